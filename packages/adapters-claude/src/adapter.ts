@@ -1,0 +1,14 @@
+import { type Adapter, followJsonl } from "@escouade/engine/adapter";
+import { findDefinitions, findHistory, findTranscript } from "./folders.ts";
+import { transcriptFormat } from "./transcript/format.ts";
+
+export const claude: Adapter = {
+  harness: "claude",
+  label: "Claude Code",
+  version: 1,
+  abilities: { transcript: { step: true, subagent: true, cost: true, time: true } },
+  findHistory,
+  findTranscript,
+  read: (source, position) => followJsonl(source.path, position, transcriptFormat(source.path)),
+  findDefinitions,
+};

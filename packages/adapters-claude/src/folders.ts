@@ -1,0 +1,57 @@
+// Where Claude Code keeps things.
+import { join, resolve } from "node:path";
+import {
+  asText,
+  type DefinitionFolder,
+  fileSource,
+  findFiles,
+  followJsonl,
+  type History,
+  type Host,
+  type Source,
+} from "@escouade/engine/adapter";
+
+function configFolder(host: Host): string {
+  return host.env.CLAUDE_CONFIG_DIR ? resolve(host.env.CLAUDE_CONFIG_DIR) : join(host.home, ".claude");
+}
+
+/** `journal.jsonl` lies among a workflow's sub-agents and is no transcript; `calls.jsonl.record` is one. */
+const isTranscript = (name: string): boolean =>
+  name === "calls.jsonl.record" || (name.endsWith(".jsonl") && name !== "journal.jsonl");
+
+export function findHistory(host: Host): History {
+  const projects = join(configFolder(host), "projects");
+  return { places: [projects], ...findFiles(projects, isTranscript) };
+}
+
+export function findTranscript(path: string): Source[] {
+  if (!holdsConversation(path)) return [];
+  return [
+    fileSource(path),
+    ...findFiles(join(path.replace(/\.jsonl$/, ""), "subagents"), isTranscript).sources.filter(
+      (source) => source.path !== path,
+    ),
+  ];
+}
+
+function holdsConversation(path: string): boolean {
+  let found = false;
+  const pieces = followJsonl(path, null, {
+    start: () => null,
+    record(record) {
+      found ||= asText(record.sessionId) !== undefined && (record.type === "user" || record.type === "assistant");
+    },
+  });
+  const [firstPiece] = pieces;
+  return firstPiece !== undefined && found;
+}
+
+export function findDefinitions(host: Host, project: string): DefinitionFolder[] {
+  const roots = [
+    { root: join(project, ".claude"), scope: "project" },
+    { root: configFolder(host), scope: "user" },
+  ] as const;
+  return roots.flatMap(({ root, scope }) =>
+    (["command", "skill", "agent"] as const).map((kind) => ({ path: join(root, `${kind}s`), kind, scope })),
+  );
+}

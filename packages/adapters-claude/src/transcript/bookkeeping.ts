@@ -1,0 +1,71 @@
+// The records around the conversation that hold a fact.
+import { asAmount, asCount, asObject, asText, excerpt, fingerprint, type JsonObject } from "@escouade/engine/adapter";
+import { requestOf } from "./assistant.ts";
+import { endTurn, promptText, readNotice } from "./prompt.ts";
+import type { Line } from "./state.ts";
+
+export function readSystem(record: JsonObject, line: Line): void {
+  const place = { key: line.key, at: line.at, line: line.line, agent: line.agent };
+  if (record.subtype === "turn_duration") {
+    // Older versions leave `stop_reason` null, and this is then the only mark of a turn's end.
+    if (line.state.turnIsOpen) endTurn(line, line.key, "done");
+  } else if (record.subtype === "compact_boundary") {
+    const details = asObject(record.compactMetadata);
+    const trigger = details?.trigger === "manual" || details?.trigger === "auto" ? details.trigger : undefined;
+    line.observe({ type: "context-compacted", ...place, trigger, tokensBefore: asCount(details?.preTokens) });
+  } else if (record.subtype === "api_error") {
+    const error = asObject(record.error);
+    const kind = asObject(asObject(error?.error)?.error)?.type;
+    line.observe({ type: "request-failed", ...place, status: asCount(error?.status), error: excerpt(asText(kind)) });
+  } else if (record.subtype === "local_command") {
+    line.state.undecided = null;
+  }
+}
+
+export function readAttachment(record: JsonObject, line: Line): void {
+  const attachment = asObject(record.attachment) ?? {};
+  if (attachment.type === "queued_command") {
+    // A notice that comes while the agent works joins the turn under way.
+    const text = promptText(attachment.prompt);
+    if (text.startsWith("<task-notification>")) readNotice(text, line);
+  }
+  if (line.agent !== "model-calls") return;
+  line.state.sideModel = asText(asObject(attachment.sent)?.model) ?? line.state.sideModel;
+  const came = asObject(attachment.came);
+  const usage = asObject(came?.usage);
+  if (usage) line.observe(requestOf(line, line.key, asText(came?.model) ?? line.state.sideModel, usage));
+}
+
+export function readTitle(record: JsonObject, line: Line): void {
+  const by = record.type === "custom-title" ? "person" : "harness";
+  const title = excerpt(asText(record.customTitle) ?? asText(record.aiTitle));
+  if (title === undefined) return;
+  const mark = fingerprint(by + title);
+  if (mark === line.state.title) return;
+  line.state.title = mark;
+  line.observe({ type: "session-titled", key: `${line.session}:${line.line}`, at: null, line: line.line, title, by });
+}
+
+export function readCostState(record: JsonObject, line: Line): void {
+  // The harness then prices the unknown model as if it were another.
+  if (record.hasUnknownModelCost === true) return;
+  for (const [model, value] of Object.entries(asObject(record.modelUsage) ?? {})) {
+    const usage = asObject(value);
+    const costUsd = asAmount(usage?.costUSD);
+    if (!usage || costUsd === undefined || model === "") continue;
+    line.observe({
+      type: "cost-totalled",
+      key: `${line.session}:${model}:${costUsd}`,
+      at: line.state.at,
+      line: line.line,
+      costUsd,
+      model,
+      tokens: {
+        input: asCount(usage.inputTokens) ?? 0,
+        output: asCount(usage.outputTokens) ?? 0,
+        cacheRead: asCount(usage.cacheReadInputTokens) ?? 0,
+        cacheWrite: asCount(usage.cacheCreationInputTokens) ?? 0,
+      },
+    });
+  }
+}

@@ -1,0 +1,74 @@
+// Sends each record of a transcript to the code that knows its type.
+import { asObject, asText, asTime, type JsonlFormat, type JsonObject, type Report } from "@escouade/engine/adapter";
+import { readAssistant } from "./assistant.ts";
+import { readAttachment, readCostState, readSystem, readTitle } from "./bookkeeping.ts";
+import { readPrompt } from "./prompt.ts";
+import { enterSession, isCopy, sessionOfPath } from "./session.ts";
+import { skim } from "./skim.ts";
+import { initialState, type Line, type State } from "./state.ts";
+import { agentOf, introduceSubagent } from "./subagent.ts";
+import { readCallStart, readResults } from "./tools.ts";
+
+type Reader = (record: JsonObject, line: Line) => void;
+
+function readUser(record: JsonObject, line: Line): void {
+  const content = asObject(record.message)?.content;
+  if (!readResults(record, content, line)) readPrompt(record, content, line);
+}
+
+const READERS: ReadonlyMap<string, Reader> = new Map([
+  ["user", readUser],
+  ["assistant", readAssistant],
+  ["system", readSystem],
+  ["attachment", readAttachment],
+  ["call-started", readCallStart],
+  ["cost-state", readCostState],
+  ["ai-title", readTitle],
+  ["custom-title", readTitle],
+]);
+
+/** Types that are known to hold no fact of their own. `progress` embeds messages that are also written elsewhere. */
+const FACTLESS =
+  /^(?:api-request.*|file-history-.*|progress|summary|last-prompt|queue-operation|mode|permission-mode|atis-latch|tools-used|agent-(?:name|color|setting)|worktree-state|pr-link|tag|bridge-session|attribution-snapshot|content-replacement)$/;
+
+export function transcriptFormat(path: string): JsonlFormat<State> {
+  // Its facts are in attachments, which skimming passes over.
+  const holdsSideRequests = path.endsWith(".record");
+  return {
+    start: initialState,
+    skim: holdsSideRequests ? undefined : skim,
+    record: (record, state, report, line) => readRecord(path, record, state, report, line),
+  };
+}
+
+function readRecord(path: string, record: JsonObject, state: State, report: Report, number: number): void {
+  const type = asText(record.type);
+  if (type === undefined) return report.lose("damaged", number);
+  const read = READERS.get(type);
+  if (!read && !FACTLESS.test(type)) report.lose("unknown", number, type);
+
+  const isConversation = type === "user" || type === "assistant";
+  // Only the conversation changes the session, so that a skimmed line never has to.
+  const named = isConversation || state.session === null ? asText(record.sessionId) : undefined;
+  const session = named ?? state.session ?? (read && sessionOfPath(path));
+  if (!session) return isConversation ? report.lose("damaged", number) : undefined;
+  if (isConversation && !asObject(record.message)) return report.lose("damaged", number);
+
+  const at = asTime(record.timestamp) ?? null;
+  const line: Line = {
+    state,
+    session,
+    key: asText(record.uuid) ?? `${session}:${at}:${number}`,
+    at,
+    line: number,
+    agent: read && agentOf(path, record, state),
+    observe: (observation) => report.observe(session, observation),
+  };
+  enterSession(record, line, isConversation);
+  if (isConversation) {
+    state.at = at ?? state.at;
+    introduceSubagent(path, record, line);
+    if (isCopy(record, line)) return;
+  }
+  read?.(record, line);
+}

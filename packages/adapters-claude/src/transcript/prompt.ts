@@ -1,0 +1,139 @@
+// A `user` record that holds no tool result. Few of them were typed by a person.
+import {
+  asObject,
+  asObjects,
+  asText,
+  excerpt,
+  fingerprint,
+  type JsonObject,
+  type Observed,
+  parseObject,
+} from "@escouade/engine/adapter";
+import { branchOf } from "./session.ts";
+import type { Command, Line } from "./state.ts";
+
+const ADDED_CONTEXT = /^\s*<(system-reminder|ide_\w+)>[^]*?<\/\1>\s*/;
+const LOCAL_OUTPUT =
+  /^(?:<(?:local-command-|bash-|user-memory-input|user-prompt-submit-hook)|Caveat: The messages below)/;
+const BARE_COMMAND = /^\/([\p{L}\p{N}][\p{L}\p{N}:._-]*)(?:\s+([^]*))?$/u;
+const PEER_MESSAGE = /<teammate-message teammate_id="([^"]+)"[^>]*>([^<]*)/g;
+/** The harness's own commands that can be written without their tags. */
+const BUILT_IN =
+  /^(?:add-dir|agents|btw|clear|compact|config|context|cost|doctor|effort|exit|export|fast|help|hooks|login|logout|mcp|memory|model|permissions|plugin|quit|rename|resume|rewind|status|theme|usage)$/;
+
+/** A message's text, without the context that the harness or an editor put before it. */
+export function promptText(content: unknown): string {
+  let text =
+    asText(content) ??
+    asObjects(content)
+      .flatMap((block) => asText(block.text) ?? [])
+      .join("\n");
+  for (let before = ""; before !== text; text = text.replace(ADDED_CONTEXT, "")) before = text;
+  return text.trim();
+}
+
+function tag(text: string, name: string): string | undefined {
+  const start = text.indexOf(`<${name}>`);
+  const end = start < 0 ? -1 : text.indexOf(`</${name}>`, start);
+  return end < 0 ? undefined : asText(text.slice(start + name.length + 2, end).trim());
+}
+
+export function commandOf(name: string | undefined, args: string | undefined): Command | undefined {
+  const plain = excerpt(name?.replace(/^\//, ""));
+  return plain === undefined ? undefined : { name: plain, args: excerpt(args) };
+}
+
+export function bareCommand(text: string): Command | undefined {
+  const found = BARE_COMMAND.exec(text);
+  return commandOf(found?.[1], found?.[2]);
+}
+
+type Start = Pick<Observed<"turn-started">, "origin" | "prompt" | "call" | "from">;
+
+function startTurn(record: JsonObject, line: Line, start: Start, command?: Command): void {
+  const { key, at, agent, state } = line;
+  if (agent === undefined) state.turnIsOpen = true;
+  line.observe({ type: "turn-started", key, at, line: line.line, agent, branch: branchOf(record), ...start });
+  if (command) line.observe({ type: "command-invoked", key, at, line: line.line, agent, ...command, by: "person" });
+}
+
+export function endTurn(line: Line, key: string, outcome: Observed<"turn-ended">["outcome"]): void {
+  if (line.agent === undefined) line.state.turnIsOpen = false;
+  line.observe({ type: "turn-ended", key, at: line.at, line: line.line, agent: line.agent, outcome });
+}
+
+/** The undecided command was followed by its body or by a reply, so it was a prompt after all. */
+export function confirmCommand(record: JsonObject, line: Line): void {
+  const { undecided } = line.state;
+  if (!undecided || line.agent !== undefined) return;
+  line.state.undecided = null;
+  const { command, ...place } = undecided;
+  startTurn(record, { ...line, ...place }, { origin: "person" }, command);
+}
+
+/** Reports the end of background work, and returns what the notice is about. */
+export function readNotice(text: string, line: Line): Pick<Start, "call" | "from"> {
+  const call = tag(text, "tool-use-id");
+  const status = tag(text, "status");
+  if (call !== undefined && status !== undefined) {
+    const outcome = status === "completed" ? "done" : status === "failed" ? "failed" : "interrupted";
+    line.observe({ type: "background-ended", key: call, at: line.at, line: line.line, agent: line.agent, outcome });
+  }
+  return { call, from: tag(text, "task-id") };
+}
+
+function readPeerMessages(record: JsonObject, text: string, line: Line): void {
+  const messages = [...text.matchAll(PEER_MESSAGE)];
+  startTurn(record, line, { origin: "peer", from: excerpt(messages[0]?.[1]) });
+  messages.forEach(([, sender, body = ""], index) => {
+    const kind = asText(parseObject(body)?.type)?.match(/^[a-z_]{1,40}$/)?.[0];
+    const from = excerpt(sender) ?? "teammate";
+    line.observe({
+      type: "message-received",
+      key: `${line.key}:${index}`,
+      at: line.at,
+      line: line.line,
+      agent: line.agent,
+      from,
+      kind,
+    });
+  });
+}
+
+function readTaggedCommand(record: JsonObject, text: string, command: Command, line: Line): void {
+  const { state, key, at } = line;
+  if (command.name === state.loaded || record.sourceToolUseID !== undefined) return;
+  // The harness's own commands put their name first, and start no turn.
+  const mayBeBuiltIn = text.startsWith("<command-name>") && record.turnOrigin === undefined;
+  if (!mayBeBuiltIn) startTurn(record, line, { origin: "person" }, command);
+  else if (!BUILT_IN.test(command.name)) state.undecided = { command, key, at, line: line.line };
+}
+
+export function readPrompt(record: JsonObject, content: unknown, line: Line): void {
+  if (record.isCompactSummary === true) return;
+  const text = promptText(content);
+  const origin = asText(asObject(record.origin)?.kind) ?? asText(record.turnOrigin);
+  const isTyped = origin === "human" || origin === "sdk";
+  const isLocalOutput = !isTyped && LOCAL_OUTPUT.test(text);
+  if (record.isMeta === true && origin === undefined && !isLocalOutput) return confirmCommand(record, line);
+  line.state.undecided = null;
+  if (isLocalOutput) return;
+
+  if (!isTyped) {
+    if (text.startsWith("[Request interrupted by user")) return endTurn(line, line.key, "interrupted");
+    if (text.startsWith("<task-notification>") || origin?.startsWith("task")) {
+      return startTurn(record, line, { origin: "notice", ...readNotice(text, line) });
+    }
+    if (text.slice(0, 200).includes("<teammate-message ")) return readPeerMessages(record, text, line);
+  }
+  if (line.agent !== undefined) return startTurn(record, line, { origin: "parent" });
+
+  const tagged =
+    /^<command-(?:message|name)>/.test(text) && commandOf(tag(text, "command-name"), tag(text, "command-args"));
+  if (tagged) return readTaggedCommand(record, text, tagged, line);
+  // A skill that runs in a forked context leaves no tags.
+  const bare = bareCommand(text);
+  if (bare && BUILT_IN.test(bare.name)) return;
+  if (isTyped || origin === undefined) startTurn(record, line, { origin: "person", prompt: fingerprint(text) }, bare);
+  else startTurn(record, line, { origin: "harness", prompt: fingerprint(text) }, bare);
+}

@@ -1,0 +1,85 @@
+import type { Observation } from "@escouade/engine/adapter";
+
+/** A tool call whose result has not come yet. */
+export interface OpenCall {
+  readonly id: string;
+  readonly tool: string;
+  readonly at: number | null;
+  /** When it began to run, which is after any wait for permission. */
+  startedAt?: number | undefined;
+  readonly write?: {
+    readonly path: string;
+    readonly phase?: number | undefined;
+    readonly previousPhase?: number | undefined;
+  };
+  readonly command?: Command;
+  readonly recipient?: string;
+  /** The name asked for a teammate. */
+  readonly name?: string;
+}
+
+export interface Command {
+  readonly name: string;
+  readonly args?: string | undefined;
+}
+
+/** What reading a line needs to know of the lines before it. */
+export interface State {
+  session: string | null;
+  /** Whether the session's folder has been reported. */
+  located: boolean;
+  /** Whether a line of the conversation has been read under this session id. */
+  spoke: boolean;
+  /** The latest time seen, for the records that have none. */
+  at: number | null;
+  /** The sub-agents that have been reported, most recent last. */
+  agents: string[];
+  /** In version 1.0, the recent lines of sub-agents, as pairs of uuid and agent. */
+  chains: [string, string][];
+  calls: OpenCall[];
+  /** The request reported last, with the sum of its tokens. */
+  request: { readonly id: string; readonly size: number } | null;
+  turnIsOpen: boolean;
+  /** A typed command that is one of the harness's own, unless a prompt turns out to follow it. */
+  undecided: {
+    readonly command: Command;
+    readonly key: string;
+    readonly at: number | null;
+    readonly line: number;
+  } | null;
+  /** The command that the agent has just loaded, which older versions then echo as if it had been typed. */
+  loaded: string | null;
+  title: string | null;
+  /** In `calls.jsonl.record`, the model of the request whose usage comes next. */
+  sideModel: string | null;
+}
+
+export function initialState(): State {
+  return {
+    session: null,
+    located: false,
+    spoke: false,
+    at: null,
+    agents: [],
+    chains: [],
+    calls: [],
+    request: null,
+    turnIsOpen: false,
+    undecided: null,
+    loaded: null,
+    title: null,
+    sideModel: null,
+  };
+}
+
+/** The record being read, and the way to report its facts. */
+export interface Line {
+  readonly state: State;
+  readonly session: string;
+  /** The record's uuid, which a copy keeps. */
+  readonly key: string;
+  readonly at: number | null;
+  readonly line: number;
+  readonly agent: string | undefined;
+  observe(observation: Observation): void;
+}

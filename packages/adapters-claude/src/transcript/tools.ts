@@ -1,0 +1,154 @@
+// Tool calls and their results. A write, a skill or a message counts only once its result says that it worked.
+import {
+  asObject,
+  asObjects,
+  asText,
+  declaredPhase,
+  excerpt,
+  fingerprint,
+  type JsonObject,
+  programOf,
+} from "@escouade/engine/adapter";
+import { bareCommand, commandOf, promptText } from "./prompt.ts";
+import type { Line, OpenCall } from "./state.ts";
+
+/** Calls that never get a result are forgotten past this many. */
+const MAX_OPEN_CALLS = 200;
+const WRITERS = new Set(["Write", "Edit", "MultiEdit", "NotebookEdit"]);
+const LAUNCHERS = new Set(["Agent", "Task"]);
+const QUESTIONS = new Set(["AskUserQuestion", "ExitPlanMode"]);
+const STATE_FILE = /\.(?:md|txt|ya?ml|json|toml)$/i;
+const REJECTED = "The user doesn't want to proceed";
+
+/** Whether the result's `toolUseResult` says more than that the call worked. */
+export const needsDetails = (tool: string): boolean =>
+  WRITERS.has(tool) ||
+  LAUNCHERS.has(tool) ||
+  tool === "Workflow" ||
+  tool === "Skill" ||
+  tool === "SlashCommand" ||
+  tool === "SendMessage";
+
+function writeOf(input: JsonObject): OpenCall["write"] {
+  const path = asText(input.file_path) ?? asText(input.notebook_path);
+  if (path === undefined || !STATE_FILE.test(path)) return path === undefined ? undefined : { path };
+  const edits = [input, ...asObjects(input.edits)];
+  const phaseIn = (field: string): number | undefined =>
+    edits.map((edit) => declaredPhase(asText(edit[field]))).find((phase) => phase !== undefined);
+  return { path, phase: phaseIn("content") ?? phaseIn("new_string"), previousPhase: phaseIn("old_string") };
+}
+
+function loadedBy(tool: string, input: JsonObject): OpenCall["command"] {
+  if (tool === "Skill") return commandOf(asText(input.skill) ?? asText(input.command), asText(input.args));
+  return tool === "SlashCommand" ? bareCommand(asText(input.command)?.trim() ?? "") : undefined;
+}
+
+export function readCall(block: JsonObject, line: Line): void {
+  const key = asText(block.id);
+  const tool = asText(block.name);
+  if (key === undefined || tool === undefined) return;
+  const input = asObject(block.input) ?? {};
+  const { at, agent, state } = line;
+  const shell = tool === "Bash" || tool === "PowerShell" ? asText(input.command) : undefined;
+  line.observe({
+    type: "tool-called",
+    key,
+    at,
+    line: line.line,
+    agent,
+    tool,
+    fingerprint: shell && fingerprint(shell),
+    program: shell && programOf(shell),
+  });
+
+  if (LAUNCHERS.has(tool)) {
+    const role = excerpt(asText(input.subagent_type)) ?? "general-purpose";
+    const prompt = asText(input.prompt);
+    line.observe({
+      type: "subagent-launched",
+      key,
+      at,
+      line: line.line,
+      agent,
+      role,
+      task: prompt && fingerprint(prompt),
+    });
+  } else if (QUESTIONS.has(tool)) {
+    line.observe({ type: "question-asked", key, at, line: line.line, agent, call: key });
+  }
+  const open: OpenCall = {
+    id: key,
+    tool,
+    at,
+    write: WRITERS.has(tool) ? writeOf(input) : undefined,
+    command: loadedBy(tool, input),
+    recipient: tool === "SendMessage" ? (excerpt(asText(input.to) ?? asText(input.recipient)) ?? "*") : undefined,
+    name: LAUNCHERS.has(tool) ? excerpt(asText(input.name)) : undefined,
+  };
+  if (state.calls.push(open) > MAX_OPEN_CALLS) state.calls.shift();
+}
+
+export function readCallStart(record: JsonObject, line: Line): void {
+  const call = line.state.calls.find(({ id }) => id === record.toolUseId);
+  if (call) call.startedAt = line.at ?? undefined;
+}
+
+/** Returns false if the content holds no result. */
+export function readResults(record: JsonObject, content: unknown, line: Line): boolean {
+  const results = asObjects(content).filter((block) => block.type === "tool_result");
+  for (const result of results) {
+    const index = line.state.calls.findIndex(({ id }) => id === result.tool_use_id);
+    const [call] = index < 0 ? [] : line.state.calls.splice(index, 1);
+    if (call) readResult(record, result, call, line);
+  }
+  return results.length > 0;
+}
+
+function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line: Line): void {
+  const { at, agent } = line;
+  const key = call.id;
+  const error = result.is_error === true ? promptText(result.content) : undefined;
+  const decision = asObject(record.permissionDecision);
+  const wasRejected = error?.startsWith(REJECTED) ?? false;
+  const wasDenied = wasRejected || decision?.decision === "reject" || record.toolDenialKind !== undefined;
+
+  if (wasRejected || asText(decision?.source)?.startsWith("user")) {
+    const answeredAt = wasDenied ? at : (call.startedAt ?? null);
+    const waitedMs = answeredAt === null || call.at === null ? undefined : Math.max(0, answeredAt - call.at);
+    line.observe({
+      type: "permission-answered",
+      key,
+      at: answeredAt ?? at,
+      line: line.line,
+      agent,
+      granted: !wasDenied,
+      waitedMs,
+    });
+  }
+  const outcome = wasDenied ? "denied" : error === undefined ? "ok" : "failed";
+  const firstLine =
+    outcome === "failed" ? excerpt(error?.slice(0, 1000).replace(/<\/?tool_use_error>/g, "")) : undefined;
+  line.observe({ type: "tool-ended", key, at, line: line.line, agent, outcome, error: firstLine });
+  if (outcome === "ok" && needsDetails(call.tool)) readEffect(asObject(record.toolUseResult) ?? {}, call, line);
+}
+
+function readEffect(details: JsonObject, call: OpenCall, line: Line): void {
+  if (details.success === false) return;
+  const place = { key: call.id, at: line.at, line: line.line, agent: line.agent };
+  if (call.write) {
+    // A hook may have rewritten the input, and only the result has the real path.
+    const path = asText(details.filePath) ?? call.write.path;
+    const { phase } = call.write;
+    const previousPhase =
+      call.write.previousPhase ?? (phase === undefined ? undefined : declaredPhase(asText(details.originalFile)));
+    line.observe({ type: "file-written", ...place, path, phase, previousPhase });
+  } else if (call.command) {
+    const name = commandOf(asText(details.commandName), undefined)?.name ?? call.command.name;
+    line.state.loaded = name;
+    line.observe({ type: "command-invoked", ...place, name, args: call.command.args, by: "agent" });
+  } else if (call.recipient) {
+    line.observe({ type: "message-sent", ...place, to: call.recipient });
+  }
+  const child = details.status === "teammate_spawned" ? call.name : (asText(details.agentId) ?? asText(details.runId));
+  if (child !== undefined && !call.recipient) line.observe({ type: "subagent-linked", ...place, child });
+}

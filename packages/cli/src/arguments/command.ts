@@ -1,0 +1,74 @@
+import { parseArgs } from "node:util";
+import { didYouMean, UsageError } from "./usage-error.ts";
+
+export interface Flag {
+  /** The name of its value. Without one it is a switch. */
+  readonly value?: string;
+  readonly help: string;
+}
+
+export interface Input {
+  readonly operands: readonly string[];
+  has(flag: string): boolean;
+  value(flag: string): string | undefined;
+}
+
+/** What a command has to say. The caller prints it in the form that was asked for. */
+export interface Outcome {
+  readonly json: unknown;
+  text(): readonly string[];
+  readonly warnings?: readonly string[];
+  readonly failed?: boolean;
+}
+
+export type Handler = (input: Input) => Promise<Outcome>;
+
+export interface Command {
+  /** One word, or a noun and a verb. */
+  readonly name: string;
+  /** As shown in the help. Those in brackets may be left out. */
+  readonly operands: readonly string[];
+  readonly summary: string;
+  readonly details?: readonly string[];
+  readonly flags: Readonly<Record<string, Flag>>;
+  /** A command's code is loaded only when it runs. */
+  load(): Promise<Handler>;
+}
+
+export const COMMON_FLAGS: Command["flags"] = {
+  project: { value: "DIR", help: "The project (default: the one around this folder)" },
+  json: { help: "Print one JSON document" },
+  help: { help: "Show this help" },
+};
+
+export function parseInput(command: Command, args: readonly string[]): Input {
+  const flags = new Map(Object.entries({ ...command.flags, ...COMMON_FLAGS }));
+  const options = Object.fromEntries(
+    Array.from(flags, ([name, { value }]) => [name, { type: value ? "string" : "boolean" } as const]),
+  );
+  const { tokens, positionals } = parseArgs({ args: [...args], options, strict: false, tokens: true });
+  const values = new Map<string, string | undefined>();
+  for (const token of tokens) {
+    if (token.kind !== "option") continue;
+    const { rawName, name, value, inlineValue } = token;
+    const flag = flags.get(name);
+    if (!flag)
+      throw new UsageError(
+        `Unknown option ${rawName}.${didYouMean(
+          rawName,
+          Array.from(flags.keys(), (known) => `--${known}`),
+        )}`,
+      );
+    if (flag.value && (!value || (!inlineValue && value.startsWith("--"))))
+      throw new UsageError(`${rawName} needs a value: ${rawName} ${flag.value}.`);
+    if (!flag.value && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
+    values.set(name, value);
+  }
+  const lacking = command.operands.slice(positionals.length).find((operand) => !operand.startsWith("["));
+  if (lacking) throw new UsageError(`${lacking} is missing.`);
+  const extra = positionals[command.operands.length];
+  if (extra !== undefined)
+    throw new UsageError(`Unexpected argument "${extra}". Put a name of several words in quotes.`);
+  if (positionals.includes("")) throw new UsageError("An argument is empty.");
+  return { operands: positionals, has: (flag) => values.has(flag), value: (flag) => values.get(flag) };
+}

@@ -1,0 +1,46 @@
+// Every command, as the help shows it. Nothing here loads the engine.
+import type { Command } from "../arguments/command.ts";
+
+export const COMMANDS: readonly Command[] = [
+  {
+    name: "replay",
+    operands: ["[TARGET]"],
+    summary: "Show where the agents went, and what it cost",
+    details: [
+      "TARGET is a run or a session (its id, the start of it, or its name), `last`,",
+      "or the path of a transcript. With none, the whole project.",
+      'WHEN is today, yesterday, monday, 7d, 12h, 2026-12-24 or "2026-12-24 14:30".',
+    ],
+    flags: {
+      all: { help: "Every project" },
+      since: { value: "WHEN", help: "Count only requests from then on" },
+      until: { value: "WHEN", help: "Count only requests before then (a day is included)" },
+      by: { value: "WHAT", help: "session, day, branch, model, harness, project, subagent, command" },
+      check: { help: "Exit 1 if a workflow's rule was broken" },
+      demo: { help: "Replay a bundled recording in place of your history" },
+    },
+    load: async () => (await import("./replay.ts")).replayCommand,
+  },
+  {
+    name: "run split",
+    operands: ["RUN", "STAY"],
+    summary: "Make two runs of one",
+    details: ["STAY is the number, in `escouade replay RUN`, at which the second run begins."],
+    flags: {},
+    load: async () => (await import("./run.ts")).splitCommand,
+  },
+  {
+    name: "run join",
+    operands: ["RUN", "OTHER"],
+    summary: "Make one run of two",
+    flags: {},
+    load: async () => (await import("./run.ts")).joinCommand,
+  },
+  {
+    name: "prices update",
+    operands: [],
+    summary: "Download the latest price table",
+    flags: { from: { value: "URL|FILE", help: "Take it from there, and not from its publisher" } },
+    load: async () => (await import("./prices.ts")).updateCommand,
+  },
+];

@@ -1,0 +1,50 @@
+// Runs the engine for a command.
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import type { Host } from "@escouade/engine/adapter";
+import { dataFolderOf, Installation } from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import { adapters } from "../adapters.ts";
+import type { Input } from "../arguments/command.ts";
+import { UsageError } from "../arguments/usage-error.ts";
+import { BUILD, bundled } from "../build.ts";
+import { progressLine } from "../terminal/progress.ts";
+
+export const thisHost = (): Host => ({ home: homedir(), env: process.env });
+
+export async function runEngine<Result>(
+  program: Effect.Effect<Result, Error, Installation>,
+  host: Host = thisHost(),
+): Promise<Result> {
+  const progress = progressLine(process.stderr);
+  try {
+    return await Effect.runPromise(
+      Effect.provideService(program, Installation, {
+        host,
+        dataFolder: dataFolderOf(host),
+        adapters,
+        readerModule: bundled("reader-thread.js"),
+        build: BUILD,
+        onProgress: progress.show,
+      }),
+    );
+  } finally {
+    progress.clear();
+  }
+}
+
+/** It need not exist: history outlives its project. */
+export function projectFolder(input: Input): string {
+  const given = input.value("project");
+  if (given !== undefined && statSync(given, { throwIfNoEntry: false })?.isFile()) {
+    throw new UsageError(`--project takes a folder, and ${given} is a file.`);
+  }
+  try {
+    return resolve(given ?? ".");
+  } catch {
+    throw new UsageError(
+      "The current folder no longer exists. Go to another, or name the project's full path with --project.",
+    );
+  }
+}

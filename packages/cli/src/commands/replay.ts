@@ -1,0 +1,69 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { GROUPINGS, type Grouping } from "@escouade/engine/core";
+import {
+  inMemory,
+  listHistory,
+  onDisk,
+  type Replay,
+  type ReplayRequest,
+  replay,
+  replayTranscript,
+} from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import { adapters } from "../adapters.ts";
+import type { Handler } from "../arguments/command.ts";
+import { UsageError } from "../arguments/usage-error.ts";
+import { windowOf } from "../arguments/when.ts";
+import { screenOf } from "../terminal/screen.ts";
+import { replayView } from "../views/replay.ts";
+import { withDemoHome } from "./demo.ts";
+import { projectFolder, runEngine, thisHost } from "./engine.ts";
+
+function groupingOf(text: string | undefined): Grouping | undefined {
+  const grouping = GROUPINGS.find((known) => known === text);
+  if (text !== undefined && !grouping)
+    throw new UsageError(`--by takes one of ${GROUPINGS.join(", ")}, not "${text}".`);
+  return grouping;
+}
+
+const replayHistory = (request: ReplayRequest) => Effect.flatMap(listHistory, (listings) => replay(request, listings));
+
+function answer(request: ReplayRequest, isDemo: boolean): Promise<Replay> {
+  if (isDemo) {
+    return withDemoHome((home, folder) =>
+      runEngine(replayHistory({ ...request, folder }).pipe(Effect.provide(inMemory)), { home, env: {} }),
+    );
+  }
+  const { target = "" } = request;
+  const isFile =
+    target !== "last" && target.length < 4096 && statSync(target || ".", { throwIfNoEntry: false })?.isFile();
+  return runEngine(
+    isFile ? replayTranscript(request, resolve(target)) : replayHistory(request).pipe(Effect.provide(onDisk)),
+  );
+}
+
+export const replayCommand: Handler = async (input) => {
+  const request: ReplayRequest = {
+    folder: projectFolder(input),
+    all: input.has("all"),
+    target: input.operands[0],
+    window: windowOf({ since: input.value("since"), until: input.value("until") }, new Date()),
+    by: groupingOf(input.value("by")),
+  };
+  const isDemo = input.has("demo");
+  const result = await answer(request, isDemo);
+  const { postmortem } = result;
+  return {
+    json: postmortem,
+    text: () =>
+      replayView(result, request.by, {
+        screen: screenOf(process.stdout, process.env),
+        home: thisHost().home,
+        isDemo,
+        labels: new Map(adapters.map(({ harness, label }) => [harness, label])),
+      }),
+    warnings: postmortem.warnings,
+    failed: input.has("check") && postmortem.findings.length > 0,
+  };
+};

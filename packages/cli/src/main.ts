@@ -1,0 +1,98 @@
+// Chooses the command, runs it, and prints what it has to say.
+import { printable } from "@escouade/engine/core";
+import { type Command, type Outcome, parseInput } from "./arguments/command.ts";
+import { commandHelp, overallHelp } from "./arguments/help.ts";
+import { didYouMean, UsageError } from "./arguments/usage-error.ts";
+import { VERSION } from "./build.ts";
+import { COMMANDS } from "./commands/commands.ts";
+
+const MAX_WARNINGS = 10;
+/** What JSON leaves as it is, and a terminal would act on. */
+const UNESCAPED_CONTROL = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
+
+const print = (stream: NodeJS.WriteStream, lines: readonly string[]): void =>
+  void stream.write(lines.map((line) => `${line}\n`).join(""));
+
+function printJson(value: unknown): void {
+  const text = JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined);
+  print(process.stdout, [
+    text.replace(UNESCAPED_CONTROL, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  ]);
+}
+
+function printWarnings(warnings: readonly string[]): void {
+  const more = warnings.length - MAX_WARNINGS;
+  const shown = more > 0 ? [...warnings.slice(0, MAX_WARNINGS), `${more} more are listed by --json.`] : warnings;
+  if (shown.length > 0)
+    print(
+      process.stderr,
+      shown.map((warning) => `warning: ${printable(warning)}`),
+    );
+}
+
+const say = (lines: readonly string[], json: unknown = { help: lines.join("\n") }): Outcome => ({
+  json,
+  text: () => lines,
+});
+
+function commandIn(args: readonly string[]): Command | undefined {
+  return COMMANDS.find(({ name }) => name.split(" ").every((word, index) => args[index] === word));
+}
+
+/** Options that every command takes may also come before its name. */
+function commandFirst(args: readonly string[]): string[] {
+  let index = 0;
+  while (args[index]?.startsWith("-")) index += args[index] === "--project" ? 2 : 1;
+  return [...args.slice(index), ...args.slice(0, index)];
+}
+
+async function run(args: readonly string[]): Promise<Outcome> {
+  const asksHelp = args[0] === "help" || args.includes("--help") || args.includes("-h");
+  const words = args[0] === "help" ? args.slice(1) : args;
+  const command = commandIn(words);
+  if (command && asksHelp) return say(commandHelp(command));
+  if (command) {
+    const input = parseInput(command, words.slice(command.name.split(" ").length));
+    return (await command.load())(input);
+  }
+  if (words.includes("--version") || words.includes("-v")) return say([VERSION], { version: VERSION });
+  const [noun = "--json"] = words;
+  const family = COMMANDS.filter(({ name }) => name.startsWith(`${noun} `));
+  if (asksHelp || noun === "--json") return say(overallHelp(family.length > 0 ? family : COMMANDS));
+  if (family.length > 0)
+    throw new UsageError(`Write ${family.map(({ name }) => `\`escouade ${name}\``).join(" or ")}.`);
+  throw new UsageError(
+    `Unknown command "${noun}".${didYouMean(
+      noun,
+      COMMANDS.map(({ name }) => name.split(" ")[0] ?? name),
+    )}`,
+  );
+}
+
+/** Gives the exit status: 0 done, 1 failed or refused, 2 wrong usage. */
+export async function main(argv: readonly string[]): Promise<number> {
+  const args = commandFirst(argv);
+  const asJson = args.includes("--json");
+  // A reader such as `head` may leave early, which is no failure.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") return;
+    print(process.stderr, [`error: Cannot write the output: ${error.message}.`]);
+    process.exitCode = 1;
+  });
+  try {
+    const outcome = await run(args);
+    if (asJson) printJson(outcome.json);
+    else print(process.stdout, outcome.text());
+    printWarnings(outcome.warnings ?? []);
+    return outcome.failed ? 1 : 0;
+  } catch (error) {
+    const message = error instanceof Error ? error.message : String(error);
+    const isUsage = error instanceof UsageError;
+    const lines = `error: ${message}`.split("\n").map(printable);
+    if (isUsage) lines.push(`See \`${["escouade", commandIn(args)?.name, "--help"].filter(Boolean).join(" ")}\`.`);
+    if (process.env.ESCOUADE_DEBUG && error instanceof Error) lines.push(error.stack ?? "");
+    print(process.stderr, lines);
+    if (asJson) printJson({ error: message });
+    return isUsage ? 2 : 1;
+  }
+}

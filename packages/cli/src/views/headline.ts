@@ -1,0 +1,92 @@
+// The first lines, which hold the answer, and the last, which say how far to trust it.
+import { groupBy, type Postmortem, plural, tokenCount } from "@escouade/engine/core";
+import { fit, widthOf, wrap } from "../terminal/text.ts";
+import { cost, day, longDuration, moment, percent, tokens, usd } from "./figures.ts";
+import type { Section, Setting } from "./setting.ts";
+
+const MAX_FINDINGS = 5;
+const SEPARATOR = " · ";
+
+function edge(time: number, isEnd: boolean): string {
+  const isMidnight = new Date(time).setHours(0, 0, 0, 0) === time;
+  return isMidnight ? day(isEnd ? time - 1 : time) : moment(time);
+}
+
+/** The window that was asked for, or else the time that the history covers. */
+export function period({ window: { since, until }, sessions }: Postmortem): string {
+  const range = (from: string, to: string): string => (from === to ? from : `${from} to ${to}`);
+  if (since !== null && until !== null) return range(edge(since, false), edge(until, true));
+  if (since !== null) return `since ${edge(since, false)}`;
+  if (until !== null) return `until ${edge(until, true)}`;
+  const times = sessions
+    .flatMap(({ startedAt, endedAt }) => (startedAt === null || endedAt === null ? [] : [startedAt, endedAt]))
+    .sort((a, b) => a - b);
+  const [first, last] = [times[0], times.at(-1)];
+  return first === undefined || last === undefined ? "" : range(day(first), day(last));
+}
+
+export function harnesses({ sessions }: Postmortem, { labels }: Setting): string {
+  const names = [...new Set(sessions.map(({ harness }) => labels.get(harness) ?? harness))];
+  return names.length > 2 ? `${names.length} harnesses` : names.join(", ");
+}
+
+function answer({ totals, runs }: Postmortem): string {
+  const { costUsd, activeMs, reworkUsd, returns } = totals;
+  const money =
+    costUsd !== null
+      ? cost(totals)
+      : totals.tokens
+        ? `${tokens(tokenCount(totals.tokens))} unpriced tokens`
+        : "An unknown cost";
+  const spent = activeMs === null ? `${money}.` : `${money} and ${longDuration(activeMs)} of agent time.`;
+  if (runs.length === 0) return spent;
+  if (reworkUsd && costUsd)
+    return `${spent} ${totals.estimatedUsd > 0 ? "~" : ""}${usd(reworkUsd)} (${percent(reworkUsd, costUsd)}) was rework.`;
+  return `${spent} ${returns > 0 ? plural(returns, "return") : "No rework"}.`;
+}
+
+/** If the title is too long, its longest part is cut. */
+export function headline(parts: readonly string[], postmortem: Postmortem, { screen }: Setting): Section {
+  const shown = parts.filter((part) => part !== "").map((part) => fit(part, screen.width));
+  const excess = widthOf(shown.join(SEPARATOR)) - screen.width;
+  const [longest] = shown.toSorted((a, b) => widthOf(b) - widthOf(a));
+  const title = shown.map((part) =>
+    part === longest && excess > 0 ? fit(part, Math.max(12, widthOf(part) - excess)) : part,
+  );
+  return [
+    fit(title.join(SEPARATOR), screen.width),
+    ...wrap(answer(postmortem), screen.width).map((line) => screen.paint("bold", line)),
+  ];
+}
+
+export function findings(postmortem: Postmortem, { screen }: Setting): Section {
+  const more = postmortem.findings.length - MAX_FINDINGS;
+  const messages = postmortem.findings.slice(0, MAX_FINDINGS).map(({ message }) => message);
+  if (more > 0) messages.push(`${plural(more, "more finding")}, listed by --json.`);
+  return messages
+    .flatMap((message) => wrap(`! ${message}`, screen.width, "  "))
+    .map((line) => screen.paint("red", line));
+}
+
+export function notes({ totals, sessions }: Postmortem, { screen, labels, isDemo }: Setting): Section {
+  const lines: string[] = [];
+  if (totals.tokens && totals.requests > 0) {
+    const { input, output, cacheRead, cacheWrite } = totals.tokens;
+    lines.push(
+      `${plural(totals.requests, "request")}: ${tokens(input)} tokens in, ${tokens(output)} out, ${tokens(cacheRead)} cache reads, ${tokens(cacheWrite)} writes.`,
+    );
+  }
+  if (totals.waitingMs >= 1000)
+    lines.push(`At least ${longDuration(totals.waitingMs)} of the agent time was waiting for a person.`);
+  const partial = groupBy(
+    sessions.filter(({ missing }) => missing.length > 0),
+    ({ harness, missing }) => `${labels.get(harness) ?? harness} shows no ${missing.join(" or ")}`,
+  );
+  for (const [gap, own] of partial) lines.push(`Partial tracking: ${gap} (${plural(own.length, "session")}).`);
+  if (totals.costUsd) lines.push("Dollars are list prices, not a subscriber's bill.");
+  if (totals.estimatedUsd > 0) lines.push("~ is a share of the harness's own total, for a model with no listed price.");
+  if (totals.unpricedRequests > 0)
+    lines.push(`+ and ? leave out ${plural(totals.unpricedRequests, "unpriced request")}.`);
+  if (isDemo) lines.push("This demo is a recording of the real harness with a scripted model.");
+  return lines.flatMap((line) => wrap(line, screen.width)).map((line) => screen.paint("dim", line));
+}

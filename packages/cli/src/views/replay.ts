@@ -1,0 +1,113 @@
+// Chooses what a post-mortem shows in the terminal.
+import { type Grouping, type Postmortem, plural, type RunView, type SessionView } from "@escouade/engine/core";
+import type { Replay } from "@escouade/engine/runtime";
+import { wrap } from "../terminal/text.ts";
+import { emptyView } from "./empty.ts";
+import { moment } from "./figures.ts";
+import { breakdown, groupsTable, sessionsTable, turnsTable } from "./groups.ts";
+import { findings, harnesses, headline, notes, period } from "./headline.ts";
+import { outsideLine, returnsTable, runsTable, stepTables } from "./overview.ts";
+import { opener, projectName, type Section, type Setting } from "./setting.ts";
+import { staysTable } from "./stays.ts";
+
+const ALL = Number.POSITIVE_INFINITY;
+
+interface Page {
+  readonly title: readonly string[];
+  readonly body: readonly Section[];
+}
+
+const when = (postmortem: Postmortem, startedAt: number | null): string =>
+  postmortem.window.since === null && postmortem.window.until === null ? moment(startedAt) : period(postmortem);
+
+function runPage(run: RunView, postmortem: Postmortem, setting: Setting): Page {
+  const stays = new Map(postmortem.sessions.flatMap((session) => session.stays.map((stay) => [stay.id, stay])));
+  const about = `Run ${run.id}, "${run.name}", in ${plural(postmortem.sessions.length, "session")}.`;
+  return {
+    title: [
+      projectName(run.project),
+      run.steps.join(" → "),
+      harnesses(postmortem, setting),
+      when(postmortem, run.startedAt),
+    ],
+    body: [
+      staysTable(
+        run.stays.flatMap((id) => stays.get(id) ?? []),
+        setting,
+      ),
+      wrap(about, setting.screen.width),
+    ],
+  };
+}
+
+function sessionPage(session: SessionView, postmortem: Postmortem, setting: Setting): Page {
+  const open = opener(postmortem, setting);
+  const title = [
+    projectName(session.project),
+    session.title ?? "",
+    plural(session.turns, "turn"),
+    harnesses(postmortem, setting),
+    when(postmortem, session.startedAt),
+  ];
+  if (postmortem.runs.length === 0)
+    return { title, body: [...breakdown(postmortem, setting), turnsTable(postmortem, 5, setting)] };
+  const runs = postmortem.runs.flatMap(({ id, name }) =>
+    wrap(`Part of the run "${name}": ${open(id)}`, setting.screen.width),
+  );
+  return { title, body: [staysTable(session.stays, setting), runs] };
+}
+
+function overviewPage({ postmortem, subject }: Replay, setting: Setting): Page {
+  const { runs, sessions, totals } = postmortem;
+  const where =
+    subject.kind === "project"
+      ? projectName(subject.project)
+      : plural(new Set(sessions.map(({ project }) => project)).size, "project");
+  const counts = [
+    runs.length > 0 ? plural(runs.length, "run") : plural(totals.turns, "turn"),
+    plural(sessions.length, "session"),
+  ];
+  const title = [where, counts.join(" in "), harnesses(postmortem, setting), period(postmortem)];
+  const outside = outsideLine(postmortem, setting);
+  const usage = (): Section[] => [sessionsTable(postmortem, 5, setting), ...breakdown(postmortem, setting)];
+  if (runs.length === 0) return { title, body: [...usage(), turnsTable(postmortem, 3, setting)] };
+  const inSteps = postmortem.steps.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
+  // When the workflows explain little of the bill, the rest needs explaining too.
+  const isMostlyOutside = inSteps < 0.8 * (totals.costUsd ?? 0);
+  const workflows = [
+    ...stepTables(postmortem, setting),
+    runsTable(postmortem, setting),
+    returnsTable(postmortem, setting),
+  ];
+  return { title, body: [...workflows, outside, ...(isMostlyOutside ? usage() : [])] };
+}
+
+function pageOf(result: Replay, setting: Setting): Page {
+  const { postmortem, subject } = result;
+  const { sessions, runs } = postmortem;
+  const [[run], [session]] = [runs, sessions];
+  const isOneRun = runs.length === 1 && sessions.every(({ stays }) => stays.every((stay) => stay.run !== null));
+  if (run && isOneRun && subject.kind !== "session") return runPage(run, postmortem, setting);
+  if (session && sessions.length === 1 && (runs.length <= 1 || subject.kind === "session"))
+    return sessionPage(session, postmortem, setting);
+  return overviewPage(result, setting);
+}
+
+function sectionsOf(result: Replay, by: Grouping | undefined, setting: Setting): Section[] {
+  const { postmortem } = result;
+  if (postmortem.sessions.length === 0) return emptyView(result, setting);
+  const { title, body } = pageOf(result, setting);
+  const asked =
+    by && (by === "session" ? sessionsTable(postmortem, ALL, setting) : groupsTable(postmortem, by, ALL, setting));
+  return [
+    headline(title, postmortem, setting),
+    findings(postmortem, setting),
+    ...(asked ? [asked] : body),
+    notes(postmortem, setting),
+  ];
+}
+
+export function replayView(result: Replay, by: Grouping | undefined, setting: Setting): string[] {
+  const sections = sectionsOf(result, by, setting).filter((section) => section.length > 0);
+  return sections.flatMap((section, index) => (index === 0 ? section : ["", ...section]));
+}

@@ -1,0 +1,22 @@
+// The adapter kit: all that a harness's package may import from the engine.
+export type {
+  Abilities,
+  Ability,
+  Adapter,
+  Channel,
+  DefinitionFolder,
+  History,
+  Host,
+  Loss,
+  Piece,
+  Problem,
+  Source,
+} from "./adapter/contract.ts";
+export { fileSource, findFiles } from "./adapter/files.ts";
+export type { Json, JsonObject } from "./adapter/json.ts";
+export { asAmount, asCount, asObject, asObjects, asText, asTime, parseObject } from "./adapter/json.ts";
+export { followJsonl, type JsonlFormat } from "./adapter/jsonl.ts";
+export { Report } from "./adapter/report.ts";
+export type { Observation, Observed, Tokens } from "./events/observation.ts";
+export { asksQuestion, excerpt, fingerprint, programOf } from "./excerpt/excerpt.ts";
+export { declaredPhase } from "./workflow/phase.ts";

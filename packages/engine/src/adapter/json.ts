@@ -1,0 +1,45 @@
+// Harness formats drift, so adapters take what they recognise from a record and never assume its shape.
+export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
+export type JsonObject = { readonly [key: string]: Json | undefined };
+
+const NOTHING: readonly never[] = [];
+
+export function asObject(value: unknown): JsonObject | undefined {
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as JsonObject) : undefined;
+}
+
+/** The objects in an array. Anything else has none. */
+export function asObjects(value: unknown): readonly JsonObject[] {
+  return Array.isArray(value) ? value.filter((item): item is JsonObject => asObject(item) !== undefined) : NOTHING;
+}
+
+/** A string that is not empty. */
+export function asText(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** A whole number, zero or more. */
+export function asCount(value: unknown): number | undefined {
+  return typeof value === "number" && Number.isSafeInteger(value) && value >= 0 ? value : undefined;
+}
+
+/** A number above zero. A harness's 0 dollars mean that it does not know. */
+export function asAmount(value: unknown): number | undefined {
+  return typeof value === "number" && Number.isFinite(value) && value > 0 ? value : undefined;
+}
+
+const LATEST_TIME = Date.UTC(9999, 0);
+
+/** Epoch milliseconds, from those or from an ISO date. */
+export function asTime(value: unknown): number | undefined {
+  const time = typeof value === "string" ? Date.parse(value) : value;
+  return typeof time === "number" && time > 0 && time < LATEST_TIME ? Math.round(time) : undefined;
+}
+
+export function parseObject(text: string): JsonObject | undefined {
+  try {
+    return asObject(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Data, Effect } from "effect";
+import { reasonOf } from "../adapter/files.ts";
+import { Installation } from "../installation/installation.ts";
+import { readText } from "../installation/text-file.ts";
+import type { Config } from "./schema.ts";
+
+const MAX_BYTES = 2 ** 20;
+
+export class ConfigError extends Data.TaggedError("ConfigError")<{ readonly message: string }> {}
+
+/** The user's `config.yml`. Its parser is loaded only if there is one. */
+export const loadConfig: Effect.Effect<Config, ConfigError, Installation> = Effect.gen(function* () {
+  const path = join((yield* Installation).dataFolder, "config.yml");
+  if (!existsSync(path)) return {};
+  const { parseConfig } = yield* Effect.promise(() => import("./schema.ts"));
+  const parsed = yield* Effect.try({
+    try: () => parseConfig(readText(path, MAX_BYTES)),
+    catch: (error) => new ConfigError({ message: `Cannot read ${path}: ${reasonOf(error)}.` }),
+  });
+  return yield* Effect.fromResult(parsed).pipe(
+    Effect.mapError(
+      ({ line, message }) =>
+        new ConfigError({ message: `${path}, line ${line}: ${message}. Correct or remove that setting.` }),
+    ),
+  );
+});

@@ -1,0 +1,47 @@
+import { Result, Schema, SchemaIssue } from "effect";
+import { isNode, LineCounter, parseDocument } from "yaml";
+
+const Price = Schema.Finite.annotate({ expected: "a number of dollars per million tokens" }).check(
+  Schema.isGreaterThanOrEqualTo(0),
+);
+
+const Override = Schema.Struct({
+  input: Price,
+  output: Price,
+  cacheRead: Schema.optionalKey(Price),
+  cacheWrite: Schema.optionalKey(Price),
+  cacheWrite1h: Schema.optionalKey(Price),
+});
+export type Override = typeof Override.Type;
+
+const Config = Schema.Struct({
+  prices: Schema.optionalKey(Schema.NullOr(Schema.Record(Schema.String, Override))),
+});
+export type Config = typeof Config.Type;
+
+export interface Mistake {
+  readonly line: number;
+  readonly message: string;
+}
+
+export function parseConfig(text: string): Result.Result<Config, Mistake> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const [syntaxError] = document.errors;
+  if (syntaxError) return Result.fail({ line: lineAt(syntaxError.pos[0]), message: syntaxError.message });
+
+  // Sections of a later version are passed over, but within a section a misspelt key is a mistake.
+  const whole: unknown = document.toJS() ?? {};
+  const isMapping = typeof whole === "object" && whole !== null && !Array.isArray(whole);
+  if (!isMapping) return Result.fail({ line: 1, message: "Expected settings of the form `name: value`" });
+  const sections = Object.fromEntries(Object.entries(whole).filter(([name]) => Object.hasOwn(Config.fields, name)));
+
+  return Result.mapError(Schema.decodeUnknownResult(Config, { onExcessProperty: "error" })(sections), (error) => {
+    const [issue] = SchemaIssue.makeFormatterStandardSchemaV1()(error.issue).issues;
+    const path = (issue?.path ?? []).map((part) => String(typeof part === "object" ? part.key : part));
+    const nodes = path.map((_, index) => document.getIn(path.slice(0, index + 1), true));
+    const offset = nodes.filter(isNode).at(-1)?.range?.[0] ?? 0;
+    return { line: lineAt(offset), message: `${path.join(".")}: ${issue?.message}` };
+  });
+}

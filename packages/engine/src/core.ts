@@ -1,0 +1,11 @@
+// The engine without I/O: what can also run in a browser.
+export type { Event } from "./events/event.ts";
+export type { Observation, Tokens } from "./events/observation.ts";
+export { printable } from "./excerpt/printable.ts";
+export { groupBy } from "./merge/order.ts";
+export { tokenCount } from "./money/tokens.ts";
+export * from "./postmortem/document.ts";
+export { plural, withCommas } from "./postmortem/plural.ts";
+export { costliestFirst } from "./postmortem/spend.ts";
+export { ALWAYS, type Window } from "./stay/window.ts";
+export type { Workflow } from "./workflow/schema.ts";

@@ -1,0 +1,96 @@
+// Finds the files that define commands, skills, agents and prompts. It lists them and opens none.
+import { readdirSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import type { Adapter, DefinitionFolder, Host, Problem } from "../adapter/contract.ts";
+import { type FoundFiles, fileSource, findFiles } from "../adapter/files.ts";
+import { isWithin, statOf } from "../project/locate.ts";
+
+export interface Definition {
+  readonly kind: DefinitionFolder["kind"] | "prompt";
+  readonly scope: DefinitionFolder["scope"];
+  readonly harness: string | null;
+  readonly name: string;
+  readonly path: string;
+  /** From the project, or from `~`: the same on every machine. */
+  readonly shownPath: string;
+  readonly stamp: string;
+}
+
+export interface Definitions {
+  readonly definitions: Definition[];
+  readonly problems: Problem[];
+}
+
+const PROMPT_FILE = /^PROMPT(?:[-_.][\w-]+)?\.md$/;
+
+function nameOf(kind: DefinitionFolder["kind"], parts: readonly string[]): string | undefined {
+  if (kind === "skill") return parts.at(-2);
+  return (kind === "command" ? parts.join(":") : parts.at(-1))?.replace(/\.md$/, "");
+}
+
+/** Returns a function of the project. The user's own folders, which all projects share, are listed once. */
+export function definitionFinder(adapters: readonly Adapter[], host: Host): (project: string) => Definitions {
+  const listed = new Map<string, FoundFiles>();
+  const list = ({ path, kind }: DefinitionFolder): FoundFiles => {
+    const found =
+      listed.get(path) ?? findFiles(path, (name) => (kind === "skill" ? name === "SKILL.md" : name.endsWith(".md")));
+    listed.set(path, found);
+    return found;
+  };
+
+  return (project) => {
+    const show = (path: string, scope: Definition["scope"]): string => {
+      const shown =
+        scope === "project"
+          ? relative(project, path)
+          : isWithin(path, host.home)
+            ? join("~", relative(host.home, path))
+            : path;
+      return shown.replaceAll(sep, "/");
+    };
+    const found: Definitions = { definitions: [], problems: [] };
+    for (const adapter of adapters) {
+      for (const folder of adapter.findDefinitions(host, project)) {
+        const { kind, scope } = folder;
+        const { sources, problems } = list(folder);
+        found.problems.push(...problems);
+        for (const { path, stamp } of sources.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+          const name = nameOf(kind, path.slice(folder.path.length + 1).split(sep));
+          if (name)
+            found.definitions.push({
+              kind,
+              scope,
+              harness: adapter.harness,
+              name,
+              path,
+              shownPath: show(path, scope),
+              stamp,
+            });
+        }
+      }
+    }
+    for (const file of promptFiles(project)) {
+      const { path, stamp } = fileSource(join(project, file));
+      found.definitions.push({
+        kind: "prompt",
+        scope: "project",
+        harness: null,
+        name: file,
+        path,
+        shownPath: file,
+        stamp,
+      });
+    }
+    return found;
+  };
+}
+
+function promptFiles(project: string): string[] {
+  try {
+    return readdirSync(project)
+      .filter((name) => PROMPT_FILE.test(name) && statOf(join(project, name))?.isFile())
+      .sort();
+  } catch {
+    return [];
+  }
+}

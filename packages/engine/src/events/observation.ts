@@ -1,0 +1,140 @@
+// What an adapter may report. Import its types freely; importing its values loads Effect.
+import { Schema } from "effect";
+
+const about = <S extends Schema.Top>(description: string, schema: S) => schema.annotate({ description });
+const maybe = <S extends Schema.Top>(description: string, schema: S) => Schema.optional(about(description, schema));
+
+const Name = Schema.NonEmptyString;
+const Count = Schema.Natural;
+const Amount = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0));
+
+export const Tokens = Schema.Struct({
+  input: about("Prompt tokens that were neither read from the cache nor written to it.", Count),
+  output: about("Reply tokens, reasoning included.", Count),
+  cacheRead: Count,
+  cacheWrite: Count,
+}).annotate({ identifier: "Tokens", description: "Four buckets that never overlap." });
+export type Tokens = typeof Tokens.Type;
+
+function observation<const Type extends string, const Fields extends Schema.Struct.Fields>(
+  type: Type,
+  description: string,
+  fields: Fields,
+) {
+  return Schema.Struct({
+    type: Schema.Literal(type),
+    key: about("The same wherever this fact is seen, and unique among the harness's facts of its type.", Name),
+    at: about("Epoch milliseconds, or null when the harness does not say.", Schema.NullOr(Schema.Finite)),
+    line: about("Where the fact was read: a line of the file, or the rank of a row.", Count),
+    agent: maybe("The sub-agent whose fact this is. Absent for the session's own agent.", Name),
+    ...fields,
+  }).annotate({ description });
+}
+
+export const Observation = Schema.Union([
+  observation("session-seen", "The session exists. For each field, the first value reported counts.", {
+    cwd: maybe("The folder that it started in.", Name),
+    repository: maybe("Its repository, for when the disk can no longer tell.", Name),
+    branch: Schema.optional(Name),
+    version: maybe("The harness's version.", Name),
+    parent: maybe("The session that this one was forked from.", Name),
+    team: maybe("The harness's own team that it works in.", Name),
+    name: maybe("Its name in that team.", Name),
+  }),
+  observation("session-titled", "The session got a title. A person's title outlasts the harness's.", {
+    title: Name,
+    by: Schema.Literals(["person", "harness"]),
+  }),
+  observation("history-copied", "All that this source has shown of the session so far was a copy.", {
+    from: maybe("The session that it was copied from.", Name),
+  }),
+  observation("turn-started", "A prompt reached the agent.", {
+    origin: about(
+      "Who wrote it: a person or their script, the harness (a notice that background work ended, or anything else), a teammate, or a sub-agent's parent.",
+      Schema.Literals(["person", "notice", "harness", "peer", "parent"]),
+    ),
+    branch: Schema.optional(Name),
+    prompt: maybe("The fingerprint of its text.", Name),
+    call: maybe("For a notice, the tool call that launched the work.", Name),
+    from: maybe("The sub-agent or teammate that it is about, or from.", Name),
+  }),
+  observation("turn-ended", "The agent stopped.", {
+    outcome: Schema.Literals(["done", "interrupted", "failed"]),
+  }),
+  observation(
+    "command-invoked",
+    "A command or skill was loaded. A typed one follows its `turn-started`, and has the same key.",
+    {
+      name: about("Without its `/` or `$`.", Name),
+      args: maybe("An excerpt of its arguments.", Name),
+      by: Schema.Literals(["person", "agent"]),
+    },
+  ),
+  observation("question-asked", "The agent asked something, in its reply or with a tool.", {
+    call: maybe("The question tool's call.", Name),
+  }),
+  observation("request-made", "A model answered. Report it again, under the same key, if its usage grows.", {
+    model: Schema.NullOr(Name),
+    tokens: Tokens,
+    longCacheWrite: maybe("The part of `cacheWrite` that is kept for an hour.", Count),
+    searches: maybe("Web searches, which are billed apart.", Count),
+    tier: maybe("A service tier with its own price, such as `fast`.", Name),
+    costUsd: maybe("The harness's own figure. 0 says that the request was free.", Amount),
+  }),
+  observation("request-failed", "A call to a model failed, whether or not it was tried again.", {
+    status: maybe("Its HTTP status.", Count),
+    error: maybe("An excerpt of the error.", Name),
+  }),
+  observation("cost-totalled", "The harness wrote what the session has cost so far, with what a fork inherited.", {
+    costUsd: Amount,
+    model: maybe("The one model that the total is for.", Name),
+    tokens: maybe("The tokens that it covers.", Tokens),
+  }),
+  observation("tool-called", "The agent called a tool. The key is the call's id.", {
+    tool: Name,
+    fingerprint: maybe("The fingerprint of a shell command.", Name),
+    program: maybe("What that command runs, such as `npm test`.", Name),
+  }),
+  observation("tool-ended", "A tool call came back. The key is the call's id.", {
+    outcome: Schema.Literals(["ok", "failed", "denied"]),
+    error: maybe("An excerpt of the error.", Name),
+  }),
+  observation("permission-answered", "A tool call waited for a person. The key is the call's id.", {
+    granted: Schema.Boolean,
+    waitedMs: maybe("Absent when the harness does not show when the answer came.", Count),
+  }),
+  observation("file-written", "A tool wrote or deleted a file.", {
+    path: Name,
+    phase: maybe("The phase that the new text declares.", Amount),
+    previousPhase: maybe("The phase that the replaced text declared.", Amount),
+  }),
+  observation("subagent-launched", "The agent asked for a sub-agent. The key is the call's id.", {
+    role: maybe("The sub-agent's type, such as `reviewer`.", Name),
+    task: maybe("The fingerprint of its prompt.", Name),
+  }),
+  observation("subagent-linked", "A call turned out to have started this child. The key is the call's id.", {
+    child: about("The child's `agent`, `name` or `group`.", Name),
+  }),
+  observation("subagent-started", "What a sub-agent's own records say of it.", {
+    call: maybe("The call that launched it.", Name),
+    role: Schema.optional(Name),
+    task: maybe("The fingerprint of its prompt.", Name),
+    name: maybe("Its name in a team.", Name),
+    group: maybe("Shared by the sub-agents that one call started.", Name),
+  }),
+  observation("background-ended", "Work that a call had left running ended. The key is the call's id.", {
+    outcome: Schema.Literals(["done", "interrupted", "failed"]),
+  }),
+  observation("message-sent", "The agent wrote to a teammate.", { to: Name }),
+  observation("message-received", "A teammate's message reached the agent.", {
+    from: Name,
+    kind: maybe("For a message that the harness composed, its type.", Name),
+  }),
+  observation("context-compacted", "The conversation was replaced by a summary.", {
+    trigger: Schema.optional(Schema.Literals(["manual", "auto"])),
+    tokensBefore: Schema.optional(Count),
+  }),
+]).annotate({ identifier: "Observation", description: "A fact about a session, as its harness shows it." });
+export type Observation = typeof Observation.Type;
+
+export type Observed<Type extends Observation["type"]> = Extract<Observation, { readonly type: Type }>;

@@ -1,0 +1,22 @@
+import { join } from "node:path";
+import { Effect, Layer } from "effect";
+import { IN_MEMORY } from "../journal/database.ts";
+import { Journal, type JournalError } from "../journal/journal.ts";
+import { Snapshots } from "../journal/snapshots.ts";
+import { Installation } from "./installation.ts";
+
+type Stores = Layer.Layer<Journal | Snapshots, JournalError, Installation>;
+
+/** The user's journal and its snapshots, in the data folder. */
+export const onDisk: Stores = Layer.unwrap(
+  Effect.gen(function* () {
+    const { dataFolder, build } = yield* Installation;
+    return Layer.merge(
+      Journal.layer(join(dataFolder, "journal.db")),
+      Snapshots.layer(join(dataFolder, "snapshots.db"), build),
+    );
+  }),
+);
+
+/** Empty ones, which go when the command ends. */
+export const inMemory: Stores = Layer.merge(Journal.layer(IN_MEMORY), Snapshots.layer(IN_MEMORY, ""));

@@ -1,0 +1,38 @@
+import { isUtf8 } from "node:buffer";
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+
+function decode(bytes: Buffer): string {
+  const units = (): Buffer => bytes.subarray(0, bytes.length & ~1);
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return units().toString("utf16le");
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return units().swap16().toString("utf16le");
+  return isUtf8(bytes) ? bytes.toString() : new TextDecoder("windows-1252").decode(bytes);
+}
+
+/** A file that a person wrote, whatever encoding and line ends their editor chose. */
+export function readText(path: string, maxBytes: number): string {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new Error("it is not a file");
+  if (stats.size > maxBytes) throw new Error(`it is larger than the limit of ${Math.round(maxBytes / 2 ** 20)} MiB`);
+  return decode(readFileSync(path))
+    .replace(/^\ufeff/, "")
+    .replace(/\r\n?/g, "\n");
+}
+
+/** Only its owner may enter: the data folder says where and on what they work. */
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** A reader sees the old text or the new one, never a part. */
+export function writeAtomically(path: string, text: string, mode = 0o600): void {
+  makePrivateFolder(dirname(path));
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(draft, text, { mode, flush: true });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,34 @@
+import type { Observation, Observed } from "../events/observation.ts";
+import { tokenCount } from "../money/tokens.ts";
+
+/** Facts about the session as a whole. They are never copied history, and belong to no turn. */
+export const isAboutSession = ({ type }: Observation): boolean =>
+  type === "session-seen" || type === "session-titled" || type === "cost-totalled";
+
+export function firstTime(facts: readonly Observation[]): number {
+  return facts.find((fact) => fact.at !== null)?.at ?? Number.POSITIVE_INFINITY;
+}
+
+type Request = Observed<"request-made">;
+
+/** The request as first seen, with the fuller of two usages. */
+export function withFullerUsage(first: Request, other: Request): Request {
+  const gain = other.tokens.output - first.tokens.output || tokenCount(other.tokens) - tokenCount(first.tokens);
+  const isFuller = gain > 0 || (gain === 0 && first.costUsd === undefined && other.costUsd !== undefined);
+  return isFuller ? { ...other, at: first.at, line: first.line, agent: first.agent } : first;
+}
+
+/** A map whose keys are facts, compared by type and key. */
+export class FactMap<Value> {
+  readonly #byType = new Map<string, Map<string, Value>>();
+
+  get(fact: Observation): Value | undefined {
+    return this.#byType.get(fact.type)?.get(fact.key);
+  }
+
+  set(fact: Observation, value: Value): void {
+    const byKey = this.#byType.get(fact.type);
+    if (byKey) byKey.set(fact.key, value);
+    else this.#byType.set(fact.type, new Map([[fact.key, value]]));
+  }
+}

@@ -1,0 +1,95 @@
+// Merges all that was read of one session into one list, with each fact once.
+import type { Channel } from "../adapter/contract.ts";
+import type { Observation, Observed } from "../events/observation.ts";
+import { FactMap, firstTime, isAboutSession, withFullerUsage } from "./facts.ts";
+import { groupBy, sortedBy } from "./order.ts";
+import { type Reading, standing, withEarlierCommands } from "./readings.ts";
+
+export interface Session {
+  readonly harness: string;
+  readonly id: string;
+  readonly parent: string | null;
+  readonly channels: readonly Channel[];
+  /** Each agent's facts are in their own order; different agents' are in none. */
+  readonly facts: readonly Observation[];
+  /** Requests that went when a source was rewritten. */
+  readonly vanished: readonly { readonly source: string; readonly requests: number }[];
+}
+
+export function mergeSession(harness: string, id: string, readings: readonly Reading[]): Session {
+  const sources = [
+    ...groupBy(
+      sortedBy(readings, ({ number }) => [number]),
+      ({ source }) => source,
+    ).values(),
+  ].flatMap((all) => {
+    const current = standing(all);
+    if (!current) return [];
+    const earlier = all.filter(({ number }) => number < current.number);
+    return [{ current, earlier, ...withoutMarkedCopies(withEarlierCommands(current, earlier)) }];
+  });
+  // A sub-agent's file may repeat its parent's lines, so files with the session's own lines come first.
+  const ordered = sortedBy(sources, ({ current, facts }) => [
+    facts.some((fact) => fact.agent === undefined && !isAboutSession(fact)) ? 0 : 1,
+    firstTime(facts),
+    -facts.length,
+    current.source,
+  ]);
+  const facts = once(ordered.map((source) => source.facts));
+  const copiedFrom = ordered.find((source) => source.copiedFrom !== undefined)?.copiedFrom;
+  return {
+    harness,
+    id,
+    parent: copiedFrom ?? described(facts, "parent") ?? null,
+    channels: [...new Set(ordered.map(({ current }) => current.channel))],
+    facts,
+    vanished: ordered.flatMap(({ current, earlier }) => {
+      const requests = current.rewritten ? vanishedRequests(earlier, facts) : 0;
+      return requests === 0 ? [] : [{ source: current.source, requests }];
+    }),
+  };
+}
+
+type Description = Omit<Observed<"session-seen">, "type" | "key" | "at" | "line" | "agent">;
+
+/** The first value that the session's own agent reported for a field. */
+export function described(facts: readonly Observation[], field: keyof Description): string | undefined {
+  for (const fact of facts)
+    if (fact.type === "session-seen" && fact.agent === undefined && fact[field]) return fact[field];
+  return undefined;
+}
+
+function withoutMarkedCopies(facts: readonly Observation[]): { facts: readonly Observation[]; copiedFrom?: string } {
+  const lastMarks = new Map<string | undefined, number>();
+  facts.forEach((fact, index) => {
+    if (fact.type === "history-copied") lastMarks.set(fact.agent, index);
+  });
+  if (lastMarks.size === 0) return { facts };
+  const mark = facts[lastMarks.get(undefined) ?? -1];
+  const isOwn = (fact: Observation, index: number): boolean =>
+    isAboutSession(fact) || fact.type === "subagent-started" || index > (lastMarks.get(fact.agent) ?? -1);
+  return { facts: facts.filter(isOwn), copiedFrom: mark?.type === "history-copied" ? mark.from : undefined };
+}
+
+function once(lists: readonly (readonly Observation[])[]): Observation[] {
+  const facts: Observation[] = [];
+  const places = new FactMap<number>();
+  for (const list of lists) {
+    for (const fact of list) {
+      // These describe rather than happen, and every source's description is wanted.
+      const place = fact.type === "session-seen" ? undefined : places.get(fact);
+      const first = place === undefined ? undefined : facts[place];
+      if (place === undefined) places.set(fact, facts.push(fact) - 1);
+      else if (first?.type === "request-made" && fact.type === "request-made")
+        facts[place] = withFullerUsage(first, fact);
+    }
+  }
+  return facts;
+}
+
+function vanishedRequests(earlier: readonly Reading[], facts: readonly Observation[]): number {
+  const requests = (list: readonly Observation[]): string[] =>
+    list.flatMap((fact) => (fact.type === "request-made" ? fact.key : []));
+  const kept = new Set(requests(facts));
+  return new Set(earlier.flatMap(({ observations }) => requests(observations)).filter((key) => !kept.has(key))).size;
+}

@@ -1,0 +1,132 @@
+// The post-mortem as `escouade replay --json` gives it. Programs rely on these names: add, never change.
+// Times are epoch milliseconds, and null stands for what is not known.
+import type { Tokens } from "../events/observation.ts";
+
+export interface Spend {
+  readonly requests: number;
+  readonly tokens: Tokens | null;
+  /** List prices. It leaves out the unpriced requests, and is null if all are. */
+  readonly costUsd: number | null;
+  /** The part of `costUsd` that is a share of the harness's own session total. */
+  readonly estimatedUsd: number;
+  readonly unpricedRequests: number;
+  readonly activeMs: number | null;
+}
+
+export type Outcome = "running" | "done" | "back" | "failed" | "stopped" | "left";
+
+export interface StayView extends Spend {
+  readonly id: string;
+  readonly workflow: string | null;
+  readonly version: string | null;
+  readonly step: string | null;
+  readonly run: string | null;
+  readonly door: string | null;
+  readonly return: boolean;
+  readonly lap: boolean;
+  readonly rework: boolean;
+  readonly overMax: boolean;
+  /** Set for a return: where from, whether the workflow declares it, and which one of how many allowed. */
+  readonly returned: {
+    readonly from: string;
+    readonly declared: boolean;
+    readonly count: number;
+    readonly max: number | null;
+  } | null;
+  /** For a return, the condition that the workflow gives. */
+  readonly reason: string | null;
+  /** The step's returns to itself. */
+  readonly relaunches: number;
+  readonly outcome: Outcome;
+  readonly startedAt: number | null;
+  readonly endedAt: number | null;
+  readonly elapsedMs: number | null;
+  readonly waitingMs: number;
+  readonly turns: number;
+  readonly subagents: readonly string[];
+  readonly did: readonly string[];
+  readonly filesWritten: number;
+}
+
+export interface SessionView extends Spend {
+  readonly id: string;
+  readonly harness: string;
+  readonly project: string | null;
+  readonly title: string | null;
+  readonly branch: string | null;
+  readonly forkedFrom: string | null;
+  readonly missing: readonly string[];
+  readonly startedAt: number | null;
+  readonly endedAt: number | null;
+  readonly turns: number;
+  readonly stays: readonly StayView[];
+}
+
+export interface Rework {
+  readonly returns: number;
+  readonly reworkUsd: number | null;
+}
+
+export interface RunView extends Spend, Rework {
+  readonly id: string;
+  readonly name: string;
+  readonly workflow: string;
+  /** The workflow's steps, in order. */
+  readonly steps: readonly string[];
+  readonly project: string | null;
+  readonly startedAt: number | null;
+  readonly endedAt: number | null;
+  /** Ids, in order. */
+  readonly stays: readonly string[];
+}
+
+export interface StepView extends Spend, Rework {
+  readonly workflow: string;
+  readonly step: string;
+  readonly stays: number;
+}
+
+/** A return, with all the rework up to the next one. */
+export interface ReturnView {
+  readonly run: string;
+  readonly stay: string;
+  readonly from: string;
+  readonly to: string;
+  readonly reworkUsd: number | null;
+}
+
+export interface Group extends Spend {
+  /** Null gathers what has no value: the session's own agent, work outside any command, an unknown day. */
+  readonly key: string | null;
+}
+
+export interface TurnView extends Spend {
+  readonly session: string;
+  readonly startedAt: number | null;
+  readonly command: string | null;
+}
+
+export const GROUPINGS = ["session", "day", "branch", "model", "harness", "project", "subagent", "command"] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+export interface Finding {
+  readonly kind: "return-over-max" | "loop-over-max";
+  readonly message: string;
+  readonly run: string;
+  readonly stay: string;
+}
+
+export interface Postmortem {
+  readonly window: { readonly since: number | null; readonly until: number | null };
+  readonly sessions: readonly SessionView[];
+  readonly runs: readonly RunView[];
+  readonly steps: readonly StepView[];
+  /** Costliest first. */
+  readonly returns: readonly ReturnView[];
+  readonly costliestTurns: readonly TurnView[];
+  /** Always by model, sub-agent and command, and also by what `--by` asks for. */
+  readonly by: { readonly [Key in Grouping]?: readonly Group[] };
+  readonly totals: Spend & Rework & { readonly turns: number; readonly waitingMs: number };
+  readonly findings: readonly Finding[];
+  readonly warnings: readonly string[];
+}

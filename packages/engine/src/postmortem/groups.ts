@@ -1,0 +1,74 @@
+// The same ledger entries, gathered in other ways than by stay.
+import { modelFamily } from "../money/model-name.ts";
+import type { LedgerEntry } from "../stay/ledger.ts";
+import type { Group, Grouping, TurnView } from "./document.ts";
+import type { Row } from "./rows.ts";
+import { costliestFirst, Tally } from "./spend.ts";
+
+const TURNS_SHOWN = 10;
+
+function localDay(time: number): string {
+  const offset = new Date(time).getTimezoneOffset() * 60_000;
+  return new Date(time - offset).toISOString().slice(0, 10);
+}
+
+function keyReader(grouping: Grouping): (entry: LedgerEntry, row: Row) => string | null {
+  const families = new Map<string, string>();
+  const familyOf = (model: string): string =>
+    families.get(model) ?? families.set(model, modelFamily(model)).get(model) ?? model;
+  const readers: Record<Grouping, (entry: LedgerEntry, row: Row) => string | null> = {
+    session: (_, { session }) => session.id,
+    harness: (_, { session }) => session.harness,
+    project: (_, { session }) => session.project,
+    day: ({ slot }) => (slot === null ? null : localDay(slot)),
+    branch: ({ branch }, { session }) => branch ?? session.branch,
+    model: ({ model }) => (model === null ? null : familyOf(model)),
+    subagent: ({ subagent }) => subagent ?? null,
+    command: ({ command }) => command ?? null,
+  };
+  return readers[grouping];
+}
+
+/** Days come in their order, and anything else costliest first. */
+export function groupsOf(rows: readonly Row[], grouping: Grouping): Group[] {
+  const keyOf = keyReader(grouping);
+  // Models and sub-agents work at once, and each is shown with all its own time.
+  const time = grouping === "model" || grouping === "subagent" ? "busyMs" : "activeMs";
+  const tallies = new Map<string | null, Tally>();
+  for (const row of rows) {
+    for (const entry of row.stay.ledger) {
+      const key = keyOf(entry, row);
+      tallies.set(key, (tallies.get(key) ?? new Tally()).add([entry], row.shown, time));
+    }
+  }
+  const groups = Array.from(tallies, ([key, tally]) => ({ key, ...tally.spend() })).sort((a, b) =>
+    (a.key ?? "") < (b.key ?? "") ? -1 : 1,
+  );
+  if (grouping === "day") return groups;
+  return groups
+    .filter(({ key, requests }) => grouping !== "model" || key !== null || requests > 0)
+    .sort(costliestFirst);
+}
+
+export function costliestTurns(rows: readonly Row[]): TurnView[] {
+  const turns = new Map<string, { readonly row: Row; readonly entries: LedgerEntry[]; costUsd: number }>();
+  for (const row of rows) {
+    for (const entry of row.stay.ledger) {
+      const key = `${row.session.id} ${entry.turn}`;
+      const turn = turns.get(key) ?? { row, entries: [], costUsd: 0 };
+      turn.entries.push(entry);
+      turn.costUsd += entry.costUsd;
+      turns.set(key, turn);
+    }
+  }
+  return [...turns.values()]
+    .filter(({ costUsd }) => costUsd > 0)
+    .sort((a, b) => b.costUsd - a.costUsd)
+    .slice(0, TURNS_SHOWN)
+    .map(({ row, entries }) => ({
+      session: row.session.id,
+      startedAt: entries[0]?.turn ?? null,
+      command: entries.find(({ command }) => command !== undefined)?.command ?? null,
+      ...new Tally().add(entries, row.shown).spend(),
+    }));
+}

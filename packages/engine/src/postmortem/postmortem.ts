@@ -1,0 +1,123 @@
+import { sortedBy } from "../merge/order.ts";
+import type { PlacedTrack, Run } from "../run/run.ts";
+import { isAlways, isInside, type Window } from "../stay/window.ts";
+import type { Group, Grouping, Postmortem, SessionView } from "./document.ts";
+import { findingsOf } from "./findings.ts";
+import { costliestTurns, groupsOf } from "./groups.ts";
+import { plural } from "./plural.ts";
+import { indexRuns, type Row, reworkOf, rowsOf, spendOf } from "./rows.ts";
+import { returnViews, rowsByRun, runView, stepViews } from "./runs.ts";
+import { type Shown, Tally } from "./spend.ts";
+
+export interface Question {
+  readonly sessions: readonly PlacedTrack[];
+  /** All the runs of their projects. */
+  readonly runs: readonly Run[];
+  /** Keeps only this run's stays. */
+  readonly only?: Run | undefined;
+  readonly window: Window;
+  readonly by?: Grouping | undefined;
+  /** What a session's harness does not show. */
+  missing(session: PlacedTrack): readonly string[];
+}
+
+export function postmortemOf(question: Question): Postmortem {
+  const { window, only } = question;
+  const index = indexRuns(question.runs);
+  const sessions = sortedBy(question.sessions, ({ startedAt, harness, id }) => [startedAt ?? 0, harness, id]).flatMap(
+    (session) => {
+      if (!overlaps(window, session)) return [];
+      const missing = question.missing(session);
+      const shown = { cost: session.metered, time: !missing.includes("time") && session.startedAt !== null };
+      const rows = rowsOf(session, shown, index, window).filter(
+        ({ run, began, stay }) => (!only || run === only) && (began || stay.ledger.length > 0 || stay.turns > 0),
+      );
+      const isListed = rows.length > 0 || (!only && session.stays.length === 0 && isInside(window, session.startedAt));
+      return isListed ? [{ rows, view: sessionView(session, missing, shown, rows), session }] : [];
+    },
+  );
+
+  const rows = sessions.flatMap((session) => session.rows);
+  const runs = rowsByRun(rows);
+  const groupings = new Set<Grouping>(["model", "subagent", "command", question.by ?? "model"]);
+  const by = Object.fromEntries([...groupings].map((grouping) => [grouping, groupsOf(rows, grouping)]));
+  return {
+    window: {
+      since: Number.isFinite(window.since) ? window.since : null,
+      until: Number.isFinite(window.until) ? window.until : null,
+    },
+    sessions: sessions.map(({ view }) => view),
+    runs: sortedBy(
+      runs.map(([run, own]) => runView(run, own)),
+      ({ startedAt, id }) => [startedAt ?? 0, id],
+    ),
+    steps: stepViews(rows),
+    returns: sortedBy(
+      runs.flatMap(([run, own]) => returnViews(run, own)),
+      ({ reworkUsd, stay }) => [-(reworkUsd ?? 0), stay],
+    ),
+    costliestTurns: costliestTurns(rows),
+    by,
+    totals: {
+      ...spendOf(rows),
+      ...reworkOf(rows),
+      turns: turnsIn(rows),
+      waitingMs: rows.reduce((sum, { stay }) => sum + stay.waitingMs, 0),
+    },
+    findings: rows.flatMap(findingsOf),
+    warnings: [
+      ...sessions.flatMap(({ session }) => vanishedWarnings(session)),
+      ...(by.model ?? []).flatMap(unpricedWarning),
+    ],
+  };
+}
+
+function overlaps(window: Window, { startedAt, endedAt }: PlacedTrack): boolean {
+  return startedAt === null || endedAt === null
+    ? isAlways(window)
+    : startedAt < window.until && endedAt >= window.since;
+}
+
+const turnsIn = (rows: readonly Row[]): number => rows.reduce((sum, { stay }) => sum + stay.turns, 0);
+
+function sessionView(
+  session: PlacedTrack,
+  missing: readonly string[],
+  shown: Shown,
+  rows: readonly Row[],
+): SessionView {
+  return {
+    id: session.id,
+    harness: session.harness,
+    project: session.project,
+    title: session.title,
+    branch: session.branch,
+    forkedFrom: session.parent,
+    missing,
+    startedAt: session.startedAt,
+    endedAt: session.endedAt,
+    turns: turnsIn(rows),
+    ...new Tally()
+      .add(
+        rows.flatMap(({ stay }) => stay.ledger),
+        shown,
+      )
+      .spend(),
+    stays: rows.map(({ view }) => view),
+  };
+}
+
+function vanishedWarnings({ vanished }: PlacedTrack): string[] {
+  return vanished.map(
+    ({ source, requests }) =>
+      `${source} was rewritten and no longer holds ${plural(requests, "request")}, now left out.`,
+  );
+}
+
+function unpricedWarning({ key, unpricedRequests }: Group): string[] {
+  if (unpricedRequests === 0) return [];
+  const fix = key === null ? "" : " Run `escouade prices update`, or set its price in config.yml.";
+  return [
+    `No price for ${plural(unpricedRequests, "request")} to ${key ?? "an unnamed model"}, so the cost is incomplete.${fix}`,
+  ];
+}

@@ -1,0 +1,108 @@
+// Joins what its session and its run each know of a stay.
+import type { PlacedTrack, Run, RunStay } from "../run/run.ts";
+import type { Stay } from "../stay/stay.ts";
+import { isInside, type Window } from "../stay/window.ts";
+import type { Outcome, Rework, Spend, StayView } from "./document.ts";
+import { NO_SPEND, type Shown, Tally } from "./spend.ts";
+
+export interface Row {
+  readonly session: PlacedTrack;
+  readonly shown: Shown;
+  readonly stay: Stay;
+  readonly run: Run | undefined;
+  /** Undefined when outside. */
+  readonly inRun: RunStay | undefined;
+  /** Whether it began inside the window. A return counts where it began. */
+  readonly began: boolean;
+  readonly view: StayView;
+}
+
+export type RunIndex = ReadonlyMap<Stay, { readonly run: Run; readonly index: number }>;
+
+export function indexRuns(runs: readonly Run[]): RunIndex {
+  return new Map(runs.flatMap((run) => run.stays.map(({ stay }, index) => [stay, { run, index }] as const)));
+}
+
+export function rowsOf(session: PlacedTrack, shown: Shown, runs: RunIndex, window: Window): Row[] {
+  return session.stays.map((stay, position) => {
+    const [before, after] = [session.stays[position - 1], session.stays[position + 1]];
+    const { run: own, index = 0 } = runs.get(stay) ?? {};
+    const inRun = own?.stays[index];
+    // An outside stay is shown in a run when it interrupts it.
+    const around = before && runs.get(before)?.run;
+    const run = own ?? (after && runs.get(after)?.run === around ? around : undefined);
+    const outcome = outcomeOf(stay, after, own?.stays[index + 1]);
+    const view = viewOf(stay, run, inRun, outcome, new Tally().add(stay.ledger, shown).spend());
+    return { session, shown, stay, run, inRun, began: isInside(window, stay.at), view };
+  });
+}
+
+function outcomeOf(stay: Stay, nextInSession: Stay | undefined, nextInRun: RunStay | undefined): Outcome {
+  if (nextInRun?.passage.kind === "return") return "back";
+  if (stay.ending === "failed") return "failed";
+  if (stay.ending === "interrupted") return "stopped";
+  if (stay.ending === "open" && !nextInSession && !nextInRun) return "running";
+  return nextInSession?.step === null ? "left" : "done";
+}
+
+export const maxRelaunches = ({ graph, step }: RunStay): number | null =>
+  graph.declaredReturn(step.name, step.name)?.max ?? null;
+
+export const isPastMax = (count: number, max: number | null): boolean => max !== null && count > max;
+
+function viewOf(
+  stay: Stay,
+  run: Run | undefined,
+  inRun: RunStay | undefined,
+  outcome: Outcome,
+  spend: Spend,
+): StayView {
+  const passage = inRun?.passage;
+  const back = passage?.kind === "return" ? passage : undefined;
+  return {
+    id: stay.id,
+    workflow: inRun?.graph.workflow.name ?? null,
+    version: stay.version,
+    step: stay.step,
+    run: run?.id ?? null,
+    door: stay.door,
+    return: back !== undefined,
+    lap: passage?.kind === "lap",
+    rework: passage?.rework ?? false,
+    overMax:
+      !!inRun &&
+      (isPastMax(inRun.passage.count, inRun.passage.max) ||
+        (stay.relaunches > 0 && isPastMax(stay.relaunches, maxRelaunches(inRun)))),
+    returned: back ? { from: back.from ?? "", declared: back.declared, count: back.count, max: back.max } : null,
+    reason: back?.condition ?? null,
+    relaunches: stay.relaunches,
+    outcome,
+    startedAt: stay.at,
+    endedAt: stay.endedAt,
+    elapsedMs: stay.at === null || stay.endedAt === null || spend.activeMs === null ? null : stay.endedAt - stay.at,
+    waitingMs: stay.waitingMs,
+    turns: stay.turns,
+    subagents: stay.subagents,
+    did: stay.did,
+    filesWritten: stay.filesWritten,
+    requests: spend.requests,
+    tokens: spend.tokens,
+    costUsd: spend.costUsd,
+    estimatedUsd: spend.estimatedUsd,
+    unpricedRequests: spend.unpricedRequests,
+    activeMs: spend.activeMs,
+  };
+}
+
+export function spendOf(rows: readonly Row[]): Spend {
+  return rows.length === 0
+    ? NO_SPEND
+    : rows.reduce((tally, { stay, shown }) => tally.add(stay.ledger, shown), new Tally()).spend();
+}
+
+export function reworkOf(rows: readonly Row[]): Rework {
+  return {
+    returns: rows.reduce((sum, { began, view }) => sum + (began ? Number(view.return) + view.relaunches : 0), 0),
+    reworkUsd: spendOf(rows.filter(({ view }) => view.rework)).costUsd,
+  };
+}

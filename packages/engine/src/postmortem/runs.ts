@@ -1,0 +1,86 @@
+import { groupBy, sortedBy } from "../merge/order.ts";
+import type { Run } from "../run/run.ts";
+import { isDescription } from "../workflow/description.ts";
+import type { ReturnView, RunView, StepView } from "./document.ts";
+import { type Row, reworkOf, spendOf } from "./rows.ts";
+
+/** What the work was called: by its door's arguments, else by its first session's title. */
+export function nameOf({ stays }: Run): string {
+  const [first] = stays;
+  const described = stays.find(({ stay }) => stay.args !== "" && isDescription(stay.args));
+  return (
+    (described === first ? described?.stay.args : undefined) ??
+    first?.session.title ??
+    described?.stay.args ??
+    first?.stay.args ??
+    ""
+  );
+}
+
+/** Each run's rows in the run's own order. An outside stay follows the one that it interrupted. */
+export function rowsByRun(rows: readonly Row[]): [Run, Row[]][] {
+  return [...groupBy(rows, ({ run }) => run)].flatMap(([run, own]) => {
+    if (!run) return [];
+    const ranks = new Map(run.stays.map(({ stay }, index) => [stay, index]));
+    const rankOf = ({ stay, session }: Row): number => {
+      const before = ranks.has(stay) ? undefined : session.stays[session.stays.indexOf(stay) - 1];
+      return (ranks.get(before ?? stay) ?? 0) + (before ? 0.5 : 0);
+    };
+    return [[run, sortedBy(own, (row) => [rankOf(row)])]];
+  });
+}
+
+export function runView(run: Run, rows: readonly Row[]): RunView {
+  const last = run.stays.at(-1);
+  const ends = rows.flatMap(({ stay }) => stay.endedAt ?? []);
+  return {
+    id: run.id,
+    name: nameOf(run) || (last?.graph.workflow.name ?? ""),
+    workflow: last?.graph.workflow.name ?? "",
+    steps: last?.graph.workflow.steps.map(({ name }) => name) ?? [],
+    project: last?.session.project ?? null,
+    startedAt: rows[0]?.stay.at ?? null,
+    endedAt: ends.length === 0 ? null : ends.reduce((a, b) => Math.max(a, b)),
+    ...spendOf(rows),
+    ...reworkOf(rows),
+    stays: rows.map(({ stay }) => stay.id),
+  };
+}
+
+export function returnViews(run: Run, rows: readonly Row[]): ReturnView[] {
+  const stretches: Row[][] = [];
+  for (const row of rows) {
+    if (row.view.return) stretches.push([row]);
+    else if (row.view.rework) stretches.at(-1)?.push(row);
+  }
+  return stretches.flatMap((stretch) => {
+    const [{ view, began } = {}] = stretch;
+    if (!view?.returned || !began) return [];
+    return [
+      {
+        run: run.id,
+        stay: view.id,
+        from: view.returned.from,
+        to: view.step ?? "",
+        reworkUsd: spendOf(stretch).costUsd,
+      },
+    ];
+  });
+}
+
+export function stepViews(rows: readonly Row[]): StepView[] {
+  const inSteps = rows.filter(({ inRun }) => inRun !== undefined);
+  const groups = groupBy(inSteps, ({ view }) => `${view.workflow}\n${view.step}`).values();
+  const ordered = sortedBy(groups, ([row]) => [
+    row?.view.workflow ?? "",
+    row?.inRun?.step.order ?? 0,
+    row?.view.step ?? "",
+  ]);
+  return ordered.map((own) => ({
+    workflow: own[0]?.view.workflow ?? "",
+    step: own[0]?.view.step ?? "",
+    stays: own.length,
+    ...spendOf(own),
+    ...reworkOf(own),
+  }));
+}

@@ -1,0 +1,63 @@
+import type { LedgerEntry } from "../stay/ledger.ts";
+import type { Spend } from "./document.ts";
+
+/** Sums of floats depend on their order in the last digits. Nobody is billed those. */
+export const roundUsd = (usd: number): number => Math.round(usd * 1e8) / 1e8;
+
+/** What the sessions behind a figure can show. Where they cannot, nothing recorded means unknown and not zero. */
+export interface Shown {
+  readonly cost: boolean;
+  readonly time: boolean;
+}
+
+/** A running sum of ledger entries. */
+export class Tally {
+  #requests = 0;
+  #input = 0;
+  #output = 0;
+  #cacheRead = 0;
+  #cacheWrite = 0;
+  #costUsd = 0;
+  #estimatedUsd = 0;
+  #unpriced = 0;
+  #activeMs = 0;
+  #showsCost = false;
+  #showsTime = false;
+
+  add(entries: readonly LedgerEntry[], shown: Shown, time: "activeMs" | "busyMs" = "activeMs"): this {
+    this.#showsCost ||= shown.cost;
+    this.#showsTime ||= shown.time;
+    for (const entry of entries) {
+      this.#requests += entry.requests;
+      this.#input += entry.tokens.input;
+      this.#output += entry.tokens.output;
+      this.#cacheRead += entry.tokens.cacheRead;
+      this.#cacheWrite += entry.tokens.cacheWrite;
+      this.#costUsd += entry.costUsd;
+      this.#estimatedUsd += entry.estimatedUsd;
+      this.#unpriced += entry.unpriced;
+      if (shown.time) this.#activeMs += entry[time];
+    }
+    return this;
+  }
+
+  spend(): Spend {
+    const isPriced = this.#showsCost && (this.#requests === 0 || this.#unpriced < this.#requests);
+    return {
+      requests: this.#requests,
+      tokens: this.#showsCost
+        ? { input: this.#input, output: this.#output, cacheRead: this.#cacheRead, cacheWrite: this.#cacheWrite }
+        : null,
+      costUsd: isPriced ? roundUsd(this.#costUsd) : null,
+      estimatedUsd: roundUsd(this.#estimatedUsd),
+      unpricedRequests: this.#unpriced,
+      activeMs: this.#showsTime ? this.#activeMs : null,
+    };
+  }
+}
+
+/** The spend of nothing at all, which is zero and not unknown. */
+export const NO_SPEND: Spend = new Tally().add([], { cost: true, time: true }).spend();
+
+export const costliestFirst = (a: Spend, b: Spend): number =>
+  (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.requests - a.requests || (b.activeMs ?? 0) - (a.activeMs ?? 0);

@@ -1,0 +1,76 @@
+// Which project a folder belongs to. It reads git's files and runs nothing.
+import { readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import type { EventOf } from "../events/event.ts";
+
+export type Location = Omit<EventOf<"folder-located">, "type">;
+
+export interface Surroundings {
+  readonly home: string;
+  /** Whether a folder has commands, skills or agents of its own, which makes a plain folder a project's root. */
+  hasDefinitions(folder: string): boolean;
+}
+
+/** What cannot be looked at is, for this purpose, not there. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** A transcript from another system may name a folder that is no path here. */
+export const isOnDisk = (folder: string): boolean => isAbsolute(folder) && statOf(folder)?.isDirectory() === true;
+
+export const isWithin = (folder: string, root: string): boolean =>
+  folder === root || folder.startsWith(root.endsWith(sep) ? root : root + sep);
+
+export const isRepository = (folder: string): boolean => statOf(join(folder, ".git")) !== undefined;
+
+/** With links followed and letter case as on disk, as far as the folder exists. */
+export function realPath(folder: string): string {
+  try {
+    return realpathSync.native(folder);
+  } catch {
+    return dirname(folder) === folder ? folder : join(realPath(dirname(folder)), basename(folder));
+  }
+}
+
+/** A worktree's `.git` is a file that points into its repository. */
+function repositoryOf(checkout: string): string {
+  const link = join(checkout, ".git");
+  let pointer: string | undefined;
+  try {
+    pointer = statOf(link)?.isFile() ? /^gitdir: (.+)$/m.exec(readFileSync(link, "utf8"))?.[1] : undefined;
+  } catch {
+    return checkout;
+  }
+  const worktrees = pointer && dirname(resolve(checkout, pointer.trim()));
+  if (!worktrees || basename(worktrees) !== "worktrees") return checkout;
+  const store = realPath(dirname(worktrees));
+  return basename(store).startsWith(".") ? dirname(store) : store;
+}
+
+function identityOf(project: string): string | null {
+  const stats = statOf(project);
+  // Inode numbers are used again, so only the time of birth makes one unique.
+  return stats && stats.birthtimeMs > 0 ? `${stats.ino}:${stats.birthtimeMs}` : null;
+}
+
+/** `repository` is the harness's own word on where the folder belongs, for when the disk no longer tells. */
+export function locate(folder: string, repository: string | null, { home, hasDefinitions }: Surroundings): Location {
+  if (!isAbsolute(folder)) return { folder, checkout: folder, project: repository ?? folder, identity: null };
+  const real = realPath(folder);
+  const line = [real];
+  // A home that is kept in git, or that has the user's own commands, is not the project of all that it holds.
+  for (let up = dirname(real); up !== line.at(-1) && !isWithin(home, up); up = dirname(up)) line.push(up);
+
+  const gitRoot = line.find(isRepository);
+  const checkout = gitRoot ?? line.find(hasDefinitions) ?? real;
+  const hinted = repository !== null && isAbsolute(repository) ? realPath(repository) : checkout;
+  const project = gitRoot ? repositoryOf(gitRoot) : hinted;
+  // A deleted worktree inside its repository was a checkout of its own.
+  const wasWorktree = repository !== null && !isOnDisk(real);
+  return { folder, checkout: wasWorktree ? real : checkout, project, identity: identityOf(project) };
+}

@@ -1,0 +1,103 @@
+// Brings the journal up to date with the harnesses' files.
+import { Effect } from "effect";
+import type { Adapter, History, Problem, Source } from "../adapter/contract.ts";
+import { reasonOf } from "../adapter/files.ts";
+import { Installation } from "../installation/installation.ts";
+import { Journal } from "../journal/journal.ts";
+import type { Task } from "./task.ts";
+
+export interface Listing extends History {
+  readonly adapter: Adapter;
+}
+
+interface Unread {
+  readonly adapter: Adapter;
+  readonly source: Source;
+}
+
+/** One harness's failure never hides the others. */
+export const listHistory: Effect.Effect<Listing[], never, Installation> = Effect.gen(function* () {
+  const { adapters, host } = yield* Installation;
+  return adapters.map((adapter) => {
+    try {
+      return { adapter, ...adapter.findHistory(host) };
+    } catch (error) {
+      return {
+        adapter,
+        places: [],
+        sources: [],
+        problems: [{ path: `${adapter.label}'s history`, reason: reasonOf(error) }],
+      };
+    }
+  });
+});
+
+/** Gives what could not be read. */
+export const catchUp = Effect.fnUntraced(function* (listings: readonly Listing[]) {
+  const journal = yield* Journal;
+  const known = new Map((yield* journal.knownSources()).map((source) => [`${source.harness} ${source.path}`, source]));
+  const problems = listings.flatMap((listing) => listing.problems);
+  let unread: Unread[] = listings.flatMap(({ adapter, sources }) =>
+    sources.flatMap((source) => {
+      const last = known.get(`${adapter.harness} ${source.path}`);
+      if (last?.stamp === source.stamp && last.adapterVersion >= adapter.version) return [];
+      if (!last || last.adapterVersion <= adapter.version) return [{ adapter, source }];
+      problems.push({ path: source.path, reason: "a newer Escouade has read it before, and only that one can go on" });
+      return [];
+    }),
+  );
+  // A source that another process advanced meanwhile is taken up again from there. One of the two always progresses.
+  while (unread.length > 0) {
+    const outcome = yield* read(unread);
+    problems.push(...outcome.problems);
+    unread = outcome.overtaken;
+  }
+  return problems;
+});
+
+const taskFor = Effect.fnUntraced(function* ({ adapter, source }: Unread) {
+  const progress = yield* (yield* Journal).progressOf(adapter.harness, source.path);
+  const resumes = progress?.adapterVersion === adapter.version;
+  return {
+    harness: adapter.harness,
+    source,
+    expectedVersion: progress?.version ?? 0,
+    position: resumes ? progress.position : null,
+    unreadBytes: resumes && progress.bytes <= source.bytes ? source.bytes - progress.bytes : source.bytes,
+  } satisfies Task;
+});
+
+const read = Effect.fnUntraced(function* (unread: readonly Unread[]) {
+  const { adapters, readerModule, onProgress } = yield* Installation;
+  const journal = yield* Journal;
+  // Largest first, so that no thread is left alone with a large one at the end.
+  const tasks = (yield* Effect.forEach(unread, taskFor)).sort((a, b) => b.unreadBytes - a.unreadBytes);
+  const totalBytes = tasks.reduce((sum, { unreadBytes }) => sum + unreadBytes, 0);
+  const problems: Problem[] = [];
+  const overtaken = new Set<string>();
+  let doneBytes = 0;
+
+  const { readAll } = yield* Effect.promise(() => import("./pool.ts"));
+  const deliveries = yield* Effect.acquireRelease(
+    Effect.sync(() => readAll(adapters, tasks, readerModule)),
+    (generator) => Effect.promise(() => generator.return(undefined)),
+  );
+  for (;;) {
+    const next = yield* Effect.promise(() => deliveries.next());
+    if (next.done) break;
+    const appends = next.value.flatMap(({ append }) =>
+      append && !overtaken.has(`${append.harness} ${append.path}`) ? [append] : [],
+    );
+    for (const { harness, path } of yield* journal.appendObservations(appends)) overtaken.add(`${harness} ${path}`);
+    for (const { task: index, isLast, failure } of next.value) {
+      const task = tasks[index];
+      if (task && isLast) doneBytes += task.unreadBytes;
+      if (task && failure !== undefined) problems.push({ path: task.source.path, reason: failure });
+    }
+    onProgress?.({ doneBytes, totalBytes });
+  }
+  return {
+    problems,
+    overtaken: unread.filter(({ adapter, source }) => overtaken.has(`${adapter.harness} ${source.path}`)),
+  };
+}, Effect.scoped);

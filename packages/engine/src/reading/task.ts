@@ -1,0 +1,66 @@
+// Reading one source. It runs on any thread, so it imports neither Effect nor SQLite.
+import type { Adapter, Piece, Source } from "../adapter/contract.ts";
+import { isMissing, reasonOf } from "../adapter/files.ts";
+import type { Json } from "../adapter/json.ts";
+import { contentOf, type SourceAppend } from "../journal/append.ts";
+
+export interface Task {
+  readonly harness: string;
+  readonly source: Source;
+  readonly expectedVersion: number;
+  /** Null to begin a new reading. */
+  readonly position: Json | null;
+  readonly unreadBytes: number;
+}
+
+/** What a thread has to say of the task at an index. */
+export interface Delivery {
+  readonly task: number;
+  readonly append: SourceAppend | null;
+  readonly isLast: boolean;
+  /** Why the reading stopped short. */
+  readonly failure?: string | undefined;
+}
+
+export function* perform(adapters: readonly Adapter[], tasks: readonly Task[], index: number): Generator<Delivery> {
+  const task = tasks[index];
+  const adapter = adapters.find(({ harness }) => harness === task?.harness);
+  if (!task || !adapter) return;
+  const { harness, source } = task;
+  let count = 0;
+  const appendOf = (piece: Piece, isEnd: boolean): SourceAppend => ({
+    harness,
+    channel: "transcript",
+    path: source.path,
+    adapterVersion: adapter.version,
+    begins: piece.restarted ? "rewritten" : count === 0 && task.position === null ? "new" : null,
+    expectedVersion: task.expectedVersion + count++,
+    end: isEnd ? { stamp: source.stamp, bytes: source.bytes } : null,
+    ...contentOf(harness, piece),
+  });
+
+  // Each piece waits for the next, since only then is it known whether it was the last.
+  let held: Piece | undefined;
+  try {
+    for (const piece of adapter.read(source, task.position)) {
+      const previous = held;
+      held = piece;
+      if (previous) yield { task: index, append: appendOf(previous, false), isLast: false };
+    }
+  } catch (error) {
+    // A file that was deleted since it was listed is no failure.
+    yield {
+      task: index,
+      append: held ? appendOf(held, false) : null,
+      isLast: true,
+      failure: isMissing(error) ? undefined : reasonOf(error),
+    };
+    return;
+  }
+  yield { task: index, append: held ? appendOf(held, true) : null, isLast: true };
+}
+
+/** Threads share one counter, and each takes the next task as it comes free. */
+export function* claims(counter: Int32Array, tasks: readonly Task[]): Generator<number> {
+  for (let index = Atomics.add(counter, 0, 1); index < tasks.length; index = Atomics.add(counter, 0, 1)) yield index;
+}

@@ -1,0 +1,63 @@
+// A person's word on which stays make a run. It is kept as an event, and applies at every later replay.
+import { Effect } from "effect";
+import type { Event } from "../events/event.ts";
+import { Journal } from "../journal/journal.ts";
+import { sortedBy } from "../merge/order.ts";
+import { postmortemOf } from "../postmortem/postmortem.ts";
+import { catchUp, listHistory } from "../reading/catch-up.ts";
+import type { Run } from "../run/run.ts";
+import { ALWAYS } from "../stay/window.ts";
+import { openArchive, scopeAround } from "./archive.ts";
+import { CORRECTIONS } from "./history.ts";
+import { findTarget, TargetError } from "./target.ts";
+
+const findRuns = Effect.fnUntraced(function* (folder: string, wanted: readonly string[]) {
+  yield* catchUp(yield* listHistory);
+  const archive = yield* openArchive(folder);
+  const found = yield* Effect.forEach(wanted, (name) =>
+    findTarget(archive, scopeAround(archive.here), ALWAYS, name, "run"),
+  );
+  return found.flatMap(({ target }) => (target.kind === "run" ? [target.run] : []));
+});
+
+const record = Effect.fnUntraced(function* (stays: Run["stays"], joins: (stay: string) => string | null) {
+  const events = stays.map(({ stay }): Event => ({ type: "run-corrected", stay: stay.id, joins: joins(stay.id) }));
+  yield* (yield* Journal).decide(CORRECTIONS, () => events);
+});
+
+/** The stay with that number in the run's post-mortem, and all after it, become a run of their own. */
+export const splitRun = Effect.fnUntraced(function* (folder: string, wanted: string, number: number) {
+  const [run] = yield* findRuns(folder, [wanted]);
+  const sessions = [...new Set(run?.stays.map(({ session }) => session))];
+  const listed = run
+    ? postmortemOf({ sessions, runs: [run], only: run, window: ALWAYS, missing: () => [] }).runs[0]?.stays
+    : undefined;
+  const index = run?.stays.findIndex(({ stay }) => stay.id === listed?.[number - 1]) ?? -1;
+  const first = run?.stays[index]?.stay.id;
+  if (!run || first === undefined || index === 0) {
+    const message = `Run ${run?.id} cannot be split at stay ${number}. Give the number of a step after its first, from \`escouade replay ${run?.id}\`.`;
+    return yield* new TargetError({ message });
+  }
+  yield* record(run.stays.slice(index), (stay) => (stay === first ? null : first));
+  return { runs: [run.id, first] };
+});
+
+/** The later run becomes part of the earlier one. */
+export const joinRuns = Effect.fnUntraced(function* (folder: string, one: string, other: string) {
+  const found = yield* findRuns(folder, [one, other]);
+  const [earlier, later] = sortedBy(found, ({ stays: [first] }) => [
+    first?.stay.at ?? 0,
+    first?.session.harness ?? "",
+    first?.session.id ?? "",
+  ]);
+  const homeOf = ({ stays: [first] }: Run): string => `${first?.session.project} ${first?.graph.workflow.id}`;
+  if (!earlier || !later || earlier.id === later.id)
+    return yield* new TargetError({ message: "Those are one run already. Give two runs." });
+  if (homeOf(earlier) !== homeOf(later)) {
+    return yield* new TargetError({
+      message: `Runs ${earlier.id} and ${later.id} cannot be joined: they are not of one workflow in one project.`,
+    });
+  }
+  yield* record(later.stays, () => earlier.id);
+  return { runs: [earlier.id] };
+});

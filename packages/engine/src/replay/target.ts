@@ -1,0 +1,71 @@
+// Finds the session or the run that a user means by an id, the start of one, or a name.
+import { Data, Effect } from "effect";
+import { sortedBy } from "../merge/order.ts";
+import { nameOf } from "../postmortem/runs.ts";
+import type { PlacedTrack, Run } from "../run/run.ts";
+import type { Window } from "../stay/window.ts";
+import { type Archive, EVERYWHERE, type Scope } from "./archive.ts";
+import { type FoldedHistory, foldHistory } from "./history.ts";
+
+const MAX_LISTED = 8;
+
+export class TargetError extends Data.TaggedError("TargetError")<{ readonly message: string }> {}
+
+export type Target =
+  { readonly kind: "session"; readonly session: PlacedTrack } | { readonly kind: "run"; readonly run: Run };
+
+const idOf = (target: Target): string => (target.kind === "run" ? target.run.id : target.session.id);
+const titleOf = (target: Target): string => (target.kind === "run" ? nameOf(target.run) : (target.session.title ?? ""));
+
+/** Only the best kind of match counts. A run often has its session's name, and is the larger whole. */
+function matches(wanted: string, { sessions, runs }: FoldedHistory, kind: Target["kind"] | undefined): Target[] {
+  if (wanted === "last") {
+    const session = sortedBy(sessions, ({ endedAt, stays, id }) => [Number(stays.length > 0), endedAt ?? 0, id]).at(-1);
+    const run = sortedBy(runs, (candidate) => [candidate.horizon(), candidate.id]).at(-1);
+    if (kind === "run") return run ? [{ kind, run }] : [];
+    return session ? [{ kind: "session", session }] : [];
+  }
+  const all = [
+    ...runs.map((run): Target => ({ kind: "run", run })),
+    ...sessions.map((session): Target => ({ kind: "session", session })),
+  ].filter((target) => (kind ?? target.kind) === target.kind);
+  const text = wanted.toLowerCase();
+  const tests: ((target: Target) => boolean)[] = [
+    (target) => idOf(target) === wanted,
+    (target) => target.kind === "run" && titleOf(target).toLowerCase() === text,
+    (target) => titleOf(target).toLowerCase() === text,
+    (target) => idOf(target).startsWith(wanted),
+    (target) => target.kind === "run" && titleOf(target).toLowerCase().includes(text),
+    (target) => titleOf(target).toLowerCase().includes(text),
+  ];
+  return tests.map((test) => all.filter(test)).find((found) => found.length > 0) ?? [];
+}
+
+/** Looks in the scope first, then everywhere. `last` stays within the scope. */
+export const findTarget = Effect.fnUntraced(function* (
+  archive: Archive,
+  scope: Scope,
+  window: Window,
+  wanted: string,
+  kind?: Target["kind"],
+) {
+  let history = yield* foldHistory(archive, scope, window);
+  let found = matches(wanted, history, kind);
+  if (found.length === 0 && scope !== EVERYWHERE && wanted !== "last") {
+    history = yield* foldHistory(archive, EVERYWHERE, window);
+    found = matches(wanted, history, kind);
+  }
+  const [target] = found;
+  if (!target) {
+    const what = kind ?? "session, run or transcript";
+    const missing = wanted === "last" ? `There is no ${kind ?? "session"} here yet` : `No ${what} matches "${wanted}"`;
+    return yield* new TargetError({ message: `${missing}. \`escouade replay --all\` lists what there is.` });
+  }
+  if (found.length > 1) {
+    const lines = found.slice(0, MAX_LISTED).map((one) => `  ${one.kind} ${idOf(one)}  ${titleOf(one)}`);
+    return yield* new TargetError({
+      message: [`"${wanted}" matches ${found.length}. Give one of their ids:`, ...lines].join("\n"),
+    });
+  }
+  return { target, history };
+});

@@ -1,0 +1,47 @@
+// A post-mortem of a transcript that the user names by its path.
+import { Effect } from "effect";
+import { reasonOf } from "../adapter/files.ts";
+import { Installation } from "../installation/installation.ts";
+import { inMemory, onDisk } from "../installation/stores.ts";
+import { Journal } from "../journal/journal.ts";
+import { realPath } from "../project/locate.ts";
+import { catchUp, type Listing, listHistory } from "../reading/catch-up.ts";
+import { type ReplayRequest, replay } from "./replay.ts";
+import { TargetError } from "./target.ts";
+
+const replayFrom = Effect.fnUntraced(function* (
+  request: ReplayRequest,
+  listings: readonly Listing[],
+  harness: string,
+  path: string,
+) {
+  const [problem] = (yield* catchUp(listings)).filter((found) => found.path === path);
+  const target = (yield* (yield* Journal).sessionsIn(harness, path)).at(-1);
+  if (target === undefined)
+    return yield* new TargetError({ message: `Cannot replay ${path}: ${problem?.reason ?? "it holds no session"}.` });
+  return yield* replay({ ...request, target, all: true }, listings);
+});
+
+/** One from the user's own history is seen with its run and its kin. Any other is read apart, and nothing of it is kept. */
+export const replayTranscript = Effect.fnUntraced(function* (request: ReplayRequest, file: string) {
+  const { adapters } = yield* Installation;
+  const path = realPath(file);
+  const listings = yield* listHistory;
+  for (const { adapter, sources } of listings) {
+    const own = sources.find((source) => realPath(source.path) === path);
+    if (own) return yield* replayFrom(request, listings, adapter.harness, own.path).pipe(Effect.provide(onDisk));
+  }
+  for (const adapter of adapters) {
+    const sources = yield* Effect.try({
+      try: () => adapter.findTranscript?.(path) ?? [],
+      catch: (error) => new TargetError({ message: `Cannot read ${file}: ${reasonOf(error)}.` }),
+    });
+    const listing = { adapter, places: [path], sources, problems: [] };
+    if (sources[0])
+      return yield* replayFrom(request, [listing], adapter.harness, sources[0].path).pipe(Effect.provide(inMemory));
+  }
+  const labels = adapters.map(({ label }) => label).join(", ");
+  return yield* new TargetError({
+    message: `${file} is not a transcript of any harness that Escouade reads (${labels}).`,
+  });
+});

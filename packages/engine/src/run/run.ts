@@ -1,0 +1,102 @@
+import { type Actor, createActor } from "xstate";
+import type { Stay } from "../stay/stay.ts";
+import type { Track } from "../stay/track.ts";
+import { isDescription, isSameWork } from "../workflow/description.ts";
+import type { WorkflowGraph } from "../workflow/graph.ts";
+import { createWorkflowMachine, entryInto, type Passage, stateOf, type WorkflowMachine } from "../workflow/machine.ts";
+import { phaseInArguments } from "../workflow/phase.ts";
+import type { Step } from "../workflow/schema.ts";
+
+/** A session with the place where it ran. */
+export interface PlacedTrack extends Track {
+  readonly project: string | null;
+  readonly checkout: string | null;
+}
+
+/** A stay in a step, about to be given to a run. */
+export interface Arrival {
+  readonly session: PlacedTrack;
+  readonly stay: Stay;
+  readonly graph: WorkflowGraph;
+  readonly step: Step;
+}
+
+export interface RunStay extends Arrival {
+  readonly passage: Passage;
+}
+
+/** Projects that share a workflow share its machine. */
+export type Machines = Map<string, WorkflowMachine>;
+
+/** One piece of work's way through a workflow. Its id is that of its first stay. */
+export class Run {
+  readonly id: string;
+  readonly stays: RunStay[] = [];
+  readonly #machines: Machines;
+  /** The latest stay of each session that has worked on it. */
+  readonly #latest = new Map<PlacedTrack, Stay>();
+  #graph: WorkflowGraph;
+  #actor: Actor<WorkflowMachine>;
+
+  constructor(first: Arrival, machines: Machines) {
+    this.id = first.stay.id;
+    this.#machines = machines;
+    this.#graph = first.graph;
+    this.#actor = createActor(this.#machine()).start();
+    this.enter(first, true);
+  }
+
+  /** Returns false, and stays as it was, if the arrival is the start of other work. */
+  enter(arrival: Arrival, joined: boolean): boolean {
+    const { stay, step, graph, session } = arrival;
+    if (graph.version !== this.#graph.version || this.#actor.getSnapshot().status === "done") this.#resumeUnder(graph);
+    this.#actor.send(entryInto(step, stay.args, joined));
+    const { status, context } = this.#actor.getSnapshot();
+    if (status === "done") return false;
+    this.stays.push({ ...arrival, passage: context.passage });
+    this.#latest.set(session, stay);
+    for (const { phase, previous } of stay.phases) this.#actor.send({ type: "state file written", phase, previous });
+    return true;
+  }
+
+  /** When it last worked, as seen from an instant. Null if it has no times. */
+  lastActive(now: number): number | null {
+    let latest: number | null = null;
+    for (const { at, spans } of this.#latest.values()) {
+      const time = spans.findLast(([from]) => from <= now)?.[1] ?? at;
+      if (time !== null) latest = Math.max(latest ?? time, time);
+    }
+    return latest;
+  }
+
+  /** The last time at which any of its stays is known to work. */
+  horizon(): number {
+    return Math.max(...Array.from(this.#latest.values(), ({ endedAt }) => endedAt ?? Number.NEGATIVE_INFINITY));
+  }
+
+  matchesArguments(args: string): boolean {
+    if (args === "") return false;
+    const phase = phaseInArguments(args);
+    return this.stays.some(({ stay }) => {
+      if (stay.args === "") return false;
+      if (phase !== undefined) return phaseInArguments(stay.args) === phase;
+      return isDescription(args) ? isSameWork(stay.args, args) : !args.startsWith("-") && stay.args === args;
+    });
+  }
+
+  #machine(): WorkflowMachine {
+    const machine = this.#machines.get(this.#graph.version) ?? createWorkflowMachine(this.#graph);
+    this.#machines.set(this.#graph.version, machine);
+    return machine;
+  }
+
+  /** Carries the run into another version of its workflow, or on past the point where other work began. */
+  #resumeUnder(graph: WorkflowGraph): void {
+    const { context } = this.#actor.getSnapshot();
+    this.#graph = graph;
+    const machine = this.#machine();
+    const step = graph.step(context.step);
+    const snapshot = machine.resolveState({ value: step ? stateOf(step.name) : "ready", context });
+    this.#actor = createActor(machine, { snapshot }).start();
+  }
+}

@@ -1,0 +1,207 @@
+// Plays a session's turns through the stay machine, and gives each fact to the stay that it falls in.
+import { type Actor, createActor } from "xstate";
+import type { Observation } from "../events/observation.ts";
+import { digest } from "../excerpt/hash.ts";
+import { firstTime } from "../merge/facts.ts";
+import type { Session } from "../merge/session.ts";
+import type { Signal } from "../workflow/graph.ts";
+import type { WorkflowHistory } from "../workflow/history.ts";
+import { type Delegation, type Delegations, delegationsOf } from "./delegations.ts";
+import { type Clock, type Label, newClock } from "./ledger.ts";
+import { type Place, type StepRef, stayMachine } from "./machine.ts";
+import { OpenStay, type Stay, type StaySetting, withForwardSlashes } from "./stay.ts";
+import { awaitsPrompt, endingOf, type Turn, turnsOf } from "./turns.ts";
+
+/** The name of a sub-agent whose type is not recorded. */
+const UNNAMED = "sub-agent";
+
+/** Who pays for a fact. */
+interface Account {
+  readonly stay: OpenStay;
+  readonly label: Label;
+}
+
+type StayEvent = Parameters<Actor<typeof stayMachine>["send"]>[0];
+
+export function foldStays(session: Session, workflows: WorkflowHistory, setting: StaySetting): Stay[] {
+  return new StayFold(session, workflows, setting).run();
+}
+
+class StayFold {
+  readonly #session: Session;
+  readonly #workflows: WorkflowHistory;
+  readonly #setting: StaySetting;
+  readonly #delegations: Delegations;
+  readonly #actor = createActor(stayMachine).start();
+  readonly #clock = newClock();
+  readonly #stays: OpenStay[] = [];
+  /** By call, so that the notice of its end finds its way back. */
+  readonly #launchers = new Map<string, Account>();
+  readonly #charged = new Set<Delegation>();
+  #place: Place | null = null;
+  #branch: string | undefined;
+
+  constructor(session: Session, workflows: WorkflowHistory, setting: StaySetting) {
+    this.#session = session;
+    this.#workflows = workflows;
+    this.#setting = setting;
+    this.#delegations = delegationsOf(session.facts);
+  }
+
+  run(): Stay[] {
+    let previous: Turn | undefined;
+    for (const turn of turnsOf(this.#session.facts.filter(({ agent }) => agent === undefined))) {
+      this.#playTurn(turn, previous);
+      previous = turn;
+    }
+    // What no call of the session led to goes by its time, so that every request is in some stay.
+    for (const delegation of [...this.#delegations.unlaunched, ...[...this.#delegations.byCall.values()].flat()]) {
+      if (!this.#charged.has(delegation)) this.#chargeByTime(delegation);
+    }
+    return this.#stays.map((stay) => stay.close());
+  }
+
+  #playTurn(turn: Turn, previous: Turn | undefined): void {
+    const { start, facts } = turn;
+    const first = facts[0];
+    if (!first) return;
+    this.#branch = start?.branch ?? this.#branch;
+    const typed = facts.find((fact) => fact.type === "command-invoked" && fact.by === "person" && this.#doorOf(fact));
+    const door = typed ? this.#doorOf(typed) : this.#loopOf(turn);
+    const isUnprompted = start?.origin === "notice" || start?.origin === "peer";
+    if (door) this.#send({ type: "door typed", door }, typed ?? first);
+    else if (isUnprompted) this.#send({ type: "turn that nobody typed" }, first);
+    else this.#send(this.#summaryOf(turn, previous), first);
+
+    const current = this.#stays.at(-1);
+    if (!current) return;
+    const call = start?.call ?? this.#delegations.callOf.get(start?.from ?? "");
+    const launcher = isUnprompted && !door ? this.#launchers.get(call ?? "") : undefined;
+    const command = facts.find((fact) => fact.type === "command-invoked" && fact.by === "person");
+    const label = {
+      turn: first.at,
+      branch: this.#branch,
+      command: command?.type === "command-invoked" ? command.name : undefined,
+    };
+    let account: Account = launcher
+      ? { ...launcher, label: { ...launcher.label, subagent: undefined } }
+      : { stay: current, label };
+
+    for (const fact of facts) {
+      const opened = fact === typed ? undefined : this.#move(fact, account);
+      if (opened) account = { stay: opened, label: account.label };
+      account = this.#charge(fact, account, this.#clock);
+    }
+    account.stay.ending = endingOf(turn);
+  }
+
+  /** Shows the machine a fact that may move the agent. Returns the stay that it opened. */
+  #move(fact: Observation, { stay }: Account): OpenStay | undefined {
+    if (fact.type === "command-invoked") {
+      const door = this.#doorOf(fact);
+      return door && this.#send({ type: "door invoked", door }, fact);
+    }
+    // A notice for a stay that was left says nothing of where the agent is now.
+    const signal = stay === this.#stays.at(-1) ? this.#signalOf(fact) : undefined;
+    return signal && this.#send({ type: "signal", signal }, fact);
+  }
+
+  #send(event: StayEvent, fact: Observation): OpenStay | undefined {
+    this.#actor.send(event);
+    const { place } = this.#actor.getSnapshot().context;
+    if (place === null || place === this.#place) return undefined;
+    this.#place = place;
+    const id = digest(`${this.#session.harness} ${this.#session.id} ${fact.type} ${fact.key}`).slice(0, 10);
+    const stay = new OpenStay({ id, in: place.in, fact, branch: this.#branch }, this.#setting);
+    this.#stays.push(stay);
+    return stay;
+  }
+
+  #summaryOf({ facts }: Turn, previous: Turn | undefined): StayEvent {
+    const edited = this.#stays.at(-1)?.edited;
+    const edits = (fact: Observation): boolean =>
+      fact.type === "file-written" && !!edited?.has(withForwardSlashes(fact.path));
+    const editsThrough = (fact: Observation): boolean =>
+      fact.type === "subagent-launched" &&
+      !!this.#delegations.byCall.get(fact.key)?.some((child) => child.facts.some(edits));
+    return {
+      type: "turn without a typed door",
+      doors: facts.flatMap((fact) => this.#doorOf(fact) ?? []),
+      signals: facts.flatMap((fact) => this.#signalOf(fact) ?? []),
+      editsSameFile: facts.some((fact) => edits(fact) || editsThrough(fact)),
+      isAwaited: previous !== undefined && awaitsPrompt(previous),
+    };
+  }
+
+  /** A door that several workflows share enters the one that the agent is in. */
+  #doorOf(fact: Observation): StepRef | undefined {
+    if (fact.type !== "command-invoked") return undefined;
+    const doors = this.#workflows.at(fact.at).flatMap((graph) => {
+      const step = graph.stepEnteredBy(fact.name);
+      return step ? [{ graph, step }] : [];
+    });
+    return doors.find(({ graph }) => graph.workflow.id === this.#place?.in?.graph.workflow.id) ?? doors[0];
+  }
+
+  #loopOf({ start }: Turn): StepRef | undefined {
+    for (const graph of this.#workflows.at(start?.at ?? null)) {
+      const step = graph.stepPlayedBy(start?.prompt);
+      if (step) return { graph, step };
+    }
+    return undefined;
+  }
+
+  #signalOf(fact: Observation): Signal | undefined {
+    const graph = this.#place?.in?.graph;
+    if (graph && fact.type === "subagent-launched") return { agent: this.#roleOf(fact.key, fact.role) };
+    const file = graph && fact.type === "file-written" ? withForwardSlashes(fact.path) : undefined;
+    return file !== undefined && graph?.isStateFile(file) ? { file } : undefined;
+  }
+
+  #roleOf(call: string, asked: string | undefined): string {
+    return asked ?? this.#delegations.byCall.get(call)?.[0]?.role ?? UNNAMED;
+  }
+
+  /** Records a fact, and all that the sub-agents it launched went on to do. Returns the account for the next one. */
+  #charge(fact: Observation, account: Account, clock: Clock): Account {
+    const { stay, label } = account;
+    stay.record(fact, label, clock);
+    if (fact.type === "command-invoked")
+      return label.command === fact.name ? account : { stay, label: { ...label, command: fact.name } };
+    if (fact.type !== "tool-called" && fact.type !== "subagent-launched") return account;
+    this.#launchers.set(fact.key, account);
+    if (fact.type === "subagent-launched")
+      stay.noteSubagent(this.#roleOf(fact.key, fact.role), fact.agent === undefined);
+    for (const child of this.#delegations.byCall.get(fact.key) ?? []) {
+      if (child.launchedBy === fact.type) this.#chargeDelegation(child, account, fact.type === "tool-called");
+    }
+    return account;
+  }
+
+  #chargeDelegation(delegation: Delegation, { stay, label }: Account, isUnlisted: boolean): void {
+    if (this.#charged.has(delegation)) return;
+    this.#charged.add(delegation);
+    const isLaunched = delegation.launchedBy !== null;
+    const subagent = delegation.role ?? (isLaunched ? UNNAMED : undefined);
+    if (isUnlisted && subagent !== undefined) stay.noteSubagent(subagent, false);
+    const clock = newClock();
+    let account: Account = { stay, label: { ...label, subagent } };
+    for (const fact of delegation.facts) account = this.#charge(fact, account, clock);
+  }
+
+  #chargeByTime(delegation: Delegation): void {
+    const request = delegation.facts.find(({ type }) => type === "request-made");
+    if (!request) return;
+    if (this.#stays.length === 0) this.#send({ type: "turn that nobody typed" }, request);
+    const at = firstTime(delegation.facts);
+    const stay = this.#stays.findLast(({ opening }) => (opening.fact.at ?? at) <= at) ?? this.#stays[0];
+    if (!stay) return;
+    const { fact, branch } = stay.opening;
+    const command = fact.type === "command-invoked" ? fact.name : undefined;
+    this.#chargeDelegation(
+      delegation,
+      { stay, label: { turn: delegation.facts[0]?.at ?? null, branch, command } },
+      true,
+    );
+  }
+}

@@ -1,0 +1,139 @@
+// Adds up a stay's requests and time, finely enough to be regrouped by day, model, sub-agent, command or turn.
+import type { Observation, Tokens } from "../events/observation.ts";
+import type { Request } from "../money/rates.ts";
+import { addTokens, NO_TOKENS } from "../money/tokens.ts";
+import { isInside, type Window } from "./window.ts";
+
+/** Every time zone is a whole number of these from UTC, so a slot lies within one local day. */
+const SLOT_MS = 15 * 60_000;
+
+/** What work is done for. */
+export interface Label {
+  /** When the prompt that led to it was given. */
+  readonly turn: number | null;
+  readonly command?: string | undefined;
+  readonly subagent?: string | undefined;
+  readonly branch?: string | undefined;
+}
+
+export interface LedgerEntry extends Label {
+  /** The start of its quarter of an hour. */
+  readonly slot: number | null;
+  readonly model: string | null;
+  requests: number;
+  tokens: Tokens;
+  costUsd: number;
+  /** The part of `costUsd` that is a share of a total. */
+  estimatedUsd: number;
+  unpriced: number;
+  /** Its part of the stay's active time, in which agents that work at once count once. */
+  activeMs: number;
+  /** The time that its own agent worked. */
+  busyMs: number;
+}
+
+export type Span = readonly [from: number, to: number];
+
+export interface Pricing {
+  exact(request: Request): number | undefined;
+  estimated(request: Request): number | undefined;
+}
+
+/** One agent's progress through its facts. */
+export interface Clock {
+  /** The latest time seen in the turn under way. Times can step backwards; the clock does not. */
+  now: number | null;
+  model: string | null;
+  last: { readonly ledger: Ledger; readonly label: Label; readonly entry: LedgerEntry } | null;
+}
+
+export const newClock = (): Clock => ({ now: null, model: null, last: null });
+
+export class Ledger {
+  readonly entries: LedgerEntry[] = [];
+  readonly #pricing: Pricing;
+  readonly #window: Window;
+  readonly #intervals: { from: number; to: number; readonly entry: LedgerEntry | null }[] = [];
+
+  constructor(pricing: Pricing, window: Window) {
+    this.#pricing = pricing;
+    this.#window = window;
+  }
+
+  record(fact: Observation, label: Label, clock: Clock): void {
+    if (fact.type === "turn-started") clock.now = fact.at;
+    else if (fact.type === "request-made") {
+      clock.model = fact.model;
+      this.#advance(fact.at, label, clock);
+      if (isInside(this.#window, fact.at)) this.#charge(fact, this.#entry(fact.at, label, clock));
+    } else if (fact.type === "tool-called" || fact.type === "tool-ended") this.#advance(fact.at, label, clock);
+    else if (fact.type === "turn-ended") {
+      this.#advance(fact.at, label, clock);
+      clock.now = null;
+    }
+  }
+
+  /** Shares out the time, and returns when anyone was at work, whatever the window. */
+  close(): Span[] {
+    const spans: [number, number][] = [];
+    const clip = (time: number): number => Math.min(Math.max(time, this.#window.since), this.#window.until);
+    for (const { from, to, entry } of this.#intervals.sort((a, b) => a.from - b.from)) {
+      const last = spans.at(-1);
+      if (entry) {
+        entry.busyMs += clip(to) - clip(from);
+        entry.activeMs += Math.max(0, clip(to) - clip(Math.max(from, last?.[1] ?? from)));
+      }
+      if (last && from <= last[1]) last[1] = Math.max(last[1], to);
+      else spans.push([from, to]);
+    }
+    return spans;
+  }
+
+  #advance(at: number | null, label: Label, clock: Clock): void {
+    const from = clock.now ?? at;
+    if (at === null || from === null) return;
+    clock.now = Math.max(from, at);
+    if (at <= from) return;
+    const { since, until } = this.#window;
+    const entry = at > since && from < until ? this.#entry(Math.min(at, until - 1), label, clock) : null;
+    const last = this.#intervals.at(-1);
+    if (last?.entry === entry && last.to === from) last.to = at;
+    else this.#intervals.push({ from, to: at, entry });
+  }
+
+  #charge(request: Request, entry: LedgerEntry): void {
+    const exact = this.#pricing.exact(request);
+    const cost = exact ?? this.#pricing.estimated(request);
+    entry.requests++;
+    entry.tokens = addTokens(entry.tokens, request.tokens);
+    entry.costUsd += cost ?? 0;
+    if (cost === undefined) entry.unpriced++;
+    else if (exact === undefined) entry.estimatedUsd += cost;
+  }
+
+  #entry(at: number | null, label: Label, clock: Clock): LedgerEntry {
+    const slot = at === null ? null : at - (at % SLOT_MS);
+    const { last, model } = clock;
+    if (last?.ledger === this && last.label === label && last.entry.slot === slot && last.entry.model === model)
+      return last.entry;
+    const { turn, command, subagent, branch } = label;
+    const entry: LedgerEntry = {
+      turn,
+      command,
+      subagent,
+      branch,
+      slot,
+      model,
+      requests: 0,
+      tokens: NO_TOKENS,
+      costUsd: 0,
+      estimatedUsd: 0,
+      unpriced: 0,
+      activeMs: 0,
+      busyMs: 0,
+    };
+    this.entries.push(entry);
+    clock.last = { ledger: this, label, entry };
+    return entry;
+  }
+}

@@ -1,0 +1,146 @@
+import type { Observation } from "../events/observation.ts";
+import { roleKey } from "../workflow/graph.ts";
+import { type Clock, type Label, Ledger, type LedgerEntry, type Pricing, type Span } from "./ledger.ts";
+import type { StepRef } from "./machine.ts";
+import type { Ending } from "./turns.ts";
+import { isInside, type Window } from "./window.ts";
+
+const MAX_DID = 12;
+
+/** A stay as its own session shows it. Whether it is a return depends on its run, and is decided later. */
+export interface Stay {
+  readonly id: string;
+  /** The version of the workflow that it began under. Null, like `step`, when outside. */
+  readonly version: string | null;
+  readonly step: string | null;
+  /** The command or skill that opened it, and its arguments. */
+  readonly door: string | null;
+  readonly args: string;
+  readonly branch: string | null;
+  readonly at: number | null;
+  readonly endedAt: number | null;
+  readonly spans: readonly Span[];
+  readonly ending: Ending;
+  /** Prompts that a person gave. Like `waitingMs` and the ledger, it counts only what is inside the window. */
+  readonly turns: number;
+  /** Time in its turns that is known to have gone on a permission or a question. */
+  readonly waitingMs: number;
+  /** One per launch. */
+  readonly subagents: readonly string[];
+  readonly did: readonly string[];
+  readonly filesWritten: number;
+  /** How many times the step's checking sub-agent was launched again. */
+  readonly relaunches: number;
+  /** What its writes to state files said of the phase. */
+  readonly phases: readonly { readonly phase: number; readonly previous?: number | undefined }[];
+  readonly ledger: readonly LedgerEntry[];
+}
+
+export interface Opening {
+  readonly id: string;
+  readonly in: StepRef | null;
+  readonly fact: Observation;
+  readonly branch: string | undefined;
+}
+
+export interface StaySetting {
+  readonly pricing: Pricing;
+  readonly window: Window;
+  /** The session's folder, with forward slashes. Files under it are shown by their relative path. */
+  readonly folder: string | null;
+}
+
+export const withForwardSlashes = (path: string): string => path.replaceAll("\\", "/");
+
+/** Gathers the facts that fall to one stay. */
+export class OpenStay {
+  readonly opening: Opening;
+  readonly edited = new Set<string>();
+  ending: Ending = "done";
+  readonly #setting: StaySetting;
+  readonly #ledger: Ledger;
+  readonly #checker: string | undefined;
+  readonly #did = new Set<string>();
+  readonly #subagents: string[] = [];
+  readonly #phases: Stay["phases"][number][] = [];
+  readonly #questions = new Map<string, number | null>();
+  #turns = 0;
+  #waitingMs = 0;
+  #checks = 0;
+  /** Checkers launched by one request work side by side, and are one round. */
+  #isChecking = false;
+  #endedAt: number | null;
+
+  constructor(opening: Opening, setting: StaySetting) {
+    this.opening = opening;
+    this.#setting = setting;
+    this.#ledger = new Ledger(setting.pricing, setting.window);
+    this.#endedAt = opening.fact.at;
+    const { graph, step } = opening.in ?? {};
+    const selfReturn = step && graph?.declaredReturn(step.name, step.name);
+    const checker = selfReturn && (selfReturn.checker ?? step.agents.at(-1)?.name);
+    this.#checker = checker && roleKey(checker);
+  }
+
+  record(fact: Observation, label: Label, clock: Clock): void {
+    this.#ledger.record(fact, label, clock);
+    const isOwn = fact.agent === undefined;
+    const counts = (): boolean => isInside(this.#setting.window, fact.at);
+    if (fact.type === "request-made") {
+      if (isOwn) this.#isChecking = false;
+      if (fact.at !== null) this.#endedAt = Math.max(this.#endedAt ?? fact.at, fact.at);
+    } else if (fact.type === "tool-ended") {
+      const askedAt = this.#questions.size > 0 ? this.#questions.get(fact.key) : undefined;
+      if (askedAt && fact.at !== null && counts()) this.#waitingMs += Math.max(0, fact.at - askedAt);
+    } else if (fact.type === "file-written")
+      this.#noteWrite(withForwardSlashes(fact.path), fact.phase, fact.previousPhase);
+    else if (fact.type === "turn-started" && fact.origin === "person" && isOwn && counts()) this.#turns++;
+    else if (fact.type === "question-asked" && fact.call) this.#questions.set(fact.call, fact.at);
+    else if (fact.type === "permission-answered" && !this.#questions.has(fact.key) && counts())
+      this.#waitingMs += fact.waitedMs ?? 0;
+    else if (fact.type === "command-invoked" && fact !== this.opening.fact) this.#did.add(`skill:${fact.name}`);
+  }
+
+  noteSubagent(role: string, isOwn: boolean): void {
+    this.#subagents.push(role);
+    this.#did.add(`agent:${role}`);
+    if (!isOwn || this.#isChecking || roleKey(role) !== this.#checker) return;
+    this.#checks++;
+    this.#isChecking = true;
+  }
+
+  close(): Stay {
+    const { id, in: place, fact, branch } = this.opening;
+    const door = place && fact.type === "command-invoked" ? fact : undefined;
+    const spans = this.#ledger.close();
+    const lastWork = spans.at(-1)?.[1] ?? null;
+    return {
+      id,
+      version: place?.graph.version ?? null,
+      step: place?.step.name ?? null,
+      door: door?.name ?? null,
+      args: door?.args ?? "",
+      branch: branch ?? null,
+      at: fact.at,
+      endedAt: lastWork === null ? this.#endedAt : Math.max(lastWork, this.#endedAt ?? lastWork),
+      spans,
+      ending: this.ending,
+      turns: this.#turns,
+      waitingMs: this.#waitingMs,
+      subagents: this.#subagents,
+      did: [...this.#did].slice(0, MAX_DID),
+      filesWritten: this.edited.size,
+      relaunches: Math.max(0, this.#checks - 1),
+      phases: this.#phases,
+      ledger: this.#ledger.entries,
+    };
+  }
+
+  #noteWrite(path: string, phase: number | undefined, previous: number | undefined): void {
+    if (phase !== undefined && this.opening.in?.graph.isStateFile(path)) this.#phases.push({ phase, previous });
+    if (this.edited.has(path)) return;
+    this.edited.add(path);
+    const { folder } = this.#setting;
+    this.#did.add(`file:${folder !== null && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path}`);
+  }
+}

@@ -1,0 +1,82 @@
+// All that a post-mortem needs of one session. It is plain JSON, so that it can be kept as a snapshot.
+import type { Channel } from "../adapter/contract.ts";
+import type { Observed } from "../events/observation.ts";
+import { withoutCopies } from "../merge/copies.ts";
+import { described, type Session } from "../merge/session.ts";
+import { estimates } from "../money/estimate.ts";
+import { exactCost, type PriceList, type Request } from "../money/rates.ts";
+import type { WorkflowHistory } from "../workflow/history.ts";
+import { foldStays } from "./fold.ts";
+import type { Pricing } from "./ledger.ts";
+import { type Stay, withForwardSlashes } from "./stay.ts";
+import type { Window } from "./window.ts";
+
+export interface Track {
+  readonly harness: string;
+  readonly id: string;
+  readonly title: string | null;
+  readonly parent: string | null;
+  readonly branch: string | null;
+  readonly channels: readonly Channel[];
+  /** The first and the last of its own facts' times. */
+  readonly startedAt: number | null;
+  readonly endedAt: number | null;
+  /** Whether any request has usage. Without one, tokens are unknown rather than zero. */
+  readonly metered: boolean;
+  readonly vanished: Session["vanished"];
+  readonly stays: readonly Stay[];
+}
+
+export interface TrackSetting {
+  readonly prices: PriceList;
+  readonly window: Window;
+  workflowsOf(session: Session): WorkflowHistory;
+}
+
+/** Sessions that share history are tracked together, since a copy belongs to only one of them. */
+export function trackKin(kin: readonly Session[], setting: TrackSetting): Track[] {
+  const sessions = withoutCopies(kin);
+  return sessions.map((session) =>
+    track(
+      session,
+      sessions.find(({ id }) => id === session.parent),
+      setting,
+    ),
+  );
+}
+
+function track(session: Session, parent: Session | undefined, setting: TrackSetting): Track {
+  const { facts } = session;
+  const { prices, window } = setting;
+  let shares: ReadonlyMap<Request, number> | undefined;
+  const pricing: Pricing = {
+    exact: (request) => exactCost(prices, request),
+    estimated: (request) => (shares ??= estimates(session, parent, prices)).get(request),
+  };
+  const cwd = described(facts, "cwd");
+  const folder = cwd === undefined ? null : withForwardSlashes(cwd);
+  const stays = foldStays(session, setting.workflowsOf(session), { pricing, window, folder });
+
+  let [first, last] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  let title: Observed<"session-titled"> | undefined;
+  for (const fact of facts) {
+    if (fact.type === "session-titled" && (fact.by === "person" || title?.by !== "person")) title = fact;
+    // A fork is first seen in the lines that it copied, at their time.
+    if (fact.at === null || (fact.type === "session-seen" && stays.length > 0)) continue;
+    first = Math.min(first, fact.at);
+    last = Math.max(last, fact.at);
+  }
+  return {
+    harness: session.harness,
+    id: session.id,
+    title: title?.title ?? null,
+    parent: session.parent,
+    branch: described(facts, "branch") ?? null,
+    channels: session.channels,
+    startedAt: first <= last ? first : null,
+    endedAt: first <= last ? last : null,
+    metered: facts.some(({ type }) => type === "request-made"),
+    vanished: session.vanished,
+    stays,
+  };
+}

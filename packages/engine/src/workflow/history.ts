@@ -1,0 +1,43 @@
+import type { EventOf } from "../events/event.ts";
+import { digest } from "../excerpt/hash.ts";
+import { WorkflowGraph } from "./graph.ts";
+
+/** A project's workflows through time. */
+export class WorkflowHistory {
+  /** Changes whenever any answer might. */
+  readonly revision: string;
+  readonly #periods: readonly { readonly since: number; readonly graphs: readonly WorkflowGraph[] }[];
+  readonly #versions = new Map<string, WorkflowGraph>();
+
+  /** The readings come oldest first. */
+  constructor(readings: readonly Pick<EventOf<"workflows-read">, "since" | "workflows">[]) {
+    const read = readings.map(({ since, workflows }) => ({
+      since,
+      graphs: workflows.map((workflow) => new WorkflowGraph(workflow)),
+    }));
+    const firsts = new Map<string, { readonly graph: WorkflowGraph; readonly period: number }>();
+    read.forEach(({ graphs }, period) => {
+      for (const graph of graphs) {
+        this.#versions.set(graph.version, graph);
+        if (!firsts.has(graph.workflow.id)) firsts.set(graph.workflow.id, { graph, period });
+      }
+    });
+    // History older than any reading of a workflow takes the first.
+    this.#periods = read.map(({ since, graphs }, index) => ({
+      since,
+      graphs: [...graphs, ...[...firsts.values()].filter(({ period }) => period > index).map(({ graph }) => graph)],
+    }));
+    this.revision = digest(
+      JSON.stringify(read.map(({ since, graphs }) => [since, graphs.map(({ version }) => version)])),
+    );
+  }
+
+  at(time: number | null): readonly WorkflowGraph[] {
+    const period = time === null ? undefined : this.#periods.findLast(({ since }) => since <= time);
+    return (period ?? this.#periods[0])?.graphs ?? [];
+  }
+
+  version(version: string): WorkflowGraph | undefined {
+    return this.#versions.get(version);
+  }
+}

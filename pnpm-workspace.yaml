@@ -1,0 +1,18 @@
+packages:
+  - packages/*
+  - tools
+
+engineStrict: true
+saveExact: true
+
+# The root package is the one that users install, so it lists no dependency.
+# Its scripts and the tests find what `tools` installs through hoisting.
+publicHoistPattern:
+  - "@biomejs/biome"
+  - "@types/node"
+  - ccusage
+  - fast-check
+  - oxlint
+  - rolldown
+  - typescript
+  - vitest

@@ -1,0 +1,32 @@
+// Builds dist/: the bundled code, SQLite's binaries, and the notices of all that is included.
+import { cpSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "rolldown";
+import { noticesFor } from "./notices.js";
+import { root } from "./pnpm.js";
+
+const dist = join(root, "dist");
+
+export async function bundle(sourceHash) {
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  rmSync(dist, { recursive: true, force: true });
+  const { output } = await build({
+    cwd: root,
+    input: { main: "packages/cli/src/main.ts", "reader-thread": "packages/cli/src/reader-thread.ts" },
+    platform: "node",
+    transform: {
+      target: "node20.19",
+      define: { ESCOUADE_VERSION: JSON.stringify(version), ESCOUADE_BUILD: JSON.stringify(sourceHash) },
+    },
+    onLog(level, log, report) {
+      // The package has no dependencies, so an import that is not bundled would fail on a user's machine.
+      report(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log);
+    },
+    output: { dir: join(dist, "lib"), format: "esm", comments: false },
+  });
+
+  // SQLite's loader looks one folder above the chunk that holds it.
+  const sqlite = realpathSync(join(root, "packages/engine/node_modules/@photostructure/sqlite"));
+  cpSync(join(sqlite, "prebuilds"), join(dist, "prebuilds"), { recursive: true });
+  writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), noticesFor(output.flatMap((chunk) => chunk.moduleIds ?? [])));
+}
