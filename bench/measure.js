@@ -20,12 +20,12 @@ export function timed(args, { home, cwd = home, env = {} }) {
   return { ms, stdout, stderr };
 }
 
-export const escouade = (args, place) => timed([local("../bin/escouade.js"), ...args], place);
+export const escouade = (args, place) => timed([local("../bin/escouade.cjs"), ...args], place);
 
 /** The most memory that a command held, in MB. */
 export function peakMemory(args, place) {
   const { stdout, stderr } = timed(
-    ["--import", new URL("peak-memory.js", import.meta.url).href, local("../bin/escouade.js"), ...args],
+    ["--import", new URL("peak-memory.js", import.meta.url).href, local("../bin/escouade.cjs"), ...args],
     place,
   );
   return { stdout, mb: Number(/peak (\d+)\s*$/.exec(stderr)[1]) / 1e6 };

@@ -22,7 +22,14 @@ export async function bundle(sourceHash) {
       // The package has no dependencies, so an import that is not bundled would fail on a user's machine.
       report(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log);
     },
-    output: { dir: join(dist, "lib"), format: "esm", comments: false },
+    output: {
+      dir: join(dist, "lib"),
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name]-[hash].cjs",
+      comments: false,
+      minify: { mangle: false },
+    },
   });
 
   // SQLite's loader looks one folder above the chunk that holds it.

@@ -77,7 +77,7 @@ export function readNotice(text: string, line: Line): Pick<Start, "call" | "from
   const status = tag(text, "status");
   if (call !== undefined && status !== undefined) {
     const outcome = status === "completed" ? "done" : status === "failed" ? "failed" : "interrupted";
-    line.observe({ type: "background-ended", key: call, at: line.at, line: line.line, agent: line.agent, outcome });
+    line.observe({ type: "work-ended", key: call, at: line.at, line: line.line, agent: line.agent, outcome });
   }
   return { call, from: tag(text, "task-id") };
 }

@@ -1,69 +1,169 @@
-// Most of a transcript's bytes are tool output and request logs, which hold no fact. This recognises such lines by
-// the exact way Claude Code writes their two ends. A line written in any other way is parsed, so it only costs time.
+// Most of a transcript's bytes are tool output and request logs, and most of its keys are of no use here. This
+// recognises the commonest lines by the exact way that Claude Code writes their two ends, and takes only what counts.
+// A line written in any other way, or with a key that is not listed, is parsed whole: that only costs time.
 import { type JsonObject, parseObject } from "@escouade/engine/adapter";
-import type { State } from "./state.ts";
+import type { OpenCall, State } from "./state.ts";
 import { needsDetails } from "./tools.ts";
 
 const HEAD_BYTES = 360;
-const TAIL_BYTES = 700;
-/** Below this, parsing a result is as quick as skimming it. */
-const MIN_RESULT_BYTES = 1800;
+const RESULT_TAIL_BYTES = 640;
+const REPLY_TAIL_BYTES = 1500;
 
-const ID = "[\\w-]+";
-const CHAINED = `^\\{"parentUuid":(?:null|"${ID}"),"isSidechain":(?:false,(?:"promptId":"${ID}",)?|true,(?:"promptId":"${ID}",)?"agentId":"(${ID})",)`;
+const ID = '"([\\w.:-]+)"';
+const PLAIN = '(?:"[^"\\\\]*"|\\d+|true|false|null)';
+/** Any number of these keys, which the reader never looks at once it knows the session's folder. */
+const ignored = (keys: string): string => `(?:,"(?:${keys})":${PLAIN})*`;
+
+const CHAINED = `^\\{"parentUuid":${PLAIN},"isSidechain":(?:false${ignored("promptId")}|true${ignored("promptId")},"agentId":${ID}),`;
+const CLOSING = `${ignored("effort|perTurnEffort|madeBy|session_id|userType|entrypoint|cwd")},"sessionId":${ID}${ignored("version|gitBranch|slug")}\\}$`;
+
 const LOG = /^\{"type":"(?:api-request[\w-]*|file-history-[\w-]+|last-prompt|queue-operation|progress)",/;
 const ATTACHMENT = new RegExp(`${CHAINED}"attachment":\\{"type":"(?!queued_command")\\w+"`);
-const RESULT = new RegExp(
-  `${CHAINED}"type":"user","message":\\{"role":"user","content":\\[\\{"tool_use_id":"(${ID})","type":"tool_result","content":"`,
+const CALL_START = new RegExp(
+  `^\\{"type":"call-started"${ignored("sessionId|agentId")},"timestamp":${ID},"toolUseId":${ID},`,
 );
-const AFTER_OUTPUT = new RegExp(
-  `^"(?:,"is_error":false)?\\}\\]\\},"uuid":"(${ID})","timestamp":"([\\w:.-]+)","toolUseResult":`,
-);
-const AFTER_DETAILS = ',"sourceToolAssistantUUID":"';
 const NEXT_RECORD = Buffer.from('{"parentUuid":');
 
+const RESULT = new RegExp(
+  `${CHAINED}"type":"user","message":\\{"role":"user","content":\\[\\{"tool_use_id":${ID},"type":"tool_result","content":"`,
+);
+const AFTER_OUTPUT = new RegExp(`^"(?:,"is_error":false)?\\}\\]\\},"uuid":${ID},"timestamp":${ID},"toolUseResult":`);
+const WRITTEN = /^\{(?:"type":"\w+",)?"filePath":"([ !#-[\]-~]+)","(?:content|oldString)":/;
+const AFTER_DETAILS = ',"sourceToolAssistantUUID":';
+const RESULT_TAIL = new RegExp(
+  `${ignored("sourceToolAssistantUUID|toolResultScreened")}(?:,"permissionDecision":\\{"decision":"accept","source":"config"${ignored("reasonType")}\\})?${CLOSING}`,
+  "y",
+);
+
+const REPLY = new RegExp(
+  `${CHAINED}"message":\\{"id":${ID},"type":"message","role":"assistant","model":${ID},"content":\\[`,
+);
+const AFTER_CONTENT = '],"stop_reason":';
+const REPLY_TAIL = new RegExp(
+  [
+    '\\],"stop_reason":(?:null|"(\\w+)"),"stop_sequence":null,"usage":\\{',
+    '"input_tokens":(\\d+),"cache_creation_input_tokens":(\\d+),"cache_read_input_tokens":(\\d+),"output_tokens":(\\d+),',
+    '(?:"output_tokens_details":\\{"thinking_tokens":\\d+\\},)?',
+    '"server_tool_use":\\{"web_search_requests":0,"web_fetch_requests":\\d+\\},"service_tier":"\\w*",',
+    '"cache_creation":\\{"ephemeral_1h_input_tokens":(\\d+),"ephemeral_5m_input_tokens":\\d+\\},',
+    `"inference_geo":"\\w*","iterations":\\[\\],"speed":"standard"${ignored("fallback_credit")}\\}${ignored("stop_details")}\\}`,
+    ignored(
+      "apiBlockIndex|request(?:Id|Ref|edModel)|promptCacheRequested|attribution\\w+|toolInputStreamMs|thinking\\w+",
+    ),
+    `,"type":"assistant","uuid":${ID},"timestamp":${ID}${CLOSING}`,
+  ].join(""),
+  "y",
+);
+
 const QUOTE = 0x22;
+const FOUR_QUOTES = 0x22222222;
 const BACKSLASH = 0x5c;
 const CLOSING_BRACE = 0x7d;
 
 export function skim(line: Uint8Array, start: number, end: number, state: State): JsonObject | null | undefined {
   const bytes = line as Buffer;
-  if (!state.located || bytes[end - 1] !== CLOSING_BRACE) return undefined;
+  if (!state.located || state.undecided || bytes[end - 1] !== CLOSING_BRACE) return undefined;
   const head = bytes.toString("latin1", start, Math.min(end, start + HEAD_BYTES));
-  if (LOG.test(head) || ATTACHMENT.test(head)) {
-    // After a crash, the next record can follow half of this one on the same line.
-    return bytes.subarray(start + 1, end).includes(NEXT_RECORD) ? undefined : null;
-  }
-  const result = end - start < MIN_RESULT_BYTES ? null : RESULT.exec(head);
-  if (!result) return undefined;
-  const [{ length }, agentId, id] = result;
-  const call = state.calls.find((open) => open.id === id);
-  if (!call || needsDetails(call.tool)) return undefined;
+  const reply = REPLY.exec(head);
+  if (reply) return skimReply(bytes, start + reply[0].length, end, reply, state);
+  const result = RESULT.exec(head);
+  if (result) return skimResult(bytes, start + result[0].length, end, result, state);
 
-  const outputEnd = closingQuote(bytes, start + length, end);
-  const middle =
-    outputEnd < 0 ? null : AFTER_OUTPUT.exec(bytes.toString("latin1", outputEnd, Math.min(end, outputEnd + 160)));
-  if (!middle) return undefined;
-  const tail = bytes.toString("utf8", Math.max(outputEnd, end - TAIL_BYTES), end);
-  const detailsEnd = tail.lastIndexOf(AFTER_DETAILS);
-  const rest = detailsEnd < 0 ? undefined : parseObject(`{${tail.slice(detailsEnd + 1)}`);
-  if (rest?.sessionId !== state.session) return undefined;
-  return Object.assign(rest, {
-    type: "user",
-    isSidechain: agentId !== undefined,
-    agentId,
-    uuid: middle[1],
-    timestamp: middle[2],
-    message: { content: [{ type: "tool_result", tool_use_id: id }] },
-  });
+  const callStart = CALL_START.exec(head);
+  if (!callStart && !LOG.test(head) && !ATTACHMENT.test(head)) return undefined;
+  // After a crash, the next record can follow half of this one on the same line.
+  if (bytes.subarray(start + 1, end).includes(NEXT_RECORD)) return undefined;
+  return callStart && { type: "call-started", timestamp: callStart[1], toolUseId: callStart[2] };
 }
+
+/** Matches the end of a line, from a mark on. */
+function tailOf(bytes: Buffer, from: number, end: number, mark: string, pattern: RegExp): RegExpExecArray | null {
+  const tail = bytes.toString("latin1", from, end);
+  pattern.lastIndex = tail.indexOf(mark);
+  return pattern.lastIndex < 0 ? null : pattern.exec(tail);
+}
+
+function skimReply(
+  bytes: Buffer,
+  from: number,
+  end: number,
+  head: RegExpExecArray,
+  state: State,
+): JsonObject | undefined {
+  const tail = tailOf(bytes, Math.max(from, end - REPLY_TAIL_BYTES), end, AFTER_CONTENT, REPLY_TAIL);
+  const block =
+    tail?.[9] === state.session ? parseObject(bytes.toString("utf8", from, end - tail[0].length)) : undefined;
+  if (!tail || !block) return undefined;
+  const usage = {
+    input_tokens: Number(tail[2]),
+    cache_creation_input_tokens: Number(tail[3]),
+    cache_read_input_tokens: Number(tail[4]),
+    output_tokens: Number(tail[5]),
+    cache_creation: { ephemeral_1h_input_tokens: Number(tail[6]) },
+  };
+  const message = { id: head[2], model: head[3], content: [block], stop_reason: tail[1], usage };
+  return recordOf("assistant", head[1], tail[7], tail[8], message, undefined);
+}
+
+type Text = string | undefined;
+
+/** Every skimmed record has one shape, which keeps the code that reads them fast. */
+function recordOf(
+  type: string,
+  agentId: Text,
+  uuid: Text,
+  timestamp: Text,
+  message: JsonObject,
+  filePath: Text,
+): JsonObject {
+  return { type, isSidechain: agentId !== undefined, agentId, uuid, timestamp, message, toolUseResult: { filePath } };
+}
+
+function skimResult(
+  bytes: Buffer,
+  from: number,
+  end: number,
+  head: RegExpExecArray,
+  state: State,
+): JsonObject | undefined {
+  const id = head[2];
+  const call = state.calls.find((open) => open.id === id);
+  const outputEnd = call && isPlain(call) ? closingQuote(bytes, from, end) : -1;
+  if (outputEnd < 0) return undefined;
+  const after = bytes.toString("latin1", outputEnd, Math.min(end, outputEnd + (call?.write ? 500 : 140)));
+  const middle = AFTER_OUTPUT.exec(after);
+  if (!middle) return undefined;
+  const filePath = call?.write && WRITTEN.exec(after.slice(middle[0].length))?.[1];
+  if (call?.write && filePath === undefined) return undefined;
+  const tail = tailOf(bytes, Math.max(outputEnd, end - RESULT_TAIL_BYTES), end, AFTER_DETAILS, RESULT_TAIL);
+  if (tail?.[1] !== state.session) return undefined;
+  return recordOf(
+    "user",
+    head[1],
+    middle[1],
+    middle[2],
+    { content: [{ type: "tool_result", tool_use_id: id }] },
+    filePath,
+  );
+}
+
+/** Whether all that its result can add is that it worked, and for a write, where. */
+const isPlain = ({ tool, write, isBackground }: OpenCall): boolean =>
+  !isBackground && (write ? write.phase === undefined : !needsDetails(tool));
 
 /** Where the JSON string that starts at `from` ends, or -1. */
 function closingQuote(bytes: Buffer, from: number, end: number): number {
+  const words = new DataView(bytes.buffer, bytes.byteOffset);
   for (let index = from; index < end; index++) {
-    const byte = bytes[index];
-    if (byte === QUOTE) return index;
-    if (byte === BACKSLASH) index++;
+    // Four bytes at a time while none is a quote: the sum has a high bit set only if one of them is.
+    for (; index + 4 < end; index += 4) {
+      const word = words.getInt32(index, true) ^ FOUR_QUOTES;
+      if (((word - 0x01010101) & ~word & 0x80808080) !== 0) break;
+    }
+    if (bytes[index] !== QUOTE) continue;
+    let escapes = 0;
+    while (bytes[index - escapes - 1] === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return index;
   }
   return -1;
 }

@@ -13,6 +13,7 @@ export interface OpenCall {
     readonly previousPhase?: number | undefined;
   };
   readonly command?: Command;
+  readonly isBackground: boolean;
   readonly recipient?: string;
   /** The name asked for a teammate. */
   readonly name?: string;

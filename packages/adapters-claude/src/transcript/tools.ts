@@ -82,6 +82,7 @@ export function readCall(block: JsonObject, line: Line): void {
     at,
     write: WRITERS.has(tool) ? writeOf(input) : undefined,
     command: loadedBy(tool, input),
+    isBackground: input.run_in_background === true || tool === "Monitor",
     recipient: tool === "SendMessage" ? (excerpt(asText(input.to) ?? asText(input.recipient)) ?? "*") : undefined,
     name: LAUNCHERS.has(tool) ? excerpt(asText(input.name)) : undefined,
   };
@@ -129,7 +130,9 @@ function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line
   const firstLine =
     outcome === "failed" ? excerpt(error?.slice(0, 1000).replace(/<\/?tool_use_error>/g, "")) : undefined;
   line.observe({ type: "tool-ended", key, at, line: line.line, agent, outcome, error: firstLine });
-  if (outcome === "ok" && needsDetails(call.tool)) readEffect(asObject(record.toolUseResult) ?? {}, call, line);
+  if (outcome !== "ok") return;
+  if (QUESTIONS.has(call.tool)) line.observe({ type: "question-answered", key, at, line: line.line, agent });
+  if (needsDetails(call.tool) || call.isBackground) readEffect(asObject(record.toolUseResult) ?? {}, call, line);
 }
 
 function readEffect(details: JsonObject, call: OpenCall, line: Line): void {
@@ -150,5 +153,6 @@ function readEffect(details: JsonObject, call: OpenCall, line: Line): void {
     line.observe({ type: "message-sent", ...place, to: call.recipient });
   }
   const child = details.status === "teammate_spawned" ? call.name : (asText(details.agentId) ?? asText(details.runId));
-  if (child !== undefined && !call.recipient) line.observe({ type: "subagent-linked", ...place, child });
+  if (!call.recipient && (child !== undefined || call.isBackground))
+    line.observe({ type: "work-started", ...place, child });
 }

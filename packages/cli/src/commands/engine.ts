@@ -24,7 +24,7 @@ export async function runEngine<Result>(
         host,
         dataFolder: dataFolderOf(host),
         adapters,
-        readerModule: bundled("reader-thread.js"),
+        readerModule: bundled("reader-thread.cjs"),
         build: BUILD,
         onProgress: progress.show,
       }),

@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 
 const CHUNK_BYTES = 256 * 1024;
-const TAIL_BYTES = 1024;
+const SUMMED_BYTES = 4096;
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
 type Encoding = "utf8" | "utf16le" | "utf16be";
@@ -19,11 +19,10 @@ export interface Bookmark {
   readonly offset: number;
   /** Line ends before the offset. */
   readonly lines: number;
-  /** Checksums of all the bytes before the offset, and of the last few. */
+  /** A checksum of the first and the last bytes before the offset. */
   readonly sum: number;
-  readonly tailSum: number;
   readonly size: number;
-  readonly inode: number;
+  readonly modifiedAt: number;
 }
 
 export interface LineHandler {
@@ -40,23 +39,22 @@ let spare: Buffer | undefined;
 export class LineReader {
   readonly #file: number;
   readonly #size: number;
-  readonly #inode: number;
+  readonly #modifiedAt: number;
   readonly #encoding: Encoding;
   #buffer: Buffer;
   #offset = 0;
   #lines = 0;
-  #sum = 0;
 
   constructor(path: string) {
     this.#file = openSync(path, "r");
     this.#buffer = spare ?? Buffer.allocUnsafe(CHUNK_BYTES);
     spare = undefined;
     try {
-      ({ size: this.#size, ino: this.#inode } = fstatSync(this.#file));
+      ({ size: this.#size, mtimeMs: this.#modifiedAt } = fstatSync(this.#file));
       const head = this.#load(0, 3);
       const [encoding, mark] = MARKS.find(([, bytes]) => head.subarray(0, bytes.length).equals(bytes)) ?? [];
       this.#encoding = encoding ?? "utf8";
-      if (mark) this.#consume(mark);
+      this.#offset = mark?.length ?? 0;
     } catch (error) {
       this.close();
       throw error;
@@ -66,11 +64,10 @@ export class LineReader {
   /** Goes to the bookmark, if the file still holds what was read up to it. */
   resume(bookmark: Bookmark): boolean {
     if (bookmark.offset === 0) return true;
-    if (this.#size < bookmark.offset || this.#tailSum(bookmark.offset) !== bookmark.tailSum) return false;
-    // Checking every byte is for files that changed in some other way than by growing.
-    const hasGrown = this.#inode === bookmark.inode && this.#size > bookmark.size;
-    if (!hasGrown && this.#sumOf(bookmark.offset) !== bookmark.sum) return false;
-    ({ offset: this.#offset, lines: this.#lines, sum: this.#sum } = bookmark);
+    // A file that changed and did not grow was not appended to, whatever its ends look like.
+    const isUntouched = this.#size === bookmark.size && this.#modifiedAt === bookmark.modifiedAt;
+    if (!(isUntouched || this.#size > bookmark.size) || this.#sumUpTo(bookmark.offset) !== bookmark.sum) return false;
+    ({ offset: this.#offset, lines: this.#lines } = bookmark);
     return true;
   }
 
@@ -82,10 +79,11 @@ export class LineReader {
       if (this.#offset >= stop) return false;
       const bytes = this.#load(this.#offset, length);
       const used = this.#split(bytes, handler);
-      this.#consume(bytes.subarray(0, used));
+      this.#offset += used;
       if (bytes.length < length) {
         const rest = bytes.subarray(used);
-        if (rest.length > 0 && handler.rest(this.#toUtf8(rest).toString(), this.#lines + 1)) this.#consume(rest);
+        if (rest.length > 0 && handler.rest(this.#toUtf8(rest).toString(), this.#lines + 1))
+          this.#offset += rest.length;
         return true;
       }
       if (used === 0 && length >= MAX_LINE_BYTES && !this.#passOverLine(handler)) return true;
@@ -96,14 +94,7 @@ export class LineReader {
 
   bookmark(): Bookmark {
     const offset = this.#offset;
-    return {
-      offset,
-      lines: this.#lines,
-      sum: this.#sum,
-      tailSum: this.#tailSum(offset),
-      size: this.#size,
-      inode: this.#inode,
-    };
+    return { offset, lines: this.#lines, sum: this.#sumUpTo(offset), size: this.#size, modifiedAt: this.#modifiedAt };
   }
 
   close(): void {
@@ -136,15 +127,15 @@ export class LineReader {
 
   /** Moves past a line that is too long to hold. Returns false if it has no end yet. */
   #passOverLine(handler: LineHandler): boolean {
-    const [offset, sum] = [this.#offset, this.#sum];
+    const offset = this.#offset;
     for (let bytes = this.#load(offset, CHUNK_BYTES); bytes.length > 0; bytes = this.#load(this.#offset, CHUNK_BYTES)) {
       const next = this.#nextLine(bytes, 0);
-      this.#consume(next < 0 ? bytes : bytes.subarray(0, next));
+      this.#offset += next < 0 ? bytes.length : next;
       if (next < 0) continue;
       handler.oversized(++this.#lines);
       return true;
     }
-    [this.#offset, this.#sum] = [offset, sum];
+    this.#offset = offset;
     handler.rest("…", this.#lines + 1);
     return false;
   }
@@ -153,11 +144,6 @@ export class LineReader {
     if (this.#encoding === "utf8") return bytes;
     const units = Buffer.from(bytes.subarray(0, bytes.length & ~1));
     return Buffer.from((this.#encoding === "utf16be" ? units.swap16() : units).toString("utf16le"));
-  }
-
-  #consume(bytes: Buffer): void {
-    if (bytes.length > 0) this.#sum = crc32(bytes, this.#sum);
-    this.#offset += bytes.length;
   }
 
   /** Never past the size at opening, so that a fast writer cannot keep a reading from ending. */
@@ -171,16 +157,9 @@ export class LineReader {
     return this.#buffer.subarray(0, got);
   }
 
-  #tailSum(offset: number): number {
-    const length = Math.min(offset, TAIL_BYTES);
-    return crc32(this.#load(offset - length, length));
-  }
-
-  #sumOf(length: number): number {
-    let sum = 0;
-    for (let offset = 0; offset < length; offset += CHUNK_BYTES) {
-      sum = crc32(this.#load(offset, Math.min(CHUNK_BYTES, length - offset)), sum);
-    }
-    return sum;
+  #sumUpTo(offset: number): number {
+    const length = Math.min(offset, SUMMED_BYTES);
+    const first = crc32(this.#load(0, length));
+    return length === 0 ? 0 : crc32(this.#load(offset - length, length), first);
   }
 }

@@ -73,6 +73,7 @@ export const Observation = Schema.Union([
   observation("question-asked", "The agent asked something, in its reply or with a tool.", {
     call: maybe("The question tool's call.", Name),
   }),
+  observation("question-answered", "A question tool came back with an answer. The key is the call's id.", {}),
   observation("request-made", "A model answered. Report it again, under the same key, if its usage grows.", {
     model: Schema.NullOr(Name),
     tokens: Tokens,
@@ -112,8 +113,8 @@ export const Observation = Schema.Union([
     role: maybe("The sub-agent's type, such as `reviewer`.", Name),
     task: maybe("The fingerprint of its prompt.", Name),
   }),
-  observation("subagent-linked", "A call turned out to have started this child. The key is the call's id.", {
-    child: about("The child's `agent`, `name` or `group`.", Name),
+  observation("work-started", "A call started a sub-agent, or left work running. The key is the call's id.", {
+    child: maybe("The sub-agent's `agent`, `name` or `group`.", Name),
   }),
   observation("subagent-started", "What a sub-agent's own records say of it.", {
     call: maybe("The call that launched it.", Name),
@@ -122,7 +123,7 @@ export const Observation = Schema.Union([
     name: maybe("Its name in a team.", Name),
     group: maybe("Shared by the sub-agents that one call started.", Name),
   }),
-  observation("background-ended", "Work that a call had left running ended. The key is the call's id.", {
+  observation("work-ended", "Work that a call had left running ended. The key is the call's id.", {
     outcome: Schema.Literals(["done", "interrupted", "failed"]),
   }),
   observation("message-sent", "The agent wrote to a teammate.", { to: Name }),

@@ -1,11 +1,10 @@
 // A piece of a reading, made ready to store. Reader threads do this, so that the writer only has to insert.
 import type { Channel, Loss, Piece } from "../adapter/contract.ts";
 import { type BatchIndex, indexBatch } from "../merge/catalog.ts";
+import { type PackedBatch, pack } from "./packing.ts";
 
-export interface Batch extends BatchIndex {
+export interface Batch extends BatchIndex, PackedBatch {
   readonly session: string;
-  /** As JSON. */
-  readonly observations: string;
 }
 
 export interface SourceAppend {
@@ -31,7 +30,7 @@ export function contentOf(harness: string, piece: Piece): Pick<SourceAppend, "po
     losses: piece.losses,
     batches: Array.from(piece.observations, ([session, observations]) => ({
       session,
-      observations: JSON.stringify(observations),
+      ...pack(observations),
       ...indexBatch(harness, session, observations),
     })),
   };

@@ -32,7 +32,7 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (source, number)
   ) STRICT, WITHOUT ROWID;
 
-  -- Observations, many to a row. "place" and "marks" are worked out from them, to be read without them.
+  -- Observations, many to a row (see packing.ts). "place" and "marks" are worked out from them, to be read without them.
   CREATE TABLE batches (
     sequence INTEGER PRIMARY KEY,
     id TEXT NOT NULL,
@@ -41,7 +41,8 @@ export const MIGRATIONS: readonly string[] = [
     session TEXT NOT NULL,
     place TEXT,
     marks BLOB NOT NULL,
-    observations TEXT NOT NULL
+    story TEXT NOT NULL,
+    tools TEXT NOT NULL
   ) STRICT;
   CREATE INDEX batches_by_session ON batches (session);
 

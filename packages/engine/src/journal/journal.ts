@@ -101,7 +101,7 @@ export class Journal extends Context.Service<Journal, ReturnType<typeof operatio
         yield* attempt(() => {
           migrate(database);
           // A power cut can then lose the last commits but not damage the file, and their sources are simply read again.
-          database.script("PRAGMA synchronous = NORMAL");
+          database.script("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000");
         });
         return operationsOn(database);
       }),

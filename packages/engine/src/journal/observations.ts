@@ -8,6 +8,7 @@ import { groupBy } from "../merge/order.ts";
 import type { Reading } from "../merge/readings.ts";
 import type { SourceAppend } from "./append.ts";
 import type { Database } from "./database.ts";
+import { type PackedBatch, unpack } from "./packing.ts";
 
 export interface KnownSource {
   readonly harness: string;
@@ -126,16 +127,17 @@ export function appendToSource(database: Database, append: SourceAppend, newId: 
     Number(begins === "rewritten"),
     Number(end !== null),
   );
-  for (const { session: owner, place, marks, observations } of batches) {
+  for (const { session: owner, place, marks, story, tools } of batches) {
     database.run(
-      "INSERT INTO batches (id, source, reading, session, place, marks, observations) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO batches (id, source, reading, session, place, marks, story, tools) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
       newId(),
       id,
       reading,
       owner,
       place && JSON.stringify(place),
       new Uint8Array(marks.buffer, marks.byteOffset, marks.byteLength),
-      observations,
+      story,
+      tools,
     );
   }
   return true;
@@ -177,25 +179,21 @@ export function indexedBatches(database: Database): IndexedBatch[] {
     }));
 }
 
-export function readingsOf(database: Database, harness: string, session: string): Reading[] {
-  type Row = { sequence: number; path: string; channel: Channel; number: number; complete: number; rewritten: number };
+export function readingsOf(database: Database, harness: string, session: string, withTools = false): Reading[] {
+  type Row = PackedBatch & { source: string; channel: Channel; number: number; complete: number; rewritten: number };
   const rows = database.all<Row>(
-    `SELECT sequence, path, channel, number, complete, rewritten FROM ${BATCHES}
-     WHERE batches.session = ? AND harness = ? ORDER BY sequence`,
+    `SELECT path AS source, channel, number, complete, rewritten, story, ${withTools ? "tools" : "NULL AS tools"}
+     FROM ${BATCHES} WHERE batches.session = ? AND harness = ? ORDER BY sequence`,
     session,
     harness,
   );
-  // One batch's text at a time, so that a huge session is not held twice over.
-  const load = ({ sequence }: Row): Observation[] =>
-    JSON.parse(
-      database.one<{ text: string }>("SELECT observations AS text FROM batches WHERE sequence = ?", sequence)?.text ??
-        "[]",
-    ) as Observation[];
-  return [...groupBy(rows, ({ path, number }) => `${number} ${path}`).values()].flatMap((batches) => {
+  return [...groupBy(rows, ({ source, number }) => `${number} ${source}`).values()].flatMap((batches) => {
     const [first] = batches;
     if (!first) return [];
-    const { path: source, channel, number } = first;
-    const observations = ([] as Observation[]).concat(...batches.map(load));
+    const { source, channel, number } = first;
+    const observations = ([] as Observation[]).concat(
+      ...batches.map(({ story, tools }) => unpack(story, withTools ? tools : null)),
+    );
     return [
       { source, channel, number, complete: first.complete === 1, rewritten: first.rewritten === 1, observations },
     ];

@@ -12,7 +12,7 @@ function open(path: string): Database {
   try {
     database.script("PRAGMA page_size = 16384");
     database.useWriteAheadLog();
-    database.script("PRAGMA synchronous = NORMAL");
+    database.script("PRAGMA synchronous = OFF");
     database.script(
       "CREATE TABLE IF NOT EXISTS snapshots (name TEXT PRIMARY KEY, key TEXT NOT NULL, value TEXT NOT NULL) STRICT",
     );

@@ -32,7 +32,7 @@ export const loadPrices: Effect.Effect<Prices, ConfigError, Installation> = Effe
     Effect.tryPromise({
       async try(): Promise<PriceList> {
         const { tableLookup, useTable } = await import("./table.ts");
-        useTable(downloaded && JSON.parse(readText(path, MAX_TABLE_BYTES)));
+        await useTable(downloaded && JSON.parse(readText(path, MAX_TABLE_BYTES)));
         const lookUp = tableLookup();
         return {
           override: overrideLookup(overrides),
@@ -69,7 +69,7 @@ export const updatePriceTable = Effect.fnUntraced(function* (from: string | unde
   return yield* Effect.tryPromise({
     async try() {
       const text = /^https?:\/\//.test(source) ? await download(source) : readText(source, MAX_TABLE_BYTES);
-      const models = useTable(JSON.parse(text));
+      const models = await useTable(JSON.parse(text));
       writeAtomically(path, text);
       return { from: source, path, models };
     },

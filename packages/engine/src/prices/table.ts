@@ -16,7 +16,7 @@ export const PUBLISHED_TABLE: string = REMOTE_DATA_JSON_URL;
 const DAY_MS = 86_400_000;
 const MINUTE_MS = 60_000;
 
-const bundled: readonly Provider[] = (await waitForUpdate()) ?? [];
+const bundledTable = waitForUpdate();
 let isBundledInUse = true;
 
 function use(providers: Provider[]): void {
@@ -24,7 +24,8 @@ function use(providers: Provider[]): void {
 }
 
 /** Puts a downloaded table in force, over the bundled one. Throws if it is no price table. Returns its number of models. */
-export function useTable(downloaded: unknown): number {
+export async function useTable(downloaded: unknown): Promise<number> {
+  const bundled = (await bundledTable) ?? [];
   if (downloaded === undefined) {
     if (!isBundledInUse) use([...bundled]);
     isBundledInUse = true;

@@ -4,7 +4,7 @@ import type { Adapter, History, Problem, Source } from "../adapter/contract.ts";
 import { reasonOf } from "../adapter/files.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
-import type { Task } from "./task.ts";
+import { inReadingOrder, type Task } from "./task.ts";
 
 export interface Listing extends History {
   readonly adapter: Adapter;
@@ -13,6 +13,8 @@ export interface Listing extends History {
 interface Unread {
   readonly adapter: Adapter;
   readonly source: Source;
+  /** Saves asking the journal how far it was read. */
+  readonly isNew: boolean;
 }
 
 /** One harness's failure never hides the others. */
@@ -41,7 +43,7 @@ export const catchUp = Effect.fnUntraced(function* (listings: readonly Listing[]
     sources.flatMap((source) => {
       const last = known.get(`${adapter.harness} ${source.path}`);
       if (last?.stamp === source.stamp && last.adapterVersion >= adapter.version) return [];
-      if (!last || last.adapterVersion <= adapter.version) return [{ adapter, source }];
+      if (!last || last.adapterVersion <= adapter.version) return [{ adapter, source, isNew: !last }];
       problems.push({ path: source.path, reason: "a newer Escouade has read it before, and only that one can go on" });
       return [];
     }),
@@ -50,13 +52,13 @@ export const catchUp = Effect.fnUntraced(function* (listings: readonly Listing[]
   while (unread.length > 0) {
     const outcome = yield* read(unread);
     problems.push(...outcome.problems);
-    unread = outcome.overtaken;
+    unread = outcome.overtaken.map((source) => ({ ...source, isNew: false }));
   }
   return problems;
 });
 
-const taskFor = Effect.fnUntraced(function* ({ adapter, source }: Unread) {
-  const progress = yield* (yield* Journal).progressOf(adapter.harness, source.path);
+const taskFor = Effect.fnUntraced(function* ({ adapter, source, isNew }: Unread) {
+  const progress = isNew ? undefined : yield* (yield* Journal).progressOf(adapter.harness, source.path);
   const resumes = progress?.adapterVersion === adapter.version;
   return {
     harness: adapter.harness,
@@ -70,8 +72,7 @@ const taskFor = Effect.fnUntraced(function* ({ adapter, source }: Unread) {
 const read = Effect.fnUntraced(function* (unread: readonly Unread[]) {
   const { adapters, readerModule, onProgress } = yield* Installation;
   const journal = yield* Journal;
-  // Largest first, so that no thread is left alone with a large one at the end.
-  const tasks = (yield* Effect.forEach(unread, taskFor)).sort((a, b) => b.unreadBytes - a.unreadBytes);
+  const tasks = inReadingOrder(yield* Effect.forEach(unread, taskFor));
   const totalBytes = tasks.reduce((sum, { unreadBytes }) => sum + unreadBytes, 0);
   const problems: Problem[] = [];
   const overtaken = new Set<string>();

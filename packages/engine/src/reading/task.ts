@@ -60,6 +60,19 @@ export function* perform(adapters: readonly Adapter[], tasks: readonly Task[], i
   yield { task: index, append: held ? appendOf(held, true) : null, isLast: true };
 }
 
+const WARM_UP_TASKS = 16;
+
+/**
+ * Largest first, so that no thread is left alone with a large source at the end. But a few of every smaller size go
+ * ahead: code that is optimised before it has met each kind of file is thrown away and compiled again.
+ */
+export function inReadingOrder(tasks: readonly Task[]): Task[] {
+  const stride = Math.ceil(tasks.length / WARM_UP_TASKS);
+  const isSample = (index: number): boolean => index % stride === stride - 1;
+  const sorted = tasks.toSorted((a, b) => b.unreadBytes - a.unreadBytes);
+  return [...sorted.filter((_, index) => isSample(index)), ...sorted.filter((_, index) => !isSample(index))];
+}
+
 /** Threads share one counter, and each takes the next task as it comes free. */
 export function* claims(counter: Int32Array, tasks: readonly Task[]): Generator<number> {
   for (let index = Atomics.add(counter, 0, 1); index < tasks.length; index = Atomics.add(counter, 0, 1)) yield index;

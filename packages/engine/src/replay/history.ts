@@ -5,9 +5,9 @@ import { readWorkflows } from "../discovery/read-workflows.ts";
 import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { groupBy } from "../merge/order.ts";
-import { mergeSession } from "../merge/session.ts";
+import { mergeSession, type Session } from "../merge/session.ts";
 import { loadPrices, type Prices } from "../prices/prices.ts";
-import { foldRuns } from "../run/fold.ts";
+import { type Correction, foldRuns } from "../run/fold.ts";
 import type { Machines, PlacedTrack, Run } from "../run/run.ts";
 import { type Track, trackKin } from "../stay/track.ts";
 import { ALWAYS, isAlways, type Window } from "../stay/window.ts";
@@ -18,36 +18,79 @@ export const CORRECTIONS = "run corrections";
 
 const NO_WORKFLOWS = new WorkflowHistory([]);
 
+type Family = readonly ArchivedSession[];
+
+/** All that the fold of a scope depends on, gathered before any session's facts are read. */
+export interface Grounds {
+  readonly scope: Scope;
+  readonly families: readonly Family[];
+  readonly prices: Prices;
+  readonly corrections: readonly Correction[];
+  readonly problems: readonly Problem[];
+  workflowsOf(project: string | null): WorkflowHistory;
+}
+
 export interface FoldedHistory {
   readonly sessions: readonly PlacedTrack[];
   readonly runs: readonly Run[];
-  readonly problems: readonly Problem[];
 }
 
-type WorkflowsOf = (project: string | null) => WorkflowHistory;
-
-export const foldHistory = Effect.fnUntraced(function* (archive: Archive, scope: Scope, window: Window) {
+export const groundsOf = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
   const families = archive.families.filter((family) => family.some(({ project }) => scope(project)));
   const { histories, problems } = yield* readWorkflows(
     new Set(families.flat().flatMap(({ project }) => project ?? [])),
   );
-  const workflowsOf: WorkflowsOf = (project) => histories.get(project ?? "") ?? NO_WORKFLOWS;
-  const prices = yield* loadPrices;
+  const grounds: Grounds = {
+    scope,
+    families,
+    prices: yield* loadPrices,
+    corrections: (yield* (yield* Journal).read(CORRECTIONS)).filter((event) => event.type === "run-corrected"),
+    problems,
+    workflowsOf: (project) => histories.get(project ?? "") ?? NO_WORKFLOWS,
+  };
+  return grounds;
+});
 
+function familyRevision(family: Family, { prices, workflowsOf }: Grounds): string {
+  return [
+    prices.revision,
+    ...family.map(({ revision, project }) => `${revision} ${workflowsOf(project).revision}`),
+  ].join("\n");
+}
+
+/** Changes whenever the fold may. */
+export function revisionOf(grounds: Grounds): string {
+  const places = grounds.families.flat().map(({ project, checkout }) => [project, checkout, grounds.scope(project)]);
+  return JSON.stringify([
+    grounds.families.map((family) => familyRevision(family, grounds)),
+    places,
+    grounds.corrections,
+  ]);
+}
+
+export const foldHistory = Effect.fnUntraced(function* (grounds: Grounds, window: Window) {
+  const snapshots = yield* Snapshots;
   const sessions: PlacedTrack[] = [];
-  for (const family of families) {
-    for (const track of yield* trackFamily(family, workflowsOf, prices, window)) {
+  for (const family of grounds.families) {
+    const [name, revision] = [`tracks ${family[0]?.harness} ${family[0]?.id}`, familyRevision(family, grounds)];
+    let tracks = snapshots.get<Track[]>(name, revision);
+    if (!tracks) {
+      tracks = yield* trackFamily(family, grounds, ALWAYS);
+      snapshots.put(name, revision, tracks);
+    }
+    if (!isAlways(window) && tracks.some((track) => isCut(window, track)))
+      tracks = yield* trackFamily(family, grounds, window);
+    for (const track of tracks) {
       const { project = null, checkout = null } = family.find(({ id }) => id === track.id) ?? {};
-      if (scope(project)) sessions.push({ ...track, project, checkout });
+      if (grounds.scope(project)) sessions.push({ ...track, project, checkout });
     }
   }
 
-  const corrections = (yield* (yield* Journal).read(CORRECTIONS)).filter((event) => event.type === "run-corrected");
   const machines: Machines = new Map();
   const runs = [...groupBy(sessions, ({ project }) => project)].flatMap(([project, own]) =>
-    foldRuns(own, workflowsOf(project), corrections, machines),
+    foldRuns(own, grounds.workflowsOf(project), grounds.corrections, machines),
   );
-  return { sessions, runs, problems } satisfies FoldedHistory;
+  return { sessions, runs } satisfies FoldedHistory;
 });
 
 /** Whether an edge of the window falls inside the session, so that its snapshot counts too much. */
@@ -55,33 +98,13 @@ function isCut({ since, until }: Window, { startedAt, endedAt }: Track): boolean
   return startedAt !== null && endedAt !== null && [since, until].some((edge) => startedAt < edge && edge <= endedAt);
 }
 
-const trackFamily = Effect.fnUntraced(function* (
-  family: readonly ArchivedSession[],
-  workflowsOf: WorkflowsOf,
-  prices: Prices,
-  window: Window,
-) {
+const trackFamily = Effect.fnUntraced(function* (family: Family, { prices, workflowsOf }: Grounds, window: Window) {
   const journal = yield* Journal;
-  const snapshots = yield* Snapshots;
-  const fold = Effect.fnUntraced(function* (within: Window) {
-    const kin = [];
-    for (const { harness, id } of family) kin.push(mergeSession(harness, id, yield* journal.readingsOf(harness, id)));
-    return trackKin(kin, {
-      prices: yield* prices.list,
-      window: within,
-      workflowsOf: (session) => workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null),
-    });
+  const kin: Session[] = [];
+  for (const { harness, id } of family) kin.push(mergeSession(harness, id, yield* journal.readingsOf(harness, id)));
+  return trackKin(kin, {
+    prices: yield* prices.list,
+    window,
+    workflowsOf: (session) => workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null),
   });
-
-  const name = `tracks ${family[0]?.harness} ${family[0]?.id}`;
-  const dependsOn = [
-    prices.revision,
-    ...family.map(({ revision, project }) => `${revision} ${workflowsOf(project).revision}`),
-  ].join("\n");
-  let tracks = snapshots.get<Track[]>(name, dependsOn);
-  if (!tracks) {
-    tracks = yield* fold(ALWAYS);
-    snapshots.put(name, dependsOn, tracks);
-  }
-  return !isAlways(window) && tracks.some((track) => isCut(window, track)) ? yield* fold(window) : tracks;
 });

@@ -1,8 +1,9 @@
 // From the harnesses' files to a post-mortem.
 import { Effect } from "effect";
-import type { Abilities, Adapter } from "../adapter/contract.ts";
+import type { Abilities, Adapter, Problem } from "../adapter/contract.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
+import { Snapshots } from "../journal/snapshots.ts";
 import { groupBy } from "../merge/order.ts";
 import type { Grouping, Postmortem } from "../postmortem/document.ts";
 import { plural } from "../postmortem/plural.ts";
@@ -11,9 +12,9 @@ import { isOnDisk } from "../project/locate.ts";
 import { catchUp, type Listing } from "../reading/catch-up.ts";
 import { lossWarnings, problemWarning } from "../reading/warnings.ts";
 import type { PlacedTrack } from "../run/run.ts";
-import type { Window } from "../stay/window.ts";
-import { EVERYWHERE, openArchive, scopeAround } from "./archive.ts";
-import { foldHistory } from "./history.ts";
+import { isAlways, type Window } from "../stay/window.ts";
+import { type Archive, EVERYWHERE, openArchive, type Scope, scopeAround } from "./archive.ts";
+import { foldHistory, groundsOf, revisionOf } from "./history.ts";
 import { findTarget } from "./target.ts";
 
 export interface ReplayRequest {
@@ -25,12 +26,14 @@ export interface ReplayRequest {
   readonly by?: Grouping | undefined;
 }
 
+type Subject =
+  | { readonly kind: "everything" }
+  | { readonly kind: "project"; readonly project: string }
+  | { readonly kind: "session" | "run"; readonly id: string };
+
 export interface Replay {
   readonly postmortem: Postmortem;
-  readonly subject:
-    | { readonly kind: "everything" }
-    | { readonly kind: "project"; readonly project: string }
-    | { readonly kind: "session" | "run"; readonly id: string };
+  readonly subject: Subject;
   /** For telling a user who sees nothing why. */
   readonly context: {
     readonly places: readonly string[];
@@ -40,70 +43,92 @@ export interface Replay {
   };
 }
 
+interface Answer {
+  readonly postmortem: Postmortem;
+  readonly subject: Subject;
+  /** How many sessions it is about, inside the window or not. */
+  readonly sessions: number;
+  readonly problems: readonly Problem[];
+}
+
 export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listings: readonly Listing[]) {
-  const { adapters } = yield* Installation;
-  const { window, by } = request;
   const unread = yield* catchUp(listings);
   const archive = yield* openArchive(request.folder);
   const scope = request.all ? EVERYWHERE : scopeAround(archive.here);
-  const { target, history } =
-    request.target === undefined
-      ? { target: undefined, history: yield* foldHistory(archive, scope, window) }
-      : yield* findTarget(archive, scope, window, request.target);
-
-  const only = target?.kind === "run" ? target.run : undefined;
-  const sessions =
-    target?.kind === "session"
-      ? [target.session]
-      : only
-        ? [...new Set(only.stays.map(({ session }) => session))]
-        : history.sessions;
-  const postmortem = postmortemOf({
-    sessions,
-    runs: history.runs,
-    only,
-    window,
-    by,
-    missing: (session) => missingIn(session, adapters),
-  });
+  const { postmortem, subject, sessions, problems } = yield* request.target === undefined
+    ? replayScope(archive, scope, request)
+    : replayTarget(archive, scope, request, request.target);
 
   const shown = new Set(postmortem.sessions.map(({ harness, id }) => `${harness} ${id}`));
   const losses = (yield* (yield* Journal).sourceLosses()).filter(
     ({ harness, session }) => session === null || shown.has(`${harness} ${session}`),
   );
   const warnings = [
-    ...[...unread, ...history.problems].map(problemWarning),
+    ...[...unread, ...problems].map(problemWarning),
     ...lossWarnings(losses),
     ...postmortem.warnings,
     ...goneWarnings(postmortem),
   ];
   const everyone = archive.families.flat();
+  const projects = shown.size > 0 ? [] : [...new Set(everyone.flatMap(({ project }) => project ?? []))];
   const result: Replay = {
     postmortem: { ...postmortem, warnings: [...new Set(warnings)] },
-    subject: target
-      ? { kind: target.kind, id: target.kind === "run" ? target.run.id : target.session.id }
-      : request.all
-        ? { kind: "everything" }
-        : { kind: "project", project: archive.here },
+    subject,
     context: {
       places: listings.flatMap(({ places }) => places),
-      sessionsOutsideWindow: sessions.length - shown.size,
-      sessionsElsewhere: everyone.length - sessions.length,
-      goneProjects:
-        shown.size > 0
-          ? []
-          : [...new Set(everyone.flatMap(({ project }) => project ?? []))].filter((project) => !isOnDisk(project)),
+      sessionsOutsideWindow: sessions - shown.size,
+      sessionsElsewhere: everyone.length - sessions,
+      goneProjects: projects.filter((project) => !isOnDisk(project)),
     },
   };
   return result;
 });
 
+const replayScope = Effect.fnUntraced(function* (archive: Archive, scope: Scope, { all, window, by }: ReplayRequest) {
+  const { adapters } = yield* Installation;
+  const snapshots = yield* Snapshots;
+  const grounds = yield* groundsOf(archive, scope);
+  const subject: Subject = all ? { kind: "everything" } : { kind: "project", project: archive.here };
+  // The usual question has a snapshot of its own. Any other is one of too many, and `--by day` depends on the zone.
+  const name = isAlways(window) && by === undefined ? `post-mortem ${JSON.stringify(subject)}` : undefined;
+  const revision = revisionOf(grounds) + JSON.stringify(adapters.map(({ abilities }) => abilities));
+  let postmortem = name === undefined ? undefined : snapshots.get<Postmortem>(name, revision);
+  if (!postmortem) {
+    postmortem = postmortemOf({ ...(yield* foldHistory(grounds, window)), window, by, missing: missingBy(adapters) });
+    if (name !== undefined) snapshots.put(name, revision, postmortem);
+  }
+  const sessions = grounds.families.flat().filter(({ project }) => scope(project)).length;
+  return { postmortem, subject, sessions, problems: grounds.problems } satisfies Answer;
+});
+
+const replayTarget = Effect.fnUntraced(function* (
+  archive: Archive,
+  scope: Scope,
+  { window, by }: ReplayRequest,
+  wanted: string,
+) {
+  const missing = missingBy((yield* Installation).adapters);
+  const { target, runs, problems } = yield* findTarget(archive, scope, window, wanted);
+  const only = target.kind === "run" ? target.run : undefined;
+  const sessions =
+    target.kind === "run" ? [...new Set(target.run.stays.map(({ session }) => session))] : [target.session];
+  const subject: Subject = { kind: target.kind, id: target.kind === "run" ? target.run.id : target.session.id };
+  return {
+    postmortem: postmortemOf({ sessions, runs, only, window, by, missing }),
+    subject,
+    sessions: sessions.length,
+    problems,
+  } satisfies Answer;
+});
+
 const FACETS: readonly (keyof Abilities)[] = ["step", "subagent", "cost", "time"];
 
 /** What none of the channels that a session was seen through can show. */
-function missingIn({ harness, channels }: PlacedTrack, adapters: readonly Adapter[]): string[] {
-  const abilities = adapters.find((adapter) => adapter.harness === harness)?.abilities;
-  return abilities ? FACETS.filter((facet) => channels.every((channel) => !abilities[channel]?.[facet])) : [];
+function missingBy(adapters: readonly Adapter[]): (session: PlacedTrack) => string[] {
+  return ({ harness, channels }) => {
+    const abilities = adapters.find((adapter) => adapter.harness === harness)?.abilities;
+    return abilities ? FACETS.filter((facet) => channels.every((channel) => !abilities[channel]?.[facet])) : [];
+  };
 }
 
 /** A project that went before Escouade first saw it took its workflows along. */
@@ -120,5 +145,5 @@ function goneWarnings({ sessions }: Postmortem): string[] {
   );
   const which =
     gone.length === 1 ? `${first[0]} has` : `${first[0]} and ${plural(gone.length - 1, "other project")} have`;
-  return [`${which} been moved or deleted, so no workflow could be read for ${count}. Costs are complete.`];
+  return [`${which} been moved or deleted. The cost of ${count} is counted, but no workflow could be read there.`];
 }

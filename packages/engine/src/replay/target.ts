@@ -5,7 +5,7 @@ import { nameOf } from "../postmortem/runs.ts";
 import type { PlacedTrack, Run } from "../run/run.ts";
 import type { Window } from "../stay/window.ts";
 import { type Archive, EVERYWHERE, type Scope } from "./archive.ts";
-import { type FoldedHistory, foldHistory } from "./history.ts";
+import { type FoldedHistory, foldHistory, groundsOf } from "./history.ts";
 
 const MAX_LISTED = 8;
 
@@ -21,7 +21,7 @@ const titleOf = (target: Target): string => (target.kind === "run" ? nameOf(targ
 function matches(wanted: string, { sessions, runs }: FoldedHistory, kind: Target["kind"] | undefined): Target[] {
   if (wanted === "last") {
     const session = sortedBy(sessions, ({ endedAt, stays, id }) => [Number(stays.length > 0), endedAt ?? 0, id]).at(-1);
-    const run = sortedBy(runs, (candidate) => [candidate.horizon(), candidate.id]).at(-1);
+    const run = sortedBy(runs, (candidate) => [candidate.horizon, candidate.id]).at(-1);
     if (kind === "run") return run ? [{ kind, run }] : [];
     return session ? [{ kind: "session", session }] : [];
   }
@@ -49,12 +49,14 @@ export const findTarget = Effect.fnUntraced(function* (
   wanted: string,
   kind?: Target["kind"],
 ) {
-  let history = yield* foldHistory(archive, scope, window);
-  let found = matches(wanted, history, kind);
-  if (found.length === 0 && scope !== EVERYWHERE && wanted !== "last") {
-    history = yield* foldHistory(archive, EVERYWHERE, window);
-    found = matches(wanted, history, kind);
-  }
+  const search = Effect.fnUntraced(function* (within: Scope) {
+    const grounds = yield* groundsOf(archive, within);
+    const history = yield* foldHistory(grounds, window);
+    return { found: matches(wanted, history, kind), runs: history.runs, problems: grounds.problems };
+  });
+  const near = yield* search(scope);
+  const { found, runs, problems } =
+    near.found.length > 0 || scope === EVERYWHERE || wanted === "last" ? near : yield* search(EVERYWHERE);
   const [target] = found;
   if (!target) {
     const what = kind ?? "session, run or transcript";
@@ -67,5 +69,5 @@ export const findTarget = Effect.fnUntraced(function* (
       message: [`"${wanted}" matches ${found.length}. Give one of their ids:`, ...lines].join("\n"),
     });
   }
-  return { target, history };
+  return { target, runs, problems };
 });

@@ -73,7 +73,7 @@ function guessRun({ session, stay, graph }: Arrival, recent: Map<string, Run[]>)
   if (now === null) return undefined;
   const { id, kind } = graph.workflow;
   const oldest = now - PATIENCE[kind];
-  const alive = recent.get(id)?.filter((run) => run.horizon() >= oldest) ?? [];
+  const alive = recent.get(id)?.filter((run) => run.horizon >= oldest) ?? [];
   recent.set(id, alive);
 
   const idle = alive.flatMap((run) => {

@@ -32,6 +32,8 @@ export type Machines = Map<string, WorkflowMachine>;
 export class Run {
   readonly id: string;
   readonly stays: RunStay[] = [];
+  /** The last time at which any of its stays is known to work. */
+  horizon = Number.NEGATIVE_INFINITY;
   readonly #machines: Machines;
   /** The latest stay of each session that has worked on it. */
   readonly #latest = new Map<PlacedTrack, Stay>();
@@ -55,6 +57,7 @@ export class Run {
     if (status === "done") return false;
     this.stays.push({ ...arrival, passage: context.passage });
     this.#latest.set(session, stay);
+    this.horizon = Math.max(this.horizon, stay.endedAt ?? this.horizon);
     for (const { phase, previous } of stay.phases) this.#actor.send({ type: "state file written", phase, previous });
     return true;
   }
@@ -67,11 +70,6 @@ export class Run {
       if (time !== null) latest = Math.max(latest ?? time, time);
     }
     return latest;
-  }
-
-  /** The last time at which any of its stays is known to work. */
-  horizon(): number {
-    return Math.max(...Array.from(this.#latest.values(), ({ endedAt }) => endedAt ?? Number.NEGATIVE_INFINITY));
   }
 
   matchesArguments(args: string): boolean {

@@ -5,8 +5,7 @@ import { addTo, groupBy, sortedBy } from "../merge/order.ts";
 
 export interface Delegation {
   readonly role: string | null;
-  /** The type of the fact that launched it. A plain tool call can start many sub-agents, and names none. */
-  readonly launchedBy: Observation["type"] | null;
+  readonly isLaunched: boolean;
   readonly facts: readonly Observation[];
 }
 
@@ -24,14 +23,18 @@ export function delegationsOf(facts: readonly Observation[]): Delegations {
   const calls = new Map<string, Observation>();
   const links = new Map<string, string[]>();
   const byTask = new Map<string, Launch[]>();
+  const own: Observation[] = [];
   for (const fact of facts) {
-    if (fact.type === "subagent-launched" || (fact.type === "tool-called" && !calls.has(fact.key)))
+    if (fact.agent !== undefined && !isAboutSession(fact)) own.push(fact);
+    if (fact.type === "subagent-launched") {
       calls.set(fact.key, fact);
-    if (fact.type === "subagent-linked") addTo(links, fact.child, fact.key);
-    if (fact.type === "subagent-launched" && fact.task) addTo(byTask, fact.task, fact);
+      if (fact.task) addTo(byTask, fact.task, fact);
+    } else if (fact.type === "work-started") {
+      if (!calls.has(fact.key)) calls.set(fact.key, fact);
+      if (fact.child) addTo(links, fact.child, fact.key);
+    }
   }
 
-  const own = facts.filter((fact) => fact.agent !== undefined && !isAboutSession(fact));
   const threads = sortedBy(
     groupBy(own, ({ agent }) => agent ?? ""),
     ([agent, thread]) => [firstTime(thread), agent],
@@ -54,7 +57,7 @@ export function delegationsOf(facts: readonly Observation[]): Delegations {
     }
     const [first] = launches;
     if (!first) {
-      unlaunched.push({ role: about?.role ?? null, launchedBy: null, facts: thread });
+      unlaunched.push({ role: about?.role ?? null, isLaunched: false, facts: thread });
       continue;
     }
     for (const name of [agent, about?.name ?? agent]) callOf.set(name, first.key);
@@ -66,7 +69,7 @@ export function delegationsOf(facts: readonly Observation[]): Delegations {
     };
     for (const [launch, part] of groupBy(thread, launchOf)) {
       const role = (launch.type === "subagent-launched" ? launch.role : undefined) ?? about?.role ?? null;
-      addTo(byCall, launch.key, { role, launchedBy: launch.type, facts: part });
+      addTo(byCall, launch.key, { role, isLaunched: true, facts: part });
     }
   }
   return { byCall, callOf, unlaunched };

@@ -70,8 +70,7 @@ class StayFold {
     const door = typed ? this.#doorOf(typed) : this.#loopOf(turn);
     const isUnprompted = start?.origin === "notice" || start?.origin === "peer";
     if (door) this.#send({ type: "door typed", door }, typed ?? first);
-    else if (isUnprompted) this.#send({ type: "turn that nobody typed" }, first);
-    else this.#send(this.#summaryOf(turn, previous), first);
+    else if (!isUnprompted || !this.#place) this.#send(this.#summaryOf(turn, previous), first);
 
     const current = this.#stays.at(-1);
     if (!current) return;
@@ -89,7 +88,10 @@ class StayFold {
 
     for (const fact of facts) {
       const opened = fact === typed ? undefined : this.#move(fact, account);
-      if (opened) account = { stay: opened, label: account.label };
+      if (opened) {
+        account.stay.leave(fact.at, account.label, this.#clock);
+        account = { stay: opened, label: account.label };
+      }
       account = this.#charge(fact, account, this.#clock);
     }
     account.stay.ending = endingOf(turn);
@@ -103,7 +105,10 @@ class StayFold {
     }
     // A notice for a stay that was left says nothing of where the agent is now.
     const signal = stay === this.#stays.at(-1) ? this.#signalOf(fact) : undefined;
-    return signal && this.#send({ type: "signal", signal }, fact);
+    // Most signals are the step's own, and sending an event costs more than seeing that.
+    const { graph, step } = stay.opening.in ?? {};
+    if (!signal || !step || graph?.stepsMentioning(signal).includes(step)) return undefined;
+    return this.#send({ type: "signal", signal }, fact);
   }
 
   #send(event: StayEvent, fact: Observation): OpenStay | undefined {
@@ -168,21 +173,21 @@ class StayFold {
     stay.record(fact, label, clock);
     if (fact.type === "command-invoked")
       return label.command === fact.name ? account : { stay, label: { ...label, command: fact.name } };
-    if (fact.type !== "tool-called" && fact.type !== "subagent-launched") return account;
+    if ((fact.type !== "subagent-launched" && fact.type !== "work-started") || this.#launchers.has(fact.key))
+      return account;
     this.#launchers.set(fact.key, account);
     if (fact.type === "subagent-launched")
       stay.noteSubagent(this.#roleOf(fact.key, fact.role), fact.agent === undefined);
-    for (const child of this.#delegations.byCall.get(fact.key) ?? []) {
-      if (child.launchedBy === fact.type) this.#chargeDelegation(child, account, fact.type === "tool-called");
-    }
+    // A plain tool call can start many sub-agents, and names none of them.
+    for (const child of this.#delegations.byCall.get(fact.key) ?? [])
+      this.#chargeDelegation(child, account, fact.type === "work-started");
     return account;
   }
 
   #chargeDelegation(delegation: Delegation, { stay, label }: Account, isUnlisted: boolean): void {
     if (this.#charged.has(delegation)) return;
     this.#charged.add(delegation);
-    const isLaunched = delegation.launchedBy !== null;
-    const subagent = delegation.role ?? (isLaunched ? UNNAMED : undefined);
+    const subagent = delegation.role ?? (delegation.isLaunched ? UNNAMED : undefined);
     if (isUnlisted && subagent !== undefined) stay.noteSubagent(subagent, false);
     const clock = newClock();
     let account: Account = { stay, label: { ...label, subagent } };
@@ -192,7 +197,7 @@ class StayFold {
   #chargeByTime(delegation: Delegation): void {
     const request = delegation.facts.find(({ type }) => type === "request-made");
     if (!request) return;
-    if (this.#stays.length === 0) this.#send({ type: "turn that nobody typed" }, request);
+    if (!this.#place) this.#send(this.#summaryOf({ start: null, facts: [] }, undefined), request);
     const at = firstTime(delegation.facts);
     const stay = this.#stays.findLast(({ opening }) => (opening.fact.at ?? at) <= at) ?? this.#stays[0];
     if (!stay) return;

@@ -64,11 +64,10 @@ export class Ledger {
     if (fact.type === "turn-started") clock.now = fact.at;
     else if (fact.type === "request-made") {
       clock.model = fact.model;
-      this.#advance(fact.at, label, clock);
+      this.tick(fact.at, label, clock);
       if (isInside(this.#window, fact.at)) this.#charge(fact, this.#entry(fact.at, label, clock));
-    } else if (fact.type === "tool-called" || fact.type === "tool-ended") this.#advance(fact.at, label, clock);
-    else if (fact.type === "turn-ended") {
-      this.#advance(fact.at, label, clock);
+    } else if (fact.type === "turn-ended") {
+      this.tick(fact.at, label, clock);
       clock.now = null;
     }
   }
@@ -89,7 +88,8 @@ export class Ledger {
     return spans;
   }
 
-  #advance(at: number | null, label: Label, clock: Clock): void {
+  /** Counts the time up to an instant at which the agent was at work. */
+  tick(at: number | null, label: Label, clock: Clock): void {
     const from = clock.now ?? at;
     if (at === null || from === null) return;
     clock.now = Math.max(from, at);

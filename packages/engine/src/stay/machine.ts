@@ -32,7 +32,6 @@ export interface PlainTurn {
 
 type StayEvent =
   | PlainTurn
-  | { readonly type: "turn that nobody typed" }
   | { readonly type: "door typed" | "door invoked"; readonly door: StepRef }
   | { readonly type: "signal"; readonly signal: Signal };
 
@@ -103,7 +102,6 @@ export const stayMachine = setup({
     unplaced: {
       on: {
         "turn without a typed door": { target: "outside", actions: "goOutside" },
-        "turn that nobody typed": { target: "outside", actions: "goOutside" },
       },
     },
     outside: {},

@@ -85,20 +85,24 @@ export class OpenStay {
   record(fact: Observation, label: Label, clock: Clock): void {
     this.#ledger.record(fact, label, clock);
     const isOwn = fact.agent === undefined;
-    const counts = (): boolean => isInside(this.#setting.window, fact.at);
     if (fact.type === "request-made") {
       if (isOwn) this.#isChecking = false;
       if (fact.at !== null) this.#endedAt = Math.max(this.#endedAt ?? fact.at, fact.at);
-    } else if (fact.type === "tool-ended") {
-      const askedAt = this.#questions.size > 0 ? this.#questions.get(fact.key) : undefined;
-      if (askedAt && fact.at !== null && counts()) this.#waitingMs += Math.max(0, fact.at - askedAt);
+    } else if (fact.type === "question-answered") {
+      const askedAt = this.#questions.get(fact.key);
+      if (askedAt && fact.at !== null && this.#counts(fact)) this.#waitingMs += Math.max(0, fact.at - askedAt);
     } else if (fact.type === "file-written")
       this.#noteWrite(withForwardSlashes(fact.path), fact.phase, fact.previousPhase);
-    else if (fact.type === "turn-started" && fact.origin === "person" && isOwn && counts()) this.#turns++;
+    else if (fact.type === "turn-started" && fact.origin === "person" && isOwn && this.#counts(fact)) this.#turns++;
     else if (fact.type === "question-asked" && fact.call) this.#questions.set(fact.call, fact.at);
-    else if (fact.type === "permission-answered" && !this.#questions.has(fact.key) && counts())
+    else if (fact.type === "permission-answered" && !this.#questions.has(fact.key) && this.#counts(fact))
       this.#waitingMs += fact.waitedMs ?? 0;
     else if (fact.type === "command-invoked" && fact !== this.opening.fact) this.#did.add(`skill:${fact.name}`);
+  }
+
+  /** The agent worked here up to the fact that moved it on. */
+  leave(at: number | null, label: Label, clock: Clock): void {
+    this.#ledger.tick(at, label, clock);
   }
 
   noteSubagent(role: string, isOwn: boolean): void {
@@ -134,6 +138,10 @@ export class OpenStay {
       phases: this.#phases,
       ledger: this.#ledger.entries,
     };
+  }
+
+  #counts({ at }: Observation): boolean {
+    return isInside(this.#setting.window, at);
   }
 
   #noteWrite(path: string, phase: number | undefined, previous: number | undefined): void {

@@ -11,7 +11,7 @@ export interface Turn {
 }
 
 const isWork = ({ type }: Observation): boolean =>
-  type === "request-made" || type === "tool-called" || type === "command-invoked";
+  type === "request-made" || type === "command-invoked" || type === "file-written" || type === "subagent-launched";
 
 /** Cuts one agent's facts at each prompt. */
 export function turnsOf(facts: readonly Observation[]): Turn[] {
@@ -40,5 +40,5 @@ export function awaitsPrompt(turn: Turn): boolean {
   if (question?.type !== "question-asked") return false;
   const after = facts.slice(index + 1);
   if (question.call === undefined) return !after.some(isWork);
-  return !after.some((fact) => fact.type === "tool-ended" && fact.key === question.call && fact.outcome === "ok");
+  return !after.some((fact) => fact.type === "question-answered" && fact.key === question.call);
 }

@@ -1,25 +1,44 @@
 // Whether two doors' arguments describe the same piece of work.
 
-/** Words long enough to carry meaning, cut to a stem. Chinese and Japanese have no spaces, so they give pairs of characters. */
-function termsOf(args: string): Set<string> {
-  const text = args.toLowerCase().replace(/(?:^|\s)--?\S+/g, " ");
-  const ideographs = /[\p{sc=Han}\p{sc=Katakana}]{2,}/gu;
-  const pairs = [...text.matchAll(ideographs)].flatMap(([run]) =>
+const FLAGS = /(?:^|\s)--?\S+/g;
+/** Katakana and Han, which are written without spaces. Hiragana is mostly grammar, and parts words as a space does. */
+const IDEOGRAPHS = /[\u30a0-\u30ff\u3400-\u9fff]{2,}/g;
+const WORD = /[a-z\u00c0-\u1fff\uac00-\ud7af]+/g;
+const MAX_REMEMBERED = 10_000;
+
+interface Wording {
+  /** Stems of the words that are long enough to carry meaning, and pairs of ideographs. */
+  readonly terms: readonly string[];
+  readonly words: number;
+}
+
+/** Each new session's arguments are compared with those of every recent run. */
+const remembered = new Map<string, Wording>();
+
+function wordingOf(args: string): Wording {
+  const known = remembered.get(args);
+  if (known) return known;
+  const text = args.toLowerCase().replace(FLAGS, " ");
+  const pairs = (text.match(IDEOGRAPHS) ?? []).flatMap((run) =>
     Array.from({ length: run.length - 1 }, (_, at) => run.slice(at, at + 2)),
   );
-  const words = text.replace(/[\p{sc=Han}\p{sc=Katakana}\p{sc=Hiragana}]/gu, " ").match(/\p{L}{4,}/gu) ?? [];
-  return new Set([...pairs, ...words.map((word) => word.replace(/s$/, "").slice(0, 6))]);
+  const words = text.match(WORD) ?? [];
+  const stems = words.filter((word) => word.length >= 4).map((word) => word.replace(/s$/, "").slice(0, 6));
+  const wording = { terms: [...new Set([...pairs, ...stems])], words: words.length + pairs.length };
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  remembered.set(args, wording);
+  return wording;
 }
 
 /** A description has several words. `4`, `--gaps` and `again` are not one. */
 export function isDescription(args: string): boolean {
-  const { size } = termsOf(args);
-  return size >= 2 || (size === 1 && (args.replace(/(?:^|\s)--?\S+/g, " ").match(/\p{L}+/gu)?.length ?? 0) >= 2);
+  const { terms, words } = wordingOf(args);
+  return terms.length > 0 && words > 1;
 }
 
 /** At least half of the shorter description's terms are in the other. */
 export function isSameWork(a: string, b: string): boolean {
-  const [left, right] = [termsOf(a), termsOf(b)];
-  const shared = [...left].filter((term) => right.has(term)).length;
-  return shared > 0 && shared * 2 >= Math.min(left.size, right.size);
+  const [left, right] = [wordingOf(a).terms, wordingOf(b).terms];
+  const shared = left.filter((term) => right.includes(term)).length;
+  return shared > 0 && shared * 2 >= Math.min(left.length, right.length);
 }

@@ -18,7 +18,8 @@ export const roleKey = (name: string): string => doorKey(name.slice(name.lastInd
 
 /** Patterns are relative to a checkout, and any checkout will do: worktrees come and go. */
 function endMatcher(pattern: string): (path: string) => boolean {
-  if (!pattern.includes("*")) return (path) => path === pattern || path.endsWith(`/${pattern}`);
+  const end = `/${pattern}`;
+  if (!pattern.includes("*")) return (path) => path === pattern || path.endsWith(end);
   const depth = pattern.split("/").length;
   const matches = picomatch(pattern, { dot: true, nobracket: true, noextglob: true, nobrace: true, nonegate: true });
   return (path) => matches(path.split("/").slice(-depth).join("/"));
@@ -29,6 +30,7 @@ export class WorkflowGraph {
   readonly version: string;
   readonly lastOrder: number;
   readonly #doors = new Map<string, Step>();
+  readonly #mentions = new Map<string, readonly Step[]>();
   readonly #stateFiles: readonly { readonly path: string; readonly matches: (path: string) => boolean }[];
 
   constructor(workflow: Workflow) {
@@ -70,7 +72,14 @@ export class WorkflowGraph {
     return this.#stateFiles.some(({ matches }) => matches(path));
   }
 
-  stepsMentioning(signal: Signal): Step[] {
+  stepsMentioning(signal: Signal): readonly Step[] {
+    const key = "agent" in signal ? `agent ${signal.agent}` : `file ${signal.file}`;
+    const steps = this.#mentions.get(key) ?? this.#findMentions(signal);
+    this.#mentions.set(key, steps);
+    return steps;
+  }
+
+  #findMentions(signal: Signal): Step[] {
     if ("agent" in signal) {
       const role = roleKey(signal.agent);
       return this.workflow.steps.filter(({ agents }) => agents.some(({ name }) => roleKey(name) === role));

@@ -16,6 +16,6 @@ export function declaredPhase(text: string | undefined): number | undefined {
 
 /** The phase that a door's arguments name: `4`, `4 --gaps` or `phase 4`. */
 export function phaseInArguments(args: string): number | undefined {
-  const found = ALONE.exec(args) ?? NAMED.exec(args);
+  const found = /\d/.test(args) && (ALONE.exec(args) ?? NAMED.exec(args));
   return found ? Number(found[1]) : undefined;
 }
