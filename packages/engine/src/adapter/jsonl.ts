@@ -95,8 +95,9 @@ function lastRecordIn(text: string): JsonObject | undefined {
     start = text.indexOf('{"', start + 1);
     if (start < 0) return undefined;
     const record = parseObject(text.slice(start));
-    // A record cut just after one of its own objects also ends in something that parses, but that one follows a key.
-    if (record && !text.endsWith('":', start)) return record;
+    // A record cut just after one of its own objects also ends in something that parses, but opens in another way.
+    const mayBeInner = /(?:":|[[,])$/.test(text.slice(start - 2, start));
+    if (record && (!mayBeInner || text.startsWith(text.slice(start, text.indexOf(":", start))))) return record;
   }
   return undefined;
 }

@@ -1,9 +1,8 @@
 import { Result, Schema, SchemaIssue } from "effect";
 import { isNode, LineCounter, parseDocument } from "yaml";
 
-const Price = Schema.Finite.annotate({ expected: "a number of dollars per million tokens" }).check(
-  Schema.isGreaterThanOrEqualTo(0),
-);
+/** Dollars per million tokens. */
+const Price = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0));
 
 const Override = Schema.Struct({
   input: Price,

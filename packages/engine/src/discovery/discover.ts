@@ -10,7 +10,7 @@ import type { Step, Workflow } from "../workflow/schema.ts";
 import { type Claims, claimsOf, type Names } from "./claims.ts";
 import { maximumIn } from "./cues.ts";
 import type { Definition } from "./definitions.ts";
-import { type Page, parsePage } from "./markdown.ts";
+import { type Page, pageOf } from "./markdown.ts";
 import { connectedGroups, depths } from "./ordering.ts";
 
 const MAX_BYTES = 2 ** 20;
@@ -35,7 +35,7 @@ export function discover(definitions: readonly Definition[]): Discovery {
   const documents = definitions.flatMap((definition): Document[] => {
     try {
       const text = readText(definition.path, MAX_BYTES);
-      const page = parsePage(text);
+      const page = pageOf(text);
       const name = (definition.kind === "agent" ? asText(page.frontMatter.name) : undefined) ?? definition.name;
       return [{ ...definition, ...page, name, text, description: excerpt(asText(page.frontMatter.description)) ?? "" }];
     } catch (error) {

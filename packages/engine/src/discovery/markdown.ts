@@ -23,7 +23,18 @@ function frontMatterOf(yaml: string): JsonObject {
   }
 }
 
-export function parsePage(text: string): Page {
+const MAX_REMEMBERED = 2000;
+/** The user's own definitions are read for every project, and projects hold copies of the same frameworks. */
+const remembered = new Map<string, Page>();
+
+export function pageOf(text: string): Page {
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  const page = remembered.get(text) ?? parsePage(text);
+  remembered.set(text, page);
+  return page;
+}
+
+function parsePage(text: string): Page {
   const head = FRONT_MATTER.exec(text);
   const sentences = markdown.parse(text.slice(head?.[0].length ?? 0), {}).flatMap(({ type, content }) => {
     const passages = type === "inline" ? [content.replaceAll("\n", " ")] : content.split("\n");

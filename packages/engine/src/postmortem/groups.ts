@@ -1,4 +1,5 @@
 // The same ledger entries, gathered in other ways than by stay.
+import { groupBy } from "../merge/order.ts";
 import { modelFamily } from "../money/model-name.ts";
 import type { LedgerEntry } from "../stay/ledger.ts";
 import type { Group, Grouping, TurnView } from "./document.ts";
@@ -38,7 +39,9 @@ export function groupsOf(rows: readonly Row[], grouping: Grouping): Group[] {
   for (const row of rows) {
     for (const entry of row.stay.ledger) {
       const key = keyOf(entry, row);
-      tallies.set(key, (tallies.get(key) ?? new Tally()).add([entry], row.shown, time));
+      let tally = tallies.get(key);
+      if (!tally) tallies.set(key, (tally = new Tally()));
+      tally.add([entry], row.shown, time);
     }
   }
   const groups = Array.from(tallies, ([key, tally]) => ({ key, ...tally.spend() })).sort((a, b) =>
@@ -51,24 +54,28 @@ export function groupsOf(rows: readonly Row[], grouping: Grouping): Group[] {
 }
 
 export function costliestTurns(rows: readonly Row[]): TurnView[] {
-  const turns = new Map<string, { readonly row: Row; readonly entries: LedgerEntry[]; costUsd: number }>();
-  for (const row of rows) {
-    for (const entry of row.stay.ledger) {
-      const key = `${row.session.id} ${entry.turn}`;
-      const turn = turns.get(key) ?? { row, entries: [], costUsd: 0 };
-      turn.entries.push(entry);
-      turn.costUsd += entry.costUsd;
-      turns.set(key, turn);
-    }
-  }
-  return [...turns.values()]
+  const turns = [...groupBy(rows, ({ session }) => session)].flatMap(([{ id }, own]) =>
+    Array.from(
+      groupBy(
+        own.flatMap(({ stay }) => stay.ledger),
+        ({ turn }) => turn,
+      ),
+      ([startedAt, entries]) => ({
+        id,
+        startedAt,
+        entries,
+        costUsd: entries.reduce((sum, entry) => sum + entry.costUsd, 0),
+      }),
+    ),
+  );
+  return turns
     .filter(({ costUsd }) => costUsd > 0)
     .sort((a, b) => b.costUsd - a.costUsd)
     .slice(0, TURNS_SHOWN)
-    .map(({ row, entries }) => ({
-      session: row.session.id,
-      startedAt: entries[0]?.turn ?? null,
+    .map(({ id, startedAt, entries }) => ({
+      session: id,
+      startedAt,
       command: entries.find(({ command }) => command !== undefined)?.command ?? null,
-      ...new Tally().add(entries, row.shown).spend(),
+      ...new Tally().add(entries, { cost: true, time: startedAt !== null }).spend(),
     }));
 }

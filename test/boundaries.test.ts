@@ -1,0 +1,71 @@
+// The lines between packages that docs/architecture.md draws.
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const packages = readdirSync(join(root, "packages"));
+const read = (path) => readFileSync(path, "utf8");
+
+function sourcesOf(name) {
+  const folder = join(root, "packages", name, "src");
+  return readdirSync(folder, { recursive: true })
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => join(folder, file));
+}
+
+function importsOf(file, { types = true } = {}) {
+  const found = read(file).matchAll(/^(?:import|export) (type )?[^;]*?from "([^"]+)"|import\("([^"]+)"\)/gm);
+  return [...found].filter(([, isType]) => types || !isType).map(([, , fixed, dynamic]) => fixed ?? dynamic);
+}
+
+/** The packages and Node modules that loading some files loads. */
+function loadedBy(files) {
+  const [seen, outside] = [new Set(files), new Set()];
+  for (const file of seen) {
+    for (const name of importsOf(file, { types: false })) {
+      if (name.startsWith(".")) seen.add(join(dirname(file), name));
+      else outside.add(name);
+    }
+  }
+  return [...outside].sort();
+}
+
+test.each(packages)("%s imports only what it may", (name) => {
+  const allowed = name === "cli" ? /./ : name.startsWith("adapters-") ? /^@escouade\/engine\/adapter$/ : /^$/;
+  const wrong = sourcesOf(name).flatMap((file) =>
+    importsOf(file).filter((target) =>
+      target.startsWith(".")
+        ? relative(join(root, "packages", name, "src"), join(dirname(file), target)).startsWith("..")
+        : target.startsWith("@escouade/") && !allowed.test(target),
+    ),
+  );
+  expect(wrong).toEqual([]);
+});
+
+test("the engine names no harness", () => {
+  // Its price code knows the Claude models, and its kit gives one harness as an example of a name.
+  const named = /\b(?:codex|opencode|copilot|cursor)\b|\.claude\b|Claude Code/i;
+  expect(sourcesOf("engine").filter((file) => named.test(read(file).replace(/\/\*\*[^]*?\*\//g, "")))).toEqual([]);
+});
+
+test("the machines and projections do no I/O, and read no clock", () => {
+  const pure = sourcesOf("engine").filter(
+    (file) =>
+      /src.(?:core\.ts|(?:merge|money|postmortem|run|stay|workflow|excerpt)\W)/.test(file) &&
+      !file.endsWith("schema.ts"),
+  );
+  expect(loadedBy(pure)).toEqual(["picomatch/posix.js", "xstate"]);
+  expect(pure.filter((file) => /Date\.now|new Date\(\)|Math\.random|performance\.now/.test(read(file)))).toEqual([]);
+});
+
+test("the adapter kit needs nothing but Node", () => {
+  expect(loadedBy([join(root, "packages/engine/src/adapter.ts")]).filter((name) => !name.startsWith("node:"))).toEqual(
+    [],
+  );
+});
+
+test("the lockfile names no registry", () => {
+  expect(read(join(root, "pnpm-lock.yaml"))).not.toMatch(/:\/\/|tarball:/);
+});

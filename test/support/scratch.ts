@@ -1,0 +1,38 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+
+// Shared with the copy of this module that the set-up file loads.
+const made = (globalThis.scratchFolders ??= []);
+
+/** A new folder, removed after the test. */
+export function scratch() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "escouade-test-")));
+  made.push(folder);
+  return folder;
+}
+
+export function removeScratch() {
+  for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true });
+}
+
+export function put(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
+
+export function putAll(folder, files) {
+  mkdirSync(folder, { recursive: true });
+  for (const [name, content] of Object.entries(files)) put(join(folder, name), content);
+  return folder;
+}
+
+/** The same text as editors and shells save it. */
+export const ENCODINGS = {
+  CRLF: (text) => Buffer.from(text.replaceAll("\n", "\r\n")),
+  "UTF-8 with a BOM": (text) => Buffer.from(`\ufeff${text}`),
+  "UTF-16 LE": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
+  "UTF-16 BE": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  "no last line end": (text) => Buffer.from(text.trimEnd()),
+};
