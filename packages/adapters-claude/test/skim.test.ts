@@ -68,6 +68,13 @@ const act = fc.oneof(
     t.ask("Read", {}).result({}, { permissionDecision: { decision: "accept", source: "user_permanent" } }),
   ),
   fc.constant((t) => t.ask("AskUserQuestion", {}).result()),
+  text.map(
+    (thinking) => (t) =>
+      t
+        .request([{ type: "thinking", thinking }])
+        .records.at(-1)
+        .message.content.push(...(thinking.length % 2 ? [{ type: "tool_use", id: "second", name: "Read" }] : [])),
+  ),
   fc.constant((t) => t.reply("copied", { requestSessionId: "another" })),
   nested.map((inner) => (t) => t.row({ attachment: { type: "file", inner }, type: "attachment" })),
   nested.map((inner) => (t) => t.raw({ type: "progress", inner })),

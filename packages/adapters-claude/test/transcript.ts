@@ -158,7 +158,7 @@ export class Transcript {
   }
 
   /** A sub-agent's file, which starts now. */
-  child({ agentId = `a${++serial}`, folder = "", meta } = {}) {
+  child({ agentId = `a${String(++serial).padStart(16, "0")}`, folder = "", meta } = {}) {
     const child = new Transcript({
       id: this.id,
       cwd: this.cwd,

@@ -6,5 +6,11 @@ import { adapters } from "./adapters.ts";
 // processor time, mostly by inlining. The flag holds for the whole process. It is set here because only a long read
 // starts a thread, and because Node's own modules load more slowly once any flag has changed.
 setFlagsFromString("--no-turbo-inlining");
+// Node 20 has no middle tier of compiler, so the slowest passes of its top one are left out too.
+if (process.versions.node.startsWith("20.")) {
+  setFlagsFromString(
+    "--no-turbo-escape --no-turbo-loop-peeling --no-turbo-load-elimination --no-turbo-store-elimination",
+  );
+}
 
 serveReadings(adapters);

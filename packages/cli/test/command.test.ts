@@ -118,6 +118,9 @@ describe("someone with no workflow", () => {
     const day = ["replay", "--since", "2026-03-03", "--until", "2026-03-03"];
     expect(home.json(day).totals).toMatchObject({ requests: 3, turns: 1 });
     expect(home.json(day, { env: { TZ: "Asia/Kathmandu" } }).totals).toMatchObject({ requests: 4, turns: 2 });
+    expect(home.escouade([...day, "--by", "session"]).stdout).toMatch(
+      /^3 Mar.* 00:00 [^]*the same --since and --until/m,
+    );
     const days = (TZ) =>
       home.json(["replay", "--by", "day"], { env: { TZ } }).by.day.map(({ key, requests }) => `${key} ${requests}`);
     expect([days("UTC"), days("America/Denver")]).toEqual([["2026-03-02 2", "2026-03-03 3"], ["2026-03-02 5"]]);

@@ -105,21 +105,21 @@ test("a sub-agent that starts from a copy of its parent's conversation pays for 
   expect([bill(session), session.stays[1].subagents]).toEqual(["scope:1 design:2", ["fork"]]);
 });
 
-test("a compaction's request counts in the stay that was open", async () => {
+test("each compaction's request counts in the stay that was open, and adds no time", async () => {
   const home = new Home();
-  const session = home.session().play("/scope");
-  const calls = home.session({ id: session.id, at: session.at });
-  calls.row({ attachment: { type: "model_call", sent: { model: "claude-haiku-4-5" } }, type: "attachment" });
-  calls.row({ attachment: { type: "model_call" }, type: "attachment" });
-  calls.row({ attachment: { type: "model_call", came: { usage: usageOf(TOKENS) } }, type: "attachment" });
-  put(join(dirname(session.path), session.id, "subagents/model-calls/calls.jsonl.record"), calls.text());
-  session.builtIn("compact").play("/design").save();
-  const { sessions, by } = await home.replay();
-  expect([bill(sessions[0]), sessions[0].stays[0].subagents]).toEqual(["scope:2 design:1", []]);
-  expect(by.model.map(({ key, requests }) => [key, requests])).toEqual([
-    ["claude-sonnet-4-5", 2],
-    ["claude-haiku-4-5", 1],
-  ]);
+  const session = home.session();
+  const calls = home.session({ id: session.id });
+  for (const door of ["/scope", "/design"]) {
+    calls.at = session.wait(HOUR).play(door).at;
+    for (const part of [{ sent: { model: "claude-haiku-4-5" } }, {}, { came: { usage: usageOf(TOKENS) } }]) {
+      calls.row({ attachment: { type: "model_call", ...part }, type: "attachment" });
+    }
+    session.builtIn("compact");
+  }
+  put(join(dirname(session.save().path), session.id, "subagents/model-calls/calls.jsonl.record"), calls.text());
+  const { sessions, by, totals } = await home.replay();
+  expect([bill(sessions[0]), sessions[0].stays[0].subagents, totals.activeMs]).toEqual(["scope:2 design:2", [], 2000]);
+  expect(by.model[1]).toMatchObject({ key: "claude-haiku-4-5", requests: 2 });
 });
 
 describe("older formats", () => {

@@ -183,6 +183,21 @@ describe("projects", () => {
     expect(projectsOf(await home.replay())).toEqual(repositories);
   });
 
+  test("a workflow is found in the sub-folder or the worktree that a session started in", async () => {
+    const home = new Home({});
+    const worktree = join(home.path, "shop-fix");
+    home.git("init", "-q");
+    home.git("commit", "-q", "--allow-empty", "-m", "start");
+    home.git("worktree", "add", "-q", worktree);
+    putAll(worktree, { ".claude/commands/draft.md": "Next: /edit.", ".claude/commands/edit.md": "" });
+    home
+      .session({ cwd: putAll(join(home.project, "app"), SHOP) })
+      .play("/scope")
+      .save();
+    home.session({ cwd: worktree }).play("/draft").save();
+    expect((await home.replay()).sessions.map(way)).toEqual(["scope", "draft"]);
+  });
+
   test("a link to the project is the project", async () => {
     const { home } = homeWithRun();
     symlinkSync(home.project, join(home.path, "link"));

@@ -69,7 +69,10 @@ describe("config.yml", () => {
   test.each(Object.entries(ENCODINGS))("can be saved as %s, with sections of later versions", async (_, encode) => {
     const home = priced();
     home.configure(encode("# prix à jour\nlater: [a]\nprices:\n  Claude-Nova-9:\n    input: 10\n    output: 0\n"));
-    expect((await home.replay()).totals.costUsd).toBe(0.0011);
+    expect(await home.replay()).toMatchObject({
+      totals: { costUsd: 0.0011 },
+      warnings: [expect.stringContaining('"later" in config.yml')],
+    });
   });
 
   test.each([

@@ -87,6 +87,21 @@ describe("other work", () => {
   });
 });
 
+test.each([
+  ["PROJ-101", "PROJ-202"],
+  ["#12", "#45"],
+  ["https://example.test/shop/issues/12", "https://example.test/shop/issues/45"],
+])("the tickets %s and %s are two runs, each joined by its own ticket", async (...tickets) => {
+  const home = new Home();
+  const prompts = ["scope", "design"].flatMap((door) => tickets.map((ticket) => `/${door} ${ticket}`));
+  for (const [index, prompt] of [...prompts, "/build", "/design use a table"].entries())
+    home
+      .session({ at: START + index * HOUR })
+      .play(prompt)
+      .save();
+  expect(runsOf(await home.replay())).toEqual(["scope design", "scope design build design^"]);
+});
+
 describe("laps", () => {
   test("a later phase in the arguments is no rework, and the counts start again", async () => {
     const phase = (n) => [`/build ${n}`, `/check ${n}`];

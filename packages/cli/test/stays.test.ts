@@ -49,6 +49,11 @@ describe("doors", () => {
     ).toBe("build:4");
   });
 
+  test("a prompt that only starts like a command counts as one if it is a door", async () => {
+    const { by, stays } = await replayed((s) => s.user("/tmp is full, why").reply().user("/build").reply());
+    expect([by.command.map(({ key }) => key), stays[0].did]).toEqual([[null, "build"], []]);
+  });
+
   test("built-in commands neither open nor close a stay", async () => {
     expect(
       await billOf((s) => s.builtIn("clear").type("/build").reply("Which?").builtIn("model").play("that one")),
@@ -93,6 +98,11 @@ describe("a turn with no door", () => {
       "build:4",
     ],
     ["follows an interruption", (s) => s.type("/build").ask("Read", {}).interrupt().play("go on"), "build:2"],
+    [
+      "answers a question that a notice followed",
+      (s) => s.type("/build").reply("Shall I?").notice({}).reply().play("yes"),
+      "build:3",
+    ],
     ["follows a failure", (s) => s.type("/build").fail().play("again"), "build:1"],
     ["answers a question", (s) => s.type("/build").reply("Done.\n\nShall I rename it?").play("yes"), "build:2"],
     [
@@ -158,21 +168,25 @@ describe("sub-agents", () => {
     expect(stays).toMatchObject([{ requests: 6, subagents: ["worker", "finder", "worker"] }]);
   });
 
-  test("work for whichever stay resumed them", async () => {
+  test.each([
+    ["Agent", "resume"],
+    ["SendMessage", "to"],
+  ])("work for whichever stay woke them with %s", async (tool, field) => {
     const session = await replayed((s) => {
       s.type("/design")
         .agent("worker")
         .reply()
         .type("/build")
-        .ask("Agent", { subagent_type: "worker", resume: s.launched.agentId });
+        .ask(tool, { subagent_type: "worker", [field]: s.launched.agentId });
+      s.result(tool === "Agent" ? { agentId: s.launched.agentId } : { success: true });
       s.children[0]
         .wait(s.at - s.children[0].at)
         .user("Go on.")
         .reply()
         .reply();
-      return s.wait(5000).result({ agentId: s.launched.agentId });
+      return s;
     });
-    expect(bill(session)).toBe("design:3 build:3");
+    expect([bill(session), session.stays[1].subagents]).toEqual(["design:3 build:3", ["worker"]]);
   });
 
   test("of a Workflow call are tied to it by their folder", async () => {

@@ -64,6 +64,12 @@ test("a way to an earlier step is a return even without the word", () => {
   ]);
 });
 
+test("a command that suggests a step in passing is no entry", () => {
+  expect(ways({ plan: "Next: /review.", review: "", commit: "Commit. Use /review if unsure." })).toEqual([
+    "plan → review",
+  ]);
+});
+
 test("a short cut does not put two steps level", () => {
   const [{ steps }] = commands({ a: "Next: /b. For a small change, run /c.", b: "Next: /c.", c: "" });
   expect(steps.map(({ order }) => order)).toEqual([0, 1, 2]);

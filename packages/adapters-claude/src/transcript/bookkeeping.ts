@@ -3,6 +3,7 @@ import { asAmount, asCount, asObject, asText, excerpt, fingerprint, type JsonObj
 import { requestOf } from "./assistant.ts";
 import { endTurn, promptText, readNotice } from "./prompt.ts";
 import type { Line } from "./state.ts";
+import { SIDE_REQUEST } from "./subagent.ts";
 
 export function readSystem(record: JsonObject, line: Line): void {
   const place = { key: line.key, at: line.at, line: line.line, agent: line.agent };
@@ -29,7 +30,7 @@ export function readAttachment(record: JsonObject, line: Line): void {
     const text = promptText(attachment.prompt);
     if (text.startsWith("<task-notification>")) readNotice(text, line);
   }
-  if (line.agent !== "model-calls") return;
+  if (!line.agent?.startsWith(SIDE_REQUEST)) return;
   line.state.sideModel = asText(asObject(attachment.sent)?.model) ?? line.state.sideModel;
   const came = asObject(attachment.came);
   const usage = asObject(came?.usage);

@@ -134,6 +134,6 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
   // A skill that runs in a forked context leaves no tags.
   const bare = bareCommand(text);
   if (bare && BUILT_IN.test(bare.name)) return;
-  if (isTyped || origin === undefined) startTurn(record, line, { origin: "person", prompt: fingerprint(text) }, bare);
-  else startTurn(record, line, { origin: "harness", prompt: fingerprint(text) }, bare);
+  const start = { origin: isTyped || origin === undefined ? "person" : "harness", prompt: fingerprint(text) } as const;
+  startTurn(record, line, start, bare && { ...bare, guessed: true });
 }

@@ -2,14 +2,17 @@
 // recognises the commonest lines by the exact way that Claude Code writes their two ends, and takes only what counts.
 // A line written in any other way, or with a key that is not listed, is parsed whole: that only costs time.
 import { type JsonObject, parseObject } from "@escouade/engine/adapter";
+import { CLOSING_BRACE, closingQuote, isOneObject } from "./json-bytes.ts";
 import type { OpenCall, State } from "./state.ts";
-import { needsDetails } from "./tools.ts";
+import { mayDeclarePhase, needsDetails } from "./tools.ts";
 
-const HEAD_BYTES = 360;
+const HEAD_BYTES = 480;
 const RESULT_TAIL_BYTES = 640;
 const REPLY_TAIL_BYTES = 1500;
 
 const ID = '"([\\w.:-]+)"';
+/** In ASCII and with no escape, so that it needs no decoding. */
+const PATH = '"([ !#-[\\]-~]+)"';
 const PLAIN = '(?:"[^"\\\\]*"|\\d+|true|false|null)';
 /** Any number of these keys, which the reader never looks at once it knows the session's folder. */
 const ignored = (keys: string): string => `(?:,"(?:${keys})":${PLAIN})*`;
@@ -28,7 +31,7 @@ const RESULT = new RegExp(
   `${CHAINED}"type":"user","message":\\{"role":"user","content":\\[\\{"tool_use_id":${ID},"type":"tool_result","content":"`,
 );
 const AFTER_OUTPUT = new RegExp(`^"(?:,"is_error":false)?\\}\\]\\},"uuid":${ID},"timestamp":${ID},"toolUseResult":`);
-const WRITTEN = /^\{(?:"type":"\w+",)?"filePath":"([ !#-[\]-~]+)","(?:content|oldString)":/;
+const WRITTEN = new RegExp(`^\\{(?:"type":"\\w+",)?"filePath":${PATH},"(?:content|oldString)":`);
 const AFTER_DETAILS = ',"sourceToolAssistantUUID":';
 const RESULT_TAIL = new RegExp(
   `${ignored("sourceToolAssistantUUID|toolResultScreened")}(?:,"permissionDecision":\\{"decision":"accept","source":"config"${ignored("reasonType")}\\})?${CLOSING}`,
@@ -55,10 +58,11 @@ const REPLY_TAIL = new RegExp(
   "y",
 );
 
-const QUOTE = 0x22;
-const FOUR_QUOTES = 0x22222222;
-const BACKSLASH = 0x5c;
-const CLOSING_BRACE = 0x7d;
+/** The blocks whose bulk holds no fact: thoughts, searches, and what is written to a file. */
+const BULKY_BLOCK = new RegExp(
+  `\\{"type":"(?:thinking",|tool_use","id":${ID},"name":"(?:(Read|Grep|Glob)"|(Write|Edit)","input":\\{(?:"replace_all":\\w+,)?"file_path":${PATH}))`,
+  "y",
+);
 
 export function skim(line: Uint8Array, start: number, end: number, state: State): JsonObject | null | undefined {
   const bytes = line as Buffer;
@@ -91,8 +95,7 @@ function skimReply(
   state: State,
 ): JsonObject | undefined {
   const tail = tailOf(bytes, Math.max(from, end - REPLY_TAIL_BYTES), end, AFTER_CONTENT, REPLY_TAIL);
-  const block =
-    tail?.[9] === state.session ? parseObject(bytes.toString("utf8", from, end - tail[0].length)) : undefined;
+  const block = tail?.[9] === state.session ? blockOf(bytes, from, end - tail[0].length, head) : undefined;
   if (!tail || !block) return undefined;
   const usage = {
     input_tokens: Number(tail[2]),
@@ -103,6 +106,19 @@ function skimReply(
   };
   const message = { id: head[2], model: head[3], content: [block], stop_reason: tail[1], usage };
   return recordOf("assistant", head[1], tail[7], tail[8], message, undefined);
+}
+
+function blockOf(bytes: Buffer, from: number, end: number, head: RegExpExecArray): JsonObject | undefined {
+  BULKY_BLOCK.lastIndex = head[0].length;
+  const bulky = BULKY_BLOCK.exec(head.input);
+  if (!bulky || mayDeclarePhase(bulky[4] ?? "") || !isOneObject(bytes, from, end))
+    return parseObject(bytes.toString("utf8", from, end));
+  return {
+    type: bulky[1] ? "tool_use" : "thinking",
+    id: bulky[1],
+    name: bulky[2] ?? bulky[3],
+    input: { file_path: bulky[4] },
+  };
 }
 
 type Text = string | undefined;
@@ -150,20 +166,3 @@ function skimResult(
 /** Whether all that its result can add is that it worked, and for a write, where. */
 const isPlain = ({ tool, write, isBackground }: OpenCall): boolean =>
   !isBackground && (write ? write.phase === undefined : !needsDetails(tool));
-
-/** Where the JSON string that starts at `from` ends, or -1. */
-function closingQuote(bytes: Buffer, from: number, end: number): number {
-  const words = new DataView(bytes.buffer, bytes.byteOffset);
-  for (let index = from; index < end; index++) {
-    // Four bytes at a time while none is a quote: the sum has a high bit set only if one of them is.
-    for (; index + 4 < end; index += 4) {
-      const word = words.getInt32(index, true) ^ FOUR_QUOTES;
-      if (((word - 0x01010101) & ~word & 0x80808080) !== 0) break;
-    }
-    if (bytes[index] !== QUOTE) continue;
-    let escapes = 0;
-    while (bytes[index - escapes - 1] === BACKSLASH) escapes++;
-    if (escapes % 2 === 0) return index;
-  }
-  return -1;
-}

@@ -22,6 +22,7 @@ export interface OpenCall {
 export interface Command {
   readonly name: string;
   readonly args?: string | undefined;
+  readonly guessed?: true;
 }
 
 /** What reading a line needs to know of the lines before it. */

@@ -4,6 +4,8 @@ import { asObject, asText, excerpt, fingerprint, type JsonObject, parseObject } 
 import { promptText } from "./prompt.ts";
 import type { Line, State } from "./state.ts";
 
+export const SIDE_REQUEST = "model-call ";
+
 const REMEMBERED = 100;
 const AGENT_FILE = /[\\/]agent-([^\\/]+)\.jsonl$/;
 const WORKFLOW_RUN = /[\\/]subagents[\\/]workflows[\\/]([^\\/]+)[\\/]/;
@@ -13,7 +15,8 @@ function remember<Item>(list: Item[], item: Item): void {
 }
 
 export function agentOf(path: string, record: JsonObject, state: State): string | undefined {
-  if (path.endsWith(".record")) return "model-calls";
+  // Each of the harness's own requests stands alone, and falls in the stay that was open at its time.
+  if (path.endsWith(".record")) return `${SIDE_REQUEST}${asText(record.uuid) ?? asText(record.timestamp) ?? ""}`;
   if (record.isSidechain !== true) return undefined;
   return asText(record.agentId) ?? AGENT_FILE.exec(path)?.[1] ?? chainOf(record, state);
 }

@@ -17,7 +17,6 @@ const MAX_OPEN_CALLS = 200;
 const WRITERS = new Set(["Write", "Edit", "MultiEdit", "NotebookEdit"]);
 const LAUNCHERS = new Set(["Agent", "Task"]);
 const QUESTIONS = new Set(["AskUserQuestion", "ExitPlanMode"]);
-const STATE_FILE = /\.(?:md|txt|ya?ml|json|toml)$/i;
 const REJECTED = "The user doesn't want to proceed";
 
 /** Whether the result's `toolUseResult` says more than that the call worked. */
@@ -29,9 +28,11 @@ export const needsDetails = (tool: string): boolean =>
   tool === "SlashCommand" ||
   tool === "SendMessage";
 
+export const mayDeclarePhase = (path: string): boolean => /\.(?:md|txt|ya?ml|json|toml)$/i.test(path);
+
 function writeOf(input: JsonObject): OpenCall["write"] {
   const path = asText(input.file_path) ?? asText(input.notebook_path);
-  if (path === undefined || !STATE_FILE.test(path)) return path === undefined ? undefined : { path };
+  if (path === undefined || !mayDeclarePhase(path)) return path === undefined ? undefined : { path };
   const edits = [input, ...asObjects(input.edits)];
   const phaseIn = (field: string): number | undefined =>
     edits.map((edit) => declaredPhase(asText(edit[field]))).find((phase) => phase !== undefined);
@@ -82,7 +83,7 @@ export function readCall(block: JsonObject, line: Line): void {
     at,
     write: WRITERS.has(tool) ? writeOf(input) : undefined,
     command: loadedBy(tool, input),
-    isBackground: input.run_in_background === true || tool === "Monitor",
+    isBackground: (shell !== undefined && input.run_in_background === true) || tool === "Monitor",
     recipient: tool === "SendMessage" ? (excerpt(asText(input.to) ?? asText(input.recipient)) ?? "*") : undefined,
     name: LAUNCHERS.has(tool) ? excerpt(asText(input.name)) : undefined,
   };
@@ -151,6 +152,9 @@ function readEffect(details: JsonObject, call: OpenCall, line: Line): void {
     line.observe({ type: "command-invoked", ...place, name, args: call.command.args, by: "agent" });
   } else if (call.recipient) {
     line.observe({ type: "message-sent", ...place, to: call.recipient });
+    // A message to a sub-agent's id, as against a teammate's name, sets it to work again.
+    if (/^a[\da-f]+$/.test(call.recipient) && call.recipient.length > 6)
+      line.observe({ type: "work-started", ...place, child: call.recipient });
   }
   const child = details.status === "teammate_spawned" ? call.name : (asText(details.agentId) ?? asText(details.runId));
   if (!call.recipient && (child !== undefined || call.isBackground))

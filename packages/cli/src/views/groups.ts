@@ -75,8 +75,12 @@ export function sessionsTable(postmortem: Postmortem, limit: number, setting: Se
   const open = opener(postmortem, setting);
   const hasProjects = new Set(postmortem.sessions.map(({ project }) => project)).size > 1;
   const describe = ({ title, startedAt, project, turns }: SessionView): string =>
-    [hasProjects ? projectName(project) : "", title ?? moment(startedAt)].filter(Boolean).join(": ") ||
-    plural(turns, "turn");
+    [
+      hasProjects ? projectName(project) : "",
+      title ?? moment(startedAt && Math.max(startedAt, postmortem.window.since ?? 0)),
+    ]
+      .filter(Boolean)
+      .join(": ") || plural(turns, "turn");
   return [
     ...table(setting.screen, sessions, [
       { title: "costliest sessions", shrinks: true, text: describe },

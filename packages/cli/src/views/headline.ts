@@ -68,8 +68,12 @@ export function findings(postmortem: Postmortem, { screen }: Setting): Section {
     .map((line) => screen.paint("red", line));
 }
 
-export function notes({ totals, sessions }: Postmortem, { screen, labels, isDemo }: Setting): Section {
-  const lines: string[] = [];
+export function notes(
+  { totals, sessions }: Postmortem,
+  first: readonly string[],
+  { screen, labels, isDemo }: Setting,
+): Section {
+  const lines = [...first];
   if (totals.tokens && totals.requests > 0) {
     const { input, output, cacheRead, cacheWrite } = totals.tokens;
     lines.push(

@@ -17,8 +17,10 @@ interface Page {
   readonly body: readonly Section[];
 }
 
+const isWindowed = ({ window }: Postmortem): boolean => window.since !== null || window.until !== null;
+
 const when = (postmortem: Postmortem, startedAt: number | null): string =>
-  postmortem.window.since === null && postmortem.window.until === null ? moment(startedAt) : period(postmortem);
+  isWindowed(postmortem) ? period(postmortem) : moment(startedAt);
 
 function runPage(run: RunView, postmortem: Postmortem, setting: Setting): Page {
   const stays = new Map(postmortem.sessions.flatMap((session) => session.stays.map((stay) => [stay.id, stay])));
@@ -99,11 +101,14 @@ function sectionsOf(result: Replay, by: Grouping | undefined, setting: Setting):
   const { title, body } = pageOf(result, setting);
   const asked =
     by && (by === "session" ? sessionsTable(postmortem, ALL, setting) : groupsTable(postmortem, by, ALL, setting));
+  const shown = asked ? [asked] : body;
+  const offersCommands = isWindowed(postmortem) && shown.flat().some((line) => line.includes("escouade replay "));
+  const caveat = offersCommands ? ["Give those commands the same --since and --until to see the same figures."] : [];
   return [
     headline(title, postmortem, setting),
     findings(postmortem, setting),
-    ...(asked ? [asked] : body),
-    notes(postmortem, setting),
+    ...shown,
+    notes(postmortem, caveat, setting),
   ];
 }
 

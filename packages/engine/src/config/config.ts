@@ -4,14 +4,14 @@ import { Data, Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
 import { Installation } from "../installation/installation.ts";
 import { readText } from "../installation/text-file.ts";
-import type { Config } from "./schema.ts";
+import type { Settings } from "./schema.ts";
 
 const MAX_BYTES = 2 ** 20;
 
 export class ConfigError extends Data.TaggedError("ConfigError")<{ readonly message: string }> {}
 
 /** The user's `config.yml`. Its parser is loaded only if there is one. */
-export const loadConfig: Effect.Effect<Config, ConfigError, Installation> = Effect.gen(function* () {
+export const loadConfig: Effect.Effect<Settings, ConfigError, Installation> = Effect.gen(function* () {
   const path = join((yield* Installation).dataFolder, "config.yml");
   if (!existsSync(path)) return {};
   const { parseConfig } = yield* Effect.promise(() => import("./schema.ts"));

@@ -23,7 +23,12 @@ export interface Mistake {
   readonly message: string;
 }
 
-export function parseConfig(text: string): Result.Result<Config, Mistake> {
+export interface Settings extends Config {
+  /** The sections that this version does not know. */
+  readonly unknown?: readonly string[];
+}
+
+export function parseConfig(text: string): Result.Result<Settings, Mistake> {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
@@ -36,11 +41,17 @@ export function parseConfig(text: string): Result.Result<Config, Mistake> {
   if (!isMapping) return Result.fail({ line: 1, message: "Expected settings of the form `name: value`" });
   const sections = Object.fromEntries(Object.entries(whole).filter(([name]) => Object.hasOwn(Config.fields, name)));
 
-  return Result.mapError(Schema.decodeUnknownResult(Config, { onExcessProperty: "error" })(sections), (error) => {
-    const [issue] = SchemaIssue.makeFormatterStandardSchemaV1()(error.issue).issues;
-    const path = (issue?.path ?? []).map((part) => String(typeof part === "object" ? part.key : part));
-    const nodes = path.map((_, index) => document.getIn(path.slice(0, index + 1), true));
-    const offset = nodes.filter(isNode).at(-1)?.range?.[0] ?? 0;
-    return { line: lineAt(offset), message: `${path.join(".")}: ${issue?.message}` };
-  });
+  const unknown = Object.keys(whole).filter((name) => !(name in sections));
+  const decoded = Schema.decodeUnknownResult(Config, { onExcessProperty: "error" })(sections);
+
+  return Result.mapError(
+    Result.map(decoded, (config) => ({ ...config, unknown })),
+    (error) => {
+      const [issue] = SchemaIssue.makeFormatterStandardSchemaV1()(error.issue).issues;
+      const path = (issue?.path ?? []).map((part) => String(typeof part === "object" ? part.key : part));
+      const nodes = path.map((_, index) => document.getIn(path.slice(0, index + 1), true));
+      const offset = nodes.filter(isNode).at(-1)?.range?.[0] ?? 0;
+      return { line: lineAt(offset), message: `${path.join(".")}: ${issue?.message}` };
+    },
+  );
 }

@@ -28,8 +28,11 @@ function nameOf(kind: DefinitionFolder["kind"], parts: readonly string[]): strin
   return (kind === "command" ? parts.join(":") : parts.at(-1))?.replace(/\.md$/, "");
 }
 
-/** Returns a function of the project. The user's own folders, which all projects share, are listed once. */
-export function definitionFinder(adapters: readonly Adapter[], host: Host): (project: string) => Definitions {
+/** Returns a function of the project, and of the folder in it to look from. The user's own folders, which all projects share, are listed once. */
+export function definitionFinder(
+  adapters: readonly Adapter[],
+  host: Host,
+): (project: string, root?: string) => Definitions {
   const listed = new Map<string, FoundFiles>();
   const list = ({ path, kind }: DefinitionFolder): FoundFiles => {
     const found =
@@ -38,11 +41,11 @@ export function definitionFinder(adapters: readonly Adapter[], host: Host): (pro
     return found;
   };
 
-  return (project) => {
+  return (project, root = project) => {
     const show = (path: string, scope: Definition["scope"]): string => {
       const shown =
         scope === "project"
-          ? relative(project, path)
+          ? relative(isWithin(root, project) ? project : root, path)
           : isWithin(path, host.home)
             ? join("~", relative(host.home, path))
             : path;
@@ -50,8 +53,9 @@ export function definitionFinder(adapters: readonly Adapter[], host: Host): (pro
     };
     const found: Definitions = { definitions: [], problems: [] };
     for (const adapter of adapters) {
-      for (const folder of adapter.findDefinitions(host, project)) {
+      for (const folder of adapter.findDefinitions(host, root)) {
         const { kind, scope } = folder;
+        if (scope === "user" && root !== project) continue;
         const { sources, problems } = list(folder);
         found.problems.push(...problems);
         for (const { path, stamp } of sources.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
@@ -69,15 +73,15 @@ export function definitionFinder(adapters: readonly Adapter[], host: Host): (pro
         }
       }
     }
-    for (const file of promptFiles(project)) {
-      const { path, stamp } = fileSource(join(project, file));
+    for (const file of promptFiles(root)) {
+      const { path, stamp } = fileSource(join(root, file));
       found.definitions.push({
         kind: "prompt",
         scope: "project",
         harness: null,
         name: file,
         path,
-        shownPath: file,
+        shownPath: show(path, "project"),
         stamp,
       });
     }

@@ -11,7 +11,7 @@ import { type Claims, claimsOf, type Names } from "./claims.ts";
 import { maximumIn } from "./cues.ts";
 import type { Definition } from "./definitions.ts";
 import { type Page, pageOf } from "./markdown.ts";
-import { connectedGroups, depths } from "./ordering.ts";
+import { connectedGroups, depths, withoutAsides } from "./ordering.ts";
 
 const MAX_BYTES = 2 ** 20;
 
@@ -64,7 +64,7 @@ export function discover(definitions: readonly Definition[]): Discovery {
   });
 
   const candidates = Array.from(doors.values(), candidateOf);
-  const cycles = connectedGroups(candidates.flatMap(({ claims }) => claims.ways)).map((group) =>
+  const cycles = connectedGroups(withoutAsides(candidates.flatMap(({ claims }) => claims.ways))).map((group) =>
     cycleOf(
       candidates.filter(({ document }) => group.includes(document.name)),
       agents,

@@ -2,6 +2,18 @@
 import { groupBy } from "../merge/order.ts";
 import type { Transition } from "../workflow/schema.ts";
 
+/** Leaves out a door that nothing leads to, and that only suggests, on some condition, steps that others lead to. */
+export function withoutAsides(ways: readonly Transition[]): Transition[] {
+  const isEntered = (step: string, otherThan: string): boolean =>
+    ways.some(({ from, to }) => to === step && from !== otherThan && from !== step);
+  const isAside = (step: string): boolean =>
+    !isEntered(step, step) &&
+    ways.every(
+      ({ from, to, back, condition }) => from !== step || (!back && condition !== null && isEntered(to, step)),
+    );
+  return ways.filter(({ from }) => !isAside(from));
+}
+
 /** Doors that lead to each other, in either direction. A door alone is in no group. */
 export function connectedGroups(ways: readonly Transition[]): string[][] {
   const groups = new Map<string, Set<string>>();

@@ -5,9 +5,9 @@ import type { Event, EventOf } from "../events/event.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
-import { isOnDisk, statOf } from "../project/locate.ts";
+import { isOnDisk, realPath, statOf } from "../project/locate.ts";
 import { WorkflowHistory } from "../workflow/history.ts";
-import { type Definition, definitionFinder } from "./definitions.ts";
+import { type Definition, type Definitions, definitionFinder } from "./definitions.ts";
 import type { Discovery } from "./discover.ts";
 
 const readingsIn = (events: readonly Event[]): EventOf<"workflows-read">[] =>
@@ -29,7 +29,37 @@ const discoverOnce = Effect.fnUntraced(function* (project: string, definitions: 
   return discovery;
 });
 
-export const readWorkflows = Effect.fnUntraced(function* (projects: Iterable<string>) {
+export interface Whereabouts {
+  readonly cwd: string | null;
+  readonly checkout: string | null;
+}
+
+/** A harness also reads the folder that it starts in. A worktree repeats its repository, unless that has nothing. */
+function definitionsFor(
+  project: string,
+  sessions: readonly Whereabouts[],
+  find: ReturnType<typeof definitionFinder>,
+): Definitions {
+  const own = find(project);
+  const isBare = own.definitions.every(({ scope }) => scope === "user");
+  const roots = new Set(
+    sessions.flatMap(({ cwd, checkout }) => (isBare ? [checkout, cwd] : checkout === project ? [cwd] : [])),
+  );
+  const all = [
+    own,
+    ...[...roots]
+      .sort()
+      .flatMap((root) => (root && root !== project && isOnDisk(root) ? [find(project, realPath(root))] : [])),
+  ];
+  return {
+    definitions: all.flatMap(({ definitions }) => definitions),
+    problems: all.flatMap(({ problems }) => problems),
+  };
+}
+
+export const readWorkflows = Effect.fnUntraced(function* (
+  projects: ReadonlyMap<string | null, readonly Whereabouts[]>,
+) {
   const { adapters, host } = yield* Installation;
   const journal = yield* Journal;
   const now = yield* Clock.currentTimeMillis;
@@ -37,8 +67,9 @@ export const readWorkflows = Effect.fnUntraced(function* (projects: Iterable<str
   const histories = new Map<string, WorkflowHistory>();
   const problems: Problem[] = [];
 
-  for (const project of projects) {
-    const { definitions, problems: unlisted } = find(project);
+  for (const [project, sessions] of projects) {
+    if (project === null) continue;
+    const { definitions, problems: unlisted } = definitionsFor(project, sessions, find);
     const { workflows, problems: unread } = yield* discoverOnce(project, definitions);
     problems.push(...unlisted, ...unread);
     const events = yield* journal.decide(`workflows ${project}`, (past) => {

@@ -67,6 +67,10 @@ export const Observation = Schema.Union([
     {
       name: about("Without its `/` or `$`.", Name),
       args: maybe("An excerpt of its arguments.", Name),
+      guessed: maybe(
+        "Only the way that the prompt starts says so. It counts if it is a known door.",
+        Schema.Literal(true),
+      ),
       by: Schema.Literals(["person", "agent"]),
     },
   ),

@@ -61,9 +61,10 @@ export function described(facts: readonly Observation[], field: keyof Descriptio
 
 function withoutMarkedCopies(facts: readonly Observation[]): { facts: readonly Observation[]; copiedFrom?: string } {
   const lastMarks = new Map<string | undefined, number>();
-  facts.forEach((fact, index) => {
-    if (fact.type === "history-copied") lastMarks.set(fact.agent, index);
-  });
+  for (let index = 0; index < facts.length; index++) {
+    const fact = facts[index];
+    if (fact?.type === "history-copied") lastMarks.set(fact.agent, index);
+  }
   if (lastMarks.size === 0) return { facts };
   const mark = facts[lastMarks.get(undefined) ?? -1];
   const isOwn = (fact: Observation, index: number): boolean =>

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Data, Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
-import { type ConfigError, loadConfig } from "../config/config.ts";
+import type { Config } from "../config/schema.ts";
 import { Installation } from "../installation/installation.ts";
 import { readText, writeAtomically } from "../installation/text-file.ts";
 import type { PriceList } from "../money/rates.ts";
@@ -24,8 +24,8 @@ export interface Prices {
   readonly list: Effect.Effect<PriceList, PriceError>;
 }
 
-export const loadPrices: Effect.Effect<Prices, ConfigError, Installation> = Effect.gen(function* () {
-  const overrides = (yield* loadConfig).prices ?? {};
+export const loadPrices = Effect.fnUntraced(function* (config: Config): Effect.fn.Return<Prices, never, Installation> {
+  const overrides = config.prices ?? {};
   const path = yield* tablePath;
   const downloaded = statOf(path);
   const list = yield* Effect.cached(

@@ -1,12 +1,13 @@
 // Folds the sessions of some projects into stays and runs, from snapshots where they still hold.
 import { Effect } from "effect";
-import type { Problem } from "../adapter/contract.ts";
+import { loadConfig } from "../config/config.ts";
 import { readWorkflows } from "../discovery/read-workflows.ts";
 import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { groupBy } from "../merge/order.ts";
 import { mergeSession, type Session } from "../merge/session.ts";
 import { loadPrices, type Prices } from "../prices/prices.ts";
+import { problemWarning } from "../reading/warnings.ts";
 import { type Correction, foldRuns } from "../run/fold.ts";
 import type { Machines, PlacedTrack, Run } from "../run/run.ts";
 import { type Track, trackKin } from "../stay/track.ts";
@@ -26,7 +27,7 @@ export interface Grounds {
   readonly families: readonly Family[];
   readonly prices: Prices;
   readonly corrections: readonly Correction[];
-  readonly problems: readonly Problem[];
+  readonly warnings: readonly string[];
   workflowsOf(project: string | null): WorkflowHistory;
 }
 
@@ -37,15 +38,19 @@ export interface FoldedHistory {
 
 export const groundsOf = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
   const families = archive.families.filter((family) => family.some(({ project }) => scope(project)));
-  const { histories, problems } = yield* readWorkflows(
-    new Set(families.flat().flatMap(({ project }) => project ?? [])),
-  );
+  const { histories, problems } = yield* readWorkflows(groupBy(families.flat(), ({ project }) => project));
+  const config = yield* loadConfig;
   const grounds: Grounds = {
     scope,
     families,
-    prices: yield* loadPrices,
+    prices: yield* loadPrices(config),
     corrections: (yield* (yield* Journal).read(CORRECTIONS)).filter((event) => event.type === "run-corrected"),
-    problems,
+    warnings: [
+      ...problems.map(problemWarning),
+      ...(config.unknown ?? []).map(
+        (name) => `"${name}" in config.yml is not a setting of this version, and has no effect.`,
+      ),
+    ],
     workflowsOf: (project) => histories.get(project ?? "") ?? NO_WORKFLOWS,
   };
   return grounds;

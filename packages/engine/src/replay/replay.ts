@@ -1,6 +1,6 @@
 // From the harnesses' files to a post-mortem.
 import { Effect } from "effect";
-import type { Abilities, Adapter, Problem } from "../adapter/contract.ts";
+import type { Abilities, Adapter } from "../adapter/contract.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
@@ -48,14 +48,19 @@ interface Answer {
   readonly subject: Subject;
   /** How many sessions it is about, inside the window or not. */
   readonly sessions: number;
-  readonly problems: readonly Problem[];
+  readonly warnings: readonly string[];
 }
 
 export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listings: readonly Listing[]) {
   const unread = yield* catchUp(listings);
   const archive = yield* openArchive(request.folder);
   const scope = request.all ? EVERYWHERE : scopeAround(archive.here);
-  const { postmortem, subject, sessions, problems } = yield* request.target === undefined
+  const {
+    postmortem,
+    subject,
+    sessions,
+    warnings: groundWarnings,
+  } = yield* request.target === undefined
     ? replayScope(archive, scope, request)
     : replayTarget(archive, scope, request, request.target);
 
@@ -64,7 +69,8 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     ({ harness, session }) => session === null || shown.has(`${harness} ${session}`),
   );
   const warnings = [
-    ...[...unread, ...problems].map(problemWarning),
+    ...unread.map(problemWarning),
+    ...groundWarnings,
     ...lossWarnings(losses),
     ...postmortem.warnings,
     ...goneWarnings(postmortem),
@@ -98,7 +104,7 @@ const replayScope = Effect.fnUntraced(function* (archive: Archive, scope: Scope,
     if (name !== undefined) snapshots.put(name, revision, postmortem);
   }
   const sessions = grounds.families.flat().filter(({ project }) => scope(project)).length;
-  return { postmortem, subject, sessions, problems: grounds.problems } satisfies Answer;
+  return { postmortem, subject, sessions, warnings: grounds.warnings } satisfies Answer;
 });
 
 const replayTarget = Effect.fnUntraced(function* (
@@ -108,7 +114,7 @@ const replayTarget = Effect.fnUntraced(function* (
   wanted: string,
 ) {
   const missing = missingBy((yield* Installation).adapters);
-  const { target, runs, problems } = yield* findTarget(archive, scope, window, wanted);
+  const { target, runs, warnings } = yield* findTarget(archive, scope, window, wanted);
   const only = target.kind === "run" ? target.run : undefined;
   const sessions =
     target.kind === "run" ? [...new Set(target.run.stays.map(({ session }) => session))] : [target.session];
@@ -117,7 +123,7 @@ const replayTarget = Effect.fnUntraced(function* (
     postmortem: postmortemOf({ sessions, runs, only, window, by, missing }),
     subject,
     sessions: sessions.length,
-    problems,
+    warnings,
   } satisfies Answer;
 });
 

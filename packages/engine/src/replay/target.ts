@@ -52,10 +52,10 @@ export const findTarget = Effect.fnUntraced(function* (
   const search = Effect.fnUntraced(function* (within: Scope) {
     const grounds = yield* groundsOf(archive, within);
     const history = yield* foldHistory(grounds, window);
-    return { found: matches(wanted, history, kind), runs: history.runs, problems: grounds.problems };
+    return { found: matches(wanted, history, kind), runs: history.runs, warnings: grounds.warnings };
   });
   const near = yield* search(scope);
-  const { found, runs, problems } =
+  const { found, runs, warnings } =
     near.found.length > 0 || scope === EVERYWHERE || wanted === "last" ? near : yield* search(EVERYWHERE);
   const [target] = found;
   if (!target) {
@@ -69,5 +69,5 @@ export const findTarget = Effect.fnUntraced(function* (
       message: [`"${wanted}" matches ${found.length}. Give one of their ids:`, ...lines].join("\n"),
     });
   }
-  return { target, runs, problems };
+  return { target, runs, warnings };
 });

@@ -1,7 +1,7 @@
 import { type Actor, createActor } from "xstate";
 import type { Stay } from "../stay/stay.ts";
 import type { Track } from "../stay/track.ts";
-import { isDescription, isSameWork } from "../workflow/description.ts";
+import { compareWork, isDescription } from "../workflow/description.ts";
 import type { WorkflowGraph } from "../workflow/graph.ts";
 import { createWorkflowMachine, entryInto, type Passage, stateOf, type WorkflowMachine } from "../workflow/machine.ts";
 import { phaseInArguments } from "../workflow/phase.ts";
@@ -78,7 +78,9 @@ export class Run {
     return this.stays.some(({ stay }) => {
       if (stay.args === "") return false;
       if (phase !== undefined) return phaseInArguments(stay.args) === phase;
-      return isDescription(args) ? isSameWork(stay.args, args) : !args.startsWith("-") && stay.args === args;
+      return isDescription(args)
+        ? compareWork(stay.args, args) === "same"
+        : !args.startsWith("-") && stay.args === args;
     });
   }
 

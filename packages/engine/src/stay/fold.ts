@@ -10,7 +10,7 @@ import { type Delegation, type Delegations, delegationsOf } from "./delegations.
 import { type Clock, type Label, newClock } from "./ledger.ts";
 import { type Place, type StepRef, stayMachine } from "./machine.ts";
 import { OpenStay, type Stay, type StaySetting, withForwardSlashes } from "./stay.ts";
-import { awaitsPrompt, endingOf, type Turn, turnsOf } from "./turns.ts";
+import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "./turns.ts";
 
 /** The name of a sub-agent whose type is not recorded. */
 const UNNAMED = "sub-agent";
@@ -52,7 +52,8 @@ class StayFold {
     let previous: Turn | undefined;
     for (const turn of turnsOf(this.#session.facts.filter(({ agent }) => agent === undefined))) {
       this.#playTurn(turn, previous);
-      previous = turn;
+      // A notice that comes between a question and its answer does not cancel the question.
+      if (!isUnprompted(turn) || awaitsPrompt(turn)) previous = turn;
     }
     // What no call of the session led to goes by its time, so that every request is in some stay.
     for (const delegation of [...this.#delegations.unlaunched, ...[...this.#delegations.byCall.values()].flat()]) {
@@ -62,31 +63,36 @@ class StayFold {
   }
 
   #playTurn(turn: Turn, previous: Turn | undefined): void {
-    const { start, facts } = turn;
+    const { start } = turn;
+    const facts = turn.facts.filter((fact) => fact.type !== "command-invoked" || !fact.guessed || this.#doorOf(fact));
     const first = facts[0];
     if (!first) return;
     this.#branch = start?.branch ?? this.#branch;
-    const typed = facts.find((fact) => fact.type === "command-invoked" && fact.by === "person" && this.#doorOf(fact));
+    const commands = facts.filter((fact) => fact.type === "command-invoked").filter(({ by }) => by === "person");
+    const typed = commands.find((command) => this.#doorOf(command));
     const door = typed ? this.#doorOf(typed) : this.#loopOf(turn);
-    const isUnprompted = start?.origin === "notice" || start?.origin === "peer";
     if (door) this.#send({ type: "door typed", door }, typed ?? first);
-    else if (!isUnprompted || !this.#place) this.#send(this.#summaryOf(turn, previous), first);
+    else if (!isUnprompted(turn) || !this.#place) this.#send(this.#summaryOf(turn, previous), first);
 
     const current = this.#stays.at(-1);
     if (!current) return;
     const call = start?.call ?? this.#delegations.callOf.get(start?.from ?? "");
-    const launcher = isUnprompted && !door ? this.#launchers.get(call ?? "") : undefined;
-    const command = facts.find((fact) => fact.type === "command-invoked" && fact.by === "person");
+    const launcher = isUnprompted(turn) && !door ? this.#launchers.get(call ?? "") : undefined;
     const label = {
       turn: first.at,
       branch: this.#branch,
-      command: command?.type === "command-invoked" ? command.name : undefined,
+      command: commands[0]?.name,
     };
     let account: Account = launcher
       ? { ...launcher, label: { ...launcher.label, subagent: undefined } }
       : { stay: current, label };
 
     for (const fact of facts) {
+      // Requests are most of the facts, and can neither move the agent nor launch anything.
+      if (fact.type === "request-made") {
+        account.stay.record(fact, account.label, this.#clock);
+        continue;
+      }
       const opened = fact === typed ? undefined : this.#move(fact, account);
       if (opened) {
         account.stay.leave(fact.at, account.label, this.#clock);

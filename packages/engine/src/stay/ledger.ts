@@ -1,5 +1,5 @@
 // Adds up a stay's requests and time, finely enough to be regrouped by day, model, sub-agent, command or turn.
-import type { Observation, Tokens } from "../events/observation.ts";
+import type { Tokens } from "../events/observation.ts";
 import type { Request } from "../money/rates.ts";
 import { addTokens, NO_TOKENS } from "../money/tokens.ts";
 import { isInside, type Window } from "./window.ts";
@@ -51,6 +51,7 @@ export const newClock = (): Clock => ({ now: null, model: null, last: null });
 
 export class Ledger {
   readonly entries: LedgerEntry[] = [];
+  lastRequestAt = 0;
   readonly #pricing: Pricing;
   readonly #window: Window;
   readonly #intervals: { from: number; to: number; readonly entry: LedgerEntry | null }[] = [];
@@ -60,16 +61,20 @@ export class Ledger {
     this.#window = window;
   }
 
-  record(fact: Observation, label: Label, clock: Clock): void {
-    if (fact.type === "turn-started") clock.now = fact.at;
-    else if (fact.type === "request-made") {
-      clock.model = fact.model;
-      this.tick(fact.at, label, clock);
-      if (isInside(this.#window, fact.at)) this.#charge(fact, this.#entry(fact.at, label, clock));
-    } else if (fact.type === "turn-ended") {
-      this.tick(fact.at, label, clock);
-      clock.now = null;
-    }
+  charge(request: Request, label: Label, clock: Clock): void {
+    const { at, tokens } = request;
+    clock.model = request.model;
+    this.tick(at, label, clock);
+    if (at !== null && at > this.lastRequestAt) this.lastRequestAt = at;
+    if (!isInside(this.#window, at)) return;
+    const entry = this.#entry(at, label, clock);
+    const exact = this.#pricing.exact(request);
+    const cost = exact ?? this.#pricing.estimated(request);
+    entry.requests++;
+    entry.tokens = addTokens(entry.tokens, tokens);
+    entry.costUsd += cost ?? 0;
+    if (cost === undefined) entry.unpriced++;
+    else if (exact === undefined) entry.estimatedUsd += cost;
   }
 
   /** Shares out the time, and returns when anyone was at work, whatever the window. */
@@ -99,16 +104,6 @@ export class Ledger {
     const last = this.#intervals.at(-1);
     if (last?.entry === entry && last.to === from) last.to = at;
     else this.#intervals.push({ from, to: at, entry });
-  }
-
-  #charge(request: Request, entry: LedgerEntry): void {
-    const exact = this.#pricing.exact(request);
-    const cost = exact ?? this.#pricing.estimated(request);
-    entry.requests++;
-    entry.tokens = addTokens(entry.tokens, request.tokens);
-    entry.costUsd += cost ?? 0;
-    if (cost === undefined) entry.unpriced++;
-    else if (exact === undefined) entry.estimatedUsd += cost;
   }
 
   #entry(at: number | null, label: Label, clock: Clock): LedgerEntry {

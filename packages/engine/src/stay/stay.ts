@@ -69,13 +69,11 @@ export class OpenStay {
   #checks = 0;
   /** Checkers launched by one request work side by side, and are one round. */
   #isChecking = false;
-  #endedAt: number | null;
 
   constructor(opening: Opening, setting: StaySetting) {
     this.opening = opening;
     this.#setting = setting;
     this.#ledger = new Ledger(setting.pricing, setting.window);
-    this.#endedAt = opening.fact.at;
     const { graph, step } = opening.in ?? {};
     const selfReturn = step && graph?.declaredReturn(step.name, step.name);
     const checker = selfReturn && (selfReturn.checker ?? step.agents.at(-1)?.name);
@@ -83,21 +81,36 @@ export class OpenStay {
   }
 
   record(fact: Observation, label: Label, clock: Clock): void {
-    this.#ledger.record(fact, label, clock);
-    const isOwn = fact.agent === undefined;
-    if (fact.type === "request-made") {
-      if (isOwn) this.#isChecking = false;
-      if (fact.at !== null) this.#endedAt = Math.max(this.#endedAt ?? fact.at, fact.at);
-    } else if (fact.type === "question-answered") {
-      const askedAt = this.#questions.get(fact.key);
-      if (askedAt && fact.at !== null && this.#counts(fact)) this.#waitingMs += Math.max(0, fact.at - askedAt);
-    } else if (fact.type === "file-written")
-      this.#noteWrite(withForwardSlashes(fact.path), fact.phase, fact.previousPhase);
-    else if (fact.type === "turn-started" && fact.origin === "person" && isOwn && this.#counts(fact)) this.#turns++;
-    else if (fact.type === "question-asked" && fact.call) this.#questions.set(fact.call, fact.at);
-    else if (fact.type === "permission-answered" && !this.#questions.has(fact.key) && this.#counts(fact))
-      this.#waitingMs += fact.waitedMs ?? 0;
-    else if (fact.type === "command-invoked" && fact !== this.opening.fact) this.#did.add(`skill:${fact.name}`);
+    switch (fact.type) {
+      case "request-made":
+        if (fact.agent === undefined) this.#isChecking = false;
+        return this.#ledger.charge(fact, label, clock);
+      case "file-written":
+        return this.#noteWrite(withForwardSlashes(fact.path), fact.phase, fact.previousPhase);
+      case "turn-started":
+        if (fact.origin === "person" && fact.agent === undefined && this.#counts(fact)) this.#turns++;
+        clock.now = fact.at;
+        return;
+      case "turn-ended":
+        this.#ledger.tick(fact.at, label, clock);
+        clock.now = null;
+        return;
+      case "command-invoked":
+        if (fact !== this.opening.fact) this.#did.add(`skill:${fact.name}`);
+        return;
+      case "question-asked":
+        if (fact.call) this.#questions.set(fact.call, fact.at);
+        return;
+      case "question-answered": {
+        const askedAt = this.#questions.get(fact.key);
+        if (askedAt && fact.at !== null && this.#counts(fact)) this.#waitingMs += Math.max(0, fact.at - askedAt);
+        return;
+      }
+      case "permission-answered":
+        if (!this.#questions.has(fact.key) && this.#counts(fact)) this.#waitingMs += fact.waitedMs ?? 0;
+        return;
+      default:
+    }
   }
 
   /** The agent worked here up to the fact that moved it on. */
@@ -117,7 +130,7 @@ export class OpenStay {
     const { id, in: place, fact, branch } = this.opening;
     const door = place && fact.type === "command-invoked" ? fact : undefined;
     const spans = this.#ledger.close();
-    const lastWork = spans.at(-1)?.[1] ?? null;
+    const lastWork = Math.max(spans.at(-1)?.[1] ?? 0, this.#ledger.lastRequestAt, fact.at ?? 0);
     return {
       id,
       version: place?.graph.version ?? null,
@@ -126,7 +139,7 @@ export class OpenStay {
       args: door?.args ?? "",
       branch: branch ?? null,
       at: fact.at,
-      endedAt: lastWork === null ? this.#endedAt : Math.max(lastWork, this.#endedAt ?? lastWork),
+      endedAt: lastWork || null,
       spans,
       ending: this.ending,
       turns: this.#turns,

@@ -19,10 +19,13 @@ export function turnsOf(facts: readonly Observation[]): Turn[] {
   for (const fact of facts) {
     if (fact.type === "turn-started") turns.push({ start: fact, facts: [] });
     else if (turns.length === 0 && isWork(fact)) turns.push({ start: null, facts: [] });
-    if (!isAboutSession(fact)) turns.at(-1)?.facts.push(fact);
+    if (turns.length > 0 && !isAboutSession(fact)) turns[turns.length - 1]?.facts.push(fact);
   }
   return turns;
 }
+
+/** A notice or a teammate's message goes on with work that is under way. */
+export const isUnprompted = ({ start }: Turn): boolean => start?.origin === "notice" || start?.origin === "peer";
 
 /** A hook can send an agent back to work, so only an end that no work follows counts. */
 export function endingOf({ facts }: Turn): Ending {

@@ -1,6 +1,6 @@
 // One run's way through a workflow. Each step is a state, and each declared return is a transition of its own.
 import { and, assign, not, setup } from "xstate";
-import { isDescription, isSameWork } from "./description.ts";
+import { compareWork, isDescription } from "./description.ts";
 import type { WorkflowGraph } from "./graph.ts";
 import { phaseInArguments } from "./phase.ts";
 import type { Step, Transition } from "./schema.ts";
@@ -124,10 +124,10 @@ export function createWorkflowMachine(graph: WorkflowGraph) {
       goesNoFurther: onEntry((context, { step }) => step.order < orderOf(context.step) || step.name === context.step),
       wasPassed: onEntry((context, { step }) => context.passed.has(step.name)),
       hasMovedOn: onEntry(hasMovedOn),
-      describesOtherWork: onEntry(
-        ({ descriptions }, { args }) =>
-          descriptions.length > 0 && isDescription(args) && !descriptions.some((known) => isSameWork(known, args)),
-      ),
+      describesOtherWork: onEntry(({ descriptions }, { args }) => {
+        const verdicts = descriptions.map((known) => compareWork(known, args));
+        return verdicts.includes("other") && !verdicts.includes("same");
+      }),
     },
     actions: {
       goOn: assign(

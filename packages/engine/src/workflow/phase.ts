@@ -6,7 +6,7 @@ const DECLARED = new RegExp(
   "imu",
 );
 const NAMED = new RegExp(`${PHASE}[ =#-]?${NUMBER}`, "iu");
-const ALONE = new RegExp(`^(?:--\\S+ )*#?${NUMBER}(?: --.*)?$`);
+const ALONE = new RegExp(`^(?:--\\S+ )*${NUMBER}(?: --.*)?$`);
 
 /** The phase that a state file's text declares, in a line such as `Phase: 3 of 6`. */
 export function declaredPhase(text: string | undefined): number | undefined {
