@@ -14,11 +14,53 @@ importers:
         specifier: workspace:*
         version: link:../engine
 
+  packages/adapters-codex:
+    dependencies:
+      '@escouade/engine':
+        specifier: workspace:*
+        version: link:../engine
+      fzstd:
+        specifier: 0.1.1
+        version: 0.1.1
+
+  packages/adapters-copilot:
+    dependencies:
+      '@escouade/engine':
+        specifier: workspace:*
+        version: link:../engine
+
+  packages/adapters-cursor:
+    dependencies:
+      '@escouade/engine':
+        specifier: workspace:*
+        version: link:../engine
+
+  packages/adapters-opencode:
+    dependencies:
+      '@escouade/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@photostructure/sqlite':
+        specifier: 1.2.1
+        version: 1.2.1
+
   packages/cli:
     dependencies:
       '@escouade/adapters-claude':
         specifier: workspace:*
         version: link:../adapters-claude
+      '@escouade/adapters-codex':
+        specifier: workspace:*
+        version: link:../adapters-codex
+      '@escouade/adapters-copilot':
+        specifier: workspace:*
+        version: link:../adapters-copilot
+      '@escouade/adapters-cursor':
+        specifier: workspace:*
+        version: link:../adapters-cursor
+      '@escouade/adapters-opencode':
+        specifier: workspace:*
+        version: link:../adapters-opencode
       '@escouade/engine':
         specifier: workspace:*
         version: link:../engine
@@ -639,6 +681,9 @@ packages:
     engines: {node: ^8.16.0 || ^10.6.0 || >=11.0.0}
     os: [darwin]
 
+  fzstd@0.1.1:
+    resolution: {integrity: sha512-dkuVSOKKwh3eas5VkJy1AW1vFpet8TA/fGmVA5krThl8YcOVE/8ZIoEA1+U1vEn5ckxxhLirSdY837azmbaNHA==}
+
   get-east-asian-width@1.4.0:
     resolution: {integrity: sha512-QZjmEOC+IT1uk6Rx0sX22V6uHWVwbdbxf1faPqJ1QhLdGgsRGCZoyaQBm/piRdJy/D2um6hM1UP7ZEeQ4EkP+Q==}
     engines: {node: '>=18'}
@@ -1257,6 +1302,8 @@ snapshots:
 
   fsevents@2.3.3:
     optional: true
+
+  fzstd@0.1.1: {}
 
   get-east-asian-width@1.4.0: {}
 

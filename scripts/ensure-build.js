@@ -8,6 +8,7 @@ function hashOf(paths) {
   const hash = createHash("sha256");
   const add = (path) => {
     const full = join(root, path);
+    if (!existsSync(full)) return;
     if (statSync(full).isDirectory()) for (const name of readdirSync(full).sort()) add(`${path}/${name}`);
     else hash.update(`${path}\0`).update(readFileSync(full));
   };

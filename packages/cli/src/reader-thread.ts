@@ -13,4 +13,4 @@ if (process.versions.node.startsWith("20.")) {
   );
 }
 
-serveReadings(adapters);
+void serveReadings(adapters);

@@ -6,17 +6,21 @@ export type {
   Channel,
   DefinitionFolder,
   History,
+  HookCall,
   Host,
   Loss,
   Piece,
   Problem,
+  Reporter,
   Source,
 } from "./adapter/contract.ts";
-export { fileSource, findFiles } from "./adapter/files.ts";
+export { fileSource, findFiles, isMissing, reasonOf } from "./adapter/files.ts";
 export type { Json, JsonObject } from "./adapter/json.ts";
 export { asAmount, asCount, asObject, asObjects, asText, asTime, parseObject } from "./adapter/json.ts";
-export { followJsonl, type JsonlFormat } from "./adapter/jsonl.ts";
+export { followJsonl, type JsonlFormat, readJsonl } from "./adapter/jsonl.ts";
 export { Report } from "./adapter/report.ts";
+export { type Expansion, expansionMatcher } from "./adapter/templates.ts";
+export { readText } from "./adapter/text.ts";
 export type { Observation, Observed, Tokens } from "./events/observation.ts";
 export { asksQuestion, excerpt, fingerprint, programOf } from "./excerpt/excerpt.ts";
 export { declaredPhase } from "./workflow/phase.ts";

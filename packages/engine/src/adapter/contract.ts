@@ -1,6 +1,6 @@
 // What an adapter is. Plain types only: writing one needs no Effect.
 import type { Observation } from "../events/observation.ts";
-import type { Json } from "./json.ts";
+import type { Json, JsonObject } from "./json.ts";
 
 /** All that is known about one harness. An adapter reports facts, judges nothing and writes nowhere. */
 export interface Adapter {
@@ -17,7 +17,12 @@ export interface Adapter {
   /** The sources of a transcript that the user names, or none if the file is not this harness's. */
   findTranscript?(path: string): readonly Source[];
   /** Reads a source from a position that it gave earlier, or from the start. The last piece reaches the end. */
-  read(source: Source, position: Json | null): Iterable<Piece>;
+  read(source: Source, position: Json | null, host: Host): Iterable<Piece> | AsyncIterable<Piece>;
+  /**
+   * Reports the facts in one hook payload, and nothing for one that it does not know. Each call is a new process, so
+   * nothing can be remembered from the last. Needed if `abilities.hook` is declared.
+   */
+  readHook?(call: HookCall, report: Reporter, host: Host): void;
   /** Where the harness looks for commands, skills and agents. The folders need not exist. */
   findDefinitions(host: Host, project: string): readonly DefinitionFolder[];
 }
@@ -42,6 +47,18 @@ export interface Abilities {
 export interface Host {
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+export interface HookCall {
+  readonly payload: JsonObject;
+  /** The event's name, for a harness whose payloads do not carry it. */
+  readonly event: string | undefined;
+  /** When the hook ran. */
+  readonly at: number;
+}
+
+export interface Reporter {
+  observe(session: string, observation: Observation): void;
 }
 
 export interface History {
@@ -88,7 +105,11 @@ export interface Loss {
 
 export interface DefinitionFolder {
   readonly path: string;
-  /** Commands and agents are files at any depth; a skill is a folder with a `SKILL.md`. */
+  /** Commands, prompt files among them, and agents are files at any depth; a skill is a folder with a `SKILL.md`. */
   readonly kind: "command" | "skill" | "agent";
   readonly scope: "project" | "user";
+  /** How the names of its files end. `.md` by default. */
+  readonly suffix?: string;
+  /** What joins a command's sub-folders in its name. `:` by default. */
+  readonly separator?: string;
 }

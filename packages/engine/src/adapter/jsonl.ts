@@ -1,6 +1,6 @@
 import type { Piece } from "./contract.ts";
 import { type Json, type JsonObject, parseObject } from "./json.ts";
-import { type Bookmark, type LineHandler, LineReader } from "./lines.ts";
+import { type Bookmark, type LineHandler, LineReader, MAX_LINE_BYTES } from "./lines.ts";
 import { Report } from "./report.ts";
 
 const PIECE_BYTES = 16 * 1024 * 1024;
@@ -18,6 +18,11 @@ export interface JsonlFormat<State> {
    * null for a line that holds no fact, or undefined to have the line parsed.
    */
   skim?(bytes: Uint8Array, start: number, end: number, state: State): JsonObject | null | undefined;
+  /**
+   * Whether a record will be overwritten if it is the file's last. It is reported, and read again next time, so
+   * `record` must leave the state fit to see it twice or to see another line in its place.
+   */
+  isProvisional?(record: JsonObject): boolean;
 }
 
 interface Position<State> {
@@ -37,9 +42,11 @@ export function* followJsonl<State>(path: string, position: Json | null, format:
     const resumed = saved !== null && reader.resume(saved.bookmark);
     if (saved !== null && !resumed) report.restart();
     const state = resumed ? saved.state : format.start();
-    const handler = recordHandler(format, state, report);
+    let provisionalLine = 0;
+    const handler = recordHandler(format, state, report, (line) => (provisionalLine = line));
     for (let atEnd = false; !atEnd; ) {
       atEnd = reader.read(handler, PIECE_BYTES);
+      if (atEnd) reader.unread(provisionalLine);
       yield report.piece({ bookmark: reader.bookmark(), state } satisfies Position<State>);
     }
   } finally {
@@ -47,10 +54,51 @@ export function* followJsonl<State>(path: string, position: Json | null, format:
   }
 }
 
-function recordHandler<State>(format: JsonlFormat<State>, state: State, report: Report): LineHandler {
+/**
+ * Reads JSONL that cannot be taken up in the middle, such as a compressed file, from its chunks of UTF-8.
+ * If it was read before, this is a new reading.
+ */
+export function* readJsonl<State>(
+  chunks: Iterable<Uint8Array>,
+  position: Json | null,
+  format: JsonlFormat<State>,
+): Iterable<Piece> {
+  const report = new Report();
+  if (position !== null) report.restart();
+  const handler = recordHandler(format, format.start(), report);
+  let held: Buffer[] = [];
+  let [heldBytes, lines, sincePiece] = [0, 0, 0];
+  for (const chunk of chunks) {
+    const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+    let start = 0;
+    for (let end = bytes.indexOf(0x0a); end >= 0; end = bytes.indexOf(0x0a, start)) {
+      if (heldBytes === 0) handler.line(bytes, start, end, ++lines);
+      else if (heldBytes + end > MAX_LINE_BYTES) handler.oversized(++lines);
+      else handler.line(Buffer.concat([...held, bytes.subarray(0, end)]), 0, heldBytes + end, ++lines);
+      [held, heldBytes, start] = [[], 0, end + 1];
+    }
+    heldBytes += bytes.length - start;
+    if (heldBytes <= MAX_LINE_BYTES) held.push(Buffer.from(bytes.subarray(start)));
+    sincePiece += bytes.length;
+    if (sincePiece < PIECE_BYTES) continue;
+    sincePiece = 0;
+    yield report.piece({ lines });
+  }
+  if (heldBytes > MAX_LINE_BYTES) handler.oversized(lines + 1);
+  else handler.rest(Buffer.concat(held).toString(), lines + 1);
+  yield report.piece({ lines });
+}
+
+function recordHandler<State>(
+  format: JsonlFormat<State>,
+  state: State,
+  report: Report,
+  onProvisional?: (line: number) => void,
+): LineHandler {
   const take = (record: JsonObject, line: number): void => {
     try {
       format.record(record, state, report, line);
+      if (format.isProvisional?.(record)) onProvisional?.(line);
     } catch (cause) {
       throw new Error(`line ${line}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
     }

@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 
 const CHUNK_BYTES = 256 * 1024;
 const SUMMED_BYTES = 4096;
-const MAX_LINE_BYTES = 32 * 1024 * 1024;
+export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
 type Encoding = "utf8" | "utf16le" | "utf16be";
 
@@ -44,6 +44,8 @@ export class LineReader {
   #buffer: Buffer;
   #offset = 0;
   #lines = 0;
+  /** Where the line that was read last begins. */
+  #lastLine = { offset: 0, lines: 0 };
 
   constructor(path: string) {
     this.#file = openSync(path, "r");
@@ -82,14 +84,20 @@ export class LineReader {
       this.#offset += used;
       if (bytes.length < length) {
         const rest = bytes.subarray(used);
-        if (rest.length > 0 && handler.rest(this.#toUtf8(rest).toString(), this.#lines + 1))
-          this.#offset += rest.length;
+        if (rest.length === 0 || !handler.rest(this.#toUtf8(rest).toString(), this.#lines + 1)) return true;
+        this.#lastLine = { offset: this.#offset, lines: this.#lines };
+        this.#offset += rest.length;
         return true;
       }
       if (used === 0 && length >= MAX_LINE_BYTES && !this.#passOverLine(handler)) return true;
       length = used > 0 || length >= MAX_LINE_BYTES ? CHUNK_BYTES : length * 2;
     }
     return true;
+  }
+
+  /** Goes back to before the line that was read last, if that has this number. */
+  unread(line: number): void {
+    if (this.#lastLine.lines + 1 === line) ({ offset: this.#offset, lines: this.#lines } = this.#lastLine);
   }
 
   bookmark(): Bookmark {
@@ -103,7 +111,7 @@ export class LineReader {
   }
 
   #split(bytes: Buffer, handler: LineHandler): number {
-    let start = 0;
+    let [start, last] = [0, 0];
     for (let next = this.#nextLine(bytes, 0); next >= 0; next = this.#nextLine(bytes, start)) {
       this.#lines++;
       if (this.#encoding === "utf8") handler.line(bytes, start, next - 1, this.#lines);
@@ -111,8 +119,10 @@ export class LineReader {
         const line = this.#toUtf8(bytes.subarray(start, next - 2));
         handler.line(line, 0, line.length, this.#lines);
       }
+      last = start;
       start = next;
     }
+    if (start > 0) this.#lastLine = { offset: this.#offset + last, lines: this.#lines - 1 };
     return start;
   }
 

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Data, Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
+import { readText } from "../adapter/text.ts";
 import { Installation } from "../installation/installation.ts";
-import { readText } from "../installation/text-file.ts";
 import type { Settings } from "./schema.ts";
 
 const MAX_BYTES = 2 ** 20;

@@ -2,7 +2,8 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import type { Adapter, DefinitionFolder, Host, Problem } from "../adapter/contract.ts";
-import { type FoundFiles, fileSource, findFiles } from "../adapter/files.ts";
+import { definitionsIn } from "../adapter/definitions.ts";
+import { fileSource } from "../adapter/files.ts";
 import { isWithin, statOf } from "../project/locate.ts";
 
 export interface Definition {
@@ -23,21 +24,15 @@ export interface Definitions {
 
 const PROMPT_FILE = /^PROMPT(?:[-_.][\w-]+)?\.md$/;
 
-function nameOf(kind: DefinitionFolder["kind"], parts: readonly string[]): string | undefined {
-  if (kind === "skill") return parts.at(-2);
-  return (kind === "command" ? parts.join(":") : parts.at(-1))?.replace(/\.md$/, "");
-}
-
 /** Returns a function of the project, and of the folder in it to look from. The user's own folders, which all projects share, are listed once. */
 export function definitionFinder(
   adapters: readonly Adapter[],
   host: Host,
 ): (project: string, root?: string) => Definitions {
-  const listed = new Map<string, FoundFiles>();
-  const list = ({ path, kind }: DefinitionFolder): FoundFiles => {
-    const found =
-      listed.get(path) ?? findFiles(path, (name) => (kind === "skill" ? name === "SKILL.md" : name.endsWith(".md")));
-    listed.set(path, found);
+  const listed = new Map<string, ReturnType<typeof definitionsIn>>();
+  const list = (key: string, folder: DefinitionFolder): ReturnType<typeof definitionsIn> => {
+    const found = listed.get(key) ?? definitionsIn(folder);
+    listed.set(key, found);
     return found;
   };
 
@@ -52,24 +47,26 @@ export function definitionFinder(
       return shown.replaceAll(sep, "/");
     };
     const found: Definitions = { definitions: [], problems: [] };
+    const seen = new Set<string>();
     for (const adapter of adapters) {
       for (const folder of adapter.findDefinitions(host, root)) {
         const { kind, scope } = folder;
-        if (scope === "user" && root !== project) continue;
-        const { sources, problems } = list(folder);
+        // Harnesses read each other's folders.
+        const key = `${kind} ${folder.suffix ?? ".md"} ${folder.path}`;
+        if ((scope === "user" && root !== project) || seen.has(key)) continue;
+        seen.add(key);
+        const { files, problems } = list(key, folder);
         found.problems.push(...problems);
-        for (const { path, stamp } of sources.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
-          const name = nameOf(kind, path.slice(folder.path.length + 1).split(sep));
-          if (name)
-            found.definitions.push({
-              kind,
-              scope,
-              harness: adapter.harness,
-              name,
-              path,
-              shownPath: show(path, scope),
-              stamp,
-            });
+        for (const { name, path, stamp } of files) {
+          found.definitions.push({
+            kind,
+            scope,
+            harness: adapter.harness,
+            name,
+            path,
+            shownPath: show(path, scope),
+            stamp,
+          });
         }
       }
     }

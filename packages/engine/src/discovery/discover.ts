@@ -1,9 +1,10 @@
 // Reads definitions and works out the workflows that they describe. No model, and no framework known by name.
 import type { Problem } from "../adapter/contract.ts";
+import { MAX_DEFINITION_BYTES } from "../adapter/definitions.ts";
 import { reasonOf } from "../adapter/files.ts";
 import { asText } from "../adapter/json.ts";
+import { readText } from "../adapter/text.ts";
 import { excerpt, fingerprint } from "../excerpt/excerpt.ts";
-import { readText } from "../installation/text-file.ts";
 import { sortedBy } from "../merge/order.ts";
 import { doorKey } from "../workflow/graph.ts";
 import type { Step, Workflow } from "../workflow/schema.ts";
@@ -12,8 +13,6 @@ import { maximumIn } from "./cues.ts";
 import type { Definition } from "./definitions.ts";
 import { type Page, pageOf } from "./markdown.ts";
 import { connectedGroups, depths, withoutAsides } from "./ordering.ts";
-
-const MAX_BYTES = 2 ** 20;
 
 interface Document extends Definition, Page {
   readonly text: string;
@@ -34,7 +33,7 @@ export function discover(definitions: readonly Definition[]): Discovery {
   const problems: Problem[] = [];
   const documents = definitions.flatMap((definition): Document[] => {
     try {
-      const text = readText(definition.path, MAX_BYTES);
+      const text = readText(definition.path, MAX_DEFINITION_BYTES);
       const page = pageOf(text);
       const name = (definition.kind === "agent" ? asText(page.frontMatter.name) : undefined) ?? definition.name;
       return [{ ...definition, ...page, name, text, description: excerpt(asText(page.frontMatter.description)) ?? "" }];

@@ -38,6 +38,10 @@ export const Observation = Schema.Union([
     branch: Schema.optional(Name),
     version: maybe("The harness's version.", Name),
     parent: maybe("The session that this one was forked from.", Name),
+    task: maybe(
+      "The fingerprint of its first prompt, where a sub-agent can be stored as a session with no other mark.",
+      Name,
+    ),
     team: maybe("The harness's own team that it works in.", Name),
     name: maybe("Its name in that team.", Name),
   }),
@@ -55,6 +59,7 @@ export const Observation = Schema.Union([
     ),
     branch: Schema.optional(Name),
     prompt: maybe("The fingerprint of its text.", Name),
+    id: maybe("What other channels call this turn, if that is not its key. With neither, `prompt` matches them.", Name),
     call: maybe("For a notice, the tool call that launched the work.", Name),
     from: maybe("The sub-agent or teammate that it is about, or from.", Name),
   }),
@@ -85,6 +90,11 @@ export const Observation = Schema.Union([
     searches: maybe("Web searches, which are billed apart.", Count),
     tier: maybe("A service tier with its own price, such as `fast`.", Name),
     costUsd: maybe("The harness's own figure. 0 says that the request was free.", Amount),
+    sums: maybe("It is the sum of this many requests from all over the session, so it belongs to no one step.", Count),
+  }),
+  observation("units-spent", "The account's plan was charged in units of its own, since the last such fact.", {
+    unit: about("In the plural, such as `AI credits`.", Name),
+    amount: Amount,
   }),
   observation("request-failed", "A call to a model failed, whether or not it was tried again.", {
     status: maybe("Its HTTP status.", Count),
@@ -116,9 +126,13 @@ export const Observation = Schema.Union([
   observation("subagent-launched", "The agent asked for a sub-agent. The key is the call's id.", {
     role: maybe("The sub-agent's type, such as `reviewer`.", Name),
     task: maybe("The fingerprint of its prompt.", Name),
+    apart: maybe(
+      "It may be stored as a session of its own, known only by that session's `task`.",
+      Schema.Literal(true),
+    ),
   }),
   observation("work-started", "A call started a sub-agent, or left work running. The key is the call's id.", {
-    child: maybe("The sub-agent's `agent`, `name` or `group`.", Name),
+    child: maybe("The sub-agent's `agent`, `name` or `group`. A session with this id is that sub-agent.", Name),
   }),
   observation("subagent-started", "What a sub-agent's own records say of it.", {
     call: maybe("The call that launched it.", Name),

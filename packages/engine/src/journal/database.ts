@@ -2,7 +2,7 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
-import { makePrivateFolder } from "../installation/text-file.ts";
+import { makePrivateFolder } from "../installation/private-files.ts";
 
 export const IN_MEMORY = ":memory:";
 const BUSY_TIMEOUT_MS = 30_000;

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { Data, Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
+import { readText } from "../adapter/text.ts";
 import type { Config } from "../config/schema.ts";
 import { Installation } from "../installation/installation.ts";
-import { readText, writeAtomically } from "../installation/text-file.ts";
+import { writeAtomically } from "../installation/private-files.ts";
 import type { PriceList } from "../money/rates.ts";
 import { statOf } from "../project/locate.ts";
 import { overrideLookup } from "./overrides.ts";

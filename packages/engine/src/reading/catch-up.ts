@@ -70,7 +70,7 @@ const taskFor = Effect.fnUntraced(function* ({ adapter, source, isNew }: Unread)
 });
 
 const read = Effect.fnUntraced(function* (unread: readonly Unread[]) {
-  const { adapters, readerModule, onProgress } = yield* Installation;
+  const { adapters, host, readerModule, onProgress } = yield* Installation;
   const journal = yield* Journal;
   const tasks = inReadingOrder(yield* Effect.forEach(unread, taskFor));
   const totalBytes = tasks.reduce((sum, { unreadBytes }) => sum + unreadBytes, 0);
@@ -80,7 +80,7 @@ const read = Effect.fnUntraced(function* (unread: readonly Unread[]) {
 
   const { readAll } = yield* Effect.promise(() => import("./pool.ts"));
   const deliveries = yield* Effect.acquireRelease(
-    Effect.sync(() => readAll(adapters, tasks, readerModule)),
+    Effect.sync(() => readAll(adapters, tasks, host, readerModule)),
     (generator) => Effect.promise(() => generator.return(undefined)),
   );
   for (;;) {

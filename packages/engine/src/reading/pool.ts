@@ -1,9 +1,8 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import type { Adapter } from "../adapter/contract.ts";
-import type { Assignment } from "./reader.ts";
-import { claims, type Delivery, perform, type Task } from "./task.ts";
+import type { Adapter, Host } from "../adapter/contract.ts";
+import { type Assignment, claims, type Delivery, perform, type Task } from "./task.ts";
 
 /** A thread takes about as long to start as this takes to read. */
 const BYTES_PER_THREAD = 24 * 2 ** 20;
@@ -15,9 +14,14 @@ const GATHER_MS = 60;
 export async function* readAll(
   adapters: readonly Adapter[],
   tasks: readonly Task[],
+  host: Host,
   readerModule: URL | undefined,
 ): AsyncGenerator<Delivery[]> {
-  const counter = new Int32Array(new SharedArrayBuffer(4));
+  const assignment: Assignment = {
+    tasks,
+    host: { home: host.home, env: { ...host.env } },
+    counter: new Int32Array(new SharedArrayBuffer(4)),
+  };
   const bytes = tasks.reduce((sum, { unreadBytes }) => sum + unreadBytes, 0);
   const wanted = Math.min(
     availableParallelism() - 1,
@@ -36,7 +40,7 @@ export async function* readAll(
   };
 
   for (let started = 0; readerModule && started < wanted; started++) {
-    const thread = new Worker(readerModule, { workerData: { tasks, counter } satisfies Assignment });
+    const thread = new Worker(readerModule, { workerData: assignment });
     threads.add(thread);
     thread.on("message", receive);
     // What a failed thread leaves undone is read below, where its error can be reported.
@@ -50,7 +54,7 @@ export async function* readAll(
   async function* readHere(indexes: Iterable<number>): AsyncGenerator<Delivery[]> {
     let since = performance.now();
     for (const index of indexes) {
-      for (const delivery of perform(adapters, tasks, index)) {
+      for await (const delivery of perform(adapters, assignment, index)) {
         receive(delivery);
         if (performance.now() - since < GATHER_MS) continue;
         await setImmediate();
@@ -61,7 +65,7 @@ export async function* readAll(
   }
 
   try {
-    yield* readHere(claims(counter, tasks));
+    yield* readHere(claims(assignment));
     while (unfinished.size > 0 && threads.size > 0) {
       if (gathered.length > 0) yield gathered.splice(0);
       else await new Promise<void>((resolve) => (wake = resolve));

@@ -1,5 +1,5 @@
 // Reading one source. It runs on any thread, so it imports neither Effect nor SQLite.
-import type { Adapter, Piece, Source } from "../adapter/contract.ts";
+import type { Adapter, Host, Piece, Source } from "../adapter/contract.ts";
 import { isMissing, reasonOf } from "../adapter/files.ts";
 import type { Json } from "../adapter/json.ts";
 import { contentOf, type SourceAppend } from "../journal/append.ts";
@@ -13,6 +13,12 @@ export interface Task {
   readonly unreadBytes: number;
 }
 
+export interface Assignment {
+  readonly tasks: readonly Task[];
+  readonly host: Host;
+  readonly counter: Int32Array;
+}
+
 /** What a thread has to say of the task at an index. */
 export interface Delivery {
   readonly task: number;
@@ -22,7 +28,11 @@ export interface Delivery {
   readonly failure?: string | undefined;
 }
 
-export function* perform(adapters: readonly Adapter[], tasks: readonly Task[], index: number): Generator<Delivery> {
+export async function* perform(
+  adapters: readonly Adapter[],
+  { tasks, host }: Assignment,
+  index: number,
+): AsyncGenerator<Delivery> {
   const task = tasks[index];
   const adapter = adapters.find(({ harness }) => harness === task?.harness);
   if (!task || !adapter) return;
@@ -42,7 +52,7 @@ export function* perform(adapters: readonly Adapter[], tasks: readonly Task[], i
   // Each piece waits for the next, since only then is it known whether it was the last.
   let held: Piece | undefined;
   try {
-    for (const piece of adapter.read(source, task.position)) {
+    for await (const piece of adapter.read(source, task.position, host)) {
       const previous = held;
       held = piece;
       if (previous) yield { task: index, append: appendOf(previous, false), isLast: false };
@@ -74,6 +84,6 @@ export function inReadingOrder(tasks: readonly Task[]): Task[] {
 }
 
 /** Threads share one counter, and each takes the next task as it comes free. */
-export function* claims(counter: Int32Array, tasks: readonly Task[]): Generator<number> {
+export function* claims({ counter, tasks }: Assignment): Generator<number> {
   for (let index = Atomics.add(counter, 0, 1); index < tasks.length; index = Atomics.add(counter, 0, 1)) yield index;
 }

@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync, statSync } from "node:fs";
 
 function decode(bytes: Buffer): string {
   const units = (): Buffer => bytes.subarray(0, bytes.length & ~1);
@@ -18,21 +17,4 @@ export function readText(path: string, maxBytes: number): string {
   return decode(readFileSync(path))
     .replace(/^\ufeff/, "")
     .replace(/\r\n?/g, "\n");
-}
-
-/** Only its owner may enter: the data folder says where and on what they work. */
-export function makePrivateFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
-}
-
-/** A reader sees the old text or the new one, never a part. */
-export function writeAtomically(path: string, text: string, mode = 0o600): void {
-  makePrivateFolder(dirname(path));
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    writeFileSync(draft, text, { mode, flush: true });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
 }

@@ -1,0 +1,27 @@
+import { sep } from "node:path";
+import type { DefinitionFolder, Problem, Source } from "./contract.ts";
+import { findFiles } from "./files.ts";
+
+/** The most that a command, a skill or an agent's file may weigh. */
+export const MAX_DEFINITION_BYTES = 2 ** 20;
+
+export interface DefinitionFile extends Source {
+  readonly name: string;
+}
+
+/** A folder's definitions, with the names that the harness gives them, in the order of their paths. */
+export function definitionsIn(folder: DefinitionFolder): { files: DefinitionFile[]; problems: Problem[] } {
+  const { path, kind, suffix = ".md", separator = ":" } = folder;
+  const { sources, problems } = findFiles(path, (name) =>
+    kind === "skill" ? name === "SKILL.md" : name.endsWith(suffix),
+  );
+  const files = sources.flatMap((source) => {
+    const parts = source.path.slice(path.length + 1).split(sep);
+    const name =
+      kind === "skill"
+        ? parts.at(-2)
+        : (kind === "command" ? parts.join(separator) : parts.at(-1))?.slice(0, -suffix.length);
+    return name ? [{ ...source, name }] : [];
+  });
+  return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), problems };
+}
