@@ -15,16 +15,18 @@ function sourcesOf(name) {
     .map((file) => join(folder, file));
 }
 
-function importsOf(file, { types = true } = {}) {
+function importsOf(file, { atLoad = false } = {}) {
   const found = read(file).matchAll(/^(?:import|export) (type )?[^;]*?from "([^"]+)"|import\("([^"]+)"\)/gm);
-  return [...found].filter(([, isType]) => types || !isType).map(([, , fixed, dynamic]) => fixed ?? dynamic);
+  return [...found]
+    .filter(([, isType, fixed]) => !atLoad || (fixed && !isType))
+    .map(([, , fixed, dynamic]) => fixed ?? dynamic);
 }
 
 /** The packages and Node modules that loading some files loads. */
 function loadedBy(files) {
   const [seen, outside] = [new Set(files), new Set()];
   for (const file of seen) {
-    for (const name of importsOf(file, { types: false })) {
+    for (const name of importsOf(file, { atLoad: true })) {
       if (name.startsWith(".")) seen.add(join(dirname(file), name));
       else outside.add(name);
     }
@@ -60,7 +62,7 @@ test("the machines and projections do no I/O, and read no clock", () => {
   expect(pure.filter((file) => /Date\.now|new Date\(\)|Math\.random|performance\.now/.test(read(file)))).toEqual([]);
 });
 
-test("the adapter kit needs nothing but Node", () => {
+test("the adapter kit loads nothing but Node", () => {
   expect(loadedBy([join(root, "packages/engine/src/adapter.ts")]).filter((name) => !name.startsWith("node:"))).toEqual(
     [],
   );

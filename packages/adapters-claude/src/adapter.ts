@@ -1,14 +1,19 @@
 import { type Adapter, followJsonl } from "@escouade/engine/adapter";
 import { findDefinitions, findHistory, findTranscript } from "./folders.ts";
+import { readHook } from "./hooks.ts";
 import { transcriptFormat } from "./transcript/format.ts";
 
 export const claude: Adapter = {
   harness: "claude",
   label: "Claude Code",
   version: 1,
-  abilities: { transcript: { step: true, subagent: true, cost: true, time: true } },
+  abilities: {
+    transcript: { step: true, subagent: true, cost: true, time: true },
+    hook: { step: true, subagent: true, cost: false, time: true },
+  },
   findHistory,
   findTranscript,
   read: (source, position) => followJsonl(source.path, position, transcriptFormat(source.path)),
+  readHook,
   findDefinitions,
 };

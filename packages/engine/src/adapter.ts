@@ -21,6 +21,8 @@ export { followJsonl, type JsonlFormat, readJsonl } from "./adapter/jsonl.ts";
 export { Report } from "./adapter/report.ts";
 export { type Expansion, expansionMatcher } from "./adapter/templates.ts";
 export { readText } from "./adapter/text.ts";
+export { hookCallsOf, layOut } from "./conformance/sample.ts";
+export { type CheckResult, checkAdapter } from "./conformance/suite.ts";
 export type { Observation, Observed, Tokens } from "./events/observation.ts";
 export { asksQuestion, excerpt, fingerprint, programOf } from "./excerpt/excerpt.ts";
 export { declaredPhase } from "./workflow/phase.ts";

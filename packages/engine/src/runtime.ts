@@ -1,9 +1,14 @@
 // The engine with its I/O: the journal, files and threads.
-export { dataFolderOf, Installation, type Progress } from "./installation/installation.ts";
+
+export { dataFolderOf } from "./installation/data-folder.ts";
+export { importAdapter } from "./installation/import-adapter.ts";
+export { Installation, type Progress } from "./installation/installation.ts";
+export { withOutsideAdapters } from "./installation/outside-adapters.ts";
 export { inMemory, onDisk } from "./installation/stores.ts";
 export { updatePriceTable } from "./prices/prices.ts";
 export { listHistory } from "./reading/catch-up.ts";
 export { serveReadings } from "./reading/reader.ts";
+export { recordHook } from "./reading/spool.ts";
 export { joinRuns, splitRun } from "./replay/corrections.ts";
 export { type Replay, type ReplayRequest, replay } from "./replay/replay.ts";
 export { replayTranscript } from "./replay/transcript.ts";

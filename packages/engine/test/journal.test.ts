@@ -142,6 +142,7 @@ test("a batch unpacks to what was packed, with or without its tool calls", () =>
       longCacheWrite: maybe(fc.nat(2)),
       searches: rare(fc.nat(1)),
       tier: rare(name),
+      sums: rare(fc.nat(1)),
       costUsd: rare(fc.nat(1)),
     }),
     fact("tool-called", { tool: name, fingerprint: maybe(name), program: maybe(name) }),

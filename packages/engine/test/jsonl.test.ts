@@ -2,7 +2,7 @@ import { appendFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ENCODINGS, put, scratch } from "../../../test/support/scratch.ts";
-import { followJsonl } from "../src/adapter/jsonl.ts";
+import { followJsonl, readJsonl } from "../src/adapter/jsonl.ts";
 
 function read(path, position = null) {
   const seen = [];
@@ -104,11 +104,56 @@ describe("a file that is no longer the one that was read starts a new reading", 
   });
 });
 
-test("an adapter's error names the line", () => {
-  const record = () => {
-    throw new Error("no such field");
+test("a line on which the adapter throws is lost, and no other", () => {
+  const seen = [];
+  const record = ({ n }) => seen.push(n.toFixed());
+  const [{ losses }] = followJsonl(file(lines(1, null, 3)), null, { start: () => null, record });
+  expect([seen, losses]).toMatchObject([
+    ["1", "3"],
+    [{ reason: "failed", firstLine: 2, detail: expect.stringContaining("toFixed") }],
+  ]);
+});
+
+test("a last line that will be overwritten is read again from its start", () => {
+  const seen = [];
+  const format = {
+    start: () => null,
+    record: ({ n }, _state, _report, line) => seen.push([line, n]),
+    isProvisional: ({ n }) => n === "end",
   };
-  expect(() => [...followJsonl(file(`\n${lines(1)}`), null, { start: () => null, record })]).toThrow(
-    "line 2: no such field",
+  const path = file(lines(1, "end"));
+  const [{ position }] = followJsonl(path, null, format);
+  writeFileSync(path, lines(1, 2, "end"));
+  const [{ restarted }] = followJsonl(path, position, format);
+  expect([restarted, seen]).toEqual([
+    false,
+    [
+      [1, 1],
+      [2, "end"],
+      [2, 2],
+      [3, "end"],
+    ],
+  ]);
+});
+
+test.each([1, 5, 1000])("a stream in chunks of %d bytes reads as its file would", (size) => {
+  const bytes = Buffer.from(`${lines("é", 2)}oops\n{"n":3}`);
+  const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) =>
+    bytes.subarray(index * size, (index + 1) * size),
   );
+  const seen = [];
+  const [piece] = readJsonl(
+    chunks,
+    {},
+    { start: () => null, record: ({ n }, _state, _report, line) => seen.push([line, n]) },
+  );
+  expect([seen, piece.restarted, piece.losses]).toMatchObject([
+    [
+      [1, "é"],
+      [2, 2],
+      [4, 3],
+    ],
+    true,
+    [{ reason: "damaged", firstLine: 3 }],
+  ]);
 });

@@ -53,7 +53,16 @@ type Start = Pick<Observed<"turn-started">, "origin" | "prompt" | "call" | "from
 function startTurn(record: JsonObject, line: Line, start: Start, command?: Command): void {
   const { key, at, agent, state } = line;
   if (agent === undefined) state.turnIsOpen = true;
-  line.observe({ type: "turn-started", key, at, line: line.line, agent, branch: branchOf(record), ...start });
+  line.observe({
+    type: "turn-started",
+    key,
+    at,
+    line: line.line,
+    agent,
+    id: agent ? undefined : asText(record.promptId),
+    branch: branchOf(record),
+    ...start,
+  });
   if (command) line.observe({ type: "command-invoked", key, at, line: line.line, agent, ...command, by: "person" });
 }
 
@@ -105,7 +114,13 @@ function readTaggedCommand(record: JsonObject, text: string, command: Command, l
   if (command.name === state.loaded || record.sourceToolUseID !== undefined) return;
   // The harness's own commands put their name first, and start no turn.
   const mayBeBuiltIn = text.startsWith("<command-name>") && record.turnOrigin === undefined;
-  if (!mayBeBuiltIn) startTurn(record, line, { origin: "person" }, command);
+  if (!mayBeBuiltIn)
+    startTurn(
+      record,
+      line,
+      { origin: "person", prompt: fingerprint(`/${command.name} ${tag(text, "command-args") ?? ""}`) },
+      command,
+    );
   else if (!BUILT_IN.test(command.name)) state.undecided = { command, key, at, line: line.line };
 }
 

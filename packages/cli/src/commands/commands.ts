@@ -38,6 +38,33 @@ export const COMMANDS: readonly Command[] = [
     load: async () => (await import("./run.ts")).joinCommand,
   },
   {
+    name: "adapter list",
+    operands: [],
+    summary: "Show what each harness lets be followed",
+    flags: {},
+    load: async () => (await import("./adapter.ts")).listCommand,
+  },
+  {
+    name: "adapter test",
+    operands: ["PATH", "[SAMPLE]"],
+    summary: "Run the conformance suite on an adapter",
+    details: [
+      "PATH is the adapter's module or its folder. This runs its code.",
+      "SAMPLE is a folder with home/ and perhaps hooks.jsonl: sample/ beside the",
+      "module by default.",
+    ],
+    flags: {},
+    load: async () => (await import("./adapter.ts")).testCommand,
+  },
+  {
+    name: "hook",
+    operands: ["[HARNESS]", "[EVENT]"],
+    summary: "Record the hook payload on standard input",
+    details: ["EVENT is for a harness whose payloads do not name it. It always exits 0."],
+    flags: {},
+    load: async () => (await import("./hook.ts")).hookCommand,
+  },
+  {
     name: "prices update",
     operands: [],
     summary: "Download the latest price table",

@@ -1,33 +1,38 @@
 // Runs the engine for a command.
 import { statSync } from "node:fs";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
-import type { Host } from "@escouade/engine/adapter";
-import { dataFolderOf, Installation } from "@escouade/engine/runtime";
+import type { Adapter, Host } from "@escouade/engine/adapter";
+import { dataFolderOf, Installation, withOutsideAdapters } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { adapters } from "../adapters.ts";
 import type { Input } from "../arguments/command.ts";
 import { UsageError } from "../arguments/usage-error.ts";
 import { BUILD, bundled } from "../build.ts";
+import { thisHost } from "../host.ts";
 import { progressLine } from "../terminal/progress.ts";
 
-export const thisHost = (): Host => ({ home: homedir(), env: process.env });
+/** The built-in adapters, and those that the user's settings add. */
+export function installation(host: Host = thisHost()): Promise<Installation["Service"]> {
+  const builtIn = {
+    host,
+    dataFolder: dataFolderOf(host),
+    adapters,
+    readerModule: bundled("reader-thread.cjs"),
+    build: BUILD,
+  };
+  return Effect.runPromise(Effect.provideService(withOutsideAdapters, Installation, builtIn));
+}
+
+export const allAdapters = async (): Promise<readonly Adapter[]> => (await installation()).adapters;
 
 export async function runEngine<Result>(
   program: Effect.Effect<Result, Error, Installation>,
-  host: Host = thisHost(),
+  host?: Host,
 ): Promise<Result> {
   const progress = progressLine(process.stderr);
   try {
     return await Effect.runPromise(
-      Effect.provideService(program, Installation, {
-        host,
-        dataFolder: dataFolderOf(host),
-        adapters,
-        readerModule: bundled("reader-thread.cjs"),
-        build: BUILD,
-        onProgress: progress.show,
-      }),
+      Effect.provideService(program, Installation, { ...(await installation(host)), onProgress: progress.show }),
     );
   } finally {
     progress.clear();

@@ -11,14 +11,14 @@ import {
   replayTranscript,
 } from "@escouade/engine/runtime";
 import { Effect } from "effect";
-import { adapters } from "../adapters.ts";
 import type { Handler } from "../arguments/command.ts";
 import { UsageError } from "../arguments/usage-error.ts";
 import { windowOf } from "../arguments/when.ts";
+import { thisHost } from "../host.ts";
 import { screenOf } from "../terminal/screen.ts";
 import { replayView } from "../views/replay.ts";
 import { withDemoHome } from "./demo.ts";
-import { projectFolder, runEngine, thisHost } from "./engine.ts";
+import { projectFolder, runEngine } from "./engine.ts";
 
 function groupingOf(text: string | undefined): Grouping | undefined {
   const grouping = GROUPINGS.find((known) => known === text);
@@ -61,7 +61,7 @@ export const replayCommand: Handler = async (input) => {
         screen: screenOf(process.stdout, process.env),
         home: thisHost().home,
         isDemo,
-        labels: new Map(adapters.map(({ harness, label }) => [harness, label])),
+        labels: new Map(result.harnesses.map(({ harness, label }) => [harness, label])),
       }),
     warnings: postmortem.warnings,
     failed: input.has("check") && postmortem.findings.length > 0,

@@ -5,6 +5,12 @@ import { cost, day, longDuration, moment, percent, tokens, usd } from "./figures
 import type { Section, Setting } from "./setting.ts";
 
 const MAX_FINDINGS = 5;
+const GAPS: Readonly<Record<string, string>> = {
+  step: "steps",
+  subagent: "sub-agents",
+  cost: "cost per step",
+  time: "times",
+};
 const SEPARATOR = " · ";
 
 function edge(time: number, isEnd: boolean): string {
@@ -80,11 +86,14 @@ export function notes(
       `${plural(totals.requests, "request")}: ${tokens(input)} tokens in, ${tokens(output)} out, ${tokens(cacheRead)} cache reads, ${tokens(cacheWrite)} writes.`,
     );
   }
+  const units = Object.entries(totals.planUnits).map(([unit, amount]) => `${Number(amount.toFixed(2))} ${unit}`);
+  if (units.length > 0) lines.push(`In the plan's own units: ${units.join(", or ")}.`);
   if (totals.waitingMs >= 1000)
     lines.push(`At least ${longDuration(totals.waitingMs)} of the agent time was waiting for a person.`);
   const partial = groupBy(
     sessions.filter(({ missing }) => missing.length > 0),
-    ({ harness, missing }) => `${labels.get(harness) ?? harness} shows no ${missing.join(" or ")}`,
+    ({ harness, missing }) =>
+      `${labels.get(harness) ?? harness} shows no ${missing.map((facet) => GAPS[facet] ?? facet).join(" and no ")}`,
   );
   for (const [gap, own] of partial) lines.push(`Partial tracking: ${gap} (${plural(own.length, "session")}).`);
   if (totals.costUsd) lines.push("Dollars are list prices, not a subscriber's bill.");

@@ -96,8 +96,8 @@ export interface Piece {
 
 /** Records that were not read. An `unfinished` one will be tried again. */
 export interface Loss {
-  readonly reason: "damaged" | "unknown" | "oversized" | "unfinished";
-  /** For an unknown record, its type. */
+  readonly reason: "damaged" | "unknown" | "oversized" | "unfinished" | "failed";
+  /** For an unknown record, its type. For one that the adapter failed on, the error. */
   readonly detail?: string | undefined;
   readonly count: number;
   readonly firstLine: number;

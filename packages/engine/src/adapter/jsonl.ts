@@ -1,4 +1,5 @@
 import type { Piece } from "./contract.ts";
+import { reasonOf } from "./files.ts";
 import { type Json, type JsonObject, parseObject } from "./json.ts";
 import { type Bookmark, type LineHandler, LineReader, MAX_LINE_BYTES } from "./lines.ts";
 import { Report } from "./report.ts";
@@ -11,7 +12,7 @@ const MAX_SALVAGE_LENGTH = 1024 * 1024;
 export interface JsonlFormat<State> {
   /** What is remembered from line to line. It is stored with the position: plain JSON, and no conversation text. */
   start(): State;
-  /** Reports a record's facts. It may change the state in place. */
+  /** Reports a record's facts. It may change the state in place. If it throws, the line is counted as lost. */
   record(record: JsonObject, state: State, report: Report, line: number): void;
   /**
    * An optional short cut past `JSON.parse`. Return a record that `record` will treat as it would the whole one,
@@ -99,8 +100,8 @@ function recordHandler<State>(
     try {
       format.record(record, state, report, line);
       if (format.isProvisional?.(record)) onProvisional?.(line);
-    } catch (cause) {
-      throw new Error(`line ${line}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+    } catch (error) {
+      report.lose("failed", line, reasonOf(error));
     }
   };
   // A crash can leave zeros where data was lost, or half a record with the next one on the same line.

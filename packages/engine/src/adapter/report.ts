@@ -30,7 +30,12 @@ export class Report {
   }
 
   lose(reason: Loss["reason"], line: number, detail?: string): void {
-    addLoss(this.#losses, { reason, detail: detail && excerpt(detail.slice(0, 40)), count: 1, firstLine: line });
+    addLoss(this.#losses, {
+      reason,
+      detail: detail && excerpt(reason === "unknown" ? detail.slice(0, 40) : detail),
+      count: 1,
+      firstLine: line,
+    });
   }
 
   /** Says that the source was rewritten, and is being read from its start again. */

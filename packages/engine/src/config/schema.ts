@@ -14,6 +14,7 @@ const Override = Schema.Struct({
 export type Override = typeof Override.Type;
 
 const Config = Schema.Struct({
+  adapters: Schema.optionalKey(Schema.NullOr(Schema.Array(Schema.NonEmptyString))),
   prices: Schema.optionalKey(Schema.NullOr(Schema.Record(Schema.String, Override))),
 });
 export type Config = typeof Config.Type;

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import type { Adapter, DefinitionFolder, Host, Problem } from "../adapter/contract.ts";
 import { definitionsIn } from "../adapter/definitions.ts";
-import { fileSource } from "../adapter/files.ts";
+import { fileSource, reasonOf } from "../adapter/files.ts";
 import { isWithin, statOf } from "../project/locate.ts";
 
 export interface Definition {
@@ -23,6 +23,21 @@ export interface Definitions {
 }
 
 const PROMPT_FILE = /^PROMPT(?:[-_.][\w-]+)?\.md$/;
+
+/** One adapter's failure never hides the others. */
+export function definitionFolders(
+  adapter: Adapter,
+  host: Host,
+  folder: string,
+  problems: Problem[] = [],
+): readonly DefinitionFolder[] {
+  try {
+    return [...adapter.findDefinitions(host, folder)];
+  } catch (error) {
+    problems.push({ path: `${adapter.label}'s commands and skills`, reason: reasonOf(error) });
+    return [];
+  }
+}
 
 /** Returns a function of the project, and of the folder in it to look from. The user's own folders, which all projects share, are listed once. */
 export function definitionFinder(
@@ -49,7 +64,7 @@ export function definitionFinder(
     const found: Definitions = { definitions: [], problems: [] };
     const seen = new Set<string>();
     for (const adapter of adapters) {
-      for (const folder of adapter.findDefinitions(host, root)) {
+      for (const folder of definitionFolders(adapter, host, root, found.problems)) {
         const { kind, scope } = folder;
         // Harnesses read each other's folders.
         const key = `${kind} ${folder.suffix ?? ".md"} ${folder.path}`;

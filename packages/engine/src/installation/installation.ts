@@ -1,4 +1,3 @@
-import { join, resolve } from "node:path";
 import { Context } from "effect";
 import type { Adapter, Host } from "../adapter/contract.ts";
 
@@ -14,14 +13,12 @@ export class Installation extends Context.Service<
     readonly host: Host;
     readonly dataFolder: string;
     readonly adapters: readonly Adapter[];
-    /** A module that calls `serveReadings` with the same adapters. Without one, all reading is on this thread. */
+    /** A module that calls `serveReadings`. What it has no adapter for is read on this thread. */
     readonly readerModule?: URL | undefined;
     /** Changes with the program's code, on which every snapshot depends. */
     readonly build: string;
+    /** What went wrong in putting it together. */
+    readonly warnings?: readonly string[];
     readonly onProgress?: ((progress: Progress) => void) | undefined;
   }
 >()("escouade/Installation") {}
-
-export function dataFolderOf({ env, home }: Host): string {
-  return env.ESCOUADE_HOME ? resolve(env.ESCOUADE_HOME) : join(home, ".escouade");
-}

@@ -14,7 +14,7 @@ export interface Place {
 /** Worked out from a batch's observations, and stored beside them. */
 export interface BatchIndex {
   readonly place: Place | null;
-  /** Hashes of what two sessions have in common when one copies the other. A false match costs only time. */
+  /** Hashes of what two sessions have in common when one copies or launches the other. A false match costs only time. */
   readonly marks: Float64Array;
 }
 
@@ -25,7 +25,11 @@ export function indexBatch(harness: string, session: string, observations: reado
   for (const fact of observations) {
     if (fact.type === "request-made" || fact.type === "turn-started") marks.add(hash(fact.key));
     else if (fact.type === "history-copied" && fact.from) marks.add(markOf(fact.from));
+    else if (fact.type === "subagent-started" && fact.agent) marks.add(markOf(fact.agent));
+    else if (fact.type === "work-started" && fact.child) marks.add(markOf(fact.child));
+    else if (fact.type === "subagent-launched" && fact.apart && fact.task) marks.add(markOf(fact.task));
     else if (fact.type === "session-seen") {
+      if (fact.task) marks.add(markOf(fact.task));
       if (fact.parent) marks.add(markOf(fact.parent));
       const isSubagent = fact.agent !== undefined;
       if (fact.cwd && (!place || (place.isSubagent && !isSubagent))) {

@@ -9,6 +9,10 @@ export function firstTime(facts: readonly Observation[]): number {
   return facts.find((fact) => fact.at !== null)?.at ?? Number.POSITIVE_INFINITY;
 }
 
+export function lastTime(facts: readonly Observation[]): number {
+  return facts.reduce((last, { at }) => Math.max(last, at ?? last), Number.NEGATIVE_INFINITY);
+}
+
 type Request = Observed<"request-made">;
 
 /** The request as first seen, with the fuller of two usages. */

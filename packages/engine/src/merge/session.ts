@@ -1,6 +1,7 @@
 // Merges all that was read of one session into one list, with each fact once.
 import type { Channel } from "../adapter/contract.ts";
 import type { Observation, Observed } from "../events/observation.ts";
+import { BEST_FIRST, overlay } from "./channels.ts";
 import { FactMap, firstTime, isAboutSession, withFullerUsage } from "./facts.ts";
 import { groupBy, sortedBy } from "./order.ts";
 import { type Reading, standing, withEarlierCommands } from "./readings.ts";
@@ -35,7 +36,11 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
     -facts.length,
     current.source,
   ]);
-  const facts = once(ordered.map((source) => source.facts));
+  const facts = BEST_FIRST.map((channel) =>
+    once(ordered.filter(({ current }) => current.channel === channel).map((source) => source.facts)),
+  ).reduce((better, lesser) =>
+    better.length === 0 ? lesser : lesser.length === 0 ? better : once([overlay(better, lesser)]),
+  );
   const copiedFrom = ordered.find((source) => source.copiedFrom !== undefined)?.copiedFrom;
   return {
     harness,
@@ -83,9 +88,17 @@ function once(lists: readonly (readonly Observation[])[]): Observation[] {
       if (place === undefined) places.set(fact, facts.push(fact) - 1);
       else if (first?.type === "request-made" && fact.type === "request-made")
         facts[place] = withFullerUsage(first, fact);
+      else if (first?.type === "command-invoked" && first.guessed) facts[place] = fact;
+      else if (first?.type === "subagent-started" && fact.type === "subagent-started")
+        facts[place] = withAllKnown(first, fact);
     }
   }
   return facts;
+}
+
+/** Two records of a sub-agent may each know a part of it. */
+function withAllKnown<Fact extends Observation>(first: Fact, other: Fact): Fact {
+  return { ...other, ...Object.fromEntries(Object.entries(first).filter(([, value]) => value !== undefined)) };
 }
 
 function vanishedRequests(earlier: readonly Reading[], facts: readonly Observation[]): number {

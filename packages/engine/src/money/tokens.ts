@@ -13,3 +13,13 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
     cacheWrite: a.cacheWrite + b.cacheWrite,
   };
 }
+
+type Units = Readonly<Record<string, number>>;
+
+/** Different units are different measures of the same work, and are never added to each other. */
+export function addUnits(a: Units, b: Units): Units {
+  const sums = new Map(Object.entries(a));
+  for (const [unit, amount] of Object.entries(b))
+    sums.set(unit, Math.round(((sums.get(unit) ?? 0) + amount) * 1e9) / 1e9);
+  return Object.fromEntries(sums);
+}

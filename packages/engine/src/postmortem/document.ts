@@ -10,6 +10,8 @@ export interface Spend {
   /** The part of `costUsd` that is a share of the harness's own session total. */
   readonly estimatedUsd: number;
   readonly unpricedRequests: number;
+  /** What a subscription charged in units of its own, such as `{ "premium requests": 3 }`. */
+  readonly planUnits: Readonly<Record<string, number>>;
   readonly activeMs: number | null;
 }
 

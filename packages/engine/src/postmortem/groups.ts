@@ -69,13 +69,13 @@ export function costliestTurns(rows: readonly Row[]): TurnView[] {
     ),
   );
   return turns
-    .filter(({ costUsd }) => costUsd > 0)
+    .filter(({ costUsd, startedAt }) => costUsd > 0 && startedAt !== null)
     .sort((a, b) => b.costUsd - a.costUsd)
     .slice(0, TURNS_SHOWN)
     .map(({ id, startedAt, entries }) => ({
       session: id,
       startedAt,
       command: entries.find(({ command }) => command !== undefined)?.command ?? null,
-      ...new Tally().add(entries, { cost: true, time: startedAt !== null }).spend(),
+      ...new Tally().add(entries, { cost: true, time: true }).spend(),
     }));
 }

@@ -103,7 +103,7 @@ function sessionView(
         shown,
       )
       .spend(),
-    stays: rows.map(({ view }) => view),
+    stays: rows.filter(({ stay }) => stay !== session.remainder).map(({ view }) => view),
   };
 }
 

@@ -23,8 +23,11 @@ export function indexRuns(runs: readonly Run[]): RunIndex {
   return new Map(runs.flatMap((run) => run.stays.map(({ stay }, index) => [stay, { run, index }] as const)));
 }
 
-export function rowsOf(session: PlacedTrack, shown: Shown, runs: RunIndex, window: Window): Row[] {
-  return session.stays.map((stay, position) => {
+/** The session's remainder, if it has one, is a last row that is no stay. */
+export function rowsOf(session: PlacedTrack, sessionShows: Shown, runs: RunIndex, window: Window): Row[] {
+  const { stays, remainder } = session;
+  return (remainder ? [...stays, remainder] : stays).map((stay, position) => {
+    const shown = remainder && stay !== remainder ? { ...sessionShows, cost: false } : sessionShows;
     const [before, after] = [session.stays[position - 1], session.stays[position + 1]];
     const { run: own, index = 0 } = runs.get(stay) ?? {};
     const inRun = own?.stays[index];
@@ -90,6 +93,7 @@ function viewOf(
     costUsd: spend.costUsd,
     estimatedUsd: spend.estimatedUsd,
     unpricedRequests: spend.unpricedRequests,
+    planUnits: spend.planUnits,
     activeMs: spend.activeMs,
   };
 }

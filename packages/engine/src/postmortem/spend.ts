@@ -1,3 +1,4 @@
+import { addUnits } from "../money/tokens.ts";
 import type { LedgerEntry } from "../stay/ledger.ts";
 import type { Spend } from "./document.ts";
 
@@ -21,6 +22,7 @@ export class Tally {
   #estimatedUsd = 0;
   #unpriced = 0;
   #activeMs = 0;
+  #units: Spend["planUnits"] = {};
   #showsCost = false;
   #showsTime = false;
 
@@ -36,6 +38,7 @@ export class Tally {
       this.#costUsd += entry.costUsd;
       this.#estimatedUsd += entry.estimatedUsd;
       this.#unpriced += entry.unpriced;
+      if (entry.units) this.#units = addUnits(this.#units, entry.units);
       if (shown.time) this.#activeMs += entry[time];
     }
     return this;
@@ -51,6 +54,7 @@ export class Tally {
       costUsd: isPriced ? roundUsd(this.#costUsd) : null,
       estimatedUsd: roundUsd(this.#estimatedUsd),
       unpricedRequests: this.#unpriced,
+      planUnits: this.#units,
       activeMs: this.#showsTime ? this.#activeMs : null,
     };
   }

@@ -1,6 +1,7 @@
 // Remembers each folder's project in the journal, since folders are deleted and moved long before history is.
 import { Effect } from "effect";
 import type { DefinitionFolder } from "../adapter/contract.ts";
+import { definitionFolders } from "../discovery/definitions.ts";
 import type { Event } from "../events/event.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
@@ -14,7 +15,7 @@ export const surroundings: Effect.Effect<Surroundings, never, Installation> = Ef
   const isOwn = ({ scope, path }: DefinitionFolder): boolean => scope === "project" && isOnDisk(path);
   return {
     home: realPath(host.home),
-    hasDefinitions: (folder) => adapters.some((adapter) => adapter.findDefinitions(host, folder).some(isOwn)),
+    hasDefinitions: (folder) => adapters.some((adapter) => definitionFolders(adapter, host, folder).some(isOwn)),
   };
 });
 

@@ -1,17 +1,18 @@
 // Brings the journal up to date with the harnesses' files.
 import { Effect } from "effect";
-import type { Adapter, History, Problem, Source } from "../adapter/contract.ts";
-import { reasonOf } from "../adapter/files.ts";
+import type { Adapter, Channel, History, Problem, Source } from "../adapter/contract.ts";
+import { findFiles, reasonOf } from "../adapter/files.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
+import { SPOOL_VERSION, spoolFolder } from "./spool.ts";
 import { inReadingOrder, type Task } from "./task.ts";
 
 export interface Listing extends History {
-  readonly adapter: Adapter;
+  readonly adapter: Pick<Adapter, "harness" | "version">;
+  readonly channel: Channel;
 }
 
-interface Unread {
-  readonly adapter: Adapter;
+interface Unread extends Pick<Listing, "adapter" | "channel"> {
   readonly source: Source;
   /** Saves asking the journal how far it was read. */
   readonly isNew: boolean;
@@ -19,19 +20,24 @@ interface Unread {
 
 /** One harness's failure never hides the others. */
 export const listHistory: Effect.Effect<Listing[], never, Installation> = Effect.gen(function* () {
-  const { adapters, host } = yield* Installation;
-  return adapters.map((adapter) => {
+  const { adapters, host, dataFolder } = yield* Installation;
+  const stored = (adapter: Adapter): History => {
     try {
-      return { adapter, ...adapter.findHistory(host) };
+      return adapter.findHistory(host);
     } catch (error) {
-      return {
-        adapter,
-        places: [],
-        sources: [],
-        problems: [{ path: `${adapter.label}'s history`, reason: reasonOf(error) }],
-      };
+      return { places: [], sources: [], problems: [{ path: `${adapter.label}'s history`, reason: reasonOf(error) }] };
     }
+  };
+  const spooled = ({ harness }: Adapter): Listing => ({
+    adapter: { harness, version: SPOOL_VERSION },
+    channel: "hook",
+    places: [],
+    ...findFiles(spoolFolder(dataFolder, harness), (name) => name.endsWith(".jsonl")),
   });
+  return adapters.flatMap((adapter) => [
+    { adapter, channel: "transcript", ...stored(adapter) },
+    ...(adapter.readHook ? [spooled(adapter)] : []),
+  ]);
 });
 
 /** Gives what could not be read. */
@@ -39,11 +45,11 @@ export const catchUp = Effect.fnUntraced(function* (listings: readonly Listing[]
   const journal = yield* Journal;
   const known = new Map((yield* journal.knownSources()).map((source) => [`${source.harness} ${source.path}`, source]));
   const problems = listings.flatMap((listing) => listing.problems);
-  let unread: Unread[] = listings.flatMap(({ adapter, sources }) =>
+  let unread: Unread[] = listings.flatMap(({ adapter, channel, sources }) =>
     sources.flatMap((source) => {
       const last = known.get(`${adapter.harness} ${source.path}`);
       if (last?.stamp === source.stamp && last.adapterVersion >= adapter.version) return [];
-      if (!last || last.adapterVersion <= adapter.version) return [{ adapter, source, isNew: !last }];
+      if (!last || last.adapterVersion <= adapter.version) return [{ adapter, channel, source, isNew: !last }];
       problems.push({ path: source.path, reason: "a newer Escouade has read it before, and only that one can go on" });
       return [];
     }),
@@ -57,11 +63,13 @@ export const catchUp = Effect.fnUntraced(function* (listings: readonly Listing[]
   return problems;
 });
 
-const taskFor = Effect.fnUntraced(function* ({ adapter, source, isNew }: Unread) {
+const taskFor = Effect.fnUntraced(function* ({ adapter, channel, source, isNew }: Unread) {
   const progress = isNew ? undefined : yield* (yield* Journal).progressOf(adapter.harness, source.path);
   const resumes = progress?.adapterVersion === adapter.version;
   return {
     harness: adapter.harness,
+    channel,
+    adapterVersion: adapter.version,
     source,
     expectedVersion: progress?.version ?? 0,
     position: resumes ? progress.position : null,

@@ -1,11 +1,15 @@
 // Reading one source. It runs on any thread, so it imports neither Effect nor SQLite.
-import type { Adapter, Host, Piece, Source } from "../adapter/contract.ts";
+import { existsSync } from "node:fs";
+import type { Adapter, Channel, Host, Piece, Source } from "../adapter/contract.ts";
 import { isMissing, reasonOf } from "../adapter/files.ts";
 import type { Json } from "../adapter/json.ts";
 import { contentOf, type SourceAppend } from "../journal/append.ts";
+import { readSpool } from "./spool.ts";
 
 export interface Task {
   readonly harness: string;
+  readonly channel: Channel;
+  readonly adapterVersion: number;
   readonly source: Source;
   readonly expectedVersion: number;
   /** Null to begin a new reading. */
@@ -36,13 +40,13 @@ export async function* perform(
   const task = tasks[index];
   const adapter = adapters.find(({ harness }) => harness === task?.harness);
   if (!task || !adapter) return;
-  const { harness, source } = task;
+  const { harness, channel, adapterVersion, source, position } = task;
   let count = 0;
   const appendOf = (piece: Piece, isEnd: boolean): SourceAppend => ({
     harness,
-    channel: "transcript",
+    channel,
     path: source.path,
-    adapterVersion: adapter.version,
+    adapterVersion,
     begins: piece.restarted ? "rewritten" : count === 0 && task.position === null ? "new" : null,
     expectedVersion: task.expectedVersion + count++,
     end: isEnd ? { stamp: source.stamp, bytes: source.bytes } : null,
@@ -52,7 +56,9 @@ export async function* perform(
   // Each piece waits for the next, since only then is it known whether it was the last.
   let held: Piece | undefined;
   try {
-    for await (const piece of adapter.read(source, task.position, host)) {
+    for await (const piece of channel === "hook"
+      ? readSpool(source.path, position)
+      : adapter.read(source, position, host)) {
       const previous = held;
       held = piece;
       if (previous) yield { task: index, append: appendOf(previous, false), isLast: false };
@@ -63,11 +69,19 @@ export async function* perform(
       task: index,
       append: held ? appendOf(held, false) : null,
       isLast: true,
-      failure: isMissing(error) ? undefined : reasonOf(error),
+      failure: isMissing(error) && !existsSync(source.path) ? undefined : reasonOf(error) + reached(held),
     };
     return;
   }
   yield { task: index, append: held ? appendOf(held, true) : null, isLast: true };
+}
+
+function reached(piece: Piece | undefined): string {
+  const line = [...(piece?.observations.values() ?? [])].reduce(
+    (last, facts) => Math.max(last, facts.at(-1)?.line ?? 0),
+    0,
+  );
+  return line > 0 ? ` (it was read up to line ${line})` : "";
 }
 
 const WARM_UP_TASKS = 16;

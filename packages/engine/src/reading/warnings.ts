@@ -5,10 +5,12 @@ import { plural } from "../postmortem/plural.ts";
 
 export const problemWarning = ({ path, reason }: Problem): string => `Could not read ${path}: ${reason}.`;
 
-function lossWarning(path: string, { reason, count, firstLine }: Loss): string {
+function lossWarning(path: string, { reason, detail, count, firstLine }: Loss): string {
   const where = `${count === 1 ? "line" : "the first is line"} ${firstLine}`;
   if (reason === "unfinished")
     return `${path} ends in a half-written line (${where}), which will be read once it is whole.`;
+  if (reason === "failed")
+    return `The adapter failed on ${plural(count, "line")} of ${path} (${where}): ${detail ?? "for several reasons"}.`;
   return `Skipped ${plural(count, `${reason} line`)} in ${path} (${where}).`;
 }
 

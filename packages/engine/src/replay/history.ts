@@ -4,8 +4,8 @@ import { loadConfig } from "../config/config.ts";
 import { readWorkflows } from "../discovery/read-workflows.ts";
 import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
+import { type Member, mergeKin } from "../merge/kin.ts";
 import { groupBy } from "../merge/order.ts";
-import { mergeSession, type Session } from "../merge/session.ts";
 import { loadPrices, type Prices } from "../prices/prices.ts";
 import { problemWarning } from "../reading/warnings.ts";
 import { type Correction, foldRuns } from "../run/fold.ts";
@@ -105,9 +105,9 @@ function isCut({ since, until }: Window, { startedAt, endedAt }: Track): boolean
 
 const trackFamily = Effect.fnUntraced(function* (family: Family, { prices, workflowsOf }: Grounds, window: Window) {
   const journal = yield* Journal;
-  const kin: Session[] = [];
-  for (const { harness, id } of family) kin.push(mergeSession(harness, id, yield* journal.readingsOf(harness, id)));
-  return trackKin(kin, {
+  const members: Member[] = [];
+  for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
+  return trackKin(mergeKin(family[0]?.harness ?? "", members), {
     prices: yield* prices.list,
     window,
     workflowsOf: (session) => workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null),

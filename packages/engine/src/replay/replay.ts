@@ -34,6 +34,7 @@ type Subject =
 export interface Replay {
   readonly postmortem: Postmortem;
   readonly subject: Subject;
+  readonly harnesses: readonly Pick<Adapter, "harness" | "label" | "abilities">[];
   /** For telling a user who sees nothing why. */
   readonly context: {
     readonly places: readonly string[];
@@ -52,6 +53,7 @@ interface Answer {
 }
 
 export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listings: readonly Listing[]) {
+  const { adapters, warnings: atStart = [] } = yield* Installation;
   const unread = yield* catchUp(listings);
   const archive = yield* openArchive(request.folder);
   const scope = request.all ? EVERYWHERE : scopeAround(archive.here);
@@ -69,6 +71,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     ({ harness, session }) => session === null || shown.has(`${harness} ${session}`),
   );
   const warnings = [
+    ...atStart,
     ...unread.map(problemWarning),
     ...groundWarnings,
     ...lossWarnings(losses),
@@ -80,6 +83,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
   const result: Replay = {
     postmortem: { ...postmortem, warnings: [...new Set(warnings)] },
     subject,
+    harnesses: adapters,
     context: {
       places: listings.flatMap(({ places }) => places),
       sessionsOutsideWindow: sessions - shown.size,
@@ -131,9 +135,11 @@ const FACETS: readonly (keyof Abilities)[] = ["step", "subagent", "cost", "time"
 
 /** What none of the channels that a session was seen through can show. */
 function missingBy(adapters: readonly Adapter[]): (session: PlacedTrack) => string[] {
-  return ({ harness, channels }) => {
+  return ({ harness, channels, remainder }) => {
     const abilities = adapters.find((adapter) => adapter.harness === harness)?.abilities;
-    return abilities ? FACETS.filter((facet) => channels.every((channel) => !abilities[channel]?.[facet])) : [];
+    const isUnseen = (facet: keyof Abilities): boolean =>
+      abilities !== undefined && channels.every((channel) => !abilities[channel]?.[facet]);
+    return FACETS.filter((facet) => isUnseen(facet) || (facet === "cost" && remainder !== null));
   };
 }
 

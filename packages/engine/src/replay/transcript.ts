@@ -36,7 +36,7 @@ export const replayTranscript = Effect.fnUntraced(function* (request: ReplayRequ
       try: () => adapter.findTranscript?.(path) ?? [],
       catch: (error) => new TargetError({ message: `Cannot read ${file}: ${reasonOf(error)}.` }),
     });
-    const listing = { adapter, places: [path], sources, problems: [] };
+    const listing: Listing = { adapter, channel: "transcript", places: [path], sources, problems: [] };
     if (sources[0])
       return yield* replayFrom(request, [listing], adapter.harness, sources[0].path).pipe(Effect.provide(inMemory));
   }

@@ -23,8 +23,25 @@ interface Account {
 
 type StayEvent = Parameters<Actor<typeof stayMachine>["send"]>[0];
 
-export function foldStays(session: Session, workflows: WorkflowHistory, setting: StaySetting): Stay[] {
-  return new StayFold(session, workflows, setting).run();
+const isSum = (fact: Observation): boolean => fact.type === "request-made" && fact.sums !== undefined;
+
+/** A sum over the whole session is its stay's if it has only one, and otherwise a remainder that is in no stay. */
+export function foldStays(
+  session: Session,
+  workflows: WorkflowHistory,
+  setting: StaySetting,
+): { stays: Stay[]; remainder: Stay | null } {
+  const sums = session.facts.filter(isSum);
+  const [fact] = sums;
+  const stays = new StayFold(
+    fact ? { ...session, facts: session.facts.filter((one) => !isSum(one)) } : session,
+    workflows,
+    setting,
+  ).run();
+  const remainder =
+    fact && stays.length !== 1 ? new OpenStay({ id: "", in: null, fact, branch: undefined }, setting) : undefined;
+  for (const sum of sums) (remainder ?? stays[0])?.record(sum, { turn: null }, newClock());
+  return { stays: stays.map((stay) => stay.close()), remainder: remainder?.close() ?? null };
 }
 
 class StayFold {
@@ -48,7 +65,7 @@ class StayFold {
     this.#delegations = delegationsOf(session.facts);
   }
 
-  run(): Stay[] {
+  run(): OpenStay[] {
     let previous: Turn | undefined;
     for (const turn of turnsOf(this.#session.facts.filter(({ agent }) => agent === undefined))) {
       this.#playTurn(turn, previous);
@@ -59,7 +76,7 @@ class StayFold {
     for (const delegation of [...this.#delegations.unlaunched, ...[...this.#delegations.byCall.values()].flat()]) {
       if (!this.#charged.has(delegation)) this.#chargeByTime(delegation);
     }
-    return this.#stays.map((stay) => stay.close());
+    return this.#stays;
   }
 
   #playTurn(turn: Turn, previous: Turn | undefined): void {

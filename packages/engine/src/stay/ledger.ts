@@ -1,7 +1,7 @@
 // Adds up a stay's requests and time, finely enough to be regrouped by day, model, sub-agent, command or turn.
-import type { Tokens } from "../events/observation.ts";
+import type { Observed, Tokens } from "../events/observation.ts";
 import type { Request } from "../money/rates.ts";
-import { addTokens, NO_TOKENS } from "../money/tokens.ts";
+import { addTokens, addUnits, NO_TOKENS } from "../money/tokens.ts";
 import { isInside, type Window } from "./window.ts";
 
 /** Every time zone is a whole number of these from UTC, so a slot lies within one local day. */
@@ -26,6 +26,8 @@ export interface LedgerEntry extends Label {
   /** The part of `costUsd` that is a share of a total. */
   estimatedUsd: number;
   unpriced: number;
+  /** What a plan charged in units of its own, by unit. */
+  units?: Readonly<Record<string, number>>;
   /** Its part of the stay's active time, in which agents that work at once count once. */
   activeMs: number;
   /** The time that its own agent worked. */
@@ -63,18 +65,25 @@ export class Ledger {
 
   charge(request: Request, label: Label, clock: Clock): void {
     const { at, tokens } = request;
+    const count = request.sums || 1;
     clock.model = request.model;
     this.tick(at, label, clock);
-    if (at !== null && at > this.lastRequestAt) this.lastRequestAt = at;
+    if (at !== null && at > this.lastRequestAt && request.sums === undefined) this.lastRequestAt = at;
     if (!isInside(this.#window, at)) return;
     const entry = this.#entry(at, label, clock);
     const exact = this.#pricing.exact(request);
     const cost = exact ?? this.#pricing.estimated(request);
-    entry.requests++;
+    entry.requests += count;
     entry.tokens = addTokens(entry.tokens, tokens);
     entry.costUsd += cost ?? 0;
-    if (cost === undefined) entry.unpriced++;
+    if (cost === undefined) entry.unpriced += count;
     else if (exact === undefined) entry.estimatedUsd += cost;
+  }
+
+  chargeUnits({ at, unit, amount }: Observed<"units-spent">, label: Label, clock: Clock): void {
+    if (!isInside(this.#window, at)) return;
+    const entry = this.#entry(at, label, clock);
+    entry.units = addUnits(entry.units ?? {}, { [unit]: amount });
   }
 
   /** Shares out the time, and returns when anyone was at work, whatever the window. */

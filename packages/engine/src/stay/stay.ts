@@ -85,6 +85,8 @@ export class OpenStay {
       case "request-made":
         if (fact.agent === undefined) this.#isChecking = false;
         return this.#ledger.charge(fact, label, clock);
+      case "units-spent":
+        return this.#ledger.chargeUnits(fact, label, clock);
       case "file-written":
         return this.#noteWrite(withForwardSlashes(fact.path), fact.phase, fact.previousPhase);
       case "turn-started":

@@ -1,7 +1,6 @@
 // All that a post-mortem needs of one session. It is plain JSON, so that it can be kept as a snapshot.
 import type { Channel } from "../adapter/contract.ts";
 import type { Observed } from "../events/observation.ts";
-import { withoutCopies } from "../merge/copies.ts";
 import { described, type Session } from "../merge/session.ts";
 import { estimates } from "../money/estimate.ts";
 import { exactCost, type PriceList, type Request } from "../money/rates.ts";
@@ -25,6 +24,8 @@ export interface Track {
   readonly metered: boolean;
   readonly vanished: Session["vanished"];
   readonly stays: readonly Stay[];
+  /** Usage that is known only for the session as a whole. Its stays' costs are then unknown. */
+  readonly remainder: Stay | null;
 }
 
 export interface TrackSetting {
@@ -33,9 +34,8 @@ export interface TrackSetting {
   workflowsOf(session: Session): WorkflowHistory;
 }
 
-/** Sessions that share history are tracked together, since a copy belongs to only one of them. */
-export function trackKin(kin: readonly Session[], setting: TrackSetting): Track[] {
-  const sessions = withoutCopies(kin);
+/** A fork's estimate depends on its parent's total, so kin are tracked together. */
+export function trackKin(sessions: readonly Session[], setting: TrackSetting): Track[] {
   return sessions.map((session) =>
     track(
       session,
@@ -55,7 +55,7 @@ function track(session: Session, parent: Session | undefined, setting: TrackSett
   };
   const cwd = described(facts, "cwd");
   const folder = cwd === undefined ? null : withForwardSlashes(cwd);
-  const stays = foldStays(session, setting.workflowsOf(session), { pricing, window, folder });
+  const { stays, remainder } = foldStays(session, setting.workflowsOf(session), { pricing, window, folder });
 
   let [first, last] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   let title: Observed<"session-titled"> | undefined;
@@ -78,5 +78,6 @@ function track(session: Session, parent: Session | undefined, setting: TrackSett
     metered: facts.some(({ type }) => type === "request-made"),
     vanished: session.vanished,
     stays,
+    remainder,
   };
 }

@@ -1,0 +1,92 @@
+// A hook's payload, as the facts that the transcript will also hold. Tool calls have the same ids in both.
+import {
+  asCount,
+  asksQuestion,
+  asObject,
+  asText,
+  excerpt,
+  type HookCall,
+  type JsonObject,
+  type Reporter,
+} from "@escouade/engine/adapter";
+import { commandOf, endTurn, readPrompt } from "./transcript/prompt.ts";
+import { enterSession } from "./transcript/session.ts";
+import { initialState, type Line } from "./transcript/state.ts";
+import { readCall, readResults } from "./transcript/tools.ts";
+
+type Reader = (payload: JsonObject, line: Line) => void;
+
+const placeOf = ({ key, at, line, agent }: Line) => ({ key, at, line, agent });
+
+function readToolUse(payload: JsonObject, line: Line): void {
+  readCall({ id: payload.tool_use_id, name: payload.tool_name, input: payload.tool_input }, line);
+}
+
+function readToolEnd(payload: JsonObject, line: Line): void {
+  // Nothing is remembered from `PreToolUse`, but this payload repeats the call.
+  readToolUse(payload, { ...line, at: line.at && line.at - (asCount(payload.duration_ms) ?? 0) });
+  const hasFailed = payload.hook_event_name === "PostToolUseFailure";
+  const result = {
+    type: "tool_result",
+    tool_use_id: payload.tool_use_id,
+    is_error: hasFailed,
+    content: hasFailed ? payload.error : undefined,
+  };
+  readResults({ toolUseResult: payload.tool_response }, [result], line);
+}
+
+function readExpansion(payload: JsonObject, line: Line): void {
+  const command = commandOf(asText(payload.command_name), asText(payload.command_args));
+  if (command) line.observe({ type: "command-invoked", ...placeOf(line), ...command, by: "person" });
+}
+
+function readStop(payload: JsonObject, line: Line): void {
+  const key = `${line.key}:${line.agent ?? "stop"}:${line.at}`;
+  if (line.agent === undefined && asksQuestion(asText(payload.last_assistant_message) ?? ""))
+    line.observe({ type: "question-asked", ...placeOf(line), key });
+  endTurn(line, key, payload.hook_event_name === "StopFailure" ? "failed" : "done");
+}
+
+function readSubagentStart(payload: JsonObject, line: Line): void {
+  const { agent } = line;
+  if (agent === undefined) return;
+  line.observe({ type: "subagent-started", ...placeOf(line), key: agent, role: excerpt(asText(payload.agent_type)) });
+  line.observe({ type: "turn-started", ...placeOf(line), key: `${agent}:${line.at}`, origin: "parent" });
+}
+
+function readCompaction(payload: JsonObject, line: Line): void {
+  const trigger = payload.trigger === "manual" || payload.trigger === "auto" ? payload.trigger : undefined;
+  line.observe({ type: "context-compacted", ...placeOf(line), key: `${line.session}:${line.at}`, trigger });
+}
+
+const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
+  ["SessionStart", () => {}],
+  ["UserPromptSubmit", (payload, line) => readPrompt({}, payload.prompt, line)],
+  ["UserPromptExpansion", readExpansion],
+  ["PreToolUse", readToolUse],
+  ["PostToolUse", readToolEnd],
+  ["PostToolUseFailure", readToolEnd],
+  ["SubagentStart", readSubagentStart],
+  // Compactions and suggestions end like sub-agents of no type, which never started.
+  ["SubagentStop", (payload, line) => (asText(payload.agent_type) ? readStop(payload, line) : undefined)],
+  ["Stop", readStop],
+  ["StopFailure", readStop],
+  ["PostCompact", readCompaction],
+]);
+
+export function readHook({ payload, event, at }: HookCall, report: Reporter): void {
+  const name = asText(payload.hook_event_name) ?? event ?? "";
+  const [read, session] = [READERS.get(name), asText(payload.session_id)];
+  if (!read || session === undefined) return;
+  const line: Line = {
+    state: initialState(),
+    session,
+    key: asText(payload.prompt_id) ?? `${session}:${at}`,
+    at,
+    line: 0,
+    agent: asText(payload.agent_id),
+    observe: (observation) => report.observe(session, observation),
+  };
+  if (name === "SessionStart" || name === "UserPromptSubmit") enterSession({ cwd: payload.cwd }, line, false);
+  read({ ...payload, hook_event_name: name, tool_input: asObject(payload.tool_input) }, line);
+}

@@ -1,0 +1,59 @@
+// A sample is a folder with `home/`, as a harness left it, and optionally `hooks.jsonl`.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { HookCall } from "../adapter/contract.ts";
+import { asObject, asText, asTime, parseObject } from "../adapter/json.ts";
+
+/** The home folder that a sample's files name, and its form in the folder names that harnesses make from paths. */
+const RECORDED = /\/home\/dev\b|\bhome-dev-/g;
+
+function rehomed(text: string, home: string): string {
+  const flattened = `${home.replace(/[^A-Za-z0-9]/g, "-").replace(/^-/, "")}-`;
+  return text.replace(RECORDED, (found) => (found.startsWith("/") ? JSON.stringify(home).slice(1, -1) : flattened));
+}
+
+export function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .sort();
+}
+
+/**
+ * Copies a sample's `home/` into a folder, with `/home/dev` replaced by that folder.
+ * A file named `*.db.sql` becomes the SQLite database that it describes.
+ */
+export async function layOut(sample: string, home: string): Promise<void> {
+  const recorded = join(sample, "home");
+  // Byte for byte, since not every file is text.
+  const inBytes = Buffer.from(home).toString("latin1");
+  for (const from of filesUnder(recorded)) {
+    const to = join(home, rehomed(relative(recorded, from), home));
+    const content = Buffer.from(rehomed(readFileSync(from, "latin1"), inBytes), "latin1");
+    mkdirSync(dirname(to), { recursive: true });
+    if (!to.endsWith(".db.sql")) {
+      writeFileSync(to, content);
+      continue;
+    }
+    const database = new (await import("../journal/database.ts")).Database(to.slice(0, -".sql".length));
+    try {
+      database.script(content.toString());
+    } finally {
+      database.close();
+    }
+  }
+}
+
+/** The sample's hook payloads, each on a line as `{ at, event, payload }`. */
+export function hookCallsOf(sample: string, home: string): HookCall[] {
+  const path = join(sample, "hooks.jsonl");
+  const lines = existsSync(path) ? rehomed(readFileSync(path, "utf8"), home).split("\n") : [];
+  return lines.flatMap((text, index) => {
+    if (text.trim() === "") return [];
+    const line = parseObject(text);
+    const [payload, at] = [asObject(line?.payload), asTime(line?.at)];
+    if (!payload || at === undefined)
+      throw new Error(`${path}, line ${index + 1}: expected { "at", "event", "payload" }`);
+    return [{ payload, at, event: asText(line?.event) }];
+  });
+}

@@ -1,0 +1,77 @@
+// One turn can be seen through several channels. The better channel tells it, and a lesser one only fills its gaps.
+import type { Channel } from "../adapter/contract.ts";
+import type { Observation } from "../events/observation.ts";
+import { type Turn, turnsOf } from "../stay/turns.ts";
+import { firstTime, isAboutSession, lastTime } from "./facts.ts";
+
+export const BEST_FIRST: readonly Channel[] = ["transcript", "acp", "hook"];
+
+/** Two channels' times for one prompt are no further apart than this, even where one knows only the minute. */
+const SAME_PROMPT_MS = 120_000;
+
+const isOwn = (fact: Observation): boolean => fact.agent === undefined && !isAboutSession(fact);
+const isRequest = ({ type }: Observation): boolean => type === "request-made";
+
+/** Facts with the same key may still stand twice in the result. */
+export function overlay(better: readonly Observation[], lesser: readonly Observation[]): Observation[] {
+  const own = better.filter(isOwn);
+  const [turns, lesserTurns] = [turnsOf(own), turnsOf(lesser.filter(isOwn))];
+  const pairs = pair(turns, lesserTurns);
+  const paired = new Set(pairs.values());
+  // Within the time that the better channel covers, a turn that it lacks is more likely misread than missed.
+  const unpaired = lesserTurns.filter((turn) => !paired.has(turn));
+  const before = unpaired.filter(({ facts }) => lastTime(facts) < firstTime(own));
+  const after = unpaired.filter((turn) => !before.includes(turn) && firstTime(turn.facts) > lastTime(own));
+
+  const agents = new Set(better.filter((fact) => fact.type !== "subagent-started").map(({ agent }) => agent));
+  const requests = new Set(better.filter(isRequest).map(({ key }) => key));
+  const isWanted = (fact: Observation): boolean =>
+    isAboutSession(fact) || fact.type === "subagent-started" || (fact.agent !== undefined && !agents.has(fact.agent));
+  return [
+    ...before.flatMap(({ facts }) => facts),
+    ...turns.flatMap((turn) => filled(turn, pairs.get(turn))),
+    ...after.flatMap(({ facts }) => facts),
+    ...better.filter((fact) => !isOwn(fact)),
+    ...lesser.filter((fact) => isWanted(fact) || (isRequest(fact) && requests.has(fact.key))),
+  ];
+}
+
+/** By id where the channels share one, else by the prompt, in order. */
+function pair(turns: readonly Turn[], lesserTurns: readonly Turn[]): Map<Turn, Turn> {
+  const pairs = new Map<Turn, Turn>();
+  const indexes = new Map(
+    turns.flatMap(({ start }, index) => [start?.key, start?.id].map((id) => [id, index] as const)).reverse(),
+  );
+  let next = 0;
+  for (const lesser of lesserTurns) {
+    if (!lesser.start) continue;
+    const { key, id = key, prompt, at } = lesser.start;
+    const alike = (): number[] =>
+      turns.flatMap(({ start }, index) =>
+        index >= next && prompt !== undefined && start?.prompt === prompt ? index : [],
+      );
+    const isNear = (index: number): boolean =>
+      at !== null && Math.abs((turns[index]?.start?.at ?? Number.NaN) - at) <= SAME_PROMPT_MS;
+    const index = indexes.get(key) ?? indexes.get(id) ?? alike().find(isNear) ?? alike()[0] ?? -1;
+    const turn = turns[index];
+    if (!turn || pairs.has(turn)) continue;
+    pairs.set(turn, lesser);
+    next = index + 1;
+  }
+  return pairs;
+}
+
+/** The turn, with the lesser channel's requests if it has none, and its end and its times if those are unknown. */
+function filled(turn: Turn, lesser: Turn | undefined): readonly Observation[] {
+  if (!lesser) return turn.facts;
+  const isTimedEnd = (fact: Observation): boolean => fact.type === "turn-ended" && fact.at !== null;
+  const end = turn.facts.some(isTimedEnd) ? undefined : lesser.facts.findLast(isTimedEnd);
+  const startsAt = turn.start?.at ?? null;
+  const hasTimes = turn.facts.some(({ at }) => at !== null && at !== startsAt);
+  const facts = turn.facts
+    .filter(({ type }) => !end || type !== "turn-ended")
+    .map((fact) => (!hasTimes && fact.key === turn.start?.key ? { ...fact, at: lesser.start?.at ?? fact.at } : fact));
+  const closing = facts.findLastIndex(({ type }) => type !== "turn-ended" && type !== "question-asked") + 1;
+  const requests = facts.some(isRequest) ? [] : lesser.facts.filter(isRequest);
+  return [...facts.slice(0, closing), ...requests, ...facts.slice(closing), ...(end ? [end] : [])];
+}

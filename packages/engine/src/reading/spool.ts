@@ -1,0 +1,43 @@
+// Hooks leave their facts in a spool, which the next catch-up reads like any other source.
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Adapter, HookCall, Host, Piece } from "../adapter/contract.ts";
+import { asObject, asText, type Json } from "../adapter/json.ts";
+import { followJsonl } from "../adapter/jsonl.ts";
+import type { Observation } from "../events/observation.ts";
+import { makePrivateFolder } from "../installation/private-files.ts";
+
+/** A spool holds facts, not payloads, so a new version of an adapter has nothing to read again. */
+export const SPOOL_VERSION = 1;
+
+export const spoolFolder = (dataFolder: string, harness: string): string => join(dataFolder, "spool", harness);
+
+/** Gives how many facts the payload held. Nothing else of it is kept. */
+export function recordHook(adapter: Adapter, call: HookCall, host: Host, dataFolder: string): number {
+  const lines: string[] = [];
+  adapter.readHook?.(
+    call,
+    { observe: (session, observation) => lines.push(`${JSON.stringify({ session, observation })}\n`) },
+    host,
+  );
+  if (lines.length === 0) return 0;
+  const folder = spoolFolder(dataFolder, adapter.harness);
+  makePrivateFolder(folder);
+  // One write to a file opened for appending, so that hooks which run at once do not mix their lines.
+  appendFileSync(join(folder, `${new Date(call.at).toISOString().slice(0, 10)}.jsonl`), lines.join(""), {
+    mode: 0o600,
+  });
+  return lines.length;
+}
+
+export function readSpool(path: string, position: Json | null): Iterable<Piece> {
+  return followJsonl(path, position, {
+    start: () => null,
+    record(record, _state, report, line) {
+      const [session, observation] = [asText(record.session), asObject(record.observation)];
+      if (session && asText(observation?.type) && asText(observation?.key))
+        report.observe(session, { ...observation, line } as Observation);
+      else report.lose("damaged", line);
+    },
+  });
+}
