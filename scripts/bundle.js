@@ -2,6 +2,7 @@
 import { cpSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
+import { writeDeclarations } from "./declarations.js";
 import { noticesFor } from "./notices.js";
 import { root } from "./pnpm.js";
 
@@ -12,7 +13,11 @@ export async function bundle(sourceHash) {
   rmSync(dist, { recursive: true, force: true });
   const { output } = await build({
     cwd: root,
-    input: { main: "packages/cli/src/main.ts", "reader-thread": "packages/cli/src/reader-thread.ts" },
+    input: {
+      adapter: "packages/engine/src/adapter.ts",
+      main: "packages/cli/src/main.ts",
+      "reader-thread": "packages/cli/src/reader-thread.ts",
+    },
     platform: "node",
     transform: {
       target: "node20.19",
@@ -31,6 +36,8 @@ export async function bundle(sourceHash) {
       minify: { mangle: false },
     },
   });
+
+  await writeDeclarations(join(dist, "types"));
 
   // SQLite's loader looks one folder above the chunk that holds it.
   const sqlite = realpathSync(join(root, "packages/engine/node_modules/@photostructure/sqlite"));

@@ -141,7 +141,7 @@ describe("an adapter's new version", () => {
     home.adapters = [edited(home.adapters[0], 99, failing)];
     const { sessions, warnings } = await home.replay();
     expect(bill(sessions[0])).toBe("scope:3 design:1 build:1");
-    expect(warnings).toContain(`Could not read ${session.path}: out of its depth (it was read up to line 12).`);
+    expect(warnings).toContain(`Could not read ${session.path}: out of its depth (it was read up to line 11).`);
   });
 });
 

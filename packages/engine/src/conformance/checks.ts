@@ -100,21 +100,25 @@ const readingTwice: Check = async (subject) => {
   return when(difference(once, summaryOf(await notebook.readAll())), "going on from the end changed the facts");
 };
 
-/** Grows each file from nothing, as the harness would, and reads it at every size on the way. */
+/** Grows a file from nothing, as the harness would, and reads it at every size on the way. */
+function readAsItGrows(subject: Subject, source: Source, chunks: number, notebook: Notebook): Promise<Notebook> {
+  const whole = readFileSync(source.path);
+  return whileChanged(source.path, whole, async () => {
+    for (let chunk = 0; chunk <= chunks; chunk++) {
+      writeFileSync(source.path, whole.subarray(0, Math.floor((whole.length * chunk) / chunks)));
+      await notebook.read(listedNow(subject, source));
+    }
+    return notebook;
+  });
+}
+
 const anyChunking: Check = async (subject) => {
   const problems: string[] = [];
   for (const source of sourcesOf(subject).filter(isJsonl)) {
-    const whole = readFileSync(source.path);
     const expected = summaryOf(await fresh(subject).read(source));
     for (const chunks of [3, 97]) {
-      const notebook = fresh(subject);
-      await whileChanged(source.path, whole, async () => {
-        for (let chunk = 0; chunk <= chunks; chunk++) {
-          writeFileSync(source.path, whole.subarray(0, Math.floor((whole.length * chunk) / chunks)));
-          await notebook.read(listedNow(subject, source));
-        }
-      });
-      problems.push(...when(difference(expected, summaryOf(notebook)), `${source.path} in ${chunks} chunks`));
+      const found = summaryOf(await readAsItGrows(subject, source, chunks, fresh(subject)));
+      problems.push(...when(difference(expected, found), `${source.path} in ${chunks} chunks`));
     }
   }
   return problems;
@@ -198,6 +202,8 @@ function textsIn(value: unknown, field = ""): [string, string][] {
 
 const noConversation: Check = async (subject) => {
   const notebook = (await fresh(subject).readAll()).hear(subject.hooks);
+  // What is remembered in mid-turn may be forgotten by the end.
+  for (const source of sourcesOf(subject).filter(isJsonl)) await readAsItGrows(subject, source, 31, notebook);
   return textsIn([notebook.reported(), notebook.positions]).flatMap(([field, text]) => {
     if (EXCERPTS.has(field))
       return excerpt(text) === text ? [] : [`"${field}" did not go through \`excerpt\`: ${excerpt(text)}`];

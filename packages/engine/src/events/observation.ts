@@ -103,7 +103,7 @@ export const Observation = Schema.Union([
   observation("cost-totalled", "The harness wrote what the session has cost so far, with what a fork inherited.", {
     costUsd: Amount,
     model: maybe("The one model that the total is for.", Name),
-    tokens: maybe("The tokens that it covers.", Tokens),
+    tokens: Schema.optional(Tokens),
   }),
   observation("tool-called", "The agent called a tool. The key is the call's id.", {
     tool: Name,
