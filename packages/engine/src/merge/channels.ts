@@ -19,7 +19,8 @@ export function overlay(better: readonly Observation[], lesser: readonly Observa
   const pairs = pair(turns, lesserTurns);
   const paired = new Set(pairs.values());
   // Within the time that the better channel covers, a turn that it lacks is more likely misread than missed.
-  const unpaired = lesserTurns.filter((turn) => !paired.has(turn));
+  // And work that shows no prompt can be any turn's.
+  const unpaired = lesserTurns.filter((turn) => !paired.has(turn) && (turn.start !== null || turns.length === 0));
   const before = unpaired.filter(({ facts }) => lastTime(facts) < firstTime(own));
   const after = unpaired.filter((turn) => !before.includes(turn) && firstTime(turn.facts) > lastTime(own));
 

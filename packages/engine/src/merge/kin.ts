@@ -46,15 +46,16 @@ function launchersOf(sessions: readonly Session[]): Map<string, string> {
     for (const fact of facts) adopt(fact.type === "work-started" ? fact.child : fact.agent, id);
   }
 
-  const placeOf = ({ facts }: Session, task: string | undefined): string => `${described(facts, "cwd")} ${task}`;
-  const byTask = groupBy(sessions, (session) => placeOf(session, described(session.facts, "task")));
+  const byTask = groupBy(sessions, ({ facts }) => described(facts, "task"));
+  const isElsewhere = (...both: Session[]): boolean =>
+    new Set(both.flatMap(({ facts }) => described(facts, "cwd") ?? [])).size > 1;
   for (const session of sessions) {
     const found = session.facts.flatMap((fact) => (fact.type === "subagent-started" && fact.task) || []);
     for (const fact of session.facts) {
       if (fact.type !== "subagent-launched" || !fact.apart || !fact.task) continue;
       const index = found.indexOf(fact.task);
       if (index >= 0) found.splice(index, 1);
-      else byTask.get(placeOf(session, fact.task))?.some(({ id }) => adopt(id, session.id));
+      else byTask.get(fact.task)?.some((child) => !isElsewhere(child, session) && adopt(child.id, session.id));
     }
   }
   return launchers;
