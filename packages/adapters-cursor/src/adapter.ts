@@ -1,0 +1,24 @@
+import type { Adapter } from "@escouade/engine/adapter";
+import { findDefinitions, findHistory, findTranscript } from "./folders.ts";
+import { readHook } from "./hooks.ts";
+import { readTranscript } from "./transcript/read.ts";
+
+export const cursor: Adapter = {
+  harness: "cursor",
+  label: "Cursor",
+  version: 1,
+  abilities: {
+    transcript: { step: true, subagent: true, cost: false, time: false },
+    hook: {
+      step: true,
+      subagent: "launches only, not the work of each",
+      cost: "tokens per turn, not per request",
+      time: true,
+    },
+  },
+  findHistory,
+  findTranscript,
+  read: readTranscript,
+  readHook,
+  findDefinitions,
+};

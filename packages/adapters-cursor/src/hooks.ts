@@ -1,0 +1,117 @@
+// Hook payloads. Each field is picked by name, so that `user_email`, which they all carry, is never kept.
+import {
+  asCount,
+  asksQuestion,
+  asObject,
+  asText,
+  excerpt,
+  fingerprint,
+  type HookCall,
+  type Host,
+  type JsonObject,
+  type Observation,
+  type Observed,
+  parseObject,
+  type Reporter,
+} from "@escouade/engine/adapter";
+import { matcherFor, typedTurn } from "./commands.ts";
+import { callFacts, editOf, isQuestion, isReader, launch, type Place, skillFacts, writesOf } from "./tools.ts";
+
+const outcomeOf = ({ status }: JsonObject): Observed<"turn-ended">["outcome"] =>
+  status === "aborted" ? "interrupted" : status === "error" ? "failed" : "done";
+
+/** A call's id can have a line break in it. */
+const callId = (value: unknown): string | undefined => asText(value)?.replace(/\s/g, " ");
+
+function sessionSeen(place: Place, payload: JsonObject): Observed<"session-seen"> {
+  const roots = payload.workspace_roots;
+  const root = asText(Array.isArray(roots) ? roots[0] : undefined) ?? asText(payload.cwd);
+  // The editor gives a Windows folder as the path of a URL.
+  const cwd = root?.replace(/^\/(?=[A-Za-z]:\/)/, "");
+  return { type: "session-seen", ...place, cwd, version: excerpt(asText(payload.cursor_version)) };
+}
+
+/** A whole turn's tokens, as one request. */
+function usage(place: Place, payload: JsonObject): Observation[] {
+  const [prompt, output] = [asCount(payload.input_tokens), asCount(payload.output_tokens)];
+  if (prompt === undefined || output === undefined) return [];
+  const cacheRead = asCount(payload.cache_read_tokens) ?? 0;
+  const cacheWrite = asCount(payload.cache_write_tokens) ?? 0;
+  const tokens = { input: Math.max(0, prompt - cacheRead - cacheWrite), output, cacheRead, cacheWrite };
+  // `default` is Auto, which does not say what it chose.
+  const model = payload.model === "default" ? undefined : excerpt(asText(payload.model));
+  return [{ type: "request-made", ...place, model: model ?? null, tokens }];
+}
+
+function toolFacts(event: string, turn: Place, payload: JsonObject): Observation[] {
+  const [id, tool] = [callId(payload.tool_use_id), asText(payload.tool_name)];
+  if (id === undefined || tool === undefined) return [];
+  const call = { tool, input: asObject(payload.tool_input) ?? parseObject(asText(payload.tool_input) ?? "") ?? {} };
+  // An edit first reads its file, under its own id.
+  const place = { ...turn, key: isReader(tool) ? `${id} read` : id };
+  if (event === "preToolUse") return callFacts(place, call);
+
+  if (event === "postToolUseFailure") {
+    const error = asText(payload.error_message);
+    // That reading fails for every new file, and nothing has gone wrong.
+    if (isReader(tool) && error?.startsWith("File not found")) return [];
+    if (payload.failure_type === "permission_denied") return [{ type: "tool-ended", ...place, outcome: "denied" }];
+    return [{ type: "tool-ended", ...place, outcome: "failed", error: excerpt(error) }];
+  }
+  const exitCode = tool === "Shell" ? parseObject(asText(payload.tool_output) ?? "")?.exitCode : undefined;
+  const facts: Observation[] = [{ type: "tool-ended", ...place, outcome: exitCode ? "failed" : "ok" }];
+  if (isQuestion(tool)) facts.push({ type: "question-answered", ...place });
+  // Other writes come with `afterFileEdit`, which has the replaced text too.
+  if (tool === "Delete") for (const write of writesOf(call)) facts.push({ type: "file-written", ...place, ...write });
+  return [...facts, ...skillFacts(place, call)];
+}
+
+function factsOf(event: string | undefined, session: string, { payload, at }: HookCall, host: Host): Observation[] {
+  const generation = asText(payload.generation_id);
+  const turn: Place = { key: generation ?? `${session}:${at}`, at, line: 0 };
+  const subagent = callId(payload.subagent_id);
+  switch (event) {
+    case "sessionStart":
+      return [sessionSeen({ ...turn, key: session }, payload)];
+    case "beforeSubmitPrompt": {
+      const seen = sessionSeen({ ...turn, key: session }, payload);
+      return [seen, ...typedTurn(turn, asText(payload.prompt)?.trim() ?? "", [], matcherFor(host, seen.cwd))];
+    }
+    case "preToolUse":
+    case "postToolUse":
+    case "postToolUseFailure":
+      return toolFacts(event, turn, payload);
+    case "afterFileEdit": {
+      const key = `${turn.key}:${fingerprint(JSON.stringify([payload.file_path, payload.edits]))}`;
+      return editOf(payload).map((write) => ({ type: "file-written", ...turn, key, ...write }));
+    }
+    case "subagentStart":
+      return subagent ? [launch({ ...turn, key: subagent }, asText(payload.subagent_type), asText(payload.task))] : [];
+    case "subagentStop":
+      return subagent ? [{ type: "work-ended", ...turn, key: subagent, outcome: outcomeOf(payload) }] : [];
+    case "preCompact": {
+      const trigger = payload.trigger === "manual" || payload.trigger === "auto" ? payload.trigger : undefined;
+      const tokensBefore = asCount(payload.context_tokens);
+      return [{ type: "context-compacted", ...turn, key: `${session}:${at}`, trigger, tokensBefore }];
+    }
+    case "afterAgentResponse": {
+      // `stop` repeats these tokens under the same key. Reported only there, they would look like work after the question.
+      const facts = generation ? usage(turn, payload) : [];
+      return asksQuestion(asText(payload.text) ?? "") ? [...facts, { type: "question-asked", ...turn }] : facts;
+    }
+    case "stop":
+      // An interruption stops twice, `aborted` and then `error`. They share a key, so the first counts.
+      return [...usage(turn, payload), { type: "turn-ended", ...turn, outcome: outcomeOf(payload) }];
+    default:
+      return [];
+  }
+}
+
+export function readHook(call: HookCall, report: Reporter, host: Host): void {
+  const { payload } = call;
+  const event = asText(payload.hook_event_name) ?? call.event;
+  const parent = event?.startsWith("subagent") ? asText(payload.parent_conversation_id) : undefined;
+  const session = parent ?? asText(payload.conversation_id) ?? asText(payload.session_id);
+  if (session === undefined) return;
+  for (const fact of factsOf(event, session, call, host)) report.observe(session, fact);
+}

@@ -1,0 +1,86 @@
+// What a tool call says by its name and its input, which transcripts and hooks both have.
+import {
+  asObjects,
+  asText,
+  declaredPhase,
+  excerpt,
+  fingerprint,
+  type JsonObject,
+  type Observation,
+  type Observed,
+  programOf,
+} from "@escouade/engine/adapter";
+import type { Call } from "./transcript/message.ts";
+
+export type Place = Pick<Observation, "key" | "at" | "line" | "agent">;
+export type Write = Pick<Observed<"file-written">, "path" | "phase" | "previousPhase">;
+
+const WRITERS = new Set(["Write", "StrReplace", "Edit", "MultiEdit", "EditNotebook", "Delete"]);
+const SKILL_FILE = /(?:^|[\\/])skills(?:-cursor)?[\\/](?:.+[\\/])?([^\\/]+)[\\/]SKILL\.md$/;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): /m;
+
+export const isReader = (tool: string): boolean => tool === "Read" || tool === "ReadFile";
+export const isQuestion = (tool: string): boolean => tool === "AskQuestion";
+
+const pathOf = (input: JsonObject): string | undefined =>
+  asText(input.path) ?? asText(input.file_path) ?? asText(input.target_notebook);
+
+export function launch(place: Place, role: string | undefined, prompt: string | undefined): Observation {
+  const task = prompt && fingerprint(prompt);
+  return { type: "subagent-launched", ...place, role: excerpt(role) ?? "generalPurpose", task, apart: true };
+}
+
+export function callFacts(place: Place, { tool, input }: Call): Observation[] {
+  const shell = tool === "Shell" ? asText(input.command) : undefined;
+  const called: Observation = {
+    type: "tool-called",
+    ...place,
+    tool: excerpt(tool) ?? "tool",
+    fingerprint: shell && fingerprint(shell),
+    program: shell && programOf(shell),
+  };
+  if (isQuestion(tool)) return [called, { type: "question-asked", ...place, call: place.key }];
+  if (tool !== "Task" && tool !== "Subagent") return [called];
+  return [called, launch(place, asText(input.subagent_type), asText(input.prompt))];
+}
+
+/** There is no tool for skills: the agent takes one up by reading its file. */
+export function skillFacts(place: Place, { tool, input }: Call): Observation[] {
+  const name = isReader(tool) ? excerpt(SKILL_FILE.exec(pathOf(input) ?? "")?.[1]) : undefined;
+  return name ? [{ type: "command-invoked", ...place, name, by: "agent" }] : [];
+}
+
+function written(path: string, after: string, before: string): Write {
+  if (!/\.(?:md|txt|ya?ml|json|toml)$/i.test(path)) return { path };
+  return { path, phase: declaredPhase(after), previousPhase: declaredPhase(before) };
+}
+
+export function editOf(input: JsonObject): Write[] {
+  const path = pathOf(input);
+  const edits = [input, ...asObjects(input.edits)];
+  const textOf = (...fields: string[]): string =>
+    edits.flatMap((edit) => fields.flatMap((field) => asText(edit[field]) ?? [])).join("\n");
+  return path ? [written(path, textOf("contents", "content", "new_string"), textOf("old_string"))] : [];
+}
+
+function patchWrites(patch: string): Write[] {
+  const [, ...files] = patch.split(PATCHED_FILE);
+  return files.flatMap((file) => {
+    const [header = "", ...lines] = file.split("\n");
+    const side = (sign: string): string => lines.flatMap((line) => (line[0] === sign ? line.slice(1) : [])).join("\n");
+    const path = header.trim();
+    return path ? [written(path, side("+"), side("-"))] : [];
+  });
+}
+
+export function writesOf({ tool, input }: Call): Write[] {
+  if (tool === "ApplyPatch") return patchWrites(asText(input.patch) ?? asText(input.input) ?? "");
+  return WRITERS.has(tool) ? editOf(input) : [];
+}
+
+/** The files and folders that a call names. */
+export function pathsIn(call: Call): string[] {
+  const { input } = call;
+  const named = [pathOf(input), asText(input.working_directory), asText(input.target_directory)];
+  return [...named.flatMap((path) => path ?? []), ...writesOf(call).map(({ path }) => path)];
+}
