@@ -107,11 +107,20 @@ function factsOf(event: string | undefined, session: string, { payload, at }: Ho
   }
 }
 
+/**
+ * A sub-agent's tools fire under its own id, with no turn, no transcript and no word of its parent. Reported, they
+ * would make it a session.
+ */
+function isFromSubagent(event: string | undefined, payload: JsonObject): boolean {
+  const isWork = /ToolUse|^afterFileEdit$/.test(event ?? "");
+  return isWork && payload.transcript_path === null && payload.generation_id === payload.conversation_id;
+}
+
 export function readHook(call: HookCall, report: Reporter, host: Host): void {
   const { payload } = call;
   const event = asText(payload.hook_event_name) ?? call.event;
   const parent = event?.startsWith("subagent") ? asText(payload.parent_conversation_id) : undefined;
   const session = parent ?? asText(payload.conversation_id) ?? asText(payload.session_id);
-  if (session === undefined) return;
+  if (session === undefined || isFromSubagent(event, payload)) return;
   for (const fact of factsOf(event, session, call, host)) report.observe(session, fact);
 }
