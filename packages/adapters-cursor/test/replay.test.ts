@@ -84,8 +84,7 @@ test("a chat counts once when JSONL replaces its plain text", async () => {
   expect((await home.replay()).sessions.map(way)).toEqual(["scope design"]);
 });
 
-// The merge of channels takes work that no prompt precedes for a turn of its own.
-test.fails("a run with -p, whose hooks show no prompt, counts its sub-agent once", async () => {
+test("a run with -p, whose hooks show no prompt, counts its sub-agent once", async () => {
   const home = await shop({});
   const input = { subagent_type: "scout", prompt: "Look." };
   put(join(transcriptsOf(home.path, home.project), "a.jsonl"), jsonl([prompt("/scope"), call("Task", input), ENDED]));
