@@ -36,7 +36,9 @@ const say = (lines: readonly string[], json: unknown = { help: lines.join("\n") 
 });
 
 function commandIn(args: readonly string[]): Command | undefined {
-  return COMMANDS.find(({ name }) => name.split(" ").every((word, index) => args[index] === word));
+  const named = COMMANDS.filter(({ name }) => name.split(" ").every((word, index) => args[index] === word));
+  // A noun may be a command by itself, and also have verbs.
+  return named.sort((a, b) => b.name.length - a.name.length)[0];
 }
 
 /** Options that every command takes may also come before its name. */

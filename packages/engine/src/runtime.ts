@@ -12,3 +12,5 @@ export { recordHook } from "./reading/spool.ts";
 export { joinRuns, splitRun } from "./replay/corrections.ts";
 export { type Replay, type ReplayRequest, replay } from "./replay/replay.ts";
 export { replayTranscript } from "./replay/transcript.ts";
+export * from "./survey/index.ts";
+export * from "./workflow-files/index.ts";

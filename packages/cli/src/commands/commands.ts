@@ -1,5 +1,7 @@
 // Every command, as the help shows it. Nothing here loads the engine.
 import type { Command } from "../arguments/command.ts";
+import { CORRECTION_COMMANDS } from "./correction-commands.ts";
+import { SURVEY_COMMANDS } from "./survey-commands.ts";
 
 export const COMMANDS: readonly Command[] = [
   {
@@ -22,6 +24,8 @@ export const COMMANDS: readonly Command[] = [
     },
     load: async () => (await import("./replay.ts")).replayCommand,
   },
+  ...SURVEY_COMMANDS,
+  ...CORRECTION_COMMANDS,
   {
     name: "run split",
     operands: ["RUN", "STAY"],

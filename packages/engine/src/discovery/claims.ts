@@ -1,7 +1,7 @@
 // What one command or skill says of the others, of sub-agents and of files.
 import { doorKey } from "../workflow/graph.ts";
 import type { Transition } from "../workflow/schema.ts";
-import { BACK, conditionIn, exitIn, maximumIn, NOT_A_WAY, ONWARD, PREREQUISITE, READING, WRITING } from "./cues.ts";
+import { BACK, conditionIn, exitIn, maximumIn, NOT_A_WAY, ONWARD, PREREQUISITE, READING, WRITING } from "./old-cues.ts";
 
 /** A page that leads to more doors than this is an index of them. */
 const MAX_WAYS = 6;

@@ -9,9 +9,9 @@ import { sortedBy } from "../merge/order.ts";
 import { doorKey } from "../workflow/graph.ts";
 import type { Step, Workflow } from "../workflow/schema.ts";
 import { type Claims, claimsOf, type Names } from "./claims.ts";
-import { maximumIn } from "./cues.ts";
 import type { Definition } from "./definitions.ts";
 import { type Page, pageOf } from "./markdown.ts";
+import { maximumIn } from "./old-cues.ts";
 import { connectedGroups, depths, withoutAsides } from "./ordering.ts";
 
 interface Document extends Definition, Page {
@@ -155,6 +155,6 @@ function loopOf(candidate: Candidate, agents: ReadonlyMap<string, Document>): Wo
     transitions: [],
     stateFiles: stateFilesOf(steps),
     exit: candidate.claims.exit ?? null,
-    promptLoop: { prompt: file, fingerprint: fingerprint(text), maxTurns },
+    promptLoop: { via: "file", list: null, prompt: file, fingerprint: fingerprint(text), maxTurns },
   };
 }

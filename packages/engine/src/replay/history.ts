@@ -1,7 +1,6 @@
 // Folds the sessions of some projects into stays and runs, from snapshots where they still hold.
 import { Effect } from "effect";
 import { loadConfig } from "../config/config.ts";
-import { readWorkflows } from "../discovery/read-workflows.ts";
 import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { type Member, mergeKin } from "../merge/kin.ts";
@@ -13,6 +12,7 @@ import type { Machines, PlacedTrack, Run } from "../run/run.ts";
 import { type Track, trackKin } from "../stay/track.ts";
 import { ALWAYS, isAlways, type Window } from "../stay/window.ts";
 import { WorkflowHistory } from "../workflow/history.ts";
+import { readWorkflows } from "../workflow-files/read-workflows.ts";
 import type { Archive, ArchivedSession, Scope } from "./archive.ts";
 
 export const CORRECTIONS = "run corrections";
@@ -38,7 +38,7 @@ export interface FoldedHistory {
 
 export const groundsOf = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
   const families = archive.families.filter((family) => family.some(({ project }) => scope(project)));
-  const { histories, problems } = yield* readWorkflows(groupBy(families.flat(), ({ project }) => project));
+  const { byProject, problems } = yield* readWorkflows(groupBy(families.flat(), ({ project }) => project));
   const config = yield* loadConfig;
   const grounds: Grounds = {
     scope,
@@ -51,7 +51,7 @@ export const groundsOf = Effect.fnUntraced(function* (archive: Archive, scope: S
         (name) => `"${name}" in config.yml is not a setting of this version, and has no effect.`,
       ),
     ],
-    workflowsOf: (project) => histories.get(project ?? "") ?? NO_WORKFLOWS,
+    workflowsOf: (project) => byProject.get(project ?? "")?.history ?? NO_WORKFLOWS,
   };
   return grounds;
 });

@@ -38,6 +38,8 @@ export const Transition = Schema.Struct({
   max: Schema.NullOr(Schema.Natural),
   /** For a step's return to itself, the sub-agent whose relaunches count. */
   checker: Schema.optionalKey(Schema.String),
+  /** The line that declares it. */
+  source: Schema.optionalKey(Schema.Struct({ path: Schema.String, line: Schema.Natural })),
 });
 export type Transition = typeof Transition.Type;
 
@@ -45,7 +47,11 @@ export const StateFile = Schema.Struct({ path: Schema.String, writtenBy: Names, 
 export type StateFile = typeof StateFile.Type;
 
 export const PromptLoop = Schema.Struct({
+  /** Whether a script plays the prompt (`loop`), or only its file was found (`file`). */
+  via: Schema.Literals(["file", "loop"]),
   prompt: Schema.String,
+  /** The state file that lists the work. */
+  list: Text,
   /** Of the prompt file's text: a turn with the same one is a turn of the loop. */
   fingerprint: Schema.String,
   maxTurns: Schema.NullOr(Schema.Natural),

@@ -1,0 +1,119 @@
+// Turns the tables of phrases into patterns. Every gap is bounded, so matching takes linear time.
+import { LANGUAGES } from "./languages.ts";
+import type { CueTable } from "./table.ts";
+
+/** In a sentence that is being tested, stands for the name in question. */
+export const THIS = "\uf8f0";
+/** Stands for any other door's name. */
+export const OTHER = "\uf8f1";
+
+/** Letters of the scripts that part their words with spaces. */
+const LETTER = "a-z\\u00c0-\\u024f";
+const STARTS_WORD = new RegExp(`^[${LETTER}]`);
+const ENDS_WORD = new RegExp(`[${LETTER}]$`);
+const QUOTES = "[ `\"'“”«»「」()\\[\\]:：]{0,4}";
+const GAP = `(?:[^${THIS}.;!?。；]|\\.(?! )){0,50}?`;
+
+const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+
+function patternOf(phrase: string, number: string): string {
+  const parts = phrase.replace(/^\^/, "").split(/ ?(\{\}|#|…) ?/);
+  const body = parts.map((part) => {
+    if (part === "{}") return `${QUOTES}${THIS}${QUOTES}`;
+    if (part === "…") return GAP;
+    if (part === "#") return ` ?${number} ?`;
+    const words = part.split("*").map(escaped).join(`[${LETTER}]{0,10}`).replaceAll("'", "['’]");
+    return `${STARTS_WORD.test(part) ? `(?<![${LETTER}-])` : ""}${words}${ENDS_WORD.test(part) ? `(?![${LETTER}])` : ""}`;
+  });
+  return `${phrase.startsWith("^") ? `^[^${LETTER}${THIS}]{0,8}` : ""}${body.join("")}`;
+}
+
+type Cue = Exclude<keyof CueTable, "numbers">;
+
+/** The patterns of some languages together. Texts are tested in lower case. */
+export class Cues {
+  readonly #tables: readonly CueTable[];
+  readonly #numbers: ReadonlyMap<string, number>;
+  readonly #patterns = new Map<string, RegExp>();
+
+  constructor(tables: readonly CueTable[]) {
+    this.#tables = tables;
+    this.#numbers = new Map(
+      tables.flatMap(({ numbers }) =>
+        numbers.flatMap((forms, index) => forms.split("|").map((form) => [form, index + 1] as const)),
+      ),
+    );
+  }
+
+  has(cue: Cue, text: string): boolean {
+    return this.pattern(cue).test(text);
+  }
+
+  all(cue: Cue, text: string): RegExpExecArray[] {
+    return [...text.matchAll(this.pattern(cue, "g"))];
+  }
+
+  /** The number that a match of `maximum` holds. */
+  numberIn(match: RegExpExecArray): number {
+    const written = match.slice(1).find(Boolean) ?? "";
+    return this.#numbers.get(written) ?? Number(written.normalize("NFKC"));
+  }
+
+  phrases(cue: Cue): string[] {
+    return this.#tables.flatMap((table) => table[cue]);
+  }
+
+  pattern(cue: Cue, flags = ""): RegExp {
+    const known = this.#patterns.get(cue + flags);
+    if (known) return known;
+    const words = [...this.#numbers.keys()].sort((a, b) => b.length - a.length).map((word) => patternOf(word, ""));
+    const number = `((?<![\\d.])[\\d０-９]{1,3}(?![\\d%]|\\.\\d)|${words.join("|")})`;
+    const pattern = new RegExp(
+      this.phrases(cue)
+        .map((phrase) => patternOf(phrase, number))
+        .join("|") || "(?!)",
+      flags,
+    );
+    this.#patterns.set(cue + flags, pattern);
+    return pattern;
+  }
+}
+
+const SAMPLE_LENGTH = 4000;
+const made = new Map<string, Cues>();
+
+function cuesOf(languages: readonly string[]): Cues {
+  const cues =
+    made.get(languages.join()) ?? new Cues([...new Set(languages)].flatMap((language) => LANGUAGES[language] ?? []));
+  made.set(languages.join(), cues);
+  return cues;
+}
+
+/** English, with the language whose common words the text has most of. A short text may be in any. */
+export function cuesFor(text: string): Cues {
+  const sample = text.slice(0, SAMPLE_LENGTH).toLowerCase();
+  const counts = Object.keys(LANGUAGES).map((language) => ({
+    language,
+    count: cuesOf([language]).all("common", sample).length,
+  }));
+  const most = Math.max(...counts.map(({ count }) => count));
+  return cuesOf([
+    "en",
+    ...counts.filter(({ count }) => (most < 3 ? count >= most - 1 : count * 2 > most)).map(({ language }) => language),
+  ]);
+}
+
+let progress: { readonly phase: RegExp; readonly status: RegExp } | undefined;
+
+/** For a state file's lines, in any language. */
+export function progressCues(): { readonly phase: RegExp; readonly status: RegExp } {
+  const any = (cue: Cue): string => cuesOf(Object.keys(LANGUAGES)).phrases(cue).map(escaped).join("|");
+  progress ??= {
+    phase: new RegExp(
+      `(?:${any("phase")})(?: [${LETTER}]{1,12})? ?[:：]? ?(\\d{1,3})(?:\\.\\d+)? ?(?:/|／|${any("outOf")}) ?(\\d{1,3})`,
+      "i",
+    ),
+    status: new RegExp(`^[\\s>*-]{0,8}(?:${any("status")}) ?[:：] *(\\S.*)`, "i"),
+  };
+  return progress;
+}

@@ -1,0 +1,1 @@
+export type { Alone, Evidence } from "../discovery/discovery.ts";

@@ -1,0 +1,1 @@
+export { readWorkflows } from "./read-workflows.ts";
