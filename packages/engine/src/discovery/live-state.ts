@@ -48,7 +48,7 @@ export function saysOf(text: string): Says | null {
     if (fence !== "") continue;
     const box = /^[\s>]*(?:[-*+]|\d+[.)]) +\[([ xX])\](?!\()/.exec(line)?.[1];
     if (box) [done, total] = [done + Number(box !== " "), total + 1];
-    const found = phase ? null : cues.phase.exec(line);
+    const found: RegExpExecArray | null = phase ? null : cues.phase.exec(line);
     if (found) phase = { done: Number(found[1]), total: Number(found[2]) };
     status ??= excerpt(cues.status.exec(line)?.[1]) ?? null;
   }
