@@ -10,6 +10,7 @@ import {
   type Host,
   type Source,
 } from "@escouade/engine/adapter";
+import { findPlugins } from "./plugins.ts";
 
 function configFolder(host: Host): string {
   return host.env.CLAUDE_CONFIG_DIR ? resolve(host.env.CLAUDE_CONFIG_DIR) : join(host.home, ".claude");
@@ -47,11 +48,12 @@ function holdsConversation(path: string): boolean {
 }
 
 export function findDefinitions(host: Host, project: string): DefinitionFolder[] {
-  const roots = [
-    { root: join(project, ".claude"), scope: "project" },
-    { root: configFolder(host), scope: "user" },
-  ] as const;
-  return roots.flatMap(({ root, scope }) =>
-    (["command", "skill", "agent"] as const).map((kind) => ({ path: join(root, `${kind}s`), kind, scope })),
-  );
+  const config = configFolder(host);
+  const foldersIn = (root: string, scope: DefinitionFolder["scope"], prefix?: string): DefinitionFolder[] =>
+    (["command", "skill", "agent"] as const).map((kind) => ({ path: join(root, `${kind}s`), kind, scope, prefix }));
+  return [
+    ...foldersIn(join(project, ".claude"), "project"),
+    ...foldersIn(config, "user"),
+    ...findPlugins(config, project).flatMap(({ name, folder }) => foldersIn(folder, "user", name)),
+  ];
 }

@@ -112,4 +112,8 @@ export interface DefinitionFolder {
   readonly suffix?: string;
   /** What joins a command's sub-folders in its name. `:` by default. */
   readonly separator?: string;
+  /** For a plugin's folder, the name that comes before each of its own, with a colon. */
+  readonly prefix?: string | undefined;
+  /** What is typed before a name. `/` by default. */
+  readonly sigil?: string;
 }

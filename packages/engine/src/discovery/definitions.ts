@@ -1,20 +1,29 @@
 // Finds the files that define commands, skills, agents and prompts. It lists them and opens none.
-import { readdirSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { type Dirent, readdirSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
 import type { Adapter, DefinitionFolder, Host, Problem } from "../adapter/contract.ts";
 import { definitionsIn } from "../adapter/definitions.ts";
 import { fileSource, reasonOf } from "../adapter/files.ts";
-import { isWithin, statOf } from "../project/locate.ts";
+import { isRepository, isWithin } from "../project/locate.ts";
 
 export interface Definition {
-  readonly kind: DefinitionFolder["kind"] | "prompt";
+  /** A script may play a prompt in a loop. */
+  readonly kind: DefinitionFolder["kind"] | "prompt" | "script";
   readonly scope: DefinitionFolder["scope"];
   readonly harness: string | null;
+  /** The repository that it is in, from the project. Empty at the root. */
+  readonly repo: string;
+  /** With its plugin's prefix, if it has one. */
   readonly name: string;
+  readonly prefix?: string | undefined;
+  readonly sigil: string;
+  readonly folder: string;
   readonly path: string;
   /** From the project, or from `~`: the same on every machine. */
   readonly shownPath: string;
   readonly stamp: string;
+  /** The folders that its includes may be in, with the way that each is shown. */
+  readonly reach: readonly { readonly folder: string; readonly shown: string }[];
 }
 
 export interface Definitions {
@@ -23,6 +32,20 @@ export interface Definitions {
 }
 
 const PROMPT_FILE = /^PROMPT(?:[-_.][\w-]+)?\.md$/;
+/** Of a project's own folders, no more than this many are looked into for prompts, scripts and repositories. */
+const MAX_FOLDERS = 100;
+
+/** `.agents/` belongs to no harness. */
+function sharedFolders(root: string, scope: DefinitionFolder["scope"]): DefinitionFolder[] {
+  const kinds = {
+    skills: "skill",
+    commands: "command",
+    prompts: "command",
+    workflows: "command",
+    agents: "agent",
+  } as const;
+  return Object.entries(kinds).map(([name, kind]) => ({ path: join(root, ".agents", name), kind, scope }));
+}
 
 /** One adapter's failure never hides the others. */
 export function definitionFolders(
@@ -39,74 +62,140 @@ export function definitionFolders(
   }
 }
 
-/** Returns a function of the project, and of the folder in it to look from. The user's own folders, which all projects share, are listed once. */
-export function definitionFinder(
-  adapters: readonly Adapter[],
-  host: Host,
-): (project: string, root?: string) => Definitions {
-  const listed = new Map<string, ReturnType<typeof definitionsIn>>();
-  const list = (key: string, folder: DefinitionFolder): ReturnType<typeof definitionsIn> => {
-    const found = listed.get(key) ?? definitionsIn(folder);
-    listed.set(key, found);
-    return found;
-  };
-
-  return (project, root = project) => {
-    const show = (path: string, scope: Definition["scope"]): string => {
-      const shown =
-        scope === "project"
-          ? relative(isWithin(root, project) ? project : root, path)
-          : isWithin(path, host.home)
-            ? join("~", relative(host.home, path))
-            : path;
-      return shown.replaceAll(sep, "/");
-    };
-    const found: Definitions = { definitions: [], problems: [] };
-    const seen = new Set<string>();
-    for (const adapter of adapters) {
-      for (const folder of definitionFolders(adapter, host, root, found.problems)) {
-        const { kind, scope } = folder;
-        // Harnesses read each other's folders.
-        const key = `${kind} ${folder.suffix ?? ".md"} ${folder.path}`;
-        if ((scope === "user" && root !== project) || seen.has(key)) continue;
-        seen.add(key);
-        const { files, problems } = list(key, folder);
-        found.problems.push(...problems);
-        for (const { name, path, stamp } of files) {
-          found.definitions.push({
-            kind,
-            scope,
-            harness: adapter.harness,
-            name,
-            path,
-            shownPath: show(path, scope),
-            stamp,
-          });
-        }
-      }
-    }
-    for (const file of promptFiles(root)) {
-      const { path, stamp } = fileSource(join(root, file));
-      found.definitions.push({
-        kind: "prompt",
-        scope: "project",
-        harness: null,
-        name: file,
-        path,
-        shownPath: show(path, "project"),
-        stamp,
-      });
-    }
-    return found;
-  };
-}
-
-function promptFiles(project: string): string[] {
+function entriesOf(folder: string): Dirent[] {
   try {
-    return readdirSync(project)
-      .filter((name) => PROMPT_FILE.test(name) && statOf(join(project, name))?.isFile())
-      .sort();
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch {
     return [];
   }
+}
+
+/** Lists definitions for any number of projects. The user's own folders, which they share, are listed once. */
+export class DefinitionFinder {
+  readonly #adapters: readonly Adapter[];
+  readonly #host: Host;
+  readonly #listed = new Map<string, ReturnType<typeof definitionsIn>>();
+
+  constructor(adapters: readonly Adapter[], host: Host) {
+    this.#adapters = adapters;
+    this.#host = host;
+  }
+
+  /** The project's own, those of each repository directly in it, and the user's. */
+  inProject(project: string): Definitions {
+    const inner = entriesOf(project)
+      .filter((entry) => entry.isDirectory())
+      .slice(0, MAX_FOLDERS)
+      .filter(({ name }) => isRepository(join(project, name)));
+    // A repository's worktrees and submodules are not more of it.
+    const repos = isRepository(project)
+      ? []
+      : inner.map(({ name }) => this.inFolder(project, join(project, name), name));
+    const all = [this.inFolder(project, project), ...repos];
+    return {
+      definitions: all.flatMap(({ definitions }) => definitions),
+      problems: all.flatMap(({ problems }) => problems),
+    };
+  }
+
+  /** Those that a harness would find from one folder. The user's own come only with the project's root. */
+  inFolder(project: string, root: string, repo = ""): Definitions {
+    const found: Definitions = { definitions: [], problems: [] };
+    const folders = [
+      ...this.#adapters.flatMap((adapter) =>
+        definitionFolders(adapter, this.#host, root, found.problems).map((folder) => ({
+          folder,
+          harness: adapter.harness,
+        })),
+      ),
+      ...[...sharedFolders(root, "project"), ...sharedFolders(this.#host.home, "user")].map((folder) => ({
+        folder,
+        harness: null,
+      })),
+    ].filter(({ folder }) => folder.scope === "project" || root === project);
+    const base = isWithin(root, project) ? project : root;
+    const reach = [
+      { folder: base, shown: "" },
+      ...(root === base ? [] : [{ folder: root, shown: relative(base, root) }]),
+    ];
+    const homes = [
+      ...new Set(folders.filter(({ folder }) => folder.scope === "user").map(({ folder }) => dirname(folder.path))),
+    ];
+    const userReach = homes
+      .filter((folder) => folder !== this.#host.home)
+      .map((folder) => ({ folder, shown: this.#fromHome(folder) }));
+    const shown = (path: string): string => relative(base, path).replaceAll(sep, "/");
+
+    // Harnesses read each other's folders, so a file goes to the first that names it.
+    const seen = new Set<string>();
+    for (const { folder, harness } of folders) {
+      const { kind, scope, prefix, sigil = "/" } = folder;
+      const { files, problems } = this.#list(folder);
+      found.problems.push(...problems);
+      const own = userReach.filter((home) => home.folder === dirname(folder.path));
+      for (const { name, path, stamp } of files.filter((file) => !seen.has(file.path))) {
+        seen.add(path);
+        const place =
+          scope === "project"
+            ? { shownPath: shown(path), reach: [...reach, ...userReach] }
+            : { shownPath: this.#fromHome(path), reach: [...own, ...userReach] };
+        found.definitions.push({
+          kind,
+          scope,
+          harness,
+          repo,
+          name: prefix ? `${prefix}:${name}` : name,
+          prefix,
+          sigil,
+          folder: folder.path,
+          path,
+          stamp,
+          ...place,
+        });
+      }
+    }
+    for (const path of loopFilesIn(root)) {
+      const [kind, name] = [path.endsWith(".sh") ? "script" : "prompt", basename(path)] as const;
+      const { stamp } = fileSource(path);
+      found.definitions.push({
+        kind,
+        scope: "project",
+        harness: null,
+        repo,
+        name,
+        sigil: "",
+        folder: root,
+        path,
+        shownPath: shown(path),
+        stamp,
+        reach,
+      });
+    }
+    return found;
+  }
+
+  #fromHome(path: string): string {
+    return (isWithin(path, this.#host.home) ? join("~", relative(this.#host.home, path)) : path).replaceAll(sep, "/");
+  }
+
+  #list(folder: DefinitionFolder): ReturnType<typeof definitionsIn> {
+    const key = `${folder.kind} ${folder.suffix} ${folder.separator} ${folder.path}`;
+    const found = this.#listed.get(key) ?? definitionsIn(folder);
+    this.#listed.set(key, found);
+    return found;
+  }
+}
+
+/** Prompt files and shell scripts, at the root and one folder down. */
+function loopFilesIn(root: string): string[] {
+  const entries = entriesOf(root);
+  const folders = entries
+    .filter((entry) => entry.isDirectory() && !/^(?:\.git|node_modules)$/.test(entry.name))
+    .slice(0, MAX_FOLDERS)
+    .map(({ name }) => join(root, name));
+  return [entries, ...folders.filter((folder) => !isRepository(folder)).map(entriesOf)]
+    .flat()
+    .filter((entry) => entry.isFile() && (PROMPT_FILE.test(entry.name) || entry.name.endsWith(".sh")))
+    .slice(0, MAX_FOLDERS)
+    .map((entry) => join(entry.parentPath, entry.name));
 }

@@ -1,160 +1,192 @@
 // Reads definitions and works out the workflows that they describe. No model, and no framework known by name.
-import type { Problem } from "../adapter/contract.ts";
-import { MAX_DEFINITION_BYTES } from "../adapter/definitions.ts";
-import { reasonOf } from "../adapter/files.ts";
-import { asText } from "../adapter/json.ts";
-import { readText } from "../adapter/text.ts";
-import { excerpt, fingerprint } from "../excerpt/excerpt.ts";
-import { sortedBy } from "../merge/order.ts";
-import { doorKey } from "../workflow/graph.ts";
-import type { Step, Workflow } from "../workflow/schema.ts";
-import { type Claims, claimsOf, type Names } from "./claims.ts";
+import { groupBy, sortedBy } from "../merge/order.ts";
+import { statOf } from "../project/locate.ts";
+import { type Assembled, commandOf, cycleOf, type Member } from "./cycle.ts";
 import type { Definition } from "./definitions.ts";
-import { type Page, pageOf } from "./markdown.ts";
-import { maximumIn } from "./old-cues.ts";
-import { connectedGroups, depths, withoutAsides } from "./ordering.ts";
+import type { Alone, Discovery, Evidence } from "./discovery.ts";
+import { type FoundDoor, findDoors } from "./doors.ts";
+import { evidenceOf } from "./evidence.ts";
+import { Library } from "./library.ts";
+import { MEANINGS, MentionFinder } from "./mentions.ts";
+import { loopOf, playerIn } from "./prompt-loop.ts";
+import { filesIn } from "./state-files.ts";
+import { SubagentFinder } from "./subagents.ts";
+import { type Weighed, weigh } from "./ways.ts";
 
-interface Document extends Definition, Page {
-  readonly text: string;
-  readonly description: string;
-}
+/** Past this many commands and skills in one repository, the rest are not read. */
+const MAX_DOORS = 1000;
 
-interface Candidate {
-  readonly document: Document;
-  readonly claims: Claims;
-}
+type Part = Pick<Discovery, "workflows" | "alone" | "evidence">;
 
-export interface Discovery {
-  readonly workflows: readonly Workflow[];
-  readonly problems: readonly Problem[];
-}
-
-export function discover(definitions: readonly Definition[]): Discovery {
-  const problems: Problem[] = [];
-  const documents = definitions.flatMap((definition): Document[] => {
-    try {
-      const text = readText(definition.path, MAX_DEFINITION_BYTES);
-      const page = pageOf(text);
-      const name = (definition.kind === "agent" ? asText(page.frontMatter.name) : undefined) ?? definition.name;
-      return [{ ...definition, ...page, name, text, description: excerpt(asText(page.frontMatter.description)) ?? "" }];
-    } catch (error) {
-      problems.push({ path: definition.path, reason: reasonOf(error) });
-      return [];
-    }
-  });
-  // The first of a name hides the others, and a project's own come first.
-  const byName = (kinds: readonly Document["kind"][]): Map<string, Document> =>
-    new Map(
-      sortedBy(
-        documents.filter(({ kind }) => kinds.includes(kind)),
-        ({ scope }) => [scope],
-      )
-        .reverse()
-        .map((document) => [document.name, document]),
-    );
-  const [doors, agents] = [byName(["command", "skill"]), byName(["agent"])];
-  const names: Names = {
-    doors: new Map(Array.from(doors.keys(), (name) => [doorKey(name), name])),
-    agents: new Set(agents.keys()),
+export function discover(definitions: readonly Definition[]): Discovery & { readonly consulted: readonly string[] } {
+  const library = new Library();
+  // The user's own definitions go with the project's root, and each repository in it has its own.
+  const parts = Array.from(groupBy(definitions, ({ repo }) => repo).values(), (own) => discoverIn(own, library));
+  const workflows = sortedBy(
+    parts.flatMap((part) => part.workflows),
+    ({ repo, steps, id }) => [repo, -steps.length, id],
+  );
+  const used = new Set(
+    workflows.flatMap(({ steps, transitions }) => [
+      ...steps.map(({ path }) => path),
+      ...transitions.map(({ source }) => source?.path),
+    ]),
+  );
+  const changed = [...library.consulted].filter((path) => used.has(library.shownPathOf(path)));
+  return {
+    // Two groups can share a namespace.
+    workflows: workflows.map((workflow, index) => {
+      const entry = workflow.doors.find(({ role }) => role === "entry")?.name ?? "";
+      const isSecond = workflows.findIndex(({ id }) => id === workflow.id) < index;
+      return isSecond
+        ? { ...workflow, name: entry, id: `${workflow.repo}|${workflow.harness ?? ""}|${entry}` }
+        : workflow;
+    }),
+    alone: sortedBy(
+      parts.flatMap(({ alone }) => alone),
+      ({ repo, name }) => [repo, name],
+    ),
+    evidence: parts.flatMap(({ evidence }) => evidence),
+    problems: library.problems,
+    changedAt: Math.max(0, ...changed.map((path) => statOf(path)?.mtimeMs ?? 0)),
+    consulted: [...library.consulted],
   };
-  const candidateOf = (document: Document): Candidate => ({
-    document,
-    claims: claimsOf(document.name, document.sentences, names),
-  });
+}
 
-  const candidates = Array.from(doors.values(), candidateOf);
-  const cycles = connectedGroups(withoutAsides(candidates.flatMap(({ claims }) => claims.ways))).map((group) =>
+function discoverIn(definitions: readonly Definition[], library: Library): Part {
+  const candidates = definitions.filter(({ kind }) => kind !== "script" && kind !== "prompt");
+  const excess = candidates[MAX_DOORS];
+  if (excess)
+    library.problems.push({
+      path: excess.path,
+      reason: `only ${MAX_DOORS} definitions are read, and it is one of ${candidates.length}`,
+    });
+  const { doors, agents } = findDoors(candidates.slice(0, MAX_DOORS), library);
+  const [mentions, subagents] = [new MentionFinder(doors), new SubagentFinder(agents, library)];
+  const memberOf = (door: FoundDoor): Member => ({
+    ...door,
+    // A usage line names the command itself, and is no loop.
+    mentions: door.texts.flatMap((text) => mentions.mentionsIn(text)).filter(({ to }) => to !== door.name),
+    agents: subagents.launchedBy(door),
+    files: door.texts.flatMap(filesIn),
+  });
+  const members = doors.map(memberOf);
+  const weighed = weigh(members.map(speakerOf));
+  const shown = [...library.consulted]
+    .map((path) => library.shownPathOf(path) ?? "")
+    .filter((path) => members.some(({ texts }) => texts.some((text) => text.shownPath === path)));
+  const isDefinition = (path: string): boolean => shown.some((known) => known === path || known.endsWith(`/${path}`));
+
+  const cycles = weighed.groups.map((group) =>
     cycleOf(
-      candidates.filter(({ document }) => group.includes(document.name)),
-      agents,
+      members.filter(({ name }) => group.includes(name)),
+      weighed,
+      (line) => subagents.namedIn(line),
+      isDefinition,
     ),
   );
-  const loops = Array.from(byName(["prompt"]).values(), (document) => loopOf(candidateOf(document), agents));
-  return { workflows: sortedBy([...cycles, ...loops], ({ id }) => [id]), problems };
-}
-
-function stepOf({ document, claims }: Candidate, order: number, agents: ReadonlyMap<string, Document>): Step {
+  const assembled = [...cycles, ...loopsIn(definitions, library, memberOf)];
+  const ways = assembled.flatMap(({ evidence }) => evidence);
+  const placed = new Set(weighed.groups.flat());
   return {
-    name: document.name,
-    command: `/${document.name}`,
-    order,
-    description: document.description,
-    path: document.shownPath,
-    agents: claims.agents.map((name) => ({
-      name,
-      path: agents.get(name)?.shownPath ?? null,
-      description: agents.get(name)?.description ?? "",
-    })),
-    reads: claims.reads,
-    writes: claims.writes,
+    workflows: assembled.map(({ workflow }) => workflow),
+    alone: members.filter(({ name }) => !placed.has(name)).map((member) => aloneOf(member, weighed)),
+    evidence: [...members.flatMap((member) => evidenceFor(member, ways, weighed)), ...ways],
   };
 }
 
-function stateFilesOf(steps: readonly Step[]): Workflow["stateFiles"] {
-  const who = (verb: "reads" | "writes", path: string): string[] =>
-    steps.filter((step) => step[verb].includes(path)).map(({ name }) => name);
-  return [...new Set(steps.flatMap(({ writes }) => writes))].map((path) => ({
-    path,
-    writtenBy: who("writes", path),
-    readBy: who("reads", path),
-  }));
-}
-
-function cycleOf(members: readonly Candidate[], agents: ReadonlyMap<string, Document>): Workflow {
-  const depth = depths(
-    members.map(({ document }) => document.name).sort(),
-    members.flatMap(({ claims }) => claims.ways),
-  );
-  const orderOf = (name: string): number => depth.get(name) ?? 0;
-  const ordered = sortedBy(members, ({ document: { name } }) => [orderOf(name), name]);
-  const steps = ordered.map((member) => stepOf(member, orderOf(member.document.name), agents));
-  const { name: entry = "", harness = null } = ordered[0]?.document ?? {};
+function speakerOf({ name, mentions, agents, files }: Member): Parameters<typeof weigh>[0][number] {
+  const named = (isWrite: boolean): string[] =>
+    files.filter((use) => use.isWrite === isWrite).map(({ value }) => value.slice(value.lastIndexOf("/") + 1));
+  const writes = new Set(named(true));
   return {
-    id: `|${harness}|${entry}`,
-    name: entry,
-    kind: "cycle",
-    harness,
-    repo: "",
-    doors: ordered.map(({ document: { name, kind, scope, shownPath, description } }) => ({
-      name,
-      command: `/${name}`,
-      kind: kind === "skill" ? "skill" : "command",
-      scope,
-      path: shownPath,
-      description,
-      role: orderOf(name) === 0 ? "entry" : "step",
-      enters: [name],
-    })),
-    steps,
-    transitions: ordered.flatMap(({ claims }) =>
-      claims.ways.map((way) => ({ ...way, back: orderOf(way.to) <= orderOf(way.from) })),
-    ),
-    stateFiles: stateFilesOf(steps),
-    exit: ordered.findLast(({ claims }) => claims.exit)?.claims.exit ?? null,
-    promptLoop: null,
-  };
-}
-
-function loopOf(candidate: Candidate, agents: ReadonlyMap<string, Document>): Workflow {
-  const { name: file, text, sentences } = candidate.document;
-  const name = file.replace(/\.md$/, "");
-  const steps = [{ ...stepOf(candidate, 0, agents), name, command: file }];
-  const maxTurns =
-    sentences
-      .filter((sentence) => /\b(?:loop|iteration|turn)s?\b/i.test(sentence))
-      .map(maximumIn)
-      .find(Boolean) ?? null;
-  return {
-    id: `||${name}`,
     name,
-    kind: "prompt",
-    harness: null,
-    repo: "",
-    doors: [],
-    steps,
-    transitions: [],
-    stateFiles: stateFilesOf(steps),
-    exit: candidate.claims.exit ?? null,
-    promptLoop: { via: "file", list: null, prompt: file, fingerprint: fingerprint(text), maxTurns },
+    mentions,
+    launchesSubagents: agents.length > 0,
+    writes,
+    reads: new Set(named(false).filter((file) => !writes.has(file))),
   };
+}
+
+function loopsIn(
+  definitions: readonly Definition[],
+  library: Library,
+  memberOf: (door: FoundDoor) => Member,
+): Assembled[] {
+  const players = definitions.flatMap((definition) =>
+    definition.kind === "script" ? (playerIn(definition, library) ?? []) : [],
+  );
+  const prompts = [...players.map(({ prompt }) => prompt), ...definitions.filter(({ kind }) => kind === "prompt")];
+  return [...groupBy(prompts, ({ path }) => path).values()].flatMap(([definition]) => {
+    const text = definition && library.open(definition.path, definition.shownPath);
+    if (!definition || !text) return [];
+    const member = memberOf({ name: definition.name, also: [], definition, description: "", texts: [text] });
+    return [
+      loopOf(
+        member,
+        text,
+        players.find(({ prompt }) => prompt.path === definition.path),
+      ),
+    ];
+  });
+}
+
+function aloneOf(member: Member, { indexes }: Weighed): Alone {
+  const { name, description, definition, mentions } = member;
+  const named = indexes.get(name);
+  const why =
+    named !== undefined
+      ? `it names ${named} other commands, so it is an index of them and not a step`
+      : mentions.length > 0
+        ? "it names other commands, but not as the next step, and none leads to it"
+        : "it names no other command, and none leads to it";
+  return {
+    name,
+    command: commandOf(member),
+    harness: definition.harness,
+    repo: definition.repo,
+    path: definition.shownPath,
+    description,
+    why,
+  };
+}
+
+/** Where a door is defined, what it launches, and one line for each door that it names in vain. */
+function evidenceFor(
+  { name, definition, description, agents, mentions }: Member,
+  ways: readonly Evidence[],
+  { indexes }: Weighed,
+): Evidence[] {
+  const linked = new Set(
+    ways
+      .filter(({ about, step, to }) => about === "way" && (step === name || to === name))
+      .map(({ step, to, path, line }) => `${step === name ? to : step} ${path} ${line}`),
+  );
+  const leadsTo = new Set(ways.filter(({ about, step }) => about === "way" && step === name).map(({ to }) => to));
+  const ignored = indexes.has(name)
+    ? []
+    : mentions.filter(
+        ({ to, text, sentence }) => !leadsTo.has(to) && !linked.has(`${to} ${text.shownPath} ${sentence.line}`),
+      );
+  return [
+    evidenceOf(
+      name,
+      "step",
+      null,
+      { text: definition, sentence: { text: description, line: 1 } },
+      `the ${definition.kind}'s own file`,
+    ),
+    ...agents.map((agent) => evidenceOf(name, "subagent", agent.value.name, agent, "it launches this sub-agent")),
+    ...[...groupBy(ignored, ({ to }) => to).values()].flatMap(([mention]) => {
+      if (!mention) return [];
+      const { way, why } = MEANINGS[mention.meaning];
+      const reason =
+        way === null
+          ? why
+          : indexes.has(mention.to)
+            ? "that one is an index"
+            : `${why}, but too slight against the rest, or against the order of the steps`;
+      return [evidenceOf(name, "ignored", mention.to, mention, reason)];
+    }),
+  ];
 }

@@ -2,7 +2,7 @@ import { Effect } from "effect";
 import { Installation } from "../installation/installation.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { isOnDisk, realPath, statOf } from "../project/locate.ts";
-import { type Definitions, definitionFinder } from "./definitions.ts";
+import { DefinitionFinder, type Definitions } from "./definitions.ts";
 import { type Discovery, NOTHING_FOUND } from "./discovery.ts";
 
 export interface Whereabouts {
@@ -15,13 +15,21 @@ export interface ProjectDiscovery extends Discovery {
   readonly isOutOfReach: boolean;
 }
 
+interface Saved {
+  readonly found: Discovery;
+  /** The other files that it read, or looked for. */
+  readonly included: readonly (readonly [path: string, stamp: string])[];
+}
+
+/** The time of a change of status also moves when a file becomes readable. */
+function stampOf(path: string): string {
+  const stats = statOf(path);
+  return `${stats?.size} ${stats?.ctimeMs}`;
+}
+
 /** A harness also reads the folder that it starts in. A worktree repeats its repository, unless that has nothing. */
-function definitionsFor(
-  project: string,
-  sessions: readonly Whereabouts[],
-  find: ReturnType<typeof definitionFinder>,
-): Definitions {
-  const own = find(project);
+function definitionsFor(project: string, sessions: readonly Whereabouts[], finder: DefinitionFinder): Definitions {
+  const own = finder.inProject(project);
   const isBare = own.definitions.every(({ scope }) => scope === "user");
   const roots = new Set(
     sessions.flatMap(({ cwd, checkout }) => (isBare ? [checkout, cwd] : checkout === project ? [cwd] : [])),
@@ -30,7 +38,9 @@ function definitionsFor(
     own,
     ...[...roots]
       .sort()
-      .flatMap((root) => (root && root !== project && isOnDisk(root) ? [find(project, realPath(root))] : [])),
+      .flatMap((root) =>
+        root && root !== project && isOnDisk(root) ? [finder.inFolder(project, realPath(root))] : [],
+      ),
   ];
   return {
     definitions: all.flatMap(({ definitions }) => definitions),
@@ -42,26 +52,26 @@ function definitionsFor(
 export const discoverer = Effect.gen(function* () {
   const { adapters, host } = yield* Installation;
   const snapshots = yield* Snapshots;
-  const find = definitionFinder(adapters, host);
+  const finder = new DefinitionFinder(adapters, host);
   return Effect.fnUntraced(function* (
     project: string,
     sessions: readonly Whereabouts[],
   ): Effect.fn.Return<ProjectDiscovery> {
-    const { definitions, problems } = definitionsFor(project, sessions, find);
+    const { definitions, problems } = definitionsFor(project, sessions, finder);
     const [name, dependsOn] = [
       `workflows ${project}`,
       definitions.map(({ path, stamp }) => `${path} ${stamp}`).join("\n"),
     ];
-    let found = definitions.length === 0 ? NOTHING_FOUND : snapshots.get<Discovery>(name, dependsOn);
+    const saved =
+      definitions.length === 0 ? { found: NOTHING_FOUND, included: [] } : snapshots.get<Saved>(name, dependsOn);
+    let found = saved?.included.every(([path, stamp]) => stampOf(path) === stamp) ? saved.found : undefined;
     if (!found) {
-      const changedAt = Math.max(...definitions.map(({ path }) => statOf(path)?.mtimeMs ?? 0));
-      found = {
-        ...NOTHING_FOUND,
-        ...(yield* Effect.promise(() => import("./discover.ts"))).discover(definitions),
-        changedAt,
-      };
-      // A file can become readable without its stamp changing.
-      if (found.problems.length === 0) snapshots.put(name, dependsOn, found);
+      const { consulted, ...discovery } = (yield* Effect.promise(() => import("./discover.ts"))).discover(definitions);
+      const unread = new Set(discovery.problems.map(({ path }) => path));
+      const listed = new Set(definitions.map(({ path }) => path).filter((path) => !unread.has(path)));
+      const included = consulted.filter((path) => !listed.has(path)).map((path) => [path, stampOf(path)] as const);
+      snapshots.put(name, dependsOn, { found: discovery, included } satisfies Saved);
+      found = discovery;
     }
     return {
       ...found,

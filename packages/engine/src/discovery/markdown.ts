@@ -1,47 +1,133 @@
+// Cuts a Markdown text into sentences that know their line, their heading and the line that introduces them.
 import MarkdownIt from "markdown-it";
 import { parse } from "yaml";
 import { asObject, type JsonObject } from "../adapter/json.ts";
 
-export interface Page {
-  readonly frontMatter: JsonObject;
-  readonly sentences: readonly string[];
+export interface Sentence {
+  readonly text: string;
+  readonly line: number;
+  /** The nearest heading or tag above it, in lower case. */
+  readonly heading: string;
+  /** The line that ends in a colon above its list or its fence, in lower case. */
+  readonly lead: string;
+  /** Sentences with the same one lie under the same heading. */
+  readonly section: number;
+  readonly isHeading: boolean;
+  readonly isCode: boolean;
 }
 
-const FRONT_MATTER = /^---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/;
-/** Rules look at one sentence at a time, and none this long is prose. */
-const MAX_SENTENCE = 600;
+export interface Page {
+  readonly frontMatter: JsonObject;
+  /** Why the front matter could not be read, if it could not. */
+  readonly flaw: string | undefined;
+  readonly sentences: readonly Sentence[];
+}
 
-// Only the blocks are needed: the inline text is matched as it was written.
-const markdown = MarkdownIt().disable(["inline", "linkify", "replacements", "smartquotes", "text_join"]);
+const FRONT_MATTER = /^---[ \t]*\n((?:.*\n){0,400}?)---[ \t]*(?:\n|$)/;
+/** Rules look at one sentence at a time, so this bounds what any pattern is run on. */
+const MAX_SENTENCE = 500;
+const SENTENCE_END = /(?<=[.!?]) +(?=[A-ZÀ-Þ*¿¡])|(?<=[。！？])/;
+const HEADING = /^#{1,6} +(.*)|^<([a-z_-]+)(?: +name="([^"]*)")?[^<>]*>$/;
+const LIST_MARK = /^(?:[-*+]|\d+[.)]) /;
+/** A fence in one of these holds a program, where a command's name is not an instruction. */
+const PROGRAM = /^(?:js|javascript|ts|typescript|tsx|jsx|python|py|go|rust|java|c|cpp|json|dot|graphviz|mermaid)\b/;
 
-function frontMatterOf(yaml: string): JsonObject {
+// Only the blocks are needed: inline text is matched as it was written, and a table's row is one line.
+const markdown = MarkdownIt({ maxNesting: 20 }).disable([
+  "inline",
+  "linkify",
+  "replacements",
+  "smartquotes",
+  "text_join",
+  "table",
+  "lheading",
+  "reference",
+]);
+
+function frontMatterOf(yaml: string): Pick<Page, "frontMatter" | "flaw"> {
+  const pairs = yaml
+    .split("\n")
+    .filter((line) => line.trim() !== "")
+    .map((line) => /^([\w-]+): +(.*)$/.exec(line));
+  const flat = Object.fromEntries(
+    pairs.flatMap((pair) => (pair ? [[pair[1], pair[2]?.trim().replace(/^(["'])(.*)\1$/, "$2")]] : [])),
+  );
+  // Harnesses accept lines of `key: text` that are not YAML, such as a description with a colon in it.
+  const isFlat = pairs.every((pair) => pair && (pair[1] === "argument-hint" || !/^[[{|>]/.test(pair[2] ?? "")));
   try {
-    return asObject(parse(yaml, { logLevel: "error" })) ?? {};
-  } catch {
-    // Harnesses accept front matter that is not YAML, such as an unquoted colon in a description.
-    return Object.fromEntries(Array.from(yaml.matchAll(/^([\w-]+): *(.*)$/gm), ([, key = "", value]) => [key, value]));
+    return {
+      frontMatter: isFlat ? flat : (asObject(parse(yaml, { logLevel: "error", maxAliasCount: 20 })) ?? {}),
+      flaw: undefined,
+    };
+  } catch (error) {
+    return {
+      frontMatter: flat,
+      flaw: `its front matter is not valid YAML (${String(error instanceof Error ? error.message : error).split(/ at line|\n/)[0]})`,
+    };
   }
 }
 
-const MAX_REMEMBERED = 2000;
-/** The user's own definitions are read for every project, and projects hold copies of the same frameworks. */
-const remembered = new Map<string, Page>();
-
-export function pageOf(text: string): Page {
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  const page = remembered.get(text) ?? parsePage(text);
-  remembered.set(text, page);
-  return page;
+/** A paragraph's lines are one text where they were only wrapped, and apart where each says its own thing. */
+function runsOf(lines: readonly string[], first: number, isCode: boolean): { text: string; line: number }[] {
+  const runs: { text: string; line: number }[] = [];
+  lines.forEach((whole, index) => {
+    const text = whole.replaceAll("**", "").trim();
+    const last = runs.at(-1);
+    const isWrapped =
+      !isCode &&
+      last &&
+      last.text.length > 40 &&
+      last.text.length < 4 * MAX_SENTENCE &&
+      !/[.:!?|>。：]$/.test(last.text) &&
+      /^[a-zà-ÿ`([]/.test(text);
+    if (isWrapped) last.text += ` ${text}`;
+    else if (text !== "") runs.push({ text, line: first + index });
+  });
+  return runs;
 }
 
-function parsePage(text: string): Page {
+export function parsePage(text: string): Page {
   const head = FRONT_MATTER.exec(text);
-  const sentences = markdown.parse(text.slice(head?.[0].length ?? 0), {}).flatMap(({ type, content }) => {
-    const passages = type === "inline" ? [content.replaceAll("\n", " ")] : content.split("\n");
-    return passages.flatMap((passage) => passage.split(/(?<=[.!?]) +(?=[\p{Lu}*])/u));
-  });
-  return {
-    frontMatter: frontMatterOf(head?.[1] ?? ""),
-    sentences: sentences.map((sentence) => sentence.slice(0, MAX_SENTENCE).replaceAll("**", "").trim()).filter(Boolean),
-  };
+  const skipped = head ? head[0].split("\n").length - 1 : 0;
+  const sentences: Sentence[] = [];
+  let [heading, lead, section, listDepth, leadIsSpent] = ["", "", 0, 0, false];
+  let inHeading = false;
+
+  for (const { type, content, map, info } of markdown.parse(text.slice(head?.[0].length ?? 0), {})) {
+    if (type.startsWith("heading_")) inHeading = type === "heading_open";
+    else if (type.startsWith("list_item_")) listDepth += type === "list_item_open" ? 1 : -1;
+    const isCode = type === "fence" || type === "code_block";
+    if (!map || (!isCode && type !== "inline") || PROGRAM.test(info)) continue;
+
+    const isShell = /^(?:ba|z)?sh\b|^shell/.test(info);
+    for (const run of runsOf(content.split("\n"), skipped + map[0] + (type === "fence" ? 2 : 1), isCode)) {
+      // What a command is to print has headings of its own, inside a fence.
+      const found = isShell ? null : HEADING.exec(run.text);
+      const isHeading = inHeading || found !== null;
+      const isListed = listDepth > 0 || LIST_MARK.test(run.text) || /^[`/$|]/.test(run.text);
+      if (isHeading)
+        [heading, lead, section] = [
+          (found?.[3] ?? found?.[2] ?? found?.[1] ?? run.text).toLowerCase().replaceAll("_", " "),
+          "",
+          section + 1,
+        ];
+      else if (leadIsSpent && !isListed) lead = "";
+      for (const part of run.text.length < 30 ? [run.text] : run.text.split(SENTENCE_END)) {
+        sentences.push({
+          text: part.slice(0, MAX_SENTENCE),
+          line: run.line,
+          heading,
+          lead,
+          section,
+          isHeading,
+          isCode,
+        });
+      }
+      leadIsSpent = !/[:：]$/.test(run.text);
+      if (!leadIsSpent) lead = (sentences.at(-1)?.text ?? "").slice(-120).toLowerCase();
+    }
+  }
+  const unclosed = !head && /^---[ \t]*\n[\w-]+:/.test(text) ? "its front matter has no closing `---`" : undefined;
+  const { frontMatter, flaw } = frontMatterOf(head?.[1] ?? "");
+  return { frontMatter, flaw: flaw ?? unclosed, sentences };
 }

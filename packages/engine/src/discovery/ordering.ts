@@ -1,61 +1,112 @@
-// Turns the ways between doors into groups of steps, each with its depth.
+// From weighted ways between doors to groups of steps, each with its depth.
 import { groupBy } from "../merge/order.ts";
-import type { Transition } from "../workflow/schema.ts";
 
-/** Leaves out a door that nothing leads to, and that only suggests, on some condition, steps that others lead to. */
-export function withoutAsides(ways: readonly Transition[]): Transition[] {
-  const isEntered = (step: string, otherThan: string): boolean =>
-    ways.some(({ from, to }) => to === step && from !== otherThan && from !== step);
-  const isAside = (step: string): boolean =>
-    !isEntered(step, step) &&
-    ways.every(
-      ({ from, to, back, condition }) => from !== step || (!back && condition !== null && isEntered(to, step)),
-    );
-  return ways.filter(({ from }) => !isAside(from));
+/** Evidence that `from` comes before `to`. Those that are ways come in the order of the text. */
+export interface Link {
+  readonly from: string;
+  readonly to: string;
+  readonly weight: number;
 }
 
 /** Doors that lead to each other, in either direction. A door alone is in no group. */
-export function connectedGroups(ways: readonly Transition[]): string[][] {
-  const groups = new Map<string, Set<string>>();
+export function connectedGroups(ways: readonly Pick<Link, "from" | "to">[]): string[][] {
+  const groups = new Map<string, string[]>();
   for (const { from, to } of ways) {
-    if (from === to) continue;
-    const joined = new Set([...(groups.get(from) ?? [from]), ...(groups.get(to) ?? [to])]);
-    for (const name of joined) groups.set(name, joined);
+    const [small = [], large = []] = [groups.get(from) ?? [from], groups.get(to) ?? [to]].sort(
+      (a, b) => a.length - b.length,
+    );
+    if (small === large || from === to) continue;
+    large.push(...small);
+    for (const name of [...small, from, to]) groups.set(name, large);
   }
-  return Array.from(new Set(groups.values()), (group) => [...group].sort());
+  return Array.from(new Set(groups.values()), (group) => group.sort());
 }
 
-/** Each step's depth: the longest way to it from an entry, leaving out the ways that close a circle. */
-export function depths(steps: readonly string[], ways: readonly Transition[]): Map<string, number> {
-  const between = ways.filter(({ from, to }) => from !== to);
-  const onward = between.filter(({ back }) => !back);
-  // A return also says which of its two steps comes first.
-  const reversed = between.filter(({ back }) => back).map(({ from, to }) => ({ from: to, to: from }));
-  const next = groupBy([...onward, ...reversed], ({ from }) => from);
-  const isEntered = (step: string): boolean => [...onward, ...reversed].some(({ to }) => to === step);
-  const isEnteredOutright = (step: string): boolean =>
-    onward.some(({ to, condition }) => to === step && condition === null);
-  const starts = [
-    ...steps.filter((step) => !isEntered(step)),
-    ...steps.filter((step) => !isEnteredOutright(step)),
-    ...steps,
-  ];
+export interface Layout {
+  readonly orders: ReadonlyMap<string, number>;
+  /** From the entry, by the surest way out of each step. */
+  readonly mainPath: readonly string[];
+}
 
-  const finished: string[] = [];
-  const seen = new Set<string>();
-  const visit = (step: string): void => {
-    if (seen.has(step)) return;
-    seen.add(step);
-    for (const { to } of next.get(step) ?? []) visit(to);
-    finished.unshift(step);
-  };
-  starts.forEach(visit);
+function reachable(start: string, next: ReadonlyMap<string, readonly Link[]>, least: number): Set<string> {
+  const seen = new Set([start]);
+  for (const step of seen) for (const { to, weight } of next.get(step) ?? []) if (weight >= least) seen.add(to);
+  return seen;
+}
 
-  const depth = new Map(steps.map((step) => [step, 0]));
-  finished.forEach((step, rank) => {
-    for (const { to } of next.get(step) ?? []) {
-      if (finished.indexOf(to) > rank) depth.set(to, Math.max(depth.get(to) ?? 0, (depth.get(step) ?? 0) + 1));
+/** `links` has at most one per pair of steps: the direction that the evidence favours. */
+export function layOutSteps(steps: readonly string[], links: readonly Link[]): Layout {
+  // Of equally sure ways, the last in the text is where the step ends.
+  const next = groupBy(
+    links.toReversed().toSorted((a, b) => b.weight - a.weight),
+    ({ from }) => from,
+  );
+  const pathFrom = (start: string): string[] => {
+    const path = [start];
+    for (const step of path) {
+      const onward = (next.get(step) ?? []).filter(({ to }) => !path.includes(to));
+      // A way that goes on is preferred to an equally sure one that stops.
+      const best = onward.find(({ weight, to }) => weight === onward[0]?.weight && next.has(to)) ?? onward[0];
+      if (best) path.push(best.to);
     }
-  });
-  return depth;
+    return path;
+  };
+  const pull = (step: string): number =>
+    links.reduce((most, { to, weight }) => (to === step ? Math.max(most, weight) : most), 0);
+  const lead = (step: string): number => next.get(step)?.[0]?.weight ?? 0;
+  // The entry leads surely to the most, and little leads to it.
+  const merit = (step: string): number =>
+    (reachable(step, next, 3).size + reachable(step, next, 0).size / 100 + lead(step) / 10) *
+    (pull(step) >= lead(step) ? 0.5 : 1);
+  const merits = new Map(steps.map((step) => [step, merit(step)]));
+  const byMerit = steps.toSorted((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0));
+
+  const orders = new Map<string, number>();
+  for (const root of byMerit) {
+    if (orders.has(root)) continue;
+    const part = depthsFrom(root, next, orders);
+    // What the entry does not lead to goes just before where it joins in.
+    const joins = [...part].flatMap(([step, depth]) =>
+      (next.get(step) ?? []).filter(({ to }) => orders.has(to)).map((link) => ({ ...link, depth })),
+    );
+    const [join] = joins.sort((a, b) => b.weight - a.weight);
+    const shift = join ? (orders.get(join.to) ?? 0) - join.depth - 1 : 0;
+    for (const [step, depth] of part) orders.set(step, depth + shift);
+  }
+  const used = [...new Set(orders.values())].sort((a, b) => a - b);
+  return {
+    orders: new Map(Array.from(orders, ([step, order]) => [step, used.indexOf(order)])),
+    mainPath: pathFrom(byMerit[0] ?? ""),
+  };
+}
+
+/** The longest way to each step not yet placed, leaving out the ways that close a circle. */
+function depthsFrom(
+  root: string,
+  next: ReadonlyMap<string, readonly Link[]>,
+  placed: ReadonlyMap<string, number>,
+): Map<string, number> {
+  // The surest ways are taken first, so that it is a doubtful one that closes a circle.
+  const kept = new Map<string, Link[]>();
+  const reached = new Set([root]);
+  const waiting = [...(next.get(root) ?? [])];
+  while (waiting.length > 0) {
+    const link = waiting.splice(
+      waiting.reduce((best, { weight }, index) => (weight > (waiting[best]?.weight ?? 0) ? index : best), 0),
+      1,
+    )[0];
+    if (!link || placed.has(link.to) || reachable(link.to, kept, 0).has(link.from)) continue;
+    kept.set(link.from, [...(kept.get(link.from) ?? []), link]);
+    if (!reached.has(link.to)) waiting.push(...(next.get(link.to) ?? []));
+    reached.add(link.to);
+  }
+  const depths = new Map([[root, 0]]);
+  const entering = groupBy([...kept.values()].flat(), ({ to }) => to);
+  const depthOf = (step: string): number => {
+    const depth = depths.get(step) ?? Math.max(...(entering.get(step) ?? []).map(({ from }) => depthOf(from) + 1));
+    depths.set(step, depth);
+    return depth;
+  };
+  reached.forEach(depthOf);
+  return depths;
 }

@@ -75,8 +75,9 @@ export class OpenStay {
     this.#setting = setting;
     this.#ledger = new Ledger(setting.pricing, setting.window);
     const { graph, step } = opening.in ?? {};
-    const selfReturn = step && graph?.declaredReturn(step.name, step.name);
-    const checker = selfReturn && (selfReturn.checker ?? step.agents.at(-1)?.name);
+    const selfReturn =
+      step && graph?.workflow.kind === "cycle" ? graph.declaredReturn(step.name, step.name) : undefined;
+    const checker = selfReturn && (selfReturn.checker ?? step?.agents.at(-1)?.name);
     this.#checker = checker && roleKey(checker);
   }
 

@@ -1,0 +1,167 @@
+// Opens the files that discovery reads, each once, and follows their includes within the allowed folders.
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Problem } from "../adapter/contract.ts";
+import { MAX_DEFINITION_BYTES } from "../adapter/definitions.ts";
+import { reasonOf } from "../adapter/files.ts";
+import { readText } from "../adapter/text.ts";
+import { isWithin, realPath, statOf } from "../project/locate.ts";
+import { type Cues, cuesFor } from "./cues/cues.ts";
+import type { Definition } from "./definitions.ts";
+import { type Page, parsePage, type Sentence } from "./markdown.ts";
+
+const MAX_DEPTH = 4;
+const MAX_INCLUDES = 60;
+const MAX_TOTAL_BYTES = 64 * 2 ** 20;
+const MAX_REMEMBERED = 2000;
+const MARKDOWN_PATH = /(?<![\w./~$}-])(@?)((?:~|\$HOME|\$\{\w+\}|[A-Za-z]:)?[\p{L}\p{N}_./\\-]{1,240}\.md)(?![\w-])/gu;
+
+export interface Text extends Page {
+  readonly path: string;
+  readonly shownPath: string;
+  readonly whole: string;
+  readonly cues: Cues;
+}
+
+/** A Markdown file that a sentence names. */
+export interface Reference {
+  readonly target: Text;
+  readonly sentence: Sentence;
+  /** Whether it is to be read as part of the instructions. */
+  readonly isInclude: boolean;
+}
+
+/** The user's own definitions are read for every project, and projects hold copies of the same frameworks. */
+const remembered = new Map<string, Page & { readonly cues: Cues }>();
+
+export class Library {
+  readonly problems: Problem[] = [];
+  /** Every path whose content, or absence, the result depends on. */
+  readonly consulted = new Set<string>();
+  readonly #texts = new Map<string, Text | undefined>();
+  readonly #references = new Map<Text, readonly Reference[]>();
+  readonly #isFile = new Map<string, boolean>();
+  #bytes = 0;
+
+  open(path: string, shownPath: string): Text | undefined {
+    if (!this.#texts.has(path)) this.#texts.set(path, this.#read(path, shownPath));
+    return this.#texts.get(path);
+  }
+
+  shownPathOf(path: string): string | undefined {
+    return this.#texts.get(path)?.shownPath;
+  }
+
+  /** The files that a text includes, at any depth up to the limit, nearest first. */
+  includesOf(text: Text, definition: Definition, isBarred: (text: Text) => boolean): Text[] {
+    const depths = new Map([[text, 0]]);
+    for (const [current, depth] of depths) {
+      for (const { target, isInclude, sentence } of depth < MAX_DEPTH ? this.referencesIn(current, definition) : []) {
+        if (target === text && current !== text && sentence.text.includes("@")) {
+          this.problems.push({
+            path: current.path,
+            reason: `line ${sentence.line} includes ${text.shownPath}, which includes it; the circle was not followed`,
+          });
+        }
+        if (isInclude && !depths.has(target) && !isBarred(target) && depths.size <= MAX_INCLUDES)
+          depths.set(target, depth + 1);
+      }
+    }
+    return [...depths.keys()].slice(1);
+  }
+
+  referencesIn(text: Text, definition: Definition): readonly Reference[] {
+    const known = this.#references.get(text);
+    if (known) return known;
+    const references = text.sentences.flatMap((sentence) => {
+      if (!sentence.text.includes(".md")) return [];
+      return [...sentence.text.matchAll(MARKDOWN_PATH)].flatMap(({ 1: at, 2: written = "", index }) => {
+        const isLink = sentence.text.endsWith("](", index);
+        const before = `${sentence.lead} ${sentence.text.slice(0, index)}`.toLowerCase();
+        const isMarked = at === "@" || isLink;
+        const target =
+          isMarked || written.includes("/") ? this.#resolve(written, at === "@", text, definition) : undefined;
+        if (!target || target === text) return [];
+        const isAside = (["negation", "related", "example"] as const).some((cue) =>
+          text.cues.has(cue, `${before}\uf8f0`),
+        );
+        const isInstruction =
+          text.cues.has("include", `${sentence.lead} ${sentence.text}`.toLowerCase()) ||
+          sentence.text.length < written.length + 8;
+        return [{ target, sentence, isInclude: at === "@" || (isInstruction && !isAside) }];
+      });
+    });
+    this.#references.set(text, references);
+    return references;
+  }
+
+  #read(path: string, shownPath: string): Text | undefined {
+    this.consulted.add(path);
+    try {
+      if (this.#bytes > MAX_TOTAL_BYTES)
+        throw new Error(`the project's definitions pass the limit of ${MAX_TOTAL_BYTES / 2 ** 20} MiB in all`);
+      const whole = readText(path, MAX_DEFINITION_BYTES);
+      this.#bytes += whole.length;
+      if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+      // Most files that are named are never looked into.
+      const page = (): Page & { readonly cues: Cues } => {
+        const parsed = remembered.get(whole) ?? { ...parsePage(whole), cues: cuesFor(whole) };
+        remembered.set(whole, parsed);
+        return parsed;
+      };
+      let parsed: ReturnType<typeof page> | undefined;
+      return {
+        path,
+        shownPath,
+        whole,
+        get frontMatter() {
+          return (parsed ??= page()).frontMatter;
+        },
+        get flaw() {
+          return (parsed ??= page()).flaw;
+        },
+        get sentences() {
+          return (parsed ??= page()).sentences;
+        },
+        get cues() {
+          return (parsed ??= page()).cues;
+        },
+      };
+    } catch (error) {
+      this.problems.push({ path, reason: reasonOf(error) });
+      return undefined;
+    }
+  }
+
+  #resolve(written: string, isMarked: boolean, from: Text, { reach }: Definition): Text | undefined {
+    const path = written.replaceAll("\\", "/");
+    const rest = path.replace(/^(?:~|\$HOME|\$\{\w+\})\//, "");
+    // An installer writes its own machine's prefix. What follows a harness's folder is still right.
+    const tail = /(?:^|\/)(\.[a-z][\w-]*\/.+)$/.exec(rest)?.[1];
+    const folder = dirname(from.path);
+    const bases = rest !== path || isAbsolute(path) ? [] : [folder, dirname(folder), dirname(dirname(folder))];
+    const candidates = [
+      ...bases.map((base) => resolve(base, path)),
+      ...reach.flatMap(({ folder: root }) => [
+        resolve(root, rest),
+        ...(tail ? [join(root, tail), join(dirname(root), tail)] : []),
+      ]),
+    ];
+    // If an include that is missing turns up, the result changes.
+    if (isMarked) for (const candidate of candidates.slice(0, bases.length + 3)) this.consulted.add(candidate);
+    for (const candidate of candidates) {
+      if (!reach.some(({ folder: root }) => isWithin(candidate, root)) || !this.#exists(candidate)) continue;
+      // A link may lead out of the allowed folders.
+      const real = realPath(candidate);
+      const root = reach.find(({ folder: allowed }) => isWithin(real, realPath(allowed)));
+      if (root)
+        return this.open(candidate, join(root.shown, relative(realPath(root.folder), real)).replaceAll(sep, "/"));
+    }
+    return undefined;
+  }
+
+  #exists(path: string): boolean {
+    const isFile = this.#isFile.get(path) ?? statOf(path)?.isFile() === true;
+    this.#isFile.set(path, isFile);
+    return isFile;
+  }
+}

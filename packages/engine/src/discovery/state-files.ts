@@ -1,0 +1,102 @@
+// Which files the steps read and write, and which of those hold the state of the work.
+import { groupBy } from "../merge/order.ts";
+import type { StateFile } from "../workflow/schema.ts";
+import type { Text } from "./library.ts";
+import type { Found } from "./limits.ts";
+
+const PLACEHOLDER =
+  /\$?\{[^{}\s]{0,40}\}|\[[^[\]\s]{1,40}\](?!\()|<[^<>\s]{1,40}>|\$[A-Za-z_]+|YYYY-MM-DD|\bN{2,3}\b|\bX{2,3}\b|\b[A-Z]+(?:_[A-Z]+)*_DIR(?:ECTORY)?\b/g;
+const EXTENSION = /\.(?:md|txt|json|ya?ml|toml)\b/;
+const PATH =
+  /(?<![\w./*~:\u00c0-\u024f-])(?:\.\/)?((?:[\w.*\u00c0-\u024f-]{1,60}\/){0,8}[\w*\u00c0-\u024f-][\w.*\u00c0-\u024f-]{0,80}\.(?:md|txt|json|ya?ml|toml))(?![\w-])/g;
+/** Every project has these, whatever its workflow. */
+const COMMONPLACE =
+  /(?:^|\/)(?:readme|changelog|contributing|license|claude|agents?|gemini|skill|package(?:-lock)?|[tj]sconfig|settings|config|pyproject|cargo)\.\w+$|templates?\b|^[*/.-]*\.\w+$/i;
+/** With more candidates than this, a file must concern two steps. */
+const FEW = 10;
+const MAX_STATE_FILES = 24;
+
+export interface FileUse extends Found<string> {
+  readonly isWrite: boolean;
+}
+
+const uses = new WeakMap<Text, FileUse[]>();
+
+/** The nearest verb before a name says what is done with it; failing that, the nearest after, then the introduction's. */
+function isWritten(before: string, after: string, lead: string, { cues }: Text): boolean {
+  const last = (cue: "write" | "read", text: string): number => cues.all(cue, text).at(-1)?.index ?? -1;
+  const first = (cue: "write" | "read"): number => cues.all(cue, after)[0]?.index ?? Number.POSITIVE_INFINITY;
+  const nearness =
+    last("write", before) - last("read", before) ||
+    Number(first("write") < first("read")) - Number(first("read") < first("write"));
+  return (nearness || last("write", lead) - last("read", lead)) > 0;
+}
+
+export function filesIn(text: Text): FileUse[] {
+  const known = uses.get(text);
+  if (known) return known;
+  const found = text.sentences.flatMap((sentence) => {
+    if (!EXTENSION.test(sentence.text)) return [];
+    const line = sentence.text.replace(PLACEHOLDER, "*");
+    const paths = [...line.matchAll(PATH)];
+    return paths.flatMap(({ 0: whole, 1: written = "", index }, rank) => {
+      const value = written.replace(/\*[*-]*\*/g, "*").replace(/^(?:\*\/)+/, "");
+      if (COMMONPLACE.test(value) || value.split("/").includes("..")) return [];
+      // Where the verb comes last, the one before a name belongs to the name before.
+      const isVerbLast = /[\u3040-\u30ff]/.test(line);
+      const before = isVerbLast ? "" : line.slice(0, index).toLowerCase();
+      const after = line.slice(index + whole.length, isVerbLast ? undefined : paths[rank + 1]?.index).toLowerCase();
+      return [{ value, text, sentence, isWrite: isWritten(before, after, sentence.lead, text) }];
+    });
+  });
+  uses.set(text, found);
+  return found;
+}
+
+const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** A bare name stands for the full path that the workflow gives it most often, or for that name in any folder. */
+export function stateFilesOf(
+  steps: ReadonlyMap<string, readonly FileUse[]>,
+  isDefinition: (path: string) => boolean,
+): { file: StateFile; first: FileUse; step: string }[] {
+  const all = [...steps].flatMap(([step, own]) =>
+    own.filter(({ value }) => !isDefinition(value)).map((use) => ({ step, use })),
+  );
+  const full = groupBy(
+    all.map(({ use }) => use.value).filter((path) => path.includes("/")),
+    nameOf,
+  );
+  const pathOf = (value: string): string => {
+    if (value.includes("/")) return value;
+    const [likeliest] = [...groupBy(full.get(value) ?? [], (path) => path).values()].sort(
+      (a, b) => b.length - a.length,
+    );
+    const bare = all.filter(({ use }) => use.value === value).length;
+    return likeliest?.[0] && likeliest.length * 20 >= bare ? likeliest[0] : `**/${value}`;
+  };
+  const paths = new Map([...new Set(all.map(({ use }) => use.value))].map((value) => [value, pathOf(value)]));
+  const files = [...groupBy(all, ({ use }) => paths.get(use.value) ?? "")].flatMap(([path, mentions]) => {
+    const who = (isWrite: boolean): string[] => [
+      ...new Set(mentions.filter(({ use }) => use.isWrite === isWrite).map(({ step }) => step)),
+    ];
+    const write = mentions.find(({ use }) => use.isWrite);
+    const concerned = new Set(mentions.map(({ step }) => step)).size;
+    return write
+      ? [
+          {
+            file: { path, writtenBy: who(true), readBy: who(false) },
+            first: write.use,
+            step: write.step,
+            concerned,
+            count: mentions.length,
+          },
+        ]
+      : [];
+  });
+  const likeliest = files
+    .filter(({ concerned }) => files.length <= FEW || concerned > 1)
+    .toSorted((a, b) => b.concerned - a.concerned || b.count - a.count)
+    .slice(0, MAX_STATE_FILES);
+  return files.filter((file) => likeliest.includes(file));
+}
