@@ -1,0 +1,30 @@
+import { basename } from "node:path";
+import { type Adapter, followJsonl, readJsonl } from "@escouade/engine/adapter";
+import { findDefinitions, findHistory, findTranscript, isCompressed, TITLES_FILE } from "./folders.ts";
+import { readHook } from "./hook.ts";
+import { rolloutFormat } from "./rollout/format.ts";
+import { titlesFormat } from "./titles.ts";
+import { decompressed } from "./zstd.ts";
+
+export const codex: Adapter = {
+  harness: "codex",
+  label: "Codex",
+  version: 1,
+  abilities: {
+    transcript: { step: true, subagent: true, cost: true, time: true },
+    hook: { step: true, subagent: true, cost: true, time: true },
+  },
+  findHistory,
+  findTranscript,
+  read({ path }, position, host) {
+    if (basename(path) === TITLES_FILE) return followJsonl(path, position, titlesFormat);
+    const format = rolloutFormat(path, host);
+    if (!isCompressed(path)) return followJsonl(path, position, format);
+    return (async function* () {
+      const { Decompress } = await import("fzstd");
+      yield* readJsonl(decompressed(path, Decompress), position, format);
+    })();
+  },
+  readHook,
+  findDefinitions,
+};

@@ -1,0 +1,108 @@
+// Where Codex keeps things.
+import { closeSync, openSync, readdirSync, readSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import {
+  asObject,
+  type DefinitionFolder,
+  fileSource,
+  findFiles,
+  type History,
+  type Host,
+  isMissing,
+  type Problem,
+  parseObject,
+  reasonOf,
+  type Source,
+} from "@escouade/engine/adapter";
+import { type Lineage, lineageOf } from "./rollout/lineage.ts";
+
+export const TITLES_FILE = "session_index.jsonl";
+const ROLLOUT = /^rollout-.*\.json(?:l|l\.zst)?$/;
+const MAX_FIRST_LINE_BYTES = 512 * 1024;
+
+export const isCompressed = (path: string): boolean => path.endsWith(".zst");
+const isWholeFile = ({ path }: Source): boolean => path.endsWith(".json");
+
+function codexHome(host: Host): string {
+  return host.env.CODEX_HOME ? resolve(host.env.CODEX_HOME) : join(host.home, ".codex");
+}
+
+export function findHistory(host: Host): History {
+  const home = codexHome(host);
+  const places = [join(home, "sessions"), join(home, "archived_sessions")];
+  const found = places.map((place) => findFiles(place, (name) => ROLLOUT.test(name)));
+  const files = found.flatMap(({ sources }) => sources);
+  const problems = [...found.flatMap((place) => place.problems), ...unreadable(files.filter(isWholeFile))];
+  // While Codex compresses or restores a rollout both files exist, and only the plain one is sure to be whole.
+  const paths = new Set(files.map(({ path }) => path));
+  const sources = files.filter(
+    (file) => !isWholeFile(file) && !(isCompressed(file.path) && paths.has(file.path.slice(0, -".zst".length))),
+  );
+  const titles = join(home, TITLES_FILE);
+  try {
+    if (sources.length > 0) sources.push(fileSource(titles));
+  } catch (error) {
+    if (!isMissing(error)) problems.push({ path: titles, reason: reasonOf(error) });
+  }
+  return { places, sources, problems };
+}
+
+/** One problem for all of them, since it is shown at every command. */
+function unreadable([first, ...others]: readonly Source[]): Problem[] {
+  if (!first) return [];
+  const subject = others.length === 0 ? "it is" : `it and ${others.length} more are`;
+  return [{ path: first.path, reason: `${subject} in the whole-file format of April 2025, which is not read` }];
+}
+
+/** The rollout, then those of its sub-agents that lie in the same folder. */
+export function findTranscript(path: string): Source[] {
+  if (isCompressed(path)) return ROLLOUT.test(basename(path)) ? [fileSource(path)] : [];
+  const own = lineageIn(path);
+  if (!own) return [];
+  const family = new Set([own.thread]);
+  const sources = [fileSource(path)];
+  // Names sort by time, so a parent comes before its children.
+  for (const other of rolloutsBeside(path).sort()) {
+    try {
+      const lineage = lineageIn(other);
+      if (lineage?.launcher === undefined || !family.has(lineage.launcher)) continue;
+      sources.push(fileSource(other));
+      family.add(lineage.thread);
+    } catch {
+      // A neighbour that cannot be read is not known to be part of this session.
+    }
+  }
+  return sources;
+}
+
+function rolloutsBeside(path: string): string[] {
+  return readdirSync(dirname(path), { withFileTypes: true })
+    .filter((entry) => entry.isFile() && /^rollout-.*\.jsonl$/.test(entry.name) && entry.name !== basename(path))
+    .map(({ name }) => join(dirname(path), name));
+}
+
+function lineageIn(path: string): Lineage | undefined {
+  const bytes = Buffer.allocUnsafe(MAX_FIRST_LINE_BYTES);
+  const file = openSync(path, "r");
+  try {
+    const head = bytes.subarray(0, readSync(file, bytes, 0, bytes.length, 0));
+    const end = head.indexOf(0x0a);
+    const record = parseObject(head.toString("utf8", 0, end < 0 ? head.length : end).trim());
+    return record?.type === "session_meta" ? lineageOf(asObject(record.payload) ?? {}) : undefined;
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function findDefinitions(host: Host, project: string): DefinitionFolder[] {
+  const roots = [
+    { shared: join(project, ".agents"), own: join(project, ".codex"), scope: "project" },
+    { shared: join(host.home, ".agents"), own: codexHome(host), scope: "user" },
+  ] as const;
+  return roots.flatMap(({ shared, own, scope }): DefinitionFolder[] => [
+    { path: join(shared, "skills"), kind: "skill", scope },
+    { path: join(own, "skills"), kind: "skill", scope },
+    { path: join(own, "prompts"), kind: "command", scope },
+    { path: join(own, "agents"), kind: "agent", scope, suffix: ".toml" },
+  ]);
+}

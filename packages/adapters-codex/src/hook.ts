@@ -1,0 +1,152 @@
+// Hook payloads. Their turn, call and response ids are the rollout's, so the two channels share keys.
+import {
+  asksQuestion,
+  asObject,
+  asText,
+  excerpt,
+  fingerprint,
+  type HookCall,
+  type JsonObject,
+  type Observation,
+  parseObject,
+  programOf,
+  type Reporter,
+} from "@escouade/engine/adapter";
+import { unpromptedKey } from "./rollout/turns.ts";
+import { mentionsIn, skillReadBy } from "./skills.ts";
+import { tokensOf } from "./tokens.ts";
+import { commandText, PATCH, QUESTION, roleOf, SHELL, SPAWN, toolName } from "./tools.ts";
+import { writesOfPatch } from "./writes.ts";
+
+/** What every fact of a payload has. The key is the turn's id. */
+interface Place {
+  readonly key: string;
+  readonly at: number;
+  readonly line: 0;
+  readonly agent: string | undefined;
+}
+
+type Reader = (payload: JsonObject, place: Place) => Observation[];
+
+/**
+ * No payload has both a launch's id and its sub-agent's, and the sub-agent's have no prompt. With the role in the
+ * prompt's place, the launches of a role are paired in order with the sub-agents of that role.
+ */
+const pairing = (role: string): string => fingerprint(`role ${role}`);
+
+const readPrompt: Reader = (payload, place) => {
+  const text = asText(payload.prompt) ?? "";
+  const prompt = text ? fingerprint(text) : undefined;
+  if (place.agent) return [{ type: "turn-started", ...place, origin: "parent", prompt }];
+  const start: Observation = { type: "turn-started", ...place, origin: "person", prompt };
+  const { names, args } = mentionsIn(text);
+  const [name] = names;
+  return name ? [start, { type: "command-invoked", ...place, name, args, by: "person", guessed: true }] : [start];
+};
+
+const readRequest: Reader = (payload, place) => {
+  const attempt = `${asText(payload.request_id) ?? `${place.key}:${place.at}`}:${payload.attempt_number ?? 1}`;
+  const tokens = tokensOf(payload.token_usage);
+  const model = asText(payload.model) ?? null;
+  if (tokens) return [{ type: "request-made", ...place, key: asText(payload.response_id) ?? attempt, model, tokens }];
+  if (payload.status !== "failed") return [];
+  const error = asText(payload.error);
+  const message = asText(asObject(parseObject(error ?? "")?.error)?.message) ?? error;
+  return [{ type: "request-failed", ...place, key: attempt, error: excerpt(message) }];
+};
+
+const readCall: Reader = (payload, turn) => {
+  const key = asText(payload.tool_use_id);
+  const tool = toolName(asText(payload.tool_name) ?? "");
+  if (!key || !tool) return [];
+  const place = { ...turn, key };
+  const command = tool === SHELL ? commandText(asObject(payload.tool_input)?.command) : undefined;
+  const shell = command && { fingerprint: fingerprint(command), program: programOf(command) };
+  const called: Observation = { type: "tool-called", ...place, tool, ...shell };
+  return tool === QUESTION ? [called, { type: "question-asked", ...place, call: key }] : [called];
+};
+
+const readResult: Reader = (payload, turn) => {
+  const key = asText(payload.tool_use_id);
+  if (!key) return [];
+  const place = { ...turn, key };
+  const tool = toolName(asText(payload.tool_name) ?? "");
+  const response = asText(payload.tool_response) ?? "";
+  // A shell's response is its bare output, which does not say how the command ended.
+  if (tool === SHELL) {
+    const name = skillReadBy(commandText(asObject(payload.tool_input)?.command) ?? "");
+    const wasRead = name !== undefined && !/^.*SKILL\.md.*No such file/.test(response);
+    return wasRead ? [{ type: "command-invoked", ...place, name, by: "agent" }] : [];
+  }
+  if (tool === PATCH && /^(?:Exit code: [^0]|apply_patch verification failed)/.test(response))
+    return [{ type: "tool-ended", ...place, outcome: "failed" }];
+  return [{ type: "tool-ended", ...place, outcome: "ok" }, ...effectsOf(tool, payload, place)];
+};
+
+function effectsOf(tool: string, payload: JsonObject, place: Place): Observation[] {
+  const input = asObject(payload.tool_input) ?? {};
+  if (tool === QUESTION) return [{ type: "question-answered", ...place }];
+  if (tool === PATCH) {
+    const writes = writesOfPatch(asText(input.command) ?? "", asText(payload.cwd));
+    return writes.map((write) => ({ type: "file-written", ...place, key: `${place.key}:${write.path}`, ...write }));
+  }
+  if (tool !== SPAWN) return [];
+  const response = asObject(payload.tool_response) ?? parseObject(asText(payload.tool_response) ?? "");
+  if (!response) return [];
+  const role = roleOf(input);
+  const child = asText(response.agent_id);
+  const launch: Observation = { type: "subagent-launched", ...place, role, task: pairing(role) };
+  return child ? [launch, { type: "work-started", ...place, child }] : [launch];
+}
+
+const readSubagentStart: Reader = (payload, place) => {
+  if (!place.agent) return [];
+  const role = roleOf(payload);
+  return [
+    { type: "subagent-started", ...place, key: place.agent, role, task: pairing(role) },
+    { type: "turn-started", ...place, origin: "parent" },
+  ];
+};
+
+const readStop: Reader = (payload, turn) => {
+  // A turn that a hook sent back to work stops more than once.
+  const place = payload.stop_hook_active === true ? { ...turn, key: `${turn.key}:${turn.at}` } : turn;
+  const end: Observation = { type: "turn-ended", ...place, outcome: "done" };
+  return asksQuestion(asText(payload.last_assistant_message) ?? "")
+    ? [{ type: "question-asked", ...place }, end]
+    : [end];
+};
+
+const readCompactionStart: Reader = ({ trigger }, place) =>
+  trigger === "manual" ? [{ type: "turn-started", ...place, key: unpromptedKey(place.key), origin: "notice" }] : [];
+
+const readCompaction: Reader = (payload, place) => {
+  const trigger = payload.trigger === "manual" || payload.trigger === "auto" ? payload.trigger : undefined;
+  const compacted: Observation = { type: "context-compacted", ...place, key: `${place.key}:${place.at}`, trigger };
+  return trigger === "manual" ? [compacted, { type: "turn-ended", ...place, outcome: "done" }] : [compacted];
+};
+
+const READERS: ReadonlyMap<string, Reader> = new Map([
+  ["UserPromptSubmit", readPrompt],
+  ["PostModelRequest", readRequest],
+  ["PreToolUse", readCall],
+  ["PostToolUse", readResult],
+  ["SubagentStart", readSubagentStart],
+  ["SubagentStop", (payload, place) => (place.agent ? readStop(payload, place) : [])],
+  ["Stop", readStop],
+  ["Interrupt", (_, place) => [{ type: "turn-ended", ...place, outcome: "interrupted" }]],
+  ["PreCompact", readCompactionStart],
+  ["PostCompact", readCompaction],
+]);
+
+export function readHook({ payload, event, at }: HookCall, report: Reporter): void {
+  const session = asText(payload.session_id);
+  if (session === undefined) return;
+  const name = asText(payload.hook_event_name) ?? event ?? "";
+  const thread = asText(payload.agent_id) ?? asText(payload.thread_id);
+  const agent = thread === session ? undefined : thread;
+  const place: Place = { key: asText(payload.turn_id) ?? `${session}:${at}`, at, line: 0, agent };
+  if (agent === undefined && (name === "SessionStart" || name === "UserPromptSubmit"))
+    report.observe(session, { type: "session-seen", ...place, key: session, cwd: asText(payload.cwd) });
+  for (const fact of READERS.get(name)?.(payload, place) ?? []) report.observe(session, fact);
+}

@@ -1,0 +1,50 @@
+// Reads a rollout of any version. Neither `cli_version` nor `history_mode` says which records a file has.
+import {
+  asObject,
+  asTime,
+  expansionMatcher,
+  type Host,
+  type JsonlFormat,
+  type JsonObject,
+} from "@escouade/engine/adapter";
+import { findDefinitions } from "../folders.ts";
+import { RECORDS, readerIn } from "./records.ts";
+import { skim } from "./skim.ts";
+import { initialState, type Line, type State } from "./state.ts";
+import { assumeThread, endsCopy } from "./thread.ts";
+
+export function rolloutFormat(path: string, host: Host): JsonlFormat<State> {
+  let matcher: ReturnType<typeof expansionMatcher> | undefined;
+  const expansionOf: Line["expansionOf"] = (prompt, folder) => {
+    matcher ??= expansionMatcher(findDefinitions(host, folder ?? host.home).filter(({ kind }) => kind === "command"));
+    return matcher(prompt);
+  };
+  return {
+    start: initialState,
+    skim,
+    record: (record, state, report, line) =>
+      readRecord(path, record, { state, report, at: asTime(record.timestamp) ?? null, line, expansionOf }),
+  };
+}
+
+function readRecord(path: string, record: JsonObject, line: Line): void {
+  const { state, report } = line;
+  const read = readerIn(RECORDS, record.type, line);
+  if (!read) return;
+  const payload = asObject(record.payload);
+  if (!payload) return report.lose("damaged", line.line);
+  if (state.thread === "") {
+    const isMeta = record.type === "session_meta";
+    // Past line 1, a description may be that of the parent.
+    if (isMeta && line.line === 1) return read(payload, line);
+    if (isMeta && path.includes(String(payload.id))) return read(payload, line);
+    if (!assumeThread(path, line) && !isMeta) return report.lose("damaged", line.line);
+  }
+  if (state.copy) {
+    if (record.type === "response_item") return;
+    if (endsCopy(record, payload, line)) state.copy = undefined;
+    // The thread goes on from the copy's model and totals.
+    else if (record.type !== "turn_context" && payload.type !== "token_count") return;
+  }
+  read(payload, line);
+}

@@ -1,0 +1,90 @@
+// What is remembered between the lines of a rollout. It is stored, so its only texts are excerpts and fingerprints.
+import type { Expansion, Observation, Report } from "@escouade/engine/adapter";
+import type { Write } from "../writes.ts";
+
+export interface OpenCall {
+  readonly id: string;
+  readonly tool: string;
+  readonly at: number | null;
+  /** What follows if it works. */
+  skill?: string | undefined;
+  writes?: readonly Write[] | undefined;
+  role?: string | undefined;
+  task?: string | undefined;
+  target?: string | undefined;
+  /** Whether an item has already said what it did. */
+  hasItems?: boolean;
+}
+
+export interface Turn {
+  readonly id: string;
+  readonly at: number | null;
+  /** Whether Codex marks its start and end, which the oldest rollouts do not. */
+  readonly isMarked: boolean;
+  /** How it was reported to have started, if it has been. */
+  opened?: "prompted" | "unprompted";
+  asks?: boolean;
+  failed?: boolean;
+}
+
+/** A prompt that the model has yet to act on, and whose skills may still be injected. */
+export interface Prompt {
+  readonly key: string;
+  readonly at: number | null;
+  readonly line: number;
+  readonly fingerprint: string | undefined;
+  /** It came while a turn was running. */
+  readonly steers: boolean;
+  /** The fingerprints of the names that it mentions, in order. */
+  readonly mentions: readonly string[];
+  readonly args: string | undefined;
+  skill?: { readonly name: string; readonly rank: number };
+}
+
+export interface Copy {
+  /** The ordinal of the first record that is not copied, if the file gives it. */
+  readonly end: number | undefined;
+  /** When the last copied prompt was written. */
+  at: number | null;
+}
+
+export interface State {
+  /** Empty until the first record. */
+  thread: string;
+  session: string;
+  agent?: string | undefined;
+  cwd?: string | undefined;
+  model?: string | undefined;
+  tier?: string | undefined;
+  /** This version replaces a custom prompt with its text. */
+  expandsPrompts?: boolean;
+  /** Set while the records are the parent's. */
+  copy?: Copy | undefined;
+  turn?: Turn | undefined;
+  prompt?: Prompt | undefined;
+  calls: OpenCall[];
+  /** Running sub-agents, each with the call that set it to work. */
+  children: [child: string, call: string][];
+  /** The running total of the last `token_count`. */
+  total?: string | undefined;
+  /** The next new total only repeats a usage record. */
+  awaitsEcho?: boolean;
+  /** The totals go on from those of another file, and the model has not answered in this one yet. */
+  inheritsTotal?: boolean;
+  /** Set from a call until the usage of the request that made it. */
+  held?: Observation[] | undefined;
+}
+
+export const initialState = (): State => ({ thread: "", session: "", calls: [], children: [] });
+
+/** The line that is being read. */
+export interface Line {
+  readonly state: State;
+  readonly report: Report;
+  readonly at: number | null;
+  readonly line: number;
+  readonly expansionOf: (prompt: string, folder: string | undefined) => Expansion | undefined;
+}
+
+/** A key for a fact that has no id. */
+export const keyOf = ({ state, at, line }: Line): string => `${state.thread}:${at}:${line}`;

@@ -1,0 +1,178 @@
+// Turns, their prompts and their skills, and the order in which the facts inside them are reported.
+import {
+  asCount,
+  asksQuestion,
+  asObject,
+  asText,
+  excerpt,
+  fingerprint,
+  type JsonObject,
+  type Observation,
+  type Observed,
+} from "@escouade/engine/adapter";
+import { mentionsIn } from "../skills.ts";
+import { keyOf, type Line, type Turn } from "./state.ts";
+
+const MAX_HELD = 200;
+
+/** Compaction can run before a turn's prompt, so what no prompt started has a key of its own. */
+export const unpromptedKey = (turn: string): string => `${turn}:unprompted`;
+
+const emit = ({ state, report }: Line, fact: Observation): void => report.observe(state.session, fact);
+
+/** Reports a fact of the current turn, after the turn's start and its command. */
+export function observe(line: Line, fact: Observation): void {
+  const { turn, prompt, agent } = line.state;
+  if (prompt) settlePrompt(line);
+  if (turn && !turn.opened) {
+    turn.opened = "unprompted";
+    // As a notice, a turn such as `/compact` leaves the agent in its step.
+    emit(line, {
+      type: "turn-started",
+      key: unpromptedKey(turn.id),
+      at: turn.at,
+      line: line.line,
+      agent,
+      origin: "notice",
+    });
+  }
+  emit(line, fact);
+}
+
+/**
+ * Reports a fact that can move the agent to another step. Some versions write a request's usage only after its calls
+ * have run, and the request belongs to the step being left, so the fact waits for it.
+ */
+export function observeEffect(line: Line, fact: Observation): void {
+  const { held } = line.state;
+  if (!held) observe(line, fact);
+  else if (held.push(fact) > MAX_HELD) releaseEffects(line);
+}
+
+export function releaseEffects(line: Line): void {
+  const { held } = line.state;
+  line.state.held = undefined;
+  if (held) for (const fact of held) observe(line, fact);
+}
+
+function closeTurn(line: Line): void {
+  const { state, at } = line;
+  settlePrompt(line);
+  releaseEffects(line);
+  const { turn, agent } = state;
+  if (turn?.asks)
+    observe(line, { type: "question-asked", key: turn.id, at: turn.isMarked ? at : null, line: line.line, agent });
+  state.turn = undefined;
+}
+
+function openTurn(id: string | undefined, isMarked: boolean, line: Line): Turn {
+  closeTurn(line);
+  const { state, at } = line;
+  // Only a UUID is sure to be unique among threads.
+  const key = id === undefined ? keyOf(line) : id.length < 32 ? `${state.thread}:${id}` : id;
+  const turn: Turn = { id: key, at, isMarked };
+  state.turn = turn;
+  if (state.agent !== undefined) {
+    turn.opened = "prompted";
+    emit(line, { type: "turn-started", key, at, line: line.line, agent: state.agent, origin: "parent" });
+  }
+  return turn;
+}
+
+export function readTurnStart(payload: JsonObject, line: Line): void {
+  openTurn(asText(payload.turn_id), true, line);
+}
+
+export function readTurnEnd(payload: JsonObject, line: Line): void {
+  const { state, at } = line;
+  if (payload.error) readError(asObject(payload.error) ?? { message: payload.error }, line);
+  const { turn, agent } = state;
+  if (turn) turn.asks ||= asksQuestion(asText(payload.last_agent_message) ?? "");
+  closeTurn(line);
+  // A shell escape is a turn in which the agent does nothing.
+  if (turn && !turn.opened) return;
+  const outcome: Observed<"turn-ended">["outcome"] =
+    payload.type === "turn_aborted" ? "interrupted" : payload.error || turn?.failed ? "failed" : "done";
+  emit(line, { type: "turn-ended", key: turn?.id ?? keyOf(line), at, line: line.line, agent, outcome });
+}
+
+export function readError(error: JsonObject, line: Line): void {
+  const { state, at } = line;
+  if (state.turn?.failed) return;
+  if (state.turn) state.turn.failed = true;
+  const [info] = Object.values(asObject(error.codex_error_info) ?? {});
+  const status = asCount(asObject(info)?.http_status_code);
+  const text = excerpt(asText(error.message));
+  observe(line, {
+    type: "request-failed",
+    key: keyOf(line),
+    at,
+    line: line.line,
+    agent: state.agent,
+    status,
+    error: text,
+  });
+}
+
+/** A turn with a marked end has its last reply there. */
+export function readReply(text: string | undefined, { state }: Line): void {
+  state.inheritsTotal = false;
+  if (state.turn && !state.turn.isMarked) state.turn.asks = asksQuestion(text ?? "");
+}
+
+export function readPrompt(text: string, line: Line): void {
+  const { state } = line;
+  const prompt = text ? fingerprint(text) : undefined;
+  // A migrated file can have a prompt in both forms.
+  if (state.prompt && state.prompt.fingerprint === prompt && !state.prompt.skill) return;
+  settlePrompt(line);
+  releaseEffects(line);
+  const turn = state.turn?.isMarked ? state.turn : openTurn(undefined, false, line);
+  if (state.agent !== undefined) return;
+
+  const steers = turn.opened === "prompted";
+  const key = steers ? keyOf(line) : turn.id;
+  const at = turn.opened ? line.at : turn.at;
+  turn.opened = "prompted";
+  if (!steers) emit(line, { type: "turn-started", key, at, line: line.line, origin: "person", prompt });
+  const expansion = state.expandsPrompts ? line.expansionOf(text, state.cwd) : undefined;
+  const { names, args } = expansion ? { names: [expansion.name], args: expansion.args } : mentionsIn(text);
+  state.prompt = { key, at, line: line.line, fingerprint: prompt, steers, mentions: names.map(fingerprint), args };
+  if (expansion) readSkill(expansion.name, line);
+}
+
+/** Of the skills that a prompt injects, only the first that it names counts: the others would be empty stays. */
+export function readSkill(name: string, line: Line): void {
+  const { prompt, agent } = line.state;
+  if (agent !== undefined)
+    return observe(line, {
+      type: "command-invoked",
+      key: keyOf(line),
+      at: line.at,
+      line: line.line,
+      agent,
+      name,
+      by: "agent",
+    });
+  if (!prompt) return;
+  const index = prompt.mentions.indexOf(fingerprint(name));
+  const rank = index < 0 ? prompt.mentions.length : index;
+  if (!prompt.skill || rank < prompt.skill.rank) prompt.skill = { name, rank };
+  if (rank === 0) settlePrompt(line);
+}
+
+function settlePrompt(line: Line): void {
+  const { prompt } = line.state;
+  line.state.prompt = undefined;
+  if (!prompt?.skill) return;
+  const place = { key: prompt.key, at: prompt.at, line: prompt.line };
+  // Words typed into a running turn are part of it, unless they load a skill.
+  if (prompt.steers) emit(line, { type: "turn-started", ...place, origin: "person", prompt: prompt.fingerprint });
+  emit(line, { type: "command-invoked", ...place, name: prompt.skill.name, args: prompt.args, by: "person" });
+}
+
+export function readCompaction(_: JsonObject, line: Line): void {
+  const { agent, turn } = line.state;
+  const trigger = turn?.opened === "prompted" ? "auto" : undefined;
+  observe(line, { type: "context-compacted", key: keyOf(line), at: line.at, line: line.line, agent, trigger });
+}

@@ -1,0 +1,29 @@
+// What the rollouts and the hooks both need to know of Codex's tools.
+import { asText, excerpt, type Json, type JsonObject } from "@escouade/engine/adapter";
+
+/** Codex has had many names for it, and hooks have another. */
+export const SHELL = "shell";
+export const PATCH = "apply_patch";
+export const SPAWN = "spawn_agent";
+export const QUESTION = "request_user_input";
+/** Code mode's one tool, whose script calls the others. */
+export const SCRIPT = "exec";
+
+const SHELLS = new Set(["Bash", "exec_command", "shell_command", "local_shell", "container.exec"]);
+
+/** Hooks put the namespace before the name, with nothing between them. */
+export const toolName = (name: string): string => (SHELLS.has(name) ? SHELL : name.replace(/^collaboration(?=.)/, ""));
+
+/** Whether the tool sets a sub-agent to work again. */
+export const wakesSubagent = (tool: string): boolean => tool === "send_input" || tool === "followup_task";
+
+export const roleOf = (input: JsonObject): string => excerpt(asText(input.agent_type)) ?? "default";
+
+export const targetOf = (input: JsonObject): string | undefined => excerpt(asText(input.target) ?? asText(input.id));
+
+/** A command as the model wrote it, without the shell that was started for it. */
+export function commandText(command: Json | undefined): string | undefined {
+  if (!Array.isArray(command)) return asText(command);
+  const isWrapped = command.length >= 3 && /^(?:-l?c|-Command|\/c)$/i.test(String(command.at(-2)));
+  return asText(isWrapped ? command.at(-1) : command.join(" "));
+}
