@@ -17,7 +17,7 @@ export const codex: Adapter = {
   findHistory,
   findTranscript,
   read({ path }, position, host) {
-    if (basename(path) === TITLES_FILE) return followJsonl(path, position, titlesFormat);
+    if (basename(path) === TITLES_FILE) return followJsonl(path, position, titlesFormat(host));
     const format = rolloutFormat(path, host);
     if (!isCompressed(path)) return followJsonl(path, position, format);
     return (async function* () {

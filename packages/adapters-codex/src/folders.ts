@@ -21,6 +21,8 @@ const ROLLOUT = /^rollout-.*\.json(?:l|l\.zst)?$/;
 const MAX_FIRST_LINE_BYTES = 512 * 1024;
 
 export const isCompressed = (path: string): boolean => path.endsWith(".zst");
+export const threadInName = (path: string): string | undefined =>
+  /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl(?:\.zst)?$/.exec(path)?.[1];
 const isWholeFile = ({ path }: Source): boolean => path.endsWith(".json");
 
 function codexHome(host: Host): string {

@@ -1,14 +1,20 @@
 // Codex keeps the names of threads in one file, apart from their rollouts. A rename adds a line.
-import { asText, asTime, excerpt, type JsonlFormat } from "@escouade/engine/adapter";
+import { asText, asTime, excerpt, type Host, type JsonlFormat } from "@escouade/engine/adapter";
+import { findHistory, threadInName } from "./folders.ts";
 
-export const titlesFormat: JsonlFormat<null> = {
-  start: () => null,
-  record(record, _, report, line) {
-    const id = asText(record.id);
-    if (id === undefined) return report.lose("unknown", line, asText(record.type));
-    const title = excerpt(asText(record.thread_name));
-    const at = asTime(record.updated_at) ?? null;
-    if (title)
-      report.observe(id, { type: "session-titled", key: `${id}:${at ?? line}`, at, line, title, by: "harness" });
-  },
-};
+export function titlesFormat(host: Host): JsonlFormat<null> {
+  let threads: Set<string | undefined> | undefined;
+  return {
+    start: () => null,
+    record(record, _, report, line) {
+      const id = asText(record.id);
+      if (id === undefined) return report.lose("unknown", line, asText(record.type));
+      // A name outlives a deleted rollout, and would show as an empty session.
+      threads ??= new Set(findHistory(host).sources.map(({ path }) => threadInName(path)));
+      const title = threads.has(id) ? excerpt(asText(record.thread_name)) : undefined;
+      const at = asTime(record.updated_at) ?? null;
+      if (title)
+        report.observe(id, { type: "session-titled", key: `${id}:${at ?? line}`, at, line, title, by: "harness" });
+    },
+  };
+}

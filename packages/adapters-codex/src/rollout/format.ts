@@ -7,7 +7,7 @@ import {
   type JsonlFormat,
   type JsonObject,
 } from "@escouade/engine/adapter";
-import { findDefinitions } from "../folders.ts";
+import { findDefinitions, threadInName } from "../folders.ts";
 import { RECORDS, readerIn } from "./records.ts";
 import { skim } from "./skim.ts";
 import { initialState, type Line, type State } from "./state.ts";
@@ -36,8 +36,7 @@ function readRecord(path: string, record: JsonObject, line: Line): void {
   if (state.thread === "") {
     const isMeta = record.type === "session_meta";
     // Past line 1, a description may be that of the parent.
-    if (isMeta && line.line === 1) return read(payload, line);
-    if (isMeta && path.includes(String(payload.id))) return read(payload, line);
+    if (isMeta && (line.line === 1 || payload.id === threadInName(path))) return read(payload, line);
     if (!assumeThread(path, line) && !isMeta) return report.lose("damaged", line.line);
   }
   if (state.copy) {

@@ -1,5 +1,6 @@
 // Whose rollout this is, and which of its records are a copy of its parent's.
 import { asCount, asObject, asText, excerpt, type JsonObject } from "@escouade/engine/adapter";
+import { threadInName } from "../folders.ts";
 import { lineageOf } from "./lineage.ts";
 import type { Line } from "./state.ts";
 
@@ -11,7 +12,7 @@ const FIRST_WITHOUT_PROMPTS = 117;
 
 /** Takes the thread from the file's name, when its first line is lost. Returns false if the name has none. */
 export function assumeThread(path: string, { state, report, at, line }: Line): boolean {
-  const id = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl(?:\.zst)?$/.exec(path)?.[1];
+  const id = threadInName(path);
   if (id === undefined) return false;
   state.thread = state.session = id;
   report.observe(id, { type: "session-seen", key: id, at, line });
@@ -79,5 +80,5 @@ export function readSettings(settings: JsonObject, { state, report, at, line }: 
   state.model = asText(settings.model) ?? state.model;
   if (settings.service_tier === undefined) return;
   const tier = asText(settings.service_tier);
-  state.tier = tier === "default" || tier === "auto" ? undefined : tier === "priority" ? "fast" : tier;
+  state.tier = tier === "default" || tier === "auto" ? undefined : tier;
 }
