@@ -1,0 +1,82 @@
+// A tool part. Its facts go by the part's id, since some providers give the same call id again and again.
+
+import type { JsonObject, Observation } from "@escouade/engine/adapter";
+import { asObject, asText, asTime, excerpt, fingerprint, programOf } from "@escouade/engine/adapter";
+import type { Place } from "./place.ts";
+import { writesOf } from "./writes.ts";
+
+const REJECTED = /^(?:Error: )?The user rejected permission/;
+const FORBIDDEN = /^(?:Error: )?The user has specified a rule/;
+const DISMISSED = /^(?:Error: )?The user dismissed this question/;
+const QUESTIONS = new Set(["question", "plan_enter", "plan_exit"]);
+
+export interface Call {
+  readonly key: string;
+  readonly tool: string;
+  readonly state: JsonObject;
+  readonly input: JsonObject;
+  readonly start: number | undefined;
+  readonly end: number | undefined;
+}
+
+/** Undefined for any other part, and while the model is still writing the call's input. */
+export function callOf(part: JsonObject): Call | undefined {
+  const [key, tool, state] = [asText(part.id), asText(part.tool), asObject(part.state)];
+  if (part.type !== "tool" || !key || !tool || !state || state.status === "pending") return undefined;
+  const time = asObject(state.time);
+  return { key, tool, state, input: asObject(state.input) ?? {}, start: asTime(time?.start), end: asTime(time?.end) };
+}
+
+/** A refusal stops the agent, unless the person said what to do instead. */
+export function stopsTurn({ state }: Call): boolean {
+  const error = asText(state.error) ?? "";
+  return DISMISSED.test(error) || (REJECTED.test(error) && !error.includes("following feedback"));
+}
+
+export function callFacts({ key, tool, state, input, start }: Call, message: Place): Observation[] {
+  const place = { ...message, key, at: start ?? message.at };
+  const shell = tool === "bash" ? asText(input.command) : undefined;
+  const facts: Observation[] = [
+    {
+      type: "tool-called",
+      ...place,
+      tool,
+      fingerprint: shell && fingerprint(shell),
+      program: shell && programOf(shell),
+    },
+  ];
+  if (QUESTIONS.has(tool)) facts.push({ type: "question-asked", ...place, call: key });
+  if (tool !== "task") return facts;
+  const child = asText(asObject(state.metadata)?.sessionId);
+  // A call that was refused, or that names no known agent, never gets a child.
+  if (child === undefined && state.status !== "completed") return facts;
+  const [role, prompt] = [excerpt(asText(input.subagent_type)), asText(input.prompt)];
+  facts.push({ type: "subagent-launched", ...place, role, task: prompt && fingerprint(prompt) });
+  if (child !== undefined) facts.push({ type: "work-started", ...place, child });
+  return facts;
+}
+
+function failureFacts(error: string, place: Place): Observation[] {
+  const denial: Observation = { type: "tool-ended", ...place, outcome: "denied" };
+  if (REJECTED.test(error)) return [{ type: "permission-answered", ...place, granted: false }, denial];
+  return FORBIDDEN.test(error)
+    ? [denial]
+    : [{ type: "tool-ended", ...place, outcome: "failed", error: excerpt(error) }];
+}
+
+export function resultFacts(call: Call, message: Place, cwd: string | undefined): Observation[] {
+  const { key, tool, state, input } = call;
+  const place = { ...message, key, at: call.end ?? call.start ?? message.at };
+  if (state.status === "error") return failureFacts(asText(state.error) ?? "", place);
+  if (state.status !== "completed") return [];
+  const exit = tool === "bash" ? asObject(state.metadata)?.exit : undefined;
+  if (typeof exit === "number" && exit !== 0) return failureFacts(`Exit code ${exit}`, place);
+
+  const facts: Observation[] = [{ type: "tool-ended", ...place, outcome: "ok" }];
+  const skill = tool === "skill" ? excerpt(asText(input.name)) : undefined;
+  if (skill !== undefined) facts.push({ type: "command-invoked", ...place, name: skill, by: "agent" });
+  if (QUESTIONS.has(tool)) facts.push({ type: "question-answered", ...place });
+  for (const [index, write] of writesOf(tool, state, cwd).entries())
+    facts.push({ type: "file-written", ...place, key: index === 0 ? key : `${key}:${index}`, ...write });
+  return facts;
+}

@@ -1,0 +1,170 @@
+// Reads a store's sessions, each from where its last reading stopped.
+
+import type { Host, Json, JsonObject, Observation, Piece } from "@escouade/engine/adapter";
+import { asObject, asText, asTime, excerpt, expansionMatcher, fingerprint, Report } from "@escouade/engine/adapter";
+import { definitionsSeenFrom } from "../definitions.ts";
+import type { Place } from "../records/place.ts";
+import { isPrompt, type Matcher, promptFacts, promptText } from "../records/prompt.ts";
+import { compactionFacts, completionOf, isSummary, replyFacts } from "../records/reply.ts";
+import { type Session, sighting, titling } from "../records/session.ts";
+import { isCopy, originOf, rootOf } from "./lineage.ts";
+import type { Entry, Store } from "./store.ts";
+
+const PIECE_RECORDS = 20_000;
+const PART_TYPES = new Set(
+  "text reasoning tool step-start step-finish patch file subtask compaction snapshot agent retry".split(" "),
+);
+
+/**
+ * How far a session has been read: how many messages are settled and when the last of them was created, then
+ * digests of the title and of the facts of the message under way. A tuple, since there is one for every session.
+ */
+type Mark = [settled: number, last: number, title: string, underWay: string];
+
+/** A session, with enough about its messages to tell whether any is new. */
+export interface Listing {
+  readonly session: Session;
+  readonly count: number;
+  readonly last: number;
+}
+
+interface Thread {
+  readonly session: Session;
+  readonly root: string;
+  readonly agent: string | undefined;
+  readonly messages: readonly Entry[];
+}
+
+const digestOf = (text: string | undefined): string => (text ? fingerprint(text).slice(0, 6) : "");
+
+export class StoreReader {
+  readonly #store: Store;
+  readonly #host: Host;
+  readonly #report = new Report();
+  readonly #marks: Map<string, Mark>;
+  readonly #matchers = new Map<string | undefined, Matcher>();
+  #records = 0;
+
+  constructor(store: Store, position: Json | null, host: Host) {
+    this.#store = store;
+    this.#host = host;
+    this.#marks = new Map(structuredClone(position) as [string, Mark][] | null);
+  }
+
+  *read(listings: readonly Listing[]): Generator<Piece> {
+    const present = new Set(listings.map(({ session }) => session.id));
+    for (const id of this.#marks.keys()) if (!present.has(id)) this.#marks.delete(id);
+    for (const { session, count, last } of listings) {
+      const mark = this.#marks.get(session.id);
+      if (mark?.[0] !== count || mark[1] !== last || mark[2] !== digestOf(session.title)) yield* this.#follow(session);
+    }
+    yield this.#piece();
+  }
+
+  #piece(): Piece {
+    this.#records = 0;
+    return this.#report.piece([...this.#marks]);
+  }
+
+  *#follow(session: Session): Generator<Piece> {
+    const messages = this.#store.messagesOf(session.id);
+    if (messages.length === 0) return;
+    const root = rootOf(this.#store, session);
+    const thread = { session, root, agent: root === session.id ? undefined : session.id, messages };
+    const mark = this.#marks.get(session.id) ?? [0, 0, "", ""];
+    // An undo deletes messages. What they cost was spent, so their facts stay, and the rest repeat under their keys.
+    if ((messages[mark[0] - 1]?.created ?? 0) !== mark[1]) mark.splice(0, 2, 0, 0);
+    const from = mark[0];
+
+    const hasCopies = messages.slice(from, from + 1).some((entry) => isCopy(session, entry));
+    if (thread.agent === undefined && (!this.#marks.has(session.id) || hasCopies))
+      this.#report.observe(root, { ...sighting(session), parent: originOf(this.#store, session, messages) });
+    const title = mark[2] === digestOf(session.title) ? undefined : titling(session);
+    if (title) this.#report.observe(root, title);
+    mark[2] = digestOf(session.title);
+    this.#marks.set(session.id, mark);
+
+    for (const [offset, entry] of messages.slice(from).entries()) {
+      if (this.#records >= PIECE_RECORDS) yield this.#piece();
+      const rank = from + offset + 1;
+      const { facts, isSettled } = isCopy(session, entry)
+        ? { facts: [], isSettled: true }
+        : this.#readMessage(thread, entry, rank);
+      const underWay = isSettled ? "" : digestOf(JSON.stringify(facts));
+      if (isSettled || underWay !== mark[3]) for (const fact of facts) this.#report.observe(root, fact);
+      mark[3] = underWay;
+      if (!isSettled) return;
+      mark.splice(0, 2, rank, entry.created);
+    }
+  }
+
+  #readMessage(thread: Thread, { id, created }: Entry, line: number): { facts: Observation[]; isSettled: boolean } {
+    const { session, agent, messages } = thread;
+    const message = this.#store.message(session.id, id);
+    const records = this.#store.partsOf(session.id, id);
+    const parts = records.filter((part) => part !== undefined);
+    const place = { key: id, at: asTime(created) ?? null, line, agent };
+    const isLast = line === messages.length;
+    this.#records += 1 + records.length;
+
+    if (isLast && (!message || parts.length < records.length)) this.#report.lose("unfinished", line);
+    if (!message) {
+      if (!isLast) this.#report.lose("damaged", line);
+      return { facts: [], isSettled: !isLast };
+    }
+    if (message.role === "user") {
+      // A message is stored before its parts, and they are stored one by one.
+      if (isLast && promptText(parts) === "") return { facts: [], isSettled: false };
+      this.#countLosses(records, line);
+      return { facts: this.#promptFacts(thread, message, parts, place), isSettled: true };
+    }
+    if (message.role !== "assistant" || !asObject(message.time)) {
+      this.#report.lose("unknown", line, `message ${asText(message.role) ?? "without a role"}`);
+      return { facts: [], isSettled: true };
+    }
+    // A prompt can be queued behind a reply under way, so only a later reply shows that one was abandoned.
+    const isSettled =
+      completionOf(message) !== undefined ||
+      messages.slice(line).some((later) => this.#store.message(session.id, later.id)?.role === "assistant");
+    if (isSettled) this.#countLosses(records, line);
+    return { facts: this.#replyFacts(thread, message, parts, place), isSettled };
+  }
+
+  #countLosses(parts: readonly (JsonObject | undefined)[], line: number): void {
+    for (const part of parts) {
+      const type = asText(part?.type);
+      if (!part) this.#report.lose("damaged", line);
+      else if (!PART_TYPES.has(type ?? "")) this.#report.lose("unknown", line, type);
+    }
+  }
+
+  #promptFacts({ session }: Thread, message: JsonObject, parts: JsonObject[], place: Place): Observation[] {
+    const facts = promptFacts(parts, place, (text) => this.#matcherFor(session)(text));
+    if (place.agent === undefined || place.line > 1 || !isPrompt(parts)) return facts;
+    const [role, task] = [excerpt(asText(message.agent)), fingerprint(promptText(parts))];
+    return [{ type: "subagent-started", ...place, key: session.id, role, task }, ...facts];
+  }
+
+  #replyFacts({ session }: Thread, message: JsonObject, parts: JsonObject[], place: Place): Observation[] {
+    if (!isSummary(message)) return replyFacts(message, parts, place);
+    // A summary is the harness's own work. As part of a turn, it would hide the question or interruption before it.
+    const facts = replyFacts(message, parts, { ...place, agent: place.agent ?? place.key });
+    const at = completionOf(message);
+    if (at === undefined) return facts;
+    const cause = this.#store.partsOf(session.id, asText(message.parentID) ?? "");
+    return [
+      ...facts.filter(({ type }) => type !== "turn-ended"),
+      ...compactionFacts(
+        message,
+        { ...place, at },
+        cause.find((part) => part?.type === "compaction"),
+      ),
+    ];
+  }
+
+  #matcherFor({ cwd, repository }: Session): Matcher {
+    const matcher = this.#matchers.get(cwd) ?? expansionMatcher(definitionsSeenFrom(this.#host, cwd, repository));
+    this.#matchers.set(cwd, matcher);
+    return matcher;
+  }
+}
