@@ -1,0 +1,19 @@
+import { type Adapter, followJsonl } from "@escouade/engine/adapter";
+import { eventsFormat } from "./events/format.ts";
+import { findDefinitions, findHistory, findTranscript } from "./folders.ts";
+import { readHook } from "./hooks.ts";
+
+export const copilot: Adapter = {
+  harness: "copilot",
+  label: "Copilot CLI",
+  version: 1,
+  abilities: {
+    transcript: { step: true, subagent: true, cost: true, time: true },
+    hook: { step: true, subagent: true, cost: false, time: true },
+  },
+  findHistory,
+  findTranscript,
+  read: (source, position) => followJsonl(source.path, position, eventsFormat(source.path)),
+  readHook,
+  findDefinitions,
+};

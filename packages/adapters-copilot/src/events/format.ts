@@ -1,0 +1,95 @@
+// Sends each event to the code that knows its type.
+import { asObject, asText, asTime, type JsonlFormat, type JsonObject } from "@escouade/engine/adapter";
+import { sessionOfPath } from "../folders.ts";
+import { readHookEnd, readPrompt, readSkill } from "./prompts.ts";
+import { readContext, readInfo, readModelChange, readResume, readShutdown, readStart } from "./session.ts";
+import { type Event, initialState, type State } from "./state.ts";
+import { readTitle } from "./title.ts";
+import { readCall, readPermissionAnswer, readPermissionRequest, readResult } from "./tools.ts";
+import { endTurn, readError, readReply, readRequestEnd, readRequestStart, readTaskComplete } from "./turns.ts";
+import { readRunningTotals } from "./units.ts";
+import { readCompaction, readUsage } from "./usage.ts";
+import { readNotice, readSubagentEnd, readSubagentStart } from "./work.ts";
+
+const READERS = new Map<string, (event: Event) => void>([
+  ["session.start", readStart],
+  ["session.resume", readResume],
+  ["session.context_changed", (event) => readContext(event.data, event)],
+  ["session.model_change", readModelChange],
+  ["session.info", readInfo],
+  ["session.error", readError],
+  ["session.task_complete", readTaskComplete],
+  ["session.usage_record", readUsage],
+  ["session.usage_checkpoint", readRunningTotals],
+  ["session.compaction_complete", readCompaction],
+  ["session.shutdown", readShutdown],
+  ["user.message", readPrompt],
+  ["skill.invoked", readSkill],
+  ["skill.invoked_ref", readSkill],
+  ["hook.end", readHookEnd],
+  ["assistant.turn_start", readRequestStart],
+  ["assistant.message", readReply],
+  ["assistant.turn_end", readRequestEnd],
+  ["abort", (event) => endTurn(event, "interrupted")],
+  ["tool.execution_start", readCall],
+  ["tool.execution_complete", readResult],
+  ["permission.requested", readPermissionRequest],
+  ["permission.completed", readPermissionAnswer],
+  ["subagent.started", readSubagentStart],
+  ["subagent.completed", (event) => readSubagentEnd(event, "done")],
+  ["subagent.failed", (event) => readSubagentEnd(event, "failed")],
+  ["system.notification", readNotice],
+]);
+
+/** Types that are known to hold no fact of their own. `model.*` repeats usage that is also written elsewhere. */
+const FACTLESS = new RegExp(
+  `^(?:${[
+    "(?:model|mcp|permission|external_tool|tool_search|human_response)\\..+",
+    "assistant\\.(?:reasoning|fusion_.+)",
+    "hook\\.start|system\\.message|tool\\.user_requested",
+    "skill\\.context_delivered(?:_ref)?",
+    "subagent\\.(?:configured|selected|deselected)",
+    "session\\.(?:canvas\\.|fusion_|mode_|permission|schedule_).+",
+    "session\\.(?:autopilot_objective|plan|remote_steerable|session_limits|workspace_file)_changed",
+    "session\\.(?:auto_mode_resolved|binary_asset|compaction_start|completion_receipt|context_cleared|handoff)",
+    "session\\.(?:model_deselected|request_body_compression_disabled|truncation|warning)",
+  ].join("|")})$`,
+);
+
+/** Before events had an `agentId`, a sub-agent was known by the call that launched it. */
+function agentOf(type: string, record: JsonObject, data: JsonObject): string | undefined {
+  return asText(record.agentId) ?? asText(type.startsWith("subagent.") ? data.toolCallId : data.parentToolCallId);
+}
+
+export function eventsFormat(path: string): JsonlFormat<State> {
+  let hasReadTitle = false;
+  return {
+    start: initialState,
+    record(record, state, report, line) {
+      const type = asText(record.type);
+      if (type === undefined) return report.lose("damaged", line);
+      const read = READERS.get(type);
+      if (!read) return FACTLESS.test(type) || record.ephemeral ? undefined : report.lose("unknown", line, type);
+      const data = asObject(record.data);
+      if (!data) return report.lose("damaged", line);
+
+      state.session ??= (type === "session.start" ? asText(data.sessionId) : undefined) ?? sessionOfPath(path);
+      const { session } = state;
+      const at = asTime(record.timestamp) ?? null;
+      const event: Event = {
+        data,
+        place: { key: asText(record.id) ?? `${session}:${line}`, at, line, agent: agentOf(type, record, data) },
+        session,
+        state,
+        observe(fact) {
+          if (fact.agent !== undefined && state.agents.lastIndexOf(fact.agent) < 0) state.agents.push(fact.agent);
+          report.observe(session, fact);
+        },
+      };
+      read(event);
+      state.at = at ?? state.at;
+      if (!hasReadTitle) readTitle(path, event);
+      hasReadTitle = true;
+    },
+  };
+}

@@ -1,0 +1,64 @@
+// Prompts, who wrote them, and the skills that come with them.
+import { asObject, asText, excerpt, fingerprint, type Observed } from "@escouade/engine/adapter";
+import { promptOf, skillExpandedIn, withoutClock } from "../typed-skill.ts";
+import { type Event, remember } from "./state.ts";
+import { openTurn, turnOf } from "./turns.ts";
+
+export function readSkill(event: Event): void {
+  const { data, place, state } = event;
+  const name = excerpt(asText(data.name));
+  // An agent that has a skill preloaded did not choose it.
+  if (name === undefined || data.trigger === "context-load") return;
+  const isTyped = data.trigger === undefined ? !turnOf(event) : data.trigger === "user-invoked";
+  if (isTyped && place.agent === undefined) remember(state.skills, name);
+  else event.observe({ type: "command-invoked", ...place, name, by: "agent" });
+}
+
+/** Nothing else tells a stop hook's feedback from a prompt that a person queued. */
+export function readHookEnd({ data, place, state }: Event): void {
+  const { decision, reason } = asObject(data.output) ?? {};
+  if (data.hookType === "agentStop" && decision === "block" && place.agent === undefined)
+    state.feedback = fingerprint(asText(reason) ?? "");
+}
+
+/** Undefined for a message that joins the turn under way. */
+function originOf(event: Event, prompt: string): Observed<"turn-started">["origin"] | undefined {
+  const { data, place, state } = event;
+  const source = data.source === "user" ? undefined : asText(data.source);
+  const isWorking = turnOf(event) !== undefined;
+  if (source?.startsWith("skill")) return undefined;
+  if (place.agent !== undefined) return isWorking ? undefined : "parent";
+  // These go on with the same work, as a notice does.
+  if (data.isAutopilotContinuation === true || prompt === state.feedback) return "notice";
+  if (source !== undefined) return isWorking ? undefined : state.notice ? "notice" : "harness";
+  return isWorking && data.delivery === "steering" ? undefined : "person";
+}
+
+function startTypedTurn(event: Event, names: readonly string[], typed: string, sent: string): void {
+  const { place, state, observe } = event;
+  const args = typed.replace(/^\s*\/\S+/, "");
+  const prompt = promptOf(skillExpandedIn(sent) ?? { name: names[0] ?? "", args });
+  observe({ type: "turn-started", ...place, origin: "person", branch: state.branch, prompt });
+  names.forEach((name, index) => {
+    const key = index === 0 ? place.key : `${place.key}:${index}`;
+    observe({ type: "command-invoked", ...place, key, name, args: excerpt(args), by: "person" });
+  });
+}
+
+export function readPrompt(event: Event): void {
+  const { data, place, state } = event;
+  const sent = withoutClock(asText(data.transformedContent) ?? "");
+  const typed = asText(data.content) ?? sent;
+  const prompt = fingerprint(typed);
+  const origin = originOf(event, prompt);
+  const isOwn = place.agent === undefined;
+  const mayBeTyped = isOwn && origin !== "notice" && (origin !== undefined || data.source === undefined);
+  if (mayBeTyped && state.skills.length > 0) startTypedTurn(event, state.skills.splice(0), typed, sent);
+  else if (origin === undefined) return;
+  else {
+    const { call, from } = (origin === "notice" && state.notice) || {};
+    event.observe({ type: "turn-started", ...place, origin, branch: state.branch, prompt, call, from });
+  }
+  if (isOwn) state.feedback = undefined;
+  openTurn(event);
+}

@@ -1,0 +1,86 @@
+// Tool calls, their permissions and their results. A write counts only once its result says that it worked.
+import { asObject, asObjects, asText, excerpt, type JsonObject } from "@escouade/engine/adapter";
+import { argumentsOf, factsOfCall, isQuestion, isShell } from "../calls.ts";
+import { absolute, factsOfWrites, type Write, writesOf } from "../writes.ts";
+import { type Event, type OpenCall, remember, take } from "./state.ts";
+import { startWork } from "./work.ts";
+
+const EXIT_CODE = /exit code (-?\d+)>\s*$/;
+const SHELL_ID = /<[^<>]*shellId: ([\w.-]+)[^<>]*>\s*$/;
+const AGENT_ID = /agent_id: ([\w-]+)/;
+
+export function readCall({ data, place: eventPlace, state, observe }: Event): void {
+  const id = asText(data.toolCallId);
+  const tool = asText(data.toolName);
+  if (id === undefined || tool === undefined) return;
+  const place = { ...eventPlace, key: id };
+  const args = argumentsOf(data.arguments);
+  for (const fact of factsOfCall(tool, args, place)) observe(fact);
+  if (isQuestion(tool)) observe({ type: "question-asked", ...place, call: id });
+  remember(state.calls, {
+    id,
+    tool,
+    writes: writesOf(tool, args, state.cwd),
+    wakes: tool === "write_agent" ? excerpt(asText(args.agent_id)) : undefined,
+    isBackground: tool === "task" && args.mode === "background",
+  });
+}
+
+export function readPermissionRequest({ data, place, state }: Event): void {
+  const id = asText(data.requestId);
+  const call = asText(asObject(data.permissionRequest)?.toolCallId);
+  if (id !== undefined) remember(state.permissions, { id, call: call ?? id, at: place.at });
+}
+
+export function readPermissionAnswer({ data, place, state, observe }: Event): void {
+  const request = take(state.permissions, ({ id }) => id === data.requestId);
+  const kind = asText(asObject(data.result)?.kind) ?? "";
+  const granted = kind.startsWith("approved");
+  const isByPerson =
+    data.decisionSource === undefined
+      ? granted || kind === "denied-interactively-by-user"
+      : data.decisionSource === "human_response";
+  if (!request || !isByPerson) return;
+  const waitedMs = place.at === null || request.at === null ? undefined : Math.max(0, place.at - request.at);
+  observe({ type: "permission-answered", ...place, key: asText(data.toolCallId) ?? request.call, granted, waitedMs });
+}
+
+/** Older versions give it only at the end of the output. */
+function exitCodeOf(data: JsonObject, ending: string): number | undefined {
+  const code = asObject(data.shellExecution)?.exitCode ?? EXIT_CODE.exec(ending)?.[1];
+  return code === undefined ? undefined : Number(code);
+}
+
+/** The result has the real paths, where it has any; only the arguments have the text. */
+function writesDone({ data, state }: Event, { writes }: OpenCall): readonly Write[] {
+  const paths = asObjects(data.fileEdits).flatMap(({ path }) => asText(path) ?? []);
+  if (paths.length === 0) return writes;
+  return paths.map((edited) => {
+    const path = absolute(edited, state.cwd);
+    return { ...(writes.length === 1 && paths.length === 1 ? writes[0] : writes.find((w) => w.path === path)), path };
+  });
+}
+
+export function readResult(event: Event): void {
+  const { data, state, observe } = event;
+  const call = take(state.calls, ({ id }) => id === data.toolCallId);
+  if (!call) return;
+  const place = { ...event.place, key: call.id };
+  if (data.success === false) {
+    const { code, message } = asObject(data.error) ?? {};
+    if (code === "denied" || code === "rejected") return observe({ type: "tool-ended", ...place, outcome: "denied" });
+    return observe({ type: "tool-ended", ...place, outcome: "failed", error: excerpt(asText(message)) });
+  }
+  const output = asText(asObject(data.result)?.content) ?? "";
+  const ending = isShell(call.tool) ? output.slice(-1000) : "";
+  // For the harness, a command that ran is a success however it ended.
+  const code = exitCodeOf(data, ending);
+  if (code) return observe({ type: "tool-ended", ...place, outcome: "failed", error: `exit code ${code}` });
+  observe({ type: "tool-ended", ...place, outcome: "ok" });
+
+  if (isQuestion(call.tool)) observe({ type: "question-answered", ...place });
+  for (const fact of factsOfWrites(writesDone(event, call), place)) observe(fact);
+  const child = call.wakes ?? (call.isBackground ? AGENT_ID.exec(output)?.[1] : undefined);
+  const running = child ?? (code === undefined ? SHELL_ID.exec(ending)?.[1] : undefined);
+  if (running !== undefined || call.isBackground) startWork(event, call.id, running ?? call.id, child);
+}

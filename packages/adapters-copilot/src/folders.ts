@@ -1,0 +1,80 @@
+// Where Copilot CLI keeps things.
+import { readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import {
+  asObject,
+  asText,
+  type DefinitionFolder,
+  fileSource,
+  followJsonl,
+  type History,
+  type Host,
+  isMissing,
+  type Problem,
+  reasonOf,
+  type Source,
+} from "@escouade/engine/adapter";
+
+const EVENTS = "events.jsonl";
+
+function configFolder(host: Host): string {
+  return host.env.COPILOT_HOME ? resolve(host.env.COPILOT_HOME) : join(host.home, ".copilot");
+}
+
+export const hasOwnFolder = (path: string): boolean => basename(path) === EVENTS;
+
+/** For a file whose first line is lost. */
+export const sessionOfPath = (path: string): string =>
+  (hasOwnFolder(path) ? basename(dirname(path)) : basename(path, ".jsonl")) || path;
+
+/** A session's folder also holds snapshots and whatever the agent saved there, so it is not searched. */
+export function findHistory(host: Host): History {
+  const root = join(configFolder(host), "session-state");
+  const sources: Source[] = [];
+  const problems: Problem[] = [];
+  const attempt = (path: string, action: () => void): void => {
+    try {
+      action();
+    } catch (error) {
+      if (!isMissing(error)) problems.push({ path, reason: reasonOf(error) });
+    }
+  };
+  attempt(root, () => {
+    for (const entry of readdirSync(root, { withFileTypes: true })) {
+      const isFlat = entry.name.endsWith(".jsonl") && !entry.isDirectory();
+      const path = isFlat ? join(root, entry.name) : join(root, entry.name, EVENTS);
+      if (isFlat || !entry.isFile()) attempt(path, () => sources.push(fileSource(path)));
+    }
+  });
+  return { places: [root], sources, problems };
+}
+
+export function findTranscript(path: string): Source[] {
+  let found = false;
+  const [firstPiece] = followJsonl(path, null, {
+    start: () => null,
+    skim: () => (found ? null : undefined),
+    record({ type, data }) {
+      const { sessionId, copilotVersion } = asObject(data) ?? {};
+      found ||= type === "session.start" && asText(sessionId) !== undefined && copilotVersion !== undefined;
+    },
+  });
+  return firstPiece && found ? [fileSource(path)] : [];
+}
+
+export function findDefinitions(host: Host, project: string): DefinitionFolder[] {
+  const config = configFolder(host);
+  const agents = (path: string, scope: DefinitionFolder["scope"]): DefinitionFolder[] =>
+    [".agent.md", ".md"].map((suffix) => ({ path, kind: "agent", scope, suffix }));
+  return [
+    { path: join(project, ".github", "skills"), kind: "skill", scope: "project" },
+    { path: join(project, ".agents", "skills"), kind: "skill", scope: "project" },
+    { path: join(project, ".claude", "skills"), kind: "skill", scope: "project" },
+    { path: join(project, ".claude", "commands"), kind: "command", scope: "project" },
+    ...agents(join(project, ".github", "agents"), "project"),
+    { path: join(project, ".claude", "agents"), kind: "agent", scope: "project" },
+    { path: join(config, "skills"), kind: "skill", scope: "user" },
+    { path: join(host.home, ".agents", "skills"), kind: "skill", scope: "user" },
+    ...agents(join(config, "agents"), "user"),
+  ];
+}

@@ -1,0 +1,126 @@
+// Hook payloads, in Copilot's own shape and in the one that it gives to hooks written for Claude Code.
+import {
+  asObject,
+  asText,
+  asTime,
+  excerpt,
+  fingerprint,
+  type HookCall,
+  type Json,
+  type Observation,
+  type Reporter,
+} from "@escouade/engine/adapter";
+import { argumentsOf, factsOfCall, isQuestion, type Place } from "./calls.ts";
+import { promptOf, skillExpandedIn } from "./typed-skill.ts";
+import { factsOfWrites, writesOf } from "./writes.ts";
+
+const OWN_TOOL_NAMES: ReadonlyMap<string, string> = new Map([
+  ["Agent", "task"],
+  ["Task", "task"],
+  ["AskUserQuestion", "ask_user"],
+  ["Bash", "bash"],
+  ["Edit", "edit"],
+  ["Read", "view"],
+  ["Write", "create"],
+]);
+
+interface Hook {
+  /** Takes a name in camel case, and finds it in snake case too. */
+  field(name: string): Json | undefined;
+  /** The session's or sub-agent's id. */
+  readonly owner: string;
+  readonly place: Place;
+}
+
+const fieldIn = (object: unknown, name: string): Json | undefined =>
+  asObject(object)?.[name] ?? asObject(object)?.[name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
+
+function sessionStart({ field, place }: Hook): Observation[] {
+  return place.agent === undefined ? [{ type: "session-seen", ...place, cwd: asText(field("cwd")) }] : [];
+}
+
+function prompt(hook: Hook): Observation[] {
+  const { field, place } = hook;
+  const text = asText(field("prompt")) ?? "";
+  if (place.agent !== undefined) {
+    const role = excerpt(asText(field("agentType")));
+    return [
+      { type: "subagent-started", ...place, key: place.agent, role, task: fingerprint(text) },
+      { type: "turn-started", ...place, origin: "parent", prompt: fingerprint(text) },
+    ];
+  }
+  const skill = skillExpandedIn(text);
+  const origin = text.startsWith("<system_notification>") ? "notice" : "person";
+  const facts = sessionStart(hook);
+  facts.push({ type: "turn-started", ...place, origin, prompt: skill ? promptOf(skill) : fingerprint(text) });
+  if (skill)
+    facts.push({ type: "command-invoked", ...place, name: skill.name, args: excerpt(skill.args), by: "person" });
+  return facts;
+}
+
+/** Calls have no id. Parallel ones share their time, and repeated ones their arguments, so the key takes both. */
+function callOf({ field, owner, place }: Hook) {
+  const name = asText(field("toolName"));
+  if (name === undefined) return undefined;
+  const tool = OWN_TOOL_NAMES.get(name) ?? name;
+  const args = argumentsOf(field("toolArgs") ?? field("toolInput"));
+  const mark = fingerprint(tool + JSON.stringify(args));
+  // A question has to find its answer, which comes at another time.
+  return { tool, args, place: { ...place, key: `${isQuestion(tool) ? owner : place.key}:${mark}` } };
+}
+
+function beforeTool(hook: Hook): Observation[] {
+  const call = callOf(hook);
+  if (!call) return [];
+  const facts = factsOfCall(call.tool, call.args, call.place);
+  if (isQuestion(call.tool)) facts.push({ type: "question-asked", ...call.place, call: call.place.key });
+  return facts;
+}
+
+function afterTool(hook: Hook): Observation[] {
+  const call = callOf(hook);
+  if (!call || (fieldIn(hook.field("toolResult"), "resultType") ?? "success") !== "success") return [];
+  const { tool, args, place } = call;
+  if (isQuestion(tool)) return [{ type: "question-answered", ...place }];
+  const name = tool === "skill" ? excerpt(asText(args.skill)) : undefined;
+  if (name !== undefined) return [{ type: "command-invoked", ...place, name, by: "agent" }];
+  return factsOfWrites(writesOf(tool, args, asText(hook.field("cwd"))), place);
+}
+
+const stop = ({ place }: Hook): Observation[] => [{ type: "turn-ended", ...place, outcome: "done" }];
+
+function error({ field, place }: Hook): Observation[] {
+  if (field("errorContext") !== "model_call") return [];
+  return [{ type: "request-failed", ...place, error: excerpt(asText(asObject(field("error"))?.message)) }];
+}
+
+function compaction({ field, place }: Hook): Observation[] {
+  return [{ type: "context-compacted", ...place, trigger: field("trigger") === "manual" ? "manual" : "auto" }];
+}
+
+/** By the event's name in lower case. `subagentStart` and `subagentStop` add nothing to the sub-agent's own hooks. */
+const READERS: ReadonlyMap<string, (hook: Hook) => Observation[]> = new Map([
+  ["sessionstart", sessionStart],
+  ["userpromptsubmitted", prompt],
+  ["userpromptsubmit", prompt],
+  ["pretooluse", beforeTool],
+  ["posttooluse", afterTool],
+  ["agentstop", stop],
+  ["stop", stop],
+  ["erroroccurred", error],
+  ["precompact", compaction],
+]);
+
+export function readHook({ payload, event, at: calledAt }: HookCall, report: Reporter): void {
+  const field = (name: string): Json | undefined => fieldIn(payload, name);
+  const read = READERS.get((asText(payload.hook_event_name) ?? event ?? "").toLowerCase());
+  const id = asText(field("sessionId"));
+  if (!read || id === undefined) return;
+  const agent = asText(field("agentId"));
+  // A nested sub-agent names only its own parent, which the engine knows as a sub-agent of the session.
+  const session = agent === id ? (asText(field("parentAgentId")) ?? id) : id;
+  const at = asTime(payload.timestamp) ?? calledAt;
+  const owner = agent ?? id;
+  for (const fact of read({ field, owner, place: { key: `${owner}:${at}`, at, line: 0, agent } }))
+    report.observe(session, fact);
+}
