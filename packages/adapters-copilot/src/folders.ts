@@ -64,17 +64,16 @@ export function findTranscript(path: string): Source[] {
 
 export function findDefinitions(host: Host, project: string): DefinitionFolder[] {
   const config = configFolder(host);
-  const agents = (path: string, scope: DefinitionFolder["scope"]): DefinitionFolder[] =>
-    [".agent.md", ".md"].map((suffix) => ({ path, kind: "agent", scope, suffix }));
   return [
     { path: join(project, ".github", "skills"), kind: "skill", scope: "project" },
     { path: join(project, ".agents", "skills"), kind: "skill", scope: "project" },
     { path: join(project, ".claude", "skills"), kind: "skill", scope: "project" },
     { path: join(project, ".claude", "commands"), kind: "command", scope: "project" },
-    ...agents(join(project, ".github", "agents"), "project"),
+    { path: join(project, ".github", "agents"), kind: "agent", scope: "project", suffix: ".agent.md" },
     { path: join(project, ".claude", "agents"), kind: "agent", scope: "project" },
     { path: join(config, "skills"), kind: "skill", scope: "user" },
     { path: join(host.home, ".agents", "skills"), kind: "skill", scope: "user" },
-    ...agents(join(config, "agents"), "user"),
+    { path: join(config, "agents"), kind: "agent", scope: "user", suffix: ".agent.md" },
+    { path: join(config, "agents"), kind: "agent", scope: "user" },
   ];
 }
