@@ -3,10 +3,11 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { codex, opencode } from "./harnesses.js";
 import { history } from "./history.js";
 import { largeTranscript } from "./large-transcript.js";
 
-const CASES = { history, "large-transcript": largeTranscript };
+const CASES = { history, "large-transcript": largeTranscript, codex, opencode };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -77,7 +77,9 @@ const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
 export function readHook({ payload, event, at }: HookCall, report: Reporter): void {
   const name = asText(payload.hook_event_name) ?? event ?? "";
   const [read, session] = [READERS.get(name), asText(payload.session_id)];
-  if (!read || session === undefined) return;
+  // Copilot CLI and Cursor run Claude Code's hooks too, with fields that it never sends.
+  const isAnothers = payload.timestamp !== undefined || payload.cursor_version !== undefined;
+  if (!read || session === undefined || isAnothers) return;
   const line: Line = {
     state: initialState(),
     session,

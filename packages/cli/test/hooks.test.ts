@@ -82,6 +82,16 @@ describe("escouade hook", () => {
     );
   });
 
+  test.each([{ timestamp: "2026-03-02T09:00:00Z" }, { cursor_version: "1" }])(
+    "makes no Claude Code session of another harness's payload with %j",
+    (field) => {
+      const home = new Home();
+      expect(
+        home.json(["hook", "claude"], { input: JSON.stringify({ ...JSON.parse(prompt(home, "p1")), ...field }) }),
+      ).toEqual({ recorded: 0 });
+    },
+  );
+
   test.each([
     [["hook", "claude"], "", "not a JSON object"],
     [["hook", "claude"], "{broken", "not a JSON object"],

@@ -87,7 +87,7 @@ export function notes(
     );
   }
   const units = Object.entries(totals.planUnits).map(([unit, amount]) => `${Number(amount.toFixed(2))} ${unit}`);
-  if (units.length > 0) lines.push(`In the plan's own units: ${units.join(", or ")}.`);
+  if (units.length > 0) lines.push(`In the plan's own units, each where it is given: ${units.join("; ")}.`);
   if (totals.waitingMs >= 1000)
     lines.push(`At least ${longDuration(totals.waitingMs)} of the agent time was waiting for a person.`);
   const partial = groupBy(
