@@ -69,6 +69,8 @@ export function findDefinitions(host: Host, project: string): DefinitionFolder[]
     { path: join(project, ".agents", "skills"), kind: "skill", scope: "project" },
     { path: join(project, ".claude", "skills"), kind: "skill", scope: "project" },
     { path: join(project, ".claude", "commands"), kind: "command", scope: "project" },
+    // The CLI does not load these, but the editor does, and a workflow is often written in them.
+    { path: join(project, ".github", "prompts"), kind: "command", scope: "project", suffix: ".prompt.md" },
     { path: join(project, ".github", "agents"), kind: "agent", scope: "project", suffix: ".agent.md" },
     { path: join(project, ".claude", "agents"), kind: "agent", scope: "project" },
     { path: join(config, "skills"), kind: "skill", scope: "user" },

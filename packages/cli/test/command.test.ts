@@ -269,3 +269,15 @@ test("several processes reading a large history at once, one of them killed, los
   }
   await killed;
 });
+
+test("a sub-agent with no recorded usage is unknown, not free", async () => {
+  const home = new Home();
+  const working = (child) => child.row({ type: "assistant", message: { content: "Done.", stop_reason: "end_turn" } });
+  home.session().type("go").agent("scout", working).save();
+  expect((await home.replay()).by.subagent[1]).toMatchObject({
+    key: "scout",
+    activeMs: 1000,
+    tokens: null,
+    costUsd: null,
+  });
+});

@@ -41,7 +41,8 @@ export function groupsOf(rows: readonly Row[], grouping: Grouping): Group[] {
       const key = keyOf(entry, row);
       let tally = tallies.get(key);
       if (!tally) tallies.set(key, (tally = new Tally()));
-      tally.add([entry], row.shown, time);
+      // Time with no request behind it was not free: its usage is in a sum for the session, or nowhere.
+      tally.add([entry], entry.requests > 0 ? row.shown : { cost: false, time: row.shown.time }, time);
     }
   }
   const groups = Array.from(tallies, ([key, tally]) => ({ key, ...tally.spend() })).sort((a, b) =>
