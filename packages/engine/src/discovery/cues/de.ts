@@ -101,6 +101,8 @@ export const de: CueTable = {
     "nicht vorhanden",
     "nicht gefunden",
     "{} noch nicht",
+    "fehlt, führe {}",
+    "fehlt, starte {}",
     "erfordert {}",
     "benötigt {}",
   ],
@@ -228,7 +230,7 @@ export const de: CueTable = {
   ],
   lap: ["nächste*", "naechste*"],
 
-  condition: ["wenn", "^falls", ", falls", "sobald", "sofern", "solange", "im fall*", "bei fehler*", "bei fehlschlag"],
+  condition: ["wenn", "^falls", ", falls", "sobald", "sofern", "solange", "im fall*", "^bei"],
   maximum: [
     "höchstens #",
     "hoechstens #",

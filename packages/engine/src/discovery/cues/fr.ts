@@ -53,6 +53,7 @@ export const fr: CueTable = {
     "ne pas invoquer … {}",
     "ne doi* pas lancer … {}",
     "ne devez pas lancer … {}",
+    "ne faut pas … {}",
     "jamais … {}",
     "pas {}",
     "pas de {}",
@@ -109,6 +110,7 @@ export const fr: CueTable = {
     "nécessite {}",
     "necessite {}",
     "requiert {}",
+    "manque, lanc* {}",
   ],
   // A bare "par" would take in "termine par".
   provenance: [
@@ -255,6 +257,7 @@ export const fr: CueTable = {
     "dès que",
     "des que",
     "une fois que",
+    "^une fois",
     "en cas de",
     "en cas d'",
     "à moins que",

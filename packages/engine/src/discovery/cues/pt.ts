@@ -249,7 +249,7 @@ export const pt: CueTable = {
   ],
   lap: ["próxim*", "proxim*", "seguinte*"],
 
-  condition: ["se", "caso", "quando", "em caso de", "a menos que", "assim que", "enquanto"],
+  condition: ["se", "caso", "quando", "em caso de", "a menos que", "assim que", "depois que", "enquanto"],
   maximum: [
     "máximo #",
     "maximo #",
