@@ -91,7 +91,7 @@ export function cycleOf(
 ): Assembled {
   const names = group.map(({ name }) => name).sort();
   const isMember = ({ from }: { readonly from: string }): boolean => names.includes(from);
-  const { orders, mainPath } = layOutSteps(names, weighed.links.filter(isMember));
+  const { orders, mainPath } = layOutSteps(names, weighed.links.filter(isMember), weighed.needs.filter(isMember));
   const orderOf = (name: string): number => orders.get(name) ?? 0;
   const members = sortedBy(group, ({ name }) => [orderOf(name), Number(!mainPath.includes(name)), name]);
   const evidence: Evidence[] = [];

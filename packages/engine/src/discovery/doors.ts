@@ -8,7 +8,7 @@ import type { Definition } from "./definitions.ts";
 import type { Library, Text } from "./library.ts";
 
 /** Two texts are copies if they share this much of the longer one's lines. */
-const COPY_SHARE = 0.7;
+const COPY_SHARE = 0.6;
 const MIN_COPY_LINES = 4;
 /** A file that more doors than this include is boilerplate, and says nothing of any one of them. */
 const MAX_INCLUDERS = 4;

@@ -9,7 +9,7 @@ import type { Sentence } from "./markdown.ts";
 const MAX_ROUNDS = 50;
 const SETTING =
   /\bMAX_(?:\w+_)?(?:CYCLES|ITERATIONS|ITERS?|ROUNDS|ATTEMPTS|RETRIES|TRIES|LOOPS)"? ?[=:] ?"?(?:\$\{\w+:-)?(\d{1,3})\b/;
-const CLAUSE_END = /[,;:，、；：(]|\. |\.$|。| [—→-] | ->/;
+const CLAUSE_END = /[,;:，、；：(则則]|\. |\.$|。| [—→-] | ->/;
 const HAS_NUMBER = /[\d０-９]/;
 
 export interface Found<Value> {
@@ -51,12 +51,12 @@ export function conditionOf({ text, lead }: Sentence, start: number, end: number
         .split(CLAUSE_END)
         .at(-1) ?? "";
     // In some languages the word closes the clause.
-    const clause = /^\s*(?:[,，、:：は]|$)/.test(after) ? before : (after.split(CLAUSE_END)[0] ?? "");
+    const clause = /^\s*(?:[,，、:：は「]|$)/.test(after) ? before : (after.split(CLAUSE_END)[0] ?? "");
     const stop = (["back", "run", "next"] as const).map(
       (verb) => cues.all(verb, `${clause.toLowerCase()}\uf8f0`)[0]?.index ?? clause.length,
     );
     const condition = tidy(clause === after ? clause.slice(0, Math.min(...stop) || undefined) : clause);
-    if (condition) return /^unless/.test(cue[0]) ? `unless ${condition}` : condition;
+    if (condition) return cue[0].startsWith("unless") ? `unless ${condition}` : condition;
   }
   return text.startsWith("|") && text.indexOf("|", 1) < start ? tidy(text.slice(1, text.indexOf("|", 1))) : null;
 }
@@ -82,7 +82,7 @@ export function exitIn(text: Text): Found<string> | undefined {
     const [cue] = text.cues.has("exit", sentence.text.toLowerCase())
       ? text.cues.all("exit", sentence.text.toLowerCase())
       : [];
-    if (!cue) continue;
+    if (!cue || sentence.isCode) continue;
     const rest = sentence.text.slice(cue.index + cue[0].length);
     const isIntroduction = sentence.isHeading || /[:：]$/.test(sentence.text);
     // A heading over a checklist of the step's own duties is not the end of the work.
@@ -90,7 +90,12 @@ export function exitIn(text: Text): Found<string> | undefined {
       ? text.sentences.slice(index + 1, index + 4).find((one) => !/[:：]$/.test(one.text))
       : undefined;
     if (listed?.text.startsWith("[")) continue;
-    const value = tidy(listed?.text ?? (/^[\s.。]*$/.test(rest) || /^until/.test(cue[0]) ? sentence.text : rest));
+    // What follows "done when" stands alone. What follows "until all" or a signal's name does not.
+    const isWhole =
+      /^[\s.。]*$/.test(rest) ||
+      (!text.cues.has("condition", cue[0]) && !/^\s*[:：]/.test(rest)) ||
+      cue[0].includes("_");
+    const value = tidy(listed?.text ?? (isWhole ? sentence.text : rest));
     if (value) return { value, text, sentence: listed ?? sentence };
   }
   return undefined;

@@ -42,14 +42,17 @@ export function saysOf(text: string): Says | null {
   let status: string | null = null;
   const cues = progressCues();
   for (const whole of text.split("\n")) {
-    const line = whole.slice(0, 300).replaceAll("**", "");
+    const line = whole
+      .slice(0, 300)
+      .replaceAll("**", "")
+      .replace(/[\u00a0\u202f]/g, " ");
     const mark = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
     if (mark && (fence === "" || mark.startsWith(fence))) fence = fence === "" ? mark : "";
     if (fence !== "") continue;
     const box = /^[\s>]*(?:[-*+]|\d+[.)]) +\[([ xX])\](?!\()/.exec(line)?.[1];
     if (box) [done, total] = [done + Number(box !== " "), total + 1];
-    const found: RegExpExecArray | null = phase ? null : cues.phase.exec(line);
-    if (found) phase = { done: Number(found[1]), total: Number(found[2]) };
+    const found = cues.phases.map((pattern) => pattern.exec(line)?.groups).find(Boolean);
+    if (found) phase ??= { done: Number(found.done), total: Number(found.total) };
     status ??= excerpt(cues.status.exec(line)?.[1]) ?? null;
   }
   return phase || status || total > 0 ? { phase, checked: total > 0 ? { done, total } : null, status } : null;

@@ -20,7 +20,7 @@ export const MEANINGS = {
   run: { way: "to", order: 2, why: "the text says to run it" },
   option: { way: "to", order: 2, why: "another of the next steps" },
   back: { way: "to", order: -3, why: "the text says to go back to it" },
-  lap: { way: "to", order: 0, why: "run again for the next piece of work" },
+  lap: { way: "to", order: -4, why: "run again for the next piece of work" },
   follows: { way: "from", order: -5, why: "said to come just before" },
   aside: { way: "to", order: 1, why: "offered beside the next step" },
   prerequisite: { way: null, order: -2, why: "a prerequisite, which only tells the order" },
@@ -185,14 +185,16 @@ function meaningOf(told: string, sentence: Sentence, spot: Spot, cues: Cues): Me
   const isUnderNext = cues.has("nextHeading", heading) || cues.has("nextHeading", lead);
   const isLap = /\+ ?1/.test(spot.args) || cues.has("lap", spot.args.toLowerCase().replaceAll("_", " "));
   if (isLap) return "lap";
-  if (!isUnderNext && cues.has("prerequisite", led)) return "prerequisite";
+  if ((!isUnderNext && cues.has("prerequisite", led)) || cues.has("prerequisite", heading)) return "prerequisite";
   if (cues.has("provenance", told)) return "provenance";
   if (cues.has("back", led)) return "back";
   if (cues.has("related", told) || cues.has("related", lead)) return isUnderNext ? "aside" : "related";
   if (cues.has("related", heading)) return "related";
   if (CALL.test(sentence.text.slice(Math.max(0, spot.start - 30), spot.start))) return "call";
   const isNext = cues.has("next", led);
-  if (isUnderNext && (isAlone || isNext || cues.has("nextHeading", lead))) return "closing";
+  // A flag asks for a special case of the step, which is seldom the main way.
+  if (isUnderNext && (isAlone || isNext || cues.has("nextHeading", lead)))
+    return spot.args.includes(" --") ? "option" : "closing";
   if (isNext) return "next";
   return cues.has("run", led) ? "run" : "plain";
 }

@@ -1,15 +1,21 @@
 // From weighted ways between doors to groups of steps, each with its depth.
 import { groupBy } from "../merge/order.ts";
 
-/** Evidence that `from` comes before `to`. Those that are ways come in the order of the text. */
-export interface Link {
+/** A door that this many others need, and that needs no other such door, is where the work starts, whatever may come before it. */
+const MIN_DEPENDANTS = 3;
+
+export interface Ends {
   readonly from: string;
   readonly to: string;
+}
+
+/** Evidence that `from` comes before `to`. Those that are ways come in the order of the text. */
+export interface Link extends Ends {
   readonly weight: number;
 }
 
 /** Doors that lead to each other, in either direction. A door alone is in no group. */
-export function connectedGroups(ways: readonly Pick<Link, "from" | "to">[]): string[][] {
+export function connectedGroups(ways: readonly Ends[]): string[][] {
   const groups = new Map<string, string[]>();
   for (const { from, to } of ways) {
     const [small = [], large = []] = [groups.get(from) ?? [from], groups.get(to) ?? [to]].sort(
@@ -35,7 +41,7 @@ function reachable(start: string, next: ReadonlyMap<string, readonly Link[]>, le
 }
 
 /** `links` has at most one per pair of steps: the direction that the evidence favours. */
-export function layOutSteps(steps: readonly string[], links: readonly Link[]): Layout {
+export function layOutSteps(steps: readonly string[], links: readonly Link[], needs: readonly Ends[]): Layout {
   // Of equally sure ways, the last in the text is where the step ends.
   const next = groupBy(
     links.toReversed().toSorted((a, b) => b.weight - a.weight),
@@ -58,7 +64,18 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[]): L
   const merit = (step: string): number =>
     (reachable(step, next, 3).size + reachable(step, next, 0).size / 100 + lead(step) / 10) *
     (pull(step) >= lead(step) ? 0.5 : 1);
-  const merits = new Map(steps.map((step) => [step, merit(step)]));
+  const dependants = new Map(
+    Array.from(
+      groupBy(needs, ({ from }) => from),
+      ([step, own]) => [step, new Set(own.map(({ to }) => to)).size],
+    ),
+  );
+  const isNeeded = (step: string): boolean => (dependants.get(step) ?? 0) >= MIN_DEPENDANTS;
+  const founding = (step: string): number =>
+    isNeeded(step) && !needs.some(({ from, to }) => to === step && isNeeded(from))
+      ? (dependants.get(step) ?? 0) * steps.length
+      : 0;
+  const merits = new Map(steps.map((step) => [step, merit(step) + founding(step)]));
   const byMerit = steps.toSorted((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0));
 
   const orders = new Map<string, number>();

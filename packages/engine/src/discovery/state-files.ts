@@ -26,7 +26,15 @@ const uses = new WeakMap<Text, FileUse[]>();
 function isWritten(before: string, after: string, lead: string, { cues }: Text): boolean {
   const last = (cue: "write" | "read", text: string): number => cues.all(cue, text).at(-1)?.index ?? -1;
   const first = (cue: "write" | "read"): number => cues.all(cue, after)[0]?.index ?? Number.POSITIVE_INFINITY;
+  // A verb that closes the clause just after the name is its own.
+  const closing = (cue: "write" | "read"): number =>
+    Number(
+      cues
+        .all(cue, after)
+        .some(({ 0: verb, index }) => index <= 4 && /^[^ ]{0,3}(?:[.,;。，]|$)/.test(after.slice(index + verb.length))),
+    );
   const nearness =
+    closing("write") - closing("read") ||
     last("write", before) - last("read", before) ||
     Number(first("write") < first("read")) - Number(first("read") < first("write"));
   return (nearness || last("write", lead) - last("read", lead)) > 0;
@@ -55,6 +63,16 @@ export function filesIn(text: Text): FileUse[] {
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
+function isExampleOf(path: string, pattern: string): boolean {
+  const [start = "", end = "", ...more] = pattern.split("*");
+  return (
+    more.length === 0 &&
+    path.startsWith(start) &&
+    path.endsWith(end) &&
+    !path.slice(start.length, -end.length).includes("/")
+  );
+}
+
 /** A bare name stands for the full path that the workflow gives it most often, or for that name in any folder. */
 export function stateFilesOf(
   steps: ReadonlyMap<string, readonly FileUse[]>,
@@ -67,8 +85,11 @@ export function stateFilesOf(
     all.map(({ use }) => use.value).filter((path) => path.includes("/")),
     nameOf,
   );
+  const patterns = [...new Set([...full.values()].flat())].filter((path) => path.includes("*"));
   const pathOf = (value: string): string => {
-    if (value.includes("/")) return value;
+    // An example of a pattern is that pattern.
+    if (value.includes("/"))
+      return (!value.includes("*") && patterns.find((pattern) => isExampleOf(value, pattern))) || value;
     const [likeliest] = [...groupBy(full.get(value) ?? [], (path) => path).values()].sort(
       (a, b) => b.length - a.length,
     );

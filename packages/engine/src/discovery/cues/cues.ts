@@ -11,15 +11,16 @@ export const OTHER = "\uf8f1";
 const LETTER = "a-z\\u00c0-\\u024f";
 const STARTS_WORD = new RegExp(`^[${LETTER}]`);
 const ENDS_WORD = new RegExp(`[${LETTER}]$`);
-const QUOTES = "[ `\"'“”«»「」()\\[\\]:：]{0,4}";
+const QUOTES = " `\"'“”«»「」()\\[\\]";
 const GAP = `(?:[^${THIS}.;!?。；]|\\.(?! )){0,50}?`;
 
 const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
-function patternOf(phrase: string, number: string): string {
+function patternOf(phrase: string, number: string, mayHaveColon: boolean): string {
+  const around = `[${QUOTES}${mayHaveColon ? ":：" : ""}]{0,4}`;
   const parts = phrase.replace(/^\^/, "").split(/ ?(\{\}|#|…) ?/);
   const body = parts.map((part) => {
-    if (part === "{}") return `${QUOTES}${THIS}${QUOTES}`;
+    if (part === "{}") return `${around}${THIS}${around}`;
     if (part === "…") return GAP;
     if (part === "#") return ` ?${number} ?`;
     const words = part.split("*").map(escaped).join(`[${LETTER}]{0,10}`).replaceAll("'", "['’]");
@@ -66,11 +67,15 @@ export class Cues {
   pattern(cue: Cue, flags = ""): RegExp {
     const known = this.#patterns.get(cue + flags);
     if (known) return known;
-    const words = [...this.#numbers.keys()].sort((a, b) => b.length - a.length).map((word) => patternOf(word, ""));
-    const number = `((?<![\\d.])[\\d０-９]{1,3}(?![\\d%]|\\.\\d)|${words.join("|")})`;
+    const words = [...this.#numbers.keys()].sort((a, b) => b.length - a.length).map(escaped);
+    // One boundary for all the words: one for each takes five times as long to compile.
+    const spaced = `(?<![${LETTER}-])(?:${words.filter((word) => STARTS_WORD.test(word)).join("|") || "(?!)"})(?![${LETTER}])`;
+    const number = `(${["(?<![\\d.])[\\d０-９]{1,3}(?![\\d%]|\\.\\d)", spaced, ...words.filter((word) => !STARTS_WORD.test(word))].join("|")})`;
+    // "After: /plan" says what comes after this step, and "after /plan" the opposite.
+    const mayHaveColon = cue !== "follows" && cue !== "precedes";
     const pattern = new RegExp(
       this.phrases(cue)
-        .map((phrase) => patternOf(phrase, number))
+        .map((phrase) => patternOf(phrase, number, mayHaveColon))
         .join("|") || "(?!)",
       flags,
     );
@@ -103,16 +108,25 @@ export function cuesFor(text: string): Cues {
   ]);
 }
 
-let progress: { readonly phase: RegExp; readonly status: RegExp } | undefined;
+interface ProgressCues {
+  /** Each has the groups `done` and `total`. */
+  readonly phases: readonly RegExp[];
+  readonly status: RegExp;
+}
+
+let progress: ProgressCues | undefined;
 
 /** For a state file's lines, in any language. */
-export function progressCues(): { readonly phase: RegExp; readonly status: RegExp } {
+export function progressCues(): ProgressCues {
   const any = (cue: Cue): string => cuesOf(Object.keys(LANGUAGES)).phrases(cue).map(escaped).join("|");
+  const [phase, done, total] = [any("phase"), "(?<done>\\d{1,3})", "(?<total>\\d{1,3})"];
   progress ??= {
-    phase: new RegExp(
-      `(?:${any("phase")})(?: [${LETTER}]{1,12})? ?[:：]? ?(\\d{1,3})(?:\\.\\d+)? ?(?:/|／|${any("outOf")}) ?(\\d{1,3})`,
-      "i",
-    ),
+    phases: [
+      `(?:${phase})(?: [${LETTER}]{1,12})? ?[:：]? ?${done}(?:\\.\\d+)? ?(?:/|／|${any("outOf")}) ?${total}`,
+      // Chinese and Japanese put the number before the word.
+      `第 ?${done} ?(?:${phase})?[，,、 （(]{0,2}(?:/|／|共|全) ?${total} ?个?(?:${phase})`,
+      `全 ?${total} ?(?:${phase})中 ?${done}`,
+    ].map((pattern) => new RegExp(pattern, "i")),
     status: new RegExp(`^[\\s>*-]{0,8}(?:${any("status")}) ?[:：] *(\\S.*)`, "i"),
   };
   return progress;

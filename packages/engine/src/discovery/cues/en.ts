@@ -10,7 +10,7 @@ export const en: CueTable = {
     "don't … {}",
     "never … {}",
     "must not … {}",
-    "no {}",
+    "is no {}",
     "not {}",
     "instead of … {}",
     "without … {}",
@@ -32,6 +32,7 @@ export const en: CueTable = {
     "like {}",
     "pairs with",
     "alternative*",
+    "{} instead",
   ],
   prerequisite: [
     "{} … first",
