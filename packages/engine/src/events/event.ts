@@ -1,6 +1,6 @@
 // The journal's events that no adapter reports: what Escouade read for itself, and what people corrected.
 import { Schema } from "effect";
-import { Workflow } from "../workflow/schema.ts";
+import { Corrections, Workflow } from "../workflow/schema.ts";
 
 export const Event = Schema.Union([
   Schema.Struct({
@@ -17,6 +17,12 @@ export const Event = Schema.Union([
     /** When the files last changed, which is earlier than when they were read. */
     since: Schema.Finite,
     workflows: Schema.Array(Workflow),
+  }),
+  Schema.Struct({
+    type: Schema.Literal("workflows-corrected"),
+    project: Schema.String,
+    /** All that the project's workflow files held. It replaces any earlier list. */
+    corrections: Schema.Array(Corrections),
   }),
   Schema.Struct({
     type: Schema.Literal("run-corrected"),

@@ -126,6 +126,12 @@ class StayFold {
       const door = this.#doorOf(fact);
       return door && this.#send({ type: "door invoked", door }, fact);
     }
+    const named = stay === this.#stays.at(-1) ? this.#signalledBy(fact) : undefined;
+    if (named) {
+      const { graph, step } = stay.opening.in ?? {};
+      const isThere = graph?.workflow.id === named.graph.workflow.id && step?.name === named.step.name;
+      return isThere ? undefined : this.#send({ type: "door invoked", door: named }, fact);
+    }
     // A notice for a stay that was left says nothing of where the agent is now.
     const signal = stay === this.#stays.at(-1) ? this.#signalOf(fact) : undefined;
     // Most signals are the step's own, and sending an event costs more than seeing that.
@@ -154,7 +160,7 @@ class StayFold {
       !!this.#delegations.byCall.get(fact.key)?.some((child) => child.facts.some(edits));
     return {
       type: "turn without a typed door",
-      doors: facts.flatMap((fact) => this.#doorOf(fact) ?? []),
+      doors: facts.flatMap((fact) => this.#doorOf(fact) ?? this.#signalledBy(fact) ?? []),
       signals: facts.flatMap((fact) => this.#signalOf(fact) ?? []),
       editsSameFile: facts.some((fact) => edits(fact) || editsThrough(fact)),
       isAwaited: previous !== undefined && awaitsPrompt(previous),
@@ -169,6 +175,21 @@ class StayFold {
       return step ? [{ graph, step }] : [];
     });
     return doors.find(({ graph }) => graph.workflow.id === this.#place?.in?.graph.workflow.id) ?? doors[0];
+  }
+
+  /** The step of which a person has made this fact a signal. */
+  #signalledBy(fact: Observation): StepRef | undefined {
+    if (fact.type !== "subagent-launched" && fact.type !== "file-written") return undefined;
+    for (const graph of this.#workflows.at(fact.at)) {
+      if (!graph.hasSignals) continue;
+      const step = graph.stepSignalledBy(
+        fact.type === "file-written"
+          ? { file: withForwardSlashes(fact.path) }
+          : { agent: this.#roleOf(fact.key, fact.role) },
+      );
+      if (step) return { graph, step };
+    }
+    return undefined;
   }
 
   #loopOf({ start }: Turn): StepRef | undefined {

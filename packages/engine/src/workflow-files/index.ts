@@ -1,1 +1,4 @@
-export { readWorkflows } from "./read-workflows.ts";
+export type { KeptWorkflow } from "./keeping.ts";
+export type { Place } from "./places.ts";
+export { type ProjectWorkflows, readWorkflows } from "./read-workflows.ts";
+export { saveWorkflows } from "./save-workflows.ts";

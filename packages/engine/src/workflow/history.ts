@@ -1,6 +1,8 @@
 import type { EventOf } from "../events/event.ts";
 import { digest } from "../excerpt/hash.ts";
+import { correctAll } from "./correct.ts";
 import { WorkflowGraph } from "./graph.ts";
+import type { Corrections } from "./schema.ts";
 
 /** A project's workflows through time. */
 export class WorkflowHistory {
@@ -9,11 +11,14 @@ export class WorkflowHistory {
   readonly #periods: readonly { readonly since: number; readonly graphs: readonly WorkflowGraph[] }[];
   readonly #versions = new Map<string, WorkflowGraph>();
 
-  /** The readings come oldest first. */
-  constructor(readings: readonly Pick<EventOf<"workflows-read">, "since" | "workflows">[]) {
+  /** The readings come oldest first. The corrections apply to them all. */
+  constructor(
+    readings: readonly Pick<EventOf<"workflows-read">, "since" | "workflows">[],
+    corrections: readonly Corrections[] = [],
+  ) {
     const read = readings.map(({ since, workflows }) => ({
       since,
-      graphs: workflows.map((workflow) => new WorkflowGraph(workflow)),
+      graphs: correctAll(workflows, corrections).followed.map((workflow) => new WorkflowGraph(workflow)),
     }));
     const firsts = new Map<string, { readonly graph: WorkflowGraph; readonly period: number }>();
     read.forEach(({ graphs }, period) => {

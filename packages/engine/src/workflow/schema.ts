@@ -15,6 +15,14 @@ export const Door = Schema.Struct({
 });
 export type Door = typeof Door.Type;
 
+/** What a person says shows that an agent is in a step. */
+export const StepSignal = Schema.Union([
+  Schema.Struct({ command: Schema.NonEmptyString }),
+  Schema.Struct({ agent: Schema.NonEmptyString }),
+  Schema.Struct({ file: Schema.NonEmptyString }),
+]);
+export type StepSignal = typeof StepSignal.Type;
+
 export const Step = Schema.Struct({
   name: Schema.String,
   command: Schema.String,
@@ -25,8 +33,13 @@ export const Step = Schema.Struct({
   agents: Schema.Array(Schema.Struct({ name: Schema.String, path: Text, description: Schema.String })),
   reads: Names,
   writes: Names,
+  /** The desktop app's model added it. */
+  guessed: Schema.optionalKey(Schema.Boolean),
   /** Other names of its door. */
   also: Schema.optionalKey(Names),
+  /** After a correction, the steps that it was made of. Its own name then opens no door. */
+  from: Schema.optionalKey(Names),
+  signals: Schema.optionalKey(Schema.Array(StepSignal)),
 });
 export type Step = typeof Step.Type;
 
@@ -52,6 +65,9 @@ export const PromptLoop = Schema.Struct({
   prompt: Schema.String,
   /** The state file that lists the work. */
   list: Text,
+  /** The prompt's numbered instructions, and the ways back among them. */
+  steps: Schema.optionalKey(Schema.Array(Schema.Struct({ n: Schema.Natural, text: Schema.String }))),
+  returns: Schema.optionalKey(Schema.Array(Transition)),
   /** Of the prompt file's text: a turn with the same one is a turn of the loop. */
   fingerprint: Schema.String,
   maxTurns: Schema.NullOr(Schema.Natural),
@@ -71,3 +87,42 @@ export const Workflow = Schema.Struct({
   promptLoop: Schema.NullOr(PromptLoop),
 });
 export type Workflow = typeof Workflow.Type;
+
+/** The corrections that the shared format holds. */
+export const Fixes = Schema.Struct({
+  dismissed: Schema.optionalKey(Schema.Boolean),
+  removed: Schema.optionalKey(Names),
+  steps: Schema.optionalKey(
+    Schema.Array(
+      Schema.Struct({
+        name: Schema.NonEmptyString,
+        from: Schema.optionalKey(Names),
+        signals: Schema.optionalKey(Schema.Array(StepSignal)),
+      }),
+    ),
+  ),
+});
+export type Fixes = typeof Fixes.Type;
+
+const Ends = { from: Schema.String, to: Schema.String };
+
+/** The corrections that it cannot hold. They name steps as `fixes` leaves them. */
+export const Extras = Schema.Struct({
+  links: Schema.optionalKey(Schema.Array(Schema.Struct(Ends))),
+  maxima: Schema.optionalKey(Schema.Array(Schema.Struct({ ...Ends, max: Schema.NullOr(Schema.Natural) }))),
+  /** Neighbours in `fixes.steps` that share an order. */
+  ties: Schema.optionalKey(Schema.Array(Names)),
+});
+export type Extras = typeof Extras.Type;
+
+/** All that one workflow's files say of every version of it. */
+export const Corrections = Schema.Struct({
+  id: Schema.String,
+  name: Schema.String,
+  /** Recognises a version that had another id. */
+  marks: Names,
+  path: Schema.String,
+  fixes: Fixes,
+  extras: Extras,
+});
+export type Corrections = typeof Corrections.Type;

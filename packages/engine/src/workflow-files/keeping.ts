@@ -1,0 +1,138 @@
+// Puts what was discovered together with what is saved: one entry for each workflow.
+import { basename, join } from "node:path";
+import { readText } from "../adapter/text.ts";
+import type { Discovery } from "../discovery/discovery.ts";
+import { fingerprint } from "../excerpt/excerpt.ts";
+import { sortedBy } from "../merge/order.ts";
+import { isWithin, realPath } from "../project/locate.ts";
+import { identityOf, likeness, pair } from "../workflow/identity.ts";
+import type { Workflow } from "../workflow/schema.ts";
+import { type Folder, MAX_FILE_BYTES, type SavedFile, type UnreadFile } from "./folder.ts";
+import { type Place, type Places, slugOf } from "./places.ts";
+
+export interface KeptWorkflow {
+  /** Before any correction. */
+  readonly workflow: Workflow;
+  readonly isDiscovered: boolean;
+  /** Where its file is, or will be. */
+  readonly place: Place;
+  /** Its file in that place. */
+  readonly file: SavedFile | undefined;
+  /** The file whose corrections hold. */
+  readonly source: SavedFile | undefined;
+  /** A file that seems to be its own and cannot be read. Nothing is written until it can. */
+  readonly obstacle: UnreadFile | undefined;
+}
+
+export const isCorrected = ({ fixes, extras }: SavedFile): boolean => Object.keys({ ...fixes, ...extras }).length > 0;
+
+export function isUsers({ doors }: Workflow): boolean {
+  const entries = doors.filter(({ role }) => role === "entry");
+  return doors.length > 0 && (entries.length > 0 ? entries : doors).every(({ scope }) => scope === "user");
+}
+
+/** What this machine cannot see is not gone: a teammate's own skill, or a step that the desktop app's model added. */
+function withUnseen(found: Workflow, saved: Workflow, here: ReadonlySet<string>): Workflow {
+  const isTheirs = (name: string): boolean =>
+    !here.has(name) && saved.doors.some((door) => door.name === name && door.scope === "user") && !isUsers(saved);
+  const unseen = saved.steps.filter(
+    ({ name, guessed }) => (guessed || isTheirs(name)) && !found.steps.some((step) => step.name === name),
+  );
+  const promptLoop = found.promptLoop && { ...saved.promptLoop, ...found.promptLoop };
+  if (unseen.length === 0) return { ...found, promptLoop };
+  const isUnseen = (name: string): boolean => unseen.some((step) => step.name === name);
+  const orders = new Map(saved.steps.map(({ name, order }) => [name, order]));
+  const steps = [...found.steps.map((step) => ({ ...step, order: orders.get(step.name) ?? step.order })), ...unseen];
+  const isStep = (name: string): boolean => steps.some((step) => step.name === name);
+  const theirFiles = saved.stateFiles.filter(({ writtenBy, readBy }) => [...writtenBy, ...readBy].some(isUnseen));
+  // In the file's order, so that it is not rewritten.
+  const likeSaved = <Item>(items: readonly Item[], model: readonly Item[], keyOf: (item: Item) => string): Item[] => {
+    const ranks = new Map(model.map((item, index) => [keyOf(item), index]));
+    return sortedBy(items, (item) => [ranks.get(keyOf(item)) ?? model.length]);
+  };
+  const theirWays = saved.transitions.filter(({ from, to }) => [from, to].some(isUnseen) && [from, to].every(isStep));
+  const ownFiles = found.stateFiles.filter(({ path }) => !theirFiles.some((file) => file.path === path));
+  return {
+    ...found,
+    doors: likeSaved(
+      [...found.doors, ...saved.doors.filter(({ name }) => isUnseen(name))],
+      saved.doors,
+      ({ name }) => name,
+    ),
+    steps: likeSaved(steps, saved.steps, ({ name }) => name),
+    transitions: likeSaved([...found.transitions, ...theirWays], saved.transitions, ({ from, to }) => `${from} ${to}`),
+    stateFiles: likeSaved([...ownFiles, ...theirFiles], saved.stateFiles, ({ path }) => path),
+    promptLoop,
+  };
+}
+
+/** A loop is recognised by its prompt as it is now, and failing that as it was saved. */
+function withPrompt(workflow: Workflow, project: string): Workflow {
+  const { promptLoop: loop, repo } = workflow;
+  if (!loop) return workflow;
+  try {
+    const path = realPath(join(project, repo, loop.prompt));
+    if (!isWithin(path, project)) return workflow;
+    return { ...workflow, promptLoop: { ...loop, fingerprint: fingerprint(readText(path, MAX_FILE_BYTES)) } };
+  } catch {
+    return workflow;
+  }
+}
+
+export function mayBeFileOf({ path, names }: UnreadFile, workflow: Workflow): boolean {
+  const named = workflow.steps.filter(({ name }) => names.includes(name)).length;
+  return (
+    basename(path) === `${slugOf(workflow.id)}.yml` || names.includes(workflow.id) || named * 2 > workflow.steps.length
+  );
+}
+
+/** `remembered` are the workflows that were last read from files which are now unreadable. */
+export function keptWorkflows(
+  project: string,
+  discovery: Discovery,
+  remembered: readonly Workflow[],
+  places: Places,
+  folders: readonly Folder[],
+): KeptWorkflow[] {
+  const groups = discovery.workflows.map((workflow) => ({ workflow, isDiscovered: true, files: [] as SavedFile[] }));
+  const identities = () => groups.map(({ workflow }) => identityOf(workflow));
+  for (const { files } of folders) {
+    const paired = pair(
+      files.map(({ workflow }) => identityOf(workflow)),
+      identities(),
+    );
+    for (const [index, file] of sortedBy(files.entries(), ([at]) => [Number(paired[at] === undefined)])) {
+      // Two programs may each have saved it, under their own ids.
+      const own = identityOf(file.workflow);
+      const group = groups[paired[index] ?? identities().findIndex((other) => likeness(own, other) >= 1)];
+      if (group) group.files.push(file);
+      else groups.push({ workflow: withPrompt(file.workflow, project), isDiscovered: false, files: [file] });
+    }
+  }
+  for (const workflow of remembered) {
+    if (identities().every((other) => likeness(identityOf(workflow), other) === 0))
+      groups.push({ workflow, isDiscovered: false, files: [] });
+  }
+
+  const here = new Set(
+    [...discovery.alone, ...discovery.workflows.flatMap(({ doors }) => doors)].map(({ name }) => name),
+  );
+  const unread = folders.flatMap((folder) => folder.unread);
+  return groups.map(({ workflow: found, isDiscovered, files }) => {
+    const shared = files.find((file) => file.place === "repository");
+    const place = isUsers(found) && !shared ? "machine" : places.setting;
+    const own = files.filter((file) => file.place === place);
+    const candidates = place === "repository" && shared ? own : [...own, ...files];
+    const source = candidates.find(isCorrected) ?? candidates[0];
+    const file = own.find(isCorrected) ?? own[0];
+    // One's own copy of a workflow does not speak for the repository's.
+    const yields = shared !== undefined && isUsers(found);
+    const saved = (shared ?? source)?.workflow;
+    const isFresh = isDiscovered && !yields;
+    const workflow = !saved || !isDiscovered ? found : yields ? saved : withUnseen(found, saved, here);
+    const obstacle = unread.find(
+      (one) => one.place === place && (one.path === places[place] || mayBeFileOf(one, workflow)),
+    );
+    return { workflow, isDiscovered: isFresh, place, file, source, obstacle: file ? undefined : obstacle };
+  });
+}

@@ -1,0 +1,53 @@
+// Where a project's workflow files go, and what they are called.
+import { lstatSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { parseObject } from "../adapter/json.ts";
+import { digest } from "../excerpt/hash.ts";
+import { writeAtomically } from "../installation/private-files.ts";
+import { statOf } from "../project/locate.ts";
+
+export type Place = "repository" | "machine";
+
+export interface Places extends Readonly<Record<Place, string>> {
+  /** Where the repository's own workflows are kept. */
+  readonly setting: Place;
+}
+
+const DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/;
+
+export function slugOf(id: string): string {
+  const plain = id.toLowerCase().replace(/[^a-z0-9._]+/g, "-");
+  const slug = plain
+    .replace(/^[-.]+/, "")
+    .slice(0, 80)
+    .replace(/[-.]+$/, "");
+  return slug.replace(DEVICE, "$&-workflow") || "workflow";
+}
+
+/** Not YAML by name, so that no other program takes it for a workflow. */
+export const extrasPathOf = (path: string): string => path.replace(/\.ya?ml$/, ".extras.json");
+
+const settingsPathOf = (machine: string): string => join(dirname(machine), "settings.json");
+
+export function placesOf(project: string, dataFolder: string): Places {
+  const machine = join(dataFolder, "projects", `${slugOf(basename(project))}-${digest(project)}`, "workflows");
+  const path = settingsPathOf(machine);
+  // Settings that are there and unclear never lead to writing in the repository.
+  const isShared = !statOf(path) || parseObject(readFileSync(path, "utf8"))?.workflows === "repository";
+  return { repository: join(project, ".escouade", "workflows"), machine, setting: isShared ? "repository" : "machine" };
+}
+
+export function saveSetting({ machine }: Places, place: Place): void {
+  writeAtomically(settingsPathOf(machine), `${JSON.stringify({ workflows: place })}\n`);
+}
+
+export function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+/** A repository's links may lead anywhere. */
+export const linkOnWayTo = (folder: string): string | undefined => [dirname(folder), folder].find(isLink);

@@ -1,0 +1,96 @@
+// Writes one workflow's files. Every failure is thrown, in words for a user.
+import { randomUUID } from "node:crypto";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { reasonOf } from "../adapter/files.ts";
+import { makePrivateFolder } from "../installation/private-files.ts";
+import { isOnDisk, statOf } from "../project/locate.ts";
+import type { Changes } from "../workflow/correct.ts";
+import type { Extras, Workflow } from "../workflow/schema.ts";
+import { MAX_FILE_BYTES, readOwnText } from "./folder.ts";
+import { VERSION } from "./format.ts";
+import type { KeptWorkflow } from "./keeping.ts";
+import { parseWorkflowFile, sourceOf } from "./parse.ts";
+import { extrasPathOf, isLink, linkOnWayTo, type Place, type Places, slugOf } from "./places.ts";
+import { rewritten } from "./rewrite.ts";
+import { toSaved } from "./saved-form.ts";
+
+export function makeFolder(places: Places, place: Place): void {
+  const folder = places[place];
+  if (place === "machine") return makePrivateFolder(folder);
+  const [link, project] = [linkOnWayTo(folder), dirname(dirname(folder))];
+  if (link) throw new Error(`${link} is a symbolic link, and nothing is written through one`);
+  if (!isOnDisk(project)) throw new Error(`${project} is not there`);
+  mkdirSync(folder, { recursive: true });
+}
+
+/** A reader sees the old text or the new one. The draft is a new file, so it cannot be someone's link. */
+function replace(path: string, text: string): void {
+  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+  try {
+    writeFileSync(draft, text, { flag: "wx", mode: statOf(path)?.mode ?? 0o666, flush: true });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Different ids may give one name. */
+function freePath(folder: string, { id }: Workflow): string {
+  for (let count = 1; ; count++) {
+    const path = join(folder, `${slugOf(id)}${count === 1 ? "" : `-${count}`}.yml`);
+    if (!statOf(path) && !isLink(path)) return path;
+    // Another process has just saved it.
+    if (parseWorkflowFile(readOwnText(path) ?? "").workflow.id === id) return path;
+  }
+}
+
+const outlineOf = ({ steps, transitions }: Workflow): string[] =>
+  [...steps.map(({ name }) => name), ...transitions.map(({ from, to, max }) => `${from} ${to} ${max}`)].sort();
+
+/** Undefined if the file is to stay as it is. */
+function toWrite({ workflow, isDiscovered, file, source }: KeptWorkflow): Workflow | undefined {
+  const { id, name } = (file ?? source)?.workflow ?? workflow;
+  // Two programs word things differently, and would rewrite each other's file for ever.
+  const isAgreed = file && id !== workflow.id && isDeepStrictEqual(outlineOf(file.workflow), outlineOf(workflow));
+  return file && (!isDiscovered || isAgreed) ? undefined : { ...workflow, id, name };
+}
+
+/** Null if the file is to go, and undefined if it is to stay as it is. */
+function extrasText(text: string | undefined, extras: Extras): string | null | undefined {
+  const old = text === undefined ? { version: VERSION } : sourceOf(text).value;
+  const { links: _links, maxima: _maxima, ties: _ties, ...others }: Readonly<Record<string, unknown>> = old;
+  const value = { ...others, ...extras };
+  if (isDeepStrictEqual(value, old)) return undefined;
+  return Object.keys(value).length === 1 ? null : `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** Without `changes`, the corrections in the files stay as they are. Gives the paths that changed. */
+export function writeWorkflow(places: Places, kept: KeptWorkflow, changes?: Changes): string[] {
+  const { obstacle, place, file } = kept;
+  if (obstacle)
+    throw new Error(
+      `Cannot save "${kept.workflow.name}" until ${obstacle.problem.path} can be read: ${obstacle.problem.reason}.`,
+    );
+  let path = file?.path ?? places[place];
+  try {
+    makeFolder(places, place);
+    const workflow = toWrite(kept);
+    path = file?.path ?? freePath(places[place], workflow ?? kept.workflow);
+    const text = rewritten(readOwnText(path), { workflow: workflow && toSaved(workflow), fixes: changes?.fixes });
+    const beside = extrasPathOf(path);
+    const extras = changes && extrasText(readOwnText(beside), changes.extras);
+    if (text !== undefined) {
+      if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw new Error("it would be larger than the limit of 2 MiB");
+      // What could not be read back is not written.
+      parseWorkflowFile(text);
+      replace(path, text);
+    }
+    if (extras === null) rmSync(beside);
+    else if (extras !== undefined) replace(beside, extras);
+    return [...(text === undefined ? [] : [path]), ...(extras === undefined ? [] : [beside])];
+  } catch (error) {
+    throw new Error(`Cannot write ${path}: ${reasonOf(error)}.`, { cause: error });
+  }
+}
