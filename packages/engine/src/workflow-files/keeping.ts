@@ -16,6 +16,7 @@ export interface KeptWorkflow {
   readonly isDiscovered: boolean;
   /** Where its file is, or will be. */
   readonly place: Place;
+  readonly files: readonly SavedFile[];
   /** Its file in that place. */
   readonly file: SavedFile | undefined;
   /** The file whose corrections hold. */
@@ -133,6 +134,6 @@ export function keptWorkflows(
     const obstacle = unread.find(
       (one) => one.place === place && (one.path === places[place] || mayBeFileOf(one, workflow)),
     );
-    return { workflow, isDiscovered: isFresh, place, file, source, obstacle: file ? undefined : obstacle };
+    return { workflow, isDiscovered: isFresh, place, files, file, source, obstacle: file ? undefined : obstacle };
   });
 }

@@ -9,7 +9,7 @@ import { Journal } from "../journal/journal.ts";
 import { isOnDisk, isWithin } from "../project/locate.ts";
 import { correctAll } from "../workflow/correct.ts";
 import { WorkflowHistory } from "../workflow/history.ts";
-import { identityOf } from "../workflow/identity.ts";
+import { identityOf, pair } from "../workflow/identity.ts";
 import type { Corrections, Workflow } from "../workflow/schema.ts";
 import { readFolder } from "./folder.ts";
 import { type KeptWorkflow, keptWorkflows } from "./keeping.ts";
@@ -37,6 +37,15 @@ const correctionsIn = (events: readonly Event[]): readonly Corrections[] =>
 
 const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
 
+/** A workflow that has lost steps may have them in a folder that cannot be listed. */
+function noneShrunk(found: readonly Workflow[], before: readonly Workflow[]): Workflow[] {
+  const paired = pair(found.map(identityOf), before.map(identityOf));
+  return found.map((workflow, index) => {
+    const old = before[paired[index] ?? -1];
+    return old && old.steps.length > workflow.steps.length ? old : workflow;
+  });
+}
+
 function correctionsOf({ workflow, source }: KeptWorkflow): Corrections[] {
   if (!source) return [];
   const { path, fixes, extras } = source;
@@ -55,10 +64,11 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
     const last = readingsIn(past).at(-1);
     // Files that are out of reach have not changed: what was last read of them still holds.
     const held = correctionsIn(past).filter(({ path }) => unread.some((file) => isWithin(path, file.path)));
-    const remembered = last?.workflows.filter(({ id }) => held.some((one) => one.id === id)) ?? [];
+    const before = last?.workflows ?? [];
+    const remembered = before.filter(({ id }) => discovery.isOutOfReach || held.some((one) => one.id === id));
     if (last && isGone) return [];
-    const workflowsFound = last && discovery.isOutOfReach ? last.workflows : discovery.workflows;
-    kept = keptWorkflows(project, { ...discovery, workflows: workflowsFound }, remembered, places, folders);
+    const found = discovery.isOutOfReach ? noneShrunk(discovery.workflows, before) : discovery.workflows;
+    kept = keptWorkflows(project, { ...discovery, workflows: found }, remembered, places, folders);
 
     const workflows = kept.map(({ workflow }) => workflow);
     const read = kept.flatMap(correctionsOf);

@@ -42,6 +42,7 @@ export const saveWorkflows = Effect.fnUntraced(function* (
     });
   }
   for (const one of kept) {
+    if (!one.isDiscovered && !one.source) continue;
     // The reading has named the file that is in the way.
     if (!isStarted[one.place] || (one.obstacle && !start)) continue;
     // Corrections follow a workflow into the repository. The other way, they are read where they are.
