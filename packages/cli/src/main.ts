@@ -1,8 +1,9 @@
 // Chooses the command, runs it, and prints what it has to say.
 import { printable } from "@escouade/engine/core";
-import { type Command, type Outcome, parseInput } from "./arguments/command.ts";
+import { type Command, type Input, type Outcome, parseInput } from "./arguments/command.ts";
 import { commandHelp, overallHelp } from "./arguments/help.ts";
 import { didYouMean, UsageError } from "./arguments/usage-error.ts";
+import { verbsOf } from "./arguments/verbs.ts";
 import { VERSION } from "./build.ts";
 import { COMMANDS } from "./commands/commands.ts";
 
@@ -41,20 +42,36 @@ function commandIn(args: readonly string[]): Command | undefined {
   return named.sort((a, b) => b.name.length - a.name.length)[0];
 }
 
-/** Options that every command takes may also come before its name. */
+/** Options that every command takes may also come before its name, or between its noun and its verb. */
 function commandFirst(args: readonly string[]): string[] {
   let index = 0;
   while (args[index]?.startsWith("-")) index += args[index] === "--project" ? 2 : 1;
-  return [...args.slice(index), ...args.slice(0, index)];
+  let verb = index + 1;
+  while (/^--(?:json$|project(?:=|$))/.test(args[verb] ?? "")) verb += args[verb] === "--project" ? 2 : 1;
+  const nameEnd = COMMANDS.some(({ name }) => name === `${args[index]} ${args[verb]}`) ? verb + 1 : verb;
+  // They go right after the name, since all that follows `--` is an operand.
+  const options = [...args.slice(0, index), ...args.slice(index + 1, verb)];
+  return [...args.slice(index, index + 1), ...args.slice(verb, nameEnd), ...options, ...args.slice(nameEnd)];
+}
+
+/** A noun takes a mistyped verb for its operand, and would then complain of what follows. */
+function inputOf(command: Command, args: readonly string[]): Input {
+  try {
+    return parseInput(command, args);
+  } catch (error) {
+    const word = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "--project");
+    const near = word === undefined ? "" : didYouMean(word, [...verbsOf(command.name, COMMANDS).keys()]);
+    throw near === "" ? error : new UsageError(`\`${command.name}\` has no verb "${word}".${near}`);
+  }
 }
 
 async function run(args: readonly string[]): Promise<Outcome> {
   const asksHelp = args[0] === "help" || args.includes("--help") || args.includes("-h");
   const words = args[0] === "help" ? args.slice(1) : args;
   const command = commandIn(words);
-  if (command && asksHelp) return say(commandHelp(command));
+  if (command && asksHelp) return say(commandHelp(command, verbsOf(command.name, COMMANDS)));
   if (command) {
-    const input = parseInput(command, words.slice(command.name.split(" ").length));
+    const input = inputOf(command, words.slice(command.name.split(" ").length));
     return (await command.load())(input);
   }
   if (words.includes("--version") || words.includes("-v")) return say([VERSION], { version: VERSION });

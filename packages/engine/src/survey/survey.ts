@@ -1,17 +1,76 @@
-// A project's workflows, with what its state files say of them.
+// A project's workflows, with what its state files and its history say of them.
 import { Effect } from "effect";
-import { NOTHING_FOUND } from "../discovery/discovery.ts";
+import { definitionFolders } from "../discovery/definitions.ts";
+import { type Alone, type Discovery, NOTHING_FOUND } from "../discovery/discovery.ts";
 import { withLiveState } from "../discovery/live-state.ts";
+import { Installation } from "../installation/installation.ts";
 import { catchUp, listHistory } from "../reading/catch-up.ts";
 import { problemWarning } from "../reading/warnings.ts";
-import { openArchive } from "../replay/archive.ts";
+import { type Archive, openArchive, scopeAround } from "../replay/archive.ts";
+import { foldHistory, groundsOf } from "../replay/history.ts";
+import { ALWAYS } from "../stay/window.ts";
 import { readWorkflows } from "../workflow-files/read-workflows.ts";
+import { type ChainProposal, proposeChains } from "./lone-chains.ts";
+import { stepsCalled } from "./spellings.ts";
+import { runsOf, type WayProposal, type WitnessedWorkflow, witness } from "./ways-taken.ts";
 
-export const survey = Effect.fnUntraced(function* (folder: string) {
-  yield* catchUp(yield* listHistory);
-  const { here, families } = yield* openArchive(folder);
-  const sessions = families.flat().filter(({ project }) => project === here);
-  const { byProject, problems } = yield* readWorkflows(new Map([[here, sessions]]));
-  const { current = [], discovery = NOTHING_FOUND } = byProject.get(here) ?? {};
-  return { workflows: withLiveState(current, here), alone: discovery.alone, warnings: problems.map(problemWarning) };
+export interface Survey {
+  readonly project: string;
+  readonly workflows: readonly WitnessedWorkflow[];
+  readonly alone: readonly Alone[];
+  readonly proposals: readonly (WayProposal | ChainProposal)[];
+  /** What the text says, before any saved file or correction. */
+  readonly discovery: Discovery;
+  /** The workflow files that were written. */
+  readonly written: readonly string[];
+  /** The folders where definitions are looked for. */
+  readonly places: readonly string[];
+  readonly labels: ReadonlyMap<string, string>;
+  readonly warnings: readonly string[];
+}
+
+const historyOf = Effect.fnUntraced(function* (archive: Archive) {
+  const grounds = yield* groundsOf(archive, scopeAround(archive.here));
+  return { ...(yield* foldHistory(grounds, ALWAYS)), warnings: grounds.warnings };
+});
+
+/** `start` begins the folder of workflow files, `refresh` keeps it up to date if it exists, and `none` writes nothing. */
+export const survey = Effect.fnUntraced(function* (folder: string, saving: "start" | "refresh" | "none") {
+  const { adapters, host, warnings: atStart = [] } = yield* Installation;
+  const unread = yield* catchUp(yield* listHistory);
+  const archive = yield* openArchive(folder);
+  const { here: project } = archive;
+  const own = archive.families.flat().filter((session) => session.project === project);
+  const { byProject, problems } = yield* readWorkflows(new Map([[project, own]]));
+  const reading = byProject.get(project);
+  const { current = [], discovery = NOTHING_FOUND } = reading ?? {};
+  const saved = { written: [], warnings: [], saving };
+
+  const history = yield* historyOf(archive);
+  const witnessed = withLiveState(current, project).map((workflow) =>
+    witness(workflow, runsOf(workflow, history.runs, project)),
+  );
+  // A correction may have given a lone command a workflow.
+  const alone = discovery.alone.filter(({ name, repo }) =>
+    current.every((workflow) => workflow.repo !== repo || stepsCalled(workflow, name).length === 0),
+  );
+  const folders = adapters.flatMap((adapter) => definitionFolders(adapter, host, project));
+  const warnings = [
+    ...atStart,
+    ...[...problems, ...unread].map(problemWarning),
+    ...saved.warnings,
+    ...history.warnings,
+  ];
+  const result: Survey = {
+    project,
+    workflows: witnessed.map(({ workflow }) => workflow),
+    alone,
+    proposals: [...witnessed.flatMap(({ proposals }) => proposals), ...proposeChains(alone, history.sessions)],
+    discovery,
+    written: saved.written,
+    places: [...new Set(folders.map(({ path }) => path))],
+    labels: new Map(adapters.map(({ harness, label }) => [harness, label])),
+    warnings: [...new Set(warnings)],
+  };
+  return result;
 });

@@ -1,0 +1,30 @@
+import { sideSteps, type WitnessedWorkflow } from "@escouade/engine/runtime";
+
+export type Step = WitnessedWorkflow["steps"][number];
+
+export interface Layout {
+  /** The longest way forward, from an entry if one leads anywhere. */
+  readonly main: readonly Step[];
+  readonly branches: readonly Step[];
+  readonly side: readonly Step[];
+}
+
+export function layoutOf(workflow: WitnessedWorkflow): Layout {
+  const aside = sideSteps(workflow);
+  const steps = workflow.steps.filter(({ name }) => !aside.has(name)).sort((a, b) => a.order - b.order);
+  const longest = (paths: readonly Step[][]): Step[] => paths.reduce((a, b) => (b.length > a.length ? b : a), []);
+  const onward = new Map<string, Step[]>();
+  // From the last step up, so that a circle of ways cannot be followed.
+  for (const step of steps.toReversed()) {
+    const ways = workflow.transitions.filter(({ from, back }) => from === step.name && !back);
+    onward.set(step.name, [step, ...longest(ways.map(({ to }) => onward.get(to) ?? []))]);
+  }
+  const longestFrom = (starts: readonly Step[]): Step[] => longest(starts.map(({ name }) => onward.get(name) ?? []));
+  const fromEntry = longestFrom(steps.filter(({ order }) => order === steps[0]?.order));
+  const main = fromEntry.length > 1 ? fromEntry : longestFrom(steps);
+  return {
+    main,
+    branches: steps.filter((step) => !main.includes(step)),
+    side: workflow.steps.filter(({ name }) => aside.has(name)),
+  };
+}

@@ -1,0 +1,10 @@
+import type { Workflow } from "../workflow/schema.ts";
+
+/** The steps that may be used at any time, and have no place in the order. */
+export function sideSteps({ doors }: Pick<Workflow, "doors">): Set<string> {
+  const entered = (isSide: boolean): string[] =>
+    doors.filter(({ role }) => (role === "other") === isSide).flatMap(({ enters }) => enters);
+  const main = new Set(entered(false));
+  const side = doors.filter(({ role, enters }) => role === "other" && enters.length === 0).map(({ name }) => name);
+  return new Set([...entered(true), ...side].filter((name) => !main.has(name)));
+}
