@@ -48,10 +48,10 @@ function commandFirst(args: readonly string[]): string[] {
   while (args[index]?.startsWith("-")) index += args[index] === "--project" ? 2 : 1;
   let verb = index + 1;
   while (/^--(?:json$|project(?:=|$))/.test(args[verb] ?? "")) verb += args[verb] === "--project" ? 2 : 1;
-  const nameEnd = COMMANDS.some(({ name }) => name === `${args[index]} ${args[verb]}`) ? verb + 1 : verb;
-  // They go right after the name, since all that follows `--` is an operand.
-  const options = [...args.slice(0, index), ...args.slice(index + 1, verb)];
-  return [...args.slice(index, index + 1), ...args.slice(verb, nameEnd), ...options, ...args.slice(nameEnd)];
+  const rest = [...args.slice(index, index + 1), ...args.slice(verb)];
+  // All that follows `--` is an operand.
+  const end = rest.includes("--") ? rest.indexOf("--") : rest.length;
+  return rest.toSpliced(end, 0, ...args.slice(0, index), ...args.slice(index + 1, verb));
 }
 
 /** A noun takes a mistyped verb for its operand, and would then complain of what follows. */
