@@ -30,16 +30,17 @@ describe("the graph", () => {
   test("keeps the longest way as the main path, and names the others", () => {
     const home = new Home(
       commands({
-        draft: "Next step: `/edit`.\n\nOr else, next run `/shelve`.",
+        draft: "Next step: `/edit`.\n\nOr else, next run `/shelve`.\n\nOr else, next run `/proof`.",
         edit: "Next step: `/print`.",
         print: "Print it.",
         shelve: "Put it away.",
+        proof: "Next step: `/print`.",
       }),
     );
     const { stdout } = home.escouade(["workflows"]);
-    expect(stdout.match(/^[●○] .*/gm)).toEqual(["● draft", "● edit", "● print", "○ shelve"]);
-    expect(stdout).toContain("→ or to  shelve");
-    expect(stdout).toContain("Branches\n○ shelve\n    ← from   draft");
+    expect(stdout.match(/^[●○] .*/gm)).toEqual(["● draft", "● edit", "● print", "○ proof", "○ shelve"]);
+    expect(stdout).toContain("→ or to  shelve, proof");
+    expect(stdout).toContain("Branches\n○ proof\n    ← from   draft\n    → to     print\n\nSide steps\n○ shelve");
   });
 
   test("stays in order and within 80 columns for 40 steps with long names", () => {

@@ -30,10 +30,17 @@ export function explainableNames(survey: Survey): string[] {
   return [...new Set([...steps, ...survey.alone.map(({ name }) => name)])];
 }
 
+/** A saved file keeps its id when discovery would now give the workflow another. */
+function writtenAs({ discovery }: Survey, { id, repo, doors }: Workflow): Workflow | undefined {
+  const sharesDoor = (other: Workflow): boolean =>
+    other.repo === repo && other.doors.some(({ path }) => doors.some((door) => door.path === path));
+  return discovery.workflows.find((other) => other.id === id) ?? discovery.workflows.find(sharesDoor);
+}
+
 /** What the text calls a step. A merged step has several names there, and an added one has none. */
 function originalsOf(workflow: Workflow, written: Workflow | undefined, name: string): Step[] {
-  const names = workflow.steps.flatMap((step) => (step.name === name ? namesOf(workflow, step) : []));
-  return written?.steps.filter((step) => isCalled(names, step.name)) ?? [];
+  const names = workflow.steps.find((step) => step.name === name)?.from ?? [name];
+  return written?.steps.filter((step) => names.includes(step.name)) ?? [];
 }
 
 function stepNotes(workflow: Workflow, written: Workflow | undefined, { name }: Step): string[] {
@@ -75,14 +82,16 @@ function withoutNamesakes(survey: Survey, repo: string, evidence: readonly Evide
 }
 
 function explainStep(survey: Survey, workflow: WitnessedWorkflow, step: Step, other: string | undefined): Explanation {
-  const written = survey.discovery.workflows.find(({ id }) => id === workflow.id);
+  const written = writtenAs(survey, workflow);
   const [target] = other === undefined ? [] : stepsCalled(workflow, other);
   const to = target?.name ?? other ?? null;
   const transitions = workflow.transitions.filter((way) =>
     to === null ? way.from === step.name || way.to === step.name : way.from === step.name && way.to === to,
   );
   const ways = to === null ? transitions : [{ from: step.name, to }];
-  const others = target ? namesOf(workflow, target) : to === null ? undefined : [to];
+  // A new name may be that of another door in the text.
+  const doorNames = (one: Step): string[] => namesOf(workflow, one).slice(one.from ? 1 : 0);
+  const others = target ? doorNames(target) : to === null ? undefined : [to];
   return {
     kind: sideSteps(workflow).has(step.name) ? "side step" : "step",
     name: step.name,
@@ -92,9 +101,12 @@ function explainStep(survey: Survey, workflow: WitnessedWorkflow, step: Step, ot
     transitions,
     notes: [
       ...stepNotes(workflow, written, step),
+      ...(to === null ? (step.signals ?? []) : []).map(
+        (signal) => `Its signal, the ${Object.entries(signal).flat().join(" ")}, ${NOT_FROM_TEXT}.`,
+      ),
       ...(written ? ways.flatMap((way) => wayNotes(workflow, written, way.from, way.to)) : []),
     ],
-    evidence: withoutNamesakes(survey, workflow.repo, evidenceOf(survey, namesOf(workflow, step), others)),
+    evidence: withoutNamesakes(survey, workflow.repo, evidenceOf(survey, doorNames(step), others)),
   };
 }
 
@@ -119,8 +131,9 @@ export function explain(survey: Survey, name: string, other?: string): Explanati
     stepsCalled(workflow, name).map((step) => explainStep(survey, workflow, step, other)),
   );
   const setAside = survey.discovery.workflows.flatMap((written) => {
-    if (steps.some(({ workflow }) => workflow?.id === written.id)) return [];
-    const what = survey.workflows.some(({ id }) => id === written.id) ? "the step" : "that workflow";
+    const inForce = survey.workflows.find((workflow) => writtenAs(survey, workflow) === written);
+    if (inForce && stepsCalled(inForce, name).length > 0) return [];
+    const what = inForce ? "the step" : "that workflow";
     const why = `The text makes it a step of ${written.name}, but a saved file or a correction sets ${what} aside.`;
     return stepsCalled(written, name).map((step) =>
       leftOut("set aside", { ...step, repo: written.repo }, written, why),

@@ -1,6 +1,6 @@
 import type { Workflow } from "../workflow/schema.ts";
 
-/** The steps that may be used at any time, and have no place in the order. */
+/** The steps whose doors all stand beside the way through the workflow. */
 export function sideSteps({ doors }: Pick<Workflow, "doors">): Set<string> {
   const entered = (isSide: boolean): string[] =>
     doors.filter(({ role }) => (role === "other") === isSide).flatMap(({ enters }) => enters);

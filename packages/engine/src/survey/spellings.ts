@@ -4,7 +4,9 @@ import type { Step, Workflow } from "../workflow/schema.ts";
 /** Every name that a step answers to, among them those that it had before a correction. */
 export function namesOf({ doors }: Workflow, step: Step): string[] {
   const own = doors.filter(({ enters }) => enters.length === 1 && enters[0] === step.name);
-  return [step.name, step.command, ...(step.also ?? []), ...own.map(({ name }) => name)].filter((name) => name !== "");
+  const signals = (step.signals ?? []).flatMap((signal) => ("command" in signal ? signal.command : []));
+  const doorNames = [step.command, ...(step.also ?? []), ...own.map(({ name }) => name), ...signals];
+  return [step.name, ...(step.from ?? []), ...doorNames].filter((name) => name !== "");
 }
 
 export const isCalled = (names: readonly string[], name: string): boolean =>

@@ -9,7 +9,9 @@ import { problemWarning } from "../reading/warnings.ts";
 import { type Archive, openArchive, scopeAround } from "../replay/archive.ts";
 import { foldHistory, groundsOf } from "../replay/history.ts";
 import { ALWAYS } from "../stay/window.ts";
+import type { Workflow } from "../workflow/schema.ts";
 import { readWorkflows } from "../workflow-files/read-workflows.ts";
+import { saveWorkflows } from "../workflow-files/save-workflows.ts";
 import { type ChainProposal, proposeChains } from "./lone-chains.ts";
 import { stepsCalled } from "./spellings.ts";
 import { runsOf, type WayProposal, type WitnessedWorkflow, witness } from "./ways-taken.ts";
@@ -17,6 +19,7 @@ import { runsOf, type WayProposal, type WitnessedWorkflow, witness } from "./way
 export interface Survey {
   readonly project: string;
   readonly workflows: readonly WitnessedWorkflow[];
+  readonly dismissed: readonly Workflow[];
   readonly alone: readonly Alone[];
   readonly proposals: readonly (WayProposal | ChainProposal)[];
   /** What the text says, before any saved file or correction. */
@@ -43,16 +46,19 @@ export const survey = Effect.fnUntraced(function* (folder: string, saving: "star
   const own = archive.families.flat().filter((session) => session.project === project);
   const { byProject, problems } = yield* readWorkflows(new Map([[project, own]]));
   const reading = byProject.get(project);
-  const { current = [], discovery = NOTHING_FOUND } = reading ?? {};
-  const saved = { written: [], warnings: [], saving };
+  const { current = [], dismissed = [], alone = [], discovery = NOTHING_FOUND } = reading ?? {};
+  const saved =
+    reading && saving !== "none"
+      ? yield* saveWorkflows(project, reading, { start: saving === "start" })
+      : { written: [], warnings: [] };
 
   const history = yield* historyOf(archive);
   const witnessed = withLiveState(current, project).map((workflow) =>
     witness(workflow, runsOf(workflow, history.runs, project)),
   );
-  // A correction may have given a lone command a workflow.
-  const alone = discovery.alone.filter(({ name, repo }) =>
-    current.every((workflow) => workflow.repo !== repo || stepsCalled(workflow, name).length === 0),
+  // What a person has said is no workflow is not proposed again.
+  const candidates = alone.filter(({ name }) =>
+    dismissed.every((workflow) => stepsCalled(workflow, name).length === 0),
   );
   const folders = adapters.flatMap((adapter) => definitionFolders(adapter, host, project));
   const warnings = [
@@ -64,8 +70,9 @@ export const survey = Effect.fnUntraced(function* (folder: string, saving: "star
   const result: Survey = {
     project,
     workflows: witnessed.map(({ workflow }) => workflow),
+    dismissed,
     alone,
-    proposals: [...witnessed.flatMap(({ proposals }) => proposals), ...proposeChains(alone, history.sessions)],
+    proposals: [...witnessed.flatMap(({ proposals }) => proposals), ...proposeChains(candidates, history.sessions)],
     discovery,
     written: saved.written,
     places: [...new Set(folders.map(({ path }) => path))],

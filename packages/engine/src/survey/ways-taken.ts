@@ -4,7 +4,6 @@ import type { LiveWorkflow } from "../discovery/live-state.ts";
 import { groupBy, sortedBy } from "../merge/order.ts";
 import type { Run } from "../run/run.ts";
 import type { Transition } from "../workflow/schema.ts";
-import { sideSteps } from "./side-steps.ts";
 
 /** When an undeclared way is common. The share is of all the times that its step was left. */
 const COMMON = { times: 3, runs: 2, share: 1 / 5 };
@@ -60,8 +59,7 @@ export function witness(
       ? entries.reduce((sum, entry) => sum + (entry.to === to ? entry.relaunches : 0), 0)
       : (leaving.get(from) ?? []).filter((entry) => entry.to === to).length;
 
-  const side = sideSteps(workflow);
-  const steps = workflow.steps.filter(({ name }) => !side.has(name));
+  const { steps } = workflow;
   const proposals = steps.flatMap(({ name: from, order }) => {
     const departures = (leaving.get(from) ?? []).filter(({ to }) => to !== from);
     return steps.flatMap(({ name: to, order: reached }): WayProposal[] => {

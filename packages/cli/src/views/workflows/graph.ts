@@ -36,7 +36,7 @@ function stepLines(step: Step, drawing: Drawing, place: { mark: string; next?: S
   const onward = out.find(({ to, back }) => !back && to === place.next?.name);
   const isOnMainPath = place.mark === "●";
   const sources = workflow.transitions.filter(({ to, back }) => !isOnMainPath && !back && to === step.name);
-  const isPlain = step.command === "" || step.command.replace(/^[/$]/, "") === step.name;
+  const isPlain = workflow.kind === "prompt" || step.command === "" || step.command.replace(/^[/$]/, "") === step.name;
   const returns = out
     .filter(({ back }) => back)
     .flatMap((way) => [
@@ -113,8 +113,7 @@ export function graphView(workflow: WitnessedWorkflow, inFull: boolean, { screen
     `Workflow ${name}`,
     repo !== "" && `in ${repo}`,
     harness && (labels.get(harness) ?? harness),
-    promptLoop ? "a prompt played again" : plural(workflow.steps.length, "step"),
-    promptLoop?.maxTurns ? `at most ${plural(promptLoop.maxTurns, "turn")}` : null,
+    promptLoop ? "a prompt loop" : plural(workflow.steps.length, "step"),
     runs > 0 ? plural(runs, "run") : "no run yet",
   ]);
   const apart = (steps: readonly Step[]): string[] => steps.flatMap((step) => stepLines(step, drawing, { mark: "○" }));

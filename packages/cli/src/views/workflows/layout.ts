@@ -17,7 +17,9 @@ export function layoutOf(workflow: WitnessedWorkflow): Layout {
   // From the last step up, so that a circle of ways cannot be followed.
   for (const step of steps.toReversed()) {
     const ways = workflow.transitions.filter(({ from, back }) => from === step.name && !back);
-    onward.set(step.name, [step, ...longest(ways.map(({ to }) => onward.get(to) ?? []))]);
+    const paths = ways.map(({ to }) => onward.get(to) ?? []);
+    // Steps of one depth are alternatives, and a path through them all would be one that nobody takes.
+    onward.set(step.name, [step, ...longest(paths.filter(([next]) => next && next.order > step.order))]);
   }
   const longestFrom = (starts: readonly Step[]): Step[] => longest(starts.map(({ name }) => onward.get(name) ?? []));
   const fromEntry = longestFrom(steps.filter(({ order }) => order === steps[0]?.order));

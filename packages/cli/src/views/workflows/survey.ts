@@ -13,7 +13,7 @@ function nothingFound(survey: Survey, setting: Setting): Section[] {
   const { screen } = setting;
   const say = (text: string): Section => hanging(screen, "", text);
   const project = shortPath(survey.project, setting);
-  if (survey.discovery.workflows.length > 0)
+  if (survey.dismissed.length > 0)
     return [say(`Every workflow of ${project} is set aside. \`escouade workflows restore\` brings one back.`)];
   const places = survey.places.map((place) => shown(place, survey, setting)).sort();
   return [
