@@ -1,3 +1,5 @@
+import { appendFileSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { SHOP } from "../../../test/support/workflows.ts";
 import { widthOf } from "../src/terminal/text.ts";
@@ -31,15 +33,16 @@ describe("the graph", () => {
     const home = new Home(
       commands({
         draft: "Next step: `/edit`.\n\nOr else, next run `/shelve`.\n\nOr else, next run `/proof`.",
-        edit: "Next step: `/print`.",
+        edit: "Next step: `/set`.",
+        set: "Next step: `/print`.",
         print: "Print it.",
         shelve: "Put it away.",
         proof: "Next step: `/print`.",
       }),
     );
     const { stdout } = home.escouade(["workflows"]);
-    expect(stdout.match(/^[●○] .*/gm)).toEqual(["● draft", "● edit", "● print", "○ proof", "○ shelve"]);
-    expect(stdout).toContain("→ or to  shelve, proof");
+    expect(stdout.match(/^[●○] .*/gm)).toEqual(["● draft", "● edit", "● set", "● print", "○ proof", "○ shelve"]);
+    expect(stdout).toContain("→ or to  proof, shelve");
     expect(stdout).toContain("Branches\n○ proof\n    ← from   draft\n    → to     print\n\nSide steps\n○ shelve");
   });
 
@@ -117,6 +120,54 @@ describe("explain", () => {
       status: 1,
       stderr: expect.stringContaining(hint),
     });
+  });
+});
+
+describe("saved files", () => {
+  function corrected(fixes) {
+    const home = new Home();
+    appendFileSync(home.json(["workflows", "--save"]).written[0], `fixes: ${JSON.stringify(fixes)}\n`);
+    return home;
+  }
+  const notesOn = (home, ...names) => home.json(["workflows", "explain", ...names]).explanations[0].notes;
+
+  test("are started only by --save, and left alone when nothing changed", () => {
+    const home = new Home();
+    home.escouade(["workflows"]);
+    expect(existsSync(join(home.project, ".escouade"))).toBe(false);
+    expect(home.escouade(["workflows", "--save"]).stdout).toMatch(/^Saved \.escouade.workflows.claude-scope\.yml$/m);
+    expect(readdirSync(join(home.project, ".escouade/workflows"))).toEqual(["claude-scope.yml"]);
+    expect(home.json(["workflows"]).written).toEqual([]);
+  });
+
+  test("a renamed step answers to its old name, and keeps its evidence", () => {
+    const home = corrected({ steps: [{ name: "Frame", from: ["scope"] }] });
+    const [{ name, notes, evidence }] = home.json(["workflows", "explain", "/scope", "design"]).explanations;
+    expect([name, notes, evidence.map(({ text }) => text)]).toEqual([
+      "Frame",
+      ["The text calls it scope. Its name comes from a saved file or a correction."],
+      [expect.stringContaining("Next step")],
+    ]);
+  });
+
+  test("a removed step, and the way that bridges it, are said to be corrections", () => {
+    const home = corrected({ removed: ["design"] });
+    expect([notesOn(home, "design"), notesOn(home, "scope", "build")]).toEqual([
+      ["The text makes it a step of scope, but a saved file or a correction sets the step aside."],
+      ["The way from scope to build comes from a saved file or a correction, and not from the text."],
+    ]);
+  });
+
+  test("a dismissed workflow is said to be set aside", () => {
+    const home = corrected({ dismissed: true });
+    expect(home.escouade(["workflows"]).stdout).toMatch(/^Every workflow of ~.shop is set aside/);
+    expect(notesOn(home, "build")).toEqual([expect.stringContaining("sets that workflow aside")]);
+  });
+
+  test("a workflow whose text is not on this machine is said to come from its file", () => {
+    const home = corrected({});
+    rmSync(join(home.project, ".claude"), { recursive: true });
+    expect(notesOn(home, "build")).toEqual([expect.stringContaining("no text on this machine declares it")]);
   });
 });
 

@@ -1,4 +1,5 @@
 // A project's workflows, with what its state files and its history say of them.
+import { join } from "node:path";
 import { Effect } from "effect";
 import { definitionFolders } from "../discovery/definitions.ts";
 import { type Alone, type Discovery, NOTHING_FOUND } from "../discovery/discovery.ts";
@@ -75,7 +76,7 @@ export const survey = Effect.fnUntraced(function* (folder: string, saving: "star
     proposals: [...witnessed.flatMap(({ proposals }) => proposals), ...proposeChains(candidates, history.sessions)],
     discovery,
     written: saved.written,
-    places: [...new Set(folders.map(({ path }) => path))],
+    places: [...new Set([...folders.map(({ path }) => path), join(project, ".agents"), join(host.home, ".agents")])],
     labels: new Map(adapters.map(({ harness, label }) => [harness, label])),
     warnings: [...new Set(warnings)],
   };
