@@ -91,3 +91,32 @@ describe("lone commands", () => {
     expect(homeAfter(sessions).json(["workflows"]).proposals).toEqual([]);
   });
 });
+
+describe("a proposal's command", () => {
+  test("declares the way, whose past trips then count", () => {
+    const home = homeAfter([`${FULL} ${REDESIGN} ${REDESIGN}`, `${FULL} ${REDESIGN}`]);
+    expect(home.escouade(home.json(["workflows"]).proposals[0].args).status).toBe(0);
+    expect(home.escouade(["workflows", "max", "check", "build", "5"]).status).toBe(0);
+    expect(home.json(["workflows"]).proposals).toEqual([]);
+    expect(home.json(["workflows", "explain", "check", "design"]).explanations).toMatchObject([
+      { transitions: [{ back: true, taken: 3 }], notes: [expect.stringContaining("not from the text")] },
+    ]);
+    expect(home.json(["workflows", "explain", "check", "build"]).explanations[0].notes).toEqual([
+      "The maximum from check to build comes from a saved file or a correction. The text gives 2.",
+    ]);
+  });
+
+  test("makes a workflow of lone commands, which is not proposed again once dismissed", () => {
+    const home = homeAfter(Array(3).fill("/tidy /lint"));
+    expect(home.escouade(home.json(["workflows"]).proposals[0].args).status).toBe(0);
+    const { workflows, alone, proposals } = home.json(["workflows"]);
+    const made = workflows.find(({ name }) => name !== "scope");
+    expect([made.transitions, alone.map(({ name }) => name), proposals]).toMatchObject([
+      [{ from: "tidy", to: "lint", taken: 3 }],
+      ["commit", "push"],
+      [],
+    ]);
+    expect(home.escouade(["workflows", "dismiss", "--workflow", made.id]).status).toBe(0);
+    expect(home.json(["workflows"]).proposals).toEqual([]);
+  });
+});
