@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { onDisk, readWorkflows, saveWorkflows } from "@escouade/engine/runtime";
@@ -11,7 +12,10 @@ class Shop extends Home {
   folder = join(this.project, ".escouade", "workflows");
 
   get file() {
-    return join(this.folder, readdirSync(this.folder).find((name) => name.endsWith(".yml")));
+    return join(
+      this.folder,
+      readdirSync(this.folder).find((name) => name.endsWith(".yml")),
+    );
   }
 
   get text() {
@@ -25,7 +29,11 @@ class Shop extends Home {
   save(start = true) {
     const program = Effect.flatMap(readWorkflows(new Map([[this.project, []]])), ({ byProject, problems }) => {
       const reading = byProject.get(this.project);
-      return Effect.map(saveWorkflows(this.project, reading, { start }), (saved) => ({ ...reading, ...saved, problems }));
+      return Effect.map(saveWorkflows(this.project, reading, { start }), (saved) => ({
+        ...reading,
+        ...saved,
+        problems,
+      }));
     });
     return this.run(Effect.provide(program, onDisk));
   }
@@ -33,12 +41,14 @@ class Shop extends Home {
   /** Runs a correction that must succeed. */
   fix(line) {
     const { status, stdout, stderr } = this.escouade(["workflows", ...line.split(" "), "--json"]);
-    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+    assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
     return JSON.parse(stdout);
   }
 
   play(...prompts) {
-    this.session().play(...prompts).save();
+    this.session()
+      .play(...prompts)
+      .save();
     return this;
   }
 
@@ -47,7 +57,7 @@ class Shop extends Home {
   }
 
   edit(from, to) {
-    expect(this.text).toMatch(from);
+    assert.notEqual(this.text.replace(from, to), this.text);
     put(this.file, this.text.replace(from, to));
   }
 }
@@ -71,7 +81,10 @@ describe("saving", () => {
   });
 
   test("the file has the shared layout, and nothing of this machine", async () => {
-    const shop = await saved({ ...SHOP, ".claude/agents/scout.md": "---\nname: scout\ndescription: See /home/al/x.md\n---\n" });
+    const shop = await saved({
+      ...SHOP,
+      ".claude/agents/scout.md": "---\nname: scout\ndescription: See /home/al/x.md\n---\n",
+    });
     expect(shop.text).toMatch(/^#.*\n#.*\n#.*schema\.json\nversion: 1\nworkflow:\n/);
     expect(shop.text.match(/(?<=^ {2})\w+/gm).join(" ")).toBe(
       "id name kind harness repo doors steps transitions stateFiles exit promptLoop",
@@ -101,7 +114,12 @@ describe("saving", () => {
 
   test.each([
     ["steps", SHOP, ["/build", "/check", "/build"], /^build check build\^$/],
-    ["a prompt loop", { "PROMPT.md": "Do one task of `TODO.md`." }, Array(2).fill("Do one task of `TODO.md`."), /^PROMPT\S* PROMPT\S*\+$/],
+    [
+      "a prompt loop",
+      { "PROMPT.md": "Do one task of `TODO.md`." },
+      Array(2).fill("Do one task of `TODO.md`."),
+      /^PROMPT\S* PROMPT\S*\+$/,
+    ],
   ])("a teammate who has only the file follows %s", async (_, files, prompts, expected) => {
     const { text } = await saved(files);
     const other = new Shop({ ".escouade/workflows/a.yml": text }).play(...prompts);
@@ -159,15 +177,17 @@ describe("saving", () => {
 });
 
 describe("bad files", () => {
-  test.each([
-    ["merge-conflict markers (line 4)", "version: 1", "<<<<<<< HEAD\nversion: 1"],
-    ["version 2, newer", "version: 1", "version: 2"],
-    ["no version", "version: 1", ""],
-    ["syntax is broken", "version: 1", "version: [1"],
-    ["workflow.id (line 6)", / {2}id: .*/, '  id: ""'],
-    ["fixes.dismised", /$/, "fixes: {dismised: true}\n"],
-    ["limit of 2 MiB", /$/, `#${"x".repeat(2 ** 21)}`],
-  ].map(([reason, ...edit]) => ({ reason, edit })))("$reason: named, and left alone", async ({ reason, edit }) => {
+  test.each(
+    [
+      ["merge-conflict markers (line 4)", "version: 1", "<<<<<<< HEAD\nversion: 1"],
+      ["version 2, newer", "version: 1", "version: 2"],
+      ["no version", "version: 1", ""],
+      ["syntax is broken", "version: 1", "version: [1"],
+      ["workflow.id (line 6)", / {2}id: .*/, '  id: ""'],
+      ["fixes.dismised", /$/, "fixes: {dismised: true}\n"],
+      ["limit of 2 MiB", /$/, `#${"x".repeat(2 ** 21)}`],
+    ].map(([reason, ...edit]) => ({ reason, edit })),
+  )("$reason: named, and left alone", async ({ reason, edit }) => {
     const shop = await saved();
     shop.edit(...edit);
     const { text, file } = shop;
@@ -214,7 +234,7 @@ describe("corrections", () => {
     [["rename build Make"], "scope design Make check Make^"],
     [["rename build commit"], "scope design commit check commit^"],
     [["merge scope design --as Draft"], "Draft Draft build check build^"],
-    [["order scope,design,check,build"], "scope design build check build"],
+    [["order scope,design,check,build"], "scope design build check^ build"],
     [["remove design"], "scope - build check build^"],
     [["remove design", "add design --after scope"], "scope design build check build^"],
     [["max check build 0", "rename check Review"], "scope design build Review build^!"],
@@ -240,7 +260,16 @@ describe("corrections", () => {
 
   test("signals move an agent, backwards and from outside too", async () => {
     const shop = new Shop();
-    shop.session().type("hello").reply().type("test it").agent("tester").write("docs/a/ADR.md").skill("commit").reply().save();
+    shop
+      .session()
+      .type("hello")
+      .reply()
+      .type("test it")
+      .agent("tester")
+      .write("docs/a/ADR.md")
+      .skill("commit")
+      .reply()
+      .save();
     for (const line of ["signal check --agent tester", "signal design --file **/ADR.md", "add Ship --command commit"])
       shop.fix(line);
     expect(await shop.way()).toBe("- check design Ship");
@@ -285,7 +314,10 @@ describe("corrections", () => {
     ["delete", 1, "no file to delete"],
   ])("%s is refused", (line, status, message) => {
     const shop = new Shop();
-    expect(shop.escouade(["workflows", ...line.split(" ")])).toMatchObject({ status, stderr: expect.stringContaining(message) });
+    expect(shop.escouade(["workflows", ...line.split(" ")])).toMatchObject({
+      status,
+      stderr: expect.stringContaining(message),
+    });
     expect(existsSync(shop.folder)).toBe(false);
   });
 });

@@ -1,6 +1,13 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import { printable, type Workflow } from "@escouade/engine/core";
-import { correctWorkflow, createWorkflow, deleteWorkflow, type Edit, keepWorkflows, onDisk } from "@escouade/engine/runtime";
+import {
+  correctWorkflow,
+  createWorkflow,
+  deleteWorkflow,
+  type Edit,
+  keepWorkflows,
+  onDisk,
+} from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import type { Handler, Input, Outcome } from "../arguments/command.ts";
 import { UsageError } from "../arguments/usage-error.ts";
@@ -33,7 +40,9 @@ function listOf(text: string): string[] {
 
 /** The files hold no path of one machine. */
 function fileOf(input: Input, text: string): string {
-  const file = (isAbsolute(text) ? relative(projectFolder(input), text) : text).replaceAll("\\", "/").replace(/^\.\//, "");
+  const file = (isAbsolute(text) ? relative(projectFolder(input), text) : text)
+    .replaceAll("\\", "/")
+    .replace(/^\.\//, "");
   if (file === "" || isAbsolute(file) || file.startsWith("~") || file.split("/").includes(".."))
     throw new UsageError(`--file takes a path inside the project, such as docs/PLAN.md, not "${text}".`);
   return file;
@@ -77,7 +86,9 @@ function report(input: Input, result: Effect.Success<ReturnType<typeof correctWo
   return {
     json: result,
     text: () => [
-      ...(workflow && dismissed ? said(`${workflow.name} is dismissed. \`escouade workflows restore\` brings it back.`) : []),
+      ...(workflow && dismissed
+        ? said(`${workflow.name} is dismissed. \`escouade workflows restore\` brings it back.`)
+        : []),
       ...(workflow && !dismissed ? outline(workflow) : []),
       ...(written.length > 0 ? written.map((path) => pathLine(input, "Updated", path)) : ["Nothing had to change."]),
     ],
@@ -102,14 +113,18 @@ const deleteFile: Handler = async (input) => {
   const note = `${result.name} is still read from its commands, and may be saved again. To stop following it, use \`escouade workflows dismiss\`.`;
   return {
     json: result,
-    text: () => [...result.deleted.map((path) => pathLine(input, "Deleted", path)), ...(result.isDiscovered ? said(note) : [])],
+    text: () => [
+      ...result.deleted.map((path) => pathLine(input, "Deleted", path)),
+      ...(result.isDiscovered ? said(note) : []),
+    ],
     warnings: result.warnings,
   };
 };
 
 const keep: Handler = async (input) => {
   const [place] = input.operands;
-  if (place !== "repository" && place !== "machine") throw new UsageError(`Write repository or machine, not "${place}".`);
+  if (place !== "repository" && place !== "machine")
+    throw new UsageError(`Write repository or machine, not "${place}".`);
   const result = await runEngine(Effect.provide(keepWorkflows(projectFolder(input), place), onDisk));
   return {
     json: result,
@@ -123,7 +138,12 @@ const keep: Handler = async (input) => {
 
 export const HANDLERS = {
   rename: correcting(([step = "", name = ""]) => ({ kind: "rename", step, name: nameOf(name) })),
-  merge: correcting(([step = "", other = ""], input) => ({ kind: "merge", step, other, name: flag(input, "as", nameOf) })),
+  merge: correcting(([step = "", other = ""], input) => ({
+    kind: "merge",
+    step,
+    other,
+    name: flag(input, "as", nameOf),
+  })),
   order: correcting(([steps = ""]) => ({ kind: "order", steps: listOf(steps) })),
   add: correcting(([name = ""], input) => ({
     kind: "add",

@@ -28,23 +28,35 @@ const open = Effect.fnUntraced(function* (folder: string) {
   const sessions = families.flat().filter((session) => session.project === project);
   const { byProject, problems } = yield* readWorkflows(new Map([[project, sessions]]));
   const places = placesOf(project, (yield* Installation).dataFolder);
-  return { project, places, reading: byProject.get(project) as ProjectWorkflows, warnings: problems.map(problemWarning) };
+  return {
+    project,
+    places,
+    reading: byProject.get(project) as ProjectWorkflows,
+    warnings: problems.map(problemWarning),
+  };
 });
 
 const nameOf = ({ source, workflow }: KeptWorkflow): string => (source?.workflow ?? workflow).name;
 
 /** With no name, the only one of those that are `likely`, or else the only one. */
-function choose({ kept }: ProjectWorkflows, wanted: string | undefined, likely: readonly { id: string }[]): KeptWorkflow {
+function choose(
+  { kept }: ProjectWorkflows,
+  wanted: string | undefined,
+  likely: readonly { id: string }[],
+): KeptWorkflow {
   const byId = kept.filter(({ workflow, source }) => [workflow.id, source?.workflow.id].includes(wanted ?? ""));
   const byName = kept.filter((one) => nameOf(one).toLowerCase() === wanted?.toLowerCase());
-  const byDefault = likely.length > 0 ? kept.filter(({ workflow }) => likely.some(({ id }) => id === workflow.id)) : kept;
+  const byDefault =
+    likely.length > 0 ? kept.filter(({ workflow }) => likely.some(({ id }) => id === workflow.id)) : kept;
   const found = wanted === undefined ? byDefault : byId.length > 0 ? byId : byName;
   const [first] = found;
   if (first && found.length === 1) return first;
   if (kept.length === 0) throw new Error("This project has no workflow. `escouade workflows` shows what was read.");
   const isShared = (one: KeptWorkflow): boolean => kept.some((other) => other !== one && nameOf(other) === nameOf(one));
   const choices = (first ? found : kept).map((one) => `"${isShared(one) ? one.workflow.id : nameOf(one)}"`).join(", ");
-  throw new Error(`${first ? "Which workflow?" : `There is no workflow "${wanted}".`} Give --workflow one of ${choices}.`);
+  throw new Error(
+    `${first ? "Which workflow?" : `There is no workflow "${wanted}".`} Give --workflow one of ${choices}.`,
+  );
 }
 
 const outcome = Effect.fnUntraced(function* (folder: string, id: string, written: readonly string[]) {
@@ -69,7 +81,8 @@ export const correctWorkflow = Effect.fnUntraced(function* (folder: string, want
     const { fixes = {}, extras = {} } = kept.source ?? {};
     const changes = edited(kept.workflow, { fixes, extras }, edit);
     // With nothing in this machine's file, the repository's corrections would hold again.
-    const isOverridden = kept.place === "machine" && kept.files.some((file) => file.place !== "machine" && isCorrected(file));
+    const isOverridden =
+      kept.place === "machine" && kept.files.some((file) => file.place !== "machine" && isCorrected(file));
     const marked = isOverridden ? { ...changes, fixes: { dismissed: false, ...changes.fixes } } : changes;
     const isSame = !kept.obstacle && isDeepStrictEqual(changes, { fixes, extras });
     return { id: kept.workflow.id, written: isSame ? [] : writeWorkflow(places, kept, marked) };
@@ -136,5 +149,10 @@ export const keepWorkflows = Effect.fnUntraced(function* (folder: string, place:
     yield* attempt(() => deleteFiles([own]));
   }
   yield* open(folder);
-  return { place, folder: places[place], written: [...new Set(saved.written)], warnings: [...warnings, ...saved.warnings] };
+  return {
+    place,
+    folder: places[place],
+    written: [...new Set(saved.written)],
+    warnings: [...warnings, ...saved.warnings],
+  };
 });

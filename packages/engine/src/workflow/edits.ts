@@ -8,7 +8,12 @@ export type Edit =
   | { readonly kind: "rename"; readonly step: string; readonly name: string }
   | { readonly kind: "merge"; readonly step: string; readonly other: string; readonly name?: string | undefined }
   | { readonly kind: "order"; readonly steps: readonly string[] }
-  | { readonly kind: "add"; readonly name: string; readonly command?: string | undefined; readonly after?: string | undefined }
+  | {
+      readonly kind: "add";
+      readonly name: string;
+      readonly command?: string | undefined;
+      readonly after?: string | undefined;
+    }
   | { readonly kind: "remove"; readonly step: string }
   | { readonly kind: "signal"; readonly step: string; readonly signal: StepSignal }
   | { readonly kind: "link"; readonly from: string; readonly to: string }
@@ -73,7 +78,9 @@ class Draft {
     this.#checkFree(name, []);
     const rows = this.#listed();
     const before = after === undefined ? undefined : this.#row(after);
-    const at = before ? rows.findLastIndex((row) => row === before || (row.order ?? -1) === before.order) + 1 : rows.length;
+    const at = before
+      ? rows.findLastIndex((row) => row === before || (row.order ?? -1) === before.order) + 1
+      : rows.length;
     // Adding a step that was removed brings it back.
     const { removed = [] } = this.#fixes;
     const isBack = removed.includes(name) && this.#base.steps.some((step) => step.name === name);
@@ -109,7 +116,9 @@ class Draft {
     const [from, to] = [first.name, last.name];
     const isThis = (way: { from: string; to: string }): boolean => way.from === from && way.to === to;
     if (last.order >= first.order && from !== to && !this.#now.transitions.some((way) => isThis(way) && way.back))
-      throw new Error(`"${from}" to "${to}" does not go back, and only a return has a maximum. Give the later step first.`);
+      throw new Error(
+        `"${from}" to "${to}" does not go back, and only a return has a maximum. Give the later step first.`,
+      );
     this.link(from, to);
     const others = this.#extras.maxima?.filter((way) => !isThis(way)) ?? [];
     this.#extras = { ...this.#extras, maxima: [...others, { from, to, max }] };
@@ -124,12 +133,22 @@ class Draft {
     const { dismissed, removed } = this.#fixes;
     const { links, maxima } = this.#extras;
     const steps =
-      rows?.map(({ name, from, signals }) => ({ name, from, ...(signals.length > 0 && { signals }) })) ?? this.#fixes.steps;
+      rows?.map(({ name, from, signals }) => ({ name, from, ...(signals.length > 0 && { signals }) })) ??
+      this.#fixes.steps;
     const levels = rows && [...groupBy(rows, (row) => row.order ?? row).values()];
-    const ties = levels?.filter(({ length }) => length > 1).map((tied) => tied.map(({ name }) => name)) ?? this.#extras.ties;
+    const ties =
+      levels?.filter(({ length }) => length > 1).map((tied) => tied.map(({ name }) => name)) ?? this.#extras.ties;
     return {
-      fixes: { ...(dismissed && { dismissed }), ...(!!removed?.length && { removed }), ...(!!steps?.length && { steps }) },
-      extras: { ...(!!links?.length && { links }), ...(!!maxima?.length && { maxima }), ...(!!ties?.length && { ties }) },
+      fixes: {
+        ...(dismissed && { dismissed }),
+        ...(!!removed?.length && { removed }),
+        ...(!!steps?.length && { steps }),
+      },
+      extras: {
+        ...(!!links?.length && { links }),
+        ...(!!maxima?.length && { maxima }),
+        ...(!!ties?.length && { ties }),
+      },
     };
   }
 
