@@ -39,7 +39,9 @@ function withUnseen(found: Workflow, saved: Workflow, here: ReadonlySet<string>)
   const unseen = saved.steps.filter(
     ({ name, guessed }) => (guessed || isTheirs(name)) && !found.steps.some((step) => step.name === name),
   );
-  const promptLoop = found.promptLoop && { ...saved.promptLoop, ...found.promptLoop };
+  // The desktop app reads a prompt's numbered instructions, which discovery here does not.
+  const { steps: numbered = [], returns = [] } = saved.promptLoop ?? {};
+  const promptLoop = found.promptLoop && { ...found.promptLoop, steps: numbered, returns };
   if (unseen.length === 0) return { ...found, promptLoop };
   const isUnseen = (name: string): boolean => unseen.some((step) => step.name === name);
   const orders = new Map(saved.steps.map(({ name, order }) => [name, order]));
@@ -67,12 +69,19 @@ function withUnseen(found: Workflow, saved: Workflow, here: ReadonlySet<string>)
   };
 }
 
+function inSharedShape(workflow: Workflow): Workflow {
+  const { promptLoop: loop } = workflow;
+  return loop
+    ? { ...workflow, promptLoop: { ...loop, steps: loop.steps ?? [], returns: loop.returns ?? [] } }
+    : workflow;
+}
+
 /** A loop is recognised by its prompt as it is now, and failing that as it was saved. */
 function withPrompt(workflow: Workflow, project: string): Workflow {
   const { promptLoop: loop, repo } = workflow;
   if (!loop) return workflow;
   try {
-    const path = realPath(join(project, repo, loop.prompt));
+    const path = realPath(join(project, loop.prompt.startsWith(`${repo}/`) ? "" : repo, loop.prompt));
     if (!isWithin(path, project)) return workflow;
     return { ...workflow, promptLoop: { ...loop, fingerprint: fingerprint(readText(path, MAX_FILE_BYTES)) } };
   } catch {
@@ -80,7 +89,7 @@ function withPrompt(workflow: Workflow, project: string): Workflow {
   }
 }
 
-export function mayBeFileOf({ path, names }: UnreadFile, workflow: Workflow): boolean {
+function mayBeFileOf({ path, names }: UnreadFile, workflow: Workflow): boolean {
   const named = workflow.steps.filter(({ name }) => names.includes(name)).length;
   return (
     basename(path) === `${slugOf(workflow.id)}.yml` || names.includes(workflow.id) || named * 2 > workflow.steps.length
@@ -95,7 +104,9 @@ export function keptWorkflows(
   places: Places,
   folders: readonly Folder[],
 ): KeptWorkflow[] {
-  const groups = discovery.workflows.map((workflow) => ({ workflow, isDiscovered: true, files: [] as SavedFile[] }));
+  const groups = discovery.workflows
+    .map(inSharedShape)
+    .map((workflow) => ({ workflow, isDiscovered: true, files: [] as SavedFile[] }));
   const identities = () => groups.map(({ workflow }) => identityOf(workflow));
   for (const { files } of folders) {
     const paired = pair(
