@@ -11,6 +11,7 @@ import { progressCues } from "./cues/cues.ts";
 
 const MAX_BYTES = 2 ** 20;
 const MAX_DEPTH = 5;
+const MAX_STARS = 4;
 const MAX_FOLDERS = 2000;
 /** Finished work, examples and other people's code say nothing of where the work is. */
 const PASSED_OVER = /^(?:\.git|node_modules|vendor|target|dist|build|_?archived?|templates?|examples?|fixtures)$/i;
@@ -87,6 +88,8 @@ export function withLiveState(workflows: readonly Workflow[], project: string): 
     const fileFor = (pattern: string): string | undefined => {
       // A saved workflow may come from anyone, and must not point out of the project.
       if (`${workflow.repo}/${pattern}`.split(/[\\/]/).includes("..")) return undefined;
+      // Each star can multiply the time that a match takes.
+      if (pattern.replaceAll("**", "*").split("*").length - 1 > MAX_STARS) return undefined;
       if (!pattern.includes("*")) return statOf(join(root, pattern))?.isFile() ? pattern : undefined;
       const files = listings.get(root) ?? filesIn(root);
       listings.set(root, files);

@@ -81,7 +81,9 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
   const orders = new Map<string, number>();
   for (const root of byMerit) {
     if (orders.has(root)) continue;
-    const part = depthsFrom(root, next, orders);
+    // What the root needs comes before it, even if a later step also leads there.
+    const needed = needs.filter(({ to }) => to === root).map(({ from }) => from);
+    const part = depthsFrom(root, next, new Set([...orders.keys(), ...needed]));
     // What the entry does not lead to goes just before where it joins in.
     const joins = [...part].flatMap(([step, depth]) =>
       (next.get(step) ?? []).filter(({ to }) => orders.has(to)).map((link) => ({ ...link, depth })),
@@ -97,11 +99,11 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
   };
 }
 
-/** The longest way to each step not yet placed, leaving out the ways that close a circle. */
+/** The longest way to each step that is not barred, leaving out the ways that close a circle. */
 function depthsFrom(
   root: string,
   next: ReadonlyMap<string, readonly Link[]>,
-  placed: ReadonlyMap<string, number>,
+  barred: ReadonlySet<string>,
 ): Map<string, number> {
   // The surest ways are taken first, so that it is a doubtful one that closes a circle.
   const kept = new Map<string, Link[]>();
@@ -112,7 +114,7 @@ function depthsFrom(
       waiting.reduce((best, { weight }, index) => (weight > (waiting[best]?.weight ?? 0) ? index : best), 0),
       1,
     )[0];
-    if (!link || placed.has(link.to) || reachable(link.to, kept, 0).has(link.from)) continue;
+    if (!link || barred.has(link.to) || reachable(link.to, kept, 0).has(link.from)) continue;
     kept.set(link.from, [...(kept.get(link.from) ?? []), link]);
     if (!reached.has(link.to)) waiting.push(...(next.get(link.to) ?? []));
     reached.add(link.to);

@@ -18,6 +18,8 @@ const MAX_STATE_FILES = 24;
 
 export interface FileUse extends Found<string> {
   readonly isWrite: boolean;
+ /** Its folder is a placeholder. */
+ readonly isAnywhere: boolean;
 }
 
 const uses = new WeakMap<Text, FileUse[]>();
@@ -54,7 +56,7 @@ export function filesIn(text: Text): FileUse[] {
       const isVerbLast = /[\u3040-\u30ff]/.test(line);
       const before = isVerbLast ? "" : line.slice(0, index).toLowerCase();
       const after = line.slice(index + whole.length, isVerbLast ? undefined : paths[rank + 1]?.index).toLowerCase();
-      return [{ value, text, sentence, isWrite: isWritten(before, after, sentence.lead, text) }];
+      return [{ value, text, sentence, isAnywhere: written.startsWith("*/"), isWrite: isWritten(before, after, sentence.lead, text) }];
     });
   });
   uses.set(text, found);
@@ -85,7 +87,8 @@ export function stateFilesOf(
     all.map(({ use }) => use.value).filter((path) => path.includes("/")),
     nameOf,
   );
-  const patterns = [...new Set([...full.values()].flat())].filter((path) => path.includes("*"));
+  const byValue = groupBy(all, ({ use }) => use.value);
+ const patterns = [...new Set([...full.values()].flat())].filter((path) => path.includes("*"));
   const pathOf = (value: string): string => {
     // An example of a pattern is that pattern.
     if (value.includes("/"))
@@ -93,10 +96,12 @@ export function stateFilesOf(
     const [likeliest] = [...groupBy(full.get(value) ?? [], (path) => path).values()].sort(
       (a, b) => b.length - a.length,
     );
-    const bare = all.filter(({ use }) => use.value === value).length;
-    return likeliest?.[0] && likeliest.length * 20 >= bare ? likeliest[0] : `**/${value}`;
+    const bare = byValue.get(value) ?? [];
+    const [path, count] = [likeliest?.[0], likeliest?.length ?? 0];
+    const moves = !path?.includes("*") && bare.filter(({ use }) => use.isAnywhere).length >= count;
+    return path && !moves && count * 20 >= bare.length ? path : `**/${value}`;
   };
-  const paths = new Map([...new Set(all.map(({ use }) => use.value))].map((value) => [value, pathOf(value)]));
+  const paths = new Map([...byValue.keys()].map((value) => [value, pathOf(value)]));
   const files = [...groupBy(all, ({ use }) => paths.get(use.value) ?? "")].flatMap(([path, mentions]) => {
     const who = (isWrite: boolean): string[] => [
       ...new Set(mentions.filter(({ use }) => use.isWrite === isWrite).map(({ step }) => step)),
