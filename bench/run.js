@@ -3,11 +3,12 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { discovery } from "./discovery.js";
 import { codex, opencode } from "./harnesses.js";
 import { history } from "./history.js";
 import { largeTranscript } from "./large-transcript.js";
 
-const CASES = { history, "large-transcript": largeTranscript, codex, opencode };
+const CASES = { history, "large-transcript": largeTranscript, codex, opencode, discovery };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

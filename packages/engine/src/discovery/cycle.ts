@@ -115,9 +115,13 @@ export function cycleOf(
   );
 
   const transitions = members.flatMap((member) => {
-    const ways = (outgoing.get(member.name) ?? []).toSorted(
-      (a, b) => Number(a.back) - Number(b.back) || b.sureness - a.sureness,
-    );
+    const main = mainPath.includes(member.name) ? mainPath[mainPath.indexOf(member.name) + 1] : undefined;
+    // The first way forward is the main one.
+    const ways = sortedBy(outgoing.get(member.name) ?? [], ({ back, to, sureness }) => [
+      Number(back),
+      Number(to !== main),
+      -sureness,
+    ]);
     const own = ways.map(({ from, to, back, mention }): Transition => {
       const max = back ? mention.max : null;
       evidence.push(evidenceOf(from, "way", to, mention, MEANINGS[mention.meaning].why));

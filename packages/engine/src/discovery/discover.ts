@@ -72,10 +72,11 @@ function discoverIn(definitions: readonly Definition[], library: Library): Part 
   });
   const members = doors.map(memberOf);
   const weighed = weigh(members.map(speakerOf));
-  const shown = [...library.consulted]
-    .map((path) => library.shownPathOf(path) ?? "")
-    .filter((path) => members.some(({ texts }) => texts.some((text) => text.shownPath === path)));
-  const isDefinition = (path: string): boolean => shown.some((known) => known === path || known.endsWith(`/${path}`));
+  const instructions = new Set(members.flatMap(({ texts }) => texts.map(({ shownPath }) => shownPath)));
+  const endings = new Set(
+    [...instructions].flatMap((path) => path.split("/").map((_, index, parts) => parts.slice(index).join("/"))),
+  );
+  const isDefinition = (path: string): boolean => endings.has(path);
 
   const cycles = weighed.groups.map((group) =>
     cycleOf(

@@ -86,11 +86,24 @@ export function findDoors(
 
   const kept = withoutCopies(drafts);
   const own = new Set([...drafts, ...agentFiles.values()].map(({ text }) => text));
+  // Boilerplate that is known at the first level is never parsed.
+  const direct = groupBy(
+    kept.flatMap(({ text, definition }) => [
+      ...new Set(
+        library
+          .referencesIn(text, definition)
+          .filter(({ isInclude }) => isInclude)
+          .map(({ target }) => target),
+      ),
+    ]),
+    (text) => text,
+  );
+  const isCommon = (text: Text): boolean => (direct.get(text)?.length ?? 0) > MAX_INCLUDERS;
   const includes = kept.map(({ text, definition }) =>
     library.includesOf(
       text,
       definition,
-      (target) => own.has(target) || isTemplate(target) || isOthers(target, definition),
+      (target) => own.has(target) || isCommon(target) || isTemplate(target) || isOthers(target, definition),
     ),
   );
   const includers = groupBy(includes.flat(), (text) => text);

@@ -39,6 +39,8 @@ export class Library {
   readonly consulted = new Set<string>();
   readonly #texts = new Map<string, Text | undefined>();
   readonly #references = new Map<Text, readonly Reference[]>();
+  readonly #resolved = new Map<string, Text | undefined>();
+  readonly #realRoots = new Map<string, string>();
   readonly #isFile = new Map<string, boolean>();
   #bytes = 0;
 
@@ -54,16 +56,21 @@ export class Library {
   /** The files that a text includes, at any depth up to the limit, nearest first. */
   includesOf(text: Text, definition: Definition, isBarred: (text: Text) => boolean): Text[] {
     const depths = new Map([[text, 0]]);
+    const includers = new Map<Text, Text>();
+    const isAbove = (target: Text, below: Text | undefined): boolean =>
+      below !== undefined && (below === target || isAbove(target, includers.get(below)));
     for (const [current, depth] of depths) {
       for (const { target, isInclude, sentence } of depth < MAX_DEPTH ? this.referencesIn(current, definition) : []) {
-        if (target === text && current !== text && sentence.text.includes("@")) {
+        if (isAbove(target, current) && sentence.text.includes("@")) {
           this.problems.push({
             path: current.path,
-            reason: `line ${sentence.line} includes ${text.shownPath}, which includes it; the circle was not followed`,
+            reason: `line ${sentence.line} includes ${target.shownPath}, which includes it; the circle was not followed`,
           });
         }
-        if (isInclude && !depths.has(target) && !isBarred(target) && depths.size <= MAX_INCLUDES)
+        if (isInclude && !depths.has(target) && !isBarred(target) && depths.size <= MAX_INCLUDES) {
           depths.set(target, depth + 1);
+          includers.set(target, current);
+        }
       }
     }
     return [...depths.keys()].slice(1);
@@ -72,22 +79,23 @@ export class Library {
   referencesIn(text: Text, definition: Definition): readonly Reference[] {
     const known = this.#references.get(text);
     if (known) return known;
-    const references = text.sentences.flatMap((sentence) => {
-      if (!sentence.text.includes(".md")) return [];
+    const naming = text.whole.includes(".md") ? text.sentences.filter((one) => one.text.includes(".md")) : [];
+    const references = naming.flatMap((sentence) => {
       return [...sentence.text.matchAll(MARKDOWN_PATH)].flatMap(({ 1: at, 2: written = "", index }) => {
         const isLink = sentence.text.endsWith("](", index);
-        const before = `${sentence.lead} ${sentence.text.slice(0, index)}`.toLowerCase();
         const isMarked = at === "@" || isLink;
         const target =
           isMarked || written.includes("/") ? this.#resolve(written, at === "@", text, definition) : undefined;
         if (!target || target === text) return [];
+        if (at === "@") return [{ target, sentence, isInclude: true }];
+        const before = `${sentence.lead} ${sentence.text.slice(0, index)}`.toLowerCase();
         const isAside = (["negation", "related", "example"] as const).some((cue) =>
           text.cues.has(cue, `${before}\uf8f0`),
         );
         const isInstruction =
           text.cues.has("include", `${sentence.lead} ${sentence.text}`.toLowerCase()) ||
           sentence.text.length < written.length + 8;
-        return [{ target, sentence, isInclude: at === "@" || (isInstruction && !isAside) }];
+        return [{ target, sentence, isInclude: isInstruction && !isAside }];
       });
     });
     this.#references.set(text, references);
@@ -132,7 +140,19 @@ export class Library {
     }
   }
 
-  #resolve(written: string, isMarked: boolean, from: Text, { reach }: Definition): Text | undefined {
+  #resolve(written: string, isMarked: boolean, from: Text, definition: Definition): Text | undefined {
+    const key = `${dirname(from.path)}\n${isMarked}\n${written}`;
+    if (!this.#resolved.has(key)) this.#resolved.set(key, this.#search(written, isMarked, from, definition));
+    return this.#resolved.get(key);
+  }
+
+  #realRoot(folder: string): string {
+    const real = this.#realRoots.get(folder) ?? realPath(folder);
+    this.#realRoots.set(folder, real);
+    return real;
+  }
+
+  #search(written: string, isMarked: boolean, from: Text, { reach }: Definition): Text | undefined {
     const path = written.replaceAll("\\", "/");
     const rest = path.replace(/^(?:~|\$HOME|\$\{\w+\})\//, "");
     // An installer writes its own machine's prefix. What follows a harness's folder is still right.
@@ -152,9 +172,9 @@ export class Library {
       if (!reach.some(({ folder: root }) => isWithin(candidate, root)) || !this.#exists(candidate)) continue;
       // A link may lead out of the allowed folders.
       const real = realPath(candidate);
-      const root = reach.find(({ folder: allowed }) => isWithin(real, realPath(allowed)));
+      const root = reach.find(({ folder: allowed }) => isWithin(real, this.#realRoot(allowed)));
       if (root)
-        return this.open(candidate, join(root.shown, relative(realPath(root.folder), real)).replaceAll(sep, "/"));
+        return this.open(candidate, join(root.shown, relative(this.#realRoot(root.folder), real)).replaceAll(sep, "/"));
     }
     return undefined;
   }

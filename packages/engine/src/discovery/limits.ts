@@ -9,7 +9,7 @@ import type { Sentence } from "./markdown.ts";
 const MAX_ROUNDS = 50;
 const SETTING =
   /\bMAX_(?:\w+_)?(?:CYCLES|ITERATIONS|ITERS?|ROUNDS|ATTEMPTS|RETRIES|TRIES|LOOPS)"? ?[=:] ?"?(?:\$\{\w+:-)?(\d{1,3})\b/;
-const CLAUSE_END = /[,;:，、；：(则則]|\. |\.$|。| [—→-] | ->/;
+const CLAUSE_END = /[,;:，、；：(){}则則]|\. |\.$|。| [—→-] | ->/;
 const HAS_NUMBER = /[\d０-９]/;
 
 export interface Found<Value> {
@@ -23,12 +23,13 @@ export const settingIn = (text: string): number | undefined => Number(SETTING.ex
 /** Most maxima count something else, so the number must be of rounds, or stand bare where something is repeated. */
 export function maximumIn(text: string, cues: Cues, isRepeated: boolean): number | undefined {
   const lower = text.toLowerCase();
-  if (!HAS_NUMBER.test(lower) && !cues.has("rounds", lower)) return undefined;
+  const mayBeBare = HAS_NUMBER.test(lower) && (isRepeated || cues.has("repetition", lower));
+  if (!mayBeBare && !cues.has("rounds", lower)) return undefined;
   for (const match of cues.all("maximum", lower)) {
     const end = match.index + match[0].length;
     const written = match.slice(1).find(Boolean) ?? "";
     const counted = lower.slice(match.index + match[0].lastIndexOf(written), end + 24).split(/[,.;:)，。]/)[0] ?? "";
-    const isBare = counted.trim() === written && (isRepeated || cues.has("repetition", lower));
+    const isBare = mayBeBare && counted.trim() === written;
     const value = cues.numberIn(match);
     if ((cues.has("rounds", counted) || isBare) && value > 0 && value <= MAX_ROUNDS) return value;
   }
@@ -56,7 +57,9 @@ export function conditionOf({ text, lead }: Sentence, start: number, end: number
       (verb) => cues.all(verb, `${clause.toLowerCase()}\uf8f0`)[0]?.index ?? clause.length,
     );
     const condition = tidy(clause === after ? clause.slice(0, Math.min(...stop) || undefined) : clause);
-    if (condition) return cue[0].startsWith("unless") ? `unless ${condition}` : condition;
+    // A template's `{if X && Y}` is code, not a reason.
+    if (condition && !/&&|\|\||^[A-Z_]+$/.test(condition))
+      return cue[0].startsWith("unless") ? `unless ${condition}` : condition;
   }
   return text.startsWith("|") && text.indexOf("|", 1) < start ? tidy(text.slice(1, text.indexOf("|", 1))) : null;
 }
@@ -66,15 +69,17 @@ export function ownMaximum(
   texts: readonly Text[],
   isTaken: (text: Text, index: number) => boolean,
 ): Found<number> | undefined {
-  const found = texts.flatMap((text) =>
-    text.sentences.flatMap((sentence, index) => {
-      const value = settingIn(sentence.text) ?? maximumIn(sentence.text, text.cues, false);
-      return value === undefined || isTaken(text, index) ? [] : [{ value, text, sentence }];
-    }),
-  );
   // What is further down the includes is about a part of the step.
-  const nearest = found.filter(({ text }) => text === found[0]?.text);
-  return [...groupBy(nearest, ({ value }) => value).values()].sort((a, b) => b.length - a.length)[0]?.[0];
+  for (const text of texts) {
+    const found: Found<number>[] = [];
+    text.sentences.forEach((sentence, index) => {
+      const value = settingIn(sentence.text) ?? maximumIn(sentence.text, text.cues, false);
+      if (value !== undefined && !isTaken(text, index)) found.push({ value, text, sentence });
+    });
+    const [commonest] = [...groupBy(found, ({ value }) => value).values()].sort((a, b) => b.length - a.length);
+    if (commonest) return commonest[0];
+  }
+  return undefined;
 }
 
 export function exitIn(text: Text): Found<string> | undefined {

@@ -24,9 +24,13 @@ export interface Page {
 }
 
 const FRONT_MATTER = /^---[ \t]*\n((?:.*\n){0,400}?)---[ \t]*(?:\n|$)/;
+/** A list of bare names, such as tools, is valid without asking the YAML parser, which is slow to start. */
+const PLAIN_LIST = /^([\w-]+):(?:(?:\n +- \w[\w*-]*)+| \[[\w, -]*\])$/gm;
+const USED_LISTS = ["handoffs", "next"];
 /** Rules look at one sentence at a time, so this bounds what any pattern is run on. */
 const MAX_SENTENCE = 500;
 const SENTENCE_END = /(?<=[.!?]) +(?=[A-ZÀ-Þ*¿¡])|(?<=[。！？])/;
+const MAY_END_SENTENCE = /[.!?] |[。！？]/;
 const HEADING = /^#{1,6} +(.*)|^<([a-z_-]+)(?: +name="([^"]*)")?[^<>]*>$/;
 const LIST_MARK = /^(?:[-*+]|\d+[.)]) /;
 /** A fence in one of these holds a program, where a command's name is not an instruction. */
@@ -34,6 +38,7 @@ const PROGRAM = /^(?:js|javascript|ts|typescript|tsx|jsx|python|py|go|rust|java|
 
 // Only the blocks are needed: inline text is matched as it was written, and a table's row is one line.
 const markdown = MarkdownIt({ maxNesting: 20 }).disable([
+  "normalize",
   "inline",
   "linkify",
   "replacements",
@@ -46,6 +51,7 @@ const markdown = MarkdownIt({ maxNesting: 20 }).disable([
 
 function frontMatterOf(yaml: string): Pick<Page, "frontMatter" | "flaw"> {
   const pairs = yaml
+    .replace(PLAIN_LIST, (list, key: string) => (USED_LISTS.includes(key) ? list : ""))
     .split("\n")
     .filter((line) => line.trim() !== "")
     .map((line) => /^([\w-]+): +(.*)$/.exec(line));
@@ -112,7 +118,7 @@ export function parsePage(text: string): Page {
           section + 1,
         ];
       else if (leadIsSpent && !isListed) lead = "";
-      for (const part of run.text.length < 30 ? [run.text] : run.text.split(SENTENCE_END)) {
+      for (const part of !MAY_END_SENTENCE.test(run.text) ? [run.text] : run.text.split(SENTENCE_END)) {
         sentences.push({
           text: part.slice(0, MAX_SENTENCE),
           line: run.line,
@@ -123,7 +129,7 @@ export function parsePage(text: string): Page {
           isCode,
         });
       }
-      leadIsSpent = !/[:：]$/.test(run.text);
+      leadIsSpent = !run.text.endsWith(":") && !run.text.endsWith("：");
       if (!leadIsSpent) lead = (sentences.at(-1)?.text ?? "").slice(-120).toLowerCase();
     }
   }

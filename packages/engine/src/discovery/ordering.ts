@@ -4,6 +4,8 @@ import { groupBy } from "../merge/order.ts";
 /** A door that this many others need, and that needs no other such door, is where the work starts, whatever may come before it. */
 const MIN_DEPENDANTS = 3;
 
+const SURE = 4;
+
 export interface Ends {
   readonly from: string;
   readonly to: string;
@@ -30,7 +32,7 @@ export function connectedGroups(ways: readonly Ends[]): string[][] {
 
 export interface Layout {
   readonly orders: ReadonlyMap<string, number>;
-  /** From the entry, by the surest way out of each step. */
+  /** From the entry, the longest path of sure ways. */
   readonly mainPath: readonly string[];
 }
 
@@ -47,16 +49,6 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
     links.toReversed().toSorted((a, b) => b.weight - a.weight),
     ({ from }) => from,
   );
-  const pathFrom = (start: string): string[] => {
-    const path = [start];
-    for (const step of path) {
-      const onward = (next.get(step) ?? []).filter(({ to }) => !path.includes(to));
-      // A way that goes on is preferred to an equally sure one that stops.
-      const best = onward.find(({ weight, to }) => weight === onward[0]?.weight && next.has(to)) ?? onward[0];
-      if (best) path.push(best.to);
-    }
-    return path;
-  };
   const pull = (step: string): number =>
     links.reduce((most, { to, weight }) => (to === step ? Math.max(most, weight) : most), 0);
   const lead = (step: string): number => next.get(step)?.[0]?.weight ?? 0;
@@ -95,8 +87,26 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
   const used = [...new Set(orders.values())].sort((a, b) => a - b);
   return {
     orders: new Map(Array.from(orders, ([step, order]) => [step, used.indexOf(order)])),
-    mainPath: pathFrom(byMerit[0] ?? ""),
+    mainPath: mainPathFrom(byMerit[0] ?? "", next, orders),
   };
+}
+
+function mainPathFrom(
+  entry: string,
+  next: ReadonlyMap<string, readonly Link[]>,
+  orders: ReadonlyMap<string, number>,
+): string[] {
+  const paths = new Map<string, string[]>();
+  for (const [step, order] of [...orders].sort((a, b) => b[1] - a[1])) {
+    const all = next.get(step) ?? [];
+    const isOnward = ({ to }: Link): boolean => (orders.get(to) ?? 0) > order;
+    const onward = all[0] && isOnward(all[0]) ? all.filter(isOnward) : [];
+    // A step with no sure way goes on by its likeliest. One whose surest way leads back is the end.
+    const least = Math.min(SURE, all[0]?.weight ?? 0);
+    const rests = onward.filter(({ weight }) => weight >= least).map(({ to }) => paths.get(to) ?? []);
+    paths.set(step, [step, ...rests.reduce((a, b) => (b.length > a.length ? b : a), [])]);
+  }
+  return paths.get(entry) ?? [];
 }
 
 /** The longest way to each step that is not barred, leaving out the ways that close a circle. */

@@ -18,8 +18,8 @@ const MAX_STATE_FILES = 24;
 
 export interface FileUse extends Found<string> {
   readonly isWrite: boolean;
- /** Its folder is a placeholder. */
- readonly isAnywhere: boolean;
+  /** Its folder is a placeholder. */
+  readonly isAnywhere: boolean;
 }
 
 const uses = new WeakMap<Text, FileUse[]>();
@@ -45,20 +45,29 @@ function isWritten(before: string, after: string, lead: string, { cues }: Text):
 export function filesIn(text: Text): FileUse[] {
   const known = uses.get(text);
   if (known) return known;
-  const found = text.sentences.flatMap((sentence) => {
-    if (!EXTENSION.test(sentence.text)) return [];
-    const line = sentence.text.replace(PLACEHOLDER, "*");
-    const paths = [...line.matchAll(PATH)];
-    return paths.flatMap(({ 0: whole, 1: written = "", index }, rank) => {
-      const value = written.replace(/\*[*-]*\*/g, "*").replace(/^(?:\*\/)+/, "");
-      if (COMMONPLACE.test(value) || value.split("/").includes("..")) return [];
-      // Where the verb comes last, the one before a name belongs to the name before.
-      const isVerbLast = /[\u3040-\u30ff]/.test(line);
-      const before = isVerbLast ? "" : line.slice(0, index).toLowerCase();
-      const after = line.slice(index + whole.length, isVerbLast ? undefined : paths[rank + 1]?.index).toLowerCase();
-      return [{ value, text, sentence, isAnywhere: written.startsWith("*/"), isWrite: isWritten(before, after, sentence.lead, text) }];
+  const found = text.sentences
+    .filter((one) => EXTENSION.test(one.text))
+    .flatMap((sentence) => {
+      const line = sentence.text.replace(PLACEHOLDER, "*");
+      const paths = [...line.matchAll(PATH)];
+      return paths.flatMap(({ 0: whole, 1: written = "", index }, rank) => {
+        const value = written.replace(/\*[*-]*\*/g, "*").replace(/^(?:\*\/)+/, "");
+        if (COMMONPLACE.test(value) || value.split("/").includes("..")) return [];
+        // Where the verb comes last, the one before a name belongs to the name before.
+        const isVerbLast = /[\u3040-\u30ff]/.test(line);
+        const before = isVerbLast ? "" : line.slice(0, index).toLowerCase();
+        const after = line.slice(index + whole.length, isVerbLast ? undefined : paths[rank + 1]?.index).toLowerCase();
+        return [
+          {
+            value,
+            text,
+            sentence,
+            isAnywhere: written.startsWith("*/"),
+            isWrite: isWritten(before, after, sentence.lead, text),
+          },
+        ];
+      });
     });
-  });
   uses.set(text, found);
   return found;
 }
@@ -88,7 +97,7 @@ export function stateFilesOf(
     nameOf,
   );
   const byValue = groupBy(all, ({ use }) => use.value);
- const patterns = [...new Set([...full.values()].flat())].filter((path) => path.includes("*"));
+  const patterns = [...new Set([...full.values()].flat())].filter((path) => path.includes("*"));
   const pathOf = (value: string): string => {
     // An example of a pattern is that pattern.
     if (value.includes("/"))

@@ -35,7 +35,8 @@ export class SubagentFinder {
   }
 
   #named(text: Text): Found<Agent>[] {
-    return text.sentences.flatMap((sentence) => {
+    const mayName = (line: string): boolean => line.includes("_type") || line.search(this.#pattern) >= 0;
+    return (mayName(text.whole) ? text.sentences.filter((one) => mayName(one.text)) : []).flatMap((sentence) => {
       const line = sentence.text;
       const typed = line.includes("_type")
         ? Array.from(line.matchAll(TYPE), ([, name = ""]) => name).filter((name) => !GENERIC.test(name))
@@ -60,7 +61,12 @@ export class SubagentFinder {
       const opening = target.whole.slice(0, 300).toLowerCase();
       const isPrompt =
         /prompt|template|modèle|plantilla|vorlage|modelo|テンプレート|模板/.test(opening) && !opening.startsWith("---");
-      if (!isPrompt || !/agent|エージェント|代理/.test(opening) || !text.cues.has("launch", opening)) return [];
+      if (
+        !isPrompt ||
+        !/agent|エージェント|代理/.test(opening) ||
+        !text.cues.has("launch", opening.replaceAll(" agent", ""))
+      )
+        return [];
       const name = basename(target.path).replace(/(?:[-_.]prompt)?\.md$/, "");
       return [{ value: { name, path: target.shownPath, description: "" }, text, sentence }];
     });

@@ -39,7 +39,7 @@ const isSameWorkflow = (a: StepRef, b: StepRef): boolean => a.graph.workflow.id 
 
 /** A skill that the agent calls in passing, which says nothing of where it is. */
 function isHelper(door: StepRef, current: StepRef | null): boolean {
-  const leadsNowhere = !door.graph.leadsOn(door.step) && door.step.order < door.graph.lastOrder;
+  const leadsNowhere = !door.graph.leadsOn(door.step) && !door.graph.isFinal(door.step);
   return leadsNowhere || (current !== null && !isSameWorkflow(door, current));
 }
 

@@ -1,7 +1,7 @@
 // A workflow as people have corrected it. A correction that names a step which this version lacks is passed over.
 import { groupBy, sortedBy } from "../merge/order.ts";
 import { identityOf, pair } from "./identity.ts";
-import type { Corrections, Extras, Fixes, Step, StepSignal, Transition, Workflow } from "./schema.ts";
+import type { Corrections, Door, Extras, Fixes, Step, StepSignal, Transition, Workflow } from "./schema.ts";
 
 export type Changes = Pick<Corrections, "fixes" | "extras">;
 
@@ -119,12 +119,23 @@ export function correct(workflow: Workflow, { fixes, extras }: Changes): Workflo
   const names = new Map(slots.flatMap(({ name, parts }) => parts.map((part) => [part.name, name] as const)));
   const renamed = (list: readonly string[]): string[] => unique(list.flatMap((name) => names.get(name) ?? []));
   const isRemoved = (name: string): boolean => !!fixes.removed?.includes(name);
+  // An entry is none once a step that was not before it is.
+  const isOvertaken = ({ enters: [entry = ""] }: Door): boolean => {
+    const earlier = (list: readonly Step[], name: string | undefined): string[] =>
+      list.filter((step) => step.order < (list.find((one) => one.name === name)?.order ?? 0)).map((step) => step.name);
+    const prepared = renamed(earlier(workflow.steps, entry));
+    return earlier(steps, names.get(entry)).some((name) => !prepared.includes(name));
+  };
   const turns = extras.maxima?.findLast(({ from, to }) => from === to);
   return {
     ...workflow,
     doors: workflow.doors
       .filter(({ name }) => !isRemoved(name))
-      .map((door) => ({ ...door, enters: renamed(door.enters) })),
+      .map((door) => ({
+        ...door,
+        role: door.role === "entry" && isOvertaken(door) ? "step" : door.role,
+        enters: renamed(door.enters),
+      })),
     steps,
     transitions: transitionsOf(workflow.transitions, steps, names, extras),
     stateFiles: workflow.stateFiles.map((file) => ({

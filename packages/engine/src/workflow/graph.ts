@@ -97,6 +97,13 @@ export class WorkflowGraph {
     return doors.length === 0 || doors.some(({ role }) => role !== "other");
   }
 
+  /** Whether a piece of work starts in the step. What only prepares for the entry comes before it, and is none. */
+  isEntry(step: Step): boolean {
+    const entries = this.workflow.doors.flatMap(({ role, enters }) => (role === "entry" ? enters : []));
+    const isPrepared = entries.some((name) => (this.step(name)?.order ?? 0) > 0);
+    return isPrepared ? entries.includes(step.name) : step.order === 0;
+  }
+
   leadsOn(step: Step): boolean {
     // A step that a person added or gave a signal is meant to be entered.
     if (step.signals?.length || step.from?.length === 0) return true;

@@ -184,11 +184,12 @@ export function createWorkflowMachine(graph: WorkflowGraph) {
   const target = (step: string): string => `#run.${stateOf(step)}`;
 
   /** Entering a step from anywhere, when no declared return leads there. */
-  const undeclaredWays = ({ name, order }: Step): Way => {
+  const undeclaredWays = (step: Step): Way => {
+    const { name, order } = step;
     if (promptLoop) return [{ target: target(name), actions: "playPrompt" }];
     const isEarly = order * 2 < graph.lastOrder;
     return [
-      ...(order === 0 ? ([{ guard: and(["goesBack", not("isJoined")]), target: "#run.over" }] as const) : []),
+      ...(graph.isEntry(step) ? ([{ guard: and(["goesBack", not("isJoined")]), target: "#run.over" }] as const) : []),
       ...(isEarly
         ? ([{ guard: and(["goesNoFurther", "describesOtherWork", not("isJoined")]), target: "#run.over" }] as const)
         : []),

@@ -3,7 +3,7 @@ import { sideSteps, type WitnessedWorkflow } from "@escouade/engine/runtime";
 export type Step = WitnessedWorkflow["steps"][number];
 
 export interface Layout {
-  /** The longest way forward, from an entry if one leads anywhere. */
+  /** Each step's first way forward, from an entry if one leads anywhere. */
   readonly main: readonly Step[];
   readonly branches: readonly Step[];
   readonly side: readonly Step[];
@@ -19,10 +19,11 @@ export function layoutOf(workflow: WitnessedWorkflow): Layout {
     const ways = workflow.transitions.filter(({ from, back }) => from === step.name && !back);
     const paths = ways.map(({ to }) => onward.get(to) ?? []);
     // Steps of one depth are alternatives, and a path through them all would be one that nobody takes.
-    onward.set(step.name, [step, ...longest(paths.filter(([next]) => next && next.order > step.order))]);
+    onward.set(step.name, [step, ...(paths.find(([next]) => next && next.order > step.order) ?? [])]);
   }
   const longestFrom = (starts: readonly Step[]): Step[] => longest(starts.map(({ name }) => onward.get(name) ?? []));
-  const fromEntry = longestFrom(steps.filter(({ order }) => order === steps[0]?.order));
+  const entries = new Set(workflow.doors.flatMap(({ role, enters }) => (role === "entry" ? enters : [])));
+  const fromEntry = longestFrom(steps.filter(({ name }) => entries.has(name)));
   const main = fromEntry.length > 1 ? fromEntry : longestFrom(steps);
   return {
     main,

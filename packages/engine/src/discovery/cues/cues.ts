@@ -51,7 +51,12 @@ export class Cues {
   }
 
   all(cue: Cue, text: string): RegExpExecArray[] {
-    return [...text.matchAll(this.pattern(cue, "g"))];
+    // `matchAll` would copy the pattern for every sentence.
+    const pattern = this.pattern(cue, "g");
+    const found: RegExpExecArray[] = [];
+    for (let match = pattern.exec(text); match?.[0]; match = pattern.exec(text)) found.push(match);
+    pattern.lastIndex = 0;
+    return found;
   }
 
   /** The number that a match of `maximum` holds. */
@@ -85,6 +90,7 @@ export class Cues {
 }
 
 const SAMPLE_LENGTH = 4000;
+const FOREIGN_LETTER = /[\u00df-\u00f6\u00f8-\u024f\u3040-\u9fff]/;
 const made = new Map<string, Cues>();
 
 function cuesOf(languages: readonly string[]): Cues {
@@ -97,6 +103,9 @@ function cuesOf(languages: readonly string[]): Cues {
 /** English, with the language whose common words the text has most of. A short text may be in any. */
 export function cuesFor(text: string): Cues {
   const sample = text.slice(0, SAMPLE_LENGTH).toLowerCase();
+  const isPlainEnglish =
+    !FOREIGN_LETTER.test(sample) && cuesOf(["en"]).all("common", sample).length * 150 > sample.length + 450;
+  if (isPlainEnglish) return cuesOf(["en"]);
   const counts = Object.keys(LANGUAGES).map((language) => ({
     language,
     count: cuesOf([language]).all("common", sample).length,
