@@ -102,8 +102,8 @@ export function findDefinitions(host: Host, project: string): DefinitionFolder[]
     { shared: join(host.home, ".agents"), own: codexHome(host), scope: "user" },
   ] as const;
   return roots.flatMap(({ shared, own, scope }): DefinitionFolder[] => [
-    { path: join(shared, "skills"), kind: "skill", scope },
-    { path: join(own, "skills"), kind: "skill", scope },
+    { path: join(shared, "skills"), kind: "skill", scope, sigil: "$" },
+    { path: join(own, "skills"), kind: "skill", scope, sigil: "$" },
     { path: join(own, "prompts"), kind: "command", scope },
     { path: join(own, "agents"), kind: "agent", scope, suffix: ".toml" },
   ]);

@@ -138,7 +138,7 @@ describe("laps", () => {
       .play("Do the next task.")
       .save();
     const postmortem = await home.replay();
-    expect(runsOf(postmortem)).toEqual(["PROMPT PROMPT+ PROMPT+ PROMPT+! PROMPT+!", "PROMPT.md"]);
+    expect(runsOf(postmortem)).toEqual(["PROMPT.md PROMPT.md+ PROMPT.md+ PROMPT.md+! PROMPT.md+!", "PROMPT.md"]);
     expect([postmortem.findings.map(({ kind }) => kind), postmortem.totals.reworkUsd]).toEqual([["loop-over-max"], 0]);
   });
 });

@@ -42,7 +42,7 @@ describe("the graph", () => {
     );
     const { stdout } = home.escouade(["workflows"]);
     expect(stdout.match(/^[●○] .*/gm)).toEqual(["● draft", "● edit", "● set", "● print", "○ proof", "○ shelve"]);
-    expect(stdout).toContain("→ or to  proof, shelve");
+    expect(stdout).toContain("→ or to  shelve, proof");
     expect(stdout).toContain("Branches\n○ proof\n    ← from   draft\n    → to     print\n\nSide steps\n○ shelve");
   });
 
