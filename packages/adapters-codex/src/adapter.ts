@@ -9,7 +9,7 @@ import { decompressed } from "./zstd.ts";
 export const codex: Adapter = {
   harness: "codex",
   label: "Codex",
-  version: 1,
+  version: 2,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     hook: { step: true, subagent: true, cost: true, time: true },

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import {
   asObject,
   type DefinitionFolder,
+  definedNames,
   fileSource,
   findFiles,
   type History,
@@ -107,4 +108,12 @@ export function findDefinitions(host: Host, project: string): DefinitionFolder[]
     { path: join(own, "prompts"), kind: "command", scope },
     { path: join(own, "agents"), kind: "agent", scope, suffix: ".toml" },
   ]);
+}
+
+/** The skills that a session can load, which may have started in a sub-folder of its project. */
+export function skillsAround(host: Host, cwd: string | undefined): ReadonlySet<string> {
+  const roots = [host.home];
+  for (let up = cwd; up !== undefined && up !== host.home && up !== dirname(up); up = dirname(up)) roots.push(up);
+  const folders = roots.flatMap((root) => findDefinitions(host, root)).filter(({ kind }) => kind === "skill");
+  return definedNames([...new Map(folders.map((folder) => [folder.path, folder])).values()]);
 }

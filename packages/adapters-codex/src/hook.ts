@@ -6,14 +6,16 @@ import {
   excerpt,
   fingerprint,
   type HookCall,
+  type Host,
   type JsonObject,
   type Observation,
   parseObject,
   programOf,
   type Reporter,
 } from "@escouade/engine/adapter";
+import { skillsAround } from "./folders.ts";
 import { unpromptedKey } from "./rollout/turns.ts";
-import { mentionsIn, skillReadBy } from "./skills.ts";
+import { mentionsIn, skillKey, skillReadBy } from "./skills.ts";
 import { tokensOf } from "./tokens.ts";
 import { commandText, PATCH, QUESTION, roleOf, SHELL, SPAWN, toolName } from "./tools.ts";
 import { writesOfPatch } from "./writes.ts";
@@ -26,7 +28,7 @@ interface Place {
   readonly agent: string | undefined;
 }
 
-type Reader = (payload: JsonObject, place: Place) => Observation[];
+type Reader = (payload: JsonObject, place: Place, host: Host) => Observation[];
 
 /**
  * No payload has both a launch's id and its sub-agent's, and the sub-agent's have no prompt. With the role in the
@@ -34,14 +36,27 @@ type Reader = (payload: JsonObject, place: Place) => Observation[];
  */
 const pairing = (role: string): string => fingerprint(`role ${role}`);
 
-const readPrompt: Reader = (payload, place) => {
+/** No payload says which skills were loaded, and `$user` may be a variable, so the disk must bear a name out. */
+function skillsNamedIn(text: string, cwd: string | undefined, place: Place, host: Host): Observation[] {
+  let skills: ReadonlySet<string> | undefined;
+  return mentionsIn(text)
+    .flatMap(({ name, args, opensPrompt, isPicked }) => {
+      if (isPicked || (skills ??= skillsAround(host, cwd)).has(name)) return [{ name, args }];
+      // It may still be a door, whose skill is kept in some other place.
+      return opensPrompt ? [{ name }] : [];
+    })
+    .map((skill, rank) => {
+      const key = skillKey(place.key, rank);
+      return { type: "command-invoked", ...place, key, ...skill, by: "person", guessed: true };
+    });
+}
+
+const readPrompt: Reader = (payload, place, host) => {
   const text = asText(payload.prompt) ?? "";
   const prompt = text ? fingerprint(text) : undefined;
   if (place.agent) return [{ type: "turn-started", ...place, origin: "parent", prompt }];
   const start: Observation = { type: "turn-started", ...place, origin: "person", prompt };
-  const { names, args } = mentionsIn(text);
-  const [name] = names;
-  return name ? [start, { type: "command-invoked", ...place, name, args, by: "person", guessed: true }] : [start];
+  return [start, ...skillsNamedIn(text, asText(payload.cwd), place, host)];
 };
 
 const readRequest: Reader = (payload, place) => {
@@ -132,14 +147,14 @@ const READERS: ReadonlyMap<string, Reader> = new Map([
   ["PreToolUse", readCall],
   ["PostToolUse", readResult],
   ["SubagentStart", readSubagentStart],
-  ["SubagentStop", (payload, place) => (place.agent ? readStop(payload, place) : [])],
+  ["SubagentStop", (payload, place, host) => (place.agent ? readStop(payload, place, host) : [])],
   ["Stop", readStop],
   ["Interrupt", (_, place) => [{ type: "turn-ended", ...place, outcome: "interrupted" }]],
   ["PreCompact", readCompactionStart],
   ["PostCompact", readCompaction],
 ]);
 
-export function readHook({ payload, event, at }: HookCall, report: Reporter): void {
+export function readHook({ payload, event, at }: HookCall, report: Reporter, host: Host): void {
   const session = asText(payload.session_id);
   if (session === undefined) return;
   const name = asText(payload.hook_event_name) ?? event ?? "";
@@ -148,5 +163,5 @@ export function readHook({ payload, event, at }: HookCall, report: Reporter): vo
   const place: Place = { key: asText(payload.turn_id) ?? `${session}:${at}`, at, line: 0, agent };
   if (agent === undefined && (name === "SessionStart" || name === "UserPromptSubmit"))
     report.observe(session, { type: "session-seen", ...place, key: session, cwd: asText(payload.cwd) });
-  for (const fact of READERS.get(name)?.(payload, place) ?? []) report.observe(session, fact);
+  for (const fact of READERS.get(name)?.(payload, place, host) ?? []) report.observe(session, fact);
 }

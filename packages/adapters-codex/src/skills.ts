@@ -7,20 +7,31 @@ const MENTION = /(?<![\w$])\[?\$(?![A-Z\d_]+\b(?!-))(\w(?:[\w:.-]{0,78}\w)?)(?:\
 const READER = /^\s*\(?(?:\S*\/)?(?:cat|sed(?!.*\s(?:-\w*i|--in-place))|head|nl|bat|less|more|type|Get-Content)\s/i;
 const SKILL_FILE = /(?:^|[\s"'/\\])(\w[\w:.-]{0,79})[/\\]+SKILL\.md(?![\w.])/;
 
-export interface Mentions {
-  readonly names: readonly string[];
-  /** An excerpt of the prompt without its first mention. */
+export interface Mention {
+  readonly name: string;
+  /** An excerpt of the prompt without it. It may be kept only once the name is known to be a skill's. */
   readonly args: string | undefined;
+  readonly opensPrompt: boolean;
+  /** The picker wrote it, with the path of the skill's file. */
+  readonly isPicked: boolean;
 }
 
-export function mentionsIn(prompt: string): Mentions {
-  const found = prompt.includes("$") ? [...prompt.matchAll(MENTION)].slice(0, MAX_MENTIONS) : [];
-  const [first] = found;
-  return {
-    names: found.flatMap(([, name]) => name ?? []),
-    args: first && excerpt(prompt.slice(0, first.index) + prompt.slice(first.index + first[0].length)),
-  };
+/** Each name once, in the prompt's order. */
+export function mentionsIn(prompt: string): Mention[] {
+  if (!prompt.includes("$")) return [];
+  const mentions: Mention[] = [];
+  for (const { 0: text, 1: name, index } of prompt.matchAll(MENTION)) {
+    if (!name || mentions.some((mention) => mention.name === name)) continue;
+    const before = prompt.slice(0, index);
+    const args = excerpt(before + prompt.slice(index + text.length));
+    mentions.push({ name, args, opensPrompt: before.trim() === "", isPicked: text.endsWith("SKILL.md)") });
+    if (mentions.length === MAX_MENTIONS) break;
+  }
+  return mentions;
 }
+
+/** The key of a prompt's skill, by its rank among those reported. */
+export const skillKey = (turn: string, rank: number): string => (rank === 0 ? turn : `${turn}/${rank}`);
 
 export const skillAt = (path: string): string | undefined => SKILL_FILE.exec(path)?.[1];
 

@@ -1,19 +1,36 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { putAll, scratch } from "../../../test/support/scratch.ts";
 import { codex } from "../src/adapter.ts";
 
-function factsOf(event, fields) {
+function factsOf(event, fields, home = scratch()) {
   const facts = [];
   const payload = { session_id: "s", turn_id: "t", cwd: "/shop", hook_event_name: event, ...fields };
-  codex.readHook({ payload, at: 5 }, { observe: (_, fact) => facts.push(fact) });
+  codex.readHook({ payload, at: 5 }, { observe: (_, fact) => facts.push(fact) }, { home, env: {} });
   return facts;
 }
 
-test("a prompt's first skill is a guess, and a shell variable is none", () => {
-  expect(factsOf("UserPromptSubmit", { prompt: "in $HOME, for $5, $build then $check" })).toMatchObject([
-    { type: "session-seen", cwd: "/shop" },
+test.each([
+  [
+    "in $HOME, for $5, $build then $check",
+    [
+      { key: "t", name: "build", args: "in $HOME, for $5, then $check" },
+      { key: "t/1", name: "check", args: "in $HOME, for $5, $build then" },
+    ],
+  ],
+  ["for $user, $build it", [{ key: "t", name: "build", args: "for $user, it" }]],
+  ["now [$ship](/plugin/ship/SKILL.md) it", [{ key: "t", name: "ship", args: "now it" }]],
+  ["$user is undefined", [{ key: "t", name: "user" }]],
+  ["why is $user undefined?", []],
+])("the skills of %j are guesses, with arguments only if they exist", (prompt, skills) => {
+  const home = putAll(scratch(), { "shop/.agents/skills/build/SKILL.md": "", ".codex/skills/pack/check/SKILL.md": "" });
+  const [seen, start, ...commands] = factsOf("UserPromptSubmit", { prompt, cwd: join(home, "shop", "src") }, home);
+  expect([seen, start]).toMatchObject([
+    { type: "session-seen", cwd: join(home, "shop", "src") },
     { type: "turn-started", key: "t", origin: "person" },
-    { type: "command-invoked", key: "t", name: "build", guessed: true },
   ]);
+  const guess = { type: "command-invoked", at: 5, line: 0, by: "person", guessed: true };
+  expect(commands).toEqual(skills.map((skill) => ({ ...guess, ...skill })));
 });
 
 test("a failed request is reported, and a cancelled one is not", () => {

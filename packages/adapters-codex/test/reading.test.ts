@@ -85,6 +85,14 @@ test("a typed skill has its turn's key and its arguments", async () => {
   ]);
 });
 
+test("each injected skill is reported once, in the prompt's order", async () => {
+  const rollout = bare().start().says("$style for $user, $design in $style", "design", "style").request();
+  expect(await factsOf(rollout, "command-invoked")).toMatchObject([
+    { key: rollout.turn, name: "style", args: "for $user, $design in $style" },
+    { key: `${rollout.turn}/1`, name: "design", args: "$style for $user, in $style" },
+  ]);
+});
+
 test("an older patch is a write only if it applied", async () => {
   const rollout = bare({ legacy: true }).start().says("go");
   rollout.call("apply_patch", PATCH).output("apply_patch verification failed: no such line");

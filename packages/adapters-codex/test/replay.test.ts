@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { layOut } from "@escouade/engine/adapter";
@@ -86,6 +86,24 @@ test("the title of a deleted thread makes no session", async () => {
   expect((await home.replay({ all: true })).sessions).toHaveLength(1);
 });
 
+test("a hook's prompt enters its first door, whatever it names before", async () => {
+  const home = await homeWith("shop", { history: false });
+  put(join(home.project, ".agents", "skills", "style", "SKILL.md"), "Use short names.");
+  const payload = { session_id: "s", turn_id: "t", cwd: home.project, prompt: "following $style, $design then $build" };
+  recordHook(codex, { at: Date.now(), event: "UserPromptSubmit", payload }, { home: home.path, env: {} }, home.data);
+  expect((await home.replay()).sessions.map(bill)).toEqual(["design:0"]);
+});
+
+test.each(["why is $user undefined? ZEBRA", "$user is undefined, ZEBRA"])("no file keeps %j", async (prompt) => {
+  const home = await homeWith("shop", { history: false });
+  const root = new Rollout(home).start().says(prompt).save();
+  const payload = { session_id: root.id, turn_id: root.turn, cwd: home.project, prompt };
+  recordHook(codex, { at: Date.now(), event: "UserPromptSubmit", payload }, { home: home.path, env: {} }, home.data);
+  expect((await home.replay()).sessions).toHaveLength(1);
+  const files = readdirSync(home.data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes("ZEBRA"))).toEqual([]);
+});
+
 describe.each([false, true])("stays, legacy: %s", (legacy) => {
   async function sessionsOf(script) {
     const home = await homeWith("legacy-shop", { history: false });
@@ -99,6 +117,14 @@ describe.each([false, true])("stays, legacy: %s", (legacy) => {
   test("a prompt with several skills opens one stay, in the first that it names", async () => {
     const script = (root) => root.start().says("compare $check with $build", "build", "check").request().end();
     expect(await bills(script)).toEqual(["check:1"]);
+  });
+
+  test("a door is entered though another skill is named first", async () => {
+    const [session] = await sessionsOf((root) =>
+      root.start().says("following $style, $design it", "style", "design").request().end(),
+    );
+    expect(bill(session)).toBe("design:1");
+    expect(session.stays[0].did).toEqual(["skill:style"]);
   });
 
   test("the request that reads a skill belongs to the step being left, though its usage comes later", async () => {

@@ -6,7 +6,7 @@ import { readTranscript } from "./transcript/read.ts";
 export const cursor: Adapter = {
   harness: "cursor",
   label: "Cursor",
-  version: 1,
+  version: 2,
   abilities: {
     transcript: { step: true, subagent: true, cost: false, time: false },
     hook: {

@@ -1,5 +1,6 @@
 // Which commands a person typed, in each of the three ways that a prompt can show it.
 import {
+  definedNames,
   type Expansion,
   excerpt,
   expansionMatcher,
@@ -13,15 +14,21 @@ import type { Place } from "./tools.ts";
 
 const SLASH_COMMAND = /^\/([\p{L}\p{N}][\p{L}\p{N}:._/-]*?)(?:\.md)?(?:\s+([^]*))?$/u;
 
-export type Matcher = (query: string) => Expansion | undefined;
+/** Holds a prompt against the commands and skills on the disk. */
+export interface Matcher {
+  expansionOf(query: string): Expansion | undefined;
+  defines(name: string): boolean;
+}
+
 type Command = Pick<Observed<"command-invoked">, "name" | "args" | "guessed">;
 
 /** It opens the command files only once a prompt needs them. */
 export function matcherFor(host: Host, cwd: string | undefined): Matcher {
-  let match: Matcher | undefined;
-  return (query) => {
-    match ??= expansionMatcher(definitionsAround(host, cwd));
-    return match(query);
+  let match: Matcher["expansionOf"] | undefined;
+  let names: ReadonlySet<string> | undefined;
+  return {
+    expansionOf: (query) => (match ??= expansionMatcher(definitionsAround(host, cwd)))(query),
+    defines: (name) => (names ??= definedNames(definitionsAround(host, cwd))).has(name),
   };
 }
 
@@ -34,16 +41,19 @@ function attachedCommands(query: string, attached: readonly string[]): Command[]
   });
 }
 
-function slashCommand(query: string): Command[] {
+function slashCommand(query: string, match: Matcher): Command[] {
   const found = SLASH_COMMAND.exec(query);
   const name = excerpt(found?.[1]);
-  return name ? [{ name, args: excerpt(found?.[2]), guessed: true }] : [];
+  if (!name) return [];
+  if (match.defines(name)) return [{ name, args: excerpt(found?.[2]), guessed: true }];
+  // One word may be a door whose file is gone, or a folder such as `/tmp`. More than one is a path.
+  return name.includes("/") ? [] : [{ name, guessed: true }];
 }
 
 /** The start of a turn that a person prompted, and the commands in its prompt. */
 export function typedTurn(place: Place, query: string, attached: readonly string[], match: Matcher): Observation[] {
-  const named = attached.length > 0 ? attachedCommands(query, attached) : slashCommand(query);
-  const expansion = named.length > 0 ? undefined : match(query);
+  const named = attached.length > 0 ? attachedCommands(query, attached) : slashCommand(query, match);
+  const expansion = named.length > 0 ? undefined : match.expansionOf(query);
   // One channel may have the file's text where the other has what was typed, and both must name the same prompt.
   const prompt = fingerprint(expansion ? `/${expansion.name} ${expansion.args ?? ""}` : query);
   return [

@@ -37,6 +37,10 @@ it.each([
   expect(facts[2].guessed).toBe(guessed);
 });
 
+it.each(["/home/dev/shop/src/cart.js ZEBRA is broken", "/tmp ZEBRA is full"])("keeps no text of %j", (prompt) => {
+  expect(JSON.stringify(hook("beforeSubmitPrompt", { prompt }))).not.toMatch(/ZEBRA|cart/);
+});
+
 it("gives a turn's tokens one key, with the cache taken out of the input", () => {
   const usage = { input_tokens: 100, output_tokens: 7, cache_read_tokens: 60, cache_write_tokens: 0 };
   const tokens = { input: 40, output: 7, cacheRead: 60, cacheWrite: 0 };

@@ -59,11 +59,24 @@ describe("commands", () => {
       prompt("/tdd", "<manually_attached_skills>\nSkill Name: tdd\nPath: /x/SKILL.md\n</manually_attached_skills>"),
       { name: "tdd" },
     ],
-    [prompt("/scope add a code"), { name: "scope", args: "add a code", guessed: true }],
+    [prompt("/scope add a code"), { name: "scope", guessed: true }],
   ])("are recognised by name (%#)", (record, command) => {
     const reading = read([record]);
     expect(commands(reading)).toEqual([{ ...command, by: "person" }]);
     expect(reading.of("command-invoked")[0].key).toBe(reading.of("turn-started")[0].key);
+  });
+
+  it.each([
+    ["/api/rest for carts", [{ name: "api/rest", args: "for carts", guessed: true, by: "person" }]],
+    ["/tdd the cart", [{ name: "tdd", args: "the cart", guessed: true, by: "person" }]],
+    ["/tmp is full", [{ name: "tmp", guessed: true, by: "person" }]],
+    ["/home/dev/shop/src/cart.js is broken", []],
+    ["/api/carts returns 500", []],
+  ])("keep their arguments only if a file defines them: %s", (query, expected) => {
+    const chat = new Chat();
+    put(join(chat.folder, ".cursor/commands/api/rest.md"), "Write the routes.");
+    put(join(chat.host.home, ".agents/skills/tdd/SKILL.md"), "Write the test first.");
+    expect(commands(chat.read([prompt(query)]))).toEqual(expected);
   });
 
   it("are recognised from their file's text, from a sub-folder too", () => {

@@ -18,6 +18,7 @@ export { fileSource, findFiles, isMissing, reasonOf } from "./adapter/files.ts";
 export type { Json, JsonObject } from "./adapter/json.ts";
 export { asAmount, asCount, asObject, asObjects, asText, asTime, parseObject } from "./adapter/json.ts";
 export { followJsonl, type JsonlFormat, readJsonl } from "./adapter/jsonl.ts";
+export { definedNames } from "./adapter/names.ts";
 export { Report } from "./adapter/report.ts";
 export { type Expansion, expansionMatcher } from "./adapter/templates.ts";
 export { readText } from "./adapter/text.ts";

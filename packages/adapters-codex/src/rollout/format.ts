@@ -3,11 +3,12 @@ import {
   asObject,
   asTime,
   expansionMatcher,
+  fingerprint,
   type Host,
   type JsonlFormat,
   type JsonObject,
 } from "@escouade/engine/adapter";
-import { findDefinitions, threadInName } from "../folders.ts";
+import { findDefinitions, skillsAround, threadInName } from "../folders.ts";
 import { RECORDS, readerIn } from "./records.ts";
 import { skim } from "./skim.ts";
 import { initialState, type Line, type State } from "./state.ts";
@@ -22,9 +23,21 @@ export function rolloutFormat(path: string, host: Host): JsonlFormat<State> {
   return {
     start: initialState,
     skim,
+    stored: (state) => withoutPlainText(state, host),
     record: (record, state, report, line) =>
       readRecord(path, record, { state, report, at: asTime(record.timestamp) ?? null, line, expansionOf }),
   };
+}
+
+/** A reading can stop between a prompt and its skills. Only the disk then tells arguments from a plain prompt. */
+function withoutPlainText(state: State, host: Host): State {
+  const { prompt } = state;
+  if (!prompt || prompt.mentions.every(({ name }) => name)) return state;
+  const skills = new Set([...skillsAround(host, state.cwd)].map(fingerprint));
+  const mentions = prompt.mentions.map((mention) =>
+    mention.name || skills.has(mention.fingerprint) ? mention : { ...mention, args: undefined },
+  );
+  return { ...state, prompt: { ...prompt, mentions } };
 }
 
 function readRecord(path: string, record: JsonObject, line: Line): void {

@@ -35,10 +35,18 @@ export interface Prompt {
   readonly fingerprint: string | undefined;
   /** It came while a turn was running. */
   readonly steers: boolean;
-  /** The fingerprints of the names that it mentions, in order. */
-  readonly mentions: readonly string[];
+  /** The names that it mentions, in order, and then any other skill that it injected. */
+  readonly mentions: PendingSkill[];
+  /** How many of its skills have been reported. */
+  reported: number;
+}
+
+export interface PendingSkill {
+  readonly fingerprint: string;
   readonly args: string | undefined;
-  skill?: { readonly name: string; readonly rank: number };
+  /** Set once it has been injected. */
+  name?: string;
+  isReported?: boolean;
 }
 
 export interface Copy {

@@ -10,8 +10,8 @@ import {
   type Observation,
   type Observed,
 } from "@escouade/engine/adapter";
-import { mentionsIn } from "../skills.ts";
-import { keyOf, type Line, type Turn } from "./state.ts";
+import { mentionsIn, skillKey } from "../skills.ts";
+import { keyOf, type Line, type PendingSkill, type Prompt, type Turn } from "./state.ts";
 
 const MAX_HELD = 200;
 
@@ -124,7 +124,7 @@ export function readPrompt(text: string, line: Line): void {
   const { state } = line;
   const prompt = text ? fingerprint(text) : undefined;
   // A migrated file can have a prompt in both forms.
-  if (state.prompt && state.prompt.fingerprint === prompt && !state.prompt.skill) return;
+  if (state.prompt && state.prompt.fingerprint === prompt && !state.prompt.mentions.some(({ name }) => name)) return;
   settlePrompt(line);
   releaseEffects(line);
   const turn = state.turn?.isMarked ? state.turn : openTurn(undefined, false, line);
@@ -136,12 +136,13 @@ export function readPrompt(text: string, line: Line): void {
   turn.opened = "prompted";
   if (!steers) emit(line, { type: "turn-started", key, at, line: line.line, origin: "person", prompt });
   const expansion = state.expandsPrompts ? line.expansionOf(text, state.cwd) : undefined;
-  const { names, args } = expansion ? { names: [expansion.name], args: expansion.args } : mentionsIn(text);
-  state.prompt = { key, at, line: line.line, fingerprint: prompt, steers, mentions: names.map(fingerprint), args };
+  const named = expansion ? [expansion] : mentionsIn(text);
+  const mentions = named.map(({ name, args }) => ({ fingerprint: fingerprint(name), args }));
+  state.prompt = { key, at, line: line.line, fingerprint: prompt, steers, mentions, reported: 0 };
   if (expansion) readSkill(expansion.name, line);
 }
 
-/** Of the skills that a prompt injects, only the first that it names counts: the others would be empty stays. */
+/** Skills are injected in any order, and reported in the order of the prompt, whose first door is the one entered. */
 export function readSkill(name: string, line: Line): void {
   const { prompt, agent } = line.state;
   if (agent !== undefined)
@@ -155,20 +156,33 @@ export function readSkill(name: string, line: Line): void {
       by: "agent",
     });
   if (!prompt) return;
-  const index = prompt.mentions.indexOf(fingerprint(name));
-  const rank = index < 0 ? prompt.mentions.length : index;
-  if (!prompt.skill || rank < prompt.skill.rank) prompt.skill = { name, rank };
-  if (rank === 0) settlePrompt(line);
+  const { mentions } = prompt;
+  const print = fingerprint(name);
+  const mention = mentions.find((one) => one.fingerprint === print);
+  if (mention) mention.name = name;
+  else mentions.push({ fingerprint: print, args: mentions[0]?.args, name });
+  for (const skill of mentions) {
+    if (skill.name === undefined) break;
+    reportSkill(prompt, skill, line);
+  }
+}
+
+function reportSkill(prompt: Prompt, skill: PendingSkill, line: Line): void {
+  const { name, args } = skill;
+  if (name === undefined || skill.isReported) return;
+  skill.isReported = true;
+  const rank = prompt.reported++;
+  const place = { key: prompt.key, at: prompt.at, line: prompt.line };
+  // Words typed into a running turn are part of it, unless they load a skill.
+  if (prompt.steers && rank === 0)
+    emit(line, { type: "turn-started", ...place, origin: "person", prompt: prompt.fingerprint });
+  emit(line, { type: "command-invoked", ...place, key: skillKey(prompt.key, rank), name, args, by: "person" });
 }
 
 function settlePrompt(line: Line): void {
   const { prompt } = line.state;
   line.state.prompt = undefined;
-  if (!prompt?.skill) return;
-  const place = { key: prompt.key, at: prompt.at, line: prompt.line };
-  // Words typed into a running turn are part of it, unless they load a skill.
-  if (prompt.steers) emit(line, { type: "turn-started", ...place, origin: "person", prompt: prompt.fingerprint });
-  emit(line, { type: "command-invoked", ...place, name: prompt.skill.name, args: prompt.args, by: "person" });
+  if (prompt) for (const skill of prompt.mentions) reportSkill(prompt, skill, line);
 }
 
 export function readCompaction(_: JsonObject, line: Line): void {

@@ -24,6 +24,8 @@ export interface JsonlFormat<State> {
    * `record` must leave the state fit to see it twice or to see another line in its place.
    */
   isProvisional?(record: JsonObject): boolean;
+  /** The state as the position may keep it, if it holds text that only a later line can show to be a command's. */
+  stored?(state: State): State;
 }
 
 interface Position<State> {
@@ -48,7 +50,10 @@ export function* followJsonl<State>(path: string, position: Json | null, format:
     for (let atEnd = false; !atEnd; ) {
       atEnd = reader.read(handler, PIECE_BYTES);
       if (atEnd) reader.unread(provisionalLine);
-      yield report.piece({ bookmark: reader.bookmark(), state } satisfies Position<State>);
+      yield report.piece({
+        bookmark: reader.bookmark(),
+        state: format.stored?.(state) ?? state,
+      } satisfies Position<State>);
     }
   } finally {
     reader.close();

@@ -68,14 +68,11 @@ export const Observation = Schema.Union([
   }),
   observation(
     "command-invoked",
-    "A command or skill was loaded. A typed one follows its `turn-started`, and has the same key.",
+    "A command or skill was loaded. A typed one follows its `turn-started`, and has the same key; further ones in that prompt add `/1`, `/2`.",
     {
       name: about("Without its `/` or `$`.", Name),
       args: maybe("An excerpt of its arguments.", Name),
-      guessed: maybe(
-        "Only the way that the prompt starts says so. It counts if it is a known door.",
-        Schema.Literal(true),
-      ),
+      guessed: maybe("Only the prompt's text says so. It counts if it is a known door.", Schema.Literal(true)),
       by: Schema.Literals(["person", "agent"]),
     },
   ),

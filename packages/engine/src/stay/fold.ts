@@ -87,6 +87,7 @@ class StayFold {
     this.#branch = start?.branch ?? this.#branch;
     const commands = facts.filter((fact) => fact.type === "command-invoked").filter(({ by }) => by === "person");
     const typed = commands.find((command) => this.#doorOf(command));
+    const lead = typed ?? commands[0];
     const door = typed ? this.#doorOf(typed) : this.#loopOf(turn);
     if (door) this.#send({ type: "door typed", door }, typed ?? first);
     else if (!isUnprompted(turn) || !this.#place) this.#send(this.#summaryOf(turn, previous), first);
@@ -98,7 +99,7 @@ class StayFold {
     const label = {
       turn: first.at,
       branch: this.#branch,
-      command: commands[0]?.name,
+      command: lead?.name,
     };
     let account: Account = launcher
       ? { ...launcher, label: { ...launcher.label, subagent: undefined } }
@@ -106,7 +107,8 @@ class StayFold {
 
     for (const fact of facts) {
       // Requests are most of the facts, and can neither move the agent nor launch anything.
-      if (fact.type === "request-made") {
+      // Nor can a prompt's other commands: as doors, they would leave empty stays.
+      if (fact.type === "request-made" || (fact.type === "command-invoked" && fact.by === "person" && fact !== lead)) {
         account.stay.record(fact, account.label, this.#clock);
         continue;
       }

@@ -1,0 +1,36 @@
+// A prompt can look like a command and be none. What follows a name may be kept only if a file defines that name.
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { DefinitionFolder } from "./contract.ts";
+import { definitionsIn } from "./definitions.ts";
+
+const MAX_SKILL_DEPTH = 4;
+
+function subfolders(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+      entry.isFile() || entry.name === ".git" || entry.name === "node_modules" ? [] : entry.name,
+    );
+  } catch {
+    // Discovery reports a folder that cannot be read.
+    return [];
+  }
+}
+
+/** A skill's own folder can hold thousands of files, so it is not entered. */
+function skillsIn(folder: string, depth: number): string[] {
+  return subfolders(folder).flatMap((name) => {
+    if (existsSync(join(folder, name, "SKILL.md"))) return name;
+    return depth < MAX_SKILL_DEPTH ? skillsIn(join(folder, name), depth + 1) : [];
+  });
+}
+
+/** The names of the commands and skills in some folders. It opens no file, and is cheap enough for a hook. */
+export function definedNames(folders: readonly DefinitionFolder[]): ReadonlySet<string> {
+  return new Set(
+    folders.flatMap((folder) => {
+      if (folder.kind === "skill") return skillsIn(folder.path, 1);
+      return folder.kind === "command" ? definitionsIn(folder).files.map(({ name }) => name) : [];
+    }),
+  );
+}
