@@ -8,7 +8,7 @@ import { readSessionFiles } from "./stores/files.ts";
 export const opencode: Adapter = {
   harness: "opencode",
   label: "OpenCode",
-  version: 1,
+  version: 2,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     hook: { step: true, subagent: true, cost: true, time: true },

@@ -1,7 +1,8 @@
 // Where OpenCode looks for commands, skills and agents.
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { DefinitionFolder, Host } from "@escouade/engine/adapter";
+import { configFolder, projectFolders } from "./folders.ts";
 
 type Scope = DefinitionFolder["scope"];
 
@@ -18,10 +19,11 @@ function foldersIn(base: string, scope: Scope): DefinitionFolder[] {
   ];
 }
 
-function userFolders({ home, env }: Host): DefinitionFolder[] {
+function userFolders(host: Host): DefinitionFolder[] {
+  const { home, env } = host;
   return [
     ...(env.OPENCODE_CONFIG_DIR ? ownFolders(resolve(env.OPENCODE_CONFIG_DIR), "user") : []),
-    ...ownFolders(resolve(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode"), "user"),
+    ...ownFolders(configFolder(host), "user"),
     ...foldersIn(home, "user"),
   ];
 }
@@ -30,15 +32,12 @@ export function findDefinitions(host: Host, project: string): DefinitionFolder[]
   return [...foldersIn(project, "project"), ...userFolders(host)];
 }
 
-/** What a session could load, nearest first. The repository stands in for a worktree that has been deleted. */
+/** What a session could load, nearest first. */
 export function definitionsSeenFrom(host: Host, cwd: string | undefined, repository?: string): DefinitionFolder[] {
-  const bases = new Set<string>();
-  for (let base = cwd; base !== undefined && !bases.has(base); base = dirname(base)) {
-    bases.add(base);
-    if (base === repository || existsSync(join(base, ".git"))) break;
-  }
-  if (repository !== undefined) bases.add(repository);
-  const folders = [...[...bases].flatMap((base) => foldersIn(base, "project")), ...userFolders(host)];
+  const folders = [
+    ...projectFolders(cwd, repository).flatMap((base) => foldersIn(base, "project")),
+    ...userFolders(host),
+  ];
   return folders.filter(({ path, kind }) => kind !== "agent" && existsSync(path));
 }
 

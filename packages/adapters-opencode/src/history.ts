@@ -2,14 +2,16 @@
 import { readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { type History, type Host, isMissing, type Problem, reasonOf, type Source } from "@escouade/engine/adapter";
+import { dataFolder } from "./folders.ts";
 import { databaseSource, headOf } from "./stores/database-file.ts";
 import { familyOf, sessionSource } from "./stores/files.ts";
 
 const DATABASE_NAME = /^opencode(?:-.+)?\.db$/;
 const SCHEMA_BYTES = 256 * 1024;
 
-export function findHistory({ home, env }: Host): History {
-  const data = resolve(env.XDG_DATA_HOME || join(home, ".local", "share"), "opencode");
+export function findHistory(host: Host): History {
+  const { env } = host;
+  const data = dataFolder(host);
   const problems: Problem[] = [];
   const attempt = <Item>(path: string, find: (path: string) => Item[]): Item[] => {
     try {

@@ -2,6 +2,8 @@
 
 import type { DefinitionFolder, HookCall, Host, JsonObject, Observation, Reporter } from "@escouade/engine/adapter";
 import { asksQuestion, asObject, asObjects, asText, asTime, excerpt, expansionMatcher } from "@escouade/engine/adapter";
+import { type Config, configSeenFrom } from "./config/config.ts";
+import { isRecognisable, withInlineCommands } from "./config/templates.ts";
 import { definitionsSeenFrom, isDefinedIn } from "./definitions.ts";
 import type { Place } from "./records/place.ts";
 import { argumentsOf, promptFacts } from "./records/prompt.ts";
@@ -19,6 +21,7 @@ interface Heard {
   readonly at: number;
   /** The folders of commands and skills that the hook can see. */
   definitions(): readonly DefinitionFolder[];
+  config(cwd?: string): Config;
 }
 
 type Handler = (body: JsonObject, heard: Heard) => Observation[];
@@ -31,6 +34,9 @@ function isCopy(messageId: string, time: number | undefined): boolean {
   return lead > CLOCK_SLACK_MS && lead < CLOCK_PERIOD / 2;
 }
 
+const isInSight = (name: string, folders: readonly DefinitionFolder[], { commands }: Config): boolean =>
+  isDefinedIn(folders, name) || commands.some((command) => command.name === name && isRecognisable(command));
+
 const onSession: Handler = (body, { session: id, at }) => {
   const info = asObject(body.info);
   if (!info) return [];
@@ -41,20 +47,21 @@ const onSession: Handler = (body, { session: id, at }) => {
 
 // `command.execute.before` names a command, but shares no id with the prompt that follows it. So a command whose file
 // is in sight is recognised in its prompt, and any other is reported when it ends.
-const onPrompt: Handler = (body, { at, definitions }) => {
+const onPrompt: Handler = (body, { at, definitions, config }) => {
   const message = asObject(body.message);
   const key = asText(message?.id);
   if (key === undefined) return [];
-  const folders = definitions();
+  const [folders, configured] = [definitions(), config()];
+  const match = withInlineCommands(expansionMatcher(folders), configured.commands);
   const place = { key, at: asTime(asObject(message?.time)?.created) ?? at, line: 0 };
-  return promptFacts(asObjects(body.parts), place, expansionMatcher(folders)).filter(
-    (fact) => fact.type !== "command-invoked" || isDefinedIn(folders, fact.name),
+  return promptFacts(asObjects(body.parts), place, match).filter(
+    (fact) => fact.type !== "command-invoked" || isInSight(fact.name, folders, configured),
   );
 };
 
-const onCommandEnd: Handler = (body, { at, definitions }) => {
+const onCommandEnd: Handler = (body, { at, definitions, config }) => {
   const [name, message] = [excerpt(asText(body.name)), asText(body.messageID)];
-  if (name === undefined || message === undefined || isDefinedIn(definitions(), name)) return [];
+  if (name === undefined || message === undefined || isInSight(name, definitions(), config())) return [];
   const place = { key: `${message}:command`, at, line: 0 };
   return [
     { type: "command-invoked", ...place, name, args: argumentsOf(asText(body.arguments)), by: "person" },
@@ -62,16 +69,17 @@ const onCommandEnd: Handler = (body, { at, definitions }) => {
   ];
 };
 
-const onMessage: Handler = (body, { session, at }) => {
+const onMessage: Handler = (body, { session, at, config }) => {
   const message = asObject(body.info);
   const key = asText(message?.id);
   const created = asTime(asObject(message?.time)?.created);
   if (message?.role !== "assistant" || key === undefined || isCopy(key, created)) return [];
   const place = { key, at: created ?? at, line: 0 };
-  const facts: Observation[] = hasUsage(message) ? [request(message, message, place)] : [];
+  const cwd = asText(asObject(message.path)?.cwd);
+  const isLoopback = (provider: string) => config(cwd).loopbackProviders.has(provider);
+  const facts: Observation[] = hasUsage(message) ? [request(message, message, place, isLoopback)] : [];
   const completed = completionOf(message);
   // A prompt's payload has no folder, but the reply that opens straight after it does.
-  const cwd = asText(asObject(message.path)?.cwd);
   if (completed === undefined)
     return facts.length === 0 && cwd ? [{ type: "session-seen", ...place, key: session, cwd }] : facts;
   const end = { ...place, at: completed };
@@ -146,6 +154,8 @@ export function readHook({ payload, event, at }: HookCall, report: Reporter, hos
   const session = asText(body.sessionID) ?? asText(record?.sessionID) ?? asText(record?.id);
   if (session === undefined) return;
   // A plugin runs inside OpenCode, so its hook starts in the session's folder unless the plugin names another.
-  const definitions = () => definitionsSeenFrom(host, asText(payload.directory) ?? process.cwd());
-  for (const fact of handler(body, { session, at, definitions })) report.observe(session, fact);
+  const folder = () => asText(payload.directory) ?? process.cwd();
+  const definitions = () => definitionsSeenFrom(host, folder());
+  const config = (cwd = folder()) => configSeenFrom(host, cwd);
+  for (const fact of handler(body, { session, at, definitions, config })) report.observe(session, fact);
 }

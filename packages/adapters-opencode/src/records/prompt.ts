@@ -28,22 +28,29 @@ export function promptText(parts: readonly JsonObject[]): string {
 
 export const argumentsOf = (text: string | undefined): string | undefined => excerpt(unquoted(text?.trim() ?? ""));
 
-function commandIn(parts: readonly JsonObject[], text: string, match: Matcher): Expansion | undefined {
+function commandIn(parts: readonly JsonObject[], text: string, match: Matcher, logged?: string): Expansion | undefined {
   const footer = SKILL_FOOTER.exec(text);
   const expansion = match(footer ? text.slice(0, footer.index) : text);
   const skill = footer?.[1]?.split(/[\\/]/).findLast((name) => name !== "");
-  const name = excerpt(asText(parts.find((part) => part.type === "subtask")?.command) ?? skill) ?? expansion?.name;
+  const name =
+    excerpt(asText(parts.find((part) => part.type === "subtask")?.command) ?? skill ?? logged) ?? expansion?.name;
   if (name === undefined) return undefined;
   const appended = footer ? argumentsOf(text.slice(footer.index + footer[0].length)) : undefined;
   return { name, args: appended ?? (expansion?.name === name ? argumentsOf(expansion.args) : undefined) };
 }
 
-export function promptFacts(parts: readonly JsonObject[], place: Place, match: Matcher): Observation[] {
+/** `logged` is the command that OpenCode's log gives for this prompt. */
+export function promptFacts(
+  parts: readonly JsonObject[],
+  place: Place,
+  match: Matcher,
+  logged?: string,
+): Observation[] {
   if (!isPrompt(parts)) return [];
   const text = promptText(parts);
   const prompt = text === "" ? undefined : fingerprint(text);
   if (place.agent !== undefined) return [{ type: "turn-started", ...place, origin: "parent", prompt }];
   const start: Observation = { type: "turn-started", ...place, origin: "person", prompt };
-  const command = commandIn(parts, text, match);
+  const command = commandIn(parts, text, match, logged);
   return command ? [start, { type: "command-invoked", ...place, ...command, by: "person" }] : [start];
 }

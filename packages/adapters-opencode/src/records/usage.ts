@@ -9,9 +9,14 @@ const LOCAL_PROVIDER =
 /** Ollama also relays to models that it hosts. */
 const HOSTED = /[-:_]cloud$/i;
 
-function isLocal(message: JsonObject): boolean {
+/** Whether a provider is configured with an address on this computer. */
+export type IsLoopback = (provider: string) => boolean;
+
+function isLocal(message: JsonObject, isLoopback?: IsLoopback): boolean {
   const [provider, model] = [asText(message.providerID) ?? "", asText(message.modelID) ?? ""];
-  return LOCAL_PROVIDER.test(provider) && !HOSTED.test(provider) && !HOSTED.test(model);
+  return (
+    (LOCAL_PROVIDER.test(provider) || isLoopback?.(provider) === true) && !HOSTED.test(provider) && !HOSTED.test(model)
+  );
 }
 
 function tokensOf(record: JsonObject): Tokens {
@@ -26,12 +31,17 @@ function tokensOf(record: JsonObject): Tokens {
 
 export const hasUsage = (record: JsonObject): boolean => Object.values(tokensOf(record)).some((count) => count > 0);
 
-export function request(message: JsonObject, usage: JsonObject, place: Place): Observed<"request-made"> {
+export function request(
+  message: JsonObject,
+  usage: JsonObject,
+  place: Place,
+  isLoopback?: IsLoopback,
+): Observed<"request-made"> {
   return {
     type: "request-made",
     ...place,
     model: asText(message.modelID) ?? null,
     tokens: tokensOf(usage),
-    costUsd: asAmount(usage.cost) ?? (isLocal(message) ? 0 : undefined),
+    costUsd: asAmount(usage.cost) ?? (isLocal(message, isLoopback) ? 0 : undefined),
   };
 }

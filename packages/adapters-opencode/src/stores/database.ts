@@ -2,6 +2,7 @@
 import { asText, type Host, type Json, type Piece, parseObject, reasonOf } from "@escouade/engine/adapter";
 import type { DatabaseSyncInstance } from "@photostructure/sqlite";
 import { sessionOf } from "../records/session.ts";
+import { commandLog } from "./command-log.ts";
 import { accessTo, databaseSource } from "./database-file.ts";
 import { type Listing, StoreReader } from "./reader.ts";
 import type { Entry, Store } from "./store.ts";
@@ -57,7 +58,7 @@ function* readTables(database: DatabaseSyncInstance, position: Json | null, host
         : "it does not have the tables of an OpenCode 1 database",
     );
   const listings = listingsOf(database);
-  yield* new StoreReader(storeOf(database, listings), position, host).read(listings);
+  yield* new StoreReader(storeOf(database, listings), position, host, commandLog(host)).read(listings);
   if (isSecondGeneration && database.prepare("SELECT 1 FROM session_v2 LIMIT 1").get())
     throw new Error("it was upgraded to OpenCode 2, and this version reads only its sessions from OpenCode 1");
 }

@@ -2,11 +2,14 @@
 
 import type { Host, Json, JsonObject, Observation, Piece } from "@escouade/engine/adapter";
 import { asObject, asText, asTime, excerpt, expansionMatcher, fingerprint, Report } from "@escouade/engine/adapter";
+import { type Config, configSeenFrom } from "../config/config.ts";
+import { withInlineCommands } from "../config/templates.ts";
 import { definitionsSeenFrom } from "../definitions.ts";
 import type { Place } from "../records/place.ts";
 import { isPrompt, type Matcher, promptFacts, promptText } from "../records/prompt.ts";
 import { compactionFacts, completionOf, isSummary, replyFacts } from "../records/reply.ts";
 import { type Session, sighting, titling } from "../records/session.ts";
+import type { CommandLog } from "./command-log.ts";
 import { isCopy, originOf, rootOf } from "./lineage.ts";
 import type { Entry, Store } from "./store.ts";
 
@@ -40,14 +43,17 @@ const digestOf = (text: string | undefined): string => (text ? fingerprint(text)
 export class StoreReader {
   readonly #store: Store;
   readonly #host: Host;
+  readonly #log: CommandLog | undefined;
   readonly #report = new Report();
   readonly #marks: Map<string, Mark>;
   readonly #matchers = new Map<string | undefined, Matcher>();
+  readonly #configs = new Map<string | undefined, Config>();
   #records = 0;
 
-  constructor(store: Store, position: Json | null, host: Host) {
+  constructor(store: Store, position: Json | null, host: Host, log?: CommandLog) {
     this.#store = store;
     this.#host = host;
+    this.#log = log;
     this.#marks = new Map(structuredClone(position) as [string, Mark][] | null);
   }
 
@@ -138,17 +144,19 @@ export class StoreReader {
     }
   }
 
-  #promptFacts({ session }: Thread, message: JsonObject, parts: JsonObject[], place: Place): Observation[] {
-    const facts = promptFacts(parts, place, (text) => this.#matcherFor(session)(text));
+  #promptFacts({ session, messages }: Thread, message: JsonObject, parts: JsonObject[], place: Place): Observation[] {
+    const logged = this.#log?.(session.id, place.at ?? 0, messages[place.line - 2]?.created ?? 0);
+    const facts = promptFacts(parts, place, (text) => this.#matcherFor(session)(text), logged);
     if (place.agent === undefined || place.line > 1 || !isPrompt(parts)) return facts;
     const [role, task] = [excerpt(asText(message.agent)), fingerprint(promptText(parts))];
     return [{ type: "subagent-started", ...place, key: session.id, role, task }, ...facts];
   }
 
   #replyFacts({ session }: Thread, message: JsonObject, parts: JsonObject[], place: Place): Observation[] {
-    if (!isSummary(message)) return replyFacts(message, parts, place);
+    const isLoopback = (provider: string) => this.#configFor(session).loopbackProviders.has(provider);
+    if (!isSummary(message)) return replyFacts(message, parts, place, isLoopback);
     // A summary is the harness's own work. As part of a turn, it would hide the question or interruption before it.
-    const facts = replyFacts(message, parts, { ...place, agent: place.agent ?? place.key });
+    const facts = replyFacts(message, parts, { ...place, agent: place.agent ?? place.key }, isLoopback);
     const at = completionOf(message);
     if (at === undefined) return facts;
     const cause = this.#store.partsOf(session.id, asText(message.parentID) ?? "");
@@ -162,8 +170,20 @@ export class StoreReader {
     ];
   }
 
-  #matcherFor({ cwd, repository }: Session): Matcher {
-    const matcher = this.#matchers.get(cwd) ?? expansionMatcher(definitionsSeenFrom(this.#host, cwd, repository));
+  #configFor({ cwd, repository }: Session): Config {
+    const config = this.#configs.get(cwd) ?? configSeenFrom(this.#host, cwd, repository);
+    this.#configs.set(cwd, config);
+    return config;
+  }
+
+  #matcherFor(session: Session): Matcher {
+    const { cwd, repository } = session;
+    const matcher =
+      this.#matchers.get(cwd) ??
+      withInlineCommands(
+        expansionMatcher(definitionsSeenFrom(this.#host, cwd, repository)),
+        this.#configFor(session).commands,
+      );
     this.#matchers.set(cwd, matcher);
     return matcher;
   }

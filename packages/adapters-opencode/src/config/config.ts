@@ -1,0 +1,60 @@
+// `opencode.json`. It can hold API keys, so only templates and a verdict on each provider's address leave this file.
+import { join, resolve } from "node:path";
+import { asObject, asText, type Host, type JsonObject, readText } from "@escouade/engine/adapter";
+import { configFolder, projectFolders } from "../folders.ts";
+import { parseJsonc } from "./jsonc.ts";
+
+const MAX_CONFIG_BYTES = 2 ** 20;
+const LOOPBACK_HOST = /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;
+
+export interface InlineCommand {
+  readonly name: string;
+  readonly template: string;
+}
+
+export interface Config {
+  readonly commands: readonly InlineCommand[];
+  readonly loopbackProviders: ReadonlySet<string>;
+}
+
+const filesIn = (folder: string): string[] => [join(folder, "opencode.jsonc"), join(folder, "opencode.json")];
+
+/** A file overrides those after it. */
+function configFiles(host: Host, bases: readonly string[]): string[] {
+  const { OPENCODE_CONFIG: file, OPENCODE_CONFIG_DIR: folder } = host.env;
+  return [
+    ...(folder ? filesIn(resolve(folder)) : []),
+    ...[...bases, host.home].flatMap((base) => filesIn(join(base, ".opencode"))),
+    ...bases.flatMap(filesIn),
+    ...(file ? [resolve(file)] : []),
+    ...filesIn(configFolder(host)),
+  ];
+}
+
+function recordAt(path: string): JsonObject | undefined {
+  try {
+    return parseJsonc(readText(path, MAX_CONFIG_BYTES));
+  } catch {
+    // Most of these files do not exist, and the history can be read without any.
+    return undefined;
+  }
+}
+
+const isLoopback = (url: string): boolean => URL.canParse(url) && LOOPBACK_HOST.test(new URL(url).hostname);
+
+export function configSeenFrom(host: Host, cwd: string | undefined, repository?: string): Config {
+  const commands: InlineCommand[] = [];
+  const providers = new Map<string, boolean>();
+  for (const path of new Set(configFiles(host, projectFolders(cwd, repository)))) {
+    const record = recordAt(path);
+    for (const [name, command] of Object.entries(asObject(record?.command) ?? {})) {
+      const template = asText(asObject(command)?.template);
+      if (name !== "" && template !== undefined) commands.push({ name, template });
+    }
+    for (const [id, provider] of Object.entries(asObject(record?.provider) ?? {})) {
+      const url = asText(asObject(asObject(provider)?.options)?.baseURL);
+      if (url !== undefined && !providers.has(id)) providers.set(id, isLoopback(url));
+    }
+  }
+  return { commands, loopbackProviders: new Set([...providers.keys()].filter((id) => providers.get(id))) };
+}
