@@ -36,7 +36,11 @@ export function harnesses({ sessions }: Postmortem, { labels }: Setting): string
   return names.length > 2 ? `${names.length} harnesses` : names.join(", ");
 }
 
-function answer({ totals, runs }: Postmortem): string {
+/** Whether a step's cost is unknown, so that the share of rework is too. */
+const hasUnknownStep = ({ missing, stays }: Postmortem["sessions"][number]): boolean =>
+  missing.includes("cost") && stays.some((stay) => stay.step !== null && stay.tokens === null);
+
+function answer({ totals, runs, sessions }: Postmortem): string {
   const { costUsd, activeMs, reworkUsd, returns } = totals;
   const money =
     costUsd !== null
@@ -44,10 +48,14 @@ function answer({ totals, runs }: Postmortem): string {
       : totals.tokens
         ? `${tokens(tokenCount(totals.tokens))} unpriced tokens`
         : "An unknown cost";
-  const spent = activeMs === null ? `${money}.` : `${money} and ${longDuration(activeMs)} of agent time.`;
+  const bound = totals.tokens && totals.unmeteredStays > 0 ? "At least " : "";
+  const spent = bound + (activeMs === null ? `${money}.` : `${money} and ${longDuration(activeMs)} of agent time.`);
   if (runs.length === 0) return spent;
-  if (reworkUsd && costUsd)
-    return `${spent} ${totals.estimatedUsd > 0 ? "~" : ""}${usd(reworkUsd)} (${percent(reworkUsd, costUsd)}) was rework.`;
+  if (reworkUsd && costUsd) {
+    const rework = `${totals.estimatedUsd > 0 ? "~" : ""}${usd(reworkUsd)}`;
+    const amount = sessions.some(hasUnknownStep) ? `At least ${rework}` : `${rework} (${percent(reworkUsd, costUsd)})`;
+    return `${spent} ${amount} was rework.`;
+  }
   return `${spent} ${returns > 0 ? plural(returns, "return") : "No rework"}.`;
 }
 

@@ -1,16 +1,19 @@
 // One turn can be seen through several channels. The better channel tells it, and a lesser one only fills its gaps.
 import type { Channel } from "../adapter/contract.ts";
-import type { Observation } from "../events/observation.ts";
+import type { Observation, Observed } from "../events/observation.ts";
 import { type Turn, turnsOf } from "../stay/turns.ts";
-import { firstTime, isAboutSession, lastTime } from "./facts.ts";
+import { firstTime, isAboutSession, isTimedEnd, lastTime } from "./facts.ts";
+import { sortedBy } from "./order.ts";
 
 export const BEST_FIRST: readonly Channel[] = ["transcript", "acp", "hook"];
 
 /** Two channels' times for one prompt are no further apart than this, even where one knows only the minute. */
 const SAME_PROMPT_MS = 120_000;
+const MINUTE_MS = 60_000;
 
 const isOwn = (fact: Observation): boolean => fact.agent === undefined && !isAboutSession(fact);
 const isRequest = ({ type }: Observation): boolean => type === "request-made";
+const isTyped = (fact: Observation): boolean => fact.type === "command-invoked" && fact.by === "person";
 
 /** Facts with the same key may still stand twice in the result. */
 export function overlay(better: readonly Observation[], lesser: readonly Observation[]): Observation[] {
@@ -37,7 +40,7 @@ export function overlay(better: readonly Observation[], lesser: readonly Observa
   ];
 }
 
-/** By id where the channels share one, else by the prompt, in order. */
+/** By id where the channels share one, else by the prompt. */
 function pair(turns: readonly Turn[], lesserTurns: readonly Turn[]): Map<Turn, Turn> {
   const pairs = new Map<Turn, Turn>();
   const indexes = new Map(
@@ -46,14 +49,8 @@ function pair(turns: readonly Turn[], lesserTurns: readonly Turn[]): Map<Turn, T
   let next = 0;
   for (const lesser of lesserTurns) {
     if (!lesser.start) continue;
-    const { key, id = key, prompt, at } = lesser.start;
-    const alike = (): number[] =>
-      turns.flatMap(({ start }, index) =>
-        index >= next && prompt !== undefined && start?.prompt === prompt ? index : [],
-      );
-    const isNear = (index: number): boolean =>
-      at !== null && Math.abs((turns[index]?.start?.at ?? Number.NaN) - at) <= SAME_PROMPT_MS;
-    const index = indexes.get(key) ?? indexes.get(id) ?? alike().find(isNear) ?? alike()[0] ?? -1;
+    const { key, id = key } = lesser.start;
+    const index = indexes.get(key) ?? indexes.get(id) ?? samePrompt(turns, next, lesser.start);
     const turn = turns[index];
     if (!turn || pairs.has(turn)) continue;
     pairs.set(turn, lesser);
@@ -62,14 +59,40 @@ function pair(turns: readonly Turn[], lesserTurns: readonly Turn[]): Map<Turn, T
   return pairs;
 }
 
-/** The turn, with the lesser channel's requests if it has none, and its end and its times if those are unknown. */
+/** The index of the turn with this prompt that is nearest in time. Order decides only where a time is missing. */
+function samePrompt(turns: readonly Turn[], from: number, { prompt, at }: Observed<"turn-started">): number {
+  const alike = turns.flatMap(({ start }, index) =>
+    index >= from && prompt !== undefined && start?.prompt === prompt ? { index, gap: gapBetween(start.at, at) } : [],
+  );
+  const near = alike.filter(({ gap }) => gap !== null && gap <= SAME_PROMPT_MS);
+  const [nearest] = sortedBy(near, ({ gap, index }) => [gap ?? 0, index]);
+  return (nearest ?? alike.find(({ gap }) => gap === null))?.index ?? -1;
+}
+
+/** A time on the minute may have lost its seconds, so it stands for all of that minute. */
+function gapBetween(a: number | null, b: number | null): number | null {
+  if (a === null || b === null) return null;
+  const [early, late] = [Math.min(a, b), Math.max(a, b)];
+  return Math.max(0, late - early - (early % MINUTE_MS === 0 ? MINUTE_MS - 1 : 0));
+}
+
+/** The turn's facts, with the lesser channel's typed commands if it has none. */
+function withCommands({ start, facts }: Turn, lesser: Turn): readonly Observation[] {
+  if (!start || facts.some(isTyped)) return facts;
+  // A hook may name the command only when it ends, but it was typed with the prompt.
+  const commands = lesser.facts
+    .filter(isTyped)
+    .map((fact, index) => ({ ...fact, key: index === 0 ? start.key : fact.key, at: start.at }));
+  return [start, ...commands, ...facts.slice(1)];
+}
+
+/** The turn, with the lesser channel's commands and requests if it has none, and its end and times if unknown. */
 function filled(turn: Turn, lesser: Turn | undefined): readonly Observation[] {
   if (!lesser) return turn.facts;
-  const isTimedEnd = (fact: Observation): boolean => fact.type === "turn-ended" && fact.at !== null;
   const end = turn.facts.some(isTimedEnd) ? undefined : lesser.facts.findLast(isTimedEnd);
   const startsAt = turn.start?.at ?? null;
   const hasTimes = turn.facts.some(({ at }) => at !== null && at !== startsAt);
-  const facts = turn.facts
+  const facts = withCommands(turn, lesser)
     .filter(({ type }) => !end || type !== "turn-ended")
     .map((fact) => (!hasTimes && fact.key === turn.start?.key ? { ...fact, at: lesser.start?.at ?? fact.at } : fact));
   const closing = facts.findLastIndex(({ type }) => type !== "turn-ended" && type !== "question-asked") + 1;

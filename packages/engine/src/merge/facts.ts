@@ -5,6 +5,8 @@ import { tokenCount } from "../money/tokens.ts";
 export const isAboutSession = ({ type }: Observation): boolean =>
   type === "session-seen" || type === "session-titled" || type === "cost-totalled";
 
+export const isTimedEnd = ({ type, at }: Observation): boolean => type === "turn-ended" && at !== null;
+
 export function firstTime(facts: readonly Observation[]): number {
   return facts.find((fact) => fact.at !== null)?.at ?? Number.POSITIVE_INFINITY;
 }
@@ -19,7 +21,9 @@ type Request = Observed<"request-made">;
 export function withFullerUsage(first: Request, other: Request): Request {
   const gain = other.tokens.output - first.tokens.output || tokenCount(other.tokens) - tokenCount(first.tokens);
   const isFuller = gain > 0 || (gain === 0 && first.costUsd === undefined && other.costUsd !== undefined);
-  return isFuller ? { ...other, at: first.at, line: first.line, agent: first.agent } : first;
+  // A sum that grew covers the session up to its later time.
+  const at = other.sums === undefined ? first.at : other.at;
+  return isFuller ? { ...other, at, line: first.line, agent: first.agent } : first;
 }
 
 /** A map whose keys are facts, compared by type and key. */

@@ -11,6 +11,8 @@ export interface Session {
   readonly id: string;
   readonly parent: string | null;
   readonly channels: readonly Channel[];
+  /** The best channel that saw each turn, by the key of its start. */
+  readonly turnChannels: ReadonlyMap<string, Channel>;
   /** Each agent's facts are in their own order; different agents' are in none. */
   readonly facts: readonly Observation[];
   /** Requests that went when a source was rewritten. */
@@ -36,17 +38,25 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
     -facts.length,
     current.source,
   ]);
-  const facts = BEST_FIRST.map((channel) =>
-    once(ordered.filter(({ current }) => current.channel === channel).map((source) => source.facts)),
-  ).reduce((better, lesser) =>
-    better.length === 0 ? lesser : lesser.length === 0 ? better : once([overlay(better, lesser)]),
-  );
+  const seen = BEST_FIRST.map((channel) => ({
+    channel,
+    facts: once(ordered.filter(({ current }) => current.channel === channel).map((source) => source.facts)),
+  }));
+  const turnChannels = new Map<string, Channel>();
+  for (const { channel, facts } of seen.toReversed())
+    for (const { type, key } of facts) if (type === "turn-started") turnChannels.set(key, channel);
+  const facts = seen
+    .map((one) => one.facts)
+    .reduce((better, lesser) =>
+      better.length === 0 ? lesser : lesser.length === 0 ? better : once([overlay(better, lesser)]),
+    );
   const copiedFrom = ordered.find((source) => source.copiedFrom !== undefined)?.copiedFrom;
   return {
     harness,
     id,
     parent: copiedFrom ?? described(facts, "parent") ?? null,
     channels: [...new Set(ordered.map(({ current }) => current.channel))],
+    turnChannels,
     facts,
     vanished: ordered.flatMap(({ current, earlier }) => {
       const requests = current.rewritten ? vanishedRequests(earlier, facts) : 0;

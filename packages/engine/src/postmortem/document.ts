@@ -128,7 +128,13 @@ export interface Postmortem {
   readonly costliestTurns: readonly TurnView[];
   /** Always by model, sub-agent and command, and also by what `--by` asks for. */
   readonly by: { readonly [Key in Grouping]?: readonly Group[] };
-  readonly totals: Spend & Rework & { readonly turns: number; readonly waitingMs: number };
+  readonly totals: Spend &
+    Rework & {
+      readonly turns: number;
+      readonly waitingMs: number;
+      /** Stays whose usage was not all recorded. With any, the totals are a lower bound. */
+      readonly unmeteredStays: number;
+    };
   readonly findings: readonly Finding[];
   readonly warnings: readonly string[];
 }

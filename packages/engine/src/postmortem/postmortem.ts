@@ -1,13 +1,15 @@
+import type { Adapter } from "../adapter/contract.ts";
 import { sortedBy } from "../merge/order.ts";
 import type { PlacedTrack, Run } from "../run/run.ts";
 import { isAlways, isInside, type Window } from "../stay/window.ts";
-import type { Group, Grouping, Postmortem, SessionView } from "./document.ts";
+import { type Coverage, coverageOf } from "./coverage.ts";
+import type { Group, Grouping, Postmortem, SessionView, StayView } from "./document.ts";
 import { findingsOf } from "./findings.ts";
 import { costliestTurns, groupsOf } from "./groups.ts";
 import { plural } from "./plural.ts";
 import { indexRuns, type Row, reworkOf, rowsOf, spendOf } from "./rows.ts";
 import { returnViews, rowsByRun, runView, stepViews } from "./runs.ts";
-import { type Shown, Tally } from "./spend.ts";
+import { Tally } from "./spend.ts";
 
 export interface Question {
   readonly sessions: readonly PlacedTrack[];
@@ -17,8 +19,8 @@ export interface Question {
   readonly only?: Run | undefined;
   readonly window: Window;
   readonly by?: Grouping | undefined;
-  /** What a session's harness does not show. */
-  missing(session: PlacedTrack): readonly string[];
+  /** They say what each channel can show. */
+  readonly adapters: readonly Pick<Adapter, "harness" | "abilities">[];
 }
 
 export function postmortemOf(question: Question): Postmortem {
@@ -27,13 +29,13 @@ export function postmortemOf(question: Question): Postmortem {
   const sessions = sortedBy(question.sessions, ({ startedAt, harness, id }) => [startedAt ?? 0, harness, id]).flatMap(
     (session) => {
       if (!overlaps(window, session)) return [];
-      const missing = question.missing(session);
-      const shown = { cost: session.metered, time: !missing.includes("time") && session.startedAt !== null };
-      const rows = rowsOf(session, shown, index, window).filter(
+      const adapter = question.adapters.find(({ harness }) => harness === session.harness);
+      const coverage = coverageOf(session, adapter?.abilities);
+      const rows = rowsOf(session, coverage, index, window).filter(
         ({ run, began, stay }) => (!only || run === only) && (began || stay.ledger.length > 0 || stay.turns > 0),
       );
       const isListed = rows.length > 0 || (!only && session.stays.length === 0 && isInside(window, session.startedAt));
-      return isListed ? [{ rows, view: sessionView(session, missing, shown, rows), session }] : [];
+      return isListed ? [{ rows, view: sessionView(session, coverage, rows), session }] : [];
     },
   );
 
@@ -63,6 +65,7 @@ export function postmortemOf(question: Question): Postmortem {
       ...reworkOf(rows),
       turns: turnsIn(rows),
       waitingMs: rows.reduce((sum, { stay }) => sum + stay.waitingMs, 0),
+      unmeteredStays: sessions.flatMap(({ session, view }) => (session.remainder ? [] : unmeteredStays(view))).length,
     },
     findings: rows.flatMap(findingsOf),
     warnings: [
@@ -80,12 +83,10 @@ function overlaps(window: Window, { startedAt, endedAt }: PlacedTrack): boolean 
 
 const turnsIn = (rows: readonly Row[]): number => rows.reduce((sum, { stay }) => sum + stay.turns, 0);
 
-function sessionView(
-  session: PlacedTrack,
-  missing: readonly string[],
-  shown: Shown,
-  rows: readonly Row[],
-): SessionView {
+const unmeteredStays = ({ missing, stays }: SessionView): StayView[] =>
+  missing.includes("cost") ? stays.filter(({ tokens }) => tokens === null) : [];
+
+function sessionView(session: PlacedTrack, { missing, ofSession }: Coverage, rows: readonly Row[]): SessionView {
   return {
     id: session.id,
     harness: session.harness,
@@ -97,12 +98,7 @@ function sessionView(
     startedAt: session.startedAt,
     endedAt: session.endedAt,
     turns: turnsIn(rows),
-    ...new Tally()
-      .add(
-        rows.flatMap(({ stay }) => stay.ledger),
-        shown,
-      )
-      .spend(),
+    ...(rows.length > 0 ? spendOf(rows) : new Tally().add([], ofSession).spend()),
     stays: rows.filter(({ stay }) => stay !== session.remainder).map(({ view }) => view),
   };
 }

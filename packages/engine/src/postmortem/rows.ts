@@ -2,6 +2,7 @@
 import type { PlacedTrack, Run, RunStay } from "../run/run.ts";
 import type { Stay } from "../stay/stay.ts";
 import { isInside, type Window } from "../stay/window.ts";
+import type { Coverage } from "./coverage.ts";
 import type { Outcome, Rework, Spend, StayView } from "./document.ts";
 import { NO_SPEND, type Shown, Tally } from "./spend.ts";
 
@@ -24,10 +25,10 @@ export function indexRuns(runs: readonly Run[]): RunIndex {
 }
 
 /** The session's remainder, if it has one, is a last row that is no stay. */
-export function rowsOf(session: PlacedTrack, sessionShows: Shown, runs: RunIndex, window: Window): Row[] {
+export function rowsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex, window: Window): Row[] {
   const { stays, remainder } = session;
   return (remainder ? [...stays, remainder] : stays).map((stay, position) => {
-    const shown = remainder && stay !== remainder ? { ...sessionShows, cost: false } : sessionShows;
+    const shown = coverage.ofStay(stay);
     const [before, after] = [session.stays[position - 1], session.stays[position + 1]];
     const { run: own, index = 0 } = runs.get(stay) ?? {};
     const inRun = own?.stays[index];

@@ -30,7 +30,7 @@ export const splitRun = Effect.fnUntraced(function* (folder: string, wanted: str
   const [run] = yield* findRuns(folder, [wanted]);
   const sessions = [...new Set(run?.stays.map(({ session }) => session))];
   const listed = run
-    ? postmortemOf({ sessions, runs: [run], only: run, window: ALWAYS, missing: () => [] }).runs[0]?.stays
+    ? postmortemOf({ sessions, runs: [run], only: run, window: ALWAYS, adapters: [] }).runs[0]?.stays
     : undefined;
   const index = run?.stays.findIndex(({ stay }) => stay.id === listed?.[number - 1]) ?? -1;
   const first = run?.stays[index]?.stay.id;

@@ -1,6 +1,6 @@
 // From the harnesses' files to a post-mortem.
 import { Effect } from "effect";
-import type { Abilities, Adapter } from "../adapter/contract.ts";
+import type { Adapter } from "../adapter/contract.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
@@ -11,7 +11,6 @@ import { postmortemOf } from "../postmortem/postmortem.ts";
 import { isOnDisk } from "../project/locate.ts";
 import { catchUp, type Listing } from "../reading/catch-up.ts";
 import { lossWarnings, problemWarning } from "../reading/warnings.ts";
-import type { PlacedTrack } from "../run/run.ts";
 import { isAlways, type Window } from "../stay/window.ts";
 import { type Archive, EVERYWHERE, openArchive, type Scope, scopeAround } from "./archive.ts";
 import { foldHistory, groundsOf, revisionOf } from "./history.ts";
@@ -104,7 +103,7 @@ const replayScope = Effect.fnUntraced(function* (archive: Archive, scope: Scope,
   const revision = revisionOf(grounds) + JSON.stringify(adapters.map(({ abilities }) => abilities));
   let postmortem = name === undefined ? undefined : snapshots.get<Postmortem>(name, revision);
   if (!postmortem) {
-    postmortem = postmortemOf({ ...(yield* foldHistory(grounds, window)), window, by, missing: missingBy(adapters) });
+    postmortem = postmortemOf({ ...(yield* foldHistory(grounds, window)), window, by, adapters });
     if (name !== undefined) snapshots.put(name, revision, postmortem);
   }
   const sessions = grounds.families.flat().filter(({ project }) => scope(project)).length;
@@ -117,31 +116,19 @@ const replayTarget = Effect.fnUntraced(function* (
   { window, by }: ReplayRequest,
   wanted: string,
 ) {
-  const missing = missingBy((yield* Installation).adapters);
+  const { adapters } = yield* Installation;
   const { target, runs, warnings } = yield* findTarget(archive, scope, window, wanted);
   const only = target.kind === "run" ? target.run : undefined;
   const sessions =
     target.kind === "run" ? [...new Set(target.run.stays.map(({ session }) => session))] : [target.session];
   const subject: Subject = { kind: target.kind, id: target.kind === "run" ? target.run.id : target.session.id };
   return {
-    postmortem: postmortemOf({ sessions, runs, only, window, by, missing }),
+    postmortem: postmortemOf({ sessions, runs, only, window, by, adapters }),
     subject,
     sessions: sessions.length,
     warnings,
   } satisfies Answer;
 });
-
-const FACETS: readonly (keyof Abilities)[] = ["step", "subagent", "cost", "time"];
-
-/** What none of the channels that a session was seen through can show. */
-function missingBy(adapters: readonly Adapter[]): (session: PlacedTrack) => string[] {
-  return ({ harness, channels, remainder }) => {
-    const abilities = adapters.find((adapter) => adapter.harness === harness)?.abilities;
-    const isUnseen = (facet: keyof Abilities): boolean =>
-      abilities !== undefined && channels.every((channel) => !abilities[channel]?.[facet]);
-    return FACETS.filter((facet) => isUnseen(facet) || (facet === "cost" && remainder !== null));
-  };
-}
 
 /** A project that went before Escouade first saw it took its workflows along. */
 function goneWarnings({ sessions }: Postmortem): string[] {

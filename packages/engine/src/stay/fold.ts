@@ -2,7 +2,7 @@
 import { type Actor, createActor } from "xstate";
 import type { Observation } from "../events/observation.ts";
 import { digest } from "../excerpt/hash.ts";
-import { firstTime } from "../merge/facts.ts";
+import { firstTime, lastTime } from "../merge/facts.ts";
 import type { Session } from "../merge/session.ts";
 import type { Signal } from "../workflow/graph.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
@@ -30,7 +30,7 @@ export function foldStays(
   session: Session,
   workflows: WorkflowHistory,
   setting: StaySetting,
-): { stays: Stay[]; remainder: Stay | null } {
+): { stays: Stay[]; remainder: Stay | null; summedUntil: number | null } {
   const sums = session.facts.filter(isSum);
   const [fact] = sums;
   const stays = new StayFold(
@@ -41,7 +41,8 @@ export function foldStays(
   const remainder =
     fact && stays.length !== 1 ? new OpenStay({ id: "", in: null, fact, branch: undefined }, setting) : undefined;
   for (const sum of sums) (remainder ?? stays[0])?.record(sum, { turn: null }, newClock());
-  return { stays: stays.map((stay) => stay.close()), remainder: remainder?.close() ?? null };
+  const summedUntil = fact && sums.every(({ at }) => at !== null) ? lastTime(sums) : null;
+  return { stays: stays.map((stay) => stay.close()), remainder: remainder?.close() ?? null, summedUntil };
 }
 
 class StayFold {
@@ -103,6 +104,8 @@ class StayFold {
     let account: Account = launcher
       ? { ...launcher, label: { ...launcher.label, subagent: undefined } }
       : { stay: current, label };
+    const channel = this.#session.turnChannels.get(start?.key ?? "");
+    if (channel) account.stay.noteTurn(turn, channel);
 
     for (const fact of facts) {
       // Requests are most of the facts, and can neither move the agent nor launch anything.
@@ -114,6 +117,7 @@ class StayFold {
       if (opened) {
         account.stay.leave(fact.at, account.label, this.#clock);
         account = { stay: opened, label: account.label };
+        if (channel) opened.noteTurn(turn, channel);
       }
       account = this.#charge(fact, account, this.#clock);
     }

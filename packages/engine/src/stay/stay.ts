@@ -1,8 +1,10 @@
+import type { Channel } from "../adapter/contract.ts";
 import type { Observation } from "../events/observation.ts";
+import { isTimedEnd } from "../merge/facts.ts";
 import { roleKey } from "../workflow/graph.ts";
 import { type Clock, type Label, Ledger, type LedgerEntry, type Pricing, type Span } from "./ledger.ts";
 import type { StepRef } from "./machine.ts";
-import type { Ending } from "./turns.ts";
+import type { Ending, Turn } from "./turns.ts";
 import { isInside, type Window } from "./window.ts";
 
 const MAX_DID = 12;
@@ -34,6 +36,9 @@ export interface Stay {
   /** What its writes to state files said of the phase. */
   readonly phases: readonly { readonly phase: number; readonly previous?: number | undefined }[];
   readonly ledger: readonly LedgerEntry[];
+  /** The channels that told a turn of it with no request, or no time for its end. Their abilities say if that is a gap. */
+  readonly unmeteredIn: readonly Channel[];
+  readonly untimedIn: readonly Channel[];
 }
 
 export interface Opening {
@@ -64,6 +69,8 @@ export class OpenStay {
   readonly #subagents: string[] = [];
   readonly #phases: Stay["phases"][number][] = [];
   readonly #questions = new Map<string, number | null>();
+  readonly #unmeteredIn = new Set<Channel>();
+  readonly #untimedIn = new Set<Channel>();
   #turns = 0;
   #waitingMs = 0;
   #checks = 0;
@@ -120,6 +127,11 @@ export class OpenStay {
     this.#ledger.tick(at, label, clock);
   }
 
+  noteTurn({ facts }: Turn, channel: Channel): void {
+    if (!facts.some(({ type }) => type === "request-made")) this.#unmeteredIn.add(channel);
+    if (!facts.some(isTimedEnd)) this.#untimedIn.add(channel);
+  }
+
   noteSubagent(role: string, isOwn: boolean): void {
     this.#subagents.push(role);
     this.#did.add(`agent:${role}`);
@@ -152,6 +164,8 @@ export class OpenStay {
       relaunches: Math.max(0, this.#checks - 1),
       phases: this.#phases,
       ledger: this.#ledger.entries,
+      unmeteredIn: [...this.#unmeteredIn],
+      untimedIn: [...this.#untimedIn],
     };
   }
 

@@ -24,8 +24,10 @@ export interface Track {
   readonly metered: boolean;
   readonly vanished: Session["vanished"];
   readonly stays: readonly Stay[];
-  /** Usage that is known only for the session as a whole. Its stays' costs are then unknown. */
+  /** Usage that is known only for the session as a whole. The costs of the stays that it covers are unknown. */
   readonly remainder: Stay | null;
+  /** When the last such sum was written. */
+  readonly summedUntil: number | null;
 }
 
 export interface TrackSetting {
@@ -55,7 +57,11 @@ function track(session: Session, parent: Session | undefined, setting: TrackSett
   };
   const cwd = described(facts, "cwd");
   const folder = cwd === undefined ? null : withForwardSlashes(cwd);
-  const { stays, remainder } = foldStays(session, setting.workflowsOf(session), { pricing, window, folder });
+  const { stays, remainder, summedUntil } = foldStays(session, setting.workflowsOf(session), {
+    pricing,
+    window,
+    folder,
+  });
 
   let [first, last] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   let title: Observed<"session-titled"> | undefined;
@@ -79,5 +85,6 @@ function track(session: Session, parent: Session | undefined, setting: TrackSett
     vanished: session.vanished,
     stays,
     remainder,
+    summedUntil,
   };
 }
