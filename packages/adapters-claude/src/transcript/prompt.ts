@@ -16,6 +16,9 @@ const ADDED_CONTEXT = /^\s*<(system-reminder|ide_\w+)>[^]*?<\/\1>\s*/;
 const LOCAL_OUTPUT =
   /^(?:<(?:local-command-|bash-|user-memory-input|user-prompt-submit-hook)|Caveat: The messages below)/;
 const BARE_COMMAND = /^\/([\p{L}\p{N}][\p{L}\p{N}:._-]*)(?:\s+([^]*))?$/u;
+/** "/tmp is full" is a prompt, and none of its text may be kept. */
+const ROOT_FOLDER =
+  /^\/(?:Applications|Library|Users|Volumes|bin|boot|etc|home|lib|media|mnt|opt|private|proc|root|sbin|srv|sys|tmp|usr|var)(?:\s|$)/;
 const PEER_MESSAGE = /<teammate-message teammate_id="([^"]+)"[^>]*>([^<]*)/g;
 /** The harness's own commands that can be written without their tags. */
 const BUILT_IN =
@@ -147,7 +150,7 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
     /^<command-(?:message|name)>/.test(text) && commandOf(tag(text, "command-name"), tag(text, "command-args"));
   if (tagged) return readTaggedCommand(record, text, tagged, line);
   // A skill that runs in a forked context leaves no tags.
-  const bare = bareCommand(text);
+  const bare = ROOT_FOLDER.test(text) ? undefined : bareCommand(text);
   if (bare && BUILT_IN.test(bare.name)) return;
   const start = { origin: isTyped || origin === undefined ? "person" : "harness", prompt: fingerprint(text) } as const;
   startTurn(record, line, start, bare && { ...bare, guessed: true });
