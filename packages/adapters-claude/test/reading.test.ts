@@ -47,7 +47,7 @@ describe("prompts", () => {
   });
 
   test("a forked skill leaves only its bare name, and a path is not a command", () => {
-    expect(commands(session().user("/audit the cart").user("/usr/bin is full"))).toEqual([
+    expect(commands(session().user("/audit the cart").user("/usr/bin is full").user("/tmp is full"))).toEqual([
       ["audit", "the cart", "person"],
     ]);
   });
