@@ -144,6 +144,7 @@ function withoutCopies(drafts: readonly Draft[]): Draft[] {
   const named = [...groupBy(drafts, ({ definition }) => doorKey(definition.name)).values()].flatMap(
     ([first]) => first ?? [],
   );
+  if (named.every(({ definition }) => definition.folder === named[0]?.definition.folder)) return named;
   const holders = new Map<string, number[]>();
   const sizes: number[] = [];
   const kept: Draft[] = [];

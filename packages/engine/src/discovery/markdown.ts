@@ -1,5 +1,5 @@
 // Cuts a Markdown text into sentences that know their line, their heading and the line that introduces them.
-import MarkdownIt from "markdown-it";
+import MarkdownIt, { type Token } from "markdown-it";
 import { parse } from "yaml";
 import { asObject, type JsonObject } from "../adapter/json.ts";
 
@@ -29,10 +29,9 @@ const PLAIN_LIST = /^([\w-]+):(?:(?:\n +- \w[\w*-]*)+| \[[\w, -]*\])$/gm;
 const USED_LISTS = ["handoffs", "next"];
 /** Rules look at one sentence at a time, so this bounds what any pattern is run on. */
 const MAX_SENTENCE = 500;
-const SENTENCE_END = /(?<=[.!?]) +(?=[A-ZÀ-Þ*¿¡])|(?<=[。！？])/;
-const MAY_END_SENTENCE = /[.!?] |[。！？]/;
+const SENTENCE_END = /[.!?] +(?=[A-ZÀ-Þ*¿¡])|[。！？](?!$)/g;
 const HEADING = /^#{1,6} +(.*)|^<([a-z_-]+)(?: +name="([^"]*)")?[^<>]*>$/;
-const LIST_MARK = /^(?:[-*+]|\d+[.)]) /;
+const LISTED = /^(?:[-*+] |\d+[.)] |[`/$|])/;
 /** A fence in one of these holds a program, where a command's name is not an instruction. */
 const PROGRAM = /^(?:js|javascript|ts|typescript|tsx|jsx|python|py|go|rust|java|c|cpp|json|dot|graphviz|mermaid)\b/;
 
@@ -48,6 +47,17 @@ const markdown = MarkdownIt({ maxNesting: 20 }).disable([
   "lheading",
   "reference",
 ]);
+
+/** A token with only the fields that blocks use. The parser's own takes a third of the time of a parse. */
+markdown.block.State = class extends markdown.block.State {
+  override push(type: string, _tag: string, nesting: -1 | 0 | 1): Token {
+    if (nesting < 0) this.level--;
+    const token = { type, level: this.level, content: "", info: "", map: null } as Token;
+    if (nesting > 0) this.level++;
+    this.tokens.push(token);
+    return token;
+  }
+};
 
 function frontMatterOf(yaml: string): Pick<Page, "frontMatter" | "flaw"> {
   const pairs = yaml
@@ -77,7 +87,7 @@ function frontMatterOf(yaml: string): Pick<Page, "frontMatter" | "flaw"> {
 function runsOf(lines: readonly string[], first: number, isCode: boolean): { text: string; line: number }[] {
   const runs: { text: string; line: number }[] = [];
   lines.forEach((whole, index) => {
-    const text = whole.replaceAll("**", "").trim();
+    const text = (whole.includes("**") ? whole.replaceAll("**", "") : whole).trim();
     const last = runs.at(-1);
     const isWrapped =
       !isCode &&
@@ -90,6 +100,17 @@ function runsOf(lines: readonly string[], first: number, isCode: boolean): { tex
     else if (text !== "") runs.push({ text, line: first + index });
   });
   return runs;
+}
+
+function partsOf(text: string): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  for (let end = SENTENCE_END.exec(text); end; end = SENTENCE_END.exec(text)) {
+    parts.push(text.slice(start, end.index + 1));
+    start = SENTENCE_END.lastIndex;
+  }
+  parts.push(text.slice(start));
+  return parts;
 }
 
 export function parsePage(text: string): Page {
@@ -110,15 +131,15 @@ export function parsePage(text: string): Page {
       // What a command is to print has headings of its own, inside a fence.
       const found = isShell ? null : HEADING.exec(run.text);
       const isHeading = inHeading || found !== null;
-      const isListed = listDepth > 0 || LIST_MARK.test(run.text) || /^[`/$|]/.test(run.text);
+
       if (isHeading)
         [heading, lead, section] = [
           (found?.[3] ?? found?.[2] ?? found?.[1] ?? run.text).toLowerCase().replaceAll("_", " "),
           "",
           section + 1,
         ];
-      else if (leadIsSpent && !isListed) lead = "";
-      for (const part of !MAY_END_SENTENCE.test(run.text) ? [run.text] : run.text.split(SENTENCE_END)) {
+      else if (lead !== "" && leadIsSpent && listDepth === 0 && !LISTED.test(run.text)) lead = "";
+      for (const part of partsOf(run.text)) {
         sentences.push({
           text: part.slice(0, MAX_SENTENCE),
           line: run.line,

@@ -24,7 +24,10 @@ function latestLocations(events: readonly Event[]): Map<string, Location> {
 }
 
 /** Locates the sessions' folders. `here` is where the user is, which may be a project that has moved. */
-export const locateAll = Effect.fnUntraced(function* (sessions: readonly CatalogEntry[], here: Location) {
+export const locateAll = Effect.fnUntraced(function* (
+  sessions: readonly Pick<CatalogEntry, "cwd" | "repository">[],
+  here: Location,
+) {
   const around = yield* surroundings;
   const folders = new Map(
     sessions.flatMap(({ cwd, repository }) => (cwd === null ? [] : [[cwd, repository] as const])),

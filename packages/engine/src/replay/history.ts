@@ -37,7 +37,7 @@ export interface FoldedHistory {
 }
 
 export const groundsOf = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
-  const families = archive.families.filter((family) => family.some(({ project }) => scope(project)));
+  const families = yield* archive.familiesIn(scope);
   const { byProject, problems } = yield* readWorkflows(groupBy(families.flat(), ({ project }) => project));
   const config = yield* loadConfig;
   const grounds: Grounds = {

@@ -77,8 +77,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     ...postmortem.warnings,
     ...goneWarnings(postmortem),
   ];
-  const everyone = archive.families.flat();
-  const projects = shown.size > 0 ? [] : [...new Set(everyone.flatMap(({ project }) => project ?? []))];
+  const projects = shown.size > 0 ? [] : [...new Set(archive.folders.flatMap(({ project }) => project ?? []))];
   const result: Replay = {
     postmortem: { ...postmortem, warnings: [...new Set(warnings)] },
     subject,
@@ -86,7 +85,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     context: {
       places: listings.flatMap(({ places }) => places),
       sessionsOutsideWindow: sessions - shown.size,
-      sessionsElsewhere: everyone.length - sessions,
+      sessionsElsewhere: archive.folders.reduce((sum, one) => sum + one.sessions, 0) - sessions,
       goneProjects: projects.filter((project) => !isOnDisk(project)),
     },
   };

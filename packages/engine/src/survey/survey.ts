@@ -44,7 +44,9 @@ export const survey = Effect.fnUntraced(function* (folder: string, saving: "star
   const unread = yield* catchUp(yield* listHistory);
   const archive = yield* openArchive(folder);
   const { here: project } = archive;
-  const own = archive.families.flat().filter((session) => session.project === project);
+  const own = (yield* archive.familiesIn(scopeAround(archive.here)))
+    .flat()
+    .filter((session) => session.project === project);
   const { byProject, problems } = yield* readWorkflows(new Map([[project, own]]));
   const reading = byProject.get(project);
   const { current = [], dismissed = [], alone = [], discovery = NOTHING_FOUND } = reading ?? {};

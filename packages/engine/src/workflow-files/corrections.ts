@@ -24,7 +24,9 @@ const attempt = <Result>(action: () => Result) =>
 const loadWriter = Effect.promise(() => import("./write.ts"));
 
 const open = Effect.fnUntraced(function* (folder: string) {
-  const { here: project, families } = yield* openArchive(folder);
+  const archive = yield* openArchive(folder);
+  const project = archive.here;
+  const families = yield* archive.familiesIn((one) => one === project);
   const sessions = families.flat().filter((session) => session.project === project);
   const { byProject, problems } = yield* readWorkflows(new Map([[project, sessions]]));
   const places = placesOf(project, (yield* Installation).dataFolder);
