@@ -109,6 +109,8 @@ describe("a way", () => {
     ["a bare command under a heading", "## What now\n\n```\n/build\n```"],
     ["a sentence that is wrapped", "When the plan has been written down in full, proceed\nto `/build`."],
     ["a skill named in words", "Then invoke the build skill."],
+    ["two negations", "Don't forget to run `/build`."],
+    ["a ban on leaving it out", "Never finish without running `/build`."],
     ["a heading that ends in a colon", "After: run /build."],
   ])("is declared by %s", (_, plan) => {
     expect(ways({ plan, build: "" })).toEqual(["plan → build"]);
@@ -156,6 +158,19 @@ describe("the order", () => {
     expect(ways({ a: "Proceed to /b.", b: "## Next\n\n/a --again" })).toEqual(["a → b", "b ↩ a"]);
   });
 
+  test.each(["Run `/design`.", "Once approved, suggest running `/design`."])(
+    "starts with a step that only says %j",
+    (scope) => {
+      const [{ name, doors }] = commands({
+        scope,
+        design: "Next: /build.",
+        build: "Next: /check.",
+        check: "If it fails, go back to /design.",
+      });
+      expect([name, doors.map(({ role }) => role)]).toEqual(["scope", ["entry", "step", "step", "step"]]);
+    },
+  );
+
   test("starts where the next piece of work does", () => {
     expect(stepsOf({ ship: "## Next\n\n/write {next}", write: "Then run /test.", test: "Then run /ship." })).toEqual([
       "write test ship",
@@ -180,6 +195,10 @@ describe("a maximum", () => {
   test.each([
     ["Go back to /a. At most twice.", ["b ↩ a 2"]],
     ["Go back to /a with at most 5 questions.", ["b ↩ a"]],
+    ["Go back to /a and fix at most 5 comments at a time.", ["b ↩ a"]],
+    ["If it fails, go back to /a, only once.", ["b ↩ a 1"]],
+    ["Si le plan est en cause, reprends à `/a`, une seule fois.", ["b ↩ a 1"]],
+    ["Ask the question only once.", []],
     ["Repeat the review, at most 4 rounds.", ["b ↩ b 4"]],
     ["```sh\nMAX_RETRIES=6\n```", ["b ↩ b 6"]],
     ["Keep the title to at most 8 words.", []],

@@ -54,9 +54,10 @@ function loopWithin(
   namedIn: (line: string) => readonly Agent[],
 ): { transition: Transition; found: Found<number> } | undefined {
   const { name, texts, mentions, agents } = member;
-  const limited = mentions.filter(({ max }) => max !== null);
-  const found = ownMaximum(texts, (text, index) =>
-    limited.some(({ sentence }) => sentence === text.sentences[index] || sentence === text.sentences[index - 1]),
+  const limited = new Set<unknown>(mentions.filter(({ max }) => max !== null).map(({ sentence }) => sentence));
+  const found = ownMaximum(
+    texts,
+    (text, index) => limited.has(text.sentences[index]) || limited.has(text.sentences[index - 1]),
   );
   if (!found) return undefined;
   const { text, sentence, value: max } = found;
@@ -103,7 +104,10 @@ export function cycleOf(
     const back =
       orderOf(first.to) < orderOf(first.from) || (isLevel && ways.some(({ mention }) => mention.meaning === "back"));
     const way = bestOf(ways, back);
-    const sureness = Math.max(...ways.map(({ mention }) => Math.abs(MEANINGS[mention.meaning].order) || 3));
+    const sureness = ways.reduce(
+      (most, { mention }) => Math.max(most, Math.abs(MEANINGS[mention.meaning].order) || 3),
+      0,
+    );
     return way
       ? [{ ...way, back, sureness: sureness + Number(mainPath.includes(way.from)) + Number(mainPath.includes(way.to)) }]
       : [];

@@ -5,7 +5,8 @@ import { excerpt } from "../excerpt/excerpt.ts";
 import { addTo, groupBy, sortedBy } from "../merge/order.ts";
 import { doorKey } from "../workflow/graph.ts";
 import type { Definition } from "./definitions.ts";
-import type { Library, Text } from "./library.ts";
+import type { Library } from "./library.ts";
+import type { Text } from "./text.ts";
 
 /** Two texts are copies if they share this much of the longer one's lines. */
 const COPY_SHARE = 0.6;

@@ -4,23 +4,17 @@ import type { Problem } from "../adapter/contract.ts";
 import { MAX_DEFINITION_BYTES } from "../adapter/definitions.ts";
 import { reasonOf } from "../adapter/files.ts";
 import { readText } from "../adapter/text.ts";
-import { isWithin, realPath, statOf } from "../project/locate.ts";
-import { type Cues, cuesFor } from "./cues/cues.ts";
+import { isOnDisk, isWithin, realPath, statOf } from "../project/locate.ts";
+import { matchesOf } from "./cues/cues.ts";
 import type { Definition } from "./definitions.ts";
-import { type Page, parsePage, type Sentence } from "./markdown.ts";
+import type { Sentence } from "./markdown.ts";
+import { Text } from "./text.ts";
 
 const MAX_DEPTH = 4;
 const MAX_INCLUDES = 60;
 const MAX_TOTAL_BYTES = 64 * 2 ** 20;
-const MAX_REMEMBERED = 2000;
-const MARKDOWN_PATH = /(?<![\w./~$}-])(@?)((?:~|\$HOME|\$\{\w+\}|[A-Za-z]:)?[\p{L}\p{N}_./\\-]{1,240}\.md)(?![\w-])/gu;
-
-export interface Text extends Page {
-  readonly path: string;
-  readonly shownPath: string;
-  readonly whole: string;
-  readonly cues: Cues;
-}
+const MARKDOWN_PATH =
+  /(?<![\w./~$}-])(@?)((?:~|\$HOME|\$\{\w+\}|[A-Za-z]:)?[\w./\\\u00c0-\u1fff\u3040-\ud7af-]{1,240}\.md)(?![\w-])/g;
 
 /** A Markdown file that a sentence names. */
 export interface Reference {
@@ -30,9 +24,6 @@ export interface Reference {
   readonly isInclude: boolean;
 }
 
-/** The user's own definitions are read for every project, and projects hold copies of the same frameworks. */
-const remembered = new Map<string, Page & { readonly cues: Cues }>();
-
 export class Library {
   readonly problems: Problem[] = [];
   /** Every path whose content, or absence, the result depends on. */
@@ -40,7 +31,7 @@ export class Library {
   readonly #texts = new Map<string, Text | undefined>();
   readonly #references = new Map<Text, readonly Reference[]>();
   readonly #resolved = new Map<string, Text | undefined>();
-  readonly #realRoots = new Map<string, string>();
+  readonly #realRoots = new Map<string, string | null>();
   readonly #isFile = new Map<string, boolean>();
   #bytes = 0;
 
@@ -81,7 +72,7 @@ export class Library {
     if (known) return known;
     const naming = text.whole.includes(".md") ? text.sentences.filter((one) => one.text.includes(".md")) : [];
     const references = naming.flatMap((sentence) => {
-      return [...sentence.text.matchAll(MARKDOWN_PATH)].flatMap(({ 1: at, 2: written = "", index }) => {
+      return matchesOf(MARKDOWN_PATH, sentence.text).flatMap(({ 1: at, 2: written = "", index }) => {
         const isLink = sentence.text.endsWith("](", index);
         const isMarked = at === "@" || isLink;
         const target =
@@ -109,31 +100,7 @@ export class Library {
         throw new Error(`the project's definitions pass the limit of ${MAX_TOTAL_BYTES / 2 ** 20} MiB in all`);
       const whole = readText(path, MAX_DEFINITION_BYTES);
       this.#bytes += whole.length;
-      if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-      // Most files that are named are never looked into.
-      const page = (): Page & { readonly cues: Cues } => {
-        const parsed = remembered.get(whole) ?? { ...parsePage(whole), cues: cuesFor(whole) };
-        remembered.set(whole, parsed);
-        return parsed;
-      };
-      let parsed: ReturnType<typeof page> | undefined;
-      return {
-        path,
-        shownPath,
-        whole,
-        get frontMatter() {
-          return (parsed ??= page()).frontMatter;
-        },
-        get flaw() {
-          return (parsed ??= page()).flaw;
-        },
-        get sentences() {
-          return (parsed ??= page()).sentences;
-        },
-        get cues() {
-          return (parsed ??= page()).cues;
-        },
-      };
+      return new Text(path, shownPath, whole);
     } catch (error) {
       this.problems.push({ path, reason: reasonOf(error) });
       return undefined;
@@ -146,10 +113,10 @@ export class Library {
     return this.#resolved.get(key);
   }
 
-  #realRoot(folder: string): string {
-    const real = this.#realRoots.get(folder) ?? realPath(folder);
-    this.#realRoots.set(folder, real);
-    return real;
+  /** Most harnesses are not installed, and their folders need no search. */
+  #realRoot(folder: string): string | null {
+    if (!this.#realRoots.has(folder)) this.#realRoots.set(folder, isOnDisk(folder) ? realPath(folder) : null);
+    return this.#realRoots.get(folder) ?? null;
   }
 
   #search(written: string, isMarked: boolean, from: Text, { reach }: Definition): Text | undefined {
@@ -161,10 +128,12 @@ export class Library {
     const bases = rest !== path || isAbsolute(path) ? [] : [folder, dirname(folder), dirname(dirname(folder))];
     const candidates = [
       ...bases.map((base) => resolve(base, path)),
-      ...reach.flatMap(({ folder: root }) => [
-        resolve(root, rest),
-        ...(tail ? [join(root, tail), join(dirname(root), tail)] : []),
-      ]),
+      ...reach
+        .filter(({ folder: root }) => this.#realRoot(root) !== null)
+        .flatMap(({ folder: root }) => [
+          resolve(root, rest),
+          ...(tail ? [join(root, tail), join(dirname(root), tail)] : []),
+        ]),
     ];
     // If an include that is missing turns up, the result changes.
     if (isMarked) for (const candidate of candidates.slice(0, bases.length + 3)) this.consulted.add(candidate);
@@ -172,9 +141,12 @@ export class Library {
       if (!reach.some(({ folder: root }) => isWithin(candidate, root)) || !this.#exists(candidate)) continue;
       // A link may lead out of the allowed folders.
       const real = realPath(candidate);
-      const root = reach.find(({ folder: allowed }) => isWithin(real, this.#realRoot(allowed)));
+      const root = reach.find(({ folder: allowed }) => isWithin(real, this.#realRoot(allowed) ?? allowed));
       if (root)
-        return this.open(candidate, join(root.shown, relative(this.#realRoot(root.folder), real)).replaceAll(sep, "/"));
+        return this.open(
+          candidate,
+          join(root.shown, relative(this.#realRoot(root.folder) ?? root.folder, real)).replaceAll(sep, "/"),
+        );
     }
     return undefined;
   }

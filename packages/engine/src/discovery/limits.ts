@@ -2,8 +2,8 @@
 import { excerpt } from "../excerpt/excerpt.ts";
 import { groupBy } from "../merge/order.ts";
 import type { Cues } from "./cues/cues.ts";
-import type { Text } from "./library.ts";
 import type { Sentence } from "./markdown.ts";
+import type { Text } from "./text.ts";
 
 /** More rounds than this are a limit on something else. */
 const MAX_ROUNDS = 50;
@@ -31,7 +31,11 @@ export function maximumIn(text: string, cues: Cues, isRepeated: boolean): number
     const counted = lower.slice(match.index + match[0].lastIndexOf(written), end + 24).split(/[,.;:)，。]/)[0] ?? "";
     const isBare = mayBeBare && counted.trim() === written;
     const value = cues.numberIn(match);
-    if ((cues.has("rounds", counted) || isBare) && value > 0 && value <= MAX_ROUNDS) return value;
+    // The unit is next to its number: "5 comments at a time" are no rounds.
+    const isOfRounds = cues.has("rounds", counted.split(" ", 3).join(" "));
+    // "Only once" limits a repetition, and is none.
+    const isSingle = value === 1 && !isRepeated && !cues.has("repetition", lower);
+    if ((isOfRounds || isBare) && !isSingle && value > 0 && value <= MAX_ROUNDS) return value;
   }
   return undefined;
 }

@@ -124,12 +124,12 @@ export function parsePage(text: string): Page {
     if (type.startsWith("heading_")) inHeading = type === "heading_open";
     else if (type.startsWith("list_item_")) listDepth += type === "list_item_open" ? 1 : -1;
     const isCode = type === "fence" || type === "code_block";
-    if (!map || (!isCode && type !== "inline") || PROGRAM.test(info)) continue;
+    if (!map || (isCode ? PROGRAM.test(info) : type !== "inline")) continue;
 
-    const isShell = /^(?:ba|z)?sh\b|^shell/.test(info);
+    const isShell = isCode && /^(?:ba|z)?sh\b|^shell/.test(info);
     for (const run of runsOf(content.split("\n"), skipped + map[0] + (type === "fence" ? 2 : 1), isCode)) {
       // What a command is to print has headings of its own, inside a fence.
-      const found = isShell ? null : HEADING.exec(run.text);
+      const found = isShell || (run.text[0] !== "#" && run.text[0] !== "<") ? null : HEADING.exec(run.text);
       const isHeading = inHeading || found !== null;
 
       if (isHeading)

@@ -3,9 +3,9 @@ import { asObjects, asText } from "../adapter/json.ts";
 import { doorKey } from "../workflow/graph.ts";
 import { type Cues, OTHER, THIS } from "./cues/cues.ts";
 import type { FoundDoor } from "./doors.ts";
-import type { Text } from "./library.ts";
 import { conditionOf, maximumIn } from "./limits.ts";
 import type { Sentence } from "./markdown.ts";
+import type { Text } from "./text.ts";
 
 /**
  * What a mention can mean. `way` is where it leads, if anywhere: to the named door, or from it. `order` is positive
@@ -169,13 +169,13 @@ function meaningOfWord(told: string, cues: Cues): Meaning | undefined {
   const endsClause =
     !/^ *[a-z\u00c0-\u024f(]/.test(told.slice(told.indexOf(THIS) + 1)) &&
     !/\b(?:the|a|an|your|this) $/.test(told.slice(0, told.indexOf(THIS)));
-  if (!endsClause || cues.has("negation", told)) return undefined;
+  if (!endsClause || cues.forbids(told)) return undefined;
   return isTight("back") ? "back" : isTight("next") ? "next" : undefined;
 }
 
 function meaningOf(told: string, sentence: Sentence, spot: Spot, cues: Cues): Meaning {
   const { heading, lead } = sentence;
-  if (cues.has("negation", told)) return "negated";
+  if (cues.forbids(told)) return "negated";
   if ([told, lead, heading].some((text) => cues.has("example", text))) return "example";
   if (cues.has("follows", told)) return "follows";
   if (cues.has("precedes", told)) return "precedes";

@@ -69,6 +69,14 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
       : 0;
   const merits = new Map(steps.map((step) => [step, merit(step) + founding(step)]));
   const byMerit = steps.toSorted((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0));
+  // A door that alone leads to the likeliest entry, and nowhere else, is the true one, however mildly it says so.
+  for (let [entry = ""] = byMerit; founding(entry) === 0; ) {
+    const [only, ...others] = links.filter(({ to, weight }) => to === entry && weight >= 2);
+    if (!only || others.length > 0 || next.get(only.from)?.length !== 1 || reachable(entry, next, 0).has(only.from))
+      break;
+    entry = only.from;
+    byMerit.unshift(entry);
+  }
 
   const orders = new Map<string, number>();
   for (const root of byMerit) {

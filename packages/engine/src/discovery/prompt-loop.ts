@@ -5,9 +5,10 @@ import { isWithin, realPath, statOf } from "../project/locate.ts";
 import { type Assembled, type Member, stepOf } from "./cycle.ts";
 import type { Definition } from "./definitions.ts";
 import { evidenceOf, type Spoken, sourceOf } from "./evidence.ts";
-import type { Library, Text } from "./library.ts";
+import type { Library } from "./library.ts";
 import { exitIn, ownMaximum, settingIn } from "./limits.ts";
 import { stateFilesOf } from "./state-files.ts";
+import type { Text } from "./text.ts";
 
 const LOOP = /(?:^|[;&|] *|^\s+)(?:while|until|for)\b/;
 /** A Markdown file that is fed to a program. */

@@ -1,8 +1,9 @@
 // Which files the steps read and write, and which of those hold the state of the work.
 import { groupBy } from "../merge/order.ts";
 import type { StateFile } from "../workflow/schema.ts";
-import type { Text } from "./library.ts";
+import { matchesOf } from "./cues/cues.ts";
 import type { Found } from "./limits.ts";
+import type { Text } from "./text.ts";
 
 const PLACEHOLDER =
   /\$?\{[^{}\s]{0,40}\}|\[[^[\]\s]{1,40}\](?!\()|<[^<>\s]{1,40}>|\$[A-Za-z_]+|YYYY-MM-DD|\bN{2,3}\b|\bX{2,3}\b|\b[A-Z]+(?:_[A-Z]+)*_DIR(?:ECTORY)?\b/g;
@@ -14,6 +15,7 @@ const COMMONPLACE =
   /(?:^|\/)(?:readme|changelog|contributing|license|claude|agents?|gemini|skill|package(?:-lock)?|[tj]sconfig|settings|config|pyproject|cargo)\.\w+$|templates?\b|^[*/.-]*\.\w+$/i;
 /** With more candidates than this, a file must concern two steps. */
 const FEW = 10;
+const MAX_PATTERNS = 200;
 const MAX_STATE_FILES = 24;
 
 export interface FileUse extends Found<string> {
@@ -49,7 +51,7 @@ export function filesIn(text: Text): FileUse[] {
     .filter((one) => EXTENSION.test(one.text))
     .flatMap((sentence) => {
       const line = sentence.text.replace(PLACEHOLDER, "*");
-      const paths = [...line.matchAll(PATH)];
+      const paths = matchesOf(PATH, line);
       return paths.flatMap(({ 0: whole, 1: written = "", index }, rank) => {
         const value = written.replace(/\*[*-]*\*/g, "*").replace(/^(?:\*\/)+/, "");
         if (COMMONPLACE.test(value) || value.split("/").includes("..")) return [];
@@ -97,7 +99,7 @@ export function stateFilesOf(
     nameOf,
   );
   const byValue = groupBy(all, ({ use }) => use.value);
-  const patterns = [...new Set([...full.values()].flat())].filter((path) => path.includes("*"));
+  const patterns = [...new Set([...full.values()].flat())].filter((path) => path.includes("*")).slice(0, MAX_PATTERNS);
   const pathOf = (value: string): string => {
     // An example of a pattern is that pattern.
     if (value.includes("/"))

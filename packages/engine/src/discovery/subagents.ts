@@ -1,9 +1,11 @@
 // Which sub-agents a door launches.
 import { basename } from "node:path";
+import { groupBy } from "../merge/order.ts";
 import { roleKey } from "../workflow/graph.ts";
 import type { Agent, FoundDoor } from "./doors.ts";
-import type { Library, Text } from "./library.ts";
+import type { Library } from "./library.ts";
 import type { Found } from "./limits.ts";
+import type { Text } from "./text.ts";
 
 const TYPE = /\b(?:subagent|agent)_type["']? ?[=:] ?["'`]([\w:.-]+)["'`]/g;
 /** Harnesses' own all-purpose agents, which say nothing of a step. */
@@ -26,7 +28,7 @@ export class SubagentFinder {
   /** Each once, in the order that they are first launched. */
   launchedBy({ texts, definition }: FoundDoor): Found<Agent>[] {
     const all = texts.flatMap((text) => [...this.#named(text), ...this.#fromTemplates(text, definition)]);
-    return all.filter(({ value }, index) => all.findIndex((other) => other.value.name === value.name) === index);
+    return [...groupBy(all, ({ value }) => value.name).values()].flatMap(([first]) => first ?? []);
   }
 
   /** The known agents that a line names. */
@@ -45,7 +47,7 @@ export class SubagentFinder {
         const lower = line.toLowerCase();
         const told = lower.replace(roleKey(agent.name), "\uf8f0");
         const isLaunch = line.includes(`@${agent.name}`) || /agents\//.test(line) || text.cues.has("launch", lower);
-        return isLaunch && !text.cues.has("negation", told) && !text.cues.has("provenance", told);
+        return isLaunch && !text.cues.forbids(told) && !text.cues.has("provenance", told);
       });
       const agents = [
         ...typed.map((name) => this.#agents.get(roleKey(name)) ?? { name, path: null, description: "" }),

@@ -126,7 +126,11 @@ function withoutPassingAdvice(ways: readonly Way[], hands: (from: string, to: st
     mention.condition !== null &&
     !hands(from, to) &&
     !hands(to, from) &&
-    !!entering.get(to)?.some((other) => other.from !== from);
+    !!entering
+      .get(to)
+      ?.some(
+        (other) => other.from !== from && other.mention.condition === null && MEANINGS[other.mention.meaning].order > 0,
+      );
   const advisers = [...groupBy(ways, ({ from }) => from)]
     .filter(([door, own]) => !entering.has(door) && own.every(isAdvice) && own.every(({ to }) => to === own[0]?.to))
     .map(([door]) => door);

@@ -29,6 +29,14 @@ function patternOf(phrase: string, number: string, mayHaveColon: boolean): strin
   return `${phrase.startsWith("^") ? `^[^${LETTER}${THIS}]{0,8}` : ""}${body.join("")}`;
 }
 
+/** `matchAll`, without its copy of the pattern for every sentence. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const found: RegExpExecArray[] = [];
+  for (let match = pattern.exec(text); match?.[0]; match = pattern.exec(text)) found.push(match);
+  pattern.lastIndex = 0;
+  return found;
+}
+
 type Cue = Exclude<keyof CueTable, "numbers">;
 
 /** The patterns of some languages together. Texts are tested in lower case. */
@@ -51,12 +59,12 @@ export class Cues {
   }
 
   all(cue: Cue, text: string): RegExpExecArray[] {
-    // `matchAll` would copy the pattern for every sentence.
-    const pattern = this.pattern(cue, "g");
-    const found: RegExpExecArray[] = [];
-    for (let match = pattern.exec(text); match?.[0]; match = pattern.exec(text)) found.push(match);
-    pattern.lastIndex = 0;
-    return found;
+    return matchesOf(this.pattern(cue, "g"), text);
+  }
+
+  /** Whether the text says not to use the name in question. */
+  forbids(text: string): boolean {
+    return this.has("negation", text) && !this.has("insistence", text);
   }
 
   /** The number that a match of `maximum` holds. */

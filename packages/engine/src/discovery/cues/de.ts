@@ -69,6 +69,7 @@ export const de: CueTable = {
     "überspring* {}",
     "anders als {}",
   ],
+  insistence: ["nie* … ohne", "nicht … ohne"],
   example: ["^beispiel*", "beispiel*:", "^verwendung", "verwendung:", "^aufruf:", "richtig:", "falsch:", "schlecht:"],
   related: [
     "siehe auch",
@@ -232,6 +233,7 @@ export const de: CueTable = {
 
   condition: ["wenn", "^falls", ", falls", "sobald", "sofern", "solange", "im fall*", "^bei"],
   maximum: [
+    "nur #",
     "höchstens #",
     "hoechstens #",
     "maximal #",

@@ -18,6 +18,17 @@ export const en: CueTable = {
     "rather than … {}",
     "unlike {}",
   ],
+  insistence: [
+    "don't forget",
+    "do not forget",
+    "never forget",
+    "don't skip",
+    "do not skip",
+    "never skip",
+    "never … without",
+    "not … without",
+    "don't … without",
+  ],
   example: ["good:", "bad:", "wrong:", "example*:", "^example*", "usage:", "^usage", "announce*"],
   related: [
     "also available",
@@ -124,6 +135,7 @@ export const en: CueTable = {
 
   condition: ["if", "when", "unless", "once", "in case", "on failure"],
   maximum: [
+    "only #",
     "at most #",
     "up to #",
     "no more than #",

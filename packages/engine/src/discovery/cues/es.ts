@@ -68,6 +68,7 @@ export const es: CueTable = {
     "omite {}",
     "a diferencia de {}",
   ],
+  insistence: ["nunca … sin", "no … sin", "nunca olvid*"],
   example: ["^ejemplo*", "ejemplo*:", "^uso", "uso:", "correcto:", "incorrecto:"],
   related: [
     "ver también",
@@ -234,6 +235,8 @@ export const es: CueTable = {
 
   condition: ["si", "cuando", "en caso de", "a menos que", "salvo que", "una vez que", "en cuanto", "mientras"],
   maximum: [
+    ", # vez",
+    "solo #",
     "máximo #",
     "maximo #",
     "máximo: #",

@@ -68,6 +68,7 @@ export const fr: CueTable = {
     "évite* {}",
     "contrairement à {}",
   ],
+  insistence: ["jamais … sans", "pas … sans", "n'oubli* jamais"],
   example: ["^exemple*", "exemple* :", "exemple*:", "^utilisation", "utilisation :", "usage :", "bon :", "mauvais :"],
   related: [
     "voir aussi",
@@ -264,6 +265,8 @@ export const fr: CueTable = {
     "tant que",
   ],
   maximum: [
+    ", # fois",
+    "# fois seulement",
     "au plus #",
     "au maximum #",
     "maximum de #",

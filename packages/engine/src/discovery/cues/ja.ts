@@ -37,6 +37,7 @@ export const ja: CueTable = {
     "{}とは異なり",
   ],
   // "例" alone would take in 例外, an exception.
+  insistence: ["忘れず"],
   example: ["例:", "例：", "使用例", "実行例", "出力例", "良い例", "悪い例", "使い方", "使用方法"],
   related: [
     "関連コマンド",
@@ -179,6 +180,8 @@ export const ja: CueTable = {
 
   condition: ["… 場合", "… なら", "… たら", "… れば", "… とき", "… 時は", "… 際は"],
   maximum: [
+    "#回だけ",
+    "#度だけ",
     "最大#",
     "最大で#",
     "最多#",

@@ -72,6 +72,7 @@ export const pt: CueTable = {
     "pule o {}",
     "ao contrário d* {}",
   ],
+  insistence: ["nunca … sem", "não … sem", "nunca esqueça"],
   example: ["^exemplo*", "exemplo*:", "^uso", "uso:", "correto:", "errado:", "ruim:"],
   related: [
     "veja também",
@@ -251,6 +252,8 @@ export const pt: CueTable = {
 
   condition: ["se", "caso", "quando", "em caso de", "a menos que", "assim que", "depois que", "enquanto"],
   maximum: [
+    ", # vez",
+    "apenas #",
     "máximo #",
     "maximo #",
     "máximo: #",

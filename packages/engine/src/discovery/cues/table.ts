@@ -19,6 +19,8 @@ export interface CueTable {
 
   /** The named one is not to be used. */
   readonly negation: readonly string[];
+  /** Two negations, which make an order. */
+  readonly insistence: readonly string[];
   /** In the sentence, or in the line or heading that introduces it: this is a sample, not an instruction. */
   readonly example: readonly string[];
   /** Likewise: these are neighbours or background, not next steps. */
