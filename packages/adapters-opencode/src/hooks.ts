@@ -1,9 +1,9 @@
 // What a plugin is handed: a hook's `{ input, output }`, or a bus event's `{ type, properties }`.
 
 import type { DefinitionFolder, HookCall, Host, JsonObject, Observation, Reporter } from "@escouade/engine/adapter";
-import { asksQuestion, asObject, asObjects, asText, asTime, excerpt, expansionMatcher } from "@escouade/engine/adapter";
+import { asksQuestion, asObject, asObjects, asText, asTime, excerpt } from "@escouade/engine/adapter";
 import { type Config, configSeenFrom } from "./config/config.ts";
-import { isRecognisable, withInlineCommands } from "./config/templates.ts";
+import { commandMatcher, isRecognisable } from "./config/templates.ts";
 import { definitionsSeenFrom, isDefinedIn } from "./definitions.ts";
 import type { Place } from "./records/place.ts";
 import { argumentsOf, promptFacts } from "./records/prompt.ts";
@@ -52,7 +52,7 @@ const onPrompt: Handler = (body, { at, definitions, config }) => {
   const key = asText(message?.id);
   if (key === undefined) return [];
   const [folders, configured] = [definitions(), config()];
-  const match = withInlineCommands(expansionMatcher(folders), configured.commands);
+  const match = commandMatcher(folders, configured.commands);
   const place = { key, at: asTime(asObject(message?.time)?.created) ?? at, line: 0 };
   return promptFacts(asObjects(body.parts), place, match).filter(
     (fact) => fact.type !== "command-invoked" || isInSight(fact.name, folders, configured),

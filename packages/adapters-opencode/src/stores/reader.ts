@@ -1,9 +1,9 @@
 // Reads a store's sessions, each from where its last reading stopped.
 
 import type { Host, Json, JsonObject, Observation, Piece } from "@escouade/engine/adapter";
-import { asObject, asText, asTime, excerpt, expansionMatcher, fingerprint, Report } from "@escouade/engine/adapter";
+import { asObject, asText, asTime, excerpt, fingerprint, Report } from "@escouade/engine/adapter";
 import { type Config, configSeenFrom } from "../config/config.ts";
-import { withInlineCommands } from "../config/templates.ts";
+import { commandMatcher } from "../config/templates.ts";
 import { definitionsSeenFrom } from "../definitions.ts";
 import type { Place } from "../records/place.ts";
 import { isPrompt, type Matcher, promptFacts, promptText } from "../records/prompt.ts";
@@ -180,10 +180,7 @@ export class StoreReader {
     const { cwd, repository } = session;
     const matcher =
       this.#matchers.get(cwd) ??
-      withInlineCommands(
-        expansionMatcher(definitionsSeenFrom(this.#host, cwd, repository)),
-        this.#configFor(session).commands,
-      );
+      commandMatcher(definitionsSeenFrom(this.#host, cwd, repository), this.#configFor(session).commands);
     this.#matchers.set(cwd, matcher);
     return matcher;
   }

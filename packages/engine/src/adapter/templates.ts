@@ -25,11 +25,15 @@ interface Template {
 
 const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
 
-function templateOf(name: string, path: string): Template[] {
+function templateOf(name: string, text: string): Template[] {
+  const parts = text.split(PLACEHOLDER).map(squeezed);
+  const fixedLength = parts.reduce((sum, part, index) => sum + (index % 2 === 0 ? part.length : 0), 0);
+  return fixedLength < MIN_FIXED_LENGTH ? [] : [{ name, parts, fixedLength }];
+}
+
+function templateIn(name: string, path: string): Template[] {
   try {
-    const parts = readText(path, MAX_DEFINITION_BYTES).replace(FRONT_MATTER, "").split(PLACEHOLDER).map(squeezed);
-    const fixedLength = parts.reduce((sum, part, index) => sum + (index % 2 === 0 ? part.length : 0), 0);
-    return fixedLength < MIN_FIXED_LENGTH ? [] : [{ name, parts, fixedLength }];
+    return templateOf(name, readText(path, MAX_DEFINITION_BYTES).replace(FRONT_MATTER, ""));
   } catch {
     // Discovery reports a definition that cannot be read.
     return [];
@@ -55,11 +59,16 @@ function argumentsIn(text: string, { parts }: Template): string | undefined {
 /**
  * Reads the commands and skills in some folders, and returns a function that tells which of them a prompt is the
  * expansion of. White space does not count. The template with the most fixed text wins, then the earliest folder.
+ * `inline` adds commands that have no file.
  */
-export function expansionMatcher(folders: readonly DefinitionFolder[]): (prompt: string) => Expansion | undefined {
+export function expansionMatcher(
+  folders: readonly DefinitionFolder[],
+  inline: readonly { readonly name: string; readonly template: string }[] = [],
+): (prompt: string) => Expansion | undefined {
   const templates = folders
     .filter(({ kind }) => kind !== "agent")
-    .flatMap((folder) => definitionsIn(folder).files.flatMap(({ name, path }) => templateOf(name, path)))
+    .flatMap((folder) => definitionsIn(folder).files.flatMap(({ name, path }) => templateIn(name, path)))
+    .concat(inline.flatMap(({ name, template }) => templateOf(excerpt(name) ?? name, template)))
     .sort((a, b) => b.fixedLength - a.fixedLength);
   return (prompt) => {
     const text = templates.length === 0 ? "" : squeezed(prompt);
