@@ -69,6 +69,15 @@ const saved = async (files) => {
 };
 const stepsOf = ({ steps }) => steps.map(({ name, order }) => `${name}:${order}`).join(" ");
 
+const waysOf = ({ transitions }) => transitions.map(({ from, to, back }) => `${from}${back ? "^" : ">"}${to}`).sort();
+const chain = (...names) =>
+  Object.fromEntries(
+    names.map((name, at) => [
+      `.claude/commands/${name}.md`,
+      names[at + 1] ? `Next step: \`/${names[at + 1]}\`.` : "End.",
+    ]),
+  );
+
 describe("saving", () => {
   test("nothing is written until it is asked for, and never by replay", async () => {
     const shop = new Shop().play("/build");
@@ -284,6 +293,20 @@ describe("corrections", () => {
       version: 1,
       links: [{ from: "check", to: "scope" }],
     });
+  });
+
+  test.each([
+    ["plan build test ship", "Draft:0 build:1 test:2 ship:3"],
+    ["build test ship", "build:0 test:1 ship:2"],
+    ["idea plan build lint test ship", "idea:0 Draft:1 build:2 lint:3 test:4 ship:5"],
+  ])("after a rename, the new steps of %s go where the text puts them", async (names, expected) => {
+    const shop = new Shop(chain("plan", "build", "ship"));
+    shop.fix("rename plan Draft");
+    rmSync(join(shop.project, ".claude"), { recursive: true });
+    putAll(shop.project, chain(...names.split(" ")));
+    const [workflow] = (await shop.save()).current;
+    expect([stepsOf(workflow), workflow.transitions.filter(({ back }) => back)]).toEqual([expected, []]);
+    expect(stepsOf(shop.fix("rename ship Send").workflow)).toBe(expected.replace("ship", "Send"));
   });
 
   test("a rename leaves tied steps tied", async () => {

@@ -16,6 +16,18 @@ interface Slot {
 
 const unique = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
 
+/** An unlisted step goes where the text puts it. Anywhere else, a way onward would become a return. */
+function place(step: Step, slots: Slot[]): void {
+  const orders = slots.flatMap(({ parts }) => parts.map(({ order }) => order));
+  const nearest = Math.max(...orders.filter((order) => order <= step.order));
+  const anchor = slots.findLast(({ parts }) => parts.some(({ order }) => order === nearest));
+  const tie = nearest === step.order ? anchor?.level : undefined;
+  let at = slots.findLastIndex(({ level }) => level === anchor?.level) + 1;
+  // An added step stays next to the one that it was put after.
+  while (tie === undefined && slots[at]?.parts.length === 0) at++;
+  slots.splice(at, 0, { name: step.name, parts: [step], signals: [], level: tie ?? `${step.order}` });
+}
+
 function slotsOf(steps: readonly Step[], fixes: Fixes, { ties = [] }: Extras): Slot[] {
   const left = new Map(steps.filter(({ name }) => !fixes.removed?.includes(name)).map((step) => [step.name, step]));
   const take = (name: string): Step[] => {
@@ -31,11 +43,8 @@ function slotsOf(steps: readonly Step[], fixes: Fixes, { ties = [] }: Extras): S
     const isAbsent = parts.length === 0 && from.length > 0 && signals.length === 0;
     return isAbsent ? [] : [{ name, parts, signals, level: tie < 0 ? `listed ${index}` : `tie ${tie}` }];
   });
-  const unlisted = sortedBy(left.values(), ({ order }) => [order]);
-  return [
-    ...listed,
-    ...unlisted.map((step) => ({ name: step.name, parts: [step], signals: [], level: `${step.order}` })),
-  ];
+  for (const step of sortedBy(left.values(), ({ order }) => [order])) place(step, listed);
+  return listed;
 }
 
 function stepOf({ name, parts, signals }: Slot, order: number): Step {

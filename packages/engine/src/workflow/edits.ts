@@ -152,20 +152,23 @@ class Draft {
     };
   }
 
-  /** Every step, since one that is not listed would go last. Rows for steps that only history has are kept. */
+  /** Every step, since the desktop app puts an unlisted one last. Rows for steps that only history has are kept. */
   #listed(): Row[] {
     if (this.#rows) return this.#rows;
     const { steps: fixed = [] } = this.#fixes;
     const orderOf = (name: string): number | undefined => this.#now.steps.find((step) => step.name === name)?.order;
-    const rest = this.#now.steps.filter((step) => !fixed.some(({ name }) => name === step.name));
-    this.#rows = [
-      ...fixed.map(({ name, from = [], signals = [] }) => {
-        const step = this.#now.steps.find((one) => one.name === name);
-        const parts = step ? (step.from ?? [name]) : [];
-        return { name, from: [...new Set([...from, ...parts])], signals, order: orderOf(name) };
-      }),
-      ...sortedBy(rest, ({ order }) => [order]).map(({ name, order }) => ({ name, from: [name], signals: [], order })),
-    ];
+    const rows = fixed.map(({ name, from = [], signals = [] }): Row => {
+      const step = this.#now.steps.find((one) => one.name === name);
+      const parts = step ? (step.from ?? [name]) : [];
+      return { name, from: [...new Set([...from, ...parts])], signals, order: orderOf(name) };
+    });
+    let at = 0;
+    for (const { name, order } of sortedBy(this.#now.steps, (step) => [step.order])) {
+      const index = rows.findIndex((row) => row.name === name);
+      if (index < 0) rows.splice(at++, 0, { name, from: [name], signals: [], order });
+      else at = index + 1;
+    }
+    this.#rows = rows;
     return this.#rows;
   }
 
