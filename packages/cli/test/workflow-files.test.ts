@@ -309,6 +309,24 @@ describe("corrections", () => {
     expect(stepsOf(shop.fix("rename ship Send").workflow)).toBe(expected.replace("ship", "Send"));
   });
 
+  test.each([
+    [["add Ship --command ship --after build"], "build>Ship plan>build"],
+    [["add Lint --after plan"], "Lint>build plan>Lint plan>build"],
+    [["add Tag", "add Push", "rename Tag Mark"], "Mark>Push build>Mark plan>build"],
+    [["add Lint --after plan", "remove Lint"], "plan>build"],
+  ])("%j leaves no step without a way in", (lines, expected) => {
+    const shop = new Shop(chain("plan", "build"));
+    expect(waysOf(lines.map((line) => shop.fix(line)).at(-1).workflow).join(" ")).toBe(expected);
+  });
+
+  test("a step added after one of two tied steps follows that one", async () => {
+    const shop = await saved();
+    rmSync(join(shop.project, ".claude"), { recursive: true });
+    shop.edit("order: 3", "order: 2");
+    const ways = waysOf(shop.fix("add Ship --after build").workflow);
+    expect(ways.filter((one) => one.includes("Ship"))).toEqual(["build>Ship"]);
+  });
+
   test("a rename leaves tied steps tied", async () => {
     const shop = await saved();
     rmSync(join(shop.project, ".claude"), { recursive: true });

@@ -85,6 +85,19 @@ function bridges(transitions: readonly Transition[], isKept: (name: string) => b
   });
 }
 
+/** No text leads to an added step, so its place does: from the steps before it, and to those after. */
+function joins(steps: readonly Step[], ways: readonly Transition[]): Transition[] {
+  const levels = groupBy(steps, ({ order }) => order);
+  return steps.flatMap(({ name, order, from: parts }) => {
+    if (parts?.length !== 0) return [];
+    const waysIn = (levels.get(order - 1) ?? []).map((step) => ({ from: step.name, to: name }));
+    const waysOut = (levels.get(order + 1) ?? []).map((step) => ({ from: name, to: step.name }));
+    return [waysIn, waysOut]
+      .filter((side) => !side.some(({ from, to }) => ways.some((way) => way.from === from && way.to === to)))
+      .flatMap((side) => side.map((ends) => ({ ...ends, back: false, condition: null, max: null })));
+  });
+}
+
 function transitionsOf(
   declared: readonly Transition[],
   steps: readonly Step[],
@@ -102,7 +115,7 @@ function transitionsOf(
     const [from, to] = [current(link.from), current(link.to)];
     return { from, to, back: from === to, condition: null, max: null };
   });
-  const ways = [...remapped, ...linked].flatMap((way) => {
+  const ways = [...remapped, ...linked, ...joins(steps, linked)].flatMap((way) => {
     const [from, to] = [orders.get(way.from), orders.get(way.to)];
     return from === undefined || to === undefined ? [] : [{ ...way, back: to < from || (way.back && to === from) }];
   });
