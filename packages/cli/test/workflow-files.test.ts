@@ -214,6 +214,16 @@ describe("bad files", () => {
     expect(await shop.way()).toBe("Make");
   });
 
+  test("a correction names the conflict, not the renamed step that it hides", () => {
+    const shop = new Shop();
+    shop.fix("rename build Make");
+    shop.edit(/$/, ">>>>>>> main\n");
+    expect(shop.escouade(["workflows", "max", "check", "Make", "7"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("merge-conflict markers"),
+    });
+  });
+
   test("of two files with one id, the copy is not read", async () => {
     const shop = await saved();
     const copy = put(join(shop.folder, "a-copy.yml"), shop.text);

@@ -75,18 +75,20 @@ const outcome = Effect.fnUntraced(function* (folder: string, id: string, written
 
 export const correctWorkflow = Effect.fnUntraced(function* (folder: string, wanted: string | undefined, edit: Edit) {
   const { reading, places, warnings } = yield* open(folder);
-  const { writeWorkflow } = yield* loadWriter;
+  const { checkReadable, writeWorkflow } = yield* loadWriter;
   const { id, written } = yield* attempt(() => {
     // The workflow that is meant may be in the file that cannot be read.
     if (reading.kept.length === 0 && warnings[0]) throw new Error(warnings[0]);
     const kept = choose(reading, wanted, edit.kind === "restore" ? reading.dismissed : reading.current);
+    // The steps' corrected names are in that file, so the edit cannot be judged without it.
+    checkReadable(kept);
     const { fixes = {}, extras = {} } = kept.source ?? {};
     const changes = edited(kept.workflow, { fixes, extras }, edit);
     // With nothing in this machine's file, the repository's corrections would hold again.
     const isOverridden =
       kept.place === "machine" && kept.files.some((file) => file.place !== "machine" && isCorrected(file));
     const marked = isOverridden ? { ...changes, fixes: { dismissed: false, ...changes.fixes } } : changes;
-    const isSame = !kept.obstacle && isDeepStrictEqual(changes, { fixes, extras });
+    const isSame = isDeepStrictEqual(changes, { fixes, extras });
     return { id: kept.workflow.id, written: isSame ? [] : writeWorkflow(places, kept, marked) };
   });
   return yield* outcome(folder, id, written);

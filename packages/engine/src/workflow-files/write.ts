@@ -66,13 +66,16 @@ function extrasText(text: string | undefined, extras: Extras): string | null | u
   return Object.keys(value).length === 1 ? null : `${JSON.stringify(value, null, 2)}\n`;
 }
 
+export function checkReadable({ workflow, obstacle }: KeptWorkflow): void {
+  if (!obstacle) return;
+  const { path, reason } = obstacle.problem;
+  throw new Error(`Cannot save "${workflow.name}" until ${path} can be read: ${reason}.`);
+}
+
 /** Without `changes`, the corrections in the files stay as they are. Gives the paths that changed. */
 export function writeWorkflow(places: Places, kept: KeptWorkflow, changes?: Changes): string[] {
-  const { obstacle, place, file } = kept;
-  if (obstacle)
-    throw new Error(
-      `Cannot save "${kept.workflow.name}" until ${obstacle.problem.path} can be read: ${obstacle.problem.reason}.`,
-    );
+  checkReadable(kept);
+  const { place, file } = kept;
   let path = file?.path ?? places[place];
   try {
     makeFolder(places, place);
