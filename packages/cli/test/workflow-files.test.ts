@@ -185,6 +185,50 @@ describe("saving", () => {
   });
 });
 
+describe("a folder of several repositories", () => {
+  function several() {
+    const shop = new Shop({});
+    rmSync(join(shop.project, ".git"), { recursive: true, force: true });
+    for (const repo of ["api", "web"])
+      putAll(join(shop.project, repo), { ...chain("plan", "build"), ".git/HEAD": "ref: refs/heads/main\n" });
+    const inApi = (line) => shop.fix(`${line} --project ${join(shop.project, "api")}`);
+    return { shop, inApi };
+  }
+  const outlines = ({ current }) => current.map((one) => `${one.repo} ${stepsOf(one)}`);
+
+  test("a repository's corrections apply from above, and further ones join them", async () => {
+    const { shop, inApi } = several();
+    const [outer] = (await shop.save()).written;
+    const [file] = inApi("rename build Make").written;
+    const reading = await shop.save();
+    expect([outlines(reading), reading.written]).toEqual([["api plan:0 Make:1", "web plan:0 build:1"], []]);
+    expect(shop.fix(`rename plan Draft --workflow ${reading.current[0].id}`).written).toEqual([file]);
+    expect(inApi("restore")).toMatchObject({ workflow: { repo: "", steps: [{ name: "Draft" }, { name: "Make" }] } });
+    expect(readFileSync(outer, "utf8")).not.toContain("fixes:");
+  });
+
+  test("they hold while their file is in conflict", async () => {
+    const { shop, inApi } = several();
+    await shop.save();
+    const [file] = inApi("rename build Make").written;
+    await shop.save();
+    put(file, `${readFileSync(file, "utf8")}>>>>>>> main\n`);
+    const reading = await shop.save(false);
+    expect(outlines(reading)).toEqual(["api plan:0 Make:1", "web plan:0 build:1"]);
+    expect(reading.problems.map(({ path }) => path)).toEqual([file]);
+  });
+
+  test("corrections that they overrule are named", async () => {
+    const { shop, inApi } = several();
+    const [{ id }] = (await shop.save()).current;
+    const [outer] = shop.fix(`rename plan Draft --workflow ${id}`).written;
+    const [file] = inApi("rename build Make").written;
+    const reading = await shop.save();
+    expect(outlines(reading)[0]).toBe("api plan:0 Make:1");
+    expect(reading.problems).toEqual([{ path: outer, reason: expect.stringContaining(file) }]);
+  });
+});
+
 describe("bad files", () => {
   test.each(
     [

@@ -1,5 +1,6 @@
 // The commands that change workflow files. Each reads the project again, so that the journal has what it did.
 import { rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Data, Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
@@ -120,14 +121,14 @@ function removeIfEmpty(folder: string): void {
 }
 
 export const deleteWorkflow = Effect.fnUntraced(function* (folder: string, wanted: string | undefined) {
-  const { reading, places } = yield* open(folder);
+  const { reading } = yield* open(folder);
   const result = yield* attempt(() => {
     const kept = choose(reading, wanted, []);
     const { obstacle, files, isDiscovered } = kept;
     if (obstacle) throw new Error(`${problemWarning(obstacle.problem)} It is left as it is.`);
     if (files.length === 0) throw new Error(`"${nameOf(kept)}" has no file to delete.`);
     const deleted = deleteFiles(files);
-    for (const { place } of files) removeIfEmpty(places[place]);
+    for (const { path } of files) removeIfEmpty(dirname(path));
     return { name: nameOf(kept), deleted, isDiscovered };
   });
   return { ...result, warnings: (yield* open(folder)).warnings };

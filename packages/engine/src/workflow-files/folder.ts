@@ -19,12 +19,15 @@ export interface SavedFile extends Changes {
   readonly path: string;
   readonly place: Place;
   readonly workflow: Workflow;
+  /** The repository that holds it, in a project of several. */
+  readonly inner?: string;
 }
 
 export interface UnreadFile {
   /** The workflow file, or the whole folder. */
   readonly path: string;
   readonly place: Place;
+  readonly inner?: string;
   readonly problem: Problem;
   /** The ids and names that can still be made out, which tell whose file it is. */
   readonly names: readonly string[];

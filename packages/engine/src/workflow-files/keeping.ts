@@ -89,11 +89,10 @@ function withPrompt(workflow: Workflow, project: string): Workflow {
   }
 }
 
-function mayBeFileOf({ path, names }: UnreadFile, workflow: Workflow): boolean {
+function mayBeFileOf({ path, names, inner = "" }: UnreadFile, workflow: Workflow): boolean {
+  const id = workflow.id.slice(inner.length);
   const named = workflow.steps.filter(({ name }) => names.includes(name)).length;
-  return (
-    basename(path) === `${slugOf(workflow.id)}.yml` || names.includes(workflow.id) || named * 2 > workflow.steps.length
-  );
+  return basename(path) === `${slugOf(id)}.yml` || names.includes(id) || named * 2 > workflow.steps.length;
 }
 
 /** `remembered` are the workflows that were last read from files which are now unreadable. */
@@ -130,8 +129,15 @@ export function keptWorkflows(
     [...discovery.alone, ...discovery.workflows.flatMap(({ doors }) => doors)].map(({ name }) => name),
   );
   const unread = folders.flatMap((folder) => folder.unread);
-  return groups.map(({ workflow: found, isDiscovered, files }) => {
-    const shared = files.find((file) => file.place === "repository");
+  return groups.map(({ workflow: found, isDiscovered, files: all }) => {
+    // The file in the workflow's own repository speaks first, even when it cannot be read.
+    const inner = unread.find((one) => one.inner === found.repo && mayBeFileOf(one, found));
+    const blocking = all.some((file) => file.inner !== undefined) ? undefined : inner;
+    const files = sortedBy(
+      all.filter((file) => !blocking || file.place === "machine"),
+      (file) => [Number(file.inner === undefined)],
+    );
+    const shared = all.find((file) => file.place === "repository");
     const place = isUsers(found) && !shared ? "machine" : places.setting;
     const own = files.filter((file) => file.place === place);
     const candidates = place === "repository" && shared ? own : [...own, ...files];
@@ -143,7 +149,9 @@ export function keptWorkflows(
     const isFresh = isDiscovered && !yields;
     const workflow = !saved || !isDiscovered ? found : yields ? saved : withUnseen(found, saved, here);
     const obstacle = unread.find(
-      (one) => one.place === place && (one.path === places[place] || mayBeFileOf(one, workflow)),
+      (one) =>
+        one.place === place &&
+        (one.inner === undefined ? one.path === places[place] || mayBeFileOf(one, workflow) : one === blocking),
     );
     return { workflow, isDiscovered: isFresh, place, files, file, source, obstacle: file ? undefined : obstacle };
   });

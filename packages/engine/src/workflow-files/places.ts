@@ -29,12 +29,14 @@ export const extrasPathOf = (path: string): string => path.replace(/\.ya?ml$/, "
 
 const settingsPathOf = (machine: string): string => join(dirname(machine), "settings.json");
 
+export const sharedFolderOf = (root: string): string => join(root, ".escouade", "workflows");
+
 export function placesOf(project: string, dataFolder: string): Places {
   const machine = join(dataFolder, "projects", `${slugOf(basename(project))}-${digest(project)}`, "workflows");
   const path = settingsPathOf(machine);
   // Settings that are there and unclear never lead to writing in the repository.
   const isShared = !statOf(path) || parseObject(readFileSync(path, "utf8"))?.workflows === "repository";
-  return { repository: join(project, ".escouade", "workflows"), machine, setting: isShared ? "repository" : "machine" };
+  return { repository: sharedFolderOf(project), machine, setting: isShared ? "repository" : "machine" };
 }
 
 export function saveSetting({ machine }: Places, place: Place): void {

@@ -12,6 +12,7 @@ import { WorkflowHistory } from "../workflow/history.ts";
 import { identityOf, pair } from "../workflow/identity.ts";
 import type { Corrections, Workflow } from "../workflow/schema.ts";
 import { readFolder } from "./folder.ts";
+import { overruled, readInnerFolders } from "./inner-folders.ts";
 import { type KeptWorkflow, keptWorkflows } from "./keeping.ts";
 import { placesOf } from "./places.ts";
 
@@ -55,7 +56,11 @@ function correctionsOf({ workflow, source }: KeptWorkflow): Corrections[] {
 const readProject = Effect.fnUntraced(function* (project: string, discovery: ProjectDiscovery) {
   const now = yield* Clock.currentTimeMillis;
   const places = placesOf(project, (yield* Installation).dataFolder);
-  const folders = [yield* readFolder(places, "repository"), yield* readFolder(places, "machine")];
+  const folders = [
+    yield* readFolder(places, "repository"),
+    ...(yield* readInnerFolders(project, places, discovery)),
+    yield* readFolder(places, "machine"),
+  ];
   const unread = folders.flatMap((folder) => folder.unread);
   const isGone = !isOnDisk(project);
   let kept: KeptWorkflow[] = [];
@@ -90,7 +95,7 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
     ({ name, repo }) => !graphs.some((graph) => graph.workflow.repo === repo && graph.stepEnteredBy(name)),
   );
   const reading: ProjectWorkflows = { history, current: followed, dismissed, alone, kept, discovery };
-  return { reading, problems: unread.map(({ problem }) => problem) };
+  return { reading, problems: [...unread.map(({ problem }) => problem), ...kept.flatMap(overruled)] };
 });
 
 /** It writes to the journal alone. */

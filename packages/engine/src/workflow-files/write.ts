@@ -51,6 +51,8 @@ const outlineOf = ({ steps, transitions }: Workflow): string[] =>
 
 /** Undefined if the file is to stay as it is. */
 function toWrite({ workflow, isDiscovered, file, source }: KeptWorkflow): Workflow | undefined {
+  // Its ids and paths start at its own repository, and a reading from there updates them.
+  if (file?.inner !== undefined) return undefined;
   const { id, name } = (file ?? source)?.workflow ?? workflow;
   // Two programs word things differently, and would rewrite each other's file for ever.
   const isAgreed = file && id !== workflow.id && isDeepStrictEqual(outlineOf(file.workflow), outlineOf(workflow));
@@ -78,7 +80,7 @@ export function writeWorkflow(places: Places, kept: KeptWorkflow, changes?: Chan
   const { place, file } = kept;
   let path = file?.path ?? places[place];
   try {
-    makeFolder(places, place);
+    if (file?.inner === undefined) makeFolder(places, place);
     const workflow = toWrite(kept);
     path = file?.path ?? freePath(places[place], workflow ?? kept.workflow);
     const text = rewritten(readOwnText(path), { workflow: workflow && toSaved(workflow), fixes: changes?.fixes });
