@@ -69,6 +69,15 @@ const saved = async (files) => {
 };
 const stepsOf = ({ steps }) => steps.map(({ name, order }) => `${name}:${order}`).join(" ");
 
+const waysOf = ({ transitions }) => transitions.map(({ from, to, back }) => `${from}${back ? "^" : ">"}${to}`).sort();
+const chain = (...names) =>
+  Object.fromEntries(
+    names.map((name, at) => [
+      `.claude/commands/${name}.md`,
+      names[at + 1] ? `Next step: \`/${names[at + 1]}\`.` : "End.",
+    ]),
+  );
+
 describe("saving", () => {
   test("nothing is written until it is asked for, and never by replay", async () => {
     const shop = new Shop().play("/build");
@@ -176,6 +185,50 @@ describe("saving", () => {
   });
 });
 
+describe("a folder of several repositories", () => {
+  function several() {
+    const shop = new Shop({});
+    rmSync(join(shop.project, ".git"), { recursive: true, force: true });
+    for (const repo of ["api", "web"])
+      putAll(join(shop.project, repo), { ...chain("plan", "build"), ".git/HEAD": "ref: refs/heads/main\n" });
+    const inApi = (line) => shop.fix(`${line} --project ${join(shop.project, "api")}`);
+    return { shop, inApi };
+  }
+  const outlines = ({ current }) => current.map((one) => `${one.repo} ${stepsOf(one)}`);
+
+  test("a repository's corrections apply from above, and further ones join them", async () => {
+    const { shop, inApi } = several();
+    const [outer] = (await shop.save()).written;
+    const [file] = inApi("rename build Make").written;
+    const reading = await shop.save();
+    expect([outlines(reading), reading.written]).toEqual([["api plan:0 Make:1", "web plan:0 build:1"], []]);
+    expect(shop.fix(`rename plan Draft --workflow ${reading.current[0].id}`).written).toEqual([file]);
+    expect(inApi("restore")).toMatchObject({ workflow: { repo: "", steps: [{ name: "Draft" }, { name: "Make" }] } });
+    expect(readFileSync(outer, "utf8")).not.toContain("fixes:");
+  });
+
+  test("they hold while their file is in conflict", async () => {
+    const { shop, inApi } = several();
+    await shop.save();
+    const [file] = inApi("rename build Make").written;
+    await shop.save();
+    put(file, `${readFileSync(file, "utf8")}>>>>>>> main\n`);
+    const reading = await shop.save(false);
+    expect(outlines(reading)).toEqual(["api plan:0 Make:1", "web plan:0 build:1"]);
+    expect(reading.problems.map(({ path }) => path)).toEqual([file]);
+  });
+
+  test("corrections that they overrule are named", async () => {
+    const { shop, inApi } = several();
+    const [{ id }] = (await shop.save()).current;
+    const [outer] = shop.fix(`rename plan Draft --workflow ${id}`).written;
+    const [file] = inApi("rename build Make").written;
+    const reading = await shop.save();
+    expect(outlines(reading)[0]).toBe("api plan:0 Make:1");
+    expect(reading.problems).toEqual([{ path: outer, reason: expect.stringContaining(file) }]);
+  });
+});
+
 describe("bad files", () => {
   test.each(
     [
@@ -203,6 +256,16 @@ describe("bad files", () => {
     shop.fix("rename build Make");
     shop.edit(/$/, ">>>>>>> main\n");
     expect(await shop.way()).toBe("Make");
+  });
+
+  test("a correction names the conflict, not the renamed step that it hides", () => {
+    const shop = new Shop();
+    shop.fix("rename build Make");
+    shop.edit(/$/, ">>>>>>> main\n");
+    expect(shop.escouade(["workflows", "max", "check", "Make", "7"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("merge-conflict markers"),
+    });
   });
 
   test("of two files with one id, the copy is not read", async () => {
@@ -284,6 +347,38 @@ describe("corrections", () => {
       version: 1,
       links: [{ from: "check", to: "scope" }],
     });
+  });
+
+  test.each([
+    ["plan build test ship", "Draft:0 build:1 test:2 ship:3"],
+    ["build test ship", "build:0 test:1 ship:2"],
+    ["idea plan build lint test ship", "idea:0 Draft:1 build:2 lint:3 test:4 ship:5"],
+  ])("after a rename, the new steps of %s go where the text puts them", async (names, expected) => {
+    const shop = new Shop(chain("plan", "build", "ship"));
+    shop.fix("rename plan Draft");
+    rmSync(join(shop.project, ".claude"), { recursive: true });
+    putAll(shop.project, chain(...names.split(" ")));
+    const [workflow] = (await shop.save()).current;
+    expect([stepsOf(workflow), workflow.transitions.filter(({ back }) => back)]).toEqual([expected, []]);
+    expect(stepsOf(shop.fix("rename ship Send").workflow)).toBe(expected.replace("ship", "Send"));
+  });
+
+  test.each([
+    [["add Ship --command ship --after build"], "build>Ship plan>build"],
+    [["add Lint --after plan"], "Lint>build plan>Lint plan>build"],
+    [["add Tag", "add Push", "rename Tag Mark"], "Mark>Push build>Mark plan>build"],
+    [["add Lint --after plan", "remove Lint"], "plan>build"],
+  ])("%j leaves no step without a way in", (lines, expected) => {
+    const shop = new Shop(chain("plan", "build"));
+    expect(waysOf(lines.map((line) => shop.fix(line)).at(-1).workflow).join(" ")).toBe(expected);
+  });
+
+  test("a step added after one of two tied steps follows that one", async () => {
+    const shop = await saved();
+    rmSync(join(shop.project, ".claude"), { recursive: true });
+    shop.edit("order: 3", "order: 2");
+    const ways = waysOf(shop.fix("add Ship --after build").workflow);
+    expect(ways.filter((one) => one.includes("Ship"))).toEqual(["build>Ship"]);
   });
 
   test("a rename leaves tied steps tied", async () => {

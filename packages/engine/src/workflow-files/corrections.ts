@@ -1,5 +1,6 @@
 // The commands that change workflow files. Each reads the project again, so that the journal has what it did.
 import { rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Data, Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
@@ -75,18 +76,20 @@ const outcome = Effect.fnUntraced(function* (folder: string, id: string, written
 
 export const correctWorkflow = Effect.fnUntraced(function* (folder: string, wanted: string | undefined, edit: Edit) {
   const { reading, places, warnings } = yield* open(folder);
-  const { writeWorkflow } = yield* loadWriter;
+  const { checkReadable, writeWorkflow } = yield* loadWriter;
   const { id, written } = yield* attempt(() => {
     // The workflow that is meant may be in the file that cannot be read.
     if (reading.kept.length === 0 && warnings[0]) throw new Error(warnings[0]);
     const kept = choose(reading, wanted, edit.kind === "restore" ? reading.dismissed : reading.current);
+    // The steps' corrected names are in that file, so the edit cannot be judged without it.
+    checkReadable(kept);
     const { fixes = {}, extras = {} } = kept.source ?? {};
     const changes = edited(kept.workflow, { fixes, extras }, edit);
     // With nothing in this machine's file, the repository's corrections would hold again.
     const isOverridden =
       kept.place === "machine" && kept.files.some((file) => file.place !== "machine" && isCorrected(file));
     const marked = isOverridden ? { ...changes, fixes: { dismissed: false, ...changes.fixes } } : changes;
-    const isSame = !kept.obstacle && isDeepStrictEqual(changes, { fixes, extras });
+    const isSame = isDeepStrictEqual(changes, { fixes, extras });
     return { id: kept.workflow.id, written: isSame ? [] : writeWorkflow(places, kept, marked) };
   });
   return yield* outcome(folder, id, written);
@@ -118,14 +121,14 @@ function removeIfEmpty(folder: string): void {
 }
 
 export const deleteWorkflow = Effect.fnUntraced(function* (folder: string, wanted: string | undefined) {
-  const { reading, places } = yield* open(folder);
+  const { reading } = yield* open(folder);
   const result = yield* attempt(() => {
     const kept = choose(reading, wanted, []);
     const { obstacle, files, isDiscovered } = kept;
     if (obstacle) throw new Error(`${problemWarning(obstacle.problem)} It is left as it is.`);
     if (files.length === 0) throw new Error(`"${nameOf(kept)}" has no file to delete.`);
     const deleted = deleteFiles(files);
-    for (const { place } of files) removeIfEmpty(places[place]);
+    for (const { path } of files) removeIfEmpty(dirname(path));
     return { name: nameOf(kept), deleted, isDiscovered };
   });
   return { ...result, warnings: (yield* open(folder)).warnings };

@@ -51,6 +51,8 @@ const outlineOf = ({ steps, transitions }: Workflow): string[] =>
 
 /** Undefined if the file is to stay as it is. */
 function toWrite({ workflow, isDiscovered, file, source }: KeptWorkflow): Workflow | undefined {
+  // Its ids and paths start at its own repository, and a reading from there updates them.
+  if (file?.inner !== undefined) return undefined;
   const { id, name } = (file ?? source)?.workflow ?? workflow;
   // Two programs word things differently, and would rewrite each other's file for ever.
   const isAgreed = file && id !== workflow.id && isDeepStrictEqual(outlineOf(file.workflow), outlineOf(workflow));
@@ -66,16 +68,19 @@ function extrasText(text: string | undefined, extras: Extras): string | null | u
   return Object.keys(value).length === 1 ? null : `${JSON.stringify(value, null, 2)}\n`;
 }
 
+export function checkReadable({ workflow, obstacle }: KeptWorkflow): void {
+  if (!obstacle) return;
+  const { path, reason } = obstacle.problem;
+  throw new Error(`Cannot save "${workflow.name}" until ${path} can be read: ${reason}.`);
+}
+
 /** Without `changes`, the corrections in the files stay as they are. Gives the paths that changed. */
 export function writeWorkflow(places: Places, kept: KeptWorkflow, changes?: Changes): string[] {
-  const { obstacle, place, file } = kept;
-  if (obstacle)
-    throw new Error(
-      `Cannot save "${kept.workflow.name}" until ${obstacle.problem.path} can be read: ${obstacle.problem.reason}.`,
-    );
+  checkReadable(kept);
+  const { place, file } = kept;
   let path = file?.path ?? places[place];
   try {
-    makeFolder(places, place);
+    if (file?.inner === undefined) makeFolder(places, place);
     const workflow = toWrite(kept);
     path = file?.path ?? freePath(places[place], workflow ?? kept.workflow);
     const text = rewritten(readOwnText(path), { workflow: workflow && toSaved(workflow), fixes: changes?.fixes });
