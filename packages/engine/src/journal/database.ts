@@ -52,8 +52,9 @@ export class Database {
     return this.all<Row>(sql, ...values)[0];
   }
 
-  run(sql: string, ...values: Value[]): void {
-    this.#prepare(sql).run(...values);
+  /** Gives the id of the last row that was inserted. */
+  run(sql: string, ...values: Value[]): number {
+    return Number(this.#prepare(sql).run(...values).lastInsertRowid);
   }
 
   /** Takes the write lock first, so that what the body reads still holds when it writes. */

@@ -85,8 +85,8 @@ interface SourceRow {
 /** Call it inside a transaction. Returns false, and writes nothing, if the source is not at the expected version. */
 export function appendToSource(database: Database, append: SourceAppend, newId: () => string): boolean {
   const { harness, path, begins, end, batches } = append;
-  const before = database.one<SourceRow>(
-    "SELECT version, reading, bytes, session, losses FROM sources WHERE harness = ? AND path = ?",
+  const before = database.one<SourceRow & { id: number }>(
+    "SELECT id, version, reading, bytes, session, losses FROM sources WHERE harness = ? AND path = ?",
     harness,
     path,
   );
@@ -101,25 +101,24 @@ export function appendToSource(database: Database, append: SourceAppend, newId: 
     before?.session ?? null,
   );
 
-  const { id = 0 } =
-    database.one<{ id: number }>(
-      `INSERT INTO sources (harness, path, channel, version, adapter_version, reading, stamp, bytes, session, losses, position)
+  const inserted = database.run(
+    `INSERT INTO sources (harness, path, channel, version, adapter_version, reading, stamp, bytes, session, losses, position)
        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
        ON CONFLICT DO UPDATE SET
-         version = ?4, adapter_version = ?5, reading = ?6, stamp = ?7, bytes = ?8, session = ?9, losses = ?10, position = ?11
-       RETURNING id`,
-      harness,
-      path,
-      append.channel,
-      append.expectedVersion + 1,
-      append.adapterVersion,
-      reading,
-      end?.stamp ?? null,
-      end?.bytes ?? before?.bytes ?? 0,
-      session,
-      losses.length === 0 ? null : JSON.stringify(losses),
-      append.position,
-    ) ?? {};
+         version = ?4, adapter_version = ?5, reading = ?6, stamp = ?7, bytes = ?8, session = ?9, losses = ?10, position = ?11`,
+    harness,
+    path,
+    append.channel,
+    append.expectedVersion + 1,
+    append.adapterVersion,
+    reading,
+    end?.stamp ?? null,
+    end?.bytes ?? before?.bytes ?? 0,
+    session,
+    losses.length === 0 ? null : JSON.stringify(losses),
+    append.position,
+  );
+  const id = before?.id ?? inserted;
   database.run(
     "INSERT INTO readings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET complete = max(complete, excluded.complete)",
     id,

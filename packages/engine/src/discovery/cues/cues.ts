@@ -111,9 +111,9 @@ function cuesOf(languages: readonly string[]): Cues {
 /** English, with the language whose common words the text has most of. A short text may be in any. */
 export function cuesFor(text: string): Cues {
   const sample = text.slice(0, SAMPLE_LENGTH).toLowerCase();
-  const isPlainEnglish =
-    !FOREIGN_LETTER.test(sample) && cuesOf(["en"]).all("common", sample).length * 150 > sample.length + 450;
-  if (isPlainEnglish) return cuesOf(["en"]);
+  // The other languages' patterns are slow to compile, and most texts plainly need none.
+  const english = FOREIGN_LETTER.test(sample) ? 0 : cuesOf(["en"]).all("common", sample).length;
+  if (english >= 2 && english * 150 > sample.length + 150) return cuesOf(["en"]);
   const counts = Object.keys(LANGUAGES).map((language) => ({
     language,
     count: cuesOf([language]).all("common", sample).length,
