@@ -4,25 +4,31 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { escouade, interleaved, median } from "./measure.js";
 
-const [COMMANDS, STEPS, AGENTS, REFERENCES] = [66, 44, 33, 140];
+// The counts of files, bytes, lines, headings, fences and file names are close to those of GSD, which is not shipped.
+const [COMMANDS, STEPS, AGENTS, REFERENCES, TEMPLATES] = [66, 44, 33, 132, 14];
 
+const SCRIPT = `
+\`\`\`bash
+RESULT=$(tool query part --format plain)
+[ -z "$RESULT" ] && echo "The part has no result yet"
+\`\`\`
+`;
 const section = (n) => `
 ## ${n}. Look over the part
 
-Compare what the user asked for with what the folder holds. Where the two differ, note the difference and its cause.
+Compare what the user asked for with what the folder holds.
+Where the two differ, note the difference and its cause.
 
-- Read \`.work/STATE.md\` and the notes of part ${n}
+- ${n % 2 === 0 ? "Read `.work/STATE.md` and" : "Write to `.work/NOTES.md`"} the notes of part ${n}
 - Keep each note under 40 words, with the name of its file
 - If nothing differs, say so in one line
-
-\`\`\`bash
-RESULT=$(tool query part --number ${n} --format plain)
-[ -z "$RESULT" ] && echo "The part has no result yet"
-\`\`\`
+${n % 5 < 3 ? SCRIPT : ""}
+A note is for a reader who was not there. It says what was expected, what was found, and what was done about it.
 
 | Result | What to do |
 | ------ | ---------- |
-| empty  | Write the question to \`.work/NOTES.md\` |
+| empty  | Ask the user which part they meant, and wait for the answer |
+| stale  | Look at the part once more |
 `;
 const prose = (title, sections) => `# ${title}\n${Array.from({ length: sections }, (_, n) => section(n)).join("")}`;
 
@@ -38,11 +44,12 @@ function framework() {
     );
     files.set(
       `kit/workflows/step-${n}.md`,
-      `${references}\n\nLaunch the \`kit-agent-${n % AGENTS}\` sub-agent.\n${prose(`Step ${n}`, 36)}${back}${next}`,
+      `${references}\n\nLaunch the \`kit-agent-${n % AGENTS}\` sub-agent.\n${prose(`Step ${n}`, 30)}${back}${next}`,
     );
   }
-  for (let n = 0; n < AGENTS; n++) files.set(`agents/kit-agent-${n}.md`, prose(`Agent ${n}`, 34));
-  for (let n = 0; n < REFERENCES; n++) files.set(`kit/references/part-${n}.md`, prose(`Part ${n}`, 9));
+  for (let n = 0; n < AGENTS; n++) files.set(`agents/kit-agent-${n}.md`, prose(`Agent ${n}`, 27));
+  for (let n = 0; n < REFERENCES; n++) files.set(`kit/references/part-${n}.md`, prose(`Part ${n}`, 4));
+  for (let n = 0; n < TEMPLATES; n++) files.set(`kit/templates/form-${n}.md`, prose(`Form ${n}`, 28));
   return files;
 }
 

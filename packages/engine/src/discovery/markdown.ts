@@ -87,10 +87,10 @@ function frontMatterOf(yaml: string): Pick<Page, "frontMatter" | "flaw"> {
 function runsOf(lines: readonly string[], first: number, isCode: boolean): { text: string; line: number }[] {
   const runs: { text: string; line: number }[] = [];
   lines.forEach((whole, index) => {
+    if (whole === "") return;
     const text = (whole.includes("**") ? whole.replaceAll("**", "") : whole).trim();
-    const last = runs.at(-1);
+    const last = isCode || index === 0 ? undefined : runs.at(-1);
     const isWrapped =
-      !isCode &&
       last &&
       last.text.length > 40 &&
       last.text.length < 4 * MAX_SENTENCE &&
@@ -121,24 +121,27 @@ export function parsePage(text: string): Page {
   let inHeading = false;
 
   for (const { type, content, map, info } of markdown.parse(text.slice(head?.[0].length ?? 0), {})) {
-    if (type.startsWith("heading_")) inHeading = type === "heading_open";
-    else if (type.startsWith("list_item_")) listDepth += type === "list_item_open" ? 1 : -1;
+    if (type === "heading_open" || type === "heading_close") inHeading = type === "heading_open";
+    else if (type === "list_item_open") listDepth++;
+    else if (type === "list_item_close") listDepth--;
     const isCode = type === "fence" || type === "code_block";
     if (!map || (isCode ? PROGRAM.test(info) : type !== "inline")) continue;
 
     const isShell = isCode && /^(?:ba|z)?sh\b|^shell/.test(info);
-    for (const run of runsOf(content.split("\n"), skipped + map[0] + (type === "fence" ? 2 : 1), isCode)) {
+    for (const run of runsOf(
+      content.includes("\n") ? content.split("\n") : [content],
+      skipped + map[0] + (type === "fence" ? 2 : 1),
+      isCode,
+    )) {
       // What a command is to print has headings of its own, inside a fence.
       const found = isShell || (run.text[0] !== "#" && run.text[0] !== "<") ? null : HEADING.exec(run.text);
       const isHeading = inHeading || found !== null;
 
-      if (isHeading)
-        [heading, lead, section] = [
-          (found?.[3] ?? found?.[2] ?? found?.[1] ?? run.text).toLowerCase().replaceAll("_", " "),
-          "",
-          section + 1,
-        ];
-      else if (lead !== "" && leadIsSpent && listDepth === 0 && !LISTED.test(run.text)) lead = "";
+      if (isHeading) {
+        heading = (found?.[3] ?? found?.[2] ?? found?.[1] ?? run.text).toLowerCase().replaceAll("_", " ");
+        lead = "";
+        section++;
+      } else if (lead !== "" && leadIsSpent && listDepth === 0 && !LISTED.test(run.text)) lead = "";
       for (const part of partsOf(run.text)) {
         sentences.push({
           text: part.slice(0, MAX_SENTENCE),
@@ -150,7 +153,8 @@ export function parsePage(text: string): Page {
           isCode,
         });
       }
-      leadIsSpent = !run.text.endsWith(":") && !run.text.endsWith("：");
+      const end = run.text[run.text.length - 1];
+      leadIsSpent = end !== ":" && end !== "：";
       if (!leadIsSpent) lead = (sentences.at(-1)?.text ?? "").slice(-120).toLowerCase();
     }
   }

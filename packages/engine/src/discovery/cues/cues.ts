@@ -97,7 +97,7 @@ export class Cues {
   }
 }
 
-const SAMPLE_LENGTH = 4000;
+const SAMPLE_LENGTH = 2000;
 const FOREIGN_LETTER = /[\u00df-\u00f6\u00f8-\u024f\u3040-\u9fff]/;
 const made = new Map<string, Cues>();
 
