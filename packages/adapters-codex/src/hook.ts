@@ -18,7 +18,7 @@ import { unpromptedKey } from "./rollout/turns.ts";
 import { mentionsIn, skillKey, skillReadBy } from "./skills.ts";
 import { tokensOf } from "./tokens.ts";
 import { commandText, PATCH, QUESTION, roleOf, SHELL, SPAWN, toolName } from "./tools.ts";
-import { writesOfPatch } from "./writes.ts";
+import { distinctWrites } from "./writes.ts";
 
 /** What every fact of a payload has. The key is the turn's id. */
 interface Place {
@@ -102,7 +102,7 @@ function effectsOf(tool: string, payload: JsonObject, place: Place): Observation
   const input = asObject(payload.tool_input) ?? {};
   if (tool === QUESTION) return [{ type: "question-answered", ...place }];
   if (tool === PATCH) {
-    const writes = writesOfPatch(asText(input.command) ?? "", asText(payload.cwd));
+    const writes = distinctWrites(asText(input.command) ?? "", asText(payload.cwd));
     return writes.map((write) => ({ type: "file-written", ...place, key: `${place.key}:${write.path}`, ...write }));
   }
   if (tool !== SPAWN) return [];

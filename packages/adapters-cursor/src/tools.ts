@@ -2,19 +2,18 @@
 import {
   asObjects,
   asText,
-  declaredPhase,
   excerpt,
   fingerprint,
   type JsonObject,
   type Observation,
-  type Observed,
   programOf,
+  type Write,
+  writeOfDiff,
+  writeOfText,
 } from "@escouade/engine/adapter";
 import type { Call } from "./transcript/message.ts";
 
 export type Place = Pick<Observation, "key" | "at" | "line" | "agent">;
-export type Write = Pick<Observed<"file-written">, "path" | "phase" | "previousPhase">;
-
 const WRITERS = new Set(["Write", "StrReplace", "Edit", "MultiEdit", "EditNotebook", "Delete"]);
 const SKILL_FILE = /(?:^|[\\/])skills(?:-cursor)?[\\/](?:.+[\\/])?([^\\/]+)[\\/]SKILL\.md$/;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): /m;
@@ -50,26 +49,20 @@ export function skillFacts(place: Place, { tool, input }: Call): Observation[] {
   return name ? [{ type: "command-invoked", ...place, name, by: "agent" }] : [];
 }
 
-function written(path: string, after: string, before: string): Write {
-  if (!/\.(?:md|txt|ya?ml|json|toml)$/i.test(path)) return { path };
-  return { path, phase: declaredPhase(after), previousPhase: declaredPhase(before) };
-}
-
 export function editOf(input: JsonObject): Write[] {
   const path = pathOf(input);
   const edits = [input, ...asObjects(input.edits)];
   const textOf = (...fields: string[]): string =>
     edits.flatMap((edit) => fields.flatMap((field) => asText(edit[field]) ?? [])).join("\n");
-  return path ? [written(path, textOf("contents", "content", "new_string"), textOf("old_string"))] : [];
+  return path ? [writeOfText(path, textOf("contents", "content", "new_string"), textOf("old_string"))] : [];
 }
 
 function patchWrites(patch: string): Write[] {
   const [, ...files] = patch.split(PATCHED_FILE);
   return files.flatMap((file) => {
     const [header = "", ...lines] = file.split("\n");
-    const side = (sign: string): string => lines.flatMap((line) => (line[0] === sign ? line.slice(1) : [])).join("\n");
     const path = header.trim();
-    return path ? [written(path, side("+"), side("-"))] : [];
+    return path ? [writeOfDiff(path, lines.join("\n"))] : [];
   });
 }
 

@@ -22,6 +22,14 @@ export { definedNames } from "./adapter/names.ts";
 export { Report } from "./adapter/report.ts";
 export { type Expansion, expansionMatcher } from "./adapter/templates.ts";
 export { readText } from "./adapter/text.ts";
+export {
+  absolutePath,
+  mayDeclarePhase,
+  type Write,
+  writeOfDiff,
+  writeOfText,
+  writesOfPatch,
+} from "./adapter/writes.ts";
 export { hookCallsOf, layOut } from "./conformance/sample.ts";
 export { type CheckResult, checkAdapter } from "./conformance/suite.ts";
 export type { Observation, Observed, Tokens } from "./events/observation.ts";

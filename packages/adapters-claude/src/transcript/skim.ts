@@ -1,10 +1,10 @@
 // Most of a transcript's bytes are tool output and request logs, and most of its keys are of no use here. This
 // recognises the commonest lines by the exact way that Claude Code writes their two ends, and takes only what counts.
 // A line written in any other way, or with a key that is not listed, is parsed whole: that only costs time.
-import { type JsonObject, parseObject } from "@escouade/engine/adapter";
+import { type JsonObject, mayDeclarePhase, parseObject } from "@escouade/engine/adapter";
 import { CLOSING_BRACE, closingQuote, isOneObject } from "./json-bytes.ts";
 import type { OpenCall, State } from "./state.ts";
-import { mayDeclarePhase, needsDetails } from "./tools.ts";
+import { needsDetails } from "./tools.ts";
 
 const HEAD_BYTES = 480;
 const RESULT_TAIL_BYTES = 640;

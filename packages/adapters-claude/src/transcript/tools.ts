@@ -7,6 +7,7 @@ import {
   excerpt,
   fingerprint,
   type JsonObject,
+  mayDeclarePhase,
   programOf,
 } from "@escouade/engine/adapter";
 import { bareCommand, commandOf, promptText } from "./prompt.ts";
@@ -27,8 +28,6 @@ export const needsDetails = (tool: string): boolean =>
   tool === "Skill" ||
   tool === "SlashCommand" ||
   tool === "SendMessage";
-
-export const mayDeclarePhase = (path: string): boolean => /\.(?:md|txt|ya?ml|json|toml)$/i.test(path);
 
 function writeOf(input: JsonObject): OpenCall["write"] {
   const path = asText(input.file_path) ?? asText(input.notebook_path);

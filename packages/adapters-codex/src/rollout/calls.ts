@@ -24,7 +24,7 @@ import {
   toolName,
   wakesSubagent,
 } from "../tools.ts";
-import { writesOfChanges, writesOfPatch } from "../writes.ts";
+import { distinctWrites, writesOfChanges } from "../writes.ts";
 import { OK, outputText, type Result, resultOf } from "./output.ts";
 import type { Line, OpenCall } from "./state.ts";
 import { reportLaunch, reportWork } from "./subagents.ts";
@@ -92,9 +92,9 @@ export function readCall(payload: JsonObject, line: Line): void {
   reportCall(call, command, line);
   if (command !== undefined) {
     call.skill = skillReadBy(command);
-    if (/^apply_?patch\b/.test(command)) call.writes = writesOfPatch(command, asText(input.workdir) ?? state.cwd);
+    if (/^apply_?patch\b/.test(command)) call.writes = distinctWrites(command, asText(input.workdir) ?? state.cwd);
   } else if (tool === PATCH) {
-    call.writes = writesOfPatch(asText(payload.input) ?? asText(input.input) ?? "", state.cwd);
+    call.writes = distinctWrites(asText(payload.input) ?? asText(input.input) ?? "", state.cwd);
   } else if (tool === SPAWN) {
     const message = asText(input.message);
     call.role = roleOf(input);

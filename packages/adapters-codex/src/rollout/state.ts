@@ -1,6 +1,5 @@
 // What is remembered between the lines of a rollout. It is stored, so its only texts are excerpts and fingerprints.
-import type { Expansion, Observation, Report } from "@escouade/engine/adapter";
-import type { Write } from "../writes.ts";
+import type { Expansion, Observation, Report, Write } from "@escouade/engine/adapter";
 
 export interface OpenCall {
   readonly id: string;

@@ -1,7 +1,6 @@
 // What is remembered from one event to the next.
-import type { JsonObject, Observation, Tokens } from "@escouade/engine/adapter";
+import type { JsonObject, Observation, Tokens, Write } from "@escouade/engine/adapter";
 import type { Place } from "../calls.ts";
-import type { Write } from "../writes.ts";
 
 /** Calls and work whose end never shows are forgotten past this many. */
 const MAX_REMEMBERED = 200;

@@ -1,7 +1,15 @@
 // Tool calls, their permissions and their results. A write counts only once its result says that it worked.
-import { asObject, asObjects, asText, excerpt, type JsonObject } from "@escouade/engine/adapter";
+import {
+  absolutePath,
+  asObject,
+  asObjects,
+  asText,
+  excerpt,
+  type JsonObject,
+  type Write,
+} from "@escouade/engine/adapter";
 import { argumentsOf, factsOfCall, isQuestion, isShell } from "../calls.ts";
-import { absolute, factsOfWrites, type Write, writesOf } from "../writes.ts";
+import { factsOfWrites, writesOf } from "../writes.ts";
 import { type Event, type OpenCall, remember, take } from "./state.ts";
 import { startWork } from "./work.ts";
 
@@ -56,7 +64,7 @@ function writesDone({ data, state }: Event, { writes }: OpenCall): readonly Writ
   const paths = asObjects(data.fileEdits).flatMap(({ path }) => asText(path) ?? []);
   if (paths.length === 0) return writes;
   return paths.map((edited) => {
-    const path = absolute(edited, state.cwd);
+    const path = absolutePath(edited, state.cwd);
     return { ...(writes.length === 1 && paths.length === 1 ? writes[0] : writes.find((w) => w.path === path)), path };
   });
 }
