@@ -5,7 +5,7 @@ import { MAX_DEFINITION_BYTES } from "../adapter/definitions.ts";
 import { reasonOf } from "../adapter/files.ts";
 import { readText } from "../adapter/text.ts";
 import { isOnDisk, isWithin, realPath, statOf } from "../project/locate.ts";
-import { matchesOf } from "./cues/cues.ts";
+import { matchesOf, THIS } from "./cues/cues.ts";
 import type { Definition } from "./definitions.ts";
 import type { Sentence } from "./markdown.ts";
 import { Text } from "./text.ts";
@@ -80,9 +80,7 @@ export class Library {
         if (!target || target === text) return [];
         if (at === "@") return [{ target, sentence, isInclude: true }];
         const before = `${sentence.lead} ${sentence.text.slice(0, index)}`.toLowerCase();
-        const isAside = (["negation", "related", "example"] as const).some((cue) =>
-          text.cues.has(cue, `${before}\uf8f0`),
-        );
+        const isAside = (["negation", "related", "example"] as const).some((cue) => text.cues.has(cue, before + THIS));
         const isInstruction =
           text.cues.has("include", `${sentence.lead} ${sentence.text}`.toLowerCase()) ||
           sentence.text.length < written.length + 8;

@@ -1,7 +1,7 @@
 // The conditions and maxima of returns, and the condition on which the work is over.
 import { excerpt } from "../excerpt/excerpt.ts";
 import { groupBy } from "../merge/order.ts";
-import type { Cues } from "./cues/cues.ts";
+import { type Cues, THIS } from "./cues/cues.ts";
 import type { Sentence } from "./markdown.ts";
 import type { Text } from "./text.ts";
 
@@ -58,7 +58,7 @@ export function conditionOf({ text, lead }: Sentence, start: number, end: number
     // In some languages the word closes the clause.
     const clause = /^\s*(?:[,，、:：は「]|$)/.test(after) ? before : (after.split(CLAUSE_END)[0] ?? "");
     const stop = (["back", "run", "next"] as const).map(
-      (verb) => cues.all(verb, `${clause.toLowerCase()}\uf8f0`)[0]?.index ?? clause.length,
+      (verb) => cues.all(verb, clause.toLowerCase() + THIS)[0]?.index ?? clause.length,
     );
     const condition = tidy(clause === after ? clause.slice(0, Math.min(...stop) || undefined) : clause);
     // A template's `{if X && Y}` is code, not a reason.
@@ -88,9 +88,7 @@ export function ownMaximum(
 
 export function exitIn(text: Text): Found<string> | undefined {
   for (const [index, sentence] of text.sentences.entries()) {
-    const [cue] = text.cues.has("exit", sentence.text.toLowerCase())
-      ? text.cues.all("exit", sentence.text.toLowerCase())
-      : [];
+    const [cue] = text.cues.all("exit", sentence.text.toLowerCase());
     if (!cue || sentence.isCode) continue;
     const rest = sentence.text.slice(cue.index + cue[0].length);
     const isIntroduction = sentence.isHeading || /[:：]$/.test(sentence.text);

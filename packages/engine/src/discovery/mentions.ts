@@ -1,7 +1,7 @@
 // Finds where a text names a door, and works out what it means by it.
 import { asObjects, asText } from "../adapter/json.ts";
 import { doorKey } from "../workflow/graph.ts";
-import { type Cues, OTHER, THIS } from "./cues/cues.ts";
+import { anyName, type Cues, OTHER, THIS } from "./cues/cues.ts";
 import type { FoundDoor } from "./doors.ts";
 import { conditionOf, maximumIn } from "./limits.ts";
 import type { Sentence } from "./markdown.ts";
@@ -70,11 +70,9 @@ export class MentionFinder {
       if (definition.prefix) this.#doors.set(doorKey(name.slice(definition.prefix.length + 1)), name);
     for (const { name, also } of doors)
       for (const spelling of [...also, name]) this.#doors.set(doorKey(spelling), name);
-    const names = [...this.#doors.keys()]
-      .sort((a, b) => b.length - a.length)
-      .map((key) => key.replace(/[*+?^${}()|[\]\\]/g, "\\$&").replaceAll("-", "[-:._/]"));
+    const names = anyName(this.#doors.keys(), "[-:._/]");
     this.#pattern = new RegExp(
-      `(?<![${NAME_CHARACTER}/.:$-])([/$]?)(${names.join("|") || "(?!)"})(?![${NAME_CHARACTER}/]|[-.:][${NAME_CHARACTER}])`,
+      `(?<![${NAME_CHARACTER}/.:$-])([/$]?)(${names})(?![${NAME_CHARACTER}/]|[-.:][${NAME_CHARACTER}])`,
       "gi",
     );
   }

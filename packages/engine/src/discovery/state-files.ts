@@ -29,13 +29,14 @@ const uses = new WeakMap<Text, FileUse[]>();
 /** The nearest verb before a name says what is done with it; failing that, the nearest after, then the introduction's. */
 function isWritten(before: string, after: string, lead: string, { cues }: Text): boolean {
   const last = (cue: "write" | "read", text: string): number => cues.all(cue, text).at(-1)?.index ?? -1;
-  const first = (cue: "write" | "read"): number => cues.all(cue, after)[0]?.index ?? Number.POSITIVE_INFINITY;
+  const later = { write: cues.all("write", after), read: cues.all("read", after) };
+  const first = (cue: "write" | "read"): number => later[cue][0]?.index ?? Number.POSITIVE_INFINITY;
   // A verb that closes the clause just after the name is its own.
   const closing = (cue: "write" | "read"): number =>
     Number(
-      cues
-        .all(cue, after)
-        .some(({ 0: verb, index }) => index <= 4 && /^[^ ]{0,3}(?:[.,;。，]|$)/.test(after.slice(index + verb.length))),
+      later[cue].some(
+        ({ 0: verb, index }) => index <= 4 && /^[^ ]{0,3}(?:[.,;。，]|$)/.test(after.slice(index + verb.length)),
+      ),
     );
   const nearness =
     closing("write") - closing("read") ||

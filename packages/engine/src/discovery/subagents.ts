@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { groupBy } from "../merge/order.ts";
 import { roleKey } from "../workflow/graph.ts";
+import { anyName, THIS } from "./cues/cues.ts";
 import type { Agent, FoundDoor } from "./doors.ts";
 import type { Library } from "./library.ts";
 import type { Found } from "./limits.ts";
@@ -19,10 +20,7 @@ export class SubagentFinder {
   constructor(agents: ReadonlyMap<string, Agent>, library: Library) {
     this.#agents = new Map(Array.from(agents.values(), (agent) => [roleKey(agent.name), agent]));
     this.#library = library;
-    const names = [...this.#agents.keys()]
-      .sort((a, b) => b.length - a.length)
-      .map((key) => key.replace(/[*+?^${}()|[\]\\]/g, "\\$&").replaceAll("-", "[-._]"));
-    this.#pattern = new RegExp(`(?<![\\w-])(?:${names.join("|") || "(?!)"})(?![\\w-])`, "gi");
+    this.#pattern = new RegExp(`(?<![\\w-])(?:${anyName(this.#agents.keys(), "[-._]")})(?![\\w-])`, "gi");
   }
 
   /** Each once, in the order that they are first launched. */
@@ -45,7 +43,7 @@ export class SubagentFinder {
         : [];
       const named = this.namedIn(line).filter((agent) => {
         const lower = line.toLowerCase();
-        const told = lower.replace(roleKey(agent.name), "\uf8f0");
+        const told = lower.replace(roleKey(agent.name), THIS);
         const isLaunch = line.includes(`@${agent.name}`) || /agents\//.test(line) || text.cues.has("launch", lower);
         return isLaunch && !text.cues.forbids(told) && !text.cues.has("provenance", told);
       });

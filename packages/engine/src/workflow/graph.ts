@@ -31,6 +31,9 @@ function endMatcher(whole: string): (path: string) => boolean {
   return (path) => path.split("/").some((_, start, names) => matches(names.slice(start).join("/")));
 }
 
+export const entrySteps = ({ doors }: Pick<Workflow, "doors">): string[] =>
+  doors.flatMap(({ role, enters }) => (role === "entry" ? enters : []));
+
 /** The names that open a step. */
 export const doorNamesOf = ({ name, from, also = [] }: Step): string[] => [...(from?.length ? from : [name]), ...also];
 
@@ -99,7 +102,7 @@ export class WorkflowGraph {
 
   /** Whether a piece of work starts in the step. What only prepares for the entry comes before it, and is none. */
   isEntry(step: Step): boolean {
-    const entries = this.workflow.doors.flatMap(({ role, enters }) => (role === "entry" ? enters : []));
+    const entries = entrySteps(this.workflow);
     const isPrepared = entries.some((name) => (this.step(name)?.order ?? 0) > 0);
     return isPrepared ? entries.includes(step.name) : step.order === 0;
   }

@@ -1,4 +1,4 @@
-import { sideSteps, type WitnessedWorkflow } from "@escouade/engine/runtime";
+import { entrySteps, sideSteps, type WitnessedWorkflow } from "@escouade/engine/runtime";
 
 export type Step = WitnessedWorkflow["steps"][number];
 
@@ -22,7 +22,7 @@ export function layoutOf(workflow: WitnessedWorkflow): Layout {
     onward.set(step.name, [step, ...(paths.find(([next]) => next && next.order > step.order) ?? [])]);
   }
   const longestFrom = (starts: readonly Step[]): Step[] => longest(starts.map(({ name }) => onward.get(name) ?? []));
-  const entries = new Set(workflow.doors.flatMap(({ role, enters }) => (role === "entry" ? enters : [])));
+  const entries = new Set(entrySteps(workflow));
   const fromEntry = longestFrom(steps.filter(({ name }) => entries.has(name)));
   const main = fromEntry.length > 1 ? fromEntry : longestFrom(steps);
   return {

@@ -16,6 +16,13 @@ const GAP = `(?:[^${THIS}.;!?。；]|\\.(?! )){0,50}?`;
 
 const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
+/** Any of some keys of doors or agents, longest first, with `separator` as the pattern for each hyphen. */
+export const anyName = (keys: Iterable<string>, separator: string): string =>
+  [...keys]
+    .sort((a, b) => b.length - a.length)
+    .map((key) => escaped(key).replaceAll("-", separator))
+    .join("|") || "(?!)";
+
 function patternOf(phrase: string, number: string, mayHaveColon: boolean): string {
   const around = `[${QUOTES}${mayHaveColon ? ":：" : ""}]{0,4}`;
   const parts = phrase.replace(/^\^/, "").split(/ ?(\{\}|#|…) ?/);
@@ -135,9 +142,10 @@ let progress: ProgressCues | undefined;
 
 /** For a state file's lines, in any language. */
 export function progressCues(): ProgressCues {
+  if (progress) return progress;
   const any = (cue: Cue): string => cuesOf(Object.keys(LANGUAGES)).phrases(cue).map(escaped).join("|");
   const [phase, done, total] = [any("phase"), "(?<done>\\d{1,3})", "(?<total>\\d{1,3})"];
-  progress ??= {
+  progress = {
     phases: [
       `(?:${phase})(?: [${LETTER}]{1,12})? ?[:：]? ?${done}(?:\\.\\d+)? ?(?:/|／|${any("outOf")}) ?${total}`,
       // Chinese and Japanese put the number before the word.
