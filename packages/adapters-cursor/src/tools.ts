@@ -8,15 +8,14 @@ import {
   type Observation,
   programOf,
   type Write,
-  writeOfDiff,
   writeOfText,
+  writesOfPatch,
 } from "@escouade/engine/adapter";
 import type { Call } from "./transcript/message.ts";
 
 export type Place = Pick<Observation, "key" | "at" | "line" | "agent">;
 const WRITERS = new Set(["Write", "StrReplace", "Edit", "MultiEdit", "EditNotebook", "Delete"]);
 const SKILL_FILE = /(?:^|[\\/])skills(?:-cursor)?[\\/](?:.+[\\/])?([^\\/]+)[\\/]SKILL\.md$/;
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): /m;
 
 export const isReader = (tool: string): boolean => tool === "Read" || tool === "ReadFile";
 export const isQuestion = (tool: string): boolean => tool === "AskQuestion";
@@ -57,17 +56,8 @@ export function editOf(input: JsonObject): Write[] {
   return path ? [writeOfText(path, textOf("contents", "content", "new_string"), textOf("old_string"))] : [];
 }
 
-function patchWrites(patch: string): Write[] {
-  const [, ...files] = patch.split(PATCHED_FILE);
-  return files.flatMap((file) => {
-    const [header = "", ...lines] = file.split("\n");
-    const path = header.trim();
-    return path ? [writeOfDiff(path, lines.join("\n"))] : [];
-  });
-}
-
 export function writesOf({ tool, input }: Call): Write[] {
-  if (tool === "ApplyPatch") return patchWrites(asText(input.patch) ?? asText(input.input) ?? "");
+  if (tool === "ApplyPatch") return writesOfPatch(asText(input.patch) ?? asText(input.input) ?? "", undefined);
   return WRITERS.has(tool) ? editOf(input) : [];
 }
 
