@@ -32,11 +32,14 @@ describe("the demo", () => {
 
 function busyHome() {
   const home = new Home();
+  // The ids share a prefix. Generated ones depend on how many tests ran before.
   const first = home
-    .session()
+    .session({ id: "0000aaaa-0000-4000-8000-00000000aaaa" })
     .play("/scope add a discount code", "/design", "/build", "/check", "/build", "/check")
     .save();
-  const second = home.session({ at: START + DAY, branch: "csv" }).play("/scope export orders as CSV", "/design");
+  const second = home
+    .session({ id: "0000bbbb-0000-4000-8000-00000000bbbb", at: START + DAY, branch: "csv" })
+    .play("/scope export orders as CSV", "/design");
   second.raw({ type: "ai-title", aiTitle: "Spreadsheet export", sessionId: second.id }).save();
   return { home, first, second };
 }
