@@ -70,7 +70,10 @@ function readSessionEnd(_: JsonObject, line: Line): void {
 
 const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
   ["SessionStart", () => {}],
-  ["UserPromptSubmit", (payload, line) => readPrompt({}, payload.prompt, line)],
+  [
+    "UserPromptSubmit",
+    (payload, line) => readPrompt({ permissionMode: payload.permission_mode }, payload.prompt, line),
+  ],
   ["UserPromptExpansion", readExpansion],
   ["PreToolUse", readToolUse],
   ["PermissionRequest", readPermission],

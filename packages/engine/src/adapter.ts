@@ -34,6 +34,11 @@ export {
 } from "./adapter/json.ts";
 export { followJsonl, type JsonlFormat, readJsonl } from "./adapter/jsonl.ts";
 export { definedNames } from "./adapter/names.ts";
+export { type Operation, operationsDone, operationsOfShell, operationsOfTool } from "./adapter/operations.ts";
+export { planTitle } from "./adapter/plan-title.ts";
+export { programOf, shellFacts } from "./adapter/programs.ts";
+export { type PromptFacts, promptFacts } from "./adapter/prompt.ts";
+export { asksQuestion } from "./adapter/question.ts";
 export { Report } from "./adapter/report.ts";
 export type { Leaving, Reporting } from "./adapter/reporting.ts";
 export { resetTimeIn } from "./adapter/reset-time.ts";
@@ -53,5 +58,5 @@ export {
 export { hookCallsOf, layOut } from "./conformance/sample.ts";
 export { type CheckResult, checkAdapter } from "./conformance/suite.ts";
 export type { Observation, Observed, Tokens } from "./events/observation.ts";
-export { asksQuestion, excerpt, fingerprint, programOf } from "./excerpt/excerpt.ts";
+export { excerpt, fingerprint } from "./excerpt/excerpt.ts";
 export { declaredPhase } from "./workflow/phase.ts";

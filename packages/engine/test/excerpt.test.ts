@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { asksQuestion, excerpt, programOf } from "../src/excerpt/excerpt.ts";
+import { programOf } from "../src/adapter/programs.ts";
+import { asksQuestion } from "../src/adapter/question.ts";
+import { excerpt } from "../src/excerpt/excerpt.ts";
 
 // Put together here, so that no scanner takes this file for a leak.
 const random = "Zq8Lm2Xv7Rt4Kp9Wn3Bc";

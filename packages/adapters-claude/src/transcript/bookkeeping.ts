@@ -1,9 +1,10 @@
 // The records around the conversation that hold a fact.
 import { asAmount, asCount, asObject, asText, excerpt, fingerprint, type JsonObject } from "@escouade/engine/adapter";
-import { requestOf } from "./assistant.ts";
 import { endTurn, promptText, readNotice } from "./prompt.ts";
+import { readQueuedPrompt } from "./queue.ts";
 import type { Line } from "./state.ts";
 import { SIDE_REQUEST } from "./subagent.ts";
+import { requestOf } from "./usage.ts";
 
 export function readSystem(record: JsonObject, line: Line): void {
   const place = { key: line.key, at: line.at, line: line.line, agent: line.agent };
@@ -29,6 +30,7 @@ export function readAttachment(record: JsonObject, line: Line): void {
     // A notice that comes while the agent works joins the turn under way.
     const text = promptText(attachment.prompt);
     if (text.startsWith("<task-notification>")) readNotice(text, line);
+    else readQueuedPrompt(text, line);
   }
   if (!line.agent?.startsWith(SIDE_REQUEST)) return;
   line.state.sideModel = asText(asObject(attachment.sent)?.model) ?? line.state.sideModel;

@@ -2,7 +2,9 @@
 import { asObject, asText, asTime, type JsonlFormat, type JsonObject, type Report } from "@escouade/engine/adapter";
 import { readAssistant } from "./assistant.ts";
 import { readAttachment, readCostState, readSystem, readTitle } from "./bookkeeping.ts";
+import { readProgress } from "./progress.ts";
 import { readPrompt } from "./prompt.ts";
+import { readQueue } from "./queue.ts";
 import { enterSession, isCopy, sessionOfPath } from "./session.ts";
 import { skim } from "./skim.ts";
 import { initialState, type Line, type State } from "./state.ts";
@@ -22,14 +24,16 @@ const READERS: ReadonlyMap<string, Reader> = new Map([
   ["system", readSystem],
   ["attachment", readAttachment],
   ["call-started", readCallStart],
+  ["progress", readProgress],
+  ["queue-operation", readQueue],
   ["cost-state", readCostState],
   ["ai-title", readTitle],
   ["custom-title", readTitle],
 ]);
 
-/** Types that are known to hold no fact of their own. `progress` embeds messages that are also written elsewhere. */
+/** Types that are known to hold no fact of their own. */
 const FACTLESS =
-  /^(?:api-request.*|file-history-.*|progress|summary|last-prompt|queue-operation|mode|permission-mode|atis-latch|tools-used|agent-(?:name|color|setting)|worktree-state|pr-link|tag|bridge-session|attribution-snapshot|content-replacement)$/;
+  /^(?:api-request.*|file-history-.*|summary|last-prompt|mode|permission-mode|atis-latch|tools-used|agent-(?:name|color|setting)|worktree-state|pr-link|tag|bridge-session|attribution-snapshot|content-replacement)$/;
 
 export function transcriptFormat(path: string): JsonlFormat<State> {
   // Its facts are in attachments, which skimming passes over.

@@ -7,12 +7,15 @@ import {
   fingerprint,
   type JsonObject,
   type Observed,
+  type PromptFacts,
   parseObject,
+  promptFacts,
 } from "@escouade/engine/adapter";
+import { handOverOf, readMode } from "./plan-mode.ts";
 import { branchOf } from "./session.ts";
 import type { Command, Line } from "./state.ts";
 
-const ADDED_CONTEXT = /^\s*<(system-reminder|ide_\w+)>[^]*?<\/\1>\s*/;
+const ADDED_CONTEXT = /^\s*<(system-reminder|system[-_]instruction|ide_\w+)>[^]*?<\/\1>\s*/;
 const LOCAL_OUTPUT =
   /^(?:<(?:local-command-|bash-|user-memory-input|user-prompt-submit-hook)|Caveat: The messages below)/;
 const BARE_COMMAND = /^\/([\p{L}\p{N}][\p{L}\p{N}:._-]*)(?:\s+([^]*))?$/u;
@@ -51,11 +54,11 @@ export function bareCommand(text: string): Command | undefined {
   return commandOf(found?.[1], found?.[2]);
 }
 
-type Start = Pick<Observed<"turn-started">, "origin" | "prompt" | "call" | "from">;
+type Start = Pick<Observed<"turn-started">, "origin" | "prompt" | "call" | "from"> & PromptFacts;
 
 function startTurn(record: JsonObject, line: Line, start: Start, command?: Command): void {
   const { key, at, agent, state } = line;
-  if (agent === undefined) state.turnIsOpen = true;
+  if (agent === undefined) Object.assign(state, { turnIsOpen: true, branch: branchOf(record) ?? state.branch });
   line.observe({
     type: "turn-started",
     key,
@@ -67,6 +70,7 @@ function startTurn(record: JsonObject, line: Line, start: Start, command?: Comma
     ...start,
   });
   if (command) line.observe({ type: "command-invoked", key, at, line: line.line, agent, ...command, by: "person" });
+  if (start.origin === "person") readMode(record, line);
 }
 
 export function endTurn(line: Line, key: string, outcome: Observed<"turn-ended">["outcome"]): void {
@@ -79,8 +83,8 @@ export function confirmCommand(record: JsonObject, line: Line): void {
   const { undecided } = line.state;
   if (!undecided || line.agent !== undefined) return;
   line.state.undecided = null;
-  const { command, ...place } = undecided;
-  startTurn(record, { ...line, ...place }, { origin: "person" }, command);
+  const { command, facts, ...place } = undecided;
+  startTurn(record, { ...line, ...place }, { origin: "person", ...facts }, command);
 }
 
 /** Reports the end of background work, and returns what the notice is about. */
@@ -126,14 +130,11 @@ function readTaggedCommand(record: JsonObject, text: string, command: Command, l
   if (command.name === state.loaded || record.sourceToolUseID !== undefined) return;
   // The harness's own commands put their name first, and start no turn.
   const mayBeBuiltIn = text.startsWith("<command-name>") && record.turnOrigin === undefined;
+  const args = tag(text, "command-args") ?? "";
+  const facts = promptFacts(args);
   if (!mayBeBuiltIn)
-    startTurn(
-      record,
-      line,
-      { origin: "person", prompt: fingerprint(`/${command.name} ${tag(text, "command-args") ?? ""}`) },
-      command,
-    );
-  else if (!BUILT_IN.test(command.name)) state.undecided = { command, key, at, line: line.line };
+    startTurn(record, line, { origin: "person", prompt: fingerprint(`/${command.name} ${args}`), ...facts }, command);
+  else if (!BUILT_IN.test(command.name)) state.undecided = { command, facts, key, at, line: line.line };
 }
 
 export function readPrompt(record: JsonObject, content: unknown, line: Line): void {
@@ -161,6 +162,12 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
   // A skill that runs in a forked context leaves no tags.
   const bare = ROOT_FOLDER.test(text) ? undefined : bareCommand(text);
   if (bare && BUILT_IN.test(bare.name)) return;
-  const start = { origin: isTyped || origin === undefined ? "person" : "harness", prompt: fingerprint(text) } as const;
-  startTurn(record, line, start, bare && { ...bare, guessed: true });
+  const [prompt, command] = [fingerprint(text), bare && ({ ...bare, guessed: true } as const)];
+  if (!isTyped && origin !== undefined) return startTurn(record, line, { origin: "harness", prompt }, command);
+  const handOver = handOverOf(record, text, line);
+  const hasImage = asObjects(content).some((block) => block.type === "image");
+  // A plan is the agent's own text, so only its title can tell what the person wanted.
+  const facts = promptFacts(handOver ? (handOver.title ?? "") : text, { hasImage });
+  startTurn(record, line, { origin: "person", prompt, ...facts }, command);
+  if (handOver) line.observe(handOver);
 }

@@ -27,6 +27,7 @@ export function enterSession(record: JsonObject, line: Line, isConversation: boo
   const cwd = asText(record.cwd);
   if (!isNew && (state.located || cwd === undefined)) return;
   state.located = cwd !== undefined;
+  Object.assign(state, { folder: cwd ?? null, branch: branchOf(record) ?? "" });
   line.observe({
     type: "session-seen",
     key: `${session}:${line.line}`,
@@ -41,6 +42,17 @@ export function enterSession(record: JsonObject, line: Line, isConversation: boo
     team: excerpt(asText(record.teamName)),
     name: excerpt(asText(record.agentName)),
   });
+}
+
+/** Reports the branch and the folder of a reply, where they are not those of the last. */
+export function readPlace(record: JsonObject, line: Line): void {
+  const { state, key, at, agent } = line;
+  const [folder, branch] = [asText(record.cwd), branchOf(record)];
+  if (agent !== undefined || folder === undefined) return;
+  const hasMoved = folder !== (state.folder ?? folder);
+  if (hasMoved || (branch ?? "") !== state.branch)
+    line.observe({ type: "place-changed", key, at, line: line.line, branch, folder: hasMoved ? folder : undefined });
+  Object.assign(state, { folder, branch: branch ?? "" });
 }
 
 /** A fork opens with its parent's lines. The replies among them name the session that paid. */

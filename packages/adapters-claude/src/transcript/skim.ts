@@ -2,6 +2,7 @@
 // recognises the commonest lines by the exact way that Claude Code writes their two ends, and takes only what counts.
 // A line written in any other way, or with a key that is not listed, is parsed whole: that only costs time.
 import { type JsonObject, mayDeclarePhase, parseObject } from "@escouade/engine/adapter";
+import { isLong } from "./call-end.ts";
 import { CLOSING_BRACE, closingQuote, isOneObject } from "./json-bytes.ts";
 import type { OpenCall, State } from "./state.ts";
 import { needsDetails } from "./tools.ts";
@@ -20,7 +21,7 @@ const ignored = (keys: string): string => `(?:,"(?:${keys})":${PLAIN})*`;
 const CHAINED = `^\\{"parentUuid":${PLAIN},"isSidechain":(?:false${ignored("promptId")}|true${ignored("promptId")},"agentId":${ID}),`;
 const CLOSING = `${ignored("effort|perTurnEffort|madeBy|session_id|userType|entrypoint|cwd")},"sessionId":${ID}${ignored("version|gitBranch|slug")}\\}$`;
 
-const LOG = /^\{"type":"(?:api-request[\w-]*|file-history-[\w-]+|last-prompt|queue-operation|progress)",/;
+const LOG = /^\{"type":"(?:api-request[\w-]*|file-history-[\w-]+|last-prompt)",/;
 const ATTACHMENT = new RegExp(`${CHAINED}"attachment":\\{"type":"(?!queued_command")\\w+"`);
 const CALL_START = new RegExp(
   `^\\{"type":"call-started"${ignored("sessionId|agentId")},"timestamp":${ID},"toolUseId":${ID},`,
@@ -95,7 +96,8 @@ function skimReply(
   state: State,
 ): JsonObject | undefined {
   const tail = tailOf(bytes, Math.max(from, end - REPLY_TAIL_BYTES), end, AFTER_CONTENT, REPLY_TAIL);
-  const block = tail?.[9] === state.session ? blockOf(bytes, from, end - tail[0].length, head) : undefined;
+  const isHere = tail?.[9] === state.session && isInPlace(tail[0], state);
+  const block = isHere ? blockOf(bytes, from, end - tail[0].length, head) : undefined;
   if (!tail || !block) return undefined;
   const usage = {
     input_tokens: Number(tail[2]),
@@ -107,6 +109,10 @@ function skimReply(
   const message = { id: head[2], model: head[3], content: [block], stop_reason: tail[1], usage };
   return recordOf("assistant", head[1], tail[7], tail[8], message, undefined);
 }
+
+/** Whether a reply has the folder and the branch that were reported last. */
+const isInPlace = (tail: string, { folder, branch }: State): boolean =>
+  tail.includes(`"cwd":"${folder}"`) && tail.includes(`"gitBranch":"${branch || "HEAD"}"`) && branch !== null;
 
 function blockOf(bytes: Buffer, from: number, end: number, head: RegExpExecArray): JsonObject | undefined {
   BULKY_BLOCK.lastIndex = head[0].length;
@@ -148,7 +154,7 @@ function skimResult(
   if (outputEnd < 0) return undefined;
   const after = bytes.toString("latin1", outputEnd, Math.min(end, outputEnd + (call?.write ? 500 : 140)));
   const middle = AFTER_OUTPUT.exec(after);
-  if (!middle) return undefined;
+  if (!middle || (call && isLong(call, Date.parse(middle[2] ?? "")))) return undefined;
   const filePath = call?.write && WRITTEN.exec(after.slice(middle[0].length))?.[1];
   if (call?.write && filePath === undefined) return undefined;
   const tail = tailOf(bytes, Math.max(outputEnd, end - RESULT_TAIL_BYTES), end, AFTER_DETAILS, RESULT_TAIL);
@@ -164,5 +170,5 @@ function skimResult(
 }
 
 /** Whether all that its result can add is that it worked, and for a write, where. */
-const isPlain = ({ tool, write, isBackground }: OpenCall): boolean =>
-  !isBackground && (write ? write.phase === undefined : !needsDetails(tool));
+const isPlain = ({ tool, write, isBackground, operations }: OpenCall): boolean =>
+  !isBackground && !operations && (write ? write.phase === undefined : !needsDetails(tool));

@@ -1,4 +1,4 @@
-import type { Observation, Observed } from "@escouade/engine/adapter";
+import type { Observation, Observed, Operation, PromptFacts } from "@escouade/engine/adapter";
 
 /** A tool call whose result has not come yet. */
 export interface OpenCall {
@@ -7,6 +7,12 @@ export interface OpenCall {
   readonly at: number | null;
   /** When it began to run, which is after any wait for permission. */
   startedAt?: number | undefined;
+  /** How long it had run at its last progress record. */
+  ranMs?: number | undefined;
+  /** The sub-agent that its progress records relay, with the model and the context's size of its last request. */
+  relayed?: { readonly agent: string; readonly model?: string | undefined; readonly context?: number | undefined };
+  readonly operations?: readonly Operation[] | undefined;
+  readonly planTitle?: string | undefined;
   readonly write?: {
     readonly path: string;
     readonly phase?: number | undefined;
@@ -30,6 +36,11 @@ export interface Command {
   readonly guessed?: true;
 }
 
+export interface QueuedPrompt {
+  readonly fingerprint: string;
+  readonly facts: PromptFacts;
+}
+
 /** What reading a line needs to know of the lines before it. */
 export interface State {
   session: string | null;
@@ -49,9 +60,18 @@ export interface State {
   /** The request reported last, with the sum of its tokens. */
   request: { readonly id: string; readonly size: number } | null;
   turnIsOpen: boolean;
+  /** The `cwd` and the `gitBranch` that were reported last. A null branch is to be reported again. */
+  folder: string | null;
+  branch: string | null;
+  isPlanning: boolean;
+  /** What was typed while the agent worked, and waits its turn. Null stands for a notice. */
+  queue: (QueuedPrompt | null)[];
+  /** The fingerprints of the latest prompts that left the queue in mid-turn. Some versions then write them again. */
+  added: string[];
   /** A typed command that is one of the harness's own, unless a prompt turns out to follow it. */
   undecided: {
     readonly command: Command;
+    readonly facts: PromptFacts;
     readonly key: string;
     readonly at: number | null;
     readonly line: number;
@@ -75,6 +95,11 @@ export function initialState(): State {
     early: [],
     request: null,
     turnIsOpen: false,
+    folder: null,
+    branch: null,
+    isPlanning: false,
+    queue: [],
+    added: [],
     undecided: null,
     loaded: null,
     title: null,

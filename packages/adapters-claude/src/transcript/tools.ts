@@ -8,8 +8,14 @@ import {
   fingerprint,
   type JsonObject,
   mayDeclarePhase,
-  programOf,
+  operationsDone,
+  operationsOfShell,
+  operationsOfTool,
+  planTitle,
+  shellFacts,
 } from "@escouade/engine/adapter";
+import { endRelay, readDuration } from "./call-end.ts";
+import { endPlanning, startPlanning } from "./plan-mode.ts";
 import { bareCommand, commandOf, promptText } from "./prompt.ts";
 import type { Line, OpenCall } from "./state.ts";
 import { protocolOf, readTeamEffect, TEAM_TOOLS, taskChangeOf, teamOf } from "./team.ts";
@@ -27,6 +33,7 @@ export const needsDetails = (tool: string): boolean =>
   WRITERS.has(tool) ||
   LAUNCHERS.has(tool) ||
   TEAM_TOOLS.has(tool) ||
+  tool === "ExitPlanMode" ||
   tool === "Workflow" ||
   tool === "Skill" ||
   tool === "SlashCommand" ||
@@ -58,16 +65,10 @@ export function readCall(block: JsonObject, line: Line): void {
   const input = asObject(block.input) ?? {};
   const { at, agent, state } = line;
   const shell = shellOf(tool, input);
-  line.observe({
-    type: "tool-called",
-    key,
-    at,
-    line: line.line,
-    agent,
-    tool,
-    fingerprint: shell && fingerprint(shell),
-    program: shell && programOf(shell),
-  });
+  line.observe({ type: "tool-called", key, at, line: line.line, agent, tool, ...shellFacts(shell) });
+  const title = tool === "ExitPlanMode" ? planTitle(asText(input.plan)) : undefined;
+  if (tool === "ExitPlanMode" && agent === undefined)
+    line.observe({ type: "plan-proposed", key, at, line: line.line, title });
 
   if (LAUNCHERS.has(tool)) {
     const prompt = asText(input.prompt);
@@ -83,10 +84,13 @@ export function readCall(block: JsonObject, line: Line): void {
   } else if (QUESTIONS.has(tool)) {
     line.observe({ type: "question-asked", key, at, line: line.line, agent, call: key });
   }
+  const operations = shell === undefined ? operationsOfTool(tool, input) : operationsOfShell(shell);
   const open: OpenCall = {
     id: key,
     tool,
     at,
+    operations: operations.length > 0 ? operations : undefined,
+    planTitle: title,
     write: WRITERS.has(tool) ? writeOf(input) : undefined,
     command: loadedBy(tool, input),
     isBackground: (shell !== undefined && input.run_in_background === true) || tool === "Monitor",
@@ -144,13 +148,27 @@ function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line
       waitedMs,
     });
   }
+  const details = asObject(record.toolUseResult) ?? {};
+  endRelay(details, call, line);
+  if (!wasDenied) readDuration(details, call, line);
   const outcome = wasDenied ? "denied" : error === undefined ? "ok" : "failed";
   const firstLine =
     outcome === "failed" ? excerpt(error?.slice(0, 1000).replace(/<\/?tool_use_error>/g, "")) : undefined;
   line.observe({ type: "tool-ended", key, at, line: line.line, agent, outcome, error: firstLine });
+  if (call.operations && !wasDenied) {
+    const place = { key, at, line: line.line, agent };
+    const output = error ?? promptText(result.content);
+    for (const fact of operationsDone(call.operations, { ...place, failed: outcome === "failed", output }))
+      line.observe(fact);
+    // The switch may have been in another repository, and the next reply knows.
+    if (call.operations.some(({ branch }) => branch !== undefined)) line.state.branch = null;
+  }
   if (outcome !== "ok") return;
+  if (call.tool === "EnterPlanMode") startPlanning({ ...line, key });
+  if (call.tool === "ExitPlanMode")
+    endPlanning({ ...line, key }, { accepted: true, title: call.planTitle ?? planTitle(asText(details.plan)) });
   if (QUESTIONS.has(call.tool)) line.observe({ type: "question-answered", key, at, line: line.line, agent });
-  if (needsDetails(call.tool) || call.isBackground) readEffect(asObject(record.toolUseResult) ?? {}, call, line);
+  if (needsDetails(call.tool) || call.isBackground) readEffect(details, call, line);
 }
 
 function readEffect(details: JsonObject, call: OpenCall, line: Line): void {

@@ -2,9 +2,10 @@
 import type { Action } from "../adapter/action.ts";
 import type { Meaning, ToolCall } from "../adapter/dialect.ts";
 import { asObject, asObjects, asText, type JsonObject } from "../adapter/json.ts";
+import { programOf } from "../adapter/programs.ts";
 import { absolutePath, type Write, writeOfText } from "../adapter/writes.ts";
 import type { Observation } from "../events/observation.ts";
-import { excerpt, fingerprint, programOf } from "../excerpt/excerpt.ts";
+import { excerpt, fingerprint } from "../excerpt/excerpt.ts";
 import type { placeOf } from "./frame.ts";
 
 const MAX_WRITES = 1000;

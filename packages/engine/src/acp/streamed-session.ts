@@ -1,8 +1,9 @@
 // One session as its stream tells it: turns, replies and spend.
 import type { Dialect } from "../adapter/dialect.ts";
 import { asAmount, asObject, asObjects, asText, type Json, type JsonObject } from "../adapter/json.ts";
+import { asksQuestion } from "../adapter/question.ts";
 import type { Observation } from "../events/observation.ts";
-import { asksQuestion, excerpt } from "../excerpt/excerpt.ts";
+import { excerpt } from "../excerpt/excerpt.ts";
 import { digest } from "../excerpt/hash.ts";
 import { Calls } from "./calls.ts";
 import { asId, type News, placeOf } from "./frame.ts";

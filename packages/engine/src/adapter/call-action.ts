@@ -1,10 +1,11 @@
 // What an ACP tool call would do, by the protocol's fields and the usual names of inputs. A policy trusts the
 // answer, so a call that leaves doubt is `other`, or a write with no path.
-import { programOf } from "../excerpt/excerpt.ts";
+
 import type { Action } from "./action.ts";
 import type { ToolCall } from "./dialect.ts";
 import { asObjects, asText, type Json, type JsonObject } from "./json.ts";
 import { changesOfPatch } from "./patch.ts";
+import { programOf } from "./programs.ts";
 
 const HARMLESS_KINDS = new Set(["read", "search", "fetch", "think"]);
 const WRITING_KINDS = new Set(["edit", "delete", "move"]);

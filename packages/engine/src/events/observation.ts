@@ -1,5 +1,6 @@
 // What an adapter may report. Import its types freely; importing its values loads Effect.
 import { Schema } from "effect";
+import { CUES, OPERATIONS } from "./vocabulary.ts";
 
 const about = <S extends Schema.Top>(description: string, schema: S) => schema.annotate({ description });
 const maybe = <S extends Schema.Top>(description: string, schema: S) => Schema.optional(about(description, schema));
@@ -30,6 +31,16 @@ function observation<const Type extends string, const Fields extends Schema.Stru
     ...fields,
   }).annotate({ description });
 }
+
+const PROMPT_FACTS = {
+  cues: maybe(
+    "What kind of prompt a person gave. Without it, whether the turn is rework is unknown.",
+    Schema.Array(Schema.Literals(CUES)),
+  ),
+  documents: maybe("The paths of the documents that it names.", Schema.Array(Name)),
+  tickets: maybe("The tickets that it names, such as `SHOP-12`, `#12` or `story 3.5`.", Schema.Array(Name)),
+  pullRequests: maybe("The pull requests that it names.", Schema.Array(Count)),
+};
 
 export const Observation = Schema.Union([
   observation("session-seen", "The session exists. For each field, the first value reported counts.", {
@@ -64,6 +75,19 @@ export const Observation = Schema.Union([
     id: maybe("What other channels call this turn, if that is not its key. With neither, `prompt` matches them.", Name),
     call: maybe("For a notice, the tool call that launched the work.", Name),
     from: maybe("The sub-agent or teammate that it is about, or from.", Name),
+    ...PROMPT_FACTS,
+  }),
+  observation("prompt-added", "A person wrote while the agent worked, and it joined the turn under way.", PROMPT_FACTS),
+  observation("place-changed", "From here on, the agent works on this branch and in this folder.", {
+    branch: maybe("Absent on a detached head, and outside a repository.", Name),
+    folder: maybe("Absent if it has not changed.", Name),
+  }),
+  observation("planning-started", "The agent went into the harness's plan mode.", {}),
+  observation("plan-proposed", "The agent showed its plan.", { title: maybe("An excerpt of its title.", Name) }),
+  observation("planning-ended", "The agent left plan mode, or was handed a plan that another session made.", {
+    accepted: maybe("A person accepted the plan.", Schema.Literal(true)),
+    title: maybe("An excerpt of the plan's title.", Name),
+    from: maybe("The session that made the plan, if that is another.", Name),
   }),
   observation("turn-ended", "The agent stopped.", {
     outcome: Schema.Literals(["done", "interrupted", "failed"]),
@@ -108,6 +132,22 @@ export const Observation = Schema.Union([
     tool: Name,
     fingerprint: maybe("The fingerprint of a shell command.", Name),
     program: maybe("What that command runs, such as `npm test`.", Name),
+    programs: maybe("All that it runs, in order, if that is more than one program.", Schema.Array(Name)),
+  }),
+  observation(
+    "operation-done",
+    "A call checked, committed, pushed or the like. The key is the call's id, `/` and a rank.",
+    {
+      operation: Schema.Literals(OPERATIONS),
+      failed: maybe("The call failed, and nothing shows that this part of it worked.", Schema.Literal(true)),
+      pullRequests: maybe("Those that it was about, where it says.", Schema.Array(Count)),
+      ticket: Schema.optional(Name),
+      branch: maybe("The one that it switched to, merged, or gave as the new name.", Name),
+      title: maybe("An excerpt of a commit's subject or a pull request's title.", Name),
+    },
+  ),
+  observation("call-timed", "The harness shows that a call really ran up to this instant. The key is the call's id.", {
+    ranMs: about("For how long, without any wait for permission.", Count),
   }),
   observation("tool-ended", "A tool call came back. The key is the call's id.", {
     outcome: Schema.Literals(["ok", "failed", "denied"]),

@@ -61,6 +61,9 @@ export const MIGRATIONS: readonly string[] = [
     UNIQUE (stream, version)
   ) STRICT;
   `,
+  `
+  -- The tables stay as they are. Batches and events gain kinds and fields that format 1's programs would misread.
+  `,
 ];
 
 /** The file is sound, but this program must not write to it. */

@@ -20,6 +20,7 @@ type CallRow = readonly [
   tool: Name,
   fingerprint: Name,
   program: Name,
+  ...programs: Name[],
 ];
 /** A call that worked. `back` is how many rows earlier it was made. */
 type ResultRow = readonly [2, back: number, dt: number, line: number];
@@ -56,8 +57,9 @@ class Packer {
 
   #rowOf(fact: Observation, dt: number): Row | undefined {
     if (fact.type === "tool-called") {
-      const { key, line, agent, tool, fingerprint, program } = fact;
-      return [1, key, dt, line, this.#name(agent), this.#name(tool), this.#name(fingerprint), this.#name(program)];
+      const { key, line, agent, tool, fingerprint, program, programs = [] } = fact;
+      const names = [this.#name(agent), this.#name(tool), this.#name(fingerprint), this.#name(program)] as const;
+      return [1, key, dt, line, ...names, ...programs.map((one) => this.#name(one))];
     }
     if (fact.type === "tool-ended") return this.#resultRow(fact, dt);
     if (fact.type === "file-written" && (fact.phase ?? fact.previousPhase) === undefined) {
@@ -148,6 +150,7 @@ function factsOf({ names, rows }: Part): Observation[] {
         tool,
         fingerprint: named(row[6]),
         program: named(row[7]),
+        programs: row.length > 8 ? row.slice(8).map((name) => names[name as Name] ?? "") : undefined,
       });
     } else if (row[0] === 3) {
       facts.push({ type: "file-written", key: row[1], at, line, agent: named(row[4]), path: named(row[5]) ?? "" });

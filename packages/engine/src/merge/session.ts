@@ -43,7 +43,7 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
     current.source,
   ]);
   const listsIn = (channel: Channel) =>
-    ordered.flatMap(({ current, facts }) => (current.channel === channel ? [facts] : []));
+    withoutRelayed(ordered.flatMap(({ current, facts }) => (current.channel === channel ? [facts] : [])));
   const refusals = listsIn("hook").flatMap((list) => list.filter(isRefusal));
   const factsIn = (channel: Channel) =>
     once(refusals.length > 0 ? [withoutRefused(listsIn(channel).flat(), refusals)] : listsIn(channel));
@@ -117,6 +117,16 @@ function withoutMarkedCopies(facts: readonly Observation[]): { facts: readonly O
   const isKept = (fact: Observation, index: number): boolean =>
     isAboutSession(fact) || fact.type === "subagent-started" || index > (lastMarks.get(fact.agent) ?? -1);
   return { facts: facts.filter(isKept), copiedFrom: mark?.type === "history-copied" ? mark.from : undefined };
+}
+
+/** A parent's source may relay a part of a sub-agent's work. The sub-agent's own source has it whole, and in order. */
+function withoutRelayed(lists: readonly (readonly Observation[])[]): readonly (readonly Observation[])[] {
+  if (lists.length < 2) return lists;
+  const apart = new Set<string | undefined>();
+  for (const list of lists)
+    if (!list.some(isOwn)) for (const { type, agent } of list) if (type === "request-made") apart.add(agent);
+  const isRelayed = ({ type, agent }: Observation): boolean => apart.has(agent) && type !== "subagent-started";
+  return lists.map((list) => (apart.size > 0 && list.some(isOwn) ? list.filter((fact) => !isRelayed(fact)) : list));
 }
 
 function once(lists: readonly (readonly Observation[])[]): Observation[] {

@@ -19,11 +19,12 @@ const FIELDS: Readonly<Record<FieldOf<Observation>, "fact" | "excerpt" | "path" 
   ...each("fact", "from", "origin", "outcome", "guessed", "model", "tokens", "longCacheWrite", "tier"),
   ...each("fact", "searches", "costUsd", "sums", "unit", "amount", "status", "tool", "program", "granted", "waitedMs"),
   ...each("fact", "of", "phase", "previousPhase", "role", "apart", "child", "background", "group", "to", "kind"),
-  ...each("fact", "owner", "trigger", "tokensBefore"),
+  ...each("fact", "owner", "trigger", "tokensBefore", "cues", "accepted", "programs", "operation", "failed", "ranMs"),
+  ...each("fact", "pullRequests"),
   ...each("excerpt", "title", "args", "error", "refusal"),
   ...each("path", "path"),
   ...each("numbered", "key", "id", "call", "fingerprint", "prompt", "task", "details"),
-  ...each("never", "cwd", "repository"),
+  ...each("never", "cwd", "repository", "folder", "documents", "tickets", "ticket"),
 };
 
 const VERDICTS = new Map(Object.entries(FIELDS));

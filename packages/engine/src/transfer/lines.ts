@@ -3,7 +3,7 @@ import { Schema } from "effect";
 import { Event } from "../events/event.ts";
 import { Observation } from "../events/observation.ts";
 
-export const EXPORT_VERSION = 1;
+export const EXPORT_VERSION = 2;
 
 const { Natural: Count, NonEmptyString: Name, Boolean: Flag } = Schema;
 const line = <const Kind extends string, const Fields extends Schema.Struct.Fields>(kind: Kind, fields: Fields) =>

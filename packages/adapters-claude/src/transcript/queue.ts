@@ -1,0 +1,40 @@
+// What a person types while the agent works. It waits in a queue, and then starts a turn or joins the one under way.
+import { asText, fingerprint, type JsonObject, promptFacts } from "@escouade/engine/adapter";
+import { promptText } from "./prompt.ts";
+import type { Line, QueuedPrompt } from "./state.ts";
+
+const MAX_QUEUED = 20;
+
+/** The harness's own notices are tagged, or JSON. */
+const queued = (text: string): QueuedPrompt | null =>
+  /^(?:$|<[\w-]+>|\{")/.test(text) ? null : { fingerprint: fingerprint(text), facts: promptFacts(text) };
+
+function add({ facts }: QueuedPrompt, line: Line): void {
+  line.observe({ type: "prompt-added", key: line.key, at: line.at, line: line.line, ...facts });
+}
+
+export function readQueue(record: JsonObject, line: Line): void {
+  const { queue, added } = line.state;
+  const operation = asText(record.operation);
+  if (operation === "enqueue") {
+    if (queue.push(queued(promptText(record.content))) > MAX_QUEUED) queue.shift();
+    return;
+  }
+  const [prompt] = queue.splice(0, operation === "popAll" ? queue.length : 1);
+  if (operation !== "remove" || !prompt) return;
+  if (added.push(prompt.fingerprint) > MAX_QUEUED) added.shift();
+  add(prompt, line);
+}
+
+export function readQueuedPrompt(text: string, line: Line): void {
+  const prompt = line.agent === undefined ? queued(text) : null;
+  if (!prompt) return;
+  const { added, queue } = line.state;
+  const [told, waiting] = [
+    added.indexOf(prompt.fingerprint),
+    queue.findIndex((one) => one?.fingerprint === prompt.fingerprint),
+  ];
+  if (told >= 0) return void added.splice(told, 1);
+  if (waiting >= 0) queue[waiting] = null;
+  add(prompt, line);
+}

@@ -1,0 +1,78 @@
+// What is kept of a person's prompt: its kind and what it names, and none of its words.
+import type { Observed } from "../events/observation.ts";
+import { CUES, type Cue } from "../events/vocabulary.ts";
+import { referencesIn } from "../excerpt/references.ts";
+import { LANGUAGES } from "./cues/languages.ts";
+import type { PromptCueTable } from "./cues/table.ts";
+
+export type PromptFacts = Pick<Observed<"prompt-added">, "cues" | "documents" | "tickets" | "pullRequests">;
+
+/** A person says what they want first. What follows is mostly pasted, or a specification. */
+const OPENING = 400;
+const MAX_READ = 4000;
+const SHORT = { words: 4, characters: 30, ideographs: 10 };
+/** A prompt with fewer letters than this may lack the common words of its own language. */
+const MIN_LETTERS = 40;
+const LETTER = "a-z0-9à-öø-ÿ";
+const IDEOGRAPH = /[\u3040-\u30ff\u3400-\u9fff]/;
+const PASTED = /```[^]*?(?:```|$)|`[^`\n]*`|\S*(?::\/\/|\w\/\w)\S*/g;
+const FAILURE =
+  /\b[A-Z]\w*(?:Error|Exception)\b[:\s]|\b(?:[Ee]rror|ERROR|[Ff]atal|panic|Warning)(?:\[\w+\]| TS\d+)?[:\]]|\bTraceback \(|^\s+at \S.{0,200}:\d+|\bFAIL(?:ED)?\b|npm ERR!|\bUncaught |exit(?:ed with)? code [1-9]|\bfailed to \w+/m;
+const CHOICE = /^(?:option |#)?[[(]?(?:\d{1,2}|[a-z])(?:$|[.):\],]|\s+(?:[-–&+]|and |but |please|pls))|^\d{1,2}\s/;
+
+let patterns: Map<string, RegExp> | undefined;
+
+/** One expression for a kind of cue in all languages, since people mix them. */
+function patternOf(kind: keyof PromptCueTable): RegExp {
+  const phrases = Object.values(LANGUAGES).flatMap((table) => table[kind]);
+  const source = (own: readonly string[]): string =>
+    own.join("|").replaceAll(" … ", "(?: [^.!?\\n]{0,40})? ").replaceAll("…", "[^。！？.!?\\n]{0,40}") || "(?!)";
+  const [spaced, unspaced] = [
+    phrases.filter((one) => !IDEOGRAPH.test(one)),
+    phrases.filter((one) => IDEOGRAPH.test(one)),
+  ];
+  return new RegExp(`(?<![${LETTER}])(?:${source(spaced)})(?![${LETTER}])|${source(unspaced)}`);
+}
+
+function has(kind: keyof PromptCueTable, words: string): boolean {
+  patterns ??= new Map();
+  const pattern = patterns.get(kind) ?? patternOf(kind);
+  patterns.set(kind, pattern);
+  return pattern.test(words);
+}
+
+function isShort(text: string): boolean {
+  if (IDEOGRAPH.test(text)) return text.length <= SHORT.ideographs;
+  return text.length <= SHORT.characters && text.split(/\s+/).length <= SHORT.words;
+}
+
+/** For a command, give its arguments. */
+export function promptFacts(prompt: string, { hasImage = false }: { readonly hasImage?: boolean } = {}): PromptFacts {
+  const text = prompt.trim().slice(0, MAX_READ);
+  const words = text
+    .slice(0, 3 * OPENING)
+    .replace(PASTED, " ")
+    .trim()
+    .slice(0, OPENING)
+    .toLowerCase()
+    .replaceAll("’", "'");
+  const isCue = (cue: Cue): boolean => {
+    switch (cue) {
+      case "failure":
+        return FAILURE.test(text);
+      case "choice":
+        return CHOICE.test(words);
+      case "short":
+        return isShort(text) && !hasImage;
+      case "image":
+        return hasImage;
+      case "question":
+        return /[?？؟]/.test(words) || has(cue, words);
+      case "other-language":
+        return words.replace(/[\s!-@[-`{-~]/g, "").length >= MIN_LETTERS && !has("common", words);
+      default:
+        return words !== "" && has(cue, words);
+    }
+  };
+  return { cues: CUES.filter(isCue), ...referencesIn(text.slice(0, 2 * OPENING)) };
+}

@@ -1,0 +1,43 @@
+// The closed lists of words in observations. They stand apart from the schema, so that using one loads no Effect.
+
+/** What kind of prompt it is. `cues/table.ts` in the kit explains those that come from its words. */
+export const CUES = [
+  "complaint",
+  "fault",
+  "repair",
+  "review",
+  "check",
+  "go-ahead",
+  "question",
+  "follow-up",
+  "new-topic",
+  /** It holds a pasted error, stack trace or log. */
+  "failure",
+  /** It picks from a menu, as `2` and `B` do. */
+  "choice",
+  /** It has a few words at most. */
+  "short",
+  "image",
+  /** It is in a language that has no cues. */
+  "other-language",
+] as const;
+export type Cue = (typeof CUES)[number];
+
+/** What a shell line or a tool did for the work as a whole. */
+export const OPERATIONS = [
+  "check",
+  "commit",
+  "push",
+  "switch-branch",
+  "rename-branch",
+  "merge-branch",
+  "open-pull-request",
+  "view-pull-request",
+  "merge-pull-request",
+  /** Its output showed that some pull requests have been merged. */
+  "see-merged",
+  "read-review",
+  "read-ci",
+  "read-ticket",
+] as const;
+export type OperationKind = (typeof OPERATIONS)[number];
