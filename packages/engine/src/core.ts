@@ -23,4 +23,5 @@ export * from "./status/document.ts";
 export { isActive } from "./status/standing.ts";
 export type { Visit } from "./status/whereabouts.ts";
 export { ALWAYS, type Window } from "./stay/window.ts";
+export * from "./work/document.ts";
 export type { Workflow } from "./workflow/schema.ts";

@@ -35,6 +35,7 @@ export { joinRuns, splitRun } from "./replay/corrections.ts";
 export { type Replay, replay } from "./replay/replay.ts";
 export { TargetError } from "./replay/target.ts";
 export { replayTranscript } from "./replay/transcript.ts";
+export { joinWork, markWork, splitWork } from "./replay/work-corrections.ts";
 export { checkReport } from "./reporting/check.ts";
 export * from "./setup/index.ts";
 export { supervise } from "./supervisor/supervisor.ts";

@@ -39,6 +39,7 @@ export const COMMANDS: readonly Command[] = [
       "what-if": { value: "CAP", help: "Show where that cap would have stopped it (repeatable)" },
       explain: { help: "List the transcript lines that add up to the cost" },
       figure: { value: "NAME", help: "Explain that figure in place of the cost" },
+      turns: { help: "List each turn, with its piece of work and whether it is rework" },
       markdown: { help: "Print a summary for a pull request" },
       csv: { help: "Print the stays as CSV" },
       html: { value: "FILE", help: "Write it as one page that works offline" },

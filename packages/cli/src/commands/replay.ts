@@ -69,6 +69,7 @@ export const replayCommand: Handler = async (input) => {
     target: input.operands[0],
     window: windowOf({ since: input.value("since"), until: input.value("until") }, new Date()),
     by: groupingOf(input.value("by")),
+    withTurns: input.has("turns"),
     ...questionsOf(input, new Date()),
   };
   const isDemo = input.has("demo");

@@ -31,6 +31,7 @@ const TITLES: Readonly<Record<Grouping, string>> = {
   harness: "harness",
   project: "project",
   subagent: "sub-agent",
+  work: "piece of work",
   command: "command or skill",
 };
 

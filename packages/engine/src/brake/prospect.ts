@@ -1,7 +1,7 @@
 // The project's history as replay would fold it, had the attempt gone ahead.
 import { Effect } from "effect";
 import { Journal } from "../journal/journal.ts";
-import { currentSessions, type Question } from "../live/current-runs.ts";
+import { currentRuns, type Question } from "../live/current-runs.ts";
 import { kinOf } from "../live/kin.ts";
 import { Memo } from "../live/memo.ts";
 import { type Member, mergeKin } from "../merge/kin.ts";
@@ -13,8 +13,7 @@ import { surroundings } from "../project/projects.ts";
 import { scopeAround } from "../project/scope.ts";
 import { type Family, openArchive } from "../replay/archive.ts";
 import { groundsOf, placedTracksOf, type Rules } from "../replay/history.ts";
-import { foldRuns } from "../run/fold.ts";
-import type { Machines, PlacedTrack, Run } from "../run/run.ts";
+import type { PlacedTrack, Run } from "../run/run.ts";
 import { trackKin } from "../stay/track.ts";
 import { ALWAYS } from "../stay/window.ts";
 import type { Attempt, Move } from "./attempt.ts";
@@ -108,18 +107,19 @@ export const prospectOf = Effect.fnUntraced(function* (attempt: Attempt) {
     families: [...others.filter(({ members }) => members.some((entry) => entry.project === project)), own],
     asked: new Set([own]),
     now,
+    suppose: (sessions) => [
+      ...sessions.filter((one) => one.harness !== harness || !family.some((entry) => entry.id === one.id)),
+      ...after.filter((one) => one.project === project),
+    ],
   };
-  const machines: Machines = new Map();
-  const { sessions, corrections } = yield* currentSessions(question, new Memo(), machines);
-  const unrelated = sessions.filter((one) => one.harness !== harness || !family.some((entry) => entry.id === one.id));
-  const inProject = [...unrelated, ...after.filter((one) => one.project === project)];
+  const { runs } = yield* currentRuns(question, new Memo(), new Map());
 
   const { since } = dayAround(now);
   const active = attempt.brakes.day === undefined ? [] : others.filter(({ lastAt }) => lastAt >= since);
   const today = yield* Effect.forEach(active, ({ members }) => placedTracksOf(members, grounds, ALWAYS));
   const prospect: Prospect = {
     today: [...today.flat(), ...after.filter((one) => scope(one.project))],
-    runs: foldRuns(inProject, grounds.workflowsOf(project), corrections, machines),
+    runs,
     session,
     before,
   };

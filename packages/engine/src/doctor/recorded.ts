@@ -52,7 +52,7 @@ export const readRecorded = Effect.fnUntraced(function* (folder: string, listing
   const wereUnread = yield* Effect.forEach(stored, unreadIn);
   const allProblems = yield* catchUp(listings);
   const grounds = yield* groundsOf(yield* openArchive(folder, "public"), EVERYWHERE);
-  const { sessions, runs } = yield* foldHistory(grounds, ALWAYS);
+  const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
   const allLosses = yield* (yield* Journal).sourceLosses();
 
   const recordedOf = Effect.fnUntraced(function* (listing: Listing, index: number) {
@@ -65,7 +65,7 @@ export const readRecorded = Effect.fnUntraced(function* (folder: string, listing
       channels.flatMap(({ sources, problems }) => [...sources, ...problems]).map(({ path }) => path),
     );
     const recorded: Recorded = {
-      postmortem: postmortemOf({ sessions: own, runs, window: ALWAYS, adapters }),
+      postmortem: postmortemOf({ sessions: own, runs, pieces, window: ALWAYS, adapters }),
       wereUnread: wereUnread[index] ?? [],
       stillUnread: yield* unreadIn(listing),
       problems: yield* Effect.forEach(

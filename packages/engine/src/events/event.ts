@@ -34,6 +34,16 @@ export const Event = Schema.Union([
     /** A stay of the run that this one belongs to, or null when it starts a run. */
     joins: Schema.NullOr(Schema.String),
   }),
+  /** The first of these turns starts a piece of work, with the others and with all that follows it in its piece. */
+  Schema.Struct({ type: Schema.Literal("work-split"), turns: Schema.Array(Schema.String) }),
+  /** The pieces that hold these turns are one. */
+  Schema.Struct({ type: Schema.Literal("work-joined"), turns: Schema.Array(Schema.String) }),
+  Schema.Struct({
+    type: Schema.Literal("rework-marked"),
+    turn: Schema.String,
+    /** Null says that the turn is no rework. */
+    cause: Schema.NullOr(Schema.Literals(["review", "check", "correction"])),
+  }),
   Schema.Struct({
     type: Schema.Literal("brake-tripped"),
     /** A later event with the same id brings the trip up to date. */

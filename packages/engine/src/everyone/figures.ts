@@ -89,6 +89,9 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
     "cost_usd",
   );
   const chapter: Chapter = {
+    work: [],
+    turns: [],
+    rework: { causes: [], unknown: [], turns: { all: 0, unjudged: 0, inOtherLanguage: 0, onNoBranch: 0 } },
     sessions: [],
     runs: [],
     returns: [],

@@ -59,7 +59,7 @@ export const overviewOf = Effect.fnUntraced(function* (server: Server, selection
   const fetched = yield* fetchRecords(server, selection, [...(yield* foremost(server, selection, listing)), ...also]);
   const [{ window }, listed] = [selection, new Set<unknown>(fetched.sessions)];
   const runs = [...fetched.runs.values()];
-  const few = chapterOf({ ...fetched, runs, by });
+  const few = chapterOf({ ...fetched, runs, pieces: [], by });
   // A run that is only partly listed would show a part of its cost.
   const whole = new Set(
     runs.filter(({ stays }) => stays.every(({ session }) => listed.has(session))).map(({ id }) => id),

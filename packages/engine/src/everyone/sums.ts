@@ -39,6 +39,7 @@ export const accountOf = (rows: readonly Summed[]): Account => ({
 
 export const totalsOf = (rows: readonly Summed[]): Totals => ({
   ...balanceOf([accountOf(rows)]),
+  reworkUnknownUsd: 0,
   turns: countIn(rows, "turns"),
   waitingMs: countIn(rows, "waiting_ms"),
   unmeteredStays: countIn(rows, "unmetered"),

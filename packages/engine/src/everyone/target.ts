@@ -66,7 +66,7 @@ export const openTarget = Effect.fnUntraced(function* (
   const fetched = yield* fetchRecords(server, selection, [target]);
   const { sessions, squads, plans, graphs, window } = fetched;
   const only = target.kind === "run" ? fetched.runs.get(target.key) : undefined;
-  const own = postmortemOf({ ...fetched, runs: [...fetched.runs.values()], only, by });
+  const own = postmortemOf({ ...fetched, runs: [...fetched.runs.values()], pieces: [], only, by });
   const [run] = only ? own.runs : [];
   const path = run ? pathOfRun(run, own) : ([...squads, ...plans][0]?.path ?? null);
   const told = target.kind === "session" ? completed(own, fetched) : ofOne(completed(own, fetched), path);

@@ -146,7 +146,7 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
     project,
     title: project === null ? (tracks[0]?.title ?? null) : null,
     sessions,
-    stays: tracks.flatMap(({ stays }) => stays.map(({ id }) => id)),
+    stays: tracks.flatMap(({ stays, turns }) => [...stays, ...turns].map(({ id }) => id)),
     squads: squads.map(({ id }) => id),
     plans: plans.map(({ id }) => id),
     delegations: touched.filter(({ isWhole }) => isWhole).map(({ id, stream }) => ({ id, stream })),

@@ -72,11 +72,9 @@ export function deleteRows(database: Database, newId: () => string, doomed: Doom
   });
 }
 
-/** Those of some stays that a correction names. */
-function corrected(database: Database, stays: readonly string[]): string[] {
-  const query = "SELECT event ->> 'stay' AS stay, event ->> 'joins' AS joins FROM events WHERE stream = ?";
-  const named = new Set(
-    database.all<{ stay: string; joins: string }>(query, CORRECTIONS).flatMap(({ stay, joins }) => [stay, joins]),
-  );
-  return stays.filter((id) => named.has(id));
+/** Those of some stays and turns that a correction names. */
+function corrected(database: Database, ids: readonly string[]): string[] {
+  const query = "SELECT atom FROM events, json_tree(event) WHERE stream = ? AND atom IS NOT NULL";
+  const named = new Set(database.all<{ atom: string }>(query, CORRECTIONS).map(({ atom }) => atom));
+  return ids.filter((id) => named.has(id));
 }

@@ -1,9 +1,11 @@
 // A session's facts, tool calls included, each with its stay, its price and the place where it was read.
+
 import type { Observation } from "../events/observation.ts";
 import type { Session } from "../merge/session.ts";
 import { estimates } from "../money/estimate.ts";
 import { exactCost, type PriceList, type Request } from "../money/rates.ts";
 import type { Evidence } from "../postmortem/finding.ts";
+import type { Label } from "../stay/ledger.ts";
 import { type TrackSetting, trackSession } from "../stay/track.ts";
 import { ALWAYS } from "../stay/window.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
@@ -12,6 +14,8 @@ export interface Moment<Fact extends Observation = Observation> {
   readonly fact: Fact;
   /** Empty for a sum that is in no stay. */
   readonly stay: string;
+  /** The id of the turn that pays for it. Empty for a sum. */
+  readonly turn: string;
   /** The role of the sub-agent whose fact it is. */
   readonly role: string | undefined;
 }
@@ -44,14 +48,20 @@ export function traceOf(
   prices: PriceList,
   itemise?: TrackSetting["itemise"],
 ): Trace {
-  const moments: Moment[] = [];
-  const { startedAt, endedAt, folder } = trackSession(session, parent, {
+  const heard: [Observation, string, Label][] = [];
+  const { startedAt, endedAt, folder, turns } = trackSession(session, parent, {
     prices,
     window: ALWAYS,
     workflowsOf: () => workflows,
-    witness: (fact, stay, { subagent: role }) => void moments.push({ fact, stay, role }),
+    witness: (...moment) => void heard.push(moment),
     itemise,
   });
+  const moments = heard.map(([fact, stay, { subagent: role, turnIndex = -1 }]) => ({
+    fact,
+    stay,
+    turn: turns[turnIndex]?.id ?? "",
+    role,
+  }));
   const graphs = [...new Set([...workflows.at(startedAt), ...workflows.at(endedAt)])];
   let shares: ReadonlyMap<Request, number> | undefined;
   return {

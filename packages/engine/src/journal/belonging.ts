@@ -37,7 +37,7 @@ function placesOf(event: Event): [project: string, ...others: string[]] | undefi
 
 interface Unwanted {
   place(paths: readonly [project: string, ...others: string[]], recordedAt: number): boolean;
-  /** By a name that only one thing ever has. */
+  /** By a name that only one thing ever has. A turn's id is marked as a stay's is. */
   named?(kind: "session" | "stream" | "agent" | "stay", ...name: string[]): boolean;
 }
 
@@ -51,6 +51,9 @@ export function sieve({ place, named = () => false }: Unwanted) {
     if (event.type === "brake-lifted") return trips.has(event.trip);
     if (event.type === "run-corrected")
       return named("stay", event.stay) || (event.joins !== null && named("stay", event.joins));
+    if (event.type === "rework-marked") return named("stay", event.turn);
+    if (event.type === "work-split" || event.type === "work-joined")
+      return event.turns.every((id) => named("stay", id));
     const paths = placesOf(event);
     const isOut =
       (paths !== undefined && place(paths, recordedAt)) ||

@@ -201,10 +201,10 @@ export function indexedBatches(database: Database, after: number, limit: number)
     }));
 }
 
-export function readingsOf(database: Database, harness: string, session: string, withTools = false): Reading[] {
+export function readingsOf(database: Database, harness: string, session: string): Reading[] {
   type Row = PackedBatch & { source: string; channel: Channel; number: number; complete: number; rewritten: number };
   const rows = database.all<Row>(
-    `SELECT path AS source, channel, number, complete, rewritten, story, ${withTools ? "tools" : "NULL AS tools"}
+    `SELECT path AS source, channel, number, complete, rewritten, story, tools
      FROM ${BATCHES} WHERE batches.session = ? AND harness = ? ORDER BY sequence`,
     session,
     harness,
@@ -213,9 +213,7 @@ export function readingsOf(database: Database, harness: string, session: string,
     const [first] = batches;
     if (!first) return [];
     const { source, channel, number } = first;
-    const observations = ([] as Observation[]).concat(
-      ...batches.map(({ story, tools }) => unpack(story, withTools ? tools : null)),
-    );
+    const observations = ([] as Observation[]).concat(...batches.map(({ story, tools }) => unpack(story, tools)));
     return [
       { source, channel, number, complete: first.complete === 1, rewritten: first.rewritten === 1, observations },
     ];

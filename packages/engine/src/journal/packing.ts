@@ -1,5 +1,5 @@
-// A batch as JSON, in two parts. Tool calls are most of a journal and no stay depends on them, so they are kept apart
-// and read only when asked for. The commonest observations are rows with no field names, whose times are differences
+// A batch as JSON, in two parts: its tool calls, and all else.
+// The commonest observations are rows with no field names, whose times are differences
 // and whose repeated texts stand once. Any other is stored as it is.
 import type { Observation, Observed } from "../events/observation.ts";
 

@@ -3,7 +3,7 @@ import { Clock, Effect } from "effect";
 import { dayAround } from "../brake/day.ts";
 import { Installation } from "../installation/installation.ts";
 import { groupBy } from "../merge/order.ts";
-import { NO_WORKFLOWS, type Rules, runCorrections } from "../replay/history.ts";
+import { NO_WORKFLOWS, type Rules, readCorrections } from "../replay/history.ts";
 import type { AgentView } from "../status/document.ts";
 import { isActive, standingOf } from "../status/standing.ts";
 import { spentIn, type Visit, type Whereabouts, whereaboutsIn } from "../status/whereabouts.ts";
@@ -39,7 +39,7 @@ const foldProject = Effect.fnUntraced(function* (
   const rules: Rules = {
     scope: (other) => other === project,
     prices: sight.prices,
-    corrections: yield* runCorrections,
+    corrections: yield* readCorrections,
     workflowsOf: (path) => read.get(path)?.reading?.history ?? NO_WORKFLOWS,
   };
   const families = sight.byProject.get(project) ?? [];

@@ -1,11 +1,14 @@
-// The runs that some sessions of a project are in, at a cost that does not grow with the project's history.
+// The runs that some sessions of a project are in. Of the rest of its history, only the turns are folded again.
 import { Effect } from "effect";
+import { digest } from "../excerpt/hash.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { placedTracksOf, type Rules } from "../replay/history.ts";
-import { type Correction, foldRuns } from "../run/fold.ts";
+import type { Pin } from "../run/fold.ts";
 import type { Machines, PlacedTrack } from "../run/run.ts";
-import { pinsOf, sessionsNeeded, signatureOf } from "../run/settled.ts";
+import { pinsOf, sessionsNeeded, settledStays, signatureOf } from "../run/settled.ts";
 import { ALWAYS } from "../stay/window.ts";
+import { Draft } from "../work/fold.ts";
+import { type WorkSession, workSessionOf } from "../work/turn.ts";
 import { type Kin, revisionOfAll } from "./kin.ts";
 import type { Memo } from "./memo.ts";
 
@@ -22,7 +25,11 @@ interface Settlement {
   /** The revision of all the others, which must not change. */
   readonly rest: number;
   readonly kept: readonly string[];
-  readonly pins: readonly Correction[];
+  readonly pins: readonly Pin[];
+  /** The sessions of the families that are not kept. Any of their turns may show which piece a new one serves. */
+  readonly past: readonly WorkSession[];
+  /** Which pieces the settled stays serve. What comes later can change that, and the pins with it. */
+  readonly pieces: string;
 }
 
 export interface Question {
@@ -32,14 +39,16 @@ export interface Question {
   readonly families: readonly Kin[];
   readonly asked: ReadonlySet<Kin>;
   readonly now: number;
+  /** Has the sessions be folded as they would be after some attempt. */
+  readonly suppose?: (sessions: readonly PlacedTrack[]) => readonly PlacedTrack[];
 }
 
 const restOf = (all: readonly Kin[], watched: readonly Kin[]): number =>
   (revisionOfAll(all) - revisionOfAll(watched) + 2 ** 52) % 2 ** 52;
 
-/** The sessions that the present depends on, and the corrections under which to fold them alone. */
-export const currentSessions = Effect.fnUntraced(function* (question: Question, memo: Memo, machines: Machines) {
-  const { project, rules, families, asked, now } = question;
+/** The sessions that the present depends on, and their runs. */
+export const currentRuns = Effect.fnUntraced(function* (question: Question, memo: Memo, machines: Machines) {
+  const { project, rules, families, asked, now, suppose = (own) => own } = question;
   const { corrections, prices } = rules;
   const snapshots = yield* Snapshots;
   const workflows = rules.workflowsOf(project);
@@ -61,25 +70,40 @@ export const currentSessions = Effect.fnUntraced(function* (question: Question, 
     return signatures.size === 0;
   });
 
+  const foldUnder = Effect.fnUntraced(function* ({ at, past, pins, pieces, ...settlement }: Settlement) {
+    const kept = new Set(settlement.kept);
+    const known: PlacedTrack[] = [];
+    for (const family of families)
+      if (asked.has(family) || family.lastAt >= at || kept.has(family.key)) known.push(...(yield* tracksOf(family)));
+    const sessions = suppose(known);
+    const present = new Set(known.map(({ harness, id }) => `${harness} ${id}`));
+    const others = past.filter(({ harness, id }) => !present.has(`${harness} ${id}`));
+    const draft = new Draft([...others, ...sessions], { workflows, corrections });
+    return piecesBefore(draft, at) === pieces ? { sessions, runs: draft.runsOf(sessions, machines, pins) } : undefined;
+  });
+
   const [name, dependsOn] = [`settled runs ${project}`, JSON.stringify([workflows.revision, corrections])];
-  let settlement = snapshots.get<Settlement>(name, dependsOn);
-  if (!settlement || !(yield* holds(settlement))) {
-    settlement = yield* settle(question, machines);
-    snapshots.put(name, dependsOn, settlement);
-  }
-
-  const { at, pins } = settlement;
-  const kept = new Set(settlement.kept);
-  const sessions: PlacedTrack[] = [];
-  for (const family of families)
-    if (asked.has(family) || family.lastAt >= at || kept.has(family.key)) sessions.push(...(yield* tracksOf(family)));
-  return { sessions, corrections: [...corrections, ...pins] };
+  const known = snapshots.get<Settlement>(name, dependsOn);
+  const current = known && (yield* holds(known)) ? yield* foldUnder(known) : undefined;
+  if (current) return current;
+  const settlement = yield* settle(question, machines);
+  snapshots.put(name, dependsOn, settlement);
+  const settled = yield* foldUnder(settlement);
+  if (settled) return settled;
+  // The attempt itself would change which pieces the past served.
+  const sessions = suppose((yield* Effect.forEach(families, tracksOf)).flat());
+  return { sessions, runs: new Draft(sessions, { workflows, corrections }).runsOf(sessions, machines) };
 });
 
-export const currentRuns = Effect.fnUntraced(function* (question: Question, memo: Memo, machines: Machines) {
-  const { sessions, corrections } = yield* currentSessions(question, memo, machines);
-  return { sessions, runs: foldRuns(sessions, question.rules.workflowsOf(question.project), corrections, machines) };
-});
+function piecesBefore(draft: Draft, at: number): string {
+  const settled = draft.sessions.flatMap(({ stays }) => settledStays(stays, at));
+  return digest(
+    settled
+      .map(({ id }) => `${id} ${draft.pieceOfStay(id)}`)
+      .sort()
+      .join(),
+  );
+}
 
 const settle = Effect.fnUntraced(function* ({ project, rules, families, asked, now }: Question, machines: Machines) {
   const { corrections } = rules;
@@ -94,16 +118,26 @@ const settle = Effect.fnUntraced(function* ({ project, rules, families, asked, n
     tracks.set(family, slim);
   }
   const of = (some: readonly Kin[]): PlacedTrack[] => some.flatMap((family) => tracks.get(family) ?? []);
-  const runs = foldRuns(of(families), rules.workflowsOf(project), corrections, machines);
+  const all = of(families);
+  const draft = new Draft(all, { workflows: rules.workflowsOf(project), corrections });
+  const runs = draft.runsOf(all, machines);
   const watched = families.filter((family) => asked.has(family) || family.lastAt >= at);
-  const needed = sessionsNeeded(runs, new Set(of(watched)), corrections, at);
+  const needed = sessionsNeeded(
+    runs,
+    new Set(of(watched)),
+    corrections.filter((one) => one.type === "run-corrected"),
+    at,
+  );
   const kept = families.filter((family) => of([family]).some((session) => needed.has(session)));
+  const isKept = new Set(of(kept));
   const settlement: Settlement = {
     at,
     watched: watched.map((family) => [family.key, signatureOf(of([family]), at)]),
     rest: restOf(families, watched),
     kept: kept.map(({ key }) => key),
-    pins: pinsOf(runs, new Set(of(kept)), at),
+    pins: pinsOf(runs, isKept, at),
+    past: all.filter((session) => !isKept.has(session)).map(workSessionOf),
+    pieces: piecesBefore(draft, at),
   };
   return settlement;
 });

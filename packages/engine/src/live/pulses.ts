@@ -20,7 +20,7 @@ export const pulsesOf = Effect.fnUntraced(function* ({ members: family, key, rev
   let pulses = snapshots.get<Pulse[]>(`pulses ${key}`, String(revision));
   if (!pulses) {
     const members: Member[] = [];
-    for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id, true) });
+    for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
     pulses = mergeKin(family[0]?.harness ?? "", members.map(withoutTools)).map((session) =>
       pulseOf(session, members, family.find(({ id }) => id === session.id)?.lastAt ?? null),
     );

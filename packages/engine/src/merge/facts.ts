@@ -12,6 +12,9 @@ export const isOwn = (fact: Observation): boolean => fact.agent === undefined &&
 
 export const isTyped = (fact: Observation): boolean => fact.type === "command-invoked" && fact.by === "person";
 
+export const isModeSwitch = ({ type }: Observation): boolean =>
+  type === "planning-started" || type === "planning-ended";
+
 export const isTimedEnd = ({ type, at }: Observation): boolean => type === "turn-ended" && at !== null;
 
 export function firstTime(facts: readonly Observation[]): number {

@@ -1,13 +1,13 @@
 // What a brake refused did not happen, though a transcript or an earlier hook may show it.
 import type { Observation, Observed } from "../events/observation.ts";
-import { isOwn, isTyped } from "./facts.ts";
+import { isModeSwitch, isOwn, isTyped } from "./facts.ts";
 import { groupBy } from "./order.ts";
 
 export const isRefusal = (fact: Observation): fact is Observed<"attempt-refused"> => fact.type === "attempt-refused";
 
 /** Without the last prompt and its commands, if it has that key and nothing has come of it. */
 export function withoutLastPrompt(facts: readonly Observation[], key: string): readonly Observation[] {
-  const index = facts.findLastIndex((fact) => isOwn(fact) && !isTyped(fact));
+  const index = facts.findLastIndex((fact) => isOwn(fact) && !isTyped(fact) && !isModeSwitch(fact));
   const start = facts[index];
   if (start?.type !== "turn-started" || (start.key !== key && start.id !== key)) return facts;
   return facts.filter((fact, at) => at < index || !isOwn(fact));

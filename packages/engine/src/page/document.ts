@@ -126,7 +126,7 @@ export interface SquadPapers {
 /** `GET /api/dossier?id=ID`, and all that the file of `replay --html` holds. */
 export interface Dossier {
   readonly subject: {
-    readonly kind: "run" | "session" | "squad" | "plan" | "project" | "everything";
+    readonly kind: "work" | "run" | "session" | "squad" | "plan" | "project" | "everything";
     readonly id: string;
     readonly name: string;
   };

@@ -34,6 +34,7 @@ export function coverageOf(session: Track, declared: Adapter["abilities"] | unde
     missing: [
       ...FACETS.filter((facet) => isUnseen(facet) || lacks[facet]),
       ...(stays.some(({ ledger }) => ledger.some(lacksTokens)) ? ["tokens"] : []),
+      ...(stays.some(({ unseenSubagents }) => unseenSubagents > 0) && !isUnseen("cost") ? ["subagent-cost"] : []),
     ],
     ofSession,
     ofStay: (stay) => ({

@@ -1,9 +1,11 @@
 // The post-mortem as `escouade replay --json` gives it. Programs rely on these names: add, never change.
 // Times are epoch milliseconds, and null stands for what is not known.
+
 import type { Tokens } from "../events/observation.ts";
 import type { Everyone } from "../everyone/document.ts";
 import type { Answers } from "../inquiry/answers.ts";
 import type { CoverageView, LastEdit, TimeView } from "../inquiry/document.ts";
+import type { CauseView, WorkTurnView, WorkView } from "../work/document.ts";
 import type { Finding } from "./finding.ts";
 import type { PlanView } from "./plan-document.ts";
 import type { SquadView } from "./squad-document.ts";
@@ -89,6 +91,10 @@ export interface Totals extends Spend, Rework {
   readonly waitingMs: number;
   /** Stays whose usage was not all recorded. With any, the totals are a lower bound. */
   readonly unmeteredStays: number;
+  /** Of all four causes, each dollar once. A run's and a step's are of returns alone. Null if no turn can be judged. */
+  readonly reworkUsd: number | null;
+  /** What was spent where the facts that tell rework are gone. With any, `reworkUsd` is a lower bound. */
+  readonly reworkUnknownUsd: number;
 }
 
 export interface RunView extends Spend, Rework {
@@ -137,7 +143,17 @@ export interface TurnView extends Spend {
   readonly command: string | null;
 }
 
-export const GROUPINGS = ["session", "day", "branch", "model", "harness", "project", "subagent", "command"] as const;
+export const GROUPINGS = [
+  "session",
+  "day",
+  "branch",
+  "model",
+  "harness",
+  "project",
+  "subagent",
+  "command",
+  "work",
+] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 /** A stretch of a critical path. Each begins where the last ended. */
@@ -153,6 +169,12 @@ export interface Link {
 
 export interface Postmortem extends Answers {
   readonly window: { readonly since: number | null; readonly until: number | null };
+  /** In the order that they began. */
+  readonly work: readonly WorkView[];
+  /** Those that had a round, costliest first. */
+  readonly causes: readonly CauseView[];
+  /** In order of time. Only with `--turns`, and for one piece of work. */
+  readonly turns?: readonly WorkTurnView[];
   readonly sessions: readonly SessionView[];
   readonly runs: readonly RunView[];
   readonly steps: readonly StepView[];

@@ -1,10 +1,12 @@
 // The same ledger entries, gathered in other ways than by stay.
+
 import { groupBy } from "../merge/order.ts";
 import { modelFamily } from "../money/model-name.ts";
 import type { LedgerEntry } from "../stay/ledger.ts";
 import type { Group, Grouping, TurnView } from "./document.ts";
 import type { Row } from "./rows.ts";
 import { costliestFirst, type Sums, spendOfSums, Tally } from "./spend.ts";
+import type { PieceIndex } from "./turn-costs.ts";
 
 export const TURNS_SHOWN = 10;
 
@@ -13,7 +15,7 @@ export function localDay(time: number): string {
   return new Date(time - offset).toISOString().slice(0, 10);
 }
 
-function keyReader(grouping: Grouping): (entry: LedgerEntry, row: Row) => string | null {
+function keyReader(grouping: Grouping, pieces: PieceIndex): (entry: LedgerEntry, row: Row) => string | null {
   const families = new Map<string, string>();
   const familyOf = (model: string): string =>
     families.get(model) ?? families.set(model, modelFamily(model)).get(model) ?? model;
@@ -26,19 +28,20 @@ function keyReader(grouping: Grouping): (entry: LedgerEntry, row: Row) => string
     model: ({ model }) => (model === null ? null : familyOf(model)),
     subagent: ({ subagent }) => subagent ?? null,
     command: ({ command }) => command ?? null,
+    work: (entry, { session }) => pieces.pieceOf(session, entry)?.id ?? null,
   };
   return readers[grouping];
 }
 
 export type GroupSums = readonly [key: string | null, sums: Sums];
 
-export function sumsBy(rows: readonly Row[], grouping: Grouping): GroupSums[] {
-  const keyOf = keyReader(grouping);
+export function sumsBy(rows: readonly Row[], grouping: Grouping, pieces: PieceIndex): GroupSums[] {
+  const keyOf = keyReader(grouping, pieces);
   // Models and sub-agents work at once, and each is shown with all its own time.
   const time = grouping === "model" || grouping === "subagent" ? "busyMs" : "activeMs";
   const tallies = new Map<string | null, Tally>();
   for (const row of rows) {
-    for (const entry of row.stay.ledger) {
+    for (const entry of row.ledger) {
       const key = keyOf(entry, row);
       let tally = tallies.get(key);
       if (!tally) tallies.set(key, (tally = new Tally()));
@@ -65,7 +68,7 @@ export function costliestTurns(rows: readonly Row[]): TurnView[] {
   const turns = [...groupBy(rows, ({ session }) => session)].flatMap(([{ id }, own]) =>
     Array.from(
       groupBy(
-        own.flatMap(({ stay }) => stay.ledger),
+        own.flatMap(({ ledger }) => ledger),
         ({ turn }) => turn,
       ),
       ([startedAt, entries]) => ({

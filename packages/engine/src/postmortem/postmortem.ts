@@ -4,6 +4,7 @@ import type { Group, Postmortem } from "./document.ts";
 import { byCost } from "./finding.ts";
 import { groupsOf, TURNS_SHOWN } from "./groups.ts";
 import { plural } from "./plural.ts";
+import { reworkOf } from "./rework.ts";
 import { balanceOf } from "./rows.ts";
 import { stepViews } from "./runs.ts";
 
@@ -21,8 +22,10 @@ export function bind(chapters: readonly Chapter[], { window, by: asked }: Pick<Q
       ),
     ]),
   );
+  const rework = reworkOf(chapters.map((chapter) => chapter.rework));
   const totals = {
     ...balanceOf(chapters.map(({ account }) => account)),
+    ...rework.totals,
     turns: count("turns"),
     waitingMs: count("waitingMs"),
     unmeteredStays: count("unmeteredStays"),
@@ -32,6 +35,15 @@ export function bind(chapters: readonly Chapter[], { window, by: asked }: Pick<Q
       since: Number.isFinite(window.since) ? window.since : null,
       until: Number.isFinite(window.until) ? window.until : null,
     },
+    work: sortedBy(
+      all(({ work }) => work),
+      ({ startedAt, id }) => [startedAt ?? 0, id],
+    ),
+    causes: rework.causes,
+    turns: sortedBy(
+      all(({ turns }) => turns),
+      ({ at }) => [at ?? 0],
+    ),
     sessions: sortedBy(
       all(({ sessions }) => sessions),
       ({ startedAt, harness, id }) => [startedAt ?? 0, harness, id],
@@ -55,7 +67,7 @@ export function bind(chapters: readonly Chapter[], { window, by: asked }: Pick<Q
     plans: [],
     criticalPath: null,
     time: null,
-    coverage: sharesOf(totals, count("rows"), count("outsideUsd")),
+    coverage: sharesOf(totals, count("rows"), count("outsideUsd"), rework.unanswered),
     findings: byCost(all(({ findings }) => findings)),
     warnings: [...all(({ warnings }) => warnings), ...(by.model ?? []).flatMap(unpricedWarning)],
   };
@@ -63,7 +75,12 @@ export function bind(chapters: readonly Chapter[], { window, by: asked }: Pick<Q
 
 const share = (part: number, whole: number): number => (whole > 0 ? Math.round((part / whole) * 1e4) / 1e4 : 0);
 
-function sharesOf(totals: Postmortem["totals"], stays: number, outside: number): Postmortem["coverage"] {
+function sharesOf(
+  totals: Postmortem["totals"],
+  stays: number,
+  outside: number,
+  notes: readonly string[],
+): Postmortem["coverage"] {
   const { costUsd, requests, unpricedRequests, unmeteredStays: unseen } = totals;
   const isLost = totals.returns > 0 && !totals.reworkUsd && (costUsd === null || unseen + unpricedRequests > 0);
   return {
@@ -71,7 +88,10 @@ function sharesOf(totals: Postmortem["totals"], stays: number, outside: number):
     unseen: share(unseen, stays),
     outside: costUsd === null ? null : share(outside, costUsd),
     examined: 0,
-    unanswered: isLost ? ["What the rework cost is not known, since its usage is unseen or unpriced."] : [],
+    unanswered: [
+      ...(isLost ? ["What the rework cost is not known, since its usage is unseen or unpriced."] : []),
+      ...notes,
+    ],
   };
 }
 

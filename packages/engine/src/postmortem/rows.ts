@@ -1,5 +1,7 @@
 // Joins what its session and its run each know of a stay.
+
 import type { FoldedRun, PlacedTrack, RunStay } from "../run/run.ts";
+import type { LedgerEntry } from "../stay/ledger.ts";
 import type { Stay } from "../stay/stay.ts";
 import { isInside, type Window } from "../stay/window.ts";
 import type { Coverage } from "./coverage.ts";
@@ -10,6 +12,8 @@ export interface Row {
   readonly session: PlacedTrack;
   readonly shown: Shown;
   readonly stay: Stay;
+  /** The part of the stay's that was asked about. */
+  readonly ledger: readonly LedgerEntry[];
   readonly run: FoldedRun | undefined;
   /** Undefined when outside. */
   readonly inRun: RunStay | undefined;
@@ -37,8 +41,36 @@ export function rowsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex,
     const run = own ?? (after && runs.get(after)?.run === around ? around : undefined);
     const outcome = outcomeOf(stay, after, own?.stays[index + 1]);
     const view = viewOf(stay, run, inRun, outcome, new Tally().add(stay.ledger, shown).spend());
-    return { session, shown, stay, run, inRun, began: isInside(window, stay.at), view };
+    return { session, shown, stay, ledger: stay.ledger, run, inRun, began: isInside(window, stay.at), view };
   });
+}
+
+/** The part of a row that some turns paid for. A stay outside every step can hold several pieces of work. */
+export function partOfRow(row: Row, isKept: (entry: Pick<LedgerEntry, "turnIndex">) => boolean): Row | undefined {
+  const { session, stay, shown, view } = row;
+  const ledger = row.ledger.filter(isKept);
+  if (ledger.length === row.ledger.length) return ledger.length > 0 || isKept(stay) ? row : undefined;
+  if (ledger.length === 0) return undefined;
+  const turns = [...new Set(ledger.flatMap(({ turnIndex = -1 }) => session.turns[turnIndex] ?? []))];
+  const times = turns
+    .flatMap(({ at, endedAt }) => (at === null || endedAt === null ? [] : [at, endedAt]))
+    .sort((a, b) => a - b);
+  const [startedAt = null, endedAt = null] = [isKept(stay) ? stay.at : times[0], times.at(-1)];
+  const elapsedMs = startedAt === null || endedAt === null || view.elapsedMs === null ? null : endedAt - startedAt;
+  const files = [...new Set(turns.flatMap((turn) => turn.files))];
+  const did = view.did.filter((deed) => deed.startsWith("file:") && files.includes(deed.slice("file:".length)));
+  const subagents = [...new Set(ledger.flatMap(({ subagent }) => subagent ?? []))];
+  const part = {
+    startedAt,
+    endedAt,
+    elapsedMs,
+    turns: turns.length,
+    waitingMs: 0,
+    did,
+    subagents,
+    filesWritten: files.length,
+  };
+  return { ...row, ledger, view: { ...view, ...part, ...new Tally().add(ledger, shown).spend() } };
 }
 
 function outcomeOf(stay: Stay, nextInSession: Stay | undefined, nextInRun: RunStay | undefined): Outcome {
@@ -101,7 +133,7 @@ function viewOf(
 
 /** Empty for no rows, which cost nothing. That is not the same as a cost that is unknown. */
 const sumsOf = (rows: readonly Row[]): Sums[] =>
-  rows.length === 0 ? [] : [rows.reduce((tally, { stay, shown }) => tally.add(stay.ledger, shown), new Tally()).sums()];
+  rows.length === 0 ? [] : [rows.reduce((tally, { ledger, shown }) => tally.add(ledger, shown), new Tally()).sums()];
 
 export const spendOf = (rows: readonly Row[]): Spend => spendOfSums(sumsOf(rows));
 

@@ -1,21 +1,14 @@
 import { groupBy, sortedBy } from "../merge/order.ts";
 import type { FoldedRun } from "../run/run.ts";
-import { isDescription } from "../workflow/description.ts";
+import { isRequest } from "../work/doors.ts";
 import type { ReturnView, RunView, StepView } from "./document.ts";
 import { type Account, accountOf, balanceOf, type Row, spendOf } from "./rows.ts";
 import { skipsIn } from "./skipped.ts";
 
-/** What the work was called: by its door's arguments, else by its first session's title. */
-export function nameOf({ stays }: FoldedRun): string {
-  const [first] = stays;
-  const described = stays.find(({ stay }) => stay.args !== "" && isDescription(stay.args));
-  return (
-    (described === first ? described?.stay.args : undefined) ??
-    first?.session.title ??
-    described?.stay.args ??
-    first?.stay.args ??
-    ""
-  );
+/** What a run is called: by its first door's arguments, else by its first piece of work. */
+export function nameOf({ stays: [first], pieceName }: FoldedRun): string {
+  const args = first?.stay.args ?? "";
+  return isRequest(args) ? args : (pieceName ?? first?.session.title ?? args);
 }
 
 /** Each run's rows in the run's own order. An outside stay follows the one that it interrupted. */

@@ -1,4 +1,5 @@
 // The post-mortem of a scope or a target, from what the journal holds.
+
 import { Effect } from "effect";
 import { inquire } from "../inquiry/inquire.ts";
 import { namesIn } from "../inquiry/names.ts";
@@ -13,6 +14,7 @@ import { withPlans } from "../postmortem/plans.ts";
 import { bind, postmortemOf } from "../postmortem/postmortem.ts";
 import { withSquads } from "../postmortem/squads.ts";
 import type { Audience } from "../project/privacy.ts";
+import type { PlacedTrack } from "../run/run.ts";
 import { type Window } from "../stay/window.ts";
 import { type Archive, EVERYWHERE, type Scope } from "./archive.ts";
 import type { Case, Subject } from "./case.ts";
@@ -35,6 +37,7 @@ export interface ReplayRequest extends Further {
   readonly targetFolder?: string | undefined;
   readonly window: Window;
   readonly by?: Grouping | undefined;
+  readonly withTurns?: boolean | undefined;
   readonly withDossier?: boolean | undefined;
 }
 
@@ -104,7 +107,7 @@ const replayFolder = Effect.fnUntraced(function* (archive: Archive, { window, by
   const history = yield* foldHistory(grounds, window);
   const sessions = sessionsOf(squads, history.sessions);
   const subject: Subject = { kind: "folder" };
-  const own = postmortemOf({ sessions, runs: history.runs, window, by, adapters });
+  const own = postmortemOf({ ...history, sessions, window, by, adapters });
   const postmortem = withSquads(own, yield* billed(squads, grounds), window);
   const ran = (yield* runSquadsIn(archive, EVERYWHERE)).filter(({ id }) => squads.some(({ view }) => view.id === id));
   const known = { squads: ran, plans: [], registries: squads.filter(({ view }) => view.source === "registry") };
@@ -155,9 +158,10 @@ const replayTarget = Effect.fnUntraced(function* (
   const heardPlans = yield* hearPlans(plans);
   // A plan's agents can work in several repositories.
   const isSpread = heardPlans.some((one) => sessionsOf([one], near.sessions).length < one.view.sessions.length);
-  const { target, runs, grounds, ...known } =
+  const { target, runs, pieces, grounds, ...known } =
     isSpread && scope !== EVERYWHERE ? yield* findTarget(archive, EVERYWHERE, window, idOf(near.target), "plan") : near;
   const only = target.kind === "run" ? target.run : undefined;
+  const onlyPiece = target.kind === "work" ? target.piece : undefined;
   const id = idOf(target);
   const squads = known.squads.filter((squad) => squad.id === id || ("lead" in squad && squad.lead === id));
   const heard = yield* billed(yield* hearSquads(archive, squads), grounds);
@@ -166,20 +170,33 @@ const replayTarget = Effect.fnUntraced(function* (
       ? sessionsOf([...heard, ...heardPlans], known.sessions)
       : target.kind === "run"
         ? [...new Set(target.run.stays.map(({ session }) => session))]
-        : [target.session];
+        : target.kind === "work"
+          ? [...new Set(target.piece.turns.map(({ session }) => session as PlacedTrack))]
+          : [target.session];
   const [subject, history] = [
     { kind: target.kind, id },
-    { sessions: known.sessions, runs },
+    { sessions: known.sessions, runs, pieces },
   ];
-  const own = postmortemOf({ sessions, runs, only, window, by, adapters });
+  const own = postmortemOf({ sessions, runs, pieces, only, onlyPiece, window, by, adapters });
   const postmortem = withPlans(withSquads(own, heard, window), heardPlans, window);
   const [run] = only ? own.runs : [];
   const path = run ? pathOfRun(run, own) : ([...heard, ...heardPlans][0]?.path ?? null);
   return {
-    postmortem: target.kind === "session" ? postmortem : ofOne(postmortem, path),
+    postmortem: target.kind === "session" || onlyPiece ? postmortem : ofOne(postmortem, path),
     subject,
     sessions: sessions.length,
     grounds,
-    open: Effect.succeed<Case>({ archive, grounds, history, subject, window, sessions, only, squads, plans }),
+    open: Effect.succeed<Case>({
+      archive,
+      grounds,
+      history,
+      subject,
+      window,
+      sessions,
+      only,
+      onlyPiece,
+      squads,
+      plans,
+    }),
   };
 });

@@ -9,16 +9,19 @@ import type { Run } from "../run/run.ts";
 import { ALWAYS } from "../stay/window.ts";
 import { openArchive, scopeAround } from "./archive.ts";
 import { CORRECTIONS } from "./history.ts";
-import { findTarget, TargetError } from "./target.ts";
+import { findTarget, type Target, TargetError } from "./target.ts";
 
-const findRuns = Effect.fnUntraced(function* (folder: string, wanted: readonly string[]) {
+export const findAll = Effect.fnUntraced(function* (folder: string, wanted: readonly string[], kind: Target["kind"]) {
   yield* catchUp(yield* listHistory);
   const archive = yield* openArchive(folder);
   const found = yield* Effect.forEach(wanted, (name) =>
-    findTarget(archive, scopeAround(archive.here), ALWAYS, name, "run"),
+    findTarget(archive, scopeAround(archive.here), ALWAYS, name, kind),
   );
-  return found.flatMap(({ target }) => (target.kind === "run" ? [target.run] : []));
+  return found.map(({ target }) => target);
 });
+
+const findRuns = (folder: string, wanted: readonly string[]) =>
+  Effect.map(findAll(folder, wanted, "run"), (found) => found.flatMap((one) => (one.kind === "run" ? one.run : [])));
 
 const record = Effect.fnUntraced(function* (stays: Run["stays"], joins: (stay: string) => string | null) {
   const events = stays.map(({ stay }): Event => ({ type: "run-corrected", stay: stay.id, joins: joins(stay.id) }));
@@ -30,7 +33,7 @@ export const splitRun = Effect.fnUntraced(function* (folder: string, wanted: str
   const [run] = yield* findRuns(folder, [wanted]);
   const sessions = [...new Set(run?.stays.map(({ session }) => session))];
   const listed = run
-    ? postmortemOf({ sessions, runs: [run], only: run, window: ALWAYS, adapters: [] }).runs[0]?.stays
+    ? postmortemOf({ sessions, runs: [run], pieces: [], only: run, window: ALWAYS, adapters: [] }).runs[0]?.stays
     : undefined;
   const index = run?.stays.findIndex(({ stay }) => stay.id === listed?.[number - 1]) ?? -1;
   const first = run?.stays[index]?.stay.id;

@@ -42,7 +42,7 @@ const withComparison = Effect.fnUntraced(function* (postmortem: Postmortem, file
   const alike = runs.filter((run) => kindOf(run) === kindOf(own));
   const sessions = [...new Set(alike.flatMap(({ stays }) => stays.map(({ session }) => session)))];
   const { comparison, findings } = compare({
-    history: postmortemOf({ sessions, runs: alike, window: ALWAYS, adapters }),
+    history: postmortemOf({ sessions, runs: alike, pieces: [], window: ALWAYS, adapters }),
     run: own.id,
     entriesInto: (name) =>
       own.stays.flatMap(({ stay }) =>

@@ -1,4 +1,4 @@
-// Folds the sessions of some projects into stays and runs, from snapshots where they still hold.
+// Folds the sessions of some projects into stays, pieces of work and runs, from snapshots where they still hold.
 import { Effect } from "effect";
 import { loadConfig } from "../config/config.ts";
 import { Journal, type JournalError } from "../journal/journal.ts";
@@ -7,14 +7,17 @@ import { type Member, mergeKin } from "../merge/kin.ts";
 import { addTo, groupBy } from "../merge/order.ts";
 import { loadPrices, type Prices } from "../prices/prices.ts";
 import { problemWarning } from "../reading/warnings.ts";
-import { type Correction, foldRuns } from "../run/fold.ts";
 import type { Machines, PlacedTrack, Run } from "../run/run.ts";
 import { type Track, trackKin } from "../stay/track.ts";
 import { ALWAYS, isAlways, type Window } from "../stay/window.ts";
+import type { Correction } from "../work/corrections.ts";
+import { type Crew, foldWork, type Piece } from "../work/fold.ts";
 import { WorkflowHistory } from "../workflow/history.ts";
 import { readWorkflows } from "../workflow-files/read-workflows.ts";
 import type { Archive, Family, Scope } from "./archive.ts";
+import { readCrews } from "./crews.ts";
 
+/** The stream of all corrections, to runs and to pieces of work. */
 export const CORRECTIONS = "run corrections";
 
 export const NO_WORKFLOWS = new WorkflowHistory([]);
@@ -30,16 +33,18 @@ export interface Rules {
 /** All that the fold of a scope depends on, gathered before any session's facts are read. */
 export interface Grounds extends Rules {
   readonly families: readonly Family[];
+  readonly crews: readonly Crew[];
   readonly warnings: readonly string[];
 }
 
 export interface FoldedHistory {
   readonly sessions: readonly PlacedTrack[];
   readonly runs: readonly Run[];
+  readonly pieces: readonly Piece[];
 }
 
-export const runCorrections: Effect.Effect<readonly Correction[], JournalError, Journal> = Effect.gen(function* () {
-  return (yield* (yield* Journal).read(CORRECTIONS)).filter((event) => event.type === "run-corrected");
+export const readCorrections: Effect.Effect<readonly Correction[], JournalError, Journal> = Effect.gen(function* () {
+  return (yield* (yield* Journal).read(CORRECTIONS)) as readonly Correction[];
 });
 
 export const groundsOf = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
@@ -50,7 +55,8 @@ export const groundsOf = Effect.fnUntraced(function* (archive: Archive, scope: S
     scope,
     families,
     prices: yield* loadPrices(config),
-    corrections: yield* runCorrections,
+    corrections: yield* readCorrections,
+    crews: yield* readCrews(),
     warnings: [
       ...problems.map(problemWarning),
       ...(config.unknown ?? []).map(
@@ -85,6 +91,7 @@ export function revisionOf(grounds: Grounds): string {
     grounds.families.map((family) => familyRevision(family, grounds)),
     places,
     grounds.corrections,
+    grounds.crews,
   ]);
 }
 
@@ -113,10 +120,17 @@ export const foldHistory = Effect.fnUntraced(function* (
   const sessions: PlacedTrack[] = [];
   for (const family of grounds.families) sessions.push(...(yield* placedTracksOf(family, grounds, window)));
 
-  const runs = [...groupBy(sessions, ({ project }) => project)].flatMap(([project, own]) =>
-    foldRuns(own, grounds.workflowsOf(project), grounds.corrections, machines),
+  const { corrections, crews } = grounds;
+  const folds = Array.from(
+    groupBy(sessions, ({ project }) => project),
+    ([project, own]) => foldWork(own, { workflows: grounds.workflowsOf(project), corrections }, crews, machines),
   );
-  return { sessions, runs } satisfies FoldedHistory;
+  const history: FoldedHistory = {
+    sessions,
+    runs: folds.flatMap(({ runs }) => runs),
+    pieces: folds.flatMap(({ pieces }) => pieces),
+  };
+  return history;
 });
 
 /** Whether an edge of the window falls inside the session, so that its snapshot counts too much. */

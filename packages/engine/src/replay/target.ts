@@ -1,9 +1,12 @@
-// Finds the session, the run, the squad or the plan that a user means by an id, the start of one, or a name.
+// Finds the piece of work, the session, the run, the squad or the plan that a user means by an id, the start of one, or a name.
+
 import { Data, Effect } from "effect";
 import { sortedBy } from "../merge/order.ts";
 import { nameOf } from "../postmortem/runs.ts";
 import type { PlacedTrack, Run } from "../run/run.ts";
 import type { Window } from "../stay/window.ts";
+import { isRequest } from "../work/doors.ts";
+import type { Piece } from "../work/fold.ts";
 import { type Archive, EVERYWHERE, type Scope } from "./archive.ts";
 import { type FoldedHistory, foldHistory, groundsOf } from "./history.ts";
 import { type KnownPlan, plansIn } from "./plans.ts";
@@ -20,7 +23,8 @@ export const ambiguity = (wanted: string, found: readonly string[]): TargetError
     ),
   });
 
-type Target =
+export type Target =
+  | { readonly kind: "work"; readonly piece: Piece }
   | { readonly kind: "session"; readonly session: PlacedTrack }
   | { readonly kind: "run"; readonly run: Run }
   | { readonly kind: "squad"; readonly squad: KnownSquad }
@@ -29,6 +33,8 @@ type Target =
 /** Its id, and then its names. */
 function labelsOf(target: Target): [id: string, ...names: string[]] {
   switch (target.kind) {
+    case "work":
+      return [target.piece.id, target.piece.name];
     case "run":
       return [target.run.id, nameOf(target.run)];
     case "squad":
@@ -42,30 +48,42 @@ function labelsOf(target: Target): [id: string, ...names: string[]] {
 
 export const idOf = (target: Target): string => labelsOf(target)[0];
 
-/** Only the best kind of match counts. A squad, a plan or a run often has its session's name, and is the larger whole. */
+/** Of several with one name, the larger whole is meant. A run that only borrows its piece's name gives way to it. */
+function rankOf(target: Target): number {
+  if (target.kind === "run") return isRequest(target.run.stays[0]?.stay.args ?? "") ? 1 : 3;
+  return { squad: 0, plan: 0, work: 2, session: 4 }[target.kind];
+}
+
+/** Only the best kind of match counts. */
 function matches(
   wanted: string,
-  { sessions, runs }: FoldedHistory,
+  { sessions, runs, pieces }: FoldedHistory,
   { squads, plans }: { readonly squads: readonly KnownSquad[]; readonly plans: readonly KnownPlan[] },
   kind: Target["kind"] | undefined,
 ): Target[] {
   if (wanted === "last") {
     const session = sortedBy(sessions, ({ endedAt, stays, id }) => [Number(stays.length > 0), endedAt ?? 0, id]).at(-1);
     const run = sortedBy(runs, (candidate) => [candidate.horizon, candidate.id]).at(-1);
+    const piece = sortedBy(pieces, ({ turns, id }) => [turns.at(-1)?.endedAt ?? 0, id]).at(-1);
+    if (kind === "work") return piece ? [{ kind, piece }] : [];
     if (kind === "run") return run ? [{ kind, run }] : [];
     return session ? [{ kind: "session", session }] : [];
   }
   const all = [
     ...squads.map((squad): Target => ({ kind: "squad", squad })),
     ...plans.map((plan): Target => ({ kind: "plan", plan })),
+    ...pieces.map((piece): Target => ({ kind: "work", piece })),
     ...runs.map((run): Target => ({ kind: "run", run })),
     ...sessions.map((session): Target => ({ kind: "session", session })),
   ].filter((target) => (kind ?? target.kind) === target.kind);
   const text = wanted.toLowerCase();
   const named = (fits: (name: string) => boolean) =>
-    [["squad", "plan"], ["run"], ["session"]].map(
-      (kinds) => (target: Target) =>
-        kinds.includes(target.kind) && labelsOf(target).some((label, rank) => rank > 0 && fits(label.toLowerCase())),
+    [0, 1, 2, 3, 4].map(
+      (rank) => (target: Target) =>
+        rankOf(target) === rank &&
+        labelsOf(target)
+          .slice(1)
+          .some((label) => fits(label.toLowerCase())),
     );
   const tests: ((target: Target) => boolean)[] = [
     (target) => idOf(target) === wanted,
@@ -96,8 +114,9 @@ export const findTarget = Effect.fnUntraced(function* (
     near.found.length > 0 || scope === EVERYWHERE || wanted === "last" ? near : yield* search(EVERYWHERE);
   const [target] = found;
   if (!target) {
-    const what = kind ?? "session, run, squad, plan or transcript";
-    const missing = wanted === "last" ? `There is no ${kind ?? "session"} here yet` : `No ${what} matches "${wanted}"`;
+    const noun = kind === "work" ? "piece of work" : kind;
+    const what = noun ?? "piece of work, session, run, squad, plan or transcript";
+    const missing = wanted === "last" ? `There is no ${noun ?? "session"} here yet` : `No ${what} matches "${wanted}"`;
     return yield* new TargetError({ message: `${missing}. \`escouade replay --all\` lists what there is.` });
   }
   if (found.length > 1)

@@ -28,7 +28,14 @@ export interface Told extends Pick<Answer, "warnings">, Partial<Pick<Answer, "op
   text(): string;
 }
 
-function toldOf({ postmortem: { warnings, ...body }, subject, sessions, ...rest }: Answer): Told {
+function toldOf(answer: Answer, { withTurns }: ReplayRequest): Told {
+  const {
+    postmortem: { warnings, turns, ...most },
+    subject,
+    sessions,
+    ...rest
+  } = answer;
+  const body: Body = withTurns || subject.kind === "work" ? { ...most, turns } : most;
   const stepless = [...groupBy(body.sessions, ({ project }) => project)].flatMap(([project, own]) =>
     project !== null && own.every(({ stays }) => stays.every(({ step }) => step === null))
       ? [[project, own.length] as const]
@@ -42,11 +49,16 @@ function toldOf({ postmortem: { warnings, ...body }, subject, sessions, ...rest 
 const answering = Effect.promise(() => import("./answer.ts"));
 
 /** Any other question is one of too many, and `--by day` depends on the zone. */
-const isUsual = ({ target, window, by, withDossier, at, figure, compare, caps }: ReplayRequest): boolean =>
-  isAlways(window) && (target ?? by ?? at ?? figure) === undefined && !withDossier && !compare && !caps?.length;
+const isUsual = ({ target, window, by, withTurns, withDossier, at, figure, compare, caps }: ReplayRequest): boolean =>
+  isAlways(window) &&
+  (target ?? by ?? at ?? figure) === undefined &&
+  !withTurns &&
+  !withDossier &&
+  !compare &&
+  !caps?.length;
 
 export const tell = Effect.fnUntraced(function* (archive: Archive, scope: Scope, request: ReplayRequest) {
-  if (!isUsual(request)) return toldOf(yield* (yield* answering).answerAll(archive, scope, request));
+  if (!isUsual(request)) return toldOf(yield* (yield* answering).answerAll(archive, scope, request), request);
   const [{ adapters }, snapshots, grounds] = [yield* Installation, yield* Snapshots, yield* groundsOf(archive, scope)];
   const name = request.all ? "everything" : archive.here;
   const others = [
@@ -68,7 +80,7 @@ export const tell = Effect.fnUntraced(function* (archive: Archive, scope: Scope,
     };
     return told;
   }
-  const told = toldOf(yield* (yield* answering).answer(archive, scope, request, grounds));
+  const told = toldOf(yield* (yield* answering).answer(archive, scope, request, grounds), request);
   snapshots.putText(`told ${name}`, revision, told.text());
   snapshots.put(`gist ${name}`, revision, { gist: told.gist, sum: crc32(told.text()) });
   return told;

@@ -32,7 +32,7 @@ export const traceFamily = Effect.fnUntraced(function* (
 ) {
   const [journal, prices] = [yield* Journal, yield* grounds.prices.list];
   const members: Member[] = [];
-  for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id, true) });
+  for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
   const sessions = mergeKin(family[0]?.harness ?? "", members);
   return sessions.map((session) => {
     const workflows = grounds.workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null);

@@ -1,27 +1,61 @@
-// Gives each stay of a project to a run, in the order of time.
+// Gives each stay of a project to a run, in the order of time. A run follows its piece of work.
 import type { EventOf } from "../events/event.ts";
-import { addTo, sortedBy } from "../merge/order.ts";
+import { sortedBy } from "../merge/order.ts";
+import type { Stay } from "../stay/stay.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
 import { type Arrival, type Machines, type PlacedTrack, Run } from "./run.ts";
 
 const HOUR = 3_600_000;
 /** How long a run can lie idle and still be joined. */
 export const PATIENCE = { cycle: 7 * 24 * HOUR, prompt: HOUR };
+/** Several agents can work in one checkout at once, so the latest run there may not be the idle one. */
+const MAX_PARALLEL = 8;
 
-export type Correction = Pick<EventOf<"run-corrected">, "stay" | "joins">;
+/** Gives a stay to the run of another stay, or has it start one. */
+export type Pin = Pick<EventOf<"run-corrected">, "stay" | "joins">;
+
+interface Guide {
+  readonly pins: readonly Pin[];
+  pieceOf(stay: Stay): string;
+}
+
+/** The latest runs under each key, the very latest last. */
+class RecentRuns {
+  readonly #runs = new Map<string, Run[]>();
+
+  note(key: string, run: Run): void {
+    this.#runs.set(key, [...this.of(key).filter((one) => one !== run), run].slice(-MAX_PARALLEL));
+  }
+
+  of(key: string): readonly Run[] {
+    return this.#runs.get(key) ?? [];
+  }
+
+  /** The one that worked last, among those that have no turn open and have not lain idle for too long. */
+  idle(key: string, { stay: { at: now }, graph }: Arrival): Run | undefined {
+    if (now === null) return undefined;
+    const idle = this.of(key).flatMap((run) => {
+      const lastActive = run.lastActive(now);
+      // Work that goes on past this instant means that a turn is open.
+      const isIdle = lastActive !== null && lastActive <= now && lastActive >= now - PATIENCE[graph.workflow.kind];
+      return isIdle ? [{ run, lastActive }] : [];
+    });
+    return sortedBy(idle, ({ run, lastActive }) => [-lastActive, run.id])[0]?.run;
+  }
+}
 
 export function foldRuns(
   sessions: readonly PlacedTrack[],
   workflows: WorkflowHistory,
-  corrections: readonly Correction[],
-  machines: Machines = new Map(),
+  { pins, pieceOf }: Guide,
+  machines: Machines,
 ): Run[] {
-  const corrected = new Map(corrections.map(({ stay, joins }) => [stay, joins]));
+  const pinned = new Map(pins.map(({ stay, joins }) => [stay, joins]));
   const parents = new Map(sessions.map(({ harness, id, parent }) => [`${harness} ${id}`, parent]));
   const runs: Run[] = [];
   const byStay = new Map<string, Run>();
   const bySession = new Map<string, Run>();
-  const recent = new Map<string, Run[]>();
+  const recent = new RecentRuns();
 
   const ownRun = ({ session: { harness, id }, graph }: Arrival): Run | undefined => {
     const line = new Set<string>();
@@ -37,14 +71,17 @@ export function foldRuns(
   for (const arrival of arrivalsOf(sessions, workflows)) {
     const { session, stay, graph } = arrival;
     const { id: workflow } = graph.workflow;
-    const joins = corrected.get(stay.id);
-    const joined = joins ? byStay.get(joins) : undefined;
-    let run = joins === null ? undefined : (joined ?? ownRun(arrival) ?? guessRun(arrival, recent));
-    if (!run?.enter(arrival, joined !== undefined)) {
+    const [piece, checkout] = [`${workflow} piece ${pieceOf(stay)}`, `${workflow} in ${session.checkout}`];
+    const joins = pinned.get(stay.id);
+    const [joined, own] = [joins ? byStay.get(joins) : undefined, ownRun(arrival)];
+    const same = own && recent.of(piece).includes(own) ? own : recent.idle(piece, arrival);
+    // A prompt loop takes any turn that plays its prompt, and another run only a lap.
+    let run = joins === null ? undefined : (joined ?? same ?? own ?? recent.idle(checkout, arrival));
+    if (!run?.enter(arrival, joined ? "joined" : same ? "same piece" : "next piece")) {
       run = new Run(arrival, machines);
       runs.push(run);
     }
-    if (!recent.get(workflow)?.includes(run)) addTo(recent, workflow, run);
+    for (const key of [piece, checkout]) recent.note(key, run);
     byStay.set(stay.id, run);
     bySession.set(`${session.harness} ${session.id} ${workflow}`, run);
   }
@@ -65,26 +102,4 @@ function arrivalsOf(sessions: readonly PlacedTrack[], workflows: WorkflowHistory
     });
   });
   return sortedBy(timed, ({ rank }) => rank).map(({ arrival }) => arrival);
-}
-
-/** The run that a session joins at its first door. It also forgets the runs that no later session can join. */
-function guessRun({ session, stay, graph }: Arrival, recent: Map<string, Run[]>): Run | undefined {
-  const { at: now, args, branch } = stay;
-  if (now === null) return undefined;
-  const { id, kind } = graph.workflow;
-  const oldest = now - PATIENCE[kind];
-  const alive = recent.get(id)?.filter((run) => run.horizon >= oldest) ?? [];
-  recent.set(id, alive);
-
-  const idle = alive.flatMap((run) => {
-    const lastActive = run.lastActive(now);
-    // Work that goes on past this instant means that a turn is open.
-    return lastActive !== null && lastActive >= oldest && lastActive <= now ? [{ run, lastActive }] : [];
-  });
-  const latestFirst = sortedBy(idle, ({ run, lastActive }) => [-lastActive, run.id]).map(({ run }) => run);
-  return (
-    latestFirst.find((run) => run.matchesArguments(args)) ??
-    latestFirst.find((run) => branch !== null && run.stays.at(-1)?.stay.branch === branch) ??
-    latestFirst.find((run) => run.stays.at(-1)?.session.checkout === session.checkout)
-  );
 }

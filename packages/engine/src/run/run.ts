@@ -1,10 +1,15 @@
 import { type Actor, createActor } from "xstate";
 import type { Stay } from "../stay/stay.ts";
 import type { Track } from "../stay/track.ts";
-import { compareWork, isDescription } from "../workflow/description.ts";
 import type { WorkflowGraph } from "../workflow/graph.ts";
-import { createWorkflowMachine, entryInto, type Passage, stateOf, type WorkflowMachine } from "../workflow/machine.ts";
-import { phaseInArguments } from "../workflow/phase.ts";
+import {
+  type Claim,
+  createWorkflowMachine,
+  entryInto,
+  type Passage,
+  stateOf,
+  type WorkflowMachine,
+} from "../workflow/machine.ts";
 import type { Step } from "../workflow/schema.ts";
 
 /** A session with the place where it ran. */
@@ -26,17 +31,19 @@ export interface RunStay extends Arrival {
 }
 
 /** All that a post-mortem needs of a run. */
-export type FoldedRun = Pick<Run, "id" | "stays">;
+export type FoldedRun = Pick<Run, "id" | "stays"> & Partial<Pick<Run, "pieceName">>;
 
 /** Projects that share a workflow share its machine. */
 export type Machines = Map<string, WorkflowMachine>;
 
-/** One piece of work's way through a workflow. Its id is that of its first stay. */
+/** The way through a workflow of one piece of work, or of several that laps join. Its id is that of its first stay. */
 export class Run {
   readonly id: string;
   readonly stays: RunStay[] = [];
   /** The last time at which any of its stays is known to work. */
   horizon = Number.NEGATIVE_INFINITY;
+  /** The name of its first piece of work. */
+  pieceName: string | undefined;
   readonly #machines: Machines;
   /** The latest stay of each session that has worked on it. */
   readonly #latest = new Map<PlacedTrack, Stay>();
@@ -48,14 +55,14 @@ export class Run {
     this.#machines = machines;
     this.#graph = first.graph;
     this.#actor = createActor(this.#machine()).start();
-    this.enter(first, true);
+    this.enter(first, "joined");
   }
 
   /** Returns false, and stays as it was, if the arrival is the start of other work. */
-  enter(arrival: Arrival, joined: boolean): boolean {
+  enter(arrival: Arrival, claim: Claim): boolean {
     const { stay, step, graph, session } = arrival;
     if (graph.version !== this.#graph.version || this.#actor.getSnapshot().status === "done") this.#resumeUnder(graph);
-    this.#actor.send(entryInto(step, stay.args, joined));
+    this.#actor.send(entryInto(step, stay.args, claim));
     const { status, context } = this.#actor.getSnapshot();
     if (status === "done") return false;
     this.stays.push({ ...arrival, passage: context.passage });
@@ -73,18 +80,6 @@ export class Run {
       if (time !== null) latest = Math.max(latest ?? time, time);
     }
     return latest;
-  }
-
-  matchesArguments(args: string): boolean {
-    if (args === "") return false;
-    const phase = phaseInArguments(args);
-    return this.stays.some(({ stay }) => {
-      if (stay.args === "") return false;
-      if (phase !== undefined) return phaseInArguments(stay.args) === phase;
-      return isDescription(args)
-        ? compareWork(stay.args, args) === "same"
-        : !args.startsWith("-") && stay.args === args;
-    });
   }
 
   #machine(): WorkflowMachine {

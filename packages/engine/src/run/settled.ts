@@ -1,24 +1,24 @@
 // The past of a project's runs no longer changes, so a follower folds it once and keeps only what the present needs.
 import { digest } from "../excerpt/hash.ts";
 import type { Stay } from "../stay/stay.ts";
-import { type Correction, PATIENCE } from "./fold.ts";
+import { PATIENCE, type Pin } from "./fold.ts";
 import type { PlacedTrack, Run } from "./run.ts";
 
 /** The stays in a step that a fold meets before an instant. */
-function settledStays({ stays }: PlacedTrack, at: number): Stay[] {
+export function settledStays<Kind extends Pick<Stay, "at" | "step">>(stays: readonly Kind[], at: number): Kind[] {
   const end = stays.findIndex((stay) => stay.at !== null && stay.at >= at);
   return stays.slice(0, end < 0 ? undefined : end).filter(({ step }) => step !== null);
 }
 
 /** All that a fold takes from some kin before an instant. It is empty if that is nothing. */
 export function signatureOf(kin: readonly PlacedTrack[], at: number): string {
-  if (kin.every((session) => settledStays(session, at).length === 0)) return "";
+  if (kin.every((session) => settledStays(session.stays, at).length === 0)) return "";
   const clipped = ({ id, version, step, args, branch, at: from, endedAt, spans, phases }: Stay): unknown[] => [
     [id, version, step, args, branch, from, endedAt && Math.min(endedAt, at), phases],
     spans.filter(([start]) => start < at).map(([start, end]) => [start, Math.min(end, at)]),
   ];
   return digest(
-    JSON.stringify(kin.map((one) => [one.id, one.parent, one.checkout, settledStays(one, at).map(clipped)])),
+    JSON.stringify(kin.map((one) => [one.id, one.parent, one.checkout, settledStays(one.stays, at).map(clipped)])),
   );
 }
 
@@ -26,7 +26,7 @@ export function signatureOf(kin: readonly PlacedTrack[], at: number): string {
 export function sessionsNeeded(
   runs: readonly Run[],
   watched: ReadonlySet<PlacedTrack>,
-  corrections: readonly Correction[],
+  corrections: readonly Pin[],
   at: number,
 ): Set<PlacedTrack> {
   const joined = new Set(corrections.map(({ joins }) => joins));
@@ -37,9 +37,9 @@ export function sessionsNeeded(
   return new Set([...watched, ...needed.flatMap(({ stays }) => stays.map(({ session }) => session))]);
 }
 
-/** Corrections under which a fold of these sessions alone gives their settled stays to the same runs. */
-export function pinsOf(runs: readonly Run[], kept: ReadonlySet<PlacedTrack>, at: number): Correction[] {
-  const settled = new Set([...kept].flatMap((session) => settledStays(session, at)));
+/** Pins under which a fold of these sessions alone gives their settled stays to the same runs. */
+export function pinsOf(runs: readonly Run[], kept: ReadonlySet<PlacedTrack>, at: number): Pin[] {
+  const settled = new Set([...kept].flatMap((session) => settledStays(session.stays, at)));
   return runs.flatMap(({ stays }) =>
     stays
       .filter(({ stay }) => settled.has(stay))

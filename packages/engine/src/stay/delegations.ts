@@ -15,6 +15,8 @@ export interface Delegations {
   readonly callOf: ReadonlyMap<string, string>;
   /** Work that no known call launched, oldest first: the harness's own, or a skill run in a forked context. */
   readonly unlaunched: readonly Delegation[];
+  /** The calls that started a sub-agent of which nothing was recorded. */
+  readonly unseen: ReadonlySet<string>;
 }
 
 type Launch = Observed<"subagent-launched">;
@@ -72,5 +74,6 @@ export function delegationsOf(facts: readonly Observation[]): Delegations {
       addTo(byCall, launch.key, { role, isLaunched: true, facts: part });
     }
   }
-  return { byCall, callOf, unlaunched };
+  const isUnseen = (call: string): boolean => calls.get(call)?.type === "subagent-launched" && !byCall.has(call);
+  return { byCall, callOf, unlaunched, unseen: new Set([...links.values()].flat().filter(isUnseen)) };
 }

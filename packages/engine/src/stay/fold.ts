@@ -1,15 +1,19 @@
 // Plays a session's turns through the stay machine, and gives each fact to the stay that it falls in.
 import { type Actor, createActor } from "xstate";
-import type { Observation } from "../events/observation.ts";
+import type { Observation, Observed } from "../events/observation.ts";
 import { digest } from "../excerpt/hash.ts";
-import { firstTime, lastTime } from "../merge/facts.ts";
-import type { Session } from "../merge/session.ts";
+import { firstTime, isModeSwitch, lastTime } from "../merge/facts.ts";
+import { described, type Session } from "../merge/session.ts";
 import type { Signal } from "../workflow/graph.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
+import { PLAN_MODE } from "../workflow/plan-mode.ts";
+import { carriesOn, commandNamedBy, keepsCommand } from "./continuation.ts";
 import { type Delegation, type Delegations, delegationsOf } from "./delegations.ts";
 import { type Clock, type Label, newClock } from "./ledger.ts";
 import { type Place, type StepRef, stayMachine } from "./machine.ts";
+import { modeAtStart, modeEnteredBy } from "./plan-mode.ts";
 import { OpenStay, type Stay, type StaySetting, withForwardSlashes } from "./stay.ts";
+import { TurnLog, type TurnRecord } from "./turn-log.ts";
 import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "./turns.ts";
 
 /** The name of a sub-agent whose type is not recorded. */
@@ -25,24 +29,31 @@ type StayEvent = Parameters<Actor<typeof stayMachine>["send"]>[0];
 
 const isSum = (fact: Observation): boolean => fact.type === "request-made" && fact.sums !== undefined;
 
+const changesBranch = (fact: Observation): fact is Observed<"place-changed" | "operation-done"> =>
+  fact.type === "place-changed" ||
+  (fact.type === "operation-done" && !fact.failed && /^(?:switch|rename)-branch$/.test(fact.operation));
+
 /** A sum over the whole session is its stay's if it has only one, and otherwise a remainder that is in no stay. */
 export function foldStays(
   session: Session,
   workflows: WorkflowHistory,
   setting: StaySetting,
-): { stays: Stay[]; remainder: Stay | null; summedUntil: number | null } {
+): { stays: Stay[]; turns: TurnRecord[]; remainder: Stay | null; summedUntil: number | null } {
   const sums = session.facts.filter(isSum);
   const [fact] = sums;
-  const stays = new StayFold(
+  const { stays, log } = new StayFold(
     fact ? { ...session, facts: session.facts.filter((one) => !isSum(one)) } : session,
     workflows,
     setting,
   ).run();
   const remainder =
-    fact && stays.length !== 1 ? new OpenStay({ id: "", in: null, fact, branch: undefined }, setting) : undefined;
+    fact && stays.length !== 1
+      ? new OpenStay({ id: "", in: null, fact, branch: undefined, turnIndex: 0 }, setting)
+      : undefined;
   for (const sum of sums) (remainder ?? stays[0])?.record(sum, { turn: null }, newClock());
   const summedUntil = fact && sums.every(({ at }) => at !== null) ? lastTime(sums) : null;
-  return { stays: stays.map((stay) => stay.close()), remainder: remainder?.close() ?? null, summedUntil };
+  const closed = stays.map((stay) => stay.close());
+  return { stays: closed, turns: log.close(closed), remainder: remainder?.close() ?? null, summedUntil };
 }
 
 class StayFold {
@@ -56,17 +67,23 @@ class StayFold {
   /** By call, so that the notice of its end finds its way back. */
   readonly #launchers = new Map<string, Account>();
   readonly #charged = new Set<Delegation>();
+  readonly #log: TurnLog;
   #place: Place | null = null;
   #branch: string | undefined;
+  /** The command that the last prompted turn ended in. */
+  #command: string | undefined;
+  #isPlanning = false;
 
   constructor(session: Session, workflows: WorkflowHistory, setting: StaySetting) {
     this.#session = session;
     this.#workflows = workflows;
     this.#setting = setting;
     this.#delegations = delegationsOf(session.facts);
+    this.#log = new TurnLog(session, setting);
+    this.#branch = described(session.facts, "branch");
   }
 
-  run(): OpenStay[] {
+  run(): { stays: OpenStay[]; log: TurnLog } {
     let previous: Turn | undefined;
     for (const turn of turnsOf(this.#session.facts.filter(({ agent }) => agent === undefined))) {
       this.#playTurn(turn, previous);
@@ -77,7 +94,7 @@ class StayFold {
     for (const delegation of [...this.#delegations.unlaunched, ...[...this.#delegations.byCall.values()].flat()]) {
       if (!this.#charged.has(delegation)) this.#chargeByTime(delegation);
     }
-    return this.#stays;
+    return { stays: this.#stays, log: this.#log };
   }
 
   #playTurn(turn: Turn, previous: Turn | undefined): void {
@@ -90,8 +107,12 @@ class StayFold {
     const typed = commands.find((command) => this.#doorOf(command));
     const lead = typed ?? commands[0];
     const door = typed ? this.#doorOf(typed) : this.#loopOf(turn);
+    const goesOn = carriesOn(turn, previous);
+    const isPrompted = start?.origin === "person";
+    if (isPrompted || this.#log.last < 0) this.#log.open(first, lead, goesOn);
+    if (isPrompted) this.#command = commandNamedBy(start) ?? (keepsCommand(turn, previous) ? this.#command : undefined);
     if (door) this.#send({ type: "door typed", door }, typed ?? first);
-    else if (!isUnprompted(turn) || !this.#place) this.#send(this.#summaryOf(turn, previous), first);
+    else if (!isUnprompted(turn) || !this.#place) this.#send(this.#openingOf(turn, goesOn), first);
 
     const current = this.#stays.at(-1);
     if (!current) return;
@@ -99,11 +120,12 @@ class StayFold {
     const launcher = isUnprompted(turn) && !door ? this.#launchers.get(call ?? "") : undefined;
     const label = {
       turn: first.at,
+      turnIndex: this.#log.last,
       branch: this.#branch,
-      command: lead?.name,
+      command: lead?.name ?? this.#command,
     };
     let account: Account = launcher
-      ? { ...launcher, label: { ...launcher.label, subagent: undefined } }
+      ? { ...launcher, label: { ...launcher.label, branch: this.#branch, subagent: undefined } }
       : { stay: current, label };
     const channel = this.#session.turnChannels.get(start?.key ?? "");
     if (channel) account.stay.noteTurn(turn, channel);
@@ -115,7 +137,7 @@ class StayFold {
         account.stay.record(fact, account.label, this.#clock);
         continue;
       }
-      const opened = fact === typed ? undefined : this.#move(fact, account);
+      const opened = fact === typed ? undefined : this.#move(fact, account, turn);
       if (opened) {
         account.stay.leave(fact.at, account.label, this.#clock);
         if (channel) account.stay.noteLeftEarly(channel);
@@ -125,10 +147,25 @@ class StayFold {
       account = this.#charge(fact, account, this.#clock);
     }
     account.stay.ending = endingOf(turn);
+    if (account.label.turnIndex === this.#log.last) this.#command = account.label.command;
+  }
+
+  /** Plan mode is a workflow of its own, except for an agent that goes on with a step of another. */
+  #openingOf(turn: Turn, goesOn: boolean): StayEvent {
+    const mode = modeAtStart(turn, this.#isPlanning);
+    const here = this.#place?.in;
+    if (!mode || (here && (here.graph === PLAN_MODE ? here.step === mode.step : goesOn)))
+      return this.#summaryOf(turn, goesOn || mode !== undefined);
+    return { type: "door typed", door: mode };
   }
 
   /** Shows the machine a fact that may move the agent. Returns the stay that it opened. */
-  #move(fact: Observation, { stay }: Account): OpenStay | undefined {
+  #move(fact: Observation, { stay }: Account, turn: Turn): OpenStay | undefined {
+    if (isModeSwitch(fact)) {
+      this.#isPlanning = fact.type === "planning-started";
+      const door = modeEnteredBy(fact, turn);
+      return door && door.step !== this.#place?.in?.step ? this.#send({ type: "door invoked", door }, fact) : undefined;
+    }
     if (fact.type === "command-invoked") {
       const door = this.#doorOf(fact);
       return door && this.#send({ type: "door invoked", door }, fact);
@@ -153,12 +190,15 @@ class StayFold {
     if (place === null || place === this.#place) return undefined;
     this.#place = place;
     const id = digest(`${this.#session.harness} ${this.#session.id} ${fact.type} ${fact.key}`).slice(0, 10);
-    const stay = new OpenStay({ id, in: place.in, fact, branch: this.#branch }, this.#setting);
+    const stay = new OpenStay(
+      { id, in: place.in, fact, branch: this.#branch, turnIndex: this.#log.last },
+      this.#setting,
+    );
     this.#stays.push(stay);
     return stay;
   }
 
-  #summaryOf({ facts }: Turn, previous: Turn | undefined): StayEvent {
+  #summaryOf({ facts }: Turn, goesOn: boolean): StayEvent {
     const edited = this.#stays.at(-1)?.edited;
     const edits = (fact: Observation): boolean =>
       fact.type === "file-written" && !!edited?.has(withForwardSlashes(fact.path));
@@ -170,7 +210,7 @@ class StayFold {
       doors: facts.flatMap((fact) => this.#doorOf(fact) ?? this.#signalledBy(fact) ?? []),
       signals: facts.flatMap((fact) => this.#signalOf(fact) ?? []),
       editsSameFile: facts.some((fact) => edits(fact) || editsThrough(fact)),
-      isAwaited: previous !== undefined && awaitsPrompt(previous),
+      carriesOn: goesOn,
     };
   }
 
@@ -221,7 +261,15 @@ class StayFold {
   /** Records a fact, and all that the sub-agents it launched went on to do. Returns the account for the next one. */
   #charge(fact: Observation, account: Account, clock: Clock): Account {
     const { stay, label } = account;
+    // A sub-agent's own records tell when it worked, and its launch may report a night at a permission prompt.
+    if (fact.type === "call-timed" && this.#delegations.byCall.has(fact.key)) return account;
     stay.record(fact, label, clock);
+    this.#log.note(fact, label);
+    if (fact.agent === undefined && changesBranch(fact)) {
+      this.#branch = fact.branch;
+      return label.branch === fact.branch ? account : { stay, label: { ...label, branch: fact.branch } };
+    }
+    if (fact.type === "work-started" && this.#delegations.unseen.has(fact.key)) stay.unseenSubagents++;
     if (fact.type === "command-invoked")
       return label.command === fact.name ? account : { stay, label: { ...label, command: fact.name } };
     if ((fact.type !== "subagent-launched" && fact.type !== "work-started") || this.#launchers.has(fact.key))
@@ -247,7 +295,8 @@ class StayFold {
   #chargeByTime(delegation: Delegation): void {
     const request = delegation.facts.find(({ type }) => type === "request-made");
     if (!request) return;
-    if (!this.#place) this.#send(this.#summaryOf({ start: null, facts: [] }, undefined), request);
+    if (this.#log.last < 0) this.#log.open(request, undefined, false);
+    if (!this.#place) this.#send(this.#summaryOf({ start: null, facts: [] }, false), request);
     const at = firstTime(delegation.facts);
     const stay = this.#stays.findLast(({ opening }) => (opening.fact.at ?? at) <= at) ?? this.#stays[0];
     if (!stay) return;
@@ -255,7 +304,7 @@ class StayFold {
     const command = fact.type === "command-invoked" ? fact.name : undefined;
     this.#chargeDelegation(
       delegation,
-      { stay, label: { turn: delegation.facts[0]?.at ?? null, branch, command } },
+      { stay, label: { turn: delegation.facts[0]?.at ?? null, turnIndex: this.#log.openAt(at), branch, command } },
       true,
     );
   }

@@ -7,10 +7,15 @@ import { isInside, type Window } from "./window.ts";
 /** Every time zone is a whole number of these from UTC, so a slot lies within one local day. */
 export const SLOT_MS = 15 * 60_000;
 
+/** How much of a gap with no record is taken for the agent's own time. The rest is a person's, or unknown. */
+export const MAX_SILENCE_MS = 5 * 60_000;
+
 /** What work is done for. */
 export interface Label {
   /** When the prompt that led to it was given. */
   readonly turn: number | null;
+  /** That turn's rank in its track. A sum over the whole session has none. */
+  readonly turnIndex?: number | undefined;
   readonly command?: string | undefined;
   readonly subagent?: string | undefined;
   readonly branch?: string | undefined;
@@ -59,11 +64,13 @@ export interface Pricing {
 export interface Clock {
   /** The latest time seen in the turn under way. Times can step backwards; the clock does not. */
   now: number | null;
+  /** The latest sign of work. Tool calls give one, though time is only counted at requests and at a turn's end. */
+  heardAt: number | null;
   model: string | null;
   last: { readonly ledger: Ledger; readonly label: Label; readonly entry: LedgerEntry } | null;
 }
 
-export const newClock = (): Clock => ({ now: null, model: null, last: null });
+export const newClock = (): Clock => ({ now: null, heardAt: null, model: null, last: null });
 
 export class Ledger {
   readonly entries: LedgerEntry[] = [];
@@ -125,8 +132,24 @@ export class Ledger {
     return spans;
   }
 
+  /** Notes a sign of work, and leaves out the silence before it. `ranMs` is how long something is known to have run. */
+  hear(at: number | null, label: Label, clock: Clock, ranMs = 0): void {
+    if (at === null || clock.now === null) return;
+    const [last, resumedAt] = [Math.max(clock.now, clock.heardAt ?? 0), at - Math.max(MAX_SILENCE_MS, ranMs)];
+    if (resumedAt > last) {
+      this.#count(last, label, clock);
+      clock.now = resumedAt;
+    }
+    clock.heardAt = Math.max(last, at);
+  }
+
   /** Counts the time up to an instant at which the agent was at work. */
   tick(at: number | null, label: Label, clock: Clock): void {
+    this.hear(at, label, clock);
+    this.#count(at, label, clock);
+  }
+
+  #count(at: number | null, label: Label, clock: Clock): void {
     const from = clock.now ?? at;
     if (at === null || from === null) return;
     clock.now = Math.max(from, at);
@@ -143,9 +166,10 @@ export class Ledger {
     const { last, model } = clock;
     if (last?.ledger === this && last.label === label && last.entry.slot === slot && last.entry.model === model)
       return last.entry;
-    const { turn, command, subagent, branch } = label;
+    const { turn, turnIndex, command, subagent, branch } = label;
     const entry: LedgerEntry = {
       turn,
+      turnIndex,
       command,
       subagent,
       branch,

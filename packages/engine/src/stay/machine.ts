@@ -26,8 +26,8 @@ interface PlainTurn {
   readonly doors: readonly StepRef[];
   readonly signals: readonly Signal[];
   readonly editsSameFile: boolean;
-  /** The turn before was interrupted, failed or ended on a question. */
-  readonly isAwaited: boolean;
+  /** Its prompt answers, goes on with or asks about the turn before. */
+  readonly carriesOn: boolean;
 }
 
 type StayEvent =
@@ -74,7 +74,7 @@ export const stayMachine = setup({
     pointsToLaterStep: ({ context, event }) => movedBy(context, event) !== undefined,
     invokesDoor: plain(({ doors }, current) => doors.some((door) => !isHelper(door, current))),
     signalsStep: plain(({ signals }, current) => signals.some((signal) => current && signalled(current, signal))),
-    goesOnWithWork: plain(({ editsSameFile, isAwaited }) => editsSameFile || isAwaited),
+    goesOnWithWork: plain(({ editsSameFile, carriesOn }) => editsSameFile || carriesOn),
   },
   actions: {
     goOutside: assign({ place: () => ({ in: null }), doorIsLoaded: false }),

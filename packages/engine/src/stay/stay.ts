@@ -27,6 +27,8 @@ export interface Stay {
   readonly args: string;
   readonly branch: string | null;
   readonly at: number | null;
+  /** The rank in its track of the turn that it began in. */
+  readonly turnIndex: number;
   /** Where the fact that opened it was read. */
   readonly opened: { readonly file: string; readonly line: number };
   readonly endedAt: number | null;
@@ -38,6 +40,8 @@ export interface Stay {
   readonly waitingMs: number;
   /** One per launch. */
   readonly subagents: readonly string[];
+  /** Those of them that left no record of their usage. */
+  readonly unseenSubagents: number;
   readonly did: readonly string[];
   readonly filesWritten: number;
   /** Each time that the step's checking sub-agent was launched again. */
@@ -55,6 +59,7 @@ interface Opening {
   readonly in: StepRef | null;
   readonly fact: Observation;
   readonly branch: string | undefined;
+  readonly turnIndex: number;
 }
 
 export interface StaySetting {
@@ -75,6 +80,7 @@ export class OpenStay {
   readonly opening: Opening;
   readonly edited = new Set<string>();
   ending: Ending = "done";
+  unseenSubagents = 0;
   readonly #setting: StaySetting;
   readonly #ledger: Ledger;
   readonly #checker: string | undefined;
@@ -114,8 +120,13 @@ export class OpenStay {
         return this.#noteWrite(withForwardSlashes(fact.path), fact.phase, fact.previousPhase);
       case "turn-started":
         if (fact.origin === "person" && fact.agent === undefined) this.#count(fact, 1, 0);
-        clock.now = fact.at;
+        clock.now = clock.heardAt = fact.at;
         return;
+      case "tool-called":
+      case "tool-ended":
+        return this.#ledger.hear(fact.at, label, clock);
+      case "call-timed":
+        return this.#ledger.hear(fact.at, label, clock, fact.ranMs);
       case "turn-ended":
         this.#ledger.tick(fact.at, label, clock);
         clock.now = null;
@@ -163,7 +174,7 @@ export class OpenStay {
   }
 
   close(): Stay {
-    const { id, in: place, fact, branch } = this.opening;
+    const { id, in: place, fact, branch, turnIndex } = this.opening;
     const door = place && fact.type === "command-invoked" ? fact : undefined;
     const spans = this.#ledger.close();
     const lastWork = Math.max(spans.at(-1)?.[1] ?? 0, this.#ledger.lastRequestAt, fact.at ?? 0);
@@ -175,6 +186,7 @@ export class OpenStay {
       args: door?.args ?? "",
       branch: branch ?? null,
       at: fact.at,
+      turnIndex,
       opened: { file: this.#setting.sourceOf(fact), line: fact.line },
       endedAt: lastWork || null,
       spans,
@@ -182,6 +194,7 @@ export class OpenStay {
       turns: this.#turns,
       waitingMs: this.#waitingMs,
       subagents: this.#subagents,
+      unseenSubagents: this.unseenSubagents,
       did: [...this.#did].slice(0, MAX_DID),
       filesWritten: this.edited.size,
       relaunches: this.#checks.slice(1),

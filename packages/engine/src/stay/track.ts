@@ -8,6 +8,7 @@ import type { WorkflowHistory } from "../workflow/history.ts";
 import { foldStays } from "./fold.ts";
 import type { LedgerEntry, Pricing } from "./ledger.ts";
 import { type Stay, type StaySetting, withForwardSlashes } from "./stay.ts";
+import type { TurnRecord } from "./turn-log.ts";
 import type { Window } from "./window.ts";
 
 export interface Track {
@@ -30,6 +31,7 @@ export interface Track {
   readonly compactions: number;
   readonly vanished: Session["vanished"];
   readonly stays: readonly Stay[];
+  readonly turns: readonly TurnRecord[];
   /** Usage that is known only for the session as a whole. The costs of the stays that it covers are unknown. */
   readonly remainder: Stay | null;
   /** When the last such sum was written. */
@@ -66,7 +68,7 @@ export function trackSession(session: Session, parent: Session | undefined, sett
   };
   const cwd = described(facts, "cwd");
   const folder = cwd === undefined ? null : withForwardSlashes(cwd);
-  const { stays, remainder, summedUntil } = foldStays(session, setting.workflowsOf(session), {
+  const { stays, turns, remainder, summedUntil } = foldStays(session, setting.workflowsOf(session), {
     pricing,
     window,
     folder,
@@ -106,6 +108,7 @@ export function trackSession(session: Session, parent: Session | undefined, sett
     compactions: facts.filter(({ type, agent }) => type === "context-compacted" && agent === undefined).length,
     vanished: session.vanished,
     stays,
+    turns,
     remainder,
     summedUntil,
   };

@@ -53,7 +53,7 @@ export function unpackFacts(text: string, of: Pick<Trace, "harness" | "session" 
   );
   return {
     ...of,
-    moments,
+    moments: moments.map((moment) => ({ ...moment, turn: "" })),
     costOf(request) {
       const cost = paid.get(request);
       return cost ? { usd: cost[0], isEstimate: cost[1] === 1 } : undefined;

@@ -50,8 +50,8 @@ export const sendProject = Effect.fnUntraced(function* (
   sent: Sent,
 ) {
   const [{ adapters }, { sender, clone }, { scope }] = [yield* Installation, origin, grounds];
-  const { sessions, runs } = yield* foldHistory(grounds, ALWAYS);
-  const { findings, returns } = postmortemOf({ sessions, runs, window: ALWAYS, adapters });
+  const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
+  const { findings, returns } = postmortemOf({ sessions, runs, pieces, window: ALWAYS, adapters });
   const judged: Judged = {
     index: indexRuns(runs),
     findings: groupBy(findings, ({ stay }) => stay),

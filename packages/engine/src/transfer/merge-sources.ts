@@ -48,7 +48,7 @@ export class SourceMerger {
     const current = standing(held);
     const theirs = batches.filter(({ reading }) => reading === current?.number);
     const facts = factsIn(theirs);
-    const readings = readingsOf(this.#database, source.harness, session, true);
+    const readings = readingsOf(this.#database, source.harness, session);
     const origin = source.path.replaceAll(ASIDE, "");
     const related = readings.filter((one) => one.source.replaceAll(ASIDE, "") === origin);
     if (related.length > 0 && isAmong(facts, factsIn(related))) return;

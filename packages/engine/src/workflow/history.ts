@@ -2,6 +2,7 @@ import type { EventOf } from "../events/event.ts";
 import { digest } from "../excerpt/hash.ts";
 import { correctAll } from "./correct.ts";
 import { WorkflowGraph } from "./graph.ts";
+import { PLAN_MODE } from "./plan-mode.ts";
 import type { Corrections } from "./schema.ts";
 
 /** A project's workflows through time. */
@@ -9,7 +10,7 @@ export class WorkflowHistory {
   /** Changes whenever any answer might. */
   readonly revision: string;
   readonly #periods: readonly { readonly since: number; readonly graphs: readonly WorkflowGraph[] }[];
-  readonly #versions = new Map<string, WorkflowGraph>();
+  readonly #versions = new Map<string, WorkflowGraph>([[PLAN_MODE.version, PLAN_MODE]]);
 
   /** The readings come oldest first. The corrections apply to them all. */
   constructor(

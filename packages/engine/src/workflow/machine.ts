@@ -1,6 +1,5 @@
 // One run's way through a workflow. Each step is a state, and each declared return is a transition of its own.
 import { and, assign, not, setup } from "xstate";
-import { compareWork, isDescription } from "./description.ts";
 import type { WorkflowGraph } from "./graph.ts";
 import { phaseInArguments } from "./phase.ts";
 import type { Step, Transition } from "./schema.ts";
@@ -32,7 +31,6 @@ interface RunContext {
   readonly returns: ReadonlyMap<string, number>;
   /** During rework, the furthest step that the run had reached. */
   readonly reworkUpTo: string | null;
-  readonly descriptions: readonly string[];
   readonly phase: number | undefined;
   /** The phase that the state files declared last, and the stay in which it last rose. */
   readonly declaredPhase: number | undefined;
@@ -40,12 +38,14 @@ interface RunContext {
   readonly passage: Passage;
 }
 
+/** Why a stay is offered to a run: a person said so, it serves one of the run's pieces, or it may begin the next. */
+export type Claim = "joined" | "same piece" | "next piece";
+
 interface Entry {
   readonly type: `enter ${string}`;
   readonly step: Step;
   readonly args: string;
-  /** A person has said that this stay belongs to the run. */
-  readonly joined: boolean;
+  readonly claim: Claim;
 }
 
 type RunEvent =
@@ -67,7 +67,6 @@ const NEW_RUN: RunContext = {
   passed: new Map(),
   returns: new Map(),
   reworkUpTo: null,
-  descriptions: [],
   phase: undefined,
   declaredPhase: undefined,
   phaseRoseIn: 0,
@@ -76,11 +75,11 @@ const NEW_RUN: RunContext = {
 
 /** XState reads a dot in a state's name as a path. */
 export const stateOf = (step: string): string => `step ${encodeURIComponent(step).replaceAll(".", "%2E")}`;
-export const entryInto = (step: Step, args: string, joined: boolean): Entry => ({
+export const entryInto = (step: Step, args: string, claim: Claim): Entry => ({
   type: `enter ${stateOf(step.name)}`,
   step,
   args,
-  joined,
+  claim,
 });
 
 type Moment = { readonly context: RunContext; readonly event: RunEvent };
@@ -99,8 +98,6 @@ function visit(context: RunContext, { step, args }: Entry, passage: Partial<Pass
     stays,
     phase,
     passed: new Map(context.passed).set(step.name, { number: stays, phase }),
-    descriptions:
-      args !== "" && isDescription(args) ? [...context.descriptions.slice(-19), args] : context.descriptions,
     passage: { ...ONWARD, from: context.step, rework: context.reworkUpTo !== null, ...passage },
   };
 }
@@ -119,15 +116,12 @@ export function createWorkflowMachine(graph: WorkflowGraph) {
   const kit = setup({
     types: { context: {} as RunContext, events: {} as RunEvent },
     guards: {
-      isJoined: onEntry((_, { joined }) => joined),
+      isJoined: onEntry((_, { claim }) => claim === "joined"),
+      isNextPiece: onEntry((_, { claim }) => claim === "next piece"),
       goesBack: onEntry((context, { step }) => step.order < orderOf(context.step)),
       goesNoFurther: onEntry((context, { step }) => step.order < orderOf(context.step) || step.name === context.step),
       wasPassed: onEntry((context, { step }) => context.passed.has(step.name)),
       hasMovedOn: onEntry(hasMovedOn),
-      describesOtherWork: onEntry(({ descriptions }, { args }) => {
-        const verdicts = descriptions.map((known) => compareWork(known, args));
-        return verdicts.includes("other") && !verdicts.includes("same");
-      }),
     },
     actions: {
       goOn: assign(
@@ -185,21 +179,19 @@ export function createWorkflowMachine(graph: WorkflowGraph) {
 
   /** Entering a step from anywhere, when no declared return leads there. */
   const undeclaredWays = (step: Step): Way => {
-    const { name, order } = step;
+    const { name } = step;
     if (promptLoop) return [{ target: target(name), actions: "playPrompt" }];
-    const isEarly = order * 2 < graph.lastOrder;
     return [
       ...(graph.isEntry(step) ? ([{ guard: and(["goesBack", not("isJoined")]), target: "#run.over" }] as const) : []),
-      ...(isEarly
-        ? ([{ guard: and(["goesNoFurther", "describesOtherWork", not("isJoined")]), target: "#run.over" }] as const)
-        : []),
       { guard: and(["goesNoFurther", "hasMovedOn"]), target: target(name), actions: "startLap" },
+      { guard: "isNextPiece", target: "#run.over" },
       { guard: and(["goesBack", "wasPassed"]), target: target(name), actions: { type: "goBack", params: null } },
       { target: target(name), actions: "goOn" },
     ];
   };
   const declaredWays = (transition: Transition): Way => [
     { guard: "hasMovedOn", target: target(transition.to), actions: "startLap" },
+    { guard: "isNextPiece", target: "#run.over" },
     { target: target(transition.to), actions: { type: "goBack", params: transition } },
   ];
   const returnsFrom = ({ name }: Step): Transition[] =>

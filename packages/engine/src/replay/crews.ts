@@ -1,0 +1,35 @@
+// The sessions of each squad and plan that Escouade ran, since each is one piece of work.
+import { Effect } from "effect";
+import { Journal } from "../journal/journal.ts";
+import { Snapshots } from "../journal/snapshots.ts";
+import { SQUAD_STREAMS } from "../squad/stream.ts";
+import { PLAN_STREAMS } from "../wave/stream.ts";
+import type { Crew } from "../work/fold.ts";
+
+export const readCrews = Effect.fnUntraced(function* () {
+  const [journal, snapshots] = [yield* Journal, yield* Snapshots];
+  const streams = [
+    ...(yield* journal.changedStreams(SQUAD_STREAMS, 0)),
+    ...(yield* journal.changedStreams(PLAN_STREAMS, 0)),
+  ];
+  const crews: Crew[] = [];
+  for (const { stream, sequence } of streams) {
+    let crew = snapshots.get<Crew>(`crew ${stream}`, String(sequence));
+    if (!crew) {
+      const [opening, ...events] = yield* journal.read(stream);
+      const name =
+        opening?.type === "squad-opened"
+          ? opening.mission.name
+          : opening?.type === "plan-opened"
+            ? opening.plan.title
+            : "";
+      const sessions = events.flatMap((event) =>
+        event.type === "agent-joined" || event.type === "seat-joined" ? event.session : [],
+      );
+      crew = { name, sessions: [...new Set(sessions)] };
+      snapshots.put(`crew ${stream}`, String(sequence), crew);
+    }
+    crews.push(crew);
+  }
+  return crews;
+});

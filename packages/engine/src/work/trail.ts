@@ -1,0 +1,35 @@
+// What some turns have shown so far of the piece that they serve.
+import type { StepRef } from "../stay/machine.ts";
+import { keyOf, type Subject } from "./subjects.ts";
+import { isDelivery, type Turn } from "./turn.ts";
+
+export class Trail {
+  readonly turns: Turn[] = [];
+  readonly subjects = new Map<string, Subject>();
+  readonly files = new Set<string>();
+  /** Those that it changed or delivered something on, the latest last. */
+  readonly branches = new Set<string>();
+  /** Whether all that it changed has been committed. */
+  isDelivered = false;
+  step: StepRef | undefined;
+  /** The arguments of the doors that it went through. */
+  readonly args = new Set<string>();
+  endedAt: number | null = null;
+
+  add(turn: Turn): this {
+    this.turns.push(turn);
+    for (const subject of turn.subjects) this.subjects.set(keyOf(subject), subject);
+    for (const file of turn.files) this.files.add(file);
+    for (const act of turn.acts) {
+      if (act.kind !== "edit" && !isDelivery(act)) continue;
+      this.isDelivered = act.kind !== "edit";
+      if (act.on === undefined) continue;
+      this.branches.delete(act.on);
+      this.branches.add(act.on);
+    }
+    this.step = turn.steps.at(-1) ?? this.step;
+    if (turn.steps.length > 0 && turn.typed?.args) this.args.add(turn.typed.args);
+    if (turn.endedAt !== null) this.endedAt = Math.max(this.endedAt ?? turn.endedAt, turn.endedAt);
+    return this;
+  }
+}
