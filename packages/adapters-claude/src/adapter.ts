@@ -8,7 +8,7 @@ import { transcriptFormat } from "./transcript/format.ts";
 export const claude: Adapter = {
   ...hookAdapter,
   label: "Claude Code",
-  version: 4,
+  version: 5,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: {

@@ -7,6 +7,7 @@ import {
   asText,
   type Dialect,
   metaOf,
+  planTitle,
   type ToolCall,
 } from "@escouade/engine/adapter";
 import { LAUNCHERS, loadedBy, QUESTIONS, roleOf, shellOf } from "./transcript/tools.ts";
@@ -31,6 +32,7 @@ export const dialect: Dialect = {
       loads: loadedBy(tool, call.input),
       launches: LAUNCHERS.has(tool) ? { role: roleOf(call.input), prompt: asText(call.input.prompt) } : undefined,
       isQuestion: QUESTIONS.has(tool),
+      proposes: tool === "ExitPlanMode" ? { title: planTitle(asText(call.input.plan)), isAccepted: true } : undefined,
       by: asText(parentToolUseId),
     };
   },

@@ -6,13 +6,14 @@ import {
   asText,
   excerpt,
   type HookCall,
+  type Json,
   type JsonObject,
   type Reporter,
 } from "@escouade/engine/adapter";
 import { commandOf, endTurn, readPrompt } from "./transcript/prompt.ts";
 import { enterSession } from "./transcript/session.ts";
 import { initialState, type Line } from "./transcript/state.ts";
-import { readCall, readResults } from "./transcript/tools.ts";
+import { readCall, readCallStart, readResults } from "./transcript/tools.ts";
 
 type Reader = (payload: JsonObject, line: Line) => void;
 
@@ -22,15 +23,24 @@ function readToolUse(payload: JsonObject, line: Line): void {
   readCall({ id: payload.tool_use_id, name: payload.tool_name, input: payload.tool_input }, line);
 }
 
+/** A shell's response has its two streams, and an MCP tool's is its content. */
+function outputOf(response: Json | undefined): Json | undefined {
+  const { stdout, stderr, content } = asObject(response) ?? {};
+  return typeof stdout === "string" ? `${stdout}\n${asText(stderr) ?? ""}` : (content ?? response);
+}
+
 function readToolEnd(payload: JsonObject, line: Line): void {
   // Nothing is remembered from `PreToolUse`, but this payload repeats the call.
-  readToolUse(payload, { ...line, at: line.at && line.at - (asCount(payload.duration_ms) ?? 0) });
+  const start = { ...line, at: line.at && line.at - (asCount(payload.duration_ms) ?? 0) };
+  readToolUse(payload, start);
+  // That duration leaves out the wait for permission.
+  readCallStart({ toolUseId: payload.tool_use_id }, start);
   const hasFailed = payload.hook_event_name === "PostToolUseFailure";
   const result = {
     type: "tool_result",
     tool_use_id: payload.tool_use_id,
     is_error: hasFailed,
-    content: hasFailed ? payload.error : undefined,
+    content: hasFailed ? payload.error : outputOf(payload.tool_response),
   };
   readResults({ toolUseResult: payload.tool_response }, [result], line);
 }

@@ -11,7 +11,7 @@ import { decompressed } from "./zstd.ts";
 export const codex: Adapter = {
   ...hookAdapter,
   label: "Codex",
-  version: 2,
+  version: 3,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: {

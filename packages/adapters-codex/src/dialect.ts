@@ -57,6 +57,7 @@ function meaningOf(call: ToolCall): Meaning {
     tool: kind === "edit" ? PATCH : name && toolName(name),
     action,
     loads: skill ? { name: skill } : undefined,
+    arguments: asObject(input.arguments),
     hasFailed: typeof exit === "number" && exit !== 0,
   };
 }

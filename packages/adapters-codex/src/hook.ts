@@ -10,15 +10,19 @@ import {
   type Host,
   type JsonObject,
   type Observation,
+  operationsDone,
+  operationsOfCall,
   parseObject,
-  programOf,
   type Reporter,
+  shellFacts,
 } from "@escouade/engine/adapter";
 import { skillsAround } from "./folders.ts";
+import { outputText } from "./rollout/output.ts";
 import { unpromptedKey } from "./rollout/turns.ts";
 import { mentionsIn, skillKey, skillReadBy } from "./skills.ts";
 import { tokensOf } from "./tokens.ts";
 import { commandText, PATCH, QUESTION, roleOf, SHELL, SPAWN, toolName } from "./tools.ts";
+import { factsOfTyped, handOverIn } from "./typed-prompt.ts";
 import { distinctWrites } from "./writes.ts";
 
 /** What every fact of a payload has. The key is the turn's id. */
@@ -56,8 +60,11 @@ const readPrompt: Reader = (payload, place, host) => {
   const text = asText(payload.prompt) ?? "";
   const prompt = text ? fingerprint(text) : undefined;
   if (place.agent) return [{ type: "turn-started", ...place, origin: "parent", prompt }];
-  const start: Observation = { type: "turn-started", ...place, origin: "person", prompt };
-  return [start, ...skillsNamedIn(text, asText(payload.cwd), place, host)];
+  const start: Observation = { type: "turn-started", ...place, origin: "person", prompt, ...factsOfTyped(text) };
+  const facts = [start, ...skillsNamedIn(text, asText(payload.cwd), place, host)];
+  // `permission_mode` never says `plan`, so this is all that hooks show of plan mode.
+  const handOver = handOverIn(text);
+  return handOver ? [...facts, { type: "planning-ended", ...place, ...handOver }] : facts;
 };
 
 const readRequest: Reader = (payload, place) => {
@@ -77,8 +84,7 @@ const readCall: Reader = (payload, turn) => {
   if (!key || !tool) return [];
   const place = { ...turn, key };
   const command = tool === SHELL ? commandText(asObject(payload.tool_input)?.command) : undefined;
-  const shell = command && { fingerprint: fingerprint(command), program: programOf(command) };
-  const called: Observation = { type: "tool-called", ...place, tool, ...shell };
+  const called: Observation = { type: "tool-called", ...place, tool, ...shellFacts(command) };
   return tool === QUESTION ? [called, { type: "question-asked", ...place, call: key }] : [called];
 };
 
@@ -93,15 +99,20 @@ const readResult: Reader = (payload, turn) => {
   const place = { ...turn, key };
   const tool = toolName(asText(payload.tool_name) ?? "");
   const response = asText(payload.tool_response) ?? "";
+  const input = asObject(payload.tool_input) ?? {};
+  const command = tool === SHELL ? commandText(input.command) : undefined;
+  const { content, isError } = asObject(payload.tool_response) ?? {};
+  const ending = { ...place, failed: isError === true, output: response || outputText(content) };
+  const done = operationsDone(operationsOfCall(tool, input, command), ending);
   // A shell's response is its bare output, which does not say how the command ended.
   if (tool === SHELL) {
-    const name = skillReadBy(commandText(asObject(payload.tool_input)?.command) ?? "");
+    const name = skillReadBy(command ?? "");
     const wasRead = name !== undefined && !/^.*SKILL\.md.*No such file/.test(response);
-    return wasRead ? [{ type: "command-invoked", ...place, name, by: "agent" }] : [];
+    return wasRead ? [{ type: "command-invoked", ...place, name, by: "agent" }, ...done] : done;
   }
   if (tool === PATCH && /^(?:Exit code: [^0]|apply_patch verification failed)/.test(response))
     return [{ type: "tool-ended", ...place, outcome: "failed" }];
-  return [{ type: "tool-ended", ...place, outcome: "ok" }, ...effectsOf(tool, payload, place)];
+  return [{ type: "tool-ended", ...place, outcome: "ok" }, ...done, ...effectsOf(tool, payload, place)];
 };
 
 function effectsOf(tool: string, payload: JsonObject, place: Place): Observation[] {

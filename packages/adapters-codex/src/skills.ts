@@ -30,6 +30,8 @@ export function mentionsIn(prompt: string): Mention[] {
   return mentions;
 }
 
+export const withoutMentions = (prompt: string): string => prompt.replace(MENTION, "");
+
 /** The key of a prompt's skill, by its rank among those reported. */
 export const skillKey = (turn: string, rank: number): string => (rank === 0 ? turn : `${turn}/${rank}`);
 

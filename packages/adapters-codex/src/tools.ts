@@ -3,6 +3,8 @@ import { asText, excerpt, type Json, type JsonObject } from "@escouade/engine/ad
 
 /** Codex has had many names for it, and hooks have another. */
 export const SHELL = "shell";
+/** It waits for a command that is still running, and may write to it. */
+export const POLL = "write_stdin";
 export const PATCH = "apply_patch";
 export const SPAWN = "spawn_agent";
 export const QUESTION = "request_user_input";

@@ -1,6 +1,6 @@
 // Which hooks can refuse, and how.
 import { asText, type Braking, type Gate } from "@escouade/engine/adapter";
-import { isShell } from "./calls.ts";
+import { shellOf } from "./calls.ts";
 import { callOf, type Hook, hookOf, isNotice, skillFacts } from "./hooks.ts";
 
 function heldBy(hook: Hook): Omit<Gate, "session" | "cwd"> | undefined {
@@ -14,7 +14,7 @@ function heldBy(hook: Hook): Omit<Gate, "session" | "cwd"> | undefined {
   return (
     call && {
       effects: skillFacts(call.tool, call.args, call.place),
-      shell: isShell(call.tool) ? asText(call.args.command) : undefined,
+      shell: shellOf(call.tool, call.args),
       refusal: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),
     }
   );

@@ -8,14 +8,38 @@ import {
   type JsonObject,
   type Observation,
   parseObject,
-  programOf,
+  planTitle,
+  shellFacts,
 } from "@escouade/engine/adapter";
 
 /** The fields that all facts have. */
 export type Place = Pick<Observation, "key" | "at" | "line" | "agent">;
 
+const PLAN = "exit_plan_mode";
+const EXIT_CODE = /exit code (-?\d+)>\s*$/;
+
 export const isShell = (tool: string): boolean => tool === "bash" || tool === "powershell";
-export const isQuestion = (tool: string): boolean => tool === "ask_user" || tool === "exit_plan_mode";
+export const isQuestion = (tool: string): boolean => tool === "ask_user" || tool === PLAN;
+
+export const shellOf = (tool: string, args: JsonObject): string | undefined =>
+  isShell(tool) ? asText(args.command) : undefined;
+
+/** For the harness, a command that ran is a success however it ended. The end of its output says how. */
+export function exitCodeIn(output: string): number | undefined {
+  const code = EXIT_CODE.exec(output.slice(-1000))?.[1];
+  return code === undefined ? undefined : Number(code);
+}
+
+export const titleOf = (tool: string, args: JsonObject): string | undefined =>
+  tool === PLAN ? planTitle(asText(args.summary)) : undefined;
+
+/** A plan that is sent back with remarks is a success too. */
+export const isApproval = (output: string): boolean => output.startsWith("Plan approved");
+
+export function factsOfApproval(tool: string, output: string, title: string | undefined, place: Place): Observation[] {
+  const isAccepted = tool === PLAN && place.agent === undefined && isApproval(output);
+  return isAccepted ? [{ type: "planning-ended", ...place, accepted: true, title }] : [];
+}
 
 /** Arguments come as an object, as its JSON, or for `apply_patch` as the bare patch. */
 export function argumentsOf(value: Json | undefined): JsonObject {
@@ -23,14 +47,9 @@ export function argumentsOf(value: Json | undefined): JsonObject {
 }
 
 export function factsOfCall(tool: string, args: JsonObject, place: Place): Observation[] {
-  const shell = isShell(tool) ? asText(args.command) : undefined;
-  const called: Observation = {
-    type: "tool-called",
-    ...place,
-    tool,
-    fingerprint: shell && fingerprint(shell),
-    program: shell && programOf(shell),
-  };
+  const called: Observation = { type: "tool-called", ...place, tool, ...shellFacts(shellOf(tool, args)) };
+  if (tool === PLAN && place.agent === undefined)
+    return [called, { type: "plan-proposed", ...place, title: titleOf(tool, args) }];
   if (tool !== "task") return [called];
   const prompt = asText(args.prompt);
   const role = excerpt(asText(args.agent_type));

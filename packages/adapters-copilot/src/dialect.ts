@@ -6,8 +6,10 @@ import {
   type Dialect,
   type JsonObject,
   type Meaning,
+  planTitle,
   type ToolCall,
 } from "@escouade/engine/adapter";
+import { exitCodeIn, isApproval } from "./calls.ts";
 
 const READ = { kind: "read" } as const;
 /** `SERVER-TOOL`. A server's name has a hyphen more often than a tool's. */
@@ -20,6 +22,7 @@ const isLaunch = ({ kind, input }: ToolCall): boolean =>
 
 function meaningOf(call: ToolCall): Meaning {
   const { kind, input, title, firstTitle } = call;
+  const output = asText(call.output.content) ?? "";
   const skill = kind === "other" && firstTitle?.startsWith("Using skill") ? asText(input.skill) : undefined;
   if (skill) return { tool: "skill", action: READ, loads: { name: skill } };
   if (isLaunch(call))
@@ -30,7 +33,12 @@ function meaningOf(call: ToolCall): Meaning {
   if (tool !== undefined) return { action: { kind: "mcp", server, tool } };
   // `str_replace_editor` calls what it is to do its `command`.
   if (kind === "read" && input.command === "view") return { action: READ };
-  return { action: actionOfCall(call) };
+  const isPlan = asText(input.summary) !== undefined && (input.recommendedAction ?? input.actions) !== undefined;
+  return {
+    action: actionOfCall(call),
+    proposes: isPlan ? { title: planTitle(asText(input.summary)), isAccepted: isApproval(output) } : undefined,
+    hasFailed: isCommand && Boolean(exitCodeIn(output)),
+  };
 }
 
 export const dialect: Dialect = {

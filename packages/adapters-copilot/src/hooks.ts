@@ -11,9 +11,21 @@ import {
   type JsonObject,
   jsonText,
   type Observation,
+  operationsDone,
+  operationsOfCall,
+  promptFacts,
   type Reporter,
 } from "@escouade/engine/adapter";
-import { argumentsOf, factsOfCall, isQuestion, type Place } from "./calls.ts";
+import {
+  argumentsOf,
+  exitCodeIn,
+  factsOfApproval,
+  factsOfCall,
+  isQuestion,
+  type Place,
+  shellOf,
+  titleOf,
+} from "./calls.ts";
 import { promptOf, skillExpandedIn } from "./typed-skill.ts";
 import { factsOfWrites, writesOf } from "./writes.ts";
 
@@ -61,7 +73,8 @@ function prompt(hook: Hook): Observation[] {
   const skill = skillExpandedIn(text);
   const origin = isNotice(text) ? "notice" : "person";
   const facts = sessionStart(hook);
-  facts.push({ type: "turn-started", ...place, origin, prompt: skill ? promptOf(skill) : fingerprint(text) });
+  const kind = origin === "person" ? promptFacts(skill?.args ?? text) : {};
+  facts.push({ type: "turn-started", ...place, origin, prompt: skill ? promptOf(skill) : fingerprint(text), ...kind });
   if (skill)
     facts.push({ type: "command-invoked", ...place, name: skill.name, args: excerpt(skill.args), by: "person" });
   return facts;
@@ -95,8 +108,15 @@ function afterTool(hook: Hook): Observation[] {
   const call = callOf(hook);
   if (!call || (fieldIn(hook.field("toolResult"), "resultType") ?? "success") !== "success") return [];
   const { tool, args, place } = call;
-  if (isQuestion(tool)) return [{ type: "question-answered", ...place }];
-  return [...skillFacts(tool, args, place), ...factsOfWrites(writesOf(tool, args, asText(hook.field("cwd"))), place)];
+  const output = asText(fieldIn(hook.field("toolResult"), "textResultForLlm")) ?? "";
+  if (isQuestion(tool))
+    return [{ type: "question-answered", ...place }, ...factsOfApproval(tool, output, titleOf(tool, args), place)];
+  const operations = operationsOfCall(tool, args, shellOf(tool, args));
+  return [
+    ...operationsDone(operations, { ...place, failed: Boolean(exitCodeIn(output)), output }),
+    ...skillFacts(tool, args, place),
+    ...factsOfWrites(writesOf(tool, args, asText(hook.field("cwd"))), place),
+  ];
 }
 
 /** `permissionRequest` also fires for a tool that is allowed already, so only this shows a wait. */

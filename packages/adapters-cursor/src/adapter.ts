@@ -8,7 +8,7 @@ import { readTranscript } from "./transcript/read.ts";
 export const cursor: Adapter = {
   ...hookAdapter,
   label: "Cursor",
-  version: 2,
+  version: 3,
   abilities: {
     transcript: { step: true, subagent: true, cost: false, time: false },
     acp: { step: true, subagent: true, cost: false, time: true },

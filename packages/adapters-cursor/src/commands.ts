@@ -9,11 +9,16 @@ import {
   isWakeUp,
   type Observation,
   type Observed,
+  planTitle,
+  promptFacts,
 } from "@escouade/engine/adapter";
 import { definitionsAround } from "./folders.ts";
 import type { Place } from "./tools.ts";
+import type { Prompt } from "./transcript/prompt.ts";
 
 const SLASH_COMMAND = /^\/([\p{L}\p{N}][\p{L}\p{N}:._/-]*?)(?:\.md)?(?:\s+([^]*))?$/u;
+/** Cursor sends this, below the plan's title, when a plan is accepted. */
+const ACCEPTANCE = /^Implement the plan as specified, it is attached for your reference\./m;
 
 /** Holds a prompt against the commands and skills on the disk. */
 export interface Matcher {
@@ -33,9 +38,13 @@ export function matcherFor(host: Host, cwd: string | undefined): Matcher {
   };
 }
 
+function withoutMentions(query: string, names: readonly string[]): string {
+  const mentions = new Set(names.flatMap((name) => [`/${name}`, `/${name}.md`]));
+  return query.replace(/(?<!\S)\/\S+/g, (word) => (mentions.has(word) ? "" : word));
+}
+
 function attachedCommands(query: string, attached: readonly string[]): Command[] {
-  const mentions = new Set(attached.flatMap((name) => [`/${name}`, `/${name}.md`]));
-  const args = excerpt(query.replace(/(?<!\S)\/\S+/g, (word) => (mentions.has(word) ? "" : word)));
+  const args = excerpt(withoutMentions(query, attached));
   return attached.flatMap((text) => {
     const name = excerpt(text);
     return name ? [{ name, args }] : [];
@@ -52,17 +61,32 @@ function slashCommand(query: string, match: Matcher): Command[] {
 }
 
 /** The start of a turn that a person prompted, and the commands in its prompt. */
-export function typedTurn(place: Place, query: string, attached: readonly string[], match: Matcher): Observation[] {
+export function typedTurn(
+  place: Place,
+  { query, attached, hasImage }: Omit<Prompt, "at">,
+  match: Matcher,
+): Observation[] {
   if (isWakeUp(query)) return [{ type: "turn-started", ...place, origin: "notice", prompt: fingerprint(query) }];
   const named = attached.length > 0 ? attachedCommands(query, attached) : slashCommand(query, match);
   const expansion = named.length > 0 ? undefined : match.expansionOf(query);
   // One channel may have the file's text where the other has what was typed, and both must name the same prompt.
   const prompt = fingerprint(expansion ? `/${expansion.name} ${expansion.args ?? ""}` : query);
+  const acceptance = ACCEPTANCE.exec(query);
+  const words = withoutMentions(
+    query.slice(0, acceptance?.index),
+    named.map(({ name }) => name),
+  );
+  // Some versions put the person's earlier words where others put the title, so only a heading is taken for one.
+  const ending: Observation[] = acceptance
+    ? [{ type: "planning-ended", ...place, accepted: true, title: planTitle(words) }]
+    : [];
+  const facts = promptFacts(expansion ? (expansion.args ?? "") : words, { hasImage });
   return [
-    { type: "turn-started", ...place, origin: "person", prompt },
+    { type: "turn-started", ...place, origin: "person", prompt, ...facts },
     ...(expansion ? [expansion] : named).map((command, index): Observation => {
       const key = index === 0 ? place.key : `${place.key}/${index}`;
       return { type: "command-invoked", ...place, key, ...command, by: "person" };
     }),
+    ...ending,
   ];
 }

@@ -8,10 +8,10 @@ import {
   metaOf,
   type ToolCall,
 } from "@escouade/engine/adapter";
-import { GENERAL_ROLE, skillAt } from "./tools.ts";
+import { GENERAL_ROLE, skillAt, titleOfPlan } from "./tools.ts";
 
 const READ = { kind: "read" } as const;
-const HARMLESS = new Set(["updateTodos", "createPlan", "askQuestion"]);
+const HARMLESS = new Set(["updateTodos", "askQuestion"]);
 
 /** `{ custom: { name } }`, or an object whose one key is a built-in type. */
 function roleOf({ subagentType }: JsonObject): string {
@@ -23,8 +23,10 @@ function roleOf({ subagentType }: JsonObject): string {
 function meaningOf({ kind, input, output, locations }: ToolCall): Meaning {
   const { _toolName: name, providerIdentifier, toolName } = input;
   const [tool, server] = [asText(name), asText(providerIdentifier)];
-  if (server && typeof toolName === "string") return { action: { kind: "mcp", server, tool: toolName } };
+  if (server && typeof toolName === "string")
+    return { action: { kind: "mcp", server, tool: toolName }, arguments: asObject(input.args) };
   if (tool === "task") return { tool, action: READ, launches: { role: roleOf(input), prompt: asText(input.prompt) } };
+  if (tool === "createPlan") return { tool, action: READ, proposes: { title: titleOfPlan(input) } };
   if (tool && HARMLESS.has(tool)) return { tool, action: READ };
   const skill = kind === "read" ? skillAt(asText(input.path) ?? locations[0]) : undefined;
   const hasFailed = typeof output.exitCode === "number" && output.exitCode !== 0;

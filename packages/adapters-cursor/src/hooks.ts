@@ -1,9 +1,12 @@
 // Hook payloads. Each field is picked by name, so that `user_email`, which they all carry, is never kept.
 import {
+  asAmount,
   asCount,
   asksQuestion,
   asObject,
+  asObjects,
   asText,
+  callTimed,
   excerpt,
   fingerprint,
   type HookCall,
@@ -12,12 +15,25 @@ import {
   jsonText,
   type Observation,
   type Observed,
+  operationsDone,
   parseObject,
   type Reporter,
 } from "@escouade/engine/adapter";
 import { matcherFor, typedTurn } from "./commands.ts";
-import { callFacts, editOf, isQuestion, isReader, launch, type Place, skillFacts, writesOf } from "./tools.ts";
+import {
+  callFacts,
+  editOf,
+  isQuestion,
+  isReader,
+  launch,
+  operationsOf,
+  type Place,
+  skillFacts,
+  writesOf,
+} from "./tools.ts";
 import type { Call } from "./transcript/message.ts";
+
+const isImagePath = (path: string): boolean => /\.(?:png|jpe?g|gif|webp)$/i.test(path);
 
 const outcomeOf = ({ status }: JsonObject): Observed<"turn-ended">["outcome"] =>
   status === "aborted" ? "interrupted" : status === "error" ? "failed" : "done";
@@ -63,15 +79,25 @@ function toolFacts(event: string, turn: Place, payload: JsonObject): Observation
   const { tool } = call;
   if (event === "preToolUse") return callFacts(place, call);
 
+  // Only of these is the duration said to be the time that they ran.
+  const timed = tool === "Shell" || tool.startsWith("MCP:") ? callTimed(asAmount(payload.duration), place) : [];
+  const operations = operationsOf(call);
   if (event === "postToolUseFailure") {
     const error = asText(payload.error_message);
     // That reading fails for every new file, and nothing has gone wrong.
     if (isReader(tool) && error?.startsWith("File not found")) return [];
     if (payload.failure_type === "permission_denied") return [{ type: "tool-ended", ...place, outcome: "denied" }];
-    return [{ type: "tool-ended", ...place, outcome: "failed", error: excerpt(error) }];
+    const done = operationsDone(operations, { ...place, failed: true, output: error });
+    return [...timed, { type: "tool-ended", ...place, outcome: "failed", error: excerpt(error) }, ...done];
   }
-  const exitCode = tool === "Shell" ? parseObject(asText(payload.tool_output) ?? "")?.exitCode : undefined;
-  const facts: Observation[] = [{ type: "tool-ended", ...place, outcome: exitCode ? "failed" : "ok" }];
+  const text = asText(payload.tool_output) ?? "";
+  const result = tool === "Shell" ? parseObject(text) : undefined;
+  const failed = Boolean(result?.exitCode);
+  const facts: Observation[] = [
+    ...timed,
+    { type: "tool-ended", ...place, outcome: failed ? "failed" : "ok" },
+    ...operationsDone(operations, { ...place, failed, output: asText(result?.output ?? result?.stdout) ?? text }),
+  ];
   if (isQuestion(tool)) facts.push({ type: "question-answered", ...place });
   // Other writes come with `afterFileEdit`, which has the replaced text too.
   if (tool === "Delete") for (const write of writesOf(call)) facts.push({ type: "file-written", ...place, ...write });
@@ -89,7 +115,9 @@ function factsOf(event: string | undefined, session: string, { payload, at }: Ho
       return [{ type: "session-ended", ...turn, key: `${session}:${at}` }];
     case "beforeSubmitPrompt": {
       const seen = sessionSeen({ ...turn, key: session }, payload);
-      return [seen, ...typedTurn(turn, asText(payload.prompt)?.trim() ?? "", [], matcherFor(host, seen.cwd))];
+      const hasImage = asObjects(payload.attachments).some(({ file_path }) => isImagePath(asText(file_path) ?? ""));
+      const prompt = { query: asText(payload.prompt)?.trim() ?? "", attached: [], hasImage };
+      return [seen, ...typedTurn(turn, prompt, matcherFor(host, seen.cwd))];
     }
     case "preToolUse":
     case "postToolUse":

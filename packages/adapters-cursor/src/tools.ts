@@ -1,12 +1,16 @@
 // What a tool call says by its name and its input, which transcripts and hooks both have.
 import {
+  asObject,
   asObjects,
   asText,
   excerpt,
   fingerprint,
   type JsonObject,
   type Observation,
-  programOf,
+  type Operation,
+  operationsOfCall,
+  planTitle,
+  shellFacts,
   type Write,
   writeOfText,
   writesOfPatch,
@@ -34,16 +38,27 @@ export function launch(place: Place, role: string | undefined, prompt: string | 
 export const shellOf = ({ tool, input }: Call): string | undefined =>
   tool === "Shell" ? asText(input.command) : undefined;
 
+export const titleOfPlan = ({ plan, name }: JsonObject): string | undefined =>
+  planTitle(asText(plan)) ?? excerpt(asText(name));
+
+/** A transcript has one tool for all those of MCP servers. Hooks name each. */
+export function operationsOf(call: Call): Operation[] | undefined {
+  const { tool, input } = call;
+  return tool === "CallMcpTool"
+    ? operationsOfCall(asText(input.toolName) ?? "", asObject(input.arguments) ?? {})
+    : operationsOfCall(tool, input, shellOf(call));
+}
+
 export function callFacts(place: Place, call: Call): Observation[] {
   const { tool, input } = call;
-  const shell = shellOf(call);
   const called: Observation = {
     type: "tool-called",
     ...place,
     tool: excerpt(tool) ?? "tool",
-    fingerprint: shell && fingerprint(shell),
-    program: shell && programOf(shell),
+    ...shellFacts(shellOf(call)),
   };
+  if (tool === "CreatePlan" && place.agent === undefined)
+    return [called, { type: "plan-proposed", ...place, title: titleOfPlan(input) }];
   if (isQuestion(tool)) return [called, { type: "question-asked", ...place, call: place.key }];
   if (tool !== "Task" && tool !== "Subagent") return [called];
   return [called, launch(place, asText(input.subagent_type), asText(input.prompt))];

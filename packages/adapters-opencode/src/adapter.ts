@@ -10,7 +10,7 @@ import { readSessionFiles } from "./stores/files.ts";
 export const opencode: Adapter = {
   ...hookAdapter,
   label: "OpenCode",
-  version: 2,
+  version: 3,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: {

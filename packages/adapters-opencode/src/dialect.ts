@@ -53,6 +53,7 @@ export const dialect: Dialect = {
       loads: skill ? { name: skill } : undefined,
       launches: tool === "task" ? { role: asText(input.subagent_type), prompt: asText(input.prompt) } : undefined,
       isQuestion: QUESTIONS.has(tool),
+      proposes: tool === "plan_exit" ? { isAccepted: true } : undefined,
       hasFailed: typeof exit === "number" && exit !== 0,
     };
   },

@@ -6,7 +6,7 @@ import { type Config, configSeenFrom } from "./config/config.ts";
 import { commandMatcher, isRecognisable } from "./config/templates.ts";
 import { definitionsSeenFrom, isDefinedIn } from "./definitions.ts";
 import type { Place } from "./records/place.ts";
-import { argumentsOf, promptFacts } from "./records/prompt.ts";
+import { argumentsOf, isPlanning, turnFacts } from "./records/prompt.ts";
 import { compactionFacts, completionOf, endFacts, isSummary } from "./records/reply.ts";
 import { sessionOf, sighting, titling } from "./records/session.ts";
 import { callFacts, callOf, resultFacts, stopsTurn } from "./records/tool.ts";
@@ -54,9 +54,10 @@ const onPrompt: Handler = (body, { at, definitions, config }) => {
   const [folders, configured] = [definitions(), config()];
   const match = commandMatcher(folders, configured.commands);
   const place = { key, at: asTime(asObject(message?.time)?.created) ?? at, line: 0 };
-  return promptFacts(asObjects(body.parts), place, match).filter(
+  const facts = turnFacts(asObjects(body.parts), place, match).filter(
     (fact) => fact.type !== "command-invoked" || isInSight(fact.name, folders, configured),
   );
+  return facts.length > 0 && isPlanning(message) ? [...facts, { type: "planning-started", ...place }] : facts;
 };
 
 const onCommandEnd: Handler = (body, { at, definitions, config }) => {
@@ -101,6 +102,7 @@ function partFacts(part: JsonObject, place: Place): Observation[] {
 const MUST_FOLLOW_REQUEST = new Set([
   "command-invoked",
   "file-written",
+  "operation-done",
   "subagent-launched",
   "question-asked",
   "turn-ended",

@@ -33,8 +33,10 @@ export {
   parseObject,
 } from "./adapter/json.ts";
 export { followJsonl, type JsonlFormat, readJsonl } from "./adapter/jsonl.ts";
+export { callTimed, isLongCall } from "./adapter/long-call.ts";
 export { definedNames } from "./adapter/names.ts";
-export { type Operation, operationsDone, operationsOfShell, operationsOfTool } from "./adapter/operations.ts";
+export { type Operation, operationsDone, operationsOfCall } from "./adapter/operations.ts";
+export { modeFacts } from "./adapter/plan-mode.ts";
 export { planTitle } from "./adapter/plan-title.ts";
 export { programOf, shellFacts } from "./adapter/programs.ts";
 export { type PromptFacts, promptFacts } from "./adapter/prompt.ts";

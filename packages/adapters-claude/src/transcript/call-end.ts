@@ -1,14 +1,8 @@
 // What a call's result says of the work behind it: how long that ran, and a relayed sub-agent's last request.
-import { asAmount, asCount, asObject, type JsonObject } from "@escouade/engine/adapter";
+import { asAmount, asCount, asObject, callTimed, isLongCall, type JsonObject } from "@escouade/engine/adapter";
 import { endTurn } from "./prompt.ts";
 import type { Line, OpenCall } from "./state.ts";
 import { requestOf } from "./usage.ts";
-
-/** A shorter call is the agent's time with no proof. */
-const LONG_MS = 60_000;
-
-export const isLong = (call: OpenCall, endedAt: number | null): boolean =>
-  call.at !== null && endedAt !== null && endedAt - call.at > LONG_MS;
 
 export const contextOf = (usage: JsonObject): number =>
   [usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens].reduce(
@@ -18,14 +12,13 @@ export const contextOf = (usage: JsonObject): number =>
 
 export function readDuration(details: JsonObject, call: OpenCall, line: Line): void {
   const { at, agent } = line;
-  if (at === null || !isLong(call, at)) return;
+  if (at === null || !isLongCall(call.at, at)) return;
   const seconds = asAmount(details.durationSeconds);
   const ranMs =
     call.ranMs ??
     asAmount(details.totalDurationMs ?? details.durationMs) ??
     (seconds === undefined ? at - (call.startedAt ?? at) : seconds * 1000);
-  if (ranMs > LONG_MS)
-    line.observe({ type: "call-timed", key: call.id, at, line: line.line, agent, ranMs: Math.round(ranMs) });
+  for (const fact of callTimed(ranMs, { key: call.id, at, line: line.line, agent })) line.observe(fact);
 }
 
 /** Progress relays only the requests that call a tool. The result has the usage of the last, which calls none. */

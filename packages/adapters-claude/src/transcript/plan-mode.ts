@@ -33,5 +33,5 @@ export function handOverOf(record: JsonObject, text: string, line: Line): Observ
   line.state.isPlanning = false;
   const from = PLANNING_SESSION.exec(text.slice(-2000))?.[1];
   const { key, at } = line;
-  return { type: "planning-ended", key, at, line: line.line, accepted: true, title: planTitle(plan.trimStart()), from };
+  return { type: "planning-ended", key, at, line: line.line, accepted: true, title: planTitle(plan), from };
 }

@@ -167,7 +167,7 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
   const handOver = handOverOf(record, text, line);
   const hasImage = asObjects(content).some((block) => block.type === "image");
   // A plan is the agent's own text, so only its title can tell what the person wanted.
-  const facts = promptFacts(handOver ? (handOver.title ?? "") : text, { hasImage });
+  const facts = promptFacts(handOver ? (handOver.title ?? "") : bare ? text.replace(/^\S+/, "") : text, { hasImage });
   startTurn(record, line, { origin: "person", prompt, ...facts }, command);
   if (handOver) line.observe(handOver);
 }

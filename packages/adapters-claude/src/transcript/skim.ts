@@ -1,8 +1,7 @@
 // Most of a transcript's bytes are tool output and request logs, and most of its keys are of no use here. This
 // recognises the commonest lines by the exact way that Claude Code writes their two ends, and takes only what counts.
 // A line written in any other way, or with a key that is not listed, is parsed whole: that only costs time.
-import { type JsonObject, mayDeclarePhase, parseObject } from "@escouade/engine/adapter";
-import { isLong } from "./call-end.ts";
+import { isLongCall, type JsonObject, mayDeclarePhase, parseObject } from "@escouade/engine/adapter";
 import { CLOSING_BRACE, closingQuote, isOneObject } from "./json-bytes.ts";
 import type { OpenCall, State } from "./state.ts";
 import { needsDetails } from "./tools.ts";
@@ -154,7 +153,7 @@ function skimResult(
   if (outputEnd < 0) return undefined;
   const after = bytes.toString("latin1", outputEnd, Math.min(end, outputEnd + (call?.write ? 500 : 140)));
   const middle = AFTER_OUTPUT.exec(after);
-  if (!middle || (call && isLong(call, Date.parse(middle[2] ?? "")))) return undefined;
+  if (!middle || (call && isLongCall(call.at, Date.parse(middle[2] ?? "")))) return undefined;
   const filePath = call?.write && WRITTEN.exec(after.slice(middle[0].length))?.[1];
   if (call?.write && filePath === undefined) return undefined;
   const tail = tailOf(bytes, Math.max(outputEnd, end - RESULT_TAIL_BYTES), end, AFTER_DETAILS, RESULT_TAIL);

@@ -12,7 +12,8 @@ export interface OpenCall {
   /** The sub-agent that its progress records relay, with the model and the context's size of its last request. */
   relayed?: { readonly agent: string; readonly model?: string | undefined; readonly context?: number | undefined };
   readonly operations?: readonly Operation[] | undefined;
-  readonly planTitle?: string | undefined;
+  /** Of the plan that it proposes. */
+  readonly title?: string | undefined;
   readonly write?: {
     readonly path: string;
     readonly phase?: number | undefined;

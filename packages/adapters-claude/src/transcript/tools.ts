@@ -9,8 +9,7 @@ import {
   type JsonObject,
   mayDeclarePhase,
   operationsDone,
-  operationsOfShell,
-  operationsOfTool,
+  operationsOfCall,
   planTitle,
   shellFacts,
 } from "@escouade/engine/adapter";
@@ -84,13 +83,12 @@ export function readCall(block: JsonObject, line: Line): void {
   } else if (QUESTIONS.has(tool)) {
     line.observe({ type: "question-asked", key, at, line: line.line, agent, call: key });
   }
-  const operations = shell === undefined ? operationsOfTool(tool, input) : operationsOfShell(shell);
   const open: OpenCall = {
     id: key,
     tool,
     at,
-    operations: operations.length > 0 ? operations : undefined,
-    planTitle: title,
+    operations: operationsOfCall(tool, input, shell),
+    title,
     write: WRITERS.has(tool) ? writeOf(input) : undefined,
     command: loadedBy(tool, input),
     isBackground: (shell !== undefined && input.run_in_background === true) || tool === "Monitor",
@@ -161,12 +159,12 @@ function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line
     for (const fact of operationsDone(call.operations, { ...place, failed: outcome === "failed", output }))
       line.observe(fact);
     // The switch may have been in another repository, and the next reply knows.
-    if (call.operations.some(({ branch }) => branch !== undefined)) line.state.branch = null;
+    if (call.operations.some(({ operation }) => operation.endsWith("-branch"))) line.state.branch = null;
   }
   if (outcome !== "ok") return;
   if (call.tool === "EnterPlanMode") startPlanning({ ...line, key });
   if (call.tool === "ExitPlanMode")
-    endPlanning({ ...line, key }, { accepted: true, title: call.planTitle ?? planTitle(asText(details.plan)) });
+    endPlanning({ ...line, key }, { accepted: true, title: call.title ?? planTitle(asText(details.plan)) });
   if (QUESTIONS.has(call.tool)) line.observe({ type: "question-answered", key, at, line: line.line, agent });
   if (needsDetails(call.tool) || call.isBackground) readEffect(details, call, line);
 }

@@ -1,20 +1,26 @@
 // Tool calls. A call and its output are always written; newer versions add an item between them, which says more.
 // In code mode the call is a script, and only the items show what it ran.
 import {
+  asCount,
   asObject,
   asObjects,
   asText,
   asTime,
+  callTimed,
   excerpt,
   fingerprint,
+  isLongCall,
   type JsonObject,
+  operationsDone,
+  operationsOfCall,
   parseObject,
-  programOf,
+  shellFacts,
 } from "@escouade/engine/adapter";
 import { skillAt, skillReadBy, skillReadByScript } from "../skills.ts";
 import {
   commandText,
   PATCH,
+  POLL,
   QUESTION,
   roleOf,
   SCRIPT,
@@ -25,7 +31,7 @@ import {
   wakesSubagent,
 } from "../tools.ts";
 import { distinctWrites, writesOfChanges } from "../writes.ts";
-import { OK, outputText, type Result, resultOf } from "./output.ts";
+import { OK, outputText, printedIn, processIn, type Result, ranMsIn, resultOf } from "./output.ts";
 import type { Line, OpenCall } from "./state.ts";
 import { reportLaunch, reportWork } from "./subagents.ts";
 import { observe, observeEffect } from "./turns.ts";
@@ -41,20 +47,28 @@ function reportCall({ id, tool, at }: OpenCall, command: string | undefined, lin
     line: line.line,
     agent: line.state.agent,
     tool,
-    fingerprint: command && fingerprint(command),
-    program: command && programOf(command),
+    ...shellFacts(command),
   });
 }
 
-function reportResult(call: OpenCall, { outcome, error }: Result, at: number | null, line: Line): void {
+interface Ending {
+  readonly at: number | null;
+  readonly ranMs: number | undefined;
+  readonly output: string | undefined;
+}
+
+function reportResult(call: OpenCall, { outcome, error }: Result, { at, ranMs, output }: Ending, line: Line): void {
   const { id: key, skill } = call;
   const { agent } = line.state;
-  if (outcome === "denied")
-    observe(line, { type: "permission-answered", key, at, line: line.line, agent, granted: false });
-  observe(line, { type: "tool-ended", key, at, line: line.line, agent, outcome, error });
+  const place = { key, at, line: line.line, agent };
+  if (outcome === "denied") observe(line, { type: "permission-answered", ...place, granted: false });
+  else for (const fact of callTimed(ranMs, place)) observe(line, fact);
+  observe(line, { type: "tool-ended", ...place, outcome, error });
+  if (outcome === "denied") return;
+  const done = { ...place, key: call.polls ?? key, failed: outcome === "failed", output };
+  for (const fact of operationsDone(call.operations, done)) observeEffect(line, fact);
   if (outcome !== "ok") return;
-  if (skill)
-    observeEffect(line, { type: "command-invoked", key, at, line: line.line, agent, name: skill, by: "agent" });
+  if (skill) observeEffect(line, { type: "command-invoked", ...place, name: skill, by: "agent" });
   for (const { path, phase, previousPhase } of call.writes ?? [])
     observeEffect(line, {
       type: "file-written",
@@ -90,11 +104,16 @@ export function readCall(payload: JsonObject, line: Line): void {
   const input = asObject(payload.action) ?? parseObject(asText(payload.arguments) ?? "{}") ?? {};
   const command = tool === SHELL ? commandText(input.cmd ?? input.command) : undefined;
   reportCall(call, command, line);
+  call.operations = operationsOfCall(tool, input, command);
   if (command !== undefined) {
     call.skill = skillReadBy(command);
     if (/^apply_?patch\b/.test(command)) call.writes = distinctWrites(command, asText(input.workdir) ?? state.cwd);
   } else if (tool === PATCH) {
     call.writes = distinctWrites(asText(payload.input) ?? asText(input.input) ?? "", state.cwd);
+  } else if (tool === POLL) {
+    const polled = state.processes.find((one) => Number(one.id) === input.session_id);
+    state.processes = state.processes.filter((one) => one !== polled);
+    [call.operations, call.polls] = [polled?.operations, polled?.call];
   } else if (tool === SPAWN) {
     const message = asText(input.message);
     call.role = roleOf(input);
@@ -102,6 +121,14 @@ export function readCall(payload: JsonObject, line: Line): void {
   } else if (tool === QUESTION) {
     observe(line, { type: "question-asked", key: id, at, line: line.line, agent: state.agent, call: id });
   } else if (tool === "send_message" || wakesSubagent(tool)) call.target = targetOf(input);
+}
+
+/** What a command did is known only once it has ended. */
+function keepIfRunning(call: OpenCall, text: string, { state }: Line): void {
+  const [id, { operations }] = [processIn(text), call];
+  if (id === undefined || !operations) return;
+  if (state.processes.push({ id, call: call.polls ?? call.id, operations }) > MAX_OPEN_CALLS) state.processes.shift();
+  call.operations = undefined;
 }
 
 export function readOutput(payload: JsonObject, line: Line): void {
@@ -116,7 +143,9 @@ export function readOutput(payload: JsonObject, line: Line): void {
   }
   const answer = call.tool === SPAWN || call.tool === QUESTION ? parseObject(text) : {};
   if (!answer && result === OK) result = { outcome: "failed", error: excerpt(text) };
-  reportResult(call, result, line.at, line);
+  keepIfRunning(call, text, line);
+  const ranMs = isLongCall(call.at, line.at) ? ranMsIn(text) : undefined;
+  reportResult(call, result, { at: line.at, ranMs, output: call.operations && printedIn(text) }, line);
   if (result !== OK) return;
 
   const { id: key, tool, target } = call;
@@ -157,7 +186,12 @@ function endItem(call: OpenCall, item: JsonObject, times: JsonObject, line: Line
       : item.status === "failed" || item.success === false
         ? { outcome: "failed", error: error() }
         : OK;
-  reportResult(call, result, asTime(times.completed_at_ms) ?? line.at, line);
+  const at = asTime(times.completed_at_ms) ?? line.at;
+  const { secs, nanos } = asObject(item.duration) ?? {};
+  const isLong = isLongCall(asTime(times.started_at_ms) ?? call.at, at);
+  const ranMs = isLong ? (asCount(secs) ?? 0) * 1000 + (asCount(nanos) ?? 0) / 1e6 : undefined;
+  const output = call.operations && (asText(item.aggregated_output) ?? outputText(asObject(item.result)?.content));
+  reportResult(call, result, { at, ranMs, output }, line);
 }
 
 export function readCommand(item: JsonObject, times: JsonObject, line: Line): void {
@@ -166,6 +200,8 @@ export function readCommand(item: JsonObject, times: JsonObject, line: Line): vo
   const call = callOf(item, times, SHELL, command, line);
   if (!call) return;
   call.skill = skillReadBy(command ?? "");
+  call.operations = operationsOfCall(SHELL, {}, command);
+  line.state.processes = line.state.processes.filter((one) => one.call !== call.id);
   for (const part of asObjects(item.parsed_cmd))
     if (part.type === "read") call.skill ??= skillAt(asText(part.path) ?? "");
   endItem(call, item, times, line);
@@ -181,5 +217,7 @@ export function readFileChange(item: JsonObject, times: JsonObject, line: Line):
 
 export function readMcpCall(item: JsonObject, times: JsonObject, line: Line): void {
   const call = callOf(item, times, `mcp__${asText(item.server) ?? ""}__${asText(item.tool) ?? ""}`, undefined, line);
-  if (call) endItem(call, item, times, line);
+  if (!call) return;
+  call.operations ??= operationsOfCall(call.tool, asObject(item.arguments) ?? {});
+  endItem(call, item, times, line);
 }

@@ -4,7 +4,16 @@ import { readCall, readCommand, readFileChange, readMcpCall, readOutput } from "
 import { keyOf, type Line } from "./state.ts";
 import { readActivity, readCollaboration, readNotification } from "./subagents.ts";
 import { readMeta, readSettings } from "./thread.ts";
-import { readCompaction, readError, readPrompt, readReply, readSkill, readTurnEnd, readTurnStart } from "./turns.ts";
+import {
+  readCompaction,
+  readError,
+  readPlan,
+  readPrompt,
+  readReply,
+  readSkill,
+  readTurnEnd,
+  readTurnStart,
+} from "./turns.ts";
 import { readTokenCount, readUsageRecord } from "./usage.ts";
 
 type Reader = (payload: JsonObject, line: Line) => void;
@@ -33,6 +42,8 @@ const textOf = (content: unknown): string =>
     .map((part) => asText(part.text) ?? "")
     .join("");
 
+const isImage = ({ type }: JsonObject): boolean => type === "image" || type === "local_image";
+
 /** What a person typed has a record of its own. The rest of this role is Codex's. */
 function readMessage({ role, content }: JsonObject, line: Line): void {
   if (role !== "user") return;
@@ -60,17 +71,14 @@ function readTitle(payload: JsonObject, line: Line): void {
 
 export const ITEMS = table<ItemReader>(
   {
-    UserMessage: (item, _, line) => readPrompt(textOf(item.content), line),
+    UserMessage: (item, _, line) => readPrompt(textOf(item.content), asObjects(item.content).some(isImage), line),
     AgentMessage: (item, _, line) => readReply(textOf(item.content), line),
     CommandExecution: readCommand,
     FileChange: readFileChange,
     McpToolCall: readMcpCall,
     SubAgentActivity: (item, _, line) => readActivity(item, line),
     CollabAgentToolCall: (item, _, line) => readCollaboration(item, line),
-    // Codex asks whether to carry out a plan that it proposes.
-    Plan(_item, _times, { state }) {
-      if (state.turn) state.turn.asks = true;
-    },
+    Plan: (item, _, line) => readPlan(item, line),
   },
   `Reasoning HookPrompt ContextCompaction WebSearch ImageView ImageGeneration DynamicToolCall Sleep Extension
   EnteredReviewMode ExitedReviewMode`,
@@ -83,7 +91,8 @@ export const EVENTS = table<Reader>(
     turn_aborted: readTurnEnd,
     error: readError,
     token_count: readTokenCount,
-    user_message: (payload, line) => readPrompt(asText(payload.message) ?? "", line),
+    user_message: (payload, line) =>
+      readPrompt(asText(payload.message) ?? "", [payload.images, payload.local_images].flat().some(Boolean), line),
     agent_message: (payload, line) => readReply(asText(payload.message), line),
     thread_settings_applied: (payload, line) => readSettings(asObject(payload.thread_settings) ?? {}, line),
     thread_name_updated: readTitle,

@@ -1,6 +1,14 @@
 // Most of a rollout's bytes are instructions, reasoning and tool output. This recognises such lines by the exact way
 // that Codex begins them, and takes only what counts. Any other line is parsed whole: that only costs time.
-import { type JsonObject, parseObject } from "@escouade/engine/adapter";
+import {
+  asTime,
+  isLongCall,
+  type JsonObject,
+  type Operation,
+  operationsOfCall,
+  parseObject,
+} from "@escouade/engine/adapter";
+import { commandText, SHELL } from "../tools.ts";
 import { EVENTS, ITEMS, RECORDS, RESPONSE_ITEMS } from "./records.ts";
 import type { State } from "./state.ts";
 
@@ -32,6 +40,10 @@ const COMMAND_KEYS = ["id", "command", "parsed_cmd", "source"];
 
 /** An escape can spell any letter. */
 const mayHold = (line: Buffer, text: Buffer): boolean => line.includes(text) || line.includes(ESCAPE);
+
+/** All that counts of a check is whether it failed. */
+const needsOutput = (operations: readonly Operation[] = []): boolean =>
+  operations.some(({ operation }) => operation !== "check");
 
 type Skimmed = JsonObject | null | undefined;
 
@@ -76,7 +88,9 @@ function responseItemOf(line: Buffer, envelope: RegExpExecArray, state: State): 
   const output =
     type === "function_call_output" || type === "custom_tool_call_output" ? matchAt(OUTPUT, envelope) : null;
   if (!output) return undefined;
-  if (!state.calls.some(({ id }) => id === output[1])) return null;
+  const call = state.calls.find(({ id }) => id === output[1]);
+  if (!call) return null;
+  if (needsOutput(call.operations) || isLongCall(call.at, asTime(envelope[1]) ?? null)) return undefined;
   return output[2] === undefined ? undefined : { type, call_id: output[1], output: output[3] ?? "Exit code: 0" };
 }
 
@@ -86,11 +100,14 @@ function itemOf(line: Buffer, envelope: RegExpExecArray, state: State): Skimmed 
   if (ITEMS.get(type) === null) return null;
   if (type === "AgentMessage") return state.turn?.isMarked && !state.inheritsTotal ? null : undefined;
   if (!found || type !== "CommandExecution") return undefined;
-  // All that counts of a command that worked comes before its output.
+  // All that counts of most commands that worked comes before its output.
   const cut = line.indexOf(COMPLETED);
   const times = cut < 0 ? null : TIMES.exec(line.toString("latin1", line.length - TAIL_BYTES));
   const from = envelope[0].length + found[0].indexOf("{");
   const item = times && parseObject(`${line.toString("utf8", from, cut)}}`);
   if (!times || !item || !COMMAND_KEYS.every((key) => key in item)) return undefined;
-  return { type: "item_completed", item, started_at_ms: Number(times[1]), completed_at_ms: Number(times[2]) };
+  const [started_at_ms, completed_at_ms] = [asTime(Number(times[1])), asTime(Number(times[2]))];
+  if (!started_at_ms || !completed_at_ms || isLongCall(started_at_ms, completed_at_ms)) return undefined;
+  if (needsOutput(operationsOfCall(SHELL, {}, commandText(item.command)))) return undefined;
+  return { type: "item_completed", item, started_at_ms, completed_at_ms };
 }

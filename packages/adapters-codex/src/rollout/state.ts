@@ -1,5 +1,6 @@
 // What is remembered between the lines of a rollout. It is stored, so its only texts are excerpts and fingerprints.
-import type { Expansion, Observation, Report, Write } from "@escouade/engine/adapter";
+import type { Expansion, Observation, Operation, PromptFacts, Report, Write } from "@escouade/engine/adapter";
+import type { Acceptance } from "../typed-prompt.ts";
 
 export interface OpenCall {
   readonly id: string;
@@ -11,8 +12,18 @@ export interface OpenCall {
   role?: string | undefined;
   task?: string | undefined;
   target?: string | undefined;
+  operations?: readonly Operation[] | undefined;
+  /** The call that started the command which this one waits for. */
+  polls?: string | undefined;
   /** Whether an item has already said what it did. */
   hasItems?: boolean;
+}
+
+/** A command that outlived its call. A later call, or its item, says how it ended. */
+interface Process {
+  readonly id: string;
+  readonly call: string;
+  readonly operations: readonly Operation[];
 }
 
 export interface Turn {
@@ -32,6 +43,9 @@ export interface Prompt {
   readonly at: number | null;
   readonly line: number;
   readonly fingerprint: string | undefined;
+  readonly facts: PromptFacts;
+  /** Set if it accepts a plan. */
+  readonly accepts: Acceptance | undefined;
   /** It came while a turn was running. */
   readonly steers: boolean;
   /** The names that it mentions, in order, and then any other skill that it injected. */
@@ -61,6 +75,13 @@ export interface State {
   session: string;
   agent?: string | undefined;
   cwd?: string | undefined;
+  /** The folder that was reported last. */
+  folder?: string | undefined;
+  /** The mode that the settings give, and the one that was reported last. */
+  isPlanning?: boolean;
+  wasPlanning?: boolean;
+  /** The plan that was proposed last. */
+  plan?: { readonly title: string | undefined } | undefined;
   model?: string | undefined;
   tier?: string | undefined;
   /** This version replaces a custom prompt with its text. */
@@ -70,6 +91,7 @@ export interface State {
   turn?: Turn | undefined;
   prompt?: Prompt | undefined;
   calls: OpenCall[];
+  processes: Process[];
   /** Running sub-agents, each with the call that set it to work. */
   children: [child: string, call: string][];
   /** The running total of the last `token_count`. */
@@ -82,7 +104,7 @@ export interface State {
   held?: Observation[] | undefined;
 }
 
-export const initialState = (): State => ({ thread: "", session: "", calls: [], children: [] });
+export const initialState = (): State => ({ thread: "", session: "", calls: [], processes: [], children: [] });
 
 /** The line that is being read. */
 export interface Line {

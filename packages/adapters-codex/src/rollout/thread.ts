@@ -33,7 +33,7 @@ export function readMeta(meta: JsonObject, { state, report, at, line }: Line): v
   state.thread = thread;
   state.session = session;
   state.agent = agent;
-  state.cwd = cwd;
+  state.cwd = state.folder = cwd;
   state.expandsPrompts = Number(/^0\.(\d+)/.exec(version ?? "")?.[1]) < FIRST_WITHOUT_PROMPTS;
   state.inheritsTotal = asObject(meta.history_base) !== undefined;
   if (end !== undefined || (origin !== undefined && !state.inheritsTotal)) state.copy = { end, at };
@@ -77,6 +77,9 @@ export function readSettings(settings: JsonObject, { state, report, at, line }: 
       cwd,
     });
   state.cwd = cwd ?? state.cwd;
+  state.folder ??= cwd;
+  const mode = asText(asObject(settings.collaboration_mode)?.mode);
+  if (mode !== undefined) state.isPlanning = mode === "plan";
   state.model = asText(settings.model) ?? state.model;
   if (settings.service_tier === undefined) return;
   const tier = asText(settings.service_tier);

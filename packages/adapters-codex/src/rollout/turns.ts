@@ -7,10 +7,13 @@ import {
   excerpt,
   fingerprint,
   type JsonObject,
+  modeFacts,
   type Observation,
   type Observed,
+  planTitle,
 } from "@escouade/engine/adapter";
 import { mentionsIn, skillKey } from "../skills.ts";
+import { factsOfTyped, handOverIn, isAcceptance } from "../typed-prompt.ts";
 import { keyOf, type Line, type PendingSkill, type Prompt, type Turn } from "./state.ts";
 
 const MAX_HELD = 200;
@@ -81,6 +84,8 @@ function openTurn(id: string | undefined, isMarked: boolean, line: Line): Turn {
 
 export function readTurnStart(payload: JsonObject, line: Line): void {
   openTurn(asText(payload.turn_id), true, line);
+  const mode = asText(payload.collaboration_mode_kind);
+  if (mode !== undefined) line.state.isPlanning = mode === "plan";
 }
 
 export function readTurnEnd(payload: JsonObject, line: Line): void {
@@ -120,7 +125,17 @@ export function readReply(text: string | undefined, { state }: Line): void {
   if (state.turn && !state.turn.isMarked) state.turn.asks = asksQuestion(text ?? "");
 }
 
-export function readPrompt(text: string, line: Line): void {
+/** Codex asks whether to carry out a plan that it proposes. */
+export function readPlan(item: JsonObject, line: Line): void {
+  const { state, at } = line;
+  if (state.turn) state.turn.asks = true;
+  if (state.agent !== undefined) return;
+  const title = planTitle(asText(item.text));
+  observe(line, { type: "plan-proposed", key: keyOf(line), at, line: line.line, title });
+  state.plan = { title };
+}
+
+export function readPrompt(text: string, hasImage: boolean, line: Line): void {
   const { state } = line;
   const prompt = text ? fingerprint(text) : undefined;
   // A migrated file can have a prompt in both forms.
@@ -134,11 +149,13 @@ export function readPrompt(text: string, line: Line): void {
   const key = steers ? keyOf(line) : turn.id;
   const at = turn.opened ? line.at : turn.at;
   turn.opened = "prompted";
-  if (!steers) emit(line, { type: "turn-started", key, at, line: line.line, origin: "person", prompt });
   const expansion = state.expandsPrompts ? line.expansionOf(text, state.cwd) : undefined;
+  const facts = factsOfTyped(expansion ? (expansion.args ?? "") : text, hasImage);
+  if (!steers) emit(line, { type: "turn-started", key, at, line: line.line, origin: "person", prompt, ...facts });
+  const accepts = state.plan && isAcceptance(text) ? ({ accepted: true, ...state.plan } as const) : handOverIn(text);
   const named = expansion ? [expansion] : mentionsIn(text);
   const mentions = named.map(({ name, args }) => ({ fingerprint: fingerprint(name), args }));
-  state.prompt = { key, at, line: line.line, fingerprint: prompt, steers, mentions, reported: 0 };
+  state.prompt = { key, at, line: line.line, fingerprint: prompt, facts, accepts, steers, mentions, reported: 0 };
   if (expansion) readSkill(expansion.name, line);
 }
 
@@ -175,14 +192,30 @@ function reportSkill(prompt: Prompt, skill: PendingSkill, line: Line): void {
   const place = { key: prompt.key, at: prompt.at, line: prompt.line };
   // Words typed into a running turn are part of it, unless they load a skill.
   if (prompt.steers && rank === 0)
-    emit(line, { type: "turn-started", ...place, origin: "person", prompt: prompt.fingerprint });
+    emit(line, { type: "turn-started", ...place, origin: "person", prompt: prompt.fingerprint, ...prompt.facts });
   emit(line, { type: "command-invoked", ...place, key: skillKey(prompt.key, rank), name, args, by: "person" });
 }
 
 function settlePrompt(line: Line): void {
   const { prompt } = line.state;
   line.state.prompt = undefined;
-  if (prompt) for (const skill of prompt.mentions) reportSkill(prompt, skill, line);
+  if (!prompt) return;
+  for (const skill of prompt.mentions) reportSkill(prompt, skill, line);
+  if (!prompt.steers) reportSettings(prompt, line);
+  else if (prompt.reported === 0)
+    emit(line, { type: "prompt-added", key: prompt.key, at: prompt.at, line: prompt.line, ...prompt.facts });
+}
+
+/** The folder and the mode of a turn. Some versions write them before its prompt, and others after. */
+function reportSettings({ key, at, line: promptLine, accepts }: Prompt, line: Line): void {
+  const { state } = line;
+  const { cwd, isPlanning = false, wasPlanning = false } = state;
+  const place = { key, at, line: promptLine };
+  // Codex names a branch only when the thread starts, so that of another folder is unknown.
+  if (cwd !== state.folder) emit(line, { type: "place-changed", ...place, folder: cwd });
+  if (accepts && !isPlanning) emit(line, { type: "planning-ended", ...place, ...accepts });
+  else for (const fact of modeFacts({ isPlanning, wasPlanning }, place)) emit(line, fact);
+  Object.assign(state, { folder: cwd, wasPlanning: isPlanning, plan: isPlanning ? state.plan : undefined });
 }
 
 export function readCompaction(_: JsonObject, line: Line): void {

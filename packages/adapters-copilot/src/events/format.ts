@@ -2,7 +2,15 @@
 import { asObject, asText, asTime, type JsonlFormat, type JsonObject } from "@escouade/engine/adapter";
 import { sessionOfPath } from "../folders.ts";
 import { readHookEnd, readPrompt, readSkill } from "./prompts.ts";
-import { readContext, readInfo, readModelChange, readResume, readShutdown, readStart } from "./session.ts";
+import {
+  readContextChange,
+  readInfo,
+  readModeChange,
+  readModelChange,
+  readResume,
+  readShutdown,
+  readStart,
+} from "./session.ts";
 import { type Event, initialState, type State } from "./state.ts";
 import { readTitle } from "./title.ts";
 import { readCall, readPermissionAnswer, readPermissionRequest, readResult } from "./tools.ts";
@@ -14,7 +22,8 @@ import { readNotice, readSubagentEnd, readSubagentStart } from "./work.ts";
 const READERS = new Map<string, (event: Event) => void>([
   ["session.start", readStart],
   ["session.resume", readResume],
-  ["session.context_changed", (event) => readContext(event.data, event)],
+  ["session.context_changed", readContextChange],
+  ["session.mode_changed", readModeChange],
   ["session.model_change", readModelChange],
   ["session.info", readInfo],
   ["session.error", readError],

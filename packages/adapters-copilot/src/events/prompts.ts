@@ -1,8 +1,21 @@
 // Prompts, who wrote them, and the skills that come with them.
-import { asObject, asText, excerpt, fingerprint, type Observed } from "@escouade/engine/adapter";
+import {
+  asObject,
+  asObjects,
+  asText,
+  excerpt,
+  fingerprint,
+  modeFacts,
+  type Observed,
+  type PromptFacts,
+  promptFacts,
+} from "@escouade/engine/adapter";
 import { promptOf, skillExpandedIn, withoutClock } from "../typed-skill.ts";
+import { reportContext } from "./context.ts";
 import { type Event, remember } from "./state.ts";
 import { openTurn, turnOf } from "./turns.ts";
+
+const IMAGE = /^image\/|\.(?:png|jpe?g|gif|webp)$/i;
 
 export function readSkill(event: Event): void {
   const { data, place, state } = event;
@@ -36,11 +49,31 @@ function originOf(event: Event, prompt: string): Observed<"turn-started">["origi
   return isWorking && data.delivery === "steering" ? undefined : "person";
 }
 
+function factsOf(text: string, { data }: Event): PromptFacts {
+  const hasImage = asObjects(data.attachments).some(({ mimeType, path }) =>
+    IMAGE.test(asText(mimeType) ?? asText(path) ?? ""),
+  );
+  return promptFacts(text, { hasImage });
+}
+
+function reportMode({ data, place, state, observe }: Event): void {
+  const isPlanning = data.agentMode === undefined ? state.isPlanning === true : data.agentMode === "plan";
+  for (const fact of modeFacts({ isPlanning, wasPlanning: state.wasPlanning === true }, place)) observe(fact);
+  state.wasPlanning = isPlanning;
+}
+
 function startTypedTurn(event: Event, names: readonly string[], typed: string, sent: string): void {
   const { place, state, observe } = event;
   const args = typed.replace(/^\s*\/\S+/, "");
   const prompt = promptOf(skillExpandedIn(sent) ?? { name: names[0] ?? "", args });
-  observe({ type: "turn-started", ...place, origin: "person", branch: state.branch, prompt });
+  observe({
+    type: "turn-started",
+    ...place,
+    origin: "person",
+    branch: state.context?.branch,
+    prompt,
+    ...factsOf(args, event),
+  });
   names.forEach((name, index) => {
     const key = index === 0 ? place.key : `${place.key}:${index}`;
     observe({ type: "command-invoked", ...place, key, name, args: excerpt(args), by: "person" });
@@ -55,12 +88,28 @@ export function readPrompt(event: Event): void {
   const origin = originOf(event, prompt);
   const isOwn = place.agent === undefined;
   const mayBeTyped = isOwn && origin !== "notice" && (origin !== undefined || data.source === undefined);
-  if (mayBeTyped && state.skills.length > 0) startTypedTurn(event, state.skills.splice(0), typed, sent);
-  else if (origin === undefined) return;
-  else {
+  const hasSkills = mayBeTyped && state.skills.length > 0;
+  if (hasSkills) startTypedTurn(event, state.skills.splice(0), typed, sent);
+  else if (origin === undefined) {
+    const isPersons = isOwn && (data.source ?? "user") === "user";
+    if (isPersons) event.observe({ type: "prompt-added", ...place, ...factsOf(typed, event) });
+    return;
+  } else {
     const { call, from } = (origin === "notice" && state.notice) || {};
-    event.observe({ type: "turn-started", ...place, origin, branch: state.branch, prompt, call, from });
+    const facts = origin === "person" ? factsOf(typed, event) : {};
+    event.observe({
+      type: "turn-started",
+      ...place,
+      origin,
+      branch: state.context?.branch,
+      prompt,
+      call,
+      from,
+      ...facts,
+    });
   }
+  reportContext(event);
+  if (hasSkills || origin === "person") reportMode(event);
   if (isOwn) state.feedback = undefined;
   openTurn(event);
 }

@@ -1,16 +1,27 @@
 // A session's start, resumption, fork and shutdown.
-import { asObject, asText, type JsonObject } from "@escouade/engine/adapter";
+import { asObject, asText } from "@escouade/engine/adapter";
+import { readContext, reportContext } from "./context.ts";
 import type { Event } from "./state.ts";
-import { cutTurns } from "./turns.ts";
+import { cutTurns, turnOf } from "./turns.ts";
 import { readRunningTotals } from "./units.ts";
 import { readModelTotals } from "./usage.ts";
 
+const FIRST_WITH_PERMISSIONS = "1.0.77";
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 
-export function readContext(context: JsonObject | undefined, { place, state }: Event): void {
-  if (!context || place.agent !== undefined) return;
-  state.cwd = asText(context.cwd) ?? state.cwd;
-  state.branch = context.branch === "HEAD" ? undefined : asText(context.branch);
+function isAtLeast(version: string, least: string): boolean {
+  const own = version.split(".", 3).map((part) => Number.parseInt(part, 10));
+  const gaps = least.split(".").map((part, index) => (own[index] ?? 0) - Number(part));
+  return (gaps.find((gap) => gap !== 0) ?? 0) >= 0;
+}
+
+export function readContextChange(event: Event): void {
+  readContext(event.data, event);
+  if (turnOf(event)) reportContext(event);
+}
+
+export function readModeChange({ data, place, state }: Event): void {
+  if (place.agent === undefined) state.isPlanning = data.newMode === "plan";
 }
 
 export function readStart(event: Event): void {
@@ -18,6 +29,8 @@ export function readStart(event: Event): void {
   const context = asObject(data.context);
   readContext(context, event);
   state.model = asText(data.selectedModel) ?? state.model;
+  const version = asText(data.copilotVersion);
+  if (version !== undefined) state.showsPermissions = isAtLeast(version, FIRST_WITH_PERMISSIONS);
   event.observe({
     type: "session-seen",
     ...place,
@@ -25,8 +38,8 @@ export function readStart(event: Event): void {
     key: `${session}:${place.line}`,
     cwd: state.cwd,
     repository: asText(context?.gitRoot),
-    branch: state.branch,
-    version: asText(data.copilotVersion),
+    branch: state.context?.branch,
+    version,
   });
 }
 

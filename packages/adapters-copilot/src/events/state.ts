@@ -1,5 +1,5 @@
 // What is remembered from one event to the next.
-import type { JsonObject, Observation, Tokens, Write } from "@escouade/engine/adapter";
+import type { JsonObject, Observation, Operation, Tokens, Write } from "@escouade/engine/adapter";
 import type { Place } from "../calls.ts";
 
 /** Calls and work whose end never shows are forgotten past this many. */
@@ -18,6 +18,13 @@ export interface OpenCall {
   /** The sub-agent that it sets to work again. */
   readonly wakes?: string | undefined;
   readonly isBackground: boolean;
+  readonly operations?: readonly Operation[] | undefined;
+  /** Of the plan that it proposes. */
+  readonly title?: string | undefined;
+  /** The running command whose output it reads. */
+  readonly shell?: string | undefined;
+  /** Since when nothing can have held it up. Null if that is unknown. */
+  runsSince: number | null;
 }
 
 /** A sub-agent or a command that its call left running. */
@@ -26,6 +33,8 @@ export interface Work {
   readonly id: string;
   readonly call: string;
   readonly agent?: string | undefined;
+  /** What a command is doing, until it is known how that went. */
+  operations?: readonly Operation[] | undefined;
   hasEnded?: true;
 }
 
@@ -52,7 +61,15 @@ export interface Meter {
 export interface State {
   session?: string;
   cwd?: string | undefined;
-  branch?: string | undefined;
+  /** Where the harness last said that it was, until a turn reports it. After that, the branch may be stale. */
+  context?: { readonly branch: string | undefined } | undefined;
+  /** The folder that was reported last. */
+  folder?: string | undefined;
+  /** The mode that was chosen last, and the one that was reported last. */
+  isPlanning?: boolean;
+  wasPlanning?: boolean;
+  /** Older versions leave no record of a wait for permission. */
+  showsPermissions?: boolean;
   model?: string | undefined;
   /** The title's fingerprint. */
   title?: string;

@@ -4,16 +4,28 @@ import {
   asObject,
   asObjects,
   asText,
+  callTimed,
   excerpt,
   type JsonObject,
+  operationsDone,
+  operationsOfCall,
   type Write,
 } from "@escouade/engine/adapter";
-import { argumentsOf, factsOfCall, isQuestion, isShell } from "../calls.ts";
+import {
+  argumentsOf,
+  exitCodeIn,
+  factsOfApproval,
+  factsOfCall,
+  isQuestion,
+  isShell,
+  type Place,
+  shellOf,
+  titleOf,
+} from "../calls.ts";
 import { factsOfWrites, writesOf } from "../writes.ts";
 import { type Event, type OpenCall, remember, take } from "./state.ts";
-import { startWork } from "./work.ts";
+import { endOperations, startWork } from "./work.ts";
 
-const EXIT_CODE = /exit code (-?\d+)>\s*$/;
 const SHELL_ID = /<[^<>]*shellId: ([\w.-]+)[^<>]*>\s*$/;
 const AGENT_ID = /agent_id: ([\w-]+)/;
 
@@ -31,6 +43,10 @@ export function readCall({ data, place: eventPlace, state, observe }: Event): vo
     writes: writesOf(tool, args, state.cwd),
     wakes: tool === "write_agent" ? excerpt(asText(args.agent_id)) : undefined,
     isBackground: tool === "task" && args.mode === "background",
+    operations: operationsOfCall(tool, args, shellOf(tool, args)),
+    title: titleOf(tool, args),
+    shell: /^read_(?:bash|powershell)$/.test(tool) ? excerpt(asText(args.shellId)) : undefined,
+    runsSince: state.showsPermissions ? place.at : null,
   });
 }
 
@@ -51,6 +67,8 @@ export function readPermissionAnswer({ data, place, state, observe }: Event): vo
       ? granted || kind === "denied-interactively-by-user"
       : data.decisionSource === "human_response";
   if (!request) return;
+  // Other calls may have been held up behind this one.
+  for (const call of state.calls) call.runsSince = place.at;
   const elapsed = place.at === null || request.at === null ? undefined : Math.max(0, place.at - request.at);
   // A rule's answer ends the wait too, and took none of a person's time.
   const waitedMs = isByPerson ? elapsed : 0;
@@ -59,8 +77,8 @@ export function readPermissionAnswer({ data, place, state, observe }: Event): vo
 
 /** Older versions give it only at the end of the output. */
 function exitCodeOf(data: JsonObject, ending: string): number | undefined {
-  const code = asObject(data.shellExecution)?.exitCode ?? EXIT_CODE.exec(ending)?.[1];
-  return code === undefined ? undefined : Number(code);
+  const code = asObject(data.shellExecution)?.exitCode;
+  return typeof code === "number" ? code : exitCodeIn(ending);
 }
 
 /** The result has the real paths, where it has any; only the arguments have the text. */
@@ -73,26 +91,56 @@ function writesDone({ data, state }: Event, { writes }: OpenCall): readonly Writ
   });
 }
 
+function reportFailure(
+  { observe }: Event,
+  call: OpenCall,
+  place: Place,
+  error: string | undefined,
+  output?: string,
+): void {
+  observe({ type: "tool-ended", ...place, outcome: "failed", error });
+  for (const fact of operationsDone(call.operations, { ...place, failed: true, output })) observe(fact);
+}
+
+/** A sub-agent's own records tell when it worked. */
+function ranMsOf({ place, state }: Event, { id, tool, runsSince }: OpenCall): number | undefined {
+  const hasWaited = isQuestion(tool) || tool === "task" || state.permissions.some(({ call }) => call === id);
+  return hasWaited || runsSince === null || place.at === null ? undefined : place.at - runsSince;
+}
+
 export function readResult(event: Event): void {
   const { data, state, observe } = event;
   const call = take(state.calls, ({ id }) => id === data.toolCallId);
   if (!call) return;
   const place = { ...event.place, key: call.id };
-  if (data.success === false) {
-    const { code, message } = asObject(data.error) ?? {};
-    if (code === "denied" || code === "rejected") return observe({ type: "tool-ended", ...place, outcome: "denied" });
-    return observe({ type: "tool-ended", ...place, outcome: "failed", error: excerpt(asText(message)) });
-  }
+  const error = data.success === false ? (asObject(data.error) ?? {}) : undefined;
+  if (error?.code === "denied" || error?.code === "rejected")
+    return observe({ type: "tool-ended", ...place, outcome: "denied" });
+  for (const fact of callTimed(ranMsOf(event, call), place)) observe(fact);
+  if (error) return reportFailure(event, call, place, excerpt(asText(error.message)));
   const output = asText(asObject(data.result)?.content) ?? "";
   const ending = isShell(call.tool) ? output.slice(-1000) : "";
-  // For the harness, a command that ran is a success however it ended.
   const code = exitCodeOf(data, ending);
-  if (code) return observe({ type: "tool-ended", ...place, outcome: "failed", error: `exit code ${code}` });
-  observe({ type: "tool-ended", ...place, outcome: "ok" });
+  if (code) reportFailure(event, call, place, `exit code ${code}`, output);
+  else observe({ type: "tool-ended", ...place, outcome: "ok" });
+  const polledCode = call.shell === undefined ? undefined : exitCodeOf(data, output);
+  if (polledCode !== undefined)
+    endOperations(
+      event,
+      state.work.findLast(({ id }) => id === call.shell),
+      polledCode !== 0,
+      output,
+    );
+  if (code) return;
 
   if (isQuestion(call.tool)) observe({ type: "question-answered", ...place });
+  for (const fact of factsOfApproval(call.tool, output, call.title, place)) {
+    observe(fact);
+    state.isPlanning = state.wasPlanning = false;
+  }
   for (const fact of factsOfWrites(writesDone(event, call), place)) observe(fact);
   const child = call.wakes ?? (call.isBackground ? AGENT_ID.exec(output)?.[1] : undefined);
   const running = child ?? (code === undefined ? SHELL_ID.exec(ending)?.[1] : undefined);
-  if (running !== undefined || call.isBackground) startWork(event, call.id, running ?? call.id, child);
+  if (running !== undefined || call.isBackground) startWork(event, call, running ?? call.id, child);
+  else for (const fact of operationsDone(call.operations, { ...place, failed: false, output })) observe(fact);
 }

@@ -26,10 +26,10 @@ export function cutTurns({ place, state, observe }: Event, at: number | null): v
 }
 
 function wakeOnNotice(event: Event): void {
-  const { notice, branch } = event.state;
+  const { notice } = event.state;
   if (!notice || event.place.agent !== undefined) return;
   const { place, ...about } = notice;
-  event.observe({ type: "turn-started", ...place, origin: "notice", branch, ...about });
+  event.observe({ type: "turn-started", ...place, origin: "notice", ...about });
   openTurn(event);
 }
 

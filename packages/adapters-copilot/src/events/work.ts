@@ -1,13 +1,31 @@
 // Sub-agents, work left running in the background, and the notices of its end.
-import { asObject, asText, excerpt, fingerprint, type Observed } from "@escouade/engine/adapter";
-import { type Event, remember, type Work } from "./state.ts";
+import { asObject, asText, excerpt, fingerprint, type Observed, operationsDone } from "@escouade/engine/adapter";
+import { type Event, type OpenCall, remember, type Work } from "./state.ts";
 import { endTurn, turnOf } from "./turns.ts";
 
 type Outcome = Observed<"work-ended">["outcome"];
 
-export function startWork({ place, state, observe }: Event, call: string, id: string, child: string | undefined): void {
-  remember(state.work, { id, call, agent: place.agent });
+export function startWork(
+  { place, state, observe }: Event,
+  { id: call, operations }: OpenCall,
+  id: string,
+  child: string | undefined,
+): void {
+  remember(state.work, { id, call, agent: place.agent, operations });
   observe({ type: "work-started", ...place, key: call, child, background: child === undefined ? undefined : true });
+}
+
+/** Reports what a command did that outlived its call. */
+export function endOperations(
+  { place, observe }: Event,
+  work: Work | undefined,
+  failed: boolean,
+  output?: string,
+): void {
+  if (!work) return;
+  for (const fact of operationsDone(work.operations, { ...place, key: work.call, agent: work.agent, failed, output }))
+    observe(fact);
+  work.operations = undefined;
 }
 
 function endWork({ place, observe }: Event, work: Work | undefined, outcome: Outcome): void {
@@ -36,7 +54,9 @@ export function readNotice(event: Event): void {
   const kind = asObject(data.kind) ?? {};
   const from = asText(kind.agentId);
   const work = state.work.findLast(({ id }) => id === (from ?? kind.shellId));
-  endWork(event, work, kind.status === "failed" || kind.exitCode ? "failed" : "done");
+  const failed = kind.status === "failed" || Boolean(kind.exitCode);
+  endWork(event, work, failed ? "failed" : "done");
+  endOperations(event, work, failed);
   if (place.agent !== undefined || turnOf(event)) return;
   const text = asText(data.content);
   state.notice ??= { place, prompt: text && fingerprint(text), call: work?.call, from };

@@ -6,10 +6,11 @@ import {
   fingerprint,
   type Observation,
   type Observed,
+  operationsDone,
   type Reporter,
 } from "@escouade/engine/adapter";
 import { type Matcher, typedTurn } from "../commands.ts";
-import { callFacts, isQuestion, type Place, skillFacts, writesOf } from "../tools.ts";
+import { callFacts, isQuestion, operationsOf, type Place, skillFacts, writesOf } from "../tools.ts";
 import type { Chat } from "./chat.ts";
 import type { Message } from "./message.ts";
 import { type Prompt, promptIn } from "./prompt.ts";
@@ -82,7 +83,8 @@ export class Conversation {
     return last === "reply" || last === "question";
   }
 
-  #prompted({ query, at, attached }: Prompt, line: number): void {
+  #prompted(prompt: Prompt, line: number): void {
+    const { query, at } = prompt;
     const state = this.#state;
     const { turn } = state;
     const print = fingerprint(query);
@@ -96,7 +98,7 @@ export class Conversation {
     state.turn = newTurn(turn.number + 1, print, at);
     const place = { ...this.#place(line), at };
     if (place.agent !== undefined) this.#observe({ type: "turn-started", ...place, origin: "parent" });
-    else this.#observe(...typedTurn(place, query, attached, this.#setting.match));
+    else this.#observe(...typedTurn(place, prompt, this.#setting.match));
   }
 
   #replied({ text, calls }: Message, line: number): void {
@@ -111,6 +113,8 @@ export class Conversation {
     for (const call of calls) {
       const place = this.#place(line, `:${++turn.calls}`);
       this.#observe(...callFacts(place, call), ...skillFacts(place, call));
+      // No result is written, so the attempt has to stand for it.
+      this.#observe(...operationsDone(operationsOf(call), { ...place, failed: false }));
       writesOf(call).forEach((write, index) => {
         const path = this.#absolute(write.path);
         this.#observe({ type: "file-written", ...place, key: `${place.key}:${index}`, ...write, path });

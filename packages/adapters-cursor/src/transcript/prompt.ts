@@ -13,6 +13,7 @@ export interface Prompt {
   readonly at: number | null;
   /** The commands and skills that came with it. */
   readonly attached: readonly string[];
+  readonly hasImage: boolean;
 }
 
 function timeIn(text: string): number | null {
@@ -55,5 +56,6 @@ export function promptIn(text: string): Prompt | undefined {
     query,
     at: timeIn(blocks.get("timestamp") ?? ""),
     attached: [...new Set([...namesIn("cursor_commands", COMMAND), ...namesIn("manually_attached_skills", SKILL)])],
+    hasImage: blocks.has("image_files"),
   };
 }

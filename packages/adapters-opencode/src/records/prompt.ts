@@ -1,7 +1,7 @@
 // A user message: whether it starts a turn, and which command it is the expansion of.
 
 import type { JsonObject, Observation } from "@escouade/engine/adapter";
-import { asText, type Expansion, excerpt, fingerprint, isWakeUp } from "@escouade/engine/adapter";
+import { asText, type Expansion, excerpt, fingerprint, isWakeUp, promptFacts } from "@escouade/engine/adapter";
 import type { Place } from "./place.ts";
 
 export type Matcher = (prompt: string) => Expansion | undefined;
@@ -28,30 +28,38 @@ export function promptText(parts: readonly JsonObject[]): string {
 
 export const argumentsOf = (text: string | undefined): string | undefined => excerpt(unquoted(text?.trim() ?? ""));
 
-function commandIn(parts: readonly JsonObject[], text: string, match: Matcher, logged?: string): Expansion | undefined {
+interface Command extends Expansion {
+  /** What the person typed after its name. Undefined if that cannot be told from its template. Not to be stored. */
+  readonly typed: string | undefined;
+}
+
+function commandIn(parts: readonly JsonObject[], text: string, match: Matcher, logged?: string): Command | undefined {
   const footer = SKILL_FOOTER.exec(text);
   const expansion = match(footer ? text.slice(0, footer.index) : text);
   const skill = footer?.[1]?.split(/[\\/]/).findLast((name) => name !== "");
   const name =
     excerpt(asText(parts.find((part) => part.type === "subtask")?.command) ?? skill ?? logged) ?? expansion?.name;
   if (name === undefined) return undefined;
-  const appended = footer ? argumentsOf(text.slice(footer.index + footer[0].length)) : undefined;
-  return { name, args: appended ?? (expansion?.name === name ? argumentsOf(expansion.args) : undefined) };
+  const appended = footer ? text.slice(footer.index + footer[0].length).trim() : undefined;
+  const typed = appended || (expansion?.name === name ? (expansion.args ?? "") : appended);
+  return { name, args: argumentsOf(typed), typed: typed && unquoted(typed) };
 }
 
 /** `logged` is the command that OpenCode's log gives for this prompt. */
-export function promptFacts(
-  parts: readonly JsonObject[],
-  place: Place,
-  match: Matcher,
-  logged?: string,
-): Observation[] {
+export function turnFacts(parts: readonly JsonObject[], place: Place, match: Matcher, logged?: string): Observation[] {
   if (!isPrompt(parts)) return [];
   const text = promptText(parts);
   const prompt = text === "" ? undefined : fingerprint(text);
   if (place.agent !== undefined) return [{ type: "turn-started", ...place, origin: "parent", prompt }];
   if (isWakeUp(text)) return [{ type: "turn-started", ...place, origin: "notice", prompt }];
-  const start: Observation = { type: "turn-started", ...place, origin: "person", prompt };
   const command = commandIn(parts, text, match, logged);
-  return command ? [start, { type: "command-invoked", ...place, ...command, by: "person" }] : [start];
+  const typed = command ? command.typed : text;
+  const hasImage = parts.some((part) => isTyped(part) && asText(part.mime)?.startsWith("image/"));
+  const facts = typed === undefined ? {} : promptFacts(typed, { hasImage });
+  const start: Observation = { type: "turn-started", ...place, origin: "person", prompt, ...facts };
+  if (!command) return [start];
+  return [start, { type: "command-invoked", ...place, name: command.name, args: command.args, by: "person" }];
 }
+
+/** Plan mode is an agent of that name. Early releases called an agent a mode. */
+export const isPlanning = (message: JsonObject | undefined): boolean => (message?.agent ?? message?.mode) === "plan";

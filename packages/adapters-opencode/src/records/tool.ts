@@ -1,7 +1,16 @@
 // A tool part. Its facts go by the part's id, since some providers give the same call id again and again.
 
 import type { JsonObject, Observation } from "@escouade/engine/adapter";
-import { asObject, asText, asTime, excerpt, fingerprint, programOf } from "@escouade/engine/adapter";
+import {
+  asObject,
+  asText,
+  asTime,
+  excerpt,
+  fingerprint,
+  operationsDone,
+  operationsOfCall,
+  shellFacts,
+} from "@escouade/engine/adapter";
 import type { Place } from "./place.ts";
 import { writesOf } from "./writes.ts";
 
@@ -33,18 +42,13 @@ export function stopsTurn({ state }: Call): boolean {
   return DISMISSED.test(error) || (REJECTED.test(error) && !error.includes("following feedback"));
 }
 
-export function callFacts({ key, tool, state, input, start }: Call, message: Place): Observation[] {
+const shellOf = ({ tool, input }: Call): string | undefined => (tool === "bash" ? asText(input.command) : undefined);
+
+export function callFacts(call: Call, message: Place): Observation[] {
+  const { key, tool, state, input, start } = call;
   const place = { ...message, key, at: start ?? message.at };
-  const shell = tool === "bash" ? asText(input.command) : undefined;
-  const facts: Observation[] = [
-    {
-      type: "tool-called",
-      ...place,
-      tool,
-      fingerprint: shell && fingerprint(shell),
-      program: shell && programOf(shell),
-    },
-  ];
+  const facts: Observation[] = [{ type: "tool-called", ...place, tool, ...shellFacts(shellOf(call)) }];
+  if (tool === "plan_exit" && place.agent === undefined) facts.push({ type: "plan-proposed", ...place });
   if (QUESTIONS.has(tool)) facts.push({ type: "question-asked", ...place, call: key });
   if (tool !== "task") return facts;
   const child = asText(asObject(state.metadata)?.sessionId);
@@ -56,26 +60,37 @@ export function callFacts({ key, tool, state, input, start }: Call, message: Pla
   return facts;
 }
 
-function failureFacts(error: string, place: Place): Observation[] {
+function operationFacts(call: Call, place: Place, failed: boolean): Observation[] {
+  const operations = operationsOfCall(call.tool, call.input, shellOf(call));
+  return operationsDone(operations, { ...place, failed, output: asText(call.state.output) });
+}
+
+function failureFacts(call: Call, error: string, place: Place): Observation[] {
   const denial: Observation = { type: "tool-ended", ...place, outcome: "denied" };
   if (REJECTED.test(error)) return [{ type: "permission-answered", ...place, granted: false }, denial];
   return FORBIDDEN.test(error)
     ? [denial]
-    : [{ type: "tool-ended", ...place, outcome: "failed", error: excerpt(error) }];
+    : [
+        { type: "tool-ended", ...place, outcome: "failed", error: excerpt(error) },
+        ...operationFacts(call, place, true),
+      ];
 }
 
 export function resultFacts(call: Call, message: Place, cwd: string | undefined): Observation[] {
   const { key, tool, state, input } = call;
   const place = { ...message, key, at: call.end ?? call.start ?? message.at };
-  if (state.status === "error") return failureFacts(asText(state.error) ?? "", place);
+  if (state.status === "error") return failureFacts(call, asText(state.error) ?? "", place);
   if (state.status !== "completed") return [];
   const exit = tool === "bash" ? asObject(state.metadata)?.exit : undefined;
-  if (typeof exit === "number" && exit !== 0) return failureFacts(`Exit code ${exit}`, place);
+  if (typeof exit === "number" && exit !== 0) return failureFacts(call, `Exit code ${exit}`, place);
 
-  const facts: Observation[] = [{ type: "tool-ended", ...place, outcome: "ok" }];
+  const facts: Observation[] = [{ type: "tool-ended", ...place, outcome: "ok" }, ...operationFacts(call, place, false)];
   const skill = tool === "skill" ? excerpt(asText(input.name)) : undefined;
   if (skill !== undefined) facts.push({ type: "command-invoked", ...place, name: skill, by: "agent" });
   if (QUESTIONS.has(tool)) facts.push({ type: "question-answered", ...place });
+  if (tool === "plan_enter" && place.agent === undefined) facts.push({ type: "planning-started", ...place });
+  if (tool === "plan_exit" && place.agent === undefined)
+    facts.push({ type: "planning-ended", ...place, accepted: true });
   for (const [index, write] of writesOf(tool, state, cwd).entries())
     facts.push({ type: "file-written", ...place, key: index === 0 ? key : `${key}:${index}`, ...write });
   return facts;

@@ -1,12 +1,12 @@
 // Reads a store's sessions, each from where its last reading stopped.
 
 import type { Host, Json, JsonObject, Observation, Piece } from "@escouade/engine/adapter";
-import { asObject, asText, asTime, excerpt, fingerprint, Report } from "@escouade/engine/adapter";
+import { asObject, asText, asTime, excerpt, fingerprint, modeFacts, Report } from "@escouade/engine/adapter";
 import { type Config, configSeenFrom } from "../config/config.ts";
 import { commandMatcher } from "../config/templates.ts";
 import { definitionsSeenFrom } from "../definitions.ts";
 import type { Place } from "../records/place.ts";
-import { isPrompt, type Matcher, promptFacts, promptText } from "../records/prompt.ts";
+import { isPlanning, isPrompt, type Matcher, promptText, turnFacts } from "../records/prompt.ts";
 import { compactionFacts, completionOf, isSummary, replyFacts } from "../records/reply.ts";
 import { type Session, sighting, titling } from "../records/session.ts";
 import type { CommandLog } from "./command-log.ts";
@@ -144,10 +144,26 @@ export class StoreReader {
     }
   }
 
-  #promptFacts({ session, messages }: Thread, message: JsonObject, parts: JsonObject[], place: Place): Observation[] {
+  /** The message before this rank, but for summaries, which have an agent of their own. */
+  #before({ session, messages }: Thread, rank: number): JsonObject | undefined {
+    for (let index = rank - 2; index >= 0; index--) {
+      const message = this.#store.message(session.id, messages[index]?.id ?? "");
+      if (!message || !isSummary(message)) return message;
+    }
+    return undefined;
+  }
+
+  #promptFacts(thread: Thread, message: JsonObject, parts: JsonObject[], place: Place): Observation[] {
+    const { session, messages } = thread;
     const logged = this.#log?.(session.id, place.at ?? 0, messages[place.line - 2]?.created ?? 0);
-    const facts = promptFacts(parts, place, (text) => this.#matcherFor(session)(text), logged);
-    if (place.agent === undefined || place.line > 1 || !isPrompt(parts)) return facts;
+    const facts = turnFacts(parts, place, (text) => this.#matcherFor(session)(text), logged);
+    if (!isPrompt(parts)) return facts;
+    if (place.agent === undefined) {
+      // Early releases name the mode only in replies, so their prompts end nothing.
+      const wasPlanning = message.agent !== undefined && isPlanning(this.#before(thread, place.line));
+      return [...facts, ...modeFacts({ isPlanning: isPlanning(message), wasPlanning }, place)];
+    }
+    if (place.line > 1) return facts;
     const [role, task] = [excerpt(asText(message.agent)), fingerprint(promptText(parts))];
     return [{ type: "subagent-started", ...place, key: session.id, role, task }, ...facts];
   }

@@ -1,8 +1,9 @@
 // The facts in a tool call's beginning and in its end.
 import type { Action } from "../adapter/action.ts";
 import type { Meaning, ToolCall } from "../adapter/dialect.ts";
-import { asObject, asObjects, asText, type JsonObject } from "../adapter/json.ts";
-import { programOf } from "../adapter/programs.ts";
+import { asObject, asObjects, asText, type JsonObject, metaOf } from "../adapter/json.ts";
+import { operationsDone, operationsOfCall } from "../adapter/operations.ts";
+import { shellFacts } from "../adapter/programs.ts";
 import { absolutePath, type Write, writeOfText } from "../adapter/writes.ts";
 import type { Observation } from "../events/observation.ts";
 import { excerpt, fingerprint } from "../excerpt/excerpt.ts";
@@ -31,18 +32,15 @@ export function labelOf(understood: Understood): string {
   return detail === undefined || detail === tool ? tool : `${tool}: ${detail}`;
 }
 
+const shellOf = (action: Action): string | undefined => (action.kind === "shell" ? action.command : undefined);
+
 export function factsOfStart(understood: Understood, place: Place): Observation[] {
-  const { action, launches, isQuestion } = understood;
-  const shell = action.kind === "shell" ? action.command : undefined;
+  const { action, launches, isQuestion, proposes } = understood;
   const facts: Observation[] = [
-    {
-      type: "tool-called",
-      ...place,
-      tool: toolOf(understood),
-      fingerprint: shell && fingerprint(shell),
-      program: shell && programOf(shell),
-    },
+    { type: "tool-called", ...place, tool: toolOf(understood), ...shellFacts(shellOf(action)) },
   ];
+  if (proposes && place.agent === undefined)
+    facts.push({ type: "plan-proposed", ...place, title: excerpt(proposes.title) });
   if (isQuestion) facts.push({ type: "question-asked", ...place, call: place.key });
   if (launches) {
     const task = launches.prompt ? fingerprint(launches.prompt) : undefined;
@@ -73,12 +71,41 @@ function writesOf({ action, call }: Understood): Write[] {
 
 /** A write or a skill counts only once the call has worked. */
 export function factsOfSuccess(understood: Understood, place: Place, cwd: string | undefined): Observation[] {
-  const { loads, isQuestion } = understood;
+  const { loads, isQuestion, proposes } = understood;
   const facts: Observation[] = [{ type: "tool-ended", ...place, outcome: "ok" }];
   const name = excerpt(loads?.name);
   if (name) facts.push({ type: "command-invoked", ...place, name, args: excerpt(loads?.args), by: "agent" });
   if (isQuestion) facts.push({ type: "question-answered", ...place });
+  if (proposes?.isAccepted && place.agent === undefined)
+    facts.push({ type: "planning-ended", ...place, accepted: true, title: excerpt(proposes.title) });
   return [...facts, ...factsOfWrites(writesOf(understood), place, cwd)];
+}
+
+/** The part of a command's output that this update streams, for a client that shows a terminal. */
+export function printedIn(update: JsonObject): string {
+  const meta = metaOf(update);
+  return asText(asObject(meta?.terminal_output_delta ?? meta?.terminal_output)?.data) ?? "";
+}
+
+/** The protocol leaves the shape of `rawOutput` to the agent. */
+function outputIn({ rawOutput, content }: JsonObject): string {
+  const { stdout, stderr, output, formatted_output, result, content: inner } = asObject(rawOutput) ?? {};
+  const blocks = [asObjects(content).map((item) => item.content), rawOutput, inner, asObject(result)?.content];
+  const texts = blocks.flatMap(asObjects).map(({ text }) => text);
+  return [rawOutput, stdout, stderr, output, formatted_output, inner, ...texts]
+    .flatMap((text) => asText(text) ?? [])
+    .join("\n");
+}
+
+export function factsOfOperations(
+  { action, call, arguments: wrapped }: Understood,
+  ending: { readonly update: JsonObject; readonly printed: string; readonly failed: boolean },
+  place: Place,
+): Observation[] {
+  const tool = action.kind === "mcp" ? action.tool : (call.name ?? "");
+  const operations = operationsOfCall(tool, wrapped ?? call.input, shellOf(action));
+  const output = operations && `${ending.printed}\n${outputIn(ending.update)}`;
+  return operationsDone(operations, { ...place, failed: ending.failed, output });
 }
 
 export function errorIn({ rawOutput, content }: JsonObject): string | undefined {

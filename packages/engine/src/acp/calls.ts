@@ -3,9 +3,19 @@ import type { Action } from "../adapter/action.ts";
 import { actionOfCall } from "../adapter/call-action.ts";
 import type { Child, Dialect, ToolCall } from "../adapter/dialect.ts";
 import { asObject, type JsonObject } from "../adapter/json.ts";
+import { callTimed } from "../adapter/long-call.ts";
 import type { Observation } from "../events/observation.ts";
 import { excerpt } from "../excerpt/excerpt.ts";
-import { errorIn, factsOfStart, factsOfSuccess, labelOf, toolOf, type Understood } from "./call-facts.ts";
+import {
+  errorIn,
+  factsOfOperations,
+  factsOfStart,
+  factsOfSuccess,
+  labelOf,
+  printedIn,
+  toolOf,
+  type Understood,
+} from "./call-facts.ts";
 import { asId, type News, placeOf } from "./frame.ts";
 import { Recent } from "./recent.ts";
 import { asked, bytesOf, isEmpty, NO_CALL, updated } from "./tool-call.ts";
@@ -13,12 +23,15 @@ import { asked, bytesOf, isEmpty, NO_CALL, updated } from "./tool-call.ts";
 /** What is kept of the calls that are under way. Each weighs at least enough to keep them few. */
 const OPEN_BYTES = { all: 2 * 2 ** 20, least: 8 * 2 ** 10 };
 const MAX_REMEMBERED = 1000;
+const MAX_PRINTED = 4000;
 
 /** What outlasts a call's text. */
 interface Progress {
   readonly key: string;
   agent: string | undefined;
-  hasBegun: boolean;
+  begunAt: number | undefined;
+  /** The end of what it has streamed, until it ends. */
+  printed: string;
   hasAsked: boolean;
   hasEnded: boolean;
   isRefused: boolean;
@@ -37,6 +50,8 @@ export class Calls {
   readonly #progress = new Recent<Progress>(MAX_REMEMBERED);
   readonly #children = new Recent<true>(MAX_REMEMBERED);
   #open = new Recent<ToolCall>(OPEN_BYTES.all);
+  /** While the client is asked anything, any call may be held up behind that. */
+  #waits = { open: 0, endedAt: 0 };
 
   constructor(setting: CallSetting) {
     this.#setting = setting;
@@ -57,6 +72,14 @@ export class Calls {
   /** A cancelled turn leaves calls that never end. */
   abandon(): void {
     this.#open = new Recent(OPEN_BYTES.all);
+    this.#waits = { open: 0, endedAt: 0 };
+  }
+
+  /** Notes that the agent waits for its client, and gives the function that ends the wait. */
+  wait(): (at: number) => void {
+    const waits = this.#waits;
+    waits.open++;
+    return (at) => Object.assign(waits, { open: waits.open - 1, endedAt: at });
   }
 
   /** `child` is the session that the update came under, if it is a sub-agent's. */
@@ -66,6 +89,7 @@ export class Calls {
     if (update.sessionUpdate !== "tool_call" && this.#progress.get(id)?.hasEnded) return {};
     const progress = this.#progressOf(id, at);
     const call = updated(this.#open.get(id) ?? NO_CALL, update);
+    progress.printed = (progress.printed + printedIn(update)).slice(-MAX_PRINTED);
     if (update.status === "completed" || update.status === "failed") {
       this.#open.take(id);
       const understood = this.#understand({ ...call, output: asObject(update.rawOutput) ?? {} });
@@ -78,7 +102,7 @@ export class Calls {
       };
     }
     this.#keep(id, call);
-    if (progress.hasBegun) return {};
+    if (progress.begunAt !== undefined) return {};
     const understood = this.#understand(call);
     // A call can be announced while the model is still writing its input.
     const lacksInput = isEmpty(call.input) || (call.kind === "execute" && understood.action.kind === "other");
@@ -99,7 +123,9 @@ export class Calls {
     const { observations = [], called } = this.#begin(progress, understood, at, child);
     const { key, agent } = progress;
     const wait: Observation = { type: "permission-asked", ...placeOf(key, at, agent), tool: toolOf(understood) };
+    const endWait = this.wait();
     const answer = (granted: boolean, answeredAt: number): News => {
+      endWait(answeredAt);
       progress.isRefused ||= !granted;
       // A sub-agent's call may show only here, and never be said to end.
       const unannounced = granted && !isAnnounced && !progress.hasRun ? this.#open.get(id) : undefined;
@@ -136,7 +162,8 @@ export class Calls {
         : {
             key: this.#setting.newKey(at),
             agent: undefined,
-            hasBegun: false,
+            begunAt: undefined,
+            printed: "",
             hasAsked: false,
             hasEnded: false,
             isRefused: false,
@@ -156,9 +183,9 @@ export class Calls {
   }
 
   #begin(progress: Progress, understood: Understood, at: number, child: string | undefined): News {
-    if (progress.hasBegun) return {};
+    if (progress.begunAt !== undefined) return {};
     const agent = child ?? asId(understood.by);
-    progress.hasBegun = true;
+    progress.begunAt = at;
     progress.agent = agent;
     const facts = factsOfStart(understood, placeOf(progress.key, at, agent));
     if (agent === undefined) return { observations: facts, called: labelOf(understood) };
@@ -174,11 +201,20 @@ export class Calls {
   }
 
   #end(progress: Progress, understood: Understood, update: JsonObject, at: number): Observation[] {
-    progress.hasEnded = true;
+    const { printed, begunAt = at } = progress;
+    Object.assign(progress, { hasEnded: true, printed: "" });
     const place = placeOf(progress.key, at, progress.agent);
     if (progress.isRefused) return [{ type: "tool-ended", ...place, outcome: "denied" }];
-    if (update.status === "failed" || understood.hasFailed)
-      return [{ type: "tool-ended", ...place, outcome: "failed", error: errorIn(update) }];
-    return factsOfSuccess(understood, place, this.#setting.cwd);
+    const failed = update.status === "failed" || understood.hasFailed === true;
+    const ending: Observation[] = failed
+      ? [{ type: "tool-ended", ...place, outcome: "failed", error: errorIn(update) }]
+      : factsOfSuccess(understood, place, this.#setting.cwd);
+    const hasWaited = this.#waits.open > 0 || understood.isQuestion || understood.proposes;
+    const ranMs = hasWaited ? undefined : at - Math.max(begunAt, this.#waits.endedAt);
+    return [
+      ...callTimed(ranMs, place),
+      ...ending,
+      ...factsOfOperations(understood, { update, printed, failed }, place),
+    ];
   }
 }

@@ -85,6 +85,7 @@ export class Normaliser {
         return {
           answer: ifDone(({ outcome }) => (outcome === "injected" ? this.#session.steer(params.prompt, at) : [])),
         };
+      case "session/set_mode":
       case "session/set_model":
       case "session/set_config_option":
         return {
@@ -150,13 +151,15 @@ export class Normaliser {
 
   #question(at: number, child: string | undefined): Exchange {
     const key = this.#session.newKey(at);
+    const endWait = this.#session.calls.wait();
     return {
       observations: [{ type: "question-asked", ...placeOf(key, at, child), call: key }],
-      answer: ifDone(({ action, outcome }, answeredAt) =>
-        action === "cancel" || asObject(outcome)?.outcome === "cancelled"
-          ? []
-          : [{ type: "question-answered", ...placeOf(key, answeredAt, child) }],
-      ),
+      answer({ result, error }, answeredAt) {
+        endWait(answeredAt);
+        const { action, outcome } = asObject(result) ?? {};
+        const isAnswered = !error && action !== "cancel" && asObject(outcome)?.outcome !== "cancelled";
+        return { observations: isAnswered ? [{ type: "question-answered", ...placeOf(key, answeredAt, child) }] : [] };
+      },
     };
   }
 }

@@ -1,6 +1,7 @@
 // A prompt, and the commands that it names. No update says that one was expanded.
 import type { Dialect, NamedCommand } from "../adapter/dialect.ts";
 import { asObjects, asText, type Json } from "../adapter/json.ts";
+import { promptFacts } from "../adapter/prompt.ts";
 import type { Observation } from "../events/observation.ts";
 import { excerpt, fingerprint } from "../excerpt/excerpt.ts";
 import { asId, placeOf } from "./frame.ts";
@@ -39,5 +40,8 @@ export function factsOfPrompt(
     }),
   );
   const prompt = texts.length > 0 ? fingerprint(texts.join("\n")) : undefined;
-  return [{ type: "turn-started", ...placeOf(key, at), origin: "person", prompt }, ...commands];
+  const names = new Set(named.map(({ name }) => name));
+  const words = texts.join("\n").replace(/(?<!\S)[/$]\S+/g, (word) => (names.has(word.slice(1)) ? "" : word));
+  const facts = promptFacts(words, { hasImage: asObjects(blocks).some(({ type }) => type === "image") });
+  return [{ type: "turn-started", ...placeOf(key, at), origin: "person", prompt, ...facts }, ...commands];
 }

@@ -1,12 +1,14 @@
 // One session as its stream tells it: turns, replies and spend.
 import type { Dialect } from "../adapter/dialect.ts";
 import { asAmount, asObject, asObjects, asText, type Json, type JsonObject } from "../adapter/json.ts";
+import { modeFacts } from "../adapter/plan-mode.ts";
 import { asksQuestion } from "../adapter/question.ts";
 import type { Observation } from "../events/observation.ts";
 import { excerpt } from "../excerpt/excerpt.ts";
 import { digest } from "../excerpt/hash.ts";
 import { Calls } from "./calls.ts";
 import { asId, type News, placeOf } from "./frame.ts";
+import { Mode } from "./mode.ts";
 import { factsOfPrompt } from "./prompt.ts";
 import { Meter } from "./usage.ts";
 
@@ -21,10 +23,14 @@ export class StreamedSession {
   readonly calls: Calls;
   readonly #dialect: Dialect;
   readonly #meter: Meter;
+  readonly #mode = new Mode();
+  /** The mode that was reported last. */
+  #isPlanning = false;
   #keys = 0;
   /** Until then, all that comes is a replay: some agents go on with one after answering `session/load`. */
   #isPrompted = false;
   #turn: string | undefined;
+  #isWorking = false;
   #tail = "";
   #message: string | undefined;
   #half = "";
@@ -50,8 +56,10 @@ export class StreamedSession {
     return digest(`${this.id} ${at} ${this.#keys++}`);
   }
 
-  /** Takes anything that may list the session's options or name its model. */
-  configure({ configOptions, models, modelId }: JsonObject): void {
+  /** Takes anything that may list the session's options or name its model or its mode. */
+  configure(settings: JsonObject): void {
+    const { configOptions, models, modelId } = settings;
+    this.#mode.configure(settings);
     const option = asObjects(configOptions).find(({ category, id }) => (category ?? id) === "model");
     this.#model = excerpt(asText(option?.currentValue ?? asObject(models)?.currentModelId ?? modelId)) ?? this.#model;
   }
@@ -61,11 +69,12 @@ export class StreamedSession {
     const key = this.newKey(at);
     this.#isPrompted = true;
     this.#turn = key;
+    this.#isWorking = true;
     this.#failure = undefined;
     this.#half = "";
     this.#tail = "";
     return {
-      observations: factsOfPrompt(blocks, { key, at }, this.#dialect, offered),
+      observations: [...factsOfPrompt(blocks, { key, at }, this.#dialect, offered), ...this.#reportMode(key, at)],
       answer: (response: JsonObject, answeredAt: number) => this.#end(key, response, answeredAt),
     };
   }
@@ -78,7 +87,12 @@ export class StreamedSession {
   /** `child` is the session that the update came under, if it is a sub-agent's. */
   update(update: JsonObject, at: number, child: string | undefined): News {
     const kind = update.sessionUpdate;
-    if (kind === "config_option_update" && child === undefined) this.configure(update);
+    if ((kind === "config_option_update" || kind === "current_mode_update") && child === undefined) {
+      this.configure(update);
+      // Between turns, a switch waits for the next prompt.
+      if (this.#isWorking && this.#mode.isPlanning !== this.#isPlanning)
+        return { observations: this.#reportMode(this.newKey(at), at) };
+    }
     if (!this.#isPrompted) return kind === "user_message_chunk" ? { isReplayedPrompt: true } : {};
     if (child === undefined) this.#failure = this.#dialect.failureIn?.(update, this.#failure)?.slice(0, FAILURE_LENGTH);
     if (kind === "tool_call" || kind === "tool_call_update") {
@@ -93,6 +107,12 @@ export class StreamedSession {
     if (kind === "agent_message_chunk") return this.#say(update);
     if (kind === "usage_update") return this.#total(asObject(update.cost) ?? {}, at);
     return kind === "session_info_update" ? this.#entitle(excerpt(asText(update.title)), at) : {};
+  }
+
+  #reportMode(key: string, at: number): Observation[] {
+    const wasPlanning = this.#isPlanning;
+    this.#isPlanning = this.#mode.isPlanning;
+    return modeFacts({ isPlanning: this.#isPlanning, wasPlanning }, placeOf(key, at));
   }
 
   #say(chunk: JsonObject): News {
@@ -142,6 +162,7 @@ export class StreamedSession {
       facts.push({ type: "request-failed", ...place, error: excerpt(failure ?? asText(asObject(error)?.message)) });
     if (isDone && asksQuestion(this.#tail)) facts.push({ type: "question-asked", ...place });
     this.#tail = "";
+    this.#isWorking = false;
     this.calls.abandon();
     const outcome = isDone ? "done" : stopReason === "cancelled" ? "interrupted" : "failed";
     return { observations: [...facts, { type: "turn-ended", ...place, outcome }], failure };

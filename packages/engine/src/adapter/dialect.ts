@@ -48,6 +48,10 @@ export interface Meaning {
   readonly loads?: NamedCommand | undefined;
   readonly launches?: { readonly role?: string | undefined; readonly prompt?: string | undefined } | undefined;
   readonly isQuestion?: boolean | undefined;
+  /** It shows the person a plan. `isAccepted` says that, if the call works, they have accepted it. */
+  readonly proposes?: { readonly title?: string | undefined; readonly isAccepted?: boolean | undefined } | undefined;
+  /** The arguments of its MCP tool, where `input` wraps them. */
+  readonly arguments?: JsonObject | undefined;
   /** The sub-agent that made the call: the id of the call that launched it, or else an id of its own. */
   readonly by?: string | undefined;
   /** It failed, though its status is `completed`. */

@@ -12,12 +12,20 @@ export type Operation = Pick<Observed<"operation-done">, "operation" | "pullRequ
 const MAX_OPERATIONS = 12;
 const MAX_OUTPUT = 4000;
 const MAX_MERGED = 10;
+const MAX_BRANCH = 255;
 const CHECKS =
   /(?:^|[ :_-])(?:tests?|specs?|e2e|\w*check|\w*lint|verify|validate|build|compile|vet|clippy|ci|quality)(?:$|[ :._-])|(?:^| )(?:tsc|jest|vitest|mocha|playwright|cypress|pytest|unittest|phpunit|ctest|tox|nox|mypy|pyright|ruff|biome|rspec|rubocop|xcodebuild)$|^(?:make|mvnw?|gradlew?)$/;
 const NO_CHECKS = /^(?:test$|npm ci$|git |gh |glab )/;
+const NO_BRANCH = /\.\w*[a-z]\w*$|\/$|^[0-9a-f]{7,40}$|^HEAD$|^(?:origin|upstream)\//;
 const NUMBERED = /(?:^#?|\/(?:pulls?|merge_requests|issues)\/)(\d{1,7})(?:$|[/#?])/;
 const OPENED = /\/(?:pull|merge_requests)\/(\d{1,7})\b|"(?:number|iid)": ?(\d{1,7})\b/;
 const COMMITTED = /^\[[^\n\]]{1,200} [0-9a-f]{7,40}\] (.*)/m;
+const SWITCHED = /^(?:Switched to (?:a new |and reset )?branch|Already on) '([^'\n]+)'/gm;
+/** What `git checkout` prints of a file, a folder or a commit. */
+const NOT_SWITCHED = /^(?:Updated \d+ paths? from|HEAD is now at) /m;
+const PUSHED = /^ (?:[ +] [0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40}|\* \[new branch\]) /m;
+/** The options of `gh` and `glab` that take no value, and so may come just before a number. */
+const SWITCH = /^--(?:squash|merge|rebase|admin|delete-branch|yes|comments|watch|required)$/;
 const MERGE_IN_LOG = /Merge pull request #(\d{1,7})\b|\(#(\d{1,7})\)$/gm;
 const SHOWN_MERGED = /"state": ?"merged"|^state:\s+merged/im;
 
@@ -48,11 +56,14 @@ function ofGit([action, ...rest]: Words): Operation[] {
     case "push":
       return rest.includes("--delete") || rest.includes("-d") ? [] : [{ operation: "push" }];
     case "switch":
+      if (rest[0] === "-") return [{ operation: "switch-branch" }];
       return onBranch("switch-branch", rest.includes("--detach") ? undefined : operandsOf(rest)[0]);
     case "checkout": {
+      const [lone = "", ...others] = rest.filter((word) => word !== "-q" && word !== "--quiet");
+      if (lone === "-") return [{ operation: "switch-branch" }];
       // A lone operand may be a file or a commit as well.
-      const isBranch = rest.length === 1 && !/\.\w*[a-z]\w*$|^[0-9a-f]{7,40}$|^HEAD$/.test(rest[0] ?? "");
-      return onBranch("switch-branch", valueOf(rest, /^-q?[bB]$/) ?? (isBranch ? rest[0] : undefined));
+      const isBranch = others.length === 0 && lone.length <= MAX_BRANCH && !NO_BRANCH.test(lone);
+      return onBranch("switch-branch", valueOf(rest, /^-q?[bB]$/) ?? (isBranch ? lone : undefined));
     }
     case "branch":
       return onBranch("rename-branch", /^(?:-[mM]|--move)$/.test(rest[0] ?? "") ? rest.at(-1) : undefined);
@@ -68,9 +79,8 @@ function ofGit([action, ...rest]: Words): Operation[] {
 /** GitHub's `gh` and GitLab's `glab`. */
 function ofForge([noun, verb, ...rest]: Words): Operation[] {
   // An option's value can be a number too.
-  const pullRequests = numberIn(
-    noun === "api" ? [verb ?? "", ...rest].filter((word) => word.includes("/")) : rest.slice(0, 1),
-  );
+  const operands = rest.filter((_, at) => !rest[at - 1]?.startsWith("-") || SWITCH.test(rest[at - 1] ?? ""));
+  const pullRequests = numberIn(noun === "api" ? [verb ?? "", ...rest].filter((word) => word.includes("/")) : operands);
   const line = [verb, ...rest].join(" ");
   if (noun === "run" || noun === "ci")
     return /^(?:view|list|watch|status|trace|get)$/.test(verb ?? "") ? [{ operation: "read-ci" }] : [];
@@ -90,7 +100,8 @@ function ofForge([noun, verb, ...rest]: Words): Operation[] {
   if (verb === "create") return [{ operation: "open-pull-request", title: excerpt(valueOf(rest, /^(?:-t|--title)$/)) }];
   if (verb === "merge") return rest.includes("--auto") ? [] : [{ operation: "merge-pull-request", pullRequests }];
   if (verb === "checks") return [{ operation: "read-ci", pullRequests }];
-  if (verb !== "view" && verb !== "diff" && verb !== "checkout") return [];
+  if (verb === "checkout") return [{ operation: "view-pull-request", pullRequests }, { operation: "switch-branch" }];
+  if (verb !== "view" && verb !== "diff") return [];
   const operation = /comments\b|[rR]eviews\b|reviewThreads| -c\b/.test(line) ? "read-review" : "view-pull-request";
   return [
     {
@@ -100,7 +111,7 @@ function ofForge([noun, verb, ...rest]: Words): Operation[] {
   ];
 }
 
-export function operationsOfShell(line: string): Operation[] {
+function operationsOfShell(line: string): Operation[] {
   const operations = commandsOf(line).flatMap((words): Operation[] => {
     const name = nameOf(words);
     if (name === "git") return ofGit(actionOf(words));
@@ -133,7 +144,7 @@ const TOOLS: readonly (readonly [OperationKind, RegExp])[] = [
 ];
 
 /** For a tool of an MCP server of GitHub, GitLab or a tracker, by its name in any harness's spelling. */
-export function operationsOfTool(tool: string, input: JsonObject): Operation[] {
+function operationsOfTool(tool: string, input: JsonObject): Operation[] {
   if (!/[_-]/.test(tool)) return [];
   const name = [tool, asText(input.method) ?? []]
     .flat()
@@ -143,7 +154,7 @@ export function operationsOfTool(tool: string, input: JsonObject): Operation[] {
   const [operation] = TOOLS.find(([, pattern]) => pattern.test(name)) ?? [];
   if (operation === undefined) return [];
   const id = (keys: RegExp): string =>
-    Object.entries(input).flatMap(([key, value]) => (keys.test(key) ? String(value) : []))[0] ?? "";
+    String(Object.entries(input).find(([key, value]) => keys.test(key) && typeof value !== "object")?.[1] ?? "");
   if (operation === "read-ticket") {
     const ticket = id(/^(?:id|issue_?(?:number|iid|id|key|idorkey))$/i).toUpperCase();
     return /^(?:[A-Z]{2,10}-)?\d{1,7}$/.test(ticket)
@@ -155,6 +166,12 @@ export function operationsOfTool(tool: string, input: JsonObject): Operation[] {
   return [{ operation, title, pullRequests: numberIn([id(/^(?:pull_?(?:request_?)?number|merge_?request_?iid)$/i)]) }];
 }
 
+/** What a call is about to do, by its shell line if it has one. Undefined for most calls, which do none of these. */
+export function operationsOfCall(tool: string, input: JsonObject, shell?: string): Operation[] | undefined {
+  const operations = shell === undefined ? operationsOfTool(tool, input) : operationsOfShell(shell);
+  return operations.length > 0 ? operations : undefined;
+}
+
 interface Result {
   /** The call's id, and the place where its result was read. */
   readonly key: string;
@@ -162,15 +179,16 @@ interface Result {
   readonly line: number;
   readonly agent?: string | undefined;
   readonly failed: boolean;
-  /** What it printed, if the harness shows that. Only numbers and a commit's subject are taken from it. */
+  /** What it printed, if the harness shows that. Only numbers, a branch and a commit's subject are taken from it. */
   readonly output?: string | undefined;
 }
 
 /** The facts to report once a call has come back. A call that was denied has none. */
 export function operationsDone(
-  operations: readonly Operation[],
+  operations: readonly Operation[] | undefined,
   { failed, output = "", ...place }: Result,
 ): Observation[] {
+  if (!operations) return [];
   // A hook's chatter can come before what git prints, and a push's after it.
   const shown =
     output.length > 2 * MAX_OUTPUT ? `${output.slice(0, MAX_OUTPUT)}\n${output.slice(-MAX_OUTPUT)}` : output;
@@ -178,6 +196,13 @@ export function operationsDone(
     if (one.operation === "commit") {
       const subject = COMMITTED.exec(shown)?.[1];
       return [{ ...one, title: excerpt(subject) ?? one.title, worked: subject !== undefined }];
+    }
+    if (one.operation === "push") return [{ ...one, worked: PUSHED.test(shown) }];
+    if (one.operation === "switch-branch") {
+      const switched = Array.from(shown.matchAll(SWITCHED), ([, name]) => asBranch(name));
+      const branch = one.branch ?? switched.at(-1);
+      const worked = switched.includes(branch);
+      return branch === undefined || (!worked && NOT_SWITCHED.test(shown)) ? [] : [{ ...one, branch, worked }];
     }
     if (one.operation === "open-pull-request") {
       const [, inLink, inJson] = OPENED.exec(shown) ?? [];

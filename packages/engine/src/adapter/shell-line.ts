@@ -5,11 +5,11 @@ export type Words = readonly string[];
 
 const MAX_LENGTH = 32 * 1024;
 const MAX_COMMANDS = 40;
-/** Blanks, a comment, a here-document's opening, a redirection, an operator, or a part of a word. */
+/** Blanks, a comment's mark, a here-document's opening, a redirection, an operator, or a part of a word. */
 const TOKEN =
-  /([ \t\r]+|\\\r?\n)|(#[^\n]*)|<<-?[ \t]*\\?["']?(\w+)["']?|(\d*(?:&>>?|[<>]+&?))|([\n;&|()`]|\$\()|'([^']*)'?|"((?:[^"\\]|\\[^])*)"?|\\([^])|([^\s;&|()<>`'"\\$]+|[^])/y;
+  /([ \t\r]+|\\\r?\n)|(#)|<<-?[ \t]*\\?["']?(\w[\w-]{0,79})["']?|(\d*(?:&>>?|[<>]+&?))|([\n;&|()`]|\$\()|'([^']*)'?|"((?:[^"\\]|\\[^])*)"?|\\([^])|([^\s;&|()<>`'"\\$]+|[^])/y;
 /** `"$(cat <<'EOF' … EOF)"` is how agents pass a long text, which may hold any quote. */
-const INLINE_TEXT = /"?\$\(cat <<-?[ \t]*["']?(\w+)["']?\r?\n/y;
+const INLINE_TEXT = /"?\$\(cat <<-?[ \t]*["']?(\w[\w-]{0,79})["']?\r?\n/y;
 /** Words that come before the program. */
 const PREFIX =
   /^(?:\w+=[^]*|[{}!]|if|then|elif|else|do|while|until|time|sudo|env|command|exec|nohup|nice|timeout|\d+[smh]?)$/;
@@ -17,10 +17,15 @@ const SHELL = /(?:^|\/)(?:ba|z)?sh$/;
 
 /** Where the text of a here-document ends, and where the line goes on. */
 function endOfText(line: string, from: number, mark: string): [text: number, line: number] {
-  const closing = new RegExp(`^\\s?[ \\t]*${mark}\\b`, "gm");
+  const closing = new RegExp(`^\\s?[ \\t]*${mark}(?=[ \\t]*(?:$|[)"']))`, "gm");
   closing.lastIndex = from;
   const found = closing.exec(line);
   return found ? [found.index, closing.lastIndex] : [line.length, line.length];
+}
+
+function endOfLine(line: string, from: number): number {
+  const end = line.indexOf("\n", from);
+  return end < 0 ? line.length : end;
 }
 
 function split(line: string): string[][] {
@@ -44,7 +49,7 @@ function split(line: string): string[][] {
     const [all = "", blank, comment, mark, redirection, operator, ...parts] = TOKEN.exec(line) ?? [];
     // Inside a word, `#` is a letter like any other.
     const isLetter: boolean = comment !== undefined && word !== undefined;
-    at += isLetter ? 1 : all.length;
+    at = comment !== undefined && !isLetter ? endOfLine(line, at) : at + all.length;
     if (isLetter || (blank ?? comment ?? mark ?? redirection ?? operator) === undefined) {
       word = (word ?? "") + (isLetter ? "#" : (parts.find((part) => part !== undefined) ?? ""));
       continue;
