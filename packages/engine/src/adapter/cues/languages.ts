@@ -1,4 +1,10 @@
+import { de } from "./de.ts";
 import { en } from "./en.ts";
+import { es } from "./es.ts";
+import { fr } from "./fr.ts";
+import { ja } from "./ja.ts";
+import { pt } from "./pt.ts";
 import type { PromptCueTable } from "./table.ts";
+import { zh } from "./zh.ts";
 
-export const LANGUAGES: Readonly<Record<string, PromptCueTable>> = { en };
+export const LANGUAGES: Readonly<Record<string, PromptCueTable>> = { en, fr, es, de, pt, ja, zh };
