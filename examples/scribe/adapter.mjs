@@ -7,10 +7,15 @@ import {
   asObject,
   asText,
   asTime,
+  callTimed,
   excerpt,
   findFiles,
   fingerprint,
   followJsonl,
+  operationsDone,
+  operationsOfCall,
+  promptFacts,
+  shellFacts,
 } from "escouade/adapter";
 
 /** @import { Adapter, JsonObject, Report } from "escouade/adapter" */
@@ -19,7 +24,7 @@ import {
 const scribe = {
   harness: "scribe",
   label: "Scribe",
-  version: 1,
+  version: 2,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: { step: true, subagent: true, cost: "tokens per turn", time: true },
@@ -69,7 +74,8 @@ function readRecord(session, record, state, report, line) {
       return report.observe(session, { type: "session-seen", ...place, cwd: asText(record.folder) });
 
     case "prompt": {
-      report.observe(session, { type: "turn-started", ...place, origin: "person", prompt: fingerprint(text) });
+      const prompt = fingerprint(text);
+      report.observe(session, { type: "turn-started", ...place, origin: "person", prompt, ...promptFacts(text) });
       const name = asText(record.command);
       if (name) report.observe(session, { type: "command-invoked", ...place, name, args: excerpt(text), by: "person" });
       return;
@@ -90,6 +96,17 @@ function readRecord(session, record, state, report, line) {
     case "write": {
       const path = asText(record.file);
       return path ? report.observe(session, { type: "file-written", ...place, path }) : report.lose("damaged", line);
+    }
+
+    case "run": {
+      // Scribe writes a command once it has ended, with its output as the text.
+      const [shell, failed] = [asText(record.shell), record.exit !== 0];
+      report.observe(session, { type: "tool-called", ...place, tool: "run", ...shellFacts(shell) });
+      for (const fact of callTimed(asCount(record.ms), place)) report.observe(session, fact);
+      report.observe(session, { type: "tool-ended", ...place, outcome: failed ? "failed" : "ok" });
+      const operations = operationsOfCall("run", {}, shell);
+      for (const fact of operationsDone(operations, { ...place, failed, output: text })) report.observe(session, fact);
+      return;
     }
 
     case "delegate":

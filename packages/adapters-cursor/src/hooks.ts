@@ -79,7 +79,7 @@ function toolFacts(event: string, turn: Place, payload: JsonObject): Observation
   const { tool } = call;
   if (event === "preToolUse") return callFacts(place, call);
 
-  // Only of these is the duration said to be the time that they ran.
+  // Other tools can spend their time waiting for a person.
   const timed = tool === "Shell" || tool.startsWith("MCP:") ? callTimed(asAmount(payload.duration), place) : [];
   const operations = operationsOf(call);
   if (event === "postToolUseFailure") {

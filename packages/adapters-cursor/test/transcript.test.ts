@@ -25,6 +25,7 @@ describe("prompts", () => {
       ["session-seen", true],
       ["turn-started", true],
       ["tool-called", false],
+      ["operation-done", false],
       ["turn-ended", false],
     ]);
     expect(facts[2]).toMatchObject({ fingerprint: fingerprint("npm test"), program: "npm test" });

@@ -12,6 +12,7 @@ import type { Session } from "../merge/session.ts";
 import { Notebook } from "./notebook.ts";
 import { flawsWithPartsMissing, misreadRequests } from "./stream-checks.ts";
 import { flawOf } from "./valid.ts";
+import { misplacedWork } from "./work-checks.ts";
 
 export interface Subject {
   readonly adapter: Adapter;
@@ -323,6 +324,12 @@ const gatesFirst: Check = async (subject) => {
   return problems;
 };
 
+const workInPlace: Check = async (subject) => [
+  ...misplacedWork((await fresh(subject).readAll()).reported(), true),
+  ...misplacedWork(fresh(subject).follow(subject.stream).reported(), true),
+  ...misplacedWork(fresh(subject).hear(subject.hooks).reported(), false),
+];
+
 export const CHECKS: Readonly<Record<string, Check>> = {
   "valid events": validEvents,
   "stable keys": stableKeys,
@@ -331,6 +338,7 @@ export const CHECKS: Readonly<Record<string, Check>> = {
   "truncation at any byte": truncation,
   "unknown records": unknownRecords,
   "no conversation text kept": noConversation,
+  "facts of the work in place": workInPlace,
   "declared abilities true": trueAbilities,
   "hooks and history count once": hooksCountOnce,
   "gates come before doors": gatesFirst,
