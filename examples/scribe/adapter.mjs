@@ -24,7 +24,7 @@ import {
 const scribe = {
   harness: "scribe",
   label: "Scribe",
-  version: 2,
+  version: 1,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: { step: true, subagent: true, cost: "tokens per turn", time: true },

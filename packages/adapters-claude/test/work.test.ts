@@ -37,7 +37,7 @@ describe("prompts", () => {
     const typed = new Transcript().play("it is still broken", "/review SHOP-12").user("/review SHOP-12").reply();
     const [complaint, ...commands] = factsOf(typed, "turn-started");
     expect(complaint.cues).toContain("complaint");
-    expect(commands).toMatchObject(Array(2).fill({ cues: ["short"], tickets: ["SHOP-12"] }));
+    expect(commands).toMatchObject([1, 2].map(() => ({ cues: ["short"], tickets: ["SHOP-12"] })));
   });
 
   const queue = (transcript, operation, content) =>

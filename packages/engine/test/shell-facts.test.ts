@@ -8,7 +8,7 @@ const PLACE = { key: "call", at: 1, line: 1 };
 const ofShell = (line) => operationsOfCall("shell", {}, line) ?? [];
 const done = (line, output, failed = false) =>
   operationsDone(ofShell(line), { ...PLACE, failed, output }).map(
-    ({ type: _, key: _k, at: _a, line: _l, ...rest }) => rest,
+    ({ type: _t, key: _k, at: _a, line: _l, ...rest }) => rest,
   );
 
 describe("a shell line", () => {

@@ -35,7 +35,7 @@ const programsOf = (line: string): string[] =>
   [...new Set(commandsOf(line).flatMap((words) => programOfWords(words) ?? []))].slice(0, MAX_PROGRAMS);
 
 /** The first program of a shell line. */
-export const programOf = (line: string): string | undefined => programsOf(line)[0];
+export const programOf = (command: string): string | undefined => programsOf(command)[0];
 
 /** What `tool-called` says of a call's shell line. It is empty for a call that has none. */
 export function shellFacts(
