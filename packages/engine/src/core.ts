@@ -14,7 +14,7 @@ export type * from "./page/document.ts";
 export * from "./postmortem/amounts.ts";
 export { censusOf } from "./postmortem/census.ts";
 export * from "./postmortem/document.ts";
-export type { Finding } from "./postmortem/finding.ts";
+export { type Finding, isSaving } from "./postmortem/finding.ts";
 export type * from "./postmortem/plan-document.ts";
 export { plural, withCommas } from "./postmortem/plural.ts";
 export { costliestFirst } from "./postmortem/spend.ts";

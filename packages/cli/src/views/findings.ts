@@ -1,5 +1,5 @@
-// What went wrong, what it cost and what to do, the costliest first.
-import { type Finding, type Postmortem, plural, printable } from "@escouade/engine/core";
+// What went wrong, what to do about it, and what that would have saved. The most comes first.
+import { type Finding, isSaving, type Postmortem, plural, printable } from "@escouade/engine/core";
 import { wrap } from "../terminal/text.ts";
 import { prose } from "./blocks.ts";
 import { longDuration, usd } from "./figures.ts";
@@ -9,8 +9,9 @@ const MAX_FINDINGS = 5;
 
 export function priceOf({ kind, costUsd, costMs }: Finding): string {
   const parts = [costUsd ? usd(costUsd) : "", costMs && costMs >= 1000 ? longDuration(costMs) : ""].filter(Boolean);
-  const lead = kind === "worse-than-usual" ? "The excess was" : "It cost";
-  return parts.length > 0 ? `${lead} ${parts.join(" and ")}.` : "";
+  if (parts.length === 0) return "";
+  if (isSaving(kind)) return `About ${parts.join(" and ")} could have been saved.`;
+  return `${kind === "worse-than-usual" ? "The excess was" : "It cost"} ${parts.join(" and ")}.`;
 }
 
 function findingView(finding: Finding, setting: Setting): Section {

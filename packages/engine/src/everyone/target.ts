@@ -81,7 +81,11 @@ export const openTarget = Effect.fnUntraced(function* (
   const traces = sessions.map(({ key, harness, id, folder }) =>
     unpackFacts(facts.get(key) ?? "", { harness, session: id, folder }, prices),
   );
-  const postmortem = inquire(told, { examinations: traces.map(examine), window, names: namesIn(told) });
+  const postmortem = inquire(told, {
+    examinations: traces.map((trace) => examine(trace, window)),
+    window,
+    names: namesIn(told),
+  });
   const subject = { kind: target.kind, id: target.id };
   const [first] = [...told.squads, ...told.plans, ...sessions];
   const dossier = (): Dossier => ({

@@ -1,64 +1,90 @@
-// The edits of a stay and what may have checked them, reduced to what decides whether the last edit was checked.
-import type { Observed } from "../events/observation.ts";
+// A session's edits and what may have checked them, reduced to what decides whether a last edit was checked.
 import { groupBy } from "../merge/order.ts";
 import type { Evidence } from "../postmortem/finding.ts";
-import { type Moment, shownPath, type Trace } from "./trace.ts";
+import { type Call, isCheck, LOOKS, programsOf } from "./calls.ts";
+import type { Thread } from "./incident.ts";
+import { shownPath, type Trace } from "./trace.ts";
 
 export interface Deed {
   readonly kind: "edit" | "passed" | "failed" | "unknown";
   /** The file, the program or the sub-agent. */
   readonly name: string;
   readonly stay: string;
+  readonly turn: string;
   readonly evidence: Evidence;
 }
 
-const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc|log)$/i;
-const CHECKS =
-  /test|spec|check|lint|verify|build|compile|\bvet\b|clippy|^(?:tsc|jest|mocha|tox|nox|mypy|pyright|ruff|biome|make|mvn|gradlew?|rspec)\b|npx (?:tsc|jest|mocha|biome|playwright)/;
+/** Prose, pictures, data, and status, lock and settings files. */
+const NO_CODE =
+  /\.(?:mdx?|markdown|txt|rst|adoc|log|svg|png|jpe?g|gif|ico|[ct]sv|json[cl5]?|ya?ml|toml|ini|cfg|conf|properties|plist|lock[b]?|sum|example|sample)$|[.-]config\.\w+$|(?:^|\/)(?:\.[^/]*|[A-Z_-]+)$/;
 const REVIEWS = /review|check|verif|test|valid|audit/i;
-/** These check nothing. Any other program may. */
-const INERT =
-  /^(?:git|gh|ls|cat|head|tail|grep|rg|find|fd|sed|awk|wc|echo|printf|pwd|cd|mkdir|rm|mv|cp|touch|chmod|which|sleep|date|tree|sort|open)(?: |$)/;
+const TRIES_IT_OUT = /browser|playwright|puppeteer|chrome|screenshot|preview|diagnostic|lsp|test|lint|build/i;
+/** Besides those that only look, these check nothing. Any other program may. */
+const INERT = /^(?:git|gh|glab|mkdir|rm|mv|cp|touch|chmod|sleep|open)(?: |$)/;
+/** A pipe into one of these gives the line its exit code. */
+const FILTERS = /^(?:head|tail|tee|grep|rg|sed|awk|wc|sort|cat|jq|echo)$/;
+/** A commit that takes this long ran a hook. */
+const HOOK_MS = 3000;
 
-function deedsAmong(trace: Trace, moments: readonly Moment[]): Deed[] {
-  const calls = new Map<string, Observed<"tool-called">>();
-  return moments.flatMap(({ fact, stay }): Deed | [] => {
-    const deed = (kind: Deed["kind"], name: string, what: string): Deed => ({
-      kind,
-      name,
-      stay,
-      evidence: trace.evidence(fact, what),
-    });
+/** `path` is as a stay shows it. */
+export function needsCheck(trace: Trace, path: string): boolean {
+  const isElsewhere = trace.folder !== null && /^(?:\/|[a-z]:)/i.test(path);
+  return !isElsewhere && !NO_CODE.test(path) && !trace.isStateFile(path);
+}
+
+function verdictOn(call: Call): Pick<Deed, "kind" | "name"> | undefined {
+  const { start, end, operations } = call;
+  if (end.fact.outcome === "denied") return undefined;
+  if (!start.fingerprint && operations.length === 0)
+    return TRIES_IT_OUT.test(start.tool) ? { kind: "unknown", name: start.tool } : undefined;
+  const programs = programsOf(call);
+  const others = programs.filter((program) => !LOOKS.test(program) && !INERT.test(program));
+  const checks = others.filter(isCheck);
+  const name = checks.join("; ") || others[0];
+  if (checks.length > 0 || operations.includes("check")) {
+    const isOk = end.fact.outcome === "ok";
+    // The exit code is the whole line's.
+    const isTold = isOk ? !programs.some((program) => FILTERS.test(program)) : checks.length === programs.length;
+    return { kind: !isTold ? "unknown" : isOk ? "passed" : "failed", name: name ?? "a command" };
+  }
+  if (name !== undefined || (start.fingerprint && programs.length === 0))
+    return { kind: "unknown", name: name ?? "a command" };
+  if (operations.some((one) => one === "push" || one === "open-pull-request" || one === "read-ci"))
+    return { kind: "unknown", name: "a push" };
+  const tookMs = (end.fact.at ?? 0) - (start.at ?? 0);
+  return operations.includes("commit") && tookMs >= HOOK_MS ? { kind: "unknown", name: "a commit's hook" } : undefined;
+}
+
+/** In order. For each stay of a turn, its last edit and the last deed of each kind and name after it. */
+export function lastDeedsOf({ trace, moments }: Thread, calls: readonly Call[], recorded: ReadonlySet<string>): Deed[] {
+  const callAt = new Map(calls.map((call) => [call.index, call]));
+  const tails = new Map<string, Map<string, Deed>>();
+  for (const [index, { fact, stay, turn }] of moments.entries()) {
+    const note = (kind: Deed["kind"], name: string, what: string): void => {
+      const tail = (kind !== "edit" && tails.get(`${stay} ${turn}`)) || new Map<string, Deed>();
+      tail.delete(`${kind} ${name}`);
+      tails.set(
+        `${stay} ${turn}`,
+        tail.set(`${kind} ${name}`, { kind, name, stay, turn, evidence: trace.evidence(fact, what) }),
+      );
+    };
     if (fact.type === "file-written") {
       const path = shownPath(trace, fact.path);
-      const isElsewhere = trace.folder !== null && /^(?:\/|[a-z]:)/i.test(path);
-      return isElsewhere || PROSE.test(path) || trace.isStateFile(path) ? [] : deed("edit", path, `It wrote ${path}.`);
+      if (needsCheck(trace, path)) note("edit", path, `It wrote ${path}.`);
+    } else if (fact.type === "subagent-launched") {
+      const role = fact.role ?? "a sub-agent";
+      if (REVIEWS.test(role) || !recorded.has(fact.role ?? "sub-agent")) note("unknown", role, `It launched ${role}.`);
+    } else if (fact.type === "tool-ended") {
+      const call = callAt.get(index);
+      const verdict = call && verdictOn(call);
+      if (verdict) note(verdict.kind, verdict.name, fact.error ?? `It ran \`${verdict.name}\`.`);
     }
-    if (fact.type === "subagent-launched" && REVIEWS.test(fact.role ?? ""))
-      return deed("unknown", fact.role ?? "", `It launched ${fact.role}.`);
-    if (fact.type === "tool-called" && fact.fingerprint) calls.set(fact.key, fact);
-    const call = fact.type === "tool-ended" && fact.outcome !== "denied" ? calls.get(fact.key) : undefined;
-    const { program = "a command" } = call ?? {};
-    if (fact.type !== "tool-ended" || !call || INERT.test(program)) return [];
-    const outcome = fact.outcome === "ok" ? "passed" : "failed";
-    return deed(CHECKS.test(program) ? outcome : "unknown", program, fact.error ?? `\`${program}\` ${outcome}.`);
-  });
+  }
+  return [...tails.values()].flatMap((tail) => [...tail.values()]);
 }
 
-/** For each stay, its last edit and the last deed of each kind and name after it. */
-export function lastDeedsOf(trace: Trace): Deed[] {
-  return [...groupBy(trace.moments, ({ stay }) => stay).values()].flatMap((moments) => {
-    const deeds = deedsAmong(trace, moments);
-    // A sub-agent's facts come at its launch, whenever they happened.
-    if (deeds.every(({ evidence }) => evidence.at !== null))
-      deeds.sort((one, other) => (one.evidence.at ?? 0) - (other.evidence.at ?? 0));
-    const tail = deeds.slice(
-      Math.max(
-        0,
-        deeds.findLastIndex(({ kind }) => kind === "edit"),
-      ),
-    );
-    const latest = new Map(tail.map((deed) => [`${deed.kind} ${deed.name}`, deed]));
-    return tail.filter((deed) => latest.get(`${deed.kind} ${deed.name}`) === deed);
-  });
-}
+/** Sub-agents work beside their parent, so only their times give the order. */
+export const inOrder = (deeds: readonly Deed[]): Deed[] =>
+  deeds.every(({ evidence }) => evidence.at !== null)
+    ? deeds.toSorted((one, other) => (one.evidence.at ?? 0) - (other.evidence.at ?? 0))
+    : [...groupBy(deeds, ({ turn }) => turn).values()].flat();

@@ -1,6 +1,6 @@
 // A close look at some sessions, as the post-mortem gives it. Programs rely on these names: add, never change.
 
-/** `unknown` is time of which the harness shows too little to tell. */
+/** `unknown` is time of which the harness shows too little to tell, such as a long gap with no record. */
 export const TIME_KINDS = ["model", "tools", "subagents", "person", "peer", "limit", "unknown"] as const;
 export type TimeKind = (typeof TIME_KINDS)[number];
 
@@ -31,7 +31,7 @@ export interface CoverageView {
   readonly unseen: number;
   /** Of the cost: what was spent in no step. Null if no cost is known. */
   readonly outside: number | null;
-  /** How many sessions, the latest, had their tool calls read for `time` and for findings. */
+  /** How many sessions had their tool calls read for `time` and for findings. */
   readonly examined: number;
   /** What the data cannot answer, in sentences. */
   readonly unanswered: readonly string[];

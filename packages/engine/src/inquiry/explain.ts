@@ -1,12 +1,20 @@
 // The requests that add up to one figure of a post-mortem.
-import { sortedBy } from "../merge/order.ts";
+import { groupBy, sortedBy } from "../merge/order.ts";
 import type { Request } from "../money/rates.ts";
 import type { Postmortem, SessionView, StayView } from "../postmortem/document.ts";
-import type { Evidence, Finding } from "../postmortem/finding.ts";
+import { type Finding, isSaving } from "../postmortem/finding.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { sumOfKnown } from "../postmortem/squads.ts";
+import { PieceIndex } from "../postmortem/turn-costs.ts";
+import type { PlacedTrack } from "../run/run.ts";
 import { isInside, type Window } from "../stay/window.ts";
+import { CAUSES, type Cause } from "../work/document.ts";
+import type { Piece } from "../work/fold.ts";
 import type { Explanation, PricedLine } from "./answers.ts";
+import { examine } from "./examine.ts";
+import { type Incident, momentsOf } from "./incident.ts";
+import { incidentsIn } from "./piece-incidents.ts";
+import { Subject } from "./subject.ts";
 import { isOf, type Moment, type Trace } from "./trace.ts";
 import type { Traces } from "./traces.ts";
 
@@ -16,66 +24,102 @@ const ROUNDING_USD = 1e-6;
 /** The requests of one session that are in a figure. */
 interface Portion {
   readonly session: SessionView;
-  pick(trace: Trace, window: Window): Moment<Request>[];
+  pick(trace: Trace, window: Window, traces: Traces): Moment<Request>[];
 }
 
 interface Figure extends Pick<Explanation, "kind" | "name" | "costUsd"> {
   readonly portions: readonly Portion[];
 }
 
+/** What the post-mortem was made from. */
+interface Origin {
+  readonly subject: { readonly kind: string };
+  readonly history: { readonly pieces: readonly Piece[] };
+  readonly sessions: readonly PlacedTrack[];
+  readonly onlyPiece?: Piece | undefined;
+}
+
 const requestsIn = (moments: readonly Moment[]): Moment<Request>[] => moments.filter(isOf("request-made"));
 
-function inStays({ sessions }: Postmortem, stays: readonly StayView[], hasRemainders = false): Portion[] {
-  const ids = new Set([...stays.map(({ id }) => id), ...(hasRemainders ? [""] : [])]);
-  return sessions
-    .filter((session) => hasRemainders || session.stays.some(({ id }) => ids.has(id)))
-    .map((session) => ({
+/** A sum over a whole session is in a row that is no stay. */
+const REMAINDER = { id: "", rework: false };
+type Row = Pick<StayView, "id" | "rework">;
+
+/** Picks requests by their stay and their turn, as the post-mortem counted them. */
+class Picker {
+  readonly #postmortem: Postmortem;
+  readonly #origin: Origin;
+  readonly #pieces: PieceIndex;
+  readonly #tracks: ReadonlyMap<string, PlacedTrack>;
+
+  constructor(postmortem: Postmortem, origin: Origin) {
+    this.#postmortem = postmortem;
+    this.#origin = origin;
+    this.#pieces = new PieceIndex(origin.history.pieces);
+    this.#tracks = new Map(origin.sessions.map((track) => [`${track.harness} ${track.id}`, track]));
+  }
+
+  /** With `causes`, only the rework that had one of them. */
+  inStays(stays: readonly Row[], causes?: readonly Cause[]): Portion[] {
+    const { onlyPiece } = this.#origin;
+    const rows = new Map(stays.map((stay) => [stay.id, stay]));
+    return this.#postmortem.sessions.flatMap((session): Portion | [] => {
+      const track = this.#tracks.get(`${session.harness} ${session.id}`);
+      if (!track || !(rows.has(REMAINDER.id) || session.stays.some(({ id }) => rows.has(id)))) return [];
+      const ranks = new Map(track.turns.map(({ id }, index) => [id, index]));
+      const isCounted = ({ stay, turn }: Moment): boolean => {
+        const [view, turnIndex] = [rows.get(stay), ranks.get(turn)];
+        if (!view || (onlyPiece && this.#pieces.pieceOf(track, { turnIndex }) !== onlyPiece)) return false;
+        const verdict = causes && this.#pieces.verdictOn({ session: track, view: view as StayView }, turnIndex);
+        return !causes || causes.some((cause) => cause === verdict);
+      };
+      return {
+        session,
+        pick: ({ moments }, window) =>
+          requestsIn(moments).filter((one) => isInside(window, one.fact.at) && isCounted(one)),
+      };
+    });
+  }
+
+  /** The sessions are examined again, since a finding keeps only a few of its lines. */
+  inIncidents(findings: readonly Finding[]): Portion[] {
+    const ids = new Set(findings.flatMap(({ sessions }) => sessions));
+    const causes = new Set(findings.map(({ kind, cause }) => `${kind} ${cause}`));
+    const sessions = this.#postmortem.sessions.filter(({ id }) => ids.has(id));
+    let bySession: Map<string, Incident[]> | undefined;
+    const find = (window: Window, traces: Traces): Map<string, Incident[]> => {
+      const examinations = sessions.flatMap((session) => traces(session) ?? []).map((trace) => examine(trace, window));
+      const inquiry = { examinations, window, names: new Map(), isOfPiece: !!this.#origin.onlyPiece };
+      const incidents = incidentsIn(new Subject(this.#postmortem, inquiry));
+      return groupBy(
+        incidents.filter(({ kind, cause }) => causes.has(`${kind} ${cause}`)),
+        ({ session }) => session,
+      );
+    };
+    return sessions.map((session) => ({
       session,
-      pick: ({ moments }, window) =>
-        requestsIn(moments).filter(({ stay, fact }) => ids.has(stay) && isInside(window, fact.at)),
+      pick: (trace, window, traces) =>
+        requestsIn(momentsOf((bySession ??= find(window, traces)).get(session.id) ?? [], trace)),
     }));
+  }
 }
 
-const shows = (trace: Trace, { fact }: Moment, { file, line }: Evidence): boolean =>
-  fact.line === line && trace.evidence(fact, "").file === file;
-
-/** Thrash is one agent's unbroken stretch of requests. A finding has its start and its cost, which gives its end. */
-function stretchOf(trace: Trace, { evidence: [first], costUsd }: Finding): Moment<Request>[] {
-  const start = trace.moments.findIndex(
-    (moment) => first && moment.fact.type !== "request-made" && shows(trace, moment, first),
-  );
-  const agent = trace.moments[start]?.fact.agent;
-  let owed = start < 0 ? 0 : (costUsd ?? 0);
-  return requestsIn(trace.moments.slice(start)).filter(({ fact }) => {
-    if (fact.agent !== agent || owed < ROUNDING_USD) return false;
-    owed -= trace.costOf(fact)?.usd ?? 0;
-    return true;
-  });
-}
-
-function portionsOf(one: Finding, postmortem: Postmortem, byId: ReadonlyMap<string, StayView>): Portion[] {
+/** The stays that a finding about a run was paid in. */
+function staysOf(one: Finding, { runs }: Postmortem, byId: ReadonlyMap<string, StayView>): StayView[] {
   if (!one.costUsd) return [];
-  const inRun = postmortem.runs.find(({ id }) => id === one.run)?.stays.flatMap((id) => byId.get(id) ?? []) ?? [];
+  const inRun = runs.find(({ id }) => id === one.run)?.stays.flatMap((id) => byId.get(id) ?? []) ?? [];
   const onward = inRun.slice(inRun.findIndex(({ id }) => id === one.stay));
-  const inSession = (pick: Portion["pick"]): Portion[] =>
-    postmortem.sessions.flatMap((session) => (session.id === one.session ? { session, pick } : []));
   switch (one.kind) {
     case "return-over-max": {
       const next = onward.findIndex((stay, index) => index > 0 && stay.return);
-      const stretch = onward.slice(0, next < 0 ? undefined : next).filter((stay) => stay.return || stay.rework);
-      return inStays(postmortem, stretch);
+      return onward.slice(0, next < 0 ? undefined : next).filter((stay) => stay.return || stay.rework);
     }
     case "loop-over-max":
-      return inStays(postmortem, onward);
+      return onward;
     case "worse-than-usual":
-      return inStays(postmortem, inRun);
-    case "command-failing":
-    case "file-rewritten":
-      return inSession((trace) => stretchOf(trace, one));
+      return inRun;
     default:
-      return inSession((trace) =>
-        requestsIn(trace.moments).filter((moment) => one.evidence.some((place) => shows(trace, moment, place))),
-      );
+      return [];
   }
 }
 
@@ -86,47 +130,52 @@ function numberedIn({ runs, sessions }: Postmortem, subject: string): readonly s
   return sessions.length === 1 ? (sessions[0]?.stays.map(({ id }) => id) ?? []) : [];
 }
 
-/** Or else a sentence that says which there are. `subject` is the kind of what the post-mortem is of. */
-export function figureNamed(name: string, postmortem: Postmortem, subject: string): Figure | string {
-  const { sessions, totals, steps, findings } = postmortem;
+/** Or else a sentence that says which there are. */
+export function figureNamed(name: string, postmortem: Postmortem, origin: Origin): Figure | string {
+  const { sessions, totals, steps, causes, findings } = postmortem;
+  const [picker, subject] = [new Picker(postmortem, origin), origin.subject.kind];
   const stays = sessions.flatMap((session) => session.stays);
   const byId = new Map(stays.map((stay) => [stay.id, stay]));
   const ofStays = (kind: Figure["kind"], own: readonly StayView[], called = name): Figure => ({
     kind,
     name: called,
     costUsd: own.length === 0 ? 0 : sumOfKnown(own),
-    portions: inStays(postmortem, own),
+    portions: picker.inStays(own),
   });
-  const where = (test: (stay: StayView) => boolean): StayView[] => stays.filter(test);
+  const inStep = (step: string | null): StayView[] => stays.filter((stay) => stay.step === step);
   if (name === "cost")
-    return { kind: name, name, costUsd: totals.costUsd, portions: inStays(postmortem, stays, subject !== "run") };
-  if (name === "rework")
     return {
-      ...ofStays(
-        name,
-        where(({ rework }) => rework),
-      ),
-      costUsd: totals.reworkUsd,
-    };
-  if (name === "outside")
-    return ofStays(
+      kind: name,
       name,
-      where(({ step }) => step === null),
-    );
-  if (steps.some(({ step }) => step === name))
-    return ofStays(
-      "step",
-      where(({ step }) => step === name),
-    );
+      costUsd: totals.costUsd,
+      portions: picker.inStays(subject === "run" ? stays : [...stays, REMAINDER]),
+    };
+  if (name === "rework")
+    return { kind: name, name, costUsd: totals.reworkUsd, portions: picker.inStays(stays, CAUSES) };
+  if (name === "outside") return ofStays(name, inStep(null));
+  if (steps.some(({ step }) => step === name)) return ofStays("step", inStep(name));
+  const cause = CAUSES.find((one) => one === name);
+  if (cause) {
+    const { costUsd = totals.reworkUsd === null ? null : 0 } = causes.find((one) => one.cause === cause) ?? {};
+    return { kind: "rework", name, costUsd, portions: picker.inStays(stays, [cause]) };
+  }
   const found = findings.filter(({ kind }) => kind === name);
-  if (found.length > 0) {
-    const portions = found.flatMap((one) => portionsOf(one, postmortem, byId));
+  if (found[0]) {
+    const portions = isSaving(found[0].kind)
+      ? picker.inIncidents(found)
+      : found.flatMap((one) => picker.inStays(staysOf(one, postmortem, byId)));
     return { kind: "finding", name, costUsd: sumOfKnown(found), portions };
   }
   const numbered = numberedIn(postmortem, subject);
   const stay = byId.get(name) ?? byId.get(/^\d+$/.test(name) ? (numbered[Number(name) - 1] ?? "") : "");
   if (stay) return ofStays("stay", [stay], stay.id);
-  const names = new Set(["cost", "rework", "outside", ...steps.map(({ step }) => step)]);
+  const names = new Set([
+    "cost",
+    "rework",
+    ...causes.map((one) => one.cause),
+    "outside",
+    ...steps.map(({ step }) => step),
+  ]);
   for (const { kind } of findings) names.add(kind);
   const numbers = numbered.length > 0 ? ` or its number, from 1 to ${numbered.length}` : "";
   return `There is no figure "${name}" here. Give ${[...names].join(", ")}, or a stay's id${numbers}.`;
@@ -136,7 +185,7 @@ export function explain({ kind, name, costUsd, portions }: Figure, traces: Trace
   const lines = portions.flatMap(({ session, pick }) => {
     const trace = traces(session);
     if (!trace) return [];
-    return pick(trace, window).map(({ fact, stay, role }): PricedLine => {
+    return pick(trace, window, traces).map(({ fact, stay, role }): PricedLine => {
       const [{ file, line, at }, price] = [trace.evidence(fact, ""), trace.costOf(fact)];
       return {
         file,

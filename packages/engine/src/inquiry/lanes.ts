@@ -2,10 +2,13 @@
 import type { Observation, Observed } from "../events/observation.ts";
 import { groupBy } from "../merge/order.ts";
 import { roundUsd } from "../postmortem/spend.ts";
+import { MAX_SILENCE_MS } from "../stay/ledger.ts";
 import type { Lane, TimeKind } from "./document.ts";
 import { isOf, type Moment, type Trace } from "./trace.ts";
 
-type Span = [from: number, to: number, kind: TimeKind, stay: string];
+/** `idle` is a wait for the next prompt, and `silent` a gap in which nothing shows that the agent ran. */
+export type Activity = TimeKind | "idle" | "silent";
+export type Span = [from: number, to: number, activity: Activity, stay: string, turn: string];
 type Stretch = readonly [from: number, to: number];
 
 export const TOO_MANY_REQUESTS = 429;
@@ -20,6 +23,22 @@ const isAside = (fact: Observation): boolean =>
   fact.type === "subagent-started" ||
   (fact.type === "request-made" && fact.sums !== undefined);
 
+/** The facts at which the ledger takes an agent to be at work. */
+const SIGNS_OF_WORK = new Set([
+  "turn-started",
+  "request-made",
+  "tool-called",
+  "tool-ended",
+  "call-timed",
+  "turn-ended",
+]);
+const WORK = new Set<Activity>(["model", "tools", "subagents", "unknown"]);
+
+export const isWork = (activity: Activity): boolean => WORK.has(activity);
+
+export const kindOf = (activity: Activity): TimeKind =>
+  activity === "idle" ? "person" : activity === "silent" ? "unknown" : activity;
+
 /** One agent's state between two of its facts. */
 class Doing {
   #isInTurn = false;
@@ -27,7 +46,7 @@ class Doing {
   readonly #calls = new Map<string, TimeKind | "shell">();
 
   /** `next` is the fact that ends the wait, and `hasHelpers` says that a sub-agent was at work meanwhile. */
-  kindUntil(next: Observation, hasHelpers: boolean): TimeKind {
+  kindUntil(next: Observation, hasHelpers: boolean): Activity {
     if (!this.#isInTurn) {
       const origin = next.type === "turn-started" ? next.origin : undefined;
       if (hasHelpers) return "subagents";
@@ -35,10 +54,10 @@ class Doing {
       if (origin === "notice" || next.type === "work-ended") return "tools";
       if (origin === "peer" || next.type === "message-received") return "peer";
       // Work that follows the end of a turn with no prompt was asked for by a hook.
-      return next.type === "request-made" ? "model" : "person";
+      return next.type === "request-made" ? "model" : "idle";
     }
     // A turn with no end was cut off at its last fact.
-    if (next.type === "turn-started" && next.origin === "person") return this.#isLimited ? "limit" : "person";
+    if (next.type === "turn-started" && next.origin === "person") return this.#isLimited ? "limit" : "idle";
     const open = new Set(this.#calls.values());
     const waited = (["person", "subagents", "peer"] as const).find((kind) => open.has(kind));
     if (waited) return waited;
@@ -84,76 +103,118 @@ function asCaused(fact: Observation, next: Observation | undefined): Observation
   return isAsked && fact.type === "turn-started" && fact.origin === "notice" ? { ...fact, origin: "person" } : fact;
 }
 
-function spansOf(moments: readonly Moment[], helpers: readonly Stretch[], isBlind: boolean): Span[] {
+/** Whether the silence before a sign of work was a wait for permission: an edit or a refusal takes no time to run. */
+function endsWait(moments: readonly Moment[], index: number): boolean {
+  const [fact, next] = [moments[index]?.fact, moments[index + 1]?.fact];
+  if (fact?.type !== "tool-ended") return fact?.type === "call-timed";
+  return fact.outcome === "denied" || next?.type === "file-written";
+}
+
+/** `busy` is when its sub-agents were at work, in order and never overlapping. */
+function spansOf(moments: readonly Moment[], busy: readonly Stretch[], isBlind: boolean): Span[] {
   const [spans, doing] = [[] as Span[], new Doing()];
-  const add = (from: number, to: number, told: TimeKind, stay: string): void => {
-    const [last, kind] = [spans.at(-1), isBlind && told === "model" ? "unknown" : told];
-    if (to <= from) return;
-    if (last?.[2] === kind && last[3] === stay) last[1] = to;
-    else spans.push([from, to, kind, stay]);
+  let [now, stay, turn]: [number | undefined, string, string] = [undefined, "", ""];
+  let [nextSign, nextBusy, isAsking] = [-1, 0, false];
+  const advance = (to: number, told: Activity): void => {
+    if (now === undefined || to <= now) return;
+    const [last, activity] = [spans.at(-1), isBlind && told === "model" ? "unknown" : told];
+    if (last?.[2] === activity && last[3] === stay && last[4] === turn) last[1] = to;
+    else spans.push([now, to, activity, stay, turn]);
+    now = to;
   };
-  let [now, stay]: [number | undefined, string] = [undefined, ""];
-  for (const [index, { fact: told, stay: own }] of moments.entries()) {
-    const fact = asCaused(told, moments[index + 1]?.fact);
+  const isSign = ({ fact }: Moment): boolean => fact.at !== null && SIGNS_OF_WORK.has(fact.type);
+  /** As in the ledger, the agent has only the end of a long gap: a few minutes, or as long as a call is known to have run. */
+  const advanceAlone = (to: number, activity: Activity): void => {
+    const sign = moments[nextSign]?.fact;
+    const resumedAt = (sign?.at ?? to) - Math.max(MAX_SILENCE_MS, sign?.type === "call-timed" ? sign.ranMs : 0);
+    if (isWork(activity))
+      advance(Math.min(to, resumedAt), isAsking || endsWait(moments, nextSign) ? "person" : "silent");
+    advance(to, activity);
+  };
+  for (const [index, moment] of moments.entries()) {
+    const fact = asCaused(moment.fact, moments[index + 1]?.fact);
     const { at } = fact;
-    if (at !== null && now !== undefined && at > now) {
-      const [from, waitedMs] = [now, fact.type === "permission-answered" ? (fact.waitedMs ?? 0) : 0];
-      const answered = Math.max(from, at - waitedMs);
-      const busy = helpers.filter(([start, end]) => start < answered && end > from);
-      const helped = Math.min(answered, Math.max(from, ...busy.map(([, end]) => end)));
-      add(from, helped, doing.kindUntil(fact, true), stay);
-      add(helped, answered, doing.kindUntil(fact, false), stay);
-      add(answered, at, "person", stay);
-    }
+    if (nextSign < index)
+      for (nextSign = index; moments[nextSign] && !isSign(moments[nextSign] as Moment); ) nextSign++;
     // Times can step backwards, and the clock does not.
-    if (at !== null) now = Math.max(now ?? at, at);
-    stay = own;
+    if (at !== null && now !== undefined && at > now) {
+      const answered = at - (fact.type === "permission-answered" ? (fact.waitedMs ?? 0) : 0);
+      const alone = doing.kindUntil(fact, false);
+      for (let helped = busy[nextBusy]; helped && helped[0] < answered; helped = busy[++nextBusy]) {
+        advanceAlone(helped[0], alone);
+        advance(Math.min(helped[1], answered), doing.kindUntil(fact, true));
+        if (helped[1] > answered) break;
+      }
+      advanceAlone(answered, alone);
+      advance(at, "person");
+    }
+    if (at !== null) now ??= at;
+    ({ stay, turn } = moment);
+    isAsking = fact.type === "permission-asked";
     doing.enter(fact);
+  }
+  // A sub-agent in the background can outlast its parent's last word.
+  for (const [from, to] of spans.length > 0 ? busy.slice(nextBusy) : []) {
+    advance(from, "silent");
+    advance(to, "subagents");
   }
   return spans;
 }
 
-const isWork = ([, , kind]: Span): boolean => kind !== "person" && kind !== "peer";
+function unionOf(spans: readonly Span[]): Stretch[] {
+  const stretches: [number, number][] = [];
+  for (const [from, to] of spans.toSorted(([one], [other]) => one - other)) {
+    const last = stretches.at(-1);
+    if (last && from <= last[1]) last[1] = Math.max(last[1], to);
+    else stretches.push([from, to]);
+  }
+  return stretches;
+}
+
+interface Timeline {
+  readonly agent: string | undefined;
+  readonly moments: readonly Moment[];
+  readonly spans: readonly Span[];
+}
 
 /** The session's own agent comes first. */
-export function lanesOf(trace: Trace): Lane[] {
-  const { session } = trace;
+export function timelinesOf(trace: Trace): Timeline[] {
   const counted = trace.moments.filter(({ fact, stay }) => stay !== "" && !isAside(fact));
   const threads = groupBy(counted, ({ fact }) => fact.agent);
   // Without the times of its tool calls, a model's time cannot be told from theirs.
   const isBlind =
     counted.some(({ fact: { type, at } }) => (type === "tool-called" || type === "request-made") && at === null) ||
     !counted.some(isOf("request-made"));
-  const laneOf = (agent: string | undefined, moments: readonly Moment[], spans: Lane["spans"]): Lane => ({
+  // Between two turns a sub-agent waits for nobody: it has ended.
+  const isShown = ([, , activity]: Span): boolean => isWork(activity) || activity === "limit";
+  const helpers = [...threads].flatMap(([agent, moments]) =>
+    agent === undefined ? [] : { agent, moments, spans: spansOf(moments, [], isBlind).filter(isShown) },
+  );
+  const [moments, busy] = [threads.get(undefined) ?? [], unionOf(helpers.flatMap(({ spans }) => spans))];
+  return [{ agent: undefined, moments, spans: spansOf(moments, busy, isBlind) }, ...helpers];
+}
+
+function shownSpans(spans: readonly Span[]): Lane["spans"] {
+  const shown: [number, number, TimeKind, string][] = [];
+  for (const [from, to, activity, stay] of spans) {
+    const [last, kind] = [shown.at(-1), kindOf(activity)];
+    if (last?.[1] === from && last[2] === kind && last[3] === stay) last[1] = to;
+    else shown.push([from, to, kind, stay]);
+  }
+  return shown;
+}
+
+export function lanesOf(trace: Trace): Lane[] {
+  const { session } = trace;
+  return timelinesOf(trace).map(({ agent, moments, spans }) => ({
     id: agent === undefined ? session : `${session}/${agent}`,
     session,
     parent: agent === undefined ? null : session,
     role: agent === undefined ? null : (moments[0]?.role ?? "sub-agent"),
-    spans,
+    spans: shownSpans(spans),
     spend: moments.filter(isOf("request-made")).flatMap(({ fact }) => {
       const usd = trace.costOf(fact)?.usd;
       return fact.at === null || usd === undefined ? [] : [[fact.at, roundUsd(usd)] as const];
     }),
-  });
-  const helpers = [...threads].flatMap(([agent, moments]) =>
-    // Between two turns a sub-agent waits for nobody: it has ended.
-    agent === undefined ? [] : laneOf(agent, moments, spansOf(moments, [], isBlind).filter(isWork)),
-  );
-  const own = threads.get(undefined) ?? [];
-  const busy = helpers.flatMap(({ spans }) => stretchesOf(spans));
-  const spans = spansOf(own, busy, isBlind);
-  // A sub-agent in the background can outlast its parent's last word.
-  const [last, end] = [spans.at(-1), Math.max(0, ...busy.map(([, to]) => to))];
-  if (last && end > last[1]) spans.push([last[1], end, "subagents", last[3]]);
-  return [laneOf(undefined, own, spans), ...helpers];
-}
-
-function stretchesOf(spans: Lane["spans"]): Stretch[] {
-  const stretches: [number, number][] = [];
-  for (const [from, to] of spans) {
-    const last = stretches.at(-1);
-    if (last?.[1] === from) last[1] = to;
-    else stretches.push([from, to]);
-  }
-  return stretches;
+  }));
 }

@@ -1,52 +1,98 @@
 // Shares out the elapsed time of some work, so that every instant counts once.
-import { groupBy, sortedBy } from "../merge/order.ts";
+import { groupBy } from "../merge/order.ts";
 import type { Window } from "../stay/window.ts";
-import { type Lane, TIME_KINDS, type TimeKind, type TimeSplit, type TimeView } from "./document.ts";
+import { TIME_KINDS, type TimeKind, type TimeSplit, type TimeView } from "./document.ts";
+import { type Activity, isWork, kindOf, type Span } from "./lanes.ts";
 
-type Span = Lane["spans"][number];
+/** A wait, or all the work between two waits. A turn has few of these, however many calls it makes. */
+export interface Stint {
+  readonly from: number;
+  readonly to: number;
+  readonly stay: string;
+  readonly turn: string;
+  /** A wait's kind, or how the work's milliseconds were shared. */
+  readonly was: Activity | Readonly<Partial<Record<TimeKind, number>>>;
+}
 
 export interface Part {
   readonly workflow: string | null;
   readonly name: string | null;
 }
 
-/** Where sessions overlap, any work outranks any wait. */
-const RANKS: readonly TimeKind[] = ["model", "tools", "subagents", "unknown", "limit", "person", "peer"];
-
-/** One after the other, from the first instant to the last. Between two sessions the work waits for a person. */
-function flatten(spans: readonly Span[]): Span[] {
-  const sorted = spans.toSorted(([one], [other]) => one - other);
-  const flat: Span[] = [];
-  let [open, next, now]: [Span[], number, number] = [[], 0, sorted[0]?.[0] ?? 0];
-  while (next < sorted.length || open.length > 0) {
-    for (let span = sorted[next]; span && span[0] <= now; span = sorted[++next]) open.push(span);
-    const to = Math.min(sorted[next]?.[0] ?? Number.POSITIVE_INFINITY, ...open.map(([, end]) => end));
-    const [best] = open.length > 1 ? sortedBy(open, ([, , kind]) => [RANKS.indexOf(kind)]) : open;
-    if (to > now) flat.push([now, to, best?.[2] ?? "person", best?.[3] ?? flat.at(-1)?.[3] ?? ""]);
-    now = to;
-    open = open.filter(([, end]) => end > to);
+export function stintsOf(spans: readonly Span[], { since, until }: Window): Stint[] {
+  const stints: (Stint & { to: number })[] = [];
+  let work: Partial<Record<TimeKind, number>> = {};
+  for (const [start, end, activity, stay, turn] of spans) {
+    const [from, to, last] = [Math.max(start, since), Math.min(end, until), stints.at(-1)];
+    if (to <= from) continue;
+    if (!isWork(activity)) {
+      stints.push({ from, to, stay, turn, was: activity });
+      continue;
+    }
+    if (last?.was === work && last.stay === stay && last.turn === turn) last.to = to;
+    else stints.push({ from, to, stay, turn, was: (work = {}) });
+    work[kindOf(activity)] = (work[kindOf(activity)] ?? 0) + to - from;
   }
-  return flat;
+  return stints;
 }
 
-function splitOf(spans: readonly Span[], { since, until }: Window): TimeSplit {
+/** Where sessions overlap, any work outranks any wait. */
+const WAITS: readonly Activity[] = ["limit", "person", "idle", "peer", "silent"];
+const rankOf = ({ was }: Stint): number => (typeof was === "string" ? WAITS.indexOf(was) : -1);
+
+/** The part of a stint that counts. */
+type Cut = readonly [from: number, to: number, of: Stint];
+
+/** One after the other, from the first instant to the last. Between two sessions the work waits for a person. */
+function flatten(stints: readonly Stint[]): Cut[] {
+  const sorted = stints.toSorted((one, other) => one.from - other.from);
+  const cuts: Cut[] = [];
+  let [open, next, now]: [Stint[], number, number] = [[], 0, sorted[0]?.from ?? 0];
+  while (next < sorted.length || open.length > 0) {
+    for (let stint = sorted[next]; stint && stint.from <= now; stint = sorted[++next]) open.push(stint);
+    const to = open.reduce((end, stint) => Math.min(end, stint.to), sorted[next]?.from ?? Number.POSITIVE_INFINITY);
+    const between: Stint = { from: now, to, stay: cuts.at(-1)?.[2].stay ?? "", turn: "", was: "idle" };
+    const best = open.reduce((one, other) => (rankOf(other) < rankOf(one) ? other : one), open[0] ?? between);
+    if (to > now) cuts.push([now, to, best]);
+    now = to;
+    open = open.filter((stint) => stint.to > to);
+  }
+  return cuts;
+}
+
+function splitOf(cuts: readonly Cut[]): TimeSplit {
   const split = { elapsedMs: 0, model: 0, tools: 0, subagents: 0, person: 0, peer: 0, limit: 0, unknown: 0 };
-  for (const [from, to, kind] of spans) split[kind] += Math.max(0, Math.min(to, until) - Math.max(from, since));
-  split.elapsedMs = TIME_KINDS.reduce((sum, kind) => sum + split[kind], 0);
+  for (const [from, to, { was, ...whole }] of cuts) {
+    split.elapsedMs += to - from;
+    if (typeof was === "string") {
+      split[kindOf(was)] += to - from;
+      continue;
+    }
+    // Work that another session overlaps is shared in proportion. Rounding the running sum loses no millisecond.
+    const scaled = (ms: number): number => Math.round((ms * (to - from)) / (whole.to - whole.from));
+    let sum = 0;
+    for (const kind of TIME_KINDS) {
+      split[kind] += scaled(sum + (was[kind] ?? 0)) - scaled(sum);
+      sum += was[kind] ?? 0;
+    }
+  }
   return split;
 }
 
-/** Each piece of work has a clock of its own, so the times of several add up. Parts come in the order that they began. */
-export function timeOf(
-  pieces: readonly (readonly Span[])[],
-  partOf: (stay: string) => Part,
-  window: Window,
-): TimeView | null {
-  const spans = pieces.flatMap(flatten);
-  const whole = splitOf(spans, window);
-  const parts = [...groupBy(spans, ([, , , stay]) => JSON.stringify(partOf(stay))).values()].map((own) => ({
-    ...partOf(own[0]?.[3] ?? ""),
-    ...splitOf(own, window),
+export interface Clock extends Window {
+  readonly stints: readonly Stint[];
+}
+
+/** The times of several clocks add up. Parts come in the order that they began. */
+export function timeOf(clocks: readonly Clock[], partOf: (stay: string) => Part): TimeView | null {
+  const cuts = clocks.flatMap(({ stints, since, until }) =>
+    flatten(stints)
+      .map(([from, to, stint]): Cut => [Math.max(from, since), Math.min(to, until), stint])
+      .filter(([from, to]) => from < to),
+  );
+  const parts = [...groupBy(cuts, ([, , { stay }]) => JSON.stringify(partOf(stay))).values()].map((own) => ({
+    ...partOf(own[0]?.[2].stay ?? ""),
+    ...splitOf(own),
   }));
-  return whole.elapsedMs === 0 ? null : { ...whole, parts: parts.filter(({ elapsedMs }) => elapsedMs > 0) };
+  return cuts.length === 0 ? null : { ...splitOf(cuts), parts };
 }

@@ -5,8 +5,7 @@ import type { Session } from "../merge/session.ts";
 import { estimates } from "../money/estimate.ts";
 import { exactCost, type PriceList, type Request } from "../money/rates.ts";
 import type { Evidence } from "../postmortem/finding.ts";
-import type { Label } from "../stay/ledger.ts";
-import { type TrackSetting, trackSession } from "../stay/track.ts";
+import { type Track, type TrackSetting, trackSession } from "../stay/track.ts";
 import { ALWAYS } from "../stay/window.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
 
@@ -47,24 +46,25 @@ export function traceOf(
   workflows: WorkflowHistory,
   prices: PriceList,
   itemise?: TrackSetting["itemise"],
-): Trace {
-  const heard: [Observation, string, Label][] = [];
-  const { startedAt, endedAt, folder, turns } = trackSession(session, parent, {
+): Trace & { readonly track: Track } {
+  const moments: { -readonly [Key in keyof Moment]: Moment[Key] }[] = [];
+  const turnIndexes: number[] = [];
+  const track = trackSession(session, parent, {
     prices,
     window: ALWAYS,
     workflowsOf: () => workflows,
-    witness: (...moment) => void heard.push(moment),
+    witness(fact, stay, { subagent: role, turnIndex = -1 }) {
+      moments.push({ fact, stay, turn: "", role });
+      turnIndexes.push(turnIndex);
+    },
     itemise,
   });
-  const moments = heard.map(([fact, stay, { subagent: role, turnIndex = -1 }]) => ({
-    fact,
-    stay,
-    turn: turns[turnIndex]?.id ?? "",
-    role,
-  }));
+  const { startedAt, endedAt, folder, turns } = track;
+  for (const [index, moment] of moments.entries()) moment.turn = turns[turnIndexes[index] ?? -1]?.id ?? "";
   const graphs = [...new Set([...workflows.at(startedAt), ...workflows.at(endedAt)])];
   let shares: ReadonlyMap<Request, number> | undefined;
   return {
+    track,
     harness: session.harness,
     session: session.id,
     folder,
@@ -78,12 +78,6 @@ export function traceOf(
     isStateFile: (path) => graphs.some((graph) => graph.isStateFile(path)),
     evidence: (fact, what) => ({ file: session.sourceOf(fact), line: fact.line, at: fact.at, what }),
   };
-}
-
-/** What some moments cost. Null if none of their requests has a price. */
-export function costOfMoments(trace: Trace, moments: readonly Moment[]): number | null {
-  const costs = moments.filter(isOf("request-made")).flatMap(({ fact }) => trace.costOf(fact)?.usd ?? []);
-  return costs.length === 0 ? null : costs.reduce((sum, usd) => sum + usd, 0);
 }
 
 /** As a stay shows it: from the session's folder, if it is in there. */

@@ -15,14 +15,26 @@ const BROKEN_RULES = [
 
 export type BrokenRule = (typeof BROKEN_RULES)[number];
 
+/** Their `costUsd` is an estimate of what their action would have saved. */
+const SAVINGS = [
+  "command-failing",
+  "file-rewritten",
+  "repeated-error",
+  "cache-lost",
+  "large-context",
+  "carried-context",
+  "many-rounds",
+] as const;
+
+export type SavingKind = (typeof SAVINGS)[number];
+
 type FindingKind =
   | BrokenRule
+  | SavingKind
   | "step-skipped"
   | "unchecked-edit"
   | "left-failing"
-  | "command-failing"
-  | "file-rewritten"
-  | "cache-lost"
+  | "not-committed"
   | "barrier-held"
   | "coordination-heavy"
   | "worse-than-usual";
@@ -37,15 +49,20 @@ export interface Evidence {
 
 export interface Finding {
   readonly kind: FindingKind;
+  /** What tells it from the others of its kind, where it gathers all that had one cause. */
+  readonly cause: string | null;
   readonly isBrokenRule: boolean;
   readonly message: string;
   /** The one thing to do about it. */
   readonly action: string;
-  /** Null where it cannot be known, or where it is a risk and not a cost. */
+  /** What the action would have saved. Null where it cannot be known, or where it is a risk and not a cost. */
   readonly costUsd: number | null;
   readonly costMs: number | null;
   readonly evidence: readonly Evidence[];
-  /** The ids of what it is about. */
+  /** The ids of all the sessions that it is about. */
+  readonly sessions: readonly string[];
+  /** The ids of what it is about. Each is null if it is about several. */
+  readonly work: string | null;
   readonly session: string | null;
   readonly stay: string | null;
   readonly run: string | null;
@@ -55,12 +72,25 @@ export interface Finding {
 
 type Essentials = "kind" | "message" | "action" | "evidence";
 
-const NOTHING_KNOWN = { costUsd: null, costMs: null, session: null, stay: null, run: null, squad: null, plan: null };
+const NOTHING_KNOWN = {
+  cause: null,
+  work: null,
+  costUsd: null,
+  costMs: null,
+  session: null,
+  stay: null,
+  run: null,
+  squad: null,
+  plan: null,
+};
 
 export const finding = (fields: Pick<Finding, Essentials> & Partial<Omit<Finding, "isBrokenRule">>): Finding => {
   const { kind, message, action, ...rest } = fields;
-  return { kind, isBrokenRule: BROKEN_RULES.some((rule) => rule === kind), message, action, ...NOTHING_KNOWN, ...rest };
+  const [isBrokenRule, sessions] = [BROKEN_RULES.some((rule) => rule === kind), rest.session ? [rest.session] : []];
+  return { kind, isBrokenRule, message, action, ...NOTHING_KNOWN, sessions, ...rest };
 };
+
+export const isSaving = (kind: FindingKind): kind is SavingKind => SAVINGS.some((one) => one === kind);
 
 /** Among those of unknown cost, broken rules come first. The order is otherwise kept. */
 export const byCost = (findings: readonly Finding[]): Finding[] =>

@@ -2,7 +2,7 @@
 import type { FoldedRun } from "../run/run.ts";
 import { type Evidence, type Finding, finding } from "./finding.ts";
 import { isPastMax, maxRelaunches, type Row, spendOf } from "./rows.ts";
-import { stretchesOf } from "./runs.ts";
+import { nameOf, stretchesOf } from "./runs.ts";
 import { skipsIn } from "./skipped.ts";
 
 const BRAKE = "Have a person look at the last allowed return: `escouade brake set --returns` stops the next.";
@@ -41,12 +41,14 @@ function breachesBy(row: Row, rows: readonly Row[]): Finding[] {
 
 /** `rows` are the run's, in its order. */
 export function findingsOf(run: FoldedRun, rows: readonly Row[]): Finding[] {
+  const name = nameOf(run);
   const skips = skipsIn(run).flatMap(({ arrival, from, steps }) => {
     const row = rows.find(({ stay, began }) => stay === arrival.stay && began);
     if (!row) return [];
     return finding({
       kind: "step-skipped",
-      message: `Run ${run.id} went from ${from} to ${arrival.step.name} without ${steps.join(" or ")}.`,
+      cause: `${from} to ${arrival.step.name} without ${steps.join(", ")}`,
+      message: `${name ? `"${name}"` : `Run ${run.id}`} went from ${from} to ${arrival.step.name} without ${steps.join(" or ")}.`,
       action: `Go through ${steps[0]}, or if it is optional declare the way with \`escouade workflows link ${from} ${arrival.step.name}\`.`,
       ...about(row, []),
     });

@@ -1,6 +1,6 @@
 // The declared steps that a run went past.
 import type { FoldedRun, RunStay } from "../run/run.ts";
-import type { Workflow } from "../workflow/schema.ts";
+import type { Transition, Workflow } from "../workflow/schema.ts";
 
 interface Skip {
   /** The stay that came too early. */
@@ -9,21 +9,29 @@ interface Skip {
   readonly steps: readonly string[];
 }
 
-function leadsTo({ transitions }: Workflow, from: string, to: string, without?: string): boolean {
+function leadsTo({ transitions }: Workflow, from: string, to: string, isOpen: (way: Transition) => boolean): boolean {
   const reached = new Set([from]);
   for (const step of reached)
-    for (const way of transitions) if (way.from === step && !way.back && way.to !== without) reached.add(way.to);
+    for (const way of transitions) if (way.from === step && !way.back && isOpen(way)) reached.add(way.to);
   return reached.has(to);
 }
 
 const known = new WeakMap<Workflow, Map<string, string[]>>();
 
-/** Those that every declared way between two steps goes through. A step on one way of several is a choice. */
+/**
+ * Those that every declared way between two steps goes through. A step on one way of several is a choice, and one that
+ * is only reached on some condition is optional.
+ */
 function stepsBetween(workflow: Workflow, from: string, to: string): string[] {
   const [own, key] = [known.get(workflow) ?? new Map<string, string[]>(), `${from}\n${to}`];
-  const others = (): string[] => workflow.steps.flatMap(({ name }) => (name === from || name === to ? [] : name));
+  const isRequired = (name: string): boolean =>
+    name !== from &&
+    name !== to &&
+    !leadsTo(workflow, from, to, (way) => way.to !== name) &&
+    leadsTo(workflow, from, name, ({ condition }) => condition === null);
   const steps =
-    own.get(key) ?? (leadsTo(workflow, from, to) ? others().filter((name) => !leadsTo(workflow, from, to, name)) : []);
+    own.get(key) ??
+    (leadsTo(workflow, from, to, () => true) ? workflow.steps.map(({ name }) => name).filter(isRequired) : []);
   known.set(workflow, own.set(key, steps));
   return steps;
 }

@@ -180,6 +180,7 @@ function workView(piece: Piece, own: readonly PaidTurn[]): WorkView {
     reworkMs: isJudged && all.activeMs !== null ? rework.activeMs : null,
     reworkUnknownUsd: spent(({ verdict }) => verdict === "unknown").costUsd ?? 0,
     rounds: roundsOf(paid),
+    lastEdit: null,
   };
 }
 

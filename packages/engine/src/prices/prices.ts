@@ -12,7 +12,7 @@ import { overrideLookup } from "./overrides.ts";
 const MAX_TABLE_BYTES = 16 * 2 ** 20;
 const DOWNLOAD_TIMEOUT_MS = 30_000;
 
-class PriceError extends Data.TaggedError("PriceError")<{ readonly message: string }> {}
+export class PriceError extends Data.TaggedError("PriceError")<{ readonly message: string }> {}
 
 const tablePath = Effect.gen(function* () {
   return join((yield* Installation).dataFolder, "prices.json");

@@ -6,7 +6,6 @@ import { namesIn } from "../inquiry/names.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
 import type { Snapshots } from "../journal/snapshots.ts";
-import { sortedBy } from "../merge/order.ts";
 import type { HeardSquad } from "../observed/hearing.ts";
 import { ofOne, pathOfRun } from "../postmortem/critical-path.ts";
 import type { Grouping, Postmortem } from "../postmortem/document.ts";
@@ -15,7 +14,7 @@ import { bind, postmortemOf } from "../postmortem/postmortem.ts";
 import { withSquads } from "../postmortem/squads.ts";
 import type { Audience } from "../project/privacy.ts";
 import type { PlacedTrack } from "../run/run.ts";
-import { type Window } from "../stay/window.ts";
+import { isAlways, type Window } from "../stay/window.ts";
 import { type Archive, EVERYWHERE, type Scope } from "./archive.ts";
 import type { Case, Subject } from "./case.ts";
 import { chaptersOf } from "./chapters.ts";
@@ -24,7 +23,7 @@ import { foldHistory, type Grounds, groundsOf } from "./history.ts";
 import { hearPlans, plansIn } from "./plans.ts";
 import { billSquad, hearSquads, runSquadsIn, sessionsOf, teamsAmong } from "./squads.ts";
 import { findTarget, idOf, TargetError } from "./target.ts";
-import { examinationsOf } from "./traces.ts";
+import { examinationsOf, examining } from "./traces.ts";
 
 export interface ReplayRequest extends Further {
   /** A folder of the project. */
@@ -51,10 +50,11 @@ export interface Answer {
   readonly open: Effect.Effect<Case, Error, Journal | Snapshots>;
 }
 
-/** Reading tool calls takes about as long again as the rest, so a whole history has only its latest sessions examined. */
-const MAX_EXAMINED = 25;
-/** Nor one that is so long that its tool calls would take hundreds of megabytes. */
-const MAX_REQUESTS = 20_000;
+interface Found extends Omit<Answer, "warnings"> {
+  readonly grounds: Grounds;
+  /** The pieces of work whose last turn a target leaves out. */
+  readonly unfinished?: ReadonlySet<string>;
+}
 
 const asksMore = ({ at, figure, compare, caps }: ReplayRequest): boolean =>
   (at ?? figure) !== undefined || !!compare || !!caps?.length;
@@ -76,19 +76,20 @@ export const answer = Effect.fnUntraced(function* (
   const { target, targetFolder, window } = request;
   const ofFolder = targetFolder === undefined ? undefined : yield* replayFolder(archive, request, targetFolder);
   const also = targetFolder === undefined ? "" : `${targetFolder} holds no squad's registry or archive. `;
-  const { grounds, ...found } =
+  const { grounds, unfinished, ...found }: Found =
     ofFolder ??
     (target === undefined
       ? yield* replayScope(archive, scope, request, known)
       : yield* replayTarget(archive, scope, request, target).pipe(
           Effect.catchTag("TargetError", ({ message }) => new TargetError({ message: also + message })),
         ));
-  const { sessions } = found.postmortem;
-  const light = sessions.filter(({ requests }) => requests <= MAX_REQUESTS);
-  const latest =
-    target === undefined ? sortedBy(light, ({ endedAt }) => [endedAt ?? 0]).slice(-MAX_EXAMINED) : sessions;
-  const names = namesIn(found.postmortem);
-  const postmortem = inquire(found.postmortem, { examinations: yield* examinationsOf(grounds, latest), window, names });
+  const postmortem = inquire(found.postmortem, {
+    examinations: yield* examinationsOf(grounds, found.postmortem.sessions, window),
+    window,
+    names: namesIn(found.postmortem),
+    isOfPiece: found.subject.kind === "work",
+    unfinished,
+  });
   const whole: Answer = { ...found, postmortem, warnings: grounds.warnings };
   return whole;
 });
@@ -128,7 +129,10 @@ const replayScope = Effect.fnUntraced(function* (
 ) {
   const grounds = known ?? (yield* groundsOf(archive, scope));
   const subject: Subject = all ? { kind: "everything" } : { kind: "project", project: archive.here };
-  const postmortem = bind(yield* chaptersOf(grounds, { window, by }), { window, by });
+  const postmortem = bind(yield* chaptersOf(isAlways(window) ? examining(grounds) : grounds, { window, by }), {
+    window,
+    by,
+  });
   const sessions = grounds.families.flat().filter(({ project }) => scope(project)).length;
   const squads = [...(yield* runSquadsIn(archive, scope)), ...teamsAmong(postmortem.sessions)];
   const plans = yield* plansIn(archive, scope);
@@ -181,7 +185,9 @@ const replayTarget = Effect.fnUntraced(function* (
   const postmortem = withPlans(withSquads(own, heard, window), heardPlans, window);
   const [run] = only ? own.runs : [];
   const path = run ? pathOfRun(run, own) : ([...heard, ...heardPlans][0]?.path ?? null);
+  const shown = new Set(own.turns?.map((turn) => turn.id));
   return {
+    unfinished: new Set(pieces.flatMap((piece) => (shown.has(piece.turns.at(-1)?.id ?? "") ? [] : piece.id))),
     postmortem: target.kind === "session" || onlyPiece ? postmortem : ofOne(postmortem, path),
     subject,
     sessions: sessions.length,

@@ -65,7 +65,7 @@ const withWhatIf = Effect.fnUntraced(function* (postmortem: Postmortem, file: Ca
 });
 
 const withExplanation = Effect.fnUntraced(function* (postmortem: Postmortem, file: Case, name: string) {
-  const figure = figureNamed(name, postmortem, file.subject.kind);
+  const figure = figureNamed(name, postmortem, file);
   if (typeof figure === "string") return yield* new TargetError({ message: figure });
   const sessions = figure.portions.map(({ session }) => session);
   return { ...postmortem, explain: explain(figure, indexTraces(yield* tracesOf(file.grounds, sessions)), file.window) };

@@ -5,7 +5,7 @@ import { Journal, type JournalError } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { type Member, mergeKin } from "../merge/kin.ts";
 import { addTo, groupBy } from "../merge/order.ts";
-import { loadPrices, type Prices } from "../prices/prices.ts";
+import { loadPrices, type PriceError, type Prices } from "../prices/prices.ts";
 import { problemWarning } from "../reading/warnings.ts";
 import type { Machines, PlacedTrack, Run } from "../run/run.ts";
 import { type Track, trackKin } from "../stay/track.ts";
@@ -28,6 +28,8 @@ export interface Rules {
   readonly prices: Prices;
   readonly corrections: readonly Correction[];
   workflowsOf(project: string | null): WorkflowHistory;
+  /** Takes the place of a whole family's fold, for a caller that wants more from it than its tracks. */
+  readonly track?: (family: Family) => Effect.Effect<Track[], JournalError | PriceError, Journal | Snapshots>;
 }
 
 /** All that the fold of a scope depends on, gathered before any session's facts are read. */
@@ -101,7 +103,7 @@ export const placedTracksOf = Effect.fnUntraced(function* (family: Family, groun
   const [name, revision] = [`tracks ${family[0]?.harness} ${family[0]?.id}`, familyRevision(family, grounds)];
   let tracks = snapshots.get<Track[]>(name, revision);
   if (!tracks) {
-    tracks = yield* trackFamily(family, grounds, ALWAYS);
+    tracks = yield* grounds.track?.(family) ?? trackFamily(family, grounds, ALWAYS);
     snapshots.put(name, revision, tracks);
   }
   if (!isAlways(window) && tracks.some((track) => isCut(window, track)))
@@ -134,7 +136,7 @@ export const foldHistory = Effect.fnUntraced(function* (
 });
 
 /** Whether an edge of the window falls inside the session, so that its snapshot counts too much. */
-export function isCut({ since, until }: Window, { startedAt, endedAt }: Track): boolean {
+export function isCut({ since, until }: Window, { startedAt, endedAt }: Pick<Track, "startedAt" | "endedAt">): boolean {
   return startedAt !== null && endedAt !== null && [since, until].some((edge) => startedAt < edge && edge <= endedAt);
 }
 

@@ -6,8 +6,10 @@ import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { type Member, mergeKin } from "../merge/kin.ts";
 import type { Item } from "../stay/ledger.ts";
+import type { Track } from "../stay/track.ts";
+import { ALWAYS, type Window } from "../stay/window.ts";
 import type { Family } from "./archive.ts";
-import { familyRevision, type Grounds } from "./history.ts";
+import { familyRevision, type Grounds, isCut } from "./history.ts";
 
 interface Named {
   readonly harness: string;
@@ -51,15 +53,36 @@ export const tracesOf = Effect.fnUntraced(function* (grounds: Grounds, sessions:
   return (yield* Effect.forEach(families, (family) => traceFamily(family, grounds))).flat().filter(isWanted);
 });
 
-export const examinationsOf = Effect.fnUntraced(function* (grounds: Grounds, sessions: readonly Named[]) {
+const nameOf = ([first]: Family): string => `examined ${first?.harness} ${first?.id}`;
+
+/** Folds a family once, for its tracks and its examinations, and keeps those. */
+const examineFamily = Effect.fnUntraced(function* (family: Family, grounds: Grounds) {
+  const traces = yield* traceFamily(family, grounds);
+  const examinations = traces.map((trace) => examine(trace, ALWAYS));
+  (yield* Snapshots).put(nameOf(family), familyRevision(family, grounds), examinations);
+  return { examinations, tracks: traces.map(({ track }) => track) };
+});
+
+/** With these grounds, a session that has to be folded is examined in the same pass. */
+export const examining = (grounds: Grounds): Grounds => ({
+  ...grounds,
+  track: (family) => Effect.map(examineFamily(family, grounds), ({ tracks }) => tracks),
+});
+
+export const examinationsOf = Effect.fnUntraced(function* (
+  grounds: Grounds,
+  sessions: readonly (Named & Pick<Track, "startedAt" | "endedAt">)[],
+  window: Window,
+) {
   const [snapshots, { families, isWanted }] = [yield* Snapshots, familiesOf(grounds, sessions)];
+  const cut = new Set(sessions.flatMap((one) => (isCut(window, one) ? keyOf(one.harness, one.id) : [])));
   const all: Examination[] = [];
   for (const family of families) {
-    const [name, revision] = [`examined ${family[0]?.harness} ${family[0]?.id}`, familyRevision(family, grounds)];
-    const known = snapshots.get<Examination[]>(name, revision);
-    const examinations = known ?? (yield* traceFamily(family, grounds)).map(examine);
-    if (!known) snapshots.put(name, revision, examinations);
-    all.push(...examinations.filter(isWanted));
+    const examinations = family.some(({ harness, id }) => cut.has(keyOf(harness, id)))
+      ? (yield* traceFamily(family, grounds)).map((trace) => examine(trace, window))
+      : (snapshots.get<Examination[]>(nameOf(family), familyRevision(family, grounds)) ??
+        (yield* examineFamily(family, grounds)).examinations);
+    for (const examination of examinations) if (isWanted(examination)) all.push(examination);
   }
   return all;
 });

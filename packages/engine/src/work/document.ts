@@ -1,4 +1,5 @@
 // Pieces of work as a post-mortem gives them. Programs rely on these names: add, never change.
+import type { LastEdit } from "../inquiry/document.ts";
 import type { Spend } from "../postmortem/document.ts";
 import type { Evidence } from "../postmortem/finding.ts";
 
@@ -66,6 +67,8 @@ export interface WorkView extends Spend {
   /** What the turns cost whose facts are gone. */
   readonly reworkUnknownUsd: number;
   readonly rounds: readonly Round[];
+  /** Null if it edited no code. */
+  readonly lastEdit: LastEdit | null;
 }
 
 export interface CauseView {

@@ -1,0 +1,72 @@
+// A thread's tool calls that came back, each with what it ran and the request that made it.
+import { operationsOfShell } from "../adapter/operations.ts";
+import type { Observed } from "../events/observation.ts";
+import type { OperationKind } from "../events/vocabulary.ts";
+import type { Request } from "../money/rates.ts";
+import { costWith, type Thread } from "./incident.ts";
+import { isOf, type Moment } from "./trace.ts";
+
+/** A request, its place in the thread, and how many calls it made. */
+interface Maker {
+  readonly request: Request;
+  readonly index: number;
+  calls: number;
+}
+
+export interface Call {
+  readonly start: Observed<"tool-called">;
+  readonly end: Moment<Observed<"tool-ended">>;
+  /** The place of its end in the thread. */
+  readonly index: number;
+  readonly maker: Maker | undefined;
+  readonly operations: OperationKind[];
+}
+
+/** In the order that they ended. */
+export function callsOf({ moments, isSingle }: Thread): Call[] {
+  const [open, ended] = [new Map<string, Pick<Call, "start" | "maker">>(), new Map<string, Call>()];
+  let maker: Maker | undefined;
+  for (const [index, moment] of moments.entries()) {
+    const { fact } = moment;
+    if (fact.type === "request-made") maker = isSingle(fact) ? { request: fact, index, calls: 0 } : undefined;
+    else if (fact.type === "tool-called") {
+      open.set(fact.key, { start: fact, maker });
+      if (maker) maker.calls++;
+    } else if (fact.type === "operation-done")
+      ended.get(fact.key.slice(0, fact.key.lastIndexOf("/")))?.operations.push(fact.operation);
+    else if (isOf("tool-ended")(moment)) {
+      const call = open.get(fact.key);
+      if (call) ended.set(fact.key, { start: call.start, maker: call.maker, end: moment, index, operations: [] });
+      open.delete(fact.key);
+    }
+  }
+  return [...ended.values()];
+}
+
+export const programsOf = ({ start: { program, programs } }: Call): readonly string[] =>
+  programs ?? (program === undefined ? [] : [program]);
+
+export const isCheck = (program: string): boolean =>
+  operationsOfShell(program).some(({ operation }) => operation === "check");
+
+/** These only look at files, or shape another program's output. */
+export const LOOKS =
+  /^(?:ls|cat|head|tail|tee|grep|rg|find|fd|sed|awk|wc|echo|printf|pwd|cd|which|date|tree|sort|uniq|cut|tr|jq|diff)$/;
+
+/** A shell line by all its programs, since any of them may be the one that failed. */
+export function nameOf(call: Call): string {
+  const programs = programsOf(call);
+  const telling = programs.filter((program) => !LOOKS.test(program));
+  return (telling.length > 0 ? telling : programs).join("; ") || call.start.tool;
+}
+
+/** A call's share of its request, without the new context, which the next request would have paid for. */
+export function wasteOf({ trace }: Thread, { maker }: Call): number | null {
+  const usd = maker ? costWith(trace, maker.request, { input: 0, cacheWrite: 0 }) : null;
+  return maker && usd !== null ? usd / maker.calls : null;
+}
+
+export const makersOf = ({ agent }: Thread, calls: readonly Call[]) => ({
+  agent,
+  stretches: calls.flatMap(({ maker }) => (maker ? [[maker.index, maker.index] as const] : [])),
+});

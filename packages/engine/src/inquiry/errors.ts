@@ -1,0 +1,43 @@
+// Tool errors and refusals, each under a cause that is the same wherever it happens.
+import { type Call, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
+import { type Incident, placeOf, type Thread } from "./incident.ts";
+
+/** These say only that something else went wrong, or that a person stopped the call. */
+const SAYS_NOTHING = /^\W*error\W*$|^exit code|sibling|cancell?ed|interrupted|aborted|rejected|denied/i;
+const NOT_FOUND = /^exit code:? 127\b/i;
+const OF_A_SERVER = /^mcp[_-]/i;
+
+/** Its first sentence, without the paths and the numbers that differ each time. */
+const gistOf = (error: string): string =>
+  (error.split(/(?<=\.) /)[0] ?? "")
+    .replace(/\S*[\\/]\S*/g, "…")
+    .replace(/\b\d+\b/g, "N")
+    .replace(/\.$/, "");
+
+function causeOf(call: Call): string | undefined {
+  const [{ tool, fingerprint }, { outcome, error }] = [call.start, call.end.fact];
+  const programs = programsOf(call).filter((program) => !LOOKS.test(program));
+  // Turning down an edit or a plan is how a person steers, each time for another reason.
+  if (outcome === "denied")
+    return programs.length > 0 || OF_A_SERVER.test(tool) ? `\`${nameOf(call)}\` was refused` : undefined;
+  if (outcome === "ok" || error === undefined) return undefined;
+  // Of a command, only the exit code or a first line is kept, and one failure is seldom like another.
+  if (fingerprint)
+    return NOT_FOUND.test(error) && programs.length === 1 ? `\`${programs[0]}\` was not found` : undefined;
+  return SAYS_NOTHING.test(error) ? undefined : `${tool} failed with "${gistOf(error)}"`;
+}
+
+export const toolErrors = (thread: Thread, calls: readonly Call[]): Incident[] =>
+  calls.flatMap((call): Incident | [] => {
+    const cause = call.end.fact.outcome === "ok" ? undefined : causeOf(call);
+    if (cause === undefined) return [];
+    return {
+      kind: "repeated-error",
+      cause,
+      ...placeOf(thread.trace, call.end),
+      evidence: [thread.trace.evidence(call.end.fact, call.end.fact.error ?? `${cause}.`)],
+      size: 1,
+      savedUsd: wasteOf(thread, call),
+      paid: makersOf(thread, [call]),
+    };
+  });

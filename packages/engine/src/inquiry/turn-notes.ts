@@ -1,0 +1,60 @@
+// What is kept of each turn for the findings that depend on its piece of work, which only the whole project shows.
+import { groupBy } from "../merge/order.ts";
+import type { Evidence } from "../postmortem/finding.ts";
+import { withCommas } from "../postmortem/plural.ts";
+import { isInside, type Window } from "../stay/window.ts";
+import { RESTART_TOKENS, restartUsd } from "./context.ts";
+import { contextOf, savedWith, type Thread, total } from "./incident.ts";
+import { isOf, type Moment, type Trace } from "./trace.ts";
+
+export interface TurnNote {
+  readonly turn: string;
+  readonly stay: string;
+  /** Its first request, and that one's context. */
+  readonly evidence: Evidence;
+  readonly context: number;
+  /** What one token of that context cost to keep, up to the turn's end or its first compaction. */
+  readonly usdPerToken: number;
+  readonly isCompacted: boolean;
+  readonly restartUsd: number;
+  /** What it spent before its first edit and after its last. */
+  readonly aroundEditsUsd: number | null;
+}
+
+function aroundEdits(trace: Trace, moments: readonly Moment[]): number | null {
+  const isEdit = isOf("file-written");
+  const [first, last] = [moments.findIndex(isEdit), moments.findLastIndex(isEdit)];
+  // The request that made the first edit is a part of the repair.
+  const from = moments.findLastIndex(({ fact }, index) => index < first && fact.type === "request-made");
+  return total(
+    moments.map(({ fact }, index) =>
+      fact.type !== "request-made" ? null : index >= from && index <= last ? 0 : trace.costOf(fact)?.usd,
+    ),
+  );
+}
+
+/** `thread` is the session's own agent's. */
+export function turnNotesOf({ trace, isSingle }: Thread, window: Window): TurnNote[] {
+  return [...groupBy(trace.moments, ({ turn }) => turn)].flatMap(([turn, all]): TurnNote | [] => {
+    const moments = all.filter(({ fact }) => isInside(window, fact.at));
+    const own = moments.filter(({ fact }) => fact.agent === undefined);
+    const first = own.find(isOf("request-made"));
+    if (turn === "" || !first) return [];
+    const compaction = own.findIndex(isOf("context-compacted"));
+    let usdPerToken = 0;
+    for (const { fact } of compaction < 0 ? own : own.slice(0, compaction))
+      if (fact.type === "request-made" && isSingle(fact) && fact.tokens.cacheRead > RESTART_TOKENS)
+        usdPerToken += (savedWith(trace, fact, { cacheRead: fact.tokens.cacheRead - 1000 }) ?? 0) / 1000;
+    const context = isSingle(first.fact) ? contextOf(first.fact) : 0;
+    return {
+      turn,
+      stay: first.stay,
+      evidence: trace.evidence(first.fact, `It began with ${withCommas(String(context))} tokens of context.`),
+      context,
+      usdPerToken,
+      isCompacted: compaction >= 0,
+      restartUsd: restartUsd(trace, first.fact) ?? 0,
+      aroundEditsUsd: aroundEdits(trace, moments),
+    };
+  });
+}
