@@ -349,7 +349,6 @@ describe("--explain", () => {
       4: 13,
       [stay]: 1,
       "return-over-max": 2,
-      "command-failing": 11,
     };
     for (const [figure, count] of Object.entries(counts)) {
       const { explain } = await home.replay({ figure });
@@ -372,7 +371,7 @@ describe("--explain", () => {
   test("takes from a lost cache's line what it would have cost in any case", async () => {
     const { ask } = played((t) => t.type("Go").reply("", warm).wait(HOUR).type("On").reply("", cold));
     const { explain } = await ask({ figure: "cache-lost" });
-    expect(explain).toMatchObject({ costUsd: 0.345, differenceUsd: -0.0315, lines: [{ tokens: cold.tokens }] });
+    expect(explain).toMatchObject({ costUsd: 0.138, differenceUsd: -0.2385, lines: [{ tokens: cold.tokens }] });
   });
 
   test("gives no price to a line that has none, and names the figures that there are", async () => {

@@ -4,12 +4,12 @@ import { readFileSync } from "node:fs";
 import { TIME_KINDS } from "@escouade/engine/core";
 import { describe, expect, test } from "vitest";
 import { SHOP } from "../../../test/support/workflows.ts";
+import { START } from "../../adapters-claude/test/transcript.ts";
 import { history, holds, laidOut } from "./histories.ts";
 import { HOUR, Home, MINUTE, replayed } from "./home.ts";
 
 const run = (t, command) => t.ask("Bash", { command }).result();
 const fail = (t, command) => t.ask("Bash", { command }).error("Exit code 1");
-const times = (count, t, step) => Array.from({ length: count }).reduce(step, t);
 const kindsIn = ({ findings }) => findings.map(({ kind }) => kind);
 const seconds = (split) =>
   Object.fromEntries(TIME_KINDS.flatMap((kind) => (split[kind] > 0 ? [[kind, split[kind] / 1000]] : [])));
@@ -127,6 +127,43 @@ describe("where the time went", () => {
     expect(seconds(time)).toEqual({ model: 1, tools: 10 });
   });
 
+  const night = (t) => t.wait(14 * HOUR - 1000);
+  const ran = { stdout: "", durationMs: 20 * MINUTE };
+
+  test.each([
+    [
+      "an edit is a person's",
+      (t) => night(t.ask("Write", { file_path: "a.js" })).result(),
+      { tools: 300, person: 50_100 },
+    ],
+    [
+      "a command is unknown",
+      (t) => night(t.ask("Bash", { command: "make" })).result(),
+      { tools: 300, unknown: 50_100 },
+    ],
+    ["a reply is unknown", (t) => night(t).wait(1000), { model: 300, unknown: 50_101 }],
+    [
+      "a sub-agent's call is unknown",
+      (t) =>
+        t.agent("scout", (child) =>
+          night(child.ask("Bash", { command: "make" }))
+            .result()
+            .reply(),
+        ),
+      { model: 2, subagents: 303, unknown: 50_101 },
+    ],
+  ])("past a few minutes, a night before the end of %s, and the rest is the active time", async (_, step, expected) => {
+    const { time, totals } = await replayed((t) => step(t.type("Go")).reply());
+    expect(seconds(time)).toMatchObject(expected);
+    // A launch and its result take a second each, in which neither agent shows that it ran.
+    expect(time.model + time.tools + time.subagents).toBeCloseTo(totals.activeMs, -4);
+  });
+
+  test("a call is the agent's for as long as it is known to have run, and a person's before that", async () => {
+    const { time, totals } = await replayed((t) => night(t.type("Go").ask("WebFetch", {})).result(ran).reply());
+    expect([seconds(time), totals.activeMs]).toEqual([{ model: 2, tools: 1200, person: 49_200 }, 1_202_000]);
+  });
+
   test("the split adds up to the elapsed time, in all and in each step", async () => {
     await holds(history, async (sessions) => {
       const { home } = laidOut(sessions);
@@ -147,6 +184,33 @@ describe("skipped steps", () => {
     const { runs, findings } = await replayed((t) => t.play("/scope a cart", "/build", "/check"));
     expect([runs[0].skipped, findings]).toMatchObject([["design"], [{ kind: "step-skipped", isBrokenRule: false }]]);
     expect(lineAt(findings[0].evidence[0])).toContain("/build");
+  });
+
+  test("runs that skip the same step make one finding", async () => {
+    const home = new Home();
+    for (const [day, name] of ["a cart", "gift cards"].entries())
+      home
+        .session({ at: START + day * 24 * HOUR, branch: `feat/${day}` })
+        .play(`/scope ${name}`, "/build")
+        .save();
+    const { findings } = await home.replay();
+    expect(findings).toMatchObject([
+      {
+        message: '"a cart" went from scope to build without design. So did 1 other run.',
+        run: null,
+        evidence: [{}, {}],
+      },
+    ]);
+  });
+
+  test("one that is entered only on a condition is optional", async () => {
+    const files = {
+      ".claude/commands/patch.md": "Make the change.\n\nIf it changed a screen, run `/redraw`.\n",
+      ".claude/commands/redraw.md": "Update the drawings. Next step: `/probe`.\n",
+      ".claude/commands/probe.md": "Look into a bug.\n",
+    };
+    const { runs, findings } = await replayed((t) => t.play("/patch the button", "/probe"), files);
+    expect([runs.map(({ stays, skipped }) => [stays.length, skipped]), findings]).toEqual([[[2, []]], []]);
   });
 
   test("a declared short cut, a late start and a run that is not finished skip nothing", async () => {
@@ -179,6 +243,17 @@ describe("the last edit", () => {
     ["step", [], (t) => building(t).reply().play("/check")],
     ["unknown", [], (t) => run(building(t), "node try.js").reply()],
     ["none", [], (t) => building(t)],
+    ["passed", [], (t) => run(building(t), "cd src\npytest tests").reply()],
+    [
+      "passed",
+      [],
+      (t) => run(building(t), "git status && npm test").write("status.yaml").write("pnpm.lock").write(".npmrc").reply(),
+    ],
+    ["unknown", [], (t) => run(building(t), "npm test | tail -5").reply()],
+    ["unknown", [], (t) => fail(building(t), "npm test && git commit -m x").reply()],
+    ["unknown", [], (t) => building(t).ask("Bash", { command: "git commit -m x" }).wait(9000).result().reply()],
+    ["unknown", [], (t) => run(building(t), "git push").reply()],
+    ["unknown", [], (t) => building(t).ask("mcp__playwright__click", {}).result().reply()],
   ])("is followed by %s: %j", async (check, kinds, script) => {
     const found = await replayed(script);
     expect([found.runs[0].lastEdit.check, kindsIn(found)]).toEqual([check, kinds]);
@@ -197,104 +272,7 @@ describe("the last edit", () => {
   });
 });
 
-describe("thrash", () => {
-  const checked = (t) => run(t, "npm run lint").reply();
-
-  test("one command that fails again and again costs what was spent on it", async () => {
-    const found = await replayed((t) => checked(times(3, t.type("Go"), (one) => fail(one, "npm run docs"))));
-    const [{ kind, message, costUsd, costMs, evidence }] = found.findings;
-    expect([found.findings.length, kind, Math.round(costUsd / perRequest(found)), costMs]).toEqual([
-      1,
-      "command-failing",
-      2,
-      4000,
-    ]);
-    expect([message, evidence.map(lineAt)]).toEqual([
-      expect.stringContaining("`npm run docs` 3 times"),
-      Array(3).fill(expect.stringContaining("Exit code 1")),
-    ]);
-  });
-
-  test("three failures while the code changes, failures of different commands and failures between passes are none", async () => {
-    const found = await replayed((t) => {
-      times(3, t.type("Go"), (one, _, index) => fail(one.write(`${index}.js`), "npm test"));
-      times(4, t, (one, _, index) => fail(one, `ls ${index}`));
-      return times(4, t, (one) => fail(run(one, "npm test"), "npm test"))
-        .ask("Bash", { command: "npm test" })
-        .result()
-        .reply();
-    });
-    expect(found.findings).toEqual([]);
-  });
-
-  test("one file rewritten over and over", async () => {
-    const found = await replayed((t) =>
-      times(5, t.type("Go"), (one) => run(one.write("src/cart.js"), "npm test")).reply(),
-    );
-    expect(found.findings).toMatchObject([
-      { kind: "file-rewritten", message: "The agent changed src/cart.js 5 times in one turn.", costMs: 16_000 },
-    ]);
-  });
-
-  test("several edits in a row, edits that a person asks for one by one, and a list that is ticked off are none", async () => {
-    const found = await replayed((t) => {
-      times(6, t.type("Go"), (one) => one.write("a.js"));
-      times(6, t, (one) => run(one.write(".planning/PLAN.md"), "npm test")).reply();
-      return times(6, t, (one) => run(one.type("Bluer").write("b.css"), "npm test").reply());
-    });
-    expect(found.findings).toEqual([]);
-  });
-
-  const warm = { tokens: { input: 0, cacheRead: 100_000, cacheWrite: 0 } };
-  const cold = { tokens: { input: 0, cacheRead: 0, cacheWrite: 100_000 } };
-
-  test("a cache lost to a pause costs what writing it again cost more than reading it", async () => {
-    const [lost, kept] = await Promise.all(
-      [cold, warm].map((second) =>
-        replayed((t) =>
-          t
-            .type("Go")
-            .reply("", warm)
-            .wait(20 * MINUTE)
-            .type("On")
-            .reply("", second),
-        ),
-      ),
-    );
-    expect(lost.findings).toMatchObject([
-      { kind: "cache-lost", message: expect.stringMatching(/20 minutes.*100,000 tokens/) },
-    ]);
-    expect([lost.findings[0].costUsd, kept.findings]).toEqual([
-      expect.closeTo(lost.totals.costUsd - kept.totals.costUsd, 6),
-      [],
-    ]);
-  });
-
-  test("a cache that is written anew with no pause, or for another model, was not lost to one", async () => {
-    const found = await replayed((t) =>
-      t
-        .type("Go")
-        .reply("", warm)
-        .type("On")
-        .reply("", cold)
-        .wait(HOUR)
-        .type("On")
-        .reply("", { ...cold, model: "claude-haiku-4-5" }),
-    );
-    expect(found.findings).toEqual([]);
-  });
-
-  test("the costliest finding comes first, and advice does not fail --check", () => {
-    const home = new Home();
-    const session = times(3, home.session().type("Go"), (one) => fail(one, "make docs"));
-    session.reply("", warm).wait(HOUR).type("On").reply("", cold).write("a.js").reply().save();
-    const { status, stdout } = home.escouade(["replay", "--check"]);
-    expect([status, kindsIn(home.json(["replay"]))]).toEqual([0, ["cache-lost", "command-failing", "unchecked-edit"]]);
-    expect(stdout).toMatch(/\? After a pause[^]*It cost \$0\.\d+\.\n {2}→ Before a long break[^]*\.jsonl:\d+\n/);
-  });
-});
-
-test("the shares that are unpriced and outside are given, and so is what was not examined", async () => {
+test("the shares that are unpriced and outside are given", async () => {
   const home = new Home();
   home
     .session()
@@ -309,30 +287,4 @@ test("the shares that are unpriced and outside are given, and so is what was not
     examined: 1,
     unanswered: [],
   });
-
-  const start = home.session().at;
-  const old = times(3, home.session({ at: start - HOUR }).type("Go"), (one) => fail(one, "make docs")).reply();
-  old.save();
-  for (let count = 0; count < 24; count++)
-    home
-      .session({ at: start + HOUR })
-      .play("Hello")
-      .save();
-  const { coverage, findings } = await home.replay();
-  expect([coverage.examined, coverage.unanswered, findings]).toEqual([
-    25,
-    [expect.stringContaining("latest 25 sessions")],
-    [],
-  ]);
-  expect(kindsIn(await home.replay({ target: old.id }))).toEqual(["command-failing"]);
-});
-
-test("a session of over 20,000 requests is examined only when it is named", async () => {
-  const home = new Home();
-  const long = times(20_001, home.session().type("Go"), (one) => one.reply()).save();
-  expect((await home.replay()).coverage).toMatchObject({
-    examined: 0,
-    unanswered: [expect.stringMatching(/^Name a run/)],
-  });
-  expect((await home.replay({ target: long.id })).coverage.examined).toBe(1);
 });

@@ -52,9 +52,13 @@ const CACHE: Readonly<Record<CacheCause, readonly [what: string, action: string]
     "The cache was lost on going into or out of plan mode",
     "Plan in a fresh session, while its context is small.",
   ],
-  unexplained: [
-    "The cache was lost early, for no reason that the records show",
-    "Update the harness. If it goes on, look for a hook, a plugin or a server that changes the prompt in mid-session.",
+  "new-prompt": [
+    "The cache was lost at a new prompt, with no long pause",
+    "Ask for small follow-ups, such as a commit, in the first prompt or in a new session.",
+  ],
+  skill: [
+    "The cache was lost right after the agent loaded a skill",
+    "Start work that needs a skill in a new session, while its context is small.",
   ],
 };
 

@@ -13,12 +13,21 @@ export const MANY_CALLS = 10;
 const LOADS_TOOLS = /^tool_?search/i;
 
 export type CacheCause =
-  "hour-pause" | "short-pause" | "pause" | "long-call" | "tool-search" | "many-calls" | "plan-mode" | "unexplained";
+  | "hour-pause"
+  | "short-pause"
+  | "pause"
+  | "long-call"
+  | "tool-search"
+  | "many-calls"
+  | "plan-mode"
+  | "new-prompt"
+  | "skill";
 
 /** What came between two requests. */
 class Between {
   calls = 0;
   loadedTools = false;
+  loadedSkill = false;
   switchedMode = false;
   waitedForWork = false;
   wasPrompted = false;
@@ -31,28 +40,34 @@ class Between {
       this.wasPrompted ||= fact.origin === "person";
       this.waitedForWork ||= fact.origin === "notice" || fact.origin === "peer";
     }
+    this.loadedSkill ||= fact.type === "command-invoked";
     this.switchedMode ||= fact.type === "planning-started" || fact.type === "planning-ended";
     this.waitedForWork ||=
       fact.type === "subagent-launched" || (fact.type === "call-timed" && fact.ranMs > LIFE_MS.short);
   }
 }
 
-/** `life` is undefined where the provider caches by itself, for as long as it likes. */
-function causeOf(between: Between, pauseMs: number, life: keyof typeof LIFE_MS | undefined): CacheCause {
+/**
+ * `life` is undefined where the provider caches by itself, for as long as it likes. A loss in mid-turn with none of
+ * these causes is not reported, since no change is known that would have spared it.
+ */
+function causeOf(between: Between, pauseMs: number, life: keyof typeof LIFE_MS | undefined): CacheCause | undefined {
   if (pauseMs > LIFE_MS[life ?? "short"]) {
     if (life === "short" && between.waitedForWork && !between.wasPrompted) return "long-call";
     return life === undefined ? "pause" : life === "long" ? "hour-pause" : "short-pause";
   }
   if (between.loadedTools) return "tool-search";
   if (life !== undefined && between.calls >= MANY_CALLS) return "many-calls";
-  return between.switchedMode ? "plan-mode" : "unexplained";
+  if (between.switchedMode) return "plan-mode";
+  if (life === undefined) return undefined;
+  return between.wasPrompted ? "new-prompt" : between.loadedSkill ? "skill" : undefined;
 }
 
 function savingOf({ trace }: Thread, request: Request, lost: number, cause: CacheCause): number | null {
   const { input, cacheRead, cacheWrite } = request.tokens;
-  // No change keeps a cache through a pause. A smaller context is all that can be had, and that is paid for too.
-  const isExpired = cause.endsWith("pause") || cause === "long-call";
-  const spared = isExpired ? Math.max(0, Math.min(lost, contextOf(request) - RESTART_TOKENS)) : lost;
+  // Only these two can be avoided. For the others a smaller context is all that can be had, and that is paid for too.
+  const isAvoidable = cause === "tool-search" || cause === "many-calls";
+  const spared = isAvoidable ? lost : Math.max(0, Math.min(lost, contextOf(request) - RESTART_TOKENS));
   const written = Math.min(spared, cacheWrite);
   const warm = { input: input - (spared - written), cacheRead: cacheRead + spared, cacheWrite: cacheWrite - written };
   const saved = savedWith(trace, request, warm);
@@ -80,7 +95,7 @@ export function lostCaches(thread: Thread): Incident[] {
     const pauseMs = fact.at === null || !before?.at ? 0 : fact.at - before.at;
     const cause = lost >= MIN_TOKENS && cacheRead <= cached / 2 ? causeOf(between, pauseMs, life) : undefined;
     // A context that shrank was cut or rewound, and is another prompt.
-    if (cause && (cause !== "unexplained" || contextOf(fact) >= 0.9 * cached)) {
+    if (cause && (cause !== "new-prompt" || contextOf(fact) >= 0.9 * cached)) {
       const what = `It paid again for ${withCommas(String(lost))} tokens, ${longDuration(pauseMs)} after the request before.`;
       incidents.push({
         kind: "cache-lost",

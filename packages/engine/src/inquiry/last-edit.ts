@@ -129,7 +129,10 @@ export function lastEditsIn(subject: Subject) {
       places.set(deed, { session, deeds, index, showsOutcomes });
       // A history that was shared with no turns has no pieces.
       if (piece || deed.turn === "") addTo(byPiece, piece?.id ?? stay.run ?? session.id, deed);
-      addTo(stay.run === null ? bySession : byRun, stay.run ?? session.id, deed);
+      if (stay.run === null) addTo(bySession, session.id, deed);
+      // What its piece does outside every step is a run's to check too.
+      const run = stay.run ?? piece?.runs.at(-1);
+      if (run !== undefined) addTo(byRun, run, deed);
     }
   }
   const steps = checkingSteps(subject);
