@@ -29,6 +29,9 @@ const SWITCH = /^--(?:squash|merge|rebase|admin|delete-branch|yes|comments|watch
 const MERGE_IN_LOG = /Merge pull request #(\d{1,7})\b|\(#(\d{1,7})\)$/gm;
 const SHOWN_MERGED = /"state": ?"merged"|^state:\s+merged/im;
 
+/** Whether a program, as `tool-called` names it, tests, lints or builds. */
+export const isCheck = (program: string): boolean => CHECKS.test(program) && !NO_CHECKS.test(program);
+
 function valueOf(words: Words, flag: RegExp): string | undefined {
   const at = words.findIndex((word) => flag.test(word.split("=", 1)[0] ?? ""));
   const word = words[at];
@@ -117,7 +120,7 @@ function operationsOfShell(line: string): Operation[] {
     if (name === "git") return ofGit(actionOf(words));
     if (name === "gh" || name === "glab") return ofForge(actionOf(words));
     const program = programOfWords(words) ?? "";
-    return CHECKS.test(program) && !NO_CHECKS.test(program) ? [{ operation: "check" }] : [];
+    return isCheck(program) ? [{ operation: "check" }] : [];
   });
   return [...new Map(operations.map((one) => [JSON.stringify(one), one])).values()].slice(0, MAX_OPERATIONS);
 }

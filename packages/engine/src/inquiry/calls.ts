@@ -1,5 +1,4 @@
 // A thread's tool calls that came back, each with what it ran and the request that made it.
-import { operationsOfShell } from "../adapter/operations.ts";
 import type { Observed } from "../events/observation.ts";
 import type { OperationKind } from "../events/vocabulary.ts";
 import type { Request } from "../money/rates.ts";
@@ -45,9 +44,6 @@ export function callsOf({ moments, isSingle }: Thread): Call[] {
 
 export const programsOf = ({ start: { program, programs } }: Call): readonly string[] =>
   programs ?? (program === undefined ? [] : [program]);
-
-export const isCheck = (program: string): boolean =>
-  operationsOfShell(program).some(({ operation }) => operation === "check");
 
 /** These only look at files, or shape another program's output. */
 export const LOOKS =

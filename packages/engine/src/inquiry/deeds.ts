@@ -1,7 +1,8 @@
 // A session's edits and what may have checked them, reduced to what decides whether a last edit was checked.
+import { isCheck } from "../adapter/operations.ts";
 import { groupBy } from "../merge/order.ts";
 import type { Evidence } from "../postmortem/finding.ts";
-import { type Call, isCheck, LOOKS, programsOf } from "./calls.ts";
+import { type Call, LOOKS, programsOf } from "./calls.ts";
 import type { Thread } from "./incident.ts";
 import { shownPath, type Trace } from "./trace.ts";
 

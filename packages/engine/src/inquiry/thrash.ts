@@ -1,6 +1,7 @@
 // Where an agent went round in circles within one turn.
+import { isCheck } from "../adapter/operations.ts";
 import { addTo } from "../merge/order.ts";
-import { type Call, isCheck, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
+import { type Call, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
 import { needsCheck } from "./deeds.ts";
 import { type Incident, placeOf, type Thread, total } from "./incident.ts";
 import { type Moment, shownPath } from "./trace.ts";
