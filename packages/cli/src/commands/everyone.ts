@@ -10,7 +10,8 @@ const LISTED = 100;
 function limitOf(input: Input): number {
   const text = input.value("limit");
   // The overview's own tables need only those that stand out.
-  if (text === undefined) return input.has("json") || input.value("by") === "session" ? LISTED : 0;
+  if (text === undefined)
+    return input.has("json") || ["session", "work"].includes(input.value("by") ?? "") ? LISTED : 0;
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   throw new UsageError(`--limit takes a whole number above 0, not "${text}".`);
 }

@@ -10,53 +10,72 @@ import { SUMS } from "../sync/schema/tables.ts";
 import type { Server } from "../sync/server.ts";
 import type { Everyone, Share } from "./document.ts";
 import type { Selection } from "./selection.ts";
-import { accountOf, countIn, groupSums, KEPT_APART, type Summed, stepAccounts, totalsOf } from "./sums.ts";
-
-type Whose = Pick<Summed, "person" | "machine" | "project">;
+import {
+  accountOf,
+  countIn,
+  groupSums,
+  KEPT_APART,
+  reworkAccountOf,
+  type Summed,
+  stepAccounts,
+  totalsOf,
+  WHOSE,
+  type Whose,
+  type WorkCounts,
+} from "./sums.ts";
+import { countWork } from "./work-counts.ts";
 
 interface Parts {
   readonly sums: readonly Summed[];
   readonly cohorts: readonly (Cohort & Whose)[];
   readonly counts: readonly (Whose & { readonly runs: number; readonly broken: number })[];
+  readonly work: readonly WorkCounts[];
 }
 
-const WHOSE = "person, machine, project";
-
-const censusOf = ({ sums, cohorts, counts }: Parts): Census =>
-  countOf(
+const censusOf = ({ sums, cohorts, counts, work }: Parts): Census & Pick<Everyone, "pieces"> => ({
+  pieces: work.reduce((sum, { pieces = 0 }) => sum + pieces, 0),
+  ...countOf(
     cohorts,
     counts.reduce((sum, { runs }) => sum + runs, 0),
     countIn([...sums, ...counts], "broken"),
-  );
+  ),
+});
 
 function sharesOf(parts: Parts, of: keyof Whose): Share[] {
   const keyOf = (row: Whose): string | null => row[of];
-  const [sums, cohorts, counts] = [
+  const [sums, cohorts, counts, work] = [
     groupBy(parts.sums, keyOf),
     groupBy(parts.cohorts, keyOf),
     groupBy(parts.counts, keyOf),
+    groupBy(parts.work, keyOf),
   ];
   const keys = sortedBy(new Set([...sums.keys(), ...cohorts.keys(), ...counts.keys()]), (key) => [key ?? ""]);
   const shares = keys.map((key) => {
-    const own = { sums: sums.get(key) ?? [], cohorts: cohorts.get(key) ?? [], counts: counts.get(key) ?? [] };
-    const { sessions, runs, brokenRules, harnesses, endedAt } = censusOf(own);
+    const own = {
+      sums: sums.get(key) ?? [],
+      cohorts: cohorts.get(key) ?? [],
+      counts: counts.get(key) ?? [],
+      work: work.get(key) ?? [],
+    };
+    const { pieces, sessions, runs, brokenRules, harnesses, endedAt } = censusOf(own);
     const all = (name: "person" | "machine"): string[] =>
       [...new Set([...own.cohorts, ...own.counts].map((row) => row[name]))].sort();
-    const counted = { sessions, runs, brokenRules, harnesses, endedAt };
-    return { key, people: all("person"), machines: all("machine"), ...counted, ...totalsOf(own.sums) };
+    const counted = { pieces, sessions, runs, brokenRules, harnesses, endedAt };
+    return { key, people: all("person"), machines: all("machine"), ...counted, ...totalsOf(own.sums, own.work) };
   });
   return shares.sort(costliestFirst);
 }
 
 /** These have no sums by day and week, so they take a look at every amount in the window. */
-const rareSums = Effect.fnUntraced(function* (server: Server, selection: Selection, by: "day" | "branch") {
-  const column = by === "day" ? "slot" : "branch";
-  const rows = yield* server.all<Summed & { slot: number | null; branch: string | null }>(
-    `SELECT ${column}, ${KEPT_APART}, ${SUMS} FROM (${selection.amounts(selection.onDays)}) own JOIN labels USING (label)
+const rareSums = Effect.fnUntraced(function* (server: Server, selection: Selection, by: "day" | "branch" | "work") {
+  const column = { day: "slot", branch: "branch", work: "piece" }[by];
+  const key = by === "work" ? "(SELECT id FROM pieces WHERE pieces.key = piece)" : column;
+  const rows = yield* server.all<Summed & { key: number | string | null }>(
+    `SELECT ${key} AS key, ${KEPT_APART}, ${SUMS} FROM (${selection.amounts(selection.onDays)}) own JOIN labels USING (label)
      WHERE ${selection.inProject} GROUP BY ${column}, ${KEPT_APART}`,
     selection.project,
   );
-  return groupSums(rows, ({ slot, branch }) => (by === "branch" ? branch : slot === null ? null : localDay(slot)));
+  return groupSums(rows, (row) => (typeof row.key === "number" ? localDay(row.key) : row.key));
 });
 
 /** The chapter has all the figures, and lists nothing. */
@@ -80,10 +99,11 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
      UNION ALL SELECT ${WHOSE}, 0, sum(broken) FROM (${selection.teamwork}) own GROUP BY ${WHOSE}`,
     project,
   );
+  const work = yield* countWork(server, selection);
 
   const [sums, ofSteps] = [rows.filter((row) => row.is_whose), rows.filter((row) => row.is_step)];
   const ofWork = rows.filter((row) => !row.is_whose && !row.is_step);
-  const { turns, waitingMs, unmeteredStays } = totalsOf(sums);
+  const { turns, waitingMs, unmeteredStays } = totalsOf(sums, work);
   const outsideUsd = countIn(
     ofSteps.filter(({ step, shows_cost }) => step === null && shows_cost),
     "cost_usd",
@@ -91,7 +111,7 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
   const chapter: Chapter = {
     work: [],
     turns: [],
-    rework: { causes: [], unknown: [], turns: { all: 0, unjudged: 0, inOtherLanguage: 0, onNoBranch: 0 } },
+    rework: reworkAccountOf(sums, work),
     sessions: [],
     runs: [],
     returns: [],
@@ -106,11 +126,11 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
       command: groupSums(ofWork, ({ command }) => command),
       harness: groupSums(sums, ({ harness }) => harness),
       project: groupSums(sums, (row) => row.project),
-      ...((by === "day" || by === "branch") && { [by]: yield* rareSums(server, selection, by) }),
+      ...((by === "day" || by === "branch" || by === "work") && { [by]: yield* rareSums(server, selection, by) }),
     },
     counts: { rows: countIn(sums, "stays"), turns, waitingMs, unmeteredStays, outsideUsd },
   };
-  const parts = { sums, cohorts, counts };
+  const parts = { sums, cohorts, counts, work };
   const everyone: Everyone = {
     database: server.name,
     ...censusOf(parts),

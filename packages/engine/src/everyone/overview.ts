@@ -6,9 +6,11 @@ import type { Grouping, Postmortem } from "../postmortem/document.ts";
 import { TURNS_SHOWN } from "../postmortem/groups.ts";
 import { bind } from "../postmortem/postmortem.ts";
 import { costliestFirst } from "../postmortem/spend.ts";
+import type { Track } from "../stay/track.ts";
+import type { Window } from "../stay/window.ts";
 import type { Server } from "../sync/server.ts";
 import { figuresOf } from "./figures.ts";
-import { completed, fetchRecords, type Named } from "./records.ts";
+import { completed, fetchRecords, type Named, questionOf } from "./records.ts";
 import type { Selection } from "./selection.ts";
 
 /** Of each way to stand out. */
@@ -16,7 +18,7 @@ const FOREMOST = 10;
 
 interface Listing {
   readonly by?: Grouping | undefined;
-  /** How many of the latest sessions to list, or with `by` session the costliest. */
+  /** How many of the latest sessions to list, or with `by` session or work the costliest of those. */
   readonly limit: number;
   readonly also?: readonly Named[];
 }
@@ -28,11 +30,14 @@ const foremost = (server: Server, selection: Selection, { by, limit }: Listing) 
   server.all<Named>(
     `WITH s AS MATERIALIZED (SELECT key, kind, spent, turn_usd, began FROM (${selection.listed("sessions")}) own),
        r AS MATERIALIZED (
-         SELECT key, 'run' AS kind, spent, return_usd, finding_usd, findings, broken FROM (${selection.listed("runs")}) own)
+         SELECT key, 'run' AS kind, spent, return_usd, finding_usd, findings, broken FROM (${selection.listed("runs")}) own),
+       w AS MATERIALIZED (SELECT key, 'work' AS kind, spent, rework_usd FROM (${selection.listed("pieces")}) own)
      ${[
-       top("s", by === "session" ? "spent" : "began", "$2"),
+       by === "work" ? top("w", "spent", "$2") : top("s", by === "session" ? "spent" : "began", "$2"),
        top("s", "spent"),
        top("s", "turn_usd", TURNS_SHOWN),
+       top("w", "spent"),
+       top("w WHERE rework_usd > 0", "rework_usd"),
        top("r", "spent"),
        top("r WHERE return_usd IS NOT NULL", "return_usd"),
        top("r WHERE findings > 0", "broken IS NULL, finding_usd"),
@@ -43,31 +48,44 @@ const foremost = (server: Server, selection: Selection, { by, limit }: Listing) 
   );
 
 /** Sessions that were fetched for another reason would leave gaps in the ranking. */
-function costliestOf({ sessions, runs, by }: Postmortem, limit: number): Pick<Postmortem, "sessions" | "runs" | "by"> {
+function costliestOf(
+  { sessions, runs, work, turns = [], by }: Postmortem,
+  limit: number,
+): Pick<Postmortem, "sessions" | "runs" | "work" | "turns" | "by"> {
   const kept = new Set(sessions.toSorted(costliestFirst).slice(0, limit));
   const ids = new Set<string | null>([...kept].flatMap(({ id, stays }) => [id, ...stays.map((stay) => stay.id)]));
   return {
     sessions: sessions.filter((session) => kept.has(session)),
     runs: runs.filter(({ stays }) => stays.every((id) => ids.has(id))),
+    work: work.filter((piece) => piece.sessions.every((id) => ids.has(id))),
+    turns: turns.filter(({ session }) => ids.has(session)),
     by: { ...by, session: by.session?.filter(({ key }) => ids.has(key)) ?? [] },
   };
 }
+
+const mayBeIn = ({ since, until }: Window, { startedAt, endedAt }: Track): boolean =>
+  (startedAt ?? since) < until && (endedAt ?? since) >= since;
 
 export const overviewOf = Effect.fnUntraced(function* (server: Server, selection: Selection, listing: Listing) {
   const { by, limit, also = [] } = listing;
   const { chapter, everyone } = yield* figuresOf(server, selection, by);
   const fetched = yield* fetchRecords(server, selection, [...(yield* foremost(server, selection, listing)), ...also]);
   const [{ window }, listed] = [selection, new Set<unknown>(fetched.sessions)];
-  const runs = [...fetched.runs.values()];
-  const few = chapterOf({ ...fetched, runs, pieces: [], by });
-  // A run that is only partly listed would show a part of its cost.
-  const whole = new Set(
-    runs.filter(({ stays }) => stays.every(({ session }) => listed.has(session))).map(({ id }) => id),
-  );
+  const question = questionOf(fetched);
+  const few = chapterOf({ ...question, by });
+  // A run or a piece that is only partly listed would show a part of its cost.
+  const isListed = ({ session }: { readonly session: unknown }): boolean =>
+    listed.has(session) || !mayBeIn(window, session as Track);
+  const whole = new Set([
+    ...question.runs.filter(({ stays }) => stays.every(({ session }) => listed.has(session))).map(({ id }) => id),
+    ...question.pieces.filter(({ turns }) => turns.every(isListed)).map(({ id }) => id),
+  ]);
   const postmortem = bind(
     [
       {
         ...chapter,
+        work: few.work.filter(({ id }) => whole.has(id)),
+        turns: few.turns,
         sessions: few.sessions,
         runs: few.runs.filter(({ id }) => whole.has(id)),
         returns: few.returns.filter(({ run }) => whole.has(run)),

@@ -25,7 +25,7 @@ const LAST_WEEK = 2_900_000;
 const weeksIn = Effect.fnUntraced(function* (server: Server, { inProject, project }: Selection) {
   const rows = yield* server.all<Omit<Week, "day"> & { project: string | null; day: number }>(
     `SELECT project, day, coalesce(sum(cost_usd), 0) AS "costUsd", 0 AS sessions, coalesce(sum(returns), 0) AS returns,
-       coalesce(sum(cost_usd) FILTER (WHERE is_rework), 0) AS "reworkUsd"
+       coalesce(sum(cost_usd) FILTER (WHERE verdict NOT IN ('first try', 'unknown')), 0) AS "reworkUsd"
      FROM sums JOIN labels USING (label) WHERE days = 7 AND ${inProject} GROUP BY 1, 2
      UNION ALL SELECT project, floor((began - (${DAY_ZERO})) / ${7 * DAY_MS}) * 7, 0, count(*)::int, 0, 0
      FROM records WHERE kind = 'session' AND began >= 0 AND ${inProject} GROUP BY 1, 2`,

@@ -1,4 +1,4 @@
-// Fetches a few sessions, runs, squads and plans, and puts them together as their own machine had them.
+// Fetches a few sessions, pieces, runs, squads and plans, and puts them together as their own machine had them.
 import { Effect } from "effect";
 import { addTo, groupBy, sortedBy } from "../merge/order.ts";
 import type { HeardSquad } from "../observed/hearing.ts";
@@ -6,6 +6,7 @@ import type { Question } from "../postmortem/chapter.ts";
 import type { Postmortem } from "../postmortem/document.ts";
 import { type HeardPlan, withPlans } from "../postmortem/plans.ts";
 import { withSquads } from "../postmortem/squads.ts";
+import { PieceIndex } from "../postmortem/turn-costs.ts";
 import { isCut } from "../replay/history.ts";
 import type { FoldedRun, PlacedTrack, RunStay } from "../run/run.ts";
 import type { LedgerEntry } from "../stay/ledger.ts";
@@ -15,42 +16,59 @@ import type { RecordRow } from "../sync/parcel.ts";
 import { SUMS } from "../sync/schema/tables.ts";
 import type { Server } from "../sync/server.ts";
 import type { SessionBody } from "../sync/session-rows.ts";
+import type { Piece } from "../work/fold.ts";
 import { WorkflowGraph } from "../workflow/graph.ts";
+import { PLAN_MODE } from "../workflow/plan-mode.ts";
+import { isOld, type OldBody, withTurns } from "./old-sessions.ts";
+import { piecesOf } from "./pieces.ts";
 import type { Selection } from "./selection.ts";
 import { countIn, type Summed, sumsOf } from "./sums.ts";
 
 export interface Named {
-  readonly kind: RecordRow["kind"] | "run";
+  readonly kind: RecordRow["kind"] | "run" | "work";
   readonly key: string;
 }
 
 interface SharedSession
   extends PlacedTrack,
     Pick<RecordRow, "key" | "person" | "machine">,
-    Pick<SessionBody, "hasExcerpts"> {}
+    Pick<SessionBody, "hasExcerpts" | "turnPlaces"> {
+  /** It was sent in format 1. */
+  readonly isOld: boolean;
+}
 
 interface Fetched extends Pick<Question, "adapters" | "window"> {
-  /** Those that were named, and those of the runs, squads and plans that were. */
+  /** Those that were named, and those of the pieces, runs, squads and plans that were. */
   readonly sessions: readonly SharedSession[];
-  /** By key, each run that any of them worked on. */
+  /** By key, each run and each piece that any of them worked on. */
   readonly runs: ReadonlyMap<string, FoldedRun>;
+  readonly pieces: ReadonlyMap<string, Piece>;
   readonly squads: readonly HeardSquad[];
   readonly plans: readonly HeardPlan[];
   readonly graphs: ReadonlyMap<string, WorkflowGraph>;
 }
 
 type Stored = Pick<RecordRow, "key" | "kind" | "person" | "machine" | "project"> & { body: string; is_named: boolean };
-type Entry = Summed & Pick<LedgerEntry, "turn" | "slot"> & { session: string; stay: number; branch: string | null };
+type Entry = Summed &
+  Pick<LedgerEntry, "turn" | "slot"> & {
+    session: string;
+    stay: number;
+    turn_index: number | null;
+    branch: string | null;
+  };
 
-/** A stay's outcome depends on the next in its run, so the other sessions of a run come too. */
+/** A stay's outcome depends on the next in its run, and a turn's number on those before it, so their other sessions come too. */
 const RECORDS = `
   WITH named AS (
     SELECT unnest($1::uuid[]) AS key
     UNION SELECT unnest(members) FROM records WHERE key = ANY ($1)
     UNION SELECT session FROM stays WHERE run = ANY ($1)
+    UNION SELECT session FROM parts WHERE piece = ANY ($1)
   ), needed AS (
     SELECT ARRAY(TABLE named) || ARRAY(
       SELECT session FROM stays WHERE run = ANY (ARRAY(SELECT run FROM stays WHERE session = ANY (ARRAY(TABLE named))))
+    ) || ARRAY(
+      SELECT session FROM parts WHERE piece = ANY (ARRAY(SELECT piece FROM parts WHERE session = ANY (ARRAY(TABLE named))))
     ) AS keys
   )
   SELECT key, kind, person, machine, project, body, key IN (TABLE named) AS is_named
@@ -62,6 +80,7 @@ function cut(track: Track, entries: readonly Entry[]): Track {
   const entryOf = (row: Entry): LedgerEntry => ({
     ...sumsOf(row),
     turn: row.turn,
+    turnIndex: row.turn_index ?? undefined,
     slot: row.slot,
     model: row.model,
     busyMs: row.busy_ms ?? 0,
@@ -89,19 +108,20 @@ export const fetchRecords = Effect.fnUntraced(function* (
   );
   const bodiesOf = <Body>(kind: Stored["kind"]) =>
     stored.filter((row) => row.kind === kind).map((row) => ({ ...row, body: JSON.parse(row.body) as Body }));
-  const all = bodiesOf<SessionBody>("session");
+  const all = bodiesOf<SessionBody | OldBody>("session");
   const edges = all
     .filter(({ is_named, body }) => is_named && isCut(selection.window, body.track))
     .map(({ key }) => key);
   const entries = yield* server.all<Entry>(
     `SELECT * FROM (
-       SELECT session, stay, label, turn, branch, slot, ${SUMS} FROM (${selection.amounts("session = ANY ($1)")}) own
-       GROUP BY session, stay, label, turn, branch, slot
-     ) entries JOIN labels USING (label) ORDER BY slot, turn`,
+       SELECT session, stay, label, turn, turn_index, branch, slot, ${SUMS} FROM (${selection.amounts("session = ANY ($1)")}) own
+       GROUP BY session, stay, label, turn, turn_index, branch, slot
+     ) entries JOIN labels USING (label) ORDER BY slot, turn, turn_index`,
     edges,
   );
 
-  const [bySession, sessions] = [groupBy(entries, ({ session }) => session), [] as SharedSession[]];
+  const bySession = groupBy(entries, ({ session }) => session);
+  const [sessions, everyOne] = [[] as SharedSession[], [] as SharedSession[]];
   const [graphs, placed] = [
     new Map<string, WorkflowGraph>(),
     new Map<string, (RunStay & { id: string; rank: number })[]>(),
@@ -109,17 +129,21 @@ export const fetchRecords = Effect.fnUntraced(function* (
   for (const { key, person, machine, project, body, is_named } of all) {
     const track = edges.includes(key) ? cut(body.track, bySession.get(key) ?? []) : body.track;
     const session: SharedSession = {
-      ...track,
+      ...(isOld(body) ? withTurns(track, body.track) : track),
       key,
       person,
       machine,
       project,
       checkout: null,
       hasExcerpts: body.hasExcerpts,
+      turnPlaces: body.turnPlaces ?? [],
+      isOld: isOld(body),
     };
+    everyOne.push(session);
     if (is_named) sessions.push(session);
     for (const [version, workflow] of Object.entries(body.workflows))
-      if (!graphs.has(version)) graphs.set(version, new WorkflowGraph(workflow));
+      if (!graphs.has(version))
+        graphs.set(version, workflow.id === PLAN_MODE.workflow.id ? PLAN_MODE : new WorkflowGraph(workflow));
     session.stays.forEach((stay, index) => {
       const [place, graph] = [body.places[index], graphs.get(stay.version ?? "")];
       const step = graph?.step(stay.step);
@@ -128,11 +152,17 @@ export const fetchRecords = Effect.fnUntraced(function* (
       addTo(placed, run, { id, rank, session, stay, graph, step, passage });
     });
   }
+  const pieces = yield* piecesOf(server, everyOne);
+  const index = new PieceIndex([...pieces.values()]);
+  const runOf = (own: readonly (RunStay & { id: string; rank: number })[]): FoldedRun => {
+    const stays = sortedBy(own, ({ rank }) => [rank]);
+    const [first] = stays;
+    return { id: first?.id ?? "", stays, pieceName: first && index.pieceOf(first.session, first.stay)?.name };
+  };
   const fetched: Fetched = {
     sessions,
-    runs: new Map(
-      Array.from(placed, ([key, own]) => [key, { id: own[0]?.id ?? "", stays: sortedBy(own, ({ rank }) => [rank]) }]),
-    ),
+    runs: new Map(Array.from(placed, ([key, own]) => [key, runOf(own)])),
+    pieces,
     squads: bodiesOf<HeardSquad>("squad").map(({ body }) => body),
     plans: bodiesOf<HeardPlan>("plan").map(({ body }) => body),
     graphs,
@@ -140,6 +170,12 @@ export const fetchRecords = Effect.fnUntraced(function* (
     adapters: all.flatMap(({ body: { track, abilities } }) => (abilities ? { harness: track.harness, abilities } : [])),
   };
   return fetched;
+});
+
+export const questionOf = (fetched: Fetched): Question => ({
+  ...fetched,
+  runs: [...fetched.runs.values()],
+  pieces: [...fetched.pieces.values()],
 });
 
 /** Adds the squads and the plans, and says whose each session is. */

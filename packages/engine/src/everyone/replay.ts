@@ -13,7 +13,8 @@ import { reading } from "./reader.ts";
 import { Selection } from "./selection.ts";
 import { findTarget, openTarget } from "./target.ts";
 
-interface EveryoneRequest extends Pick<ReplayRequest, "folder" | "target" | "window" | "by" | "withDossier"> {
+interface EveryoneRequest
+  extends Pick<ReplayRequest, "folder" | "target" | "window" | "by" | "withTurns" | "withDossier"> {
   /** As the user wrote it: a clone's folder, or the team's name for the project. With none, all projects. */
   readonly project: string | undefined;
   readonly limit: number;
@@ -44,14 +45,16 @@ const projectCalled = Effect.fnUntraced(function* (server: Server, folder: strin
 export const replayEveryone = (request: EveryoneRequest) =>
   reading(
     Effect.fnUntraced(function* (server) {
-      const { folder, target, window, by, limit, withDossier } = request;
+      const { folder, target, window, by, limit, withTurns, withDossier } = request;
       const project = request.project === undefined ? undefined : yield* projectCalled(server, folder, request.project);
       const selection = new Selection(window, project);
       const one =
         target === undefined
           ? undefined
           : yield* openTarget(server, selection, yield* findTarget(server, selection, target), by);
-      const { postmortem } = one ?? (yield* overviewOf(server, selection, { by, limit }));
+      const { postmortem: whole } = one ?? (yield* overviewOf(server, selection, { by, limit }));
+      const { turns: _, ...most } = whole;
+      const postmortem = withTurns || one?.subject.kind === "work" ? whole : most;
       const [{ sessions = 0 } = {}] =
         postmortem.sessions.length > 0
           ? []

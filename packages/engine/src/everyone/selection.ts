@@ -6,6 +6,13 @@ import { DAY_MS, DAY_ZERO, FIGURES } from "../sync/schema/tables.ts";
 /** Further than any day that is stored. */
 const FAR = 7e8;
 
+/** The rows of each list, and which amounts are those of its row `r`. */
+const LISTS = {
+  sessions: ["(SELECT * FROM records WHERE kind = 'session')", "session = r.key"],
+  runs: ["runs", "(session, stay) IN (SELECT session, stay FROM stays WHERE run = r.key)"],
+  pieces: ["pieces", "session IN (SELECT session FROM parts WHERE piece = r.key) AND piece = r.key"],
+} as const;
+
 export class Selection {
   readonly window: Window;
   /** Null for all projects, and empty for the sessions that have none. */
@@ -28,7 +35,7 @@ export class Selection {
       `CASE WHEN ends IS NOT NULL THEN greatest(0, least(ends, ${this.#until}) - greatest(ends - coalesce(${figure}, 0), ${this.#since})) END AS ${figure}`;
     const figures = FIGURES.map((name) => (name === "active_ms" || name === "busy_ms" ? cut(name) : name));
     const slot = `CASE WHEN at IS NOT NULL THEN floor(least(coalesce(slot, at), ${this.#until} - 1) / ${SLOT_MS}) * ${SLOT_MS} END`;
-    return `SELECT session, stay, label, turn, branch, ${slot} AS slot, ${figures} FROM amounts
+    return `SELECT session, stay, label, turn, turn_index, piece, branch, ${slot} AS slot, ${figures} FROM amounts
       WHERE (${condition}) AND ${this.#unlessAlways(`at < ${this.#until} AND (at >= ${this.#since} OR ends > ${this.#since})`)}`;
   }
 
@@ -55,13 +62,9 @@ export class Selection {
           AND EXISTS (${this.amounts("(session, stay) = (s.session, s.stay)")} OFFSET 0)`;
   }
 
-  /** The sessions or the runs in the window, with their cost inside it as `spent`. */
-  listed(table: "sessions" | "runs"): string {
-    const [rows, own] =
-      table === "runs"
-        ? ["runs", "(session, stay) IN (SELECT session, stay FROM stays WHERE run = r.key)"]
-        : ["(SELECT * FROM records WHERE kind = 'session')", "session = r.key"];
-    const isWhole = this.#unlessAlways(`began >= ${this.#since} AND ended < ${this.#until}`);
+  /** The sessions, runs or pieces in the window, with their cost inside it as `spent`. */
+  listed(table: keyof typeof LISTS): string {
+    const [[rows, own], { isWhole }] = [LISTS[table], this];
     return `
       SELECT *, CASE WHEN ${isWhole} THEN cost_usd ELSE (SELECT sum(cost_usd) FROM (${this.amounts(own)}) own) END AS spent
       FROM ${rows} r WHERE ${this.inProject} AND ${this.#overlaps}
@@ -71,6 +74,16 @@ export class Selection {
   /** The squads and the plans in the window. */
   get teamwork(): string {
     return `SELECT * FROM records WHERE kind <> 'session' AND ${this.inProject} AND ${this.#overlaps}`;
+  }
+
+  /** Of a row with `began` and `ended`. */
+  get isWhole(): string {
+    return this.#unlessAlways(`began >= ${this.#since} AND ended < ${this.#until}`);
+  }
+
+  /** An edge of the window falls inside the row. */
+  get isCut(): string {
+    return `(${this.#overlaps} AND NOT ${this.isWhole})`;
   }
 
   get #overlaps(): string {

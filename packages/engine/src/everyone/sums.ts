@@ -2,15 +2,22 @@
 import { groupBy } from "../merge/order.ts";
 import type { Totals } from "../postmortem/document.ts";
 import type { GroupSums } from "../postmortem/groups.ts";
+import { reworkOf } from "../postmortem/rework.ts";
 import { type Account, balanceOf } from "../postmortem/rows.ts";
 import type { Sums } from "../postmortem/spend.ts";
+import type { ReworkAccount } from "../postmortem/work.ts";
 import type { LabelRow } from "../sync/parcel.ts";
 import type { Figures } from "../sync/schema/tables.ts";
+import { CAUSES, type Cause } from "../work/document.ts";
 
 export type Summed = LabelRow & Figures;
 
+export type Whose = Pick<LabelRow, "person" | "machine" | "project">;
+
+export const WHOSE = "person, machine, project";
+
 /** Every sum is kept apart by these, since they decide how it is added to others. */
-export const KEPT_APART = "is_rework, shows_cost, shows_time, in_ledger, unit";
+export const KEPT_APART = "is_rework, verdict, shows_cost, shows_time, in_ledger, unit";
 
 export const countIn = (rows: readonly Figures[], figure: keyof Figures): number =>
   rows.reduce((sum, row) => sum + (row[figure] ?? 0), 0);
@@ -37,9 +44,33 @@ export const accountOf = (rows: readonly Summed[]): Account => ({
   returns: countIn(rows, "returns"),
 });
 
-export const totalsOf = (rows: readonly Summed[]): Totals => ({
+/** How many pieces and turns some people's sessions have in a window, and how many rounds of each cause. */
+export interface WorkCounts extends Whose {
+  readonly pieces?: number;
+  readonly turns?: ReworkAccount["turns"];
+  readonly rounds?: Partial<Record<Cause, number>>;
+}
+
+export function reworkAccountOf(rows: readonly Summed[], counts: readonly WorkCounts[]): ReworkAccount {
+  const judged = (verdict: Summed["verdict"]): Sums[] =>
+    rows.filter((row) => row.verdict === verdict).map((row) => sumsOf(row));
+  const count = (pick: (one: WorkCounts) => number | undefined): number =>
+    counts.reduce((sum, one) => sum + (pick(one) ?? 0), 0);
+  return {
+    causes: CAUSES.map((cause) => ({ cause, rounds: count(({ rounds }) => rounds?.[cause]), sums: judged(cause) })),
+    unknown: judged("unknown"),
+    turns: {
+      all: count(({ turns }) => turns?.all),
+      unjudged: count(({ turns }) => turns?.unjudged),
+      inOtherLanguage: count(({ turns }) => turns?.inOtherLanguage),
+      onNoBranch: count(({ turns }) => turns?.onNoBranch),
+    },
+  };
+}
+
+export const totalsOf = (rows: readonly Summed[], counts: readonly WorkCounts[]): Totals => ({
   ...balanceOf([accountOf(rows)]),
-  reworkUnknownUsd: 0,
+  ...reworkOf([reworkAccountOf(rows, counts)]).totals,
   turns: countIn(rows, "turns"),
   waitingMs: countIn(rows, "waiting_ms"),
   unmeteredStays: countIn(rows, "unmetered"),

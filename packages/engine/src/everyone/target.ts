@@ -1,4 +1,4 @@
-// One run, session, squad or plan of anybody's. This alone downloads facts, and only its own sessions'.
+// One piece of work, run, session, squad or plan of anybody's. This alone downloads facts, and only its own sessions'.
 import { Effect } from "effect";
 import { loadConfig } from "../config/config.ts";
 import { examine } from "../inquiry/examine.ts";
@@ -9,14 +9,16 @@ import { lanesIn, subjectOf } from "../page/dossier.ts";
 import { identityOf } from "../page/project.ts";
 import { weeksOf } from "../page/weeks.ts";
 import { workflowPages } from "../page/workflows.ts";
+import { chapterOf } from "../postmortem/chapter.ts";
 import { ofOne, pathOfRun } from "../postmortem/critical-path.ts";
 import type { Grouping } from "../postmortem/document.ts";
-import { postmortemOf } from "../postmortem/postmortem.ts";
+import { bind } from "../postmortem/postmortem.ts";
 import { loadPrices } from "../prices/prices.ts";
 import { ambiguity, TargetError } from "../replay/target.ts";
 import { unpackFacts } from "../sync/facts.ts";
 import type { Server } from "../sync/server.ts";
-import { completed, fetchRecords, type Named } from "./records.ts";
+import { withOldRounds } from "./old-sessions.ts";
+import { completed, fetchRecords, type Named, questionOf } from "./records.ts";
 import type { Selection } from "./selection.ts";
 
 interface Target extends Named {
@@ -25,16 +27,21 @@ interface Target extends Named {
   readonly person: string;
 }
 
-/** In the order of one machine's search: the id, the name, the start of an id, a part of a name. */
+/**
+ * In the order of one machine's search: the id, the name, the start of an id, a part of a name.
+ * A run that only borrows its piece's name gives way to it.
+ */
 const matchesIn = ({ inProject }: Selection): string => `
   SELECT * FROM (
     SELECT *, rank() OVER (ORDER BY fit) AS place FROM (
       SELECT *, CASE
         WHEN id = $2 THEN 0 WHEN lower(name) = lower($2) THEN 1 + size
-        WHEN starts_with(id, $2) THEN 4 WHEN strpos(lower(name), lower($2)) > 0 THEN 5 + size END AS fit
+        WHEN starts_with(id, $2) THEN 6 WHEN strpos(lower(name), lower($2)) > 0 THEN 7 + size END AS fit
       FROM (
-        SELECT kind, key, id, name, person, project, CASE kind WHEN 'session' THEN 2 ELSE 0 END AS size FROM records
-        UNION ALL SELECT 'run', key, id, name, person, project, 1 FROM runs
+        SELECT kind, key, id, name, person, project, CASE kind WHEN 'session' THEN 4 ELSE 0 END AS size FROM records
+        UNION ALL SELECT 'work', key, id, name, person, project, 2 FROM pieces
+        UNION ALL SELECT 'run', key, id, name, person, project,
+          CASE WHEN name IN (SELECT name FROM pieces) THEN 3 ELSE 1 END FROM runs
       ) everything
     ) fitted WHERE fit IS NOT NULL AND ${inProject}
   ) ranked WHERE place = 1 ORDER BY id`;
@@ -66,10 +73,12 @@ export const openTarget = Effect.fnUntraced(function* (
   const fetched = yield* fetchRecords(server, selection, [target]);
   const { sessions, squads, plans, graphs, window } = fetched;
   const only = target.kind === "run" ? fetched.runs.get(target.key) : undefined;
-  const own = postmortemOf({ ...fetched, runs: [...fetched.runs.values()], pieces: [], only, by });
+  const onlyPiece = target.kind === "work" ? fetched.pieces.get(target.key) : undefined;
+  const question = { ...questionOf(fetched), only, onlyPiece, by };
+  const own = bind([withOldRounds(chapterOf(question), sessions)], question);
   const [run] = only ? own.runs : [];
   const path = run ? pathOfRun(run, own) : ([...squads, ...plans][0]?.path ?? null);
-  const told = target.kind === "session" ? completed(own, fetched) : ofOne(completed(own, fetched), path);
+  const told = target.kind === "session" || onlyPiece ? completed(own, fetched) : ofOne(completed(own, fetched), path);
 
   const prices = yield* (yield* loadPrices(yield* loadConfig)).list;
   const query = "SELECT key, facts FROM bodies WHERE key = ANY ($1)";

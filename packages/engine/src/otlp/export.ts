@@ -2,11 +2,13 @@
 import { join } from "node:path";
 import { Clock, Data, Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
+import { loadConfig } from "../config/config.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
 import { groupBy } from "../merge/order.ts";
 import { coverageOf } from "../postmortem/coverage.ts";
 import { indexRuns, rowsOf } from "../postmortem/rows.ts";
+import { workOf } from "../postmortem/work.ts";
 import { catchUp, listHistory } from "../reading/catch-up.ts";
 import { problemWarning } from "../reading/warnings.ts";
 import { scopeAround } from "../replay/archive.ts";
@@ -14,10 +16,12 @@ import { familyRevision, foldHistory, groundsOf } from "../replay/history.ts";
 import { openOutgoing } from "../replay/outgoing.ts";
 import { traceFamily } from "../replay/traces.ts";
 import { ALWAYS } from "../stay/window.ts";
+import { ClearedWork } from "../sync/cleared-work.ts";
 import { Collector } from "./collector.ts";
 import { owed } from "./owed.ts";
 import { type Parcel, Receipts } from "./receipts.ts";
 import { detailOf, idOf, outlineOf, type Span } from "./spans.ts";
+import { WorkSpans } from "./work-spans.ts";
 
 /** The SDK's own default, which collectors expect. */
 const BATCH = 512;
@@ -80,12 +84,14 @@ const sendOwed = Effect.fnUntraced(function* (
   const [{ adapters }, now] = [yield* Installation, yield* Clock.currentTimeMillis];
   const { archive, mayLeave } = yield* openOutgoing(folder);
   const grounds = yield* groundsOf(archive, all ? mayLeave : scopeAround(archive.here));
-  const { sessions, runs } = yield* foldHistory(grounds, ALWAYS);
+  const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
   const index = indexRuns(runs);
   const rows = sessions.flatMap((session) => {
     const abilities = adapters.find(({ harness }) => harness === session.harness)?.abilities;
     return rowsOf(session, coverageOf(session, abilities), index, ALWAYS);
   });
+  const sharer = { person: "", machine: "", excerpts: (yield* loadConfig).sharing?.excerpts ?? false };
+  const work = new WorkSpans(pieces, new ClearedWork(pieces, sharer, archive.privacy));
   const bySession = groupBy(rows, ({ session }) => `${session.harness} ${session.id}`);
 
   const [queue, marks, traces] = [[] as Parcel[], [] as string[], new Set<string>()];
@@ -104,12 +110,22 @@ const sendOwed = Effect.fnUntraced(function* (
   };
 
   enqueue(outlineOf(rows, now));
+  const listed = Array.from(
+    groupBy(rows, ({ session }) => session),
+    ([session, own]) => ({ session, rows: own }),
+  );
+  enqueue(workOf(listed, work.index, ALWAYS, undefined).work.flatMap((view) => work.traceOf(view, now)));
   for (const family of grounds.families) {
     const own = family.flatMap(({ harness, id }) => bySession.get(`${harness} ${id}`) ?? []);
     const mark = idOf(familyRevision(family, grounds), [...new Set(own.map(({ session }) => session.id))]);
     if (receipts.has(mark)) continue;
     const spans = (yield* traceFamily(family, grounds)).flatMap((trace) =>
-      detailOf(trace, bySession.get(`${trace.harness} ${trace.session}`) ?? [], now),
+      detailOf(
+        trace,
+        bySession.get(`${trace.harness} ${trace.session}`) ?? [],
+        (row, turn) => work.ofTurn(row, turn),
+        now,
+      ),
     );
     enqueue(spans);
     if (!spans.some(isHeld)) marks.push(mark);

@@ -27,7 +27,7 @@ export interface Span {
   readonly usage?: { readonly session: string; readonly tokens: Tokens; readonly usd: number | undefined };
 }
 
-const hex = (digits: number, parts: readonly unknown[]): string => sha256Of(parts).slice(0, digits);
+export const hex = (digits: number, parts: readonly unknown[]): string => sha256Of(parts).slice(0, digits);
 
 export const idOf = (...parts: readonly unknown[]): string => hex(16, parts);
 
@@ -40,7 +40,7 @@ const isStay = ({ stay, session }: Row): boolean => stay !== session.remainder;
 /** A sum over a whole session is in no stay, and hangs from the root. */
 const placeOf = (row: Row): string => (isStay(row) ? idOf(traceOf(row), row.stay.id) : idOf(traceOf(row)));
 
-function extent(times: readonly (number | null)[], fallback: number): Pick<Span, "from" | "to"> {
+export function extent(times: readonly (number | null)[], fallback: number): Pick<Span, "from" | "to"> {
   const known = times.filter((time) => time !== null);
   if (known.length === 0) return { from: fallback, to: fallback };
   return { from: known.reduce((a, b) => Math.min(a, b)), to: known.reduce((a, b) => Math.max(a, b)) };
@@ -48,7 +48,7 @@ function extent(times: readonly (number | null)[], fallback: number): Pick<Span,
 
 const timesOf = ({ stay }: Row): (number | null)[] => [stay.at, stay.endedAt];
 
-const isRecent = (times: readonly (number | null)[], now: number): boolean =>
+export const isRecent = (times: readonly (number | null)[], now: number): boolean =>
   times.some((time) => time !== null && now - time < QUIET_MS);
 
 const mayGrow = (row: Row, now: number): boolean =>
@@ -110,8 +110,11 @@ export function outlineOf(rows: readonly Row[], now: number): Span[] {
   });
 }
 
+/** What a span says of the turn, in a row, that pays for a moment. */
+type OfTurn = (row: Row, moment: Moment | undefined) => Attributes;
+
 /** One agent's requests in one stay, under a span of its own if it is a sub-agent. */
-function threadOf(trace: Trace, row: Row, moments: readonly Moment[], now: number): Span[] {
+function threadOf(trace: Trace, row: Row, moments: readonly Moment[], ofTurn: OfTurn, now: number): Span[] {
   const [agent, role] = [moments[0]?.fact.agent, moments[0]?.role ?? UNNAMED];
   const [context, began] = [contextOf(row), row.stay.at ?? row.session.startedAt ?? now];
   const parent = agent === undefined ? placeOf(row) : idOf(placeOf(row), agent);
@@ -131,6 +134,7 @@ function threadOf(trace: Trace, row: Row, moments: readonly Moment[], now: numbe
         to,
         attributes: {
           ...context,
+          ...ofTurn(row, moment),
           ...named,
           "gen_ai.operation.name": "chat",
           "gen_ai.request.model": model,
@@ -149,18 +153,25 @@ function threadOf(trace: Trace, row: Row, moments: readonly Moment[], now: numbe
     parent: placeOf(row),
     name: `invoke_agent ${role}`,
     ...extent(times, began),
-    attributes: { ...context, ...named, "gen_ai.operation.name": "invoke_agent" },
+    attributes: { ...context, ...ofTurn(row, moments[0]), ...named, "gen_ai.operation.name": "invoke_agent" },
     isOpen: isRecent(times, now),
   };
   return [own, ...requests];
 }
 
 /** A session's sub-agents and requests. The rows are that session's. */
-export function detailOf(trace: Trace, rows: readonly Row[], now: number): Span[] {
+export function detailOf(
+  trace: Trace,
+  rows: readonly Row[],
+  attributesOf: (row: Row, turnIndex: number | undefined) => Attributes,
+  now: number,
+): Span[] {
+  const indexes = new Map(rows[0]?.session.turns.map(({ id }, index) => [id, index]));
+  const ofTurn: OfTurn = (row, moment) => attributesOf(row, indexes.get(moment?.turn ?? ""));
   const byStay = groupBy(trace.moments, ({ stay }) => stay);
   return rows.flatMap((row) =>
     [...groupBy(byStay.get(row.stay.id) ?? [], ({ fact }) => fact.agent).values()].flatMap((moments) =>
-      threadOf(trace, row, moments, now),
+      threadOf(trace, row, moments, ofTurn, now),
     ),
   );
 }

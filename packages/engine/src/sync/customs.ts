@@ -7,6 +7,7 @@ import type { Finding } from "../postmortem/finding.ts";
 import type { Privacy } from "../project/privacy.ts";
 import { type Stay, withForwardSlashes } from "../stay/stay.ts";
 import type { Track } from "../stay/track.ts";
+import type { TurnRecord } from "../stay/turn-log.ts";
 import type { Passage } from "../workflow/machine.ts";
 import type { Workflow } from "../workflow/schema.ts";
 import type { Sender } from "./sender.ts";
@@ -48,13 +49,13 @@ const ROOTED =
 
 /** Clears the things of one record. */
 export class Customs {
-  readonly #sender: Sender;
+  readonly #sender: Omit<Sender, "holder">;
   readonly #privacy: Privacy;
   readonly #folder: string | null;
   readonly #numbers = new Map<string, number>();
 
   /** `folder` has forward slashes. */
-  constructor(sender: Sender, privacy: Privacy, folder: string | null) {
+  constructor(sender: Omit<Sender, "holder">, privacy: Privacy, folder: string | null) {
     this.#sender = sender;
     this.#privacy = privacy;
     this.#folder = folder;
@@ -97,7 +98,8 @@ export class Customs {
     return cleared as Observation;
   }
 
-  track(track: Track): Track {
+  /** `filesOf` gives a turn's files as they may leave. */
+  track(track: Track, filesOf: (turn: TurnRecord) => readonly string[]): Track {
     const { harness, id, isTitleQuoted, parent, branch, teams, channels, startedAt, endedAt, metered } = track;
     return {
       harness,
@@ -106,7 +108,7 @@ export class Customs {
       parent,
       branch,
       teams,
-      turns: [],
+      turns: track.turns.map((turn) => this.#turn(turn, filesOf(turn))),
       channels,
       startedAt,
       endedAt,
@@ -170,6 +172,28 @@ export class Customs {
     if (this.#sender.excerpts) return cleared;
     const action = `Ask ${this.#sender.person}, whose machine has the details.`;
     return { ...cleared, message: `${subject}: ${finding.kind.replaceAll("-", " ")}.`, action };
+  }
+
+  /** With none of the documents, tickets, plans and titles that placed it in its piece. */
+  #turn(turn: TurnRecord, files: readonly string[]): TurnRecord {
+    const { id, line, at, endedAt, cues, addedCues, carriesOn, command, commands, branch } = turn;
+    return {
+      id,
+      file: this.source(turn.file),
+      line,
+      at,
+      endedAt,
+      cues,
+      addedCues,
+      carriesOn,
+      typed: turn.typed && { name: turn.typed.name, args: "" },
+      command,
+      commands,
+      branch,
+      files,
+      acts: turn.acts.map((act) => ({ kind: act.kind, failed: act.failed, line: act.line })),
+      plan: null,
+    };
   }
 
   #stay(stay: Stay): Stay {

@@ -5,8 +5,8 @@ import { type PackedBatch, pack, unpack } from "../journal/packing.ts";
 import { exactCost, type PriceList } from "../money/rates.ts";
 import type { Customs } from "./customs.ts";
 
-/** So many facts in a row. */
-type Stretch = [count: number, stay: string, role: string | null, source: string];
+/** So many facts in a row. Format 1 gave no turn. */
+type Stretch = [count: number, stay: string, role: string | null, source: string, turn?: string];
 
 /** A change to it, or to the journal's packing, is a new format of the database. */
 interface SharedFacts extends PackedBatch {
@@ -18,16 +18,16 @@ interface SharedFacts extends PackedBatch {
 
 export function packFacts(trace: Trace, customs: Customs): string {
   const stretches: Stretch[] = [];
-  for (const { fact, stay, role = null } of trace.moments) {
+  for (const { fact, stay, turn, role = null } of trace.moments) {
     const last = stretches.at(-1);
     const { file } = trace.evidence(fact, "");
-    if (last?.[1] === stay && last[2] === role && last[3] === file) last[0]++;
-    else stretches.push([1, stay, role, file]);
+    if (last?.[1] === stay && last[2] === role && last[3] === file && last[4] === turn) last[0]++;
+    else stretches.push([1, stay, role, file, turn]);
   }
   const written = new Set(trace.moments.filter(isOf("file-written")).map(({ fact }) => fact.path));
   const shared: SharedFacts = {
     ...pack(trace.moments.map(({ fact }) => customs.fact(fact))),
-    stretches: stretches.map(([count, stay, role, file]) => [count, stay, role, customs.source(file)]),
+    stretches: stretches.map(([count, stay, role, file, turn = ""]) => [count, stay, role, customs.source(file), turn]),
     costs: trace.moments.filter(isOf("request-made")).map(({ fact }) => {
       const cost = trace.costOf(fact);
       return cost ? [cost.usd, cost.isEstimate ? 1 : 0] : null;
@@ -42,10 +42,10 @@ export function unpackFacts(text: string, of: Pick<Trace, "harness" | "session" 
   const { story, tools, stretches, costs, stateFiles } = JSON.parse(text) as SharedFacts;
   const [facts, sources] = [unpack(story, tools), new Map<Observation, string>()];
   let taken = 0;
-  const moments = stretches.flatMap(([count, stay, role, source]) =>
+  const moments = stretches.flatMap(([count, stay, role, source, turn = ""]) =>
     facts.slice(taken, (taken += count)).map((fact) => {
       sources.set(fact, source);
-      return { fact, stay, role: role ?? undefined };
+      return { fact, stay, turn, role: role ?? undefined };
     }),
   );
   const paid = new Map<unknown, SharedFacts["costs"][number] | undefined>(
@@ -53,7 +53,7 @@ export function unpackFacts(text: string, of: Pick<Trace, "harness" | "session" 
   );
   return {
     ...of,
-    moments: moments.map((moment) => ({ ...moment, turn: "" })),
+    moments,
     costOf(request) {
       const cost = paid.get(request);
       return cost ? { usd: cost[0], isEstimate: cost[1] === 1 } : undefined;

@@ -3,10 +3,11 @@ import { Effect } from "effect";
 import { RECEIVE } from "./schema/receive.ts";
 import { TABLES } from "./schema/tables.ts";
 import { VIEWS } from "./schema/views.ts";
+import { WORK } from "./schema/work.ts";
 import type { Server } from "./server.ts";
 import { NEWER_FORMAT } from "./trouble.ts";
 
-const MIGRATIONS: readonly string[] = [TABLES + RECEIVE + VIEWS];
+export const MIGRATIONS: readonly string[] = [TABLES + RECEIVE + VIEWS, WORK];
 
 /** The number of migrations that have run. */
 export const FORMAT = MIGRATIONS.length;

@@ -1,5 +1,6 @@
 // Rows on their way to the team's database, named as its columns are.
 import { Effect } from "effect";
+import type { Portion } from "../postmortem/turn-costs.ts";
 import { FORMAT } from "./format.ts";
 import type { Figures } from "./schema/tables.ts";
 import type { Sender } from "./sender.ts";
@@ -30,6 +31,11 @@ export interface RecordRow {
   readonly missing?: readonly string[];
   readonly has_run?: boolean;
   readonly has_unknown_step?: boolean;
+  /** Its turns, and those of them of which something is not known. */
+  readonly turns?: number;
+  readonly unjudged?: number;
+  readonly in_other_language?: number;
+  readonly on_no_branch?: number;
   /** Of a squad or a plan: its broken rules, and the keys of its sessions. */
   readonly broken?: number;
   readonly members?: readonly string[];
@@ -43,7 +49,10 @@ export interface LabelRow {
   readonly workflow: string | null;
   readonly step: string | null;
   readonly step_order: number | null;
+  /** Whether its stay is a workflow's rework. */
   readonly is_rework: boolean;
+  /** Null for what belongs to a stay and to no turn. */
+  readonly verdict: Portion["verdict"] | null;
   readonly shows_cost: boolean;
   readonly shows_time: boolean;
   readonly in_ledger: boolean;
@@ -55,6 +64,7 @@ export interface LabelRow {
 }
 
 type OfStay = Figures & { readonly session: string; readonly stay: number; readonly label: string };
+type OfPiece = Figures & { readonly session: string; readonly piece: string };
 
 export interface Rows {
   readonly record: RecordRow;
@@ -63,6 +73,8 @@ export interface Rows {
   readonly labels?: ReadonlyMap<string, LabelRow>;
   readonly stays?: readonly OfStay[];
   readonly amounts?: readonly OfStay[];
+  readonly parts?: readonly OfPiece[];
+  readonly rounds?: readonly OfPiece[];
   /** How many facts they tell of. */
   readonly events: number;
 }
@@ -95,6 +107,8 @@ export const deliver = Effect.fnUntraced(function* (server: Server, sender: Send
     labels: Array.from(labels, ([label, row]) => ({ label, ...row })),
     stays: rows.flatMap(({ stays = [] }) => stays),
     amounts: rows.flatMap(({ amounts = [] }) => amounts),
+    parts: rows.flatMap(({ parts = [] }) => parts),
+    rounds: rows.flatMap(({ rounds = [] }) => rounds),
   });
   const [receipt] = yield* server.all<{ taken: string[]; gone: string[] }>(
     "SELECT * FROM escouade_data.receive($1, $2, $3, $4)",

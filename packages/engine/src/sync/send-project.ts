@@ -16,6 +16,7 @@ import { deliver, type RecordRow, type Rows, type Withdrawal } from "./parcel.ts
 import type { Server } from "./server.ts";
 import { type Judged, type Origin, SessionRows } from "./session-rows.ts";
 import { teamworkRows } from "./teamwork-rows.ts";
+import { ProjectWork } from "./work-rows.ts";
 
 /** A parcel goes once it tells of this many facts. A session is never cut, and each counts for a few at least. */
 const [PARCEL_EVENTS, RECORD_EVENTS] = [20_000, 20];
@@ -51,11 +52,12 @@ export const sendProject = Effect.fnUntraced(function* (
 ) {
   const [{ adapters }, { sender, clone }, { scope }] = [yield* Installation, origin, grounds];
   const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
-  const { findings, returns } = postmortemOf({ sessions, runs, pieces, window: ALWAYS, adapters });
+  const { findings, returns, work } = postmortemOf({ sessions, runs, pieces, window: ALWAYS, adapters });
   const judged: Judged = {
     index: indexRuns(runs),
     findings: groupBy(findings, ({ stay }) => stay),
     returns: new Map(returns.map(({ stay, reworkUsd }) => [stay, reworkUsd])),
+    work: new ProjectWork(pieces, work, origin),
   };
   const squads = yield* hearSquads(archive, [...(yield* runSquadsIn(archive, scope)), ...teamsAmong(sessions)]);
   const plans = yield* hearPlans(yield* plansIn(archive, scope));

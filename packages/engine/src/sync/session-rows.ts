@@ -1,6 +1,5 @@
 // One session as rows. Its own machine judges it, with its own workflows and prices, so the team sees the same figures.
 import type { Adapter } from "../adapter/contract.ts";
-import type { Tokens } from "../events/observation.ts";
 import type { Trace } from "../inquiry/trace.ts";
 import { groupBy } from "../merge/order.ts";
 import { modelFamily } from "../money/model-name.ts";
@@ -10,6 +9,7 @@ import type { Postmortem } from "../postmortem/document.ts";
 import { costliestTurns } from "../postmortem/groups.ts";
 import { type Row, type RunIndex, rowsOf, spendOf } from "../postmortem/rows.ts";
 import { nameOf } from "../postmortem/runs.ts";
+import type { Portion } from "../postmortem/turn-costs.ts";
 import type { Privacy } from "../project/privacy.ts";
 import type { FoldedRun, PlacedTrack } from "../run/run.ts";
 import type { Item, LedgerEntry } from "../stay/ledger.ts";
@@ -19,10 +19,12 @@ import type { Passage } from "../workflow/machine.ts";
 import type { Workflow } from "../workflow/schema.ts";
 import { Customs } from "./customs.ts";
 import { packFacts } from "./facts.ts";
+import { some, spendFigures, tokenFigures } from "./figures.ts";
 import { keyOf, sessionKey } from "./keys.ts";
 import type { LabelRow, RecordRow, Rows } from "./parcel.ts";
-import { DAY_MS, DAY_ZERO, type Figures } from "./schema/tables.ts";
+import { DAY_MS, DAY_ZERO } from "./schema/tables.ts";
 import type { Sender } from "./sender.ts";
+import { type ProjectWork, type TurnPlace } from "./work-rows.ts";
 
 /** A day past this one does not fit its column. */
 const LAST_DAY = 1e8;
@@ -36,14 +38,15 @@ export interface Origin {
   readonly project: string | null;
 }
 
-/** What a project's runs say of its stays. */
+/** What a project's runs say of its stays, and its pieces of its turns. */
 export interface Judged {
   readonly index: RunIndex;
   readonly findings: ReadonlyMap<string | null, Postmortem["findings"]>;
   readonly returns: ReadonlyMap<string, number | null>;
+  readonly work: ProjectWork;
 }
 
-/** With those of the other sessions of its runs, it gives the post-mortem back. */
+/** With those of the other sessions of its runs and pieces, it gives the post-mortem back. */
 export interface SessionBody {
   readonly track: Track;
   readonly hasExcerpts: boolean;
@@ -51,19 +54,12 @@ export interface SessionBody {
   /** For each stay, its place in its run. */
   readonly places: readonly (readonly [key: string, id: string, rank: number, passage: Passage] | null)[];
   readonly workflows: Readonly<Record<string, Workflow>>;
+  /** For each turn, its place in its piece. */
+  readonly turnPlaces: readonly (TurnPlace | null)[];
 }
 
 /** A run's id is too short to tell it from all of a team's. */
 const runKey = ({ id, stays: [first] }: FoldedRun): string => keyOf("run", first?.session.id, id);
-
-const some = (figure: number | null | undefined): number | undefined => figure || undefined;
-
-const tokenFigures = (tokens: Tokens | null | undefined): Figures => ({
-  input: some(tokens?.input),
-  output: some(tokens?.output),
-  cache_read: some(tokens?.cacheRead),
-  cache_write: some(tokens?.cacheWrite),
-});
 
 function dayOf(at: number | null, until = at): number | undefined {
   if (at === null || until === null) return undefined;
@@ -81,6 +77,8 @@ export class SessionRows {
   readonly #labels = new Map<string, LabelRow>();
   readonly #labelKeys = new Map<string, string>();
   readonly #stays;
+  readonly #work: ProjectWork;
+  readonly #ofPieces: Required<Pick<Rows, "parts" | "rounds">>;
 
   /** `revision` is that of its facts, which are read only if it is to be sent. */
   constructor(
@@ -95,20 +93,23 @@ export class SessionRows {
     const customs = new Customs(sender, privacy, session.folder);
     const rows = rowsOf(session, coverage, judged.index, ALWAYS);
     [this.#origin, this.#customs, this.#key, this.#rows] = [origin, customs, sessionKey(session), rows];
+    this.#work = judged.work;
+    const { counts, turnPlaces, ...ofPieces } = judged.work.rowsOf(session, rows);
+    this.#ofPieces = ofPieces;
 
     const graphs = new Set(rows.flatMap(({ inRun }) => inRun?.graph ?? []));
     const body: SessionBody = {
-      track: customs.track(session),
+      track: customs.track(session, (turn) => judged.work.cleared.filesOf(turn)),
       hasExcerpts: sender.excerpts,
       abilities,
       places: rows.map(({ stay, run, inRun }) =>
         run && inRun ? [runKey(run), run.id, judged.index.get(stay)?.index ?? 0, customs.passage(inRun.passage)] : null,
       ),
       workflows: Object.fromEntries([...graphs].map(({ version, workflow }) => [version, customs.workflow(workflow)])),
+      turnPlaces,
     };
     this.#body = JSON.stringify(body);
-    const isUnmetered = !session.remainder && coverage.missing.includes("cost");
-    this.#stays = rows.map((row, index) => this.#stayRow(row, index, judged, isUnmetered));
+    this.#stays = rows.map((row, index) => this.#stayRow(row, index, judged, coverage.missing));
 
     const { requests, costUsd } = spendOf(rows);
     this.record = {
@@ -121,7 +122,7 @@ export class SessionRows {
       project,
       person: sender.person,
       machine: sender.machine,
-      digest: keyOf(this.#body, this.#stays, revision, sender, clone, project, customs.privateInside),
+      digest: keyOf(this.#body, this.#stays, ofPieces, revision, sender, clone, project, customs.privateInside),
       weight: [rows.reduce((sum, { view }) => sum + view.turns, requests), session.endedAt ?? 0],
       is_rewritten: session.vanished.length > 0,
       has_excerpts: sender.excerpts,
@@ -133,6 +134,7 @@ export class SessionRows {
       missing: coverage.missing,
       has_run: rows.some(({ run }) => run),
       has_unknown_step: hasUnknownStep({ missing: coverage.missing, stays: rows.map(({ view }) => view) }),
+      ...counts,
     };
   }
 
@@ -159,13 +161,30 @@ export class SessionRows {
       facts: packFacts(trace, this.#customs),
       labels: this.#labels,
       stays: this.#stays,
-      amounts: [...openings, ...amounts],
+      amounts: [...openings, ...this.#unpaidTurns(), ...amounts],
+      ...this.#ofPieces,
       events: trace.moments.length,
     };
   }
 
-  #stayRow(row: Row, index: number, judged: Judged, isUnmetered: boolean) {
-    const { view, run, inRun, stay } = row;
+  /** Where a harness shows no cost or no time, a turn with no amount leaves those of its verdict unknown, and not zero. */
+  #unpaidTurns() {
+    const paid = new Set(this.#rows.flatMap(({ ledger }) => ledger.map(({ turnIndex }) => turnIndex)));
+    return this.#rows.flatMap((row, index) => {
+      const { session, stay, shown } = row;
+      if (stay === session.remainder || (shown.cost && shown.time)) return [];
+      return session.turns.slice(stay.turnIndex, session.stays[index + 1]?.turnIndex).flatMap(({ at }, offset) => {
+        if (paid.has(stay.turnIndex + offset)) return [];
+        const label = this.#labelOf(row, index, this.#work.index.verdictOn(row, stay.turnIndex + offset));
+        return { session: this.#key, stay: index, label, at, day: dayOf(at) };
+      });
+    });
+  }
+
+  #stayRow(row: Row, index: number, judged: Judged, missing: readonly string[]) {
+    const { session, view, run, inRun, stay } = row;
+    const isUnmetered =
+      stay.unseenSubagents > 0 || (missing.includes("cost") && view.tokens === null && view.costUsd === null);
     const findings = judged.findings.get(view.id) ?? [];
     const rank = judged.index.get(stay)?.index ?? 0;
     const isFirst = run?.stays[0]?.stay === stay;
@@ -178,7 +197,9 @@ export class SessionRows {
       run_id: view.run,
       door: view.door,
       outcome: view.outcome,
-      run_name: isFirst ? this.#customs.excerpt(nameOf(run) || null) : undefined,
+      run_name: isFirst
+        ? this.#customs.excerpt(nameOf({ ...run, pieceName: judged.work.nameAt(session, stay) }) || null)
+        : undefined,
       came_from: view.returned?.from ?? (inRun && run?.stays[rank - 1]?.step.name),
       is_return: view.return,
       is_lap: view.lap,
@@ -190,32 +211,31 @@ export class SessionRows {
       return_usd: judged.returns.get(view.id),
       finding_usd: findings[0]?.costUsd,
       findings: some(findings.length),
-      ...tokenFigures(view.tokens),
-      requests: some(view.requests),
-      unpriced: some(view.unpricedRequests),
-      cost_usd: view.costUsd,
-      estimated_usd: some(view.estimatedUsd),
-      active_ms: some(view.activeMs),
+      ...spendFigures(view),
       waiting_ms: some(view.waitingMs),
       turns: some(view.turns),
       stays: 1,
       returns: some(Number(view.return) + view.relaunches),
-      unmetered: some(Number(isUnmetered && view.tokens === null && view.costUsd === null)),
+      unmetered: some(Number(isUnmetered && !session.remainder)),
       broken: some(findings.filter(({ isBrokenRule }) => isBrokenRule).length),
     };
   }
 
   #amountRow(row: Row, index: number, item: Item) {
     const { at, until, entry, requests, unpriced } = item;
+    const piece = entry && this.#work.index.pieceOf(row.session, entry);
+    const verdict = entry ? this.#work.index.verdictOn(row, entry.turnIndex) : null;
     return {
       session: this.#key,
       stay: index,
-      label: this.#labelOf(row, index, entry, item.unit),
+      label: this.#labelOf(row, index, verdict, entry, item.unit),
       day: dayOf(at, until),
       at,
       ends: until,
       slot: until === undefined ? undefined : entry?.slot,
       turn: entry?.turn,
+      turn_index: entry?.turnIndex,
+      piece: piece && this.#work.keyOf(piece),
       branch: entry && (entry.branch ?? row.session.branch),
       requests,
       ...tokenFigures(item.tokens),
@@ -230,9 +250,15 @@ export class SessionRows {
     };
   }
 
-  #labelOf({ session, view, shown, inRun }: Row, index: number, entry?: LedgerEntry, unit?: string): string {
+  #labelOf(
+    { session, view, shown, inRun }: Row,
+    index: number,
+    verdict: Portion["verdict"] | null = null,
+    entry?: LedgerEntry,
+    unit?: string,
+  ): string {
     const { model = null, subagent = null, command = null } = entry ?? {};
-    const name = JSON.stringify([index, !entry, model, subagent, command, unit]);
+    const name = JSON.stringify([index, verdict, !entry, model, subagent, command, unit]);
     const known = this.#labelKeys.get(name);
     if (known) return known;
     const { sender, project } = this.#origin;
@@ -245,6 +271,7 @@ export class SessionRows {
       step: view.step,
       step_order: inRun?.step.order ?? null,
       is_rework: view.rework,
+      verdict,
       shows_cost: shown.cost,
       shows_time: shown.time,
       in_ledger: entry !== undefined,

@@ -2,10 +2,10 @@
 import { SUMS } from "./tables.ts";
 
 /** Statistics lag behind a first sync, so the planner is told to trust the indexes. */
-const SETTINGS = `LANGUAGE plpgsql SET search_path = escouade_data, pg_temp SET lock_timeout = '120s' SET jit = off
+export const SETTINGS = `LANGUAGE plpgsql SET search_path = escouade_data, pg_temp SET lock_timeout = '120s' SET jit = off
   SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SET plan_cache_mode = force_custom_plan`;
 
-const rowsOf = (table: string): string => `jsonb_populate_recordset(NULL::${table}, parcel -> '${table}')`;
+export const rowsOf = (table: string): string => `jsonb_populate_recordset(NULL::${table}, parcel -> '${table}')`;
 
 export const RECEIVE = `
   CREATE FUNCTION take_turn(known int) RETURNS bigint ${SETTINGS} AS $$

@@ -25,7 +25,7 @@ export type Figures = { readonly [Name in (typeof FIGURES)[number]]?: number | n
 
 export const SUMS = FIGURES.map((name) => `sum(${name}) AS ${name}`).join(", ");
 
-const COLUMNS = FIGURES.map((name) => `${name} float8`).join(", ");
+export const COLUMNS = FIGURES.map((name) => `${name} float8`).join(", ");
 
 export const DAY_MS = 86_400_000;
 

@@ -1,8 +1,8 @@
 // The views of format 1. Dashboards rely on their columns: add, never change.
 
-const counted = (name: string, as = name): string => `coalesce(${name}, 0)::bigint AS ${as}`;
+export const counted = (name: string, as = name): string => `coalesce(${name}, 0)::bigint AS ${as}`;
 
-const USAGE = [
+export const USAGE = [
   counted("x.requests", "requests"),
   counted("x.input", "input_tokens"),
   counted("x.output", "output_tokens"),
@@ -21,7 +21,7 @@ const TIMES = [
   counted("x.turns", "turns"),
 ].join(", ");
 
-const OF_SESSION = "r.id AS session_id, r.harness, r.person, r.machine, r.project";
+export const OF_SESSION = "r.id AS session_id, r.harness, r.person, r.machine, r.project";
 
 export const VIEWS = `
   CREATE SCHEMA escouade;

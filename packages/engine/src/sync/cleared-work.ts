@@ -1,0 +1,79 @@
+// What may leave this machine of a project's pieces of work: their names and their files.
+import { groupBy } from "../merge/order.ts";
+import type { Privacy } from "../project/privacy.ts";
+import type { PlacedTrack } from "../run/run.ts";
+import type { TurnRecord } from "../stay/turn-log.ts";
+import type { NameSource } from "../work/document.ts";
+import type { Piece } from "../work/fold.ts";
+import type { Name } from "../work/naming.ts";
+import { Customs } from "./customs.ts";
+import type { Sender } from "./sender.ts";
+
+const IS_EXCERPT: Readonly<Record<NameSource, boolean>> = {
+  team: true,
+  "pull-request": true,
+  plan: true,
+  ticket: true,
+  title: true,
+  commit: true,
+  file: true,
+  command: false,
+  branch: false,
+  none: false,
+};
+
+export class ClearedWork {
+  readonly #names = new Map<Piece, Name>();
+  /** By turn. */
+  readonly #files = new Map<string, readonly string[]>();
+
+  constructor(pieces: readonly Piece[], sender: Omit<Sender, "holder">, privacy: Privacy) {
+    const onBranch = groupBy(
+      pieces.flatMap(({ project, branches }) => branches.map((branch) => `${project} ${branch}`)),
+      (place) => place,
+    );
+    for (const piece of pieces) {
+      const sessions = [...new Set(piece.turns.map(({ session }) => session as PlacedTrack))];
+      const customs = sessions.map(({ folder }) => new Customs(sender, privacy, folder));
+      // A turn names a file from whichever folder its agent had moved to. Only a stay shows that it is the session's own.
+      const own = new Set(
+        sessions.flatMap(({ stays }, index) =>
+          stays
+            .flatMap(({ did }) => did.flatMap((deed) => (deed.startsWith("file:") ? deed.slice("file:".length) : [])))
+            .filter((file) => customs[index]?.path(file) === file),
+        ),
+      );
+      const files = [...new Set(piece.turns.flatMap((turn) => turn.files))];
+      const aliases = new Map(files.map((file, index) => [file, own.has(file) ? file : `/unnamed/${index + 1}`]));
+      for (const turn of piece.turns)
+        this.#files.set(
+          turn.id,
+          turn.files.map((file) => aliases.get(file) ?? ""),
+        );
+
+      const { name, namedBy } = piece;
+      const isOwnFile = (): boolean => [...own].some((file) => `/${file}`.endsWith(`/${name}`));
+      const cleared = IS_EXCERPT[namedBy] ? customs[0]?.excerpt(name) : name;
+      const isAlone = (branch: string): boolean => onBranch.get(`${piece.project} ${branch}`)?.length === 1;
+      const mayLeave = cleared !== undefined && (namedBy !== "file" || isOwnFile());
+      this.#names.set(piece, mayLeave ? { name: cleared, namedBy } : plainName(piece, isAlone));
+    }
+  }
+
+  nameOf(piece: Piece): Name {
+    return this.#names.get(piece) ?? plainName(piece, () => false);
+  }
+
+  /** Within a piece, the same file is always called the same. */
+  filesOf({ id, files }: TurnRecord): readonly string[] {
+    return this.#files.get(id) ?? files.map((_, index) => `/unnamed/${index + 1}`);
+  }
+}
+
+/** A branch that other pieces share would not tell it from them. */
+function plainName({ id, branches, pullRequests: [request] }: Piece, isAlone: (branch: string) => boolean): Name {
+  const branch = branches.find(isAlone);
+  if (branch !== undefined) return { name: branch, namedBy: "branch" };
+  if (request !== undefined) return { name: `PR ${request}`, namedBy: "pull-request" };
+  return { name: branches[0] === undefined ? id : `${id} on ${branches[0]}`, namedBy: "none" };
+}
