@@ -6,7 +6,9 @@ import { Home, MINUTE } from "./home.ts";
 import { demoHome } from "./journals.ts";
 
 const send = (home, { url }, env, ...more) => home.start(["export", "--otlp", url, ...more], { env });
-const names = ({ spans }) => spans.map(({ name }) => name.replace(/^chat .*/, "chat"));
+const isOfWork = ({ name }) => /^(?:work$|rework |delivered )/.test(name);
+const names = ({ spans }) =>
+  spans.filter((span) => !isOfWork(span)).map(({ name }) => name.replace(/^chat .*/, "chat"));
 
 function treeOf(spans, parent) {
   const children = spans.filter((span) => span.parent === parent).sort((a, b) => a.from - b.from);
@@ -53,6 +55,42 @@ test("a run is a trace of stays and sub-agents, the same in both encodings, with
   ]);
   const words = [session.id, hidden.id, "hush", "confidential", home.path];
   expect(words.filter((word) => one.requests[0].body.includes(word))).toEqual([session.id]);
+});
+
+test("work outside any workflow has its piece, its rounds and each delivery, once", async () => {
+  const [home, receiver, named] = [new Home({}), await collector(), await collector()];
+  const shell = (command) => session.ask("Bash", { command }).result();
+  const session = home.session({ branch: "gift" }).type("add gift cards").write("gift.js").reply();
+  shell("git commit -m 'Confidential cards'").reply();
+  session.type("it is still broken").write("gift.js").reply().save();
+  await send(home, receiver);
+  session.type("the tests fail").write("gift.js");
+  shell("git push").reply().save();
+  await send(home, receiver);
+
+  const { spans } = receiver;
+  const { work, causes, totals } = await home.replay();
+  const root = spans.find(({ name }) => name === "work");
+  expect(spans.filter(isOfWork).map(({ name, parent }) => [name, parent])).toEqual([
+    ["work", undefined],
+    ...["rework correction", "delivered committed", "rework check", "delivered pushed"].map((name) => [name, root.id]),
+  ]);
+  expect(root).toMatchObject({ "escouade.work.id": work[0].id, "escouade.work.name": "gift" });
+  const costWith = (name, value) =>
+    sumOf(
+      spans.filter((span) => span[name] === value),
+      "escouade.cost.usd",
+    );
+  expect(causes).toHaveLength(2);
+  for (const { cause, costUsd } of causes) expect(costWith("escouade.rework.cause", cause)).toBeCloseTo(costUsd, 6);
+  expect(costWith("escouade.rework", true)).toBeCloseTo(totals.reworkUsd, 6);
+  expect(costWith("escouade.work.id", work[0].id)).toBeCloseTo(totals.costUsd, 6);
+  expect(JSON.stringify(spans)).not.toContain("Confidential");
+
+  home.configure("sharing: { excerpts: true }");
+  expect((await send(home, receiver)).stdout).toContain("nothing new");
+  await send(home, named);
+  expect(named.spans.find(({ name }) => name === "work")["escouade.work.name"]).toBe("Confidential cards");
 });
 
 test("a later export sends what is new, and what a request has gained", async () => {

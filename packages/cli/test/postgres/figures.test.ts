@@ -5,20 +5,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { START } from "../../../adapters-claude/test/transcript.ts";
 import { adapters } from "../../src/adapters.ts";
-import { grow, history, scripted } from "../histories.ts";
+import { grow, script, scripted } from "../histories.ts";
 import { DAY, HOUR, Home } from "../home.ts";
 import { demoHome } from "../journals.ts";
 import { Recording } from "../recordings.ts";
-import { machine, nearly, slowLink, useCluster } from "./team.ts";
+import { machine, nearly, placeless, slowLink, useCluster } from "./team.ts";
 
 const cluster = useCluster();
 const EXCERPTS = "sharing: { excerpts: true }";
-
-/** Without what says where it is: the team knows a project by its remote, and a file by its machine. */
-const placeless = (value) =>
-  JSON.parse(JSON.stringify(value), (key, part) =>
-    ["project", "person", "machine", "file", "folder"].includes(key) ? undefined : part,
-  );
 
 test("each person and each machine has the totals of its own replay, on every harness", async () => {
   const [database, recorded] = [cluster.database(), new Recording({})];
@@ -35,9 +29,9 @@ test("each person and each machine has the totals of its own replay, on every ha
   const team = await machines[2].everyone();
   const { person, machine: byMachine } = team.everyone.by;
   ["desk", "laptop", "ci"].forEach((name, index) => {
-    const { totals, sessions, runs, findings } = alone[index];
+    const { totals, work, sessions, runs, findings } = alone[index];
     const brokenRules = findings.filter(({ isBrokenRule }) => isBrokenRule).length;
-    const own = { ...totals, sessions: sessions.length, runs: runs.length, brokenRules };
+    const own = { ...totals, pieces: work.length, sessions: sessions.length, runs: runs.length, brokenRules };
     expect(byMachine.find(({ key }) => key === name)).toMatchObject(nearly(own));
   });
   const sum = (pick) => alone.reduce((total, one) => total + pick(one), 0);
@@ -88,13 +82,31 @@ test("any history, sent in any pieces, has its own figures in any window and by 
     fc.nat(3),
     fc.oneof(fc.integer({ min: -2000, max: 30_000 }), fc.integer({ min: -9 * DAY, max: 9 * DAY })),
   );
-  const windows = fc.array(fc.tuple(fc.option(edge), fc.option(edge), fc.constantFrom("day", "branch", "harness")), {
-    minLength: 3,
-    maxLength: 3,
-  });
-  const figuresOf = ({ totals, steps, by, runs, returns, sessions, coverage: { unpriced, unseen, outside } }) => ({
-    ...placeless({ totals, steps, returns, unpriced, unseen, outside }),
-    // Agents that work at once count once, and which of them gets a shared second can depend on the window.
+  const windows = fc.array(
+    fc.tuple(fc.option(edge), fc.option(edge), fc.constantFrom("day", "branch", "harness", "work")),
+    {
+      minLength: 3,
+      maxLength: 3,
+    },
+  );
+  // Each of these prompts is followed by an edit, and so may be rework.
+  const repair = fc.tuple(fc.nat(), fc.constantFrom("it is still broken", "address the review", "the tests fail"));
+  const repaired = fc.tuple(script, fc.array(repair, { maxLength: 4 })).map(([one, repairs]) => ({
+    ...one,
+    acts: repairs.reduce(
+      (acts, [at, type]) => acts.toSpliced(at % (acts.length + 1), 0, { type }, { write: "a.js" }),
+      one.acts,
+    ),
+  }));
+  const history = fc.array(repaired, { minLength: 1, maxLength: 4 });
+  // Agents that work at once count once, and which of them gets a shared second can depend on the window.
+  const untimed = (value) =>
+    JSON.parse(JSON.stringify(value), (key, part) => (/^(?:active|rework)Ms$/.test(key) && part !== null ? 0 : part));
+  const figuresOf = ({ totals, steps, by, runs, returns, sessions, work, causes, turns, coverage }) => ({
+    ...placeless({ totals: { ...totals, reworkMs: totals.reworkMs === null }, steps, returns }),
+    ...placeless(untimed({ work, causes, turns })),
+    shares: [coverage.unpriced, coverage.unseen, coverage.outside],
+    notes: coverage.unanswered.filter((note) => /rework|cues|branch/i.test(note)),
     by: Object.entries(by).map(([name, groups]) => [
       name,
       groups
@@ -114,16 +126,20 @@ test("any history, sent in any pieces, has its own figures in any window and by 
         await home.run(Effect.provide(sync(undefined), onDisk));
       }
       const timeOf = (given) => given && START + scripts[given[0] % scripts.length].start * HOUR + given[1];
-      for (const [from, to, by] of [[null, null, "day"], ...asked]) {
+      for (const [from, to, by] of [[null, null, "day"], [null, null, "work"], ...asked]) {
         const [since, until] = [timeOf(from) ?? -Infinity, timeOf(to) ?? Infinity].sort((a, b) => a - b);
-        const request = { folder: home.project, window: { since, until: until + 1 }, by };
+        const request = { folder: home.project, window: { since, until: until + 1 }, by, withTurns: true };
         const own = await home.replay({ ...request, all: true });
         const { postmortem: shared } = await home.run(replayEveryone({ ...request, limit: 100 }));
         expect(figuresOf(shared)).toEqual(nearly(figuresOf(own)));
-        expect(shared.everyone).toMatchObject({ sessions: own.sessions.length, runs: own.runs.length });
+        expect(shared.everyone).toMatchObject({
+          pieces: own.work.length,
+          sessions: own.sessions.length,
+          runs: own.runs.length,
+        });
       }
       database.run(
-        "TRUNCATE escouade_data.records, escouade_data.bodies, escouade_data.amounts, escouade_data.sums, escouade_data.stays, escouade_data.runs",
+        "SET search_path = escouade_data; TRUNCATE records, bodies, amounts, sums, stays, runs, parts, pieces, rounds",
       );
     }),
     { numRuns: Number(process.env.RUNS ?? 30), endOnFailure: true },
@@ -158,12 +174,20 @@ test("the SQL views add up to the post-mortem, for a role that may only read the
   database.run(`CREATE ROLE dashboard; GRANT USAGE ON SCHEMA escouade TO dashboard;
     GRANT SELECT ON ALL TABLES IN SCHEMA escouade TO dashboard`);
   const asked = (query) => JSON.parse(database.run(`SET ROLE dashboard; SELECT json_agg(q) FROM (${query}) q`));
-  const { totals, runs, sessions, steps } = await home.alone();
+  const { totals, work, causes, runs, sessions, steps } = await home.alone();
   const sums = `sum(requests) AS requests, sum(cost_usd) AS "costUsd", sum(cost_usd) FILTER (WHERE is_rework) AS "reworkUsd",
     json_build_object('input', sum(input_tokens), 'output', sum(output_tokens),
       'cacheRead', sum(cache_read_tokens), 'cacheWrite', sum(cache_write_tokens)) AS tokens`;
-  for (const view of ["requests", "stays"])
-    expect(totals).toMatchObject(nearly(asked(`SELECT ${sums} FROM escouade.${view}`)[0]));
+  expect(totals).toMatchObject(nearly(asked(`SELECT ${sums} FROM escouade.requests`)[0]));
+  const ofReturns = steps.reduce((sum, { reworkUsd }) => sum + reworkUsd, 0);
+  expect({ ...totals, reworkUsd: ofReturns }).toMatchObject(nearly(asked(`SELECT ${sums} FROM escouade.stays`)[0]));
+  const byPiece = asked(`SELECT work_id AS id, delivered, branches, pull_requests AS "pullRequests", turns,
+    cost_usd AS "costUsd", first_try_usd AS "firstTryUsd", rework_usd AS "reworkUsd", active_ms AS "activeMs"
+    FROM escouade.pieces ORDER BY started_at, work_id`);
+  expect(work).toMatchObject(nearly(byPiece));
+  const byCause = asked(`SELECT cause, count(*) AS rounds, sum(cost_usd) AS "costUsd", sum(active_ms) AS "activeMs"
+    FROM escouade.rounds GROUP BY cause ORDER BY 3 DESC`);
+  expect(byCause).toEqual(nearly(causes));
   const byRun =
     asked(`SELECT run_id AS id, workflow, cost_usd AS "costUsd", rework_usd AS "reworkUsd", returns, requests,
     active_ms AS "activeMs", extract(epoch FROM started_at) * 1000 AS "startedAt" FROM escouade.runs ORDER BY started_at`);

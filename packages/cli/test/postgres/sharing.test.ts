@@ -114,6 +114,20 @@ test("a session whose sub-agent worked in a private project stays at home", asyn
   expect([idsIn(database), found(database.dump(), "covert")]).toEqual([[plain.id], []]);
 });
 
+test("a session whose agent changes into a private project stays at home from then on", async () => {
+  const database = cluster.database();
+  const [home, hush] = [machine(database, "one"), scratch()];
+  home.configure(`private: [${JSON.stringify(hush)}]`);
+  const [session, plain] = [home.session().play("hello").save(), home.session().play("hi")];
+  Object.assign(plain, { cwd: scratch() }).play("look here").save();
+  expect(await home.sync()).toMatchObject({ sessions: 2 });
+  Object.assign(session, { cwd: join(hush, "src"), branch: "covert" })
+    .play("look there")
+    .save();
+  expect(await home.sync()).toMatchObject({ sessions: 0, removed: 1 });
+  expect([idsIn(database), found(database.dump(), "covert")]).toEqual([[plain.id], []]);
+});
+
 test("an excerpt keeps the paths of its own folder, and no others", async () => {
   const database = cluster.database();
   const home = machine(database, "one");
@@ -330,6 +344,7 @@ test("the recipe for CI and the queries in the docs run", async () => {
 
   const queries = Array.from(page.matchAll(/```sql\n([^]*?)```/g), ([, query]) => query);
   expect(queries.map((query) => [query.startsWith("SELECT"), database.run(query) !== ""])).toEqual([
+    [true, true],
     [true, true],
     [true, true],
     [false, false],

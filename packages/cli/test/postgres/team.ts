@@ -30,6 +30,12 @@ export function machine({ url }, person, name = `${person}-laptop`, home = new H
   });
 }
 
+/** Without what says where it is: the team knows a project by its remote, and a file by its machine. */
+export const placeless = (value) =>
+  JSON.parse(JSON.stringify(value), (key, part) =>
+    ["project", "person", "machine", "file", "folder"].includes(key) ? undefined : part,
+  );
+
 /** Sums of floats depend on their order in the last digits. */
 export const nearly = (value) =>
   JSON.parse(JSON.stringify(value), (_, part) =>

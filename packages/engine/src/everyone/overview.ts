@@ -77,7 +77,7 @@ export const overviewOf = Effect.fnUntraced(function* (server: Server, selection
   const isListed = ({ session }: { readonly session: unknown }): boolean =>
     listed.has(session) || !mayBeIn(window, session as Track);
   const whole = new Set([
-    ...question.runs.filter(({ stays }) => stays.every(({ session }) => listed.has(session))).map(({ id }) => id),
+    ...question.runs.filter(({ stays }) => stays.every(isListed)).map(({ id }) => id),
     ...question.pieces.filter(({ turns }) => turns.every(isListed)).map(({ id }) => id),
   ]);
   const postmortem = bind(

@@ -6,6 +6,7 @@ import type { TurnRecord } from "../stay/turn-log.ts";
 import type { NameSource } from "../work/document.ts";
 import type { Piece } from "../work/fold.ts";
 import type { Name } from "../work/naming.ts";
+import type { Turn } from "../work/turn.ts";
 import { Customs } from "./customs.ts";
 import type { Sender } from "./sender.ts";
 
@@ -22,6 +23,11 @@ const IS_EXCERPT: Readonly<Record<NameSource, boolean>> = {
   none: false,
 };
 
+/** Those of a piece's sessions. */
+type CustomsOf = ReadonlyMap<PlacedTrack, Customs>;
+
+const unnamed = (index: number): string => `/unnamed/${index + 1}`;
+
 export class ClearedWork {
   readonly #names = new Map<Piece, Name>();
   /** By turn. */
@@ -33,30 +39,18 @@ export class ClearedWork {
       (place) => place,
     );
     for (const piece of pieces) {
-      const sessions = [...new Set(piece.turns.map(({ session }) => session as PlacedTrack))];
-      const customs = sessions.map(({ folder }) => new Customs(sender, privacy, folder));
-      // A turn names a file from whichever folder its agent had moved to. Only a stay shows that it is the session's own.
-      const own = new Set(
-        sessions.flatMap(({ stays }, index) =>
-          stays
-            .flatMap(({ did }) => did.flatMap((deed) => (deed.startsWith("file:") ? deed.slice("file:".length) : [])))
-            .filter((file) => customs[index]?.path(file) === file),
-        ),
-      );
+      const sessions = new Set(piece.turns.map(({ session }) => session as PlacedTrack));
+      const customs: CustomsOf = new Map([...sessions].map((one) => [one, new Customs(sender, privacy, one.folder)]));
+      const own = ownFilesOf(customs);
       const files = [...new Set(piece.turns.flatMap((turn) => turn.files))];
-      const aliases = new Map(files.map((file, index) => [file, own.has(file) ? file : `/unnamed/${index + 1}`]));
-      for (const turn of piece.turns)
+      const aliases = new Map(files.map((file, index) => [file, own.has(file) ? file : unnamed(index)]));
+      for (const { id, files: written } of piece.turns)
         this.#files.set(
-          turn.id,
-          turn.files.map((file) => aliases.get(file) ?? ""),
+          id,
+          written.map((file) => aliases.get(file) ?? ""),
         );
-
-      const { name, namedBy } = piece;
-      const isOwnFile = (): boolean => [...own].some((file) => `/${file}`.endsWith(`/${name}`));
-      const cleared = IS_EXCERPT[namedBy] ? customs[0]?.excerpt(name) : name;
       const isAlone = (branch: string): boolean => onBranch.get(`${piece.project} ${branch}`)?.length === 1;
-      const mayLeave = cleared !== undefined && (namedBy !== "file" || isOwnFile());
-      this.#names.set(piece, mayLeave ? { name: cleared, namedBy } : plainName(piece, isAlone));
+      this.#names.set(piece, clearedName(piece, customs, own) ?? plainName(piece, isAlone));
     }
   }
 
@@ -66,8 +60,32 @@ export class ClearedWork {
 
   /** Within a piece, the same file is always called the same. */
   filesOf({ id, files }: TurnRecord): readonly string[] {
-    return this.#files.get(id) ?? files.map((_, index) => `/unnamed/${index + 1}`);
+    return this.#files.get(id) ?? files.map((_, index) => unnamed(index));
   }
+}
+
+/** A turn names a file from whichever folder its agent had moved to. Only a stay shows that it is the session's own. */
+function ownFilesOf(customs: CustomsOf): Set<string> {
+  const files = [...customs].flatMap(([{ stays }, own]) =>
+    stays
+      .flatMap(({ did }) => did.flatMap((deed) => (deed.startsWith("file:") ? deed.slice("file:".length) : [])))
+      .filter((file) => own.isInside(file)),
+  );
+  return new Set(files);
+}
+
+/** Even as an excerpt, a name never gives away a file or a document outside its sessions' folders. */
+function clearedName({ name, namedBy, turns }: Piece, customs: CustomsOf, own: ReadonlySet<string>): Name | undefined {
+  if (!IS_EXCERPT[namedBy]) return { name, namedBy };
+  const cleared = customs.values().next().value?.excerpt(name);
+  if (cleared === undefined) return undefined;
+  const namesOutside = ({ session, documents = [], files }: Turn): boolean =>
+    [...documents, ...files].some(
+      (path) => path.includes(name) && !customs.get(session as PlacedTrack)?.isInside(path),
+    );
+  const isOutside =
+    namedBy === "file" ? ![...own].some((file) => file.endsWith(name)) : namedBy === "plan" && turns.some(namesOutside);
+  return isOutside ? undefined : { name: cleared, namedBy };
 }
 
 /** A branch that other pieces share would not tell it from them. */

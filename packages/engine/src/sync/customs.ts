@@ -79,6 +79,10 @@ export class Customs {
     return this.#inside(path) ?? `/elsewhere/${this.#numberOf(path)}${/\.[a-z]{1,8}$/i.exec(path)?.[0] ?? ""}`;
   }
 
+  isInside(path: string): boolean {
+    return this.#inside(path) !== undefined;
+  }
+
   /** Where a fact was read. */
   source(file: string): string {
     return `${this.#sender.machine}:${file.split(/[\\/]/).at(-1)}`;
