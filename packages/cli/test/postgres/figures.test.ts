@@ -100,11 +100,15 @@ test("any history, sent in any pieces, has its own figures in any window and by 
   }));
   const history = fc.array(repaired, { minLength: 1, maxLength: 4 });
   // Agents that work at once count once, and which of them gets a shared second can depend on the window.
-  const untimed = (value) =>
-    JSON.parse(JSON.stringify(value), (key, part) => (/^(?:active|rework)Ms$/.test(key) && part !== null ? 0 : part));
-  const figuresOf = ({ totals, steps, by, runs, returns, sessions, work, causes, turns, coverage }) => ({
-    ...placeless({ totals: { ...totals, reworkMs: totals.reworkMs === null }, steps, returns }),
-    ...placeless(untimed({ work, causes, turns })),
+  // So can the command that most of a turn was under. Tickets stay at home.
+  const comparable = (value, { since, until }) =>
+    JSON.parse(JSON.stringify(value), (key, part) =>
+      key === "tickets" || ((since ?? until) !== null && /^(?:activeMs|reworkMs|command)$/.test(key))
+        ? undefined
+        : part,
+    );
+  const figuresOf = ({ window, totals, steps, by, runs, returns, sessions, work, causes, turns, coverage }) => ({
+    ...placeless({ steps, returns, activeMs: totals.activeMs, ...comparable({ totals, work, causes, turns }, window) }),
     shares: [coverage.unpriced, coverage.unseen, coverage.outside],
     notes: coverage.unanswered.filter((note) => /rework|cues|branch/i.test(note)),
     by: Object.entries(by).map(([name, groups]) => [
