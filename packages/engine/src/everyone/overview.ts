@@ -1,9 +1,13 @@
 // The post-mortem of many sessions: the server's figures for them all, and a list of the few that stand out.
 import { Effect } from "effect";
+import { findingsOfRuns } from "../inquiry/causes.ts";
 import { UNEXAMINED } from "../inquiry/inquire.ts";
+import { Subject } from "../inquiry/subject.ts";
 import { chapterOf } from "../postmortem/chapter.ts";
 import type { Grouping, Postmortem } from "../postmortem/document.ts";
+import { byCost } from "../postmortem/finding.ts";
 import { TURNS_SHOWN } from "../postmortem/groups.ts";
+import { plural } from "../postmortem/plural.ts";
 import { bind } from "../postmortem/postmortem.ts";
 import { costliestFirst } from "../postmortem/spend.ts";
 import type { Track } from "../stay/track.ts";
@@ -96,8 +100,14 @@ export const overviewOf = Effect.fnUntraced(function* (server: Server, selection
     ],
     { window, by },
   );
-  const { coverage } = postmortem;
-  const unanswered = [...coverage.unanswered, UNEXAMINED];
-  const overview = { ...completed({ ...postmortem, coverage: { ...coverage, unanswered } }, fetched), everyone };
+  const told = completed(postmortem, fetched);
+  const findings = byCost(findingsOfRuns(new Subject(told, { examinations: [], window, names: new Map() })));
+  const isPartial = told.runs.length < everyone.runs && findings.length > 0;
+  const unanswered = [
+    ...told.coverage.unanswered,
+    ...(isPartial ? [`The findings are of ${told.runs.length} of the ${plural(everyone.runs, "run")}.`] : []),
+    UNEXAMINED,
+  ];
+  const overview = { ...told, findings, coverage: { ...told.coverage, unanswered }, everyone };
   return { postmortem: by === "session" ? { ...overview, ...costliestOf(overview, limit) } : overview, fetched };
 });

@@ -4,6 +4,7 @@ import { addTo, groupBy, sortedBy } from "../merge/order.ts";
 import type { HeardSquad } from "../observed/hearing.ts";
 import type { Question } from "../postmortem/chapter.ts";
 import type { Postmortem } from "../postmortem/document.ts";
+import { finding } from "../postmortem/finding.ts";
 import { type HeardPlan, withPlans } from "../postmortem/plans.ts";
 import { withSquads } from "../postmortem/squads.ts";
 import { PieceIndex } from "../postmortem/turn-costs.ts";
@@ -97,6 +98,12 @@ function cut(track: Track, entries: readonly Entry[]): Track {
   return { ...track, stays: stays.map(within), remainder: remainder && within(remainder, stays.length) };
 }
 
+/** Those that were sent in format 1 lack some fields. */
+const withWholeFindings = <Body extends HeardSquad | HeardPlan>({ body }: { readonly body: Body }): Body => ({
+  ...body,
+  findings: body.findings.map(finding),
+});
+
 export const fetchRecords = Effect.fnUntraced(function* (
   server: Server,
   selection: Selection,
@@ -163,8 +170,8 @@ export const fetchRecords = Effect.fnUntraced(function* (
     sessions,
     runs: new Map(Array.from(placed, ([key, own]) => [key, runOf(own)])),
     pieces,
-    squads: bodiesOf<HeardSquad>("squad").map(({ body }) => body),
-    plans: bodiesOf<HeardPlan>("plan").map(({ body }) => body),
+    squads: bodiesOf<HeardSquad>("squad").map(withWholeFindings),
+    plans: bodiesOf<HeardPlan>("plan").map(withWholeFindings),
     graphs,
     window: selection.window,
     adapters: all.flatMap(({ body: { track, abilities } }) => (abilities ? { harness: track.harness, abilities } : [])),

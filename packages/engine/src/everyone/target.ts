@@ -90,10 +90,13 @@ export const openTarget = Effect.fnUntraced(function* (
   const traces = sessions.map(({ key, harness, id, folder }) =>
     unpackFacts(facts.get(key) ?? "", { harness, session: id, folder }, prices),
   );
+  const shown = new Set<string | undefined>(own.turns?.map(({ id }) => id));
   const postmortem = inquire(told, {
     examinations: traces.map((trace) => examine(trace, window)),
     window,
     names: namesIn(told),
+    isOfPiece: onlyPiece !== undefined,
+    unfinished: new Set(question.pieces.flatMap(({ id, turns }) => (shown.has(turns.at(-1)?.id) ? [] : id))),
   });
   const subject = { kind: target.kind, id: target.id };
   const [first] = [...told.squads, ...told.plans, ...sessions];

@@ -36,7 +36,7 @@ function each<const Verdict, const Name extends string>(verdict: Verdict, ...nam
 
 /** The fields of a squad's or a plan's post-mortem that hold an id, a name or a state. Any other text is an excerpt. */
 const NAMES = new Set(
-  "id name source phase outcome status archetype model owner agent by harness kind seat who commit session sessions squad plan run stay".split(
+  "id name source phase outcome status archetype model owner agent by harness kind seat who commit session sessions squad plan run stay work".split(
     " ",
   ),
 );
@@ -98,6 +98,9 @@ export class Customs {
       else
         cleared[name] = verdict === "path" ? this.path(text) : verdict === "excerpt" ? this.excerpt(text) : undefined;
     }
+    // Its key is its call's and a rank.
+    if (fact.type === "operation-done")
+      cleared.key = fact.key.replace(/^.*(?=\/)|^[^/]*$/s, (call) => String(this.#numberOf(call)));
     if (fact.type === "request-failed" && isLimit(fact)) cleared.status = TOO_MANY_REQUESTS;
     return cleared as Observation;
   }
@@ -150,7 +153,8 @@ export class Customs {
         to,
         back,
         max,
-        condition: this.excerpt(condition) ?? null,
+        // That a way has a condition makes its step optional.
+        condition: condition === null ? null : (this.excerpt(condition) ?? NOT_SHARED),
       })),
     };
   }
