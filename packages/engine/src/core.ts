@@ -19,6 +19,7 @@ export type * from "./postmortem/plan-document.ts";
 export { plural, withCommas } from "./postmortem/plural.ts";
 export { costliestFirst } from "./postmortem/spend.ts";
 export type * from "./postmortem/squad-document.ts";
+export * from "./postmortem/work-words.ts";
 export * from "./status/document.ts";
 export { isActive } from "./status/standing.ts";
 export type { Visit } from "./status/whereabouts.ts";

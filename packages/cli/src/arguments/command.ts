@@ -34,7 +34,7 @@ export type Handler = (input: Input) => Promise<Outcome>;
 export interface Command {
   /** One word, or a noun and a verb. */
   readonly name: string;
-  /** As shown in the help. Those in brackets may be left out, and a last one with `…` may be repeated. */
+  /** As shown in the help. Those in brackets may be left out, and one with `…` may be repeated. */
   readonly operands: readonly string[];
   readonly summary: string;
   readonly details?: readonly string[];
@@ -74,7 +74,9 @@ export function parseInput(command: Command, args: readonly string[]): Input {
   }
   const lacking = command.operands.slice(positionals.length).find((operand) => !operand.startsWith("["));
   if (lacking) throw new UsageError(`${lacking} is missing.`);
-  const extra = command.operands.at(-1)?.includes("…") ? undefined : positionals[command.operands.length];
+  const extra = command.operands.some((operand) => operand.includes("…"))
+    ? undefined
+    : positionals[command.operands.length];
   if (extra !== undefined)
     throw new UsageError(`Unexpected argument "${extra}". Put a name of several words in quotes.`);
   if (positionals.includes("")) throw new UsageError("An argument is empty.");

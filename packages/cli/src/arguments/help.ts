@@ -14,6 +14,7 @@ function columns(rows: readonly (readonly [string, string])[]): string[] {
 const NOUNS = new Map([
   ["agent", "Hand a task to a background agent, and follow it"],
   ["team", "Start several agents with a shared folder, and follow them"],
+  ["work", "Correct a piece of work: split it, join two, or mark rework"],
 ]);
 
 const verbList = (noun: string, verbs: ReadonlyMap<string, Command>): string[] => [

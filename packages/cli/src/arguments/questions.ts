@@ -11,7 +11,7 @@ const CLASHES: readonly (readonly [flag: string, others: readonly string[], why:
   ["csv", ["json"], "choose one form"],
   ["html", ["markdown", "csv"], "choose one form"],
   ["html", [...QUESTIONS, "by"], "the page does not show that answer"],
-  ["csv", [...QUESTIONS, "by"], "the CSV holds only the stays"],
+  ["csv", QUESTIONS, "the CSV holds only stays, pieces of work or turns"],
   ["by", [...QUESTIONS, "markdown"], "ask for the groups apart"],
   ["at", ["since", "until"], "--at counts all that had happened by then"],
   ["at", ["compare", "what-if"], "that question is about the whole of the work"],
@@ -22,14 +22,16 @@ const CLASHES: readonly (readonly [flag: string, others: readonly string[], why:
 
 const DOLLARS = /^(?:usd=\$?|\$)(\d{1,9}|\d{0,9}\.\d+)$|^(\d{1,9}|\d{0,9}\.\d+) ?(?:usd|\$)$/;
 const RETURNS = /^returns?=(\d{1,6})$|^(\d{1,6}) ?returns?$/;
+const ROUNDS = /^rounds?=(\d{1,6})$|^(\d{1,6}) ?rounds?$/;
 
 function limitOf(typed: string): Limit {
   const amountIn = (pattern: RegExp): number => Number(pattern.exec(typed.trim().toLowerCase())?.slice(1).join(""));
-  const [usd, returns] = [amountIn(DOLLARS), amountIn(RETURNS)];
+  const [usd, returns, rounds] = [amountIn(DOLLARS), amountIn(RETURNS), amountIn(ROUNDS)];
   if (usd > 0) return { kind: "usd", amount: usd };
   if (returns >= 0) return { kind: "returns", amount: returns };
+  if (rounds >= 0) return { kind: "rounds", amount: rounds };
   throw new UsageError(
-    `--what-if takes dollars above 0 or a number of returns, not "${typed}". Write usd=20 or returns=2. A shell needs quotes around '$20'.`,
+    `--what-if takes dollars above 0 or a number of rounds or returns, not "${typed}". Write usd=20, rounds=3 or returns=2. A shell needs quotes around '$20'.`,
   );
 }
 
@@ -38,6 +40,10 @@ export function refuseClashes(input: Input): void {
     const other = input.has(flag) ? others.find((one) => input.has(one)) : undefined;
     if (other) throw new UsageError(`--${flag} cannot go with --${other}: ${why}.`);
   }
+  if (!input.has("csv") || !input.has("by")) return;
+  if (input.value("by") !== "work")
+    throw new UsageError("--csv cannot go with --by, but for --by work: its rows are stays, pieces of work or turns.");
+  if (input.has("turns")) throw new UsageError("--csv takes --by work or --turns: choose one kind of row.");
 }
 
 export function questionsOf(input: Input, now: Date): Pick<ReplayRequest, "at" | "compare" | "caps" | "figure"> {

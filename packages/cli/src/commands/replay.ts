@@ -54,12 +54,26 @@ async function viewFor(
   input: Input,
   by: Grouping | undefined,
 ): Promise<(result: Replay, setting: Setting) => string[]> {
-  if (input.has("markdown")) return (await import("../views/markdown.ts")).markdownOf;
-  if (input.has("csv")) return (await import("../views/csv.ts")).csvOf;
-  if (asksQuestion(input)) return (await import("../views/answers/answers.ts")).answersView;
+  const withTurns = input.has("turns");
+  if (input.has("csv")) {
+    const { staysCsv, turnsCsv, workCsv } = await import("../views/csv.ts");
+    return withTurns ? turnsCsv : by ? workCsv : staysCsv;
+  }
+  if (input.has("markdown")) {
+    const { markdownOf } = await import("../views/markdown.ts");
+    return (result, setting) => markdownOf(result, withTurns, setting);
+  }
+  if (asksQuestion(input)) {
+    const { answersView } = await import("../views/answers/answers.ts");
+    return (result, setting) => answersView(result, withTurns, setting);
+  }
   const whose = input.value("by");
-  return (result, setting) => replayView(result, isWhose(whose) ? whose : by, setting);
+  return (result, setting) => replayView(result, { by: isWhose(whose) ? whose : by, withTurns }, setting);
 }
+
+/** Turns tell which piece names a session or a turn, and which part of a timeline is rework. */
+const needsTurns = (input: Input): boolean =>
+  !input.has("json") && (input.operands.length > 0 || input.value("by") === "session");
 
 export const replayCommand: Handler = async (input) => {
   const request: ReplayRequest = {
@@ -69,7 +83,8 @@ export const replayCommand: Handler = async (input) => {
     target: input.operands[0],
     window: windowOf({ since: input.value("since"), until: input.value("until") }, new Date()),
     by: groupingOf(input.value("by")),
-    withTurns: input.has("turns"),
+    withTurns: input.has("turns") || needsTurns(input),
+    withStayWork: input.has("csv") && !input.has("turns") && !input.has("by"),
     ...questionsOf(input, new Date()),
   };
   const isDemo = input.has("demo");

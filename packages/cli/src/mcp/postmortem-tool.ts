@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { costliestFirst, GROUPINGS, type Postmortem, TIME_KINDS } from "@escouade/engine/core";
+import { CAUSES, costliestFirst, DELIVERIES, GROUPINGS, type Postmortem, TIME_KINDS } from "@escouade/engine/core";
 import { projectIdOf } from "@escouade/engine/runtime";
 import { Schema } from "effect";
 import { windowOf } from "../arguments/when.ts";
@@ -16,6 +16,7 @@ const Tokens = Schema.Struct({
 const Cost = { requests: Schema.Natural, costUsd: MaybeNumber, activeMs: MaybeNumber };
 const Spend = { ...Cost, tokens: Schema.NullOr(Tokens), estimatedUsd: Schema.Finite, unpricedRequests: Schema.Natural };
 const Rework = { returns: Schema.Natural, reworkUsd: MaybeNumber, reworkMs: MaybeNumber };
+const Cause = Schema.Literals(CAUSES);
 const Times = { startedAt: MaybeNumber, endedAt: MaybeNumber };
 const listOf = <Fields extends Schema.Struct.Fields>(description: string, fields: Fields) =>
   about(description, Schema.Array(Schema.Struct(fields)));
@@ -24,7 +25,41 @@ const Answer = Schema.Struct({
   project: Schema.String,
   projectId: Schema.String,
   window: Schema.Struct({ since: MaybeNumber, until: MaybeNumber }),
-  totals: about("Of everything, listed or not.", Schema.Struct({ ...Spend, ...Rework, turns: Schema.Natural })),
+  totals: about(
+    "Of everything, listed or not.",
+    Schema.Struct({
+      ...Spend,
+      ...Rework,
+      reworkUnknownUsd: Schema.Finite,
+      unmeteredStays: Schema.Natural,
+      turns: Schema.Natural,
+    }),
+  ),
+  causes: listOf("Where the rework came from. All but a workflow's `return` are inferred.", {
+    cause: Cause,
+    rounds: Schema.Natural,
+    costUsd: MaybeNumber,
+    activeMs: MaybeNumber,
+  }),
+  work: listOf("Pieces of work, costliest first. Null rework is unknown, not zero.", {
+    id: Schema.String,
+    name: Schema.String,
+    sessions: Texts,
+    branches: Texts,
+    pullRequests: Schema.Array(Schema.Finite),
+    delivered: about("Null if no session shows a commit.", Schema.NullOr(Schema.Literals(DELIVERIES))),
+    ...Times,
+    ...Cost,
+    firstTryUsd: MaybeNumber,
+    reworkUsd: MaybeNumber,
+    reworkUnknownUsd: Schema.Finite,
+    rounds: listOf("Its rework, in order.", {
+      cause: Cause,
+      signal: Schema.String,
+      costUsd: MaybeNumber,
+      turns: Schema.Array(Schema.Natural),
+    }),
+  }),
   findings: listOf("What went wrong, costliest first.", {
     kind: Schema.String,
     isBrokenRule: Schema.Boolean,
@@ -100,6 +135,14 @@ function shortened(whole: Postmortem, groups: NonNullable<Postmortem["by"]["mode
   return {
     window: whole.window,
     totals: whole.totals,
+    causes: whole.causes,
+    work: take("work", whole.work.toSorted(costliestFirst), "first").map((piece) => ({
+      ...piece,
+      sessions: piece.sessions.slice(-limit),
+      branches: piece.branches.slice(-limit),
+      pullRequests: piece.pullRequests.slice(-limit),
+      rounds: take("rounds", piece.rounds, "first").map((round) => ({ ...round, turns: round.turns.slice(0, limit) })),
+    })),
     findings: take("findings", whole.findings, "first"),
     time: whole.time,
     steps: whole.steps.filter((step) => steps.has(step)),
@@ -123,10 +166,12 @@ export const postmortemTool = tool({
   name: "get_postmortem",
   title: "Post-mortem",
   description:
-    "Where the money and the time went in a project, a run or a session: by step, by return and by session, with what went wrong and what to change.",
+    "Where the money and the time went in a project, a piece of work, a run or a session: by piece of work with its rounds of rework, by step and by session, with what went wrong and what to change.",
   isReadOnly: true,
   input: Schema.Struct({
-    target: Schema.optionalKey(about("A run's or a session's id, or `last`. By default, the whole project.", Name)),
+    target: Schema.optionalKey(
+      about("The id of a piece of work, a run or a session, or `last`. By default, the whole project.", Name),
+    ),
     project: projectArgument("your own"),
     since: when("Count only requests from then on: today, yesterday, monday, 7d, 12h or 2026-12-24."),
     until: when("Count only requests before then."),

@@ -1,6 +1,6 @@
 import { printable } from "@escouade/engine/core";
 import type { Screen, Style } from "./screen.ts";
-import { fit, widthOf } from "./text.ts";
+import { fit, widthOf, wrap } from "./text.ts";
 
 const GAP = "  ";
 const MIN_WIDTH = 8;
@@ -10,8 +10,18 @@ export interface Column<Row> {
   readonly align?: "right";
   /** Its text may be cut when the table is too wide. The widest such column gives way first. */
   readonly shrinks?: boolean;
+  /** What does not fit goes on to a second line, and is cut only there. */
+  readonly wraps?: boolean;
   text(row: Row, index: number): string;
   style?(row: Row): Style | undefined;
+}
+
+function inTwo(text: string, width: number): [first: string, second: string] {
+  if (widthOf(text) <= width) return [text, ""];
+  const [head = ""] = wrap(text, width);
+  // A branch or a file has no spaces to break at.
+  const first = text.startsWith(`${head} `) ? head : (/^.{8,}[-/_]/.exec(head)?.[0] ?? head);
+  return [first, `  ${text.slice(text.indexOf(first) + first.length).trimStart()}`];
 }
 
 /** A column with nothing in it is left out. */
@@ -52,6 +62,14 @@ export function table<Row>(screen: Screen, rows: readonly Row[], columns: readon
   const header = line(({ column }) => [column.title ?? "", "dim"]);
   return [
     ...(header === "" ? [] : [header]),
-    ...rows.map((row, index) => line(({ column, texts }) => [texts[index] ?? "", column.style?.(row)])),
+    ...rows.flatMap((row, index) => {
+      const [first = "", second = ""] = [0, 1].map((part) =>
+        line(({ column, texts, width }) => {
+          const text = texts[index] ?? "";
+          return [(column.wraps ? inTwo(text, width) : [text])[part] ?? "", column.style?.(row)];
+        }),
+      );
+      return second === "" ? [first] : [first, second];
+    }),
   ];
 }

@@ -7,7 +7,10 @@ import {
   type Postmortem,
   plural,
   type SessionView,
+  sessionNamer,
+  type TurnView,
   tokenCount,
+  type WorkView,
   withCommas,
 } from "@escouade/engine/core";
 import { table } from "../terminal/table.ts";
@@ -23,6 +26,7 @@ import {
   shortPath,
 } from "./setting.ts";
 
+const NEARLY_ALL = 0.85;
 const TITLES: Readonly<Record<Grouping, string>> = {
   session: "session",
   day: "day",
@@ -64,28 +68,37 @@ export function groupsTable(postmortem: Postmortem, grouping: Grouping, limit: n
   ];
 }
 
+const usedIn = ({ by }: Postmortem) =>
+  (["model", "subagent", "command"] as const).filter((grouping) => by[grouping]?.some(({ key }) => key !== null));
+
 /** By model always; by sub-agent and by command when there was one. */
-export function breakdown(postmortem: Postmortem, setting: Setting): Section[] {
-  const groupings = (["model", "subagent", "command"] as const).filter((grouping) =>
-    postmortem.by[grouping]?.some(({ key }) => key !== null),
-  );
-  return groupings.map((grouping) => groupsTable(postmortem, grouping, 6, setting));
+export const breakdown = (postmortem: Postmortem, setting: Setting): Section[] =>
+  usedIn(postmortem).map((grouping) => groupsTable(postmortem, grouping, 6, setting));
+
+/** Without the tables in which nearly everything is on one row. */
+export function briefBreakdown(postmortem: Postmortem, setting: Setting): Section[] {
+  const { costUsd, unpricedRequests } = postmortem.totals;
+  const isTelling = (grouping: Grouping): boolean =>
+    (grouping === "model" && unpricedRequests > 0) ||
+    (postmortem.by[grouping]?.[0]?.costUsd ?? 0) <= NEARLY_ALL * (costUsd ?? 0);
+  return usedIn(postmortem)
+    .filter(isTelling)
+    .map((grouping) => groupsTable(postmortem, grouping, 4, setting));
 }
 
 export function sessionsTable(postmortem: Postmortem, limit: number, setting: Setting): Section {
   const sessions = postmortem.sessions.toSorted(costliestFirst).slice(0, limit);
   const open = opener(postmortem, setting);
   const hasProjects = new Set(postmortem.sessions.map(({ project }) => project)).size > 1;
-  const describe = ({ title, startedAt, project, turns }: SessionView): string =>
-    [
-      hasProjects ? projectName(project) : "",
-      title ?? moment(startedAt && Math.max(startedAt, postmortem.window.since ?? 0)),
-    ]
-      .filter(Boolean)
-      .join(": ") || plural(turns, "turn");
+  const called = sessionNamer(postmortem);
+  const describe = (session: SessionView): string => {
+    const { startedAt, project, turns } = session;
+    const name = called(session) ?? moment(startedAt && Math.max(startedAt, postmortem.window.since ?? 0));
+    return [hasProjects ? projectName(project) : "", name].filter(Boolean).join(": ") || plural(turns, "turn");
+  };
   return [
     ...table(setting.screen, sessions, [
-      { title: "costliest sessions", shrinks: true, text: describe },
+      { title: "costliest sessions", shrinks: true, wraps: true, text: describe },
       { shrinks: true, text: ({ person = "" }) => person },
       { title: "turns", align: "right", text: ({ turns }) => String(turns) },
       activeColumn,
@@ -100,6 +113,17 @@ export function sessionsTable(postmortem: Postmortem, limit: number, setting: Se
   ];
 }
 
+/** Without the post-mortem's turns, it is known only if one piece alone was under way. */
+function pieceOf({ session, startedAt: at }: TurnView, { work, turns }: Postmortem): WorkView | undefined {
+  const served = turns?.find((turn) => turn.session === session && turn.at === at)?.work;
+  if (served !== undefined || at === null) return work.find(({ id }) => id === served);
+  const [piece, other] = work.filter(
+    ({ sessions, startedAt, endedAt }) =>
+      sessions.includes(session) && (startedAt ?? at) <= at && at <= (endedAt ?? at),
+  );
+  return other ? undefined : piece;
+}
+
 /** In one session, where its money went. Across several, each turn comes with the command that opens its session. */
 export function turnsTable(postmortem: Postmortem, limit: number, setting: Setting): Section {
   const turns = postmortem.costliestTurns.slice(0, limit);
@@ -111,6 +135,7 @@ export function turnsTable(postmortem: Postmortem, limit: number, setting: Setti
       shrinks: true,
       text: ({ startedAt, command }) => `${moment(startedAt)} ${command ? `/${command}` : ""}`.trim(),
     },
+    { shrinks: true, text: (turn) => pieceOf(turn, postmortem)?.name ?? "" },
     { title: "requests", align: "right", text: ({ requests }) => String(requests) },
     activeColumn,
     costColumn,

@@ -1,8 +1,16 @@
 // The first lines, which hold the answer, and the last, which say how far to trust it.
-import { censusOf, type Postmortem, plural, tokenCount } from "@escouade/engine/core";
+import {
+  censusOf,
+  groupBy,
+  type Postmortem,
+  plural,
+  printable,
+  tokenCount,
+  type WorkView,
+} from "@escouade/engine/core";
 import { fit, widthOf, wrap } from "../terminal/text.ts";
 import { cost, day, longDuration, moment, percent, tokens, usd } from "./figures.ts";
-import { type Section, type Setting } from "./setting.ts";
+import { dimmed, type Section, type Setting } from "./setting.ts";
 
 const GAPS: Readonly<Record<string, string>> = {
   step: "steps",
@@ -10,6 +18,7 @@ const GAPS: Readonly<Record<string, string>> = {
   cost: "cost per step",
   time: "times",
 };
+const SUBAGENT_COST = "subagent-cost";
 const SEPARATOR = " · ";
 
 function edge(time: number, isEnd: boolean): string {
@@ -17,14 +26,20 @@ function edge(time: number, isEnd: boolean): string {
   return isMidnight ? day(isEnd ? time - 1 : time) : moment(time);
 }
 
-/** The window that was asked for, or else the time that the history covers. */
-export function period(postmortem: Postmortem): string {
+/** `2 to 20 Mar`, where both are days of one month. */
+function range(from: string, to: string): string {
+  const [[date, ...month], [, ...lastMonth]] = [from.split(" "), to.split(" ")];
+  if (from === to) return from;
+  return `${month.join() === lastMonth.join() && !from.includes(":") ? date : from} to ${to}`;
+}
+
+/** The window that was asked for, or else the time that a piece or the whole history covers. */
+export function period(postmortem: Postmortem, piece?: WorkView): string {
   const { since, until } = postmortem.window;
-  const range = (from: string, to: string): string => (from === to ? from : `${from} to ${to}`);
   if (since !== null && until !== null) return range(edge(since, false), edge(until, true));
   if (since !== null) return `since ${edge(since, false)}`;
   if (until !== null) return `until ${edge(until, true)}`;
-  const { startedAt, endedAt } = censusOf(postmortem);
+  const { startedAt, endedAt } = piece ?? censusOf(postmortem);
   return startedAt === null || endedAt === null ? "" : range(day(startedAt), day(endedAt));
 }
 
@@ -33,9 +48,10 @@ export function harnesses(postmortem: Postmortem, { labels }: Setting): string {
   return names.length > 2 ? `${names.length} harnesses` : names.join(", ");
 }
 
-function answer(postmortem: Postmortem): string {
-  const [{ totals }, { runs, gaps, hasUnknownStep }] = [postmortem, censusOf(postmortem)];
-  const { costUsd, activeMs, reworkUsd, reworkMs, returns } = totals;
+export const piecesIn = ({ work }: Postmortem): number => work.length;
+
+function spentIn({ totals }: Postmortem): string {
+  const { costUsd, activeMs } = totals;
   const money =
     costUsd !== null
       ? cost(totals)
@@ -43,34 +59,75 @@ function answer(postmortem: Postmortem): string {
         ? `${tokens(tokenCount(totals.tokens))} unpriced tokens`
         : "An unknown cost";
   const bound = totals.tokens && totals.unmeteredStays > 0 ? "At least " : "";
-  const spent = bound + (activeMs === null ? `${money}.` : `${money} and ${longDuration(activeMs)} of agent time.`);
-  if (runs === 0) return spent;
-  if (reworkUsd && costUsd) {
-    const rework = `${totals.estimatedUsd > 0 ? "~" : ""}${usd(reworkUsd)}`;
-    const amount = hasUnknownStep ? `At least ${rework}` : `${rework} (${percent(reworkUsd, costUsd)})`;
-    const isTimed = !gaps.some(({ missing }) => missing.includes("time"));
-    const time = isTimed && reworkMs && activeMs ? `, and ${percent(reworkMs, activeMs)} of the time` : "";
-    return `${spent} ${amount} was rework${time}.`;
-  }
-  return `${spent} ${returns > 0 ? plural(returns, "return") : "No rework"}.`;
+  return bound + (activeMs === null ? `${money}.` : `${money} and ${longDuration(activeMs)} of agent time.`);
 }
 
-/** If the title is too long, its longest part is cut. */
+function reworkIn(postmortem: Postmortem): string {
+  const [{ totals, causes, squads, plans }, { runs, gaps, hasUnknownStep }] = [postmortem, censusOf(postmortem)];
+  const { costUsd, activeMs, reworkUsd, reworkMs, reworkUnknownUsd, returns } = totals;
+  if (reworkUsd && costUsd) {
+    const rework = `${totals.estimatedUsd > 0 ? "~" : ""}${usd(reworkUsd)}`;
+    if (hasUnknownStep || reworkUnknownUsd > 0) return `At least ${rework} was rework.`;
+    // An overview keeps to one line.
+    const isTimed = piecesIn(postmortem) <= 1 && !gaps.some(({ missing }) => missing.includes("time"));
+    const time = isTimed && reworkMs && activeMs ? `, and ${percent(reworkMs, activeMs)} of the time` : "";
+    return `${rework} (${percent(reworkUsd, costUsd)}) was rework${time}.`;
+  }
+  const rounds = causes.reduce((sum, cause) => sum + cause.rounds, 0);
+  if (causes.some(({ cause }) => cause !== "return")) return `${plural(rounds, "round")} of rework.`;
+  if (returns > 0) return `${plural(returns, "return")}.`;
+  // Squads and plans have strikes and send-backs of their own.
+  if (runs === 0 && (piecesIn(postmortem) === 0 || squads.length + plans.length > 0)) return "";
+  if (reworkUsd === null) return "Rework is unknown.";
+  return reworkUnknownUsd > 0 ? `Rework is unknown for ${usd(reworkUnknownUsd)} of it.` : "No rework found.";
+}
+
+/** A title that is too long goes on to another line between two parts. A name that is too long is cut. */
+function titleLines(parts: readonly string[], width: number): string[] {
+  const lines: string[] = [];
+  for (const [index, part] of parts.entries()) {
+    const last = lines.at(-1);
+    const room = last === undefined ? 0 : width - widthOf(last + SEPARATOR);
+    const staysOn = widthOf(printable(part)) <= room || (index === 1 && room >= width / 2);
+    if (staysOn) lines[lines.length - 1] = last + SEPARATOR + fit(part, room);
+    else lines.push(fit(part, width));
+  }
+  return lines;
+}
+
 export function headline(parts: readonly string[], postmortem: Postmortem, { screen }: Setting, verdict = ""): Section {
-  const spent = postmortem.sessions.length > 0 ? answer(postmortem) : "";
-  const shown = parts.filter((part) => part !== "").map((part) => fit(part, screen.width));
-  const excess = widthOf(shown.join(SEPARATOR)) - screen.width;
-  const [longest] = shown.toSorted((a, b) => widthOf(b) - widthOf(a));
-  const title = shown.map((part) =>
-    part === longest && excess > 0 ? fit(part, Math.max(12, widthOf(part) - excess)) : part,
-  );
+  const answer = postmortem.sessions.length > 0 ? `${spentIn(postmortem)} ${reworkIn(postmortem)}` : "";
   return [
-    fit(title.join(SEPARATOR), screen.width),
-    ...wrap(`${verdict} ${spent}`.trim(), screen.width).map((line) => screen.paint("bold", line)),
+    ...titleLines(
+      parts.filter((part) => part !== ""),
+      screen.width,
+    ),
+    ...wrap(`${verdict} ${answer}`.trim(), screen.width).map((line) => screen.paint("bold", line)),
   ];
 }
 
-export function notes(postmortem: Postmortem, first: readonly string[], { screen, labels, isDemo }: Setting): Section {
+function gapNotes(postmortem: Postmortem, { labels }: Setting): string[] {
+  const { gaps } = censusOf(postmortem);
+  const unseen = gaps.reduce((sum, { missing, sessions }) => sum + (missing.includes(SUBAGENT_COST) ? sessions : 0), 0);
+  const byHarness = groupBy(
+    gaps.map((gap) => ({ ...gap, missing: gap.missing.filter((facet) => facet !== SUBAGENT_COST) })),
+    ({ harness, missing }) =>
+      missing.length === 0
+        ? null
+        : `${labels.get(harness) ?? harness} shows no ${missing.map((facet) => GAPS[facet] ?? facet).join(" and no ")}`,
+  );
+  return [
+    ...(unseen > 0
+      ? [`The cost is incomplete: sub-agents of ${plural(unseen, "session")} left no record of their usage.`]
+      : []),
+    ...[...byHarness].flatMap(([gap, own]) => {
+      const count = own.reduce((sum, { sessions }) => sum + sessions, 0);
+      return gap === null ? [] : `Partial tracking: ${gap} (${plural(count, "session")}).`;
+    }),
+  ];
+}
+
+export function notes(postmortem: Postmortem, first: readonly string[], setting: Setting): Section {
   const [{ totals, coverage }, lines] = [postmortem, [...first]];
   if (totals.tokens && totals.requests > 0) {
     const { input, output, cacheRead, cacheWrite } = totals.tokens;
@@ -82,15 +139,11 @@ export function notes(postmortem: Postmortem, first: readonly string[], { screen
   if (units.length > 0) lines.push(`In the plan's own units, each where it is given: ${units.join("; ")}.`);
   if (totals.waitingMs >= 1000)
     lines.push(`At least ${longDuration(totals.waitingMs)} of the agent time was waiting for a person.`);
-  for (const { harness, missing, sessions } of censusOf(postmortem).gaps) {
-    const gap = `${labels.get(harness) ?? harness} shows no ${missing.map((facet) => GAPS[facet] ?? facet).join(" and no ")}`;
-    lines.push(`Partial tracking: ${gap} (${plural(sessions, "session")}).`);
-  }
-  lines.push(...coverage.unanswered);
+  lines.push(...gapNotes(postmortem, setting), ...coverage.unanswered);
   if (totals.costUsd) lines.push("Dollars are list prices, not a subscriber's bill.");
   if (totals.estimatedUsd > 0) lines.push("~ is a share of the harness's own total, for a model with no listed price.");
   if (totals.unpricedRequests > 0)
     lines.push(`+ and ? leave out ${plural(totals.unpricedRequests, "unpriced request")}.`);
-  if (isDemo) lines.push("This history is scripted: no model did the work, and nothing was spent.");
-  return lines.flatMap((line) => wrap(line, screen.width)).map((line) => screen.paint("dim", line));
+  if (setting.isDemo) lines.push("This history is scripted: no model did the work, and nothing was spent.");
+  return dimmed(lines, setting);
 }

@@ -1,15 +1,17 @@
 // A post-mortem as a short summary for a pull request.
 import { type Postmortem, printable, TIME_KINDS } from "@escouade/engine/core";
 import { pathRemover, type Replay } from "@escouade/engine/runtime";
-import { passagesOf, titleOf } from "./answers/answers.ts";
+import { passagesOf, pieceIn, titleOf } from "./answers/answers.ts";
 import { type Block, grid, isGrid, omitted, type Passage } from "./answers/passage.ts";
+import { roundsPassage, turnsPassage, workPassages } from "./answers/work.ts";
 import { cost, duration, longDuration, percent, usd } from "./figures.ts";
 import { foremost, priceOf } from "./findings.ts";
 import { headline, notes } from "./headline.ts";
 import { escaped, escapedProse } from "./markdown-text.ts";
-import type { Setting } from "./setting.ts";
+import { joined, type Setting } from "./setting.ts";
 import { verdictOn } from "./squad-replay.ts";
 import { TIME_TITLES } from "./time.ts";
+import { inferredNote } from "./work.ts";
 
 const MAX_FINDINGS = 10;
 const MAX_CREWS = 3;
@@ -95,7 +97,7 @@ function timePassage({ time }: Postmortem): Passage {
   return { title: "Time", blocks: [`${longDuration(time.elapsedMs)} went to: ${shares.join(", ")}.`] };
 }
 
-export function markdownOf(result: Replay, given: Setting): string[] {
+export function markdownOf(result: Replay, withTurns: boolean, given: Setting): string[] {
   const { postmortem } = result;
   const { sessions, squads, plans, findings, at } = postmortem;
   const setting: Setting = { ...given, screen: { width: Number.POSITIVE_INFINITY, paint: (_, text) => text } };
@@ -126,19 +128,22 @@ export function markdownOf(result: Replay, given: Setting): string[] {
     stepsPassage(postmortem),
     ...(at ? [] : crewPassages(postmortem)),
     timePassage(postmortem),
-    ...passagesOf(postmortem),
+    ...passagesOf(result),
+    ...(withTurns ? [turnsPassage(postmortem)] : []),
   ];
-  const small = notes(postmortem, [], setting).join(" ");
-  return [
+  const small = notes(postmortem, inferredNote(result), setting).join(" ");
+  const piece = pieceIn(result);
+  const sectionsOf = ({ title: heading, blocks }: Passage): string[][] =>
+    blocks.length > 0 ? [[`### ${prose(heading)}`], ...blocks.map(linesOf)] : [];
+  // A squad or a plan is one piece of work, and has a passage of its own.
+  const isCrew = ["squad", "plan", "folder"].includes(result.subject.kind);
+  return joined([
     [`## ${prose(title)}`],
     spent === "" ? [] : [`**${prose(spent)}**`],
+    ...(piece ? [roundsPassage(piece, postmortem)] : isCrew ? [] : workPassages(postmortem)).flatMap(sectionsOf),
     items.length > 0 ? ["### Findings", "", ...items] : [isEmpty ? "Nothing was recorded." : "No findings."],
     omitted(findings.length - MAX_FINDINGS),
-    ...passages.flatMap((one) =>
-      one.blocks.length > 0 ? [[`### ${prose(one.title)}`], ...one.blocks.map(linesOf)] : [],
-    ),
+    ...passages.flatMap(sectionsOf),
     small === "" ? [] : [`_${prose(small)}_`],
-  ]
-    .filter((lines) => lines.length > 0)
-    .flatMap((lines, index) => (index === 0 ? lines : ["", ...lines]));
+  ]);
 }

@@ -1,4 +1,4 @@
-// Many runs at a glance.
+// Steps and runs at a glance.
 import { censusOf, costliestFirst, groupBy, type Postmortem, type Spend } from "@escouade/engine/core";
 import { table } from "../terminal/table.ts";
 import { wrap } from "../terminal/text.ts";
@@ -8,6 +8,7 @@ import {
   activeColumn,
   barColumn,
   costColumn,
+  dimmed,
   opener,
   projectName,
   reworkColumn,
@@ -16,26 +17,34 @@ import {
 } from "./setting.ts";
 
 const MAX_RUNS = 5;
-const MAX_RETURNS = 3;
 const ROUNDING_USD = 1e-6;
 
-export function stepTables({ steps }: Postmortem, { screen }: Setting): Section[] {
+const costOf = (parts: readonly Spend[]): number => parts.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
+
+/** A table for each workflow, the costliest first. */
+export function stepTables({ steps }: Postmortem, setting: Setting, limit = Number.POSITIVE_INFINITY): Section[] {
   const workflows = groupBy(steps, ({ workflow }) => workflow);
-  return Array.from(workflows, ([workflow, own]) =>
-    table(screen, own, [
-      { title: workflows.size > 1 ? `step of ${workflow}` : "step", shrinks: true, text: ({ step }) => step },
-      { title: "stays", align: "right", text: ({ stays }) => String(stays) },
-      activeColumn,
-      costColumn,
-      barColumn(own),
-      { title: "returns", align: "right", text: ({ returns }) => (returns > 0 ? String(returns) : "") },
-      reworkColumn,
-    ]),
-  );
+  const ranked = [...workflows].sort(([, one], [, other]) => costOf(other) - costOf(one));
+  const rest = ranked.slice(limit).map(([workflow, own]) => `${workflow} (${usd(costOf(own))})`);
+  const tables = ranked
+    .slice(0, limit)
+    .map(([workflow, own]) =>
+      table(setting.screen, own, [
+        { title: workflows.size > 1 ? `step of ${workflow}` : "step", shrinks: true, text: ({ step }) => step },
+        { title: "stays", align: "right", text: ({ stays }) => String(stays) },
+        activeColumn,
+        costColumn,
+        barColumn(own),
+        { title: "returns", align: "right", text: ({ returns }) => (returns > 0 ? String(returns) : "") },
+        reworkColumn,
+      ]),
+    );
+  return rest.length === 0
+    ? tables
+    : [...tables, dimmed([`--json also has the steps of ${rest.join(", ")}.`], setting)];
 }
 
 export function outsideLine({ sessions, totals, steps, everyone }: Postmortem, { screen }: Setting): Section {
-  const costOf = (parts: readonly Spend[]): number => parts.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
   const outside = everyone
     ? (totals.costUsd ?? 0) - costOf(steps)
     : costOf(sessions.flatMap(({ stays }) => stays).filter(({ step }) => step === null));
@@ -64,14 +73,4 @@ export function runsTable(postmortem: Postmortem, setting: Setting): Section {
     ]),
     ...moreLine(censusOf(postmortem).runs - runs.length, "narrow with --since, or see --json", setting),
   ];
-}
-
-export function returnsTable(postmortem: Postmortem, setting: Setting): Section {
-  const open = opener(postmortem, setting);
-  const names = new Map(postmortem.runs.map(({ id, name }) => [id, name]));
-  return table(setting.screen, postmortem.returns.slice(0, MAX_RETURNS), [
-    { title: "costliest returns", shrinks: true, text: ({ from, to, run }) => `${from} ↩ ${to} · ${names.get(run)}` },
-    { title: "rework", align: "right", text: ({ reworkUsd }) => usd(reworkUsd), style: () => "yellow" },
-    { text: ({ run }) => open(run), style: () => "dim" },
-  ]);
 }

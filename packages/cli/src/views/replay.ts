@@ -4,9 +4,12 @@ import {
   type Grouping,
   type PlanView,
   type Postmortem,
+  piecesOfWork,
   plural,
   type RunView,
   type SessionView,
+  sessionNamer,
+  type WorkView,
 } from "@escouade/engine/core";
 import type { Replay } from "@escouade/engine/runtime";
 import { wrap } from "../terminal/text.ts";
@@ -14,24 +17,33 @@ import { pathLine, pathTable } from "./critical-path.ts";
 import { emptyView } from "./empty.ts";
 import { moment } from "./figures.ts";
 import { findings } from "./findings.ts";
-import { breakdown, groupsTable, sessionsTable, turnsTable } from "./groups.ts";
-import { harnesses, headline, notes, period } from "./headline.ts";
-import { outsideLine, returnsTable, runsTable, stepTables } from "./overview.ts";
+import { breakdown, briefBreakdown, groupsTable, sessionsTable, turnsTable } from "./groups.ts";
+import { harnesses, headline, notes, period, piecesIn } from "./headline.ts";
+import { outsideLine, runsTable, stepTables } from "./overview.ts";
+import { factsOf, pieceSessions, roundsTable, runLines } from "./piece.ts";
 import { planNotes, planSections, plansTable, planTitle, planVerdict } from "./plan-replay.ts";
-import { opener, projectName, type Section, type Setting } from "./setting.ts";
+import { dimmed, joined, opener, projectName, type Section, type Setting } from "./setting.ts";
 import { sharesTable, type Whose, whoseIn } from "./shares.ts";
 import { squadNotes, squadSections, squadsTable, squadTitle, verdictOn } from "./squad-replay.ts";
 import { staysTable } from "./stays.ts";
 import { checkedLine, timeTable } from "./time.ts";
+import { turnTables } from "./turns.ts";
+import { causesTable, inferredNote, noPieceLine, workTable } from "./work.ts";
 
 const ALL = Number.POSITIVE_INFINITY;
 const MAX_TEAMWORK_FINDINGS = 20;
 const MAX_SHARES = 10;
 const MAX_BRIEF_FINDINGS = 4;
+const MAX_PIECES = 6;
+const MAX_WORKFLOWS = 2;
 
 interface Page {
   readonly title: readonly string[];
+  /** What comes before the findings, and after them. */
+  readonly lead?: readonly Section[];
   readonly body: readonly Section[];
+  /** Its time is given in all, and not step by step. */
+  readonly isOverview?: boolean;
   /** What is said before the cost, and after all else. */
   readonly verdict?: string;
   readonly notes?: readonly string[];
@@ -41,6 +53,39 @@ const isWindowed = ({ window }: Postmortem): boolean => window.since !== null ||
 
 const when = (postmortem: Postmortem, startedAt: number | null): string =>
   isWindowed(postmortem) ? period(postmortem) : moment(startedAt);
+
+export interface Asked {
+  readonly by?: Grouping | Whose | undefined;
+  readonly withTurns?: boolean;
+}
+
+const hasEveryId = ({ subject, postmortem }: Replay): boolean =>
+  (subject.kind === "project" || subject.kind === "everything") && !isWindowed(postmortem);
+
+/** Where the rework came from, and the pieces. Within a run or a session, each has only what was spent there. */
+function workSections(result: Replay, setting: Setting): Section[] {
+  const { postmortem, subject } = result;
+  const title = "id" in subject ? `work in this ${subject.kind}` : piecesIn(postmortem) > 1 ? "costliest work" : "work";
+  const listing = { title, limit: MAX_PIECES, isWhole: hasEveryId(result) };
+  // The stays of a single run show its returns better.
+  const isTold = postmortem.runs.length === 1 && postmortem.causes.every(({ cause }) => cause === "return");
+  return [
+    isTold ? [] : [...causesTable(postmortem, setting), ...dimmed(inferredNote(result), setting)],
+    postmortem.work.length > 0 ? [...workTable(postmortem, listing, setting), ...noPieceLine(postmortem, setting)] : [],
+  ];
+}
+
+function piecePage(piece: WorkView, result: Replay, setting: Setting): Page {
+  const { postmortem } = result;
+  return {
+    title: [projectName(piece.project), piece.name, harnesses(postmortem, setting), period(postmortem, piece)],
+    lead: [
+      wrap(factsOf(piece), setting.screen.width),
+      [...roundsTable(piece, postmortem, setting), ...dimmed(inferredNote(result), setting)],
+    ],
+    body: [pieceSessions(postmortem, setting), ...stepTables(postmortem, setting), runLines(postmortem, setting)],
+  };
+}
 
 function runPage(run: RunView, postmortem: Postmortem, setting: Setting): Page {
   const stays = new Map(postmortem.sessions.flatMap((session) => session.stays.map((stay) => [stay.id, stay])));
@@ -67,7 +112,7 @@ function sessionPage(session: SessionView, postmortem: Postmortem, setting: Sett
   const open = opener(postmortem, setting);
   const title = [
     projectName(session.project),
-    session.title ?? "",
+    sessionNamer(postmortem)(session) ?? "",
     plural(session.turns, "turn"),
     harnesses(postmortem, setting),
     when(postmortem, session.startedAt),
@@ -81,26 +126,29 @@ function sessionPage(session: SessionView, postmortem: Postmortem, setting: Sett
 }
 
 function overviewPage({ postmortem, subject }: Replay, setting: Setting): Page {
-  const [{ totals }, { runs, sessions, projects }] = [postmortem, censusOf(postmortem)];
+  const [{ totals, steps }, { runs, sessions, projects }] = [postmortem, censusOf(postmortem)];
   const where = subject.kind === "project" ? projectName(subject.project) : plural(projects, "project");
-  const counts = [runs > 0 ? plural(runs, "run") : plural(totals.turns, "turn"), plural(sessions, "session")];
-  const title = [where, counts.join(" in "), harnesses(postmortem, setting), period(postmortem)];
-  const outside = outsideLine(postmortem, setting);
-  const usage = (): Section[] => [sessionsTable(postmortem, 5, setting), ...breakdown(postmortem, setting)];
-  const whose = [
-    sharesTable(postmortem, "person", MAX_SHARES, setting),
-    sharesTable(postmortem, "machine", MAX_SHARES, setting),
-  ];
-  if (runs === 0) return { title, body: [...whose, ...usage(), turnsTable(postmortem, 3, setting)] };
-  const inSteps = postmortem.steps.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
+  const pieces = piecesIn(postmortem);
+  const what = pieces > 0 ? piecesOfWork(pieces) : runs > 0 ? plural(runs, "run") : plural(totals.turns, "turn");
+  const inSteps = steps.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
   // When the workflows explain little of the bill, the rest needs explaining too.
-  const isMostlyOutside = inSteps < 0.8 * (totals.costUsd ?? 0);
-  const workflows = [
-    ...stepTables(postmortem, setting),
+  const isMostlyOutside = runs === 0 || inSteps < 0.8 * (totals.costUsd ?? 0);
+  const inPlaceOfWork = (): Section[] => [
     runsTable(postmortem, setting),
-    returnsTable(postmortem, setting),
+    isMostlyOutside ? sessionsTable(postmortem, 5, setting) : [],
   ];
-  return { title, body: [...whose, ...workflows, outside, ...(isMostlyOutside ? usage() : [])] };
+  return {
+    title: [where, `${what} in ${plural(sessions, "session")}`, harnesses(postmortem, setting), period(postmortem)],
+    isOverview: true,
+    body: [
+      sharesTable(postmortem, "person", MAX_SHARES, setting),
+      sharesTable(postmortem, "machine", MAX_SHARES, setting),
+      ...stepTables(postmortem, setting, MAX_WORKFLOWS),
+      runs > 0 ? outsideLine(postmortem, setting) : [],
+      ...(pieces === 0 ? inPlaceOfWork() : []),
+      ...(isMostlyOutside ? briefBreakdown(postmortem, setting) : []),
+    ],
+  };
 }
 
 function squadsPage(postmortem: Postmortem, setting: Setting): Page {
@@ -149,42 +197,59 @@ function teamworkPage({ postmortem, subject }: Replay, setting: Setting): Page |
 
 function pageOf(result: Replay, setting: Setting): Page {
   const { postmortem, subject } = result;
-  if (postmortem.everyone) return overviewPage(result, setting);
-  const { sessions, runs } = postmortem;
-  const [[run], [session]] = [runs, sessions];
+  const { sessions, runs, work, everyone } = postmortem;
+  const [[run], [session], [piece]] = [runs, sessions, work];
+  if (piece && subject.kind === "work") return piecePage(piece, result, setting);
+  const lead = workSections(result, setting);
   const isOneRun = runs.length === 1 && sessions.every(({ stays }) => stays.every((stay) => stay.run !== null));
-  if (run && isOneRun && subject.kind !== "session") return runPage(run, postmortem, setting);
-  if (session && sessions.length === 1 && (runs.length <= 1 || subject.kind === "session"))
-    return sessionPage(session, postmortem, setting);
-  return overviewPage(result, setting);
+  if (!everyone && run && isOneRun && subject.kind !== "session") return { ...runPage(run, postmortem, setting), lead };
+  if (!everyone && session && sessions.length === 1 && (runs.length <= 1 || subject.kind === "session"))
+    return { ...sessionPage(session, postmortem, setting), lead };
+  return { ...overviewPage(result, setting), lead };
 }
 
-function groupedBy(by: Grouping | Whose, postmortem: Postmortem, setting: Setting): Section {
-  if (by === "person" || by === "machine") return sharesTable(postmortem, by, ALL, setting);
-  return by === "session" ? sessionsTable(postmortem, ALL, setting) : groupsTable(postmortem, by, ALL, setting);
-}
-
-function sectionsOf(result: Replay, by: Grouping | Whose | undefined, setting: Setting): Section[] {
+function groupedBy(by: Grouping | Whose, result: Replay, setting: Setting): Section {
   const { postmortem } = result;
-  const teamwork = teamworkPage(result, setting);
-  if (!teamwork && postmortem.sessions.length === 0) return emptyView(result, setting);
-  const page = teamwork ?? pageOf(result, setting);
-  const body = teamwork ? page.body : [...page.body, squadsTable(postmortem, setting), plansTable(postmortem, setting)];
-  const asked = by && groupedBy(by, postmortem, setting);
-  // The demo's overview is a newcomer's first sight, and the pages that it leads to have the rest.
-  const isBrief = setting.isDemo && !teamwork && postmortem.runs.length > 1;
-  const shown = asked ? [asked] : [...body, isBrief ? [] : timeTable(postmortem, setting)];
-  const offersCommands = isWindowed(postmortem) && shown.flat().some((line) => line.includes("escouade replay "));
-  const caveat = offersCommands ? ["Give those commands the same --since and --until to see the same figures."] : [];
-  return [
-    headline([...page.title, whoseIn(postmortem)], postmortem, setting, page.verdict),
-    findings(postmortem, setting, teamwork ? MAX_TEAMWORK_FINDINGS : isBrief ? MAX_BRIEF_FINDINGS : undefined),
-    ...shown,
-    notes(postmortem, [...caveat, ...(page.notes ?? [])], setting),
-  ];
+  if (by === "person" || by === "machine") return sharesTable(postmortem, by, ALL, setting);
+  if (by === "session") return sessionsTable(postmortem, ALL, setting);
+  if (by !== "work") return groupsTable(postmortem, by, ALL, setting);
+  const listing = { title: "piece of work", limit: ALL, isWhole: hasEveryId(result) };
+  return [...workTable(postmortem, listing, setting), ...noPieceLine(postmortem, setting, 0)];
 }
 
-export function replayView(result: Replay, by: Grouping | Whose | undefined, setting: Setting): string[] {
-  const sections = sectionsOf(result, by, setting).filter((section) => section.length > 0);
-  return sections.flatMap((section, index) => (index === 0 ? section : ["", ...section]));
+export function replayView(result: Replay, { by, withTurns }: Asked, setting: Setting): string[] {
+  const { postmortem, subject } = result;
+  const teamwork = teamworkPage(result, setting);
+  if (!teamwork && postmortem.sessions.length === 0) return joined(emptyView(result, setting));
+  const page = teamwork ?? pageOf(result, setting);
+  const crews = teamwork ? [] : [squadsTable(postmortem, setting), plansTable(postmortem, setting)];
+  // The demo's overview is a newcomer's first sight, and the pages that it leads to have the rest.
+  const isBrief = setting.isDemo && page.isOverview;
+  const time = postmortem.time && page.isOverview ? { ...postmortem.time, parts: [] } : postmortem.time;
+  const found = findings(
+    postmortem,
+    setting,
+    teamwork ? MAX_TEAMWORK_FINDINGS : isBrief ? MAX_BRIEF_FINDINGS : undefined,
+  );
+  const asked = [
+    ...(by ? [groupedBy(by, result, setting)] : []),
+    ...(withTurns ? turnTables(postmortem, subject.kind === "work", setting) : []),
+  ];
+  const lead = asked.length > 0 ? asked : (page.lead ?? []);
+  const body =
+    asked.length > 0 ? [] : [...page.body, ...crews, isBrief ? [] : timeTable({ ...postmortem, time }, setting)];
+  const offersCommands =
+    isWindowed(postmortem) && [...lead, ...body].flat().some((line) => line.includes("escouade replay "));
+  const first = [
+    ...(lead === page.lead ? [] : inferredNote(result)),
+    ...(offersCommands ? ["Give those commands the same --since and --until to see the same figures."] : []),
+    ...(page.notes ?? []),
+  ];
+  return joined([
+    headline([...page.title, whoseIn(postmortem)], postmortem, setting, page.verdict),
+    ...lead,
+    found,
+    ...body,
+    notes(postmortem, first, setting),
+  ]);
 }

@@ -1,10 +1,13 @@
 import { basename, isAbsolute, relative, sep } from "node:path";
-import type { Postmortem, Spend } from "@escouade/engine/core";
+import { groupBy, type Postmortem, type Spend } from "@escouade/engine/core";
 import type { Screen } from "../terminal/screen.ts";
 import type { Column } from "../terminal/table.ts";
+import { wrap } from "../terminal/text.ts";
 import { bar, cost, duration, usd } from "./figures.ts";
 
 const SHORT_ID = 8;
+/** Enough where every other id is known. */
+const SHORTEST_ID = 4;
 /** A team has ids that are not listed, and some harnesses begin theirs with the time. */
 const TEAM_ID = 13;
 
@@ -23,6 +26,13 @@ export interface Setting {
 /** Lines that belong together. An empty section takes no room. */
 export type Section = readonly string[];
 
+export const dimmed = (sentences: readonly string[], { screen }: Setting): Section =>
+  sentences.flatMap((one) => wrap(one, screen.width)).map((line) => screen.paint("dim", line));
+
+/** With an empty line between them. */
+export const joined = (sections: readonly Section[]): string[] =>
+  sections.filter((one) => one.length > 0).flatMap((one, index) => (index === 0 ? one : ["", ...one]));
+
 export const projectName = (project: string | null): string =>
   project === null ? "(no project)" : basename(project) || project;
 
@@ -37,15 +47,19 @@ export function placeOf(path: string, setting: Setting): string {
   return isAbsolute(near) || near.split(sep)[0] === ".." ? shortPath(path, setting) : near || ".";
 }
 
-/** The command that opens a run, a session, a squad or a plan, with as much of its id as tells it from the others. */
+/** The command that opens something, with as much of its id as tells it from the others. */
 export function opener(
-  { sessions, runs, squads, plans }: Postmortem,
+  { work, sessions, runs, squads, plans }: Postmortem,
   { isDemo, isEveryone }: Setting,
+  hasEveryId = false,
 ): (id: string) => string {
-  const ids = [...sessions, ...runs, ...squads, ...plans].map(({ id }) => id);
+  const ids = [...work, ...sessions, ...runs, ...squads, ...plans].map(({ id }) => id);
+  const alike = groupBy(ids, (id) => id.slice(0, SHORTEST_ID));
   return (id) => {
-    let length = isEveryone ? TEAM_ID : SHORT_ID;
-    while (length < id.length && ids.some((other) => other !== id && other.startsWith(id.slice(0, length)))) length++;
+    let length = isEveryone ? TEAM_ID : hasEveryId ? SHORTEST_ID : SHORT_ID;
+    const others = alike.get(id.slice(0, SHORTEST_ID)) ?? [];
+    while (length < id.length && others.some((other) => other !== id && other.startsWith(id.slice(0, length))))
+      length++;
     const short = id.slice(0, length);
     // The line is there to be pasted into a shell, and an id comes from a transcript.
     const word = /^\w[\w.-]*$/.test(short) ? short : `-- '${short.replaceAll("'", "'\\''")}'`;
@@ -53,7 +67,7 @@ export function opener(
   };
 }
 
-export const activeColumn: Column<Spend> = {
+export const activeColumn: Column<Pick<Spend, "activeMs">> = {
   title: "active",
   align: "right",
   text: ({ activeMs }) => duration(activeMs),
@@ -67,7 +81,7 @@ export const reworkColumn: Column<{ readonly reworkUsd: number | null }> = {
   style: () => "yellow",
 };
 
-export function barColumn(rows: readonly Spend[]): Column<Spend> {
+export function barColumn(rows: readonly Pick<Spend, "costUsd">[]): Column<Pick<Spend, "costUsd">> {
   const largest = rows.reduce((max, { costUsd }) => Math.max(max, costUsd ?? 0), 0);
   return { text: ({ costUsd }) => bar(costUsd, largest), style: () => "cyan" };
 }

@@ -1,6 +1,7 @@
 // The answers that a post-mortem has only when they are asked for. Programs rely on these names: add, never change.
 import type { Tokens } from "../events/observation.ts";
 import type { Evidence } from "../postmortem/finding.ts";
+import type { Cause } from "../work/document.ts";
 import type { TimeKind } from "./document.ts";
 
 export interface AgentAt {
@@ -20,6 +21,18 @@ export interface AgentAt {
   /** The roles of those at work. */
   readonly subagents: readonly string[];
   readonly costUsd: number | null;
+}
+
+export interface WorkAt {
+  readonly id: string;
+  readonly name: string;
+  /** The number of its latest turn. */
+  readonly turn: number | null;
+  /** Set if that turn was rework: which round it was in, from 1, and why. */
+  readonly round: number | null;
+  readonly cause: Cause | null;
+  readonly costUsd: number | null;
+  readonly reworkUsd: number | null;
 }
 
 export interface RunAt {
@@ -78,6 +91,7 @@ export interface InstantView {
   readonly startedAt: number | null;
   readonly endedAt: number | null;
   readonly agents: readonly AgentAt[];
+  readonly work: readonly WorkAt[];
   readonly runs: readonly RunAt[];
   readonly squads: readonly CrewAt[];
   readonly plans: readonly CrewAt[];
@@ -85,12 +99,15 @@ export interface InstantView {
 }
 
 /** One that is known only in part is null. */
-export type Measures = Readonly<Record<"costUsd" | "activeMs" | "returns" | "reworkUsd", number | null>>;
+export type Measures = Readonly<Record<"costUsd" | "activeMs" | "returns" | "reworkUsd", number | null>> & {
+  /** Only of a piece of work. */
+  readonly rounds?: number | null;
+};
 
 export interface Contrast {
   readonly own: Measures;
   readonly median: Measures;
-  /** How many runs the median is of. */
+  /** How many runs, or pieces of work, the median is of. */
   readonly runs: number;
 }
 
@@ -103,9 +120,10 @@ export interface VersionView {
 }
 
 export interface Comparison {
-  /** Null if the subject has none. */
+  /** What is compared: a run or a piece of work. Both are null if the subject has neither. */
   readonly run: string | null;
-  /** The ids of the runs that it is set against, oldest first. */
+  readonly work: string | null;
+  /** The ids of the runs or the pieces that it is set against, oldest first. */
   readonly earlier: readonly string[];
   readonly overall: Contrast | null;
   /** A step's median is of the runs that went through it. */
@@ -124,12 +142,12 @@ export interface Comparison {
 }
 
 export interface Limit {
-  readonly kind: "usd" | "returns";
+  readonly kind: "usd" | "returns" | "rounds";
   readonly amount: number;
 }
 
 export interface Halt {
-  readonly kind: "run" | "squad" | "plan" | "session";
+  readonly kind: "work" | "run" | "squad" | "plan" | "session";
   readonly id: string;
   readonly name: string;
   readonly verdict: "stopped" | "never" | "unknown";
@@ -153,7 +171,7 @@ export interface Halt {
 
 export interface WhatIf {
   readonly cap: Limit;
-  /** Those that spent most after their stop come first. A cap on returns has only runs. */
+  /** Those that spent most after their stop come first. A cap on returns has only runs, and one on rounds only pieces. */
   readonly subjects: readonly Halt[];
 }
 

@@ -7,9 +7,9 @@ import { plural } from "../postmortem/plural.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import type { Comparison, Contrast, Measures, VersionView } from "./answers.ts";
 
-const MAX_EARLIER = 10;
+export const MAX_EARLIER = 10;
 /** A median of fewer says little. */
-const ENOUGH = 3;
+export const ENOUGH = 3;
 /** Clearly more is this many times the median, and more than this share of the runs. */
 const CLEARLY = { times: 1.5, share: 0.8 };
 /** Less is not worth a finding. */
@@ -27,13 +27,14 @@ interface Played {
 
 export const NO_COMPARISON: Comparison = {
   run: null,
+  work: null,
   earlier: [],
   overall: null,
   steps: [],
   worstStep: null,
   versions: [],
   change: null,
-  unanswered: ["There is no run of a workflow here to compare."],
+  unanswered: ["There is no piece of work and no run of a workflow here to compare."],
 };
 
 const sumOf = (values: readonly (number | null)[]): number | null =>
@@ -51,13 +52,13 @@ function measuresOf(stays: readonly StayView[]): Measures {
 
 const known = (all: readonly Measures[], key: keyof Measures): number[] => all.flatMap((one) => one[key] ?? []);
 
-function medianOf(values: readonly number[]): number | null {
+export function medianOf(values: readonly number[]): number | null {
   const sorted = values.toSorted((one, other) => one - other);
   const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
   return low === undefined || high === undefined ? null : roundUsd((low + high) / 2);
 }
 
-const mediansOf = (all: readonly Measures[]): Measures => ({
+export const mediansOf = (all: readonly Measures[]): Measures => ({
   costUsd: medianOf(known(all, "costUsd")),
   activeMs: medianOf(known(all, "activeMs")),
   returns: medianOf(known(all, "returns")),
@@ -206,6 +207,7 @@ export function compare(peers: Peers): { comparison: Comparison; findings: Findi
   return {
     comparison: {
       run: own.run.id,
+      work: null,
       earlier: earlier.map(({ run }) => run.id),
       overall: contrastOf(overall),
       steps: steps.map((one) => ({ step: one.step, ...contrastOf(one) })),

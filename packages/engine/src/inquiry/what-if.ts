@@ -30,7 +30,7 @@ const ONLY_A_SUM = "Its cost is known only as a sum, and not request by request.
 const sumOf = (amounts: readonly number[]): number => roundUsd(amounts.reduce((sum, usd) => sum + usd, 0));
 
 function billOf({ shares }: Spender): { costUsd: number | null; unpriced: number } {
-  const entries = shares.flatMap(({ stay }) => stay.ledger);
+  const entries = shares.flatMap(({ ledger }) => ledger);
   const isPriced = entries.some(({ requests, unpriced }) => requests > unpriced);
   return {
     costUsd: isPriced ? sumOf(entries.map(({ costUsd }) => costUsd)) : null,
@@ -41,6 +41,7 @@ function billOf({ shares }: Spender): { costUsd: number | null; unpriced: number
 /** From the stays alone. Only work that passes this has its requests read again. */
 export function mayReach(spender: Spender, { kind, amount }: Limit): boolean {
   if (kind === "usd") return (billOf(spender).costUsd ?? 0) >= amount;
+  if (kind === "rounds") return (spender.work?.rounds.length ?? 0) > amount;
   return !!spender.run?.stays.some(
     ({ passage, stay }) => (passage.kind === "return" && passage.count > amount) || stay.relaunches.length > amount,
   );
@@ -49,9 +50,11 @@ export function mayReach(spender: Spender, { kind, amount }: Limit): boolean {
 function paymentsOf({ shares }: Spender, traces: Traces): Payment[] {
   const payments = [...groupBy(shares, ({ session }) => session)].flatMap(([session, own]) => {
     const [trace, byStay] = [traces(session), new Map(own.map((share) => [share.stay.id, share]))];
-    return (trace?.moments ?? []).filter(isOf("request-made")).flatMap(({ fact: request, stay }) => {
+    return (trace?.moments ?? []).filter(isOf("request-made")).flatMap(({ fact: request, stay, turn }) => {
       const share = byStay.get(stay);
-      return trace && share ? { share, trace, request, usd: trace.costOf(request)?.usd ?? 0 } : [];
+      return trace && share && (share.turns?.has(turn) ?? true)
+        ? { share, trace, request, usd: trace.costOf(request)?.usd ?? 0 }
+        : [];
     });
   });
   return sortedBy(payments, ({ request }) => [request.at ?? 0]);
@@ -85,6 +88,18 @@ function stopByReturns({ run }: Spender, payments: readonly Payment[], cap: numb
   return { share: arrival, evidence, after: payments.filter((one) => (one.request.at ?? 0) > from || isRefused(one)) };
 }
 
+/** As the round that is one too many begins. */
+function stopByRounds({ work, shares }: Spender, payments: readonly Payment[], cap: number): Stop | string | undefined {
+  const round = work?.rounds[cap];
+  if (!round) return undefined;
+  // A return can begin in mid-turn, and other signals can come a turn before their round.
+  const at = round.signal === "return" ? round.evidence.at : round.startedAt;
+  if (at === null) return NO_TIMES;
+  const after = payments.filter(({ request }) => (request.at ?? 0) > at);
+  const share = after[0]?.share ?? shares.at(-1);
+  return share ? { share, evidence: { ...round.evidence, at }, after } : NO_TIMES;
+}
+
 function haltOf(spender: Spender, cap: Limit, traces: Traces): Halt {
   const { kind, id, name, shares, isPartlySeen, isPartlyTimed } = spender;
   const { costUsd, unpriced } = billOf(spender);
@@ -103,17 +118,21 @@ function haltOf(spender: Spender, cap: Limit, traces: Traces): Halt {
   const gap = unpriced > 0 ? leftOut : unseen;
   if (isOfCost && costUsd === null && (gap || shares.length === 0))
     return halt("unknown", gap ?? "Its cost is not known.");
+  if (cap.kind === "rounds" && spender.work?.reworkUnknownUsd)
+    return halt("unknown", "Not all of its rework is known.");
   if (!mayReach(spender, cap)) return halt(isOfCost && isPartlySeen ? "unknown" : "never", isOfCost ? gap : null);
 
   const payments = paymentsOf(spender, traces);
-  const stop = isOfCost ? stopByCost(payments, cap.amount) : stopByReturns(spender, payments, cap.amount);
+  const stop = isOfCost
+    ? stopByCost(payments, cap.amount)
+    : (cap.kind === "rounds" ? stopByRounds : stopByReturns)(spender, payments, cap.amount);
   if (stop === undefined) return halt("never", gap);
   if (typeof stop === "string") return halt("unknown", stop);
   const { share, evidence, after } = stop;
   const { at } = evidence;
   if (at === null) return halt("unknown", NO_TIMES);
   const afterUsd = sumOf(after.map(({ usd }) => usd));
-  const spans = shares.flatMap(({ stay }) => stay.spans);
+  const spans = shares.flatMap((one) => one.spans);
   return halt("stopped", gap, {
     at,
     session: share.session.id,
@@ -125,7 +144,7 @@ function haltOf(spender: Spender, cap: Limit, traces: Traces): Halt {
     afterActiveMs: isPartlyTimed
       ? null
       : spans.reduce((sum, [from, to]) => sum + Math.max(0, to - Math.max(from, at)), 0),
-    afterElapsedMs: shares.reduce((last, { stay }) => Math.max(last, stay.endedAt ?? at), at) - at,
+    afterElapsedMs: shares.reduce((last, { endedAt }) => Math.max(last, endedAt ?? at), at) - at,
   });
 }
 

@@ -18,7 +18,7 @@ const MAX_LISTED = 8;
 /** A small history is listed for every question. A large one has its latest files and folders looked at in between. */
 const PATIENCE: Patience = { routine: (sources) => Math.min(sources - 500, 10_000), prompted: () => 0 };
 const TRUST_MS = 10_000;
-const NO_TARGET = "No single run or session matches. Ask with no target to see their ids.";
+const NO_TARGET = "No single piece of work, run or session matches. Ask with no target to see their ids.";
 
 class QuestionError extends Data.TaggedError("QuestionError")<{ readonly message: string }> {}
 

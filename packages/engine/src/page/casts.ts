@@ -1,36 +1,79 @@
-// The few sessions that a piece of work needs, so that opening it does not fold a whole project.
+// The few sessions that a piece of work, a run or a session needs, so that opening it does not fold a whole project.
 import { Effect } from "effect";
 import { digest } from "../excerpt/hash.ts";
-import { groupBy } from "../merge/order.ts";
+import { addTo, groupBy } from "../merge/order.ts";
 import type { Postmortem, StayView } from "../postmortem/document.ts";
 import type { Archive, Family } from "../replay/archive.ts";
+import type { WorkView } from "../work/document.ts";
 
-/** Its sessions' ids, and a digest of how their stays fell into runs. */
-export type Cast = readonly [signature: string, ...sessions: string[]];
+/** Digests of how its stays fell into runs and of what its pieces of work are, and the ids of the sessions that say so. */
+export type Cast = readonly [runs: string, work: string, ...sessions: string[]];
 
 const signatureOf = (stays: readonly StayView[]): string =>
   digest(stays.flatMap(({ id, step, run }) => (step === null ? [] : `${id} ${run}`)).join());
 
-/** By id, for each run, and each session that is in no run and no team. */
-export function castsIn({ sessions }: Postmortem): Record<string, Cast> {
-  const placed = sessions.flatMap(({ id, stays }) => stays.map((stay) => ({ id, stay })));
-  const ofRuns = [...groupBy(placed, ({ stay }) => stay.run)].flatMap(([run, own]) =>
-    run === null ? [] : [[run, [signatureOf(own.map(({ stay }) => stay)), ...new Set(own.map(({ id }) => id))]]],
+/** Other sessions can name a piece, show it merged, or tell that its branch is a trunk. */
+const gistOf = (id: string, pieces: readonly WorkView[]): string =>
+  digest(
+    JSON.stringify(
+      pieces.map((piece) => [
+        [piece.id, piece.name, piece.delivered, piece.branches],
+        piece.id === id && [piece.turns, piece.runs, piece.reworkUsd],
+      ]),
+    ),
   );
-  const alone = sessions.filter(({ stays, teams }) => teams.length === 0 && stays.every(({ run }) => run === null));
-  return Object.fromEntries([...ofRuns, ...alone.map(({ id }) => [id, [signatureOf([]), id]])]);
+
+function piecesById(work: readonly WorkView[]): Map<string, WorkView[]> {
+  const pieces = new Map<string, WorkView[]>();
+  for (const piece of work) for (const id of [piece.id, ...piece.runs, ...piece.sessions]) addTo(pieces, id, piece);
+  return pieces;
 }
 
-/** Whether the cast alone gave the same run as the whole project, as far as that had got by an instant. */
-export function isAsCast({ sessions }: Postmortem, [signature]: Cast, until: number | null): boolean {
+/** By id, for each piece of work, each run, and each session that is in no run and no team. */
+export function castsIn({ sessions, work }: Postmortem): Record<string, Cast> {
+  const pieces = piecesById(work);
+  const cast = (id: string, stays: readonly StayView[], own: readonly string[]): [string, Cast] => {
+    const served = pieces.get(id) ?? [];
+    const all = new Set([...own, ...served.flatMap((piece) => piece.sessions)]);
+    return [id, [signatureOf(stays), gistOf(id, served), ...all]];
+  };
+  const placed = sessions.flatMap(({ id, stays }) => stays.map((stay) => ({ id, stay })));
+  const ofRuns = [...groupBy(placed, ({ stay }) => stay.run)].flatMap(([run, own]) =>
+    run === null
+      ? []
+      : [
+          cast(
+            run,
+            own.map(({ stay }) => stay),
+            own.map(({ id }) => id),
+          ),
+        ],
+  );
+  const alone = sessions.filter(({ stays, teams }) => teams.length === 0 && stays.every(({ run }) => run === null));
+  return Object.fromEntries([
+    ...work.map(({ id }) => cast(id, [], [])),
+    ...ofRuns,
+    ...alone.map(({ id }) => cast(id, [], [id])),
+  ]);
+}
+
+/** Whether the cast alone gave the same runs and pieces as the whole project, as far as that had got by an instant. */
+export function isAsCast(
+  { sessions, work }: Postmortem,
+  id: string,
+  [runs, gist]: Cast,
+  until: number | null,
+): boolean {
+  const isKnown = ({ startedAt }: StayView | WorkView): boolean => (startedAt ?? 0) <= (until ?? 0);
+  if (gistOf(id, piecesById(work.filter(isKnown)).get(id) ?? []) !== gist) return false;
+  if (work.some((piece) => piece.id === id)) return true;
   const stays = sessions.flatMap((session) => session.stays);
-  const isLater = ({ startedAt }: StayView): boolean => (startedAt ?? 0) > (until ?? 0);
-  const isOneRun = new Set(stays.flatMap(({ run }) => run ?? [])).size <= Number(signature !== signatureOf([]));
-  return isOneRun && signatureOf(stays.filter((stay) => !isLater(stay))) === signature;
+  const isOneRun = new Set(stays.flatMap(({ run }) => run ?? [])).size <= Number(runs !== signatureOf([]));
+  return isOneRun && signatureOf(stays.filter(isKnown)) === runs;
 }
 
 /** Workflows are read from every folder that a session ran in, so each folder keeps one. */
-export const narrowedTo = (archive: Archive, [, ...sessions]: Cast): Archive => ({
+export const narrowedTo = (archive: Archive, [, , ...sessions]: Cast): Archive => ({
   ...archive,
   familiesIn: (scope) =>
     Effect.map(archive.familiesIn(scope), (families) => {

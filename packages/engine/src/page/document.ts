@@ -1,9 +1,10 @@
 // What the page is given, by `escouade ui` or inside the file of `replay --html`. Both are built with it, so this is no promise.
 import type { Everyone } from "../everyone/document.ts";
 import type { Lane } from "../inquiry/document.ts";
-import type { Postmortem, RunView } from "../postmortem/document.ts";
+import type { Postmortem } from "../postmortem/document.ts";
 import type { Finding } from "../postmortem/finding.ts";
 import type { AgentView } from "../status/document.ts";
+import type { CauseView, WorkView } from "../work/document.ts";
 import type { Workflow } from "../workflow/schema.ts";
 
 export interface Week {
@@ -22,8 +23,10 @@ export interface ProjectSummary {
   readonly harnesses: readonly string[];
   readonly sessions: number;
   readonly runs: number;
+  readonly pieces?: number;
   readonly costUsd: number | null;
   readonly reworkUsd: number | null;
+  readonly reworkUnknownUsd?: number;
   readonly brokenRules: number;
   readonly lastAt: number | null;
   /** Oldest first, with no gaps, and a year at most. */
@@ -74,10 +77,10 @@ export interface WorkflowPage {
 
 /** A line in a project's list of work. `id` opens its dossier. */
 export interface WorkRow {
-  readonly kind: "run" | "session" | "squad" | "plan";
+  readonly kind: "work" | "run" | "session" | "squad" | "plan";
   readonly id: string;
   readonly name: string;
-  /** A run's workflow, or the outcome or phase of a squad or a plan. */
+  /** A piece's branch, a run's workflow, or the outcome or phase of a squad or a plan. */
   readonly about: string | null;
   readonly harnesses: readonly string[];
   /** In a team's history. */
@@ -85,8 +88,12 @@ export interface WorkRow {
   readonly startedAt: number | null;
   readonly elapsedMs: number | null;
   readonly costUsd: number | null;
-  readonly reworkUsd: RunView["reworkUsd"];
-  readonly returns: number;
+  readonly firstTryUsd: number | null;
+  /** Of all four causes. Null is unknown. */
+  readonly reworkUsd: number | null;
+  readonly reworkUnknownUsd: number;
+  readonly rounds: readonly Pick<WorkView["rounds"][number], "cause">[];
+  readonly ending: Pick<WorkView, "delivered" | "pullRequests"> | null;
   readonly findings: number;
 }
 
@@ -94,9 +101,12 @@ export interface WorkRow {
 export interface ProjectPage {
   readonly project: ProjectSummary;
   readonly workflows: readonly WorkflowPage[];
-  /** Latest first. Sessions that are in a run, a squad or a plan are not listed apart. */
+  readonly causes?: readonly CauseView[];
+  /** Latest first. What is part of a piece of work, a squad or a plan is not listed apart. */
   readonly work: readonly WorkRow[];
   readonly moreWork: number;
+  /** The latest, for a workflow's own page. */
+  readonly runs?: readonly WorkRow[];
   /** The costliest. */
   readonly findings: readonly Finding[];
   readonly everyone?: Everyone;

@@ -3,19 +3,22 @@ import { Effect } from "effect";
 import type { Lane } from "../inquiry/document.ts";
 import { amongPeers } from "../inquiry/inquire.ts";
 import { lanesOf } from "../inquiry/lanes.ts";
+import { overlapOf } from "../inquiry/overlap.ts";
 import type { Trace } from "../inquiry/trace.ts";
 import type { Postmortem } from "../postmortem/document.ts";
+import { sessionNamer } from "../postmortem/work-words.ts";
 import type { Case, Subject } from "../replay/case.ts";
 import { marksOf, papersOf } from "../replay/papers.ts";
 import { tracesOf } from "../replay/traces.ts";
 import { isInside, type Window } from "../stay/window.ts";
+import type { WorkTurnView } from "../work/document.ts";
 import type { Dossier } from "./document.ts";
 import { identityOf } from "./project.ts";
 import { weeksOf } from "./weeks.ts";
-import { titleOf } from "./work.ts";
 import { workflowPages } from "./workflows.ts";
 
-export function subjectOf(subject: Subject, { sessions, runs, squads, plans }: Postmortem): Dossier["subject"] {
+export function subjectOf(subject: Subject, postmortem: Postmortem): Dossier["subject"] {
+  const { work, sessions, runs, squads, plans } = postmortem;
   if (subject.kind === "project") return { kind: "project", ...identityOf(subject.project) };
   if (!("id" in subject)) {
     const [squad, other] = subject.kind === "folder" ? squads : [];
@@ -24,7 +27,9 @@ export function subjectOf(subject: Subject, { sessions, runs, squads, plans }: P
   }
   const { kind, id } = subject;
   const session = kind === "session" ? sessions[0] : undefined;
-  const name = session ? titleOf(session) : [...runs, ...squads, ...plans].find((one) => one.id === id)?.name;
+  const name = session
+    ? sessionNamer(postmortem)(session)
+    : [...work, ...runs, ...squads, ...plans].find((one) => one.id === id)?.name;
   return { kind, id, name: name ?? id };
 }
 
@@ -34,15 +39,35 @@ function lanesWithin(trace: Trace, stays: ReadonlySet<string>, window: Window, i
     trace.moments.flatMap(({ fact, stay }) => (stays.has(stay) && isInside(window, fact.at) ? fact : [])),
   );
   const lanes = lanesOf({ ...trace, costOf: (request) => (counted.has(request) ? trace.costOf(request) : undefined) });
-  return lanes
-    .map((lane) => ({
-      ...lane,
-      spans: (isAmongPeers ? amongPeers(lane.spans) : lane.spans).flatMap(([start, end, kind, stay]) => {
-        const [from, to] = [Math.max(start, window.since), Math.min(end, window.until)];
-        return stays.has(stay) && from < to ? [[from, to, kind, stay] as const] : [];
-      }),
-    }))
-    .filter(({ parent, spans, spend }) => parent === null || spans.length + spend.length > 0);
+  return lanes.map((lane) => ({
+    ...lane,
+    spans: (isAmongPeers ? amongPeers(lane.spans) : lane.spans).flatMap(([start, end, kind, stay]) => {
+      const [from, to] = [Math.max(start, window.since), Math.min(end, window.until)];
+      return stays.has(stay) && from < to ? [[from, to, kind, stay] as const] : [];
+    }),
+  }));
+}
+
+/** A stay can hold several pieces of work, so a piece has only its own turns' part. */
+function inTurns(trace: Trace, turns: readonly WorkTurnView[]): Trace {
+  const ids = new Set(turns.map(({ id }) => id));
+  const counted = new Set<unknown>(
+    trace.moments.flatMap(({ fact, turn }) => (turn === "" || ids.has(turn) ? fact : [])),
+  );
+  return { ...trace, costOf: (request) => (counted.has(request) ? trace.costOf(request) : undefined) };
+}
+
+/** The wait between two turns that follow each other is the piece's too. */
+function timesOf(turns: readonly WorkTurnView[], { moments }: Trace): [number, number][] {
+  const order = new Map([...new Set(moments.map(({ turn }) => turn))].map((id, rank) => [id, rank]));
+  const times: [number, number][] = [];
+  for (const [index, { id, at, endedAt }] of turns.entries()) {
+    const last = times.at(-1);
+    if (at === null || endedAt === null) continue;
+    if (last && order.get(turns[index - 1]?.id ?? "") === (order.get(id) ?? 0) - 1) last[1] = endedAt;
+    else times.push([at, endedAt]);
+  }
+  return times;
 }
 
 export function lanesIn(
@@ -50,6 +75,7 @@ export function lanesIn(
   all: readonly Trace[],
   window: Window,
   isRun: boolean,
+  isPiece = false,
 ): Dossier["lanes"] {
   const { sessions, runs, squads, plans } = postmortem;
   const traces = new Map(all.map((one) => [`${one.harness} ${one.session}`, one]));
@@ -62,18 +88,30 @@ export function lanesIn(
     ),
   ]);
   const names = new Map([...namesIn(squads.flatMap(({ roster }) => roster)), ...ours]);
+  const called = sessionNamer(postmortem);
   // Waiting after a run's last work is not part of it.
   const end = (isRun ? runs[0]?.endedAt : null) ?? window.until;
   return sessions.flatMap((session) => {
     const { id, harness, stays } = session;
     const trace = traces.get(`${harness} ${id}`);
-    const lanes = trace ? lanesWithin(trace, new Set(stays.map((stay) => stay.id)), window, ours.has(id)) : [];
+    if (!trace) return [];
+    const turns = isPiece ? (postmortem.turns ?? []).filter((turn) => turn.session === id) : undefined;
+    const all = lanesWithin(
+      turns ? inTurns(trace, turns) : trace,
+      new Set(stays.map((stay) => stay.id)),
+      window,
+      ours.has(id),
+    );
+    const times = turns && timesOf(turns, trace);
+    const lanes = all
+      .map((lane) => (times ? { ...lane, spans: overlapOf(lane.spans, times) } : lane))
+      .filter(({ parent, spans, spend }) => parent === null || spans.length + spend.length > 0);
     return lanes.map((lane) => ({
       ...lane,
       spans: lane.spans.flatMap(([from, to, kind, stay]) =>
         from < end ? [[from, Math.min(to, end), kind, stay] as const] : [],
       ),
-      label: lane.role ?? names.get(id) ?? titleOf(session),
+      label: lane.role ?? names.get(id) ?? (isPiece ? session.title : called(session)) ?? id,
       harness,
     }));
   });
@@ -89,10 +127,16 @@ export const dossierOf = Effect.fnUntraced(function* (found: Case, postmortem: P
   const dossier: Dossier = {
     subject,
     project: project === undefined ? null : identityOf(project),
-    postmortem,
+    postmortem: isWhole ? { ...postmortem, turns: [] } : postmortem,
     lanes: isWhole
       ? []
-      : lanesIn(postmortem, yield* tracesOf(found.grounds, sessions), found.window, found.only !== undefined),
+      : lanesIn(
+          postmortem,
+          yield* tracesOf(found.grounds, sessions),
+          found.window,
+          found.only !== undefined,
+          found.onlyPiece !== undefined,
+        ),
     marks: yield* marksOf(found),
     workflows: workflowPages(postmortem, found.grounds.workflowsOf),
     papers: isWhole ? [] : yield* papersOf(found),

@@ -6,7 +6,7 @@ import type { WorkflowHistory } from "../workflow/history.ts";
 import type { ProjectPage } from "./document.ts";
 import { harnessesOf } from "./figures.ts";
 import { weeksOf } from "./weeks.ts";
-import { workIn } from "./work.ts";
+import { wholesAmong, workIn } from "./work.ts";
 import { workflowPages } from "./workflows.ts";
 
 export const MAX_FINDINGS = 20;
@@ -20,6 +20,7 @@ export const identityOf = (project: string | null): { id: string; name: string }
 /** With all its work. */
 export function projectPageOf(project: string | null, postmortem: Postmortem, history: WorkflowHistory): ProjectPage {
   const { sessions, runs, totals, findings } = postmortem;
+  const rows = workIn(postmortem);
   const ends = sessions.flatMap(({ endedAt }) => endedAt ?? []);
   const current = history.at(Number.POSITIVE_INFINITY).map(({ workflow }) => workflow);
   return {
@@ -29,14 +30,18 @@ export function projectPageOf(project: string | null, postmortem: Postmortem, hi
       harnesses: harnessesOf(sessions),
       sessions: sessions.length,
       runs: runs.length,
+      pieces: postmortem.work.length,
       costUsd: totals.costUsd,
       reworkUsd: totals.reworkUsd,
+      reworkUnknownUsd: totals.reworkUnknownUsd,
       brokenRules: findings.filter(({ isBrokenRule }) => isBrokenRule).length,
       lastAt: ends.length === 0 ? null : ends.reduce((a, b) => Math.max(a, b)),
       weeks: weeksOf(postmortem),
     },
     workflows: workflowPages(postmortem, () => history, current),
-    work: workIn(postmortem),
+    causes: postmortem.causes,
+    work: wholesAmong(rows, postmortem),
+    runs: rows.filter(({ kind }) => kind === "run"),
     moreWork: 0,
     findings: findings.slice(0, MAX_FINDINGS),
   };

@@ -22,7 +22,8 @@ const DOSSIERS_KEPT = 4;
 /** What is private gets the same words as what does not exist. */
 export class NotFound extends Data.TaggedError("NotFound")<{ readonly message: string }> {}
 
-export const unknownWork = () => new NotFound({ message: "No run, session, squad or plan has that id." });
+export const unknownWork = () =>
+  new NotFound({ message: "No piece of work, run, session, squad or plan has that id." });
 
 interface Folded {
   readonly page: ProjectPage;
@@ -103,7 +104,7 @@ export function openReading() {
   const [pages, dossiers] = [new Reserve<Folded>(), new Reserve<Dossier>(DOSSIERS_KEPT)];
   const foldedOf = (archive: Archive, standing: Standing) =>
     pages.get(`${standing.project}`, standing.revision, fold(archive, standing));
-  /** The project of each piece of work that has been opened. */
+  /** The project of each thing that has been opened. */
   const homes = new Map<string, string | null>();
 
   const overview = Effect.fnUntraced(function* (archive: Archive) {
@@ -125,6 +126,7 @@ export function openReading() {
     const document: ProjectPage = {
       ...page,
       work: page.work.slice(0, limit),
+      runs: page.runs?.slice(0, limit) ?? [],
       moreWork: Math.max(0, page.work.length - limit),
     };
     return document;
@@ -142,7 +144,8 @@ export function openReading() {
     for (const isAfresh of [false, true]) {
       if (isAfresh) pages.expire();
       for (const standing of yield* standingsOf(archive, projects)) {
-        if (!(yield* foldedOf(archive, standing)).page.work.some((row) => row.id === id)) continue;
+        const { page, casts } = yield* foldedOf(archive, standing);
+        if (!Object.hasOwn(casts, id) && !page.work.some((row) => row.id === id)) continue;
         homes.set(id, standing.project);
         return standing.project;
       }
@@ -159,7 +162,7 @@ export function openReading() {
       const few = narrowedTo(archive, cast);
       const revision = `${(yield* standingOf(few, home)).revision} ${cast}`;
       const found = yield* Effect.orElseSucceed(dossiers.get(`${id} alone`, revision, open(few, home, id)), () => null);
-      if (found && isAsCast(found.postmortem, cast, page.project.lastAt)) return found;
+      if (found && isAsCast(found.postmortem, id, cast, page.project.lastAt)) return found;
     }
     return yield* dossiers.get(id, standing.revision, open(archive, home, id));
   });

@@ -31,21 +31,23 @@ export function sumOfWeeks(parts: readonly Week[]): Week[] {
   return weeks;
 }
 
-/** Cost is that of `--by day`, which the post-mortem must have. A session, a return and its rework count where they began. */
-export function weeksOf({ by, sessions, window }: Postmortem): Week[] {
+/** Cost is that of `--by day`, which the post-mortem must have. A session, a return and a round of rework count where they began. */
+export function weeksOf({ by, sessions, work, window }: Postmortem): Week[] {
   const at = (time: number | null, part: Partial<Week>): Week[] =>
     time === null ? [] : [{ day: weekOf(Math.max(time, window.since ?? time)), ...NOTHING, ...part }];
   return sumOfWeeks([
     ...(by.day ?? []).flatMap(({ key, costUsd }) =>
       key === null ? [] : { ...NOTHING, day: mondayBefore(Date.parse(key)), costUsd: costUsd ?? 0 },
     ),
+    ...work.flatMap(({ rounds }) =>
+      rounds.flatMap(({ startedAt, costUsd }) => at(startedAt, { reworkUsd: costUsd ?? 0 })),
+    ),
     ...sessions.flatMap(({ startedAt, stays }) => [
       ...at(startedAt, { sessions: 1 }),
       ...stays
-        .filter(({ rework, return: isReturn, relaunches }) => rework || isReturn || relaunches > 0)
+        .filter(({ return: isReturn, relaunches }) => isReturn || relaunches > 0)
         .flatMap((stay) =>
           at(stay.startedAt, {
-            reworkUsd: stay.rework ? (stay.costUsd ?? 0) : 0,
             returns: (stay.startedAt ?? 0) < (window.since ?? 0) ? 0 : Number(stay.return) + stay.relaunches,
           }),
         ),

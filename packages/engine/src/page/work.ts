@@ -1,24 +1,47 @@
 // A project's list of work.
 import { groupBy, sortedBy } from "../merge/order.ts";
-import type { Postmortem, SessionView, StayView } from "../postmortem/document.ts";
+import type { Postmortem, SessionView, Spend } from "../postmortem/document.ts";
+import { roundUsd } from "../postmortem/spend.ts";
+import { sumOfKnown } from "../postmortem/squads.ts";
+import { piecesBySession, sessionNamer } from "../postmortem/work-words.ts";
+import type { WorkView } from "../work/document.ts";
 import type { WorkRow } from "./document.ts";
-import { harnessesOf, reworkIn } from "./figures.ts";
+import { harnessesOf } from "./figures.ts";
 
 const elapsed = ({ startedAt, endedAt }: Pick<SessionView, "startedAt" | "endedAt">): number | null =>
   startedAt === null || endedAt === null ? null : endedAt - startedAt;
 
-const returnsIn = (stays: readonly StayView[]): number =>
-  stays.reduce((sum, stay) => sum + Number(stay.return) + stay.relaunches, 0);
+type Rework = Pick<WorkRow, "firstTryUsd" | "reworkUsd" | "reworkUnknownUsd" | "rounds" | "ending">;
+
+/** Of a piece, or of all the pieces of a squad or a plan. */
+function reworkOf(pieces: readonly WorkView[]): Rework {
+  const sum = (key: "firstTryUsd" | "reworkUsd" | "reworkUnknownUsd"): number | null =>
+    sumOfKnown(pieces.map((piece) => ({ costUsd: piece[key] })));
+  return {
+    firstTryUsd: sum("firstTryUsd"),
+    reworkUsd: sum("reworkUsd"),
+    reworkUnknownUsd: sum("reworkUnknownUsd") ?? 0,
+    rounds: pieces.flatMap(({ rounds }) => rounds.map(({ cause }) => ({ cause }))),
+    ending: null,
+  };
+}
+
+/** Of a run or a session, whose stays tell only of returns. */
+function returnsOf({ costUsd }: Spend, reworkUsd: number | null, returns: number): Rework {
+  const rounds = Array.from({ length: returns }, () => ({ cause: "return" as const }));
+  const firstTryUsd = costUsd === null || reworkUsd === null ? null : roundUsd(costUsd - reworkUsd);
+  return { firstTryUsd, reworkUsd, reworkUnknownUsd: 0, rounds, ending: null };
+}
 
 const castOf = (sessions: readonly SessionView[]): Pick<WorkRow, "harnesses" | "people"> => ({
   harnesses: harnessesOf(sessions),
   people: [...new Set(sessions.flatMap(({ person }) => person ?? []))],
 });
 
-export const titleOf = ({ title, id }: SessionView): string => title ?? id;
-
-/** Latest first. */
-export function workIn({ sessions, runs, squads, plans, findings }: Postmortem): WorkRow[] {
+/** All that can be opened, latest first. */
+export function workIn(postmortem: Postmortem): WorkRow[] {
+  const { work, sessions, runs, squads, plans, findings } = postmortem;
+  const [pieces, called] = [piecesBySession(postmortem), sessionNamer(postmortem)];
   const byId = new Map(sessions.map((session) => [session.id, session]));
   const sessionOf = new Map(sessions.flatMap((session) => session.stays.map(({ id }) => [id, session] as const)));
   const about = groupBy(
@@ -38,9 +61,28 @@ export function workIn({ sessions, runs, squads, plans, findings }: Postmortem):
   const rows: WorkRow[] = [
     ...wholes.map(({ whole: { id, name, startedAt, elapsedMs, costUsd, sessions: ids }, ...rest }) => {
       const own = ids.flatMap((one) => byId.get(one) ?? []);
-      const stays = own.flatMap((session) => session.stays);
-      const figures = { reworkUsd: reworkIn(stays), returns: returnsIn(stays), findings: countOf(id, ...ids) };
+      const figures = {
+        ...reworkOf([...new Set(ids.flatMap((one) => pieces.get(one) ?? []))]),
+        findings: countOf(id, ...ids),
+      };
       return { ...rest, id, name, ...castOf(own), startedAt, elapsedMs, costUsd, ...figures };
+    }),
+    ...work.map((piece) => {
+      const { id, name, branches, startedAt, costUsd, delivered, pullRequests } = piece;
+      const whole = piece.sessions.filter((one) => pieces.get(one)?.length === 1);
+      return {
+        kind: "work" as const,
+        id,
+        name,
+        about: branches.find((branch) => branch !== name) ?? null,
+        ...castOf(piece.sessions.flatMap((one) => byId.get(one) ?? [])),
+        startedAt,
+        elapsedMs: elapsed(piece),
+        costUsd,
+        ...reworkOf([piece]),
+        ending: { delivered, pullRequests },
+        findings: countOf(id, ...piece.runs, ...whole),
+      };
     }),
     ...runs.map((run) => ({
       kind: "run" as const,
@@ -51,8 +93,7 @@ export function workIn({ sessions, runs, squads, plans, findings }: Postmortem):
       startedAt: run.startedAt,
       elapsedMs: elapsed(run),
       costUsd: run.costUsd,
-      reworkUsd: run.reworkUsd,
-      returns: run.returns,
+      ...returnsOf(run, run.reworkUsd, run.returns),
       findings: countOf(run.id),
     })),
     ...sessions
@@ -60,16 +101,28 @@ export function workIn({ sessions, runs, squads, plans, findings }: Postmortem):
       .map((session) => ({
         kind: "session" as const,
         id: session.id,
-        name: titleOf(session),
+        name: called(session) ?? session.id,
         about: null,
         ...castOf([session]),
         startedAt: session.startedAt,
         elapsedMs: elapsed(session),
         costUsd: session.costUsd,
-        reworkUsd: 0,
-        returns: 0,
+        ...returnsOf(session, pieces.has(session.id) ? null : 0, 0),
         findings: countOf(session.id),
       })),
   ];
   return sortedBy(rows, ({ startedAt, id }) => [-(startedAt ?? 0), id]);
+}
+
+/** Without what is part of another row. */
+export function wholesAmong(rows: readonly WorkRow[], { work, squads, plans }: Postmortem): WorkRow[] {
+  const inCrews = new Set([...squads, ...plans].flatMap(({ sessions }) => sessions));
+  const parts = new Set(
+    work.flatMap(({ id, runs, sessions }) => [
+      ...runs,
+      ...sessions,
+      ...(sessions.every((one) => inCrews.has(one)) ? [id] : []),
+    ]),
+  );
+  return rows.filter(({ id }) => !parts.has(id));
 }

@@ -1,6 +1,6 @@
 // A post-mortem that stops at an instant, with what was true then.
 import { Effect } from "effect";
-import type { CrewAt, InstantView } from "../inquiry/answers.ts";
+import type { CrewAt, InstantView, WorkAt } from "../inquiry/answers.ts";
 import { planAt, squadAt } from "../inquiry/crew-instant.ts";
 import { agentAt, hasTimes, onDayOf, type Period, runAt, type Scene, type TimeOfDay } from "../inquiry/instant.ts";
 import { namesIn } from "../inquiry/names.ts";
@@ -49,6 +49,18 @@ function unansweredIn({ sessions, squads }: Postmortem): string[] {
   ];
 }
 
+/** Those of `soFar` that are wanted, at their latest turn. */
+function workAt({ work, turns = [] }: Postmortem, wanted: ReadonlySet<string>): WorkAt[] {
+  const latest = new Map(turns.map((turn) => [turn.work, turn]));
+  return work
+    .filter(({ id }) => wanted.has(id))
+    .map(({ id, name, rounds, costUsd, reworkUsd }) => {
+      const { number: turn = null } = latest.get(id) ?? {};
+      const cause = rounds.at(-1)?.turns.at(-1) === turn ? (rounds.at(-1)?.cause ?? null) : null;
+      return { id, name, turn, round: cause && rounds.length, cause, costUsd, reworkUsd };
+    });
+}
+
 const sceneAt = Effect.fnUntraced(function* (whole: Answer, soFar: Postmortem, instant: number) {
   const [journal, { grounds, history, subject }] = [yield* Journal, yield* whole.open];
   const { runs: views, squads: allSquads, plans: allPlans } = whole.postmortem;
@@ -70,7 +82,8 @@ const sceneAt = Effect.fnUntraced(function* (whole: Answer, soFar: Postmortem, i
   for (const { id } of allPlans.filter((one) => one.outcome === null || one.outcome === "blocked" || isShown(one)))
     plans.push(...planAt((yield* journal.read(PLAN_STREAMS + id)) as PlanEvent[], instant, soFar));
   const agents = sessions.map((session) => agentAt(session, scene));
-  return { agents, runs: runs.flatMap((run) => runAt(run, scene)), squads, plans };
+  const work = workAt(soFar, new Set(whole.postmortem.work.filter(isShown).map(({ id }) => id)));
+  return { agents, work, runs: runs.flatMap((run) => runAt(run, scene)), squads, plans };
 });
 
 export const answerAt = Effect.fnUntraced(function* <Needs>(
@@ -87,7 +100,9 @@ export const answerAt = Effect.fnUntraced(function* <Needs>(
     when: !isKnown ? "unknown" : instant < period[0] ? "before" : instant > period[1] ? "after" : "during",
     startedAt: period?.[0] ?? null,
     endedAt: period?.[1] ?? null,
-    ...(isKnown ? yield* sceneAt(whole, soFar.postmortem, instant) : { agents: [], runs: [], squads: [], plans: [] }),
+    ...(isKnown
+      ? yield* sceneAt(whole, soFar.postmortem, instant)
+      : { agents: [], work: [], runs: [], squads: [], plans: [] }),
     unanswered: unansweredIn(whole.postmortem),
   };
   const answer: Answer = { ...soFar, postmortem: { ...soFar.postmortem, at } };

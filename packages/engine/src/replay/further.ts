@@ -2,20 +2,24 @@
 import { Effect } from "effect";
 import type { Limit } from "../inquiry/answers.ts";
 import { compare, NO_COMPARISON } from "../inquiry/compare.ts";
+import { compareWork } from "../inquiry/compare-work.ts";
 import { explain, figureNamed } from "../inquiry/explain.ts";
 import type { TimeOfDay } from "../inquiry/instant.ts";
 import { type Spender, spendersOf, withoutParts } from "../inquiry/spenders.ts";
 import { indexTraces } from "../inquiry/traces.ts";
 import { mayReach, whatIf } from "../inquiry/what-if.ts";
 import { Installation } from "../installation/installation.ts";
+import { sortedBy } from "../merge/order.ts";
 import type { Postmortem } from "../postmortem/document.ts";
 import { byCost } from "../postmortem/finding.ts";
 import { postmortemOf } from "../postmortem/postmortem.ts";
 import type { Run } from "../run/run.ts";
 import { ALWAYS, isAlways, type Window } from "../stay/window.ts";
+import type { Piece } from "../work/fold.ts";
+import { PLAN_MODE } from "../workflow/plan-mode.ts";
 import type { Answer } from "./answer.ts";
 import type { Case } from "./case.ts";
-import { foldHistory } from "./history.ts";
+import { type FoldedHistory, foldHistory } from "./history.ts";
 import { TargetError } from "./target.ts";
 import { tracesOf } from "./traces.ts";
 
@@ -26,19 +30,42 @@ export interface Further {
   readonly caps?: readonly Limit[] | undefined;
   /** The one to explain. */
   readonly figure?: string | undefined;
+  readonly withStayWork?: boolean | undefined;
 }
 
-/** A window chooses the runs, which are then taken whole. */
+/** A window chooses the runs and the pieces, which are then taken whole. */
 const wholeHistory = ({ grounds, history, window }: Case) =>
   isAlways(window) ? Effect.succeed(history) : foldHistory(grounds, ALWAYS);
+
+/** Some pieces, each with all its turns, whatever part of it the post-mortem holds. */
+const wholeWork = Effect.fnUntraced(function* (history: FoldedHistory, isWanted: (piece: Piece) => boolean) {
+  const { adapters } = yield* Installation;
+  const served = new Set<unknown>(
+    history.pieces.filter(isWanted).flatMap(({ turns }) => turns.map(({ session }) => session)),
+  );
+  const sessions = history.sessions.filter((session) => served.has(session));
+  const ids = new Set(history.pieces.filter(isWanted).map(({ id }) => id));
+  return postmortemOf({ ...history, sessions, window: ALWAYS, adapters }).work.filter(({ id }) => ids.has(id));
+});
 
 const kindOf = ({ stays }: Run): string =>
   JSON.stringify([stays.at(-1)?.session.project, stays.at(-1)?.graph.workflow.name]);
 
 const withComparison = Effect.fnUntraced(function* (postmortem: Postmortem, file: Case) {
-  const [{ adapters }, { runs }] = [yield* Installation, yield* wholeHistory(file)];
-  const own = runs.find(({ id }) => id === postmortem.runs.at(-1)?.id);
-  if (!own) return { ...postmortem, compare: NO_COMPARISON };
+  const [{ adapters }, history, { kind }] = [yield* Installation, yield* wholeHistory(file), file.subject];
+  const { runs } = history;
+  // Plan mode is no process that a team has chosen, so its runs are compared only when one is named.
+  const declared = new Map(
+    runs.flatMap((run) => (kind === "run" || run.stays[0]?.graph !== PLAN_MODE ? [[run.id, run]] : [])),
+  );
+  const own =
+    kind === "work" ? undefined : declared.get(postmortem.runs.findLast(({ id }) => declared.has(id))?.id ?? "");
+  if (!own) {
+    const latest = sortedBy(postmortem.work, ({ endedAt }) => [endedAt ?? 0]).at(-1);
+    if (!latest) return { ...postmortem, compare: NO_COMPARISON };
+    const peers = yield* wholeWork(history, ({ project }) => project === latest.project);
+    return { ...postmortem, compare: compareWork(peers, latest.id) };
+  }
   const alike = runs.filter((run) => kindOf(run) === kindOf(own));
   const sessions = [...new Set(alike.flatMap(({ stays }) => stays.map(({ session }) => session)))];
   const { comparison, findings } = compare({
@@ -54,10 +81,12 @@ const withComparison = Effect.fnUntraced(function* (postmortem: Postmortem, file
 
 const withWhatIf = Effect.fnUntraced(function* (postmortem: Postmortem, file: Case, caps: readonly Limit[]) {
   const { subject, grounds } = file;
-  const all = spendersOf(postmortem, yield* wholeHistory(file));
+  const [history, listed] = [yield* wholeHistory(file), new Set(postmortem.work.map(({ id }) => id))];
+  const all = spendersOf(postmortem, history, yield* wholeWork(history, ({ id }) => listed.has(id)));
   const paying =
     "id" in subject ? all.filter(({ kind, id }) => kind === subject.kind && id === subject.id) : withoutParts(all);
-  const heldTo = ({ kind }: Limit): Spender[] => (kind === "usd" ? paying : all.filter(({ run }) => run));
+  const heldTo = ({ kind }: Limit): Spender[] =>
+    kind === "usd" ? paying : all.filter(({ run, work }) => (kind === "rounds" ? work : run));
   const reaching = caps.flatMap((cap) => heldTo(cap).filter((spender) => mayReach(spender, cap)));
   const sessions = reaching.flatMap(({ shares }) => shares.map(({ session }) => session));
   const traces = indexTraces(yield* tracesOf(grounds, sessions));

@@ -12,6 +12,7 @@ import { lossWarnings, problemWarning } from "../reading/warnings.ts";
 import type { ReplayRequest } from "./answer.ts";
 import { EVERYWHERE, openArchive, scopeAround } from "./archive.ts";
 import type { Subject } from "./case.ts";
+import { type StayWork, stayWorkOf } from "./stay-work.ts";
 import { type Told, tell } from "./told.ts";
 
 export interface Replay {
@@ -23,6 +24,8 @@ export interface Replay {
   readonly harnesses: readonly Pick<Adapter, "harness" | "label" | "abilities">[];
   /** What the page shows, if it was asked for. */
   readonly dossier?: Dossier;
+  /** By stay, if it was asked for. */
+  readonly stayWork?: ReadonlyMap<string, StayWork>;
   /** For telling a user who sees nothing why. */
   readonly context: {
     readonly places: readonly string[];
@@ -68,6 +71,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     subject,
     harnesses: adapters,
     ...(dossierOf && told.open && { dossier: yield* dossierOf(yield* told.open, whole()) }),
+    ...(request.withStayWork && told.open && { stayWork: stayWorkOf(yield* told.open, whole()) }),
     context: {
       places: listings.flatMap(({ places }) => places),
       sessionsOutsideWindow: sessions - shown,

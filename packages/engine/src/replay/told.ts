@@ -49,11 +49,23 @@ function toldOf(answer: Answer, { withTurns }: ReplayRequest): Told {
 const answering = Effect.promise(() => import("./answer.ts"));
 
 /** Any other question is one of too many, and `--by day` depends on the zone. */
-const isUsual = ({ target, window, by, withTurns, withDossier, at, figure, compare, caps }: ReplayRequest): boolean =>
+const isUsual = ({
+  target,
+  window,
+  by,
+  withTurns,
+  withDossier,
+  withStayWork,
+  at,
+  figure,
+  compare,
+  caps,
+}: ReplayRequest): boolean =>
   isAlways(window) &&
   (target ?? by ?? at ?? figure) === undefined &&
   !withTurns &&
   !withDossier &&
+  !withStayWork &&
   !compare &&
   !caps?.length;
 

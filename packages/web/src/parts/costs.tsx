@@ -7,9 +7,16 @@ import { CostBar, highestCost } from "./text.tsx";
 interface Costed {
   readonly costUsd: number | null;
   readonly reworkUsd?: number | null;
+  readonly reworkUnknownUsd?: number;
 }
 
 export const NONE = <span class="faint">–</span>;
+
+/** What is not known is never shown as none. `+` says that there may be more. */
+export function reworkCell({ reworkUsd, reworkUnknownUsd = 0 }: Costed) {
+  if (reworkUsd) return usd(reworkUsd) + (reworkUnknownUsd > 0 ? "+" : "");
+  return reworkUsd === null || reworkUnknownUsd > 0 ? "?" : NONE;
+}
 
 export function costColumns<Row extends Costed>(rows: readonly Row[]): (Column<Row> | false)[] {
   const most = highestCost(rows);
@@ -23,7 +30,7 @@ export function costColumns<Row extends Costed>(rows: readonly Row[]): (Column<R
     rows.some(({ reworkUsd }) => reworkUsd) && {
       title: "Rework",
       is: "figure",
-      cell: ({ reworkUsd }) => (reworkUsd ? usd(reworkUsd) : NONE),
+      cell: reworkCell,
     },
   ];
 }
@@ -33,17 +40,21 @@ export function sumOf<Row>(rows: readonly Row[], amount: (row: Row) => number | 
   return known.length === 0 && rows.length > 0 ? null : known.reduce((sum, value) => sum + value, 0);
 }
 
-export const reworkFigure = ({ costUsd, reworkUsd = null }: Costed): Figure => ({
-  name: "Rework",
-  value: usd(reworkUsd),
+export const reworkFigure = ({ costUsd, reworkUsd = null, reworkUnknownUsd = 0 }: Costed): Figure => ({
+  name: reworkUsd && reworkUnknownUsd > 0 ? "Rework, at least" : "Rework",
+  value: usd(reworkUsd === 0 && reworkUnknownUsd > 0 ? null : reworkUsd),
   about: reworkUsd && costUsd ? `${percent(reworkUsd, costUsd)} of the cost` : "",
   tone: Boolean(reworkUsd) && "warn",
 });
 
-export function costFigures(rows: readonly Required<Costed>[]): Figure[] {
+export function costFigures(rows: readonly Costed[]): Figure[] {
   const costUsd = sumOf(rows, (row) => row.costUsd);
   return [
     { name: "Cost", value: usd(costUsd) },
-    reworkFigure({ costUsd, reworkUsd: sumOf(rows, (row) => row.reworkUsd) }),
+    reworkFigure({
+      costUsd,
+      reworkUsd: sumOf(rows, (row) => row.reworkUsd ?? null),
+      reworkUnknownUsd: sumOf(rows, (row) => row.reworkUnknownUsd ?? 0) ?? 0,
+    }),
   ];
 }

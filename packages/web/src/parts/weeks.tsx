@@ -16,7 +16,7 @@ function Bar({ week: { costUsd, reworkUsd }, height }: { week: Week; height: (us
   return (
     <>
       {reworkUsd > 0 && <i class="fill rework" style={{ height: `${height(reworkUsd)}%` }} />}
-      <i class="fill first" style={{ height: `${height(costUsd - reworkUsd)}%` }} />
+      <i class="fill first" style={{ height: `${height(Math.max(0, costUsd - reworkUsd))}%` }} />
     </>
   );
 }

@@ -1,5 +1,7 @@
 // A dossier arranged by time, so that any instant or stretch of it is found by bisection.
 import {
+  attemptsOf,
+  CAUSE_NAMES,
   type Dossier,
   groupBy,
   type Lane,
@@ -21,7 +23,7 @@ interface Row {
   readonly spans: readonly Span[];
 }
 
-/** A stay, or where there are no steps a link of the critical path. */
+/** A stay, a round of a piece of work, or where there are no steps a link of the critical path. */
 export interface Band {
   readonly from: number;
   readonly to: number;
@@ -114,15 +116,39 @@ function stayBands(stays: readonly StayView[]): Band[] {
   });
 }
 
-function spendOf({ lanes }: Dossier, stays: readonly StayView[]): Story["spend"] {
+/** A band for each stretch of turns in one round, or in the first try. */
+function roundBands({ work: [piece], turns = [] }: Postmortem): Band[] {
+  const attempts = piece ? attemptsOf(piece, turns) : [];
+  const attemptOf = new Map(
+    attempts.flatMap((one) => one.turns.map((number) => [number as number | null, one] as const)),
+  );
+  const starts = turns.flatMap(({ at, number }, index) => {
+    const attempt = attemptOf.get(number);
+    return at !== null && attempt && attempt !== attemptOf.get(turns[index - 1]?.number ?? null) ? { at, attempt } : [];
+  });
+  return starts.map(({ at, attempt: { name, round } }, index) => ({
+    from: at,
+    to: starts[index + 1]?.at ?? piece?.endedAt ?? at,
+    label: round ? CAUSE_NAMES[round.cause].one : name,
+    about: round?.evidence.what ?? "",
+    tone: round ? "rework" : "plain",
+  }));
+}
+
+function spendOf({ lanes, postmortem }: Dossier, stays: readonly StayView[]): Story["spend"] {
+  const turns = groupBy(postmortem.turns ?? [], ({ session }) => session);
+  const isInferred = (session: string, at: number): boolean => {
+    const own = turns.get(session) ?? [];
+    return (own[countUpTo(own, (turn) => turn.at ?? 0, at - 1) - 1]?.cause ?? "return") !== "return";
+  };
   const rework = new Set(stays.filter((stay) => stay.rework).map(({ id }) => id));
   let [usd, reworkUsd] = [0, 0];
   return lanes
-    .flatMap(({ spend, spans }) =>
+    .flatMap(({ session, spend, spans }) =>
       spend.map(([at, amount]) => {
         // A request is dated by its answer, so it belongs to the span that it ends.
         const span = spans[Math.max(0, countUpTo(spans, ([from]) => from, at - 1) - 1)];
-        return { at, amount, isRework: rework.has(span?.[3] ?? "") };
+        return { at, amount, isRework: rework.has(span?.[3] ?? "") || isInferred(session, at) };
       }),
     )
     .sort((one, other) => one.at - other.at)
@@ -147,7 +173,10 @@ export function storyOf(dossier: Dossier): Story | null {
   const { postmortem, lanes, marks } = dossier;
   if (lanes.length === 0 && marks.length === 0) return null;
   const stays = staysOf(postmortem);
-  const steps = stays.some(({ step }) => step !== null) ? stayBands(stays) : [];
+  const hasSteps = stays.some(({ step }) => step !== null);
+  const isInRounds =
+    dossier.subject.kind === "work" && (!hasSteps || postmortem.causes.some(({ cause }) => cause !== "return"));
+  const steps = isInRounds ? roundBands(postmortem) : hasSteps ? stayBands(stays) : [];
   const path = (postmortem.criticalPath ?? []).map(
     ({ from, to, who, what }): Band => ({
       from,
@@ -173,7 +202,7 @@ export function storyOf(dossier: Dossier): Story | null {
     to,
     rows,
     kinds,
-    bandName: steps.length > 0 ? "Step" : "Critical path",
+    bandName: isInRounds ? "Round" : steps.length > 0 ? "Step" : "Critical path",
     bands,
     spend,
     log: logOf(dossier, steps),

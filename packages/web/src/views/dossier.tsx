@@ -1,5 +1,5 @@
-// The post-mortem of one piece of work. The file of `replay --html` is this view alone.
-import { cost, type Dossier, type Postmortem, percent, plural, usd } from "@escouade/engine/core";
+// The post-mortem of one subject. The file of `replay --html` is this view alone.
+import { CAUSE_NAMES, cost, type Dossier, type Postmortem, percent, plural, usd } from "@escouade/engine/core";
 import { useMemo } from "preact/hooks";
 import { harnessNames } from "../boot.ts";
 import { WorkflowGraph } from "../graph/graph.tsx";
@@ -12,6 +12,7 @@ import { Table } from "../parts/table.tsx";
 import { Empty, Link, State, Tag } from "../parts/text.tsx";
 import { CriticalPath, TimeSpent } from "../parts/time.tsx";
 import { Weeks } from "../parts/weeks.tsx";
+import { Causes, Ending, PieceSessions, Pieces, Rounds } from "../parts/work.tsx";
 import { linkTo, type Route } from "../route.ts";
 import { useDocument } from "../server.ts";
 import { Replay } from "../timeline/replay.tsx";
@@ -21,7 +22,7 @@ import { Plan } from "./plan.tsx";
 import { Squad } from "./squad.tsx";
 
 function figuresOf(
-  { totals, findings, runs, squads, plans, sessions }: Postmortem,
+  { totals, findings, causes, work, runs, squads, plans, sessions }: Postmortem,
   story: Story | null,
 ): (Figure | false)[] {
   const { activeMs, reworkMs, returns, unmeteredStays, requests } = totals;
@@ -34,7 +35,8 @@ function figuresOf(
       value: cost(totals),
       about: plural(requests, "request"),
     },
-    runs.length > 0 && reworkFigure(totals),
+    (runs.length + causes.length > 0 || (work.length > 0 && squads.length + plans.length === 0)) &&
+      reworkFigure(totals),
     coordination
       ? {
           name: "Coordination",
@@ -59,14 +61,21 @@ function figuresOf(
 }
 
 /** The sentence that the figures lead to. */
-function headlineOf({ returns: [costliest, other], runs, plans: [plan] }: Postmortem): string | undefined {
+function headlineOf({
+  causes: [cause],
+  returns: [costliest, other],
+  runs,
+  plans: [plan],
+}: Postmortem): string | undefined {
+  if (cause && cause.cause !== "return")
+    return `The costliest rework came from ${CAUSE_NAMES[cause.cause].all}: ${usd(cause.costUsd)} in ${plural(cause.rounds, "round")}.`;
   if (costliest) {
     const { from, to, reworkUsd, reworkMs } = costliest;
     const price = [reworkUsd && usd(reworkUsd), reworkMs && lasting(reworkMs)].filter(Boolean).join(" and ");
     const times = other ? "The costliest return was" : "Work went back once,";
     return `${times} from ${from} to ${to}${price && `: ${price} of rework`}.`;
   }
-  if (runs.length > 0) return "Work never went back to an earlier step.";
+  if (runs.length > 0 && !cause) return "Work never went back to an earlier step.";
   const [held] = (plan?.waves ?? [])
     .flatMap(({ barrier }) => barrier ?? [])
     .sort((one, next) => next.heldMs - one.heldMs);
@@ -103,7 +112,8 @@ const Runs = ({ runs }: Pick<Postmortem, "runs">) => (
 
 export function DossierView({ dossier, route }: { dossier: Dossier; route: Route }) {
   const { subject, project, postmortem, workflows, papers, weeks } = dossier;
-  const { sessions, runs, squads, plans, time, criticalPath, findings } = postmortem;
+  const { sessions, runs, squads, plans, time, criticalPath, findings, work, causes, turns } = postmortem;
+  const piece = subject.kind === "work" ? work[0] : undefined;
   const story = useMemo(() => storyOf(dossier), [dossier]);
   const stays = useMemo(() => staysOf(postmortem), [postmortem]);
   const isWide = subject.kind === "project" || subject.kind === "everything";
@@ -124,15 +134,20 @@ export function DossierView({ dossier, route }: { dossier: Dossier; route: Route
         about={dotted(
           plan?.title !== subject.name && plan?.title,
           ...new Set(sessions.map(({ person, machine }) => person && `${person} on ${machine}`)),
+          ...(piece?.branches ?? []),
           harnessNames(sessions.map(({ harness }) => harness)),
           story && momentOf(story.from),
         )}
       >
         <Tag>{subject.kind}</Tag>
+        {piece && <Ending of={piece} />}
         {state && <State is={state} />}
       </Heading>
       <Figures of={figuresOf(postmortem, story)} />
       <Agents where={(agent) => agent.subject === subject.id} />
+      {piece && <Rounds piece={piece} turns={turns} />}
+      {isWide && <Causes causes={causes} />}
+      {isWide && <Pieces work={work} within={null} />}
       {story ? (
         <Replay story={story} route={route} />
       ) : (
@@ -168,8 +183,19 @@ export function DossierView({ dossier, route }: { dossier: Dossier; route: Route
           </Panel>
         );
       })}
+      {piece && <PieceSessions sessions={sessions} turns={turns} />}
+      {(subject.kind === "run" || subject.kind === "session") && (
+        <>
+          {causes.some(({ cause }) => cause !== "return") && <Causes causes={causes} />}
+          <Pieces work={work} within={subject.kind} />
+        </>
+      )}
       {subject.kind !== "run" && runs.length > 0 && <Runs runs={runs} />}
-      {isWide ? <Weeks weeks={weeks} /> : !state && stays.length > 0 && <Stays stays={stays} />}
+      {isWide ? (
+        <Weeks weeks={weeks} />
+      ) : (
+        !state && stays.length > 0 && (!piece || runs.length > 0) && <Stays stays={stays} />
+      )}
       <Notes lines={notesOf(postmortem)} />
     </>
   );

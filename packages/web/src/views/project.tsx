@@ -1,64 +1,71 @@
 // One project: its work, its findings and its workflows.
-import { type ProjectPage, plural, type WorkRow } from "@escouade/engine/core";
+import { type ProjectPage, plural, usd, type WorkRow } from "@escouade/engine/core";
 import { useState } from "preact/hooks";
 import { harnessNames } from "../boot.ts";
 import { WorkflowGraph } from "../graph/graph.tsx";
 import { Agents } from "../parts/agents.tsx";
-import { costColumns, NONE } from "../parts/costs.tsx";
+import { NONE, reworkCell } from "../parts/costs.tsx";
 import { Findings } from "../parts/findings.tsx";
 import { Awaited, Columns, Figures, Heading, Panel } from "../parts/layout.tsx";
 import { Shares } from "../parts/shares.tsx";
 import { Table } from "../parts/table.tsx";
-import { Empty, Link, Tag } from "../parts/text.tsx";
+import { CostBar, Empty, highestCost, Link, Named, Tag } from "../parts/text.tsx";
 import { Weeks } from "../parts/weeks.tsx";
+import { Causes, causesOf, Ending } from "../parts/work.tsx";
 import { linkTo } from "../route.ts";
 import { useDocument } from "../server.ts";
-import { dotted, lasting, momentOf, shortName } from "../words.ts";
+import { dotted, momentOf, shortName } from "../words.ts";
 import { projectFigures } from "./projects.tsx";
 
-const [FIRST_WORK, MORE_WORK] = [25, 200];
+const [FIRST_WORK, MORE_WORK] = [15, 200];
 
 export const useProject = (id: string, limit: number) =>
   useDocument<ProjectPage>(`project?${new URLSearchParams({ id, limit: String(limit) })}`);
 
-export const WorkTable = ({ work, first }: { work: readonly WorkRow[]; first?: number }) => (
-  <Table
-    name="Work, latest first"
-    rows={work}
-    first={first}
-    keyOf={({ id }) => id}
-    columns={[
-      { title: "Kind", cell: ({ kind }) => <Tag>{kind}</Tag> },
-      {
-        title: "Name",
-        is: "wide",
-        cell: ({ id, name, about, harnesses, people }) => (
-          <span class="line">
-            <b>
+export function WorkTable({ work, first }: { work: readonly WorkRow[]; first?: number }) {
+  const most = highestCost(work);
+  return (
+    <Table
+      name="Work, latest first"
+      rows={work}
+      first={first}
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          title: "Name",
+          is: "wide",
+          cell: ({ id, kind, name, about, harnesses, people }) => (
+            <Named about={dotted(kind !== "work" && kind, people.join(", "), about, harnessNames(harnesses))}>
               <Link to={linkTo.work(id)}>{shortName(name)}</Link>
-            </b>
-            <small>{dotted(people.join(", "), about, harnessNames(harnesses))}</small>
-          </span>
-        ),
-      },
-      { title: "Started", is: "figure", cell: ({ startedAt }) => momentOf(startedAt) },
-      { title: "Elapsed", is: "figure", cell: ({ elapsedMs }) => lasting(elapsedMs) },
-      ...costColumns(work),
-      { title: "Returns", is: "figure", cell: ({ returns }) => returns || NONE },
-      {
-        title: "Findings",
-        is: "figure",
-        cell: ({ findings }) => (findings > 0 ? <Tag tone="warn">{findings}</Tag> : NONE),
-      },
-    ]}
-  />
-);
+            </Named>
+          ),
+        },
+        { title: "Started", is: "figure", cell: ({ startedAt }) => momentOf(startedAt) },
+        { title: "Ended", cell: ({ ending }) => (ending ? <Ending of={ending} /> : NONE) },
+        { title: "First try", is: "figure", cell: ({ firstTryUsd }) => usd(firstTryUsd) },
+        { title: "Rework", is: "figure", cell: reworkCell },
+        { title: "Rounds", cell: (row) => <small>{causesOf(row)}</small> },
+        { title: "Cost", is: "figure", cell: ({ costUsd }) => usd(costUsd) },
+        {
+          title: "Cost, drawn",
+          is: "picture",
+          cell: ({ costUsd, reworkUsd }) => <CostBar usd={costUsd} reworkUsd={reworkUsd} most={most} />,
+        },
+        {
+          title: "Findings",
+          is: "figure",
+          cell: ({ findings }) => (findings > 0 ? <Tag tone="warn">{findings}</Tag> : NONE),
+        },
+      ]}
+    />
+  );
+}
 
 export function ProjectView({ id }: { id: string }) {
   const [limit, setLimit] = useState(FIRST_WORK);
   const asked = useProject(id, limit);
   if (!asked.document) return <Awaited asked={asked} />;
-  const { project, workflows, work, moreWork, findings, everyone } = asked.document;
+  const { project, workflows, causes = [], work, moreWork, findings, everyone } = asked.document;
   return (
     <>
       <Heading
@@ -68,6 +75,20 @@ export function ProjectView({ id }: { id: string }) {
       />
       <Agents where={({ projectId }) => projectId === project.id} />
       <Figures of={projectFigures([project])} />
+      <Causes causes={causes} />
+      {everyone && <Shares everyone={everyone} />}
+      <Panel title="Work" aside="Latest first">
+        {work.length === 0 ? (
+          <Empty title="No work yet">Pieces of work, squads and plans appear here as they start.</Empty>
+        ) : (
+          <WorkTable work={work} first={Number.POSITIVE_INFINITY} />
+        )}
+        {moreWork > 0 && (
+          <button type="button" class="more" onClick={() => setLimit(limit + MORE_WORK)}>
+            Show more of the {plural(moreWork, "older one")}
+          </button>
+        )}
+      </Panel>
       {workflows.map((page) => (
         <Panel
           key={page.workflow.id}
@@ -81,19 +102,6 @@ export function ProjectView({ id }: { id: string }) {
           <WorkflowGraph page={page} isHere={(own) => own === project.id} />
         </Panel>
       ))}
-      {everyone && <Shares everyone={everyone} />}
-      <Panel title="Work" aside="Latest first">
-        {work.length === 0 ? (
-          <Empty title="No work yet">Sessions, runs, squads and plans appear here as they start.</Empty>
-        ) : (
-          <WorkTable work={work} first={Number.POSITIVE_INFINITY} />
-        )}
-        {moreWork > 0 && (
-          <button type="button" class="more" onClick={() => setLimit(limit + MORE_WORK)}>
-            Show more of the {plural(moreWork, "older one")}
-          </button>
-        )}
-      </Panel>
       <Columns>
         {work.length > 0 && <Findings findings={findings} />}
         <Weeks weeks={project.weeks} />

@@ -17,11 +17,12 @@ const NOTHING_FOUND =
 const NOBODY_SYNCED = "A machine's work appears here once it has run `escouade sync`.";
 
 export function projectFigures(projects: Overview["projects"]) {
-  const count = (key: "sessions" | "runs" | "brokenRules"): number => sumOf(projects, (project) => project[key]) ?? 0;
+  const count = (key: "sessions" | "pieces" | "brokenRules"): number =>
+    sumOf(projects, (project) => project[key] ?? 0) ?? 0;
   return [
     ...costFigures(projects),
     { name: "Sessions", value: withCommas(String(count("sessions"))) },
-    { name: "Runs", value: withCommas(String(count("runs"))) },
+    { name: "Pieces of work", value: withCommas(String(count("pieces"))) },
     { name: "Broken rules", value: count("brokenRules"), tone: count("brokenRules") > 0 && ("bad" as const) },
   ];
 }
@@ -61,7 +62,7 @@ function History({ overview: { projects, weeks, here, warnings, everyone } }: { 
               },
               { title: "Last weeks", is: "picture", cell: (project) => <Sparkline weeks={project.weeks} /> },
               { title: "Sessions", is: "figure", cell: ({ sessions }) => withCommas(String(sessions)) },
-              { title: "Runs", is: "figure", cell: ({ runs }) => runs || NONE },
+              { title: "Pieces of work", is: "figure", cell: ({ pieces }) => pieces || NONE },
               ...costColumns(projects),
               {
                 title: "Broken rules",

@@ -46,7 +46,7 @@ const Returns = ({ returns }: { returns: WorkflowPage["ways"] }) => (
 export function WorkflowView({ project: projectId, id }: { project: string; id: string }) {
   const asked = useProject(projectId, RECENT_WORK);
   if (!asked.document) return <Awaited asked={asked} />;
-  const { project, workflows, work, everyone } = asked.document;
+  const { project, workflows, work, runs: latest = work, everyone } = asked.document;
   const page = workflows.find(({ workflow }) => workflow.id === id);
   if (!page)
     return (
@@ -57,7 +57,7 @@ export function WorkflowView({ project: projectId, id }: { project: string; id: 
     );
   const { workflow, steps, ways } = page;
   const returns = ways.filter(({ back }) => back);
-  const runs = work.filter(({ kind, about }) => kind === "run" && about === workflow.name);
+  const runs = latest.filter(({ kind, about }) => kind === "run" && about === workflow.name);
   return (
     <>
       <Heading

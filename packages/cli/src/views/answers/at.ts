@@ -1,5 +1,14 @@
 // What was true at an instant.
-import type { AgentAt, CrewAt, InstantView, RunAt } from "@escouade/engine/core";
+import {
+  type AgentAt,
+  CAUSE_NAMES,
+  type CrewAt,
+  type InstantView,
+  type Postmortem,
+  type RunAt,
+  sessionNamer,
+  type WorkAt,
+} from "@escouade/engine/core";
 import { clock, day, usd } from "../figures.ts";
 import { type Block, grid, type Passage, shortId } from "./passage.ts";
 
@@ -26,6 +35,13 @@ function doingOf({ doing, tools, subagents }: AgentAt): string {
 function runLine({ id, name, step, returns, costUsd }: RunAt): string {
   const ways = returns.map(({ from, to, count, max }) => `${from} → ${to} ${outOf(count, max)}`);
   return `Run ${shortId(id)}, "${name}", had come to ${step} and spent ${usd(costUsd)}. Returns: ${ways.join(", ") || "none"}.`;
+}
+
+function workLine({ name, turn, round, cause, costUsd, reworkUsd }: WorkAt): string {
+  const stage = cause === null ? "" : `, in round ${round} (${CAUSE_NAMES[cause].one}),`;
+  const rework =
+    reworkUsd === null ? ", with rework unknown" : reworkUsd > 0 ? `, ${usd(reworkUsd)} of it on rework` : "";
+  return `"${name}" had come to turn ${turn ?? "?"}${stage} and spent ${usd(costUsd)}${rework}.`;
 }
 
 function crewBlocks({ name, phase, seats, tasks, budget, gates, costUsd }: CrewAt, kind: "Squad" | "Plan"): Block[] {
@@ -65,9 +81,11 @@ function crewBlocks({ name, phase, seats, tasks, budget, gates, costUsd }: CrewA
   ];
 }
 
-export function atPassage(view: InstantView): Passage {
-  const { when, agents, runs, squads, plans } = view;
-  const isIdle = agents.length + runs.length + squads.length + plans.length === 0;
+export function atPassage(view: InstantView, postmortem: Postmortem): Passage {
+  const { when, agents, work, runs, squads, plans } = view;
+  const called = sessionNamer(postmortem);
+  const names = new Map(postmortem.sessions.map((session) => [session.id, called(session)]));
+  const isIdle = work.length + agents.length + runs.length + squads.length + plans.length === 0;
   const verdicts = {
     before: [`Nothing had begun. The first fact is of ${instant(view.startedAt)}.`],
     during: isIdle ? ["No agent was at work then."] : [],
@@ -78,6 +96,7 @@ export function atPassage(view: InstantView): Passage {
     title: view.instant === null ? "At that time" : `At ${instant(view.instant)}`,
     blocks: [
       ...verdicts[when],
+      ...work.map(workLine),
       ...runs.map(runLine),
       ...squads.flatMap((squad) => crewBlocks(squad, "Squad")),
       ...plans.flatMap((plan) => crewBlocks(plan, "Plan")),
@@ -85,6 +104,7 @@ export function atPassage(view: InstantView): Passage {
         agents.toSorted((one, other) => Number(one.doing === "ended") - Number(other.doing === "ended")),
         {
           agent: ({ name, session }) => name ?? shortId(session),
+          session: ({ name, session }) => (name === null ? (names.get(session) ?? "") : ""),
           step: ({ step }) => step ?? (runs.length > 0 ? "(outside)" : ""),
           stay: ({ nth }) => String(nth ?? ""),
           doing: doingOf,

@@ -49,7 +49,7 @@ export function passageView({ title, blocks }: Passage, screen: Screen, shorten:
     const columns = block.columns.map((column, index) => ({
       title: column.title,
       text: (row: readonly string[]) => row[index] ?? "",
-      ...(column.isFigure ? { align: "right" as const } : { shrinks: true }),
+      ...(column.isFigure ? { align: "right" as const } : { shrinks: true, wraps: index === 0 }),
     }));
     return table(screen, block.rows, columns);
   };

@@ -1,10 +1,11 @@
 // Where a cap would have stopped the work.
-import { groupBy, type Halt, plural, type WhatIf } from "@escouade/engine/core";
+import { groupBy, type Halt, piecesOfWork, plural, type WhatIf } from "@escouade/engine/core";
 import { duration, longDuration, moment, usd } from "../figures.ts";
 import { instant } from "./at.ts";
 import { type Block, grid, type Passage, shortId } from "./passage.ts";
 
-const called = ({ kind, id, name }: Halt): string => `${kind} ${shortId(id)}${name === "" ? "" : ` "${name}"`}`;
+const called = ({ kind, id, name }: Halt): string =>
+  kind === "work" ? `"${name}"` : `${kind} ${shortId(id)}${name === "" ? "" : ` "${name}"`}`;
 
 const money = (value: number | null): string => (value === null ? "an unknown sum" : usd(value));
 const whatCame = (afterUsd: number | null, activeMs: number | null): string =>
@@ -36,7 +37,7 @@ function manyHalts(subjects: readonly Halt[]): Block[] {
   const partial = subjects.filter(({ verdict, doubt }) => verdict !== "unknown" && doubt !== null).length;
   const kinds = Array.from(
     groupBy(subjects, ({ kind }) => kind),
-    ([kind, own]) => plural(own.length, kind),
+    ([kind, own]) => (kind === "work" ? piecesOfWork(own.length) : plural(own.length, kind)),
   );
   const after = knownSum(stopped.map(({ stop }) => stop.afterUsd));
   const time = knownSum(stopped.map(({ stop }) => stop.afterActiveMs));
@@ -46,14 +47,15 @@ function manyHalts(subjects: readonly Halt[]): Block[] {
     ...grid(
       stopped,
       {
-        stopped: called,
+        stopped: ({ kind, id, name }) => (name === "" ? `${kind} ${shortId(id)}` : name),
+        id: ({ id }) => shortId(id),
         at: ({ stop }) => stop.step ?? "",
         on: ({ stop }) => moment(stop.at),
         spent: ({ stop }) => usd(stop.spentUsd),
         after: ({ stop }) => usd(stop.afterUsd),
         active: ({ stop }) => duration(stop.afterActiveMs),
       },
-      ["on", "spent", "after", "active"],
+      ["id", "on", "spent", "after", "active"],
     ),
     ...(unknown > 0 ? [`For ${unknown} it cannot be told. --json says why.`] : []),
     ...(partial > 0 ? [`For ${partial}, a part of the usage is unseen or unpriced.`] : []),
@@ -63,9 +65,9 @@ function manyHalts(subjects: readonly Halt[]): Block[] {
 export function whatIfPassage({ cap: { kind, amount }, subjects }: WhatIf): Passage {
   const [first] = subjects;
   const none =
-    kind === "usd" ? "There is nothing here to stop." : "There is no run of a workflow here, so nothing went back.";
+    kind === "returns" ? "There is no run of a workflow here, so nothing went back." : "There is nothing here to stop.";
   return {
-    title: `With a cap of ${kind === "usd" ? (amount < 0.01 ? `$${amount}` : usd(amount)) : plural(amount, "return")}`,
+    title: `With a cap of ${kind === "usd" ? (amount < 0.01 ? `$${amount}` : usd(amount)) : plural(amount, kind === "rounds" ? "round" : "return")}`,
     blocks: !first ? [none] : subjects.length === 1 ? oneHalt(first) : manyHalts(subjects),
   };
 }
