@@ -16,7 +16,7 @@ import { parseInput } from "../src/arguments/command.ts";
 import { questionsOf } from "../src/arguments/questions.ts";
 import { COMMANDS } from "../src/commands/commands.ts";
 import { answersView } from "../src/views/answers/answers.ts";
-import { csvOf } from "../src/views/csv.ts";
+import { staysCsv } from "../src/views/csv.ts";
 import { markdownOf } from "../src/views/markdown.ts";
 import { escaped, escapedProse } from "../src/views/markdown-text.ts";
 import { DAY, HOUR, Home, MINUTE, staysOf } from "./home.ts";
@@ -431,7 +431,7 @@ describe("names stay text", () => {
       runs: [],
       sessions: [{ id: "s", title, stays: [{ id: 'a,"b"', subagents: [], startedAt: 0, endedAt: null }] }],
     };
-    expect(csvOf({ postmortem })[1]).toMatch(/^"a,""b""",s,' ?[=+\-@]/);
+    expect(staysCsv({ postmortem })[1]).toMatch(/^"a,""b""",s,' ?[=+\-@]/);
   });
 
   test("in a whole summary, which has every answer and no absolute path", async () => {
@@ -465,8 +465,8 @@ describe("the flags", () => {
   });
 
   test.each([
-    ["--what-if 0", "Write usd=20 or returns=2"],
-    ["--what-if returns=1.5", "Write usd=20 or returns=2"],
+    ["--what-if 0", "Write usd=20, rounds=3 or returns=2"],
+    ["--what-if returns=1.5", "Write usd=20, rounds=3 or returns=2"],
     ["--at 25:00", "is not a time"],
     ["--markdown --json", "--markdown cannot go with --json"],
     ["--csv --compare", "--csv cannot go with --compare"],

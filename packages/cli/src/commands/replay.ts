@@ -61,14 +61,14 @@ async function viewFor(
   }
   if (input.has("markdown")) {
     const { markdownOf } = await import("../views/markdown.ts");
-    return (result, setting) => markdownOf(result, withTurns, setting);
+    return (result, setting) => markdownOf(result, setting, withTurns);
   }
   if (asksQuestion(input)) {
     const { answersView } = await import("../views/answers/answers.ts");
-    return (result, setting) => answersView(result, withTurns, setting);
+    return (result, setting) => answersView(result, setting, withTurns);
   }
   const whose = input.value("by");
-  return (result, setting) => replayView(result, { by: isWhose(whose) ? whose : by, withTurns }, setting);
+  return (result, setting) => replayView(result, isWhose(whose) ? whose : by, setting, withTurns);
 }
 
 /** Turns tell which piece names a session or a turn, and which part of a timeline is rework. */

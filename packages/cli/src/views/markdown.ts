@@ -97,7 +97,7 @@ function timePassage({ time }: Postmortem): Passage {
   return { title: "Time", blocks: [`${longDuration(time.elapsedMs)} went to: ${shares.join(", ")}.`] };
 }
 
-export function markdownOf(result: Replay, withTurns: boolean, given: Setting): string[] {
+export function markdownOf(result: Replay, given: Setting, withTurns = false): string[] {
   const { postmortem } = result;
   const { sessions, squads, plans, findings, at } = postmortem;
   const setting: Setting = { ...given, screen: { width: Number.POSITIVE_INFINITY, paint: (_, text) => text } };

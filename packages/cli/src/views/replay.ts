@@ -54,11 +54,6 @@ const isWindowed = ({ window }: Postmortem): boolean => window.since !== null ||
 const when = (postmortem: Postmortem, startedAt: number | null): string =>
   isWindowed(postmortem) ? period(postmortem) : moment(startedAt);
 
-export interface Asked {
-  readonly by?: Grouping | Whose | undefined;
-  readonly withTurns?: boolean;
-}
-
 const hasEveryId = ({ subject, postmortem }: Replay): boolean =>
   (subject.kind === "project" || subject.kind === "everything") && !isWindowed(postmortem);
 
@@ -217,7 +212,7 @@ function groupedBy(by: Grouping | Whose, result: Replay, setting: Setting): Sect
   return [...workTable(postmortem, listing, setting), ...noPieceLine(postmortem, setting, 0)];
 }
 
-export function replayView(result: Replay, { by, withTurns }: Asked, setting: Setting): string[] {
+export function replayView(result: Replay, by: Grouping | Whose | undefined, setting: Setting, withTurns = false): string[] {
   const { postmortem, subject } = result;
   const teamwork = teamworkPage(result, setting);
   if (!teamwork && postmortem.sessions.length === 0) return joined(emptyView(result, setting));

@@ -96,14 +96,14 @@ export function lanesIn(
     const trace = traces.get(`${harness} ${id}`);
     if (!trace) return [];
     const turns = isPiece ? (postmortem.turns ?? []).filter((turn) => turn.session === id) : undefined;
-    const all = lanesWithin(
+    const whole = lanesWithin(
       turns ? inTurns(trace, turns) : trace,
       new Set(stays.map((stay) => stay.id)),
       window,
       ours.has(id),
     );
     const times = turns && timesOf(turns, trace);
-    const lanes = all
+    const lanes = whole
       .map((lane) => (times ? { ...lane, spans: overlapOf(lane.spans, times) } : lane))
       .filter(({ parent, spans, spend }) => parent === null || spans.length + spend.length > 0);
     return lanes.map((lane) => ({
