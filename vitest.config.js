@@ -35,6 +35,7 @@ const SLOW = [
   "wave-stops",
   "waves",
   "witness",
+  "work-commands",
   "workflow-files",
 ].map((name) => `packages/cli/test/${name}.test.ts`);
 

@@ -7,6 +7,7 @@ import { SHOP } from "../../../test/support/workflows.ts";
 import { START } from "../../adapters-claude/test/transcript.ts";
 import { BIN, HOUR, Home, MINUTE } from "./home.ts";
 import { connect } from "./mcp-client.ts";
+import { shippedWork } from "./shipped-work.ts";
 
 const lately = (home, options) => home.session({ at: Date.now() - 2 * MINUTE, ...options });
 const titled = (session, aiTitle) => session.raw({ type: "ai-title", aiTitle, sessionId: session.id });
@@ -135,7 +136,22 @@ test("get_postmortem has the figures of `replay`, for a project, a run or a wind
   expect((await ask("get_postmortem", { by: "day" })).groups).toMatchObject([{ key: "2026-03-02", requests: 10 }]);
   expect(await refusal("get_postmortem", { since: "soon" })).toMatch(/is not a time/);
   // A target is never a file.
-  expect(await refusal("get_postmortem", { target: session.path })).toMatch(/No single run or session/);
+  expect(await refusal("get_postmortem", { target: session.path })).toMatch(/No single piece of work, run or session/);
+});
+
+test("get_postmortem gives the pieces of work with their rounds, and takes one as its target", async () => {
+  const { ask } = await connect(shippedWork().home);
+  const { work, causes } = await ask("get_postmortem");
+  expect(work).toMatchObject([
+    { name: "gift cards", delivered: "merged", pullRequests: [204], firstTryUsd: 12, reworkUsd: 12 },
+    { name: "fix/totals", delivered: null, rounds: [] },
+  ]);
+  expect(work[0].rounds[0]).toEqual({ cause: "review", signal: "review-read", costUsd: 6, turns: [3] });
+  expect(causes.map(({ cause }) => cause)).toEqual(["review", "check", "correction"]);
+  expect(await ask("get_postmortem", { target: work[0].id })).toMatchObject({
+    work: [work[0]],
+    totals: { costUsd: 24 },
+  });
 });
 
 test("answers are bounded, and say what they leave out", async () => {
@@ -158,6 +174,7 @@ test("answers are bounded, and say what they leave out", async () => {
 
   expect([agents.agents.length, agents.omitted]).toEqual([100, 30]);
   expect(postmortem.sessions.length + postmortem.omitted.sessions).toBe(130);
+  expect(postmortem.work.length + postmortem.omitted.work).toBe(130);
   expect(postmortem.totals.requests).toBe(520);
   expect([workflow.workflows.length, workflow.alone.length + workflow.omitted.alone]).toEqual([1, 401]);
   for (const answer of [agents, postmortem, workflow]) expect(JSON.stringify(answer).length).toBeLessThan(70_000);

@@ -429,6 +429,7 @@ describe("names stay text", () => {
   test.each(["=1+1", "+1", "-1", "@a", "\t=1", "\r=1"])("in CSV: %j", async (title) => {
     const postmortem = {
       runs: [],
+      work: [],
       sessions: [{ id: "s", title, stays: [{ id: 'a,"b"', subagents: [], startedAt: 0, endedAt: null }] }],
     };
     expect(staysCsv({ postmortem })[1]).toMatch(/^"a,""b""",s,' ?[=+\-@]/);
@@ -440,6 +441,8 @@ describe("names stay text", () => {
     );
     const markdown = shown(markdownOf, await ask({ compare: true, caps: [returns(0)], figure: "rework" }));
     expect([...html(markdown).matchAll(/<h3>(\w+ ?\w*)/g)].map(([, title]) => title)).toEqual([
+      "Rework",
+      "Work",
       "Steps",
       "Time",
       "Against earlier",

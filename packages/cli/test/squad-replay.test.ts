@@ -258,6 +258,8 @@ describe("a squad that Escouade ran", () => {
     const { home } = await ran();
     home.configure(`private: [${home.project}]`);
     expect((await home.replay({ folder: home.path, all: true })).squads).toEqual([]);
-    await expect(home.replay({ folder: home.path, target: "export" })).rejects.toThrow("No piece of work, session, run, squad");
+    await expect(home.replay({ folder: home.path, target: "export" })).rejects.toThrow(
+      "No piece of work, session, run, squad",
+    );
   });
 });

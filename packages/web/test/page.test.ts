@@ -6,6 +6,7 @@ import { put } from "../../../test/support/scratch.ts";
 import { Crew, script, soon } from "../../cli/test/crew.ts";
 import { DAY, Home, MINUTE } from "../../cli/test/home.ts";
 import { served } from "../../cli/test/served.ts";
+import { shippedWork } from "../../cli/test/shipped-work.ts";
 import { button, faultsOf, follow, launch, panel, textOf } from "./browser.ts";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)>";
@@ -89,6 +90,26 @@ test("each view of the demo is reached by its links, and is sound", async () => 
   await textOf(panel(page, "Waves").locator(".holder").first()).toMatch(/^B .* Held the barrier/);
   expect(await faultsOf(page)).toEqual([]);
 }, 180_000);
+
+test("a project lists its pieces of work, and one opens with its rounds", async () => {
+  const page = await browser.open((await served(shippedWork().home)).url);
+  await follow(panel(page, "Projects"), "shop");
+  await textOf(figures(page)).toContain("Rework $12.00 44% of the cost");
+  await textOf(panel(page, "Rework came from")).toMatch(/Inferred .* Reviews 1 .* \$6\.00/);
+  await textOf(panel(page, "Work")).toMatch(
+    /gift cards .* PR 204 merged \$12\.00 \$12\.00 1 review, 1 failed check, 1 correction/,
+  );
+  await textOf(panel(page, "Cost by week")).toContain("44%");
+
+  await follow(page, "gift cards");
+  await textOf(panel(page, "Rounds")).toMatch(/first try .* \$12\.00 1 review .* review comments\. 3 .* \$6\.00/);
+  // Its second session went on to other work, which is not counted.
+  await textOf(instant(page)).toMatch(/Round correction .*Spent so far \$24\.00 \$12\.00 of it rework/);
+  expect(await faultsOf(page)).toEqual([]);
+
+  await panel(page, "Sessions").getByRole("link").last().click();
+  await textOf(panel(page, "Work")).toMatch(/gift cards 1 review, .* fix\/totals no commit seen/);
+});
 
 test("a run is replayed from the keyboard, and its instant can be bookmarked", async () => {
   const page = await openRun(await served(shop().home));

@@ -212,7 +212,12 @@ function groupedBy(by: Grouping | Whose, result: Replay, setting: Setting): Sect
   return [...workTable(postmortem, listing, setting), ...noPieceLine(postmortem, setting, 0)];
 }
 
-export function replayView(result: Replay, by: Grouping | Whose | undefined, setting: Setting, withTurns = false): string[] {
+export function replayView(
+  result: Replay,
+  by: Grouping | Whose | undefined,
+  setting: Setting,
+  withTurns = false,
+): string[] {
   const { postmortem, subject } = result;
   const teamwork = teamworkPage(result, setting);
   if (!teamwork && postmortem.sessions.length === 0) return joined(emptyView(result, setting));
