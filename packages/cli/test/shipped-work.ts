@@ -1,21 +1,19 @@
-// A project with no workflow, and two pieces of work that share a session. Each request costs $3.
+// A project with no workflow, and two pieces of work that share a session.
 import { HOUR, Home } from "./home.ts";
 
-const [NONE, DEAR] = [
-  { input: 0, output: 0, cacheRead: 0 },
-  { input: 1_000_000, output: 0, cacheRead: 0 },
-];
+const NONE = { input: 0, output: 0, cacheRead: 0 };
+const USD_PER_TOKEN_OUT = 15e-6;
 
 export const run = (session, command, content = "ok") =>
   session.ask("Bash", { command }).result({ stdout: content }, { content });
 
-/** Only a turn's last request is paid for, so that a turn costs $3 for each that it is given. */
+/** Only a turn's last request is paid for, so that the turn costs just what it is given. */
 export function turn(session, prompt, work, dollars = 3) {
   const request = session.request.bind(session);
   session.request = (blocks, options) => request(blocks, { tokens: NONE, ...options });
   work(session.type(prompt));
   delete session.request;
-  return session.reply("Done.", { tokens: { ...DEAR, input: (DEAR.input * dollars) / 3 } });
+  return session.reply("Done.", { tokens: { ...NONE, output: Math.round(dollars / USD_PER_TOKEN_OUT) } });
 }
 
 /** "gift cards": a first try of $12, then a review of $6, a failed check of $3 and a correction of $3. "fix/totals": $3. */

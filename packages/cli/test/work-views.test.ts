@@ -34,10 +34,14 @@ const said = (result) => answersView(result, SETTING).join(" ").replace(/\s+/g, 
 const rowsOf = ([head, ...lines], ...names) =>
   lines.map((line) => names.map((name) => line.trimEnd().split(",")[head.trimEnd().split(",").indexOf(name)]).join());
 
-/** The same history, as it was read before prompts had cues. */
+/** The same history, as it was read before the signals of rework were recorded. */
 function withoutCues(home, isOld = () => true) {
   const [own] = home.adapters;
-  const strip = ([id, facts]) => [id, [...facts].map((fact) => (isOld(id) ? { ...fact, cues: undefined } : fact))];
+  const old = (facts) =>
+    facts
+      .filter((fact) => !/"read-(review|ci)"/.test(JSON.stringify(fact)))
+      .map((fact) => ({ ...fact, cues: undefined }));
+  const strip = ([id, facts]) => [id, isOld(id) ? old([...facts]) : facts];
   function* read(source, position) {
     for (const piece of own.read(source, position))
       yield { ...piece, observations: new Map([...piece.observations].map(strip)) };
