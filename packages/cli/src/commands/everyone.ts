@@ -27,7 +27,7 @@ export function everyoneAsked(input: Input): ((request: ReplayRequest) => Promis
   if (hasTarget && isWhose(by)) throw new UsageError(`--by ${by} is for the team's overview. Leave out the TARGET.`);
   if (!hasTarget && input.has("html"))
     throw new UsageError("With --everyone, --html needs a TARGET. `escouade ui --everyone` shows the whole.");
-  if (!hasTarget && input.has("csv"))
+  if (!hasTarget && input.has("csv") && by !== "work")
     throw new UsageError("With --everyone, --csv needs a TARGET. For all stays: psql --csv -c 'TABLE escouade.stays'.");
   const own = { project: input.value("project"), limit: limitOf(input) };
   return async (request) => runEngine((await loadEveryone()).replayEveryone({ ...request, ...own }));

@@ -67,11 +67,12 @@ const Answer = Schema.Struct({
     action: Schema.String,
     costUsd: MaybeNumber,
     costMs: MaybeNumber,
+    work: MaybeText,
     run: MaybeText,
     stay: MaybeText,
   }),
   time: about(
-    "Where the elapsed time of the latest sessions went, in milliseconds.",
+    "Where the elapsed time went, in milliseconds.",
     Schema.NullOr(Schema.Struct(Object.fromEntries(["elapsedMs", ...TIME_KINDS].map((kind) => [kind, Schema.Finite])))),
   ),
   steps: listOf("Cost by step.", {

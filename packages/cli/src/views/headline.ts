@@ -48,7 +48,8 @@ export function harnesses(postmortem: Postmortem, { labels }: Setting): string {
   return names.length > 2 ? `${names.length} harnesses` : names.join(", ");
 }
 
-export const piecesIn = ({ work }: Postmortem): number => work.length;
+/** A team's overview lists only some. */
+export const piecesIn = ({ work, everyone }: Postmortem): number => everyone?.pieces ?? work.length;
 
 function spentIn({ totals }: Postmortem): string {
   const { costUsd, activeMs } = totals;

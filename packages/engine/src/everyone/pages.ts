@@ -39,7 +39,17 @@ const weeksIn = Effect.fnUntraced(function* (server: Server, { inProject, projec
 
 function summaryOf(share: Share, weeks: readonly Week[] = []): ProjectSummary {
   const { key, harnesses, sessions, runs, costUsd, reworkUsd, brokenRules, endedAt: lastAt } = share;
-  const figures = { harnesses, sessions, runs, costUsd, reworkUsd, brokenRules, lastAt };
+  const figures = {
+    pieces: share.pieces,
+    reworkUnknownUsd: share.reworkUnknownUsd,
+    harnesses,
+    sessions,
+    runs,
+    costUsd,
+    reworkUsd,
+    brokenRules,
+    lastAt,
+  };
   return { ...identityOf(key), path: key, ...figures, weeks: sumOfWeeks(weeks) };
 }
 
@@ -104,6 +114,7 @@ export const projectPage = Effect.fnUntraced(function* (server: Server, id: stri
   const page: ProjectPage = {
     project: summaryOf(everyone.by.project[0] as Share, (yield* weeksIn(server, selection)).get(project)),
     workflows,
+    causes: postmortem.causes,
     work: workIn(postmortem).filter((row) => ids.has(row.id)),
     moreWork: (latest[0]?.count ?? 0) - latest.length,
     findings: postmortem.findings.slice(0, MAX_FINDINGS),

@@ -104,7 +104,7 @@ export const openTarget = Effect.fnUntraced(function* (
     subject: subjectOf(subject, postmortem),
     project: first ? identityOf(first.project) : null,
     postmortem,
-    lanes: lanesIn(postmortem, traces, window, only !== undefined),
+    lanes: lanesIn(postmortem, traces, window, only !== undefined, onlyPiece !== undefined),
     marks: [],
     workflows: workflowPages(postmortem, () => ({ version: (name) => graphs.get(name), at: () => [] })),
     papers: [],

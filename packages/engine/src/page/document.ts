@@ -23,10 +23,10 @@ export interface ProjectSummary {
   readonly harnesses: readonly string[];
   readonly sessions: number;
   readonly runs: number;
-  readonly pieces?: number;
+  readonly pieces: number;
   readonly costUsd: number | null;
   readonly reworkUsd: number | null;
-  readonly reworkUnknownUsd?: number;
+  readonly reworkUnknownUsd: number;
   readonly brokenRules: number;
   readonly lastAt: number | null;
   /** Oldest first, with no gaps, and a year at most. */
@@ -101,7 +101,7 @@ export interface WorkRow {
 export interface ProjectPage {
   readonly project: ProjectSummary;
   readonly workflows: readonly WorkflowPage[];
-  readonly causes?: readonly CauseView[];
+  readonly causes: readonly CauseView[];
   /** Latest first. What is part of a piece of work, a squad or a plan is not listed apart. */
   readonly work: readonly WorkRow[];
   readonly moreWork: number;

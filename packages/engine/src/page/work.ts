@@ -46,7 +46,7 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
   const sessionOf = new Map(sessions.flatMap((session) => session.stays.map(({ id }) => [id, session] as const)));
   const about = groupBy(
     findings.flatMap((finding) =>
-      [finding.run, finding.squad, finding.plan, finding.session].map((id) => ({ id, finding })),
+      [finding.work, finding.run, finding.squad, finding.plan, finding.session].map((id) => ({ id, finding })),
     ),
     ({ id }) => id,
   );

@@ -1,5 +1,5 @@
 // What went wrong, what it cost, what to do, and the lines that prove it.
-import { type Finding, plural, printable, usd } from "@escouade/engine/core";
+import { type Finding, isSaving, plural, printable, usd } from "@escouade/engine/core";
 import { linkTo } from "../route.ts";
 import { dotted, lasting, secondOf, sentenceCase } from "../words.ts";
 import { Panel } from "./layout.tsx";
@@ -9,7 +9,7 @@ import { Empty, Link, Prose, Tag } from "./text.tsx";
 /** `isHere`: the view's own timeline holds what the findings are about. */
 function FindingItem({ finding, isHere }: { finding: Finding; isHere: boolean }) {
   const { kind, isBrokenRule, message, action, costUsd, costMs, evidence } = finding;
-  const subject = finding.plan ?? finding.squad ?? finding.run ?? finding.session;
+  const subject = finding.plan ?? finding.squad ?? finding.run ?? finding.work ?? finding.session;
   const linkAt = (at: number | null) => (isHere ? (at === null ? null : linkTo.instant(at)) : linkTo.work(subject, at));
   const link = linkAt(evidence.find(({ at }) => at !== null)?.at ?? null);
   return (
@@ -17,7 +17,12 @@ function FindingItem({ finding, isHere }: { finding: Finding; isHere: boolean })
       <div class="line">
         <Tag tone={isBrokenRule ? "bad" : "warn"}>{dotted(isBrokenRule && "Broken rule", sentenceCase(kind))}</Tag>
         <span class="grow" />
-        <b>{dotted(costUsd ? usd(costUsd) : null, costMs && costMs >= 1000 ? lasting(costMs) : null)}</b>
+        <b>
+          {dotted(
+            costUsd ? `${isSaving(kind) ? "Would save about " : ""}${usd(costUsd)}` : null,
+            costMs && costMs >= 1000 ? lasting(costMs) : null,
+          )}
+        </b>
       </div>
       <p>
         <Prose text={message} />
@@ -50,7 +55,7 @@ export function Findings({ findings, isHere = false }: { findings: readonly Find
   return (
     <Panel title="Findings" aside={findings.length > 1 && "Costliest first"}>
       {findings.length === 0 ? (
-        <Empty title="Nothing to point out">No broken rule, skipped step or thrashing was found.</Empty>
+        <Empty title="Nothing to point out">No broken rule and no avoidable cost was found.</Empty>
       ) : (
         <ol class="findings">
           {shown.map((finding) => (

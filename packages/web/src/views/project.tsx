@@ -65,7 +65,7 @@ export function ProjectView({ id }: { id: string }) {
   const [limit, setLimit] = useState(FIRST_WORK);
   const asked = useProject(id, limit);
   if (!asked.document) return <Awaited asked={asked} />;
-  const { project, workflows, causes = [], work, moreWork, findings, everyone } = asked.document;
+  const { project, workflows, causes, work, moreWork, findings, everyone } = asked.document;
   return (
     <>
       <Heading

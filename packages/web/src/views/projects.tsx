@@ -17,8 +17,7 @@ const NOTHING_FOUND =
 const NOBODY_SYNCED = "A machine's work appears here once it has run `escouade sync`.";
 
 export function projectFigures(projects: Overview["projects"]) {
-  const count = (key: "sessions" | "pieces" | "brokenRules"): number =>
-    sumOf(projects, (project) => project[key] ?? 0) ?? 0;
+  const count = (key: "sessions" | "pieces" | "brokenRules"): number => sumOf(projects, (project) => project[key]) ?? 0;
   return [
     ...costFigures(projects),
     { name: "Sessions", value: withCommas(String(count("sessions"))) },
