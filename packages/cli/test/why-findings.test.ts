@@ -179,6 +179,17 @@ describe("context", () => {
     const ofPiece = async ({ id }) => (await home.replay({ target: id })).findings.filter(carried).length;
     expect([await ofPiece(work[0]), await ofPiece(work[1])]).toEqual([0, 1]);
   });
+
+  test.each([
+    ["a write-up", "Next, describe all of this in the manual.", "manual.md"],
+    ["a question", "Do we need to change the installer too?", "installer.js"],
+  ])("%s needs the context of the work before", async (_, prompt, file) => {
+    const { findings } = await replayed((t) => {
+      piece(t, "coupons", 120_000).type(prompt).reply("", read(140_000)).write(file);
+      return times(20, run(t, "npm test && git commit -am more"), (one) => one.reply("", read(140_000)));
+    });
+    expect(findings).toEqual([]);
+  });
 });
 
 describe("an error in session after session", () => {
@@ -213,7 +224,11 @@ describe("a piece of work", () => {
     const home = homeOf([built, reviewed, reviewed, reviewed, reviewed], onBranch);
     const { findings, work } = await home.replay();
     expect(findings).toMatchObject([
-      { kind: "many-rounds", work: work[0].id, message: `"${work[0].name}" took 4 rounds of repairs after a review.` },
+      {
+        kind: "many-rounds",
+        work: work[0].id,
+        message: `"${work[0].name}" took at least 4 rounds of repairs after a review.`,
+      },
     ]);
     expect(await explained(home, "many-rounds")).toEqual([expect.closeTo(6 * REQUEST, 6), 8]);
     for (const figure of ["rework", "review"])

@@ -196,7 +196,7 @@ describe("skipped steps", () => {
     const { findings } = await home.replay();
     expect(findings).toMatchObject([
       {
-        message: '"a cart" went from scope to build without design. So did 1 other run.',
+        message: '"feat/0" went from scope to build without design. So did 1 other run.',
         run: null,
         evidence: [{}, {}],
       },
@@ -220,6 +220,11 @@ describe("skipped steps", () => {
     };
     expect((await replayed((t) => t.play("/scope a cart", "/build", "/check"), files)).findings).toEqual([]);
     expect((await replayed((t) => t.play("/design", "/build"))).findings).toEqual([]);
+  });
+
+  test("nor does a step that is handed a document", async () => {
+    const { runs, findings } = await replayed((t) => t.play("/scope docs/cart.md", "/build docs/cart.md"));
+    expect([runs.map(({ stays }) => stays.length), findings]).toEqual([[2], []]);
   });
 });
 

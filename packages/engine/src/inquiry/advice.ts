@@ -33,7 +33,7 @@ const CACHE: Readonly<Record<CacheCause, readonly [what: string, action: string]
   "hour-pause": ["The cache lasts an hour, and expired in a longer pause", BEFORE_A_BREAK],
   "short-pause": [
     "The cache lasts 5 minutes, and expired in a longer pause",
-    "Compact a large session before you step away, or turn on an hour's cache if your harness has one.",
+    "Compact a large session before you step away from it, even briefly.",
   ],
   pause: ["The cache was gone after a pause of over 5 minutes", BEFORE_A_BREAK],
   "long-call": [
@@ -42,7 +42,7 @@ const CACHE: Readonly<Record<CacheCause, readonly [what: string, action: string]
   ],
   "tool-search": [
     "The cache was lost right after ToolSearch loaded a tool",
-    "Have the agent load the tools that it will need at the start of a session, or turn tool search off.",
+    "Say in the project's instructions to load the tools that the agent will need at the start of a session.",
   ],
   "many-calls": [
     `The cache was lost right after ${MANY_CALLS} or more tool calls at once`,
@@ -76,11 +76,16 @@ const ERRORS: readonly (readonly [RegExp, string])[] = [
   ],
   [/modified/i, "Say in the project's instructions to read a file again after a formatter or a script has changed it."],
   [
-    /to replace|old_?string|expected lines/i,
-    "Say in the project's instructions to read the lines just before an edit, and to quote enough of them exactly.",
+    /to replace not found|old_?string not found|expected lines/i,
+    "Say in the project's instructions to read the lines just before an edit, and to copy them with their exact whitespace.",
+  ],
+  [/\bmatches\b/i, "Say in the project's instructions to quote enough lines in an edit that they occur only once."],
+  [
+    /exceeds|too (?:large|long)/i,
+    "Split the files that are too large to read, or have the agent search them and read a part.",
   ],
   [
-    /does not exist|no such file|not found|EISDIR/i,
+    /does not exist|not found|EISDIR/i,
     "Say in the project's instructions to list or search for a path before opening it.",
   ],
 ];
@@ -117,15 +122,15 @@ export const ADVICE: Readonly<Record<SavingKind, (tally: Tally) => Advice | unde
     const { subject, incidents, worst } = tally;
     const most = incidents.reduce((one, other) => (other.size > one.size ? other : one));
     const pieces = new Set(incidents.map(({ turn }) => subject.pieceOf(turn))).size;
-    const what = worst.cause === "review" ? "repairs after a review" : "repairs after a failed check";
+    const what = worst.cause === "review" ? "repairs after a review" : "repairs after CI";
     return {
       message:
         pieces > 1
-          ? `${pieces} pieces of work took more than ${FAIR_ROUNDS} rounds of ${what}. ${nameOf(tally, most)} took ${most.size}.`
-          : `${nameOf(tally, most)} took ${most.size} rounds of ${what}.`,
+          ? `${pieces} pieces of work took more than ${FAIR_ROUNDS} rounds of ${what}. ${nameOf(tally, most)} took at least ${most.size}.`
+          : `${nameOf(tally, most)} took at least ${most.size} rounds of ${what}.`,
       action:
         worst.cause === "review"
-          ? "Have all the reviews done on the whole change first, then repair what they found in one go."
+          ? "Have the whole change reviewed before the first push, and repair all that was found in one go."
           : "Have the agent run the same checks as CI before it pushes.",
     };
   },

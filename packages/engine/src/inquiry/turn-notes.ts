@@ -1,4 +1,5 @@
 // What is kept of each turn for the findings that depend on its piece of work, which only the whole project shows.
+import type { Cue } from "../events/vocabulary.ts";
 import { groupBy } from "../merge/order.ts";
 import type { Evidence } from "../postmortem/finding.ts";
 import { withCommas } from "../postmortem/plural.ts";
@@ -16,9 +17,20 @@ export interface TurnNote {
   /** What one token of that context cost to keep, up to the turn's end or its first compaction. */
   readonly usdPerToken: number;
   readonly isCompacted: boolean;
+  /** Whether a new session could have taken its prompt. */
+  readonly standsAlone: boolean;
   readonly restartUsd: number;
   /** What it spent before its first edit and after its last. */
   readonly aroundEditsUsd: number | null;
+}
+
+const LEANING: readonly Cue[] = ["choice", "go-ahead", "short", "question", "follow-up", "other-language"];
+
+/** An answer or a question leans on the conversation, unless it names a ticket or leads to a branch of its own. */
+function standsAlone(moments: readonly Moment[]): boolean {
+  const { cues, tickets } = moments.find(isOf("turn-started"))?.fact ?? {};
+  const switches = moments.some(({ fact }) => fact.type === "operation-done" && fact.operation === "switch-branch");
+  return switches || !!tickets?.length || (!!cues && !cues.some((cue) => LEANING.includes(cue)));
 }
 
 function aroundEdits(trace: Trace, moments: readonly Moment[]): number | null {
@@ -53,6 +65,7 @@ export function turnNotesOf({ trace, isSingle }: Thread, window: Window): TurnNo
       context,
       usdPerToken,
       isCompacted: compaction >= 0,
+      standsAlone: standsAlone(own),
       restartUsd: restartUsd(trace, first.fact) ?? 0,
       aroundEditsUsd: aroundEdits(trace, moments),
     };

@@ -41,7 +41,7 @@ function breachesBy(row: Row, rows: readonly Row[]): Finding[] {
 
 /** `rows` are the run's, in its order. */
 export function findingsOf(run: FoldedRun, rows: readonly Row[]): Finding[] {
-  const name = nameOf(run);
+  const name = run.pieceName ?? nameOf(run);
   const skips = skipsIn(run).flatMap(({ arrival, from, steps }) => {
     const row = rows.find(({ stay, began }) => stay === arrival.stay && began);
     if (!row) return [];

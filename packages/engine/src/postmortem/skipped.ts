@@ -1,4 +1,5 @@
 // The declared steps that a run went past.
+import { referencesIn } from "../excerpt/references.ts";
 import type { FoldedRun, RunStay } from "../run/run.ts";
 import type { Transition, Workflow } from "../workflow/schema.ts";
 
@@ -41,7 +42,9 @@ export function skipsIn({ stays }: FoldedRun): Skip[] {
   const accounted = new Set(stays.map(({ step }) => step.name));
   return stays.flatMap((arrival, index) => {
     const from = stays[index - 1]?.step.name;
-    if (from === undefined) return [];
+    // A stay with no door is a guess, and one that is handed a document has what the steps before would have made.
+    const { door, args } = arrival.stay;
+    if (from === undefined || door === null || referencesIn(args).documents?.length) return [];
     const steps = stepsBetween(arrival.graph.workflow, from, arrival.step.name).filter((name) => !accounted.has(name));
     for (const name of steps) accounted.add(name);
     return steps.length > 0 ? { arrival, from, steps } : [];
