@@ -473,7 +473,9 @@ describe("a plan", () => {
     expect(await count({ window: { since: at(60), until: at(90) } })).toBe(0);
     home.configure(`private: [${home.project}]`);
     expect(await count({ folder: other, all: true })).toBe(0);
-    await expect(home.replay({ folder: other, target: "01PLAN" })).rejects.toThrow("No piece of work, session, run, squad");
+    await expect(home.replay({ folder: other, target: "01PLAN" })).rejects.toThrow(
+      "No piece of work, session, run, squad",
+    );
   });
 
   test("waits at each barrier for its last agent, and blames one that kept the rest waiting", async () => {
