@@ -144,7 +144,8 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
   const isTyped = origin === "human" || origin === "sdk";
   const isLocalOutput = !isTyped && LOCAL_OUTPUT.test(text);
   if (record.isMeta === true && origin === undefined && !isLocalOutput) return confirmCommand(record, line);
-  line.state.undecided = null;
+  // Some of the harness's own commands print a line and then set the agent to work.
+  if (!isLocalOutput || line.state.turnIsOpen) line.state.undecided = null;
   if (isLocalOutput) return;
 
   if (!isTyped) {

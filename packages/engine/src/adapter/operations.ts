@@ -72,6 +72,8 @@ function ofGit([action, ...rest]: Words): Operation[] {
       return onBranch("rename-branch", /^(?:-[mM]|--move)$/.test(rest[0] ?? "") ? rest.at(-1) : undefined);
     case "merge":
       return onBranch("merge-branch", operandsOf(rest).find(asBranch));
+    case "rebase":
+      return [{ operation: "rebase" }];
     case "log":
       return [{ operation: "see-merged" }];
     default:

@@ -9,6 +9,8 @@ export type PromptFacts = Pick<Observed<"prompt-added">, "cues" | "documents" | 
 
 /** A person says what they want first. What follows is mostly pasted, or a specification. */
 const OPENING = 400;
+/** Further on, a review or a fault is only mentioned in passing. */
+const FIRST_SENTENCE = 120;
 const MAX_READ = 4000;
 const SHORT = { words: 4, characters: 30, ideographs: 10 };
 /** A prompt with fewer letters than this may lack the common words of its own language. */
@@ -17,7 +19,7 @@ const LETTER = "a-z0-9à-öø-ÿ";
 const IDEOGRAPH = /[\u3040-\u30ff\u3400-\u9fff]/;
 const PASTED = /```[^]*?(?:```|$)|`[^`\n]*`|\S*(?::\/\/|\w\/\w)\S*/g;
 const FAILURE =
-  /\b[A-Z]\w*(?:Error|Exception)\b[:\s]|\b(?:[Ee]rror|ERROR|[Ff]atal|panic|Warning)(?:\[\w+\]| TS\d+)?[:\]]|\bTraceback \(|^\s+at \S.{0,200}:\d+|\bFAIL(?:ED)?\b|npm ERR!|\bUncaught |exit(?:ed with)? code [1-9]|\bfailed to \w+/m;
+  /\b[A-Z]\w*(?:Error|Exception)\b[:\s]|\b(?:[Ee]rror|ERROR|[Ff]atal|panic|Warning)(?:\[\w+\]| TS\d+)?[:\]]|\bTraceback \(|^\s+at \S.{0,200}:\d+|\bFAIL(?:ED)?\b|npm ERR!|\bUncaught |exit(?:ed with)? code [1-9]|\bfailed to \w+|\d\d:\d\d:\d\d\S{0,20}[ "|,:\]\[]{1,12}(?:level[":=]{1,3})?(?:DEBU|INFO|WARN|ERRO)/m;
 const CHOICE = /^(?:option |#)?[[(]?(?:\d{1,2}|[a-z])(?:$|[.):\],]|\s+(?:[-–&+]|and |but |please|pls))|^\d{1,2}\s/;
 
 let patterns: Map<string, RegExp> | undefined;
@@ -70,6 +72,9 @@ export function promptFacts(prompt: string, { hasImage = false }: { readonly has
         return /[?？؟]/.test(words) || has(cue, words);
       case "other-language":
         return words.replace(/[\s!-@[-`{-~]/g, "").length >= MIN_LETTERS && !has("common", words);
+      case "review":
+      case "fault":
+        return has(cue, words.slice(0, FIRST_SENTENCE));
       default:
         return words !== "" && has(cue, words);
     }

@@ -12,7 +12,7 @@ const TOKEN =
 const INLINE_TEXT = /"?\$\(cat <<-?[ \t]*["']?(\w[\w-]{0,79})["']?\r?\n/y;
 /** Words that come before the program. */
 const PREFIX =
-  /^(?:\w+=[^]*|[{}!]|if|then|elif|else|do|while|until|time|sudo|env|command|exec|nohup|nice|timeout|\d+[smh]?)$/;
+  /^(?:\w+=[^]*|[{}!]|if|then|elif|else|do|while|until|time|sudo|env|command|exec|nohup|rtk|nice|timeout|\d+[smh]?)$/;
 const SHELL = /(?:^|\/)(?:ba|z)?sh$/;
 
 /** Where the text of a here-document ends, and where the line goes on. */

@@ -31,6 +31,7 @@ export const OPERATIONS = [
   "switch-branch",
   "rename-branch",
   "merge-branch",
+  "rebase",
   "open-pull-request",
   "view-pull-request",
   "merge-pull-request",

@@ -3,7 +3,7 @@ import type { Channel } from "../adapter/contract.ts";
 import type { Observation, Observed } from "../events/observation.ts";
 import { isUnprompted, type Turn, turnsOf } from "../stay/turns.ts";
 import { firstTime, isAboutSession, isOwn, isTimedEnd, isTyped, lastTime } from "./facts.ts";
-import { sortedBy } from "./order.ts";
+import { groupBy, sortedBy } from "./order.ts";
 import { callKindOf, withoutRefusedCalls } from "./refusals.ts";
 
 /** Two channels' times for one prompt are no further apart than this, even where one knows only the minute. */
@@ -117,13 +117,29 @@ function doorsAhead({ facts }: Turn, lesser: Turn): Observation[] {
   return isBehind ? heard.slice(told.length) : [];
 }
 
+/** A transcript with no results cannot say how a check ended, or which pull request was opened. */
+function withResults(facts: readonly Observation[], lesser: Turn): readonly Observation[] {
+  if (facts.some(({ type }) => type === "tool-ended")) return facts;
+  const heard = groupBy(
+    lesser.facts.filter((fact) => fact.type === "operation-done"),
+    ({ operation }) => operation,
+  );
+  return facts.map((fact) => {
+    const fuller = fact.type === "operation-done" ? heard.get(fact.operation)?.shift() : undefined;
+    return fuller ? { ...fuller, key: fact.key, at: fact.at, line: fact.line } : fact;
+  });
+}
+
 /** The turn, with the lesser channel's commands and requests if it has none, and its end and times if unknown. */
 function filled(turn: Turn, lesser: Turn | undefined): readonly Observation[] {
   if (!lesser) return turn.facts;
   const end = turn.facts.some(isTimedEnd) ? undefined : lesser.facts.findLast(isTimedEnd);
   const startsAt = turn.start?.at ?? null;
   const hasTimes = turn.facts.some(({ at }) => at !== null && at !== startsAt);
-  const facts = [...withoutRefusedCalls(withCommands(turn, lesser), lesser.facts), ...doorsAhead(turn, lesser)]
+  const facts = [
+    ...withoutRefusedCalls(withResults(withCommands(turn, lesser), lesser), lesser.facts),
+    ...doorsAhead(turn, lesser),
+  ]
     .filter(({ type }) => !end || type !== "turn-ended")
     .map((fact) => (!hasTimes && fact.key === turn.start?.key ? { ...fact, at: lesser.start?.at ?? fact.at } : fact));
   const closing = facts.findLastIndex(({ type }) => type !== "turn-ended" && type !== "question-asked") + 1;

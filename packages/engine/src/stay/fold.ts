@@ -7,7 +7,7 @@ import { described, type Session } from "../merge/session.ts";
 import type { Signal } from "../workflow/graph.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
 import { PLAN_MODE } from "../workflow/plan-mode.ts";
-import { carriesOn, commandNamedBy, keepsCommand } from "./continuation.ts";
+import { type Command, carriesOn, commandAfter, commandNamedBy, isAfter } from "./continuation.ts";
 import { type Delegation, type Delegations, delegationsOf } from "./delegations.ts";
 import { type Clock, type Label, newClock } from "./ledger.ts";
 import { type Place, type StepRef, stayMachine } from "./machine.ts";
@@ -71,7 +71,7 @@ class StayFold {
   #place: Place | null = null;
   #branch: string | undefined;
   /** The command that the last prompted turn ended in. */
-  #command: string | undefined;
+  #command: Command | undefined;
   #isPlanning = false;
 
   constructor(session: Session, workflows: WorkflowHistory, setting: StaySetting) {
@@ -110,7 +110,7 @@ class StayFold {
     const goesOn = carriesOn(turn, previous);
     const isPrompted = start?.origin === "person";
     if (isPrompted || this.#log.last < 0) this.#log.open(first, lead, goesOn);
-    if (isPrompted) this.#command = commandNamedBy(start) ?? (keepsCommand(turn, previous) ? this.#command : undefined);
+    if (isPrompted && this.#command && (!goesOn || isAfter(this.#command, turn))) this.#command = undefined;
     if (door) this.#send({ type: "door typed", door }, typed ?? first);
     else if (!isUnprompted(turn) || !this.#place) this.#send(this.#openingOf(turn, goesOn), first);
 
@@ -122,7 +122,7 @@ class StayFold {
       turn: first.at,
       turnIndex: this.#log.last,
       branch: this.#branch,
-      command: lead?.name ?? this.#command,
+      command: lead?.name ?? commandNamedBy(turn) ?? this.#command?.name,
     };
     let account: Account = launcher
       ? { ...launcher, label: { ...launcher.label, branch: this.#branch, subagent: undefined } }
@@ -147,13 +147,15 @@ class StayFold {
       account = this.#charge(fact, account, this.#clock);
     }
     account.stay.ending = endingOf(turn);
-    if (account.label.turnIndex === this.#log.last) this.#command = account.label.command;
+    const { turnIndex, command } = account.label;
+    if (turnIndex === this.#log.last) this.#command = commandAfter(turn, command, this.#command);
   }
 
   /** Plan mode is a workflow of its own, except for an agent that goes on with a step of another. */
   #openingOf(turn: Turn, goesOn: boolean): StayEvent {
     const mode = modeAtStart(turn, this.#isPlanning);
     const here = this.#place?.in;
+    this.#isPlanning &&= mode !== undefined;
     if (!mode || (here && (here.graph === PLAN_MODE ? here.step === mode.step : goesOn)))
       return this.#summaryOf(turn, goesOn || mode !== undefined);
     return { type: "door typed", door: mode };
@@ -200,16 +202,16 @@ class StayFold {
 
   #summaryOf({ facts }: Turn, goesOn: boolean): StayEvent {
     const edited = this.#stays.at(-1)?.edited;
-    const edits = (fact: Observation): boolean =>
+    const rewrites = (fact: Observation): boolean =>
       fact.type === "file-written" && !!edited?.has(withForwardSlashes(fact.path));
     const editsThrough = (fact: Observation): boolean =>
       fact.type === "subagent-launched" &&
-      !!this.#delegations.byCall.get(fact.key)?.some((child) => child.facts.some(edits));
+      !!this.#delegations.byCall.get(fact.key)?.some((child) => child.facts.some(rewrites));
     return {
       type: "turn without a typed door",
       doors: facts.flatMap((fact) => this.#doorOf(fact) ?? this.#signalledBy(fact) ?? []),
       signals: facts.flatMap((fact) => this.#signalOf(fact) ?? []),
-      editsSameFile: facts.some((fact) => edits(fact) || editsThrough(fact)),
+      editsSameFile: facts.some((fact) => rewrites(fact) || editsThrough(fact)),
       carriesOn: goesOn,
     };
   }

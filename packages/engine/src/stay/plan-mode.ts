@@ -19,5 +19,7 @@ export function modeAtStart(turn: Turn, wasPlanning: boolean): StepRef | undefin
   const first = turn.facts.find((fact) => isModeSwitch(fact) || fact.type === "request-made");
   if (first && isModeSwitch(first)) return modeEnteredBy(first, turn);
   const sign = turn.facts.find(({ type }) => type === "planning-started" || type === "plan-proposed");
-  return wasPlanning || sign?.type === "plan-proposed" ? IN_PLANNING : undefined;
+  // Hooks do not show that plan mode was left by a key, but no code is written in it.
+  const writesCode = turn.facts.some((fact) => fact.type === "file-written" && !fact.path.endsWith(".md"));
+  return (wasPlanning && !writesCode) || sign?.type === "plan-proposed" ? IN_PLANNING : undefined;
 }

@@ -10,21 +10,31 @@ export interface Common {
 const TRUNK = /^(?:main|master|trunk|dev|develop|development|staging|next)$/;
 /** A branch on which this many unrelated things were made carries many pieces. */
 const MAX_UNRELATED = 4;
-const COMMON_FILE = { stretches: 4, share: 0.15 };
+const COMMON_FILE = { stretches: 4, share: 0.08 };
 const BOOKKEEPING =
-  /(?:^|\/)(?:changelog|readme|claude|agents|state|roadmap|todo|memory|package|.*[-.]lock|.*status)(?:\.\w+)?$/i;
+  /(?:^|\/)(?:changelog|readme|claude|agents|state|roadmap|todo|memory|package|.*[-.](?:lock|log)|.*status)(?:\.\w+)?$/i;
+
+export const isProse = (path: string): boolean => /\.(?:mdx?|markdown|txt)$/i.test(path);
+
+export const isBookkeeping = (path: string): boolean => BOOKKEEPING.test(path);
 
 /** What is known before the history has been looked at. */
-export const CONVENTIONAL: Common = { isBranch: (name) => TRUNK.test(name), isFile: (path) => BOOKKEEPING.test(path) };
+export const CONVENTIONAL: Common = { isBranch: (name) => TRUNK.test(name), isFile: isBookkeeping };
 
-function unrelatedAmong(stretches: readonly Trail[], isCommon: Common["isFile"]): number {
+/** On a piece's own branch, most stretches repair it or go on with its files. */
+function carriesMany(
+  stretches: readonly Trail[],
+  isCommon: Common["isFile"],
+  isNewWork: (stretch: Trail) => boolean,
+): boolean {
   const seen = new Set<string>();
-  return stretches.filter(({ files }) => {
-    const own = [...files].filter((file) => !isCommon(file));
+  const unrelated = stretches.filter((stretch) => {
+    const own = [...stretch.files].filter((file) => !isCommon(file));
     const isNew = own.length > 0 && own.filter((file) => seen.has(file)).length * 2 < own.length;
     for (const file of own) seen.add(file);
-    return isNew;
+    return isNew && isNewWork(stretch);
   }).length;
+  return unrelated >= MAX_UNRELATED && (unrelated * 2 > stretches.length || unrelated >= 3 * MAX_UNRELATED);
 }
 
 export function commonAmong(stretches: readonly Trail[], isNewWork: (stretch: Trail) => boolean): Common {
@@ -33,12 +43,10 @@ export function commonAmong(stretches: readonly Trail[], isNewWork: (stretch: Tr
   for (const stretch of editing) {
     for (const file of stretch.files) counts.set(file, (counts.get(file) ?? 0) + 1);
     const branch = [...stretch.branches].at(-1);
-    if (branch !== undefined && isNewWork(stretch)) addTo(byBranch, branch, stretch);
+    if (branch !== undefined) addTo(byBranch, branch, stretch);
   }
   const many = Math.max(COMMON_FILE.stretches, COMMON_FILE.share * editing.length);
   const isFile = (path: string): boolean => (counts.get(path) ?? 0) > many || CONVENTIONAL.isFile(path);
-  const shared = new Set(
-    [...byBranch].flatMap(([name, own]) => (unrelatedAmong(own, isFile) >= MAX_UNRELATED ? name : [])),
-  );
+  const shared = new Set([...byBranch].flatMap(([name, own]) => (carriesMany(own, isFile, isNewWork) ? name : [])));
   return { isFile, isBranch: (name) => shared.has(name) || CONVENTIONAL.isBranch(name) };
 }

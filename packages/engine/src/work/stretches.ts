@@ -1,63 +1,82 @@
 // Cuts a session where it turns to another piece of work.
 import type { Common } from "./common.ts";
 import { doorLeads } from "./doors.ts";
-import { signalOf } from "./signals.ts";
+import { isWeak, signalOf } from "./signals.ts";
 import { compareSubjects } from "./subjects.ts";
 import { Trail } from "./trail.ts";
-import { edits, says, type Turn, workBranchOf, works } from "./turn.ts";
+import { did, edits, says, type Turn, workBranchOf, works } from "./turn.ts";
+
+/** A request goes on with the same files if this share of its own are among them. */
+const SAME_FILES = 0.75;
 
 export const ownBranchOf = ({ branches }: Trail, common: Common): string | undefined =>
   [...branches].findLast((name) => !common.isBranch(name));
 
-/** A prompt that can only be about what came before it. */
-const looksBack = (turn: Turn): boolean =>
-  !says(turn, "new-topic") && (signalOf(turn) !== undefined || says(turn, "go-ahead", "choice"));
+/** A turn, with the talk that led up to it since the last one that did any work. */
+interface Request {
+  readonly turn: Turn;
+  readonly lead: readonly Turn[];
+  /** The branch of its own that the stretch has, and whether the turn works on another. */
+  readonly before: string | undefined;
+  readonly hasMoved: boolean;
+  readonly isOnOwn: boolean;
+}
 
-/** `talk` are the turns since the last one that did any work, which led up to this one. */
-function isOtherWork(stretch: Trail, talk: readonly Turn[], turn: Turn, common: Common): boolean {
+/** What branches, subjects and doors say. Undefined if they say nothing. */
+function byEvidence(stretch: Trail, { turn, before, hasMoved, isOnOwn }: Request): boolean | undefined {
+  if (hasMoved && isOnOwn && edits(turn) && stretch.isDelivered) return true;
   const subjects = compareSubjects(
     stretch.subjects,
     turn.subjects.filter(({ kind }) => kind !== "plan"),
   );
   const door = doorLeads(stretch, turn);
   if (subjects === "same") return false;
-  if (door === "elsewhere") return true;
-  const [before, now] = [ownBranchOf(stretch, common), workBranchOf(turn)];
-  const isOnOwn = now !== undefined && !common.isBranch(now);
-  const isRenamed = [...talk, turn].some(({ acts }) => acts.some(({ kind }) => kind === "rename-branch"));
-  if (isOnOwn && now === before) return false;
-  if (subjects === "other" && (door !== undefined || stretch.files.size > 0)) return true;
-  if (now !== undefined && before !== undefined && !isRenamed && edits(turn) && stretch.isDelivered) return true;
-  if (door === "on" || !edits(turn) || stretch.files.size === 0) return false;
-  const own = turn.files.filter((file) => !common.isFile(file));
-  if (own.length === 0 || own.filter((file) => stretch.files.has(file)).length * 2 >= own.length) return false;
-  const isAsked = [...talk, turn].some((one) => !looksBack(one)) && ![...talk, turn].some(signalOf);
-  return isAsked && (stretch.isDelivered || turn.plan !== null || (isOnOwn && before !== undefined && !isRenamed));
+  if (door === "elsewhere" || (subjects === "other" && door !== undefined)) return true;
+  if (before !== undefined && (workBranchOf(turn) ?? turn.branch) === before) return false;
+  if (subjects === "other" && stretch.files.size > 0) return true;
+  return door === "on" ? false : undefined;
 }
 
+/** A session stays on its piece until that is delivered and a new request touches other files. */
+function byContinuity(stretch: Trail, { turn, lead, hasMoved, isOnOwn }: Request, common: Common): boolean {
+  const signals = lead.flatMap((one) => signalOf(one) ?? []);
+  const own = turn.files.filter((file) => !common.isFile(file));
+  const same = own.filter((file) => stretch.files.has(file)).length;
+  if (stretch.files.size === 0 || !signals.every(isWeak) || (signals.length > 0 && (same > 0 || !edits(turn))))
+    return false;
+  if (!edits(turn)) return turn.plan !== null;
+  if (hasMoved && stretch.isDelivered) return true;
+  if (same >= SAME_FILES * own.length) return false;
+  const turnsAway = lead.some((one) => says(one, "new-topic"));
+  if (!turnsAway && !isOnOwn && lead.every((one) => says(one, "go-ahead", "choice"))) return false;
+  return stretch.isDelivered || turn.plan !== null || hasMoved || turnsAway;
+}
+
+function isOtherWork(stretch: Trail, lead: readonly Turn[], turn: Turn, common: Common): boolean {
+  const [before, now] = [ownBranchOf(stretch, common), workBranchOf(turn)];
+  const hasMoved = before !== undefined && (now ?? before) !== before && !lead.some((one) => did(one, "rename-branch"));
+  const request = { turn, lead, before, hasMoved, isOnOwn: now !== undefined && !common.isBranch(now) };
+  return byEvidence(stretch, request) ?? byContinuity(stretch, request, common);
+}
+
+const isTalk = (turn: Turn): boolean => !works(turn) && turn.steps.length + turn.subjects.length === 0 && !turn.plan;
+
+/** `turns` are one session's. */
 export function stretchesOf(turns: readonly Turn[], common: Common): Trail[] {
-  const stretches = [new Trail()];
-  let talk: Turn[] = [];
-  const current = (): Trail => stretches.at(-1) as Trail;
-  const keep = (some: readonly Turn[]): void => some.forEach((turn) => void current().add(turn));
+  let [current, lead] = [new Trail(), [] as Turn[]];
+  const stretches = [current];
   for (const turn of turns) {
-    if (!works(turn) && turn.steps.length === 0 && turn.subjects.length === 0) {
-      talk.push(turn);
-      continue;
-    }
-    if (current().turns.length > 0 && isOtherWork(current(), talk, turn, common)) {
+    lead.push(turn);
+    if (isTalk(turn)) continue;
+    if (current.turns.length > 0 && isOtherWork(current, lead, turn, common)) {
       // The talk that a turn carries on is the start of its work.
-      const all = [...talk, turn];
-      const start = Math.max(
-        0,
-        all.findLastIndex(({ carriesOn }) => !carriesOn),
-      );
-      keep(talk.splice(0, start));
-      stretches.push(new Trail());
+      const start = lead.findLastIndex(({ carriesOn }) => !carriesOn);
+      current.add(lead.splice(0, Math.max(0, start)));
+      stretches.push((current = new Trail()));
     }
-    keep([...talk, turn]);
-    talk = [];
+    current.add(lead);
+    lead = [];
   }
-  keep(talk);
+  current.add(lead);
   return stretches.filter((stretch) => stretch.turns.length > 0);
 }

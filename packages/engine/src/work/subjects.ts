@@ -5,12 +5,16 @@ import { phaseInArguments } from "../workflow/phase.ts";
 export interface Subject {
   readonly kind: "pull-request" | "ticket" | "document" | "plan";
   readonly name: string;
+  /** The agent wrote, opened or was sent to it. Otherwise a prompt only named it. */
+  readonly isWorkedOn: boolean;
 }
 
 /** A turn that writes more plans than this tidies them, and works on none. */
 const MAX_DOCUMENTS = 2;
 const PLAN_FOLDER =
   /^\.?(?:plans?|planning|specs?|stories|designs?|prds?|prps?|rfcs?|proposals?|changes|phases|features|tasks|quick)$/i;
+/** Many frameworks give each feature a name, and take it as their commands' first argument. */
+const SLUG = /^[a-z\d]+(?:-[a-z\d]+)*-[a-z][a-z\d]*(?=\s|$)/;
 const NUMBERED = /^\d+[-_.]/;
 /** Each piece that has a folder has files of these names in it. Without one, they are used again and again. */
 const GENERIC =
@@ -36,33 +40,39 @@ function ticketOfPlan(path: string, name: string): string[] {
   return phase ? [`phase ${Number(phase[0])}`] : story ? [`story ${story[1]}.${story[2]}`] : [];
 }
 
+function plansAmong(paths: readonly string[], isWorkedOn: boolean): Subject[] {
+  const plans = new Map(paths.flatMap((path) => [planNamedBy(path) ?? []].flat().map((name) => [name, path] as const)));
+  return (plans.size > MAX_DOCUMENTS ? [] : [...plans]).flatMap(([name, path]): Subject[] => [
+    { kind: "document", name, isWorkedOn },
+    ...subjects("ticket", ticketOfPlan(path, name), isWorkedOn),
+  ]);
+}
+
+const subjects = (
+  kind: Subject["kind"],
+  names: readonly (string | number | undefined)[],
+  isWorkedOn: boolean,
+): Subject[] => names.flatMap((name) => (name === undefined ? [] : { kind, name: String(name), isWorkedOn }));
+
 export function subjectsOf(turn: TurnRecord, entersStep: boolean): Subject[] {
-  const plansAmong = (paths: readonly string[]) => {
-    const plans = new Map(paths.map((path) => [planNamedBy(path), path]));
-    plans.delete(undefined);
-    return plans.size > MAX_DOCUMENTS ? [] : (Array.from(plans) as [string, string][]);
-  };
-  const plans = [...plansAmong(turn.documents ?? []), ...plansAmong(turn.files)];
-  const phase = entersStep ? phaseInArguments(turn.typed?.args ?? "") : undefined;
-  const isOwn = ({ kind }: TurnRecord["acts"][number]): boolean =>
-    kind === "open-pull-request" || kind === "read-review" || kind === "read-ci";
-  const named: [Subject["kind"], readonly (string | number)[]][] = [
-    [
+  const { acts, typed, pullRequests = [], tickets = [], documents = [] } = turn;
+  const phase = entersStep ? phaseInArguments(typed?.args ?? "") : undefined;
+  const own = acts.filter(({ kind }) => kind === "open-pull-request" || kind === "read-review" || kind === "read-ci");
+  return [
+    ...subjects(
       "pull-request",
-      [...(turn.pullRequests ?? []), ...turn.acts.filter(isOwn).flatMap(({ pullRequests = [] }) => pullRequests)],
-    ],
-    [
-      "ticket",
-      [
-        ...(turn.tickets ?? []),
-        ...(phase === undefined ? [] : [`phase ${phase}`]),
-        ...plans.flatMap(([name, path]) => ticketOfPlan(path, name)),
-      ],
-    ],
-    ["document", plans.map(([name]) => name)],
-    ["plan", turn.plan?.title === undefined ? [] : [turn.plan.title]],
+      own.flatMap((act) => act.pullRequests ?? []),
+      true,
+    ),
+    ...subjects("pull-request", pullRequests, entersStep),
+    ...subjects("ticket", phase === undefined ? [] : [`phase ${phase}`], true),
+    ...subjects("ticket", tickets, entersStep),
+    ...subjects("ticket", tickets.length > 0 ? [] : acts.map(({ ticket }) => ticket), false),
+    ...subjects("document", [SLUG.exec(typed?.args ?? "")?.[0]], true),
+    ...plansAmong(documents, entersStep),
+    ...plansAmong(turn.files, true),
+    ...subjects("plan", [turn.plan?.title], true),
   ];
-  return named.flatMap(([kind, names]) => [...new Set(names)].map((name) => ({ kind, name: String(name) })));
 }
 
 export const keyOf = ({ kind, name }: Subject): string => `${kind} ${name}`;

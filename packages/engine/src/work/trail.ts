@@ -16,9 +16,15 @@ export class Trail {
   readonly args = new Set<string>();
   endedAt: number | null = null;
 
-  add(turn: Turn): this {
+  add(turns: readonly Turn[]): void {
+    for (const turn of turns) this.#add(turn);
+  }
+
+  #add(turn: Turn): void {
     this.turns.push(turn);
-    for (const subject of turn.subjects) this.subjects.set(keyOf(subject), subject);
+    // Once work has begun, a prompt names many things in passing.
+    for (const subject of turn.subjects)
+      if (subject.isWorkedOn || this.files.size === 0) this.subjects.set(keyOf(subject), subject);
     for (const file of turn.files) this.files.add(file);
     for (const act of turn.acts) {
       if (act.kind !== "edit" && !isDelivery(act)) continue;
@@ -30,6 +36,5 @@ export class Trail {
     this.step = turn.steps.at(-1) ?? this.step;
     if (turn.steps.length > 0 && turn.typed?.args) this.args.add(turn.typed.args);
     if (turn.endedAt !== null) this.endedAt = Math.max(this.endedAt ?? turn.endedAt, turn.endedAt);
-    return this;
   }
 }

@@ -2,10 +2,10 @@ import type { PromptCueTable } from "./table.ts";
 
 const CHECKS = "(?:ci|pipeline|tests?|specs?|e2e|lint(?:er|ing)?|builds?|checks|typecheck|compil\\w+|coverage)";
 const FAILS = "(?:fail\\w*|red|broken?|breaks|errors?|not pass\\w*)";
-const NOT = "(?:not|\\w+n'?t|cannot|no longer|never)";
+const NOT = "(?:not|(?:is|are|was|were|do|does|did|has|have|ca|wo|could)n'?t|cannot|no longer|never)";
 
 export const en: PromptCueTable = {
-  common: ["the", "and", "with", "this", "that", "of", "you", "please", "should", "what", "can", "for", "it", "to"],
+  common: ["the", "and", "with", "this", "that", "you", "should", "what", "can", "for", "it", "please"],
   complaint: [
     `still … (?:${NOT}|no|fail\\w*|broken|wrong|errors?|same|missing|bugs?|issues?|crash\\w*)`,
     "still (?:see|seeing|get|getting|got|there|happen\\w*|show\\w*|appear\\w*)",
@@ -14,6 +14,8 @@ export const en: PromptCueTable = {
     "(?:that|this|it)(?:'?s| is| was) (?:not (?:what|right|correct|how|good|accurate)|wrong|incorrect|no good|worse)",
     "not what i",
     "not quite",
+    "(?:is|are) (?:no|not) good",
+    "i (?:would have )?expected",
     "i (?:said|told you|meant|asked(?: you)? (?:for|to)|was talking about|didn'?t ask)",
     "you (?:forgot|missed|broke|ignored|removed|didn'?t|did not|haven'?t|should ?n[o']?t have|are (?:wrong|not correct))",
     "why (?:did|would|have|are) you",
@@ -29,6 +31,7 @@ export const en: PromptCueTable = {
     "(?:got|get|getting|see|seeing|there'?s|there is|throws?|have) … (?:errors?|exceptions?|warnings?)",
     "fails|failed|failing",
     "nothing happens",
+    "^(?:it|this|that|they) should(?: not|n'?t)",
   ],
   repair: ["fix\\w*", "address", "resolve", "repair", "apply", "correct (?:it|them|all|the)", "tackle", "handle"],
   review: [
@@ -42,7 +45,7 @@ export const en: PromptCueTable = {
   ],
   check: [`${CHECKS} … ${FAILS}`, `(?:fail\\w*|broken?|red) (?:\\w+ )?${CHECKS}`, `fix (?:the )?${CHECKS}`],
   "go-ahead": [
-    "^(?:y|yes+|yeah?|yep|yup|sure|agreed?|i agree|approved?|accept|lgtm|sounds good|looks good|both|all)",
+    "^(?:y\\W*$|yes+|yeah?|yep|yup|sure|agreed?|i agree|approved?|accept|lgtm|sounds good|looks good|both|all)",
     "^(?:(?:ok(?:ay)?|good|great|cool)\\W*)?(?:please )?(?:let'?s )?(?:go|proceed|continue|resume|carry on|keep going|do (?:it|that|this|them|all|both))",
     "^(?:ok(?:ay)?|good|great|perfect|fine|done)\\W*$",
     "(?:fix|address|apply) (?:it|them|all|those|these|both|everything)",
@@ -61,6 +64,6 @@ export const en: PromptCueTable = {
     "^(?:ok(?:ay)?\\W*)?next",
     "next (?:task|item|issue|ticket|feature|story|one|thing)",
     "(?:new|another|different|separate) (?:task|feature|topic|thing|question|bug)",
-    "unrelated|by the way|btw|moving on|move on to",
+    "unrelated|by the way|btw|moving on|move on",
   ],
 };

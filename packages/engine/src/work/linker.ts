@@ -1,0 +1,157 @@
+// Gives a stretch of a session to the piece of work that it takes up, or starts a piece with it.
+import { type Common, isProse } from "./common.ts";
+import { doorLeads } from "./doors.ts";
+import { signalOf } from "./signals.ts";
+import { ownBranchOf } from "./stretches.ts";
+import { compareSubjects, keyOf, type Subject } from "./subjects.ts";
+import { Trail } from "./trail.ts";
+import { edits, type Turn, works } from "./turn.ts";
+
+const DAY = 86_400_000;
+/** How long a piece can lie idle and still be taken up, by each kind of evidence. */
+const PATIENCE = { named: 30 * DAY, workflow: 7 * DAY, files: 2 * DAY };
+/** Weak evidence is held only against this many of the latest pieces. */
+const MAX_RECENT = 30;
+/** A repair belongs to the piece that wrote this share of its files. */
+const SAME_FILES = 0.5;
+
+export const firstOf = ({ turns }: Trail): Turn => turns[0] as Turn;
+
+/** The turns up to the first that did any work. */
+export function openingOf({ turns }: Trail): Turn[] {
+  const end = turns.findIndex(works);
+  return end < 0 ? turns : turns.slice(0, end + 1);
+}
+
+/** Talk that names nothing and runs no command serves no piece. */
+const isWork = ({ subjects, step, turns }: Trail): boolean =>
+  subjects.size > 0 || step !== undefined || turns.some((turn) => works(turn) || turn.plan || turn.command);
+
+const ofKinds = ({ subjects }: Trail, ...kinds: Subject["kind"][]): Subject[] =>
+  [...subjects.values()].filter(({ kind }) => kinds.includes(kind));
+
+/** Stretches are given to it in the order that they began. */
+export class Linker {
+  readonly pieces: Trail[] = [];
+  readonly #common: Common;
+  /** The piece that each subject, branch, team and session was last seen with. */
+  readonly #byKey = new Map<string, Trail>();
+  /** The latest to be worked on come last. */
+  readonly #recent = new Set<Trail>();
+
+  constructor(common: Common) {
+    this.#common = common;
+  }
+
+  link(stretch: Trail): void {
+    const known = this.#named(stretch) ?? this.#continued(stretch);
+    if (!known && !isWork(stretch)) return;
+    const piece = known ?? new Trail();
+    if (!known) this.pieces.push(piece);
+    piece.add(stretch.turns);
+    for (const key of this.#keysOf(stretch)) this.#byKey.set(key, piece);
+    this.#recent.delete(piece);
+    this.#recent.add(piece);
+    const [oldest] = this.#recent;
+    if (oldest && this.#recent.size > MAX_RECENT) this.#recent.delete(oldest);
+  }
+
+  #keysOf(stretch: Trail): string[] {
+    const { session } = firstOf(stretch);
+    const renamed = stretch.turns.flatMap(({ acts }) => acts.filter(({ kind }) => kind === "rename-branch"));
+    const branches = [...stretch.branches, ...renamed.map(({ branch }) => branch), this.#branchOf(stretch)];
+    return [
+      ...stretch.subjects.keys(),
+      ...branches.flatMap((name) => (name === undefined ? [] : `branch ${name}`)),
+      ...session.teams.map(({ name }) => `team ${name}`),
+      `session ${session.id}`,
+    ];
+  }
+
+  /** A stretch that changed nothing is on whichever branch it ended on. */
+  #branchOf(stretch: Trail): string | undefined {
+    const name = stretch.branches.size > 0 ? ownBranchOf(stretch, this.#common) : stretch.turns.at(-1)?.branch;
+    return name && !this.#common.isBranch(name) ? name : undefined;
+  }
+
+  #isElsewhere(piece: Trail, stretch: Trail): boolean {
+    const [own, other] = [ownBranchOf(piece, this.#common), this.#branchOf(stretch)];
+    return own !== undefined && other !== undefined && own !== other;
+  }
+
+  /** By strong evidence, the strongest first. */
+  #named(stretch: Trail): Trail | undefined {
+    const first = firstOf(stretch);
+    const { session, at, plan, index } = first;
+    const keys = (kind: string, ...names: (string | null | undefined)[]): string[] =>
+      names.flatMap((name) => (name ? `${kind} ${name}` : []));
+    const teams = session.teams.flatMap(({ name, role }) => (role === "teammate" ? name : []));
+    // A piece can have several documents, so only a ticket or a pull request sets a stretch apart from its branch.
+    const fits = (piece: Trail): boolean =>
+      compareSubjects(piece.subjects, ofKinds(stretch, "ticket", "pull-request")) !== "other" &&
+      doorLeads(piece, first) !== "elsewhere";
+    // One ticket or plan can take several pull requests, each on a branch of its own.
+    const isNear = (piece: Trail): boolean => !this.#isElsewhere(piece, stretch) || [...piece.files].every(isProse);
+    const ways: [keys: string[], holds: (piece: Trail) => boolean][] = [
+      [[...keys("team", ...teams), ...ofKinds(stretch, "pull-request").map(keyOf)], () => true],
+      [[...keys("session", plan?.from), ...ofKinds(stretch, "plan").map(keyOf)], isNear],
+      [keys("branch", this.#branchOf(stretch)), fits],
+      [ofKinds(stretch, "document", "ticket").map(keyOf), isNear],
+      [index === 0 ? keys("session", session.parent) : [], fits],
+    ];
+    const isFresh = ({ endedAt }: Trail): boolean => at === null || at - (endedAt ?? at) <= PATIENCE.named;
+    return ways.flatMap(([own, holds]) =>
+      own
+        .flatMap((key) => this.#byKey.get(key) ?? [])
+        .filter(isFresh)
+        .filter(holds),
+    )[0];
+  }
+
+  /** By what was last done in the same checkout. A piece that another agent is at work on is not this one's. */
+  #continued(stretch: Trail): Trail | undefined {
+    const { at, session, index } = firstOf(stretch);
+    if (at === null) return undefined;
+    const subjects = ofKinds(stretch, "pull-request", "ticket", "document");
+    const idleFor = (limit: number): Trail[] =>
+      [...this.#recent]
+        .reverse()
+        .filter(
+          (piece) =>
+            piece.turns.at(-1)?.session.checkout === session.checkout &&
+            piece.endedAt !== null &&
+            at >= piece.endedAt &&
+            at - piece.endedAt <= limit &&
+            !this.#isElsewhere(piece, stretch) &&
+            compareSubjects(piece.subjects, subjects) !== "other",
+        );
+    const opening = openingOf(stretch);
+    const door = index === 0 ? opening.find(({ steps }) => steps.length > 0) : undefined;
+    return (
+      (door && inWorkflow(door, idleFor(PATIENCE.workflow))) ??
+      this.#followed(stretch, opening, idleFor(PATIENCE.files))
+    );
+  }
+
+  /** The piece that a stretch repairs, reviews or delivers. */
+  #followed(stretch: Trail, opening: readonly Turn[], candidates: readonly Trail[]): Trail | undefined {
+    const own = [...stretch.files].filter((file) => !this.#common.isFile(file));
+    const share = ({ files }: Trail): number => own.filter((file) => files.has(file)).length / (own.length || 1);
+    if (opening.map(signalOf).some((signal) => signal !== undefined && signal !== "fault-named")) {
+      const [best] = candidates.toSorted((one, other) => share(other) - share(one));
+      if (best && share(best) >= SAME_FILES) return best;
+    }
+    const onlyDelivers = !stretch.turns.some(edits) && stretch.turns.some(works);
+    const reviews = opening.some((turn) => !edits(turn) && signalOf(turn)?.startsWith("review"));
+    return firstOf(stretch).index === 0 && (onlyDelivers || reviews)
+      ? candidates.find(({ files }) => files.size > 0)
+      : undefined;
+  }
+}
+
+/** The piece that went through a door with the same arguments, else the latest in that workflow. */
+function inWorkflow(door: Turn, candidates: readonly Trail[]): Trail | undefined {
+  const alike = candidates.filter(({ step }) => step?.graph.workflow.id === door.steps[0]?.graph.workflow.id);
+  const piece = alike.find(({ args }) => args.has(door.typed?.args ?? "")) ?? alike[0];
+  return piece && doorLeads(piece, door) === "on" ? piece : undefined;
+}
