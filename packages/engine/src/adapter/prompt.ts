@@ -19,7 +19,7 @@ const LETTER = "a-z0-9à-öø-ÿ";
 const IDEOGRAPH = /[\u3040-\u30ff\u3400-\u9fff]/;
 const PASTED = /```[^]*?(?:```|$)|`[^`\n]*`|\S*(?::\/\/|\w\/\w)\S*/g;
 const FAILURE =
-  /\b[A-Z]\w*(?:Error|Exception)\b[:\s]|\b(?:[Ee]rror|ERROR|[Ff]atal|panic|Warning)(?:\[\w+\]| TS\d+)?[:\]]|\bTraceback \(|^\s+at \S.{0,200}:\d+|\bFAIL(?:ED)?\b|npm ERR!|\bUncaught |exit(?:ed with)? code [1-9]|\bfailed to \w+|\d\d:\d\d:\d\d\S{0,20}[ "|,:\]\[]{1,12}(?:level[":=]{1,3})?(?:DEBU|INFO|WARN|ERRO)/m;
+  /\b[A-Z]\w*(?:Error|Exception)\b[:\s]|\b(?:[Ee]rror|ERROR|[Ff]atal|panic|Warning)(?:\[\w+\]| TS\d+)?[:\]]|\bTraceback \(|^\s+at \S.{0,200}:\d+|\bFAIL(?:ED)?\b|npm ERR!|\bUncaught |exit(?:ed with)? code [1-9]|\bfailed to \w+|\d\d:\d\d:\d\d\S{0,20}[ "|,:[\]]{1,12}(?:level[":=]{1,3})?(?:DEBU|INFO|WARN|ERRO)/m;
 const CHOICE = /^(?:option |#)?[[(]?(?:\d{1,2}|[a-z])(?:$|[.):\],]|\s+(?:[-–&+]|and |but |please|pls))|^\d{1,2}\s/;
 
 let patterns: Map<string, RegExp> | undefined;
