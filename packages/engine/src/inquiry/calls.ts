@@ -18,28 +18,39 @@ export interface Call {
   /** The place of its end in the thread. */
   readonly index: number;
   readonly maker: Maker | undefined;
-  readonly operations: OperationKind[];
+  readonly operations: readonly OperationKind[];
 }
 
-/** In the order that they ended. */
-export function callsOf({ moments, isSingle }: Thread): Call[] {
-  const [open, ended] = [new Map<string, Pick<Call, "start" | "maker">>(), new Map<string, Call>()];
+const isEnd = isOf("tool-ended");
+
+/** What a call did is told with its result. */
+function operationsAfter(moments: readonly Moment[], index: number): OperationKind[] {
+  const [operations, key] = [[] as OperationKind[], moments[index]?.fact.key];
+  for (let at = index + 1; at < moments.length; at++) {
+    const { fact } = moments[at] as Moment;
+    if (fact.type === "request-made" || fact.type === "tool-called" || fact.type === "tool-ended") break;
+    if (fact.type === "operation-done" && fact.key.startsWith(`${key}/`)) operations.push(fact.operation);
+  }
+  return operations;
+}
+
+/** In the order that they ended. They are made anew for each reader, since a long session has too many to keep. */
+export function* callsOf({ moments, isSingle }: Thread): Generator<Call> {
+  const open = new Map<string, Pick<Call, "start" | "maker">>();
   let maker: Maker | undefined;
-  for (const [index, moment] of moments.entries()) {
-    const { fact } = moment;
+  for (let index = 0; index < moments.length; index++) {
+    const end = moments[index] as Moment;
+    const { fact } = end;
     if (fact.type === "request-made") maker = isSingle(fact) ? { request: fact, index, calls: 0 } : undefined;
     else if (fact.type === "tool-called") {
       open.set(fact.key, { start: fact, maker });
       if (maker) maker.calls++;
-    } else if (fact.type === "operation-done")
-      ended.get(fact.key.slice(0, fact.key.lastIndexOf("/")))?.operations.push(fact.operation);
-    else if (isOf("tool-ended")(moment)) {
+    } else if (isEnd(end)) {
       const call = open.get(fact.key);
-      if (call) ended.set(fact.key, { start: call.start, maker: call.maker, end: moment, index, operations: [] });
       open.delete(fact.key);
+      if (call) yield { start: call.start, maker: call.maker, end, index, operations: operationsAfter(moments, index) };
     }
   }
-  return [...ended.values()];
 }
 
 export const programsOf = ({ start: { program, programs } }: Call): readonly string[] =>

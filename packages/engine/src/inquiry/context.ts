@@ -16,6 +16,21 @@ export function restartUsd(trace: Trace, request: Request): number | null {
   return costWith(trace, request, { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, [bucket]: RESTART_TOKENS });
 }
 
+const PRICE_STEP_TOKENS = 50_000;
+
+/** Gives what one cached token cost a request. Pricing each one anew would take longer than all the rest. */
+export function readRates(trace: Trace): (request: Request) => number | null {
+  let [priced, rate]: [Request | undefined, number | null] = [undefined, null];
+  const stepOf = (request: Request): number => Math.ceil(contextOf(request) / PRICE_STEP_TOKENS);
+  return (request) => {
+    if (priced?.model === request.model && priced.tier === request.tier && stepOf(priced) === stepOf(request))
+      return rate;
+    const saved = savedWith(trace, request, { cacheRead: request.tokens.cacheRead - 1 });
+    [priced, rate] = [request, saved];
+    return rate;
+  };
+}
+
 const summaryUsd = (trace: Trace, request: Request, context: number): number | null =>
   costWith(trace, request, { input: 0, output: SUMMARY_TOKENS, cacheRead: context, cacheWrite: 0 });
 
@@ -23,6 +38,7 @@ const summaryUsd = (trace: Trace, request: Request, context: number): number | n
 export function largeContexts(thread: Thread, window: Window): Incident[] {
   const { trace, agent, moments } = thread;
   const incidents: (Incident & { size: number; savedUsd: number | null })[] = [];
+  const rateOf = readRates(trace);
   let [dropped, stretch]: [number, [number, number]] = [0, [0, 0]];
   for (const [index, moment] of moments.entries()) {
     const { fact, stay, turn } = moment;
@@ -50,9 +66,10 @@ export function largeContexts(thread: Thread, window: Window): Incident[] {
       };
       incidents.push(last);
     }
-    const saved = savedWith(trace, fact, { cacheRead: Math.max(0, fact.tokens.cacheRead - dropped) });
+    const rate = rateOf(fact);
     stretch[1] = index;
-    if (saved !== null) last.savedUsd = (last.savedUsd ?? 0) + saved - (overhead ?? 0);
+    if (rate !== null)
+      last.savedUsd = (last.savedUsd ?? 0) + rate * Math.min(dropped, fact.tokens.cacheRead) - (overhead ?? 0);
     if (context > LARGE_TOKENS) last.size += trace.costOf(fact)?.usd ?? 0;
   }
   return incidents;

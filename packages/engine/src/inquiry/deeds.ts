@@ -2,7 +2,7 @@
 import { isCheck } from "../adapter/operations.ts";
 import { groupBy } from "../merge/order.ts";
 import type { Evidence } from "../postmortem/finding.ts";
-import { type Call, LOOKS, programsOf } from "./calls.ts";
+import { type Call, callsOf, LOOKS, programsOf } from "./calls.ts";
 import type { Thread } from "./incident.ts";
 import { shownPath, type Trace } from "./trace.ts";
 
@@ -57,8 +57,9 @@ function verdictOn(call: Call): Pick<Deed, "kind" | "name"> | undefined {
 }
 
 /** In order. For each stay of a turn, its last edit and the last deed of each kind and name after it. */
-export function lastDeedsOf({ trace, moments }: Thread, calls: readonly Call[], recorded: ReadonlySet<string>): Deed[] {
-  const callAt = new Map(calls.map((call) => [call.index, call]));
+export function lastDeedsOf(thread: Thread, recorded: ReadonlySet<string>): Deed[] {
+  const [{ trace, moments }, calls] = [thread, callsOf(thread)];
+  let next = calls.next();
   const tails = new Map<string, Map<string, Deed>>();
   for (const [index, { fact, stay, turn }] of moments.entries()) {
     const note = (kind: Deed["kind"], name: string, what: string): void => {
@@ -75,9 +76,9 @@ export function lastDeedsOf({ trace, moments }: Thread, calls: readonly Call[], 
     } else if (fact.type === "subagent-launched") {
       const role = fact.role ?? "a sub-agent";
       if (REVIEWS.test(role) || !recorded.has(fact.role ?? "sub-agent")) note("unknown", role, `It launched ${role}.`);
-    } else if (fact.type === "tool-ended") {
-      const call = callAt.get(index);
-      const verdict = call && verdictOn(call);
+    } else if (fact.type === "tool-ended" && !next.done && next.value.index === index) {
+      const verdict = verdictOn(next.value);
+      next = calls.next();
       if (verdict) note(verdict.kind, verdict.name, fact.error ?? `It ran \`${verdict.name}\`.`);
     }
   }

@@ -1,5 +1,5 @@
 // Tool errors and refusals, each under a cause that is the same wherever it happens.
-import { type Call, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
+import { type Call, callsOf, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
 import { type Incident, placeOf, type Thread } from "./incident.ts";
 
 /** These say only that something else went wrong, or that a person stopped the call. */
@@ -20,16 +20,18 @@ function causeOf(call: Call): string | undefined {
   // Turning down an edit or a plan is how a person steers, each time for another reason.
   if (outcome === "denied")
     return programs.length > 0 || OF_A_SERVER.test(tool) ? `\`${nameOf(call)}\` was refused` : undefined;
-  if (outcome === "ok" || error === undefined) return undefined;
+  if (error === undefined) return undefined;
   // Of a command, only the exit code or a first line is kept, and one failure is seldom like another.
   if (fingerprint)
     return NOT_FOUND.test(error) && programs.length === 1 ? `\`${programs[0]}\` was not found` : undefined;
   return SAYS_NOTHING.test(error) ? undefined : `${tool} failed with "${gistOf(error)}"`;
 }
 
-export const toolErrors = (thread: Thread, calls: readonly Call[]): Incident[] =>
-  calls.flatMap((call): Incident | [] => {
-    const cause = call.end.fact.outcome === "ok" ? undefined : causeOf(call);
+export function toolErrors(thread: Thread): Incident[] {
+  const failed: Call[] = [];
+  for (const call of callsOf(thread)) if (call.end.fact.outcome !== "ok") failed.push(call);
+  return failed.flatMap((call): Incident | [] => {
+    const cause = causeOf(call);
     if (cause === undefined) return [];
     return {
       kind: "repeated-error",
@@ -41,3 +43,4 @@ export const toolErrors = (thread: Thread, calls: readonly Call[]): Incident[] =
       paid: makersOf(thread, [call]),
     };
   });
+}

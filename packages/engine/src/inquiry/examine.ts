@@ -2,7 +2,6 @@
 // and it grows with the session's turns and mishaps, not with its requests.
 import { isInside, type Window } from "../stay/window.ts";
 import { lostCaches } from "./cache.ts";
-import { callsOf } from "./calls.ts";
 import { largeContexts } from "./context.ts";
 import { type Deed, inOrder, lastDeedsOf } from "./deeds.ts";
 import { toolErrors } from "./errors.ts";
@@ -31,15 +30,14 @@ export function examine(trace: Trace, window: Window): Examination {
   const own = threads.find(({ agent }) => agent === undefined);
   const recorded = new Set(threads.flatMap(({ moments }) => moments.find(isOf("tool-ended"))?.role ?? []));
   const found = threads.map((thread) => {
-    const calls = callsOf(thread);
     const incidents = [
-      failingCommands(thread, calls),
-      rewrittenFiles(thread, calls),
-      toolErrors(thread, calls),
+      failingCommands(thread),
+      rewrittenFiles(thread),
+      toolErrors(thread),
       lostCaches(thread),
       largeContexts(thread, window),
     ].flat();
-    return { incidents, deeds: lastDeedsOf(thread, calls, recorded) };
+    return { incidents, deeds: lastDeedsOf(thread, recorded) };
   });
   return {
     harness: trace.harness,

@@ -1,7 +1,7 @@
 // Where an agent went round in circles within one turn.
 import { isCheck } from "../adapter/operations.ts";
 import { addTo } from "../merge/order.ts";
-import { type Call, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
+import { type Call, callsOf, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
 import { needsCheck } from "./deeds.ts";
 import { type Incident, placeOf, type Thread, total } from "./incident.ts";
 import { type Moment, shownPath } from "./trace.ts";
@@ -21,11 +21,11 @@ const msBetween = ({ fact: first }: Moment, { fact: last }: Moment): number | un
 const isPolling = (call: Call): boolean => call.operations.includes("read-ci") || programsOf(call).includes("sleep");
 
 /** The same line again, with nothing done in between that could have mended it. */
-export function failingCommands(thread: Thread, calls: readonly Call[]): Incident[] {
+export function failingCommands(thread: Thread): Incident[] {
   const { trace, moments } = thread;
   const [streaks, open] = [[] as Call[][], new Map<string, Call[]>()];
   let seen = 0;
-  for (const call of calls) {
+  for (const call of callsOf(thread)) {
     for (; seen < call.index; seen++) if (moments[seen]?.fact.type === "file-written") open.clear();
     const [{ fingerprint }, { outcome }] = [call.start, call.end.fact];
     if (fingerprint === undefined || outcome === "denied" || isPolling(call)) continue;
@@ -55,20 +55,15 @@ export function failingCommands(thread: Thread, calls: readonly Call[]): Inciden
 }
 
 /** A file that was changed again after each of several checks that failed in a row. */
-export function rewrittenFiles(thread: Thread, calls: readonly Call[]): Incident[] {
+export function rewrittenFiles(thread: Thread): Incident[] {
   const { trace, agent, moments } = thread;
-  const checks = new Map(
-    calls.flatMap((call) =>
-      call.start.fingerprint && call.end.fact.outcome !== "denied" && programsOf(call).some(isCheck)
-        ? [[call.index, call] as const]
-        : [],
-    ),
-  );
+  const checks = new Map<number, string>();
+  for (const call of callsOf(thread)) if (programsOf(call).some(isCheck)) checks.set(call.index, call.end.fact.outcome);
   type Try = { readonly moment: Moment; readonly index: number; readonly failures: number; readonly path: string };
   const [streaks, open] = [[] as Try[][], new Map<string, Try[]>()];
   let failures = 0;
   for (const [index, moment] of moments.entries()) {
-    const outcome = checks.get(index)?.end.fact.outcome;
+    const outcome = checks.get(index);
     if (outcome === "ok") open.clear();
     if (outcome === "failed") failures++;
     if (moment.fact.type !== "file-written") continue;

@@ -4,8 +4,8 @@ import { groupBy } from "../merge/order.ts";
 import type { Evidence } from "../postmortem/finding.ts";
 import { withCommas } from "../postmortem/plural.ts";
 import { isInside, type Window } from "../stay/window.ts";
-import { RESTART_TOKENS, restartUsd } from "./context.ts";
-import { contextOf, savedWith, type Thread, total } from "./incident.ts";
+import { RESTART_TOKENS, readRates, restartUsd } from "./context.ts";
+import { contextOf, type Thread, total } from "./incident.ts";
 import { isOf, type Moment, type Trace } from "./trace.ts";
 
 export interface TurnNote {
@@ -47,6 +47,7 @@ function aroundEdits(trace: Trace, moments: readonly Moment[]): number | null {
 
 /** `thread` is the session's own agent's. */
 export function turnNotesOf({ trace, isSingle }: Thread, window: Window): TurnNote[] {
+  const rateOf = readRates(trace);
   return [...groupBy(trace.moments, ({ turn }) => turn)].flatMap(([turn, all]): TurnNote | [] => {
     const moments = all.filter(({ fact }) => isInside(window, fact.at));
     const own = moments.filter(({ fact }) => fact.agent === undefined);
@@ -56,7 +57,7 @@ export function turnNotesOf({ trace, isSingle }: Thread, window: Window): TurnNo
     let usdPerToken = 0;
     for (const { fact } of compaction < 0 ? own : own.slice(0, compaction))
       if (fact.type === "request-made" && isSingle(fact) && fact.tokens.cacheRead > RESTART_TOKENS)
-        usdPerToken += (savedWith(trace, fact, { cacheRead: fact.tokens.cacheRead - 1000 }) ?? 0) / 1000;
+        usdPerToken += rateOf(fact) ?? 0;
     const context = isSingle(first.fact) ? contextOf(first.fact) : 0;
     return {
       turn,
