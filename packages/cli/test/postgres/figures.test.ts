@@ -55,18 +55,19 @@ test("each person and each machine has the totals of its own replay, on every ha
   expect(stdout).toContain("Partial tracking: Cursor shows no");
 });
 
-test("a run, a session, a squad and a plan replay as on their own machine", async () => {
+test("a piece, a run, a session, a squad and a plan replay as on their own machine", async () => {
   const database = cluster.database();
   const [owner, other] = [machine(database, "one", "desk", await demoHome()), machine(database, "two")];
   owner.configure(EXCERPTS);
   expect(await owner.sync()).toMatchObject({ squads: 1, plans: 1 });
-  const { runs, squads, plans, sessions } = await owner.alone();
+  const { work, runs, squads, plans, sessions } = await owner.alone();
   const costliest = runs.toSorted((a, b) => b.costUsd - a.costUsd)[0];
-  for (const { id } of [costliest, runs[0], squads[0], plans[0], sessions.at(-1)]) {
+  const piece = work.find(({ rounds, tickets }) => rounds.length > 0 && tickets.length === 0);
+  for (const { id } of [piece, costliest, runs[0], squads[0], plans[0], sessions.at(-1)]) {
     const [own, shared] = await Promise.all([owner.alone(id), other.everyone(id)]);
     expect(placeless(shared)).toEqual(nearly(placeless(own)));
   }
-  expect((await other.everyone(costliest.name)).findings.map(({ kind }) => kind)).toContain("file-rewritten");
+  expect((await other.everyone(costliest.name)).totals).toEqual((await owner.alone(costliest.name)).totals);
   expect(await other.start(["replay", "--everyone", "no such work"])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining(`Nothing in the team's history matches "no such work"`),
@@ -100,10 +101,10 @@ test("any history, sent in any pieces, has its own figures in any window and by 
   }));
   const history = fc.array(repaired, { minLength: 1, maxLength: 4 });
   // Agents that work at once count once, and which of them gets a shared second can depend on the window.
-  // So can the command that most of a turn was under. Tickets stay at home.
+  // So can the command that most of a turn was under. Tickets stay at home, and an overview examines no edit.
   const comparable = (value, { since, until }) =>
     JSON.parse(JSON.stringify(value), (key, part) =>
-      key === "tickets" || ((since ?? until) !== null && /^(?:activeMs|reworkMs|command)$/.test(key))
+      /^(?:tickets|lastEdit)$/.test(key) || ((since ?? until) !== null && /^(?:activeMs|reworkMs|command)$/.test(key))
         ? undefined
         : part,
     );

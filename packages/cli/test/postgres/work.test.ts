@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { joinWork, markWork, onDisk, splitWork } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { expect, test } from "vitest";
+import { SHOP } from "../../../../test/support/workflows.ts";
 import { START } from "../../../adapters-claude/test/transcript.ts";
-import { HOUR, Home } from "../home.ts";
+import { DAY, HOUR, Home } from "../home.ts";
 import { machine, nearly, placeless, useCluster } from "./team.ts";
 
 const cluster = useCluster();
@@ -132,4 +133,24 @@ test("plan mode's steps, and a sub-agent that left no usage, are the same for th
   const { steps, totals, runs } = await expectSame(home);
   expect([steps.map(({ step }) => step), totals.unmeteredStays]).toEqual([["planning", "building"], 1]);
   expect(placeless(await home.everyone(runs[0].id))).toEqual(nearly(placeless(await home.alone(runs[0].id))));
+});
+
+test("without excerpts, the team's findings are still one to a cause, and accuse nobody falsely", async () => {
+  const optional = {
+    ".claude/commands/patch.md": "Make the change.\n\nIf it changed a screen, run `/redraw`.\n",
+    ".claude/commands/redraw.md": "Update the drawings. Next step: `/probe`.\n",
+    ".claude/commands/probe.md": "Look into a bug.\n",
+  };
+  const home = machine(cluster.database(), "one", "desk", new Home({ ...SHOP, ...optional }));
+  const started = (day) => home.session({ at: START + day * DAY, branch: `day-${day}` });
+  for (const day of [0, 1]) started(day).play("/scope", "/build").save();
+  started(2).play("/patch the button", "/probe").save();
+  const polling = started(3).type("wait for CI");
+  for (let count = 0; count < 3; count++) polling.ask("Bash", { command: "gh pr checks 7" }).error("Exit code 8");
+  polling.reply().save();
+  await home.sync();
+  expect((await home.everyone()).findings).toMatchObject([
+    { kind: "step-skipped", message: expect.stringContaining("without design. So did 1 other run.") },
+  ]);
+  expect((await home.everyone(polling.id)).findings).toEqual([]);
 });
