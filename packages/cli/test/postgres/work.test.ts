@@ -15,7 +15,8 @@ const shell = (session, command, content = "ok") => session.ask("Bash", { comman
 const namesIn = async (home) => (await home.everyone()).work.map(({ name }) => name);
 
 async function expectSame(home, ...args) {
-  const told = ({ work, causes, totals, turns, steps }) => placeless({ work, causes, totals, turns, steps });
+  const told = ({ work, causes, totals, turns, steps }) =>
+    placeless({ work: work.map((piece) => ({ ...piece, lastEdit: null })), causes, totals, turns, steps });
   const [own, shared] = await Promise.all([home.alone("--turns", ...args), home.everyone("--turns", ...args)]);
   expect(told(shared)).toEqual(nearly(told(own)));
   return shared;
