@@ -9,7 +9,7 @@ import { startCluster } from "./cluster.mjs";
 export function useCluster() {
   const cluster = {};
   beforeAll(async () => void Object.assign(cluster, await startCluster()), 60_000);
-  afterAll(() => cluster.remove?.());
+  afterAll(() => cluster.remove?.(), 60_000);
   return cluster;
 }
 
