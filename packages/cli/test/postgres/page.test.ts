@@ -18,10 +18,13 @@ test("a project's page and a run's timeline have the figures of the machine's ow
   const [own, shared] = await Promise.all([served(owner), served(viewer, ["--everyone", "--port", "0"])]);
   const pageOf = async (ui) => {
     const { id } = (await ui.get("overview")).projects.find(({ name }) => name === "shop");
-    const { project, work, moreWork, workflows } = await ui.get(`project?id=${id}&limit=12`);
-    const { sessions, runs, costUsd, reworkUsd, brokenRules, weeks } = project;
+    const { project, work, runs: latest, causes, moreWork, workflows } = await ui.get(`project?id=${id}&limit=12`);
+    const { pieces, sessions, runs, costUsd, reworkUsd, brokenRules, weeks } = project;
     const { lanes } = await ui.get(`dossier?id=${work.toSorted((a, b) => b.costUsd - a.costUsd)[0].id}`);
     return {
+      pieces,
+      causes,
+      latest: latest.map((row) => ({ ...row, people: [], findings: 0 })),
       sessions,
       runs,
       costUsd,

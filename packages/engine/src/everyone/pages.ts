@@ -1,7 +1,7 @@
 // What the page shows of a team: all its projects, and each one.
 import { Effect } from "effect";
 import { groupBy } from "../merge/order.ts";
-import type { Overview, ProjectPage, ProjectSummary, Week } from "../page/document.ts";
+import type { Overview, ProjectPage, ProjectSummary, Week, WorkRow } from "../page/document.ts";
 import { identityOf, MAX_FINDINGS } from "../page/project.ts";
 import { NotFound } from "../page/reading.ts";
 import { sumOfWeeks } from "../page/weeks.ts";
@@ -21,14 +21,18 @@ import { Selection } from "./selection.ts";
 /** The last week that a date can name. */
 const LAST_WEEK = 2_900_000;
 
-/** In UTC, since a team has no one time zone. */
+const weekOf = (time: string): string => `floor((${time} - (${DAY_ZERO})) / ${7 * DAY_MS}) * 7`;
+
+/** In UTC, since a team has no one time zone. A session and a round count where they began. */
 const weeksIn = Effect.fnUntraced(function* (server: Server, { inProject, project }: Selection) {
   const rows = yield* server.all<Omit<Week, "day"> & { project: string | null; day: number }>(
     `SELECT project, day, coalesce(sum(cost_usd), 0) AS "costUsd", 0 AS sessions, coalesce(sum(returns), 0) AS returns,
-       coalesce(sum(cost_usd) FILTER (WHERE verdict NOT IN ('first try', 'unknown')), 0) AS "reworkUsd"
+       0 AS "reworkUsd"
      FROM sums JOIN labels USING (label) WHERE days = 7 AND ${inProject} GROUP BY 1, 2
-     UNION ALL SELECT project, floor((began - (${DAY_ZERO})) / ${7 * DAY_MS}) * 7, 0, count(*)::int, 0, 0
-     FROM records WHERE kind = 'session' AND began >= 0 AND ${inProject} GROUP BY 1, 2`,
+     UNION ALL SELECT project, ${weekOf("began")}, 0, count(*)::int, 0, 0
+     FROM records WHERE kind = 'session' AND began >= 0 AND ${inProject} GROUP BY 1, 2
+     UNION ALL SELECT project, ${weekOf("x.began")}, 0, 0, 0, coalesce(sum(x.cost_usd), 0)
+     FROM rounds x JOIN records ON key = session WHERE x.began >= 0 AND ${inProject} GROUP BY 1, 2`,
     project,
   );
   const weeks = rows
@@ -38,19 +42,9 @@ const weeksIn = Effect.fnUntraced(function* (server: Server, { inProject, projec
 });
 
 function summaryOf(share: Share, weeks: readonly Week[] = []): ProjectSummary {
-  const { key, harnesses, sessions, runs, costUsd, reworkUsd, brokenRules, endedAt: lastAt } = share;
-  const figures = {
-    pieces: share.pieces,
-    reworkUnknownUsd: share.reworkUnknownUsd,
-    harnesses,
-    sessions,
-    runs,
-    costUsd,
-    reworkUsd,
-    brokenRules,
-    lastAt,
-  };
-  return { ...identityOf(key), path: key, ...figures, weeks: sumOfWeeks(weeks) };
+  const { key, harnesses, sessions, runs, pieces, costUsd, reworkUsd, reworkUnknownUsd, brokenRules } = share;
+  const figures = { harnesses, sessions, runs, pieces, costUsd, reworkUsd, reworkUnknownUsd, brokenRules };
+  return { ...identityOf(key), path: key, ...figures, lastAt: share.endedAt, weeks: sumOfWeeks(weeks) };
 }
 
 export const overviewPage = Effect.fnUntraced(function* (server: Server, folder: string) {
@@ -67,17 +61,20 @@ export const overviewPage = Effect.fnUntraced(function* (server: Server, folder:
   return overview;
 });
 
-/** As `workIn` lists it, with the latest run of each workflow for its graph. */
+/** As `wholesAmong` lists it. Only what was sent in format 1 has runs that are in no piece. */
 const WORK = `
-  WITH own AS MATERIALIZED (SELECT * FROM records WHERE coalesce(project, '') = $1), work AS (
-    SELECT 'run' AS kind, key, id, began FROM runs WHERE coalesce(project, '') = $1
-    UNION ALL SELECT kind, key, id, began FROM own
-    WHERE kind <> 'session' OR NOT has_run AND key NOT IN (SELECT unnest(members) FROM own)
-  )
-  (SELECT kind, key, id, (count(*) OVER ())::int AS count FROM work ORDER BY began DESC NULLS LAST, id LIMIT $2)
-  UNION ALL (
-    SELECT DISTINCT ON (workflow) 'run', key, id, NULL::int FROM runs WHERE coalesce(project, '') = $1
-    ORDER BY workflow, began DESC NULLS LAST)`;
+  WITH own AS MATERIALIZED (SELECT * FROM records WHERE coalesce(project, '') = $1),
+    crews AS MATERIALIZED (SELECT unnest(members) AS session FROM own), work AS (
+      SELECT 'work' AS kind, key, id, started AS began FROM pieces p
+      WHERE coalesce(project, '') = $1 AND key IN (SELECT piece FROM parts WHERE session NOT IN (TABLE crews))
+      UNION ALL SELECT 'run', key, id, began FROM runs r WHERE coalesce(project, '') = $1
+        AND NOT EXISTS (SELECT FROM stays JOIN parts USING (session) WHERE run = r.key)
+      UNION ALL SELECT kind, key, id, began FROM own WHERE kind <> 'session'
+        OR NOT has_run AND key NOT IN (TABLE crews) AND NOT EXISTS (SELECT FROM parts WHERE session = own.key)
+    )
+  SELECT kind, key, id, (count(*) OVER ())::int AS count FROM work ORDER BY began DESC NULLS LAST, id LIMIT $2`;
+
+const RUNS = "'run' AS kind, key, id FROM runs WHERE coalesce(project, '') = $1";
 
 const TRIPS = `
   WITH own AS MATERIALIZED (SELECT * FROM stays JOIN labels USING (label) WHERE coalesce(project, '') = $1)
@@ -92,16 +89,21 @@ export const projectPage = Effect.fnUntraced(function* (server: Server, id: stri
   const { project } = all.find((one) => identityOf(one.project).id === id) ?? {};
   if (project === undefined) return yield* new NotFound({ message: "No project has that id." });
   const selection = new Selection(ALWAYS, project);
-  const also = yield* server.all<Named & { id: string; count: number | null }>(WORK, selection.project, limit);
+  const listed = (query: string, ...more: number[]) =>
+    server.all<Named & { id: string; count?: number }>(query, selection.project, ...more);
+  const latest = yield* listed(WORK, limit);
+  const runs = yield* listed(`SELECT ${RUNS} ORDER BY began DESC NULLS LAST, id LIMIT $2`, limit);
+  // The latest run of each workflow gives its graph.
+  const ofGraphs = yield* listed(`SELECT DISTINCT ON (workflow) ${RUNS} ORDER BY workflow, began DESC NULLS LAST`);
+  const also = [...latest, ...runs, ...ofGraphs];
   const { postmortem, fetched } = yield* overviewOf(server, selection, { limit: 0, also });
   const trips = groupBy(
     yield* server.all<Trip & { workflow: string }>(TRIPS, selection.project),
     (trip) => trip.workflow,
   );
 
-  const latest = also.filter(({ count }) => count !== null);
-  const workflows = also.flatMap(({ key, count }) => {
-    const workflow = count === null ? fetched.runs.get(key)?.stays.at(-1)?.graph.workflow : undefined;
+  const workflows = ofGraphs.flatMap(({ key }) => {
+    const workflow = fetched.runs.get(key)?.stays.at(-1)?.graph.workflow;
     if (!workflow) return [];
     const steps = workflow.steps.map(({ name }) => {
       const found = postmortem.steps.find((one) => one.workflow === workflow.name && one.step === name);
@@ -110,12 +112,17 @@ export const projectPage = Effect.fnUntraced(function* (server: Server, id: stri
     });
     return { workflow, steps, ways: waysOf(workflow, trips.get(workflow.name) ?? []) };
   });
-  const [{ everyone }, ids] = [postmortem, new Set(latest.map((one) => one.id))];
+  const [{ everyone }, rows] = [postmortem, workIn(postmortem)];
+  const rowsOf = (named: typeof latest): WorkRow[] => {
+    const ids = new Set(named.map((one) => one.id));
+    return rows.filter((row) => ids.has(row.id));
+  };
   const page: ProjectPage = {
     project: summaryOf(everyone.by.project[0] as Share, (yield* weeksIn(server, selection)).get(project)),
     workflows,
     causes: postmortem.causes,
-    work: workIn(postmortem).filter((row) => ids.has(row.id)),
+    work: rowsOf(latest),
+    runs: rowsOf(runs),
     moreWork: (latest[0]?.count ?? 0) - latest.length,
     findings: postmortem.findings.slice(0, MAX_FINDINGS),
     everyone,
