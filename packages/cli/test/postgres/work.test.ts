@@ -54,6 +54,8 @@ test("a session is sent again when a later one, or a correction, changes its pie
     [{ cause: "review", rounds: 1 }],
   ]);
   expect(placeless(await home.everyone("sell gift"))).toEqual(nearly(placeless(await home.alone(id))));
+  const csv = (await home.start(["replay", "--everyone", id, "--csv"])).stdout;
+  expect(csv).toContain(`${id},Sell gift cards,${causes[0].costUsd},review`);
   expect(await home.everyone()).not.toHaveProperty("turns");
 
   const corrected = async (correct, ...args) => {

@@ -14,7 +14,7 @@ import { Selection } from "./selection.ts";
 import { findTarget, openTarget } from "./target.ts";
 
 interface EveryoneRequest
-  extends Pick<ReplayRequest, "folder" | "target" | "window" | "by" | "withTurns" | "withDossier"> {
+  extends Pick<ReplayRequest, "folder" | "target" | "window" | "by" | "withTurns" | "withDossier" | "withStayWork"> {
   /** As the user wrote it: a clone's folder, or the team's name for the project. With none, all projects. */
   readonly project: string | undefined;
   readonly limit: number;
@@ -71,6 +71,7 @@ export const replayEveryone = (request: EveryoneRequest) =>
         subject: one?.subject ?? (project === undefined ? { kind: "everything" } : { kind: "project", project }),
         harnesses: (yield* Installation).adapters,
         ...(one && withDossier && { dossier: one.dossier() }),
+        ...(one && request.withStayWork && { stayWork: one.stayWork() }),
         context: {
           places: [server.name],
           sessionsOutsideWindow: one ? 1 : sessions,

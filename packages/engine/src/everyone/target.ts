@@ -14,6 +14,7 @@ import { ofOne, pathOfRun } from "../postmortem/critical-path.ts";
 import type { Grouping } from "../postmortem/document.ts";
 import { bind } from "../postmortem/postmortem.ts";
 import { loadPrices } from "../prices/prices.ts";
+import { stayWorkOf } from "../replay/stay-work.ts";
 import { ambiguity, TargetError } from "../replay/target.ts";
 import { unpackFacts } from "../sync/facts.ts";
 import type { Server } from "../sync/server.ts";
@@ -110,5 +111,6 @@ export const openTarget = Effect.fnUntraced(function* (
     papers: [],
     weeks: weeksOf(postmortem),
   });
-  return { postmortem, subject, dossier };
+  const stayWork = () => stayWorkOf({ history: question, sessions, onlyPiece }, postmortem);
+  return { postmortem, subject, dossier, stayWork };
 });

@@ -18,7 +18,14 @@ export interface StayWork {
 const costOf = (entries: readonly LedgerEntry[]): number =>
   roundUsd(entries.reduce((sum, { costUsd }) => sum + costUsd, 0));
 
-export function stayWorkOf({ history, sessions, onlyPiece }: Case, postmortem: Postmortem): Map<string, StayWork> {
+export function stayWorkOf(
+  {
+    history,
+    sessions,
+    onlyPiece,
+  }: Pick<Case, "sessions" | "onlyPiece"> & { readonly history: Pick<Case["history"], "pieces"> },
+  postmortem: Postmortem,
+): Map<string, StayWork> {
   const index = new PieceIndex(history.pieces);
   const views = new Map(postmortem.sessions.flatMap(({ stays }) => stays.map((view) => [view.id, view] as const)));
   const all = new Map<string, StayWork>();
