@@ -148,6 +148,7 @@ test("without excerpts, the team's findings are still one to a cause, and accuse
   const started = (day) => home.session({ at: START + day * DAY, branch: `day-${day}` });
   for (const day of [0, 1]) started(day).play("/scope", "/build").save();
   started(2).play("/patch the button", "/probe").save();
+  started(4).play("/scope", "/build docs/plan.md").save();
   const polling = started(3).type("wait for CI");
   for (let count = 0; count < 3; count++) polling.ask("Bash", { command: "gh pr checks 7" }).error("Exit code 8");
   polling.reply().save();

@@ -1,5 +1,6 @@
 // What may leave this machine. Each field is named, so that a new one does not compile until it has been judged.
 import type { Observation } from "../events/observation.ts";
+import { referencesIn } from "../excerpt/references.ts";
 import { maskSecrets } from "../excerpt/secrets.ts";
 import { isLimit, TOO_MANY_REQUESTS } from "../inquiry/lanes.ts";
 import type { Link } from "../postmortem/document.ts";
@@ -42,6 +43,7 @@ const NAMES = new Set(
 );
 
 const NOT_SHARED = "(not shared)";
+const SOME_DOCUMENT = "not-shared.md";
 
 /** A path from the root, from a home or from a drive, but not a web address's. In quotes it may have spaces. */
 const ROOTED =
@@ -227,11 +229,18 @@ export class Customs {
       ledger,
       unmeteredIn,
       untimedIn,
-      args: this.excerpt(stay.args) ?? "",
+      args: this.#args(stay.args),
       opened: { file: this.source(stay.opened.file), line: stay.opened.line },
       did: stay.did.map((deed) => (deed.startsWith("file:") ? `file:${this.path(deed.slice(5))}` : deed)),
       relaunches: stay.relaunches.map((launch) => ({ ...launch, file: this.source(launch.file) })),
     };
+  }
+
+  /** A door that is handed a document skips no step, so that it was handed one must still show. */
+  #args(args: string): string {
+    const cleared = this.excerpt(args) ?? "";
+    const namesDocument = (text: string): boolean => !!referencesIn(text).documents?.length;
+    return namesDocument(args) && !namesDocument(cleared) ? `${cleared} ${SOME_DOCUMENT}`.trim() : cleared;
   }
 
   #inside(path: string): string | undefined {
