@@ -19,7 +19,13 @@ const act = fc.oneof(
         .map(([name, args]) => `/${name}${args}`),
     }),
   },
-  fc.record({ type: fc.constant("a question, déjà") }),
+  {
+    weight: 2,
+    arbitrary: fc.record({
+      type: fc.constantFrom("a question, déjà", "yes", "it is still broken", "review it", "work on SHOP-12"),
+    }),
+  },
+  fc.record({ shell: fc.constantFrom("git commit -am work", "gh pr view 7 --comments", "gh run view") }),
   {
     weight: 3,
     arbitrary: fc.record({
@@ -29,7 +35,7 @@ const act = fc.oneof(
     }),
   },
   fc.record({ skill: door }),
-  fc.record({ write: file }),
+  { weight: 2, arbitrary: fc.record({ write: file }) },
   fc.record({ agent: fc.constantFrom("scout", "reviewer"), file, nested: fc.boolean(), background: fc.boolean() }),
   fc.record({ wait: fc.constantFrom(-3000, HOUR, 3 * DAY) }),
   fc.record({ plain: fc.constantFrom("interrupt", "fail", "notice", "total") }),
@@ -46,6 +52,7 @@ export const history = fc.array(script, { minLength: 1, maxLength: 4 });
 
 function perform(session, step) {
   if (step.type) session.type(step.type);
+  else if (step.shell) session.ask("Bash", { command: step.shell }).result();
   else if (step.skill) session.skill(step.skill);
   else if (step.write) session.write(step.write);
   else if (step.wait) session.wait(step.wait);

@@ -1,6 +1,8 @@
 // The lifecycle's invariants, over histories made at random. SEED and RUNS choose others.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { joinWork, markWork, onDisk, splitWork } from "@escouade/engine/runtime";
+import { Effect } from "effect";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { START } from "../../adapters-claude/test/transcript.ts";
@@ -34,7 +36,7 @@ test("reading in any chunks, in any order of files, or twice, equals reading onc
 });
 
 test("stays partition the requests, and so does every other grouping", async () => {
-  await holds(history, fc.constantFrom("day", "branch", "session"), async (sessions, by) => {
+  await holds(history, fc.constantFrom("day", "branch", "session", "work"), async (sessions, by) => {
     const { home, requests, total } = laidOut(sessions);
     const postmortem = await home.replay({ fresh: true, by });
     expect([postmortem.totals.requests, sumOf([postmortem.totals])]).toEqual([requests, total]);
@@ -102,5 +104,47 @@ test("each stay in a step is in one run, and only a return starts rework", async
     ).toEqual([]);
     for (const session of postmortem.sessions)
       expect(session.stays.map(({ step }) => step ?? "-").join(" ")).not.toContain("- -");
+  });
+});
+
+test("pieces partition the turns, and rework never exceeds the cost", async () => {
+  const usd = (parts, name = "costUsd") => parts.reduce((sum, part) => sum + (part[name] ?? 0), 0);
+  await holds(history, async (sessions) => {
+    const { work, turns, causes, totals } = await laidOut(sessions).home.replay({ fresh: true, withTurns: true });
+    expect(new Set(turns.map(({ id }) => id)).size).toBe(turns.length);
+    expect(usd(turns)).toBeCloseTo(totals.costUsd ?? 0, 5);
+    expect(turns.filter((turn) => turn.work !== null).length).toBe(usd(work, "turns"));
+    for (const piece of work) {
+      const own = turns.filter((turn) => turn.work === piece.id);
+      expect([own.length, new Set(own.map(({ number }) => number)).size]).toEqual([piece.turns, piece.turns]);
+      expect(usd(own)).toBeCloseTo(piece.costUsd ?? 0, 5);
+      expect(piece.firstTryUsd + piece.reworkUsd).toBeCloseTo(piece.costUsd ?? 0, 5);
+      expect(usd(piece.rounds)).toBeCloseTo(piece.reworkUsd ?? 0, 5);
+      expect(Math.min(piece.firstTryUsd, piece.reworkUsd)).toBeGreaterThanOrEqual(0);
+    }
+    for (const sum of [usd(work, "reworkUsd"), usd(causes)]) expect(sum).toBeCloseTo(totals.reworkUsd ?? 0, 5);
+  });
+});
+
+test("corrections outlast a new reading", async () => {
+  const correction = fc.tuple(fc.constantFrom("split", "join", "mark"), fc.nat(), fc.nat());
+  await holds(history, fc.array(correction, { minLength: 1, maxLength: 3 }), async (sessions, corrections) => {
+    const { home } = laidOut(sessions);
+    const turnsNow = async () => (await home.replay({ withTurns: true })).turns.filter(({ work }) => work !== null);
+    const correct = (program) => home.run(Effect.provide(program, onDisk));
+    let turns = await turnsNow();
+    for (const [kind, ...picks] of turns.length > 0 ? corrections : []) {
+      const [one, other] = picks.map((pick) => turns[pick % turns.length]);
+      const now = ({ id }) => turns.find((turn) => turn.id === id);
+      if (kind === "split" && one.number > 1) await correct(splitWork(home.project, one.work, one.number));
+      if (kind === "join" && one.work !== other.work) await correct(joinWork(home.project, one.work, other.work));
+      if (kind === "mark") await correct(markWork(home.project, one.work, [one.number], "check"));
+      turns = await turnsNow();
+      if (kind === "split") expect(now(one).number).toBe(1);
+      if (kind === "join") expect(now(one).work).toBe(now(other).work);
+      if (kind === "mark") expect(now(one).cause).toBe("check");
+    }
+    home.adapters = home.adapters.map((adapter) => ({ ...adapter, version: adapter.version + 1 }));
+    expect(await turnsNow()).toEqual(turns);
   });
 });

@@ -82,7 +82,13 @@ describe("other work", () => {
 
   test("starts at an early step that is given its description", async () => {
     expect(await played(...FULL, "/design add gift wrapping")).toEqual(["scope design build check", "design"]);
-    expect(await played(...FULL, "/design discount codes must expire")).toEqual(["scope design build check design^"]);
+    const unfinished = await replayed((s) =>
+      s
+        .play(...FULL)
+        .write("cart.js")
+        .play("/design codes must expire"),
+    );
+    expect(runsOf(unfinished)).toEqual(["scope design build check design^"]);
     expect(await played(...FULL, "/build fix the negative totals")).toEqual(["scope design build check build^"]);
   });
 });

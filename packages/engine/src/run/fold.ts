@@ -1,8 +1,10 @@
 // Gives each stay of a project to a run, in the order of time. A run follows its piece of work.
+
 import type { EventOf } from "../events/event.ts";
 import { sortedBy } from "../merge/order.ts";
 import type { Stay } from "../stay/stay.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
+import { PLAN_MODE } from "../workflow/plan-mode.ts";
 import { type Arrival, type Machines, type PlacedTrack, Run } from "./run.ts";
 
 const HOUR = 3_600_000;
@@ -36,8 +38,11 @@ class RecentRuns {
     if (now === null) return undefined;
     const idle = this.of(key).flatMap((run) => {
       const lastActive = run.lastActive(now);
-      // Work that goes on past this instant means that a turn is open.
-      const isIdle = lastActive !== null && lastActive <= now && lastActive >= now - PATIENCE[graph.workflow.kind];
+      // Work that goes on past this instant means that a turn is open. A plan is handed over from within one.
+      const isIdle =
+        lastActive !== null &&
+        (lastActive <= now || graph === PLAN_MODE) &&
+        lastActive >= now - PATIENCE[graph.workflow.kind];
       return isIdle ? [{ run, lastActive }] : [];
     });
     return sortedBy(idle, ({ run, lastActive }) => [-lastActive, run.id])[0]?.run;

@@ -1,24 +1,42 @@
 // What entering a step says of the piece that was in the workflow before.
+import { referencesIn } from "../excerpt/references.ts";
 import { phaseInArguments } from "../workflow/phase.ts";
+import { isProse } from "./common.ts";
 import type { Trail } from "./trail.ts";
 import { says, type Turn } from "./turn.ts";
 
-/** Whether a door's arguments describe some work. `4`, `--gaps` and `again` do not. */
-export const isRequest = (args: string): boolean =>
-  phaseInArguments(args) === undefined &&
-  /\S\s+\S|[\u3040-\u30ff\u3400-\u9fff]{3}|\w-\d|#\d/.test(args.replace(/(?:^|\s)--?\S+/g, "").trim());
+const FLAGS = /(?:^|\s)--?\S+/g;
+/** Several words, in a script with spaces or without. */
+const WORDS = /\S\s+\S|[\u3040-\u30ff\u3400-\u9fff]{3}/;
 
-/** Undefined if the turn enters no step of the trail's workflow. */
-export function doorLeads(trail: Trail, turn: Turn): "on" | "elsewhere" | undefined {
-  const [[door], from] = [turn.steps, trail.step];
-  if (!door || door.graph.workflow.id !== from?.graph.workflow.id) return undefined;
+const isDescription = (args: string): boolean =>
+  phaseInArguments(args) === undefined && WORDS.test(args.replace(FLAGS, "").trim());
+
+/** Whether a door's arguments say what the work is. `4`, `--gaps` and `again` do not. */
+export const isRequest = (args: string): boolean => isDescription(args) || referencesIn(args).tickets !== undefined;
+
+/**
+ * Undefined if the turn enters no step of the trail's workflow, or if that tells nothing.
+ * `asker` is the turn whose prompt led to it.
+ */
+export function doorLeads(trail: Trail, turn: Turn, asker = turn): "on" | "elsewhere" | undefined {
+  const [[door], from] = [turn.steps, trail.step?.step];
+  if (!door || !from || door.graph.workflow.id !== trail.step?.graph.workflow.id) return undefined;
   const { graph, step } = door;
-  if (graph.workflow.kind === "prompt") return "on";
-  if (step.order >= from.step.order && step.name !== from.step.name) return "on";
-  if (graph.declaredReturn(from.step.name, step.name) && step.name !== from.step.name) return "on";
-  if (graph.isEntry(step) && step.name !== from.step.name) return "elsewhere";
+  const isDeclared = graph.workflow.transitions.some((way) => way.from === from.name && way.to === step.name);
+  const isSame = step.name === from.name;
+  if (graph.workflow.kind === "prompt" || (isDeclared && !isSame)) return "on";
+  if (graph.isEntry(step) && step.order < from.order) return "elsewhere";
+
   const args = turn.typed?.args ?? "";
-  const asksAnew = turn.typed ? isRequest(args) && !trail.args.has(args) : !turn.carriesOn && !says(turn, "short");
-  const isEarly = step.order * 2 < graph.lastOrder;
-  return asksAnew && isEarly ? "elsewhere" : asksAnew && !turn.typed ? undefined : "on";
+  const asksAnew = turn.typed
+    ? isDescription(args) && !trail.args.has(args)
+    : !asker.carriesOn && !says(asker, "short");
+  if (!asksAnew) return "on";
+  const isEarlyAgain = (isSame || step.order < from.order) && step.order * 2 < graph.lastOrder;
+  if (!isEarlyAgain) return turn.typed && (isSame || step.order < from.order) ? "on" : undefined;
+  // With code still uncommitted, or a ticket for a name, a description adds to the work and does not replace it.
+  const isUnfinished = !trail.isDelivered && ![...trail.files].every(isProse);
+  const hasTicket = [...trail.subjects.values()].some(({ kind }) => kind === "ticket");
+  return turn.typed && !graph.isEntry(step) && (isUnfinished || hasTicket) ? "on" : "elsewhere";
 }

@@ -1,6 +1,6 @@
 // Gives a stretch of a session to the piece of work that it takes up, or starts a piece with it.
 import { type Common, isProse } from "./common.ts";
-import { doorLeads } from "./doors.ts";
+import { doorLeads, isRequest } from "./doors.ts";
 import { signalOf } from "./signals.ts";
 import { ownBranchOf } from "./stretches.ts";
 import { compareSubjects, keyOf, type Subject } from "./subjects.ts";
@@ -34,7 +34,7 @@ const ofKinds = ({ subjects }: Trail, ...kinds: Subject["kind"][]): Subject[] =>
 export class Linker {
   readonly pieces: Trail[] = [];
   readonly #common: Common;
-  /** The piece that each subject, branch, team and session was last seen with. */
+  /** The piece that each subject, branch, team, session and door's very arguments was last seen with. */
   readonly #byKey = new Map<string, Trail>();
   /** The latest to be worked on come last. */
   readonly #recent = new Set<Trail>();
@@ -63,6 +63,7 @@ export class Linker {
     return [
       ...stretch.subjects.keys(),
       ...branches.flatMap((name) => (name === undefined ? [] : `branch ${name}`)),
+      ...[...stretch.args].filter(isRequest).map((args) => `door ${args}`),
       ...session.teams.map(({ name }) => `team ${name}`),
       `session ${session.id}`,
     ];
@@ -95,6 +96,10 @@ export class Linker {
     const ways: [keys: string[], holds: (piece: Trail) => boolean][] = [
       [[...keys("team", ...teams), ...ofKinds(stretch, "pull-request").map(keyOf)], () => true],
       [[...keys("session", plan?.from), ...ofKinds(stretch, "plan").map(keyOf)], isNear],
+      [
+        keys("door", ...stretch.args),
+        (piece) => doorLeads(piece, first) === "on" && !first.steps[0]?.graph.isEntry(first.steps[0].step),
+      ],
       [keys("branch", this.#branchOf(stretch)), fits],
       [ofKinds(stretch, "document", "ticket").map(keyOf), isNear],
       [index === 0 ? keys("session", session.parent) : [], fits],
@@ -128,7 +133,7 @@ export class Linker {
     const opening = openingOf(stretch);
     const door = index === 0 ? opening.find(({ steps }) => steps.length > 0) : undefined;
     return (
-      (door && inWorkflow(door, idleFor(PATIENCE.workflow))) ??
+      (door && inWorkflow(door, firstOf(stretch), idleFor(PATIENCE.workflow))) ??
       this.#followed(stretch, opening, idleFor(PATIENCE.files))
     );
   }
@@ -149,9 +154,8 @@ export class Linker {
   }
 }
 
-/** The piece that went through a door with the same arguments, else the latest in that workflow. */
-function inWorkflow(door: Turn, candidates: readonly Trail[]): Trail | undefined {
-  const alike = candidates.filter(({ step }) => step?.graph.workflow.id === door.steps[0]?.graph.workflow.id);
-  const piece = alike.find(({ args }) => args.has(door.typed?.args ?? "")) ?? alike[0];
-  return piece && doorLeads(piece, door) === "on" ? piece : undefined;
+/** The latest piece in the door's workflow, if the door leads on from where that is. */
+function inWorkflow(door: Turn, asker: Turn, candidates: readonly Trail[]): Trail | undefined {
+  const piece = candidates.find(({ step }) => step?.graph.workflow.id === door.steps[0]?.graph.workflow.id);
+  return piece && doorLeads(piece, door, asker) === "on" ? piece : undefined;
 }
