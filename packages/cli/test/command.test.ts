@@ -33,24 +33,36 @@ describe("the demo", () => {
     for (const section of shown.split("\n\n")) expect(stdout).toContain(section);
     expect(stdout).toContain("This history is scripted");
     expect(readdirSync(TMPDIR)).toEqual([]);
-    const [, command] = /^retry failed payments .*escouade (.*)$/m.exec(stdout);
-    expect(home.escouade(command.split(" ")).stdout).toContain("return 3 of 2");
+    const [, command] = /^guest checkout .*escouade (.*)$/m.exec(stdout);
+    expect(home.escouade(command.split(" ")).stdout).toMatch(/^3 failed check .*\n4 review /m);
+    expect(home.escouade(["replay", "--demo", "retry failed payments"]).stdout).toContain("return 3 of 2");
   });
 
   test("has each trouble once, and a squad and a plan that ended", () => {
-    const { findings, runs, sessions, squads, plans, time, coverage, warnings } = new Home().json(["replay", "--demo"]);
+    const { findings, causes, runs, sessions, squads, plans, time, coverage, warnings } = new Home().json([
+      "replay",
+      "--demo",
+    ]);
     expect(findings.map(({ kind }) => kind).sort()).toEqual([
       "cache-lost",
       "command-failing",
       "file-rewritten",
+      "large-context",
+      "many-rounds",
       "return-over-max",
       "step-skipped",
       "unchecked-edit",
       "wrote-outside",
       "wrote-outside",
     ]);
-    expect([runs.length, coverage.examined, warnings]).toEqual([12, sessions.length, []]);
+    expect([runs.length, coverage.examined, warnings]).toEqual([13, sessions.length, []]);
     expect([...squads, ...plans].map(({ outcome }) => outcome)).toEqual(["complete", "complete"]);
+    expect(causes.map(({ cause, rounds }) => `${cause} ${rounds}`)).toEqual([
+      "return 9",
+      "review 5",
+      "check 3",
+      "correction 2",
+    ]);
     expect(time.limit).toBeGreaterThan(0);
   });
 });
@@ -70,14 +82,15 @@ function busyHome() {
 }
 
 describe("a project with many runs", () => {
-  test("gets an overview, whose commands open each run", () => {
+  test("gets an overview, whose commands open each piece of work, and its run", () => {
     const { home } = busyHome();
     const { stdout } = home.escouade(["replay"]);
     expect(stdout).toMatch(
-      /^shop · 2 runs in 2 sessions · Claude Code · 2 Mar.*\n\$0\.01 and 8 s of agent time\. <\$0\.01 \(25%\) was rework, and 25% of the time\./,
+      /^shop · 2 pieces of work in 2 sessions · Claude Code · 2 to 3 Mar.*\n\$0\.01 and 8 s of agent time\. <\$0\.01 \(25%\) was rework\./,
     );
     expect(stdout).toMatch(/^build +2 +2s .* 1 /m);
-    const [, command] = /^check ↩ build · add a discount code .*escouade (replay \w+)$/m.exec(stdout);
+    const [, piece] = /^add a discount code .*escouade (replay \w+)$/m.exec(stdout);
+    const [, command] = /^Its run of .*escouade (replay \w+)$/m.exec(home.escouade(piece.split(" ")).stdout);
     expect(home.escouade(command.split(" ")).stdout).toMatch(/^5 {2}↩ build .* return 1 of 2: the verdict is FAIL$/m);
   });
 

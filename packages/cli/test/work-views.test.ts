@@ -143,9 +143,8 @@ describe("a piece", () => {
 
   test("numbers its turns", async () => {
     const { home, second } = shippedWork();
-    expect(await shown(home, { target, withTurns: true })).toContain(
-      `3 WHEN ${second.id.slice(0, 8)}:1 $6.00 review edit commit push`,
-    );
+    const lines = await shown(home, { target, withTurns: true });
+    expect(lines[6]).toBe(` 3 WHEN ${second.id.slice(0, 8)}:1 $6.00 review edit commit push`);
   });
 
   test("is explained by its own lines alone, and by what marked each round", async () => {

@@ -1,4 +1,5 @@
 // One change on its way through the workflow: what an agent does in each step when all goes well.
+import { PullRequest } from "./pull-request.ts";
 import type { Session } from "./session.ts";
 import { lighterThan } from "./studio.ts";
 
@@ -60,6 +61,10 @@ export class Change {
     return this.check("FAIL").build((session) =>
       session.read(".planning/CHECK.md", file).edit(file, file).run("npm test"),
     );
+  }
+
+  pullRequest(number: number): PullRequest {
+    return new PullRequest(this.#session, number, this.#title).open();
   }
 
   /** A person reads the last answer first. */

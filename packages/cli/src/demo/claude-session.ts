@@ -3,6 +3,8 @@ import { join } from "node:path";
 import type { Tokens } from "@escouade/engine/core";
 import { type Call, type Opening, Session } from "./session.ts";
 
+const HUMAN = { origin: { kind: "human" }, turnOrigin: "human" };
+
 interface Launch {
   readonly parent: ClaudeSession;
   readonly agentType: string;
@@ -20,6 +22,7 @@ export class ClaudeSession extends Session {
   readonly #launch: Launch | undefined;
   readonly #agentId: string | undefined;
   #last: string | null = null;
+  #branch = this.opening.branch;
 
   constructor(opening: Opening, launch?: Launch) {
     super(opening);
@@ -39,7 +42,7 @@ export class ClaudeSession extends Session {
 
   type(prompt: string): this {
     const [, name, args] = /^\/(\S+) ?(.*)$/.exec(prompt) ?? [];
-    const origin = this.#launch ? {} : { origin: { kind: "human" }, turnOrigin: "human" };
+    const origin = this.#launch ? {} : HUMAN;
     if (!name) return this.#user(prompt, origin);
     const tags = `<command-message>${name}</command-message>\n<command-name>/${name}</command-name>`;
     this.#user(args ? `${tags}\n<command-args>${args}</command-args>` : tags, origin);
@@ -48,6 +51,19 @@ export class ClaudeSession extends Session {
 
   reply(text: string): this {
     return this.#assistant({ type: "text", text }, this.think(450));
+  }
+
+  /** A prompt in plan mode, up to the moment that its plan is accepted. */
+  plan(prompt: string, title: string, explore: (session: Session) => void): this {
+    explore(this.#user(prompt, { ...HUMAN, permissionMode: "plan" }));
+    const id = this.#use("ExitPlanMode", { plan: `# ${title}` }, this.think(2500));
+    return this.pause(3).#result(id, {});
+  }
+
+  checkOut(branch: string): this {
+    this.run(`git switch -c ${branch} main`);
+    this.#branch = branch;
+    return this;
   }
 
   ask(question: string): this {
@@ -70,10 +86,10 @@ export class ClaudeSession extends Session {
     return this.waitUntil(helper.at + 500).#result(toolUseId, { status: "completed", agentId: helper.#agentId });
   }
 
-  protected call(call: Call, tokens: Tokens): (error?: string) => void {
+  protected call(call: Call, tokens: Tokens): (error?: string, output?: string) => void {
     const { name, input } = toolOf(call, this.opening.folder);
     const id = this.#use(name, input, tokens);
-    return (error) => this.#result(id, {}, error);
+    return (error, output) => this.#result(id, output ? { stdout: output } : {}, error, output);
   }
 
   #use(name: string, input: object, tokens: Tokens): string {
@@ -82,8 +98,8 @@ export class ClaudeSession extends Session {
     return id;
   }
 
-  #result(id: string, toolUseResult: object, error?: string): this {
-    const block = { tool_use_id: id, type: "tool_result", content: error ?? "ok", is_error: error !== undefined };
+  #result(id: string, toolUseResult: object, error?: string, output = "ok"): this {
+    const block = { tool_use_id: id, type: "tool_result", content: error ?? output, is_error: error !== undefined };
     return this.#user([block], { toolUseResult });
   }
 
@@ -124,7 +140,7 @@ export class ClaudeSession extends Session {
       cwd: this.opening.folder,
       sessionId: this.#launch?.parent.id ?? this.id,
       version: "2.1.358",
-      gitBranch: this.opening.branch,
+      gitBranch: this.#branch,
     });
     return this;
   }

@@ -53,9 +53,9 @@ export class CodexSession extends Session {
     return this;
   }
 
-  protected call(call: Call, tokens: Tokens): (error?: string) => void {
+  protected call(call: Call, tokens: Tokens): (error?: string, output?: string) => void {
     const end = this.#use(...toolOf(call), tokens);
-    return (error) => end(`Process exited with code ${error ? 1 : 0}\nOutput:\n${error ?? ""}`);
+    return (error, output) => end(`Process exited with code ${error ? 1 : 0}\nOutput:\n${error ?? output ?? ""}`);
   }
 
   #use(name: string, input: object, tokens: Tokens): (output: string) => void {

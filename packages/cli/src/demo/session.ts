@@ -54,7 +54,7 @@ export abstract class Session implements Performer {
   /** Launches a sub-agent, and waits for it. */
   abstract delegate(role: string, model: string, work: (helper: Session) => void): this;
   /** Writes the request that makes a call, and gives what writes its result. */
-  protected abstract call(call: Call, tokens: Tokens): (error?: string) => void;
+  protected abstract call(call: Call, tokens: Tokens): (error?: string, output?: string) => void;
 
   /** Its file and its sub-agents'. */
   files(): (readonly [path: string, text: string])[] {
@@ -82,7 +82,15 @@ export abstract class Session implements Performer {
   }
 
   run(command: string, error?: string): this {
-    this.#act({ kind: "run", command }, 300, command.startsWith("git") ? 800 : 35_000, 1400, error);
+    this.#act({ kind: "run", command }, 300, /^(?:git|gh) /.test(command) ? 800 : 35_000, 1400, error);
+    return this;
+  }
+
+  /** Runs a command whose output matters. */
+  show(command: string, output: string): this {
+    const end = this.call({ kind: "run", command }, this.think(300));
+    this.at += this.about(800);
+    end(undefined, output);
     return this;
   }
 

@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Change } from "./change.ts";
+import { playFreeStories } from "./free-stories.ts";
 import { MINUTE, type Session } from "./session.ts";
 import { backdate, type Studio } from "./studio.ts";
 
@@ -14,23 +15,35 @@ const PLAIN = { hasCritic: false };
 function underTheFirstVersion(studio: Studio): void {
   const rates = studio.claude(SHOP, "shipping", studio.daysAgo(38, 10, 12));
   const shipping = new Change(rates, "charge shipping by weight", "src/shipping.js", "src/cart.js");
-  shipping.scope().design(PLAIN).build().sentBack().check();
+  shipping.scope().design(PLAIN).build().sentBack().check().pullRequest(38).merge();
 
   const stock = studio.codex(SHOP, "stock", studio.daysAgo(33, 14, 5));
-  new Change(stock, "warn when stock runs low", "src/stock.js", "src/mailer.js").scope().design(PLAIN).build().check();
+  new Change(stock, "warn when stock runs low", "src/stock.js", "src/mailer.js")
+    .scope()
+    .design(PLAIN)
+    .build()
+    .check()
+    .pullRequest(40)
+    .merge();
 
   const vat = studio.claude(SHOP, "vat", studio.daysAgo(30, 9, 40));
   const invoices = new Change(vat, "show VAT on invoices", "src/invoice.js", "src/tax.js", "src/orders.js");
-  invoices.scope().design(PLAIN).build().sentBack().sentBack().check();
+  invoices.scope().design(PLAIN).build().sentBack().sentBack().check().pullRequest(41).reviewed("src/tax.js").merge();
 
   const search = studio.claude(SHOP, "search", studio.daysAgo(25, 15, 20));
   const names = new Change(search, "search products by name", "src/search.js", "src/catalogue.js");
-  names.scope().design(PLAIN).build().sentBack().check();
+  names.scope().design(PLAIN).build().sentBack().check().pullRequest(43).merge();
 }
 
 function underTheSecondVersion(studio: Studio): void {
   const wishes = studio.claude(SHOP, "wish-list", studio.daysAgo(20, 11, 2));
-  new Change(wishes, "keep a wish list", "src/wishes.js", "src/account.js").scope().design().build().check();
+  new Change(wishes, "keep a wish list", "src/wishes.js", "src/account.js")
+    .scope()
+    .design()
+    .build()
+    .check()
+    .pullRequest(44)
+    .merge();
 
   // Planned in the evening on one harness, and built the next morning on another.
   const evening = studio.claude(SHOP, "refunds", studio.daysAgo(17, 17, 35));
@@ -40,7 +53,9 @@ function underTheSecondVersion(studio: Studio): void {
     .movesTo(studio.codex(SHOP, "refunds", studio.daysAgo(16, 9, 10)))
     .build()
     .sentBack()
-    .check();
+    .check()
+    .pullRequest(47)
+    .merge();
 
   const reviews = studio.claude(SHOP, "ratings", studio.daysAgo(13, 13, 45));
   const ratings = new Change(reviews, "let buyers rate products", "src/ratings.js", "src/catalogue.js");
@@ -49,14 +64,16 @@ function underTheSecondVersion(studio: Studio): void {
     session.edit("src/ratings.js", "src/ratings.test.js");
     reviews.hitLimit().pause(40).type("Go on.").edit("src/catalogue.js").run("npm test");
   });
-  ratings.check();
+  ratings.check().pullRequest(49).merge();
 
   const sorting = studio.codex(SHOP, "sorting", studio.daysAgo(10, 10, 30));
   new Change(sorting, "sort the catalogue by price", "src/catalogue.js", "src/search.js")
     .scope()
     .design()
     .build()
-    .check();
+    .check()
+    .pullRequest(50)
+    .merge();
 
   // In a hurry: no design, and one more edit after the check.
   const hurry = studio.claude(SHOP, "rounding", studio.daysAgo(8, 16, 48));
@@ -87,7 +104,7 @@ function theBadDay(studio: Studio): void {
       agent
         .read(pay, orders)
         .edit(webhook)
-        .run(`npm test -- -t "attempt ${round + 1}"`);
+        .run("npm test", `${7 - round} failing`);
     mend(agent);
   });
   change.check("FAIL");
@@ -97,14 +114,21 @@ function theBadDay(studio: Studio): void {
       agent.run("npx playwright test", "Error: connect ECONNREFUSED 127.0.0.1:4242");
     mend(agent);
   });
-  change.check("FAIL").build(mend).check();
+  change.check("FAIL").build(mend).check().pullRequest(57);
 }
 
 function inTheStorefront(studio: Studio): void {
   const dark = studio.codex(SITE, "dark", studio.daysAgo(27, 11, 15));
-  new Change(dark, "add a dark theme", "src/theme.js").scope().design(PLAIN).build().check();
+  new Change(dark, "add a dark theme", "src/theme.js").scope().design(PLAIN).build().check().pullRequest(11).merge();
   const images = studio.claude(SITE, "images", studio.daysAgo(11, 15, 5));
-  new Change(images, "load images lazily", "src/gallery.js").scope().design(PLAIN).build().sentBack().check();
+  new Change(images, "load images lazily", "src/gallery.js")
+    .scope()
+    .design(PLAIN)
+    .build()
+    .sentBack()
+    .check()
+    .pullRequest(12)
+    .merge();
 }
 
 /** One agent runs its tests, and one has asked a question. */
@@ -125,4 +149,5 @@ function rightNow(studio: Studio): void {
 
 export function playStories(studio: Studio): void {
   for (const play of [underTheFirstVersion, underTheSecondVersion, theBadDay, inTheStorefront, rightNow]) play(studio);
+  playFreeStories(studio, SHOP);
 }

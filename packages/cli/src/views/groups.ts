@@ -75,15 +75,14 @@ const usedIn = ({ by }: Postmortem) =>
 export const breakdown = (postmortem: Postmortem, setting: Setting): Section[] =>
   usedIn(postmortem).map((grouping) => groupsTable(postmortem, grouping, 6, setting));
 
-/** Without the tables in which nearly everything is on one row. */
+/** By sub-agent and by command only if the cost is not nearly all on one row. */
 export function briefBreakdown(postmortem: Postmortem, setting: Setting): Section[] {
-  const { costUsd, unpricedRequests } = postmortem.totals;
+  const { costUsd } = postmortem.totals;
   const isTelling = (grouping: Grouping): boolean =>
-    (grouping === "model" && unpricedRequests > 0) ||
-    (postmortem.by[grouping]?.[0]?.costUsd ?? 0) <= NEARLY_ALL * (costUsd ?? 0);
+    grouping === "model" || (postmortem.by[grouping]?.[0]?.costUsd ?? 0) <= NEARLY_ALL * (costUsd ?? 0);
   return usedIn(postmortem)
     .filter(isTelling)
-    .map((grouping) => groupsTable(postmortem, grouping, 4, setting));
+    .map((grouping) => groupsTable(postmortem, grouping, 3, setting));
 }
 
 export function sessionsTable(postmortem: Postmortem, limit: number, setting: Setting): Section {

@@ -4,6 +4,7 @@ import {
   type Grouping,
   type PlanView,
   type Postmortem,
+  pieceNamer,
   piecesOfWork,
   plural,
   type RunView,
@@ -34,7 +35,7 @@ const ALL = Number.POSITIVE_INFINITY;
 const MAX_TEAMWORK_FINDINGS = 20;
 const MAX_SHARES = 10;
 const MAX_BRIEF_FINDINGS = 4;
-const MAX_PIECES = 6;
+const MAX_PIECES = 5;
 const MAX_WORKFLOWS = 2;
 
 interface Page {
@@ -73,7 +74,12 @@ function workSections(result: Replay, setting: Setting): Section[] {
 function piecePage(piece: WorkView, result: Replay, setting: Setting): Page {
   const { postmortem } = result;
   return {
-    title: [projectName(piece.project), piece.name, harnesses(postmortem, setting), period(postmortem, piece)],
+    title: [
+      projectName(piece.project),
+      pieceNamer(postmortem)(piece),
+      harnesses(postmortem, setting),
+      period(postmortem, piece),
+    ],
     lead: [
       wrap(factsOf(piece), setting.screen.width),
       [...roundsTable(piece, postmortem, setting), ...dimmed(inferredNote(result), setting)],
@@ -128,9 +134,12 @@ function overviewPage({ postmortem, subject }: Replay, setting: Setting): Page {
   const inSteps = steps.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
   // When the workflows explain little of the bill, the rest needs explaining too.
   const isMostlyOutside = runs === 0 || inSteps < 0.8 * (totals.costUsd ?? 0);
+  // The demo's overview is a newcomer's first sight, and the pages that it leads to have the rest.
+  const groups = isMostlyOutside && !setting.isDemo ? briefBreakdown(postmortem, setting) : [];
   const inPlaceOfWork = (): Section[] => [
     runsTable(postmortem, setting),
-    isMostlyOutside ? sessionsTable(postmortem, 5, setting) : [],
+    ...(isMostlyOutside ? [sessionsTable(postmortem, 5, setting), ...breakdown(postmortem, setting)] : []),
+    runs === 0 ? turnsTable(postmortem, 3, setting) : [],
   ];
   return {
     title: [where, `${what} in ${plural(sessions, "session")}`, harnesses(postmortem, setting), period(postmortem)],
@@ -140,8 +149,7 @@ function overviewPage({ postmortem, subject }: Replay, setting: Setting): Page {
       sharesTable(postmortem, "machine", MAX_SHARES, setting),
       ...stepTables(postmortem, setting, MAX_WORKFLOWS),
       runs > 0 ? outsideLine(postmortem, setting) : [],
-      ...(pieces === 0 ? inPlaceOfWork() : []),
-      ...(isMostlyOutside ? briefBreakdown(postmortem, setting) : []),
+      ...(pieces === 0 ? inPlaceOfWork() : groups),
     ],
   };
 }
@@ -223,7 +231,6 @@ export function replayView(
   if (!teamwork && postmortem.sessions.length === 0) return joined(emptyView(result, setting));
   const page = teamwork ?? pageOf(result, setting);
   const crews = teamwork ? [] : [squadsTable(postmortem, setting), plansTable(postmortem, setting)];
-  // The demo's overview is a newcomer's first sight, and the pages that it leads to have the rest.
   const isBrief = setting.isDemo && page.isOverview;
   const time = postmortem.time && page.isOverview ? { ...postmortem.time, parts: [] } : postmortem.time;
   const found = findings(

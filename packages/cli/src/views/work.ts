@@ -5,6 +5,7 @@ import {
   endingOf,
   hasInferredRework,
   type Postmortem,
+  pieceNamer,
   type WorkView,
   withCommas,
 } from "@escouade/engine/core";
@@ -63,6 +64,7 @@ export function workTable(postmortem: Postmortem, { title, limit, isWhole }: Lis
   const pieces = postmortem.work.toSorted(costliestFirst).slice(0, limit);
   const open = opener(postmortem, setting, isWhole);
   const hasProjects = new Set(postmortem.work.map(({ project }) => project)).size > 1;
+  const called = pieceNamer(postmortem);
   const hasCost = needsCost(pieces);
   return [
     ...table(setting.screen, pieces, [
@@ -70,7 +72,7 @@ export function workTable(postmortem: Postmortem, { title, limit, isWhole }: Lis
         title,
         shrinks: true,
         wraps: true,
-        text: ({ name, project }) => (hasProjects ? `${projectName(project)}: ${name}` : name),
+        text: (piece) => (hasProjects ? `${projectName(piece.project)}: ` : "") + called(piece),
       },
       hasCost
         ? { title: "cost", align: "right", text: cost }

@@ -6,7 +6,7 @@ import { lanesOf } from "../inquiry/lanes.ts";
 import { overlapOf } from "../inquiry/overlap.ts";
 import type { Trace } from "../inquiry/trace.ts";
 import type { Postmortem } from "../postmortem/document.ts";
-import { sessionNamer } from "../postmortem/work-words.ts";
+import { pieceNamer, sessionNamer } from "../postmortem/work-words.ts";
 import type { Case, Subject } from "../replay/case.ts";
 import { marksOf, papersOf } from "../replay/papers.ts";
 import { tracesOf } from "../replay/traces.ts";
@@ -26,10 +26,11 @@ export function subjectOf(subject: Subject, postmortem: Postmortem): Dossier["su
     return { kind: "everything", id: "everything", name: other ? "Squads" : "All projects" };
   }
   const { kind, id } = subject;
+  const pieces = work.filter((piece) => piece.id === id).map((piece) => ({ id, name: pieceNamer(postmortem)(piece) }));
   const session = kind === "session" ? sessions[0] : undefined;
   const name = session
     ? sessionNamer(postmortem)(session)
-    : [...work, ...runs, ...squads, ...plans].find((one) => one.id === id)?.name;
+    : [...pieces, ...runs, ...squads, ...plans].find((one) => one.id === id)?.name;
   return { kind, id, name: name ?? id };
 }
 

@@ -3,7 +3,7 @@ import { groupBy, sortedBy } from "../merge/order.ts";
 import type { Postmortem, SessionView, Spend } from "../postmortem/document.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { sumOfKnown } from "../postmortem/squads.ts";
-import { piecesBySession, sessionNamer } from "../postmortem/work-words.ts";
+import { pieceNamer, piecesBySession, sessionNamer } from "../postmortem/work-words.ts";
 import type { WorkView } from "../work/document.ts";
 import type { WorkRow } from "./document.ts";
 import { harnessesOf } from "./figures.ts";
@@ -42,6 +42,7 @@ const castOf = (sessions: readonly SessionView[]): Pick<WorkRow, "harnesses" | "
 export function workIn(postmortem: Postmortem): WorkRow[] {
   const { work, sessions, runs, squads, plans, findings } = postmortem;
   const [pieces, called] = [piecesBySession(postmortem), sessionNamer(postmortem)];
+  const calledPiece = pieceNamer(postmortem);
   const byId = new Map(sessions.map((session) => [session.id, session]));
   const sessionOf = new Map(sessions.flatMap((session) => session.stays.map(({ id }) => [id, session] as const)));
   const about = groupBy(
@@ -68,7 +69,8 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
       return { ...rest, id, name, ...castOf(own), startedAt, elapsedMs, costUsd, ...figures };
     }),
     ...work.map((piece) => {
-      const { id, name, branches, startedAt, costUsd, delivered, pullRequests } = piece;
+      const name = calledPiece(piece);
+      const { id, branches, startedAt, costUsd, delivered, pullRequests } = piece;
       const whole = piece.sessions.filter((one) => pieces.get(one)?.length === 1);
       return {
         kind: "work" as const,

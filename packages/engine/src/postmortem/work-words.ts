@@ -67,6 +67,13 @@ export function attemptsOf(piece: WorkView, all: readonly WorkTurnView[] = []): 
   ];
 }
 
+/** For a person. What they typed after a workflow's door says more than the name of a file or a command. */
+export function pieceNamer({ runs }: Pick<Postmortem, "runs">): (piece: WorkView) => string {
+  const names = new Map(runs.map(({ id, name }) => [id, name]));
+  return ({ name, namedBy, runs: [run = ""] }) =>
+    (["file", "command", "none"].includes(namedBy) && names.get(run)) || name;
+}
+
 /** By session, its pieces. Where the post-mortem has its turns, the one that it spent most on comes first. */
 export function piecesBySession({ work, turns = [] }: Pick<Postmortem, "work" | "turns">): Map<string, WorkView[]> {
   const pieces = new Map<string, WorkView[]>();
@@ -80,7 +87,12 @@ export function piecesBySession({ work, turns = [] }: Pick<Postmortem, "work" | 
 }
 
 /** A session's title, or else its main piece's name, or else its branch. */
-export function sessionNamer(postmortem: Pick<Postmortem, "work" | "turns">): (session: SessionView) => string | null {
-  const pieces = piecesBySession(postmortem);
-  return ({ id, title, branch }) => title ?? pieces.get(id)?.find(({ namedBy }) => namedBy !== "none")?.name ?? branch;
+export function sessionNamer(
+  postmortem: Pick<Postmortem, "work" | "turns" | "runs">,
+): (session: SessionView) => string | null {
+  const [pieces, called] = [piecesBySession(postmortem), pieceNamer(postmortem)];
+  return ({ id, title, branch }) => {
+    const piece = pieces.get(id)?.find((one) => one.namedBy !== "none");
+    return title ?? (piece ? called(piece) : branch);
+  };
 }

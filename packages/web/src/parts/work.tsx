@@ -7,6 +7,7 @@ import {
   endingOf,
   groupBy,
   type Postmortem,
+  pieceNamer,
   plural,
   printable,
   rangesOf,
@@ -58,9 +59,9 @@ export function Causes({ causes }: { causes: readonly CauseView[] }) {
 }
 
 /** `within`: the run or the session to which their figures are confined. */
-export function Pieces({ work, within }: { work: readonly WorkView[]; within: string | null }) {
+export function Pieces({ of: { work, runs }, within }: { of: Postmortem; within: string | null }) {
   if (work.length === 0) return null;
-  const most = highestCost(work);
+  const [most, called] = [highestCost(work), pieceNamer({ runs })];
   return (
     <Panel title="Work" aside={within ? `As far as this ${within} goes` : "Costliest first"}>
       <Table
@@ -73,7 +74,7 @@ export function Pieces({ work, within }: { work: readonly WorkView[]; within: st
             is: "wide",
             cell: (piece) => (
               <Named about={causesOf(piece)}>
-                <Link to={linkTo.work(piece.id)}>{piece.name}</Link>
+                <Link to={linkTo.work(piece.id)}>{called(piece)}</Link>
               </Named>
             ),
           },

@@ -147,7 +147,7 @@ export function DossierView({ dossier, route }: { dossier: Dossier; route: Route
       <Agents where={(agent) => agent.subject === subject.id} />
       {piece && <Rounds piece={piece} turns={turns} />}
       {isWide && <Causes causes={causes} />}
-      {isWide && <Pieces work={work} within={null} />}
+      {isWide && <Pieces of={postmortem} within={null} />}
       {story ? (
         <Replay story={story} route={route} />
       ) : (
@@ -187,7 +187,7 @@ export function DossierView({ dossier, route }: { dossier: Dossier; route: Route
       {(subject.kind === "run" || subject.kind === "session") && (
         <>
           {causes.some(({ cause }) => cause !== "return") && <Causes causes={causes} />}
-          <Pieces work={work} within={subject.kind} />
+          <Pieces of={postmortem} within={subject.kind} />
         </>
       )}
       {subject.kind !== "run" && runs.length > 0 && <Runs runs={runs} />}

@@ -5,6 +5,7 @@ import {
   costliestFirst,
   endingOf,
   type Postmortem,
+  pieceNamer,
   rangesOf,
   type WorkView,
 } from "@escouade/engine/core";
@@ -14,7 +15,7 @@ import { deedsOf, verdictOf } from "../turns.ts";
 import { firstTryOf, reworkOf } from "../work.ts";
 import { type Block, grid, type Passage } from "./passage.ts";
 
-export function workPassages({ causes, work }: Postmortem): Passage[] {
+export function workPassages({ causes, work, runs }: Postmortem): Passage[] {
   const rework = grid(
     causes,
     {
@@ -26,7 +27,7 @@ export function workPassages({ causes, work }: Postmortem): Passage[] {
   );
   const pieces = grid(
     work.toSorted(costliestFirst),
-    { work: ({ name }) => name, "first try": firstTryOf, rework: reworkOf, cost, ended: endingOf },
+    { work: pieceNamer({ runs }), "first try": firstTryOf, rework: reworkOf, cost, ended: endingOf },
     ["first try", "rework", "cost"],
   );
   return [
