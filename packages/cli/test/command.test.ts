@@ -34,7 +34,7 @@ describe("the demo", () => {
     expect(stdout).toContain("This history is scripted");
     expect(readdirSync(TMPDIR)).toEqual([]);
     const [, command] = /^guest checkout .*escouade (.*)$/m.exec(stdout);
-    expect(home.escouade(command.split(" ")).stdout).toMatch(/^3 failed check .*\n4 review /m);
+    expect(home.escouade(command.split(" ")).stdout).toMatch(/^3\. failed check .*\n4\. review /m);
     expect(home.escouade(["replay", "--demo", "retry failed payments"]).stdout).toContain("return 3 of 2");
   });
 

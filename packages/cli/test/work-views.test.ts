@@ -134,9 +134,9 @@ describe("a piece", () => {
       "",
       "round began turns active cost",
       "first try WHEN 1-2 $12.00",
-      "1 review WHEN 3 $6.00",
-      "2 failed check WHEN 4 $3.00",
-      "3 correction WHEN 5 $3.00",
+      "1. review WHEN 3 $6.00",
+      "2. failed check WHEN 4 $3.00",
+      "3. correction WHEN 5 $3.00",
     ]);
     expect(lines).toContain("WHEN feat/gift-cards 3-5 $12.00 OPEN");
   });
@@ -213,7 +213,7 @@ describe("the other forms", () => {
     expect(whole).toContain("| reviews | 1 | $6.00 |");
     expect(whole).toContain("| \\<b\\>cards\\|@&#8288;all | $12.00 | $12.00 | $24.00 | PR 204 merged |");
     expect(markdownOf(await ask(home, { target: "cards|" }), SETTING).join("\n")).toMatch(
-      /\| 2 failed check \| 4 \| \w+ \| \$3.00 \|/,
+      /\| 2\\\. failed check \| 4 \| \w+ \| \$3.00 \|/,
     );
   });
 

@@ -102,7 +102,7 @@ test("a project lists its pieces of work, and one opens with its rounds", async 
   await textOf(panel(page, "Cost by week")).toContain("44%");
 
   await follow(page, "gift cards");
-  await textOf(panel(page, "Rounds")).toMatch(/first try .* \$12\.00 1 review .* review comments\. 3 .* \$6\.00/);
+  await textOf(panel(page, "Rounds")).toMatch(/first try .* \$12\.00 1\. review .* review comments\. 3 .* \$6\.00/);
   // Its second session went on to other work, which is not counted.
   await textOf(instant(page)).toMatch(/Round correction .*Spent so far \$24\.00 \$12\.00 of it rework/);
   expect(await faultsOf(page)).toEqual([]);

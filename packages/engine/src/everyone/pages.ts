@@ -44,7 +44,14 @@ const weeksIn = Effect.fnUntraced(function* (server: Server, { inProject, projec
 function summaryOf(share: Share, weeks: readonly Week[] = []): ProjectSummary {
   const { key, harnesses, sessions, runs, pieces, costUsd, reworkUsd, reworkUnknownUsd, brokenRules } = share;
   const figures = { harnesses, sessions, runs, pieces, costUsd, reworkUsd, reworkUnknownUsd, brokenRules };
-  return { ...identityOf(key), path: key, ...figures, lastAt: share.endedAt, weeks: sumOfWeeks(weeks) };
+  return {
+    ...identityOf(key),
+    path: key,
+    unmeteredStays: share.unmeteredStays,
+    ...figures,
+    lastAt: share.endedAt,
+    weeks: sumOfWeeks(weeks),
+  };
 }
 
 export const overviewPage = Effect.fnUntraced(function* (server: Server, folder: string) {

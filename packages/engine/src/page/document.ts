@@ -27,6 +27,7 @@ export interface ProjectSummary {
   readonly costUsd: number | null;
   readonly reworkUsd: number | null;
   readonly reworkUnknownUsd: number;
+  readonly unmeteredStays: number;
   readonly brokenRules: number;
   readonly lastAt: number | null;
   /** Oldest first, with no gaps, and a year at most. */

@@ -34,6 +34,7 @@ export function projectPageOf(project: string | null, postmortem: Postmortem, hi
       costUsd: totals.costUsd,
       reworkUsd: totals.reworkUsd,
       reworkUnknownUsd: totals.reworkUnknownUsd,
+      unmeteredStays: totals.unmeteredStays,
       brokenRules: findings.filter(({ isBrokenRule }) => isBrokenRule).length,
       lastAt: ends.length === 0 ? null : ends.reduce((a, b) => Math.max(a, b)),
       weeks: weeksOf(postmortem),

@@ -62,7 +62,7 @@ export function attemptsOf(piece: WorkView, all: readonly WorkTurnView[] = []): 
   const firstTryMs = isPartlyJudged || activeMs === null || reworkMs === null ? null : activeMs - reworkMs;
   return [
     part("first try", false, firstTryUsd, firstTryMs),
-    ...rounds.map((round, index) => ({ ...round, name: `${index + 1} ${CAUSE_NAMES[round.cause].one}`, round })),
+    ...rounds.map((round, index) => ({ ...round, name: `${index + 1}. ${CAUSE_NAMES[round.cause].one}`, round })),
     ...(isPartlyJudged ? [part("not known", null, piece.costUsd === null ? null : reworkUnknownUsd, null)] : []),
   ];
 }

@@ -8,6 +8,7 @@ interface Costed {
   readonly costUsd: number | null;
   readonly reworkUsd?: number | null;
   readonly reworkUnknownUsd?: number;
+  readonly unmeteredStays?: number;
 }
 
 export const NONE = <span class="faint">–</span>;
@@ -50,7 +51,7 @@ export const reworkFigure = ({ costUsd, reworkUsd = null, reworkUnknownUsd = 0 }
 export function costFigures(rows: readonly Costed[]): Figure[] {
   const costUsd = sumOf(rows, (row) => row.costUsd);
   return [
-    { name: "Cost", value: usd(costUsd) },
+    { name: costUsd && rows.some((row) => row.unmeteredStays) ? "Cost, at least" : "Cost", value: usd(costUsd) },
     reworkFigure({
       costUsd,
       reworkUsd: sumOf(rows, (row) => row.reworkUsd ?? null),

@@ -50,7 +50,9 @@ function figuresOf(
       value: lasting(activeMs),
       about: reworkMs && activeMs ? `${percent(reworkMs, activeMs)} rework` : "",
     },
-    runs.length > 0 ? { name: "Returns", value: returns } : { name: "Sessions", value: sessions.length },
+    runs.length > 0 && causes.every(({ cause }) => cause === "return")
+      ? { name: "Returns", value: returns }
+      : { name: "Sessions", value: sessions.length },
     {
       name: "Findings",
       value: findings.length,
@@ -139,7 +141,7 @@ export function DossierView({ dossier, route }: { dossier: Dossier; route: Route
           story && momentOf(story.from),
         )}
       >
-        <Tag>{subject.kind}</Tag>
+        <Tag>{piece ? "piece of work" : subject.kind}</Tag>
         {piece && <Ending of={piece} />}
         {state && <State is={state} />}
       </Heading>
@@ -175,6 +177,7 @@ export function DossierView({ dossier, route }: { dossier: Dossier; route: Route
       {squads.map((one) => (
         <Squad key={one.id} squad={one} papers={papers.find(({ id }) => id === one.id)} isAlone={one === squad} />
       ))}
+      {piece && <PieceSessions sessions={sessions} turns={turns} />}
       {workflows.map((page) => {
         const link = project && linkTo.workflow(project.id, page.workflow.id);
         return (
@@ -183,7 +186,6 @@ export function DossierView({ dossier, route }: { dossier: Dossier; route: Route
           </Panel>
         );
       })}
-      {piece && <PieceSessions sessions={sessions} turns={turns} />}
       {(subject.kind === "run" || subject.kind === "session") && (
         <>
           {causes.some(({ cause }) => cause !== "return") && <Causes causes={causes} />}
