@@ -140,15 +140,15 @@ describe("someone with no workflow", () => {
     return home;
   }
 
-  test("sees sessions, turns, models, sub-agents and commands", () => {
+  test("sees work, models, sub-agents and commands", () => {
     const { stdout } = newcomer().escouade(["replay"]);
     for (const line of [
-      /^shop · 3 turns in 2 sessions/,
+      /^shop · 1 piece of work in 2 sessions/,
       /^\$5\.01 and /m,
       /^claude-opus-4-6 +1 +201k .*\$5\.00/m,
       /^Explore +1 /m,
       /^\/review +3 .*\$5\.00/m,
-      /^costliest turns/m,
+      /^\/review +\$5\.01 +no commit seen/m,
     ]) {
       expect(stdout).toMatch(line);
     }
@@ -159,9 +159,7 @@ describe("someone with no workflow", () => {
     const day = ["replay", "--since", "2026-03-03", "--until", "2026-03-03"];
     expect(home.json(day).totals).toMatchObject({ requests: 3, turns: 1 });
     expect(home.json(day, { env: { TZ: "Asia/Kathmandu" } }).totals).toMatchObject({ requests: 4, turns: 2 });
-    expect(home.escouade([...day, "--by", "session"]).stdout).toMatch(
-      /^3 Mar.* 00:00 [^]*the same --since and --until/m,
-    );
+    expect(home.escouade([...day, "--by", "session"]).stdout).toMatch(/^\/review +1 [^]*the same --since and --until/m);
     const days = (TZ) =>
       home.json(["replay", "--by", "day"], { env: { TZ } }).by.day.map(({ key, requests }) => `${key} ${requests}`);
     expect([days("UTC"), days("America/Denver")]).toEqual([["2026-03-02 2", "2026-03-03 3"], ["2026-03-02 5"]]);

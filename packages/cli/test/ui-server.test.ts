@@ -52,7 +52,7 @@ test("a bad request gets its reason, and the server goes on", async () => {
   const answers = [
     [404, /path/, await ask("//shop.test/../page.js")],
     [404, /No project/, await ask("/api/project?id=x")],
-    [404, /No run/, await ask("/api/dossier?id=%E0")],
+    [404, /No piece of work/, await ask("/api/dossier?id=%E0")],
     [400, /id/, await ask("/api/dossier")],
     [400, /limit/, await ask("/api/project?id=x&limit=-1")],
     [405, /POST/, await ask("/api/act")],
@@ -99,23 +99,26 @@ test("the page has the commands' figures, and hears when they change", async () 
   const { get, events } = await served(home);
   const heard = await events();
   const { here } = await get("overview");
-  expect((await get(`project?id=${here}`)).work).toMatchObject([{ kind: "run", name: "gift wrapping", returns: 0 }]);
+  expect((await get(`project?id=${here}`)).work).toMatchObject([{ kind: "work", name: "gift wrapping", rounds: [] }]);
 
   session.play("/build").save();
   await soon(() => heard("board").at(-1)?.agents[0].workflow.step).toBe("build");
   await soon(() => heard("changed").length).toBeGreaterThan(0);
-  const { totals, runs } = home.json(["replay"]);
+  const { totals, runs, work } = home.json(["replay"]);
   const figures = { costUsd: totals.costUsd, reworkUsd: totals.reworkUsd };
   expect(heard("board").at(-1).agents).toMatchObject([{ projectId: here, subject: runs[0].id }]);
-  expect(await get(`project?id=${here}`)).toMatchObject({ project: figures, work: [{ ...figures, returns: 1 }] });
+  expect(await get(`project?id=${here}`)).toMatchObject({
+    project: figures,
+    work: [{ ...figures, rounds: [{ cause: "return" }] }],
+  });
   expect(await get(`project?id=${here}&limit=0`)).toMatchObject({ work: [], moreWork: 1 });
-  for (const id of [runs[0].id, session.id, here])
+  for (const id of [work[0].id, runs[0].id, session.id, here])
     expect((await get(`dossier?id=${id}`)).postmortem).toMatchObject(
       home.json(["replay", ...(id === here ? [] : [id])]),
     );
 });
 
-test("a run is the same as in a replay, even where its own sessions alone would make another", async () => {
+test("a run or a piece is the same as in a replay, even where its own sessions alone would make another", async () => {
   const home = new Home();
   const at = (minutes) => home.session({ at: Date.now() - 100 * MINUTE + minutes * MINUTE });
   at(0).play("/commit").save();
@@ -125,13 +128,13 @@ test("a run is the same as in a replay, even where its own sessions alone would 
   const late = at(30).play("/build", "/scope print the labels").save();
   at(40).play("/design gift wrapping").save();
   const { get } = await served(home);
-  const { work } = await get(`project?id=${(await get("overview")).here}`);
-  expect(work.map(({ kind }) => kind)).toEqual(["run", "run", "run", "session"]);
-  const gifts = work.find(({ name }) => name === "gift wrapping").id;
-  const joined = home.json(["run", "join", gifts, work[0].id]);
+  const listed = await get(`project?id=${(await get("overview")).here}`);
+  expect(listed.runs).toHaveLength(3);
+  const gifts = listed.runs.find(({ name }) => name === "gift wrapping").id;
+  const joined = home.json(["run", "join", gifts, listed.runs[0].id]);
   expect(joined.error).toBeUndefined();
-  const { runs } = home.json(["replay"]);
-  for (const { id } of [...runs, late, work[3]])
+  const { runs, work, sessions } = home.json(["replay"]);
+  for (const { id } of [...runs, ...work, late, sessions[0]])
     expect((await get(`dossier?id=${id}`)).postmortem).toMatchObject(home.json(["replay", id]));
 });
 

@@ -207,7 +207,7 @@ test("it says when there is nothing yet, or no such thing", async () => {
   const page = await browser.open((await served(new Home())).url, { expected: /status of 404/ });
   await textOf(page.getByRole("main")).toMatch(/Nobody needs you.*No session yet/);
   await page.evaluate("location.hash = '#/work/nothing-of-the-kind'");
-  await textOf(page.getByRole("alert")).toMatch(/could not be shown No run, session, squad or plan/);
+  await textOf(page.getByRole("alert")).toMatch(/could not be shown No piece of work, run, session, squad or plan/);
   expect(await faultsOf(page)).toEqual([]);
   await page.evaluate("location.hash = '#/%zz'");
   await textOf(page.getByRole("main")).toContain("There is no such page");

@@ -26,7 +26,6 @@ import {
   shortPath,
 } from "./setting.ts";
 
-const NEARLY_ALL = 0.85;
 const TITLES: Readonly<Record<Grouping, string>> = {
   session: "session",
   day: "day",
@@ -68,21 +67,12 @@ export function groupsTable(postmortem: Postmortem, grouping: Grouping, limit: n
   ];
 }
 
-const usedIn = ({ by }: Postmortem) =>
-  (["model", "subagent", "command"] as const).filter((grouping) => by[grouping]?.some(({ key }) => key !== null));
-
 /** By model always; by sub-agent and by command when there was one. */
-export const breakdown = (postmortem: Postmortem, setting: Setting): Section[] =>
-  usedIn(postmortem).map((grouping) => groupsTable(postmortem, grouping, 6, setting));
-
-/** By sub-agent and by command only if the cost is not nearly all on one row. */
-export function briefBreakdown(postmortem: Postmortem, setting: Setting): Section[] {
-  const { costUsd } = postmortem.totals;
-  const isTelling = (grouping: Grouping): boolean =>
-    grouping === "model" || (postmortem.by[grouping]?.[0]?.costUsd ?? 0) <= NEARLY_ALL * (costUsd ?? 0);
-  return usedIn(postmortem)
-    .filter(isTelling)
-    .map((grouping) => groupsTable(postmortem, grouping, 3, setting));
+export function breakdown(postmortem: Postmortem, setting: Setting, limit = 6): Section[] {
+  const groupings = (["model", "subagent", "command"] as const).filter((grouping) =>
+    postmortem.by[grouping]?.some(({ key }) => key !== null),
+  );
+  return groupings.map((grouping) => groupsTable(postmortem, grouping, limit, setting));
 }
 
 export function sessionsTable(postmortem: Postmortem, limit: number, setting: Setting): Section {

@@ -18,7 +18,7 @@ import { pathLine, pathTable } from "./critical-path.ts";
 import { emptyView } from "./empty.ts";
 import { moment } from "./figures.ts";
 import { findings } from "./findings.ts";
-import { breakdown, briefBreakdown, groupsTable, sessionsTable, turnsTable } from "./groups.ts";
+import { breakdown, groupsTable, sessionsTable, turnsTable } from "./groups.ts";
 import { harnesses, headline, notes, period, piecesIn } from "./headline.ts";
 import { outsideLine, runsTable, stepTables } from "./overview.ts";
 import { factsOf, pieceSessions, roundsTable, runLines } from "./piece.ts";
@@ -36,6 +36,7 @@ const MAX_TEAMWORK_FINDINGS = 20;
 const MAX_SHARES = 10;
 const MAX_BRIEF_FINDINGS = 4;
 const MAX_PIECES = 5;
+const MAX_GROUPS = 3;
 const MAX_WORKFLOWS = 2;
 
 interface Page {
@@ -135,7 +136,7 @@ function overviewPage({ postmortem, subject }: Replay, setting: Setting): Page {
   // When the workflows explain little of the bill, the rest needs explaining too.
   const isMostlyOutside = runs === 0 || inSteps < 0.8 * (totals.costUsd ?? 0);
   // The demo's overview is a newcomer's first sight, and the pages that it leads to have the rest.
-  const groups = isMostlyOutside && !setting.isDemo ? briefBreakdown(postmortem, setting) : [];
+  const groups = isMostlyOutside && !setting.isDemo ? breakdown(postmortem, setting, MAX_GROUPS) : [];
   const inPlaceOfWork = (): Section[] => [
     runsTable(postmortem, setting),
     ...(isMostlyOutside ? [sessionsTable(postmortem, 5, setting), ...breakdown(postmortem, setting)] : []),
