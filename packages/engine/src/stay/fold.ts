@@ -52,8 +52,12 @@ export function foldStays(
       : undefined;
   for (const sum of sums) (remainder ?? stays[0])?.record(sum, { turn: null }, newClock());
   const summedUntil = fact && sums.every(({ at }) => at !== null) ? lastTime(sums) : null;
-  const closed = stays.map((stay) => stay.close());
-  return { stays: closed, turns: log.close(closed), remainder: remainder?.close() ?? null, summedUntil };
+  return {
+    stays: stays.map((stay) => stay.close()),
+    turns: log.close(),
+    remainder: remainder?.close() ?? null,
+    summedUntil,
+  };
 }
 
 class StayFold {
@@ -135,6 +139,7 @@ class StayFold {
       // Nor can a prompt's other commands: as doors, they would leave empty stays.
       if (fact.type === "request-made" || (fact.type === "command-invoked" && fact.by === "person" && fact !== lead)) {
         account.stay.record(fact, account.label, this.#clock);
+        if (fact.type === "request-made") this.#log.count(account.label);
         continue;
       }
       const opened = fact === typed ? undefined : this.#move(fact, account, turn);

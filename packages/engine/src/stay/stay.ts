@@ -95,6 +95,7 @@ export class OpenStay {
   #waitingMs = 0;
   /** Checkers launched by one request work side by side, and are one round. */
   #isChecking = false;
+  #checkCall: string | undefined;
 
   constructor(opening: Opening, setting: StaySetting) {
     this.opening = opening;
@@ -122,8 +123,11 @@ export class OpenStay {
         if (fact.origin === "person" && fact.agent === undefined) this.#count(fact, 1, 0);
         clock.now = clock.heardAt = fact.at;
         return;
-      case "tool-called":
       case "tool-ended":
+        // A checker that was stopped or refused gave no verdict, so its next launch is no return.
+        if (fact.outcome !== "ok" && fact.key === this.#checkCall) this.#checks.pop();
+        return this.#ledger.hear(fact.at, label, clock);
+      case "tool-called":
         return this.#ledger.hear(fact.at, label, clock);
       case "call-timed":
         return this.#ledger.hear(fact.at, label, clock, fact.ranMs);
@@ -171,6 +175,7 @@ export class OpenStay {
     if (!launch || launch.agent !== undefined || this.#isChecking || roleKey(role) !== this.#checker) return;
     this.#checks.push({ role, at: launch.at, file: this.#setting.sourceOf(launch), line: launch.line });
     this.#isChecking = true;
+    this.#checkCall = launch.key;
   }
 
   close(): Stay {

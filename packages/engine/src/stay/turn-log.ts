@@ -5,7 +5,7 @@ import { digest } from "../excerpt/hash.ts";
 import { type References, referencesIn } from "../excerpt/references.ts";
 import type { Session } from "../merge/session.ts";
 import type { Label } from "./ledger.ts";
-import { type Stay, type StaySetting, withForwardSlashes } from "./stay.ts";
+import { type StaySetting, withForwardSlashes } from "./stay.ts";
 
 const MAX_FILES = 60;
 const MAX_ACTS = 200;
@@ -62,6 +62,7 @@ function withReferences(known: References, more: References): References {
 
 export class TurnLog {
   readonly #turns: Draft[] = [];
+  readonly #shares: Map<string | undefined, number>[] = [];
   readonly #session: Session;
   readonly #setting: StaySetting;
   #folder: string | null;
@@ -87,6 +88,7 @@ export class TurnLog {
     const prompt = first.type === "turn-started" && first.origin === "person" ? first : undefined;
     // What an older reading kept of a command's arguments still names its documents and tickets.
     const named = prompt?.cues ? prompt : referencesIn(typed?.args ?? "");
+    this.#shares.push(new Map());
     this.#turns.push({
       id: digest(`${this.#session.harness} ${this.#session.id} turn ${first.key}`).slice(0, 10),
       file: this.#setting.sourceOf(first),
@@ -107,7 +109,8 @@ export class TurnLog {
     });
   }
 
-  note(fact: Observation, { turnIndex = -1, branch: on, command }: Label): void {
+  note(fact: Observation, label: Label): void {
+    const { turnIndex = -1, branch: on, command } = label;
     const turn = this.#turns[turnIndex];
     if (!turn) return;
     const act = (one: Omit<Act, "line" | "on">): void => {
@@ -128,6 +131,8 @@ export class TurnLog {
     }
     if (fact.at !== null) turn.endedAt = Math.max(turn.endedAt ?? fact.at, fact.at);
     switch (fact.type) {
+      case "request-made":
+        return this.count(label);
       case "file-written": {
         const path = this.#inProject(withForwardSlashes(fact.path));
         if (path === undefined) return;
@@ -158,15 +163,16 @@ export class TurnLog {
     }
   }
 
-  /** The stays' ledgers say which command most of each turn was under. */
-  close(stays: readonly Stay[]): TurnRecord[] {
-    const shares = this.#turns.map(() => new Map<string | null, number>());
-    for (const { ledger } of stays)
-      for (const { turnIndex = -1, command = null, requests } of ledger)
-        shares[turnIndex]?.set(command, (shares[turnIndex]?.get(command) ?? 0) + requests);
+  /** Most of a turn is whichever command most of its requests were made under. */
+  count({ turnIndex = -1, command }: Label): void {
+    const shares = this.#shares[turnIndex];
+    shares?.set(command, (shares.get(command) ?? 0) + 1);
+  }
+
+  close(): TurnRecord[] {
     return this.#turns.map((turn, index) => {
-      const [most] = [...(shares[index] ?? [])].reverse().sort(([, one], [, other]) => other - one);
-      return { ...turn, command: most?.[1] ? most[0] : (turn.commands.at(-1) ?? null) };
+      const [most] = [...(this.#shares[index] ?? [])].reverse().sort(([, one], [, other]) => other - one);
+      return { ...turn, command: (most ? most[0] : turn.commands.at(-1)) ?? null };
     });
   }
 

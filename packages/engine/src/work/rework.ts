@@ -49,7 +49,8 @@ function isRedoing(turn: Turn, { cause, signal, shownBy }: Verdict, product: Pro
   if (edits(turn)) {
     // Some signals can only be about this piece, whichever files mend it.
     const isAboutNew = isOwn && (signal === "complaint" || (signal === "failure-pasted" && !product.isDelivered));
-    return cause === "check" || signal === "review-read" || isAboutNew || product.isChangedBy(turn);
+    const isOrdered = cause === "review" && says(turn, "repair") && says(turn, "go-ahead");
+    return isOrdered || cause === "check" || signal === "review-read" || isAboutNew || product.isChangedBy(turn);
   }
   if (!isOwn) return false;
   const asks = says(turn, "question");
