@@ -55,6 +55,18 @@ describe("returns", () => {
     expect(await played("/scope", "/build", "/build", "/design")).toEqual(["scope build build design"]);
   });
 
+  test("a checker that never reported is not returned to", async () => {
+    const files = {
+      ...SHOP,
+      ".claude/commands/check.md": "Launch the `reviewer` sub-agent. Launch `reviewer` again, at most 2 times.",
+    };
+    const lost = (s) =>
+      s.ask("Agent", { subagent_type: "reviewer" }).result({ status: "async_launched", agentId: "a1b2c3d" });
+    const relaunches = async (first) =>
+      (await replayed((s) => first(s.type("/check")).agent("reviewer").reply(), files)).stays[0].relaunches;
+    expect([await relaunches(lost), await relaunches((s) => s.agent("reviewer"))]).toEqual([0, 1]);
+  });
+
   test("a step's return to itself counts the relaunches of its checker", async () => {
     const files = {
       ...SHOP,

@@ -2,19 +2,13 @@ import type { Channel } from "../adapter/contract.ts";
 import type { Observation } from "../events/observation.ts";
 import { isTimedEnd } from "../merge/facts.ts";
 import { roleKey } from "../workflow/graph.ts";
+import { CheckerLaunches, type Launch } from "./checker.ts";
 import { type Clock, type Item, type Label, Ledger, type LedgerEntry, type Pricing, type Span } from "./ledger.ts";
 import type { StepRef } from "./machine.ts";
 import type { Ending, Turn } from "./turns.ts";
 import { isInside, type Window } from "./window.ts";
 
 const MAX_DID = 12;
-
-interface Launch {
-  readonly role: string;
-  readonly at: number | null;
-  readonly file: string;
-  readonly line: number;
-}
 
 /** A stay as its own session shows it. Whether it is a return depends on its run, and is decided later. */
 export interface Stay {
@@ -36,7 +30,7 @@ export interface Stay {
   readonly ending: Ending;
   /** Prompts that a person gave. Like `waitingMs` and the ledger, it counts only what is inside the window. */
   readonly turns: number;
-  /** Time in its turns that is known to have gone on a permission or a question. */
+  /** Time in its turns that is known to have gone on a permission or a question. Of a long wait, little is active. */
   readonly waitingMs: number;
   /** One per launch. */
   readonly subagents: readonly string[];
@@ -87,15 +81,12 @@ export class OpenStay {
   readonly #did = new Set<string>();
   readonly #subagents: string[] = [];
   readonly #phases: Stay["phases"][number][] = [];
-  readonly #checks: Launch[] = [];
+  readonly #checks = new CheckerLaunches();
   readonly #questions = new Map<string, number | null>();
   readonly #unmeteredIn = new Set<Channel>();
   readonly #untimedIn = new Set<Channel>();
   #turns = 0;
   #waitingMs = 0;
-  /** Checkers launched by one request work side by side, and are one round. */
-  #isChecking = false;
-  #checkCall: string | undefined;
 
   constructor(opening: Opening, setting: StaySetting) {
     this.opening = opening;
@@ -111,9 +102,9 @@ export class OpenStay {
 
   record(fact: Observation, label: Label, clock: Clock): void {
     this.#setting.witness?.(fact, this.opening.id, label);
+    this.#checks.hear(fact);
     switch (fact.type) {
       case "request-made":
-        if (fact.agent === undefined) this.#isChecking = false;
         return this.#ledger.charge(fact, label, clock);
       case "units-spent":
         return this.#ledger.chargeUnits(fact, label, clock);
@@ -123,11 +114,8 @@ export class OpenStay {
         if (fact.origin === "person" && fact.agent === undefined) this.#count(fact, 1, 0);
         clock.now = clock.heardAt = fact.at;
         return;
-      case "tool-ended":
-        // A checker that was stopped or refused gave no verdict, so its next launch is no return.
-        if (fact.outcome !== "ok" && fact.key === this.#checkCall) this.#checks.pop();
-        return this.#ledger.hear(fact.at, label, clock);
       case "tool-called":
+      case "tool-ended":
         return this.#ledger.hear(fact.at, label, clock);
       case "call-timed":
         return this.#ledger.hear(fact.at, label, clock, fact.ranMs);
@@ -172,10 +160,8 @@ export class OpenStay {
   noteSubagent(role: string, launch?: Observation): void {
     this.#subagents.push(role);
     this.#did.add(`agent:${role}`);
-    if (!launch || launch.agent !== undefined || this.#isChecking || roleKey(role) !== this.#checker) return;
-    this.#checks.push({ role, at: launch.at, file: this.#setting.sourceOf(launch), line: launch.line });
-    this.#isChecking = true;
-    this.#checkCall = launch.key;
+    if (!launch || launch.agent !== undefined || roleKey(role) !== this.#checker) return;
+    this.#checks.add(launch.key, { role, at: launch.at, file: this.#setting.sourceOf(launch), line: launch.line });
   }
 
   close(): Stay {
@@ -202,7 +188,7 @@ export class OpenStay {
       unseenSubagents: this.unseenSubagents,
       did: [...this.#did].slice(0, MAX_DID),
       filesWritten: this.edited.size,
-      relaunches: this.#checks.slice(1),
+      relaunches: this.#checks.relaunches,
       phases: this.#phases,
       ledger: this.#ledger.entries,
       unmeteredIn: [...this.#unmeteredIn],

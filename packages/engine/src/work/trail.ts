@@ -29,7 +29,8 @@ export class Trail {
     for (const act of turn.acts) {
       if (act.kind !== "edit" && !isDelivery(act)) continue;
       this.isDelivered = act.kind !== "edit";
-      if (act.on === undefined) continue;
+      // A push also ends the rebase of another piece's branch.
+      if (act.on === undefined || act.kind === "push") continue;
       this.branches.delete(act.on);
       this.branches.add(act.on);
     }
