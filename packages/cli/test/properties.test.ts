@@ -140,9 +140,8 @@ test("corrections outlast a new reading", async () => {
       if (kind === "join" && one.work !== other.work) await correct(joinWork(home.project, one.work, other.work));
       if (kind === "mark") await correct(markWork(home.project, one.work, [one.number], "check"));
       turns = await turnsNow();
-      if (kind === "split") expect(now(one).number).toBe(1);
-      if (kind === "join") expect(now(one).work).toBe(now(other).work);
-      if (kind === "mark") expect(now(one).cause).toBe("check");
+      const wanted = { split: { number: 1 }, join: { work: now(other).work }, mark: { cause: "check" } };
+      expect(now(one)).toMatchObject(wanted[kind]);
     }
     home.adapters = home.adapters.map((adapter) => ({ ...adapter, version: adapter.version + 1 }));
     expect(await turnsNow()).toEqual(turns);

@@ -111,7 +111,7 @@ test("a bad file is refused with its line and adds nothing, and any encoding is 
   for (const [bad, message] of [
     ["", "line 1: the file is empty"],
     ['{"type":"user"}', "line 1: it is not the header"],
-    [text.replace('"version":1', '"version":2'), "line 1: the file has version 2"],
+    [text.replace('"version":2', '"version":3'), "line 1: the file has version 3"],
     [lines.slice(0, -1).join("\n"), `line ${lines.length}: the file was cut short`],
     [text.slice(0, -9), `line ${lines.length}: it is not a JSON object`],
     [lines.toSpliced(-2, 1).join("\n"), `line ${lines.length - 1}: it counts 1 batches`],

@@ -38,7 +38,7 @@ test.each([
   ["git commit -m 'private'", "git commit"],
   ["echo private", "echo"],
   ["./node_modules/.bin/vitest cart", "vitest"],
-  ["$(private)", undefined],
+  ["$PRIVATE --now", undefined],
 ])("%s runs %s", (command, program) => {
   expect(programOf(command)).toBe(program);
 });

@@ -12,7 +12,7 @@ const MAX_PATH = 200;
 const DOCUMENT = /^[@([<"'`]*((?:[a-z]:)?[\p{L}\p{N}_~./\\-]+\.(?:mdx?|markdown|rst|adoc))(?![\p{L}\p{N}/])/iu;
 /** "PR 2" is more often the second of a plan. */
 const PULL_REQUEST =
-  /\/(?:pull|merge_requests)\/(\d{1,7})\b|\b(?:pr|mr|pull request|merge request) ?(?:[#!](\d{1,7})|(\d{2,7}))\b/gi;
+  /\/(?:pull|merge_requests)\/(\d{1,7})\b|\b(?:pr|mr|pull request|merge request) ?(?:[#!](\d{1,7})|(\d{2,7}|[4-9]))\b/gi;
 /** A bare `#3` is more often the third item of a list. */
 const ISSUE = /\/issues\/(\d{1,7})\b|\b(?:issue|ticket) ?#?(\d{2,7})\b|(?<![\w&])#([1-9]\d{1,4})\b/gi;
 const KEY =

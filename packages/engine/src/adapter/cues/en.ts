@@ -53,7 +53,7 @@ export const en: PromptCueTable = {
   ],
   question: ["^(?:what|why|how|where|when|which|who)"],
   "follow-up": [
-    "this|that|these|those|it|them|they",
+    "this|that|these|those|(?<!(?:time|day|date) is )it|them|they",
     "you(?:r|'ve)? (?:just|chose|choose|did|mean|think|use|add|change|wr[io]te|pick|recommend)\\w*",
     "your",
     "^(?:and|but|so|also|then|why)",
