@@ -49,7 +49,10 @@ function killEverywhere(home, start, moments) {
       if (existsSync(copy)) cpSync(copy, path, { recursive: true });
     }
     const where = `killed at ${JSON.stringify(aim)}: ${points[aim.at - 1]}`;
-    expect({ where, signal: start(killer(aim).env).signal }).toEqual({ where, signal: "SIGKILL" });
+    const own = killer(aim);
+    const { signal } = start(own.env);
+    // Reading commits by the clock, so a quicker run has fewer points.
+    expect({ where, signal }).toEqual({ where, signal: own.points().length < aim.at ? null : "SIGKILL" });
     expect({ where, ...endingOf(start({})) }).toEqual({ where, ...undisturbed });
   }
   return { ...undisturbed, points: points.join("\n") };

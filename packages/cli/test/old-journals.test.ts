@@ -23,7 +23,10 @@ globalThis.Date = class extends Real {
 
 test.each(folders)("%s replays, today and years later in another time zone", (folder) => {
   const read = (name) => readFileSync(join(JOURNALS, folder, name));
-  const expected = JSON.parse(read("expected.json"));
+  // A run that was not examined then is now.
+  const expected = JSON.parse(read("expected.json"), (key, value) =>
+    key === "lastEdit" ? (value ?? undefined) : value,
+  );
   for (const part of ["sessions", "squads", "plans"]) expect(expected[part]).not.toEqual([]);
   for (const isLater of [false, true]) {
     const home = new Home();

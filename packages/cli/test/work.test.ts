@@ -134,6 +134,42 @@ describe("a piece of work", () => {
     expect(work.map(({ delivered }) => delivered)).toEqual(["merged"]);
   });
 
+  test("is not ended by somebody else's pull request", async () => {
+    const { work } = await story([
+      (s) => ship(s, "Add coupons.", "a.js"),
+      (s) => sh(sh(s.type("Review Bob's PR #88 and merge it."), "gh pr view 88 --comments"), "gh pr merge 88").reply(),
+      on("feat/b", (s) => sh(s.type("Add mail.").write("b.js"), "gh pr view 3 --comments").reply()),
+      on("feat/c", (s) =>
+        sh(openRequest(s.type("Add search.").write("c.js"), 9), "gh pr merge 9 | tail", "X #9 is not mergeable"),
+      ),
+    ]);
+    expect(work.map(({ delivered }) => delivered)).toEqual(["committed", "merged", null, "pull-request"]);
+  });
+
+  test("goes into the pull request that is later opened from its branch", async () => {
+    const names = ["coupons", "login", "invoices", "search"];
+    const { work } = await story([
+      ...names.map((name) => on("ada", (s) => ship(s, `Add ${name} to the shop.`, `${name}.js`))),
+      on("ada", (s) => openRequest(s.type("Open a pull request."))),
+    ]);
+    expect(work.map(({ pullRequests }) => pullRequests)).toEqual([[7], [7], [7], [7]]);
+  });
+
+  test("is taken up by a complaint on a branch that was renamed by hand", async () => {
+    const { pieces, why } = await story([
+      on("a", (s) => make(s, "Add coupons.", "a.js")),
+      on("b", (s) => make(s, "It's still broken.", "a.js")),
+    ]);
+    expect([pieces, why]).toEqual(["AA", "- correction"]);
+  });
+
+  test("takes no password and no colour for its ticket", async () => {
+    const { work } = await story([
+      (s) => make(s, "Log in with the password HUNTER-2291, and make the header #333 for SHOP-4.", "a.js"),
+    ]);
+    expect(work[0].tickets).toEqual(["SHOP-4"]);
+  });
+
   test("begins at each lap of a run", async () => {
     const { pieces, runs } = await story(
       [(s) => s.play("/build 3", "/check 3"), (s) => s.play("/build 4", "/check")],
@@ -184,6 +220,16 @@ describe("rework", () => {
   test.each([
     ["added scope", (s) => make(s, "Now let them expire too.", "coupons.js")],
     ["a wish with a word that ends in nt", (s) => make(s, "We still want a component loading the list.", "coupons.js")],
+    ...[
+      "Tests pass, no errors. Add a footer",
+      "Add a test that fails when the cart is empty",
+      "Show the review count next to the price",
+      "Great work, better than I expected! Add a footer",
+      "If the user is not logged in, do not show the cart",
+      "Unrelated: the old login tests are failing, fix them",
+    ].map((prompt) => [`"${prompt}"`, (s) => make(s, prompt, "coupons.js")]),
+    ["a commit and more work", (s) => commit(s.type("commit and continue")).write("next.js").reply()],
+    ["a prompt that was given up", (s) => s.type("The tests are failing.").interrupt()],
     ["a review that changes nothing", (s) => sh(s.type("Review the pull request."), "gh pr view 7 --comments").reply()],
     ["a review's report", (s) => make(s, "Review the pull request.", "REPORT.txt")],
     [

@@ -139,7 +139,7 @@ export function notes(postmortem: Postmortem, first: readonly string[], setting:
   const units = Object.entries(totals.planUnits).map(([unit, amount]) => `${Number(amount.toFixed(2))} ${unit}`);
   if (units.length > 0) lines.push(`In the plan's own units, each where it is given: ${units.join("; ")}.`);
   if (totals.waitingMs >= 1000)
-    lines.push(`At least ${longDuration(totals.waitingMs)} of the agent time was waiting for a person.`);
+    lines.push(`Within their turns, agents waited at least ${longDuration(totals.waitingMs)} for a person.`);
   lines.push(...gapNotes(postmortem, setting), ...coverage.unanswered);
   if (totals.costUsd) lines.push("Dollars are list prices, not a subscriber's bill.");
   if (totals.estimatedUsd > 0) lines.push("~ is a share of the harness's own total, for a model with no listed price.");

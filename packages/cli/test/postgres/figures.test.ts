@@ -67,7 +67,9 @@ test("a piece, a run, a session, a squad and a plan replay as on their own machi
     const [own, shared] = await Promise.all([owner.alone(id), other.everyone(id)]);
     expect(placeless(shared)).toEqual(nearly(placeless(own)));
   }
-  expect((await other.everyone(costliest.name)).totals).toEqual((await owner.alone(costliest.name)).totals);
+  const [run] = runs.filter(({ name }) => !work.some((one) => one.name === name));
+  for (const { name } of [run, piece])
+    expect((await other.everyone(name)).totals).toEqual((await owner.alone(name)).totals);
   expect(await other.start(["replay", "--everyone", "no such work"])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining(`Nothing in the team's history matches "no such work"`),

@@ -27,6 +27,7 @@ const PUSHED = /^ (?:[ +] [0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40}|\* \[new branch\])
 /** The options of `gh` and `glab` that take no value, and so may come just before a number. */
 const SWITCH = /^--(?:squash|merge|rebase|admin|delete-branch|yes|comments|watch|required)$/;
 const MERGE_IN_LOG = /Merge pull request #(\d{1,7})\b|\(#(\d{1,7})\)$/gm;
+const NOT_MERGED = /not mergeable|cannot be merged|merge conflict|will be automatically merged|^GraphQL:/im;
 const SHOWN_MERGED = /"state": ?"merged"|^state:\s+merged/im;
 
 /** Whether a program, as `tool-called` names it, tests, lints or builds. */
@@ -103,7 +104,10 @@ function ofForge([noun, verb, ...rest]: Words): Operation[] {
   }
   if (noun !== "pr" && noun !== "mr") return [];
   if (verb === "create") return [{ operation: "open-pull-request", title: excerpt(valueOf(rest, /^(?:-t|--title)$/)) }];
-  if (verb === "merge") return rest.includes("--auto") ? [] : [{ operation: "merge-pull-request", pullRequests }];
+  if (verb === "merge")
+    return rest.some((word) => /^--(?:auto|when-pipeline)/.test(word))
+      ? []
+      : [{ operation: "merge-pull-request", pullRequests }];
   if (verb === "checks") return [{ operation: "read-ci", pullRequests }];
   if (verb === "checkout") return [{ operation: "view-pull-request", pullRequests }, { operation: "switch-branch" }];
   if (verb !== "view" && verb !== "diff") return [];
@@ -214,6 +218,8 @@ export function operationsDone(
       const number = inLink ?? inJson;
       return [number === undefined ? one : { ...one, pullRequests: [Number(number)], worked: true }];
     }
+    // A pipe hides the exit status.
+    if (one.operation === "merge-pull-request" && NOT_MERGED.test(shown)) return [];
     if (one.operation === "see-merged") {
       const merged = Array.from(shown.matchAll(MERGE_IN_LOG), ([, merge, squash]) => Number(merge ?? squash));
       return merged.length > 0 ? [{ ...one, pullRequests: merged.slice(0, MAX_MERGED), worked: true }] : [];

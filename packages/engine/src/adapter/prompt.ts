@@ -13,8 +13,11 @@ const OPENING = 400;
 const FIRST_SENTENCE = 120;
 const MAX_READ = 4000;
 const SHORT = { words: 4, characters: 30, ideographs: 10 };
-/** A prompt with fewer letters than this may lack the common words of its own language. */
-const MIN_LETTERS = 40;
+/** A prompt with fewer words than this may lack the common ones of its own language. */
+const MIN_WORDS = 9;
+/** From Greek to Thai, and Hangul. */
+const OTHER_SCRIPT = /[\u0370-\u1cff\uac00-\ud7af]{3}/;
+const SENTENCE_END = /(?<=[.!?;:])\s+|(?<=[。！？\n])/;
 const LETTER = "a-z0-9à-öø-ÿ";
 const IDEOGRAPH = /[\u3040-\u30ff\u3400-\u9fff]/;
 const PASTED = /```[^]*?(?:```|$)|`[^`\n]*`|\S*(?::\/\/|\w\/\w)\S*/g;
@@ -36,11 +39,26 @@ function patternOf(kind: keyof PromptCueTable): RegExp {
   return new RegExp(`(?<![${LETTER}])(?:${source(spaced)})(?![${LETTER}])|${source(unspaced)}`);
 }
 
-function has(kind: keyof PromptCueTable, words: string): boolean {
+function compiled(kind: keyof PromptCueTable): RegExp {
   patterns ??= new Map();
   const pattern = patterns.get(kind) ?? patternOf(kind);
   patterns.set(kind, pattern);
-  return pattern.test(words);
+  return pattern;
+}
+
+const has = (kind: keyof PromptCueTable, words: string): boolean => compiled(kind).test(words);
+
+/** What a prompt says is so, without what it only wishes for. */
+const statementsIn = (words: string): string =>
+  words
+    .split(SENTENCE_END)
+    .map((sentence) => sentence.slice(0, compiled("wish").exec(sentence)?.index).trim())
+    .filter(Boolean)
+    .join("\n");
+
+function isOtherLanguage(words: string): boolean {
+  if (OTHER_SCRIPT.test(words)) return (words.match(/[a-z]/g)?.length ?? 0) * 2 < words.length;
+  return !IDEOGRAPH.test(words) && words.split(/\s+/).length >= MIN_WORDS && !has("common", words);
 }
 
 function isShort(text: string): boolean {
@@ -58,6 +76,7 @@ export function promptFacts(prompt: string, { hasImage = false }: { readonly has
     .slice(0, OPENING)
     .toLowerCase()
     .replaceAll("’", "'");
+  const statements = statementsIn(words);
   const isCue = (cue: Cue): boolean => {
     switch (cue) {
       case "failure":
@@ -71,10 +90,13 @@ export function promptFacts(prompt: string, { hasImage = false }: { readonly has
       case "question":
         return /[?？؟]/.test(words) || has(cue, words);
       case "other-language":
-        return words.replace(/[\s!-@[-`{-~]/g, "").length >= MIN_LETTERS && !has("common", words);
+        return isOtherLanguage(words);
       case "review":
       case "fault":
-        return has(cue, words.slice(0, FIRST_SENTENCE));
+        return has(cue, statements.slice(0, FIRST_SENTENCE));
+      case "complaint":
+      case "check":
+        return has(cue, statements);
       default:
         return words !== "" && has(cue, words);
     }

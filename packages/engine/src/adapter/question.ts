@@ -5,13 +5,18 @@ const NO_PROSE = /```[^]*?(?:```|$)|`[^`\n]*`|:\/\/\S+/g;
 /** A line of a list or a table, or one that goes on from such a line. */
 const OPTION = /^(?:\s*(?:[-*•+|]\s|[*_]{0,2}(?:option )?[[(]?(?:\d{1,2}|[a-z])[*_]{0,2}[.):\]])|\s{2,}\S)/i;
 const QUESTION = /[?？؟][*_"'”)\s]*$/;
+/** An agent that asks why goes on to say why. */
+const RHETORICAL = /\bWhy\b[^.?!\n]{0,80}\?(?=\s*\p{Lu})/gu;
 const ASKS = /[?？؟]/;
 
 /** Whether a reply ends on a question: in its last paragraph, or with only options or a remark after it. */
 export function asksQuestion(reply: string): boolean {
   const tail = reply.trimEnd().slice(-MAX_TAIL);
   if (!ASKS.test(tail)) return false;
-  const paragraphs = tail.replace(NO_PROSE, "code").split(/\n\s*\n/);
+  const paragraphs = tail
+    .replace(NO_PROSE, "code")
+    .replace(RHETORICAL, "")
+    .split(/\n\s*\n/);
   if (ASKS.test(paragraphs.at(-1) ?? "")) return true;
   let remark = 0;
   for (const line of paragraphs.flatMap((paragraph) => paragraph.split("\n")).reverse()) {

@@ -100,8 +100,10 @@ export const projectPage = Effect.fnUntraced(function* (server: Server, id: stri
     server.all<Named & { id: string; count?: number }>(query, selection.project, ...more);
   const latest = yield* listed(WORK, limit);
   const runs = yield* listed(`SELECT ${RUNS} ORDER BY began DESC NULLS LAST, id LIMIT $2`, limit);
-  // The latest run of each workflow gives its graph.
-  const ofGraphs = yield* listed(`SELECT DISTINCT ON (workflow) ${RUNS} ORDER BY workflow, began DESC NULLS LAST`);
+  // The latest run of each workflow gives its graph. The busiest workflow comes first.
+  const ofGraphs = yield* listed(`SELECT * FROM (
+    SELECT DISTINCT ON (workflow) count(*) OVER (PARTITION BY workflow) AS played, ${RUNS}
+    ORDER BY workflow, began DESC NULLS LAST) latest ORDER BY played DESC, key`);
   const also = [...latest, ...runs, ...ofGraphs];
   const { postmortem, fetched } = yield* overviewOf(server, selection, { limit: 0, also });
   const trips = groupBy(

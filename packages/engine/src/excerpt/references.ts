@@ -20,6 +20,9 @@ const KEY =
 /** Standards, models and a review's findings are written like tickets. */
 const NO_KEY =
   /^(?:UTF|ISO|SHA|AES|RSA|RFC|CVE|CWE|TLS|HTTP|GPT|GLM|ES|PEP|BSD|GPL|LOW|MED|MEDIUM|HIGH|AC|FR|NFR|REQ)-/;
+/** What follows these words is a secret, a code or a colour, however it is written. */
+const NO_TICKET =
+  /\b(?:pass(?:word|code|phrase)?|pwd|secret|token|key|pin|login|licen[cs]e|serial|voucher|coupon|promo|discount|colou?r|background|border)s?(?: code)?(?:[ :="'`]+(?:is|to|of))?[ :="'`]+(?:#\w+|[a-z]+-\d\S*)|#(\d)\1\1\b/gi;
 const STORY = /\b(story|epic)[ -]?(\d{1,3}(?:[.-]\d{1,3})?)\b/gi;
 
 function some<Item>(items: readonly Item[]): Item[] | undefined {
@@ -33,7 +36,7 @@ export function referencesIn(text: string): References {
   const paths = text.split(/\s+/).flatMap((word) => (word.length > MAX_PATH ? [] : (DOCUMENT.exec(word)?.[1] ?? [])));
   const documents = some(paths.map((path) => maskKeys(path.replaceAll("\\", "/"))));
   if (!/\d/.test(text)) return { documents };
-  const rest = text.replace(PULL_REQUEST, " ");
+  const rest = text.replace(PULL_REQUEST, " ").replace(NO_TICKET, " ");
   const tickets = [
     ...groupsOf(rest, KEY).flatMap((key) => (NO_KEY.test(key.toUpperCase()) ? [] : key.toUpperCase())),
     ...groupsOf(rest, ISSUE).map((number) => `#${number}`),

@@ -53,7 +53,7 @@ const CACHE: Readonly<Record<CacheCause, readonly [what: string, action: string]
     "Plan in a fresh session, while its context is small.",
   ],
   "new-prompt": [
-    "The cache was lost at a new prompt, with no long pause",
+    "The cache was lost at a new prompt, before it was due to expire",
     "Ask for small follow-ups, such as a commit, in the first prompt or in a new session.",
   ],
   skill: [

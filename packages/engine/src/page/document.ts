@@ -94,7 +94,7 @@ export interface WorkRow {
   readonly reworkUsd: number | null;
   readonly reworkUnknownUsd: number;
   readonly rounds: readonly Pick<WorkView["rounds"][number], "cause">[];
-  readonly ending: Pick<WorkView, "delivered" | "pullRequests"> | null;
+  readonly ending: Pick<WorkView, "delivered" | "pullRequests" | "reworkUnknownUsd"> | null;
   readonly findings: number;
 }
 

@@ -70,7 +70,7 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
     }),
     ...work.map((piece) => {
       const name = calledPiece(piece);
-      const { id, branches, startedAt, costUsd, delivered, pullRequests } = piece;
+      const { id, branches, startedAt, costUsd, delivered, pullRequests, reworkUnknownUsd } = piece;
       const whole = piece.sessions.filter((one) => pieces.get(one)?.length === 1);
       return {
         kind: "work" as const,
@@ -82,7 +82,7 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
         elapsedMs: elapsed(piece),
         costUsd,
         ...reworkOf([piece]),
-        ending: { delivered, pullRequests },
+        ending: { delivered, pullRequests, reworkUnknownUsd },
         findings: countOf(id, ...piece.runs, ...whole),
       };
     }),

@@ -16,11 +16,15 @@ export const piecesOfWork = (count: number): string =>
   `${withCommas(String(count))} ${count === 1 ? "piece" : "pieces"} of work`;
 
 /** A person may have committed by hand, so the least of these says only what was seen. */
-export function endingOf({ delivered, pullRequests }: Pick<WorkView, "delivered" | "pullRequests">): string {
+export function endingOf({
+  delivered,
+  pullRequests,
+  reworkUnknownUsd,
+}: Pick<WorkView, "delivered" | "pullRequests" | "reworkUnknownUsd">): string {
   const request = pullRequests.length > 0 ? `PR ${pullRequests.at(-1)}` : undefined;
   if (delivered === "merged") return request ? `${request} merged` : "merged";
   if (delivered === "pull-request") return request ?? "PR opened";
-  return delivered ?? "no commit seen";
+  return delivered ?? (reworkUnknownUsd > 0 ? "?" : "no commit seen");
 }
 
 /** `1-3 7`, as `escouade work mark` takes them. The numbers rise. */

@@ -16,10 +16,12 @@ const BOOKKEEPING =
 
 export const isProse = (path: string): boolean => /\.(?:mdx?|markdown|txt)$/i.test(path);
 
+export const isTrunk = (branch: string | null | undefined): boolean => TRUNK.test(branch ?? "");
+
 export const isBookkeeping = (path: string): boolean => BOOKKEEPING.test(path);
 
 /** What is known before the history has been looked at. */
-export const CONVENTIONAL: Common = { isBranch: (name) => TRUNK.test(name), isFile: isBookkeeping };
+export const CONVENTIONAL: Common = { isBranch: isTrunk, isFile: isBookkeeping };
 
 /** On a piece's own branch, most stretches repair it or go on with its files. */
 function carriesMany(
@@ -32,7 +34,8 @@ function carriesMany(
     const own = [...stretch.files].filter((file) => !isCommon(file));
     const isNew = own.length > 0 && own.filter((file) => seen.has(file)).length * 2 < own.length;
     for (const file of own) seen.add(file);
-    return isNew && isNewWork(stretch);
+    // The stages of one piece each write documents of their own.
+    return isNew && isNewWork(stretch) && !(stretch.turns[0]?.command && own.every(isProse));
   }).length;
   return unrelated >= MAX_UNRELATED && (unrelated * 2 > stretches.length || unrelated >= 3 * MAX_UNRELATED);
 }

@@ -14,7 +14,7 @@ export const SIGNALS = {
   "review-named": "The prompt spoke of a review.",
   "ci-read": "The agent read the results of CI.",
   "check-named": "The prompt said that a check had failed.",
-  "check-failed": "A check or a commit failed before the agent had changed anything.",
+  "commit-refused": "A commit was refused, and the agent changed files.",
   complaint: "The prompt said that the work was wrong.",
   "failure-pasted": "The prompt held a pasted failure.",
   "fault-named": "The prompt said that something did not work.",

@@ -5,7 +5,7 @@ import type { Machines, PlacedTrack, Run } from "../run/run.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
 import type { Common } from "./common.ts";
 import { type Correction, correctPieces, type TurnIndex } from "./corrections.ts";
-import { deliveryOf, mergedIn } from "./delivery.ts";
+import { type Delivered, Deliveries } from "./delivery.ts";
 import { type Name, nameOf } from "./naming.ts";
 import type { Partition } from "./partition.ts";
 import { findPieces } from "./pieces.ts";
@@ -24,7 +24,7 @@ export interface WorkRules {
 }
 
 /** Its id is that of its first turn. */
-export interface Piece extends Name, ReturnType<typeof deliveryOf> {
+export interface Piece extends Name, Delivered {
   readonly id: string;
   readonly project: string | null;
   readonly turns: readonly Turn[];
@@ -109,7 +109,7 @@ export function foldWork(
   const marks = new Map(
     rules.corrections.flatMap((one) => (one.type === "rework-marked" ? [[one.turn, one.cause] as const] : [])),
   );
-  const merged = mergedIn(all, common);
+  const deliveries = new Deliveries(all, common);
   const pieces = partition.all().map((turns): Piece => {
     const crew = crewOf.get(turns[0]?.session.id ?? "");
     // The engine writes a crew's prompts, and its own post-mortem has its strikes.
@@ -126,7 +126,7 @@ export function foldWork(
       project: sessions[0]?.project ?? null,
       turns,
       ...name,
-      ...deliveryOf(turns, merged),
+      ...deliveries.of(turns),
       rework,
       marked,
     };

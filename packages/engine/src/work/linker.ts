@@ -1,5 +1,5 @@
 // Gives a stretch of a session to the piece of work that it takes up, or starts a piece with it.
-import { type Common, isProse } from "./common.ts";
+import { type Common, isProse, isTrunk } from "./common.ts";
 import { doorLeads, isRequest } from "./doors.ts";
 import { signalOf } from "./signals.ts";
 import { ownBranchOf } from "./stretches.ts";
@@ -118,6 +118,9 @@ export class Linker {
     const { at, session, index } = firstOf(stretch);
     if (at === null) return undefined;
     const subjects = ofKinds(stretch, "pull-request", "ticket", "document");
+    const opening = openingOf(stretch);
+    // A branch may have been renamed by hand.
+    const complains = opening.every((turn) => signalOf(turn) === "complaint");
     const idleFor = (limit: number): Trail[] =>
       [...this.#recent]
         .reverse()
@@ -127,10 +130,9 @@ export class Linker {
             piece.endedAt !== null &&
             at >= piece.endedAt &&
             at - piece.endedAt <= limit &&
-            !this.#isElsewhere(piece, stretch) &&
+            (complains || !this.#isElsewhere(piece, stretch)) &&
             compareSubjects(piece.subjects, subjects) !== "other",
         );
-    const opening = openingOf(stretch);
     const door = index === 0 ? opening.find(({ steps }) => steps.length > 0) : undefined;
     return (
       (door && inWorkflow(door, firstOf(stretch), idleFor(PATIENCE.workflow))) ??
@@ -146,6 +148,8 @@ export class Linker {
       const [best] = candidates.toSorted((one, other) => share(other) - share(one));
       if (best && share(best) >= SAME_FILES) return best;
     }
+    // A pull request that no piece is known by is somebody else's.
+    if (opening.some(({ pullRequests }) => pullRequests) && isTrunk(firstOf(stretch).branch)) return undefined;
     const onlyDelivers = !stretch.turns.some(edits) && stretch.turns.some(works);
     const reviews = opening.some((turn) => !edits(turn) && signalOf(turn)?.startsWith("review"));
     return firstOf(stretch).index === 0 && (onlyDelivers || reviews)

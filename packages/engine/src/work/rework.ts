@@ -57,7 +57,8 @@ function isRedoing(turn: Turn, { cause, signal, shownBy }: Verdict, product: Pro
   if (signal === "complaint") return !asks && !works(turn);
   // A formatter, a script and some sub-agents change files with no edit to be seen.
   return (
-    (signal === "check-named" && !asks) || ((signal === "check-named" || signal === "ci-read") && did(turn, "commit"))
+    (signal === "check-named" && !asks && turn.acts.length > 0) ||
+    ((signal === "check-named" || signal === "ci-read") && did(turn, "commit"))
   );
 }
 

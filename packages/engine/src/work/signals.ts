@@ -14,7 +14,7 @@ export const CAUSE_OF: Readonly<Record<Inferred, Cause>> = {
   "review-named": "review",
   "ci-read": "check",
   "check-named": "check",
-  "check-failed": "check",
+  "commit-refused": "check",
   complaint: "correction",
   "failure-pasted": "correction",
   "fault-named": "correction",
@@ -29,31 +29,36 @@ function actsBeforeEditing({ acts }: Turn): readonly Act[] {
 /** These may as well be about old code. */
 export const isWeak = (signal: Signal): boolean => signal === "fault-named" || signal === "failure-pasted";
 
+/** A commit that is made again under the same subject was refused, though a pipe or the background may hide that. */
+function isCommitRefused(turn: Turn): boolean {
+  const commits = turn.acts.filter(({ kind }) => kind === "commit");
+  const first = actsBeforeEditing(turn).find(({ kind }) => kind === "commit");
+  return (
+    first !== undefined &&
+    (first.failed || commits.some((act) => act !== first && act.title && act.title === first.title)) === true
+  );
+}
+
 /** The surest, if there are several. */
 export function signalOf(turn: Turn): Inferred | undefined {
-  const acts = actsBeforeEditing(turn);
-  const met = (kind: Act["kind"]): boolean => acts.some((act) => act.kind === kind);
-  const failed = (kind: Act["kind"]): boolean => acts.some((act) => act.kind === kind && act.failed);
-  const hears = (cue: Cue): boolean => says(turn, cue) || turn.addedCues.includes(cue);
-  const agrees = says(turn, "go-ahead", "choice");
+  const met = (kind: Act["kind"]): boolean => actsBeforeEditing(turn).some((act) => act.kind === kind);
+  // A prompt that turns to something else says nothing of the work before it.
+  const heard = says(turn, "new-topic") ? [] : (turn.cues ?? []);
+  const opens = (cue: Cue): boolean => heard.includes(cue);
+  const holds = (cue: Cue): boolean => opens(cue) || turn.addedCues.includes(cue);
+  const isUnderReview =
+    REVIEW_COMMAND.test(turn.command ?? "") &&
+    (turn.typed !== null || turn.carriesOn || turn.index === 0 || !edits(turn));
   const signs: [Inferred, boolean][] = [
-    ["ci-read", says(turn, "check") && met("read-ci")],
-    ["check-named", says(turn, "check")],
+    [met("read-ci") ? "ci-read" : "check-named", opens("check")],
     ["review-read", met("read-review")],
-    [
-      "review-command",
-      REVIEW_COMMAND.test(turn.command ?? "") &&
-        (turn.typed !== null || turn.carriesOn || turn.index === 0 || !edits(turn)),
-    ],
-    ["review-named", says(turn, "review")],
-    ["ci-read", met("read-ci") && !agrees],
-    [
-      "check-failed",
-      failed("commit") || ((failed("check") || (met("commit") && edits(turn))) && says(turn, "short") && !agrees),
-    ],
-    ["complaint", hears("complaint")],
-    ["failure-pasted", hears("failure")],
-    ["fault-named", says(turn, "fault") && turn.index > 0],
+    ["review-command", isUnderReview],
+    ["review-named", opens("review")],
+    ["ci-read", met("read-ci") && !says(turn, "go-ahead", "choice")],
+    ["commit-refused", isCommitRefused(turn)],
+    ["complaint", holds("complaint")],
+    ["failure-pasted", holds("failure")],
+    ["fault-named", opens("fault") && turn.index > 0],
   ];
-  return signs.find(([, holds]) => holds)?.[0];
+  return signs.find(([, isShown]) => isShown)?.[0];
 }

@@ -30,7 +30,7 @@ export const causesOf = ({ rounds }: Pick<WorkRow, "rounds">): string =>
     ([cause, own]) => plural(own.length, CAUSE_NAMES[cause].one),
   ).join(", ");
 
-export const Ending = ({ of }: { of: Pick<WorkView, "delivered" | "pullRequests"> }) => (
+export const Ending = ({ of }: { of: Pick<WorkView, "delivered" | "pullRequests" | "reworkUnknownUsd"> }) => (
   <Tag tone={of.delivered === "merged" ? "good" : "plain"}>{endingOf(of)}</Tag>
 );
 

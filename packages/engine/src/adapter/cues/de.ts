@@ -26,6 +26,7 @@ export const de: PromptCueTable = {
     "sind",
     "datei",
   ],
+  wish: ["^(?:jetzt )?(?:füge|erstelle|schreibe?|zeige?|implementiere)", "sofern|damit", "(?:keine|ohne) fehler"],
   complaint: [
     `${WORKS} … ${STILL} nicht`,
     `${STILL} (?:kaputt|falsch|fehl|rot|(?:der|den) (?:gleichen?|selben?) fehler|derselbe|denselben)`,

@@ -5,7 +5,13 @@ const FAILS = "(?:fail\\w*|red|broken?|breaks|errors?|not pass\\w*)";
 const NOT = "(?:not|(?:is|are|was|were|do|does|did|has|have|ca|wo|could)n'?t|cannot|no longer|never)";
 
 export const en: PromptCueTable = {
-  common: ["the", "and", "with", "this", "that", "you", "should", "what", "can", "for", "it", "please"],
+  common: ["the|and|with|this|that|you|should|what|can|for|it|please|from|when|are|not|all|add|make"],
+  wish: [
+    "^(?:(?:now|also|then|please|and|let'?s|can you|could you) )*(?:add|create|write|show|display|implement|build an?|support|allow)",
+    "if|unless|whenever|in case|so that|(?:make sure|ensure)",
+    "(?:no|without|zero) (?:\\w+ )?(?:errors?|failures?|warnings?)",
+    "than i expected",
+  ],
   complaint: [
     `still … (?:${NOT}|no|fail\\w*|broken|wrong|errors?|same|missing|bugs?|issues?|crash\\w*)`,
     "still (?:see|seeing|get|getting|got|there|happen\\w*|show\\w*|appear\\w*)",

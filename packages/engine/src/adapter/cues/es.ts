@@ -25,6 +25,11 @@ export const es: PromptCueTable = {
     "para l[ao]s?",
     "en la",
   ],
+  wish: [
+    "^(?:ahora )?(?:añade|agrega|crea|escribe|muestra|implementa)",
+    "en caso de|para que|a menos que",
+    "sin errores",
+  ],
   complaint: [
     "siguen? (?:sin (?:funcionar|cargar|aparecer|compilar|pasar|verse)|fallando|igual|rot[oa]s?|mal|dando (?:el mismo )?error)",
     `(?:todav[ií]a|aún) (?:no ${WORKS}|fallan?)`,

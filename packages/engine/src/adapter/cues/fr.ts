@@ -25,6 +25,11 @@ export const fr: PromptCueTable = {
     "fichiers?",
     "ajoute",
   ],
+  wish: [
+    "^(?:maintenant )?(?:ajoute|crée|écris|affiche|implémente)z?",
+    "au cas où|pour que|sauf si",
+    "(?:aucune|sans) erreur",
+  ],
   complaint: [
     `(?:${WORKS}|passe(?:nt)?|c'est|n'est|ne vois) toujours (?:pas|rien)`,
     "^toujours (?:pas|rien|pareil)",

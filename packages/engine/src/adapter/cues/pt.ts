@@ -25,6 +25,7 @@ export const pt: PromptCueTable = {
     "ficheiros?",
     "[a-z]+ç(?:ão|ões)",
   ],
+  wish: ["^(?:agora )?(?:adicion[ae]|crie|escreva|mostre|implemente)", "caso|a menos que", "sem erros"],
   complaint: [
     `ainda (?:${NOT} ${WORKS}|falham?|(?:es)?t[áa] (?:quebrad[oa]|errad[oa]|falhando|dando erro|com erro)|dá erro)`,
     "continuam? (?:sem funcionar|falhando|a falhar|quebrad[oa]s?|errad[oa]s?|dando (?:o mesmo )?erro|com (?:o mesmo )?erro)",

@@ -5,6 +5,8 @@
 export interface PromptCueTable {
   /** Frequent words that the other languages lack. A long prompt with none is in a language that has no cues. */
   readonly common: readonly string[];
+  /** A wish, a condition or a denial. From there to the end of its sentence, no word finds fault. */
+  readonly wish: readonly string[];
   /** What the agent did is wrong, broken or not what was asked. */
   readonly complaint: readonly string[];
   /** Something does not work, whoever made it. */
