@@ -1,8 +1,10 @@
 // What a harness waits for at each tool call.
+
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { escouade, interleaved, local, median, ratio, timed } from "./measure.js";
+import { writeRuns } from "./old-runs.js";
 
 /** A hook is short, so it takes more rounds to see past the machine's noise. */
 const ROUNDS_EACH = 8;
@@ -72,5 +74,25 @@ export function brake({ home, mb, rounds }) {
   return {
     title: `A hook with brakes set, beside ${mb} MB of history in ${sessions} sessions`,
     results: [{ name: "Decision", value: median(times.prompt), unit: " ms", max: 1000 }],
+  };
+}
+
+export function brakeAndRuns({ home, rounds }) {
+  let call = 0;
+  const deciding = (runs) => {
+    const own = join(home, String(runs));
+    const { cwd, session } = writeRuns(own, runs);
+    escouade(["brake", "set", "--returns", "--run-usd", "1000"], { home: own, cwd });
+    return () => {
+      const input = JSON.stringify({ ...TOOL_CALLS.claude, session_id: session, cwd, tool_use_id: `t${call++}` });
+      const run = escouade(["hook", "claude"], { home: own, cwd, input, env: { ESCOUADE_BRAKE_MS: "60000" } });
+      assert.equal(run.stdout + run.stderr, "");
+      return run;
+    };
+  };
+  const times = interleaved(rounds * 2, { few: deciding(20), many: deciding(2000) });
+  return {
+    title: "A hook with brakes set, in a project of 2,000 runs",
+    results: [{ name: "Decision", value: ratio(times.many, times.few), unit: "× that with 20", max: 1.5 }],
   };
 }

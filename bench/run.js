@@ -7,7 +7,7 @@ import { agents } from "./agents.js";
 import { discovery } from "./discovery.js";
 import { codex, opencode } from "./harnesses.js";
 import { history, scale } from "./history.js";
-import { brake, hook } from "./hook.js";
+import { brake, brakeAndRuns, hook } from "./hook.js";
 import { largeTranscript } from "./large-transcript.js";
 import { live } from "./live.js";
 import { page } from "./page.js";
@@ -24,6 +24,7 @@ const CASES = {
   discovery,
   hook,
   brake,
+  "brake-runs": brakeAndRuns,
   live,
   page,
   agents,

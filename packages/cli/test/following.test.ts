@@ -93,3 +93,22 @@ test("a return is counted across sessions that were settled before it", async ()
   });
   await follower.close();
 });
+
+test("a piece that was left out of the settled past is taken up again by its branch", async () => {
+  const home = new Home();
+  const begin = (index, branch) => home.session({ at: START + index * HOUR, branch });
+  begin(0, "feat/0").play("/design", "/build", "/check").save();
+  const others = Array.from({ length: 40 }, (_, index) =>
+    begin(index + 1, `feat/${index + 1}`)
+      .play("/design")
+      .save(),
+  );
+  const follower = await asking(home);
+  vi.setSystemTime(START + 50 * HOUR);
+  await follower.ask(summaryOf(others.at(-1).id));
+  const { id } = begin(50, "feat/0").play("/build").save();
+  const followed = asReplayed(await follower.ask(summaryOf(id)));
+  expect(followed).toEqual((await home.replay()).sessions.at(-1).stays);
+  expect(followed[0].return).toBe(true);
+  await follower.close();
+});

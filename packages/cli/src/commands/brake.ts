@@ -8,6 +8,7 @@ import {
   inMemory,
   liftBrakes,
   onDisk,
+  prepareDecisions,
   setBrakes,
   turnOffBrakes,
 } from "@escouade/engine/runtime";
@@ -47,7 +48,8 @@ export const statusCommand: Handler = async (input) =>
 
 export const setCommand: Handler = async (input) => {
   const change = setBrakes(projectFolder(input), brakesIn(input));
-  return showing(await runEngine(change.pipe(Effect.andThen(statusOf(input)), Effect.provide(onDisk))));
+  const status = Effect.tap(statusOf(input), ({ project }) => prepareDecisions(project));
+  return showing(await runEngine(change.pipe(Effect.andThen(status), Effect.provide(onDisk))));
 };
 
 export const offCommand: Handler = async (input) => {

@@ -1,4 +1,4 @@
-import { Effect } from "effect";
+import { Clock, Effect } from "effect";
 import { Journal } from "../journal/journal.ts";
 import { catchUp, listHistory } from "../reading/catch-up.ts";
 import type { Attempt, Verdict } from "./attempt.ts";
@@ -24,11 +24,19 @@ function verdictOn(breaches: readonly Breach[], caveat: string | undefined): Ver
 /** `announce` says whether the verdict came in time. Trips are written after it, so that a lock cannot delay it. */
 export const decide = Effect.fnUntraced(function* (attempt: Attempt, announce: (verdict: Verdict) => Promise<boolean>) {
   yield* catchUp(yield* listHistory);
-  const prospect = yield* prospectOf(attempt);
+  const { prospect, renew } = yield* prospectOf(attempt);
   const caveat = hasCap(attempt.brakes) ? blindSpotIn(prospect.session)?.message : undefined;
   const all = breachesOf(prospect, attempt.brakes, attempt.at);
   const past = all.length > 0 ? yield* (yield* Journal).read(TRIPS) : [];
   const breaches = all.filter((breach) => !isExcused(breach, attempt.project, past));
   const wasHeard = yield* Effect.promise(() => announce(verdictOn(breaches, caveat)));
   if (breaches.length > 0) yield* recordTrips(attempt, breaches, wasHeard);
+  if (renew) yield* renew;
+});
+
+/** Folds the project's past now, so that the first decision need not. */
+export const prepareDecisions = Effect.fnUntraced(function* (project: string) {
+  yield* catchUp(yield* listHistory);
+  const at = yield* Clock.currentTimeMillis;
+  yield* prospectOf({ project, brakes: {}, harness: "", session: "", cwd: project, at, moves: [] });
 });

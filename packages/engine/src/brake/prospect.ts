@@ -1,9 +1,10 @@
 // The project's history as replay would fold it, had the attempt gone ahead.
 import { Effect } from "effect";
 import { Journal } from "../journal/journal.ts";
-import { currentRuns, type Question } from "../live/current-runs.ts";
+import { currentRuns } from "../live/current-runs.ts";
 import { kinOf } from "../live/kin.ts";
 import { Memo } from "../live/memo.ts";
+import type { Question } from "../live/settlement.ts";
 import { type Member, mergeKin } from "../merge/kin.ts";
 import { withoutLastPrompt } from "../merge/refusals.ts";
 import { mergeSession, type Session } from "../merge/session.ts";
@@ -107,12 +108,14 @@ export const prospectOf = Effect.fnUntraced(function* (attempt: Attempt) {
     families: [...others.filter(({ members }) => members.some((entry) => entry.project === project)), own],
     asked: new Set([own]),
     now,
+  };
+  const { runs, renew } = yield* currentRuns(question, new Memo(), new Map(), {
+    isUrgent: true,
     suppose: (sessions) => [
       ...sessions.filter((one) => one.harness !== harness || !family.some((entry) => entry.id === one.id)),
       ...after.filter((one) => one.project === project),
     ],
-  };
-  const { runs } = yield* currentRuns(question, new Memo(), new Map());
+  });
 
   const { since } = dayAround(now);
   const active = attempt.brakes.day === undefined ? [] : others.filter(({ lastAt }) => lastAt >= since);
@@ -123,5 +126,5 @@ export const prospectOf = Effect.fnUntraced(function* (attempt: Attempt) {
     session,
     before,
   };
-  return prospect;
+  return { prospect, renew };
 });

@@ -13,7 +13,6 @@ import { withPlans } from "../postmortem/plans.ts";
 import { bind, postmortemOf } from "../postmortem/postmortem.ts";
 import { withSquads } from "../postmortem/squads.ts";
 import type { Audience } from "../project/privacy.ts";
-import type { PlacedTrack } from "../run/run.ts";
 import { isAlways, type Window } from "../stay/window.ts";
 import { type Archive, EVERYWHERE, type Scope } from "./archive.ts";
 import type { Case, Subject } from "./case.ts";
@@ -175,7 +174,7 @@ const replayTarget = Effect.fnUntraced(function* (
       : target.kind === "run"
         ? [...new Set(target.run.stays.map(({ session }) => session))]
         : target.kind === "work"
-          ? [...new Set(target.piece.turns.map(({ session }) => session as PlacedTrack))]
+          ? [...new Set(target.piece.turns.map(({ session }) => session))]
           : [target.session];
   const [subject, history] = [
     { kind: target.kind, id },

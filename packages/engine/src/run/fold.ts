@@ -11,7 +11,7 @@ const HOUR = 3_600_000;
 /** How long a run can lie idle and still be joined. */
 export const PATIENCE = { cycle: 7 * 24 * HOUR, prompt: HOUR };
 /** Several agents can work in one checkout at once, so the latest run there may not be the idle one. */
-const MAX_PARALLEL = 8;
+export const MAX_PARALLEL = 8;
 
 /** Gives a stay to the run of another stay, or has it start one. */
 export type Pin = Pick<EventOf<"run-corrected">, "stay" | "joins">;

@@ -2,7 +2,14 @@
 import { addTo } from "../merge/order.ts";
 import type { Trail } from "./trail.ts";
 
+/** What a history has shown to be shared, beyond what is so by convention. */
+export interface Shared {
+  readonly branches: readonly string[];
+  readonly files: readonly string[];
+}
+
 export interface Common {
+  readonly shared: Shared;
   isBranch(name: string): boolean;
   isFile(path: string): boolean;
 }
@@ -20,8 +27,14 @@ export const isTrunk = (branch: string | null | undefined): boolean => TRUNK.tes
 
 export const isBookkeeping = (path: string): boolean => BOOKKEEPING.test(path);
 
-/** What is known before the history has been looked at. */
-export const CONVENTIONAL: Common = { isBranch: isTrunk, isFile: isBookkeeping };
+export function commonOf(shared: Shared): Common {
+  const [branches, files] = [new Set(shared.branches), new Set(shared.files)];
+  return {
+    shared,
+    isBranch: (name) => branches.has(name) || isTrunk(name),
+    isFile: (path) => files.has(path) || isBookkeeping(path),
+  };
+}
 
 /** On a piece's own branch, most stretches repair it or go on with its files. */
 function carriesMany(
@@ -40,7 +53,11 @@ function carriesMany(
   return unrelated >= MAX_UNRELATED && (unrelated * 2 > stretches.length || unrelated >= 3 * MAX_UNRELATED);
 }
 
-export function commonAmong(stretches: readonly Trail[], isNewWork: (stretch: Trail) => boolean): Common {
+export function commonAmong(
+  stretches: readonly Trail[],
+  isNewWork: (stretch: Trail) => boolean,
+  known?: Shared,
+): Common {
   const [counts, byBranch] = [new Map<string, number>(), new Map<string, Trail[]>()];
   const editing = stretches.filter(({ files }) => files.size > 0);
   for (const stretch of editing) {
@@ -49,7 +66,8 @@ export function commonAmong(stretches: readonly Trail[], isNewWork: (stretch: Tr
     if (branch !== undefined) addTo(byBranch, branch, stretch);
   }
   const many = Math.max(COMMON_FILE.stretches, COMMON_FILE.share * editing.length);
-  const isFile = (path: string): boolean => (counts.get(path) ?? 0) > many || CONVENTIONAL.isFile(path);
-  const shared = new Set([...byBranch].flatMap(([name, own]) => (carriesMany(own, isFile, isNewWork) ? name : [])));
-  return { isFile, isBranch: (name) => shared.has(name) || CONVENTIONAL.isBranch(name) };
+  const files = known?.files ?? [...counts].flatMap(([file, count]) => (count > many ? file : []));
+  const { isFile } = commonOf({ branches: [], files });
+  const branches = [...byBranch].flatMap(([name, own]) => (carriesMany(own, isFile, isNewWork) ? name : []));
+  return commonOf({ files, branches: [...branches, ...(known?.branches ?? [])] });
 }

@@ -1,26 +1,17 @@
 // From a project's sessions to its pieces of work and their runs.
 import { groupBy } from "../merge/order.ts";
-import { foldRuns, type Pin } from "../run/fold.ts";
 import type { Machines, PlacedTrack, Run } from "../run/run.ts";
-import type { WorkflowHistory } from "../workflow/history.ts";
-import type { Common } from "./common.ts";
-import { type Correction, correctPieces, type TurnIndex } from "./corrections.ts";
+import { correctPieces } from "./corrections.ts";
 import { type Delivered, Deliveries } from "./delivery.ts";
+import { Draft, type WorkRules } from "./draft.ts";
 import { type Name, nameOf } from "./naming.ts";
-import type { Partition } from "./partition.ts";
-import { findPieces } from "./pieces.ts";
 import { findRework, type Verdict } from "./rework.ts";
-import { type Turn, turnsOf, type WorkSession } from "./turn.ts";
+import type { Turn } from "./turn.ts";
 
 /** A squad or a plan that Escouade ran. */
 export interface Crew {
   readonly name: string;
   readonly sessions: readonly string[];
-}
-
-export interface WorkRules {
-  readonly workflows: WorkflowHistory;
-  readonly corrections: readonly Correction[];
 }
 
 /** Its id is that of its first turn. */
@@ -32,43 +23,6 @@ export interface Piece extends Name, Delivered {
   readonly rework: ReadonlyMap<Turn, Verdict>;
   /** The turns of which a person has said whether they are rework. */
   readonly marked: ReadonlySet<Turn>;
-}
-
-/** The pieces as the turns and the corrections give them, which is all that runs depend on. */
-export class Draft implements TurnIndex {
-  readonly sessions: readonly WorkSession[];
-  readonly turns: readonly Turn[];
-  readonly byId: ReadonlyMap<string, Turn>;
-  readonly byStay: ReadonlyMap<string, Turn>;
-  readonly partition: Partition;
-  readonly common: Common;
-  readonly #rules: WorkRules;
-
-  constructor(sessions: readonly WorkSession[], rules: WorkRules) {
-    this.#rules = rules;
-    this.sessions = sessions;
-    this.turns = turnsOf(sessions, rules.workflows);
-    this.byId = new Map(this.turns.map((turn) => [turn.id, turn]));
-    this.byStay = new Map(
-      sessions.flatMap(({ stays, turns }) =>
-        stays.map(({ id, turnIndex }) => [id, this.byId.get(turns[turnIndex]?.id ?? "") as Turn] as const),
-      ),
-    );
-    ({ partition: this.partition, common: this.common } = findPieces(this.turns));
-    correctPieces(this.partition, rules.corrections, this);
-  }
-
-  pieceOfStay(stay: string): string {
-    const turn = this.byStay.get(stay);
-    return (this.partition.pieceOf(turn)?.[0] ?? turn)?.id ?? stay;
-  }
-
-  /** Of some of its sessions. `pins` give the stays that are settled to their runs. */
-  runsOf(sessions: readonly PlacedTrack[], machines: Machines, pins: readonly Pin[] = []): Run[] {
-    const { workflows, corrections } = this.#rules;
-    const all = [...corrections.filter((one) => one.type === "run-corrected"), ...pins];
-    return foldRuns(sessions, workflows, { pins: all, pieceOf: ({ id }) => this.pieceOfStay(id) }, machines);
-  }
 }
 
 /** A prompt loop is one piece, and in any other run a lap begins the next. */

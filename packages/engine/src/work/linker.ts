@@ -9,9 +9,9 @@ import { edits, type Turn, works } from "./turn.ts";
 
 const DAY = 86_400_000;
 /** How long a piece can lie idle and still be taken up, by each kind of evidence. */
-const PATIENCE = { named: 30 * DAY, workflow: 7 * DAY, files: 2 * DAY };
+export const PATIENCE = { named: 30 * DAY, workflow: 7 * DAY, files: 2 * DAY };
 /** Weak evidence is held only against this many of the latest pieces. */
-const MAX_RECENT = 30;
+export const MAX_RECENT = 30;
 /** A repair belongs to the piece that wrote this share of its files. */
 const SAME_FILES = 0.5;
 
@@ -135,9 +135,20 @@ export class Linker {
         );
     const door = index === 0 ? opening.find(({ steps }) => steps.length > 0) : undefined;
     return (
-      (door && inWorkflow(door, firstOf(stretch), idleFor(PATIENCE.workflow))) ??
+      (door && this.#inWorkflow(stretch, door, idleFor(PATIENCE.workflow))) ??
       this.#followed(stretch, opening, idleFor(PATIENCE.files))
     );
+  }
+
+  /** The latest piece in the door's workflow, if the door leads on from where that is. */
+  #inWorkflow(stretch: Trail, door: Turn, candidates: readonly Trail[]): Trail | undefined {
+    const [entered] = door.steps;
+    const piece = candidates.find(({ step }) => step?.graph.workflow.id === entered?.graph.workflow.id);
+    if (!piece?.step || !entered || doorLeads(piece, door, firstOf(stretch)) !== "on") return undefined;
+    // Work that was only thought through can go forward on a new branch, but does not go back on one.
+    const [before, now] = [this.#branchOf(piece), this.#branchOf(stretch)];
+    const hasMoved = before !== undefined && now !== undefined && before !== now;
+    return hasMoved && entered.step.order <= piece.step.step.order ? undefined : piece;
   }
 
   /** The piece that a stretch repairs, reviews or delivers. */
@@ -156,10 +167,4 @@ export class Linker {
       ? candidates.find(({ files }) => files.size > 0)
       : undefined;
   }
-}
-
-/** The latest piece in the door's workflow, if the door leads on from where that is. */
-function inWorkflow(door: Turn, asker: Turn, candidates: readonly Trail[]): Trail | undefined {
-  const piece = candidates.find(({ step }) => step?.graph.workflow.id === door.steps[0]?.graph.workflow.id);
-  return piece && doorLeads(piece, door, asker) === "on" ? piece : undefined;
 }

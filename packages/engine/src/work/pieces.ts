@@ -1,6 +1,6 @@
 // Which turns of a project serve the same piece of work: each session is cut into stretches, and those are linked.
 import { groupBy } from "../merge/order.ts";
-import { CONVENTIONAL, type Common, commonAmong } from "./common.ts";
+import { type Common, commonAmong, commonOf, type Shared } from "./common.ts";
 import { firstOf, Linker, openingOf } from "./linker.ts";
 import { Partition } from "./partition.ts";
 import { signalOf } from "./signals.ts";
@@ -8,15 +8,13 @@ import { stretchesOf } from "./stretches.ts";
 import type { Trail } from "./trail.ts";
 import type { Turn } from "./turn.ts";
 
-export function findPieces(turns: readonly Turn[]): { partition: Partition; common: Common } {
+export function findPieces(turns: readonly Turn[], known?: Shared): { partition: Partition; common: Common } {
   const sessions = [...groupBy(turns, ({ session }) => session).values()];
   const cut = (common: Common): Trail[] =>
     sessions.flatMap((own) => stretchesOf(own, common)).sort((one, other) => firstOf(one).rank - firstOf(other).rank);
   // Which branches carry many pieces shows when each is taken for one that does.
-  const common = commonAmong(
-    cut({ ...CONVENTIONAL, isBranch: () => true }),
-    (stretch) => !openingOf(stretch).some(signalOf),
-  );
+  const everyBranch = { ...commonOf({ branches: [], files: [] }), isBranch: () => true };
+  const common = commonAmong(cut(everyBranch), (stretch) => !openingOf(stretch).some(signalOf), known);
   const linker = new Linker(common);
   for (const stretch of cut(common)) linker.link(stretch);
   const partition = new Partition();

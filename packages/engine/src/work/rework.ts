@@ -1,9 +1,10 @@
 // Which turns of a piece redo what the agent had already produced for it, and why.
+import type { PlacedTrack } from "../run/run.ts";
 import { isBookkeeping } from "./common.ts";
 import type { Cause, Signal } from "./document.ts";
 import { CAUSE_OF, signalOf } from "./signals.ts";
 import { planNamedBy } from "./subjects.ts";
-import { did, edits, isDelivery, says, type Turn, type WorkSession, works } from "./turn.ts";
+import { did, edits, isDelivery, says, type Turn, works } from "./turn.ts";
 
 export interface Verdict {
   readonly cause: Cause;
@@ -69,7 +70,7 @@ function carriesOver({ verdict: { cause, signal, shownBy } }: Pending, turn: Tur
 
 export function findRework(piece: readonly Turn[]): Map<Turn, Verdict> {
   const verdicts = new Map<Turn, Verdict>();
-  const pending = new Map<WorkSession, Pending>();
+  const pending = new Map<PlacedTrack, Pending>();
   const product = new Product();
   for (const turn of piece) {
     const [signal, open] = [signalOf(turn), pending.get(turn.session)];

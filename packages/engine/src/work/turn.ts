@@ -3,32 +3,13 @@ import type { Cue } from "../events/vocabulary.ts";
 import { sortedBy } from "../merge/order.ts";
 import type { PlacedTrack } from "../run/run.ts";
 import type { StepRef } from "../stay/machine.ts";
-import type { Stay } from "../stay/stay.ts";
 import type { Act, TurnRecord } from "../stay/turn-log.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
 import { PLAN_MODE } from "../workflow/plan-mode.ts";
 import { type Subject, subjectsOf } from "./subjects.ts";
 
-/** As much of a session as its pieces depend on. */
-export interface WorkSession
-  extends Pick<PlacedTrack, "harness" | "id" | "parent" | "title" | "isTitleQuoted" | "teams" | "checkout" | "turns"> {
-  readonly stays: readonly Pick<Stay, "id" | "version" | "step" | "at" | "turnIndex">[];
-}
-
-export function workSessionOf(session: PlacedTrack): WorkSession {
-  const { harness, id, parent, title, isTitleQuoted, teams, checkout, turns } = session;
-  const stays = session.stays.map((stay) => ({
-    id: stay.id,
-    version: stay.version,
-    step: stay.step,
-    at: stay.at,
-    turnIndex: stay.turnIndex,
-  }));
-  return { harness, id, parent, title, isTitleQuoted, teams, checkout, turns, stays };
-}
-
 export interface Turn extends TurnRecord {
-  readonly session: WorkSession;
+  readonly session: PlacedTrack;
   readonly index: number;
   /** Its place among the project's turns, in the order of time. */
   readonly rank: number;
@@ -38,7 +19,7 @@ export interface Turn extends TurnRecord {
 }
 
 /** Across sessions by time; within one by position, even where its clock stepped back. */
-export function turnsOf(sessions: readonly WorkSession[], workflows: WorkflowHistory): Turn[] {
+export function turnsOf(sessions: readonly PlacedTrack[], workflows: WorkflowHistory): Turn[] {
   const timed = sessions.flatMap((session) => {
     const entered = session.turns.map((): StepRef[] => []);
     for (const { version, step: name, turnIndex } of session.stays) {
