@@ -7,7 +7,15 @@ import { Database } from "./database.ts";
 import { countForgotten, Forgotten } from "./forgotten.ts";
 import { checkFormat, FormatRefusal, migrate } from "./format.ts";
 import * as observations from "./observations.ts";
-import { appendToStream, changedStreams, isImported, lastOf, readStream, type StreamAppend } from "./streams.ts";
+import {
+  appendToStream,
+  changedStreams,
+  isImported,
+  lastOf,
+  readOfType,
+  readStream,
+  type StreamAppend,
+} from "./streams.ts";
 
 export class JournalError extends Data.TaggedError("JournalError")<{
   readonly message: string;
@@ -65,6 +73,7 @@ function operationsOn(database: Database) {
 
   return {
     read,
+    readOfType: query(readOfType),
     /** All the events or none. */
     append,
     /** Appends what a rule makes of a stream's past, asking it again if another process wrote first. Gives the whole stream. */

@@ -1,5 +1,5 @@
 // The queries on streams of events.
-import type { Event } from "../events/event.ts";
+import type { Event, EventOf } from "../events/event.ts";
 import type { Database } from "./database.ts";
 
 export interface StreamAppend {
@@ -91,4 +91,20 @@ export function appendToStream(database: Database, append: StreamAppend, now: nu
     );
   });
   return true;
+}
+
+/** It spares parsing the rest of a long stream. */
+export function readOfType<Type extends Event["type"]>(
+  database: Database,
+  stream: string,
+  type: Type,
+): EventOf<Type>[] {
+  const rows = database.all<{ event: string }>(
+    "SELECT event FROM events WHERE stream = ? AND instr(event, ?) ORDER BY version",
+    stream,
+    JSON.stringify(type),
+  );
+  return rows
+    .map(({ event }) => JSON.parse(event) as Event)
+    .filter((event): event is EventOf<Type> => event.type === type);
 }

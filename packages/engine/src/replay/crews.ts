@@ -16,16 +16,18 @@ export const readCrews = Effect.fnUntraced(function* () {
   for (const { stream, sequence } of streams) {
     let crew = snapshots.get<Crew>(`crew ${stream}`, String(sequence));
     if (!crew) {
-      const [opening, ...events] = yield* journal.read(stream);
+      const [opening] = yield* journal.read(stream, 0, 1);
       const name =
         opening?.type === "squad-opened"
           ? opening.mission.name
           : opening?.type === "plan-opened"
             ? opening.plan.title
             : "";
-      const sessions = events.flatMap((event) =>
-        event.type === "agent-joined" || event.type === "seat-joined" ? event.session : [],
+      const joined = yield* journal.readOfType(
+        stream,
+        opening?.type === "squad-opened" ? "agent-joined" : "seat-joined",
       );
+      const sessions = joined.map(({ session }) => session);
       crew = { name, sessions: [...new Set(sessions)] };
       snapshots.put(`crew ${stream}`, String(sequence), crew);
     }
