@@ -73,16 +73,28 @@ describe("transcripts", () => {
     expect((await home.replay({ folder: scratch() })).warnings).toEqual([]);
   });
 
-  test("that shrank are read anew, and what went is named", async () => {
+  test("that shrank keep what was paid for", async () => {
     const { home, session } = homeWithRun();
-    await home.replay();
+    const before = await home.replay();
     session.records.length -= 3;
     put(session.path, session.text());
-    const { sessions, warnings } = await home.replay();
-    expect([bill(sessions[0]), warnings]).toEqual([
-      "scope:3 design:1",
-      [`${session.path} was rewritten and no longer holds 1 request, now left out.`],
-    ]);
+    const { sessions, totals, warnings } = await home.replay();
+    expect([bill(sessions[0]), totals, warnings]).toEqual(["scope:3 design:1 build:1", before.totals, []]);
+  });
+
+  test.each([0, 1])("that are made again add to their history, with an adapter %i versions on", async (rise) => {
+    const { home, session } = homeWithRun();
+    await home.replay();
+    home.adapters = home.adapters.map((adapter) => ({ ...adapter, version: adapter.version + rise }));
+    for (const [hours, prompt] of [
+      [1, "/check"],
+      [2, "/build"],
+    ]) {
+      const again = home.session({ at: START + hours * HOUR }).play(prompt);
+      put(session.path, again.text().replaceAll(`"sessionId":"${again.id}"`, `"sessionId":"${session.id}"`));
+      await home.replay();
+    }
+    expect((await home.replay()).sessions.map(bill)).toEqual(["scope:3 design:1 build:1 check:1 build:1"]);
   });
 
   test("that were emptied, or replaced by another session, keep their history", async () => {

@@ -214,7 +214,7 @@ test("a session that two machines hold counts once, for the one that knows more,
   expect(await copy.everyone()).toMatchObject({ totals, sessions: [{ person: "one", machine: "one-laptop" }] });
 });
 
-test("an older copy of a data folder takes nothing away, but a rewritten transcript does", async () => {
+test("an older copy of a data folder takes nothing away, and nor does a rewritten transcript", async () => {
   const database = cluster.database();
   const [home, copy] = [machine(database, "one"), machine(database, "one", "restored")];
   const session = home.session().play("/design").save();
@@ -227,7 +227,7 @@ test("an older copy of a data folder takes nothing away, but a rewritten transcr
   expect((await home.everyone()).totals.requests).toBe(3);
   put(session.path, short);
   await home.sync();
-  expect((await home.everyone()).totals.requests).toBe(1);
+  expect((await home.everyone()).totals.requests).toBe(3);
 });
 
 test("a new data folder takes back the excerpts of the old, and forgets what only the database has", async () => {

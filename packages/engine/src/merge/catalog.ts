@@ -140,11 +140,12 @@ function unite(one: Household, other: Household): void {
 
 function entryOf({ harness, id, parts, lastBatch }: Member): CatalogEntry {
   const current = [...groupBy(parts, ({ source }) => source).values()].flatMap((own) => standing(own) ?? []);
-  const [place, ...others] = sortedBy(
+  const [place] = sortedBy(
     current.flatMap((part) => part.place ?? []),
     ({ isSubagent, at, cwd }) => [Number(isSubagent), at ?? Number.POSITIVE_INFINITY, cwd],
   );
-  const otherFolders = [...new Set(others.map(({ cwd }) => cwd))].filter((cwd) => cwd !== place?.cwd);
+  // Work that only an earlier reading holds still counts, and so does where and when it was done.
+  const otherFolders = [...new Set(parts.flatMap((part) => part.place?.cwd ?? []))].filter((cwd) => cwd !== place?.cwd);
   return {
     harness,
     id,
@@ -152,6 +153,6 @@ function entryOf({ harness, id, parts, lastBatch }: Member): CatalogEntry {
     revision: `${lastBatch}.${parts.filter(({ complete }) => complete).length}`,
     cwd: place?.cwd ?? null,
     repository: place?.repository ?? null,
-    lastAt: current.map(({ lastAt }) => lastAt).reduce(later, null),
+    lastAt: parts.map(({ lastAt }) => lastAt).reduce(later, null),
   };
 }

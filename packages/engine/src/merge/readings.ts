@@ -22,10 +22,12 @@ export function standing<Item extends Pick<Reading, "complete">>(readings: reado
   return readings.findLast((reading) => reading.complete) ?? readings[0];
 }
 
+type Held = Pick<Reading, "observations">;
+
 /** Some harnesses show a command only as its expanded text, which stops matching once its file is edited. */
-export function withEarlierCommands(current: Reading, earlier: readonly Reading[]): readonly Observation[] {
+export function withEarlierCommands(current: Held, earlier: readonly Held[]): readonly Observation[] {
   if (earlier.length === 0) return current.observations;
-  const typed = (reading: Reading): Observation[] =>
+  const typed = (reading: Held): Observation[] =>
     reading.observations.filter((fact) => fact.type === "command-invoked" && fact.by === "person");
   const lost = new Map(earlier.flatMap(typed).map((command) => [command.key, command]));
   for (const { key } of typed(current)) lost.delete(key);

@@ -2,9 +2,10 @@
 import type { Channel } from "../adapter/contract.ts";
 import type { Observation, Observed } from "../events/observation.ts";
 import { overlay } from "./channels.ts";
-import { FactMap, firstTime, isAboutSession, isOwn, isSignal, withFullerUsage } from "./facts.ts";
+import { FactMap, firstTime, isOwn, isSignal, withFullerUsage } from "./facts.ts";
+import { lasting } from "./lasting.ts";
 import { groupBy, sortedBy } from "./order.ts";
-import { type Reading, standing, withEarlierCommands } from "./readings.ts";
+import { type Reading, standing } from "./readings.ts";
 import { isRefusal, withoutRefused } from "./refusals.ts";
 import { besideTranscript, withTurnCosts } from "./streams.ts";
 
@@ -19,8 +20,6 @@ export interface Session {
   readonly facts: readonly Observation[];
   /** The file or store that a fact was read from. */
   sourceOf(fact: Observation): string;
-  /** Requests that went when a source was rewritten. */
-  readonly vanished: readonly { readonly source: string; readonly requests: number }[];
 }
 
 export function mergeSession(harness: string, id: string, readings: readonly Reading[]): Session {
@@ -31,9 +30,7 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
     ).values(),
   ].flatMap((all) => {
     const current = standing(all);
-    if (!current) return [];
-    const earlier = all.filter(({ number }) => number < current.number);
-    return [{ current, earlier, ...withoutMarkedCopies(withEarlierCommands(current, earlier)) }];
+    return current ? [{ current, ...lasting(all) }] : [];
   });
   // A sub-agent's file may repeat its parent's lines, so files with the session's own lines come first.
   const ordered = sortedBy(sources, ({ current, facts }) => [
@@ -71,10 +68,6 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
     turnChannels,
     facts,
     sourceOf: sourcesAmong(ordered),
-    vanished: ordered.flatMap(({ current, earlier }) => {
-      const requests = current.rewritten ? vanishedRequests(earlier, facts) : 0;
-      return requests === 0 ? [] : [{ source: current.source, requests }];
-    }),
   };
 }
 
@@ -104,19 +97,6 @@ export function described(facts: readonly Observation[], field: keyof Descriptio
   for (const fact of facts)
     if (fact.type === "session-seen" && fact.agent === undefined && fact[field]) return fact[field];
   return undefined;
-}
-
-function withoutMarkedCopies(facts: readonly Observation[]): { facts: readonly Observation[]; copiedFrom?: string } {
-  const lastMarks = new Map<string | undefined, number>();
-  for (let index = 0; index < facts.length; index++) {
-    const fact = facts[index];
-    if (fact?.type === "history-copied") lastMarks.set(fact.agent, index);
-  }
-  if (lastMarks.size === 0) return { facts };
-  const mark = facts[lastMarks.get(undefined) ?? -1];
-  const isKept = (fact: Observation, index: number): boolean =>
-    isAboutSession(fact) || fact.type === "subagent-started" || index > (lastMarks.get(fact.agent) ?? -1);
-  return { facts: facts.filter(isKept), copiedFrom: mark?.type === "history-copied" ? mark.from : undefined };
 }
 
 /** A parent's source may relay a part of a sub-agent's work. The sub-agent's own source has it whole, and in order. */
@@ -152,11 +132,4 @@ function once(lists: readonly (readonly Observation[])[]): Observation[] {
 /** Two records of a sub-agent may each know a part of it. */
 function withAllKnown<Fact extends Observation>(first: Fact, other: Fact): Fact {
   return { ...other, ...Object.fromEntries(Object.entries(first).filter(([, value]) => value !== undefined)) };
-}
-
-function vanishedRequests(earlier: readonly Reading[], facts: readonly Observation[]): number {
-  const requests = (list: readonly Observation[]): string[] =>
-    list.flatMap((fact) => (fact.type === "request-made" ? fact.key : []));
-  const kept = new Set(requests(facts));
-  return new Set(earlier.flatMap(({ observations }) => requests(observations)).filter((key) => !kept.has(key))).size;
 }

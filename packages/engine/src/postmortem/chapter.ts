@@ -9,7 +9,6 @@ import { type Coverage, coverageOf } from "./coverage.ts";
 import type { Grouping, Postmortem, SessionView } from "./document.ts";
 import { findingsOf } from "./findings.ts";
 import { costliestTurns, type GroupSums, sumsBy } from "./groups.ts";
-import { plural } from "./plural.ts";
 import { type Account, accountOf, indexRuns, partOfRow, type Row, rowsOf, spendOf } from "./rows.ts";
 import { returnViews, rowsByRun, runView, type StepAccount, stepAccounts } from "./runs.ts";
 import { Tally } from "./spend.ts";
@@ -34,7 +33,7 @@ export interface Question {
 /** Runs never cross projects, so each project's sessions make a chapter that can be kept while the others change. */
 export interface Chapter
   extends Required<
-    Pick<Postmortem, "work" | "turns" | "sessions" | "runs" | "returns" | "costliestTurns" | "findings" | "warnings">
+    Pick<Postmortem, "work" | "turns" | "sessions" | "runs" | "returns" | "costliestTurns" | "findings">
   > {
   readonly account: Account;
   readonly rework: ReworkAccount;
@@ -76,7 +75,6 @@ export function chapterOf(question: Question): Chapter {
     returns: runs.flatMap(([run, own]) => returnViews(run, own)),
     costliestTurns: costliestTurns(rows),
     findings: runs.flatMap(([run, own]) => findingsOf(run, own)),
-    warnings: sessions.flatMap(({ session }) => vanishedWarnings(session)),
     account: accountOf(rows),
     steps: stepAccounts(rows),
     by: Object.fromEntries(groupingsOf(question.by).map((grouping) => [grouping, sumsBy(rows, grouping, pieces)])),
@@ -120,11 +118,4 @@ function sessionView(session: PlacedTrack, { missing, ofSession }: Coverage, row
     ...(rows.length > 0 ? spendOf(rows) : new Tally().add([], ofSession).spend()),
     stays: rows.filter(({ stay }) => stay !== session.remainder).map(({ view }) => view),
   };
-}
-
-function vanishedWarnings({ vanished }: PlacedTrack): string[] {
-  return vanished.map(
-    ({ source, requests }) =>
-      `${source} was rewritten and no longer holds ${plural(requests, "request")}, now left out.`,
-  );
 }

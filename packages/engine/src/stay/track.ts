@@ -29,7 +29,6 @@ export interface Track {
   /** Whether any request has usage. Without one, tokens are unknown rather than zero. */
   readonly metered: boolean;
   readonly compactions: number;
-  readonly vanished: Session["vanished"];
   readonly stays: readonly Stay[];
   readonly turns: readonly TurnRecord[];
   /** Usage that is known only for the session as a whole. The costs of the stays that it covers are unknown. */
@@ -106,7 +105,6 @@ export function trackSession(session: Session, parent: Session | undefined, sett
     endedAt: first <= last ? last : null,
     metered: facts.some(({ type }) => type === "request-made"),
     compactions: facts.filter(({ type, agent }) => type === "context-compacted" && agent === undefined).length,
-    vanished: session.vanished,
     stays,
     turns,
     remainder,

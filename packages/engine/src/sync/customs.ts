@@ -125,7 +125,6 @@ export class Customs {
       title: this.excerpt(track.title) ?? null,
       folder: track.folder === null ? null : ".",
       compactions: track.compactions,
-      vanished: [],
       stays: track.stays.map((stay) => this.#stay(stay)),
       remainder: track.remainder && this.#stay(track.remainder),
       summedUntil: track.summedUntil,

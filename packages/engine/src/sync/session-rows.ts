@@ -124,7 +124,7 @@ export class SessionRows {
       machine: sender.machine,
       digest: keyOf(this.#body, this.#stays, ofPieces, revision, sender, clone, project, customs.privateInside),
       weight: [rows.reduce((sum, { view }) => sum + view.turns, requests), session.endedAt ?? 0],
-      is_rewritten: session.vanished.length > 0,
+      is_rewritten: false,
       has_excerpts: sender.excerpts,
       began: session.startedAt,
       ended: session.endedAt,

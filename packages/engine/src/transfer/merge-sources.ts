@@ -5,6 +5,7 @@ import { isNamedAfter } from "../journal/forgotten.ts";
 import { insertBatch, readingsOf, SEVERAL } from "../journal/observations.ts";
 import { pack } from "../journal/packing.ts";
 import { indexBatch } from "../merge/batch-index.ts";
+import { isSum, lasting } from "../merge/lasting.ts";
 import { standing } from "../merge/readings.ts";
 import { type LineOf, noCounts } from "./lines.ts";
 
@@ -51,12 +52,21 @@ export class SourceMerger {
     const readings = readingsOf(this.#database, source.harness, session);
     const origin = source.path.replaceAll(ASIDE, "");
     const related = readings.filter((one) => one.source.replaceAll(ASIDE, "") === origin);
-    if (related.length > 0 && isAmong(facts, factsIn(related))) return;
+    const { carried } = lasting(
+      held.map((one) => ({ ...one, observations: factsIn(batches.filter(({ reading }) => reading === one.number)) })),
+    );
+    // What their source has lost is in its earlier readings, which only a source of its own can take.
+    const needsAll = !isAmong(
+      carried.filter((fact) => !isSum(fact)),
+      factsIn(related),
+    );
+    if (related.length > 0 && !needsAll && isAmong(facts, factsIn(related))) return;
 
     for (let path = related.length > 0 ? origin : source.path; ; path += ASIDE) {
       const isSameFile = path === source.path && isNamedAfter(path, session);
       const row = this.#rowOf(source.harness, path) ?? this.#make(source, path, isSameFile);
       if (this.#made.get(row.id) === source) return this.#insert(source, row.id, batches);
+      if (needsAll) continue;
       const ours = standing(readings.filter((one) => one.source === path));
       const known = ours?.observations ?? [];
       const next = facts.map(identityOf);
