@@ -4,10 +4,12 @@ import { filesUnder, loadForgetter, onDisk, splitRun } from "@escouade/engine/ru
 import { Effect } from "effect";
 import { expect, test } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
+import { wakeUpIdOf } from "../../engine/src/agent/views.ts";
 import { Database } from "../../engine/src/journal/database.ts";
 import { Catalog } from "../../engine/src/merge/catalog.ts";
 import { appendToSpool } from "../../engine/src/reading/spool.ts";
 import { extendCatalog } from "../../engine/src/replay/archive.ts";
+import { postWakeUp } from "../../engine/src/wake/mailbox.ts";
 import { Home } from "./home.ts";
 import { AGENT, DELEGATION, delegation, elsewhere, exported, imported, record, sql, verified } from "./journals.ts";
 
@@ -94,4 +96,50 @@ test("one session of a shared store goes, and the others are still read", async 
     [],
   ]);
   expect(sql(home, "SELECT session FROM batches")).toHaveLength(2);
+});
+
+test("a team's member is forgotten by its id, with its session and every word of its task and result", async () => {
+  const home = new Home();
+  const [gone, other] = [home.session().play("/design").save(), home.session().play("/build").save()];
+  const [
+    ,
+    [
+      ,
+      {
+        agents: [spec],
+        ...opening
+      },
+    ],
+  ] = delegation(home.project);
+  const [team, mate] = [AGENT.replace("agent", "team").replace(/1$/, "0"), AGENT.replace(/1$/, "2")];
+  const members = [
+    { ...spec, summary: "the wombat" },
+    { ...spec, id: mate },
+  ];
+  const life = (agent, { id }) =>
+    [
+      { type: "session-opened", session: id, isLoadable: false },
+      { type: "stop-asked", ending: "failed", reason: agent === AGENT ? "no quokka" : null },
+      { type: "agent-settled", exitCode: null, costUsd: null },
+    ].map((event) => ({ ...event, at: 2, agent }));
+  await record(
+    home,
+    [DELEGATION, { ...opening, id: team, agents: members }, ...life(AGENT, gone), ...life(mate, other)],
+    [`task ${AGENT}`, { type: "text-kept", text: "the wombat" }],
+    [`result ${AGENT}`, { type: "text-kept", text: "the quokka" }],
+    [`task ${mate}`, { type: "text-kept", text: "the numbat" }],
+  );
+  put(join(home.data, "agents", AGENT, "task.md"), "the wombat");
+  postWakeUp(home.data, { harness: "claude", session: "parent" }, { id: wakeUpIdOf(team), text: "the wombat" });
+  const backup = await exported(home);
+  expect(await forget(home, AGENT)).toMatchObject({ agents: [AGENT], sessions: [{ id: gone.id }] });
+  expect((await imported(home, backup.file)).warnings).toEqual(["Left out 1 session that this home has forgotten."]);
+  expect([holding(home, "wombat", "quokka"), holding(home, "numbat").length, await idsIn(home)]).toEqual([
+    [],
+    1,
+    [other.id],
+  ]);
+  await forget(home, team);
+  expect([holding(home, "numbat", team), await idsIn(home)]).toEqual([[], []]);
+  await expect(forget(home, AGENT)).rejects.toThrow("No agent or team has the id");
 });

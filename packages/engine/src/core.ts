@@ -5,6 +5,7 @@ export type { Tokens } from "./events/observation.ts";
 export type * from "./everyone/document.ts";
 export { printable } from "./excerpt/printable.ts";
 export { maskSecrets } from "./excerpt/secrets.ts";
+export { maskTexts } from "./excerpt/texts.ts";
 export type * from "./inquiry/answers.ts";
 export * from "./inquiry/document.ts";
 export type { TimeOfDay } from "./inquiry/instant.ts";

@@ -12,12 +12,13 @@ interface Forgotten extends Pick<Doomed, "project" | "sessions" | "squads" | "pl
 }
 
 function described(lead: string, doomed: Doomed & { readonly backups: readonly string[] }): string[] {
-  const { project, title, sessions, squads, plans, agents, backups, kept } = doomed;
+  const { project, spawned, title, sessions, squads, plans, agents, backups, kept } = doomed;
   const counts = Object.entries({ session: sessions, squad: squads, plan: plans, "background agent": agents })
     .filter(([, all]) => all.length > 0)
     .map(([noun, all]) => plural(all.length, noun));
+  const session = `the session ${sessions[0]?.id}${title ? ` (${title})` : ""}`;
   return [
-    `${lead} ${project === null ? `the session ${sessions[0]?.id}${title ? ` (${title})` : ""}` : `the project ${project}`}:`,
+    `${lead} ${spawned ?? (project === null ? session : `the project ${project}`)}:`,
     `  ${counts.join(", ")}`,
     ...(project === null ? [] : ["  its workflows as the data folder keeps them, its trips and its corrections"]),
     ...backups.map((path) => `  the whole of the backup ${path}`),
@@ -30,7 +31,9 @@ function described(lead: string, doomed: Doomed & { readonly backups: readonly s
 const forgetHere: Handler = async (input) => {
   const [session] = input.operands;
   if ((session === undefined) !== input.has("project"))
-    throw new UsageError("Give either a SESSION or --project DIR. The current project is never assumed.");
+    throw new UsageError(
+      "Give either a SESSION, an agent's id or --project DIR. The current project is never assumed.",
+    );
   const [folder, { forget, preview }] = [projectFolder(input), await loadForgetter()];
   let wanted = session;
   if (!input.has("yes")) {
@@ -39,7 +42,7 @@ const forgetHere: Handler = async (input) => {
     const lines = [...described("This would forget, for good,", doomed), ...shared];
     if (!canAsk()) throw new Error([...lines, "Nothing was forgotten. Add --yes to go ahead."].join("\n"));
     if (!(await confirm(lines, "Forget it?"))) throw new Error("Nothing was forgotten.");
-    wanted = session && doomed.sessions[0]?.id;
+    wanted = session && (doomed.spawned ?? doomed.sessions[0]?.id);
   }
   const result = await runEngine(forget(folder, wanted));
   const { project, sessions, squads, plans, agents, backups, kept } = result;

@@ -47,10 +47,11 @@ export const JOURNAL_COMMANDS: readonly Command[] = [
   {
     name: "forget",
     operands: ["[SESSION]"],
-    summary: "Remove a session or a project for good",
+    summary: "Remove a session, an agent or a project for good",
     details: [
-      "Give SESSION (its id, the start of it, or its title) or --project DIR. It shows",
-      "what will go, and asks. The harnesses' own files are never touched.",
+      "Give SESSION (its id, the start of it, or its title), the id of an agent or a",
+      "team, or --project DIR. It shows what will go, and asks. The harnesses' own",
+      "files are never touched.",
     ],
     flags: {
       project: { value: "DIR", help: "Forget that project, in place of a SESSION" },

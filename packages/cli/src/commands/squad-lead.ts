@@ -1,6 +1,7 @@
 // What the squad's commands share: finding the squad, following it, and saying how it stands.
+
 import { readText, reasonOf } from "@escouade/engine/adapter";
-import { printable } from "@escouade/engine/core";
+import { maskTexts, printable } from "@escouade/engine/core";
 import {
   type Caller,
   findSquad,
@@ -52,7 +53,7 @@ export function following(
     // The others may work on for an hour, so a gate is not left for the end.
     const news = outcome === null ? needs.filter(({ message }) => !told.has(message)) : [];
     const lines = [
-      ...log.slice(shown).flatMap((entry) => logView(entry, screen)),
+      ...maskTexts(log.slice(shown)).flatMap((entry) => logView(entry, screen)),
       ...news.flatMap((need) => needView(need, screen).map((line) => screen.paint("yellow", line))),
     ];
     for (const line of lines) stderr.write(`${line}\n`);

@@ -1,4 +1,5 @@
 // What the commands of waves share: following a run, and saying how it stands.
+import { maskTexts } from "@escouade/engine/core";
 import { followPlan, type PlanBook, planNeedsOf, planStatusOf } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import type { Outcome } from "../arguments/command.ts";
@@ -18,7 +19,7 @@ export function following(book: PlanBook, from = book.fold.books.log.length, par
     // The others may work on for an hour, so a gate is not left for the end.
     const gates = planNeedsOf(books).filter(({ kind }) => kind === "gate");
     const lines = [
-      ...books.log.slice(shown).flatMap((entry) => logView(entry, screen)),
+      ...maskTexts(books.log.slice(shown)).flatMap((entry) => logView(entry, screen)),
       ...gates.filter(({ agent, reason }) => !told.has(agent + reason)).flatMap((need) => needView(need, screen)),
     ];
     for (const line of lines) stderr.write(`${line}\n`);

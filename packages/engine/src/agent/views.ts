@@ -1,3 +1,4 @@
+import { maskSecrets } from "../excerpt/secrets.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import type { Status } from "../status/document.ts";
 import { type Agent, type Delegation, endingOf, takesTurns } from "./delegation.ts";
@@ -25,7 +26,7 @@ export function viewOf(delegation: Delegation, agent: Agent): SpawnedView {
   return {
     id,
     ...standingOf(delegation, agent),
-    reason: stop?.reason ?? null,
+    reason: stop?.reason ? maskSecrets(stop.reason) : null,
     role,
     team: isTeamId(delegated) ? delegated : null,
     harness,

@@ -1,8 +1,8 @@
-// Works out all that goes with a session or a project. Nothing is removed here.
+// Works out all that goes with a session, an agent or a project. Nothing is removed here.
 import { Effect } from "effect";
 import { Delegation, isSettled } from "../agent/delegation.ts";
 import type { DelegationEvent } from "../agent/events.ts";
-import { STREAMS } from "../agent/ids.ts";
+import { STREAMS, streamOf } from "../agent/ids.ts";
 import { spawnedAgentOf } from "../delegation/caller.ts";
 import { refuse } from "../delegation/delegation-error.ts";
 import { Installation } from "../installation/installation.ts";
@@ -22,8 +22,10 @@ import { listPlans } from "../wave-lead/plan-book.ts";
 type Named = Pick<CatalogEntry, "harness" | "id">;
 
 export interface Doomed {
-  /** Null when it is one session that goes. */
+  /** Null unless a whole project goes. */
   readonly project: string | null;
+  /** The id of the agent or the team, if one was named. */
+  readonly spawned: string | null;
   readonly title: string | null;
   /** Each is followed by those of its sub-agents. */
   readonly sessions: readonly Named[];
@@ -84,7 +86,7 @@ const allDelegations = Effect.gen(function* () {
   return all;
 });
 
-/** With no `session`, the project around the folder. */
+/** `session` may also be the id of an agent or a team. With none, it is the project around the folder. */
 export const findDoomed = Effect.fnUntraced(function* (folder: string, session: string | undefined) {
   if (spawnedAgentOf((yield* Installation).host) !== undefined)
     return yield* refuse("An agent that Escouade runs cannot make it forget. Ask a person.");
@@ -94,17 +96,29 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
   const scope = (one: string | null): boolean => project !== null && one === project;
   if (session === "last")
     return yield* refuse("Name the session by its id, since the last one can change at any moment.");
+  const delegations = yield* allDelegations;
+  const spawned = session !== undefined && streamOf(session) !== undefined ? session : null;
+  const isChosen = (one: { id: string; project: string }, agent: string): boolean =>
+    scope(one.project) || one.id === spawned || agent === spawned;
+  const chosenAgents = delegations.flatMap((one) => one.agents.filter(({ id }) => isChosen(one, id)));
+  if (spawned !== null && chosenAgents.length === 0)
+    return yield* refuse(`No agent or team has the id ${spawned}. \`escouade agent list --all\` shows them.`);
+  const ran = chosenAgents.flatMap(({ harness, sessions }) => sessions.map((id) => ({ harness, id })));
+
   const target =
-    session === undefined ? undefined : (yield* findTarget(archive, EVERYWHERE, ALWAYS, session, "session")).target;
+    session === undefined || spawned !== null
+      ? undefined
+      : (yield* findTarget(archive, EVERYWHERE, ALWAYS, session, "session")).target;
+  const homes = new Set(
+    delegations.flatMap((one) => (one.agents.some(({ id }) => isChosen(one, id)) ? one.project : [])),
+  );
+  const around = spawned === null ? scope : (one: string | null): boolean => one !== null && homes.has(one);
   const tracks =
     target?.kind === "session"
       ? [target.session]
-      : (yield* foldHistory(yield* groundsOf(archive, scope), ALWAYS)).sessions;
-
-  const delegations = yield* allDelegations;
-  const ran = delegations
-    .filter((one) => scope(one.project))
-    .flatMap(({ agents }) => agents.flatMap(({ harness, sessions }) => sessions.map((id) => ({ harness, id }))));
+      : (yield* foldHistory(yield* groundsOf(archive, around), ALWAYS)).sessions.filter(
+          ({ harness, id }) => spawned === null || isIn(ran, harness, id),
+        );
   const wanted = new Set([...tracks, ...ran].map(({ harness, id }) => `${harness} ${id}`));
   const [sessions, kept]: [Named[], string[]] = [[], []];
   for (const family of yield* archive.familiesIn(EVERYWHERE)) {
@@ -117,7 +131,7 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
 
   const touched = delegations.flatMap((one) => {
     const own = one.agents.filter(
-      ({ harness, sessions: ids }) => scope(one.project) || ids.some((id) => isIn(sessions, harness, id)),
+      ({ id: agent, harness, sessions: ids }) => isChosen(one, agent) || ids.some((id) => isIn(sessions, harness, id)),
     );
     const isParent = one.parent !== null && isIn(sessions, one.parent.harness, one.parent.session);
     return own.length > 0 || isParent ? [{ ...one, own, isWhole: own.length === one.agents.length }] : [];
@@ -144,6 +158,7 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
   const naming = [...touched.filter(({ isWhole }) => !isWhole).map(({ id }) => id), ...(project === null ? hosts : [])];
   const doomed: Doomed = {
     project,
+    spawned,
     title: project === null ? (tracks[0]?.title ?? null) : null,
     sessions,
     stays: tracks.flatMap(({ stays, turns }) => [...stays, ...turns].map(({ id }) => id)),

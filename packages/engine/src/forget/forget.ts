@@ -1,8 +1,9 @@
-// Removes a session or a project from the data folder, for good.
+// Removes a session, an agent or a project from the data folder, for good.
 import { existsSync, readFileSync, rmSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Clock, Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
+import { streamOf } from "../agent/ids.ts";
 import { lapsePathOf } from "../brake/lapse.ts";
 import { refuse } from "../delegation/delegation-error.ts";
 import { Installation } from "../installation/installation.ts";
@@ -24,15 +25,22 @@ function entriesOf(folder: string, ids: ReadonlySet<string>): string[] {
   return namesIn(folder).flatMap((name) => (ids.has(name.replace(/\..*/, "")) ? join(folder, name) : []));
 }
 
+const delegatedIn = (wakeUpFile: string): string => wakeUpFile.replace(/^wake_|\..*/g, "");
+
 const backupsIn = (dataFolder: string): string[] =>
   namesIn(dataFolder).flatMap((name) => (name.startsWith("journal.db.format-") ? join(dataFolder, name) : []));
 
 function deleteFiles(dataFolder: string, { project, sessions, squads, plans, delegations, agents }: Doomed): void {
   const ids = new Set([...squads, ...plans, ...agents, ...delegations.map(({ id }) => id)]);
-  const mailboxes = namesIn(join(dataFolder, "mail")).map((name) => join("mail", name));
+  const mailboxes = namesIn(join(dataFolder, "mail")).map((name) => join(dataFolder, "mail", name));
+  const streams = new Set([...ids].flatMap((id) => streamOf(id) ?? []));
   const paths = [
     ...backupsIn(dataFolder),
-    ...[...BY_ID, ...mailboxes].flatMap((name) => entriesOf(join(dataFolder, name), ids)),
+    ...BY_ID.flatMap((name) => entriesOf(join(dataFolder, name), ids)),
+    // A team's wake-up quotes the task of each of its members.
+    ...mailboxes.flatMap((mailbox) =>
+      namesIn(mailbox).flatMap((name) => (streams.has(streamOf(delegatedIn(name)) ?? "") ? join(mailbox, name) : [])),
+    ),
     ...sessions
       .map(({ harness, id }) => mailboxOf(dataFolder, { harness, session: id }))
       .filter((path) => dirname(path) === join(dataFolder, "mail")),

@@ -1,6 +1,6 @@
 // Takes what is forgotten out of the journal's tables, and leaves the marks that keep it out.
 import type { Event } from "../events/event.ts";
-import { agentOfText, sieve } from "../journal/belonging.ts";
+import { agentOfText, sieve, withoutWordsOf } from "../journal/belonging.ts";
 import type { Database } from "../journal/database.ts";
 import { Forgotten, isNamedAfter, markOf } from "../journal/forgotten.ts";
 import { changedStreams, IMPORTED } from "../journal/streams.ts";
@@ -46,6 +46,10 @@ function deleteEvents(database: Database, { project }: Doomed, forgotten: Forgot
       "SELECT sequence, event FROM events WHERE stream = ? ORDER BY version",
       stream,
     );
+    for (const { sequence, event } of rows) {
+      const left = JSON.stringify(withoutWordsOf((id) => forgotten.has("agent", id), JSON.parse(event) as Event));
+      if (left !== event) database.run("UPDATE events SET event = ? WHERE sequence = ?", left, sequence);
+    }
     const out = rows.filter(({ event }) => isOut(stream, JSON.parse(event) as Event, 0));
     for (const { sequence } of out) database.run("DELETE FROM events WHERE sequence = ?", sequence);
     if (out.length === rows.length) database.run("DELETE FROM events WHERE stream = ?", IMPORTED + stream);

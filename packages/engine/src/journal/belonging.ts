@@ -1,6 +1,7 @@
 // Which events go with a project or a session, for leaving them out of an export, an import or the journal.
 import { STREAMS, streamOf } from "../agent/ids.ts";
 import type { Event } from "../events/event.ts";
+import { mapTexts, maskTexts } from "../excerpt/texts.ts";
 import { SQUAD_STREAMS } from "../squad/stream.ts";
 import { PLAN_STREAMS } from "../wave/stream.ts";
 
@@ -18,6 +19,20 @@ export const openingTypeOf = (stream: string): Event["type"] | undefined =>
 export function agentOfText(stream: string): string | undefined {
   const last = stream.slice(stream.lastIndexOf(" ") + 1);
   return !stream.startsWith("workflows ") && streamOf(last) ? last : undefined;
+}
+
+/** An event as it may leave the data folder. Only agents, squads and plans keep whole texts. */
+export const maskedIn = (stream: string, event: Event): Event =>
+  openingTypeOf(stream) || agentOfText(stream) ? maskTexts(event) : event;
+
+/** The record of a team, a squad or a plan outlasts a forgotten agent, but not what was said to it or by it. */
+export function withoutWordsOf(isForgotten: (agent: string) => boolean, event: Event): Event {
+  const blanked = <Value>(value: Value): Value => mapTexts(value, () => "[forgotten]");
+  if (event.type === "delegation-opened")
+    return { ...event, agents: event.agents.map((spec) => (isForgotten(spec.id) ? blanked(spec) : spec)) };
+  const agent =
+    "agent" in event ? event.agent : "fromAgent" in event ? event.fromAgent : "by" in event ? event.by : null;
+  return agent !== null && isForgotten(agent) ? blanked(event) : event;
 }
 
 /** The project comes first. */

@@ -1,5 +1,7 @@
 // All that a lead needs to pick a squad up again. Programs rely on these names: add, never change.
+
 import { Schema } from "effect";
+import { maskTexts } from "../excerpt/texts.ts";
 import {
   type Books,
   type CriterionState,
@@ -218,7 +220,7 @@ export function statusOf(squad: Squad, taken: readonly Message[] = [], limit = L
       tasks.toSorted((one, other) => isDone(one) - isDone(other)),
     ),
   );
-  return {
+  const status: SquadStatus = {
     id,
     name: slug,
     phase,
@@ -245,10 +247,13 @@ export function statusOf(squad: Squad, taken: readonly Message[] = [], limit = L
       at: gate.at,
     })),
     edits: take("edits", [...books.edits.values()]).map((edit) => ({ ...edit, change: wordsFor(books, edit.change) })),
-    messages: [...taken, ...take("messages", mailFor(books, LEAD))].map(messageStatusOf),
+    messages: take("messages", mailFor(books, LEAD)).map(messageStatusOf),
     log: books.log
       .slice(Math.max(0, books.log.length - Math.min(limit, LATEST_DECISIONS)))
       .map((entry) => ({ ...entry, text: startOf(entry.text) })),
     omitted,
   };
+  const masked = maskTexts(status);
+  // A gate must be read as it will run, and a message is delivered as it was sent.
+  return { ...masked, gates: status.gates, messages: [...taken.map(messageStatusOf), ...masked.messages] };
 }

@@ -1,5 +1,7 @@
 // A post-mortem that stops at an instant, with what was true then.
+
 import { Effect } from "effect";
+import { maskTexts } from "../excerpt/texts.ts";
 import type { CrewAt, InstantView, WorkAt } from "../inquiry/answers.ts";
 import { planAt, squadAt } from "../inquiry/crew-instant.ts";
 import { agentAt, hasTimes, onDayOf, type Period, runAt, type Scene, type TimeOfDay } from "../inquiry/instant.ts";
@@ -78,9 +80,9 @@ const sceneAt = Effect.fnUntraced(function* (whole: Answer, soFar: Postmortem, i
 
   const [squads, plans]: [CrewAt[], CrewAt[]] = [[], []];
   for (const { id } of allSquads.filter((one) => one.source === "journal" && (one.outcome === null || isShown(one))))
-    squads.push(...squadAt((yield* journal.read(SQUAD_STREAMS + id)) as SquadEvent[], instant, soFar));
+    squads.push(...squadAt(maskTexts(yield* journal.read(SQUAD_STREAMS + id)) as SquadEvent[], instant, soFar));
   for (const { id } of allPlans.filter((one) => one.outcome === null || one.outcome === "blocked" || isShown(one)))
-    plans.push(...planAt((yield* journal.read(PLAN_STREAMS + id)) as PlanEvent[], instant, soFar));
+    plans.push(...planAt(maskTexts(yield* journal.read(PLAN_STREAMS + id)) as PlanEvent[], instant, soFar));
   const agents = sessions.map((session) => agentAt(session, scene));
   const work = workAt(soFar, new Set(whole.postmortem.work.filter(isShown).map(({ id }) => id)));
   return { agents, work, runs: runs.flatMap((run) => runAt(run, scene)), squads, plans };

@@ -1,6 +1,8 @@
 // Reads from the journal what a squad's post-mortem is folded from.
+
 import { resolve } from "node:path";
 import { Effect } from "effect";
+import { maskTexts } from "../excerpt/texts.ts";
 import { Journal } from "../journal/journal.ts";
 import { FactMap } from "../merge/facts.ts";
 import { type Member, mergeKin } from "../merge/kin.ts";
@@ -32,7 +34,7 @@ function wroteOutside({ members, opening }: Books, agent: string, evidence: read
 }
 
 export const foldRunSquad = Effect.fnUntraced(function* ({ stream, project }: RunSquad) {
-  const [opening, ...events] = (yield* (yield* Journal).read(stream)) as SquadEvent[];
+  const [opening, ...events] = maskTexts(yield* (yield* Journal).read(stream)) as SquadEvent[];
   if (opening?.type !== "squad-opened") return undefined;
   const chronicle = new Chronicle(opening);
   const { books } = chronicle.squad;

@@ -1,5 +1,7 @@
 // What the page shows of a squad or a plan beyond its post-mortem: its log, its messages and its charters.
+
 import { Effect } from "effect";
+import { maskTexts } from "../excerpt/texts.ts";
 import type { Mark, SquadPapers } from "../page/document.ts";
 import type { Books } from "../squad/books.ts";
 import type { Case } from "./case.ts";
@@ -33,6 +35,6 @@ const papersIn = ({ opening, terms, messages, seats }: Books, hasDates: boolean)
 export const papersOf = Effect.fnUntraced(function* ({ grounds, squads, registries = [] }: Case) {
   const folded = yield* Effect.forEach(squads, (squad) => foldSquad(squad, grounds));
   return [...folded, ...registries].flatMap((squad) =>
-    squad?.books ? papersIn(squad.books, squad.view.startedAt !== null) : [],
+    squad?.books ? maskTexts(papersIn(squad.books, squad.view.startedAt !== null)) : [],
   );
 });

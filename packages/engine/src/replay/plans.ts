@@ -1,5 +1,8 @@
 // The runs of plans that the journal knows of. No plan's code is loaded to find them.
+
 import { Effect } from "effect";
+import { maskSecrets } from "../excerpt/secrets.ts";
+import { maskTexts } from "../excerpt/texts.ts";
 import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import type { HeardPlan } from "../postmortem/plans.ts";
@@ -29,13 +32,13 @@ export const plansIn = Effect.fnUntraced(function* (archive: Archive, scope: Sco
       archive.sees(checkout, ...(name === "" ? [project] : [])),
     );
     if (scope(project) && isSeen && archive.sees(project))
-      plans.push({ id, name: plan.slug, title: plan.title, project, stream, sequence });
+      plans.push({ id, name: plan.slug, title: maskSecrets(plan.title), project, stream, sequence });
   }
   return plans;
 });
 
 export const chronicleOfPlan = Effect.fnUntraced(function* ({ stream }: KnownPlan) {
-  const [opening, ...events] = (yield* (yield* Journal).read(stream)) as PlanEvent[];
+  const [opening, ...events] = maskTexts(yield* (yield* Journal).read(stream)) as PlanEvent[];
   if (opening?.type !== "plan-opened") return undefined;
   const { PlanChronicle } = yield* Effect.promise(() => import("../wave/chronicle.ts"));
   const chronicle = new PlanChronicle(stream, opening);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
 import { Installation } from "../installation/installation.ts";
-import { sieve } from "../journal/belonging.ts";
+import { sieve, withoutWordsOf } from "../journal/belonging.ts";
 import type { Database } from "../journal/database.ts";
 import { Forgotten, markOf } from "../journal/forgotten.ts";
 import { Journal, JournalError } from "../journal/journal.ts";
@@ -81,7 +81,9 @@ function merge(database: Database, newId: () => string, entries: Iterable<Entry>
       if (!held)
         streams.merge(
           first.stream,
-          lines.filter(({ stream, event, recordedAt }) => !isOut(stream, event, recordedAt)),
+          lines
+            .filter(({ stream, event, recordedAt }) => !isOut(stream, event, recordedAt))
+            .map((line) => ({ ...line, event: withoutWordsOf((id) => forgotten.has("agent", id), line.event) })),
         );
     } else if (source) {
       const [batches, key] = [run as LineOf<"batch">[], `${source.harness} ${first.session}`];

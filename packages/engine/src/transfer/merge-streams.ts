@@ -1,6 +1,7 @@
 // Adds an export's events to the journal's own.
 import type { Event } from "../events/event.ts";
 import { digest } from "../excerpt/hash.ts";
+import { maskTexts } from "../excerpt/texts.ts";
 import { agentOfText, openingTypeOf } from "../journal/belonging.ts";
 import type { Database } from "../journal/database.ts";
 import { appendToStream, changedStreams, IMPORTED, isImported, readStream } from "../journal/streams.ts";
@@ -8,7 +9,9 @@ import type { LineOf } from "./lines.ts";
 
 type Recorded = Pick<LineOf<"event">, "event" | "recordedAt">;
 
-const withoutId = (opening: Event | undefined): string => digest(JSON.stringify({ ...opening, id: undefined }));
+/** An export has its texts masked, and the journal that it came from has them whole. */
+const likenessOf = (event: object): string => JSON.stringify(maskTexts(event));
+const withoutId = (opening: Event | undefined): string => digest(likenessOf({ ...opening, id: undefined }));
 
 /** Numbers a stream's events from 1 again, with no gap. */
 export function renumber(database: Database, stream: string, order: "version" | "recorded_at, version"): void {
@@ -54,8 +57,8 @@ export class StreamMerger {
 
   /** One story has one order, so it is taken only where it goes on from ours. */
   #extend(stream: string, theirs: readonly Recorded[]): void {
-    const ours = readStream(this.#database, stream).map((event) => JSON.stringify(event));
-    if (theirs.slice(0, ours.length).some(({ event }, index) => JSON.stringify(event) !== ours[index])) {
+    const ours = readStream(this.#database, stream).map(likenessOf);
+    if (theirs.slice(0, ours.length).some(({ event }, index) => likenessOf(event) !== ours[index])) {
       this.warnings.push(`"${stream}" went another way in the file than here. This journal's was kept.`);
       return;
     }

@@ -1,5 +1,7 @@
 // A run as commands and tools give it. Programs rely on these names: add, never change.
+
 import { Schema } from "effect";
+import { maskTexts } from "../excerpt/texts.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { type Books, holderOf, isSettled, SCAFFOLDING, type Seat, seatsAtWork, staffingOf, wavesOf } from "./books.ts";
 import { placeOf } from "./places.ts";
@@ -119,7 +121,7 @@ export function planStatusOf(run: PlanRun): PlanStatus {
   const { books, phase } = run;
   const { opening, plan, log } = books;
   const landed = books.landedAt === null ? [] : opening.repositories;
-  return {
+  return maskTexts<PlanStatus>({
     id: opening.id,
     name: plan.slug,
     title: plan.title,
@@ -139,5 +141,5 @@ export function planStatusOf(run: PlanRun): PlanStatus {
     startedAt: opening.at,
     lastAt: log.at(-1)?.at ?? opening.at,
     log: log.slice(-LATEST),
-  };
+  });
 }
