@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { put } from "../../../test/support/scratch.ts";
 import { pathRemover } from "../../engine/src/page/pathless.ts";
 import { DAY, Home } from "./home.ts";
 
@@ -74,6 +75,11 @@ test("it writes over no transcript, and says why it cannot write", () => {
   const session = home.session().play("/scope").save();
   expect(home.json(["replay", "--html", session.path]).error).toMatch(/would write over/);
   expect(readFileSync(session.path, "utf8")).toBe(session.text());
+  const own = put(join(home.project, "index.html"), "<!doctype html><p>Mine");
+  expect([home.escouade(["replay", "--html", own]).status, readFileSync(own, "utf8")]).toEqual([
+    1,
+    "<!doctype html><p>Mine",
+  ]);
   expect(home.json(["replay", "--html", "no/out.html"]).error).toMatch(/no\/out.html: its folder does not exist/);
   expect(home.json(["replay", "--html", "out.html", "--by", "model"]).error).toMatch(/cannot go with --by/);
 });
@@ -93,6 +99,24 @@ test.each([
   ["/c/Users/Ada King/site/a.js and /mnt/c/Users/Ada%20King/b.js", "a.js and b.js"],
   [String.raw`(D:\work\a.js) \\nas\share\b.js D:/c.js`, "(a.js) b.js c.js"],
   ["/app/a.js src/app/b.js", "a.js src/app/b.js"],
+  ["sort </opt/acme/in.txt </home/ada/shop/a.js </app>", "sort <in.txt <a.js </app>"],
+  ["<C:\\work\\acme\\a.js>", "<a.js>"],
+  ["http://localhost:5173/@fs/data/acme/a.js?t=1", "http://localhost:5173/a.js?t=1"],
+  ["http://localhost:3000/src/home/ada/shop/src/a.js:3", "http://localhost:3000/src/src/a.js:3"],
+  ["https://a.test/open?file=/data/acme/a.js&to=%2Fdata%2Facme%2Fb.js", "https://a.test/open?file=a.js&to=b.js"],
+  ["https://a.test/Users/bob/acme/a.js", "https://a.test/a.js"],
+  ["vscode://file/C:/Users/Jane Doe/a.js sqlite:////data/acme/a.db", "vscode://file/a.js sqlite:///a.db"],
+  [String.raw`in C:\Users\Jane Doe\My Documents\a.js now`, "in a.js now"],
+  [String.raw`C:\Users\Jane O'Doe is full`, "~ is full"],
+  [String.raw`C:\Program Files (x86)\Acme, Inc\a.exe and D:\b\c.exe`, "a.exe and c.exe"],
+  ["/Users/jane doe/big acme deal/a.js failed in src/b.js", "a.js failed in src/b.js"],
+  ["/home/ada lovelace/a.js, /Users/Jane Doe", "a.js, ~"],
+  ["open '/data/deal with acme/a.js'", "open 'a.js'"],
+  [String.raw`cat /data/acme\ deal/a.js`, "cat a.js"],
+  [
+    "/build the cart/checkout page, </b> and /api/orders in a/b",
+    "/build the cart/checkout page, </b> and orders in a/b",
+  ],
   ["/check src/**/a.js ./b/c and/or 1/2 https://shop.test/a/b", undefined],
 ])("%s has no absolute path left", (text, plain = text) => {
   expect(pathRemover(["/home/ada/shop", String.raw`C:\Users\Ada King\site`, "/app"], "/home/ada")(text)).toBe(plain);

@@ -1,19 +1,32 @@
 // The page as a file that needs no server.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { isMissing, reasonOf } from "@escouade/engine/adapter";
 import { type Dossier, printable } from "@escouade/engine/core";
 import { type Replay, type ReplayRequest, statOf, withoutPaths } from "@escouade/engine/runtime";
 import type { Input, Outcome } from "../arguments/command.ts";
-import { UsageError } from "../arguments/usage-error.ts";
 import { thisHost } from "../host.ts";
 import { bootOf, shellOf } from "./shell.ts";
+
+const PAGE_START =
+  /^<!doctype html>\s+<html lang="en">\s+<head>\s+<meta charset="utf-8">\s+<meta http-equiv="Content-Security-Policy"/;
+
+function isOwnPage(file: string): boolean {
+  try {
+    const html = readFileSync(file, "utf8");
+    return PAGE_START.test(html) && html.includes('<script type="application/json" id="escouade">');
+  } catch {
+    return false;
+  }
+}
 
 function fileOf(input: Input): string {
   const file = input.value("html") ?? "";
   const stats = statOf(file);
   // With FILE forgotten, the next word is the target, which may be a transcript.
-  if (stats?.isFile() && stats.size > 0 && !/\.html?$/i.test(file))
-    throw new UsageError(`--html would write over ${file}. Give a new name, or one that ends in .html.`);
+  if (stats?.isFile() && stats.size > 0 && !isOwnPage(file))
+    throw new Error(
+      `--html would write over ${file}, which is not a page that Escouade wrote. Name another file, or delete that one first.`,
+    );
   return file;
 }
 

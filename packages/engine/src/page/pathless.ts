@@ -1,18 +1,22 @@
 // Takes a machine's folders out of a document that is to leave it.
 import type { Dossier } from "./document.ts";
+import { MARKED_SPACE, marked, unmarked, withSpacesMarked } from "./spaced-paths.ts";
 
 const SLASH = String.raw`(?:[\\/]{1,4}|%2F|%5C)`;
 const NAME = String.raw`[^\s\\/"'\x60<>|:;,()[\]{}]+`;
 const REST = `(?:${SLASH}${NAME})*${SLASH}?`;
 /** As Windows, Git Bash, WSL and a file's URL spell it. */
 const DRIVE = String.raw`(?:file:/{0,3})?(?:(?:\\\\[?.]\\)?(?<![a-z])[a-z](?::|%3A)|/(?:mnt/|cygdrive/)?[a-z](?=/))?`;
-/** After any of these, a slash is inside a relative path, a glob or a closing tag. */
-const START = String.raw`(?<![\p{L}\p{N}_.*~<\\/)\]}-])`;
+/** After any of these, a slash is inside a relative path or a glob. Nor does a closing tag start a path. */
+const START = String.raw`(?<![\p{L}\p{N}_.*~\\/)\]}-])(?!(?<=<)/[\w-]+>)`;
 const END = String.raw`(?![\p{L}\p{N}_-]|\.[\p{L}\p{N}])`;
-const WEB_ADDRESS = String.raw`\b(?!file:)[a-z]{2,16}://\S+`;
+const ADDRESS = /\b(?!file:)([a-z][a-z\d+.-]{1,30}):\/\/([^\s/?#"'<>]*)([^\s?#"'<>]*)([^\s"'<>]*)/gi;
+/** Where a web address's own path gives way to one on a disk. */
+const DISK_IN_ADDRESS =
+  /(?:\/@fs|\/(?=\/)|(?=(?:\/|%2F)(?:[a-zA-Z](?::|%3A)|Users|Volumes|home|root|tmp|var|opt|etc|usr|mnt|srv|private|workspaces)(?:\/|%2F|%5C)))/;
 /** One name after a slash is a command. */
 const ANY_PATH = new RegExp(
-  String.raw`(${WEB_ADDRESS})|${START}(?:file:|[a-z]:|~|(?<=\s|^)-[a-z](?=/)|/${NAME}|\\\\${NAME})[\\/]{1,4}${NAME}${REST}`,
+  String.raw`${START}(?:file:|file%3A|[a-z](?::|%3A)|~|(?<=\s|^)-[a-z](?=/)|(?:/|%2F)${NAME}|\\\\${NAME})(?:[\\/]{1,4}|%2F|%5C)${NAME}${REST}`,
   "giu",
 );
 const ANY_HOME = /^.*?[\\/](?:Users|home)[\\/][^\\/]+/i;
@@ -28,11 +32,14 @@ const namesIn = (path: string): string[] =>
 
 /** A home's own name is its owner's. */
 const lastPartOf = (path: string): string =>
-  ANY_HOME.exec(path)?.[0] === path.replace(/[\\/]$/, "") ? "~" : (namesIn(path).at(-1) ?? "");
+  /^(?:Users|home)$/i.test(namesIn(path).at(-2) ?? "") ? "~" : (namesIn(path).at(-1) ?? "");
+
+const signSpelling = (sign: string): string =>
+  `(?:[${/[\\\]^]/.test(sign) ? `\\${sign}` : sign + marked(sign)}]|%${sign.charCodeAt(0).toString(16)})`;
 
 const spelling = (path: string): string =>
   namesIn(path)
-    .map((name) => SLASH + name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replaceAll(" ", "(?: |%20)"))
+    .map((name) => SLASH + name.replace(/[ $'()*+,.?[\\\]^{|}]/g, signSpelling))
     .join("");
 
 /** The longest comes first. With none, it matches nothing. */
@@ -47,7 +54,7 @@ export function pathRemover(projects: readonly string[], home: string): (text: s
   // A home of one name, such as /root, could also be the middle of a relative path.
   const isDeep = (path: string): boolean => namesIn(path).length > 1;
   const spelled = homes.map((one) => (isDeep(one) ? "" : START) + spelling(one));
-  const inHome = new RegExp(`${DRIVE}${anyOf(spelled)}${END}(${REST})`, "giu");
+  const inHome = new RegExp(`${DRIVE}${anyOf(spelled)}${END}(?!${MARKED_SPACE}|%20)(${REST})`, "giu");
   // Harnesses name a project's folder after its path, with a dash for each other sign.
   const dashed = homes.filter(isDeep).map((one) =>
     namesIn(one)
@@ -55,12 +62,36 @@ export function pathRemover(projects: readonly string[], home: string): (text: s
       .replace(/[^a-z\d]/gi, "-"),
   );
   const inName = new RegExp(`(?<![a-z\\d])(?:[a-z]-)?-?${anyOf(dashed)}(?![a-z\\d])-?`, "gi");
-  return (text) =>
+  const anyRoot = new RegExp(`${anyOf([...roots, ...homes].filter(isDeep).map(spelling))}${END}`, "iu");
+  const shortened = (text: string): string =>
     text
       .replace(inProject, (path, slash?: string) => (slash ? "" : lastPartOf(path)))
       .replace(inHome, (_, rest: string) => namesIn(rest).at(-1) ?? "~")
-      .replace(ANY_PATH, (path, address?: string) => address ?? lastPartOf(path))
-      .replace(inName, "");
+      .replace(ANY_PATH, lastPartOf);
+  // Only the web's addresses have paths that are not on a disk.
+  const inAddress = (scheme: string, host: string, path: string, query: string): string => {
+    const starts = /^(?:http|ws)s?$/i.test(scheme) ? [path.search(DISK_IN_ADDRESS), path.search(anyRoot)] : [0];
+    const start = Math.min(path.length, ...starts.filter((at) => at >= 0));
+    const rest = shortened(
+      path
+        .slice(start)
+        .replace(/^(?:\/@fs)?\/*(?=\/)/, "")
+        .replace(/^\/(?=[a-z](?::|%3A))/i, ""),
+    );
+    const parts = query.split(/([?#&=])/).map(shortened);
+    return `${scheme}://${host}${path.slice(0, start)}${rest === "" || rest.startsWith("/") ? "" : "/"}${rest}${parts.join("")}`;
+  };
+  return (text) => {
+    const whole = withSpacesMarked(text);
+    let [plain, done] = ["", 0];
+    for (const { 0: address, 1: scheme = "", 2: host = "", 3: path = "", 4: query = "", index } of whole.matchAll(
+      ADDRESS,
+    )) {
+      plain += shortened(whole.slice(done, index)) + inAddress(scheme, host, path, query);
+      done = index + address.length;
+    }
+    return unmarked(plain + shortened(whole.slice(done))).replace(inName, "");
+  };
 }
 
 /** In every string and every key. */
