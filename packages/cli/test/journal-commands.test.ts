@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
 import { BIN, Home } from "./home.ts";
+import { sql } from "./journals.ts";
 
 const isWindows = process.platform === "win32";
 
@@ -27,20 +28,46 @@ test("an export is piped into an import, and forget takes a name and a yes from 
   expect(home.escouade(["forget", id, "--yes"]).stdout).toContain(`Forgot the session ${id}`);
 });
 
+test("an export replaces only an export, and only one that holds no more", async () => {
+  const [{ home, sessions }, { home: stranger }] = [await homeWith(1), await homeWith(2)];
+  const file = join(home.path, "backup.jsonl");
+  expect(home.escouade(["export", sessions[0].path])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("not an export"),
+  });
+  expect(readFileSync(sessions[0].path, "utf8")).toBe(sessions[0].text());
+  home.escouade(["export", file]);
+  sessions[0].play("/check").save();
+  expect(home.escouade(["export", file]).status).toBe(0);
+  const backup = readFileSync(file, "utf8");
+  expect(stranger.escouade(["export", file])).toMatchObject({ status: 1, stderr: expect.stringContaining("lacks") });
+  expect(readFileSync(file, "utf8")).toBe(backup);
+});
+
+test("a rescue that loses anything exits 1, and writes the rest", async () => {
+  const { home } = await homeWith(2);
+  const file = join(home.path, "rescued.jsonl");
+  expect(home.escouade(["export", "--rescue"]).status).toBe(0);
+  sql(home, "UPDATE batches SET story = '{' WHERE sequence = 1");
+  const { status, stdout } = home.escouade(["export", "--rescue", file, "--json"]);
+  expect([status, JSON.parse(stdout)]).toMatchObject([1, { batches: 1, lost: { batches: 1 } }]);
+});
+
 test.skipIf(isWindows)("with no room to write, nothing is replaced or half imported", async () => {
   const { home } = await homeWith(100);
+  const earlier = new Home().escouade(["export"]).stdout;
   const limited = (args, env) =>
     spawnSync("sh", ["-c", 'ulimit -f 128; exec "$@"', "sh", process.execPath, BIN, ...args], {
       cwd: home.project,
       env: home.env(env),
       encoding: "utf8",
     });
-  const file = put(join(home.path, "out", "journal.jsonl"), "earlier");
+  const file = put(join(home.path, "out", "journal.jsonl"), earlier);
   expect(limited(["export", file])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("Nothing was replaced"),
   });
-  expect([readFileSync(file, "utf8"), readdirSync(join(file, ".."))]).toEqual(["earlier", ["journal.jsonl"]]);
+  expect([readFileSync(file, "utf8"), readdirSync(join(file, ".."))]).toEqual([earlier, ["journal.jsonl"]]);
   const { observations } = home.json(["export", file]);
   expect(statSync(file).mode & 0o777).toBe(0o600);
   const env = { ESCOUADE_HOME: join(home.path, "other") };

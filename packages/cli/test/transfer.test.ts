@@ -4,12 +4,17 @@ import { join } from "node:path";
 import { ALWAYS } from "@escouade/engine/core";
 import { onDisk, replayTranscript } from "@escouade/engine/runtime";
 import { Effect } from "effect";
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { put, scratch } from "../../../test/support/scratch.ts";
+import { put, putAll, scratch } from "../../../test/support/scratch.ts";
+import { SHOP } from "../../../test/support/workflows.ts";
 import { Shelf } from "../../engine/src/delegation/book.ts";
+import { Database } from "../../engine/src/journal/database.ts";
 import { nextId } from "../../engine/src/journal/folded.ts";
+import { unpack } from "../../engine/src/journal/packing.ts";
+import { rowsInPages } from "../../engine/src/journal/pages.ts";
 import { listKept } from "../../engine/src/keeper/keepers.ts";
-import { Home } from "./home.ts";
+import { bill, HOUR, Home } from "./home.ts";
 import { delegation, demoHome, elsewhere, exported, imported, record, sql, verified } from "./journals.ts";
 
 const NOTHING = { events: 0, sources: 0, batches: 0, observations: 0 };
@@ -176,6 +181,85 @@ test("an export of one project holds no other", async () => {
   expect(await all(other)).toMatchObject({ totals: before.totals, sessions: [{ id: session.id }], runs: before.runs });
 });
 
+test("every export imports, and gives the figures of the projects that it holds", async () => {
+  const project = fc.record({ turns: fc.integer({ min: 1, max: 3 }), isPrivate: fc.boolean() });
+  const choice = fc.record({ only: fc.option(fc.nat()), withPrivate: fc.boolean() });
+  const property = fc.asyncProperty(
+    fc.array(project, { minLength: 2, maxLength: 4 }),
+    choice,
+    async (wanted, { only, withPrivate }) => {
+      const home = new Home();
+      const projects = [];
+      for (const [index, { turns, isPrivate }] of wanted.entries()) {
+        const cwd = putAll(join(home.path, `project-${index}`), SHOP);
+        home
+          .session({ cwd })
+          .play(...["/design", "/build", "/check"].slice(0, turns))
+          .save();
+        projects.push({ cwd, isPrivate, sessions: (await home.replay({ folder: cwd })).sessions });
+      }
+      home.configure(`private: ${JSON.stringify(projects.flatMap(({ cwd, isPrivate }) => (isPrivate ? cwd : [])))}`);
+      const folder = only === null ? undefined : projects[only % projects.length].cwd;
+      const [{ file }, other] = [await exported(home, { folder, withPrivate }), elsewhere(home)];
+      dropTranscripts(home);
+      await imported(other, file);
+      const held = projects.filter(({ cwd, isPrivate }) => (folder ?? cwd) === cwd && (withPrivate || !isPrivate));
+      const figures = (sessions) => sessions.map((one) => [one.id, bill(one), one.tokens, one.costUsd].join()).sort();
+      expect(figures((await all(other)).sessions)).toEqual(figures(held.flatMap(({ sessions }) => sessions)));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 12 });
+});
+
+test("an export of version 1 imports with the gaps that its filter left", async () => {
+  const { home } = smallHome();
+  const [{ file }, before, other] = [await exported(home), await all(home), elsewhere(home)];
+  const text = readFileSync(file, "utf8").replace('"version":2', '"version":1');
+  writeFileSync(file, text.replace('"stream":"folders","version":1', '"stream":"folders","version":3'));
+  dropTranscripts(home);
+  await imported(other, file);
+  expect([(await all(other)).totals, (await verified(other)).ok]).toEqual([before.totals, true]);
+});
+
+test("a backup brings back what a transcript held before it was made again", async () => {
+  const { home, session } = smallHome();
+  await home.replay();
+  const again = home.session({ at: Date.now() - HOUR }).play("/check");
+  put(session.path, again.text().replaceAll(`"sessionId":"${again.id}"`, `"sessionId":"${session.id}"`));
+  const [{ file }, other] = [await exported(home), elsewhere(home)];
+  expect((await all(other)).totals.requests).toBe(1);
+  await imported(other, file);
+  expect([(await all(other)).totals.requests, (await imported(other, file)).added]).toEqual([3, NOTHING]);
+});
+
+test("keys in the texts of agents, squads and plans are in no export or report, and stay whole in the journal", async () => {
+  const home = await demoHome();
+  await all(home);
+  await record(home, ...delegation(home.project));
+  const key = "sk-ant-api03-Aa1Bb2Cc3Dd4Ee5Ff6Gg7Hh8";
+  for (const path of [
+    "text",
+    "reason",
+    "output",
+    "mission.objective",
+    "mission.tasks[0].title",
+    "plan.title",
+    "plan.waves[0].agents[0].task",
+  ])
+    sql(
+      home,
+      `UPDATE events SET event = json_set(event, '$.${path}', (event ->> '$.${path}') || ' ${key}') WHERE event ->> '$.${path}' NOT NULL`,
+    );
+  rmSync(join(home.data, "snapshots.db"));
+  const { file } = await exported(home, { withPrivate: true });
+  for (const text of [readFileSync(file, "utf8"), JSON.stringify(await all(home))])
+    expect([text.includes(key), text.includes("[secret]")]).toEqual([false, true]);
+  expect(await imported(home, file)).toEqual({ added: NOTHING, warnings: [] });
+  expect(sql(home, "SELECT event ->> 'text' AS text FROM events WHERE stream GLOB 'task *'")).toEqual([
+    { text: `the task ${key}` },
+  ]);
+});
+
 test("what a rescue loses is read again from the transcripts that remain", async () => {
   const { home } = smallHome();
   const before = await all(home);
@@ -236,6 +320,7 @@ test("a rescue saves what is readable, says what is not, and leaves the file as 
     expect([ok, bytes.equals(readFileSync(path))]).toEqual([false, true]);
     await imported(other, result.file);
     expect((await all(other)).sessions).toHaveLength(result.batches);
+    expect(result.isWhole && result.observations < whole.observations).toBe(false);
     return result;
   };
   const holed = await rescue(wiped(leafWith('"gaps"')));
@@ -243,8 +328,36 @@ test("a rescue saves what is readable, says what is not, and leaves the file as 
   await expect(exported(home)).rejects.toThrow("escouade export --rescue");
   // The first page, and the root of the sources.
   for (const number of [0, 1]) expect((await rescue(wiped(number))).observations).toBe(whole.observations);
+  // The root of the batches, which holds none of them.
+  const root = pages.findLastIndex((bytes) => bytes[0] === 0x05 && bytes.readUInt32BE(8) > leafWith('"gaps"'));
+  expect(await rescue(wiped(root))).toMatchObject({ observations: whole.observations, isWhole: true });
+  for (let number = 2; number < pages.length; number++) {
+    home.data = scratch();
+    writeFileSync(join(home.data, "journal.db"), wiped(number));
+    const { batches, events, lost } = await exported(home, { rescues: true });
+    expect([batches + lost.batches, events + lost.events]).toEqual([120, whole.events]);
+  }
   const cut = await rescue(sound.subarray(0, sound.length - page - 100));
   expect([cut.batches > 60, cut.warnings.join()]).toEqual([true, expect.stringContaining("cut short")]);
+});
+
+test("a rescue reads rows that span pages, and those that are only in the log", async () => {
+  const home = new Home();
+  await home.replay();
+  const watcher = new Database(join(home.data, "journal.db"));
+  watcher.script("PRAGMA wal_checkpoint(TRUNCATE)");
+  home
+    .session()
+    .play(...Array(600).fill("/build"))
+    .save();
+  const whole = await exported(home);
+  const [bytes, log] = ["", "-wal"].map((suffix) => readFileSync(join(home.data, `journal.db${suffix}`)));
+  watcher.close();
+  home.data = scratch();
+  writeFileSync(join(home.data, "journal.db"), bytes);
+  writeFileSync(join(home.data, "journal.db-wal"), log);
+  const rows = [...rowsInPages(join(home.data, "journal.db"))].filter(({ fields }) => fields.length === 10);
+  expect(rows.flatMap(({ fields }) => unpack(fields[8], fields[9]))).toHaveLength(whole.observations);
 });
 
 test("a newer journal is exported as far as it is understood", async () => {

@@ -6,6 +6,7 @@ import {
   type Counts,
   dataFolderOf,
   loadExporter,
+  loadHoldings,
   loadImporter,
   onDisk,
   realPath,
@@ -20,8 +21,8 @@ import { projectFolder, runEngine } from "./engine.ts";
 const inWords = ({ observations, sources, events }: Counts): string =>
   `${plural(observations, "observation")}, ${plural(sources, "source")} and ${plural(events, "event")}`;
 
-/** An earlier file of that name stays until this one is whole. A device or a pipe is written to, never replaced. */
-function writeFile(path: string, chunks: Iterable<string>): void {
+/** An earlier file of that name stays until this one is whole, and has passed the check. A device or a pipe is written to, never replaced. */
+function writeFile(path: string, chunks: Iterable<string>, check: () => void): void {
   const isPlain = statOf(path)?.isFile() ?? true;
   const draft = isPlain ? `${path}.${process.pid}.tmp` : path;
   try {
@@ -32,6 +33,7 @@ function writeFile(path: string, chunks: Iterable<string>): void {
     } finally {
       closeSync(file);
     }
+    check();
     if (isPlain) renameSync(draft, path);
   } catch (error) {
     if (isPlain && statOf(draft)) rmSync(draft);
@@ -57,6 +59,20 @@ function targetOf(given: string): string {
   return path;
 }
 
+const WAY_OUT = "Nothing was replaced. Name another file, or delete that one first.";
+
+/** What the file that would be replaced holds. Only an export may be. */
+async function holdingsOf(path: string, given: string) {
+  const stats = statOf(path);
+  if (!stats?.isFile() || stats.size === 0) return undefined;
+  const { Holdings } = await loadHoldings();
+  try {
+    return new Holdings(path);
+  } catch (cause) {
+    throw new Error(`${given} exists, and is not an export that this Escouade can read whole. ${WAY_OUT}`, { cause });
+  }
+}
+
 export const exportCommand: Handler = async (input) => {
   if (input.has("otlp")) return (await import("./otlp.ts")).otlpCommand(input);
   if (input.has("follow")) throw new UsageError("--follow goes with --otlp URL.");
@@ -66,15 +82,28 @@ export const exportCommand: Handler = async (input) => {
   const folder = input.has("project") ? projectFolder(input) : undefined;
   if (folder !== undefined && input.has("rescue"))
     throw new UsageError("A rescue saves every project. Leave out --project.");
-  const { asJsonl, exportJournal } = await loadExporter();
+  const [{ asJsonl, exportJournal }, held] = [
+    await loadExporter(),
+    file === undefined ? undefined : await holdingsOf(file, given),
+  ];
+  const check = (): void => {
+    const hint = input.has("private") || input.has("rescue") ? "" : " If it is a backup, add --private.";
+    if (held?.areMatched === false) throw new Error(`${given} holds history that this export lacks. ${WAY_OUT}${hint}`);
+  };
   const result = await runEngine(
-    exportJournal({ withPrivate: input.has("private"), rescues: input.has("rescue"), folder }, async (...parts) =>
-      file === undefined ? writeOut(asJsonl(...parts)) : writeFile(file, asJsonl(...parts)),
+    exportJournal(
+      { withPrivate: input.has("private"), rescues: input.has("rescue"), folder },
+      async (entries, ...rest) => {
+        const chunks = asJsonl(held?.match(entries) ?? entries, ...rest);
+        return file === undefined ? writeOut(chunks) : writeFile(file, chunks, check);
+      },
     ),
   );
+  const { isWhole, ...document } = result;
   return {
-    json: { file, ...result },
+    json: { file, ...document },
     text: () => (file === undefined ? [] : [`Wrote ${inWords(result)} to ${printable(given)}.`]),
+    failed: !isWhole,
     warnings: result.warnings,
   };
 };

@@ -1,4 +1,4 @@
-// The journal's rows as the entries of an export. It reads no index, and can go on past damage.
+// The journal's rows as the entries of an export. It can go on past rows that cannot be decoded.
 
 import { Schema } from "effect";
 import { parseObject } from "../adapter/json.ts";
@@ -10,10 +10,6 @@ import { IMPORTED } from "../journal/streams.ts";
 import type { Place } from "../merge/batch-index.ts";
 import { groupBy } from "../merge/order.ts";
 import { isEvent, isObservation, LINES, type LineOf } from "./lines.ts";
-
-const ROWS_AT_ONCE = 1000;
-/** Where a table's end cannot be read, it is taken to have ended after this many rows in a row that cannot either. */
-const MAX_MISSES = 20_000;
 
 interface BatchRow {
   readonly row: number;
@@ -41,8 +37,8 @@ export interface StoredSource {
 export class Entries {
   /** What could not be read, or fits no schema. */
   readonly lost = { events: 0, sources: 0, batches: 0, observations: 0 };
-  /** The tables of which an unknown number of last rows are lost too. */
-  readonly cutTables: string[] = [];
+  /** Those that a newer format has changed beyond reading. */
+  readonly unreadTables: string[] = [];
   readonly #database: Database;
   readonly #goesOn: boolean;
 
@@ -149,25 +145,11 @@ export class Entries {
     }
   }
 
-  /** Past a damaged page, rows are asked for one by one until one answers. */
   #rows<Row extends { readonly row: number }>(table: "events" | "sources" | "batches", columns: string): Row[] {
-    const query = `SELECT rowid AS row, ${columns} FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ?`;
-    const end = this.#attempt(() => this.#database.one<{ end: number }>(`SELECT max(rowid) AS end FROM ${table}`)?.end);
-    const rows: Row[] = [];
-    let [after, misses, singly] = [0, 0, 0];
-    while (end === undefined ? misses < MAX_MISSES : after < end && misses < MAX_MISSES * 50) {
-      const page = this.#attempt(() => this.#database.all<Row>(query, after, singly > 0 ? 1 : ROWS_AT_ONCE));
-      const last = page?.at(-1)?.row;
-      if (page && last === undefined) break;
-      if (page && last !== undefined && last > after) {
-        rows.push(...page);
-        this.lost[table] += misses;
-        [after, misses, singly] = [last, 0, singly - 1];
-      } else if (singly > 0) [after, misses] = [after + 1, misses + 1];
-      else singly = ROWS_AT_ONCE;
-    }
-    if (misses > 0) this.cutTables.push(table);
-    return rows;
+    const query = `SELECT rowid AS row, ${columns} FROM ${table} ORDER BY rowid`;
+    const rows = this.#attempt(() => this.#database.all<Row>(query));
+    if (!rows) this.unreadTables.push(table);
+    return rows ?? [];
   }
 
   #attempt<Result>(read: () => Result): Result | undefined {

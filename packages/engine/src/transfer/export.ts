@@ -3,10 +3,11 @@ import { existsSync } from "node:fs";
 import { Effect } from "effect";
 import { Installation } from "../installation/installation.ts";
 import { journalIn, onDisk } from "../installation/stores.ts";
-import { sieve } from "../journal/belonging.ts";
+import { maskedIn, sieve } from "../journal/belonging.ts";
 import { MIGRATIONS, versionOf } from "../journal/format.ts";
 import { failure, JournalError } from "../journal/journal.ts";
 import { openToRead } from "../journal/read-only.ts";
+import { type Missing, openToRescue } from "../journal/salvage.ts";
 import type { Place } from "../merge/batch-index.ts";
 import { plural } from "../postmortem/plural.ts";
 import { isWithin, type Location, locate } from "../project/locate.ts";
@@ -30,6 +31,8 @@ interface ExportRequest {
 interface Exported extends Counts {
   readonly leftOut: { readonly privateSessions: number; readonly privateEvents: number };
   readonly lost: Counts;
+  /** Nothing is lost, whether counted or not. */
+  readonly isWhole: boolean;
   readonly warnings: readonly string[];
 }
 
@@ -61,6 +64,7 @@ function* chosenEntries(
   const isOther = sieve({ place: ([own]) => project !== undefined && own !== project });
   const isPrivate = sieve({ place: (paths) => realmOf(...paths) !== null });
   const [ownFolders, privateFolders] = [new Set<string>(), new Set<string>()];
+  const versions = new Map<string, number>();
   for (const line of entries.events()) {
     const { stream, event, recordedAt } = line;
     const isHidden = isPrivate(stream, event, recordedAt);
@@ -68,7 +72,12 @@ function* chosenEntries(
     if (isOther(stream, event, recordedAt)) continue;
     if (event.type === "folder-located") ownFolders.add(event.folder);
     if (isHidden) leftOut.privateEvents++;
-    else yield line;
+    else {
+      // What is left out leaves no gap.
+      const version = (versions.get(stream) ?? 0) + 1;
+      versions.set(stream, version);
+      yield { ...line, version, event: maskedIn(stream, event) };
+    }
   }
   const sessionsThat = (ran: (place: Place) => boolean): Set<string> =>
     new Set(
@@ -92,15 +101,22 @@ function* chosenEntries(
   }
 }
 
-function lossWarnings({ lost, cutTables }: Entries): string[] {
+function lossesOf({ lost: unread, unreadTables }: Entries, missing: Missing | undefined) {
+  const lost = { ...unread };
+  const uncounted = new Set(unreadTables);
+  for (const [table, rows] of Object.entries(missing ?? {}) as [keyof Missing, number | null][]) {
+    if (rows === null) uncounted.add(table);
+    else lost[table] += rows;
+  }
   const parts = [
     ...(lost.batches > 0 ? [`${lost.batches} of the batches of observations`] : []),
     ...(lost.observations > 0 ? [plural(lost.observations, "single observation")] : []),
     ...(lost.events > 0 ? [plural(lost.events, "event")] : []),
     ...(lost.sources > 0 ? [`the paths of ${plural(lost.sources, "source")}`] : []),
-    ...cutTables.map((table) => `an unknown number of the last ${table}`),
+    ...Array.from(uncounted, (table) => `an unknown number of ${table}`),
   ];
-  return parts.length > 0 ? [`Lost, since they cannot be read: ${parts.join(", ")}.`] : [];
+  const isWhole = parts.length === 0;
+  return { lost, isWhole, warnings: isWhole ? [] : [`Lost, since they cannot be read: ${parts.join(", ")}.`] };
 }
 
 /** `write` is given the entries of one consistent read, and takes them all. */
@@ -112,11 +128,13 @@ export const exportJournal = Effect.fnUntraced(function* (
   const path = journalIn(dataFolder);
   const warnings = rescues ? [] : yield* bringUpToDate;
   if (!existsSync(path)) return yield* new JournalError({ message: `There is no journal at ${path}.`, cause: null });
-  const { database, wasMended } = yield* openToRead(path, rescues);
+  const { database, found, missing } = rescues
+    ? yield* openToRescue(path)
+    : { ...(yield* openToRead(path, false)), found: undefined, missing: undefined };
   const attempt = <Result>(read: () => Result) => Effect.try({ try: read, catch: (cause) => failure(path, cause) });
   const format = rescues
     ? yield* Effect.orElseSucceed(
-        attempt(() => versionOf(database, Number.POSITIVE_INFINITY)),
+        attempt(() => versionOf(found ?? database, Number.POSITIVE_INFINITY)),
         () => 0,
       )
     : yield* attempt(() => versionOf(database, Number.POSITIVE_INFINITY));
@@ -125,7 +143,7 @@ export const exportJournal = Effect.fnUntraced(function* (
     warnings.push(
       `The journal has format ${format}, and this Escouade knows formats up to ${MIGRATIONS.length}. Only what it understands is exported, so keep the journal.`,
     );
-  if (wasMended) warnings.push("The journal was cut short or has lost its first page. A mended copy of it was read.");
+  if (missing) warnings.push("The journal is damaged or was cut short, so it was read page by page.");
 
   const entries = new Entries(database, rescues || isNewer);
   const sources = yield* attempt(() => entries.sources(adapters.map(({ harness }) => harness)));
@@ -158,12 +176,8 @@ export const exportJournal = Effect.fnUntraced(function* (
       `Private projects were left out (${plural(leftOut.privateSessions, "session")}). For a backup, add --private.`,
     );
   if (rescues && !withPrivate) warnings.push("A rescue holds private projects too.");
-  const exported: Exported = {
-    ...counts,
-    leftOut,
-    lost: entries.lost,
-    warnings: [...warnings, ...lossWarnings(entries)],
-  };
+  const losses = lossesOf(entries, missing);
+  const exported: Exported = { ...counts, leftOut, ...losses, warnings: [...warnings, ...losses.warnings] };
   return exported;
 }, Effect.scoped);
 

@@ -44,9 +44,10 @@ function orderCheck(): (entry: Entry) => void {
     } else {
       const { stream, version, event } = entry;
       const due = last?.kind === "event" && last.stream === stream ? last.version + 1 : 1;
-      if (source || version !== due || (due === 1 && streams.has(stream)))
-        throw new Error(`event ${version} of the stream "${stream}" is out of order`);
       const opening = agentOfText(stream) ? "text-kept" : openingTypeOf(stream);
+      // Version 1 left a gap for each event of another project, in the streams that all projects share.
+      if (source || (opening ? version !== due : version < due) || (due === 1 && streams.has(stream)))
+        throw new Error(`event ${version} of the stream "${stream}" is out of order`);
       const isMisplaced = opening ? (event.type === opening) !== (version === 1) : stream.startsWith(IMPORTED);
       if (isMisplaced || (stream === FORGOTTEN) !== (event.type === "forgotten"))
         throw new Error(`a "${event.type}" cannot be event ${version} of the stream "${stream}"`);

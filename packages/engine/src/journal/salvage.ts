@@ -1,0 +1,82 @@
+// Makes a sound journal of the rows that the pages of a damaged one still hold.
+import { join } from "node:path";
+import { Effect } from "effect";
+import { Database } from "./database.ts";
+import { migrate } from "./format.ts";
+import { failure } from "./journal.ts";
+import { rowsInPages } from "./pages.ts";
+import { openToRead, scratchFolder } from "./read-only.ts";
+
+/** Each table's index, and a column in it. Where either a table or its index is whole, its rows can be counted. */
+const INDEXES = {
+  events: ["sqlite_autoindex_events_1", "stream"],
+  sources: ["sqlite_autoindex_sources_1", "path"],
+  batches: ["batches_by_session", "session"],
+} as const;
+type Table = keyof typeof INDEXES;
+
+/** How many rows of each table are lost, or null if that cannot be told. */
+export type Missing = Record<Table, number | null>;
+
+function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function countIn(database: Database, table: Table): number | undefined {
+  const [index, column] = INDEXES[table];
+  const counts = [
+    `count(rowid) AS rows FROM ${table} NOT INDEXED`,
+    `count(${column}) AS rows FROM ${table} INDEXED BY ${index}`,
+  ].flatMap((query) => attempt(() => database.one<{ rows: number }>(`SELECT ${query}`)?.rows) ?? []);
+  return counts.length > 0 ? Math.max(...counts) : undefined;
+}
+
+/** A row is known by its number of columns, which no two tables share. Their types and constraints refuse any other. */
+function copyRows(path: string, into: Database): void {
+  const tables = new Map(
+    [...Object.keys(INDEXES), "readings"].map((table) => [into.all(`PRAGMA table_info(${table})`).length, table]),
+  );
+  into.script("PRAGMA foreign_keys = OFF; PRAGMA synchronous = OFF");
+  into.transaction(() => {
+    for (const { rowid, fields } of rowsInPages(path)) {
+      const table = tables.get(fields.length);
+      if (table === undefined || (table === "readings") !== (rowid === null)) continue;
+      const values = rowid === null ? fields : [rowid, ...fields.slice(1)];
+      try {
+        into.run(`INSERT OR IGNORE INTO ${table} VALUES (${values.map(() => "?").join()})`, ...values);
+      } catch (error) {
+        if (!/cannot store|datatype mismatch/.test(String(error))) throw error;
+      }
+    }
+  });
+}
+
+/** The journal itself if it is sound, and otherwise what can be saved of it. */
+export const openToRescue = Effect.fnUntraced(function* (path: string) {
+  const opened = yield* Effect.result(openToRead(path, true));
+  const { database: found, wasMended = false } = opened._tag === "Success" ? opened.success : {};
+  const verdict = () => found?.one<{ quick_check: string }>("PRAGMA quick_check(1)")?.quick_check;
+  if (found && !wasMended && attempt(verdict) === "ok") return { database: found, found, missing: undefined };
+
+  const copy = join(yield* scratchFolder, "salvage.db");
+  const guarded = <Result>(work: () => Result) => Effect.try({ try: work, catch: (cause) => failure(copy, cause) });
+  const database = yield* Effect.acquireRelease(
+    guarded(() => new Database(copy)),
+    (one) => Effect.sync(() => one.close()),
+  );
+  yield* guarded(() => migrate(database));
+  const copied = guarded(() => copyRows(path, database));
+  yield* opened._tag === "Failure" ? Effect.mapError(copied, () => opened.failure) : copied;
+  const saved = (table: Table): number => countIn(database, table) ?? 0;
+  if (opened._tag === "Failure" && saved("events") + saved("batches") === 0) return yield* opened.failure;
+  const lostOf = (table: Table): number | null => {
+    const total = found && countIn(found, table);
+    return total === undefined ? null : Math.max(0, total - saved(table));
+  };
+  const missing: Missing = { events: lostOf("events"), sources: lostOf("sources"), batches: lostOf("batches") };
+  return { database, found, missing };
+});
