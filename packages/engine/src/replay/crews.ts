@@ -1,5 +1,6 @@
 // The sessions of each squad and plan that Escouade ran, since each is one piece of work.
 import { Effect } from "effect";
+import { maskSecrets } from "../excerpt/secrets.ts";
 import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { SQUAD_STREAMS } from "../squad/stream.ts";
@@ -28,7 +29,7 @@ export const readCrews = Effect.fnUntraced(function* () {
         opening?.type === "squad-opened" ? "agent-joined" : "seat-joined",
       );
       const sessions = joined.map(({ session }) => session);
-      crew = { name, sessions: [...new Set(sessions)] };
+      crew = { name: maskSecrets(name), sessions: [...new Set(sessions)] };
       snapshots.put(`crew ${stream}`, String(sequence), crew);
     }
     crews.push(crew);
