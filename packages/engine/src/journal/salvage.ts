@@ -1,6 +1,6 @@
 // Makes a sound journal of the rows that the pages of a damaged one still hold.
 import { join } from "node:path";
-import { Effect } from "effect";
+import { Effect, Result } from "effect";
 import { Database } from "./database.ts";
 import { migrate } from "./format.ts";
 import { failure } from "./journal.ts";
@@ -18,7 +18,7 @@ type Table = keyof typeof INDEXES;
 /** How many rows of each table are lost, or null if that cannot be told. */
 export type Missing = Record<Table, number | null>;
 
-function attempt<Result>(read: () => Result): Result | undefined {
+function attempt<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch {
@@ -58,21 +58,21 @@ function copyRows(path: string, into: Database): void {
 /** The journal itself if it is sound, and otherwise what can be saved of it. */
 export const openToRescue = Effect.fnUntraced(function* (path: string) {
   const opened = yield* Effect.result(openToRead(path, true));
-  const { database: found, wasMended = false } = opened._tag === "Success" ? opened.success : {};
+  const { database: found, wasMended = false } = Result.isSuccess(opened) ? opened.success : {};
   const verdict = () => found?.one<{ quick_check: string }>("PRAGMA quick_check(1)")?.quick_check;
   if (found && !wasMended && attempt(verdict) === "ok") return { database: found, found, missing: undefined };
 
   const copy = join(yield* scratchFolder, "salvage.db");
-  const guarded = <Result>(work: () => Result) => Effect.try({ try: work, catch: (cause) => failure(copy, cause) });
+  const guarded = <Value>(work: () => Value) => Effect.try({ try: work, catch: (cause) => failure(copy, cause) });
   const database = yield* Effect.acquireRelease(
     guarded(() => new Database(copy)),
     (one) => Effect.sync(() => one.close()),
   );
   yield* guarded(() => migrate(database));
   const copied = guarded(() => copyRows(path, database));
-  yield* opened._tag === "Failure" ? Effect.mapError(copied, () => opened.failure) : copied;
+  yield* Result.isFailure(opened) ? Effect.mapError(copied, () => opened.failure) : copied;
   const saved = (table: Table): number => countIn(database, table) ?? 0;
-  if (opened._tag === "Failure" && saved("events") + saved("batches") === 0) return yield* opened.failure;
+  if (Result.isFailure(opened) && saved("events") + saved("batches") === 0) return yield* opened.failure;
   const lostOf = (table: Table): number | null => {
     const total = found && countIn(found, table);
     return total === undefined ? null : Math.max(0, total - saved(table));
