@@ -17,18 +17,18 @@ test("everything needs the token, the server's own Host and no other site's Orig
   expect(page.headers["content-security-policy"]).toMatch(/^default-src 'none'; script-src 'sha256-[^ ]+';.*frame-anc/);
   expect(page.body).not.toContain(token);
   const Cookie = `escouade-${url.port}=${token}`;
-  expect(page.headers["set-cookie"][0]).toContain(`${Cookie}; HttpOnly; SameSite=Strict`);
+  expect(page.headers["set-cookie"]).toBeUndefined();
 
   const refused = [
     [401, {}],
     [401, { Authorization: "Bearer é" }],
-    [401, { Cookie: `escouade-1=${token}` }],
+    [401, { Cookie }],
     [403, { ...bearer, Host: `shop.test:${url.port}` }],
     [403, { ...bearer, Host: "localhost:1" }],
     [403, { ...bearer, Origin: "https://shop.test" }],
-    [403, { Cookie, Origin: "http://127.0.0.1:1" }],
-    [403, { Cookie, Origin: "null" }],
-    [403, { Cookie, "Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "script" }],
+    [403, { ...bearer, Origin: "http://127.0.0.1:1" }],
+    [403, { ...bearer, Origin: "null" }],
+    [403, { ...bearer, "Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "script" }],
   ];
   for (const [status, headers] of refused) {
     const answers = [...(await Promise.all(PATHS.map((path) => ask(path, headers)))), await act({}, headers)];
@@ -37,12 +37,12 @@ test("everything needs the token, the server's own Host and no other site's Orig
 
   const clicked = { "Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document" };
   expect(await ask(`/?token=${token}`, clicked)).toMatchObject({ status: 200 });
-  expect(await ask("/", { ...clicked, Cookie })).toMatchObject({ status: 403 });
-  expect(await ask("/", { Cookie: `a=b; ${Cookie}`, Host: `localhost:${url.port}` })).toMatchObject({ status: 200 });
+  expect(await ask("/", clicked)).toMatchObject({ status: 403 });
+  expect(await ask("/", { ...bearer, Host: `localhost:${url.port}` })).toMatchObject({ status: 200 });
   expect(await ask(`/api/board?token=${token}`, {})).toMatchObject({ status: 200, agents: [] });
   const cancel = { type: "cancel agent", agent: "x" };
-  expect(await act(cancel, { Cookie })).toMatchObject({ status: 403 });
-  expect(await act(cancel, { Cookie, Origin: url.origin })).toMatchObject({ status: 404 });
+  expect(await act(cancel, { Cookie })).toMatchObject({ status: 401 });
+  expect(await act(cancel, { ...bearer, Origin: url.origin })).toMatchObject({ status: 404 });
 });
 
 test("a bad request gets its reason, and the server goes on", async () => {
@@ -86,6 +86,9 @@ test("the address outlasts a restart, until the token is replaced", async () => 
   expect([(await first.ask("/")).status, (await third.ask("/")).status]).toEqual([401, 200]);
   chmodSync(file, 0o644);
   expect((await served(home)).token).not.toBe(third.token);
+  const onceInACookie = "a".repeat(32);
+  putAll(home.data, { "ui-token": onceInACookie });
+  expect((await served(home)).token).not.toBe(onceInACookie);
 
   expect(home.escouade(["ui", "--port", "70000"]).status).toBe(2);
   const asAgent = home.json(["ui", "--port", "0"], { env: { ESCOUADE_AGENT_ID: "a1" }, timeout: 20_000 });

@@ -3,6 +3,7 @@ import type { Act, LiveBoard } from "@escouade/engine/core";
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { isOffline } from "./boot.ts";
+import { currentToken } from "./token.ts";
 
 const RETRY_MS = 1500;
 /** A document is not asked for again sooner than this, however busy the agents are. */
@@ -14,7 +15,8 @@ export const NO_TOKEN =
 const NO_ANSWER = "Escouade does not answer. Is `escouade ui` still running?";
 
 async function request<Answer>(path: string, init?: RequestInit): Promise<Answer> {
-  const response = await fetch(`api/${path}`, init).catch(() => {
+  const headers = { ...init?.headers, authorization: `Bearer ${currentToken()}` };
+  const response = await fetch(`api/${path}`, { ...init, headers }).catch(() => {
     throw new Error(NO_ANSWER);
   });
   if (response.status === UNAUTHORIZED) throw new Error(NO_TOKEN);
@@ -44,7 +46,7 @@ export function useStream(): { connection: Connection; board: LiveBoard | null }
   const [board, setBoard] = useState<LiveBoard | null>(null);
   useEffect(() => {
     const open = (isAgain: boolean): void => {
-      const events = new EventSource("api/events");
+      const events = new EventSource(`api/events?token=${encodeURIComponent(currentToken())}`);
       events.addEventListener("open", () => {
         setConnection("live");
         if (isAgain) refresh();

@@ -1,6 +1,7 @@
 // Light or dark: the system's, until a person chooses the other.
 import { createContext } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { stored } from "./stored.ts";
 
 type Theme = "light" | "dark";
 
@@ -9,15 +10,6 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const systemTheme = (): Theme => (prefersDark.matches ? "dark" : "light");
 
 export const ThemeContext = createContext<Theme>("light");
-
-/** A browser may deny storage, and the choice then lasts as long as the page. */
-function stored(action: (storage: Storage) => string | null | void): string | null {
-  try {
-    return action(localStorage) ?? null;
-  } catch {
-    return null;
-  }
-}
 
 export function useTheme(): [Theme, () => void] {
   const [system, setSystem] = useState(systemTheme);

@@ -34,7 +34,7 @@ const serve = Effect.fnUntraced(
     const token = tokenIn(dataFolder, input.has("new-token"));
     const routes = routesOf(tower, token, bootOf(adapters, input));
     const usual = isEveryone ? TEAM_PORT : USUAL_PORT;
-    // On the usual port, the demo's cookie would replace the user's own.
+    // On the usual port, the demo's token would replace the user's own in the browser.
     const origin = yield* listen(port ?? (isDemo ? ANY_PORT : usual), routes).pipe(
       Effect.catchIf(
         (error) => port === undefined && error instanceof PortTaken,

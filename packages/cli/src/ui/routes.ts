@@ -4,8 +4,9 @@ import type { Boot } from "@escouade/engine/core";
 import { NotFound, type Tower } from "@escouade/engine/runtime";
 import { UsageError } from "../arguments/usage-error.ts";
 import { actIn } from "./act.ts";
-import { admit, cookieFor } from "./admission.ts";
+import { admit } from "./admission.ts";
 import { Refusal } from "./refusal.ts";
+import { reopeningPage } from "./reopening.ts";
 import { shellOf } from "./shell.ts";
 
 const ROWS = 200;
@@ -31,6 +32,11 @@ interface Exchange {
 
 function send(response: ServerResponse, type: string, text: string, status = 200): void {
   response.writeHead(status, { "Content-Type": `${type}; charset=utf-8` }).end(text);
+}
+
+function sendPage(response: ServerResponse, { html, policy }: ReturnType<typeof shellOf>, status = 200): void {
+  response.setHeader("Content-Security-Policy", `${policy}; frame-ancestors 'none'`);
+  send(response, "text/html", html, status);
 }
 
 const json =
@@ -73,17 +79,14 @@ function refuse(request: IncomingMessage, response: ServerResponse, error: unkno
   const status = error instanceof Refusal ? error.status : error instanceof NotFound ? 404 : failure;
   // What is left of its body is not read.
   if (request.method === "POST") response.setHeader("Connection", "close");
-  if (request.headers["sec-fetch-dest"] === "document") send(response, "text/plain", message, status);
-  else send(response, "application/json", JSON.stringify({ error: message }), status);
+  if (request.headers["sec-fetch-dest"] !== "document")
+    send(response, "application/json", JSON.stringify({ error: message }), status);
+  else if (status === 401 && request.url === "/") sendPage(response, reopeningPage(message), status);
+  else send(response, "text/plain", message, status);
 }
 
 export function routesOf(tower: Tower, token: string, boot: Boot): RequestListener {
-  const page = ({ request, response }: Exchange): void => {
-    const { html, policy } = shellOf(boot);
-    response.setHeader("Content-Security-Policy", `${policy}; frame-ancestors 'none'`);
-    response.setHeader("Set-Cookie", cookieFor(request, token));
-    send(response, "text/html", html);
-  };
+  const page = ({ response }: Exchange): void => sendPage(response, shellOf(boot));
   const act = async ({ request }: Exchange) => {
     if (boot.isDemo) throw new Refusal(403, "This is a demo, so nothing can be changed. Start `escouade ui` to act.");
     return { message: await tower.act(await actIn(request)) };

@@ -4,7 +4,8 @@ import { isMissing, readText, reasonOf } from "@escouade/engine/adapter";
 import { statOf, writeAtomically } from "@escouade/engine/runtime";
 
 const MAX_BYTES = 1024;
-const TOKEN = /^[\w-]{32}$/;
+/** A shorter one is from a version that put it in a cookie, where other servers could read it. */
+const TOKEN = /^[\w-]{43}$/;
 
 /** One that others could read is no secret any more. */
 function keptIn(path: string): string | undefined {
@@ -23,7 +24,7 @@ export function tokenIn(dataFolder: string, isRenewed: boolean): string {
   try {
     const kept = isRenewed ? undefined : keptIn(path);
     if (kept !== undefined) return kept;
-    const token = randomBytes(24).toString("base64url");
+    const token = randomBytes(32).toString("base64url");
     writeAtomically(path, `${token}\n`);
     return token;
   } catch (error) {

@@ -1,0 +1,12 @@
+// What the address without its token leads to. It holds nothing, and goes on with the token that the page has kept.
+import { createHash } from "node:crypto";
+
+/** The key is that of the page's `token.ts`. */
+const SCRIPT = `const token = localStorage.getItem("escouade-token");
+if (token) location.replace("/?token=" + encodeURIComponent(token) + location.hash);`;
+
+export const reopeningPage = (refusal: string) => ({
+  html: `<!doctype html><html lang="en"><title>Escouade</title><link rel="icon" href="data:,">
+<p>${refusal}</p><script>${SCRIPT}</script></html>`,
+  policy: `default-src 'none'; img-src data:; script-src 'sha256-${createHash("sha256").update(SCRIPT).digest("base64")}'`,
+});
