@@ -1,7 +1,9 @@
 // The page in a real browser, against the real `escouade ui` and the file of `replay --html`.
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
 import { Crew, script, soon } from "../../cli/test/crew.ts";
 import { DAY, Home, MINUTE } from "../../cli/test/home.ts";
@@ -220,7 +222,7 @@ test("it approves, denies, and asks before it cancels", async () => {
   const page = await browser.open((await served(crew)).url);
   const waiting = panel(page, "Needs you");
   await textOf(waiting).toContain(commands[0]);
-  await button(waiting, "Approve").press("Enter");
+  await waiting.getByRole("button", { name: "Approve", disabled: false }).press("Enter");
   await textOf(page.getByRole("status")).toContain("Approved");
   await textOf(waiting).toContain(commands[1]);
   await waiting.getByRole("button", { name: "Deny", disabled: false }).click();
@@ -238,6 +240,49 @@ test("it approves, denies, and asks before it cancels", async () => {
   await textOf(page.getByRole("main")).toContain("Nobody needs you");
   await soon(() => crew.check(agent)).toMatchObject({ status: "canceled" });
   expect(crew.heard("answer")).toEqual(["allow_once", "reject_once", "cancelled"]);
+});
+
+test("a second click approves neither the agent's next gate nor another's, and a long command is whole", async () => {
+  const crew = new Crew();
+  const long = `git commit -m '${"and more ".repeat(200)}' && git push --force`;
+  await crew.spawn(script({ propose: "git push one" }, { propose: long }), { shell: true, role: "mason" });
+  await crew.spawn(script({ propose: "git push two" }, { propose: long }), { shell: true, role: "scribe" });
+  const page = await browser.open((await served(crew)).url);
+  const waiting = panel(page, "Needs you");
+  const ready = waiting.getByRole("button", { name: "Approve", disabled: false });
+  await expect.poll(() => ready.count(), { timeout: 20_000 }).toBe(2);
+  // The page's time stands still, so that a slow machine does not make a later click a considered one.
+  await page.evaluate("{ const now = performance.now(); performance.now = () => now; }");
+  await ready.first().click();
+  await textOf(waiting).toContain(long);
+  await button(waiting, "Approve").evaluateAll((buttons) => buttons.forEach((one) => one.click()));
+
+  await page.evaluate("delete performance.now");
+  await expect.poll(() => ready.count(), { timeout: 20_000 }).toBe(2);
+  expect(crew.heard("answer")).toEqual(["allow_once"]);
+});
+
+test("no other port receives the token, and the page opens again with or without it", async () => {
+  const { url, token } = await served(new Home());
+  const heard = [];
+  const other = createServer((request, response) => response.end(String(heard.push(request.headers))));
+  await once(other.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => other.close().closeAllConnections());
+  const page = await browser.open(url, { expected: /status of 401/ });
+  await textOf(page.getByRole("main")).toContain("Nobody needs you");
+  const tab = await page.context().newPage();
+  await tab.goto(url.href);
+  await tab.evaluate(`location.href = "http://127.0.0.1:${other.address().port}/"`);
+  await soon(() => heard.length).toBeGreaterThan(0);
+  expect([heard[0].cookie, JSON.stringify(heard).includes(token)]).toEqual([undefined, false]);
+  await tab.close();
+
+  await page.reload();
+  await textOf(page.getByRole("main")).toContain("Nobody needs you");
+  await page.goto(`${url.origin}/#/%zz`, { waitUntil: "commit" });
+  await page.getByText("There is no such page").waitFor();
+  const stranger = await browser.open(url.origin, { expected: /status of 401/ });
+  await textOf(stranger.locator("body")).toContain("The token is missing");
 });
 
 test("it answers a squad's gate in the squad's own view", async () => {

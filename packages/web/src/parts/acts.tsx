@@ -56,20 +56,6 @@ export function useActs(): [perform: (act: Act) => Promise<void>, isBusy: boolea
   return [perform, isBusy];
 }
 
-export function GateButtons({ answer }: { answer: (granted: boolean) => Act }) {
-  const [perform, isBusy] = useActs();
-  return (
-    <span class="buttons">
-      <button type="button" class="primary" aria-disabled={isBusy} onClick={() => perform(answer(true))}>
-        Approve
-      </button>
-      <button type="button" aria-disabled={isBusy} onClick={() => perform(answer(false))}>
-        Deny
-      </button>
-    </span>
-  );
-}
-
 interface QuestionProps extends Parent {
   readonly title: string;
   readonly yes: string;

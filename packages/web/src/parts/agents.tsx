@@ -5,7 +5,8 @@ import { harnessNames } from "../boot.ts";
 import { linkTo } from "../route.ts";
 import { useBoard } from "../server.ts";
 import { dotted, lasting, returnOf, shortName } from "../words.ts";
-import { GateButtons, Question, useActs } from "./acts.tsx";
+import { Question, useActs } from "./acts.tsx";
+import { GateButtons } from "./gate-buttons.tsx";
 import { Panel } from "./layout.tsx";
 import { Table } from "./table.tsx";
 import { Link, Named, Prose, State } from "./text.tsx";
@@ -60,7 +61,7 @@ function Doing({ agent }: { agent: Agent }) {
     return (
       <>
         {spawned.gates.map(({ id, action, reason }) => (
-          <div class="gate" key={id}>
+          <div class="gate" key={`${spawned.id} ${id}`}>
             <Named about={<Prose text={reason} />}>
               <code>{printable(action)}</code>
             </Named>

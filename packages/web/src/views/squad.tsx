@@ -1,9 +1,9 @@
 // A squad: its roster, tasks, gates, messages and charters.
 import { plural, printable, type SquadPapers, type SquadView, type TenureView, usd } from "@escouade/engine/core";
 import { isOffline } from "../boot.ts";
-import { GateButtons } from "../parts/acts.tsx";
 import { Charters } from "../parts/charters.tsx";
 import { costColumns, NONE } from "../parts/costs.tsx";
+import { GateButtons } from "../parts/gate-buttons.tsx";
 import { Columns, Panel, Stack } from "../parts/layout.tsx";
 import { Table, useFirst } from "../parts/table.tsx";
 import { Empty, Link, Named, Prose, State } from "../parts/text.tsx";
@@ -112,6 +112,7 @@ const Gates = ({ squad }: Props) => (
           cell: ({ id, status }) =>
             status === "open" && squad.source === "journal" && !isOffline ? (
               <GateButtons
+                key={id}
                 answer={(granted) => ({ type: "answer squad's gate", squad: squad.id, gate: id, granted })}
               />
             ) : (
