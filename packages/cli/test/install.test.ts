@@ -213,6 +213,40 @@ test.skipIf(process.platform !== "linux").each([
   expect([result.status, read(SETTINGS) === "{}"]).toEqual([status, status === 1]);
 });
 
+describe("no copy of the settings is left", () => {
+  const copiesIn = (home) => readdirSync(home.path, { recursive: true }).filter((name) => name.endsWith(".tmp"));
+
+  test.each([
+    ["install", "SIGKILL"],
+    ["uninstall", "SIGKILL"],
+    ["install", "SIGTERM"],
+  ])("by an %s that gets %s", async (verb, signal) => {
+    const { home, run } = homeWith(THEIRS);
+    if (verb === "uninstall") run("install claude --yes");
+    const killer = join(home.path, "killer.cjs");
+    put(
+      killer,
+      `const fs = require("node:fs"), { renameSync } = fs;
+      fs.renameSync = (from, to) => {
+        if (to.endsWith("settings.json")) process.kill(process.pid, "${signal}");
+        renameSync(from, to);
+      };`,
+    );
+    const { status } = run(`${verb} claude --yes`, { NODE_OPTIONS: `--require ${killer}` });
+    expect(status).toBe(signal === "SIGKILL" ? null : 0);
+    await expect.poll(() => copiesIn(home), { timeout: 20_000 }).toEqual([]);
+  });
+
+  test.each(["install claude", "uninstall cursor"])("from before, after an %s that has nothing to do", (command) => {
+    const { home, run } = homeWith({ ...THEIRS, ".claude/.escouade-mine.tmp": "" });
+    run("install claude --yes");
+    const old = ".escouade-0b9f6c1e-52d7-4a38-9c41-7e2d5f8a6b30.tmp";
+    putAll(home.path, { [old]: SECRET, [`.claude/${old}`]: SECRET, [`.codex/${old}`]: SECRET });
+    expect(run(command).status).toBe(0);
+    expect(copiesIn(home)).toEqual([".claude/.escouade-mine.tmp"]);
+  });
+});
+
 test("harnesses are found by their folder, their variable or their program", () => {
   const { home, run } = homeWith();
   expect(run("install --yes")).toMatchObject({ status: 1, stderr: expect.stringContaining("No harness was found") });

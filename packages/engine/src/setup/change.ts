@@ -5,11 +5,12 @@ import { isDeepStrictEqual } from "node:util";
 import { reasonOf } from "../adapter/files.ts";
 import type { JsonObject } from "../adapter/json.ts";
 import type { Addition, HooksAddition, PluginAddition, ServerAddition } from "../adapter/setup.ts";
+import { draftBeside, withDrafts } from "./drafts.ts";
 import { ourEntries, parseSettings, SERVER_NAME, serverIn, withEntries, withoutEntries } from "./entries.ts";
 import { hasComments } from "./json-text.ts";
 import { callsLauncher } from "./launcher.ts";
 import { type ToolChoice, toolsIn } from "./server-tools.ts";
-import { draftBeside, readUserFile, targetOf, writeDraft } from "./user-file.ts";
+import { readUserFile, targetOf, writeDraft } from "./user-file.ts";
 
 export interface Change {
   readonly path: string;
@@ -113,7 +114,8 @@ export function applyChanges(changes: readonly Change[]): void {
       }
     }
   };
-  try {
+  const drafts = steps.map(({ draft }) => draft);
+  withDrafts(drafts, () => {
     forEach("Nothing was changed.", ({ draft, target, bytes, holds }) => {
       if (bytes) writeDraft(draft, target, bytes, holds === "launcher" ? LAUNCHER_MODE : undefined);
     });
@@ -122,7 +124,5 @@ export function applyChanges(changes: readonly Change[]): void {
       else rmSync(path);
       if (holds === "skill" && isEmptyFolder(dirname(path))) rmdirSync(dirname(path));
     });
-  } finally {
-    for (const { draft } of steps) rmSync(draft, { force: true });
-  }
+  });
 }

@@ -6,6 +6,7 @@ import type { Addition } from "../adapter/setup.ts";
 import { Installation } from "../installation/installation.ts";
 import { SKILLS } from "../installation/shipped.ts";
 import { applyChanges, type Change, installing, installingLauncher, uninstalling } from "./change.ts";
+import { removeOldDrafts } from "./drafts.ts";
 import type { SetupAdapter } from "./harnesses.ts";
 import { launcherIn, launcherScripts, type Program } from "./launcher.ts";
 import type { ToolChoice } from "./server-tools.ts";
@@ -33,7 +34,7 @@ export const changesIn = ({ launcher, harnesses }: SetupPlan): Change[] => [
 ];
 
 export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, program, tools }: SetupRequest) {
-  const { host, dataFolder } = yield* Installation;
+  const { host, dataFolder, adapters: known } = yield* Installation;
   const refusals: string[] = [];
   const byTarget = new Map<string, Change>();
   const attempt = <File extends Pick<Addition, "path">>(files: readonly File[], change: (file: File) => Change) =>
@@ -72,6 +73,9 @@ export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, pro
       changes: changes.concat(skills.flatMap((planned) => planned.get(adapter) ?? [])),
     })),
   };
+  // Of every harness, and even if nothing else is to be done.
+  const files = [...known.flatMap(({ setup }) => setup?.additions(host, launcher) ?? []), ...changesIn(plan)];
+  removeOldDrafts(files.map(({ path }) => path));
   if (refusals.length === 0) return plan;
   const others = adapters.length > 1 ? ", or name only the other harnesses" : "";
   const advice = `Nothing was changed. Correct that and run the command again${others}.`;

@@ -1,6 +1,5 @@
 // A file that belongs to the user: read and written back with all that they chose for it.
 import { isUtf8 } from "node:buffer";
-import { randomUUID } from "node:crypto";
 import {
   accessSync,
   chmodSync,
@@ -14,7 +13,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { makePrivateFolder } from "../installation/private-files.ts";
 
 const MAX_BYTES = 64 * 2 ** 20;
@@ -65,8 +64,6 @@ export function checkWritable(path: string): void {
   while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
   accessSync(folder, constants.W_OK);
 }
-
-export const draftBeside = (target: string): string => join(dirname(target), `.escouade-${randomUUID()}.tmp`);
 
 /** Writes what is to take a file's place, with that file's owner and, unless one is given, its mode. */
 export function writeDraft(draft: string, target: string, bytes: Buffer, mode?: number): void {
