@@ -339,6 +339,22 @@ describe("escouade brake", () => {
     expect(stdout).toMatch(/Codex: The hooks are not trusted yet[^]*Cursor: No hooks. Run `escouade install cursor`/);
   });
 
+  test.each([
+    ["Escouade", ".escouade/bin/escouade-launcher", /escouade\.cjs/, "gone.cjs"],
+    ["Node", ".escouade/bin/escouade-launcher", /^node=.*/m, "node=/gone/node"],
+    ["the data folder", ".claude/settings.json", /\.escouade\/bin/g, "gone/bin"],
+  ])("is only observed after %s has moved, until the next install", (_, name, before, after) => {
+    const home = new Braked(["--session-usd", "1"]);
+    const [file, options] = [join(home.path, name), { env: { PATH: join(home.path, "bin") } }];
+    const state = () => home.json(["brake"], options).harnesses[0].brakes.session.state;
+    const hooks = () => home.json(["doctor"], options).findings.find(({ check }) => check === "hooks").status;
+    home.escouade(["install", "claude", "--yes"]);
+    put(file, readFileSync(file, "utf8").replace(before, after));
+    expect([state(), hooks()]).toEqual(["observed", "warning"]);
+    home.escouade(["install", "claude", "--yes"]);
+    expect(state()).toBe("enforced");
+  });
+
   test("on a plain folder holds for the projects inside, and is turned off only there", () => {
     const { home, session } = atTheLimit();
     rmSync(join(home.data, "brakes.json"));

@@ -3,6 +3,7 @@ import type { Adapter, Host } from "../adapter/contract.ts";
 import { sortedBy } from "../merge/order.ts";
 import { hasSetup, isPresent } from "../setup/harnesses.ts";
 import { hasHooks, installedFor, readSettings } from "../setup/installed.ts";
+import type { LauncherTrial } from "../setup/launcher-trial.ts";
 import type { Track } from "../stay/track.ts";
 import { BRAKES, type Brake, type Brakes } from "./brakes.ts";
 import { blindSpotIn } from "./unpriced.ts";
@@ -23,11 +24,16 @@ export interface HarnessBrakes {
 }
 
 /** What keeps a hook from refusing, if anything. */
-function hindranceOf(adapter: Adapter, host: Host, dataFolder: string): string | undefined {
+function hindranceOf(adapter: Adapter, { host, dataFolder, launcher }: Situation): string | undefined {
   const { harness, braking, setup } = adapter;
   if (!braking) return "Its hooks cannot refuse.";
   if (!setup) return "Escouade cannot tell whether its hooks are installed.";
-  if (!hasHooks(installedFor(adapter, host, dataFolder))) return `No hooks. Run \`escouade install ${harness}\`.`;
+  const [installed, fix] = [installedFor(adapter, host, dataFolder), `Run \`escouade install ${harness}\`.`];
+  if (!hasHooks(installed)) return `No hooks. ${fix}`;
+  // They may lack the one that refuses, or call the launcher of a data folder that has moved.
+  if (installed.some(({ kind, state }) => kind !== "server" && state === "outdated"))
+    return `Its hooks are incomplete or out of date. ${fix}`;
+  if (launcher.fault) return `${launcher.fault} ${fix}`;
   const [obstacle] = setup.obstacles?.(host, readSettings) ?? [];
   return obstacle && `${obstacle.message} ${obstacle.fix}`;
 }
@@ -36,13 +42,15 @@ interface Situation {
   readonly brakes: Brakes;
   readonly host: Host;
   readonly dataFolder: string;
+  readonly launcher: LauncherTrial;
   /** The project's. Each harness's latest tells which models are in use. */
   readonly sessions: readonly Track[];
 }
 
-export function enforcementOn(adapter: Adapter, { brakes, host, dataFolder, sessions }: Situation): HarnessBrakes {
+export function enforcementOn(adapter: Adapter, situation: Situation): HarnessBrakes {
+  const { brakes, host, sessions } = situation;
   const { harness, label, abilities, braking } = adapter;
-  const hindrance = hindranceOf(adapter, host, dataFolder);
+  const hindrance = hindranceOf(adapter, situation);
   const metered = sessions.filter((session) => session.harness === harness && session.metered);
   const latest = sortedBy(metered, ({ endedAt }) => [endedAt ?? 0]).at(-1);
   const blindSpot = latest && blindSpotIn(latest);

@@ -7,6 +7,7 @@ import { scopeAround } from "../project/scope.ts";
 import { catchUp, listHistory } from "../reading/catch-up.ts";
 import { openArchive } from "../replay/archive.ts";
 import { groundsOf, placedTracksOf } from "../replay/history.ts";
+import { tryLauncher } from "../setup/launcher-trial.ts";
 import { ALWAYS } from "../stay/window.ts";
 import { BrakeError } from "./brake-error.ts";
 import { BRAKES, type Brake, type Brakes } from "./brakes.ts";
@@ -49,10 +50,11 @@ export const brakeStatus = Effect.fnUntraced(function* (folder: string) {
   const { adapters, host, dataFolder } = yield* Installation;
   const { project, brakes } = yield* brakedAt(folder);
   const sessions = Object.keys(brakes).length > 0 ? yield* sessionsIn(project) : [];
+  const launcher = tryLauncher(dataFolder, host);
   const status: BrakeStatus = {
     project,
     settings: brakes,
-    harnesses: adapters.map((adapter) => enforcementOn(adapter, { brakes, host, dataFolder, sessions })),
+    harnesses: adapters.map((adapter) => enforcementOn(adapter, { brakes, host, dataFolder, launcher, sessions })),
     trips: (yield* standingTrips).filter((trip) => trip.project === project),
     lapse: lastLapse(dataFolder, project),
   };

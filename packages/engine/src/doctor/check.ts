@@ -4,6 +4,7 @@ import type { Adapter, Host } from "../adapter/contract.ts";
 import type { Listing } from "../reading/catch-up.ts";
 import type { Installed } from "../setup/installed.ts";
 import type { Program } from "../setup/launcher.ts";
+import type { LauncherTrial } from "../setup/launcher-trial.ts";
 import type { Examined, Recorded } from "./recorded.ts";
 
 export interface Verdict {
@@ -23,6 +24,7 @@ export interface HarnessSubject {
   readonly transcripts: Listing;
   readonly spool: Listing | undefined;
   readonly installed: readonly Installed[];
+  readonly launcher: LauncherTrial;
   /** `config.yml` names it as a harness to run agents on. */
   readonly isChosen: boolean;
   /** Undefined if the journal cannot be used. */
@@ -33,6 +35,7 @@ export interface MachineSubject {
   readonly dataFolder: string;
   readonly host: Host;
   readonly program: Program;
+  readonly launcher: LauncherTrial;
   readonly harnesses: readonly HarnessSubject[];
   readonly journal: Examined | Error;
 }

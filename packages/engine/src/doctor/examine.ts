@@ -7,6 +7,7 @@ import { listHistory } from "../reading/catch-up.ts";
 import { hasSetup, isPresent } from "../setup/harnesses.ts";
 import { installedFor } from "../setup/installed.ts";
 import type { Program } from "../setup/launcher.ts";
+import { tryLauncher } from "../setup/launcher-trial.ts";
 import { type Check, type HarnessSubject, type MachineSubject, type Verdict, verdict } from "./check.ts";
 import { checkHistory, checkRetention, checkUnpriced, checkUnreadable } from "./history-checks.ts";
 import { checkJournal, checkLauncher } from "./machine-checks.ts";
@@ -70,18 +71,19 @@ export const examine = Effect.fnUntraced(function* (folder: string, program: Pro
   const journal = yield* readRecorded(folder, listings).pipe(Effect.provide(onDisk), Effect.catch(Effect.succeed));
   const config = yield* Effect.catch(loadConfig, () => Effect.succeed(undefined));
   const chosen = [config?.agents?.harness, ...Object.keys(config?.harnesses ?? {})];
+  const launcher = tryLauncher(dataFolder, host);
   const subjects = adapters.flatMap((adapter): HarnessSubject[] => {
     const own = listings.filter((listing) => listing.adapter.harness === adapter.harness);
     const [transcripts, spool] = ["transcript", "hook"].map((name) => own.find(({ channel }) => channel === name));
     const installed = installedFor(adapter, host, dataFolder);
     const recorded = journal instanceof Error ? undefined : journal.harnesses.get(adapter.harness);
     const isChosen = chosen.includes(adapter.harness);
-    return transcripts ? [{ adapter, host, now, transcripts, spool, installed, isChosen, recorded }] : [];
+    return transcripts ? [{ adapter, host, now, transcripts, spool, installed, launcher, isChosen, recorded }] : [];
   });
 
   const found = subjects.filter(isFound);
   const findings: Finding[] = [
-    ...(yield* runChecks(MACHINE_CHECKS, { dataFolder, host, program, harnesses: found, journal }, null)),
+    ...(yield* runChecks(MACHINE_CHECKS, { dataFolder, host, program, launcher, harnesses: found, journal }, null)),
     ...warnings.map((warning) => ({ harness: null, check: "adapters", ...verdict("warning", warning) })),
     ...(yield* Effect.forEach(found, (one) => runChecks(HARNESS_CHECKS, one, one.adapter.harness))).flat(),
   ];

@@ -56,7 +56,15 @@ export const checkUnpriced: Check<HarnessSubject> = ({ recorded }) =>
         : verdict("warning", message, "Run `escouade prices update`, or set its price in config.yml.");
     });
 
-export const checkRetention: Check<HarnessSubject> = ({ adapter, host, now, transcripts, recorded, installed }) => {
+export const checkRetention: Check<HarnessSubject> = ({
+  adapter,
+  host,
+  now,
+  transcripts,
+  recorded,
+  installed,
+  launcher,
+}) => {
   const retention = adapter.setup?.retention?.(host, readSettings);
   if (!retention) return [];
   const rule = `${adapter.label} deletes transcripts after ${plural(retention.days, "day")}.`;
@@ -71,7 +79,8 @@ export const checkRetention: Check<HarnessSubject> = ({ adapter, host, now, tran
   }
   const saved = due(recorded?.wereUnread ?? []);
   const rescue = saved > 0 ? ` Just saved ${saved} that would have gone unread within ${SOON_DAYS} days.` : "";
-  if (hasHooks(installed)) return [verdict("ok", `${rule}${rescue} The hooks save them as each turn ends.`)];
+  if (hasHooks(installed) && !launcher.fault)
+    return [verdict("ok", `${rule}${rescue} The hooks save them as each turn ends.`)];
   const fix = `Run \`escouade install ${adapter.harness}\`, or ${retention.fix}.`;
   return [verdict(saved > 0 ? "warning" : "note", `${rule}${rescue} They are saved only when you run Escouade.`, fix)];
 };

@@ -53,6 +53,8 @@ export const checkHooks: Check<HarnessSubject> = (subject) => {
   if (!hooks) return [];
   const missing = lack(hooks, "Hooks", subject);
   if (missing) return [missing];
+  if (subject.launcher.fault)
+    return [verdict("warning", "Hooks: installed, but they cannot start Escouade.", "Run `escouade install`.")];
 
   const { adapter, spool, now } = subject;
   const [firedAt, sessionAt] = [latest((spool?.sources ?? []).map(changedAt)), latestSessionAt(subject)];

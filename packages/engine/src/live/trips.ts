@@ -6,10 +6,11 @@ import { type BrakeSettings, brakedFor } from "../brake/settings.ts";
 import { brakeSettings, standingTrips } from "../brake/trips.ts";
 import { Installation } from "../installation/installation.ts";
 import { groupBy } from "../merge/order.ts";
+import { tryLauncher } from "../setup/launcher-trial.ts";
 import type { TripView } from "../status/document.ts";
 import type { Memo } from "./memo.ts";
 
-/** Whether the hooks are installed is read again this often. */
+/** Whether the hooks work is read again this often. */
 const HOOKS_MS = 30_000;
 
 /** By harness and session. */
@@ -41,7 +42,11 @@ export const observedTrips = Effect.fnUntraced(function* (
   const enforcement = yield* memo.get(
     `enforcement ${harness} ${JSON.stringify(brakes)}`,
     String(Math.floor(now / HOOKS_MS)),
-    Effect.sync(() => enforcementOn(adapter, { brakes, host, dataFolder, sessions: [] }).brakes),
+    Effect.sync(
+      () =>
+        enforcementOn(adapter, { brakes, host, dataFolder, launcher: tryLauncher(dataFolder, host), sessions: [] })
+          .brakes,
+    ),
   );
   return passed
     .filter((brake) => enforcement[brake].state === "observed")

@@ -33,7 +33,7 @@ const forSh = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${wo
 const forPowerShell = (word: string): string => `'${word.replace(/['‘’]/g, "$&$&")}'`;
 const forBatch = (word: string): string => word.replaceAll("%", "%%");
 
-function pathsIn(dataFolder: string, platform: NodeJS.Platform) {
+export function pathsIn(dataFolder: string, platform: NodeJS.Platform) {
   const sh = join(dataFolder, "bin", NAME);
   // On Windows, some harnesses give their hooks to Git Bash.
   return platform === "win32" ? { sh: sh.replaceAll("\\", "/"), batch: `${sh}.cmd` } : { sh };
