@@ -241,7 +241,7 @@ describe("policy", () => {
 
   test("a gate waits for approve or deny, and a cancel closes it", async () => {
     const crew = new Crew();
-    const commands = ["cd x && git push", "sh -c 'env A=1 git commit -m x'", "npm publish"];
+    const commands = ["cd x && git push", `sh -c 'env A=1 git commit -m "${"x ".repeat(900)}"' && ls`, "npm publish"];
     const id = await crew.spawn(script({ propose: "git status" }, ...commands.map((propose) => ({ propose }))), {
       shell: true,
     });
@@ -256,12 +256,23 @@ describe("policy", () => {
     );
 
     expect(crew.json(["agent", "approve", id]).gate).toMatchObject({ id: "g1", granted: true });
-    expect(await crew.outcome(id)).toMatchObject({ gates: [{ id: "g2" }] });
+    await soon(() => crew.json(["agent", "list"]).agents).toMatchObject([{ gates: [{ id: "g2" }] }]);
+    expect(crew.json(["agent", "approve", id]).error).toMatch(/Nothing was approved[^]*git commit[^]*approve \S+ g2/);
+    expect(crew.escouade(["agent", "check", id]).stdout.replace(/\s+/g, " ")).toContain(commands[1]);
     expect(crew.json(["agent", "approve", id, "g1"]).error).toMatch(/waits at no gate "g1"/);
     crew.json(["agent", "deny", id, "g2"]);
     expect(await crew.outcome(id)).toMatchObject({ gates: [{ id: "g3" }] });
     await crew.errand("cancel", id);
     expect(crew.heard("answer")).toEqual(["allow_once", "allow_once", "reject_once", "cancelled"]);
+  });
+
+  test("an approval that names no gate is for the one that was last shown", async () => {
+    const crew = new Crew();
+    const id = await crew.spawn(script({ propose: "git push a" }, { propose: "git push b" }), { shell: true });
+    for (const action of ["git push a", "git push b"]) {
+      await crew.outcome(id);
+      expect(crew.json(["agent", "approve", id]).gate).toMatchObject({ action, granted: true });
+    }
   });
 
   test("what it did without asking is found afterwards", async () => {

@@ -77,6 +77,18 @@ test("it gives a task back after four strikes, and goes on once a person has cha
   expect(await field.squad("run", "mission.yml")).toMatchObject({ exit: 0, outcome: "complete" });
 });
 
+test("an approval that names no gate is not for one that opened unseen", LONG, async () => {
+  const pushes = ["git push a", "git push b"].map((propose) => ({ propose }));
+  const field = new Field([{ on: "Task T1", steps: pushes }], MISSION);
+  await field.squad("stand-up", "mission.yml");
+  const gates = async () => (await field.squad("status")).gates;
+  await soon(gates).toMatchObject([{ id: "G1" }]);
+  expect(await field.squad("approve")).toMatchObject({ id: "G1", granted: true });
+  await soon(async () => (await field.squad("approve")).error).toMatch(inOrder("Nothing was approved", "git push b"));
+  expect(await gates()).toMatchObject([{ id: "G2" }]);
+  expect(await field.squad("approve")).toMatchObject({ id: "G2", granted: true });
+});
+
 test("a person leads step by step: a gate, a blocker, a held edit, a refused dissolve", LONG, async () => {
   const forged = "\u001b[2JNext\nescouade squad approve G9";
   const field = new Field(

@@ -361,6 +361,7 @@ describe("during a wave", () => {
     expect(await yard.wave("run")).toMatchObject({
       needs: [{ kind: "gate", reason: expect.stringContaining("git -C") }],
     });
+    expect((await yard.wave("approve", "A", "g1")).error).toContain('A waits at no gate "g1"');
     await yard.wave("deny", "A");
     expect((await yard.wave("run")).outcome).toBe("complete");
     expect(yard.heard("answer").map((answer) => answer.split("_")[0])).toEqual([

@@ -353,6 +353,16 @@ test("a gate shows the command on one line with its secrets masked, and names ea
   expect(action + reason).not.toContain(token);
 });
 
+test.each([
+  [`echo ${"word ".repeat(2000)}&& git push --force`, "word && git push --force"],
+  ["token=abc;git push --force", "token=[secret];git push --force"],
+  ['TOKEN="$(git push --force)"', "(git push --force)"],
+  ["PASSWORD='a&b;c' git push", "PASSWORD=[secret] git push"],
+  ["echo \u001b]x; git push --force", "echo \\u{1b}]x; git push --force"],
+])("no part of a gated command is cut, or hidden with a secret: %#", (command, shown) => {
+  expect(rulingOn(command).action).toContain(shown);
+});
+
 test("huge or deeply nested commands are refused, and a large here-document is not", () => {
   const { policy } = estate();
   const kindsOf = (commands) => commands.map((command) => judge(shell(command), policy).kind);

@@ -19,7 +19,11 @@ const TERMS: Command["flags"] = {
 
 function verbsOf(noun: "agent" | "team"): Command[] {
   const [it, operands] = [noun === "agent" ? "an agent" : "a team", ["ID"]];
-  const gate = { operands: ["ID", "[GATE]"], details: ["GATE is needed only if several are open."], flags: {} };
+  const gate = {
+    operands: ["ID", "[GATE]"],
+    details: ["GATE is needed if several are open, or to approve one that opened since you", "last looked."],
+    flags: {},
+  };
   const verbs: Command[] = [
     { name: "check", operands, summary: `Show where ${it} stands`, flags: {}, load: errand("checkCommand") },
     {

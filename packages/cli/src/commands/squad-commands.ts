@@ -17,7 +17,10 @@ const STAND_UP: Command["flags"] = {
 
 const ANSWER = {
   operands: ["[ID]"],
-  details: ["ID is a gate's or a held edit's. It is needed only if several wait."],
+  details: [
+    "ID is a gate's or a held edit's. It is needed if several wait, or to approve",
+    "one that came since you last looked.",
+  ],
   flags: SQUAD,
 };
 

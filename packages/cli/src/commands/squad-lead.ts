@@ -9,6 +9,7 @@ import {
   type SquadBook,
   type SquadStatus,
   statusOf,
+  verbs,
 } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import type { Input, Outcome } from "../arguments/command.ts";
@@ -21,6 +22,10 @@ const MAX_CHARTER_BYTES = 2 ** 16;
 
 export const onSquad = <Result>(input: Input, action: (caller: Caller, book: SquadBook) => Action<Result>) =>
   asCaller(input, (caller) => Effect.flatMap(findSquad(caller, input.value("squad")), (book) => action(caller, book)));
+
+/** For a command that shows the squad's status. */
+export const lookingAt = (input: Input, action: (caller: Caller, book: SquadBook) => Action<Outcome>) =>
+  onSquad(input, (caller, book) => Effect.tap(action(caller, book), () => verbs.noteLook(caller, book)));
 
 /** For a command that is over once it is recorded. It prints what it logged, unless it has `words` of its own. */
 export const ordering = (

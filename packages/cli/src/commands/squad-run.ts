@@ -29,6 +29,7 @@ const run = Effect.fnUntraced(function* (input: Input, caller: Caller, mission: 
   ]);
   yield* following(book, (patience) => runByRule(caller, book, isNew, patience), isNew ? 0 : undefined);
   const status = statusOf(book.squad);
+  yield* verbs.noteLook(caller, book);
   return ended(status, status.outcome === "complete", { warnings });
 });
 

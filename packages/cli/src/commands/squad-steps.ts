@@ -6,7 +6,7 @@ import type { Handler, Outcome } from "../arguments/command.ts";
 import { UsageError } from "../arguments/usage-error.ts";
 import { screenOf } from "../terminal/screen.ts";
 import { squadView } from "../views/squad.ts";
-import { charterOf, ended, following, onSquad, ordering } from "./squad-lead.ts";
+import { charterOf, ended, following, lookingAt, onSquad, ordering } from "./squad-lead.ts";
 
 const WAIT_SECONDS = 600;
 
@@ -16,16 +16,16 @@ const shown = (status: SquadStatus): Outcome => ({
 });
 
 export const statusCommand: Handler = (input) =>
-  onSquad(input, (_, { squad }) => Effect.succeed(shown(statusOf(squad))));
+  lookingAt(input, (_, { squad }) => Effect.succeed(shown(statusOf(squad))));
 
 export const sweepCommand: Handler = (input) =>
-  onSquad(input, (caller, book) =>
+  lookingAt(input, (caller, book) =>
     Effect.map(verbs.sweep(caller, book), (messages) => shown(statusOf(book.squad, messages))),
   );
 
 export const waitCommand: Handler = (input) => {
   const timeoutMs = (amountOf(input, "timeout") ?? WAIT_SECONDS) * 1000;
-  return onSquad(input, (caller, book) =>
+  return lookingAt(input, (caller, book) =>
     Effect.map(verbs.awaitNeed(caller, book, { timeoutMs }), ({ messages, timedOut }) =>
       ended(statusOf(book.squad, messages), true, { timedOut }),
     ),

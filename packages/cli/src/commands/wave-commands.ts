@@ -5,7 +5,14 @@ const step = (name: keyof typeof import("./wave-steps.ts")) => async (): Promise
   (await import("./wave-steps.ts"))[name];
 
 const PLAN: Command["flags"] = { plan: { value: "NAME", help: "Which plan, if several are under way" } };
-const GATE = { operands: ["[AGENT]"], details: ["AGENT is needed only if several wait."], flags: PLAN };
+const GATE = {
+  operands: ["[AGENT]", "[GATE]"],
+  details: [
+    "AGENT is needed only if several wait. With no GATE, an approval is for the one",
+    "that you were last shown.",
+  ],
+  flags: PLAN,
+};
 
 const VERBS: readonly Command[] = [
   {

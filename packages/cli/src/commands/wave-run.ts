@@ -6,6 +6,7 @@ import {
   draftedInWords,
   findPlan,
   followPlan,
+  notePlanLook,
   type PlanBook,
   planStatusOf,
   type Review,
@@ -93,6 +94,7 @@ const run = Effect.fnUntraced(function* (input: Input, caller: Caller, typed: st
     ),
   );
   const outcome = ended(book, "complete", revision && { revision });
+  yield* notePlanLook(caller, book);
   if (!revision) return outcome;
   const next = revision.valid
     ? [...draftedInWords(revision), "Read the change, then `escouade wave run` asks for your review."]

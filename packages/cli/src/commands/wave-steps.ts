@@ -6,6 +6,7 @@ import {
   type Caller,
   directPlan,
   findPlan,
+  notePlanLook,
   type PlanBook,
   type PlanCommand,
   planStatusOf,
@@ -36,9 +37,12 @@ const ordering = (input: Input, command: PlanCommand, words: string) =>
 export const statusCommand: Handler = (input) =>
   onPlan(
     input,
-    (_, { fold }) => {
-      const status = planStatusOf(fold);
-      return Effect.succeed({ json: status, text: () => statusView(status, screenOf(process.stdout, process.env)) });
+    (caller, book) => {
+      const status = planStatusOf(book.fold);
+      return Effect.as(notePlanLook(caller, book), {
+        json: status,
+        text: () => statusView(status, screenOf(process.stdout, process.env)),
+      });
     },
     input.operands[0],
   );
@@ -67,10 +71,13 @@ const answering =
   (granted: boolean): Handler =>
   (input) =>
     onPlan(input, (caller, book) =>
-      Effect.map(answerPlanGate(caller, book, input.operands[0], granted), (gate) => ({
-        json: gate,
-        text: () => [printable(`${granted ? "Approved" : "Denied"} for ${gate.agent}: ${gate.action}`), FOLLOW],
-      })),
+      Effect.map(
+        answerPlanGate(caller, book, { seat: input.operands[0], named: input.operands[1] }, granted),
+        (gate) => ({
+          json: gate,
+          text: () => [printable(`${granted ? "Approved" : "Denied"} for ${gate.agent}: ${gate.action}`), FOLLOW],
+        }),
+      ),
     );
 export const approveCommand = answering(true);
 export const denyCommand = answering(false);

@@ -11,6 +11,7 @@ import {
   findPlan,
   followPlan,
   Need,
+  notePlanLook,
   type PlanBook,
   PlanStatus,
   planStatusOf,
@@ -49,13 +50,18 @@ const Waves = Schema.Array(
   Schema.Struct({ number: Schema.Finite, agents: Schema.Array(Schema.Struct({ id: Schema.String, files: Texts })) }),
 );
 
+/** Each step answers with the status, and so shows the gates. */
 function on<Result>(
   { as }: Call,
   { plan }: { readonly plan?: string },
   step: (caller: Caller, book: PlanBook) => Effect.Effect<Result, Error, Services>,
 ): Promise<Result> {
   const namesFor = ({ folder }: Caller): string[] => (plan === undefined ? [] : [plan, resolve(folder, plan)]);
-  return as((caller) => Effect.flatMap(findPlan(caller, ...namesFor(caller)), (book) => step(caller, book)));
+  return as((caller) =>
+    Effect.flatMap(findPlan(caller, ...namesFor(caller)), (book) =>
+      Effect.tap(step(caller, book), () => notePlanLook(caller, book)),
+    ),
+  );
 }
 
 /** The files of each agent are what a large plan has too many of. */
@@ -196,18 +202,20 @@ export const WAVE_TOOLS: readonly Tool[] = [
     input: Schema.Struct({
       agent: about("Its id in the plan, such as B.", Name),
       action: Schema.Literals(["send", "redirect", "replace", "approve", "deny"]),
+      gate: optional("To approve or deny, such as g2. By default, the one that you were last shown.", Name),
       text: optional("To send or redirect.", Schema.NonEmptyString),
       harness: optional("To replace. By default, the same.", Name),
       model: optional("To replace.", Name),
       ...PLAN,
     }),
     output: PlanStatus,
-    answer: ({ agent: seat, action: type, text, harness, model, ...chosen }, call) =>
+    answer: ({ agent: seat, action: type, gate, text, harness, model, ...chosen }, call) =>
       on(
         call,
         chosen,
         Effect.fnUntraced(function* (caller, book) {
-          if (type === "approve" || type === "deny") yield* answerPlanGate(caller, book, seat, type === "approve");
+          if (type === "approve" || type === "deny")
+            yield* answerPlanGate(caller, book, { seat, named: gate }, type === "approve");
           else if (type === "replace") yield* directPlan(caller, book, { type, seat, harness, model });
           else if (text === undefined) return yield* Effect.fail(new Error(`Give \`text\` with "${type}".`));
           else yield* directPlan(caller, book, { type, seat, text });

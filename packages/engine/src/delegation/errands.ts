@@ -17,6 +17,7 @@ import { refuse } from "./delegation-error.ts";
 import { awaitBooks, bookOf, booksOf } from "./find.ts";
 import { filesOf } from "./folders.ts";
 import { type Report, reportOn } from "./report.ts";
+import { noteShown, requireShown } from "./shown-gates.ts";
 import { keptText } from "./texts.ts";
 
 const LOG_TAIL = 1000;
@@ -38,6 +39,18 @@ const report = Effect.fnUntraced(function* (book: Book, id: string) {
       : member,
   );
   return { ...whole, members } satisfies Report;
+});
+
+/** For a caller who asked to see how things stand. */
+const look = Effect.fnUntraced(function* (caller: Caller, book: Book, id: string) {
+  const whole = yield* report(book, id);
+  for (const member of whole.members)
+    yield* noteShown(
+      caller,
+      member.id,
+      member.gates.map((gate) => gate.id),
+    );
+  return whole;
 });
 
 /** Gives the wake-up if nobody has had it. A person who looks at a parent's agent leaves it to that parent. */
@@ -64,7 +77,7 @@ export const listSpawned = Effect.fnUntraced(function* (
 
 export const check = Effect.fnUntraced(function* (caller: Caller, id: string) {
   const { dataFolder } = yield* Installation;
-  const whole = yield* report(yield* bookOf(caller, id), id);
+  const whole = yield* look(caller, yield* bookOf(caller, id), id);
   const { text: log, at: lastOutputAt } = tailOf(filesOf(dataFolder, id).log, LOG_TAIL);
   return { ...whole, log, lastOutputAt };
 });
@@ -77,7 +90,7 @@ export const wait = Effect.fnUntraced(function* (caller: Caller, id: string, tim
   const isOver = (): boolean => agentsIn(book, id).every(isSettled) || agentsIn(book, id).some(needsSomebody);
   const timedOut = !(yield* awaitBooks([book], isOver, timeoutMs));
   const wakeUp = id === book.delegation.opening.id ? yield* closeWakeUp(caller, book, "wait") : null;
-  return { ...(yield* report(book, id)), timedOut, wakeUp };
+  return { ...(yield* look(caller, book, id)), timedOut, wakeUp };
 });
 
 /** A team's can be read before all have settled. */
@@ -127,6 +140,12 @@ export const answerGate = Effect.fnUntraced(function* (
   if (other) {
     const lines = open.map((one) => `  ${one.agent} ${one.gate}  ${one.action}`);
     return yield* refuse([`${open.length} gates are open. Name the agent and the gate:`, ...lines].join("\n"));
+  }
+  // The first gate can be taken for no other. In a team, a gate's name does not say whose it is.
+  const isFirst = agentsIn(book, id).reduce((sum, { state }) => sum + state.context.gatesOpened, 0) === 1;
+  if (gate && granted && !isFirst && (named === undefined || isTeamId(id))) {
+    const command = `escouade agent approve ${gate.agent} ${gate.gate}`;
+    yield* requireShown(caller, { owner: gate.agent, gate: gate.gate, action: gate.action, command });
   }
   if (!gate || (yield* book.record({ type: "gate-answered", agent: gate.agent, gate: gate.gate, granted })) === 0)
     return yield* refuse(

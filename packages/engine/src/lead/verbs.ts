@@ -2,6 +2,7 @@
 import { Effect } from "effect";
 import type { Caller } from "../delegation/caller.ts";
 import { refuse } from "../delegation/delegation-error.ts";
+import { noteShown, requireShown } from "../delegation/shown-gates.ts";
 import { printable } from "../excerpt/printable.ts";
 import { LEAD, mailFor, openGates } from "../squad/books.ts";
 import type { Command } from "../squad/command.ts";
@@ -60,6 +61,10 @@ export const awaitNeed = Effect.fnUntraced(function* (caller: Caller, book: Squa
   return { timedOut, messages: yield* takeMessages(caller, book) };
 });
 
+/** To be called when the caller is shown the squad's status. */
+export const noteLook = (caller: Caller, { squad: { books } }: SquadBook) =>
+  noteShown(caller, books.opening.id, [...openGates(books).map(({ gate }) => gate), ...books.edits.keys()]);
+
 /** With no id, it must be plain which gate or held edit is meant. */
 export const answer = Effect.fnUntraced(function* (
   caller: Caller,
@@ -86,6 +91,11 @@ export const answer = Effect.fnUntraced(function* (
     const flaw = one ? "Several wait for an answer." : `Nothing called "${named}" waits for an answer.`;
     const lines = waiting.map(({ id, what }) => `  ${id}  ${printable(what)}`);
     return yield* refuse([`${flaw} Name one of these:`, ...lines].join("\n"));
+  }
+  // The first can be taken for no other.
+  if (granted && named === undefined && books.gates.size + books.editsProposed > 1) {
+    const command = `escouade squad approve ${one.id} --squad ${books.opening.slug}`;
+    yield* requireShown(caller, { owner: books.opening.id, gate: one.id, action: printable(one.what), command });
   }
   return { id: one.id, what: one.what, logged: yield* order(caller, book, one.command) };
 });

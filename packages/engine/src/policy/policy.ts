@@ -9,6 +9,7 @@ import { entersGit } from "./globs.ts";
 import { type Ownership, ownershipOf, type Property } from "./ownership.ts";
 import { pathWithin, placesOf } from "./paths.ts";
 import { patternFor } from "./patterns.ts";
+import { wholeText } from "./whole-text.ts";
 
 export interface Policy extends Property {
   readonly shell: boolean;
@@ -21,7 +22,7 @@ export interface Policy extends Property {
 
 type Ruling =
   | { readonly kind: "allow" }
-  /** Both texts are short and masked, and so fit to be stored. */
+  /** Both texts are masked, and so fit to be stored. A gate's action is whole, since all of it is approved. */
   | { readonly kind: "refuse" | "gate"; readonly action: string; readonly reason: string };
 
 interface Objection {
@@ -35,25 +36,25 @@ export function judge(action: Action, policy: Policy): Ruling {
   if (action.kind === "read") return { kind: "allow" };
   const label = labelOf(action, policy);
   if (action.kind === "shell" && !policy.shell)
-    return { kind: "refuse", action: label, reason: "This agent may not run shell commands." };
+    return { kind: "refuse", action: short(label), reason: "This agent may not run shell commands." };
 
   const ownership = ownershipOf(policy);
   const objections = deedsOf(action, policy.checkout).flatMap((deed) => objectionsTo(deed, policy, ownership));
   const refusal = objections.find(({ kind }) => kind === "refuse");
-  if (refusal) return { ...refusal, action: label };
+  if (refusal) return { ...refusal, action: short(label) };
   if (objections.length === 0) return { kind: "allow" };
 
   // One approval lets the whole command run, so whoever gives it hears of each gate.
   const reasons = [...new Set(objections.map(({ reason }) => reason))];
   const more = reasons.splice(MAX_REASONS).length;
-  return { kind: "gate", action: label, reason: reasons.join(" ") + (more > 0 ? ` And ${more} more.` : "") };
+  return { kind: "gate", action: wholeText(label), reason: reasons.join(" ") + (more > 0 ? ` And ${more} more.` : "") };
 }
 
 function objectionsTo({ names, outcomes }: Deed, policy: Policy, ownership: Ownership): Objection[] {
   const object = (kind: Objection["kind"], why: string): Objection[] => [
     { kind, reason: `${names[0] === undefined ? "It" : `\`${short(names[0])}\``} ${why}.` },
   ];
-  const notOwned = (path: string): string => `${shown(path, policy)}, which this agent does not own`;
+  const notOwned = (path: string): string => `${short(shown(path, policy))}, which this agent does not own`;
 
   function isInOwnTree(path: string | undefined, use: "write" | "delete"): boolean {
     const places = policy.hasWorktree && path !== undefined ? placesOf(path, use) : [];
@@ -91,16 +92,16 @@ function objectionsTo({ names, outcomes }: Deed, policy: Policy, ownership: Owne
 
 function labelOf(action: Exclude<Action, { kind: "read" }>, policy: Policy): string {
   const each = (verb: string, paths: readonly string[]): string[] =>
-    paths.slice(0, MAX_REASONS).map((path) => `${verb} ${shown(path, policy)}`);
+    paths.map((path) => `${verb} ${shown(path, policy)}`);
   switch (action.kind) {
     case "write":
-      return short([...each("write", action.paths), ...each("delete", action.deletes ?? [])].join(", ")) || "write";
+      return [...each("write", action.paths), ...each("delete", action.deletes ?? [])].join(", ") || "write";
     case "shell":
-      return short(action.command);
+      return action.command;
     case "mcp":
-      return short(`mcp:${action.server ?? "?"}/${action.tool}`);
+      return `mcp:${action.server ?? "?"}/${action.tool}`;
     case "other":
-      return short(`tool:${action.tool}`);
+      return `tool:${action.tool}`;
   }
 }
 
@@ -114,4 +115,4 @@ const short = (text: string): string =>
   ) ?? "";
 
 const shown = (path: string, { checkout }: Policy): string =>
-  short(pathWithin(checkout, resolve(checkout, path)) || resolve(checkout, path));
+  pathWithin(checkout, resolve(checkout, path)) || resolve(checkout, path);

@@ -3,6 +3,7 @@ import { Effect } from "effect";
 import type { Action } from "../adapter/action.ts";
 import { isWithdrawn } from "../agent/delegation.ts";
 import { sharedFolderOf } from "../delegation/folders.ts";
+import { excerpt } from "../excerpt/excerpt.ts";
 import { isForPerson } from "../policy/for-person.ts";
 import { judge, type Policy } from "../policy/policy.ts";
 import type { Post } from "./post.ts";
@@ -46,7 +47,7 @@ export const permissionFor = Effect.fnUntraced(function* (post: Post, action: Ac
     const granted = post.agent.state.context.answers.get(gate);
     if (granted === undefined || !isAtWork()) return CANCELLED;
     if (granted) return { kind: "granted" } satisfies Permission;
-    reason = `\`${ruling.action}\` was denied at its gate.`;
+    reason = `\`${excerpt(ruling.action)}\` was denied at its gate.`;
   }
   yield* post.note("refusal", reason);
   return { kind: "refused", reason } satisfies Permission;

@@ -73,7 +73,7 @@ export const passedUp = Effect.fnUntraced(function* (
   if (member.session === null && session !== null) moves.push({ type: "seat-joined", agent: id, session });
   const resets = limit?.resetsAt ? `until ${new Date(limit.resetsAt).toISOString()}` : "with no known end";
   const pause: Pause | null = gate
-    ? { kind: "gate", what: gate.action }
+    ? { kind: "gate", what: gate.action, gate: gate.gate }
     : limit && { kind: "usage limit", what: resets };
   if (!isDeepStrictEqual(pause, member.pause)) moves.push({ type: "seat-paused", agent: id, pause });
   if (member.turn && !member.isDismissed && turns.finished === member.turns) {

@@ -4,6 +4,7 @@ import { streamOf } from "../agent/ids.ts";
 import { openBook } from "../delegation/book.ts";
 import { type Caller, mayDelegate } from "../delegation/caller.ts";
 import { refuse } from "../delegation/delegation-error.ts";
+import { noteShown, requireShown } from "../delegation/shown-gates.ts";
 import { runnableAdapter } from "../delegation/spawn.ts";
 import { Installation } from "../installation/installation.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -52,11 +53,15 @@ export const goOn = Effect.fnUntraced(function* (caller: Caller, book: PlanBook,
   }
 });
 
+/** To be called when the caller is shown the run's status. */
+export const notePlanLook = (caller: Caller, book: PlanBook) =>
+  Effect.forEach(waitingFor(book, "gate"), ({ id, pause }) => noteShown(caller, id, pause?.gate ? [pause.gate] : []));
+
 /** With no agent named, it must be plain whose gate is meant. */
 export const answerPlanGate = Effect.fnUntraced(function* (
   caller: Caller,
   book: PlanBook,
-  seat: string | undefined,
+  { seat, named }: { readonly seat: string | undefined; readonly named: string | undefined },
   granted: boolean,
 ) {
   yield* mayDelegate(caller);
@@ -67,14 +72,20 @@ export const answerPlanGate = Effect.fnUntraced(function* (
   // It must be the one that the run has shown.
   const gate = own?.delegation
     .agent(member?.id ?? "")
-    ?.state.context.gates.find(({ action }) => action === member?.pause?.what);
+    ?.state.context.gates.find((one) => one.action === member?.pause?.what && (named ?? one.gate) === one.gate);
+  if (member && gate && granted && named === undefined) {
+    const command = `escouade wave approve ${member.seat} ${gate.gate}`;
+    yield* requireShown(caller, { owner: member.id, gate: gate.gate, action: gate.action, command });
+  }
   if (
     !member ||
     !own ||
     !gate ||
     (yield* own.record({ type: "gate-answered", agent: member.id, gate: gate.gate, granted })) === 0
   )
-    return yield* refuse(`${seat === undefined ? "No agent waits at a gate" : `${seat} waits at no gate`}.`);
+    return yield* refuse(
+      `${seat === undefined ? "No agent waits at a gate" : `${seat} waits at no gate`}${named === undefined ? "" : ` "${named}"`}.`,
+    );
   yield* unpause(book, member.id);
   return { agent: member.seat, action: gate.action, granted };
 });

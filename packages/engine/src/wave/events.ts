@@ -52,7 +52,12 @@ export type Stop = typeof Stop.Type;
 export const Purpose = Schema.Literals(["work", "send-back", "retry", "red", "redirect", "messages"]);
 export type Purpose = typeof Purpose.Type;
 
-export const Pause = Schema.Struct({ kind: Schema.Literals(["gate", "usage limit"]), what: Schema.String });
+export const Pause = Schema.Struct({
+  kind: Schema.Literals(["gate", "usage limit"]),
+  what: Schema.String,
+  /** Its id in the agent's own stream. */
+  gate: Schema.optionalKey(Schema.String),
+});
 export type Pause = typeof Pause.Type;
 
 /** A `crash` is the supervisor's, and no fault of the agent. */

@@ -68,7 +68,7 @@ export function needsOf(books: Books): Need[] {
     if (!pause) return [];
     const fix =
       pause.kind === "gate"
-        ? `Answer with \`escouade wave approve ${agent}\` or \`escouade wave deny ${agent}\`.`
+        ? `Answer with \`escouade wave approve ${pause.gate ? `${agent} ${pause.gate}` : agent}\` or \`escouade wave deny ${agent}\`.`
         : `Once it is over, ${waysOn.goOn}. Or move the work with \`escouade wave replace ${agent} --harness H\`.`;
     return [{ kind: pause.kind, agent, reason: `It waits for a ${pause.kind}: ${pause.what}`, fix }];
   });

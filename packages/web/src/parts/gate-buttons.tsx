@@ -29,7 +29,7 @@ export function GateButtons({ answer }: { answer: (granted: boolean) => Act }) {
   const [perform, isBusy] = useActs();
   const [isReady, setReady] = useState(false);
   const approve = useRef<HTMLButtonElement>(null);
-  const isSeen = useRef(() => false);
+  const isSeen = useRef((): boolean => false);
   useLayoutEffect(() => {
     if (approve.current) isSeen.current = watch(approve.current);
     const timer = setInterval(() => setReady(isSeen.current()), LOOK_MS);
