@@ -1,4 +1,5 @@
 // What a workflow's state files say now. It is read on the spot, and never saved.
+import { plainText } from "../adapter/plain-text.ts";
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import picomatch from "picomatch/posix.js";
@@ -42,11 +43,10 @@ export function saysOf(text: string): Says | null {
   let phase: Progress | null = null;
   let status: string | null = null;
   const cues = progressCues();
-  for (const whole of text.split("\n")) {
+  for (const whole of plainText(text).split("\n")) {
     const line = whole
       .slice(0, 300)
-      .replaceAll("**", "")
-      .replace(/[\u00a0\u202f]/g, " ");
+      .replaceAll("**", "");
     const mark = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
     if (mark && (fence === "" || mark.startsWith(fence))) fence = fence === "" ? mark : "";
     if (fence !== "") continue;

@@ -78,7 +78,7 @@ export function loopOf(member: Member, text: Text, player: Player | undefined): 
         via: player ? "loop" : "file",
         prompt: shownPath,
         list: stateFiles.toSorted((a, b) => mentions(b.path) - mentions(a.path))[0]?.path ?? null,
-        fingerprint: fingerprint(text.whole),
+        fingerprint: fingerprint(text.written),
         maxTurns: max?.value ?? null,
       },
     },

@@ -1,8 +1,10 @@
+import { plainText } from "../adapter/plain-text.ts";
 import type { JsonObject } from "../adapter/json.ts";
 import { type Cues, cuesFor } from "./cues/cues.ts";
 import { type Page, parsePage, type Sentence } from "./markdown.ts";
 
 const MAX_REMEMBERED = 2000;
+const SPACE_ENTITY = /&(?:nbsp|ensp|emsp|thinsp|#160|#xa0);/gi;
 
 /** The user's own definitions are read for every project, and projects hold copies of the same frameworks. */
 const remembered = new Map<string, Page>();
@@ -11,14 +13,17 @@ const remembered = new Map<string, Page>();
 export class Text {
   readonly path: string;
   readonly shownPath: string;
+  /** As the file has it, and as its rules are read. */
+  readonly written: string;
   readonly whole: string;
   #page: Page | undefined;
   #cues: Cues | undefined;
 
-  constructor(path: string, shownPath: string, whole: string) {
+  constructor(path: string, shownPath: string, written: string) {
     this.path = path;
     this.shownPath = shownPath;
-    this.whole = whole;
+    this.written = written;
+    this.whole = plainText(written.replace(SPACE_ENTITY, " "));
   }
 
   get frontMatter(): JsonObject {

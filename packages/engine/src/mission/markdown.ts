@@ -1,4 +1,5 @@
 // Reads `mission.md` and `tasks.md`, whoever wrote them. They have no grammar: what is clear is read, and the rest listed.
+import { plainText } from "../adapter/plain-text.ts";
 import type { Criterion } from "../squad/mission.ts";
 
 export interface Line {
@@ -77,8 +78,7 @@ const NOTHING = /^\(?(?:none|nothing|nobody|unclaimed|unassigned|n\/a|tbd|[-â€“â
 
 function sectionsOf(text: string): Section[] {
   // What is escaped or in code opens no comment.
-  const shown = text
-    .replace(/^\ufeff/, "")
+  const shown = plainText(text)
     .replace(/\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|<!--[\s\S]*?(?:-->|$)/g, (part) =>
       part.startsWith("<") ? part.replace(/[^\r\n]/g, "") : part,
     );

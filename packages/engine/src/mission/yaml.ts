@@ -1,4 +1,5 @@
 // From the YAML of a mission or an archetype to what it says. A mistake is thrown, with its line and its fix.
+import { plainText } from "../adapter/plain-text.ts";
 import { Result, Schema, SchemaAST } from "effect";
 import { isAlias, isPair, isScalar, visit } from "yaml";
 import { firstIssueOf, type Mistake, type Path, YamlFile } from "../config/yaml-file.ts";
@@ -48,7 +49,7 @@ function* unknownKeys(shape: SchemaAST.AST, value: unknown, path: Path): Generat
 function fixFor({ message }: Mistake, line: string): string {
   if (message.includes("the limit of")) return "Write it more plainly";
   if (line.startsWith("```")) return "Remove the Markdown fence";
-  return /^ *\t|\u00a0/.test(line) ? "Use plain spaces, and no tabs or no-break spaces" : QUOTE_IT;
+  return /^\s*\t/.test(line) ? "Use plain spaces, and no tabs" : QUOTE_IT;
 }
 
 /** For a key that takes further keys, or whose entries do. */
@@ -74,7 +75,7 @@ function wordsFor(error: Schema.SchemaError): [Path, string] {
 }
 
 export function parseYaml<Value>(schema: Schema.Codec<Value, unknown>, text: string, name: string) {
-  const file = new YamlFile(text);
+  const file = new YamlFile(plainText(text));
   const placeOf = (path: Path): string => `${name}, line ${file.lineOfKey(path)}`;
   const refusal = ([path, message]: [Path, string]): Error => new Error(`${placeOf(path)}: ${message}`);
 

@@ -1,4 +1,5 @@
 // From the text of a pattern or a team file to what it says. A mistake is thrown, with its line.
+import { plainText } from "../adapter/plain-text.ts";
 import { Result, Schema } from "effect";
 import { noSuchHarness } from "../agent/harnesses.ts";
 import { type Mistake, type Path, YamlFile } from "../config/yaml-file.ts";
@@ -64,7 +65,7 @@ interface Leave {
 const errorOf = ({ line, message }: Mistake): Error => new Error(`line ${line}: ${message}`);
 
 export function parsePattern(text: string, { mayGrant, runnable }: Leave): Pattern {
-  const file = new YamlFile(text);
+  const file = new YamlFile(plainText(text));
   if (file.syntaxError) throw errorOf(file.syntaxError);
   const value: unknown = file.document.toJS();
   if (typeof value !== "object" || value === null)

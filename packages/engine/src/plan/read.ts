@@ -1,4 +1,5 @@
 // Reading a plan, in either form.
+import { asRead } from "./splices.ts";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { reasonOf } from "../adapter/files.ts";
 import { asObject } from "../adapter/json.ts";
@@ -27,7 +28,7 @@ function writtenIn(text: string, name: string, promptOf: PromptOf): Written {
 function documentIn(text: string, path: string, promptOf: PromptOf, home?: string): PlanDocument {
   const name = basename(path);
   try {
-    const written = writtenIn(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), name, promptOf);
+    const written = writtenIn(asRead(text), name, promptOf);
     return documentFrom(written, basename(name, extname(name)).replace(/^IMPL-/i, ""), home);
   } catch (error) {
     const violations = [{ rule: "format", message: reasonOf(error) }];

@@ -1,22 +1,26 @@
 // Changing parts of a text and no other byte.
+import { INVISIBLE, plainText } from "../adapter/plain-text.ts";
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, type Pair, type YAMLMap } from "yaml";
 import { asObject, type JsonObject } from "../adapter/json.ts";
 
-/** Offsets count in the text with `\n` for its line ends. */
+/** Offsets count in the text as `asRead` gives it. */
 export interface Splice {
   readonly from: number;
   readonly to: number;
   readonly text: string;
 }
 
-export const withPlainEnds = (text: string): string => text.replace(/\r\n?/g, "\n");
+export const asRead = (text: string): string => plainText(text.replace(/\r\n?/g, "\n"));
+
+/** The characters that `asRead` leaves out. */
+const DROPPED = new RegExp(`\\r(?=\\n)|${INVISIBLE.source}`, "g");
 
 /** Splices at one offset keep their order. */
 export function spliced(original: string, splices: readonly Splice[]): string {
   const lineEnd = /\r\n?|\n/.exec(original)?.[0] ?? "\n";
-  const pairs = [...original.matchAll(/\r\n/g)].map(({ index }, nth) => index - nth);
-  const real = (offset: number): number => offset + pairs.findLastIndex((at) => at < offset) + 1;
+  const dropped = [...original.matchAll(DROPPED)].map(({ index }, nth) => index - nth);
+  const real = (offset: number): number => offset + dropped.findLastIndex((at) => at < offset) + 1;
   let [result, done] = ["", 0];
   for (const { from, to, text } of splices.toSorted((one, other) => one.from - other.from || one.to - other.to)) {
     result += original.slice(done, real(from)) + text.replaceAll("\n", lineEnd);
@@ -25,7 +29,8 @@ export function spliced(original: string, splices: readonly Splice[]): string {
   return result + original.slice(done);
 }
 
-const UNSEEN = /[\p{C}\p{Zl}\p{Zp}]/gu;
+/** With all that `asRead` would change. */
+const UNSEEN = /(?! )[\p{C}\p{Z}\u2011\u2800\u3164\uffa0]|\u034f/gu;
 const BEYOND_ASCII = /[^ -~]/g;
 /** Text to every version of YAML. */
 const PLAIN = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)(?:[a-z][\w./-]*|(?!0b)(?=.*[a-df])[\da-f]{7,})$/i;

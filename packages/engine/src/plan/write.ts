@@ -13,7 +13,7 @@ import type { PlanDocument, Progress } from "./plan.ts";
 import { isMarkdown, parsePlan } from "./read.ts";
 import { keysOf } from "./report-keys.ts";
 import { cellOf, rowsOf, type Sections, sectionsOf } from "./sections.ts";
-import { insertion, type Splice, spliced, withPlainEnds, YamlWriter } from "./splices.ts";
+import { insertion, type Splice, spliced, asRead, YamlWriter } from "./splices.ts";
 import { numberOf } from "./written.ts";
 
 interface Update {
@@ -137,7 +137,7 @@ function updated(original: string, name: string, progress: Progress, isAscii: bo
     writer: new YamlWriter(isAscii),
     isRead: (id: string) => before.reports.has(id),
   };
-  const changed = spliced(ended, (isMarkdown(name) ? inMarkdown : inYaml)(withPlainEnds(ended), update));
+  const changed = spliced(ended, (isMarkdown(name) ? inMarkdown : inYaml)(asRead(ended), update));
   if (changed === ended) return original;
   const after = parsePlan(changed, name);
   // An anchor, say, can tie a key that is written to one that is not.

@@ -1,6 +1,7 @@
 // Turns the lines that were appended to `inbox.md`, `msg-log.md` or `log.md` into commands, each once.
 // The file is held against the journal, which has every line that any version of it ever had.
 
+import { plainText } from "../adapter/plain-text.ts";
 import { addTo } from "../merge/order.ts";
 import { type Books, holderOf, LEAD } from "../squad/books.ts";
 import type { Command } from "../squad/command.ts";
@@ -73,7 +74,7 @@ export function readAppended(file: LineFile, text: string, desk: Desk): string[]
   const { current, submit, ledger } = desk;
   const { title, entriesOf } = LINE_PAGES[file];
   const written = linesOf(text).map((line, index) => ({ line: index + 1, text: line }));
-  const isTitle = (line: UnreadLine): boolean => line.text.trim() === `# ${title}`;
+  const isTitle = (line: UnreadLine): boolean => plainText(line.text).trim() === `# ${title}`;
   // A file with no title was started afresh, so it cannot be an older version saved again.
   const hadTitle = written.some(isTitle);
   const entries = entriesOf(current().books);

@@ -1,4 +1,5 @@
 // Reads `inbox.md`, `msg-log.md` and `log.md`, however far they have drifted from `- HH:MM from → to — text`.
+import { plainText } from "../adapter/plain-text.ts";
 
 export interface Line {
   /** From 1. */
@@ -34,7 +35,7 @@ const TO_NO_ONE = new RegExp(`^${WHO}${DASH}(.+)$`, "u");
 
 export const linesOf = (text: string): string[] => text.replace(/^\ufeff/, "").split(/\r\n?|\n/);
 
-export const isLayout = (line: string): boolean => LAYOUT.test(line.trim());
+export const isLayout = (line: string): boolean => LAYOUT.test(plainText(line).trim());
 
 function timeIn([, hours = "", minutes, half]: RegExpExecArray): string {
   const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
@@ -42,7 +43,7 @@ function timeIn([, hours = "", minutes, half]: RegExpExecArray): string {
 }
 
 export function readLine(written: string): Omit<Line, "line"> | undefined {
-  const item = written.replace(/\s+/g, " ").trim().replace(BULLET, "");
+  const item = plainText(written).replace(/\s+/g, " ").trim().replace(BULLET, "");
   const stamp = TIME.exec(item);
   const [time, rest] = stamp ? [timeIn(stamp), item.slice(stamp[0].length)] : [null, item];
   const [, sender, to, purpose] = TO_SOMEONE.exec(rest) ?? [];

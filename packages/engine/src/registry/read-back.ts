@@ -1,4 +1,5 @@
 // What becomes of a file that someone else has written to.
+import { plainText } from "../adapter/plain-text.ts";
 import { readAppended } from "./appended.ts";
 import { decodeEdit } from "./decode.ts";
 import type { Desk } from "./desk.ts";
@@ -25,7 +26,7 @@ function readEdit(file: EditableFile, saved: string, desk: Desk): string[] {
   const revision = revisionIn(saved) ?? closestTo(saved, known, (one) => desk.ledger.revision(one));
   const seen = revision && desk.ledger.revision(revision);
   if (!seen) return ["the revision that it was made on is no longer known. Make it again on this one"];
-  const edit = new Edit(file, revision, { seen, saved, now: pageOf(desk.current().books) }, desk);
+  const edit = new Edit(file, revision, { seen: plainText(seen), saved, now: plainText(pageOf(desk.current().books)) }, desk);
   read(edit);
   edit.refuseUnread();
   return edit.problems;
@@ -34,7 +35,7 @@ function readEdit(file: EditableFile, saved: string, desk: Desk): string[] {
 function problemsWith(file: string, text: string, desk: Desk): string[] {
   if (!desk.ledger.knows(file)) return ["it was there before the squad wrote it"];
   if (isLineFile(file)) return readAppended(file, text, desk);
-  if (isEditable(file)) return readEdit(file, text, desk);
+  if (isEditable(file)) return readEdit(file, plainText(text), desk);
   const isOnlyResaved = desk.ledger.of(file).written.includes(digestOf(Buffer.from(`${text.trimEnd()}\n`)));
   return isOnlyResaved ? [] : ["this file is written from the journal, and is not read back"];
 }

@@ -1,4 +1,5 @@
 // Finds and reads the registries in a folder that the user names. It writes nothing.
+import { plainText } from "../adapter/plain-text.ts";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isMissing, reasonOf } from "../adapter/files.ts";
@@ -53,7 +54,7 @@ function textAt(path: string): string {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("it is not a file");
   if (stats.size > MAX_BYTES) throw new Error(`it is larger than the limit of ${MAX_BYTES / 2 ** 20} MiB`);
-  return decodeEdit(readFileSync(path));
+  return plainText(decodeEdit(readFileSync(path)));
 }
 
 export function hearFolder(folder: string, project: string | null): HeardSquad {

@@ -1,4 +1,5 @@
 // From a file's text to what it says. A mistake is thrown, in words that follow "Could not read PATH:".
+import { plainText } from "../adapter/plain-text.ts";
 import { Result, Schema } from "effect";
 import type { Document } from "yaml";
 import { firstIssueOf, YamlFile } from "../config/yaml-file.ts";
@@ -17,7 +18,7 @@ interface Source {
 export function sourceOf(text: string): Source {
   const conflict = text.split("\n").findIndex((line) => /^(?:<{7}|>{7})(?: |$)/.test(line));
   if (conflict >= 0) throw new Error(`it has merge-conflict markers (line ${conflict + 1}). Finish the merge`);
-  const file = new YamlFile(text);
+  const file = new YamlFile(plainText(text));
   const { document, syntaxError } = file;
   if (syntaxError) throw new Error(`its syntax is broken (line ${syntaxError.line}): ${syntaxError.message}`);
   const value: unknown = document.toJS();
