@@ -1,6 +1,6 @@
 import { type Adapter, followJsonl } from "@escouade/engine/adapter";
 import { dialect } from "./dialect.ts";
-import { findDefinitions, findHistory, findTranscript } from "./folders.ts";
+import { definedOn, findDefinitions, findHistory, findTranscript } from "./folders.ts";
 import { hookAdapter } from "./hook-adapter.ts";
 import { running } from "./running.ts";
 import { transcriptFormat } from "./transcript/format.ts";
@@ -22,7 +22,7 @@ export const claude: Adapter = {
   dialect,
   findHistory,
   findTranscript,
-  read: (source, position) => followJsonl(source.path, position, transcriptFormat(source.path)),
+  read: (source, position, host) => followJsonl(source.path, position, transcriptFormat(source.path, definedOn(host))),
   findDefinitions,
   running,
 };

@@ -33,6 +33,7 @@ export const dialect: Dialect = {
       launches: LAUNCHERS.has(tool) ? { role: roleOf(call.input), prompt: asText(call.input.prompt) } : undefined,
       isQuestion: QUESTIONS.has(tool),
       proposes: tool === "ExitPlanMode" ? { title: planTitle(asText(call.input.plan)), isAccepted: true } : undefined,
+      isBackground: tool === "Monitor" || call.input.run_in_background === true,
       by: asText(parentToolUseId),
     };
   },

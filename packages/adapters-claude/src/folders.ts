@@ -1,8 +1,9 @@
 // Where Claude Code keeps things.
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import {
   asText,
   type DefinitionFolder,
+  definedNames,
   fileSource,
   findFiles,
   followJsonl,
@@ -56,4 +57,24 @@ export function findDefinitions(host: Host, project: string): DefinitionFolder[]
     ...foldersIn(config, "user"),
     ...findPlugins(config, project).flatMap(({ name, folder }) => foldersIn(folder, "user", name)),
   ];
+}
+
+/** Whether a command or a skill has this name, for a session in that folder. */
+export type IsDefined = (name: string, cwd: string | undefined) => boolean;
+
+const upFrom = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
+
+/** It lists the folders only once a prompt needs them. */
+export function definedOn(host: Host): IsDefined {
+  const byFolder = new Map<string, ReadonlySet<string>>();
+  return (name, cwd = host.home) => {
+    let names = byFolder.get(cwd);
+    if (!names) {
+      const folders = upFrom(cwd).flatMap((folder) => findDefinitions(host, folder));
+      names = definedNames([...new Map(folders.map((folder) => [folder.path, folder])).values()]);
+      byFolder.set(cwd, names);
+    }
+    return names.has(name);
+  };
 }

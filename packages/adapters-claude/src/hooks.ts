@@ -1,4 +1,5 @@
 // A hook's payload, as the facts that the transcript will also hold. Tool calls have the same ids in both.
+
 import {
   asCount,
   asksQuestion,
@@ -6,10 +7,12 @@ import {
   asText,
   excerpt,
   type HookCall,
+  type Host,
   type Json,
   type JsonObject,
   type Reporter,
 } from "@escouade/engine/adapter";
+import { definedOn } from "./folders.ts";
 import { commandOf, endTurn, readPrompt } from "./transcript/prompt.ts";
 import { enterSession } from "./transcript/session.ts";
 import { initialState, type Line } from "./transcript/state.ts";
@@ -82,7 +85,7 @@ const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
   ["SessionStart", () => {}],
   [
     "UserPromptSubmit",
-    (payload, line) => readPrompt({ permissionMode: payload.permission_mode }, payload.prompt, line),
+    (payload, line) => readPrompt({ permissionMode: payload.permission_mode, cwd: payload.cwd }, payload.prompt, line),
   ],
   ["UserPromptExpansion", readExpansion],
   ["PreToolUse", readToolUse],
@@ -112,7 +115,7 @@ export const sessionOf = (payload: JsonObject): string | undefined =>
 export const turnKeyOf = ({ payload, at }: HookCall, session: string): string =>
   asText(payload.prompt_id) ?? `${session}:${at}`;
 
-export function readHook(call: HookCall, report: Reporter): void {
+export function readHook(call: HookCall, report: Reporter, host: Host): void {
   const { payload, at } = call;
   const name = eventOf(call);
   const [read, session] = [READERS.get(name), sessionOf(payload)];
@@ -124,6 +127,7 @@ export function readHook(call: HookCall, report: Reporter): void {
     at,
     line: 0,
     agent: asText(payload.agent_id),
+    isDefined: definedOn(host),
     observe: (observation) => report.observe(session, observation),
   };
   if (name === "SessionStart" || name === "UserPromptSubmit") enterSession({ cwd: payload.cwd }, line, false);

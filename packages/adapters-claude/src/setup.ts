@@ -1,6 +1,6 @@
 // Hooks go in the user's `settings.json`, and the MCP server in `.claude.json`.
 import { join } from "node:path";
-import { asCount, type Host, type Setup } from "@escouade/engine/adapter";
+import { asCount, asTime, type Host, type Setup } from "@escouade/engine/adapter";
 import { configFolder } from "./folders.ts";
 import { LEAVINGS } from "./reporting.ts";
 
@@ -69,6 +69,7 @@ export const setup: Setup = {
     const file = settingsOf(host);
     return {
       days: asCount(read(file).cleanupPeriodDays) ?? DEFAULT_RETENTION_DAYS,
+      firstUsedAt: asTime(read(stateOf(host)).firstStartTime),
       fix: `raise "cleanupPeriodDays" in ${file.path}`,
     };
   },

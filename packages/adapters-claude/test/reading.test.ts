@@ -6,7 +6,7 @@ import { START, Transcript } from "./transcript.ts";
 
 function read(transcript) {
   const path = put(join(scratch(), "session.jsonl"), transcript.text());
-  const pieces = [...claude.read({ path, stamp: "", bytes: 0 }, null)];
+  const pieces = [...claude.read({ path, stamp: "", bytes: 0 }, null, { home: scratch(), env: {} })];
   return {
     pieces,
     facts: pieces.flatMap(({ observations }) => [...observations.values()].flat()),
@@ -48,7 +48,7 @@ describe("prompts", () => {
 
   test("a forked skill leaves only its bare name, and a path is not a command", () => {
     expect(commands(session().user("/audit the cart").user("/usr/bin is full").user("/tmp is full"))).toEqual([
-      ["audit", "the cart", "person"],
+      ["audit", undefined, "person"],
     ]);
   });
 

@@ -11,7 +11,7 @@ import { Transcript } from "./transcript.ts";
 
 /** Reads a file with the short cut and without. Also gives how many lines took it. */
 function bothWays(path) {
-  const format = transcriptFormat(path);
+  const format = transcriptFormat(path, () => false);
   let skimmed = 0;
   const counting = (...args) => {
     const record = format.skim(...args);

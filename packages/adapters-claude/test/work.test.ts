@@ -16,8 +16,14 @@ const typesOf = (facts) => facts.map(({ type }) => type);
 /** Also checks that skimming gives what parsing does, and that the facts are in place. */
 function factsOf(transcript, ...types) {
   const path = put(join(scratch(), "session.jsonl"), transcript.text());
-  const pieces = [...followJsonl(path, null, transcriptFormat(path))];
-  expect(pieces).toEqual([...followJsonl(path, null, { ...transcriptFormat(path), skim: undefined })]);
+  const pieces = [
+    ...followJsonl(
+      path,
+      null,
+      transcriptFormat(path, () => false),
+    ),
+  ];
+  expect(pieces).toEqual([...followJsonl(path, null, { ...transcriptFormat(path, () => false), skim: undefined })]);
   const facts = pieces.flatMap(({ observations }) => [...observations.values()].flat());
   expect([
     pieces.flatMap(({ losses }) => losses),
@@ -210,4 +216,38 @@ test("hooks give a prompt's cues and mode, and a call's time and operations", ()
     { type: "tool-ended" },
     { operation: "open-pull-request", pullRequests: [204] },
   ]);
+});
+
+describe("work in the background", () => {
+  const launched = (input = { run_in_background: true }) =>
+    working()
+      .ask("Bash", { command: "npm test", ...input })
+      .result({ backgroundTaskId: "b1" });
+  const notice = (status) => `<task-notification><task-id>b1</task-id><status>${status}</status></task-notification>`;
+  const polled = (task) =>
+    launched()
+      .ask("TaskOutput", {})
+      .result({ task: { task_id: "b1", ...task } });
+
+  test.each([
+    ["never ends", launched(), []],
+    ["passes", launched().reply().user(notice("completed")), [undefined]],
+    ["fails", launched().reply().user(notice("failed")), [true]],
+    ["is stopped", launched().reply().user(notice("killed")), []],
+    ["was sent there by a person", launched({}).reply().user(notice("failed")), [true]],
+    [
+      "ends in mid-turn",
+      launched().row({ type: "queue-operation", operation: "enqueue", content: notice("failed") }),
+      [true],
+    ],
+    ["is seen running", polled({ status: "running" }), []],
+    ["is seen to fail", polled({ status: "completed", exitCode: 1 }), [true]],
+  ])("a check that %s", (_, transcript, failures) => {
+    const done = factsOf(transcript, "operation-done").map(({ failed, at }) => [failed, at]);
+    expect(done).toEqual(failures.map((failed) => [failed, transcript.at]));
+  });
+
+  test("counts once, though its end is told twice", () => {
+    expect(factsOf(polled({ status: "failed" }).user(notice("failed")), "operation-done")).toHaveLength(1);
+  });
 });

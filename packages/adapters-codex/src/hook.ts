@@ -20,7 +20,7 @@ import { skillsAround } from "./folders.ts";
 import { outputText } from "./rollout/output.ts";
 import { unpromptedKey } from "./rollout/turns.ts";
 import { mentionsIn, skillKey, skillReadBy } from "./skills.ts";
-import { tokensOf } from "./tokens.ts";
+import { usageOf } from "./tokens.ts";
 import { commandText, PATCH, QUESTION, roleOf, SHELL, SPAWN, toolName } from "./tools.ts";
 import { factsOfTyped, handOverIn } from "./typed-prompt.ts";
 import { distinctWrites } from "./writes.ts";
@@ -69,9 +69,9 @@ const readPrompt: Reader = (payload, place, host) => {
 
 const readRequest: Reader = (payload, place) => {
   const attempt = `${asText(payload.request_id) ?? `${place.key}:${place.at}`}:${asCount(payload.attempt_number) ?? 1}`;
-  const tokens = tokensOf(payload.token_usage);
+  const usage = usageOf(payload.token_usage);
   const model = asText(payload.model) ?? null;
-  if (tokens) return [{ type: "request-made", ...place, key: asText(payload.response_id) ?? attempt, model, tokens }];
+  if (usage) return [{ type: "request-made", ...place, key: asText(payload.response_id) ?? attempt, model, ...usage }];
   if (payload.status !== "failed") return [];
   const error = asText(payload.error);
   const message = asText(asObject(parseObject(error ?? "")?.error)?.message) ?? error;

@@ -18,6 +18,7 @@ import {
   operationsDone,
   parseObject,
   type Reporter,
+  TokenCounts,
 } from "@escouade/engine/adapter";
 import { matcherFor, typedTurn } from "./commands.ts";
 import {
@@ -54,14 +55,14 @@ function sessionSeen(place: Place, payload: JsonObject): Observed<"session-seen"
 
 /** A whole turn's tokens, as one request. */
 function usage(place: Place, payload: JsonObject): Observation[] {
-  const [prompt, output] = [asCount(payload.input_tokens), asCount(payload.output_tokens)];
-  if (prompt === undefined || output === undefined) return [];
-  const cacheRead = asCount(payload.cache_read_tokens) ?? 0;
-  const cacheWrite = asCount(payload.cache_write_tokens) ?? 0;
+  if ((payload.input_tokens ?? null) === null || (payload.output_tokens ?? null) === null) return [];
+  const counts = new TokenCounts();
+  const [prompt, output] = [counts.count(payload.input_tokens), counts.count(payload.output_tokens)];
+  const [cacheRead, cacheWrite] = [counts.count(payload.cache_read_tokens), counts.count(payload.cache_write_tokens)];
   const tokens = { input: Math.max(0, prompt - cacheRead - cacheWrite), output, cacheRead, cacheWrite };
   // `default` is Auto, which does not say what it chose.
   const model = payload.model === "default" ? undefined : excerpt(asText(payload.model));
-  return [{ type: "request-made", ...place, model: model ?? null, tokens }];
+  return [{ type: "request-made", ...place, model: model ?? null, tokens, unreadable: counts.unreadable }];
 }
 
 export function callIn(payload: JsonObject, at: Place["at"]): { call: Call; place: Place } | undefined {

@@ -77,8 +77,8 @@ const onMessage: Handler = (body, { session, at, config }) => {
   if (message?.role !== "assistant" || key === undefined || isCopy(key, created)) return [];
   const place = { key, at: created ?? at, line: 0 };
   const cwd = asText(asObject(message.path)?.cwd);
-  const isLoopback = (provider: string) => config(cwd).loopbackProviders.has(provider);
-  const facts: Observation[] = hasUsage(message) ? [request(message, message, place, isLoopback)] : [];
+  const portOf = (provider: string) => config(cwd).loopbackPorts.get(provider);
+  const facts: Observation[] = hasUsage(message) ? [request(message, message, place, portOf)] : [];
   const completed = completionOf(message);
   // A prompt's payload has no folder, but the reply that opens straight after it does.
   if (completed === undefined)

@@ -9,7 +9,7 @@ const USER = ".config/opencode/opencode.json";
 const PROJECT = "shop/opencode.json";
 const AUDIT = "Audit the code of $ARGUMENTS with care.";
 const PROMPT = "Audit the code of the cart with care.";
-const FREE = { providerID: "mybox", modelID: "home-made", cost: 0 };
+const FREE = { providerID: "mybox", modelID: "home-made-8b", cost: 0 };
 
 const commands = (templates) =>
   JSON.stringify({
@@ -109,6 +109,14 @@ test.each([
   ["http://LOCALHOST:1234", {}, 0],
   ["http://[::1]:8080/v1", {}, 0],
   ["http://0.0.0.0:8000", {}, 0],
+  ["http://localhost:11434", { modelID: "home-made" }, 0],
+  ["http://localhost:8080", { modelID: "home-made" }, undefined],
+  ["http://localhost:8080", { modelID: "claude-sonnet-4-5" }, undefined],
+  ["http://localhost:8080", { modelID: "deepseek-chat" }, undefined],
+  ["http://localhost:8080", { modelID: "openrouter/llama-3.3-70b" }, undefined],
+  ["http://localhost:8080", { providerID: "local", modelID: "gpt-5" }, undefined],
+  ["http://localhost:1234", { modelID: "gpt-5" }, undefined],
+  ["http://localhost:4000", {}, undefined],
   ["http://localhost", { cost: 0.5 }, 0.5],
   ["http://localhost", { modelID: "big:cloud" }, undefined],
   ["http://localhost", { providerID: "other" }, undefined],

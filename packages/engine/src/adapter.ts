@@ -48,6 +48,7 @@ export type * from "./adapter/running.ts";
 export type * from "./adapter/setup.ts";
 export { type Expansion, expansionMatcher } from "./adapter/templates.ts";
 export { readText } from "./adapter/text.ts";
+export { isBilled, TokenCounts, type Usage } from "./adapter/token-counts.ts";
 export { type Caller, isWakeUp, type Listening, type Opening, type Waking } from "./adapter/waking.ts";
 export {
   absolutePath,

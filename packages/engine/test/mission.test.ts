@@ -348,3 +348,7 @@ import/export tests
     );
   });
 });
+
+test("a mission is read through no-break spaces and invisible characters", () => {
+  expect(read(EXAMPLE.replaceAll(" ", "\u00a0").replace("budget", "bud\u00adget\u200b"))).toEqual(read(EXAMPLE));
+});

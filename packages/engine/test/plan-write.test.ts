@@ -215,3 +215,14 @@ describe("recording", () => {
     expect(readFileSync(path, "utf8")).toBe("title: a: b\n");
   });
 });
+
+test.each([
+  ["IMPL-a.yaml", YAML_PLAN],
+  ["IMPL-a.md", MARKDOWN_PLAN],
+])("%s is read and updated through no-break spaces and invisible characters, which stay", (name, plan) => {
+  const pasted = plan.replaceAll(" ", "\u00a0").replace(/(?<=[a-z])(?=[a-z])/g, "\u200b");
+  expect(parsePlan(pasted, name)).toEqual(parsePlan(plan, name));
+  const updated = withProgress(pasted, name, DONE);
+  expect(updated.replaceAll("\u00a0", " ").replaceAll("\u200b", "")).toBe(withProgress(plan, name, DONE));
+  expect(updated).toContain("\u200b");
+});

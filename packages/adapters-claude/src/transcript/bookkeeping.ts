@@ -1,5 +1,7 @@
 // The records around the conversation that hold a fact.
+
 import { asAmount, asCount, asObject, asText, excerpt, fingerprint, type JsonObject } from "@escouade/engine/adapter";
+import { endByNotice } from "./background.ts";
 import { endTurn, promptText, readNotice } from "./prompt.ts";
 import { readQueuedPrompt } from "./queue.ts";
 import type { Line } from "./state.ts";
@@ -29,8 +31,10 @@ export function readAttachment(record: JsonObject, line: Line): void {
   if (attachment.type === "queued_command") {
     // A notice that comes while the agent works joins the turn under way.
     const text = promptText(attachment.prompt);
-    if (text.startsWith("<task-notification>")) readNotice(text, line);
-    else readQueuedPrompt(text, line);
+    if (text.startsWith("<task-notification>")) {
+      readNotice(text, line);
+      endByNotice(text, line);
+    } else readQueuedPrompt(text, line);
   }
   if (!line.agent?.startsWith(SIDE_REQUEST)) return;
   line.state.sideModel = asText(asObject(attachment.sent)?.model) ?? line.state.sideModel;

@@ -1,5 +1,7 @@
 // Sends each record of a transcript to the code that knows its type.
+
 import { asObject, asText, asTime, type JsonlFormat, type JsonObject, type Report } from "@escouade/engine/adapter";
+import type { IsDefined } from "../folders.ts";
 import { readAssistant } from "./assistant.ts";
 import { readAttachment, readCostState, readSystem, readTitle } from "./bookkeeping.ts";
 import { readProgress } from "./progress.ts";
@@ -35,17 +37,24 @@ const READERS: ReadonlyMap<string, Reader> = new Map([
 const FACTLESS =
   /^(?:api-request.*|file-history-.*|summary|last-prompt|mode|permission-mode|atis-latch|tools-used|agent-(?:name|color|setting)|worktree-state|pr-link|tag|bridge-session|attribution-snapshot|content-replacement)$/;
 
-export function transcriptFormat(path: string): JsonlFormat<State> {
+export function transcriptFormat(path: string, isDefined: IsDefined): JsonlFormat<State> {
   // Its facts are in attachments, which skimming passes over.
   const holdsSideRequests = path.endsWith(".record");
   return {
     start: initialState,
     skim: holdsSideRequests ? undefined : skim,
-    record: (record, state, report, line) => readRecord(path, record, state, report, line),
+    record: (record, state, report, line) => readRecord(path, isDefined, record, state, report, line),
   };
 }
 
-function readRecord(path: string, record: JsonObject, state: State, report: Report, number: number): void {
+function readRecord(
+  path: string,
+  isDefined: IsDefined,
+  record: JsonObject,
+  state: State,
+  report: Report,
+  number: number,
+): void {
   const type = asText(record.type);
   if (type === undefined) return report.lose("damaged", number);
   const read = READERS.get(type);
@@ -66,6 +75,7 @@ function readRecord(path: string, record: JsonObject, state: State, report: Repo
     at,
     line: number,
     agent: read && agentOf(path, record, state),
+    isDefined,
     observe: (observation) => report.observe(session, observation),
   };
   enterSession(record, line, isConversation);

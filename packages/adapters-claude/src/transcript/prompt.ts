@@ -11,9 +11,11 @@ import {
   parseObject,
   promptFacts,
 } from "@escouade/engine/adapter";
+import { endByNotice } from "./background.ts";
 import { handOverOf, readMode } from "./plan-mode.ts";
 import { branchOf } from "./session.ts";
 import type { Command, Line } from "./state.ts";
+import { tag } from "./tag.ts";
 
 const ADDED_CONTEXT = /^\s*<(system-reminder|system[-_]instruction|ide_\w+)>[^]*?<\/\1>\s*/;
 const LOCAL_OUTPUT =
@@ -36,12 +38,6 @@ export function promptText(content: unknown): string {
       .join("\n");
   for (let before = ""; before !== text; text = text.replace(ADDED_CONTEXT, "")) before = text;
   return text.trim();
-}
-
-function tag(text: string, name: string): string | undefined {
-  const start = text.indexOf(`<${name}>`);
-  const end = start < 0 ? -1 : text.indexOf(`</${name}>`, start);
-  return end < 0 ? undefined : asText(text.slice(start + name.length + 2, end).trim());
 }
 
 export function commandOf(name: string | undefined, args: string | undefined): Command | undefined {
@@ -137,6 +133,12 @@ function readTaggedCommand(record: JsonObject, text: string, command: Command, l
   else if (!BUILT_IN.test(command.name)) state.undecided = { command, facts, key, at, line: line.line };
 }
 
+/** What follows a word that only looks like a command is conversation. */
+function guessAt({ name, args }: Command, record: JsonObject, line: Line): Command {
+  const isKept = args !== undefined && line.isDefined(name, asText(record.cwd) ?? line.state.folder ?? undefined);
+  return { name, args: isKept ? args : undefined, guessed: true };
+}
+
 export function readPrompt(record: JsonObject, content: unknown, line: Line): void {
   if (record.isCompactSummary === true) return;
   const text = promptText(content);
@@ -151,7 +153,8 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
   if (!isTyped) {
     if (text.startsWith("[Request interrupted by user")) return endTurn(line, line.key, "interrupted");
     if (text.startsWith("<task-notification>") || origin?.startsWith("task")) {
-      return startTurn(record, line, { origin: "notice", ...readNotice(text, line) });
+      startTurn(record, line, { origin: "notice", ...readNotice(text, line) });
+      return endByNotice(text, line);
     }
     if (text.slice(0, 200).includes("<teammate-message ")) return readPeerMessages(record, text, line);
   }
@@ -163,7 +166,7 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
   // A skill that runs in a forked context leaves no tags.
   const bare = ROOT_FOLDER.test(text) ? undefined : bareCommand(text);
   if (bare && BUILT_IN.test(bare.name)) return;
-  const [prompt, command] = [fingerprint(text), bare && ({ ...bare, guessed: true } as const)];
+  const [prompt, command] = [fingerprint(text), bare && guessAt(bare, record, line)];
   if (!isTyped && origin !== undefined) return startTurn(record, line, { origin: "harness", prompt }, command);
   const handOver = handOverOf(record, text, line);
   const hasImage = asObjects(content).some((block) => block.type === "image");

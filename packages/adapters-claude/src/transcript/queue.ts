@@ -1,5 +1,7 @@
 // What a person types while the agent works. It waits in a queue, and then starts a turn or joins the one under way.
+
 import { asText, fingerprint, type JsonObject, promptFacts } from "@escouade/engine/adapter";
+import { endByNotice } from "./background.ts";
 import { promptText } from "./prompt.ts";
 import type { Line, QueuedPrompt } from "./state.ts";
 
@@ -17,7 +19,10 @@ export function readQueue(record: JsonObject, line: Line): void {
   const { queue, added } = line.state;
   const operation = asText(record.operation);
   if (operation === "enqueue") {
-    if (queue.push(queued(promptText(record.content))) > MAX_QUEUED) queue.shift();
+    const text = promptText(record.content);
+    if (queue.push(queued(text)) > MAX_QUEUED) queue.shift();
+    // A notice that joins the turn under way may leave no other record.
+    if (line.state.turnIsOpen && text.startsWith("<task-notification>")) endByNotice(text, line);
     return;
   }
   const [prompt] = queue.splice(0, operation === "popAll" ? queue.length : 1);

@@ -1,4 +1,5 @@
 import type { Observation, Observed, Operation, PromptFacts } from "@escouade/engine/adapter";
+import type { IsDefined } from "../folders.ts";
 
 /** A tool call whose result has not come yet. */
 export interface OpenCall {
@@ -29,6 +30,15 @@ export interface OpenCall {
   readonly task?: TaskChange | undefined;
 }
 
+/** A shell line that is still running after its call came back. */
+export interface BackgroundCall {
+  readonly id: string;
+  /** The harness's own id for the work. */
+  readonly task: string | undefined;
+  readonly agent: string | undefined;
+  readonly operations: readonly Operation[];
+}
+
 export type TaskChange = Partial<Pick<Observed<"task-updated">, "task" | "title" | "details" | "owner" | "status">>;
 
 export interface Command {
@@ -56,6 +66,7 @@ export interface State {
   /** In version 1.0, the recent lines of sub-agents, as pairs of uuid and agent. */
   chains: [string, string][];
   calls: OpenCall[];
+  background: BackgroundCall[];
   /** The latest results that had no call. A quick tool's can be written a line or two before it. */
   early: { readonly id: string; readonly error: string | null }[];
   /** The request reported last, with the sum of its tokens. */
@@ -93,6 +104,7 @@ export function initialState(): State {
     agents: [],
     chains: [],
     calls: [],
+    background: [],
     early: [],
     request: null,
     turnIsOpen: false,
@@ -117,5 +129,6 @@ export interface Line {
   readonly at: number | null;
   readonly line: number;
   readonly agent: string | undefined;
+  readonly isDefined: IsDefined;
   observe(observation: Observation): void;
 }

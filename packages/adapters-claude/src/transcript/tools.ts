@@ -1,4 +1,5 @@
 // Tool calls and their results. A write, a skill or a message counts only once its result says that it worked.
+
 import {
   asObject,
   asObjects,
@@ -13,6 +14,7 @@ import {
   planTitle,
   shellFacts,
 } from "@escouade/engine/adapter";
+import { endByPoll, leaveRunning, POLLS } from "./background.ts";
 import { endRelay, readDuration } from "./call-end.ts";
 import { endPlanning, startPlanning } from "./plan-mode.ts";
 import { bareCommand, commandOf, promptText } from "./prompt.ts";
@@ -32,6 +34,7 @@ export const needsDetails = (tool: string): boolean =>
   WRITERS.has(tool) ||
   LAUNCHERS.has(tool) ||
   TEAM_TOOLS.has(tool) ||
+  POLLS.has(tool) ||
   tool === "ExitPlanMode" ||
   tool === "Workflow" ||
   tool === "Skill" ||
@@ -153,7 +156,11 @@ function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line
   const firstLine =
     outcome === "failed" ? excerpt(error?.slice(0, 1000).replace(/<\/?tool_use_error>/g, "")) : undefined;
   line.observe({ type: "tool-ended", key, at, line: line.line, agent, outcome, error: firstLine });
-  if (call.operations && !wasDenied) {
+  // A person, or a time limit, can also send a call to the background.
+  const task = asText(details.backgroundTaskId);
+  if (call.operations && outcome === "ok" && (call.isBackground || task !== undefined)) {
+    leaveRunning({ id: key, task, agent, operations: call.operations }, line);
+  } else if (call.operations && !wasDenied) {
     const place = { key, at, line: line.line, agent };
     const output = error ?? promptText(result.content);
     for (const fact of operationsDone(call.operations, { ...place, failed: outcome === "failed", output }))
@@ -170,6 +177,7 @@ function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line
 }
 
 function readEffect(details: JsonObject, call: OpenCall, line: Line): void {
+  if (POLLS.has(call.tool)) return endByPoll(details, line);
   if (TEAM_TOOLS.has(call.tool)) return readTeamEffect(details, call, line);
   if (details.success === false) return;
   const place = { key: call.id, at: line.at, line: line.line, agent: line.agent };

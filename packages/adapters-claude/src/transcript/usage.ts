@@ -1,12 +1,12 @@
 // What a request used, from the `usage` of its reply.
 import {
   asAmount,
-  asCount,
   asObject,
   asObjects,
   asText,
   type JsonObject,
   type Observed,
+  TokenCounts,
 } from "@escouade/engine/adapter";
 import type { Line } from "./state.ts";
 
@@ -14,13 +14,16 @@ export function requestOf(
   line: Line,
   key: string,
   model: unknown,
-  usage: JsonObject,
+  stated: unknown,
   costUsd?: number,
 ): Observed<"request-made"> {
-  const split = asObject(usage.cache_creation);
-  const long = asCount(split?.ephemeral_1h_input_tokens) ?? 0;
-  const cacheWrite =
-    asCount(usage.cache_creation_input_tokens) ?? long + (asCount(split?.ephemeral_5m_input_tokens) ?? 0);
+  const counts = new TokenCounts();
+  const usage = counts.group(stated);
+  const split = counts.group(usage.cache_creation);
+  const long = counts.count(split.ephemeral_1h_input_tokens);
+  const cacheWrite = counts.count(
+    usage.cache_creation_input_tokens ?? long + counts.count(split.ephemeral_5m_input_tokens),
+  );
   return {
     type: "request-made",
     key,
@@ -29,24 +32,26 @@ export function requestOf(
     agent: line.agent,
     model: asText(model) ?? null,
     tokens: {
-      input: asCount(usage.input_tokens) ?? 0,
-      output: asCount(usage.output_tokens) ?? 0,
-      cacheRead: asCount(usage.cache_read_input_tokens) ?? 0,
+      input: counts.count(usage.input_tokens),
+      output: counts.count(usage.output_tokens),
+      cacheRead: counts.count(usage.cache_read_input_tokens),
       cacheWrite,
     },
     longCacheWrite: Math.min(long, cacheWrite) || undefined,
-    searches: asCount(asObject(usage.server_tool_use)?.web_search_requests) || undefined,
+    searches: counts.count(asObject(usage.server_tool_use)?.web_search_requests) || undefined,
     tier: usage.speed === "fast" ? "fast" : undefined,
     costUsd,
+    // Every reply has these two.
+    unreadable: counts.unreadable ?? ((usage.input_tokens ?? usage.output_tokens ?? null) === null || undefined),
   };
 }
 
 export function readUsage(record: JsonObject, message: JsonObject, id: string, line: Line): void {
-  const usage = asObject(message.usage);
-  if (!usage) return;
+  const { usage } = message;
+  if (usage === undefined || usage === null) return;
   const request = requestOf(line, id, message.model, usage, asAmount(record.costUSD));
   // An advisor is another model, called inside this request and left out of its totals.
-  const advice = asObjects(usage.iterations).filter((iteration) => iteration.type === "advisor_message");
+  const advice = asObjects(asObject(usage)?.iterations).filter((iteration) => iteration.type === "advisor_message");
   const { input, output, cacheRead, cacheWrite } = request.tokens;
   const size = input + output + cacheRead + cacheWrite + advice.length;
   const last = line.state.request;

@@ -1,5 +1,5 @@
 // What is remembered from one event to the next.
-import type { JsonObject, Observation, Operation, Tokens, Write } from "@escouade/engine/adapter";
+import type { JsonObject, Observation, Operation, Usage, Write } from "@escouade/engine/adapter";
 import type { Place } from "../calls.ts";
 
 /** Calls and work whose end never shows are forgotten past this many. */
@@ -45,10 +45,9 @@ interface Notice {
   readonly from?: string | undefined;
 }
 
-export interface ModelTotal {
+export interface ModelTotal extends Usage {
   readonly model: string;
   readonly requests: number;
-  readonly tokens: Tokens;
 }
 
 export interface Meter {

@@ -1,22 +1,35 @@
 // Tokens. Several other events repeat them; these three do not overlap.
-import { asCount, asObject, asText, excerpt, type JsonObject, type Tokens } from "@escouade/engine/adapter";
+import {
+  asCount,
+  asObject,
+  asText,
+  excerpt,
+  isBilled,
+  type JsonObject,
+  TokenCounts,
+  type Tokens,
+  type Usage,
+} from "@escouade/engine/adapter";
 import type { Place } from "../calls.ts";
 import type { Event, ModelTotal } from "./state.ts";
 import { turnOf } from "./turns.ts";
 import { readRequestCredits } from "./units.ts";
 
 /** The input figure holds both cache figures. The short names are those of early compactions. */
-function tokensOf(usage: JsonObject): Tokens {
-  const cacheRead = asCount(usage.cacheReadTokens ?? usage.cachedInput) ?? 0;
-  const cacheWrite = asCount(usage.cacheWriteTokens) ?? 0;
-  const input = Math.max(0, (asCount(usage.inputTokens ?? usage.input) ?? 0) - cacheRead - cacheWrite);
-  return { input, output: asCount(usage.outputTokens ?? usage.output) ?? 0, cacheRead, cacheWrite };
+function usageOf(stated: unknown): Usage {
+  const counts = new TokenCounts();
+  const usage = counts.group(stated);
+  const cacheRead = counts.count(usage.cacheReadTokens ?? usage.cachedInput);
+  const cacheWrite = counts.count(usage.cacheWriteTokens);
+  const input = Math.max(0, counts.count(usage.inputTokens ?? usage.input) - cacheRead - cacheWrite);
+  const output = counts.count(usage.outputTokens ?? usage.output);
+  return { tokens: { input, output, cacheRead, cacheWrite }, unreadable: counts.unreadable };
 }
 
 function readRequest(event: Event, usage: JsonObject, place: Place): void {
   const chosen = event.place.agent === undefined && event.state.model !== "auto" ? event.state.model : undefined;
   const model = asText(usage.model) ?? chosen ?? null;
-  event.observe({ type: "request-made", ...place, model, tokens: tokensOf(usage) });
+  event.observe({ type: "request-made", ...place, model, ...usageOf(usage) });
   readRequestCredits(event, usage, place);
 }
 
@@ -52,7 +65,7 @@ function less(total: ModelTotal, inherited: ModelTotal | undefined): ModelTotal 
   };
   // A total below the parent's was counted from zero.
   if (Object.values(tokens).some((count) => count < 0)) return total;
-  return { model: total.model, requests: total.requests - inherited.requests, tokens };
+  return { ...total, requests: total.requests - inherited.requests, tokens };
 }
 
 /** Without usage records, all that is known is each model's total since the session began, compaction aside. */
@@ -61,13 +74,13 @@ export function readModelTotals({ data, place, session, state, observe }: Event)
   state.totals = Object.entries(asObject(data.modelMetrics) ?? {}).map(([model, metrics]) => ({
     model,
     requests: asCount(asObject(asObject(metrics)?.requests)?.count) ?? 0,
-    tokens: tokensOf(asObject(asObject(metrics)?.usage) ?? {}),
+    ...usageOf(asObject(metrics)?.usage),
   }));
   for (const total of state.totals) {
     const inherited = state.inherited.find(({ model }) => model === total.model);
-    const { model, requests, tokens } = less(total, inherited);
-    if (Object.values(tokens).every((count) => count === 0)) continue;
+    const { model, requests, ...usage } = less(total, inherited);
+    if (!isBilled(usage)) continue;
     const key = `${session}:total:${model}`;
-    observe({ type: "request-made", ...place, key, model: model || null, tokens, sums: Math.max(1, requests) });
+    observe({ type: "request-made", ...place, key, model: model || null, ...usage, sums: Math.max(1, requests) });
   }
 }

@@ -14,7 +14,8 @@ export interface InlineCommand {
 
 export interface Config {
   readonly commands: readonly InlineCommand[];
-  readonly loopbackProviders: ReadonlySet<string>;
+  /** By provider. Undefined for one that is on another computer. */
+  readonly loopbackPorts: ReadonlyMap<string, number | undefined>;
 }
 
 export const filesIn = (folder: string): string[] => [join(folder, "opencode.jsonc"), join(folder, "opencode.json")];
@@ -40,11 +41,12 @@ function recordAt(path: string): JsonObject | undefined {
   }
 }
 
-const isLoopback = (url: string): boolean => URL.canParse(url) && LOOPBACK_HOST.test(new URL(url).hostname);
+const loopbackPortOf = (url: string): number | undefined =>
+  URL.canParse(url) && LOOPBACK_HOST.test(new URL(url).hostname) ? Number(new URL(url).port) : undefined;
 
 export function configSeenFrom(host: Host, cwd: string | undefined, repository?: string): Config {
   const commands: InlineCommand[] = [];
-  const providers = new Map<string, boolean>();
+  const providers = new Map<string, number | undefined>();
   for (const path of new Set(configFiles(host, projectFolders(cwd, repository)))) {
     const record = recordAt(path);
     for (const [name, command] of Object.entries(asObject(record?.command) ?? {})) {
@@ -53,8 +55,8 @@ export function configSeenFrom(host: Host, cwd: string | undefined, repository?:
     }
     for (const [id, provider] of Object.entries(asObject(record?.provider) ?? {})) {
       const url = asText(asObject(asObject(provider)?.options)?.baseURL);
-      if (url !== undefined && !providers.has(id)) providers.set(id, isLoopback(url));
+      if (url !== undefined && !providers.has(id)) providers.set(id, loopbackPortOf(url));
     }
   }
-  return { commands, loopbackProviders: new Set([...providers.keys()].filter((id) => providers.get(id))) };
+  return { commands, loopbackPorts: providers };
 }

@@ -2,9 +2,10 @@
 
 import type { JsonObject, Observation } from "@escouade/engine/adapter";
 import { asCount, asksQuestion, asObject, asText, asTime, excerpt } from "@escouade/engine/adapter";
+import type { LoopbackPort } from "./local-model.ts";
 import type { Place } from "./place.ts";
 import { callFacts, callOf, resultFacts, stopsTurn } from "./tool.ts";
-import { hasUsage, type IsLoopback, request } from "./usage.ts";
+import { hasUsage, request } from "./usage.ts";
 
 export const completionOf = (message: JsonObject): number | undefined => asTime(asObject(message.time)?.completed);
 
@@ -14,17 +15,17 @@ function requests(
   message: JsonObject,
   parts: readonly JsonObject[],
   place: Place,
-  isLoopback: IsLoopback,
+  portOf: LoopbackPort,
 ): Observation[] {
   const steps = parts.filter(({ type }) => type === "step-finish");
   // Early releases put a whole turn in one message, which keeps the tokens of its last step only.
   if (steps.length > 1 || (steps.length === 1 && !hasUsage(message)))
     return steps.map((step, index) =>
-      request(message, step, index === 0 ? place : { ...place, key: `${place.key}:${index}` }, isLoopback),
+      request(message, step, index === 0 ? place : { ...place, key: `${place.key}:${index}` }, portOf),
     );
   // A subtask or a person's shell command is stored as a reply too, but has no step.
   const hasActed = parts.some(({ type }) => type === "step-start") && parts.some(callOf);
-  return hasUsage(message) || hasActed ? [request(message, message, place, isLoopback)] : [];
+  return hasUsage(message) || hasActed ? [request(message, message, place, portOf)] : [];
 }
 
 /** How a completed message ended the turn, if its own record says that it did. */
@@ -60,15 +61,12 @@ export function replyFacts(
   message: JsonObject,
   parts: readonly JsonObject[],
   place: Place,
-  isLoopback: IsLoopback,
+  portOf: LoopbackPort,
 ): Observation[] {
   const calls = parts.flatMap((part) => callOf(part) ?? []);
   const cwd = asText(asObject(message.path)?.cwd);
   const toolFacts = calls.flatMap((call) => [...callFacts(call, place), ...resultFacts(call, place, cwd)]);
-  const facts = [
-    ...requests(message, parts, place, isLoopback),
-    ...toolFacts.sort((a, b) => (a.at ?? 0) - (b.at ?? 0)),
-  ];
+  const facts = [...requests(message, parts, place, portOf), ...toolFacts.sort((a, b) => (a.at ?? 0) - (b.at ?? 0))];
   const at = completionOf(message);
   if (at === undefined) return facts;
 

@@ -169,10 +169,10 @@ export class StoreReader {
   }
 
   #replyFacts({ session }: Thread, message: JsonObject, parts: JsonObject[], place: Place): Observation[] {
-    const isLoopback = (provider: string) => this.#configFor(session).loopbackProviders.has(provider);
-    if (!isSummary(message)) return replyFacts(message, parts, place, isLoopback);
+    const portOf = (provider: string) => this.#configFor(session).loopbackPorts.get(provider);
+    if (!isSummary(message)) return replyFacts(message, parts, place, portOf);
     // A summary is the harness's own work. As part of a turn, it would hide the question or interruption before it.
-    const facts = replyFacts(message, parts, { ...place, agent: place.agent ?? place.key }, isLoopback);
+    const facts = replyFacts(message, parts, { ...place, agent: place.agent ?? place.key }, portOf);
     const at = completionOf(message);
     if (at === undefined) return facts;
     const cause = this.#store.partsOf(session.id, asText(message.parentID) ?? "");

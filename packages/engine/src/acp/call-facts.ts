@@ -98,10 +98,11 @@ function outputIn({ rawOutput, content }: JsonObject): string {
 }
 
 export function factsOfOperations(
-  { action, call, arguments: wrapped }: Understood,
+  { action, call, arguments: wrapped, isBackground }: Understood,
   ending: { readonly update: JsonObject; readonly printed: string; readonly failed: boolean },
   place: Place,
 ): Observation[] {
+  if (isBackground && !ending.failed) return [];
   const tool = action.kind === "mcp" ? action.tool : (call.name ?? "");
   const operations = operationsOfCall(tool, wrapped ?? call.input, shellOf(action));
   const output = operations && `${ending.printed}\n${outputIn(ending.update)}`;

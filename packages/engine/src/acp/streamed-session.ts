@@ -147,11 +147,11 @@ export class StreamedSession {
     const { stopReason } = asObject(result) ?? {};
     const place = placeOf(turn, at);
     const facts = this.#meter.read(asObject(result) ?? {}).map(
-      ({ model, tokens }, rank): Observation => ({
+      ({ model, ...usage }, rank): Observation => ({
         type: "request-made",
         ...placeOf(`${turn}/${rank}`, at),
         model: excerpt(model) ?? this.#model ?? null,
-        tokens,
+        ...usage,
       }),
     );
     // An answer that comes after the next prompt ends nothing, but its tokens were spent.

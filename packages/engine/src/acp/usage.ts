@@ -1,24 +1,28 @@
 // The tokens of a turn, from the result of its prompt.
 import type { Dialect } from "../adapter/dialect.ts";
-import { asCount, asObject, type JsonObject } from "../adapter/json.ts";
+import { asCount, type JsonObject } from "../adapter/json.ts";
+import { isBilled, TokenCounts, type Usage } from "../adapter/token-counts.ts";
 import type { Tokens } from "../events/observation.ts";
 import { NO_TOKENS, tokenCount } from "../money/tokens.ts";
 
 /** Agents differ on whether input includes the cache, and output the reasoning. Their total tells which. */
-function tokensOf(usage: JsonObject): Tokens {
-  const count = (field: string): number => asCount(usage[field]) ?? 0;
+function usageOf(stated: unknown): Usage {
+  const counts = new TokenCounts();
+  const usage = counts.group(stated);
+  const count = (field: string): number => counts.count(usage[field]);
   const [input, output, thought] = [count("inputTokens"), count("outputTokens"), count("thoughtTokens")];
   const [cacheRead, cacheWrite] = [count("cachedReadTokens"), count("cachedWriteTokens")];
   const cached = cacheRead + cacheWrite;
-  const rest = count("totalTokens") - input - output;
+  const rest = (asCount(usage.totalTokens) ?? 0) - input - output;
   const includesCache = rest !== cached && (rest === 0 || rest === thought) && input >= cached;
   const leavesThoughtOut = rest === thought + (includesCache ? 0 : cached);
-  return {
+  const tokens = {
     input: includesCache ? input - cached : input,
     output: leavesThoughtOut ? (asCount(output + thought) ?? output) : output,
     cacheRead,
     cacheWrite,
   };
+  return { tokens, unreadable: counts.unreadable };
 }
 
 /** A count that fell has started again from zero. */
@@ -41,16 +45,18 @@ export class Meter {
   }
 
   /** By model, where the result names any. No tokens at all means that they were not counted. */
-  read(result: JsonObject): { model: string | undefined; tokens: Tokens }[] {
-    const byModel = this.#dialect.usageIn?.(result)?.map(({ model, usage }) => ({ model, tokens: tokensOf(usage) }));
-    const parts = byModel ?? [{ model: undefined, tokens: this.#ofTurn(tokensOf(asObject(result.usage) ?? {})) }];
-    return parts.filter(({ tokens }) => tokenCount(tokens) > 0);
+  read(result: JsonObject): (Usage & { model: string | undefined })[] {
+    const byModel = this.#dialect.usageIn?.(result)?.map(({ model, usage }) => ({ model, ...usageOf(usage) }));
+    const parts = byModel ?? [{ model: undefined, ...this.#ofTurn(usageOf(result.usage)) }];
+    return parts.filter(isBilled);
   }
 
-  #ofTurn(stated: Tokens): Tokens {
-    if (!this.#dialect.isUsageCumulative || tokenCount(stated) === 0) return stated;
-    const tokens = since(this.#total, stated);
-    this.#total = stated;
-    return tokens;
+  #ofTurn(stated: Usage): Usage {
+    if (!this.#dialect.isUsageCumulative) return stated;
+    // The next total that can be read holds this turn's tokens.
+    if (stated.unreadable || tokenCount(stated.tokens) === 0) return { ...stated, tokens: NO_TOKENS };
+    const tokens = since(this.#total, stated.tokens);
+    this.#total = stated.tokens;
+    return { tokens };
   }
 }

@@ -56,6 +56,8 @@ export interface Meaning {
   readonly by?: string | undefined;
   /** It failed, though its status is `completed`. */
   readonly hasFailed?: boolean | undefined;
+  /** Its command runs on after it has come back, so its status says nothing of that. */
+  readonly isBackground?: boolean | undefined;
 }
 
 export interface NamedCommand {

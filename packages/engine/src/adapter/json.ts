@@ -18,14 +18,23 @@ export function asText(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
-/** A whole number, zero or more. */
-export function asCount(value: unknown): number | undefined {
-  return typeof value === "number" && Number.isSafeInteger(value) && value >= 0 ? value : undefined;
+/** Gateways and exporters write numbers as text. */
+function asNumber(value: unknown): number {
+  if (typeof value === "number") return value;
+  return typeof value === "string" && /^\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i.test(value.trim()) ? Number(value) : Number.NaN;
 }
 
-/** A number above zero. A harness's 0 dollars mean that it does not know. */
+/** A whole number, zero or more, or its digits. */
+export function asCount(value: unknown): number | undefined {
+  // "1.000" may be a thousand.
+  const count = typeof value === "string" && /\.\d{3}/.test(value) ? Number.NaN : asNumber(value);
+  return Number.isSafeInteger(count) && count >= 0 ? count : undefined;
+}
+
+/** A number above zero, or its digits. A harness's 0 dollars mean that it does not know. */
 export function asAmount(value: unknown): number | undefined {
-  return typeof value === "number" && Number.isFinite(value) && value > 0 ? value : undefined;
+  const amount = asNumber(value);
+  return Number.isFinite(amount) && amount > 0 ? amount : undefined;
 }
 
 const LATEST_TIME = Date.UTC(9999, 0);

@@ -29,8 +29,10 @@ function skillsIn(folder: string, depth: number): string[] {
 export function definedNames(folders: readonly DefinitionFolder[]): ReadonlySet<string> {
   return new Set(
     folders.flatMap((folder) => {
-      if (folder.kind === "skill") return skillsIn(folder.path, 1);
-      return folder.kind === "command" ? definitionsIn(folder).files.map(({ name }) => name) : [];
+      if (folder.kind === "agent") return [];
+      const names =
+        folder.kind === "skill" ? skillsIn(folder.path, 1) : definitionsIn(folder).files.map(({ name }) => name);
+      return folder.prefix ? [...names, ...names.map((name) => `${folder.prefix}:${name}`)] : names;
     }),
   );
 }

@@ -81,6 +81,8 @@ export interface Obstacle {
 export interface Retention {
   /** Counted from a transcript's last change. */
   readonly days: number;
+  /** When the harness was first used here, in epoch milliseconds, if it keeps that. */
+  readonly firstUsedAt?: number | undefined;
   /** How to keep them longer. */
   readonly fix: string;
 }

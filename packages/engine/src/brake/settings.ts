@@ -24,7 +24,7 @@ function brakesIn(project: string, value: unknown): Brakes {
   for (const [name, setting] of Object.entries(brakes)) {
     const isCap = CAPS.some((cap) => cap === name);
     if (!isCap && name !== "returns") throw new Error(`"${name}" of ${project} is none of ${BRAKES.join(", ")}`);
-    if (isCap ? asAmount(setting) === undefined : setting !== true)
+    if (isCap ? typeof setting !== "number" || asAmount(setting) === undefined : setting !== true)
       throw new Error(`"${name}" of ${project} must be ${isCap ? "a number of dollars above 0" : "true"}`);
   }
   return brakes as Brakes;

@@ -1,8 +1,9 @@
 // What a workflow's state files say now. It is read on the spot, and never saved.
-import { plainText } from "../adapter/plain-text.ts";
+
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import picomatch from "picomatch/posix.js";
+import { plainText } from "../adapter/plain-text.ts";
 import { readText } from "../adapter/text.ts";
 import { excerpt } from "../excerpt/excerpt.ts";
 import { sortedBy } from "../merge/order.ts";
@@ -44,9 +45,7 @@ export function saysOf(text: string): Says | null {
   let status: string | null = null;
   const cues = progressCues();
   for (const whole of plainText(text).split("\n")) {
-    const line = whole
-      .slice(0, 300)
-      .replaceAll("**", "");
+    const line = whole.slice(0, 300).replaceAll("**", "");
     const mark = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
     if (mark && (fence === "" || mark.startsWith(fence))) fence = fence === "" ? mark : "";
     if (fence !== "") continue;

@@ -1,5 +1,5 @@
-import { plainText } from "../adapter/plain-text.ts";
 import type { JsonObject } from "../adapter/json.ts";
+import { plainText } from "../adapter/plain-text.ts";
 import { type Cues, cuesFor } from "./cues/cues.ts";
 import { type Page, parsePage, type Sentence } from "./markdown.ts";
 

@@ -98,7 +98,10 @@ export const Observation = Schema.Union([
     {
       name: about("Without its `/` or `$`.", Name),
       args: maybe("An excerpt of its arguments.", Name),
-      guessed: maybe("Only the prompt's text says so. It counts if it is a known door.", Schema.Literal(true)),
+      guessed: maybe(
+        "The harness did not confirm it. It counts if it is a known door, and has `args` only if a file defines it.",
+        Schema.Literal(true),
+      ),
       by: Schema.Literals(["person", "agent"]),
     },
   ),
@@ -109,6 +112,7 @@ export const Observation = Schema.Union([
   observation("request-made", "A model answered. Report it again, under the same key, if its usage grows.", {
     model: Schema.NullOr(Name),
     tokens: Tokens,
+    unreadable: maybe("A count could not be read, so `tokens` is too low and gives no price.", Schema.Literal(true)),
     longCacheWrite: maybe("The part of `cacheWrite` that is kept for an hour.", Count),
     searches: maybe("Web searches, which are billed apart.", Count),
     tier: maybe("A service tier with its own price, such as `fast`.", Name),

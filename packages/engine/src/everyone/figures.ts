@@ -117,6 +117,7 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
     returns: [],
     costliestTurns: [],
     findings: [],
+    warnings: [],
     account: accountOf(sums),
     steps: stepAccounts(ofSteps),
     by: {

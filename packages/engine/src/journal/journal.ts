@@ -3,6 +3,7 @@ import { monotonicFactory } from "ulid";
 import { reasonOf } from "../adapter/files.ts";
 import type { Event } from "../events/event.ts";
 import type { SourceAppend } from "./append.ts";
+import { beginningOf } from "./beginning.ts";
 import { Database } from "./database.ts";
 import { countForgotten, Forgotten } from "./forgotten.ts";
 import { checkFormat, FormatRefusal, migrate } from "./format.ts";
@@ -103,6 +104,7 @@ function operationsOn(database: Database) {
     isImported: query(isImported),
     changedStreams: query(changedStreams),
     lastOf: query(lastOf),
+    beginningOf: query(beginningOf),
     knownSources: query(observations.knownSources),
     progressOf: query(observations.progressOf),
     sourceLosses: query(observations.sourceLosses),

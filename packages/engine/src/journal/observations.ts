@@ -1,14 +1,17 @@
 // The queries on sources, readings and batches.
+
 import type { Channel, Loss } from "../adapter/contract.ts";
 import type { Json } from "../adapter/json.ts";
 import { addLoss } from "../adapter/report.ts";
 import type { Observation } from "../events/observation.ts";
 import type { Place } from "../merge/batch-index.ts";
 import type { IndexedBatch, ReadingId } from "../merge/catalog.ts";
+import { lastTime } from "../merge/facts.ts";
 import { groupBy } from "../merge/order.ts";
 import type { Reading } from "../merge/readings.ts";
 import type { Batch, SourceAppend } from "./append.ts";
 import type { Database } from "./database.ts";
+import { isMisdated, withoutFutureTimes } from "./misdated.ts";
 import { type PackedBatch, unpack } from "./packing.ts";
 
 interface KnownSource {
@@ -172,6 +175,12 @@ export function unfinishedReadings(database: Database): ReadingId[] {
   return database.all<ReadingId>("SELECT source, number AS reading FROM readings WHERE NOT complete");
 }
 
+function lastTrueTimeIn(database: Database, sequence: number): number | null {
+  const batch = database.one<PackedBatch>("SELECT story, tools FROM batches WHERE sequence = ?", sequence);
+  const last = lastTime(batch ? withoutFutureTimes(unpack(batch.story, batch.tools)).observations : []);
+  return Number.isFinite(last) ? last : null;
+}
+
 export function indexedBatches(database: Database, after: number, limit: number): IndexedBatch[] {
   type Row = Omit<IndexedBatch, "complete" | "place" | "marks"> & {
     complete: number;
@@ -189,7 +198,7 @@ export function indexedBatches(database: Database, after: number, limit: number)
     .map(({ sequence, id, harness, session, source, reading, complete, place, lastAt, marks }) => ({
       sequence,
       id,
-      lastAt,
+      lastAt: isMisdated(lastAt) ? lastTrueTimeIn(database, sequence) : lastAt,
       harness,
       session,
       source,
@@ -215,7 +224,14 @@ export function readingsOf(database: Database, harness: string, session: string)
     const { source, channel, number } = first;
     const observations = ([] as Observation[]).concat(...batches.map(({ story, tools }) => unpack(story, tools)));
     return [
-      { source, channel, number, complete: first.complete === 1, rewritten: first.rewritten === 1, observations },
+      {
+        source,
+        channel,
+        number,
+        complete: first.complete === 1,
+        rewritten: first.rewritten === 1,
+        ...withoutFutureTimes(observations),
+      },
     ];
   });
 }

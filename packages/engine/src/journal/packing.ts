@@ -65,7 +65,10 @@ class Packer {
     if (fact.type === "file-written" && (fact.phase ?? fact.previousPhase) === undefined) {
       return [3, fact.key, dt, fact.line, this.#name(fact.agent), this.#name(fact.path)];
     }
-    if (fact.type !== "request-made" || (fact.searches ?? fact.tier ?? fact.costUsd ?? fact.sums) !== undefined)
+    if (
+      fact.type !== "request-made" ||
+      (fact.searches ?? fact.tier ?? fact.costUsd ?? fact.sums ?? fact.unreadable) !== undefined
+    )
       return undefined;
     const { key, line, agent, model, tokens, longCacheWrite = -1 } = fact;
     const { input, output, cacheRead, cacheWrite } = tokens;

@@ -30,7 +30,9 @@ type Request = Observed<"request-made">;
 /** The request as first seen, with the fuller of two usages. */
 export function withFullerUsage(first: Request, other: Request): Request {
   const gain = other.tokens.output - first.tokens.output || tokenCount(other.tokens) - tokenCount(first.tokens);
-  const isFuller = gain > 0 || (gain === 0 && first.costUsd === undefined && other.costUsd !== undefined);
+  // A cost of 0 is an adapter's verdict, and that of the better channel stands.
+  const saysMore = (first.costUsd === undefined && !!other.costUsd) || (!!first.unreadable && !other.unreadable);
+  const isFuller = gain > 0 || (gain === 0 && saysMore);
   // A sum that grew covers the session up to its later time.
   const at = other.sums === undefined ? first.at : other.at;
   return isFuller ? { ...other, at, line: first.line, agent: first.agent } : first;

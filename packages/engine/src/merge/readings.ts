@@ -15,6 +15,8 @@ export interface Reading {
   /** Whether it was begun because the source had been rewritten. */
   readonly rewritten: boolean;
   readonly observations: readonly Observation[];
+  /** The first time that was taken off a fact, since it lies in the future. */
+  readonly misdated?: { readonly at: number; readonly line: number };
 }
 
 /** The last complete reading, or the first while there is none. The readings are those of one source, oldest first. */

@@ -1,7 +1,9 @@
 // Merges all that was read of one session into one list, with each fact once.
+
 import type { Channel } from "../adapter/contract.ts";
 import type { Observation, Observed } from "../events/observation.ts";
 import { overlay } from "./channels.ts";
+import { doubtsAbout } from "./doubts.ts";
 import { FactMap, firstTime, isOwn, isSignal, withFullerUsage } from "./facts.ts";
 import { lasting } from "./lasting.ts";
 import { groupBy, sortedBy } from "./order.ts";
@@ -20,6 +22,8 @@ export interface Session {
   readonly facts: readonly Observation[];
   /** The file or store that a fact was read from. */
   sourceOf(fact: Observation): string;
+  /** For the warnings. They name files. */
+  readonly doubts: readonly string[];
 }
 
 export function mergeSession(harness: string, id: string, readings: readonly Reading[]): Session {
@@ -60,6 +64,7 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
     );
   const facts = refusals.length > 0 ? merged.filter((fact) => !isRefusal(fact)) : merged;
   const copiedFrom = ordered.find((source) => source.copiedFrom !== undefined)?.copiedFrom;
+  const sourceOf = sourcesAmong(ordered);
   return {
     harness,
     id,
@@ -67,7 +72,12 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
     channels: [...new Set(ordered.map(({ current }) => current.channel))],
     turnChannels,
     facts,
-    sourceOf: sourcesAmong(ordered),
+    sourceOf,
+    doubts: doubtsAbout(
+      ordered.map(({ current }) => current),
+      facts,
+      sourceOf,
+    ),
   };
 }
 

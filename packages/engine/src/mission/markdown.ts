@@ -78,10 +78,9 @@ const NOTHING = /^\(?(?:none|nothing|nobody|unclaimed|unassigned|n\/a|tbd|[-â€“â
 
 function sectionsOf(text: string): Section[] {
   // What is escaped or in code opens no comment.
-  const shown = plainText(text)
-    .replace(/\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|<!--[\s\S]*?(?:-->|$)/g, (part) =>
-      part.startsWith("<") ? part.replace(/[^\r\n]/g, "") : part,
-    );
+  const shown = plainText(text).replace(/\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|<!--[\s\S]*?(?:-->|$)/g, (part) =>
+    part.startsWith("<") ? part.replace(/[^\r\n]/g, "") : part,
+  );
   const sections: Section[] = [{ line: 0, text: "", lines: [] }];
   for (const [index, whole] of shown.split(/\r\n?|\n/).entries()) {
     const [line, written] = [index + 1, whole.slice(0, MAX_LINE).trimEnd()];

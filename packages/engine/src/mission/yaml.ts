@@ -1,7 +1,8 @@
 // From the YAML of a mission or an archetype to what it says. A mistake is thrown, with its line and its fix.
-import { plainText } from "../adapter/plain-text.ts";
+
 import { Result, Schema, SchemaAST } from "effect";
 import { isAlias, isPair, isScalar, visit } from "yaml";
+import { plainText } from "../adapter/plain-text.ts";
 import { firstIssueOf, type Mistake, type Path, YamlFile } from "../config/yaml-file.ts";
 
 const NOT_TEXT = new Set(["usd", "messages", "shell", "deputy", "worktree", "sweepMinutes", "checkMinutes"]);

@@ -43,6 +43,7 @@ export function costAt(rates: Rates, { tokens, longCacheWrite = 0, searches = 0,
 
 /** The user's override, else the harness's own figure, else the table. */
 export function exactCost(prices: PriceList, request: Request): number | undefined {
+  if (request.unreadable) return request.costUsd;
   const override = prices.override(request);
   if (override) return costAt(override, request);
   if (request.costUsd !== undefined) return request.costUsd;

@@ -1,6 +1,7 @@
 // From the text of a pattern or a team file to what it says. A mistake is thrown, with its line.
-import { plainText } from "../adapter/plain-text.ts";
+
 import { Result, Schema } from "effect";
+import { plainText } from "../adapter/plain-text.ts";
 import { noSuchHarness } from "../agent/harnesses.ts";
 import { type Mistake, type Path, YamlFile } from "../config/yaml-file.ts";
 import { Member } from "./member.ts";

@@ -1,5 +1,5 @@
 // Reading a plan, in either form.
-import { asRead } from "./splices.ts";
+
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { reasonOf } from "../adapter/files.ts";
 import { asObject } from "../adapter/json.ts";
@@ -8,6 +8,7 @@ import { isRepository, statOf } from "../project/locate.ts";
 import { documentFrom } from "./document.ts";
 import { markdownIn, type PromptOf } from "./markdown.ts";
 import type { PlanDocument, Violation } from "./plan.ts";
+import { asRead } from "./splices.ts";
 import { type Written, yamlIn } from "./written.ts";
 
 const MAX_BYTES = 2 * 2 ** 20;

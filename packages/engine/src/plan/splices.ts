@@ -1,8 +1,9 @@
 // Changing parts of a text and no other byte.
-import { INVISIBLE, plainText } from "../adapter/plain-text.ts";
+
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, type Pair, type YAMLMap } from "yaml";
 import { asObject, type JsonObject } from "../adapter/json.ts";
+import { INVISIBLE, plainText } from "../adapter/plain-text.ts";
 
 /** Offsets count in the text as `asRead` gives it. */
 export interface Splice {

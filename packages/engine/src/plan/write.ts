@@ -13,7 +13,7 @@ import type { PlanDocument, Progress } from "./plan.ts";
 import { isMarkdown, parsePlan } from "./read.ts";
 import { keysOf } from "./report-keys.ts";
 import { cellOf, rowsOf, type Sections, sectionsOf } from "./sections.ts";
-import { insertion, type Splice, spliced, asRead, YamlWriter } from "./splices.ts";
+import { asRead, insertion, type Splice, spliced, YamlWriter } from "./splices.ts";
 import { numberOf } from "./written.ts";
 
 interface Update {

@@ -35,6 +35,7 @@ export interface Chapter
   extends Required<
     Pick<Postmortem, "work" | "turns" | "sessions" | "runs" | "returns" | "costliestTurns" | "findings">
   > {
+  readonly warnings: readonly string[];
   readonly account: Account;
   readonly rework: ReworkAccount;
   readonly steps: readonly StepAccount[];
@@ -75,6 +76,7 @@ export function chapterOf(question: Question): Chapter {
     returns: runs.flatMap(([run, own]) => returnViews(run, own)),
     costliestTurns: costliestTurns(rows),
     findings: runs.flatMap(([run, own]) => findingsOf(run, own)),
+    warnings: sessions.flatMap(({ session }) => session.doubts ?? []),
     account: accountOf(rows),
     steps: stepAccounts(rows),
     by: Object.fromEntries(groupingsOf(question.by).map((grouping) => [grouping, sumsBy(rows, grouping, pieces)])),

@@ -69,7 +69,7 @@ export function bind(chapters: readonly Chapter[], { window, by: asked }: Pick<Q
     time: null,
     coverage: sharesOf(totals, count("rows"), count("outsideUsd"), rework.unanswered),
     findings: byCost(all(({ findings }) => findings)),
-    warnings: (by.model ?? []).flatMap(unpricedWarning),
+    warnings: [...all(({ warnings }) => warnings), ...(by.model ?? []).flatMap(unpricedWarning)],
   };
 }
 

@@ -26,7 +26,12 @@ function readEdit(file: EditableFile, saved: string, desk: Desk): string[] {
   const revision = revisionIn(saved) ?? closestTo(saved, known, (one) => desk.ledger.revision(one));
   const seen = revision && desk.ledger.revision(revision);
   if (!seen) return ["the revision that it was made on is no longer known. Make it again on this one"];
-  const edit = new Edit(file, revision, { seen: plainText(seen), saved, now: plainText(pageOf(desk.current().books)) }, desk);
+  const edit = new Edit(
+    file,
+    revision,
+    { seen: plainText(seen), saved, now: plainText(pageOf(desk.current().books)) },
+    desk,
+  );
   read(edit);
   edit.refuseUnread();
   return edit.problems;

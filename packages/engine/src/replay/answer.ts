@@ -89,7 +89,16 @@ export const answer = Effect.fnUntraced(function* (
     isOfPiece: found.subject.kind === "work",
     unfinished,
   });
-  const whole: Answer = { ...found, postmortem, warnings: grounds.warnings };
+  const deleted =
+    target === undefined && !isAlways(window)
+      ? yield* (yield* Effect.promise(() => import("./deleted.ts"))).deletedIn(window)
+      : [];
+  const coverage = { ...postmortem.coverage, unanswered: [...deleted, ...postmortem.coverage.unanswered] };
+  const whole: Answer = {
+    ...found,
+    postmortem: { ...postmortem, coverage },
+    warnings: [...grounds.warnings, ...deleted],
+  };
   return whole;
 });
 

@@ -106,7 +106,8 @@ export const placedTracksOf = Effect.fnUntraced(function* (family: Family, groun
     tracks = yield* grounds.track?.(family) ?? trackFamily(family, grounds, ALWAYS);
     snapshots.put(name, revision, tracks);
   }
-  if (!isAlways(window) && tracks.some((track) => isCut(window, track)))
+  // What is misdated lies outside every window, wherever the rest of its session lies.
+  if (!isAlways(window) && tracks.some((track) => isCut(window, track) || track.doubts?.length))
     tracks = yield* trackFamily(family, grounds, window);
   return tracks.flatMap((track): PlacedTrack[] => {
     const { project = null, checkout = null } = family.find(({ id }) => id === track.id) ?? {};

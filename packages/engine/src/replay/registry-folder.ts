@@ -1,8 +1,9 @@
 // Finds and reads the registries in a folder that the user names. It writes nothing.
-import { plainText } from "../adapter/plain-text.ts";
+
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isMissing, reasonOf } from "../adapter/files.ts";
+import { plainText } from "../adapter/plain-text.ts";
 import type { HeardSquad } from "../observed/hearing.ts";
 import { CHARTER, MISSION, REPORT, ROSTER, TASKS } from "../observed/papers.ts";
 import { hearRegistry } from "../observed/registry.ts";

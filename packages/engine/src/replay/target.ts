@@ -1,9 +1,10 @@
 // Finds the piece of work, the session, the run, the squad or the plan that a user means by an id, the start of one, or a name.
 
-import { Data, Effect } from "effect";
+import { Clock, Data, Effect } from "effect";
 import { sortedBy } from "../merge/order.ts";
 import { nameOf } from "../postmortem/runs.ts";
 import type { PlacedTrack, Run } from "../run/run.ts";
+import { isAhead } from "../status/standing.ts";
 import type { Window } from "../stay/window.ts";
 import { isRequest } from "../work/doors.ts";
 import type { Piece } from "../work/fold.ts";
@@ -60,11 +61,15 @@ function matches(
   { sessions, runs, pieces }: FoldedHistory,
   { squads, plans }: { readonly squads: readonly KnownSquad[]; readonly plans: readonly KnownPlan[] },
   kind: Target["kind"] | undefined,
+  now: number,
 ): Target[] {
   if (wanted === "last") {
-    const session = sortedBy(sessions, ({ endedAt, stays, id }) => [Number(stays.length > 0), endedAt ?? 0, id]).at(-1);
-    const run = sortedBy(runs, (candidate) => [candidate.horizon, candidate.id]).at(-1);
-    const piece = sortedBy(pieces, ({ turns, id }) => [turns.at(-1)?.endedAt ?? 0, id]).at(-1);
+    const past = (at: number | null | undefined): number => (!at || isAhead(at, now) ? 0 : at);
+    const session = sortedBy(sessions, ({ endedAt, stays, id }) => [Number(stays.length > 0), past(endedAt), id]).at(
+      -1,
+    );
+    const run = sortedBy(runs, (candidate) => [past(candidate.horizon), candidate.id]).at(-1);
+    const piece = sortedBy(pieces, ({ turns, id }) => [past(turns.at(-1)?.endedAt), id]).at(-1);
     if (kind === "work") return piece ? [{ kind, piece }] : [];
     if (kind === "run") return run ? [{ kind, run }] : [];
     return session ? [{ kind: "session", session }] : [];
@@ -102,12 +107,13 @@ export const findTarget = Effect.fnUntraced(function* (
   wanted: string,
   kind?: Target["kind"],
 ) {
+  const now = yield* Clock.currentTimeMillis;
   const search = Effect.fnUntraced(function* (within: Scope) {
     const grounds = yield* groundsOf(archive, within);
     const history = yield* foldHistory(grounds, window);
     const squads = [...(yield* runSquadsIn(archive, within)), ...teamsAmong(history.sessions)];
     const plans = yield* plansIn(archive, within);
-    return { found: matches(wanted, history, { squads, plans }, kind), ...history, squads, plans, grounds };
+    return { found: matches(wanted, history, { squads, plans }, kind, now), ...history, squads, plans, grounds };
   });
   const near = yield* search(scope);
   const { found, ...around } =

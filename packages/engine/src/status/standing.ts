@@ -8,13 +8,16 @@ const STALL_MS = { model: 5 * MINUTE, tool: 15 * MINUTE };
 /** A stalled agent was probably closed, and so was one that nobody has answered for half a day. */
 export const EXPIRY_MS = { stall: 60 * MINUTE, wait: 12 * 60 * MINUTE };
 
+/** So far ahead that its clock was wrong, and it says nothing of the present. */
+export const isAhead = (at: number, now: number): boolean => at - now > 60 * MINUTE;
+
 /** Someone who has given a prompt since a refusal knows of it. */
 export const unseenTrips = ({ promptedAt }: Pulse, trips: readonly TripView[]): TripView[] =>
   trips.filter(({ enforced, at }) => !enforced || (at ?? 0) >= (promptedAt ?? 0));
 
 export function standingOf(pulse: Pulse, trips: readonly TripView[], now: number): Standing {
   const { activity, since, lastSeenAt, lastRequestAt } = pulse;
-  const silence = now - (lastSeenAt ?? Number.NEGATIVE_INFINITY);
+  const silence = lastSeenAt === null || isAhead(lastSeenAt, now) ? Number.POSITIVE_INFINITY : now - lastSeenAt;
   const is = (status: Status, from = since, needsPerson = false): Standing => ({
     status,
     waitingFor: null,

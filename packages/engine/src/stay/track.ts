@@ -28,6 +28,8 @@ export interface Track {
   readonly endedAt: number | null;
   /** Whether any request has usage. Without one, tokens are unknown rather than zero. */
   readonly metered: boolean;
+  /** Absent from a team's tracks. */
+  readonly doubts?: Session["doubts"];
   readonly compactions: number;
   readonly stays: readonly Stay[];
   readonly turns: readonly TurnRecord[];
@@ -101,6 +103,7 @@ export function trackSession(session: Session, parent: Session | undefined, sett
         ? [{ name: joined, role: "teammate" }]
         : Array.from(led, (name) => ({ name, role: "lead" })),
     channels: session.channels,
+    doubts: session.doubts,
     startedAt: first <= last ? first : null,
     endedAt: first <= last ? last : null,
     metered: facts.some(({ type }) => type === "request-made"),

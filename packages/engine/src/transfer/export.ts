@@ -1,4 +1,5 @@
 // The journal as the entries of an export, for whichever writer. JSONL is the one that `import` reads.
+
 import { existsSync } from "node:fs";
 import { Effect } from "effect";
 import { Installation } from "../installation/installation.ts";
@@ -18,6 +19,7 @@ import { problemWarning } from "../reading/warnings.ts";
 import { EVERYWHERE, openArchive } from "../replay/archive.ts";
 import { groundsOf } from "../replay/history.ts";
 import { Entries, type StoredSource } from "./entries.ts";
+import { KnownDoors } from "./known-doors.ts";
 import { type Counts, count, type Entry, EXPORT_VERSION, type Line, noCounts } from "./lines.ts";
 import { inChunks } from "./text-lines.ts";
 
@@ -65,8 +67,10 @@ function* chosenEntries(
   const isPrivate = sieve({ place: (paths) => realmOf(...paths) !== null });
   const [ownFolders, privateFolders] = [new Set<string>(), new Set<string>()];
   const versions = new Map<string, number>();
+  const doors = new KnownDoors();
   for (const line of entries.events()) {
     const { stream, event, recordedAt } = line;
+    doors.learn(event);
     const isHidden = isPrivate(stream, event, recordedAt);
     if (isHidden && event.type === "folder-located") privateFolders.add(event.folder);
     if (isOther(stream, event, recordedAt)) continue;
@@ -97,7 +101,9 @@ function* chosenEntries(
     if ((own || hidden.size > 0) && shown.length === 0) continue;
     // What may have lost facts must be read again, if it is still there.
     yield shown.length === sessions.length && !rescues ? line : { ...line, stamp: null, position: null };
-    for (const session of shown) yield* session.batches();
+    for (const session of shown)
+      for (const batch of session.batches())
+        yield { ...batch, observations: batch.observations.map((fact) => doors.withoutStrayWords(fact)) };
   }
 }
 

@@ -1,7 +1,8 @@
 // From a file's text to what it says. A mistake is thrown, in words that follow "Could not read PATH:".
-import { plainText } from "../adapter/plain-text.ts";
+
 import { Result, Schema } from "effect";
 import type { Document } from "yaml";
+import { plainText } from "../adapter/plain-text.ts";
 import { firstIssueOf, YamlFile } from "../config/yaml-file.ts";
 import { type Extras, Fixes, type Workflow } from "../workflow/schema.ts";
 import { ExtrasFile, VERSION, WorkflowFile } from "./format.ts";
