@@ -3,6 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { maskSecrets } from "../src/excerpt/secrets.ts";
 import { judge } from "../src/policy/policy.ts";
 import { estate, shell } from "./estate.ts";
 
@@ -355,12 +356,15 @@ test("a gate shows the command on one line with its secrets masked, and names ea
 
 test.each([
   [`echo ${"word ".repeat(2000)}&& git push --force`, "word && git push --force"],
-  ["token=abc;git push --force", "token=[secret];git push --force"],
+  ["token=abc;git push --force", "token=[secret] ;git push --force"],
+  ["token=`git push --force`", "`git push --force`"],
   ['TOKEN="$(git push --force)"', "(git push --force)"],
   ["PASSWORD='a&b;c' git push", "PASSWORD=[secret] git push"],
   ["echo \u001b]x; git push --force", "echo \\u{1b}]x; git push --force"],
 ])("no part of a gated command is cut, or hidden with a secret: %#", (command, shown) => {
-  expect(rulingOn(command).action).toContain(shown);
+  const { action } = rulingOn(command);
+  expect(action).toContain(shown);
+  expect(maskSecrets(action)).toContain(shown);
 });
 
 test("huge or deeply nested commands are refused, and a large here-document is not", () => {

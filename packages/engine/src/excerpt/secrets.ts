@@ -1,4 +1,4 @@
-const MASK = "[secret]";
+export const MASK = "[secret]";
 
 /** Keys that their first letters give away. */
 const KEYS: readonly RegExp[] = [

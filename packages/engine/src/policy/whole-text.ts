@@ -1,5 +1,5 @@
 // What a person reads before an approval: all of it, on one line, with nothing hidden but secrets.
-import { maskSecrets } from "../excerpt/secrets.ts";
+import { MASK, maskSecrets } from "../excerpt/secrets.ts";
 
 /** Printing drops an escape sequence with all that it holds, and the shell does not. */
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
@@ -10,9 +10,16 @@ const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
  */
 const STRETCH = /(?:[=:]'[^'\s]{0,200}'|[=:]"[^"\s`(]{0,200}"|[^;&|<>()`])+/g;
 
+/** Listings mask their texts again. A mask that would then run on into the next command is ended with a space. */
+function maskStretch(stretch: string): string {
+  const masked = maskSecrets(stretch);
+  if (maskSecrets(`${masked};`).endsWith(";")) return masked;
+  return masked.endsWith(MASK) ? `${masked} ` : `${masked}${MASK} `;
+}
+
 export const wholeText = (text: string): string =>
   text
-    .replace(STRETCH, (stretch) => maskSecrets(stretch))
+    .replace(STRETCH, maskStretch)
     .trim()
     .replace(/(?:\r?\n)+/g, " ⏎ ")
     .replace(/[ \t]+/g, " ")
