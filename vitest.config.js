@@ -10,6 +10,7 @@ const SLOW = [
   "doctor",
   "failed-turn",
   "hook-command",
+  "identity",
   "install",
   "journal-commands",
   "kills",

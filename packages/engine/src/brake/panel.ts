@@ -1,5 +1,6 @@
 // What a person does with a project's brakes: look at them, change them and lift them.
 import { Effect } from "effect";
+import { inTurn } from "../config/in-turn.ts";
 import { Installation } from "../installation/installation.ts";
 import { isOnDisk, locate } from "../project/locate.ts";
 import { surroundings } from "../project/projects.ts";
@@ -13,7 +14,7 @@ import { BrakeError } from "./brake-error.ts";
 import { BRAKES, type Brake, type Brakes } from "./brakes.ts";
 import { enforcementOn, type HarnessBrakes } from "./enforcement.ts";
 import { type Lapse, lastLapse } from "./lapse.ts";
-import { type Braked, brakedFor, writeBrakeSettings } from "./settings.ts";
+import { type Braked, brakedFor, withBrakes, writeBrakeSettings } from "./settings.ts";
 import { brakeSettings, liftTrips, standingTrips, type Trip } from "./trips.ts";
 
 export interface BrakeStatus {
@@ -33,10 +34,16 @@ const brakedAt = Effect.fnUntraced(function* (folder: string) {
   return braked;
 });
 
-const save = Effect.fnUntraced(function* ({ project, brakes }: Braked) {
+const save = Effect.fnUntraced(function* (braked: Braked) {
   const { dataFolder } = yield* Installation;
-  const settings = new Map(yield* brakeSettings).set(project, brakes);
+  const settings = withBrakes(yield* brakeSettings, braked);
   yield* Effect.try({ try: () => writeBrakeSettings(dataFolder, settings), catch: BrakeError.from });
+});
+
+/** Lets the entries that name only a path follow their projects from now on. */
+const markEntries = Effect.gen(function* () {
+  for (const [project, { brakes, marks }] of yield* brakeSettings)
+    if (!marks && isOnDisk(project)) yield* save({ project, brakes });
 });
 
 const sessionsIn = Effect.fnUntraced(function* (project: string) {
@@ -49,6 +56,7 @@ const sessionsIn = Effect.fnUntraced(function* (project: string) {
 export const brakeStatus = Effect.fnUntraced(function* (folder: string) {
   const { adapters, host, dataFolder } = yield* Installation;
   const { project, brakes } = yield* brakedAt(folder);
+  if (Object.keys(brakes).length > 0) yield* Effect.ignore(inTurn(markEntries));
   const sessions = Object.keys(brakes).length > 0 ? yield* sessionsIn(project) : [];
   const launcher = tryLauncher(dataFolder, host);
   const status: BrakeStatus = {
@@ -67,7 +75,7 @@ export const setBrakes = Effect.fnUntraced(function* (folder: string, added: Bra
   const project = yield* projectAround(folder);
   const { brakes } = yield* brakedAt(folder);
   yield* save({ project, brakes: { ...brakes, ...added } });
-});
+}, inTurn);
 
 /** Gives the brakes that then hold there. */
 export const turnOffBrakes = Effect.fnUntraced(function* (folder: string, names: readonly Brake[]) {
@@ -81,7 +89,7 @@ export const turnOffBrakes = Effect.fnUntraced(function* (folder: string, names:
   const kept = Object.entries(brakes).filter(([name]) => !removed.some((one) => one === name));
   yield* save({ project, brakes: Object.fromEntries(kept) });
   return (yield* brakedAt(folder)).brakes;
-});
+}, inTurn);
 
 export const liftBrakes = (folder: string, id: string | undefined) =>
   Effect.flatMap(brakedAt(folder), ({ project }) => liftTrips(project, id));

@@ -90,7 +90,7 @@ const newcomerOf = Effect.fnUntraced(function* ({ harness, session: id, cwd }: A
 export const prospectOf = Effect.fnUntraced(function* (attempt: Attempt) {
   const { harness, session: id, cwd, at: now } = attempt;
   const scope = scopeAround(attempt.project);
-  const archive = yield* openArchive(cwd);
+  const archive = yield* openArchive(cwd, "everything");
   const known = yield* archive.familiesIn(scope);
   const family =
     known.find((members) => members.some((entry) => entry.harness === harness && entry.id === id)) ??

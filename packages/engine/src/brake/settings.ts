@@ -2,14 +2,20 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isMissing, reasonOf } from "../adapter/files.ts";
-import { asAmount, asObject } from "../adapter/json.ts";
+import { asAmount, asObject, asText } from "../adapter/json.ts";
 import { writeAtomically } from "../installation/private-files.ts";
-import { locate, realPath } from "../project/locate.ts";
-import { scopeAround } from "../project/scope.ts";
+import { identityOf, isOnDisk, isRepository, locate, realPath } from "../project/locate.ts";
+import { carriesOn, displacedName, foldersAround, type Marks, marksOf } from "../project/marks.ts";
 import { BRAKES, type Brakes, CAPS } from "./brakes.ts";
 
-/** By the project's folder. */
-export type BrakeSettings = ReadonlyMap<string, Brakes>;
+interface Entry {
+  readonly brakes: Brakes;
+  /** Absent from an entry that was written by hand. */
+  readonly marks?: Marks | undefined;
+}
+
+/** By the folder that the project had when they were set. */
+export type BrakeSettings = ReadonlyMap<string, Entry>;
 
 export interface Braked {
   readonly project: string;
@@ -18,16 +24,20 @@ export interface Braked {
 
 const pathIn = (dataFolder: string): string => join(dataFolder, "brakes.json");
 
-function brakesIn(project: string, value: unknown): Brakes {
-  const brakes = asObject(value);
-  if (!brakes) throw new Error(`the entry of ${project} is not an object`);
+function entryIn(project: string, value: unknown): Entry {
+  const entry = asObject(value);
+  if (!entry) throw new Error(`the entry of ${project} is not an object`);
+  const { marks, ...brakes } = entry;
   for (const [name, setting] of Object.entries(brakes)) {
     const isCap = CAPS.some((cap) => cap === name);
     if (!isCap && name !== "returns") throw new Error(`"${name}" of ${project} is none of ${BRAKES.join(", ")}`);
     if (isCap ? typeof setting !== "number" || asAmount(setting) === undefined : setting !== true)
       throw new Error(`"${name}" of ${project} must be ${isCap ? "a number of dollars above 0" : "true"}`);
   }
-  return brakes as Brakes;
+  const [identity, clone, origin, commit] = ["identity", "clone", "origin", "commit"].map((name) =>
+    asText(asObject(marks)?.[name]),
+  );
+  return { brakes: brakes as Brakes, marks: marks ? { identity: identity ?? null, clone, origin, commit } : undefined };
 }
 
 export function readBrakeSettings(dataFolder: string): BrakeSettings {
@@ -35,7 +45,7 @@ export function readBrakeSettings(dataFolder: string): BrakeSettings {
   try {
     const projects = asObject(JSON.parse(readFileSync(path, "utf8").trim()));
     if (!projects) throw new Error("it is not a JSON object");
-    return new Map(Object.entries(projects).map(([project, value]) => [project, brakesIn(project, value)]));
+    return new Map(Object.entries(projects).map(([project, value]) => [project, entryIn(project, value)]));
   } catch (error) {
     if (isMissing(error)) return new Map();
     const reason = error instanceof SyntaxError ? "it is not JSON" : reasonOf(error);
@@ -46,17 +56,43 @@ export function readBrakeSettings(dataFolder: string): BrakeSettings {
 }
 
 export function writeBrakeSettings(dataFolder: string, settings: BrakeSettings): void {
-  const braked = [...settings].filter(([, brakes]) => Object.keys(brakes).length > 0);
+  const braked = [...settings]
+    .filter(([, { brakes }]) => Object.keys(brakes).length > 0)
+    .map(([project, { brakes, marks }]) => [project, { ...brakes, marks }]);
   if (braked.length === 0) rmSync(pathIn(dataFolder), { force: true });
   else writeAtomically(pathIn(dataFolder), `${JSON.stringify(Object.fromEntries(braked), null, 2)}\n`);
 }
 
+/** The path under which a folder's own entry is kept. */
+function keyOf(settings: BrakeSettings, folder: string): string | undefined {
+  const identity = identityOf(folder);
+  const [same] = [...settings].find(([, { marks }]) => identity !== null && marks?.identity === identity) ?? [];
+  if (same !== undefined) return same;
+  const entry = settings.get(folder);
+  if (entry && (!entry.marks || !isOnDisk(folder) || carriesOn(folder, entry.marks))) return folder;
+  // A move to another disk leaves only what git records.
+  const gone = [...settings].filter(([path, { marks }]) => marks?.clone !== undefined && !isOnDisk(path));
+  const clone = gone.length > 0 ? marksOf(folder).clone : undefined;
+  return gone.find(([, { marks }]) => marks?.clone === clone)?.[0];
+}
+
+/** With a project's brakes under the path that it has now. */
+export function withBrakes(settings: BrakeSettings, { project, brakes }: Braked): BrakeSettings {
+  const [changed, key, held] = [new Map(settings), keyOf(settings, project), settings.get(project)];
+  if (key !== undefined) changed.delete(key);
+  // The project that had this path keeps its brakes, wherever it has gone.
+  if (held?.marks && held.marks.identity !== identityOf(project) && key !== project)
+    changed.set(displacedName(project, held.marks), held);
+  return changed.set(project, { brakes, marks: isOnDisk(project) ? marksOf(project) : held?.marks });
+}
+
 /** A project's own brakes, else those of the nearest plain folder that holds it. */
 export function brakedFor(settings: BrakeSettings, project: string): Braked | undefined {
-  const [nearest] = [...settings]
-    .filter(([root]) => scopeAround(root)(project))
-    .sort(([a], [b]) => b.length - a.length);
-  return nearest && { project: nearest[0], brakes: nearest[1] };
+  for (const folder of settings.size > 0 ? foldersAround(project) : []) {
+    const entry = folder === project || !isRepository(folder) ? settings.get(keyOf(settings, folder) ?? "") : undefined;
+    if (entry) return { project: folder, brakes: entry.brakes };
+  }
+  return undefined;
 }
 
 /** The brakes that hold in a folder, such as a worktree. */

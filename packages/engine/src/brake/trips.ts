@@ -9,7 +9,7 @@ import { BrakeError } from "./brake-error.ts";
 import type { Brake } from "./brakes.ts";
 import type { Breach } from "./breaches.ts";
 import { daySubject } from "./day.ts";
-import { type BrakeSettings, readBrakeSettings } from "./settings.ts";
+import { type BrakeSettings, brakedFor, readBrakeSettings } from "./settings.ts";
 
 export const TRIPS = "brakes";
 
@@ -52,7 +52,7 @@ function standingIn(events: readonly Event[], settings: BrakeSettings, now: numb
   for (const trip of tripsIn(events, false)) latest.set(trip.id, trip);
   return [...latest.values()].filter(
     ({ project, brake, limit, subject }) =>
-      settings.get(project)?.[brake] === (brake === "returns" || limit) &&
+      brakedFor(settings, project)?.brakes[brake] === (brake === "returns" || limit) &&
       (brake !== "day" || subject === daySubject(now)),
   );
 }

@@ -79,6 +79,16 @@ export type Config = typeof Config.Type;
 export interface Settings extends Config {
   /** The sections that this version does not know. */
   readonly unknown?: readonly string[];
+  /** The first of them that may have been meant for `private`. */
+  readonly likePrivate?: { readonly name: string; readonly line: number };
+}
+
+/** By a name that has most of its letters, or by the folders that it lists. */
+function isLikePrivate(name: string, value: unknown): boolean {
+  const word = name.toLowerCase();
+  const shared = [..."private"].filter((letter) => word.includes(letter)).length;
+  const isFolder = (one: unknown): boolean => typeof one === "string" && /^(?:~|[a-z]:)?[\\/]/i.test(one);
+  return word.includes("priv") || (shared >= 5 && word.length <= shared + 2) || [value].flat().some(isFolder);
 }
 
 export function parseConfig(text: string): Result.Result<Settings, Mistake> {
@@ -92,5 +102,7 @@ export function parseConfig(text: string): Result.Result<Settings, Mistake> {
   const sections = Object.fromEntries(Object.entries(whole).filter(([name]) => Object.hasOwn(Config.fields, name)));
 
   const unknown = Object.keys(whole).filter((name) => !(name in sections));
-  return Result.map(file.decode(Config, sections), (config) => ({ ...config, unknown }));
+  const [name] = Object.entries(whole).find(([key, value]) => unknown.includes(key) && isLikePrivate(key, value)) ?? [];
+  const doubt = name !== undefined && { likePrivate: { name, line: file.lineOfKey([name]) } };
+  return Result.map(file.decode(Config, sections), (config) => ({ ...config, unknown, ...doubt }));
 }

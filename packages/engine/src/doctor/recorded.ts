@@ -1,15 +1,13 @@
 // Catches up, and gives what the journal then holds of each harness, with nothing that names a private project.
-import { join } from "node:path";
 import { Effect } from "effect";
 import type { Problem, Source } from "../adapter/contract.ts";
-import { loadConfig } from "../config/config.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
 import type { SourceLosses } from "../journal/observations.ts";
 import type { Postmortem } from "../postmortem/document.ts";
 import { postmortemOf } from "../postmortem/postmortem.ts";
-import { isWithin } from "../project/locate.ts";
 import { catchUp, type Listing } from "../reading/catch-up.ts";
+import { discreetPath, mayHavePrivate } from "../reading/discreet.ts";
 import { EVERYWHERE, openArchive } from "../replay/archive.ts";
 import { foldHistory, groundsOf } from "../replay/history.ts";
 import { ALWAYS } from "../stay/window.ts";
@@ -34,24 +32,20 @@ const unreadIn = Effect.fnUntraced(function* ({ adapter, sources }: Listing) {
   return sources.filter(({ path, stamp }) => stamps.get(path) !== stamp);
 });
 
-/**
- * A transcript's path often spells out its project, and one that cannot be read does not say whose it is. So where
- * any project is private, a path is given only if it holds a session that may be seen.
- */
-const discreetly = Effect.fnUntraced(function* (path: string, { adapter, places }: Listing, seen: ReadonlySet<string>) {
-  const place = places.find((folder) => isWithin(path, folder));
-  if (place === undefined || place === path) return path;
-  const sessions = yield* (yield* Journal).sessionsIn(adapter.harness, path);
-  return sessions.some((id) => seen.has(id)) ? path : join(place, "…");
+/** Where any project is private, a path is given only if it holds a session that may be seen. */
+const discreetly = Effect.fnUntraced(function* (path: string, listing: Listing, seen: ReadonlySet<string>) {
+  const sessions = yield* (yield* Journal).sessionsIn(listing.adapter.harness, path);
+  return sessions.some((id) => seen.has(id)) ? path : discreetPath(path, [listing]);
 });
 
 export const readRecorded = Effect.fnUntraced(function* (folder: string, listings: readonly Listing[]) {
   const { adapters } = yield* Installation;
-  const hasPrivate = ((yield* loadConfig).private ?? []).length > 0;
+  const hasPrivate = yield* mayHavePrivate;
   const stored = listings.filter(({ channel }) => channel === "transcript");
   const wereUnread = yield* Effect.forEach(stored, unreadIn);
   const allProblems = yield* catchUp(listings);
-  const grounds = yield* groundsOf(yield* openArchive(folder, "public"), EVERYWHERE);
+  const archive = yield* openArchive(folder, "public");
+  const grounds = yield* groundsOf(archive, EVERYWHERE);
   const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
   const allLosses = yield* (yield* Journal).sourceLosses();
 
@@ -82,7 +76,7 @@ export const readRecorded = Effect.fnUntraced(function* (folder: string, listing
   });
   const examined: Examined = {
     harnesses: new Map(yield* Effect.forEach(stored, recordedOf)),
-    warnings: grounds.warnings,
+    warnings: [...grounds.warnings, ...archive.privacy.warnings],
   };
   return examined;
 });

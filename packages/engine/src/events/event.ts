@@ -14,6 +14,14 @@ export const Event = Schema.Union([
     project: Schema.String,
     /** Tells the project's folder from any other on this disk, so that it is recognised after a move. */
     identity: Schema.NullOr(Schema.String),
+    /** The identity of a folder that this one has replaced, and that takes its history back if it turns up. */
+    formerly: Schema.optional(Schema.String),
+    /** What git records: a hash of how this clone began, a hash of its origin, and one of its commits. */
+    clone: Schema.optional(Schema.String),
+    origin: Schema.optional(Schema.String),
+    commit: Schema.optional(Schema.String.check(Schema.isPattern(/^[\da-f]{40,64}$/))),
+    /** Another project has the folder since then, so this holds for the sessions that began before. */
+    until: Schema.optional(Schema.Finite),
   }),
   Schema.Struct({
     type: Schema.Literal("workflows-read"),

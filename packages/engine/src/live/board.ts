@@ -36,7 +36,8 @@ const entriesIn = Effect.fnUntraced(function* (
   caller?: Caller,
 ) {
   const shown = follower.delegations().filter((delegation) => {
-    const { project, checkout, parent } = delegation.opening;
+    const { checkout, parent, at } = delegation.opening;
+    const project = sight.archive.follow(delegation.opening.project, at);
     return scope(project) && sight.archive.sees(checkout, project) && (!caller || !parent || isOwn(caller, delegation));
   });
   const spawned = spawnedIn(shown, yield* Clock.currentTimeMillis);

@@ -49,6 +49,10 @@ export class Feed {
     return [...this.#folders.keys()];
   }
 
+  get places(): Listing["places"] {
+    return this.#listing?.places ?? [];
+  }
+
   get problems(): Problem[] {
     return [...(this.#listing?.problems ?? []), ...this.#failures.values()];
   }

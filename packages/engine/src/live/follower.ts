@@ -10,6 +10,7 @@ import { Catalog } from "../merge/catalog.ts";
 import { statOf } from "../project/locate.ts";
 import type { Audience } from "../project/privacy.ts";
 import { catchUp, listers } from "../reading/catch-up.ts";
+import { discreetWarning, mayHavePrivate } from "../reading/discreet.ts";
 import { problemWarning } from "../reading/warnings.ts";
 import { type ArchivedSession, extendCatalog } from "../replay/archive.ts";
 import type { Machines } from "../run/run.ts";
@@ -42,6 +43,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
   const machines: Machines = new Map();
   let last: { at: number; stamp: string; see: Viewpoint; families: unknown; sight: Sight } | undefined;
   let sweptAt = 0;
+  let warningOf = problemWarning;
 
   /** Reads what is new. */
   const look = Effect.gen(function* () {
@@ -67,6 +69,8 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
       sight = see(families) as Sight;
       from = { at: now, stamp, see, families, sight };
       projects.clear();
+      const hides = audience !== "everything" && (yield* mayHavePrivate);
+      warningOf = hides ? (problem) => discreetWarning(problem, feeds) : problemWarning;
     }
     last = { ...from, families, sight };
     if (Math.abs(now - sweptAt) > SWEEP_MS) {
@@ -115,7 +119,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
         .slice(0, MAX_PROJECT_FOLDERS)
         .map(({ path }) => path),
     ],
-    warnings: (): string[] => feeds.flatMap((feed) => feed.problems.map(problemWarning)),
+    warnings: (): string[] => feeds.flatMap((feed) => feed.problems.map(warningOf)),
   };
 });
 

@@ -6,7 +6,7 @@ import type { CatalogEntry } from "../merge/catalog.ts";
 import { addTo } from "../merge/order.ts";
 import { loadPrices, type Prices } from "../prices/prices.ts";
 import type { Audience } from "../project/privacy.ts";
-import { type Archive, foldersOf, outlookFrom } from "../replay/archive.ts";
+import { type Archive, foldersOf, outlookFrom, placeKey } from "../replay/archive.ts";
 import { type Kin, kinOf } from "./kin.ts";
 
 type Families = readonly (readonly CatalogEntry[])[];
@@ -26,9 +26,8 @@ export interface Sight {
 export const viewpoint = Effect.fnUntraced(function* (folder: string, audience: Audience, first: Families) {
   const config = yield* loadConfig;
   const prices = yield* loadPrices(config);
-  const folders = foldersOf(first);
-  const outlook = yield* outlookFrom(folder, audience, folders);
-  const located = new Set(folders.map(({ cwd, repository }) => `${cwd}\n${repository}`));
+  const outlook = yield* outlookFrom(folder, audience, foldersOf(first));
+  const located = new Set(first.flat().map(placeKey));
   const placed = new WeakMap<readonly CatalogEntry[], Kin>();
 
   return (catalog: Families): Sight | undefined => {
@@ -36,7 +35,7 @@ export const viewpoint = Effect.fnUntraced(function* (folder: string, audience: 
     const byProject = new Map<string | null, Kin[]>();
     for (const entries of catalog) {
       let kin = placed.get(entries);
-      if (!kin && entries.some(({ cwd, repository }) => !located.has(`${cwd}\n${repository}`))) return undefined;
+      if (!kin && entries.some((entry) => !located.has(placeKey(entry)))) return undefined;
       if (!kin) placed.set(entries, (kin = kinOf(outlook.place(entries))));
       if (kin.members.length > 0) families.push(kin);
       for (const { project } of kin.members) if (byProject.get(project)?.at(-1) !== kin) addTo(byProject, project, kin);

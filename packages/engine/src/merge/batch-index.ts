@@ -7,6 +7,10 @@ export interface Place {
   readonly repository?: string | undefined;
   readonly at: number | null;
   readonly isSubagent: boolean;
+  /** The folders that it changed into. */
+  readonly entered?: readonly string[];
+  /** The batch does not say where the session began, and `cwd` is only the first of `entered`. */
+  readonly isLater?: true;
 }
 
 export interface BatchIndex {
@@ -28,6 +32,7 @@ export function indexBatch(
   const marks = new Set([markOf(session)]);
   let place: Place | null = null;
   let lastAt = writtenAt;
+  const folders = new Set<string>();
   for (const fact of observations) {
     if (fact.at !== null && (lastAt === null || fact.at > lastAt)) lastAt = fact.at;
     if (fact.type === "request-made" || fact.type === "turn-started") marks.add(hash(fact.key));
@@ -35,6 +40,7 @@ export function indexBatch(
     else if (fact.type === "subagent-started" && fact.agent) marks.add(markOf(fact.agent));
     else if (fact.type === "work-started" && fact.child) marks.add(markOf(fact.child));
     else if (fact.type === "subagent-launched" && fact.apart && fact.task) marks.add(markOf(fact.task));
+    else if (fact.type === "place-changed" && fact.folder) folders.add(fact.folder);
     else if (fact.type === "session-seen") {
       if (fact.task) marks.add(markOf(fact.task));
       if (fact.parent) marks.add(markOf(fact.parent));
@@ -44,5 +50,7 @@ export function indexBatch(
       }
     }
   }
+  const entered = [...folders];
+  if (entered[0]) place = { ...(place ?? { cwd: entered[0], at: null, isSubagent: false, isLater: true }), entered };
   return { place, lastAt, marks: Float64Array.from(marks) };
 }

@@ -24,8 +24,10 @@ export interface CatalogEntry {
   readonly revision: string;
   readonly cwd: string | null;
   readonly repository: string | null;
-  /** Where else it is known to have worked, as a sub-agent may. */
+  /** Where else it is known to have worked: in a sub-agent, or after a change of folder. */
   readonly otherFolders?: readonly string[];
+  /** When it began in `cwd`. */
+  readonly firstAt?: number | null;
   /** When it was last heard of. */
   readonly lastAt: number | null;
 }
@@ -34,6 +36,7 @@ export interface CatalogEntry {
 interface Part extends ReadingId {
   complete: boolean;
   place: Place | null;
+  entered?: Set<string>;
   lastAt: number | null;
 }
 
@@ -89,7 +92,8 @@ export class Catalog {
 
     let part = member.parts.findLast((one) => one.source === source && one.reading === reading);
     if (!part) member.parts.push((part = { source, reading, complete, place: null, lastAt: null }));
-    part.place ??= batch.place;
+    if (!batch.place?.isLater) part.place ??= batch.place;
+    for (const folder of batch.place?.entered ?? []) (part.entered ??= new Set()).add(folder);
     part.lastAt = later(part.lastAt, batch.lastAt);
     if (!part.complete) this.#unfinished.set(part, member);
     for (const mark of batch.marks) {
@@ -145,7 +149,8 @@ function entryOf({ harness, id, parts, lastBatch }: Member): CatalogEntry {
     ({ isSubagent, at, cwd }) => [Number(isSubagent), at ?? Number.POSITIVE_INFINITY, cwd],
   );
   // Work that only an earlier reading holds still counts, and so does where and when it was done.
-  const otherFolders = [...new Set(parts.flatMap((part) => part.place?.cwd ?? []))].filter((cwd) => cwd !== place?.cwd);
+  const visited = parts.flatMap((part) => [part.place?.cwd ?? [], ...(part.entered ?? [])].flat());
+  const otherFolders = [...new Set(visited)].filter((cwd) => cwd !== place?.cwd);
   return {
     harness,
     id,
@@ -153,6 +158,7 @@ function entryOf({ harness, id, parts, lastBatch }: Member): CatalogEntry {
     revision: `${lastBatch}.${parts.filter(({ complete }) => complete).length}`,
     cwd: place?.cwd ?? null,
     repository: place?.repository ?? null,
+    firstAt: place?.at ?? current[0]?.lastAt ?? null,
     lastAt: parts.map(({ lastAt }) => lastAt).reduce(later, null),
   };
 }

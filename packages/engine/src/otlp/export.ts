@@ -9,8 +9,7 @@ import { groupBy } from "../merge/order.ts";
 import { coverageOf } from "../postmortem/coverage.ts";
 import { indexRuns, rowsOf } from "../postmortem/rows.ts";
 import { workOf } from "../postmortem/work.ts";
-import { catchUp, listHistory } from "../reading/catch-up.ts";
-import { problemWarning } from "../reading/warnings.ts";
+import { readNews } from "../reading/discreet.ts";
 import { scopeAround } from "../replay/archive.ts";
 import { familyRevision, foldHistory, groundsOf } from "../replay/history.ts";
 import { openOutgoing } from "../replay/outgoing.ts";
@@ -146,8 +145,6 @@ const sendOwed = Effect.fnUntraced(function* (
   };
   return delivery;
 });
-
-const readNews = Effect.map(Effect.flatMap(listHistory, catchUp), (problems) => problems.map(problemWarning));
 
 export const exportSpans = Effect.fnUntraced(function* (request: OtlpRequest) {
   const [connection, unread] = [yield* connect(request.url), yield* readNews];

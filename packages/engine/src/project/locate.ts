@@ -38,21 +38,31 @@ export function realPath(folder: string): string {
 }
 
 /** A worktree's `.git` is a file that points into its repository. */
-function repositoryOf(checkout: string): string {
+function pointerOf(checkout: string): string | undefined {
   const link = join(checkout, ".git");
-  let pointer: string | undefined;
   try {
-    pointer = statOf(link)?.isFile() ? /^gitdir: (.+)$/m.exec(readFileSync(link, "utf8"))?.[1] : undefined;
+    const pointer = statOf(link)?.isFile() ? /^gitdir: (.+)$/m.exec(readFileSync(link, "utf8"))?.[1] : undefined;
+    return pointer && resolve(checkout, pointer.trim());
   } catch {
-    return checkout;
+    return undefined;
   }
-  const worktrees = pointer && dirname(resolve(checkout, pointer.trim()));
+}
+
+/** A worktree whose repository is no longer where it points. */
+export function isStranded(checkout: string): boolean {
+  const pointer = pointerOf(checkout);
+  return pointer !== undefined && !isOnDisk(pointer);
+}
+
+function repositoryOf(checkout: string): string {
+  const pointer = pointerOf(checkout);
+  const worktrees = pointer && dirname(pointer);
   if (!worktrees || basename(worktrees) !== "worktrees") return checkout;
   const store = realPath(dirname(worktrees));
   return basename(store).startsWith(".") ? dirname(store) : store;
 }
 
-function identityOf(project: string): string | null {
+export function identityOf(project: string): string | null {
   const stats = statOf(project);
   // Inode numbers are used again, so only the time of birth makes one unique.
   return stats && stats.birthtimeMs > 0 ? `${stats.ino}:${stats.birthtimeMs}` : null;

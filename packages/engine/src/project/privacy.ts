@@ -1,9 +1,9 @@
 // Which projects are private, and who may see them.
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { Effect } from "effect";
-import { loadConfig } from "../config/config.ts";
+import { ConfigError, configPath, loadConfig } from "../config/config.ts";
 import { Installation } from "../installation/installation.ts";
-import { isRepository, isWithin, type Location, locate, realPath } from "./locate.ts";
+import { isOnDisk, isRepository, isWithin, type Location, locate, realPath } from "./locate.ts";
 
 /**
  * Who is asking, from some folder.
@@ -24,8 +24,14 @@ export function maySee(audience: Audience, own: Realm, realm: Realm): boolean {
 export interface Privacy {
   /** The folders that are private, with all that they hold. */
   readonly roots: readonly string[];
-  /** The innermost private project that holds any of these paths. */
+  /** Each entry of the list, with the projects that it makes private. The one at its own path comes first. */
+  readonly entries: readonly { readonly path: string; readonly realms: readonly string[] }[];
+  /** Of entries that match nothing. They name no path, since a misspelt one gives the right one away. */
+  readonly warnings: readonly string[];
+  /** The innermost private project that holds any of these paths. A folder that may have been one's is its own. */
   realmOf(...paths: readonly (string | null)[]): Realm;
+  /** Whether a project went before it was seen, and so may have been a private one or its worktree. */
+  isUntold(project: string): boolean;
   /** Tells the paths that lie in another private project than this one. */
   apartFrom(project: string): (path: string) => boolean;
 }
@@ -33,27 +39,57 @@ export interface Privacy {
 export const expandHome = (path: string, home: string): string =>
   realPath(path.startsWith("~") ? join(home, path.slice(1)) : path);
 
-/** With the folders that sessions ran in, a project stays private when it is moved. */
-export const privacyOf = Effect.fnUntraced(function* (locations: readonly Location[] = []) {
+export const listedRoots = Effect.gen(function* () {
   const { home } = (yield* Installation).host;
-  const named = ((yield* loadConfig).private ?? []).map((path) => expandHome(path, home));
-  const around = { home: realPath(home), hasDefinitions: () => false };
-  const roots = named
-    .flatMap((root) => {
-      const inside = [locate(root, null, around), ...locations.filter(({ folder }) => isWithin(folder, root))];
-      // A worktree or a sub-folder stands for its whole repository, but not for a plain folder above it.
-      const wider = [...new Set(inside.map(({ project }) => project))].filter(
-        (project) => !isWithin(project, root) && (isRepository(project) || !isWithin(root, project)),
-      );
-      return [root, ...wider].map((path) => ({ path, realm: wider.toSorted()[0] ?? root }));
-    })
+  return ((yield* loadConfig).private ?? []).map((path) => expandHome(path, home));
+});
+
+/** For whatever would send history, or show it to an outsider. */
+export const requireClearPrivacy = Effect.gen(function* () {
+  const { likePrivate } = yield* loadConfig;
+  if (!likePrivate) return;
+  const message = `${yield* configPath}, line ${likePrivate.line}: "${likePrivate.name}" is no setting, and may be a misspelt \`private\`, so nothing is sent or listed. Correct or remove it.`;
+  yield* new ConfigError({ message });
+});
+
+/** With the folders that have been located, a project stays private when it is moved. */
+export const privacyOf = Effect.fnUntraced(function* (locations: readonly Location[] = []) {
+  const [named, file] = [yield* listedRoots, yield* configPath];
+  const around = { home: realPath((yield* Installation).host.home), hasDefinitions: () => false };
+  const entries = named.map((root) => {
+    const inside = locations.filter(({ folder, project }) => isWithin(folder, root) || isWithin(project, root));
+    const known = inside.findLast(({ folder, until }) => folder === root && until === undefined);
+    // A worktree or a sub-folder stands for its whole repository, but not for a plain folder above it.
+    const isWider = (project: string): boolean =>
+      !isWithin(project, root) && (isRepository(project) || !isWithin(root, project));
+    const { project: own } = known ?? locate(root, null, around);
+    const wider = [...new Set(inside.map(({ project }) => project))].filter(isWider);
+    const realms = [...new Set([isWider(own) ? own : root, ...wider])];
+    return { path: root, realms, matches: inside.length > 0 || isOnDisk(root) };
+  });
+  const roots = entries
+    .flatMap(({ path, realms }) => [{ path, realm: realms[0] }, ...realms.map((realm) => ({ path: realm, realm }))])
     .sort((a, b) => b.path.length - a.path.length);
+  const untold = new Set(
+    (named.length > 0 ? locations : [])
+      .filter(({ project, identity }) => identity === null && isAbsolute(project) && !isOnDisk(project))
+      .map(({ project }) => project),
+  );
 
   const realmOf: Privacy["realmOf"] = (...paths) =>
-    roots.find((root) => paths.some((path) => path !== null && isWithin(path, root.path)))?.realm ?? null;
+    roots.find((root) => paths.some((path) => path !== null && isWithin(path, root.path)))?.realm ??
+    paths.find((path) => path !== null && untold.has(path)) ??
+    null;
   const privacy: Privacy = {
-    roots: roots.map(({ path }) => path),
+    roots: [...new Set(roots.map(({ path }) => path))],
+    entries,
+    warnings: entries.flatMap(({ matches }, index) =>
+      matches
+        ? []
+        : `Entry ${index + 1} of \`private\` in ${file} matches no folder and no session, so it hides nothing. Check its spelling.`,
+    ),
     realmOf,
+    isUntold: (project) => untold.has(project),
     apartFrom(project) {
       const own = realmOf(project);
       return (path) => (realmOf(path) ?? own) !== own;

@@ -1,12 +1,28 @@
 // Remembers each folder's project in the journal, since folders are deleted and moved long before history is.
+import { renameSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { Effect } from "effect";
 import type { DefinitionFolder } from "../adapter/contract.ts";
 import { definitionFolders } from "../discovery/definitions.ts";
-import type { Event } from "../events/event.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
 import type { CatalogEntry } from "../merge/catalog.ts";
-import { isOnDisk, type Location, locate, realPath, type Surroundings } from "./locate.ts";
+import { ownFolderOf } from "../workflow-files/places.ts";
+import {
+  identityOf,
+  isOnDisk,
+  isRepository,
+  isStranded,
+  isWithin,
+  type Location,
+  locate,
+  realPath,
+  type Surroundings,
+} from "./locate.ts";
+import { Locations } from "./locations.ts";
+import { foldersAround } from "./marks.ts";
+import { Moves } from "./moves.ts";
+import { worktreeOwners } from "./removed-worktrees.ts";
 
 const FOLDERS = "folders";
 
@@ -19,41 +35,84 @@ export const surroundings: Effect.Effect<Surroundings, never, Installation> = Ef
   };
 });
 
-function latestLocations(events: readonly Event[]): Map<string, Location> {
-  return new Map(events.flatMap((event) => (event.type === "folder-located" ? [[event.folder, event]] : [])));
+export interface Visited extends Pick<CatalogEntry, "cwd" | "repository"> {
+  /** One that ran there. */
+  readonly session?: Pick<CatalogEntry, "harness" | "id"> | undefined;
+  /** The folder above it in which that session began, if it came from there. */
+  readonly from?: string | undefined;
 }
 
-/** Locates the sessions' folders. `here` is where the user is, which may be a project that has moved. */
-export const locateAll = Effect.fnUntraced(function* (
-  sessions: readonly Pick<CatalogEntry, "cwd" | "repository">[],
-  here: Location,
-) {
-  const around = yield* surroundings;
-  const folders = new Map(
-    sessions.flatMap(({ cwd, repository }) => (cwd === null ? [] : [[cwd, repository] as const])),
-  );
-  const events = yield* (yield* Journal).decide(FOLDERS, (past) => {
-    const remembered = latestLocations(past);
-    const found = Array.from(folders, ([folder, repository]) => {
-      const last = remembered.get(folder);
-      return last && !isOnDisk(folder) ? last : locate(folder, repository, around);
-    });
-    const present = new Map(
-      [...found, here].filter(({ project }) => isOnDisk(project)).map(({ identity, project }) => [identity, project]),
-    );
-    return found.flatMap(({ folder, checkout, project: before, identity }) => {
-      const movedTo = identity !== null && !isOnDisk(before) ? present.get(identity) : undefined;
-      const location = {
-        folder,
-        checkout: movedTo && checkout === before ? movedTo : checkout,
-        project: movedTo ?? before,
-        identity,
-      };
-      const last = remembered.get(folder);
-      const isKnown =
-        last?.project === location.project && last.checkout === location.checkout && last.identity === identity;
-      return isKnown ? [] : [{ type: "folder-located", ...location } as const];
-    });
+const isWorktree = ({ checkout, project }: Location): boolean => checkout !== project;
+
+/** What the disk now says of a folder, set against what it said before. The location that holds now comes last. */
+function relocated(last: Location, found: Location | undefined, moves: Moves): Location[] {
+  const followed = moves.follow(last);
+  if (!found) return [followed];
+  // What is left of a worktree, or one whose repository has moved, no longer says whose it is.
+  const isAdrift = isWorktree(last) && (!isRepository(found.checkout) || isStranded(found.checkout));
+  if (isAdrift && last.identity !== null) return [followed];
+  const now = moves.follow(found);
+  const isOther = followed.project !== found.project || followed.formerly !== last.formerly;
+  // Otherwise the same folder has joined a project, as when a repository is made above it.
+  const isApart = isWorktree(last) || !isWithin(realPath(last.folder), last.project);
+  const wasReplaced = moves.hasLeft(last) || (isApart && last.identity !== null);
+  return isOther && wasReplaced ? [{ ...followed, until: moves.arrivalOf(found, last) }, now] : [now];
+}
+
+/** Locates folders. `here` is where the user is, which may be a project that has moved. */
+export const locateAll = Effect.fnUntraced(function* (visited: readonly Visited[], here: Location) {
+  const [around, journal] = [yield* surroundings, yield* Journal];
+  const known = new Locations(yield* journal.read(FOLDERS));
+  const folders = new Map<string, Visited>();
+  for (const one of visited) if (one.cwd !== null && !folders.get(one.cwd)?.repository) folders.set(one.cwd, one);
+  const found = new Map<string, Location>();
+  for (const [folder, { repository }] of folders)
+    if (isOnDisk(folder) || !known.of(folder)) found.set(folder, locate(folder, repository, around));
+  const projects = [...new Set([...found.values(), here].map(({ project }) => project))];
+
+  // A folder that went before it was seen may have been in a repository that was, or a worktree of one.
+  const unseen = [...found.values()].filter(({ project }) => isAbsolute(project) && !isOnDisk(project));
+  const ownerOf = worktreeOwners(unseen.length > 0 ? projects.filter(isRepository) : []);
+  for (const { folder, checkout, project } of unseen.filter((one) => !known.of(one.folder))) {
+    const { from } = folders.get(folder) ?? {};
+    const above = foldersAround(project).flatMap((one) => known.of(one) ?? []);
+    const holder =
+      above.find((one) => one.commit !== undefined) ??
+      (from === undefined ? undefined : (known.of(from) ?? found.get(from)));
+    const owner = holder ? undefined : yield* ownerOf(folder, folders.get(folder)?.session);
+    if (holder) found.set(folder, { ...holder, folder });
+    if (owner) found.set(folder, { folder, checkout, project: owner, identity: identityOf(owner) });
+  }
+
+  const events = yield* journal.decide(FOLDERS, (past) => {
+    const remembered = new Locations(past);
+    const moves = new Moves(projects, remembered.all);
+    const now = [
+      ...[...found.values()].flatMap((one) => (remembered.of(one.folder) ? [] : moves.follow(one))),
+      ...remembered.all.flatMap((last) =>
+        relocated(last, last.until === undefined ? found.get(last.folder) : undefined, moves),
+      ),
+    ];
+    return now
+      .filter((one) => !remembered.everIn(one.folder).some((last) => isSame(last, one)))
+      .map((location) => ({ type: "folder-located", ...location }) as const);
   });
-  return latestLocations(events);
+  const locations = new Locations(events);
+  yield* bringAlong(known, locations);
+  return locations;
 });
+
+/** What this machine keeps of a project's workflows is in a folder that is named after its path. */
+const bringAlong = Effect.fnUntraced(function* (before: Locations, after: Locations) {
+  const { dataFolder } = yield* Installation;
+  for (const { folder, project, identity } of before.all) {
+    const now = after.everIn(folder).find((one) => one.identity === identity) ?? after.of(folder);
+    if (identity === null || !now || now.project === project || identityOf(project) === identity) continue;
+    const [from, to] = [ownFolderOf(project, dataFolder), ownFolderOf(now.project, dataFolder)];
+    // Another process may have been first.
+    if (isOnDisk(from) && !isOnDisk(to)) yield* Effect.ignore(Effect.try(() => renameSync(from, to)));
+  }
+});
+
+const FIELDS = ["checkout", "project", "identity", "formerly", "clone", "origin", "commit", "until"] as const;
+const isSame = (a: Location, b: Location): boolean => FIELDS.every((field) => a[field] === b[field]);

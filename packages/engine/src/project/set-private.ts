@@ -4,23 +4,18 @@ import { isAbsolute } from "node:path";
 import { Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
 import { readText } from "../adapter/text.ts";
-import { ConfigError, configPath, loadConfig, MAX_CONFIG_BYTES } from "../config/config.ts";
-import { Installation } from "../installation/installation.ts";
+import { ConfigError, configPath, MAX_CONFIG_BYTES } from "../config/config.ts";
+import { inTurn } from "../config/in-turn.ts";
 import { writeAtomically } from "../installation/private-files.ts";
 import { openArchive } from "../replay/archive.ts";
 import { isOnDisk, isWithin, realPath } from "./locate.ts";
-import { expandHome } from "./privacy.ts";
+import { listedRoots } from "./privacy.ts";
 
 interface PrivacyChange {
   readonly project: string;
   readonly private: boolean;
   readonly changed: boolean;
 }
-
-const listedRoots = Effect.gen(function* () {
-  const { home } = (yield* Installation).host;
-  return ((yield* loadConfig).private ?? []).map((path) => expandHome(path, home));
-});
 
 const rewrite = Effect.fnUntraced(function* (
   listed: readonly string[],
@@ -42,25 +37,30 @@ const rewrite = Effect.fnUntraced(function* (
 });
 
 export const setPrivate = Effect.fnUntraced(function* (folder: string, isPrivate: boolean) {
-  const { here: project, realm, privacy, folders } = yield* openArchive(folder);
+  const { here: project, privacy, folders } = yield* openArchive(folder);
   if (isPrivate && !isOnDisk(project) && !folders.some((one) => one.project === project))
     return yield* new ConfigError({
       message: `There is no folder ${project}, and no session ran there. Check the path.`,
     });
 
-  const listed = yield* listedRoots;
-  const isAbove = (root: string): boolean => root !== project && isWithin(project, root);
-  const isOwn = (root: string): boolean => realm !== null && privacy.realmOf(root) === realm && !isAbove(root);
-  const above = listed.find(isAbove);
-  if (!isPrivate && above !== undefined) {
+  const { entries } = privacy;
+  const own = entries.filter(({ realms }) => realms[0] === project);
+  const other = entries.find(({ realms }) => realms[0] !== project && realms.some((realm) => isWithin(project, realm)));
+  if (!isPrivate && other) {
+    const cause = other.realms.find((realm) => realm !== project && isWithin(project, realm)) ?? other.path;
     return yield* new ConfigError({
-      message: `${project} is private because ${above} is. Run \`escouade project public\` there.`,
+      message: `${project} is private because ${cause} is. Run \`escouade project public\` there.`,
     });
   }
-  const change: PrivacyChange = { project, private: isPrivate, changed: listed.some(isOwn) !== isPrivate };
-  if (change.changed) yield* rewrite(listed, isPrivate ? [project] : [], isOwn);
+  const change: PrivacyChange = { project, private: isPrivate, changed: own.length > 0 !== isPrivate };
+  // A project that once had this path stays private, under the one that it has now.
+  const added = isPrivate ? [project] : own.flatMap(({ realms }) => realms.slice(1));
+  const listed = entries.map(({ path }) => path);
+  if (change.changed) yield* rewrite(listed, added, (root) => own.some(({ path }) => path === root));
+  // Records what the new entry is, before it can move.
+  if (change.changed) yield* openArchive(folder);
   return change;
-});
+}, inTurn);
 
 /** Gives those that were not listed yet. A path of another system's form can match no folder here. */
 export const keepPrivate = Effect.fnUntraced(function* (folders: readonly string[]) {
@@ -69,4 +69,4 @@ export const keepPrivate = Effect.fnUntraced(function* (folders: readonly string
   const added = [...new Set(folders)].filter((folder) => isAbsolute(folder) && !listed.includes(realPath(folder)));
   if (added.length > 0) yield* rewrite(listed, added, () => false);
   return added;
-});
+}, inTurn);

@@ -1,15 +1,28 @@
 // Every session that the journal knows and the asker may see, with its project. No session's facts are read here.
 import { Effect } from "effect";
+import { loadConfig } from "../config/config.ts";
 import { Journal, type JournalError } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { Catalog, type CatalogEntry } from "../merge/catalog.ts";
 import { groupBy } from "../merge/order.ts";
-import { type Location, locate, realPath } from "../project/locate.ts";
-import { type Audience, maySee, type Privacy, privacyOf, type Realm } from "../project/privacy.ts";
-import { locateAll, surroundings } from "../project/projects.ts";
+import { isOnDisk, isWithin, type Location, locate, realPath } from "../project/locate.ts";
+import type { Locations } from "../project/locations.ts";
+import {
+  type Audience,
+  listedRoots,
+  maySee,
+  type Privacy,
+  privacyOf,
+  type Realm,
+  requireClearPrivacy,
+} from "../project/privacy.ts";
+import { locateAll, surroundings, type Visited } from "../project/projects.ts";
 import { type Scope, scopeAround } from "../project/scope.ts";
 
 const BATCHES_AT_ONCE = 1000;
+const UNTOLD =
+  "Sessions whose folder went before Escouade saw it may be a private project's, so they are left out. `escouade replay --all --private` counts them.";
+const STRAYED = "Sessions that went on in a private project are left out. Add --private to count them.";
 
 export interface ArchivedSession extends CatalogEntry {
   readonly project: string | null;
@@ -19,6 +32,8 @@ export interface ArchivedSession extends CatalogEntry {
 /** Sessions that share history. */
 export type Family = readonly ArchivedSession[];
 
+type Whereabouts = Pick<CatalogEntry, "cwd" | "otherFolders" | "firstAt">;
+
 /** Where the asker is, and where each session belongs. */
 interface Outlook {
   /** The project that the asker is in, and the private one that holds it. */
@@ -26,8 +41,11 @@ interface Outlook {
   readonly realm: Realm;
   readonly privacy: Privacy;
   readonly warnings: readonly string[];
-  projectOf(entry: Pick<CatalogEntry, "cwd">): string | null;
-  isSeen(entry: Pick<CatalogEntry, "cwd">): boolean;
+  readonly locations: Locations;
+  projectOf(entry: Whereabouts): string | null;
+  isSeen(entry: Whereabouts): boolean;
+  /** Where the project that had a path at some time is now. */
+  follow(project: string, at: number): string;
   /** Whether the asker may see what goes on in a place, given by any of its paths. */
   sees(...paths: string[]): boolean;
   /** Without the members that the asker may not see, as if they had never run. */
@@ -41,18 +59,30 @@ export interface Archive extends Outlook {
   familiesIn(scope: Scope): Effect.Effect<readonly Family[], JournalError>;
 }
 
-interface Folder extends Pick<CatalogEntry, "cwd" | "repository"> {
+/** Sessions that ran in the same folders. */
+interface Folder extends Visited, Whereabouts {
   readonly sessions: number;
 }
 
-export function foldersOf(families: readonly (readonly CatalogEntry[])[]): Folder[] {
-  const groups = groupBy(families.flat(), ({ cwd, repository }) => `${cwd}\n${repository}`).values();
-  return Array.from(groups, (own) => ({
-    cwd: own[0]?.cwd ?? null,
-    repository: own[0]?.repository ?? null,
-    sessions: own.length,
-  }));
+export const placeKey = ({ cwd, repository, otherFolders = [] }: CatalogEntry): string =>
+  [cwd, repository, ...otherFolders].join("\n");
+
+/** With `locations`, those of each project that a folder has held are apart. */
+export function foldersOf(families: readonly (readonly CatalogEntry[])[], locations?: Locations): Folder[] {
+  const keyOf = (entry: CatalogEntry): string => `${locations?.of(entry.cwd, entry.firstAt)?.until} ${placeKey(entry)}`;
+  return Array.from(groupBy(families.flat(), keyOf).values(), (own) => {
+    const { harness, id, cwd, repository, otherFolders = [], firstAt = null } = own[0] as CatalogEntry;
+    return { cwd, repository, otherFolders, firstAt, session: { harness, id }, sessions: own.length };
+  });
 }
+
+const foldersEntered = ({ cwd: start, otherFolders = [], session }: Folder): Visited[] =>
+  otherFolders.map((cwd) => ({
+    cwd,
+    repository: null,
+    session,
+    from: start !== null && isWithin(cwd, start) ? start : undefined,
+  }));
 
 /** Adds what the journal has gained, and gives the families. */
 export const extendCatalog = Effect.fnUntraced(function* (catalog: Catalog) {
@@ -72,34 +102,64 @@ export const outlookFrom = Effect.fnUntraced(function* (
   audience: Audience,
   folders: readonly Folder[],
 ) {
+  if (audience === "agent" || audience === "public") yield* requireClearPrivacy;
   const found: Location = locate(folder, null, yield* surroundings);
-  const locations = yield* locateAll(folders, found);
-  const privacy = yield* privacyOf([...locations.values()]);
-  const { project: here, checkout: hereCheckout } = locations.get(folder) ?? found;
-  const realm = privacy.realmOf(realPath(folder), hereCheckout, here);
-  const hidden = new Set(
-    [...locations.values()]
-      .filter(({ folder: cwd, checkout, project }) => !maySee(audience, realm, privacy.realmOf(cwd, checkout, project)))
-      .map((location) => location.folder),
-  );
-  const projectOf: Outlook["projectOf"] = ({ cwd }) => locations.get(cwd ?? "")?.project ?? null;
-  // A session that does not say where it ran may be any project's, so no agent is told of it.
-  const isSeen: Outlook["isSeen"] = ({ cwd }) => (cwd === null ? audience !== "agent" : !hidden.has(cwd));
+  const listed = yield* listedRoots;
+  // Other folders matter only to privacy.
+  const others = listed.length === 0 ? [] : folders.flatMap(foldersEntered);
+  const roots = listed.filter(isOnDisk).map((cwd) => ({ cwd, repository: null }));
+  const locations = yield* locateAll([...roots, ...others, ...folders], found);
+  const privacy = yield* privacyOf(locations.all);
+  const realmOf = ({ folder: cwd, checkout, project }: Location): Realm =>
+    privacy.realmOf(project) ?? privacy.realmOf(cwd, checkout);
+  const own = locations.of(folder) ?? found;
+  const [here, realm] = [own.project, realmOf({ ...own, folder: realPath(folder) })];
+  // While the list is in doubt, any other project may be on it.
+  const isClear = audience === "everything" || (yield* loadConfig).likePrivate === undefined;
+  const isNear = isClear ? EVERYWHERE : scopeAround(here);
+  const hidden = new Set(locations.all.filter((one) => !maySee(audience, realm, realmOf(one)) || !isNear(one.project)));
+  const closed = new Set([...hidden].filter((one) => realmOf(one) !== null).map((one) => one.folder));
+
+  const locationOf = ({ cwd, firstAt }: Whereabouts) => locations.of(cwd, firstAt);
+  const projectOf: Outlook["projectOf"] = (entry) => locationOf(entry)?.project ?? null;
+  const isSeen: Outlook["isSeen"] = (entry) => {
+    const location = locationOf(entry);
+    // What a session did in a private project colours all that follows, so none of it is shown outside.
+    if (entry.otherFolders?.some((cwd) => closed.has(cwd))) return false;
+    // A session that does not say where it ran may be any project's, so no agent is told of it.
+    return location ? !hidden.has(location) : audience !== "agent";
+  };
+  const isUntold = (one: Folder): boolean => {
+    const location = locationOf(one);
+    return location !== undefined && hidden.has(location) && privacy.isUntold(location.project);
+  };
+  const hasStrayed = (one: Folder): boolean =>
+    projectOf(one) === here && isSeen({ ...one, otherFolders: [] }) && !isSeen(one);
+  const notes = [
+    ...privacy.warnings,
+    ...(audience === "public" && folders.some(isUntold) ? [UNTOLD] : []),
+    ...(audience === "person" && folders.some(hasStrayed) ? [STRAYED] : []),
+  ];
   const outlook: Outlook = {
     here,
     realm,
     privacy,
-    warnings: maySee(audience, realm, realm)
-      ? []
-      : ["This project is private, so it is left out. Add --private to count it."],
+    locations,
+    warnings: [
+      ...(maySee(audience, realm, realm)
+        ? []
+        : ["This project is private, so it is left out. Add --private to count it."]),
+      ...(audience === "agent" ? [] : notes),
+    ],
     projectOf,
     isSeen,
-    sees: (...paths) => maySee(audience, realm, privacy.realmOf(...paths)),
+    follow: (project, at) => locations.of(project, at)?.project ?? project,
+    sees: (...paths) => maySee(audience, realm, privacy.realmOf(...paths)) && paths.some(isNear),
     place: (family) =>
       family.filter(isSeen).map((entry) => ({
         ...entry,
         project: projectOf(entry),
-        checkout: locations.get(entry.cwd ?? "")?.checkout ?? null,
+        checkout: locationOf(entry)?.checkout ?? null,
       })),
   };
   return outlook;
@@ -128,21 +188,25 @@ export const openArchive = Effect.fnUntraced(function* (folder: string, audience
       Effect.suspend(() => Effect.provideService(extendCatalog(new Catalog()), Journal, journal)),
     ),
   );
-  const folders = yield* kept("folders", revision, Effect.map(catalog, foldersOf));
-  const outlook = yield* outlookFrom(folder, audience, folders);
-  const { here, projectOf, isSeen, place } = outlook;
+  const visited = yield* kept("folders", revision, Effect.map(catalog, foldersOf));
+  const outlook = yield* outlookFrom(folder, audience, visited);
+  const { here, locations, projectOf, isSeen, place } = outlook;
+  const ends = locations.all.flatMap(({ folder: cwd, until }) => (until === undefined ? [] : [cwd, until]));
+  const overTime = Effect.map(catalog, (all) => foldersOf(all, locations));
+  const folders =
+    ends.length > 0 ? yield* kept("folders over time", JSON.stringify([revision, ends]), overTime) : visited;
 
   const archive: Archive = {
     ...outlook,
     folders: folders.filter(isSeen).map((one) => ({ project: projectOf(one), sessions: one.sessions })),
     familiesIn(scope) {
-      const isIn = (entry: Pick<CatalogEntry, "cwd">): boolean => isSeen(entry) && scope(projectOf(entry));
-      const inScope = folders.filter(isIn).map(({ cwd }) => cwd);
+      const isIn = (entry: Whereabouts): boolean => isSeen(entry) && scope(projectOf(entry));
+      const inScope = folders.filter(isIn).map(({ session }) => session);
       const chosen = Effect.map(catalog, (all) => all.filter((family) => family.some(isIn)));
       const families =
         inScope.length === folders.length
           ? catalog
-          : kept(`catalog ${here}`, JSON.stringify([revision, inScope]), chosen);
+          : kept(`catalog ${here}`, JSON.stringify([revision, ends, inScope]), chosen);
       return Effect.map(families, (own) => own.map(place));
     },
   };

@@ -8,6 +8,7 @@ import type { Postmortem } from "../postmortem/document.ts";
 import { plural } from "../postmortem/plural.ts";
 import { isOnDisk } from "../project/locate.ts";
 import { catchUp, type Listing } from "../reading/catch-up.ts";
+import { discreetPath, mayHavePrivate, unreadWarnings } from "../reading/discreet.ts";
 import { lossWarnings, problemWarning } from "../reading/warnings.ts";
 import type { ReplayRequest } from "./answer.ts";
 import { EVERYWHERE, openArchive, scopeAround } from "./archive.ts";
@@ -44,11 +45,15 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
 
   const lossy = yield* (yield* Journal).sourceLosses();
   const ids = new Set((lossy.length > 0 ? told.body().sessions : []).map(({ harness, id }) => `${harness} ${id}`));
-  const losses = lossy.filter(({ harness, session }) => session === null || ids.has(`${harness} ${session}`));
+  const seesAll = request.audience === "everything";
+  const hides = !seesAll && lossy.length > 0 && (yield* mayHavePrivate);
+  const losses = lossy
+    .filter(({ harness, session }) => session === null || ids.has(`${harness} ${session}`))
+    .map((one) => (hides && one.session === null ? { ...one, path: discreetPath(one.path, listings) } : one));
   const warnings = [
     ...new Set([
       ...atStart,
-      ...unread.map(problemWarning),
+      ...(seesAll ? unread.map(problemWarning) : yield* unreadWarnings(unread, listings)),
       ...told.warnings,
       ...lossWarnings(losses),
       ...told.gist.warnings,

@@ -40,7 +40,8 @@ export const runSquadsIn = Effect.fnUntraced(function* (archive: Archive, scope:
   for (const { stream, sequence } of yield* journal.changedStreams(SQUAD_STREAMS, 0)) {
     const [opening] = yield* journal.read(stream, 0, 1);
     if (opening?.type !== "squad-opened") continue;
-    const { id, mission, project, checkout } = opening;
+    const { id, mission, checkout } = opening;
+    const project = archive.follow(opening.project, opening.at);
     if (scope(project) && archive.sees(checkout, project))
       squads.push({ id, name: mission.name, project, stream, sequence });
   }

@@ -1,4 +1,5 @@
-// One supervisor, and one sync, per data folder. The lock is SQLite's, which the system lets go of however its holder dies.
+// One supervisor, one sync and one change of settings per data folder.
+// The lock is SQLite's, which the system lets go of however its holder dies.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Database } from "../journal/database.ts";
@@ -24,7 +25,7 @@ function attempt(path: string, timeoutMs: number, sql: string): Database | undef
 }
 
 /** Gives a function that lets go, or nothing if another process holds it. */
-export function takeLock(dataFolder: string, job?: "sync"): (() => void) | undefined {
+export function takeLock(dataFolder: string, job?: "sync" | "settings"): (() => void) | undefined {
   const database = attempt(pathIn(dataFolder, job), PATIENCE_MS, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   return database && (() => database.close());
 }

@@ -5,7 +5,7 @@ import { definitionFolders } from "../discovery/definitions.ts";
 import { type Alone, type Discovery, NOTHING_FOUND } from "../discovery/discovery.ts";
 import { withLiveState } from "../discovery/live-state.ts";
 import { Installation } from "../installation/installation.ts";
-import { catchUp, listHistory } from "../reading/catch-up.ts";
+import { readNews } from "../reading/discreet.ts";
 import { problemWarning } from "../reading/warnings.ts";
 import { type Archive, openArchive, scopeAround } from "../replay/archive.ts";
 import { foldHistory, groundsOf } from "../replay/history.ts";
@@ -41,7 +41,7 @@ const historyOf = Effect.fnUntraced(function* (archive: Archive) {
 /** `start` begins the folder of workflow files, `refresh` keeps it up to date if it exists, and `none` writes nothing. */
 export const survey = Effect.fnUntraced(function* (folder: string, saving: "start" | "refresh" | "none") {
   const { adapters, host, warnings: atStart = [] } = yield* Installation;
-  const unread = yield* catchUp(yield* listHistory);
+  const unread = yield* readNews;
   const archive = yield* openArchive(folder);
   const { here: project } = archive;
   const own = (yield* archive.familiesIn(scopeAround(archive.here)))
@@ -64,12 +64,7 @@ export const survey = Effect.fnUntraced(function* (folder: string, saving: "star
     dismissed.every((workflow) => stepsCalled(workflow, name).length === 0),
   );
   const folders = adapters.flatMap((adapter) => definitionFolders(adapter, host, project));
-  const warnings = [
-    ...atStart,
-    ...[...problems, ...unread].map(problemWarning),
-    ...saved.warnings,
-    ...history.warnings,
-  ];
+  const warnings = [...atStart, ...problems.map(problemWarning), ...unread, ...saved.warnings, ...history.warnings];
   const result: Survey = {
     project,
     workflows: witnessed.map(({ workflow }) => workflow),

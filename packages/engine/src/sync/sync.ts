@@ -5,8 +5,7 @@ import { loadConfig } from "../config/config.ts";
 import { Installation } from "../installation/installation.ts";
 import { longDuration } from "../postmortem/amounts.ts";
 import { isOnDisk } from "../project/locate.ts";
-import { catchUp, listHistory } from "../reading/catch-up.ts";
-import { problemWarning } from "../reading/warnings.ts";
+import { readNews } from "../reading/discreet.ts";
 import { type Family, scopeAround } from "../replay/archive.ts";
 import { familiesByProject, type Grounds, groundsOf, revisionOf } from "../replay/history.ts";
 import { openOutgoing } from "../replay/outgoing.ts";
@@ -62,7 +61,7 @@ const clockWarnings = Effect.fnUntraced(function* (server: Server) {
 export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
   const { host, build, adapters } = yield* Installation;
   // First, so that history is saved even while the server is away.
-  const unread = yield* catchUp(yield* listHistory);
+  const unread = yield* readNews;
   yield* takeTurn;
   const [server, sender] = [yield* connect, yield* thisSender];
   yield* migrate(server);
@@ -103,7 +102,8 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
   const isPrivate = folder !== undefined && archive.realm !== null;
   const warnings = [
     ...(isPrivate ? ["This project is private, so nothing of it is sent."] : []),
-    ...unread.map(problemWarning),
+    ...unread,
+    ...(isPrivate ? archive.privacy.warnings : archive.warnings),
     ...all.warnings,
     ...(yield* clockWarnings(server)),
   ];

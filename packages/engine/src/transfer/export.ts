@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { Effect } from "effect";
+import type { Event } from "../events/event.ts";
 import { Installation } from "../installation/installation.ts";
 import { journalIn, onDisk } from "../installation/stores.ts";
 import { maskedIn, sieve } from "../journal/belonging.ts";
@@ -11,11 +12,11 @@ import { openToRead } from "../journal/read-only.ts";
 import { type Missing, openToRescue } from "../journal/salvage.ts";
 import type { Place } from "../merge/batch-index.ts";
 import { plural } from "../postmortem/plural.ts";
-import { isWithin, type Location, locate } from "../project/locate.ts";
-import { type Privacy, privacyOf } from "../project/privacy.ts";
+import { isWithin, locate } from "../project/locate.ts";
+import { Locations } from "../project/locations.ts";
+import { type Privacy, privacyOf, requireClearPrivacy } from "../project/privacy.ts";
 import { surroundings } from "../project/projects.ts";
-import { catchUp, listHistory } from "../reading/catch-up.ts";
-import { problemWarning } from "../reading/warnings.ts";
+import { readNews } from "../reading/discreet.ts";
 import { EVERYWHERE, openArchive } from "../replay/archive.ts";
 import { groundsOf } from "../replay/history.ts";
 import { Entries, type StoredSource } from "./entries.ts";
@@ -40,9 +41,9 @@ interface Exported extends Counts {
 
 /** Records what a replay would, workflows included, since they too may be gone when the export is needed. */
 const bringUpToDate = Effect.gen(function* () {
-  const problems = yield* catchUp(yield* listHistory);
+  const warnings = yield* readNews;
   yield* groundsOf(yield* openArchive((yield* Installation).host.home, "everything"), EVERYWHERE);
-  return problems.map(problemWarning);
+  return warnings;
 }).pipe(
   Effect.provide(onDisk),
   Effect.catchCause(() =>
@@ -65,16 +66,15 @@ function* chosenEntries(
 ): Generator<Entry> {
   const isOther = sieve({ place: ([own]) => project !== undefined && own !== project });
   const isPrivate = sieve({ place: (paths) => realmOf(...paths) !== null });
-  const [ownFolders, privateFolders] = [new Set<string>(), new Set<string>()];
+  const located: Event[] = [];
   const versions = new Map<string, number>();
   const doors = new KnownDoors();
   for (const line of entries.events()) {
     const { stream, event, recordedAt } = line;
     doors.learn(event);
     const isHidden = isPrivate(stream, event, recordedAt);
-    if (isHidden && event.type === "folder-located") privateFolders.add(event.folder);
+    if (event.type === "folder-located") located.push(event);
     if (isOther(stream, event, recordedAt)) continue;
-    if (event.type === "folder-located") ownFolders.add(event.folder);
     if (isHidden) leftOut.privateEvents++;
     else {
       // What is left out leaves no gap.
@@ -89,9 +89,16 @@ function* chosenEntries(
         sessions.filter(({ places }) => places.some(ran)).map(({ id }) => `${line.harness} ${id}`),
       ),
     );
-  const own = project === undefined ? undefined : sessionsThat(({ cwd }) => ownFolders.has(cwd));
+  const locations = new Locations(located);
+  const isOwn = ({ cwd, at, isLater }: Place): boolean => !isLater && locations.of(cwd, at)?.project === project;
+  const own = project === undefined ? undefined : sessionsThat(isOwn);
+  const isClosed = (folder: string, at: number | null): boolean => {
+    const location = locations.of(folder, at);
+    return (location ? realmOf(folder, location.checkout, location.project) : realmOf(folder)) !== null;
+  };
   const hidden = sessionsThat(
-    ({ cwd, repository }) => privateFolders.has(cwd) || realmOf(cwd, repository ?? null) !== null,
+    ({ cwd, at, repository = null, entered = [] }) =>
+      isClosed(cwd, at) || realmOf(repository) !== null || entered.some((folder) => isClosed(folder, at)),
   );
   leftOut.privateSessions = [...hidden].filter((key) => own?.has(key) ?? true).length;
   const isShown = (key: string): boolean => !hidden.has(key) && (own?.has(key) ?? true);
@@ -132,6 +139,7 @@ export const exportJournal = Effect.fnUntraced(function* (
 ) {
   const { dataFolder, adapters } = yield* Installation;
   const path = journalIn(dataFolder);
+  if (!withPrivate && !rescues) yield* requireClearPrivacy;
   const warnings = rescues ? [] : yield* bringUpToDate;
   if (!existsSync(path)) return yield* new JournalError({ message: `There is no journal at ${path}.`, cause: null });
   const { database, found, missing } = rescues
@@ -187,11 +195,7 @@ export const exportJournal = Effect.fnUntraced(function* (
   return exported;
 }, Effect.scoped);
 
-function locationsIn(entries: Entries): Location[] {
-  const locations: Location[] = [];
-  for (const { event } of entries.events()) if (event.type === "folder-located") locations.push(event);
-  return locations;
-}
+const locationsIn = (entries: Entries) => new Locations(Array.from(entries.events(), ({ event }) => event)).all;
 
 /** In ASCII alone, which no shell's idea of an encoding can spoil. */
 function* textsOf(entries: Iterable<Entry>, privateFolders: readonly string[]): Generator<string> {

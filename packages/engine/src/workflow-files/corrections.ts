@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Data, Effect } from "effect";
 import { accountOf } from "../adapter/files.ts";
+import { inTurn } from "../config/in-turn.ts";
 import { Installation } from "../installation/installation.ts";
 import { removeIfEmpty } from "../installation/private-files.ts";
 import { statOf } from "../project/locate.ts";
@@ -94,7 +95,7 @@ export const correctWorkflow = Effect.fnUntraced(function* (folder: string, want
     return { id: kept.workflow.id, written: isSame ? [] : writeWorkflow(places, kept, marked) };
   });
   return yield* outcome(folder, id, written);
-});
+}, inTurn);
 
 export const createWorkflow = Effect.fnUntraced(function* (folder: string, doors: readonly string[], name?: string) {
   const { reading, places } = yield* open(folder);
@@ -104,7 +105,7 @@ export const createWorkflow = Effect.fnUntraced(function* (folder: string, doors
   const unsaved = { files: [], file: undefined, source: undefined, obstacle: undefined };
   const written = yield* attempt(() => writeWorkflow(places, { workflow, isDiscovered: false, place, ...unsaved }));
   return yield* outcome(folder, workflow.id, written);
-});
+}, inTurn);
 
 function deleteFiles(files: readonly SavedFile[]): string[] {
   const paths = files.flatMap(({ path }) => [path, extrasPathOf(path)]).filter((path) => statOf(path));
@@ -125,7 +126,7 @@ export const deleteWorkflow = Effect.fnUntraced(function* (folder: string, wante
     return { name: nameOf(kept), deleted, isDiscovered };
   });
   return { ...result, warnings: (yield* open(folder)).warnings };
-});
+}, inTurn);
 
 /** The repository's files are never deleted. This machine's go once the repository has what they held. */
 export const keepWorkflows = Effect.fnUntraced(function* (folder: string, place: Place) {
@@ -153,4 +154,4 @@ export const keepWorkflows = Effect.fnUntraced(function* (folder: string, place:
     written: [...new Set(saved.written)],
     warnings: [...warnings, ...saved.warnings],
   };
-});
+}, inTurn);

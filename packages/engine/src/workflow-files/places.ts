@@ -31,8 +31,11 @@ const settingsPathOf = (machine: string): string => join(dirname(machine), "sett
 
 export const sharedFolderOf = (root: string): string => join(root, ".escouade", "workflows");
 
+export const ownFolderOf = (project: string, dataFolder: string): string =>
+  join(dataFolder, "projects", `${slugOf(basename(project))}-${digest(project)}`);
+
 export function placesOf(project: string, dataFolder: string): Places {
-  const machine = join(dataFolder, "projects", `${slugOf(basename(project))}-${digest(project)}`, "workflows");
+  const machine = join(ownFolderOf(project, dataFolder), "workflows");
   const path = settingsPathOf(machine);
   // Settings that are there and unclear never lead to writing in the repository.
   const isShared = !statOf(path) || parseObject(readFileSync(path, "utf8"))?.workflows === "repository";

@@ -1,6 +1,7 @@
 // Brings a project's workflow files up to date with a reading. It deletes none, and commits nothing.
 import { Effect } from "effect";
 import { reasonOf } from "../adapter/files.ts";
+import { inTurn } from "../config/in-turn.ts";
 import { Installation } from "../installation/installation.ts";
 import { isOnDisk } from "../project/locate.ts";
 import { ignoreWarnings } from "./ignored.ts";
@@ -28,15 +29,13 @@ export const saveWorkflows = Effect.fnUntraced(function* (
   if (!isStarted.machine) return saved;
 
   const { makeFolder, writeWorkflow } = yield* Effect.promise(() => import("./write.ts"));
-  const attempt = (write: () => string[]): void => {
-    try {
-      saved.written.push(...write());
-    } catch (error) {
-      saved.warnings.push(reasonOf(error));
-    }
-  };
+  const attempt = (write: () => string[]) =>
+    Effect.match(inTurn(Effect.try({ try: write, catch: (error) => error })), {
+      onSuccess: (paths) => saved.written.push(...paths),
+      onFailure: (error) => saved.warnings.push(reasonOf(error)),
+    });
   if (start && kept.length === 0) {
-    attempt(() => {
+    yield* attempt(() => {
       makeFolder(places, places.setting);
       return [];
     });
@@ -47,7 +46,7 @@ export const saveWorkflows = Effect.fnUntraced(function* (
     if (!isStarted[one.place] || (one.obstacle && !start)) continue;
     // Corrections follow a workflow into the repository. The other way, they are read where they are.
     const brought = !one.file && one.place === "repository" ? one.source : undefined;
-    attempt(() => writeWorkflow(places, one, brought));
+    yield* attempt(() => writeWorkflow(places, one, brought));
   }
   if (places.setting === "repository" && isOnDisk(places.repository))
     saved.warnings.push(...ignoreWarnings(places.repository));

@@ -1,0 +1,35 @@
+// Each folder's project, over time: a path can hold one project after another.
+import type { Event } from "../events/event.ts";
+import { groupBy } from "../merge/order.ts";
+import type { Location } from "./locate.ts";
+
+export class Locations {
+  readonly all: readonly Location[];
+  /** Earliest first. */
+  readonly #byFolder: ReadonlyMap<string, readonly Location[]>;
+
+  constructor(events: Iterable<Event>) {
+    const latest = new Map<string, Location>();
+    for (const event of events) {
+      if (event.type !== "folder-located") continue;
+      const { type: _type, ...location } = event;
+      latest.set(`${location.until} ${location.folder}`, location);
+    }
+    this.all = [...latest.values()].sort((a, b) => (a.until ?? Number.MAX_VALUE) - (b.until ?? Number.MAX_VALUE));
+    this.#byFolder = groupBy(this.all, ({ folder }) => folder);
+  }
+
+  /** For work that began at some time, by default now. */
+  of(folder: string | null, at?: number | null): Location | undefined {
+    const heldThen = ({ until }: Location): boolean => until !== undefined && (at ?? until) < until;
+    const own = this.everIn(folder ?? "");
+    const now = own.find(({ until }) => until === undefined);
+    // A sub-folder may have been seen first when the next project had come.
+    return own.find(heldThen) ?? (now && this.everIn(now.checkout).find(heldThen)) ?? now;
+  }
+
+  /** Every project that the folder has held. */
+  everIn(folder: string): readonly Location[] {
+    return this.#byFolder.get(folder) ?? [];
+  }
+}

@@ -1,0 +1,70 @@
+// What tells a project from any other, wherever its folder is.
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync, readSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { digest } from "../excerpt/hash.ts";
+import { identityOf, isRepository, type Location, statOf } from "./locate.ts";
+
+export type Marks = Pick<Location, "identity" | "clone" | "origin" | "commit">;
+
+const GIT_TIMEOUT_MS = 5000;
+
+/** The start of one of git's own files, or nothing. */
+export function gitFile(project: string, name: string, maxBytes: number): string {
+  const path = join(project, ".git", name);
+  const stats = statOf(path);
+  if (!stats?.isFile()) return "";
+  try {
+    const [file, buffer] = [openSync(path, "r"), Buffer.alloc(Math.min(maxBytes, stats.size))];
+    try {
+      return buffer.toString("utf8", 0, readSync(file, buffer));
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    return "";
+  }
+}
+
+/** The same over SSH and HTTPS. */
+const addressOf = (url: string): string =>
+  url
+    .replace(/^(?:[a-z+]+:\/\/)?(?:[^/]*@)?/, "")
+    .replace(/(?:\.git)?\/*$/, "")
+    .replace(":", "/")
+    .toLowerCase();
+
+export function marksOf(project: string): Marks {
+  // The first line of the log says who made or cloned the repository, when, and at which commit.
+  const [first = ""] = gitFile(project, "logs/HEAD", 1024).split("\n");
+  const commit = /^[\da-f]+ ([\da-f]{40,64}) /.exec(first)?.[1];
+  const url = /^\[remote "origin"\][^[]*?\burl *= *(\S+)/m.exec(gitFile(project, "config", 65_536))?.[1];
+  return {
+    identity: identityOf(project),
+    ...(commit && { clone: digest(first), commit }),
+    ...(url && { origin: digest(addressOf(url)) }),
+  };
+}
+
+/** Whether another folder in a project's place carries it on, as a restored copy or a new clone does. */
+export function carriesOn(project: string, before: Marks): boolean {
+  // Nothing tells one plain folder from the next.
+  if (before.commit === undefined) return true;
+  const now = marksOf(project);
+  if (now.clone === before.clone || (now.origin !== undefined && now.origin === before.origin)) return true;
+  if (!isRepository(project)) return false;
+  const { status, error } = spawnSync("git", ["--git-dir", join(project, ".git"), "cat-file", "-e", before.commit], {
+    env: { PATH: process.env.PATH, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" },
+    stdio: "ignore",
+    timeout: GIT_TIMEOUT_MS,
+  });
+  return status === 0 || error !== undefined;
+}
+
+/** The name of a project whose path another has taken, until it is found again. */
+export const displacedName = (project: string, { identity }: Marks): string =>
+  `${project} (earlier, ${digest(identity ?? "").slice(0, 4)})`;
+
+/** The folder itself comes first. */
+export const foldersAround = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...foldersAround(dirname(folder))];
