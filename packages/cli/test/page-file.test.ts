@@ -117,6 +117,7 @@ test.each([
     "/build the cart/checkout page, </b> and /api/orders in a/b",
     "/build the cart/checkout page, </b> and orders in a/b",
   ],
+  ["file:///C:/Users/Jane%20Doe/a.js /Users/j.doe smith/b.js", "a.js b.js"],
   ["/check src/**/a.js ./b/c and/or 1/2 https://shop.test/a/b", undefined],
 ])("%s has no absolute path left", (text, plain = text) => {
   expect(pathRemover(["/home/ada/shop", String.raw`C:\Users\Ada King\site`, "/app"], "/home/ada")(text)).toBe(plain);

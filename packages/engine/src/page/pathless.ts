@@ -16,7 +16,7 @@ const DISK_IN_ADDRESS =
   /(?:\/@fs|\/(?=\/)|(?=(?:\/|%2F)(?:[a-zA-Z](?::|%3A)|Users|Volumes|home|root|tmp|var|opt|etc|usr|mnt|srv|private|workspaces)(?:\/|%2F|%5C)))/;
 /** One name after a slash is a command. */
 const ANY_PATH = new RegExp(
-  String.raw`${START}(?:file:|file%3A|[a-z](?::|%3A)|~|(?<=\s|^)-[a-z](?=/)|(?:/|%2F)${NAME}|\\\\${NAME})(?:[\\/]{1,4}|%2F|%5C)${NAME}${REST}`,
+  String.raw`${START}(?:file:(?:/{1,3}[a-z]:)?|file%3A|[a-z](?::|%3A)|~|(?<=\s|^)-[a-z](?=/)|(?:/|%2F)${NAME}|\\\\${NAME})(?:[\\/]{1,4}|%2F|%5C)${NAME}${REST}`,
   "giu",
 );
 const ANY_HOME = /^.*?[\\/](?:Users|home)[\\/][^\\/]+/i;

@@ -12,7 +12,7 @@ export const unmarked = (text: string): string =>
 const WORD = String.raw`(?:[^\s\\/"'\x60<>|:;,()[\]{}=]|(?<=\p{L})'(?=\p{L})){1,100}`;
 const LATER_WORD = String.raw`(?:\(${WORD}\)|(?![.~*$]|-\S|&&)${WORD})`;
 /** After a file's name, or with one of these words, a sentence goes on. */
-const AFTER_FILE = String.raw`(?<!\.[a-z]{1,5})`;
+const AFTER_FILE = String.raw`(?:(?<!\.[a-z]{1,5})|(?<=(?:Users|home)[\\/]{1,4}${WORD}))`;
 const PROSE = "(?:a|an|and|as|at|by|for|from|in|into|is|not|on|or|then|to|was|with)[ /]";
 const spaced = (gap: string): string => `${WORD}(?:${AFTER_FILE}(?:${gap}${LATER_WORD}){1,5})?`;
 const GAP = `,? (?:(?!${PROSE})|(?=and \\p{Lu}))`;
