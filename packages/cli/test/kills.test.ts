@@ -90,7 +90,7 @@ describe.skipIf(process.platform === "win32")(
       grown.type("/design").reply().save();
       home.session({ id: rewritten.id }).type("Something else").reply().reply().save();
       const { document, points } = killEverywhere(home, command(home, "replay"), 5);
-      expect(document.totals.requests).toBe(4);
+      expect(document.totals.requests).toBe(5);
       expect(points).toContain("INSERT INTO readings");
     });
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { statusOf } from "../src/lead/status.ts";
 import { isAtRest, needsOf } from "../src/squad/needs.ts";
 import { MISSION, task, teammate, World } from "./squad-world.ts";
 
@@ -264,4 +265,12 @@ test.each([
   );
   expect([world.books.exit, kinds(world)]).toEqual(["failed", []]);
   expect([world.run().squad.phase, kinds(world)]).toEqual([phase, needs]);
+});
+
+test("a squad's status masks a key that its teammates are given whole", () => {
+  const key = "ghp_Zz9Yy8Xx7Ww6Vv5Uu4Tt3Ss2Rr1Qq0Pp9Oo8";
+  const world = new World({ mission: { objective: `Ship with ${key}` } }).run(holdingWork);
+  const message = { from: "mason", at: 1, kind: "note", text: `Use ${key}` };
+  expect(statusOf(world.squad, [message])).toMatchObject({ objective: "Ship with [secret]", messages: [message] });
+  expect(world.books.terms.objective).toBe(`Ship with ${key}`);
 });
