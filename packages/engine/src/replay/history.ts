@@ -5,6 +5,7 @@ import { Journal, type JournalError } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { type Member, mergeKin } from "../merge/kin.ts";
 import { addTo, groupBy } from "../merge/order.ts";
+import type { Session } from "../merge/session.ts";
 import { loadPrices, type PriceError, type Prices } from "../prices/prices.ts";
 import { problemWarning } from "../reading/warnings.ts";
 import type { Machines, PlacedTrack, Run } from "../run/run.ts";
@@ -28,6 +29,8 @@ export interface Rules {
   readonly prices: Prices;
   readonly corrections: readonly Correction[];
   workflowsOf(project: string | null): WorkflowHistory;
+  /** Leaves facts out of a session before it is folded. Its revision must then differ too. */
+  readonly narrow?: (session: Session) => Session;
   /** Takes the place of a whole family's fold, for a caller that wants more from it than its tracks. */
   readonly track?: (family: Family) => Effect.Effect<Track[], JournalError | PriceError, Journal | Snapshots>;
 }
@@ -141,15 +144,21 @@ export function isCut({ since, until }: Window, { startedAt, endedAt }: Pick<Tra
   return startedAt !== null && endedAt !== null && [since, until].some((edge) => startedAt < edge && edge <= endedAt);
 }
 
-export const trackFamily = Effect.fnUntraced(function* (
-  family: Family,
-  { prices, workflowsOf }: Pick<Rules, "prices" | "workflowsOf">,
-  window: Window,
-) {
+/** The real sessions of a family, each with its own facts. */
+export const sessionsOf = Effect.fnUntraced(function* (family: Family, narrow?: Rules["narrow"]) {
   const journal = yield* Journal;
   const members: Member[] = [];
   for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
-  return trackKin(mergeKin(family[0]?.harness ?? "", members), {
+  const sessions = mergeKin(family[0]?.harness ?? "", members);
+  return narrow ? sessions.map(narrow) : sessions;
+});
+
+export const trackFamily = Effect.fnUntraced(function* (
+  family: Family,
+  { prices, workflowsOf, narrow }: Pick<Rules, "prices" | "workflowsOf" | "narrow">,
+  window: Window,
+) {
+  return trackKin(yield* sessionsOf(family, narrow), {
     prices: yield* prices.list,
     window,
     workflowsOf: (session) => workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null),

@@ -2,14 +2,12 @@
 import { Effect } from "effect";
 import { type Examination, examine } from "../inquiry/examine.ts";
 import { type Trace, traceOf } from "../inquiry/trace.ts";
-import { Journal } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
-import { type Member, mergeKin } from "../merge/kin.ts";
 import type { Item } from "../stay/ledger.ts";
 import type { Track } from "../stay/track.ts";
 import { ALWAYS, type Window } from "../stay/window.ts";
 import type { Family } from "./archive.ts";
-import { familyRevision, type Grounds, isCut } from "./history.ts";
+import { familyRevision, type Grounds, isCut, sessionsOf } from "./history.ts";
 
 interface Named {
   readonly harness: string;
@@ -32,10 +30,7 @@ export const traceFamily = Effect.fnUntraced(function* (
   grounds: Grounds,
   itemise?: (item: Item, stay: string, session: string) => void,
 ) {
-  const [journal, prices] = [yield* Journal, yield* grounds.prices.list];
-  const members: Member[] = [];
-  for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
-  const sessions = mergeKin(family[0]?.harness ?? "", members);
+  const [prices, sessions] = [yield* grounds.prices.list, yield* sessionsOf(family, grounds.narrow)];
   return sessions.map((session) => {
     const workflows = grounds.workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null);
     return traceOf(
