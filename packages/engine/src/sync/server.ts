@@ -4,6 +4,7 @@ import { Client } from "pg";
 import { accountOf } from "../adapter/files.ts";
 import { loadConfig } from "../config/config.ts";
 import { Installation } from "../installation/installation.ts";
+import { inClear, isThisMachine, withTls } from "./tls.ts";
 import { SyncError, troubleWith } from "./trouble.ts";
 import { SYNC_VARIABLE, syncUrlOf } from "./url.ts";
 
@@ -21,29 +22,18 @@ export interface Server {
   refusal(reason: string): SyncError;
 }
 
-/** Gives the URL's sslmode and sslrootcert the meaning that they have to psql. */
-function likePsql(url: string, isPlain: boolean): string {
-  const [base, query] = url.split(/\?(.*)/s);
-  const options = new URLSearchParams(query);
-  if (options.get("sslrootcert") === "system") {
-    options.delete("sslrootcert");
-    options.set("sslmode", "verify-full");
-  }
-  if (options.get("sslmode") === "allow") options.set("sslmode", "prefer");
-  if (isPlain) options.set("sslmode", "disable");
-  if (options.has("sslmode") && options.get("sslmode") !== "no-verify") options.set("uselibpqcompat", "true");
-  return options.size > 0 ? `${base}?${options}` : url;
-}
-
-function clientFor(url: string, isPlain: boolean): Client {
+/** It has not connected yet. */
+export function clientFor(url: string, isPlain = false): Client {
   const where = `The URL in ${SYNC_VARIABLE}, or in \`sync:\` of config.yml,`;
   const malformed = new SyncError({
     message: `${where} is not of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE. In a password, write / as %2F, ? as %3F, # as %23, @ as %40 and % as %25.`,
   });
   if (!URL_FORM.test(url)) throw malformed;
   try {
+    // Only the driver knows the host, which may also come from the query or from PGHOST.
+    const isRemote = !isThisMachine(new Client({ connectionString: inClear(url) }).host);
     return new Client({
-      connectionString: likePsql(url, isPlain),
+      connectionString: isPlain && !isRemote ? inClear(url) : withTls(url, isRemote, process.env.PGSSLMODE),
       application_name: "escouade",
       connectionTimeoutMillis: CONNECT_MS,
       query_timeout: ANSWER_MS,
