@@ -4,8 +4,9 @@ import { cpSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { put, scratch } from "../../../../test/support/scratch.ts";
-import { KEYS, leaksIn } from "../../../../test/support/secrets.ts";
+import { KEYS, leaksIn, SECRETS } from "../../../../test/support/secrets.ts";
 import { filesUnder } from "../../../engine/src/conformance/sample.ts";
+import { Database } from "../../../engine/src/journal/database.ts";
 import { BIN, Home } from "../home.ts";
 import { demoHome, sql } from "../journals.ts";
 import { Recording } from "../recordings.ts";
@@ -74,6 +75,32 @@ test("of squads and plans only the post-mortem travels, and no machine takes any
   expect([sql(other, "SELECT * FROM events"), sql(other, "SELECT * FROM batches")]).toEqual([[], []]);
   expect(existsSync(join(other.data, "supervisor.lock"))).toBe(false);
 });
+
+test.each([false, true])(
+  "keys in the texts of squads, plans and agents are masked, with excerpts %s",
+  async (excerpts) => {
+    const database = cluster.database();
+    const home = machine(database, "one", "desk", await demoHome());
+    home.configure(`sharing: { excerpts: ${excerpts} }`);
+    const secrets = `${KEYS.GitHub.text} ${SECRETS["a password variable"].text}`;
+    const keyed = (field, value) => {
+      if (typeof value !== "string") return value;
+      if (["slug", "model", "role"].includes(field)) return `${value}-${KEYS.npm.text}`;
+      return value.includes(" ") ? `${secrets} ${value}` : value;
+    };
+    const journal = new Database(join(home.data, "journal.db"));
+    for (const { id, event } of journal.all("SELECT id, event FROM events WHERE stream GLOB '[spdta]*'"))
+      journal.all(
+        "UPDATE events SET event = ? WHERE id = ? RETURNING id",
+        JSON.stringify(JSON.parse(event, keyed)),
+        id,
+      );
+    journal.close();
+    expect(await home.sync()).toMatchObject({ squads: 1, plans: 1 });
+    expect(leaksIn(database.dump())).toEqual([]);
+    expect(database.dump().includes("DB_PASSWORD=")).toBe(excerpts);
+  },
+);
 
 test("a private project never leaves, and one that becomes private is taken back", async () => {
   const database = cluster.database();
@@ -344,6 +371,7 @@ test("the recipe for CI and the queries in the docs run", async () => {
 
   const queries = Array.from(page.matchAll(/```sql\n([^]*?)```/g), ([, query]) => query);
   expect(queries.map((query) => [query.startsWith("SELECT"), database.run(query) !== ""])).toEqual([
+    [false, false],
     [true, true],
     [true, true],
     [true, true],

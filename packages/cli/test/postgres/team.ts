@@ -68,3 +68,9 @@ export async function slowLink({ url }, { isHolding = true } = {}) {
     },
   });
 }
+
+/** A copy of a transcript on another machine, which can go on there. */
+export const carried = (session, home) =>
+  Object.assign(home.session({ id: session.id, at: session.at }), {
+    records: session.records.map((record) => ({ ...record, cwd: home.project })),
+  });

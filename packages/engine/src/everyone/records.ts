@@ -60,9 +60,10 @@ type Entry = Summed &
 
 /** A stay's outcome depends on the next in its run, and a turn's number on those before it, so their other sessions come too. */
 const RECORDS = `
-  WITH named AS (
+  WITH firsts AS (SELECT coalesce(copy_of, key) FROM records WHERE key = ANY ($1)), named AS (
     SELECT unnest($1::uuid[]) AS key
     UNION SELECT unnest(members) FROM records WHERE key = ANY ($1)
+    UNION SELECT key FROM records WHERE key = ANY (ARRAY(TABLE firsts)) OR copy_of = ANY (ARRAY(TABLE firsts))
     UNION SELECT session FROM stays WHERE run = ANY ($1)
     UNION SELECT session FROM parts WHERE piece = ANY ($1)
   ), needed AS (
@@ -188,8 +189,11 @@ export const questionOf = (fetched: Fetched): Question => ({
 /** Adds the squads and the plans, and says whose each session is. */
 export function completed(postmortem: Postmortem, { sessions, squads, plans, window }: Fetched): Postmortem {
   const byId = new Map(sessions.map((session) => [`${session.harness} ${session.id}`, session]));
+  // A session that went on from two machines is listed once for each.
+  const byStay = new Map(sessions.flatMap((session) => session.stays.map(({ id }) => [id, session] as const)));
   const named = postmortem.sessions.map((view) => {
-    const { person = "", machine = "" } = byId.get(`${view.harness} ${view.id}`) ?? {};
+    const { person = "", machine = "" } =
+      byStay.get(view.stays[0]?.id ?? "") ?? byId.get(`${view.harness} ${view.id}`) ?? {};
     return { ...view, person, machine };
   });
   // With no excerpt to name them, runs would all be called after their workflow.

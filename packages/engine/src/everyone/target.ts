@@ -33,19 +33,19 @@ interface Target extends Named {
  * A run that only borrows its piece's name gives way to it.
  */
 const matchesIn = ({ inProject }: Selection): string => `
-  SELECT * FROM (
+  SELECT DISTINCT ON (id, coalesce(copy_of, key)) * FROM (
     SELECT *, rank() OVER (ORDER BY fit) AS place FROM (
       SELECT *, CASE
         WHEN id = $2 THEN 0 WHEN lower(name) = lower($2) THEN 1 + size
         WHEN starts_with(id, $2) THEN 6 WHEN strpos(lower(name), lower($2)) > 0 THEN 7 + size END AS fit
       FROM (
-        SELECT kind, key, id, name, person, project, CASE kind WHEN 'session' THEN 4 ELSE 0 END AS size FROM records
-        UNION ALL SELECT 'work', key, id, name, person, project, 2 FROM pieces
+        SELECT kind, key, id, name, person, project, CASE kind WHEN 'session' THEN 4 ELSE 0 END AS size, copy_of FROM records
+        UNION ALL SELECT 'work', key, id, name, person, project, 2, NULL FROM pieces
         UNION ALL SELECT 'run', key, id, name, person, project,
-          CASE WHEN name IN (SELECT name FROM pieces) THEN 3 ELSE 1 END FROM runs
+          CASE WHEN name IN (SELECT name FROM pieces) THEN 3 ELSE 1 END, NULL FROM runs
       ) everything
     ) fitted WHERE fit IS NOT NULL AND ${inProject}
-  ) ranked WHERE place = 1 ORDER BY id`;
+  ) ranked WHERE place = 1 ORDER BY id, coalesce(copy_of, key), copy_of NULLS FIRST`;
 
 export const matchesOf = (server: Server, selection: Selection, wanted: string) =>
   server.all<Target>(matchesIn(selection), selection.project, wanted.replaceAll("\0", ""));

@@ -1,7 +1,7 @@
 // What may leave this machine. Each field is named, so that a new one does not compile until it has been judged.
 import type { Observation } from "../events/observation.ts";
 import { referencesIn } from "../excerpt/references.ts";
-import { maskSecrets } from "../excerpt/secrets.ts";
+import { maskKeys, maskSecrets } from "../excerpt/secrets.ts";
 import { isLimit, TOO_MANY_REQUESTS } from "../inquiry/lanes.ts";
 import type { Link } from "../postmortem/document.ts";
 import type { Finding } from "../postmortem/finding.ts";
@@ -78,7 +78,9 @@ export class Customs {
 
   /** From the session's folder. A file that is anywhere else keeps only its extension. */
   path(path: string): string {
-    return this.#inside(path) ?? `/elsewhere/${this.#numberOf(path)}${/\.[a-z]{1,8}$/i.exec(path)?.[0] ?? ""}`;
+    return (
+      this.#inside(maskKeys(path)) ?? `/elsewhere/${this.#numberOf(path)}${/\.[a-z]{1,8}$/i.exec(path)?.[0] ?? ""}`
+    );
   }
 
   isInside(path: string): boolean {
@@ -166,14 +168,14 @@ export class Customs {
     if (typeof value === "string") {
       if (field === "files") return this.path(value) as Value;
       if (field === "file") return this.source(value) as Value;
-      return (NAMES.has(field) ? value : (this.excerpt(value) ?? NOT_SHARED)) as Value;
+      return (NAMES.has(field) ? maskKeys(value) : (this.excerpt(value) ?? NOT_SHARED)) as Value;
     }
     if (typeof value !== "object" || value === null) return value;
     return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.teamwork(item, name)])) as Value;
   }
 
   link(link: Link): Link {
-    return { ...this.teamwork(link), what: this.excerpt(link.what) ?? link.what.replace(/: [^]*/, "") };
+    return { ...this.teamwork(link), what: this.excerpt(link.what) ?? maskSecrets(link.what.replace(/: [^]*/, "")) };
   }
 
   finding(finding: Finding, subject: string): Finding {

@@ -1,5 +1,6 @@
 // The versions of the team's database. Once released, a migration is never edited: a change is one more of them.
 import { Effect } from "effect";
+import { OWNERS } from "./schema/owners.ts";
 import { RECEIVE } from "./schema/receive.ts";
 import { TABLES } from "./schema/tables.ts";
 import { VIEWS } from "./schema/views.ts";
@@ -7,7 +8,7 @@ import { WORK } from "./schema/work.ts";
 import type { Server } from "./server.ts";
 import { NEWER_FORMAT } from "./trouble.ts";
 
-export const MIGRATIONS: readonly string[] = [TABLES + RECEIVE + VIEWS, WORK];
+export const MIGRATIONS: readonly string[] = [TABLES + RECEIVE + VIEWS, WORK + OWNERS];
 
 /** The number of migrations that have run. */
 export const FORMAT = MIGRATIONS.length;

@@ -13,6 +13,10 @@ export interface RecordRow {
   readonly harness: string | null;
   readonly name: string | null;
   readonly clone: string;
+  /** The key of the session that another machine sent, if this is what one more added to it. */
+  readonly copy_of?: string | null;
+  /** The state of its family's facts, if it has all of its own. */
+  readonly whole_at?: string | null;
   /** Changes whenever any of its rows would. */
   readonly digest: string;
   /** How much it holds, and how far it goes. Of two copies, the heavier counts. */
@@ -70,6 +74,7 @@ export interface Rows {
   readonly record: RecordRow;
   readonly body: string;
   readonly facts?: string;
+  readonly marks?: readonly string[];
   readonly labels?: ReadonlyMap<string, LabelRow>;
   readonly stays?: readonly OfStay[];
   readonly amounts?: readonly OfStay[];
@@ -102,7 +107,8 @@ export const deliver = Effect.fnUntraced(function* (server: Server, sender: Send
   const labels = new Map(rows.flatMap((one) => [...(one.labels ?? [])]));
   const parcel = asJsonb({
     ...rest,
-    records: rows.map(({ record }) => record),
+    records: rows.map(({ record, marks }) => ({ ...record, marks: marks?.length })),
+    marks: rows.flatMap(({ record, marks = [] }) => marks.map((mark) => ({ mark, session: record.key }))),
     bodies: rows.map(({ record: { key }, body, facts }) => ({ key, body, facts })),
     labels: Array.from(labels, ([label, row]) => ({ label, ...row })),
     stays: rows.flatMap(({ stays = [] }) => stays),

@@ -2,6 +2,7 @@
 import { Effect } from "effect";
 import { Installation } from "../installation/installation.ts";
 import { addTo, groupBy } from "../merge/order.ts";
+import type { Session } from "../merge/session.ts";
 import { postmortemOf } from "../postmortem/postmortem.ts";
 import { indexRuns } from "../postmortem/rows.ts";
 import { type Archive, EVERYWHERE } from "../replay/archive.ts";
@@ -12,9 +13,11 @@ import { traceFamily } from "../replay/traces.ts";
 import type { Item } from "../stay/ledger.ts";
 import { ALWAYS } from "../stay/window.ts";
 import { sessionKey } from "./keys.ts";
-import { deliver, type RecordRow, type Rows, type Withdrawal } from "./parcel.ts";
+import { marksOf } from "./marks.ts";
+import { deliver, type Rows, type Withdrawal } from "./parcel.ts";
 import type { Server } from "./server.ts";
 import { type Judged, type Origin, SessionRows } from "./session-rows.ts";
+import { holdingsOf, narrowed, sharesOf, stateOf } from "./shares.ts";
 import { teamworkRows } from "./teamwork-rows.ts";
 import { ProjectWork } from "./work-rows.ts";
 
@@ -29,29 +32,41 @@ export interface Sent {
   removed: number;
 }
 
-interface Held extends Pick<RecordRow, "key" | "digest" | "person" | "has_excerpts"> {
-  readonly holder: string | null;
-  /** Null for what is forgotten. */
-  readonly weight: RecordRow["weight"] | null;
-}
-
-/** The server has the last word. This only spares sending what it would not take. */
-function isWanted(own: RecordRow, held: Held | undefined, holder: string): boolean {
-  if (!held?.weight) return !held;
-  if (held.holder === holder) return held.digest !== own.digest;
-  const lead = own.weight[0] - held.weight[0] || own.weight[1] - held.weight[1];
-  return lead > 0 || (lead === 0 && held.person === own.person && held.has_excerpts && !own.has_excerpts);
-}
-
-/** `grounds` are the project's alone. `sent` is added to as parcels arrive. */
+/**
+ * `grounds` are the project's alone. `sent` is added to as parcels arrive. `revisions` are what the clone is then
+ * known by: the second if what it has to send also depends on what other machines have sent.
+ */
 export const sendProject = Effect.fnUntraced(function* (
   server: Server,
-  { archive, grounds, revision }: { readonly archive: Archive; readonly grounds: Grounds; readonly revision: string },
+  {
+    archive,
+    grounds: whole,
+    revisions,
+  }: {
+    readonly archive: Archive;
+    readonly grounds: Grounds;
+    readonly revisions: readonly [alone: string, shared: string];
+  },
   origin: Origin,
   sent: Sent,
 ) {
-  const [{ adapters }, { sender, clone }, { scope }] = [yield* Installation, origin, grounds];
-  const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
+  const [{ adapters }, { sender, clone }, { scope }] = [yield* Installation, origin, whole];
+  const history = yield* foldHistory(whole, ALWAYS);
+  const squads = yield* hearSquads(archive, [...(yield* runSquadsIn(archive, scope)), ...teamsAmong(history.sessions)]);
+  const plans = yield* hearPlans(yield* plansIn(archive, scope));
+  // A plan's agents can work in several repositories.
+  const cast = plans.length > 0 ? (yield* archive.familiesIn(EVERYWHERE)).flat() : history.sessions;
+  const teamwork = [...(yield* Effect.forEach(squads, (one) => billSquad(one, whole))), ...plans].map((heard) =>
+    teamworkRows(heard, origin, cast),
+  );
+
+  const keys = [...whole.families.flat().map(sessionKey), ...teamwork.map(({ record }) => record.key)];
+  const holdings = yield* holdingsOf(server, sender, keys);
+  const wants = ({ record }: Pick<Rows, "record">): boolean => holdings.wants(record);
+  const shares = yield* sharesOf(server, sender, whole.families, new Set(history.sessions.map(sessionKey)), holdings);
+  const grounds = narrowed(whole, shares) ?? whole;
+  const { sessions, runs, pieces } = grounds === whole ? history : yield* foldHistory(grounds, ALWAYS);
+  let isAlone = grounds === whole && shares.size === sessions.length;
   const { findings, returns, work } = postmortemOf({ sessions, runs, pieces, window: ALWAYS, adapters });
   const judged: Judged = {
     index: indexRuns(runs),
@@ -59,28 +74,13 @@ export const sendProject = Effect.fnUntraced(function* (
     returns: new Map(returns.map(({ stay, reworkUsd }) => [stay, reworkUsd])),
     work: new ProjectWork(pieces, work, origin),
   };
-  const squads = yield* hearSquads(archive, [...(yield* runSquadsIn(archive, scope)), ...teamsAmong(sessions)]);
-  const plans = yield* hearPlans(yield* plansIn(archive, scope));
-  // A plan's agents can work in several repositories.
-  const cast = plans.length > 0 ? (yield* archive.familiesIn(EVERYWHERE)).flat() : sessions;
-  const teamwork = [...(yield* Effect.forEach(squads, (one) => billSquad(one, grounds))), ...plans].map((heard) =>
-    teamworkRows(heard, origin, cast),
-  );
-
-  const entries = grounds.families.flat().filter(({ project }) => scope(project));
-  const found = yield* server.all<Held>(
-    `SELECT key, holder, digest, weight, person, has_excerpts FROM escouade_data.records WHERE key = ANY ($1)
-     UNION ALL SELECT key, NULL, NULL, NULL, NULL, NULL FROM escouade_data.forgotten WHERE key = ANY ($1)`,
-    [...entries.map(sessionKey), ...teamwork.map(({ record }) => record.key)],
-  );
-  const held = new Map(found.map((one) => [one.key, one]));
-  const wants = ({ record }: Pick<Rows, "record">): boolean => isWanted(record, held.get(record.key), sender.holder);
 
   const [rows, withdrawn] = [[] as Rows[], [] as Withdrawal[]];
   let size = 0;
   const flush = Effect.fnUntraced(function* (isLast: boolean) {
     const parcel = { rows: rows.splice(0), withdrawn: withdrawn.splice(0), clone };
-    const { taken, removed } = yield* deliver(server, sender, { ...parcel, revision: isLast ? revision : undefined });
+    const revision = isLast ? revisions[isAlone ? 0 : 1] : undefined;
+    const { taken, removed } = yield* deliver(server, sender, { ...parcel, revision });
     for (const { record, events } of taken) {
       sent[`${record.kind}s`]++;
       sent.events += events;
@@ -90,25 +90,38 @@ export const sendProject = Effect.fnUntraced(function* (
   });
 
   const tracks = new Map(sessions.map((session) => [sessionKey(session), session]));
-  for (const family of grounds.families) {
+  for (const [index, family] of grounds.families.entries()) {
+    const state = stateOf(whole.families[index] ?? family);
     const own = family.flatMap((entry) => {
       if (!scope(entry.project)) return [];
       const key = sessionKey(entry);
-      const session = tracks.get(key);
+      const [session, share] = [tracks.get(key), shares.get(key)];
       // Later facts have shown it to be another session's sub-agent.
-      if (!session && held.get(key)?.holder === sender.holder) withdrawn.push({ key, isForGood: false });
+      for (const held of session ? [] : holdings.of(key))
+        if (held.holder === sender.holder) withdrawn.push({ key: held.key, isForGood: false });
+      if (!session || !share) return [];
       const abilities = adapters.find(({ harness }) => harness === entry.harness)?.abilities;
-      return session ? new SessionRows(session, origin, judged, abilities, familyRevision(family, grounds)) : [];
+      const wholeAt = share.elsewhere.size === 0 ? state : null;
+      const filing = { key: share.key, revision: familyRevision(family, grounds), wholeAt };
+      const one = new SessionRows(session, origin, judged, abilities, filing);
+      isAlone &&= wants(one) || holdings.own(key) !== undefined;
+      return one;
     });
     const wanted = own.filter(wants);
     if (wanted.length === 0) continue;
-    const items = new Map<string, (readonly [Item, string])[]>();
-    for (const trace of yield* traceFamily(family, grounds, (item, stay, id) => addTo(items, id, [item, stay]))) {
-      const whole = wanted
-        .find(({ record }) => record.id === trace.session)
-        ?.with(trace, items.get(trace.session) ?? []);
-      if (whole) rows.push(whole);
-      size += whole ? Math.max(whole.events, RECORD_EVENTS) : 0;
+    const [items, marks] = [new Map<string, (readonly [Item, string])[]>(), new Map<string, string[]>()];
+    const narrow = (session: Session): Session => {
+      const share = grounds.narrow?.(session) ?? session;
+      marks.set(share.id, marksOf(share));
+      return share;
+    };
+    for (const trace of yield* traceFamily(family, { ...grounds, narrow }, (item, stay, id) =>
+      addTo(items, id, [item, stay]),
+    )) {
+      const one = wanted.find(({ record }) => record.id === trace.session)?.with(trace, items.get(trace.session) ?? []);
+      if (!one) continue;
+      rows.push({ ...one, marks: marks.get(trace.session) ?? [] });
+      size += Math.max(one.events, RECORD_EVENTS);
     }
     if (size >= PARCEL_EVENTS) yield* flush(false);
   }

@@ -46,6 +46,14 @@ export interface Judged {
   readonly work: ProjectWork;
 }
 
+/** Under which key a session is kept, and the state of its facts, which are read only if it is to be sent. */
+interface Filing {
+  readonly key: string;
+  readonly revision: string;
+  /** Null if some are left to other records. */
+  readonly wholeAt: string | null;
+}
+
 /** With those of the other sessions of its runs and pieces, it gives the post-mortem back. */
 export interface SessionBody {
   readonly track: Track;
@@ -80,21 +88,20 @@ export class SessionRows {
   readonly #work: ProjectWork;
   readonly #ofPieces: Required<Pick<Rows, "parts" | "rounds">>;
 
-  /** `revision` is that of its facts, which are read only if it is to be sent. */
   constructor(
     session: PlacedTrack,
     origin: Origin,
     judged: Judged,
     abilities: SessionBody["abilities"],
-    revision: string,
+    { key, revision, wholeAt }: Filing,
   ) {
     const { sender, privacy, clone, project } = origin;
     const coverage = coverageOf(session, abilities);
     const customs = new Customs(sender, privacy, session.folder);
     const rows = rowsOf(session, coverage, judged.index, ALWAYS);
-    [this.#origin, this.#customs, this.#key, this.#rows] = [origin, customs, sessionKey(session), rows];
+    [this.#origin, this.#customs, this.#key, this.#rows] = [origin, customs, key, rows];
     this.#work = judged.work;
-    const { counts, turnPlaces, ...ofPieces } = judged.work.rowsOf(session, rows);
+    const { counts, turnPlaces, ...ofPieces } = judged.work.rowsOf(session, rows, key);
     this.#ofPieces = ofPieces;
 
     const graphs = new Set(rows.flatMap(({ inRun }) => inRun?.graph ?? []));
@@ -114,6 +121,8 @@ export class SessionRows {
     const { requests, costUsd } = spendOf(rows);
     this.record = {
       key: this.#key,
+      copy_of: key === sessionKey(session) ? null : sessionKey(session),
+      whole_at: wholeAt,
       kind: "session",
       id: session.id,
       harness: session.harness,
@@ -124,7 +133,7 @@ export class SessionRows {
       machine: sender.machine,
       digest: keyOf(this.#body, this.#stays, ofPieces, revision, sender, clone, project, customs.privateInside),
       weight: [rows.reduce((sum, { view }) => sum + view.turns, requests), session.endedAt ?? 0],
-      is_rewritten: false,
+      is_rewritten: wholeAt === null,
       has_excerpts: sender.excerpts,
       began: session.startedAt,
       ended: session.endedAt,

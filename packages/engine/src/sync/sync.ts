@@ -24,6 +24,7 @@ import { cloneOf, withdraw } from "./withdraw.ts";
 
 const WAIT_MS = 120_000;
 const MAX_SKEW_MS = 120_000;
+const RETRIES = 5;
 
 interface Synced extends Readonly<Sent> {
   readonly database: string;
@@ -74,6 +75,7 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
   for (const [project, families] of familiesByProject(all)) byProject.set(project, families);
 
   const clones = yield* server.all<Clone>("SELECT * FROM escouade_data.clones WHERE holder = $1", sender.holder);
+  const [state] = yield* server.all<{ revision: string }>("SELECT revision FROM escouade_data.state");
   const common = [build, sender, (yield* loadConfig).private, adapters.map(({ abilities }) => abilities)];
   for (const [path, families] of byProject) {
     const clone = cloneOf(path);
@@ -88,14 +90,18 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
       revisionOf(grounds),
       led.filter(({ project }) => project === path),
     );
-    if (before?.revision === revision) continue;
+    const revisions = [revision, keyOf(revision, state?.revision)] as const;
+    if (revisions.includes(before?.revision ?? "")) continue;
     const [enrolled] = yield* server.all<Pick<Clone, "project">>(
       "SELECT escouade_data.enrol($1, jsonb_populate_record(NULL::escouade_data.clones, $2)) AS project",
       FORMAT,
       asJsonb({ holder: sender.holder, clone, identity, project: name }),
     );
     const origin = { sender, privacy: archive.privacy, clone, project: enrolled?.project || null };
-    yield* sendProject(server, { archive, grounds, revision }, origin, sent);
+    yield* Effect.retry(sendProject(server, { archive, grounds, revisions }, origin, sent), {
+      times: RETRIES,
+      while: (error) => error instanceof SyncError && error.isOvertaken === true,
+    });
   }
 
   const { person, machine, excerpts } = sender;

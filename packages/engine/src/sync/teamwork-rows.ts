@@ -1,4 +1,5 @@
 // A squad or a plan as a row. Only its post-mortem travels: the events that command its agents never do.
+import { maskKeys } from "../excerpt/secrets.ts";
 import type { HeardSquad } from "../observed/hearing.ts";
 import type { HeardPlan } from "../postmortem/plans.ts";
 import type { PlacedTrack } from "../run/run.ts";
@@ -22,13 +23,14 @@ export function teamworkRows(
   const { view, findings, path } = heard;
   const customs = new Customs(sender, privacy, view.project && withForwardSlashes(view.project));
   const isPlan = "members" in heard;
+  const name = maskKeys(view.name);
   const body = JSON.stringify({
     view: {
       ...customs.teamwork(view),
       project,
-      ...(isPlan ? { title: customs.excerpt(heard.view.title) ?? view.name } : { folder: null }),
+      ...(isPlan ? { title: customs.excerpt(heard.view.title) ?? name } : { folder: null }),
     },
-    findings: findings.map((one) => customs.finding(one, `${isPlan ? "Plan" : "Squad"} ${view.name}`)),
+    findings: findings.map((one) => customs.finding(one, `${isPlan ? "Plan" : "Squad"} ${name}`)),
     path: path?.map((link) => customs.link(link)),
     ...(isPlan ? { members: customs.teamwork(heard.members) } : { warnings: [] }),
   });
@@ -39,7 +41,7 @@ export function teamworkRows(
       key: teamworkKey(view.id),
       kind: isPlan ? "plan" : "squad",
       id: view.id,
-      name: view.name,
+      name,
       // A harness's own team is known only from its sessions, and goes with them.
       harness: "source" in view && view.source === "team" ? (own[0]?.harness ?? null) : null,
       clone,

@@ -18,7 +18,11 @@ const AT_ONCE = 1000;
 
 export const cloneOf = (project: string | null): string => (project === null ? "" : markOf("project", project));
 
-type Held = Pick<RecordRow, "key" | "kind" | "id" | "harness" | "clone" | "began" | "members"> & { isOwn: boolean };
+type Held = Pick<RecordRow, "key" | "kind" | "id" | "harness" | "clone" | "began" | "members"> & {
+  /** The key by which this machine knows it. */
+  readonly subject: string;
+  readonly isOwn: boolean;
+};
 
 const keysIn = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
   const sessions = (yield* archive.familiesIn(scope)).flat().filter(({ project }) => scope(project));
@@ -45,19 +49,21 @@ export const withdraw = Effect.fnUntraced(function* (server: Server, sender: Sen
   );
 
   const held = yield* server.all<Held>(
-    `SELECT key, kind, id, harness, clone, began, members, holder = $1 AS "isOwn"
-     FROM escouade_data.records WHERE holder = $1 OR person = $2`,
+    `SELECT key, coalesce(copy_of, key) AS subject, kind, id, harness, clone, began, members, holder = $1 AS "isOwn"
+     FROM escouade_data.records
+     WHERE holder = $1 OR person = $2 AND (id = $3 OR escouade_data.may_change(holder))`,
     sender.holder,
     sender.person,
+    unknown,
   );
-  const withdrawn = held.flatMap(({ key, kind, id, harness, clone, began, isOwn }): Withdrawal | [] => {
-    if (shared.has(key)) return [];
+  const withdrawn = held.flatMap(({ key, subject, kind, id, harness, clone, began, isOwn }): Withdrawal | [] => {
+    if (shared.has(subject)) return [];
     const forgottenAt = isOwn ? forgotten.timeOfMark(clone) : undefined;
     const isForGood =
       id === unknown ||
       (kind === "session" && forgotten.has("session", harness ?? "", id)) ||
-      (forgottenAt !== undefined && !known.has(key) && (began ?? 0) <= forgottenAt);
-    return isForGood || known.has(key) || (isOwn && hidden.has(clone)) ? { key, isForGood } : [];
+      (forgottenAt !== undefined && !known.has(subject) && (began ?? 0) <= forgottenAt);
+    return isForGood || known.has(subject) || (isOwn && hidden.has(clone)) ? { key, isForGood } : [];
   });
   const keys = new Set(withdrawn.map(({ key }) => key));
   // What is left of a harness's own team is sent again.

@@ -10,7 +10,7 @@ import type { Cause, Round, Signal, WorkView } from "../work/document.ts";
 import type { Piece } from "../work/fold.ts";
 import { ClearedWork } from "./cleared-work.ts";
 import { some, spendFigures } from "./figures.ts";
-import { keyOf, sessionKey } from "./keys.ts";
+import { keyOf } from "./keys.ts";
 import type { Origin } from "./session-rows.ts";
 
 /** A turn as its own machine judged it. */
@@ -54,9 +54,9 @@ export class ProjectWork {
     return piece && this.cleared.nameOf(piece).name;
   }
 
-  /** `rows` are the session's. */
-  rowsOf(session: PlacedTrack, rows: readonly Row[]) {
-    const [key, { work, rework }] = [sessionKey(session), workOf([{ session, rows }], this.index, ALWAYS, undefined)];
+  /** `rows` are the session's, and `key` is that of its record. */
+  rowsOf(session: PlacedTrack, rows: readonly Row[], key: string) {
+    const { work, rework } = workOf([{ session, rows }], this.index, ALWAYS, undefined);
     const { all: turns, unjudged, inOtherLanguage: in_other_language, onNoBranch: on_no_branch } = rework.turns;
     return {
       counts: { turns, unjudged, in_other_language, on_no_branch },

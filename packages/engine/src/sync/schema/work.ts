@@ -64,7 +64,7 @@ const RECEIVE = `
 
   ALTER FUNCTION receive RENAME TO receive_records;
 
-  CREATE FUNCTION receive(known int, sender uuid, sender_name text, parcel jsonb, OUT taken uuid[], OUT gone uuid[])
+  CREATE FUNCTION receive_work(known int, sender uuid, sender_name text, parcel jsonb, OUT taken uuid[], OUT gone uuid[])
   ${SETTINGS} AS $$
   DECLARE
     changed uuid[];
