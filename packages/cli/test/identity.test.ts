@@ -66,6 +66,23 @@ test.each([true, false])(
   },
 );
 
+test("what was recorded under an old path is exported and forgotten with the project that moved", async () => {
+  const home = new Machine();
+  const app = home.repository("app", SHOP);
+  const old = home.work(app);
+  await home.seen(app);
+  const moved = home.move(app, "app-v1");
+  home.repository("app");
+  const fresh = home.work(app, { isLater: true });
+  await home.seen(moved);
+  const exported = (...args) => home.escouade(["export", ...args]).stdout;
+  const newcomers = exported("--project", app);
+  expect([fresh, old, '"design"'].map((word) => newcomers.includes(word))).toEqual([true, false, false]);
+  expect(home.escouade(["forget", "--project", moved, "--yes"]).status).toBe(0);
+  const left = exported();
+  expect([fresh, old, '"design"'].map((word) => left.includes(word))).toEqual([true, false, false]);
+});
+
 test("a new clone at the same path carries a project on, until the old one turns up", async () => {
   const home = new Machine();
   const app = home.repository("app");

@@ -3,7 +3,8 @@ import type { Event } from "../events/event.ts";
 import { agentOfText, sieve, withoutWordsOf } from "../journal/belonging.ts";
 import type { Database } from "../journal/database.ts";
 import { Forgotten, isNamedAfter, markOf } from "../journal/forgotten.ts";
-import { changedStreams, IMPORTED } from "../journal/streams.ts";
+import { changedStreams, IMPORTED, readStream } from "../journal/streams.ts";
+import { FOLDERS, Locations } from "../project/locations.ts";
 import { CORRECTIONS } from "../replay/history.ts";
 import { renumber } from "../transfer/merge-streams.ts";
 import type { Doomed } from "./doomed.ts";
@@ -38,19 +39,23 @@ function deleteSessions(database: Database, { sessions }: Doomed, forgotten: For
 }
 
 function deleteEvents(database: Database, { project }: Doomed, forgotten: Forgotten): void {
-  const isOut = sieve({ place: ([own]) => own === project, named: (...name) => forgotten.has(...name) });
+  const locations = new Locations(readStream(database, FOLDERS));
+  const isOut = sieve({
+    place: ([own], at) => locations.follow(own, at) === project,
+    named: (...name) => forgotten.has(...name),
+  });
   const isText = (stream: string): number => Number(agentOfText(stream) !== undefined);
   const streams = changedStreams(database, "", 0).map(({ stream }) => stream);
   for (const stream of streams.sort((a, b) => isText(a) - isText(b))) {
-    const rows = database.all<{ sequence: number; event: string }>(
-      "SELECT sequence, event FROM events WHERE stream = ? ORDER BY version",
+    const rows = database.all<{ sequence: number; at: number; event: string }>(
+      "SELECT sequence, recorded_at AS at, event FROM events WHERE stream = ? ORDER BY version",
       stream,
     );
     for (const { sequence, event } of rows) {
       const left = JSON.stringify(withoutWordsOf((id) => forgotten.has("agent", id), JSON.parse(event) as Event));
       if (left !== event) database.run("UPDATE events SET event = ? WHERE sequence = ?", left, sequence);
     }
-    const out = rows.filter(({ event }) => isOut(stream, JSON.parse(event) as Event, 0));
+    const out = rows.filter(({ at, event }) => isOut(stream, JSON.parse(event) as Event, at));
     for (const { sequence } of out) database.run("DELETE FROM events WHERE sequence = ?", sequence);
     if (out.length === rows.length) database.run("DELETE FROM events WHERE stream = ?", IMPORTED + stream);
     else if (out.length > 0) renumber(database, stream, "version");

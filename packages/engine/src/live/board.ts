@@ -37,7 +37,7 @@ const entriesIn = Effect.fnUntraced(function* (
 ) {
   const shown = follower.delegations().filter((delegation) => {
     const { checkout, parent, at } = delegation.opening;
-    const project = sight.archive.follow(delegation.opening.project, at);
+    const project = sight.archive.locations.follow(delegation.opening.project, at);
     return scope(project) && sight.archive.sees(checkout, project) && (!caller || !parent || isOwn(caller, delegation));
   });
   const spawned = spawnedIn(shown, yield* Clock.currentTimeMillis);

@@ -3,6 +3,8 @@ import type { Event } from "../events/event.ts";
 import { groupBy } from "../merge/order.ts";
 import type { Location } from "./locate.ts";
 
+export const FOLDERS = "folders";
+
 export class Locations {
   readonly all: readonly Location[];
   /** Earliest first. */
@@ -26,6 +28,11 @@ export class Locations {
     const now = own.find(({ until }) => until === undefined);
     // A sub-folder may have been seen first when the next project had come.
     return own.find(heldThen) ?? (now && this.everIn(now.checkout).find(heldThen)) ?? now;
+  }
+
+  /** Where the project that had a path at some time is now. */
+  follow(project: string, at: number): string {
+    return this.of(project, at)?.project ?? project;
   }
 
   /** Every project that the folder has held. */

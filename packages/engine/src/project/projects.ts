@@ -19,12 +19,10 @@ import {
   realPath,
   type Surroundings,
 } from "./locate.ts";
-import { Locations } from "./locations.ts";
+import { FOLDERS, Locations } from "./locations.ts";
 import { foldersAround } from "./marks.ts";
 import { Moves } from "./moves.ts";
 import { worktreeOwners } from "./removed-worktrees.ts";
-
-const FOLDERS = "folders";
 
 export const surroundings: Effect.Effect<Surroundings, never, Installation> = Effect.gen(function* () {
   const { adapters, host } = yield* Installation;

@@ -44,8 +44,6 @@ interface Outlook {
   readonly locations: Locations;
   projectOf(entry: Whereabouts): string | null;
   isSeen(entry: Whereabouts): boolean;
-  /** Where the project that had a path at some time is now. */
-  follow(project: string, at: number): string;
   /** Whether the asker may see what goes on in a place, given by any of its paths. */
   sees(...paths: string[]): boolean;
   /** Without the members that the asker may not see, as if they had never run. */
@@ -153,7 +151,6 @@ export const outlookFrom = Effect.fnUntraced(function* (
     ],
     projectOf,
     isSeen,
-    follow: (project, at) => locations.of(project, at)?.project ?? project,
     sees: (...paths) => maySee(audience, realm, privacy.realmOf(...paths)) && paths.some(isNear),
     place: (family) =>
       family.filter(isSeen).map((entry) => ({

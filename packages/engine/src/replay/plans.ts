@@ -27,7 +27,7 @@ export const plansIn = Effect.fnUntraced(function* (archive: Archive, scope: Sco
     const [opening] = yield* journal.read(stream, 0, 1);
     if (opening?.type !== "plan-opened") continue;
     const { id, plan, repositories } = opening;
-    const project = archive.follow(opening.project, opening.at);
+    const project = archive.locations.follow(opening.project, opening.at);
     // One private repository hides the whole run, which names its files.
     const isSeen = repositories.every(({ name, checkout }) =>
       archive.sees(checkout, ...(name === "" ? [project] : [])),

@@ -41,7 +41,7 @@ export const runSquadsIn = Effect.fnUntraced(function* (archive: Archive, scope:
     const [opening] = yield* journal.read(stream, 0, 1);
     if (opening?.type !== "squad-opened") continue;
     const { id, mission, checkout } = opening;
-    const project = archive.follow(opening.project, opening.at);
+    const project = archive.locations.follow(opening.project, opening.at);
     if (scope(project) && archive.sees(checkout, project))
       squads.push({ id, name: mission.name, project, stream, sequence });
   }

@@ -2,7 +2,6 @@
 
 import { existsSync } from "node:fs";
 import { Effect } from "effect";
-import type { Event } from "../events/event.ts";
 import { Installation } from "../installation/installation.ts";
 import { journalIn, onDisk } from "../installation/stores.ts";
 import { maskedIn, sieve } from "../journal/belonging.ts";
@@ -53,6 +52,7 @@ const bringUpToDate = Effect.gen(function* () {
 
 interface Choice {
   readonly privacy: Pick<Privacy, "realmOf">;
+  readonly locations: Locations;
   /** The only project to keep. */
   readonly project: string | undefined;
   readonly rescues: boolean;
@@ -61,19 +61,17 @@ interface Choice {
 function* chosenEntries(
   entries: Entries,
   sources: readonly StoredSource[],
-  { privacy: { realmOf }, project, rescues }: Choice,
+  { privacy: { realmOf }, locations, project, rescues }: Choice,
   leftOut: { privateSessions: number; privateEvents: number },
 ): Generator<Entry> {
-  const isOther = sieve({ place: ([own]) => project !== undefined && own !== project });
-  const isPrivate = sieve({ place: (paths) => realmOf(...paths) !== null });
-  const located: Event[] = [];
+  const isOther = sieve({ place: ([own], at) => project !== undefined && locations.follow(own, at) !== project });
+  const isPrivate = sieve({ place: (paths, at) => realmOf(...paths, locations.follow(paths[0], at)) !== null });
   const versions = new Map<string, number>();
   const doors = new KnownDoors();
   for (const line of entries.events()) {
     const { stream, event, recordedAt } = line;
     doors.learn(event);
     const isHidden = isPrivate(stream, event, recordedAt);
-    if (event.type === "folder-located") located.push(event);
     if (isOther(stream, event, recordedAt)) continue;
     if (isHidden) leftOut.privateEvents++;
     else {
@@ -89,7 +87,6 @@ function* chosenEntries(
         sessions.filter(({ places }) => places.some(ran)).map(({ id }) => `${line.harness} ${id}`),
       ),
     );
-  const locations = new Locations(located);
   const isOwn = ({ cwd, at, isLater }: Place): boolean => !isLater && locations.of(cwd, at)?.project === project;
   const own = project === undefined ? undefined : sessionsThat(isOwn);
   const isClosed = (folder: string, at: number | null): boolean => {
@@ -161,15 +158,13 @@ export const exportJournal = Effect.fnUntraced(function* (
 
   const entries = new Entries(database, rescues || isNewer);
   const sources = yield* attempt(() => entries.sources(adapters.map(({ harness }) => harness)));
-  const known = Effect.flatMap(
-    attempt(() => locationsIn(new Entries(database, rescues || isNewer))),
-    privacyOf,
-  );
+  const locations = yield* attempt(() => locationsIn(new Entries(database, rescues || isNewer)));
+  const known = privacyOf(locations.all);
   // A rescue must lose nothing more, even to a mistake in the settings.
   const privacy = yield* rescues ? Effect.orElseSucceed(known, () => undefined) : known;
   const hidesPrivate = privacy && !withPrivate && !rescues;
   const project = folder === undefined ? undefined : locate(folder, null, yield* surroundings).project;
-  const choice: Choice = { privacy: hidesPrivate ? privacy : { realmOf: () => null }, project, rescues };
+  const choice: Choice = { privacy: hidesPrivate ? privacy : { realmOf: () => null }, locations, project, rescues };
   const isHeld = (root: string): boolean => project === undefined || isWithin(project, root) || isWithin(root, project);
   const privateFolders = hidesPrivate ? [] : (privacy?.roots ?? []).filter(isHeld);
   const [counts, leftOut] = [noCounts(), { privateSessions: 0, privateEvents: 0 }];
@@ -189,13 +184,14 @@ export const exportJournal = Effect.fnUntraced(function* (
     warnings.push(
       `Private projects were left out (${plural(leftOut.privateSessions, "session")}). For a backup, add --private.`,
     );
+  if (hidesPrivate) warnings.push(...privacy.warnings);
   if (rescues && !withPrivate) warnings.push("A rescue holds private projects too.");
   const losses = lossesOf(entries, missing);
   const exported: Exported = { ...counts, leftOut, ...losses, warnings: [...warnings, ...losses.warnings] };
   return exported;
 }, Effect.scoped);
 
-const locationsIn = (entries: Entries) => new Locations(Array.from(entries.events(), ({ event }) => event)).all;
+const locationsIn = (entries: Entries) => new Locations(Array.from(entries.events(), ({ event }) => event));
 
 /** In ASCII alone, which no shell's idea of an encoding can spoil. */
 function* textsOf(entries: Iterable<Entry>, privateFolders: readonly string[]): Generator<string> {
