@@ -11,6 +11,13 @@ const everyone = ({ agents }) => agents(undefined, () => true);
 const summaryOf = (id) => (questions) => questions.agent(id, undefined);
 const asReplayed = ({ visits }) => visits.map(({ pass: _pass, back: _back, ...stay }) => stay);
 
+/** Keeps the clock near what has been written, since a time that is days ahead counts as none. */
+function write(entry, length) {
+  grow(entry, length);
+  const times = entry.bytes.toString("utf8", 0, entry.at).match(/(?<="timestamp":")[^"]+Z/g) ?? [];
+  vi.setSystemTime(Math.max(Date.now(), ...times.map((time) => Date.parse(time) - 20 * HOUR)));
+}
+
 test("a follower that saw the files grow in any chunks shows what one that reads them whole does", async () => {
   const chunk = fc.tuple(fc.nat(), fc.nat(6000), fc.constantFrom(0, MINUTE, 2 * HOUR, 2 * DAY));
   await holds(history, fc.array(chunk, { maxLength: 10, size: "max" }), async (sessions, chunks) => {
@@ -20,11 +27,11 @@ test("a follower that saw the files grow in any chunks shows what one that reads
     for (const entry of files) if (entry.path.endsWith(".meta.json")) grow(entry);
     const [follower, newcomer] = [await asking(home), await asking(home, { fresh: true })];
     for (const [which, length, pause] of chunks) {
-      grow(files[which % files.length], length);
       vi.setSystemTime(Date.now() + pause);
+      write(files[which % files.length], length);
       await follower.ask(everyone);
     }
-    for (const entry of files) grow(entry);
+    for (const entry of files) write(entry);
 
     const followed = await follower.ask(everyone);
     expect(followed).toEqual(await newcomer.ask(everyone));

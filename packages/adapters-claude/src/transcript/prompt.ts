@@ -24,6 +24,7 @@ const BARE_COMMAND = /^\/([\p{L}\p{N}][\p{L}\p{N}:._-]*)(?:\s+([^]*))?$/u;
 /** "/tmp is full" is a prompt, and none of its text may be kept. */
 const ROOT_FOLDER =
   /^\/(?:Applications|Library|Users|Volumes|bin|boot|etc|home|lib|media|mnt|opt|private|proc|root|sbin|srv|sys|tmp|usr|var)(?:\s|$)/;
+const PHASE = /^(?:phase )?\d{1,2}(?:\.\d)?$/i;
 const PEER_MESSAGE = /<teammate-message teammate_id="([^"]+)"[^>]*>([^<]*)/g;
 /** The harness's own commands that can be written without their tags. */
 const BUILT_IN =
@@ -133,9 +134,10 @@ function readTaggedCommand(record: JsonObject, text: string, command: Command, l
   else if (!BUILT_IN.test(command.name)) state.undecided = { command, facts, key, at, line: line.line };
 }
 
-/** What follows a word that only looks like a command is conversation. */
+/** What follows a word that only looks like a command is conversation, unless it is a mere number. */
 function guessAt({ name, args }: Command, record: JsonObject, line: Line): Command {
-  const isKept = args !== undefined && line.isDefined(name, asText(record.cwd) ?? line.state.folder ?? undefined);
+  const folder = asText(record.cwd) ?? line.state.folder ?? undefined;
+  const isKept = args !== undefined && (PHASE.test(args) || line.isDefined(name, folder));
   return { name, args: isKept ? args : undefined, guessed: true };
 }
 

@@ -197,7 +197,8 @@ export function indexedBatches(database: Database, after: number, limit: number)
     )
     .map(({ sequence, id, harness, session, source, reading, complete, place, lastAt, marks }) => ({
       sequence,
-      id,
+      // What was folded of it while it lay in the future does not hold once its time has come.
+      id: isMisdated(lastAt) ? `${id} ahead` : id,
       lastAt: isMisdated(lastAt) ? lastTrueTimeIn(database, sequence) : lastAt,
       harness,
       session,
