@@ -13,6 +13,7 @@ function typeOf(schema, indent) {
   if (schema.anyOf) return schema.anyOf.map((member) => typeOf(member, indent)).join(" | ");
   if (schema.enum || "const" in schema)
     return (schema.enum ?? [schema.const]).map((value) => JSON.stringify(value)).join(" | ");
+  if (schema.type === "array") return `ReadonlyArray<${typeOf(schema.items, indent)}>`;
   if (schema.type !== "object") return { integer: "number" }[schema.type] ?? schema.type;
   const fields = Object.entries(schema.properties).map(([name, field]) => {
     const isOptional = !schema.required?.includes(name);

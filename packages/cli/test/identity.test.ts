@@ -1,5 +1,5 @@
 // A project is its repository, whatever becomes of its path.
-import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { putAll } from "../../../test/support/scratch.ts";
@@ -224,4 +224,33 @@ test("changes that are made at the same moment are all kept", async () => {
   expect(await home.outside()).toEqual([]);
   expect(home.json(["brake"]).settings).toEqual({ run: 1, session: 1, day: 1 });
   expect(new Set(home.escouade(["workflows", "--json"]).stdout.match(/New-\w+/g)).size).toBe(3);
+});
+
+test("a private project stays so when a newcomer at its old path is made public", async () => {
+  const home = new Machine();
+  const secret = home.repository("secret");
+  home.work(secret);
+  home.escouade(["project", "private"], { cwd: secret });
+  const moved = home.move(secret, "moved");
+  home.escouade(["project", "public"], { cwd: home.repository("secret") });
+  expect(await home.seen(moved)).toHaveLength(1);
+  expect(await home.outside()).toEqual([]);
+});
+
+test("a session that entered a scratch folder is still its own project's, and stays at home", async () => {
+  const home = new Machine();
+  const open = home.repository("open");
+  home.list(home.repository("secret"));
+  const session = home.session({ cwd: open }).play("hello");
+  Object.assign(session, { cwd: home.at("scratch/build") })
+    .play("again")
+    .save();
+  expect([await home.seen(open), await home.outside()]).toEqual([[session.id], []]);
+});
+
+test("the brakes' file holds only what every version reads", () => {
+  const home = new Machine();
+  const app = home.repository("app");
+  home.escouade(["brake", "set", "--returns"], { cwd: app });
+  expect(JSON.parse(readFileSync(join(home.data, "brakes.json"), "utf8"))).toEqual({ [app]: { returns: true } });
 });

@@ -1,8 +1,8 @@
 // Which projects have brakes. Every hook reads this, so it is JSON, and absent until a brake is set.
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isMissing, reasonOf } from "../adapter/files.ts";
-import { asAmount, asObject, asText } from "../adapter/json.ts";
+import { asAmount, asObject, asText, parseObject } from "../adapter/json.ts";
 import { writeAtomically } from "../installation/private-files.ts";
 import { identityOf, isOnDisk, isRepository, locate, realPath } from "../project/locate.ts";
 import { carriesOn, displacedName, foldersAround, type Marks, marksOf } from "../project/marks.ts";
@@ -23,11 +23,12 @@ export interface Braked {
 }
 
 const pathIn = (dataFolder: string): string => join(dataFolder, "brakes.json");
+/** The marks stand apart, since a hook that still starts an older Escouade would refuse them and hold nothing. */
+const marksIn = (dataFolder: string): string => join(dataFolder, "brake-marks.json");
 
-function entryIn(project: string, value: unknown): Entry {
-  const entry = asObject(value);
-  if (!entry) throw new Error(`the entry of ${project} is not an object`);
-  const { marks, ...brakes } = entry;
+function entryIn(project: string, value: unknown, marks: unknown): Entry {
+  const brakes = asObject(value);
+  if (!brakes) throw new Error(`the entry of ${project} is not an object`);
   for (const [name, setting] of Object.entries(brakes)) {
     const isCap = CAPS.some((cap) => cap === name);
     if (!isCap && name !== "returns") throw new Error(`"${name}" of ${project} is none of ${BRAKES.join(", ")}`);
@@ -45,7 +46,12 @@ export function readBrakeSettings(dataFolder: string): BrakeSettings {
   try {
     const projects = asObject(JSON.parse(readFileSync(path, "utf8").trim()));
     if (!projects) throw new Error("it is not a JSON object");
-    return new Map(Object.entries(projects).map(([project, value]) => [project, entryIn(project, value)]));
+    const marks = existsSync(marksIn(dataFolder))
+      ? parseObject(readFileSync(marksIn(dataFolder), "utf8").trim())
+      : undefined;
+    return new Map(
+      Object.entries(projects).map(([project, value]) => [project, entryIn(project, value, marks?.[project])]),
+    );
   } catch (error) {
     if (isMissing(error)) return new Map();
     const reason = error instanceof SyntaxError ? "it is not JSON" : reasonOf(error);
@@ -56,11 +62,15 @@ export function readBrakeSettings(dataFolder: string): BrakeSettings {
 }
 
 export function writeBrakeSettings(dataFolder: string, settings: BrakeSettings): void {
-  const braked = [...settings]
-    .filter(([, { brakes }]) => Object.keys(brakes).length > 0)
-    .map(([project, { brakes, marks }]) => [project, { ...brakes, marks }]);
-  if (braked.length === 0) rmSync(pathIn(dataFolder), { force: true });
-  else writeAtomically(pathIn(dataFolder), `${JSON.stringify(Object.fromEntries(braked), null, 2)}\n`);
+  const braked = [...settings].filter(([, { brakes }]) => Object.keys(brakes).length > 0);
+  for (const [path, part] of [
+    [marksIn(dataFolder), "marks"],
+    [pathIn(dataFolder), "brakes"],
+  ] as const) {
+    const values = Object.fromEntries(braked.map(([project, entry]) => [project, entry[part]]));
+    if (braked.length === 0) rmSync(path, { force: true });
+    else writeAtomically(path, `${JSON.stringify(values, null, 2)}\n`);
+  }
 }
 
 /** The path under which a folder's own entry is kept. */

@@ -1,9 +1,11 @@
 // Which projects are private, and who may see them.
+
 import { isAbsolute, join } from "node:path";
 import { Effect } from "effect";
 import { ConfigError, configPath, loadConfig } from "../config/config.ts";
 import { Installation } from "../installation/installation.ts";
 import { isOnDisk, isRepository, isWithin, type Location, locate, realPath } from "./locate.ts";
+import { displacedName } from "./marks.ts";
 
 /**
  * Who is asking, from some folder.
@@ -57,7 +59,12 @@ export const privacyOf = Effect.fnUntraced(function* (locations: readonly Locati
   const [named, file] = [yield* listedRoots, yield* configPath];
   const around = { home: realPath((yield* Installation).host.home), hasDefinitions: () => false };
   const entries = named.map((root) => {
-    const inside = locations.filter(({ folder, project }) => isWithin(folder, root) || isWithin(project, root));
+    // A project that was listed while nobody knew where it had gone keeps that name once it is found.
+    const wasCalled = (one: Location): boolean =>
+      one.identity !== null && [one.folder, one.formerly].some((path) => path && displacedName(path, one) === root);
+    const inside = locations.filter(
+      (one) => isWithin(one.folder, root) || isWithin(one.project, root) || wasCalled(one),
+    );
     const known = inside.findLast(({ folder, until }) => folder === root && until === undefined);
     // A worktree or a sub-folder stands for its whole repository, but not for a plain folder above it.
     const isWider = (project: string): boolean =>

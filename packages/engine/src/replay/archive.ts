@@ -116,7 +116,15 @@ export const outlookFrom = Effect.fnUntraced(function* (
   const isClear = audience === "everything" || (yield* loadConfig).likePrivate === undefined;
   const isNear = isClear ? EVERYWHERE : scopeAround(here);
   const hidden = new Set(locations.all.filter((one) => !maySee(audience, realm, realmOf(one)) || !isNear(one.project)));
-  const closed = new Set([...hidden].filter((one) => realmOf(one) !== null).map((one) => one.folder));
+  // A folder that was entered and has gone was most likely scratch space. That keeps a session at home, and no more.
+  const isClosed = (one: Location): boolean =>
+    realmOf(one) !== null &&
+    !(
+      audience === "person" &&
+      privacy.isUntold(one.project) &&
+      !privacy.roots.some((root) => isWithin(one.folder, root))
+    );
+  const closed = new Set([...hidden].filter(isClosed).map((one) => one.folder));
 
   const locationOf = ({ cwd, firstAt }: Whereabouts) => locations.of(cwd, firstAt);
   const projectOf: Outlook["projectOf"] = (entry) => locationOf(entry)?.project ?? null;
