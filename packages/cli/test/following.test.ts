@@ -12,10 +12,14 @@ const summaryOf = (id) => (questions) => questions.agent(id, undefined);
 const asReplayed = ({ visits }) => visits.map(({ pass: _pass, back: _back, ...stay }) => stay);
 
 /** Keeps the clock near what has been written, since a time that is days ahead counts as none. */
+function catchUpWith(text) {
+  const times = text.match(/(?<="timestamp":")[^"]+Z/g) ?? [];
+  vi.setSystemTime(Math.max(Date.now(), ...times.map((time) => Date.parse(time) - 20 * HOUR)));
+}
+
 function write(entry, length) {
   grow(entry, length);
-  const times = entry.bytes.toString("utf8", 0, entry.at).match(/(?<="timestamp":")[^"]+Z/g) ?? [];
-  vi.setSystemTime(Math.max(Date.now(), ...times.map((time) => Date.parse(time) - 20 * HOUR)));
+  catchUpWith(entry.bytes.toString("utf8", 0, entry.at));
 }
 
 test("a follower that saw the files grow in any chunks shows what one that reads them whole does", async () => {
@@ -56,11 +60,12 @@ test("one agent's stays, folded with only the runs that it can touch, are those 
         const written = scripted(home, timed).sessions;
         const follower = await asking(home);
         let replayed = [];
+        vi.setSystemTime(START);
         for (const [index, session] of written.entries()) {
           // The past is settled for the sake of the oldest agent, just before the next one begins.
-          vi.setSystemTime(START + timed[index].start * HOUR);
+          vi.setSystemTime(Math.max(Date.now(), START + timed[index].start * HOUR));
           if (replayed.length > 0) await follower.ask(summaryOf(replayed[0].id));
-          session.save();
+          catchUpWith(session.save().files().join());
           replayed = (await home.replay()).sessions;
           for (const { id, stays } of [replayed.at(-1), replayed[picks[index] % replayed.length]].filter(Boolean))
             expect(asReplayed(await follower.ask(summaryOf(id)))).toEqual(stays);
