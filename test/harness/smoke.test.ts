@@ -20,5 +20,5 @@ test.for(HARNESSES)("$name fires the hooks, reads the workflow, and is stopped a
   expect(model.timesGiven(BUILD_TEXT)).toBe(given);
 
   const replay = await escouade.json(["replay"]);
-  expect([ways(replay), replay.totals.tokens]).toEqual([["build check build^ check -"], model.billed]);
+  expect([ways(replay), replay.totals.tokens]).toEqual([["build check build^ check"], model.billed]);
 });
