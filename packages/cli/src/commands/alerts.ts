@@ -18,6 +18,12 @@ export class Alerts {
   /** Why the configured command last failed. */
   problem: string | undefined;
   #told: ReadonlySet<string> | undefined;
+  readonly #onEnd: () => void;
+
+  /** The command ends between two looks, so `onEnd` is the moment to show `problem`. */
+  constructor(onEnd: () => void) {
+    this.#onEnd = onEnd;
+  }
 
   /** What the first board shows is on the screen of someone who has just asked for it. */
   tell({ agents }: Board, command: readonly [string, ...string[]] | null | undefined): void {
@@ -31,8 +37,10 @@ export class Alerts {
   /** No shell comes between, so an agent's name stays text. */
   #run([program, ...args]: readonly [string, ...string[]], agent: AgentView): void {
     const message = printable(`${agent.name}: ${needOf(agent)}`).replace(/^-+/, "");
-    const fail = (reason: string): void =>
-      void (this.problem = `The \`notify\` command of config.yml failed: ${reason}.`);
+    const end = (reason?: string): void => {
+      this.problem = reason === undefined ? undefined : `The \`notify\` command of config.yml failed: ${reason}.`;
+      this.#onEnd();
+    };
     const env = {
       ...process.env,
       ESCOUADE_MESSAGE: message,
@@ -42,11 +50,11 @@ export class Alerts {
     try {
       const filled = args.map((arg) => (arg === "{message}" ? message : arg));
       spawn(program, filled, { env, stdio: "ignore", signal: AbortSignal.timeout(TIMEOUT_MS), windowsHide: true })
-        .on("error", (error) => fail(reasonOf(error)))
-        .on("exit", (status) => (status === 0 ? (this.problem = undefined) : fail(`it ended with status ${status}`)))
+        .on("error", (error) => end(reasonOf(error)))
+        .on("exit", (status) => end(status === 0 ? undefined : `it ended with status ${status}`))
         .unref();
     } catch (error) {
-      fail(reasonOf(error));
+      end(reasonOf(error));
     }
   }
 }

@@ -17,6 +17,12 @@ export class Courier {
   #sent: { readonly archive: WeakRef<Look["archive"]>; readonly at: number } | undefined;
   #notBefore = 0;
   #failures = 0;
+  readonly #onEnd: () => void;
+
+  /** A sync ends between two looks, so `onEnd` is the moment to show `problem`. */
+  constructor(onEnd: () => void) {
+    this.#onEnd = onEnd;
+  }
 
   /** Call it at each look. */
   notice({ config, archive }: Look): void {
@@ -33,6 +39,7 @@ export class Courier {
       this.problem = error ? `Not synced. ${parseObject(stdout)?.error ?? "`escouade sync` says why."}` : undefined;
       const pause = Math.max(MIN_PAUSE_MS * 2 ** this.#failures, PAUSE_FACTOR * (performance.now() - at));
       this.#notBefore = performance.now() + Math.min(pause, MAX_PAUSE_MS);
+      this.#onEnd();
     });
   }
 

@@ -21,7 +21,6 @@ export const watchCommand: Handler = async (input) => {
   const [request, setting] = [boardRequest(input), await boardSetting()];
   const { stdout, stderr, env } = process;
   const display = stdout.isTTY && env.TERM !== "dumb" && !input.has("json") ? new Display(stdout) : undefined;
-  const [alerts, courier] = [new Alerts(), new Courier()];
   let latest: Look | undefined;
   let [problem, printed] = ["", ""];
   let warned: readonly string[] = [];
@@ -48,6 +47,7 @@ export const watchCommand: Handler = async (input) => {
     for (const warning of warnings) if (!warned.includes(warning)) stderr.write(`warning: ${printable(warning)}\n`);
     [printed, warned] = [state, warnings];
   };
+  const [alerts, courier] = [new Alerts(draw), new Courier(draw)];
   const show = (look: Look | Error): void => {
     problem = look instanceof Error ? `Not up to date. ${look.message}` : "";
     if (!(look instanceof Error)) {
@@ -73,6 +73,8 @@ export const watchCommand: Handler = async (input) => {
   try {
     await runEngine(Effect.raceFirst(Effect.provide(watch(request, show), onDisk), untilLeft));
   } finally {
+    // A command that ends later must not draw on the shell's screen.
+    latest = undefined;
     courier.stop();
     display?.close();
   }
