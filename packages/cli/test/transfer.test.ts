@@ -373,3 +373,34 @@ test("a newer journal is exported as far as it is understood", async () => {
     expect.stringContaining("format 99"),
   ]);
 });
+
+test.each([
+  ["its parent is private", false, true],
+  ["its parent is of another project", false, false],
+  ["the copy is marked, and its parent is private", true, true],
+])("a fork is exported with its own work alone where %s", async (_, marked, isPrivate) => {
+  const home = new Home();
+  const cwd = putAll(join(home.path, "hush-hush"), SHOP);
+  const parent = home.session({ cwd }).play("/scope marmalade", "/design").save();
+  const fork = parent.fork({ marked });
+  for (const line of fork.records) line.cwd = home.project;
+  fork.cwd = home.project;
+  fork.play("/build").save().fork({ marked }).play("/check", "/build").save();
+  if (isPrivate) home.configure(`private: [${JSON.stringify(cwd)}]`);
+  const figures = async (one) => {
+    const { totals, sessions } = await one.replay({ audience: "everything" });
+    return [totals.requests, totals.costUsd, sessions.map((session) => [bill(session), session.forkedFrom])];
+  };
+  const before = await figures(home);
+  expect(before[0]).toBe(3);
+  const { file } = await exported(home, isPrivate ? {} : { folder: home.project });
+  const whole = await exported(home, { withPrivate: true });
+  expect(readFileSync(file, "utf8")).not.toContain("marmalade");
+  expect((await imported(home, file)).added).toEqual(NOTHING);
+  dropTranscripts(home);
+  const other = elsewhere(home);
+  await imported(other, file);
+  expect(await figures(other)).toEqual(before);
+  await imported(other, whole.file);
+  expect([await figures(other), (await all(other)).totals.requests]).toEqual([before, 5]);
+});

@@ -15,7 +15,7 @@ export interface Member {
 export function mergeKin(harness: string, members: readonly Member[]): readonly Session[] {
   const sessions = members.map(({ id, readings }) => mergeSession(harness, id, readings));
   if (sessions.length < 2) return sessions;
-  const launchers = launchersOf(sortedBy(sessions, ({ facts, id }) => [firstTime(facts), id]));
+  const launchers = launchersOf(sessions);
   const households = groupBy(members, ({ id }) => rootOf(id, launchers));
   return withoutCopies(
     sessions.flatMap((session) => {
@@ -27,13 +27,20 @@ export function mergeKin(harness: string, members: readonly Member[]): readonly 
   );
 }
 
+/** For each member, the real session that counts its work: itself, unless it is a sub-agent. */
+export function rootsAmong(harness: string, members: readonly Member[]): Map<string, string> {
+  const launchers = launchersOf(members.map(({ id, readings }) => mergeSession(harness, id, readings)));
+  return new Map(members.map(({ id }) => [id, rootOf(id, launchers)]));
+}
+
 function rootOf(id: string, launchers: ReadonlyMap<string, string>): string {
   const launcher = launchers.get(id);
   return launcher === undefined ? id : rootOf(launcher, launchers);
 }
 
 /** For each session that is a sub-agent, the session that launched it. */
-function launchersOf(sessions: readonly Session[]): Map<string, string> {
+function launchersOf(kin: readonly Session[]): Map<string, string> {
+  const sessions = sortedBy(kin, ({ facts, id }) => [firstTime(facts), id]);
   const launchers = new Map<string, string>();
   const ids = new Set(sessions.map(({ id }) => id));
   const adopt = (child: string | undefined, parent: string): boolean => {

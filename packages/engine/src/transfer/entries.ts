@@ -5,10 +5,13 @@ import { parseObject } from "../adapter/json.ts";
 import { hash } from "../excerpt/hash.ts";
 import { agentOfText, openingTypeOf } from "../journal/belonging.ts";
 import type { Database } from "../journal/database.ts";
+import { readingsOf } from "../journal/observations.ts";
 import { unpack } from "../journal/packing.ts";
 import { IMPORTED } from "../journal/streams.ts";
 import type { Place } from "../merge/batch-index.ts";
+import { Catalog, type CatalogEntry } from "../merge/catalog.ts";
 import { groupBy } from "../merge/order.ts";
+import type { Reading } from "../merge/readings.ts";
 import { isEvent, isObservation, LINES, type LineOf } from "./lines.ts";
 
 interface BatchRow {
@@ -96,6 +99,23 @@ export class Entries {
       );
       return line ? [{ line, sessions }] : [];
     });
+  }
+
+  /** The sessions, grouped with those that they may share history with. */
+  families(): CatalogEntry[][] {
+    const query = "SELECT harness, batches.session, marks FROM batches JOIN sources ON sources.id = batches.source";
+    const rows = this.#attempt(() =>
+      this.#database.all<{ harness: string; session: string; marks: Uint8Array }>(query),
+    );
+    const catalog = new Catalog();
+    const blank = { sequence: 0, id: "", source: 0, reading: 0, complete: true, place: null, lastAt: null };
+    for (const row of rows ?? [])
+      this.#attempt(() => catalog.add({ ...blank, ...row, marks: new Float64Array(new Uint8Array(row.marks).buffer) }));
+    return catalog.families();
+  }
+
+  readingsOfSession(harness: string, session: string): Reading[] {
+    return this.#attempt(() => readingsOf(this.#database, harness, session)) ?? [];
   }
 
   #readingsOf(source: number, batches: readonly BatchRow[]) {

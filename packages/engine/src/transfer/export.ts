@@ -21,6 +21,7 @@ import { groundsOf } from "../replay/history.ts";
 import { Entries, type StoredSource } from "./entries.ts";
 import { KnownDoors } from "./known-doors.ts";
 import { type Counts, count, type Entry, EXPORT_VERSION, type Line, noCounts } from "./lines.ts";
+import { PartedKin } from "./parted-kin.ts";
 import { inChunks } from "./text-lines.ts";
 
 interface ExportRequest {
@@ -97,17 +98,22 @@ function* chosenEntries(
     ({ cwd, at, repository = null, entered = [] }) =>
       isClosed(cwd, at) || realmOf(repository) !== null || entered.some((folder) => isClosed(folder, at)),
   );
-  leftOut.privateSessions = [...hidden].filter((key) => own?.has(key) ?? true).length;
-  const isShown = (key: string): boolean => !hidden.has(key) && (own?.has(key) ?? true);
+  const isChosen = (key: string): boolean => own?.has(key) ?? true;
+  leftOut.privateSessions = [...hidden].filter(isChosen).length;
+  const kin = own || hidden.size > 0 ? new PartedKin(entries, isChosen, (key) => hidden.has(key)) : undefined;
   for (const { line, sessions } of sources) {
-    const shown = sessions.filter(({ id }) => isShown(`${line.harness} ${id}`));
+    const shown = sessions.filter(({ id }) => kin?.holds(`${line.harness} ${id}`) ?? true);
     // Even the path of a source that holds nothing may name another project.
-    if ((own || hidden.size > 0) && shown.length === 0) continue;
+    if (kin && shown.length === 0) continue;
     // What may have lost facts must be read again, if it is still there.
     yield shown.length === sessions.length && !rescues ? line : { ...line, stamp: null, position: null };
-    for (const session of shown)
-      for (const batch of session.batches())
-        yield { ...batch, observations: batch.observations.map((fact) => doors.withoutStrayWords(fact)) };
+    for (const session of shown) {
+      const key = `${line.harness} ${session.id}`;
+      for (const batch of session.batches()) {
+        const facts = kin?.ownAmong(key, batch.observations) ?? batch.observations;
+        yield { ...batch, observations: facts.map((fact) => doors.withoutStrayWords(fact)) };
+      }
+    }
   }
 }
 
