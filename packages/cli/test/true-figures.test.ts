@@ -2,7 +2,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { put } from "../../../test/support/scratch.ts";
+import { put, putAll } from "../../../test/support/scratch.ts";
 import { SHOP } from "../../../test/support/workflows.ts";
 import { DAY, HOUR, Home, MINUTE, replayed } from "./home.ts";
 
@@ -109,7 +109,7 @@ test("what follows a /word is kept only if a file defines that word, in a transc
   expect(readFileSync(join(home.data, "journal.db"), "latin1")).not.toContain("marmalade");
 });
 
-test("what the first release kept after a /word is exported only for a known door", () => {
+test("what the first release kept after a /word is exported only for a door of its own project", () => {
   const home = new Home();
   const place = { at: ago(MINUTE), line: 0 };
   const facts = [
@@ -120,7 +120,12 @@ test("what the first release kept after a /word is exported only for a known doo
     ]),
   ];
   const lines = facts.map((fact) => `${JSON.stringify({ session: "old", observation: { ...fact, ...place } })}\n`);
-  put(join(home.data, "spool/claude/2026-01-01.jsonl"), lines.join(""));
+  const elsewhere = [
+    { type: "session-seen", key: "other", cwd: putAll(join(home.path, "other"), { "README.md": "" }) },
+    { type: "turn-started", key: "other", origin: "person" },
+    { type: "command-invoked", key: "other", name: "scope", args: "marmalade", guessed: true, by: "person" },
+  ].map((fact) => `${JSON.stringify({ session: "other", observation: { ...fact, ...place } })}\n`);
+  put(join(home.data, "spool/claude/2026-01-01.jsonl"), [...lines, ...elsewhere].join(""));
   for (const args of [["export"], ["replay", "old", "--turns", "--json"]]) {
     const { stdout } = home.escouade(args);
     expect([stdout.includes("the cart"), stdout.includes("marmalade")]).toEqual([true, false]);

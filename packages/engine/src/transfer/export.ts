@@ -10,6 +10,7 @@ import { failure, JournalError } from "../journal/journal.ts";
 import { openToRead } from "../journal/read-only.ts";
 import { type Missing, openToRescue } from "../journal/salvage.ts";
 import type { Place } from "../merge/batch-index.ts";
+import { sortedBy } from "../merge/order.ts";
 import { plural } from "../postmortem/plural.ts";
 import { isWithin, locate } from "../project/locate.ts";
 import { Locations } from "../project/locations.ts";
@@ -59,6 +60,20 @@ interface Choice {
   readonly rescues: boolean;
 }
 
+/** By each session's harness and id, the project in which it began. */
+function projectsOf(sources: readonly StoredSource[], locations: Locations): Map<string, string | undefined> {
+  const starts = sources.flatMap(({ line, sessions }) =>
+    sessions.flatMap(({ id, places }) => places.map((place) => ({ key: `${line.harness} ${id}`, ...place }))),
+  );
+  const projects = new Map<string, string | undefined>();
+  for (const { key, cwd, at, isLater } of sortedBy(starts, (one) => [
+    Number(one.isSubagent),
+    one.at ?? Number.POSITIVE_INFINITY,
+  ]))
+    if (!isLater && !projects.has(key)) projects.set(key, locations.of(cwd, at)?.project);
+  return projects;
+}
+
 function* chosenEntries(
   entries: Entries,
   sources: readonly StoredSource[],
@@ -68,10 +83,10 @@ function* chosenEntries(
   const isOther = sieve({ place: ([own], at) => project !== undefined && locations.follow(own, at) !== project });
   const isPrivate = sieve({ place: (paths, at) => realmOf(...paths, locations.follow(paths[0], at)) !== null });
   const versions = new Map<string, number>();
-  const doors = new KnownDoors();
+  const doors = new KnownDoors(locations);
   for (const line of entries.events()) {
     const { stream, event, recordedAt } = line;
-    doors.learn(event);
+    doors.learn(line);
     const isHidden = isPrivate(stream, event, recordedAt);
     if (isOther(stream, event, recordedAt)) continue;
     if (isHidden) leftOut.privateEvents++;
@@ -98,6 +113,7 @@ function* chosenEntries(
     ({ cwd, at, repository = null, entered = [] }) =>
       isClosed(cwd, at) || realmOf(repository) !== null || entered.some((folder) => isClosed(folder, at)),
   );
+  const projects = projectsOf(sources, locations);
   const isChosen = (key: string): boolean => own?.has(key) ?? true;
   leftOut.privateSessions = [...hidden].filter(isChosen).length;
   const kin = own || hidden.size > 0 ? new PartedKin(entries, isChosen, (key) => hidden.has(key)) : undefined;
@@ -111,7 +127,7 @@ function* chosenEntries(
       const key = `${line.harness} ${session.id}`;
       for (const batch of session.batches()) {
         const facts = kin?.ownAmong(key, batch.observations) ?? batch.observations;
-        yield { ...batch, observations: facts.map((fact) => doors.withoutStrayWords(fact)) };
+        yield { ...batch, observations: facts.map((fact) => doors.withoutStrayWords(fact, projects.get(key))) };
       }
     }
   }

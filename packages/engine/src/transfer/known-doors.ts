@@ -1,7 +1,11 @@
 // The first release kept what followed any `/word`, command or not. No export passes that on.
 import type { Event } from "../events/event.ts";
 import type { Observation } from "../events/observation.ts";
+import type { Locations } from "../project/locations.ts";
 import { doorKey, doorNamesOf } from "../workflow/graph.ts";
+import type { LineOf } from "./lines.ts";
+
+const keyOf = (project: string, name: string): string => `${project}\n${doorKey(name)}`;
 
 function doorsIn(event: Event): string[] {
   if (event.type === "workflows-read")
@@ -15,16 +19,24 @@ function doorsIn(event: Event): string[] {
     .flatMap(({ signals = [] }) => signals.flatMap((signal) => ("command" in signal ? signal.command : [])));
 }
 
+/** A word that is a door in one project may open a mere remark in another, so each project has its own. */
 export class KnownDoors {
   readonly #keys = new Set<string>();
+  readonly #locations: Locations;
 
-  learn(event: Event): void {
-    for (const name of doorsIn(event)) this.#keys.add(doorKey(name));
+  constructor(locations: Locations) {
+    this.#locations = locations;
+  }
+
+  learn({ event, recordedAt }: LineOf<"event">): void {
+    if (!("project" in event)) return;
+    const projects = [event.project, this.#locations.follow(event.project, recordedAt)];
+    for (const name of doorsIn(event)) for (const project of projects) this.#keys.add(keyOf(project, name));
   }
 
   /** The name stays, since it may yet turn out to be a door. */
-  withoutStrayWords(fact: Observation): Observation {
-    const isStray = fact.type === "command-invoked" && fact.guessed && !this.#keys.has(doorKey(fact.name));
-    return isStray ? { ...fact, args: undefined } : fact;
+  withoutStrayWords(fact: Observation, project: string | undefined): Observation {
+    if (fact.type !== "command-invoked" || !fact.guessed) return fact;
+    return project !== undefined && this.#keys.has(keyOf(project, fact.name)) ? fact : { ...fact, args: undefined };
   }
 }
