@@ -32,9 +32,11 @@ export async function takeBack(unknown?: string): Promise<{ readonly lines: stri
     return { lines: removal(removed, database), warnings: [] };
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
-    return {
-      lines: [],
-      warnings: [`What was sent of it stays with the team until the next \`escouade sync\`. ${reason}`],
-    };
+    // The journal keeps no note of an unknown id, so no later sync would remove it.
+    const outcome =
+      unknown === undefined
+        ? "What was sent of it stays with the team until the next `escouade sync`."
+        : "Nothing was removed.";
+    return { lines: [], warnings: [`${outcome} ${reason}`] };
   }
 }

@@ -72,7 +72,7 @@ test("with the roles of the docs, PostgreSQL refuses a colleague's erasure", asy
 
   expect(await bob.start(["forget", session.id, "--yes"])).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining("only the role that sent a session may remove it"),
+    stderr: expect.stringMatching(/Nothing was removed\. .*only the role that sent a session may remove it/),
   });
   expect(() => database.run("SET SESSION AUTHORIZATION bob; DELETE FROM escouade_data.records")).toThrow(
     "permission denied",
