@@ -124,3 +124,21 @@ test("a piece that was left out of the settled past is taken up again by its bra
   expect(followed[0].return).toBe(true);
   await follower.close();
 });
+
+test("a session that lay in the future gets each of its times as it comes, with no restart", async () => {
+  vi.setSystemTime(START);
+  const home = new Home();
+  const session = home.session({ at: START + 3 * DAY }).play("/scope");
+  session.wait(3 * DAY).play("/design").save();
+  const follower = await asking(home);
+  const daysOfStays = async () => {
+    const { agents } = await follower.ask(everyone);
+    return agents[0].visits.map(({ startedAt }) => startedAt && Math.floor((new Date(startedAt) - START) / DAY));
+  };
+  expect(await daysOfStays()).toEqual([null, null]);
+  vi.setSystemTime(START + 4 * DAY);
+  expect((await daysOfStays())[0]).toBe(3);
+  vi.setSystemTime(START + 7 * DAY);
+  expect(await daysOfStays()).toEqual([3, 6]);
+  await follower.close();
+});

@@ -7,8 +7,11 @@ const MAX_AHEAD_MS = 24 * 3_600_000;
 
 export const isMisdated = (at: number | null, now = Date.now()): boolean => at !== null && at > now + MAX_AHEAD_MS;
 
-export function withoutFutureTimes(facts: readonly Observation[]): Pick<Reading, "observations" | "misdated"> {
-  const now = Date.now();
+/** When the first of the misdated facts gets its time back. */
+export const dueTimeOf = (facts: readonly Observation[], now: number): number =>
+  facts.reduce((due, { at }) => (at !== null && isMisdated(at, now) ? Math.min(due, at - MAX_AHEAD_MS) : due), Number.POSITIVE_INFINITY);
+
+export function withoutFutureTimes(facts: readonly Observation[], now = Date.now()): Pick<Reading, "observations" | "misdated"> {
   const first = facts.find(({ at }) => isMisdated(at, now));
   if (!first?.at) return { observations: facts };
   return {

@@ -11,7 +11,7 @@ import { groupBy } from "../merge/order.ts";
 import type { Reading } from "../merge/readings.ts";
 import type { Batch, SourceAppend } from "./append.ts";
 import type { Database } from "./database.ts";
-import { isMisdated, withoutFutureTimes } from "./misdated.ts";
+import { dueTimeOf, isMisdated, withoutFutureTimes } from "./misdated.ts";
 import { type PackedBatch, unpack } from "./packing.ts";
 
 interface KnownSource {
@@ -175,10 +175,11 @@ export function unfinishedReadings(database: Database): ReadingId[] {
   return database.all<ReadingId>("SELECT source, number AS reading FROM readings WHERE NOT complete");
 }
 
-function lastTrueTimeIn(database: Database, sequence: number): number | null {
+function trueTimesIn(database: Database, sequence: number, now: number): Pick<IndexedBatch, "lastAt" | "dueAt"> {
   const batch = database.one<PackedBatch>("SELECT story, tools FROM batches WHERE sequence = ?", sequence);
-  const last = lastTime(batch ? withoutFutureTimes(unpack(batch.story, batch.tools)).observations : []);
-  return Number.isFinite(last) ? last : null;
+  const facts = batch ? unpack(batch.story, batch.tools) : [];
+  const last = lastTime(withoutFutureTimes(facts, now).observations);
+  return { lastAt: Number.isFinite(last) ? last : null, dueAt: dueTimeOf(facts, now) };
 }
 
 export function indexedBatches(database: Database, after: number, limit: number): IndexedBatch[] {
@@ -187,6 +188,7 @@ export function indexedBatches(database: Database, after: number, limit: number)
     place: string | null;
     marks: Uint8Array;
   };
+  const now = Date.now();
   return database
     .all<Row>(
       `SELECT sequence, batches.id, harness, batches.session, batches.source, batches.reading, complete, place,
@@ -197,9 +199,8 @@ export function indexedBatches(database: Database, after: number, limit: number)
     )
     .map(({ sequence, id, harness, session, source, reading, complete, place, lastAt, marks }) => ({
       sequence,
-      // What was folded of it while it lay in the future does not hold once its time has come.
-      id: isMisdated(lastAt) ? `${id} ahead` : id,
-      lastAt: isMisdated(lastAt) ? lastTrueTimeIn(database, sequence) : lastAt,
+      id,
+      ...(isMisdated(lastAt, now) ? trueTimesIn(database, sequence, now) : { lastAt }),
       harness,
       session,
       source,

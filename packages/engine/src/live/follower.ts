@@ -59,6 +59,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
     const problems = listings.length > 0 ? yield* catchUp(listings) : [];
     for (const { feed, listing } of changes) feed.settle(listing, problems, now);
 
+    catalog.noteTime(now);
     const families = yield* extendCatalog(catalog);
     const { size, ctimeMs } = statOf(settingsFile) ?? {};
     const stamp = `${size} ${ctimeMs}`;

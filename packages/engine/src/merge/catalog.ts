@@ -15,6 +15,8 @@ export interface IndexedBatch extends BatchIndex, ReadingId {
   readonly harness: string;
   readonly session: string;
   readonly complete: boolean;
+  /** When the next of its facts that lie in the future gets its time. */
+  readonly dueAt?: number;
 }
 
 export interface CatalogEntry {
@@ -47,6 +49,8 @@ interface Member {
   readonly index: number;
   readonly parts: Part[];
   lastBatch: string;
+  /** The earliest of its batches'. What was folded before then does not hold afterwards. */
+  dueAt?: number;
   household: Household;
 }
 
@@ -63,6 +67,8 @@ const later = (a: number | null, b: number | null): number | null => (a === null
 export class Catalog {
   /** Of the last batch that was added. */
   sequence = 0;
+  /** The earliest of all batches'. */
+  dueAt = Number.POSITIVE_INFINITY;
   readonly #members: Member[] = [];
   readonly #harnesses = new Map<string, { readonly indexes: Map<string, number>; readonly marks: Marks }>();
   readonly #unfinished = new Map<Part, Member>();
@@ -72,7 +78,17 @@ export class Catalog {
   /** Starts again if more has been forgotten since it was last told. */
   noteForgotten(count: number): void {
     if (count === this.#forgotten) return;
-    [this.#forgotten, this.sequence, this.#members.length, this.#families] = [count, 0, 0, undefined];
+    this.#forgotten = count;
+    this.#clear();
+  }
+
+  /** Starts again if a time that lay in the future has come. */
+  noteTime(now: number): void {
+    if (now >= this.dueAt) this.#clear();
+  }
+
+  #clear(): void {
+    [this.sequence, this.dueAt, this.#members.length, this.#families] = [0, Number.POSITIVE_INFINITY, 0, undefined];
     this.#harnesses.clear();
     this.#unfinished.clear();
   }
@@ -101,6 +117,10 @@ export class Catalog {
       if (holder && holder.household !== member.household) unite(member.household, holder.household);
     }
     member.lastBatch = batch.id;
+    if (batch.dueAt !== undefined) {
+      member.dueAt = Math.min(member.dueAt ?? batch.dueAt, batch.dueAt);
+      this.dueAt = Math.min(this.dueAt, batch.dueAt);
+    }
     this.sequence = batch.sequence;
     this.#touch(member);
   }
@@ -142,7 +162,7 @@ function unite(one: Household, other: Household): void {
   other.members = [...other.members, ...one.members].sort((a, b) => a.index - b.index);
 }
 
-function entryOf({ harness, id, parts, lastBatch }: Member): CatalogEntry {
+function entryOf({ harness, id, parts, lastBatch, dueAt }: Member): CatalogEntry {
   const current = [...groupBy(parts, ({ source }) => source).values()].flatMap((own) => standing(own) ?? []);
   const [place] = sortedBy(
     current.flatMap((part) => part.place ?? []),
@@ -155,7 +175,7 @@ function entryOf({ harness, id, parts, lastBatch }: Member): CatalogEntry {
     harness,
     id,
     ...(otherFolders.length > 0 && { otherFolders }),
-    revision: `${lastBatch}.${parts.filter(({ complete }) => complete).length}`,
+    revision: `${lastBatch}.${parts.filter(({ complete }) => complete).length}${dueAt === undefined ? "" : ` until ${dueAt}`}`,
     cwd: place?.cwd ?? null,
     repository: place?.repository ?? null,
     firstAt: place?.at ?? current[0]?.lastAt ?? null,
