@@ -1,10 +1,22 @@
 // `install` and `uninstall`, through the built command.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { hookCallsOf } from "@escouade/engine/adapter";
 import { describe, expect, test } from "vitest";
 import { ENCODINGS, put, putAll } from "../../../test/support/scratch.ts";
+import { takeLock } from "../../engine/src/supervisor/lock.ts";
 import { BIN, Home } from "./home.ts";
 
 const ALL = ["claude", "codex", "opencode", "copilot", "cursor"];
@@ -345,4 +357,25 @@ test("the commands on the page about installing run", () => {
   const { run } = homeWith();
   const commands = readFileSync(join(BIN, "../../docs/install.md"), "utf8").match(/(?<=^escouade ).*/gm);
   expect(commands.map((command) => run(command).status)).toEqual([0, 0, 0]);
+});
+
+test.each(["install", "uninstall"])("%s waits its turn, and keeps what was changed meanwhile", async (direction) => {
+  const { home, read, parsed } = homeWith({ [SETTINGS]: "{}" });
+  if (direction === "uninstall") await home.setUp("install", "claude");
+  const [before, release] = [read(SETTINGS), takeLock(home.data, "settings")];
+  const done = home.setUp(direction, "claude");
+  await setImmediate();
+  expect(read(SETTINGS)).toBe(before);
+  put(join(home.path, SETTINGS), JSON.stringify({ ...parsed(SETTINGS), model: "opus" }));
+  release();
+  await done;
+  expect([parsed(SETTINGS).model, "hooks" in parsed(SETTINGS)]).toEqual(["opus", direction === "install"]);
+});
+
+test("uninstall does not bring back a data folder that was deleted", async () => {
+  const { home, parsed } = homeWith({ [SETTINGS]: "{}" });
+  await home.setUp("install", "claude");
+  rmSync(home.data, { recursive: true });
+  await home.setUp("uninstall", "claude");
+  expect([parsed(SETTINGS), existsSync(home.data)]).toEqual([{}, false]);
 });

@@ -1,8 +1,10 @@
 // Works out every change before any is made, so that one file that cannot be changed leaves all as they were.
+import { accessSync, constants } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Data, Effect } from "effect";
 import { accountOf, reasonOf } from "../adapter/files.ts";
 import type { Addition } from "../adapter/setup.ts";
+import { inTurn } from "../config/in-turn.ts";
 import { Installation } from "../installation/installation.ts";
 import { SKILLS } from "../installation/shipped.ts";
 import { applyChanges, type Change, installing, installingLauncher, uninstalling } from "./change.ts";
@@ -82,11 +84,24 @@ export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, pro
   return yield* new SetupError({ message: [...refusals, advice].join("\n") });
 });
 
-/** It plans afresh: a running harness may have rewritten its settings while the user was reading. */
-export const applySetup = (request: SetupRequest): Effect.Effect<SetupPlan, SetupError, Installation> =>
-  Effect.tap(planSetup(request), (plan) =>
+function canWriteIn(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** It plans afresh, in its turn: a harness or another command may have changed the files while the user was reading. */
+export const applySetup = Effect.fnUntraced(function* (request: SetupRequest) {
+  const apply = Effect.tap(planSetup(request), (plan) =>
     Effect.try({
       try: () => applyChanges(changesIn(plan)),
       catch: (error) => new SetupError({ message: accountOf(error) }),
     }),
   );
+  // The lock is in the data folder, which an uninstall must neither need nor bring back.
+  const takesTurn = request.direction === "install" || canWriteIn((yield* Installation).dataFolder);
+  return yield* takesTurn ? inTurn(apply) : apply;
+});
