@@ -129,7 +129,10 @@ test("a session that lay in the future gets each of its times as it comes, with 
   vi.setSystemTime(START);
   const home = new Home();
   const session = home.session({ at: START + 3 * DAY }).play("/scope");
-  session.wait(3 * DAY).play("/design").save();
+  session
+    .wait(3 * DAY)
+    .play("/design")
+    .save();
   const follower = await asking(home);
   const daysOfStays = async () => {
     const { agents } = await follower.ask(everyone);

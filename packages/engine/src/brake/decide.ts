@@ -4,7 +4,7 @@ import { catchUp, listHistory } from "../reading/catch-up.ts";
 import type { Attempt, Verdict } from "./attempt.ts";
 import { hasCap } from "./brakes.ts";
 import { type Breach, breachesOf } from "./breaches.ts";
-import { prospectOf } from "./prospect.ts";
+import { prospectOf, settlePast } from "./prospect.ts";
 import { isExcused, recordTrips, TRIPS } from "./trips.ts";
 import { blindSpotIn } from "./unpriced.ts";
 
@@ -24,19 +24,18 @@ function verdictOn(breaches: readonly Breach[], caveat: string | undefined): Ver
 /** `announce` says whether the verdict came in time. Trips are written after it, so that a lock cannot delay it. */
 export const decide = Effect.fnUntraced(function* (attempt: Attempt, announce: (verdict: Verdict) => Promise<boolean>) {
   yield* catchUp(yield* listHistory);
-  const { prospect, renew } = yield* prospectOf(attempt);
+  const { prospect, upkeep } = yield* prospectOf(attempt);
   const caveat = hasCap(attempt.brakes) ? blindSpotIn(prospect.session)?.message : undefined;
   const all = breachesOf(prospect, attempt.brakes, attempt.at);
   const past = all.length > 0 ? yield* (yield* Journal).read(TRIPS) : [];
   const breaches = all.filter((breach) => !isExcused(breach, attempt.project, past));
   const wasHeard = yield* Effect.promise(() => announce(verdictOn(breaches, caveat)));
   if (breaches.length > 0) yield* recordTrips(attempt, breaches, wasHeard);
-  if (renew) yield* renew;
+  yield* upkeep;
 });
 
 /** Folds the project's past now, so that the first decision need not. */
 export const prepareDecisions = Effect.fnUntraced(function* (project: string) {
   yield* catchUp(yield* listHistory);
-  const at = yield* Clock.currentTimeMillis;
-  yield* prospectOf({ project, brakes: {}, harness: "", session: "", cwd: project, at, moves: [] });
+  yield* settlePast(project, yield* Clock.currentTimeMillis);
 });

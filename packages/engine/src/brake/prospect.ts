@@ -1,8 +1,8 @@
 // The project's history as replay would fold it, had the attempt gone ahead.
 import { Effect } from "effect";
 import { Journal } from "../journal/journal.ts";
-import { currentRuns } from "../live/current-runs.ts";
-import { kinOf } from "../live/kin.ts";
+import { currentRuns, waysToRuns } from "../live/current-runs.ts";
+import { type Kin, kinOf } from "../live/kin.ts";
 import { Memo } from "../live/memo.ts";
 import type { Question } from "../live/settlement.ts";
 import { type Member, mergeKin } from "../merge/kin.ts";
@@ -12,13 +12,14 @@ import { NO_TOKENS } from "../money/tokens.ts";
 import { locate } from "../project/locate.ts";
 import { surroundings } from "../project/projects.ts";
 import { scopeAround } from "../project/scope.ts";
-import { type Family, openArchive } from "../replay/archive.ts";
+import type { Family } from "../replay/archive.ts";
 import { groundsOf, placedTracksOf, type Rules } from "../replay/history.ts";
 import type { PlacedTrack, Run } from "../run/run.ts";
 import { trackKin } from "../stay/track.ts";
 import { ALWAYS } from "../stay/window.ts";
 import type { Attempt, Move } from "./attempt.ts";
 import { dayAround } from "./day.ts";
+import { nearPast, type Past, wholePast } from "./horizon.ts";
 
 export interface Prospect {
   /** The sessions that the day's cap covers. */
@@ -87,44 +88,81 @@ const newcomerOf = Effect.fnUntraced(function* ({ harness, session: id, cwd }: A
   return family;
 });
 
-export const prospectOf = Effect.fnUntraced(function* (attempt: Attempt) {
-  const { harness, session: id, cwd, at: now } = attempt;
-  const scope = scopeAround(attempt.project);
-  const archive = yield* openArchive(cwd, "everything");
-  const known = yield* archive.familiesIn(scope);
-  const family =
-    known.find((members) => members.some((entry) => entry.harness === harness && entry.id === id)) ??
-    (yield* newcomerOf(attempt));
-  const [own, others] = [kinOf(family), known.filter((members) => members !== family).map(kinOf)];
-  const families = Effect.succeed([...others, own].map(({ members }) => members));
-  const grounds = yield* groundsOf({ ...archive, familiesIn: () => families }, scope);
+const groundsIn = ({ archive, families, far }: Past, { project }: Attempt, own: Family = []) => {
+  const sessions = [...families.map(({ members }) => members), far?.places ?? [], own];
+  return groundsOf({ ...archive, familiesIn: () => Effect.succeed(sessions) }, scopeAround(project));
+};
 
-  const { after, before } = yield* tracksOf(attempt, family, grounds);
+const questionOf = (
+  project: string | null,
+  rules: Rules,
+  others: readonly Kin[],
+  asked: Kin[],
+  now: number,
+): Question => ({
+  project,
+  rules: { ...rules, scope: (one) => one === project },
+  families: [...others.filter(({ members }) => members.some((entry) => entry.project === project)), ...asked],
+  asked: new Set(asked),
+  now,
+});
+
+/** All that the prospect is made of but the runs, and the ways to those. */
+const inquire = Effect.fnUntraced(function* (past: Past, attempt: Attempt) {
+  const { harness, session: id, at: now } = attempt;
+  const own =
+    past.families.find(({ members }) => members.some((entry) => entry.harness === harness && entry.id === id)) ??
+    kinOf(yield* newcomerOf(attempt));
+  const others = past.families.filter((one) => one !== own);
+  const grounds = yield* groundsIn(past, attempt, own.members);
+
+  const { after, before } = yield* tracksOf(attempt, own.members, grounds);
   const session = after[0] as PlacedTrack;
   const { project } = session;
-  const question: Question = {
-    project,
-    rules: { ...grounds, scope: (one) => one === project },
-    families: [...others.filter(({ members }) => members.some((entry) => entry.project === project)), own],
-    asked: new Set([own]),
-    now,
-  };
-  const { runs, renew } = yield* currentRuns(question, new Memo(), new Map(), {
-    isUrgent: true,
-    suppose: (sessions) => [
-      ...sessions.filter((one) => one.harness !== harness || !family.some((entry) => entry.id === one.id)),
+  const ways = yield* waysToRuns(
+    questionOf(project, grounds, others, [own], now),
+    new Memo(),
+    new Map(),
+    (sessions) => [
+      ...sessions.filter((one) => one.harness !== harness || !own.members.some((entry) => entry.id === one.id)),
       ...after.filter((one) => one.project === project),
     ],
-  });
+  );
 
   const { since } = dayAround(now);
   const active = attempt.brakes.day === undefined ? [] : others.filter(({ lastAt }) => lastAt >= since);
-  const today = yield* Effect.forEach(active, ({ members }) => placedTracksOf(members, grounds, ALWAYS));
-  const prospect: Prospect = {
-    today: [...today.flat(), ...after.filter((one) => scope(one.project))],
-    runs,
-    session,
-    before,
-  };
-  return { prospect, renew };
+  const tracks = yield* Effect.forEach(active, ({ members }) => placedTracksOf(members, grounds, ALWAYS));
+  const today = [...tracks.flat(), ...after.filter((one) => grounds.scope(one.project))];
+  return { ...ways, project, prospectWith: (runs: readonly Run[]): Prospect => ({ today, runs, session, before }) };
+});
+
+const settleAgain = Effect.fnUntraced(function* (attempt: Attempt) {
+  const { past, drawHorizon } = yield* wholePast(attempt);
+  const { project, renew } = yield* inquire(past, attempt);
+  drawHorizon(project, yield* renew);
+});
+
+/** `upkeep` spares later decisions work, and can wait until this one is out. */
+export const prospectOf = Effect.fnUntraced(function* (attempt: Attempt) {
+  const near = yield* nearPast(attempt);
+  if (near) {
+    const { project, asSettled, isOld, prospectWith } = yield* inquire(near.past, attempt);
+    const current = project === near.past.far?.project ? yield* asSettled(near.past.far) : undefined;
+    if (current)
+      return { prospect: prospectWith(current.runs), upkeep: isOld || near.isOld ? settleAgain(attempt) : Effect.void };
+  }
+  const { past, drawHorizon } = yield* wholePast(attempt);
+  const { project, asSettled, afresh, renew, isOld, prospectWith } = yield* inquire(past, attempt);
+  const held = yield* asSettled();
+  const { runs, settlement } = held ?? (yield* afresh);
+  const latest = held && isOld ? renew : Effect.succeed(settlement);
+  return { prospect: prospectWith(runs), upkeep: Effect.map(latest, (one) => drawHorizon(project, one)) };
+});
+
+/** Settles a project's past, with no session asking. */
+export const settlePast = Effect.fnUntraced(function* (project: string, at: number) {
+  const attempt: Attempt = { project, brakes: {}, harness: "", session: "", cwd: project, at, moves: [] };
+  const { past, drawHorizon } = yield* wholePast(attempt);
+  const question = questionOf(project, yield* groundsIn(past, attempt), past.families, [], at);
+  drawHorizon(project, (yield* currentRuns(question, new Memo(), new Map())).settlement);
 });

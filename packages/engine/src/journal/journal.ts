@@ -111,6 +111,7 @@ function operationsOn(database: Database) {
     sessionsIn: query(observations.sessionsIn),
     observationsRevision: query(observations.observationsRevision),
     indexedBatches: query(observations.indexedBatches),
+    indexedBatchesAt: query(observations.indexedBatchesAt),
     unfinishedReadings: query(observations.unfinishedReadings),
     readingsOf: query(observations.readingsOf),
   };

@@ -9,9 +9,15 @@ export const isMisdated = (at: number | null, now = Date.now()): boolean => at !
 
 /** When the first of the misdated facts gets its time back. */
 export const dueTimeOf = (facts: readonly Observation[], now: number): number =>
-  facts.reduce((due, { at }) => (at !== null && isMisdated(at, now) ? Math.min(due, at - MAX_AHEAD_MS) : due), Number.POSITIVE_INFINITY);
+  facts.reduce(
+    (due, { at }) => (at !== null && isMisdated(at, now) ? Math.min(due, at - MAX_AHEAD_MS) : due),
+    Number.POSITIVE_INFINITY,
+  );
 
-export function withoutFutureTimes(facts: readonly Observation[], now = Date.now()): Pick<Reading, "observations" | "misdated"> {
+export function withoutFutureTimes(
+  facts: readonly Observation[],
+  now = Date.now(),
+): Pick<Reading, "observations" | "misdated"> {
   const first = facts.find(({ at }) => isMisdated(at, now));
   if (!first?.at) return { observations: facts };
   return {

@@ -182,7 +182,13 @@ function trueTimesIn(database: Database, sequence: number, now: number): Pick<In
   return { lastAt: Number.isFinite(last) ? last : null, dueAt: dueTimeOf(facts, now) };
 }
 
-export function indexedBatches(database: Database, after: number, limit: number): IndexedBatch[] {
+export const indexedBatches = (database: Database, after: number, limit: number): IndexedBatch[] =>
+  batchesWhere(database, "sequence > ? ORDER BY sequence LIMIT ?", after, limit);
+
+export const indexedBatchesAt = (database: Database, sequences: readonly number[]): IndexedBatch[] =>
+  batchesWhere(database, "sequence IN (SELECT value FROM json_each(?)) ORDER BY sequence", JSON.stringify(sequences));
+
+function batchesWhere(database: Database, clause: string, ...values: (string | number)[]): IndexedBatch[] {
   type Row = Omit<IndexedBatch, "complete" | "place" | "marks"> & {
     complete: number;
     place: string | null;
@@ -193,9 +199,8 @@ export function indexedBatches(database: Database, after: number, limit: number)
     .all<Row>(
       `SELECT sequence, batches.id, harness, batches.session, batches.source, batches.reading, complete, place,
          last_at AS lastAt, marks
-       FROM ${BATCHES} WHERE sequence > ? ORDER BY sequence LIMIT ?`,
-      after,
-      limit,
+       FROM ${BATCHES} WHERE ${clause}`,
+      ...values,
     )
     .map(({ sequence, id, harness, session, source, reading, complete, place, lastAt, marks }) => ({
       sequence,

@@ -9,24 +9,20 @@ import { Draft } from "../work/draft.ts";
 import { linksOf } from "../work/settled.ts";
 import type { Kin } from "./kin.ts";
 import type { Memo } from "./memo.ts";
-import { piecesBefore, type Question, restOf, type Settlement, settle } from "./settlement.ts";
+import { piecesBefore, type Question, restOf, type Settlement, settle, type Unlisted } from "./settlement.ts";
 
 /** After this, what has happened since is worth settling too. */
 const LIFE_MS = 24 * 3_600_000;
 
-interface Options {
-  /** Has the sessions be folded as they would be after some attempt. */
-  readonly suppose?: (sessions: readonly PlacedTrack[]) => readonly PlacedTrack[];
-  /** Makes do with an old settlement that still holds, and leaves it to the caller to `renew` that afterwards. */
-  readonly isUrgent?: boolean;
-}
+/** Has the sessions be folded as they would be after some attempt. */
+type Supposition = (sessions: readonly PlacedTrack[]) => readonly PlacedTrack[];
 
-/** The sessions that the present depends on, and their runs. */
-export const currentRuns = Effect.fnUntraced(function* (
+/** The ways to the sessions that the present depends on, and their runs. */
+export const waysToRuns = Effect.fnUntraced(function* (
   question: Question,
   memo: Memo,
   machines: Machines,
-  { suppose = (own) => own, isUrgent = false }: Options = {},
+  suppose: Supposition = (own) => own,
 ) {
   const { project, rules, families, asked, now } = question;
   const { corrections, prices } = rules;
@@ -40,10 +36,14 @@ export const currentRuns = Effect.fnUntraced(function* (
     );
   const sessionsOf = (some: readonly Kin[]) => Effect.map(Effect.forEach(some, tracksOf), (all) => suppose(all.flat()));
 
-  const holds = Effect.fnUntraced(function* ({ at, watched, rest }: Settlement) {
+  const holds = Effect.fnUntraced(function* ({ at, watched, rest, kept }: Settlement, unlisted?: Unlisted) {
+    if (unlisted) {
+      const listed = new Set(families.map(({ key }) => key));
+      if (unlisted.lastAt >= at || !kept.every((key) => listed.has(key))) return false;
+    }
     const signatures = new Map(watched);
     const live = families.filter((one) => asked.has(one) || one.lastAt >= at || signatures.has(one.key));
-    if (restOf(families, live) !== rest) return false;
+    if (restOf(families, live, unlisted?.revision) !== rest) return false;
     for (const family of live) {
       if (signatureOf(yield* tracksOf(family), at) !== (signatures.get(family.key) ?? "")) return false;
       signatures.delete(family.key);
@@ -71,16 +71,27 @@ export const currentRuns = Effect.fnUntraced(function* (
     Effect.sync(() => snapshots.put(name, dependsOn, made)),
   );
   const known = snapshots.get<Settlement>(name, dependsOn);
-  const isOld = known !== undefined && now - known.at > LIFE_MS;
-  const current = known && (isUrgent || !isOld) && (yield* holds(known)) ? yield* foldUnder(known) : undefined;
-  if (current) return { ...current, renew: isOld ? renew : undefined };
-  const settled = yield* foldUnder(yield* renew);
-  if (settled) return { ...settled, renew: undefined };
-  // Only the attempt itself can be the cause.
-  const sessions = yield* sessionsOf(families);
   return {
-    sessions,
-    runs: new Draft(sessions, { workflows, corrections }).runsOf(sessions, machines),
-    renew: undefined,
+    isOld: known !== undefined && now - known.at > LIFE_MS,
+    renew,
+    /** Under the last settlement, however old. Undefined unless that holds, and needs none of the unlisted. */
+    asSettled: Effect.fnUntraced(function* (unlisted?: Unlisted) {
+      const current = known && (yield* holds(known, unlisted)) ? yield* foldUnder(known) : undefined;
+      return known && current && { ...current, settlement: known };
+    }),
+    /** Under a new settlement, for which the question must list every family. */
+    afresh: Effect.gen(function* () {
+      const settlement = yield* renew;
+      const current = yield* foldUnder(settlement);
+      if (current) return { ...current, settlement };
+      // Only the attempt itself can be the cause.
+      const sessions = yield* sessionsOf(families);
+      return { sessions, runs: new Draft(sessions, { workflows, corrections }).runsOf(sessions, machines), settlement };
+    }),
   };
+});
+
+export const currentRuns = Effect.fnUntraced(function* (question: Question, memo: Memo, machines: Machines) {
+  const { isOld, asSettled, afresh } = yield* waysToRuns(question, memo, machines);
+  return (isOld ? undefined : yield* asSettled()) ?? (yield* afresh);
 });

@@ -29,6 +29,14 @@ export interface Settlement {
   readonly pieces: string;
 }
 
+/** Families that a question leaves out. */
+export interface Unlisted {
+  /** Of all of them. */
+  readonly revision: number;
+  /** None was heard of after this. */
+  readonly lastAt: number;
+}
+
 export interface Question {
   readonly project: string | null;
   /** Its scope is that project. */
@@ -38,8 +46,8 @@ export interface Question {
   readonly now: number;
 }
 
-export const restOf = (all: readonly Kin[], watched: readonly Kin[]): number =>
-  (revisionOfAll(all) - revisionOfAll(watched) + 2 ** 52) % 2 ** 52;
+export const restOf = (all: readonly Kin[], watched: readonly Kin[], unlisted = 0): number =>
+  (((revisionOfAll(all) + unlisted) % 2 ** 52) - revisionOfAll(watched) + 2 ** 52) % 2 ** 52;
 
 export function piecesBefore(sessions: readonly PlacedTrack[], draft: Draft, at: number): string {
   const settled = sessions.flatMap((session) => settledStays(session, at));
