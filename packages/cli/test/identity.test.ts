@@ -1,6 +1,7 @@
 // A project is its repository, whatever becomes of its path.
 import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { putAll } from "../../../test/support/scratch.ts";
 import { SHOP } from "../../../test/support/workflows.ts";
@@ -88,7 +89,8 @@ test("a new clone at the same path carries a project on, until the old one turns
   const app = home.repository("app");
   const old = home.work(app);
   await home.seen(app);
-  const moved = home.move(app, "kept");
+  mkdirSync(home.at("far/away"), { recursive: true });
+  const moved = home.move(app, "far/away/kept");
   home.git("clone", "-q", moved, app);
   const fresh = home.work(app, { isLater: true });
   expect(await home.seen(app)).toEqual([old, fresh].sort());
@@ -253,4 +255,124 @@ test("the brakes' file holds only what every version reads", () => {
   const app = home.repository("app");
   home.escouade(["brake", "set", "--returns"], { cwd: app });
   expect(JSON.parse(readFileSync(join(home.data, "brakes.json"), "utf8"))).toEqual({ [app]: { returns: true } });
+});
+
+/** A session that begins now, between what the test did before and what it does next. */
+async function workNow(home, cwd, fields) {
+  await sleep(20);
+  const id = home.work(cwd, { timestamp: new Date().toISOString(), ...fields });
+  await sleep(20);
+  return id;
+}
+
+const AFTERMATHS = {
+  "is reused by another project's worktree": (home, open, path) =>
+    home.git("-C", open, "worktree", "add", "-qb", "other", path),
+  "is reused by a new repository": (home) => home.repository("tree"),
+  "is left as a plain folder": (_home, _open, path) => mkdirSync(path),
+  "lies inside another project": () => {},
+};
+
+test.each(Object.keys(AFTERMATHS).flatMap((name) => [true, false].map((isKept) => [name, isKept])))(
+  "a private worktree that went unseen stays at home when its path %s (branch kept: %s)",
+  async (name, isKept) => {
+    const home = new Machine();
+    const [open, secret] = [home.repository("open"), home.repository("secret")];
+    const shown = [home.work(open)];
+    home.list(secret);
+    await home.outside();
+    const path = home.at(name.includes("inside") ? "open/vendor/tree" : "tree");
+    home.git("-C", secret, "worktree", "add", "-qb", "fix-login", path);
+    const hidden = await workNow(home, path, { gitBranch: "fix-login" });
+    home.git("-C", secret, "worktree", "remove", path);
+    if (!isKept) home.git("-C", secret, "branch", "-D", "fix-login");
+    AFTERMATHS[name](home, open, path);
+    shown.push(await workNow(home, path, { gitBranch: name.includes("plain") ? "HEAD" : "main" }));
+    expect(await home.outside()).toEqual(shown.sort());
+    expect(await home.seen(secret)).toEqual(isKept ? [hidden] : []);
+    expect(home.escouade(["export"]).stdout).not.toContain(hidden);
+  },
+);
+
+test("a public worktree that was seen stays public when it and its branch are deleted", async () => {
+  const home = new Machine();
+  const [open, path] = [home.repository("open"), home.at("tree")];
+  home.list(home.repository("secret"));
+  home.git("-C", open, "worktree", "add", "-qb", "fix-login", path);
+  const own = await workNow(home, path, { gitBranch: "fix-login" });
+  await home.outside();
+  home.git("-C", open, "worktree", "remove", path);
+  home.git("-C", open, "branch", "-D", "fix-login");
+  expect(await home.outside()).toEqual([own]);
+});
+
+test.each([true, false])(
+  "a newcomer where a private project stopped gets none of it (gap seen: %s)",
+  async (isSeen) => {
+    const home = new Machine();
+    const secret = home.repository("secret");
+    home.list(secret);
+    await home.outside();
+    const stop = home.move(secret, "stop");
+    await workNow(home, stop);
+    home.move(stop, "end");
+    if (isSeen) await home.outside();
+    const fresh = await workNow(home, home.repository("stop"));
+    expect([await home.outside(), await home.seen(stop)]).toEqual([[fresh], [fresh]]);
+  },
+);
+
+test("a private plain folder that is copied and deleted stays at home, even once the copy has gone", async () => {
+  const home = new Machine();
+  const [notes, copy] = [putAll(home.at("notes"), { "bid.md": "1", "terms.md": "2" }), home.at("copy")];
+  home.list(notes);
+  await home.outside();
+  await sleep(20);
+  cpSync(notes, copy, { recursive: true });
+  rmSync(notes, { recursive: true });
+  const hidden = await workNow(home, putAll(copy, { "bid.md": "3", "new.md": "4" }));
+  const open = await workNow(home, putAll(home.at("recipes"), { "soup.md": "5" }));
+  expect([await home.outside(), await home.seen(copy)]).toEqual([[open], [hidden]]);
+  rmSync(copy, { recursive: true });
+  expect(await home.outside()).toEqual([open]);
+});
+
+test("a private repository's copy stays at home once the original is deleted", async () => {
+  const home = new Machine();
+  const [secret, copy] = [home.repository("secret"), home.at("copy")];
+  home.list(secret);
+  cpSync(secret, copy, { recursive: true });
+  const own = home.work(copy);
+  expect(await home.seen(copy)).toEqual([own]);
+  rmSync(secret, { recursive: true });
+  expect([await home.outside(), await home.seen(copy)]).toEqual([[], [own]]);
+});
+
+test("while a listed folder that was never seen is missing, the projects that may be it stay at home", async () => {
+  const home = new Machine();
+  const [secret, old] = [home.repository("secret"), home.repository("old")];
+  const shown = [home.work(old)];
+  await sleep(20);
+  home.list(secret);
+  await sleep(20);
+  const moved = home.move(secret, "moved");
+  const hidden = await workNow(home, moved);
+  shown.push(await workNow(home, old), await workNow(home, home.repository("young")));
+  expect(await home.outside()).toEqual(shown.sort());
+  expect(home.escouade(["project", "public"], { cwd: moved }).stderr).toContain("remove entry 1 of `private`");
+  home.list();
+  expect(await home.outside()).toContain(hidden);
+});
+
+test("a newcomer has none of the history of a project that made way, before anything runs in that", async () => {
+  const home = new Machine();
+  const [template, app, notes] = [home.repository("template"), home.at("app"), putAll(home.at("notes"), { a: "" })];
+  home.git("clone", "-q", template, app);
+  const old = [home.work(app), home.work(notes)];
+  expect(await home.outside()).toEqual(old.sort());
+  home.move(app, "app-v1");
+  home.git("clone", "-q", template, app);
+  mkdirSync(home.at("far/away"), { recursive: true });
+  home.move(notes, "far/away/notes");
+  expect([await home.seen(app), await home.seen(home.repository("notes"))]).toEqual([[], []]);
 });

@@ -22,6 +22,16 @@ export const Event = Schema.Union([
     commit: Schema.optional(Schema.String.check(Schema.isPattern(/^[\da-f]{40,64}$/))),
     /** Another project has the folder since then, so this holds for the sessions that began before. */
     until: Schema.optional(Schema.Finite),
+    /** The folder is seen for the first time, and its sessions have yet to be checked for private work. */
+    isNew: Schema.optional(Schema.Boolean),
+    /** Sessions that began in the folder before this time have been checked. */
+    checkedTo: Schema.optional(Schema.Finite),
+    /** Hashes of some names in a private plain folder, by which a copy of it is known. */
+    names: Schema.optional(Schema.Array(Schema.String)),
+    /** A private folder that was gone before it was seen had been listed by this time. */
+    listedAt: Schema.optional(Schema.Finite),
+    /** The entry of `private` whose lost folder this project may be. */
+    mayBe: Schema.optional(Schema.String),
   }),
   Schema.Struct({
     type: Schema.Literal("workflows-read"),

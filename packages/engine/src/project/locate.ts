@@ -1,5 +1,5 @@
 // Which project a folder belongs to. It reads git's files and runs nothing.
-import { readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import type { EventOf } from "../events/event.ts";
 
@@ -17,6 +17,15 @@ export function statOf(path: string): Stats | undefined {
     return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
+  }
+}
+
+/** The names in a folder, in order. */
+export function entriesOf(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
   }
 }
 
@@ -67,6 +76,9 @@ export function identityOf(project: string): string | null {
   // Inode numbers are used again, so only the time of birth makes one unique.
   return stats && stats.birthtimeMs > 0 ? `${stats.ino}:${stats.birthtimeMs}` : null;
 }
+
+/** When the folder with this identity was made. */
+export const birthOf = (identity: string | null): number => Number(identity?.split(":")[1] ?? 0);
 
 /** `repository` is the harness's own word on where the folder belongs, for when the disk no longer tells. */
 export function locate(folder: string, repository: string | null, { home, hasDefinitions }: Surroundings): Location {

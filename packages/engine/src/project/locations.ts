@@ -1,9 +1,26 @@
 // Each folder's project, over time: a path can hold one project after another.
 import type { Event } from "../events/event.ts";
 import { groupBy } from "../merge/order.ts";
-import type { Location } from "./locate.ts";
+import { isWithin, type Location } from "./locate.ts";
 
 export const FOLDERS = "folders";
+
+const FIELDS = [
+  "checkout",
+  "project",
+  "identity",
+  "formerly",
+  "clone",
+  "origin",
+  "commit",
+  "until",
+  "isNew",
+  "checkedTo",
+  "listedAt",
+  "mayBe",
+] as const;
+const isSame = (a: Location, b: Location): boolean =>
+  FIELDS.every((field) => a[field] === b[field]) && a.names?.join() === b.names?.join();
 
 export class Locations {
   readonly all: readonly Location[];
@@ -33,6 +50,21 @@ export class Locations {
   /** Where the project that had a path at some time is now. */
   follow(project: string, at: number): string {
     return this.of(project, at)?.project ?? project;
+  }
+
+  /** Like `follow`, but a folder that is only part of a project keeps its path. */
+  followFolder(folder: string, at: number): string {
+    const location = this.of(folder, at);
+    return location && location.checkout === location.project && !isWithin(folder, location.project)
+      ? location.project
+      : folder;
+  }
+
+  /** What must be recorded for these locations to hold. */
+  eventsFor(locations: readonly Location[]): Event[] {
+    return locations
+      .filter((one) => !this.everIn(one.folder).some((last) => isSame(last, one)))
+      .map((location) => ({ type: "folder-located", ...location }));
   }
 
   /** Every project that the folder has held. */

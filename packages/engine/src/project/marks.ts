@@ -46,10 +46,17 @@ export function marksOf(project: string): Marks {
   };
 }
 
+/** Whether a repository's first commit was made in this very folder, which no clone or restored copy's was. */
+function beganIn(project: string): boolean {
+  const seconds = /^.* (\d+) [+-]\d{4}\tcommit \(initial\)/.exec(gitFile(project, "logs/HEAD", 1024))?.[1];
+  const born = statOf(project)?.birthtimeMs ?? 0;
+  return born > 0 && Number(seconds) >= Math.floor(born / 1000);
+}
+
 /** Whether another folder in a project's place carries it on, as a restored copy or a new clone does. */
 export function carriesOn(project: string, before: Marks): boolean {
-  // Nothing tells one plain folder from the next.
-  if (before.commit === undefined) return true;
+  // Without a commit to look for, only a history that began in the new folder tells it from the old.
+  if (before.commit === undefined) return !beganIn(project);
   const now = marksOf(project);
   if (now.clone === before.clone || (now.origin !== undefined && now.origin === before.origin)) return true;
   if (!isRepository(project)) return false;

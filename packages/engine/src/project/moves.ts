@@ -1,7 +1,18 @@
 // Where the projects that the journal remembers are now.
-import { sep } from "node:path";
-import { identityOf, isOnDisk, isWithin, type Location, statOf } from "./locate.ts";
+import { dirname, join, sep } from "node:path";
+import { birthOf, entriesOf, identityOf, isOnDisk, isWithin, type Location, realPath, statOf } from "./locate.ts";
 import { carriesOn, displacedName, foldersAround, type Marks, marksOf } from "./marks.ts";
+
+const MAX_NEIGHBOURS = 2000;
+
+/** By identity, the folders in a folder and those one level further down. */
+function neighboursIn(parent: string): Map<string | null, string> {
+  const inside = (folder: string): string[] => entriesOf(folder).map((name) => join(folder, name));
+  const paths = inside(parent).slice(0, MAX_NEIGHBOURS);
+  for (const path of paths.slice())
+    if (paths.length < MAX_NEIGHBOURS) paths.push(...inside(path).slice(0, MAX_NEIGHBOURS));
+  return new Map(paths.map((path) => [identityOf(path), path]));
+}
 
 function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
   const values = new Map<string, Value>();
@@ -12,6 +23,7 @@ function remembering<Value>(compute: (key: string) => Value): (key: string) => V
 export class Moves {
   readonly marksOf = remembering(marksOf);
   readonly #identityOf = remembering(identityOf);
+  readonly #neighboursIn = remembering(neighboursIn);
   readonly #projects: readonly string[];
   /** Where each identity was last seen. */
   readonly #known: ReadonlyMap<string | null, string>;
@@ -37,6 +49,9 @@ export class Moves {
     const moved = this.#find(identity) ?? (isOnDisk(project) ? undefined : this.#copyOf(last));
     if (moved) return this.#at(moved, last);
     if (!isOnDisk(project)) return last;
+    // A project that made way for another was most likely put close by.
+    const aside = this.#neighboursIn(dirname(project)).get(identity);
+    if (aside) return this.#at(realPath(aside), last);
     if (!this.#isCarriedOn(last)) return renamed(last, displacedName(project, last));
     // A new clone stands in for the old one only while that is nowhere to be seen.
     const now = this.marksOf(project);
@@ -49,7 +64,7 @@ export class Moves {
   arrivalOf({ checkout, project, identity }: Location, before: Location): number {
     const { birthtimeMs = 0, ctimeMs = 0 } = statOf(checkout) ?? {};
     const wasElsewhere = checkout === project && (this.#known.get(identity) ?? project) !== project;
-    const isOlder = birthtimeMs < Number(before.identity?.split(":")[1]);
+    const isOlder = birthtimeMs < birthOf(before.identity);
     return Math.floor(wasElsewhere || isOlder ? ctimeMs : birthtimeMs);
   }
 

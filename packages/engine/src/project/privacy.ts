@@ -34,6 +34,10 @@ export interface Privacy {
   realmOf(...paths: readonly (string | null)[]): Realm;
   /** Whether a project went before it was seen, and so may have been a private one or its worktree. */
   isUntold(project: string): boolean;
+  /** The entries whose folders were never seen on disk. */
+  readonly unseen: readonly string[];
+  /** The entry whose lost folder a project may be. */
+  mayBe(project: string): string | undefined;
   /** Tells the paths that lie in another private project than this one. */
   apartFrom(project: string): (path: string) => boolean;
 }
@@ -63,7 +67,8 @@ export const privacyOf = Effect.fnUntraced(function* (locations: readonly Locati
     const wasCalled = (one: Location): boolean =>
       one.identity !== null && [one.folder, one.formerly].some((path) => path && displacedName(path, one) === root);
     const inside = locations.filter(
-      (one) => isWithin(one.folder, root) || isWithin(one.project, root) || wasCalled(one),
+      (one) =>
+        one.listedAt === undefined && (isWithin(one.folder, root) || isWithin(one.project, root) || wasCalled(one)),
     );
     const known = inside.findLast(({ folder, until }) => folder === root && until === undefined);
     // A worktree or a sub-folder stands for its whole repository, but not for a plain folder above it.
@@ -72,7 +77,8 @@ export const privacyOf = Effect.fnUntraced(function* (locations: readonly Locati
     const { project: own } = known ?? locate(root, null, around);
     const wider = [...new Set(inside.map(({ project }) => project))].filter(isWider);
     const realms = [...new Set([isWider(own) ? own : root, ...wider])];
-    return { path: root, realms, matches: inside.length > 0 || isOnDisk(root) };
+    const wasSeen = isOnDisk(root) || inside.some(({ identity }) => identity !== null);
+    return { path: root, realms, matches: inside.length > 0 || isOnDisk(root), wasSeen };
   });
   const roots = entries
     .flatMap(({ path, realms }) => [{ path, realm: realms[0] }, ...realms.map((realm) => ({ path: realm, realm }))])
@@ -82,21 +88,29 @@ export const privacyOf = Effect.fnUntraced(function* (locations: readonly Locati
       .filter(({ project, identity }) => identity === null && isAbsolute(project) && !isOnDisk(project))
       .map(({ project }) => project),
   );
+  const suspects = new Map(
+    locations.flatMap(({ project, mayBe }) => (mayBe !== undefined && named.includes(mayBe) ? [[project, mayBe]] : [])),
+  );
+  const warningOf = ({ path, matches }: (typeof entries)[number]): string | undefined => {
+    if ([...suspects.values()].includes(path))
+      return "names a folder that went missing, so the projects that may be it under a new path are left out. Correct or remove it.";
+    return matches ? undefined : "matches no folder and no session, so it hides nothing. Check its spelling.";
+  };
 
   const realmOf: Privacy["realmOf"] = (...paths) =>
     roots.find((root) => paths.some((path) => path !== null && isWithin(path, root.path)))?.realm ??
-    paths.find((path) => path !== null && untold.has(path)) ??
+    paths.find((path) => path !== null && (untold.has(path) || suspects.has(path))) ??
     null;
   const privacy: Privacy = {
     roots: [...new Set(roots.map(({ path }) => path))],
     entries,
-    warnings: entries.flatMap(({ matches }, index) =>
-      matches
-        ? []
-        : `Entry ${index + 1} of \`private\` in ${file} matches no folder and no session, so it hides nothing. Check its spelling.`,
-    ),
+    warnings: entries
+      .map(warningOf)
+      .flatMap((warning, index) => (warning ? `Entry ${index + 1} of \`private\` in ${file} ${warning}` : [])),
     realmOf,
     isUntold: (project) => untold.has(project),
+    unseen: entries.flatMap(({ path, wasSeen }) => (wasSeen ? [] : path)),
+    mayBe: (project) => suspects.get(project),
     apartFrom(project) {
       const own = realmOf(project);
       return (path) => (realmOf(path) ?? own) !== own;

@@ -22,7 +22,8 @@ import {
 import { FOLDERS, Locations } from "./locations.ts";
 import { foldersAround } from "./marks.ts";
 import { Moves } from "./moves.ts";
-import { worktreeOwners } from "./removed-worktrees.ts";
+import { listedRoots } from "./privacy.ts";
+import { Branches, branchIn } from "./removed-worktrees.ts";
 
 export const surroundings: Effect.Effect<Surroundings, never, Installation> = Effect.gen(function* () {
   const { adapters, host } = yield* Installation;
@@ -50,11 +51,15 @@ function relocated(last: Location, found: Location | undefined, moves: Moves): L
   const isAdrift = isWorktree(last) && (!isRepository(found.checkout) || isStranded(found.checkout));
   if (isAdrift && last.identity !== null) return [followed];
   const now = moves.follow(found);
+  // What was known to have gone says nothing of the folder that has come since.
+  const hasAppeared = last.identity === null && found.identity !== null;
   const isOther = followed.project !== found.project || followed.formerly !== last.formerly;
   // Otherwise the same folder has joined a project, as when a repository is made above it.
   const isApart = isWorktree(last) || !isWithin(realPath(last.folder), last.project);
   const wasReplaced = moves.hasLeft(last) || (isApart && last.identity !== null);
-  return isOther && wasReplaced ? [{ ...followed, until: moves.arrivalOf(found, last) }, now] : [now];
+  if (isOther && wasReplaced) return [{ ...followed, until: moves.arrivalOf(found, last) }, now];
+  const { isNew, checkedTo, names, mayBe } = last;
+  return [hasAppeared ? now : { ...now, isNew, checkedTo, names, mayBe }];
 }
 
 /** Locates folders. `here` is where the user is, which may be a project that has moved. */
@@ -64,22 +69,27 @@ export const locateAll = Effect.fnUntraced(function* (visited: readonly Visited[
   const folders = new Map<string, Visited>();
   for (const one of visited) if (one.cwd !== null && !folders.get(one.cwd)?.repository) folders.set(one.cwd, one);
   const found = new Map<string, Location>();
+  const isNew = (yield* listedRoots).length > 0 || undefined;
   for (const [folder, { repository }] of folders)
-    if (isOnDisk(folder) || !known.of(folder)) found.set(folder, locate(folder, repository, around));
+    if (isOnDisk(folder) || !known.of(folder)) found.set(folder, { ...locate(folder, repository, around), isNew });
   const projects = [...new Set([...found.values(), here].map(({ project }) => project))];
 
   // A folder that went before it was seen may have been in a repository that was, or a worktree of one.
   const unseen = [...found.values()].filter(({ project }) => isAbsolute(project) && !isOnDisk(project));
-  const ownerOf = worktreeOwners(unseen.length > 0 ? projects.filter(isRepository) : []);
+  const [branches, repositories] = [new Branches(), unseen.length > 0 ? projects.filter(isRepository) : []];
   for (const { folder, checkout, project } of unseen.filter((one) => !known.of(one.folder))) {
-    const { from } = folders.get(folder) ?? {};
+    const { from, session } = folders.get(folder) ?? {};
     const above = foldersAround(project).flatMap((one) => known.of(one) ?? []);
     const holder =
       above.find((one) => one.commit !== undefined) ??
       (from === undefined ? undefined : (known.of(from) ?? found.get(from)));
-    const owner = holder ? undefined : yield* ownerOf(folder, folders.get(folder)?.session);
-    if (holder) found.set(folder, { ...holder, folder });
-    if (owner) found.set(folder, { folder, checkout, project: owner, identity: identityOf(owner) });
+    const owner =
+      !holder &&
+      session &&
+      repositories.length > 0 &&
+      branches.ownerOf(folder, (yield* branchIn(folder, session)).branch, repositories);
+    if (holder) found.set(folder, { ...holder, folder, isNew, checkedTo: undefined, names: undefined });
+    if (owner) found.set(folder, { folder, checkout, project: owner, identity: identityOf(owner), isNew });
   }
 
   const events = yield* journal.decide(FOLDERS, (past) => {
@@ -91,9 +101,7 @@ export const locateAll = Effect.fnUntraced(function* (visited: readonly Visited[
         relocated(last, last.until === undefined ? found.get(last.folder) : undefined, moves),
       ),
     ];
-    return now
-      .filter((one) => !remembered.everIn(one.folder).some((last) => isSame(last, one)))
-      .map((location) => ({ type: "folder-located", ...location }) as const);
+    return remembered.eventsFor(now);
   });
   const locations = new Locations(events);
   yield* bringAlong(known, locations);
@@ -111,6 +119,3 @@ const bringAlong = Effect.fnUntraced(function* (before: Locations, after: Locati
     if (isOnDisk(from) && !isOnDisk(to)) yield* Effect.ignore(Effect.try(() => renameSync(from, to)));
   }
 });
-
-const FIELDS = ["checkout", "project", "identity", "formerly", "clone", "origin", "commit", "until"] as const;
-const isSame = (a: Location, b: Location): boolean => FIELDS.every((field) => a[field] === b[field]);

@@ -52,6 +52,11 @@ export const setPrivate = Effect.fnUntraced(function* (folder: string, isPrivate
       message: `${project} is private because ${cause} is. Run \`escouade project public\` there.`,
     });
   }
+  const lost = privacy.mayBe(project);
+  if (!isPrivate && own.length === 0 && lost !== undefined)
+    return yield* new ConfigError({
+      message: `${project} may be a private folder that has moved. Correct or remove entry ${entries.findIndex(({ path }) => path === lost) + 1} of \`private\` in ${yield* configPath}.`,
+    });
   const change: PrivacyChange = { project, private: isPrivate, changed: own.length > 0 !== isPrivate };
   // A project that once had this path stays private, under the one that it has now.
   const added = isPrivate ? [project] : own.flatMap(({ realms }) => realms.slice(1));

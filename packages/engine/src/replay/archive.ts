@@ -5,6 +5,7 @@ import { Journal, type JournalError } from "../journal/journal.ts";
 import { Snapshots } from "../journal/snapshots.ts";
 import { Catalog, type CatalogEntry } from "../merge/catalog.ts";
 import { groupBy } from "../merge/order.ts";
+import { type Span, settleDoubts, spanOf } from "../project/doubts.ts";
 import { isOnDisk, isWithin, type Location, locate, realPath } from "../project/locate.ts";
 import type { Locations } from "../project/locations.ts";
 import {
@@ -60,6 +61,8 @@ export interface Archive extends Outlook {
 /** Sessions that ran in the same folders. */
 interface Folder extends Visited, Whereabouts {
   readonly sessions: number;
+  /** When the first and the last of them began. */
+  readonly span: Span;
 }
 
 export const placeKey = ({ cwd, repository, otherFolders = [] }: CatalogEntry): string =>
@@ -70,7 +73,15 @@ export function foldersOf(families: readonly (readonly CatalogEntry[])[], locati
   const keyOf = (entry: CatalogEntry): string => `${locations?.of(entry.cwd, entry.firstAt)?.until} ${placeKey(entry)}`;
   return Array.from(groupBy(families.flat(), keyOf).values(), (own) => {
     const { harness, id, cwd, repository, otherFolders = [], firstAt = null } = own[0] as CatalogEntry;
-    return { cwd, repository, otherFolders, firstAt, session: { harness, id }, sessions: own.length };
+    return {
+      cwd,
+      repository,
+      otherFolders,
+      firstAt,
+      session: { harness, id },
+      sessions: own.length,
+      span: spanOf(own.flatMap((one) => one.firstAt ?? [])),
+    };
   });
 }
 
@@ -106,7 +117,9 @@ export const outlookFrom = Effect.fnUntraced(function* (
   // Other folders matter only to privacy.
   const others = listed.length === 0 ? [] : folders.flatMap(foldersEntered);
   const roots = listed.filter(isOnDisk).map((cwd) => ({ cwd, repository: null }));
-  const locations = yield* locateAll([...roots, ...others, ...folders], found);
+  const located = yield* locateAll([...roots, ...others, ...folders], found);
+  const families = Effect.suspend(() => extendCatalog(new Catalog()));
+  const locations = listed.length === 0 ? located : yield* settleDoubts(located, folders, families);
   const privacy = yield* privacyOf(locations.all);
   const realmOf = ({ folder: cwd, checkout, project }: Location): Realm =>
     privacy.realmOf(project) ?? privacy.realmOf(cwd, checkout);
@@ -193,7 +206,7 @@ export const openArchive = Effect.fnUntraced(function* (folder: string, audience
       Effect.suspend(() => Effect.provideService(extendCatalog(new Catalog()), Journal, journal)),
     ),
   );
-  const visited = yield* kept("folders", revision, Effect.map(catalog, foldersOf));
+  const visited = yield* kept("folder spans", revision, Effect.map(catalog, foldersOf));
   const outlook = yield* outlookFrom(folder, audience, visited);
   const { here, locations, projectOf, isSeen, place } = outlook;
   const ends = locations.all.flatMap(({ folder: cwd, until }) => (until === undefined ? [] : [cwd, until]));
