@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { put, putAll } from "../../../test/support/scratch.ts";
@@ -183,6 +183,20 @@ describe("a cap", () => {
     expect(home.json(["brake", "lift"]).lifted).toMatchObject([{ brake: "session", session: session.id }]);
     expect(home.call(spend(session, "Go on"), ...LS)).toBeNull();
     expect(home.type(spend(session, "Go on"), "More")).toEqual(blocked("has cost $4.00"));
+  });
+
+  test("keeps its lifts and its trips when the project moves", () => {
+    const home = capped("--session-usd", "1");
+    const [lifted, stopped] = [spend(home.session(), "Hello"), spend(home.session(), "Hello")];
+    home.type(lifted, "More");
+    home.escouade(["brake", "lift"]);
+    home.type(stopped, "More");
+    const cwd = `${home.project}-moved`;
+    renameSync(home.project, cwd);
+    home.project = lifted.cwd = stopped.cwd = cwd;
+    expect(home.type(lifted, "More")).toBeNull();
+    expect(home.json(["brake", "lift"]).lifted).toMatchObject([{ project: cwd, session: stopped.id }]);
+    expect(home.type(stopped, "More")).toBeNull();
   });
 
   test("per run adds up its sessions and what interrupts them, as replay does, and spares other work", async () => {

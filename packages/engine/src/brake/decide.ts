@@ -1,11 +1,10 @@
 import { Clock, Effect } from "effect";
-import { Journal } from "../journal/journal.ts";
 import { catchUp, listHistory } from "../reading/catch-up.ts";
 import type { Attempt, Verdict } from "./attempt.ts";
 import { hasCap } from "./brakes.ts";
 import { type Breach, breachesOf } from "./breaches.ts";
 import { prospectOf, settlePast } from "./prospect.ts";
-import { isExcused, recordTrips, TRIPS } from "./trips.ts";
+import { isExcused, pastTrips, recordTrips } from "./trips.ts";
 import { blindSpotIn } from "./unpriced.ts";
 
 const ADVICE =
@@ -27,7 +26,7 @@ export const decide = Effect.fnUntraced(function* (attempt: Attempt, announce: (
   const { prospect, upkeep } = yield* prospectOf(attempt);
   const caveat = hasCap(attempt.brakes) ? blindSpotIn(prospect.session)?.message : undefined;
   const all = breachesOf(prospect, attempt.brakes, attempt.at);
-  const past = all.length > 0 ? yield* (yield* Journal).read(TRIPS) : [];
+  const past = all.length > 0 ? yield* pastTrips : [];
   const breaches = all.filter((breach) => !isExcused(breach, attempt.project, past));
   const wasHeard = yield* Effect.promise(() => announce(verdictOn(breaches, caveat)));
   if (breaches.length > 0) yield* recordTrips(attempt, breaches, wasHeard);

@@ -91,5 +91,8 @@ export const turnOffBrakes = Effect.fnUntraced(function* (folder: string, names:
   return (yield* brakedAt(folder)).brakes;
 }, inTurn);
 
-export const liftBrakes = (folder: string, id: string | undefined) =>
-  Effect.flatMap(brakedAt(folder), ({ project }) => liftTrips(project, id));
+export const liftBrakes = Effect.fnUntraced(function* (folder: string, id: string | undefined) {
+  // Notices a move, so that the trips from before it are found.
+  yield* openArchive(folder);
+  return yield* liftTrips((yield* brakedAt(folder)).project, id);
+});

@@ -4,6 +4,9 @@ import type { Event, EventOf } from "../events/event.ts";
 import { digest } from "../excerpt/hash.ts";
 import { Installation } from "../installation/installation.ts";
 import { Journal } from "../journal/journal.ts";
+import { locate } from "../project/locate.ts";
+import { FOLDERS, Locations } from "../project/locations.ts";
+import { locateAll, surroundings } from "../project/projects.ts";
 import type { Attempt } from "./attempt.ts";
 import { BrakeError } from "./brake-error.ts";
 import type { Brake } from "./brakes.ts";
@@ -30,6 +33,19 @@ type Limit = Pick<Tripped, "project" | "brake" | "subject" | "limit">;
 
 const isSameLimit = (a: Limit, b: Limit): boolean =>
   a.project === b.project && a.brake === b.brake && a.subject === b.subject && a.limit === b.limit;
+
+/** Gives a function that puts each trip under the path that its project has now. */
+const following = Effect.gen(function* () {
+  const locations = new Locations(yield* (yield* Journal).read(FOLDERS));
+  return (events: readonly Event[]): Event[] =>
+    events.map((event) =>
+      event.type === "brake-tripped" ? { ...event, project: locations.followFolder(event.project, event.at) } : event,
+    );
+});
+
+export const pastTrips = Effect.gen(function* () {
+  return (yield* following)(yield* (yield* Journal).read(TRIPS));
+});
 
 function tripsIn(events: readonly Event[], isLifted: boolean): Tripped[] {
   const lifted = new Set(events.flatMap((event) => (event.type === "brake-lifted" ? event.trip : [])));
@@ -77,7 +93,7 @@ export const brakeSettings: Effect.Effect<BrakeSettings, BrakeError, Installatio
 export const standingTrips = Effect.gen(function* () {
   const settings = yield* Effect.orElseSucceed(brakeSettings, (): BrakeSettings => new Map());
   if (settings.size === 0) return [];
-  const events = yield* (yield* Journal).read(TRIPS);
+  const events = yield* pastTrips;
   return standingIn(events, settings, yield* Clock.currentTimeMillis).map(viewOf) as readonly Trip[];
 });
 
@@ -87,10 +103,14 @@ export const recordTrips = Effect.fnUntraced(function* (
   breaches: readonly Breach[],
   enforced: boolean,
 ) {
+  // The braked folder may be one in which no session ran, and must be known before it moves.
+  if (!new Locations(yield* (yield* Journal).read(FOLDERS)).of(project))
+    yield* locateAll([{ cwd: project, repository: null }], locate(project, null, yield* surroundings));
+  const follow = yield* following;
   yield* (yield* Journal).decide(TRIPS, (past) =>
     breaches.flatMap((breach, index): Event[] => {
       const trip = { type: "brake-tripped", at, project, harness, session, ...breach, enforced } as const;
-      const last = tripsIn(past, false).findLast(
+      const last = tripsIn(follow(past), false).findLast(
         (one) => isSameLimit(one, trip) && one.harness === harness && one.session === session,
       );
       if (last?.figure === trip.figure && (last.enforced || !enforced)) return [];
@@ -102,9 +122,10 @@ export const recordTrips = Effect.fnUntraced(function* (
 /** Lifts a project's standing trips, or one of them together with any other agent's at the same limit. */
 export const liftTrips = Effect.fnUntraced(function* (project: string, id: string | undefined) {
   const [settings, at] = [yield* brakeSettings, yield* Clock.currentTimeMillis];
+  const follow = yield* following;
   let lifted: Tripped[] = [];
   yield* (yield* Journal).decide(TRIPS, (past) => {
-    const standing = standingIn(past, settings, at).filter((trip) => trip.project === project);
+    const standing = standingIn(follow(past), settings, at).filter((trip) => trip.project === project);
     const named = standing.find((trip) => trip.id === id);
     lifted = id === undefined ? standing : standing.filter((trip) => named && isSameLimit(trip, named));
     return lifted.map((trip) => ({ type: "brake-lifted", trip: trip.id, at }));
