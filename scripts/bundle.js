@@ -73,7 +73,7 @@ export async function bundle(sourceHash) {
       adapter: "packages/engine/src/adapter.ts",
       "brake-process": "packages/cli/src/hook/brake-process.ts",
       "catch-up-process": "packages/cli/src/hook/catch-up-process.ts",
-      "demo-agent": "packages/engine/src/demo/agent-process.ts",
+      "demo-agent": "packages/engine/src/admin/demo/agent-process.ts",
       main: "packages/cli/src/main.ts",
       "reader-thread": "packages/cli/src/reader-thread.ts",
       "report-check": "packages/cli/src/hook/report-check.ts",

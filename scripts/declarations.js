@@ -32,7 +32,7 @@ const descriptionOf = (schema) =>
 /** The observations are defined with Effect's Schema. Their types are printed from it, so that Effect is not in them. */
 async function observationTypes(scratch) {
   const file = join(scratch, "schema.mjs");
-  await build({ input: join(source, "events/json-schema.ts"), platform: "node", output: { file } });
+  await build({ input: join(source, "harness/observation-json-schema.ts"), platform: "node", output: { file } });
   const { definitions } = (await import(pathToFileURL(file).href)).observationJsonSchema();
   return [
     ...Object.entries(definitions).map(
@@ -66,7 +66,7 @@ export async function writeDeclarations(folder) {
     { encoding: "utf8" },
   );
   if (status !== 0) throw new Error(`The declarations could not be written:\n${stdout}`);
-  writeFileSync(join(scratch, "events/observation.d.ts"), await observationTypes(scratch));
+  writeFileSync(join(scratch, "harness/observation.d.ts"), await observationTypes(scratch));
 
   const wanted = new Set([join(scratch, "adapter.d.ts")]);
   for (const file of wanted) {

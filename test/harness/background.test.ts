@@ -1,7 +1,7 @@
 // Background agents on the real harnesses, whose users allow everything.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { adapters } from "../../packages/cli/src/adapters.ts";
+import { adapters } from "../../packages/cli/src/shell/adapters.ts";
 import { put } from "../support/scratch.ts";
 import { permissiveShop, until } from "./background.ts";
 import { claude } from "./rig/harnesses/claude.ts";

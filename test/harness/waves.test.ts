@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readPlan } from "../../packages/engine/src/plan/read.ts";
+import { readPlan } from "../../packages/engine/src/project-files/plan/read.ts";
 import { put } from "../support/scratch.ts";
 import { permissiveShop, until } from "./background.ts";
 import { claude } from "./rig/harnesses/claude.ts";

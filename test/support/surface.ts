@@ -1,5 +1,5 @@
 // Shapes as lines, one promise to a line, so that a break is a line that has gone and an addition is a new one.
-import { join, relative } from "node:path";
+import { join, relative, sep } from "node:path";
 import { SyntaxKind } from "typescript/ast";
 import { API, SymbolFlags } from "typescript/sync";
 
@@ -86,7 +86,8 @@ function documentLines({ program, checker }, root) {
   const folder = join(root, "packages/cli/src");
   const lines = [];
   for (const path of program.getSourceFileNames()) {
-    const [, module] = /^(?:commands|ui)[\\/](.*)\.ts$/.exec(relative(folder, path)) ?? [];
+    const [, module] =
+      /^(?:features\/|servers\/|(?=hook\/))(.*)\.ts$/.exec(relative(folder, path).replaceAll(sep, "/")) ?? [];
     if (!module) continue;
     const visit = (node) => {
       const isOutcome =
@@ -95,7 +96,9 @@ function documentLines({ program, checker }, root) {
       const type = json && checker.getTypeAtLocation(json.initializer ?? json.name);
       // `replay` prints the post-mortem as text that it has kept. `replay --html` gives it with its type.
       if (type && type.intrinsicName !== "undefined" && !type.getProperty("toJSON"))
-        lines.push(...linesOf(`json ${module === "file" ? "replay" : module} $`, schemaOf(checker, type)));
+        lines.push(
+          ...linesOf(`json ${module === "replay/html" ? "replay/replay" : module} $`, schemaOf(checker, type)),
+        );
       node.forEachChild(visit);
     };
     visit(program.getSourceFile(path));

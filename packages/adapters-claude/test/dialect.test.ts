@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { actionAsked, mcp, OTHER, READ, shell, Wire, write } from "../../engine/test/wire.ts";
+import { actionAsked, mcp, OTHER, READ, shell, Wire, write } from "../../engine/test/support/acp-wire.ts";
 import { dialect } from "../src/dialect.ts";
 
 test.each([

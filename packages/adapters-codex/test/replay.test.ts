@@ -5,7 +5,7 @@ import { layOut } from "@escouade/engine/adapter";
 import { recordHook } from "@escouade/engine/runtime";
 import { describe, expect, test } from "vitest";
 import { put, scratch } from "../../../test/support/scratch.ts";
-import { bill, Home } from "../../cli/test/home.ts";
+import { bill, Home } from "../../engine/test/support/home.ts";
 import { codex } from "../src/adapter.ts";
 import { Rollout, usage } from "./rollout.ts";
 

@@ -1,7 +1,7 @@
 import { followJsonl } from "@escouade/engine/adapter";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support/scratch.ts";
-import { misplacedWork } from "../../engine/src/conformance/work-checks.ts";
+import { misplacedWork } from "../../engine/src/admin/conformance/work-checks.ts";
 import { codex } from "../src/adapter.ts";
 import { rolloutFormat } from "../src/rollout/format.ts";
 import { bare } from "./rollout.ts";

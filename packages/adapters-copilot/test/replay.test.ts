@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { hookCallsOf, layOut } from "@escouade/engine/adapter";
 import { recordHook } from "@escouade/engine/runtime";
 import { describe, expect, test } from "vitest";
-import { bill, Home, way } from "../../cli/test/home.ts";
+import { bill, Home, way } from "../../engine/test/support/home.ts";
 import { copilot } from "../src/adapter.ts";
 import { Events, fixture } from "./events.ts";
 

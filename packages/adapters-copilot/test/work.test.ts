@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { misplacedWork } from "../../engine/src/conformance/work-checks.ts";
+import { misplacedWork } from "../../engine/src/admin/conformance/work-checks.ts";
 import { copilot } from "../src/adapter.ts";
 import { Events, read } from "./events.ts";
 

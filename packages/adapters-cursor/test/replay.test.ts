@@ -5,7 +5,7 @@ import { layOut } from "@escouade/engine/adapter";
 import { recordHook } from "@escouade/engine/runtime";
 import { expect, test } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
-import { Home, way } from "../../cli/test/home.ts";
+import { Home, way } from "../../engine/test/support/home.ts";
 import { cursor } from "../src/adapter.ts";
 import { call, ENDED, jsonl, prompt, reply, transcriptsOf } from "./chat.ts";
 

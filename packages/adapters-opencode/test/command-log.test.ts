@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
-import { bill } from "../../cli/test/home.ts";
+import { bill } from "../../engine/test/support/home.ts";
 import { Store, T } from "./store.ts";
 
 const AT = T + 10_000;

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { layOut } from "@escouade/engine/adapter";
 import { recordHook } from "@escouade/engine/runtime";
 import { expect, test } from "vitest";
-import { Home } from "../../cli/test/home.ts";
+import { Home } from "../../engine/test/support/home.ts";
 import { opencode } from "../src/adapter.ts";
 
 const fixture = (...names) => join(fileURLToPath(new URL("fixtures", import.meta.url)), ...names);

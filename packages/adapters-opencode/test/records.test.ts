@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fingerprint } from "@escouade/engine/adapter";
 import { expect, test } from "vitest";
-import { bill } from "../../cli/test/home.ts";
+import { bill } from "../../engine/test/support/home.ts";
 import { Store, T, TOKENS, text, tool } from "./store.ts";
 
 const started = () => new Store().session("ses_a").user("Hello");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { onTestFinished } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
-import { Home } from "../../cli/test/home.ts";
+import { Home } from "../../engine/test/support/home.ts";
 import { opencode } from "../src/adapter.ts";
 
 export const T = Date.UTC(2026, 5, 1);

@@ -8,7 +8,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
-import { bill } from "../../cli/test/home.ts";
+import { bill } from "../../engine/test/support/home.ts";
 import { opencode } from "../src/adapter.ts";
 import { Store, T, text, tool } from "./store.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/support/scratch.ts";
-import { misplacedWork } from "../../engine/src/conformance/work-checks.ts";
+import { misplacedWork } from "../../engine/src/admin/conformance/work-checks.ts";
 import { opencode } from "../src/adapter.ts";
 import { Store, text, tool } from "./store.ts";
 

@@ -1,14 +1,14 @@
 // Chooses the command, runs it, and prints what it has to say.
 import { existsSync } from "node:fs";
 import { printable } from "@escouade/engine/core";
-import { type Command, type Input, type Outcome, parseInput } from "./arguments/command.ts";
-import { commandHelp, nounHelp, overallHelp } from "./arguments/help.ts";
-import { didYouMean, UsageError } from "./arguments/usage-error.ts";
-import { verbsOf } from "./arguments/verbs.ts";
-import { VERSION } from "./build.ts";
-import { COMMANDS } from "./commands/commands.ts";
-import { jsonText } from "./terminal/json.ts";
-import { warn } from "./terminal/warn.ts";
+import { COMMANDS } from "./commands.ts";
+import { type Command, type Input, type Outcome, parseInput } from "./shell/arguments/command.ts";
+import { commandHelp, nounHelp, overallHelp } from "./shell/arguments/help.ts";
+import { didYouMean, UsageError } from "./shell/arguments/usage-error.ts";
+import { verbsOf } from "./shell/arguments/verbs.ts";
+import { VERSION } from "./shell/build.ts";
+import { jsonText } from "./shell/terminal/json.ts";
+import { warn } from "./shell/terminal/warn.ts";
 
 const MAX_WARNINGS = 10;
 

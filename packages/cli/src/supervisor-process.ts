@@ -1,9 +1,9 @@
 // Started by the first command that needs it. What it prints goes to `supervisor.log` in the data folder.
 import { Installation, onDisk, supervise } from "@escouade/engine/runtime";
 import { Effect } from "effect";
-import { builtIn } from "./commands/engine.ts";
-import { keepSmall } from "./footprint.ts";
-import { thisProgram } from "./program.ts";
+import { builtIn } from "./shell/engine.ts";
+import { keepSmall } from "./shell/footprint.ts";
+import { thisProgram } from "./shell/program.ts";
 
 keepSmall();
 const told = Effect.callback<void>((resume) => {

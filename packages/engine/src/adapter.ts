@@ -1,26 +1,10 @@
 // The adapter kit: all that a harness's package may import from the engine.
-export type { Action } from "./adapter/action.ts";
-export { actionOfCall } from "./adapter/call-action.ts";
-export type {
-  Abilities,
-  Ability,
-  Adapter,
-  Channel,
-  DefinitionFolder,
-  History,
-  HookAdapter,
-  HookCall,
-  Host,
-  Loss,
-  Piece,
-  Problem,
-  Reporter,
-  Source,
-} from "./adapter/contract.ts";
-export type { Child, Dialect, Meaning, NamedCommand, ToolCall } from "./adapter/dialect.ts";
-export { fileSource, findFiles, isMissing, reasonOf } from "./adapter/files.ts";
-export type { Braking, Gate } from "./adapter/gate.ts";
-export type { Json, JsonObject } from "./adapter/json.ts";
+
+export { hookCallsOf, layOut } from "./admin/conformance/sample.ts";
+export { type CheckResult, checkAdapter } from "./admin/conformance/suite.ts";
+export { isMissing, reasonOf } from "./base/errors.ts";
+export { readText } from "./base/files/read-text.ts";
+export type { Json, JsonObject } from "./base/json.ts";
 export {
   asAmount,
   asCount,
@@ -31,25 +15,46 @@ export {
   jsonText,
   metaOf,
   parseObject,
-} from "./adapter/json.ts";
-export { followJsonl, type JsonlFormat, readJsonl } from "./adapter/jsonl.ts";
-export { callTimed, isLongCall } from "./adapter/long-call.ts";
-export { definedNames } from "./adapter/names.ts";
-export { type Operation, operationsDone, operationsOfCall } from "./adapter/operations.ts";
-export { modeFacts } from "./adapter/plan-mode.ts";
-export { planTitle } from "./adapter/plan-title.ts";
-export { programOf, shellFacts } from "./adapter/programs.ts";
-export { type PromptFacts, promptFacts } from "./adapter/prompt.ts";
-export { asksQuestion } from "./adapter/question.ts";
-export { Report } from "./adapter/report.ts";
-export type { Leaving, Reporting } from "./adapter/reporting.ts";
-export { resetTimeIn } from "./adapter/reset-time.ts";
-export type * from "./adapter/running.ts";
-export type * from "./adapter/setup.ts";
-export { type Expansion, expansionMatcher } from "./adapter/templates.ts";
-export { readText } from "./adapter/text.ts";
-export { isBilled, TokenCounts, type Usage } from "./adapter/token-counts.ts";
-export { type Caller, isWakeUp, type Listening, type Opening, type Waking } from "./adapter/waking.ts";
+} from "./base/json.ts";
+export { excerpt, fingerprint } from "./base/text/excerpt.ts";
+export type { Action } from "./harness/kit/action.ts";
+export { actionOfCall } from "./harness/kit/call-action.ts";
+export type {
+  Abilities,
+  Ability,
+  Adapter,
+  Channel,
+  DefinitionFolder,
+  History,
+  HookAdapter,
+  Loss,
+  Piece,
+  Problem,
+  Reporter,
+  Source,
+} from "./harness/kit/contract.ts";
+export type { Child, Dialect, Meaning, NamedCommand, ToolCall } from "./harness/kit/dialect.ts";
+export { fileSource, findFiles } from "./harness/kit/files.ts";
+export type { Braking, Gate } from "./harness/kit/gate.ts";
+export type { HookCall, Host } from "./harness/kit/host.ts";
+export { followJsonl, type JsonlFormat, readJsonl } from "./harness/kit/jsonl.ts";
+export { callTimed, isLongCall } from "./harness/kit/long-call.ts";
+export { definedNames } from "./harness/kit/names.ts";
+export { type Operation, operationsDone, operationsOfCall } from "./harness/kit/operations.ts";
+export { declaredPhase } from "./harness/kit/phase.ts";
+export { modeFacts } from "./harness/kit/plan-mode.ts";
+export { planTitle } from "./harness/kit/plan-title.ts";
+export { programOf, shellFacts } from "./harness/kit/programs.ts";
+export { type PromptFacts, promptFacts } from "./harness/kit/prompt.ts";
+export { asksQuestion } from "./harness/kit/question.ts";
+export { Report } from "./harness/kit/report.ts";
+export type { Leaving, Reporting } from "./harness/kit/reporting.ts";
+export { resetTimeIn } from "./harness/kit/reset-time.ts";
+export type * from "./harness/kit/running.ts";
+export type * from "./harness/kit/setup.ts";
+export { type Expansion, expansionMatcher } from "./harness/kit/templates.ts";
+export { isBilled, TokenCounts, type Usage } from "./harness/kit/token-counts.ts";
+export { type Caller, isWakeUp, type Listening, type Opening, type Waking } from "./harness/kit/waking.ts";
 export {
   absolutePath,
   mayDeclarePhase,
@@ -57,9 +62,5 @@ export {
   writeOfDiff,
   writeOfText,
   writesOfPatch,
-} from "./adapter/writes.ts";
-export { hookCallsOf, layOut } from "./conformance/sample.ts";
-export { type CheckResult, checkAdapter } from "./conformance/suite.ts";
-export type { Observation, Observed, Tokens } from "./events/observation.ts";
-export { excerpt, fingerprint } from "./excerpt/excerpt.ts";
-export { declaredPhase } from "./workflow/phase.ts";
+} from "./harness/kit/writes.ts";
+export type { Observation, Observed, Tokens } from "./harness/observation.ts";

@@ -6,20 +6,20 @@ import { stringify } from "yaml";
 import { BUG, cases, refusalBy, spoilText, TIME_LIMIT, textEdits } from "../../../test/support/mutations.ts";
 import { put, putAll, scratch } from "../../../test/support/scratch.ts";
 import { SHOP } from "../../../test/support/workflows.ts";
-import { DefinitionFinder } from "../src/discovery/definitions.ts";
-import { discover } from "../src/discovery/discover.ts";
-import { readTasksMarkdown } from "../src/mission/markdown.ts";
-import { readMission } from "../src/mission/read.ts";
-import { missionToStartFrom } from "../src/mission/template.ts";
-import { claimIn } from "../src/plan/claims.ts";
-import { parsePlan } from "../src/plan/read.ts";
-import { judge } from "../src/policy/policy.ts";
-import { VERSION } from "../src/workflow-files/format.ts";
-import { parseWorkflowFile } from "../src/workflow-files/parse.ts";
-import { toSaved } from "../src/workflow-files/saved-form.ts";
-import { estate, shell } from "./estate.ts";
-import { CLEAN, heard } from "./kept-registry.ts";
-import { MARKDOWN_PLAN, YAML_PLAN } from "./sample-plans.ts";
+import { judge } from "../src/control/policy/policy.ts";
+import { DefinitionFinder } from "../src/project-files/discovery/definitions.ts";
+import { discover } from "../src/project-files/discovery/discover.ts";
+import { readTasksMarkdown } from "../src/project-files/mission/markdown.ts";
+import { readMission } from "../src/project-files/mission/read.ts";
+import { missionToStartFrom } from "../src/project-files/mission/template.ts";
+import { claimIn } from "../src/project-files/plan/claims.ts";
+import { parsePlan } from "../src/project-files/plan/read.ts";
+import { VERSION } from "../src/project-files/workflows/format.ts";
+import { parseWorkflowFile } from "../src/project-files/workflows/parse.ts";
+import { toSaved } from "../src/project-files/workflows/saved-form.ts";
+import { CLEAN, heard } from "./support/kept-registry.ts";
+import { estate, shell } from "./support/policy-project.ts";
+import { MARKDOWN_PLAN, YAML_PLAN } from "./support/sample-plans.ts";
 
 /** `check` is given one of the samples, spoilt, and its name. */
 function fuzz(count, samples, check) {

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
-import { Crew, script, soon } from "../../cli/test/crew.ts";
-import { DAY, Home, MINUTE } from "../../cli/test/home.ts";
-import { served } from "../../cli/test/served.ts";
-import { shippedWork } from "../../cli/test/shipped-work.ts";
+import { Crew, script, soon } from "../../cli/test/support/agent-home.ts";
+import { served } from "../../cli/test/support/served-ui.ts";
+import { DAY, Home, MINUTE } from "../../engine/test/support/home.ts";
+import { shippedWork } from "../../engine/test/support/shipped-work.ts";
 import { button, faultsOf, follow, launch, panel, textOf } from "./browser.ts";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)>";

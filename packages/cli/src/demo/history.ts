@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { layOut } from "@escouade/engine/adapter";
 import { filesUnder, loadDemoPast, onDisk } from "@escouade/engine/runtime";
 import { Effect } from "effect";
-import { bundled } from "../build.ts";
-import { runEngine } from "../commands/engine.ts";
+import { bundled } from "../shell/build.ts";
+import { runEngine } from "../shell/engine.ts";
 import { DAYS, playStories, SHOP, SITE } from "./stories.ts";
 import { backdate, Studio, shifted } from "./studio.ts";
 

@@ -3,8 +3,8 @@ import { reasonOf } from "@escouade/engine/adapter";
 import type { Attempt, Verdict } from "@escouade/engine/hook";
 import { dataFolderOf, decide, onDisk } from "@escouade/engine/runtime";
 import { Effect } from "effect";
-import { runEngine } from "../commands/engine.ts";
-import { thisHost } from "../host.ts";
+import { runEngine } from "../shell/engine.ts";
+import { thisHost } from "../shell/host.ts";
 import { stragglerIn } from "./deadline.ts";
 
 /** Gives false if the hook has stopped waiting. */

@@ -2,8 +2,8 @@
 import { dataFolderOf, PendingCatchUp } from "@escouade/engine/hook";
 import { catchUp, listHistory, onDisk, pruneSpool } from "@escouade/engine/runtime";
 import { Effect } from "effect";
-import { runEngine } from "../commands/engine.ts";
-import { thisHost } from "../host.ts";
+import { runEngine } from "../shell/engine.ts";
+import { thisHost } from "../shell/host.ts";
 
 const saveHistory = Effect.gen(function* () {
   const listings = yield* listHistory;

@@ -1,6 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { bundled } from "../build.ts";
+import { bundled } from "../shell/build.ts";
 
 /** It shares no stream with the hook, or the harness would wait for it too. */
 export async function startDetached(module: string, channel: readonly "ipc"[] = []): Promise<ChildProcess> {

@@ -10,7 +10,7 @@ import {
   PendingCatchUp,
   type SpooledFact,
 } from "@escouade/engine/hook";
-import { thisHost } from "../host.ts";
+import { thisHost } from "../shell/host.ts";
 import { applyBrakes } from "./brakes.ts";
 import { startDetached } from "./detached.ts";
 import { readPayload } from "./payload.ts";

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { reasonOf } from "@escouade/engine/adapter";
 import { printable } from "@escouade/engine/core";
 import { dataFolderOf, LISTEN, WOKEN_STATUS } from "@escouade/engine/hook";
-import { thisHost } from "../host.ts";
+import { thisHost } from "../shell/host.ts";
 import { hear } from "./hear.ts";
 import { readPayload } from "./payload.ts";
 import { sendTeammateBack } from "./reports.ts";

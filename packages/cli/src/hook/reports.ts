@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { type Host, type Leaving, reasonOf } from "@escouade/engine/adapter";
 import { CHECK_REPORT, dataFolderOf, plansAround, WOKEN_STATUS } from "@escouade/engine/hook";
-import { bundled } from "../build.ts";
+import { bundled } from "../shell/build.ts";
 
 const SENT_BACK_STATUS = 2;
 

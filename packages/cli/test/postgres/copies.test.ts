@@ -2,8 +2,8 @@
 import { cpSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { soon } from "../crew.ts";
-import { HOUR } from "../home.ts";
+import { HOUR } from "../../../engine/test/support/home.ts";
+import { soon } from "../support/agent-home.ts";
 import { carried, machine, slowLink, useCluster } from "./team.ts";
 
 const cluster = useCluster();

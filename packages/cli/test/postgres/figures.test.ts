@@ -4,11 +4,11 @@ import { Effect } from "effect";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { START } from "../../../adapters-claude/test/transcript.ts";
-import { adapters } from "../../src/adapters.ts";
-import { grow, script, scripted } from "../histories.ts";
-import { DAY, HOUR, Home } from "../home.ts";
-import { demoHome } from "../journals.ts";
-import { Recording } from "../recordings.ts";
+import { grow, script, scripted } from "../../../engine/test/support/histories.ts";
+import { DAY, HOUR, Home } from "../../../engine/test/support/home.ts";
+import { demoHome } from "../../../engine/test/support/journals.ts";
+import { Recording } from "../../../engine/test/support/recordings.ts";
+import { adapters } from "../../src/shell/adapters.ts";
 import { machine, nearly, placeless, slowLink, useCluster } from "./team.ts";
 
 const cluster = useCluster();

@@ -1,6 +1,6 @@
 // The history from which Escouade 0.1.0 filled fixtures/team-format-1.sql. That file is never made again.
 import { START } from "../../../adapters-claude/test/transcript.ts";
-import { HOUR } from "../home.ts";
+import { HOUR } from "../../../engine/test/support/home.ts";
 
 export const HOLDER = "00000000-0000-4000-8000-000000000001";
 

@@ -2,8 +2,8 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { MIGRATIONS } from "../../../engine/src/sync/format.ts";
-import { HOUR } from "../home.ts";
+import { MIGRATIONS } from "../../../engine/src/sharing/send/format.ts";
+import { HOUR } from "../../../engine/test/support/home.ts";
 import { carried, machine, useCluster } from "./team.ts";
 
 const cluster = useCluster();

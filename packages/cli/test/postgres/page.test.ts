@@ -1,8 +1,8 @@
 // `ui --everyone`, in a real browser.
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { demoHome } from "../../../engine/test/support/journals.ts";
 import { faultsOf, follow, launch, panel, textOf } from "../../../web/test/browser.ts";
-import { demoHome } from "../journals.ts";
-import { served } from "../served.ts";
+import { served } from "../support/served-ui.ts";
 import { machine, nearly, useCluster } from "./team.ts";
 
 const cluster = useCluster();

@@ -5,11 +5,11 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { put, scratch } from "../../../../test/support/scratch.ts";
 import { KEYS, leaksIn, SECRETS } from "../../../../test/support/secrets.ts";
-import { filesUnder } from "../../../engine/src/conformance/sample.ts";
-import { Database } from "../../../engine/src/journal/database.ts";
-import { BIN, Home } from "../home.ts";
-import { demoHome, sql } from "../journals.ts";
-import { Recording } from "../recordings.ts";
+import { filesUnder } from "../../../engine/src/admin/conformance/sample.ts";
+import { Database } from "../../../engine/src/store/journal/database.ts";
+import { BIN, Home } from "../../../engine/test/support/home.ts";
+import { demoHome, sql } from "../../../engine/test/support/journals.ts";
+import { Recording } from "../../../engine/test/support/recordings.ts";
 import { freePort } from "./cluster.mjs";
 import { machine, nearly, useCluster } from "./team.ts";
 

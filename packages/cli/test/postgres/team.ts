@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { Home } from "../home.ts";
+import { Home } from "../../../engine/test/support/home.ts";
 import { startCluster } from "./cluster.mjs";
 
 /** One server for a file's tests. */

@@ -4,9 +4,9 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { beforeRemoval, put } from "../../../../test/support/scratch.ts";
-import { soon } from "../crew.ts";
-import { DAY, Home } from "../home.ts";
-import { served } from "../served.ts";
+import { DAY, Home } from "../../../engine/test/support/home.ts";
+import { soon } from "../support/agent-home.ts";
+import { served } from "../support/served-ui.ts";
 import { freePort, PASSWORD } from "./cluster.mjs";
 import { machine, nearly, slowLink, useCluster } from "./team.ts";
 

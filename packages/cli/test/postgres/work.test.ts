@@ -5,7 +5,7 @@ import { Effect } from "effect";
 import { expect, test } from "vitest";
 import { SHOP } from "../../../../test/support/workflows.ts";
 import { START } from "../../../adapters-claude/test/transcript.ts";
-import { DAY, HOUR, Home } from "../home.ts";
+import { DAY, HOUR, Home } from "../../../engine/test/support/home.ts";
 import { machine, nearly, placeless, useCluster } from "./team.ts";
 
 const cluster = useCluster();

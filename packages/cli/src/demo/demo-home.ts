@@ -1,0 +1,14 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** Lays a scripted history out as a home folder of its own, to be read as any is. Its journal is there too: use `onDisk`. */
+export async function withDemoHome<Result>(use: (home: string, project: string) => Promise<Result>): Promise<Result> {
+  const { layOutHistory } = await import("./history.ts");
+  const home = realpathSync.native(mkdtempSync(join(tmpdir(), "escouade-demo-")));
+  try {
+    return await use(home, await layOutHistory(home, Date.now()));
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}

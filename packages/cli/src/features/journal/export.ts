@@ -1,0 +1,121 @@
+import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { reasonOf } from "@escouade/engine/adapter";
+import { plural, printable } from "@escouade/engine/core";
+import {
+  type Counts,
+  dataFolderOf,
+  loadExporter,
+  loadHoldings,
+  loadImporter,
+  onDisk,
+  realPath,
+  statOf,
+} from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import type { Handler } from "../../shell/arguments/command.ts";
+import { UsageError } from "../../shell/arguments/usage-error.ts";
+import { projectFolder, runEngine } from "../../shell/engine.ts";
+import { thisHost } from "../../shell/host.ts";
+
+const inWords = ({ observations, sources, events }: Counts): string =>
+  `${plural(observations, "observation")}, ${plural(sources, "source")} and ${plural(events, "event")}`;
+
+/** An earlier file of that name stays until this one is whole, and has passed the check. A device or a pipe is written to, never replaced. */
+function writeFile(path: string, chunks: Iterable<string>, check: () => void): void {
+  const isPlain = statOf(path)?.isFile() ?? true;
+  const draft = isPlain ? `${path}.${process.pid}.tmp` : path;
+  try {
+    const file = openSync(draft, isPlain ? "wx" : "w", 0o600);
+    try {
+      for (const chunk of chunks) writeFileSync(file, chunk);
+      if (isPlain) fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    check();
+    if (isPlain) renameSync(draft, path);
+  } catch (error) {
+    if (isPlain && statOf(draft)) rmSync(draft);
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    throw new Error(
+      `Cannot write ${path}: ${reasonOf(error)}. Nothing was replaced. Name a file in a folder that you can write, on a disk with room.`,
+      { cause: error },
+    );
+  }
+}
+
+/** Waits for each write, so that a slow reader costs no memory. A failure is reported where stdout is watched. */
+async function writeOut(chunks: Iterable<string>): Promise<void> {
+  for (const chunk of chunks) if (await new Promise((done) => process.stdout.write(chunk, done))) return;
+}
+
+function targetOf(given: string): string {
+  const path = statOf(given)?.isFile() === false ? resolve(given) : realPath(resolve(given));
+  if (statOf(path)?.isDirectory())
+    throw new UsageError(`${given} is a folder. Name a file, such as ${join(given, "journal.jsonl")}.`);
+  if (dirname(path) === realPath(dataFolderOf(thisHost())) && !basename(path).endsWith(".jsonl"))
+    throw new UsageError(`${given} could be one of Escouade's own files. Name a file in another folder.`);
+  return path;
+}
+
+const WAY_OUT = "Nothing was replaced. Name another file, or delete that one first.";
+
+/** What the file that would be replaced holds. Only an export may be. */
+async function holdingsOf(path: string, given: string) {
+  const stats = statOf(path);
+  if (!stats?.isFile() || stats.size === 0) return undefined;
+  const { Holdings } = await loadHoldings();
+  try {
+    return new Holdings(path);
+  } catch (cause) {
+    throw new Error(`${given} exists, and is not an export that this Escouade can read whole. ${WAY_OUT}`, { cause });
+  }
+}
+
+export const exportCommand: Handler = async (input) => {
+  if (input.has("otlp")) return (await import("./otlp.ts")).otlpCommand(input);
+  if (input.has("follow")) throw new UsageError("--follow goes with --otlp URL.");
+  const [given = "-"] = input.operands;
+  if (given === "-" && input.has("json")) throw new UsageError("With --json, name the FILE to write the export to.");
+  const file = given === "-" ? undefined : targetOf(given);
+  const folder = input.has("project") ? projectFolder(input) : undefined;
+  if (folder !== undefined && input.has("rescue"))
+    throw new UsageError("A rescue saves every project. Leave out --project.");
+  const [{ asJsonl, exportJournal }, held] = [
+    await loadExporter(),
+    file === undefined ? undefined : await holdingsOf(file, given),
+  ];
+  const check = (): void => {
+    const hint = input.has("private") || input.has("rescue") ? "" : " If it is a backup, add --private.";
+    if (held?.areMatched === false) throw new Error(`${given} holds history that this export lacks. ${WAY_OUT}${hint}`);
+  };
+  const result = await runEngine(
+    exportJournal(
+      { withPrivate: input.has("private"), rescues: input.has("rescue"), folder },
+      async (entries, ...rest) => {
+        const chunks = asJsonl(held?.match(entries) ?? entries, ...rest);
+        return file === undefined ? writeOut(chunks) : writeFile(file, chunks, check);
+      },
+    ),
+  );
+  const { isWhole, ...document } = result;
+  return {
+    json: { file, ...document },
+    text: () => (file === undefined ? [] : [`Wrote ${inWords(result)} to ${printable(given)}.`]),
+    failed: !isWhole,
+    warnings: result.warnings,
+  };
+};
+
+export const importCommand: Handler = async ({ operands: [file] }) => {
+  if (file === "-" && process.stdin.isTTY) throw new UsageError("Pipe an export into it, or name its file.");
+  const { importJournal } = await loadImporter();
+  const result = await runEngine(Effect.provide(importJournal(file === "-" ? undefined : file), onDisk));
+  const isNews = Object.values(result.added).some((count) => count > 0);
+  return {
+    json: result,
+    text: () => [isNews ? `Added ${inWords(result.added)}.` : "There was nothing to add."],
+    warnings: result.warnings,
+  };
+};

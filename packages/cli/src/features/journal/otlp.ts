@@ -1,0 +1,48 @@
+import { plural } from "@escouade/engine/core";
+import { loadOtlp, onDisk } from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import type { Handler, Input } from "../../shell/arguments/command.ts";
+import { UsageError } from "../../shell/arguments/usage-error.ts";
+import { projectFolder, runEngine } from "../../shell/engine.ts";
+import { jsonText } from "../../shell/terminal/json.ts";
+import { untilLeft } from "../../shell/terminal/leaving.ts";
+import { warn } from "../../shell/terminal/warn.ts";
+
+/** The text is never repeated, since it may hold a password. */
+function urlOf(input: Input): URL {
+  const url = URL.parse(input.value("otlp") ?? "");
+  if (/%(?![\da-f]{2})/i.test(`${url?.username} ${url?.password}`))
+    throw new UsageError("In the password of --otlp, write % as %25.");
+  if (url?.protocol === "http:" || url?.protocol === "https:") return url;
+  throw new UsageError("--otlp takes the URL of an OTLP/HTTP receiver, such as http://localhost:4318.");
+}
+
+const inWords = (spans: number, traces: number, collector: string): string =>
+  spans === 0
+    ? `There was nothing new for ${collector}.`
+    : `Sent ${plural(spans, "span")} in ${plural(traces, "trace")} to ${collector}.`;
+
+export const otlpCommand: Handler = async (input) => {
+  if (input.has("private"))
+    throw new UsageError("Private projects are never sent to a collector. Leave out --private.");
+  if (input.operands.length > 0 || input.has("rescue"))
+    throw new UsageError("--otlp takes no FILE and no --rescue, which are for an export as JSONL.");
+  const request = { url: urlOf(input), folder: projectFolder(input), all: !input.has("project") };
+  const { exportSpans, followSpans } = await loadOtlp();
+  if (!input.has("follow")) {
+    const sent = await runEngine(Effect.provide(exportSpans(request), onDisk));
+    return { json: sent, text: () => [inWords(sent.spans, sent.traces, sent.collector)], warnings: sent.warnings };
+  }
+
+  let [warned, isFirst] = [[] as readonly string[], true];
+  const following = followSpans(request, (news) => {
+    const warnings = news instanceof Error ? [news.message] : news.warnings;
+    warn(warnings.filter((one) => !warned.includes(one)));
+    warned = warnings;
+    if (news instanceof Error || (news.spans === 0 && !isFirst)) return;
+    process.stdout.write(`${input.has("json") ? jsonText(news) : inWords(news.spans, news.traces, news.collector)}\n`);
+    isFirst = false;
+  });
+  await runEngine(Effect.raceFirst(Effect.provide(following, onDisk), untilLeft));
+  return { json: undefined, text: () => [] };
+};

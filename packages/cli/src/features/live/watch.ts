@@ -1,0 +1,82 @@
+import { printable } from "@escouade/engine/core";
+import { type Look, onDisk, watch } from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import type { Handler } from "../../shell/arguments/command.ts";
+import { runEngine } from "../../shell/engine.ts";
+import { keepSmall } from "../../shell/footprint.ts";
+import { Display } from "../../shell/terminal/display.ts";
+import { jsonText } from "../../shell/terminal/json.ts";
+import { untilLeft } from "../../shell/terminal/leaving.ts";
+import { screenOf } from "../../shell/terminal/screen.ts";
+import { fit } from "../../shell/terminal/text.ts";
+import { boardRequest, boardSetting } from "./agents.ts";
+import { Alerts } from "./alerts.ts";
+import { Courier } from "./background-sync.ts";
+import { agentsView } from "./view.ts";
+
+const MAX_WARNINGS = 3;
+
+export const watchCommand: Handler = async (input) => {
+  keepSmall();
+  const [request, setting] = [boardRequest(input), await boardSetting()];
+  const { stdout, stderr, env } = process;
+  const display = stdout.isTTY && env.TERM !== "dumb" && !input.has("json") ? new Display(stdout) : undefined;
+  let latest: Look | undefined;
+  let [problem, printed] = ["", ""];
+  let warned: readonly string[] = [];
+
+  const draw = (): void => {
+    if (!latest) return;
+    const { board } = latest;
+    const frame = { board, project: request.all ? undefined : latest.project };
+    const warnings = [problem, alerts.problem ?? "", courier.problem ?? "", ...board.warnings].filter(
+      (warning) => warning !== "",
+    );
+    if (display) {
+      const screen = screenOf(stdout, env);
+      const notes = warnings
+        .slice(0, MAX_WARNINGS)
+        .map((text) => screen.paint("yellow", fit(`warning: ${text}`, screen.width)));
+      const height = stdout.rows > 0 ? stdout.rows - notes.length - 1 : undefined;
+      return display.draw([...agentsView({ ...frame, height }, { ...setting, screen }), ...notes]);
+    }
+    // A pipe gets the board again only when more than the time has changed.
+    const state = JSON.stringify({ ...board, at: 0 });
+    if (state !== printed)
+      stdout.write(input.has("json") ? `${jsonText(board)}\n` : `${agentsView(frame, setting).join("\n")}\n\n`);
+    for (const warning of warnings) if (!warned.includes(warning)) stderr.write(`warning: ${printable(warning)}\n`);
+    [printed, warned] = [state, warnings];
+  };
+  const [alerts, courier] = [new Alerts(draw), new Courier(draw)];
+  const show = (look: Look | Error): void => {
+    problem = look instanceof Error ? `Not up to date. ${look.message}` : "";
+    if (!(look instanceof Error)) {
+      latest = look;
+      alerts.tell(look.board, look.config.notify);
+      courier.notice(look);
+    }
+    draw();
+  };
+
+  const redraw = (): void => {
+    display?.forget();
+    draw();
+  };
+  // Ctrl-Z hands the terminal to the shell, which needs its own screen and a cursor.
+  const suspend = (): void => {
+    display?.close();
+    process.kill(process.pid, "SIGSTOP");
+  };
+
+  stdout.on("resize", redraw);
+  if (display && process.platform !== "win32") process.on("SIGTSTP", suspend).on("SIGCONT", redraw);
+  try {
+    await runEngine(Effect.raceFirst(Effect.provide(watch(request, show), onDisk), untilLeft));
+  } finally {
+    // A command that ends later must not draw on the shell's screen.
+    latest = undefined;
+    courier.stop();
+    display?.close();
+  }
+  return { json: undefined, text: () => [] };
+};

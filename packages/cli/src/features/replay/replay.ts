@@ -1,0 +1,111 @@
+import { resolve } from "node:path";
+import { censusOf, GROUPINGS, type Grouping } from "@escouade/engine/core";
+import {
+  listHistory,
+  onDisk,
+  type Replay,
+  type ReplayRequest,
+  replay,
+  replayTranscript,
+  statOf,
+} from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import { withDemoHome } from "../../demo/demo-home.ts";
+import { audienceOf } from "../../shell/arguments/audience.ts";
+import type { Handler, Input } from "../../shell/arguments/command.ts";
+import { asksQuestion, questionsOf } from "../../shell/arguments/questions.ts";
+import { UsageError } from "../../shell/arguments/usage-error.ts";
+import { windowOf } from "../../shell/arguments/when.ts";
+import { projectFolder, runEngine } from "../../shell/engine.ts";
+import { thisHost } from "../../shell/host.ts";
+import { Serialised } from "../../shell/terminal/json.ts";
+import { screenOf } from "../../shell/terminal/screen.ts";
+import type { Setting } from "../../shell/views/setting.ts";
+import { everyoneAsked } from "./everyone.ts";
+import { replayView } from "./views/replay.ts";
+import { isWhose } from "./views/shares.ts";
+
+function groupingOf(text: string | undefined): Grouping | undefined {
+  if (isWhose(text)) return undefined;
+  const grouping = GROUPINGS.find((known) => known === text);
+  if (text !== undefined && !grouping)
+    throw new UsageError(
+      `--by takes one of ${GROUPINGS.join(", ")}, not "${text}". With --everyone, also person or machine.`,
+    );
+  return grouping;
+}
+
+const replayHistory = (request: ReplayRequest) => Effect.flatMap(listHistory, (listings) => replay(request, listings));
+
+function answer(request: ReplayRequest, isDemo: boolean): Promise<Replay> {
+  if (isDemo) {
+    return withDemoHome((home, folder) =>
+      runEngine(replayHistory({ ...request, folder }).pipe(Effect.provide(onDisk)), { home, env: {} }),
+    );
+  }
+  const { target = "" } = request;
+  const stats = target === "last" || target === "" ? undefined : statOf(target);
+  if (stats?.isFile()) return runEngine(replayTranscript(request, resolve(target)));
+  const targetFolder = stats?.isDirectory() ? resolve(target) : undefined;
+  return runEngine(replayHistory({ ...request, targetFolder }).pipe(Effect.provide(onDisk)));
+}
+
+async function viewFor(
+  input: Input,
+  by: Grouping | undefined,
+): Promise<(result: Replay, setting: Setting) => string[]> {
+  const withTurns = input.has("turns");
+  if (input.has("csv")) {
+    const { staysCsv, turnsCsv, workCsv } = await import("./views/csv.ts");
+    return withTurns ? turnsCsv : by ? workCsv : staysCsv;
+  }
+  if (input.has("markdown")) {
+    const { markdownOf } = await import("./views/markdown.ts");
+    return (result, setting) => markdownOf(result, setting, withTurns);
+  }
+  if (asksQuestion(input)) {
+    const { answersView } = await import("./views/answers/answers.ts");
+    return (result, setting) => answersView(result, setting, withTurns);
+  }
+  const whose = input.value("by");
+  return (result, setting) => replayView(result, isWhose(whose) ? whose : by, setting, withTurns);
+}
+
+/** Turns tell which piece names a session or a turn, and which part of a timeline is rework. */
+const needsTurns = (input: Input): boolean =>
+  !input.has("json") && (input.operands.length > 0 || input.value("by") === "session");
+
+export const replayCommand: Handler = async (input) => {
+  const request: ReplayRequest = {
+    folder: projectFolder(input),
+    all: input.has("all"),
+    audience: audienceOf(input),
+    target: input.operands[0],
+    window: windowOf({ since: input.value("since"), until: input.value("until") }, new Date()),
+    by: groupingOf(input.value("by")),
+    withTurns: input.has("turns") || needsTurns(input),
+    withStayWork: input.has("csv") && !input.has("turns") && !input.has("by"),
+    ...questionsOf(input, new Date()),
+  };
+  const isDemo = input.has("demo");
+  // A document for a program has no place to say so.
+  if (isDemo && (input.has("json") || input.has("csv"))) process.stderr.write("This history is scripted.\n");
+  const ask = everyoneAsked(input) ?? ((asked: ReplayRequest) => answer(asked, isDemo));
+  if (input.has("html")) return (await import("./html.ts")).writePage(input, request, ask);
+  const result = await ask(request);
+  const view = await viewFor(input, request.by);
+  return {
+    json: new Serialised(() => result.json),
+    text: () =>
+      view(result, {
+        screen: screenOf(process.stdout, process.env),
+        home: thisHost().home,
+        folder: input.value("project") === undefined ? request.folder : undefined,
+        isDemo,
+        isEveryone: input.has("everyone"),
+        labels: new Map(result.harnesses.map(({ harness, label }) => [harness, label])),
+      }),
+    warnings: result.warnings,
+    failed: input.has("check") && censusOf(result.postmortem).brokenRules > 0,
+  };
+};

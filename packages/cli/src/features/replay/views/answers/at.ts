@@ -1,0 +1,118 @@
+// What was true at an instant.
+import {
+  type AgentAt,
+  CAUSE_NAMES,
+  type CrewAt,
+  type InstantView,
+  type Postmortem,
+  type RunAt,
+  sessionNamer,
+  type WorkAt,
+} from "@escouade/engine/core";
+import { clock, day, usd } from "../../../../shell/views/figures.ts";
+import { type Block, grid, type Passage, shortId } from "./passage.ts";
+
+const DOINGS: Readonly<Record<AgentAt["doing"], string>> = {
+  model: "asking the model",
+  tools: "running a tool",
+  subagents: "waiting for sub-agents",
+  person: "waiting for a person",
+  peer: "waiting for a peer",
+  limit: "waiting for a usage limit",
+  unknown: "not shown",
+  ended: "no more work",
+};
+
+export const instant = (time: number | null): string => (time === null ? "?" : `${day(time)} ${clock(time)}`);
+
+const outOf = (count: number, max: number | null): string => (max === null ? String(count) : `${count} of ${max}`);
+
+function doingOf({ doing, tools, subagents }: AgentAt): string {
+  if (doing === "tools" && tools.length > 0) return `running ${tools.join(", ")}`;
+  return doing === "subagents" && subagents.length > 0 ? `waiting for ${subagents.join(", ")}` : DOINGS[doing];
+}
+
+function runLine({ id, name, step, returns, costUsd }: RunAt): string {
+  const ways = returns.map(({ from, to, count, max }) => `${from} → ${to} ${outOf(count, max)}`);
+  return `Run ${shortId(id)}, "${name}", had come to ${step} and spent ${usd(costUsd)}. Returns: ${ways.join(", ") || "none"}.`;
+}
+
+function workLine({ name, turn, round, cause, costUsd, reworkUsd }: WorkAt): string {
+  const stage = cause === null ? "" : `, in round ${round} (${CAUSE_NAMES[cause].one}),`;
+  const rework =
+    reworkUsd === null ? ", with rework unknown" : reworkUsd > 0 ? `, ${usd(reworkUsd)} of it on rework` : "";
+  return `"${name}" had come to turn ${turn ?? "?"}${stage} and spent ${usd(costUsd)}${rework}.`;
+}
+
+function crewBlocks({ name, phase, seats, tasks, budget, gates, costUsd }: CrewAt, kind: "Squad" | "Plan"): Block[] {
+  const cap =
+    budget.usd === null
+      ? ""
+      : kind === "Squad"
+        ? ` of ${usd(budget.usd)}`
+        : `, with ${usd(budget.usd)} allowed per agent`;
+  const spent =
+    costUsd === null ? `No cost was known yet${cap.replace(" of ", ", of ")}` : `It had spent ${usd(costUsd)}${cap}`;
+  return [
+    `${kind} ${name}, phase: ${phase}. ${spent}.${gates.length === 0 ? " No gate was open." : ""}`,
+    ...gates.map((gate) => `Open gate, for ${gate.name}: ${gate.action}`),
+    ...grid(
+      seats,
+      {
+        [kind === "Squad" ? "teammate" : "seat"]: (seat) => seat.name,
+        wave: ({ wave }) => String(wave ?? ""),
+        status: ({ status }) => status,
+        owned: ({ owns }) => owns.join(" "),
+        messages: ({ messages }) => outOf(messages, budget.messages),
+        spent: (seat) => (seat.costUsd === null ? "" : usd(seat.costUsd)),
+      },
+      ["wave", "messages", "spent"],
+    ),
+    ...grid(
+      tasks,
+      {
+        task: ({ id, title }) => `${id} ${title}`,
+        owner: ({ owner }) => owner ?? "",
+        status: ({ status }) => status,
+        strikes: ({ strikes }) => String(strikes || ""),
+      },
+      ["strikes"],
+    ),
+  ];
+}
+
+export function atPassage(view: InstantView, postmortem: Postmortem): Passage {
+  const { when, agents, work, runs, squads, plans } = view;
+  const called = sessionNamer(postmortem);
+  const names = new Map(postmortem.sessions.map((session) => [session.id, called(session)]));
+  const isIdle = work.length + agents.length + runs.length + squads.length + plans.length === 0;
+  const verdicts = {
+    before: [`Nothing had begun. The first fact is of ${instant(view.startedAt)}.`],
+    during: isIdle ? ["No agent was at work then."] : [],
+    after: [`Nothing was recorded after ${instant(view.endedAt)}.`],
+    unknown: ["Nothing here has a time, so what was true then cannot be told."],
+  };
+  return {
+    title: view.instant === null ? "At that time" : `At ${instant(view.instant)}`,
+    blocks: [
+      ...verdicts[when],
+      ...work.map(workLine),
+      ...runs.map(runLine),
+      ...squads.flatMap((squad) => crewBlocks(squad, "Squad")),
+      ...plans.flatMap((plan) => crewBlocks(plan, "Plan")),
+      ...grid(
+        agents.toSorted((one, other) => Number(one.doing === "ended") - Number(other.doing === "ended")),
+        {
+          agent: ({ name, session }) => name ?? shortId(session),
+          session: ({ name, session }) => (name === null ? (names.get(session) ?? "") : ""),
+          step: ({ step }) => step ?? (runs.length > 0 ? "(outside)" : ""),
+          stay: ({ nth }) => String(nth ?? ""),
+          doing: doingOf,
+          spent: ({ costUsd }) => usd(costUsd),
+        },
+        ["stay", "spent"],
+      ),
+      ...view.unanswered,
+    ],
+  };
+}

@@ -1,0 +1,102 @@
+// A piece of work or a run beside the usual one, and the versions of a workflow.
+import {
+  type Comparison,
+  type Contrast,
+  type Measures,
+  type Postmortem,
+  piecesOfWork,
+  plural,
+} from "@escouade/engine/core";
+import { fit } from "../../../../shell/terminal/text.ts";
+import { day, duration, usd } from "../../../../shell/views/figures.ts";
+import { type Block, grid, type Passage, shortId } from "./passage.ts";
+
+type Measure = Exclude<keyof Measures, "rounds">;
+
+const MAX_VERSIONS = 5;
+const MAX_NAME = 40;
+const count = (value: number | null): string => String(value ?? "?");
+const MEASURES: readonly (readonly [title: string, key: Measure, write: typeof usd])[] = [
+  ["cost", "costUsd", usd],
+  ["active", "activeMs", duration],
+  ["returns", "returns", count],
+  ["rework", "reworkUsd", usd],
+];
+const TITLES = MEASURES.map(([title]) => title);
+const VERDICTS = {
+  better: "The newer version did better",
+  worse: "The newer version did worse",
+  unclear: "The newer version made no clear difference",
+  "too-few": "There are too few runs to tell whether the newer version helped",
+} as const;
+
+const cellsOf = <Row>(text: (row: Row, key: Measure, write: typeof usd) => string) =>
+  Object.fromEntries(MEASURES.map(([title, key, write]) => [title, (row: Row) => text(row, key, write)]));
+
+function versionBlocks({ versions, change }: Comparison): Block[] {
+  if (versions.length < 2) return ["Its runs show only one version of the workflow."];
+  const sides = [change?.before.version, change?.after.version];
+  const shown = versions.filter(
+    ({ version }, index) => sides.includes(version) || index >= versions.length - MAX_VERSIONS,
+  );
+  return [
+    change
+      ? `${VERDICTS[change.verdict]}, with ${plural(change.before.runs, "run")} before and ${change.after.runs} after. The medians:`
+      : "The medians by version of the workflow:",
+    ...grid(
+      shown,
+      {
+        version: ({ version }) => `${shortId(version)} ${["before", "after"][sides.indexOf(version)] ?? ""}`.trim(),
+        since: ({ since }) => (since === null ? "" : day(since)),
+        runs: ({ runs }) => String(runs),
+        ...cellsOf<(typeof shown)[number]>(({ median }, key, write) => write(median[key])),
+      },
+      ["runs", ...TITLES],
+    ),
+  ];
+}
+
+function piecePassage({ work, overall, earlier, unanswered }: Comparison, postmortem: Postmortem): Passage {
+  if (!overall || earlier.length === 0) return { title: "Against earlier work", blocks: unanswered };
+  const name = postmortem.work.find(({ id }) => id === work)?.name;
+  const rows = [
+    { name: name ?? "this piece", measures: overall.own },
+    { name: "their median", measures: overall.median },
+  ];
+  const figures = grid(
+    rows,
+    {
+      work: (row) => row.name,
+      cost: ({ measures }) => usd(measures.costUsd),
+      active: ({ measures }) => duration(measures.activeMs),
+      rework: ({ measures }) => usd(measures.reworkUsd),
+      rounds: ({ measures }) => count(measures.rounds ?? null),
+    },
+    ["cost", "active", "rework", "rounds"],
+  );
+  return {
+    title: `Against the ${piecesOfWork(earlier.length)} before it`,
+    blocks: [...figures, ...unanswered],
+  };
+}
+
+export function comparePassage(comparison: Comparison, postmortem: Postmortem): Passage {
+  if (comparison.work !== null) return piecePassage(comparison, postmortem);
+  const { run, overall, steps, worstStep, earlier, unanswered } = comparison;
+  if (run === null || !overall || earlier.length === 0)
+    return {
+      title: "Against earlier runs",
+      blocks: [...unanswered, ...(comparison.change ? versionBlocks(comparison) : [])],
+    };
+  const name = postmortem.runs.find(({ id }) => id === run)?.name;
+  const cells = cellsOf<Contrast>(({ own, median }, key, write) => `${write(own[key])} (${write(median[key])})`);
+  return {
+    title: `Run ${shortId(run)}${name ? `, "${fit(name, MAX_NAME)}",` : ""} against the median of ${plural(earlier.length, "earlier run")}, in brackets`,
+    blocks: [
+      ...unanswered,
+      worstStep === null ? "No step is above its median." : `The step furthest above its median is ${worstStep}.`,
+      ...grid([{ ...overall, step: "all" }, ...steps], { step: ({ step }) => step, ...cells }, TITLES),
+      ...versionBlocks(comparison),
+    ],
+  };
+}

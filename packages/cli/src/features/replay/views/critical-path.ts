@@ -1,0 +1,48 @@
+// The chain of work that set the finish time.
+import { groupBy, type Link, type Postmortem, plural } from "@escouade/engine/core";
+import { table } from "../../../shell/terminal/table.ts";
+import { wrap } from "../../../shell/terminal/text.ts";
+import { bar, clock, duration, longDuration, percent } from "../../../shell/views/figures.ts";
+import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { moreLine } from "./groups.ts";
+
+const MAX_LINKS = 12;
+const MAX_NAMED = 4;
+
+const lengthOf = (...links: readonly Link[]): number => links.reduce((sum, { from, to }) => sum + to - from, 0);
+const nameOf = (who: string): string => (who === "person" ? "a person" : who === "engine" ? "Escouade" : who);
+
+/** Enough for a run, whose stays are listed already. */
+export function pathLine({ criticalPath }: Postmortem, { screen }: Setting): Section {
+  const parts = Array.from(
+    groupBy(criticalPath ?? [], ({ who }) => who),
+    ([who, own]) => ({ who, ms: lengthOf(...own) }),
+  );
+  if (parts.length < 2) return [];
+  const whole = lengthOf(...(criticalPath ?? []));
+  const named = parts
+    .toSorted((one, other) => other.ms - one.ms)
+    .slice(0, MAX_NAMED)
+    .map(({ who, ms }) => `${nameOf(who)} (${percent(ms, whole)})`);
+  const rest = parts.length > MAX_NAMED ? ` and ${plural(parts.length - MAX_NAMED, "other")}` : "";
+  return wrap(`Its ${longDuration(whole)} were set by ${named.join(", ")}${rest}.`, screen.width);
+}
+
+/** The longest links, in their order. */
+export function pathTable(postmortem: Postmortem, setting: Setting): Section {
+  const links = postmortem.criticalPath ?? [];
+  const longest = links.toSorted((one, other) => lengthOf(other) - lengthOf(one)).slice(0, MAX_LINKS);
+  const most = lengthOf(...longest.slice(0, 1));
+  const shown = links.filter((link) => longest.includes(link));
+  return [
+    ...table(setting.screen, shown, [
+      { title: "critical path", text: ({ from }) => clock(from), style: () => "dim" },
+      { shrinks: true, text: ({ who }) => nameOf(who), style: ({ who }) => (who === "person" ? "yellow" : undefined) },
+      { shrinks: true, text: ({ what }) => what },
+      { title: "took", align: "right", text: (link) => duration(lengthOf(link)) },
+      { text: (link) => bar(lengthOf(link), most), style: () => "cyan" },
+    ]),
+    ...moreLine(links.length - MAX_LINKS, "--json", setting),
+    ...pathLine(postmortem, setting),
+  ];
+}

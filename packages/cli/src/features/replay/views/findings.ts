@@ -1,0 +1,51 @@
+// What went wrong, what to do about it, and what that would have saved. The most comes first.
+import { type Finding, isSaving, type Postmortem, plural, printable } from "@escouade/engine/core";
+import { wrap } from "../../../shell/terminal/text.ts";
+import { prose } from "../../../shell/views/blocks.ts";
+import { longDuration, usd } from "../../../shell/views/figures.ts";
+import { placeOf, type Section, type Setting } from "../../../shell/views/setting.ts";
+
+const MAX_FINDINGS = 5;
+
+export function priceOf({ kind, costUsd, costMs }: Finding): string {
+  const parts = [costUsd ? usd(costUsd) : "", costMs && costMs >= 1000 ? longDuration(costMs) : ""].filter(Boolean);
+  if (parts.length === 0) return "";
+  if (isSaving(kind)) return `About ${parts.join(" and ")} could have been saved.`;
+  return `${kind === "worse-than-usual" ? "The excess was" : "It cost"} ${parts.join(" and ")}.`;
+}
+
+function findingView(finding: Finding, setting: Setting): Section {
+  const { screen } = setting;
+  const {
+    isBrokenRule,
+    message,
+    action,
+    evidence: [first],
+  } = finding;
+  const text = `${isBrokenRule ? "!" : "?"} ${message} ${priceOf(finding)}`.trim();
+  return [
+    ...wrap(text, screen.width, "  ").map((line) => screen.paint(isBrokenRule ? "red" : "yellow", line)),
+    ...prose(`→ ${action}`, screen.width - 2).map((line) => `  ${line}`),
+    // It is not wrapped, since a path that is cut cannot be opened.
+    // The demo's files are gone by the time that it is read.
+    ...(first && !setting.isDemo
+      ? [screen.paint("dim", printable(`  ${placeOf(first.file, setting)}:${first.line}`))]
+      : []),
+  ];
+}
+
+/** A broken rule is never crowded out by advice, since it is why `--check` fails. */
+export function foremost(all: readonly Finding[], limit: number): Finding[] {
+  const chosen = new Set(
+    all.toSorted((one, other) => Number(other.isBrokenRule) - Number(one.isBrokenRule)).slice(0, limit),
+  );
+  return all.filter((one) => chosen.has(one));
+}
+
+export function findings({ findings: all }: Postmortem, setting: Setting, limit = MAX_FINDINGS): Section {
+  const more = all.length - limit;
+  return [
+    ...foremost(all, limit).flatMap((one) => findingView(one, setting)),
+    ...(more > 0 ? [`${plural(more, "more finding")}, listed by --json.`] : []),
+  ];
+}

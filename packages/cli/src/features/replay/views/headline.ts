@@ -1,0 +1,150 @@
+// The first lines, which hold the answer, and the last, which say how far to trust it.
+import {
+  censusOf,
+  groupBy,
+  type Postmortem,
+  plural,
+  printable,
+  tokenCount,
+  type WorkView,
+} from "@escouade/engine/core";
+import { fit, widthOf, wrap } from "../../../shell/terminal/text.ts";
+import { cost, day, longDuration, moment, percent, tokens, usd } from "../../../shell/views/figures.ts";
+import { dimmed, type Section, type Setting } from "../../../shell/views/setting.ts";
+
+const GAPS: Readonly<Record<string, string>> = {
+  step: "steps",
+  subagent: "sub-agents",
+  cost: "cost per step",
+  time: "times",
+};
+const SUBAGENT_COST = "subagent-cost";
+const SEPARATOR = " · ";
+
+function edge(time: number, isEnd: boolean): string {
+  const isMidnight = new Date(time).setHours(0, 0, 0, 0) === time;
+  return isMidnight ? day(isEnd ? time - 1 : time) : moment(time);
+}
+
+/** `2 to 20 Mar`, where both are days of one month. */
+function range(from: string, to: string): string {
+  const [[date, ...month], [, ...lastMonth]] = [from.split(" "), to.split(" ")];
+  if (from === to) return from;
+  return `${month.join() === lastMonth.join() && !from.includes(":") ? date : from} to ${to}`;
+}
+
+/** The window that was asked for, or else the time that a piece or the whole history covers. */
+export function period(postmortem: Postmortem, piece?: WorkView): string {
+  const { since, until } = postmortem.window;
+  if (since !== null && until !== null) return range(edge(since, false), edge(until, true));
+  if (since !== null) return `since ${edge(since, false)}`;
+  if (until !== null) return `until ${edge(until, true)}`;
+  const { startedAt, endedAt } = piece ?? censusOf(postmortem);
+  return startedAt === null || endedAt === null ? "" : range(day(startedAt), day(endedAt));
+}
+
+export function harnesses(postmortem: Postmortem, { labels }: Setting): string {
+  const names = censusOf(postmortem).harnesses.map((harness) => labels.get(harness) ?? harness);
+  return names.length > 2 ? `${names.length} harnesses` : names.join(", ");
+}
+
+/** A team's overview lists only some. */
+export const piecesIn = ({ work, everyone }: Postmortem): number => everyone?.pieces ?? work.length;
+
+function spentIn({ totals }: Postmortem): string {
+  const { costUsd, activeMs } = totals;
+  const money =
+    costUsd !== null
+      ? cost(totals)
+      : totals.tokens
+        ? `${tokens(tokenCount(totals.tokens))} unpriced tokens`
+        : "An unknown cost";
+  const bound = totals.tokens && totals.unmeteredStays > 0 ? "At least " : "";
+  return bound + (activeMs === null ? `${money}.` : `${money} and ${longDuration(activeMs)} of agent time.`);
+}
+
+function reworkIn(postmortem: Postmortem): string {
+  const [{ totals, causes, squads, plans }, { runs, gaps, hasUnknownStep }] = [postmortem, censusOf(postmortem)];
+  const { costUsd, activeMs, reworkUsd, reworkMs, reworkUnknownUsd, returns } = totals;
+  if (reworkUsd && costUsd) {
+    const rework = `${totals.estimatedUsd > 0 ? "~" : ""}${usd(reworkUsd)}`;
+    if (hasUnknownStep || reworkUnknownUsd > 0) return `At least ${rework} was rework.`;
+    // An overview keeps to one line.
+    const isTimed = piecesIn(postmortem) <= 1 && !gaps.some(({ missing }) => missing.includes("time"));
+    const time = isTimed && reworkMs && activeMs ? `, and ${percent(reworkMs, activeMs)} of the time` : "";
+    return `${rework} (${percent(reworkUsd, costUsd)}) was rework${time}.`;
+  }
+  const rounds = causes.reduce((sum, cause) => sum + cause.rounds, 0);
+  if (causes.some(({ cause }) => cause !== "return")) return `${plural(rounds, "round")} of rework.`;
+  if (returns > 0) return `${plural(returns, "return")}.`;
+  // Squads and plans have strikes and send-backs of their own.
+  if (runs === 0 && (piecesIn(postmortem) === 0 || squads.length + plans.length > 0)) return "";
+  if (reworkUsd === null) return "Rework is unknown.";
+  return reworkUnknownUsd > 0 ? `Rework is unknown for ${usd(reworkUnknownUsd)} of it.` : "No rework found.";
+}
+
+/** A title that is too long goes on to another line between two parts. A name that is too long is cut. */
+function titleLines(parts: readonly string[], width: number): string[] {
+  const lines: string[] = [];
+  for (const [index, part] of parts.entries()) {
+    const last = lines.at(-1);
+    const room = last === undefined ? 0 : width - widthOf(last + SEPARATOR);
+    const staysOn = widthOf(printable(part)) <= room || (index === 1 && room >= width / 2);
+    if (staysOn) lines[lines.length - 1] = last + SEPARATOR + fit(part, room);
+    else lines.push(fit(part, width));
+  }
+  return lines;
+}
+
+export function headline(parts: readonly string[], postmortem: Postmortem, { screen }: Setting, verdict = ""): Section {
+  const answer = postmortem.sessions.length > 0 ? `${spentIn(postmortem)} ${reworkIn(postmortem)}` : "";
+  return [
+    ...titleLines(
+      parts.filter((part) => part !== ""),
+      screen.width,
+    ),
+    ...wrap(`${verdict} ${answer}`.trim(), screen.width).map((line) => screen.paint("bold", line)),
+  ];
+}
+
+function gapNotes(postmortem: Postmortem, { labels }: Setting): string[] {
+  const { gaps } = censusOf(postmortem);
+  const unseen = gaps.reduce((sum, { missing, sessions }) => sum + (missing.includes(SUBAGENT_COST) ? sessions : 0), 0);
+  const byHarness = groupBy(
+    gaps.map((gap) => ({ ...gap, missing: gap.missing.filter((facet) => facet !== SUBAGENT_COST) })),
+    ({ harness, missing }) =>
+      missing.length === 0
+        ? null
+        : `${labels.get(harness) ?? harness} shows no ${missing.map((facet) => GAPS[facet] ?? facet).join(" and no ")}`,
+  );
+  return [
+    ...(unseen > 0
+      ? [`The cost is incomplete: sub-agents of ${plural(unseen, "session")} left no record of their usage.`]
+      : []),
+    ...[...byHarness].flatMap(([gap, own]) => {
+      const count = own.reduce((sum, { sessions }) => sum + sessions, 0);
+      return gap === null ? [] : `Partial tracking: ${gap} (${plural(count, "session")}).`;
+    }),
+  ];
+}
+
+export function notes(postmortem: Postmortem, first: readonly string[], setting: Setting): Section {
+  const [{ totals, coverage }, lines] = [postmortem, [...first]];
+  if (totals.tokens && totals.requests > 0) {
+    const { input, output, cacheRead, cacheWrite } = totals.tokens;
+    lines.push(
+      `${plural(totals.requests, "request")}: ${tokens(input)} tokens in, ${tokens(output)} out, ${tokens(cacheRead)} cache reads, ${tokens(cacheWrite)} writes.`,
+    );
+  }
+  const units = Object.entries(totals.planUnits).map(([unit, amount]) => `${Number(amount.toFixed(2))} ${unit}`);
+  if (units.length > 0) lines.push(`In the plan's own units, each where it is given: ${units.join("; ")}.`);
+  if (totals.waitingMs >= 1000)
+    lines.push(`Within their turns, agents waited at least ${longDuration(totals.waitingMs)} for a person.`);
+  lines.push(...gapNotes(postmortem, setting), ...coverage.unanswered);
+  if (totals.costUsd) lines.push("Dollars are list prices, not a subscriber's bill.");
+  if (totals.estimatedUsd > 0) lines.push("~ is a share of the harness's own total, for a model with no listed price.");
+  if (totals.unpricedRequests > 0)
+    lines.push(`+ and ? leave out ${plural(totals.unpricedRequests, "unpriced request")}.`);
+  if (setting.isDemo) lines.push("This history is scripted: no model did the work, and nothing was spent.");
+  return dimmed(lines, setting);
+}

@@ -1,0 +1,18 @@
+// `squad run --demo`. Unlike a real squad, it does not outlive its command.
+import { type Caller, field, runByRule, statusOf, verbs } from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import { onStage } from "../../demo/stage.ts";
+import type { Input, Outcome } from "../../shell/arguments/command.ts";
+import { ended, following } from "./lead.ts";
+
+const ABORT = { abort: true, reason: "the demo was stopped" };
+
+const play = Effect.fnUntraced(function* (caller: Caller, mission: string) {
+  const { book } = yield* field(caller, mission, { lead: "rule", force: false, second: false });
+  yield* following(book, (patience) => runByRule(caller, book, true, patience), 0, "Stopping the demo.");
+  if (book.squad.phase !== "dissolved") yield* verbs.dissolve(caller, book, ABORT, { timeoutMs: 30_000 });
+  const status = statusOf(book.squad);
+  return ended(status, status.outcome === "complete", { warnings: [] });
+});
+
+export const playDemo = (input: Input): Promise<Outcome> => onStage(input, "squad", play);

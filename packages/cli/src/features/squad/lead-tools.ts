@@ -1,0 +1,242 @@
+// Leading a squad.
+import {
+  type Caller,
+  field,
+  findSquad,
+  GivenTask,
+  GivenTeammate,
+  planning,
+  type SquadBook,
+  SquadStatus,
+  statusOf,
+  verbs,
+} from "@escouade/engine/runtime";
+import { Effect, Schema } from "effect";
+import type { Services } from "../../shell/mcp/tool.ts";
+import {
+  about,
+  bounded,
+  type Call,
+  Name,
+  optional,
+  Positive,
+  Texts,
+  type Tool,
+  timeoutArgument,
+  tool,
+  WAIT_SECONDS,
+} from "../../shell/mcp/tool.ts";
+
+const LONGEST_LIST = 128;
+
+const SQUAD = { squad: optional("Its name, if the project has several.", Name) };
+const Flag = Schema.Boolean;
+const Text = Schema.NonEmptyString;
+const Awaited = Schema.Struct({ ...SquadStatus.fields, timedOut: about("It goes on. Call `wait_for_squad`.", Flag) });
+const Receipt = Schema.Struct({
+  phase: SquadStatus.fields.phase,
+  logged: about("What this added to the decision log.", Texts),
+});
+
+type Step<Result> = (caller: Caller, book: SquadBook) => Effect.Effect<Result, Error, Services>;
+type Chosen = { readonly squad?: string };
+
+const on = <Result>({ as }: Call, { squad }: Chosen, step: Step<Result>): Promise<Result> =>
+  as((caller) => Effect.flatMap(findSquad(caller, squad), (book) => step(caller, book)));
+
+const patienceOf = (seconds = WAIT_SECONDS) => ({ timeoutMs: seconds * 1000 });
+
+const look = ({ squad }: SquadBook, taken?: Parameters<typeof statusOf>[1]): SquadStatus =>
+  bounded(LONGEST_LIST, (limit) => statusOf(squad, taken, limit));
+
+/** For a tool that is over once its command is recorded. */
+const receiptOf = (call: Call, chosen: Chosen, step: Step<readonly string[]>): Promise<typeof Receipt.Type> =>
+  on(call, chosen, (caller, book) => Effect.map(step(caller, book), (logged) => ({ phase: book.squad.phase, logged })));
+const ORDER = { isReadOnly: false, output: Receipt };
+
+export const LEAD_TOOLS: readonly Tool[] = [
+  tool({
+    name: "stand_up_squad",
+    title: "Stand up a squad",
+    description:
+      "Stands up the squad of a mission file, with you as its lead. A squad costs many times what one agent does, so have the user's word. The skill escouade-squad gives the file's format, and so does `escouade squad init`.",
+    isReadOnly: false,
+    input: Schema.Struct({
+      mission: about("The file's path.", Name),
+      harness: optional("Where the mission names none. By default, your own.", Name),
+      force: optional("Go on although the work does not call for a squad. It is logged.", Flag),
+      second: optional("Stand it up beside the project's live squad.", Flag),
+      timeout_seconds: timeoutArgument,
+    }),
+    output: Schema.Struct({ ...Awaited.fields, warnings: about("What its harnesses cannot prevent or show.", Texts) }),
+    async answer({ mission, harness, force = false, second = false, timeout_seconds: seconds }, { as }) {
+      const { book, warnings } = await as((caller) =>
+        field(caller, mission, { lead: "agent", harness, force, second }),
+      );
+      const timedOut = !(await as(() => verbs.awaitRun(book, patienceOf(seconds))));
+      return { ...look(book), timedOut, warnings };
+    },
+  }),
+  tool({
+    name: "get_squad_status",
+    title: "A squad's status",
+    description:
+      "All that a lead needs to pick a squad up: its mission, roster, tasks, gates, messages, spend, and what `needs` doing.",
+    isReadOnly: true,
+    input: Schema.Struct(SQUAD),
+    output: SquadStatus,
+    answer: (chosen, call) => on(call, chosen, (_, book) => Effect.succeed(look(book))),
+  }),
+  tool({
+    name: "wait_for_squad",
+    title: "Wait for a squad",
+    description:
+      "Returns when the squad needs you, or at the timeout, with its status. Your messages then count as read.",
+    isReadOnly: false,
+    input: Schema.Struct({ timeout_seconds: timeoutArgument, ...SQUAD }),
+    output: Awaited,
+    answer: (input, call) =>
+      on(call, input, (caller, book) =>
+        Effect.map(verbs.awaitNeed(caller, book, patienceOf(input.timeout_seconds)), ({ messages, timedOut }) => ({
+          ...look(book, messages),
+          timedOut,
+        })),
+      ),
+  }),
+  tool({
+    name: "sweep_squad",
+    title: "Sweep a squad",
+    description:
+      "Reads the registry back, notes who is silent, and gives the status. Sweeps also come by the clock, and two silent ones interrupt a teammate, so do not poll with this.",
+    isReadOnly: false,
+    input: Schema.Struct(SQUAD),
+    output: SquadStatus,
+    answer: (chosen, call) =>
+      on(call, chosen, (caller, book) => Effect.map(verbs.sweep(caller, book), (messages) => look(book, messages))),
+  }),
+  tool({
+    name: "message_teammate",
+    title: "Message a teammate",
+    description: "Sends one teammate a message, and returns at once. It lifts that teammate's blocker.",
+    ...ORDER,
+    input: Schema.Struct({ to: about("A codename.", Name), text: Text, ...SQUAD }),
+    answer: ({ to, text, ...chosen }, call) =>
+      receiptOf(call, chosen, (caller, book) => verbs.order(caller, book, { type: "send", to, text })),
+  }),
+  tool({
+    name: "answer_gate",
+    title: "Approve or deny",
+    description:
+      "Answers a gate, or an edit to the registry that is held. Only the user can approve a gate that is `forPerson`.",
+    ...ORDER,
+    input: Schema.Struct({ id: about("The gate's or the edit's.", Name), approve: Flag, ...SQUAD }),
+    answer: ({ id, approve, ...chosen }, call) =>
+      receiptOf(call, chosen, (caller, book) =>
+        Effect.map(verbs.answer(caller, book, id, approve), ({ logged }) => logged),
+      ),
+  }),
+  tool({
+    name: "rotate_teammate",
+    title: "Rotate a teammate",
+    description:
+      "Replaces a teammate with a fresh one of the same codename, from its handoff and a refined charter. It returns at once.",
+    ...ORDER,
+    input: Schema.Struct({
+      name: Name,
+      reason: about("What went wrong. The Forge refines the charter by it.", Text),
+      strong: optional("Give the successor the strong model.", Flag),
+      handoff: optional("Whether to ask the leaver for one. By default, yes.", Flag),
+      charter: optional("Your own text for the next charter. The Forge's must be given.", Text),
+      ...SQUAD,
+    }),
+    answer: ({ name, reason, strong, handoff: asksHandoff, charter, ...chosen }, call) =>
+      receiptOf(call, chosen, (caller, book) =>
+        verbs.order(caller, book, {
+          type: "rotate",
+          name,
+          reason,
+          tier: strong ? "strong" : undefined,
+          asksHandoff,
+          charter,
+        }),
+      ),
+  }),
+  tool({
+    name: "add_teammate",
+    title: "Add a teammate",
+    description:
+      "Adds a teammate in mid-mission, with its tasks. Give more work to one that you have before you add another.",
+    ...ORDER,
+    input: Schema.Struct({ ...GivenTeammate.fields, ...SQUAD }),
+    answer: (given, call) => receiptOf(call, given, (caller, book) => planning.addTeammate(caller, book, given)),
+  }),
+  tool({
+    name: "plan_task",
+    title: "Add, change or reassign a task",
+    description:
+      "Adds a task, or changes the one with that id and has it done afresh. What you leave out stays, and an empty text takes it away.",
+    ...ORDER,
+    input: Schema.Struct({ ...GivenTask.fields, ...SQUAD }),
+    answer: (given, call) => receiptOf(call, given, (caller, book) => planning.planTask(caller, book, given)),
+  }),
+  tool({
+    name: "set_ownership",
+    title: "Set what a teammate owns",
+    description:
+      "Replaces the globs that a teammate alone may write. No file may have two owners, so narrow its present owner first.",
+    ...ORDER,
+    input: Schema.Struct({ name: Name, owns: about("From the checkout.", Schema.Array(Name)), ...SQUAD }),
+    answer: ({ name, owns, ...chosen }, call) =>
+      receiptOf(call, chosen, (caller, book) => planning.setOwnership(caller, book, name, owns)),
+  }),
+  tool({
+    name: "set_squad_budget",
+    title: "Change a squad's budget",
+    description: "Changes the spending cap or the message budget. Ask the user before you raise the cap.",
+    ...ORDER,
+    input: Schema.Struct({
+      usd: optional("The cap, what is already spent included.", Positive),
+      messages: optional("How many each teammate may send.", Schema.Natural),
+      ...SQUAD,
+    }),
+    answer: (given, call) => receiptOf(call, given, (caller, book) => planning.setBudget(caller, book, given)),
+  }),
+  tool({
+    name: "log_decision",
+    title: "Log a decision",
+    description: "Records why you chose something, for whoever leads after your context is gone.",
+    ...ORDER,
+    input: Schema.Struct({ text: Text, ...SQUAD }),
+    answer: ({ text, ...chosen }, call) =>
+      receiptOf(call, chosen, (caller, book) => verbs.order(caller, book, { type: "log", text })),
+  }),
+  tool({
+    name: "take_over_squad",
+    title: "Take over a squad",
+    description: "Makes you the lead of a live squad, and tries again to start agents that could not be started.",
+    ...ORDER,
+    input: Schema.Struct(SQUAD),
+    answer: (chosen, call) => receiptOf(call, chosen, verbs.takeOver),
+  }),
+  tool({
+    name: "dissolve_squad",
+    title: "Dissolve a squad",
+    description:
+      "Runs the exit criteria and, if all are met, stops everyone and archives the squad. If `archive` is null, `criteria` says which is unmet and why.",
+    isReadOnly: false,
+    input: Schema.Struct({
+      abort: optional("Dissolve it with criteria unmet. The report says so.", Flag),
+      reason: optional("Why you abort.", Text),
+      timeout_seconds: timeoutArgument,
+      ...SQUAD,
+    }),
+    output: Awaited,
+    answer: ({ abort = false, reason, timeout_seconds: seconds, ...chosen }, call) =>
+      on(call, chosen, (caller, book) =>
+        Effect.map(verbs.dissolve(caller, book, { abort, reason }, patienceOf(seconds)), (isOver) => ({
+          ...look(book),
+          timedOut: !isOver,
+        })),
+      ),
+  }),
+];

@@ -1,0 +1,49 @@
+import { planning } from "@escouade/engine/runtime";
+import { amountOf } from "../../shell/arguments/amount.ts";
+import type { Handler, Input } from "../../shell/arguments/command.ts";
+import { UsageError } from "../../shell/arguments/usage-error.ts";
+import { charterOf, ordering } from "./lead.ts";
+
+/** Those of the flags that were given, so that the rest stays as it is. */
+function given<Text extends string, List extends string>(input: Input, texts: readonly Text[], lists: readonly List[]) {
+  const entries = [
+    ...texts.map((flag) => [flag, input.value(flag)] as const),
+    ...lists.map((flag) => [flag, input.values(flag)] as const),
+  ];
+  return Object.fromEntries(entries.filter(([flag]) => input.has(flag))) as Partial<
+    Record<Text, string> & Record<List, string[]>
+  >;
+}
+
+export const addCommand: Handler = (input) => {
+  const [[name = ""], charter] = [input.operands, charterOf(input)];
+  const teammate = {
+    name,
+    archetype: "implementer",
+    ...given(input, ["archetype", "harness", "model"], ["owns"]),
+    ...(charter === undefined ? {} : { charter }),
+  };
+  return ordering(input, (caller, book) => planning.addTeammate(caller, book, teammate));
+};
+
+export const taskCommand: Handler = (input) => {
+  const fields = given(input, ["title", "details", "owner", "check", "review"], ["produces", "after"]);
+  if (Object.keys(fields).length === 0) throw new UsageError("Say what the task is to be, as with --title or --owner.");
+  return ordering(input, (caller, book) => planning.planTask(caller, book, { id: input.operands[0] ?? "", ...fields }));
+};
+
+export const ownCommand: Handler = (input) => {
+  const [name = "", ...globs] = input.operands;
+  return ordering(input, (caller, book) => planning.setOwnership(caller, book, name, globs));
+};
+
+export const budgetCommand: Handler = (input) => {
+  const [usd, messages] = [amountOf(input, "max-usd"), amountOf(input, "messages")];
+  if (usd === undefined && messages === undefined) throw new UsageError("Give --max-usd or --messages.");
+  if (!Number.isInteger(messages ?? 0)) throw new UsageError(`--messages takes a whole number, not ${messages}.`);
+  return ordering(
+    input,
+    (caller, book) => planning.setBudget(caller, book, { usd, messages }),
+    "The budget is changed.",
+  );
+};

@@ -1,0 +1,242 @@
+// Leading the waves of a plan.
+import { resolve } from "node:path";
+import {
+  answerPlanGate,
+  awaitPlanner,
+  type Caller,
+  checkoutOf,
+  checkPlan,
+  directPlan,
+  draftedInWords,
+  findPlan,
+  followPlan,
+  Need,
+  notePlanLook,
+  type PlanBook,
+  PlanStatus,
+  planStatusOf,
+  Review,
+  startPlan,
+  startPlanner,
+} from "@escouade/engine/runtime";
+import { Effect, Schema } from "effect";
+import type { Services } from "../../shell/mcp/tool.ts";
+import {
+  about,
+  bounded,
+  type Call,
+  MaybeText,
+  Name,
+  optional,
+  Positive,
+  Texts,
+  type Tool,
+  timeoutArgument,
+  tool,
+  WAIT_SECONDS,
+} from "../../shell/mcp/tool.ts";
+
+const LONGEST_LIST = 128;
+
+const PLAN = { plan: optional("Its slug or path, if several are under way.", Name) };
+const Path = about("The path of its IMPL document.", Name);
+const STAFFING = {
+  harness: optional("By default, your own.", Name),
+  model: optional("By default, the harness's.", Name),
+  max_usd: optional("A cap for each agent.", Positive),
+};
+const Violations = Schema.Array(Schema.Struct({ rule: Schema.String, message: Schema.String }));
+const Waves = Schema.Array(
+  Schema.Struct({ number: Schema.Finite, agents: Schema.Array(Schema.Struct({ id: Schema.String, files: Texts })) }),
+);
+
+/** Each step answers with the status, and so shows the gates. */
+function on<Result>(
+  { as }: Call,
+  { plan }: { readonly plan?: string },
+  step: (caller: Caller, book: PlanBook) => Effect.Effect<Result, Error, Services>,
+): Promise<Result> {
+  const namesFor = ({ folder }: Caller): string[] => (plan === undefined ? [] : [plan, resolve(folder, plan)]);
+  return as((caller) =>
+    Effect.flatMap(findPlan(caller, ...namesFor(caller)), (book) =>
+      Effect.tap(step(caller, book), () => notePlanLook(caller, book)),
+    ),
+  );
+}
+
+/** The files of each agent are what a large plan has too many of. */
+const shortened = <Wave extends (typeof Waves.Type | PlanStatus["waves"])[number]>(
+  waves: readonly Wave[],
+  limit: number,
+): Wave[] =>
+  waves.map((wave) => ({
+    ...wave,
+    agents: wave.agents.map((agent) => ({ ...agent, files: agent.files.slice(0, limit) })),
+  }));
+
+function look({ fold }: PlanBook): PlanStatus {
+  const status = planStatusOf(fold);
+  return bounded(LONGEST_LIST, (limit) => ({
+    ...status,
+    waves: shortened(status.waves, limit),
+    needs: status.needs.slice(0, limit + 1),
+  }));
+}
+
+export const WAVE_TOOLS: readonly Tool[] = [
+  tool({
+    name: "draft_plan",
+    title: "Have a plan written",
+    description:
+      "Starts a planner, which judges whether a feature suits parallel agents and writes its plan. It returns at once. Call `read_draft` when you are woken, or to wait.",
+    isReadOnly: false,
+    input: Schema.Struct({
+      feature: optional("All that the planner must know, or with `revise` what is wrong.", Schema.NonEmptyString),
+      from: optional("A plan written for another framework, to start from.", Name),
+      revise: optional("The plan to change.", Name),
+      ...STAFFING,
+    }),
+    output: Schema.Struct({ id: Schema.String, caveats: Texts }),
+    answer: ({ from, revise, max_usd: maxUsd, ...rest }, { as }) =>
+      as((caller) =>
+        startPlanner(caller, {
+          ...rest,
+          maxUsd,
+          from: from && resolve(caller.folder, from),
+          revise: revise && resolve(caller.folder, revise),
+        }),
+      ),
+  }),
+  tool({
+    name: "read_draft",
+    title: "A planner's result",
+    description: "Waits for a planner, and gives its verdict and the path of its plan.",
+    isReadOnly: false,
+    input: Schema.Struct({ id: about("From `draft_plan`.", Name), timeout_seconds: timeoutArgument }),
+    output: Schema.Struct({
+      status: Schema.String,
+      timedOut: about("It goes on. Call this again.", Schema.Boolean),
+      reason: MaybeText,
+      verdict: MaybeText,
+      path: MaybeText,
+      valid: Schema.Boolean,
+      violations: Violations,
+      summary: Texts,
+    }),
+    async answer({ id, timeout_seconds: seconds = WAIT_SECONDS }, { as }) {
+      const planning = await as((caller) => awaitPlanner(caller, id, seconds * 1000));
+      return { ...planning, summary: planning.timedOut ? [] : draftedInWords(planning) };
+    },
+  }),
+  tool({
+    name: "check_plan",
+    title: "Check a plan",
+    description: "Says whether a plan can be run, and what is wrong if not. It costs nothing.",
+    isReadOnly: true,
+    input: Schema.Struct({ plan: Path }),
+    output: Schema.Struct({ valid: Schema.Boolean, waves: Waves, violations: Violations, warnings: Texts }),
+    async answer({ plan }, { as }) {
+      const { folder } = await as(Effect.succeed);
+      const check = checkPlan(resolve(folder, plan), checkoutOf(folder) ?? folder);
+      return bounded(LONGEST_LIST, (limit) => ({ ...check, waves: shortened(check.waves, limit) }));
+    },
+  }),
+  tool({
+    name: "run_plan",
+    title: "Run a plan",
+    description:
+      "Runs a plan, or goes on with one that is blocked, and returns at once. A new or changed plan is not run: you get its `review`. Show that to the user, and only once they agree call this again with `reviewed`.",
+    isReadOnly: false,
+    input: Schema.Struct({
+      plan: Path,
+      reviewed: optional("The id of the review that the user has agreed to.", Name),
+      keep_changes: optional("Start although the checkout has uncommitted changes.", Schema.Boolean),
+      ...STAFFING,
+    }),
+    output: Schema.Struct({
+      state: Schema.Literals(["running", "complete", "not started"]),
+      needs: about("Why it was not started.", Schema.Array(Need)),
+      review: Schema.NullOr(Review),
+      warnings: Texts,
+    }),
+    async answer({ plan, reviewed, keep_changes: keepsChanges = false, max_usd: maxUsd, ...rest }, { as }) {
+      const isReviewed = ({ id }: Review) => Effect.succeed(id === reviewed);
+      const started = await as((caller) => startPlan(caller, plan, { ...rest, maxUsd, keepsChanges, isReviewed }));
+      const { book, isComplete, needs = [], review = null, warnings } = started;
+      const fix = "Show the user the review. Once they agree, call this again with `reviewed`.";
+      return {
+        state: isComplete ? "complete" : book ? "running" : "not started",
+        needs: needs.map((need) => (need.kind === "review" ? { ...need, fix } : need)),
+        review,
+        warnings,
+      } as const;
+    },
+  }),
+  tool({
+    name: "get_plan_status",
+    title: "A run's status",
+    description:
+      "All that a lead needs to pick a run up: its waves, its agents, its latest steps, and what `needs` doing.",
+    isReadOnly: true,
+    input: Schema.Struct(PLAN),
+    output: PlanStatus,
+    answer: (chosen, call) => on(call, chosen, (_, book) => Effect.succeed(look(book))),
+  }),
+  tool({
+    name: "wait_for_plan",
+    title: "Wait for a run",
+    description:
+      "Returns when the run is over or blocked. At the timeout its `outcome` is null, and it goes on: call this again.",
+    isReadOnly: true,
+    input: Schema.Struct({ timeout_seconds: timeoutArgument, ...PLAN }),
+    output: PlanStatus,
+    answer: ({ timeout_seconds: seconds = WAIT_SECONDS, ...chosen }, call) =>
+      on(call, chosen, (_, book) => Effect.map(followPlan(book, seconds * 1000), () => look(book))),
+  }),
+  tool({
+    name: "direct_wave_agent",
+    title: "Direct an agent",
+    description:
+      "`send` gives it a message. `redirect` stops its turn, or lifts its hold, and tells it what to do. `replace` gives its worktree to a fresh agent. `approve` and `deny` answer its gate. None changes what it owns.",
+    isReadOnly: false,
+    input: Schema.Struct({
+      agent: about("Its id in the plan, such as B.", Name),
+      action: Schema.Literals(["send", "redirect", "replace", "approve", "deny"]),
+      gate: optional("To approve or deny, such as g2. By default, the one that you were last shown.", Name),
+      text: optional("To send or redirect.", Schema.NonEmptyString),
+      harness: optional("To replace. By default, the same.", Name),
+      model: optional("To replace.", Name),
+      ...PLAN,
+    }),
+    output: PlanStatus,
+    answer: ({ agent: seat, action: type, gate, text, harness, model, ...chosen }, call) =>
+      on(
+        call,
+        chosen,
+        Effect.fnUntraced(function* (caller, book) {
+          if (type === "approve" || type === "deny")
+            yield* answerPlanGate(caller, book, { seat, named: gate }, type === "approve");
+          else if (type === "replace") yield* directPlan(caller, book, { type, seat, harness, model });
+          else if (text === undefined) return yield* Effect.fail(new Error(`Give \`text\` with "${type}".`));
+          else yield* directPlan(caller, book, { type, seat, text });
+          return look(book);
+        }),
+      ),
+  }),
+  tool({
+    name: "abandon_plan",
+    title: "Abandon a run",
+    description:
+      "Stops a run for good, and lands nothing. Branches and worktrees that hold work are kept. Have the user's word.",
+    isReadOnly: false,
+    input: Schema.Struct(PLAN),
+    output: PlanStatus,
+    answer: (chosen, call) =>
+      on(call, chosen, (caller, book) =>
+        directPlan(caller, book, { type: "abandon", discards: false }).pipe(
+          Effect.andThen(() => followPlan(book, WAIT_SECONDS * 1000)),
+          Effect.map(() => look(book)),
+        ),
+      ),
+  }),
+];

@@ -1,0 +1,94 @@
+// Looking at a run, and a lead's words to its agents.
+import { realpathSync } from "node:fs";
+import { printable } from "@escouade/engine/core";
+import {
+  answerPlanGate,
+  type Caller,
+  directPlan,
+  findPlan,
+  notePlanLook,
+  type PlanBook,
+  type PlanCommand,
+  planStatusOf,
+  statOf,
+} from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import type { Handler, Input, Outcome } from "../../shell/arguments/command.ts";
+import { type Action, asCaller } from "../../shell/caller.ts";
+import { screenOf } from "../../shell/terminal/screen.ts";
+import { ended, following } from "./lead.ts";
+import { statusView } from "./view.ts";
+
+const FOLLOW = "`escouade wave run` follows it.";
+
+function onPlan(input: Input, action: (caller: Caller, book: PlanBook) => Action<Outcome>, name = input.value("plan")) {
+  const names = name === undefined ? [] : [name, ...(statOf(name) ? [realpathSync.native(name)] : [])];
+  return asCaller(input, (caller) => Effect.flatMap(findPlan(caller, ...names), (book) => action(caller, book)));
+}
+
+const ordering = (input: Input, command: PlanCommand, words: string) =>
+  onPlan(input, (caller, book) =>
+    Effect.map(directPlan(caller, book, command), () => ({
+      json: planStatusOf(book.fold),
+      text: () => [`${printable(words)} ${FOLLOW}`],
+    })),
+  );
+
+export const statusCommand: Handler = (input) =>
+  onPlan(
+    input,
+    (caller, book) => {
+      const status = planStatusOf(book.fold);
+      return Effect.as(notePlanLook(caller, book), {
+        json: status,
+        text: () => statusView(status, screenOf(process.stdout, process.env)),
+      });
+    },
+    input.operands[0],
+  );
+
+export const sendCommand: Handler = (input) => {
+  const [seat = "", text = ""] = input.operands;
+  return ordering(input, { type: "send", seat, text }, `The message is on its way to ${seat}.`);
+};
+
+export const redirectCommand: Handler = (input) => {
+  const [seat = "", text = ""] = input.operands;
+  return ordering(input, { type: "redirect", seat, text }, `${seat} is redirected.`);
+};
+
+export const replaceCommand: Handler = (input) => {
+  const [[seat = ""], harness, model] = [input.operands, input.value("harness"), input.value("model")];
+  return ordering(input, { type: "replace", seat, harness, model }, `A fresh agent takes over from ${seat}.`);
+};
+
+export const acceptCommand: Handler = (input) => {
+  const [seat = ""] = input.operands;
+  return ordering(input, { type: "accept", seat }, `${seat}'s branch is accepted as it stands.`);
+};
+
+const answering =
+  (granted: boolean): Handler =>
+  (input) =>
+    onPlan(input, (caller, book) =>
+      Effect.map(
+        answerPlanGate(caller, book, { seat: input.operands[0], named: input.operands[1] }, granted),
+        (gate) => ({
+          json: gate,
+          text: () => [printable(`${granted ? "Approved" : "Denied"} for ${gate.agent}: ${gate.action}`), FOLLOW],
+        }),
+      ),
+    );
+export const approveCommand = answering(true);
+export const denyCommand = answering(false);
+
+export const abandonCommand: Handler = (input) =>
+  onPlan(
+    input,
+    Effect.fnUntraced(function* (caller, book) {
+      yield* directPlan(caller, book, { type: "abandon", discards: input.has("discard") });
+      yield* following(book, undefined, "The run is still being stopped.");
+      return ended(book, "abandoned");
+    }),
+    input.operands[0],
+  );

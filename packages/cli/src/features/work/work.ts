@@ -1,0 +1,47 @@
+import { rangesOf } from "@escouade/engine/core";
+import { joinWork, markWork, onDisk, splitWork } from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import type { Handler } from "../../shell/arguments/command.ts";
+import { didYouMean, UsageError } from "../../shell/arguments/usage-error.ts";
+import { projectFolder, runEngine } from "../../shell/engine.ts";
+
+const MARKS = ["review", "check", "correction", "none"] as const;
+const NUMBERS = "from `escouade replay WORK --turns`";
+
+const opening = (pieces: readonly string[]): string[] => pieces.map((id) => `  escouade replay ${id}`);
+
+function turnsIn(text: string): number[] {
+  const [, from, to = from] = /^(\d{1,5})(?:-(\d{1,5}))?$/.exec(text) ?? [];
+  const length = Number(to) - Number(from) + 1;
+  if (length > 0) return Array.from({ length }, (_, index) => Number(from) + index);
+  throw new UsageError(`TURN is a number ${NUMBERS}, or a range such as 3-5, not "${text}".`);
+}
+
+export const splitCommand: Handler = async (input) => {
+  const [work = "", turn = ""] = input.operands;
+  if (!/^\d{1,9}$/.test(turn)) throw new UsageError(`TURN is a number ${NUMBERS}, not "${turn}".`);
+  const result = await runEngine(splitWork(projectFolder(input), work, Number(turn)).pipe(Effect.provide(onDisk)));
+  return { json: result, text: () => ["They are now two pieces of work:", ...opening(result.work)] };
+};
+
+export const joinCommand: Handler = async (input) => {
+  const [one = "", other = ""] = input.operands;
+  const result = await runEngine(joinWork(projectFolder(input), one, other).pipe(Effect.provide(onDisk)));
+  return { json: result, text: () => ["They are now one piece of work:", ...opening(result.work)] };
+};
+
+export const markCommand: Handler = async (input) => {
+  const [work = "", ...rest] = input.operands;
+  const word = rest.pop() ?? "";
+  const mark = MARKS.find((one) => one === word);
+  if (!mark)
+    throw new UsageError(
+      `CAUSE comes last, and is one of ${MARKS.join(", ")}, not "${word}".${didYouMean(word, MARKS)}`,
+    );
+  const turns = [...new Set(rest.flatMap((list) => list.split(",")).flatMap(turnsIn))].sort((a, b) => a - b);
+  const marking = markWork(projectFolder(input), work, turns, mark === "none" ? null : mark);
+  const result = await runEngine(marking.pipe(Effect.provide(onDisk)));
+  const which = turns.length === 1 ? `Turn ${turns[0]} now counts` : `Turns ${rangesOf(turns)} now count`;
+  const verdict = mark === "none" ? "no rework" : `rework (${mark})`;
+  return { json: result, text: () => [`${which} as ${verdict}:`, ...opening(result.work)] };
+};

@@ -1,0 +1,28 @@
+import type { Command } from "../../shell/arguments/command.ts";
+import { CORRECTION_COMMANDS } from "./correction-commands.ts";
+
+export const WORKFLOW_COMMANDS: readonly Command[] = [
+  {
+    name: "workflows",
+    operands: ["[WORKFLOW]"],
+    summary: "Show, explain and correct the project's workflows",
+    details: ["WORKFLOW is a name or an id: only that one is shown, with no list cut short."],
+    flags: {
+      save: { help: "Start keeping them in .escouade/workflows/, to share" },
+      mermaid: { help: "Print a Mermaid flowchart" },
+    },
+    load: async () => (await import("./list.ts")).workflowsCommand,
+  },
+  {
+    name: "workflows explain",
+    operands: ["NAME", "[TO]"],
+    summary: "Show the lines behind a step, a way or a lone command",
+    details: [
+      "NAME is a step or a command, in any harness's spelling. With TO, it explains",
+      "the way from NAME to TO and its maximum, or why there is no such way.",
+    ],
+    flags: {},
+    load: async () => (await import("./explain.ts")).explainCommand,
+  },
+  ...CORRECTION_COMMANDS,
+];

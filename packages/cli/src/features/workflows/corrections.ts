@@ -1,0 +1,163 @@
+import { isAbsolute, relative, resolve } from "node:path";
+import { printable, type Workflow } from "@escouade/engine/core";
+import {
+  correctWorkflow,
+  createWorkflow,
+  deleteWorkflow,
+  type Edit,
+  keepWorkflows,
+  onDisk,
+} from "@escouade/engine/runtime";
+import { Effect } from "effect";
+import type { Handler, Input, Outcome } from "../../shell/arguments/command.ts";
+import { UsageError } from "../../shell/arguments/usage-error.ts";
+import { projectFolder, runEngine } from "../../shell/engine.ts";
+import { screenOf } from "../../shell/terminal/screen.ts";
+import { wrap } from "../../shell/terminal/text.ts";
+
+const MAX_NAME = 100;
+
+export function nameOf(text: string): string {
+  const name = text.trim();
+  if (name === "" || name.length > MAX_NAME || printable(name) !== name || name.includes(","))
+    throw new UsageError(`A name is one line of 1 to ${MAX_NAME} characters, with no comma.`);
+  return name;
+}
+
+function flag(input: Input, name: string, read: (text: string) => string): string | undefined {
+  const text = input.value(name);
+  return text === undefined ? undefined : read(text);
+}
+
+const commandOf = (text: string): string => nameOf(text).replace(/^(?![/$])/, "/");
+
+function listOf(text: string): string[] {
+  const names = text.split(",").map((name) => name.trim());
+  if (names.length < 2 || names.includes(""))
+    throw new UsageError(`Give at least two names with commas between them, such as plan,build, not "${text}".`);
+  return names;
+}
+
+/** The files hold no path of one machine. */
+function fileOf(input: Input, text: string): string {
+  const file = (isAbsolute(text) ? relative(projectFolder(input), text) : text)
+    .replaceAll("\\", "/")
+    .replace(/^\.\//, "");
+  if (file === "" || isAbsolute(file) || file.startsWith("~") || file.split("/").includes(".."))
+    throw new UsageError(`--file takes a path inside the project, such as docs/PLAN.md, not "${text}".`);
+  return file;
+}
+
+function signalOf(input: Input): Extract<Edit, { kind: "signal" }>["signal"] {
+  const [kind, other] = ["command", "agent", "file"].filter((name) => input.has(name));
+  if (!kind || other) throw new UsageError("Give one of --command, --agent and --file.");
+  const text = input.value(kind) ?? "";
+  if (kind === "file") return { file: fileOf(input, text) };
+  return kind === "agent" ? { agent: nameOf(text) } : { command: commandOf(text) };
+}
+
+function maxOf(text: string): number | null {
+  if (text !== "none" && !/^\d{1,6}$/.test(text))
+    throw new UsageError(`The maximum is a whole number or none, not "${text}".`);
+  return text === "none" ? null : Number(text);
+}
+
+const said = (text: string): string[] => wrap(text, screenOf(process.stdout, process.env).width, "  ");
+
+/** On one line, so that it can be copied. */
+function pathLine(input: Input, verb: string, path: string): string {
+  const near = relative(resolve(projectFolder(input)), path);
+  return `${verb} ${printable(near.startsWith("..") ? path : near)}`;
+}
+
+function outline({ name, steps, transitions }: Workflow): string[] {
+  const way = steps.map((step, index) => {
+    const before = steps[index - 1];
+    return `${before ? (before.order === step.order ? " | " : " → ") : ""}${step.name}`;
+  });
+  const returns = transitions
+    .filter(({ back }) => back)
+    .map(({ from, to, max }) => `${from} → ${to}${max === null ? "" : ` (at most ${max})`}`);
+  return [...said(`${name}: ${way.join("")}`), ...(returns.length > 0 ? said(`Returns: ${returns.join(", ")}`) : [])];
+}
+
+function report(input: Input, result: Effect.Success<ReturnType<typeof correctWorkflow>>): Outcome {
+  const { workflow, dismissed, written, warnings } = result;
+  return {
+    json: result,
+    text: () => [
+      ...(workflow && dismissed
+        ? said(`${workflow.name} is dismissed. \`escouade workflows restore\` brings it back.`)
+        : []),
+      ...(workflow && !dismissed ? outline(workflow) : []),
+      ...(written.length > 0 ? written.map((path) => pathLine(input, "Updated", path)) : ["Nothing had to change."]),
+    ],
+    warnings,
+  };
+}
+
+const correcting =
+  (editOf: (operands: readonly string[], input: Input) => Edit): Handler =>
+  async (input) => {
+    const program = correctWorkflow(projectFolder(input), input.value("workflow"), editOf(input.operands, input));
+    return report(input, await runEngine(Effect.provide(program, onDisk)));
+  };
+
+const create: Handler = async (input) => {
+  const program = createWorkflow(projectFolder(input), listOf(input.operands[0] ?? ""), flag(input, "as", nameOf));
+  return report(input, await runEngine(Effect.provide(program, onDisk)));
+};
+
+const deleteFile: Handler = async (input) => {
+  const result = await runEngine(Effect.provide(deleteWorkflow(projectFolder(input), input.value("workflow")), onDisk));
+  const note = `${result.name} is still read from its commands, and may be saved again. To stop following it, use \`escouade workflows dismiss\`.`;
+  return {
+    json: result,
+    text: () => [
+      ...result.deleted.map((path) => pathLine(input, "Deleted", path)),
+      ...(result.isDiscovered ? said(note) : []),
+    ],
+    warnings: result.warnings,
+  };
+};
+
+const keep: Handler = async (input) => {
+  const [place] = input.operands;
+  if (place !== "repository" && place !== "machine")
+    throw new UsageError(`Write repository or machine, not "${place}".`);
+  const result = await runEngine(Effect.provide(keepWorkflows(projectFolder(input), place), onDisk));
+  return {
+    json: result,
+    text: () => [
+      `This project's workflows are kept ${place === "machine" ? "on this machine" : "in the repository"}.`,
+      ...result.written.map((path) => pathLine(input, "Updated", path)),
+    ],
+    warnings: result.warnings,
+  };
+};
+
+export const HANDLERS = {
+  rename: correcting(([step = "", name = ""]) => ({ kind: "rename", step, name: nameOf(name) })),
+  merge: correcting(([step = "", other = ""], input) => ({
+    kind: "merge",
+    step,
+    other,
+    name: flag(input, "as", nameOf),
+  })),
+  order: correcting(([steps = ""]) => ({ kind: "order", steps: listOf(steps) })),
+  add: correcting(([name = ""], input) => ({
+    kind: "add",
+    name: nameOf(name.replace(/^[/$]/, "")),
+    command: flag(input, "command", commandOf),
+    after: input.value("after"),
+  })),
+  remove: correcting(([step = ""]) => ({ kind: "remove", step })),
+  signal: correcting(([step = ""], input) => ({ kind: "signal", step, signal: signalOf(input) })),
+  link: correcting(([from = "", to = ""]) => ({ kind: "link", from, to })),
+  max: correcting(([from = "", to = "", max = ""]) => ({ kind: "max", from, to, max: maxOf(max) })),
+  dismiss: correcting(() => ({ kind: "dismiss" })),
+  restore: correcting(() => ({ kind: "restore" })),
+  create,
+  delete: deleteFile,
+  keep,
+} satisfies Record<string, Handler>;

@@ -1,0 +1,34 @@
+import { printable } from "@escouade/engine/core";
+import { sideSteps, type WitnessedWorkflow } from "@escouade/engine/runtime";
+import { fit } from "../../../shell/terminal/text.ts";
+import { dotted, maxText, takenText } from "./lines.ts";
+
+const MAX_CONDITION = 60;
+/** All but letters, digits, spaces and a word's own punctuation. Mermaid also acts on "direction TB" inside quotes. */
+const SYNTAX = /[^\p{L}\p{M}\p{N} ·…,./-]|(?<!\p{L})[.-]|(?<=direction) /gu;
+
+const label = (text: string): string =>
+  `"${
+    printable(text)
+      .trim()
+      .replace(SYNTAX, (sign) => `#${sign.codePointAt(0)};`) || "#32;"
+  }"`;
+
+/** Names are only ever labels: the ids are our own. */
+function chartOf(workflow: WitnessedWorkflow, prefix: string): string[] {
+  const ids = new Map(workflow.steps.map(({ name }, index) => [name, `${prefix}s${index + 1}`]));
+  const side = sideSteps(workflow);
+  const nodes = Array.from(ids, ([name, id]) => (side.has(name) ? `${id}([${label(name)}])` : `${id}[${label(name)}]`));
+  const edges = workflow.transitions
+    .filter(({ from, to }) => ids.has(from) && ids.has(to))
+    .map((way) => {
+      const text = dotted([fit(way.condition ?? "", MAX_CONDITION), maxText(way), way.taken > 0 && takenText(way)]);
+      return `${ids.get(way.from)} ${way.back ? "-.->" : "-->"}${text === "" ? "" : `|${label(text)}|`} ${ids.get(way.to)}`;
+    });
+  return [`subgraph ${prefix}[${label(workflow.name)}]`, ...[...nodes, ...edges].map((line) => `  ${line}`), "end"];
+}
+
+export function mermaidView(workflows: readonly WitnessedWorkflow[]): string[] {
+  const charts = workflows.flatMap((workflow, index) => chartOf(workflow, `w${index + 1}`));
+  return ["flowchart TD", ...(charts.length > 0 ? charts : ['none["No workflow found"]']).map((line) => `  ${line}`)];
+}

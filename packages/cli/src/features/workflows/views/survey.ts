@@ -1,0 +1,54 @@
+import { relative, sep } from "node:path";
+import type { Survey } from "@escouade/engine/runtime";
+import { table } from "../../../shell/terminal/table.ts";
+import { type Section, type Setting, shortPath } from "../../../shell/views/setting.ts";
+import { graphView } from "./graph.ts";
+import { hanging, joinSections } from "./lines.ts";
+import { type Proposal, proposalsView } from "./proposals.ts";
+
+const shown = (path: string, { project }: Survey, setting: Setting): string =>
+  path.startsWith(project + sep) ? relative(project, path) : shortPath(path, setting);
+
+function nothingFound(survey: Survey, setting: Setting): Section[] {
+  const { screen } = setting;
+  const say = (text: string): Section => hanging(screen, "", text);
+  const project = shortPath(survey.project, setting);
+  if (survey.dismissed.length > 0)
+    return [say(`Every workflow of ${project} is set aside. \`escouade workflows restore\` brings one back.`)];
+  const places = survey.places.map((place) => shown(place, survey, setting)).sort();
+  return [
+    say(
+      `No workflow found in ${project}. A workflow is two or more commands or skills that lead to each other, or a prompt that is played again.`,
+    ),
+    ["Escouade looked for a PROMPT.md, and in:", ...hanging(screen, "  ", places.join(", "))],
+  ];
+}
+
+function aloneView({ alone }: Survey, { screen }: Setting): Section {
+  if (alone.length === 0) return [];
+  const rows = table({ ...screen, width: screen.width - 2 }, alone, [
+    { shrinks: true, text: ({ command, name, repo }) => (command || name) + (repo === "" ? "" : ` (${repo})`) },
+    { shrinks: true, text: ({ description }) => description, style: () => "dim" },
+  ]);
+  return [screen.paint("bold", "In no workflow"), ...rows.map((row) => `  ${row}`)];
+}
+
+export function surveyView(
+  survey: Survey,
+  proposals: readonly Proposal[],
+  { inFull, saves }: { inFull: boolean; saves: boolean },
+  setting: Setting,
+): string[] {
+  const { workflows, alone, written } = survey;
+  const { screen } = setting;
+  const hint = "`escouade workflows explain NAME` shows why a command is or is not a step.";
+  return joinSections([
+    ...(workflows.length === 0 ? nothingFound(survey, setting) : []),
+    ...workflows.flatMap((workflow) => graphView(workflow, inFull, setting)),
+    aloneView(survey, setting),
+    proposalsView(proposals, screen),
+    written.flatMap((path) => hanging(screen, "Saved ", shown(path, survey, setting))),
+    saves && written.length === 0 ? ["No workflow file was written."] : [],
+    workflows.length + alone.length > 0 ? hanging(screen, "", hint, "dim") : [],
+  ]);
+}

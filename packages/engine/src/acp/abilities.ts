@@ -1,9 +1,0 @@
-import type { Abilities } from "../adapter/contract.ts";
-
-/** What the protocol alone shows of an agent, where its adapter declares nothing of its stream. */
-export const PLAIN_STREAM: Abilities = {
-  step: "typed commands only",
-  subagent: false,
-  cost: "only if the agent reports it",
-  time: true,
-};

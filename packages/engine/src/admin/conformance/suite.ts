@@ -1,0 +1,51 @@
+import { mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { reasonOf } from "../../base/errors.ts";
+import type { Adapter } from "../../harness/kit/contract.ts";
+import type { Subject } from "./checks.ts";
+import { filesUnder, hookCallsOf, layOut, streamOf } from "./sample.ts";
+
+const MAX_PROBLEMS = 5;
+
+export interface CheckResult {
+  readonly name: string;
+  /** Empty if the check passed. */
+  readonly problems: readonly string[];
+}
+
+const listingOf = (folder: string): string[] => filesUnder(folder).map((path) => `${path} ${statSync(path).mtimeMs}`);
+
+/** Runs the conformance suite on a copy of a sample: a folder with `home/` and, optionally, `hooks.jsonl` and `acp.jsonl`. */
+export async function checkAdapter(adapter: Adapter, sample: string): Promise<CheckResult[]> {
+  const [{ CHECKS }, { Notebook }] = await Promise.all([import("./checks.ts"), import("./notebook.ts")]);
+  const home = realpathSync.native(mkdtempSync(join(tmpdir(), "escouade-sample-")));
+  const writesNothing = async ({ host, hooks, stream }: Subject): Promise<string[]> => {
+    const before = listingOf(home);
+    (await new Notebook(adapter, host).readAll()).hear(hooks).follow(stream);
+    const after = listingOf(home);
+    return [...after.filter((file) => !before.includes(file)), ...before.filter((file) => !after.includes(file))].map(
+      (file) => `${file} changed`,
+    );
+  };
+  try {
+    await layOut(sample, home);
+    const subject: Subject = {
+      adapter,
+      host: { home, env: {} },
+      hooks: hookCallsOf(sample, home),
+      stream: streamOf(sample, home),
+    };
+    const results: CheckResult[] = [];
+    for (const [name, check] of Object.entries({ "writes nothing": writesNothing, ...CHECKS })) {
+      const problems = await check(subject).catch((error: unknown) => [`it threw: ${reasonOf(error)}`]);
+      results.push({
+        name,
+        problems: [...new Set(problems)].slice(0, MAX_PROBLEMS).map((problem) => problem.replaceAll(home, "~")),
+      });
+    }
+    return results;
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}

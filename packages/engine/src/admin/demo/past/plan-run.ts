@@ -1,0 +1,135 @@
+// Plays the scripted plan through the real machine and duties, with an agenda in place of its keeper and of git.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { digest } from "../../../base/text/hash.ts";
+import { idsFor } from "../../../domain/agent/ids.ts";
+import { BARE_CLAIM, type Claim } from "../../../domain/plan/report.ts";
+import { type Chore, choresOf, doDuties } from "../../../domain/wave/duties.ts";
+import type { Move, PlanEvent, PlanOpening } from "../../../domain/wave/events.ts";
+import { placeOf } from "../../../domain/wave/places.ts";
+import { PlanRun } from "../../../domain/wave/plan-run.ts";
+import { stateOf } from "../../../domain/wave/progress.ts";
+import { type Member, nextWave, SCAFFOLDING, type Seat } from "../../../domain/wave/state.ts";
+import { Agenda } from "./agenda.ts";
+import { billOf, type Cast, type Performer } from "./cast.ts";
+import { planFor, RED, TEST, turnOf } from "./waves.ts";
+
+const TEST_SECONDS = 45;
+const COMPLETE: Claim = { ...BARE_CLAIM, verification: "PASS" };
+
+function openingOf(cast: Cast, id: string, at: number, folder: string): PlanOpening {
+  const { project, troupes } = cast;
+  const plan = planFor(cast);
+  const planPath = `docs/IMPL/IMPL-${plan.slug}.yaml`;
+  const stem = `escouade/${plan.slug}`;
+  return {
+    type: "plan-opened",
+    at,
+    id,
+    project,
+    path: join(project, planPath),
+    plan,
+    repositories: [{ name: "", checkout: project, branch: "main", commit: digest("main"), stem, planPath }],
+    folder,
+    skipped: [],
+    staffing: { harness: troupes[0].harness, model: troupes[0].models.flash, maxUsd: 5 },
+    parent: null,
+  };
+}
+
+/** `folder` gets the worktrees, as far as is needed to tell whose they are. */
+export function rehearsePlan(cast: Cast, id: string, start: number, folder: string): PlanEvent[] {
+  const opening = openingOf(cast, id, start, folder);
+  const [run, agenda, events] = [new PlanRun(opening), new Agenda(start), [opening] as PlanEvent[]];
+  const { books } = run;
+  const performers = new Map<string, Performer>();
+  const branches = new Map<string, { commit: string; strays: string[] }>();
+  let [serial, isKeeperBusy] = [0, false];
+  const newCommit = (): string => digest(`commit ${serial++}`);
+  const newId = (): string => idsFor(agenda.now, digest(`agent ${serial++}`).slice(0, 6)).agent(0);
+
+  function enter(...moves: Move[]): void {
+    for (const move of moves) {
+      const objection = run.objectionTo({ ...move, at: agenda.now });
+      if (objection) throw new Error(`The demo's plan refused ${move.type}: ${objection}`);
+      events.push(...run.play([move], agenda.now));
+    }
+  }
+
+  function verified(wave: number): Move[] {
+    const { tips, seats } = books;
+    if (wave === SCAFFOLDING) return [{ type: "wave-verified", wave, tips }];
+    const suspect = seats.get(RED.seat);
+    const passed = suspect?.wave !== wave || suspect.reds > 0;
+    return [
+      { type: "command-ran", kind: "test", command: TEST, passed, ms: TEST_SECONDS * 1000, seat: null },
+      passed ? { type: "wave-verified", wave, tips } : { type: "branch-blamed", ...RED, command: TEST, isMerged: true },
+    ];
+  }
+
+  function onSeat(kind: Chore["kind"], seat: Seat): Move {
+    const { commit = null, strays = [] } = branches.get(seat.id) ?? {};
+    if (kind === "merge") return { type: "branch-merged", seat: seat.id, commit, tip: newCommit() };
+    if (kind === "inspect") {
+      const files = { filesCreated: seat.planned.files, filesChanged: strays, uncommitted: [], links: [], missing: [] };
+      const inspection = { hasWorktree: true, strayedTo: null, commit, ...files };
+      return { type: "seat-inspected", seat: seat.id, inspection };
+    }
+    const { worktree } = placeOf(books, seat);
+    mkdirSync(worktree, { recursive: true });
+    writeFileSync(join(worktree, ".git"), `gitdir: ${join(cast.project, ".git", "worktrees", seat.id)}\n`);
+    return { type: "worktree-made", seat: seat.id, litter: [] };
+  }
+
+  function outcomeOf(chore: Chore): Move[] {
+    if ("seat" in chore) return [onSeat(chore.kind, chore.seat)];
+    const wave = books.wave ?? SCAFFOLDING;
+    if (chore.kind === "verify") return verified(wave);
+    const { tips, filed, from } = books;
+    const outcomes: Record<Exclude<typeof chore.kind, "verify">, Move> = {
+      write: { type: "plan-written", filed, state: stateOf(run) },
+      begin: { type: "wave-begun", wave: nextWave(books)?.number ?? SCAFFOLDING, bases: tips },
+      audit: { type: "merge-begun", wave, from },
+      clear: { type: "wave-cleared", wave, kept: [] },
+      approach: { type: "landing-begun", from: tips },
+      "catch up": { type: "landing-verified", tips },
+      land: { type: "plan-landed" },
+      close: { type: "plan-closed", kept: [] },
+    };
+    return [outcomes[chore.kind]];
+  }
+
+  function attend({ id: agent, harness, model, turn, turns, isDismissed }: Member, seat: Seat): void {
+    const performer = performers.get(agent) ?? cast.hire(harness, model, placeOf(books, seat).worktree, agenda.now);
+    performers.set(agent, performer);
+    if (agenda.isNew(`start ${agent}`)) enter({ type: "seat-joined", agent, session: performer.id });
+    if (isDismissed && agenda.isNew(`stop ${agent}`))
+      agenda.after(1, () =>
+        enter({ type: "seat-vacated", agent, cause: "transient", reason: null, costUsd: billOf(performer) }),
+      );
+    if (!turn || !agenda.isNew(`turn ${turns} of ${agent}`)) return;
+    const strays = turnOf(seat, turn.purpose, performer.waitUntil(agenda.now).type(turn.text));
+    agenda.at(performer.reply("My part is committed.").at, () => {
+      branches.set(seat.id, { commit: newCommit(), strays });
+      enter(
+        { type: "claim-made", seat: seat.id, by: agent, claim: COMPLETE },
+        { type: "seat-answered", agent, flaw: null, trespasses: [] },
+      );
+    });
+  }
+
+  enter({ type: "plan-reviewed", by: "person" });
+  agenda.play(() => {
+    events.push(...doDuties(run, agenda.now, newId));
+    for (const member of books.members.values()) attend(member, books.seats.get(member.seat) as Seat);
+    const [chore] = isKeeperBusy ? [] : choresOf(run);
+    if (!chore) return;
+    isKeeperBusy = true;
+    agenda.after(chore.kind === "verify" && books.wave !== SCAFFOLDING ? TEST_SECONDS : 1, () => {
+      isKeeperBusy = false;
+      enter(...outcomeOf(chore));
+    });
+  });
+  if (run.phase !== "complete") throw new Error(`The demo's plan came to rest while ${run.phase}.`);
+  return events;
+}

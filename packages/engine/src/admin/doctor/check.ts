@@ -1,0 +1,48 @@
+// What a check is, and what it is given.
+import type { Effect } from "effect";
+import type { Adapter } from "../../harness/kit/contract.ts";
+import type { Host } from "../../harness/kit/host.ts";
+import type { Installed } from "../../store/harness-setup/installed.ts";
+import type { Program } from "../../store/harness-setup/launcher.ts";
+import type { LauncherTrial } from "../../store/harness-setup/launcher-trial.ts";
+import type { Listing } from "../../store/ingest/catch-up.ts";
+import type { Examined, Recorded } from "./recorded.ts";
+
+export interface Verdict {
+  /** A note is something optional that is not in use. A warning costs history or accuracy. An error stops the work. */
+  readonly status: "ok" | "note" | "warning" | "error";
+  readonly message: string;
+  readonly fix: string | null;
+}
+
+/** A check that has nothing to say gives no verdict. */
+export type Check<Subject> = (subject: Subject) => readonly Verdict[] | Effect.Effect<readonly Verdict[]>;
+
+export interface HarnessSubject {
+  readonly adapter: Adapter;
+  readonly host: Host;
+  readonly now: number;
+  readonly transcripts: Listing;
+  readonly spool: Listing | undefined;
+  readonly installed: readonly Installed[];
+  readonly launcher: LauncherTrial;
+  /** `config.yml` names it as a harness to run agents on. */
+  readonly isChosen: boolean;
+  /** Undefined if the journal cannot be used. */
+  readonly recorded: Recorded | undefined;
+}
+
+export interface MachineSubject {
+  readonly dataFolder: string;
+  readonly host: Host;
+  readonly program: Program;
+  readonly launcher: LauncherTrial;
+  readonly harnesses: readonly HarnessSubject[];
+  readonly journal: Examined | Error;
+}
+
+export const verdict = (status: Verdict["status"], message: string, fix: string | null = null): Verdict => ({
+  status,
+  message,
+  fix,
+});

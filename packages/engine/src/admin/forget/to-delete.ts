@@ -1,0 +1,172 @@
+// Works out all that goes with a session, an agent or a project. Nothing is removed here.
+import { Effect } from "effect";
+import { spawnedAgentOf } from "../../control/agents/caller.ts";
+import { refuse } from "../../control/agents/delegation-error.ts";
+import { listSquads } from "../../control/squad/squad-book.ts";
+import { listPlans } from "../../control/wave/plan-book.ts";
+import { Delegation, isSettled } from "../../domain/agent/delegation.ts";
+import type { DelegationEvent } from "../../domain/agent/events.ts";
+import { STREAMS, streamOf } from "../../domain/agent/ids.ts";
+import type { CatalogEntry } from "../../domain/session/catalog.ts";
+import { mergeKin } from "../../domain/session/kin.ts";
+import { ALWAYS } from "../../domain/stay/window.ts";
+import { plansIn } from "../../history/replay/plans.ts";
+import { runSquadsIn } from "../../history/replay/squads.ts";
+import { findTarget, TargetError } from "../../history/replay/target.ts";
+import { foldHistory, groundsOf } from "../../history/sessions/fold.ts";
+import { EVERYWHERE, type Family, openArchive } from "../../history/sessions/session-index.ts";
+import { catchUp, listHistory } from "../../store/ingest/catch-up.ts";
+import { Installation } from "../../store/installation.ts";
+import { Journal } from "../../store/journal/journal.ts";
+
+type Named = Pick<CatalogEntry, "harness" | "id">;
+
+export interface Doomed {
+  /** Null unless a whole project goes. */
+  readonly project: string | null;
+  /** The id of the agent or the team, if one was named. */
+  readonly spawned: string | null;
+  readonly title: string | null;
+  /** Each is followed by those of its sub-agents. */
+  readonly sessions: readonly Named[];
+  readonly stays: readonly string[];
+  readonly squads: readonly string[];
+  readonly plans: readonly string[];
+  readonly delegations: readonly { readonly id: string; readonly stream: string }[];
+  readonly agents: readonly string[];
+  /** What stays, and still holds something of it. */
+  readonly kept: readonly string[];
+}
+
+const isIn = (some: readonly Named[], harness: string | null, id: string | null | undefined): boolean =>
+  some.some((one) => one.harness === harness && one.id === id);
+
+/** Some of a family's sessions with their sub-agents, and the others, which are forks or were forked from. */
+const split = Effect.fnUntraced(function* (family: Family, chosen: readonly Named[]) {
+  if (family.length === chosen.length) return { own: family, others: [] };
+  const journal = yield* Journal;
+  const harness = family[0]?.harness ?? "";
+  const members = yield* Effect.forEach(family, ({ id }) =>
+    Effect.map(journal.readingsOf(harness, id), (readings) => ({ id, readings })),
+  );
+  const real = mergeKin(harness, members);
+  const agents = new Set(
+    real.filter(({ id }) => isIn(chosen, harness, id)).flatMap(({ facts }) => facts.map(({ agent }) => agent)),
+  );
+  const isReal = (id: string): boolean => real.some((one) => one.id === id);
+  const own = family.filter(({ id }) => isIn(chosen, harness, id) || (agents.has(id) && !isReal(id)));
+  return {
+    own: own.toSorted((a, b) => Number(isReal(b.id)) - Number(isReal(a.id))),
+    others: family.filter((one) => !own.includes(one) && isReal(one.id)),
+  };
+});
+
+/** Imported ones too, which have no book. */
+const allDelegations = Effect.gen(function* () {
+  const journal = yield* Journal;
+  const all = [];
+  for (const { stream } of yield* journal.changedStreams(STREAMS, 0)) {
+    const [opening, ...events] = (yield* journal.read(stream)) as DelegationEvent[];
+    if (opening?.type !== "delegation-opened") continue;
+    const delegation = new Delegation(opening);
+    for (const event of events) delegation.apply(event);
+    const agents = delegation.agents.map(({ spec }) => ({
+      ...spec,
+      sessions: events.flatMap((event) =>
+        event.type === "session-opened" && event.agent === spec.id ? event.session : [],
+      ),
+    }));
+    all.push({
+      ...opening,
+      stream,
+      agents,
+      isAtWork: !delegation.agents.every(isSettled) && !(yield* journal.isImported(stream)),
+    });
+  }
+  return all;
+});
+
+/** `session` may also be the id of an agent or a team. With none, it is the project around the folder. */
+export const findDoomed = Effect.fnUntraced(function* (folder: string, session: string | undefined) {
+  if (spawnedAgentOf((yield* Installation).host) !== undefined)
+    return yield* refuse("An agent that Escouade runs cannot make it forget. Ask a person.");
+  yield* catchUp(yield* listHistory);
+  const archive = yield* openArchive(folder, "everything");
+  const project = session === undefined ? archive.here : null;
+  const scope = (one: string | null): boolean => project !== null && one === project;
+  if (session === "last")
+    return yield* refuse("Name the session by its id, since the last one can change at any moment.");
+  const delegations = yield* allDelegations;
+  const spawned = session !== undefined && streamOf(session) !== undefined ? session : null;
+  const isChosen = (one: { id: string; project: string }, agent: string): boolean =>
+    scope(one.project) || one.id === spawned || agent === spawned;
+  const chosenAgents = delegations.flatMap((one) => one.agents.filter(({ id }) => isChosen(one, id)));
+  if (spawned !== null && chosenAgents.length === 0)
+    return yield* refuse(`No agent or team has the id ${spawned}. \`escouade agent list --all\` shows them.`);
+  const ran = chosenAgents.flatMap(({ harness, sessions }) => sessions.map((id) => ({ harness, id })));
+
+  const target =
+    session === undefined || spawned !== null
+      ? undefined
+      : (yield* findTarget(archive, EVERYWHERE, ALWAYS, session, "session")).target;
+  const homes = new Set(
+    delegations.flatMap((one) => (one.agents.some(({ id }) => isChosen(one, id)) ? one.project : [])),
+  );
+  const around = spawned === null ? scope : (one: string | null): boolean => one !== null && homes.has(one);
+  const tracks =
+    target?.kind === "session"
+      ? [target.session]
+      : (yield* foldHistory(yield* groundsOf(archive, around), ALWAYS)).sessions.filter(
+          ({ harness, id }) => spawned === null || isIn(ran, harness, id),
+        );
+  const wanted = new Set([...tracks, ...ran].map(({ harness, id }) => `${harness} ${id}`));
+  const [sessions, kept]: [Named[], string[]] = [[], []];
+  for (const family of yield* archive.familiesIn(EVERYWHERE)) {
+    const chosen = family.filter((one) => scope(one.project) || wanted.has(`${one.harness} ${one.id}`));
+    if (chosen.length === 0) continue;
+    const { own, others } = yield* split(family, chosen);
+    sessions.push(...own.map(({ harness, id }) => ({ harness, id })));
+    kept.push(...others.map(({ id }) => `Session ${id} shares history with it, and keeps its own copy.`));
+  }
+
+  const touched = delegations.flatMap((one) => {
+    const own = one.agents.filter(
+      ({ id: agent, harness, sessions: ids }) => isChosen(one, agent) || ids.some((id) => isIn(sessions, harness, id)),
+    );
+    const isParent = one.parent !== null && isIn(sessions, one.parent.harness, one.parent.session);
+    return own.length > 0 || isParent ? [{ ...one, own, isWhole: own.length === one.agents.length }] : [];
+  });
+  const hosts = new Set(touched.flatMap(({ own }) => own.flatMap(({ squad, plan }) => squad?.id ?? plan ?? [])));
+  const isLive = ({ opening }: { opening: { id: string; project: string } }): boolean =>
+    scope(opening.project) || hosts.has(opening.id);
+  const [busy] = [
+    ...(yield* listSquads())
+      .filter((one) => one.isLive && isLive(one))
+      .map(({ opening }) => `The squad ${opening.slug} is live. Dissolve it`),
+    ...(yield* listPlans())
+      .filter((one) => one.isOpen && isLive(one))
+      .map(({ opening }) => `The plan ${opening.plan.slug} is under way. Finish or abandon it`),
+    ...touched.filter(({ isAtWork }) => isAtWork).map(({ id }) => `${id} is at work. Wait for it or cancel it`),
+  ];
+  if (busy) return yield* refuse(`${busy} first. Nothing was forgotten.`);
+
+  const [squads, plans] = [yield* runSquadsIn(archive, scope), yield* plansIn(archive, scope)];
+  if (sessions.length + squads.length + plans.length + touched.length === 0)
+    return yield* new TargetError({
+      message: `The journal holds no history of ${project}. \`escouade replay --all --private --by project\` lists the projects.`,
+    });
+  const naming = [...touched.filter(({ isWhole }) => !isWhole).map(({ id }) => id), ...(project === null ? hosts : [])];
+  const doomed: Doomed = {
+    project,
+    spawned,
+    title: project === null ? (tracks[0]?.title ?? null) : null,
+    sessions,
+    stays: tracks.flatMap(({ stays, turns }) => [...stays, ...turns].map(({ id }) => id)),
+    squads: squads.map(({ id }) => id),
+    plans: plans.map(({ id }) => id),
+    delegations: touched.filter(({ isWhole }) => isWhole).map(({ id, stream }) => ({ id, stream })),
+    agents: touched.flatMap(({ own }) => own.map(({ id }) => id)),
+    kept: [...kept, ...naming.map((id) => `The record of ${id} names it, and stays until its project is forgotten.`)],
+  };
+  return doomed;
+});

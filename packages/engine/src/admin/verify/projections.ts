@@ -1,0 +1,62 @@
+// Folds everything again from no snapshot. Each result is set beside the kept one that claims the same grounds.
+import { existsSync } from "node:fs";
+import { Effect } from "effect";
+import { ALWAYS } from "../../domain/stay/window.ts";
+import { answer } from "../../history/replay/answer.ts";
+import { tell } from "../../history/replay/cached-postmortem.ts";
+import { EVERYWHERE, openArchive, scopeAround } from "../../history/sessions/session-index.ts";
+import { snapshotsIn } from "../../store/installation/stores.ts";
+import { Installation } from "../../store/installation.ts";
+import { IN_MEMORY } from "../../store/journal/database.ts";
+import { Snapshots, Store } from "../../store/journal/snapshots.ts";
+import type { Checked } from "./check.ts";
+
+/** The usual questions, and with them every squad and plan. Gives how many they were. */
+const rebuild = Effect.gen(function* () {
+  const { home } = (yield* Installation).host;
+  const { folders } = yield* openArchive(home, "everything");
+  const asked = [
+    ...(["everything", "public"] as const).map((audience) => ({ folder: home, all: true, audience })),
+    ...[...new Set(folders.flatMap(({ project }) => project ?? []))].map((folder) => ({
+      folder,
+      all: false,
+      audience: "person" as const,
+    })),
+  ];
+  for (const one of asked) {
+    const archive = yield* openArchive(one.folder, one.audience);
+    const [scope, request] = [one.all ? EVERYWHERE : scopeAround(archive.here), { ...one, window: ALWAYS }];
+    yield* tell(archive, scope, request);
+    yield* answer(archive, scope, request);
+  }
+  return asked.length;
+});
+
+export const projections = Effect.fnUntraced(function* (scratch: string) {
+  const { dataFolder, build } = yield* Installation;
+  const store = (path: string) =>
+    Effect.acquireRelease(
+      Effect.sync(() => new Store(path, build)),
+      (one) => Effect.sync(() => one.close()),
+    );
+  const path = snapshotsIn(dataFolder);
+  const [kept, fresh] = [yield* store(existsSync(path) ? path : IN_MEMORY), yield* store(scratch)];
+  const wrong = new Set<string>();
+  const putText = (name: string, dependsOn: string, text: string): void => {
+    if ((kept.getText(name, dependsOn) ?? text) !== text) wrong.add(name);
+    fresh.putText(name, dependsOn, text);
+  };
+  const checked = yield* Effect.provideService(rebuild, Snapshots, {
+    get: (name, dependsOn) => fresh.get(name, dependsOn),
+    getText: (name, dependsOn) => fresh.getText(name, dependsOn),
+    put: (name, dependsOn, value) => putText(name, dependsOn, JSON.stringify(value)),
+    putText,
+  });
+  // Others may have been made from a wrong one, for questions that were not asked here.
+  if (wrong.size > 0) kept.erase();
+  const flaws = Array.from(wrong, (name) => ({
+    message: `The snapshot "${name}" differs from what the journal gives.`,
+    fix: "The snapshots were dropped, so nothing more is needed.",
+  }));
+  return { checked, flaws } satisfies Checked;
+}, Effect.scoped);

@@ -1,0 +1,30 @@
+// Asks git what has changed, without getting in the way of those who work in the checkout.
+import { execFile } from "node:child_process";
+import { devNull } from "node:os";
+import { promisify } from "node:util";
+import { undirected } from "./environment.ts";
+import { STATUS, type Status, statusIn } from "./status.ts";
+
+/** No lock on the index, and no program that the repository's settings name as a hook or a monitor. */
+const UNOBTRUSIVE = ["--no-optional-locks", "-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`];
+const WHAT_DIFFERS = ["-z", "--no-renames", "--ignore-submodules=all"];
+
+async function git(checkout: string, args: readonly string[]): Promise<string[]> {
+  const options = { env: undirected(process.env), timeout: 20_000, maxBuffer: 16 << 20, windowsHide: true };
+  const { stdout } = await promisify(execFile)("git", ["-C", checkout, ...UNOBTRUSIVE, ...args], options);
+  return stdout.split("\0").filter(Boolean);
+}
+
+export async function statusOf(checkout: string): Promise<Status> {
+  return statusIn(await git(checkout, [...STATUS, "--untracked-files=all"]));
+}
+
+export async function committedBetween(
+  checkout: string,
+  from: string | undefined,
+  to: string | undefined,
+): Promise<string[]> {
+  if (to === undefined || to === from) return [];
+  if (from === undefined) return git(checkout, ["ls-tree", "-r", "-z", "--name-only", to]);
+  return git(checkout, ["diff-tree", "-r", "--name-only", ...WHAT_DIFFERS, from, to]);
+}

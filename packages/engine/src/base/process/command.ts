@@ -1,0 +1,64 @@
+// Runs a shell command of the user's, with a time limit, and leaves no process of it behind.
+import { stripVTControlCharacters } from "node:util";
+import { Effect } from "effect";
+import type { Environment } from "../environment.ts";
+import { reasonOf } from "../errors.ts";
+import { maskSecrets } from "../text/secrets.ts";
+import { startProcess } from "./start.ts";
+import { endTree } from "./tree.ts";
+
+const OUTPUT_KEPT = 8000;
+const GRACE_MS = 1000;
+/** What a command wrote last may come just after its exit. */
+const DRAIN_MS = 200;
+
+export interface CommandResult {
+  readonly passed: boolean;
+  readonly output: string;
+}
+
+const shellFor = (command: string): string[] =>
+  process.platform === "win32" ? ["cmd", "/d", "/s", "/c", command] : ["/bin/sh", "-c", command];
+
+interface Command {
+  readonly command: string;
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly mark: string;
+  readonly ms: number;
+}
+
+/** The end of what a program wrote, fit to be stored. */
+export const tailOf = (output: string): string =>
+  maskSecrets(stripVTControlCharacters(output.slice(-2 * OUTPUT_KEPT)))
+    .slice(-OUTPUT_KEPT)
+    .trim();
+
+export const runCommand = Effect.fnUntraced(function* ({ command, cwd, env, mark, ms }: Command) {
+  // A supervisor that died may have left this very command running.
+  yield* Effect.promise(() => endTree({ mark }, GRACE_MS));
+  // What it runs is the agents' code, which may no more spawn or approve than they may.
+  const own = Object.fromEntries(Object.entries({ ...env, ESCOUADE_AGENT_ID: "check", ESCOUADE_AGENT_NAME: "check" }));
+  const { child } = yield* Effect.acquireRelease(
+    Effect.sync(() => startProcess({ command: shellFor(command), env: own as Record<string, string>, cwd, mark })),
+    ({ child: { pid }, identity }) => Effect.promise(() => endTree({ mark, pid, identity }, GRACE_MS)),
+  );
+  let output = "";
+  child.stdin.on("error", () => {}).end();
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding("utf8").on("data", (text: string) => (output = (output + text).slice(-2 * OUTPUT_KEPT)));
+  const ended = Effect.callback<string | null>((resume) => {
+    child.on("error", (error) => resume(Effect.succeed(`could not be started: ${reasonOf(error)}`)));
+    child.once("exit", (code, signal) => {
+      const done = (): void => resume(Effect.succeed(code === 0 ? null : `ended with ${signal ?? `status ${code}`}`));
+      child.once("close", done);
+      setTimeout(done, DRAIN_MS).unref();
+    });
+  });
+  const late = Effect.as(Effect.sleep(ms), `was stopped after ${ms / 1000} s`);
+  const failure = yield* Effect.raceFirst(ended, late);
+  return {
+    passed: failure === null,
+    output: [tailOf(output), failure && `\`${command}\` ${failure}.`].filter(Boolean).join("\n"),
+  } satisfies CommandResult;
+}, Effect.scoped);

@@ -1,6 +1,0 @@
-import { Data } from "effect";
-import { accountOf } from "../adapter/files.ts";
-
-export class BrakeError extends Data.TaggedError("BrakeError")<{ readonly message: string }> {
-  static from = (cause: unknown): BrakeError => new BrakeError({ message: accountOf(cause) });
-}

@@ -1,9 +1,0 @@
-import type { Window } from "../stay/window.ts";
-
-/** In local time, like replay's days. */
-export function dayAround(at: number): Window {
-  const since = new Date(at).setHours(0, 0, 0, 0);
-  return { since, until: new Date(since).setHours(24) };
-}
-
-export const daySubject = (at: number): string => String(dayAround(at).since);

@@ -1,0 +1,221 @@
+// Follows a session's tool calls, its sub-agents' too, from their first mention to their end.
+
+import { asObject, type JsonObject } from "../../base/json.ts";
+import { excerpt } from "../../base/text/excerpt.ts";
+import type { Action } from "../../harness/kit/action.ts";
+import { actionOfCall } from "../../harness/kit/call-action.ts";
+import type { Child, Dialect, ToolCall } from "../../harness/kit/dialect.ts";
+import { callTimed } from "../../harness/kit/long-call.ts";
+import type { Observation } from "../../harness/observation.ts";
+import {
+  errorIn,
+  factsOfOperations,
+  factsOfStart,
+  factsOfSuccess,
+  labelOf,
+  printedIn,
+  toolOf,
+  type Understood,
+} from "./call-facts.ts";
+import { asId, type News, placeOf } from "./frame.ts";
+import { Recent } from "./recent.ts";
+import { asked, bytesOf, isEmpty, NO_CALL, updated } from "./tool-call.ts";
+
+/** What is kept of the calls that are under way. Each weighs at least enough to keep them few. */
+const OPEN_BYTES = { all: 2 * 2 ** 20, least: 8 * 2 ** 10 };
+const MAX_REMEMBERED = 1000;
+const MAX_PRINTED = 4000;
+
+/** What outlasts a call's text. */
+interface Progress {
+  readonly key: string;
+  agent: string | undefined;
+  begunAt: number | undefined;
+  /** The end of what it has streamed, until it ends. */
+  printed: string;
+  hasAsked: boolean;
+  hasEnded: boolean;
+  isRefused: boolean;
+  hasRun: boolean;
+}
+
+interface CallSetting {
+  readonly dialect: Dialect;
+  readonly cwd: string | undefined;
+  /** An agent may use an id again, in this session or another, so facts get keys of their own. */
+  newKey(at: number): string;
+}
+
+export class Calls {
+  readonly #setting: CallSetting;
+  readonly #progress = new Recent<Progress>(MAX_REMEMBERED);
+  readonly #children = new Recent<true>(MAX_REMEMBERED);
+  #open = new Recent<ToolCall>(OPEN_BYTES.all);
+  /** While the client is asked anything, any call may be held up behind that. */
+  #waits = { open: 0, endedAt: 0 };
+
+  constructor(setting: CallSetting) {
+    this.#setting = setting;
+  }
+
+  get running(): ToolCall[] {
+    return this.#open.entries().map(([, call]) => call);
+  }
+
+  get isWriting(): boolean {
+    return this.running.some((call) => this.#understand(call).action.kind === "write");
+  }
+
+  actionOf(request: JsonObject): Action {
+    return this.#understand(asked(this.#open.get(asId(request.toolCallId) ?? "") ?? NO_CALL, request)).action;
+  }
+
+  /** A cancelled turn leaves calls that never end. */
+  abandon(): void {
+    this.#open = new Recent(OPEN_BYTES.all);
+    this.#waits = { open: 0, endedAt: 0 };
+  }
+
+  /** Notes that the agent waits for its client, and gives the function that ends the wait. */
+  wait(): (at: number) => void {
+    const waits = this.#waits;
+    waits.open++;
+    return (at) => Object.assign(waits, { open: waits.open - 1, endedAt: at });
+  }
+
+  /** `child` is the session that the update came under, if it is a sub-agent's. */
+  update(update: JsonObject, at: number, child: string | undefined): News {
+    const id = asId(update.toolCallId);
+    if (id === undefined) return {};
+    if (update.sessionUpdate !== "tool_call" && this.#progress.get(id)?.hasEnded) return {};
+    const progress = this.#progressOf(id, at);
+    const call = updated(this.#open.get(id) ?? NO_CALL, update);
+    progress.printed = (progress.printed + printedIn(update)).slice(-MAX_PRINTED);
+    if (update.status === "completed" || update.status === "failed") {
+      this.#open.take(id);
+      const understood = this.#understand({ ...call, output: asObject(update.rawOutput) ?? {} });
+      const { observations = [], called } = this.#begin(progress, understood, at, child);
+      const ending = this.#end(progress, understood, update, at);
+      return {
+        observations: [...observations, ...ending],
+        called,
+        ran: progress.isRefused || progress.hasRun ? undefined : understood.action,
+      };
+    }
+    this.#keep(id, call);
+    if (progress.begunAt !== undefined) return {};
+    const understood = this.#understand(call);
+    // A call can be announced while the model is still writing its input.
+    const lacksInput = isEmpty(call.input) || (call.kind === "execute" && understood.action.kind === "other");
+    const isUnwritten = update.status !== "in_progress" && asObject(update.rawInput) !== undefined && lacksInput;
+    return isUnwritten ? {} : this.#begin(progress, understood, at, child);
+  }
+
+  /** Takes a request for permission, and gives the function that takes its answer. */
+  ask(request: JsonObject, at: number, child: string | undefined) {
+    const id = asId(request.toolCallId) ?? this.#setting.newKey(at);
+    const progress = this.#progressOf(id, at);
+    const isAnnounced = this.#open.get(id) !== undefined;
+    const call = asked(this.#open.get(id) ?? NO_CALL, request);
+    // Requests add up, so asking again and again would grow the call without end.
+    if (!progress.hasAsked) this.#keep(id, call);
+    progress.hasAsked = true;
+    const understood = this.#understand(call);
+    const { observations = [], called } = this.#begin(progress, understood, at, child);
+    const { key, agent } = progress;
+    const wait: Observation = { type: "permission-asked", ...placeOf(key, at, agent), tool: toolOf(understood) };
+    const endWait = this.wait();
+    const answer = (granted: boolean, answeredAt: number): News => {
+      endWait(answeredAt);
+      progress.isRefused ||= !granted;
+      // A sub-agent's call may show only here, and never be said to end.
+      const unannounced = granted && !isAnnounced && !progress.hasRun ? this.#open.get(id) : undefined;
+      progress.hasRun ||= unannounced !== undefined;
+      const waitedMs = Math.max(0, Math.round(answeredAt - at));
+      return {
+        observations: [{ type: "permission-answered", ...placeOf(key, answeredAt, agent), granted, waitedMs }],
+        ran: unannounced && this.#understand(unannounced).action,
+      };
+    };
+    return { news: { observations: [...observations, wait], called }, answer };
+  }
+
+  /** Ties a sub-agent's session to its launch. */
+  adopt({ session, call, role }: Child, at: number): Observation[] {
+    const agent = asId(session);
+    if (agent === undefined || this.#children.get(agent)) return [];
+    const known = this.#progress.get(asId(call) ?? "")?.key;
+    const launch = known ?? this.#setting.newKey(at);
+    const started = this.#introduce(agent, launch, at, excerpt(role));
+    return known ? [started] : [{ type: "subagent-launched", ...placeOf(launch, at), role: excerpt(role) }, started];
+  }
+
+  #introduce(agent: string, call: string | undefined, at: number, role?: string): Observation {
+    this.#children.set(agent, true);
+    return { type: "subagent-started", ...placeOf(this.#setting.newKey(at), at, agent), call, role };
+  }
+
+  #progressOf(id: string, at: number): Progress {
+    const known = this.#progress.get(id);
+    const progress =
+      known && !known.hasEnded
+        ? known
+        : {
+            key: this.#setting.newKey(at),
+            agent: undefined,
+            begunAt: undefined,
+            printed: "",
+            hasAsked: false,
+            hasEnded: false,
+            isRefused: false,
+            hasRun: false,
+          };
+    this.#progress.set(id, progress);
+    return progress;
+  }
+
+  #keep(id: string, call: ToolCall): void {
+    this.#open.set(id, call, Math.max(bytesOf(call), OPEN_BYTES.least));
+  }
+
+  #understand(call: ToolCall): Understood {
+    const meaning = this.#setting.dialect.meaningOf?.(call);
+    return { ...meaning, call, action: meaning?.action ?? actionOfCall(call) };
+  }
+
+  #begin(progress: Progress, understood: Understood, at: number, child: string | undefined): News {
+    if (progress.begunAt !== undefined) return {};
+    const agent = child ?? asId(understood.by);
+    progress.begunAt = at;
+    progress.agent = agent;
+    const facts = factsOfStart(understood, placeOf(progress.key, at, agent));
+    if (agent === undefined) return { observations: facts, called: labelOf(understood) };
+    if (this.#children.get(agent)) return { observations: facts };
+    return { observations: [this.#introduce(agent, this.#launchOf(agent), at), ...facts] };
+  }
+
+  /** The call that a sub-agent is named after, or else the only launch that is under way. */
+  #launchOf(agent: string): string | undefined {
+    const launches = this.#open.entries().filter(([, call]) => this.#understand(call).launches);
+    const only = launches.length === 1 ? launches[0]?.[0] : undefined;
+    return (this.#progress.get(agent) ?? this.#progress.get(only ?? ""))?.key;
+  }
+
+  #end(progress: Progress, understood: Understood, update: JsonObject, at: number): Observation[] {
+    const { printed, begunAt = at } = progress;
+    Object.assign(progress, { hasEnded: true, printed: "" });
+    const place = placeOf(progress.key, at, progress.agent);
+    if (progress.isRefused) return [{ type: "tool-ended", ...place, outcome: "denied" }];
+    const failed = update.status === "failed" || understood.hasFailed === true;
+    const ending: Observation[] = failed
+      ? [{ type: "tool-ended", ...place, outcome: "failed", error: errorIn(update) }]
+      : factsOfSuccess(understood, place, this.#setting.cwd);
+    const hasWaited = this.#waits.open > 0 || understood.isQuestion || understood.proposes;
+    const ranMs = hasWaited ? undefined : at - Math.max(begunAt, this.#waits.endedAt);
+    return [
+      ...callTimed(ranMs, place),
+      ...ending,
+      ...factsOfOperations(understood, { update, printed, failed }, place),
+    ];
+  }
+}

@@ -1,0 +1,60 @@
+// All that is needed to start one agent, and to open its session.
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { JsonObject } from "../../base/json.ts";
+import type { Adapter } from "../../harness/kit/contract.ts";
+import type { LaunchRequest, Preparation } from "../../harness/kit/running.ts";
+import { readSettings } from "../../store/harness-setup/installed.ts";
+import { findProgram } from "../../store/installation/programs.ts";
+import { hostOf, withoutParent } from "./environment.ts";
+import { cannotRun, obstacleTo } from "./readiness.ts";
+
+export interface Launch {
+  readonly command: readonly string[];
+  readonly env: Record<string, string>;
+  readonly refusalEndsTurn: boolean;
+  readonly cwd: string;
+  /** What is left for the session to set. */
+  readonly model: string | null;
+  readonly server: LaunchRequest["server"] | null;
+  readonly mode: string | undefined;
+  readonly meta: JsonObject | undefined;
+}
+
+function fill(scratch: string, { files = {}, links = {} }: Preparation): void {
+  // An agent that is launched again finds what its last launch left.
+  rmSync(scratch, { recursive: true, force: true });
+  mkdirSync(scratch, { recursive: true, mode: 0o700 });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(scratch, name), text, { mode: 0o600 });
+  for (const [name, folder] of Object.entries(links)) {
+    mkdirSync(folder, { recursive: true });
+    symlinkSync(folder, join(scratch, name), "junction");
+  }
+}
+
+/** Writes what the harness needs in `scratch`. Throws an error that says the fix. */
+export function launchOf(adapters: readonly Adapter[], adapter: Adapter, request: LaunchRequest): Launch {
+  const { running } = adapter;
+  const obstacle = obstacleTo(adapter, request.host);
+  if (obstacle || !running) {
+    const { message, fix } = obstacle ?? cannotRun(adapter);
+    throw new Error(`${message} ${fix}`);
+  }
+  const host = hostOf(running, withoutParent(adapters, request.host));
+  const preparation = running.prepare?.({ ...request, host }, readSettings) ?? {};
+  const { args = [], env, meta, mode, covers = [] } = preparation;
+  fill(request.scratch, preparation);
+
+  const [program, ...rest] = running.command;
+  const variables = Object.entries({ ...host.env, PWD: request.cwd, ...env });
+  return {
+    command: [findProgram(program, host) ?? program, ...rest, ...args],
+    env: Object.fromEntries(variables.filter((entry): entry is [string, string] => entry[1] !== undefined)),
+    refusalEndsTurn: running.refusalEndsTurn ?? false,
+    cwd: request.cwd,
+    model: covers.includes("model") ? null : request.model,
+    server: covers.includes("server") ? null : request.server,
+    mode,
+    meta,
+  };
+}

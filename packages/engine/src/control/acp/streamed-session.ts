@@ -1,0 +1,171 @@
+// One session as its stream tells it: turns, replies and spend.
+
+import { asAmount, asObject, asObjects, asText, type Json, type JsonObject } from "../../base/json.ts";
+import { excerpt } from "../../base/text/excerpt.ts";
+import { digest } from "../../base/text/hash.ts";
+import type { Dialect } from "../../harness/kit/dialect.ts";
+import { modeFacts } from "../../harness/kit/plan-mode.ts";
+import { asksQuestion } from "../../harness/kit/question.ts";
+import type { Observation } from "../../harness/observation.ts";
+import { Calls } from "./calls.ts";
+import { asId, type News, placeOf } from "./frame.ts";
+import { Mode } from "./mode.ts";
+import { factsOfPrompt } from "./prompt.ts";
+import { Meter } from "./usage.ts";
+
+/** Enough of a reply to see whether it ends on a question. */
+const TAIL_LENGTH = 2000;
+const FAILURE_LENGTH = 1000;
+const FIRST_HALF = /[\ud800-\udbff]/;
+
+export class StreamedSession {
+  readonly id: string;
+  readonly cwd: string | undefined;
+  readonly calls: Calls;
+  readonly #dialect: Dialect;
+  readonly #meter: Meter;
+  readonly #mode = new Mode();
+  /** The mode that was reported last. */
+  #isPlanning = false;
+  #keys = 0;
+  /** Until then, all that comes is a replay: some agents go on with one after answering `session/load`. */
+  #isPrompted = false;
+  #turn: string | undefined;
+  #isWorking = false;
+  #tail = "";
+  #message: string | undefined;
+  #half = "";
+  #failure: string | undefined;
+  #model: string | undefined;
+  #title: string | undefined;
+  #costUsd: number | undefined;
+
+  constructor(id: string, cwd: string | undefined, dialect: Dialect) {
+    this.id = id;
+    this.cwd = cwd;
+    this.calls = new Calls({ dialect, cwd, newKey: (at) => this.newKey(at) });
+    this.#dialect = dialect;
+    this.#meter = new Meter(dialect);
+  }
+
+  get isPrompted(): boolean {
+    return this.#isPrompted;
+  }
+
+  /** With the time in it, since each process that loads the session counts from zero. */
+  newKey(at: number): string {
+    return digest(`${this.id} ${at} ${this.#keys++}`);
+  }
+
+  /** Takes anything that may list the session's options or name its model or its mode. */
+  configure(settings: JsonObject): void {
+    const { configOptions, models, modelId } = settings;
+    this.#mode.configure(settings);
+    const option = asObjects(configOptions).find(({ category, id }) => (category ?? id) === "model");
+    this.#model = excerpt(asText(option?.currentValue ?? asObject(models)?.currentModelId ?? modelId)) ?? this.#model;
+  }
+
+  /** Gives the facts of a prompt, and the function that takes its answer. */
+  prompt(blocks: Json | undefined, at: number, offered: ReadonlySet<string>) {
+    const key = this.newKey(at);
+    this.#isPrompted = true;
+    this.#turn = key;
+    this.#isWorking = true;
+    this.#failure = undefined;
+    this.#half = "";
+    this.#tail = "";
+    return {
+      observations: [...factsOfPrompt(blocks, { key, at }, this.#dialect, offered), ...this.#reportMode(key, at)],
+      answer: (response: JsonObject, answeredAt: number) => this.#end(key, response, answeredAt),
+    };
+  }
+
+  /** A transcript may begin a turn here. Left with the earlier one, the prompt's usage would then count twice. */
+  steer(blocks: Json | undefined, at: number): Observation[] {
+    return factsOfPrompt(blocks, { key: this.newKey(at), at }, this.#dialect, new Set()).slice(0, 1);
+  }
+
+  /** `child` is the session that the update came under, if it is a sub-agent's. */
+  update(update: JsonObject, at: number, child: string | undefined): News {
+    const kind = update.sessionUpdate;
+    if ((kind === "config_option_update" || kind === "current_mode_update") && child === undefined) {
+      this.configure(update);
+      // Between turns, a switch waits for the next prompt.
+      if (this.#isWorking && this.#mode.isPlanning !== this.#isPlanning)
+        return { observations: this.#reportMode(this.newKey(at), at) };
+    }
+    if (!this.#isPrompted) return kind === "user_message_chunk" ? { isReplayedPrompt: true } : {};
+    if (child === undefined) this.#failure = this.#dialect.failureIn?.(update, this.#failure)?.slice(0, FAILURE_LENGTH);
+    if (kind === "tool_call" || kind === "tool_call_update") {
+      const news = this.calls.update(update, at, child);
+      if (news.called !== undefined) this.#tail = "";
+      return news;
+    }
+    const announced =
+      kind === "subagent_update" ? { session: asText(update.sessionId) ?? "" } : this.#dialect.childIn?.(update);
+    if (announced) return { observations: this.calls.adopt(announced, at) };
+    if (child !== undefined) return {};
+    if (kind === "agent_message_chunk") return this.#say(update);
+    if (kind === "usage_update") return this.#total(asObject(update.cost) ?? {}, at);
+    return kind === "session_info_update" ? this.#entitle(excerpt(asText(update.title)), at) : {};
+  }
+
+  #reportMode(key: string, at: number): Observation[] {
+    const wasPlanning = this.#isPlanning;
+    this.#isPlanning = this.#mode.isPlanning;
+    return modeFacts({ isPlanning: this.#isPlanning, wasPlanning }, placeOf(key, at));
+  }
+
+  #say(chunk: JsonObject): News {
+    const text = asText(asObject(chunk.content)?.text);
+    if (text === undefined || this.#dialect.isAside?.(chunk, this.calls.running)) return {};
+    const message = asId(chunk.messageId) ?? this.#message;
+    const gap = this.#tail !== "" && this.#message !== undefined && message !== this.#message ? "\n\n" : "";
+    this.#message = message;
+    // A chunk can end within a character, and neither half can be written as UTF-8.
+    const whole = this.#half + gap + text;
+    this.#half = FIRST_HALF.test(whole.slice(-1)) ? whole.slice(-1) : "";
+    const said = whole.slice(0, whole.length - this.#half.length);
+    this.#tail = (this.#tail + said).slice(-TAIL_LENGTH);
+    return { said };
+  }
+
+  #total({ amount, currency }: JsonObject, at: number): News {
+    const costUsd = (asText(currency)?.toUpperCase() ?? "USD") === "USD" ? asAmount(amount) : undefined;
+    if (costUsd === undefined || costUsd === this.#costUsd) return { costUsd };
+    this.#costUsd = costUsd;
+    return { costUsd, observations: [{ type: "cost-totalled", ...placeOf(this.newKey(at), at), costUsd }] };
+  }
+
+  #entitle(title: string | undefined, at: number): News {
+    if (title === undefined || title === this.#title) return {};
+    this.#title = title;
+    const place = placeOf(this.newKey(at), at);
+    return { observations: [{ type: "session-titled", ...place, title, by: "harness", quoted: true }] };
+  }
+
+  #end(turn: string, { result, error }: JsonObject, at: number): News {
+    const { stopReason } = asObject(result) ?? {};
+    const place = placeOf(turn, at);
+    const facts = this.#meter.read(asObject(result) ?? {}).map(
+      ({ model, ...usage }, rank): Observation => ({
+        type: "request-made",
+        ...placeOf(`${turn}/${rank}`, at),
+        model: excerpt(model) ?? this.#model ?? null,
+        ...usage,
+      }),
+    );
+    // An answer that comes after the next prompt ends nothing, but its tokens were spent.
+    if (turn !== this.#turn) return { observations: facts };
+    const failure = stopReason === "end_turn" ? this.#failure : undefined;
+    const isDone = stopReason === "end_turn" && failure === undefined;
+    if (error || failure !== undefined)
+      facts.push({ type: "request-failed", ...place, error: excerpt(failure ?? asText(asObject(error)?.message)) });
+    if (isDone && asksQuestion(this.#tail)) facts.push({ type: "question-asked", ...place });
+    this.#tail = "";
+    this.#isWorking = false;
+    this.calls.abandon();
+    const outcome = isDone ? "done" : stopReason === "cancelled" ? "interrupted" : "failed";
+    return { observations: [...facts, { type: "turn-ended", ...place, outcome }], failure };
+  }
+}

@@ -1,0 +1,24 @@
+// What a spawner is told beforehand about an agent on a harness.
+import type { Adapter } from "../../harness/kit/contract.ts";
+import type { Host } from "../../harness/kit/host.ts";
+import type { Rules } from "../../harness/kit/running.ts";
+import { readSettings } from "../../store/harness-setup/installed.ts";
+import { hostOf } from "./environment.ts";
+
+interface Terms {
+  readonly rules: Rules;
+  /** Null if that is known only once it runs. */
+  readonly showsCost: boolean | null;
+  readonly billing: string | null;
+}
+
+const UNLESS_IT_ASKS: Rules = { write: "detected", shell: "detected", mcp: "detected" };
+
+export function termsOf({ running, abilities }: Adapter, host: Host): Terms {
+  const isUnknown = running?.rules === undefined;
+  return {
+    rules: running?.rules ?? UNLESS_IT_ASKS,
+    showsCost: Boolean(abilities.transcript.cost) || (isUnknown ? null : Boolean(abilities.acp?.cost)),
+    billing: running?.login?.billing(hostOf(running, host), readSettings) ?? null,
+  };
+}

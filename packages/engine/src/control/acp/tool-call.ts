@@ -1,0 +1,73 @@
+// Puts a tool call together. Each update replaces the fields that it has, and leaves the rest.
+
+import { asObject, asObjects, asText, type Json, type JsonObject, metaOf } from "../../base/json.ts";
+import type { ToolCall } from "../../harness/kit/dialect.ts";
+
+export const NO_CALL: ToolCall = {
+  name: undefined,
+  kind: undefined,
+  title: undefined,
+  firstTitle: undefined,
+  input: {},
+  output: {},
+  locations: [],
+  diffs: [],
+  meta: {},
+};
+
+export const isEmpty = (object: JsonObject): boolean => Object.keys(object).length === 0;
+
+function inputOf(raw: Json | undefined): JsonObject {
+  return typeof raw === "string" ? { input: raw } : (asObject(raw) ?? {});
+}
+
+export function updated(call: ToolCall, update: JsonObject): ToolCall {
+  const input = inputOf(update.rawInput);
+  const locations = asObjects(update.locations).flatMap(({ path }) => asText(path) ?? []);
+  const diffs = asObjects(update.content).filter(({ type }) => type === "diff");
+  return {
+    name: asText(update.name) ?? call.name,
+    kind: asText(update.kind) ?? call.kind,
+    title: asText(update.title) ?? call.title,
+    firstTitle: call.firstTitle ?? asText(update.title),
+    input: isEmpty(input) ? call.input : input,
+    output: call.output,
+    locations: locations.length > 0 ? locations : call.locations,
+    diffs: diffs.length > 0 ? diffs : call.diffs,
+    meta: metaOf(update) ?? call.meta,
+  };
+}
+
+/** A request for permission may describe only a part of its call, so it adds to what is known and hides nothing. */
+export function asked(call: ToolCall, request: JsonObject): ToolCall {
+  const told = updated(call, request);
+  return {
+    ...told,
+    kind: told.kind === "other" ? (call.kind ?? told.kind) : told.kind,
+    input: { ...call.input, ...told.input },
+    locations: [...new Set([...call.locations, ...told.locations])],
+    diffs: [...new Set([...call.diffs, ...told.diffs])],
+    meta: { ...told.meta, ...call.meta },
+  };
+}
+
+const ITEM_BYTES = 32;
+const sizes = new WeakMap<object, number>();
+
+/** About how much memory a value holds. It does not recurse, since a stream chooses the depth. */
+function sizeOf(value: unknown): number {
+  if (typeof value !== "object" || value === null) return typeof value === "string" ? value.length : 0;
+  let size = sizes.get(value);
+  if (size !== undefined) return size;
+  size = 0;
+  for (const left: unknown[] = [value]; left.length > 0; ) {
+    const item = left.pop();
+    size += ITEM_BYTES + (typeof item === "string" ? item.length : 0);
+    if (typeof item === "object" && item !== null) for (const entry of Object.entries(item)) left.push(...entry);
+  }
+  sizes.set(value, size);
+  return size;
+}
+
+export const bytesOf = (call: ToolCall): number =>
+  Object.values(call).reduce<number>((sum, field) => sum + sizeOf(field), 0);

@@ -1,0 +1,145 @@
+// Attends to one agent, from its launch until no process of it is left.
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { Effect, Exit } from "effect";
+import { accountOf } from "../../base/errors.ts";
+import { startProcess } from "../../base/process/start.ts";
+import { takesTurns } from "../../domain/agent/delegation.ts";
+import { nameOf } from "../../domain/agent/intents.ts";
+import type { Action } from "../../harness/kit/action.ts";
+import { withOutsideAdapters } from "../../store/installation/outside-adapters.ts";
+import type { Installation } from "../../store/installation.ts";
+import type { Journal } from "../../store/journal/journal.ts";
+import { launchOf } from "../acp/launch.ts";
+import type { Post } from "../agents/agent-handle.ts";
+import { watchChanges } from "../policy/changes.ts";
+import { Conversation } from "./conversation.ts";
+import { capReached, limitPassed, type Stopwatch } from "./limits.ts";
+import { noteUnasked, permissionFor, policyOf } from "./permissions.ts";
+import type { Permission, Warden } from "./requests.ts";
+import { keepFromRewrites } from "./rewrites.ts";
+import { endProcesses, settle } from "./settle.ts";
+import { died, failed, playTurns, type Verdict } from "./turns.ts";
+
+/** For an agent to exit by itself, and for what it wrote before its exit to be read. */
+const PARTING_MS = 1000;
+
+const prepare = Effect.fnUntraced(function* (post: Post) {
+  const { spec } = post.agent;
+  const { host, dataFolder, program } = post.station;
+  // A harness may have been added to config.yml since the supervisor started.
+  const { adapters } = yield* withOutsideAdapters;
+  const adapter = adapters.find(({ harness }) => harness === spec.harness);
+  if (!adapter) return yield* Effect.fail(new Error(`The harness "${spec.harness}" is no longer in config.yml.`));
+  const own = { ESCOUADE_HOME: dataFolder, ESCOUADE_AGENT_ID: spec.id, ESCOUADE_AGENT_NAME: nameOf(post.agent) };
+  const { checkout, folders, shell } = policyOf(post);
+  const tools = takesTurns(spec) ? ["--tools", spec.squad ? "squads" : "waves"] : [];
+  const server = {
+    command: [program.node, program.script, "mcp", "--project", checkout, ...tools],
+    env: { ...own, HOME: host.home },
+  };
+  const request = {
+    host: { ...host, env: { ...host.env, ...own } },
+    cwd: checkout,
+    model: spec.model,
+    folders,
+    shell,
+    server,
+    scratch: join(post.files.scratch, "launch"),
+  };
+  const launch = yield* Effect.try({
+    try: () => launchOf(adapters, adapter, request),
+    catch: (error) => new Error(accountOf(error)),
+  });
+  return { adapter, launch };
+});
+
+/** Cancel, then the end of its input. Signals come after. */
+const askToStop = Effect.fnUntraced(function* (post: Post, conversation: Conversation) {
+  const { turn, agent, exited } = conversation;
+  const sessionId = post.agent.state.context.session;
+  const within = (ms: number, ...events: Promise<unknown>[]) =>
+    Effect.timeoutOption(
+      Effect.promise(() => Promise.race(events)),
+      ms,
+    );
+  const graceMs = post.station.settings.graceSeconds * 1000;
+  if (turn && sessionId !== null && !conversation.exit) {
+    agent.notify("session/cancel", { sessionId }).catch(() => {});
+    yield* within(graceMs, turn, exited);
+    if (conversation.turn) post.log.note("stops", "It did not answer the cancel.");
+  }
+  conversation.hangUp();
+  yield* within(Math.min(graceMs, PARTING_MS), exited);
+});
+
+/** While the agent runs, its conversation is in `conversations`, where a driver can look at it. */
+export const attend = Effect.fnUntraced(function* (post: Post, conversations: Map<string, Conversation>) {
+  const mark = randomUUID();
+  if (!(yield* post.record({ type: "launch-begun", mark }))) return;
+  const prepared = yield* prepare(post);
+  const policy = policyOf(post);
+  let changes = yield* Effect.promise(() => watchChanges(policy));
+  if (post.agent.state.matches("stopping")) return yield* settle(post, {});
+
+  const run = Effect.runPromiseWith(yield* Effect.context<Installation | Journal>());
+  const asked: Action[] = [];
+  const permit = Effect.fnUntraced(function* (action: Action) {
+    if (action.kind !== "write" && action.kind !== "read") asked.push(action);
+    // The request that asks for this may be the one that passes the cap.
+    const reason = yield* capReached(post, conversation);
+    if (reason) yield* post.record({ type: "stop-asked", ending: "failed", reason });
+    const permission: Permission = yield* permissionFor(post, action);
+    if (permission.kind === "refused") conversation.refusal = permission.reason;
+    return permission;
+  });
+  const undoRewrites = keepFromRewrites(policy, prepared.adapter.running?.rewrites);
+  const { child, identity } = startProcess({ ...prepared.launch, cwd: policy.checkout, mark });
+  const warden: Warden = {
+    checkout: policy.checkout,
+    permit: (action) => run(permit(action)),
+    warn: (text) => run(post.note("warning", text)),
+  };
+  const conversation: Conversation = new Conversation(post, prepared.adapter, child, warden);
+  conversations.set(post.id, conversation);
+  // A supervisor that is told to end leaves no process, and the next one finds the agent interrupted.
+  yield* Effect.addFinalizer((exit) =>
+    Effect.ensuring(
+      Exit.hasInterrupts(exit) ? Effect.ignore(endProcesses(post)) : Effect.void,
+      Effect.sync(() => {
+        conversation.close();
+        conversations.delete(post.id);
+      }),
+    ),
+  );
+  if (child.pid !== undefined) yield* post.record({ type: "process-started", pid: child.pid, identity });
+
+  const audit = Effect.gen(function* () {
+    const [ran, seen] = [conversation.actions.splice(0), changes];
+    if (ran.length === 0) return;
+    for (const text of yield* Effect.promise(() => seen.violations(ran, policyOf(post).owns)))
+      yield* post.note("violation", text);
+    yield* noteUnasked(post, ran, asked.splice(0));
+    if (takesTurns(post.agent.spec)) changes = yield* Effect.promise(() => watchChanges(policyOf(post)));
+  });
+  const watch: Stopwatch = { ms: 0 };
+  const verdict: Verdict | undefined = yield* Effect.raceAllFirst([
+    playTurns({ post, ...prepared, conversation, watch, audit, undoRewrites }),
+    Effect.map(limitPassed(post, conversation, watch), failed),
+    Effect.as(
+      post.until(({ state }) => state.matches("stopping")),
+      undefined,
+    ),
+    // Its children may keep its output open.
+    Effect.promise(() => conversation.exited).pipe(
+      Effect.andThen(Effect.sleep(PARTING_MS)),
+      Effect.map(() => died(conversation)),
+    ),
+  ]);
+  if (verdict && verdict !== "parked") yield* post.record({ type: "stop-asked", ...verdict });
+  yield* askToStop(post, conversation);
+  yield* endProcesses(post);
+  yield* audit;
+  if (verdict === "parked" && (yield* post.record({ type: "agent-parked" }))) return;
+  yield* settle(post, { exitCode: conversation.exit?.code, statedUsd: conversation.costUsd });
+}, Effect.scoped);

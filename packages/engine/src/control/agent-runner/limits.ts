@@ -1,0 +1,72 @@
+// Dollars, time, silence and floods.
+import { Effect } from "effect";
+import { dollars } from "../../base/text/dollars.ts";
+import type { Post } from "../agents/agent-handle.ts";
+import type { Conversation } from "./conversation.ts";
+
+const TICK_MS = 100;
+/** A longer gap between two ticks is a machine asleep, and counts toward no limit. */
+const LONGEST_TICK_MS = 2000;
+const START_MS = 120_000;
+const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
+
+const inWords = (ms: number): string =>
+  ms < 120_000 ? `${Math.round(ms / 100) / 10} s` : `${Math.round(ms / 60_000)} minutes`;
+
+/** The transcript's figure, or the agent's own total where that is higher. */
+export const costOf = Effect.fnUntraced(function* (post: Post, stated: number | undefined, isFinal = false) {
+  const { spec, state } = post.agent;
+  const { session } = state.context;
+  if (session === null) return null;
+  const { costUsd, unpricedRequests } = yield* post.station.meter(spec.harness, session, isFinal);
+  if (unpricedRequests > 0 && spec.limits.usd !== null && !isFinal)
+    yield* post.note("warning", "Its model has no known price, so the cap may not hold. Set the price in config.yml.");
+  return costUsd === null && stated === undefined ? null : Math.max(costUsd ?? 0, stated ?? 0);
+});
+
+/** Why the agent must stop, if it has reached its cap. */
+export const capReached = Effect.fnUntraced(function* (post: Post, { costUsd: stated }: Conversation) {
+  const { usd } = post.agent.spec.limits;
+  const cost = usd === null ? null : yield* costOf(post, stated);
+  return usd !== null && cost !== null && cost >= usd
+    ? `It reached its cap of ${dollars(usd)}, having spent ${dollars(cost)}.`
+    : undefined;
+});
+
+/** The working time of one launch. */
+export interface Stopwatch {
+  ms: number;
+}
+
+/** Ends, with the reason, when a limit is passed. Waiting for a person or a usage limit counts toward none. */
+export const limitPassed = Effect.fnUntraced(function* (post: Post, conversation: Conversation, watch: Stopwatch) {
+  const { harness, limits } = post.agent.spec;
+  let [last, silence, frames] = [performance.now(), 0, 0];
+  for (;;) {
+    yield* Effect.sleep(TICK_MS);
+    const { state } = post.agent;
+    const { gates, limit, ranMs, session } = state.context;
+    const step =
+      gates.length > 0 || limit || state.matches({ running: "ready" })
+        ? 0
+        : Math.min(performance.now() - last, LONGEST_TICK_MS);
+    last = performance.now();
+    watch.ms += step;
+    silence = conversation.frames === frames ? silence + step : 0;
+    frames = conversation.frames;
+
+    if (conversation.failure) return `What it said could not be written down: ${conversation.failure}.`;
+    if (conversation.bytes > MAX_OUTPUT_BYTES) return `It wrote more than ${MAX_OUTPUT_BYTES / 2 ** 20} MiB of output.`;
+    if (ranMs + watch.ms >= limits.ms) return `It reached its time limit of ${inWords(limits.ms)}.`;
+    if (state.matches({ running: "starting" }) && silence >= Math.min(START_MS, limits.silenceMs))
+      return `It did not answer within ${inWords(silence)} of its start. Check that its command speaks ACP.`;
+    if (silence >= limits.silenceMs) {
+      // Some harnesses stream nothing of a sub-agent's work.
+      const { lastAt } = yield* post.station.meter(harness, session ?? "");
+      silence = Math.min(silence, Date.now() - (lastAt ?? 0));
+      if (silence >= limits.silenceMs) return `It was silent for ${inWords(limits.silenceMs)}.`;
+    }
+    const reason = limit ? undefined : yield* capReached(post, conversation);
+    if (reason) return reason;
+  }
+});

@@ -1,0 +1,68 @@
+// Holds an agent to its policy, one request at a time.
+import { Effect } from "effect";
+import { excerpt } from "../../base/text/excerpt.ts";
+import { isWithdrawn } from "../../domain/agent/delegation.ts";
+import type { Action } from "../../harness/kit/action.ts";
+import type { Post } from "../agents/agent-handle.ts";
+import { sharedFolderOf } from "../agents/folders.ts";
+import { isForPerson } from "../policy/for-person.ts";
+import { judge, type Policy } from "../policy/policy.ts";
+import type { Permission } from "./requests.ts";
+
+const MAX_GATES = 100;
+const CANCELLED: Permission = { kind: "cancelled" };
+
+export function policyOf({ agent: { spec, state }, book, files, station }: Post): Policy {
+  const { id, checkout } = book.delegation.opening;
+  const shared = spec.squad?.folder ?? sharedFolderOf(station.dataFolder, id);
+  const { owns = spec.owns, allow = [], gates = [], humanGates = [] } = state.context.terms ?? {};
+  return {
+    checkout,
+    folders: shared ? [files.folder, shared] : [files.folder],
+    owns,
+    shell: spec.shell,
+    hasWorktree: spec.plan !== undefined,
+    allow: [...station.settings.allow, ...allow],
+    gates: [...station.settings.gates, ...gates, ...humanGates],
+  };
+}
+
+export const permissionFor = Effect.fnUntraced(function* (post: Post, action: Action) {
+  const isAtWork = (): boolean => post.agent.state.matches({ running: "working" }) && !isWithdrawn(post.agent);
+  if (!isAtWork()) return CANCELLED;
+  const ruling = judge(action, policyOf(post));
+  if (ruling.kind === "allow") return { kind: "granted" } satisfies Permission;
+
+  let { reason } = ruling;
+  if (ruling.kind === "gate" && post.agent.state.context.gatesOpened < MAX_GATES) {
+    const gate = `g${post.agent.state.context.gatesOpened + 1}`;
+    const forPerson = isForPerson(
+      action,
+      post.book.delegation.opening.checkout,
+      post.agent.state.context.terms?.humanGates ?? [],
+    );
+    post.log.note("waits", reason);
+    yield* post.record({ type: "gate-opened", gate, action: ruling.action, reason, forPerson });
+    yield* post.until(({ state }) => !isAtWork() || !state.context.gates.some((open) => open.gate === gate));
+    const granted = post.agent.state.context.answers.get(gate);
+    if (granted === undefined || !isAtWork()) return CANCELLED;
+    if (granted) return { kind: "granted" } satisfies Permission;
+    reason = `\`${excerpt(ruling.action)}\` was denied at its gate.`;
+  }
+  yield* post.note("refusal", reason);
+  return { kind: "refused", reason } satisfies Permission;
+});
+
+const keyOf = (action: Action): string =>
+  action.kind === "shell" ? action.command.trim() : "tool" in action ? action.tool : action.kind;
+
+/** Some harnesses run commands and tools without asking. What they change in files is found apart. */
+export const noteUnasked = Effect.fnUntraced(function* (post: Post, ran: readonly Action[], asked: readonly Action[]) {
+  const [policy, known] = [policyOf(post), new Set(asked.map(keyOf))];
+  for (const action of ran.filter((one) => one.kind !== "write" && !known.has(keyOf(one)))) {
+    const ruling = judge(action, { ...policy, shell: true });
+    if (ruling.kind !== "allow") yield* post.note("violation", `It did not ask: ${ruling.reason}`);
+    else if (action.kind === "shell" && !policy.shell)
+      yield* post.note("warning", "Its harness ran commands without asking, although it was given no shell.");
+  }
+});

@@ -1,0 +1,58 @@
+// The end of an agent, and of one that a dead supervisor left behind.
+import { rmSync } from "node:fs";
+import { Effect } from "effect";
+import { statOf } from "../../base/files/paths.ts";
+import { writeAtomically } from "../../base/files/private-files.ts";
+import { readText } from "../../base/files/read-text.ts";
+import { endTree } from "../../base/process/tree.ts";
+import type { Post } from "../agents/agent-handle.ts";
+import { MAX_RESULT_BYTES } from "../agents/reply.ts";
+import { keepText } from "../agents/texts.ts";
+import { costOf } from "./limits.ts";
+
+export const endProcesses = Effect.fnUntraced(function* (post: Post) {
+  const { launch } = post.agent.state.context;
+  const graceMs = post.station.settings.graceSeconds * 1000;
+  const survivors = launch ? yield* Effect.promise(() => endTree(launch, graceMs)) : [];
+  if (survivors.length > 0) yield* post.note("warning", `These processes could not be ended: ${survivors.join(", ")}.`);
+});
+
+/** An agent that did not finish keeps all that it said. One that wrote `result.md` itself keeps that too. */
+function resultOf({ agent, files, reply }: Post): string {
+  const said = reply.text(agent.state.context.stop?.ending === "done" ? "last message" : "all");
+  const written = statOf(files.result)?.isFile() ? readText(files.result, MAX_RESULT_BYTES) : "";
+  return written === "" || written === said ? said : `${written.trimEnd()}\n\n${said}`;
+}
+
+export const settle = Effect.fnUntraced(function* (
+  post: Post,
+  {
+    exitCode = null,
+    statedUsd,
+  }: { readonly exitCode?: number | null | undefined; readonly statedUsd?: number | undefined },
+) {
+  const { reply, files, log } = post;
+  if (reply.isFull) yield* post.note("warning", `Its result was cut at ${MAX_RESULT_BYTES / 2 ** 20} MiB.`);
+  const own = yield* Effect.orElseSucceed(
+    Effect.try(() => resultOf(post)),
+    () => undefined,
+  );
+  const result = yield* keepText("result", post.id, own ?? reply.text("all"));
+  // A file that could not be read is not written over.
+  if (own !== undefined) yield* Effect.ignore(Effect.try(() => writeAtomically(files.result, result)));
+  const costUsd = yield* Effect.orElseSucceed(costOf(post, statedUsd, true), () => statedUsd ?? null);
+  const { ending, reason } = post.agent.state.context.stop ?? {};
+  log.note("ends", [ending, reason].filter(Boolean).join(". "));
+  yield* post.record({ type: "agent-settled", exitCode, costUsd });
+  rmSync(files.scratch, { recursive: true, force: true });
+});
+
+/** Holds an intent that has no outcome against the world. Its pipes died with their supervisor, so it is ended first. */
+export const recover = Effect.fnUntraced(function* (post: Post) {
+  const { state } = post.agent;
+  const lastHeard = statOf(post.files.log)?.mtimeMs ?? 0;
+  const ranMs = state.matches({ running: "working" }) ? Math.max(0, lastHeard - (state.context.since ?? lastHeard)) : 0;
+  yield* endProcesses(post);
+  if (yield* post.record({ type: "agent-interrupted", ranMs })) post.log.note("interrupted", "Its supervisor died.");
+  if (post.agent.state.matches("stopping")) yield* settle(post, {});
+});

@@ -1,0 +1,203 @@
+// Takes an agent from its handshake to the end of its task.
+import { Effect } from "effect";
+import { excerpt } from "../../base/text/excerpt.ts";
+import { askedAgain, briefingOf, goOnAfter, goOnWithout, type Predecessor } from "../../domain/agent/briefing.ts";
+import { isWithdrawn, takesTurns } from "../../domain/agent/delegation.ts";
+import type { Ending } from "../../domain/agent/events.ts";
+import { nameOf } from "../../domain/agent/intents.ts";
+import type { Adapter } from "../../harness/kit/contract.ts";
+import type { JournalError } from "../../store/journal/journal.ts";
+import type { Launch } from "../acp/launch.ts";
+import { openSession, reasonForError, usageLimitIn } from "../acp/session.ts";
+import type { Post } from "../agents/agent-handle.ts";
+import { filesOf, sharedFolderOf } from "../agents/folders.ts";
+import { keepText, keptText } from "../agents/texts.ts";
+import { openDesk } from "../planner/drafting.ts";
+import type { Conversation } from "./conversation.ts";
+import { capReached, type Stopwatch } from "./limits.ts";
+
+const MAX_NUDGES = 5;
+const RECALL_MS = 1000;
+/** An agent that dies closes its output a moment before its exit is known, and the exit says more. */
+const EXIT_MS = 500;
+
+/** `parked` is no end: the agent goes on in its session once a usage limit is over. */
+export type Verdict = { readonly ending: Ending; readonly reason: string | null } | "parked";
+
+export const failed = (reason: string): Verdict => ({ ending: "failed", reason });
+
+const STOPS: Readonly<Record<string, string>> = {
+  max_tokens: "Its reply reached the model's limit on tokens.",
+  max_turn_requests: "It reached its harness's limit on requests in one turn.",
+  refusal: "Its model refused to go on.",
+  cancelled: "Its harness cancelled the turn.",
+};
+
+const verdictOn = (stopReason: string): Verdict =>
+  stopReason === "end_turn"
+    ? { ending: "done", reason: null }
+    : failed(STOPS[stopReason] ?? "Its turn ended for no reason that ACP knows.");
+
+export function died({ exit, stderr }: Conversation): Verdict {
+  const said = excerpt(
+    stderr
+      .trim()
+      .split("\n")
+      .findLast((line) => /error/i.test(line)) ?? stderr.trim().split("\n").at(-1),
+  );
+  return failed(`Its process ${exit?.how} before its work was done.${said ? ` It said: ${said}` : ""}`);
+}
+
+const firstPrompt = Effect.fnUntraced(function* ({ agent, book, files, id, station: { dataFolder } }: Post) {
+  const before: Predecessor[] = [];
+  for (const other of agent.spec.after.flatMap((one) => book.delegation.agent(one) ?? [])) {
+    const result = (yield* keptText("result", other.spec.id)) ?? "";
+    before.push({ name: nameOf(other), result, resultFile: filesOf(dataFolder, other.spec.id).result });
+  }
+  const places = { own: files.folder, shared: sharedFolderOf(dataFolder, book.delegation.opening.id) };
+  return [(yield* keptText("task", id)) ?? "", briefingOf(agent.spec, places, before)];
+});
+
+/** An agent whose process runs, with all that its turns need. */
+interface Sitting {
+  readonly post: Post;
+  readonly adapter: Adapter;
+  readonly launch: Launch;
+  readonly conversation: Conversation;
+  readonly watch: Stopwatch;
+  /** Notes what it has done against its policy since the last time. */
+  readonly audit: Effect.Effect<void, JournalError>;
+  /** Undoes what its harness changed in its worktree while starting. */
+  readonly undoRewrites: () => void;
+}
+
+const attempt = <Result>(action: () => Promise<Result>) =>
+  Effect.promise(() => action().catch((error: unknown) => (error instanceof Error ? error : new Error(String(error)))));
+
+const failure = Effect.fnUntraced(function* (conversation: Conversation, reason: string) {
+  yield* Effect.timeoutOption(
+    Effect.promise(() => conversation.exited),
+    EXIT_MS,
+  );
+  return conversation.exit ? died(conversation) : failed(reason);
+});
+
+/** Sends a prompt, and goes on past a usage limit or a refusal that cuts it short. Gives why the turn stopped, or a verdict. */
+const playTurn = Effect.fnUntraced(function* (sitting: Sitting, first: readonly string[], afterLimit: string) {
+  const { post, adapter, launch, conversation, watch } = sitting;
+  const { session, isLoadable } = post.agent.state.context;
+  for (let [texts, nudges] = [first, 0]; ; ) {
+    const reason = post.agent.state.context.prompts > 0 ? yield* capReached(post, conversation) : undefined;
+    if (reason) return failed(reason);
+    if (isWithdrawn(post.agent)) return { stopReason: "cancelled" };
+    if (!(yield* post.record({ type: "prompt-sent" }))) return yield* Effect.never;
+    conversation.refusal = undefined;
+    const outcome = yield* attempt(() => conversation.prompt(session ?? "", texts));
+    const error = outcome instanceof Error ? outcome : undefined;
+
+    const reply = post.reply.isFresh ? post.reply.text("last message") : "";
+    const limit = usageLimitIn(adapter, { error, reply }, Date.now());
+    if (limit) {
+      post.log.note("waits", "It has met a usage limit.");
+      yield* post.record({ type: "usage-limit-hit", resetsAt: limit.resetsAt, ranMs: watch.ms });
+      watch.ms = 0;
+      if (isLoadable) return "parked" as const;
+      yield* post.until(({ state }) => state.context.limit === null);
+      texts = [afterLimit];
+      continue;
+    }
+    if (error) return yield* failure(conversation, reasonForError(adapter, error));
+
+    const { refusal } = conversation as Conversation;
+    // Any agent may take a refusal for a cancel, above all one that offers no way to reject just once.
+    const wasCutShort =
+      outcome === "cancelled" || (launch.refusalEndsTurn && outcome === "end_turn" && !post.reply.isFresh);
+    if (!refusal || !wasCutShort) return { stopReason: String(outcome) };
+    if (++nudges > MAX_NUDGES) return failed(`It kept trying what it may not do: ${refusal}`);
+    texts = [goOnWithout(refusal)];
+  }
+});
+
+const verdictAfter = (outcome: Effect.Success<ReturnType<typeof playTurn>>): Verdict =>
+  typeof outcome === "object" && "stopReason" in outcome ? verdictOn(outcome.stopReason ?? "") : outcome;
+
+const playTask = Effect.fnUntraced(function* (sitting: Sitting) {
+  const { post, conversation } = sitting;
+  const { prompts, wasLimited } = post.agent.state.context;
+  const goOn = goOnAfter(wasLimited ? "usage limit" : "crash", post.files.task);
+  // A crash can come between the intent to send a task and the sending.
+  const texts =
+    prompts === 0 ? yield* firstPrompt(post) : conversation.hasPast ? [goOn] : [...(yield* firstPrompt(post)), goOn];
+  return verdictAfter(yield* playTurn(sitting, texts, goOnAfter("usage limit", post.files.task)));
+});
+
+/** A planner is sent back, in its session, until its plan validates. Each draft is kept, so a crash repeats none. */
+const playDrafts = Effect.fnUntraced(function* (sitting: Sitting) {
+  const { post, conversation } = sitting;
+  const desk = yield* openDesk(post);
+  for (let isCutShort = post.agent.state.context.prompts > 0; ; isCutShort = false) {
+    const step = yield* desk.next;
+    if ("ending" in step) return step;
+    const { sendBack } = step;
+    const cause = post.agent.state.context.wasLimited ? "usage limit" : "crash";
+    if (sendBack !== null) post.log.note("sent back", sendBack);
+    const verdict: Verdict = yield* sendBack === null
+      ? playTask(sitting)
+      : Effect.map(
+          playTurn(sitting, [isCutShort ? askedAgain(cause, sendBack) : sendBack], askedAgain("usage limit", sendBack)),
+          verdictAfter,
+        );
+    if (verdict === "parked" || verdict.ending !== "done") return verdict;
+    yield* desk.takeDraft(conversation.written);
+  }
+});
+
+/** Ends only if the agent does not answer the cancel. */
+const recall = Effect.fnUntraced(function* ({ post, conversation }: Sitting) {
+  yield* post.until((agent) => isWithdrawn(agent) && agent.state.context.limit === null);
+  conversation.agent.notify("session/cancel", { sessionId: post.agent.state.context.session ?? "" }).catch(() => {});
+  yield* Effect.sleep(Math.max(post.station.settings.graceSeconds * 1000, RECALL_MS));
+  return failed("It did not answer a cancel.");
+});
+
+/** The agent of a squad or a wave takes each turn that is queued for it, and is idle in between. */
+const playQueue = Effect.fnUntraced(function* (sitting: Sitting) {
+  const { post, watch, audit } = sitting;
+  for (;;) {
+    yield* post.until(({ state: { context } }) => context.turns.queued > context.turns.finished);
+    const {
+      turns: { queued: turn, sent },
+      wasLimited,
+    } = post.agent.state.context;
+    // A crash can come between keeping a reply and recording that the turn is over.
+    if ((yield* keptText(`reply ${turn}`, post.id)) === undefined) {
+      const prompt = (yield* keptText(`prompt ${turn}`, post.id)) ?? "";
+      const text = sent === turn ? askedAgain(wasLimited ? "usage limit" : "crash", prompt) : prompt;
+      post.log.note("turn", String(turn));
+      const outcome = yield* Effect.raceFirst(
+        playTurn(sitting, [text], askedAgain("usage limit", prompt)),
+        recall(sitting),
+      );
+      if (outcome === "parked" || "ending" in outcome) return outcome as Verdict;
+      yield* audit;
+      yield* keepText(`reply ${turn}`, post.id, post.reply.text("last message"));
+    }
+    post.reply.clear();
+    watch.ms = 0;
+    if (!(yield* post.record({ type: "turn-finished", turn }))) return yield* Effect.never;
+  }
+});
+
+export const playTurns = Effect.fnUntraced(function* (sitting: Sitting) {
+  const { post, adapter, launch, conversation } = sitting;
+  const opened = yield* attempt(() =>
+    openSession(conversation.agent, adapter, launch, post.agent.state.context.session),
+  );
+  sitting.undoRewrites();
+  if (opened instanceof Error) return yield* failure(conversation, opened.message);
+  yield* post.record({ type: "session-opened", ...opened });
+  post.log.note("session", opened.session);
+  const { spec } = post.agent;
+  const verdict: Verdict = yield* (takesTurns(spec) ? playQueue : spec.drafts ? playDrafts : playTask)(sitting);
+  return verdict;
+});

@@ -1,0 +1,177 @@
+// What a parent or a person does with agents once they are spawned. Each takes an agent's id or a team's.
+import { Clock, Effect } from "effect";
+import { type Agent, isSettled } from "../../domain/agent/delegation.ts";
+import { isTeamId } from "../../domain/agent/ids.ts";
+import { needsSupervisor, pausedHarnesses } from "../../domain/agent/intents.ts";
+import type { WakeUpView } from "../../projections/documents/spawned.ts";
+import { wakeUpIdOf, wakeUpOf } from "../../projections/status/spawned-agent.ts";
+import { Installation } from "../../store/installation.ts";
+import type { Audience } from "../../store/project/privacy.ts";
+import { withdrawWakeUp } from "../wake-ups/mailbox.ts";
+import { tailOf } from "./agent-log.ts";
+import { type Book, Shelf } from "./book.ts";
+import type { Caller } from "./caller.ts";
+import { refuse } from "./delegation-error.ts";
+import { awaitBooks, bookOf, booksOf } from "./find.ts";
+import { filesOf } from "./folders.ts";
+import { handOver } from "./handover.ts";
+import { type Report, reportOn } from "./report.ts";
+import { noteShown, requireShown } from "./shown-gates.ts";
+import { summonSupervisor } from "./summon.ts";
+import { keptText } from "./texts.ts";
+
+const LOG_TAIL = 1000;
+/** Longer than a cancel, a terminate and a kill take together at the default grace. */
+const STOP_MS = 30_000;
+const LOOKOUT_MS = 5000;
+
+const agentsIn = ({ delegation }: Book, id: string): Agent[] =>
+  delegation.agents.filter(({ spec }) => isTeamId(id) || spec.id === id);
+
+const report = Effect.fnUntraced(function* (book: Book, id: string) {
+  const whole = reportOn(book.delegation, id, (yield* Installation).dataFolder);
+  if (!whole.members.some(({ waitingFor }) => waitingFor === "slot")) return whole;
+  const others = (yield* new Shelf().sync).flatMap(({ delegation }) => delegation.agents);
+  const paused = pausedHarnesses(others, yield* Clock.currentTimeMillis);
+  const members = whole.members.map((member) =>
+    member.waitingFor === "slot" && paused.has(member.harness)
+      ? { ...member, waitingFor: "usage limit" as const }
+      : member,
+  );
+  return { ...whole, members } satisfies Report;
+});
+
+/** For a caller who asked to see how things stand. */
+const look = Effect.fnUntraced(function* (caller: Caller, book: Book, id: string) {
+  const whole = yield* report(book, id);
+  for (const member of whole.members)
+    yield* noteShown(
+      caller,
+      member.id,
+      member.gates.map((gate) => gate.id),
+    );
+  return whole;
+});
+
+/** Gives the wake-up if nobody has had it. A person who looks at a parent's agent leaves it to that parent. */
+const closeWakeUp = Effect.fnUntraced(function* (caller: Caller, book: Book, by: "wait" | "result" | "cancel") {
+  const { dataFolder } = yield* Installation;
+  const { parent } = book.delegation.opening;
+  if (by !== "cancel" && caller.parent === null && parent !== null) return null;
+  const wasPosted = book.delegation.wakeUp === "posted";
+  if ((yield* book.record({ type: "wake-up-closed", by })) === 0) return null;
+  const wakeUp: WakeUpView = wakeUpOf(book.delegation);
+  const wasWaiting = parent !== null && withdrawWakeUp(dataFolder, parent, wakeUp.id);
+  return wasPosted && !wasWaiting ? null : wakeUp;
+});
+
+export const listSpawned = Effect.fnUntraced(function* (
+  caller: Caller,
+  among: { readonly all: boolean; readonly audience: Audience },
+) {
+  const { dataFolder } = yield* Installation;
+  return (yield* booksOf(caller, among)).map(({ delegation }) =>
+    reportOn(delegation, delegation.opening.id, dataFolder),
+  );
+});
+
+export const check = Effect.fnUntraced(function* (caller: Caller, id: string) {
+  const { dataFolder } = yield* Installation;
+  const whole = yield* look(caller, yield* bookOf(caller, id), id);
+  const { text: log, at: lastOutputAt } = tailOf(filesOf(dataFolder, id).log, LOG_TAIL);
+  return { ...whole, log, lastOutputAt };
+});
+
+/** Ends when all have settled, when one needs somebody, or at the deadline. */
+export const wait = Effect.fnUntraced(function* (caller: Caller, id: string, timeoutMs: number) {
+  const book = yield* bookOf(caller, id);
+  const needsSomebody = ({ spec, state: { context } }: Agent): boolean =>
+    context.gates.length > 0 || (context.limit !== null && !(spec.resumes && context.limit.resetsAt));
+  const isOver = (): boolean => agentsIn(book, id).every(isSettled) || agentsIn(book, id).some(needsSomebody);
+  const timedOut = !(yield* awaitBooks([book], isOver, timeoutMs));
+  const wakeUp = id === book.delegation.opening.id ? yield* closeWakeUp(caller, book, "wait") : null;
+  return { ...(yield* look(caller, book, id)), timedOut, wakeUp };
+});
+
+/** A team's can be read before all have settled. */
+export const results = Effect.fnUntraced(function* (caller: Caller, id: string) {
+  const book = yield* bookOf(caller, id);
+  if (id === book.delegation.opening.id) yield* closeWakeUp(caller, book, "result");
+  const whole = yield* report(book, id);
+  if (!isTeamId(id) && whole.members[0]?.endedAt === null)
+    return yield* refuse(`${id} is still ${whole.status}, and has no result yet. Wait for it, or check on it.`);
+  const members = yield* Effect.forEach(whole.members, (member) =>
+    Effect.map(keptText("result", member.id), (text) => ({
+      ...member,
+      result: member.endedAt === null ? null : (text ?? ""),
+    })),
+  );
+  return { ...whole, members };
+});
+
+/** Comes back once their processes are gone. No wake-up follows, unless other members of a team go on. */
+export const cancel = Effect.fnUntraced(function* (caller: Caller, id: string) {
+  const book = yield* bookOf(caller, id);
+  if (id === book.delegation.opening.id) yield* closeWakeUp(caller, book, "cancel");
+  const reason = caller.parent ? "Its parent canceled it." : "A person canceled it.";
+  const stops = agentsIn(book, id).map(
+    ({ spec }) => ({ type: "stop-asked", agent: spec.id, ending: "canceled", reason }) as const,
+  );
+  const canceled = yield* book.record(...stops);
+  if (canceled > 0) yield* summonSupervisor;
+  yield* awaitBooks([book], () => agentsIn(book, id).every(isSettled), STOP_MS);
+  // Canceling its members one by one closes a team's wake-up too, and its parent must stop listening for it.
+  const { parent, id: whole } = book.delegation.opening;
+  if (parent && book.delegation.wakeUp === "closed")
+    withdrawWakeUp((yield* Installation).dataFolder, parent, wakeUpIdOf(whole));
+  return { ...(yield* report(book, id)), canceled };
+});
+
+/** With no gate named, it must be plain which is meant. */
+export const answerGate = Effect.fnUntraced(function* (
+  caller: Caller,
+  id: string,
+  named: string | undefined,
+  granted: boolean,
+) {
+  const book = yield* bookOf(caller, id);
+  const open = agentsIn(book, id).flatMap(({ state }) => state.context.gates);
+  const [gate, other] = open.filter((one) => (named ?? one.gate) === one.gate);
+  if (other) {
+    const lines = open.map((one) => `  ${one.agent} ${one.gate}  ${one.action}`);
+    return yield* refuse([`${open.length} gates are open. Name the agent and the gate:`, ...lines].join("\n"));
+  }
+  // The first gate can be taken for no other. In a team, a gate's name does not say whose it is.
+  const isFirst = agentsIn(book, id).reduce((sum, { state }) => sum + state.context.gatesOpened, 0) === 1;
+  if (gate && granted && !isFirst && (named === undefined || isTeamId(id))) {
+    const command = `escouade agent approve ${gate.agent} ${gate.gate}`;
+    yield* requireShown(caller, { owner: gate.agent, gate: gate.gate, action: gate.action, command });
+  }
+  if (!gate || (yield* book.record({ type: "gate-answered", agent: gate.agent, gate: gate.gate, granted })) === 0)
+    return yield* refuse(
+      `${id} waits at no gate${named === undefined ? "" : ` "${named}"`}. Check on it to see where it stands.`,
+    );
+  return { ...(yield* report(book, id)), gate: { id: gate.gate, action: gate.action, granted } };
+});
+
+export const resume = Effect.fnUntraced(function* (caller: Caller, id: string) {
+  const { dataFolder, host } = yield* Installation;
+  const book = yield* bookOf(caller, id);
+  const limited = agentsIn(book, id).filter(({ state }) => state.context.limit !== null);
+  if (limited.length === 0)
+    return yield* refuse(`${id} is not waiting for a usage limit, so there is nothing to resume.`);
+  handOver(dataFolder, book.delegation.opening.id, host);
+  yield* book.record(...limited.map(({ spec }) => ({ type: "resume-asked", agent: spec.id }) as const));
+  yield* summonSupervisor;
+  return yield* report(book, id);
+});
+
+/** A parent that has ended its turn gives no next command, so its server starts a supervisor again if that dies. */
+export const keepSupervised = Effect.fnUntraced(function* (caller: Caller, id: string) {
+  const book = yield* bookOf(caller, id);
+  while (!book.delegation.isOver) {
+    yield* Effect.sleep(LOOKOUT_MS);
+    yield* book.sync;
+    if (needsSupervisor(book.delegation)) yield* summonSupervisor;
+  }
+});

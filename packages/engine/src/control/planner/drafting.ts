@@ -1,0 +1,133 @@
+// In the supervisor: takes a planner's drafts, and says what comes next. All that it knows is in the journal.
+import { copyFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Effect } from "effect";
+import { accountOf } from "../../base/errors.ts";
+import { realPath, statOf } from "../../base/files/paths.ts";
+import { writeAtomically } from "../../base/files/private-files.ts";
+import { readText } from "../../base/files/read-text.ts";
+import { ownershipOf } from "../../base/globs/ownership.ts";
+import type { Ending } from "../../domain/agent/events.ts";
+import { readPlan } from "../../project-files/plan/read.ts";
+import type { Post } from "../agents/agent-handle.ts";
+import { keepText, keptText } from "../agents/texts.ts";
+import { PLANS_FOLDER } from "../team-reports/plans-around.ts";
+import { draftsIn, draftsOnDisk, fullestOf, MAX_PLAN_BYTES, placesOfWrites } from "./drafts.ts";
+import { fileAs, fileRevision, fileUnderSlug, oldPlanIn } from "./filing.ts";
+import { type Drafted, draftedInWords, NOTHING_DRAFTED } from "./outcome.ts";
+import { MAX_SEND_BACKS, sendBackFor } from "./prompt.ts";
+import { type Review, reviewOf } from "./review.ts";
+import { formOf, withReportsOf } from "./revision.ts";
+import { failedQuestions } from "./suitability.ts";
+
+/** What one turn left. */
+interface Draft {
+  readonly text: string;
+  /** The files that the planner has made in the project so far. */
+  readonly made: readonly string[];
+  /** What its files held, so that one that it has not touched since is no new draft. */
+  readonly onDisk: readonly string[];
+}
+
+/** A null `sendBack` stands for the task itself. */
+type Step = { readonly sendBack: string | null } | { readonly ending: Ending; readonly reason: string | null };
+
+export const lastDraftIn = (folder: string, revises: string | null): string =>
+  join(folder, formOf(revises) === "yaml" ? "last-draft.yaml" : "last-draft.md");
+
+const draftedOf = ({ suitability, waves, violations, warnings, gaps }: Review): Drafted => ({
+  ...NOTHING_DRAFTED,
+  verdict: suitability.verdict,
+  waves,
+  violations,
+  warnings: [...warnings, ...gaps.map(({ message }) => message)],
+  failedQuestions: failedQuestions(suitability),
+  alternative: suitability.alternative,
+});
+
+export const openDesk = Effect.fnUntraced(function* (post: Post) {
+  const { id, files, reply } = post;
+  const { checkout } = post.book.delegation.opening;
+  const { out = null, revises = null } = post.agent.spec.drafts ?? {};
+  const old = revises === null ? "" : ((yield* keptText("old plan", id)) ?? (yield* keepOld(id, revises)));
+  const standard = {
+    checkout,
+    path: revises ?? out ?? join(checkout, PLANS_FOLDER, "IMPL-draft.yaml"),
+    old: revises === null ? undefined : readPlan(revises, old),
+  };
+  const drafts: Draft[] = [];
+  for (let kept; (kept = yield* keptText(`draft ${drafts.length + 1}`, id)) !== undefined; )
+    drafts.push(JSON.parse(kept));
+
+  const takeDraft = Effect.fnUntraced(function* (written: readonly string[]) {
+    const last = drafts.at(-1);
+    const { has } = ownershipOf({ checkout, folders: [], owns: post.agent.spec.owns });
+    const fresh = placesOfWrites(checkout, written).filter((place) => has(place) && statOf(place)?.isFile());
+    const made = [...new Set([...(last?.made ?? []), ...fresh])];
+    const onDisk = draftsOnDisk(files.folder, made);
+    const offered = [
+      ...onDisk.filter((text) => !last?.onDisk.includes(text)),
+      ...draftsIn(reply.isFresh ? reply.text("last message") : ""),
+    ];
+    // Beside a plan in a file, a message may quote a part of it.
+    const accepted = offered.map((one) => reviewOf(one, standard)).filter(({ violations }) => violations.length === 0);
+    const best = accepted.find(({ gaps }) => gaps.length === 0) ?? accepted[0];
+    const text = best?.text ?? fullestOf(offered) ?? last?.text ?? "";
+    if (text !== "") writeAtomically(lastDraftIn(files.folder, revises), text);
+    drafts.push(JSON.parse(yield* keepText(`draft ${drafts.length + 1}`, id, JSON.stringify({ text, made, onDisk }))));
+  });
+
+  function file({ text }: Review, made: readonly string[]): Partial<Drafted> {
+    if (revises !== null && out === null) {
+      const path = fileRevision(revises, old, text, files.folder);
+      return { path, valid: true, oldPlanPath: oldPlanIn(files.folder, revises) };
+    }
+    const whole = withReportsOf(old, text, formOf(revises));
+    return { path: out === null ? fileUnderSlug(checkout, whole, made) : fileAs(out, whole, made), valid: true };
+  }
+
+  /** No draft stays in the project, where it would be taken for a plan. */
+  function clearAway(made: readonly string[], plan: string | null): void {
+    for (const path of made.filter((one) => one !== (plan && realPath(plan)) && statOf(one))) {
+      copyFileSync(path, join(files.folder, `last-draft.${basename(path)}`));
+      rmSync(path);
+    }
+  }
+
+  const conclude = Effect.fnUntraced(function* (review: Review) {
+    const made = drafts.at(-1)?.made ?? [];
+    const kept = drafts.some(({ text }) => text !== "")
+      ? ` Its last draft is in ${lastDraftIn(files.folder, revises)}.`
+      : "";
+    let [drafted, reason] = [draftedOf(review), null as string | null];
+    try {
+      if (review.violations.length > 0)
+        reason = `It had no valid plan after being sent back ${MAX_SEND_BACKS} times.${kept}`;
+      else if (drafted.verdict !== "NOT_SUITABLE") drafted = { ...drafted, ...file(review, made) };
+      clearAway(made, drafted.path);
+    } catch (error) {
+      reason = `Its plan could not be put in the project: ${accountOf(error)}.${kept}`;
+    }
+    yield* keepText("new plan", id, JSON.stringify(drafted));
+    // Its parent is woken to read its result, which is its last message.
+    reply.endMessage();
+    reply.add(draftedInWords(drafted).join("\n"));
+    return { ending: reason === null ? "done" : "failed", reason } satisfies Step;
+  });
+
+  const next = Effect.gen(function* () {
+    const reviews = drafts.map(({ text }) => reviewOf(text, standard));
+    const last = reviews.at(-1);
+    if (!last) return { sendBack: null } as Step;
+    const left = MAX_SEND_BACKS + 1 - reviews.length;
+    // It is asked for the five answers once, and a plan that validates is never lost for want of them.
+    const gaps = reviews.slice(0, -1).some((earlier) => earlier.gaps.length > 0) ? [] : last.gaps;
+    const complaints = [...last.violations, ...gaps];
+    if (complaints.length > 0 && left > 0) return { sendBack: sendBackFor(complaints, formOf(revises), left) };
+    return yield* conclude(reviews.findLast(({ violations }) => violations.length === 0) ?? last);
+  });
+  return { next, takeDraft };
+});
+
+const keepOld = (id: string, path: string) =>
+  Effect.suspend(() => keepText("old plan", id, readText(path, MAX_PLAN_BYTES)));

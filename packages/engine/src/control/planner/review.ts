@@ -1,0 +1,39 @@
+// Whether a draft is accepted, and if not, what its planner is told.
+
+import type { PlanDocument, Violation } from "../../domain/plan/plan.ts";
+import { checkPlan, type PlanCheck } from "../../project-files/plan/check.ts";
+import { readPlan } from "../../project-files/plan/read.ts";
+import { MAX_PLAN_BYTES } from "./drafts.ts";
+import { breachesOf } from "./revision.ts";
+import { gapsIn, type Suitability, suitabilityOf } from "./suitability.ts";
+
+export interface Review extends Omit<PlanCheck, "valid"> {
+  readonly text: string;
+  readonly suitability: Suitability;
+  readonly gaps: readonly Violation[];
+}
+
+interface Standard {
+  readonly checkout: string;
+  /** The file that the draft is read as. */
+  readonly path: string;
+  readonly old: PlanDocument | undefined;
+}
+
+/** A draft with no violations is accepted. So is a refusal to split the work. */
+export function reviewOf(text: string, { checkout, path, old }: Standard): Review {
+  const empty = { text, suitability: suitabilityOf(""), waves: [], violations: [], warnings: [], gaps: [] };
+  const flaw =
+    text.trim() === ""
+      ? "No plan was found in the last message, or in the planner's folder."
+      : Buffer.byteLength(text) > MAX_PLAN_BYTES && `It is larger than the limit of ${MAX_PLAN_BYTES / 2 ** 20} MiB.`;
+  if (flaw) return { ...empty, violations: [{ rule: "format", message: flaw }] };
+
+  const [{ plan }, said] = [readPlan(path, text), suitabilityOf(text)];
+  // A refusal may come as prose, with no plan around it.
+  const suitability = { ...said, verdict: plan?.verdict ?? (plan?.waves.length ? null : said.verdict) };
+  const review = { ...empty, suitability, gaps: gapsIn(suitability) };
+  if (suitability.verdict === "NOT_SUITABLE") return review;
+  const { waves, violations, warnings } = checkPlan(path, checkout, text);
+  return { ...review, waves, warnings, violations: [...violations, ...(old && plan ? breachesOf(old, plan) : [])] };
+}

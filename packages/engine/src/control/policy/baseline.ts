@@ -1,0 +1,88 @@
+// A checkout's files at one moment, and which of them have changed since. No file is opened.
+import { readdirSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as breathe } from "node:timers/promises";
+import { committedBetween, statusOf } from "../../base/git/changed-paths.ts";
+import type { Status } from "../../base/git/status.ts";
+import { entryAt } from "../../base/globs/paths.ts";
+import { coalesce } from "../../base/process/coalesce.ts";
+import { isRepository } from "../../store/project/locate.ts";
+
+interface Baseline {
+  readonly at: number;
+  /** Undefined for a plain folder, or a repository that git will not read. */
+  readonly status: Status | undefined;
+  /** By path from the checkout: the files that differ from the commit, or all those of a plain folder. */
+  readonly stamps: ReadonlyMap<string, string>;
+}
+
+const MAX_ENTRIES = 20_000;
+const SKIPPED = new Set([".git", "node_modules", ".venv", "__pycache__"]);
+const REST_MS = 10;
+/** Files are stamped by a coarse clock, so one written just after a look may seem older than it. */
+const CLOCK_GRAIN_MS = 20;
+const ABSENT = "";
+
+export const fileTimeNow = (): number => Date.now() - CLOCK_GRAIN_MS;
+
+const stampOf = (stats: Stats | undefined): string =>
+  stats ? `${stats.ino}:${stats.mode}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : ABSENT;
+
+/** The shallowest first, since those are the likeliest to be someone's work. */
+async function filesIn(root: string): Promise<string[]> {
+  const files: string[] = [];
+  const folders = [""];
+  for (const folder of folders) {
+    await breathe();
+    try {
+      for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+        if (files.length + folders.length > MAX_ENTRIES) return files;
+        if (SKIPPED.has(entry.name)) continue;
+        if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
+        else files.push(folder + entry.name);
+      }
+    } catch {
+      // It has gone, or may not be read.
+    }
+  }
+  return files;
+}
+
+async function stampsOf(root: string, paths: Iterable<string>): Promise<Map<string, string>> {
+  const stamps = new Map<string, string>();
+  for (const path of paths) {
+    stamps.set(path, stampOf(entryAt(join(root, path))));
+    if (stamps.size % 500 === 0) await breathe();
+  }
+  return stamps;
+}
+
+async function look(checkout: string): Promise<Baseline> {
+  const at = fileTimeNow();
+  const status = isRepository(checkout) ? await statusOf(checkout).catch(() => undefined) : undefined;
+  return { at, status, stamps: await stampsOf(checkout, status?.paths ?? (await filesIn(checkout))) };
+}
+
+const looks = new Map<string, () => Promise<Baseline>>();
+
+/** Agents that start or end together in a checkout share one look at it. */
+export function baselineOf(checkout: string): Promise<Baseline> {
+  const shared = looks.get(checkout) ?? coalesce(() => look(checkout), REST_MS);
+  looks.set(checkout, shared);
+  return shared();
+}
+
+export async function changedSince(before: Baseline, checkout: string): Promise<string[]> {
+  const now = await baselineOf(checkout);
+  const committed = now.status
+    ? await committedBetween(checkout, before.status?.head, now.status.head).catch(() => [])
+    : [];
+  const stamps = await stampsOf(checkout, new Set([...before.stamps.keys(), ...now.stamps.keys(), ...committed]));
+  const hasChanged = (path: string): boolean => {
+    if (before.stamps.has(path)) return before.stamps.get(path) !== stamps.get(path);
+    if (before.status && now.status) return true;
+    // It may only have been beyond the bound of the first look.
+    return (entryAt(join(checkout, path))?.ctimeMs ?? 0) >= before.at;
+  };
+  return [...stamps.keys()].filter(hasChanged).sort();
+}

@@ -1,0 +1,76 @@
+// Compares what really changed with what an agent owns. This catches what no request for permission showed.
+import { join, sep } from "node:path";
+import { isWithin, realPath } from "../../base/files/paths.ts";
+import { ownershipOf, type Property } from "../../base/globs/ownership.ts";
+import { entryAt, pathWithin, placesOf } from "../../base/globs/paths.ts";
+import { excerpt } from "../../base/text/excerpt.ts";
+import type { Action } from "../../harness/kit/action.ts";
+import { baselineOf, changedSince, fileTimeNow } from "./baseline.ts";
+import type { Outcome } from "./deed.ts";
+import { deedsOf } from "./deeds.ts";
+import { fits } from "./patterns.ts";
+
+interface Changes {
+  /**
+   * A sentence for each file that the agent changed since the watch began and does not own, given the calls it `ran`.
+   * What it has `gained` in the meantime counts as its own too.
+   */
+  violations(ran: readonly Action[], gained?: readonly string[]): Promise<string[]>;
+}
+
+/** A file or folder that a call of the agent names as changed. */
+interface Trace {
+  readonly place: string;
+  readonly deletes: boolean;
+}
+
+const MAX_VIOLATIONS = 20;
+
+/** A worktree of the agent's own is judged by its branch, so then only what lies outside it is watched. Nothing here rejects. */
+export async function watchChanges(property: Property & { readonly hasWorktree?: boolean }): Promise<Changes> {
+  const [checkout, since] = [realPath(property.checkout), fileTimeNow()];
+  const before = property.hasWorktree ? undefined : await baselineOf(checkout);
+
+  async function violations(ran: readonly Action[], gained: readonly string[] = []): Promise<string[]> {
+    const { has } = ownershipOf({ ...property, owns: [...property.owns, ...gained] });
+    const traces = ran
+      .flatMap((action) => deedsOf(action, checkout))
+      .flatMap(({ outcomes }) => outcomes.flatMap(tracesOf))
+      .filter(({ place }) => !has(place) || entryAt(place)?.isDirectory());
+    if (traces.length === 0) return [];
+
+    const inside = (before ? await changedSince(before, checkout) : [])
+      .map((path) => join(checkout, path))
+      .filter((file) => traces.some((trace) => explains(trace, file)));
+    // Elsewhere there is no baseline, and only a file's own time tells.
+    const outside = [...new Set(traces.flatMap(({ place, deletes }) => (deletes ? [] : place)))].filter((place) => {
+      const entry = isWithin(place, checkout) ? undefined : entryAt(place);
+      return entry?.isFile() && entry.ctimeMs >= since;
+    });
+
+    const files = [...inside, ...outside].filter((file) => !has(file));
+    const more = files.splice(MAX_VIOLATIONS).length;
+    const sentences = files.map(
+      (file) =>
+        `${entryAt(file) ? "Changed" : "Deleted"} ${excerpt(pathWithin(checkout, file) ?? file)}, which it does not own.`,
+    );
+    return more > 0 ? [...sentences, `Changed ${more} more that it does not own.`] : sentences;
+  }
+  return { violations };
+}
+
+/** A program may write through a link or replace it, so both count. */
+function tracesOf(outcome: Outcome): Trace[] {
+  if (!("path" in outcome) || outcome.path === undefined) return [];
+  const deletes = outcome.kind === "delete";
+  const places = new Set([...placesOf(outcome.path, "delete"), ...(deletes ? [] : placesOf(outcome.path, "write"))]);
+  return [...places].map((place) => ({ place, deletes }));
+}
+
+function explains({ place, deletes }: Trace, file: string): boolean {
+  const names = file.split(sep);
+  return (
+    place.split(sep).every((name, at) => at < names.length && fits(names[at] ?? "", name)) &&
+    !(deletes && entryAt(file))
+  );
+}

@@ -1,0 +1,34 @@
+// What a tool call would do, taken apart so that each piece can be judged alone.
+import { homedir } from "node:os";
+import { pathFrom } from "../../base/globs/paths.ts";
+import type { Action } from "../../harness/kit/action.ts";
+import type { Deed, Outcome } from "./deed.ts";
+import { deedsOfCommand } from "./shell/script.ts";
+
+/** Its tools know who calls them, and refuse a lead's verbs themselves. */
+const OWN_SERVER = "escouade";
+
+export function deedsOf(action: Action, checkout: string): Deed[] {
+  const absolute = (path: string): string => pathFrom(checkout, path.replace(/^~(?=$|[\\/])/, homedir));
+  switch (action.kind) {
+    case "read":
+      return [];
+    case "write": {
+      const deeds = [
+        ...action.paths.map((path) => fileDeed({ kind: "write", path: absolute(path) })),
+        ...(action.deletes ?? []).map((path) => fileDeed({ kind: "delete", path: absolute(path) })),
+      ];
+      return deeds.length > 0 ? deeds : [fileDeed({ kind: "gate", why: "does not say which files it changes" })];
+    }
+    case "shell":
+      return deedsOfCommand(action.command, action.cwd === undefined ? checkout : absolute(action.cwd));
+    case "mcp": {
+      const outcomes: Outcome[] = action.server === OWN_SERVER ? [] : [{ kind: "gate", why: "is an unknown MCP tool" }];
+      return [{ names: [`mcp:${action.server ?? "?"}/${action.tool}`], outcomes }];
+    }
+    case "other":
+      return [{ names: [`tool:${action.tool}`], outcomes: [{ kind: "gate", why: "is an unknown tool" }] }];
+  }
+}
+
+const fileDeed = (outcome: Outcome): Deed => ({ names: [], outcomes: [outcome] });

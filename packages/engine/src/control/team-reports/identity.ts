@@ -1,0 +1,52 @@
+// Which agent of a plan a teammate is. Whoever leads the team chose the names, so each clue is read leniently.
+import { basename } from "node:path";
+import type { Plan, PlannedAgent } from "../../domain/plan/plan.ts";
+import type { Leaving } from "../../harness/kit/reporting.ts";
+import type { Worktree } from "./worktrees.ts";
+
+const ID = "([a-z][2-9]?)";
+const WAVE = "(?:wave[ _-]?\\d+[ ,:/_-]*)";
+/** `wave1-agent-A`, `agent-a-ledger`, `Agent A` or `A`. */
+const IN_NAME = [
+  new RegExp(`(?:^|[^a-z])(?:agent|teammate)[ _-]${ID}(?![a-z\\d])`, "i"),
+  new RegExp(`^${WAVE}?${ID}$`, "i"),
+];
+/** A title that only speaks of an agent, such as "Spawn Agent A", is not that agent's task. */
+const IN_TITLE = [
+  new RegExp(`(?:^\\W*|[[(]|^[\\w-]+: )${WAVE}?agent[ _-]${ID}(?![a-z\\d'’])`, "i"),
+  /^\[?([A-Z][2-9]?)(?:\]|:| [-–—] )/,
+];
+const IN_BRANCH = /^(?:.*?([^/]+)\/)??wave\d+-agent-([A-Z][2-9]?)$/i;
+
+const idIn = (text: string | undefined, patterns: readonly RegExp[]): string | undefined =>
+  patterns.map((pattern) => pattern.exec(text?.trim() ?? "")?.[1]).find(Boolean);
+
+/** A branch may also name its plan. */
+function seatOf({ path, branch }: Worktree): { readonly slug: string | undefined; readonly id: string | undefined } {
+  const [, slug, id] = IN_BRANCH.exec(branch ?? "") ?? IN_BRANCH.exec(basename(path)) ?? [];
+  return { slug, id: id?.toUpperCase() };
+}
+
+/** One whose branch names the plan comes first. */
+export function worktreeOf(plan: Plan, { id }: PlannedAgent, worktrees: readonly Worktree[]): Worktree | undefined {
+  const own = worktrees.filter((worktree) => seatOf(worktree).id === id.toUpperCase());
+  return own.find((one) => seatOf(one).slug === plan.slug) ?? own.find((one) => seatOf(one).slug === undefined);
+}
+
+/** The folder is the last clue, since the teammates of one process may share it. */
+export function agentOf(plan: Plan, { teammate, task }: Leaving, here: Worktree | undefined): PlannedAgent | undefined {
+  const agents = plan.waves.flatMap((wave) => wave.agents);
+  const withId = (id: string | undefined) => agents.find((agent) => agent.id.toUpperCase() === id?.toUpperCase());
+  const named = idIn(teammate, IN_NAME) ?? idIn(task, IN_TITLE);
+  if (named !== undefined) return withId(named);
+  const wordsOf = (text: string | null | undefined) =>
+    text
+      ?.toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join(" ");
+  const clues = [teammate, task].flatMap((text) => wordsOf(text) ?? []);
+  const [inRole, other] = agents.filter(({ role }) => clues.includes(wordsOf(role) ?? ""));
+  if (inRole && !other) return inRole;
+  const seat = here && seatOf(here);
+  return (seat?.slug ?? plan.slug) === plan.slug ? withId(seat?.id) : undefined;
+}

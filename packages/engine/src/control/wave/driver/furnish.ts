@@ -1,0 +1,93 @@
+// Makes the worktrees of a run, and gives each what the project needs and git does not carry.
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { Effect } from "effect";
+import { addWorktree, isWorktree, restore, unlock } from "../../../base/git/worktrees.ts";
+import { isOwned } from "../../../base/globs/globs.ts";
+import type { Move, Tips } from "../../../domain/wave/events.ts";
+import { integrationsOf, type Place, placeOf } from "../../../domain/wave/places.ts";
+import { baseOf, nextWave, type Seat } from "../../../domain/wave/state.ts";
+import { listOf } from "../../../domain/wave/words.ts";
+import { locateAll } from "../../../store/project/projects.ts";
+import { halt, type Site } from "./site.ts";
+
+/** Returns false if the plan asks for nothing. */
+export const furnish = Effect.fnUntraced(function* (site: Site, { repository, worktree }: Place, seat: string | null) {
+  const { copy, setup } = site.books.plan.workshop;
+  const { checkout } = repository;
+  for (const pattern of copy) {
+    const files = yield* site.git.list(checkout, "ls-files", "-z", "--others", "--", pattern);
+    if (files.length === 0 && site.books.opening.repositories.length === 1)
+      yield* site.warn(`There is no untracked ${pattern} in ${checkout} to copy.`);
+    for (const file of files)
+      cpSync(join(checkout, file), join(worktree, file), { recursive: true, force: false, verbatimSymlinks: true });
+  }
+  const { passed = true, output = "" } = setup === null ? {} : yield* site.run("set-up", setup, worktree, seat);
+  if (!passed)
+    return yield* halt(
+      "set-up",
+      `The set-up failed in ${worktree}:\n${output}`,
+      "Mend it, or `escouade.setup` in the plan",
+    );
+  return copy.length > 0 || setup !== null;
+});
+
+/** What a command has left behind, less anything that could be the agent's work. */
+export const litterAmong = (paths: readonly string[], { planned: { files } }: Seat): string[] =>
+  paths.filter((path) => !isOwned(path, files) && !files.some((file) => file.startsWith(path)));
+
+export const makeWorktree = Effect.fnUntraced(function* (site: Site, seat: Seat) {
+  const { books, git } = site;
+  const place = placeOf(books, seat);
+  const aside = yield* addWorktree(git, place.repository.checkout, place, baseOf(books, seat), seat.member !== null);
+  if (aside) yield* site.warn(`What was left of ${seat.id}'s worktree is in ${aside}.`);
+  // Its sessions must still be this project's once it is removed.
+  const { project } = books.opening;
+  yield* locateAll([{ cwd: place.worktree, repository: null }], {
+    folder: project,
+    checkout: project,
+    project,
+    identity: null,
+  });
+  const { paths = [] } = (yield* furnish(site, place, seat.id)) ? yield* git.status(place.worktree, "normal") : {};
+  const litter = litterAmong(paths, seat);
+  return [{ type: "worktree-made", seat: seat.id, litter }] satisfies Move[];
+});
+
+/** Where each integration branch is. A person may have committed there, and what they left unsaved stops the run. */
+export const integrationTips = Effect.fnUntraced(function* (site: Site) {
+  const { books, git } = site;
+  const tips: Record<string, string> = {};
+  for (const place of integrationsOf(books)) {
+    const { repository, worktree, branch } = place;
+    // Until it has been used, one that is there may be half made.
+    if (!isWorktree(worktree) || !books.hasBegun)
+      yield* addWorktree(git, repository.checkout, place, books.tips[repository.name] ?? "", books.hasBegun);
+    const status = yield* git.status(worktree, "no");
+    if (status.branch !== branch)
+      return yield* halt("integration", `${worktree} is not on its branch.`, `Run \`git switch ${branch}\` there`);
+    if (status.paths.length > 0)
+      return yield* halt(
+        "integration",
+        `${worktree} has uncommitted changes: ${listOf(status.paths)}.`,
+        "Commit or undo them",
+      );
+    tips[repository.name] = status.head ?? "";
+  }
+  return tips as Tips;
+});
+
+export const beginWave = Effect.fnUntraced(function* (site: Site) {
+  const bases = yield* integrationTips(site);
+  return [{ type: "wave-begun", wave: nextWave(site.books)?.number ?? 0, bases }] satisfies Move[];
+});
+
+/** Undoes whatever a crash or a stop cut short, back to the last step that was recorded. */
+export const tidy = Effect.fnUntraced(function* ({ books, git }: Site) {
+  for (const place of integrationsOf(books)) {
+    const tip = books.tips[place.repository.name] ?? "";
+    if (!isWorktree(place.worktree)) yield* addWorktree(git, place.repository.checkout, place, tip, true);
+    yield* unlock(git, place);
+    yield* restore(git, place, tip);
+  }
+});

@@ -1,0 +1,62 @@
+// What every chore works with.
+import { Clock, Data, Effect } from "effect";
+import { undirected } from "../../../base/git/environment.ts";
+import { Git } from "../../../base/git/git.ts";
+import { runCommand } from "../../../base/process/command.ts";
+import type { Move, Stop } from "../../../domain/wave/events.ts";
+import type { Books } from "../../../domain/wave/state.ts";
+import { waysOn } from "../../../domain/wave/words.ts";
+import type { Host } from "../../../harness/kit/host.ts";
+import type { JournalError } from "../../../store/journal/journal.ts";
+
+const CHECK_MINUTES = 5;
+
+export class Halt extends Data.TaggedError("Halt")<{ readonly stop: Stop }> {}
+
+/** `fix` is the first half of a sentence that ends with how to go on. */
+export const halt = (kind: string, reason: string, fix: string): Halt =>
+  new Halt({ stop: { kind, reason, fix: `${fix}, then ${waysOn.goOn}.` } });
+
+export const gitMarkOf = ({ opening }: Books): string => `${opening.id} git`;
+
+export const landingMarkOf = ({ opening }: Books): string => `${opening.id} landing`;
+
+export class Site {
+  readonly books: Books;
+  readonly git: Git;
+  /** For the user's own checkout. What it does there is never ended from outside, lest it be left half done. */
+  readonly usersGit: Git;
+  readonly record: (...moves: Move[]) => Effect.Effect<unknown, JournalError>;
+  readonly #env: Host["env"];
+  readonly #ms: number;
+
+  constructor(books: Books, env: Host["env"], record: Site["record"]) {
+    this.books = books;
+    this.record = record;
+    this.#env = undirected(env);
+    this.#ms = (books.plan.workshop.checkMinutes ?? CHECK_MINUTES) * 60_000;
+    const gitMs = Math.max(this.#ms, CHECK_MINUTES * 60_000);
+    this.git = new Git(env, gitMarkOf(books), gitMs);
+    this.usersGit = new Git(env, landingMarkOf(books), gitMs);
+  }
+
+  warn(text: string): Effect.Effect<unknown, JournalError> {
+    return this.books.warnings.includes(text) ? Effect.void : this.record({ type: "plan-warned", text });
+  }
+
+  /** One command at a time runs in a folder, so the folder marks its processes. */
+  try(command: string, cwd: string) {
+    return runCommand({ command, cwd, env: this.#env, mark: `${this.books.opening.id} ${cwd}`, ms: this.#ms });
+  }
+
+  /** Like `try`, and recorded. */
+  run(kind: string, command: string, cwd: string, seat: string | null = null) {
+    return Effect.gen({ self: this }, function* () {
+      const began = yield* Clock.currentTimeMillis;
+      const result = yield* this.try(command, cwd);
+      const ms = (yield* Clock.currentTimeMillis) - began;
+      yield* this.record({ type: "command-ran", kind, command, passed: result.passed, ms, seat });
+      return result;
+    });
+  }
+}

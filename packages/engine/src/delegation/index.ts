@@ -1,7 +1,0 @@
-export { Member } from "../pattern/member.ts";
-export { type Caller, type Client, callerIn, spawnedAgentOf } from "./caller.ts";
-export * as errands from "./errands.ts";
-export { membersOfFile, type PatternListing, patternMembers, patternsAround } from "./patterns.ts";
-export type { AgentReport, Report } from "./report.ts";
-export { MAX_TASK_BYTES, type Recruit } from "./roster.ts";
-export { type Spawning, spawnAgents, type Terms } from "./spawn.ts";

@@ -1,0 +1,93 @@
+// The journal's events that no adapter reports: what Escouade read, refused or ran, and what people corrected.
+import { Schema } from "effect";
+import { DelegationEvent, TextKept } from "./agent/events.ts";
+import { BRAKES } from "./brake/brakes.ts";
+import { SquadEvent } from "./squad/events.ts";
+import { PlanEvent } from "./wave/events.ts";
+import { Corrections, Workflow } from "./workflow/schema.ts";
+
+export const Event = Schema.Union([
+  Schema.Struct({
+    type: Schema.Literal("folder-located"),
+    folder: Schema.String,
+    checkout: Schema.String,
+    project: Schema.String,
+    /** Tells the project's folder from any other on this disk, so that it is recognised after a move. */
+    identity: Schema.NullOr(Schema.String),
+    /** The identity of a folder that this one has replaced, and that takes its history back if it turns up. */
+    formerly: Schema.optional(Schema.String),
+    /** What git records: a hash of how this clone began, a hash of its origin, and one of its commits. */
+    clone: Schema.optional(Schema.String),
+    origin: Schema.optional(Schema.String),
+    commit: Schema.optional(Schema.String.check(Schema.isPattern(/^[\da-f]{40,64}$/))),
+    /** Another project has the folder since then, so this holds for the sessions that began before. */
+    until: Schema.optional(Schema.Finite),
+    /** The folder is seen for the first time, and its sessions have yet to be checked for private work. */
+    isNew: Schema.optional(Schema.Boolean),
+    /** Sessions that began in the folder before this time have been checked. */
+    checkedTo: Schema.optional(Schema.Finite),
+    /** Hashes of some names in a private plain folder, by which a copy of it is known. */
+    names: Schema.optional(Schema.Array(Schema.String)),
+    /** A private folder that was gone before it was seen had been listed by this time. */
+    listedAt: Schema.optional(Schema.Finite),
+    /** The entry of `private` whose lost folder this project may be. */
+    mayBe: Schema.optional(Schema.String),
+  }),
+  Schema.Struct({
+    type: Schema.Literal("workflows-read"),
+    project: Schema.String,
+    /** When the files last changed, which is earlier than when they were read. */
+    since: Schema.Finite,
+    workflows: Schema.Array(Workflow),
+  }),
+  Schema.Struct({
+    type: Schema.Literal("workflows-corrected"),
+    project: Schema.String,
+    /** All that the project's workflow files held. It replaces any earlier list. */
+    corrections: Schema.Array(Corrections),
+  }),
+  Schema.Struct({
+    type: Schema.Literal("run-corrected"),
+    stay: Schema.String,
+    /** A stay of the run that this one belongs to, or null when it starts a run. */
+    joins: Schema.NullOr(Schema.String),
+  }),
+  /** The first of these turns starts a piece of work, with the others and with all that follows it in its piece. */
+  Schema.Struct({ type: Schema.Literal("work-split"), turns: Schema.Array(Schema.String) }),
+  /** The pieces that hold these turns are one. */
+  Schema.Struct({ type: Schema.Literal("work-joined"), turns: Schema.Array(Schema.String) }),
+  Schema.Struct({
+    type: Schema.Literal("rework-marked"),
+    turn: Schema.String,
+    /** Null says that the turn is no rework. */
+    cause: Schema.NullOr(Schema.Literals(["review", "check", "correction"])),
+  }),
+  Schema.Struct({
+    type: Schema.Literal("brake-tripped"),
+    /** A later event with the same id brings the trip up to date. */
+    id: Schema.String,
+    at: Schema.Finite,
+    project: Schema.String,
+    harness: Schema.String,
+    session: Schema.String,
+    brake: Schema.Literals(BRAKES),
+    /** What was counted: a way back in a run, a run, a session or a day. */
+    subject: Schema.String,
+    /** In returns or in dollars, like `figure`. */
+    limit: Schema.Finite,
+    figure: Schema.Finite,
+    reason: Schema.String,
+    enforced: Schema.Boolean,
+  }),
+  Schema.Struct({ type: Schema.Literal("brake-lifted"), trip: Schema.String, at: Schema.Finite }),
+  /** `mark` is a hash of what is to stay out of the journal. */
+  Schema.Struct({ type: Schema.Literal("forgotten"), mark: Schema.String }),
+  Schema.Struct({ type: Schema.Literal("stream-imported") }),
+  ...DelegationEvent.members,
+  TextKept,
+  ...SquadEvent.members,
+  ...PlanEvent.members,
+]);
+export type Event = typeof Event.Type;
+
+export type EventOf<Type extends Event["type"]> = Extract<Event, { readonly type: Type }>;

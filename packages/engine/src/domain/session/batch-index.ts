@@ -1,0 +1,57 @@
+// What is worked out from a batch of observations and stored beside them, to be read without them.
+
+import { hash } from "../../base/text/hash.ts";
+import type { Observation } from "../../harness/observation.ts";
+
+export interface Place {
+  readonly cwd: string;
+  readonly repository?: string | undefined;
+  readonly at: number | null;
+  readonly isSubagent: boolean;
+  /** The folders that it changed into. */
+  readonly entered?: readonly string[];
+  /** The batch does not say where the session began, and `cwd` is only the first of `entered`. */
+  readonly isLater?: true;
+}
+
+export interface BatchIndex {
+  readonly place: Place | null;
+  /** When its agents were last heard of. */
+  readonly lastAt: number | null;
+  /** Hashes of what two sessions have in common when one copies or launches the other. A false match costs only time. */
+  readonly marks: Float64Array;
+}
+
+/** `writtenAt` is when the source last changed, for a harness that does not time its facts. */
+export function indexBatch(
+  harness: string,
+  session: string,
+  observations: readonly Observation[],
+  writtenAt: number | null,
+): BatchIndex {
+  const markOf = (id: string): number => hash(`${harness} ${id}`);
+  const marks = new Set([markOf(session)]);
+  let place: Place | null = null;
+  let lastAt = writtenAt;
+  const folders = new Set<string>();
+  for (const fact of observations) {
+    if (fact.at !== null && (lastAt === null || fact.at > lastAt)) lastAt = fact.at;
+    if (fact.type === "request-made" || fact.type === "turn-started") marks.add(hash(fact.key));
+    else if (fact.type === "history-copied" && fact.from) marks.add(markOf(fact.from));
+    else if (fact.type === "subagent-started" && fact.agent) marks.add(markOf(fact.agent));
+    else if (fact.type === "work-started" && fact.child) marks.add(markOf(fact.child));
+    else if (fact.type === "subagent-launched" && fact.apart && fact.task) marks.add(markOf(fact.task));
+    else if (fact.type === "place-changed" && fact.folder) folders.add(fact.folder);
+    else if (fact.type === "session-seen") {
+      if (fact.task) marks.add(markOf(fact.task));
+      if (fact.parent) marks.add(markOf(fact.parent));
+      const isSubagent = fact.agent !== undefined;
+      if (fact.cwd && (!place || (place.isSubagent && !isSubagent))) {
+        place = { cwd: fact.cwd, repository: fact.repository, at: fact.at, isSubagent };
+      }
+    }
+  }
+  const entered = [...folders];
+  if (entered[0]) place = { ...(place ?? { cwd: entered[0], at: null, isSubagent: false, isLater: true }), entered };
+  return { place, lastAt, marks: Float64Array.from(marks) };
+}

@@ -1,0 +1,149 @@
+// One turn can be seen through several channels. The better channel tells it, and a lesser one only fills its gaps.
+
+import { groupBy, sortedBy } from "../../base/collections.ts";
+import type { Channel } from "../../harness/kit/contract.ts";
+import type { Observation, Observed } from "../../harness/observation.ts";
+import { firstTime, isAboutSession, isOwn, isTimedEnd, isTyped, lastTime } from "./facts.ts";
+import { callKindOf, withoutRefusedCalls } from "./refusals.ts";
+import { isUnprompted, type Turn, turnsOf } from "./turns.ts";
+
+/** Two channels' times for one prompt are no further apart than this, even where one knows only the minute. */
+const SAME_PROMPT_MS = 120_000;
+const MINUTE_MS = 60_000;
+
+/** By the key of each turn's start. */
+type TurnChannels = ReadonlyMap<string, Channel>;
+
+const isRequest = ({ type }: Observation): boolean => type === "request-made";
+
+/** Facts with the same key may still stand twice in the result. */
+export function overlay(
+  better: readonly Observation[],
+  lesser: readonly Observation[],
+  channels: TurnChannels,
+): Observation[] {
+  const own = better.filter(isOwn);
+  const [turns, lesserTurns] = [turnsOf(own), turnsOf(lesser.filter(isOwn))];
+  const pairs = pair(turns, lesserTurns, channels);
+  const paired = new Set(pairs.values());
+  // Within the time that the better channel covers, a turn that it lacks is more likely misread than missed.
+  // And work that shows no prompt can be any turn's.
+  const unpaired = lesserTurns.filter((turn) => !paired.has(turn) && (turn.start !== null || turns.length === 0));
+  const before = unpaired.filter(({ facts }) => lastTime(facts) < firstTime(own));
+  const after = unpaired.filter((turn) => !before.includes(turn) && firstTime(turn.facts) > lastTime(own));
+
+  const agents = new Set(better.filter((fact) => fact.type !== "subagent-started").map(({ agent }) => agent));
+  const requests = new Set(better.filter(isRequest).map(({ key }) => key));
+  const isWanted = (fact: Observation): boolean =>
+    isAboutSession(fact) || fact.type === "subagent-started" || (fact.agent !== undefined && !agents.has(fact.agent));
+  return [
+    ...before.flatMap(({ facts }) => facts),
+    ...turns.flatMap((turn) => filled(turn, pairs.get(turn))),
+    ...after.flatMap(({ facts }) => facts),
+    ...better.filter((fact) => !isOwn(fact)),
+    ...lesser.filter((fact) => isWanted(fact) || (isRequest(fact) && requests.has(fact.key))),
+  ];
+}
+
+/** By id where the channels share one, else by the prompt, else by the time that a stream's turn took. */
+function pair(turns: readonly Turn[], lesserTurns: readonly Turn[], channels: TurnChannels): Map<Turn, Turn> {
+  const pairs = new Map<Turn, Turn>();
+  const indexes = new Map(
+    turns.flatMap(({ start }, index) => [start?.key, start?.id].map((id) => [id, index] as const)).reverse(),
+  );
+  const isStreamed = ({ start }: Turn): boolean => channels.get(start?.key ?? "") === "acp";
+  const sameTime = (from: number, lesser: Turn): number =>
+    turns.findIndex(
+      (turn, index) =>
+        index >= from && (isStreamed(lesser) ? holds(lesser, turn) : isStreamed(turn) && holds(turn, lesser)),
+    );
+  let next = 0;
+  for (const lesser of lesserTurns) {
+    if (!lesser.start) continue;
+    const { key, id = key } = lesser.start;
+    const index =
+      indexes.get(key) ?? indexes.get(id) ?? samePrompt(turns, next, lesser.start) ?? sameTime(next, lesser);
+    const turn = turns[index];
+    if (!turn || pairs.has(turn)) continue;
+    pairs.set(turn, lesser);
+    next = index + 1;
+  }
+  return pairs;
+}
+
+/** The index of the turn with this prompt that is nearest in time. Order decides only where a time is missing. */
+function samePrompt(
+  turns: readonly Turn[],
+  from: number,
+  { prompt, at }: Observed<"turn-started">,
+): number | undefined {
+  const alike = turns.flatMap(({ start }, index) =>
+    index >= from && prompt !== undefined && start?.prompt === prompt ? { index, gap: gapBetween(start.at, at) } : [],
+  );
+  const near = alike.filter(({ gap }) => gap !== null && gap <= SAME_PROMPT_MS);
+  const [nearest] = sortedBy(near, ({ gap, index }) => [gap ?? 0, index]);
+  return (nearest ?? alike.find(({ gap }) => gap === null))?.index;
+}
+
+/** A stream sees a prompt before the harness does and its end after, however the harness then words that prompt. */
+function holds(streamed: Turn, other: Turn): boolean {
+  const [sentAt, at] = [streamed.start?.at ?? null, other.start?.at ?? null];
+  if (sentAt === null || at === null || isUnprompted(other)) return false;
+  return at >= sentAt && at <= (streamed.facts.findLast(isTimedEnd)?.at ?? sentAt + SAME_PROMPT_MS);
+}
+
+/** A time on the minute may have lost its seconds, so it stands for all of that minute. */
+function gapBetween(a: number | null, b: number | null): number | null {
+  if (a === null || b === null) return null;
+  const [early, late] = [Math.min(a, b), Math.max(a, b)];
+  return Math.max(0, late - early - (early % MINUTE_MS === 0 ? MINUTE_MS - 1 : 0));
+}
+
+/** The turn's facts, with the lesser channel's typed commands if it has none. */
+function withCommands({ start, facts }: Turn, lesser: Turn): readonly Observation[] {
+  if (!start || facts.some(isTyped)) return facts;
+  // A hook may name the command only when it ends, but it was typed with the prompt.
+  const commands = lesser.facts
+    .filter(isTyped)
+    .map((fact, index) => ({ ...fact, key: index === 0 ? start.key : fact.key, at: start.at }));
+  return [start, ...commands, ...facts.slice(1)];
+}
+
+/** A transcript can lag behind the hooks in mid-turn, and a brake must count every door. */
+function doorsAhead({ facts }: Turn, lesser: Turn): Observation[] {
+  if (facts.some(({ type }) => type === "turn-ended")) return [];
+  const isDoor = (fact: Observation): boolean => fact.type === "command-invoked" && !isTyped(fact);
+  const [told, heard] = [withoutRefusedCalls(facts, lesser.facts).filter(isDoor), lesser.facts.filter(isDoor)];
+  const isBehind = told.every((door, index) => callKindOf(door) === callKindOf(heard[index] ?? door));
+  return isBehind ? heard.slice(told.length) : [];
+}
+
+/** A transcript with no results cannot say how a check ended, or which pull request was opened. */
+function withResults(facts: readonly Observation[], lesser: Turn): readonly Observation[] {
+  if (facts.some(({ type }) => type === "tool-ended")) return facts;
+  const heard = groupBy(
+    lesser.facts.filter((fact) => fact.type === "operation-done"),
+    ({ operation }) => operation,
+  );
+  return facts.map((fact) => {
+    const fuller = fact.type === "operation-done" ? heard.get(fact.operation)?.shift() : undefined;
+    return fuller ? { ...fuller, key: fact.key, at: fact.at, line: fact.line } : fact;
+  });
+}
+
+/** The turn, with the lesser channel's commands and requests if it has none, and its end and times if unknown. */
+function filled(turn: Turn, lesser: Turn | undefined): readonly Observation[] {
+  if (!lesser) return turn.facts;
+  const end = turn.facts.some(isTimedEnd) ? undefined : lesser.facts.findLast(isTimedEnd);
+  const startsAt = turn.start?.at ?? null;
+  const hasTimes = turn.facts.some(({ at }) => at !== null && at !== startsAt);
+  const facts = [
+    ...withoutRefusedCalls(withResults(withCommands(turn, lesser), lesser), lesser.facts),
+    ...doorsAhead(turn, lesser),
+  ]
+    .filter(({ type }) => !end || type !== "turn-ended")
+    .map((fact) => (!hasTimes && fact.key === turn.start?.key ? { ...fact, at: lesser.start?.at ?? fact.at } : fact));
+  const closing = facts.findLastIndex(({ type }) => type !== "turn-ended" && type !== "question-asked") + 1;
+  const requests = facts.some(isRequest) ? [] : lesser.facts.filter(isRequest);
+  return [...facts.slice(0, closing), ...requests, ...facts.slice(closing), ...(end ? [end] : [])];
+}

@@ -1,0 +1,22 @@
+// Enters messages, and their delivery.
+
+import type { Happening } from "../events.ts";
+import { type Books, LEAD } from "../state.ts";
+import { move } from "./tasks.ts";
+
+export function deliver({ mail }: Books, to: string, messages: readonly string[]): void {
+  for (const id of messages) mail.get(to)?.delete(id);
+}
+
+export function send(books: Books, message: Happening<"message-sent">): void {
+  const sender = books.seats.get(message.from);
+  books.messages.push(message);
+  books.mail.set(message.to, (books.mail.get(message.to) ?? new Map()).set(message.message, message));
+  // A report is the engine's own word on what a teammate did.
+  if (sender && message.kind !== "report") sender.sent++;
+  if (message.from !== LEAD || message.kind === "report") return;
+  // The lead's answer lifts a blocker.
+  for (const state of books.begun)
+    if (state.task.owner === message.to && (state.status === "blocked" || state.status === "stalled"))
+      move(books, state, "open", message.at);
+}

@@ -1,0 +1,101 @@
+// Enters what happens to one agent.
+
+import type { Happening, SquadEvent } from "../events.ts";
+import { attemptOf, type Books, isServing, type Member, trialOf } from "../state.ts";
+import { deliver } from "./mail.ts";
+import { isUnderWay, move } from "./tasks.ts";
+
+/** Its task goes back to the list, with no strike, and its gates lapse. */
+function leave(books: Books, member: Member, status: Member["status"], note: string | null, at: number): void {
+  Object.assign(member, { status, note, leftAt: at, turn: null });
+  for (const state of books.begun) if (state.agent === member.id && isUnderWay(state)) move(books, state, "open", at);
+  lapseGates(books, member.id, at, true);
+}
+
+function lapseGates({ gates }: Books, agent: string, at: number, alsoAhead: boolean): void {
+  for (const gate of gates.values())
+    if (gate.agent === agent && (alsoAhead || gate.request !== null))
+      gate.decision ??= { type: "gate-decided", at, gate: gate.gate, granted: null, by: "engine", under: null };
+}
+
+export function enlist(books: Books, { agent, name, kind, subject, at }: Happening<"agent-enlisted">): void {
+  const seat = kind === "reviewer" ? undefined : books.seats.get(name);
+  const teammate = seat?.teammate ?? books.opening.mission.reviewer;
+  const tier = seat?.tier ?? teammate.tier;
+  const member: Member = {
+    id: agent,
+    name,
+    kind,
+    subject,
+    tier,
+    model: teammate.models[tier],
+    charter: seat?.charters.at(-1)?.version ?? 0,
+    predecessor: seat?.members.at(-1)?.id ?? null,
+    enlistedAt: at,
+    session: null,
+    status: "starting",
+    note: null,
+    leftAt: null,
+    isGone: false,
+    turns: 0,
+    turn: null,
+    measures: { costUsd: null, contextTokens: null, compactions: 0, violations: [], isPaused: false },
+  };
+  books.members.set(agent, member);
+  seat?.members.push(member);
+  const trial = subject === null ? undefined : trialOf(books, subject);
+  if (trial) trial.reviewers++;
+}
+
+function ask(books: Books, member: Member, { purpose, subject, text, messages, at }: Happening<"turn-asked">): void {
+  const [seat, state] = [books.seats.get(member.name), books.tasks.get(subject ?? "")];
+  member.turns++;
+  member.turn = { purpose, subject, text, at, isRecalled: false, silentSweeps: 0, steered: [] };
+  deliver(books, member.name, messages);
+  if (purpose === "work" && state) {
+    move(books, state, "in progress", at);
+    Object.assign(state, { attempt: attemptOf(state.task, member), agent: member.id });
+  } else if (purpose === "checkpoint" && state)
+    Object.assign(state, { checkpoints: state.checkpoints + 1, silentSweeps: 0 });
+  else if (purpose === "handoff" && seat?.rotation) seat.rotation.requestsLeft--;
+  else if (purpose === "consolidate" && seat) seat.hasConsolidated = true;
+  else if (purpose === "charter") {
+    const wanting = books.seats.get(subject ?? "");
+    if (wanting) wanting.charterRequests++;
+  }
+  if (member.kind === "teammate")
+    for (const { trial } of books.begun) if (trial?.check === "running") trial.isContended = true;
+}
+
+export function enterMember(books: Books, member: Member, event: SquadEvent): void {
+  const seat = member.kind === "reviewer" ? undefined : books.seats.get(member.name);
+  switch (event.type) {
+    case "agent-joined":
+      member.session = event.session;
+      if (member.status === "starting") member.status = "live";
+      if (seat) seat.failedSpawns = 0;
+      return;
+    case "agent-dismissed":
+      return leave(books, member, event.as, event.note, event.at);
+    case "agent-gone": {
+      member.isGone = true;
+      if (!isServing(member)) return;
+      if (seat) seat[member.status === "starting" ? "failedSpawns" : "losses"]++;
+      return leave(books, member, "lost", event.reason, event.at);
+    }
+    case "agent-measured": {
+      const { costUsd, contextTokens, compactions, violations, isPaused } = event;
+      member.measures = { costUsd, contextTokens, compactions, violations, isPaused };
+      return;
+    }
+    case "turn-asked":
+      return ask(books, member, event);
+    case "turn-recalled":
+      if (member.turn) member.turn.isRecalled = true;
+      return;
+    case "turn-ended":
+      member.turn = null;
+      return lapseGates(books, member.id, event.at, false);
+    default:
+  }
+}

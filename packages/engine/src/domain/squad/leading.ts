@@ -1,0 +1,56 @@
+// The lead's standing decisions, as `escouade squad run` takes them. What needs judgement is left to a person.
+import { isOwned } from "../../base/globs/globs.ts";
+import type { Move } from "./events.ts";
+import { idleIn } from "./moves.ts";
+import {
+  attemptOf,
+  type Books,
+  holderOf,
+  MAX_STRIKES,
+  type Seat,
+  strikesOn,
+  type TaskState,
+  teammatesOf,
+} from "./state.ts";
+
+/** Whether its owner, as it now is, may not try it again. */
+export function isStruckOut(books: Books, state: TaskState): boolean {
+  const seat = books.seats.get(state.task.owner ?? "");
+  const holder = seat?.rotation ? undefined : holderOf(seat);
+  return (
+    state.status === "open" && holder !== undefined && strikesOn(state, attemptOf(state.task, holder)) >= MAX_STRIKES
+  );
+}
+
+/** Every teammate may write there. */
+const IN_HANDOFFS = /^\.escouade\/[^/]+\/handoffs\//;
+
+export const canProduce = ({ teammate }: Seat, { task }: TaskState): boolean =>
+  task.produces.every((path) => isOwned(path, teammate.owns) || IN_HANDOFFS.test(path));
+
+export function* leading(books: Books): Generator<Move> {
+  for (const state of books.tasks.values()) {
+    const { task, status, rotations } = state;
+    const seat = books.seats.get(task.owner ?? "");
+    if (!seat && status === "open") {
+      const taker = teammatesOf(books).find((one) => idleIn(one) && canProduce(one, state));
+      if (taker) yield { type: "task-planned", task: { ...task, owner: taker.teammate.name } };
+    }
+    if (!seat || seat.rotation || (status !== "stalled" && !isStruckOut(books, state))) continue;
+    const reason =
+      status === "stalled"
+        ? `${task.owner} did not say \`DONE ${task.id}\` at two checkpoints`
+        : `two strikes on ${task.id}`;
+    if (rotations > 0) yield { type: "task-handed-back", task: task.id, reason: `${reason}, after a rotation` };
+    else
+      yield {
+        type: "rotation-begun",
+        name: seat.teammate.name,
+        reason,
+        tier: "strong",
+        asksHandoff: status !== "stalled",
+      };
+  }
+  const isAllDone = [...books.tasks.values()].every(({ status }) => status === "completed");
+  if (isAllDone && books.exit === "unasked") yield { type: "dissolve-asked" };
+}

@@ -1,0 +1,94 @@
+// Duties that keep each codename chartered and manned, through stand-up, losses and rotations.
+
+import { charterOf } from "./charter.ts";
+import type { Move } from "./events.ts";
+import { successionOf } from "./machine.ts";
+import { asking, enlisting, idleIn, sending } from "./moves.ts";
+import { charterRequest, dispatchOf, handoffRequest } from "./prompts.ts";
+import type { Squad } from "./squad.ts";
+import { type Books, forgeOf, holderOf, isServing, type Seat, teammatesOf } from "./state.ts";
+
+const MAX_SPAWNS = 2;
+const MAX_LOSSES = 4;
+const MAX_CHARTER_REQUESTS = 2;
+
+/** A failed spawn is tried once more. */
+export const cannotBeManned = (seat: Seat): boolean => seat.failedSpawns >= MAX_SPAWNS || seat.losses >= MAX_LOSSES;
+
+function* chartering({ books, phase }: Squad, seat: Seat): Generator<Move> {
+  const { name, charter, guide } = seat.teammate;
+  const version = (seat.charters.at(-1)?.version ?? 0) + 1;
+  const written = { type: "charter-written", name, version } as const;
+  if (version === 1 && charter !== null) return yield { ...written, text: charter, by: "mission" };
+  if (seat.kind !== "teammate") return yield { ...written, text: dispatchOf(books, seat), by: "lead" };
+
+  const forgers = [...books.seats.values()].filter(({ kind }) => kind !== "teammate");
+  if (forgers.some((forger) => holderOf(forger)?.turn?.subject === name)) return;
+  if (seat.charterRequests >= MAX_CHARTER_REQUESTS || (phase !== "stand-up" && cannotBeManned(forgeOf(books))))
+    return yield {
+      ...written,
+      text: charterOf(books, seat, version, seat.charters.at(-1)?.text ?? guide),
+      by: "archetype",
+    };
+  for (const forger of forgers) {
+    const member = forger.rotation || (forger.kind === "deputy" && version > 1) ? undefined : idleIn(forger);
+    if (member) yield asking(books, member, "charter", name, charterRequest(books, seat));
+  }
+}
+
+function* retiring(books: Books, { rotation }: Seat): Generator<Move> {
+  const leaver = books.members.get(rotation?.leaver ?? "");
+  if (!rotation || !leaver || !isServing(leaver)) return;
+  const { turn, id: agent } = leaver;
+  const wantsHandoff =
+    rotation.handoff === null && leaver.turns > 0 && (rotation.requestsLeft > 0 || turn?.purpose === "handoff");
+  if (!wantsHandoff)
+    yield { type: "agent-dismissed", agent, as: "retired", note: rotation.handoff === null ? "no handoff" : null };
+  else if (!turn) yield asking(books, leaver, "handoff", null, handoffRequest(books, leaver));
+  else if (turn.purpose !== "handoff" && !turn.isRecalled) yield { type: "turn-recalled", agent };
+}
+
+function* succeeding(books: Books, seat: Seat): Generator<Move> {
+  const [{ rotation }, successor] = [seat, holderOf(seat)];
+  if (!rotation || successor?.status !== "live" || successor.id === rotation.leaver) return;
+  const { name } = seat.teammate;
+  const news = successionOf(name, successor.id);
+  for (const peer of seat.kind === "teammate" ? teammatesOf(books) : []) {
+    const to = peer.teammate.name;
+    const isTold = peer === seat || books.messages.some((one) => one.to === to && one.text.startsWith(news));
+    if (!isTold) yield sending(books, { to, kind: "report", text: `${news} Its earlier ids are dead.` });
+  }
+  yield { type: "rotation-completed", name };
+}
+
+function replanning(books: Books, seat: Seat): Move {
+  const { name, archetype } = seat.teammate;
+  const heir = teammatesOf(books).find(
+    (peer) => peer !== seat && peer.teammate.archetype === archetype && !cannotBeManned(peer),
+  );
+  return {
+    type: "stream-replanned",
+    name,
+    heir: heir?.teammate.name ?? null,
+    reason: seat.members.at(-1)?.note ?? "it could not be run",
+  };
+}
+
+export function* staffing(squad: Squad): Generator<Move> {
+  const { books, phase } = squad;
+  for (const seat of books.seats.values()) {
+    const holder = holderOf(seat);
+    if (seat.isDropped || (seat.kind === "deputy" && phase !== "stand-up")) {
+      if (holder) yield { type: "agent-dismissed", agent: holder.id, as: "stopped", note: null };
+      continue;
+    }
+    yield* retiring(books, seat);
+    yield* succeeding(books, seat);
+    if (holder) continue;
+    if ((seat.charters.at(-1)?.version ?? 0) < (seat.rotation?.version ?? 1)) yield* chartering(squad, seat);
+    else if (!cannotBeManned(seat)) yield enlisting(books, books.lastAt, seat.teammate.name, seat.kind);
+    // With no Forge, nothing can be started at all, and every stream would be dropped for it.
+    else if (seat.kind === "teammate" && (phase !== "stand-up" || holderOf(forgeOf(books))?.status === "live"))
+      yield replanning(books, seat);
+  }
+}

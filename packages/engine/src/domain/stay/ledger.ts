@@ -1,0 +1,190 @@
+// Adds up a stay's requests and time, finely enough to be regrouped by day, model, sub-agent, command or turn.
+import type { Observed, Tokens } from "../../harness/observation.ts";
+import type { Request } from "../money/rates.ts";
+import { addTokens, addUnits, NO_TOKENS } from "../money/tokens.ts";
+import { isInside, type Window } from "./window.ts";
+
+/** Every time zone is a whole number of these from UTC, so a slot lies within one local day. */
+export const SLOT_MS = 15 * 60_000;
+
+/** How much of a gap with no record is taken for the agent's own time. The rest is a person's, or unknown. */
+export const MAX_SILENCE_MS = 5 * 60_000;
+
+/** What work is done for. */
+export interface Label {
+  /** When the prompt that led to it was given. */
+  readonly turn: number | null;
+  /** That turn's rank in its track. A sum over the whole session has none. */
+  readonly turnIndex?: number | undefined;
+  readonly command?: string | undefined;
+  readonly subagent?: string | undefined;
+  readonly branch?: string | undefined;
+}
+
+export interface LedgerEntry extends Label {
+  /** The start of its quarter of an hour. */
+  readonly slot: number | null;
+  readonly model: string | null;
+  requests: number;
+  tokens: Tokens;
+  costUsd: number;
+  /** The part of `costUsd` that is a share of a total. */
+  estimatedUsd: number;
+  unpriced: number;
+  /** What a plan charged in units of its own, by unit. */
+  units?: Readonly<Record<string, number>>;
+  /** Its part of the stay's active time, in which agents that work at once count once. */
+  activeMs: number;
+  /** The time that its own agent worked. */
+  busyMs: number;
+}
+
+/** One of the amounts that a stay adds up, with its exact time, so that any window can be cut from them. */
+export interface Item
+  extends Partial<Pick<LedgerEntry, "requests" | "tokens" | "costUsd" | "estimatedUsd" | "unpriced" | "activeMs">> {
+  readonly at: number | null;
+  /** What it was added to. Turns and waits are in no entry. */
+  readonly entry?: LedgerEntry;
+  /** For a stretch of work, whose active part is its end. */
+  readonly until?: number;
+  readonly unit?: string;
+  readonly units?: number;
+  readonly turns?: number;
+  readonly waitingMs?: number;
+}
+
+export type Span = readonly [from: number, to: number];
+
+export interface Pricing {
+  exact(request: Request): number | undefined;
+  estimated(request: Request): number | undefined;
+}
+
+/** One agent's progress through its facts. */
+export interface Clock {
+  /** The latest time seen in the turn under way. Times can step backwards; the clock does not. */
+  now: number | null;
+  /** The latest sign of work. Tool calls give one, though time is only counted at requests and at a turn's end. */
+  heardAt: number | null;
+  model: string | null;
+  last: { readonly ledger: Ledger; readonly label: Label; readonly entry: LedgerEntry } | null;
+}
+
+export const newClock = (): Clock => ({ now: null, heardAt: null, model: null, last: null });
+
+export class Ledger {
+  readonly entries: LedgerEntry[] = [];
+  lastRequestAt = 0;
+  readonly #pricing: Pricing;
+  readonly #window: Window;
+  readonly #intervals: { from: number; to: number; readonly entry: LedgerEntry | null }[] = [];
+  readonly #itemise: ((item: Item) => void) | undefined;
+
+  constructor(pricing: Pricing, window: Window, itemise?: (item: Item) => void) {
+    this.#itemise = itemise;
+    this.#pricing = pricing;
+    this.#window = window;
+  }
+
+  charge(request: Request, label: Label, clock: Clock): void {
+    const { at, tokens } = request;
+    const count = request.sums || 1;
+    clock.model = request.model;
+    this.tick(at, label, clock);
+    if (at !== null && at > this.lastRequestAt && request.sums === undefined) this.lastRequestAt = at;
+    if (!isInside(this.#window, at)) return;
+    const entry = this.#entry(at, label, clock);
+    const exact = this.#pricing.exact(request);
+    const cost = exact ?? this.#pricing.estimated(request);
+    const costUsd = cost ?? 0;
+    const unpriced = cost === undefined ? count : 0;
+    const estimatedUsd = exact === undefined ? costUsd : 0;
+    entry.requests += count;
+    entry.tokens = addTokens(entry.tokens, tokens);
+    entry.costUsd += costUsd;
+    entry.unpriced += unpriced;
+    entry.estimatedUsd += estimatedUsd;
+    this.#itemise?.({ at, entry, requests: count, tokens, costUsd, unpriced, estimatedUsd });
+  }
+
+  chargeUnits({ at, unit, amount }: Observed<"units-spent">, label: Label, clock: Clock): void {
+    if (!isInside(this.#window, at)) return;
+    const entry = this.#entry(at, label, clock);
+    entry.units = addUnits(entry.units ?? {}, { [unit]: amount });
+    this.#itemise?.({ at, entry, unit, units: amount });
+  }
+
+  /** Shares out the time, and returns when anyone was at work, whatever the window. */
+  close(): Span[] {
+    const spans: [number, number][] = [];
+    const clip = (time: number): number => Math.min(Math.max(time, this.#window.since), this.#window.until);
+    for (const { from, to, entry } of this.#intervals.sort((a, b) => a.from - b.from)) {
+      const last = spans.at(-1);
+      if (entry) {
+        const activeMs = Math.max(0, clip(to) - clip(Math.max(from, last?.[1] ?? from)));
+        entry.busyMs += clip(to) - clip(from);
+        entry.activeMs += activeMs;
+        this.#itemise?.({ at: from, until: to, entry, activeMs });
+      }
+      if (last && from <= last[1]) last[1] = Math.max(last[1], to);
+      else spans.push([from, to]);
+    }
+    return spans;
+  }
+
+  /** Notes a sign of work, and leaves out the silence before it. `ranMs` is how long something is known to have run. */
+  hear(at: number | null, label: Label, clock: Clock, ranMs = 0): void {
+    if (at === null || clock.now === null) return;
+    const [last, resumedAt] = [Math.max(clock.now, clock.heardAt ?? 0), at - Math.max(MAX_SILENCE_MS, ranMs)];
+    if (resumedAt > last) {
+      this.#count(last, label, clock);
+      clock.now = resumedAt;
+    }
+    clock.heardAt = Math.max(last, at);
+  }
+
+  /** Counts the time up to an instant at which the agent was at work. */
+  tick(at: number | null, label: Label, clock: Clock): void {
+    this.hear(at, label, clock);
+    this.#count(at, label, clock);
+  }
+
+  #count(at: number | null, label: Label, clock: Clock): void {
+    const from = clock.now ?? at;
+    if (at === null || from === null) return;
+    clock.now = Math.max(from, at);
+    if (at <= from) return;
+    const { since, until } = this.#window;
+    const entry = at > since && from < until ? this.#entry(Math.min(at, until - 1), label, clock) : null;
+    const last = this.#intervals.at(-1);
+    if (last?.entry === entry && last.to === from) last.to = at;
+    else this.#intervals.push({ from, to: at, entry });
+  }
+
+  #entry(at: number | null, label: Label, clock: Clock): LedgerEntry {
+    const slot = at === null ? null : at - (at % SLOT_MS);
+    const { last, model } = clock;
+    if (last?.ledger === this && last.label === label && last.entry.slot === slot && last.entry.model === model)
+      return last.entry;
+    const { turn, turnIndex, command, subagent, branch } = label;
+    const entry: LedgerEntry = {
+      turn,
+      turnIndex,
+      command,
+      subagent,
+      branch,
+      slot,
+      model,
+      requests: 0,
+      tokens: NO_TOKENS,
+      costUsd: 0,
+      estimatedUsd: 0,
+      unpriced: 0,
+      activeMs: 0,
+      busyMs: 0,
+    };
+    this.entries.push(entry);
+    clock.last = { ledger: this, label, entry };
+    return entry;
+  }
+}

@@ -1,0 +1,128 @@
+// What a lead or an agent asks of a run, and the events or the refusal that follow.
+import type { Plan } from "../plan/plan.ts";
+import type { Claim, Deviation } from "../plan/report.ts";
+import type { Move, PlanEvent, Staffing } from "./events.ts";
+import type { PlanRun } from "./plan-run.ts";
+import { type Books, holderOf, isSame, LEAD, MAX_NOTES, mailFor, type Seat, seatsAtWork, staffingOf } from "./state.ts";
+import { passedOn } from "./verdict.ts";
+import { listOf } from "./words.ts";
+
+const MAX_NOTE_LENGTH = 4000;
+
+/** An agent is known by the process that asks, never by an argument. */
+export type Actor = { readonly is: "person" | "lead" } | { readonly is: "agent"; readonly agent: string };
+
+type Order =
+  /** Stands for the review. `plan` is the file as it now reads. */
+  | { readonly type: "go on"; readonly plan: Plan; readonly staffing: Staffing }
+  | { readonly type: "redirect"; readonly seat: string; readonly text: string }
+  | { readonly type: "replace"; readonly seat: string; readonly harness?: string; readonly model?: string }
+  | { readonly type: "accept"; readonly seat: string }
+  | { readonly type: "abandon"; readonly discards: boolean };
+
+export type Command =
+  | Order
+  | { readonly type: "send"; readonly seat: string; readonly text: string }
+  | { readonly type: "report"; readonly claim: Claim }
+  | { readonly type: "deviate"; readonly deviation: Deviation }
+  | { readonly type: "take notes" };
+
+type Decision = { readonly events: readonly PlanEvent[] } | { readonly refusal: string };
+
+/** Moves, or why there are none. */
+type Proposal = readonly Move[] | string;
+
+const resumed = ({ stop, blockedAt }: Books): Move[] => (stop || blockedAt !== null ? [{ type: "plan-resumed" }] : []);
+
+export const isRevised = ({ plan }: Books, now: Plan): boolean => !isSame(plan, now);
+
+function seatCalled(books: Books, id: string): Seat | string {
+  const seats = seatsAtWork(books);
+  const found =
+    seats.find((seat) => seat.id === id) ?? seats.find((seat) => seat.id.toLowerCase() === id.toLowerCase());
+  const others = seats.length > 0 ? `Those at work are ${listOf(seats.map((seat) => seat.id))}.` : "None is at work.";
+  return found ?? `${JSON.stringify(id.slice(0, 80))} is no agent of the wave that is under way. ${others}`;
+}
+
+function noteFrom(books: Books, from: string, id: string, text: string): Proposal {
+  const to = seatCalled(books, id);
+  if (typeof to === "string") return to;
+  if (to.id === from) return "That is your own id.";
+  if (text.length > MAX_NOTE_LENGTH) return `A message may have ${MAX_NOTE_LENGTH} characters at most.`;
+  if (from !== LEAD && notesLeft(books, from) === 0)
+    return `You have sent your ${MAX_NOTES} messages. Put what is left in your report.`;
+  return [{ type: "note-sent", from, to: to.id, isDeviation: false, text }];
+}
+
+export const notesLeft = ({ notes }: Books, seat: string): number =>
+  Math.max(0, MAX_NOTES - notes.filter(({ from }) => from === seat).length);
+
+function ofAgent(books: Books, agent: string, command: Command): Proposal {
+  const seat = books.seats.get(books.members.get(agent)?.seat ?? "");
+  if (!seat || holderOf(seat)?.id !== agent) return "You are no longer an agent of this plan. End your turn.";
+  switch (command.type) {
+    case "report":
+      return [{ type: "claim-made", seat: seat.id, by: agent, claim: command.claim }];
+    case "deviate": {
+      const { deviation } = command;
+      const stranger = deviation.affects.find((id) => !books.seats.has(id));
+      if (stranger !== undefined) return `The plan has no agent ${JSON.stringify(stranger.slice(0, 80))}.`;
+      if (seat.declared.length >= MAX_NOTES) return "That is too many deviations. Report `needs_replan`.";
+      return [
+        { type: "deviation-declared", seat: seat.id, by: agent, deviation },
+        ...passedOn(books, seat, [deviation]),
+      ];
+    }
+    case "send":
+      return noteFrom(books, seat.id, command.seat, command.text);
+    case "take notes": {
+      const notes = mailFor(books, seat.id).flatMap(({ id, steeredTo }) => (steeredTo === agent ? [] : id));
+      return notes.length > 0 ? [{ type: "notes-delivered", notes }] : [];
+    }
+    default:
+      return "Only the lead or a person may do that.";
+  }
+}
+
+function ofLead(books: Books, by: "person" | "lead", command: Command): Proposal {
+  if (command.type === "go on")
+    return [
+      ...(isRevised(books, command.plan) ? [{ type: "plan-revised", plan: command.plan } as const] : []),
+      ...(isRevised(books, command.plan) || !books.isReviewed ? [{ type: "plan-reviewed", by } as const] : []),
+      ...(isSame(books.staffing, command.staffing)
+        ? []
+        : [{ type: "plan-restaffed", staffing: command.staffing } as const]),
+      ...resumed(books),
+    ];
+  if (command.type === "abandon") return [{ type: "plan-abandoned", discards: command.discards }];
+  if (!("seat" in command)) return "The lead does no agent's work, and makes no report for one. (I6)";
+  if (command.type === "send") {
+    const moves = noteFrom(books, LEAD, command.seat, command.text);
+    return typeof moves === "string" ? moves : [...moves, ...resumed(books)];
+  }
+  const seat = seatCalled(books, command.seat);
+  if (typeof seat === "string") return seat;
+  if (command.type === "redirect")
+    return [{ type: "seat-redirected", seat: seat.id, by, text: command.text }, ...resumed(books)];
+  if (command.type === "replace") {
+    const before = staffingOf(books, seat);
+    const { harness = before.harness, model = harness === before.harness ? before.model : null } = command;
+    return [{ type: "seat-replaced", seat: seat.id, harness, model }, ...resumed(books)];
+  }
+  if (!seat.hold) return `${seat.id} is not held, so there is nothing to accept.`;
+  return [{ type: "seat-excused", seat: seat.id, by }, ...resumed(books)];
+}
+
+/** Only a command's first move can be refused. The others follow from it. */
+export function decide(run: PlanRun, actor: Actor, command: Command, at: number): Decision {
+  const { books } = run;
+  const wasBlocked = books.blockedAt !== null;
+  const moves = actor.is === "agent" ? ofAgent(books, actor.agent, command) : ofLead(books, actor.is, command);
+  const refusal = typeof moves === "string" ? moves : moves[0] && run.objectionTo({ ...moves[0], at });
+  if (refusal !== undefined) return { refusal };
+  const events = run.play(moves as readonly Move[], at);
+  if (command.type !== "go on" || actor.is === "agent" || !wasBlocked) return { events };
+  const held = seatsAtWork(books).filter(({ hold }) => hold !== null);
+  const again = held.map(({ id }): Move => ({ type: "seat-redirected", seat: id, by: actor.is, text: null }));
+  return { events: [...events, ...run.play(again, at)] };
+}

@@ -1,0 +1,32 @@
+// A person's word on pieces, rework and runs. It names turns and stays, whose ids outlast a new reading.
+import type { EventOf } from "../event.ts";
+import type { Partition } from "./partition.ts";
+import type { Turn } from "./turn.ts";
+
+export type Correction = EventOf<"run-corrected" | "work-split" | "work-joined" | "rework-marked">;
+
+export interface TurnIndex {
+  readonly byId: ReadonlyMap<string, Turn>;
+  /** The turn in which each stay began. */
+  readonly byStay: ReadonlyMap<string, Turn>;
+}
+
+/** In the order that they were made. Those of other projects name no turn of this one. */
+export function correctPieces(
+  partition: Partition,
+  corrections: readonly Correction[],
+  { byId, byStay }: TurnIndex,
+): void {
+  for (const correction of corrections) {
+    if (correction.type === "rework-marked") continue;
+    if (correction.type === "run-corrected") {
+      const [turn, other] = [byStay.get(correction.stay), byStay.get(correction.joins ?? "")];
+      if (turn && correction.joins === null) partition.split(turn);
+      else if (turn && other && partition.pieceOf(turn) !== partition.pieceOf(other)) partition.join([turn, other]);
+      continue;
+    }
+    const [first, ...others] = correction.turns.flatMap((id) => byId.get(id) ?? []);
+    if (first && correction.type === "work-split") partition.split(first, others);
+    else if (first) partition.join([first, ...others]);
+  }
+}

@@ -1,0 +1,91 @@
+// From a project's sessions to its pieces of work and their runs.
+import { groupBy } from "../../base/collections.ts";
+import type { Machines, PlacedTrack, Run } from "../run/run.ts";
+import { correctPieces } from "./corrections.ts";
+import { type Delivered, Deliveries } from "./delivery.ts";
+import { Draft, type WorkRules } from "./draft.ts";
+import { type Name, nameOf } from "./naming.ts";
+import { findRework, type Verdict } from "./rework.ts";
+import type { Turn } from "./turn.ts";
+
+/** A squad or a plan that Escouade ran. */
+export interface Crew {
+  readonly name: string;
+  readonly sessions: readonly string[];
+}
+
+/** Its id is that of its first turn. */
+export interface Piece extends Name, Delivered {
+  readonly id: string;
+  readonly project: string | null;
+  readonly turns: readonly Turn[];
+  /** What was inferred or marked. A workflow's returns are in its runs. */
+  readonly rework: ReadonlyMap<Turn, Verdict>;
+  /** The turns of which a person has said whether they are rework. */
+  readonly marked: ReadonlySet<Turn>;
+}
+
+/** A prompt loop is one piece, and in any other run a lap begins the next. */
+function followRuns({ partition, byStay }: Draft, runs: readonly Run[]): void {
+  for (const { stays } of runs) {
+    const turns = stays.map(({ stay }) => byStay.get(stay.id) as Turn);
+    if (stays[0]?.graph.workflow.kind === "prompt")
+      partition.gather([...new Set(turns.map((turn) => partition.pieceOf(turn) ?? [turn]))].flat());
+    else
+      for (const [index, turn] of turns.entries()) {
+        const before = turns[index - 1];
+        const isLap = stays[index]?.passage.kind === "lap" && turn !== before;
+        if (isLap && partition.pieceOf(turn) === partition.pieceOf(before)) partition.split(turn);
+      }
+  }
+}
+
+export function foldWork(
+  sessions: readonly PlacedTrack[],
+  rules: WorkRules,
+  crews: readonly Crew[],
+  machines: Machines,
+): { runs: Run[]; pieces: Piece[] } {
+  const draft = new Draft(sessions, rules);
+  const { partition, common, turns: all } = draft;
+  const runs = draft.runsOf(sessions, machines);
+  followRuns(draft, runs);
+  const bySession = groupBy(all, ({ session }) => session.id);
+  for (const crew of crews) partition.gather(crew.sessions.flatMap((id) => bySession.get(id) ?? []));
+  // A person's word also outranks the runs and the crews. That on runs has had its say.
+  correctPieces(
+    partition,
+    rules.corrections.filter(({ type }) => type !== "run-corrected"),
+    draft,
+  );
+
+  const crewOf = new Map(crews.flatMap(({ name, sessions: ids }) => ids.map((id) => [id, name] as const)));
+  const marks = new Map(
+    rules.corrections.flatMap((one) => (one.type === "rework-marked" ? [[one.turn, one.cause] as const] : [])),
+  );
+  const deliveries = new Deliveries(all, common);
+  const pieces = partition.all().map((turns): Piece => {
+    const crew = crewOf.get(turns[0]?.session.id ?? "");
+    // The engine writes a crew's prompts, and its own post-mortem has its strikes.
+    const rework = findRework(turns.filter(({ session }) => !crewOf.has(session.id)));
+    const marked = new Set(turns.filter(({ id }) => marks.has(id)));
+    for (const turn of marked) {
+      const cause = marks.get(turn.id);
+      if (cause) rework.set(turn, { cause, signal: "marked", shownBy: turn });
+      else rework.delete(turn);
+    }
+    const name: Name = crew === undefined ? nameOf(turns, common) : { name: crew, namedBy: "team" };
+    return {
+      id: turns[0]?.id ?? "",
+      project: sessions[0]?.project ?? null,
+      turns,
+      ...name,
+      ...deliveries.of(turns),
+      rework,
+      marked,
+    };
+  });
+  const names = new Map(pieces.map(({ id, name }) => [id, name]));
+  for (const run of runs) run.pieceName = names.get(draft.pieceOfStay(run.id));
+  return { runs, pieces };
+}

@@ -1,0 +1,64 @@
+// What in a turn says that earlier work was found wanting.
+import type { Cue } from "../../harness/vocabulary.ts";
+import type { Act } from "../stay/turn-log.ts";
+import { edits, says, type Turn } from "./turn.ts";
+import type { Cause, Signal } from "./vocabulary.ts";
+
+type Inferred = Exclude<Signal, "marked" | "return">;
+
+const REVIEW_COMMAND = /review|feedback|comments|validat|verif|audit|critique/i;
+
+export const CAUSE_OF: Readonly<Record<Inferred, Cause>> = {
+  "review-read": "review",
+  "review-command": "review",
+  "review-named": "review",
+  "ci-read": "check",
+  "check-named": "check",
+  "commit-refused": "check",
+  complaint: "correction",
+  "failure-pasted": "correction",
+  "fault-named": "correction",
+};
+
+/** What the agent meets after its first edit is part of that attempt. */
+function actsBeforeEditing({ acts }: Turn): readonly Act[] {
+  const first = acts.findIndex(({ kind }) => kind === "edit");
+  return first < 0 ? acts : acts.slice(0, first);
+}
+
+/** These may as well be about old code. */
+export const isWeak = (signal: Signal): boolean => signal === "fault-named" || signal === "failure-pasted";
+
+/** A commit that is made again under the same subject was refused, though a pipe or the background may hide that. */
+function isCommitRefused(turn: Turn): boolean {
+  const commits = turn.acts.filter(({ kind }) => kind === "commit");
+  const first = actsBeforeEditing(turn).find(({ kind }) => kind === "commit");
+  return (
+    first !== undefined &&
+    (first.failed || commits.some((act) => act !== first && act.title && act.title === first.title)) === true
+  );
+}
+
+/** The surest, if there are several. */
+export function signalOf(turn: Turn): Inferred | undefined {
+  const met = (kind: Act["kind"]): boolean => actsBeforeEditing(turn).some((act) => act.kind === kind);
+  // A prompt that turns to something else says nothing of the work before it.
+  const heard = says(turn, "new-topic") ? [] : (turn.cues ?? []);
+  const opens = (cue: Cue): boolean => heard.includes(cue);
+  const holds = (cue: Cue): boolean => opens(cue) || turn.addedCues.includes(cue);
+  const isUnderReview =
+    REVIEW_COMMAND.test(turn.command ?? "") &&
+    (turn.typed !== null || turn.carriesOn || turn.index === 0 || !edits(turn));
+  const signs: [Inferred, boolean][] = [
+    [met("read-ci") ? "ci-read" : "check-named", opens("check")],
+    ["review-read", met("read-review")],
+    ["review-command", isUnderReview],
+    ["review-named", opens("review")],
+    ["ci-read", met("read-ci") && !says(turn, "go-ahead", "choice")],
+    ["commit-refused", isCommitRefused(turn)],
+    ["complaint", holds("complaint")],
+    ["failure-pasted", holds("failure")],
+    ["fault-named", opens("fault") && turn.index > 0],
+  ];
+  return signs.find(([, isShown]) => isShown)?.[0];
+}

@@ -1,3 +1,0 @@
-export type { Doomed } from "./doomed.ts";
-
-export const loadForgetter = () => import("./forget.ts");

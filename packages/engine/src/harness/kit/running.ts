@@ -1,0 +1,82 @@
+// How a harness is started over ACP. An adapter describes it, and the engine starts the process and speaks to it.
+
+import type { JsonObject } from "../../base/json.ts";
+import type { Host } from "./host.ts";
+import type { ReadSettings } from "./setup.ts";
+
+export interface Running {
+  /** The program that speaks ACP on its standard streams, and its arguments. */
+  readonly command: readonly [string, ...string[]];
+  /** Variables that the user set for it in `config.yml`. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** The command that installs that program. */
+  readonly install?: string | undefined;
+  /** The oldest major version of Node that the program runs on, if it is a script. */
+  readonly oldestNode?: number | undefined;
+  readonly login?: Login;
+  /** The variables by which a process knows that it runs inside one of this harness's sessions. */
+  readonly parentMarks?: readonly string[];
+  /** Without it, all are `detected`: an agent that is not made to ask may not. */
+  readonly rules?: Rules;
+  /** After a refusal it ends its turn, without telling its model. */
+  readonly refusalEndsTurn?: boolean;
+  /** Files of the project that it may change by itself before its session is open. */
+  readonly rewrites?: readonly string[];
+  /** It takes `_session/steering` in mid-turn, and can be told not to start a turn for one. */
+  readonly steers?: boolean;
+  /** Throws an error that says the fix, if the harness cannot be started as asked. */
+  prepare?(request: LaunchRequest, read: ReadSettings): Preparation;
+  /** A usage limit that the harness tells in words of its own. */
+  usageLimitIn?(end: TurnEnd, now: number): UsageLimit | undefined;
+}
+
+export interface Login {
+  /** A sentence that says how to log in. */
+  readonly fix: string;
+  /** A sentence that says who pays. Undefined where there is surely no login. */
+  billing(host: Host, read: ReadSettings): string | undefined;
+}
+
+/** What becomes of an act that the policy does not allow. */
+export type Rules = Readonly<Record<"write" | "shell" | "mcp", "prevented" | "detected" | "unseen">>;
+
+export interface LaunchRequest {
+  readonly host: Host;
+  readonly cwd: string;
+  readonly model: string | null;
+  /** Folders outside `cwd` in which the agent may write. */
+  readonly folders: readonly string[];
+  readonly shell: boolean;
+  /** Escouade's MCP server. */
+  readonly server: { readonly command: readonly string[]; readonly env: Readonly<Record<string, string>> };
+  /** A private folder for this alone. It is emptied at each launch, and removed when the agent settles. */
+  readonly scratch: string;
+}
+
+/** What one launch needs, above all so that the harness asks before it acts. */
+export interface Preparation {
+  readonly args?: readonly string[];
+  /** An undefined one is taken away. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** Texts by their names, to be written in `scratch`. */
+  readonly files?: Readonly<Record<string, string>>;
+  /** Folders by the names under which `scratch` links to them. One that is missing is made. */
+  readonly links?: Readonly<Record<string, string>> | undefined;
+  /** The `_meta` of `session/new` and `session/load`. */
+  readonly meta?: JsonObject;
+  /** The id of the mode that the session must be in. */
+  readonly mode?: string;
+  /** What the arguments or variables see to, so that ACP need not. */
+  readonly covers?: readonly ("model" | "server")[];
+}
+
+export interface TurnEnd {
+  /** The JSON-RPC error's message and data, as one text. */
+  readonly error: string | undefined;
+  /** The agent's last message. */
+  readonly reply: string;
+}
+
+export interface UsageLimit {
+  readonly resetsAt: number | null;
+}

@@ -1,0 +1,91 @@
+// Who owned what in a hand-kept registry: by the charters of those who served, and by what the log moved since.
+import type { RosterRow } from "../../project-files/registry/roster-table.ts";
+import type { Evidence, Hearing } from "../../projections/squad/findings.ts";
+import { ownedByCharter, ownedIn } from "./owned.ts";
+import { CHARTER, type Papers, ROSTER } from "./papers.ts";
+import { wordsIn } from "./phrases.ts";
+import { type Entry, LOG } from "./timeline.ts";
+
+const GRANT = /^(\S+) now owns (.*)/i;
+const RELEASE =
+  /(?<!\S)(\S+?)(?:['’]s stream)? (?:\(\S+\) )?(?:was |is )?(?:dropped|merged into|stopped(?= ?[,;.—–(]|$))|\b(?:dropped|stopped) (\S+)/i;
+
+interface Claim {
+  readonly owns: readonly string[];
+  readonly evidence?: Evidence;
+}
+
+export class Owners {
+  readonly #hearing: Hearing;
+  readonly #papers: Papers;
+  readonly #changes = new Map<string, Claim>();
+  /** What the log has given each codename since its charter was written. */
+  readonly #moved = new Map<string, Claim>();
+  readonly #chartersRead = new Set<string>();
+
+  constructor(hearing: Hearing, papers: Papers) {
+    this.#hearing = hearing;
+    this.#papers = papers;
+  }
+
+  join(row: RosterRow): void {
+    const file = this.#charterOf(row);
+    const claim = this.#moved.get(row.name) ?? this.#claimIn(row, file);
+    if (claim) this.#changes.set(row.name, claim);
+  }
+
+  release(name: string): void {
+    this.#changes.set(name, { owns: [] });
+  }
+
+  hearDecision({ text, line }: Entry): void {
+    const [[, heir = "", list] = [], [, before, after] = []] = [GRANT.exec(text) ?? [], RELEASE.exec(text) ?? []];
+    const [, chartered] = /\bcharters?[ /](\S+?)-v\d+\b/i.exec(text) ?? [];
+    const name = wordsIn(list === undefined ? (before ?? after ?? "") : heir)[0]?.word;
+    if (chartered !== undefined) this.#moved.delete(chartered.toLowerCase());
+    const rows = this.#papers.roster.filter((row) => row.name === name);
+    if (name === undefined || rows.length === 0) return;
+    if (list !== undefined) {
+      const claim = { owns: ownedIn(list).globs, evidence: { file: this.#papers.registry.pathOf(LOG), line } };
+      this.#moved.set(name, claim);
+      if (this.#hearing.books.seats.has(name)) this.#changes.set(name, claim);
+    } else if (rows.every(({ status }) => status === "stopped" || status === "retired")) this.release(name);
+  }
+
+  /** The order of a minute's changes is the writer's whim, so all give up their files before any takes one. */
+  settle(at: number): void {
+    for (const name of this.#changes.keys()) this.#hearing.play(at, { type: "ownership-set", name, owns: [] });
+    for (const [name, { owns, evidence }] of this.#changes)
+      this.#hearing.play(at, { type: "ownership-set", name, owns }, evidence);
+    this.#changes.clear();
+  }
+
+  #charterOf({ name, version, charter }: RosterRow): string | undefined {
+    const files = [...this.#papers.registry.files.keys()];
+    const named = /(?<![^\s/\\([])([^\s/\\([]+\.md)/i.exec(charter ?? "")?.[1]?.toLowerCase();
+    const wanted = version ?? Number(/^v?(\d+)$/i.exec(charter ?? "")?.[1] ?? 1);
+    const isOwn = (file: string): boolean => {
+      const [, owner, number = "1"] = CHARTER.exec(file) ?? [];
+      return owner?.toLowerCase() === name && Number(number) === wanted;
+    };
+    return files.find((file) => file.toLowerCase() === `charters/${named}`) ?? files.find(isOwn);
+  }
+
+  #claimIn({ name, archetype, charter, line }: RosterRow, file: string | undefined): Claim | undefined {
+    // A Forge's dispatch quotes the lines that it is to write for others.
+    if (/^(?:forge|deputy)/i.test(archetype ?? "") || /^(?:forge|deputy)\b/.test(name)) return undefined;
+    const papers = this.#papers;
+    if (file === undefined) {
+      if (charter !== null) papers.warn(ROSTER, line, `${charter} is missing, so what ${name} owned is unknown.`);
+      return { owns: [] };
+    }
+    const owned = ownedByCharter(papers.textOf(file));
+    if (!this.#chartersRead.has(file)) {
+      if (!owned) papers.warn(file, 1, `it has no OWN: line, so what ${name} owned is unknown.`);
+      for (const item of owned?.unread ?? [])
+        papers.warn(file, owned?.line ?? 1, `"${item}" is no plain path or glob, and is not compared.`);
+    }
+    this.#chartersRead.add(file);
+    return { owns: owned?.globs ?? [], evidence: { file: papers.registry.pathOf(file), line: owned?.line ?? 1 } };
+  }
+}

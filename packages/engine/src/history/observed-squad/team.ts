@@ -1,0 +1,222 @@
+// The life of a harness's own team, as squad events. Its task list is all that says what it was to do.
+import { posix } from "node:path";
+import { groupBy, sortedBy } from "../../base/collections.ts";
+import { exactCost, type PriceList } from "../../domain/money/rates.ts";
+import { described } from "../../domain/session/session.ts";
+import { openingOf, standInId, taskCalled, teammateCalled } from "../../domain/squad/stand-ins.ts";
+import { holderOf, isServing, LEAD, type Member, type TaskState } from "../../domain/squad/state.ts";
+import { withForwardSlashes } from "../../domain/stay/stay.ts";
+import type { Observation, Observed } from "../../harness/observation.ts";
+import { roundUsd } from "../../projections/postmortem/spend.ts";
+import { type Evidence, type HeardSquad, Hearing } from "../../projections/squad/findings.ts";
+
+export interface TeamSession {
+  readonly id: string;
+  readonly isLead: boolean;
+  readonly facts: readonly Observation[];
+  fileOf(fact: Observation): string;
+}
+
+interface Team {
+  readonly id: string;
+  readonly name: string;
+  readonly project: string | null;
+  readonly sessions: readonly TeamSession[];
+}
+
+interface Deed extends Evidence {
+  readonly at: number;
+  /** A teammate's name, or the lead. */
+  readonly by: string;
+  readonly fact: Observation;
+  readonly session: TeamSession;
+}
+
+function deedsIn(session: TeamSession): Deed[] {
+  const names = new Map<string | undefined, string | undefined>([
+    [undefined, session.isLead ? LEAD : described(session.facts, "name")],
+    ...session.facts.flatMap((fact) => (fact.type === "subagent-started" ? [[fact.agent, fact.name] as const] : [])),
+  ]);
+  return session.facts.flatMap((fact) => {
+    // An ordinary sub-agent has no name, and is no part of the team.
+    const by = names.get(fact.agent);
+    if (by === undefined || fact.at === null) return [];
+    return { at: fact.at, by, fact, session, file: session.fileOf(fact), line: fact.line };
+  });
+}
+
+/** A session can lead one team after another. Each has what was done since the one before ended. */
+function deedsOf({ name, sessions }: Team): Deed[] {
+  const all = sortedBy(sessions.flatMap(deedsIn), ({ at }) => [at]);
+  const spawns = all.flatMap(({ fact }, index) => (fact.type === "work-started" && fact.team === name ? [index] : []));
+  const isEdge = ({ fact }: Deed): boolean =>
+    fact.type === "team-ended" || (fact.type === "work-started" && (fact.team ?? name) !== name);
+  const from = all.slice(0, spawns[0] ?? 0).findLastIndex(isEdge) + 1;
+  const to = all.findIndex((deed, index) => index > (spawns.at(-1) ?? all.length) && isEdge(deed));
+  return all.slice(from, to < 0 ? undefined : to + Number(all[to]?.fact.type === "team-ended"));
+}
+
+const CONCERNS_TEAM = /^(?:message-sent|task-updated|teammate-left|team-ended)$/;
+const isTeamwork = ({ by, fact }: Deed): boolean =>
+  by !== LEAD || CONCERNS_TEAM.test(fact.type) || (fact.type === "work-started" && fact.team !== undefined);
+
+class TeamHearing {
+  readonly #hearing: Hearing;
+  readonly #checkout: string;
+  /** A file with one writer can break no rule, and comparing every file with every other is slow. */
+  readonly #contested: ReadonlySet<string>;
+  readonly #dropped = new Set<string>();
+  readonly #byName: ReadonlyMap<string, readonly Deed[]>;
+  readonly #prices: PriceList;
+
+  constructor(team: Team, deeds: readonly Deed[], prices: PriceList) {
+    const [first] = team.sessions;
+    this.#hearing = new Hearing(openingOf({ id: team.id, name: team.name, at: deeds[0]?.at ?? 0 }));
+    this.#checkout = withForwardSlashes(described(first?.facts ?? [], "cwd") ?? "/");
+    this.#byName = groupBy(deeds, ({ by }) => by);
+    this.#prices = prices;
+    const writes = deeds.flatMap(({ by, fact }) => (fact.type === "file-written" && by !== LEAD ? { by, fact } : []));
+    this.#contested = new Set(
+      [...groupBy(writes, ({ fact }) => fact.path)].flatMap(([path, own]) =>
+        own.some(({ by }) => by !== own[0]?.by) ? path : [],
+      ),
+    );
+  }
+
+  hear(team: Team, deeds: readonly Deed[]): HeardSquad {
+    for (const deed of deeds) this.#play(deed);
+    const members = [...this.#hearing.books.members.values()];
+    const last = deeds.findLast(({ fact }) => fact.type === "team-ended" || fact.type === "teammate-left");
+    const end = deeds.at(-1)?.at ?? 0;
+    for (const member of members) this.#measure(member, end);
+    if (last && (last.fact.type === "team-ended" || !members.some(isServing))) this.#dissolve(end, last);
+    const heard = this.#hearing.close({ source: "team", project: team.project, folder: null });
+    const tasks = heard.view.tasks.filter(({ id }) => !this.#dropped.has(id));
+    const roster = heard.view.roster.map((member) => ({ ...member, charter: null }));
+    return { ...heard, view: { ...heard.view, tasks, roster, sessions: team.sessions.map(({ id }) => id) } };
+  }
+
+  #play(deed: Deed): void {
+    const { at, by, fact } = deed;
+    // Its lead's transcript may be gone.
+    if (by !== LEAD && !this.#hearing.books.seats.get(by)?.members.length) this.#enlist(at, by);
+    if (fact.type === "work-started" && fact.team && fact.child) this.#spawn(deed, fact.child);
+    else if (fact.type === "message-sent" && fact.kind === undefined) this.#send(deed, fact.to);
+    else if (fact.type === "file-written" && by !== LEAD && this.#contested.has(fact.path))
+      this.#write(deed, fact.path);
+    else if (fact.type === "task-updated") this.#update(deed, fact);
+    else if (fact.type === "teammate-left") this.#retire(at, fact.name);
+    else if (fact.type === "request-made" && by !== LEAD) this.#hearing.beginRun(at);
+  }
+
+  #holder(name: string): Member | undefined {
+    return holderOf(this.#hearing.books.seats.get(name));
+  }
+
+  #spawn({ at, fact, session }: Deed, name: string): void {
+    const launch = session.facts.find(({ type, key }) => type === "subagent-launched" && key === fact.key);
+    // A teammate can be at work before its lead is told that it has started.
+    if (this.#holder(name)) return;
+    this.#enlist(at, name, launch?.type === "subagent-launched" ? launch.role : undefined);
+  }
+
+  #enlist(at: number, name: string, role?: string): void {
+    const hearing = this.#hearing;
+    const own = this.#byName.get(name)?.filter((deed) => deed.at >= at) ?? [];
+    const [model = null] = own.flatMap(({ fact }) => (fact.type === "request-made" ? [fact.model] : []));
+    const [stated] = own.flatMap(({ fact }) => (fact.type === "subagent-started" && fact.role) || []);
+    const generation = (hearing.books.seats.get(name)?.members.length ?? 0) + 1;
+    const agent = standInId(name, generation);
+    if (generation === 1)
+      hearing.play(at, { type: "teammate-added", teammate: teammateCalled(name, role ?? stated, model) });
+    else {
+      hearing.play(at, { type: "rotation-begun", name, reason: "spawned again", tier: "flash", asksHandoff: false });
+      // Its new prompt is its new charter.
+      hearing.play(at, { type: "charter-written", name, version: generation, text: "", by: "lead" });
+    }
+    hearing.play(at, { type: "agent-enlisted", agent, name, kind: "teammate", subject: null });
+    const session = own[0]?.session;
+    hearing.play(at, { type: "agent-joined", agent, session: session && !session.isLead ? session.id : "" });
+    if (generation > 1) hearing.play(at, { type: "rotation-completed", name });
+  }
+
+  #retire(at: number, name: string): void {
+    const agent = this.#holder(name)?.id;
+    if (agent === undefined) return;
+    this.#hearing.play(at, { type: "agent-dismissed", agent, as: "stopped", note: null });
+    this.#hearing.play(at, { type: "ownership-set", name, owns: [] });
+  }
+
+  #send(deed: Deed, to: string): void {
+    const { at, by, fact } = deed;
+    const toAgent = this.#hearing.books.seats.get(to)?.members.at(-1)?.id ?? null;
+    this.#hearing.play(
+      at,
+      { type: "message-sent", message: fact.key, from: by, fromAgent: null, to, toAgent, text: "", kind: "note" },
+      deed,
+    );
+  }
+
+  /** A team declares no ownership, so a teammate owns what it has written, for as long as it serves. */
+  #write(deed: Deed, path: string): void {
+    const inside = posix.relative(this.#checkout, withForwardSlashes(path));
+    const glob = inside.replace(/[*?{}\\]/g, "\\$&");
+    const owns = this.#hearing.books.seats.get(deed.by)?.teammate.owns ?? [];
+    if (inside.startsWith("../") || owns.includes(glob) || !this.#holder(deed.by)) return;
+    this.#hearing.play(deed.at, { type: "ownership-set", name: deed.by, owns: [glob, ...owns] }, deed);
+  }
+
+  #update(deed: Deed, { task: id, title, details, owner, status, refusal }: Observed<"task-updated">): void {
+    const [hearing, { at, by }] = [this.#hearing, deed];
+    const before = hearing.books.tasks.get(id)?.task ?? taskCalled(id);
+    const claimant = status !== undefined && status !== "dropped" && status !== "open" ? by : null;
+    const task = {
+      ...before,
+      title: title ?? before.title,
+      details: details ?? before.details,
+      owner: owner ?? before.owner ?? claimant,
+    };
+    if (status === "open" || JSON.stringify(task) !== JSON.stringify(hearing.books.tasks.get(id)?.task))
+      hearing.play(at, { type: "task-planned", task });
+    if (status === "dropped") this.#dropped.add(id);
+    const agent = this.#holder(by)?.id;
+    if (agent !== undefined && (status === "started" || status === "completed"))
+      hearing.play(at, { type: "turn-asked", agent, purpose: "work", subject: id, text: "", messages: [] }, deed);
+    if (status !== "completed") return;
+    if (refusal === undefined) hearing.play(at, { type: "task-completed", task: id });
+    else if (agent !== undefined) hearing.play(at, { type: "strike-recorded", task: id, reason: refusal });
+  }
+
+  #measure({ id, name, enlistedAt }: Member, at: number): void {
+    const next = this.#hearing.books.seats.get(name)?.members.find(({ predecessor }) => predecessor === id);
+    const costs = (this.#byName.get(name) ?? []).flatMap((deed) =>
+      deed.fact.type === "request-made" && deed.at >= enlistedAt && (!next || deed.at < next.enlistedAt)
+        ? (exactCost(this.#prices, deed.fact) ?? Number.NaN)
+        : [],
+    );
+    const sum = costs.reduce((total, cost) => total + cost, 0);
+    const costUsd = costs.length === 0 || Number.isNaN(sum) ? null : roundUsd(sum);
+    const unknown = { contextTokens: null, compactions: 0, violations: [], isPaused: false };
+    this.#hearing.play(at, { type: "agent-measured", agent: id, costUsd, ...unknown });
+  }
+
+  #dissolve(at: number, evidence: Evidence): void {
+    const hearing = this.#hearing;
+    // What the lead took for itself may well come after the team.
+    const isDue = ({ task }: TaskState): boolean =>
+      !this.#dropped.has(task.id) && hearing.books.seats.has(task.owner ?? "");
+    const due = [...hearing.books.tasks.values()].filter(isDue);
+    hearing.verify(
+      at,
+      due.map(({ task, status }) => ({ text: task.title || task.id, isMet: status === "completed" })),
+    );
+    hearing.play(at, { type: "dissolve-begun", aborted: false, reason: null }, evidence);
+    for (const name of hearing.books.seats.keys()) this.#retire(at, name);
+    hearing.play(at, { type: "squad-archived" });
+  }
+}
+
+export function hearTeam(team: Team, prices: PriceList): HeardSquad {
+  const deeds = deedsOf(team).filter(isTeamwork);
+  return new TeamHearing(team, deeds, prices).hear(team, deeds);
+}

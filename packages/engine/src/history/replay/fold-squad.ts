@@ -1,0 +1,80 @@
+// Reads from the journal what a squad's post-mortem is folded from.
+
+import { resolve } from "node:path";
+import { Effect } from "effect";
+import { addTo } from "../../base/collections.ts";
+import { maskTexts } from "../../base/text/texts.ts";
+import { FactMap } from "../../domain/session/facts.ts";
+import { type Member, mergeKin } from "../../domain/session/kin.ts";
+import type { SquadEvent } from "../../domain/squad/events.ts";
+import type { Books } from "../../domain/squad/state.ts";
+import { type Evidence, type Finding, finding } from "../../projections/documents/finding.ts";
+import type { AskedTurn } from "../../projections/squad/coordination.ts";
+import { SquadPath } from "../../projections/squad/critical-path.ts";
+import type { HeardSquad } from "../../projections/squad/findings.ts";
+import { Chronicle } from "../../projections/squad/timeline.ts";
+import { Journal } from "../../store/journal/journal.ts";
+import type { Prices } from "../../store/prices/prices.ts";
+import { hearTeam, type TeamSession } from "../observed-squad/team.ts";
+import type { Family } from "../sessions/session-index.ts";
+import type { KnownTeam, RunSquad } from "./known-squad.ts";
+
+/** A shell command can write where no tool may, so this is the one rule that is measured and not held. */
+function wroteOutside({ members, opening }: Books, agent: string, evidence: readonly Evidence[]): Finding {
+  const { name = agent, session = null } = members.get(agent) ?? {};
+  const more = evidence.length > 1 ? ` And ${evidence.length - 1} more.` : "";
+  return finding({
+    kind: "wrote-outside",
+    message: `${name} went outside its files. ${evidence[0]?.what}${more}`,
+    action: `Look at those changes with \`git diff\`, then give ${name} the files under \`owns\`, or the work to their owner.`,
+    evidence,
+    session,
+    squad: opening.id,
+  });
+}
+
+export const foldRunSquad = Effect.fnUntraced(function* ({ stream, project }: RunSquad) {
+  const [opening, ...events] = maskTexts(yield* (yield* Journal).read(stream)) as SquadEvent[];
+  if (opening?.type !== "squad-opened") return undefined;
+  const chronicle = new Chronicle(opening);
+  const { books } = chronicle.squad;
+  const [path, turns, strays] = [new SquadPath(books), new Map<string, AskedTurn[]>(), new Map<string, Evidence[]>()];
+  for (const event of events) {
+    chronicle.enter(event);
+    path.enter(event);
+    const [{ at }, line] = [event, books.events];
+    if (event.type === "turn-asked") addTo(turns, event.agent, { purpose: event.purpose, at, line, isAnswered: false });
+    else if (event.type === "turn-ended") Object.assign(turns.get(event.agent)?.at(-1) ?? {}, { isAnswered: true });
+    else if (event.type === "agent-measured")
+      // Each measure repeats those before it.
+      for (const what of event.violations.slice(strays.get(event.agent)?.length))
+        addTo(strays, event.agent, { file: stream, line, at, what });
+  }
+  const { phase } = chronicle.squad;
+  const folder = resolve(opening.checkout, (phase === "dissolved" && books.archive?.path) || opening.registry);
+  const heard: HeardSquad = {
+    view: chronicle.view({ source: "journal", project, folder }),
+    findings: Array.from(strays, ([agent, evidence]) => wroteOutside(books, agent, evidence)),
+    warnings: [],
+    path: path.links,
+    turns: { stream, byAgent: Object.fromEntries(turns) },
+    books,
+  };
+  return heard;
+});
+
+export const foldTeam = Effect.fnUntraced(function* (team: KnownTeam, families: readonly Family[], prices: Prices) {
+  const journal = yield* Journal;
+  const found = new Map<string, TeamSession>();
+  for (const family of families) {
+    const members: Member[] = [];
+    for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
+    for (const { id, facts } of mergeKin(team.harness, members)) {
+      const files = new FactMap<string>();
+      for (const { source, channel, observations } of members.find((member) => member.id === id)?.readings ?? [])
+        for (const fact of observations) if (channel === "transcript" || !files.get(fact)) files.set(fact, source);
+      found.set(id, { id, isLead: id === team.lead, facts, fileOf: (fact) => files.get(fact) ?? id });
+    }
+  }
+  return hearTeam({ ...team, sessions: team.sessions.flatMap((id) => found.get(id) ?? []) }, yield* prices.list);
+});

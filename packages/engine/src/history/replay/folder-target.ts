@@ -1,0 +1,32 @@
+// The squads whose registries a folder holds. The journal speaks for those that Escouade ran, and the files for the rest.
+import { Effect } from "effect";
+import { reasonOf } from "../../base/errors.ts";
+import { realPath } from "../../base/files/paths.ts";
+import type { HeardSquad } from "../../projections/squad/findings.ts";
+import { locate } from "../../store/project/locate.ts";
+import { surroundings } from "../../store/project/projects.ts";
+import { type Archive, EVERYWHERE } from "../sessions/session-index.ts";
+import { hearFolder, registriesAt } from "./registry-folder.ts";
+import { hearSquads, runSquadsIn } from "./squads.ts";
+import { TargetError } from "./target.ts";
+
+export const squadsInFolder = Effect.fnUntraced(function* (archive: Archive, given: string) {
+  const around = yield* surroundings;
+  const unreadable = (error: unknown) => new TargetError({ message: `Cannot read ${given}: ${reasonOf(error)}.` });
+  const isSeen = (folder: string): boolean => {
+    const { checkout, project } = locate(folder, null, around);
+    return archive.sees(folder, checkout, project);
+  };
+  if (!isSeen(realPath(given)))
+    return yield* new TargetError({ message: `${given} is in a private project. Add --private to see it.` });
+  const found = yield* Effect.try({ try: () => registriesAt(realPath(given)), catch: unreadable });
+  const folders = [...new Set(found.map(realPath))].filter(isSeen);
+  const run = folders.length === 0 ? [] : yield* hearSquads(archive, yield* runSquadsIn(archive, EVERYWHERE));
+  const hear = (folder: string): HeardSquad =>
+    run.findLast(({ view }) => view.folder !== null && realPath(view.folder) === folder) ??
+    hearFolder(
+      folder,
+      locate(folder.replace(/[\\/]\.escouade(?:-archive)?(?:[\\/].*)?$/, "") || folder, null, around).project,
+    );
+  return yield* Effect.try({ try: () => folders.map(hear), catch: unreadable });
+});

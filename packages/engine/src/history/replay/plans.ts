@@ -1,0 +1,62 @@
+// The runs of plans that the journal knows of. No plan's code is loaded to find them.
+
+import { Effect } from "effect";
+import { maskSecrets } from "../../base/text/secrets.ts";
+import { maskTexts } from "../../base/text/texts.ts";
+import type { PlanEvent } from "../../domain/wave/events.ts";
+import { PLAN_STREAMS } from "../../domain/wave/stream.ts";
+import type { HeardPlan } from "../../projections/wave/postmortem.ts";
+import { Journal } from "../../store/journal/journal.ts";
+import { Snapshots } from "../../store/journal/snapshots.ts";
+import type { Archive, Scope } from "../sessions/session-index.ts";
+
+export interface KnownPlan {
+  readonly id: string;
+  /** Its slug. */
+  readonly name: string;
+  readonly title: string;
+  readonly project: string;
+  readonly stream: string;
+  readonly sequence: number;
+}
+
+export const plansIn = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
+  const journal = yield* Journal;
+  const plans: KnownPlan[] = [];
+  for (const { stream, sequence } of yield* journal.changedStreams(PLAN_STREAMS, 0)) {
+    const [opening] = yield* journal.read(stream, 0, 1);
+    if (opening?.type !== "plan-opened") continue;
+    const { id, plan, repositories } = opening;
+    const project = archive.locations.follow(opening.project, opening.at);
+    // One private repository hides the whole run, which names its files.
+    const isSeen = repositories.every(({ name, checkout }) =>
+      archive.sees(checkout, ...(name === "" ? [project] : [])),
+    );
+    if (scope(project) && isSeen && archive.sees(project))
+      plans.push({ id, name: plan.slug, title: maskSecrets(plan.title), project, stream, sequence });
+  }
+  return plans;
+});
+
+export const chronicleOfPlan = Effect.fnUntraced(function* ({ stream }: KnownPlan) {
+  const [opening, ...events] = maskTexts(yield* (yield* Journal).read(stream)) as PlanEvent[];
+  if (opening?.type !== "plan-opened") return undefined;
+  const { PlanChronicle } = yield* Effect.promise(() => import("../../projections/wave/timeline.ts"));
+  const chronicle = new PlanChronicle(stream, opening);
+  for (const event of events) chronicle.enter(event);
+  return chronicle;
+});
+
+/** Folds them, or takes them from their snapshots. */
+export const hearPlans = Effect.fnUntraced(function* (plans: readonly KnownPlan[]) {
+  const snapshots = yield* Snapshots;
+  const heard: HeardPlan[] = [];
+  for (const plan of plans) {
+    const revision = JSON.stringify(plan);
+    const known = snapshots.get<HeardPlan>(plan.stream, revision);
+    const one = known ?? (yield* chronicleOfPlan(plan))?.close();
+    if (!known && one) snapshots.put(plan.stream, revision, one);
+    if (one) heard.push(one);
+  }
+  return heard;
+});

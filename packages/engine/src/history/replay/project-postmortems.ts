@@ -1,0 +1,31 @@
+// Folds a scope one project at a time, so that new lines cost only their own project, and memory only the largest.
+import { Effect } from "effect";
+import { sortedBy } from "../../base/collections.ts";
+import type { Machines } from "../../domain/run/run.ts";
+import { isAlways } from "../../domain/stay/window.ts";
+import { type Chapter, chapterOf, type Question } from "../../projections/postmortem/project-postmortem.ts";
+import { Installation } from "../../store/installation.ts";
+import { Snapshots } from "../../store/journal/snapshots.ts";
+import { familiesByProject, foldHistory, type Grounds, revisionOf } from "../sessions/fold.ts";
+
+export const chaptersOf = Effect.fnUntraced(function* (
+  grounds: Grounds,
+  { window, by }: Pick<Question, "window" | "by">,
+) {
+  const [{ adapters }, snapshots] = [yield* Installation, yield* Snapshots];
+  const machines: Machines = new Map();
+  // The usual question has snapshots of its own. Any other is one of too many, and `--by day` depends on the zone.
+  const isKept = isAlways(window) && by === undefined;
+  const abilities = JSON.stringify(adapters.map((adapter) => adapter.abilities));
+
+  const chapters: Chapter[] = [];
+  for (const [project, families] of sortedBy(familiesByProject(grounds), ([path]) => [path ?? ""])) {
+    const own: Grounds = { ...grounds, families, scope: (other) => other === project };
+    const [name, revision] = [`chapter ${project}`, isKept ? revisionOf(own) + abilities : ""];
+    const kept = isKept ? snapshots.get<Chapter>(name, revision) : undefined;
+    const chapter = kept ?? chapterOf({ ...(yield* foldHistory(own, window, machines)), window, by, adapters });
+    if (isKept && !kept) snapshots.put(name, revision, chapter);
+    chapters.push(chapter);
+  }
+  return chapters;
+});

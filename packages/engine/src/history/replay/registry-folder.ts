@@ -1,0 +1,84 @@
+// Finds and reads the registries in a folder that the user names. It writes nothing.
+
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isMissing, reasonOf } from "../../base/errors.ts";
+import { isOnDisk } from "../../base/files/paths.ts";
+import { plainText } from "../../harness/kit/plain-text.ts";
+import { decodeEdit } from "../../project-files/registry/decode.ts";
+import { archivesOf, registryOf } from "../../project-files/registry/places.ts";
+import type { HeardSquad } from "../../projections/squad/findings.ts";
+import { CHARTER, MISSION, REPORT, ROSTER, TASKS } from "../observed-squad/papers.ts";
+import { hearRegistry } from "../observed-squad/registry.ts";
+import { INBOX, LOG, TALLY } from "../observed-squad/timeline.ts";
+
+const MAX_BYTES = 2 ** 24;
+const FILES = [MISSION, ROSTER, TASKS, INBOX, TALLY, LOG, REPORT];
+const [REGISTRIES, ARCHIVES] = [basename(registryOf("", "")), basename(archivesOf(""))];
+
+const namesIn = (folder: string): string[] => (isOnDisk(folder) ? readdirSync(folder).sort() : []);
+
+/** Each of a registry's files that a folder has, with its name as it is spelled there. */
+const filesIn = (folder: string): [file: string, spelled: string][] =>
+  namesIn(folder).flatMap((name) =>
+    FILES.flatMap((file) => (file.toLowerCase() === name.toLowerCase() ? [[file, name] as [string, string]] : [])),
+  );
+
+/** Many a project has a `tasks.md` or a `log.md`, so away from the usual places it takes more than those. */
+function isRegistry(folder: string): boolean {
+  const files = filesIn(folder).map(([file]) => file);
+  const isInPlace = [basename(folder), basename(dirname(folder))].some(
+    (name) => name === REGISTRIES || name === ARCHIVES,
+  );
+  return isInPlace
+    ? files.length > 0
+    : files.some((file) => file === ROSTER || file === TALLY) || (files.includes(MISSION) && files.length > 1);
+}
+
+/** The folder itself, those in it, and those of its own `.escouade` and `.escouade-archive`. */
+export function registriesAt(folder: string): string[] {
+  const within = (outer: string): string[] => [outer, ...namesIn(outer).map((name) => join(outer, name))];
+  const places = [folder, join(folder, ARCHIVES), join(folder, REGISTRIES)].flatMap(within);
+  // An archive of the whole of `.escouade/` may hold its squads one level down.
+  const archived = places.filter((place) => basename(dirname(place)) === ARCHIVES).flatMap(within);
+  const canRead = (place: string): boolean => {
+    try {
+      return isRegistry(place);
+    } catch {
+      return false;
+    }
+  };
+  return [...new Set([...places, ...archived])].filter(canRead);
+}
+
+function textAt(path: string): string {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new Error("it is not a file");
+  if (stats.size > MAX_BYTES) throw new Error(`it is larger than the limit of ${MAX_BYTES / 2 ** 20} MiB`);
+  return plainText(decodeEdit(readFileSync(path)));
+}
+
+export function hearFolder(folder: string, project: string | null): HeardSquad {
+  const problems: string[] = [];
+  const attempt = <Result>(path: string, read: (path: string) => Result): Result | null => {
+    try {
+      return read(path);
+    } catch (error) {
+      problems.push(`Cannot read ${path}: ${isMissing(error) ? "it leads nowhere" : reasonOf(error)}.`);
+      return null;
+    }
+  };
+  const charters = (attempt(join(folder, "charters"), namesIn) ?? []).map((name) => `charters/${name}`);
+  const spellings = new Map([
+    ...filesIn(folder),
+    ...charters
+      .filter((file) => CHARTER.test(file) && !/\.kept-\w+\.md$/.test(file))
+      .map((file) => [file, file] as const),
+  ]);
+  const pathOf = (file: string): string => join(folder, spellings.get(file) ?? file);
+  const files = new Map([...spellings.keys()].map((file) => [file, attempt(pathOf(file), textAt)]));
+  const isArchived = [dirname(folder), dirname(dirname(folder))].some((above) => basename(above) === ARCHIVES);
+  const name = basename(basename(folder) === REGISTRIES ? dirname(folder) : folder);
+  const heard = hearRegistry({ folder, project, isArchived, files, pathOf }, name);
+  return { ...heard, warnings: [...problems, ...heard.warnings] };
+}

@@ -1,0 +1,112 @@
+// The squads that the journal knows of: those that Escouade ran, and harnesses' own teams. No squad's code is loaded to find them.
+
+import { Effect } from "effect";
+import { groupBy, sortedBy } from "../../base/collections.ts";
+import { digest } from "../../base/text/hash.ts";
+import { SQUAD_STREAMS } from "../../domain/squad/stream.ts";
+import type { SessionView } from "../../projections/documents/postmortem.ts";
+import type { Bill } from "../../projections/squad/coordination.ts";
+import type { HeardSquad } from "../../projections/squad/findings.ts";
+import { Journal } from "../../store/journal/journal.ts";
+import { Snapshots } from "../../store/journal/snapshots.ts";
+import { familyRevision, type Grounds, groundsOf } from "../sessions/fold.ts";
+import type { Archive, Family, Scope } from "../sessions/session-index.ts";
+import type { KnownSquad, KnownTeam, RunSquad } from "./known-squad.ts";
+import { tracesOf } from "./traces.ts";
+
+type Participant = Pick<SessionView, "id" | "harness" | "project" | "startedAt" | "teams">;
+
+export const runSquadsIn = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
+  const journal = yield* Journal;
+  const squads: RunSquad[] = [];
+  for (const { stream, sequence } of yield* journal.changedStreams(SQUAD_STREAMS, 0)) {
+    const [opening] = yield* journal.read(stream, 0, 1);
+    if (opening?.type !== "squad-opened") continue;
+    const { id, mission, checkout } = opening;
+    const project = archive.locations.follow(opening.project, opening.at);
+    if (scope(project) && archive.sees(checkout, project))
+      squads.push({ id, name: mission.name, project, stream, sequence });
+  }
+  return squads;
+});
+
+/** A team's name can be used again, so a teammate with a session of its own goes to the last lead to start before it. */
+export function teamsAmong(sessions: readonly Participant[]): KnownTeam[] {
+  const parts = sortedBy(
+    sessions.flatMap((session) => session.teams.map((team) => ({ ...team, session }))),
+    ({ session, role }) => [session.startedAt ?? 0, role, session.id],
+  );
+  const namesakes = groupBy(parts, ({ name, session }) => JSON.stringify([session.harness, session.project, name]));
+  return [...namesakes.values()].flatMap((own) => {
+    let leads = 0;
+    return [...groupBy(own, ({ role }) => (role === "lead" ? ++leads : leads)).values()].flatMap((members) =>
+      members.slice(0, 1).map(({ name, role, session: { id, harness, project } }) => ({
+        id: digest(`${id} ${name}`),
+        name,
+        project,
+        harness,
+        lead: role === "lead" ? id : null,
+        sessions: members.map(({ session }) => session.id),
+      })),
+    );
+  });
+}
+
+const familiesOf = (squad: KnownSquad, grounds: Grounds | undefined): Family[] =>
+  "stream" in squad
+    ? []
+    : (grounds?.families ?? []).filter((family) =>
+        family.some(({ harness, id }) => harness === squad.harness && squad.sessions.includes(id)),
+      );
+
+/** A team needs the grounds of its project. */
+export const foldSquad = Effect.fnUntraced(function* (squad: KnownSquad, grounds: Grounds | undefined) {
+  const { foldRunSquad, foldTeam } = yield* Effect.promise(() => import("./fold-squad.ts"));
+  if ("stream" in squad) return yield* foldRunSquad(squad);
+  return grounds && (yield* foldTeam(squad, familiesOf(squad, grounds), grounds.prices));
+});
+
+/** Folds them, or takes them from their snapshots. */
+export const hearSquads = Effect.fnUntraced(function* (archive: Archive, squads: readonly KnownSquad[]) {
+  const snapshots = yield* Snapshots;
+  const projects = new Set(squads.flatMap((squad) => ("stream" in squad ? [] : [squad.project])));
+  const grounds = projects.size > 0 ? yield* groundsOf(archive, (project) => projects.has(project)) : undefined;
+  const heard: HeardSquad[] = [];
+  for (const squad of squads) {
+    const families = familiesOf(squad, grounds);
+    const revision = JSON.stringify([squad, families, families.length > 0 && grounds?.prices.revision]);
+    let one = snapshots.get<HeardSquad>(`squad ${squad.id}`, revision);
+    if (!one) {
+      one = yield* foldSquad(squad, grounds);
+      if (one) snapshots.put(`squad ${squad.id}`, revision, { ...one, books: undefined });
+    }
+    if (one) heard.push(one);
+  }
+  return heard;
+});
+
+/** Adds the share of coordination, for which a squad's sessions are read again. */
+export const billSquad = Effect.fnUntraced(function* (squad: HeardSquad, grounds: Grounds) {
+  const { view, turns } = squad;
+  if (!turns) return squad;
+  const [snapshots, ids] = [yield* Snapshots, new Set(view.sessions)];
+  const families = grounds.families.filter((family) => family.some(({ id }) => ids.has(id)));
+  const revision = JSON.stringify([view, turns, families.map((family) => familyRevision(family, grounds))]);
+  let bill = snapshots.get<Bill>(`bill ${view.id}`, revision);
+  if (!bill) {
+    const { billOf } = yield* Effect.promise(() => import("../../projections/squad/coordination.ts"));
+    bill = billOf(view, turns, yield* tracesOf(grounds, families.flat()));
+    snapshots.put(`bill ${view.id}`, revision, bill);
+  }
+  const { coordination, findings } = bill;
+  const billed: HeardSquad = { ...squad, view: { ...view, coordination }, findings: [...squad.findings, ...findings] };
+  return billed;
+});
+
+export function sessionsOf<Session extends { readonly id: string }>(
+  heard: readonly { readonly view: { readonly sessions: readonly string[] } }[],
+  sessions: readonly Session[],
+): Session[] {
+  const ids = new Set(heard.flatMap(({ view }) => view.sessions));
+  return sessions.filter(({ id }) => ids.has(id));
+}

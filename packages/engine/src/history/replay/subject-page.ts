@@ -1,0 +1,147 @@
+// All that is shown of one subject: its post-mortem, its lanes and its papers.
+import { Effect } from "effect";
+import { isInside, type Window } from "../../domain/stay/window.ts";
+import type { Lane } from "../../projections/documents/examination.ts";
+import type { Postmortem } from "../../projections/documents/postmortem.ts";
+import type { WorkTurnView } from "../../projections/documents/work.ts";
+import type { Trace } from "../../projections/postmortem/trace.ts";
+import { pieceNamer, sessionNamer } from "../../projections/postmortem/work-words.ts";
+import type { Dossier } from "../../projections/ui/document.ts";
+import { identityOf } from "../../projections/ui/project.ts";
+import { weeksOf } from "../../projections/ui/weeks.ts";
+import { workflowPages } from "../../projections/ui/workflows.ts";
+import { amongPeers } from "../../projections/why/inquire.ts";
+import { lanesOf } from "../../projections/why/lanes.ts";
+import { overlapOf } from "../../projections/why/overlap.ts";
+import type { Case, Subject } from "./context.ts";
+import { marksOf, papersOf } from "./papers.ts";
+import { tracesOf } from "./traces.ts";
+
+export function subjectOf(subject: Subject, postmortem: Postmortem): Dossier["subject"] {
+  const { work, sessions, runs, squads, plans } = postmortem;
+  if (subject.kind === "project") return { kind: "project", ...identityOf(subject.project) };
+  if (!("id" in subject)) {
+    const [squad, other] = subject.kind === "folder" ? squads : [];
+    if (squad && !other) return { kind: "squad", id: squad.id, name: squad.name };
+    return { kind: "everything", id: "everything", name: other ? "Squads" : "All projects" };
+  }
+  const { kind, id } = subject;
+  const pieces = work.filter((piece) => piece.id === id).map((piece) => ({ id, name: pieceNamer(postmortem)(piece) }));
+  const session = kind === "session" ? sessions[0] : undefined;
+  const name = session
+    ? sessionNamer(postmortem)(session)
+    : [...pieces, ...runs, ...squads, ...plans].find((one) => one.id === id)?.name;
+  return { kind, id, name: name ?? id };
+}
+
+/** Only what was done in some stays, and within a window. */
+function lanesWithin(trace: Trace, stays: ReadonlySet<string>, window: Window, isAmongPeers: boolean): Lane[] {
+  const counted = new Set<unknown>(
+    trace.moments.flatMap(({ fact, stay }) => (stays.has(stay) && isInside(window, fact.at) ? fact : [])),
+  );
+  const lanes = lanesOf({ ...trace, costOf: (request) => (counted.has(request) ? trace.costOf(request) : undefined) });
+  return lanes.map((lane) => ({
+    ...lane,
+    spans: (isAmongPeers ? amongPeers(lane.spans) : lane.spans).flatMap(([start, end, kind, stay]) => {
+      const [from, to] = [Math.max(start, window.since), Math.min(end, window.until)];
+      return stays.has(stay) && from < to ? [[from, to, kind, stay] as const] : [];
+    }),
+  }));
+}
+
+/** A stay can hold several pieces of work, so a piece has only its own turns' part. */
+function inTurns(trace: Trace, turns: readonly WorkTurnView[]): Trace {
+  const ids = new Set(turns.map(({ id }) => id));
+  const counted = new Set<unknown>(
+    trace.moments.flatMap(({ fact, turn }) => (turn === "" || ids.has(turn) ? fact : [])),
+  );
+  return { ...trace, costOf: (request) => (counted.has(request) ? trace.costOf(request) : undefined) };
+}
+
+/** The wait between two turns that follow each other is the piece's too. */
+function timesOf(turns: readonly WorkTurnView[], { moments }: Trace): [number, number][] {
+  const order = new Map([...new Set(moments.map(({ turn }) => turn))].map((id, rank) => [id, rank]));
+  const times: [number, number][] = [];
+  for (const [index, { id, at, endedAt }] of turns.entries()) {
+    const last = times.at(-1);
+    if (at === null || endedAt === null) continue;
+    if (last && order.get(turns[index - 1]?.id ?? "") === (order.get(id) ?? 0) - 1) last[1] = endedAt;
+    else times.push([at, endedAt]);
+  }
+  return times;
+}
+
+export function lanesIn(
+  postmortem: Postmortem,
+  all: readonly Trace[],
+  window: Window,
+  isRun: boolean,
+  isPiece = false,
+): Dossier["lanes"] {
+  const { sessions, runs, squads, plans } = postmortem;
+  const traces = new Map(all.map((one) => [`${one.harness} ${one.session}`, one]));
+  const namesIn = (agents: readonly { readonly name: string; readonly sessions: readonly string[] }[]) =>
+    agents.flatMap(({ name, sessions: own }) => own.map((id) => [id, name] as const));
+  const ours = new Map([
+    ...namesIn(squads.flatMap(({ source, roster }) => (source === "journal" ? roster : []))),
+    ...namesIn(
+      plans.flatMap(({ waves }) => waves.flatMap(({ agents }) => agents.map((one) => ({ ...one, name: one.id })))),
+    ),
+  ]);
+  const names = new Map([...namesIn(squads.flatMap(({ roster }) => roster)), ...ours]);
+  const called = sessionNamer(postmortem);
+  // Waiting after a run's last work is not part of it.
+  const end = (isRun ? runs[0]?.endedAt : null) ?? window.until;
+  return sessions.flatMap((session) => {
+    const { id, harness, stays } = session;
+    const trace = traces.get(`${harness} ${id}`);
+    if (!trace) return [];
+    const turns = isPiece ? (postmortem.turns ?? []).filter((turn) => turn.session === id) : undefined;
+    const whole = lanesWithin(
+      turns ? inTurns(trace, turns) : trace,
+      new Set(stays.map((stay) => stay.id)),
+      window,
+      ours.has(id),
+    );
+    const times = turns && timesOf(turns, trace);
+    const lanes = whole
+      .map((lane) => (times ? { ...lane, spans: overlapOf(lane.spans, times) } : lane))
+      .filter(({ parent, spans, spend }) => parent === null || spans.length + spend.length > 0);
+    return lanes.map((lane) => ({
+      ...lane,
+      spans: lane.spans.flatMap(([from, to, kind, stay]) =>
+        from < end ? [[from, Math.min(to, end), kind, stay] as const] : [],
+      ),
+      label: lane.role ?? names.get(id) ?? (isPiece ? session.title : called(session)) ?? id,
+      harness,
+    }));
+  });
+}
+
+/** The post-mortem is that of the case, grouped by day too. */
+export const dossierOf = Effect.fnUntraced(function* (found: Case, postmortem: Postmortem) {
+  const { sessions, squads, plans } = postmortem;
+  const subject = subjectOf(found.subject, postmortem);
+  const isWhole = subject.kind === "project" || subject.kind === "everything";
+  const [first] = subject.kind === "everything" ? [] : [...squads, ...plans, ...sessions];
+  const project = found.subject.kind === "project" ? found.subject.project : first?.project;
+  const dossier: Dossier = {
+    subject,
+    project: project === undefined ? null : identityOf(project),
+    postmortem: isWhole ? { ...postmortem, turns: [] } : postmortem,
+    lanes: isWhole
+      ? []
+      : lanesIn(
+          postmortem,
+          yield* tracesOf(found.grounds, sessions),
+          found.window,
+          found.only !== undefined,
+          found.onlyPiece !== undefined,
+        ),
+    marks: yield* marksOf(found),
+    workflows: workflowPages(postmortem, found.grounds.workflowsOf),
+    papers: isWhole ? [] : yield* papersOf(found),
+    weeks: weeksOf(postmortem),
+  };
+  return dossier;
+});

@@ -1,0 +1,83 @@
+// Reads sessions again with their tool calls, for the questions that need them.
+import { Effect } from "effect";
+import type { Item } from "../../domain/stay/ledger.ts";
+import type { Track } from "../../domain/stay/track.ts";
+import { ALWAYS, type Window } from "../../domain/stay/window.ts";
+import { type Trace, traceOf } from "../../projections/postmortem/trace.ts";
+import { type Examination, examine } from "../../projections/why/examine.ts";
+import { Snapshots } from "../../store/journal/snapshots.ts";
+import { familyRevision, type Grounds, isCut, sessionsOf } from "../sessions/fold.ts";
+import type { Family } from "../sessions/session-index.ts";
+
+interface Named {
+  readonly harness: string;
+  readonly id: string;
+}
+
+const keyOf = (harness: string, id: string): string => `${harness} ${id}`;
+
+function familiesOf({ families }: Grounds, sessions: readonly Named[]) {
+  const wanted = new Set(sessions.map(({ harness, id }) => keyOf(harness, id)));
+  return {
+    families: families.filter((family) => family.some(({ harness, id }) => wanted.has(keyOf(harness, id)))),
+    isWanted: ({ harness, session }: Pick<Trace, "harness" | "session">): boolean =>
+      wanted.has(keyOf(harness, session)),
+  };
+}
+
+export const traceFamily = Effect.fnUntraced(function* (
+  family: Family,
+  grounds: Grounds,
+  itemise?: (item: Item, stay: string, session: string) => void,
+) {
+  const [prices, sessions] = [yield* grounds.prices.list, yield* sessionsOf(family, grounds.narrow)];
+  return sessions.map((session) => {
+    const workflows = grounds.workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null);
+    return traceOf(
+      session,
+      sessions.find(({ id }) => id === session.parent),
+      workflows,
+      prices,
+      itemise && ((item, stay) => itemise(item, stay, session.id)),
+    );
+  });
+});
+
+export const tracesOf = Effect.fnUntraced(function* (grounds: Grounds, sessions: readonly Named[]) {
+  const { families, isWanted } = familiesOf(grounds, sessions);
+  return (yield* Effect.forEach(families, (family) => traceFamily(family, grounds))).flat().filter(isWanted);
+});
+
+const nameOf = ([first]: Family): string => `examined ${first?.harness} ${first?.id}`;
+
+/** Folds a family once, for its tracks and its examinations, and keeps those. */
+const examineFamily = Effect.fnUntraced(function* (family: Family, grounds: Grounds) {
+  const traces = yield* traceFamily(family, grounds);
+  const examinations = traces.map((trace) => examine(trace, ALWAYS));
+  (yield* Snapshots).put(nameOf(family), familyRevision(family, grounds), examinations);
+  return { examinations, tracks: traces.map(({ track }) => track) };
+});
+
+/** With these grounds, a session that has to be folded is examined in the same pass. */
+export const examining = (grounds: Grounds): Grounds => ({
+  ...grounds,
+  track: (family) => Effect.map(examineFamily(family, grounds), ({ tracks }) => tracks),
+});
+
+export const examinationsOf = Effect.fnUntraced(function* (
+  grounds: Grounds,
+  sessions: readonly (Named & Pick<Track, "startedAt" | "endedAt">)[],
+  window: Window,
+) {
+  const [snapshots, { families, isWanted }] = [yield* Snapshots, familiesOf(grounds, sessions)];
+  const cut = new Set(sessions.flatMap((one) => (isCut(window, one) ? keyOf(one.harness, one.id) : [])));
+  const all: Examination[] = [];
+  for (const family of families) {
+    const examinations = family.some(({ harness, id }) => cut.has(keyOf(harness, id)))
+      ? (yield* traceFamily(family, grounds)).map((trace) => examine(trace, window))
+      : (snapshots.get<Examination[]>(nameOf(family), familyRevision(family, grounds)) ??
+        (yield* examineFamily(family, grounds)).examinations);
+    for (const examination of examinations) if (isWanted(examination)) all.push(examination);
+  }
+  return all;
+});

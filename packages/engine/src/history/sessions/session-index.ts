@@ -1,0 +1,237 @@
+// Every session that the journal knows and the asker may see, with its project. No session's facts are read here.
+import { Effect } from "effect";
+import { groupBy } from "../../base/collections.ts";
+import { isOnDisk, isWithin, realPath } from "../../base/files/paths.ts";
+import { Catalog, type CatalogEntry } from "../../domain/session/catalog.ts";
+import { loadConfig } from "../../store/config/config.ts";
+import { Journal, type JournalError } from "../../store/journal/journal.ts";
+import { Snapshots } from "../../store/journal/snapshots.ts";
+import { type Span, settleDoubts, spanOf } from "../../store/project/doubts.ts";
+import { type Location, locate } from "../../store/project/locate.ts";
+import type { Locations } from "../../store/project/locations.ts";
+import {
+  type Audience,
+  listedRoots,
+  maySee,
+  type Privacy,
+  privacyOf,
+  type Realm,
+  requireClearPrivacy,
+} from "../../store/project/privacy.ts";
+import { locateAll, surroundings, type Visited } from "../../store/project/projects.ts";
+import { type Scope, scopeAround } from "../../store/project/scope.ts";
+
+const BATCHES_AT_ONCE = 1000;
+const UNTOLD =
+  "Sessions whose folder went before Escouade saw it may be a private project's, so they are left out. `escouade replay --all --private` counts them.";
+const STRAYED = "Sessions that went on in a private project are left out. Add --private to count them.";
+
+export interface ArchivedSession extends CatalogEntry {
+  readonly project: string | null;
+  readonly checkout: string | null;
+}
+
+/** Sessions that share history. */
+export type Family = readonly ArchivedSession[];
+
+type Whereabouts = Pick<CatalogEntry, "cwd" | "otherFolders" | "firstAt">;
+
+/** Where the asker is, and where each session belongs. */
+interface Outlook {
+  /** The project that the asker is in, and the private one that holds it. */
+  readonly here: string;
+  readonly realm: Realm;
+  readonly privacy: Privacy;
+  readonly warnings: readonly string[];
+  readonly locations: Locations;
+  projectOf(entry: Whereabouts): string | null;
+  isSeen(entry: Whereabouts): boolean;
+  /** Whether the asker may see what goes on in a place, given by any of its paths. */
+  sees(...paths: string[]): boolean;
+  /** Without the members that the asker may not see, as if they had never run. */
+  place(family: readonly CatalogEntry[]): Family;
+}
+
+export interface Archive extends Outlook {
+  /** Each folder that sessions ran in. */
+  readonly folders: readonly { readonly project: string | null; readonly sessions: number }[];
+  /** The sessions of some projects, with their kin from anywhere. */
+  familiesIn(scope: Scope): Effect.Effect<readonly Family[], JournalError>;
+}
+
+/** Sessions that ran in the same folders. */
+interface Folder extends Visited, Whereabouts {
+  readonly sessions: number;
+  /** When the first and the last of them began. */
+  readonly span: Span;
+}
+
+export const placeKey = ({ cwd, repository, otherFolders = [] }: CatalogEntry): string =>
+  [cwd, repository, ...otherFolders].join("\n");
+
+/** With `locations`, those of each project that a folder has held are apart. */
+export function foldersOf(families: readonly (readonly CatalogEntry[])[], locations?: Locations): Folder[] {
+  const keyOf = (entry: CatalogEntry): string => `${locations?.of(entry.cwd, entry.firstAt)?.until} ${placeKey(entry)}`;
+  return Array.from(groupBy(families.flat(), keyOf).values(), (own) => {
+    const { harness, id, cwd, repository, otherFolders = [], firstAt = null } = own[0] as CatalogEntry;
+    return {
+      cwd,
+      repository,
+      otherFolders,
+      firstAt,
+      session: { harness, id },
+      sessions: own.length,
+      span: spanOf(own.flatMap((one) => one.firstAt ?? [])),
+    };
+  });
+}
+
+const foldersEntered = ({ cwd: start, otherFolders = [], session }: Folder): Visited[] =>
+  otherFolders.map((cwd) => ({
+    cwd,
+    repository: null,
+    session,
+    from: start !== null && isWithin(cwd, start) ? start : undefined,
+  }));
+
+/** Adds what the journal has gained, and gives the families. */
+export const extendCatalog = Effect.fnUntraced(function* (catalog: Catalog) {
+  const journal = yield* Journal;
+  catalog.noteForgotten(yield* journal.countForgotten());
+  for (let count = BATCHES_AT_ONCE; count === BATCHES_AT_ONCE; ) {
+    const batches = yield* journal.indexedBatches(catalog.sequence, BATCHES_AT_ONCE);
+    for (const batch of batches) catalog.add(batch);
+    count = batches.length;
+  }
+  if (catalog.hasUnfinished) catalog.finishAllBut(yield* journal.unfinishedReadings());
+  return catalog.families();
+});
+
+export const outlookFrom = Effect.fnUntraced(function* (
+  folder: string,
+  audience: Audience,
+  folders: readonly Folder[],
+) {
+  if (audience === "agent" || audience === "public") yield* requireClearPrivacy;
+  const found: Location = locate(folder, null, yield* surroundings);
+  const listed = yield* listedRoots;
+  // Other folders matter only to privacy.
+  const others = listed.length === 0 ? [] : folders.flatMap(foldersEntered);
+  const roots = listed.filter(isOnDisk).map((cwd) => ({ cwd, repository: null }));
+  const located = yield* locateAll([...roots, ...others, ...folders], found);
+  const families = Effect.suspend(() => extendCatalog(new Catalog()));
+  const locations = listed.length === 0 ? located : yield* settleDoubts(located, folders, families);
+  const privacy = yield* privacyOf(locations.all);
+  const realmOf = ({ folder: cwd, checkout, project }: Location): Realm =>
+    privacy.realmOf(project) ?? privacy.realmOf(cwd, checkout);
+  const own = locations.of(folder) ?? found;
+  const [here, realm] = [own.project, realmOf({ ...own, folder: realPath(folder) })];
+  // While the list is in doubt, any other project may be on it.
+  const isClear = audience === "everything" || (yield* loadConfig).likePrivate === undefined;
+  const isNear = isClear ? EVERYWHERE : scopeAround(here);
+  const hidden = new Set(locations.all.filter((one) => !maySee(audience, realm, realmOf(one)) || !isNear(one.project)));
+  // A folder that was entered and has gone was most likely scratch space. That keeps a session at home, and no more.
+  const isClosed = (one: Location): boolean =>
+    realmOf(one) !== null &&
+    !(
+      audience === "person" &&
+      privacy.isUntold(one.project) &&
+      !privacy.roots.some((root) => isWithin(one.folder, root))
+    );
+  const closed = new Set([...hidden].filter(isClosed).map((one) => one.folder));
+
+  const locationOf = ({ cwd, firstAt }: Whereabouts) => locations.of(cwd, firstAt);
+  const projectOf: Outlook["projectOf"] = (entry) => locationOf(entry)?.project ?? null;
+  const isSeen: Outlook["isSeen"] = (entry) => {
+    const location = locationOf(entry);
+    // What a session did in a private project colours all that follows, so none of it is shown outside.
+    if (entry.otherFolders?.some((cwd) => closed.has(cwd))) return false;
+    // A session that does not say where it ran may be any project's, so no agent is told of it.
+    return location ? !hidden.has(location) : audience !== "agent";
+  };
+  const isUntold = (one: Folder): boolean => {
+    const location = locationOf(one);
+    return location !== undefined && hidden.has(location) && privacy.isUntold(location.project);
+  };
+  const hasStrayed = (one: Folder): boolean =>
+    projectOf(one) === here && isSeen({ ...one, otherFolders: [] }) && !isSeen(one);
+  const notes = [
+    ...privacy.warnings,
+    ...(audience === "public" && folders.some(isUntold) ? [UNTOLD] : []),
+    ...(audience === "person" && folders.some(hasStrayed) ? [STRAYED] : []),
+  ];
+  const outlook: Outlook = {
+    here,
+    realm,
+    privacy,
+    locations,
+    warnings: [
+      ...(maySee(audience, realm, realm)
+        ? []
+        : ["This project is private, so it is left out. Add --private to count it."]),
+      ...(audience === "agent" ? [] : notes),
+    ],
+    projectOf,
+    isSeen,
+    sees: (...paths) => maySee(audience, realm, privacy.realmOf(...paths)) && paths.some(isNear),
+    place: (family) =>
+      family.filter(isSeen).map((entry) => ({
+        ...entry,
+        project: projectOf(entry),
+        checkout: locationOf(entry)?.checkout ?? null,
+      })),
+  };
+  return outlook;
+});
+
+export const openArchive = Effect.fnUntraced(function* (folder: string, audience: Audience = "person") {
+  const journal = yield* Journal;
+  const snapshots = yield* Snapshots;
+  const revision = yield* journal.observationsRevision();
+  const kept = <Value, Failure>(
+    name: string,
+    dependsOn: string,
+    make: Effect.Effect<Value, Failure>,
+  ): Effect.Effect<Value, Failure> =>
+    Effect.suspend(() => {
+      const value = snapshots.get<Value>(name, dependsOn);
+      return value
+        ? Effect.succeed(value)
+        : Effect.tap(make, (made) => Effect.sync(() => snapshots.put(name, dependsOn, made)));
+    });
+  // A question about one project need not load the sessions of all.
+  const catalog = yield* Effect.cached(
+    kept(
+      "catalog",
+      revision,
+      Effect.suspend(() => Effect.provideService(extendCatalog(new Catalog()), Journal, journal)),
+    ),
+  );
+  const visited = yield* kept("folder spans", revision, Effect.map(catalog, foldersOf));
+  const outlook = yield* outlookFrom(folder, audience, visited);
+  const { here, locations, projectOf, isSeen, place } = outlook;
+  const ends = locations.all.flatMap(({ folder: cwd, until }) => (until === undefined ? [] : [cwd, until]));
+  const overTime = Effect.map(catalog, (all) => foldersOf(all, locations));
+  const folders =
+    ends.length > 0 ? yield* kept("folders over time", JSON.stringify([revision, ends]), overTime) : visited;
+
+  const archive: Archive = {
+    ...outlook,
+    folders: folders.filter(isSeen).map((one) => ({ project: projectOf(one), sessions: one.sessions })),
+    familiesIn(scope) {
+      const isIn = (entry: Whereabouts): boolean => isSeen(entry) && scope(projectOf(entry));
+      const inScope = folders.filter(isIn).map(({ session }) => session);
+      const chosen = Effect.map(catalog, (all) => all.filter((family) => family.some(isIn)));
+      const families =
+        inScope.length === folders.length
+          ? catalog
+          : kept(`catalog ${here}`, JSON.stringify([revision, ends, inScope]), chosen);
+      return Effect.map(families, (own) => own.map(place));
+    },
+  };
+  return archive;
+});
+
+export const EVERYWHERE: Scope = () => true;
+
+export { type Scope, scopeAround };

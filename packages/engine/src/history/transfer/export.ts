@@ -1,0 +1,236 @@
+// The journal as the entries of an export, for whichever writer. JSONL is the one that `import` reads.
+
+import { existsSync } from "node:fs";
+import { Effect } from "effect";
+import { sortedBy } from "../../base/collections.ts";
+import { isWithin } from "../../base/files/paths.ts";
+import { plural } from "../../base/text/plural.ts";
+import type { Place } from "../../domain/session/batch-index.ts";
+import { readNews } from "../../store/ingest/discreet.ts";
+import { journalIn, onDisk } from "../../store/installation/stores.ts";
+import { Installation } from "../../store/installation.ts";
+import { maskedIn, sieve } from "../../store/journal/belonging.ts";
+import { MIGRATIONS, versionOf } from "../../store/journal/format.ts";
+import { failure, JournalError } from "../../store/journal/journal.ts";
+import { openToRead } from "../../store/journal/read-only.ts";
+import { type Missing, openToRescue } from "../../store/journal/salvage.ts";
+import { locate } from "../../store/project/locate.ts";
+import { Locations } from "../../store/project/locations.ts";
+import { type Privacy, privacyOf, requireClearPrivacy } from "../../store/project/privacy.ts";
+import { surroundings } from "../../store/project/projects.ts";
+import { groundsOf } from "../sessions/fold.ts";
+import { EVERYWHERE, openArchive } from "../sessions/session-index.ts";
+import { Entries, type StoredSource } from "./entries.ts";
+import { KnownDoors } from "./known-doors.ts";
+import { type Counts, count, type Entry, EXPORT_VERSION, type Line, noCounts } from "./lines.ts";
+import { PartedKin } from "./parted-kin.ts";
+import { inChunks } from "./text-lines.ts";
+
+interface ExportRequest {
+  readonly withPrivate: boolean;
+  readonly rescues: boolean;
+  /** A folder of the only project to export. */
+  readonly folder?: string | undefined;
+}
+
+interface Exported extends Counts {
+  readonly leftOut: { readonly privateSessions: number; readonly privateEvents: number };
+  readonly lost: Counts;
+  /** Nothing is lost, whether counted or not. */
+  readonly isWhole: boolean;
+  readonly warnings: readonly string[];
+}
+
+/** Records what a replay would, workflows included, since they too may be gone when the export is needed. */
+const bringUpToDate = Effect.gen(function* () {
+  const warnings = yield* readNews;
+  yield* groundsOf(yield* openArchive((yield* Installation).host.home, "everything"), EVERYWHERE);
+  return warnings;
+}).pipe(
+  Effect.provide(onDisk),
+  Effect.catchCause(() =>
+    Effect.succeed(["The journal could not be brought up to date, so it is exported as it stands."]),
+  ),
+);
+
+interface Choice {
+  readonly privacy: Pick<Privacy, "realmOf">;
+  readonly locations: Locations;
+  /** The only project to keep. */
+  readonly project: string | undefined;
+  readonly rescues: boolean;
+}
+
+/** By each session's harness and id, the project in which it began. */
+function projectsOf(sources: readonly StoredSource[], locations: Locations): Map<string, string | undefined> {
+  const starts = sources.flatMap(({ line, sessions }) =>
+    sessions.flatMap(({ id, places }) => places.map((place) => ({ key: `${line.harness} ${id}`, ...place }))),
+  );
+  const projects = new Map<string, string | undefined>();
+  for (const { key, cwd, at, isLater } of sortedBy(starts, (one) => [
+    Number(one.isSubagent),
+    one.at ?? Number.POSITIVE_INFINITY,
+  ]))
+    if (!isLater && !projects.has(key)) projects.set(key, locations.of(cwd, at)?.project);
+  return projects;
+}
+
+function* chosenEntries(
+  entries: Entries,
+  sources: readonly StoredSource[],
+  { privacy: { realmOf }, locations, project, rescues }: Choice,
+  leftOut: { privateSessions: number; privateEvents: number },
+): Generator<Entry> {
+  const isOther = sieve({ place: ([own], at) => project !== undefined && locations.follow(own, at) !== project });
+  const isPrivate = sieve({ place: (paths, at) => realmOf(...paths, locations.follow(paths[0], at)) !== null });
+  const versions = new Map<string, number>();
+  const doors = new KnownDoors(locations);
+  for (const line of entries.events()) {
+    const { stream, event, recordedAt } = line;
+    doors.learn(line);
+    const isHidden = isPrivate(stream, event, recordedAt);
+    if (isOther(stream, event, recordedAt)) continue;
+    if (isHidden) leftOut.privateEvents++;
+    else {
+      // What is left out leaves no gap.
+      const version = (versions.get(stream) ?? 0) + 1;
+      versions.set(stream, version);
+      yield { ...line, version, event: maskedIn(stream, event) };
+    }
+  }
+  const sessionsThat = (ran: (place: Place) => boolean): Set<string> =>
+    new Set(
+      sources.flatMap(({ line, sessions }) =>
+        sessions.filter(({ places }) => places.some(ran)).map(({ id }) => `${line.harness} ${id}`),
+      ),
+    );
+  const isOwn = ({ cwd, at, isLater }: Place): boolean => !isLater && locations.of(cwd, at)?.project === project;
+  const own = project === undefined ? undefined : sessionsThat(isOwn);
+  const isClosed = (folder: string, at: number | null): boolean => {
+    const location = locations.of(folder, at);
+    return (location ? realmOf(folder, location.checkout, location.project) : realmOf(folder)) !== null;
+  };
+  const hidden = sessionsThat(
+    ({ cwd, at, repository = null, entered = [] }) =>
+      isClosed(cwd, at) || realmOf(repository) !== null || entered.some((folder) => isClosed(folder, at)),
+  );
+  const projects = projectsOf(sources, locations);
+  const isChosen = (key: string): boolean => own?.has(key) ?? true;
+  leftOut.privateSessions = [...hidden].filter(isChosen).length;
+  const kin = own || hidden.size > 0 ? new PartedKin(entries, isChosen, (key) => hidden.has(key)) : undefined;
+  for (const { line, sessions } of sources) {
+    const shown = sessions.filter(({ id }) => kin?.holds(`${line.harness} ${id}`) ?? true);
+    // Even the path of a source that holds nothing may name another project.
+    if (kin && shown.length === 0) continue;
+    // What may have lost facts must be read again, if it is still there.
+    yield shown.length === sessions.length && !rescues ? line : { ...line, stamp: null, position: null };
+    for (const session of shown) {
+      const key = `${line.harness} ${session.id}`;
+      for (const batch of session.batches()) {
+        const facts = kin?.ownAmong(key, batch.observations) ?? batch.observations;
+        yield { ...batch, observations: facts.map((fact) => doors.withoutStrayWords(fact, projects.get(key))) };
+      }
+    }
+  }
+}
+
+function lossesOf({ lost: unread, unreadTables }: Entries, missing: Missing | undefined) {
+  const lost = { ...unread };
+  const uncounted = new Set(unreadTables);
+  for (const [table, rows] of Object.entries(missing ?? {}) as [keyof Missing, number | null][]) {
+    if (rows === null) uncounted.add(table);
+    else lost[table] += rows;
+  }
+  const parts = [
+    ...(lost.batches > 0 ? [`${lost.batches} of the batches of observations`] : []),
+    ...(lost.observations > 0 ? [plural(lost.observations, "single observation")] : []),
+    ...(lost.events > 0 ? [plural(lost.events, "event")] : []),
+    ...(lost.sources > 0 ? [`the paths of ${plural(lost.sources, "source")}`] : []),
+    ...Array.from(uncounted, (table) => `an unknown number of ${table}`),
+  ];
+  const isWhole = parts.length === 0;
+  return { lost, isWhole, warnings: isWhole ? [] : [`Lost, since they cannot be read: ${parts.join(", ")}.`] };
+}
+
+/** `write` is given the entries of one consistent read, and takes them all. */
+export const exportJournal = Effect.fnUntraced(function* (
+  { withPrivate, rescues, folder }: ExportRequest,
+  write: (entries: Iterable<Entry>, privateFolders: readonly string[]) => Promise<void>,
+) {
+  const { dataFolder, adapters } = yield* Installation;
+  const path = journalIn(dataFolder);
+  if (!withPrivate && !rescues) yield* requireClearPrivacy;
+  const warnings = rescues ? [] : yield* bringUpToDate;
+  if (!existsSync(path)) return yield* new JournalError({ message: `There is no journal at ${path}.`, cause: null });
+  const { database, found, missing } = rescues
+    ? yield* openToRescue(path)
+    : { ...(yield* openToRead(path, false)), found: undefined, missing: undefined };
+  const attempt = <Result>(read: () => Result) => Effect.try({ try: read, catch: (cause) => failure(path, cause) });
+  const format = rescues
+    ? yield* Effect.orElseSucceed(
+        attempt(() => versionOf(found ?? database, Number.POSITIVE_INFINITY)),
+        () => 0,
+      )
+    : yield* attempt(() => versionOf(database, Number.POSITIVE_INFINITY));
+  const isNewer = format > MIGRATIONS.length;
+  if (isNewer)
+    warnings.push(
+      `The journal has format ${format}, and this Escouade knows formats up to ${MIGRATIONS.length}. Only what it understands is exported, so keep the journal.`,
+    );
+  if (missing) warnings.push("The journal is damaged or was cut short, so it was read page by page.");
+
+  const entries = new Entries(database, rescues || isNewer);
+  const sources = yield* attempt(() => entries.sources(adapters.map(({ harness }) => harness)));
+  const locations = yield* attempt(() => locationsIn(new Entries(database, rescues || isNewer)));
+  const known = privacyOf(locations.all);
+  // A rescue must lose nothing more, even to a mistake in the settings.
+  const privacy = yield* rescues ? Effect.orElseSucceed(known, () => undefined) : known;
+  const hidesPrivate = privacy && !withPrivate && !rescues;
+  const project = folder === undefined ? undefined : locate(folder, null, yield* surroundings).project;
+  const choice: Choice = { privacy: hidesPrivate ? privacy : { realmOf: () => null }, locations, project, rescues };
+  const isHeld = (root: string): boolean => project === undefined || isWithin(project, root) || isWithin(root, project);
+  const privateFolders = hidesPrivate ? [] : (privacy?.roots ?? []).filter(isHeld);
+  const [counts, leftOut] = [noCounts(), { privateSessions: 0, privateEvents: 0 }];
+  function* counted(): Generator<Entry> {
+    try {
+      for (const entry of chosenEntries(entries, sources, choice, leftOut)) {
+        count(counts, entry);
+        yield entry;
+      }
+    } catch (cause) {
+      throw failure(path, cause instanceof TypeError ? new SyntaxError("a row is malformed") : cause);
+    }
+  }
+  yield* Effect.tryPromise({ try: () => write(counted(), privateFolders), catch: (error) => error as Error });
+
+  if (leftOut.privateSessions + leftOut.privateEvents > 0)
+    warnings.push(
+      `Private projects were left out (${plural(leftOut.privateSessions, "session")}). For a backup, add --private.`,
+    );
+  if (hidesPrivate) warnings.push(...privacy.warnings);
+  if (rescues && !withPrivate) warnings.push("A rescue holds private projects too.");
+  const losses = lossesOf(entries, missing);
+  const exported: Exported = { ...counts, leftOut, ...losses, warnings: [...warnings, ...losses.warnings] };
+  return exported;
+}, Effect.scoped);
+
+const locationsIn = (entries: Entries) => new Locations(Array.from(entries.events(), ({ event }) => event));
+
+/** In ASCII alone, which no shell's idea of an encoding can spoil. */
+function* textsOf(entries: Iterable<Entry>, privateFolders: readonly string[]): Generator<string> {
+  const counts = noCounts();
+  const textOf = (line: Line): string =>
+    JSON.stringify(line).replace(
+      /[\u007f-\uffff]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+  yield textOf({ kind: "escouade-journal", version: EXPORT_VERSION, private: privateFolders });
+  for (const entry of entries) {
+    count(counts, entry);
+    yield textOf(entry);
+  }
+  yield JSON.stringify({ kind: "end", ...counts });
+}
+
+export const asJsonl = (entries: Iterable<Entry>, privateFolders: readonly string[]): Iterable<string> =>
+  inChunks(textsOf(entries, privateFolders));

@@ -1,0 +1,53 @@
+// What an earlier export holds, to tell whether another can take its place.
+import { closeSync, openSync } from "node:fs";
+import { hash } from "../../base/text/hash.ts";
+import type { Entry } from "./lines.ts";
+import { readExport } from "./read-export.ts";
+import { textLines } from "./text-lines.ts";
+
+/** Gives a namer of what each entry holds. The names are the same however a journal cut its sources into batches. */
+function namer(): (entry: Entry) => number[] {
+  const lengths = new Map<string, number>();
+  let harness = "";
+  return (entry) => {
+    if (entry.kind === "source") {
+      harness = entry.harness;
+      return [];
+    }
+    if (entry.kind === "event") {
+      lengths.set(entry.stream, (lengths.get(entry.stream) ?? 0) + 1);
+      return [hash(`${entry.stream} ${lengths.get(entry.stream)}`)];
+    }
+    const session = `${harness} ${entry.session}`;
+    const work = entry.observations.filter(({ type }) => type === "request-made" || type === "turn-started");
+    return [hash(session), ...work.map(({ type, key }) => hash(`${session} ${type} ${key}`))];
+  };
+}
+
+export class Holdings {
+  readonly #unmatched = new Set<number>();
+
+  /** Throws if the file is no whole export. */
+  constructor(path: string) {
+    const [file, namesOf] = [openSync(path, "r"), namer()];
+    try {
+      for (const entry of readExport(textLines(file), path))
+        for (const name of namesOf(entry)) this.#unmatched.add(name);
+    } finally {
+      closeSync(file);
+    }
+  }
+
+  /** Whether all of it was among the entries that have passed. */
+  get areMatched(): boolean {
+    return this.#unmatched.size === 0;
+  }
+
+  *match(entries: Iterable<Entry>): Generator<Entry> {
+    const namesOf = namer();
+    for (const entry of entries) {
+      for (const name of namesOf(entry)) this.#unmatched.delete(name);
+      yield entry;
+    }
+  }
+}

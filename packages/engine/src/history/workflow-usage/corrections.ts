@@ -1,0 +1,157 @@
+// The commands that change workflow files. Each reads the project again, so that the journal has what it did.
+import { rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { Data, Effect } from "effect";
+import { accountOf } from "../../base/errors.ts";
+import { statOf } from "../../base/files/paths.ts";
+import { removeIfEmpty } from "../../base/files/private-files.ts";
+import { type Edit, edited } from "../../domain/workflow/edits.ts";
+import { composed } from "../../project-files/workflows/compose.ts";
+import type { SavedFile } from "../../project-files/workflows/folder.ts";
+import { ignoreWarnings } from "../../project-files/workflows/ignored.ts";
+import { isCorrected, isUsers, type KeptWorkflow } from "../../project-files/workflows/keeping.ts";
+import { extrasPathOf, type Place, placesOf, saveSetting } from "../../project-files/workflows/places.ts";
+import { type ProjectWorkflows, readWorkflows } from "../../project-files/workflows/read-workflows.ts";
+import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
+import { inTurn } from "../../store/config/in-turn.ts";
+import { problemWarning } from "../../store/ingest/warnings.ts";
+import { Installation } from "../../store/installation.ts";
+import { openArchive } from "../sessions/session-index.ts";
+
+class CorrectionError extends Data.TaggedError("CorrectionError")<{ readonly message: string }> {}
+
+const attempt = <Result>(action: () => Result) =>
+  Effect.try({ try: action, catch: (error) => new CorrectionError({ message: accountOf(error) }) });
+
+const loadWriter = Effect.promise(() => import("../../project-files/workflows/write.ts"));
+
+const open = Effect.fnUntraced(function* (folder: string) {
+  const archive = yield* openArchive(folder);
+  const project = archive.here;
+  const families = yield* archive.familiesIn((one) => one === project);
+  const sessions = families.flat().filter((session) => session.project === project);
+  const { byProject, problems } = yield* readWorkflows(new Map([[project, sessions]]));
+  const places = placesOf(project, (yield* Installation).dataFolder);
+  return {
+    project,
+    places,
+    reading: byProject.get(project) as ProjectWorkflows,
+    warnings: problems.map(problemWarning),
+  };
+});
+
+const nameOf = ({ source, workflow }: KeptWorkflow): string => (source?.workflow ?? workflow).name;
+
+/** With no name, the only one of those that are `likely`, or else the only one. */
+function choose(
+  { kept }: ProjectWorkflows,
+  wanted: string | undefined,
+  likely: readonly { id: string }[],
+): KeptWorkflow {
+  const byId = kept.filter(({ workflow, source }) => [workflow.id, source?.workflow.id].includes(wanted ?? ""));
+  const byName = kept.filter((one) => nameOf(one).toLowerCase() === wanted?.toLowerCase());
+  const byDefault =
+    likely.length > 0 ? kept.filter(({ workflow }) => likely.some(({ id }) => id === workflow.id)) : kept;
+  const found = wanted === undefined ? byDefault : byId.length > 0 ? byId : byName;
+  const [first] = found;
+  if (first && found.length === 1) return first;
+  if (kept.length === 0) throw new Error("This project has no workflow. `escouade workflows` shows what was read.");
+  const isShared = (one: KeptWorkflow): boolean => kept.some((other) => other !== one && nameOf(other) === nameOf(one));
+  const choices = (first ? found : kept).map((one) => `"${isShared(one) ? one.workflow.id : nameOf(one)}"`).join(", ");
+  throw new Error(
+    `${first ? "Which workflow?" : `There is no workflow "${wanted}".`} Give --workflow one of ${choices}.`,
+  );
+}
+
+const outcome = Effect.fnUntraced(function* (folder: string, id: string, written: readonly string[]) {
+  const { reading, places, warnings } = yield* open(folder);
+  const isShared = written.some((path) => path.startsWith(places.repository));
+  const isIt = (workflow: { readonly id: string }): boolean => workflow.id === id;
+  return {
+    workflow: [...reading.current, ...reading.dismissed].find(isIt) ?? null,
+    dismissed: reading.dismissed.some(isIt),
+    written,
+    warnings: [...warnings, ...(isShared ? ignoreWarnings(places.repository) : [])],
+  };
+});
+
+export const correctWorkflow = Effect.fnUntraced(function* (folder: string, wanted: string | undefined, edit: Edit) {
+  const { reading, places, warnings } = yield* open(folder);
+  const { checkReadable, writeWorkflow } = yield* loadWriter;
+  const { id, written } = yield* attempt(() => {
+    // The workflow that is meant may be in the file that cannot be read.
+    if (reading.kept.length === 0 && warnings[0]) throw new Error(warnings[0]);
+    const kept = choose(reading, wanted, edit.kind === "restore" ? reading.dismissed : reading.current);
+    // The steps' corrected names are in that file, so the edit cannot be judged without it.
+    checkReadable(kept);
+    const { fixes = {}, extras = {} } = kept.source ?? {};
+    const changes = edited(kept.workflow, { fixes, extras }, edit);
+    // With nothing in this machine's file, the repository's corrections would hold again.
+    const isOverridden =
+      kept.place === "machine" && kept.files.some((file) => file.place !== "machine" && isCorrected(file));
+    const marked = isOverridden ? { ...changes, fixes: { dismissed: false, ...changes.fixes } } : changes;
+    const isSame = isDeepStrictEqual(changes, { fixes, extras });
+    return { id: kept.workflow.id, written: isSame ? [] : writeWorkflow(places, kept, marked) };
+  });
+  return yield* outcome(folder, id, written);
+}, inTurn);
+
+export const createWorkflow = Effect.fnUntraced(function* (folder: string, doors: readonly string[], name?: string) {
+  const { reading, places } = yield* open(folder);
+  const { writeWorkflow } = yield* loadWriter;
+  const workflow = yield* attempt(() => composed(reading, doors, name));
+  const place = isUsers(workflow) ? "machine" : places.setting;
+  const unsaved = { files: [], file: undefined, source: undefined, obstacle: undefined };
+  const written = yield* attempt(() => writeWorkflow(places, { workflow, isDiscovered: false, place, ...unsaved }));
+  return yield* outcome(folder, workflow.id, written);
+}, inTurn);
+
+function deleteFiles(files: readonly SavedFile[]): string[] {
+  const paths = files.flatMap(({ path }) => [path, extrasPathOf(path)]).filter((path) => statOf(path));
+  for (const path of paths) rmSync(path);
+  return paths;
+}
+
+export const deleteWorkflow = Effect.fnUntraced(function* (folder: string, wanted: string | undefined) {
+  const { reading } = yield* open(folder);
+  const result = yield* attempt(() => {
+    const kept = choose(reading, wanted, []);
+    const { obstacle, files, isDiscovered } = kept;
+    if (obstacle) throw new Error(`${problemWarning(obstacle.problem)} It is left as it is.`);
+    if (files.length === 0) throw new Error(`"${nameOf(kept)}" has no file to delete.`);
+    const deleted = deleteFiles(files);
+    // A folder that is left would be filled again by the next reading.
+    for (const { path } of files) removeIfEmpty(dirname(path));
+    return { name: nameOf(kept), deleted, isDiscovered };
+  });
+  return { ...result, warnings: (yield* open(folder)).warnings };
+}, inTurn);
+
+/** The repository's files are never deleted. This machine's go once the repository has what they held. */
+export const keepWorkflows = Effect.fnUntraced(function* (folder: string, place: Place) {
+  const before = yield* open(folder);
+  yield* attempt(() => saveSetting(before.places, place));
+  const { project, places, reading, warnings } = yield* open(folder);
+  const saved = yield* saveWorkflows(project, reading, { start: true });
+  const { writeWorkflow } = yield* loadWriter;
+  for (const kept of place === "repository" ? (yield* open(folder)).reading.kept : []) {
+    const { file } = kept;
+    const own = kept.files.find((one) => one.place === "machine");
+    if (!own || file?.place !== "repository") continue;
+    const isSame = isDeepStrictEqual([own.fixes, own.extras], [file.fixes, file.extras]);
+    if (isCorrected(own) && isCorrected(file) && !isSame) {
+      warnings.push(`The corrections in ${file.path} now hold. Yours differ, and are left in ${own.path}.`);
+      continue;
+    }
+    if (isCorrected(own)) saved.written.push(...(yield* attempt(() => writeWorkflow(places, kept, own))));
+    yield* attempt(() => deleteFiles([own]));
+  }
+  yield* open(folder);
+  return {
+    place,
+    folder: places[place],
+    written: [...new Set(saved.written)],
+    warnings: [...warnings, ...saved.warnings],
+  };
+}, inTurn);

@@ -1,0 +1,147 @@
+// Why a name is a step, why one step leads to another, or why a command is in no workflow.
+
+import type { Step, Transition, Workflow } from "../../domain/workflow/schema.ts";
+import type { Evidence } from "../../project-files/discovery/discovery.ts";
+import { sideSteps } from "./side-steps.ts";
+import { isCalled, namesOf, stepsCalled } from "./spellings.ts";
+import type { Survey } from "./survey.ts";
+import type { WitnessedTransition, WitnessedWorkflow } from "./ways-taken.ts";
+
+export interface Explanation {
+  /** `set aside` is a step of the text that a correction has taken out. */
+  readonly kind: "step" | "side step" | "alone" | "set aside";
+  readonly name: string;
+  /** The other end, when a way was asked about. */
+  readonly to: string | null;
+  readonly workflow: Pick<Workflow, "id" | "name"> | null;
+  readonly path: string;
+  /** The ways into and out of the step, or the way that was asked about. */
+  readonly transitions: readonly WitnessedTransition[];
+  /** Why a command is left out, and what does not come from the text. */
+  readonly notes: readonly string[];
+  readonly evidence: readonly Evidence[];
+}
+
+const NOT_FROM_TEXT = "comes from a saved file or a correction";
+
+const allWorkflows = ({ workflows, discovery }: Survey): Workflow[] => [...workflows, ...discovery.workflows];
+
+export function explainableNames(survey: Survey): string[] {
+  const steps = allWorkflows(survey).flatMap(({ steps: own }) => own.flatMap(({ name, also = [] }) => [name, ...also]));
+  return [...new Set([...steps, ...survey.alone.map(({ name }) => name)])];
+}
+
+/** A saved file keeps its id when discovery would now give the workflow another. */
+function writtenAs({ discovery }: Survey, { id, repo, doors }: Workflow): Workflow | undefined {
+  const sharesDoor = (other: Workflow): boolean =>
+    other.repo === repo && other.doors.some(({ path }) => doors.some((door) => door.path === path));
+  return discovery.workflows.find((other) => other.id === id) ?? discovery.workflows.find(sharesDoor);
+}
+
+/** What the text calls a step. A merged step has several names there, and an added one has none. */
+function originalsOf(workflow: Workflow, written: Workflow | undefined, name: string): Step[] {
+  const names = workflow.steps.find((step) => step.name === name)?.from ?? [name];
+  return written?.steps.filter((step) => names.includes(step.name)) ?? [];
+}
+
+function stepNotes(workflow: Workflow, written: Workflow | undefined, { name }: Step): string[] {
+  if (!written) return [`The workflow ${NOT_FROM_TEXT}: no text on this machine declares it.`];
+  const originals = originalsOf(workflow, written, name).map((step) => step.name);
+  if (originals.length === 0) return [`The step ${NOT_FROM_TEXT}, and not from the text.`];
+  if (originals.length > 1) return [`The text has ${originals.join(" and ")}. Their merger ${NOT_FROM_TEXT}.`];
+  return originals[0] === name ? [] : [`The text calls it ${originals[0]}. Its name ${NOT_FROM_TEXT}.`];
+}
+
+function wayNotes(workflow: Workflow, written: Workflow, from: string, to: string): string[] {
+  const [starts, ends] = [originalsOf(workflow, written, from), originalsOf(workflow, written, to)];
+  const has = (steps: readonly Step[], name: string): boolean => steps.some((step) => step.name === name);
+  const declared = written.transitions.filter((way) => has(starts, way.from) && has(ends, way.to));
+  const way = workflow.transitions.find((one) => one.from === from && one.to === to);
+  const label = `from ${from} to ${to}`;
+  if (!way) return declared.length > 0 ? [`The text has a way ${label}. Its removal ${NOT_FROM_TEXT}.`] : [];
+  if (declared.length === 0) return [`The way ${label} ${NOT_FROM_TEXT}, and not from the text.`];
+  const differs = (key: keyof Transition): boolean => declared.every((one) => one[key] !== way[key]);
+  return [
+    ...(differs("max") ? [`The maximum ${label} ${NOT_FROM_TEXT}. The text gives ${declared[0]?.max ?? "none"}.`] : []),
+    ...(differs("back") ? [`Whether the way ${label} is a return ${NOT_FROM_TEXT}.`] : []),
+  ];
+}
+
+/** The lines about a door and those that mention it; with `others`, only its own lines about them. */
+function evidenceOf(survey: Survey, names: readonly string[], others: readonly string[] | undefined): Evidence[] {
+  return survey.discovery.evidence.filter(({ step, about, to }) => {
+    const mentions = (wanted: readonly string[]): boolean =>
+      to !== null && about !== "subagent" && about !== "file" && isCalled(wanted, to);
+    return others ? isCalled(names, step) && mentions(others) : isCalled(names, step) || mentions(names);
+  });
+}
+
+/** Two repositories may each have a door of one name. */
+function withoutNamesakes(survey: Survey, repo: string, evidence: readonly Evidence[]): Evidence[] {
+  const repos = [...allWorkflows(survey), ...survey.alone].map((one) => one.repo).sort((a, b) => b.length - a.length);
+  return evidence.filter(({ path }) => (repos.find((one) => path.startsWith(`${one}/`)) ?? repo) === repo);
+}
+
+function explainStep(survey: Survey, workflow: WitnessedWorkflow, step: Step, other: string | undefined): Explanation {
+  const written = writtenAs(survey, workflow);
+  const [target] = other === undefined ? [] : stepsCalled(workflow, other);
+  const to = target?.name ?? other ?? null;
+  const transitions = workflow.transitions.filter((way) =>
+    to === null ? way.from === step.name || way.to === step.name : way.from === step.name && way.to === to,
+  );
+  const ways = to === null ? transitions : [{ from: step.name, to }];
+  // A new name may be that of another door in the text.
+  const doorNames = (one: Step): string[] => namesOf(workflow, one).slice(one.from ? 1 : 0);
+  const others = target ? doorNames(target) : to === null ? undefined : [to];
+  return {
+    kind: sideSteps(workflow).has(step.name) ? "side step" : "step",
+    name: step.name,
+    to,
+    workflow: { id: workflow.id, name: workflow.name },
+    path: step.path,
+    transitions,
+    notes: [
+      ...stepNotes(workflow, written, step),
+      ...(to === null ? (step.signals ?? []) : []).map(
+        (signal) => `Its signal, the ${Object.entries(signal).flat().join(" ")}, ${NOT_FROM_TEXT}.`,
+      ),
+      ...(written ? ways.flatMap((way) => wayNotes(workflow, written, way.from, way.to)) : []),
+    ],
+    evidence: withoutNamesakes(survey, workflow.repo, evidenceOf(survey, doorNames(step), others)),
+  };
+}
+
+/** One explanation for each thing that has the name, and none if nothing does. */
+export function explain(survey: Survey, name: string, other?: string): Explanation[] {
+  const leftOut = (
+    kind: Explanation["kind"],
+    door: { name: string; path: string; repo: string },
+    workflow: Workflow | null,
+    why: string,
+  ): Explanation => ({
+    kind,
+    name: door.name,
+    to: other ?? null,
+    workflow: workflow && { id: workflow.id, name: workflow.name },
+    path: door.path,
+    transitions: [],
+    notes: [why],
+    evidence: withoutNamesakes(survey, door.repo, evidenceOf(survey, [door.name], other ? [other] : undefined)),
+  });
+  const steps = survey.workflows.flatMap((workflow) =>
+    stepsCalled(workflow, name).map((step) => explainStep(survey, workflow, step, other)),
+  );
+  const setAside = survey.discovery.workflows.flatMap((written) => {
+    const inForce = survey.workflows.find((workflow) => writtenAs(survey, workflow) === written);
+    if (inForce && stepsCalled(inForce, name).length > 0) return [];
+    const what = inForce ? "the step" : "that workflow";
+    const why = `The text makes it a step of ${written.name}, but a saved file or a correction sets ${what} aside.`;
+    return stepsCalled(written, name).map((step) =>
+      leftOut("set aside", { ...step, repo: written.repo }, written, why),
+    );
+  });
+  const alone = survey.alone
+    .filter((door) => isCalled([door.name, door.command], name))
+    .map((door) => leftOut("alone", door, null, door.why));
+  return [...steps, ...setAside, ...alone];
+}

@@ -1,0 +1,81 @@
+// A project's workflows, with what its state files and its history say of them.
+import { join } from "node:path";
+import { Effect } from "effect";
+import { ALWAYS } from "../../domain/stay/window.ts";
+import type { Workflow } from "../../domain/workflow/schema.ts";
+import { definitionFolders } from "../../harness/kit/definition-folders.ts";
+import { type Alone, type Discovery, NOTHING_FOUND } from "../../project-files/discovery/discovery.ts";
+import { withLiveState } from "../../project-files/discovery/live-state.ts";
+import { readWorkflows } from "../../project-files/workflows/read-workflows.ts";
+import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
+import { readNews } from "../../store/ingest/discreet.ts";
+import { problemWarning } from "../../store/ingest/warnings.ts";
+import { Installation } from "../../store/installation.ts";
+import { foldHistory, groundsOf } from "../sessions/fold.ts";
+import { type Archive, openArchive, scopeAround } from "../sessions/session-index.ts";
+import { type ChainProposal, proposeChains } from "./lone-chains.ts";
+import { stepsCalled } from "./spellings.ts";
+import { runsOf, type WayProposal, type WitnessedWorkflow, witness } from "./ways-taken.ts";
+
+export interface Survey {
+  readonly project: string;
+  readonly workflows: readonly WitnessedWorkflow[];
+  readonly dismissed: readonly Workflow[];
+  readonly alone: readonly Alone[];
+  readonly proposals: readonly (WayProposal | ChainProposal)[];
+  /** What the text says, before any saved file or correction. */
+  readonly discovery: Discovery;
+  /** The workflow files that were written. */
+  readonly written: readonly string[];
+  /** The folders where definitions are looked for. */
+  readonly places: readonly string[];
+  readonly labels: ReadonlyMap<string, string>;
+  readonly warnings: readonly string[];
+}
+
+const historyOf = Effect.fnUntraced(function* (archive: Archive) {
+  const grounds = yield* groundsOf(archive, scopeAround(archive.here));
+  return { ...(yield* foldHistory(grounds, ALWAYS)), warnings: grounds.warnings };
+});
+
+/** `start` begins the folder of workflow files, `refresh` keeps it up to date if it exists, and `none` writes nothing. */
+export const survey = Effect.fnUntraced(function* (folder: string, saving: "start" | "refresh" | "none") {
+  const { adapters, host, warnings: atStart = [] } = yield* Installation;
+  const unread = yield* readNews;
+  const archive = yield* openArchive(folder);
+  const { here: project } = archive;
+  const own = (yield* archive.familiesIn(scopeAround(archive.here)))
+    .flat()
+    .filter((session) => session.project === project);
+  const { byProject, problems } = yield* readWorkflows(new Map([[project, own]]));
+  const reading = byProject.get(project);
+  const { current = [], dismissed = [], alone = [], discovery = NOTHING_FOUND } = reading ?? {};
+  const saved =
+    reading && saving !== "none"
+      ? yield* saveWorkflows(project, reading, { start: saving === "start" })
+      : { written: [], warnings: [] };
+
+  const history = yield* historyOf(archive);
+  const witnessed = withLiveState(current, project, archive.privacy.apartFrom(project)).map((workflow) =>
+    witness(workflow, runsOf(workflow, history.runs, project)),
+  );
+  // What a person has said is no workflow is not proposed again.
+  const candidates = alone.filter(({ name }) =>
+    dismissed.every((workflow) => stepsCalled(workflow, name).length === 0),
+  );
+  const folders = adapters.flatMap((adapter) => definitionFolders(adapter, host, project));
+  const warnings = [...atStart, ...problems.map(problemWarning), ...unread, ...saved.warnings, ...history.warnings];
+  const result: Survey = {
+    project,
+    workflows: witnessed.map(({ workflow }) => workflow),
+    dismissed,
+    alone,
+    proposals: [...witnessed.flatMap(({ proposals }) => proposals), ...proposeChains(candidates, history.sessions)],
+    discovery,
+    written: saved.written,
+    places: [...new Set([...folders.map(({ path }) => path), join(project, ".agents"), join(host.home, ".agents")])],
+    labels: new Map(adapters.map(({ harness, label }) => [harness, label])),
+    warnings: [...new Set(warnings)],
+  };
+  return result;
+});

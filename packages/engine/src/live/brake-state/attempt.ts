@@ -1,0 +1,43 @@
+// What a hook asks the brakes, and what they answer. Both cross between processes, so they are plain JSON.
+
+import { hasCap } from "../../domain/brake/brakes.ts";
+import type { Observation, Observed } from "../../harness/observation.ts";
+import type { Braked } from "./settings.ts";
+
+/** A fact that can take an agent back. */
+export type Move = Observed<"turn-started" | "command-invoked" | "subagent-launched">;
+
+export interface Attempt extends Braked {
+  readonly harness: string;
+  readonly session: string;
+  readonly cwd: string;
+  readonly at: number;
+  /** What would be true if it went ahead. */
+  readonly moves: readonly Move[];
+}
+
+export type Verdict =
+  | { readonly kind: "allowed"; readonly caveat?: string | undefined }
+  | { readonly kind: "refused"; readonly reason: string; readonly endsTurn: boolean }
+  | { readonly kind: "undecided"; readonly reason: string };
+
+/** A sub-agent's never move its parent. */
+export const movesOf = (facts: readonly Observation[]): Move[] =>
+  facts.filter(
+    (fact): fact is Move =>
+      fact.agent === undefined &&
+      (fact.type === "turn-started" || fact.type === "command-invoked" || fact.type === "subagent-launched"),
+  );
+
+/** With no cap, most tool calls need none. */
+export const needsDecision = ({ brakes, moves }: Attempt): boolean =>
+  hasCap(brakes) || (brakes.returns === true && moves.length > 0);
+
+/** Recorded in place of the moves, since another channel may show them as if they had happened. */
+export function refusalsOf({ moves, at }: Attempt): Observed<"attempt-refused">[] {
+  return moves.flatMap((move): Observed<"attempt-refused">[] => {
+    const refusal = { type: "attempt-refused", key: move.key, at, line: 0, of: move.type } as const;
+    if (move.type === "command-invoked") return move.by === "agent" ? [{ ...refusal, name: move.name }] : [];
+    return [move.type === "subagent-launched" ? { ...refusal, name: move.role } : refusal];
+  });
+}

@@ -1,0 +1,99 @@
+// What a person does with a project's brakes: look at them, change them and lift them.
+import { Effect } from "effect";
+import { isOnDisk } from "../../base/files/paths.ts";
+import { BRAKES, type Brake, type Brakes } from "../../domain/brake/brakes.ts";
+import { ALWAYS } from "../../domain/stay/window.ts";
+import { groundsOf, placedTracksOf } from "../../history/sessions/fold.ts";
+import { openArchive } from "../../history/sessions/session-index.ts";
+import { inTurn } from "../../store/config/in-turn.ts";
+import { tryLauncher } from "../../store/harness-setup/launcher-trial.ts";
+import { catchUp, listHistory } from "../../store/ingest/catch-up.ts";
+import { Installation } from "../../store/installation.ts";
+import { locate } from "../../store/project/locate.ts";
+import { surroundings } from "../../store/project/projects.ts";
+import { scopeAround } from "../../store/project/scope.ts";
+import { BrakeError } from "../brake-state/brake-error.ts";
+import { enforcementOn, type HarnessBrakes } from "../brake-state/enforcement.ts";
+import { type Lapse, lastLapse } from "../brake-state/lapse.ts";
+import { type Braked, brakedFor, withBrakes, writeBrakeSettings } from "../brake-state/settings.ts";
+import { brakeSettings, liftTrips, standingTrips, type Trip } from "../brake-state/trips.ts";
+
+export interface BrakeStatus {
+  /** The folder that the brakes are set on, which may be one above the project. */
+  readonly project: string;
+  readonly settings: Brakes;
+  readonly harnesses: readonly HarnessBrakes[];
+  readonly trips: readonly Trip[];
+  readonly lapse: Lapse | null;
+}
+
+const projectAround = (folder: string) => Effect.map(surroundings, (around) => locate(folder, null, around).project);
+
+const brakedAt = Effect.fnUntraced(function* (folder: string) {
+  const project = yield* projectAround(folder);
+  const braked: Braked = brakedFor(yield* brakeSettings, project) ?? { project, brakes: {} };
+  return braked;
+});
+
+const save = Effect.fnUntraced(function* (braked: Braked) {
+  const { dataFolder } = yield* Installation;
+  const settings = withBrakes(yield* brakeSettings, braked);
+  yield* Effect.try({ try: () => writeBrakeSettings(dataFolder, settings), catch: BrakeError.from });
+});
+
+/** Lets the entries that name only a path follow their projects from now on. */
+const markEntries = Effect.gen(function* () {
+  for (const [project, { brakes, marks }] of yield* brakeSettings)
+    if (!marks && isOnDisk(project)) yield* save({ project, brakes });
+});
+
+const sessionsIn = Effect.fnUntraced(function* (project: string) {
+  yield* catchUp(yield* listHistory);
+  const grounds = yield* groundsOf(yield* openArchive(project), scopeAround(project));
+  return (yield* Effect.forEach(grounds.families, (family) => placedTracksOf(family, grounds, ALWAYS))).flat();
+});
+
+/** With a brake set it reads all new history, for which a hook may have no time. */
+export const brakeStatus = Effect.fnUntraced(function* (folder: string) {
+  const { adapters, host, dataFolder } = yield* Installation;
+  const { project, brakes } = yield* brakedAt(folder);
+  if (Object.keys(brakes).length > 0) yield* Effect.ignore(inTurn(markEntries));
+  const sessions = Object.keys(brakes).length > 0 ? yield* sessionsIn(project) : [];
+  const launcher = tryLauncher(dataFolder, host);
+  const status: BrakeStatus = {
+    project,
+    settings: brakes,
+    harnesses: adapters.map((adapter) => enforcementOn(adapter, { brakes, host, dataFolder, launcher, sessions })),
+    trips: (yield* standingTrips).filter((trip) => trip.project === project),
+    lapse: lastLapse(dataFolder, project),
+  };
+  return status;
+});
+
+/** It adds to the brakes that hold there. */
+export const setBrakes = Effect.fnUntraced(function* (folder: string, added: Brakes) {
+  if (!isOnDisk(folder)) return yield* new BrakeError({ message: `There is no folder ${folder}. Check the path.` });
+  const project = yield* projectAround(folder);
+  const { brakes } = yield* brakedAt(folder);
+  yield* save({ project, brakes: { ...brakes, ...added } });
+}, inTurn);
+
+/** Gives the brakes that then hold there. */
+export const turnOffBrakes = Effect.fnUntraced(function* (folder: string, names: readonly Brake[]) {
+  const { project, brakes } = yield* brakedAt(folder);
+  const removed = BRAKES.filter((name) => names.includes(name) && brakes[name] !== undefined);
+  if (removed.length === 0) return brakes;
+  if (project !== (yield* projectAround(folder))) {
+    const message = `The brakes are set on ${project}, for all that it holds. Run \`escouade brake off\` there.`;
+    return yield* new BrakeError({ message });
+  }
+  const kept = Object.entries(brakes).filter(([name]) => !removed.some((one) => one === name));
+  yield* save({ project, brakes: Object.fromEntries(kept) });
+  return (yield* brakedAt(folder)).brakes;
+}, inTurn);
+
+export const liftBrakes = Effect.fnUntraced(function* (folder: string, id: string | undefined) {
+  // Notices a move, so that the trips from before it are found.
+  yield* openArchive(folder);
+  return yield* liftTrips((yield* brakedAt(folder)).project, id);
+});

@@ -1,0 +1,56 @@
+// Which agents to list, and how each stands. It takes no workflow, so it is cheap for any number of projects.
+import { Clock, Effect } from "effect";
+import { sortedBy } from "../../base/collections.ts";
+import type { ArchivedSession, Scope } from "../../history/sessions/session-index.ts";
+import type { Standing, TripView } from "../../projections/documents/board.ts";
+import type { Pulse } from "../../projections/status/pulse.ts";
+import { standingOf, unseenTrips } from "../../projections/status/standing.ts";
+import type { Kin } from "./kin.ts";
+import type { Memo } from "./memo.ts";
+import { pulsesOf } from "./pulses.ts";
+import { tripsBySession } from "./trips.ts";
+import type { Sight } from "./visible-sessions.ts";
+
+export const RECENT_MS = 24 * 3_600_000;
+const MAX_CONSIDERED = 500;
+
+export interface Candidate {
+  readonly family: Kin;
+  readonly entry: ArchivedSession;
+  readonly pulse: Pulse;
+  readonly trips: readonly TripView[];
+  readonly standing: Standing;
+}
+
+export const candidatesIn = Effect.fnUntraced(function* (families: readonly Kin[], memo: Memo) {
+  const [now, tripsOf] = [yield* Clock.currentTimeMillis, yield* tripsBySession];
+  const candidates: Candidate[] = [];
+  for (const family of families) {
+    for (const pulse of yield* memo.get(`pulses ${family.key}`, String(family.revision), pulsesOf(family))) {
+      const entry = family.members.find(({ id }) => id === pulse.id);
+      if (!entry) continue;
+      // Some harnesses give a sub-agent's hooks its own id.
+      const trips = unseenTrips(
+        pulse,
+        [entry.id, ...pulse.subsessions].flatMap((id) => tripsOf(entry.harness, id)),
+      );
+      candidates.push({ family, entry, pulse, trips, standing: standingOf(pulse, trips, now) });
+    }
+  }
+  return candidates;
+});
+
+/** Those heard of in the last day, and at least the latest few however old they are. */
+export const recentCandidates = Effect.fnUntraced(function* (sight: Sight, scope: Scope, least: number, memo: Memo) {
+  const now = yield* Clock.currentTimeMillis;
+  const projects = new Set([...sight.byProject.keys()].filter(scope));
+  const families: Kin[] = [];
+  for (const family of sight.families) {
+    if (families.length >= (now - family.lastAt > RECENT_MS ? least : MAX_CONSIDERED)) break;
+    if (family.members.some(({ project }) => projects.has(project))) families.push(family);
+  }
+  const candidates = (yield* candidatesIn(families, memo)).filter(({ entry }) => projects.has(entry.project));
+  return sortedBy(candidates, ({ pulse }) => [-(pulse.lastSeenAt ?? 0), pulse.id]).filter(
+    ({ pulse }, rank) => rank < least || now - (pulse.lastSeenAt ?? 0) <= RECENT_MS,
+  );
+});

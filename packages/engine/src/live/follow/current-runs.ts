@@ -1,0 +1,97 @@
+// The runs that some sessions of a project are in, at a cost that does not grow with the project's history.
+import { Effect } from "effect";
+import type { Machines, PlacedTrack } from "../../domain/run/run.ts";
+import { signatureOf } from "../../domain/run/settled.ts";
+import { ALWAYS } from "../../domain/stay/window.ts";
+import { Draft } from "../../domain/work/draft.ts";
+import { linksOf } from "../../domain/work/settled.ts";
+import { placedTracksOf } from "../../history/sessions/fold.ts";
+import { Snapshots } from "../../store/journal/snapshots.ts";
+import type { Kin } from "./kin.ts";
+import type { Memo } from "./memo.ts";
+import { piecesBefore, type Question, restOf, type Settlement, settle, type Unlisted } from "./settlement.ts";
+
+/** After this, what has happened since is worth settling too. */
+const LIFE_MS = 24 * 3_600_000;
+
+/** Has the sessions be folded as they would be after some attempt. */
+type Supposition = (sessions: readonly PlacedTrack[]) => readonly PlacedTrack[];
+
+/** The ways to the sessions that the present depends on, and their runs. */
+export const waysToRuns = Effect.fnUntraced(function* (
+  question: Question,
+  memo: Memo,
+  machines: Machines,
+  suppose: Supposition = (own) => own,
+) {
+  const { project, rules, families, asked, now } = question;
+  const { corrections, prices } = rules;
+  const snapshots = yield* Snapshots;
+  const workflows = rules.workflowsOf(project);
+  const tracksOf = (family: Kin) =>
+    memo.get(
+      `tracks ${project} ${family.key}`,
+      `${family.revision} ${workflows.revision} ${prices.revision}`,
+      placedTracksOf(family.members, rules, ALWAYS),
+    );
+  const sessionsOf = (some: readonly Kin[]) => Effect.map(Effect.forEach(some, tracksOf), (all) => suppose(all.flat()));
+
+  const holds = Effect.fnUntraced(function* ({ at, watched, rest, kept }: Settlement, unlisted?: Unlisted) {
+    if (unlisted) {
+      const listed = new Set(families.map(({ key }) => key));
+      if (unlisted.lastAt >= at || !kept.every((key) => listed.has(key))) return false;
+    }
+    const signatures = new Map(watched);
+    const live = families.filter((one) => asked.has(one) || one.lastAt >= at || signatures.has(one.key));
+    if (restOf(families, live, unlisted?.revision) !== rest) return false;
+    for (const family of live) {
+      if (signatureOf(yield* tracksOf(family), at) !== (signatures.get(family.key) ?? "")) return false;
+      signatures.delete(family.key);
+    }
+    return signatures.size === 0;
+  });
+
+  /** Undefined if a new turn takes up a piece that was left out, or changes which pieces the past served. */
+  const foldUnder = Effect.fnUntraced(function* ({ at, pins, pieces, shared, ...settlement }: Settlement) {
+    const [kept, dormant] = [new Set(settlement.kept), new Set(settlement.dormant)];
+    const sessions = yield* sessionsOf(
+      families.filter((one) => asked.has(one) || one.lastAt >= at || kept.has(one.key)),
+    );
+    if (sessions.every(({ stays }) => stays.every(({ step }) => step === null))) return { sessions, runs: [] };
+    const draft = new Draft(sessions, { workflows, corrections }, shared);
+    const wakes = draft.turns.some(
+      (turn) => (turn.endedAt ?? 0) >= at && linksOf(turn, draft.common.isBranch).some((link) => dormant.has(link)),
+    );
+    if (wakes || piecesBefore(sessions, draft, at) !== pieces) return undefined;
+    return { sessions, runs: draft.runsOf(sessions, machines, pins) };
+  });
+
+  const [name, dependsOn] = [`settled runs ${project}`, JSON.stringify([workflows.revision, corrections])];
+  const renew = Effect.tap(settle(question, machines), (made) =>
+    Effect.sync(() => snapshots.put(name, dependsOn, made)),
+  );
+  const known = snapshots.get<Settlement>(name, dependsOn);
+  return {
+    isOld: known !== undefined && now - known.at > LIFE_MS,
+    renew,
+    /** Under the last settlement, however old. Undefined unless that holds, and needs none of the unlisted. */
+    asSettled: Effect.fnUntraced(function* (unlisted?: Unlisted) {
+      const current = known && (yield* holds(known, unlisted)) ? yield* foldUnder(known) : undefined;
+      return known && current && { ...current, settlement: known };
+    }),
+    /** Under a new settlement, for which the question must list every family. */
+    afresh: Effect.gen(function* () {
+      const settlement = yield* renew;
+      const current = yield* foldUnder(settlement);
+      if (current) return { ...current, settlement };
+      // Only the attempt itself can be the cause.
+      const sessions = yield* sessionsOf(families);
+      return { sessions, runs: new Draft(sessions, { workflows, corrections }).runsOf(sessions, machines), settlement };
+    }),
+  };
+});
+
+export const currentRuns = Effect.fnUntraced(function* (question: Question, memo: Memo, machines: Machines) {
+  const { isOld, asSettled, afresh } = yield* waysToRuns(question, memo, machines);
+  return (isOld ? undefined : yield* asSettled()) ?? (yield* afresh);
+});

@@ -1,0 +1,127 @@
+// Keeps the journal level with the harnesses' files, and in memory all that a look at the agents needs.
+import { basename, dirname } from "node:path";
+import { Clock, Effect } from "effect";
+import { statOf } from "../../base/files/paths.ts";
+import { Shelf } from "../../control/agents/book.ts";
+import { revive } from "../../control/agents/find.ts";
+import type { Delegation } from "../../domain/agent/delegation.ts";
+import type { Machines } from "../../domain/run/run.ts";
+import { Catalog } from "../../domain/session/catalog.ts";
+import { type ArchivedSession, extendCatalog } from "../../history/sessions/session-index.ts";
+import { configPath } from "../../store/config/config.ts";
+import { catchUp, listers } from "../../store/ingest/catch-up.ts";
+import { discreetWarning, mayHavePrivate } from "../../store/ingest/discreet.ts";
+import { Feed, type Patience } from "../../store/ingest/feed.ts";
+import { problemWarning } from "../../store/ingest/warnings.ts";
+import { Installation } from "../../store/installation.ts";
+import type { Audience } from "../../store/project/privacy.ts";
+import { RECENT_MS } from "./candidates.ts";
+import { type FollowedProject, readFollowedProject } from "./followed-project.ts";
+import { Memo } from "./memo.ts";
+import { type Sight, type Viewpoint, viewpoint } from "./visible-sessions.ts";
+
+/** Folders move and prices are updated without a sign. */
+const VIEWPOINT_MS = 300_000;
+const SWEEP_MS = 60_000;
+const MAX_PROJECT_FOLDERS = 64;
+
+interface Following {
+  readonly folder: string;
+  readonly audience: Audience;
+  readonly patience: Patience;
+  /** How long a reading of a project's workflows is trusted, by whether any of its agents is active. */
+  trust(isBusy: boolean): number;
+  /** Whether to keep the projects' workflow files up to date. */
+  readonly saves?: boolean;
+}
+
+export const follow = Effect.fnUntraced(function* ({ folder, audience, patience, trust, saves = false }: Following) {
+  const feeds = (yield* listers).map(({ list }) => new Feed(list));
+  const settingsFile = yield* configPath;
+  const [catalog, memo, projects] = [new Catalog(), new Memo(), new Map<string, FollowedProject>()];
+  const [shelf, { dataFolder }] = [new Shelf(), yield* Installation];
+  const machines: Machines = new Map();
+  let last: { at: number; stamp: string; see: Viewpoint; families: unknown; sight: Sight } | undefined;
+  let sweptAt = 0;
+  let warningOf = problemWarning;
+
+  /** Reads what is new. */
+  const look = Effect.gen(function* () {
+    const now = yield* Clock.currentTimeMillis;
+    yield* shelf.sync;
+    shelf.drop(
+      ({ delegation }) =>
+        delegation.isOver && delegation.agents.every(({ state }) => now - (state.context.since ?? 0) > RECENT_MS),
+    );
+    yield* revive(shelf.books);
+    const changes = feeds.map((feed) => ({ feed, listing: feed.changes(now, patience) }));
+    const listings = changes.map(({ listing }) => listing).filter(({ sources }) => sources.length > 0);
+    const problems = listings.length > 0 ? yield* catchUp(listings) : [];
+    for (const { feed, listing } of changes) feed.settle(listing, problems, now);
+
+    catalog.noteTime(now);
+    const families = yield* extendCatalog(catalog);
+    const { size, ctimeMs } = statOf(settingsFile) ?? {};
+    const stamp = `${size} ${ctimeMs}`;
+    const held = last?.stamp === stamp && Math.abs(now - last.at) <= VIEWPOINT_MS ? last : undefined;
+    let [sight, from] = [held?.families === families ? held.sight : held?.see(families), held];
+    if (!sight || !from) {
+      const see = yield* viewpoint(folder, audience, families);
+      sight = see(families) as Sight;
+      from = { at: now, stamp, see, families, sight };
+      projects.clear();
+      const hides = audience !== "everything" && (yield* mayHavePrivate);
+      warningOf = hides ? (problem) => discreetWarning(problem, feeds) : problemWarning;
+    }
+    last = { ...from, families, sight };
+    if (Math.abs(now - sweptAt) > SWEEP_MS) {
+      memo.sweep();
+      sweptAt = now;
+    }
+    return sight;
+  });
+
+  /** A project's workflows, read again if a change was noticed or the last reading is older than `maxAge`. */
+  const project = Effect.fnUntraced(function* ({ archive, byProject }: Sight, path: string, maxAge: number) {
+    const now = yield* Clock.currentTimeMillis;
+    const known = projects.get(path);
+    if (known && Math.abs(now - known.readAt) < maxAge) return known;
+    const sessions = new Map<string | null, ArchivedSession>();
+    for (const { members } of byProject.get(path) ?? [])
+      for (const member of members) if (member.project === path) sessions.set(member.cwd, member);
+    const read = yield* readFollowedProject(path, [...sessions.values()], { privacy: archive.privacy, saves, now });
+    projects.set(path, read);
+    return read;
+  });
+
+  return {
+    audience,
+    trust,
+    look,
+    project,
+    memo,
+    delegations: (): Delegation[] => shelf.books.map(({ delegation }) => delegation),
+    machines,
+    /** Takes word that a path has changed, and says whether that is worth a look. */
+    notice(path: string): boolean {
+      // What a supervisor records shows in no transcript.
+      if (dirname(path) === dataFolder) return basename(path).startsWith("journal.");
+      const outdated = [...projects].filter(([, { folders }]) => folders.has(dirname(path)) || folders.has(path));
+      for (const [name] of outdated) projects.delete(name);
+      return feeds.filter((feed) => feed.notice(path)).length + outdated.length > 0;
+    },
+    /** A bounded set of folders, in which most changes will show. */
+    folders: (): string[] => [
+      dataFolder,
+      ...feeds.flatMap((feed) => feed.folders),
+      ...[...projects.values()]
+        .flatMap(({ folders }) => Array.from(folders, (path, rank) => ({ path, rank })))
+        .sort((a, b) => a.rank - b.rank)
+        .slice(0, MAX_PROJECT_FOLDERS)
+        .map(({ path }) => path),
+    ],
+    warnings: (): string[] => feeds.flatMap((feed) => feed.problems.map(warningOf)),
+  };
+});
+
+export type Follower = Effect.Success<ReturnType<typeof follow>>;

@@ -1,0 +1,56 @@
+// What a person can do from the page, through the same functions as the commands.
+import { Effect } from "effect";
+import { plural } from "../../base/text/plural.ts";
+import { openBook } from "../../control/agents/book.ts";
+import type { Caller } from "../../control/agents/caller.ts";
+import { answerGate, cancel } from "../../control/agents/manage.ts";
+import { findSquad } from "../../control/squad/find.ts";
+import { listSquads } from "../../control/squad/squad-book.ts";
+import { answer } from "../../control/squad/verbs.ts";
+import { streamOf } from "../../domain/agent/ids.ts";
+import type { Edit } from "../../domain/workflow/edits.ts";
+import type { Archive } from "../../history/sessions/session-index.ts";
+import { correctWorkflow } from "../../history/workflow-usage/corrections.ts";
+import type { Act } from "../../projections/ui/document.ts";
+import { NotFound, projectCalled } from "./reading.ts";
+
+const personIn = (folder: string): Caller => ({ parent: null, spawned: undefined, folder });
+
+const verdict = (granted: boolean, action: string): string => `${granted ? "Approved" : "Denied"}: ${action}`;
+
+/** The person, in the project of an agent that the page may show. */
+const personOver = Effect.fnUntraced(function* (archive: Archive, agent: string) {
+  const stream = streamOf(agent);
+  const { delegation } = (stream === undefined ? undefined : yield* openBook(stream)) ?? {};
+  if (delegation?.agent(agent) && archive.sees(delegation.opening.checkout, delegation.opening.project))
+    return personIn(delegation.opening.project);
+  return yield* new NotFound({ message: "No agent that Escouade runs has that id." });
+});
+
+/** Gives what to tell the person. */
+export const perform = Effect.fnUntraced(function* (archive: Archive, act: Act) {
+  switch (act.type) {
+    case "answer gate": {
+      const { gate } = yield* answerGate(yield* personOver(archive, act.agent), act.agent, act.gate, act.granted);
+      return verdict(act.granted, gate.action);
+    }
+    case "cancel agent": {
+      const { canceled } = yield* cancel(yield* personOver(archive, act.agent), act.agent);
+      return canceled === 0 ? "Nothing was left to cancel." : `${plural(canceled, "agent")} canceled.`;
+    }
+    case "answer squad's gate": {
+      const { opening } = (yield* listSquads()).find((one) => one.opening.id === act.squad) ?? {};
+      if (!opening || !archive.sees(opening.checkout, opening.project))
+        return yield* new NotFound({ message: "No squad that Escouade runs has that id." });
+      const person = personIn(opening.project);
+      const { what } = yield* answer(person, yield* findSquad(person, opening.id), act.gate, act.granted);
+      return verdict(act.granted, what);
+    }
+    case "correct workflow": {
+      const project = yield* projectCalled(archive, act.project);
+      if (project === null) return yield* new NotFound({ message: "These sessions have no project, and no workflow." });
+      const { written, warnings } = yield* correctWorkflow(project, act.workflow, { ...act, kind: act.edit } as Edit);
+      return [written.length > 0 ? "The workflow is corrected." : "Nothing had to change.", ...warnings].join(" ");
+    }
+  }
+});

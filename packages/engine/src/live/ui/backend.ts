@@ -1,0 +1,105 @@
+// Follows the agents for as long as the page is served, and answers it from what was last seen.
+import { Deferred, Effect, Semaphore } from "effect";
+import type { Archive } from "../../history/sessions/session-index.ts";
+import type { Act, LiveBoard, Overview } from "../../projections/ui/document.ts";
+import type { Installation } from "../../store/installation.ts";
+import { Journal } from "../../store/journal/journal.ts";
+import type { Snapshots } from "../../store/journal/snapshots.ts";
+import { type BoardRequest, type Look, watch } from "../follow/watch.ts";
+import { perform } from "./acts.ts";
+import { liveBoardOf } from "./board.ts";
+import { openReading } from "./reading.ts";
+
+/** Each `changed` has the page ask again, so a stream of lines gives one in this time. */
+const CHANGE_MS = 1000;
+const TICK_MS = 200;
+/** Only a workflow's files can change without a sign, so that is all that an overview of this age can miss. */
+const OVERVIEW_MS = 5000;
+
+export type News = { readonly event: "board"; readonly data: LiveBoard } | { readonly event: "changed" };
+
+type Services = Installation | Journal | Snapshots;
+
+export const openTower = Effect.fnUntraced(function* (request: Omit<BoardRequest, "all">) {
+  const [context, journal] = [yield* Effect.context<Services>(), yield* Journal];
+  const [firstLook, turn, reading] = [yield* Deferred.make<void, Error>(), yield* Semaphore.make(1), openReading()];
+  const listeners = new Set<(news: News) => void>();
+  const tell = (news: News): void => listeners.forEach((listener) => listener(news));
+  let latest: Look | undefined;
+  let [problem, shown, isChanged] = ["", "", false];
+
+  const show = (look: Look | Error): void => {
+    const now = look instanceof Error ? `Not up to date. ${look.message}` : "";
+    isChanged ||= now !== problem;
+    problem = now;
+    if (look instanceof Error) return;
+    isChanged ||= latest !== undefined && latest.archive !== look.archive;
+    latest = look;
+    Deferred.doneUnsafe(firstLook, Effect.void);
+    const data = liveBoardOf(look);
+    const state = JSON.stringify({ ...data, at: 0 });
+    if (state !== shown) tell({ event: "board", data });
+    shown = state;
+  };
+
+  let kept: { archive: Archive; sequence: number; at: number; overview: Overview } | undefined;
+  /** Finding that nothing has changed in every project takes longer than the page takes to load. */
+  const overviewOf = Effect.fnUntraced(function* (archive: Archive) {
+    const [at, since] = [performance.now(), kept?.sequence ?? 0];
+    const streams = yield* journal.changedStreams("", since);
+    if (kept?.archive === archive && streams.length === 0 && at - kept.at < OVERVIEW_MS) return kept.overview;
+    const sequence = streams.reduce((last, stream) => Math.max(last, stream.sequence), since);
+    kept = { archive, sequence, at, overview: yield* reading.overview(archive) };
+    return kept.overview;
+  });
+
+  // What squads, plans and corrections record shows in no session.
+  const announce = Effect.gen(function* () {
+    yield* Deferred.await(firstLook);
+    // The page will ask for it first. A failure is told then.
+    yield* Effect.ignore(turn.withPermit(overviewOf((latest as Look).archive)));
+    for (let sequence = 0; ; ) {
+      const streams = yield* Effect.orElseSucceed(journal.changedStreams("", sequence), () => []);
+      const isNews = reading.takeDue() || isChanged || (sequence > 0 && streams.length > 0);
+      sequence = streams.reduce((last, stream) => Math.max(last, stream.sequence), Math.max(sequence, 1));
+      isChanged = false;
+      if (isNews) kept = undefined;
+      if (isNews) tell({ event: "changed" });
+      yield* Effect.sleep(isNews ? CHANGE_MS : TICK_MS);
+    }
+  });
+
+  const withLook = <Result>(use: (look: Look) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
+    Effect.runPromiseWith(context)(Effect.andThen(Deferred.await(firstLook), () => use(latest as Look)));
+  const read = <Result>(use: (archive: Archive) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
+    withLook(() => turn.withPermit(Effect.suspend(() => use((latest as Look).archive))));
+
+  return {
+    /** Runs until it is interrupted, or until the first look fails. */
+    follow: Effect.raceFirst(watch({ ...request, all: true }, show), announce).pipe(
+      Effect.tapError((error) => Deferred.fail(firstLook, error)),
+    ),
+    /** Gives the function that ends it. */
+    listen(listener: (news: News) => void): () => void {
+      listeners.add(listener);
+      if (latest) listener({ event: "board", data: liveBoardOf(latest) });
+      return () => listeners.delete(listener);
+    },
+    board: () => withLook((look) => Effect.succeed(liveBoardOf(look))),
+    async overview(): Promise<Overview> {
+      const overview = await read(overviewOf);
+      const warnings = [problem, ...(latest?.board.warnings ?? []), ...overview.warnings];
+      return { ...overview, warnings: [...new Set(warnings)].filter((warning) => warning !== "") };
+    },
+    project: (id: string, limit: number) => read((archive) => reading.project(archive, id, limit)),
+    dossier: (id: string) => read((archive) => reading.dossier(archive, id)),
+    async act(act: Act): Promise<string> {
+      const message = await withLook(({ archive }) => perform(archive, act));
+      reading.expire();
+      [isChanged, kept] = [true, undefined];
+      return message;
+    },
+  };
+});
+
+export type Tower = Effect.Success<ReturnType<typeof openTower>>;

@@ -1,0 +1,86 @@
+// The few sessions that a piece of work, a run or a session needs, so that opening it does not fold a whole project.
+import { Effect } from "effect";
+import { addTo, groupBy } from "../../base/collections.ts";
+import { digest } from "../../base/text/hash.ts";
+import type { Archive, Family } from "../../history/sessions/session-index.ts";
+import type { Postmortem, StayView } from "../../projections/documents/postmortem.ts";
+import type { WorkView } from "../../projections/documents/work.ts";
+
+/** Digests of how its stays fell into runs and of what its pieces of work are, and the ids of the sessions that say so. */
+export type Cast = readonly [runs: string, work: string, ...sessions: string[]];
+
+const signatureOf = (stays: readonly StayView[]): string =>
+  digest(stays.flatMap(({ id, step, run }) => (step === null ? [] : `${id} ${run}`)).join());
+
+/** Other sessions can name a piece, show it merged, or tell that its branch is a trunk. */
+const gistOf = (id: string, pieces: readonly WorkView[]): string =>
+  digest(
+    JSON.stringify(
+      pieces.map((piece) => [
+        [piece.id, piece.name, piece.delivered, piece.branches],
+        piece.id === id && [piece.turns, piece.runs, piece.reworkUsd],
+      ]),
+    ),
+  );
+
+function piecesById(work: readonly WorkView[]): Map<string, WorkView[]> {
+  const pieces = new Map<string, WorkView[]>();
+  for (const piece of work) for (const id of [piece.id, ...piece.runs, ...piece.sessions]) addTo(pieces, id, piece);
+  return pieces;
+}
+
+/** By id, for each piece of work, each run, and each session that is in no run and no team. */
+export function castsIn({ sessions, work }: Postmortem): Record<string, Cast> {
+  const pieces = piecesById(work);
+  const cast = (id: string, stays: readonly StayView[], own: readonly string[]): [string, Cast] => {
+    const served = pieces.get(id) ?? [];
+    const all = new Set([...own, ...served.flatMap((piece) => piece.sessions)]);
+    return [id, [signatureOf(stays), gistOf(id, served), ...all]];
+  };
+  const placed = sessions.flatMap(({ id, stays }) => stays.map((stay) => ({ id, stay })));
+  const ofRuns = [...groupBy(placed, ({ stay }) => stay.run)].flatMap(([run, own]) =>
+    run === null
+      ? []
+      : [
+          cast(
+            run,
+            own.map(({ stay }) => stay),
+            own.map(({ id }) => id),
+          ),
+        ],
+  );
+  const alone = sessions.filter(({ stays, teams }) => teams.length === 0 && stays.every(({ run }) => run === null));
+  return Object.fromEntries([
+    ...work.map(({ id }) => cast(id, [], [])),
+    ...ofRuns,
+    ...alone.map(({ id }) => cast(id, [], [id])),
+  ]);
+}
+
+/** Whether the cast alone gave the same runs and pieces as the whole project, as far as that had got by an instant. */
+export function isAsCast(
+  { sessions, work }: Postmortem,
+  id: string,
+  [runs, gist]: Cast,
+  until: number | null,
+): boolean {
+  const isKnown = ({ startedAt }: StayView | WorkView): boolean => (startedAt ?? 0) <= (until ?? 0);
+  if (gistOf(id, piecesById(work.filter(isKnown)).get(id) ?? []) !== gist) return false;
+  if (work.some((piece) => piece.id === id)) return true;
+  const stays = sessions.flatMap((session) => session.stays);
+  const isOneRun = new Set(stays.flatMap(({ run }) => run ?? [])).size <= Number(runs !== signatureOf([]));
+  return isOneRun && signatureOf(stays.filter(isKnown)) === runs;
+}
+
+/** Workflows are read from every folder that a session ran in, so each folder keeps one. */
+export const narrowedTo = (archive: Archive, [, , ...sessions]: Cast): Archive => ({
+  ...archive,
+  familiesIn: (scope) =>
+    Effect.map(archive.familiesIn(scope), (families) => {
+      const [wanted, byFolder] = [new Set(sessions), new Map<string | null, Family>()];
+      // The last heard comes first, and the oldest is the least likely to change.
+      for (const family of families) for (const { cwd } of family) byFolder.set(cwd, family);
+      const kept = new Set(byFolder.values());
+      return families.filter((family) => kept.has(family) || family.some(({ id }) => wanted.has(id)));
+    }),
+});

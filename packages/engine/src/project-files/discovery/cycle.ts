@@ -1,0 +1,226 @@
+// Puts a group of doors together as a workflow.
+import { groupBy, sortedBy } from "../../base/collections.ts";
+import type { Door, Step, Transition, Workflow } from "../../domain/workflow/schema.ts";
+import type { Evidence } from "./discovery.ts";
+import type { Agent, FoundDoor } from "./doors.ts";
+import { evidenceOf, sourceOf } from "./evidence.ts";
+import { conditionOf, exitIn, type Found, ownMaximum } from "./limits.ts";
+import { MEANINGS, type Mention } from "./mentions.ts";
+import { layOutSteps } from "./ordering.ts";
+import { type FileUse, stateFilesOf } from "./state-files.ts";
+import type { Way, Weighed } from "./ways.ts";
+
+/** Past this many ways per step, on average, the most doubtful are left out so that the graph can be read. */
+const MAX_DENSITY = 3;
+
+/** A door with all that its texts say. */
+export interface Member extends FoundDoor {
+  readonly mentions: readonly Mention[];
+  readonly agents: readonly Found<Agent>[];
+  readonly files: readonly FileUse[];
+}
+
+export interface Assembled {
+  readonly workflow: Workflow;
+  readonly evidence: readonly Evidence[];
+}
+
+export const commandOf = ({ name, definition }: FoundDoor): string => `${definition.sigil}${name}`;
+
+/** The namespace that all the steps share, such as `gsd` in `gsd:plan`; failing that, the entry's name. */
+function familyOf(names: readonly string[], entry: string): string {
+  const [prefix = "", ...rest] = entry.split(/[:./_-]/);
+  const sharers = names.filter((name) => name.split(/[:./_-]/)[0] === prefix && name !== prefix);
+  return rest.length > 0 && sharers.length * 2 > names.length && sharers.length > 1 ? prefix : entry;
+}
+
+/** The mention that best shows a way in the direction that it turned out to have. A call backwards is only a helper. */
+function bestOf(ways: readonly Way[], back: boolean): Way | undefined {
+  const merit = ({ mention: { meaning, max, condition } }: Way): number =>
+    back
+      ? Number(max !== null) * 8 +
+        Number(meaning === "back") * 4 +
+        Number(condition !== null) * 2 -
+        Number(meaning === "lap")
+      : Math.abs(MEANINGS[meaning].order);
+  const fitting = ways.filter(
+    ({ mention: { meaning } }) => !back || !["call", "precedes", "follows", "aside"].includes(meaning),
+  );
+  return fitting.toSorted((a, b) => merit(b) - merit(a))[0];
+}
+
+function loopWithin(
+  member: Member,
+  namedIn: (line: string) => readonly Agent[],
+): { transition: Transition; found: Found<number> } | undefined {
+  const { name, texts, mentions, agents } = member;
+  const limited = new Set<unknown>(mentions.filter(({ max }) => max !== null).map(({ sentence }) => sentence));
+  const found = ownMaximum(
+    texts,
+    (text, index) => limited.has(text.sentences[index]) || limited.has(text.sentences[index - 1]),
+  );
+  if (!found) return undefined;
+  const { text, sentence, value: max } = found;
+  const launched = agents.map(({ value }) => value.name);
+  const before = agents.filter((agent) => agent.text === text && agent.sentence.line <= sentence.line).at(-1)
+    ?.value.name;
+  const checker =
+    namedIn(sentence.text).at(-1)?.name ??
+    launched.find((agent) => /check|review|verif|valid|audit|test|critic/i.test(agent)) ??
+    before ??
+    launched.at(-1);
+  const condition = conditionOf(sentence, sentence.text.length, sentence.text.length, text.cues);
+  return {
+    transition: {
+      from: name,
+      to: name,
+      back: true,
+      condition,
+      max,
+      ...(checker ? { checker } : {}),
+      source: sourceOf(found),
+    },
+    found,
+  };
+}
+
+export function cycleOf(
+  group: readonly Member[],
+  weighed: Weighed,
+  namedIn: (line: string) => readonly Agent[],
+  isDefinition: (path: string) => boolean,
+): Assembled {
+  const names = group.map(({ name }) => name).sort();
+  const isMember = ({ from }: { readonly from: string }): boolean => names.includes(from);
+  const { orders, mainPath } = layOutSteps(names, weighed.links.filter(isMember), weighed.needs.filter(isMember));
+  const orderOf = (name: string): number => orders.get(name) ?? 0;
+  const members = sortedBy(group, ({ name }) => [orderOf(name), Number(!mainPath.includes(name)), name]);
+  const evidence: Evidence[] = [];
+
+  const found = weighed.ways.flatMap((ways) => {
+    const [first] = ways;
+    if (!first || !isMember(first)) return [];
+    const isLevel = orderOf(first.to) === orderOf(first.from);
+    const back =
+      orderOf(first.to) < orderOf(first.from) || (isLevel && ways.some(({ mention }) => mention.meaning === "back"));
+    const way = bestOf(ways, back);
+    const sureness = ways.reduce(
+      (most, { mention }) => Math.max(most, Math.abs(MEANINGS[mention.meaning].order) || 3),
+      0,
+    );
+    return way
+      ? [{ ...way, back, sureness: sureness + Number(mainPath.includes(way.from)) + Number(mainPath.includes(way.to)) }]
+      : [];
+  });
+  const surest = new Set(found.toSorted((a, b) => b.sureness - a.sureness).slice(0, MAX_DENSITY * names.length));
+  const outgoing = groupBy(
+    found.filter((way) => surest.has(way)),
+    ({ from }) => from,
+  );
+
+  const transitions = members.flatMap((member) => {
+    const main = mainPath.includes(member.name) ? mainPath[mainPath.indexOf(member.name) + 1] : undefined;
+    // The first way forward is the main one.
+    const ways = sortedBy(outgoing.get(member.name) ?? [], ({ back, to, sureness }) => [
+      Number(back),
+      Number(to !== main),
+      -sureness,
+    ]);
+    const own = ways.map(({ from, to, back, mention }): Transition => {
+      const max = back ? mention.max : null;
+      evidence.push(evidenceOf(from, "way", to, mention, MEANINGS[mention.meaning].why));
+      if (max !== null) evidence.push(evidenceOf(from, "max", to, mention, "a maximum beside the return"));
+      return {
+        from,
+        to,
+        back,
+        condition: mention.condition ?? (mention.meaning === "lap" ? "the next piece of work" : null),
+        max,
+        source: sourceOf(mention),
+      };
+    });
+    const loop = loopWithin(member, namedIn);
+    if (loop)
+      evidence.push(
+        ...(["way", "max"] as const).map((about) =>
+          evidenceOf(member.name, about, member.name, loop.found, "a maximum of rounds within the step"),
+        ),
+      );
+    return loop ? [...own, loop.transition] : own;
+  });
+
+  const files = stateFilesOf(new Map(members.map(({ name, files: own }) => [name, own])), isDefinition);
+  evidence.push(
+    ...files.map(({ file, first, step }) => evidenceOf(step, "file", file.path, first, "a file that the step writes")),
+  );
+  const last = members.filter(({ name }) => mainPath.slice(-2).includes(name)).reverse();
+  const [exit] = last.flatMap(({ name, texts }) =>
+    texts
+      .slice(0, 1)
+      .flatMap((text) => exitIn(text) ?? [])
+      .map((one) => ({ ...one, name })),
+  );
+  if (exit) evidence.push(evidenceOf(exit.name, "exit", null, exit, "it says when the work is over"));
+
+  const stateFiles = files.map(({ file }) => file);
+  const [entry = "", { harness = null, repo = "" } = {}] = [
+    mainPath[0],
+    members.find(({ name }) => name === mainPath[0])?.definition,
+  ];
+  const name = familyOf(names, entry);
+  const roleOf = (step: string): Door["role"] =>
+    step === entry
+      ? "entry"
+      : mainPath.includes(step) || outgoing.get(step)?.some(({ back }) => !back)
+        ? "step"
+        : "other";
+  return {
+    evidence,
+    workflow: {
+      id: `${repo}|${harness ?? ""}|${name}`,
+      name,
+      kind: "cycle",
+      harness,
+      repo,
+      doors: members.map((member) => doorOf(member, roleOf(member.name))),
+      steps: members.map((member) => stepOf(member, orderOf(member.name), stateFiles)),
+      transitions,
+      stateFiles,
+      exit: exit?.value ?? null,
+      promptLoop: null,
+    },
+  };
+}
+
+function doorOf(member: Member, role: Door["role"]): Door {
+  const { name, description, definition } = member;
+  const { kind, scope, shownPath: path } = definition;
+  return {
+    name,
+    command: commandOf(member),
+    kind: kind === "skill" || kind === "agent" ? kind : "command",
+    scope,
+    path,
+    description,
+    role,
+    enters: [name],
+  };
+}
+
+export function stepOf(member: Member, order: number, stateFiles: Workflow["stateFiles"]): Step {
+  const { name, description, definition, agents } = member;
+  const filesBy = (who: "readBy" | "writtenBy"): string[] =>
+    stateFiles.filter((file) => file[who].includes(name)).map(({ path }) => path);
+  const also = [...member.also, ...(definition.prefix ? [name.slice(definition.prefix.length + 1)] : [])];
+  return {
+    name,
+    command: commandOf(member),
+    order,
+    description,
+    path: definition.shownPath,
+    agents: agents.map(({ value }) => value),
+    reads: filesBy("readBy"),
+    writes: filesBy("writtenBy"),
+    ...(also.length > 0 ? { also } : {}),
+  };
+}

@@ -1,0 +1,194 @@
+// Finds the files that define commands, skills, agents and prompts. It lists them and opens none.
+
+import { type Dirent, readdirSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { isWithin } from "../../base/files/paths.ts";
+import type { Adapter, DefinitionFolder, Problem } from "../../harness/kit/contract.ts";
+import { definitionFolders } from "../../harness/kit/definition-folders.ts";
+import { definitionsIn } from "../../harness/kit/definitions.ts";
+import { fileSource } from "../../harness/kit/files.ts";
+import type { Host } from "../../harness/kit/host.ts";
+import { isRepository } from "../../store/project/locate.ts";
+import { SKILLS } from "../../store/shipped.ts";
+
+export interface Definition {
+  /** A script may play a prompt in a loop. */
+  readonly kind: DefinitionFolder["kind"] | "prompt" | "script";
+  readonly scope: DefinitionFolder["scope"];
+  readonly harness: string | null;
+  /** The repository that it is in, from the project. Empty at the root. */
+  readonly repo: string;
+  /** With its plugin's prefix, if it has one. */
+  readonly name: string;
+  readonly prefix?: string | undefined;
+  readonly sigil: string;
+  readonly folder: string;
+  readonly path: string;
+  /** From the project, or from `~`: the same on every machine. */
+  readonly shownPath: string;
+  readonly stamp: string;
+  /** The folders that its includes may be in, with the way that each is shown. */
+  readonly reach: readonly { readonly folder: string; readonly shown: string }[];
+}
+
+export interface Definitions {
+  readonly definitions: Definition[];
+  readonly problems: Problem[];
+}
+
+const PROMPT_FILE = /^PROMPT(?:[-_.][\w-]+)?\.md$/;
+/** Of a project's own folders, no more than this many are looked into for prompts, scripts and repositories. */
+const MAX_FOLDERS = 100;
+
+/** `.agents/` belongs to no harness. */
+function sharedFolders(root: string, scope: DefinitionFolder["scope"]): DefinitionFolder[] {
+  const kinds = {
+    skills: "skill",
+    commands: "command",
+    prompts: "command",
+    workflows: "command",
+    agents: "agent",
+  } as const;
+  return Object.entries(kinds).map(([name, kind]) => ({ path: join(root, ".agents", name), kind, scope }));
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch {
+    return [];
+  }
+}
+
+/** Lists definitions for any number of projects. The user's own folders, which they share, are listed once. */
+export class DefinitionFinder {
+  readonly #adapters: readonly Adapter[];
+  readonly #host: Host;
+  readonly #listed = new Map<string, ReturnType<typeof definitionsIn>>();
+
+  constructor(adapters: readonly Adapter[], host: Host) {
+    this.#adapters = adapters;
+    this.#host = host;
+  }
+
+  /** The project's own, those of each repository directly in it, and the user's. Private projects in it are apart. */
+  inProject(project: string, isApart: (folder: string) => boolean = () => false): Definitions {
+    const inner = entriesOf(project)
+      .filter((entry) => entry.isDirectory() && !isApart(join(project, entry.name)))
+      .slice(0, MAX_FOLDERS)
+      .filter(({ name }) => isRepository(join(project, name)));
+    // A repository's worktrees and submodules are not more of it.
+    const repos = isRepository(project)
+      ? []
+      : inner.map(({ name }) => this.inFolder(project, join(project, name), name));
+    const all = [this.inFolder(project, project), ...repos];
+    return {
+      definitions: all
+        .flatMap(({ definitions }) => definitions)
+        .filter(({ scope, path }) => scope === "user" || !isApart(path)),
+      problems: all.flatMap(({ problems }) => problems),
+    };
+  }
+
+  /** Those that a harness would find from one folder. The user's own come only with the project's root. */
+  inFolder(project: string, root: string, repo = ""): Definitions {
+    const found: Definitions = { definitions: [], problems: [] };
+    const folders = [
+      ...this.#adapters.flatMap((adapter) =>
+        definitionFolders(adapter, this.#host, root, found.problems).map((folder) => ({
+          folder,
+          harness: adapter.harness,
+        })),
+      ),
+      ...[...sharedFolders(root, "project"), ...sharedFolders(this.#host.home, "user")].map((folder) => ({
+        folder,
+        harness: null,
+      })),
+    ].filter(({ folder }) => folder.scope === "project" || root === project);
+    const base = isWithin(root, project) ? project : root;
+    const reach = [
+      { folder: base, shown: "" },
+      ...(root === base ? [] : [{ folder: root, shown: relative(base, root) }]),
+    ];
+    const homes = [
+      ...new Set(folders.filter(({ folder }) => folder.scope === "user").map(({ folder }) => dirname(folder.path))),
+    ];
+    const userReach = homes
+      .filter((folder) => folder !== this.#host.home)
+      .map((folder) => ({ folder, shown: this.#fromHome(folder) }));
+    const shown = (path: string): string => relative(base, path).replaceAll(sep, "/");
+
+    // Harnesses read each other's folders, so a file goes to the first that names it.
+    const seen = new Set<string>();
+    for (const { folder, harness } of folders) {
+      const { kind, scope, prefix, sigil = "/" } = folder;
+      const { files, problems } = this.#list(folder);
+      found.problems.push(...problems);
+      const own = userReach.filter((home) => home.folder === dirname(folder.path));
+      // Escouade's own skill is a way of working within any step, and no step itself.
+      for (const { name, path, stamp } of files.filter((file) => !seen.has(file.path) && !SKILLS.has(file.name))) {
+        seen.add(path);
+        const place =
+          scope === "project"
+            ? { shownPath: shown(path), reach: [...reach, ...userReach] }
+            : { shownPath: this.#fromHome(path), reach: [...own, ...userReach] };
+        found.definitions.push({
+          kind,
+          scope,
+          harness,
+          repo,
+          name: prefix ? `${prefix}:${name}` : name,
+          prefix,
+          sigil,
+          folder: folder.path,
+          path,
+          stamp,
+          ...place,
+        });
+      }
+    }
+    for (const path of loopFilesIn(root)) {
+      const [kind, name] = [path.endsWith(".sh") ? "script" : "prompt", basename(path)] as const;
+      const { stamp } = fileSource(path);
+      found.definitions.push({
+        kind,
+        scope: "project",
+        harness: null,
+        repo,
+        name,
+        sigil: "",
+        folder: root,
+        path,
+        shownPath: shown(path),
+        stamp,
+        reach,
+      });
+    }
+    return found;
+  }
+
+  #fromHome(path: string): string {
+    return (isWithin(path, this.#host.home) ? join("~", relative(this.#host.home, path)) : path).replaceAll(sep, "/");
+  }
+
+  #list(folder: DefinitionFolder): ReturnType<typeof definitionsIn> {
+    const key = `${folder.kind} ${folder.suffix} ${folder.separator} ${folder.path}`;
+    const found = this.#listed.get(key) ?? definitionsIn(folder);
+    this.#listed.set(key, found);
+    return found;
+  }
+}
+
+/** Prompt files and shell scripts, at the root and one folder down. */
+function loopFilesIn(root: string): string[] {
+  const entries = entriesOf(root);
+  const folders = entries
+    .filter((entry) => entry.isDirectory() && !/^(?:\.git|node_modules)$/.test(entry.name))
+    .slice(0, MAX_FOLDERS)
+    .map(({ name }) => join(root, name));
+  return [entries, ...folders.filter((folder) => !isRepository(folder)).map(entriesOf)]
+    .flat()
+    .filter((entry) => entry.isFile() && (PROMPT_FILE.test(entry.name) || entry.name.endsWith(".sh")))
+    .slice(0, MAX_FOLDERS)
+    .map((entry) => join(entry.parentPath, entry.name));
+}

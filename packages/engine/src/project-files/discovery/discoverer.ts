@@ -1,0 +1,92 @@
+import { Effect } from "effect";
+import { isOnDisk, realPath, statOf } from "../../base/files/paths.ts";
+import { Installation } from "../../store/installation.ts";
+import { Snapshots } from "../../store/journal/snapshots.ts";
+import { type Privacy, privacyOf } from "../../store/project/privacy.ts";
+import { DefinitionFinder, type Definitions } from "./definitions.ts";
+import { type Discovery, NOTHING_FOUND } from "./discovery.ts";
+
+export interface Whereabouts {
+  readonly cwd: string | null;
+  readonly checkout: string | null;
+}
+
+export interface ProjectDiscovery extends Discovery {
+  /** The project is gone or a folder cannot be listed, so what is not found may still be there. */
+  readonly isOutOfReach: boolean;
+  /** The files that it comes from. */
+  readonly files: readonly string[];
+}
+
+interface Saved {
+  readonly found: Discovery;
+  /** The other files that it read, or looked for. */
+  readonly included: readonly (readonly [path: string, stamp: string])[];
+}
+
+/** The time of a change of status also moves when a file becomes readable. */
+function stampOf(path: string): string {
+  const stats = statOf(path);
+  return `${stats?.size} ${stats?.ctimeMs}`;
+}
+
+/** A harness also reads the folder that it starts in. A worktree repeats its repository, unless that has nothing. */
+function definitionsFor(
+  project: string,
+  sessions: readonly Whereabouts[],
+  finder: DefinitionFinder,
+  privacy: Privacy,
+): Definitions {
+  const own = finder.inProject(project, privacy.apartFrom(project));
+  const isBare = own.definitions.every(({ scope }) => scope === "user");
+  const roots = new Set(
+    sessions.flatMap(({ cwd, checkout }) => (isBare ? [checkout, cwd] : checkout === project ? [cwd] : [])),
+  );
+  const all = [
+    own,
+    ...[...roots]
+      .sort()
+      .flatMap((root) =>
+        root && root !== project && isOnDisk(root) ? [finder.inFolder(project, realPath(root))] : [],
+      ),
+  ];
+  return {
+    definitions: all.flatMap(({ definitions }) => definitions),
+    problems: all.flatMap(({ problems }) => problems),
+  };
+}
+
+/** Gives a function that discovers one project's workflows. The parsers are loaded only when a file has changed. */
+export const discoverer = Effect.gen(function* () {
+  const { adapters, host } = yield* Installation;
+  const snapshots = yield* Snapshots;
+  const privacy = yield* privacyOf();
+  const finder = new DefinitionFinder(adapters, host);
+  return Effect.fnUntraced(function* (
+    project: string,
+    sessions: readonly Whereabouts[],
+  ): Effect.fn.Return<ProjectDiscovery> {
+    const { definitions, problems } = definitionsFor(project, sessions, finder, privacy);
+    const [name, dependsOn] = [
+      `workflows ${project}`,
+      definitions.map(({ path, stamp }) => `${path} ${stamp}`).join("\n"),
+    ];
+    const saved =
+      definitions.length === 0 ? { found: NOTHING_FOUND, included: [] } : snapshots.get<Saved>(name, dependsOn);
+    let found = saved?.included.every(([path, stamp]) => stampOf(path) === stamp) ? saved.found : undefined;
+    if (!found) {
+      const { consulted, ...discovery } = (yield* Effect.promise(() => import("./discover.ts"))).discover(definitions);
+      const unread = new Set(discovery.problems.map(({ path }) => path));
+      const listed = new Set(definitions.map(({ path }) => path).filter((path) => !unread.has(path)));
+      const included = consulted.filter((path) => !listed.has(path)).map((path) => [path, stampOf(path)] as const);
+      snapshots.put(name, dependsOn, { found: discovery, included } satisfies Saved);
+      found = discovery;
+    }
+    return {
+      ...found,
+      problems: [...problems, ...found.problems],
+      files: definitions.map(({ path }) => path),
+      isOutOfReach: problems.length > 0 || !isOnDisk(project),
+    };
+  });
+});

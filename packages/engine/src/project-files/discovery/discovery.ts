@@ -1,0 +1,42 @@
+// What reading a project's definitions gives. It is plain JSON, and is kept as a snapshot.
+
+import type { Workflow } from "../../domain/workflow/schema.ts";
+import type { Problem } from "../../harness/kit/contract.ts";
+
+/** A line of a file, and what was made of it. */
+export interface Evidence {
+  /** The door whose text it is in, or that it is about. */
+  readonly step: string;
+  /** `ignored` is a mention of another door that was not taken for a way to it. */
+  readonly about: "step" | "way" | "max" | "subagent" | "file" | "exit" | "ignored";
+  /** The other step, the sub-agent or the state file. */
+  readonly to: string | null;
+  readonly path: string;
+  readonly line: number;
+  /** An excerpt of the line. */
+  readonly text: string;
+  /** The rule, in a few words. */
+  readonly why: string;
+}
+
+/** A command or skill that is in no workflow. */
+export interface Alone {
+  readonly name: string;
+  readonly command: string;
+  readonly harness: string | null;
+  readonly repo: string;
+  readonly path: string;
+  readonly description: string;
+  readonly why: string;
+}
+
+export interface Discovery {
+  readonly workflows: readonly Workflow[];
+  readonly alone: readonly Alone[];
+  readonly evidence: readonly Evidence[];
+  readonly problems: readonly Problem[];
+  /** When the files of its workflows last changed. */
+  readonly changedAt: number;
+}
+
+export const NOTHING_FOUND: Discovery = { workflows: [], alone: [], evidence: [], problems: [], changedAt: 0 };

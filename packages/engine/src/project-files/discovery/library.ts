@@ -1,0 +1,157 @@
+// Opens the files that discovery reads, each once, and follows their includes within the allowed folders.
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { reasonOf } from "../../base/errors.ts";
+import { isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
+import { readText } from "../../base/files/read-text.ts";
+import type { Problem } from "../../harness/kit/contract.ts";
+import { MAX_DEFINITION_BYTES } from "../../harness/kit/definitions.ts";
+import { matchesOf, THIS } from "./cues/cues.ts";
+import type { Definition } from "./definitions.ts";
+import type { Sentence } from "./markdown.ts";
+import { Text } from "./text.ts";
+
+const MAX_DEPTH = 4;
+const MAX_INCLUDES = 60;
+const MAX_TOTAL_BYTES = 64 * 2 ** 20;
+const MARKDOWN_PATH =
+  /(?<![\w./~$}-])(@?)((?:~|\$HOME|\$\{\w+\}|[A-Za-z]:)?[\w./\\\u00c0-\u1fff\u3040-\ud7af-]{1,240}\.md)(?![\w-])/g;
+
+/** A Markdown file that a sentence names. */
+interface Reference {
+  readonly target: Text;
+  readonly sentence: Sentence;
+  /** Whether it is to be read as part of the instructions. */
+  readonly isInclude: boolean;
+}
+
+export class Library {
+  readonly problems: Problem[] = [];
+  /** Every path whose content, or absence, the result depends on. */
+  readonly consulted = new Set<string>();
+  readonly #texts = new Map<string, Text | undefined>();
+  readonly #references = new Map<Text, readonly Reference[]>();
+  readonly #resolved = new Map<string, Text | undefined>();
+  readonly #realRoots = new Map<string, string | null>();
+  readonly #isFile = new Map<string, boolean>();
+  #bytes = 0;
+
+  open(path: string, shownPath: string): Text | undefined {
+    if (!this.#texts.has(path)) this.#texts.set(path, this.#read(path, shownPath));
+    return this.#texts.get(path);
+  }
+
+  shownPathOf(path: string): string | undefined {
+    return this.#texts.get(path)?.shownPath;
+  }
+
+  /** The files that a text includes, at any depth up to the limit, nearest first. */
+  includesOf(text: Text, definition: Definition, isBarred: (text: Text) => boolean): Text[] {
+    const depths = new Map([[text, 0]]);
+    const includers = new Map<Text, Text>();
+    const isAbove = (target: Text, below: Text | undefined): boolean =>
+      below !== undefined && (below === target || isAbove(target, includers.get(below)));
+    for (const [current, depth] of depths) {
+      for (const { target, isInclude, sentence } of depth < MAX_DEPTH ? this.referencesIn(current, definition) : []) {
+        if (isAbove(target, current) && sentence.text.includes("@")) {
+          this.problems.push({
+            path: current.path,
+            reason: `line ${sentence.line} includes ${target.shownPath}, which includes it; the circle was not followed`,
+          });
+        }
+        if (isInclude && !depths.has(target) && !isBarred(target) && depths.size <= MAX_INCLUDES) {
+          depths.set(target, depth + 1);
+          includers.set(target, current);
+        }
+      }
+    }
+    return [...depths.keys()].slice(1);
+  }
+
+  referencesIn(text: Text, definition: Definition): readonly Reference[] {
+    const known = this.#references.get(text);
+    if (known) return known;
+    const naming = text.whole.includes(".md") ? text.sentences.filter((one) => one.text.includes(".md")) : [];
+    const references = naming.flatMap((sentence) => {
+      return matchesOf(MARKDOWN_PATH, sentence.text).flatMap(({ 1: at, 2: written = "", index }) => {
+        const isLink = sentence.text.endsWith("](", index);
+        const isMarked = at === "@" || isLink;
+        const target =
+          isMarked || written.includes("/") ? this.#resolve(written, at === "@", text, definition) : undefined;
+        if (!target || target === text) return [];
+        if (at === "@") return [{ target, sentence, isInclude: true }];
+        const before = `${sentence.lead} ${sentence.text.slice(0, index)}`.toLowerCase();
+        const isAside = (["negation", "related", "example"] as const).some((cue) => text.cues.has(cue, before + THIS));
+        const isInstruction =
+          text.cues.has("include", `${sentence.lead} ${sentence.text}`.toLowerCase()) ||
+          sentence.text.length < written.length + 8;
+        return [{ target, sentence, isInclude: isInstruction && !isAside }];
+      });
+    });
+    this.#references.set(text, references);
+    return references;
+  }
+
+  #read(path: string, shownPath: string): Text | undefined {
+    this.consulted.add(path);
+    try {
+      if (this.#bytes > MAX_TOTAL_BYTES)
+        throw new Error(`the project's definitions pass the limit of ${MAX_TOTAL_BYTES / 2 ** 20} MiB in all`);
+      const whole = readText(path, MAX_DEFINITION_BYTES);
+      this.#bytes += whole.length;
+      return new Text(path, shownPath, whole);
+    } catch (error) {
+      this.problems.push({ path, reason: reasonOf(error) });
+      return undefined;
+    }
+  }
+
+  #resolve(written: string, isMarked: boolean, from: Text, definition: Definition): Text | undefined {
+    const key = `${dirname(from.path)}\n${isMarked}\n${written}`;
+    if (!this.#resolved.has(key)) this.#resolved.set(key, this.#search(written, isMarked, from, definition));
+    return this.#resolved.get(key);
+  }
+
+  /** Most harnesses are not installed, and their folders need no search. */
+  #realRoot(folder: string): string | null {
+    if (!this.#realRoots.has(folder)) this.#realRoots.set(folder, isOnDisk(folder) ? realPath(folder) : null);
+    return this.#realRoots.get(folder) ?? null;
+  }
+
+  #search(written: string, isMarked: boolean, from: Text, { reach }: Definition): Text | undefined {
+    const path = written.replaceAll("\\", "/");
+    const rest = path.replace(/^(?:~|\$HOME|\$\{\w+\})\//, "");
+    // An installer writes its own machine's prefix. What follows a harness's folder is still right.
+    const tail = /(?:^|\/)(\.[a-z][\w-]*\/.+)$/.exec(rest)?.[1];
+    const folder = dirname(from.path);
+    const bases = rest !== path || isAbsolute(path) ? [] : [folder, dirname(folder), dirname(dirname(folder))];
+    const candidates = [
+      ...bases.map((base) => resolve(base, path)),
+      ...reach
+        .filter(({ folder: root }) => this.#realRoot(root) !== null)
+        .flatMap(({ folder: root }) => [
+          resolve(root, rest),
+          ...(tail ? [join(root, tail), join(dirname(root), tail)] : []),
+        ]),
+    ];
+    // If an include that is missing turns up, the result changes.
+    if (isMarked) for (const candidate of candidates.slice(0, bases.length + 3)) this.consulted.add(candidate);
+    for (const candidate of candidates) {
+      if (!reach.some(({ folder: root }) => isWithin(candidate, root)) || !this.#exists(candidate)) continue;
+      // A link may lead out of the allowed folders.
+      const real = realPath(candidate);
+      const root = reach.find(({ folder: allowed }) => isWithin(real, this.#realRoot(allowed) ?? allowed));
+      if (root)
+        return this.open(
+          candidate,
+          join(root.shown, relative(this.#realRoot(root.folder) ?? root.folder, real)).replaceAll(sep, "/"),
+        );
+    }
+    return undefined;
+  }
+
+  #exists(path: string): boolean {
+    const isFile = this.#isFile.get(path) ?? statOf(path)?.isFile() === true;
+    this.#isFile.set(path, isFile);
+    return isFile;
+  }
+}

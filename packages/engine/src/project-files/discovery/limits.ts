@@ -1,0 +1,110 @@
+// The conditions and maxima of returns, and the condition on which the work is over.
+
+import { groupBy } from "../../base/collections.ts";
+import { excerpt } from "../../base/text/excerpt.ts";
+import { type Cues, THIS } from "./cues/cues.ts";
+import type { Sentence } from "./markdown.ts";
+import type { Text } from "./text.ts";
+
+/** More rounds than this are a limit on something else. */
+const MAX_ROUNDS = 50;
+const SETTING =
+  /\bMAX_(?:\w+_)?(?:CYCLES|ITERATIONS|ITERS?|ROUNDS|ATTEMPTS|RETRIES|TRIES|LOOPS)"? ?[=:] ?"?(?:\$\{\w+:-)?(\d{1,3})\b/;
+const CLAUSE_END = /[,;:，、；：(){}则則]|\. |\.$|。| [—→-] | ->/;
+const HAS_NUMBER = /[\d０-９]/;
+
+export interface Found<Value> {
+  readonly value: Value;
+  readonly text: Text;
+  readonly sentence: Sentence;
+}
+
+export const settingIn = (text: string): number | undefined => Number(SETTING.exec(text)?.[1]) || undefined;
+
+/** Most maxima count something else, so the number must be of rounds, or stand bare where something is repeated. */
+export function maximumIn(text: string, cues: Cues, isRepeated: boolean): number | undefined {
+  const lower = text.toLowerCase();
+  const mayBeBare = HAS_NUMBER.test(lower) && (isRepeated || cues.has("repetition", lower));
+  if (!mayBeBare && !cues.has("rounds", lower)) return undefined;
+  for (const match of cues.all("maximum", lower)) {
+    const end = match.index + match[0].length;
+    const written = match.slice(1).find(Boolean) ?? "";
+    const counted = lower.slice(match.index + match[0].lastIndexOf(written), end + 24).split(/[,.;:)，。]/)[0] ?? "";
+    const isBare = mayBeBare && counted.trim() === written;
+    const value = cues.numberIn(match);
+    // The unit is next to its number: "5 comments at a time" are no rounds.
+    const isOfRounds = cues.has("rounds", counted.split(" ", 3).join(" "));
+    // "Only once" limits a repetition, and is none.
+    const isSingle = value === 1 && !isRepeated && !cues.has("repetition", lower);
+    if ((isOfRounds || isBare) && !isSingle && value > 0 && value <= MAX_ROUNDS) return value;
+  }
+  return undefined;
+}
+
+const tidy = (text: string): string | null =>
+  excerpt(text.replace(/[`*"]/g, "").replace(/^[\s>|:：,-]+|[\s|.。,]+$/g, "")) ?? null;
+
+/** The clause that says when, from the sentence, its table row or the line that introduces it. */
+export function conditionOf({ text, lead }: Sentence, start: number, end: number, cues: Cues): string | null {
+  for (const part of [text.slice(0, start), text.slice(end), lead]) {
+    const lower = part.toLowerCase();
+    const [cue] = cues.all("condition", lower);
+    if (!cue) continue;
+    const after = part.slice(cue.index + cue[0].length);
+    const before =
+      part
+        .slice(0, cue.index + cue[0].length)
+        .split(CLAUSE_END)
+        .at(-1) ?? "";
+    // In some languages the word closes the clause.
+    const clause = /^\s*(?:[,，、:：は「]|$)/.test(after) ? before : (after.split(CLAUSE_END)[0] ?? "");
+    const stop = (["back", "run", "next"] as const).map(
+      (verb) => cues.all(verb, clause.toLowerCase() + THIS)[0]?.index ?? clause.length,
+    );
+    const condition = tidy(clause === after ? clause.slice(0, Math.min(...stop) || undefined) : clause);
+    // A template's `{if X && Y}` is code, not a reason.
+    if (condition && !/&&|\|\||^[A-Z_]+$/.test(condition))
+      return cue[0].startsWith("unless") ? `unless ${condition}` : condition;
+  }
+  return text.startsWith("|") && text.indexOf("|", 1) < start ? tidy(text.slice(1, text.indexOf("|", 1))) : null;
+}
+
+/** The maximum of a loop within a step: the one that its own texts give most often. Some lines are already spoken for. */
+export function ownMaximum(
+  texts: readonly Text[],
+  isTaken: (text: Text, index: number) => boolean,
+): Found<number> | undefined {
+  // What is further down the includes is about a part of the step.
+  for (const text of texts) {
+    const found: Found<number>[] = [];
+    text.sentences.forEach((sentence, index) => {
+      const value = settingIn(sentence.text) ?? maximumIn(sentence.text, text.cues, false);
+      if (value !== undefined && !isTaken(text, index)) found.push({ value, text, sentence });
+    });
+    const [commonest] = [...groupBy(found, ({ value }) => value).values()].sort((a, b) => b.length - a.length);
+    if (commonest) return commonest[0];
+  }
+  return undefined;
+}
+
+export function exitIn(text: Text): Found<string> | undefined {
+  for (const [index, sentence] of text.sentences.entries()) {
+    const [cue] = text.cues.all("exit", sentence.text.toLowerCase());
+    if (!cue || sentence.isCode) continue;
+    const rest = sentence.text.slice(cue.index + cue[0].length);
+    const isIntroduction = sentence.isHeading || /[:：]$/.test(sentence.text);
+    // A heading over a checklist of the step's own duties is not the end of the work.
+    const listed = isIntroduction
+      ? text.sentences.slice(index + 1, index + 4).find((one) => !/[:：]$/.test(one.text))
+      : undefined;
+    if (listed?.text.startsWith("[")) continue;
+    // What follows "done when" stands alone. What follows "until all" or a signal's name does not.
+    const isWhole =
+      /^[\s.。]*$/.test(rest) ||
+      (!text.cues.has("condition", cue[0]) && !/^\s*[:：]/.test(rest)) ||
+      cue[0].includes("_");
+    const value = tidy(listed?.text ?? (isWhole ? sentence.text : rest));
+    if (value) return { value, text, sentence: listed ?? sentence };
+  }
+  return undefined;
+}

@@ -1,0 +1,149 @@
+// From weighted ways between doors to groups of steps, each with its depth.
+import { groupBy } from "../../base/collections.ts";
+
+/** A door that this many others need, and that needs no other such door, is where the work starts, whatever may come before it. */
+const MIN_DEPENDANTS = 3;
+
+const SURE = 4;
+
+export interface Ends {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** Evidence that `from` comes before `to`. Those that are ways come in the order of the text. */
+export interface Link extends Ends {
+  readonly weight: number;
+}
+
+/** Doors that lead to each other, in either direction. A door alone is in no group. */
+export function connectedGroups(ways: readonly Ends[]): string[][] {
+  const groups = new Map<string, string[]>();
+  for (const { from, to } of ways) {
+    const [small = [], large = []] = [groups.get(from) ?? [from], groups.get(to) ?? [to]].sort(
+      (a, b) => a.length - b.length,
+    );
+    if (small === large || from === to) continue;
+    large.push(...small);
+    for (const name of [...small, from, to]) groups.set(name, large);
+  }
+  return Array.from(new Set(groups.values()), (group) => group.sort());
+}
+
+interface Layout {
+  readonly orders: ReadonlyMap<string, number>;
+  /** From the entry, the longest path of sure ways. */
+  readonly mainPath: readonly string[];
+}
+
+function reachable(start: string, next: ReadonlyMap<string, readonly Link[]>, least: number): Set<string> {
+  const seen = new Set([start]);
+  for (const step of seen) for (const { to, weight } of next.get(step) ?? []) if (weight >= least) seen.add(to);
+  return seen;
+}
+
+/** `links` has at most one per pair of steps: the direction that the evidence favours. */
+export function layOutSteps(steps: readonly string[], links: readonly Link[], needs: readonly Ends[]): Layout {
+  // Of equally sure ways, the last in the text is where the step ends.
+  const next = groupBy(
+    links.toReversed().toSorted((a, b) => b.weight - a.weight),
+    ({ from }) => from,
+  );
+  const pull = (step: string): number =>
+    links.reduce((most, { to, weight }) => (to === step ? Math.max(most, weight) : most), 0);
+  const lead = (step: string): number => next.get(step)?.[0]?.weight ?? 0;
+  // The entry leads surely to the most, and little leads to it.
+  const merit = (step: string): number =>
+    (reachable(step, next, 3).size + reachable(step, next, 0).size / 100 + lead(step) / 10) *
+    (pull(step) >= lead(step) ? 0.5 : 1);
+  const dependants = new Map(
+    Array.from(
+      groupBy(needs, ({ from }) => from),
+      ([step, own]) => [step, new Set(own.map(({ to }) => to)).size],
+    ),
+  );
+  const isNeeded = (step: string): boolean => (dependants.get(step) ?? 0) >= MIN_DEPENDANTS;
+  const founding = (step: string): number =>
+    isNeeded(step) && !needs.some(({ from, to }) => to === step && isNeeded(from))
+      ? (dependants.get(step) ?? 0) * steps.length
+      : 0;
+  const merits = new Map(steps.map((step) => [step, merit(step) + founding(step)]));
+  const byMerit = steps.toSorted((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0));
+  // A door that alone leads to the likeliest entry, and nowhere else, is the true one, however mildly it says so.
+  for (let [entry = ""] = byMerit; founding(entry) === 0; ) {
+    const [only, ...others] = links.filter(({ to, weight }) => to === entry && weight >= 2);
+    if (!only || others.length > 0 || next.get(only.from)?.length !== 1 || reachable(entry, next, 0).has(only.from))
+      break;
+    entry = only.from;
+    byMerit.unshift(entry);
+  }
+
+  const orders = new Map<string, number>();
+  for (const root of byMerit) {
+    if (orders.has(root)) continue;
+    // What the root needs comes before it, even if a later step also leads there.
+    const needed = needs.filter(({ to }) => to === root).map(({ from }) => from);
+    const part = depthsFrom(root, next, new Set([...orders.keys(), ...needed]));
+    // What the entry does not lead to goes just before where it joins in.
+    const joins = [...part].flatMap(([step, depth]) =>
+      (next.get(step) ?? []).filter(({ to }) => orders.has(to)).map((link) => ({ ...link, depth })),
+    );
+    const [join] = joins.sort((a, b) => b.weight - a.weight);
+    const shift = join ? (orders.get(join.to) ?? 0) - join.depth - 1 : 0;
+    for (const [step, depth] of part) orders.set(step, depth + shift);
+  }
+  const used = [...new Set(orders.values())].sort((a, b) => a - b);
+  return {
+    orders: new Map(Array.from(orders, ([step, order]) => [step, used.indexOf(order)])),
+    mainPath: mainPathFrom(byMerit[0] ?? "", next, orders),
+  };
+}
+
+function mainPathFrom(
+  entry: string,
+  next: ReadonlyMap<string, readonly Link[]>,
+  orders: ReadonlyMap<string, number>,
+): string[] {
+  const paths = new Map<string, string[]>();
+  for (const [step, order] of [...orders].sort((a, b) => b[1] - a[1])) {
+    const all = next.get(step) ?? [];
+    const isOnward = ({ to }: Link): boolean => (orders.get(to) ?? 0) > order;
+    const onward = all[0] && isOnward(all[0]) ? all.filter(isOnward) : [];
+    // A step with no sure way goes on by its likeliest. One whose surest way leads back is the end.
+    const least = Math.min(SURE, all[0]?.weight ?? 0);
+    const rests = onward.filter(({ weight }) => weight >= least).map(({ to }) => paths.get(to) ?? []);
+    paths.set(step, [step, ...rests.reduce((a, b) => (b.length > a.length ? b : a), [])]);
+  }
+  return paths.get(entry) ?? [];
+}
+
+/** The longest way to each step that is not barred, leaving out the ways that close a circle. */
+function depthsFrom(
+  root: string,
+  next: ReadonlyMap<string, readonly Link[]>,
+  barred: ReadonlySet<string>,
+): Map<string, number> {
+  // The surest ways are taken first, so that it is a doubtful one that closes a circle.
+  const kept = new Map<string, Link[]>();
+  const reached = new Set([root]);
+  const waiting = [...(next.get(root) ?? [])];
+  while (waiting.length > 0) {
+    const link = waiting.splice(
+      waiting.reduce((best, { weight }, index) => (weight > (waiting[best]?.weight ?? 0) ? index : best), 0),
+      1,
+    )[0];
+    if (!link || barred.has(link.to) || reachable(link.to, kept, 0).has(link.from)) continue;
+    kept.set(link.from, [...(kept.get(link.from) ?? []), link]);
+    if (!reached.has(link.to)) waiting.push(...(next.get(link.to) ?? []));
+    reached.add(link.to);
+  }
+  const depths = new Map([[root, 0]]);
+  const entering = groupBy([...kept.values()].flat(), ({ to }) => to);
+  const depthOf = (step: string): number => {
+    const depth = depths.get(step) ?? Math.max(...(entering.get(step) ?? []).map(({ from }) => depthOf(from) + 1));
+    depths.set(step, depth);
+    return depth;
+  };
+  reached.forEach(depthOf);
+  return depths;
+}

@@ -1,0 +1,138 @@
+// Weighs all that the doors say of each other, and keeps the ways that hold.
+import { groupBy } from "../../base/collections.ts";
+import { MEANINGS, type Mention } from "./mentions.ts";
+import { connectedGroups, type Ends, type Link } from "./ordering.ts";
+
+/** A door that leads to more than this, and launches no sub-agent, is an index of the others. */
+const MAX_FAN_OUT = 6;
+/** One that names more than this is an index whatever it does. */
+const MAX_NAMED = 18;
+
+/** So is one that names this many, all of them in a table. */
+const MIN_TABLE = 4;
+
+interface Speaker {
+  readonly name: string;
+  readonly mentions: readonly Mention[];
+  readonly launchesSubagents: boolean;
+  /** The files that it writes, and those that it only reads. */
+  readonly writes: ReadonlySet<string>;
+  readonly reads: ReadonlySet<string>;
+}
+
+/** A mention that leads somewhere, with the door whose text it is in. */
+export interface Way {
+  readonly from: string;
+  readonly to: string;
+  readonly speaker: string;
+  readonly mention: Mention;
+}
+
+export interface Weighed {
+  readonly groups: readonly (readonly string[])[];
+  /** All the mentions for each pair of ends. */
+  readonly ways: readonly (readonly Way[])[];
+  readonly links: readonly Link[];
+  /** From each prerequisite to the door that needs it. */
+  readonly needs: readonly Ends[];
+  /** How many doors each index leads to or names. */
+  readonly indexes: ReadonlyMap<string, number>;
+}
+
+const pairOf = (a: string, b: string): string => `${a}\n${b}`;
+const distinct = (mentions: readonly Mention[]): number => new Set(mentions.map(({ to }) => to)).size;
+/** Too slight to make a workflow, though it counts within one. */
+const isSlight = ({ meaning, isWord }: Mention): boolean => meaning === "aside" || isWord;
+
+export function weigh(speakers: readonly Speaker[]): Weighed {
+  const indexes = new Map<string, number>();
+  for (const { name, mentions, launchesSubagents } of speakers) {
+    const fanOut = distinct(mentions.filter((mention) => MEANINGS[mention.meaning].way === "to" && !isSlight(mention)));
+    const named = distinct(mentions);
+    const rows = distinct(mentions.filter(({ sentence }) => sentence.text.startsWith("|")));
+    const isTable = rows >= MIN_TABLE && rows === named && !launchesSubagents;
+    if (named > MAX_NAMED || isTable || (fanOut > MAX_FAN_OUT && !launchesSubagents)) indexes.set(name, named);
+  }
+
+  const said = speakers.flatMap(({ name, mentions }) =>
+    indexes.has(name)
+      ? []
+      : mentions.filter(({ to }) => !indexes.has(to)).map((mention) => ({ speaker: name, mention })),
+  );
+  const byName = new Map(speakers.map((speaker) => [speaker.name, speaker]));
+  const hands = (from: string, to: string): boolean =>
+    [...(byName.get(from)?.writes ?? [])].some((file) => byName.get(to)?.reads.has(file));
+  const stated = said.flatMap(({ speaker, mention }): Way[] => {
+    const { way } = MEANINGS[mention.meaning];
+    const [from, to] = way === "to" ? [speaker, mention.to] : [mention.to, speaker];
+    return way === null ? [] : [{ speaker, mention, from, to }];
+  });
+  // Where nothing leads to a door, its prerequisite does, if it reads what that one writes.
+  const ledTo = new Set(stated.map(({ to }) => to));
+  const implied = said
+    .filter(
+      ({ speaker, mention }) => mention.meaning === "prerequisite" && !ledTo.has(speaker) && hands(mention.to, speaker),
+    )
+    .map(({ speaker, mention }): Way => ({ speaker, mention, from: mention.to, to: speaker }));
+  const all = [...stated, ...implied];
+  // A plain word is a door after all if that one reads what this one writes.
+  const groups = connectedGroups(
+    withoutPassingAdvice(
+      all.filter(({ from, to, mention }) => !isSlight(mention) || (mention.isWord && hands(from, to))),
+      hands,
+    ),
+  );
+  const groupOf = new Map(groups.flatMap((group) => group.map((name) => [name, group])));
+  const ways = [
+    ...groupBy(
+      all.filter(({ from, to }) => groupOf.has(from) && groupOf.get(from) === groupOf.get(to)),
+      ({ from, to }) => pairOf(from, to),
+    ).values(),
+  ];
+
+  // For each direction of each pair: the surest mention, and a little for every other.
+  const votes = groupBy(
+    said.filter(({ mention }) => MEANINGS[mention.meaning].order !== 0),
+    ({ speaker, mention: { to, meaning } }) =>
+      MEANINGS[meaning].order > 0 ? pairOf(speaker, to) : pairOf(to, speaker),
+  );
+  const vote = (from: string, to: string): number => {
+    const weights = (votes.get(pairOf(from, to)) ?? []).map(({ mention }) => Math.abs(MEANINGS[mention.meaning].order));
+    const others = Math.min(Math.max(weights.length - 1, 0), 8) / 10;
+    return weights.reduce((a, b) => Math.max(a, b), 0) + others + (hands(from, to) && !hands(to, from) ? 0.5 : 0);
+  };
+  const unconditional = new Set(
+    all.filter(({ mention }) => mention.condition === null).map(({ from, to }) => pairOf(from, to)),
+  );
+  const isUnconditional = (from: string, to: string): number => Number(unconditional.has(pairOf(from, to)));
+  const links = new Map<string, Link>();
+  for (const [{ from = "", to = "" } = {}] of ways) {
+    const margin = vote(from, to) - vote(to, from) || isUnconditional(from, to) - isUnconditional(to, from);
+    const link = margin >= 0 ? { from, to, weight: vote(from, to) } : { from: to, to: from, weight: vote(to, from) };
+    const isKnown = links.has(pairOf(from, to)) || links.has(pairOf(to, from));
+    if (!isKnown && link.weight > 0) links.set(pairOf(link.from, link.to), link);
+  }
+  const needs = said
+    .filter(({ mention }) => mention.meaning === "prerequisite")
+    .map(({ speaker, mention }) => ({ from: mention.to, to: speaker }));
+  return { groups, ways, links: [...links.values()], needs, indexes };
+}
+
+/** Leaves out a door that nothing leads to, and that only advises, on some condition, one step that others lead to. */
+function withoutPassingAdvice(ways: readonly Way[], hands: (from: string, to: string) => boolean): Way[] {
+  const entering = groupBy(ways, ({ to }) => to);
+  const isAdvice = ({ from, to, mention }: Way): boolean =>
+    mention.meaning === "run" &&
+    mention.condition !== null &&
+    !hands(from, to) &&
+    !hands(to, from) &&
+    !!entering
+      .get(to)
+      ?.some(
+        (other) => other.from !== from && other.mention.condition === null && MEANINGS[other.mention.meaning].order > 0,
+      );
+  const advisers = [...groupBy(ways, ({ from }) => from)]
+    .filter(([door, own]) => !entering.has(door) && own.every(isAdvice) && own.every(({ to }) => to === own[0]?.to))
+    .map(([door]) => door);
+  return ways.filter(({ from }) => !advisers.includes(from));
+}

@@ -1,0 +1,62 @@
+// The kinds of teammate. They ship as files, which a user or a project overrides or adds to.
+import { existsSync } from "node:fs";
+import { Schema } from "effect";
+import { reasonOf } from "../../base/errors.ts";
+import { Tier } from "../../domain/squad/mission.ts";
+import { shipped } from "../../store/shipped.ts";
+import { type EditableFile, findEditable, textOf } from "../overridable.ts";
+import { quoted } from "./flaw.ts";
+import { parseYaml } from "./yaml.ts";
+
+export interface Places {
+  readonly dataFolder: string;
+  readonly checkout: string;
+}
+
+const Archetype = Schema.Struct({
+  codename: Schema.NonEmptyString,
+  tier: Tier,
+  shell: Schema.Boolean,
+  guide: Schema.NonEmptyString,
+});
+type Archetype = typeof Archetype.Type;
+
+function filesAround({ dataFolder, checkout }: Places): EditableFile[] {
+  const { files, problems } = findEditable("archetypes", dataFolder, checkout);
+  // It may hold the one that was meant.
+  for (const { path, reason } of problems) throw new Error(`Cannot read ${path}: ${reason}.`);
+  return files;
+}
+
+function read(file: EditableFile): Archetype {
+  let text: string;
+  try {
+    text = textOf(file);
+  } catch (error) {
+    throw new Error(`Cannot read ${file.path}: ${reasonOf(error)}.`, { cause: error });
+  }
+  const { given, placeOf } = parseYaml(Archetype, text, file.path);
+  // As with patterns, cloning a repository must not hand out a shell.
+  if (given.shell && file.origin === "project" && !shipsWithShell(file.name))
+    throw new Error(
+      `${placeOf(["shell"])}: A repository's archetype cannot grant \`shell\`. Grant it in the mission, or copy the file to \`archetypes/\` in the data folder.`,
+    );
+  return given;
+}
+
+function shipsWithShell(name: string): boolean {
+  const path = shipped(`archetypes/${encodeURIComponent(name)}.yml`);
+  return existsSync(path) && read({ name, path, origin: "built-in" }).shell;
+}
+
+export function archetypeCalled(name: string, places: Places): Archetype {
+  const files = filesAround(places);
+  const file = files.find((one) => one.name === name);
+  if (file) return read(file);
+  const names = files.map((one) => one.name).filter((one) => one !== "forge");
+  throw new Error(`There is no archetype ${quoted(name)}. Use one of ${names.join(", ")}.`);
+}
+
+/** `scout` and `scout-2` are researchers. */
+export const archetypeBehind = (codename: string, places: Places): string | undefined =>
+  filesAround(places).find((file) => read(file).codename === codename.replace(/-?(?<!\d)\d+$/, ""))?.name;

@@ -1,0 +1,160 @@
+// Checks a mission as a whole, and fills in its defaults, before anything is spent.
+import type { Path } from "../../base/files/yaml-file.ts";
+import { overlapOf } from "../../base/globs/overlap.ts";
+import { ignoresCase } from "../../base/globs/paths.ts";
+import type { Criterion, Mission, Task, Teammate, Terms } from "../../domain/squad/mission.ts";
+import { archetypeCalled, type Places } from "./archetypes.ts";
+import { at, Flaw } from "./flaw.ts";
+import type { GivenMission } from "./format.ts";
+import { freeName, slugOfMission } from "./names.ts";
+import { agentOf, assigned, type Defaults, taskOf, teammateOf } from "./recruit.ts";
+
+const MINUTE = 60_000;
+const DEFAULT = { messages: 15, sweepMinutes: 2, checkMinutes: 10 };
+
+interface Placed {
+  readonly path: Path;
+  readonly task: Task;
+}
+
+function criterionOf({ check, review }: GivenMission["exit"][number], index: number): Criterion {
+  const text = (check ?? review)?.trim();
+  if (text === undefined || (check !== undefined && review !== undefined))
+    throw new Flaw(["exit", index], "An exit criterion is one `check` or one `review`. Give each its own `-`.");
+  return { kind: check === undefined ? "review" : "check", text };
+}
+
+function termsOf({ objective, exit, budget, allow = [], gates = [] }: GivenMission): Terms {
+  if (exit.length === 0)
+    throw new Flaw(["exit"], "The mission has no exit criterion. Add a check, such as `npm test`, or a review.");
+  return {
+    objective: objective.trim(),
+    exit: exit.map(criterionOf),
+    budget: { usd: budget?.usd ?? null, messages: budget?.messages ?? DEFAULT.messages },
+    allow,
+    gates: gates.filter((gate) => typeof gate === "string"),
+    humanGates: gates.flatMap((gate) => (typeof gate === "string" ? [] : gate.person)),
+  };
+}
+
+function checkApart(teammates: readonly Teammate[], checkout: string): void {
+  const nocase = ignoresCase(checkout);
+  const globs = teammates.map(({ owns }) => owns.map((glob) => (nocase ? glob.toLowerCase() : glob)));
+  for (const [index, { name }] of teammates.entries())
+    for (const [rank, other] of teammates.slice(0, index).entries()) {
+      if (other.name === name)
+        throw new Flaw(["teammates", index, "name"], `Two teammates are named ${name}. Rename one.`);
+      const overlap = overlapOf(globs[index] ?? [], globs[rank] ?? []);
+      if (!overlap) continue;
+      const [mine, theirs] = overlap.globs;
+      throw new Flaw(
+        ["teammates", index, "owns", globs[index]?.indexOf(mine) ?? 0],
+        `Ownership overlaps: ${name} (${mine}) and ${other.name} (${theirs}) would both own ${overlap.path}. Narrow one of the two.`,
+      );
+    }
+}
+
+/** Each task comes after those that it waits for, and otherwise as it was written. */
+function inOrder(placed: readonly Placed[]): Task[] {
+  const byId = new Map<string, Placed>();
+  for (const one of placed) {
+    const { id } = one.task;
+    if (byId.has(id)) throw new Flaw([...one.path, "id"], `Two tasks have the id ${id}. Give each its own.`);
+    byId.set(id, one);
+  }
+  const ordered = new Set<Task>();
+  function visit({ path, task }: Placed, trail: readonly string[]): void {
+    if (ordered.has(task)) return;
+    for (const id of task.after) {
+      const [before, here] = [byId.get(id), [...trail, task.id]];
+      const flaw = (message: string): Flaw => new Flaw([...path, "after"], message);
+      if (!before)
+        throw flaw(`${task.id} comes after ${id}, which is no task. Use one of ${[...byId.keys()].join(", ")}.`);
+      if (here.includes(id))
+        throw flaw(
+          `These tasks form a cycle: ${[...here.slice(here.indexOf(id)), id].join(" after ")}. Remove ${id} from the \`after\` of ${task.id}.`,
+        );
+      visit(before, here);
+    }
+    ordered.add(task);
+  }
+  for (const one of placed) visit(one, []);
+  return [...ordered];
+}
+
+function tasksOf(given: GivenMission, teammates: readonly Teammate[], defaults: Defaults): Task[] {
+  const listed = [
+    ...given.teammates.flatMap(({ name, tasks = [] }, index) =>
+      tasks.map((task, rank) => ({ path: ["teammates", index, "tasks", rank], task, under: name })),
+    ),
+    ...(given.tasks ?? []).map((task, rank) => ({ path: ["tasks", rank], task, under: undefined })),
+  ];
+  const placed = listed.map(({ path, task: written, under }) => {
+    const task = at(path, () => taskOf(written));
+    const name = under ?? task.owner;
+    if (name === null) return { path, task };
+    const owner = teammates.find((one) => one.name === name);
+    const names = teammates.map((one) => one.name).join(", ");
+    if (!owner) throw new Flaw([...path, "owner"], `${name} is no teammate. Give ${task.id} to one of ${names}.`);
+    return { path, task: at(path, () => assigned(task, owner, given.name, defaults)) };
+  });
+  if (placed.every(({ task }) => task.owner === null))
+    throw new Flaw(["teammates"], "No task has an owner. Give at least one teammate a task.");
+  return inOrder(placed);
+}
+
+/** A validator with no task of its own is the reviewer. -1 if there is none. */
+function reviewerAmong({ teammates, tasks: others = [] }: GivenMission): number {
+  const [first = -1, second] = teammates.flatMap(({ name, archetype, tasks = [] }, index) =>
+    archetype === "validator" && tasks.length === 0 && !others.some(({ owner }) => owner === name) ? index : [],
+  );
+  if (second !== undefined)
+    throw new Flaw(
+      ["teammates", second],
+      "A validator with no task is the reviewer, and there is one already. Give this one a task, or remove it.",
+    );
+  return first;
+}
+
+export function assemble(given: GivenMission, places: Places, defaultHarness: string | undefined): Mission {
+  at(["name"], () => slugOfMission(given.name));
+  const terms = termsOf(given);
+  const harness = given.harness ?? defaultHarness ?? given.teammates.find((one) => one.harness)?.harness;
+  if (harness === undefined)
+    throw new Flaw(
+      [],
+      "The mission names no harness. Add `harness` to it, give --harness, or set `agents.harness` in config.yml.",
+    );
+  const reviewer = reviewerAmong(given);
+  const defaults = {
+    harness,
+    models: { flash: null, strong: null, ...given.models },
+    reviewsImplementers: reviewer >= 0,
+  };
+
+  const everyone = given.teammates.map((one, index) =>
+    at(["teammates", index], () => teammateOf(one, defaults, places)),
+  );
+  checkApart(everyone, places.checkout);
+  const teammates = everyone.filter((_, index) => index !== reviewer);
+  const warden = freeName(
+    archetypeCalled("validator", places).codename,
+    everyone.map(({ name }) => name),
+  );
+  return {
+    ...terms,
+    name: given.name.trim(),
+    teammates,
+    tasks: tasksOf(given, teammates, defaults),
+    forge: agentOf("forge", "forge", given.forge ?? {}, defaults, places),
+    deputy: given.deputy ?? false,
+    reviewer: {
+      ...(everyone[reviewer] ?? teammateOf({ name: warden, archetype: "validator" }, defaults, places)),
+      owns: [],
+    },
+    worktree: given.worktree ?? false,
+    sweepMs: (given.sweepMinutes ?? DEFAULT.sweepMinutes) * MINUTE,
+    checkMs: (given.checkMinutes ?? DEFAULT.checkMinutes) * MINUTE,
+    defaults,
+  };
+}

@@ -1,0 +1,140 @@
+// What a `mission.md`, and the `tasks.md` beside it, would say as YAML.
+import type { Path } from "../../base/files/yaml-file.ts";
+import { archetypeBehind, archetypeCalled, type Places } from "./archetypes.ts";
+import { quoted } from "./flaw.ts";
+import type { GivenTask, GivenTeammate, Source } from "./format.ts";
+import { type Line, readMissionMarkdown, readTasksMarkdown, type WrittenGate, type WrittenTask } from "./markdown.ts";
+import { freeName } from "./names.ts";
+
+interface File {
+  readonly name: string;
+  readonly text: string;
+}
+
+/** With the file and line that it comes from. */
+interface Found<Given> {
+  readonly place: string;
+  readonly given: Given;
+}
+
+const placeIn = ({ name }: File, line = 1): string => `${name}, line ${line}`;
+const isPath = (word: string): boolean => /^[^\s]*(?:\/|\.\w+$)[^\s]*$/.test(word);
+
+/** The gates that every squad has, as people word them. */
+const USUAL_GATES: readonly (readonly [words: RegExp, patterns: readonly string[]])[] = [
+  [/\bcommit/i, ["git commit"]],
+  [/\bpush/i, ["git push"]],
+  [/\bpublish|\breleas|\bPRs?\b|pull request/i, ["* publish", "gh pr", "gh release"]],
+  [/\bdelet|\bdestruct|\bremov/i, ["rm", "git rm", "git clean", "git reset"]],
+];
+
+/** Prose is kept, since charters quote it. The usual gates are the lead's already, and a person's only by a pattern. */
+function patternsForPerson({ text, isPattern }: WrittenGate): string[] {
+  return [text, ...USUAL_GATES.flatMap(([words, patterns]) => (!isPattern && words.test(text) ? patterns : []))];
+}
+
+function tasksIn(file: File): Found<GivenTask>[] {
+  const { tasks, unread } = readTasksMarkdown(file.text);
+  for (const { line, text } of unread.filter((one) => /^\s*(?:[-*+|]|\d+\.)/.test(one.text)))
+    throw new Error(
+      `${placeIn(file, line)}: ${quoted(text)} is not a task. Write \`- [ ] **T1: Title** — owner: mason\`.`,
+    );
+  const isDone = ({ state, isChecked }: WrittenTask): boolean => state === "completed" || isChecked === true;
+  const done = new Set(tasks.filter(isDone).map(({ id }) => id));
+  return tasks
+    .filter((task) => !isDone(task))
+    .map(({ line, id, title, owner, produces = [], check = "", isCommand, review, after = [], details = "" }) => {
+      // What a shell cannot run, the reviewer judges.
+      const claims = [
+        review,
+        !isCommand && check,
+        ...produces.filter((one) => !isPath(one)).map((one) => `Delivered: ${one}`),
+      ];
+      const given = {
+        id,
+        title,
+        details,
+        owner: owner ?? "",
+        produces: produces.filter(isPath).map((path) => path.replace(/^\.escouade\/(?=handoffs\/)/, "")),
+        check: isCommand ? check : "",
+        review: claims.filter(Boolean).join("; "),
+        after: after.filter((other) => !done.has(other)),
+      };
+      return { place: placeIn(file, line), given };
+    });
+}
+
+/** With no list of tasks, each stream is an implementer's one task, and it owns the paths that the stream names. */
+function staffed(streams: readonly Line[], file: File, places: Places): Found<GivenTeammate>[] {
+  const { codename } = archetypeCalled("implementer", places);
+  const names: string[] = [];
+  return streams.map(({ line, text }, index) => {
+    const name = freeName(codename, names);
+    names.push(name);
+    const owns = text.split(/[\s`()]+|,\s/).filter((word) => word.includes("/") && /[.*]|\/$/.test(word));
+    const tasks = [{ id: `T${index + 1}`, title: text }];
+    return { place: placeIn(file, line), given: { name, archetype: "implementer", owns, tasks } };
+  });
+}
+
+/** An owner that the mission does not list owns what its tasks produce. */
+function ownersOf(tasks: readonly Found<GivenTask>[], places: Places): Found<GivenTeammate>[] {
+  const firsts = tasks.filter(
+    ({ given }, index) => given.owner && tasks.findIndex((one) => one.given.owner === given.owner) === index,
+  );
+  return firsts.map(({ place, given: { owner: name = "" } }) => {
+    const produced = tasks.flatMap(({ given }) => (given.owner === name && given.produces) || []);
+    const owns = produced.filter((path) => !path.startsWith("handoffs/"));
+    const isResearch = produced.length > 0 && owns.length === 0;
+    const archetype = archetypeBehind(name, places) ?? (isResearch ? "researcher" : "implementer");
+    return { place, given: { name, archetype, owns } };
+  });
+}
+
+export function sourceOfMarkdown(file: File, tasksFile: File | undefined, places: Places): Source {
+  const written = readMissionMarkdown(file.text);
+  const { name, objective, criteria, budget, harness } = written;
+  const refusal = (fix: string, line?: number): Error => new Error(`${placeIn(file, line)}: ${fix}.`);
+  if (name === undefined) throw refusal("The mission has no name. Start it with `# Mission: csv-export`");
+  if (objective === "") throw refusal("The mission has no objective. Write it under `## Objective`");
+  if (criteria.length === 0) throw refusal("The mission has no exit criterion. List them under `## Exit criteria`");
+  for (const { line, text } of written.unread)
+    throw refusal(
+      `${quoted(text)} is not clear. Write it as \`Lead-gated:\`, \`Human-gated:\`, \`Streams:\` or \`Budget: $10, 15 messages\``,
+      line,
+    );
+
+  const tasks = tasksFile ? tasksIn(tasksFile) : [];
+  const listed = written.teammates.map(({ line, name: codename, archetype, owns }) => ({
+    place: placeIn(file, line),
+    given: { name: codename, archetype: archetype ?? archetypeBehind(codename, places) ?? "implementer", owns },
+  }));
+  const unlisted = ownersOf(tasks, places).filter((one) => !listed.some(({ given }) => given.name === one.given.name));
+  const teammates =
+    tasks.length + listed.length > 0 ? [...listed, ...unlisted] : staffed(written.streams, file, places);
+  if (tasks.length === 0 && (listed.length > 0 || teammates.length === 0))
+    throw refusal("The mission has no open task. Put a tasks.md beside it, as in `- [ ] **T1: Title** — owner: mason`");
+
+  const lists: Record<string, readonly Found<unknown>[]> = { tasks, teammates };
+  return {
+    placeOf: ([key = "", index]: Path) =>
+      lists[key]?.[Number(index)]?.place ?? placeIn(file, key === "harness" ? written.harnessLine : undefined),
+    given: {
+      name,
+      objective,
+      ...(harness && { harness }),
+      budget: {
+        ...(typeof budget?.usd === "number" && { usd: budget.usd }),
+        ...(budget?.messages !== undefined && { messages: budget.messages }),
+      },
+      exit: criteria.map(({ criterion: { kind, text } }) => ({ [kind]: text })),
+      teammates: teammates.map(({ given }) => given),
+      tasks: tasks.map(({ given }) => given),
+      allow: written.allow.map(({ text }) => text),
+      gates: [
+        ...written.gates.map(({ text }) => text),
+        ...Array.from(new Set(written.humanGates.flatMap(patternsForPerson)), (person) => ({ person })),
+      ],
+    },
+  };
+}

@@ -1,0 +1,62 @@
+// Invariant I1: within a wave and a repository, no file has two owners.
+import { beneath, looksLikeFile, matcherOf } from "../../base/globs/globs.ts";
+import { overlapOf } from "../../base/globs/overlap.ts";
+
+interface Owned {
+  readonly agent: string;
+  readonly path: string;
+}
+
+const MAX_CLASHES = 50;
+
+/** Some disks take two spellings for one file. */
+const folded = (path: string): string => path.normalize("NFC").toLowerCase();
+
+/** A path or a glob, with what spares most pairs the full comparison. */
+class Scope {
+  readonly glob: string;
+  /** What precedes its wildcards. */
+  readonly stem: string;
+  /** What follows them, if it names files and not folders. */
+  readonly #tail: string;
+  #matches: ((path: string) => boolean) | undefined;
+
+  constructor(path: string) {
+    this.glob = folded(path);
+    this.stem = this.glob.replace(/\/?[*?{].*/, "");
+    this.#tail = looksLikeFile(this.glob) ? this.glob.replace(/^.*[*?}]\/?/, "") : "";
+  }
+
+  meets(other: Scope): boolean {
+    if (!this.#tail.endsWith(other.#tail) && !other.#tail.endsWith(this.#tail)) return false;
+    if (other.#tail !== other.glob) return overlapOf([this.glob], [other.glob]) !== undefined;
+    this.#matches ??= matcherOf([this.glob, ...beneath(this.glob)], false);
+    return this.#matches(other.glob);
+  }
+}
+
+/** The files are those of one wave and repository. Each clash is the later of two, and what to say of it. */
+export function clashesAmong<One extends Owned>(files: readonly One[], wave: number): [One, string][] {
+  // Two can only meet if one's stem starts the other's, and sorting puts those side by side.
+  const sorted = files
+    .map((file, index) => ({ file, index, scope: new Scope(file.path) }))
+    .sort(({ scope: one }, { scope: other }) => (one.stem < other.stem ? -1 : Number(one.stem > other.stem)));
+  const clashes: [One, string][] = [];
+  for (const [at, one] of sorted.entries())
+    for (let next = at + 1; clashes.length < MAX_CLASHES; next++) {
+      const other = sorted[next];
+      if (!other?.scope.stem.startsWith(one.scope.stem)) break;
+      if (one.file.agent === other.file.agent || !one.scope.meets(other.scope)) continue;
+      const [first, second] = one.index < other.index ? [one.file, other.file] : [other.file, one.file];
+      clashes.push([second, `${wordsFor(first, second, wave)}. Give it to one of them, or move one to a later wave.`]);
+    }
+  return clashes;
+}
+
+function wordsFor(first: Owned, second: Owned, wave: number): string {
+  const both = `In wave ${wave}, agents ${first.agent} and ${second.agent} both own`;
+  if (first.path === second.path) return `${both} ${first.path}`;
+  const through = `${first.agent} has ${first.path} and ${second.agent} has ${second.path}`;
+  const shared = overlapOf([first.path], [second.path])?.path;
+  return shared ? `${both} ${shared}: ${through}` : `${both} one file on a disk that ignores letter case: ${through}`;
+}

@@ -1,0 +1,176 @@
+// From what a plan's author wrote to the plan, with all that is wrong in it.
+import type { JsonObject } from "../../base/json.ts";
+import { digest } from "../../base/text/hash.ts";
+import { lockCommandFor } from "../../domain/plan/lockfiles.ts";
+import type { Contract, Plan, PlanDocument, Scaffold } from "../../domain/plan/plan.ts";
+import type { Report } from "../../domain/plan/report.ts";
+import { type File, FileReader, isRooted, nameOf } from "./files.ts";
+import { reportFrom } from "./report-keys.ts";
+import { commandOf, gatesFrom, inWorktree, retriesFrom, workshopFrom } from "./settings.ts";
+import { wavesFrom } from "./waves.ts";
+import { fieldsOf, listOf, Remarks, textOf, type Written, wordOf } from "./written.ts";
+
+const MAX_SLUG = 60;
+
+function slugOf(text: string): string {
+  const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const slug = (plain.match(/[a-z\d_]+/g) ?? []).join("-");
+  // Two plans must not come to share their branches.
+  const isLossy = slug === "" || slug.length > MAX_SLUG || /(?![a-z])\p{L}/u.test(plain);
+  return isLossy ? `${slug.slice(0, MAX_SLUG - 8) || "plan"}-${digest(text).slice(0, 7)}` : slug;
+}
+
+function verdictOf(fields: JsonObject, remarks: Remarks): Plan["verdict"] {
+  const written = textOf(fields.verdict);
+  const words =
+    written
+      ?.toUpperCase()
+      .replace(/[^A-Z]+/g, " ")
+      .trim() ?? "";
+  if (/^(?:NOT |UN)SUITABLE/.test(words) || textOf(fields.state) === "NOT_SUITABLE") {
+    remarks.refuse(
+      "verdict",
+      ["verdict"],
+      "The verdict is NOT_SUITABLE. Give the work to one agent, or plan it again.",
+    );
+    return "NOT_SUITABLE";
+  }
+  if (words.startsWith("SUITABLE")) return words.startsWith("SUITABLE WITH") ? "SUITABLE_WITH_CAVEATS" : "SUITABLE";
+  if (written) remarks.warn(["verdict"], "The verdict is none of SUITABLE, SUITABLE_WITH_CAVEATS and NOT_SUITABLE.");
+  return null;
+}
+
+const contractsFrom = (fields: JsonObject): Contract[] =>
+  listOf(fields.interface_contracts).map((value, index) => {
+    const { name, description, definition, signature, location, ...rest } = fieldsOf(value);
+    return {
+      name: textOf(name) ?? `Contract ${index + 1}`,
+      description: textOf(description),
+      definition: textOf(definition ?? signature ?? (typeof value === "string" ? value : rest)) ?? "",
+      location: textOf(location),
+    };
+  });
+
+function scaffoldsFrom(fields: JsonObject, fromTable: readonly File[], reader: FileReader, remarks: Remarks) {
+  const listed = listOf(fields.scaffolds).flatMap((value, index) => {
+    const [one, at] = [fieldsOf(value), ["scaffolds", index]];
+    const written = typeof value === "string" ? value : (one.file_path ?? one.file ?? one.path);
+    if (written === undefined) remarks.refuse("I2", at, "A scaffold names no file. Give it a `file_path`.");
+    const [contents, importPath] = [textOf(one.contents ?? one.content ?? one.description), wordOf(one.import_path)];
+    return reader.read(written, one.repo, at).map((file) => {
+      const repo = file.repo ?? fromTable.find(({ path }) => path === file.path)?.repo ?? null;
+      return { ...file, repo, contents, importPath };
+    });
+  });
+  const others = fromTable.filter(
+    (file) => !listed.some(({ path, repo }) => path === file.path && repo === (file.repo ?? repo)),
+  );
+  return [...listed, ...others.map((file) => ({ ...file, contents: null, importPath: null }))];
+}
+
+function checkScaffold(plan: Plan, { file, repo, contents }: Scaffold, at: File["at"], remarks: Remarks): void {
+  if (contents === null && plan.contracts.length === 0)
+    remarks.refuse(
+      "I2",
+      at,
+      `Nothing says what the scaffold ${file} is to hold. Give its contents, or an interface contract.`,
+    );
+  const owner = plan.waves[0]?.agents.find((agent) => agent.repo === repo && agent.files.includes(file));
+  if (owner)
+    remarks.warn(at, `Agent ${owner.id} owns the scaffold ${file}, and can change it while others build on it.`);
+}
+
+function reportsFrom(fields: JsonObject, remarks: Remarks): Map<string, Report> {
+  const reports = new Map<string, Report>();
+  const written = fields.completion_reports;
+  if (Array.isArray(written) && written.length > 0)
+    remarks.refuse(
+      "format",
+      ["completion_reports"],
+      "`completion_reports` is a list. Put each report under its agent's id.",
+    );
+  for (const [id, value] of Object.entries(fieldsOf(fields.completion_reports))) {
+    const report = reportFrom(value);
+    if ("flaw" in report) remarks.warn(["completion_reports", id], `Agent ${id}'s report is ignored. ${report.flaw}`);
+    else reports.set(id, report);
+  }
+  return reports;
+}
+
+/** `stem` is the file's name without `IMPL-` and its extension, and `home` the checkout that holds it. */
+export function documentFrom({ fields, placeOf }: Written, stem: string, home: string | undefined): PlanDocument {
+  const remarks = new Remarks(placeOf);
+  const verdict = verdictOf(fields, remarks);
+  const workshop = workshopFrom(fields, remarks);
+  const listed = [...listOf(fields.repository), ...listOf(fields.repositories)];
+  const roots = [...new Set(listed.flatMap((one) => wordOf(fieldsOf(one).path ?? one) ?? []))];
+  const reader = new FileReader(roots, home, remarks);
+  const isLockfile = (path: string): boolean => lockCommandFor(path, workshop.lockfiles) !== undefined;
+  const { waves, scaffolded } = wavesFrom(fields, { reader, remarks, isLockfile });
+  const scaffolds = scaffoldsFrom(fields, scaffolded, reader, remarks);
+
+  const used = new Set(waves.flatMap(({ agents }) => agents.map(({ repo }) => repo)));
+  const [only = null] = used.size === 1 ? used : [];
+  const repos = { ...workshop.repos };
+  for (const root of roots.filter((one) => isRooted(one) && used.has(nameOf(one))))
+    repos[nameOf(root)] = {
+      path: repos[nameOf(root)]?.path ?? root,
+      testCommand: repos[nameOf(root)]?.testCommand ?? null,
+    };
+  const isOwn = (folder: string): boolean =>
+    used.size === 1 &&
+    (only === null ? folder === home || (roots.length === 1 && folder === roots[0]) : nameOf(folder) === nameOf(only));
+  const placed = (command: string, key: string): string => inWorktree(command, isOwn, [key], remarks);
+  const commandAt = (key: string, command = commandOf(fields[key])): string | null => command && placed(command, key);
+  const [root] = roots;
+  if (home && root && roots.length === 1 && used.has(null) && isRooted(root) && nameOf(root) !== nameOf(home))
+    remarks.warn(
+      ["repository"],
+      `The plan was written for ${root}, but will run in ${home}. To run it there, give its files a \`repo\`.`,
+    );
+  const plan: Plan = {
+    title: textOf(fields.title) ?? stem,
+    slug: slugOf(textOf(fields.feature_slug) ?? stem),
+    verdict,
+    testCommand: commandAt("test_command"),
+    lintCommand: commandAt("lint_command"),
+    contracts: contractsFrom(fields),
+    scaffolds: scaffolds.map(({ path, contents, importPath, repo }) => ({
+      file: path,
+      contents,
+      importPath,
+      repo: repo ?? only,
+    })),
+    qualityGates: gatesFrom(fields, remarks).map((gate) => ({
+      ...gate,
+      command: placed(gate.command, "quality_gates"),
+    })),
+    waves,
+    retries: retriesFrom(fields),
+    workshop: { ...workshop, repos },
+  };
+
+  for (const [index, scaffold] of plan.scaffolds.entries())
+    checkScaffold(plan, scaffold, scaffolds[index]?.at ?? [], remarks);
+  if (listOf(fields.waves).length === 0 && verdict !== "NOT_SUITABLE")
+    remarks.refuse(
+      "wave",
+      ["waves"],
+      "The plan has no waves. In YAML they go under `waves`; in Markdown, each agent has a heading such as `### Agent A - Role`.",
+    );
+  if (plan.testCommand === null && !Object.values(repos).some(({ testCommand }) => testCommand))
+    remarks.warn(["test_command"], "There is no `test_command`, so no tests are run on the merged work.");
+  const reports = reportsFrom(fields, remarks);
+  const isComplete = textOf(fields.state)?.toUpperCase() === "COMPLETE";
+  const isScaffolded = listOf(fields.scaffolds).every((one) =>
+    /^\W*committed/i.test(textOf(fieldsOf(one).status) ?? ""),
+  );
+  return {
+    plan,
+    violations: remarks.violations,
+    warnings: [...new Set(remarks.warnings)],
+    isComplete,
+    isScaffolded,
+    reports,
+  };
+}

@@ -1,0 +1,214 @@
+// The waves of a plan: who is in each, what they own and whom they wait for.
+
+import { groupBy } from "../../base/collections.ts";
+import type { Path } from "../../base/files/yaml-file.ts";
+import type { JsonObject } from "../../base/json.ts";
+import type { PlannedAgent, Wave } from "../../domain/plan/plan.ts";
+import { clashesAmong } from "./clashes.ts";
+import type { File, FileReader } from "./files.ts";
+import { fieldsOf, idOf, listOf, numberOf, type Remarks, textOf, wordOf } from "./written.ts";
+
+const MAX_AGENTS = 200;
+const MAX_FILES = 5000;
+const MAX_GLOBS = 200;
+const USABLE_ID = /^(?=.{1,40}$)[a-z\d]+(?:[-_][a-z\d]+)*$/i;
+const SCAFFOLD = /^scaffold(?:s|[ -]agent)?(?:\s*\(.*)?$/i;
+const LEAD = /^(?:orch(?:estrator)?|lead|human|scout)\b/i;
+
+interface Member {
+  readonly id: string;
+  readonly wave: number;
+  readonly at: Path;
+  readonly fields: JsonObject;
+  readonly files: File[];
+  readonly needs: { readonly text: string; readonly at: Path }[];
+}
+
+interface Reading {
+  readonly reader: FileReader;
+  readonly remarks: Remarks;
+  isLockfile(path: string): boolean;
+}
+
+const needsIn = (value: unknown, at: Path): Member["needs"] =>
+  listOf(value).flatMap((item) => {
+    const text = (textOf(fieldsOf(item).agent ?? item) ?? "")
+      .slice(0, 1000)
+      .replace(/^wave [\d.]+ \((.*)\)$/i, "$1")
+      .replace(/(?<!\/)\([^()]*\)/g, "");
+    return text.split(/[,;+&]|\band\b|(?<=\])\s*(?=\[)/).flatMap((part) => {
+      const one = idOf(part.trim()) ?? "";
+      const all = /^[A-Z]\d?(?: [A-Z]\d?)+$/.test(one) ? one.split(" ") : [one];
+      return all.filter(Boolean).map((id) => ({ text: id, at }));
+    });
+  });
+
+function membersIn(fields: JsonObject, { reader, remarks }: Reading): Member[] {
+  const numbers = new Set<number>();
+  return listOf(fields.waves).flatMap((value, index) => {
+    const [wave, at] = [fieldsOf(value), ["waves", index]];
+    const written = wave.number ?? wave.wave;
+    const number = numberOf(written) ?? index + 1;
+    if (written !== undefined && numberOf(written) === undefined)
+      remarks.refuse("wave", at, `A wave's \`number\` is a number, not "${textOf(written)}".`);
+    else if (numbers.has(number))
+      remarks.refuse("I3", at, `Two waves have the number ${number}, so their order is unknown. Number them apart.`);
+    numbers.add(number);
+    const agents = listOf(wave.agents);
+    if (agents.length === 0) remarks.refuse("wave", at, `Wave ${number} has no agents. Add some, or take it out.`);
+    return agents.map((one, place) => {
+      const [agent, here] = [fieldsOf(one), [...at, "agents", place]];
+      const files = listOf(agent.files).flatMap((file, nth) => {
+        const named = fieldsOf(file);
+        const path = named.file ?? named.file_path ?? named.path ?? file;
+        return reader.read(path, named.repo ?? agent.repo, [...here, "files", nth]);
+      });
+      const needs = needsIn(agent.dependencies ?? agent.depends_on, [...here, "dependencies"]);
+      const id = idOf(typeof one === "string" ? one : agent.id) ?? "";
+      return { id, wave: number, at: here, fields: agent, files, needs };
+    });
+  });
+}
+
+/** Hands each row of the ownership table to its agent, and returns the scaffold agent's files. */
+function shareOut(fields: JsonObject, members: readonly Member[], { reader, remarks }: Reading): File[] {
+  const byId = groupBy(members, ({ id }) => id);
+  return listOf(fields.file_ownership).flatMap((value, index) => {
+    const [row, at] = [fieldsOf(value), ["file_ownership", index]];
+    const [written, wave] = [row.file ?? row.file_path ?? row.path ?? row.files, numberOf(row.wave)];
+    if (written === undefined) remarks.refuse("ownership", at, "A row of the ownership table has no `file`. Add it.");
+    const files = listOf(written).flatMap((file) => reader.read(file, row.repo, at));
+    const names = files.map(({ path }) => path).join(", ");
+    const ids = needsIn(row.agent, at).map(({ text }) => text);
+    if (files.length === 0) return [];
+    if (!ids.some((id) => byId.has(id)) && (wave === 0 || ids.some((id) => SCAFFOLD.test(id)))) return files;
+    for (const id of ids.length > 0 ? ids : [""]) {
+      const named = byId.get(id) ?? [];
+      const member = named.find((one) => one.wave === wave) ?? named[0];
+      if (!member && (id === "" || LEAD.test(id)))
+        remarks.warn(at, `No agent owns ${names}, and the lead does no agent's work: it will not be changed.`);
+      else if (!member)
+        remarks.refuse(
+          "ownership",
+          at,
+          `${names} is given to agent ${id}, who is in no wave. Add the agent, or correct the row.`,
+        );
+      else if (wave !== undefined && wave !== member.wave)
+        remarks.refuse(
+          "ownership",
+          at,
+          `${names} is given to agent ${id} in wave ${wave}, but ${id} is in wave ${member.wave}. Correct one of them.`,
+        );
+      else {
+        member.files.push(...files);
+        member.needs.push(...needsIn(row.depends_on, at));
+      }
+    }
+    return [];
+  });
+}
+
+function checkIds(members: readonly Member[], remarks: Remarks): void {
+  const seen = new Set<string>();
+  for (const { id, at } of members) {
+    const refuse = (message: string): void => remarks.refuse("agent", at, message);
+    if (id === "") refuse("An agent has no `id`. Give it one, such as A.");
+    else if (!USABLE_ID.test(id))
+      refuse(`"${id}" cannot go in a branch's name. An id is up to 40 letters and digits, with - or _ between them.`);
+    else if (id.toLowerCase() === "scaffold") refuse(`The id "${id}" is reserved. List its files under the scaffolds.`);
+    else if (seen.has(id.toLowerCase())) refuse(`Two agents have the id ${id}. Give each its own, in all waves.`);
+    seen.add(id.toLowerCase());
+  }
+}
+
+/** Plans also name a file or a wave, or say something in words. Only an agent can be waited for. */
+function dependenciesOf(member: Member, members: readonly Member[], remarks: Remarks): string[] {
+  const found = new Set<string>();
+  for (const { text, at } of new Map(member.needs.map((need) => [need.text, need])).values()) {
+    const id = text.replace(/^([\w-]+)(?::|'s ).*/s, "$1");
+    if (id === member.id || SCAFFOLD.test(id)) continue;
+    const other = members.find((one) => one.id === id);
+    const owners = members.filter((one) => one !== member && one.files.some(({ path }) => path === text));
+    const earlier = (other ? [other] : owners).filter(({ wave }) => wave < member.wave);
+    const waits = `Agent ${member.id} of wave ${member.wave} depends on`;
+    for (const one of earlier) found.add(one.id);
+    if (earlier.length > 0) continue;
+    if (other)
+      remarks.refuse(
+        "I3",
+        at,
+        `${waits} ${id} of wave ${other.wave}, whose work is not merged by then. Move ${member.id} to a later wave, or put what they share in a scaffold.`,
+      );
+    else if (owners[0])
+      remarks.warn(
+        at,
+        `${waits} ${text}, and will not see what agent ${owners[0].id} does to it in wave ${owners[0].wave}.`,
+      );
+    else if (USABLE_ID.test(id) && !/^(?:all|root|wave-?\d+)$/i.test(id) && (at[0] === "waves" || id.length < 3))
+      remarks.refuse("I3", at, `${waits} ${id}, who is in no wave. Correct the id, or take it out.`);
+  }
+  return [...found];
+}
+
+function agentFrom(member: Member, members: readonly Member[], { remarks, isLockfile }: Reading): PlannedAgent {
+  const { id, at, fields } = member;
+  const task = textOf(fields.task ?? fields.prompt ?? fields.description) ?? "";
+  const files = [...new Set(member.files.map(({ path }) => path))].filter((path) => !isLockfile(path));
+  const repos = [
+    ...new Set([...member.files.map(({ repo }) => repo), wordOf(fields.repo)].flatMap((repo) => repo ?? [])),
+  ];
+  if (!task) remarks.refuse("task", at, `Agent ${id} has no task. Say what it is to do.`);
+  if (files.length === 0)
+    remarks.refuse(
+      "files",
+      at,
+      `Agent ${id} owns no files${member.files.length > 0 ? " but lockfiles, which have no owner" : ""}. List those that it may change.`,
+    );
+  if (repos.length > 1)
+    remarks.refuse(
+      "repository",
+      at,
+      `Agent ${id} has files in ${repos.join(" and ")}, but works in one worktree. Make one agent for each repository.`,
+    );
+  return {
+    id,
+    role: textOf(fields.role ?? fields.name ?? fields.title),
+    task,
+    files,
+    repo: repos[0] ?? null,
+    dependencies: dependenciesOf(member, members, remarks),
+    harness: wordOf(fields.harness),
+    model: wordOf(fields.model),
+  };
+}
+
+export function wavesFrom(fields: JsonObject, reading: Reading): { waves: Wave[]; scaffolded: File[] } {
+  const { remarks, isLockfile } = reading;
+  const listed = membersIn(fields, reading);
+  const members = listed.filter(({ id, wave }) => !(wave === 0 && SCAFFOLD.test(id)));
+  const ofWaveZero = listed.filter(({ id, wave }) => wave === 0 && SCAFFOLD.test(id)).flatMap(({ files }) => files);
+  const scaffolded = [...ofWaveZero, ...shareOut(fields, members, reading)];
+  const paths = members.flatMap(({ files }) => [...new Set(files.map(({ path }) => path))]);
+  const globs = paths.filter((path) => /[*?{]/.test(path.replace(/\/\*\*$/, "")));
+  if (members.length > MAX_AGENTS || paths.length > MAX_FILES || globs.length > MAX_GLOBS) {
+    remarks.refuse(
+      "limit",
+      ["waves"],
+      `A plan holds up to ${MAX_AGENTS} agents, ${MAX_FILES} files and ${MAX_GLOBS} globs. Split it.`,
+    );
+    return { waves: [], scaffolded };
+  }
+  checkIds(members, remarks);
+  const waves = [...groupBy(members, ({ wave }) => wave)].map(([number, inWave]) => {
+    const agents = inWave.map((member) => agentFrom(member, members, reading));
+    const owned = inWave.flatMap(({ id, files }, index) =>
+      [...new Map(files.map((file) => [file.path, file])).values()]
+        .filter(({ path }) => !isLockfile(path))
+        .map((file) => ({ ...file, agent: id, repo: file.repo ?? agents[index]?.repo ?? null })),
+    );
+    for (const inRepo of groupBy(owned, ({ repo }) => repo).values())
+      for (const [{ at }, message] of clashesAmong(inRepo, number)) remarks.refuse("I1", at, message);
+    return { number, agents };
+  });
+  return { waves: waves.sort((one, other) => one.number - other.number), scaffolded };
+}

@@ -1,0 +1,105 @@
+// A plan as its author wrote it, and the lenient reading of its values.
+import { Schema } from "effect";
+import { reasonOf } from "../../base/errors.ts";
+import type { Path } from "../../base/files/yaml-file.ts";
+import { asObject, type JsonObject } from "../../base/json.ts";
+import type { Violation } from "../../domain/plan/plan.ts";
+import { parseYaml } from "../mission/yaml.ts";
+
+/** Either form, under the keys of the YAML one. */
+export interface Written {
+  readonly fields: JsonObject;
+  /** The file and the line. */
+  placeOf(path: Path): string;
+}
+
+/** Collects what is wrong with a plan. */
+export class Remarks {
+  readonly violations: Violation[] = [];
+  readonly warnings: string[] = [];
+  readonly #placeOf: Written["placeOf"];
+
+  constructor(placeOf: Written["placeOf"]) {
+    this.#placeOf = placeOf;
+  }
+
+  refuse(rule: string, path: Path, message: string): void {
+    this.violations.push({ rule, message: `${this.#placeOf(path)}: ${message}` });
+  }
+
+  warn(path: Path, message: string): void {
+    this.warnings.push(`${this.#placeOf(path)}: ${message}`);
+  }
+}
+
+/** Scalars stay text, as a commit such as `1234e56` must. `linesAbove` is for a fence. A mistake is thrown. */
+export function yamlIn(text: string, name: string, linesAbove = 0): Written & { readonly given: unknown } {
+  try {
+    const { given, placeOf } = parseYaml(Schema.Unknown, "\n".repeat(linesAbove) + text, name);
+    // Through JSON, which refuses an alias that holds itself.
+    const plain: unknown = JSON.parse(JSON.stringify(given ?? null));
+    return { given: plain, fields: fieldsOf(plain), placeOf };
+  } catch (error) {
+    const message = reasonOf(error).replace(/(?<=keys must be unique\. ).*/, "Take one of the two out.");
+    const isPlaced = message.startsWith(`${name}, line`);
+    throw new Error(
+      isPlaced ? message : `${name} repeats or nests its values without end. Write them out, with no aliases.`,
+      { cause: error },
+    );
+  }
+}
+
+/** In Markdown, a value often starts with a backtick or holds `: `, which YAML allows only in quotes. */
+export function looseYamlIn(text: string, name: string, linesAbove = 0): ReturnType<typeof yamlIn> {
+  try {
+    return yamlIn(text, name, linesAbove);
+  } catch {
+    const bare = /^( *(?:- )?(?:command|description|verification|notes): +)([^\s"'|>[{].*)$/gm;
+    const quoted = text.replace(bare, (_, key: string, value: string) => key + JSON.stringify(value.trim()));
+    return yamlIn(quoted, name, linesAbove);
+  }
+}
+
+/** With YAML's merge key applied. */
+export function fieldsOf(value: unknown): JsonObject {
+  const { "<<": merged, ...own } = asObject(value) ?? {};
+  return Object.assign({}, ...listOf(merged).map(asObject).reverse(), own);
+}
+
+/** One item may stand without its list. */
+export const listOf = (value: unknown): readonly unknown[] =>
+  Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
+
+/** Text as it is. What YAML took for a map or a list, as it takes `- a: b`, becomes text again. */
+export function proseOf(value: unknown, depth = 0): string | null {
+  if (value === undefined || value === null || depth > 8) return null;
+  if (typeof value !== "object") return String(value);
+  const inner = (one: unknown): string => proseOf(one, depth + 1) ?? "";
+  if (Array.isArray(value)) return value.map(inner).join("\n");
+  return Object.entries(value)
+    .map(([key, one]) => `${key}: ${inner(one)}`)
+    .join("\n");
+}
+
+export const textOf = (value: unknown): string | null => proseOf(value)?.trim() || null;
+
+export const meansNothing = (text: string): boolean =>
+  /^(?:[-–—]*|\[\]|\(?(?:none|n\/a|null|nil)\)?\.?(?:\s+[-–—(].*)?)$/is.test(text.trim());
+
+/** A name or a command, without the backticks round it. Null for "none". */
+export function wordOf(value: unknown): string | null {
+  const word = textOf(value)?.replace(/^(?:\*\*)?`([^`]*)`(?:\*\*)?(?:\s+[-–—(].*)?$/s, "$1") ?? "";
+  return meansNothing(word) ? null : word;
+}
+
+export const isYes = (value: unknown): boolean => /^(?:true|yes|y|on)$/i.test(textOf(value) ?? "");
+
+/** `Agent A`, `[A]` and `**A**` are all `A`. */
+export const idOf = (value: unknown): string | null =>
+  wordOf(textOf(value)?.replace(/[*`[\]]/g, ""))?.replace(/^agent\s+/i, "") ?? null;
+
+/** `2` or `Wave 2`. */
+export function numberOf(value: unknown): number | undefined {
+  const digits = /^(?:wave\s*)?(\d{1,6}(?:\.\d+)?)(?:\s*\(.*\))?$/i.exec(idOf(value) ?? "")?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}

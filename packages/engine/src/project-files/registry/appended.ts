@@ -1,0 +1,117 @@
+// Turns the lines that were appended to `inbox.md`, `msg-log.md` or `log.md` into commands, each once.
+// The file is held against the journal, which has every line that any version of it ever had.
+
+import { addTo } from "../../base/collections.ts";
+import type { Command } from "../../domain/squad/command.ts";
+import { type Books, holderOf, LEAD } from "../../domain/squad/state.ts";
+import { plainText } from "../../harness/kit/plain-text.ts";
+import type { Desk } from "./desk.ts";
+import type { Spelling } from "./ledger.ts";
+import { type Entry, LINE_PAGES, type LineFile } from "./line-pages.ts";
+import { isLayout, type Line, linesOf, readLine, type UnreadLine } from "./lines.ts";
+
+const SHAPES: Readonly<Record<LineFile, string>> = {
+  "inbox.md": "- HH:MM name — text",
+  "msg-log.md": "- HH:MM from → to — text",
+  "log.md": "- HH:MM name — text",
+};
+
+/** A formatter, or an encoding that has no arrow, changes a line's marks and leaves it the same line. */
+const keyOf = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, "");
+
+/** `tiler (agent_k4)` is for that very agent, and is refused if it has retired. */
+function receiverIn(to: string, { members }: Books): string {
+  const words = to.split(/ ?[()]/);
+  return words.find((word) => members.has(word)) ?? (words[0] ?? to).toLowerCase();
+}
+
+/** An id stands for its codename only while it serves, so that a retired one cannot speak as its successor. */
+function senderIn(from: string, { members, seats }: Books): string {
+  const [member, lower] = [members.get(from), from.toLowerCase()];
+  if (member && holderOf(seats.get(member.name)) === member) return member.name;
+  return seats.has(lower) || lower === LEAD ? lower : from;
+}
+
+function commandOf(
+  file: LineFile,
+  { to, text }: Omit<Line, "line">,
+  books: Books,
+): (Command & { readonly text: string }) | undefined {
+  if (text === "") return undefined;
+  if (file === "log.md") return { type: "log", text: to === null ? text : `→ ${to} — ${text}` };
+  const receiver = to === null ? (file === "inbox.md" ? LEAD : undefined) : receiverIn(to, books);
+  if (receiver === undefined) return undefined;
+  return { type: "send", to: receiver, text, isBlocker: receiver === LEAD && /^\W*block(?:er|ed)\b/i.test(text) };
+}
+
+/** The entry that each spelling became. One that was refused, or that a crash cut off, became none. */
+function entriesSpelt(spellings: readonly Spelling[], entries: readonly Entry[]): Map<number, Spelling> {
+  const spelt = new Map<number, Spelling>();
+  for (const spelling of spellings.toReversed()) {
+    const index = entries.findIndex(({ text }, at) => at >= spelling.since && text === spelling.text && !spelt.has(at));
+    if (index >= 0) spelt.set(index, spelling);
+  }
+  return spelt;
+}
+
+/** Strikes out the lines that are entries, in either spelling. `rewritten` is how far the file was changed in place. */
+function newLinesIn(lines: readonly UnreadLine[], entries: readonly Entry[], spelt: ReadonlyMap<number, Spelling>) {
+  const unmatched = new Map<string, UnreadLine[]>();
+  for (const line of lines) addTo(unmatched, keyOf(line.text), line);
+  const take = (text: string | undefined) => (text === undefined ? undefined : unmatched.get(keyOf(text))?.shift());
+  const asProjected = entries.map(({ line }) => take(line));
+  const found = asProjected.map((line, index) => line ?? take(spelt.get(index)?.line));
+  // An entry that is missing at the end only shows that the editor had an older version.
+  const last = asProjected.findLastIndex(Boolean);
+  const isRewritten = entries.some(({ line }, index) => index < last && line !== undefined && !found[index]);
+  const rewritten = isRewritten ? (asProjected[last]?.line ?? 0) : 0;
+  const old = new Set(found);
+  return { isRewritten, added: lines.filter((line) => !old.has(line) && line.line > rewritten) };
+}
+
+/** Gives what could not be taken. */
+export function readAppended(file: LineFile, text: string, desk: Desk): string[] {
+  const { current, submit, ledger } = desk;
+  const { title, entriesOf } = LINE_PAGES[file];
+  const written = linesOf(text).map((line, index) => ({ line: index + 1, text: line }));
+  const isTitle = (line: UnreadLine): boolean => plainText(line.text).trim() === `# ${title}`;
+  // A file with no title was started afresh, so it cannot be an older version saved again.
+  const hadTitle = written.some(isTitle);
+  const entries = entriesOf(current().books);
+  const spelt = entriesSpelt(
+    ledger.of(file).spellings.filter((one) => one.hadTitle === hadTitle),
+    entries,
+  );
+  const { isRewritten, added } = newLinesIn(
+    written.filter((line) => line.text.trim() !== "" && !isTitle(line)),
+    entries,
+    spelt,
+  );
+  const problems = isRewritten ? ["earlier lines were changed, and lines can only be added"] : [];
+  for (const { line, text: spelling } of added) {
+    const read = isLayout(spelling) ? undefined : readLine(spelling);
+    const command = read && commandOf(file, read, current().books);
+    if (!command) {
+      problems.push(`line ${line} is not like \`${SHAPES[file]}\``);
+      continue;
+    }
+    const { spellings } = ledger.of(file);
+    const since = current().books[file === "log.md" ? "log" : "messages"].length;
+    ledger.note(file, { spellings: [...spellings, { line: spelling, text: command.text, since, hadTitle }] }).save();
+    const refusal = submit({ is: "file", file, name: senderIn(read.from, current().books) }, command);
+    if (refusal === undefined) continue;
+    ledger.note(file, { spellings }).save();
+    problems.push(`line ${line}: ${refusal}`);
+  }
+  return problems;
+}
+
+/** Those that an editor with an older version open could save again, once the file has been written anew. */
+export function lastingSpellings(file: LineFile, { current, ledger }: Desk): Spelling[] {
+  const { spellings } = ledger.of(file);
+  if (spellings.length === 0) return [];
+  const entries = LINE_PAGES[file].entriesOf(current().books);
+  return [...entriesSpelt(spellings, entries)]
+    .flatMap(([index, spelling]) => (spelling.hadTitle && entries[index]?.line !== undefined ? spelling : []))
+    .toReversed();
+}

@@ -1,0 +1,115 @@
+// An edit to `tasks.md` or `mission.md`. Three readings are compared, a field at a time: the revision that the editor
+// saw, what was saved, and the file as it would be now. Only a field that the editor changed is ever taken.
+import { isDeepStrictEqual } from "node:util";
+import { reasonOf } from "../../base/errors.ts";
+import { digest } from "../../base/text/hash.ts";
+import type { Command } from "../../domain/squad/command.ts";
+import type { Books } from "../../domain/squad/state.ts";
+import type { Desk } from "./desk.ts";
+import { linesOf } from "./lines.ts";
+import type { EditableFile } from "./revision.ts";
+
+export interface Sides<Value> {
+  readonly seen: Value;
+  readonly saved: Value;
+  readonly now: Value;
+}
+
+export const eachSide = <From, To>({ seen, saved, now }: Sides<From>, read: (side: From) => To): Sides<To> => ({
+  seen: read(seen),
+  saved: read(saved),
+  now: read(now),
+});
+
+/** The words of the formats themselves, which need no field to hold them. */
+const FORMAT_WORDS =
+  "x owner unclaimed since done produces check review after details depends on blocked by owns nothing none no cap usd message messages";
+
+const wordsIn = (text: string): string[] =>
+  text
+    .replace(/\b\d\d?:\d\d\b/g, "")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? [];
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [String(value)];
+
+const markOf = (value: unknown): string => digest(JSON.stringify(value ?? null));
+
+export class Edit {
+  readonly texts: Sides<string>;
+  readonly problems: string[] = [];
+  readonly #file: EditableFile;
+  readonly #revision: string;
+  readonly #desk: Desk;
+  readonly #understood = new Set(wordsIn(FORMAT_WORDS));
+
+  constructor(file: EditableFile, revision: string, texts: Sides<string>, desk: Desk) {
+    this.#file = file;
+    this.#revision = revision;
+    this.texts = texts;
+    this.#desk = desk;
+  }
+
+  get books(): Books {
+    return this.#desk.current().books;
+  }
+
+  /** Says why a part is not taken. Its words then need no other account. */
+  refuse(problem: string, part?: unknown): void {
+    this.problems.push(problem);
+    this.#understand(part);
+  }
+
+  #understand(value: unknown): void {
+    for (const word of textsIn(value ?? "").flatMap(wordsIn)) this.#understood.add(word);
+  }
+
+  /**
+   * Submits one command for the fields of `subject` that the editor changed, unless there are none or they were taken
+   * before: an editor that does not reload saves its earlier changes again. `commandFor` throws to refuse them.
+   */
+  take<Fields extends object>(
+    subject: string,
+    sides: Sides<Fields>,
+    commandFor: (changes: Partial<Fields>) => { readonly command: Command; readonly name?: string },
+  ): void {
+    const { ledger, submit } = this.#desk;
+    const { taken } = ledger.of(this.#file);
+    const [changes, marks, clashes]: [Partial<Fields>, Record<string, string>, string[]] = [{}, {}, []];
+    for (const field of Object.keys(sides.saved) as (keyof Fields & string)[]) {
+      const { seen, saved, now } = eachSide(sides, (side) => markOf(side[field]));
+      const key = `${this.#revision} ${subject} ${field}`;
+      if (saved === seen) continue;
+      this.#understand(sides.saved[field]);
+      if (saved === now) continue;
+      if (now === seen || now === taken[key]) [changes[field], marks[key]] = [sides.saved[field], saved];
+      else if (saved !== taken[key]) clashes.push(field);
+    }
+    if (clashes.length > 0) return this.refuse(`${subject}: its ${clashes.join(" and ")} had been changed meanwhile`);
+    if (Object.entries(marks).every(([key, mark]) => taken[key] === mark)) return;
+    let asked: ReturnType<typeof commandFor>;
+    try {
+      asked = commandFor(changes);
+    } catch (error) {
+      return this.refuse(`${subject}: ${reasonOf(error)}`);
+    }
+    const { command, name = null } = asked;
+    const isWaiting =
+      command.type === "change" &&
+      [...this.books.edits.values()].some(({ change }) => isDeepStrictEqual(change, command.change));
+    const refusal = isWaiting ? undefined : submit({ is: "file", file: this.#file, name }, command);
+    if (refusal === undefined) ledger.note(this.#file, { taken: { ...taken, ...marks } }).save();
+    else this.refuse(refusal);
+  }
+
+  /** Call it last. A word that the editor wrote and that no field holds would otherwise be lost. */
+  refuseUnread(): void {
+    const { seen, saved } = eachSide(this.texts, (text) => linesOf(text).map((line) => line.trim()));
+    const [before, after] = [new Set(seen), new Set(saved)];
+    this.#understand(seen.filter((line) => !after.has(line)));
+    for (const [index, line] of saved.entries())
+      if (!before.has(line) && wordsIn(line).some((word) => !this.#understood.has(word)))
+        this.problems.push(`line ${index + 1} could not be read as a change`);
+  }
+}

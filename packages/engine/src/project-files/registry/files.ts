@@ -1,0 +1,26 @@
+// The registry as a projection: the same events give the same bytes, on any machine.
+import type { Squad } from "../../domain/squad/squad.ts";
+import { handoffFilesOf } from "./handoffs.ts";
+import { LINE_PAGES, linePage } from "./line-pages.ts";
+import { missionPage } from "./mission-page.ts";
+import { reportPage } from "./report-page.ts";
+import { charterFileOf, rosterPage } from "./roster-page.ts";
+import { tasksPage } from "./tasks-page.ts";
+
+const ended = (text: string): string => (text.endsWith("\n") ? text : `${text}\n`);
+
+/** Each file's text, by its path from the registry. */
+export function filesOf({ books }: Squad): Map<string, string> {
+  const files = new Map([
+    [".gitignore", "*\n"],
+    ["mission.md", missionPage(books)],
+    ["roster.md", rosterPage(books)],
+    ["tasks.md", tasksPage(books)],
+  ]);
+  for (const [file, page] of Object.entries(LINE_PAGES)) files.set(file, linePage(books, page));
+  for (const [name, { charters }] of books.seats)
+    for (const { version, text } of charters) files.set(charterFileOf(name, version), ended(text));
+  for (const { file, text } of handoffFilesOf(books)) files.set(file, ended(text));
+  if (books.dissolution) files.set("AAR.md", reportPage(books, books.dissolution));
+  return files;
+}

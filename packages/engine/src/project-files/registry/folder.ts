@@ -1,0 +1,160 @@
+// The registry on disk. Others write here too, so nothing is followed, and nothing is replaced unread.
+import { randomUUID } from "node:crypto";
+import {
+  cpSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isMissing } from "../../base/errors.ts";
+import { isOnDisk } from "../../base/files/paths.ts";
+import { namesIn, removeIfEmpty } from "../../base/files/private-files.ts";
+import { digest } from "../../base/text/hash.ts";
+import { checkWayTo } from "./places.ts";
+
+const MAX_BYTES = 64 * 2 ** 20;
+/** File systems keep time coarsely: so soon after a change, another could leave the same stamp. */
+const SETTLING_MS = 2000;
+const DRAFT = ".draft";
+const REPLACED = ".replaced";
+const SUBFOLDERS = ["charters", "handoffs"];
+
+export const digestOf = (bytes: Buffer): string => digest(bytes.toString("latin1"));
+
+export const entryAt = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
+
+/** Files are named by their paths from the registry. */
+export class RegistryFolder {
+  readonly root: string;
+
+  constructor(root: string) {
+    this.root = root;
+  }
+
+  #pathOf(file: string): string {
+    if (file.split(/[\\/]/).includes("..")) throw new Error(`${file} is outside the registry.`);
+    return join(this.root, file);
+  }
+
+  /** Gives the sub-folders that something else stands in place of. */
+  prepare(): string[] {
+    const checkout = dirname(dirname(this.root));
+    if (!isOnDisk(checkout)) throw new Error(`${checkout} is not there.`);
+    checkWayTo(this.root);
+    return [...SUBFOLDERS, REPLACED].filter((name) => {
+      const entry = entryAt(this.#pathOf(name));
+      if (!entry && name !== REPLACED) mkdirSync(this.#pathOf(name), { recursive: true });
+      return entry?.isDirectory() === false;
+    });
+  }
+
+  /** Equal for as long as the file is unchanged. Undefined if that cannot be told. */
+  stampOf(file: string): string | undefined {
+    const entry = entryAt(this.#pathOf(file));
+    return entry && Date.now() - entry.ctimeMs > SETTLING_MS
+      ? `${entry.ino} ${entry.size} ${entry.ctimeMs}`
+      : undefined;
+  }
+
+  changedAt(file: string): number | undefined {
+    return entryAt(this.#pathOf(file))?.mtimeMs;
+  }
+
+  /** `foreign` is a link, a folder, a pipe or a huge file. */
+  read(file: string): Buffer | "foreign" | undefined {
+    const path = this.#pathOf(file);
+    try {
+      if (!lstatSync(dirname(path)).isDirectory()) return "foreign";
+      const entry = lstatSync(path);
+      return entry.isFile() && entry.size <= MAX_BYTES ? readFileSync(path) : "foreign";
+    } catch (error) {
+      if (isMissing(error)) return undefined;
+      throw error;
+    }
+  }
+
+  /**
+   * A reader sees the old text or the new one. The draft is a new file, so it cannot be someone's link.
+   * `at` backdates the file, and `over` is the digest of what was last read from it.
+   */
+  write(
+    file: string,
+    content: string | Buffer,
+    options: { readonly at?: number | undefined; readonly over?: string | undefined } = {},
+  ): void {
+    const [path, draft] = [this.#pathOf(file), this.#pathOf(DRAFT)];
+    // A crash may have left one.
+    rmSync(draft, { force: true });
+    try {
+      writeFileSync(draft, content, { flag: "wx", flush: true });
+      if (options.at !== undefined) utimesSync(draft, new Date(options.at), new Date(options.at));
+      if (options.over) this.#holdOnTo(file, options.over);
+      renameSync(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  }
+
+  /** Whoever has the file open goes on writing to the old one, which a second name keeps within reach. */
+  #holdOnTo(file: string, read: string): void {
+    if (!entryAt(this.#pathOf(file))) return;
+    mkdirSync(this.#pathOf(REPLACED), { recursive: true });
+    try {
+      linkSync(this.#pathOf(file), this.#pathOf(`${REPLACED}/${read}-${encodeURIComponent(file)}`));
+    } catch {
+      // Some file systems have no hard links.
+    }
+  }
+
+  /** Hands over each file that changed between being read and being replaced, or since. */
+  takeLateWrites(take: (file: string, bytes: Buffer) => void): void {
+    const names = namesIn(this.#pathOf(REPLACED));
+    for (const name of names) {
+      const [, read, file] = /^([\da-f]{13})-((?:[^%]|%2F)+)$/.exec(name) ?? [];
+      const bytes = this.read(`${REPLACED}/${name}`);
+      if (file && Buffer.isBuffer(bytes) && digestOf(bytes) !== read) take(decodeURIComponent(file), bytes);
+      if (file) rmSync(this.#pathOf(`${REPLACED}/${name}`), { force: true, recursive: true });
+    }
+    // A crash may have left it empty.
+    if (entryAt(this.#pathOf(REPLACED))?.isDirectory()) removeIfEmpty(this.#pathOf(REPLACED));
+  }
+
+  /** Keeps a copy beside the file, and gives its name. The same bytes get the same name. */
+  keep(file: string, bytes: Buffer): string {
+    const kept = keptNameOf(file, digestOf(bytes));
+    this.write(kept, bytes);
+    return kept;
+  }
+
+  /** Moves what is foreign out of the way, and gives its new name. */
+  setAside(file: string): string {
+    const kept = keptNameOf(file, digest(randomUUID()));
+    renameSync(this.#pathOf(file), this.#pathOf(kept));
+    return kept;
+  }
+
+  /** It can be repeated after being cut short. */
+  moveTo({ root }: RegistryFolder): void {
+    checkWayTo(this.root);
+    checkWayTo(root);
+    if (!entryAt(this.root)) return;
+    mkdirSync(dirname(root), { recursive: true });
+    try {
+      renameSync(this.root, root);
+    } catch {
+      // It is on another disk, or part of it is there already.
+      cpSync(this.root, root, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+      rmSync(this.root, { recursive: true });
+    }
+    if (basename(dirname(this.root)) === ".escouade") removeIfEmpty(dirname(this.root));
+  }
+}
+
+const keptNameOf = (file: string, mark: string): string => file.replace(/(?:\.md)?$/, `.kept-${mark.slice(-8)}$&`);

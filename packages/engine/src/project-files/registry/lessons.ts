@@ -1,0 +1,84 @@
+// What earlier squads leave for the Forge: their latest reports and charters, cut to a size that a prompt can carry.
+import { basename, join } from "node:path";
+import { sortedBy } from "../../base/collections.ts";
+import { statOf } from "../../base/files/paths.ts";
+import { namesIn } from "../../base/files/private-files.ts";
+import { readOwnText } from "../workflows/folder.ts";
+import { isLink } from "../workflows/places.ts";
+import { archivesOf } from "./places.ts";
+
+const ARCHIVES = 3;
+const CHARTERS = 6;
+const REPORT_LENGTH = 3000;
+const CHARTER_LENGTH = 1500;
+const LENGTH = 16_000;
+
+/** They differ from mission to mission, or are the engine's to write. */
+const STANDARD_SECTION = /^##\s+(?:file ownership|tools|coordination|risk gates)\b/i;
+
+/** Lessons are a help: what cannot be read is passed over, and never stops a stand-up. */
+function orElse<Value>(read: () => Value | undefined, otherwise: Value): Value {
+  try {
+    return read() ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+const entriesOf = (folder: string): string[] => (isLink(folder) ? [] : orElse(() => namesIn(folder), []));
+const textOf = (path: string): string => orElse(() => readOwnText(path), "").trim();
+const sectionsOf = (text: string): string[] => text.split(/^(?=##\s)/m);
+
+const cut = (text: string, length: number): string =>
+  text.length <= length ? text : `${text.slice(0, length - 2).replace(/[\ud800-\udbff]$/, "")}…\n`;
+
+/** Short sections stay whole and long ones share what is left, so that a long table does not crowd out the lessons. */
+function shortened(sections: readonly string[], length: number): string {
+  let [left, sharing] = [length, sections.length];
+  for (const section of sortedBy(sections, (one) => [one.length]))
+    if (section.length <= left / sharing && sharing > 1) [left, sharing] = [left - section.length, sharing - 1];
+  return sections.map((section) => cut(section, Math.max(2, Math.floor(left / sharing)))).join("");
+}
+
+function latestCharters(archive: string): string[] {
+  const charters = entriesOf(join(archive, "charters")).flatMap((file) => {
+    const [, name, version] = /^(.+)-v(\d+)\.md$/i.exec(file) ?? [];
+    return name === undefined || /^(?:forge|deputy)$/i.test(name) ? [] : { file, name, version: Number(version) };
+  });
+  const latest = new Map(sortedBy(charters, ({ version }) => [version]).map((one) => [one.name, one]));
+  // A charter that was refined has the most to teach.
+  return sortedBy(latest.values(), ({ version, name }) => [-version, name])
+    .slice(0, CHARTERS)
+    .map(({ file }) => `charters/${file}`);
+}
+
+function digestOf(archive: string): { reports: string[]; charters: string[] } {
+  const quoted = (file: string, length: number): string[] => {
+    const sections = sectionsOf(textOf(join(archive, file))).filter((section) => !STANDARD_SECTION.test(section));
+    const text = shortened(sections, length).trim();
+    return text === "" ? [] : [`From ${basename(archive)}/${file}:\n${text.replace(/^/gm, "> ")}`];
+  };
+  return {
+    reports: quoted("AAR.md", REPORT_LENGTH),
+    charters: latestCharters(archive).flatMap((file) => quoted(file, CHARTER_LENGTH)),
+  };
+}
+
+/** Empty if no squad was archived in this checkout. Reports come before charters, and the latest first. */
+export function lessonsIn(checkout: string): string {
+  const folder = archivesOf(checkout);
+  const archives = entriesOf(folder)
+    .map((name) => join(folder, name))
+    .filter((archive) => entriesOf(archive).length > 0);
+  const digests = sortedBy(archives, (archive) => [
+    /\d{4}-\d\d-\d\d(?=(?:-\d+)?$)/.exec(archive)?.[0] ?? "",
+    statOf(join(archive, "AAR.md"))?.mtimeMs ?? 0,
+  ])
+    .slice(-ARCHIVES)
+    .toReversed()
+    .map(digestOf);
+  let left = LENGTH;
+  return [...digests.flatMap(({ reports }) => reports), ...digests.flatMap(({ charters }) => charters)]
+    .filter((part) => (left -= part.length + 2) >= 0)
+    .join("\n\n");
+}

@@ -1,0 +1,67 @@
+// The three files that only grow, a line for each entry.
+import { type Books, LEAD } from "../../domain/squad/state.ts";
+import { timeOf } from "./clock.ts";
+import { oneLine, page, prose } from "./markup.ts";
+
+/** The tally gives a message's purpose. Its body goes to the receiver alone. */
+const PURPOSE_WORDS = 8;
+const PURPOSE_LENGTH = 80;
+
+export interface Entry {
+  readonly text: string;
+  /** Undefined if it is shown in another file. */
+  readonly line: string | undefined;
+}
+
+interface LinePage {
+  readonly title: string;
+  /** An entry's index never changes. */
+  entriesOf(books: Books): Entry[];
+}
+
+const lineOf = (books: Books, at: number, who: string, text: string): string =>
+  `- ${timeOf(books, at)} ${prose(who)} — ${prose(text)}`;
+
+function purposeOf(text: string): string {
+  const whole = oneLine(text);
+  const start = [...whole.split(" ", PURPOSE_WORDS).join(" ")].slice(0, PURPOSE_LENGTH).join("");
+  return start === whole ? whole : `${start}…`;
+}
+
+export const LINE_PAGES = {
+  "inbox.md": {
+    title: "Inbox",
+    entriesOf: (books) =>
+      books.messages.map(({ at, from, to, text, kind }) => ({
+        text,
+        line:
+          to === LEAD
+            ? lineOf(
+                books,
+                at,
+                from,
+                kind === "note" || text.toLowerCase().startsWith(`${kind}:`) ? text : `${kind}: ${text}`,
+              )
+            : undefined,
+      })),
+  },
+  "msg-log.md": {
+    title: "Message tally",
+    entriesOf: (books) =>
+      books.messages.map(({ at, from, to, text }) => ({
+        text,
+        line: to === LEAD ? undefined : lineOf(books, at, `${from} → ${to}`, purposeOf(text)),
+      })),
+  },
+  "log.md": {
+    title: "Decision log",
+    entriesOf: (books) => books.log.map(({ at, by, text }) => ({ text, line: lineOf(books, at, by, text) })),
+  },
+} satisfies Record<string, LinePage>;
+
+export type LineFile = keyof typeof LINE_PAGES;
+
+export const isLineFile = (file: string): file is LineFile => Object.hasOwn(LINE_PAGES, file);
+
+export const linePage = (books: Books, { title, entriesOf }: LinePage): string =>
+  page(title, ["", ...entriesOf(books).flatMap(({ line }) => line ?? [])]);

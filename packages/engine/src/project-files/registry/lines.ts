@@ -1,0 +1,64 @@
+// Reads `inbox.md`, `msg-log.md` and `log.md`, however far they have drifted from `- HH:MM from → to — text`.
+import { plainText } from "../../harness/kit/plain-text.ts";
+
+export interface Line {
+  /** From 1. */
+  readonly line: number;
+  /** `HH:MM`, or null if it gives none. */
+  readonly time: string | null;
+  readonly from: string;
+  /** As written, such as `tiler (agent_k4)`. Null if the line has no arrow. */
+  readonly to: string | null;
+  readonly text: string;
+}
+
+export interface UnreadLine {
+  readonly line: number;
+  readonly text: string;
+}
+
+interface Lines {
+  readonly entries: Line[];
+  readonly unread: UnreadLine[];
+}
+
+/** Blank lines, headings, rules and comments. */
+const LAYOUT = /^(?:$|#{1,6}\s|[-*_=]{3,}$|<!--.*-->$)/;
+const BULLET = /^(?:[-*+•–—]|\d{1,4}[.)])\s+/;
+const TIME =
+  /^[[(*`]{0,2}(?:\d{4}-\d\d-\d\d[ T])?([01]?\d|2[0-3]):([0-5]\d)(?::\d\d(?:\.\d+)?)?Z?(?: ?([ap])m\b)?[\])*`]{0,2}\s+(?:[-–—·|]\s+)?/i;
+const WHO = /[*`@]{0,2}([\p{L}\p{N}_]+(?:[.-][\p{L}\p{N}_]+)*)[*`]{0,2}(?: ?\([^()]*\))?/u.source;
+const ARROW = / ?(?:[-=–—]{1,2}>|[→⇒⟶➔➜]) ?/.source;
+const DASH = /(?: ?[—–―]| [-−·|]{1,2}(?= )|--|:\*{0,2}(?= )) ?/.source;
+const TO_SOMEONE = new RegExp(`^${WHO}${ARROW}(.{1,200}?)(?:${DASH}(.*))?$`, "u");
+const TO_NO_ONE = new RegExp(`^${WHO}${DASH}(.+)$`, "u");
+
+export const linesOf = (text: string): string[] => text.replace(/^\ufeff/, "").split(/\r\n?|\n/);
+
+export const isLayout = (line: string): boolean => LAYOUT.test(plainText(line).trim());
+
+function timeIn([, hours = "", minutes, half]: RegExpExecArray): string {
+  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
+  return `${String(hour).padStart(2, "0")}:${minutes}`;
+}
+
+export function readLine(written: string): Omit<Line, "line"> | undefined {
+  const item = plainText(written).replace(/\s+/g, " ").trim().replace(BULLET, "");
+  const stamp = TIME.exec(item);
+  const [time, rest] = stamp ? [timeIn(stamp), item.slice(stamp[0].length)] : [null, item];
+  const [, sender, to, purpose] = TO_SOMEONE.exec(rest) ?? [];
+  if (sender && to) return { time, from: sender, to: to.replace(/[*`@]/g, "").trim(), text: purpose ?? "" };
+  const [, from, text] = TO_NO_ONE.exec(rest) ?? [];
+  return from && text ? { time, from, to: null, text } : undefined;
+}
+
+export function readLines(text: string): Lines {
+  const read: Lines = { entries: [], unread: [] };
+  linesOf(text).forEach((written, index) => {
+    if (isLayout(written)) return;
+    const entry = readLine(written);
+    if (entry) read.entries.push({ line: index + 1, ...entry });
+    else read.unread.push({ line: index + 1, text: written.trim() });
+  });
+  return read;
+}

@@ -1,0 +1,68 @@
+// A live squad's registry, as its keeper uses it.
+import { join } from "node:path";
+import { reasonOf } from "../../base/errors.ts";
+import type { SquadOpening } from "../../domain/squad/events.ts";
+import type { Squad } from "../../domain/squad/squad.ts";
+import { dateOf } from "./clock.ts";
+import { decodeEdit } from "./decode.ts";
+import type { Submit } from "./desk.ts";
+import { entryAt, RegistryFolder } from "./folder.ts";
+import { handoffFileOf } from "./handoffs.ts";
+import { Ledger } from "./ledger.ts";
+import { CLOCK_LAG_MS, Mirror } from "./mirror.ts";
+import { archivesOf } from "./places.ts";
+
+export class Registry {
+  readonly #opening: SquadOpening;
+  readonly #mirror: Mirror;
+  readonly #ledger: Ledger;
+
+  constructor(opening: SquadOpening, dataFolder: string) {
+    this.#opening = opening;
+    this.#mirror = new Mirror(new RegistryFolder(opening.registry));
+    this.#ledger = new Ledger(dataFolder, opening.id);
+  }
+
+  /** Reads edits back, then writes what has changed. Once archiving has begun, it does nothing. */
+  sync(current: () => Squad, submit: Submit): void {
+    if (current().books.archive) return;
+    try {
+      this.#mirror.sync({ current, submit, ledger: this.#ledger });
+    } catch (error) {
+      throw new Error(`Cannot keep the registry in ${this.#opening.registry}: ${reasonOf(error)}`, { cause: error });
+    }
+  }
+
+  /** The file `handoffs/<name>.md`, if the leaver has written it since then. */
+  handoffOf(name: string, since: number): string | undefined {
+    const [{ folder }, file] = [this.#mirror, handoffFileOf(name)];
+    const bytes = folder.read(file);
+    if (!Buffer.isBuffer(bytes) || (folder.changedAt(file) ?? 0) <= since - CLOCK_LAG_MS) return undefined;
+    const text = decodeEdit(bytes);
+    return text.trim() === "" ? undefined : text;
+  }
+
+  /** A path that is free. It is in the project itself, since a squad's own worktree does not last. */
+  archivePath({ books }: Squad): string {
+    const { project, slug } = this.#opening;
+    const first = join(archivesOf(project), `${slug}-${dateOf(books, books.dissolution?.at ?? books.lastAt)}`);
+    let path = first;
+    for (let count = 2; entryAt(path); count++) path = `${first}-${count}`;
+    return path;
+  }
+
+  /** Moves the registry to the path that the squad has recorded. It can be repeated after a crash at any point. */
+  archive(squad: Squad): void {
+    if (!squad.books.archive) throw new Error(`The archiving of ${this.#opening.slug} has not begun.`);
+    const archive = new Mirror(new RegistryFolder(squad.books.archive.path));
+    const desk = { current: () => squad, submit: () => "The squad is dissolved.", ledger: this.#ledger };
+    try {
+      this.#mirror.folder.moveTo(archive.folder);
+      archive.sync(desk);
+      archive.takeLateWrites(desk);
+      this.#ledger.discard();
+    } catch (error) {
+      throw new Error(`Cannot archive the registry to ${archive.folder.root}: ${reasonOf(error)}`, { cause: error });
+    }
+  }
+}

@@ -1,0 +1,176 @@
+// The after-action report. Every figure in it is counted from the books.
+import { groupBy } from "../../base/collections.ts";
+import { dollars } from "../../base/text/dollars.ts";
+import { plural } from "../../base/text/plural.ts";
+import type { Happening } from "../../domain/squad/events.ts";
+import {
+  type Books,
+  type CriterionState,
+  hasFailed,
+  isMet,
+  type Member,
+  type Seat,
+  type TaskState,
+} from "../../domain/squad/state.ts";
+import { dateOf } from "./clock.ts";
+import { codes, inline, page, prose, section, table } from "./markup.ts";
+import { criterionOf } from "./mission-page.ts";
+import { charterFileOf } from "./roster-page.ts";
+import { pointsUnder } from "./sections.ts";
+
+const COLUMNS = ["name", "archetype", "charter", "tasks done", "cost", "strikes", "rotations", "messages", "notes"];
+
+const orNothing = (items: readonly string[]): string[] =>
+  items.length > 0 ? items.map((item) => `- ${item}`) : ["Nothing."];
+
+/** A cost that could not be seen is never taken for $0. */
+function costOf(members: readonly Member[]): string {
+  const costs = members
+    .filter(({ turns, measures }) => turns > 0 || measures.costUsd !== null)
+    .map(({ measures }) => measures.costUsd);
+  const sum = costs.reduce<number>((total, cost) => total + (cost ?? 0), 0);
+  if (costs.includes(null)) return sum > 0 ? `at least ${dollars(sum)}` : "unknown";
+  return sum > 0 ? dollars(sum) : "$0.00";
+}
+
+function durationOf(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return `${Math.max(0, Math.floor(ms / 1000))} s`;
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+const verdictOn = (one: CriterionState): string => (isMet(one) ? "met" : hasFailed(one) ? "failed" : "not verified");
+const completedIn = ({ tasks }: Books): TaskState[] =>
+  [...tasks.values()].filter(({ status }) => status === "completed");
+const strikesIn = ({ tasks }: Books) =>
+  [...tasks.values()].flatMap(({ task, strikes }) => strikes.map((strike) => ({ task, ...strike })));
+const retiredAmong = (members: readonly Member[]): Member[] => members.filter(({ status }) => status === "retired");
+
+function outcomeOf(books: Books, { aborted, reason, at }: Happening<"dissolve-begun">): string[] {
+  const [members, met] = [[...books.members.values()], books.criteria.filter(isMet).length];
+  const sent = [...books.seats.values()].reduce((sum, seat) => sum + seat.sent, 0);
+  return [
+    aborted
+      ? `The mission was aborted, with ${met} of ${books.criteria.length} exit criteria met.${reason ? ` Reason: ${prose(reason)}` : ""}`
+      : "The mission is complete: every exit criterion is met.",
+    "",
+    ...books.criteria.map(
+      (one) => `- [${isMet(one) ? "x" : " "}] ${one.id}, ${verdictOn(one)} — ${criterionOf(one.criterion)}`,
+    ),
+    "",
+    `${completedIn(books).length} of ${plural(books.tasks.size, "task")} completed in ${durationOf(at - books.opening.at)}, by ${plural(members.length, "agent")}, with ${plural(strikesIn(books).length, "strike")}, ${plural(retiredAmong(members).length, "rotation")} and ${plural(sent, "message")}.`,
+    `Cost at list prices: ${costOf(members)}${books.terms.budget.usd === null ? "" : `. The cap was $${books.terms.budget.usd}`}.`,
+    ...(books.opening.mission.worktree
+      ? [`The work is in the squad's worktree, and is not merged: ${codes([books.opening.checkout], "")}`]
+      : []),
+  ];
+}
+
+function notesOn({ members, isDropped, hasConsolidated }: Seat): string {
+  const lost = members.filter(({ status }) => status === "lost").length;
+  const strays = members.reduce((sum, { measures }) => sum + measures.violations.length, 0);
+  const [first, last] = [members[0]?.tier, members.at(-1)?.tier];
+  const notes = [
+    isDropped && "its stream was planned again without it",
+    first !== last && `moved to the ${last} model`,
+    lost > 0 && `${plural(lost, "agent")} failed`,
+    strays > 0 && plural(strays, "ownership violation"),
+    hasConsolidated && "used up its messages",
+  ];
+  return notes.filter(Boolean).join("; ");
+}
+
+function rowsOf(books: Books): string[][] {
+  const [completed, strikes] = [completedIn(books), strikesIn(books)];
+  const rows = [...books.seats].map(([name, seat]) => {
+    const done = completed.filter(({ task }) => task.owner === name).map(({ task }) => task.id);
+    const charter = seat.charters.at(-1);
+    return [
+      name,
+      seat.teammate.archetype,
+      charter ? charterFileOf(name, charter.version) : "—",
+      done.length > 0 ? `${done.length} (${done.join(", ")})` : "0",
+      costOf(seat.members),
+      ...[strikes.filter((strike) => strike.name === name).length, retiredAmong(seat.members).length, seat.sent].map(
+        String,
+      ),
+      notesOn(seat),
+    ];
+  });
+  const reviewers = [...books.members.values()].filter(({ kind }) => kind === "reviewer");
+  const { archetype } = books.opening.mission.reviewer;
+  const reviews = [
+    "reviewers",
+    archetype,
+    "—",
+    "0",
+    costOf(reviewers),
+    "0",
+    "0",
+    "0",
+    plural(reviewers.length, "review"),
+  ];
+  return reviewers.length > 0 ? [...rows, reviews] : rows;
+}
+
+const fromHandoffs = ({ seats }: Books, heading: RegExp): string[] =>
+  [...seats].flatMap(([name, { handoffs }]) =>
+    handoffs.flatMap(({ text, charter }) =>
+      pointsUnder(text, heading).map((point) => `From ${name} v${charter}: ${prose(point)}`),
+    ),
+  );
+
+/** The charters under which work was completed with no strike. */
+function provenCharters(books: Books): string[] {
+  const proven = new Map<string, string[]>();
+  for (const { task, agent, strikes } of completedIn(books)) {
+    const member = books.members.get(agent ?? "");
+    if (!member || strikes.some(({ name, at }) => name === member.name && at >= member.enlistedAt)) continue;
+    const file = charterFileOf(member.name, member.charter);
+    proven.set(file, [...(proven.get(file) ?? []), inline(task.id)]);
+  }
+  return [...proven].map(([file, tasks]) => `${file} completed ${tasks.join(", ")} with no strike.`);
+}
+
+/** Each line once, with how often it came. */
+const counted = (lines: readonly string[]): string[] =>
+  Array.from(
+    groupBy(lines, (line) => line),
+    ([line, { length }]) => (length > 1 ? `${line} (${length} times)` : line),
+  );
+
+const troublesIn = (books: Books): string[] => [
+  ...books.criteria.filter(hasFailed).map(({ id, criterion }) => `${id} was not met — ${criterionOf(criterion)}`),
+  ...strikesIn(books).map(({ task, name, reason }) => `${name} failed ${inline(task.id)}: ${prose(reason)}`),
+  ...[...books.members.values()].flatMap(({ name, status, note, measures }) => [
+    ...(status === "lost" ? [`An agent of ${name} failed: ${prose(note ?? "no reason is known")}`] : []),
+    ...measures.violations.map((violation) => `${name} went outside what it owns: ${prose(violation)}`),
+  ]),
+];
+
+function carriedLineOf({ task, strikes }: TaskState): string {
+  const facts = [
+    `owner: ${task.owner ?? "unclaimed"}`,
+    task.produces.length > 0 && `produces: ${codes(task.produces, "")}`,
+    strikes.length > 0 && plural(strikes.length, "strike"),
+  ];
+  return `**${inline(task.id)}: ${inline(task.title)}** — ${facts.filter(Boolean).join(" · ")}`;
+}
+
+export const reportPage = (books: Books, dissolution: Happening<"dissolve-begun">): string =>
+  page(`After-action report — ${inline(books.opening.mission.name)}, ${dateOf(books, dissolution.at)}`, [
+    ...section("Outcome", outcomeOf(books, dissolution)),
+    ...section("Per teammate", table(COLUMNS, rowsOf(books))),
+    ...section(
+      "What the next squad should keep",
+      orNothing([...fromHandoffs(books, /^lessons?\b/i), ...provenCharters(books)]),
+    ),
+    ...section(
+      "What to change",
+      orNothing([...fromHandoffs(books, /^what\b.*\bchange\b/i), ...counted(troublesIn(books))]),
+    ),
+    ...section(
+      "Unfinished — carried to next squad",
+      orNothing([...books.tasks.values()].filter(({ status }) => status !== "completed").map(carriedLineOf)),
+    ),
+  ]);

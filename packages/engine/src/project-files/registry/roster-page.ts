@@ -1,0 +1,42 @@
+import type { Books, Member } from "../../domain/squad/state.ts";
+import { dateOf } from "./clock.ts";
+import { inline, page, table } from "./markup.ts";
+
+const COLUMNS = ["agentId", "codename", "archetype", "model", "charter", "status"];
+
+export const charterFileOf = (name: string, version: number): string => `charters/${name}-v${version}.md`;
+
+function codenameOf({ name, kind, subject, charter, predecessor }: Member, rank: number): string {
+  // A reviewer lives for one review and holds no codename. No codename has a dot.
+  if (kind === "reviewer") return `review.${rank} (of ${subject})`;
+  return predecessor === null ? name : `${name} (v${charter}, successor of ${predecessor})`;
+}
+
+function statusOf(books: Books, { id, status, note, leftAt, turn }: Member): string {
+  const why = note ? ` — ${note}` : "";
+  if (status === "retired") return `retired ${dateOf(books, leftAt ?? 0)}${why}`;
+  if (status === "stopped") return `stopped${why}`;
+  if (status === "lost") return `stopped — failed${note ? `: ${note}` : ""}`;
+  if ([...books.tasks.values()].some((state) => state.agent === id && state.status === "stalled")) return "stalled";
+  return status === "starting" || turn ? "active" : "idle";
+}
+
+function rowOf(books: Books, member: Member, reviewers: readonly Member[]): string[] {
+  const { id, name, kind, tier, model, charter } = member;
+  const seat = kind === "reviewer" ? undefined : books.seats.get(name);
+  return [
+    id,
+    codenameOf(member, reviewers.indexOf(member) + 1),
+    (seat?.teammate ?? books.opening.mission.reviewer).archetype,
+    model === null ? tier : `${tier} (${model})`,
+    charter > 0 ? charterFileOf(name, charter) : "—",
+    statusOf(books, member),
+  ];
+}
+
+export function rosterPage(books: Books): string {
+  const members = [...books.members.values()];
+  const reviewers = members.filter(({ kind }) => kind === "reviewer");
+  const rows = members.map((member) => rowOf(books, member, reviewers));
+  return page(`Roster — ${inline(books.opening.mission.name)}`, ["", ...table(COLUMNS, rows)]);
+}

@@ -1,0 +1,86 @@
+// What an edit to `tasks.md` asks for.
+
+import type { Task } from "../../domain/squad/mission.ts";
+import type { Books } from "../../domain/squad/state.ts";
+import { readTasksMarkdown, type WrittenTask } from "../mission/markdown.ts";
+import { assigned, taskOf } from "../mission/recruit.ts";
+import { type Edit, eachSide, type Sides } from "./edit.ts";
+
+/** What is not written is empty, which is how `taskOf` takes a field away. */
+const planOf = (task: WrittenTask | undefined) => ({
+  title: task?.title ?? "",
+  owner: task?.owner ?? "",
+  details: task?.details ?? "",
+  produces: task?.produces ?? [],
+  check: task?.check ?? "",
+  review: task?.review ?? "",
+  after: task?.after ?? [],
+});
+type Plan = ReturnType<typeof planOf>;
+
+const isDone = (task: WrittenTask | undefined): boolean => task?.isChecked === true || task?.state === "completed";
+
+function planned({ tasks, seats, opening: { mission } }: Books, id: string, changes: Partial<Plan>): Task {
+  const task = taskOf({ ...changes, id }, tasks.get(id)?.task);
+  const owner = seats.get(task.owner ?? "")?.teammate;
+  const isHandedOver = changes.owner !== undefined || changes.produces !== undefined;
+  return owner && isHandedOver && mission.defaults ? assigned(task, owner, mission.name, mission.defaults) : task;
+}
+
+function takePlan(edit: Edit, saved: WrittenTask, sides: Sides<WrittenTask | undefined>): void {
+  const { id } = saved;
+  edit.take(
+    id,
+    eachSide(sides, (task) => ({ id: task?.id, ...planOf(task) })),
+    (changes) => {
+      if (changes.check && !saved.isCommand) throw new Error("a check is a command, in backticks");
+      const isClaim = sides.now?.owner === null && Object.keys(changes).join() === "owner";
+      if (isClaim && changes.owner) return { command: { type: "claim", task: id }, name: changes.owner };
+      return { command: { type: "change", change: { type: "task-planned", task: planned(edit.books, id, changes) } } };
+    },
+  );
+}
+
+function takeState(edit: Edit, saved: WrittenTask, { seen }: Sides<WrittenTask | undefined>): void {
+  const { id } = saved;
+  // The end of the file, where a new task is most readily put, is under Completed.
+  if (!seen && saved.isChecked === false && saved.state === "completed") return;
+  const status = edit.books.tasks.get(id)?.status;
+  if (isDone(saved) && !isDone(seen)) {
+    const now = { done: status === "verifying" || status === "completed" };
+    edit.take(id, { seen: { done: false }, saved: { done: true }, now }, () => ({
+      command: { type: "report done", task: id },
+    }));
+  } else if (isDone(seen) && (saved.isChecked === false || !isDone(saved)))
+    edit.refuse(`${id} is completed. Add a new task`);
+  else if (!isDone(saved) && saved.state !== (seen?.state ?? "open"))
+    edit.refuse(`${id} moves when its owner is given it, and cannot be moved by hand`);
+}
+
+/** A new task has to be planned before those that wait for it. */
+function inOrder(tasks: ReadonlyMap<string, WrittenTask>): Set<WrittenTask> {
+  const [entered, ordered] = [new Set<WrittenTask>(), new Set<WrittenTask>()];
+  const visit = (task: WrittenTask | undefined): void => {
+    if (!task || entered.has(task)) return;
+    entered.add(task);
+    for (const id of task.after ?? []) visit(tasks.get(id));
+    ordered.add(task);
+  };
+  for (const task of tasks.values()) visit(task);
+  return ordered;
+}
+
+export function readTasksEdit(edit: Edit): void {
+  const listed = eachSide(edit.texts, (text) => readTasksMarkdown(text).tasks);
+  const byId = eachSide(listed, (tasks) => new Map(tasks.map((task) => [task.id, task])));
+  const repeated = new Set(listed.saved.filter((task) => byId.saved.get(task.id) !== task).map(({ id }) => id));
+  for (const id of byId.seen.keys()) if (!byId.saved.has(id)) edit.refuse(`${id} cannot be removed. Change it instead`);
+  for (const saved of inOrder(byId.saved)) {
+    const sides = eachSide(byId, (tasks) => tasks.get(saved.id));
+    if (repeated.has(saved.id)) edit.refuse(`${saved.id} is listed twice`);
+    else {
+      takePlan(edit, saved, sides);
+      takeState(edit, saved, sides);
+    }
+  }
+}

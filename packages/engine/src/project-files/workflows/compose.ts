@@ -1,0 +1,62 @@
+// A workflow that a person makes of lone commands.
+
+import { doorKey } from "../../domain/workflow/graph.ts";
+import type { Workflow } from "../../domain/workflow/schema.ts";
+import type { Alone } from "../discovery/discovery.ts";
+import type { ProjectWorkflows } from "./read-workflows.ts";
+
+function loneCommand({ alone, kept }: ProjectWorkflows, wanted: string): Alone {
+  const isIt = ({ name }: { readonly name: string }): boolean => doorKey(name) === doorKey(wanted);
+  const owner = kept.find(({ workflow }) => workflow.doors.some(isIt))?.workflow;
+  const found = alone.find(isIt);
+  if (found && owner?.repo !== found.repo) return found;
+  throw new Error(
+    owner
+      ? `"${wanted}" is already a door of "${owner.name}". Add the others to that with \`escouade workflows add\`.`
+      : `There is no lone command "${wanted}". \`escouade workflows\` lists them.`,
+  );
+}
+
+export function composed(reading: ProjectWorkflows, wanted: readonly string[], given: string | undefined): Workflow {
+  const commands = [...new Set(wanted.map((name) => loneCommand(reading, name)))];
+  const [first, second] = commands;
+  if (!first || !second) throw new Error("A workflow has at least two steps. Give two different commands.");
+  const { harness, repo } = first;
+  const [id, name] = [`${repo}|${harness ?? ""}|${given ?? first.name}`, given ?? first.name];
+  if (reading.kept.some(({ workflow }) => workflow.id === id || workflow.name === name))
+    throw new Error(`There is already a workflow "${name}". Give another name with --as.`);
+  return {
+    id,
+    name,
+    kind: "cycle",
+    harness,
+    repo,
+    doors: commands.map(({ name: door, command, path, description }, index) => ({
+      name: door,
+      command,
+      kind: path.endsWith("/SKILL.md") ? "skill" : "command",
+      scope: /^(?:[~/]|[a-z]:)/i.test(path) ? "user" : "project",
+      path,
+      description,
+      role: index === 0 ? "entry" : "step",
+      enters: [door],
+    })),
+    steps: commands.map(({ name: step, command, path, description }, order) => ({
+      name: step,
+      command,
+      order,
+      description,
+      path,
+      agents: [],
+      reads: [],
+      writes: [],
+    })),
+    transitions: commands.flatMap(({ name: from }, index) => {
+      const to = commands[index + 1]?.name;
+      return to === undefined ? [] : [{ from, to, back: false, condition: null, max: null }];
+    }),
+    stateFiles: [],
+    exit: null,
+    promptLoop: null,
+  };
+}

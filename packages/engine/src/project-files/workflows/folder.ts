@@ -1,0 +1,112 @@
+// Reads one folder of workflow files. The parser is loaded only when a file has changed.
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Effect } from "effect";
+import { sortedBy } from "../../base/collections.ts";
+import { isMissing, reasonOf } from "../../base/errors.ts";
+import { statOf } from "../../base/files/paths.ts";
+import { readText } from "../../base/files/read-text.ts";
+import type { Changes } from "../../domain/workflow/correct.ts";
+import type { Workflow } from "../../domain/workflow/schema.ts";
+import type { Problem } from "../../harness/kit/contract.ts";
+import { Snapshots } from "../../store/journal/snapshots.ts";
+import { slugOf } from "../../store/project/own-folder.ts";
+import { extrasPathOf, isLink, linkOnWayTo, type Place, type Places } from "./places.ts";
+
+export const MAX_FILE_BYTES = 2 * 2 ** 20;
+const IS_LINK = "it is a symbolic link, which is never followed here. Put the real thing in its place";
+
+export interface SavedFile extends Changes {
+  readonly path: string;
+  readonly place: Place;
+  readonly workflow: Workflow;
+  /** The repository that holds it, in a project of several. */
+  readonly inner?: string;
+}
+
+export interface UnreadFile {
+  /** The workflow file, or the whole folder. */
+  readonly path: string;
+  readonly place: Place;
+  readonly inner?: string;
+  readonly problem: Problem;
+  /** The ids and names that can still be made out, which tell whose file it is. */
+  readonly names: readonly string[];
+}
+
+export interface Folder {
+  readonly files: readonly SavedFile[];
+  readonly unread: readonly UnreadFile[];
+  readonly changedAt: number;
+}
+
+/** Undefined if there is no such file. */
+export function readOwnText(path: string): string | undefined {
+  if (isLink(path)) throw new Error(IS_LINK);
+  try {
+    return readText(path, MAX_FILE_BYTES);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+const namesIn = (text: string): string[] =>
+  Array.from(text.matchAll(/^[ -]{1,8}(?:id|name): ["']?([^"'\n]{1,200})/gm), ([, name = ""]) => name.trim());
+
+function parseAll(paths: readonly string[], place: Place, parser: typeof import("./parse.ts")) {
+  const [read, unread]: [SavedFile[], UnreadFile[]] = [[], []];
+  for (const path of paths) {
+    let [at, text] = [path, ""];
+    try {
+      text = readOwnText(path) ?? "";
+      const parsed = parser.parseWorkflowFile(text);
+      at = extrasPathOf(path);
+      const beside = readOwnText(at);
+      read.push({ path, place, ...parsed, extras: beside === undefined ? {} : parser.parseExtrasFile(beside) });
+    } catch (error) {
+      unread.push({ path, place, problem: { path: at, reason: reasonOf(error) }, names: namesIn(text) });
+    }
+  }
+  // Of two files with one id, the copy is the one that is not named after it.
+  const files = new Map<string, SavedFile>();
+  for (const file of sortedBy(read, ({ path, workflow }) => [
+    Number(basename(path) !== `${slugOf(workflow.id)}.yml`),
+  ])) {
+    const { path, workflow } = file;
+    const first = files.get(workflow.id);
+    const reason = `it repeats the id of ${basename(first?.path ?? "")}. Delete one, or give it another id`;
+    if (first) unread.push({ path, place, problem: { path, reason }, names: [] });
+    else files.set(workflow.id, file);
+  }
+  return { files: [...files.values()], unread };
+}
+
+export const readFolder = Effect.fnUntraced(function* (places: Places, place: Place) {
+  const folder = places[place];
+  const nothing: Folder = { files: [], unread: [], changedAt: 0 };
+  const refused = (problem: Problem): Folder => ({ ...nothing, unread: [{ path: folder, place, problem, names: [] }] });
+  let paths: string[];
+  try {
+    paths = readdirSync(folder)
+      .filter((name) => /^[^.].*\.ya?ml$/.test(name))
+      .sort()
+      .map((name) => join(folder, name));
+  } catch (error) {
+    return isMissing(error) ? nothing : refused({ path: folder, reason: reasonOf(error) });
+  }
+  const link = place === "repository" ? linkOnWayTo(folder) : undefined;
+  if (link) return refused({ path: link, reason: IS_LINK });
+  if (paths.length === 0) return nothing;
+
+  const snapshots = yield* Snapshots;
+  const stats = paths.flatMap((path) => [statOf(path), statOf(extrasPathOf(path))]);
+  const stamps = JSON.stringify([paths, stats.map((one) => one && [one.size, one.ctimeMs, one.ino])]);
+  let found = snapshots.get<Folder>(`workflow files ${folder}`, stamps);
+  if (!found) {
+    const changedAt = stats.reduce((latest, one) => Math.max(latest, one?.mtimeMs ?? 0), 0);
+    found = { ...parseAll(paths, place, yield* Effect.promise(() => import("./parse.ts"))), changedAt };
+    if (found.unread.length === 0) snapshots.put(`workflow files ${folder}`, stamps, found);
+  }
+  return found;
+});

@@ -1,0 +1,45 @@
+// Where a project's workflow files go, and what they are called.
+
+import { lstatSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { statOf } from "../../base/files/paths.ts";
+import { writeAtomically } from "../../base/files/private-files.ts";
+import { parseObject } from "../../base/json.ts";
+import { ownFolderOf } from "../../store/project/own-folder.ts";
+
+export type Place = "repository" | "machine";
+
+export interface Places extends Readonly<Record<Place, string>> {
+  /** Where the repository's own workflows are kept. */
+  readonly setting: Place;
+}
+
+/** Not YAML by name, so that no other program takes it for a workflow. */
+export const extrasPathOf = (path: string): string => path.replace(/\.ya?ml$/, ".extras.json");
+
+const settingsPathOf = (machine: string): string => join(dirname(machine), "settings.json");
+
+export const sharedFolderOf = (root: string): string => join(root, ".escouade", "workflows");
+
+export function placesOf(project: string, dataFolder: string): Places {
+  const machine = join(ownFolderOf(project, dataFolder), "workflows");
+  const path = settingsPathOf(machine);
+  // Settings that are there and unclear never lead to writing in the repository.
+  const isShared = !statOf(path) || parseObject(readFileSync(path, "utf8"))?.workflows === "repository";
+  return { repository: sharedFolderOf(project), machine, setting: isShared ? "repository" : "machine" };
+}
+
+export function saveSetting({ machine }: Places, place: Place): void {
+  writeAtomically(settingsPathOf(machine), `${JSON.stringify({ workflows: place })}\n`);
+}
+
+export function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+/** A repository's links may lead anywhere. */
+export const linkOnWayTo = (folder: string): string | undefined => [dirname(folder), folder].find(isLink);

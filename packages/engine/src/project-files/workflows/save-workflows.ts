@@ -1,0 +1,54 @@
+// Brings a project's workflow files up to date with a reading. It deletes none, and commits nothing.
+import { Effect } from "effect";
+import { reasonOf } from "../../base/errors.ts";
+import { isOnDisk } from "../../base/files/paths.ts";
+import { inTurn } from "../../store/config/in-turn.ts";
+import { Installation } from "../../store/installation.ts";
+import { ignoreWarnings } from "./ignored.ts";
+import { type Place, placesOf } from "./places.ts";
+import type { ProjectWorkflows } from "./read-workflows.ts";
+
+interface Saved {
+  readonly written: string[];
+  readonly warnings: string[];
+}
+
+/** Without `start`, only a folder that is already there is kept up to date. */
+export const saveWorkflows = Effect.fnUntraced(function* (
+  project: string,
+  { kept }: ProjectWorkflows,
+  { start }: { readonly start: boolean },
+) {
+  const places = placesOf(project, (yield* Installation).dataFolder);
+  const saved: Saved = { written: [], warnings: [] };
+  const isShared = isOnDisk(places.repository);
+  const isStarted: Record<Place, boolean> = {
+    repository: start || isShared,
+    machine: start || isShared || isOnDisk(places.machine),
+  };
+  if (!isStarted.machine) return saved;
+
+  const { makeFolder, writeWorkflow } = yield* Effect.promise(() => import("./write.ts"));
+  const attempt = (write: () => string[]) =>
+    Effect.match(inTurn(Effect.try({ try: write, catch: (error) => error })), {
+      onSuccess: (paths) => saved.written.push(...paths),
+      onFailure: (error) => saved.warnings.push(reasonOf(error)),
+    });
+  if (start && kept.length === 0) {
+    yield* attempt(() => {
+      makeFolder(places, places.setting);
+      return [];
+    });
+  }
+  for (const one of kept) {
+    if (!one.isDiscovered && !one.source) continue;
+    // The reading has named the file that is in the way.
+    if (!isStarted[one.place] || (one.obstacle && !start)) continue;
+    // Corrections follow a workflow into the repository. The other way, they are read where they are.
+    const brought = !one.file && one.place === "repository" ? one.source : undefined;
+    yield* attempt(() => writeWorkflow(places, one, brought));
+  }
+  if (places.setting === "repository" && isOnDisk(places.repository))
+    saved.warnings.push(...ignoreWarnings(places.repository));
+  return saved;
+});

@@ -1,0 +1,40 @@
+// What squads and plans share in joining a post-mortem.
+import { isAlways, isInside, type Window } from "../../domain/stay/window.ts";
+import { byCost, type Finding } from "../documents/finding.ts";
+import type { Postmortem } from "../documents/postmortem.ts";
+import type { SquadView } from "../documents/squad.ts";
+import { roundUsd } from "./spend.ts";
+
+interface Costed {
+  readonly sessions: readonly string[];
+  readonly costUsd: number | null;
+}
+
+export function sumOfKnown(parts: readonly { readonly costUsd: number | null }[]): number | null {
+  const known = parts.flatMap(({ costUsd }) => costUsd ?? []);
+  return known.length === 0 ? null : roundUsd(known.reduce((sum, cost) => sum + cost, 0));
+}
+
+/** A session has an agent's last requests and today's prices, which what was measured at the time may lack. */
+export function recosting({ sessions }: Postmortem, window: Window) {
+  // In a window, a session has only a part of its cost.
+  const whole = new Map(isAlways(window) ? sessions.map((session) => [session.id, session]) : []);
+  return <Agent extends Costed>(agent: Agent): Agent => ({
+    ...agent,
+    costUsd: sumOfKnown(agent.sessions.flatMap((id) => whole.get(id) ?? [])) ?? agent.costUsd,
+  });
+}
+
+export const overlaps = (
+  window: Window,
+  { startedAt, elapsedMs }: Pick<SquadView, "startedAt" | "elapsedMs">,
+): boolean => startedAt === null || (startedAt < window.until && startedAt + (elapsedMs ?? 0) >= window.since);
+
+export function findingsWith(
+  { findings }: Postmortem,
+  heard: readonly { readonly findings: readonly Finding[] }[],
+  window: Window,
+): Finding[] {
+  const theirs = heard.flatMap((one) => one.findings);
+  return byCost([...findings, ...theirs.filter(({ evidence: [first] }) => !first?.at || isInside(window, first.at))]);
+}

@@ -1,0 +1,104 @@
+import { sortedBy } from "../../base/collections.ts";
+import { plural } from "../../base/text/plural.ts";
+import { byCost } from "../documents/finding.ts";
+import type { Group, Postmortem } from "../documents/postmortem.ts";
+import { groupsOf, TURNS_SHOWN } from "./groups.ts";
+import { type Chapter, chapterOf, groupingsOf, type Question } from "./project-postmortem.ts";
+import { reworkOf } from "./rework.ts";
+import { balanceOf } from "./rows.ts";
+import { stepViews } from "./runs.ts";
+
+export const postmortemOf = (question: Question): Postmortem => bind([chapterOf(question)], question);
+
+export function bind(chapters: readonly Chapter[], { window, by: asked }: Pick<Question, "window" | "by">): Postmortem {
+  const all = <Item>(partOf: (chapter: Chapter) => readonly Item[]): Item[] => chapters.flatMap(partOf);
+  const count = (name: keyof Chapter["counts"]): number => chapters.reduce((sum, { counts }) => sum + counts[name], 0);
+  const by = Object.fromEntries(
+    groupingsOf(asked).map((grouping) => [
+      grouping,
+      groupsOf(
+        all((one) => one.by[grouping] ?? []),
+        grouping,
+      ),
+    ]),
+  );
+  const rework = reworkOf(chapters.map((chapter) => chapter.rework));
+  const totals = {
+    ...balanceOf(chapters.map(({ account }) => account)),
+    ...rework.totals,
+    turns: count("turns"),
+    waitingMs: count("waitingMs"),
+    unmeteredStays: count("unmeteredStays"),
+  };
+  return {
+    window: {
+      since: Number.isFinite(window.since) ? window.since : null,
+      until: Number.isFinite(window.until) ? window.until : null,
+    },
+    work: sortedBy(
+      all(({ work }) => work),
+      ({ startedAt, id }) => [startedAt ?? 0, id],
+    ),
+    causes: rework.causes,
+    turns: sortedBy(
+      all(({ turns }) => turns),
+      ({ at }) => [at ?? 0],
+    ),
+    sessions: sortedBy(
+      all(({ sessions }) => sessions),
+      ({ startedAt, harness, id }) => [startedAt ?? 0, harness, id],
+    ),
+    runs: sortedBy(
+      all(({ runs }) => runs),
+      ({ startedAt, id }) => [startedAt ?? 0, id],
+    ),
+    steps: stepViews(all(({ steps }) => steps)),
+    returns: sortedBy(
+      all(({ returns }) => returns),
+      ({ reworkUsd, stay }) => [-(reworkUsd ?? 0), stay],
+    ),
+    costliestTurns: sortedBy(
+      all(({ costliestTurns }) => costliestTurns),
+      ({ costUsd }) => [-(costUsd ?? 0)],
+    ).slice(0, TURNS_SHOWN),
+    by,
+    totals,
+    squads: [],
+    plans: [],
+    criticalPath: null,
+    time: null,
+    coverage: sharesOf(totals, count("rows"), count("outsideUsd"), rework.unanswered),
+    findings: byCost(all(({ findings }) => findings)),
+    warnings: [...all(({ warnings }) => warnings), ...(by.model ?? []).flatMap(unpricedWarning)],
+  };
+}
+
+const share = (part: number, whole: number): number => (whole > 0 ? Math.round((part / whole) * 1e4) / 1e4 : 0);
+
+function sharesOf(
+  totals: Postmortem["totals"],
+  stays: number,
+  outside: number,
+  notes: readonly string[],
+): Postmortem["coverage"] {
+  const { costUsd, requests, unpricedRequests, unmeteredStays: unseen } = totals;
+  const isLost = totals.returns > 0 && !totals.reworkUsd && (costUsd === null || unseen + unpricedRequests > 0);
+  return {
+    unpriced: share(unpricedRequests, requests),
+    unseen: share(unseen, stays),
+    outside: costUsd === null ? null : share(outside, costUsd),
+    examined: 0,
+    unanswered: [
+      ...(isLost ? ["What the rework cost is not known, since its usage is unseen or unpriced."] : []),
+      ...notes,
+    ],
+  };
+}
+
+function unpricedWarning({ key, unpricedRequests }: Group): string[] {
+  if (unpricedRequests === 0) return [];
+  const fix = key === null ? "" : " Run `escouade prices update`, or set its price in config.yml.";
+  return [
+    `No price for ${plural(unpricedRequests, "request")} to ${key ?? "an unnamed model"}, so the cost is incomplete.${fix}`,
+  ];
+}

@@ -1,0 +1,158 @@
+// Joins what its session and its run each know of a stay.
+
+import type { FoldedRun, PlacedTrack, RunStay } from "../../domain/run/run.ts";
+import type { LedgerEntry } from "../../domain/stay/ledger.ts";
+import type { Stay } from "../../domain/stay/stay.ts";
+import { isInside, type Window } from "../../domain/stay/window.ts";
+import type { Outcome, StayView } from "../documents/postmortem.ts";
+import type { Rework, Spend } from "../documents/totals.ts";
+import type { Coverage } from "./coverage.ts";
+import { type Shown, type Sums, spendOfSums, Tally } from "./spend.ts";
+
+export interface Row {
+  readonly session: PlacedTrack;
+  readonly shown: Shown;
+  readonly stay: Stay;
+  /** The part of the stay's that was asked about. */
+  readonly ledger: readonly LedgerEntry[];
+  readonly run: FoldedRun | undefined;
+  /** Undefined when outside. */
+  readonly inRun: RunStay | undefined;
+  /** Whether it began inside the window. A return counts where it began. */
+  readonly began: boolean;
+  readonly view: StayView;
+}
+
+export type RunIndex = ReadonlyMap<Stay, { readonly run: FoldedRun; readonly index: number }>;
+
+export function indexRuns(runs: readonly FoldedRun[]): RunIndex {
+  return new Map(runs.flatMap((run) => run.stays.map(({ stay }, index) => [stay, { run, index }] as const)));
+}
+
+/** The session's remainder, if it has one, is a last row that is no stay. */
+export function rowsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex, window: Window): Row[] {
+  const { stays, remainder } = session;
+  return (remainder ? [...stays, remainder] : stays).map((stay, position) => {
+    const shown = coverage.ofStay(stay);
+    const [before, after] = [session.stays[position - 1], session.stays[position + 1]];
+    const { run: own, index = 0 } = runs.get(stay) ?? {};
+    const inRun = own?.stays[index];
+    // An outside stay is shown in a run when it interrupts it.
+    const around = before && runs.get(before)?.run;
+    const run = own ?? (after && runs.get(after)?.run === around ? around : undefined);
+    const outcome = outcomeOf(stay, after, own?.stays[index + 1]);
+    const view = viewOf(stay, run, inRun, outcome, new Tally().add(stay.ledger, shown).spend());
+    return { session, shown, stay, ledger: stay.ledger, run, inRun, began: isInside(window, stay.at), view };
+  });
+}
+
+/** The part of a row that some turns paid for. A stay outside every step can hold several pieces of work. */
+export function partOfRow(row: Row, isKept: (entry: Pick<LedgerEntry, "turnIndex">) => boolean): Row | undefined {
+  const { session, stay, shown, view } = row;
+  const ledger = row.ledger.filter(isKept);
+  if (ledger.length === row.ledger.length) return ledger.length > 0 || isKept(stay) ? row : undefined;
+  if (ledger.length === 0) return undefined;
+  const turns = [...new Set(ledger.flatMap(({ turnIndex = -1 }) => session.turns[turnIndex] ?? []))];
+  const times = turns
+    .flatMap(({ at, endedAt }) => (at === null || endedAt === null ? [] : [at, endedAt]))
+    .sort((a, b) => a - b);
+  const [startedAt = null, endedAt = null] = [isKept(stay) ? stay.at : times[0], times.at(-1)];
+  const elapsedMs = startedAt === null || endedAt === null || view.elapsedMs === null ? null : endedAt - startedAt;
+  const files = [...new Set(turns.flatMap((turn) => turn.files))];
+  const did = view.did.filter((deed) => deed.startsWith("file:") && files.includes(deed.slice("file:".length)));
+  const subagents = [...new Set(ledger.flatMap(({ subagent }) => subagent ?? []))];
+  const part = {
+    startedAt,
+    endedAt,
+    elapsedMs,
+    turns: turns.length,
+    waitingMs: 0,
+    did,
+    subagents,
+    filesWritten: files.length,
+  };
+  return { ...row, ledger, view: { ...view, ...part, ...new Tally().add(ledger, shown).spend() } };
+}
+
+function outcomeOf(stay: Stay, nextInSession: Stay | undefined, nextInRun: RunStay | undefined): Outcome {
+  if (nextInRun?.passage.kind === "return") return "back";
+  if (stay.ending === "failed") return "failed";
+  if (stay.ending === "interrupted") return "stopped";
+  if (stay.ending === "open" && !nextInSession && !nextInRun) return "running";
+  return nextInSession?.step === null ? "left" : "done";
+}
+
+export const maxRelaunches = ({ graph, step }: RunStay): number | null =>
+  graph.declaredReturn(step.name, step.name)?.max ?? null;
+
+export const isPastMax = (count: number, max: number | null): boolean => max !== null && count > max;
+
+function viewOf(
+  stay: Stay,
+  run: FoldedRun | undefined,
+  inRun: RunStay | undefined,
+  outcome: Outcome,
+  spend: Spend,
+): StayView {
+  const passage = inRun?.passage;
+  const back = passage?.kind === "return" ? passage : undefined;
+  return {
+    id: stay.id,
+    workflow: inRun?.graph.workflow.name ?? null,
+    version: stay.version,
+    step: stay.step,
+    run: run?.id ?? null,
+    door: stay.door,
+    return: back !== undefined,
+    lap: passage?.kind === "lap",
+    rework: passage?.rework ?? false,
+    overMax:
+      !!inRun &&
+      (isPastMax(inRun.passage.count, inRun.passage.max) ||
+        (stay.relaunches.length > 0 && isPastMax(stay.relaunches.length, maxRelaunches(inRun)))),
+    returned: back ? { from: back.from ?? "", declared: back.declared, count: back.count, max: back.max } : null,
+    reason: back?.condition ?? null,
+    relaunches: stay.relaunches.length,
+    outcome,
+    startedAt: stay.at,
+    endedAt: stay.endedAt,
+    elapsedMs: stay.at === null || stay.endedAt === null || spend.activeMs === null ? null : stay.endedAt - stay.at,
+    waitingMs: stay.waitingMs,
+    turns: stay.turns,
+    subagents: stay.subagents,
+    did: stay.did,
+    filesWritten: stay.filesWritten,
+    requests: spend.requests,
+    tokens: spend.tokens,
+    costUsd: spend.costUsd,
+    estimatedUsd: spend.estimatedUsd,
+    unpricedRequests: spend.unpricedRequests,
+    planUnits: spend.planUnits,
+    activeMs: spend.activeMs,
+  };
+}
+
+/** Empty for no rows, which cost nothing. That is not the same as a cost that is unknown. */
+const sumsOf = (rows: readonly Row[]): Sums[] =>
+  rows.length === 0 ? [] : [rows.reduce((tally, { ledger, shown }) => tally.add(ledger, shown), new Tally()).sums()];
+
+export const spendOf = (rows: readonly Row[]): Spend => spendOfSums(sumsOf(rows));
+
+/** What some rows cost, and how much of it was rework, in a form that adds up. */
+export interface Account {
+  readonly all: readonly Sums[];
+  readonly rework: readonly Sums[];
+  readonly returns: number;
+}
+
+export const accountOf = (rows: readonly Row[]): Account => ({
+  all: sumsOf(rows),
+  rework: sumsOf(rows.filter(({ view }) => view.rework)),
+  returns: rows.reduce((sum, { began, view }) => sum + (began ? Number(view.return) + view.relaunches : 0), 0),
+});
+
+export function balanceOf(accounts: readonly Account[]): Spend & Rework {
+  const { costUsd: reworkUsd, activeMs: reworkMs } = spendOfSums(accounts.flatMap(({ rework }) => rework));
+  const returns = accounts.reduce((sum, account) => sum + account.returns, 0);
+  return { ...spendOfSums(accounts.flatMap(({ all }) => all)), returns, reworkUsd, reworkMs };
+}

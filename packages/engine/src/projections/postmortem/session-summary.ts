@@ -1,0 +1,47 @@
+// What a post-mortem says of all its sessions, of which a team's lists only some.
+
+import { groupBy } from "../../base/collections.ts";
+import type { Postmortem, SessionView } from "../documents/postmortem.ts";
+import type { Census } from "../documents/team.ts";
+
+/** Sessions that are alike in all this. */
+export interface Cohort extends Pick<SessionView, "harness" | "project" | "missing" | "startedAt" | "endedAt"> {
+  readonly sessions: number;
+  readonly hasUnknownStep: boolean;
+}
+
+export const hasUnknownStep = ({ missing, stays }: Pick<SessionView, "missing" | "stays">): boolean =>
+  missing.includes("cost") && stays.some((stay) => stay.step !== null && stay.tokens === null && stay.costUsd === null);
+
+const sessionsIn = (cohorts: readonly Cohort[]): number => cohorts.reduce((sum, { sessions }) => sum + sessions, 0);
+
+export function countOf(cohorts: readonly Cohort[], runs: number, brokenRules: number): Census {
+  const times = cohorts
+    .flatMap(({ startedAt, endedAt }) => (startedAt === null || endedAt === null ? [] : [startedAt, endedAt]))
+    .sort((a, b) => a - b);
+  const partial = groupBy(
+    cohorts.filter(({ missing }) => missing.length > 0),
+    ({ harness, missing }) => `${harness} ${missing}`,
+  );
+  return {
+    sessions: sessionsIn(cohorts),
+    runs,
+    projects: new Set(cohorts.map(({ project }) => project)).size,
+    brokenRules,
+    harnesses: [...new Set(cohorts.map(({ harness }) => harness))],
+    startedAt: times[0] ?? null,
+    endedAt: times.at(-1) ?? null,
+    gaps: [...partial.values()].flatMap((own) =>
+      own.slice(0, 1).map(({ harness, missing }) => ({ harness, missing, sessions: sessionsIn(own) })),
+    ),
+    hasUnknownStep: cohorts.some((cohort) => cohort.hasUnknownStep),
+  };
+}
+
+export const censusOf = ({ everyone, sessions, runs, findings }: Postmortem): Census =>
+  everyone ??
+  countOf(
+    sessions.map((session) => ({ ...session, sessions: 1, hasUnknownStep: hasUnknownStep(session) })),
+    runs.length,
+    findings.filter(({ isBrokenRule }) => isBrokenRule).length,
+  );

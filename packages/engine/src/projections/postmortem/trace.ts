@@ -1,0 +1,87 @@
+// A session's facts, tool calls included, each with its stay, its price and the place where it was read.
+
+import { exactCost, type PriceList, type Request } from "../../domain/money/rates.ts";
+import type { Session } from "../../domain/session/session.ts";
+import { estimates } from "../../domain/stay/estimate.ts";
+import { type Track, type TrackSetting, trackSession } from "../../domain/stay/track.ts";
+import { ALWAYS } from "../../domain/stay/window.ts";
+import type { WorkflowHistory } from "../../domain/workflow/history.ts";
+import type { Observation } from "../../harness/observation.ts";
+import type { Evidence } from "../documents/finding.ts";
+
+export interface Moment<Fact extends Observation = Observation> {
+  readonly fact: Fact;
+  /** Empty for a sum that is in no stay. */
+  readonly stay: string;
+  /** The id of the turn that pays for it. Empty for a sum. */
+  readonly turn: string;
+  /** The role of the sub-agent whose fact it is. */
+  readonly role: string | undefined;
+}
+
+export interface Trace {
+  readonly harness: string;
+  readonly session: string;
+  /** Where it started, with forward slashes. */
+  readonly folder: string | null;
+  /** Each agent's in its own order. */
+  readonly moments: readonly Moment[];
+  /** Undefined if it has no price. `isEstimate` says that it is a share of a total. */
+  costOf(request: Request): { readonly usd: number; readonly isEstimate: boolean } | undefined;
+  /** By the price table alone, for a request that was not made. */
+  listPriceOf(request: Request): number | undefined;
+  isStateFile(path: string): boolean;
+  evidence(fact: Observation, what: string): Evidence;
+}
+
+export const isOf =
+  <Type extends Observation["type"]>(type: Type) =>
+  (moment: Moment): moment is Moment<Extract<Observation, { readonly type: Type }>> =>
+    moment.fact.type === type;
+
+/** It goes through the fold that makes the stays, so the two cannot disagree. */
+export function traceOf(
+  session: Session,
+  parent: Session | undefined,
+  workflows: WorkflowHistory,
+  prices: PriceList,
+  itemise?: TrackSetting["itemise"],
+): Trace & { readonly track: Track } {
+  const moments: { -readonly [Key in keyof Moment]: Moment[Key] }[] = [];
+  const turnIndexes: number[] = [];
+  const track = trackSession(session, parent, {
+    prices,
+    window: ALWAYS,
+    workflowsOf: () => workflows,
+    witness(fact, stay, { subagent: role, turnIndex = -1 }) {
+      moments.push({ fact, stay, turn: "", role });
+      turnIndexes.push(turnIndex);
+    },
+    itemise,
+  });
+  const { startedAt, endedAt, folder, turns } = track;
+  for (const [index, moment] of moments.entries()) moment.turn = turns[turnIndexes[index] ?? -1]?.id ?? "";
+  const graphs = [...new Set([...workflows.at(startedAt), ...workflows.at(endedAt)])];
+  let shares: ReadonlyMap<Request, number> | undefined;
+  return {
+    track,
+    harness: session.harness,
+    session: session.id,
+    folder,
+    moments,
+    costOf(request) {
+      const exact = exactCost(prices, request);
+      const usd = exact ?? (shares ??= estimates(session, parent, prices)).get(request);
+      return usd === undefined ? undefined : { usd, isEstimate: exact === undefined };
+    },
+    listPriceOf: (request) => exactCost(prices, { ...request, costUsd: undefined }),
+    isStateFile: (path) => graphs.some((graph) => graph.isStateFile(path)),
+    evidence: (fact, what) => ({ file: session.sourceOf(fact), line: fact.line, at: fact.at, what }),
+  };
+}
+
+/** As a stay shows it: from the session's folder, if it is in there. */
+export function shownPath({ folder }: Trace, path: string): string {
+  const plain = path.replaceAll("\\", "/");
+  return folder !== null && plain.startsWith(`${folder}/`) ? plain.slice(folder.length + 1) : plain;
+}

@@ -1,0 +1,146 @@
+// Follows a squad's events, and notes for each turn, check and gate what it had to wait for.
+
+import type { Purpose, SquadEvent } from "../../domain/squad/events.ts";
+import { type Books, LEAD, type Member, openGates, trialOf } from "../../domain/squad/state.ts";
+import type { Link } from "../documents/postmortem.ts";
+import { byEngine, byPerson, type Doing, pathTo, type Stretch, Underway } from "../postmortem/critical-path.ts";
+
+/** What the whole squad waited for, such as the end of its stand-up. */
+const ALL = "all";
+const seatKey = (name: string | null | undefined): string => `seat ${name}`;
+const subjectKey = (subject: string | null | undefined): string => `subject ${subject}`;
+
+const TURNS: Readonly<Record<Purpose, (subject: string | null) => string>> = {
+  charter: (name) => `writing ${name}'s charter`,
+  work: (task) => `working on ${task}`,
+  checkpoint: (task) => `answering a checkpoint on ${task}`,
+  messages: () => "reading its messages",
+  consolidate: () => "consolidating",
+  handoff: () => "writing its handoff",
+  review: (subject) => `reviewing ${subject}`,
+};
+
+const byLead = ({ lead }: Books, what: string): Doing =>
+  lead === "agent" ? { who: LEAD, what, session: null } : byPerson(what);
+
+function doingOf(books: Books, { id, name: who, session, status, turn, measures, predecessor }: Member) {
+  if (status === "starting") return { who, what: predecessor ? "starting as a successor" : "starting", session };
+  if (!turn) return undefined;
+  const gate = openGates(books).find(({ agent, request }) => agent === id && request !== null);
+  if (!gate)
+    return { who, what: measures.isPaused ? "waiting for a usage limit" : TURNS[turn.purpose](turn.subject), session };
+  const what = `answering ${who}'s gate: ${gate.action}`;
+  return gate.forPerson ? byPerson(what) : byLead(books, what);
+}
+
+export class SquadPath {
+  readonly #books: Books;
+  readonly #underway = new Underway();
+  /** By what others can wait for, the last stretch that gave it. */
+  readonly #given = new Map<string, { readonly stretch: Stretch; readonly rank: number }>();
+  /** By agent, what the work that it has in hand will give. */
+  readonly #promised = new Map<string, readonly string[]>();
+
+  constructor(books: Books) {
+    this.#books = books;
+  }
+
+  get links(): Link[] {
+    const { opening, lastAt } = this.#books;
+    return pathTo(this.#underway.tip(lastAt), opening.at, lastAt);
+  }
+
+  /** The event is already in the books. */
+  enter(event: SquadEvent): void {
+    const [books, underway, { at }] = [this.#books, this.#underway, event];
+    if (books.dissolution && event.type !== "dissolve-begun") return;
+    const gate = event.type === "gate-decided" ? books.gates.get(event.gate) : undefined;
+    const member = books.members.get(gate?.agent ?? ("agent" in event ? event.agent : null) ?? "");
+    if (member) this.#follow(member, at);
+    switch (event.type) {
+      case "check-begun": {
+        // An exit criterion, and a check that is run again, wait for every writer.
+        const isQuiet = !books.tasks.has(event.subject) || trialOf(books, event.subject)?.isRerun;
+        const after = isQuiet ? underway.latest : this.#lastOf([subjectKey(event.subject)]);
+        return underway.begin(subjectKey(event.subject), at, byEngine(`checking ${event.subject}`), after);
+      }
+      case "check-ended": {
+        const keys = trialOf(books, event.subject)?.isRerun ? [ALL] : this.#verdictKeys(event.subject);
+        return this.#give(keys, underway.end(subjectKey(event.subject), at));
+      }
+      case "run-begun":
+      case "dissolve-refused":
+        return this.#give([ALL], underway.latest);
+      case "message-sent":
+        if (event.kind === "report") return;
+        if (event.from === LEAD) return this.#decide(`answering ${event.to}`, at, [seatKey(event.to)]);
+        return this.#give([`mail ${event.to}`], underway.soFar(event.fromAgent ?? "", at));
+      case "gate-decided":
+        if (gate?.request !== null) return;
+        return this.#decide(`answering ${member?.name}'s gate: ${gate.action}`, at, [seatKey(member?.name)]);
+      case "task-planned":
+        return this.#decide(`planning ${event.task.id}`, at, [subjectKey(event.task.id)]);
+      case "rotation-begun":
+        return this.#decide(`deciding to rotate ${event.name}`, at, [seatKey(event.name)]);
+      case "terms-amended":
+        return this.#decide("amending the mission", at);
+      case "lead-took-over":
+        return this.#decide("taking the squad up again", at);
+      case "dissolve-asked":
+        return this.#decide("deciding to dissolve", at);
+      case "dissolve-begun": {
+        if (event.aborted && underway.lanes.length === 0) this.#decide("deciding to abort", at);
+        const after = underway.tip(at);
+        for (const lane of underway.lanes) underway.end(lane, at);
+        return underway.begin(ALL, at, byEngine("dissolving"), after);
+      }
+      default:
+    }
+  }
+
+  #follow(member: Member, at: number): void {
+    const { id, name, kind, turn } = member;
+    const [doing, subject] = [doingOf(this.#books, member), turn?.subject ?? member.subject];
+    const ended = this.#underway.end(id, at, doing);
+    this.#give(this.#promised.get(id) ?? [], ended);
+    // Several reviewers can work under one name at once.
+    const own = kind === "reviewer" ? id : seatKey(name);
+    const about = subject === null ? [] : [turn?.purpose === "charter" ? seatKey(subject) : subjectKey(subject)];
+    const earlier = turn?.purpose === "work" ? (this.#books.tasks.get(subject ?? "")?.task.after ?? []) : [];
+    const needs = [
+      own,
+      ...about,
+      ...earlier.map(subjectKey),
+      ...(turn?.purpose === "messages" ? [`mail ${name}`] : []),
+    ];
+    const isOfExit = kind === "reviewer" && !turn && !this.#books.tasks.has(subject ?? "");
+    const after = ended ?? (isOfExit ? undefined : this.#lastOf(needs)) ?? this.#underway.latest;
+    this.#underway.begin(id, at, doing, after);
+    this.#promised.set(id, [own, ...(kind === "reviewer" ? this.#verdictKeys(subject) : about)]);
+  }
+
+  /** An owner starts nothing while its task is verified. */
+  #verdictKeys(subject: string | null): string[] {
+    return [subjectKey(subject), seatKey(this.#books.tasks.get(subject ?? "")?.task.owner)];
+  }
+
+  /** The time up to a decision is the lead's, from when there was something to decide. */
+  #decide(what: string, at: number, keys?: readonly string[]): void {
+    const isAtRest = this.#underway.lanes.length === 0;
+    // What bears on the whole squad holds nobody up while there is work under way.
+    if (!keys && !isAtRest) return;
+    const after = keys?.some((key) => this.#given.has(key)) ? this.#lastOf(keys) : this.#underway.latest;
+    const stretch = { ...byLead(this.#books, what), from: after?.to ?? this.#books.opening.at, to: at, after };
+    if (isAtRest) this.#underway.latest = stretch;
+    this.#give(keys ?? [ALL], stretch);
+  }
+
+  #give(keys: readonly string[], stretch: Stretch | undefined): void {
+    if (stretch) for (const key of keys) this.#given.set(key, { stretch, rank: this.#books.events });
+  }
+
+  #lastOf(keys: readonly string[]): Stretch | undefined {
+    const given = [...keys, ALL].flatMap((key) => this.#given.get(key) ?? []);
+    return given.toSorted((one, other) => other.rank - one.rank)[0]?.stretch;
+  }
+}

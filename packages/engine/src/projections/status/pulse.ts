@@ -1,0 +1,142 @@
+// What a session's last facts say that its agent is doing. It is plain JSON, and does not depend on the time.
+
+import { isAboutSession, isSignal, lastTime } from "../../domain/session/facts.ts";
+import type { Member } from "../../domain/session/kin.ts";
+import type { Session } from "../../domain/session/session.ts";
+import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "../../domain/session/turns.ts";
+import type { Observation, Observed } from "../../harness/observation.ts";
+import { runningSubagents } from "./subagents.ts";
+
+const MAX_FILES = 100;
+const TOO_MANY_REQUESTS = 429;
+
+type Activity = "starting" | "working" | "permission" | "question" | "usage limit" | "idle" | "failed" | "done";
+
+export interface Pulse {
+  readonly id: string;
+  /** The ids under which its sub-agents are stored as sessions of their own. */
+  readonly subsessions: readonly string[];
+  readonly activity: Activity;
+  /** When that began. */
+  readonly since: number | null;
+  readonly lastSeenAt: number | null;
+  readonly lastRequestAt: number | null;
+  /** When a person last gave it a prompt. */
+  readonly promptedAt: number | null;
+  /** The tool that is running or waits for permission, with the program if it is a shell. */
+  readonly tool: string | null;
+  /** The roles of those that are running. */
+  readonly subagents: readonly string[];
+  readonly model: string | null;
+  /** The latest that were written, oldest first. */
+  readonly files: readonly string[];
+}
+
+const known = (time: number): number | null => (Number.isFinite(time) ? time : null);
+const isAfter = (fact: Observation, time: number | null): boolean => time === null || (fact.at ?? time) >= time;
+
+/** `members` are the session and its kin as they were read, with the tool calls and signals that a merge leaves out. */
+export function pulseOf(session: Session, members: readonly Member[], lastAt: number | null): Pulse {
+  const agents = new Set(session.facts.map(({ agent }) => agent));
+  const household = members.filter(({ id }) => id === session.id || agents.has(id));
+  const raw = rawFactsOf(session.id, household);
+  const own = session.facts.filter(({ agent }) => agent === undefined);
+  const turns = turnsOf(own);
+  const turn = turns.at(-1);
+  const isOpen = turn !== undefined && endingOf(turn) === "open";
+  const startedAt = turn?.facts[0]?.at ?? null;
+  const results = new Map(raw.flatMap((fact) => (fact.type === "tool-ended" ? [[fact.key, fact.at]] : [])));
+  const closing = raw.findLast((fact) => fact.type === "session-ended" && fact.agent === undefined);
+  const subagents = runningSubagents(session.facts, results, isOpen ? turn : undefined, closing?.at ?? null);
+  const calls = raw.filter((fact) => fact.type === "tool-called");
+  const call =
+    isOpen || subagents.length > 0
+      ? calls.findLast((fact) => !results.has(fact.key) && isAfter(fact, startedAt))
+      : undefined;
+
+  const permission = pendingPermission(raw, startedAt);
+  const resting = restingOf(turns);
+  const isBusy = subagents.length > 0 && resting.activity === "idle";
+  const { activity, since }: Pick<Pulse, "activity" | "since"> =
+    closing && isAfter(closing, startedAt)
+      ? { activity: "done", since: closing.at }
+      : permission && (isOpen || permission.agent !== undefined)
+        ? { activity: "permission", since: permission.at }
+        : isOpen
+          ? busyIn(turn)
+          : isBusy
+            ? { activity: "working", since: startedAt }
+            : resting;
+
+  const request = own.findLast((fact) => fact.type === "request-made");
+  const written = session.facts.flatMap((fact) => (fact.type === "file-written" ? fact.path : []));
+  const isActive = activity === "working" || activity === "permission";
+  const tool = call && [call.tool, call.program].filter(Boolean).join(": ");
+  return {
+    id: session.id,
+    subsessions: household.map(({ id }) => id).filter((id) => id !== session.id),
+    activity,
+    since: since ?? lastAt,
+    lastSeenAt: known(Math.max(lastAt ?? Number.NEGATIVE_INFINITY, lastTime(raw))),
+    lastRequestAt: request?.at ?? null,
+    promptedAt: turns.findLast(({ start }) => start?.origin === "person")?.start?.at ?? null,
+    tool: isActive ? (tool ?? permission?.tool ?? null) : null,
+    subagents: activity === "done" ? [] : subagents,
+    model: request?.model ?? null,
+    files: [...new Set(written.reverse())].slice(0, MAX_FILES).reverse(),
+  };
+}
+
+/** By time, so that the order in which the channels were read makes no difference. */
+function rawFactsOf(id: string, household: readonly Member[]): Observation[] {
+  return household
+    .flatMap((member) => {
+      const all = member.readings.flatMap(({ observations }) => observations).filter((fact) => !isAboutSession(fact));
+      return member.id === id ? all : all.map((fact) => ({ ...fact, agent: fact.agent ?? member.id }));
+    })
+    .sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+}
+
+function pendingPermission(
+  raw: readonly Observation[],
+  turnAt: number | null,
+): Observed<"permission-asked"> | undefined {
+  const lastWork = new Map<string | undefined, number>();
+  // The call that is asked about may be written down just after the question, and its request with it.
+  for (const fact of raw)
+    if (!isSignal(fact) && fact.type !== "tool-called" && fact.type !== "request-made")
+      lastWork.set(fact.agent, fact.at ?? 0);
+  // A rule can answer within the same millisecond.
+  const answered = new Set(raw.flatMap(({ type, key }) => (type === "permission-answered" ? key : [])));
+  return raw
+    .filter((fact) => fact.type === "permission-asked")
+    .filter(({ key }) => !answered.has(key))
+    .findLast((fact) => isAfter(fact, turnAt) && isAfter(fact, lastWork.get(fact.agent) ?? null));
+}
+
+function isLimited({ facts }: Turn): Observation | undefined {
+  const last = facts.findLast(({ type }) => type === "request-made" || type === "request-failed");
+  return last?.type === "request-failed" && last.status === TOO_MANY_REQUESTS ? last : undefined;
+}
+
+function busyIn(turn: Turn): Pick<Pulse, "activity" | "since"> {
+  const limit = isLimited(turn);
+  if (limit) return { activity: "usage limit", since: limit.at };
+  const index = turn.facts.findLastIndex((fact) => fact.type === "question-asked" && fact.call !== undefined);
+  const question = turn.facts[index];
+  // A question that was declined gets no answer, and the agent goes on.
+  const isOver = ({ type }: Observation): boolean => type === "question-answered" || type === "request-made";
+  return question && !turn.facts.slice(index + 1).some(isOver)
+    ? { activity: "question", since: question.at }
+    : { activity: "working", since: turn.facts[0]?.at ?? null };
+}
+
+function restingOf(turns: readonly Turn[]): Pick<Pulse, "activity" | "since"> {
+  // A notice that comes between a question and its answer does not cancel the question.
+  const turn = turns.findLast((one) => !isUnprompted(one) || awaitsPrompt(one));
+  const last = turns.at(-1);
+  if (!last) return { activity: "starting", since: null };
+  const since = known(lastTime(last.facts.filter(({ type }) => type === "turn-ended")));
+  if (endingOf(last) === "failed") return { activity: isLimited(last) ? "usage limit" : "failed", since };
+  return { activity: turn && endingOf(turn) === "done" && awaitsPrompt(turn) ? "question" : "idle", since };
+}

@@ -1,0 +1,46 @@
+// Which of a session's sub-agents are still running.
+
+import { lastTime } from "../../domain/session/facts.ts";
+import { endingOf, type Turn, turnsOf } from "../../domain/session/turns.ts";
+import { delegationsOf } from "../../domain/stay/delegations.ts";
+import { UNNAMED } from "../../domain/stay/fold.ts";
+import type { Observation } from "../../harness/observation.ts";
+
+/** One that its session has outlived by this much went with a harness that was killed, and no end will be written. */
+const OUTLIVED_MS = 15 * 60_000;
+
+/** Their roles. `results` has the time at which each call came back, and `closedAt` is the harness's last exit. */
+export function runningSubagents(
+  facts: readonly Observation[],
+  results: ReadonlyMap<string, number | null>,
+  open: Turn | undefined,
+  closedAt: number | null,
+): string[] {
+  const { byCall } = delegationsOf(facts);
+  const launches = new Map(facts.flatMap((fact) => (fact.type === "subagent-launched" ? [[fact.key, fact]] : [])));
+  const ended = new Set(facts.flatMap((fact) => (fact.type === "work-ended" ? fact.key : [])));
+  const left = new Map(
+    facts.flatMap((fact) => (fact.type === "work-started" && fact.background ? [[fact.key, fact]] : [])),
+  );
+  const awaited = new Set(
+    open?.facts.flatMap(({ type, key }) => (type === "subagent-launched" && !results.has(key) ? key : [])),
+  );
+  const goneUntil = Math.max(closedAt ?? Number.NEGATIVE_INFINITY, lastTime(facts) - OUTLIVED_MS);
+
+  const goesOn = (call: string, own: readonly Observation[]): boolean => {
+    if (awaited.has(call)) return true;
+    const start = left.get(call);
+    if (start) return lastTime([start, ...own]) > goneUntil;
+    // Any other call that has come back leaves running only a sub-agent that was heard of since.
+    return lastTime(own) > Math.max(goneUntil, results.get(call) ?? Number.POSITIVE_INFINITY);
+  };
+  return [...new Set([...byCall.keys(), ...launches.keys()])].flatMap((call) => {
+    if (ended.has(call)) return [];
+    // A sub-agent may write nothing until its first reply.
+    const delegations = byCall.get(call) ?? [{ role: launches.get(call)?.role, facts: [] }];
+    return delegations.flatMap(({ role, facts: own }) => {
+      const last = turnsOf(own).at(-1);
+      return goesOn(call, own) && (!last || endingOf(last) === "open") ? [role ?? UNNAMED] : [];
+    });
+  });
+}

@@ -1,0 +1,180 @@
+// What the page is given, by `escouade ui` or inside the file of `replay --html`. Both are built with it, so this is no promise.
+
+import type { Workflow } from "../../domain/workflow/schema.ts";
+import type { AgentView } from "../documents/board.ts";
+import type { Lane } from "../documents/examination.ts";
+import type { Finding } from "../documents/finding.ts";
+import type { Postmortem } from "../documents/postmortem.ts";
+import type { Everyone } from "../documents/team.ts";
+import type { CauseView, WorkView } from "../documents/work.ts";
+
+export interface Week {
+  /** Its Monday, as `YYYY-MM-DD` in local time. */
+  readonly day: string;
+  readonly costUsd: number;
+  readonly reworkUsd: number;
+  readonly sessions: number;
+  readonly returns: number;
+}
+
+export interface ProjectSummary {
+  readonly id: string;
+  readonly name: string;
+  readonly path: string | null;
+  readonly harnesses: readonly string[];
+  readonly sessions: number;
+  readonly runs: number;
+  readonly pieces: number;
+  readonly costUsd: number | null;
+  readonly reworkUsd: number | null;
+  readonly reworkUnknownUsd: number;
+  readonly unmeteredStays: number;
+  readonly brokenRules: number;
+  readonly lastAt: number | null;
+  /** Oldest first, with no gaps, and a year at most. */
+  readonly weeks: readonly Week[];
+}
+
+/** `GET /api/overview` */
+export interface Overview {
+  /** The id of the project that `escouade ui` was started in. */
+  readonly here: string;
+  readonly projects: readonly ProjectSummary[];
+  readonly weeks: readonly Week[];
+  readonly warnings: readonly string[];
+  readonly everyone?: Everyone;
+}
+
+/** `GET /api/board`, and each `board` event of `GET /api/events`. A `changed` event says that the rest may have. */
+export interface LiveBoard {
+  readonly at: number;
+  /** Those who need a person come first. `subject` is the id that opens its run, squad, plan or session. */
+  readonly agents: readonly (AgentView & { readonly projectId: string | null; readonly subject: string | null })[];
+  readonly more: number;
+}
+
+export interface WorkflowPage {
+  /** As it now stands, corrections applied. */
+  readonly workflow: Workflow;
+  readonly steps: readonly {
+    readonly step: string;
+    readonly stays: number;
+    readonly costUsd: number | null;
+    readonly reworkUsd: number | null;
+    readonly activeMs: number | null;
+  }[];
+  /** Each way that is declared or was taken. `most` is the highest count of a return within one run. */
+  readonly ways: readonly {
+    readonly from: string;
+    readonly to: string;
+    readonly back: boolean;
+    readonly declared: boolean;
+    readonly condition: string | null;
+    readonly max: number | null;
+    readonly taken: number;
+    readonly most: number;
+    readonly reworkUsd: number | null;
+  }[];
+}
+
+/** A line in a project's list of work. `id` opens its dossier. */
+export interface WorkRow {
+  readonly kind: "work" | "run" | "session" | "squad" | "plan";
+  readonly id: string;
+  readonly name: string;
+  /** A piece's branch, a run's workflow, or the outcome or phase of a squad or a plan. */
+  readonly about: string | null;
+  readonly harnesses: readonly string[];
+  /** In a team's history. */
+  readonly people: readonly string[];
+  readonly startedAt: number | null;
+  readonly elapsedMs: number | null;
+  readonly costUsd: number | null;
+  readonly firstTryUsd: number | null;
+  /** Of all four causes. Null is unknown. */
+  readonly reworkUsd: number | null;
+  readonly reworkUnknownUsd: number;
+  readonly rounds: readonly Pick<WorkView["rounds"][number], "cause">[];
+  readonly ending: Pick<WorkView, "delivered" | "pullRequests" | "reworkUnknownUsd"> | null;
+  readonly findings: number;
+}
+
+/** `GET /api/project?id=ID&limit=N` */
+export interface ProjectPage {
+  readonly project: ProjectSummary;
+  readonly workflows: readonly WorkflowPage[];
+  readonly causes: readonly CauseView[];
+  /** Latest first. What is part of a piece of work, a squad or a plan is not listed apart. */
+  readonly work: readonly WorkRow[];
+  readonly moreWork: number;
+  /** The latest, for a workflow's own page. */
+  readonly runs?: readonly WorkRow[];
+  /** The costliest. */
+  readonly findings: readonly Finding[];
+  readonly everyone?: Everyone;
+}
+
+/** A line in the log of a squad or a plan. */
+export interface Mark {
+  readonly at: number;
+  readonly who: string | null;
+  readonly text: string;
+}
+
+/** What the post-mortem leaves out of a squad. */
+export interface SquadPapers {
+  readonly id: string;
+  readonly objective: string;
+  readonly messages: readonly {
+    readonly at: number | null;
+    readonly from: string;
+    readonly to: string;
+    readonly text: string;
+  }[];
+  /** By codename, each version in order. */
+  readonly charters: readonly { readonly name: string; readonly versions: readonly string[] }[];
+}
+
+/** `GET /api/dossier?id=ID`, and all that the file of `replay --html` holds. */
+export interface Dossier {
+  readonly subject: {
+    readonly kind: "work" | "run" | "session" | "squad" | "plan" | "project" | "everything";
+    readonly id: string;
+    readonly name: string;
+  };
+  readonly project: { readonly id: string; readonly name: string } | null;
+  readonly postmortem: Postmortem;
+  /** Each session's own agent, followed by its sub-agents. Empty for a project, or for everything. */
+  readonly lanes: readonly (Lane & { readonly label: string; readonly harness: string })[];
+  readonly marks: readonly Mark[];
+  /** With this subject's figures alone. */
+  readonly workflows: readonly WorkflowPage[];
+  readonly papers: readonly SquadPapers[];
+  readonly weeks: readonly Week[];
+}
+
+/** What comes with the page itself, as JSON in the element `#escouade`. */
+export interface Boot {
+  readonly version: string;
+  /** The history is scripted, and the page says so. */
+  readonly isDemo: boolean;
+  /** It is a team's history, which has no live agents and can only be looked at. */
+  readonly isEveryone: boolean;
+  /** By harness, its name for people. */
+  readonly labels: Readonly<Record<string, string>>;
+  /** Set in the file of `replay --html`, which has no server. */
+  readonly dossier: Dossier | null;
+}
+
+/** The body of `POST /api/act`. It answers `{ "message" }`, or `{ "error" }` with a status of 400 or more. */
+export type Act =
+  /** `agent` is a spawned agent's id and `gate` one of its own, as the board shows them. */
+  | { readonly type: "answer gate"; readonly agent: string; readonly gate: string; readonly granted: boolean }
+  | { readonly type: "answer squad's gate"; readonly squad: string; readonly gate: string; readonly granted: boolean }
+  | { readonly type: "cancel agent"; readonly agent: string }
+  | ({ readonly type: "correct workflow"; readonly project: string; readonly workflow: string } & (
+      | { readonly edit: "rename"; readonly step: string; readonly name: string }
+      | { readonly edit: "remove"; readonly step: string }
+      | { readonly edit: "link"; readonly from: string; readonly to: string }
+      | { readonly edit: "max"; readonly from: string; readonly to: string; readonly max: number | null }
+    ));

@@ -1,0 +1,154 @@
+// A run as commands and tools give it. Programs rely on these names: add, never change.
+
+import { Schema } from "effect";
+import { maskTexts } from "../../base/text/texts.ts";
+import { placeOf } from "../../domain/wave/places.ts";
+import type { PlanRun } from "../../domain/wave/plan-run.ts";
+import {
+  type Books,
+  holderOf,
+  isSettled,
+  SCAFFOLDING,
+  type Seat,
+  seatsAtWork,
+  staffingOf,
+  wavesOf,
+} from "../../domain/wave/state.ts";
+import { waysOn } from "../../domain/wave/words.ts";
+import { roundUsd } from "../postmortem/spend.ts";
+
+const Text = Schema.NullOr(Schema.String);
+const Texts = Schema.Array(Schema.String);
+const Figure = Schema.NullOr(Schema.Finite);
+const LATEST = 20;
+
+export const Need = Schema.Struct({ kind: Schema.String, agent: Text, reason: Schema.String, fix: Schema.String });
+export type Need = typeof Need.Type;
+
+const WaveAgent = Schema.Struct({
+  id: Schema.String,
+  role: Text,
+  status: Schema.Literals(["planned", "starting", "working", "waiting", "held", "reported", "merged"]),
+  harness: Schema.String,
+  model: Text,
+  /** The latest that held its place, for `escouade agent check`. */
+  agent: Text,
+  files: Texts,
+  branch: Schema.String,
+  worktree: Schema.String,
+  commit: Text,
+  turns: Schema.Natural,
+  /** Of its agents that have ended. */
+  costUsd: Figure,
+});
+
+export const PlanStatus = Schema.Struct({
+  id: Schema.String,
+  name: Schema.String,
+  title: Schema.String,
+  path: Schema.String,
+  phase: Schema.String,
+  /** Null while it goes on by itself. */
+  outcome: Schema.NullOr(Schema.Literals(["complete", "blocked", "abandoned"])),
+  waves: Schema.Array(
+    Schema.Struct({
+      /** Null for the scaffolds. */
+      number: Figure,
+      status: Schema.Literals(["planned", "running", "merged"]),
+      agents: Schema.Array(WaveAgent),
+    }),
+  ),
+  needs: Schema.Array(Need),
+  landed: Schema.Array(Schema.Struct({ checkout: Schema.String, branch: Schema.String, commit: Schema.String })),
+  /** Worktrees and branches that were left because they hold work. */
+  kept: Texts,
+  warnings: Texts,
+  costUsd: Figure,
+  startedAt: Schema.Finite,
+  lastAt: Schema.Finite,
+  log: Schema.Array(Schema.Struct({ at: Schema.Finite, seat: Text, text: Schema.String })),
+});
+export type PlanStatus = typeof PlanStatus.Type;
+
+export function needsOf(books: Books): Need[] {
+  const ofSeats = seatsAtWork(books).flatMap((seat): Need[] => {
+    const [{ id: agent, hold }, pause] = [seat, holderOf(seat)?.pause];
+    if (hold) return [{ ...hold, agent }];
+    if (!pause) return [];
+    const fix =
+      pause.kind === "gate"
+        ? `Answer with \`escouade wave approve ${pause.gate ? `${agent} ${pause.gate}` : agent}\` or \`escouade wave deny ${agent}\`.`
+        : `Once it is over, ${waysOn.goOn}. Or move the work with \`escouade wave replace ${agent} --harness H\`.`;
+    return [{ kind: pause.kind, agent, reason: `It waits for a ${pause.kind}: ${pause.what}`, fix }];
+  });
+  return [...(books.stop ? [{ ...books.stop, agent: null }] : []), ...ofSeats];
+}
+
+export function outcomeOf({ books, phase }: PlanRun): PlanStatus["outcome"] {
+  if (phase === "complete" || phase === "abandoned") return phase;
+  const seats = seatsAtWork(books);
+  const waits = (seat: Seat): boolean => !!holderOf(seat)?.pause;
+  const isAtRest = seats.some(waits) && seats.every((seat) => waits(seat) || seat.hold || isSettled(books, seat));
+  return books.blockedAt !== null || isAtRest ? "blocked" : null;
+}
+
+function standingOf(books: Books, seat: Seat): (typeof WaveAgent.Type)["status"] {
+  if (books.verified.has(seat.wave)) return "merged";
+  if (seat.wave !== books.wave) return "planned";
+  if (seat.hold) return "held";
+  if (isSettled(books, seat)) return "reported";
+  const holder = holderOf(seat);
+  return holder?.pause ? "waiting" : holder?.session ? "working" : "starting";
+}
+
+function costOf(members: readonly { readonly costUsd: number | null }[]): number | null {
+  const known = members.flatMap(({ costUsd }) => costUsd ?? []);
+  return known.length === 0 ? null : roundUsd(known.reduce((sum, usd) => sum + usd, 0));
+}
+
+function agentOf(books: Books, seat: Seat): typeof WaveAgent.Type {
+  const { id, planned, member, report } = seat;
+  const [{ branch, worktree }, { harness, model }] = [placeOf(books, seat), holderOf(seat) ?? staffingOf(books, seat)];
+  const members = [...books.members.values()].filter((one) => one.seat === id);
+  return {
+    id,
+    role: planned.role,
+    status: standingOf(books, seat),
+    harness,
+    model,
+    agent: member?.id ?? null,
+    files: planned.files,
+    branch,
+    worktree,
+    commit: report?.commit ?? null,
+    turns: members.reduce((sum, { turns }) => sum + turns, 0),
+    costUsd: costOf(members),
+  };
+}
+
+export function planStatusOf(run: PlanRun): PlanStatus {
+  const { books, phase } = run;
+  const { opening, plan, log } = books;
+  const landed = books.landedAt === null ? [] : opening.repositories;
+  return maskTexts<PlanStatus>({
+    id: opening.id,
+    name: plan.slug,
+    title: plan.title,
+    path: opening.path,
+    phase,
+    outcome: outcomeOf(run),
+    waves: wavesOf(plan).map(({ number }) => ({
+      number: number === SCAFFOLDING ? null : number,
+      status: books.verified.has(number) ? "merged" : number === books.wave ? "running" : "planned",
+      agents: [...books.seats.values()].flatMap((seat) => (seat.wave === number ? agentOf(books, seat) : [])),
+    })),
+    needs: run.isOver ? [] : needsOf(books),
+    landed: landed.map(({ name, checkout, branch }) => ({ checkout, branch, commit: books.tips[name] ?? "" })),
+    kept: books.kept,
+    warnings: books.warnings,
+    costUsd: costOf([...books.members.values()]),
+    startedAt: opening.at,
+    lastAt: log.at(-1)?.at ?? opening.at,
+    log: log.slice(-LATEST),
+  });
+}

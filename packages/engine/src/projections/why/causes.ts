@@ -1,0 +1,53 @@
+// One finding for each cause, across sessions.
+import { groupBy, sortedBy } from "../../base/collections.ts";
+import { plural } from "../../base/text/plural.ts";
+import type { Finding } from "../documents/finding.ts";
+import { roundUsd } from "../postmortem/spend.ts";
+import { ADVICE } from "./advice.ts";
+import { gather } from "./gather.ts";
+import { type Incident, total } from "./incident.ts";
+import type { Subject } from "./subject.ts";
+
+/** A cache or a context that saves less is not worth a change of habit. */
+const MIN_USD = 0.05;
+const HAS_MINIMUM = /^cache-lost$|-context$/;
+
+export function findingsOfIncidents(subject: Subject, all: readonly Incident[]): Finding[] {
+  return [...groupBy(all, ({ kind, cause }) => `${kind} ${cause}`).values()].flatMap((own) => {
+    const incidents = sortedBy(own, ({ savedUsd }) => [-(savedUsd ?? 0)]);
+    const worst = incidents[0] as Incident;
+    const { kind, cause } = worst;
+    const saved = total(own.map(({ savedUsd }) => savedUsd));
+    const [sessions, size] = [new Set(own.map(({ session }) => session)).size, total(own.map((one) => one.size)) ?? 0];
+    const advice = ADVICE[kind]({ subject, incidents, worst, sessions, size });
+    if (!advice || (HAS_MINIMUM.test(kind) && (saved ?? MIN_USD) < MIN_USD)) return [];
+    const costs = { costUsd: saved === null ? null : roundUsd(saved), costMs: total(own.map(({ lostMs }) => lostMs)) };
+    return gather(subject, incidents, { kind, cause, ...advice, ...costs });
+  });
+}
+
+/** The findings of runs, each with its piece of work. Those that skipped the same step become one. */
+export function findingsOfRuns({ postmortem }: Subject): Finding[] {
+  const piecesOf = groupBy(
+    postmortem.work.flatMap(({ id, runs }) => runs.map((run) => ({ id, run }))),
+    ({ run }) => run,
+  );
+  const placed = postmortem.findings.map((one) => {
+    const [piece, other] = piecesOf.get(one.run ?? "") ?? [];
+    return { ...one, work: piece && !other ? piece.id : null };
+  });
+  return [...groupBy(placed, (one) => (one.kind === "step-skipped" ? one.cause : one)).values()].map((own) => {
+    const first = own[0] as Finding;
+    if (own.length === 1) return first;
+    return {
+      ...first,
+      message: `${first.message} So did ${plural(own.length - 1, "other run")}.`,
+      evidence: own.flatMap(({ evidence }) => evidence),
+      sessions: [...new Set(own.flatMap(({ sessions }) => sessions))],
+      work: null,
+      session: null,
+      stay: null,
+      run: null,
+    };
+  });
+}

@@ -1,0 +1,212 @@
+// The requests that add up to one figure of a post-mortem.
+import { groupBy, sortedBy } from "../../base/collections.ts";
+import type { Request } from "../../domain/money/rates.ts";
+import type { PlacedTrack } from "../../domain/run/run.ts";
+import { isInside, type Window } from "../../domain/stay/window.ts";
+import type { Piece } from "../../domain/work/fold.ts";
+import { CAUSES, type Cause } from "../../domain/work/vocabulary.ts";
+import type { Explanation, PricedLine } from "../documents/answers.ts";
+import { type Finding, isSaving } from "../documents/finding.ts";
+import type { Postmortem, SessionView, StayView } from "../documents/postmortem.ts";
+import { sumOfKnown } from "../postmortem/orchestrated.ts";
+import { roundUsd } from "../postmortem/spend.ts";
+import { isOf, type Moment, type Trace } from "../postmortem/trace.ts";
+import { PieceIndex } from "../postmortem/turn-costs.ts";
+import { examine } from "./examine.ts";
+import { type Incident, momentsOf } from "./incident.ts";
+import { incidentsIn } from "./piece-incidents.ts";
+import { Subject } from "./subject.ts";
+import type { Traces } from "./traces.ts";
+
+/** Sums that are rounded apart can differ by this much. */
+const ROUNDING_USD = 1e-6;
+
+/** The requests of one session that are in a figure. */
+interface Portion {
+  readonly session: SessionView;
+  pick(trace: Trace, window: Window, traces: Traces): Moment<Request>[];
+}
+
+interface Figure extends Pick<Explanation, "kind" | "name" | "costUsd"> {
+  readonly portions: readonly Portion[];
+}
+
+/** What the post-mortem was made from. */
+interface Origin {
+  readonly subject: { readonly kind: string };
+  readonly history: { readonly pieces: readonly Piece[] };
+  readonly sessions: readonly PlacedTrack[];
+  readonly onlyPiece?: Piece | undefined;
+}
+
+const requestsIn = (moments: readonly Moment[]): Moment<Request>[] => moments.filter(isOf("request-made"));
+
+/** A sum over a whole session is in a row that is no stay. */
+const REMAINDER = { id: "", rework: false };
+type Row = Pick<StayView, "id" | "rework">;
+
+/** Picks requests by their stay and their turn, as the post-mortem counted them. */
+class Picker {
+  readonly #postmortem: Postmortem;
+  readonly #origin: Origin;
+  readonly #pieces: PieceIndex;
+  readonly #tracks: ReadonlyMap<string, PlacedTrack>;
+
+  constructor(postmortem: Postmortem, origin: Origin) {
+    this.#postmortem = postmortem;
+    this.#origin = origin;
+    this.#pieces = new PieceIndex(origin.history.pieces);
+    this.#tracks = new Map(origin.sessions.map((track) => [`${track.harness} ${track.id}`, track]));
+  }
+
+  /** With `causes`, only the rework that had one of them. */
+  inStays(stays: readonly Row[], causes?: readonly Cause[]): Portion[] {
+    const { onlyPiece } = this.#origin;
+    const rows = new Map(stays.map((stay) => [stay.id, stay]));
+    return this.#postmortem.sessions.flatMap((session): Portion | [] => {
+      const track = this.#tracks.get(`${session.harness} ${session.id}`);
+      if (!track || !(rows.has(REMAINDER.id) || session.stays.some(({ id }) => rows.has(id)))) return [];
+      const ranks = new Map(track.turns.map(({ id }, index) => [id, index]));
+      const isCounted = ({ stay, turn }: Moment): boolean => {
+        const [view, turnIndex] = [rows.get(stay), ranks.get(turn)];
+        if (!view || (onlyPiece && this.#pieces.pieceOf(track, { turnIndex }) !== onlyPiece)) return false;
+        const verdict = causes && this.#pieces.verdictOn({ session: track, view: view as StayView }, turnIndex);
+        return !causes || causes.some((cause) => cause === verdict);
+      };
+      return {
+        session,
+        pick: ({ moments }, window) =>
+          requestsIn(moments).filter((one) => isInside(window, one.fact.at) && isCounted(one)),
+      };
+    });
+  }
+
+  /** The sessions are examined again, since a finding keeps only a few of its lines. */
+  inIncidents(findings: readonly Finding[]): Portion[] {
+    const ids = new Set(findings.flatMap(({ sessions }) => sessions));
+    const causes = new Set(findings.map(({ kind, cause }) => `${kind} ${cause}`));
+    const sessions = this.#postmortem.sessions.filter(({ id }) => ids.has(id));
+    let bySession: Map<string, Incident[]> | undefined;
+    const find = (window: Window, traces: Traces): Map<string, Incident[]> => {
+      const examinations = sessions.flatMap((session) => traces(session) ?? []).map((trace) => examine(trace, window));
+      const inquiry = { examinations, window, names: new Map(), isOfPiece: !!this.#origin.onlyPiece };
+      const incidents = incidentsIn(new Subject(this.#postmortem, inquiry));
+      return groupBy(
+        incidents.filter(({ kind, cause }) => causes.has(`${kind} ${cause}`)),
+        ({ session }) => session,
+      );
+    };
+    return sessions.map((session) => ({
+      session,
+      pick: (trace, window, traces) =>
+        requestsIn(momentsOf((bySession ??= find(window, traces)).get(session.id) ?? [], trace)),
+    }));
+  }
+}
+
+/** The stays that a finding about a run was paid in. */
+function staysOf(one: Finding, { runs }: Postmortem, byId: ReadonlyMap<string, StayView>): StayView[] {
+  if (!one.costUsd) return [];
+  const inRun = runs.find(({ id }) => id === one.run)?.stays.flatMap((id) => byId.get(id) ?? []) ?? [];
+  const onward = inRun.slice(inRun.findIndex(({ id }) => id === one.stay));
+  switch (one.kind) {
+    case "return-over-max": {
+      const next = onward.findIndex((stay, index) => index > 0 && stay.return);
+      return onward.slice(0, next < 0 ? undefined : next).filter((stay) => stay.return || stay.rework);
+    }
+    case "loop-over-max":
+      return onward;
+    case "worse-than-usual":
+      return inRun;
+    default:
+      return [];
+  }
+}
+
+/** As the terminal numbers them, which it does for one run or one session. */
+function numberedIn({ runs, sessions }: Postmortem, subject: string): readonly string[] {
+  const isOneRun = runs.length === 1 && sessions.every(({ stays }) => stays.every(({ run }) => run !== null));
+  if (isOneRun && subject !== "session") return runs[0]?.stays ?? [];
+  return sessions.length === 1 ? (sessions[0]?.stays.map(({ id }) => id) ?? []) : [];
+}
+
+/** Or else a sentence that says which there are. */
+export function figureNamed(name: string, postmortem: Postmortem, origin: Origin): Figure | string {
+  const { sessions, totals, steps, causes, findings } = postmortem;
+  const [picker, subject] = [new Picker(postmortem, origin), origin.subject.kind];
+  const stays = sessions.flatMap((session) => session.stays);
+  const byId = new Map(stays.map((stay) => [stay.id, stay]));
+  const ofStays = (kind: Figure["kind"], own: readonly StayView[], called = name): Figure => ({
+    kind,
+    name: called,
+    costUsd: own.length === 0 ? 0 : sumOfKnown(own),
+    portions: picker.inStays(own),
+  });
+  const inStep = (step: string | null): StayView[] => stays.filter((stay) => stay.step === step);
+  if (name === "cost")
+    return {
+      kind: name,
+      name,
+      costUsd: totals.costUsd,
+      portions: picker.inStays(subject === "run" ? stays : [...stays, REMAINDER]),
+    };
+  if (name === "rework")
+    return { kind: name, name, costUsd: totals.reworkUsd, portions: picker.inStays(stays, CAUSES) };
+  if (name === "outside") return ofStays(name, inStep(null));
+  if (steps.some(({ step }) => step === name)) return ofStays("step", inStep(name));
+  const cause = CAUSES.find((one) => one === name);
+  if (cause) {
+    const { costUsd = totals.reworkUsd === null ? null : 0 } = causes.find((one) => one.cause === cause) ?? {};
+    return { kind: "rework", name, costUsd, portions: picker.inStays(stays, [cause]) };
+  }
+  const found = findings.filter(({ kind }) => kind === name);
+  if (found[0]) {
+    const portions = isSaving(found[0].kind)
+      ? picker.inIncidents(found)
+      : found.flatMap((one) => picker.inStays(staysOf(one, postmortem, byId)));
+    return { kind: "finding", name, costUsd: sumOfKnown(found), portions };
+  }
+  const numbered = numberedIn(postmortem, subject);
+  const stay = byId.get(name) ?? byId.get(/^\d+$/.test(name) ? (numbered[Number(name) - 1] ?? "") : "");
+  if (stay) return ofStays("stay", [stay], stay.id);
+  const names = new Set([
+    "cost",
+    "rework",
+    ...causes.map((one) => one.cause),
+    "outside",
+    ...steps.map(({ step }) => step),
+  ]);
+  for (const { kind } of findings) names.add(kind);
+  const numbers = numbered.length > 0 ? ` or its number, from 1 to ${numbered.length}` : "";
+  return `There is no figure "${name}" here. Give ${[...names].join(", ")}, or a stay's id${numbers}.`;
+}
+
+export function explain({ kind, name, costUsd, portions }: Figure, traces: Traces, window: Window): Explanation {
+  const lines = portions.flatMap(({ session, pick }) => {
+    const trace = traces(session);
+    if (!trace) return [];
+    return pick(trace, window, traces).map(({ fact, stay, role }): PricedLine => {
+      const [{ file, line, at }, price] = [trace.evidence(fact, ""), trace.costOf(fact)];
+      return {
+        file,
+        line,
+        at,
+        session: session.id,
+        stay: stay || null,
+        subagent: role ?? null,
+        model: fact.model,
+        tokens: fact.tokens,
+        costUsd: price?.usd ?? null,
+        isEstimate: price?.isEstimate ?? false,
+      };
+    });
+  });
+  const difference = costUsd === null ? 0 : costUsd - (sumOfKnown(lines) ?? 0);
+  return {
+    kind,
+    name,
+    costUsd,
+    lines: sortedBy(lines, ({ at }) => [at ?? 0]),
+    differenceUsd: Math.abs(difference) < ROUNDING_USD ? 0 : roundUsd(difference),
+  };
+}

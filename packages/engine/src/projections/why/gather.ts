@@ -1,0 +1,35 @@
+// Makes one finding of all the cases of one cause.
+import { type Evidence, type Finding, finding } from "../documents/finding.ts";
+import type { Subject } from "./subject.ts";
+
+const MAX_EVIDENCE = 10;
+
+interface Case {
+  readonly session: string;
+  readonly stay: string;
+  readonly turn: string;
+  readonly evidence: readonly Evidence[];
+}
+
+type Told = Pick<Finding, "kind" | "cause" | "message" | "action"> &
+  Partial<Pick<Finding, "costUsd" | "costMs" | "work">>;
+
+/** The evidence is that of the first cases. */
+export function gather(subject: Subject, cases: readonly Case[], told: Told): Finding {
+  const shared = (idOf: (one: Case) => string | null | undefined): string | null => {
+    const ids = new Set(cases.map(idOf));
+    return (ids.size === 1 && [...ids][0]) || null;
+  };
+  return finding({
+    evidence: cases
+      .slice(0, MAX_EVIDENCE)
+      .flatMap(({ evidence }) => evidence)
+      .slice(0, MAX_EVIDENCE),
+    sessions: [...new Set(cases.map(({ session }) => session))],
+    work: shared(({ turn }) => subject.pieceOf(turn)?.id),
+    session: shared(({ session }) => session),
+    stay: shared(({ stay }) => stay),
+    run: shared(({ stay }) => subject.stays.get(stay)?.stay.run),
+    ...told,
+  });
+}

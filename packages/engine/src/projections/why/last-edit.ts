@@ -1,0 +1,155 @@
+// Whether the last edit of each piece of work was followed by a check.
+import { addTo, groupBy } from "../../base/collections.ts";
+import { plural } from "../../base/text/plural.ts";
+import { isInside } from "../../domain/stay/window.ts";
+import type { LastEdit } from "../documents/examination.ts";
+import type { Finding } from "../documents/finding.ts";
+import type { SessionView } from "../documents/postmortem.ts";
+import { type Deed, inOrder } from "./deeds.ts";
+import { gather } from "./gather.ts";
+import type { Subject } from "./subject.ts";
+
+/** Of the deeds of other work that follow in the session, this many are looked at. */
+const MAX_FOLLOWING = 20;
+
+interface Ending {
+  readonly lastEdit: LastEdit;
+  readonly edit: Deed;
+  readonly failure: Deed | undefined;
+  /** Where its last deed was done. */
+  readonly session: SessionView;
+}
+
+interface Placed {
+  readonly session: SessionView;
+  readonly deeds: readonly Deed[];
+  readonly index: number;
+  readonly showsOutcomes: boolean;
+}
+
+/** By stay, the last step after it in its run that can send work back. */
+function checkingSteps({ postmortem, stays }: Subject): Map<string, string> {
+  const steps = new Map<string, string>();
+  for (const run of postmortem.runs) {
+    let later: string | undefined;
+    for (const id of run.stays.toReversed()) {
+      if (later !== undefined) steps.set(id, later);
+      later ??= run.checkingSteps.find((step) => step === stays.get(id)?.stay.step);
+    }
+  }
+  return steps;
+}
+
+/** A command that failed is made good by a later pass of its own, or by one that may have been a check. */
+function failureAmong(after: readonly Deed[], isOwn: (deed: Deed) => boolean): Deed | undefined {
+  const passed = new Set<string>();
+  for (const deed of after.toReversed()) {
+    if (deed.kind === "unknown" || deed.kind === "edit") return undefined;
+    const programs = deed.name.split("; ");
+    if (deed.kind === "passed") for (const program of programs) passed.add(program);
+    else if (isOwn(deed) && !programs.some((program) => passed.has(program))) return deed;
+  }
+  return undefined;
+}
+
+function endingOf(
+  deeds: readonly Deed[],
+  places: ReadonlyMap<Deed, Placed>,
+  steps: ReadonlyMap<string, string>,
+): Ending | undefined {
+  const index = deeds.findLastIndex(({ kind }) => kind === "edit");
+  const [edit, place] = [deeds[index], places.get(deeds.at(-1) as Deed)];
+  if (!edit || !place) return undefined;
+  const own = new Set(deeds.slice(index + 1));
+  // A check that the session ran for its next piece of work covers this one's files too.
+  const after = [...own, ...place.deeds.slice(place.index + 1, place.index + 1 + MAX_FOLLOWING)];
+  const failure = failureAmong(after, (deed) => own.has(deed));
+  const latest =
+    after.findLast((deed) => deed.kind !== "edit" && own.has(deed)) ?? after.find(({ kind }) => kind !== "edit");
+  const passed =
+    after.findLast((deed) => deed.kind === "passed" && own.has(deed)) ?? after.find(({ kind }) => kind === "passed");
+  const step = steps.get(edit.stay);
+  const verdict: Pick<LastEdit, "check" | "by"> = failure
+    ? { check: "failed", by: failure.name }
+    : passed
+      ? { check: "passed", by: passed.name }
+      : step
+        ? { check: "step", by: step }
+        : { check: latest || !places.get(edit)?.showsOutcomes ? "unknown" : "none", by: latest?.name ?? null };
+  return { lastEdit: { path: edit.name, at: edit.evidence.at, ...verdict }, edit, failure, session: place.session };
+}
+
+function findingsAmong(subject: Subject, endings: readonly Ending[]): Finding[] {
+  const nameOf = ({ edit }: Ending): string => {
+    const piece = subject.pieceOf(edit.turn);
+    return piece ? `"${piece.name}"` : "the work";
+  };
+  const latestFirst = endings.toSorted((one, other) => (other.lastEdit.at ?? 0) - (one.lastEdit.at ?? 0));
+  const open = latestFirst.filter(({ lastEdit: { check } }) => check === "none" || check === "failed");
+  return [...groupBy(open, ({ failure }) => failure?.name)].map(([cause, own]) => {
+    const [latest, pieces] = [own[0] as Ending, plural(own.length, "piece")];
+    const which = `${nameOf(latest)}, to ${latest.lastEdit.path}`;
+    const where = own.length > 1 ? `${pieces} of work. The latest was that of ${which}` : which;
+    const cases = own.map(({ edit, failure, session }) => ({
+      ...edit,
+      session: subject.stays.get(edit.stay)?.session.id ?? session.id,
+      evidence: failure ? [edit.evidence, failure.evidence] : [edit.evidence],
+    }));
+    return gather(
+      subject,
+      cases,
+      cause === undefined
+        ? {
+            kind: "unchecked-edit",
+            cause: "no check",
+            message: `The agent ran no check after the last edit of ${where}.`,
+            action: "Say in the project's instructions which check to run after the last edit.",
+          }
+        : {
+            kind: "left-failing",
+            cause,
+            message: `\`${cause}\` failed, and was not run again, after the last edit of ${where}.`,
+            action: "Run it again, and mend what it shows before you merge.",
+          },
+    );
+  });
+}
+
+/** By the id of each piece of work, of each run, and of each session for its work in no run. */
+export function lastEditsIn(subject: Subject) {
+  const { window, names, unfinished } = subject.inquiry;
+  const places = new Map<Deed, Placed>();
+  const [byPiece, byRun, bySession] = [new Map<string, Deed[]>(), new Map<string, Deed[]>(), new Map<string, Deed[]>()];
+  for (const [session, { deeds: all, showsOutcomes }] of subject.examined) {
+    const deeds = all.filter(({ evidence }) => (evidence.at ?? 0) < window.until);
+    for (const [index, deed] of deeds.entries()) {
+      const { stay } = subject.stays.get(deed.stay) ?? {};
+      const piece = subject.pieceOf(deed.turn);
+      if (!stay || !subject.holds(deed)) continue;
+      places.set(deed, { session, deeds, index, showsOutcomes });
+      // A history that was shared with no turns has no pieces.
+      if (piece || deed.turn === "") addTo(byPiece, piece?.id ?? stay.run ?? session.id, deed);
+      if (stay.run === null) addTo(bySession, session.id, deed);
+      // What its piece does outside every step is a run's to check too.
+      const run = stay.run ?? piece?.runs.at(-1);
+      if (run !== undefined) addTo(byRun, run, deed);
+    }
+  }
+  const steps = checkingSteps(subject);
+  const endingsOf = (groups: ReadonlyMap<string, Deed[]>): Map<string, Ending> =>
+    new Map(
+      [...groups].flatMap(([id, deeds]) => {
+        const ending = endingOf(inOrder(deeds), places, steps);
+        return ending ? [[id, ending] as const] : [];
+      }),
+    );
+  const work = endingsOf(byPiece);
+  const isOver = (id: string, { session, edit }: Ending): boolean =>
+    !unfinished?.has(id) &&
+    !names.has(session.id) &&
+    session.stays.at(-1)?.outcome !== "running" &&
+    (session.endedAt ?? 0) < window.until &&
+    isInside(window, edit.evidence.at);
+  const over = [...work].flatMap(([id, ending]) => (isOver(id, ending) ? ending : []));
+  return { work, runs: endingsOf(byRun), sessions: endingsOf(bySession), findings: findingsAmong(subject, over) };
+}

@@ -1,0 +1,9 @@
+import type { Postmortem } from "../documents/postmortem.ts";
+
+/** By session, the name of each agent that Escouade ran in a squad or a plan. */
+export function namesIn({ squads, plans }: Postmortem): Map<string, string> {
+  const teammates = squads.flatMap(({ source, roster }) => (source === "journal" ? roster : []));
+  const agents = plans.flatMap(({ waves }) => waves.flatMap((wave) => wave.agents));
+  const all = [...teammates, ...agents.map(({ id, sessions }) => ({ name: id, sessions }))];
+  return new Map(all.flatMap(({ name, sessions }) => sessions.map((id) => [id, name] as const)));
+}

@@ -1,0 +1,151 @@
+// What a cap is held against: each piece of work, run, squad and plan of a subject, and each session that is in none.
+
+import { addTo, groupBy } from "../../base/collections.ts";
+import type { FoldedRun, PlacedTrack } from "../../domain/run/run.ts";
+import type { LedgerEntry, Span } from "../../domain/stay/ledger.ts";
+import type { Stay } from "../../domain/stay/stay.ts";
+import type { Piece } from "../../domain/work/fold.ts";
+import { PLAN_MODE } from "../../domain/workflow/plan-mode.ts";
+import type { Halt } from "../documents/answers.ts";
+import type { Postmortem } from "../documents/postmortem.ts";
+import type { WorkView } from "../documents/work.ts";
+import { indexRuns, type RunIndex } from "../postmortem/rows.ts";
+import { PieceIndex } from "../postmortem/turn-costs.ts";
+import { sessionNamer } from "../postmortem/work-words.ts";
+import { overlapOf } from "./overlap.ts";
+
+export interface Share {
+  readonly session: PlacedTrack;
+  readonly stay: Stay;
+  /** It is outside, after its session's last stay in the run. A brake counts it for that session alone. */
+  readonly isTail: boolean;
+  /** A stay can hold several pieces of work. For a piece, these are only its own. */
+  readonly ledger: readonly LedgerEntry[];
+  readonly spans: readonly Span[];
+  readonly endedAt: number | null;
+  readonly turns?: ReadonlySet<string>;
+}
+
+export interface Spender extends Pick<Halt, "kind" | "id" | "name"> {
+  readonly run?: FoldedRun;
+  readonly work?: WorkView;
+  readonly shares: readonly Share[];
+  /** Whether some of its usage was not recorded. */
+  readonly isPartlySeen: boolean;
+  /** Whether the length of some of its turns was not recorded. */
+  readonly isPartlyTimed: boolean;
+}
+
+function shareOf(session: PlacedTrack, stay: Stay, isTail = false): Share {
+  const { ledger, spans, endedAt } = stay;
+  return { session, stay, isTail, ledger, spans, endedAt };
+}
+
+const wholeOf = (session: PlacedTrack): Share[] =>
+  [...session.stays, session.remainder ?? []].flat().map((stay) => shareOf(session, stay));
+
+/** The part of a stay that some of its entries paid for. */
+function partOf(share: Share, ledger: readonly LedgerEntry[]): Share {
+  if (ledger.length === share.ledger.length) return share;
+  const own = [...new Set(ledger.flatMap(({ turnIndex = -1 }) => share.session.turns[turnIndex] ?? []))];
+  const times = own.flatMap(({ at, endedAt }): Span[] => (at === null || endedAt === null ? [] : [[at, endedAt]]));
+  return {
+    ...share,
+    ledger,
+    turns: new Set(own.map(({ id }) => id)),
+    spans: overlapOf(share.spans, times),
+    endedAt: times.at(-1)?.[1] ?? null,
+  };
+}
+
+function sharesByPiece(sessions: readonly PlacedTrack[], pieces: readonly Piece[]): Map<string, Share[]> {
+  const [index, shares] = [new PieceIndex(pieces), new Map<string, Share[]>()];
+  for (const share of sessions.flatMap(wholeOf))
+    for (const [piece, ledger] of groupBy(share.ledger, (entry) => index.pieceOf(share.session, entry)))
+      if (piece) addTo(shares, piece.id, partOf(share, ledger));
+  return shares;
+}
+
+/** A session stays with its run until it enters another, so that a plain "go on" does not escape a cap. */
+function sharesOf(run: FoldedRun, index: RunIndex): Share[] {
+  return [...new Set(run.stays.map(({ session }) => session))].flatMap((session) => {
+    let current: FoldedRun | undefined;
+    return session.stays.flatMap((stay, position) => {
+      current = index.get(stay)?.run ?? current;
+      const next = session.stays[position + 1];
+      const isTail = !index.has(stay) && (!next || index.get(next)?.run !== run);
+      return current === run ? shareOf(session, stay, isTail) : [];
+    });
+  });
+}
+
+/** The post-mortem says which, and the history has them whole, whatever its window, as are the pieces in `work`. */
+export function spendersOf(
+  postmortem: Postmortem,
+  history: {
+    readonly sessions: readonly PlacedTrack[];
+    readonly runs: readonly FoldedRun[];
+    readonly pieces: readonly Piece[];
+  },
+  work: readonly WorkView[],
+): Spender[] {
+  const tracks = new Map(history.sessions.map((session) => [session.id, session]));
+  const [runs, index] = [new Map(history.runs.map((run) => [run.id, run])), indexRuns(history.runs)];
+  const lacking = (what: "cost" | "time"): Set<string> =>
+    new Set(postmortem.sessions.flatMap(({ id, missing }) => (missing.includes(what) ? id : [])));
+  const [unseen, untimed] = [lacking("cost"), lacking("time")];
+  const spender = (kind: Halt["kind"], id: string, name: string, shares: readonly Share[]): Spender => ({
+    kind,
+    id,
+    name,
+    shares,
+    isPartlySeen: shares.some(({ session }) => unseen.has(session.id)),
+    isPartlyTimed: shares.some(({ session }) => untimed.has(session.id)),
+  });
+  const inSessions = (ids: readonly string[]): Share[] => ids.flatMap((id) => tracks.get(id) ?? []).flatMap(wholeOf);
+  const [ofPiece, called] = [sharesByPiece(history.sessions, history.pieces), sessionNamer(postmortem)];
+  return [
+    ...work.map((piece) => ({ ...spender("work", piece.id, piece.name, ofPiece.get(piece.id) ?? []), work: piece })),
+    ...postmortem.runs.flatMap(({ id, name }) => {
+      const run = runs.get(id);
+      return run ? { ...spender("run", id, name, sharesOf(run, index)), run } : [];
+    }),
+    ...postmortem.squads.map(({ id, name, sessions }) => spender("squad", id, name, inSessions(sessions))),
+    ...postmortem.plans.map(({ id, name, sessions }) => spender("plan", id, name, inSessions(sessions))),
+    ...postmortem.sessions.map((one) => spender("session", one.id, called(one) ?? "", inSessions([one.id]))),
+  ];
+}
+
+const entriesOf = ({ shares }: Spender): LedgerEntry[] => shares.flatMap(({ ledger }) => ledger);
+
+/**
+ * So that no money is listed twice. A squad or a plan stands for all that is in it. So does a run of a declared
+ * workflow, which a brake can stop, if its pieces lie wholly within it. Otherwise the pieces stand for it.
+ */
+export function withoutParts(spenders: readonly Spender[]): Spender[] {
+  const ofKind = (...kinds: Halt["kind"][]): Spender[] => spenders.filter(({ kind }) => kinds.includes(kind));
+  const pieceOf = new Map(ofKind("work").flatMap((piece) => entriesOf(piece).map((entry) => [entry, piece] as const)));
+  const holdsItsPieces = (run: Spender): boolean =>
+    [...groupBy(entriesOf(run), (entry) => pieceOf.get(entry))].every(
+      ([piece, own]) =>
+        !piece ||
+        (run.run?.stays[0]?.graph !== PLAN_MODE &&
+          piece.work?.runs.includes(run.id) &&
+          own.length === entriesOf(piece).length),
+    );
+  const [taken, sessions] = [new Set<LedgerEntry>(), new Set<PlacedTrack>()];
+  const candidates = [
+    ...ofKind("squad", "plan"),
+    ...ofKind("run").filter(holdsItsPieces),
+    ...ofKind("work", "session"),
+  ];
+  return candidates.filter((one) => {
+    const entries = entriesOf(one);
+    if (one.kind === "session") return !one.shares.some(({ session }) => sessions.has(session));
+    if ((one.run || one.work) && entries.some((entry) => taken.has(entry))) return false;
+    if (one.work && entries.length === 0 && one.work.runs.length > 0) return false;
+    for (const entry of entries) taken.add(entry);
+    for (const { session } of one.shares) sessions.add(session);
+    return true;
+  });
+}

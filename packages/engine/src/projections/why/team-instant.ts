@@ -1,0 +1,93 @@
+// What was true of a squad or a plan at an instant: its own fold, stopped there.
+
+import type { SquadEvent } from "../../domain/squad/events.ts";
+import { holderOf } from "../../domain/squad/state.ts";
+import type { PlanEvent } from "../../domain/wave/events.ts";
+import { PlanRun } from "../../domain/wave/plan-run.ts";
+import { MAX_NOTES } from "../../domain/wave/state.ts";
+import type { CrewAt, SeatAt } from "../documents/answers.ts";
+import type { Postmortem } from "../documents/postmortem.ts";
+import { sumOfKnown } from "../postmortem/orchestrated.ts";
+import { Chronicle } from "../squad/timeline.ts";
+import { needsOf, planStatusOf } from "../wave/status.ts";
+
+/** A stream is cut and never sifted, since a clock that steps back must not leave a hole in it. */
+function upTo<Event extends { readonly at: number }>(events: readonly Event[], instant: number): readonly Event[] {
+  const later = events.findIndex(({ at }) => at > instant);
+  return later < 0 ? events : events.slice(0, later);
+}
+
+/** A session has each request's time, and what the engine measured may lag behind. */
+const costOf = ({ sessions }: Postmortem, own: readonly (string | null)[], measured: number | null) => ({
+  costUsd: sumOfKnown(sessions.filter(({ id }) => own.includes(id))) ?? measured,
+});
+
+export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: Postmortem): CrewAt[] {
+  const [opening, ...events] = upTo(stream, instant);
+  if (opening?.type !== "squad-opened") return [];
+  const chronicle = new Chronicle(opening);
+  for (const event of events) chronicle.enter(event);
+  const { books } = chronicle.squad;
+  const { id, name, phase, roster, tasks, gates } = chronicle.view({ source: "journal", project: null, folder: null });
+  const seats = [...new Set([...books.seats.keys(), ...roster.map((member) => member.name)])].map((one): SeatAt => {
+    const [seat, members] = [books.seats.get(one), roster.filter((member) => member.name === one)];
+    const isOwner = seat?.kind === "teammate" && !seat.isDropped && phase !== "dissolved";
+    const status = seat?.rotation ? "rotating" : holderOf(seat)?.turn ? "working" : members.at(-1)?.status;
+    return {
+      name: one,
+      status: status === "live" ? "idle" : (status ?? "planned"),
+      owns: isOwner ? seat.teammate.owns : [],
+      wave: null,
+      messages: seat?.sent ?? 0,
+      costUsd: sumOfKnown(members.map(({ sessions, costUsd }) => costOf(soFar, sessions, costUsd))),
+    };
+  });
+  return [
+    {
+      id,
+      name,
+      phase,
+      seats,
+      tasks: tasks.map((task) => ({ ...task, strikes: task.strikes.length })),
+      budget: books.terms.budget,
+      gates: gates.flatMap((gate) => (gate.status === "open" ? { name: gate.name, action: gate.action } : [])),
+      costUsd: sumOfKnown(seats),
+    },
+  ];
+}
+
+export function planAt(stream: readonly PlanEvent[], instant: number, soFar: Postmortem): CrewAt[] {
+  const [opening, ...events] = upTo(stream, instant);
+  if (opening?.type !== "plan-opened") return [];
+  const run = new PlanRun(opening);
+  for (const event of events) run.apply(event);
+  const [{ books }, { id, name, phase, waves }] = [run, planStatusOf(run)];
+  const members = [...books.members.values()];
+  const seats = waves.flatMap((wave) =>
+    wave.agents.map(
+      (agent): SeatAt => ({
+        name: agent.id,
+        status: agent.status,
+        owns: wave.status === "running" && !run.isOver ? agent.files : [],
+        wave: wave.number,
+        messages: books.notes.filter(({ from }) => from === agent.id).length,
+        costUsd: sumOfKnown(
+          members.flatMap(({ seat, session, costUsd }) => (seat === agent.id ? costOf(soFar, [session], costUsd) : [])),
+        ),
+      }),
+    ),
+  );
+  const needs = run.isOver ? [] : needsOf(books);
+  return [
+    {
+      id,
+      name,
+      phase,
+      seats,
+      tasks: [],
+      budget: { usd: books.staffing.maxUsd, messages: MAX_NOTES },
+      gates: needs.map(({ agent, reason }) => ({ name: agent ?? name, action: reason })),
+      costUsd: sumOfKnown(seats),
+    },
+  ];
+}

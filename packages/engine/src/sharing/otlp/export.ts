@@ -1,0 +1,166 @@
+// Sends a collector the spans that it lacks, once or as they come.
+import { join } from "node:path";
+import { Clock, Data, Effect } from "effect";
+import { groupBy } from "../../base/collections.ts";
+import { reasonOf } from "../../base/errors.ts";
+import { ALWAYS } from "../../domain/stay/window.ts";
+import { openOutgoing } from "../../history/replay/outgoing.ts";
+import { traceFamily } from "../../history/replay/traces.ts";
+import { familyRevision, foldHistory, groundsOf } from "../../history/sessions/fold.ts";
+import { scopeAround } from "../../history/sessions/session-index.ts";
+import { coverageOf } from "../../projections/postmortem/coverage.ts";
+import { indexRuns, rowsOf } from "../../projections/postmortem/rows.ts";
+import { workOf } from "../../projections/postmortem/work.ts";
+import { loadConfig } from "../../store/config/config.ts";
+import { readNews } from "../../store/ingest/discreet.ts";
+import { Installation } from "../../store/installation.ts";
+import { Journal } from "../../store/journal/journal.ts";
+import { ClearedWork } from "../send/cleared-work.ts";
+import { Collector } from "./collector.ts";
+import { owed } from "./owed.ts";
+import { type Parcel, Receipts } from "./receipts.ts";
+import { detailOf, idOf, outlineOf, type Span } from "./spans.ts";
+import { WorkSpans } from "./work-spans.ts";
+
+/** The SDK's own default, which collectors expect. */
+const BATCH = 512;
+const POLL_MS = 2000;
+/** With nothing new to read, only a silence can release a span. */
+const RELEASE_MS = 60_000;
+
+class OtlpError extends Data.TaggedError("OtlpError")<{ readonly message: string }> {}
+
+interface OtlpRequest {
+  readonly url: URL;
+  readonly folder: string;
+  readonly all: boolean;
+}
+
+interface Delivery {
+  readonly collector: string;
+  readonly spans: number;
+  readonly traces: number;
+  readonly warnings: readonly string[];
+}
+
+const connect = Effect.fnUntraced(function* (url: URL) {
+  const { host, dataFolder } = yield* Installation;
+  const collector = yield* Effect.acquireRelease(
+    Effect.sync(() => new Collector(url, host.env)),
+    (one) => Effect.promise(() => one.close()),
+  );
+  const path = join(dataFolder, "otlp", `${idOf(collector.name + url.search)}.db`);
+  const refusal = (error: unknown): OtlpError =>
+    new OtlpError({
+      message: /locked|busy/.test(String(error))
+        ? `Another export is sending to ${collector.name}. Let it finish, or end it.`
+        : `Cannot use ${path}, which lists what was sent: ${reasonOf(error)}. If you delete it, all is sent again.`,
+    });
+  const receipts = yield* Effect.acquireRelease(Effect.try({ try: () => new Receipts(path), catch: refusal }), (one) =>
+    Effect.sync(() => one.close()),
+  );
+
+  // An interruption waits for the answer, or what the collector took would have no receipt.
+  const deliver = Effect.fnUntraced(function* (parcels: readonly Parcel[], marks: readonly string[]) {
+    const trouble = parcels.length > 0 ? yield* Effect.promise(() => collector.send(parcels)) : undefined;
+    if (trouble !== undefined)
+      return yield* new OtlpError({
+        message: `Cannot send to ${collector.name}: ${trouble}. What it has not accepted goes with the next export.`,
+      });
+    return yield* Effect.try({ try: () => receipts.keep(parcels, marks), catch: refusal });
+  }, Effect.uninterruptible);
+  return { collector, receipts, deliver };
+});
+
+type Connection = Effect.Success<ReturnType<typeof connect>>;
+
+/** With `holds`, a span that may still grow waits. */
+const sendOwed = Effect.fnUntraced(function* (
+  { collector, receipts, deliver }: Connection,
+  { folder, all }: OtlpRequest,
+  holds: boolean,
+) {
+  const [{ adapters }, now] = [yield* Installation, yield* Clock.currentTimeMillis];
+  const { archive, mayLeave } = yield* openOutgoing(folder);
+  const grounds = yield* groundsOf(archive, all ? mayLeave : scopeAround(archive.here));
+  const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
+  const index = indexRuns(runs);
+  const rows = sessions.flatMap((session) => {
+    const abilities = adapters.find(({ harness }) => harness === session.harness)?.abilities;
+    return rowsOf(session, coverageOf(session, abilities), index, ALWAYS);
+  });
+  const sharer = { person: "", machine: "", excerpts: (yield* loadConfig).sharing?.excerpts ?? false };
+  const work = new WorkSpans(pieces, new ClearedWork(pieces, sharer, archive.privacy));
+  const bySession = groupBy(rows, ({ session }) => `${session.harness} ${session.id}`);
+
+  const [queue, marks, traces] = [[] as Parcel[], [] as string[], new Set<string>()];
+  let count = 0;
+  const flush = Effect.gen(function* () {
+    do {
+      const batch = queue.splice(0, BATCH);
+      yield* deliver(batch, queue.length === 0 ? marks.splice(0) : []);
+      count += batch.length;
+      for (const { trace } of batch) traces.add(trace);
+    } while (queue.length > 0);
+  });
+  const isHeld = ({ isOpen = false }: Span): boolean => holds && isOpen;
+  const enqueue = (spans: readonly Span[]): void => {
+    for (const parcel of owed(spans, receipts)) if (!isHeld(parcel)) queue.push(parcel);
+  };
+
+  enqueue(outlineOf(rows, now));
+  const listed = Array.from(
+    groupBy(rows, ({ session }) => session),
+    ([session, own]) => ({ session, rows: own }),
+  );
+  enqueue(workOf(listed, work.index, ALWAYS, undefined).work.flatMap((view) => work.traceOf(view, now)));
+  for (const family of grounds.families) {
+    const own = family.flatMap(({ harness, id }) => bySession.get(`${harness} ${id}`) ?? []);
+    const mark = idOf(familyRevision(family, grounds), [...new Set(own.map(({ session }) => session.id))]);
+    if (receipts.has(mark)) continue;
+    const spans = (yield* traceFamily(family, grounds)).flatMap((trace) =>
+      detailOf(
+        trace,
+        bySession.get(`${trace.harness} ${trace.session}`) ?? [],
+        (row, turn) => work.ofTurn(row, turn),
+        now,
+      ),
+    );
+    enqueue(spans);
+    if (!spans.some(isHeld)) marks.push(mark);
+    if (queue.length >= BATCH) yield* flush;
+  }
+  yield* flush;
+
+  const isPrivate = !all && archive.realm !== null;
+  const delivery: Delivery = {
+    collector: collector.name,
+    spans: count,
+    traces: traces.size,
+    warnings: [
+      ...(isPrivate ? ["This project is private, so nothing of it is sent."] : []),
+      ...grounds.warnings,
+      ...collector.warnings,
+    ],
+  };
+  return delivery;
+});
+
+export const exportSpans = Effect.fnUntraced(function* (request: OtlpRequest) {
+  const [connection, unread] = [yield* connect(request.url), yield* readNews];
+  const delivery = yield* sendOwed(connection, request, false);
+  return { ...delivery, warnings: [...unread, ...delivery.warnings] } satisfies Delivery;
+}, Effect.scoped);
+
+/** Runs until it is interrupted. A collector that is away is passed on, and tried again. */
+export const followSpans = Effect.fnUntraced(function* (request: OtlpRequest, tell: (news: Delivery | Error) => void) {
+  const [connection, journal] = [yield* connect(request.url), yield* Journal];
+  for (let last = { revision: "", at: 0 }; ; yield* Effect.sleep(POLL_MS)) {
+    const unread = yield* readNews;
+    const next = { revision: yield* journal.observationsRevision(), at: yield* Clock.currentTimeMillis };
+    if (next.revision === last.revision && Math.abs(next.at - last.at) < RELEASE_MS) continue;
+    const news = yield* Effect.catch(sendOwed(connection, request, true), (error) => Effect.succeed<Error>(error));
+    if (!(news instanceof Error)) last = next;
+    tell(news instanceof Error ? news : { ...news, warnings: [...unread, ...news.warnings] });
+  }
+}, Effect.scoped);

@@ -1,0 +1,41 @@
+// A span cannot be changed once it is sent, but usage can: a reply grows, or a transcript details what a stream had summed.
+
+import { groupBy } from "../../base/collections.ts";
+import { addTokens, NO_TOKENS, tokenCount } from "../../domain/money/tokens.ts";
+import type { Tokens } from "../../harness/observation.ts";
+import type { Parcel, Receipts } from "./receipts.ts";
+import { idOf, type Span } from "./spans.ts";
+
+const each = (pick: (bucket: keyof Tokens) => number): Tokens => ({
+  input: pick("input"),
+  output: pick("output"),
+  cacheRead: pick("cacheRead"),
+  cacheWrite: pick("cacheWrite"),
+});
+
+const sum = (all: readonly Tokens[]): Tokens => all.reduce(addTokens, NO_TOKENS);
+const less = (a: Tokens, b: Tokens): Tokens => each((bucket) => Math.max(0, a[bucket] - b[bucket]));
+const least = (a: Tokens, b: Tokens): Tokens => each((bucket) => Math.min(a[bucket], b[bucket]));
+
+/** What the collector lacks of some sessions' spans. Their tokens there then add up to their tokens here. */
+export function owed(spans: readonly Span[], receipts: Pick<Receipts, "has" | "usageOf">): Parcel[] {
+  const usages = spans.flatMap(({ usage }) => usage ?? []);
+  const requests = spans.flatMap(({ id, usage }) => (usage ? id : []));
+  const sent = receipts.usageOf([...new Set(usages.map(({ session }) => session))], requests);
+  const byRequest = groupBy(sent, ({ request }) => request);
+  let room = less(sum(usages.map(({ tokens }) => tokens)), sum(sent));
+
+  return spans.flatMap((span): Parcel[] => {
+    const [{ id, usage }, isSent] = [span, receipts.has(span.id)];
+    if (!usage) return isSent ? [] : [span];
+    const earlier = byRequest.get(id) ?? [];
+    const tokens = least(less(usage.tokens, sum(earlier)), room);
+    if (isSent && tokenCount(tokens) === 0) return [];
+    room = less(room, tokens);
+    const share = tokenCount(usage.tokens) === 0 ? 1 : tokenCount(tokens) / tokenCount(usage.tokens);
+    const parcel = { ...span, usage: { ...usage, tokens, usd: usage.usd && usage.usd * share } };
+    if (!isSent) return [parcel];
+    const attributes = { ...span.attributes, "escouade.requests": 0 };
+    return [{ ...parcel, id: idOf(id, earlier.length), continues: id, from: span.to, attributes }];
+  });
+}

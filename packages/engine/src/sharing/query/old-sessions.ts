@@ -1,0 +1,60 @@
+// Sessions that were sent in format 1, which knew no turns and no pieces. Of their rework, only the returns are known.
+
+import type { Stay } from "../../domain/stay/stay.ts";
+import type { Track } from "../../domain/stay/track.ts";
+import type { TurnRecord } from "../../domain/stay/turn-log.ts";
+import type { Chapter } from "../../projections/postmortem/project-postmortem.ts";
+import type { SessionBody } from "../send/session-rows.ts";
+
+/** Its track also lacks what `withTurns` adds. */
+export type OldBody = Omit<SessionBody, "turnPlaces"> & { readonly turnPlaces?: undefined };
+
+export const isOld = (body: SessionBody | OldBody): body is OldBody => body.turnPlaces === undefined;
+
+const unjudgedTurn = ({ id, opened, branch }: Stay, index: number, at: number | null): TurnRecord => ({
+  id: `${id}.${index}`,
+  file: opened.file,
+  line: 0,
+  at,
+  endedAt: null,
+  cues: null,
+  addedCues: [],
+  carriesOn: false,
+  typed: null,
+  command: null,
+  commands: [],
+  branch,
+  files: [],
+  acts: [],
+  plan: null,
+});
+
+/** A ledger says when the prompt of each entry was given. `track` is the `whole` one, or what a window leaves of it. */
+export function withTurns(track: Track, whole: Track): Track {
+  const [turns, indexes] = [[] as TurnRecord[], new Map<number | null, number>()];
+  const indexOf = (stay: Stay, at: number | null): number => {
+    if (!indexes.has(at)) indexes.set(at, turns.push(unjudgedTurn(stay, turns.length, at)) - 1);
+    return indexes.get(at) ?? 0;
+  };
+  const firsts = whole.stays.map(
+    (stay) => stay.ledger.map(({ turn }) => indexOf(stay, turn))[0] ?? indexOf(stay, stay.at),
+  );
+  const stays = track.stays.map((stay, index) => ({
+    ...stay,
+    turnIndex: firsts[index] ?? 0,
+    unseenSubagents: 0,
+    ledger: stay.ledger.map((entry) => ({ ...entry, turnIndex: indexOf(stay, entry.turn) })),
+  }));
+  const remainder = track.remainder && { ...track.remainder, turnIndex: 0, unseenSubagents: 0 };
+  return { ...track, stays, turns, remainder };
+}
+
+/** Their returns are rounds that no piece holds. */
+export function withOldRounds(chapter: Chapter, sessions: readonly (Track & { readonly isOld: boolean })[]): Chapter {
+  const stays = new Set(sessions.flatMap((session) => (session.isOld ? session.stays.map(({ id }) => id) : [])));
+  const more = chapter.returns.filter(({ stay }) => stays.has(stay)).length;
+  const causes = chapter.rework.causes.map((one) =>
+    one.cause === "return" ? { ...one, rounds: one.rounds + more } : one,
+  );
+  return { ...chapter, rework: { ...chapter.rework, causes } };
+}

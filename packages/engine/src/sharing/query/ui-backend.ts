@@ -1,0 +1,66 @@
+// Answers the page from the team's database, and tells it when that has changed.
+import { Clock, Effect } from "effect";
+import { ALWAYS } from "../../domain/stay/window.ts";
+import type { News, Tower } from "../../live/ui/backend.ts";
+import { NotFound, unknownWork } from "../../live/ui/reading.ts";
+import type { Installation } from "../../store/installation.ts";
+import { connect, type Server } from "../send/server.ts";
+import { overviewPage, projectPage } from "./pages.ts";
+import { reading } from "./reader.ts";
+import { Selection } from "./selection.ts";
+import { matchesOf, openTarget } from "./target.ts";
+
+const POLL_MS = 1000;
+
+const dossierOf = Effect.fnUntraced(function* (server: Server, id: string) {
+  const selection = new Selection(ALWAYS);
+  const target = (yield* matchesOf(server, selection, id)).find((one) => one.id === id);
+  return target ? (yield* openTarget(server, selection, target, "day")).dossier() : yield* unknownWork();
+});
+
+export const openTeamTower = Effect.fnUntraced(function* (folder: string) {
+  const [context, at] = [yield* Effect.context<Installation>(), yield* Clock.currentTimeMillis];
+  // A wrong URL is told in the terminal, before there is a page.
+  yield* reading(() => Effect.void);
+  const ask = <Result>(read: (server: Server) => Effect.Effect<Result, Error, Installation>): Promise<Result> =>
+    Effect.runPromiseWith(context)(reading(read));
+  const [listeners, board] = [new Set<(news: News) => void>(), { at, agents: [], more: 0 }];
+
+  let seen: string | undefined;
+  const note = (state: string): void => {
+    if (state !== seen) for (const listener of listeners) listener({ event: "changed" });
+    seen = state;
+  };
+  // The revision rises as each write commits, however long ago its sync began.
+  const poll = Effect.gen(function* () {
+    for (const server = yield* connect; ; yield* Effect.sleep(POLL_MS))
+      note(JSON.stringify(yield* server.all("SELECT * FROM escouade_data.state")));
+  }).pipe(Effect.scoped);
+
+  const tower: Tower = {
+    follow: Effect.forever(
+      Effect.catch(poll, () =>
+        Effect.andThen(
+          Effect.sync(() => note("away")),
+          Effect.sleep(POLL_MS),
+        ),
+      ),
+    ),
+    listen(listener) {
+      listeners.add(listener);
+      listener({ event: "board", data: board });
+      return () => listeners.delete(listener);
+    },
+    board: async () => board,
+    overview: () => ask((server) => overviewPage(server, folder)),
+    project: (id, limit) => ask((server) => projectPage(server, id, limit)),
+    dossier: (id) => ask((server) => dossierOf(server, id)),
+    act: () =>
+      Promise.reject(
+        new NotFound({
+          message: "The team's history can only be looked at. Start `escouade ui` to act on this machine.",
+        }),
+      ),
+  };
+  return tower;
+});

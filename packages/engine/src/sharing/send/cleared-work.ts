@@ -1,0 +1,97 @@
+// What may leave this machine of a project's pieces of work: their names and their files.
+import { groupBy } from "../../base/collections.ts";
+import type { PlacedTrack } from "../../domain/run/run.ts";
+import type { TurnRecord } from "../../domain/stay/turn-log.ts";
+import type { Piece } from "../../domain/work/fold.ts";
+import type { Name } from "../../domain/work/naming.ts";
+import type { Turn } from "../../domain/work/turn.ts";
+import type { NameSource } from "../../domain/work/vocabulary.ts";
+import type { Privacy } from "../../store/project/privacy.ts";
+import { Customs } from "./redactor.ts";
+import type { Sender } from "./sender.ts";
+
+const IS_EXCERPT: Readonly<Record<NameSource, boolean>> = {
+  team: true,
+  "pull-request": true,
+  plan: true,
+  ticket: true,
+  title: true,
+  commit: true,
+  file: true,
+  command: false,
+  branch: false,
+  none: false,
+};
+
+/** Those of a piece's sessions. */
+type CustomsOf = ReadonlyMap<PlacedTrack, Customs>;
+
+const unnamed = (index: number): string => `/unnamed/${index + 1}`;
+
+export class ClearedWork {
+  readonly #names = new Map<Piece, Name>();
+  /** By turn. */
+  readonly #files = new Map<string, readonly string[]>();
+
+  constructor(pieces: readonly Piece[], sender: Omit<Sender, "holder">, privacy: Privacy) {
+    const onBranch = groupBy(
+      pieces.flatMap(({ project, branches }) => branches.map((branch) => `${project} ${branch}`)),
+      (place) => place,
+    );
+    for (const piece of pieces) {
+      const sessions = new Set(piece.turns.map(({ session }) => session as PlacedTrack));
+      const customs: CustomsOf = new Map([...sessions].map((one) => [one, new Customs(sender, privacy, one.folder)]));
+      const own = ownFilesOf(customs);
+      const files = [...new Set(piece.turns.flatMap((turn) => turn.files))];
+      const aliases = new Map(files.map((file, index) => [file, own.has(file) ? file : unnamed(index)]));
+      for (const { id, files: written } of piece.turns)
+        this.#files.set(
+          id,
+          written.map((file) => aliases.get(file) ?? ""),
+        );
+      const isAlone = (branch: string): boolean => onBranch.get(`${piece.project} ${branch}`)?.length === 1;
+      this.#names.set(piece, clearedName(piece, customs, own) ?? plainName(piece, isAlone));
+    }
+  }
+
+  nameOf(piece: Piece): Name {
+    return this.#names.get(piece) ?? plainName(piece, () => false);
+  }
+
+  /** Within a piece, the same file is always called the same. */
+  filesOf({ id, files }: TurnRecord): readonly string[] {
+    return this.#files.get(id) ?? files.map((_, index) => unnamed(index));
+  }
+}
+
+/** A turn names a file from whichever folder its agent had moved to. Only a stay shows that it is the session's own. */
+function ownFilesOf(customs: CustomsOf): Set<string> {
+  const files = [...customs].flatMap(([{ stays }, own]) =>
+    stays
+      .flatMap(({ did }) => did.flatMap((deed) => (deed.startsWith("file:") ? deed.slice("file:".length) : [])))
+      .filter((file) => own.isInside(file)),
+  );
+  return new Set(files);
+}
+
+/** Even as an excerpt, a name never gives away a file or a document outside its sessions' folders. */
+function clearedName({ name, namedBy, turns }: Piece, customs: CustomsOf, own: ReadonlySet<string>): Name | undefined {
+  if (!IS_EXCERPT[namedBy]) return { name, namedBy };
+  const cleared = customs.values().next().value?.excerpt(name);
+  if (cleared === undefined) return undefined;
+  const namesOutside = ({ session, documents = [], files }: Turn): boolean =>
+    [...documents, ...files].some(
+      (path) => path.includes(name) && !customs.get(session as PlacedTrack)?.isInside(path),
+    );
+  const isOutside =
+    namedBy === "file" ? ![...own].some((file) => file.endsWith(name)) : namedBy === "plan" && turns.some(namesOutside);
+  return isOutside ? undefined : { name: cleared, namedBy };
+}
+
+/** A branch that other pieces share would not tell it from them. */
+function plainName({ id, branches, pullRequests: [request] }: Piece, isAlone: (branch: string) => boolean): Name {
+  const branch = branches.find(isAlone);
+  if (branch !== undefined) return { name: branch, namedBy: "branch" };
+  if (request !== undefined) return { name: `PR ${request}`, namedBy: "pull-request" };
+  return { name: branches[0] === undefined ? id : `${id} on ${branches[0]}`, namedBy: "none" };
+}

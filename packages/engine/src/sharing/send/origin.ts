@@ -1,0 +1,11 @@
+import type { Privacy } from "../../store/project/privacy.ts";
+import type { Sender } from "./sender.ts";
+
+/** Where some records come from. */
+export interface Origin {
+  readonly sender: Sender;
+  readonly privacy: Privacy;
+  readonly clone: string;
+  /** As the team calls it. */
+  readonly project: string | null;
+}

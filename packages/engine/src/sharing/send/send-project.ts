@@ -1,0 +1,131 @@
+// Sends what the team's database lacks of one project. The database itself says what it has, so nothing is kept here.
+import { Effect } from "effect";
+import { addTo, groupBy } from "../../base/collections.ts";
+import type { Session } from "../../domain/session/session.ts";
+import type { Item } from "../../domain/stay/ledger.ts";
+import { ALWAYS } from "../../domain/stay/window.ts";
+import { hearPlans, plansIn } from "../../history/replay/plans.ts";
+import { billSquad, hearSquads, runSquadsIn, teamsAmong } from "../../history/replay/squads.ts";
+import { traceFamily } from "../../history/replay/traces.ts";
+import { familyRevision, foldHistory, type Grounds } from "../../history/sessions/fold.ts";
+import { type Archive, EVERYWHERE } from "../../history/sessions/session-index.ts";
+import { postmortemOf } from "../../projections/postmortem/postmortem.ts";
+import { indexRuns } from "../../projections/postmortem/rows.ts";
+import { Installation } from "../../store/installation.ts";
+import { sessionKey } from "./keys.ts";
+import { marksOf } from "./marks.ts";
+import type { Origin } from "./origin.ts";
+import { deliver, type Rows, type Withdrawal } from "./parcel.ts";
+import type { Server } from "./server.ts";
+import { type Judged, SessionRows } from "./session-rows.ts";
+import { holdingsOf, narrowed, sharesOf, stateOf } from "./shares.ts";
+import { teamworkRows } from "./teamwork-rows.ts";
+import { ProjectWork } from "./work-rows.ts";
+
+/** A parcel goes once it tells of this many facts. A session is never cut, and each counts for a few at least. */
+const [PARCEL_EVENTS, RECORD_EVENTS] = [20_000, 20];
+
+export interface Sent {
+  sessions: number;
+  squads: number;
+  plans: number;
+  events: number;
+  removed: number;
+}
+
+/**
+ * `grounds` are the project's alone. `sent` is added to as parcels arrive. `revisions` are what the clone is then
+ * known by: the second if what it has to send also depends on what other machines have sent.
+ */
+export const sendProject = Effect.fnUntraced(function* (
+  server: Server,
+  {
+    archive,
+    grounds: whole,
+    revisions,
+  }: {
+    readonly archive: Archive;
+    readonly grounds: Grounds;
+    readonly revisions: readonly [alone: string, shared: string];
+  },
+  origin: Origin,
+  sent: Sent,
+) {
+  const [{ adapters }, { sender, clone }, { scope }] = [yield* Installation, origin, whole];
+  const history = yield* foldHistory(whole, ALWAYS);
+  const squads = yield* hearSquads(archive, [...(yield* runSquadsIn(archive, scope)), ...teamsAmong(history.sessions)]);
+  const plans = yield* hearPlans(yield* plansIn(archive, scope));
+  // A plan's agents can work in several repositories.
+  const cast = plans.length > 0 ? (yield* archive.familiesIn(EVERYWHERE)).flat() : history.sessions;
+  const teamwork = [...(yield* Effect.forEach(squads, (one) => billSquad(one, whole))), ...plans].map((heard) =>
+    teamworkRows(heard, origin, cast),
+  );
+
+  const keys = [...whole.families.flat().map(sessionKey), ...teamwork.map(({ record }) => record.key)];
+  const holdings = yield* holdingsOf(server, sender, keys);
+  const wants = ({ record }: Pick<Rows, "record">): boolean => holdings.wants(record);
+  const shares = yield* sharesOf(server, sender, whole.families, new Set(history.sessions.map(sessionKey)), holdings);
+  const grounds = narrowed(whole, shares) ?? whole;
+  const { sessions, runs, pieces } = grounds === whole ? history : yield* foldHistory(grounds, ALWAYS);
+  let isAlone = grounds === whole && shares.size === sessions.length;
+  const { findings, returns, work } = postmortemOf({ sessions, runs, pieces, window: ALWAYS, adapters });
+  const judged: Judged = {
+    index: indexRuns(runs),
+    findings: groupBy(findings, ({ stay }) => stay),
+    returns: new Map(returns.map(({ stay, reworkUsd }) => [stay, reworkUsd])),
+    work: new ProjectWork(pieces, work, origin),
+  };
+
+  const [rows, withdrawn] = [[] as Rows[], [] as Withdrawal[]];
+  let size = 0;
+  const flush = Effect.fnUntraced(function* (isLast: boolean) {
+    const parcel = { rows: rows.splice(0), withdrawn: withdrawn.splice(0), clone };
+    const revision = isLast ? revisions[isAlone ? 0 : 1] : undefined;
+    const { taken, removed } = yield* deliver(server, sender, { ...parcel, revision });
+    for (const { record, events } of taken) {
+      sent[`${record.kind}s`]++;
+      sent.events += events;
+    }
+    sent.removed += removed;
+    size = 0;
+  });
+
+  const tracks = new Map(sessions.map((session) => [sessionKey(session), session]));
+  for (const [index, family] of grounds.families.entries()) {
+    const state = stateOf(whole.families[index] ?? family);
+    const own = family.flatMap((entry) => {
+      if (!scope(entry.project)) return [];
+      const key = sessionKey(entry);
+      const [session, share] = [tracks.get(key), shares.get(key)];
+      // Later facts have shown it to be another session's sub-agent.
+      for (const held of session ? [] : holdings.of(key))
+        if (held.holder === sender.holder) withdrawn.push({ key: held.key, isForGood: false });
+      if (!session || !share) return [];
+      const abilities = adapters.find(({ harness }) => harness === entry.harness)?.abilities;
+      const wholeAt = share.elsewhere.size === 0 ? state : null;
+      const filing = { key: share.key, revision: familyRevision(family, grounds), wholeAt };
+      const one = new SessionRows(session, origin, judged, abilities, filing);
+      isAlone &&= wants(one) || holdings.own(key) !== undefined;
+      return one;
+    });
+    const wanted = own.filter(wants);
+    if (wanted.length === 0) continue;
+    const [items, marks] = [new Map<string, (readonly [Item, string])[]>(), new Map<string, string[]>()];
+    const narrow = (session: Session): Session => {
+      const share = grounds.narrow?.(session) ?? session;
+      marks.set(share.id, marksOf(share));
+      return share;
+    };
+    for (const trace of yield* traceFamily(family, { ...grounds, narrow }, (item, stay, id) =>
+      addTo(items, id, [item, stay]),
+    )) {
+      const one = wanted.find(({ record }) => record.id === trace.session)?.with(trace, items.get(trace.session) ?? []);
+      if (!one) continue;
+      rows.push({ ...one, marks: marks.get(trace.session) ?? [] });
+      size += Math.max(one.events, RECORD_EVENTS);
+    }
+    if (size >= PARCEL_EVENTS) yield* flush(false);
+  }
+  rows.push(...teamwork.filter(wants));
+  yield* flush(true);
+});

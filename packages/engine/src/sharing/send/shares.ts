@@ -1,0 +1,185 @@
+// Which part of each session is this machine's to send. History that several machines hold is counted by one record.
+import { Effect } from "effect";
+import { groupBy } from "../../base/collections.ts";
+import { type Grounds, sessionsOf } from "../../history/sessions/fold.ts";
+import type { Family } from "../../history/sessions/session-index.ts";
+import { keyOf, sessionKey } from "./keys.ts";
+import { marksOf, withoutMarked } from "./marks.ts";
+import type { RecordRow } from "./parcel.ts";
+import type { Sender } from "./sender.ts";
+import type { Server } from "./server.ts";
+
+const MARKS_AT_ONCE = 20_000;
+
+export interface Held
+  extends Pick<
+    RecordRow,
+    "key" | "digest" | "person" | "machine" | "has_excerpts" | "weight" | "copy_of" | "whole_at"
+  > {
+  readonly holder: string;
+  /** Null if it was sent in format 1. */
+  readonly marks: number | null;
+  readonly may_change: boolean;
+}
+
+/** Where a session goes, and what of it stays behind. */
+export interface Share {
+  readonly key: string;
+  /** The marks that other records count, or that are forgotten. */
+  readonly elsewhere: ReadonlySet<string>;
+}
+
+interface Counted {
+  readonly mark: string;
+  readonly session: string;
+}
+
+/** A session's marks, with the keys of the sessions of its family. */
+interface Marked {
+  readonly key: string;
+  readonly marks: readonly string[];
+  readonly kin: readonly string[];
+}
+
+const COUNTED = `
+  SELECT mark, session FROM escouade_data.marks
+  LEFT JOIN escouade_data.records r ON r.key = session LEFT JOIN escouade_data.forgotten f ON f.key = session
+  WHERE mark = ANY ($1) AND (r.key IS NOT NULL OR f.key IS NOT NULL AND f.spared IS DISTINCT FROM $2)`;
+
+/** Changes whenever a family's facts may have. */
+export const stateOf = (family: Family): string => keyOf(family.map(({ revision }) => revision));
+
+/** What the database holds of some sessions, squads and plans, and which of them are forgotten. */
+export class Holdings {
+  readonly #sender: Sender;
+  readonly #copies: ReadonlyMap<string, readonly Held[]>;
+  readonly #forgotten: ReadonlyMap<string, boolean>;
+
+  constructor(sender: Sender, held: readonly Held[], forgotten: readonly { key: string; spared: string | null }[]) {
+    this.#sender = sender;
+    this.#copies = groupBy(held, ({ key, copy_of }) => copy_of ?? key);
+    this.#forgotten = new Map(forgotten.map(({ key, spared }) => [key, spared !== sender.holder]));
+  }
+
+  /** The records of one session, from all machines. */
+  of(key: string): readonly Held[] {
+    return this.#copies.get(key) ?? [];
+  }
+
+  /** The one that this machine sent. */
+  own(key: string): Held | undefined {
+    const { holder, machine } = this.#sender;
+    return this.of(key).find((one) => one.holder === holder && one.machine === machine);
+  }
+
+  /** The server has the last word. This only spares sending what it would not take. */
+  wants(own: RecordRow): boolean {
+    const held = this.of(own.copy_of ?? own.key).find(({ key }) => key === own.key);
+    if (!held) return !this.#forgotten.get(own.key);
+    if (held.holder === this.#sender.holder) return held.digest !== own.digest;
+    const lead = own.weight[0] - held.weight[0] || own.weight[1] - held.weight[1];
+    const isBarer = held.person === own.person && held.has_excerpts && !own.has_excerpts;
+    return held.may_change && (lead > 0 || (lead === 0 && isBarer));
+  }
+
+  /** Undefined if the session is forgotten, or if other machines have sent all of it. */
+  shareOf({ key, marks, kin }: Marked, counted: ReadonlyMap<string, Counted>): Share | undefined {
+    const found = marks.flatMap((mark) => counted.get(mark) ?? []);
+    const byRecord = groupBy(found, ({ session }) => session);
+    // Of one that has no marks, only its weight can tell.
+    const isCovered = (one: Held): boolean =>
+      one.marks === null || (one.may_change && one.marks === (byRecord.get(one.key)?.length ?? 0));
+    const covered = this.of(key).filter(isCovered);
+    const held = this.own(key) ?? covered.find(({ holder }) => holder === this.#sender.holder) ?? covered[0];
+    const sequel = sequelKey(key, this.#sender);
+    const isReturning = this.#forgotten.get(sequel) === false;
+    if (!held && !isReturning && this.#forgotten.get(key)) return undefined;
+
+    const isFree = !isReturning && !this.of(key).some((one) => one.key === key);
+    const target = held?.key ?? (isFree ? key : sequel);
+    // This machine has already shared out the history of a family among its sessions.
+    const replaced = new Set([target, ...kin.map((one) => this.own(one)?.key)]);
+    const elsewhere = new Set(found.filter(({ session }) => !replaced.has(session)).map(({ mark }) => mark));
+    const addsNothing = !held && this.of(key).length > 0 && elsewhere.size === marks.length;
+    return addsNothing ? undefined : { key: target, elsewhere };
+  }
+}
+
+/** Of the record for what one machine added to a session that another has sent. */
+const sequelKey = (key: string, { holder, machine }: Sender): string => keyOf("sequel", key, holder, machine);
+
+export const holdingsOf = Effect.fnUntraced(function* (server: Server, sender: Sender, keys: readonly string[]) {
+  const held = yield* server.all<Held>(
+    `SELECT key, holder, digest, weight, person, machine, has_excerpts, copy_of, whole_at, marks,
+       CASE WHEN holder = $2 THEN true ELSE escouade_data.may_change(holder) END AS may_change
+     FROM escouade_data.records WHERE key = ANY ($1) OR copy_of = ANY ($1) ORDER BY copy_of NULLS FIRST, key`,
+    keys,
+    sender.holder,
+  );
+  const forgotten = yield* server.all<{ key: string; spared: string | null }>(
+    "SELECT key, spared FROM escouade_data.forgotten WHERE key = ANY ($1) OR spared = $2",
+    keys,
+    sender.holder,
+  );
+  return new Holdings(sender, held, forgotten);
+});
+
+/** By the key of each session among `tracked` that is to be in the database. Only those that may have changed are read. */
+export const sharesOf = Effect.fnUntraced(function* (
+  server: Server,
+  sender: Sender,
+  families: readonly Family[],
+  tracked: ReadonlySet<string>,
+  holdings: Holdings,
+) {
+  const [shares, waiting] = [new Map<string, Share>(), [] as Marked[]];
+  let size = 0;
+  const ask = Effect.fnUntraced(function* () {
+    const marks = waiting.flatMap((one) => one.marks);
+    const counted = new Map((yield* server.all<Counted>(COUNTED, marks, sender.holder)).map((one) => [one.mark, one]));
+    for (const marked of waiting.splice(0)) {
+      const share = holdings.shareOf(marked, counted);
+      if (share) shares.set(marked.key, share);
+    }
+    size = 0;
+  });
+  for (const family of families) {
+    const [kin, state] = [family.map(sessionKey), stateOf(family)];
+    const keys = kin.filter((key) => tracked.has(key));
+    if (keys.every((key) => holdings.own(key)?.whole_at === state)) {
+      for (const key of keys) shares.set(key, { key: holdings.own(key)?.key ?? key, elsewhere: new Set() });
+      continue;
+    }
+    for (const session of yield* sessionsOf(family)) {
+      const key = sessionKey(session);
+      if (!tracked.has(key)) continue;
+      const marks = marksOf(session);
+      waiting.push({ key, marks, kin });
+      size += marks.length;
+    }
+    if (size >= MARKS_AT_ONCE) yield* ask();
+  }
+  if (waiting.length > 0) yield* ask();
+  return shares;
+});
+
+/** Under these grounds, each session is folded without what other records count. Undefined if they count nothing of any. */
+export function narrowed(grounds: Grounds, shares: ReadonlyMap<string, Share>): Grounds | undefined {
+  const partial = new Map([...shares].filter(([, { elsewhere }]) => elsewhere.size > 0));
+  if (partial.size === 0) return undefined;
+  // Snapshots of the whole session must not serve.
+  const revised = (entry: Family[number]): Family[number] => {
+    const share = partial.get(sessionKey(entry));
+    return share ? { ...entry, revision: keyOf(entry.revision, [...share.elsewhere]) } : entry;
+  };
+  return {
+    ...grounds,
+    families: grounds.families.map((family) =>
+      family.some((one) => partial.has(sessionKey(one))) ? family.map(revised) : family,
+    ),
+    narrow(session) {
+      const share = partial.get(sessionKey(session));
+      return share ? withoutMarked(session, share.elsewhere) : session;
+    },
+  };
+}

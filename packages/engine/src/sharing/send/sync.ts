@@ -1,0 +1,127 @@
+// Brings the team's database up to date with this machine. Nothing that the server says is stored or acted on here.
+import { Clock, Effect } from "effect";
+import { reasonOf } from "../../base/errors.ts";
+import { isOnDisk } from "../../base/files/paths.ts";
+import { openOutgoing } from "../../history/replay/outgoing.ts";
+import { plansIn } from "../../history/replay/plans.ts";
+import { runSquadsIn } from "../../history/replay/squads.ts";
+import { familiesByProject, type Grounds, groundsOf, revisionOf } from "../../history/sessions/fold.ts";
+import { type Family, scopeAround } from "../../history/sessions/session-index.ts";
+import { longDuration } from "../../projections/postmortem/amounts.ts";
+import { loadConfig } from "../../store/config/config.ts";
+import { readNews } from "../../store/ingest/discreet.ts";
+import { Installation } from "../../store/installation.ts";
+import { takeLock } from "../../store/journal/lock.ts";
+import { FORMAT, formatOf, migrate } from "./format.ts";
+import { type Identity, identityOf } from "./identity.ts";
+import { keyOf } from "./keys.ts";
+import { asJsonb } from "./parcel.ts";
+import { type Sent, sendProject } from "./send-project.ts";
+import { thisSender } from "./sender.ts";
+import { connect, type Server } from "./server.ts";
+import { SyncError } from "./trouble.ts";
+import { cloneOf, withdraw } from "./withdraw.ts";
+
+const WAIT_MS = 120_000;
+const MAX_SKEW_MS = 120_000;
+const RETRIES = 5;
+
+interface Synced extends Readonly<Sent> {
+  readonly database: string;
+  readonly person: string;
+  readonly machine: string;
+  readonly excerpts: boolean;
+  readonly warnings: readonly string[];
+}
+
+interface Clone extends Identity {
+  readonly clone: string;
+  readonly revision: string | null;
+}
+
+/** Two at once could each undo the other's newer facts, or a `forget`. */
+const takeTurn = Effect.gen(function* () {
+  const [{ dataFolder }, deadline] = [yield* Installation, performance.now() + WAIT_MS];
+  const attempt = Effect.try({
+    try: () => takeLock(dataFolder, "sync"),
+    catch: (error) => new SyncError({ message: `Cannot write in ${dataFolder}: ${reasonOf(error)}.` }),
+  });
+  while (!(yield* Effect.acquireRelease(attempt, (release) => Effect.sync(() => release?.()))))
+    if (performance.now() > deadline)
+      return yield* new SyncError({ message: "Another sync is running on this machine. Try again once it has ended." });
+});
+
+const clockWarnings = Effect.fnUntraced(function* (server: Server) {
+  const [row] = yield* server.all<{ now: number }>("SELECT extract(epoch FROM now())::float8 * 1000 AS now");
+  const skew = (yield* Clock.currentTimeMillis) - (row?.now ?? 0);
+  const words = `This machine's clock is ${longDuration(Math.abs(skew))} ${skew > 0 ? "ahead of" : "behind"} the server's. Nothing is lost, but its work shows at the times that it gives.`;
+  return Math.abs(skew) > MAX_SKEW_MS ? [words] : [];
+});
+
+/** With a folder, only the project around it is sent. */
+export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
+  const { host, build, adapters } = yield* Installation;
+  // First, so that history is saved even while the server is away.
+  const unread = yield* readNews;
+  yield* takeTurn;
+  const [server, sender] = [yield* connect, yield* thisSender];
+  yield* migrate(server);
+  const sent: Sent = { sessions: 0, squads: 0, plans: 0, events: 0, removed: yield* withdraw(server, sender) };
+
+  const { archive, mayLeave } = yield* openOutgoing(folder ?? host.home);
+  const all = yield* groundsOf(archive, folder === undefined ? mayLeave : scopeAround(archive.here));
+  const led = [...(yield* runSquadsIn(archive, all.scope)), ...(yield* plansIn(archive, all.scope))];
+  const byProject = new Map<string | null, Family[]>(led.map(({ project }) => [project, []]));
+  for (const [project, families] of familiesByProject(all)) byProject.set(project, families);
+
+  const clones = yield* server.all<Clone>("SELECT * FROM escouade_data.clones WHERE holder = $1", sender.holder);
+  const [state] = yield* server.all<{ revision: string }>("SELECT revision FROM escouade_data.state");
+  const common = [build, sender, (yield* loadConfig).private, adapters.map(({ abilities }) => abilities)];
+  for (const [path, families] of byProject) {
+    const clone = cloneOf(path);
+    const before = clones.find((one) => one.clone === clone);
+    // A folder that has gone can no longer say what it was a clone of.
+    const { identity, project: name } =
+      path === null ? { identity: "", project: "" } : before && !isOnDisk(path) ? before : yield* identityOf(path);
+    const grounds: Grounds = { ...all, families, scope: (project) => project === path };
+    const revision = keyOf(
+      common,
+      identity,
+      revisionOf(grounds),
+      led.filter(({ project }) => project === path),
+    );
+    const revisions = [revision, keyOf(revision, state?.revision)] as const;
+    if (revisions.includes(before?.revision ?? "")) continue;
+    const [enrolled] = yield* server.all<Pick<Clone, "project">>(
+      "SELECT escouade_data.enrol($1, jsonb_populate_record(NULL::escouade_data.clones, $2)) AS project",
+      FORMAT,
+      asJsonb({ holder: sender.holder, clone, identity, project: name }),
+    );
+    const origin = { sender, privacy: archive.privacy, clone, project: enrolled?.project || null };
+    yield* Effect.retry(sendProject(server, { archive, grounds, revisions }, origin, sent), {
+      times: RETRIES,
+      while: (error) => error instanceof SyncError && error.isOvertaken === true,
+    });
+  }
+
+  const { person, machine, excerpts } = sender;
+  const isPrivate = folder !== undefined && archive.realm !== null;
+  const warnings = [
+    ...(isPrivate ? ["This project is private, so nothing of it is sent."] : []),
+    ...unread,
+    ...(isPrivate ? archive.privacy.warnings : archive.warnings),
+    ...all.warnings,
+    ...(yield* clockWarnings(server)),
+  ];
+  const synced: Synced = { database: server.name, person, machine, excerpts, ...sent, warnings };
+  return synced;
+}, Effect.scoped);
+
+/** Removes what was forgotten or made private, and sends nothing. */
+export const takeBack = Effect.fnUntraced(function* (unknown: string | undefined) {
+  yield* takeTurn;
+  const server = yield* connect;
+  if ((yield* formatOf(server)) === 0) return { database: server.name, removed: 0 };
+  yield* migrate(server);
+  return { database: server.name, removed: yield* withdraw(server, yield* thisSender, unknown) };
+}, Effect.scoped);

@@ -1,0 +1,63 @@
+// A squad or a plan as a row. Only its post-mortem travels: the events that command its agents never do.
+import { maskKeys } from "../../base/text/secrets.ts";
+import type { PlacedTrack } from "../../domain/run/run.ts";
+import { withForwardSlashes } from "../../domain/stay/stay.ts";
+import type { HeardSquad } from "../../projections/squad/findings.ts";
+import type { HeardPlan } from "../../projections/wave/postmortem.ts";
+import { keyOf, sessionKey } from "./keys.ts";
+import type { Origin } from "./origin.ts";
+import type { Rows } from "./parcel.ts";
+import { Customs } from "./redactor.ts";
+
+type Teamwork = Pick<HeardSquad, "view" | "findings" | "warnings" | "path"> | HeardPlan;
+
+export const teamworkKey = (id: string): string => keyOf("teamwork", id);
+
+/** `sessions` has its own among them. */
+export function teamworkRows(
+  heard: Teamwork,
+  origin: Origin,
+  sessions: readonly Pick<PlacedTrack, "harness" | "id">[],
+): Rows {
+  const { sender, privacy, clone, project } = origin;
+  const { view, findings, path } = heard;
+  const customs = new Customs(sender, privacy, view.project && withForwardSlashes(view.project));
+  const isPlan = "members" in heard;
+  const name = maskKeys(view.name);
+  const body = JSON.stringify({
+    view: {
+      ...customs.teamwork(view),
+      project,
+      ...(isPlan ? { title: customs.excerpt(heard.view.title) ?? name } : { folder: null }),
+    },
+    findings: findings.map((one) => customs.finding(one, `${isPlan ? "Plan" : "Squad"} ${name}`)),
+    path: path?.map((link) => customs.link(link)),
+    ...(isPlan ? { members: customs.teamwork(heard.members) } : { warnings: [] }),
+  });
+  const own = sessions.filter(({ id }) => view.sessions.includes(id));
+  const members = own.map(sessionKey).sort();
+  return {
+    record: {
+      key: teamworkKey(view.id),
+      kind: isPlan ? "plan" : "squad",
+      id: view.id,
+      name,
+      // A harness's own team is known only from its sessions, and goes with them.
+      harness: "source" in view && view.source === "team" ? (own[0]?.harness ?? null) : null,
+      clone,
+      project,
+      person: sender.person,
+      machine: sender.machine,
+      members,
+      digest: keyOf(body, members, sender, clone),
+      weight: [view.elapsedMs ?? 0, view.elapsedMs ?? 0],
+      has_excerpts: sender.excerpts,
+      began: view.startedAt,
+      ended: view.startedAt === null ? null : view.startedAt + (view.elapsedMs ?? 0),
+      cost_usd: view.costUsd,
+      broken: findings.filter(({ isBrokenRule }) => isBrokenRule).length,
+    },
+    body,
+    events: 0,
+  };
+}

@@ -1,0 +1,39 @@
+// Changes to settings and workflow files take turns, so that none is made from a reading that another has outdated.
+import { Context, Effect } from "effect";
+import { reasonOf } from "../../base/errors.ts";
+import { Installation } from "../installation.ts";
+import { takeLock } from "../journal/lock.ts";
+import { ConfigError } from "./config.ts";
+
+const WAIT_MS = 120_000;
+
+/** One change may be part of another. */
+const HasTurn = Context.Reference("escouade/HasTurn", { defaultValue: () => false });
+
+const takeTurn = Effect.gen(function* () {
+  const [{ dataFolder }, deadline] = [yield* Installation, performance.now() + WAIT_MS];
+  const attempt = Effect.try({
+    try: () => takeLock(dataFolder, "settings"),
+    catch: (error) => new ConfigError({ message: `Cannot write in ${dataFolder}: ${reasonOf(error)}.` }),
+  });
+  for (;;) {
+    const release = yield* attempt;
+    if (release) return release;
+    if (performance.now() > deadline)
+      return yield* new ConfigError({ message: "Another command is changing the settings. Try again once it ends." });
+    // The holder may be in this process.
+    yield* Effect.sleep(10);
+  }
+});
+
+/** `change` does its reading as well as its writing. */
+export const inTurn = Effect.fnUntraced(function* <Result, Failure, Needs>(
+  change: Effect.Effect<Result, Failure, Needs>,
+) {
+  if (yield* HasTurn) return yield* change;
+  return yield* Effect.acquireUseRelease(
+    takeTurn,
+    () => Effect.provideService(change, HasTurn, true),
+    (release) => Effect.sync(release),
+  );
+});

@@ -1,0 +1,52 @@
+// How much of its additions a harness has now.
+
+import { reasonOf } from "../../base/errors.ts";
+import { readUserFile } from "../../base/files/user-file.ts";
+import type { Adapter } from "../../harness/kit/contract.ts";
+import type { Host } from "../../harness/kit/host.ts";
+import type { Addition, ReadSettings } from "../../harness/kit/setup.ts";
+import { installing } from "./change.ts";
+import { parseSettings } from "./entries.ts";
+import { launcherIn } from "./launcher.ts";
+
+export type Installed = Pick<Addition, "kind" | "path"> &
+  (
+    | {
+        /** `theirs` is an entry that the user wrote in place of ours. */
+        readonly state: "absent" | "outdated" | "current" | "theirs";
+        readonly warning: string | undefined;
+      }
+    | { readonly state: "unusable"; readonly reason: string }
+  );
+
+function installedOf(addition: Addition): Installed {
+  const { kind, path } = addition;
+  try {
+    const { action, before, warning } = installing(addition);
+    const [hasOurs, isSettled] = [before.length > 0, action === "keep"];
+    return {
+      kind,
+      path,
+      warning,
+      state: hasOurs ? (isSettled ? "current" : "outdated") : isSettled ? "theirs" : "absent",
+    };
+  } catch (error) {
+    return { kind, path, state: "unusable", reason: reasonOf(error) };
+  }
+}
+
+export const isInPlace = ({ state }: Installed): boolean => state === "current" || state === "outdated";
+
+export const installedFor = ({ setup }: Adapter, host: Host, dataFolder: string): Installed[] =>
+  setup?.additions(host, launcherIn(dataFolder)).map(installedOf) ?? [];
+
+export const hasHooks = (installed: readonly Installed[]): boolean =>
+  installed.some((one) => one.kind !== "server" && isInPlace(one));
+
+export const readSettings: ReadSettings = (file) => {
+  try {
+    return parseSettings(readUserFile(file.path).text ?? "", file);
+  } catch {
+    return {};
+  }
+};

@@ -1,0 +1,40 @@
+// A transcript's path often spells out its project, and one that cannot be read does not say whose it is.
+import { join } from "node:path";
+import { Effect } from "effect";
+import { isWithin } from "../../base/files/paths.ts";
+import type { Problem } from "../../harness/kit/contract.ts";
+import { loadConfig } from "../config/config.ts";
+import { catchUp, type Listing, listHistory } from "./catch-up.ts";
+import { problemWarning } from "./warnings.ts";
+
+/** Settings that cannot be read may list some. */
+export const mayHavePrivate = loadConfig.pipe(
+  Effect.map((config) => (config.private ?? []).length > 0 || config.likePrivate !== undefined),
+  Effect.orElseSucceed(() => true),
+);
+
+/** Cut to the harness's own folder. */
+export function discreetPath(path: string, listings: readonly Pick<Listing, "places">[]): string {
+  const place = listings.flatMap(({ places }) => places).find((folder) => isWithin(path, folder));
+  return place === undefined || place === path ? path : join(place, "…");
+}
+
+export function discreetWarning({ path, reason }: Problem, listings: readonly Pick<Listing, "places">[]): string {
+  const safe = discreetPath(path, listings);
+  const warning = problemWarning({ path: safe, reason: reason.replaceAll(path, safe) });
+  return safe === path ? warning : `${warning} \`escouade replay --all --private\` names it.`;
+}
+
+/** For anyone who may not see the private projects. */
+export const unreadWarnings = Effect.fnUntraced(function* (problems: readonly Problem[], listings: readonly Listing[]) {
+  const hides = problems.length > 0 && (yield* mayHavePrivate);
+  return [
+    ...new Set(problems.map((problem) => (hides ? discreetWarning(problem, listings) : problemWarning(problem)))),
+  ];
+});
+
+/** Brings the journal up to date, and gives the warnings. */
+export const readNews = Effect.gen(function* () {
+  const listings = yield* listHistory;
+  return yield* unreadWarnings(yield* catchUp(listings), listings);
+});

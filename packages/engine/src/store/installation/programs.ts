@@ -1,0 +1,20 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { basename, delimiter, join } from "node:path";
+import type { Host } from "../../harness/kit/host.ts";
+
+function canRun(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The file that a program's name or path stands for. */
+export function findProgram(program: string, { env }: Host): string | undefined {
+  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
+  const paths = basename(program) === program ? folders.map((folder) => join(folder, program)) : [program];
+  const endings = [...(env.PATHEXT?.split(";") ?? []), ""];
+  return paths.flatMap((path) => endings.map((ending) => path + ending)).find(canRun);
+}

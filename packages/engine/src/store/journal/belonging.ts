@@ -1,0 +1,82 @@
+// Which events go with a project or a session, for leaving them out of an export, an import or the journal.
+
+import { mapTexts, maskTexts } from "../../base/text/texts.ts";
+import { STREAMS, streamOf } from "../../domain/agent/ids.ts";
+import type { Event } from "../../domain/event.ts";
+import { SQUAD_STREAMS } from "../../domain/squad/stream.ts";
+import { PLAN_STREAMS } from "../../domain/wave/stream.ts";
+
+/** The type of the first event, for a stream that is one squad, plan or delegation. */
+export const openingTypeOf = (stream: string): Event["type"] | undefined =>
+  (
+    [
+      [SQUAD_STREAMS, "squad-opened"],
+      [PLAN_STREAMS, "plan-opened"],
+      [STREAMS, "delegation-opened"],
+    ] as const
+  ).find(([prefix]) => stream.startsWith(prefix))?.[1];
+
+/** For a stream that keeps a text of an agent. */
+export function agentOfText(stream: string): string | undefined {
+  const last = stream.slice(stream.lastIndexOf(" ") + 1);
+  return !stream.startsWith("workflows ") && streamOf(last) ? last : undefined;
+}
+
+/** An event as it may leave the data folder. Only agents, squads and plans keep whole texts. */
+export const maskedIn = (stream: string, event: Event): Event =>
+  openingTypeOf(stream) || agentOfText(stream) ? maskTexts(event) : event;
+
+/** The record of a team, a squad or a plan outlasts a forgotten agent, but not what was said to it or by it. */
+export function withoutWordsOf(isForgotten: (agent: string) => boolean, event: Event): Event {
+  const blanked = <Value>(value: Value): Value => mapTexts(value, () => "[forgotten]");
+  if (event.type === "delegation-opened")
+    return { ...event, agents: event.agents.map((spec) => (isForgotten(spec.id) ? blanked(spec) : spec)) };
+  const agent =
+    "agent" in event ? event.agent : "fromAgent" in event ? event.fromAgent : "by" in event ? event.by : null;
+  return agent !== null && isForgotten(agent) ? blanked(event) : event;
+}
+
+/** The project comes first. */
+function placesOf(event: Event): [project: string, ...others: string[]] | undefined {
+  switch (event.type) {
+    case "folder-located":
+      return [event.project, event.checkout, event.folder];
+    case "squad-opened":
+    case "delegation-opened":
+      return [event.project, event.checkout];
+    case "plan-opened":
+      return [event.project, ...event.repositories.map(({ checkout }) => checkout)];
+    default:
+      return "project" in event ? [event.project] : undefined;
+  }
+}
+
+interface Unwanted {
+  place(paths: readonly [project: string, ...others: string[]], recordedAt: number): boolean;
+  /** By a name that only one thing ever has. A turn's id is marked as a stay's is. */
+  named?(kind: "session" | "stream" | "agent" | "stay", ...name: string[]): boolean;
+}
+
+/** Gives a test of whether an event is to be left out. It is asked of each stream in order, and of texts last. */
+export function sieve({ place, named = () => false }: Unwanted) {
+  const [streams, trips] = [new Set<string>(), new Set<string>()];
+  return (stream: string, event: Event, recordedAt: number): boolean => {
+    const agent = agentOfText(stream);
+    if (agent) return streams.has(streamOf(agent) ?? "") || named("agent", agent);
+    if (streams.has(stream)) return true;
+    if (event.type === "brake-lifted") return trips.has(event.trip);
+    if (event.type === "run-corrected")
+      return named("stay", event.stay) || (event.joins !== null && named("stay", event.joins));
+    if (event.type === "rework-marked") return named("stay", event.turn);
+    if (event.type === "work-split" || event.type === "work-joined")
+      return event.turns.every((id) => named("stay", id));
+    const paths = placesOf(event);
+    const isOut =
+      (paths !== undefined && place(paths, recordedAt)) ||
+      (event.type === "brake-tripped" && named("session", event.harness, event.session)) ||
+      (event.type === "delegation-opened" && named("stream", stream));
+    if (isOut && event.type === "brake-tripped") trips.add(event.id);
+    if (isOut && event.type === openingTypeOf(stream)) streams.add(stream);
+    return isOut;
+  };
+}

@@ -1,0 +1,141 @@
+import { Clock, Context, Data, Effect, Layer } from "effect";
+import { monotonicFactory } from "ulid";
+import { reasonOf } from "../../base/errors.ts";
+import type { Event } from "../../domain/event.ts";
+import type { SourceAppend } from "./append.ts";
+import { beginningOf } from "./beginning.ts";
+import { Database } from "./database.ts";
+import { countForgotten, Forgotten } from "./forgotten.ts";
+import { checkFormat, FormatRefusal, migrate } from "./format.ts";
+import * as observations from "./observations.ts";
+import {
+  appendToStream,
+  changedStreams,
+  isImported,
+  lastOf,
+  readOfType,
+  readStream,
+  type StreamAppend,
+} from "./streams.ts";
+
+export class JournalError extends Data.TaggedError("JournalError")<{
+  readonly message: string;
+  readonly cause: unknown;
+}> {}
+
+export class VersionConflict extends Data.TaggedError("VersionConflict")<{ readonly stream: string }> {}
+
+function adviceFor(reason: string, cause: unknown): string {
+  if (
+    cause instanceof SyntaxError ||
+    /not a database|malformed|unsupported file format|no such (?:table|column)/.test(reason)
+  ) {
+    return "It was left as it is. Move it aside and keep it, since it may hold history whose transcripts are gone, but first save what is readable with `escouade export --rescue FILE`";
+  }
+  if (/full|no space|I\/O error|too large|quota/i.test(reason))
+    return "Free some space and try again; nothing was lost. `escouade export --rescue FILE` copies it to another disk";
+  if (/locked|busy/.test(reason)) return "Another program holds it; close that one and try again";
+  return "Check that the folder is yours and writable, or set ESCOUADE_HOME to one that is. `escouade export FILE` needs only to read it";
+}
+
+export function failure(path: string, cause: unknown): JournalError {
+  if (cause instanceof JournalError) return cause;
+  const reason = reasonOf(cause);
+  const advice = cause instanceof FormatRefusal ? "" : `. ${adviceFor(reason, cause)}`;
+  return new JournalError({ message: `Cannot use the journal ${path}: ${reason}${advice}.`, cause });
+}
+
+function operationsOn(database: Database) {
+  // Ids need only be unique, and the default source of randomness costs milliseconds for each.
+  const newId = monotonicFactory(Math.random);
+  const attempt = <Result>(action: () => Result): Effect.Effect<Result, JournalError> =>
+    Effect.try({ try: action, catch: (cause) => failure(database.path, cause) });
+  const query =
+    <Args extends unknown[], Result>(run: (database: Database, ...args: Args) => Result) =>
+    (...args: Args): Effect.Effect<Result, JournalError> =>
+      attempt(() => run(database, ...args));
+
+  const read = query(readStream);
+  const append = Effect.fnUntraced(function* (change: StreamAppend) {
+    const now = yield* Clock.currentTimeMillis;
+    const isDone = yield* attempt(() => database.transaction(() => appendToStream(database, change, now, newId)));
+    if (!isDone) yield* new VersionConflict({ stream: change.stream });
+  });
+  const decide = (
+    stream: string,
+    rule: (past: readonly Event[]) => readonly Event[],
+  ): Effect.Effect<readonly Event[], JournalError> =>
+    Effect.gen(function* () {
+      const past = yield* read(stream);
+      const events = rule(past);
+      if (events.length > 0) yield* append({ stream, expectedVersion: past.length, events });
+      return [...past, ...events];
+    }).pipe(Effect.catchTag("VersionConflict", () => decide(stream, rule)));
+
+  return {
+    read,
+    readOfType: query(readOfType),
+    /** All the events or none. */
+    append,
+    /** Appends what a rule makes of a stream's past, asking it again if another process wrote first. Gives the whole stream. */
+    decide,
+    /** Commits pieces of readings with their positions, and gives those that another process had got to first. */
+    appendObservations: (appends: readonly SourceAppend[]): Effect.Effect<SourceAppend[], JournalError> =>
+      attempt(() =>
+        database.transaction(() => {
+          const refused: SourceAppend[] = [];
+          const forgotten = new Forgotten(database);
+          for (const whole of appends) {
+            const next = forgotten.admit(whole, newId);
+            if (!next) continue;
+            // A piece that follows a refused one would leave a gap, even if its version happened to fit.
+            const followsRefused = refused.some(({ harness, path }) => harness === next.harness && path === next.path);
+            if (followsRefused || !observations.appendToSource(database, next, newId)) refused.push(next);
+          }
+          return refused;
+        }),
+      ),
+    checkFormat: query(checkFormat),
+    /** For work on the journal as a whole, which brings its own queries. */
+    withTables: <Result>(work: (database: Database, newId: () => string) => Result) =>
+      attempt(() => work(database, newId)),
+    forgotten: query(() => new Forgotten(database)),
+    countForgotten: query(countForgotten),
+    isImported: query(isImported),
+    changedStreams: query(changedStreams),
+    lastOf: query(lastOf),
+    beginningOf: query(beginningOf),
+    knownSources: query(observations.knownSources),
+    progressOf: query(observations.progressOf),
+    sourceLosses: query(observations.sourceLosses),
+    sessionsIn: query(observations.sessionsIn),
+    observationsRevision: query(observations.observationsRevision),
+    indexedBatches: query(observations.indexedBatches),
+    indexedBatchesAt: query(observations.indexedBatchesAt),
+    unfinishedReadings: query(observations.unfinishedReadings),
+    readingsOf: query(observations.readingsOf),
+  };
+}
+
+/** The event log, and the only truth. */
+export class Journal extends Context.Service<Journal, ReturnType<typeof operationsOn>>()("escouade/Journal") {
+  static layer(path: string): Layer.Layer<Journal, JournalError> {
+    const attempt = <Result>(action: () => Result) =>
+      Effect.try({ try: action, catch: (cause) => failure(path, cause) });
+    return Layer.effect(
+      Journal,
+      Effect.gen(function* () {
+        const database = yield* Effect.acquireRelease(
+          attempt(() => new Database(path)),
+          (open) => Effect.sync(() => open.close()),
+        );
+        yield* attempt(() => {
+          migrate(database);
+          // A power cut can then lose the last commits but not damage the file, and their sources are simply read again.
+          database.script("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000");
+        });
+        return operationsOn(database);
+      }),
+    );
+  }
+}

@@ -1,0 +1,126 @@
+// Results that were costly to fold, in a file of their own that can be deleted at any time.
+import { rmSync } from "node:fs";
+import { Context, Effect, Layer } from "effect";
+import { digest } from "../../base/text/hash.ts";
+import { Database, IN_MEMORY } from "./database.ts";
+
+/** Unsaved snapshots are written once they are this long, and at the end. */
+const FLUSH_LENGTH = 4_000_000;
+
+function open(path: string): Database {
+  const database = new Database(path);
+  try {
+    database.script("PRAGMA page_size = 16384");
+    database.useWriteAheadLog();
+    database.script("PRAGMA synchronous = OFF");
+    database.script(
+      "CREATE TABLE IF NOT EXISTS snapshots (name TEXT PRIMARY KEY, key TEXT NOT NULL, value TEXT NOT NULL) STRICT",
+    );
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** A snapshot is never needed, so no failure here is an error: the result is folded again. */
+export class Store {
+  readonly #path: string;
+  readonly #build: string;
+  readonly #unsaved = new Map<string, { readonly key: string; readonly value: string }>();
+  #unsavedLength = 0;
+  #database: Database | undefined;
+
+  constructor(path: string, build: string) {
+    this.#path = path;
+    this.#build = build;
+    this.#attempt(() => (this.#database = open(path)));
+  }
+
+  /** The value saved under a name, if all that it depends on is still the same. */
+  get<Value>(name: string, dependsOn: string): Value | undefined {
+    const text = this.getText(name, dependsOn);
+    return text === undefined ? undefined : this.#attempt(() => JSON.parse(text) as Value);
+  }
+
+  getText(name: string, dependsOn: string): string | undefined {
+    const [key, unsaved] = [this.#keyOf(dependsOn), this.#unsaved.get(name)];
+    const query = "SELECT value FROM snapshots WHERE name = ? AND key = ?";
+    return unsaved?.key === key
+      ? unsaved.value
+      : this.#attempt(() => this.#database?.one<{ value: string }>(query, name, key)?.value);
+  }
+
+  put(name: string, dependsOn: string, value: unknown): void {
+    this.putText(name, dependsOn, JSON.stringify(value));
+  }
+
+  putText(name: string, dependsOn: string, text: string): void {
+    this.#unsaved.set(name, { key: this.#keyOf(dependsOn), value: text });
+    this.#unsavedLength += text.length;
+    if (this.#unsavedLength > FLUSH_LENGTH) this.#flush();
+  }
+
+  /** Leaves no byte of any. The file is emptied in place, since other processes may have it open. */
+  erase(): void {
+    const isErased = this.#attempt(() => {
+      this.#database?.script("DELETE FROM snapshots");
+      return this.#database?.purge();
+    });
+    if (!isErased) this.#discard();
+  }
+
+  close(): void {
+    this.#flush();
+    this.#attempt(() => this.#database?.close());
+  }
+
+  #keyOf(dependsOn: string): string {
+    return digest(`${this.#build} ${dependsOn}`);
+  }
+
+  #flush(): void {
+    const database = this.#database;
+    if (database && this.#unsaved.size > 0) {
+      this.#attempt(() =>
+        database.transaction(() => {
+          for (const [name, { key, value }] of this.#unsaved)
+            database.run("REPLACE INTO snapshots VALUES (?, ?, ?)", name, key, value);
+        }),
+      );
+    }
+    this.#unsaved.clear();
+    this.#unsavedLength = 0;
+  }
+
+  #attempt<Result>(action: () => Result): Result | undefined {
+    try {
+      return action();
+    } catch (error) {
+      if (error instanceof SyntaxError || /not a database|malformed/.test(String(error))) this.#discard();
+      return undefined;
+    }
+  }
+
+  #discard(): void {
+    const database = this.#database;
+    this.#database = undefined;
+    this.#attempt(() => database?.close());
+    if (this.#path !== IN_MEMORY)
+      for (const suffix of ["", "-wal", "-shm"]) this.#attempt(() => rmSync(this.#path + suffix));
+  }
+}
+
+export class Snapshots extends Context.Service<Snapshots, Pick<Store, "get" | "put" | "getText" | "putText">>()(
+  "escouade/Snapshots",
+) {
+  static layer(path: string, build: string): Layer.Layer<Snapshots> {
+    return Layer.effect(
+      Snapshots,
+      Effect.acquireRelease(
+        Effect.sync(() => new Store(path, build)),
+        (store) => Effect.sync(() => store.close()),
+      ),
+    );
+  }
+}

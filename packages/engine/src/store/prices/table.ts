@@ -1,0 +1,112 @@
+// The one place that knows `@pydantic/genai-prices`. Its table is large, so import this only to price something.
+import {
+  calcPrice,
+  type ModelInfo,
+  type ModelPrice,
+  type Provider,
+  REMOTE_DATA_JSON_URL,
+  updatePrices,
+  waitForUpdate,
+} from "@pydantic/genai-prices";
+import { plainModelName } from "../../domain/money/model-name.ts";
+import type { Rate, Rates } from "../../domain/money/rates.ts";
+
+export const PUBLISHED_TABLE: string = REMOTE_DATA_JSON_URL;
+
+const DAY_MS = 86_400_000;
+const MINUTE_MS = 60_000;
+
+const bundledTable = waitForUpdate();
+let isBundledInUse = true;
+
+function use(providers: Provider[]): void {
+  updatePrices(({ setProviderData }) => setProviderData(providers));
+}
+
+/** Puts a downloaded table in force, over the bundled one. Throws if it is no price table. Returns its number of models. */
+export async function useTable(downloaded: unknown): Promise<number> {
+  const bundled = (await bundledTable) ?? [];
+  if (downloaded === undefined) {
+    if (!isBundledInUse) use([...bundled]);
+    isBundledInUse = true;
+    return bundled.flatMap(({ models }) => models).length;
+  }
+  if (!isTable(downloaded)) throw new Error("it is not a genai-prices table");
+  // After an upgrade the bundled table can be the newer one, so its models are kept.
+  const merged = downloaded.map((provider) => {
+    const ids = new Set(provider.models.map(({ id }) => id));
+    const others = bundled.find(({ id }) => id === provider.id)?.models.filter(({ id }) => !ids.has(id)) ?? [];
+    return { ...provider, models: [...provider.models, ...others] };
+  });
+  use([...merged, ...bundled.filter(({ id }) => !downloaded.some((provider) => provider.id === id))]);
+  isBundledInUse = false;
+  return downloaded.flatMap(({ models }) => models).length;
+}
+
+function isTable(value: unknown): value is Provider[] {
+  const isModel = (model: Partial<ModelInfo> | null): boolean =>
+    typeof model?.id === "string" && model.match instanceof Object && model.prices instanceof Object;
+  const isProvider = (provider: Partial<Provider> | null): boolean =>
+    typeof provider?.id === "string" && Array.isArray(provider.models) && provider.models.every(isModel);
+  return Array.isArray(value) && value.length > 0 && value.every(isProvider);
+}
+
+function scaled(rate: Rate, factor: number): Rate {
+  if (typeof rate === "number") return rate * factor;
+  return { base: rate.base * factor, tiers: rate.tiers.map(({ start, price }) => ({ start, price: price * factor })) };
+}
+
+function ratesOf(price: ModelPrice, isClaude: boolean): Rates | undefined {
+  const { input_mtok: input, output_mtok: output, web_searches_kcount: searches } = price;
+  if (input === undefined || output === undefined) return undefined;
+  const cacheWrite = price.cache_write_mtok ?? input;
+  return {
+    input,
+    output,
+    cacheRead: price.cache_read_mtok ?? input,
+    cacheWrite,
+    longCacheWrite: price.cache_write_1h_mtok ?? (isClaude ? scaled(input, 2) : cacheWrite),
+    searches: typeof searches === "number" ? searches : 0,
+  };
+}
+
+interface Quote {
+  readonly rates: Rates | undefined;
+  /** For how long the rates hold, from a multiple of this. */
+  readonly periodMs: number;
+}
+
+function quote(model: string, tier: string | undefined, at: number | null): Quote {
+  const name = plainModelName(model);
+  const options = {
+    timestamp: at === null ? undefined : new Date(at),
+    priceContext: tier ? { service_tier: tier, speed: tier } : undefined,
+  };
+  let found: ReturnType<typeof calcPrice> = null;
+  try {
+    found = calcPrice({}, name, options);
+  } catch {
+    // A downloaded entry that this version cannot read leaves its model unpriced.
+  }
+  const { prices, price_variants: variants = [] } = found?.model ?? {};
+  const variesByHour = Array.isArray(prices) && prices.some(({ constraint }) => constraint?.type === "time_of_date");
+  // The ordinary price of a tier that the table does not list would be a made-up figure.
+  const hasTier = !tier || variants.some(({ when }) => Object.values(when).includes(tier));
+  return {
+    rates: found && hasTier ? ratesOf(found.model_price, name.includes("claude")) : undefined,
+    periodMs: variesByHour ? MINUTE_MS : DAY_MS,
+  };
+}
+
+/** Looking a model up costs a hundred times more than pricing a request, so it is done once per model and day. */
+export function tableLookup(): (model: string, tier: string | undefined, at: number | null) => Rates | undefined {
+  const quotes = new Map<string, { readonly periodMs: number; readonly byPeriod: Map<number, Rates | undefined> }>();
+  return (model, tier, at) => {
+    const name = tier ? `${model} ${tier}` : model;
+    let known = quotes.get(name);
+    if (!known) quotes.set(name, (known = { periodMs: quote(model, tier, at).periodMs, byPeriod: new Map() }));
+    const period = at === null ? -1 : Math.floor(at / known.periodMs);
+    if (!known.byPeriod.has(period)) known.byPeriod.set(period, quote(model, tier, at).rates);
+    return known.byPeriod.get(period);
+  };
+}

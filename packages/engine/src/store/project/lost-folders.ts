@@ -1,0 +1,40 @@
+// Which projects may be a private folder that went where neither its identity nor git can follow.
+
+import { isOnDisk, isWithin, statOf } from "../../base/files/paths.ts";
+import { digest } from "../../base/text/hash.ts";
+import { birthOf, entriesOf, identityOf, isRepository, type Location } from "./locate.ts";
+import { foldersAround } from "./marks.ts";
+
+const MAX_NAMES = 32;
+
+/** Hidden files are much the same everywhere. */
+const allNamesIn = (folder: string): string[] =>
+  entriesOf(folder)
+    .filter((name) => !name.startsWith("."))
+    .map((name) => digest(name).slice(0, 8));
+
+export const namesIn = (folder: string): string[] => allNamesIn(folder).slice(0, MAX_NAMES);
+
+/** A folder that was made after an entry was written is not the one that it meant. */
+export const isLost = ({ project, listedAt = Number.MAX_VALUE }: Location): boolean =>
+  !isOnDisk(project) || birthOf(identityOf(project)) > listedAt;
+
+/** `firstAt` is when work began under the project's present path. */
+export function mayBeLost({ project, isNew, clone }: Location, lost: Location, firstAt: number): boolean {
+  const { listedAt, names, identity } = lost;
+  // A repository's copy that was seen beside it was taken for a project of its own.
+  if (clone !== undefined && clone === lost.clone) return true;
+  if (!isOnDisk(project)) return false;
+  // The lost folder may have been the project, or have held it.
+  return foldersAround(project)
+    .filter((folder) => !isWithin(lost.folder, folder))
+    .some((folder) => {
+      const { birthtimeMs = 0, ctimeMs = 0 } = statOf(folder) ?? {};
+      // Of a folder that was never seen, all that is known is that it was there when listed, and moved later.
+      if (listedAt !== undefined) return birthtimeMs <= listedAt && ctimeMs >= listedAt && firstAt >= listedAt;
+      if (names === undefined || birthtimeMs <= birthOf(identity)) return false;
+      if (names.length === 0) return isNew === true && folder === project && !isRepository(folder);
+      const own = new Set(allNamesIn(folder));
+      return names.filter((name) => own.has(name)).length * 2 >= names.length;
+    });
+}

@@ -1,0 +1,78 @@
+// What tells a project from any other, wherever its folder is.
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync, readSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { statOf } from "../../base/files/paths.ts";
+import { digest } from "../../base/text/hash.ts";
+import { identityOf, isRepository, type Location } from "./locate.ts";
+
+export type Marks = Pick<Location, "identity" | "clone" | "origin" | "commit">;
+
+const GIT_TIMEOUT_MS = 5000;
+
+/** The start of one of git's own files, or nothing. */
+export function gitFile(project: string, name: string, maxBytes: number): string {
+  const path = join(project, ".git", name);
+  const stats = statOf(path);
+  if (!stats?.isFile()) return "";
+  try {
+    const [file, buffer] = [openSync(path, "r"), Buffer.alloc(Math.min(maxBytes, stats.size))];
+    try {
+      return buffer.toString("utf8", 0, readSync(file, buffer));
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    return "";
+  }
+}
+
+/** The same over SSH and HTTPS. */
+const addressOf = (url: string): string =>
+  url
+    .replace(/^(?:[a-z+]+:\/\/)?(?:[^/]*@)?/, "")
+    .replace(/(?:\.git)?\/*$/, "")
+    .replace(":", "/")
+    .toLowerCase();
+
+export function marksOf(project: string): Marks {
+  // The first line of the log says who made or cloned the repository, when, and at which commit.
+  const [first = ""] = gitFile(project, "logs/HEAD", 1024).split("\n");
+  const commit = /^[\da-f]+ ([\da-f]{40,64}) /.exec(first)?.[1];
+  const url = /^\[remote "origin"\][^[]*?\burl *= *(\S+)/m.exec(gitFile(project, "config", 65_536))?.[1];
+  return {
+    identity: identityOf(project),
+    ...(commit && { clone: digest(first), commit }),
+    ...(url && { origin: digest(addressOf(url)) }),
+  };
+}
+
+/** Whether a repository's first commit was made in this very folder, which no clone or restored copy's was. */
+function beganIn(project: string): boolean {
+  const seconds = /^.* (\d+) [+-]\d{4}\tcommit \(initial\)/.exec(gitFile(project, "logs/HEAD", 1024))?.[1];
+  const born = statOf(project)?.birthtimeMs ?? 0;
+  return born > 0 && Number(seconds) >= Math.floor(born / 1000);
+}
+
+/** Whether another folder in a project's place carries it on, as a restored copy or a new clone does. */
+export function carriesOn(project: string, before: Marks): boolean {
+  // Without a commit to look for, only a history that began in the new folder tells it from the old.
+  if (before.commit === undefined) return !beganIn(project);
+  const now = marksOf(project);
+  if (now.clone === before.clone || (now.origin !== undefined && now.origin === before.origin)) return true;
+  if (!isRepository(project)) return false;
+  const { status, error } = spawnSync("git", ["--git-dir", join(project, ".git"), "cat-file", "-e", before.commit], {
+    env: { PATH: process.env.PATH, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" },
+    stdio: "ignore",
+    timeout: GIT_TIMEOUT_MS,
+  });
+  return status === 0 || error !== undefined;
+}
+
+/** The name of a project whose path another has taken, until it is found again. */
+export const displacedName = (project: string, { identity }: Marks): string =>
+  `${project} (earlier, ${digest(identity ?? "").slice(0, 4)})`;
+
+/** The folder itself comes first. */
+export const foldersAround = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...foldersAround(dirname(folder))];

@@ -1,0 +1,107 @@
+// Where the projects that the journal remembers are now.
+import { dirname, join, sep } from "node:path";
+import { isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
+import { birthOf, entriesOf, identityOf, type Location } from "./locate.ts";
+import { carriesOn, displacedName, foldersAround, type Marks, marksOf } from "./marks.ts";
+
+const MAX_NEIGHBOURS = 2000;
+
+/** By identity, the folders in a folder and those one level further down. */
+function neighboursIn(parent: string): Map<string | null, string> {
+  const inside = (folder: string): string[] => entriesOf(folder).map((name) => join(folder, name));
+  const paths = inside(parent).slice(0, MAX_NEIGHBOURS);
+  for (const path of paths.slice())
+    if (paths.length < MAX_NEIGHBOURS) paths.push(...inside(path).slice(0, MAX_NEIGHBOURS));
+  return new Map(paths.map((path) => [identityOf(path), path]));
+}
+
+function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const values = new Map<string, Value>();
+  return (key) => (values.has(key) ? values : values.set(key, compute(key))).get(key) as Value;
+}
+
+/** One look at the disk. */
+export class Moves {
+  readonly marksOf = remembering(marksOf);
+  readonly #identityOf = remembering(identityOf);
+  readonly #neighboursIn = remembering(neighboursIn);
+  readonly #projects: readonly string[];
+  /** Where each identity was last seen. */
+  readonly #known: ReadonlyMap<string | null, string>;
+  readonly #heirs = new Map<string, boolean>();
+  #present: Map<string | null, string> | undefined;
+  #copies: Map<string | undefined, string> | undefined;
+
+  /** `projects` are those that a moved one may turn out to be, or to hold. */
+  constructor(projects: readonly string[], remembered: readonly Location[]) {
+    this.#projects = [...new Set(projects)];
+    this.#known = new Map(remembered.map(({ identity, project }) => [identity, project]));
+  }
+
+  hasLeft({ project, identity }: Location): boolean {
+    return identity !== null && this.#identityOf(project) !== identity;
+  }
+
+  follow(last: Location): Location {
+    const { project, identity, formerly } = last;
+    const original = formerly && this.#find(formerly);
+    if (original) return this.#at(original, { ...last, formerly: undefined });
+    if (!this.hasLeft(last)) return identity === null ? last : this.#at(project, last);
+    const moved = this.#find(identity) ?? (isOnDisk(project) ? undefined : this.#copyOf(last));
+    if (moved) return this.#at(moved, last);
+    if (!isOnDisk(project)) return last;
+    // A project that made way for another was most likely put close by.
+    const aside = this.#neighboursIn(dirname(project)).get(identity);
+    if (aside) return this.#at(realPath(aside), last);
+    if (!this.#isCarriedOn(last)) return renamed(last, displacedName(project, last));
+    // A new clone stands in for the old one only while that is nowhere to be seen.
+    const now = this.marksOf(project);
+    const isCopy = now.clone === last.clone && last.clone !== undefined;
+    const hasItsInode = now.identity?.split(":")[0] === identity?.split(":")[0];
+    return this.#at(project, isCopy || hasItsInode ? last : { ...last, formerly: formerly ?? identity ?? undefined });
+  }
+
+  /** When a checkout came to its path. One that was made elsewhere was moved there no later than its last change. */
+  arrivalOf({ checkout, project, identity }: Location, before: Location): number {
+    const { birthtimeMs = 0, ctimeMs = 0 } = statOf(checkout) ?? {};
+    const wasElsewhere = checkout === project && (this.#known.get(identity) ?? project) !== project;
+    const isOlder = birthtimeMs < birthOf(before.identity);
+    return Math.floor(wasElsewhere || isOlder ? ctimeMs : birthtimeMs);
+  }
+
+  #at(project: string, last: Location): Location {
+    return { ...renamed(last, project), ...this.marksOf(project) };
+  }
+
+  #find(identity: string | null): string | undefined {
+    this.#present ??= new Map(
+      this.#projects
+        .filter(isOnDisk)
+        .flatMap(foldersAround)
+        .map((folder) => [this.#identityOf(folder), folder]),
+    );
+    return this.#present.get(identity);
+  }
+
+  /** A move to another disk makes a copy. One that was seen beside its original is a project of its own. */
+  #copyOf({ clone }: Marks): string | undefined {
+    if (clone === undefined) return undefined;
+    this.#copies ??= new Map(
+      this.#projects
+        .filter((project) => isOnDisk(project) && !this.#known.has(this.#identityOf(project)))
+        .map((project) => [this.marksOf(project).clone, project]),
+    );
+    return this.#copies.get(clone);
+  }
+
+  #isCarriedOn(last: Location): boolean {
+    const key = `${last.identity} ${last.project}`;
+    if (!this.#heirs.has(key)) this.#heirs.set(key, carriesOn(last.project, last));
+    return this.#heirs.get(key) === true;
+  }
+}
+
+function renamed(last: Location, project: string): Location {
+  const isInside = project !== last.project && last.project !== sep && isWithin(last.checkout, last.project);
+  return { ...last, project, checkout: isInside ? project + last.checkout.slice(last.project.length) : last.checkout };
+}

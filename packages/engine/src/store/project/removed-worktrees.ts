@@ -1,0 +1,65 @@
+// Whose worktree a folder was, if it went before Escouade saw it. Git keeps nothing of it but its branch.
+import { basename, join } from "node:path";
+import { Effect } from "effect";
+import { isWithin, statOf } from "../../base/files/paths.ts";
+import type { CatalogEntry } from "../../domain/session/catalog.ts";
+import { Journal } from "../journal/journal.ts";
+import { foldersAround, gitFile } from "./marks.ts";
+
+const MAX_BYTES = 2 ** 22;
+/** Any repository may have a branch of such a name. */
+export const COMMON = /^(?:main|master|trunk|dev|develop|development|next|staging|gh-pages)$/;
+
+/** As `shop-fix`, `shop.worktrees/fix` and `worktrees/shop/fix` are after `shop`. */
+export function isNamedAfter(folder: string, repository: string): boolean {
+  const name = basename(repository);
+  return foldersAround(folder)
+    .filter((one) => !isWithin(repository, one))
+    .some((one) => basename(one).startsWith(name) && /^(?:[-_.]|$)/.test(basename(one).slice(name.length)));
+}
+
+/** The branch that a session had in a folder. One that it only brought along from elsewhere says nothing. */
+export const branchIn = Effect.fnUntraced(function* (folder: string, session: Pick<CatalogEntry, "harness" | "id">) {
+  const facts = (yield* (yield* Journal).readingsOf(session.harness, session.id)).flatMap((one) => one.observations);
+  const [branch] = facts.flatMap((fact) =>
+    (fact.type === "session-seen" && fact.cwd === folder) || (fact.type === "place-changed" && fact.folder === folder)
+      ? (fact.branch ?? [])
+      : [],
+  );
+  const starts = facts.flatMap((fact) => (fact.type === "session-seen" && fact.branch === branch ? fact : []));
+  return {
+    branch: branch === "HEAD" ? undefined : branch,
+    isBrought: starts.length > 0 && starts.every(({ cwd }) => cwd !== folder),
+  };
+});
+
+/** One look at the branches of repositories. */
+export class Branches {
+  readonly #listed = new Map<string, Set<string>>();
+
+  /** Whether a repository has a branch, or remembers it. */
+  has(repository: string, branch: string): boolean {
+    if (!this.#listed.has(repository)) {
+      const text = gitFile(repository, "packed-refs", MAX_BYTES) + gitFile(repository, "logs/HEAD", MAX_BYTES);
+      const names = text.matchAll(/ refs\/heads\/(\S+)|\tmerge (\S+):|\tcheckout: moving from (\S+)/g);
+      this.#listed.set(
+        repository,
+        new Set(Array.from(names, ([, packed, merged, left]) => packed ?? merged ?? left ?? "")),
+      );
+    }
+    return (
+      this.#listed.get(repository)?.has(branch) ||
+      statOf(join(repository, ".git/refs/heads", branch))?.isFile() === true
+    );
+  }
+
+  /** The one repository that all signs point to, for a folder that had a branch. */
+  ownerOf(folder: string, branch: string | undefined, repositories: readonly string[]): string | undefined {
+    if (branch === undefined || COMMON.test(branch)) return undefined;
+    const namesakes = repositories.filter((repository) => isNamedAfter(folder, repository));
+    // A branch of one plain word is too little to go on by itself.
+    const likely = namesakes.length > 0 || !/[-_/\d]/.test(branch) ? namesakes : repositories;
+    const owners = likely.filter((repository) => this.has(repository, branch));
+    return owners.length === 1 ? owners[0] : undefined;
+  }
+}
