@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { beforeRemoval } from "../../../test/support/scratch.ts";
-import { Crew, script, soon } from "./support/agent-home.ts";
+import { AgentHome, script, soon } from "./support/agent-home.ts";
 import { IS_LONG } from "./support/kills.ts";
 import { connect } from "./support/mcp-client.ts";
 
@@ -19,7 +19,7 @@ async function inRounds(action) {
 test("readers, hooks, a watcher and a supervisor lose nothing, double nothing and meet no lock", {
   timeout: IS_LONG ? 3_600_000 : 180_000,
 }, async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const settings = JSON.parse(readFileSync(join(crew.data, "config.yml"), "utf8"));
   crew.configure(JSON.stringify({ ...settings, prices: { small: { input: 1, output: 1 } } }));
   const sessions = [0, 1, 2].map(() =>

@@ -11,7 +11,7 @@ import { Normaliser } from "../../engine/src/control/acp/normaliser.ts";
 import { appendToSpool, recordHook } from "../../engine/src/store/ingest/spool.ts";
 import { Recording } from "../../engine/test/support/recordings.ts";
 import { adapters } from "../src/shell/adapters.ts";
-import { Crew, script } from "./support/agent-home.ts";
+import { AgentHome, script } from "./support/agent-home.ts";
 import { collector } from "./support/collector.ts";
 import { connect } from "./support/mcp-client.ts";
 import { served } from "./support/served-ui.ts";
@@ -100,7 +100,7 @@ test("no secret in any harness's transcripts, hooks or stream is kept or shown",
 });
 
 test("no secret that a spawned agent says, runs or is refused is kept or shown, but for its task and its result", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const steps = [
     ...TEXTS.flatMap((text) => [{ say: `Found ${text.slice(0, 25)}` }, { say: `${text.slice(25)}\n` }]),
     ...TEXTS.flatMap((text) => [{ propose: `echo ${text}` }, { junk: `${text}\n` }]),
@@ -124,7 +124,7 @@ test("no secret that a spawned agent says, runs or is refused is kept or shown, 
 });
 
 test("an agent is given its task whole, and its parent the result, while listings mask both", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const { text } = KEYS.Stripe;
   const id = await crew.spawn(script({ say: `Use ${text}` }));
   expect((await crew.outcome(id)).result).toBe(`Use ${text}`);

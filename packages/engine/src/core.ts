@@ -23,7 +23,7 @@ export type * from "./projections/documents/team.ts";
 export type * from "./projections/documents/totals.ts";
 export type * from "./projections/documents/work.ts";
 export * from "./projections/postmortem/amounts.ts";
-export { censusOf } from "./projections/postmortem/session-summary.ts";
+export { sessionSummaryOf } from "./projections/postmortem/session-summary.ts";
 export { costliestFirst } from "./projections/postmortem/spend.ts";
 export * from "./projections/postmortem/work-words.ts";
 export { isActive } from "./projections/status/standing.ts";

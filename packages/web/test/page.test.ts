@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
-import { Crew, script, soon } from "../../cli/test/support/agent-home.ts";
+import { AgentHome, script, soon } from "../../cli/test/support/agent-home.ts";
 import { served } from "../../cli/test/support/served-ui.ts";
 import { DAY, Home, MINUTE } from "../../engine/test/support/home.ts";
 import { shippedWork } from "../../engine/test/support/shipped-work.ts";
@@ -216,7 +216,7 @@ test("it says when there is nothing yet, or no such thing", async () => {
 });
 
 test("it approves, denies, and asks before it cancels", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const commands = [`git push '${HOSTILE}'`, "git commit -m x", "npm publish"];
   const agent = await crew.spawn(script(...commands.map((propose) => ({ propose }))), { shell: true, role: "mason" });
   const page = await browser.open((await served(crew)).url);
@@ -243,7 +243,7 @@ test("it approves, denies, and asks before it cancels", async () => {
 });
 
 test("a second click approves neither the agent's next gate nor another's, and a long command is whole", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const long = `git commit -m '${"and more ".repeat(200)}' && git push --force`;
   await crew.spawn(script({ propose: "git push one" }, { propose: long }), { shell: true, role: "mason" });
   await crew.spawn(script({ propose: "git push two" }, { propose: long }), { shell: true, role: "scribe" });
@@ -286,7 +286,7 @@ test("no other port receives the token, and the page opens again with or without
 });
 
 test("it answers a squad's gate in the squad's own view", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const task = { id: "T1", title: HOSTILE, produces: ["src/a.txt"], check: "true" };
   const teammates = [{ name: "mason", archetype: "implementer", owns: ["src/**"], tasks: [task] }];
   const terms = { harness: "loading", exit: [{ check: "true" }], gates: [{ person: "git push" }] };

@@ -22,7 +22,7 @@ export function isAlive(pid) {
   }
 }
 
-export class Crew extends Home {
+export class AgentHome extends Home {
   constructor(agents = {}, harnesses = {}) {
     super();
     const commands = { scripted: [], loading: ["--loads"], mute: ["--mute"], ...harnesses };

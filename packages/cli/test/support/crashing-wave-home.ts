@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { put } from "../../../../test/support/scratch.ts";
-import { Yard } from "./wave-home.ts";
+import { WaveHome } from "./wave-home.ts";
 
 const GIT = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
 const DATE = "2026-03-02T12:00:00Z";
@@ -55,7 +55,7 @@ exec ${GIT} "$@"`,
 /** A plan's command that is a step too. */
 export const step = (name, command) => `step $PPID ${name} sh -c '${command}'`;
 
-export class Saboteur extends Yard {
+export class Saboteur extends WaveHome {
   /**
    * The moment is `never`, `before` or `after` a step, or as it begins and is `outlived` by it. With `files` and
    * `refs`, git dies too: half-way through writing files, or while it holds a branch's lock.

@@ -1,7 +1,7 @@
 // A project with a mission, and the cues of its scripted teammates.
 import { join } from "node:path";
 import { put } from "../../../../test/support/scratch.ts";
-import { Crew } from "./agent-home.ts";
+import { AgentHome } from "./agent-home.ts";
 
 export const MISSION = `
 name: csv-export
@@ -43,7 +43,7 @@ const ROUTINE = [
 ];
 export const SLOPPY = { on: "Task T1", model: "small", steps: done("T1", "src/csv.txt", "bare") };
 
-export class Field extends Crew {
+export class SquadHome extends AgentHome {
   constructor(cues = [], mission = MISSION) {
     super();
     put(join(this.path, "cues.json"), JSON.stringify([...cues, ...ROUTINE]));

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { put } from "../../../../test/support/scratch.ts";
-import { Crew } from "./agent-home.ts";
+import { AgentHome } from "./agent-home.ts";
 
 export const PLAN_FILE = "docs/IMPL/IMPL-export.yaml";
 
@@ -20,7 +20,7 @@ export const does = (id, text) => [...writes(`src/${id}.txt`, text), report()];
 /** What an agent does at its first turn, or at one whose prompt holds `on`. */
 export const cue = (name, steps, on = "## 0. Isolation check") => ({ name, on, steps });
 
-export class Yard extends Crew {
+export class WaveHome extends AgentHome {
   constructor(plan = {}, cues = [], settings = {}) {
     super(settings);
     const waves = plan.waves ?? wavesOf([agent("A"), agent("B")]);

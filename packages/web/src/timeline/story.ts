@@ -2,12 +2,12 @@
 import {
   attemptsOf,
   CAUSE_NAMES,
-  type Dossier,
   groupBy,
   type Lane,
   type Mark,
   type Postmortem,
   type StayView,
+  type SubjectPage,
   TIME_KINDS,
   type TimeKind,
 } from "@escouade/engine/core";
@@ -92,7 +92,7 @@ function subagentRows(lanes: readonly Lane[]): Row[] {
   });
 }
 
-function rowsOf({ lanes }: Dossier): Row[] {
+function rowsOf({ lanes }: SubjectPage): Row[] {
   const helpers = groupBy(
     lanes.filter(({ parent, spans }) => parent !== null && spans.length > 0),
     ({ session }) => session,
@@ -135,7 +135,7 @@ function roundBands({ work: [piece], turns = [] }: Postmortem): Band[] {
   }));
 }
 
-function spendOf({ lanes, postmortem }: Dossier, stays: readonly StayView[]): Story["spend"] {
+function spendOf({ lanes, postmortem }: SubjectPage, stays: readonly StayView[]): Story["spend"] {
   const turns = groupBy(postmortem.turns ?? [], ({ session }) => session);
   const isInferred = (session: string, at: number): boolean => {
     const own = turns.get(session) ?? [];
@@ -155,7 +155,7 @@ function spendOf({ lanes, postmortem }: Dossier, stays: readonly StayView[]): St
     .map(({ at, amount, isRework }) => [at, (usd += amount), (reworkUsd += isRework ? amount : 0)]);
 }
 
-function logOf({ marks, postmortem, lanes }: Dossier, steps: readonly Band[]): Entry[] {
+function logOf({ marks, postmortem, lanes }: SubjectPage, steps: readonly Band[]): Entry[] {
   const launches = lanes.filter(({ parent, spans }) => parent !== null && spans.length > 0);
   return [
     ...marks,
@@ -169,7 +169,7 @@ function logOf({ marks, postmortem, lanes }: Dossier, steps: readonly Band[]): E
 }
 
 /** Null if nothing in it has a time. */
-export function storyOf(dossier: Dossier): Story | null {
+export function storyOf(dossier: SubjectPage): Story | null {
   const { postmortem, lanes, marks } = dossier;
   if (lanes.length === 0 && marks.length === 0) return null;
   const stays = staysOf(postmortem);

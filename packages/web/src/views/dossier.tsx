@@ -1,5 +1,5 @@
 // The post-mortem of one subject. The file of `replay --html` is this view alone.
-import { CAUSE_NAMES, cost, type Dossier, type Postmortem, percent, plural, usd } from "@escouade/engine/core";
+import { CAUSE_NAMES, cost, type Postmortem, percent, plural, type SubjectPage, usd } from "@escouade/engine/core";
 import { useMemo } from "preact/hooks";
 import { harnessNames } from "../boot.ts";
 import { WorkflowGraph } from "../graph/graph.tsx";
@@ -112,7 +112,7 @@ const Runs = ({ runs }: Pick<Postmortem, "runs">) => (
   </Panel>
 );
 
-export function DossierView({ dossier, route }: { dossier: Dossier; route: Route }) {
+export function DossierView({ dossier, route }: { dossier: SubjectPage; route: Route }) {
   const { subject, project, postmortem, workflows, papers, weeks } = dossier;
   const { sessions, runs, squads, plans, time, criticalPath, findings, work, causes, turns } = postmortem;
   const piece = subject.kind === "work" ? work[0] : undefined;
@@ -204,6 +204,6 @@ export function DossierView({ dossier, route }: { dossier: Dossier; route: Route
 }
 
 export function ServedDossier({ id, route }: { id: string; route: Route }) {
-  const asked = useDocument<Dossier>(`dossier?${new URLSearchParams({ id })}`);
+  const asked = useDocument<SubjectPage>(`dossier?${new URLSearchParams({ id })}`);
   return asked.document ? <DossierView dossier={asked.document} route={route} /> : <Awaited asked={asked} />;
 }

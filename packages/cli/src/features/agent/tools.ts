@@ -1,6 +1,13 @@
 // Handing work to background agents and teams.
 import { handoffTask, STATUSES } from "@escouade/engine/core";
-import { errands, Member, patternMembers, type Recruit, spawnAgents, type Terms } from "@escouade/engine/runtime";
+import {
+  AgentDefinition,
+  errands,
+  patternMembers,
+  type Recruit,
+  spawnAgents,
+  type Terms,
+} from "@escouade/engine/runtime";
 import { Schema } from "effect";
 import {
   about,
@@ -169,7 +176,7 @@ export const DELEGATION_TOOLS: readonly Tool[] = [
       "Starts several background agents with a shared folder, and one wake-up when all have settled. Give `members`, or a `pattern` with its `inputs`: `research-trio` and `compare-options` are built in, and a wrong name or input is answered with the right ones.",
     isReadOnly: false,
     input: Schema.Struct({
-      members: Schema.optionalKey(Schema.Array(Member)),
+      members: Schema.optionalKey(Schema.Array(AgentDefinition)),
       pattern: Schema.optionalKey(Name),
       inputs: Schema.optionalKey(Schema.Record(Schema.String, Schema.Union([Schema.String, Schema.mutable(Texts)]))),
       ...TERMS,

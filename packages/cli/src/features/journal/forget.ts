@@ -1,17 +1,17 @@
 import { plural, printable } from "@escouade/engine/core";
-import { type Doomed, isSharing, loadForgetter, TargetError } from "@escouade/engine/runtime";
+import { isSharing, loadForgetter, TargetError, type ToDelete } from "@escouade/engine/runtime";
 import type { Handler } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { projectFolder, runEngine } from "../../shell/engine.ts";
 import { canAsk, confirm } from "../../shell/terminal/confirm.ts";
 import { takeBack } from "./sync.ts";
 
-interface Forgotten extends Pick<Doomed, "project" | "sessions" | "squads" | "plans" | "agents" | "kept"> {
+interface Forgotten extends Pick<ToDelete, "project" | "sessions" | "squads" | "plans" | "agents" | "kept"> {
   readonly backups: readonly string[];
   readonly warnings: readonly string[];
 }
 
-function described(lead: string, doomed: Doomed & { readonly backups: readonly string[] }): string[] {
+function described(lead: string, doomed: ToDelete & { readonly backups: readonly string[] }): string[] {
   const { project, spawned, title, sessions, squads, plans, agents, backups, kept } = doomed;
   const counts = Object.entries({ session: sessions, squad: squads, plan: plans, "background agent": agents })
     .filter(([, all]) => all.length > 0)

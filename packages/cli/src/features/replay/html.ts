@@ -1,7 +1,7 @@
 // The page as a file that needs no server.
 import { readFileSync, writeFileSync } from "node:fs";
 import { isMissing, reasonOf } from "@escouade/engine/adapter";
-import { type Dossier, printable } from "@escouade/engine/core";
+import { printable, type SubjectPage } from "@escouade/engine/core";
 import { type Replay, type ReplayRequest, statOf, withoutPaths } from "@escouade/engine/runtime";
 import type { Input, Outcome } from "../../shell/arguments/command.ts";
 import { thisHost } from "../../shell/host.ts";
@@ -36,8 +36,8 @@ export async function writePage(
   answer: (request: ReplayRequest) => Promise<Replay>,
 ): Promise<Outcome> {
   const file = fileOf(input);
-  const { postmortem, dossier, harnesses } = await answer({ ...request, by: "day", withDossier: true });
-  const boot = { ...bootOf(harnesses, input), dossier: withoutPaths(dossier as Dossier, thisHost().home) };
+  const { postmortem, dossier, harnesses } = await answer({ ...request, by: "day", withPage: true });
+  const boot = { ...bootOf(harnesses, input), dossier: withoutPaths(dossier as SubjectPage, thisHost().home) };
   const { html } = shellOf(boot);
   try {
     writeFileSync(file, html);

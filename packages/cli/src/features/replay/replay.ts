@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { censusOf, GROUPINGS, type Grouping } from "@escouade/engine/core";
+import { GROUPINGS, type Grouping, sessionSummaryOf } from "@escouade/engine/core";
 import {
   listHistory,
   onDisk,
@@ -106,6 +106,6 @@ export const replayCommand: Handler = async (input) => {
         labels: new Map(result.harnesses.map(({ harness, label }) => [harness, label])),
       }),
     warnings: result.warnings,
-    failed: input.has("check") && censusOf(result.postmortem).brokenRules > 0,
+    failed: input.has("check") && sessionSummaryOf(result.postmortem).brokenRules > 0,
   };
 };

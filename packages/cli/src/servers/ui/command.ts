@@ -1,4 +1,4 @@
-import { Installation, loadEveryone, onDisk, openTower, spawnedAgentOf } from "@escouade/engine/runtime";
+import { Installation, loadEveryone, onDisk, openUiBackend, spawnedAgentOf } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { withDemoHome } from "../../demo/demo-home.ts";
 import { audienceOf } from "../../shell/arguments/audience.ts";
@@ -29,8 +29,8 @@ const serve = Effect.fnUntraced(
     const { adapters, dataFolder } = yield* Installation;
     const [isDemo, isEveryone] = [input.has("demo"), input.has("everyone")];
     const tower = isEveryone
-      ? yield* (yield* Effect.promise(loadEveryone)).openTeamTower(folder)
-      : yield* openTower({ folder, audience: audienceOf(input) });
+      ? yield* (yield* Effect.promise(loadEveryone)).openTeamUiBackend(folder)
+      : yield* openUiBackend({ folder, audience: audienceOf(input) });
     const token = tokenIn(dataFolder, input.has("new-token"));
     const routes = routesOf(tower, token, bootOf(adapters, input));
     const usual = isEveryone ? TEAM_PORT : USUAL_PORT;

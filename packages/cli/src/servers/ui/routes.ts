@@ -1,7 +1,7 @@
 // What the server answers.
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import type { Boot } from "@escouade/engine/core";
-import { NotFound, type Tower } from "@escouade/engine/runtime";
+import { NotFound, type UiBackend } from "@escouade/engine/runtime";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { shellOf } from "../../shell/page-html.ts";
 import { actIn } from "./act.ts";
@@ -56,7 +56,7 @@ function limitIn(query: URLSearchParams): number {
   return Number(text);
 }
 
-function stream(tower: Tower, response: ServerResponse): void {
+function stream(tower: UiBackend, response: ServerResponse): void {
   const write = (text: string): void =>
     void (response.writableLength > MAX_UNSENT_BYTES ? response.destroy() : response.write(`${text}\n\n`));
   response.writeHead(200, { "Content-Type": "text/event-stream; charset=utf-8" });
@@ -85,7 +85,7 @@ function refuse(request: IncomingMessage, response: ServerResponse, error: unkno
   else send(response, "text/plain", message, status);
 }
 
-export function routesOf(tower: Tower, token: string, boot: Boot): RequestListener {
+export function routesOf(tower: UiBackend, token: string, boot: Boot): RequestListener {
   const page = ({ response }: Exchange): void => sendPage(response, shellOf(boot));
   const act = async ({ request }: Exchange) => {
     if (boot.isDemo) throw new Refusal(403, "This is a demo, so nothing can be changed. Start `escouade ui` to act.");

@@ -8,7 +8,7 @@ import { Mailbox } from "../../../../engine/src/control/wake-ups/mailbox.ts";
 import { streamOf } from "../../../../engine/src/domain/agent/ids.ts";
 import { Journal } from "../../../../engine/src/store/journal/journal.ts";
 import { MINUTE } from "../../../../engine/test/support/home.ts";
-import { Crew, script, soon } from "../../support/agent-home.ts";
+import { AgentHome, script, soon } from "../../support/agent-home.ts";
 
 const step = fc.constantFrom(
   { say: "Working." },
@@ -39,7 +39,7 @@ test("each agent settles once, with one wake-up each, none after a cancel, and n
     teams,
     fc.array(command, { minLength: 2, maxLength: 5 }),
     async (wanted, commands) => {
-      const crew = new Crew({ atOnce: 3, graceSeconds: 0.1 });
+      const crew = new AgentHome({ atOnce: 3, graceSeconds: 0.1 });
       const parent = crew.hookedParent();
       const ask = (name, ...args) => crew.as(parent, (caller) => errands[name](caller, ...args));
       const hook = () => new Mailbox(crew.data, parent).take()?.texts ?? [];

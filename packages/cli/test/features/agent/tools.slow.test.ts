@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { putAll } from "../../../../../test/support/scratch.ts";
-import { Crew, script, soon } from "../../support/agent-home.ts";
+import { AgentHome, script, soon } from "../../support/agent-home.ts";
 import { connect } from "../../support/mcp-client.ts";
 
 const parent = (crew, { cwd = crew.project, env } = {}) => connect(crew, cwd, ["--tools", "agents"], env);
 const harness = "scripted";
 
 test("the tools that act are served only when asked for, and are not marked read-only", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const { tools } = await parent(crew);
   expect(tools.slice(4).map(({ name, annotations }) => `${name}${annotations.readOnlyHint ? "" : "!"}`)).toEqual([
     "spawn_agent!",
@@ -25,7 +25,7 @@ test("the tools that act are served only when asked for, and are not marked read
 });
 
 test("a parent spawns, checks, waits and reads, and another parent can do none of that", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const [{ ask, refusal }, other] = [await parent(crew), await parent(crew)];
   const task = script({ say: "Looking." }, { hold: "go" }, { say: " Found it." });
   const { id, wake } = await ask("spawn_agent", { task, harness, role: "scout" });
@@ -55,7 +55,7 @@ test("a parent spawns, checks, waits and reads, and another parent can do none o
 });
 
 test("a handoff carries all three texts, and a long result is cut with the way to the rest", async () => {
-  const crew = new Crew({ harness });
+  const crew = new AgentHome({ harness });
   const { ask } = await parent(crew);
   const work = { work_done: "Found three sources.", work_remaining: "Write the table.", context: "For a newcomer." };
   const { id, role } = await ask("handoff_current_work", work);
@@ -70,7 +70,7 @@ test("a handoff carries all three texts, and a long result is cut with the way t
 });
 
 test("a team is spawned from members or a pattern, read before it ends, and canceled with no wake-up", async () => {
-  const crew = new Crew({ harness });
+  const crew = new AgentHome({ harness });
   const [{ ask, refusal }, other] = [await parent(crew), await parent(crew)];
   const members = [
     { role: "quick", task: script({ say: "Here." }) },
@@ -96,7 +96,7 @@ test("a team is spawned from members or a pattern, read before it ends, and canc
 });
 
 test("a parent's server starts the supervisor again unasked, and still ends with its client", async () => {
-  const crew = new Crew({ harness: "loading" });
+  const crew = new AgentHome({ harness: "loading" });
   const { ask, close } = await parent(crew);
   await ask("spawn_agent", { task: script({ hold: "never" }) });
   await soon(() => crew.heard("prompt")).toHaveLength(1);
@@ -106,7 +106,7 @@ test("a parent's server starts the supervisor again unasked, and still ends with
 });
 
 test("a spawned agent's server refuses to spawn, and a private project's agents are seen by no outsider", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const spawned = await parent(crew, { env: { ESCOUADE_AGENT_ID: "agent_20260101T000000_abcdef_1" } });
   expect(await spawned.refusal("spawn_agent", { task: "Do more of it.", harness })).toMatch(/cannot spawn/);
 
@@ -120,7 +120,7 @@ test("a spawned agent's server refuses to spawn, and a private project's agents 
 });
 
 test("a parent is known by a client that makes no handshake", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const client = { as: "copilot-cli", versionNegotiation: { mode: { pin: "2026-07-28" } } };
   const { ask } = await connect(crew, crew.project, ["--tools", "agents"], { COPILOT_AGENT_SESSION_ID: "s" }, client);
   const { id, wake } = await ask("spawn_agent", { task: script({ say: "Done." }), harness });

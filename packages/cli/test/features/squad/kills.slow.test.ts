@@ -5,16 +5,16 @@ import { expect, test } from "vitest";
 import { removeScratch } from "../../../../../test/support/scratch.ts";
 import { namesIn } from "../../../../engine/src/base/files/private-files.ts";
 import { isSupervised } from "../../../../engine/src/store/journal/lock.ts";
-import { Crew, script, soon } from "../../support/agent-home.ts";
+import { AgentHome, script, soon } from "../../support/agent-home.ts";
 import { eachPoint, IS_LONG, killer, randomMoments } from "../../support/kills.ts";
-import { Field, SLOPPY } from "../../support/squad-home.ts";
+import { SLOPPY, SquadHome } from "../../support/squad-home.ts";
 
 const REGISTRY = "shop/\\.escouade";
 /** Each spends much of its time waiting. */
 const AT_ONCE = 4;
 
 async function play(aim) {
-  const [field, { env, points, killedAt }] = [new Field([SLOPPY]), killer(aim)];
+  const [field, { env, points, killedAt }] = [new SquadHome([SLOPPY]), killer(aim)];
   const run = () => field.start(["squad", "run", "mission.yml", "--json"], { env });
   const first = await run();
   const archives = () => namesIn(join(field.project, ".escouade-archive")).length;
@@ -73,7 +73,7 @@ test.skipIf(process.platform === "win32")(
 test.skipIf(process.platform === "win32")(
   "the environment of a spawner that was killed does not stay on disk",
   async () => {
-    const crew = new Crew();
+    const crew = new AgentHome();
     const spawn = ["agent", "spawn", script({ say: "Done." }), "--harness", "scripted"];
     await crew.start(spawn, { env: killer({ at: 1, only: "renameSync.*launches" }).env });
     const launches = join(crew.data, "launches");

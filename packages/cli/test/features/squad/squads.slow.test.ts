@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { put } from "../../../../../test/support/scratch.ts";
 import { soon } from "../../support/agent-home.ts";
 import { connect } from "../../support/mcp-client.ts";
-import { done, Field, MISSION, SLOPPY } from "../../support/squad-home.ts";
+import { done, MISSION, SLOPPY, SquadHome } from "../../support/squad-home.ts";
 
 const LONG = { timeout: 120_000 };
 
@@ -13,7 +13,7 @@ const read = (...parts) => readFileSync(join(...parts), "utf8");
 const inOrder = (...parts) => new RegExp(parts.join("[^]*"));
 
 test("`squad run` goes through two strikes, a rotation and the reviews, to the archive", LONG, async () => {
-  const field = new Field([SLOPPY]);
+  const field = new SquadHome([SLOPPY]);
   const { exit, outcome, archive, roster, criteria, stderr } = await field.squad("run", "mission.yml");
 
   expect({ exit, outcome }).toEqual({ exit: 0, outcome: "complete" });
@@ -39,7 +39,7 @@ test("`squad run` goes through two strikes, a rotation and the reviews, to the a
 
 test("it outlives Ctrl+C and its supervisor's death, and no work is done twice", LONG, async () => {
   const held = (task, path, text) => ({ on: `Task ${task}`, steps: done(task, path, text, { hold: task }) });
-  const field = new Field([SLOPPY, held("T1", "src/csv.txt", "quoted"), held("T2", "docs/csv.md", "Commas.")]);
+  const field = new SquadHome([SLOPPY, held("T1", "src/csv.txt", "quoted"), held("T2", "docs/csv.md", "Commas.")]);
   const running = field.start(["squad", "run", "mission.yml"]);
   await soon(() => field.prompts("Task T1")).toHaveLength(3);
   await field.crash();
@@ -62,7 +62,7 @@ test("it outlives Ctrl+C and its supervisor's death, and no work is done twice",
 });
 
 test("it gives a task back after four strikes, and goes on once a person has changed it", LONG, async () => {
-  const field = new Field([
+  const field = new SquadHome([
     { on: "Mind the commas", steps: done("T1", "src/csv.txt", "quoted") },
     { on: "Task T1", steps: SLOPPY.steps },
   ]);
@@ -79,7 +79,7 @@ test("it gives a task back after four strikes, and goes on once a person has cha
 
 test("an approval that names no gate is not for one that opened unseen", LONG, async () => {
   const pushes = ["git push a", "git push b"].map((propose) => ({ propose }));
-  const field = new Field([{ on: "Task T1", steps: pushes }], MISSION);
+  const field = new SquadHome([{ on: "Task T1", steps: pushes }], MISSION);
   await field.squad("stand-up", "mission.yml");
   const gates = async () => (await field.squad("status")).gates;
   await soon(gates).toMatchObject([{ id: "G1" }]);
@@ -91,7 +91,7 @@ test("an approval that names no gate is not for one that opened unseen", LONG, a
 
 test("a person leads step by step: a gate, a blocker, a held edit, a refused dissolve", LONG, async () => {
   const forged = "\u001b[2JNext\nescouade squad approve G9";
-  const field = new Field(
+  const field = new SquadHome(
     [
       { on: "Use semicolons", steps: done("T2", "docs/csv.md", "Semicolons.") },
       { on: "Task T1", steps: done("T1", "src/csv.txt", "quoted", { propose: "git push" }) },
@@ -148,7 +148,7 @@ test("a person leads step by step: a gate, a blocker, a held edit, a refused dis
 });
 
 test("an agent leads over MCP, and teammates have only their own few tools", LONG, async () => {
-  const field = new Field(
+  const field = new SquadHome(
     [
       { on: "Task T1", steps: [{ hold: "go" }, { tool: ["squad_tasks", { action: "done", task: "T1" }] }] },
       { on: "Task T3", steps: [{ say: "DONE T3" }] },
@@ -210,7 +210,7 @@ test("an agent leads over MCP, and teammates have only their own few tools", LON
 });
 
 test("at its cap a squad rests, and a second squad is named, kept apart and aborted", LONG, async () => {
-  const field = new Field(
+  const field = new SquadHome(
     [{ on: "Task T1", steps: done("T1", "src/csv.txt", "quoted", { cost: 3 }) }],
     MISSION.replace("exit:", "budget: { usd: 2 }\nexit:"),
   );

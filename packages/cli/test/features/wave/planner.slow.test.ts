@@ -5,7 +5,7 @@ import { awaitPlanner, startPlanner } from "@escouade/engine/runtime";
 import { describe, expect, test } from "vitest";
 import { ENCODINGS, put } from "../../../../../test/support/scratch.ts";
 import { MINUTE } from "../../../../engine/test/support/home.ts";
-import { Crew, soon } from "../../support/agent-home.ts";
+import { AgentHome, soon } from "../../support/agent-home.ts";
 
 const ANSWERS = `suitability_assessment: |
   1. Files: yes. Two modules.
@@ -34,7 +34,7 @@ const [PLAN, CLASH] = [planOf(), planOf({ b: "src/a.js" })];
 const fenced = (text, form = "yaml") => ({ say: `Here it is.\n\n\`\`\`\`${form}\n${text}\`\`\`\`\n` });
 const read = (path) => readFileSync(path, "utf8");
 
-class Office extends Crew {
+class Office extends AgentHome {
   plans = join(this.project, "docs/IMPL");
 
   /** What the planner does at first, and each time that it is sent back. */

@@ -14,9 +14,9 @@ import {
   does,
   PLAN_FILE,
   report,
+  WaveHome,
   wavesOf,
   writes,
-  Yard,
 } from "../../support/wave-home.ts";
 
 const ALONE = { waves: wavesOf([agent("A")]) };
@@ -53,19 +53,19 @@ describe("before anything is spent", () => {
     ["I1", "src/A.txt", (yard) => yard.plan({ waves: wavesOf([agent("A"), agent("B", ["src/**"])]) })],
     ["repository", "git repository", (yard) => rmSync(join(yard.project, ".git"), { recursive: true })],
   ])("%s", async (kind, words, spoil) => {
-    const yard = new Yard();
+    const yard = new WaveHome();
     spoil(yard);
     expect(await yard.go()).toMatchObject(stoppedBy(kind, words));
     expect(yard.heard("pid")).toEqual([]);
   });
 
   test("an agent's unknown harness is refused, with that agent's id", async () => {
-    const yard = new Yard({ waves: wavesOf([agent("A"), agent("B", undefined, { harness: "clod" })]) });
+    const yard = new WaveHome({ waves: wavesOf([agent("A"), agent("B", undefined, { harness: "clod" })]) });
     expect((await yard.go()).error).toMatch(/^Agent B of the plan: There is no harness "clod"\./);
   });
 
   test("other uncommitted changes stop the run, unless they are to be kept", async () => {
-    const yard = new Yard(ALONE);
+    const yard = new WaveHome(ALONE);
     yard.commit({ "notes.txt": "", "staged.txt": "" });
     for (const name of ["notes.txt", "staged.txt"]) put(join(yard.project, name), "Mine");
     yard.out("add staged.txt");
@@ -78,7 +78,7 @@ describe("before anything is spent", () => {
 });
 
 test("a command that another overtakes during its review joins that one's run", async () => {
-  const yard = new Yard(ALONE, [cue("A", [{ hold: "go" }, ...does("A")])]);
+  const yard = new WaveHome(ALONE, [cue("A", [{ hold: "go" }, ...does("A")])]);
   const rivals = [];
   const isReviewed = () =>
     Effect.promise(async () => {
@@ -92,7 +92,7 @@ test("a command that another overtakes during its review joins that one's run", 
 });
 
 test("a plan that another run has written in is no change of the user's", async () => {
-  const yard = new Yard(ALONE);
+  const yard = new WaveHome(ALONE);
   const other = "docs/IMPL/IMPL-other.yaml";
   yard.routine.push(cue("B", does("B")));
   yard.commit({ [other]: JSON.stringify({ title: "Other", test_command: "true", waves: wavesOf([agent("B")]) }) });
@@ -108,7 +108,7 @@ test("a plan that another run has written in is no change of the user's", async 
 
 test("two plans that pass at the same moment both land", async () => {
   const together = (own, other) => `touch ~/${own}; until test -f ~/${other}; do sleep 0.05; done`;
-  const yard = new Yard({ ...ALONE, test_command: together("A", "B") }, [cue("B", does("B"))]);
+  const yard = new WaveHome({ ...ALONE, test_command: together("A", "B") }, [cue("B", does("B"))]);
   const other = "docs/IMPL/IMPL-other.yaml";
   const plan = { title: "Other", test_command: together("B", "A"), waves: wavesOf([agent("B")]) };
   yard.commit({ [other]: JSON.stringify(plan) });
@@ -124,7 +124,7 @@ test("two plans that pass at the same moment both land", async () => {
 
 describe("the user's branch", () => {
   test.each(["merge", "rebase"])("is in the middle of a %s, at the start and at the landing", async (name) => {
-    const yard = new Yard(ALONE);
+    const yard = new WaveHome(ALONE);
     // A tracked plan changes during the run, and git would begin no rebase.
     put(join(yard.project, ".git/info/exclude"), "docs\n");
     yard.out(`rm --quiet --cached ${PLAN_FILE} && git commit --quiet -m Untrack && git switch --quiet -c other`);
@@ -142,7 +142,7 @@ describe("the user's branch", () => {
   });
 
   test("moves during a wave, and the checks meet both before it moves again", async () => {
-    const yard = new Yard(ALONE);
+    const yard = new WaveHome(ALONE);
     expect(await during(yard, () => yard.commit({ "src/mine.txt": "broken" }))).toMatchObject(
       stoppedBy("red", "src/mine.txt:broken"),
     );
@@ -157,7 +157,7 @@ describe("the user's branch", () => {
   });
 
   test("conflicts, and is left as it was until a person has resolved that", async () => {
-    const yard = new Yard(ALONE);
+    const yard = new WaveHome(ALONE);
     const run = await during(yard, () => yard.commit({ "src/A.txt": "Mine\n" }));
     expect(run).toMatchObject(stoppedBy("conflict", "src/A.txt"));
     expect([yard.read("src/A.txt"), existsSync(join(yard.project, ".git/MERGE_HEAD"))]).toEqual(["Mine\n", false]);
@@ -172,7 +172,7 @@ describe("the user's branch", () => {
   });
 
   test("is left for another, and gets the work all the same", async () => {
-    const yard = new Yard(ALONE);
+    const yard = new WaveHome(ALONE);
     expect((await during(yard, () => yard.out("switch --quiet -c other"))).outcome).toBe("complete");
     expect([yard.out("branch --show-current"), yard.out("ls-files src"), yard.out("show main:src/A.txt")]).toEqual([
       "other",
@@ -182,7 +182,7 @@ describe("the user's branch", () => {
   });
 
   test("is rewritten, and its old commits do not come back unasked", async () => {
-    const yard = new Yard(ALONE);
+    const yard = new WaveHome(ALONE);
     yard.commit({ "secret.txt": "" });
     expect(await during(yard, () => yard.out("reset --quiet --keep HEAD~"))).toMatchObject(
       stoppedBy("branch-rewritten", "main"),
@@ -191,7 +191,7 @@ describe("the user's branch", () => {
   });
 
   test("has uncommitted changes in the way of the landing", async () => {
-    const yard = new Yard({
+    const yard = new WaveHome({
       ...ALONE,
       test_command: "test -f $HOME/once || { touch $HOME/once; mkdir -p ~/shop/src; echo Mine > ~/shop/src/A.txt; }",
     });
@@ -204,7 +204,7 @@ describe("the user's branch", () => {
 
 describe("an agent", () => {
   test("leaves an empty branch, which a person may accept", async () => {
-    const yard = new Yard({}, [stubborn("A"), cue("A", [report()])]);
+    const yard = new WaveHome({}, [stubborn("A"), cue("A", [report()])]);
     expect(await yard.go()).toMatchObject(stoppedBy("empty-branch", "holds no work"));
     await yard.wave("accept", "A");
     await finishes(yard);
@@ -212,7 +212,7 @@ describe("an agent", () => {
   });
 
   test("commits a stray file, and takes it back as its prompt says", async () => {
-    const yard = new Yard(ALONE);
+    const yard = new WaveHome(ALONE);
     const back = { shell: `git restore --source=${yard.out("rev-parse HEAD")} --staged --worktree -- stray.txt` };
     yard.cue([
       cue("A", [back, COMMIT], "does not own: stray.txt"),
@@ -231,7 +231,7 @@ describe("an agent", () => {
     ["stray-file", "src/a/types.txt", { append: ["src/a/types.txt", "changed"] }],
   ])("commits a %s, %s, and nothing is merged", async (kind, path, step) => {
     const scaffolds = path.includes("types") ? [{ file_path: path, contents: "Order", status: "committed" }] : [];
-    const yard = new Yard({ scaffolds, waves: wavesOf([agent("A", ["src/A.txt", "src/a/**"])]) }, [
+    const yard = new WaveHome({ scaffolds, waves: wavesOf([agent("A", ["src/A.txt", "src/a/**"])]) }, [
       stubborn("A"),
       cue("A", [step, ...does("A")]),
     ]);
@@ -241,7 +241,7 @@ describe("an agent", () => {
   });
 
   test("is accepted with a peer's file, and the conflict is seen before any merge", async () => {
-    const yard = new Yard({}, [
+    const yard = new WaveHome({}, [
       stubborn("A"),
       cue("A", [{ write: ["src/A.txt", ""] }, { append: ["src/B.txt", "x"] }, COMMIT, report()]),
     ]);
@@ -256,7 +256,7 @@ describe("an agent", () => {
   });
 
   test("changes branch", async () => {
-    const yard = new Yard(ALONE, [cue("A", [{ run: ["git", "switch", "-c", "mine"] }, ...does("A")])]);
+    const yard = new WaveHome(ALONE, [cue("A", [{ run: ["git", "switch", "-c", "mine"] }, ...does("A")])]);
     const run = await yard.go();
     expect(run).toMatchObject(stoppedBy("changed-branch", "is on mine"));
     yard.out(/`git ([^`]+)`/.exec(run.needs[0].fix)[1]);
@@ -265,7 +265,7 @@ describe("an agent", () => {
   });
 
   test("edits the main checkout: refused if it asks, and found if it does not", async () => {
-    const yard = new Yard();
+    const yard = new WaveHome();
     const at = (name) => join(yard.project, name);
     yard.cue([
       cue("A", [{ write: [at("asked.txt"), ""] }, { write: [at("unasked.txt"), ""], unasked: true }, ...does("A")]),
@@ -281,7 +281,7 @@ describe("an agent", () => {
 
 describe("a worktree", () => {
   test("that is deleted by hand is made again from its branch", async () => {
-    const yard = new Yard(ALONE);
+    const yard = new WaveHome(ALONE);
     const run = await during(yard, (worktree) => rmSync(join(worktree, "../.."), { recursive: true }));
     expect(run).toMatchObject(stoppedBy("worktree-gone", "safe on escouade/export/wave1-agent-A"));
     await finishes(yard);
@@ -290,7 +290,7 @@ describe("a worktree", () => {
 
   test("is not kept for what a gate has left in it", async () => {
     const command = "mkdir coverage; echo 1 > coverage/all; echo 2 >> notes.txt";
-    const yard = new Yard({ ...ALONE, quality_gates: { gates: [{ type: "test", command, timing: "pre-merge" }] } });
+    const yard = new WaveHome({ ...ALONE, quality_gates: { gates: [{ type: "test", command, timing: "pre-merge" }] } });
     yard.commit({ "notes.txt": "" });
     expect([await yard.go(), yard.leftovers]).toMatchObject([{ outcome: "complete", kept: [] }, []]);
   });
@@ -298,7 +298,7 @@ describe("a worktree", () => {
   test("is kept if its submodule holds a commit that is nowhere else", async () => {
     const submodule = "-c protocol.file.allow=always submodule --quiet";
     const inside = { run: ["git", "-C", "lib", "commit", "--quiet", "--allow-empty", "-m", "Only here"] };
-    const yard = new Yard(
+    const yard = new WaveHome(
       {
         waves: wavesOf([agent("A", ["lib"]), agent("B")]),
         escouade: { setup: `git ${submodule} update --init || true` },
@@ -314,7 +314,7 @@ describe("a worktree", () => {
   });
 
   test("with unsaved work is kept after its merge", async () => {
-    const yard = new Yard({ ...ALONE, test_command: "echo Late > ../../wave1-agent-A/shop/src/A.txt" });
+    const yard = new WaveHome({ ...ALONE, test_command: "echo Late > ../../wave1-agent-A/shop/src/A.txt" });
     const run = await yard.go();
     const { worktree, branch } = agentIn(run, "A");
     expect(run).toMatchObject({ needs: [], outcome: "complete", kept: [worktree, branch] });
@@ -325,7 +325,7 @@ describe("a worktree", () => {
     [[], 3],
     [["--discard"], 0],
   ])("with work outlives `abandon` %j unless told, and the plan can be run afresh", async (flags, kept) => {
-    const yard = new Yard({}, [cue("A", [{ write: ["src/A.txt", "Unsaved"] }, { chatter: true }])]);
+    const yard = new WaveHome({}, [cue("A", [{ write: ["src/A.txt", "Unsaved"] }, { chatter: true }])]);
     const running = yard.go();
     await soon(() => [yard.read(PLAN_FILE).includes("completion_reports"), yard.heard("answer").length]).toEqual([
       true,
@@ -347,7 +347,7 @@ describe("a worktree", () => {
 test.each(["pre-merge-commit", "post-checkout"])(
   "a failing %s hook stops the run with what it said, and is never bypassed",
   async (name) => {
-    const yard = new Yard();
+    const yard = new WaveHome();
     const head = yard.out("rev-parse HEAD");
     hook(yard, name, "echo 'The hook says no' >&2; exit 1");
     expect(await yard.go()).toMatchObject(stoppedBy("git", "The hook says no"));
@@ -358,14 +358,14 @@ test.each(["pre-merge-commit", "post-checkout"])(
 );
 
 test("a failing set-up stops the run before its agent starts", async () => {
-  const yard = new Yard({ ...ALONE, escouade: { setup: "test -f $HOME/online" } });
+  const yard = new WaveHome({ ...ALONE, escouade: { setup: "test -f $HOME/online" } });
   expect([await yard.go(), yard.heard("pid")]).toMatchObject([stoppedBy("set-up", "ended with status 1"), []]);
   yard.release("online");
   await finishes(yard);
 });
 
 test("a plan that is spoilt during the run is not written over, and nothing is merged without it", async () => {
-  const yard = new Yard(ALONE);
+  const yard = new WaveHome(ALONE);
   const [path, plan] = [join(yard.project, PLAN_FILE), yard.read(PLAN_FILE)];
   expect(await during(yard, () => put(path, "waves: [\n"))).toMatchObject(stoppedBy("plan-file", "IMPL-export.yaml"));
   expect([yard.read(PLAN_FILE), yard.out("log --all --merges")]).toEqual(["waves: [\n", ""]);
@@ -374,7 +374,7 @@ test("a plan that is spoilt during the run is not written over, and nothing is m
 });
 
 test("a run whose plan has been deleted can be abandoned, and its work is kept", async () => {
-  const yard = new Yard(ALONE);
+  const yard = new WaveHome(ALONE);
   expect(await during(yard, () => rmSync(join(yard.project, PLAN_FILE)))).toMatchObject(
     stoppedBy("plan-file", "no such file"),
   );
@@ -386,7 +386,7 @@ test("a run whose plan has been deleted can be abandoned, and its work is kept",
 });
 
 test("a likely stub is named as its file is spelt", async () => {
-  const yard = new Yard({ waves: wavesOf([agent("A", ["src/é.txt"])]) }, [
+  const yard = new WaveHome({ waves: wavesOf([agent("A", ["src/é.txt"])]) }, [
     cue("A", [...writes("src/é.txt", "TODO\n"), report()]),
   ]);
   expect((await yard.go()).warnings).toContain("Wave 1 may have left stubs in src/é.txt.");

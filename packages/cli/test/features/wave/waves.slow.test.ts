@@ -15,9 +15,9 @@ import {
   does,
   PLAN_FILE,
   report,
+  WaveHome,
   wavesOf,
   writes,
-  Yard,
 } from "../../support/wave-home.ts";
 
 const ALONE = { waves: wavesOf([agent("A")]) };
@@ -27,7 +27,7 @@ const planOf = (yard) => readPlan(join(yard.project, PLAN_FILE));
 test("scaffolds, then two waves, land on the branch that the run began on, with every report in the plan", async () => {
   const deviation =
     "interface_deviations: [{ description: It gives bytes, downstream_action_required: true, affects: [C] }]";
-  const yard = new Yard(
+  const yard = new WaveHome(
     {
       interface_contracts: [{ name: "encode", definition: "encode(order): string", location: "src/A.txt" }],
       scaffolds: [{ file_path: "src/types.txt", contents: "Order" }],
@@ -79,7 +79,7 @@ test("scaffolds, then two waves, land on the branch that the run began on, with 
 });
 
 test("a plan's commands are shown, and nothing runs, until it is reviewed", async () => {
-  const yard = new Yard({ test_command: "touch $HOME/ran", escouade: { setup: "touch $HOME/ran-too" } });
+  const yard = new WaveHome({ test_command: "touch $HOME/ran", escouade: { setup: "touch $HOME/ran-too" } });
   const { stderr, ...run } = await yard.wave("run", PLAN_FILE, "--harness", "loading");
   expect(run).toMatchObject({ outcome: "blocked", exit: 1, needs: [{ kind: "review" }] });
   expect(stderr).toMatch(/set-up: touch \$HOME\/ran-too\n *test: touch \$HOME\/ran\n/);
@@ -87,7 +87,7 @@ test("a plan's commands are shown, and nothing runs, until it is reviewed", asyn
 });
 
 test("a Markdown plan is run and brought up to date", async () => {
-  const yard = new Yard();
+  const yard = new WaveHome();
   const table = "| File | Agent | Wave |\n|---|---|---|\n| src/A.txt | A | 1 |\n| src/B.txt | B | 1 |";
   const agents = "### Agent A - One\n\nWrite A.\n\n### Agent B - Two\n\nWrite B.";
   const text = `# Export\n\nVerdict: SUITABLE\ntest_command: test -f src/B.txt\n\n## File Ownership\n\n${table}\n\n## Wave 1\n\n${agents}\n`;
@@ -101,7 +101,7 @@ test("a Markdown plan is run and brought up to date", async () => {
 
 test("waves whose commits are on the branch already are skipped, and a report alone proves nothing", async () => {
   const waves = wavesOf([agent("A")], [agent("B")]);
-  const yard = new Yard({ waves });
+  const yard = new WaveHome({ waves });
   const completion_reports = {
     A: { status: "complete", commit: yard.out("rev-parse --short HEAD") },
     B: { status: "complete", commit: "4be1c07" },
@@ -116,7 +116,7 @@ describe("reports", () => {
     const inCopy = (id) => ({
       append: [PLAN_FILE, `completion_reports: { ${id}: { status: complete, notes: From ${id} } }\n`],
     });
-    const yard = new Yard({ waves: wavesOf(["A", "B", "C", "D"].map((id) => agent(id))) }, [
+    const yard = new WaveHome({ waves: wavesOf(["A", "B", "C", "D"].map((id) => agent(id))) }, [
       cue("A", [...writes("src/A.txt"), { tool: ["wave_report", { status: "complete", notes: "From A" }] }]),
       cue("B", [inCopy("B"), ...writes("src/B.txt")]),
       cue("C", [inCopy("C"), ...writes("src/C.txt")]),
@@ -136,7 +136,7 @@ describe("reports", () => {
   });
 
   test("one agent's does not stand for another's: a silent one is sent back twice, then held", async () => {
-    const yard = new Yard({}, [
+    const yard = new WaveHome({}, [
       cue("A", writes("src/A.txt")),
       cue("A", [{ say: "It is done." }], SENT_BACK),
       cue("A", [report()], "go on with your task"),
@@ -158,7 +158,7 @@ describe("reports", () => {
   });
 
   test("uncommitted work is sent back, and so is a planned file that .gitignore hides", async () => {
-    const yard = new Yard({ waves: wavesOf([agent("A", ["src/A.txt", "out/A.txt"])]) }, [
+    const yard = new WaveHome({ waves: wavesOf([agent("A", ["src/A.txt", "out/A.txt"])]) }, [
       cue("A", [{ write: ["src/A.txt", "a"] }, { write: ["out/A.txt", "a"] }, report()]),
       cue("A", [{ shell: "git add --force out" }, COMMIT], "not committed: src/A.txt, out/A.txt"),
     ]);
@@ -178,7 +178,7 @@ describe("failures", () => {
     ["timeout", 2, "only what your task cannot go without"],
     ["escalate", 1, "Do your task"],
   ])("%s is given %i turns", async (type, turns, words) => {
-    const yard = new Yard(ALONE, always(failing(type)));
+    const yard = new WaveHome(ALONE, always(failing(type)));
     expect(await yard.go()).toMatchObject({
       outcome: "blocked",
       needs: [{ kind: type, reason: expect.stringContaining("Pin the parser.") }],
@@ -188,13 +188,16 @@ describe("failures", () => {
   });
 
   test("the plan's reactions override that", async () => {
-    const yard = new Yard({ ...ALONE, reactions: { transient: { action: "pause" } } }, always(failing("transient")));
+    const yard = new WaveHome(
+      { ...ALONE, reactions: { transient: { action: "pause" } } },
+      always(failing("transient")),
+    );
     expect([(await yard.go()).outcome, yard.prompts("A").length]).toEqual(["blocked", 1]);
   });
 
   test("an agent that dies or falls silent is replaced in its worktree", async () => {
     const successor = (id) => cue(id, [COMMIT, report()], "Another agent began this task");
-    const yard = new Yard(
+    const yard = new WaveHome(
       {},
       [
         successor("A"),
@@ -210,7 +213,7 @@ describe("failures", () => {
   });
 
   test("needs_replan goes back to the planner, and the new plan to a person", async () => {
-    const yard = new Yard({}, [cue("A", failing("needs_replan"))]);
+    const yard = new WaveHome({}, [cue("A", failing("needs_replan"))]);
     const revised = yard
       .read(PLAN_FILE)
       .replace('"Write A.","files":["src/A.txt"', '"Pin it.","files":["src/A.txt","parser.txt"');
@@ -231,7 +234,7 @@ describe("checks", () => {
 
   test("the branch that turns the merged result red is named, though one before it needed a peer", async () => {
     const test_command = "{ test ! -f src/A.txt || test -f src/B.txt; } && ! grep -rs broken src";
-    const yard = new Yard({ waves: THREE, test_command }, [
+    const yard = new WaveHome({ waves: THREE, test_command }, [
       cue("C", does("C", "mended"), "> src/C.txt:broken"),
       cue("C", does("C", "broken")),
     ]);
@@ -246,7 +249,10 @@ describe("checks", () => {
 
   test("a branch that stays red never reaches the user's branch", async () => {
     const again = [{ append: ["src/A.txt", "broken\n"] }, COMMIT, report()];
-    const yard = new Yard({}, [cue("A", again, "fails once your branch is merged"), cue("A", does("A", "broken\n"))]);
+    const yard = new WaveHome({}, [
+      cue("A", again, "fails once your branch is merged"),
+      cue("A", does("A", "broken\n")),
+    ]);
     const head = yard.out("rev-parse HEAD");
     expect(await yard.go()).toMatchObject({
       outcome: "blocked",
@@ -256,7 +262,7 @@ describe("checks", () => {
   });
 
   test("no agent is blamed for a command that failed before, and the plan can be mended", async () => {
-    const yard = new Yard({ test_command: "echo no runner; false" });
+    const yard = new WaveHome({ test_command: "echo no runner; false" });
     expect(await yard.go()).toMatchObject({
       needs: [{ kind: "red", agent: null, reason: expect.stringContaining("no runner") }],
     });
@@ -275,7 +281,7 @@ describe("checks", () => {
       { type: "audit", command: "false", required: false },
       { type: "format", command: "for f in src/*; do echo tidy >> $f; done", fix: true },
     ];
-    const yard = new Yard({ quality_gates: { gates } }, [
+    const yard = new WaveHome({ quality_gates: { gates } }, [
       cue("B", does("B", "TODO\n"), "fails on your branch"),
       cue("B", does("B", "unbuilt")),
     ]);
@@ -300,7 +306,7 @@ describe("checks", () => {
         { shell: "git add src deps.lock && git commit -m Work" },
         report(),
       ]);
-    const yard = new Yard({ escouade, test_command: "grep KEY made" }, [locking("A"), locking("B")]);
+    const yard = new WaveHome({ escouade, test_command: "grep KEY made" }, [locking("A"), locking("B")]);
     yard.commit({ ".gitignore": ".env\n", ".env": "KEY", "deps.lock": "" });
     expect(await yard.go()).toMatchObject({ outcome: "complete", kept: [] });
     expect([yard.heard("ran").map(({ stdout }) => stdout), yard.read("deps.lock")]).toEqual([
@@ -316,7 +322,7 @@ describe("during a wave", () => {
 
   test("agents settle an interface, and a deviation reaches a peer that has reported, and the plan", async () => {
     const deviation = { description: "The field is errorCount", affects: ["B"] };
-    const yard = new Yard({}, [
+    const yard = new WaveHome({}, [
       cue("A", [{ hold: "go" }, { tool: ["wave_deviation", deviation] }, ...does("A")]),
       cue("B", writes("src/B.txt", "errorCount"), "> The field is errorCount"),
       cue("B", [{ tool: ["wave_message", { to: "A", text: "Which name?" }] }, ...does("B")]),
@@ -333,7 +339,7 @@ describe("during a wave", () => {
   });
 
   test("a stuck agent is redirected, another replaced, and neither's files can change", async () => {
-    const yard = new Yard({}, [
+    const yard = new WaveHome({}, [
       cue("A", does("A"), "Write the file and stop"),
       { ...cue("B", does("B")), model: "large" },
       ...["A", "B"].map((id) => cue(id, [{ chatter: true }])),
@@ -353,7 +359,7 @@ describe("during a wave", () => {
   });
 
   test("its own commit is no gate, but a push and a commit elsewhere are, and a peer's file is refused", async () => {
-    const yard = new Yard(ALONE);
+    const yard = new WaveHome(ALONE);
     const elsewhere = `git -C ${yard.project} commit -am x`;
     yard.cue([
       cue("A", [
@@ -391,7 +397,11 @@ test("a plan can span repositories, whose worktrees are siblings as they are", a
     { file: "src/A.txt", agent: "A", wave: 1, repo: "shop" },
     { file: "src/B.txt", agent: "B", wave: 1, repo: "api" },
   ];
-  const yard = new Yard({ waves, file_ownership, test_command: "test -f ../shop/src/A.txt -a -f ../api/src/B.txt" });
+  const yard = new WaveHome({
+    waves,
+    file_ownership,
+    test_command: "test -f ../shop/src/A.txt -a -f ../api/src/B.txt",
+  });
   expect(await yard.go()).toMatchObject({
     outcome: "blocked",
     violations: [{ rule: "repository", message: expect.stringContaining("api is not at") }],
@@ -405,7 +415,7 @@ test("a plan can span repositories, whose worktrees are siblings as they are", a
 });
 
 test("an agent leads over MCP, with the user's review, and can neither report nor accept for its agents", async () => {
-  const yard = new Yard(ALONE, [cue("A", does("A"), "Write it, then."), cue("A", [report("status: blocked")])]);
+  const yard = new WaveHome(ALONE, [cue("A", does("A"), "Write it, then."), cue("A", [report("status: blocked")])]);
   const lead = await connect(yard, yard.project, ["--tools", "waves"]);
   const plan = { plan: PLAN_FILE, harness: "loading" };
   expect(lead.tools.map(({ name }) => name)).not.toContain("wave_report");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../../../../../test/support/scratch.ts";
 import { Home } from "../../../../engine/test/support/home.ts";
-import { Crew, script, soon } from "../../support/agent-home.ts";
+import { AgentHome, script, soon } from "../../support/agent-home.ts";
 import { served } from "../../support/served-ui.ts";
 
 const MISSION = `
@@ -28,7 +28,7 @@ teammates:
 `;
 
 test("it approves, denies and cancels an agent that it may show", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const commands = ["git push", "git commit -m x", "npm publish"];
   const agent = await crew.spawn(script(...commands.map((propose) => ({ propose }))), { shell: true });
   const { get, act } = await served(crew);
@@ -54,7 +54,7 @@ test("it approves, denies and cancels an agent that it may show", async () => {
 });
 
 test("it shows a squad with its papers, and answers its gate from another folder", async () => {
-  const crew = new Crew();
+  const crew = new AgentHome();
   const cues = [
     { name: "forge", on: "Draft the charter", steps: [{ say: "## Purpose\nShip it." }] },
     { on: "Task T1", steps: [{ propose: "git push" }, { write: ["src/a.txt", "a"] }, { say: "DONE T1" }] },

@@ -2,8 +2,8 @@
 import { Effect } from "effect";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import type { Problem, Source } from "../../harness/kit/contract.ts";
-import { foldHistory, groundsOf } from "../../history/sessions/fold.ts";
-import { EVERYWHERE, openArchive } from "../../history/sessions/session-index.ts";
+import { foldHistory, foldInputsOf } from "../../history/sessions/fold.ts";
+import { EVERYWHERE, openSessionIndex } from "../../history/sessions/session-index.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import { catchUp, type Listing } from "../../store/ingest/catch-up.ts";
@@ -44,8 +44,8 @@ export const readRecorded = Effect.fnUntraced(function* (folder: string, listing
   const stored = listings.filter(({ channel }) => channel === "transcript");
   const wereUnread = yield* Effect.forEach(stored, unreadIn);
   const allProblems = yield* catchUp(listings);
-  const archive = yield* openArchive(folder, "public");
-  const grounds = yield* groundsOf(archive, EVERYWHERE);
+  const archive = yield* openSessionIndex(folder, "public");
+  const grounds = yield* foldInputsOf(archive, EVERYWHERE);
   const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
   const allLosses = yield* (yield* Journal).sourceLosses();
 

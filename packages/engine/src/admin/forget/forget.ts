@@ -15,7 +15,7 @@ import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { Store } from "../../store/journal/snapshots.ts";
 import { deleteRows } from "./rows.ts";
-import { type Doomed, findDoomed } from "./to-delete.ts";
+import { findDoomed, type ToDelete } from "./to-delete.ts";
 
 /** The folders that have an entry for each agent, team or squad, named after it. */
 const BY_ID = ["agents", "launches", "teams", "registries", "unreported"];
@@ -30,7 +30,7 @@ const delegatedIn = (wakeUpFile: string): string => wakeUpFile.replace(/^wake_|\
 const backupsIn = (dataFolder: string): string[] =>
   namesIn(dataFolder).flatMap((name) => (name.startsWith("journal.db.format-") ? join(dataFolder, name) : []));
 
-function deleteFiles(dataFolder: string, { project, sessions, squads, plans, delegations, agents }: Doomed): void {
+function deleteFiles(dataFolder: string, { project, sessions, squads, plans, delegations, agents }: ToDelete): void {
   const ids = new Set([...squads, ...plans, ...agents, ...delegations.map(({ id }) => id)]);
   const mailboxes = namesIn(join(dataFolder, "mail")).map((name) => join(dataFolder, "mail", name));
   const streams = new Set([...ids].flatMap((id) => streamOf(id) ?? []));

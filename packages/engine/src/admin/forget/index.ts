@@ -1,3 +1,3 @@
-export type { Doomed } from "./to-delete.ts";
+export type { ToDelete } from "./to-delete.ts";
 
 export const loadForgetter = () => import("./forget.ts");

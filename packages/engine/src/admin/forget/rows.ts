@@ -7,10 +7,10 @@ import type { Database } from "../../store/journal/database.ts";
 import { Forgotten, isNamedAfter, markOf } from "../../store/journal/forgotten.ts";
 import { changedStreams, IMPORTED, readStream } from "../../store/journal/streams.ts";
 import { FOLDERS, Locations } from "../../store/project/locations.ts";
-import type { Doomed } from "./to-delete.ts";
+import type { ToDelete } from "./to-delete.ts";
 
 /** Gives the marks of the sources that went whole. */
-function deleteSessions(database: Database, { sessions }: Doomed, forgotten: Forgotten): string[] {
+function deleteSessions(database: Database, { sessions }: ToDelete, forgotten: Forgotten): string[] {
   const held = new Map<number, { harness: string; path: string; ids: string[] }>();
   for (const { harness, id } of sessions) {
     const query =
@@ -38,7 +38,7 @@ function deleteSessions(database: Database, { sessions }: Doomed, forgotten: For
   });
 }
 
-function deleteEvents(database: Database, { project }: Doomed, forgotten: Forgotten): void {
+function deleteEvents(database: Database, { project }: ToDelete, forgotten: Forgotten): void {
   const locations = new Locations(readStream(database, FOLDERS));
   const isOut = sieve({
     place: ([own], at) => locations.follow(own, at) === project,
@@ -62,7 +62,7 @@ function deleteEvents(database: Database, { project }: Doomed, forgotten: Forgot
   }
 }
 
-export function deleteRows(database: Database, newId: () => string, doomed: Doomed, now: number): void {
+export function deleteRows(database: Database, newId: () => string, doomed: ToDelete, now: number): void {
   // Should there be no room to vacuum, the rows are at least overwritten.
   database.script("PRAGMA secure_delete = ON");
   database.transaction(() => {

@@ -13,15 +13,15 @@ import { ALWAYS } from "../../domain/stay/window.ts";
 import { plansIn } from "../../history/replay/plans.ts";
 import { runSquadsIn } from "../../history/replay/squads.ts";
 import { findTarget, TargetError } from "../../history/replay/target.ts";
-import { foldHistory, groundsOf } from "../../history/sessions/fold.ts";
-import { EVERYWHERE, type Family, openArchive } from "../../history/sessions/session-index.ts";
+import { foldHistory, foldInputsOf } from "../../history/sessions/fold.ts";
+import { EVERYWHERE, type Family, openSessionIndex } from "../../history/sessions/session-index.ts";
 import { catchUp, listHistory } from "../../store/ingest/catch-up.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 
 type Named = Pick<CatalogEntry, "harness" | "id">;
 
-export interface Doomed {
+export interface ToDelete {
   /** Null unless a whole project goes. */
   readonly project: string | null;
   /** The id of the agent or the team, if one was named. */
@@ -91,7 +91,7 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
   if (spawnedAgentOf((yield* Installation).host) !== undefined)
     return yield* refuse("An agent that Escouade runs cannot make it forget. Ask a person.");
   yield* catchUp(yield* listHistory);
-  const archive = yield* openArchive(folder, "everything");
+  const archive = yield* openSessionIndex(folder, "everything");
   const project = session === undefined ? archive.here : null;
   const scope = (one: string | null): boolean => project !== null && one === project;
   if (session === "last")
@@ -116,7 +116,7 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
   const tracks =
     target?.kind === "session"
       ? [target.session]
-      : (yield* foldHistory(yield* groundsOf(archive, around), ALWAYS)).sessions.filter(
+      : (yield* foldHistory(yield* foldInputsOf(archive, around), ALWAYS)).sessions.filter(
           ({ harness, id }) => spawned === null || isIn(ran, harness, id),
         );
   const wanted = new Set([...tracks, ...ran].map(({ harness, id }) => `${harness} ${id}`));
@@ -156,7 +156,7 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
       message: `The journal holds no history of ${project}. \`escouade replay --all --private --by project\` lists the projects.`,
     });
   const naming = [...touched.filter(({ isWhole }) => !isWhole).map(({ id }) => id), ...(project === null ? hosts : [])];
-  const doomed: Doomed = {
+  const doomed: ToDelete = {
     project,
     spawned,
     title: project === null ? (tracks[0]?.title ?? null) : null,

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { Effect } from "effect";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { answer } from "../../history/replay/answer.ts";
-import { tell } from "../../history/replay/cached-postmortem.ts";
-import { EVERYWHERE, openArchive, scopeAround } from "../../history/sessions/session-index.ts";
+import { cachedPostmortemOf } from "../../history/replay/cached-postmortem.ts";
+import { EVERYWHERE, openSessionIndex, scopeAround } from "../../history/sessions/session-index.ts";
 import { snapshotsIn } from "../../store/installation/stores.ts";
 import { Installation } from "../../store/installation.ts";
 import { IN_MEMORY } from "../../store/journal/database.ts";
@@ -14,7 +14,7 @@ import type { Checked } from "./check.ts";
 /** The usual questions, and with them every squad and plan. Gives how many they were. */
 const rebuild = Effect.gen(function* () {
   const { home } = (yield* Installation).host;
-  const { folders } = yield* openArchive(home, "everything");
+  const { folders } = yield* openSessionIndex(home, "everything");
   const asked = [
     ...(["everything", "public"] as const).map((audience) => ({ folder: home, all: true, audience })),
     ...[...new Set(folders.flatMap(({ project }) => project ?? []))].map((folder) => ({
@@ -24,9 +24,9 @@ const rebuild = Effect.gen(function* () {
     })),
   ];
   for (const one of asked) {
-    const archive = yield* openArchive(one.folder, one.audience);
+    const archive = yield* openSessionIndex(one.folder, one.audience);
     const [scope, request] = [one.all ? EVERYWHERE : scopeAround(archive.here), { ...one, window: ALWAYS }];
-    yield* tell(archive, scope, request);
+    yield* cachedPostmortemOf(archive, scope, request);
     yield* answer(archive, scope, request);
   }
   return asked.length;

@@ -11,12 +11,12 @@ import { withOutsideAdapters } from "../../store/installation/outside-adapters.t
 import type { Installation } from "../../store/installation.ts";
 import type { Journal } from "../../store/journal/journal.ts";
 import { launchOf } from "../acp/launch.ts";
-import type { Post } from "../agents/agent-handle.ts";
+import type { AgentHandle } from "../agents/agent-handle.ts";
 import { watchChanges } from "../policy/changes.ts";
 import { Conversation } from "./conversation.ts";
 import { capReached, limitPassed, type Stopwatch } from "./limits.ts";
 import { noteUnasked, permissionFor, policyOf } from "./permissions.ts";
-import type { Permission, Warden } from "./requests.ts";
+import type { Permission, Permissions } from "./requests.ts";
 import { keepFromRewrites } from "./rewrites.ts";
 import { endProcesses, settle } from "./settle.ts";
 import { died, failed, playTurns, type Verdict } from "./turns.ts";
@@ -24,9 +24,9 @@ import { died, failed, playTurns, type Verdict } from "./turns.ts";
 /** For an agent to exit by itself, and for what it wrote before its exit to be read. */
 const PARTING_MS = 1000;
 
-const prepare = Effect.fnUntraced(function* (post: Post) {
+const prepare = Effect.fnUntraced(function* (post: AgentHandle) {
   const { spec } = post.agent;
-  const { host, dataFolder, program } = post.station;
+  const { host, dataFolder, program } = post.services;
   // A harness may have been added to config.yml since the supervisor started.
   const { adapters } = yield* withOutsideAdapters;
   const adapter = adapters.find(({ harness }) => harness === spec.harness);
@@ -55,7 +55,7 @@ const prepare = Effect.fnUntraced(function* (post: Post) {
 });
 
 /** Cancel, then the end of its input. Signals come after. */
-const askToStop = Effect.fnUntraced(function* (post: Post, conversation: Conversation) {
+const askToStop = Effect.fnUntraced(function* (post: AgentHandle, conversation: Conversation) {
   const { turn, agent, exited } = conversation;
   const sessionId = post.agent.state.context.session;
   const within = (ms: number, ...events: Promise<unknown>[]) =>
@@ -63,7 +63,7 @@ const askToStop = Effect.fnUntraced(function* (post: Post, conversation: Convers
       Effect.promise(() => Promise.race(events)),
       ms,
     );
-  const graceMs = post.station.settings.graceSeconds * 1000;
+  const graceMs = post.services.settings.graceSeconds * 1000;
   if (turn && sessionId !== null && !conversation.exit) {
     agent.notify("session/cancel", { sessionId }).catch(() => {});
     yield* within(graceMs, turn, exited);
@@ -74,7 +74,7 @@ const askToStop = Effect.fnUntraced(function* (post: Post, conversation: Convers
 });
 
 /** While the agent runs, its conversation is in `conversations`, where a driver can look at it. */
-export const attend = Effect.fnUntraced(function* (post: Post, conversations: Map<string, Conversation>) {
+export const attend = Effect.fnUntraced(function* (post: AgentHandle, conversations: Map<string, Conversation>) {
   const mark = randomUUID();
   if (!(yield* post.record({ type: "launch-begun", mark }))) return;
   const prepared = yield* prepare(post);
@@ -95,7 +95,7 @@ export const attend = Effect.fnUntraced(function* (post: Post, conversations: Ma
   });
   const undoRewrites = keepFromRewrites(policy, prepared.adapter.running?.rewrites);
   const { child, identity } = startProcess({ ...prepared.launch, cwd: policy.checkout, mark });
-  const warden: Warden = {
+  const warden: Permissions = {
     checkout: policy.checkout,
     permit: (action) => run(permit(action)),
     warn: (text) => run(post.note("warning", text)),

@@ -7,8 +7,8 @@ import type { Action } from "../../harness/kit/action.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import { appendToSpool, type SpooledFact } from "../../store/ingest/spool.ts";
 import { Normaliser } from "../acp/normaliser.ts";
-import type { Post } from "../agents/agent-handle.ts";
-import { serveRequests, type Warden } from "./requests.ts";
+import type { AgentHandle } from "../agents/agent-handle.ts";
+import { type Permissions, serveRequests } from "./requests.ts";
 import { Steering } from "./steering.ts";
 import { wire } from "./wire.ts";
 
@@ -52,7 +52,7 @@ export class Conversation {
   steering: Steering | undefined;
   /** The messages that it took in mid-turn. */
   readonly steered = new Set<string>();
-  readonly #post: Post;
+  readonly #post: AgentHandle;
   readonly #adapter: Adapter;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #normaliser: Normaliser;
@@ -63,7 +63,7 @@ export class Conversation {
   /** Why the last turn failed, though its answer says that it ended. */
   #turnFailure: string | undefined;
 
-  constructor(post: Post, adapter: Adapter, child: ChildProcessWithoutNullStreams, warden: Warden) {
+  constructor(post: AgentHandle, adapter: Adapter, child: ChildProcessWithoutNullStreams, warden: Permissions) {
     this.#post = post;
     this.#adapter = adapter;
     this.#child = child;
@@ -85,7 +85,7 @@ export class Conversation {
       junk: (text) => void (this.#junkLines++ < MAX_JUNK_LINES && post.log.stream("not ACP", `${text}\n`)),
       frame: (dir, frame) => this.#hear(dir, frame),
     });
-    const permit: Warden["permit"] = async (action) => {
+    const permit: Permissions["permit"] = async (action) => {
       const permission = await warden.permit(action);
       if (permission.kind === "granted" && action.kind === "write")
         for (const path of action.paths) this.#granted.add(path);
@@ -137,7 +137,7 @@ export class Conversation {
   }
 
   #hear(dir: "to-agent" | "from-agent", frame: JsonObject): void {
-    const { reply, log, station } = this.#post;
+    const { reply, log, services: station } = this.#post;
     const at = Date.now();
     if (dir === "from-agent") this.frames++;
     try {

@@ -1,7 +1,7 @@
 // Dollars, time, silence and floods.
 import { Effect } from "effect";
 import { dollars } from "../../base/text/dollars.ts";
-import type { Post } from "../agents/agent-handle.ts";
+import type { AgentHandle } from "../agents/agent-handle.ts";
 import type { Conversation } from "./conversation.ts";
 
 const TICK_MS = 100;
@@ -14,18 +14,18 @@ const inWords = (ms: number): string =>
   ms < 120_000 ? `${Math.round(ms / 100) / 10} s` : `${Math.round(ms / 60_000)} minutes`;
 
 /** The transcript's figure, or the agent's own total where that is higher. */
-export const costOf = Effect.fnUntraced(function* (post: Post, stated: number | undefined, isFinal = false) {
+export const costOf = Effect.fnUntraced(function* (post: AgentHandle, stated: number | undefined, isFinal = false) {
   const { spec, state } = post.agent;
   const { session } = state.context;
   if (session === null) return null;
-  const { costUsd, unpricedRequests } = yield* post.station.meter(spec.harness, session, isFinal);
+  const { costUsd, unpricedRequests } = yield* post.services.meter(spec.harness, session, isFinal);
   if (unpricedRequests > 0 && spec.limits.usd !== null && !isFinal)
     yield* post.note("warning", "Its model has no known price, so the cap may not hold. Set the price in config.yml.");
   return costUsd === null && stated === undefined ? null : Math.max(costUsd ?? 0, stated ?? 0);
 });
 
 /** Why the agent must stop, if it has reached its cap. */
-export const capReached = Effect.fnUntraced(function* (post: Post, { costUsd: stated }: Conversation) {
+export const capReached = Effect.fnUntraced(function* (post: AgentHandle, { costUsd: stated }: Conversation) {
   const { usd } = post.agent.spec.limits;
   const cost = usd === null ? null : yield* costOf(post, stated);
   return usd !== null && cost !== null && cost >= usd
@@ -39,7 +39,11 @@ export interface Stopwatch {
 }
 
 /** Ends, with the reason, when a limit is passed. Waiting for a person or a usage limit counts toward none. */
-export const limitPassed = Effect.fnUntraced(function* (post: Post, conversation: Conversation, watch: Stopwatch) {
+export const limitPassed = Effect.fnUntraced(function* (
+  post: AgentHandle,
+  conversation: Conversation,
+  watch: Stopwatch,
+) {
   const { harness, limits } = post.agent.spec;
   let [last, silence, frames] = [performance.now(), 0, 0];
   for (;;) {
@@ -62,7 +66,7 @@ export const limitPassed = Effect.fnUntraced(function* (post: Post, conversation
       return `It did not answer within ${inWords(silence)} of its start. Check that its command speaks ACP.`;
     if (silence >= limits.silenceMs) {
       // Some harnesses stream nothing of a sub-agent's work.
-      const { lastAt } = yield* post.station.meter(harness, session ?? "");
+      const { lastAt } = yield* post.services.meter(harness, session ?? "");
       silence = Math.min(silence, Date.now() - (lastAt ?? 0));
       if (silence >= limits.silenceMs) return `It was silent for ${inWords(limits.silenceMs)}.`;
     }

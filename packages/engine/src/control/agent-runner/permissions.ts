@@ -3,7 +3,7 @@ import { Effect } from "effect";
 import { excerpt } from "../../base/text/excerpt.ts";
 import { isWithdrawn } from "../../domain/agent/delegation.ts";
 import type { Action } from "../../harness/kit/action.ts";
-import type { Post } from "../agents/agent-handle.ts";
+import type { AgentHandle } from "../agents/agent-handle.ts";
 import { sharedFolderOf } from "../agents/folders.ts";
 import { isForPerson } from "../policy/for-person.ts";
 import { judge, type Policy } from "../policy/policy.ts";
@@ -12,7 +12,7 @@ import type { Permission } from "./requests.ts";
 const MAX_GATES = 100;
 const CANCELLED: Permission = { kind: "cancelled" };
 
-export function policyOf({ agent: { spec, state }, book, files, station }: Post): Policy {
+export function policyOf({ agent: { spec, state }, book, files, services: station }: AgentHandle): Policy {
   const { id, checkout } = book.delegation.opening;
   const shared = spec.squad?.folder ?? sharedFolderOf(station.dataFolder, id);
   const { owns = spec.owns, allow = [], gates = [], humanGates = [] } = state.context.terms ?? {};
@@ -27,7 +27,7 @@ export function policyOf({ agent: { spec, state }, book, files, station }: Post)
   };
 }
 
-export const permissionFor = Effect.fnUntraced(function* (post: Post, action: Action) {
+export const permissionFor = Effect.fnUntraced(function* (post: AgentHandle, action: Action) {
   const isAtWork = (): boolean => post.agent.state.matches({ running: "working" }) && !isWithdrawn(post.agent);
   if (!isAtWork()) return CANCELLED;
   const ruling = judge(action, policyOf(post));
@@ -57,7 +57,11 @@ const keyOf = (action: Action): string =>
   action.kind === "shell" ? action.command.trim() : "tool" in action ? action.tool : action.kind;
 
 /** Some harnesses run commands and tools without asking. What they change in files is found apart. */
-export const noteUnasked = Effect.fnUntraced(function* (post: Post, ran: readonly Action[], asked: readonly Action[]) {
+export const noteUnasked = Effect.fnUntraced(function* (
+  post: AgentHandle,
+  ran: readonly Action[],
+  asked: readonly Action[],
+) {
   const [policy, known] = [policyOf(post), new Set(asked.map(keyOf))];
   for (const action of ran.filter((one) => one.kind !== "write" && !known.has(keyOf(one)))) {
     const ruling = judge(action, { ...policy, shell: true });

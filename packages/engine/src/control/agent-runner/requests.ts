@@ -15,7 +15,7 @@ const ONLY_ALWAYS = "A call that it may make was cancelled, since its harness of
 export type Permission =
   { readonly kind: "granted" | "cancelled" } | { readonly kind: "refused"; readonly reason: string };
 
-export interface Warden {
+export interface Permissions {
   readonly checkout: string;
   /** It may wait for a person. */
   permit(action: Action): Promise<Permission>;
@@ -36,7 +36,7 @@ function onFile<Result>(path: string, action: () => Result): Result {
 
 export function serveRequests(
   app: ClientApp,
-  { checkout, permit, warn }: Warden,
+  { checkout, permit, warn }: Permissions,
   actionOf: (call: JsonObject) => Action,
 ): ClientApp {
   return app

@@ -5,27 +5,27 @@ import { statOf } from "../../base/files/paths.ts";
 import { writeAtomically } from "../../base/files/private-files.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { endTree } from "../../base/process/tree.ts";
-import type { Post } from "../agents/agent-handle.ts";
+import type { AgentHandle } from "../agents/agent-handle.ts";
 import { MAX_RESULT_BYTES } from "../agents/reply.ts";
 import { keepText } from "../agents/texts.ts";
 import { costOf } from "./limits.ts";
 
-export const endProcesses = Effect.fnUntraced(function* (post: Post) {
+export const endProcesses = Effect.fnUntraced(function* (post: AgentHandle) {
   const { launch } = post.agent.state.context;
-  const graceMs = post.station.settings.graceSeconds * 1000;
+  const graceMs = post.services.settings.graceSeconds * 1000;
   const survivors = launch ? yield* Effect.promise(() => endTree(launch, graceMs)) : [];
   if (survivors.length > 0) yield* post.note("warning", `These processes could not be ended: ${survivors.join(", ")}.`);
 });
 
 /** An agent that did not finish keeps all that it said. One that wrote `result.md` itself keeps that too. */
-function resultOf({ agent, files, reply }: Post): string {
+function resultOf({ agent, files, reply }: AgentHandle): string {
   const said = reply.text(agent.state.context.stop?.ending === "done" ? "last message" : "all");
   const written = statOf(files.result)?.isFile() ? readText(files.result, MAX_RESULT_BYTES) : "";
   return written === "" || written === said ? said : `${written.trimEnd()}\n\n${said}`;
 }
 
 export const settle = Effect.fnUntraced(function* (
-  post: Post,
+  post: AgentHandle,
   {
     exitCode = null,
     statedUsd,
@@ -48,7 +48,7 @@ export const settle = Effect.fnUntraced(function* (
 });
 
 /** Holds an intent that has no outcome against the world. Its pipes died with their supervisor, so it is ended first. */
-export const recover = Effect.fnUntraced(function* (post: Post) {
+export const recover = Effect.fnUntraced(function* (post: AgentHandle) {
   const { state } = post.agent;
   const lastHeard = statOf(post.files.log)?.mtimeMs ?? 0;
   const ranMs = state.matches({ running: "working" }) ? Math.max(0, lastHeard - (state.context.since ?? lastHeard)) : 0;

@@ -9,10 +9,10 @@ import type { Adapter } from "../../harness/kit/contract.ts";
 import type { JournalError } from "../../store/journal/journal.ts";
 import type { Launch } from "../acp/launch.ts";
 import { openSession, reasonForError, usageLimitIn } from "../acp/session.ts";
-import type { Post } from "../agents/agent-handle.ts";
+import type { AgentHandle } from "../agents/agent-handle.ts";
 import { filesOf, sharedFolderOf } from "../agents/folders.ts";
 import { keepText, keptText } from "../agents/texts.ts";
-import { openDesk } from "../planner/drafting.ts";
+import { openDrafting } from "../planner/drafting.ts";
 import type { Conversation } from "./conversation.ts";
 import { capReached, type Stopwatch } from "./limits.ts";
 
@@ -48,7 +48,7 @@ export function died({ exit, stderr }: Conversation): Verdict {
   return failed(`Its process ${exit?.how} before its work was done.${said ? ` It said: ${said}` : ""}`);
 }
 
-const firstPrompt = Effect.fnUntraced(function* ({ agent, book, files, id, station: { dataFolder } }: Post) {
+const firstPrompt = Effect.fnUntraced(function* ({ agent, book, files, id, services: { dataFolder } }: AgentHandle) {
   const before: Predecessor[] = [];
   for (const other of agent.spec.after.flatMap((one) => book.delegation.agent(one) ?? [])) {
     const result = (yield* keptText("result", other.spec.id)) ?? "";
@@ -59,8 +59,8 @@ const firstPrompt = Effect.fnUntraced(function* ({ agent, book, files, id, stati
 });
 
 /** An agent whose process runs, with all that its turns need. */
-interface Sitting {
-  readonly post: Post;
+interface TurnContext {
+  readonly post: AgentHandle;
   readonly adapter: Adapter;
   readonly launch: Launch;
   readonly conversation: Conversation;
@@ -83,7 +83,7 @@ const failure = Effect.fnUntraced(function* (conversation: Conversation, reason:
 });
 
 /** Sends a prompt, and goes on past a usage limit or a refusal that cuts it short. Gives why the turn stopped, or a verdict. */
-const playTurn = Effect.fnUntraced(function* (sitting: Sitting, first: readonly string[], afterLimit: string) {
+const playTurn = Effect.fnUntraced(function* (sitting: TurnContext, first: readonly string[], afterLimit: string) {
   const { post, adapter, launch, conversation, watch } = sitting;
   const { session, isLoadable } = post.agent.state.context;
   for (let [texts, nudges] = [first, 0]; ; ) {
@@ -121,7 +121,7 @@ const playTurn = Effect.fnUntraced(function* (sitting: Sitting, first: readonly 
 const verdictAfter = (outcome: Effect.Success<ReturnType<typeof playTurn>>): Verdict =>
   typeof outcome === "object" && "stopReason" in outcome ? verdictOn(outcome.stopReason ?? "") : outcome;
 
-const playTask = Effect.fnUntraced(function* (sitting: Sitting) {
+const playTask = Effect.fnUntraced(function* (sitting: TurnContext) {
   const { post, conversation } = sitting;
   const { prompts, wasLimited } = post.agent.state.context;
   const goOn = goOnAfter(wasLimited ? "usage limit" : "crash", post.files.task);
@@ -132,9 +132,9 @@ const playTask = Effect.fnUntraced(function* (sitting: Sitting) {
 });
 
 /** A planner is sent back, in its session, until its plan validates. Each draft is kept, so a crash repeats none. */
-const playDrafts = Effect.fnUntraced(function* (sitting: Sitting) {
+const playDrafts = Effect.fnUntraced(function* (sitting: TurnContext) {
   const { post, conversation } = sitting;
-  const desk = yield* openDesk(post);
+  const desk = yield* openDrafting(post);
   for (let isCutShort = post.agent.state.context.prompts > 0; ; isCutShort = false) {
     const step = yield* desk.next;
     if ("ending" in step) return step;
@@ -153,15 +153,15 @@ const playDrafts = Effect.fnUntraced(function* (sitting: Sitting) {
 });
 
 /** Ends only if the agent does not answer the cancel. */
-const recall = Effect.fnUntraced(function* ({ post, conversation }: Sitting) {
+const recall = Effect.fnUntraced(function* ({ post, conversation }: TurnContext) {
   yield* post.until((agent) => isWithdrawn(agent) && agent.state.context.limit === null);
   conversation.agent.notify("session/cancel", { sessionId: post.agent.state.context.session ?? "" }).catch(() => {});
-  yield* Effect.sleep(Math.max(post.station.settings.graceSeconds * 1000, RECALL_MS));
+  yield* Effect.sleep(Math.max(post.services.settings.graceSeconds * 1000, RECALL_MS));
   return failed("It did not answer a cancel.");
 });
 
 /** The agent of a squad or a wave takes each turn that is queued for it, and is idle in between. */
-const playQueue = Effect.fnUntraced(function* (sitting: Sitting) {
+const playQueue = Effect.fnUntraced(function* (sitting: TurnContext) {
   const { post, watch, audit } = sitting;
   for (;;) {
     yield* post.until(({ state: { context } }) => context.turns.queued > context.turns.finished);
@@ -188,7 +188,7 @@ const playQueue = Effect.fnUntraced(function* (sitting: Sitting) {
   }
 });
 
-export const playTurns = Effect.fnUntraced(function* (sitting: Sitting) {
+export const playTurns = Effect.fnUntraced(function* (sitting: TurnContext) {
   const { post, adapter, launch, conversation } = sitting;
   const opened = yield* attempt(() =>
     openSession(conversation.agent, adapter, launch, post.agent.state.context.session),

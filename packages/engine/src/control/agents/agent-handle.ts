@@ -14,7 +14,7 @@ import { Reply } from "./reply.ts";
 
 type Own<Event> = Event extends unknown ? Omit<Event, "at" | "agent"> : never;
 
-interface Station {
+interface RunnerServices {
   readonly dataFolder: string;
   /** With the environment of whoever spawned the agent. */
   readonly host: Host;
@@ -23,16 +23,16 @@ interface Station {
   readonly meter: Meter;
 }
 
-export class Post {
-  readonly station: Station;
+export class AgentHandle {
+  readonly services: RunnerServices;
   readonly book: Book;
   readonly id: string;
   readonly files: AgentFiles;
   readonly log: AgentLog;
   readonly reply: Reply;
 
-  constructor(station: Station, book: Book, id: string) {
-    this.station = station;
+  constructor(station: RunnerServices, book: Book, id: string) {
+    this.services = station;
     this.book = book;
     this.id = id;
     this.files = filesOf(station.dataFolder, id);

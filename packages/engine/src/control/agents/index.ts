@@ -1,4 +1,4 @@
-export { Member } from "../../project-files/pattern/member.ts";
+export { AgentDefinition } from "../../project-files/pattern/member.ts";
 export { type Caller, type Client, callerIn, spawnedAgentOf } from "./caller.ts";
 export * as errands from "./manage.ts";
 export { membersOfFile, type PatternListing, patternMembers, patternsAround } from "./patterns.ts";

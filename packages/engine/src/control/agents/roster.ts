@@ -1,11 +1,11 @@
 // Checks the members of a team before anything is spent.
-import type { Member } from "../../project-files/pattern/member.ts";
+import type { AgentDefinition } from "../../project-files/pattern/member.ts";
 
 const MAX_MEMBERS = 100;
 export const MAX_TASK_BYTES = 8 * 2 ** 20;
 const ROLE = /^[\p{L}\p{N}][\p{L}\p{N}\p{M} ._+#-]{0,63}$/u;
 
-export type Recruit = Omit<Member, "role"> & { readonly role?: string | undefined };
+export type Recruit = Omit<AgentDefinition, "role"> & { readonly role?: string | undefined };
 
 function cycleAmong(members: readonly Recruit[]): string[] {
   let left = [...members];

@@ -9,7 +9,7 @@ import { readText } from "../../base/files/read-text.ts";
 import { ownershipOf } from "../../base/globs/ownership.ts";
 import type { Ending } from "../../domain/agent/events.ts";
 import { readPlan } from "../../project-files/plan/read.ts";
-import type { Post } from "../agents/agent-handle.ts";
+import type { AgentHandle } from "../agents/agent-handle.ts";
 import { keepText, keptText } from "../agents/texts.ts";
 import { PLANS_FOLDER } from "../team-reports/plans-around.ts";
 import { draftsIn, draftsOnDisk, fullestOf, MAX_PLAN_BYTES, placesOfWrites } from "./drafts.ts";
@@ -45,7 +45,7 @@ const draftedOf = ({ suitability, waves, violations, warnings, gaps }: Review): 
   alternative: suitability.alternative,
 });
 
-export const openDesk = Effect.fnUntraced(function* (post: Post) {
+export const openDrafting = Effect.fnUntraced(function* (post: AgentHandle) {
   const { id, files, reply } = post;
   const { checkout } = post.book.delegation.opening;
   const { out = null, revises = null } = post.agent.spec.drafts ?? {};

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Effect } from "effect";
 import { isOnDisk } from "../../base/files/paths.ts";
-import type { Books } from "../../domain/squad/state.ts";
+import type { SquadState } from "../../domain/squad/state.ts";
 import { slugOfMission } from "../../project-files/mission/names.ts";
 import { registryWarnings } from "../../project-files/registry/places.ts";
 import { Installation } from "../../store/installation.ts";
@@ -23,7 +23,7 @@ interface Fielding extends StandUp {
 }
 
 /** What its harnesses cannot prevent or show. */
-const caveatsFor = Effect.fnUntraced(function* ({ seats, terms }: Books) {
+const caveatsFor = Effect.fnUntraced(function* ({ seats, terms }: SquadState) {
   const { adapters, host } = yield* Installation;
   const used = new Set(Array.from(seats.values(), ({ teammate }) => teammate.harness));
   return adapters

@@ -15,7 +15,7 @@ import { hasLock, takeLock } from "../../store/journal/lock.ts";
 import { attend } from "../agent-runner/attend.ts";
 import type { Conversation } from "../agent-runner/conversation.ts";
 import { endProcesses, recover, settle } from "../agent-runner/settle.ts";
-import { Post } from "../agents/agent-handle.ts";
+import { AgentHandle } from "../agents/agent-handle.ts";
 import { type Book, Shelf } from "../agents/book.ts";
 import { dropStaleHandovers, takeOver } from "../agents/handover.ts";
 import { openMeter } from "../agents/meter.ts";
@@ -40,7 +40,7 @@ const wake = Effect.fnUntraced(function* (book: Book) {
 });
 
 /** Whatever goes wrong around one agent ends that agent, and no other. */
-const giveUp = Effect.fnUntraced(function* (post: Post, cause: Cause.Cause<unknown>) {
+const giveUp = Effect.fnUntraced(function* (post: AgentHandle, cause: Cause.Cause<unknown>) {
   if (Cause.hasDies(cause)) yield* report(cause);
   yield* post.record({ type: "stop-asked", ending: "failed", reason: accountOf(Cause.squash(cause)) });
   yield* endProcesses(post);
@@ -63,7 +63,7 @@ const work = Effect.fnUntraced(function* (shelf: Shelf, program: Program) {
     if (intent.kind === "abandon")
       return void (yield* book.record({ type: "stop-asked", agent, ending: "failed", reason: intent.reason }));
     const own = { ...host, env: environments.get(book) ?? host.env };
-    const post = new Post({ dataFolder, host: own, program, settings, meter }, book, agent);
+    const post = new AgentHandle({ dataFolder, host: own, program, settings, meter }, book, agent);
     const task = Effect.gen(function* () {
       yield* intent.kind === "launch" ? attend(post, conversations) : recover(post);
     }).pipe(

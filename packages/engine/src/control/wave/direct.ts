@@ -6,7 +6,7 @@ import { type Actor, type Command, decide, notesLeft } from "../../domain/wave/d
 import type { Staffing } from "../../domain/wave/events.ts";
 import type { PlanRun } from "../../domain/wave/plan-run.ts";
 import { noteBlock } from "../../domain/wave/requests.ts";
-import { holderOf, type Member, seatsAtWork } from "../../domain/wave/state.ts";
+import { holderOf, seatsAtWork, type WaveMember } from "../../domain/wave/state.ts";
 import { outcomeOf } from "../../projections/wave/status.ts";
 import { Installation } from "../../store/installation.ts";
 import { openBook } from "../agents/book.ts";
@@ -35,7 +35,7 @@ export const directPlan = Effect.fnUntraced(function* (caller: Caller, book: Pla
   return decision.events;
 });
 
-const waitingFor = ({ fold: { books } }: PlanBook, kind: "gate" | "usage limit"): Member[] =>
+const waitingFor = ({ fold: { books } }: PlanBook, kind: "gate" | "usage limit"): WaveMember[] =>
   seatsAtWork(books).flatMap((seat) => (holderOf(seat)?.pause?.kind === kind ? (seat.member ?? []) : []));
 
 /** The keeper would notice too, but only after whoever follows the run had taken it for blocked. */

@@ -1,11 +1,11 @@
 // A lone agent or a team, folded from its stream.
 import { getInitialSnapshot, transition } from "xstate";
 import type { AgentSpec, DelegationEvent, Ending, Opening } from "./events.ts";
-import { type AgentState, agentMachine } from "./machine.ts";
+import { type AgentSnapshot, agentMachine } from "./machine.ts";
 
 export interface Agent {
   readonly spec: AgentSpec;
-  readonly state: AgentState;
+  readonly state: AgentSnapshot;
 }
 
 /** A delegation has one wake-up. It is due once all its agents have settled, unless the work was canceled. */

@@ -230,4 +230,4 @@ export const agentMachine = kit.createMachine({
   },
 });
 
-export type AgentState = SnapshotFrom<typeof agentMachine>;
+export type AgentSnapshot = SnapshotFrom<typeof agentMachine>;

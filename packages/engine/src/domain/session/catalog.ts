@@ -43,7 +43,7 @@ interface Part extends ReadingId {
   lastAt: number | null;
 }
 
-interface Member {
+interface CatalogSession {
   readonly harness: string;
   readonly id: string;
   /** Its rank among all sessions. */
@@ -57,7 +57,7 @@ interface Member {
 
 /** Sessions that share history, by rank. */
 interface Household {
-  members: Member[];
+  members: CatalogSession[];
   entries: CatalogEntry[] | undefined;
 }
 
@@ -70,9 +70,9 @@ export class Catalog {
   sequence = 0;
   /** The earliest of all batches'. */
   dueAt = Number.POSITIVE_INFINITY;
-  readonly #members: Member[] = [];
+  readonly #members: CatalogSession[] = [];
   readonly #harnesses = new Map<string, { readonly indexes: Map<string, number>; readonly marks: Marks }>();
-  readonly #unfinished = new Map<Part, Member>();
+  readonly #unfinished = new Map<Part, CatalogSession>();
   #families: CatalogEntry[][] | undefined;
   #forgotten = 0;
 
@@ -144,15 +144,15 @@ export class Catalog {
       .map(({ household }) => (household.entries ??= household.members.map(entryOf))));
   }
 
-  #admit(harness: string, id: string): Member {
+  #admit(harness: string, id: string): CatalogSession {
     const household: Household = { members: [], entries: undefined };
-    const member: Member = { harness, id, index: this.#members.length, parts: [], lastBatch: "", household };
+    const member: CatalogSession = { harness, id, index: this.#members.length, parts: [], lastBatch: "", household };
     household.members = [member];
     this.#members.push(member);
     return member;
   }
 
-  #touch({ household }: Member): void {
+  #touch({ household }: CatalogSession): void {
     household.entries = undefined;
     this.#families = undefined;
   }
@@ -163,7 +163,7 @@ function unite(one: Household, other: Household): void {
   other.members = [...other.members, ...one.members].sort((a, b) => a.index - b.index);
 }
 
-function entryOf({ harness, id, parts, lastBatch, dueAt }: Member): CatalogEntry {
+function entryOf({ harness, id, parts, lastBatch, dueAt }: CatalogSession): CatalogEntry {
   const current = [...groupBy(parts, ({ source }) => source).values()].flatMap((own) => standing(own) ?? []);
   const [place] = sortedBy(
     current.flatMap((part) => part.place ?? []),

@@ -7,13 +7,13 @@ import { firstTime, isAboutSession } from "./facts.ts";
 import type { Reading } from "./readings.ts";
 import { described, mergeSession, type Session } from "./session.ts";
 
-export interface Member {
+export interface SessionReadings {
   readonly id: string;
   readonly readings: readonly Reading[];
 }
 
 /** The real sessions among some that share history, each with its own facts only. */
-export function mergeKin(harness: string, members: readonly Member[]): readonly Session[] {
+export function mergeKin(harness: string, members: readonly SessionReadings[]): readonly Session[] {
   const sessions = members.map(({ id, readings }) => mergeSession(harness, id, readings));
   if (sessions.length < 2) return sessions;
   const launchers = launchersOf(sessions);
@@ -29,7 +29,7 @@ export function mergeKin(harness: string, members: readonly Member[]): readonly 
 }
 
 /** For each member, the real session that counts its work: itself, unless it is a sub-agent. */
-export function rootsAmong(harness: string, members: readonly Member[]): Map<string, string> {
+export function rootsAmong(harness: string, members: readonly SessionReadings[]): Map<string, string> {
   const launchers = launchersOf(members.map(({ id, readings }) => mergeSession(harness, id, readings)));
   return new Map(members.map(({ id }) => [id, rootOf(id, launchers)]));
 }
@@ -69,7 +69,7 @@ function launchersOf(kin: readonly Session[]): Map<string, string> {
   return launchers;
 }
 
-function asSubagent({ id, readings }: Member): Reading[] {
+function asSubagent({ id, readings }: SessionReadings): Reading[] {
   const moved = (fact: Observation): Observation[] => {
     if (fact.type === "session-seen" && fact.task) {
       return [{ type: "subagent-started", key: id, at: fact.at, line: fact.line, agent: id, task: fact.task }];

@@ -1,5 +1,5 @@
 // A charter is the Forge's prose inside the engine's sections, so no charter can widen what its teammate may do.
-import { type Books, type Seat, teammatesOf } from "./state.ts";
+import { type Seat, type SquadState, teammatesOf } from "./state.ts";
 
 const ENGINES = /^(?:file ownership|ownership|tools|coordination|risk gates|gates)\b/i;
 const CLAIM = /^\W*(?:OWN|READ|DO[ -]NOT[ -]TOUCH|REGISTRY)\W*:/;
@@ -8,7 +8,7 @@ const MAX_PROSE = 32_000;
 
 const listed = (items: readonly string[], none: string): string => items.join(", ") || none;
 
-function ownershipOf(books: Books, seat: Seat): string {
+function ownershipOf(books: SquadState, seat: Seat): string {
   const { name, owns } = seat.teammate;
   const others = teammatesOf(books).flatMap((peer) => (peer === seat ? [] : peer.teammate.owns));
   return [
@@ -20,7 +20,7 @@ function ownershipOf(books: Books, seat: Seat): string {
   ].join("\n");
 }
 
-function conductOf({ terms }: Books): string {
+function conductOf({ terms }: SquadState): string {
   return [
     "## Coordination\n",
     "- Put substance in files, and let a message point to it.",
@@ -35,9 +35,9 @@ function conductOf({ terms }: Books): string {
 }
 
 /** The sections that the engine alone writes. */
-export const rulesFor = (books: Books, seat: Seat): string => `${ownershipOf(books, seat)}\n\n${conductOf(books)}`;
+export const rulesFor = (books: SquadState, seat: Seat): string => `${ownershipOf(books, seat)}\n\n${conductOf(books)}`;
 
-export const holdsRules = (text: string, books: Books, seat: Seat): boolean =>
+export const holdsRules = (text: string, books: SquadState, seat: Seat): boolean =>
   text.includes(ownershipOf(books, seat)) && text.includes(conductOf(books));
 
 /** Without a title, and without any section or line that is the engine's to write. */
@@ -54,7 +54,7 @@ function proseIn(reply: string): string {
   return lines.join("\n").trim();
 }
 
-export function charterOf(books: Books, seat: Seat, version: number, reply: string): string {
+export function charterOf(books: SquadState, seat: Seat, version: number, reply: string): string {
   const { name, archetype, harness, shell, models } = seat.teammate;
   const [purpose = "", ...output] = proseIn(reply)
     .split(OUTPUT)

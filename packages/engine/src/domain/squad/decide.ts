@@ -9,12 +9,12 @@ import { sending } from "./moves.ts";
 import { objectionTo, type Rules } from "./rules.ts";
 import type { Squad } from "./squad.ts";
 import {
-  type Books,
   holderOf,
   isServing,
   LEAD,
-  type Member,
   type Message,
+  type SquadMember,
+  type SquadState,
   teammatesOf,
   unsteeredFor,
 } from "./state.ts";
@@ -41,10 +41,10 @@ interface Asker {
   readonly actor: Actor;
   readonly name: string;
   /** The agent that asks, or that a line of the registry speaks for. */
-  readonly member: Member | undefined;
+  readonly member: SquadMember | undefined;
 }
 
-function askerOf(books: Books, actor: Actor): Asker {
+function askerOf(books: SquadState, actor: Actor): Asker {
   if (actor.is === "teammate") {
     const member = books.members.get(actor.agent);
     return { actor, name: member?.name ?? actor.agent, member };
@@ -59,14 +59,14 @@ const sortedJson = (value: unknown): string =>
     part && typeof part === "object" && !Array.isArray(part) ? Object.entries(part).sort() : part,
   );
 
-const known = (books: Books): string =>
+const known = (books: SquadState): string =>
   teammatesOf(books)
     .map(({ teammate }) => teammate.name)
     .join(", ");
 const noTask = (id: string): string => `There is no task ${id}.`;
 
 function send(
-  books: Books,
+  books: SquadState,
   { name: from, member }: Asker,
   { to, text, isBlocker }: Extract<Command, { type: "send" }>,
 ): Outcome {
@@ -90,7 +90,7 @@ function send(
 }
 
 /** A check, a gate, a budget or ownership: what an agent that can edit a file must not be able to change. */
-function needsConfirming({ tasks, terms }: Books, change: Change): boolean {
+function needsConfirming({ tasks, terms }: SquadState, change: Change): boolean {
   if (change.type === "ownership-set") return true;
   if (change.type === "terms-amended")
     return !isDeepEqual({ ...change.terms, objective: "" }, { ...terms, objective: "" });
@@ -122,7 +122,7 @@ function changing(squad: Squad, { actor }: Asker, wanted: Change, at: number): O
 }
 
 function rotate(
-  books: Books,
+  books: SquadState,
   { name, reason, tier, asksHandoff = true, charter }: Extract<Command, { type: "rotate" }>,
 ): Outcome {
   const named = books.members.get(name);
@@ -142,7 +142,7 @@ function rotate(
   return [begun, { type: "charter-written", name: codename, version, text, by: "lead" }];
 }
 
-function decideGate(books: Books, { actor }: Asker, id: string, granted: boolean): Outcome {
+function decideGate(books: SquadState, { actor }: Asker, id: string, granted: boolean): Outcome {
   const gate = books.gates.get(id);
   const decided = {
     type: "gate-decided",
@@ -163,7 +163,7 @@ function decideGate(books: Books, { actor }: Asker, id: string, granted: boolean
   ];
 }
 
-function onTask(books: Books, { actor, name, member }: Asker, type: "claim" | "report done", id: string): Outcome {
+function onTask(books: SquadState, { actor, name, member }: Asker, type: "claim" | "report done", id: string): Outcome {
   const state = books.tasks.get(id);
   if (!state) return noTask(id);
   const { task, status, agent } = state;
@@ -184,7 +184,7 @@ function onTask(books: Books, { actor, name, member }: Asker, type: "claim" | "r
   return [{ type: "task-reported", task: id, agent: actor.is === "teammate" ? actor.agent : agent }];
 }
 
-const reviewingAgain = ({ tasks, seats }: Books): Move[] =>
+const reviewingAgain = ({ tasks, seats }: SquadState): Move[] =>
   [...tasks.values()].filter(lacksVerdict).flatMap(({ task }) => {
     const owner = holderOf(seats.get(task.owner ?? ""));
     return owner ? { type: "task-reported", task: task.id, agent: owner.id } : [];

@@ -5,14 +5,14 @@ import { leading } from "./leading.ts";
 import { objectionTo, type Rules } from "./rules.ts";
 import type { Squad } from "./squad.ts";
 import { staffing } from "./staffing.ts";
-import { type Books, isPastCap, isServing } from "./state.ts";
+import { isPastCap, isServing, type SquadState } from "./state.ts";
 import { verifying } from "./verifying.ts";
 import { working } from "./working.ts";
 
 const SILENT_SWEEPS = 2;
 
 /** A checkpoint cannot reach an agent in mid-turn, so a silent turn is called back first. So is any past the cap. */
-function* recalling(books: Books): Generator<Move> {
+function* recalling(books: SquadState): Generator<Move> {
   const isOver = isPastCap(books);
   for (const { id: agent, turn } of books.members.values())
     if (turn && !turn.isRecalled && (isOver || turn.silentSweeps >= SILENT_SWEEPS))

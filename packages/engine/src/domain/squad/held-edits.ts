@@ -1,7 +1,7 @@
 // An edit that waits holds a whole task, or all the terms. It has to follow what changes meanwhile, or confirming it would undo that.
 
 import type { Change } from "./events.ts";
-import type { Books } from "./state.ts";
+import type { SquadState } from "./state.ts";
 
 /** `held`, with the new value of each field that it does not change itself. */
 function rebased<Value extends object>(held: Value, before: Value, after: Value): Value {
@@ -11,7 +11,7 @@ function rebased<Value extends object>(held: Value, before: Value, after: Value)
   return value;
 }
 
-function following({ terms, tasks }: Books, held: Change, made: Change): Change {
+function following({ terms, tasks }: SquadState, held: Change, made: Change): Change {
   if (held.type === "terms-amended" && made.type === "terms-amended") {
     const budget = rebased(held.terms.budget, terms.budget, made.terms.budget);
     return { ...held, terms: { ...rebased(held.terms, terms, made.terms), budget } };
@@ -22,6 +22,6 @@ function following({ terms, tasks }: Books, held: Change, made: Change): Change 
 }
 
 /** Call it before `made` is entered. */
-export function rebaseEdits(books: Books, made: Change): void {
+export function rebaseEdits(books: SquadState, made: Change): void {
   for (const [id, edit] of books.edits) books.edits.set(id, { ...edit, change: following(books, edit.change, made) });
 }

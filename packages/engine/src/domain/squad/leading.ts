@@ -4,17 +4,17 @@ import type { Move } from "./events.ts";
 import { idleIn } from "./moves.ts";
 import {
   attemptOf,
-  type Books,
   holderOf,
   MAX_STRIKES,
   type Seat,
+  type SquadState,
   strikesOn,
   type TaskState,
   teammatesOf,
 } from "./state.ts";
 
 /** Whether its owner, as it now is, may not try it again. */
-export function isStruckOut(books: Books, state: TaskState): boolean {
+export function isStruckOut(books: SquadState, state: TaskState): boolean {
   const seat = books.seats.get(state.task.owner ?? "");
   const holder = seat?.rotation ? undefined : holderOf(seat);
   return (
@@ -28,7 +28,7 @@ const IN_HANDOFFS = /^\.escouade\/[^/]+\/handoffs\//;
 export const canProduce = ({ teammate }: Seat, { task }: TaskState): boolean =>
   task.produces.every((path) => isOwned(path, teammate.owns) || IN_HANDOFFS.test(path));
 
-export function* leading(books: Books): Generator<Move> {
+export function* leading(books: SquadState): Generator<Move> {
   for (const state of books.tasks.values()) {
     const { task, status, rotations } = state;
     const seat = books.seats.get(task.owner ?? "");

@@ -1,9 +1,9 @@
 // The decision log's line for an event that has just been entered. `state:` opens a pending item, and `state resolved:` closes it.
 
 import type { SquadEvent } from "./events.ts";
-import { type Books, LEAD, MAX_STRIKES, strikesOn } from "./state.ts";
+import { LEAD, MAX_STRIKES, type SquadState, strikesOn } from "./state.ts";
 
-export function logLineOf(books: Books, event: SquadEvent): readonly [by: string, text: string] | undefined {
+export function logLineOf(books: SquadState, event: SquadEvent): readonly [by: string, text: string] | undefined {
   const nameOf = (agent: string): string => books.members.get(agent)?.name ?? agent;
   const ownerOf = (task: string): string => books.tasks.get(task)?.task.owner ?? LEAD;
   switch (event.type) {

@@ -1,7 +1,7 @@
 // Stand-up, run, rotate, dissolve. The way out of each phase is guarded by its "Done when".
 import { and, type SnapshotFrom, setup } from "xstate";
 import type { Happening, SquadEvent } from "./events.ts";
-import { type Books, forgeOf, holderOf, isMet, isServing, teammatesOf } from "./state.ts";
+import { forgeOf, holderOf, isMet, isServing, type SquadState, teammatesOf } from "./state.ts";
 
 const LIFECYCLE = [
   "run-begun",
@@ -13,14 +13,14 @@ const LIFECYCLE = [
 ] as const;
 
 type Lifecycle = Happening<(typeof LIFECYCLE)[number]>;
-type Step = Lifecycle & { readonly books: Books; readonly isFact: boolean };
+type Step = Lifecycle & { readonly books: SquadState; readonly isFact: boolean };
 
 const TYPES: ReadonlySet<string> = new Set(LIFECYCLE);
 export const isLifecycle = (event: SquadEvent): event is Lifecycle => TYPES.has(event.type);
 
 const unless = (holds: unknown, missing: string): string[] => (holds ? [] : [missing]);
 
-function standUpLacks(books: Books): string[] {
+function standUpLacks(books: SquadState): string[] {
   const forge = forgeOf(books);
   const seeded = books.opening.mission.tasks.map(({ id }) => books.tasks.get(id)?.task.owner);
   return [
@@ -38,7 +38,7 @@ function standUpLacks(books: Books): string[] {
 /** The words by which a peer is told of a successor. */
 export const successionOf = (name: string, successor: string): string => `${name} is now ${successor}.`;
 
-function rotationLacks(books: Books, name: string): string[] {
+function rotationLacks(books: SquadState, name: string): string[] {
   const seat = books.seats.get(name);
   if (!seat?.rotation) return [`${name} is not being rotated`];
   const { leaver, version, at } = seat.rotation;
@@ -60,7 +60,7 @@ function rotationLacks(books: Books, name: string): string[] {
 }
 
 /** What is missing for a step to be taken. */
-export function lacksFor(books: Books, step: Lifecycle): string[] {
+export function lacksFor(books: SquadState, step: Lifecycle): string[] {
   switch (step.type) {
     case "run-begun":
       return standUpLacks(books);
@@ -119,4 +119,4 @@ export const squadMachine = kit.createMachine({
   },
 });
 
-export type SquadState = SnapshotFrom<typeof squadMachine>;
+export type SquadSnapshot = SnapshotFrom<typeof squadMachine>;

@@ -4,11 +4,11 @@ import { digest } from "../../base/text/hash.ts";
 import { idsFor } from "../agent/ids.ts";
 import type { Happening, Kind, Move, Purpose } from "./events.ts";
 import { promptFor } from "./prompts.ts";
-import { type Books, holderOf, LEAD, type Member, mailFor, type Seat } from "./state.ts";
+import { holderOf, LEAD, mailFor, type Seat, type SquadMember, type SquadState } from "./state.ts";
 
 /** The id follows from the books, so that the intent alone says which agent to look for after a crash. */
 export function enlisting(
-  { opening, members }: Books,
+  { opening, members }: SquadState,
   now: number,
   name: string,
   kind: Kind,
@@ -18,7 +18,13 @@ export function enlisting(
   return { type: "agent-enlisted", agent, name, kind, subject };
 }
 
-export function asking(books: Books, member: Member, purpose: Purpose, subject: string | null, request: string): Move {
+export function asking(
+  books: SquadState,
+  member: SquadMember,
+  purpose: Purpose,
+  subject: string | null,
+  request: string,
+): Move {
   // A leaver's messages wait for its successor.
   const mail = member.kind === "teammate" && purpose !== "handoff" ? mailFor(books, member.name) : [];
   const messages = mail.map(({ message }) => message);
@@ -34,7 +40,7 @@ export function asking(books: Books, member: Member, purpose: Purpose, subject: 
 
 type Letter = Pick<Happening<"message-sent">, "to" | "text" | "kind"> & Partial<Happening<"message-sent">>;
 
-export const sending = (books: Books, letter: Letter): Move => ({
+export const sending = (books: SquadState, letter: Letter): Move => ({
   type: "message-sent",
   message: `M${books.messages.length + 1}`,
   from: LEAD,
@@ -44,7 +50,7 @@ export const sending = (books: Books, letter: Letter): Move => ({
 });
 
 /** The seat's agent, if it can be asked something now. */
-export function idleIn(seat: Seat | undefined): Member | undefined {
+export function idleIn(seat: Seat | undefined): SquadMember | undefined {
   const holder = holderOf(seat);
   return holder?.status === "live" && holder.turn === null ? holder : undefined;
 }

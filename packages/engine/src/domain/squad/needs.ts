@@ -5,7 +5,16 @@ import { canProduce, isStruckOut } from "./leading.ts";
 import { lacksFor } from "./machine.ts";
 import type { Squad } from "./squad.ts";
 import { cannotBeManned } from "./staffing.ts";
-import { type Books, forgeOf, hasFailed, isPastCap, isServing, openGates, spentBy, type TaskState } from "./state.ts";
+import {
+  forgeOf,
+  hasFailed,
+  isPastCap,
+  isServing,
+  openGates,
+  type SquadState,
+  spentBy,
+  type TaskState,
+} from "./state.ts";
 import { lacksVerdict } from "./verifying.ts";
 
 interface Need {
@@ -14,7 +23,7 @@ interface Need {
 }
 
 /** Taking the lead again retries what has failed, and `squad run` would take it from a person or an agent. */
-const retryFor = ({ lead }: Books): string => `\`escouade squad ${lead === "rule" ? "run" : "take-over"}\``;
+const retryFor = ({ lead }: SquadState): string => `\`escouade squad ${lead === "rule" ? "run" : "take-over"}\``;
 
 function needOfTask(squad: Squad, state: TaskState): Need[] {
   const { books } = squad;

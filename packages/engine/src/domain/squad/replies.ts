@@ -3,7 +3,7 @@ import { excerpt } from "../../base/text/excerpt.ts";
 import { charterOf } from "./charter.ts";
 import type { Move } from "./events.ts";
 import { sending } from "./moves.ts";
-import { type Books, LEAD, type Member, trialOf } from "./state.ts";
+import { LEAD, type SquadMember, type SquadState, trialOf } from "./state.ts";
 
 const MAX_KEPT = 32_000;
 
@@ -37,7 +37,7 @@ function blockerIn(lines: readonly string[]): string | undefined {
   return heading < 0 ? undefined : (excerpt(lines.slice(heading + 1).join(" ")) ?? undefined);
 }
 
-function* reporting(books: Books, member: Member, reply: string): Generator<Move> {
+function* reporting(books: SquadState, member: SquadMember, reply: string): Generator<Move> {
   const state = [...books.tasks.values()].find(({ status, agent }) => status === "in progress" && agent === member.id);
   const lines = linesOf(reply);
   const [last, why] = [lines.at(-1) ?? "", blockerIn(lines)];
@@ -53,7 +53,7 @@ function* reporting(books: Books, member: Member, reply: string): Generator<Move
 }
 
 /** `file` is the handoff that the agent wrote in this turn, if it wrote one. Each move is to be entered before the next is drawn. */
-export function* movesAfter(books: Books, member: Member, reply: string, file?: string): Generator<Move> {
+export function* movesAfter(books: SquadState, member: SquadMember, reply: string, file?: string): Generator<Move> {
   const { purpose, subject, isRecalled } = member.turn ?? {};
   const text = isRecalled ? "" : reply.trim().slice(-MAX_KEPT);
   if (purpose === "charter") {

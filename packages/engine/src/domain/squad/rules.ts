@@ -8,34 +8,38 @@ import type { Task } from "./mission.ts";
 import type { Squad } from "./squad.ts";
 import {
   attemptOf,
-  type Books,
   holderOf,
   isPastCap,
   isServing,
   LEAD,
   MAX_STRIKES,
+  type SquadState,
   spentBy,
   strikesOn,
   teammatesOf,
 } from "./state.ts";
 
 /** Gives what is wrong, and what to do instead. */
-type Rule = (books: Books, event: SquadEvent, squad: Squad) => string | undefined | false;
+type Rule = (books: SquadState, event: SquadEvent, squad: Squad) => string | undefined | false;
 
 /** The peers with whom a teammate would share a file. */
-export const clashesOf = (books: Books, name: string, owns: readonly string[]): { peer: string; overlap: Overlap }[] =>
+export const clashesOf = (
+  books: SquadState,
+  name: string,
+  owns: readonly string[],
+): { peer: string; overlap: Overlap }[] =>
   teammatesOf(books).flatMap(({ teammate }) => {
     const overlap = teammate.name === name ? undefined : overlapOf(owns, teammate.owns);
     return overlap ? { peer: teammate.name, overlap } : [];
   });
 
-function clashOf(books: Books, name: string, owns: readonly string[]): string | undefined {
+function clashOf(books: SquadState, name: string, owns: readonly string[]): string | undefined {
   const [clash] = clashesOf(books, name, owns);
   if (!clash) return undefined;
   return `${name} and ${clash.peer} would both own ${clash.overlap.path}. Narrow ${clash.overlap.globs.join(" or ")}.`;
 }
 
-function successorOf(books: Books, agent: string): string {
+function successorOf(books: SquadState, agent: string): string {
   const name = books.members.get(agent)?.name ?? "";
   const holder = holderOf(books.seats.get(name));
   return holder ? `Its successor is ${holder.id}: write to ${name}.` : `Write to ${name}, whose successor will get it.`;
@@ -52,7 +56,7 @@ const actorIn = (event: SquadEvent): string | null =>
       ? event.agent
       : null;
 
-function leadsTo({ tasks }: Books, from: Task, id: string): boolean {
+function leadsTo({ tasks }: SquadState, from: Task, id: string): boolean {
   const reached = new Set(from.after);
   for (const next of reached) for (const before of tasks.get(next)?.task.after ?? []) reached.add(before);
   return reached.has(id);

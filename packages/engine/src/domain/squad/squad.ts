@@ -3,12 +3,12 @@ import { getInitialSnapshot, transition } from "xstate";
 import type { SquadEvent, SquadOpening } from "./events.ts";
 import { enter } from "./fold/enter.ts";
 import { openBooks } from "./fold/open.ts";
-import { isLifecycle, type SquadState, squadMachine } from "./machine.ts";
-import type { Books, Phase } from "./state.ts";
+import { isLifecycle, type SquadSnapshot, squadMachine } from "./machine.ts";
+import type { Phase, SquadState } from "./state.ts";
 
 export class Squad {
-  readonly books: Books;
-  state: SquadState = getInitialSnapshot(squadMachine);
+  readonly books: SquadState;
+  state: SquadSnapshot = getInitialSnapshot(squadMachine);
 
   constructor(opening: SquadOpening) {
     this.books = openBooks(opening);

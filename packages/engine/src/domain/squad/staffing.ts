@@ -6,7 +6,7 @@ import { successionOf } from "./machine.ts";
 import { asking, enlisting, idleIn, sending } from "./moves.ts";
 import { charterRequest, dispatchOf, handoffRequest } from "./prompts.ts";
 import type { Squad } from "./squad.ts";
-import { type Books, forgeOf, holderOf, isServing, type Seat, teammatesOf } from "./state.ts";
+import { forgeOf, holderOf, isServing, type Seat, type SquadState, teammatesOf } from "./state.ts";
 
 const MAX_SPAWNS = 2;
 const MAX_LOSSES = 4;
@@ -36,7 +36,7 @@ function* chartering({ books, phase }: Squad, seat: Seat): Generator<Move> {
   }
 }
 
-function* retiring(books: Books, { rotation }: Seat): Generator<Move> {
+function* retiring(books: SquadState, { rotation }: Seat): Generator<Move> {
   const leaver = books.members.get(rotation?.leaver ?? "");
   if (!rotation || !leaver || !isServing(leaver)) return;
   const { turn, id: agent } = leaver;
@@ -48,7 +48,7 @@ function* retiring(books: Books, { rotation }: Seat): Generator<Move> {
   else if (turn.purpose !== "handoff" && !turn.isRecalled) yield { type: "turn-recalled", agent };
 }
 
-function* succeeding(books: Books, seat: Seat): Generator<Move> {
+function* succeeding(books: SquadState, seat: Seat): Generator<Move> {
   const [{ rotation }, successor] = [seat, holderOf(seat)];
   if (!rotation || successor?.status !== "live" || successor.id === rotation.leaver) return;
   const { name } = seat.teammate;
@@ -61,7 +61,7 @@ function* succeeding(books: Books, seat: Seat): Generator<Move> {
   yield { type: "rotation-completed", name };
 }
 
-function replanning(books: Books, seat: Seat): Move {
+function replanning(books: SquadState, seat: Seat): Move {
   const { name, archetype } = seat.teammate;
   const heir = teammatesOf(books).find(
     (peer) => peer !== seat && peer.teammate.archetype === archetype && !cannotBeManned(peer),

@@ -20,7 +20,7 @@ interface Turn {
 }
 
 /** One agent. A codename has one after another. */
-export interface Member {
+export interface SquadMember {
   readonly id: string;
   readonly name: string;
   readonly kind: Kind;
@@ -65,7 +65,7 @@ export interface Seat {
   readonly kind: Exclude<Kind, "reviewer">;
   tier: Tier;
   readonly charters: Charter[];
-  readonly members: Member[];
+  readonly members: SquadMember[];
   rotation: Rotation | null;
   /** The latest handoff, which opens its successor's brief. */
   handoff: string | null;
@@ -151,14 +151,14 @@ interface LogEntry {
 
 export type Phase = "stand-up" | "run" | "rotate" | "dissolve" | "dissolved";
 
-export interface Books {
+export interface SquadState {
   readonly opening: SquadOpening;
   terms: Terms;
   lead: Lead;
   parent: Parent | null;
   readonly seats: Map<string, Seat>;
   /** In the order of their enlisting. */
-  readonly members: Map<string, Member>;
+  readonly members: Map<string, SquadMember>;
   readonly tasks: Map<string, TaskState>;
   /** Those that are begun and not completed, so that a long mission's fold need not go through them all. */
   readonly begun: Set<TaskState>;
@@ -184,51 +184,55 @@ export interface Books {
   events: number;
 }
 
-export const isServing = ({ status }: Member): boolean => status === "starting" || status === "live";
+export const isServing = ({ status }: SquadMember): boolean => status === "starting" || status === "live";
 
 /** The agent that works under a codename now. */
-export function holderOf(seat: Seat | undefined): Member | undefined {
+export function holderOf(seat: Seat | undefined): SquadMember | undefined {
   const last = seat?.members.at(-1);
   return last && isServing(last) ? last : undefined;
 }
 
-export const teammatesOf = ({ seats }: Books): Seat[] =>
+export const teammatesOf = ({ seats }: SquadState): Seat[] =>
   [...seats.values()].filter(({ kind, isDropped }) => kind === "teammate" && !isDropped);
 
-export const forgeOf = ({ seats, opening }: Books): Seat => seats.get(opening.mission.forge.name) as Seat;
+export const forgeOf = ({ seats, opening }: SquadState): Seat => seats.get(opening.mission.forge.name) as Seat;
 
 /** Those in the registry have its full path, since it is not in the squad's worktree. */
-export function deliverablesOf({ opening: { slug, registry } }: Books, { produces }: Task): string[] {
+export function deliverablesOf({ opening: { slug, registry } }: SquadState, { produces }: Task): string[] {
   const inside = `.escouade/${slug}/`;
   return produces.map((path) => (path.startsWith(inside) ? `${registry}/${path.slice(inside.length)}` : path));
 }
 
-export const mailFor = ({ mail }: Books, name: string): Message[] => [...(mail.get(name)?.values() ?? [])];
+export const mailFor = ({ mail }: SquadState, name: string): Message[] => [...(mail.get(name)?.values() ?? [])];
 
 /** Those that are not already on their way into its turn. */
-export const unsteeredFor = (books: Books, name: string, member: Member | undefined): Message[] =>
+export const unsteeredFor = (books: SquadState, name: string, member: SquadMember | undefined): Message[] =>
   mailFor(books, name).filter(({ message }) => !member?.turn?.steered.includes(message));
 
-export const openGates = ({ gates }: Books): Gate[] => [...gates.values()].filter(({ decision }) => decision === null);
+export const openGates = ({ gates }: SquadState): Gate[] =>
+  [...gates.values()].filter(({ decision }) => decision === null);
 
-export function spentBy({ members }: Books): number {
+export function spentBy({ members }: SquadState): number {
   let sum = 0;
   for (const { measures } of members.values()) sum += measures.costUsd ?? 0;
   return sum;
 }
 
-export const isPastCap = (books: Books): boolean =>
+export const isPastCap = (books: SquadState): boolean =>
   books.terms.budget.usd !== null && spentBy(books) >= books.terms.budget.usd;
 
 /** Two attempts are the same if the task, the teammate with its charter, and the model all are. */
-export function attemptOf({ title, details, produces, check, review }: Task, { name, charter, model }: Member): string {
+export function attemptOf(
+  { title, details, produces, check, review }: Task,
+  { name, charter, model }: SquadMember,
+): string {
   return JSON.stringify([title, details, produces, check, review, name, charter, model]);
 }
 
 export const strikesOn = ({ strikes }: TaskState, attempt: string | null): number =>
   strikes.filter((strike) => strike.attempt === attempt).length;
 
-export const trialOf = ({ tasks, criteria }: Books, subject: string): Trial | undefined =>
+export const trialOf = ({ tasks, criteria }: SquadState, subject: string): Trial | undefined =>
   (tasks.get(subject) ?? criteria.find(({ id }) => id === subject))?.trial ?? undefined;
 
 export const isMet = ({ trial }: { readonly trial: Trial | null }): boolean =>
@@ -238,7 +242,7 @@ export const hasFailed = ({ trial }: { readonly trial: Trial | null }): boolean 
   trial?.check === "failed" || trial?.review === "failed";
 
 /** Teammates that may be changing files now. One that waits at a gate or a usage limit is not. */
-export function writersOf(books: Books): Member[] {
+export function writersOf(books: SquadState): SquadMember[] {
   const held = new Set(openGates(books).flatMap(({ agent, request }) => (request === null ? [] : agent)));
   return teammatesOf(books)
     .flatMap((seat) => holderOf(seat) ?? [])

@@ -3,7 +3,16 @@ import { digest } from "../../base/text/hash.ts";
 import type { Move } from "./events.ts";
 import { asking, enlisting } from "./moves.ts";
 import { reviewRequest } from "./prompts.ts";
-import { type Books, hasFailed, isMet, isServing, type TaskState, type Trial, trialOf, writersOf } from "./state.ts";
+import {
+  hasFailed,
+  isMet,
+  isServing,
+  type SquadState,
+  type TaskState,
+  type Trial,
+  trialOf,
+  writersOf,
+} from "./state.ts";
 
 const MAX_REVIEWERS = 2;
 const MAX_REVIEW_TURNS = 2;
@@ -14,11 +23,11 @@ export const lacksVerdict = ({ status, setback }: TaskState): boolean =>
   status === "handed back" && setback === NO_VERDICT;
 
 /** While a check waits for the writers to be idle, or the exit criteria are run, no teammate starts a turn. */
-export const wantsQuiet = ({ tasks, exit }: Books): boolean =>
+export const wantsQuiet = ({ tasks, exit }: SquadState): boolean =>
   exit === "running" ||
   [...tasks.values()].some(({ trial }) => trial?.check === "quiet" || (trial?.check === "running" && trial.isRerun));
 
-function* trying(books: Books, subject: string, trial: Trial): Generator<Move> {
+function* trying(books: SquadState, subject: string, trial: Trial): Generator<Move> {
   const { opening, members, log, lastAt } = books;
   if (trial.check === "due" || (trial.check === "quiet" && writersOf(books).length === 0))
     yield { type: "check-begun", subject, mark: digest(`${opening.id} ${subject} ${log.length} ${lastAt}`) };
@@ -34,7 +43,7 @@ function* trying(books: Books, subject: string, trial: Trial): Generator<Move> {
   else yield { type: "review-ended", subject, passed: false, output: NO_VERDICT };
 }
 
-function* exiting(books: Books): Generator<Move> {
+function* exiting(books: SquadState): Generator<Move> {
   const { criteria, tasks } = books;
   if (
     books.exit !== "running" ||
@@ -51,7 +60,7 @@ function* exiting(books: Books): Generator<Move> {
   yield { type: "dissolve-refused" };
 }
 
-export function* verifying(books: Books): Generator<Move> {
+export function* verifying(books: SquadState): Generator<Move> {
   for (const member of books.members.values()) {
     if (member.kind !== "reviewer" || !isServing(member)) continue;
     const isSpent = member.turns >= MAX_REVIEW_TURNS && !member.turn;

@@ -5,11 +5,11 @@ import { canProduce } from "./leading.ts";
 import { asking, idleIn } from "./moves.ts";
 import { checkpointRequest, consolidationRequest, MESSAGES_REQUEST, workRequest } from "./prompts.ts";
 import {
-  type Books,
-  type Member,
   mailFor,
   openGates,
   type Seat,
+  type SquadMember,
+  type SquadState,
   type TaskState,
   teammatesOf,
   writersOf,
@@ -19,7 +19,7 @@ import { wantsQuiet } from "./verifying.ts";
 const MAX_CHECKPOINTS = 2;
 
 /** Its owner has ended a turn without saying that the task is done. */
-function* checkpointing(books: Books, member: Member, state: TaskState): Generator<Move> {
+function* checkpointing(books: SquadState, member: SquadMember, state: TaskState): Generator<Move> {
   if (openGates(books).some(({ agent }) => agent === member.id)) return;
   // It may be waiting for a peer that is still at work, so the repeat comes a sweep later.
   if (state.checkpoints > 0 && state.silentSweeps === 0 && writersOf(books).length > 0) return;
@@ -27,7 +27,7 @@ function* checkpointing(books: Books, member: Member, state: TaskState): Generat
   else yield asking(books, member, "checkpoint", state.task.id, checkpointRequest(state));
 }
 
-function* turnFor(books: Books, seat: Seat, member: Member): Generator<Move> {
+function* turnFor(books: SquadState, seat: Seat, member: SquadMember): Generator<Move> {
   const own = [...books.tasks.values()].filter(({ task }) => task.owner === member.name);
   if (own.some(({ status }) => status === "verifying")) return;
   if (seat.sent > 0 && seat.sent >= books.terms.budget.messages && !seat.hasConsolidated)
@@ -43,7 +43,7 @@ function* turnFor(books: Books, seat: Seat, member: Member): Generator<Move> {
   if (current) yield* checkpointing(books, member, current);
 }
 
-export function* working(books: Books): Generator<Move> {
+export function* working(books: SquadState): Generator<Move> {
   if (wantsQuiet(books)) return;
   for (const seat of teammatesOf(books)) {
     const member = seat.rotation ? undefined : idleIn(seat);

@@ -3,7 +3,17 @@ import type { Plan } from "../plan/plan.ts";
 import type { Claim, Deviation } from "../plan/report.ts";
 import type { Move, PlanEvent, Staffing } from "./events.ts";
 import type { PlanRun } from "./plan-run.ts";
-import { type Books, holderOf, isSame, LEAD, MAX_NOTES, mailFor, type Seat, seatsAtWork, staffingOf } from "./state.ts";
+import {
+  holderOf,
+  isSame,
+  LEAD,
+  MAX_NOTES,
+  mailFor,
+  type Seat,
+  seatsAtWork,
+  staffingOf,
+  type WaveState,
+} from "./state.ts";
 import { passedOn } from "./verdict.ts";
 import { listOf } from "./words.ts";
 
@@ -32,11 +42,12 @@ type Decision = { readonly events: readonly PlanEvent[] } | { readonly refusal: 
 /** Moves, or why there are none. */
 type Proposal = readonly Move[] | string;
 
-const resumed = ({ stop, blockedAt }: Books): Move[] => (stop || blockedAt !== null ? [{ type: "plan-resumed" }] : []);
+const resumed = ({ stop, blockedAt }: WaveState): Move[] =>
+  stop || blockedAt !== null ? [{ type: "plan-resumed" }] : [];
 
-export const isRevised = ({ plan }: Books, now: Plan): boolean => !isSame(plan, now);
+export const isRevised = ({ plan }: WaveState, now: Plan): boolean => !isSame(plan, now);
 
-function seatCalled(books: Books, id: string): Seat | string {
+function seatCalled(books: WaveState, id: string): Seat | string {
   const seats = seatsAtWork(books);
   const found =
     seats.find((seat) => seat.id === id) ?? seats.find((seat) => seat.id.toLowerCase() === id.toLowerCase());
@@ -44,7 +55,7 @@ function seatCalled(books: Books, id: string): Seat | string {
   return found ?? `${JSON.stringify(id.slice(0, 80))} is no agent of the wave that is under way. ${others}`;
 }
 
-function noteFrom(books: Books, from: string, id: string, text: string): Proposal {
+function noteFrom(books: WaveState, from: string, id: string, text: string): Proposal {
   const to = seatCalled(books, id);
   if (typeof to === "string") return to;
   if (to.id === from) return "That is your own id.";
@@ -54,10 +65,10 @@ function noteFrom(books: Books, from: string, id: string, text: string): Proposa
   return [{ type: "note-sent", from, to: to.id, isDeviation: false, text }];
 }
 
-export const notesLeft = ({ notes }: Books, seat: string): number =>
+export const notesLeft = ({ notes }: WaveState, seat: string): number =>
   Math.max(0, MAX_NOTES - notes.filter(({ from }) => from === seat).length);
 
-function ofAgent(books: Books, agent: string, command: Command): Proposal {
+function ofAgent(books: WaveState, agent: string, command: Command): Proposal {
   const seat = books.seats.get(books.members.get(agent)?.seat ?? "");
   if (!seat || holderOf(seat)?.id !== agent) return "You are no longer an agent of this plan. End your turn.";
   switch (command.type) {
@@ -84,7 +95,7 @@ function ofAgent(books: Books, agent: string, command: Command): Proposal {
   }
 }
 
-function ofLead(books: Books, by: "person" | "lead", command: Command): Proposal {
+function ofLead(books: WaveState, by: "person" | "lead", command: Command): Proposal {
   if (command.type === "go on")
     return [
       ...(isRevised(books, command.plan) ? [{ type: "plan-revised", plan: command.plan } as const] : []),

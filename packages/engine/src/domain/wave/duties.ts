@@ -8,7 +8,6 @@ import { stateOf } from "./progress.ts";
 import { promptFor } from "./prompt.ts";
 import { REQUESTS } from "./requests.ts";
 import {
-  type Books,
   holderOf,
   isSettled,
   MAX_REDS,
@@ -17,6 +16,7 @@ import {
   type Seat,
   seatsAtWork,
   staffingOf,
+  type WaveState,
 } from "./state.ts";
 import { reactionTo, verdictOn } from "./verdict.ts";
 import { waysOn } from "./words.ts";
@@ -29,12 +29,13 @@ const isBusy = ({ member }: Seat): boolean =>
   member !== null && !member.isGone && (member.isDismissed || !!member.turn);
 const isFree = (seat: Seat): boolean => seat.hold === null && !isBusy(seat);
 
-const wantsTurn = (books: Books, seat: Seat): boolean =>
+const wantsTurn = (books: WaveState, seat: Seat): boolean =>
   seat.due !== null || (seat.isReady && mailFor(books, seat.id).length > 0);
 
-const mayWork = ({ stop, isReviewed, blockedAt }: Books): boolean => stop === null && isReviewed && blockedAt === null;
+const mayWork = ({ stop, isReviewed, blockedAt }: WaveState): boolean =>
+  stop === null && isReviewed && blockedAt === null;
 
-function* dutiesFor(books: Books, seat: Seat, newId: () => string): Generator<Move> {
+function* dutiesFor(books: WaveState, seat: Seat, newId: () => string): Generator<Move> {
   const { id, due, failure, inspection, blamed } = seat;
   if (failure) return yield reactionTo(books, seat, failure);
   if (seat.step === "judge" && inspection) return yield* verdictOn(books, seat, inspection);

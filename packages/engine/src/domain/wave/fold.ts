@@ -3,13 +3,22 @@ import type { Plan } from "../plan/plan.ts";
 import type { PlanEvent, PlanOpening } from "./events.ts";
 import { logLineOf } from "./log.ts";
 import { REQUESTS } from "./requests.ts";
-import { type Books, holderOf, isSame, type Member, SCAFFOLDING, type Seat, seatsAtWork, wavesOf } from "./state.ts";
+import {
+  holderOf,
+  isSame,
+  SCAFFOLDING,
+  type Seat,
+  seatsAtWork,
+  type WaveMember,
+  type WaveState,
+  wavesOf,
+} from "./state.ts";
 
 const WORK = { purpose: "work", text: REQUESTS.work } as const;
 const FRESH_GO = { hold: null, sendBacks: 0, retries: {}, reds: 0, trespasses: [] } as const;
 
 /** A seat whose brief is as it was keeps all that it has done. Any other goes on from its branch, with a new agent. */
-function seat(books: Books, plan: Plan): void {
+function seat(books: WaveState, plan: Plan): void {
   const earlier = new Map(books.seats);
   books.seats.clear();
   for (const { number: wave, agents } of wavesOf(plan))
@@ -41,9 +50,9 @@ function seat(books: Books, plan: Plan): void {
   books.plan = plan;
 }
 
-export function openBooks(opening: PlanOpening): Books {
+export function openBooks(opening: PlanOpening): WaveState {
   const tips = Object.fromEntries(opening.repositories.map(({ name, commit }) => [name, commit]));
-  const books: Books = {
+  const books: WaveState = {
     opening,
     plan: opening.plan,
     staffing: opening.staffing,
@@ -74,7 +83,7 @@ export function openBooks(opening: PlanOpening): Books {
   return books;
 }
 
-function deliver({ notes }: Books, ids: readonly number[]): void {
+function deliver({ notes }: WaveState, ids: readonly number[]): void {
   for (const note of notes) if (ids.includes(note.id)) note.isDelivered = true;
 }
 
@@ -84,7 +93,7 @@ function reopen(one: Seat, due: Seat["due"]): void {
   Object.assign(one, { due, claim, isReady: false, failure: null, step: due === null ? "look" : null });
 }
 
-function enterForMember(books: Books, member: Member, event: PlanEvent): void {
+function enterForMember(books: WaveState, member: WaveMember, event: PlanEvent): void {
   const own = books.seats.get(member.seat);
   const one = own?.member === member ? own : undefined;
   switch (event.type) {
@@ -119,7 +128,7 @@ function enterForMember(books: Books, member: Member, event: PlanEvent): void {
   }
 }
 
-function enterForSeat(books: Books, one: Seat, event: PlanEvent): void {
+function enterForSeat(books: WaveState, one: Seat, event: PlanEvent): void {
   switch (event.type) {
     case "worktree-made":
       one.litter = event.litter;
@@ -193,7 +202,7 @@ function enterForSeat(books: Books, one: Seat, event: PlanEvent): void {
   }
 }
 
-function enterForRun(books: Books, event: PlanEvent): void {
+function enterForRun(books: WaveState, event: PlanEvent): void {
   switch (event.type) {
     case "plan-reviewed":
       books.isReviewed = true;
@@ -254,7 +263,7 @@ function enterForRun(books: Books, event: PlanEvent): void {
   }
 }
 
-export function enter(books: Books, event: PlanEvent): void {
+export function enter(books: WaveState, event: PlanEvent): void {
   const one = "seat" in event && event.seat !== null ? books.seats.get(event.seat) : undefined;
   const member = "agent" in event ? books.members.get(event.agent) : undefined;
   if (one) enterForSeat(books, one, event);

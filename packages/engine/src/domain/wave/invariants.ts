@@ -5,7 +5,6 @@ import type { Wave } from "../plan/plan.ts";
 import type { Happening, PlanEvent } from "./events.ts";
 import { clashAmong, straysIn } from "./ownership.ts";
 import {
-  type Books,
   holderOf,
   isSame,
   isScaffold,
@@ -14,10 +13,11 @@ import {
   SCAFFOLDING,
   type Seat,
   seatsAtWork,
+  type WaveState,
   wavesOf,
 } from "./state.ts";
 
-type Invariant = (books: Books, event: PlanEvent) => string | undefined | false;
+type Invariant = (books: WaveState, event: PlanEvent) => string | undefined | false;
 
 function overlapIn({ number, agents }: Wave): string | undefined {
   for (const [index, one] of agents.entries())
@@ -31,10 +31,10 @@ function overlapIn({ number, agents }: Wave): string | undefined {
 export const isExcused = ({ excused }: Seat, commit: string | null): boolean =>
   excused !== null && excused !== "next" && excused.commit === commit;
 
-const waveOf = (books: Books, number: number | null, plan = books.plan): Wave | undefined =>
+const waveOf = (books: WaveState, number: number | null, plan = books.plan): Wave | undefined =>
   wavesOf(plan).find((wave) => wave.number === number);
 
-function reassignment(books: Books, { plan }: Happening<"plan-revised">): string | undefined | false {
+function reassignment(books: WaveState, { plan }: Happening<"plan-revised">): string | undefined | false {
   const [before, after] = [waveOf(books, books.wave), waveOf(books, books.wave, plan)];
   if (isSame(before, after)) return undefined;
   if (!after) return `Wave ${books.wave} has begun, and cannot be taken out of the plan.`;

@@ -2,12 +2,12 @@
 import { plural } from "../../base/text/plural.ts";
 import type { PlanEvent } from "./events.ts";
 import { touchedBy } from "./ownership.ts";
-import { type Books, SCAFFOLDING } from "./state.ts";
+import { SCAFFOLDING, type WaveState } from "./state.ts";
 import { listOf, short, waveName } from "./words.ts";
 
 const firstLine = (text: string): string => text.trim().split("\n", 1)[0]?.slice(0, 200) ?? "";
 
-export function logLineOf(books: Books, event: PlanEvent): string | undefined {
+export function logLineOf(books: WaveState, event: PlanEvent): string | undefined {
   switch (event.type) {
     case "plan-reviewed":
       return event.by === "person" ? "reviewed by a person" : "reviewed by a person, says the lead";

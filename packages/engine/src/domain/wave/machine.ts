@@ -2,10 +2,10 @@
 import { type SnapshotFrom, setup } from "xstate";
 import type { PlanEvent } from "./events.ts";
 import type { Invariants } from "./invariants.ts";
-import type { Books } from "./state.ts";
+import type { WaveState } from "./state.ts";
 
 /** What has happened is entered with no invariants, and so is never refused. */
-type Step = PlanEvent & { readonly books: Books; readonly invariants: Invariants };
+type Step = PlanEvent & { readonly books: WaveState; readonly invariants: Invariants };
 
 /** A transition that stays where it is, guarded by these invariants. */
 const when = (...names: (keyof Invariants)[]) => ({
@@ -95,4 +95,4 @@ export const waveMachine = setup({ types: { events: {} as Step } }).createMachin
   },
 });
 
-export type WaveState = SnapshotFrom<typeof waveMachine>;
+export type WaveSnapshot = SnapshotFrom<typeof waveMachine>;

@@ -3,27 +3,27 @@
 import { isOwned } from "../../base/globs/globs.ts";
 import { LOCKFILES, lockCommandFor } from "../plan/lockfiles.ts";
 import type { Inspection } from "./events.ts";
-import { type Books, repositoryOf, type Seat } from "./state.ts";
+import { repositoryOf, type Seat, type WaveState } from "./state.ts";
 
 type Changes = Pick<Inspection, "filesChanged" | "filesCreated">;
 
 /** An agent's copy of the plan is never merged, and a lockfile is made again. */
-export const isUnowned = (books: Books, { planned }: Seat, path: string): boolean =>
+export const isUnowned = (books: WaveState, { planned }: Seat, path: string): boolean =>
   path === repositoryOf(books, planned.repo).planPath ||
   lockCommandFor(path, books.plan.workshop.lockfiles) !== undefined;
 
-export function writableBy(books: Books, { planned }: Seat): string[] {
+export function writableBy(books: WaveState, { planned }: Seat): string[] {
   const lockfiles = [...LOCKFILES.keys(), ...Object.keys(books.plan.workshop.lockfiles)].map((name) => `**/${name}`);
   return [...planned.files, ...lockfiles, ...[repositoryOf(books, planned.repo).planPath ?? []].flat()];
 }
 
 export const touchedBy = ({ filesChanged, filesCreated }: Changes): string[] => [...filesChanged, ...filesCreated];
 
-export const workIn = (books: Books, seat: Seat, changes: Changes): string[] =>
+export const workIn = (books: WaveState, seat: Seat, changes: Changes): string[] =>
   touchedBy(changes).filter((path) => !isUnowned(books, seat, path));
 
 /** A glob does not give a scaffold, which peers build on. Only its own name does. */
-export function straysIn(books: Books, seat: Seat, changes: Changes): string[] {
+export function straysIn(books: WaveState, seat: Seat, changes: Changes): string[] {
   const { files, repo } = seat.planned;
   const isScaffold = (path: string): boolean =>
     books.plan.scaffolds.some((one) => one.file === path && one.repo === repo);
@@ -34,7 +34,7 @@ export function straysIn(books: Books, seat: Seat, changes: Changes): string[] {
 
 /** The first file that two branches of one repository both change, in any letter case or as a file and a folder. */
 export function clashAmong(
-  books: Books,
+  books: WaveState,
   seats: readonly Seat[],
 ): { readonly path: string; readonly seats: readonly [string, string] } | undefined {
   const [files, folders] = [new Map<string, string>(), new Map<string, string>()];

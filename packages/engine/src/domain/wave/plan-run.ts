@@ -3,13 +3,13 @@ import { createActor } from "xstate";
 import type { Move, PlanEvent, PlanOpening } from "./events.ts";
 import { enter, openBooks } from "./fold.ts";
 import { INVARIANTS, type Invariants } from "./invariants.ts";
-import { type WaveState, waveMachine } from "./machine.ts";
-import type { Books } from "./state.ts";
+import { type WaveSnapshot, waveMachine } from "./machine.ts";
+import type { WaveState } from "./state.ts";
 
-type Phase = Exclude<WaveState["value"], object> | "landing";
+type Phase = Exclude<WaveSnapshot["value"], object> | "landing";
 
 export class PlanRun {
-  readonly books: Books;
+  readonly books: WaveState;
   readonly #actor = createActor(waveMachine).start();
   readonly #invariants: Invariants;
 
@@ -18,7 +18,7 @@ export class PlanRun {
     this.#invariants = invariants;
   }
 
-  get state(): WaveState {
+  get state(): WaveSnapshot {
     return this.#actor.getSnapshot();
   }
 

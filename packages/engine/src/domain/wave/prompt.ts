@@ -6,7 +6,16 @@ import { quote } from "../squad/prompts.ts";
 import { checksOf } from "./checks.ts";
 import { placeOf } from "./places.ts";
 import { noteBlock, REQUESTS, restoreCommand } from "./requests.ts";
-import { type Books, baseOf, isScaffold, MAX_NOTES, type Member, type Note, type Seat, seatsAtWork } from "./state.ts";
+import {
+  baseOf,
+  isScaffold,
+  MAX_NOTES,
+  type Note,
+  type Seat,
+  seatsAtWork,
+  type WaveMember,
+  type WaveState,
+} from "./state.ts";
 
 const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join("\n");
 
@@ -18,7 +27,7 @@ const isAt = ({ location }: Contract, files: readonly string[]): boolean =>
   (location ?? "").split(/[\s:#,`]+/).some((word) => word !== "" && isOwned(word, files));
 
 /** What agents of earlier waves did otherwise than the plan says. */
-function deviationsFor({ seats, verified }: Books, { id, planned }: Seat): string[] {
+function deviationsFor({ seats, verified }: WaveState, { id, planned }: Seat): string[] {
   return [...seats.values()].flatMap((earlier) =>
     (verified.has(earlier.wave) ? (earlier.report?.deviations ?? []) : [])
       .filter(({ needsAction, affects }) =>
@@ -28,7 +37,7 @@ function deviationsFor({ seats, verified }: Books, { id, planned }: Seat): strin
   );
 }
 
-function scaffoldTask({ plan }: Books, { planned }: Seat): string {
+function scaffoldTask({ plan }: WaveState, { planned }: Seat): string {
   const files = plan.scaffolds
     .filter(({ repo }) => repo === planned.repo)
     .map(({ file, contents, importPath }) =>
@@ -54,7 +63,7 @@ notes: what the lead should know, or the fix if the failure is fixable
 
 \`transient\` is tried again as it is, \`fixable\` with the fix in your notes, and \`timeout\` with a smaller scope. \`needs_replan\` means that the plan is wrong, and \`escalate\` that a person must decide.`;
 
-function briefOf(books: Books, seat: Seat): string {
+function briefOf(books: WaveState, seat: Seat): string {
   const { id, wave, planned } = seat;
   const { plan, opening } = books;
   const { branch, worktree, repository } = placeOf(books, seat);
@@ -108,7 +117,13 @@ function briefOf(books: Books, seat: Seat): string {
   ].join("\n\n");
 }
 
-export function promptFor(books: Books, seat: Seat, member: Member, mail: readonly Note[], request: string): string {
+export function promptFor(
+  books: WaveState,
+  seat: Seat,
+  member: WaveMember,
+  mail: readonly Note[],
+  request: string,
+): string {
   const isSuccessor = [...books.members.values()].some(
     (one) => one !== member && one.seat === seat.id && one.turns > 0,
   );

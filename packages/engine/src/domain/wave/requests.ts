@@ -2,7 +2,7 @@
 import { quote } from "../squad/prompts.ts";
 import type { Cause, Happening } from "./events.ts";
 import { integrationOf, placeOf } from "./places.ts";
-import { type Books, baseOf, LEAD, type Note, type Seat } from "./state.ts";
+import { baseOf, LEAD, type Note, type Seat, type WaveState } from "./state.ts";
 
 const REPORT_AGAIN = "Commit, and end with your completion report.";
 
@@ -30,7 +30,7 @@ export const REQUESTS = {
   retry: (cause: Cause, reason: string): string =>
     [RETRY[cause], ...(cause === "crash" ? [] : [quote(reason)]), REPORT_AGAIN].join("\n\n"),
   redirect: (text: string): string => `The lead redirects you:\n\n${text}\n\nYour files are the same. ${REPORT_AGAIN}`,
-  red(books: Books, seat: Seat, { command, output, isMerged }: Happening<"branch-blamed">): string {
+  red(books: WaveState, seat: Seat, { command, output, isMerged }: Happening<"branch-blamed">): string {
     const { worktree } = integrationOf(books, placeOf(books, seat).repository);
     return [
       isMerged
@@ -42,7 +42,7 @@ export const REQUESTS = {
   },
 };
 
-export const restoreCommand = (books: Books, seat: Seat): string =>
+export const restoreCommand = (books: WaveState, seat: Seat): string =>
   `git restore --source=${baseOf(books, seat).slice(0, 12)} --staged --worktree -- FILE`;
 
 export function noteBlock({ from, text, isDeviation }: Note): string {

@@ -24,7 +24,7 @@ export const MAX_REDS = 2;
 /** So that two agents cannot keep each other at work for ever. */
 export const MAX_NOTES = 15;
 
-export interface Member {
+export interface WaveMember {
   readonly id: string;
   readonly seat: string;
   readonly harness: string;
@@ -51,7 +51,7 @@ export interface Seat {
   /** Null until its worktree is made. */
   litter: readonly string[] | null;
   /** The last that held it. */
-  member: Member | null;
+  member: WaveMember | null;
   /** What its next turn is for. */
   due: { readonly purpose: Purpose; readonly text: string } | null;
   claim: Claim | null;
@@ -86,7 +86,7 @@ export interface Note extends Happening<"note-sent"> {
   isDelivered: boolean;
 }
 
-export interface Books {
+export interface WaveState {
   readonly opening: PlanOpening;
   plan: Plan;
   staffing: Staffing;
@@ -102,7 +102,7 @@ export interface Books {
   proven: Tips;
   scaffolded: Tips | null;
   readonly seats: Map<string, Seat>;
-  readonly members: Map<string, Member>;
+  readonly members: Map<string, WaveMember>;
   readonly notes: Note[];
   /** How many reports have been filed, and what the plan's file holds. */
   filed: number;
@@ -149,29 +149,30 @@ export const isSame = (one: unknown, other: unknown): boolean =>
 
 export const isScaffold = ({ wave }: Seat): boolean => wave === SCAFFOLDING;
 
-export const nextWave = ({ plan, verified }: Books): Wave | undefined =>
+export const nextWave = ({ plan, verified }: WaveState): Wave | undefined =>
   wavesOf(plan).find(({ number }) => !verified.has(number));
 
 /** Those of the wave that is under way. */
-export const seatsAtWork = ({ seats, wave }: Books): Seat[] => [...seats.values()].filter((seat) => seat.wave === wave);
+export const seatsAtWork = ({ seats, wave }: WaveState): Seat[] =>
+  [...seats.values()].filter((seat) => seat.wave === wave);
 
-export const holderOf = ({ member }: Seat): Member | undefined =>
+export const holderOf = ({ member }: Seat): WaveMember | undefined =>
   member && !member.isDismissed && !member.isGone ? member : undefined;
 
-export const mailFor = ({ notes }: Books, seat: string): Note[] =>
+export const mailFor = ({ notes }: WaveState, seat: string): Note[] =>
   notes.filter(({ to, isDelivered }) => to === seat && !isDelivered);
 
 /** It has reported, and nothing is on its way that could change its branch. */
-export const isSettled = (books: Books, seat: Seat): boolean =>
+export const isSettled = (books: WaveState, seat: Seat): boolean =>
   seat.isReady && seat.due === null && seat.hold === null && mailFor(books, seat.id).length === 0;
 
-export const repositoryOf = ({ opening }: Books, name: string | null): Repository =>
+export const repositoryOf = ({ opening }: WaveState, name: string | null): Repository =>
   (opening.repositories.find((one) => one.name === (name ?? "")) ?? opening.repositories[0]) as Repository;
 
-export const baseOf = (books: Books, { wave, planned }: Seat): string =>
+export const baseOf = (books: WaveState, { wave, planned }: Seat): string =>
   books.bases.get(wave)?.[repositoryOf(books, planned.repo).name] ?? "";
 
-export function staffingOf({ staffing }: Books, { chosen, planned }: Seat): NonNullable<Seat["chosen"]> {
+export function staffingOf({ staffing }: WaveState, { chosen, planned }: Seat): NonNullable<Seat["chosen"]> {
   const harness = planned.harness ?? staffing.harness;
   // One harness's model means nothing to another.
   return chosen ?? { harness, model: planned.model ?? (harness === staffing.harness ? staffing.model : null) };

@@ -4,7 +4,7 @@ import type { Cause, Inspection, Move, Stop } from "./events.ts";
 import { isExcused } from "./invariants.ts";
 import { straysIn, workIn } from "./ownership.ts";
 import { placeOf } from "./places.ts";
-import { type Books, isScaffold, MAX_NOTES, MAX_SEND_BACKS, type Seat, seatsAtWork } from "./state.ts";
+import { isScaffold, MAX_NOTES, MAX_SEND_BACKS, type Seat, seatsAtWork, type WaveState } from "./state.ts";
 import { listOf, shellWord, waysOn } from "./words.ts";
 
 const RETRIES: Readonly<Record<Cause, number>> = {
@@ -23,7 +23,7 @@ interface Flaw {
 }
 
 /** What its agent cannot mend, or should not be asked to. */
-function holdOn(books: Books, seat: Seat, { hasWorktree, strayedTo }: Inspection): Stop | undefined {
+function holdOn(books: WaveState, seat: Seat, { hasWorktree, strayedTo }: Inspection): Stop | undefined {
   const { worktree, branch } = placeOf(books, seat);
   const { goOn } = waysOn;
   if (!hasWorktree)
@@ -46,7 +46,7 @@ function holdOn(books: Books, seat: Seat, { hasWorktree, strayedTo }: Inspection
   };
 }
 
-function flawsIn(books: Books, seat: Seat, inspection: Inspection): Flaw[] {
+function flawsIn(books: WaveState, seat: Seat, inspection: Inspection): Flaw[] {
   const { commit, uncommitted, links, missing } = inspection;
   const { claim, flaw, blamed } = seat;
   const strays = straysIn(books, seat, inspection);
@@ -82,7 +82,7 @@ function flawsIn(books: Books, seat: Seat, inspection: Inspection): Flaw[] {
   ];
 }
 
-function reportOf(books: Books, seat: Seat, { commit, filesChanged, filesCreated }: Inspection): Report {
+function reportOf(books: WaveState, seat: Seat, { commit, filesChanged, filesCreated }: Inspection): Report {
   const claim = seat.claim ?? { ...BARE_CLAIM, notes: seat.excused ? "Accepted by a person, with no report." : null };
   const told = new Set(claim.deviations.map(({ description }) => description));
   return {
@@ -98,7 +98,7 @@ function reportOf(books: Books, seat: Seat, { commit, filesChanged, filesCreated
 }
 
 /** Those of later waves find it in their prompts. */
-export function* passedOn(books: Books, seat: Seat, deviations: Report["deviations"]): Generator<Move> {
+export function* passedOn(books: WaveState, seat: Seat, deviations: Report["deviations"]): Generator<Move> {
   for (const { description: text, needsAction, affects } of deviations)
     for (const { id: to } of needsAction ? seatsAtWork(books) : []) {
       const sent = books.notes.filter((note) => note.from === seat.id && note.to === to);
@@ -110,7 +110,7 @@ export function* passedOn(books: Books, seat: Seat, deviations: Report["deviatio
     }
 }
 
-export function* verdictOn(books: Books, seat: Seat, inspection: Inspection): Generator<Move> {
+export function* verdictOn(books: WaveState, seat: Seat, inspection: Inspection): Generator<Move> {
   const hold = holdOn(books, seat, inspection);
   if (hold) return yield { type: "seat-held", seat: seat.id, ...hold };
   const report = reportOf(books, seat, inspection);
@@ -132,7 +132,7 @@ export function* verdictOn(books: Books, seat: Seat, inspection: Inspection): Ge
   };
 }
 
-export function reactionTo(books: Books, seat: Seat, { cause, reason }: NonNullable<Seat["failure"]>): Move {
+export function reactionTo(books: WaveState, seat: Seat, { cause, reason }: NonNullable<Seat["failure"]>): Move {
   const allowed = books.plan.retries.find(({ type }) => type === cause)?.times ?? RETRIES[cause];
   const used = seat.retries[cause] ?? 0;
   if (used < allowed) return { type: "seat-retried", seat: seat.id, cause, reason };

@@ -1,7 +1,7 @@
 // The attempts, strikes and changes of plan that a hand-kept registry tells of, as squad events.
 
 import { taskCalled } from "../../domain/squad/stand-ins.ts";
-import { attemptOf, holderOf, type Member, strikesOn, type TaskState } from "../../domain/squad/state.ts";
+import { attemptOf, holderOf, type SquadMember, strikesOn, type TaskState } from "../../domain/squad/state.ts";
 import type { Hearing } from "../../projections/squad/findings.ts";
 import type { KeptRegistry, Papers } from "./papers.ts";
 import { changesPlan, type StrikePhrase, strikeIn, triesAgain, wordsIn } from "./phrases.ts";
@@ -80,7 +80,7 @@ export class Attempts {
     return undefined;
   }
 
-  #assign(at: number, name: string, id: string): [TaskState, Member] | undefined {
+  #assign(at: number, name: string, id: string): [TaskState, SquadMember] | undefined {
     const { tasks, seats } = this.#hearing.books;
     const task = tasks.get(id)?.task ?? taskCalled(id);
     if (task.owner !== name) this.#hearing.play(at, { type: "task-planned", task: { ...task, owner: name } });

@@ -7,7 +7,7 @@ import { holderOf, isServing, LEAD } from "../../domain/squad/state.ts";
 import type { RosterRow } from "../../project-files/registry/roster-table.ts";
 import { pointsUnder } from "../../project-files/registry/sections.ts";
 import type { SquadView } from "../../projections/documents/squad.ts";
-import { type Evidence, type HeardSquad, Hearing } from "../../projections/squad/findings.ts";
+import { type Evidence, Hearing, type SquadReplay } from "../../projections/squad/findings.ts";
 import { Attempts } from "./attempts.ts";
 import { Owners } from "./owners.ts";
 import { isLead, type KeptRegistry, MISSION, Papers, REPORT, ROSTER, rowsNamedBy } from "./papers.ts";
@@ -56,7 +56,7 @@ class RegistryHearing {
     this.#log = timeline.filter(({ file }) => file === LOG);
   }
 
-  hear(): HeardSquad {
+  hear(): SquadReplay {
     const { timeline, registry, warnings } = this.#papers;
     const [start, end] = [timeline[0]?.at ?? 0, timeline.at(-1)?.at ?? 0];
     const joining = groupBy(this.#services, ({ joins }) => joins);
@@ -229,5 +229,5 @@ class RegistryHearing {
   }
 }
 
-export const hearRegistry = (registry: KeptRegistry, fallbackName: string): HeardSquad =>
+export const hearRegistry = (registry: KeptRegistry, fallbackName: string): SquadReplay =>
   new RegistryHearing(new Papers(registry), fallbackName).hear();

@@ -4,11 +4,11 @@ import { groupBy, sortedBy } from "../../base/collections.ts";
 import { exactCost, type PriceList } from "../../domain/money/rates.ts";
 import { described } from "../../domain/session/session.ts";
 import { openingOf, standInId, taskCalled, teammateCalled } from "../../domain/squad/stand-ins.ts";
-import { holderOf, isServing, LEAD, type Member, type TaskState } from "../../domain/squad/state.ts";
+import { holderOf, isServing, LEAD, type SquadMember, type TaskState } from "../../domain/squad/state.ts";
 import { withForwardSlashes } from "../../domain/stay/stay.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
 import { roundUsd } from "../../projections/postmortem/spend.ts";
-import { type Evidence, type HeardSquad, Hearing } from "../../projections/squad/findings.ts";
+import { type Evidence, Hearing, type SquadReplay } from "../../projections/squad/findings.ts";
 
 export interface TeamSession {
   readonly id: string;
@@ -83,7 +83,7 @@ class TeamHearing {
     );
   }
 
-  hear(team: Team, deeds: readonly Deed[]): HeardSquad {
+  hear(team: Team, deeds: readonly Deed[]): SquadReplay {
     for (const deed of deeds) this.#play(deed);
     const members = [...this.#hearing.books.members.values()];
     const last = deeds.findLast(({ fact }) => fact.type === "team-ended" || fact.type === "teammate-left");
@@ -109,7 +109,7 @@ class TeamHearing {
     else if (fact.type === "request-made" && by !== LEAD) this.#hearing.beginRun(at);
   }
 
-  #holder(name: string): Member | undefined {
+  #holder(name: string): SquadMember | undefined {
     return holderOf(this.#hearing.books.seats.get(name));
   }
 
@@ -187,7 +187,7 @@ class TeamHearing {
     else if (agent !== undefined) hearing.play(at, { type: "strike-recorded", task: id, reason: refusal });
   }
 
-  #measure({ id, name, enlistedAt }: Member, at: number): void {
+  #measure({ id, name, enlistedAt }: SquadMember, at: number): void {
     const next = this.#hearing.books.seats.get(name)?.members.find(({ predecessor }) => predecessor === id);
     const costs = (this.#byName.get(name) ?? []).flatMap((deed) =>
       deed.fact.type === "request-made" && deed.at >= enlistedAt && (!next || deed.at < next.enlistedAt)
@@ -216,7 +216,7 @@ class TeamHearing {
   }
 }
 
-export function hearTeam(team: Team, prices: PriceList): HeardSquad {
+export function hearTeam(team: Team, prices: PriceList): SquadReplay {
   const deeds = deedsOf(team).filter(isTeamwork);
   return new TeamHearing(team, deeds, prices).hear(team, deeds);
 }

@@ -9,7 +9,7 @@ import { readText } from "../../base/files/read-text.ts";
 import { ConfigError, configPath, MAX_CONFIG_BYTES } from "../../store/config/config.ts";
 import { inTurn } from "../../store/config/in-turn.ts";
 import { listedRoots } from "../../store/project/privacy.ts";
-import { openArchive } from "../sessions/session-index.ts";
+import { openSessionIndex } from "../sessions/session-index.ts";
 
 interface PrivacyChange {
   readonly project: string;
@@ -37,7 +37,7 @@ const rewrite = Effect.fnUntraced(function* (
 });
 
 export const setPrivate = Effect.fnUntraced(function* (folder: string, isPrivate: boolean) {
-  const { here: project, privacy, folders } = yield* openArchive(folder);
+  const { here: project, privacy, folders } = yield* openSessionIndex(folder);
   if (isPrivate && !isOnDisk(project) && !folders.some((one) => one.project === project))
     return yield* new ConfigError({
       message: `There is no folder ${project}, and no session ran there. Check the path.`,
@@ -63,7 +63,7 @@ export const setPrivate = Effect.fnUntraced(function* (folder: string, isPrivate
   const listed = entries.map(({ path }) => path);
   if (change.changed) yield* rewrite(listed, added, (root) => own.some(({ path }) => path === root));
   // Records what the new entry is, before it can move.
-  if (change.changed) yield* openArchive(folder);
+  if (change.changed) yield* openSessionIndex(folder);
   return change;
 }, inTurn);
 

@@ -5,20 +5,20 @@ import { isAlways, type Window } from "../../domain/stay/window.ts";
 import type { Grouping } from "../../projections/documents/postmortem.ts";
 import { ofOne, pathOfRun } from "../../projections/postmortem/critical-path.ts";
 import { bind, postmortemOf } from "../../projections/postmortem/postmortem.ts";
-import type { HeardSquad } from "../../projections/squad/findings.ts";
+import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { withSquads } from "../../projections/squad/postmortem.ts";
 import { withPlans } from "../../projections/wave/postmortem.ts";
 import { inquire } from "../../projections/why/inquire.ts";
 import { namesIn } from "../../projections/why/names.ts";
 import { Installation } from "../../store/installation.ts";
 import type { Audience } from "../../store/project/privacy.ts";
-import { foldHistory, type Grounds, groundsOf } from "../sessions/fold.ts";
-import { type Archive, EVERYWHERE, type Scope } from "../sessions/session-index.ts";
-import type { Answer, Case, Subject } from "./context.ts";
+import { type FoldInputs, foldHistory, foldInputsOf } from "../sessions/fold.ts";
+import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
+import type { Answer, ReplayContext, Subject } from "./context.ts";
 import type { Further } from "./further.ts";
-import { hearPlans, plansIn } from "./plans.ts";
-import { chaptersOf } from "./project-postmortems.ts";
-import { billSquad, hearSquads, runSquadsIn, sessionsOf, teamsAmong } from "./squads.ts";
+import { plansIn, replayPlans } from "./plans.ts";
+import { projectPostmortemsOf } from "./project-postmortems.ts";
+import { billSquad, replaySquads, runSquadsIn, sessionsOf, teamsAmong } from "./squads.ts";
 import { findTarget, idOf, TargetError } from "./target.ts";
 import { examinationsOf, examining } from "./traces.ts";
 
@@ -34,11 +34,11 @@ export interface ReplayRequest extends Further {
   readonly window: Window;
   readonly by?: Grouping | undefined;
   readonly withTurns?: boolean | undefined;
-  readonly withDossier?: boolean | undefined;
+  readonly withPage?: boolean | undefined;
 }
 
 interface Found extends Omit<Answer, "warnings"> {
-  readonly grounds: Grounds;
+  readonly grounds: FoldInputs;
   /** The pieces of work whose last turn a target leaves out. */
   readonly unfinished?: ReadonlySet<string>;
 }
@@ -46,7 +46,7 @@ interface Found extends Omit<Answer, "warnings"> {
 const asksMore = ({ at, figure, compare, caps }: ReplayRequest): boolean =>
   (at ?? figure) !== undefined || !!compare || !!caps?.length;
 
-export const answerAll = Effect.fnUntraced(function* (archive: Archive, scope: Scope, request: ReplayRequest) {
+export const answerAll = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope, request: ReplayRequest) {
   const first = yield* answer(archive, scope, request);
   if (!asksMore(request)) return first;
   const { goFurther } = yield* Effect.promise(() => import("./further.ts"));
@@ -55,10 +55,10 @@ export const answerAll = Effect.fnUntraced(function* (archive: Archive, scope: S
 
 /** `known` are the scope's grounds, if the caller has gathered them. */
 export const answer = Effect.fnUntraced(function* (
-  archive: Archive,
+  archive: SessionIndex,
   scope: Scope,
   request: ReplayRequest,
-  known?: Grounds,
+  known?: FoldInputs,
 ) {
   const { target, targetFolder, window } = request;
   const ofFolder = targetFolder === undefined ? undefined : yield* replayFolder(archive, request, targetFolder);
@@ -90,17 +90,21 @@ export const answer = Effect.fnUntraced(function* (
   return whole;
 });
 
-const billed = (squads: readonly HeardSquad[], grounds: Grounds) =>
+const billed = (squads: readonly SquadReplay[], grounds: FoldInputs) =>
   Effect.forEach(squads, (squad) => billSquad(squad, grounds));
 
 /** Undefined if the folder holds no registry. */
-const replayFolder = Effect.fnUntraced(function* (archive: Archive, { window, by }: ReplayRequest, folder: string) {
+const replayFolder = Effect.fnUntraced(function* (
+  archive: SessionIndex,
+  { window, by }: ReplayRequest,
+  folder: string,
+) {
   const { adapters } = yield* Installation;
   const { squadsInFolder } = yield* Effect.promise(() => import("./folder-target.ts"));
   const squads = yield* squadsInFolder(archive, folder);
   if (squads.length === 0) return undefined;
   const projects = new Set(squads.flatMap(({ view }) => (view.sessions.length > 0 ? [view.project] : [])));
-  const grounds = yield* groundsOf(archive, (project) => projects.has(project));
+  const grounds = yield* foldInputsOf(archive, (project) => projects.has(project));
   const history = yield* foldHistory(grounds, window);
   const sessions = sessionsOf(squads, history.sessions);
   const subject: Subject = { kind: "folder" };
@@ -113,32 +117,44 @@ const replayFolder = Effect.fnUntraced(function* (archive: Archive, { window, by
     subject,
     sessions: sessions.length,
     grounds,
-    open: Effect.succeed<Case>({ archive, grounds, history, subject, window, sessions, ...known }),
+    open: Effect.succeed<ReplayContext>({ archive, grounds, history, subject, window, sessions, ...known }),
   };
 });
 
 const replayScope = Effect.fnUntraced(function* (
-  archive: Archive,
+  archive: SessionIndex,
   scope: Scope,
   { all, window, by }: ReplayRequest,
-  known?: Grounds,
+  known?: FoldInputs,
 ) {
-  const grounds = known ?? (yield* groundsOf(archive, scope));
+  const grounds = known ?? (yield* foldInputsOf(archive, scope));
   const subject: Subject = all ? { kind: "everything" } : { kind: "project", project: archive.here };
-  const postmortem = bind(yield* chaptersOf(isAlways(window) ? examining(grounds) : grounds, { window, by }), {
-    window,
-    by,
-  });
+  const postmortem = bind(
+    yield* projectPostmortemsOf(isAlways(window) ? examining(grounds) : grounds, { window, by }),
+    {
+      window,
+      by,
+    },
+  );
   const sessions = grounds.families.flat().filter(({ project }) => scope(project)).length;
   const squads = [...(yield* runSquadsIn(archive, scope)), ...teamsAmong(postmortem.sessions)];
   const plans = yield* plansIn(archive, scope);
-  const heard = yield* billed(yield* hearSquads(archive, squads), grounds);
+  const heard = yield* billed(yield* replaySquads(archive, squads), grounds);
   const open = Effect.map(
     foldHistory(grounds, window),
-    (history): Case => ({ archive, grounds, history, subject, window, sessions: history.sessions, squads, plans }),
+    (history): ReplayContext => ({
+      archive,
+      grounds,
+      history,
+      subject,
+      window,
+      sessions: history.sessions,
+      squads,
+      plans,
+    }),
   );
   return {
-    postmortem: withPlans(withSquads(postmortem, heard, window), yield* hearPlans(plans), window),
+    postmortem: withPlans(withSquads(postmortem, heard, window), yield* replayPlans(plans), window),
     subject,
     sessions,
     grounds,
@@ -147,7 +163,7 @@ const replayScope = Effect.fnUntraced(function* (
 });
 
 const replayTarget = Effect.fnUntraced(function* (
-  archive: Archive,
+  archive: SessionIndex,
   scope: Scope,
   { window, by }: ReplayRequest,
   wanted: string,
@@ -155,7 +171,7 @@ const replayTarget = Effect.fnUntraced(function* (
   const { adapters } = yield* Installation;
   const near = yield* findTarget(archive, scope, window, wanted);
   const plans = near.target.kind === "plan" ? [near.target.plan] : [];
-  const heardPlans = yield* hearPlans(plans);
+  const heardPlans = yield* replayPlans(plans);
   // A plan's agents can work in several repositories.
   const isSpread = heardPlans.some((one) => sessionsOf([one], near.sessions).length < one.view.sessions.length);
   const { target, runs, pieces, grounds, ...known } =
@@ -164,7 +180,7 @@ const replayTarget = Effect.fnUntraced(function* (
   const onlyPiece = target.kind === "work" ? target.piece : undefined;
   const id = idOf(target);
   const squads = known.squads.filter((squad) => squad.id === id || ("lead" in squad && squad.lead === id));
-  const heard = yield* billed(yield* hearSquads(archive, squads), grounds);
+  const heard = yield* billed(yield* replaySquads(archive, squads), grounds);
   const sessions =
     target.kind === "squad" || target.kind === "plan"
       ? sessionsOf([...heard, ...heardPlans], known.sessions)
@@ -188,7 +204,7 @@ const replayTarget = Effect.fnUntraced(function* (
     subject,
     sessions: sessions.length,
     grounds,
-    open: Effect.succeed<Case>({
+    open: Effect.succeed<ReplayContext>({
       archive,
       grounds,
       history,

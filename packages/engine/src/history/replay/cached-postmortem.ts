@@ -6,8 +6,8 @@ import { isAlways } from "../../domain/stay/window.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
-import { groundsOf, revisionOf } from "../sessions/fold.ts";
-import type { Archive, Scope } from "../sessions/session-index.ts";
+import { foldInputsOf, revisionOf } from "../sessions/fold.ts";
+import type { Scope, SessionIndex } from "../sessions/session-index.ts";
 import type { ReplayRequest } from "./answer.ts";
 import type { Answer } from "./context.ts";
 import { plansIn } from "./plans.ts";
@@ -16,20 +16,20 @@ import { runSquadsIn } from "./squads.ts";
 type Body = Omit<Postmortem, "warnings">;
 
 /** What must be known of an answer to word its warnings. */
-interface Gist extends Pick<Answer, "subject" | "sessions"> {
+interface Summary extends Pick<Answer, "subject" | "sessions"> {
   readonly shown: number;
   readonly warnings: readonly string[];
   /** The projects in which no session entered a step, each with its count of sessions. */
   readonly stepless: readonly (readonly [project: string, sessions: number])[];
 }
 
-export interface Told extends Pick<Answer, "warnings">, Partial<Pick<Answer, "open">> {
-  readonly gist: Gist;
+export interface CachedPostmortem extends Pick<Answer, "warnings">, Partial<Pick<Answer, "open">> {
+  readonly gist: Summary;
   body(): Body;
   text(): string;
 }
 
-function toldOf(answer: Answer, { withTurns }: ReplayRequest): Told {
+function toldOf(answer: Answer, { withTurns }: ReplayRequest): CachedPostmortem {
   const {
     postmortem: { warnings, turns, ...most },
     subject,
@@ -55,7 +55,7 @@ const isUsual = ({
   window,
   by,
   withTurns,
-  withDossier,
+  withPage: withPage,
   withStayWork,
   at,
   figure,
@@ -65,14 +65,22 @@ const isUsual = ({
   isAlways(window) &&
   (target ?? by ?? at ?? figure) === undefined &&
   !withTurns &&
-  !withDossier &&
+  !withPage &&
   !withStayWork &&
   !compare &&
   !caps?.length;
 
-export const tell = Effect.fnUntraced(function* (archive: Archive, scope: Scope, request: ReplayRequest) {
+export const cachedPostmortemOf = Effect.fnUntraced(function* (
+  archive: SessionIndex,
+  scope: Scope,
+  request: ReplayRequest,
+) {
   if (!isUsual(request)) return toldOf(yield* (yield* answering).answerAll(archive, scope, request), request);
-  const [{ adapters }, snapshots, grounds] = [yield* Installation, yield* Snapshots, yield* groundsOf(archive, scope)];
+  const [{ adapters }, snapshots, grounds] = [
+    yield* Installation,
+    yield* Snapshots,
+    yield* foldInputsOf(archive, scope),
+  ];
   const name = request.all ? "everything" : archive.here;
   const others = [
     adapters.map(({ abilities }) => abilities),
@@ -80,12 +88,12 @@ export const tell = Effect.fnUntraced(function* (archive: Archive, scope: Scope,
     yield* plansIn(archive, scope),
   ];
   const revision = revisionOf(grounds) + JSON.stringify(others);
-  const kept = snapshots.get<{ gist: Gist; sum: number }>(`gist ${name}`, revision);
+  const kept = snapshots.get<{ gist: Summary; sum: number }>(`gist ${name}`, revision);
   const text = kept && snapshots.getText(`told ${name}`, revision);
   // No parser will notice if it has been damaged.
   if (kept && text !== undefined && crc32(text) === kept.sum) {
     let body: Body | undefined;
-    const told: Told = {
+    const told: CachedPostmortem = {
       gist: kept.gist,
       warnings: grounds.warnings,
       text: () => text,

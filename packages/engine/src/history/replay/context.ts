@@ -4,11 +4,11 @@ import type { PlacedTrack, Run } from "../../domain/run/run.ts";
 import type { Window } from "../../domain/stay/window.ts";
 import type { Piece } from "../../domain/work/fold.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
-import type { HeardSquad } from "../../projections/squad/findings.ts";
+import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import type { Snapshots } from "../../store/journal/snapshots.ts";
-import type { FoldedHistory, Grounds } from "../sessions/fold.ts";
-import type { Archive } from "../sessions/session-index.ts";
+import type { FoldedHistory, FoldInputs } from "../sessions/fold.ts";
+import type { SessionIndex } from "../sessions/session-index.ts";
 import type { KnownSquad } from "./known-squad.ts";
 import type { KnownPlan } from "./plans.ts";
 
@@ -17,9 +17,9 @@ export type Subject =
   | { readonly kind: "project"; readonly project: string }
   | { readonly kind: "work" | "session" | "run" | "squad" | "plan"; readonly id: string };
 
-export interface Case {
-  readonly archive: Archive;
-  readonly grounds: Grounds;
+export interface ReplayContext {
+  readonly archive: SessionIndex;
+  readonly grounds: FoldInputs;
   /** Of the whole scope in which the subject was found. */
   readonly history: FoldedHistory;
   readonly subject: Subject;
@@ -31,7 +31,7 @@ export interface Case {
   readonly squads: readonly KnownSquad[];
   readonly plans: readonly KnownPlan[];
   /** For a folder, the squads that only its files tell of. */
-  readonly registries?: readonly HeardSquad[];
+  readonly registries?: readonly SquadReplay[];
 }
 
 export interface Answer {
@@ -41,5 +41,5 @@ export interface Answer {
   readonly sessions: number;
   readonly warnings: readonly string[];
   /** It may have to fold the history, which a snapshot had spared. */
-  readonly open: Effect.Effect<Case, Error, Journal | Snapshots>;
+  readonly open: Effect.Effect<ReplayContext, Error, Journal | Snapshots>;
 }

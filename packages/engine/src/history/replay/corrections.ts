@@ -8,12 +8,12 @@ import { postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import { catchUp, listHistory } from "../../store/ingest/catch-up.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { CORRECTIONS } from "../sessions/fold.ts";
-import { openArchive, scopeAround } from "../sessions/session-index.ts";
+import { openSessionIndex, scopeAround } from "../sessions/session-index.ts";
 import { findTarget, type Target, TargetError } from "./target.ts";
 
 export const findAll = Effect.fnUntraced(function* (folder: string, wanted: readonly string[], kind: Target["kind"]) {
   yield* catchUp(yield* listHistory);
-  const archive = yield* openArchive(folder);
+  const archive = yield* openSessionIndex(folder);
   const found = yield* Effect.forEach(wanted, (name) =>
     findTarget(archive, scopeAround(archive.here), ALWAYS, name, kind),
   );

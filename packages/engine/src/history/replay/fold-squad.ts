@@ -5,14 +5,14 @@ import { Effect } from "effect";
 import { addTo } from "../../base/collections.ts";
 import { maskTexts } from "../../base/text/texts.ts";
 import { FactMap } from "../../domain/session/facts.ts";
-import { type Member, mergeKin } from "../../domain/session/kin.ts";
+import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
 import type { SquadEvent } from "../../domain/squad/events.ts";
-import type { Books } from "../../domain/squad/state.ts";
+import type { SquadState } from "../../domain/squad/state.ts";
 import { type Evidence, type Finding, finding } from "../../projections/documents/finding.ts";
 import type { AskedTurn } from "../../projections/squad/coordination.ts";
 import { SquadPath } from "../../projections/squad/critical-path.ts";
-import type { HeardSquad } from "../../projections/squad/findings.ts";
-import { Chronicle } from "../../projections/squad/timeline.ts";
+import type { SquadReplay } from "../../projections/squad/findings.ts";
+import { SquadTimeline } from "../../projections/squad/timeline.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import type { Prices } from "../../store/prices/prices.ts";
 import { hearTeam, type TeamSession } from "../observed-squad/team.ts";
@@ -20,7 +20,7 @@ import type { Family } from "../sessions/session-index.ts";
 import type { KnownTeam, RunSquad } from "./known-squad.ts";
 
 /** A shell command can write where no tool may, so this is the one rule that is measured and not held. */
-function wroteOutside({ members, opening }: Books, agent: string, evidence: readonly Evidence[]): Finding {
+function wroteOutside({ members, opening }: SquadState, agent: string, evidence: readonly Evidence[]): Finding {
   const { name = agent, session = null } = members.get(agent) ?? {};
   const more = evidence.length > 1 ? ` And ${evidence.length - 1} more.` : "";
   return finding({
@@ -36,7 +36,7 @@ function wroteOutside({ members, opening }: Books, agent: string, evidence: read
 export const foldRunSquad = Effect.fnUntraced(function* ({ stream, project }: RunSquad) {
   const [opening, ...events] = maskTexts(yield* (yield* Journal).read(stream)) as SquadEvent[];
   if (opening?.type !== "squad-opened") return undefined;
-  const chronicle = new Chronicle(opening);
+  const chronicle = new SquadTimeline(opening);
   const { books } = chronicle.squad;
   const [path, turns, strays] = [new SquadPath(books), new Map<string, AskedTurn[]>(), new Map<string, Evidence[]>()];
   for (const event of events) {
@@ -52,7 +52,7 @@ export const foldRunSquad = Effect.fnUntraced(function* ({ stream, project }: Ru
   }
   const { phase } = chronicle.squad;
   const folder = resolve(opening.checkout, (phase === "dissolved" && books.archive?.path) || opening.registry);
-  const heard: HeardSquad = {
+  const heard: SquadReplay = {
     view: chronicle.view({ source: "journal", project, folder }),
     findings: Array.from(strays, ([agent, evidence]) => wroteOutside(books, agent, evidence)),
     warnings: [],
@@ -67,7 +67,7 @@ export const foldTeam = Effect.fnUntraced(function* (team: KnownTeam, families: 
   const journal = yield* Journal;
   const found = new Map<string, TeamSession>();
   for (const family of families) {
-    const members: Member[] = [];
+    const members: SessionReadings[] = [];
     for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
     for (const { id, facts } of mergeKin(team.harness, members)) {
       const files = new FactMap<string>();

@@ -2,15 +2,15 @@
 import { Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { realPath } from "../../base/files/paths.ts";
-import type { HeardSquad } from "../../projections/squad/findings.ts";
+import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { locate } from "../../store/project/locate.ts";
 import { surroundings } from "../../store/project/projects.ts";
-import { type Archive, EVERYWHERE } from "../sessions/session-index.ts";
+import { EVERYWHERE, type SessionIndex } from "../sessions/session-index.ts";
 import { hearFolder, registriesAt } from "./registry-folder.ts";
-import { hearSquads, runSquadsIn } from "./squads.ts";
+import { replaySquads, runSquadsIn } from "./squads.ts";
 import { TargetError } from "./target.ts";
 
-export const squadsInFolder = Effect.fnUntraced(function* (archive: Archive, given: string) {
+export const squadsInFolder = Effect.fnUntraced(function* (archive: SessionIndex, given: string) {
   const around = yield* surroundings;
   const unreadable = (error: unknown) => new TargetError({ message: `Cannot read ${given}: ${reasonOf(error)}.` });
   const isSeen = (folder: string): boolean => {
@@ -21,8 +21,8 @@ export const squadsInFolder = Effect.fnUntraced(function* (archive: Archive, giv
     return yield* new TargetError({ message: `${given} is in a private project. Add --private to see it.` });
   const found = yield* Effect.try({ try: () => registriesAt(realPath(given)), catch: unreadable });
   const folders = [...new Set(found.map(realPath))].filter(isSeen);
-  const run = folders.length === 0 ? [] : yield* hearSquads(archive, yield* runSquadsIn(archive, EVERYWHERE));
-  const hear = (folder: string): HeardSquad =>
+  const run = folders.length === 0 ? [] : yield* replaySquads(archive, yield* runSquadsIn(archive, EVERYWHERE));
+  const hear = (folder: string): SquadReplay =>
     run.findLast(({ view }) => view.folder !== null && realPath(view.folder) === folder) ??
     hearFolder(
       folder,

@@ -18,7 +18,7 @@ import { indexTraces } from "../../projections/why/traces.ts";
 import { mayReach, whatIf } from "../../projections/why/what-if.ts";
 import { Installation } from "../../store/installation.ts";
 import { type FoldedHistory, foldHistory } from "../sessions/fold.ts";
-import type { Answer, Case } from "./context.ts";
+import type { Answer, ReplayContext } from "./context.ts";
 import { TargetError } from "./target.ts";
 import { tracesOf } from "./traces.ts";
 
@@ -33,7 +33,7 @@ export interface Further {
 }
 
 /** A window chooses the runs and the pieces, which are then taken whole. */
-const wholeHistory = ({ grounds, history, window }: Case) =>
+const wholeHistory = ({ grounds, history, window }: ReplayContext) =>
   isAlways(window) ? Effect.succeed(history) : foldHistory(grounds, ALWAYS);
 
 /** Some pieces, each with all its turns, whatever part of it the post-mortem holds. */
@@ -50,7 +50,7 @@ const wholeWork = Effect.fnUntraced(function* (history: FoldedHistory, isWanted:
 const kindOf = ({ stays }: Run): string =>
   JSON.stringify([stays.at(-1)?.session.project, stays.at(-1)?.graph.workflow.name]);
 
-const withComparison = Effect.fnUntraced(function* (postmortem: Postmortem, file: Case) {
+const withComparison = Effect.fnUntraced(function* (postmortem: Postmortem, file: ReplayContext) {
   const [{ adapters }, history, { kind }] = [yield* Installation, yield* wholeHistory(file), file.subject];
   const { runs } = history;
   // Plan mode is no process that a team has chosen, so its runs are compared only when one is named.
@@ -78,7 +78,7 @@ const withComparison = Effect.fnUntraced(function* (postmortem: Postmortem, file
   return { ...postmortem, compare: comparison, findings: byCost([...postmortem.findings, ...findings]) };
 });
 
-const withWhatIf = Effect.fnUntraced(function* (postmortem: Postmortem, file: Case, caps: readonly Limit[]) {
+const withWhatIf = Effect.fnUntraced(function* (postmortem: Postmortem, file: ReplayContext, caps: readonly Limit[]) {
   const { subject, grounds } = file;
   const [history, listed] = [yield* wholeHistory(file), new Set(postmortem.work.map(({ id }) => id))];
   const all = spendersOf(postmortem, history, yield* wholeWork(history, ({ id }) => listed.has(id)));
@@ -92,7 +92,7 @@ const withWhatIf = Effect.fnUntraced(function* (postmortem: Postmortem, file: Ca
   return { ...postmortem, whatIf: caps.map((cap) => whatIf(heldTo(cap), cap, traces)) };
 });
 
-const withExplanation = Effect.fnUntraced(function* (postmortem: Postmortem, file: Case, name: string) {
+const withExplanation = Effect.fnUntraced(function* (postmortem: Postmortem, file: ReplayContext, name: string) {
   const figure = figureNamed(name, postmortem, file);
   if (typeof figure === "string") return yield* new TargetError({ message: figure });
   const sessions = figure.portions.map(({ session }) => session);

@@ -1,9 +1,9 @@
 // The history that may leave this machine.
 import { Effect } from "effect";
-import { openArchive, type Scope } from "../sessions/session-index.ts";
+import { openSessionIndex, type Scope } from "../sessions/session-index.ts";
 
 export const openOutgoing = Effect.fnUntraced(function* (folder: string) {
-  const archive = yield* openArchive(folder, "public");
+  const archive = yield* openSessionIndex(folder, "public");
   // A session that does not say where it ran may be a private project's.
   const mayLeave: Scope = (project) => project !== null || archive.privacy.roots.length === 0;
   return { archive, mayLeave };

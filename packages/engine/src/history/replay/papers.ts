@@ -2,14 +2,14 @@
 
 import { Effect } from "effect";
 import { maskTexts } from "../../base/text/texts.ts";
-import type { Books } from "../../domain/squad/state.ts";
+import type { SquadState } from "../../domain/squad/state.ts";
 import type { Mark, SquadPapers } from "../../projections/ui/document.ts";
-import type { Case } from "./context.ts";
-import { chronicleOfPlan } from "./plans.ts";
+import type { ReplayContext } from "./context.ts";
+import { timelineOfPlan } from "./plans.ts";
 import { foldSquad } from "./squads.ts";
 
 /** Empty for any other subject, and for a squad that Escouade did not run: that has no log with dates. */
-export const marksOf = Effect.fnUntraced(function* ({ subject, grounds, squads, plans }: Case) {
+export const marksOf = Effect.fnUntraced(function* ({ subject, grounds, squads, plans }: ReplayContext) {
   const logs: Mark[][] = [];
   if (subject.kind === "project" || subject.kind === "everything") return logs.flat();
   for (const squad of squads) {
@@ -17,13 +17,13 @@ export const marksOf = Effect.fnUntraced(function* ({ subject, grounds, squads, 
     logs.push((log ?? []).map(({ at, by: who, text }) => ({ at, who, text })));
   }
   for (const plan of plans) {
-    const log = (yield* chronicleOfPlan(plan))?.run.books.log ?? [];
+    const log = (yield* timelineOfPlan(plan))?.run.books.log ?? [];
     logs.push(log.map(({ at, seat: who, text }) => ({ at, who, text })));
   }
   return logs.flat().toSorted((one, other) => one.at - other.at);
 });
 
-const papersIn = ({ opening, terms, messages, seats }: Books, hasDates: boolean): SquadPapers => ({
+const papersIn = ({ opening, terms, messages, seats }: SquadState, hasDates: boolean): SquadPapers => ({
   id: opening.id,
   objective: terms.objective,
   messages: messages.map(({ at, from, to, text }) => ({ at: hasDates ? at : null, from, to, text })),
@@ -32,7 +32,7 @@ const papersIn = ({ opening, terms, messages, seats }: Books, hasDates: boolean)
   ),
 });
 
-export const papersOf = Effect.fnUntraced(function* ({ grounds, squads, registries = [] }: Case) {
+export const papersOf = Effect.fnUntraced(function* ({ grounds, squads, registries = [] }: ReplayContext) {
   const folded = yield* Effect.forEach(squads, (squad) => foldSquad(squad, grounds));
   return [...folded, ...registries].flatMap((squad) =>
     squad?.books ? maskTexts(papersIn(squad.books, squad.view.startedAt !== null)) : [],

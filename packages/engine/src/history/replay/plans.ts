@@ -5,10 +5,10 @@ import { maskSecrets } from "../../base/text/secrets.ts";
 import { maskTexts } from "../../base/text/texts.ts";
 import type { PlanEvent } from "../../domain/wave/events.ts";
 import { PLAN_STREAMS } from "../../domain/wave/stream.ts";
-import type { HeardPlan } from "../../projections/wave/postmortem.ts";
+import type { PlanReplay } from "../../projections/wave/postmortem.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
-import type { Archive, Scope } from "../sessions/session-index.ts";
+import type { Scope, SessionIndex } from "../sessions/session-index.ts";
 
 export interface KnownPlan {
   readonly id: string;
@@ -20,7 +20,7 @@ export interface KnownPlan {
   readonly sequence: number;
 }
 
-export const plansIn = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
+export const plansIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
   const journal = yield* Journal;
   const plans: KnownPlan[] = [];
   for (const { stream, sequence } of yield* journal.changedStreams(PLAN_STREAMS, 0)) {
@@ -38,23 +38,23 @@ export const plansIn = Effect.fnUntraced(function* (archive: Archive, scope: Sco
   return plans;
 });
 
-export const chronicleOfPlan = Effect.fnUntraced(function* ({ stream }: KnownPlan) {
+export const timelineOfPlan = Effect.fnUntraced(function* ({ stream }: KnownPlan) {
   const [opening, ...events] = maskTexts(yield* (yield* Journal).read(stream)) as PlanEvent[];
   if (opening?.type !== "plan-opened") return undefined;
-  const { PlanChronicle } = yield* Effect.promise(() => import("../../projections/wave/timeline.ts"));
-  const chronicle = new PlanChronicle(stream, opening);
+  const { PlanTimeline } = yield* Effect.promise(() => import("../../projections/wave/timeline.ts"));
+  const chronicle = new PlanTimeline(stream, opening);
   for (const event of events) chronicle.enter(event);
   return chronicle;
 });
 
 /** Folds them, or takes them from their snapshots. */
-export const hearPlans = Effect.fnUntraced(function* (plans: readonly KnownPlan[]) {
+export const replayPlans = Effect.fnUntraced(function* (plans: readonly KnownPlan[]) {
   const snapshots = yield* Snapshots;
-  const heard: HeardPlan[] = [];
+  const heard: PlanReplay[] = [];
   for (const plan of plans) {
     const revision = JSON.stringify(plan);
-    const known = snapshots.get<HeardPlan>(plan.stream, revision);
-    const one = known ?? (yield* chronicleOfPlan(plan))?.close();
+    const known = snapshots.get<PlanReplay>(plan.stream, revision);
+    const one = known ?? (yield* timelineOfPlan(plan))?.close();
     if (!known && one) snapshots.put(plan.stream, revision, one);
     if (one) heard.push(one);
   }

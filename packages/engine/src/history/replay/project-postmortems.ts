@@ -3,13 +3,17 @@ import { Effect } from "effect";
 import { sortedBy } from "../../base/collections.ts";
 import type { Machines } from "../../domain/run/run.ts";
 import { isAlways } from "../../domain/stay/window.ts";
-import { type Chapter, chapterOf, type Question } from "../../projections/postmortem/project-postmortem.ts";
+import {
+  type ProjectPostmortem,
+  projectPostmortemOf,
+  type Question,
+} from "../../projections/postmortem/project-postmortem.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
-import { familiesByProject, foldHistory, type Grounds, revisionOf } from "../sessions/fold.ts";
+import { type FoldInputs, familiesByProject, foldHistory, revisionOf } from "../sessions/fold.ts";
 
-export const chaptersOf = Effect.fnUntraced(function* (
-  grounds: Grounds,
+export const projectPostmortemsOf = Effect.fnUntraced(function* (
+  grounds: FoldInputs,
   { window, by }: Pick<Question, "window" | "by">,
 ) {
   const [{ adapters }, snapshots] = [yield* Installation, yield* Snapshots];
@@ -18,12 +22,13 @@ export const chaptersOf = Effect.fnUntraced(function* (
   const isKept = isAlways(window) && by === undefined;
   const abilities = JSON.stringify(adapters.map((adapter) => adapter.abilities));
 
-  const chapters: Chapter[] = [];
+  const chapters: ProjectPostmortem[] = [];
   for (const [project, families] of sortedBy(familiesByProject(grounds), ([path]) => [path ?? ""])) {
-    const own: Grounds = { ...grounds, families, scope: (other) => other === project };
+    const own: FoldInputs = { ...grounds, families, scope: (other) => other === project };
     const [name, revision] = [`chapter ${project}`, isKept ? revisionOf(own) + abilities : ""];
-    const kept = isKept ? snapshots.get<Chapter>(name, revision) : undefined;
-    const chapter = kept ?? chapterOf({ ...(yield* foldHistory(own, window, machines)), window, by, adapters });
+    const kept = isKept ? snapshots.get<ProjectPostmortem>(name, revision) : undefined;
+    const chapter =
+      kept ?? projectPostmortemOf({ ...(yield* foldHistory(own, window, machines)), window, by, adapters });
     if (isKept && !kept) snapshots.put(name, revision, chapter);
     chapters.push(chapter);
   }

@@ -7,7 +7,7 @@ import { isOnDisk } from "../../base/files/paths.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { decodeEdit } from "../../project-files/registry/decode.ts";
 import { archivesOf, registryOf } from "../../project-files/registry/places.ts";
-import type { HeardSquad } from "../../projections/squad/findings.ts";
+import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { CHARTER, MISSION, REPORT, ROSTER, TASKS } from "../observed-squad/papers.ts";
 import { hearRegistry } from "../observed-squad/registry.ts";
 import { INBOX, LOG, TALLY } from "../observed-squad/timeline.ts";
@@ -58,7 +58,7 @@ function textAt(path: string): string {
   return plainText(decodeEdit(readFileSync(path)));
 }
 
-export function hearFolder(folder: string, project: string | null): HeardSquad {
+export function hearFolder(folder: string, project: string | null): SquadReplay {
   const problems: string[] = [];
   const attempt = <Result>(path: string, read: (path: string) => Result): Result | null => {
     try {

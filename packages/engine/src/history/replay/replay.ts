@@ -4,15 +4,15 @@ import { isOnDisk } from "../../base/files/paths.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
-import type { Dossier } from "../../projections/ui/document.ts";
+import type { SubjectPage } from "../../projections/ui/document.ts";
 import { catchUp, type Listing } from "../../store/ingest/catch-up.ts";
 import { discreetPath, mayHavePrivate, unreadWarnings } from "../../store/ingest/discreet.ts";
 import { lossWarnings, problemWarning } from "../../store/ingest/warnings.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
-import { EVERYWHERE, openArchive, scopeAround } from "../sessions/session-index.ts";
+import { EVERYWHERE, openSessionIndex, scopeAround } from "../sessions/session-index.ts";
 import type { ReplayRequest } from "./answer.ts";
-import { type Told, tell } from "./cached-postmortem.ts";
+import { type CachedPostmortem, cachedPostmortemOf } from "./cached-postmortem.ts";
 import type { Subject } from "./context.ts";
 import { type StayWork, stayWorkOf } from "./stay-work.ts";
 
@@ -24,7 +24,7 @@ export interface Replay {
   readonly subject: Subject;
   readonly harnesses: readonly Pick<Adapter, "harness" | "label" | "abilities">[];
   /** What the page shows, if it was asked for. */
-  readonly dossier?: Dossier;
+  readonly dossier?: SubjectPage;
   /** By stay, if it was asked for. */
   readonly stayWork?: ReadonlyMap<string, StayWork>;
   /** For telling a user who sees nothing why. */
@@ -39,8 +39,8 @@ export interface Replay {
 export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listings: readonly Listing[]) {
   const { adapters, warnings: atStart = [] } = yield* Installation;
   const unread = yield* catchUp(listings);
-  const archive = yield* openArchive(request.folder, request.audience);
-  const told = yield* tell(archive, request.all ? EVERYWHERE : scopeAround(archive.here), request);
+  const archive = yield* openSessionIndex(request.folder, request.audience);
+  const told = yield* cachedPostmortemOf(archive, request.all ? EVERYWHERE : scopeAround(archive.here), request);
   const { subject, sessions, shown } = told.gist;
 
   const lossy = yield* (yield* Journal).sourceLosses();
@@ -62,7 +62,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     ]),
   ];
   const projects = shown > 0 ? [] : [...new Set(archive.folders.flatMap(({ project }) => project ?? []))];
-  const { dossierOf } = request.withDossier ? yield* Effect.promise(() => import("./subject-page.ts")) : {};
+  const { subjectPageOf } = request.withPage ? yield* Effect.promise(() => import("./subject-page.ts")) : {};
   let postmortem: Postmortem | undefined;
   const whole = (): Postmortem => (postmortem ??= { ...told.body(), warnings });
   const result: Replay = {
@@ -75,7 +75,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     warnings,
     subject,
     harnesses: adapters,
-    ...(dossierOf && told.open && { dossier: yield* dossierOf(yield* told.open, whole()) }),
+    ...(subjectPageOf && told.open && { dossier: yield* subjectPageOf(yield* told.open, whole()) }),
     ...(request.withStayWork && told.open && { stayWork: stayWorkOf(yield* told.open, whole()) }),
     context: {
       places: listings.flatMap(({ places }) => places),
@@ -88,7 +88,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
 });
 
 /** A project that went before Escouade first saw it took its workflows along. */
-function goneWarnings({ stepless }: Told["gist"]): string[] {
+function goneWarnings({ stepless }: CachedPostmortem["gist"]): string[] {
   const gone = stepless.filter(([project]) => !isOnDisk(project));
   const [first] = gone;
   if (!first) return [];

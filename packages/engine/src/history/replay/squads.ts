@@ -6,17 +6,17 @@ import { digest } from "../../base/text/hash.ts";
 import { SQUAD_STREAMS } from "../../domain/squad/stream.ts";
 import type { SessionView } from "../../projections/documents/postmortem.ts";
 import type { Bill } from "../../projections/squad/coordination.ts";
-import type { HeardSquad } from "../../projections/squad/findings.ts";
+import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
-import { familyRevision, type Grounds, groundsOf } from "../sessions/fold.ts";
-import type { Archive, Family, Scope } from "../sessions/session-index.ts";
+import { type FoldInputs, familyRevision, foldInputsOf } from "../sessions/fold.ts";
+import type { Family, Scope, SessionIndex } from "../sessions/session-index.ts";
 import type { KnownSquad, KnownTeam, RunSquad } from "./known-squad.ts";
 import { tracesOf } from "./traces.ts";
 
 type Participant = Pick<SessionView, "id" | "harness" | "project" | "startedAt" | "teams">;
 
-export const runSquadsIn = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
+export const runSquadsIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
   const journal = yield* Journal;
   const squads: RunSquad[] = [];
   for (const { stream, sequence } of yield* journal.changedStreams(SQUAD_STREAMS, 0)) {
@@ -52,7 +52,7 @@ export function teamsAmong(sessions: readonly Participant[]): KnownTeam[] {
   });
 }
 
-const familiesOf = (squad: KnownSquad, grounds: Grounds | undefined): Family[] =>
+const familiesOf = (squad: KnownSquad, grounds: FoldInputs | undefined): Family[] =>
   "stream" in squad
     ? []
     : (grounds?.families ?? []).filter((family) =>
@@ -60,22 +60,22 @@ const familiesOf = (squad: KnownSquad, grounds: Grounds | undefined): Family[] =
       );
 
 /** A team needs the grounds of its project. */
-export const foldSquad = Effect.fnUntraced(function* (squad: KnownSquad, grounds: Grounds | undefined) {
+export const foldSquad = Effect.fnUntraced(function* (squad: KnownSquad, grounds: FoldInputs | undefined) {
   const { foldRunSquad, foldTeam } = yield* Effect.promise(() => import("./fold-squad.ts"));
   if ("stream" in squad) return yield* foldRunSquad(squad);
   return grounds && (yield* foldTeam(squad, familiesOf(squad, grounds), grounds.prices));
 });
 
 /** Folds them, or takes them from their snapshots. */
-export const hearSquads = Effect.fnUntraced(function* (archive: Archive, squads: readonly KnownSquad[]) {
+export const replaySquads = Effect.fnUntraced(function* (archive: SessionIndex, squads: readonly KnownSquad[]) {
   const snapshots = yield* Snapshots;
   const projects = new Set(squads.flatMap((squad) => ("stream" in squad ? [] : [squad.project])));
-  const grounds = projects.size > 0 ? yield* groundsOf(archive, (project) => projects.has(project)) : undefined;
-  const heard: HeardSquad[] = [];
+  const grounds = projects.size > 0 ? yield* foldInputsOf(archive, (project) => projects.has(project)) : undefined;
+  const heard: SquadReplay[] = [];
   for (const squad of squads) {
     const families = familiesOf(squad, grounds);
     const revision = JSON.stringify([squad, families, families.length > 0 && grounds?.prices.revision]);
-    let one = snapshots.get<HeardSquad>(`squad ${squad.id}`, revision);
+    let one = snapshots.get<SquadReplay>(`squad ${squad.id}`, revision);
     if (!one) {
       one = yield* foldSquad(squad, grounds);
       if (one) snapshots.put(`squad ${squad.id}`, revision, { ...one, books: undefined });
@@ -86,7 +86,7 @@ export const hearSquads = Effect.fnUntraced(function* (archive: Archive, squads:
 });
 
 /** Adds the share of coordination, for which a squad's sessions are read again. */
-export const billSquad = Effect.fnUntraced(function* (squad: HeardSquad, grounds: Grounds) {
+export const billSquad = Effect.fnUntraced(function* (squad: SquadReplay, grounds: FoldInputs) {
   const { view, turns } = squad;
   if (!turns) return squad;
   const [snapshots, ids] = [yield* Snapshots, new Set(view.sessions)];
@@ -99,7 +99,7 @@ export const billSquad = Effect.fnUntraced(function* (squad: HeardSquad, grounds
     snapshots.put(`bill ${view.id}`, revision, bill);
   }
   const { coordination, findings } = bill;
-  const billed: HeardSquad = { ...squad, view: { ...view, coordination }, findings: [...squad.findings, ...findings] };
+  const billed: SquadReplay = { ...squad, view: { ...view, coordination }, findings: [...squad.findings, ...findings] };
   return billed;
 });
 

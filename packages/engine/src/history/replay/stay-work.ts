@@ -5,7 +5,7 @@ import { CAUSES, type Cause } from "../../domain/work/vocabulary.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { roundUsd } from "../../projections/postmortem/spend.ts";
 import { PieceIndex } from "../../projections/postmortem/turn-costs.ts";
-import type { Case } from "./context.ts";
+import type { ReplayContext } from "./context.ts";
 
 export interface StayWork {
   /** The piece that most of its cost served. */
@@ -23,7 +23,7 @@ export function stayWorkOf(
     history,
     sessions,
     onlyPiece,
-  }: Pick<Case, "sessions" | "onlyPiece"> & { readonly history: Pick<Case["history"], "pieces"> },
+  }: Pick<ReplayContext, "sessions" | "onlyPiece"> & { readonly history: Pick<ReplayContext["history"], "pieces"> },
   postmortem: Postmortem,
 ): Map<string, StayWork> {
   const index = new PieceIndex(history.pieces);

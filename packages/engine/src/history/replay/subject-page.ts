@@ -6,18 +6,18 @@ import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import type { WorkTurnView } from "../../projections/documents/work.ts";
 import type { Trace } from "../../projections/postmortem/trace.ts";
 import { pieceNamer, sessionNamer } from "../../projections/postmortem/work-words.ts";
-import type { Dossier } from "../../projections/ui/document.ts";
+import type { SubjectPage } from "../../projections/ui/document.ts";
 import { identityOf } from "../../projections/ui/project.ts";
 import { weeksOf } from "../../projections/ui/weeks.ts";
 import { workflowPages } from "../../projections/ui/workflows.ts";
 import { amongPeers } from "../../projections/why/inquire.ts";
 import { lanesOf } from "../../projections/why/lanes.ts";
 import { overlapOf } from "../../projections/why/overlap.ts";
-import type { Case, Subject } from "./context.ts";
+import type { ReplayContext, Subject } from "./context.ts";
 import { marksOf, papersOf } from "./papers.ts";
 import { tracesOf } from "./traces.ts";
 
-export function subjectOf(subject: Subject, postmortem: Postmortem): Dossier["subject"] {
+export function subjectOf(subject: Subject, postmortem: Postmortem): SubjectPage["subject"] {
   const { work, sessions, runs, squads, plans } = postmortem;
   if (subject.kind === "project") return { kind: "project", ...identityOf(subject.project) };
   if (!("id" in subject)) {
@@ -77,7 +77,7 @@ export function lanesIn(
   window: Window,
   isRun: boolean,
   isPiece = false,
-): Dossier["lanes"] {
+): SubjectPage["lanes"] {
   const { sessions, runs, squads, plans } = postmortem;
   const traces = new Map(all.map((one) => [`${one.harness} ${one.session}`, one]));
   const namesIn = (agents: readonly { readonly name: string; readonly sessions: readonly string[] }[]) =>
@@ -119,13 +119,13 @@ export function lanesIn(
 }
 
 /** The post-mortem is that of the case, grouped by day too. */
-export const dossierOf = Effect.fnUntraced(function* (found: Case, postmortem: Postmortem) {
+export const subjectPageOf = Effect.fnUntraced(function* (found: ReplayContext, postmortem: Postmortem) {
   const { sessions, squads, plans } = postmortem;
   const subject = subjectOf(found.subject, postmortem);
   const isWhole = subject.kind === "project" || subject.kind === "everything";
   const [first] = subject.kind === "everything" ? [] : [...squads, ...plans, ...sessions];
   const project = found.subject.kind === "project" ? found.subject.project : first?.project;
-  const dossier: Dossier = {
+  const dossier: SubjectPage = {
     subject,
     project: project === undefined ? null : identityOf(project),
     postmortem: isWhole ? { ...postmortem, turns: [] } : postmortem,

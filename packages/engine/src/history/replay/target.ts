@@ -8,8 +8,8 @@ import { isRequest } from "../../domain/work/doors.ts";
 import type { Piece } from "../../domain/work/fold.ts";
 import { nameOf } from "../../projections/postmortem/runs.ts";
 import { isAhead } from "../../projections/status/standing.ts";
-import { type FoldedHistory, foldHistory, groundsOf } from "../sessions/fold.ts";
-import { type Archive, EVERYWHERE, type Scope } from "../sessions/session-index.ts";
+import { type FoldedHistory, foldHistory, foldInputsOf } from "../sessions/fold.ts";
+import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
 import type { KnownSquad } from "./known-squad.ts";
 import { type KnownPlan, plansIn } from "./plans.ts";
 import { runSquadsIn, teamsAmong } from "./squads.ts";
@@ -102,7 +102,7 @@ function matches(
 
 /** Looks in the scope first, then everywhere. `last` stays within the scope. */
 export const findTarget = Effect.fnUntraced(function* (
-  archive: Archive,
+  archive: SessionIndex,
   scope: Scope,
   window: Window,
   wanted: string,
@@ -110,7 +110,7 @@ export const findTarget = Effect.fnUntraced(function* (
 ) {
   const now = yield* Clock.currentTimeMillis;
   const search = Effect.fnUntraced(function* (within: Scope) {
-    const grounds = yield* groundsOf(archive, within);
+    const grounds = yield* foldInputsOf(archive, within);
     const history = yield* foldHistory(grounds, window);
     const squads = [...(yield* runSquadsIn(archive, within)), ...teamsAmong(history.sessions)];
     const plans = yield* plansIn(archive, within);

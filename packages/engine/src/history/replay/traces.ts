@@ -6,7 +6,7 @@ import { ALWAYS, type Window } from "../../domain/stay/window.ts";
 import { type Trace, traceOf } from "../../projections/postmortem/trace.ts";
 import { type Examination, examine } from "../../projections/why/examine.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
-import { familyRevision, type Grounds, isCut, sessionsOf } from "../sessions/fold.ts";
+import { type FoldInputs, familyRevision, isCut, sessionsOf } from "../sessions/fold.ts";
 import type { Family } from "../sessions/session-index.ts";
 
 interface Named {
@@ -16,7 +16,7 @@ interface Named {
 
 const keyOf = (harness: string, id: string): string => `${harness} ${id}`;
 
-function familiesOf({ families }: Grounds, sessions: readonly Named[]) {
+function familiesOf({ families }: FoldInputs, sessions: readonly Named[]) {
   const wanted = new Set(sessions.map(({ harness, id }) => keyOf(harness, id)));
   return {
     families: families.filter((family) => family.some(({ harness, id }) => wanted.has(keyOf(harness, id)))),
@@ -27,7 +27,7 @@ function familiesOf({ families }: Grounds, sessions: readonly Named[]) {
 
 export const traceFamily = Effect.fnUntraced(function* (
   family: Family,
-  grounds: Grounds,
+  grounds: FoldInputs,
   itemise?: (item: Item, stay: string, session: string) => void,
 ) {
   const [prices, sessions] = [yield* grounds.prices.list, yield* sessionsOf(family, grounds.narrow)];
@@ -43,7 +43,7 @@ export const traceFamily = Effect.fnUntraced(function* (
   });
 });
 
-export const tracesOf = Effect.fnUntraced(function* (grounds: Grounds, sessions: readonly Named[]) {
+export const tracesOf = Effect.fnUntraced(function* (grounds: FoldInputs, sessions: readonly Named[]) {
   const { families, isWanted } = familiesOf(grounds, sessions);
   return (yield* Effect.forEach(families, (family) => traceFamily(family, grounds))).flat().filter(isWanted);
 });
@@ -51,7 +51,7 @@ export const tracesOf = Effect.fnUntraced(function* (grounds: Grounds, sessions:
 const nameOf = ([first]: Family): string => `examined ${first?.harness} ${first?.id}`;
 
 /** Folds a family once, for its tracks and its examinations, and keeps those. */
-const examineFamily = Effect.fnUntraced(function* (family: Family, grounds: Grounds) {
+const examineFamily = Effect.fnUntraced(function* (family: Family, grounds: FoldInputs) {
   const traces = yield* traceFamily(family, grounds);
   const examinations = traces.map((trace) => examine(trace, ALWAYS));
   (yield* Snapshots).put(nameOf(family), familyRevision(family, grounds), examinations);
@@ -59,13 +59,13 @@ const examineFamily = Effect.fnUntraced(function* (family: Family, grounds: Grou
 });
 
 /** With these grounds, a session that has to be folded is examined in the same pass. */
-export const examining = (grounds: Grounds): Grounds => ({
+export const examining = (grounds: FoldInputs): FoldInputs => ({
   ...grounds,
   track: (family) => Effect.map(examineFamily(family, grounds), ({ tracks }) => tracks),
 });
 
 export const examinationsOf = Effect.fnUntraced(function* (
-  grounds: Grounds,
+  grounds: FoldInputs,
   sessions: readonly (Named & Pick<Track, "startedAt" | "endedAt">)[],
   window: Window,
 ) {

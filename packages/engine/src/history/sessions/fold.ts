@@ -2,7 +2,7 @@
 import { Effect } from "effect";
 import { addTo, groupBy } from "../../base/collections.ts";
 import type { Machines, PlacedTrack, Run } from "../../domain/run/run.ts";
-import { type Member, mergeKin } from "../../domain/session/kin.ts";
+import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
 import type { Session } from "../../domain/session/session.ts";
 import { type Track, trackKin } from "../../domain/stay/track.ts";
 import { ALWAYS, isAlways, type Window } from "../../domain/stay/window.ts";
@@ -16,7 +16,7 @@ import { Journal, type JournalError } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { loadPrices, type PriceError, type Prices } from "../../store/prices/prices.ts";
 import { readCrews } from "./orchestrated.ts";
-import type { Archive, Family, Scope } from "./session-index.ts";
+import type { Family, Scope, SessionIndex } from "./session-index.ts";
 
 /** The stream of all corrections, to runs and to pieces of work. */
 export const CORRECTIONS = "run corrections";
@@ -36,7 +36,7 @@ export interface Rules {
 }
 
 /** All that the fold of a scope depends on, gathered before any session's facts are read. */
-export interface Grounds extends Rules {
+export interface FoldInputs extends Rules {
   readonly families: readonly Family[];
   readonly crews: readonly Crew[];
   readonly warnings: readonly string[];
@@ -52,11 +52,11 @@ export const readCorrections: Effect.Effect<readonly Correction[], JournalError,
   return (yield* (yield* Journal).read(CORRECTIONS)) as readonly Correction[];
 });
 
-export const groundsOf = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
+export const foldInputsOf = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
   const families = yield* archive.familiesIn(scope);
   const { byProject, problems } = yield* readWorkflows(groupBy(families.flat(), ({ project }) => project));
   const config = yield* loadConfig;
-  const grounds: Grounds = {
+  const grounds: FoldInputs = {
     scope,
     families,
     prices: yield* loadPrices(config),
@@ -74,7 +74,7 @@ export const groundsOf = Effect.fnUntraced(function* (archive: Archive, scope: S
 });
 
 /** A family that spans projects is in each of them. */
-export function familiesByProject({ families, scope }: Grounds): Map<string | null, Family[]> {
+export function familiesByProject({ families, scope }: FoldInputs): Map<string | null, Family[]> {
   const byProject = new Map<string | null, Family[]>();
   for (const family of families)
     for (const project of new Set(family.map((session) => session.project)))
@@ -90,7 +90,7 @@ export function familyRevision(family: Family, { prices, workflowsOf }: Rules): 
 }
 
 /** Changes whenever the fold may. */
-export function revisionOf(grounds: Grounds): string {
+export function revisionOf(grounds: FoldInputs): string {
   const places = grounds.families.flat().map(({ project, checkout }) => [project, checkout, grounds.scope(project)]);
   return JSON.stringify([
     grounds.families.map((family) => familyRevision(family, grounds)),
@@ -119,7 +119,7 @@ export const placedTracksOf = Effect.fnUntraced(function* (family: Family, groun
 });
 
 export const foldHistory = Effect.fnUntraced(function* (
-  grounds: Grounds,
+  grounds: FoldInputs,
   window: Window,
   machines: Machines = new Map(),
 ) {
@@ -147,7 +147,7 @@ export function isCut({ since, until }: Window, { startedAt, endedAt }: Pick<Tra
 /** The real sessions of a family, each with its own facts. */
 export const sessionsOf = Effect.fnUntraced(function* (family: Family, narrow?: Rules["narrow"]) {
   const journal = yield* Journal;
-  const members: Member[] = [];
+  const members: SessionReadings[] = [];
   for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
   const sessions = mergeKin(family[0]?.harness ?? "", members);
   return narrow ? sessions.map(narrow) : sessions;

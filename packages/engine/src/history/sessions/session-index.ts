@@ -26,13 +26,13 @@ const UNTOLD =
   "Sessions whose folder went before Escouade saw it may be a private project's, so they are left out. `escouade replay --all --private` counts them.";
 const STRAYED = "Sessions that went on in a private project are left out. Add --private to count them.";
 
-export interface ArchivedSession extends CatalogEntry {
+export interface IndexedSession extends CatalogEntry {
   readonly project: string | null;
   readonly checkout: string | null;
 }
 
 /** Sessions that share history. */
-export type Family = readonly ArchivedSession[];
+export type Family = readonly IndexedSession[];
 
 type Whereabouts = Pick<CatalogEntry, "cwd" | "otherFolders" | "firstAt">;
 
@@ -52,7 +52,7 @@ interface Outlook {
   place(family: readonly CatalogEntry[]): Family;
 }
 
-export interface Archive extends Outlook {
+export interface SessionIndex extends Outlook {
   /** Each folder that sessions ran in. */
   readonly folders: readonly { readonly project: string | null; readonly sessions: number }[];
   /** The sessions of some projects, with their kin from anywhere. */
@@ -184,7 +184,7 @@ export const outlookFrom = Effect.fnUntraced(function* (
   return outlook;
 });
 
-export const openArchive = Effect.fnUntraced(function* (folder: string, audience: Audience = "person") {
+export const openSessionIndex = Effect.fnUntraced(function* (folder: string, audience: Audience = "person") {
   const journal = yield* Journal;
   const snapshots = yield* Snapshots;
   const revision = yield* journal.observationsRevision();
@@ -215,7 +215,7 @@ export const openArchive = Effect.fnUntraced(function* (folder: string, audience
   const folders =
     ends.length > 0 ? yield* kept("folders over time", JSON.stringify([revision, ends]), overTime) : visited;
 
-  const archive: Archive = {
+  const archive: SessionIndex = {
     ...outlook,
     folders: folders.filter(isSeen).map((one) => ({ project: projectOf(one), sessions: one.sessions })),
     familiesIn(scope) {

@@ -18,8 +18,8 @@ import { locate } from "../../store/project/locate.ts";
 import { Locations } from "../../store/project/locations.ts";
 import { type Privacy, privacyOf, requireClearPrivacy } from "../../store/project/privacy.ts";
 import { surroundings } from "../../store/project/projects.ts";
-import { groundsOf } from "../sessions/fold.ts";
-import { EVERYWHERE, openArchive } from "../sessions/session-index.ts";
+import { foldInputsOf } from "../sessions/fold.ts";
+import { EVERYWHERE, openSessionIndex } from "../sessions/session-index.ts";
 import { Entries, type StoredSource } from "./entries.ts";
 import { KnownDoors } from "./known-doors.ts";
 import { type Counts, count, type Entry, EXPORT_VERSION, type Line, noCounts } from "./lines.ts";
@@ -44,7 +44,7 @@ interface Exported extends Counts {
 /** Records what a replay would, workflows included, since they too may be gone when the export is needed. */
 const bringUpToDate = Effect.gen(function* () {
   const warnings = yield* readNews;
-  yield* groundsOf(yield* openArchive((yield* Installation).host.home, "everything"), EVERYWHERE);
+  yield* foldInputsOf(yield* openSessionIndex((yield* Installation).host.home, "everything"), EVERYWHERE);
   return warnings;
 }).pipe(
   Effect.provide(onDisk),

@@ -17,7 +17,7 @@ import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
 import { inTurn } from "../../store/config/in-turn.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { Installation } from "../../store/installation.ts";
-import { openArchive } from "../sessions/session-index.ts";
+import { openSessionIndex } from "../sessions/session-index.ts";
 
 class CorrectionError extends Data.TaggedError("CorrectionError")<{ readonly message: string }> {}
 
@@ -27,7 +27,7 @@ const attempt = <Result>(action: () => Result) =>
 const loadWriter = Effect.promise(() => import("../../project-files/workflows/write.ts"));
 
 const open = Effect.fnUntraced(function* (folder: string) {
-  const archive = yield* openArchive(folder);
+  const archive = yield* openSessionIndex(folder);
   const project = archive.here;
   const families = yield* archive.familiesIn((one) => one === project);
   const sessions = families.flat().filter((session) => session.project === project);

@@ -11,8 +11,8 @@ import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
 import { readNews } from "../../store/ingest/discreet.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { Installation } from "../../store/installation.ts";
-import { foldHistory, groundsOf } from "../sessions/fold.ts";
-import { type Archive, openArchive, scopeAround } from "../sessions/session-index.ts";
+import { foldHistory, foldInputsOf } from "../sessions/fold.ts";
+import { openSessionIndex, type SessionIndex, scopeAround } from "../sessions/session-index.ts";
 import { type ChainProposal, proposeChains } from "./lone-chains.ts";
 import { stepsCalled } from "./spellings.ts";
 import { runsOf, type WayProposal, type WitnessedWorkflow, witness } from "./ways-taken.ts";
@@ -33,8 +33,8 @@ export interface Survey {
   readonly warnings: readonly string[];
 }
 
-const historyOf = Effect.fnUntraced(function* (archive: Archive) {
-  const grounds = yield* groundsOf(archive, scopeAround(archive.here));
+const historyOf = Effect.fnUntraced(function* (archive: SessionIndex) {
+  const grounds = yield* foldInputsOf(archive, scopeAround(archive.here));
   return { ...(yield* foldHistory(grounds, ALWAYS)), warnings: grounds.warnings };
 });
 
@@ -42,7 +42,7 @@ const historyOf = Effect.fnUntraced(function* (archive: Archive) {
 export const survey = Effect.fnUntraced(function* (folder: string, saving: "start" | "refresh" | "none") {
   const { adapters, host, warnings: atStart = [] } = yield* Installation;
   const unread = yield* readNews;
-  const archive = yield* openArchive(folder);
+  const archive = yield* openSessionIndex(folder);
   const { here: project } = archive;
   const own = (yield* archive.familiesIn(scopeAround(archive.here)))
     .flat()

@@ -4,7 +4,12 @@ import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { digest, hash } from "../../base/text/hash.ts";
 import { Catalog, type IndexedBatch } from "../../domain/session/catalog.ts";
-import { type Archive, type ArchivedSession, foldersOf, outlookFrom } from "../../history/sessions/session-index.ts";
+import {
+  foldersOf,
+  type IndexedSession,
+  outlookFrom,
+  type SessionIndex,
+} from "../../history/sessions/session-index.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { locate } from "../../store/project/locate.ts";
@@ -25,7 +30,7 @@ interface Far extends Unlisted {
   readonly project: string | null;
   readonly folders: ReturnType<typeof foldersOf>;
   /** One session for each place under the brakes, since workflows are looked for wherever one has run. */
-  readonly places: readonly ArchivedSession[];
+  readonly places: readonly IndexedSession[];
 }
 
 interface Horizon {
@@ -45,7 +50,7 @@ interface Horizon {
 }
 
 export interface Past {
-  readonly archive: Archive;
+  readonly archive: SessionIndex;
   /** Those under the brakes. */
   readonly families: readonly Kin[];
   /** Absent if `families` is all of them. */
@@ -73,7 +78,7 @@ const arrange = Effect.fnUntraced(function* ({ project, cwd }: Attempt, batches:
   const all = catalog.families().map((entries) => kinOf(outlook.place(entries)));
   const scope = scopeAround(project);
   const families = all.filter(({ members }) => members.some((entry) => scope(entry.project)));
-  const archive: Archive = {
+  const archive: SessionIndex = {
     ...outlook,
     folders: [],
     familiesIn: () => Effect.succeed(families.map(({ members }) => members)),

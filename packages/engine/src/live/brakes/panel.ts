@@ -3,8 +3,8 @@ import { Effect } from "effect";
 import { isOnDisk } from "../../base/files/paths.ts";
 import { BRAKES, type Brake, type Brakes } from "../../domain/brake/brakes.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import { groundsOf, placedTracksOf } from "../../history/sessions/fold.ts";
-import { openArchive } from "../../history/sessions/session-index.ts";
+import { foldInputsOf, placedTracksOf } from "../../history/sessions/fold.ts";
+import { openSessionIndex } from "../../history/sessions/session-index.ts";
 import { inTurn } from "../../store/config/in-turn.ts";
 import { tryLauncher } from "../../store/harness-setup/launcher-trial.ts";
 import { catchUp, listHistory } from "../../store/ingest/catch-up.ts";
@@ -49,7 +49,7 @@ const markEntries = Effect.gen(function* () {
 
 const sessionsIn = Effect.fnUntraced(function* (project: string) {
   yield* catchUp(yield* listHistory);
-  const grounds = yield* groundsOf(yield* openArchive(project), scopeAround(project));
+  const grounds = yield* foldInputsOf(yield* openSessionIndex(project), scopeAround(project));
   return (yield* Effect.forEach(grounds.families, (family) => placedTracksOf(family, grounds, ALWAYS))).flat();
 });
 
@@ -94,6 +94,6 @@ export const turnOffBrakes = Effect.fnUntraced(function* (folder: string, names:
 
 export const liftBrakes = Effect.fnUntraced(function* (folder: string, id: string | undefined) {
   // Notices a move, so that the trips from before it are found.
-  yield* openArchive(folder);
+  yield* openSessionIndex(folder);
   return yield* liftTrips((yield* brakedAt(folder)).project, id);
 });

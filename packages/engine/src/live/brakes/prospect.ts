@@ -2,12 +2,12 @@
 import { Effect } from "effect";
 import { NO_TOKENS } from "../../domain/money/tokens.ts";
 import type { PlacedTrack, Run } from "../../domain/run/run.ts";
-import { type Member, mergeKin } from "../../domain/session/kin.ts";
+import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
 import { withoutLastPrompt } from "../../domain/session/refusals.ts";
 import { mergeSession, type Session } from "../../domain/session/session.ts";
 import { trackKin } from "../../domain/stay/track.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import { groundsOf, placedTracksOf, type Rules } from "../../history/sessions/fold.ts";
+import { foldInputsOf, placedTracksOf, type Rules } from "../../history/sessions/fold.ts";
 import type { Family } from "../../history/sessions/session-index.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { locate } from "../../store/project/locate.ts";
@@ -56,7 +56,7 @@ function withMoves(session: Session, moves: readonly Move[]): Session {
 /** The asker's family, with and without the attempt. The asker comes first. */
 const tracksOf = Effect.fnUntraced(function* ({ harness, session: id, moves }: Attempt, family: Family, rules: Rules) {
   const journal = yield* Journal;
-  const members: Member[] = [];
+  const members: SessionReadings[] = [];
   for (const entry of family) members.push({ id: entry.id, readings: yield* journal.readingsOf(harness, entry.id) });
   const kin = mergeKin(harness, members);
   // Some harnesses give a sub-agent's hooks its own id.
@@ -90,7 +90,7 @@ const newcomerOf = Effect.fnUntraced(function* ({ harness, session: id, cwd }: A
 
 const groundsIn = ({ archive, families, far }: Past, { project }: Attempt, own: Family = []) => {
   const sessions = [...families.map(({ members }) => members), far?.places ?? [], own];
-  return groundsOf({ ...archive, familiesIn: () => Effect.succeed(sessions) }, scopeAround(project));
+  return foldInputsOf({ ...archive, familiesIn: () => Effect.succeed(sessions) }, scopeAround(project));
 };
 
 const questionOf = (

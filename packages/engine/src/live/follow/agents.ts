@@ -13,7 +13,7 @@ import { type FollowedProject, progressOf } from "./followed-project.ts";
 import type { Follower } from "./follower.ts";
 import { type Kin, revisionOfAll } from "./kin.ts";
 import { brakesOf, observedTrips } from "./trips.ts";
-import type { Sight } from "./visible-sessions.ts";
+import type { VisibleSessions } from "./visible-sessions.ts";
 
 export interface FollowedAgent {
   readonly view: AgentView;
@@ -26,7 +26,7 @@ export interface FollowedAgent {
 /** Folds again only when a session of the project, or a rule, has changed. */
 const foldProject = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: Sight,
+  sight: VisibleSessions,
   project: string | null,
   candidates: readonly Candidate[],
   countsDay: boolean,
@@ -74,7 +74,7 @@ const foldProject = Effect.fnUntraced(function* (
 
 const agentsOfProject = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: Sight,
+  sight: VisibleSessions,
   candidates: readonly Candidate[],
 ) {
   const now = yield* Clock.currentTimeMillis;
@@ -119,7 +119,7 @@ const agentsOfProject = Effect.fnUntraced(function* (
 
 export const agentsOf = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: Sight,
+  sight: VisibleSessions,
   candidates: readonly Candidate[],
 ) {
   const byProject = groupBy(candidates, ({ entry }) => entry.project).values();

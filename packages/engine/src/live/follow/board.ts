@@ -11,7 +11,7 @@ import { agentsOf, type FollowedAgent } from "./agents.ts";
 import { type Candidate, recentCandidates } from "./candidates.ts";
 import type { Follower } from "./follower.ts";
 import { type Spawned, spawnedIn, withSpawned } from "./spawned.ts";
-import type { Sight } from "./visible-sessions.ts";
+import type { VisibleSessions } from "./visible-sessions.ts";
 
 /** Of a busy day's agents, the most urgent are listed. */
 const LISTED = { least: 20, most: 100 };
@@ -31,7 +31,7 @@ interface Selection {
 
 const entriesIn = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: Sight,
+  sight: VisibleSessions,
   scope: Scope,
   least: number,
   caller?: Caller,
@@ -61,7 +61,7 @@ const entriesIn = Effect.fnUntraced(function* (
 /** Those who need a person come first. */
 export const recentAgents = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: Sight,
+  sight: VisibleSessions,
   scope: Scope,
   { isWanted = () => true, caller }: Selection = {},
 ) {
@@ -87,7 +87,7 @@ export const recentAgents = Effect.fnUntraced(function* (
   };
 });
 
-export const boardOf = Effect.fnUntraced(function* (follower: Follower, sight: Sight, scope: Scope) {
+export const boardOf = Effect.fnUntraced(function* (follower: Follower, sight: VisibleSessions, scope: Scope) {
   const { warnings: atStart = [] } = yield* Installation;
   const { agents, more, warnings } = yield* recentAgents(follower, sight, scope);
   const others = yield* entriesIn(follower, sight, (project) => !scope(project), 0);

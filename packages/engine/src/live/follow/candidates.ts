@@ -1,7 +1,7 @@
 // Which agents to list, and how each stands. It takes no workflow, so it is cheap for any number of projects.
 import { Clock, Effect } from "effect";
 import { sortedBy } from "../../base/collections.ts";
-import type { ArchivedSession, Scope } from "../../history/sessions/session-index.ts";
+import type { IndexedSession, Scope } from "../../history/sessions/session-index.ts";
 import type { Standing, TripView } from "../../projections/documents/board.ts";
 import type { Pulse } from "../../projections/status/pulse.ts";
 import { standingOf, unseenTrips } from "../../projections/status/standing.ts";
@@ -9,14 +9,14 @@ import type { Kin } from "./kin.ts";
 import type { Memo } from "./memo.ts";
 import { pulsesOf } from "./pulses.ts";
 import { tripsBySession } from "./trips.ts";
-import type { Sight } from "./visible-sessions.ts";
+import type { VisibleSessions } from "./visible-sessions.ts";
 
 export const RECENT_MS = 24 * 3_600_000;
 const MAX_CONSIDERED = 500;
 
 export interface Candidate {
   readonly family: Kin;
-  readonly entry: ArchivedSession;
+  readonly entry: IndexedSession;
   readonly pulse: Pulse;
   readonly trips: readonly TripView[];
   readonly standing: Standing;
@@ -41,7 +41,12 @@ export const candidatesIn = Effect.fnUntraced(function* (families: readonly Kin[
 });
 
 /** Those heard of in the last day, and at least the latest few however old they are. */
-export const recentCandidates = Effect.fnUntraced(function* (sight: Sight, scope: Scope, least: number, memo: Memo) {
+export const recentCandidates = Effect.fnUntraced(function* (
+  sight: VisibleSessions,
+  scope: Scope,
+  least: number,
+  memo: Memo,
+) {
   const now = yield* Clock.currentTimeMillis;
   const projects = new Set([...sight.byProject.keys()].filter(scope));
   const families: Kin[] = [];

@@ -7,7 +7,7 @@ import { revive } from "../../control/agents/find.ts";
 import type { Delegation } from "../../domain/agent/delegation.ts";
 import type { Machines } from "../../domain/run/run.ts";
 import { Catalog } from "../../domain/session/catalog.ts";
-import { type ArchivedSession, extendCatalog } from "../../history/sessions/session-index.ts";
+import { extendCatalog, type IndexedSession } from "../../history/sessions/session-index.ts";
 import { configPath } from "../../store/config/config.ts";
 import { catchUp, listers } from "../../store/ingest/catch-up.ts";
 import { discreetWarning, mayHavePrivate } from "../../store/ingest/discreet.ts";
@@ -18,7 +18,7 @@ import type { Audience } from "../../store/project/privacy.ts";
 import { RECENT_MS } from "./candidates.ts";
 import { type FollowedProject, readFollowedProject } from "./followed-project.ts";
 import { Memo } from "./memo.ts";
-import { type Sight, type Viewpoint, viewpoint } from "./visible-sessions.ts";
+import { type Viewpoint, type VisibleSessions, viewpoint } from "./visible-sessions.ts";
 
 /** Folders move and prices are updated without a sign. */
 const VIEWPOINT_MS = 300_000;
@@ -41,7 +41,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
   const [catalog, memo, projects] = [new Catalog(), new Memo(), new Map<string, FollowedProject>()];
   const [shelf, { dataFolder }] = [new Shelf(), yield* Installation];
   const machines: Machines = new Map();
-  let last: { at: number; stamp: string; see: Viewpoint; families: unknown; sight: Sight } | undefined;
+  let last: { at: number; stamp: string; see: Viewpoint; families: unknown; sight: VisibleSessions } | undefined;
   let sweptAt = 0;
   let warningOf = problemWarning;
 
@@ -67,7 +67,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
     let [sight, from] = [held?.families === families ? held.sight : held?.see(families), held];
     if (!sight || !from) {
       const see = yield* viewpoint(folder, audience, families);
-      sight = see(families) as Sight;
+      sight = see(families) as VisibleSessions;
       from = { at: now, stamp, see, families, sight };
       projects.clear();
       const hides = audience !== "everything" && (yield* mayHavePrivate);
@@ -82,11 +82,11 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
   });
 
   /** A project's workflows, read again if a change was noticed or the last reading is older than `maxAge`. */
-  const project = Effect.fnUntraced(function* ({ archive, byProject }: Sight, path: string, maxAge: number) {
+  const project = Effect.fnUntraced(function* ({ archive, byProject }: VisibleSessions, path: string, maxAge: number) {
     const now = yield* Clock.currentTimeMillis;
     const known = projects.get(path);
     if (known && Math.abs(now - known.readAt) < maxAge) return known;
-    const sessions = new Map<string | null, ArchivedSession>();
+    const sessions = new Map<string | null, IndexedSession>();
     for (const { members } of byProject.get(path) ?? [])
       for (const member of members) if (member.project === path) sessions.set(member.cwd, member);
     const read = yield* readFollowedProject(path, [...sessions.values()], { privacy: archive.privacy, saves, now });

@@ -1,12 +1,12 @@
 import { Effect } from "effect";
-import { type Member, mergeKin } from "../../domain/session/kin.ts";
+import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
 import { type Pulse, pulseOf } from "../../projections/status/pulse.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import type { Kin } from "./kin.ts";
 
 /** A merge without the tool calls is the one that the stays come from. */
-const withoutTools = ({ id, readings }: Member): Member => ({
+const withoutTools = ({ id, readings }: SessionReadings): SessionReadings => ({
   id,
   readings: readings.map((reading) => ({
     ...reading,
@@ -19,7 +19,7 @@ export const pulsesOf = Effect.fnUntraced(function* ({ members: family, key, rev
   const [journal, snapshots] = [yield* Journal, yield* Snapshots];
   let pulses = snapshots.get<Pulse[]>(`pulses ${key}`, String(revision));
   if (!pulses) {
-    const members: Member[] = [];
+    const members: SessionReadings[] = [];
     for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
     pulses = mergeKin(family[0]?.harness ?? "", members.map(withoutTools)).map((session) =>
       pulseOf(session, members, family.find(({ id }) => id === session.id)?.lastAt ?? null),

@@ -13,7 +13,7 @@ import { agentsOf, type FollowedAgent } from "./agents.ts";
 import { recentAgents } from "./board.ts";
 import { candidatesIn } from "./candidates.ts";
 import { follow } from "./follower.ts";
-import type { Sight } from "./visible-sessions.ts";
+import type { VisibleSessions } from "./visible-sessions.ts";
 
 const MAX_LISTED = 8;
 /** A small history is listed for every question. A large one has its latest files and folders looked at in between. */
@@ -25,7 +25,7 @@ class QuestionError extends Data.TaggedError("QuestionError")<{ readonly message
 
 /** It looks at no disk, and has the same words for a private project as for none. */
 function projectCalled(
-  { archive, byProject }: Sight,
+  { archive, byProject }: VisibleSessions,
   wanted: string | undefined,
 ): Effect.Effect<string, QuestionError> {
   if (wanted === undefined) return Effect.succeed(archive.here);

@@ -2,7 +2,7 @@
 import { Effect } from "effect";
 import { addTo } from "../../base/collections.ts";
 import type { CatalogEntry } from "../../domain/session/catalog.ts";
-import { type Archive, foldersOf, outlookFrom, placeKey } from "../../history/sessions/session-index.ts";
+import { foldersOf, outlookFrom, placeKey, type SessionIndex } from "../../history/sessions/session-index.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import type { Settings } from "../../store/config/schema.ts";
 import { loadPrices, type Prices } from "../../store/prices/prices.ts";
@@ -11,8 +11,8 @@ import { type Kin, kinOf } from "./kin.ts";
 
 type Families = readonly (readonly CatalogEntry[])[];
 
-export interface Sight {
-  readonly archive: Archive;
+export interface VisibleSessions {
+  readonly archive: SessionIndex;
   /** Last heard first. */
   readonly families: readonly Kin[];
   readonly byProject: ReadonlyMap<string | null, readonly Kin[]>;
@@ -30,7 +30,7 @@ export const viewpoint = Effect.fnUntraced(function* (folder: string, audience: 
   const located = new Set(first.flat().map(placeKey));
   const placed = new WeakMap<readonly CatalogEntry[], Kin>();
 
-  return (catalog: Families): Sight | undefined => {
+  return (catalog: Families): VisibleSessions | undefined => {
     const families: Kin[] = [];
     const byProject = new Map<string | null, Kin[]>();
     for (const entries of catalog) {
@@ -40,7 +40,7 @@ export const viewpoint = Effect.fnUntraced(function* (folder: string, audience: 
       if (kin.members.length > 0) families.push(kin);
       for (const { project } of kin.members) if (byProject.get(project)?.at(-1) !== kin) addTo(byProject, project, kin);
     }
-    const archive: Archive = {
+    const archive: SessionIndex = {
       ...outlook,
       folders: Array.from(byProject, ([project, own]) => ({ project, sessions: own.length })),
       familiesIn: (scope) =>

@@ -1,7 +1,7 @@
 // Gives the board again whenever something may have changed.
 import { Effect, Latch } from "effect";
 import type { Delegation } from "../../domain/agent/delegation.ts";
-import { type Archive, EVERYWHERE, scopeAround } from "../../history/sessions/session-index.ts";
+import { EVERYWHERE, type SessionIndex, scopeAround } from "../../history/sessions/session-index.ts";
 import type { Board } from "../../projections/documents/board.ts";
 import type { Settings } from "../../store/config/schema.ts";
 import type { Patience } from "../../store/ingest/feed.ts";
@@ -33,7 +33,7 @@ export interface Look {
   readonly project: string;
   readonly config: Settings;
   /** The same one for as long as no session and no setting changes. */
-  readonly archive: Archive;
+  readonly archive: SessionIndex;
   readonly delegations: readonly Delegation[];
 }
 

@@ -9,7 +9,7 @@ import { listSquads } from "../../control/squad/squad-book.ts";
 import { answer } from "../../control/squad/verbs.ts";
 import { streamOf } from "../../domain/agent/ids.ts";
 import type { Edit } from "../../domain/workflow/edits.ts";
-import type { Archive } from "../../history/sessions/session-index.ts";
+import type { SessionIndex } from "../../history/sessions/session-index.ts";
 import { correctWorkflow } from "../../history/workflow-usage/corrections.ts";
 import type { Act } from "../../projections/ui/document.ts";
 import { NotFound, projectCalled } from "./reading.ts";
@@ -19,7 +19,7 @@ const personIn = (folder: string): Caller => ({ parent: null, spawned: undefined
 const verdict = (granted: boolean, action: string): string => `${granted ? "Approved" : "Denied"}: ${action}`;
 
 /** The person, in the project of an agent that the page may show. */
-const personOver = Effect.fnUntraced(function* (archive: Archive, agent: string) {
+const personOver = Effect.fnUntraced(function* (archive: SessionIndex, agent: string) {
   const stream = streamOf(agent);
   const { delegation } = (stream === undefined ? undefined : yield* openBook(stream)) ?? {};
   if (delegation?.agent(agent) && archive.sees(delegation.opening.checkout, delegation.opening.project))
@@ -28,7 +28,7 @@ const personOver = Effect.fnUntraced(function* (archive: Archive, agent: string)
 });
 
 /** Gives what to tell the person. */
-export const perform = Effect.fnUntraced(function* (archive: Archive, act: Act) {
+export const perform = Effect.fnUntraced(function* (archive: SessionIndex, act: Act) {
   switch (act.type) {
     case "answer gate": {
       const { gate } = yield* answerGate(yield* personOver(archive, act.agent), act.agent, act.gate, act.granted);

@@ -1,6 +1,6 @@
 // Follows the agents for as long as the page is served, and answers it from what was last seen.
 import { Deferred, Effect, Semaphore } from "effect";
-import type { Archive } from "../../history/sessions/session-index.ts";
+import type { SessionIndex } from "../../history/sessions/session-index.ts";
 import type { Act, LiveBoard, Overview } from "../../projections/ui/document.ts";
 import type { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
@@ -20,7 +20,7 @@ export type News = { readonly event: "board"; readonly data: LiveBoard } | { rea
 
 type Services = Installation | Journal | Snapshots;
 
-export const openTower = Effect.fnUntraced(function* (request: Omit<BoardRequest, "all">) {
+export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardRequest, "all">) {
   const [context, journal] = [yield* Effect.context<Services>(), yield* Journal];
   const [firstLook, turn, reading] = [yield* Deferred.make<void, Error>(), yield* Semaphore.make(1), openReading()];
   const listeners = new Set<(news: News) => void>();
@@ -42,9 +42,9 @@ export const openTower = Effect.fnUntraced(function* (request: Omit<BoardRequest
     shown = state;
   };
 
-  let kept: { archive: Archive; sequence: number; at: number; overview: Overview } | undefined;
+  let kept: { archive: SessionIndex; sequence: number; at: number; overview: Overview } | undefined;
   /** Finding that nothing has changed in every project takes longer than the page takes to load. */
-  const overviewOf = Effect.fnUntraced(function* (archive: Archive) {
+  const overviewOf = Effect.fnUntraced(function* (archive: SessionIndex) {
     const [at, since] = [performance.now(), kept?.sequence ?? 0];
     const streams = yield* journal.changedStreams("", since);
     if (kept?.archive === archive && streams.length === 0 && at - kept.at < OVERVIEW_MS) return kept.overview;
@@ -71,7 +71,7 @@ export const openTower = Effect.fnUntraced(function* (request: Omit<BoardRequest
 
   const withLook = <Result>(use: (look: Look) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
     Effect.runPromiseWith(context)(Effect.andThen(Deferred.await(firstLook), () => use(latest as Look)));
-  const read = <Result>(use: (archive: Archive) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
+  const read = <Result>(use: (archive: SessionIndex) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
     withLook(() => turn.withPermit(Effect.suspend(() => use((latest as Look).archive))));
 
   return {
@@ -102,4 +102,4 @@ export const openTower = Effect.fnUntraced(function* (request: Omit<BoardRequest
   };
 });
 
-export type Tower = Effect.Success<ReturnType<typeof openTower>>;
+export type UiBackend = Effect.Success<ReturnType<typeof openUiBackend>>;

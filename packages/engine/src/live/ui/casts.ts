@@ -2,7 +2,7 @@
 import { Effect } from "effect";
 import { addTo, groupBy } from "../../base/collections.ts";
 import { digest } from "../../base/text/hash.ts";
-import type { Archive, Family } from "../../history/sessions/session-index.ts";
+import type { Family, SessionIndex } from "../../history/sessions/session-index.ts";
 import type { Postmortem, StayView } from "../../projections/documents/postmortem.ts";
 import type { WorkView } from "../../projections/documents/work.ts";
 
@@ -73,7 +73,7 @@ export function isAsCast(
 }
 
 /** Workflows are read from every folder that a session ran in, so each folder keeps one. */
-export const narrowedTo = (archive: Archive, [, , ...sessions]: Cast): Archive => ({
+export const narrowedTo = (archive: SessionIndex, [, , ...sessions]: Cast): SessionIndex => ({
   ...archive,
   familiesIn: (scope) =>
     Effect.map(archive.familiesIn(scope), (families) => {

@@ -1,3 +1,3 @@
 export { pathRemover, withoutPaths } from "../../projections/ui/pathless.ts";
-export { openTower, type Tower } from "./backend.ts";
+export { openUiBackend, type UiBackend } from "./backend.ts";
 export { NotFound } from "./reading.ts";

@@ -6,16 +6,16 @@ import { ALWAYS } from "../../domain/stay/window.ts";
 import { answer } from "../../history/replay/answer.ts";
 import { plansIn } from "../../history/replay/plans.ts";
 import { runSquadsIn } from "../../history/replay/squads.ts";
-import { dossierOf } from "../../history/replay/subject-page.ts";
-import { groundsOf, revisionOf } from "../../history/sessions/fold.ts";
-import { type Archive, EVERYWHERE, type Scope } from "../../history/sessions/session-index.ts";
-import type { Dossier, Overview, ProjectPage } from "../../projections/ui/document.ts";
+import { subjectPageOf } from "../../history/replay/subject-page.ts";
+import { foldInputsOf, revisionOf } from "../../history/sessions/fold.ts";
+import { EVERYWHERE, type Scope, type SessionIndex } from "../../history/sessions/session-index.ts";
+import type { Overview, ProjectPage, SubjectPage } from "../../projections/ui/document.ts";
 import { identityOf, projectPageOf } from "../../projections/ui/project.ts";
 import { sumOfWeeks } from "../../projections/ui/weeks.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { type Cast, castsIn, isAsCast, narrowedTo } from "./casts.ts";
-import { Reserve } from "./throttled-cache.ts";
+import { ThrottledCache } from "./throttled-cache.ts";
 
 const DOSSIERS_KEPT = 4;
 
@@ -36,28 +36,28 @@ const only =
   (other) =>
     other === project;
 
-const ledIn = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
+const ledIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
   return [...(yield* runSquadsIn(archive, scope)), ...(yield* plansIn(archive, scope))];
 });
 
 /** Squads and plans can have run where no session was ever read. */
-const projectsIn = Effect.fnUntraced(function* (archive: Archive) {
+const projectsIn = Effect.fnUntraced(function* (archive: SessionIndex) {
   const placed = [...archive.folders, ...(yield* ledIn(archive, EVERYWHERE))].map(({ project }) => project);
   return [...new Set([...(archive.sees(archive.here) ? [archive.here] : []), ...placed])];
 });
 
-export const projectCalled = Effect.fnUntraced(function* (archive: Archive, id: string) {
+export const projectCalled = Effect.fnUntraced(function* (archive: SessionIndex, id: string) {
   const project = (yield* projectsIn(archive)).find((one) => identityOf(one).id === id);
   return project === undefined ? yield* new NotFound({ message: "No project has that id." }) : project;
 });
 
 /** By project, what changes whenever anything shown of it may. */
-const standingsOf = Effect.fnUntraced(function* (archive: Archive, projects: readonly (string | null)[]) {
+const standingsOf = Effect.fnUntraced(function* (archive: SessionIndex, projects: readonly (string | null)[]) {
   const wanted = new Set(projects);
   const led = groupBy(yield* ledIn(archive, (project) => wanted.has(project)), ({ project }) => project);
   const { adapters } = yield* Installation;
   const common = [adapters.map(({ abilities }) => abilities), Intl.DateTimeFormat().resolvedOptions().timeZone];
-  const all = yield* groundsOf(archive, (project) => wanted.has(project));
+  const all = yield* foldInputsOf(archive, (project) => wanted.has(project));
   return yield* Effect.forEach(projects, (project) =>
     Effect.map(archive.familiesIn(only(project)), (families) => {
       const grounds = { ...all, scope: only(project), families };
@@ -69,10 +69,10 @@ const standingsOf = Effect.fnUntraced(function* (archive: Archive, projects: rea
 
 type Standing = Effect.Success<ReturnType<typeof standingsOf>>[number];
 
-const standingOf = (archive: Archive, project: string | null) =>
+const standingOf = (archive: SessionIndex, project: string | null) =>
   Effect.map(standingsOf(archive, [project]), ([standing]) => standing as Standing);
 
-const ask = (archive: Archive, project: string | null, target?: string) =>
+const ask = (archive: SessionIndex, project: string | null, target?: string) =>
   answer({ ...archive, here: project ?? archive.here }, only(project), {
     folder: archive.here,
     all: false,
@@ -81,7 +81,7 @@ const ask = (archive: Archive, project: string | null, target?: string) =>
     target,
   });
 
-const fold = Effect.fnUntraced(function* (archive: Archive, { project, grounds, revision }: Standing) {
+const fold = Effect.fnUntraced(function* (archive: SessionIndex, { project, grounds, revision }: Standing) {
   const [snapshots, name] = [yield* Snapshots, `page ${project}`];
   const known = snapshots.get<Folded>(name, revision);
   if (known) return known;
@@ -92,22 +92,25 @@ const fold = Effect.fnUntraced(function* (archive: Archive, { project, grounds, 
   return folded;
 });
 
-const open = Effect.fnUntraced(function* (archive: Archive, home: string | null, id: string) {
+const open = Effect.fnUntraced(function* (archive: SessionIndex, home: string | null, id: string) {
   const { postmortem, ...found } = yield* ask(archive, home, identityOf(home).id === id ? undefined : id).pipe(
     Effect.catchTag("TargetError", () => Effect.fail(unknownWork())),
   );
-  return yield* dossierOf(yield* found.open, { ...postmortem, warnings: [...found.warnings, ...postmortem.warnings] });
+  return yield* subjectPageOf(yield* found.open, {
+    ...postmortem,
+    warnings: [...found.warnings, ...postmortem.warnings],
+  });
 });
 
 /** Its questions share a state, so ask one at a time. */
 export function openReading() {
-  const [pages, dossiers] = [new Reserve<Folded>(), new Reserve<Dossier>(DOSSIERS_KEPT)];
-  const foldedOf = (archive: Archive, standing: Standing) =>
+  const [pages, dossiers] = [new ThrottledCache<Folded>(), new ThrottledCache<SubjectPage>(DOSSIERS_KEPT)];
+  const foldedOf = (archive: SessionIndex, standing: Standing) =>
     pages.get(`${standing.project}`, standing.revision, fold(archive, standing));
   /** The project of each thing that has been opened. */
   const homes = new Map<string, string | null>();
 
-  const overview = Effect.fnUntraced(function* (archive: Archive) {
+  const overview = Effect.fnUntraced(function* (archive: SessionIndex) {
     const standings = yield* standingsOf(archive, yield* projectsIn(archive));
     const all = yield* Effect.forEach(standings, (standing) => foldedOf(archive, standing));
     const projects = all.map(({ page }) => page.project);
@@ -121,7 +124,7 @@ export function openReading() {
     return document;
   });
 
-  const project = Effect.fnUntraced(function* (archive: Archive, id: string, limit: number) {
+  const project = Effect.fnUntraced(function* (archive: SessionIndex, id: string, limit: number) {
     const { page } = yield* foldedOf(archive, yield* standingOf(archive, yield* projectCalled(archive, id)));
     const document: ProjectPage = {
       ...page,
@@ -132,7 +135,7 @@ export function openReading() {
     return document;
   });
 
-  const homeOf = Effect.fnUntraced(function* (archive: Archive, id: string) {
+  const homeOf = Effect.fnUntraced(function* (archive: SessionIndex, id: string) {
     const projects = yield* projectsIn(archive);
     const named = projects.find((one) => identityOf(one).id === id);
     if (named) return named;
@@ -153,7 +156,7 @@ export function openReading() {
     return yield* unknownWork();
   });
 
-  const dossier = Effect.fnUntraced(function* (archive: Archive, id: string) {
+  const dossier = Effect.fnUntraced(function* (archive: SessionIndex, id: string) {
     const home = yield* homeOf(archive, id);
     const standing = yield* standingOf(archive, home);
     const { page, casts } = yield* foldedOf(archive, standing);

@@ -13,7 +13,7 @@ interface Kept<Value> {
   readonly standsUntil: number;
 }
 
-export class Reserve<Value> {
+export class ThrottledCache<Value> {
   readonly #kept = new Map<string, Kept<Value>>();
   readonly #size: number;
   /** When the first answer that was given out of date may be made again. */

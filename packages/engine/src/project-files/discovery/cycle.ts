@@ -14,7 +14,7 @@ import type { Way, Weighed } from "./ways.ts";
 const MAX_DENSITY = 3;
 
 /** A door with all that its texts say. */
-export interface Member extends FoundDoor {
+export interface CycleDoor extends FoundDoor {
   readonly mentions: readonly Mention[];
   readonly agents: readonly Found<Agent>[];
   readonly files: readonly FileUse[];
@@ -50,7 +50,7 @@ function bestOf(ways: readonly Way[], back: boolean): Way | undefined {
 }
 
 function loopWithin(
-  member: Member,
+  member: CycleDoor,
   namedIn: (line: string) => readonly Agent[],
 ): { transition: Transition; found: Found<number> } | undefined {
   const { name, texts, mentions, agents } = member;
@@ -85,7 +85,7 @@ function loopWithin(
 }
 
 export function cycleOf(
-  group: readonly Member[],
+  group: readonly CycleDoor[],
   weighed: Weighed,
   namedIn: (line: string) => readonly Agent[],
   isDefinition: (path: string) => boolean,
@@ -192,7 +192,7 @@ export function cycleOf(
   };
 }
 
-function doorOf(member: Member, role: Door["role"]): Door {
+function doorOf(member: CycleDoor, role: Door["role"]): Door {
   const { name, description, definition } = member;
   const { kind, scope, shownPath: path } = definition;
   return {
@@ -207,7 +207,7 @@ function doorOf(member: Member, role: Door["role"]): Door {
   };
 }
 
-export function stepOf(member: Member, order: number, stateFiles: Workflow["stateFiles"]): Step {
+export function stepOf(member: CycleDoor, order: number, stateFiles: Workflow["stateFiles"]): Step {
   const { name, description, definition, agents } = member;
   const filesBy = (who: "readBy" | "writtenBy"): string[] =>
     stateFiles.filter((file) => file[who].includes(name)).map(({ path }) => path);

@@ -1,7 +1,7 @@
 // Reads definitions and works out the workflows that they describe. No model, and no framework known by name.
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { type Assembled, commandOf, cycleOf, type Member } from "./cycle.ts";
+import { type Assembled, type CycleDoor, commandOf, cycleOf } from "./cycle.ts";
 import type { Definition } from "./definitions.ts";
 import type { Alone, Discovery, Evidence } from "./discovery.ts";
 import { type FoundDoor, findDoors } from "./doors.ts";
@@ -63,7 +63,7 @@ function discoverIn(definitions: readonly Definition[], library: Library): Part 
     });
   const { doors, agents } = findDoors(candidates.slice(0, MAX_DOORS), library);
   const [mentions, subagents] = [new MentionFinder(doors), new SubagentFinder(agents, library)];
-  const memberOf = (door: FoundDoor): Member => ({
+  const memberOf = (door: FoundDoor): CycleDoor => ({
     ...door,
     // A usage line names the command itself, and is no loop.
     mentions: door.texts.flatMap((text) => mentions.mentionsIn(text)).filter(({ to }) => to !== door.name),
@@ -96,7 +96,7 @@ function discoverIn(definitions: readonly Definition[], library: Library): Part 
   };
 }
 
-function speakerOf({ name, mentions, agents, files }: Member): Parameters<typeof weigh>[0][number] {
+function speakerOf({ name, mentions, agents, files }: CycleDoor): Parameters<typeof weigh>[0][number] {
   const named = (isWrite: boolean): string[] =>
     files.filter((use) => use.isWrite === isWrite).map(({ value }) => value.slice(value.lastIndexOf("/") + 1));
   const writes = new Set(named(true));
@@ -112,7 +112,7 @@ function speakerOf({ name, mentions, agents, files }: Member): Parameters<typeof
 function loopsIn(
   definitions: readonly Definition[],
   library: Library,
-  memberOf: (door: FoundDoor) => Member,
+  memberOf: (door: FoundDoor) => CycleDoor,
 ): Assembled[] {
   const players = definitions.flatMap((definition) =>
     definition.kind === "script" ? (playerIn(definition, library) ?? []) : [],
@@ -132,7 +132,7 @@ function loopsIn(
   });
 }
 
-function aloneOf(member: Member, { indexes }: Weighed): Alone {
+function aloneOf(member: CycleDoor, { indexes }: Weighed): Alone {
   const { name, description, definition, mentions } = member;
   const named = indexes.get(name);
   const why =
@@ -154,7 +154,7 @@ function aloneOf(member: Member, { indexes }: Weighed): Alone {
 
 /** Where a door is defined, what it launches, and one line for each door that it names in vain. */
 function evidenceFor(
-  { name, definition, description, agents, mentions }: Member,
+  { name, definition, description, agents, mentions }: CycleDoor,
   ways: readonly Evidence[],
   { indexes }: Weighed,
 ): Evidence[] {

@@ -2,7 +2,7 @@
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { isWithin, realPath, statOf } from "../../base/files/paths.ts";
 import { fingerprint } from "../../base/text/excerpt.ts";
-import { type Assembled, type Member, stepOf } from "./cycle.ts";
+import { type Assembled, type CycleDoor, stepOf } from "./cycle.ts";
 import type { Definition } from "./definitions.ts";
 import { evidenceOf, type Spoken, sourceOf } from "./evidence.ts";
 import type { Library } from "./library.ts";
@@ -51,7 +51,7 @@ export function playerIn(script: Definition, library: Library): Player | undefin
   };
 }
 
-export function loopOf(member: Member, text: Text, player: Player | undefined): Assembled {
+export function loopOf(member: CycleDoor, text: Text, player: Player | undefined): Assembled {
   const { name, definition } = member;
   const { repo, shownPath } = definition;
   const files = stateFilesOf(new Map([[name, member.files]]), (path) => shownPath.endsWith(path));

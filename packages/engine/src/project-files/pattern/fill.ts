@@ -1,6 +1,6 @@
 // A pattern and its inputs make a team. A value is put in as text, once: nothing in it is read as a placeholder.
 import { ITEM, type Pattern, PLACEHOLDER } from "./format.ts";
-import type { Member } from "./member.ts";
+import type { AgentDefinition } from "./member.ts";
 
 export type Inputs = Readonly<Record<string, string | readonly string[]>>;
 
@@ -23,7 +23,7 @@ function valuesOf({ inputs = {} }: Pattern, given: Inputs): Map<string, readonly
 const textOf = (values: readonly string[]): string =>
   values.length === 1 ? values.join("") : values.map((value) => `- ${value}`).join("\n");
 
-export function fill(pattern: Pattern, given: Inputs): Member[] {
+export function fill(pattern: Pattern, given: Inputs): AgentDefinition[] {
   const values = valuesOf(pattern, given);
   const copies = pattern.members.flatMap(({ each, ...member }) =>
     each === undefined

@@ -4,7 +4,7 @@ import { Result, Schema } from "effect";
 import { type Mistake, type Path, YamlFile } from "../../base/files/yaml-file.ts";
 import { noSuchHarness } from "../../domain/agent/harnesses.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
-import { Member } from "./member.ts";
+import { AgentDefinition } from "./member.ts";
 
 export const PLACEHOLDER = /\{\{ *([\w-]+) *\}\}/g;
 /** In a member with `each`, the value that this copy of it is for. */
@@ -18,7 +18,7 @@ const Input = Schema.Struct({
 const Pattern = Schema.Struct({
   description: Schema.optionalKey(Schema.String),
   inputs: Schema.optionalKey(Schema.Record(Schema.String, Input)),
-  members: Schema.Array(Schema.Struct({ ...Member.fields, each: Schema.optionalKey(Schema.String) })),
+  members: Schema.Array(Schema.Struct({ ...AgentDefinition.fields, each: Schema.optionalKey(Schema.String) })),
 });
 export type Pattern = typeof Pattern.Type;
 

@@ -3,7 +3,7 @@ import { Schema } from "effect";
 const Texts = Schema.Array(Schema.NonEmptyString);
 
 /** One agent of a team, as its parent asks for it. */
-export const Member = Schema.Struct({
+export const AgentDefinition = Schema.Struct({
   role: Schema.NonEmptyString,
   task: Schema.NonEmptyString,
   /** The roles whose results it needs before it starts. */
@@ -13,4 +13,4 @@ export const Member = Schema.Struct({
   owns: Schema.optionalKey(Texts),
   shell: Schema.optionalKey(Schema.Boolean),
 });
-export type Member = typeof Member.Type;
+export type AgentDefinition = typeof AgentDefinition.Type;

@@ -5,7 +5,7 @@ import type { Problem } from "../../harness/kit/contract.ts";
 import { type EditableFile, findEditable, textOf } from "../overridable.ts";
 import { fill, type Inputs } from "./fill.ts";
 import { type Pattern, parsePattern } from "./format.ts";
-import type { Member } from "./member.ts";
+import type { AgentDefinition } from "./member.ts";
 
 interface ListedPattern extends EditableFile {
   readonly description: string;
@@ -48,7 +48,7 @@ export function listPatterns(dataFolder: string, project: string): { patterns: L
   return { patterns, problems };
 }
 
-function membersFrom(path: string, pattern: () => Pattern, inputs: Inputs): Member[] {
+function membersFrom(path: string, pattern: () => Pattern, inputs: Inputs): AgentDefinition[] {
   try {
     return fill(pattern(), inputs);
   } catch (error) {
@@ -62,7 +62,7 @@ export function membersOfPattern(
   name: string,
   inputs: Inputs,
   runnable?: readonly string[],
-): Member[] {
+): AgentDefinition[] {
   const { files, problems } = findEditable("patterns", dataFolder, project);
   // It may hold the one that was meant.
   for (const { path, reason } of problems) throw new Error(`Cannot read ${path}: ${reason}.`);
@@ -72,5 +72,9 @@ export function membersOfPattern(
 }
 
 /** A team file, or a pattern that its user names by path. */
-export const membersIn = (text: string, path: string, inputs: Inputs = {}, runnable?: readonly string[]): Member[] =>
-  membersFrom(path, () => parsePattern(text, { mayGrant: true, runnable }), inputs);
+export const membersIn = (
+  text: string,
+  path: string,
+  inputs: Inputs = {},
+  runnable?: readonly string[],
+): AgentDefinition[] => membersFrom(path, () => parsePattern(text, { mayGrant: true, runnable }), inputs);

@@ -15,7 +15,7 @@ const USABLE_ID = /^(?=.{1,40}$)[a-z\d]+(?:[-_][a-z\d]+)*$/i;
 const SCAFFOLD = /^scaffold(?:s|[ -]agent)?(?:\s*\(.*)?$/i;
 const LEAD = /^(?:orch(?:estrator)?|lead|human|scout)\b/i;
 
-interface Member {
+interface WaveAgent {
   readonly id: string;
   readonly wave: number;
   readonly at: Path;
@@ -30,7 +30,7 @@ interface Reading {
   isLockfile(path: string): boolean;
 }
 
-const needsIn = (value: unknown, at: Path): Member["needs"] =>
+const needsIn = (value: unknown, at: Path): WaveAgent["needs"] =>
   listOf(value).flatMap((item) => {
     const text = (textOf(fieldsOf(item).agent ?? item) ?? "")
       .slice(0, 1000)
@@ -43,7 +43,7 @@ const needsIn = (value: unknown, at: Path): Member["needs"] =>
     });
   });
 
-function membersIn(fields: JsonObject, { reader, remarks }: Reading): Member[] {
+function membersIn(fields: JsonObject, { reader, remarks }: Reading): WaveAgent[] {
   const numbers = new Set<number>();
   return listOf(fields.waves).flatMap((value, index) => {
     const [wave, at] = [fieldsOf(value), ["waves", index]];
@@ -71,7 +71,7 @@ function membersIn(fields: JsonObject, { reader, remarks }: Reading): Member[] {
 }
 
 /** Hands each row of the ownership table to its agent, and returns the scaffold agent's files. */
-function shareOut(fields: JsonObject, members: readonly Member[], { reader, remarks }: Reading): File[] {
+function shareOut(fields: JsonObject, members: readonly WaveAgent[], { reader, remarks }: Reading): File[] {
   const byId = groupBy(members, ({ id }) => id);
   return listOf(fields.file_ownership).flatMap((value, index) => {
     const [row, at] = [fieldsOf(value), ["file_ownership", index]];
@@ -108,7 +108,7 @@ function shareOut(fields: JsonObject, members: readonly Member[], { reader, rema
   });
 }
 
-function checkIds(members: readonly Member[], remarks: Remarks): void {
+function checkIds(members: readonly WaveAgent[], remarks: Remarks): void {
   const seen = new Set<string>();
   for (const { id, at } of members) {
     const refuse = (message: string): void => remarks.refuse("agent", at, message);
@@ -122,7 +122,7 @@ function checkIds(members: readonly Member[], remarks: Remarks): void {
 }
 
 /** Plans also name a file or a wave, or say something in words. Only an agent can be waited for. */
-function dependenciesOf(member: Member, members: readonly Member[], remarks: Remarks): string[] {
+function dependenciesOf(member: WaveAgent, members: readonly WaveAgent[], remarks: Remarks): string[] {
   const found = new Set<string>();
   for (const { text, at } of new Map(member.needs.map((need) => [need.text, need])).values()) {
     const id = text.replace(/^([\w-]+)(?::|'s ).*/s, "$1");
@@ -150,7 +150,7 @@ function dependenciesOf(member: Member, members: readonly Member[], remarks: Rem
   return [...found];
 }
 
-function agentFrom(member: Member, members: readonly Member[], { remarks, isLockfile }: Reading): PlannedAgent {
+function agentFrom(member: WaveAgent, members: readonly WaveAgent[], { remarks, isLockfile }: Reading): PlannedAgent {
   const { id, at, fields } = member;
   const task = textOf(fields.task ?? fields.prompt ?? fields.description) ?? "";
   const files = [...new Set(member.files.map(({ path }) => path))].filter((path) => !isLockfile(path));

@@ -3,7 +3,7 @@
 
 import { addTo } from "../../base/collections.ts";
 import type { Command } from "../../domain/squad/command.ts";
-import { type Books, holderOf, LEAD } from "../../domain/squad/state.ts";
+import { holderOf, LEAD, type SquadState } from "../../domain/squad/state.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
 import type { Desk } from "./desk.ts";
 import type { Spelling } from "./ledger.ts";
@@ -20,13 +20,13 @@ const SHAPES: Readonly<Record<LineFile, string>> = {
 const keyOf = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** `tiler (agent_k4)` is for that very agent, and is refused if it has retired. */
-function receiverIn(to: string, { members }: Books): string {
+function receiverIn(to: string, { members }: SquadState): string {
   const words = to.split(/ ?[()]/);
   return words.find((word) => members.has(word)) ?? (words[0] ?? to).toLowerCase();
 }
 
 /** An id stands for its codename only while it serves, so that a retired one cannot speak as its successor. */
-function senderIn(from: string, { members, seats }: Books): string {
+function senderIn(from: string, { members, seats }: SquadState): string {
   const [member, lower] = [members.get(from), from.toLowerCase()];
   if (member && holderOf(seats.get(member.name)) === member) return member.name;
   return seats.has(lower) || lower === LEAD ? lower : from;
@@ -35,7 +35,7 @@ function senderIn(from: string, { members, seats }: Books): string {
 function commandOf(
   file: LineFile,
   { to, text }: Omit<Line, "line">,
-  books: Books,
+  books: SquadState,
 ): (Command & { readonly text: string }) | undefined {
   if (text === "") return undefined;
   if (file === "log.md") return { type: "log", text: to === null ? text : `→ ${to} — ${text}` };

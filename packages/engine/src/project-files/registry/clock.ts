@@ -1,8 +1,9 @@
 // Times as the squad's lead saw them at stand-up, wherever the registry is rebuilt.
-import type { Books } from "../../domain/squad/state.ts";
+import type { SquadState } from "../../domain/squad/state.ts";
 
-const localOf = ({ opening }: Books, at: number): string => new Date(at + opening.utcOffset * 60_000).toISOString();
+const localOf = ({ opening }: SquadState, at: number): string =>
+  new Date(at + opening.utcOffset * 60_000).toISOString();
 
-export const dateOf = (books: Books, at: number): string => localOf(books, at).slice(0, 10);
+export const dateOf = (books: SquadState, at: number): string => localOf(books, at).slice(0, 10);
 
-export const timeOf = (books: Books, at: number): string => localOf(books, at).slice(11, 16);
+export const timeOf = (books: SquadState, at: number): string => localOf(books, at).slice(11, 16);

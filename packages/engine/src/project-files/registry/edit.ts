@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { reasonOf } from "../../base/errors.ts";
 import { digest } from "../../base/text/hash.ts";
 import type { Command } from "../../domain/squad/command.ts";
-import type { Books } from "../../domain/squad/state.ts";
+import type { SquadState } from "../../domain/squad/state.ts";
 import type { Desk } from "./desk.ts";
 import { linesOf } from "./lines.ts";
 import type { EditableFile } from "./revision.ts";
@@ -51,7 +51,7 @@ export class Edit {
     this.#desk = desk;
   }
 
-  get books(): Books {
+  get books(): SquadState {
     return this.#desk.current().books;
   }
 

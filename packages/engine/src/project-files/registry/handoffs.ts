@@ -1,5 +1,5 @@
 // Where handoffs are kept, and what their writers learnt.
-import type { Books } from "../../domain/squad/state.ts";
+import type { SquadState } from "../../domain/squad/state.ts";
 
 interface HandoffFile {
   readonly file: string;
@@ -10,7 +10,7 @@ interface HandoffFile {
 export const handoffFileOf = (name: string): string => `handoffs/${name}.md`;
 
 /** A codename's latest handoff has its name, and each earlier one the version of its writer's charter too. */
-export const handoffFilesOf = ({ seats }: Books): HandoffFile[] =>
+export const handoffFilesOf = ({ seats }: SquadState): HandoffFile[] =>
   [...seats].flatMap(([name, { handoffs }]) =>
     handoffs.map(({ text, charter, at }, index) => ({
       file: handoffFileOf(index === handoffs.length - 1 ? name : `${name}-v${charter}`),

@@ -1,5 +1,5 @@
 // The three files that only grow, a line for each entry.
-import { type Books, LEAD } from "../../domain/squad/state.ts";
+import { LEAD, type SquadState } from "../../domain/squad/state.ts";
 import { timeOf } from "./clock.ts";
 import { oneLine, page, prose } from "./markup.ts";
 
@@ -16,10 +16,10 @@ export interface Entry {
 interface LinePage {
   readonly title: string;
   /** An entry's index never changes. */
-  entriesOf(books: Books): Entry[];
+  entriesOf(books: SquadState): Entry[];
 }
 
-const lineOf = (books: Books, at: number, who: string, text: string): string =>
+const lineOf = (books: SquadState, at: number, who: string, text: string): string =>
   `- ${timeOf(books, at)} ${prose(who)} — ${prose(text)}`;
 
 function purposeOf(text: string): string {
@@ -63,5 +63,5 @@ export type LineFile = keyof typeof LINE_PAGES;
 
 export const isLineFile = (file: string): file is LineFile => Object.hasOwn(LINE_PAGES, file);
 
-export const linePage = (books: Books, { title, entriesOf }: LinePage): string =>
+export const linePage = (books: SquadState, { title, entriesOf }: LinePage): string =>
   page(title, ["", ...entriesOf(books).flatMap(({ line }) => line ?? [])]);

@@ -1,6 +1,6 @@
 import { plural } from "../../base/text/plural.ts";
 import type { Criterion } from "../../domain/squad/mission.ts";
-import { type Books, isMet, teammatesOf } from "../../domain/squad/state.ts";
+import { isMet, type SquadState, teammatesOf } from "../../domain/squad/state.ts";
 import { code, codes, inline, page, paragraphs, section } from "./markup.ts";
 import { withRevision } from "./revision.ts";
 
@@ -9,7 +9,7 @@ const ALWAYS_GATED = "commits, pushes, publishing, deletion outside what a teamm
 export const criterionOf = ({ kind, text }: Criterion): string =>
   `${kind}: ${kind === "check" ? code(text) : inline(text)}`;
 
-export function missionPage(books: Books): string {
+export function missionPage(books: SquadState): string {
   const { objective, budget, allow, gates, humanGates } = books.terms;
   const teammates = teammatesOf(books).map(({ teammate }) => teammate);
   return withRevision(

@@ -4,12 +4,12 @@ import { dollars } from "../../base/text/dollars.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Happening } from "../../domain/squad/events.ts";
 import {
-  type Books,
   type CriterionState,
   hasFailed,
   isMet,
-  type Member,
   type Seat,
+  type SquadMember,
+  type SquadState,
   type TaskState,
 } from "../../domain/squad/state.ts";
 import { dateOf } from "./clock.ts";
@@ -24,7 +24,7 @@ const orNothing = (items: readonly string[]): string[] =>
   items.length > 0 ? items.map((item) => `- ${item}`) : ["Nothing."];
 
 /** A cost that could not be seen is never taken for $0. */
-function costOf(members: readonly Member[]): string {
+function costOf(members: readonly SquadMember[]): string {
   const costs = members
     .filter(({ turns, measures }) => turns > 0 || measures.costUsd !== null)
     .map(({ measures }) => measures.costUsd);
@@ -40,13 +40,14 @@ function durationOf(ms: number): string {
 }
 
 const verdictOn = (one: CriterionState): string => (isMet(one) ? "met" : hasFailed(one) ? "failed" : "not verified");
-const completedIn = ({ tasks }: Books): TaskState[] =>
+const completedIn = ({ tasks }: SquadState): TaskState[] =>
   [...tasks.values()].filter(({ status }) => status === "completed");
-const strikesIn = ({ tasks }: Books) =>
+const strikesIn = ({ tasks }: SquadState) =>
   [...tasks.values()].flatMap(({ task, strikes }) => strikes.map((strike) => ({ task, ...strike })));
-const retiredAmong = (members: readonly Member[]): Member[] => members.filter(({ status }) => status === "retired");
+const retiredAmong = (members: readonly SquadMember[]): SquadMember[] =>
+  members.filter(({ status }) => status === "retired");
 
-function outcomeOf(books: Books, { aborted, reason, at }: Happening<"dissolve-begun">): string[] {
+function outcomeOf(books: SquadState, { aborted, reason, at }: Happening<"dissolve-begun">): string[] {
   const [members, met] = [[...books.members.values()], books.criteria.filter(isMet).length];
   const sent = [...books.seats.values()].reduce((sum, seat) => sum + seat.sent, 0);
   return [
@@ -80,7 +81,7 @@ function notesOn({ members, isDropped, hasConsolidated }: Seat): string {
   return notes.filter(Boolean).join("; ");
 }
 
-function rowsOf(books: Books): string[][] {
+function rowsOf(books: SquadState): string[][] {
   const [completed, strikes] = [completedIn(books), strikesIn(books)];
   const rows = [...books.seats].map(([name, seat]) => {
     const done = completed.filter(({ task }) => task.owner === name).map(({ task }) => task.id);
@@ -113,7 +114,7 @@ function rowsOf(books: Books): string[][] {
   return reviewers.length > 0 ? [...rows, reviews] : rows;
 }
 
-const fromHandoffs = ({ seats }: Books, heading: RegExp): string[] =>
+const fromHandoffs = ({ seats }: SquadState, heading: RegExp): string[] =>
   [...seats].flatMap(([name, { handoffs }]) =>
     handoffs.flatMap(({ text, charter }) =>
       pointsUnder(text, heading).map((point) => `From ${name} v${charter}: ${prose(point)}`),
@@ -121,7 +122,7 @@ const fromHandoffs = ({ seats }: Books, heading: RegExp): string[] =>
   );
 
 /** The charters under which work was completed with no strike. */
-function provenCharters(books: Books): string[] {
+function provenCharters(books: SquadState): string[] {
   const proven = new Map<string, string[]>();
   for (const { task, agent, strikes } of completedIn(books)) {
     const member = books.members.get(agent ?? "");
@@ -139,7 +140,7 @@ const counted = (lines: readonly string[]): string[] =>
     ([line, { length }]) => (length > 1 ? `${line} (${length} times)` : line),
   );
 
-const troublesIn = (books: Books): string[] => [
+const troublesIn = (books: SquadState): string[] => [
   ...books.criteria.filter(hasFailed).map(({ id, criterion }) => `${id} was not met — ${criterionOf(criterion)}`),
   ...strikesIn(books).map(({ task, name, reason }) => `${name} failed ${inline(task.id)}: ${prose(reason)}`),
   ...[...books.members.values()].flatMap(({ name, status, note, measures }) => [
@@ -157,7 +158,7 @@ function carriedLineOf({ task, strikes }: TaskState): string {
   return `**${inline(task.id)}: ${inline(task.title)}** — ${facts.filter(Boolean).join(" · ")}`;
 }
 
-export const reportPage = (books: Books, dissolution: Happening<"dissolve-begun">): string =>
+export const reportPage = (books: SquadState, dissolution: Happening<"dissolve-begun">): string =>
   page(`After-action report — ${inline(books.opening.mission.name)}, ${dateOf(books, dissolution.at)}`, [
     ...section("Outcome", outcomeOf(books, dissolution)),
     ...section("Per teammate", table(COLUMNS, rowsOf(books))),

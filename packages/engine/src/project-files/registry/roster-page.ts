@@ -1,4 +1,4 @@
-import type { Books, Member } from "../../domain/squad/state.ts";
+import type { SquadMember, SquadState } from "../../domain/squad/state.ts";
 import { dateOf } from "./clock.ts";
 import { inline, page, table } from "./markup.ts";
 
@@ -6,13 +6,13 @@ const COLUMNS = ["agentId", "codename", "archetype", "model", "charter", "status
 
 export const charterFileOf = (name: string, version: number): string => `charters/${name}-v${version}.md`;
 
-function codenameOf({ name, kind, subject, charter, predecessor }: Member, rank: number): string {
+function codenameOf({ name, kind, subject, charter, predecessor }: SquadMember, rank: number): string {
   // A reviewer lives for one review and holds no codename. No codename has a dot.
   if (kind === "reviewer") return `review.${rank} (of ${subject})`;
   return predecessor === null ? name : `${name} (v${charter}, successor of ${predecessor})`;
 }
 
-function statusOf(books: Books, { id, status, note, leftAt, turn }: Member): string {
+function statusOf(books: SquadState, { id, status, note, leftAt, turn }: SquadMember): string {
   const why = note ? ` — ${note}` : "";
   if (status === "retired") return `retired ${dateOf(books, leftAt ?? 0)}${why}`;
   if (status === "stopped") return `stopped${why}`;
@@ -21,7 +21,7 @@ function statusOf(books: Books, { id, status, note, leftAt, turn }: Member): str
   return status === "starting" || turn ? "active" : "idle";
 }
 
-function rowOf(books: Books, member: Member, reviewers: readonly Member[]): string[] {
+function rowOf(books: SquadState, member: SquadMember, reviewers: readonly SquadMember[]): string[] {
   const { id, name, kind, tier, model, charter } = member;
   const seat = kind === "reviewer" ? undefined : books.seats.get(name);
   return [
@@ -34,7 +34,7 @@ function rowOf(books: Books, member: Member, reviewers: readonly Member[]): stri
   ];
 }
 
-export function rosterPage(books: Books): string {
+export function rosterPage(books: SquadState): string {
   const members = [...books.members.values()];
   const reviewers = members.filter(({ kind }) => kind === "reviewer");
   const rows = members.map((member) => rowOf(books, member, reviewers));

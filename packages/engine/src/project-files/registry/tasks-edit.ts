@@ -1,7 +1,7 @@
 // What an edit to `tasks.md` asks for.
 
 import type { Task } from "../../domain/squad/mission.ts";
-import type { Books } from "../../domain/squad/state.ts";
+import type { SquadState } from "../../domain/squad/state.ts";
 import { readTasksMarkdown, type WrittenTask } from "../mission/markdown.ts";
 import { assigned, taskOf } from "../mission/recruit.ts";
 import { type Edit, eachSide, type Sides } from "./edit.ts";
@@ -20,7 +20,7 @@ type Plan = ReturnType<typeof planOf>;
 
 const isDone = (task: WrittenTask | undefined): boolean => task?.isChecked === true || task?.state === "completed";
 
-function planned({ tasks, seats, opening: { mission } }: Books, id: string, changes: Partial<Plan>): Task {
+function planned({ tasks, seats, opening: { mission } }: SquadState, id: string, changes: Partial<Plan>): Task {
   const task = taskOf({ ...changes, id }, tasks.get(id)?.task);
   const owner = seats.get(task.owner ?? "")?.teammate;
   const isHandedOver = changes.owner !== undefined || changes.produces !== undefined;

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
-import type { Books, TaskState } from "../../domain/squad/state.ts";
+import type { SquadState, TaskState } from "../../domain/squad/state.ts";
 import { timeOf } from "./clock.ts";
 import { code, codes, inline, page, section } from "./markup.ts";
 import { withRevision } from "./revision.ts";
@@ -24,7 +24,7 @@ const joined = (parts: readonly (string | false)[], separator: string): string =
 const value = (text: string): string =>
   inline(text).replace(/(?<=\b(?:owner|produces|check|review|after|depends on|blocked by|details|state)):/gi, "\\:");
 
-function itemOf(books: Books, { task, status, since, strikes }: TaskState): string[] {
+function itemOf(books: SquadState, { task, status, since, strikes }: TaskState): string[] {
   const [place, time] = [SECTION_OF[status], timeOf(books, since)];
   const when = { Open: "", "In progress": ` (since ${time})`, Completed: ` · done ${time}` }[place];
   const fields = [
@@ -44,7 +44,7 @@ function itemOf(books: Books, { task, status, since, strikes }: TaskState): stri
   ];
 }
 
-export function tasksPage(books: Books): string {
+export function tasksPage(books: SquadState): string {
   const placed = groupBy(books.tasks.values(), ({ status }) => SECTION_OF[status]);
   const itemsIn = (heading: (typeof SECTIONS)[number]): string[] =>
     (placed.get(heading) ?? []).flatMap((state) => itemOf(books, state));

@@ -2,14 +2,16 @@
 import type { Totals } from "./totals.ts";
 
 /** One person's, machine's or project's part. Its figures are those of a replay of that part alone. */
-export interface Share extends Totals, Pick<Census, "sessions" | "runs" | "brokenRules" | "harnesses" | "endedAt"> {
+export interface Share
+  extends Totals,
+    Pick<SessionSummary, "sessions" | "runs" | "brokenRules" | "harnesses" | "endedAt"> {
   readonly key: string | null;
   readonly pieces: number;
   readonly people: readonly string[];
   readonly machines: readonly string[];
 }
 
-export interface Everyone extends Census {
+export interface Everyone extends SessionSummary {
   /** Of work. */
   readonly pieces: number;
   /** With no password. */
@@ -18,7 +20,7 @@ export interface Everyone extends Census {
   readonly by: Readonly<Record<"person" | "machine" | "project", readonly Share[]>>;
 }
 
-export interface Census {
+export interface SessionSummary {
   readonly sessions: number;
   readonly runs: number;
   readonly projects: number;

@@ -3,16 +3,20 @@ import { plural } from "../../base/text/plural.ts";
 import { byCost } from "../documents/finding.ts";
 import type { Group, Postmortem } from "../documents/postmortem.ts";
 import { groupsOf, TURNS_SHOWN } from "./groups.ts";
-import { type Chapter, chapterOf, groupingsOf, type Question } from "./project-postmortem.ts";
+import { groupingsOf, type ProjectPostmortem, projectPostmortemOf, type Question } from "./project-postmortem.ts";
 import { reworkOf } from "./rework.ts";
 import { balanceOf } from "./rows.ts";
 import { stepViews } from "./runs.ts";
 
-export const postmortemOf = (question: Question): Postmortem => bind([chapterOf(question)], question);
+export const postmortemOf = (question: Question): Postmortem => bind([projectPostmortemOf(question)], question);
 
-export function bind(chapters: readonly Chapter[], { window, by: asked }: Pick<Question, "window" | "by">): Postmortem {
-  const all = <Item>(partOf: (chapter: Chapter) => readonly Item[]): Item[] => chapters.flatMap(partOf);
-  const count = (name: keyof Chapter["counts"]): number => chapters.reduce((sum, { counts }) => sum + counts[name], 0);
+export function bind(
+  chapters: readonly ProjectPostmortem[],
+  { window, by: asked }: Pick<Question, "window" | "by">,
+): Postmortem {
+  const all = <Item>(partOf: (chapter: ProjectPostmortem) => readonly Item[]): Item[] => chapters.flatMap(partOf);
+  const count = (name: keyof ProjectPostmortem["counts"]): number =>
+    chapters.reduce((sum, { counts }) => sum + counts[name], 0);
   const by = Object.fromEntries(
     groupingsOf(asked).map((grouping) => [
       grouping,

@@ -31,7 +31,7 @@ export interface Question {
 }
 
 /** Runs never cross projects, so each project's sessions make a chapter that can be kept while the others change. */
-export interface Chapter
+export interface ProjectPostmortem
   extends Required<
     Pick<Postmortem, "work" | "turns" | "sessions" | "runs" | "returns" | "costliestTurns" | "findings">
   > {
@@ -47,7 +47,7 @@ export const groupingsOf = (by: Grouping | undefined): Grouping[] => [
   ...new Set<Grouping>(["model", "subagent", "command", by ?? "model"]),
 ];
 
-export function chapterOf(question: Question): Chapter {
+export function projectPostmortemOf(question: Question): ProjectPostmortem {
   const { window, only, onlyPiece } = question;
   const [index, pieces] = [indexRuns(question.runs), new PieceIndex(question.pieces)];
   const sessions = sortedBy(question.sessions, ({ startedAt, harness, id }) => [startedAt ?? 0, harness, id]).flatMap(

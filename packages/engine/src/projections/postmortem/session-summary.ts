@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../base/collections.ts";
 import type { Postmortem, SessionView } from "../documents/postmortem.ts";
-import type { Census } from "../documents/team.ts";
+import type { SessionSummary } from "../documents/team.ts";
 
 /** Sessions that are alike in all this. */
 export interface Cohort extends Pick<SessionView, "harness" | "project" | "missing" | "startedAt" | "endedAt"> {
@@ -15,7 +15,7 @@ export const hasUnknownStep = ({ missing, stays }: Pick<SessionView, "missing" |
 
 const sessionsIn = (cohorts: readonly Cohort[]): number => cohorts.reduce((sum, { sessions }) => sum + sessions, 0);
 
-export function countOf(cohorts: readonly Cohort[], runs: number, brokenRules: number): Census {
+export function countOf(cohorts: readonly Cohort[], runs: number, brokenRules: number): SessionSummary {
   const times = cohorts
     .flatMap(({ startedAt, endedAt }) => (startedAt === null || endedAt === null ? [] : [startedAt, endedAt]))
     .sort((a, b) => a - b);
@@ -38,7 +38,7 @@ export function countOf(cohorts: readonly Cohort[], runs: number, brokenRules: n
   };
 }
 
-export const censusOf = ({ everyone, sessions, runs, findings }: Postmortem): Census =>
+export const sessionSummaryOf = ({ everyone, sessions, runs, findings }: Postmortem): SessionSummary =>
   everyone ??
   countOf(
     sessions.map((session) => ({ ...session, sessions: 1, hasUnknownStep: hasUnknownStep(session) })),

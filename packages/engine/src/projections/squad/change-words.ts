@@ -2,7 +2,7 @@
 
 import type { Change } from "../../domain/squad/events.ts";
 import type { Terms } from "../../domain/squad/mission.ts";
-import type { Books } from "../../domain/squad/state.ts";
+import type { SquadState } from "../../domain/squad/state.ts";
 
 type Value = string | number | null | readonly string[];
 type Fields = Readonly<Record<string, Value>>;
@@ -31,7 +31,7 @@ const fieldsOf = ({ exit, budget, ...rest }: Terms): Fields => ({
   "budget.messages": budget.messages,
 });
 
-export function wordsFor({ tasks, terms, seats }: Books, change: Change): string {
+export function wordsFor({ tasks, terms, seats }: SquadState, change: Change): string {
   switch (change.type) {
     case "terms-amended":
       return differences(fieldsOf(terms), fieldsOf(change.terms));

@@ -1,7 +1,7 @@
 // Follows a squad's events, and notes for each turn, check and gate what it had to wait for.
 
 import type { Purpose, SquadEvent } from "../../domain/squad/events.ts";
-import { type Books, LEAD, type Member, openGates, trialOf } from "../../domain/squad/state.ts";
+import { LEAD, openGates, type SquadMember, type SquadState, trialOf } from "../../domain/squad/state.ts";
 import type { Link } from "../documents/postmortem.ts";
 import { byEngine, byPerson, type Doing, pathTo, type Stretch, Underway } from "../postmortem/critical-path.ts";
 
@@ -20,10 +20,10 @@ const TURNS: Readonly<Record<Purpose, (subject: string | null) => string>> = {
   review: (subject) => `reviewing ${subject}`,
 };
 
-const byLead = ({ lead }: Books, what: string): Doing =>
+const byLead = ({ lead }: SquadState, what: string): Doing =>
   lead === "agent" ? { who: LEAD, what, session: null } : byPerson(what);
 
-function doingOf(books: Books, { id, name: who, session, status, turn, measures, predecessor }: Member) {
+function doingOf(books: SquadState, { id, name: who, session, status, turn, measures, predecessor }: SquadMember) {
   if (status === "starting") return { who, what: predecessor ? "starting as a successor" : "starting", session };
   if (!turn) return undefined;
   const gate = openGates(books).find(({ agent, request }) => agent === id && request !== null);
@@ -34,14 +34,14 @@ function doingOf(books: Books, { id, name: who, session, status, turn, measures,
 }
 
 export class SquadPath {
-  readonly #books: Books;
+  readonly #books: SquadState;
   readonly #underway = new Underway();
   /** By what others can wait for, the last stretch that gave it. */
   readonly #given = new Map<string, { readonly stretch: Stretch; readonly rank: number }>();
   /** By agent, what the work that it has in hand will give. */
   readonly #promised = new Map<string, readonly string[]>();
 
-  constructor(books: Books) {
+  constructor(books: SquadState) {
     this.#books = books;
   }
 
@@ -98,7 +98,7 @@ export class SquadPath {
     }
   }
 
-  #follow(member: Member, at: number): void {
+  #follow(member: SquadMember, at: number): void {
     const { id, name, kind, turn } = member;
     const [doing, subject] = [doingOf(this.#books, member), turn?.subject ?? member.subject];
     const ended = this.#underway.end(id, at, doing);

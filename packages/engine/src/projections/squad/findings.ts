@@ -5,19 +5,19 @@ import type { Move, SquadEvent, SquadOpening } from "../../domain/squad/events.t
 import type { Terms } from "../../domain/squad/mission.ts";
 import { clashesOf, objectionTo, RULES, type RuleName } from "../../domain/squad/rules.ts";
 import { isStandIn } from "../../domain/squad/stand-ins.ts";
-import { attemptOf, type Books, holderOf, isMet } from "../../domain/squad/state.ts";
+import { attemptOf, holderOf, isMet, type SquadState } from "../../domain/squad/state.ts";
 import { type BrokenRule, type Finding, finding } from "../documents/finding.ts";
 import type { Link } from "../documents/postmortem.ts";
 import type { SquadView } from "../documents/squad.ts";
 import type { SquadTurns } from "./coordination.ts";
-import { Chronicle, type Origin } from "./timeline.ts";
+import { type Origin, SquadTimeline } from "./timeline.ts";
 
 export interface Evidence {
   readonly file: string;
   readonly line: number;
 }
 
-export interface HeardSquad {
+export interface SquadReplay {
   readonly view: SquadView;
   readonly findings: readonly Finding[];
   readonly warnings: readonly string[];
@@ -25,7 +25,7 @@ export interface HeardSquad {
   readonly path?: readonly Link[];
   readonly turns?: SquadTurns;
   /** No snapshot holds them. */
-  readonly books?: Books | undefined;
+  readonly books?: SquadState | undefined;
 }
 
 const ACTIONS = {
@@ -47,7 +47,7 @@ interface Breach {
 interface Charge {
   readonly kind: keyof typeof ACTIONS;
   readonly rule: RuleName;
-  breaches(books: Books, event: SquadEvent): Breach[];
+  breaches(books: SquadState, event: SquadEvent): Breach[];
 }
 
 /** The other rules need what such records leave out, so they would object to a squad that did nothing wrong. */
@@ -127,14 +127,14 @@ const CHARGES: readonly Charge[] = [
 ];
 
 export class Hearing {
-  readonly #chronicle: Chronicle;
+  readonly #chronicle: SquadTimeline;
   readonly #found = new Map<string, Breach & Evidence & Pick<Charge, "kind"> & { readonly at: number }>();
 
   constructor(opening: SquadOpening) {
-    this.#chronicle = new Chronicle(opening);
+    this.#chronicle = new SquadTimeline(opening);
   }
 
-  get books(): Books {
+  get books(): SquadState {
     return this.#chronicle.squad.books;
   }
 
@@ -163,7 +163,7 @@ export class Hearing {
     });
   }
 
-  close(origin: Origin, warnings: readonly string[] = []): HeardSquad {
+  close(origin: Origin, warnings: readonly string[] = []): SquadReplay {
     const view = this.#chronicle.view(origin);
     const findings = Array.from(this.#found.values(), ({ kind, message, file, line, at, what }) => {
       const evidence = [{ file, line, at: view.startedAt === null ? null : at, what }];

@@ -4,13 +4,13 @@ import { isAlways, type Window } from "../../domain/stay/window.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
 import type { SquadView } from "../documents/squad.ts";
 import { findingsWith, overlaps, recosting, sumOfKnown } from "../postmortem/orchestrated.ts";
-import type { HeardSquad } from "./findings.ts";
+import type { SquadReplay } from "./findings.ts";
 
-export function withSquads(postmortem: Postmortem, squads: readonly HeardSquad[], window: Window): Postmortem {
+export function withSquads(postmortem: Postmortem, squads: readonly SquadReplay[], window: Window): Postmortem {
   const shown = squads.filter(({ view }) => overlaps(window, view));
   if (shown.length === 0) return postmortem;
   const recost = recosting(postmortem, window);
-  const viewOf = ({ view }: HeardSquad): SquadView => {
+  const viewOf = ({ view }: SquadReplay): SquadView => {
     const roster = view.roster.map(recost);
     const rotations = view.rotations.map(({ before, after, ...rotation }) => ({
       ...rotation,

@@ -7,7 +7,6 @@ import { Criterion, Task, Terms, Tier } from "../../domain/squad/mission.ts";
 import { isAtRest, needsOf } from "../../domain/squad/needs.ts";
 import type { Squad } from "../../domain/squad/squad.ts";
 import {
-  type Books,
   type CriterionState,
   hasFailed,
   holderOf,
@@ -17,6 +16,7 @@ import {
   mailFor,
   openGates,
   type Seat,
+  type SquadState,
   spentBy,
   strikesOn,
   type TaskState,
@@ -130,7 +130,7 @@ const costOf = (members: Seat["members"]): number | null =>
     ? null
     : members.reduce((sum, { measures }) => sum + (measures.costUsd ?? 0), 0);
 
-function standingOf(books: Books, seat: Seat): Pick<typeof SeatStatus.Type, "status" | "doing"> {
+function standingOf(books: SquadState, seat: Seat): Pick<typeof SeatStatus.Type, "status" | "doing"> {
   const [holder, last] = [holderOf(seat), seat.members.at(-1)];
   if (!holder) {
     if (seat.rotation) return { status: "retired", doing: "its successor is on the way" };
@@ -147,7 +147,7 @@ function standingOf(books: Books, seat: Seat): Pick<typeof SeatStatus.Type, "sta
   return { status: "working", doing: purpose === "work" ? subject : [purpose, subject ?? []].flat().join(" ") };
 }
 
-export function seatStatusOf(books: Books, seat: Seat): typeof SeatStatus.Type {
+export function seatStatusOf(books: SquadState, seat: Seat): typeof SeatStatus.Type {
   const { name, archetype, harness, models, owns } = seat.teammate;
   const last = seat.members.at(-1);
   const violations = last?.measures.violations ?? [];
@@ -180,7 +180,7 @@ export const taskStatusOf = (state: TaskState): typeof TaskStatus.Type => ({
   feedback: state.feedback && endOf(state.feedback),
 });
 
-function criterionStatusOf({ exit }: Books, state: CriterionState): typeof CriterionStatus.Type {
+function criterionStatusOf({ exit }: SquadState, state: CriterionState): typeof CriterionStatus.Type {
   const { id, criterion, trial } = state;
   if (hasFailed(state)) return { id, ...criterion, status: "unmet", output: endOf(trial?.output ?? "") };
   return {

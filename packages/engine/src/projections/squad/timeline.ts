@@ -3,31 +3,38 @@ import { addTo } from "../../base/collections.ts";
 import type { Happening, SquadEvent, SquadOpening } from "../../domain/squad/events.ts";
 import { Squad } from "../../domain/squad/squad.ts";
 import { isStandIn } from "../../domain/squad/stand-ins.ts";
-import { type Books, type Gate, hasFailed, isMet, type Member, type Phase } from "../../domain/squad/state.ts";
+import {
+  type Gate,
+  hasFailed,
+  isMet,
+  type Phase,
+  type SquadMember,
+  type SquadState,
+} from "../../domain/squad/state.ts";
 import type { MemberView, SquadGateView, SquadView, TenureView } from "../documents/squad.ts";
 import { sumOfKnown } from "../postmortem/orchestrated.ts";
 
 export type Origin = Pick<SquadView, "source" | "project" | "folder">;
 
-function outcomeOf({ dissolution, criteria }: Books): SquadView["outcome"] {
+function outcomeOf({ dissolution, criteria }: SquadState): SquadView["outcome"] {
   if (!dissolution) return null;
   if (dissolution.aborted) return "aborted";
   if (criteria.length === 0) return "unverified";
   return criteria.every(isMet) ? "complete" : "criteria-unmet";
 }
 
-function gateView({ members }: Books, { gate, agent, action, decision }: Gate): SquadGateView {
+function gateView({ members }: SquadState, { gate, agent, action, decision }: Gate): SquadGateView {
   const answer = decision?.granted ? "approved" : decision?.granted === false ? "denied" : "lapsed";
   const name = members.get(agent)?.name ?? agent;
   return { id: gate, name, action, status: decision ? answer : "open", by: decision?.by ?? null };
 }
 
-const hasJoined = ({ session }: Member): boolean => session !== null;
+const hasJoined = ({ session }: SquadMember): boolean => session !== null;
 
-export class Chronicle {
+export class SquadTimeline {
   readonly squad: Squad;
   readonly #phases: { readonly phase: Phase; readonly at: number }[];
-  readonly #rotations: (Happening<"rotation-begun"> & { readonly leaver: Member | undefined })[] = [];
+  readonly #rotations: (Happening<"rotation-begun"> & { readonly leaver: SquadMember | undefined })[] = [];
   /** By agent, the tasks that it completed, and one for each strike. */
   readonly #done = new Map<string, string[]>();
   readonly #struck = new Map<string, string[]>();
@@ -59,7 +66,7 @@ export class Chronicle {
     const instant = (at: number): number | null => (origin.source === "registry" ? null : at);
     const span = (from: number, to: number): number | null => (lastAt > opening.at ? to - from : null);
     const roster = Array.from(books.members.values(), (member) => this.#memberView(member));
-    const tenureOf = (member: Member | undefined): TenureView | null => {
+    const tenureOf = (member: SquadMember | undefined): TenureView | null => {
       if (!member) return null;
       const { id: agent, model, sessions, costUsd } = this.#memberView(member);
       const elapsedMs = span(member.enlistedAt, member.leftAt ?? lastAt);
@@ -116,7 +123,7 @@ export class Chronicle {
     };
   }
 
-  #memberView({ id, name, kind, model, charter, status, measures }: Member): MemberView {
+  #memberView({ id, name, kind, model, charter, status, measures }: SquadMember): MemberView {
     const { seats, opening } = this.squad.books;
     const teammate = kind === "reviewer" ? opening.mission.reviewer : seats.get(name)?.teammate;
     return {

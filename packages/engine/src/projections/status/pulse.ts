@@ -1,7 +1,7 @@
 // What a session's last facts say that its agent is doing. It is plain JSON, and does not depend on the time.
 
 import { isAboutSession, isSignal, lastTime } from "../../domain/session/facts.ts";
-import type { Member } from "../../domain/session/kin.ts";
+import type { SessionReadings } from "../../domain/session/kin.ts";
 import type { Session } from "../../domain/session/session.ts";
 import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "../../domain/session/turns.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
@@ -36,7 +36,7 @@ const known = (time: number): number | null => (Number.isFinite(time) ? time : n
 const isAfter = (fact: Observation, time: number | null): boolean => time === null || (fact.at ?? time) >= time;
 
 /** `members` are the session and its kin as they were read, with the tool calls and signals that a merge leaves out. */
-export function pulseOf(session: Session, members: readonly Member[], lastAt: number | null): Pulse {
+export function pulseOf(session: Session, members: readonly SessionReadings[], lastAt: number | null): Pulse {
   const agents = new Set(session.facts.map(({ agent }) => agent));
   const household = members.filter(({ id }) => id === session.id || agents.has(id));
   const raw = rawFactsOf(session.id, household);
@@ -88,7 +88,7 @@ export function pulseOf(session: Session, members: readonly Member[], lastAt: nu
 }
 
 /** By time, so that the order in which the channels were read makes no difference. */
-function rawFactsOf(id: string, household: readonly Member[]): Observation[] {
+function rawFactsOf(id: string, household: readonly SessionReadings[]): Observation[] {
   return household
     .flatMap((member) => {
       const all = member.readings.flatMap(({ observations }) => observations).filter((fact) => !isAboutSession(fact));

@@ -136,7 +136,7 @@ export interface SquadPapers {
 }
 
 /** `GET /api/dossier?id=ID`, and all that the file of `replay --html` holds. */
-export interface Dossier {
+export interface SubjectPage {
   readonly subject: {
     readonly kind: "work" | "run" | "session" | "squad" | "plan" | "project" | "everything";
     readonly id: string;
@@ -163,7 +163,7 @@ export interface Boot {
   /** By harness, its name for people. */
   readonly labels: Readonly<Record<string, string>>;
   /** Set in the file of `replay --html`, which has no server. */
-  readonly dossier: Dossier | null;
+  readonly dossier: SubjectPage | null;
 }
 
 /** The body of `POST /api/act`. It answers `{ "message" }`, or `{ "error" }` with a status of 400 or more. */

@@ -1,5 +1,5 @@
 // Takes a machine's folders out of a document that is to leave it.
-import type { Dossier } from "./document.ts";
+import type { SubjectPage } from "./document.ts";
 import { MARKED_SPACE, marked, unmarked, withSpacesMarked } from "./spaced-paths.ts";
 
 const SLASH = String.raw`(?:[\\/]{1,4}|%2F|%5C)`;
@@ -95,7 +95,7 @@ export function pathRemover(projects: readonly string[], home: string): (text: s
 }
 
 /** In every string and every key. */
-export function withoutPaths(dossier: Dossier, home: string): Dossier {
+export function withoutPaths(dossier: SubjectPage, home: string): SubjectPage {
   const { sessions, squads, plans } = dossier.postmortem;
   const projects = new Set([...sessions, ...squads, ...plans].flatMap(({ project }) => project ?? []));
   const remove = pathRemover([...projects], home);
@@ -116,5 +116,5 @@ export function withoutPaths(dossier: Dossier, home: string): Dossier {
     if (typeof value !== "object" || value === null) return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [plain(key), walk(item, key)]));
   };
-  return walk(dossier) as Dossier;
+  return walk(dossier) as SubjectPage;
 }

@@ -2,7 +2,7 @@
 
 import type { PlanEvent, Purpose } from "../../domain/wave/events.ts";
 import type { PlanRun } from "../../domain/wave/plan-run.ts";
-import { type Books, holderOf, isSettled, type Seat, seatsAtWork } from "../../domain/wave/state.ts";
+import { holderOf, isSettled, type Seat, seatsAtWork, type WaveState } from "../../domain/wave/state.ts";
 import { waveName } from "../../domain/wave/words.ts";
 import type { Link } from "../documents/postmortem.ts";
 import { byEngine, byPerson, type Doing, pathTo, Underway } from "../postmortem/critical-path.ts";
@@ -31,7 +31,7 @@ function doingOfRun({ books, phase }: PlanRun): Doing | undefined {
   return byEngine(phase === "between" ? "moving on" : "landing");
 }
 
-function doingOfSeat(books: Books, seat: Seat, purpose: Purpose): Doing | undefined {
+function doingOfSeat(books: WaveState, seat: Seat, purpose: Purpose): Doing | undefined {
   if (isSettled(books, seat)) return undefined;
   if (seat.hold) return byPerson(`${seat.id} is held: ${seat.hold.kind}`);
   const pause = holderOf(seat)?.pause;

@@ -5,7 +5,7 @@ import type { PlanView } from "../documents/plan.ts";
 import type { Link, Postmortem } from "../documents/postmortem.ts";
 import { findingsWith, overlaps, recosting, sumOfKnown } from "../postmortem/orchestrated.ts";
 
-export interface HeardPlan {
+export interface PlanReplay {
   readonly view: PlanView;
   /** Each agent that held a seat, at the cost that was measured when it ended. */
   readonly members: readonly {
@@ -17,11 +17,11 @@ export interface HeardPlan {
   readonly path: readonly Link[];
 }
 
-export function withPlans(postmortem: Postmortem, plans: readonly HeardPlan[], window: Window): Postmortem {
+export function withPlans(postmortem: Postmortem, plans: readonly PlanReplay[], window: Window): Postmortem {
   const shown = plans.filter(({ view }) => overlaps(window, view));
   if (shown.length === 0) return postmortem;
   const recost = recosting(postmortem, window);
-  const viewOf = ({ view, members: measured }: HeardPlan): PlanView => {
+  const viewOf = ({ view, members: measured }: PlanReplay): PlanView => {
     const members = measured.map(recost);
     const waves = view.waves.map((wave) => ({
       ...wave,

@@ -5,13 +5,13 @@ import { maskTexts } from "../../base/text/texts.ts";
 import { placeOf } from "../../domain/wave/places.ts";
 import type { PlanRun } from "../../domain/wave/plan-run.ts";
 import {
-  type Books,
   holderOf,
   isSettled,
   SCAFFOLDING,
   type Seat,
   seatsAtWork,
   staffingOf,
+  type WaveState,
   wavesOf,
 } from "../../domain/wave/state.ts";
 import { waysOn } from "../../domain/wave/words.ts";
@@ -70,7 +70,7 @@ export const PlanStatus = Schema.Struct({
 });
 export type PlanStatus = typeof PlanStatus.Type;
 
-export function needsOf(books: Books): Need[] {
+export function needsOf(books: WaveState): Need[] {
   const ofSeats = seatsAtWork(books).flatMap((seat): Need[] => {
     const [{ id: agent, hold }, pause] = [seat, holderOf(seat)?.pause];
     if (hold) return [{ ...hold, agent }];
@@ -92,7 +92,7 @@ export function outcomeOf({ books, phase }: PlanRun): PlanStatus["outcome"] {
   return books.blockedAt !== null || isAtRest ? "blocked" : null;
 }
 
-function standingOf(books: Books, seat: Seat): (typeof WaveAgent.Type)["status"] {
+function standingOf(books: WaveState, seat: Seat): (typeof WaveAgent.Type)["status"] {
   if (books.verified.has(seat.wave)) return "merged";
   if (seat.wave !== books.wave) return "planned";
   if (seat.hold) return "held";
@@ -106,7 +106,7 @@ function costOf(members: readonly { readonly costUsd: number | null }[]): number
   return known.length === 0 ? null : roundUsd(known.reduce((sum, usd) => sum + usd, 0));
 }
 
-function agentOf(books: Books, seat: Seat): typeof WaveAgent.Type {
+function agentOf(books: WaveState, seat: Seat): typeof WaveAgent.Type {
   const { id, planned, member, report } = seat;
   const [{ branch, worktree }, { harness, model }] = [placeOf(books, seat), holderOf(seat) ?? staffingOf(books, seat)];
   const members = [...books.members.values()].filter((one) => one.seat === id);

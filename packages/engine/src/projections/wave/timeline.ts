@@ -9,7 +9,7 @@ import { listOf, waveName } from "../../domain/wave/words.ts";
 import { type Evidence, type Finding, finding } from "../documents/finding.ts";
 import type { CommandView, WaveAgentView, WaveView } from "../documents/plan.ts";
 import { PlanPath } from "./critical-path.ts";
-import type { HeardPlan } from "./postmortem.ts";
+import type { PlanReplay } from "./postmortem.ts";
 import { type PlanStatus, planStatusOf } from "./status.ts";
 
 /** One agent is blamed once it worked alone for this long, and for this share of its wave's working time. */
@@ -31,7 +31,7 @@ interface Trespass {
 const isCompleteReport = ({ event }: Entry): boolean =>
   event.type === "report-filed" && event.report.status === "complete";
 
-export class PlanChronicle {
+export class PlanTimeline {
   readonly run: PlanRun;
   readonly #stream: string;
   readonly #path: PlanPath;
@@ -60,7 +60,7 @@ export class PlanChronicle {
     if (seat) this.#note(seat.id, false, straysIn(books, seat, event.inspection), entry);
   }
 
-  close(): HeardPlan {
+  close(): PlanReplay {
     const { opening, members } = this.run.books;
     const { id, name, title, outcome, startedAt, needs, costUsd, ...status } = planStatusOf(this.run);
     const waves = status.waves.map((wave) => this.#waveView(wave));

@@ -8,7 +8,7 @@ import { MAX_NOTES } from "../../domain/wave/state.ts";
 import type { CrewAt, SeatAt } from "../documents/answers.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
 import { sumOfKnown } from "../postmortem/orchestrated.ts";
-import { Chronicle } from "../squad/timeline.ts";
+import { SquadTimeline } from "../squad/timeline.ts";
 import { needsOf, planStatusOf } from "../wave/status.ts";
 
 /** A stream is cut and never sifted, since a clock that steps back must not leave a hole in it. */
@@ -25,7 +25,7 @@ const costOf = ({ sessions }: Postmortem, own: readonly (string | null)[], measu
 export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: Postmortem): CrewAt[] {
   const [opening, ...events] = upTo(stream, instant);
   if (opening?.type !== "squad-opened") return [];
-  const chronicle = new Chronicle(opening);
+  const chronicle = new SquadTimeline(opening);
   for (const event of events) chronicle.enter(event);
   const { books } = chronicle.squad;
   const { id, name, phase, roster, tasks, gates } = chronicle.view({ source: "journal", project: null, folder: null });

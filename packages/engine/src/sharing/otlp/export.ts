@@ -6,7 +6,7 @@ import { reasonOf } from "../../base/errors.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { openOutgoing } from "../../history/replay/outgoing.ts";
 import { traceFamily } from "../../history/replay/traces.ts";
-import { familyRevision, foldHistory, groundsOf } from "../../history/sessions/fold.ts";
+import { familyRevision, foldHistory, foldInputsOf } from "../../history/sessions/fold.ts";
 import { scopeAround } from "../../history/sessions/session-index.ts";
 import { coverageOf } from "../../projections/postmortem/coverage.ts";
 import { indexRuns, rowsOf } from "../../projections/postmortem/rows.ts";
@@ -82,7 +82,7 @@ const sendOwed = Effect.fnUntraced(function* (
 ) {
   const [{ adapters }, now] = [yield* Installation, yield* Clock.currentTimeMillis];
   const { archive, mayLeave } = yield* openOutgoing(folder);
-  const grounds = yield* groundsOf(archive, all ? mayLeave : scopeAround(archive.here));
+  const grounds = yield* foldInputsOf(archive, all ? mayLeave : scopeAround(archive.here));
   const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
   const index = indexRuns(runs);
   const rows = sessions.flatMap((session) => {

@@ -2,9 +2,9 @@
 import { Effect } from "effect";
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Grouping } from "../../projections/documents/postmortem.ts";
-import type { Census, Everyone, Share } from "../../projections/documents/team.ts";
+import type { Everyone, SessionSummary, Share } from "../../projections/documents/team.ts";
 import { localDay } from "../../projections/postmortem/groups.ts";
-import type { Chapter } from "../../projections/postmortem/project-postmortem.ts";
+import type { ProjectPostmortem } from "../../projections/postmortem/project-postmortem.ts";
 import { type Cohort, countOf } from "../../projections/postmortem/session-summary.ts";
 import { costliestFirst } from "../../projections/postmortem/spend.ts";
 import { SUMS } from "../send/schema/tables.ts";
@@ -32,7 +32,7 @@ interface Parts {
   readonly work: readonly WorkCounts[];
 }
 
-const censusOf = ({ sums, cohorts, counts, work }: Parts): Census & Pick<Everyone, "pieces"> => ({
+const censusOf = ({ sums, cohorts, counts, work }: Parts): SessionSummary & Pick<Everyone, "pieces"> => ({
   pieces: work.reduce((sum, { pieces = 0 }) => sum + pieces, 0),
   ...countOf(
     cohorts,
@@ -108,7 +108,7 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
     ofSteps.filter(({ step, shows_cost }) => step === null && shows_cost),
     "cost_usd",
   );
-  const chapter: Chapter = {
+  const chapter: ProjectPostmortem = {
     work: [],
     turns: [],
     rework: reworkAccountOf(sums, work),

@@ -3,7 +3,7 @@
 import type { Stay } from "../../domain/stay/stay.ts";
 import type { Track } from "../../domain/stay/track.ts";
 import type { TurnRecord } from "../../domain/stay/turn-log.ts";
-import type { Chapter } from "../../projections/postmortem/project-postmortem.ts";
+import type { ProjectPostmortem } from "../../projections/postmortem/project-postmortem.ts";
 import type { SessionBody } from "../send/session-rows.ts";
 
 /** Its track also lacks what `withTurns` adds. */
@@ -50,7 +50,10 @@ export function withTurns(track: Track, whole: Track): Track {
 }
 
 /** Their returns are rounds that no piece holds. */
-export function withOldRounds(chapter: Chapter, sessions: readonly (Track & { readonly isOld: boolean })[]): Chapter {
+export function withOldRounds(
+  chapter: ProjectPostmortem,
+  sessions: readonly (Track & { readonly isOld: boolean })[],
+): ProjectPostmortem {
   const stays = new Set(sessions.flatMap((session) => (session.isOld ? session.stays.map(({ id }) => id) : [])));
   const more = chapter.returns.filter(({ stay }) => stays.has(stay)).length;
   const causes = chapter.rework.causes.map((one) =>

@@ -7,7 +7,7 @@ import { byCost } from "../../projections/documents/finding.ts";
 import type { Grouping, Postmortem } from "../../projections/documents/postmortem.ts";
 import { TURNS_SHOWN } from "../../projections/postmortem/groups.ts";
 import { bind } from "../../projections/postmortem/postmortem.ts";
-import { chapterOf } from "../../projections/postmortem/project-postmortem.ts";
+import { projectPostmortemOf } from "../../projections/postmortem/project-postmortem.ts";
 import { costliestFirst } from "../../projections/postmortem/spend.ts";
 import { findingsOfRuns } from "../../projections/why/causes.ts";
 import { UNEXAMINED } from "../../projections/why/inquire.ts";
@@ -76,7 +76,7 @@ export const overviewOf = Effect.fnUntraced(function* (server: Server, selection
   const fetched = yield* fetchRecords(server, selection, [...(yield* foremost(server, selection, listing)), ...also]);
   const [{ window }, listed] = [selection, new Set<unknown>(fetched.sessions)];
   const question = questionOf(fetched);
-  const few = chapterOf({ ...question, by });
+  const few = projectPostmortemOf({ ...question, by });
   // A run or a piece that is only partly listed would show a part of its cost.
   const isListed = ({ session }: { readonly session: unknown }): boolean =>
     listed.has(session) || !mayBeIn(window, session as Track);

@@ -13,9 +13,9 @@ import { finding } from "../../projections/documents/finding.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import type { Question } from "../../projections/postmortem/project-postmortem.ts";
 import { PieceIndex } from "../../projections/postmortem/turn-costs.ts";
-import type { HeardSquad } from "../../projections/squad/findings.ts";
+import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { withSquads } from "../../projections/squad/postmortem.ts";
-import { type HeardPlan, withPlans } from "../../projections/wave/postmortem.ts";
+import { type PlanReplay, withPlans } from "../../projections/wave/postmortem.ts";
 import type { RecordRow } from "../send/parcel.ts";
 import { SUMS } from "../send/schema/tables.ts";
 import type { Server } from "../send/server.ts";
@@ -44,8 +44,8 @@ interface Fetched extends Pick<Question, "adapters" | "window"> {
   /** By key, each run and each piece that any of them worked on. */
   readonly runs: ReadonlyMap<string, FoldedRun>;
   readonly pieces: ReadonlyMap<string, Piece>;
-  readonly squads: readonly HeardSquad[];
-  readonly plans: readonly HeardPlan[];
+  readonly squads: readonly SquadReplay[];
+  readonly plans: readonly PlanReplay[];
   readonly graphs: ReadonlyMap<string, WorkflowGraph>;
 }
 
@@ -100,7 +100,7 @@ function cut(track: Track, entries: readonly Entry[]): Track {
 }
 
 /** Those that were sent in format 1 lack some fields. */
-const withWholeFindings = <Body extends HeardSquad | HeardPlan>({ body }: { readonly body: Body }): Body => ({
+const withWholeFindings = <Body extends SquadReplay | PlanReplay>({ body }: { readonly body: Body }): Body => ({
   ...body,
   findings: body.findings.map(finding),
 });
@@ -171,8 +171,8 @@ export const fetchRecords = Effect.fnUntraced(function* (
     sessions,
     runs: new Map(Array.from(placed, ([key, own]) => [key, runOf(own)])),
     pieces,
-    squads: bodiesOf<HeardSquad>("squad").map(withWholeFindings),
-    plans: bodiesOf<HeardPlan>("plan").map(withWholeFindings),
+    squads: bodiesOf<SquadReplay>("squad").map(withWholeFindings),
+    plans: bodiesOf<PlanReplay>("plan").map(withWholeFindings),
     graphs,
     window: selection.window,
     adapters: all.flatMap(({ body: { track, abilities } }) => (abilities ? { harness: track.harness, abilities } : [])),

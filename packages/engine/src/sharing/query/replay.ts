@@ -15,7 +15,7 @@ import { Selection } from "./selection.ts";
 import { findTarget, openTarget } from "./target.ts";
 
 interface EveryoneRequest
-  extends Pick<ReplayRequest, "folder" | "target" | "window" | "by" | "withTurns" | "withDossier" | "withStayWork"> {
+  extends Pick<ReplayRequest, "folder" | "target" | "window" | "by" | "withTurns" | "withPage" | "withStayWork"> {
   /** As the user wrote it: a clone's folder, or the team's name for the project. With none, all projects. */
   readonly project: string | undefined;
   readonly limit: number;
@@ -46,7 +46,7 @@ const projectCalled = Effect.fnUntraced(function* (server: Server, folder: strin
 export const replayEveryone = (request: EveryoneRequest) =>
   reading(
     Effect.fnUntraced(function* (server) {
-      const { folder, target, window, by, limit, withTurns, withDossier } = request;
+      const { folder, target, window, by, limit, withTurns, withPage: withPage } = request;
       const project = request.project === undefined ? undefined : yield* projectCalled(server, folder, request.project);
       const selection = new Selection(window, project);
       const one =
@@ -71,7 +71,7 @@ export const replayEveryone = (request: EveryoneRequest) =>
         warnings: postmortem.warnings,
         subject: one?.subject ?? (project === undefined ? { kind: "everything" } : { kind: "project", project }),
         harnesses: (yield* Installation).adapters,
-        ...(one && withDossier && { dossier: one.dossier() }),
+        ...(one && withPage && { dossier: one.dossier() }),
         ...(one && request.withStayWork && { stayWork: one.stayWork() }),
         context: {
           places: [server.name],

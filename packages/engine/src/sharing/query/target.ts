@@ -6,8 +6,8 @@ import { ambiguity, TargetError } from "../../history/replay/target.ts";
 import type { Grouping } from "../../projections/documents/postmortem.ts";
 import { ofOne, pathOfRun } from "../../projections/postmortem/critical-path.ts";
 import { bind } from "../../projections/postmortem/postmortem.ts";
-import { chapterOf } from "../../projections/postmortem/project-postmortem.ts";
-import type { Dossier } from "../../projections/ui/document.ts";
+import { projectPostmortemOf } from "../../projections/postmortem/project-postmortem.ts";
+import type { SubjectPage } from "../../projections/ui/document.ts";
 import { identityOf } from "../../projections/ui/project.ts";
 import { weeksOf } from "../../projections/ui/weeks.ts";
 import { workflowPages } from "../../projections/ui/workflows.ts";
@@ -76,7 +76,7 @@ export const openTarget = Effect.fnUntraced(function* (
   const only = target.kind === "run" ? fetched.runs.get(target.key) : undefined;
   const onlyPiece = target.kind === "work" ? fetched.pieces.get(target.key) : undefined;
   const question = { ...questionOf(fetched), only, onlyPiece, by };
-  const own = bind([withOldRounds(chapterOf(question), sessions)], question);
+  const own = bind([withOldRounds(projectPostmortemOf(question), sessions)], question);
   const [run] = only ? own.runs : [];
   const path = run ? pathOfRun(run, own) : ([...squads, ...plans][0]?.path ?? null);
   const told = target.kind === "session" || onlyPiece ? completed(own, fetched) : ofOne(completed(own, fetched), path);
@@ -101,7 +101,7 @@ export const openTarget = Effect.fnUntraced(function* (
   });
   const subject = { kind: target.kind, id: target.id };
   const [first] = [...told.squads, ...told.plans, ...sessions];
-  const dossier = (): Dossier => ({
+  const dossier = (): SubjectPage => ({
     subject: subjectOf(subject, postmortem),
     project: first ? identityOf(first.project) : null,
     postmortem,

@@ -1,7 +1,7 @@
 // Answers the page from the team's database, and tells it when that has changed.
 import { Clock, Effect } from "effect";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import type { News, Tower } from "../../live/ui/backend.ts";
+import type { News, UiBackend } from "../../live/ui/backend.ts";
 import { NotFound, unknownWork } from "../../live/ui/reading.ts";
 import type { Installation } from "../../store/installation.ts";
 import { connect, type Server } from "../send/server.ts";
@@ -18,7 +18,7 @@ const dossierOf = Effect.fnUntraced(function* (server: Server, id: string) {
   return target ? (yield* openTarget(server, selection, target, "day")).dossier() : yield* unknownWork();
 });
 
-export const openTeamTower = Effect.fnUntraced(function* (folder: string) {
+export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
   const [context, at] = [yield* Effect.context<Installation>(), yield* Clock.currentTimeMillis];
   // A wrong URL is told in the terminal, before there is a page.
   yield* reading(() => Effect.void);
@@ -37,7 +37,7 @@ export const openTeamTower = Effect.fnUntraced(function* (folder: string) {
       note(JSON.stringify(yield* server.all("SELECT * FROM escouade_data.state")));
   }).pipe(Effect.scoped);
 
-  const tower: Tower = {
+  const tower: UiBackend = {
     follow: Effect.forever(
       Effect.catch(poll, () =>
         Effect.andThen(

@@ -2,7 +2,7 @@
 import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { isAlways } from "../../domain/stay/window.ts";
-import { chapterOf } from "../../projections/postmortem/project-postmortem.ts";
+import { projectPostmortemOf } from "../../projections/postmortem/project-postmortem.ts";
 import type { Server } from "../send/server.ts";
 import { fetchRecords, type Named, questionOf } from "./records.ts";
 import type { Selection } from "./selection.ts";
@@ -35,12 +35,12 @@ const cutCounts = Effect.fnUntraced(function* (server: Server, selection: Select
   );
   const ofSessions = [...byWhose.values()].flatMap((sessions): WorkCounts | [] => {
     const [first] = sessions;
-    return first ? { ...whoseOf(first), turns: chapterOf({ ...question, sessions }).rework.turns } : [];
+    return first ? { ...whoseOf(first), turns: projectPostmortemOf({ ...question, sessions }).rework.turns } : [];
   });
 
   const ids = new Set([...fetched.pieces].flatMap(([key, { id }]) => (keys.has(key) ? id : [])));
   const byId = new Map(fetched.sessions.map((session) => [session.id, session]));
-  const ofPieces = chapterOf(question).work.flatMap(({ id, sessions, rounds }): WorkCounts[] => {
+  const ofPieces = projectPostmortemOf(question).work.flatMap(({ id, sessions, rounds }): WorkCounts[] => {
     const first = byId.get(sessions[0] ?? "");
     if (!first || !ids.has(id)) return [];
     return [

@@ -7,7 +7,7 @@ import type { Name } from "../../domain/work/naming.ts";
 import type { Turn } from "../../domain/work/turn.ts";
 import type { NameSource } from "../../domain/work/vocabulary.ts";
 import type { Privacy } from "../../store/project/privacy.ts";
-import { Customs } from "./redactor.ts";
+import { Redactor } from "./redactor.ts";
 import type { Sender } from "./sender.ts";
 
 const IS_EXCERPT: Readonly<Record<NameSource, boolean>> = {
@@ -24,7 +24,7 @@ const IS_EXCERPT: Readonly<Record<NameSource, boolean>> = {
 };
 
 /** Those of a piece's sessions. */
-type CustomsOf = ReadonlyMap<PlacedTrack, Customs>;
+type CustomsOf = ReadonlyMap<PlacedTrack, Redactor>;
 
 const unnamed = (index: number): string => `/unnamed/${index + 1}`;
 
@@ -40,7 +40,7 @@ export class ClearedWork {
     );
     for (const piece of pieces) {
       const sessions = new Set(piece.turns.map(({ session }) => session as PlacedTrack));
-      const customs: CustomsOf = new Map([...sessions].map((one) => [one, new Customs(sender, privacy, one.folder)]));
+      const customs: CustomsOf = new Map([...sessions].map((one) => [one, new Redactor(sender, privacy, one.folder)]));
       const own = ownFilesOf(customs);
       const files = [...new Set(piece.turns.flatMap((turn) => turn.files))];
       const aliases = new Map(files.map((file, index) => [file, own.has(file) ? file : unnamed(index)]));

@@ -4,7 +4,7 @@ import { exactCost, type PriceList } from "../../domain/money/rates.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { isOf, type Trace } from "../../projections/postmortem/trace.ts";
 import { type PackedBatch, pack, unpack } from "../../store/journal/packing.ts";
-import type { Customs } from "./redactor.ts";
+import type { Redactor } from "./redactor.ts";
 
 /** So many facts in a row. Format 1 gave no turn. */
 type Stretch = [count: number, stay: string, role: string | null, source: string, turn?: string];
@@ -17,7 +17,7 @@ interface SharedFacts extends PackedBatch {
   readonly stateFiles: readonly string[];
 }
 
-export function packFacts(trace: Trace, customs: Customs): string {
+export function packFacts(trace: Trace, customs: Redactor): string {
   const stretches: Stretch[] = [];
   for (const { fact, stay, turn, role = null } of trace.moments) {
     const last = stretches.at(-1);

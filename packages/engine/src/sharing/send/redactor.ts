@@ -51,7 +51,7 @@ const ROOTED =
   /(?<=["'`])(?:file:\/\/)?(?:~|[a-z]:)?[\\/][^"'`\\/]+[\\/][^"'`]*|(?:file:\/\/\/?(?=\/|[a-z]:)|(?<![\w./~-]))(?:~|[a-z]:)?(?:[\\/][^\s\\/"'`:,;()]+){2,}/gi;
 
 /** Clears the things of one record. */
-export class Customs {
+export class Redactor {
   readonly #sender: Omit<Sender, "holder">;
   readonly #privacy: Privacy;
   readonly #folder: string | null;

@@ -4,11 +4,11 @@ import { addTo, groupBy } from "../../base/collections.ts";
 import type { Session } from "../../domain/session/session.ts";
 import type { Item } from "../../domain/stay/ledger.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import { hearPlans, plansIn } from "../../history/replay/plans.ts";
-import { billSquad, hearSquads, runSquadsIn, teamsAmong } from "../../history/replay/squads.ts";
+import { plansIn, replayPlans } from "../../history/replay/plans.ts";
+import { billSquad, replaySquads, runSquadsIn, teamsAmong } from "../../history/replay/squads.ts";
 import { traceFamily } from "../../history/replay/traces.ts";
-import { familyRevision, foldHistory, type Grounds } from "../../history/sessions/fold.ts";
-import { type Archive, EVERYWHERE } from "../../history/sessions/session-index.ts";
+import { type FoldInputs, familyRevision, foldHistory } from "../../history/sessions/fold.ts";
+import { EVERYWHERE, type SessionIndex } from "../../history/sessions/session-index.ts";
 import { postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import { indexRuns } from "../../projections/postmortem/rows.ts";
 import { Installation } from "../../store/installation.ts";
@@ -44,8 +44,8 @@ export const sendProject = Effect.fnUntraced(function* (
     grounds: whole,
     revisions,
   }: {
-    readonly archive: Archive;
-    readonly grounds: Grounds;
+    readonly archive: SessionIndex;
+    readonly grounds: FoldInputs;
     readonly revisions: readonly [alone: string, shared: string];
   },
   origin: Origin,
@@ -53,8 +53,11 @@ export const sendProject = Effect.fnUntraced(function* (
 ) {
   const [{ adapters }, { sender, clone }, { scope }] = [yield* Installation, origin, whole];
   const history = yield* foldHistory(whole, ALWAYS);
-  const squads = yield* hearSquads(archive, [...(yield* runSquadsIn(archive, scope)), ...teamsAmong(history.sessions)]);
-  const plans = yield* hearPlans(yield* plansIn(archive, scope));
+  const squads = yield* replaySquads(archive, [
+    ...(yield* runSquadsIn(archive, scope)),
+    ...teamsAmong(history.sessions),
+  ]);
+  const plans = yield* replayPlans(yield* plansIn(archive, scope));
   // A plan's agents can work in several repositories.
   const cast = plans.length > 0 ? (yield* archive.familiesIn(EVERYWHERE)).flat() : history.sessions;
   const teamwork = [...(yield* Effect.forEach(squads, (one) => billSquad(one, whole))), ...plans].map((heard) =>

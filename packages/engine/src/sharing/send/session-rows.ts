@@ -22,7 +22,7 @@ import { some, spendFigures, tokenFigures } from "./figures.ts";
 import { keyOf, sessionKey } from "./keys.ts";
 import type { Origin } from "./origin.ts";
 import type { LabelRow, RecordRow, Rows } from "./parcel.ts";
-import { Customs } from "./redactor.ts";
+import { Redactor } from "./redactor.ts";
 import { DAY_MS, DAY_ZERO } from "./schema/tables.ts";
 import type { ProjectWork, TurnPlace } from "./work-rows.ts";
 
@@ -69,7 +69,7 @@ function dayOf(at: number | null, until = at): number | undefined {
 export class SessionRows {
   readonly record: RecordRow;
   readonly #origin: Origin;
-  readonly #customs: Customs;
+  readonly #customs: Redactor;
   readonly #key: string;
   readonly #rows: readonly Row[];
   readonly #body: string;
@@ -88,7 +88,7 @@ export class SessionRows {
   ) {
     const { sender, privacy, clone, project } = origin;
     const coverage = coverageOf(session, abilities);
-    const customs = new Customs(sender, privacy, session.folder);
+    const customs = new Redactor(sender, privacy, session.folder);
     const rows = rowsOf(session, coverage, judged.index, ALWAYS);
     [this.#origin, this.#customs, this.#key, this.#rows] = [origin, customs, key, rows];
     this.#work = judged.work;

@@ -1,7 +1,7 @@
 // Which part of each session is this machine's to send. History that several machines hold is counted by one record.
 import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
-import { type Grounds, sessionsOf } from "../../history/sessions/fold.ts";
+import { type FoldInputs, sessionsOf } from "../../history/sessions/fold.ts";
 import type { Family } from "../../history/sessions/session-index.ts";
 import { keyOf, sessionKey } from "./keys.ts";
 import { marksOf, withoutMarked } from "./marks.ts";
@@ -164,7 +164,7 @@ export const sharesOf = Effect.fnUntraced(function* (
 });
 
 /** Under these grounds, each session is folded without what other records count. Undefined if they count nothing of any. */
-export function narrowed(grounds: Grounds, shares: ReadonlyMap<string, Share>): Grounds | undefined {
+export function narrowed(grounds: FoldInputs, shares: ReadonlyMap<string, Share>): FoldInputs | undefined {
   const partial = new Map([...shares].filter(([, { elsewhere }]) => elsewhere.size > 0));
   if (partial.size === 0) return undefined;
   // Snapshots of the whole session must not serve.

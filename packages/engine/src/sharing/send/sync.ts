@@ -5,7 +5,7 @@ import { isOnDisk } from "../../base/files/paths.ts";
 import { openOutgoing } from "../../history/replay/outgoing.ts";
 import { plansIn } from "../../history/replay/plans.ts";
 import { runSquadsIn } from "../../history/replay/squads.ts";
-import { familiesByProject, type Grounds, groundsOf, revisionOf } from "../../history/sessions/fold.ts";
+import { type FoldInputs, familiesByProject, foldInputsOf, revisionOf } from "../../history/sessions/fold.ts";
 import { type Family, scopeAround } from "../../history/sessions/session-index.ts";
 import { longDuration } from "../../projections/postmortem/amounts.ts";
 import { loadConfig } from "../../store/config/config.ts";
@@ -69,7 +69,7 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
   const sent: Sent = { sessions: 0, squads: 0, plans: 0, events: 0, removed: yield* withdraw(server, sender) };
 
   const { archive, mayLeave } = yield* openOutgoing(folder ?? host.home);
-  const all = yield* groundsOf(archive, folder === undefined ? mayLeave : scopeAround(archive.here));
+  const all = yield* foldInputsOf(archive, folder === undefined ? mayLeave : scopeAround(archive.here));
   const led = [...(yield* runSquadsIn(archive, all.scope)), ...(yield* plansIn(archive, all.scope))];
   const byProject = new Map<string | null, Family[]>(led.map(({ project }) => [project, []]));
   for (const [project, families] of familiesByProject(all)) byProject.set(project, families);
@@ -83,7 +83,7 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
     // A folder that has gone can no longer say what it was a clone of.
     const { identity, project: name } =
       path === null ? { identity: "", project: "" } : before && !isOnDisk(path) ? before : yield* identityOf(path);
-    const grounds: Grounds = { ...all, families, scope: (project) => project === path };
+    const grounds: FoldInputs = { ...all, families, scope: (project) => project === path };
     const revision = keyOf(
       common,
       identity,

@@ -2,14 +2,14 @@
 import { maskKeys } from "../../base/text/secrets.ts";
 import type { PlacedTrack } from "../../domain/run/run.ts";
 import { withForwardSlashes } from "../../domain/stay/stay.ts";
-import type { HeardSquad } from "../../projections/squad/findings.ts";
-import type { HeardPlan } from "../../projections/wave/postmortem.ts";
+import type { SquadReplay } from "../../projections/squad/findings.ts";
+import type { PlanReplay } from "../../projections/wave/postmortem.ts";
 import { keyOf, sessionKey } from "./keys.ts";
 import type { Origin } from "./origin.ts";
 import type { Rows } from "./parcel.ts";
-import { Customs } from "./redactor.ts";
+import { Redactor } from "./redactor.ts";
 
-type Teamwork = Pick<HeardSquad, "view" | "findings" | "warnings" | "path"> | HeardPlan;
+type Teamwork = Pick<SquadReplay, "view" | "findings" | "warnings" | "path"> | PlanReplay;
 
 export const teamworkKey = (id: string): string => keyOf("teamwork", id);
 
@@ -21,7 +21,7 @@ export function teamworkRows(
 ): Rows {
   const { sender, privacy, clone, project } = origin;
   const { view, findings, path } = heard;
-  const customs = new Customs(sender, privacy, view.project && withForwardSlashes(view.project));
+  const customs = new Redactor(sender, privacy, view.project && withForwardSlashes(view.project));
   const isPlan = "members" in heard;
   const name = maskKeys(view.name);
   const body = JSON.stringify({

@@ -3,7 +3,7 @@ import { Effect } from "effect";
 import { openOutgoing } from "../../history/replay/outgoing.ts";
 import { plansIn } from "../../history/replay/plans.ts";
 import { runSquadsIn } from "../../history/replay/squads.ts";
-import { type Archive, EVERYWHERE, openArchive, type Scope } from "../../history/sessions/session-index.ts";
+import { EVERYWHERE, openSessionIndex, type Scope, type SessionIndex } from "../../history/sessions/session-index.ts";
 import { Installation } from "../../store/installation.ts";
 import { markOf } from "../../store/journal/forgotten.ts";
 import { Journal } from "../../store/journal/journal.ts";
@@ -24,7 +24,7 @@ type Held = Pick<RecordRow, "key" | "kind" | "id" | "harness" | "clone" | "began
   readonly isOwn: boolean;
 };
 
-const keysIn = Effect.fnUntraced(function* (archive: Archive, scope: Scope) {
+const keysIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
   const sessions = (yield* archive.familiesIn(scope)).flat().filter(({ project }) => scope(project));
   const led = [...(yield* runSquadsIn(archive, scope)), ...(yield* plansIn(archive, scope))];
   return new Set([...sessions.map(sessionKey), ...led.map(({ id }) => teamworkKey(id))]);
@@ -40,7 +40,7 @@ export const withdraw = Effect.fnUntraced(function* (server: Server, sender: Sen
   const [forgotten, { roots }] = [yield* (yield* Journal).forgotten(), yield* privacyOf()];
   if (forgotten.isEmpty && roots.length === 0 && unknown === undefined) return 0;
   const { archive, mayLeave } = yield* openOutgoing(home);
-  const whole = yield* openArchive(home, "everything");
+  const whole = yield* openSessionIndex(home, "everything");
   const [known, shared] = [yield* keysIn(whole, EVERYWHERE), yield* keysIn(archive, mayLeave)];
   const hidden = new Set(
     [...archive.privacy.roots, ...whole.folders.flatMap(({ project }) => project ?? [])]

@@ -1,11 +1,11 @@
 import { Effect } from "effect";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Reserve } from "../../../src/live/ui/throttled-cache.ts";
+import { ThrottledCache } from "../../../src/live/ui/throttled-cache.ts";
 
 test("a costly answer stands for nine times what it took, and a cheap one never does", () => {
   vi.useFakeTimers({ toFake: ["performance"] });
   onTestFinished(() => void vi.useRealTimers());
-  const reserve = new Reserve();
+  const reserve = new ThrottledCache();
   const get = (revision, ms) =>
     Effect.runSync(
       reserve.get(

@@ -9,8 +9,8 @@ import { putAll } from "../../../../../test/support/scratch.ts";
 import { START } from "../../../../adapters-claude/test/transcript.ts";
 import { answer } from "../../../src/history/replay/answer.ts";
 import { marksOf, papersOf } from "../../../src/history/replay/papers.ts";
-import { EVERYWHERE, openArchive } from "../../../src/history/sessions/session-index.ts";
-import { PlanChronicle } from "../../../src/projections/wave/timeline.ts";
+import { EVERYWHERE, openSessionIndex } from "../../../src/history/sessions/session-index.ts";
+import { PlanTimeline } from "../../../src/projections/wave/timeline.ts";
 import { Journal } from "../../../src/store/journal/journal.ts";
 import { Home, MINUTE } from "../../support/home.ts";
 import { World as SquadWorld, task } from "../../support/squad-world.ts";
@@ -43,7 +43,7 @@ function worked(home, id, requests, { cwd = home.project, ...options } = {}) {
 
 const onCase = (home, target, question) =>
   home.run(
-    openArchive(home.project).pipe(
+    openSessionIndex(home.project).pipe(
       Effect.flatMap((archive) => answer(archive, EVERYWHERE, { folder: home.project, window: ALWAYS, target })),
       Effect.flatMap(({ open }) => Effect.flatMap(open, question)),
       Effect.provide(onDisk),
@@ -558,7 +558,7 @@ describe("a plan", () => {
         world.at += seconds * 1000;
         if (world.advance(how, 1)) world.mend();
       }
-      const chronicle = new PlanChronicle("plan", world.opening);
+      const chronicle = new PlanTimeline("plan", world.opening);
       for (const { event } of world.history) chronicle.enter(event);
       const { path, view } = chronicle.close();
       expect(view.waves[0].startedAt).not.toBeNull();

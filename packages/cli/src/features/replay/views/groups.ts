@@ -1,6 +1,5 @@
 // Cost and time gathered by model, sub-agent, day and the like.
 import {
-  censusOf,
   costliestFirst,
   type Group,
   type Grouping,
@@ -8,6 +7,7 @@ import {
   plural,
   type SessionView,
   sessionNamer,
+  sessionSummaryOf,
   type TurnView,
   tokenCount,
   type WorkView,
@@ -95,7 +95,7 @@ export function sessionsTable(postmortem: Postmortem, limit: number, setting: Se
       { text: ({ id }) => open(id), style: () => "dim" },
     ]),
     ...moreLine(
-      censusOf(postmortem).sessions - sessions.length,
+      sessionSummaryOf(postmortem).sessions - sessions.length,
       limit < Number.POSITIVE_INFINITY ? "--by session" : "raise --limit",
       setting,
     ),

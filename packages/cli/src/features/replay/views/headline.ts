@@ -1,10 +1,10 @@
 // The first lines, which hold the answer, and the last, which say how far to trust it.
 import {
-  censusOf,
   groupBy,
   type Postmortem,
   plural,
   printable,
+  sessionSummaryOf,
   tokenCount,
   type WorkView,
 } from "@escouade/engine/core";
@@ -39,12 +39,12 @@ export function period(postmortem: Postmortem, piece?: WorkView): string {
   if (since !== null && until !== null) return range(edge(since, false), edge(until, true));
   if (since !== null) return `since ${edge(since, false)}`;
   if (until !== null) return `until ${edge(until, true)}`;
-  const { startedAt, endedAt } = piece ?? censusOf(postmortem);
+  const { startedAt, endedAt } = piece ?? sessionSummaryOf(postmortem);
   return startedAt === null || endedAt === null ? "" : range(day(startedAt), day(endedAt));
 }
 
 export function harnesses(postmortem: Postmortem, { labels }: Setting): string {
-  const names = censusOf(postmortem).harnesses.map((harness) => labels.get(harness) ?? harness);
+  const names = sessionSummaryOf(postmortem).harnesses.map((harness) => labels.get(harness) ?? harness);
   return names.length > 2 ? `${names.length} harnesses` : names.join(", ");
 }
 
@@ -64,7 +64,10 @@ function spentIn({ totals }: Postmortem): string {
 }
 
 function reworkIn(postmortem: Postmortem): string {
-  const [{ totals, causes, squads, plans }, { runs, gaps, hasUnknownStep }] = [postmortem, censusOf(postmortem)];
+  const [{ totals, causes, squads, plans }, { runs, gaps, hasUnknownStep }] = [
+    postmortem,
+    sessionSummaryOf(postmortem),
+  ];
   const { costUsd, activeMs, reworkUsd, reworkMs, reworkUnknownUsd, returns } = totals;
   if (reworkUsd && costUsd) {
     const rework = `${totals.estimatedUsd > 0 ? "~" : ""}${usd(reworkUsd)}`;
@@ -108,7 +111,7 @@ export function headline(parts: readonly string[], postmortem: Postmortem, { scr
 }
 
 function gapNotes(postmortem: Postmortem, { labels }: Setting): string[] {
-  const { gaps } = censusOf(postmortem);
+  const { gaps } = sessionSummaryOf(postmortem);
   const unseen = gaps.reduce((sum, { missing, sessions }) => sum + (missing.includes(SUBAGENT_COST) ? sessions : 0), 0);
   const byHarness = groupBy(
     gaps.map((gap) => ({ ...gap, missing: gap.missing.filter((facet) => facet !== SUBAGENT_COST) })),

@@ -1,5 +1,5 @@
 // Steps and runs at a glance.
-import { censusOf, costliestFirst, groupBy, type Postmortem, type Spend } from "@escouade/engine/core";
+import { costliestFirst, groupBy, type Postmortem, type Spend, sessionSummaryOf } from "@escouade/engine/core";
 import { table } from "../../../shell/terminal/table.ts";
 import { wrap } from "../../../shell/terminal/text.ts";
 import { percent, usd } from "../../../shell/views/figures.ts";
@@ -71,6 +71,6 @@ export function runsTable(postmortem: Postmortem, setting: Setting): Section {
       { text: ({ returns }) => (returns > 0 ? `↩${returns}` : ""), style: () => "yellow" },
       { text: ({ id }) => open(id), style: () => "dim" },
     ]),
-    ...moreLine(censusOf(postmortem).runs - runs.length, "narrow with --since, or see --json", setting),
+    ...moreLine(sessionSummaryOf(postmortem).runs - runs.length, "narrow with --since, or see --json", setting),
   ];
 }

@@ -1,6 +1,5 @@
 // Chooses what a post-mortem shows in the terminal.
 import {
-  censusOf,
   type Grouping,
   type PlanView,
   type Postmortem,
@@ -10,6 +9,7 @@ import {
   type RunView,
   type SessionView,
   sessionNamer,
+  sessionSummaryOf,
   type WorkView,
 } from "@escouade/engine/core";
 import type { Replay } from "@escouade/engine/runtime";
@@ -128,7 +128,7 @@ function sessionPage(session: SessionView, postmortem: Postmortem, setting: Sett
 }
 
 function overviewPage({ postmortem, subject }: Replay, setting: Setting): Page {
-  const [{ totals, steps }, { runs, sessions, projects }] = [postmortem, censusOf(postmortem)];
+  const [{ totals, steps }, { runs, sessions, projects }] = [postmortem, sessionSummaryOf(postmortem)];
   const where = subject.kind === "project" ? projectName(subject.project) : plural(projects, "project");
   const pieces = piecesIn(postmortem);
   const what = pieces > 0 ? piecesOfWork(pieces) : runs > 0 ? plural(runs, "run") : plural(totals.turns, "turn");

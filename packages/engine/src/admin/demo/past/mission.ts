@@ -2,7 +2,7 @@
 
 import type { Command } from "../../../domain/squad/command.ts";
 import type { Mission, Task, Teammate } from "../../../domain/squad/mission.ts";
-import type { Member } from "../../../domain/squad/state.ts";
+import type { SquadMember } from "../../../domain/squad/state.ts";
 import type { Cast, Performer, Troupe } from "./cast.ts";
 
 const teammate = (name: string, archetype: string, guide: string, troupe: Troupe, ...owns: string[]): Teammate => ({
@@ -71,7 +71,7 @@ const LESSON =
   "Quote a field that holds a comma, a quote or a line break, and double its quotes. Write that test first.";
 
 interface Scene {
-  readonly member: Member;
+  readonly member: SquadMember;
   readonly performer: Performer;
 
   readonly task: Task | undefined;

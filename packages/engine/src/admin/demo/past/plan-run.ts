@@ -9,7 +9,7 @@ import type { Move, PlanEvent, PlanOpening } from "../../../domain/wave/events.t
 import { placeOf } from "../../../domain/wave/places.ts";
 import { PlanRun } from "../../../domain/wave/plan-run.ts";
 import { stateOf } from "../../../domain/wave/progress.ts";
-import { type Member, nextWave, SCAFFOLDING, type Seat } from "../../../domain/wave/state.ts";
+import { nextWave, SCAFFOLDING, type Seat, type WaveMember } from "../../../domain/wave/state.ts";
 import { Agenda } from "./agenda.ts";
 import { billOf, type Cast, type Performer } from "./cast.ts";
 import { planFor, RED, TEST, turnOf } from "./waves.ts";
@@ -99,7 +99,7 @@ export function rehearsePlan(cast: Cast, id: string, start: number, folder: stri
     return [outcomes[chore.kind]];
   }
 
-  function attend({ id: agent, harness, model, turn, turns, isDismissed }: Member, seat: Seat): void {
+  function attend({ id: agent, harness, model, turn, turns, isDismissed }: WaveMember, seat: Seat): void {
     const performer = performers.get(agent) ?? cast.hire(harness, model, placeOf(books, seat).worktree, agenda.now);
     performers.set(agent, performer);
     if (agenda.isNew(`start ${agent}`)) enter({ type: "seat-joined", agent, session: performer.id });

@@ -6,7 +6,7 @@ import { doDuties, play } from "../../../domain/squad/duties.ts";
 import type { Move, SquadEvent, SquadOpening } from "../../../domain/squad/events.ts";
 import { movesAfter } from "../../../domain/squad/replies.ts";
 import { Squad } from "../../../domain/squad/squad.ts";
-import { isServing, type Member } from "../../../domain/squad/state.ts";
+import { isServing, type SquadMember } from "../../../domain/squad/state.ts";
 import { archivesOf, registryOf } from "../../../project-files/registry/places.ts";
 import { Agenda } from "./agenda.ts";
 import { billOf, type Cast, type Performer } from "./cast.ts";
@@ -41,14 +41,14 @@ export function rehearseSquad(cast: Cast, id: string, start: number): SquadEvent
     events.push(...decision.events);
   }
 
-  function admit({ id: agent, name, model }: Member): void {
+  function admit({ id: agent, name, model }: SquadMember): void {
     const { harness } = books.seats.get(name)?.teammate ?? mission.reviewer;
     const performer = cast.hire(harness, model, project, agenda.now);
     performers.set(agent, performer);
     enter([{ type: "agent-joined", agent, session: performer.id }]);
   }
 
-  function takeTurn(member: Member, performer: Performer): void {
+  function takeTurn(member: SquadMember, performer: Performer): void {
     const { id: agent, turn } = member;
     const violations = [...member.measures.violations];
     const reply = turnOf({
@@ -65,7 +65,7 @@ export function rehearseSquad(cast: Cast, id: string, start: number): SquadEvent
     });
   }
 
-  function attend(member: Member): void {
+  function attend(member: SquadMember): void {
     const { id: agent, turn, turns } = member;
     const performer = performers.get(agent);
     if (!isServing(member)) {

@@ -3,10 +3,15 @@ import { resolve } from "node:path";
 import { Effect } from "effect";
 import { statOf } from "../../../base/files/paths.ts";
 import { type CommandResult, runCommand } from "../../../base/process/command.ts";
-import { type Books, deliverablesOf } from "../../../domain/squad/state.ts";
+import { deliverablesOf, type SquadState } from "../../../domain/squad/state.ts";
 import type { Host } from "../../../harness/kit/host.ts";
 
-export function runCheck(books: Books, subject: string, mark: string, env: Host["env"]): Effect.Effect<CommandResult> {
+export function runCheck(
+  books: SquadState,
+  subject: string,
+  mark: string,
+  env: Host["env"],
+): Effect.Effect<CommandResult> {
   const { checkout: cwd, mission } = books.opening;
   const task = books.tasks.get(subject)?.task;
   const command = task ? task.check : (books.criteria.find(({ id }) => id === subject)?.criterion.text ?? null);

@@ -8,7 +8,7 @@ import type { Move } from "../../../domain/squad/events.ts";
 import { isAtRest } from "../../../domain/squad/needs.ts";
 import { movesAfter } from "../../../domain/squad/replies.ts";
 import type { Squad } from "../../../domain/squad/squad.ts";
-import { isServing, type Member, trialOf } from "../../../domain/squad/state.ts";
+import { isServing, type SquadMember, trialOf } from "../../../domain/squad/state.ts";
 import { Registry } from "../../../project-files/registry/registry.ts";
 import { Installation } from "../../../store/installation.ts";
 import type { Conversation } from "../../agent-runner/conversation.ts";
@@ -48,10 +48,10 @@ export const keep = Effect.fnUntraced(function* (book: SquadBook, { meter, conve
   let [doneAt, projected] = [0, { version: 0, at: 0 }];
   const record = (movesOf: (squad: Squad) => Iterable<Move>) =>
     book.write((squad, at) => ({ events: play(squad, movesOf(squad), at) }));
-  const memberNow = (id: string): Member => book.squad.books.members.get(id) as Member;
+  const memberNow = (id: string): SquadMember => book.squad.books.members.get(id) as SquadMember;
 
   const measure = Effect.fnUntraced(function* (
-    { id, measures }: Member,
+    { id, measures }: SquadMember,
     { spec, state: { context } }: Agent,
     isDue: boolean,
   ) {

@@ -5,16 +5,16 @@ import { Effect } from "effect";
 import { type Agent, isSettled } from "../../../domain/agent/delegation.ts";
 import { streamOf } from "../../../domain/agent/ids.ts";
 import type { Move } from "../../../domain/squad/events.ts";
-import { type Books, isServing, type Member } from "../../../domain/squad/state.ts";
+import { isServing, type SquadMember, type SquadState } from "../../../domain/squad/state.ts";
 import type { Host } from "../../../harness/kit/host.ts";
 import { type Book, type Entry, openBook } from "../../agents/book.ts";
 import { enlist, turnEntries } from "../../agents/enlist.ts";
 
-const teammateOf = ({ seats, opening }: Books, { kind, name }: Member) =>
+const teammateOf = ({ seats, opening }: SquadState, { kind, name }: SquadMember) =>
   (kind === "reviewer" ? undefined : seats.get(name)?.teammate) ?? opening.mission.reviewer;
 
 /** The member's own delegation, which is opened if it is not there yet. */
-export const bookFor = Effect.fnUntraced(function* (books: Books, member: Member, env: Host["env"]) {
+export const bookFor = Effect.fnUntraced(function* (books: SquadState, member: SquadMember, env: Host["env"]) {
   const existing = yield* openBook(streamOf(member.id) ?? "");
   if (existing || !isServing(member)) return existing;
   const { id: squad, slug, project, checkout, registry } = books.opening;
@@ -33,7 +33,7 @@ export const bookFor = Effect.fnUntraced(function* (books: Books, member: Member
 });
 
 /** Tells an agent's stream what the squad has decided. */
-export const passDown = Effect.fnUntraced(function* (books: Books, member: Member, book: Book) {
+export const passDown = Effect.fnUntraced(function* (books: SquadState, member: SquadMember, book: Book) {
   const { id: agent, turn, turns } = member;
   const { context } = (book.delegation.agent(agent) as Agent).state;
   const entries: Entry[] = [];
@@ -63,7 +63,7 @@ export const passDown = Effect.fnUntraced(function* (books: Books, member: Membe
 const plain = (action: string): string => action.replaceAll("`", "").trim().replace(/\s+/g, " ");
 
 /** What has happened to an agent and is not yet in the squad's books, but for the end of its turn. */
-export function* passedUp(books: Books, member: Member, agent: Agent): Generator<Move> {
+export function* passedUp(books: SquadState, member: SquadMember, agent: Agent): Generator<Move> {
   const { id } = member;
   const { session, gates, answers, stop } = agent.state.context;
   if (member.session === null && session !== null) yield { type: "agent-joined", agent: id, session };

@@ -4,12 +4,19 @@ import { batchOf } from "../../../domain/squad/decide.ts";
 import { play } from "../../../domain/squad/duties.ts";
 import type { Move } from "../../../domain/squad/events.ts";
 import { steerFor } from "../../../domain/squad/prompts.ts";
-import { type Books, isPastCap, isServing, type Member, mailFor, unsteeredFor } from "../../../domain/squad/state.ts";
+import {
+  isPastCap,
+  isServing,
+  mailFor,
+  type SquadMember,
+  type SquadState,
+  unsteeredFor,
+} from "../../../domain/squad/state.ts";
 import type { Conversation } from "../../agent-runner/conversation.ts";
 import type { SquadBook } from "../squad-book.ts";
 
 /** News alone is not worth an interruption, and a leaver's messages wait for its successor. */
-function dueTo(books: Books, id: string) {
+function dueTo(books: SquadState, id: string) {
   const member = books.members.get(id);
   if (member?.kind !== "teammate" || !isServing(member) || !member.turn || member.turn.isRecalled) return [];
   const mail = batchOf(unsteeredFor(books, member.name, member));
@@ -33,8 +40,8 @@ export const steer = Effect.fnUntraced(function* (book: SquadBook, agent: string
 });
 
 export function* steeredIn(
-  books: Books,
-  { id, name }: Member,
+  books: SquadState,
+  { id, name }: SquadMember,
   conversation: Conversation | undefined,
 ): Generator<Move> {
   const messages = mailFor(books, name).flatMap(({ message }) => (conversation?.steered.has(message) ? message : []));

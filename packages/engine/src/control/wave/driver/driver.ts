@@ -8,7 +8,7 @@ import { idsFor } from "../../../domain/agent/ids.ts";
 import { type Chore, choresOf, doDuties } from "../../../domain/wave/duties.ts";
 import type { Move } from "../../../domain/wave/events.ts";
 import { noteBlock } from "../../../domain/wave/requests.ts";
-import { holderOf, type Member, mailFor, seatsAtWork } from "../../../domain/wave/state.ts";
+import { holderOf, mailFor, seatsAtWork, type WaveMember } from "../../../domain/wave/state.ts";
 import { Installation } from "../../../store/installation.ts";
 import type { Conversation } from "../../agent-runner/conversation.ts";
 import type { Book } from "../../agents/book.ts";
@@ -40,11 +40,11 @@ export const keepPlan = Effect.fnUntraced(function* (book: PlanBook, { conversat
   let { env } = host;
   let [doneAt, isFirst, writtenAt] = [0, true, Number.NEGATIVE_INFINITY];
   const record = (...moves: Move[]) => book.write((run, at) => ({ events: run.play(moves, at) }));
-  const memberNow = (id: string): Member => book.fold.books.members.get(id) as Member;
+  const memberNow = (id: string): WaveMember => book.fold.books.members.get(id) as WaveMember;
 
   /** They are set aside first, so that the agent's own tools do not bring them a second time. */
   const steer = Effect.fnUntraced(function* (
-    { id: agent, seat, turn, pause, isDismissed }: Member,
+    { id: agent, seat, turn, pause, isDismissed }: WaveMember,
     { steering }: Conversation,
   ) {
     if (!steering?.isReady || !turn || turn.isRecalled || pause || isDismissed) return;

@@ -10,12 +10,12 @@ import type { Claim } from "../../../domain/plan/report.ts";
 import type { Inspection, Move } from "../../../domain/wave/events.ts";
 import { isUnowned, touchedBy } from "../../../domain/wave/ownership.ts";
 import { placeOf } from "../../../domain/wave/places.ts";
-import { type Books, baseOf, isScaffold, type Seat } from "../../../domain/wave/state.ts";
+import { baseOf, isScaffold, type Seat, type WaveState } from "../../../domain/wave/state.ts";
 import { safeClaim } from "../../../project-files/plan/claims.ts";
 import { readPlan } from "../../../project-files/plan/read.ts";
 import type { Site } from "./site.ts";
 
-export const unsavedIn = (books: Books, seat: Seat, { paths }: Status): string[] =>
+export const unsavedIn = (books: WaveState, seat: Seat, { paths }: Status): string[] =>
   paths.filter((path) => !seat.litter?.includes(path) && !isUnowned(books, seat, path));
 
 /** Files that the plan names and a .gitignore hides, which would go with the worktree. */

@@ -7,7 +7,7 @@ import { streamOf } from "../../../domain/agent/ids.ts";
 import type { Cause, Move, Pause } from "../../../domain/wave/events.ts";
 import { writableBy } from "../../../domain/wave/ownership.ts";
 import { placeOf } from "../../../domain/wave/places.ts";
-import { type Books, type Member, mailFor, type Seat } from "../../../domain/wave/state.ts";
+import { mailFor, type Seat, type WaveMember, type WaveState } from "../../../domain/wave/state.ts";
 import type { Host } from "../../../harness/kit/host.ts";
 import { claimIn } from "../../../project-files/plan/claims.ts";
 import type { Conversation } from "../../agent-runner/conversation.ts";
@@ -16,7 +16,7 @@ import { enlist, turnEntries } from "../../agents/enlist.ts";
 import { keptText } from "../../agents/texts.ts";
 
 /** The member's own delegation, which is opened if it is not there yet. */
-export const bookFor = Effect.fnUntraced(function* (books: Books, member: Member, env: Host["env"]) {
+export const bookFor = Effect.fnUntraced(function* (books: WaveState, member: WaveMember, env: Host["env"]) {
   const existing = yield* openBook(streamOf(member.id) ?? "");
   if (existing || member.isDismissed) return existing;
   const [{ id: plan, project }, { maxUsd }] = [books.opening, books.staffing];
@@ -27,7 +27,7 @@ export const bookFor = Effect.fnUntraced(function* (books: Books, member: Member
   return yield* enlist(spec, { at, leader: plan, project, checkout: placeOf(books, seat).worktree, maxUsd, env });
 });
 
-export const passDown = Effect.fnUntraced(function* ({ discards }: Books, member: Member, book: Book) {
+export const passDown = Effect.fnUntraced(function* ({ discards }: WaveState, member: WaveMember, book: Book) {
   const { id: agent, turn, turns, isDismissed } = member;
   const { context } = (book.delegation.agent(agent) as Agent).state;
   const ending = turn || discards ? "canceled" : "done";
@@ -44,7 +44,7 @@ function causeOf({ stop, interruptions }: Agent["state"]["context"]): Cause {
   return stop?.ending === "canceled" || reason.startsWith("It reached its cap") ? "escalate" : "transient";
 }
 
-function trespassesOf({ opening }: Books, { state }: Agent): string[] {
+function trespassesOf({ opening }: WaveState, { state }: Agent): string[] {
   const places = opening.repositories.map(({ checkout }) => (excerpt(checkout) ?? "").slice(0, 100));
   return state.context.notes.flatMap(({ kind, text }) => {
     const path = kind === "violation" ? /^Changed (.+), which it does not own\.$/.exec(text)?.[1] : undefined;
@@ -54,8 +54,8 @@ function trespassesOf({ opening }: Books, { state }: Agent): string[] {
 
 /** What has happened to an agent and is not yet in the run's books. */
 export const passedUp = Effect.fnUntraced(function* (
-  books: Books,
-  member: Member,
+  books: WaveState,
+  member: WaveMember,
   agent: Agent,
   conversation?: Conversation,
 ) {

@@ -4,7 +4,7 @@ import { undirected } from "../../../base/git/environment.ts";
 import { Git } from "../../../base/git/git.ts";
 import { runCommand } from "../../../base/process/command.ts";
 import type { Move, Stop } from "../../../domain/wave/events.ts";
-import type { Books } from "../../../domain/wave/state.ts";
+import type { WaveState } from "../../../domain/wave/state.ts";
 import { waysOn } from "../../../domain/wave/words.ts";
 import type { Host } from "../../../harness/kit/host.ts";
 import type { JournalError } from "../../../store/journal/journal.ts";
@@ -17,12 +17,12 @@ export class Halt extends Data.TaggedError("Halt")<{ readonly stop: Stop }> {}
 export const halt = (kind: string, reason: string, fix: string): Halt =>
   new Halt({ stop: { kind, reason, fix: `${fix}, then ${waysOn.goOn}.` } });
 
-export const gitMarkOf = ({ opening }: Books): string => `${opening.id} git`;
+export const gitMarkOf = ({ opening }: WaveState): string => `${opening.id} git`;
 
-export const landingMarkOf = ({ opening }: Books): string => `${opening.id} landing`;
+export const landingMarkOf = ({ opening }: WaveState): string => `${opening.id} landing`;
 
 export class Site {
-  readonly books: Books;
+  readonly books: WaveState;
   readonly git: Git;
   /** For the user's own checkout. What it does there is never ended from outside, lest it be left half done. */
   readonly usersGit: Git;
@@ -30,7 +30,7 @@ export class Site {
   readonly #env: Host["env"];
   readonly #ms: number;
 
-  constructor(books: Books, env: Host["env"], record: Site["record"]) {
+  constructor(books: WaveState, env: Host["env"], record: Site["record"]) {
     this.books = books;
     this.record = record;
     this.#env = undirected(env);

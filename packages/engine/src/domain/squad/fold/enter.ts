@@ -3,14 +3,14 @@
 import type { SquadEvent } from "../events.ts";
 import { rebaseEdits } from "../held-edits.ts";
 import { logLineOf } from "../log.ts";
-import { type Books, trialOf } from "../state.ts";
+import { type SquadState, trialOf } from "../state.ts";
 import { deliver, send } from "./mail.ts";
 import { enlist, enterMember } from "./members.ts";
 import { criteriaOf, seatFor } from "./open.ts";
 import { enterSeat, replan } from "./seats.ts";
 import { enterTask, enterTrial, move, plan, trialFor } from "./tasks.ts";
 
-function enterSquad(books: Books, event: SquadEvent): void {
+function enterSquad(books: SquadState, event: SquadEvent): void {
   switch (event.type) {
     case "lead-took-over":
       Object.assign(books, {
@@ -86,7 +86,7 @@ function enterSquad(books: Books, event: SquadEvent): void {
   }
 }
 
-export function enter(books: Books, event: SquadEvent): void {
+export function enter(books: SquadState, event: SquadEvent): void {
   const member = "agent" in event ? books.members.get(event.agent ?? "") : undefined;
   const seat = "name" in event ? books.seats.get(event.name) : undefined;
   const state = "task" in event && typeof event.task === "string" ? books.tasks.get(event.task) : undefined;

@@ -1,14 +1,14 @@
 // Enters messages, and their delivery.
 
 import type { Happening } from "../events.ts";
-import { type Books, LEAD } from "../state.ts";
+import { LEAD, type SquadState } from "../state.ts";
 import { move } from "./tasks.ts";
 
-export function deliver({ mail }: Books, to: string, messages: readonly string[]): void {
+export function deliver({ mail }: SquadState, to: string, messages: readonly string[]): void {
   for (const id of messages) mail.get(to)?.delete(id);
 }
 
-export function send(books: Books, message: Happening<"message-sent">): void {
+export function send(books: SquadState, message: Happening<"message-sent">): void {
   const sender = books.seats.get(message.from);
   books.messages.push(message);
   books.mail.set(message.to, (books.mail.get(message.to) ?? new Map()).set(message.message, message));

@@ -1,28 +1,34 @@
 // Enters what happens to one agent.
 
 import type { Happening, SquadEvent } from "../events.ts";
-import { attemptOf, type Books, isServing, type Member, trialOf } from "../state.ts";
+import { attemptOf, isServing, type SquadMember, type SquadState, trialOf } from "../state.ts";
 import { deliver } from "./mail.ts";
 import { isUnderWay, move } from "./tasks.ts";
 
 /** Its task goes back to the list, with no strike, and its gates lapse. */
-function leave(books: Books, member: Member, status: Member["status"], note: string | null, at: number): void {
+function leave(
+  books: SquadState,
+  member: SquadMember,
+  status: SquadMember["status"],
+  note: string | null,
+  at: number,
+): void {
   Object.assign(member, { status, note, leftAt: at, turn: null });
   for (const state of books.begun) if (state.agent === member.id && isUnderWay(state)) move(books, state, "open", at);
   lapseGates(books, member.id, at, true);
 }
 
-function lapseGates({ gates }: Books, agent: string, at: number, alsoAhead: boolean): void {
+function lapseGates({ gates }: SquadState, agent: string, at: number, alsoAhead: boolean): void {
   for (const gate of gates.values())
     if (gate.agent === agent && (alsoAhead || gate.request !== null))
       gate.decision ??= { type: "gate-decided", at, gate: gate.gate, granted: null, by: "engine", under: null };
 }
 
-export function enlist(books: Books, { agent, name, kind, subject, at }: Happening<"agent-enlisted">): void {
+export function enlist(books: SquadState, { agent, name, kind, subject, at }: Happening<"agent-enlisted">): void {
   const seat = kind === "reviewer" ? undefined : books.seats.get(name);
   const teammate = seat?.teammate ?? books.opening.mission.reviewer;
   const tier = seat?.tier ?? teammate.tier;
-  const member: Member = {
+  const member: SquadMember = {
     id: agent,
     name,
     kind,
@@ -47,7 +53,11 @@ export function enlist(books: Books, { agent, name, kind, subject, at }: Happeni
   if (trial) trial.reviewers++;
 }
 
-function ask(books: Books, member: Member, { purpose, subject, text, messages, at }: Happening<"turn-asked">): void {
+function ask(
+  books: SquadState,
+  member: SquadMember,
+  { purpose, subject, text, messages, at }: Happening<"turn-asked">,
+): void {
   const [seat, state] = [books.seats.get(member.name), books.tasks.get(subject ?? "")];
   member.turns++;
   member.turn = { purpose, subject, text, at, isRecalled: false, silentSweeps: 0, steered: [] };
@@ -67,7 +77,7 @@ function ask(books: Books, member: Member, { purpose, subject, text, messages, a
     for (const { trial } of books.begun) if (trial?.check === "running") trial.isContended = true;
 }
 
-export function enterMember(books: Books, member: Member, event: SquadEvent): void {
+export function enterMember(books: SquadState, member: SquadMember, event: SquadEvent): void {
   const seat = member.kind === "reviewer" ? undefined : books.seats.get(member.name);
   switch (event.type) {
     case "agent-joined":

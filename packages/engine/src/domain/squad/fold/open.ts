@@ -2,7 +2,7 @@
 
 import type { SquadOpening } from "../events.ts";
 import type { Task, Teammate, Terms } from "../mission.ts";
-import type { Books, Seat, TaskState } from "../state.ts";
+import type { Seat, SquadState, TaskState } from "../state.ts";
 
 const DEPUTY = "deputy";
 
@@ -37,10 +37,10 @@ export const stateFor = (task: Task, at: number): TaskState => ({
   feedback: null,
 });
 
-export const criteriaOf = ({ exit }: Terms): Books["criteria"] =>
+export const criteriaOf = ({ exit }: Terms): SquadState["criteria"] =>
   exit.map((criterion, index) => ({ id: `E${index + 1}`, criterion, trial: null }));
 
-export function openBooks(opening: SquadOpening): Books {
+export function openBooks(opening: SquadOpening): SquadState {
   const { mission, at, lead, parent } = opening;
   const { objective, exit, budget, allow, gates, humanGates, forge } = mission;
   const seats = [
@@ -48,7 +48,7 @@ export function openBooks(opening: SquadOpening): Books {
     ...(mission.deputy ? [seatFor({ ...forge, name: DEPUTY }, "deputy")] : []),
     ...mission.teammates.map((teammate) => seatFor(teammate, "teammate")),
   ];
-  const books: Books = {
+  const books: SquadState = {
     opening,
     terms: { objective, exit, budget, allow, gates, humanGates },
     lead,

@@ -1,12 +1,12 @@
 // Enters what happens to a codename.
 
 import type { Happening, SquadEvent } from "../events.ts";
-import { type Books, holderOf, type Seat } from "../state.ts";
+import { holderOf, type Seat, type SquadState } from "../state.ts";
 import { move } from "./tasks.ts";
 
 const HANDOFF_REQUESTS = 2;
 
-export function replan({ seats, tasks }: Books, { name, heir }: Happening<"stream-replanned">): void {
+export function replan({ seats, tasks }: SquadState, { name, heir }: Happening<"stream-replanned">): void {
   const [seat, taker] = [seats.get(name), seats.get(heir ?? "")];
   if (!seat) return;
   if (taker) taker.teammate = { ...taker.teammate, owns: [...taker.teammate.owns, ...seat.teammate.owns] };
@@ -15,7 +15,7 @@ export function replan({ seats, tasks }: Books, { name, heir }: Happening<"strea
     if (state.task.owner === name && state.status !== "completed") state.task = { ...state.task, owner: heir };
 }
 
-export function enterSeat(books: Books, seat: Seat, event: SquadEvent): void {
+export function enterSeat(books: SquadState, seat: Seat, event: SquadEvent): void {
   switch (event.type) {
     case "ownership-set":
       seat.teammate = { ...seat.teammate, owns: event.owns };

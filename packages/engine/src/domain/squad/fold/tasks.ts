@@ -1,7 +1,7 @@
 // Enters what happens to tasks, and to their verification.
 
 import type { Happening, SquadEvent } from "../events.ts";
-import { type Books, type TaskState, type Trial, writersOf } from "../state.ts";
+import { type SquadState, type TaskState, type Trial, writersOf } from "../state.ts";
 import { stateFor } from "./open.ts";
 
 export const trialFor = (hasCheck: boolean, hasReview: boolean): Trial => ({
@@ -14,7 +14,7 @@ export const trialFor = (hasCheck: boolean, hasReview: boolean): Trial => ({
   output: "",
 });
 
-export function move({ begun }: Books, state: TaskState, status: TaskState["status"], at: number): void {
+export function move({ begun }: SquadState, state: TaskState, status: TaskState["status"], at: number): void {
   Object.assign(state, { status, since: at, checkpoints: 0, silentSweeps: 0 });
   if (status === "open" || status === "completed") begun.delete(state);
   else begun.add(state);
@@ -24,13 +24,13 @@ export function move({ begun }: Books, state: TaskState, status: TaskState["stat
 export const isUnderWay = ({ status }: TaskState): boolean =>
   status === "in progress" || status === "blocked" || status === "stalled";
 
-export function plan(books: Books, { task, at }: Happening<"task-planned">): void {
+export function plan(books: SquadState, { task, at }: Happening<"task-planned">): void {
   const state = books.tasks.get(task.id) ?? stateFor(task, at);
   books.tasks.set(task.id, Object.assign(state, { task, rotations: 0 }));
   move(books, state, "open", at);
 }
 
-export function enterTask(books: Books, state: TaskState, event: SquadEvent): void {
+export function enterTask(books: SquadState, state: TaskState, event: SquadEvent): void {
   const { task } = state;
   const seat = books.seats.get(task.owner ?? "");
   switch (event.type) {
@@ -59,7 +59,7 @@ export function enterTask(books: Books, state: TaskState, event: SquadEvent): vo
   }
 }
 
-export function enterTrial(books: Books, trial: Trial, event: SquadEvent): void {
+export function enterTrial(books: SquadState, trial: Trial, event: SquadEvent): void {
   if (event.type === "check-begun")
     Object.assign(trial, {
       isRerun: trial.check === "quiet",
