@@ -11,7 +11,8 @@ const AGENTS = 50;
 
 export async function agents({ home, rounds }) {
   if (process.platform !== "linux") return { title: "Agents: skipped, since it reads Linux's /proc.", results: [] };
-  const [cwd, data] = [join(home, "shop"), join(home, ".escouade")];
+  const cwd = join(home, "shop");
+  const data = join(home, ".escouade");
   for (const folder of [cwd, data]) mkdirSync(folder);
   const command = [process.execPath, local("../test/support/scripted-agent.mjs")];
   const config = { harnesses: { scripted: { command } }, agents: { harness: "scripted", atOnce: AGENTS } };
@@ -38,7 +39,8 @@ export async function agents({ home, rounds }) {
     await untilGone();
   }
 
-  const [delays, peaks] = [[], []];
+  const delays = [];
+  const peaks = [];
   for (let round = 0; round < rounds; round++) {
     const work = Array.from({ length: 20 }, (_, n) => [
       { say: `Step ${n}. ` },

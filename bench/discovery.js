@@ -5,7 +5,11 @@ import { dirname, join } from "node:path";
 import { escouade, interleaved, median } from "./measure.js";
 
 // The counts of files, bytes, lines, headings, fences and file names are close to those of GSD, which is not shipped.
-const [COMMANDS, STEPS, AGENTS, REFERENCES, TEMPLATES] = [66, 44, 33, 132, 14];
+const COMMANDS = 66;
+const STEPS = 44;
+const AGENTS = 33;
+const REFERENCES = 132;
+const TEMPLATES = 14;
 
 const SCRIPT = `
 \`\`\`bash

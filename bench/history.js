@@ -52,7 +52,8 @@ function nextTurnIn(home) {
 }
 
 export function history({ home, mb, rounds }) {
-  const [truth, turn] = [generate(home, mb), nextTurnIn(home)];
+  const truth = generate(home, mb);
+  const turn = nextTurnIn(home);
   const times = interleaved(rounds, {
     ccusage() {
       const args = [local("../node_modules/ccusage/src/cli.js"), "claude", "session", "--json", "--offline"];

@@ -11,8 +11,12 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { escouade, local, median } from "./measure.js";
 
-const [SESSIONS, PROJECTS, AGENTS, APPENDS] = [10_000, 50, 8, 100];
-const [HOUR, IDLE_MS] = [3_600_000, 130_000];
+const SESSIONS = 10_000;
+const PROJECTS = 50;
+const AGENTS = 8;
+const APPENDS = 100;
+const HOUR = 3_600_000;
+const IDLE_MS = 130_000;
 const STEPS = ["scope", "build", "check", "build", "check"];
 const COMMANDS = {
   scope: "Write `.planning/PLAN.md`.\n\nNext step: `/build`.\n",
@@ -29,7 +33,8 @@ function put(path, text) {
 export function writeSession(home, cwd, start, requests, steps = STEPS) {
   const sessionId = randomUUID();
   const path = join(home, ".claude/projects", cwd.replace(/\W/g, "-"), `${sessionId}.jsonl`);
-  let [at, count] = [start, 0];
+  let at = start;
+  let count = 0;
   const line = (type, message, time = (at += 100)) =>
     `${JSON.stringify({ type, message, uuid: randomUUID(), timestamp: new Date(time).toISOString(), cwd, sessionId })}\n`;
   const request = (stop_reason, time) => {
@@ -95,7 +100,8 @@ async function measureWatch(args, options, agents) {
     const delays = [];
     for (let n = 0; n < APPENDS; n++) {
       const { id, append } = agents[n % AGENTS];
-      const [start, requests] = [performance.now(), append()];
+      const start = performance.now();
+      const requests = append();
       while ((await board()).agents.find((agent) => agent.id === id).requests !== requests);
       delays.push(performance.now() - start);
       await sleep(50);
@@ -157,7 +163,8 @@ export async function live({ home }) {
   // The first read is another case's subject.
   assert.equal(JSON.parse(escouade(["replay", "--all", "--json"], { home }).stdout).sessions.length, SESSIONS + AGENTS);
 
-  const [args, options] = [[local("../bin/escouade.cjs")], { cwd, env: { PATH: process.env.PATH, HOME: home } }];
+  const args = [local("../bin/escouade.cjs")];
+  const options = { cwd, env: { PATH: process.env.PATH, HOME: home } };
   return {
     title: `Live, with ${SESSIONS} old sessions and ${AGENTS} agents of 1000 requests each.`,
     results: [...(await measureWatch(args, options, agents)), ...(await measureMcp(args, options, agents))],

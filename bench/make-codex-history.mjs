@@ -212,7 +212,8 @@ class Thread {
     };
     const sum = (before) =>
       Object.fromEntries(Object.entries(usage).map(([name, count]) => [name, count + (before?.[name] ?? 0)]));
-    const [turn, thread] = [sum(this.usage[this.turn]), sum(this.usage.thread)];
+    const turn = sum(this.usage[this.turn]);
+    const thread = sum(this.usage.thread);
     this.usage = { [this.turn]: turn, thread };
     this.add("token_usage_record", {
       thread_id: this.id,

@@ -358,7 +358,8 @@ class Transcript {
     totals.requests++;
     for (const key of Object.keys(used)) totals.tokens[key] += used[key];
 
-    const [messageId, requestId] = [apiId("msg"), apiId("req")];
+    const messageId = apiId("msg");
+    const requestId = apiId("req");
     const longCache = session.longCache && !this.agent;
     const rising = chance(0.1); // the output count is final only on the last line
     const rows = blocks.map((block, index) => {
@@ -453,7 +454,8 @@ function write(filePath, content) {
 }
 
 function edit(filePath, before, after, originalFile) {
-  const [oldString, newString] = [before.join("\n"), after.join("\n")];
+  const oldString = before.join("\n");
+  const newString = after.join("\n");
   const input = { replace_all: false, file_path: filePath, old_string: oldString, new_string: newString };
   const patch = {
     oldStart: 1,
@@ -575,7 +577,8 @@ function delegate(main, type, bytes, answer) {
   const { session } = main;
   const agent = { id: `a${hex(16)}`, type };
   const model = type === "scout" ? HAIKU : main.model;
-  const [description, prompt] = [`Look at the ${noun()}`, prose(3)];
+  const description = `Look at the ${noun()}`;
+  const prompt = prose(3);
   const launch = call(
     "Agent",
     { description, subagent_type: type, prompt },

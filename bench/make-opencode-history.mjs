@@ -48,7 +48,8 @@ let serial = 0;
 const nextId = (prefix) => `${prefix}_${String(++serial).padStart(26, "0")}`;
 
 function store(session, message, parts) {
-  const [id, at] = [nextId("msg"), message.time.created];
+  const id = nextId("msg");
+  const at = message.time.created;
   addMessage.run(id, session, at, at, JSON.stringify(message));
   for (const part of parts) addPart.run(nextId("prt"), id, session, at, at, JSON.stringify(part));
   return id;
@@ -59,7 +60,11 @@ const totals = { sessions, requests: 0, tokens: { input: 0, output: 0, cacheRead
 
 function reply(session, parentID, created, isLast) {
   const n = ++totals.requests;
-  const [input, output, reasoning, read, write] = [200 + (n % 701), 50 + (n % 307), n % 41, 4000 + (n % 9001), n % 503];
+  const input = 200 + (n % 701);
+  const output = 50 + (n % 307);
+  const reasoning = n % 41;
+  const read = 4000 + (n % 9001);
+  const write = n % 503;
   totals.tokens.input += input;
   totals.tokens.output += output + reasoning;
   totals.tokens.cacheRead += read;
@@ -86,7 +91,8 @@ function reply(session, parentID, created, isLast) {
 }
 
 for (let index = 0; index < sessions; index++) {
-  const [session, at] = [nextId("ses"), START + index * 600_000];
+  const session = nextId("ses");
+  const at = START + index * 600_000;
   addSession.run(session, project, `Change ${index}`, at, at + 20_000);
   const prompt = store(session, { role: "user", time: { created: at } }, [{ type: "text", text: `Fix bug ${index}` }]);
   for (let step = 1; step <= REQUESTS_PER_SESSION; step++)

@@ -12,7 +12,8 @@ import { local, median } from "./measure.js";
 const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
 /** `--mb` scales the case, to try it out. */
 const FULL = { mb: 500, sessions: 10_000, stays: 2000 };
-const [HOUR, FRAMES] = [3_600_000, 180];
+const HOUR = 3_600_000;
+const FRAMES = 180;
 
 async function timeOf(action) {
   const start = performance.now();

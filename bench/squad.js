@@ -5,14 +5,17 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { escouade, interleaved, local, median } from "./measure.js";
 
-const [TEAMMATES, EVENTS] = [20, 100_000];
+const TEAMMATES = 20;
+const EVENTS = 100_000;
 const { DatabaseSync } = createRequire(local("../packages/engine/package.json"))("@photostructure/sqlite");
 
 /** Rounds of work in the shape that the keeper records them: a task, its turn, a message, a check and a sweep. */
 function* work(agents, at) {
   for (let n = 0; ; n++) {
-    const [{ agent, name }, peer] = [agents[n % TEAMMATES], agents[(n + 1) % TEAMMATES]];
-    const [id, message] = [`W${n}`, `M${n + 1}`];
+    const { agent, name } = agents[n % TEAMMATES];
+    const peer = agents[(n + 1) % TEAMMATES];
+    const id = `W${n}`;
+    const message = `M${n + 1}`;
     const task = {
       id,
       title: `Piece ${n}`,
@@ -64,7 +67,8 @@ function* work(agents, at) {
 }
 
 export function squad({ home, rounds }) {
-  const [cwd, data] = [join(home, "shop"), join(home, ".escouade")];
+  const cwd = join(home, "shop");
+  const data = join(home, ".escouade");
   for (const folder of [cwd, data]) mkdirSync(folder);
   const command = [process.execPath, local("../test/support/scripted-agent.mjs")];
   writeFileSync(join(data, "config.yml"), JSON.stringify({ harnesses: { scripted: { command } } }));
@@ -92,7 +96,8 @@ export function squad({ home, rounds }) {
   // The work goes in where the run had begun, so that the stream still ends in its archive.
   const journal = new DatabaseSync(join(data, "journal.db"));
   const rows = journal.prepare("SELECT stream, event FROM events WHERE stream LIKE 'squad %' ORDER BY version").all();
-  const [{ stream }, real] = [rows[0], rows.map(({ event }) => JSON.parse(event))];
+  const { stream } = rows[0];
+  const real = rows.map(({ event }) => JSON.parse(event));
   const cut = real.findIndex(({ type }) => type === "dissolve-begun");
   const added = [];
   for (const event of work(

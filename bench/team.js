@@ -7,7 +7,8 @@ import { startCluster } from "../packages/cli/test/postgres/cluster.mjs";
 import { writeCommands, writeSession } from "./live.js";
 import { escouade, interleaved, local, median, timed } from "./measure.js";
 
-const [MACHINES, PROJECTS] = [8, 20];
+const MACHINES = 8;
+const PROJECTS = 20;
 /** `--mb` scales the case, to try it out. */
 const FULL = { mb: 500, sessions: 50_000 };
 const YEAR = 365 * 86_400_000;
@@ -76,7 +77,8 @@ export const sync = withCluster(async (cluster, { home: root, mb, rounds }) => {
 });
 
 export const everyone = withCluster(async (cluster, { home: root, mb, rounds }) => {
-  const [homes, each] = [homesIn(root), Math.ceil((FULL.sessions * mb) / FULL.mb / MACHINES)];
+  const homes = homesIn(root);
+  const each = Math.ceil((FULL.sessions * mb) / FULL.mb / MACHINES);
   for (const home of homes) {
     const projects = Array.from({ length: PROJECTS }, (_, n) => join(home, `project-${n}`));
     projects.forEach(writeCommands);

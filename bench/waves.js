@@ -5,7 +5,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { escouade, interleaved, local, median, ratio } from "./measure.js";
 
-const [FILES, FOLDERS] = [5000, 250];
+const FILES = 5000;
+const FOLDERS = 250;
 const IDS = [..."ABCDEFGHIJ"];
 
 /** All that an agent does, given its id. */

@@ -24,7 +24,8 @@ function importsOf(file, { atLoad = false } = {}) {
 
 /** The packages and Node modules that loading some files loads. */
 function loadedBy(files) {
-  const [seen, outside] = [new Set(files), new Set()];
+  const seen = new Set(files);
+  const outside = new Set();
   for (const file of seen) {
     for (const name of importsOf(file, { atLoad: true })) {
       if (name.startsWith(".")) seen.add(join(dirname(file), name));

@@ -108,7 +108,8 @@ test.for([
   expect([more, log.includes(`${leaver} (pricer) retired`)]).toEqual([[], true]);
   const pricer = status.roster.find(({ name }) => name === "pricer");
   expect(pricer).toMatchObject({ agent: successor, charter: 2, tier: "strong" });
-  const [before, after] = [models.claude.requests.slice(0, -2), models.claude.requests.slice(-2)];
+  const before = models.claude.requests.slice(0, -2);
+  const after = models.claude.requests.slice(-2);
   for (const { model } of before) expect(model).toContain("haiku");
   for (const { model } of after) expect(model).toContain("opus");
   expect(before.at(-1).text).toContain("> bcde");

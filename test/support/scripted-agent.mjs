@@ -15,8 +15,12 @@ const write = (text) => new Promise((resolve) => process.stdout.write(text, reso
 const send = (message) => write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
 
 const answers = new Map();
-let [sessionId, serial, isCancelled, isDeaf] = ["", 0, false, false];
-let [model, server] = ["small", undefined];
+let sessionId = "";
+let serial = 0;
+let isCancelled = false;
+let isDeaf = false;
+let model = "small";
+let server = undefined;
 
 function ask(method, params) {
   const id = serial++;

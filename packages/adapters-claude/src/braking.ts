@@ -8,8 +8,10 @@ type Held = Omit<Gate, "session" | "cwd">;
 const block: Gate["refusal"] = (reason) => ({ decision: "block", reason });
 
 function toolCall({ payload, at }: HookCall): Held {
-  const [tool, input] = [asText(payload.tool_name) ?? "", asObject(payload.tool_input) ?? {}];
-  const [command, key] = [loadedBy(tool, input), asText(payload.tool_use_id) ?? String(at)];
+  const tool = asText(payload.tool_name) ?? "";
+  const input = asObject(payload.tool_input) ?? {};
+  const command = loadedBy(tool, input);
+  const key = asText(payload.tool_use_id) ?? String(at);
   const agent = asText(payload.agent_id);
   return {
     effects: command && [{ type: "command-invoked", key, at, line: 0, agent, ...command, by: "agent" }],
@@ -41,7 +43,8 @@ function heldBy(call: HookCall, session: string): Held | undefined {
 
 export const braking: Braking = {
   gateOf(call) {
-    const [session, cwd] = [sessionOf(call.payload), asText(call.payload.cwd)];
+    const session = sessionOf(call.payload);
+    const cwd = asText(call.payload.cwd);
     if (session === undefined || cwd === undefined) return undefined;
     const held = heldBy(call, session);
     return held && { session, cwd, ...held };

@@ -118,7 +118,8 @@ export const turnKeyOf = ({ payload, at }: HookCall, session: string): string =>
 export function readHook(call: HookCall, report: Reporter, host: Host): void {
   const { payload, at } = call;
   const name = eventOf(call);
-  const [read, session] = [READERS.get(name), sessionOf(payload)];
+  const read = READERS.get(name);
+  const session = sessionOf(payload);
   if (!read || session === undefined) return;
   const line: Line = {
     state: initialState(),

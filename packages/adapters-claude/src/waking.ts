@@ -10,7 +10,8 @@ export const waking: Waking = {
     return client === undefined ? env.CLAUDE_CODE_SESSION_ID : undefined;
   },
   openingOf(call) {
-    const [event, session] = [eventOf(call), sessionOf(call.payload)];
+    const event = eventOf(call);
+    const session = sessionOf(call.payload);
     // A stop is left to the listener: the model would be given the reason of a `block` twice.
     if (event !== "UserPromptSubmit" || session === undefined || call.payload.agent_id !== undefined) return undefined;
     return { session, answer: (text) => ({ hookSpecificOutput: { hookEventName: event, additionalContext: text } }) };

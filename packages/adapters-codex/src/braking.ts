@@ -11,7 +11,8 @@ const deny: Gate["refusal"] = (reason) => ({
 
 function toolCall(call: HookCall, session: string): Pick<Gate, "effects" | "shell"> {
   const { payload, at } = call;
-  const [tool, input] = [toolName(asText(payload.tool_name) ?? ""), asObject(payload.tool_input) ?? {}];
+  const tool = toolName(asText(payload.tool_name) ?? "");
+  const input = asObject(payload.tool_input) ?? {};
   const place = { ...placeOf(call, session), key: asText(payload.tool_use_id) ?? String(at) };
   if (tool === SPAWN) return { effects: [{ type: "subagent-launched", ...place, role: roleOf(input) }] };
   const shell = tool === SHELL ? commandText(input.command) : undefined;
@@ -21,7 +22,9 @@ function toolCall(call: HookCall, session: string): Pick<Gate, "effects" | "shel
 
 export const braking: Braking = {
   gateOf(call) {
-    const [event, session, cwd] = [eventOf(call), asText(call.payload.session_id), asText(call.payload.cwd)];
+    const event = eventOf(call);
+    const session = asText(call.payload.session_id);
+    const cwd = asText(call.payload.cwd);
     if (session === undefined || cwd === undefined) return undefined;
     if (event === "UserPromptSubmit") return { session, cwd, refusal: (reason) => ({ decision: "block", reason }) };
     return event === "PreToolUse" ? { session, cwd, ...toolCall(call, session), refusal: deny } : undefined;

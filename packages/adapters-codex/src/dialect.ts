@@ -21,7 +21,8 @@ function changesOf({ diffs, locations }: ToolCall): Action {
   const paths = pathsOf(diffs.filter((diff) => metaOf(diff)?.kind !== "delete"));
   const deletes = pathsOf(diffs.filter((diff) => metaOf(diff)?.kind === "delete"));
   // A change that is too large has no diff either.
-  const [shown, asked] = [new Set([...paths, ...deletes]), new Set(locations)];
+  const shown = new Set([...paths, ...deletes]);
+  const asked = new Set(locations);
   const unshown = locations.filter((path) => !shown.has(path));
   const hasMove = paths.some((path) => !asked.has(path));
   return hasMove

@@ -191,7 +191,8 @@ export function readHook(call: HookCall, report: Reporter, host: Host): void {
   if (session === undefined) return;
   // The ACP bridge has an agent's title written in a thread of its own, which is kept nowhere.
   if (payload.transcript_path === null && host.env.ESCOUADE_AGENT_ID) return;
-  const [name, place] = [eventOf(call), placeOf(call, session)];
+  const name = eventOf(call);
+  const place = placeOf(call, session);
   if (place.agent === undefined && (name === "SessionStart" || name === "UserPromptSubmit"))
     report.observe(session, { type: "session-seen", ...place, key: session, cwd: asText(payload.cwd) });
   for (const fact of READERS.get(name)?.(payload, place, host) ?? []) report.observe(session, fact);

@@ -4,7 +4,8 @@ import { isBilled, TokenCounts, type Usage } from "@escouade/engine/adapter";
 export function usageOf(value: unknown): Usage | undefined {
   const counts = new TokenCounts();
   const stated = counts.group(value);
-  const [prompt, output] = [counts.count(stated.input_tokens), counts.count(stated.output_tokens)];
+  const prompt = counts.count(stated.input_tokens);
+  const output = counts.count(stated.output_tokens);
   const cacheRead = Math.min(prompt, counts.count(stated.cached_input_tokens));
   const cacheWrite = Math.min(prompt - cacheRead, counts.count(stated.cache_write_input_tokens));
   const tokens = { input: prompt - cacheRead - cacheWrite, output, cacheRead, cacheWrite };

@@ -154,7 +154,8 @@ describe.each([false, true])("stays, legacy: %s", (legacy) => {
   test("nested and twin sub-agents with copied history are charged for their own work only", async () => {
     const sessions = await sessionsOf((root, home) => {
       root.step("build").start().says("$check", "check");
-      const [first, twin] = [root.spawn(home, "reviewer"), root.spawn(home, "reviewer")];
+      const first = root.spawn(home, "reviewer");
+      const twin = root.spawn(home, "reviewer");
       twin.start().request().end().save();
       const nested = first.start().spawn(home, "scout");
       const deepest = nested.start().spawn(home, "worker");

@@ -23,7 +23,8 @@ function heldBy(hook: Hook): Omit<Gate, "session" | "cwd"> | undefined {
 export const braking: Braking = {
   gateOf(call) {
     const hook = hookOf(call);
-    const [held, cwd] = [hook && heldBy(hook), asText(hook?.field("cwd"))];
+    const held = hook && heldBy(hook);
+    const cwd = asText(hook?.field("cwd"));
     return hook && held && cwd ? { session: hook.session, cwd, ...held } : undefined;
   },
   capShortfall: "A cap refuses every tool and prompt, but cannot end a turn.",

@@ -9,7 +9,9 @@ const deny: Gate["refusal"] = (reason) => ({ permission: "deny", user_message: r
 export const braking: Braking = {
   gateOf(hook) {
     const { payload, at } = hook;
-    const [event, session, cwd] = [eventOf(hook), sessionOf(payload), folderOf(payload)];
+    const event = eventOf(hook);
+    const session = sessionOf(payload);
+    const cwd = folderOf(payload);
     if (session === undefined || cwd === undefined || isFromSubagent(event, payload)) return undefined;
     if (event === "beforeSubmitPrompt")
       return isWakeUp(asText(payload.prompt)) ? undefined : { session, cwd, refusal: block };

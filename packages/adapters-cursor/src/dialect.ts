@@ -22,7 +22,8 @@ function roleOf({ subagentType }: JsonObject): string {
 
 function meaningOf({ kind, input, output, locations }: ToolCall): Meaning {
   const { _toolName: name, providerIdentifier, toolName } = input;
-  const [tool, server] = [asText(name), asText(providerIdentifier)];
+  const tool = asText(name);
+  const server = asText(providerIdentifier);
   if (server && typeof toolName === "string")
     return { action: { kind: "mcp", server, tool: toolName }, arguments: asObject(input.args) };
   if (tool === "task") return { tool, action: READ, launches: { role: roleOf(input), prompt: asText(input.prompt) } };

@@ -57,8 +57,10 @@ function sessionSeen(place: Place, payload: JsonObject): Observed<"session-seen"
 function usage(place: Place, payload: JsonObject): Observation[] {
   if ((payload.input_tokens ?? null) === null || (payload.output_tokens ?? null) === null) return [];
   const counts = new TokenCounts();
-  const [prompt, output] = [counts.count(payload.input_tokens), counts.count(payload.output_tokens)];
-  const [cacheRead, cacheWrite] = [counts.count(payload.cache_read_tokens), counts.count(payload.cache_write_tokens)];
+  const prompt = counts.count(payload.input_tokens);
+  const output = counts.count(payload.output_tokens);
+  const cacheRead = counts.count(payload.cache_read_tokens);
+  const cacheWrite = counts.count(payload.cache_write_tokens);
   const tokens = { input: Math.max(0, prompt - cacheRead - cacheWrite), output, cacheRead, cacheWrite };
   // `default` is Auto, which does not say what it chose.
   const model = payload.model === "default" ? undefined : excerpt(asText(payload.model));
@@ -66,7 +68,8 @@ function usage(place: Place, payload: JsonObject): Observation[] {
 }
 
 export function callIn(payload: JsonObject, at: Place["at"]): { call: Call; place: Place } | undefined {
-  const [id, tool] = [callId(payload.tool_use_id), asText(payload.tool_name)];
+  const id = callId(payload.tool_use_id);
+  const tool = asText(payload.tool_name);
   if (id === undefined || tool === undefined) return undefined;
   const call = { tool, input: asObject(payload.tool_input) ?? parseObject(asText(payload.tool_input) ?? "") ?? {} };
   // An edit first reads its file, under its own id.

@@ -20,7 +20,8 @@ function heldBy({ payload, event, at }: HookCall, session: string): Pick<Gate, "
     return isWakeUp(promptText(asObjects(asObject(payload.output)?.parts))) ? undefined : {};
   if (event === "chat.params") return {};
   if (event === "command.execute.before") {
-    const [name, args] = [excerpt(asText(input.command)), argumentsOf(asText(input.arguments))];
+    const name = excerpt(asText(input.command));
+    const args = argumentsOf(asText(input.arguments));
     if (name === undefined) return {};
     return {
       effects: [

@@ -51,7 +51,8 @@ const onPrompt: Handler = (body, { at, definitions, config }) => {
   const message = asObject(body.message);
   const key = asText(message?.id);
   if (key === undefined) return [];
-  const [folders, configured] = [definitions(), config()];
+  const folders = definitions();
+  const configured = config();
   const match = commandMatcher(folders, configured.commands);
   const place = { key, at: asTime(asObject(message?.time)?.created) ?? at, line: 0 };
   const facts = turnFacts(asObjects(body.parts), place, match).filter(
@@ -61,7 +62,8 @@ const onPrompt: Handler = (body, { at, definitions, config }) => {
 };
 
 const onCommandEnd: Handler = (body, { at, definitions, config }) => {
-  const [name, message] = [excerpt(asText(body.name)), asText(body.messageID)];
+  const name = excerpt(asText(body.name));
+  const message = asText(body.messageID);
   if (name === undefined || message === undefined || isInSight(name, definitions(), config())) return [];
   const place = { key: `${message}:command`, at, line: 0 };
   return [
@@ -138,7 +140,8 @@ const onPermission: Handler = (body, { at }) => {
 };
 
 const onPermissionAsked: Handler = (body, { session, at }) => {
-  const [key, tool] = [asText(body.id) ?? `${session}:${at}`, excerpt(asText(body.permission))];
+  const key = asText(body.id) ?? `${session}:${at}`;
+  const tool = excerpt(asText(body.permission));
   return [{ type: "permission-asked", key, at, line: 0, tool }];
 };
 

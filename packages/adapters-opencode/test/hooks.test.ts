@@ -4,7 +4,8 @@ import { opencode } from "../src/adapter.ts";
 import { TOKENS, text, tool } from "./store.ts";
 
 // The id was made at this time.
-const [ID, AT] = ["msg_2abddadc6001j1c3yn65pxAbBd", 1798179761606];
+const ID = "msg_2abddadc6001j1c3yn65pxAbBd";
+const AT = 1798179761606;
 
 function heard(event, properties) {
   const facts = [];

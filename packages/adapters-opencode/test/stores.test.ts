@@ -88,7 +88,8 @@ test.each([
 });
 
 test("a copy with its log but no index is read whole, and left as it was", async () => {
-  const [store, copy] = [oneTurn(), new Store("files")];
+  const store = oneTurn();
+  const copy = new Store("files");
   mkdirSync(copy.folder, { recursive: true });
   for (const suffix of ["", "-wal"]) copyFileSync(store.path + suffix, copy.path + suffix);
   const before = await contentsOf(copy.folder);

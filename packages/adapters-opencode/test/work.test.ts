@@ -6,7 +6,8 @@ import { Store, text, tool } from "./store.ts";
 
 const LINK = "https://example.com/a/b/pull/204";
 const MODES = ["turn-started", "planning-started", "plan-proposed", "planning-ended"];
-const [PLAN, BUILD] = [{ agent: "plan" }, { agent: "build" }];
+const PLAN = { agent: "plan" };
+const BUILD = { agent: "build" };
 const session = () => new Store().session("ses_a");
 
 async function factsOf(store, ...types) {
@@ -91,7 +92,8 @@ test("a sub-agent's edits are its own, in its root's session", async () => {
 });
 
 test("hooks give a prompt's cues and mode, and an operation after its request", () => {
-  const [facts, home] = [[], scratch()];
+  const facts = [];
+  const home = scratch();
   const hear = (event, payload) =>
     opencode.readHook(
       { event, at: 5, payload: { ...payload, directory: home } },

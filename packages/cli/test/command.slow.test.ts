@@ -27,7 +27,8 @@ describe("the demo", () => {
   });
 
   test("shows what the README does, in any time zone, and leaves nothing behind", () => {
-    const [home, TMPDIR] = [new Home(), scratch()];
+    const home = new Home();
+    const TMPDIR = scratch();
     const { stdout } = home.escouade(["replay", "--demo"], { env: { TMPDIR, TZ: "Pacific/Auckland" } });
     const shown = /```text\n([^]*?)```/.exec(readFileSync(join(BIN, "../../README.md"), "utf8"))[1];
     for (const section of shown.split("\n\n")) expect(stdout).toContain(section);
@@ -182,7 +183,8 @@ test("with no history, it says where it looked and offers the demo", () => {
 });
 
 test("ESCOUADE_HOME moves the data folder", () => {
-  const [home, folder] = [new Home(), scratch()];
+  const home = new Home();
+  const folder = scratch();
   home.escouade(["replay"], { env: { ESCOUADE_HOME: folder } });
   expect([existsSync(join(folder, "journal.db")), existsSync(home.data)]).toEqual([true, false]);
 });
@@ -245,7 +247,8 @@ describe("the terminal", () => {
   });
 
   test("shows the progress of a long read, and then clears it", () => {
-    let [written, now] = ["", 0];
+    let written = "";
+    let now = 0;
     const line = progressLine({ isTTY: true, write: (text) => (written += text) }, () => now);
     line.show({ doneBytes: 1e6, totalBytes: 4e8 });
     now = 300;

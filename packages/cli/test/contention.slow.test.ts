@@ -31,7 +31,8 @@ test("readers, hooks, a watcher and a supervisor lose nothing, double nothing an
   );
   expect(existsSync(join(crew.data, "journal.db"))).toBe(false);
 
-  let [isBusy, requests] = [true, sessions.length];
+  let isBusy = true;
+  let requests = sessions.length;
   const growing = (async () => {
     for (; isBusy; await sleep(100)) {
       const session = sessions[requests++ % sessions.length];

@@ -41,7 +41,8 @@ function killEverywhere(home, start, moments) {
   });
 
   const counter = killer();
-  const [undisturbed, points] = [endingOf(start(counter.env)), counter.points()];
+  const undisturbed = endingOf(start(counter.env));
+  const points = counter.points();
   expect(undisturbed.status).toBe(0);
   for (const aim of [...eachPoint(points), ...randomMoments(points, moments)]) {
     for (const { path, copy } of folders) {
@@ -64,7 +65,8 @@ const command =
     home.escouade([...args, "--json"], { env });
 
 async function bundleMigrator() {
-  const [file, sqlite] = [join(scratch(), "migrator.cjs"), "@photostructure/sqlite"];
+  const file = join(scratch(), "migrator.cjs");
+  const sqlite = "@photostructure/sqlite";
   const paths = { [sqlite]: createRequire(join(BIN, "../../packages/engine/package.json")).resolve(sqlite) };
   const input = join(BIN, "../../packages/engine/test/support/migrator.ts");
   await build({ input, platform: "node", external: [sqlite], output: { file, format: "cjs", paths } });
@@ -109,7 +111,8 @@ describe.skipIf(process.platform === "win32")(
     });
 
     test("in a migration, or in its backup", async () => {
-      const [home, migrator] = [new Home(), await bundleMigrator()];
+      const home = new Home();
+      const migrator = await bundleMigrator();
       home.session().type("/scope").reply().save();
       home.json(["replay"]);
       const path = join(home.data, "journal.db");

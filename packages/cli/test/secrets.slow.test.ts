@@ -114,7 +114,8 @@ test("no secret that a spawned agent says, runs or is refused is kept or shown, 
   ];
   put(join(crew.path, "cues.json"), JSON.stringify(cues));
   const ids = [await crew.spawn("Look around."), await crew.spawn("Fail.")];
-  const [done, failed] = [await crew.outcome(ids[0]), await crew.outcome(ids[1])];
+  const done = await crew.outcome(ids[0]);
+  const failed = await crew.outcome(ids[1]);
   expect(done.result).toBe("Nothing more.");
   expect(JSON.stringify(failed)).toContain("Bad key [secret]");
   const kept = filesOf(crew);

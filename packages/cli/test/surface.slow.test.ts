@@ -66,7 +66,8 @@ test("the public surface is the one that is listed", { timeout: 180_000 }, async
     ...eventLines("event", Event),
     ...eventLines("observation", Observation),
   ]);
-  const [lines, listed] = [[...found].sort(), () => readFileSync(LISTING, "utf8").split("\n").filter(Boolean)];
+  const lines = [...found].sort();
+  const listed = () => readFileSync(LISTING, "utf8").split("\n").filter(Boolean);
   expect(
     lacking(listed(), lines),
     "These were removed, renamed or changed, which breaks users. If that is meant, delete them from test/surface.txt",
@@ -75,7 +76,8 @@ test("the public surface is the one that is listed", { timeout: 180_000 }, async
   expect(lacking(lines, listed()), "These are new. Record them with `npm run surface`").toEqual([]);
 });
 
-const [text, number] = [{ type: "string" }, { type: "number" }];
+const text = { type: "string" };
+const number = { type: "number" };
 const row = (properties, required = Object.keys(properties)) => ({
   type: "array",
   items: { type: "object", properties, required },

@@ -76,7 +76,9 @@ export function useDocument<Document>(path: string): Asked<Document> {
   const [asked, setAsked] = useState<Asked<Document>>({ document: null, error: null });
   const last = useRef<Document | null>(null);
   useEffect(() => {
-    let [isGone, isBusy, isStale] = [false, false, false];
+    let isGone = false;
+    let isBusy = false;
+    let isStale = false;
     const load = async (): Promise<void> => {
       isStale = true;
       if (isBusy) return;

@@ -21,7 +21,8 @@ export class Sandbox {
     // The space finds any path that a hook's command leaves unquoted.
     this.home = join(this.folder, "my home");
     this.project = join(this.home, "shop");
-    const [bin, tmp] = [join(this.folder, "bin"), join(this.folder, "tmp")];
+    const bin = join(this.folder, "bin");
+    const tmp = join(this.folder, "tmp");
     for (const folder of [this.project, bin, tmp]) mkdirSync(folder, { recursive: true });
     for (const [name, program] of Object.entries({ ...PROGRAMS, node: process.execPath }))
       symlinkSync(program, join(bin, name));

@@ -24,7 +24,8 @@ export function readDuration(details: JsonObject, call: OpenCall, line: Line): v
 /** Progress relays only the requests that call a tool. The result has the usage of the last, which calls none. */
 export function endRelay(details: JsonObject, { id, relayed }: OpenCall, outer: Line): void {
   if (!relayed) return;
-  const [line, usage] = [{ ...outer, agent: relayed.agent }, asObject(details.usage)];
+  const line = { ...outer, agent: relayed.agent };
+  const usage = asObject(details.usage);
   if (details.status === "async_launched") return;
   if (usage && relayed.model !== undefined && contextOf(usage) !== relayed.context)
     line.observe(requestOf(line, `${id}:last`, relayed.model, usage));

@@ -8,7 +8,8 @@ import { readResults } from "./tools.ts";
 export function readProgress(record: JsonObject, line: Line): void {
   const data = asObject(record.data) ?? {};
   const call = line.state.calls.find(({ id }) => id === record.parentToolUseID);
-  const [agent, relayed] = [asText(data.agentId), asObject(data.message)];
+  const agent = asText(data.agentId);
+  const relayed = asObject(data.message);
   if (agent !== undefined && relayed) {
     if (record.forkedFrom === undefined) relay(relayed, asText(record.parentToolUseID), call, { ...line, agent });
     return;

@@ -168,7 +168,8 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
   // A skill that runs in a forked context leaves no tags.
   const bare = ROOT_FOLDER.test(text) ? undefined : bareCommand(text);
   if (bare && BUILT_IN.test(bare.name)) return;
-  const [prompt, command] = [fingerprint(text), bare && guessAt(bare, record, line)];
+  const prompt = fingerprint(text);
+  const command = bare && guessAt(bare, record, line);
   if (!isTyped && origin !== undefined) return startTurn(record, line, { origin: "harness", prompt }, command);
   const handOver = handOverOf(record, text, line);
   const hasImage = asObjects(content).some((block) => block.type === "image");

@@ -47,7 +47,8 @@ export function enterSession(record: JsonObject, line: Line, isConversation: boo
 /** Reports the branch and the folder of a reply, where they are not those of the last. */
 export function readPlace(record: JsonObject, line: Line): void {
   const { state, key, at, agent } = line;
-  const [folder, branch] = [asText(record.cwd), branchOf(record)];
+  const folder = asText(record.cwd);
+  const branch = branchOf(record);
   if (agent !== undefined || folder === undefined) return;
   const hasMoved = folder !== (state.folder ?? folder);
   if (hasMoved || (branch ?? "") !== state.branch)

@@ -125,7 +125,8 @@ export function readCall(payload: JsonObject, line: Line): void {
 
 /** What a command did is known only once it has ended. */
 function keepIfRunning(call: OpenCall, text: string, { state }: Line): void {
-  const [id, { operations }] = [processIn(text), call];
+  const id = processIn(text);
+  const { operations } = call;
   if (id === undefined || !operations) return;
   if (state.processes.push({ id, call: call.polls ?? call.id, operations }) > MAX_OPEN_CALLS) state.processes.shift();
   call.operations = undefined;

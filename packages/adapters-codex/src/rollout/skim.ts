@@ -106,7 +106,8 @@ function itemOf(line: Buffer, envelope: RegExpExecArray, state: State): Skimmed 
   const from = envelope[0].length + found[0].indexOf("{");
   const item = times && parseObject(`${line.toString("utf8", from, cut)}}`);
   if (!times || !item || !COMMAND_KEYS.every((key) => key in item)) return undefined;
-  const [started_at_ms, completed_at_ms] = [asTime(Number(times[1])), asTime(Number(times[2]))];
+  const started_at_ms = asTime(Number(times[1]));
+  const completed_at_ms = asTime(Number(times[2]));
   if (!started_at_ms || !completed_at_ms || isLongCall(started_at_ms, completed_at_ms)) return undefined;
   if (needsOutput(operationsOfCall(SHELL, {}, commandText(item.command)))) return undefined;
   return { type: "item_completed", item, started_at_ms, completed_at_ms };

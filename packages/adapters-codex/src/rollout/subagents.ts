@@ -28,7 +28,8 @@ function reportEnd(child: string, outcome: "done" | "interrupted" | "failed", li
 }
 
 export function readActivity(item: JsonObject, line: Line): void {
-  const [id, child] = [asText(item.id) ?? asText(item.event_id), asText(item.agent_thread_id)];
+  const id = asText(item.id) ?? asText(item.event_id);
+  const child = asText(item.agent_thread_id);
   if (id === undefined || child === undefined) return;
   const call = line.state.calls.find((open) => open.id === id);
   if (item.kind === "started") reportLaunch(call ?? { id, tool: "", at: line.at }, child, line);

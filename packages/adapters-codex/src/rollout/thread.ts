@@ -28,7 +28,9 @@ export function readMeta(meta: JsonObject, { state, report, at, line }: Line): v
   }
   const { thread, session, launcher, role } = lineage;
   const agent = launcher === undefined ? undefined : thread;
-  const [cwd, version, origin] = [asText(meta.cwd), asText(meta.cli_version), asText(meta.forked_from_id)];
+  const cwd = asText(meta.cwd);
+  const version = asText(meta.cli_version);
+  const origin = asText(meta.forked_from_id);
   const end = asCount(meta.subagent_history_start_ordinal);
   state.thread = thread;
   state.session = session;

@@ -26,7 +26,8 @@ const OPEN_FAMILY = /llama|qwen|gemma|\bphi-?\d|gpt-oss|devstral|granite|olmo|st
 export type LoopbackPort = (provider: string) => number | undefined;
 
 export function isLocal(message: JsonObject, portOf?: LoopbackPort): boolean {
-  const [provider, model] = [asText(message.providerID) ?? "", asText(message.modelID) ?? ""];
+  const provider = asText(message.providerID) ?? "";
+  const model = asText(message.modelID) ?? "";
   if (HOSTED.test(provider) || HOSTED.test(model)) return false;
   const port = portOf?.(provider);
   if (port === PROXY_PORT) return false;

@@ -30,7 +30,9 @@ interface Call {
 
 /** Undefined for any other part, and while the model is still writing the call's input. */
 export function callOf(part: JsonObject): Call | undefined {
-  const [key, tool, state] = [asText(part.id), asText(part.tool), asObject(part.state)];
+  const key = asText(part.id);
+  const tool = asText(part.tool);
+  const state = asObject(part.state);
   if (part.type !== "tool" || !key || !tool || !state || state.status === "pending") return undefined;
   const time = asObject(state.time);
   return { key, tool, state, input: asObject(state.input) ?? {}, start: asTime(time?.start), end: asTime(time?.end) };
@@ -54,7 +56,8 @@ export function callFacts(call: Call, message: Place): Observation[] {
   const child = asText(asObject(state.metadata)?.sessionId);
   // A call that was refused, or that names no known agent, never gets a child.
   if (child === undefined && state.status !== "completed") return facts;
-  const [role, prompt] = [excerpt(asText(input.subagent_type)), asText(input.prompt)];
+  const role = excerpt(asText(input.subagent_type));
+  const prompt = asText(input.prompt);
   facts.push({ type: "subagent-launched", ...place, role, task: prompt && fingerprint(prompt) });
   if (child !== undefined) facts.push({ type: "work-started", ...place, child });
   return facts;

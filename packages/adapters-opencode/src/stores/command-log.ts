@@ -46,7 +46,9 @@ function commandsBySession(host: Host): Map<string, Logged[]> {
     try {
       for (const line of commandLinesIn(path)) {
         const fields = fieldsOf(line);
-        const [at, session, name] = [asTime(fields.get("timestamp")), fields.get("session.id"), fields.get("command")];
+        const at = asTime(fields.get("timestamp"));
+        const session = fields.get("session.id");
+        const name = fields.get("command");
         if (fields.get("message") !== "command" || at === undefined || !session || !name) continue;
         const logged = sessions.get(session) ?? [];
         logged.push({ at, name });

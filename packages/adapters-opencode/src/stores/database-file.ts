@@ -4,7 +4,8 @@ import { pathToFileURL } from "node:url";
 import type { Source } from "@escouade/engine/adapter";
 
 const WAL_FORMAT_OFFSET = 18;
-const [LOG_HEADER_BYTES, FRAME_HEADER_BYTES] = [32, 24];
+const LOG_HEADER_BYTES = 32;
+const FRAME_HEADER_BYTES = 24;
 
 export function databaseSource(path: string): Source {
   const { size, mtimeMs, ino } = statSync(path);
@@ -26,7 +27,8 @@ export function headOf(path: string, length: number, offset = 0): Buffer {
 function holdsCommit(log: string): boolean {
   const header = headOf(log, LOG_HEADER_BYTES);
   if (header.length < LOG_HEADER_BYTES) return false;
-  const [frameBytes, { size }] = [FRAME_HEADER_BYTES + header.readUInt32BE(8), statSync(log)];
+  const frameBytes = FRAME_HEADER_BYTES + header.readUInt32BE(8);
+  const { size } = statSync(log);
   for (let offset = LOG_HEADER_BYTES; offset + frameBytes <= size; offset += frameBytes) {
     const frame = headOf(log, FRAME_HEADER_BYTES, offset);
     // Frames left from before the log was restarted have another salt.

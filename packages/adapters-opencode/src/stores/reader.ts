@@ -164,7 +164,8 @@ export class StoreReader {
       return [...facts, ...modeFacts({ isPlanning: isPlanning(message), wasPlanning }, place)];
     }
     if (place.line > 1) return facts;
-    const [role, task] = [excerpt(asText(message.agent)), fingerprint(promptText(parts))];
+    const role = excerpt(asText(message.agent));
+    const task = fingerprint(promptText(parts));
     return [{ type: "subagent-started", ...place, key: session.id, role, task }, ...facts];
   }
 

@@ -127,7 +127,8 @@ export class ClaudeSession extends Session {
   }
 
   #row(head: object, tail?: object): this {
-    const [parentUuid, uuid] = [this.#last, this.newId()];
+    const parentUuid = this.#last;
+    const uuid = this.newId();
     this.#last = uuid;
     this.records.push({
       parentUuid,

@@ -10,7 +10,10 @@ function write(session: Session, ...files: string[]): Session {
 
 /** Planned in plan mode, and then reviewed over three days. */
 function guestCheckout(studio: Studio, project: string): void {
-  const [guest, pay, account, orders] = ["src/guest.js", "src/checkout/form.js", "src/account.js", "src/orders.js"];
+  const guest = "src/guest.js";
+  const pay = "src/checkout/form.js";
+  const account = "src/account.js";
+  const orders = "src/orders.js";
   const on = (days: number, hour: number) => studio.claude(project, "guest-checkout", studio.daysAgo(days, hour, 15));
   const first = on(15, 10).plan("Let people buy without making an account first.", "Guest checkout", (session) =>
     session.delegate("Explore", lighterThan(session), (helper) => helper.read(pay, account, orders).reply("Found.")),
@@ -30,7 +33,8 @@ function nodeUpgrade(studio: Studio, project: string): void {
 
 /** Corrected twice. The next piece of work then begins in the same session. */
 function cartBadge(studio: Studio, project: string): void {
-  const [badge, cart] = ["src/header/badge.js", "src/cart.js"];
+  const badge = "src/header/badge.js";
+  const cart = "src/cart.js";
   const session = studio.claude(project, "cart-badge", studio.daysAgo(7, 9, 20));
   write(session.type("Show the number of items on the cart icon in the header."), badge, cart, "src/header/menu.js");
   new PullRequest(session, 52, "fix the cart badge")

@@ -36,7 +36,8 @@ async function layOutRecording(studio: Studio): Promise<void> {
 }
 
 function addCritic(studio: Studio): void {
-  const [folder, at] = [join(studio.home, SHOP, ".claude"), studio.daysAgo(DAYS.secondVersion, 9)];
+  const folder = join(studio.home, SHOP, ".claude");
+  const at = studio.daysAgo(DAYS.secondVersion, 9);
   const design = join(folder, "commands", "design.md");
   const step = "3. Launch the `critic` sub-agent on the plan, and add what it finds missing.";
   backdate(join(folder, "agents", "critic.md"), CRITIC, at);

@@ -6,7 +6,8 @@ import { playFreeStories } from "./free-stories.ts";
 import { MINUTE, type Session } from "./session.ts";
 import { backdate, type Studio } from "./studio.ts";
 
-export const [SHOP, SITE] = ["shop", "storefront"];
+export const SHOP = "shop";
+export const SITE = "storefront";
 /** How many days ago each thing happened that is not a story. */
 export const DAYS = { recording: 41, secondVersion: 22, squad: 5, plan: 3 };
 
@@ -88,7 +89,9 @@ function underTheSecondVersion(studio: Studio): void {
 
 /** Three returns where two are allowed, with a lunch in the middle. */
 function theBadDay(studio: Studio): void {
-  const [pay, webhook, orders] = ["src/checkout/pay.js", "src/checkout/webhook.js", "src/orders.js"];
+  const pay = "src/checkout/pay.js";
+  const webhook = "src/checkout/webhook.js";
+  const orders = "src/orders.js";
   const session = studio.claude(SHOP, "payments", studio.daysAgo(1, 10, 50));
   const files = [pay, webhook, orders, "src/cart.js", "src/invoice.js", "src/refunds.js", "src/mailer.js"];
   const change = new Change(session, "retry failed payments", ...files);

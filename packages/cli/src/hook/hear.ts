@@ -40,7 +40,8 @@ async function senderOf(harness: string, { payload }: HookCall, find: Finder): P
     throw new Error(`no adapter reads the hooks of "${harness}"; \`escouade adapter list\` shows those that do`);
   const borrower = addressee.borrowerOf?.(payload);
   if (borrower === undefined) return addressee;
-  const [sender, host] = [await find(borrower), thisHost()];
+  const sender = await find(borrower);
+  const host = thisHost();
   return sender && !hasOwnHooks(sender, host, dataFolderOf(host)) ? sender : undefined;
 }
 

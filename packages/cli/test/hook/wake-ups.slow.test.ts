@@ -73,7 +73,8 @@ describe("a hook hands over what waits, together and once", () => {
     ["cursor stop", { conversation_id: "s1", status: "completed", loop_count: 0 }, { followup_message: news }],
     ["opencode chat.message", message, { add: news }],
   ])("%s %j", async (args, payload, answer) => {
-    const [home, parent] = [new Mailed(), { harness: args.split(" ")[0], session: "s1" }];
+    const home = new Mailed();
+    const parent = { harness: args.split(" ")[0], session: "s1" };
     for (const id of ["b", "a", "a"]) home.post(id, parent);
     expect(await home.hook(args, payload)).toEqual(answer);
     home.post("a", parent);
@@ -81,7 +82,8 @@ describe("a hook hands over what waits, together and once", () => {
   });
 
   test("even when hooks race", async () => {
-    const [home, ids] = [new Mailed(), Array.from({ length: 200 }, (_, index) => `News of ${index}`)];
+    const home = new Mailed();
+    const ids = Array.from({ length: 200 }, (_, index) => `News of ${index}`);
     ids.forEach((_, index) => home.post(String(index)));
     const answers = await Promise.all(Array.from({ length: 4 }, () => home.told()));
     expect(answers.flatMap((answer) => answer?.match(/News of \d+/g) ?? []).sort()).toEqual(ids.sort());
@@ -98,7 +100,8 @@ describe("a wake-up goes on waiting", () => {
     ["after an interruption", "cursor stop", { conversation_id: "s1", status: "aborted" }],
     ["past the limit of follow-ups", "cursor stop", { conversation_id: "s1", status: "completed", loop_count: 5 }],
   ])("%s: %s", async (_, args, payload) => {
-    const [home, parent] = [new Mailed(), { harness: args.split(" ")[0], session: "s1" }];
+    const home = new Mailed();
+    const parent = { harness: args.split(" ")[0], session: "s1" };
     home.post("a", parent);
     expect(await home.hook(args, payload)).toBeNull();
     expect(withdrawWakeUp(home.data, parent, "a")).toBe(true);
@@ -148,7 +151,8 @@ test.each([
   const home = new Home();
   const { host, adapters } = home.installation();
   const adapter = adapters.find((one) => one.harness === harness);
-  const [call, facts] = [{ event, payload: { cwd: home.project, directory: home.project, ...fields }, at: 1 }, []];
+  const call = { event, payload: { cwd: home.project, directory: home.project, ...fields }, at: 1 };
+  const facts = [];
   adapter.readHook(call, { observe: (_, fact) => facts.push(fact) }, host);
   expect(facts.filter(({ type }) => type === "turn-started")).toMatchObject([{ origin: "notice" }]);
   expect(adapter.braking.gateOf(call, host)).toBeUndefined();
@@ -164,7 +168,8 @@ describe.skipIf(process.platform === "win32")("a listener", () => {
   test("gives way to the next, which exits 2 with the wake-up", async () => {
     const home = await installed();
     expectWakeUp(home.data, PARENT, "a");
-    const [first, second] = [await home.listener(), await home.listener()];
+    const first = await home.listener();
+    const second = await home.listener();
     expect(await first.outcome()).toEqual(QUIET);
     home.post("a");
     expect(await second.outcome()).toEqual({ said: `${wrapped("News of a")}\n`, status: 2 });
@@ -194,7 +199,8 @@ describe.skipIf(process.platform === "win32")("a listener", () => {
 
   test("wakes nobody when Escouade fails with the status that would", async () => {
     const home = await installed();
-    const [launcher, broken] = [join(home.data, "bin/escouade-launcher"), join(home.path, "broken.cjs")];
+    const launcher = join(home.data, "bin/escouade-launcher");
+    const broken = join(home.path, "broken.cjs");
     put(broken, "process.exit(2)");
     put(launcher, readFileSync(launcher, "utf8").replace(/^escouade=.*/m, `escouade='${broken}'`));
     expect(await (await home.listener()).outcome()).toEqual(QUIET);

@@ -41,7 +41,9 @@ function owner() {
 }
 
 export async function startCluster() {
-  const [bin, port, user] = [programsFolder(), await freePort(), owner()];
+  const bin = programsFolder();
+  const port = await freePort();
+  const user = owner();
   const folder = mkdtempSync(join(tmpdir(), "escouade-postgres-"));
   const data = join(folder, "data");
   const env = { PATH: process.env.PATH, HOME: folder, LC_ALL: "C", PGCLIENTENCODING: "UTF8" };

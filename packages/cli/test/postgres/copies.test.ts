@@ -63,7 +63,8 @@ test.each(ORDERS)("a session that goes on from two machines, in the order %i, %i
 
 test("a session that goes on from two copies of one data folder", async () => {
   const database = cluster.database();
-  const [home, copy] = [machine(database, "one"), machine(database, "one", "restored")];
+  const home = machine(database, "one");
+  const copy = machine(database, "one", "restored");
   const session = home.session().play("/design").save();
   await home.sync();
   cpSync(join(home.data, "machine-id"), join(copy.path, relative(home.path, home.data), "machine-id"));
@@ -75,7 +76,8 @@ test("a session that goes on from two copies of one data folder", async () => {
 
 test("a fork that is on its way while its parent arrives", async () => {
   const database = cluster.database();
-  const [{ machines }, link] = [forked(database), await slowLink(database)];
+  const { machines } = forked(database);
+  const link = await slowLink(database);
   const slow = machines[1].sync({ env: { ESCOUADE_SYNC: link.url } });
   await soon(() => link.isHeld).toBe(true);
   await machines[0].sync();

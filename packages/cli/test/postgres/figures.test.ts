@@ -15,7 +15,8 @@ const cluster = useCluster();
 const EXCERPTS = "sharing: { excerpts: true }";
 
 test("each person and each machine has the totals of its own replay, on every harness", async () => {
-  const [database, recorded] = [cluster.database(), new Recording({})];
+  const database = cluster.database();
+  const recorded = new Recording({});
   for (const adapter of adapters.filter(({ harness }) => harness !== "claude")) await recorded.add(adapter);
   const machines = [
     machine(database, "one", "desk", await demoHome()),
@@ -57,7 +58,8 @@ test("each person and each machine has the totals of its own replay, on every ha
 
 test("a piece, a run, a session, a squad and a plan replay as on their own machine", async () => {
   const database = cluster.database();
-  const [owner, other] = [machine(database, "one", "desk", await demoHome()), machine(database, "two")];
+  const owner = machine(database, "one", "desk", await demoHome());
+  const other = machine(database, "two");
   owner.configure(EXCERPTS);
   expect(await owner.sync()).toMatchObject({ squads: 1, plans: 1 });
   const { work, runs, squads, plans, sessions } = await owner.alone();
@@ -79,7 +81,9 @@ test("a piece, a run, a session, a squad and a plan replay as on their own machi
 test("any history, sent in any pieces, has its own figures in any window and by any grouping", {
   timeout: 240_000,
 }, async () => {
-  const [{ sync }, { replayEveryone }, database] = [await loadSync(), await loadEveryone(), cluster.database()];
+  const { sync } = await loadSync();
+  const { replayEveryone } = await loadEveryone();
+  const database = cluster.database();
   // Sessions begin on the hour and have a line each second, so these fall inside them and between them.
   const edge = fc.tuple(
     fc.nat(3),
@@ -156,7 +160,8 @@ test("any history, sent in any pieces, has its own figures in any window and by 
 test("an overview downloads sums, however many facts lie behind them", async () => {
   const database = cluster.database();
   const link = await slowLink(database, { isHolding: false });
-  const [sender, viewer] = [machine(database, "one"), machine(link, "two")];
+  const sender = machine(database, "one");
+  const viewer = machine(link, "two");
   const downloaded = async (sessions) => {
     for (let count = 0; count < sessions; count++)
       sender
@@ -168,7 +173,8 @@ test("an overview downloads sums, however many facts lie behind them", async () 
     const { everyone, sessions: listed } = await viewer.everyone("--limit", "5");
     return { bytes: link.received, sessions: everyone.sessions, listed: listed.length };
   };
-  const [few, many] = [await downloaded(40), await downloaded(360)];
+  const few = await downloaded(40);
+  const many = await downloaded(360);
   expect([few.sessions, many.sessions]).toEqual([40, 400]);
   expect(many.listed).toBeLessThan(40);
   expect(many.bytes).toBeLessThan(2 * few.bytes);

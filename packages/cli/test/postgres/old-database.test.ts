@@ -67,7 +67,8 @@ test("its sessions keep their figures, and their rework beyond returns is unknow
   put(join(owner.data, "machine-id"), HOLDER);
   oldHistory(owner);
   expect(await owner.sync()).toMatchObject({ sessions: 2 });
-  const [own, shared] = [await owner.alone(), await looker.everyone()];
+  const own = await owner.alone();
+  const shared = await looker.everyone();
   expect([shared.totals, shared.causes]).toEqual(nearly([own.totals, own.causes]));
   expect(shared.totals).toMatchObject(nearly({ reworkUsd: 3 * REQUEST_USD, reworkUnknownUsd: 0 }));
 });

@@ -32,7 +32,8 @@ test("what a colleague forgets in its owner's name comes back, and what its owne
 
 test("a colleague who sends a longer copy and forgets it takes away only what they added", async () => {
   const database = cluster.database();
-  const [owner, other] = [machine(database, "alice"), machine(database, "bob")];
+  const owner = machine(database, "alice");
+  const other = machine(database, "bob");
   const session = owner.session().play("/design", "/build").save();
   carried(session, other).play("more").save();
   for (const one of [owner, other, owner]) await one.sync();

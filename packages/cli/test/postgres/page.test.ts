@@ -12,7 +12,8 @@ afterAll(() => browser?.close());
 
 test("a project's page and a run's timeline have the figures of the machine's own page", async () => {
   const database = cluster.database();
-  const [owner, viewer] = [machine(database, "one", "desk", await demoHome()), machine(database, "two")];
+  const owner = machine(database, "one", "desk", await demoHome());
+  const viewer = machine(database, "two");
   owner.configure("sharing: { excerpts: true }");
   await owner.sync();
   const [own, shared] = await Promise.all([served(owner), served(viewer, ["--everyone", "--port", "0"])]);
@@ -45,7 +46,8 @@ test("a project's page and a run's timeline have the figures of the machine's ow
 
 test("the page shows people and machines, follows a sync, and leads to anybody's run", async () => {
   const database = cluster.database();
-  const [owner, viewer] = [machine(database, "one", "desk", await demoHome()), machine(database, "<b>two</b>", "ci")];
+  const owner = machine(database, "one", "desk", await demoHome());
+  const viewer = machine(database, "<b>two</b>", "ci");
   await owner.sync();
   const page = await browser.open((await served(viewer, ["--everyone", "--port", "0"])).url);
   await textOf(panel(page, "Machines")).toMatch(/desk one \d+/);

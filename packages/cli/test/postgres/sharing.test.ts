@@ -55,7 +55,8 @@ test("excerpts leave only while the user allows it, and a path of the machine ne
 
 test("of squads and plans only the post-mortem travels, and no machine takes anything in", async () => {
   const database = cluster.database();
-  const [owner, other] = [machine(database, "one", "desk", await demoHome()), machine(database, "two")];
+  const owner = machine(database, "one", "desk", await demoHome());
+  const other = machine(database, "two");
   await owner.sync();
   const { squads, plans, runs } = await owner.alone();
   const texts = [
@@ -107,10 +108,8 @@ test("a private project never leaves, and one that becomes private is taken back
   const home = machine(database, "one");
   const hush = join(home.path, "hush");
   put(join(hush, "README.md"), "");
-  const [open, hidden] = [
-    home.session().play("/design").write("../hush/key.js").save(),
-    home.session({ cwd: hush, branch: "covert" }).play("hello").save(),
-  ];
+  const open = home.session().play("/design").write("../hush/key.js").save();
+  const hidden = home.session({ cwd: hush, branch: "covert" }).play("hello").save();
   await home.ok(["project", "private", "--project", hush]);
   await home.sync();
   const traces = () => found(database.dump(), open.id, hidden.id, "hush", "covert");
@@ -129,7 +128,8 @@ test("a private project never leaves, and one that becomes private is taken back
 
 test("a session whose sub-agent worked in a private project stays at home", async () => {
   const database = cluster.database();
-  const [home, hush] = [machine(database, "one"), scratch()];
+  const home = machine(database, "one");
+  const hush = scratch();
   const work = (child) => Object.assign(child, { cwd: hush, branch: "covert", records: [] }).user("Go").reply();
   const [, plain] = [
     home.session().type("hello").agent("scout", work).reply().save(),
@@ -143,9 +143,11 @@ test("a session whose sub-agent worked in a private project stays at home", asyn
 
 test("a session whose agent changes into a private project stays at home from then on", async () => {
   const database = cluster.database();
-  const [home, hush] = [machine(database, "one"), scratch()];
+  const home = machine(database, "one");
+  const hush = scratch();
   home.configure(`private: [${JSON.stringify(hush)}]`);
-  const [session, plain] = [home.session().play("hello").save(), home.session().play("hi")];
+  const session = home.session().play("hello").save();
+  const plain = home.session().play("hi");
   Object.assign(plain, { cwd: scratch() }).play("look here").save();
   expect(await home.sync()).toMatchObject({ sessions: 2 });
   Object.assign(session, { cwd: join(hush, "src"), branch: "covert" })
@@ -192,7 +194,8 @@ test("the files of a folder that becomes private are no longer named by the sess
 
 test("forget reaches the database, at once or at the next sync, and no copy brings it back", async () => {
   const database = cluster.database();
-  const [home, copy] = [machine(database, "one"), machine(database, "two")];
+  const home = machine(database, "one");
+  const copy = machine(database, "two");
   const [first, second, kept] = ["/design", "/build", "/check"].map((door) => home.session().play(door).save());
   await home.sync();
   cpSync(join(home.path, ".claude"), join(copy.path, ".claude"), { recursive: true });
@@ -215,7 +218,8 @@ test("forget reaches the database, at once or at the next sync, and no copy brin
 
 test("a forgotten project goes with its squads and plans, and leaves another clone's work", async () => {
   const database = cluster.database();
-  const [home, other] = [machine(database, "one", "desk", await demoHome()), machine(database, "two")];
+  const home = machine(database, "one", "desk", await demoHome());
+  const other = machine(database, "two");
   const theirs = other.session().play("/design").save();
   await Promise.all([home.sync(), other.sync()]);
   for (const { key } of (await home.alone("--by", "project")).by.project)
@@ -228,7 +232,8 @@ test("a forgotten project goes with its squads and plans, and leaves another clo
 
 test("a session that two machines hold counts once, for the one that knows more, and outlives their journals", async () => {
   const database = cluster.database();
-  const [home, copy] = [machine(database, "one"), machine(database, "two")];
+  const home = machine(database, "one");
+  const copy = machine(database, "two");
   const session = home.session().play("/design").save();
   cpSync(join(home.path, ".claude"), join(copy.path, ".claude"), { recursive: true });
   await copy.sync();
@@ -243,7 +248,8 @@ test("a session that two machines hold counts once, for the one that knows more,
 
 test("an older copy of a data folder takes nothing away, and nor does a rewritten transcript", async () => {
   const database = cluster.database();
-  const [home, copy] = [machine(database, "one"), machine(database, "one", "restored")];
+  const home = machine(database, "one");
+  const copy = machine(database, "one", "restored");
   const session = home.session().play("/design").save();
   const short = session.text();
   await home.sync();
@@ -334,7 +340,8 @@ test("the clones of a project are one project, whatever their folders and remote
 });
 
 test("with only a URL in config.yml, facts carry git's user and a name for the machine", async () => {
-  const [database, homes] = [cluster.database(), [new Home(), new Home()]];
+  const database = cluster.database();
+  const homes = [new Home(), new Home()];
   for (const home of homes) {
     home.configure(`sync: ${database.url}`);
     put(join(home.path, ".gitconfig"), "[user]\nname = Zoë O'Test");
@@ -349,11 +356,11 @@ test("with only a URL in config.yml, facts carry git's user and a name for the m
 });
 
 test("the recipe for CI and the queries in the docs run", async () => {
-  const [database, page] = [
-    cluster.database(),
-    readFileSync(new URL("../../../../docs/sharing.md", import.meta.url), "utf8"),
-  ];
-  const [home, bin, summary] = [machine(database, "ci", "ci"), scratch(), join(scratch(), "summary.md")];
+  const database = cluster.database();
+  const page = readFileSync(new URL("../../../../docs/sharing.md", import.meta.url), "utf8");
+  const home = machine(database, "ci", "ci");
+  const bin = scratch();
+  const summary = join(scratch(), "summary.md");
   home
     .session({ at: Date.now() })
     .play("/scope", "/design", ..."/build /check ".repeat(4).trim().split(" "))

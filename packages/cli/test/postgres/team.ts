@@ -44,7 +44,9 @@ export const nearly = (value) =>
 
 /** Stands between a machine and the server. From the first parcel with a session in it, it holds back what is sent. */
 export async function slowLink({ url }, { isHolding = true } = {}) {
-  const [target, sockets, waiting] = [new URL(url), [], []];
+  const target = new URL(url);
+  const sockets = [];
+  const waiting = [];
   const link = { isHeld: false, received: 0 };
   const server = createServer((near) => {
     const far = connect(Number(target.port), target.hostname);

@@ -45,7 +45,8 @@ const waiting = (database) => () =>
 
 test("a wrong URL, password or database says what to fix, and never the password", async () => {
   const database = cluster.database();
-  const [home, { url }] = [busy(database, "one"), database];
+  const home = busy(database, "one");
+  const { url } = database;
   const encoded = encodeURIComponent(PASSWORD);
   const cases = [
     [url.replace(encoded, "hunter2"), "password authentication failed"],
@@ -111,7 +112,8 @@ test("a server that is restarted in the middle of a write", async () => {
 
 test("a parcel that arrives after its sender was killed, and has sent newer facts, takes nothing away", async () => {
   const database = cluster.database();
-  const [home, link] = [machine(database, "one"), await slowLink(database)];
+  const home = machine(database, "one");
+  const link = await slowLink(database);
   const session = home.session().play("/design").save();
   const killed = home.start(["sync"], { env: { ESCOUADE_SYNC: link.url } });
   await soon(() => link.isHeld).toBe(true);
@@ -139,7 +141,8 @@ test("machines that migrate at once, and two syncs of one machine", async () => 
 
 test("an older client on a newer schema writes nothing, even if the schema changes under it", async () => {
   const database = cluster.database();
-  const [home, link] = [busy(database, "one"), await slowLink(database)];
+  const home = busy(database, "one");
+  const link = await slowLink(database);
   const overtaken = home.start(["sync"], { env: { ESCOUADE_SYNC: link.url } });
   await soon(() => link.isHeld).toBe(true);
   database.run("UPDATE escouade_data.state SET format = format + 1");
@@ -158,7 +161,8 @@ test("an older client on a newer schema writes nothing, even if the schema chang
 
 test("a clock that is a week behind is told so, and its later facts still count", async () => {
   const database = cluster.database();
-  const [home, other] = [busy(database, "one"), busy(database, "two")];
+  const home = busy(database, "one");
+  const other = busy(database, "two");
   const session = home.session().play("/design").save();
   await Promise.all([home.sync(), other.sync()]);
   session
@@ -175,20 +179,18 @@ test("a clock that is a week behind is told so, and its later facts still count"
 
 test("a follower never skips what was begun first and committed last", async () => {
   const database = cluster.database();
-  const [late, prompt, link] = [busy(database, "late", 1), busy(database, "prompt", 1), await slowLink(database)];
+  const late = busy(database, "late", 1);
+  const prompt = busy(database, "prompt", 1);
+  const link = await slowLink(database);
   const slow = late.sync({ env: { ESCOUADE_SYNC: link.url } });
   await soon(() => link.isHeld).toBe(true);
   await prompt.sync();
   const ui = await served(prompt, ["--everyone", "--port", "0"]);
-  const [heard, people] = [
-    await ui.events(),
-    async () => (await ui.get("overview")).everyone.by.person.map(({ key }) => key),
-  ];
+  const heard = await ui.events();
+  const people = async () => (await ui.get("overview")).everyone.by.person.map(({ key }) => key);
   expect(await people()).toEqual(["prompt"]);
-  const [[{ revision }], changes] = [
-    database.rows("SELECT max(revision) AS revision FROM escouade.stays"),
-    heard("changed").length,
-  ];
+  const [{ revision }] = database.rows("SELECT max(revision) AS revision FROM escouade.stays");
+  const changes = heard("changed").length;
 
   link.release();
   await slow;
@@ -201,7 +203,8 @@ test("a follower never skips what was begun first and committed last", async () 
 
 test("no write commits while one with a lower revision is still open", async () => {
   const database = cluster.database();
-  const [first, second] = [machine(database, "first"), machine(database, "second")];
+  const first = machine(database, "first");
+  const second = machine(database, "second");
   const session = first.session().play("/design").save();
   await first.sync();
   session.play("/build").save();

@@ -59,7 +59,8 @@ const jsonSpans = (body) =>
 export async function collector(...statuses) {
   const state = { statuses, spans: [], requests: [], answer: "" };
   const server = createServer(async (request, response) => {
-    const [body, status] = [await buffer(request), state.statuses.shift() ?? 200];
+    const body = await buffer(request);
+    const status = state.statuses.shift() ?? 200;
     const { url, headers } = request;
     state.requests.push({ url, headers, body: body.toString("latin1") });
     if (status === 200) state.spans.push(...(/json/.test(headers["content-type"]) ? jsonSpans : protobufSpans)(body));

@@ -24,7 +24,8 @@ export function findEditable(
     ["user", join(dataFolder, kind)],
     ["built-in", shipped(kind)],
   ] as const;
-  const [files, problems] = [new Map<string, EditableFile>(), [] as Problem[]];
+  const files = new Map<string, EditableFile>();
+  const problems = [] as Problem[];
   for (const [origin, folder] of folders) {
     // For a project in the home folder, the two can be one.
     if (origin === "project" && folder === folders[1][1]) continue;

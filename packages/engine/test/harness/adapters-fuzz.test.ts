@@ -67,7 +67,8 @@ test("values that are too deep to be written out again still give their facts", 
 });
 
 test("a number that is something else is taken as missing", () => {
-  const [codex, host] = [adapters.find(({ harness }) => harness === "codex"), { home: "/nonexistent", env: {} }];
+  const codex = adapters.find(({ harness }) => harness === "codex");
+  const host = { home: "/nonexistent", env: {} };
   const payload = {
     hook_event_name: "PostModelRequest",
     session_id: "s",

@@ -19,7 +19,9 @@ import { Transcript } from "../../../adapters-claude/test/transcript.ts";
 import { adapters } from "../../../cli/src/shell/adapters.ts";
 
 export const BIN = fileURLToPath(new URL("../../../../bin/escouade.cjs", import.meta.url));
-export const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
+export const MINUTE = 60_000;
+export const HOUR = 3_600_000;
+export const DAY = 86_400_000;
 
 export class Home {
   adapters = adapters;

@@ -20,7 +20,9 @@ interface Drawing {
 export const STEP = { width: 164, height: 92 };
 const RETURN_LABEL = { width: 190, height: 40, labelpos: "c" } as const;
 const ONWARD_LABEL = { width: 26, height: 16, labelpos: "c" } as const;
-const [MARGIN, CHANNEL, CORNER] = [20, 48, 12];
+const MARGIN = 20;
+const CHANNEL = 48;
+const CORNER = 12;
 
 /** A line through some points, with its corners rounded. */
 function rounded(points: readonly Point[]): string {
@@ -30,7 +32,9 @@ function rounded(points: readonly Point[]): string {
   };
   return points
     .map((point, index) => {
-      const [before, after, here] = [points[index - 1], points[index + 1], `${point.x},${point.y}`];
+      const before = points[index - 1];
+      const after = points[index + 1];
+      const here = `${point.x},${point.y}`;
       if (!before) return `M${here}`;
       return after ? `L${towards(point, before)}Q${here} ${towards(point, after)}` : `L${here}`;
     })
@@ -66,13 +70,17 @@ function withChannels(line: Drawing, names: readonly string[], ways: readonly Wa
   const below = ways
     .toSorted((one, other) => reach(one) - reach(other))
     .map((way) => {
-      const [from, to] = [centre(way.from), centre(way.to)];
-      const [left, right] = [Math.min(from.x, to.x) - 1, Math.max(from.x, to.x) + 1];
+      const from = centre(way.from);
+      const to = centre(way.to);
+      const left = Math.min(from.x, to.x) - 1;
+      const right = Math.max(from.x, to.x) + 1;
       const level =
         1 + Math.max(0, ...taken.filter((one) => one.left < right && one.right > left).map((one) => one.level));
       taken.push({ left, right, level });
       const shift = way.from === way.to ? -60 : Math.sign(from.x - to.x) * Math.max(-70, 26 - 16 * level);
-      const [start, end, floor] = [from.x - shift, to.x + shift, from.y + STEP.height / 2];
+      const start = from.x - shift;
+      const end = to.x + shift;
+      const floor = from.y + STEP.height / 2;
       const y = line.height - MARGIN + level * CHANNEL - 6;
       const points = [
         { x: start, y: floor },

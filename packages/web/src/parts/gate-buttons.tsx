@@ -15,7 +15,9 @@ function watch(button: HTMLElement): () => boolean {
   let lookedAt = Number.NEGATIVE_INFINITY;
   return () => {
     const { left, top, width, height } = button.getBoundingClientRect();
-    const [x, y, now] = [left + scrollX, top + scrollY, performance.now()];
+    const x = left + scrollX;
+    const y = top + scrollY;
+    const now = performance.now();
     const hasMoved = Math.abs(x - rest.x) > width / 2 || Math.abs(y - rest.y) > height / 2;
     // A hidden tab's timers are slowed or stopped, so a gap between two looks is time unseen.
     if (hasMoved || document.hidden || now - lookedAt > SEEN_MS) rest = { x, y, since: now };

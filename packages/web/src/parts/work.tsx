@@ -61,7 +61,8 @@ export function Causes({ causes }: { causes: readonly CauseView[] }) {
 /** `within`: the run or the session to which their figures are confined. */
 export function Pieces({ of: { work, runs }, within }: { of: Postmortem; within: string | null }) {
   if (work.length === 0) return null;
-  const [most, called] = [highestCost(work), pieceNamer({ runs })];
+  const most = highestCost(work);
+  const called = pieceNamer({ runs });
   return (
     <Panel title="Work" aside={within ? `As far as this ${within} goes` : "Costliest first"}>
       <Table

@@ -14,7 +14,9 @@ export interface Axis {
   readonly lengthMs: number;
 }
 
-const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
+const SECOND = 1000;
+const MINUTE = 60_000;
+const HOUR = 3_600_000;
 /** Of the working time: the room that one fold takes, and that all take together. */
 const FOLD_SHARE = { each: 0.045, all: 0.25 };
 const TICK_STEPS = [
@@ -50,7 +52,8 @@ export function axisOf({ from, to }: Stretched, folds: readonly Stretch[]): Axis
   const workMs = to - from - lengthOf(folds);
   const foldMs = Math.max(1, workMs * Math.min(FOLD_SHARE.each, FOLD_SHARE.all / folds.length));
   const lengthMs = workMs + foldMs * folds.length;
-  const [instants, places] = [[from], [0]];
+  const instants = [from];
+  const places = [0];
   const reach = (at: number, ms: number): void => {
     if (ms === 0) return;
     places.push((places.at(-1) ?? 0) + ms / lengthMs);
@@ -70,7 +73,8 @@ type Stretched = Pick<Story, "from" | "to">;
 /** Round instants between two places, none in a fold, and at least `gap` apart. */
 export function ticksOf({ placeOf, instantAt, folds, lengthMs }: Axis, [left, right]: Stretch, gap: number) {
   const stepMs = TICK_STEPS.find((ms) => ms >= gap * lengthMs) ?? 24 * HOUR;
-  const [ticks, end] = [[] as number[], instantAt(right)];
+  const ticks = [] as number[];
+  const end = instantAt(right);
   for (let at = instantAt(left); ; ) {
     const zoneMs = new Date(at).getTimezoneOffset() * MINUTE;
     const tick = Math.ceil((at - zoneMs) / stepMs) * stepMs + zoneMs;

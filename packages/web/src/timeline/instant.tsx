@@ -24,7 +24,8 @@ function Log({ story: { log }, count }: { story: Story; count: number }) {
 }
 
 export function Instant({ story, at }: { story: Story; at: number }) {
-  const [band, [, spent, rework]] = [bandAt(story, at), spendAt(story, at)];
+  const band = bandAt(story, at);
+  const [, spent, rework] = spendAt(story, at);
   // A span does not hold its own end, and the last instant would show nobody.
   const doing = story.rows.flatMap(({ label, spans }) => {
     const span = spanAt(spans, Math.min(at, story.to - 1));

@@ -23,7 +23,8 @@ interface Props {
 
 function toldAt(story: Story, frame: Frame, at: number, y: number): string {
   const tops = topsOf(story);
-  const [band, [, spent, rework]] = [bandAt(story, at), spendAt(story, at)];
+  const band = bandAt(story, at);
+  const [, spent, rework] = spendAt(story, at);
   if (y < tops.bands) return "";
   if (y < tops.spend) return band && at <= band.to ? dotted(band.label, band.about, lasting(band.to - band.from)) : "";
   if (y < tops.rows) return dotted(`${usd(spent)} so far`, rework > 0 && `${usd(rework)} rework`);
@@ -68,7 +69,8 @@ export function Lanes({ story, axis, zoom, place, onSeek, onZoom }: Props) {
 
   const gutter = view.outer < 640 ? 104 : 188;
   const fullHeight = topsOf(story).rows + story.rows.length * HEIGHTS.row + 4;
-  const [width, height] = [Math.max(1, view.outer - gutter), Math.min(MAX_HEIGHT, fullHeight)];
+  const width = Math.max(1, view.outer - gutter);
+  const height = Math.min(MAX_HEIGHT, fullHeight);
   const frame = useMemo(() => ({ ...view, width, height, fullWidth: width * zoom }), [view, height, zoom]);
   const placeAt = (x: number): number => (frame.left + x) / frame.fullWidth;
 

@@ -63,7 +63,8 @@ export function paint(
       const item = items[index];
       const start = item === undefined ? Number.POSITIVE_INFINITY : xOf(startOf(item));
       if (item === undefined || start > width) return;
-      const [x, end] = [Math.max(-4, start), Math.min(width + 4, xOf(endOf(item)))];
+      const x = Math.max(-4, start);
+      const end = Math.min(width + 4, xOf(endOf(item)));
       if (end >= 0) draw(item, x, Math.max(1, end - x));
       index = end > x ? index + 1 : Math.max(index + 1, countUpTo(items, startOf, instantAt(x + 1)) - 1);
     }
@@ -108,7 +109,9 @@ export function paint(
         over: ["bad-wash", "bad", "bad"],
       } as const
     )[tone];
-    const [y, down, inner] = [tops.bands + 5, HEIGHTS.bands - 10, across > 4 ? across - 1 : across];
+    const y = tops.bands + 5;
+    const down = HEIGHTS.bands - 10;
+    const inner = across > 4 ? across - 1 : across;
     box(colours[wash], x, y, inner, down);
     // Rework has its edge on top, so that it is not told by colour alone where no label fits.
     box(colours[edge], x, tone === "rework" || tone === "over" ? y : y + down - 2, inner, 2);
@@ -120,8 +123,10 @@ export function paint(
   }
 
   function paintSpend(): void {
-    const [floor, total] = [tops.rows - 1, story.spend.at(-1)?.[1] || 1];
-    const [all, rework] = [new Path2D(`M-2,${floor}`), new Path2D(`M-2,${floor}`)];
+    const floor = tops.rows - 1;
+    const total = story.spend.at(-1)?.[1] || 1;
+    const all = new Path2D(`M-2,${floor}`);
+    const rework = new Path2D(`M-2,${floor}`);
     for (let x = -2; x <= width + 2; x += 2) {
       const [, usd, reworkUsd] = spendAt(story, instantAt(x + 2));
       all.lineTo(x, floor - ((HEIGHTS.spend - 9) * usd) / total);
@@ -157,7 +162,8 @@ export function paint(
     );
     let lastDay = "";
     for (const tick of ticks) {
-      const [day, x] = [dayAndMonth(tick), xOf(tick) + 4];
+      const day = dayAndMonth(tick);
+      const x = xOf(tick) + 4;
       const text = `${day === lastDay ? "" : `${day} `}${hasSeconds ? secondOf(tick) : minuteOf(tick)}`;
       const end = x + pen.measureText(text).width;
       if (end > width || taken.some(([from, to]) => from < end + 6 && to > x)) continue;

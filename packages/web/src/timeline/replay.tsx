@@ -67,13 +67,15 @@ export function Replay({ story, route }: { story: Story; route: Route }) {
   }, [route]);
   useEffect(() => {
     if (isPlaying) return undefined;
-    const [from, to] = [location.hash, linkTo.instant(chosen)];
+    const from = location.hash;
+    const to = linkTo.instant(chosen);
     const timer = setTimeout(() => location.hash === from && history.replaceState(null, "", to), URL_DELAY_MS);
     return () => clearTimeout(timer);
   }, [chosen, isPlaying]);
   useEffect(() => {
     if (!isPlaying) return undefined;
-    const [start, startedAt] = [at === story.to ? 0 : place, performance.now()];
+    const start = at === story.to ? 0 : place;
+    const startedAt = performance.now();
     let request = requestAnimationFrame(function advance(now) {
       const reached = start + Math.max(0, now - startedAt) / (CROSSING_MS * zoom);
       if (reached >= 1) return seek(null);

@@ -51,7 +51,8 @@ export interface Story {
 
 /** How many of some items, which are in order, come at or before an instant. */
 export function countUpTo<Item>(items: readonly Item[], timeOf: (item: Item) => number, at: number): number {
-  let [low, high] = [0, items.length];
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (timeOf(items[middle] as Item) <= at) low = middle + 1;
@@ -142,7 +143,8 @@ function spendOf({ lanes, postmortem }: SubjectPage, stays: readonly StayView[])
     return (own[countUpTo(own, (turn) => turn.at ?? 0, at - 1) - 1]?.cause ?? "return") !== "return";
   };
   const rework = new Set(stays.filter((stay) => stay.rework).map(({ id }) => id));
-  let [usd, reworkUsd] = [0, 0];
+  let usd = 0;
+  let reworkUsd = 0;
   return lanes
     .flatMap(({ session, spend, spans }) =>
       spend.map(([at, amount]) => {
@@ -186,7 +188,9 @@ export function storyOf(dossier: SubjectPage): Story | null {
       tone: who === "person" || who === "engine" ? "outside" : "plain",
     }),
   );
-  const [rows, bands, spend] = [rowsOf(dossier), steps.length > 0 ? steps : path, spendOf(dossier, stays)];
+  const rows = rowsOf(dossier);
+  const bands = steps.length > 0 ? steps : path;
+  const spend = spendOf(dossier, stays);
   const times = [
     ...rows.flatMap(({ spans }) => [spans[0]?.[0], spans.at(-1)?.[1]]),
     ...[bands[0]?.from, bands.at(-1)?.to, spend[0]?.[0], spend.at(-1)?.[0]].filter(Boolean),
@@ -194,7 +198,8 @@ export function storyOf(dossier: SubjectPage): Story | null {
   ]
     .filter((time) => time !== undefined)
     .sort((one, other) => one - other);
-  const [from, to] = [times[0], times.at(-1)];
+  const from = times[0];
+  const to = times.at(-1);
   if (from === undefined || to === undefined || from === to) return null;
   const kinds = TIME_KINDS.filter((kind) => rows.some(({ spans }) => spans.some((span) => span[2] === kind)));
   return {

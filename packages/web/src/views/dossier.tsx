@@ -119,7 +119,8 @@ export function DossierView({ dossier, route }: { dossier: SubjectPage; route: R
   const story = useMemo(() => storyOf(dossier), [dossier]);
   const stays = useMemo(() => staysOf(postmortem), [postmortem]);
   const isWide = subject.kind === "project" || subject.kind === "everything";
-  const [squad, plan] = [squads.find(({ id }) => id === subject.id), plans.find(({ id }) => id === subject.id)];
+  const squad = squads.find(({ id }) => id === subject.id);
+  const plan = plans.find(({ id }) => id === subject.id);
   const state = squad ? (squad.outcome ?? squad.phase) : plan && (plan.outcome ?? "running");
   const timeSpent = time && time.elapsedMs > 0 && <TimeSpent time={time} />;
   const hasRoomUnderFindings = findings.length < 3 && Boolean(criticalPath?.length);

@@ -17,7 +17,8 @@ import { useDocument } from "../server.ts";
 import { dotted, momentOf, shortName } from "../words.ts";
 import { projectFigures } from "./projects.tsx";
 
-const [FIRST_WORK, MORE_WORK] = [15, 200];
+const FIRST_WORK = 15;
+const MORE_WORK = 200;
 
 export const useProject = (id: string, limit: number) =>
   useDocument<ProjectPage>(`project?${new URLSearchParams({ id, limit: String(limit) })}`);

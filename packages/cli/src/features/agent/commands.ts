@@ -18,7 +18,8 @@ const TERMS: Command["flags"] = {
 };
 
 function verbsOf(noun: "agent" | "team"): Command[] {
-  const [it, operands] = [noun === "agent" ? "an agent" : "a team", ["ID"]];
+  const it = noun === "agent" ? "an agent" : "a team";
+  const operands = ["ID"];
   const gate = {
     operands: ["ID", "[GATE]"],
     details: ["GATE is needed if several are open, or to approve one that opened since you", "last looked."],

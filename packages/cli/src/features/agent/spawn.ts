@@ -43,7 +43,8 @@ export const spawnCommand: Handler = async (input) => {
 };
 
 export const handoffCommand: Handler = async (input) => {
-  const [done, remaining] = [input.value("done"), input.value("remaining")];
+  const done = input.value("done");
+  const remaining = input.value("remaining");
   if (done === undefined || remaining === undefined) throw new UsageError("Give both --done and --remaining.");
   return spawn(input, [{ role: "handoff", task: handoffTask(done, remaining, input.value("context")) }]);
 };

@@ -82,10 +82,8 @@ export const exportCommand: Handler = async (input) => {
   const folder = input.has("project") ? projectFolder(input) : undefined;
   if (folder !== undefined && input.has("rescue"))
     throw new UsageError("A rescue saves every project. Leave out --project.");
-  const [{ asJsonl, exportJournal }, held] = [
-    await loadExporter(),
-    file === undefined ? undefined : await holdingsOf(file, given),
-  ];
+  const { asJsonl, exportJournal } = await loadExporter();
+  const held = file === undefined ? undefined : await holdingsOf(file, given);
   const check = (): void => {
     const hint = input.has("private") || input.has("rescue") ? "" : " If it is a backup, add --private.";
     if (held?.areMatched === false) throw new Error(`${given} holds history that this export lacks. ${WAY_OUT}${hint}`);

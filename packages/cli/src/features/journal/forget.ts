@@ -34,7 +34,8 @@ const forgetHere: Handler = async (input) => {
     throw new UsageError(
       "Give either a SESSION, an agent's id or --project DIR. The current project is never assumed.",
     );
-  const [folder, { forget, preview }] = [projectFolder(input), await loadForgetter()];
+  const folder = projectFolder(input);
+  const { forget, preview } = await loadForgetter();
   let wanted = session;
   if (!input.has("yes")) {
     const doomed = await runEngine(preview(folder, session));

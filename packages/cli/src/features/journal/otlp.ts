@@ -34,7 +34,8 @@ export const otlpCommand: Handler = async (input) => {
     return { json: sent, text: () => [inWords(sent.spans, sent.traces, sent.collector)], warnings: sent.warnings };
   }
 
-  let [warned, isFirst] = [[] as readonly string[], true];
+  let warned = [] as readonly string[];
+  let isFirst = true;
   const following = followSpans(request, (news) => {
     const warnings = news instanceof Error ? [news.message] : news.warnings;
     warn(warnings.filter((one) => !warned.includes(one)));

@@ -167,7 +167,8 @@ export const summaryTool = tool({
   }),
   async answer(input, call) {
     const found = await call.ask(({ agent }, caller) => agent(input.agent, input.project, caller));
-    const [{ view, visits, files }, agent] = [found, agentOf(found)];
+    const { view, visits, files } = found;
+    const agent = agentOf(found);
     const within = visits.filter(({ workflow }) => workflow === view.workflow?.name);
     const sum = (field: "activeMs" | "costUsd"): number | null =>
       within.every((visit) => visit[field] === null)

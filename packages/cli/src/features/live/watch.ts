@@ -18,11 +18,13 @@ const MAX_WARNINGS = 3;
 
 export const watchCommand: Handler = async (input) => {
   keepSmall();
-  const [request, setting] = [boardRequest(input), await boardSetting()];
+  const request = boardRequest(input);
+  const setting = await boardSetting();
   const { stdout, stderr, env } = process;
   const display = stdout.isTTY && env.TERM !== "dumb" && !input.has("json") ? new Display(stdout) : undefined;
   let latest: Look | undefined;
-  let [problem, printed] = ["", ""];
+  let problem = "";
+  let printed = "";
   let warned: readonly string[] = [];
 
   const draw = (): void => {
@@ -47,7 +49,8 @@ export const watchCommand: Handler = async (input) => {
     for (const warning of warnings) if (!warned.includes(warning)) stderr.write(`warning: ${printable(warning)}\n`);
     [printed, warned] = [state, warnings];
   };
-  const [alerts, courier] = [new Alerts(draw), new Courier(draw)];
+  const alerts = new Alerts(draw);
+  const courier = new Courier(draw);
   const show = (look: Look | Error): void => {
     problem = look instanceof Error ? `Not up to date. ${look.message}` : "";
     if (!(look instanceof Error)) {

@@ -18,7 +18,8 @@ function limitOf(input: Input): number {
 
 /** What answers from the team's database, if that was asked for. */
 export function everyoneAsked(input: Input): ((request: ReplayRequest) => Promise<Replay>) | undefined {
-  const [by, hasTarget] = [input.value("by"), input.operands.length > 0];
+  const by = input.value("by");
+  const hasTarget = input.operands.length > 0;
   if (!input.has("everyone")) {
     const flag = isWhose(by) ? `--by ${by}` : input.has("limit") && "--limit";
     if (flag) throw new UsageError(`${flag} goes with --everyone.`);

@@ -52,9 +52,11 @@ export function following(
 ): Action<void> {
   const { stderr, env } = process;
   const screen = logScreenOf(stderr, env);
-  let [shown, told] = [from, new Set<string>()];
+  let shown = from;
+  let told = new Set<string>();
   const onLook: Patience["onLook"] = (squad) => {
-    const [{ log }, { needs, outcome }] = [squad.books, statusOf(squad)];
+    const { log } = squad.books;
+    const { needs, outcome } = statusOf(squad);
     // The others may work on for an hour, so a gate is not left for the end.
     const news = outcome === null ? needs.filter(({ message }) => !told.has(message)) : [];
     const lines = [

@@ -16,7 +16,8 @@ function given<Text extends string, List extends string>(input: Input, texts: re
 }
 
 export const addCommand: Handler = (input) => {
-  const [[name = ""], charter] = [input.operands, charterOf(input)];
+  const [name = ""] = input.operands;
+  const charter = charterOf(input);
   const teammate = {
     name,
     archetype: "implementer",
@@ -38,7 +39,8 @@ export const ownCommand: Handler = (input) => {
 };
 
 export const budgetCommand: Handler = (input) => {
-  const [usd, messages] = [amountOf(input, "max-usd"), amountOf(input, "messages")];
+  const usd = amountOf(input, "max-usd");
+  const messages = amountOf(input, "messages");
   if (usd === undefined && messages === undefined) throw new UsageError("Give --max-usd or --messages.");
   if (!Number.isInteger(messages ?? 0)) throw new UsageError(`--messages takes a whole number, not ${messages}.`);
   return ordering(

@@ -14,7 +14,8 @@ const PARTING = "The run goes on without this command. `escouade wave abandon` s
 export function following(book: PlanBook, from = book.fold.books.log.length, parting = PARTING): Action<void> {
   const { stderr, env } = process;
   const screen = logScreenOf(stderr, env);
-  let [shown, told] = [from, new Set<string>()];
+  let shown = from;
+  let told = new Set<string>();
   const waiting = followPlan(book, Number.POSITIVE_INFINITY, ({ books }) => {
     // The others may work on for an hour, so a gate is not left for the end.
     const gates = planNeedsOf(books).filter(({ kind }) => kind === "gate");

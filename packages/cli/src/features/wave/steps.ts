@@ -58,7 +58,9 @@ export const redirectCommand: Handler = (input) => {
 };
 
 export const replaceCommand: Handler = (input) => {
-  const [[seat = ""], harness, model] = [input.operands, input.value("harness"), input.value("model")];
+  const [seat = ""] = input.operands;
+  const harness = input.value("harness");
+  const model = input.value("model");
   return ordering(input, { type: "replace", seat, harness, model }, `A fresh agent takes over from ${seat}.`);
 };
 

@@ -27,7 +27,8 @@ function portOf(text: string | undefined): number | undefined {
 const serve = Effect.fnUntraced(
   function* (input: Input, folder: string, port: number | undefined) {
     const { adapters, dataFolder } = yield* Installation;
-    const [isDemo, isEveryone] = [input.has("demo"), input.has("everyone")];
+    const isDemo = input.has("demo");
+    const isEveryone = input.has("everyone");
     const tower = isEveryone
       ? yield* (yield* Effect.promise(loadEveryone)).openTeamUiBackend(folder)
       : yield* openUiBackend({ folder, audience: audienceOf(input) });

@@ -26,7 +26,9 @@ const ROUNDS = /^rounds?=(\d{1,6})$|^(\d{1,6}) ?rounds?$/;
 
 function limitOf(typed: string): Limit {
   const amountIn = (pattern: RegExp): number => Number(pattern.exec(typed.trim().toLowerCase())?.slice(1).join(""));
-  const [usd, returns, rounds] = [amountIn(DOLLARS), amountIn(RETURNS), amountIn(ROUNDS)];
+  const usd = amountIn(DOLLARS);
+  const returns = amountIn(RETURNS);
+  const rounds = amountIn(ROUNDS);
   if (usd > 0) return { kind: "usd", amount: usd };
   if (returns >= 0) return { kind: "returns", amount: returns };
   if (rounds >= 0) return { kind: "rounds", amount: rounds };

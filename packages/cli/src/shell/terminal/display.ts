@@ -1,6 +1,9 @@
 // A view that is drawn again and again in the same place.
-const [ENTER, LEAVE] = ["\u001b[?1049h\u001b[?25l", "\u001b[?25h\u001b[?1049l"];
-const [HOME, CLEAR_LINE, CLEAR_REST] = ["\u001b[H", "\u001b[2K", "\u001b[J"];
+const ENTER = "\u001b[?1049h\u001b[?25l";
+const LEAVE = "\u001b[?25h\u001b[?1049l";
+const HOME = "\u001b[H";
+const CLEAR_LINE = "\u001b[2K";
+const CLEAR_REST = "\u001b[J";
 
 /** It takes the terminal's second screen, so that what was there comes back at the end. */
 export class Display {

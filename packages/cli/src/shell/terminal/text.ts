@@ -18,7 +18,8 @@ export function widthOf(text: string): number {
 }
 
 function headOf(text: string, width: number): string {
-  let [head, used] = ["", 0];
+  let head = "";
+  let used = 0;
   for (const character of text) {
     used += columnsOf(character);
     if (used > width) break;

@@ -359,7 +359,8 @@ describe("after the supervisor is killed", () => {
   test("the next command ends what is left, loads the sessions that can be, and starts nothing twice", async () => {
     const crew = new AgentHome({ atOnce: 2 });
     const steps = script({ deaf: 1 }, { child: "detached" }, { say: "So far." }, { hold: "go" }, { say: "Finished." });
-    const [loading, plain] = [await crew.spawn(steps, { harness: "loading" }), await crew.spawn(steps)];
+    const loading = await crew.spawn(steps, { harness: "loading" });
+    const plain = await crew.spawn(steps);
     const queued = await crew.spawn("Work.");
     for (const id of [loading, plain])
       await soon(async () => (await crew.errand("check", id)).log).toContain("So far.");

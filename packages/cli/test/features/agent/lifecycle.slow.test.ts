@@ -55,7 +55,8 @@ test("each agent settles once, with one wake-up each, none after a cancel, and n
         ids.push(await crew.spawn(only?.task ?? team, { parent, shell: true, harness: only?.harness }));
       }
 
-      const [woken, canceled] = [[], new Set()];
+      const woken = [];
+      const canceled = new Set();
       const wake = (text) => woken.push({ id: /wake_(\w+)/.exec(text)[1], after: new Set(canceled) });
       const wait = async (id, ms) => {
         const report = await ask("wait", id, ms);

@@ -26,7 +26,8 @@ test("the tools that act are served only when asked for, and are not marked read
 
 test("a parent spawns, checks, waits and reads, and another parent can do none of that", async () => {
   const crew = new AgentHome();
-  const [{ ask, refusal }, other] = [await parent(crew), await parent(crew)];
+  const { ask, refusal } = await parent(crew);
+  const other = await parent(crew);
   const task = script({ say: "Looking." }, { hold: "go" }, { say: " Found it." });
   const { id, wake } = await ask("spawn_agent", { task, harness, role: "scout" });
   expect(wake).toMatchObject({ way: "wait", note: expect.stringContaining("wait") });
@@ -71,7 +72,8 @@ test("a handoff carries all three texts, and a long result is cut with the way t
 
 test("a team is spawned from members or a pattern, read before it ends, and canceled with no wake-up", async () => {
   const crew = new AgentHome({ harness });
-  const [{ ask, refusal }, other] = [await parent(crew), await parent(crew)];
+  const { ask, refusal } = await parent(crew);
+  const other = await parent(crew);
   const members = [
     { role: "quick", task: script({ say: "Here." }) },
     { role: "slow", task: script({ hold: "never" }) },

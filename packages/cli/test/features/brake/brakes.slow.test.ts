@@ -187,7 +187,8 @@ describe("a cap", () => {
 
   test("keeps its lifts and its trips when the project moves", () => {
     const home = capped("--session-usd", "1");
-    const [lifted, stopped] = [spend(home.session(), "Hello"), spend(home.session(), "Hello")];
+    const lifted = spend(home.session(), "Hello");
+    const stopped = spend(home.session(), "Hello");
     home.type(lifted, "More");
     home.escouade(["brake", "lift"]);
     home.type(stopped, "More");
@@ -359,7 +360,8 @@ describe("escouade brake", () => {
     ["the data folder", ".claude/settings.json", /\.escouade\/bin/g, "gone/bin"],
   ])("is only observed after %s has moved, until the next install", (_, name, before, after) => {
     const home = new Braked(["--session-usd", "1"]);
-    const [file, options] = [join(home.path, name), { env: { PATH: join(home.path, "bin") } }];
+    const file = join(home.path, name);
+    const options = { env: { PATH: join(home.path, "bin") } };
     const state = () => home.json(["brake"], options).harnesses[0].brakes.session.state;
     const hooks = () => home.json(["doctor"], options).findings.find(({ check }) => check === "hooks").status;
     home.escouade(["install", "claude", "--yes"]);

@@ -18,7 +18,8 @@ async function homeWith(count) {
 
 test("an export is piped into an import, and forget takes a name and a yes from a person", async () => {
   const { home, sessions } = await homeWith(1);
-  const [{ id }, input] = [sessions[0], home.escouade(["export"]).stdout];
+  const { id } = sessions[0];
+  const input = home.escouade(["export"]).stdout;
   expect(home.json(["import", "-"], { input, env: { ESCOUADE_HOME: join(home.path, "other") } }).added.sources).toBe(1);
   expect(home.escouade(["forget", "--yes"]).status).toBe(2);
   expect(home.escouade(["forget", id]).stderr).toContain("Add --yes");
@@ -29,7 +30,8 @@ test("an export is piped into an import, and forget takes a name and a yes from 
 });
 
 test("an export replaces only an export, and only one that holds no more", async () => {
-  const [{ home, sessions }, { home: stranger }] = [await homeWith(1), await homeWith(2)];
+  const { home, sessions } = await homeWith(1);
+  const { home: stranger } = await homeWith(2);
   const file = join(home.path, "backup.jsonl");
   expect(home.escouade(["export", sessions[0].path])).toMatchObject({
     status: 1,
@@ -90,7 +92,8 @@ test.skipIf(isWindows)("a journal in a read-only folder is exported", async () =
   chmodSync(home.path, 0o755);
   for (const name of readdirSync(home.data)) chmodSync(join(home.data, name), 0o444);
   chmodSync(home.data, 0o555);
-  const [replay, { stdout, stderr }] = [home.escouade(["replay"], options), home.escouade(["export"], options)];
+  const replay = home.escouade(["replay"], options);
+  const { stdout, stderr } = home.escouade(["export"], options);
   chmodSync(home.data, 0o700);
   expect([replay.stderr, stderr]).toEqual([
     expect.stringContaining("`escouade export FILE`"),

@@ -16,7 +16,8 @@ function treeOf(spans, parent) {
 }
 
 test("a collector gets the post-mortem's totals, each span once and under its parent", async () => {
-  const [home, receiver] = [await demoHome(), await collector()];
+  const home = await demoHome();
+  const receiver = await collector();
   expect(await send(home, receiver)).toMatchObject({ status: 0, stderr: "" });
   const { spans } = receiver;
   const { totals, runs } = home.json(["replay", "--all"]);
@@ -34,7 +35,9 @@ test("a collector gets the post-mortem's totals, each span once and under its pa
 });
 
 test("a run is a trace of stays and sub-agents, the same in both encodings, with no text and no private project", async () => {
-  const [home, one, other] = [new Home(), await collector(), await collector()];
+  const home = new Home();
+  const one = await collector();
+  const other = await collector();
   const session = home.session().play("/design a confidential thing").type("/build").agent("tester").reply().save();
   const hidden = home.session({ cwd: join(home.path, "hush") });
   hidden.play("hello").save();
@@ -58,7 +61,9 @@ test("a run is a trace of stays and sub-agents, the same in both encodings, with
 });
 
 test("work outside any workflow has its piece, its rounds and each delivery, once", async () => {
-  const [home, receiver, named] = [new Home({}), await collector(), await collector()];
+  const home = new Home({});
+  const receiver = await collector();
+  const named = await collector();
   const shell = (command) => session.ask("Bash", { command }).result();
   const session = home.session({ branch: "gift" }).type("add gift cards").write("gift.js").reply();
   shell("git commit -m 'Confidential cards'").reply();
@@ -94,7 +99,8 @@ test("work outside any workflow has its piece, its rounds and each delivery, onc
 });
 
 test("a later export sends what is new, and what a request has gained", async () => {
-  const [home, receiver] = [new Home(), await collector()];
+  const home = new Home();
+  const receiver = await collector();
   const session = home.session().type("/design");
   session.reply("Half", { id: "msg_long", tokens: { output: 10 }, stop: null }).save();
   await send(home, receiver);
@@ -110,7 +116,8 @@ test("a later export sends what is new, and what a request has gained", async ()
 });
 
 test("a fork whose parent is forgotten does not send the copied requests again", async () => {
-  const [home, receiver] = [new Home(), await collector()];
+  const home = new Home();
+  const receiver = await collector();
   const parent = home.session().play("/design", "/build").save();
   const fork = parent.fork().play("/check").save();
   await send(home, receiver);
@@ -133,7 +140,9 @@ test("requests that replace a sum which was sent add only what it lacked", () =>
 });
 
 test("a collector that refuses, is busy or is away loses nothing, and no password is shown", async () => {
-  const [home, receiver, gone] = [new Home(), await collector(401, 200, 503), await collector()];
+  const home = new Home();
+  const receiver = await collector(401, 200, 503);
+  const gone = await collector();
   home.session().play("/design").save();
   const long = home.session().type("hello");
   for (let count = 0; count < 600; count++) long.reply();
@@ -164,7 +173,8 @@ test("a collector that refuses, is busy or is away loses nothing, and no passwor
 });
 
 test("spans that the collector rejects are reported", async () => {
-  const [home, receiver] = [new Home(), await collector()];
+  const home = new Home();
+  const receiver = await collector();
   home.session().play("/design").save();
   receiver.answer = JSON.stringify({ partialSuccess: { rejectedSpans: "2" } });
   const { stderr } = await send(home, receiver, { OTEL_EXPORTER_OTLP_PROTOCOL: "http/json" });
@@ -172,7 +182,8 @@ test("spans that the collector rejects are reported", async () => {
 });
 
 test("following sends a stay once it is left, outlasts a refusal, and keeps a second export out", async () => {
-  const [home, receiver] = [new Home(), await collector(500)];
+  const home = new Home();
+  const receiver = await collector(500);
   const session = home.session({ at: Date.now() - MINUTE });
   session.play("/design").save();
   const following = send(home, receiver, {}, "--follow");

@@ -15,7 +15,8 @@ afterEach(() => vi.useRealTimers());
 function twoProjects() {
   const home = new Home();
   const vault = putAll(join(home.path, "vault"), SHOP);
-  const [open, secret] = [home.session().play("/scope").save(), home.session({ cwd: vault }).play("/scope").save()];
+  const open = home.session().play("/scope").save();
+  const secret = home.session({ cwd: vault }).play("/scope").save();
   return { home, vault, open, secret };
 }
 
@@ -28,9 +29,11 @@ test("whether a private project exists changes no answer that an outsider gets",
       vi.setSystemTime(START + days * DAY);
       const home = new Home();
       const vault = join(place === "beside" ? home.path : home.project, "vault");
-      const [own, hidden] = [scripted(home, open), scripted(home, secret, { cwd: vault })];
+      const own = scripted(home, open);
+      const hidden = scripted(home, secret, { cwd: vault });
       // A session can be carried from one project into another, in both directions.
-      const [carriedIn, carriedOut] = [own.sessions[0].fork(), hidden.sessions[0].fork()];
+      const carriedIn = own.sessions[0].fork();
+      const carriedOut = hidden.sessions[0].fork();
       for (const [fork, cwd] of [
         [carriedIn, vault],
         [carriedOut, home.project],
@@ -71,7 +74,8 @@ test("whether a private project exists changes no answer that an outsider gets",
 
 test("its own agents see it and no other, and who is asking comes from where the server starts", async () => {
   const { home, vault, open, secret } = twoProjects();
-  const [outsider, insider] = [await connect(home), await connect(home, join(vault, ".claude"))];
+  const outsider = await connect(home);
+  const insider = await connect(home, join(vault, ".claude"));
   expect(idsIn((await outsider.ask("list_agents")).agents)).toEqual([open.id, secret.id]);
 
   // Servers that are already running follow the change.

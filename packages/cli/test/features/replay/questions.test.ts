@@ -69,7 +69,8 @@ function record(home, stream, events) {
 
 /** It waits at a gate, and later goes on to its end. Its mason makes three requests, a minute apart. */
 async function squad() {
-  const [home, world] = [new Home({}), new SquadWorld()];
+  const home = new Home({});
+  const world = new SquadWorld();
   world.run(({ what }) => (what === "start" || what === "charter" ? "good" : "hold"));
   const [{ id: agent, session }] = world.books.seats.get("mason").members;
   world.play([{ type: "gate-raised", gate: "g1", agent, request: "r1", action: "git push", forPerson: true }]);
@@ -134,7 +135,8 @@ describe("--at", () => {
 
   test("says that nothing had begun, that all had ended, or that there are no times", async () => {
     const { home, session, ask } = played((t) => t.play(...FULL));
-    const [before, after] = [await ask({ at: START }), await ask({ at: START + DAY, target: session.id })];
+    const before = await ask({ at: START });
+    const after = await ask({ at: START + DAY, target: session.id });
     expect([before.at, before.totals.requests]).toMatchObject([{ when: "before", agents: [], runs: [] }, 0]);
     expect(after.at).toMatchObject({ when: "after", agents: [{ step: "check", doing: "ended" }] });
     withoutTimes(home);
@@ -164,7 +166,8 @@ describe("--at", () => {
   });
 
   test("folds a plan up to then: who held which files in the wave under way", async () => {
-    const [home, world] = [new Home({}), new PlanWorld(planOf({ waves: [["src/a.ts", "src/b.ts"], ["docs/*"]] }))];
+    const home = new Home({});
+    const world = new PlanWorld(planOf({ waves: [["src/a.ts", "src/b.ts"], ["docs/*"]] }));
     world.play({ type: "plan-reviewed", by: "person" });
     world.advance("good");
     const events = [world.opening, ...world.history.map(({ event }) => event)];

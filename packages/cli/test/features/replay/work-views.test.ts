@@ -180,10 +180,8 @@ describe("a piece", () => {
       { kind: "rounds", amount: 1 },
     ];
     const { whatIf } = (await ask(shippedWork().home, { caps })).postmortem;
-    const [stopped, never] = [
-      { kind: "work", name: target, costUsd: 24, stop: { spentUsd: 18, afterUsd: 6 } },
-      { kind: "work", costUsd: 3, verdict: "never" },
-    ];
+    const stopped = { kind: "work", name: target, costUsd: 24, stop: { spentUsd: 18, afterUsd: 6 } };
+    const never = { kind: "work", costUsd: 3, verdict: "never" };
     expect(whatIf).toMatchObject([{ subjects: [stopped, never] }, { subjects: [stopped, never] }]);
   });
 

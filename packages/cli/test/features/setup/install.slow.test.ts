@@ -109,7 +109,8 @@ describe("the user's settings", () => {
 
   test("keep their mode and their links, even one that leads to no file yet", () => {
     const { home, read, run } = homeWith({ "dotfiles/settings.json": "{}" });
-    const [target, link] = [join(home.path, "dotfiles/settings.json"), join(home.path, SETTINGS)];
+    const target = join(home.path, "dotfiles/settings.json");
+    const link = join(home.path, SETTINGS);
     chmodSync(target, 0o664);
     mkdirSync(join(home.path, ".claude"));
     symlinkSync("../dotfiles/settings.json", link);
@@ -124,7 +125,8 @@ describe("the user's settings", () => {
   test("that were added after ours stay at an uninstall", () => {
     const { home, read, run, parsed } = homeWith();
     run("install claude codex --yes");
-    const [settings, launcher] = [parsed(SETTINGS), join(home.data, "bin/escouade-launcher")];
+    const settings = parsed(SETTINGS);
+    const launcher = join(home.data, "bin/escouade-launcher");
     const own = { type: "command", command: `${launcher} replay --check` };
     settings.hooks.Stop[0].hooks.push(own);
     const trust = '\n# Trusted\n[hooks.state."a:stop:0:0"]\ntrusted_hash = "x"\n';
@@ -139,7 +141,8 @@ describe("the user's settings", () => {
   test("that tune our entries stay, unprinted, when the data folder moves", () => {
     const { home, run, parsed } = homeWith();
     run("install cursor --yes");
-    const [hooks, servers] = [parsed(".cursor/hooks.json"), parsed(".cursor/mcp.json")];
+    const hooks = parsed(".cursor/hooks.json");
+    const servers = parsed(".cursor/mcp.json");
     hooks.hooks.stop[0].timeout = 60;
     hooks.hooks.stop.push(hooks.hooks.stop[0]);
     hooks.hooks.retiredEvent = hooks.hooks.sessionEnd;
@@ -362,7 +365,8 @@ test("the commands on the page about installing run", () => {
 test.each(["install", "uninstall"])("%s waits its turn, and keeps what was changed meanwhile", async (direction) => {
   const { home, read, parsed } = homeWith({ [SETTINGS]: "{}" });
   if (direction === "uninstall") await home.setUp("install", "claude");
-  const [before, release] = [read(SETTINGS), takeLock(home.data, "settings")];
+  const before = read(SETTINGS);
+  const release = takeLock(home.data, "settings");
   const done = home.setUp(direction, "claude");
   await setImmediate();
   expect(read(SETTINGS)).toBe(before);

@@ -6,7 +6,8 @@ import { Home } from "../../../../engine/test/support/home.ts";
 import { soon } from "../../support/agent-home.ts";
 
 test("the demo goes through two strikes and a rotation, and leaves only its repository", async () => {
-  const [home, TMPDIR] = [new Home(), scratch()];
+  const home = new Home();
+  const TMPDIR = scratch();
   const { status, stdout, stderr } = await home.start(["squad", "run", "--demo", "--json"], { env: { TMPDIR } });
   const { outcome, archive } = JSON.parse(stdout);
   expect([status, outcome]).toEqual([0, "complete"]);

@@ -14,7 +14,8 @@ const REGISTRY = "shop/\\.escouade";
 const AT_ONCE = 4;
 
 async function play(aim) {
-  const [field, { env, points, killedAt }] = [new SquadHome([SLOPPY]), killer(aim)];
+  const field = new SquadHome([SLOPPY]);
+  const { env, points, killedAt } = killer(aim);
   const run = () => field.start(["squad", "run", "mission.yml", "--json"], { env });
   const first = await run();
   const archives = () => namesIn(join(field.project, ".escouade-archive")).length;

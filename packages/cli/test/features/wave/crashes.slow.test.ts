@@ -170,7 +170,8 @@ describe.skipIf(process.platform === "win32")("a run", { timeout: 400_000 }, () 
     ["at each step with its git, which has written half of the files", "files", "eventful", [".git/index.lock"]],
     ["at each step with its git, which holds a branch's lock", "refs", "plain", USERS_LOCKS],
   ])("ends the same when its supervisor is killed %s", async (_, name, calm, locks) => {
-    const [run, undisturbed] = [await played(name), await played(calm)];
+    const run = await played(name);
+    const undisturbed = await played(calm);
     expect(run.ending).toEqual(undisturbed.ending);
     expect(run.steps).toEqual(expect.arrayContaining(undisturbed.steps));
     expect(run.locks).toEqual(locks);

@@ -29,7 +29,8 @@ waves:
     agents:
       - { id: C, task: ${last}, files: [src/c.js], dependencies: [A, B] }
 `;
-const [PLAN, CLASH] = [planOf(), planOf({ b: "src/a.js" })];
+const PLAN = planOf();
+const CLASH = planOf({ b: "src/a.js" });
 
 const fenced = (text, form = "yaml") => ({ say: `Here it is.\n\n\`\`\`\`${form}\n${text}\`\`\`\`\n` });
 const read = (path) => readFileSync(path, "utf8");

@@ -366,7 +366,8 @@ test("a failing set-up stops the run before its agent starts", async () => {
 
 test("a plan that is spoilt during the run is not written over, and nothing is merged without it", async () => {
   const yard = new WaveHome(ALONE);
-  const [path, plan] = [join(yard.project, PLAN_FILE), yard.read(PLAN_FILE)];
+  const path = join(yard.project, PLAN_FILE);
+  const plan = yard.read(PLAN_FILE);
   expect(await during(yard, () => put(path, "waves: [\n"))).toMatchObject(stoppedBy("plan-file", "IMPL-export.yaml"));
   expect([yard.read(PLAN_FILE), yard.out("log --all --merges")]).toEqual(["waves: [\n", ""]);
   put(path, plan);

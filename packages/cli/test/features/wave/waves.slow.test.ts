@@ -436,7 +436,8 @@ test("an agent leads over MCP, with the user's review, and can neither report no
 });
 
 test("the demo sends one agent back and names another's red branch, and leaves only its repository", async () => {
-  const [home, TMPDIR] = [new Home(), scratch()];
+  const home = new Home();
+  const TMPDIR = scratch();
   const { status, stdout, stderr } = await home.start(["wave", "run", "--demo"], { env: { TMPDIR } });
   expect([status, stdout]).toEqual([0, expect.stringContaining("The work of 4 agents is on main")]);
   expect(stderr).toMatch(/scripted[^]*A: sent back[^]*B: its branch turns[^]*wave 2 merged and verified/);

@@ -125,7 +125,8 @@ test("get_postmortem has the figures of `replay`, for a project, a run or a wind
   for (let round = 0; round < 4; round++) session.play("/build", "/check");
   session.save();
   const { ask, refusal } = await connect(home);
-  const [answer, whole] = [await ask("get_postmortem"), home.json(["replay"])];
+  const answer = await ask("get_postmortem");
+  const whole = home.json(["replay"]);
 
   expect(whole.totals).toMatchObject(answer.totals);
   expect(answer.totals).toMatchObject({ returns: 3, costUsd: 0.0183 });
@@ -166,11 +167,9 @@ test("answers are bounded, and say what they leave out", async () => {
       .play("/scope", "/design", "/build", "/check")
       .save();
   const { ask } = await connect(home);
-  const [agents, postmortem, workflow] = [
-    await ask("list_agents"),
-    await ask("get_postmortem"),
-    await ask("get_workflow"),
-  ];
+  const agents = await ask("list_agents");
+  const postmortem = await ask("get_postmortem");
+  const workflow = await ask("get_workflow");
 
   expect([agents.agents.length, agents.omitted]).toEqual([100, 30]);
   expect(postmortem.sessions.length + postmortem.omitted.sessions).toBe(130);

@@ -70,7 +70,8 @@ test("a bad request gets its reason, and the server goes on", async () => {
 test("the address outlasts a restart, until the token is replaced", async () => {
   const home = new Home();
   const first = await served(home);
-  const [port, file] = [["--port", first.url.port], join(home.data, "ui-token")];
+  const port = ["--port", first.url.port];
+  const file = join(home.data, "ui-token");
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(await home.start(["ui", ...port])).toMatchObject({
     status: 1,

@@ -88,7 +88,8 @@ const validEvents: Check = async (subject) => {
 };
 
 const stableKeys: Check = async (subject) => {
-  const [first, second] = [await fresh(subject).readAll(), await fresh(subject).readAll()];
+  const first = await fresh(subject).readAll();
+  const second = await fresh(subject).readAll();
   const differing = difference(summaryOf(first), summaryOf(second));
   // A copy keeps its time with its key. Two facts at different times that share a key would count as one.
   const counted = first.reported().filter(([, { type }]) => type === "turn-started");

@@ -74,7 +74,8 @@ export function hookCallsOf(sample: string, home: string): HookCall[] {
 /** The sample's ACP stream, each frame on a line as `{ at, dir, frame }`. */
 export function streamOf(sample: string, home: string): Frame[] {
   return linesOf(join(sample, "acp.jsonl"), home, '"at", "dir", "frame"', (line, at): Frame | undefined => {
-    const [{ dir }, frame] = [line, asObject(line.frame)];
+    const { dir } = line;
+    const frame = asObject(line.frame);
     return frame && (dir === "to-agent" || dir === "from-agent") ? { at, dir, frame } : undefined;
   });
 }

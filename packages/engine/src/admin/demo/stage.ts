@@ -46,7 +46,8 @@ function commitAll(cwd: string, { env }: Host): void {
 export function setDemoStage(user: Host, agentModule: string, demo: keyof typeof DEMOS): DemoStage {
   const { file, files } = DEMOS[demo];
   const root = realpathSync.native(mkdtempSync(join(tmpdir(), "escouade-demo-")));
-  const [host, project] = [hostIn(join(root, "home"), user), join(root, "shop")];
+  const host = hostIn(join(root, "home"), user);
+  const project = join(root, "shop");
   const dataFolder = dataFolderOf(host);
   try {
     const config = { harnesses: { [HARNESS]: { command: [process.execPath, agentModule] } } };

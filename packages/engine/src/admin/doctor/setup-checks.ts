@@ -58,7 +58,8 @@ export const checkHooks: Check<HarnessSubject> = (subject) => {
     return [verdict("warning", "Hooks: installed, but they cannot start Escouade.", "Run `escouade install`.")];
 
   const { adapter, spool, now } = subject;
-  const [firedAt, sessionAt] = [latest((spool?.sources ?? []).map(changedAt)), latestSessionAt(subject)];
+  const firedAt = latest((spool?.sources ?? []).map(changedAt));
+  const sessionAt = latestSessionAt(subject);
   if (sessionAt > changedAt(hooks) && firedAt < sessionAt - SLACK_MS) {
     const message = `Hooks: installed, but none fired in the session that began ${ago(now - sessionAt)}.`;
     const fix = `Restart ${adapter.label}, with no option that skips hooks, and allow them if it asks.`;

@@ -79,7 +79,8 @@ export const preview = Effect.fnUntraced(function* (folder: string, session: str
 /** The files go first: if it is cut short, the journal still has what a second try needs. */
 export const forget = Effect.fnUntraced(function* (folder: string, session: string | undefined) {
   const { dataFolder, build } = yield* Installation;
-  const [doomed, now] = [yield* preview(folder, session), yield* Clock.currentTimeMillis];
+  const doomed = yield* preview(folder, session);
+  const now = yield* Clock.currentTimeMillis;
   const eraseSnapshots = Effect.sync(() => {
     const store = new Store(snapshotsIn(dataFolder), build);
     store.erase();

@@ -150,7 +150,8 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
   ];
   if (busy) return yield* refuse(`${busy} first. Nothing was forgotten.`);
 
-  const [squads, plans] = [yield* runSquadsIn(archive, scope), yield* plansIn(archive, scope)];
+  const squads = yield* runSquadsIn(archive, scope);
+  const plans = yield* plansIn(archive, scope);
   if (sessions.length + squads.length + plans.length + touched.length === 0)
     return yield* new TargetError({
       message: `The journal holds no history of ${project}. \`escouade replay --all --private --by project\` lists the projects.`,

@@ -24,7 +24,8 @@ export const registries = Effect.gen(function* () {
   for (const { opening, isLive } of yield* listSquads()) {
     const squad = isLive ? (yield* openSquadBook(opening.id))?.squad : undefined;
     if (!squad || squad.books.archive) continue;
-    const [folder, ledger] = [new RegistryFolder(opening.registry), new Ledger(dataFolder, opening.id)];
+    const folder = new RegistryFolder(opening.registry);
+    const ledger = new Ledger(dataFolder, opening.id);
     for (const [file, text] of filesOf(squad)) {
       const bytes = folder.read(file);
       const isBehind =
@@ -47,7 +48,8 @@ export const planReports = Effect.gen(function* () {
   for (const { opening, isOpen } of yield* listPlans()) {
     const run = isOpen ? (yield* openPlanBook(opening.id))?.fold : undefined;
     if (!run) continue;
-    const [progress, { path }] = [progressOf(run), opening];
+    const progress = progressOf(run);
+    const { path } = opening;
     const written = (yield* (yield* Journal).read(PLAN_STREAMS + opening.id)).findLast(
       (one) => one.type === "plan-written",
     );

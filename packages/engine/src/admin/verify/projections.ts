@@ -25,7 +25,8 @@ const rebuild = Effect.gen(function* () {
   ];
   for (const one of asked) {
     const archive = yield* openSessionIndex(one.folder, one.audience);
-    const [scope, request] = [one.all ? EVERYWHERE : scopeAround(archive.here), { ...one, window: ALWAYS }];
+    const scope = one.all ? EVERYWHERE : scopeAround(archive.here);
+    const request = { ...one, window: ALWAYS };
     yield* cachedPostmortemOf(archive, scope, request);
     yield* answer(archive, scope, request);
   }
@@ -40,7 +41,8 @@ export const projections = Effect.fnUntraced(function* (scratch: string) {
       (one) => Effect.sync(() => one.close()),
     );
   const path = snapshotsIn(dataFolder);
-  const [kept, fresh] = [yield* store(existsSync(path) ? path : IN_MEMORY), yield* store(scratch)];
+  const kept = yield* store(existsSync(path) ? path : IN_MEMORY);
+  const fresh = yield* store(scratch);
   const wrong = new Set<string>();
   const putText = (name: string, dependsOn: string, text: string): void => {
     if ((kept.getText(name, dependsOn) ?? text) !== text) wrong.add(name);

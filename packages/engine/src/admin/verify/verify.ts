@@ -26,7 +26,8 @@ interface Verdict {
 export const verify = Effect.gen(function* () {
   const { dataFolder } = yield* Installation;
   const path = journalIn(dataFolder);
-  const [results, warnings] = [new Map<string, Checked>(), [] as string[]];
+  const results = new Map<string, Checked>();
+  const warnings = [] as string[];
   const check = <Needs>(name: string, work: Effect.Effect<Checked, unknown, Needs>, fix = RESCUE) =>
     Effect.catchCause(work, (cause) =>
       Effect.succeed({

@@ -13,7 +13,8 @@ type State = { readonly reads: string; readonly next: State } | { readonly forks
 
 const END: State = { forks: [] };
 /** What a wildcard reads. Neither is one character long. */
-const [IN_NAME, IN_PATH] = ["in name", "in path"];
+const IN_NAME = "in name";
+const IN_PATH = "in path";
 /** What `**` means depends on its neighbours, as in picomatch. */
 const TOKENS = {
   escaped: /\\./,
@@ -81,7 +82,9 @@ function pathThrough(first: State, second: State): string | undefined {
   const idOf = (state: State): number => ids.get(state) ?? ids.set(state, ids.size).size - 1;
   const seen = new Set<string>();
   for (const at of queue) {
-    const [ones, others, canEnd] = [readersFrom(at.first), readersFrom(at.second), isOwnable(lastNameOf(at.path))];
+    const ones = readersFrom(at.first);
+    const others = readersFrom(at.second);
+    const canEnd = isOwnable(lastNameOf(at.path));
     if (canEnd && ones.has(END) && others.has(END)) return at.path;
     for (const one of ones)
       for (const other of others) {

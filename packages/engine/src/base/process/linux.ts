@@ -25,7 +25,8 @@ function processOf(pid: number): Process | undefined {
   // The program's name comes before these, and may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   const [state, parent, group, session] = fields;
-  const [threads, startedAt] = [Number(fields[17]), Number(fields[19])];
+  const threads = Number(fields[17]);
+  const startedAt = Number(fields[19]);
   return {
     pid,
     parent: Number(parent),

@@ -29,7 +29,8 @@ export function labelOf(understood: Understood): string {
   const { action, call } = understood;
   const changed = action.kind === "write" ? (action.paths[0] ?? action.deletes?.[0]) : undefined;
   const subject = action.kind === "shell" ? action.command : (changed ?? call.title);
-  const [tool, detail] = [toolOf(understood), excerpt(subject)];
+  const tool = toolOf(understood);
+  const detail = excerpt(subject);
   return detail === undefined || detail === tool ? tool : `${tool}: ${detail}`;
 }
 

@@ -59,7 +59,9 @@ export class Normaliser {
   }
 
   #newsOf({ at, dir, frame }: Frame): News {
-    const [id, method, params] = [asId(frame.id), asText(frame.method), asObject(frame.params) ?? {}];
+    const id = asId(frame.id);
+    const method = asText(frame.method);
+    const params = asObject(frame.params) ?? {};
     if (method === undefined) {
       const answer = this.#unanswered[dir === "to-agent" ? "from-agent" : "to-agent"].take(id ?? "");
       return answer?.(frame, at) ?? {};
@@ -71,7 +73,8 @@ export class Normaliser {
   }
 
   #fromClient(method: string, params: JsonObject, at: number): Exchange {
-    const [id, cwd] = [asId(params.sessionId), asText(params.cwd)];
+    const id = asId(params.sessionId);
+    const cwd = asText(params.cwd);
     switch (method) {
       case "session/new":
         return { answer: ifDone((result, answeredAt) => this.#open(asId(result.sessionId), cwd, result, answeredAt)) };

@@ -13,7 +13,8 @@ const NODE_SCRIPT = /^#!\S*env\s+(?:-S\s+)?node\b/;
 function isNodeScript(path: string): boolean {
   if (/\.cmd$/i.test(path)) return true;
   try {
-    const [file, start] = [openSync(path, "r"), Buffer.alloc(64)];
+    const file = openSync(path, "r");
+    const start = Buffer.alloc(64);
     readSync(file, start);
     closeSync(file);
     return NODE_SCRIPT.test(start.toString());

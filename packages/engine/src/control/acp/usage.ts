@@ -11,8 +11,11 @@ function usageOf(stated: unknown): Usage {
   const counts = new TokenCounts();
   const usage = counts.group(stated);
   const count = (field: string): number => counts.count(usage[field]);
-  const [input, output, thought] = [count("inputTokens"), count("outputTokens"), count("thoughtTokens")];
-  const [cacheRead, cacheWrite] = [count("cachedReadTokens"), count("cachedWriteTokens")];
+  const input = count("inputTokens");
+  const output = count("outputTokens");
+  const thought = count("thoughtTokens");
+  const cacheRead = count("cachedReadTokens");
+  const cacheWrite = count("cachedWriteTokens");
   const cached = cacheRead + cacheWrite;
   const rest = (asCount(usage.totalTokens) ?? 0) - input - output;
   const includesCache = rest !== cached && (rest === 0 || rest === thought) && input >= cached;

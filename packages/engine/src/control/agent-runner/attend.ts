@@ -115,7 +115,8 @@ export const attend = Effect.fnUntraced(function* (post: AgentHandle, conversati
   if (child.pid !== undefined) yield* post.record({ type: "process-started", pid: child.pid, identity });
 
   const audit = Effect.gen(function* () {
-    const [ran, seen] = [conversation.actions.splice(0), changes];
+    const ran = conversation.actions.splice(0);
+    const seen = changes;
     if (ran.length === 0) return;
     for (const text of yield* Effect.promise(() => seen.violations(ran, policyOf(post).owns)))
       yield* post.note("violation", text);

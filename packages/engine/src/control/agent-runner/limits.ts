@@ -45,7 +45,9 @@ export const limitPassed = Effect.fnUntraced(function* (
   watch: Stopwatch,
 ) {
   const { harness, limits } = post.agent.spec;
-  let [last, silence, frames] = [performance.now(), 0, 0];
+  let last = performance.now();
+  let silence = 0;
+  let frames = 0;
   for (;;) {
     yield* Effect.sleep(TICK_MS);
     const { state } = post.agent;

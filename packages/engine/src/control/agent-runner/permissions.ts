@@ -62,7 +62,8 @@ export const noteUnasked = Effect.fnUntraced(function* (
   ran: readonly Action[],
   asked: readonly Action[],
 ) {
-  const [policy, known] = [policyOf(post), new Set(asked.map(keyOf))];
+  const policy = policyOf(post);
+  const known = new Set(asked.map(keyOf));
   for (const action of ran.filter((one) => one.kind !== "write" && !known.has(keyOf(one)))) {
     const ruling = judge(action, { ...policy, shell: true });
     if (ruling.kind !== "allow") yield* post.note("violation", `It did not ask: ${ruling.reason}`);

@@ -15,7 +15,8 @@ interface Tap {
 }
 
 export function wire(input: Writable, output: Readable, tap: Tap): Stream {
-  let [pending, length] = [[] as Buffer[], 0];
+  let pending = [] as Buffer[];
+  let length = 0;
   let isOpen = true;
   // An agent that has gone is noticed by its exit.
   input.on("error", () => {});

@@ -28,7 +28,8 @@ export const enlist = Effect.fnUntraced(function* (
   const { dataFolder, host } = yield* Installation;
   const { maxMinutes, silenceMinutes } = agentSettingsOf(yield* Effect.orElseSucceed(loadConfig, () => ({})));
   const limits = { usd: maxUsd, ms: maxMinutes * MINUTE, silenceMs: silenceMinutes * MINUTE };
-  const [stream, parent] = [streamOf(own.id) ?? "", { harness: null, session: leader }];
+  const stream = streamOf(own.id) ?? "";
+  const parent = { harness: null, session: leader };
   const agents = [{ ...own, after: [], limits, resumes: false }];
   const opening: Opening = {
     type: "delegation-opened",

@@ -57,7 +57,8 @@ export const booksOf = Effect.fnUntraced(function* (
   yield* revive(books);
   const privacy = yield* privacyOf();
   const { project: here } = locate(caller.folder, null, yield* surroundings);
-  const [realm, scope] = [privacy.realmOf(realPath(caller.folder), here), scopeAround(here)];
+  const realm = privacy.realmOf(realPath(caller.folder), here);
+  const scope = scopeAround(here);
   return books.toReversed().filter(({ delegation }) => {
     const { project, checkout } = delegation.opening;
     const isNear = caller.parent !== null || all || scope(project);

@@ -13,7 +13,8 @@ export interface AgentFiles {
 }
 
 export function filesOf(dataFolder: string, agent: string): AgentFiles {
-  const [folder, scratch] = [join(dataFolder, "agents", agent), join(dataFolder, "launches", agent)];
+  const folder = join(dataFolder, "agents", agent);
+  const scratch = join(dataFolder, "launches", agent);
   return {
     folder,
     task: join(folder, "task.md"),

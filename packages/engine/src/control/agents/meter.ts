@@ -31,7 +31,8 @@ export const openMeter = Effect.gen(function* () {
   const since = (yield* Clock.currentTimeMillis) - CLOCK_GRAIN_MS;
   const feeds = (yield* listers).map((lister) => ({ harness: lister.harness, feed: new Feed(lister.list) }));
   const prices = yield* Effect.cached(Effect.flatMap(loadConfig, loadPrices));
-  const [catalog, turn] = [new Catalog(), yield* Semaphore.make(1)];
+  const catalog = new Catalog();
+  const turn = yield* Semaphore.make(1);
   const known = new WeakMap<readonly CatalogEntry[], Map<string, Metered>>();
 
   const measure = Effect.fnUntraced(function* (harness: string, session: string, isFinal: boolean) {

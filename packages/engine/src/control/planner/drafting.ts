@@ -99,7 +99,8 @@ export const openDrafting = Effect.fnUntraced(function* (post: AgentHandle) {
     const kept = drafts.some(({ text }) => text !== "")
       ? ` Its last draft is in ${lastDraftIn(files.folder, revises)}.`
       : "";
-    let [drafted, reason] = [draftedOf(review), null as string | null];
+    let drafted = draftedOf(review);
+    let reason = null as string | null;
     try {
       if (review.violations.length > 0)
         reason = `It had no valid plan after being sent back ${MAX_SEND_BACKS} times.${kept}`;

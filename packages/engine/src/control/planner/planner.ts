@@ -80,7 +80,9 @@ function writableIn(checkout: string, out: string | null, revises: string | null
 export const startPlanner = Effect.fnUntraced(function* (caller: Caller, request: PlanRequest) {
   const { checkout } = locate(caller.folder, null, yield* surroundings);
   const placed = (path: string | undefined): string | null => (path ? resolve(caller.folder, path) : null);
-  const [from, revises, named] = [placed(request.from), placed(request.revise), placed(request.out)];
+  const from = placed(request.from);
+  const revises = placed(request.revise);
+  const named = placed(request.out);
   const out = named === revises ? null : named;
   const feature = request.feature?.trim() || undefined;
   if (feature === undefined && from === null && revises === null)

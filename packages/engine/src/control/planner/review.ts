@@ -29,7 +29,8 @@ export function reviewOf(text: string, { checkout, path, old }: Standard): Revie
       : Buffer.byteLength(text) > MAX_PLAN_BYTES && `It is larger than the limit of ${MAX_PLAN_BYTES / 2 ** 20} MiB.`;
   if (flaw) return { ...empty, violations: [{ rule: "format", message: flaw }] };
 
-  const [{ plan }, said] = [readPlan(path, text), suitabilityOf(text)];
+  const { plan } = readPlan(path, text);
+  const said = suitabilityOf(text);
   // A refusal may come as prose, with no plan around it.
   const suitability = { ...said, verdict: plan?.verdict ?? (plan?.waves.length ? null : said.verdict) };
   const review = { ...empty, suitability, gaps: gapsIn(suitability) };

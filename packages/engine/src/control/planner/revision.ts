@@ -37,7 +37,8 @@ export function breachesOf(old: PlanDocument, { slug, waves }: Plan): Violation[
 function partsOf(text: string): { readonly plan: string; readonly reports: string } {
   const { lines, headings } = outlineOf(text);
   const starts = new Map(headings.map((heading) => [heading.line, heading]));
-  const [plan, reports] = [[] as string[], [] as string[]];
+  const plan = [] as string[];
+  const reports = [] as string[];
   let reportDepth = 0;
   for (const [index, line] of lines.entries()) {
     const heading = starts.get(index);
@@ -51,7 +52,8 @@ function partsOf(text: string): { readonly plan: string; readonly reports: strin
 /** A valid draft, with what a run recorded in the old plan in place of any reports of the planner's. */
 export function withReportsOf(old: string, draft: string, form: Form): string {
   if (form === "markdown") return `${[partsOf(draft).plan, partsOf(old).reports].filter(Boolean).join("\n\n")}\n`;
-  const [before, after] = [parseDocument(old), parseDocument(draft)];
+  const before = parseDocument(old);
+  const after = parseDocument(draft);
   if (!before.has(REPORTS) && !after.has(REPORTS)) return draft;
   after.delete(REPORTS);
   const reports = before.get(REPORTS, true);

@@ -28,7 +28,8 @@ const MAX_VIOLATIONS = 20;
 
 /** A worktree of the agent's own is judged by its branch, so then only what lies outside it is watched. Nothing here rejects. */
 export async function watchChanges(property: Property & { readonly hasWorktree?: boolean }): Promise<Changes> {
-  const [checkout, since] = [realPath(property.checkout), fileTimeNow()];
+  const checkout = realPath(property.checkout);
+  const since = fileTimeNow();
   const before = property.hasWorktree ? undefined : await baselineOf(checkout);
 
   async function violations(ran: readonly Action[], gained: readonly string[] = []): Promise<string[]> {

@@ -57,7 +57,8 @@ export const awaitSquad = (
   timeoutMs: number,
   onEvents?: (events: readonly SquadEvent[]) => void,
 ) => {
-  let [version, answer] = [-1, false];
+  let version = -1;
+  let answer = false;
   return pollUntil(timeoutMs, {
     holds() {
       if (version !== book.version) [version, answer] = [book.version, holds(book.squad)];

@@ -12,7 +12,8 @@ import { order } from "./verbs.ts";
 const recruiting = Effect.promise(() => import("../../project-files/mission/recruit.ts"));
 
 export const addTeammate = Effect.fnUntraced(function* (caller: Caller, book: SquadBook, given: GivenTeammate) {
-  const [{ recruitOf }, places] = [yield* recruiting, yield* settingOf(caller)];
+  const { recruitOf } = yield* recruiting;
+  const places = yield* settingOf(caller);
   const recruit = yield* checked(() => recruitOf(given, book.squad.books.opening.mission, places));
   yield* runnableAdapter(recruit.teammate.harness);
   return yield* order(caller, book, { type: "add teammate", ...recruit });

@@ -8,21 +8,21 @@ import { listPlans, openPlanBook } from "../wave/plan-book.ts";
 const RETRY_MS = 2000;
 
 const keepSquad = Effect.fnUntraced(function* (id: string, instruments: Instruments) {
-  const [{ keep }, book] = [yield* Effect.promise(() => import("../squad/driver/driver.ts")), yield* openSquadBook(id)];
+  const { keep } = yield* Effect.promise(() => import("../squad/driver/driver.ts"));
+  const book = yield* openSquadBook(id);
   if (book) yield* keep(book, instruments);
 });
 
 const keepWaves = Effect.fnUntraced(function* (id: string, instruments: Instruments) {
-  const [{ keepPlan }, book] = [
-    yield* Effect.promise(() => import("../wave/driver/driver.ts")),
-    yield* openPlanBook(id),
-  ];
+  const { keepPlan } = yield* Effect.promise(() => import("../wave/driver/driver.ts"));
+  const book = yield* openPlanBook(id);
   if (book) yield* keepPlan(book, instruments);
 });
 
 /** Those that have changed since a sequence. */
 export const listKept = Effect.fnUntraced(function* (after = { squads: 0, plans: 0 }) {
-  const [squads, plans] = [yield* listSquads(after.squads), yield* listPlans(after.plans)];
+  const squads = yield* listSquads(after.squads);
+  const plans = yield* listPlans(after.plans);
   const latest = (from: number, list: readonly { readonly sequence: number }[]): number =>
     list.reduce((last, { sequence }) => Math.max(last, sequence), from);
   return {
@@ -38,8 +38,10 @@ type Kept = Effect.Success<ReturnType<typeof listKept>>["kept"][number];
 
 /** Gives a function that starts those that are missing, and says how many are at work. */
 export const keepers = Effect.gen(function* () {
-  const [fibers, live] = [yield* FiberMap.make<string>(), new Map<string, Kept>()];
-  let [after, lastError] = [{ squads: 0, plans: 0 }, ""];
+  const fibers = yield* FiberMap.make<string>();
+  const live = new Map<string, Kept>();
+  let after = { squads: 0, plans: 0 };
+  let lastError = "";
 
   /** What goes wrong at each tick is written down once. */
   const report = (error: unknown) => {

@@ -51,10 +51,14 @@ const work = Effect.fnUntraced(function* (shelf: Shelf, program: Program) {
   const { dataFolder, host } = yield* Installation;
   // A newer program may have migrated while the lock was free. This one would hold it for ever, and record nothing.
   yield* (yield* Journal).checkFormat();
-  const [meter, fibers, settingsFile] = [yield* openMeter, yield* FiberMap.make<string>(), yield* configPath];
-  const [conversations, keepAll] = [new Map<string, Conversation>(), yield* keepers];
+  const meter = yield* openMeter;
+  const fibers = yield* FiberMap.make<string>();
+  const settingsFile = yield* configPath;
+  const conversations = new Map<string, Conversation>();
+  const keepAll = yield* keepers;
   const environments = new WeakMap<Book, Host["env"]>();
-  let [settings, settingsAt] = [agentSettingsOf({}), Number.NaN];
+  let settings = agentSettingsOf({});
+  let settingsAt = Number.NaN;
 
   const act = Effect.fnUntraced(function* (intent: Intent, book: Book) {
     if (intent.kind === "wake") return yield* wake(book);

@@ -10,7 +10,9 @@ export interface Parent {
 }
 
 /** Each wake-up has up to three files. All stay, so that posting the same one again does nothing. */
-const [EXPECTED, POSTED, TAKEN] = [".expected", ".posted", ".taken"];
+const EXPECTED = ".expected";
+const POSTED = ".posted";
+const TAKEN = ".taken";
 /** Holds the id of the session's latest listener. */
 const LISTENER = "listener.pid";
 const KEPT_MS = 30 * 24 * 3_600_000;
@@ -98,7 +100,8 @@ export class Mailbox {
 
   /** Takes the place of any earlier listener, and gives a test of whether this one still has it. */
   listen(): () => boolean {
-    const [path, pid] = [join(this.#folder, LISTENER), String(process.pid)];
+    const path = join(this.#folder, LISTENER);
+    const pid = String(process.pid);
     writeAtomically(path, pid);
     return () => existsSync(path) && readFileSync(path, "utf8") === pid;
   }

@@ -92,7 +92,8 @@ export const answerPlanGate = Effect.fnUntraced(function* (
 
 /** Until it is over, or can go no further by itself. False if the time ran out. */
 export function followPlan(book: PlanBook, timeoutMs: number, onLook?: (run: PlanRun) => void) {
-  let [version, isAtRest] = [-1, false];
+  let version = -1;
+  let isAtRest = false;
   return pollUntil(timeoutMs, {
     holds() {
       if (version === book.version) return isAtRest;

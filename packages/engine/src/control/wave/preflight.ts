@@ -57,7 +57,8 @@ interface Start {
 }
 
 export const repositoryAt = Effect.fnUntraced(function* (git: Git, name: string, folder: string, start: Start) {
-  const [checkout, { plan, path }] = [realPath(folder), start];
+  const checkout = realPath(folder);
+  const { plan, path } = start;
   const { head: commit, branch, paths } = yield* git.status(checkout, "all");
   if (commit === undefined) return yield* stop("no-commit", `${checkout} has no commit to start from.`, "Make one.");
   const operation = yield* operationIn(git, checkout);

@@ -118,7 +118,8 @@ const resume = Effect.fnUntraced(function* (
 const start = Effect.fnUntraced(function* (caller: Caller, given: string, request: StartRequest) {
   yield* mayDelegate(caller);
   const { dataFolder, host } = yield* Installation;
-  const [path, git] = [realPath(resolve(caller.folder, given)), new Git(host.env, "", GIT_MS)];
+  const path = realPath(resolve(caller.folder, given));
+  const git = new Git(host.env, "", GIT_MS);
   const { project, checkout } = locate(caller.folder, null, yield* surroundings);
   const earlier = yield* plansAround(caller);
   const last = earlier.findLast(({ opening }) => opening.path === path);
@@ -154,7 +155,8 @@ const start = Effect.fnUntraced(function* (caller: Caller, given: string, reques
   // Two commands at once come to the same id, so only one of them opens the run.
   const stem = `plan_${digest(`${hostname()} ${dataFolder} ${project}`).slice(0, 8)}`;
   const id = yield* nextId(PLAN_STREAMS, stem, earlier.length);
-  const [at, folder] = [yield* Clock.currentTimeMillis, join(realPath(dataFolder), "worktrees", id)];
+  const at = yield* Clock.currentTimeMillis;
+  const folder = join(realPath(dataFolder), "worktrees", id);
   const opening: PlanOpening = {
     type: "plan-opened",
     at,

@@ -76,9 +76,11 @@ export function foldRuns(
   for (const arrival of arrivalsOf(sessions, workflows)) {
     const { session, stay, graph } = arrival;
     const { id: workflow } = graph.workflow;
-    const [piece, checkout] = [`${workflow} piece ${pieceOf(stay)}`, `${workflow} in ${session.checkout}`];
+    const piece = `${workflow} piece ${pieceOf(stay)}`;
+    const checkout = `${workflow} in ${session.checkout}`;
     const joins = pinned.get(stay.id);
-    const [joined, own] = [joins ? byStay.get(joins) : undefined, ownRun(arrival)];
+    const joined = joins ? byStay.get(joins) : undefined;
+    const own = ownRun(arrival);
     const same = own && recent.of(piece).includes(own) ? own : recent.idle(piece, arrival);
     // A prompt loop takes any turn that plays its prompt, and another run only a lap.
     let run = joins === null ? undefined : (joined ?? same ?? own ?? recent.idle(checkout, arrival));

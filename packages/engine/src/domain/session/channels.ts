@@ -23,7 +23,8 @@ export function overlay(
   channels: TurnChannels,
 ): Observation[] {
   const own = better.filter(isOwn);
-  const [turns, lesserTurns] = [turnsOf(own), turnsOf(lesser.filter(isOwn))];
+  const turns = turnsOf(own);
+  const lesserTurns = turnsOf(lesser.filter(isOwn));
   const pairs = pair(turns, lesserTurns, channels);
   const paired = new Set(pairs.values());
   // Within the time that the better channel covers, a turn that it lacks is more likely misread than missed.
@@ -87,7 +88,8 @@ function samePrompt(
 
 /** A stream sees a prompt before the harness does and its end after, however the harness then words that prompt. */
 function holds(streamed: Turn, other: Turn): boolean {
-  const [sentAt, at] = [streamed.start?.at ?? null, other.start?.at ?? null];
+  const sentAt = streamed.start?.at ?? null;
+  const at = other.start?.at ?? null;
   if (sentAt === null || at === null || isUnprompted(other)) return false;
   return at >= sentAt && at <= (streamed.facts.findLast(isTimedEnd)?.at ?? sentAt + SAME_PROMPT_MS);
 }
@@ -95,7 +97,8 @@ function holds(streamed: Turn, other: Turn): boolean {
 /** A time on the minute may have lost its seconds, so it stands for all of that minute. */
 function gapBetween(a: number | null, b: number | null): number | null {
   if (a === null || b === null) return null;
-  const [early, late] = [Math.min(a, b), Math.max(a, b)];
+  const early = Math.min(a, b);
+  const late = Math.max(a, b);
   return Math.max(0, late - early - (early % MINUTE_MS === 0 ? MINUTE_MS - 1 : 0));
 }
 
@@ -113,7 +116,8 @@ function withCommands({ start, facts }: Turn, lesser: Turn): readonly Observatio
 function doorsAhead({ facts }: Turn, lesser: Turn): Observation[] {
   if (facts.some(({ type }) => type === "turn-ended")) return [];
   const isDoor = (fact: Observation): boolean => fact.type === "command-invoked" && !isTyped(fact);
-  const [told, heard] = [withoutRefusedCalls(facts, lesser.facts).filter(isDoor), lesser.facts.filter(isDoor)];
+  const told = withoutRefusedCalls(facts, lesser.facts).filter(isDoor);
+  const heard = lesser.facts.filter(isDoor);
   const isBehind = told.every((door, index) => callKindOf(door) === callKindOf(heard[index] ?? door));
   return isBehind ? heard.slice(told.length) : [];
 }

@@ -31,7 +31,8 @@ export function lasting(readings: readonly Held[]): Lasting {
 }
 
 function following(last: Lasting, reading: Held, own: Omit<Lasting, "carried">): Lasting {
-  const [places, isOverruled] = [placesOf(reading.observations), overruling(reading, last.carried)];
+  const places = placesOf(reading.observations);
+  const isOverruled = overruling(reading, last.carried);
   const isGone = (fact: Observation): boolean =>
     fact.type !== "session-seen" && places.get(fact) === undefined && !isOverruled(fact);
   const work = last.facts.filter(
@@ -61,7 +62,8 @@ function placesOf(facts: Facts): FactMap<number> {
 function overruling({ observations, rewritten }: Held, carried: Facts): (fact: Observation) => boolean {
   if (rewritten) return () => false;
   const first = observations.reduce((least, { at }) => Math.min(least, at ?? least), Number.POSITIVE_INFINITY);
-  const [last, wasGone] = [lastTime(observations), new Set(carried)];
+  const last = lastTime(observations);
+  const wasGone = new Set(carried);
   return (fact) => !wasGone.has(fact) && (fact.at === null || (fact.at >= first && fact.at <= last));
 }
 
@@ -75,7 +77,8 @@ function withFullestUsage(facts: Facts, earlier: Facts): Facts {
 
 /** Each run of carried facts goes after the fact that it followed, and after any new ones that are older than it. */
 function woven(facts: Facts, earlier: Facts, carried: Facts): Facts {
-  const [places, isCarried] = [placesOf(facts), new Set(carried)];
+  const places = placesOf(facts);
+  const isCarried = new Set(carried);
   const runs = new Map<number, Observation[]>();
   let next = 0;
   for (const fact of earlier) {

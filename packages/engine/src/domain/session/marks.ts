@@ -21,7 +21,8 @@ export class Marks {
   }
 
   #grow(): void {
-    const [marks, holders] = [this.#marks, this.#holders];
+    const marks = this.#marks;
+    const holders = this.#holders;
     this.#marks = new Float64Array(marks.length * 2);
     this.#holders = new Uint32Array(marks.length * 2);
     this.#count = 0;

@@ -42,7 +42,8 @@ function rotationLacks(books: SquadState, name: string): string[] {
   const seat = books.seats.get(name);
   if (!seat?.rotation) return [`${name} is not being rotated`];
   const { leaver, version, at } = seat.rotation;
-  const [successor, left] = [holderOf(seat), books.members.get(leaver ?? "")];
+  const successor = holderOf(seat);
+  const left = books.members.get(leaver ?? "");
   if (successor?.status !== "live" || successor.charter < version)
     return [`no successor runs from charter v${version}`];
   const news = successionOf(name, successor.id);

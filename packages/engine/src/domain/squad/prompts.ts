@@ -127,7 +127,8 @@ export function reviewRequest(books: SquadState, subject: string): string {
 
 export function charterRequest(books: SquadState, seat: Seat): string {
   const { name, archetype, guide, owns } = seat.teammate;
-  const [last, { rotation }] = [seat.charters.at(-1), seat];
+  const last = seat.charters.at(-1);
+  const { rotation } = seat;
   const own = [...books.tasks.values()].filter(({ task }) => task.owner === name);
   const strikes = own.flatMap(({ task, strikes: all, feedback }) => [
     ...all.map(({ reason }) => `${task.id}: ${reason}`),

@@ -40,7 +40,8 @@ function blockerIn(lines: readonly string[]): string | undefined {
 function* reporting(books: SquadState, member: SquadMember, reply: string): Generator<Move> {
   const state = [...books.tasks.values()].find(({ status, agent }) => status === "in progress" && agent === member.id);
   const lines = linesOf(reply);
-  const [last, why] = [lines.at(-1) ?? "", blockerIn(lines)];
+  const last = lines.at(-1) ?? "";
+  const why = blockerIn(lines);
   const letter = { from: member.name, fromAgent: member.id, to: LEAD };
   if (state && /^DONE\W+(.*?)[.!]?$/.exec(last)?.[1] === state.task.id) {
     yield sending(books, { ...letter, kind: "report", text: `${state.task.id} done` });

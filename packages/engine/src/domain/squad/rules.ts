@@ -111,7 +111,8 @@ export const RULES = {
 
   "third-attempt"({ tasks, members }, event) {
     if (event.type !== "turn-asked" || event.purpose !== "work") return false;
-    const [state, member] = [tasks.get(event.subject ?? ""), members.get(event.agent)];
+    const state = tasks.get(event.subject ?? "");
+    const member = members.get(event.agent);
     return (
       state &&
       member &&
@@ -122,7 +123,8 @@ export const RULES = {
 
   "gate-approval"({ gates }, event) {
     if (event.type !== "gate-decided") return false;
-    const [gate, ahead] = [gates.get(event.gate), gates.get(event.under ?? "")];
+    const gate = gates.get(event.gate);
+    const ahead = gates.get(event.under ?? "");
     if (!gate || gate.decision) return `No gate ${event.gate} is open.`;
     if (event.granted !== true) return false;
     const by = event.by === "engine" ? ahead?.decision?.granted && !ahead.isUsed && ahead.decision.by : event.by;

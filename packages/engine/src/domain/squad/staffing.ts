@@ -49,7 +49,8 @@ function* retiring(books: SquadState, { rotation }: Seat): Generator<Move> {
 }
 
 function* succeeding(books: SquadState, seat: Seat): Generator<Move> {
-  const [{ rotation }, successor] = [seat, holderOf(seat)];
+  const { rotation } = seat;
+  const successor = holderOf(seat);
   if (!rotation || successor?.status !== "live" || successor.id === rotation.leaver) return;
   const { name } = seat.teammate;
   const news = successionOf(name, successor.id);

@@ -135,7 +135,8 @@ export class Ledger {
   /** Notes a sign of work, and leaves out the silence before it. `ranMs` is how long something is known to have run. */
   hear(at: number | null, label: Label, clock: Clock, ranMs = 0): void {
     if (at === null || clock.now === null) return;
-    const [last, resumedAt] = [Math.max(clock.now, clock.heardAt ?? 0), at - Math.max(MAX_SILENCE_MS, ranMs)];
+    const last = Math.max(clock.now, clock.heardAt ?? 0);
+    const resumedAt = at - Math.max(MAX_SILENCE_MS, ranMs);
     if (resumedAt > last) {
       this.#count(last, label, clock);
       clock.now = resumedAt;

@@ -78,7 +78,8 @@ export function trackSession(session: Session, parent: Session | undefined, sett
     itemise: setting.itemise,
   });
 
-  let [first, last] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  let first = Number.POSITIVE_INFINITY;
+  let last = Number.NEGATIVE_INFINITY;
   let title: Observed<"session-titled"> | undefined;
   const led = new Set<string>();
   for (const fact of facts) {

@@ -8,7 +8,9 @@ import { Claim, Deviation, FailureType, Report } from "../plan/report.ts";
 const Text = Schema.NullOr(Schema.String);
 const Texts = Schema.Array(Schema.String);
 const Figure = Schema.NullOr(Schema.Finite);
-const [seat, agent, wave] = [Schema.String, Schema.String, Schema.Finite];
+const seat = Schema.String;
+const agent = Schema.String;
+const wave = Schema.Finite;
 
 /** A commit for each repository, by its name. */
 const Tips = Schema.Record(Schema.String, Schema.String);

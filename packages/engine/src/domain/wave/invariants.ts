@@ -35,7 +35,8 @@ const waveOf = (books: WaveState, number: number | null, plan = books.plan): Wav
   wavesOf(plan).find((wave) => wave.number === number);
 
 function reassignment(books: WaveState, { plan }: Happening<"plan-revised">): string | undefined | false {
-  const [before, after] = [waveOf(books, books.wave), waveOf(books, books.wave, plan)];
+  const before = waveOf(books, books.wave);
+  const after = waveOf(books, books.wave, plan);
   if (isSame(before, after)) return undefined;
   if (!after) return `Wave ${books.wave} has begun, and cannot be taken out of the plan.`;
   const isAtWork = seatsAtWork(books).some(({ member }) => member !== null && !member.isGone);

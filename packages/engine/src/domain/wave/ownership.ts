@@ -37,12 +37,14 @@ export function clashAmong(
   books: WaveState,
   seats: readonly Seat[],
 ): { readonly path: string; readonly seats: readonly [string, string] } | undefined {
-  const [files, folders] = [new Map<string, string>(), new Map<string, string>()];
+  const files = new Map<string, string>();
+  const folders = new Map<string, string>();
   for (const seat of seats) {
     const { name } = repositoryOf(books, seat.planned.repo);
     for (const path of seat.report ? workIn(books, seat, seat.report) : []) {
       const parts = [name, ...path.toLowerCase().split("/")];
-      const [key, above] = [parts.join("/"), parts.slice(2).map((_, depth) => parts.slice(0, depth + 2).join("/"))];
+      const key = parts.join("/");
+      const above = parts.slice(2).map((_, depth) => parts.slice(0, depth + 2).join("/"));
       const other = [files.get(key), folders.get(key), ...above.map((folder) => files.get(folder))].find(
         (id) => id !== undefined && id !== seat.id,
       );

@@ -122,7 +122,8 @@ export function* verdictOn(books: WaveState, seat: Seat, inspection: Inspection)
   }
   const texts = flaws.map(({ text }) => text);
   if (seat.sendBacks < MAX_SEND_BACKS) return yield { type: "seat-sent-back", seat: seat.id, flaws: texts };
-  const [again, accept] = [waysOn.again(seat.id), waysOn.accept(seat.id)];
+  const again = waysOn.again(seat.id);
+  const accept = waysOn.accept(seat.id);
   yield {
     type: "seat-held",
     seat: seat.id,

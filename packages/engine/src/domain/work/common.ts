@@ -28,7 +28,8 @@ export const isTrunk = (branch: string | null | undefined): boolean => TRUNK.tes
 export const isBookkeeping = (path: string): boolean => BOOKKEEPING.test(path);
 
 export function commonOf(shared: Shared): Common {
-  const [branches, files] = [new Set(shared.branches), new Set(shared.files)];
+  const branches = new Set(shared.branches);
+  const files = new Set(shared.files);
   return {
     shared,
     isBranch: (name) => branches.has(name) || isTrunk(name),
@@ -58,7 +59,8 @@ export function commonAmong(
   isNewWork: (stretch: Trail) => boolean,
   known?: Shared,
 ): Common {
-  const [counts, byBranch] = [new Map<string, number>(), new Map<string, Trail[]>()];
+  const counts = new Map<string, number>();
+  const byBranch = new Map<string, Trail[]>();
   const editing = stretches.filter(({ files }) => files.size > 0);
   for (const stretch of editing) {
     for (const file of stretch.files) counts.set(file, (counts.get(file) ?? 0) + 1);

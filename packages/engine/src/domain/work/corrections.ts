@@ -20,7 +20,8 @@ export function correctPieces(
   for (const correction of corrections) {
     if (correction.type === "rework-marked") continue;
     if (correction.type === "run-corrected") {
-      const [turn, other] = [byStay.get(correction.stay), byStay.get(correction.joins ?? "")];
+      const turn = byStay.get(correction.stay);
+      const other = byStay.get(correction.joins ?? "");
       if (turn && correction.joins === null) partition.split(turn);
       else if (turn && other && partition.pieceOf(turn) !== partition.pieceOf(other)) partition.join([turn, other]);
       continue;

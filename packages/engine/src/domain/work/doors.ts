@@ -20,7 +20,8 @@ export const isRequest = (args: string): boolean => isDescription(args) || refer
  * `asker` is the turn whose prompt led to it.
  */
 export function doorLeads(trail: Trail, turn: Turn, asker = turn): "on" | "elsewhere" | undefined {
-  const [[door], from] = [turn.steps, trail.step?.step];
+  const [door] = turn.steps;
+  const from = trail.step?.step;
   if (!door || !from || door.graph.workflow.id !== trail.step?.graph.workflow.id) return undefined;
   const { graph, step } = door;
   const isDeclared = graph.workflow.transitions.some((way) => way.from === from.name && way.to === step.name);

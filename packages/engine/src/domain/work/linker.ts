@@ -76,7 +76,8 @@ export class Linker {
   }
 
   #isElsewhere(piece: Trail, stretch: Trail): boolean {
-    const [own, other] = [ownBranchOf(piece, this.#common), this.#branchOf(stretch)];
+    const own = ownBranchOf(piece, this.#common);
+    const other = this.#branchOf(stretch);
     return own !== undefined && other !== undefined && own !== other;
   }
 
@@ -146,7 +147,8 @@ export class Linker {
     const piece = candidates.find(({ step }) => step?.graph.workflow.id === entered?.graph.workflow.id);
     if (!piece?.step || !entered || doorLeads(piece, door, firstOf(stretch)) !== "on") return undefined;
     // Work that was only thought through can go forward on a new branch, but does not go back on one.
-    const [before, now] = [this.#branchOf(piece), this.#branchOf(stretch)];
+    const before = this.#branchOf(piece);
+    const now = this.#branchOf(stretch);
     const hasMoved = before !== undefined && now !== undefined && before !== now;
     return hasMoved && entered.step.order <= piece.step.step.order ? undefined : piece;
   }

@@ -73,7 +73,8 @@ export function findRework(piece: readonly Turn[]): Map<Turn, Verdict> {
   const pending = new Map<PlacedTrack, Pending>();
   const product = new Product();
   for (const turn of piece) {
-    const [signal, open] = [signalOf(turn), pending.get(turn.session)];
+    const signal = signalOf(turn);
+    const open = pending.get(turn.session);
     const carried = open && carriesOver(open, turn) ? open : undefined;
     // A fault that is named under a review is one of that review's.
     const isOwn = signal !== undefined && !(carried && signal === "fault-named");

@@ -53,7 +53,8 @@ function byContinuity(stretch: Trail, { turn, lead, hasMoved, isOnOwn }: Request
 }
 
 function isOtherWork(stretch: Trail, lead: readonly Turn[], turn: Turn, common: Common): boolean {
-  const [before, now] = [ownBranchOf(stretch, common), workBranchOf(turn)];
+  const before = ownBranchOf(stretch, common);
+  const now = workBranchOf(turn);
   const hasMoved = before !== undefined && (now ?? before) !== before && !lead.some((one) => did(one, "rename-branch"));
   const request = { turn, lead, before, hasMoved, isOnOwn: now !== undefined && !common.isBranch(now) };
   return byEvidence(stretch, request) ?? byContinuity(stretch, request, common);
@@ -63,7 +64,8 @@ const isTalk = (turn: Turn): boolean => !works(turn) && turn.steps.length + turn
 
 /** `turns` are one session's. */
 export function stretchesOf(turns: readonly Turn[], common: Common): Trail[] {
-  let [current, lead] = [new Trail(), [] as Turn[]];
+  let current = new Trail();
+  let lead = [] as Turn[];
   const stretches = [current];
   for (const turn of turns) {
     lead.push(turn);

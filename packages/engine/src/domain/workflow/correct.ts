@@ -107,16 +107,19 @@ function transitionsOf(
   const orders = new Map(steps.map(({ name, order }) => [name, order]));
   const current = (name: string): string => (orders.has(name) ? name : (names.get(name) ?? name));
   const remapped = [...declared, ...bridges(declared, (name) => names.has(name))].flatMap((way) => {
-    const [from, to] = [names.get(way.from), names.get(way.to)];
+    const from = names.get(way.from);
+    const to = names.get(way.to);
     const isInside = from === to && way.from !== way.to;
     return from === undefined || to === undefined || isInside ? [] : [{ ...way, from, to }];
   });
   const linked = links.map((link): Transition => {
-    const [from, to] = [current(link.from), current(link.to)];
+    const from = current(link.from);
+    const to = current(link.to);
     return { from, to, back: from === to, condition: null, max: null };
   });
   const ways = [...remapped, ...linked, ...joins(steps, linked)].flatMap((way) => {
-    const [from, to] = [orders.get(way.from), orders.get(way.to)];
+    const from = orders.get(way.from);
+    const to = orders.get(way.to);
     return from === undefined || to === undefined ? [] : [{ ...way, back: to < from || (way.back && to === from) }];
   });
   // Of the ways that now have the same ends, the one that says most stands for all.

@@ -53,7 +53,8 @@ class Draft {
   }
 
   merge(wanted: string, other: string, given: string | undefined): void {
-    const [row, gone] = [this.#row(wanted), this.#row(other)];
+    const row = this.#row(wanted);
+    const gone = this.#row(other);
     if (row === gone) throw new Error(`"${row.name}" cannot be merged with itself. Give two steps.`);
     const name = given ?? row.name;
     this.#checkFree(name, [row.name, gone.name]);
@@ -109,14 +110,17 @@ class Draft {
   }
 
   link(start: string, end: string): void {
-    const [from, to] = [this.#step(start).name, this.#step(end).name];
+    const from = this.#step(start).name;
+    const to = this.#step(end).name;
     if (this.#now.transitions.some((way) => way.from === from && way.to === to)) return;
     this.#extras = { ...this.#extras, links: [...(this.#extras.links ?? []), { from, to }] };
   }
 
   max(start: string, end: string, max: number | null): void {
-    const [first, last] = [this.#step(start), this.#step(end)];
-    const [from, to] = [first.name, last.name];
+    const first = this.#step(start);
+    const last = this.#step(end);
+    const from = first.name;
+    const to = last.name;
     const isThis = (way: { from: string; to: string }): boolean => way.from === from && way.to === to;
     if (last.order >= first.order && from !== to && !this.#now.transitions.some((way) => isThis(way) && way.back))
       throw new Error(

@@ -19,7 +19,8 @@ export function likeness(a: Identity, b: Identity): number {
   if (a.id === b.id) return 2;
   const own = new Set(a.marks);
   const shared = b.marks.filter((mark) => own.has(mark)).length;
-  const [fewer, more] = [Math.min(own.size, b.marks.length), Math.max(own.size, b.marks.length)];
+  const fewer = Math.min(own.size, b.marks.length);
+  const more = Math.max(own.size, b.marks.length);
   return shared * 2 > fewer && (shared > 1 || more === 1) ? shared / more : 0;
 }
 

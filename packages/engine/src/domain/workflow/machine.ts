@@ -104,7 +104,8 @@ function visit(context: RunContext, { step, args }: Entry, passage: Partial<Pass
 
 function hasMovedOn(context: RunContext, { step, args }: Entry): boolean {
   const last = context.passed.get(step.name);
-  const [phase, before] = [phaseInArguments(args), last?.phase ?? context.phase];
+  const phase = phaseInArguments(args);
+  const before = last?.phase ?? context.phase;
   if (phase !== undefined && before !== undefined) return phase > before;
   return last !== undefined && context.phaseRoseIn > last.number;
 }

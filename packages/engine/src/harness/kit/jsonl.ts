@@ -73,7 +73,9 @@ export function* readJsonl<State>(
   if (position !== null) report.restart();
   const handler = recordHandler(format, format.start(), report);
   let held: Buffer[] = [];
-  let [heldBytes, lines, sincePiece] = [0, 0, 0];
+  let heldBytes = 0;
+  let lines = 0;
+  let sincePiece = 0;
   for (const chunk of chunks) {
     const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
     let start = 0;

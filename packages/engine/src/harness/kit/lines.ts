@@ -111,7 +111,8 @@ export class LineReader {
   }
 
   #split(bytes: Buffer, handler: LineHandler): number {
-    let [start, last] = [0, 0];
+    let start = 0;
+    let last = 0;
     for (let next = this.#nextLine(bytes, 0); next >= 0; next = this.#nextLine(bytes, start)) {
       this.#lines++;
       if (this.#encoding === "utf8") handler.line(bytes, start, next - 1, this.#lines);

@@ -33,10 +33,8 @@ function patternOf(kind: keyof PromptCueTable): RegExp {
   const phrases = Object.values(LANGUAGES).flatMap((table) => table[kind]);
   const source = (own: readonly string[]): string =>
     own.join("|").replaceAll(" … ", "(?: [^.!?\\n]{0,40})? ").replaceAll("…", "[^。！？.!?\\n]{0,40}") || "(?!)";
-  const [spaced, unspaced] = [
-    phrases.filter((one) => !IDEOGRAPH.test(one)),
-    phrases.filter((one) => IDEOGRAPH.test(one)),
-  ];
+  const spaced = phrases.filter((one) => !IDEOGRAPH.test(one));
+  const unspaced = phrases.filter((one) => IDEOGRAPH.test(one));
   return new RegExp(`(?<![${LETTER}])(?:${source(spaced)})(?![${LETTER}])|${source(unspaced)}`);
 }
 

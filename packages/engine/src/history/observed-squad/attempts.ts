@@ -85,7 +85,8 @@ export class Attempts {
     const task = tasks.get(id)?.task ?? taskCalled(id);
     if (task.owner !== name) this.#hearing.play(at, { type: "task-planned", task: { ...task, owner: name } });
     this.#current.set(name, id);
-    const [state, member] = [tasks.get(id), holderOf(seats.get(name)) ?? seats.get(name)?.members.at(-1)];
+    const state = tasks.get(id);
+    const member = holderOf(seats.get(name)) ?? seats.get(name)?.members.at(-1);
     return state && member && [state, member];
   }
 

@@ -16,7 +16,10 @@ import { type RosterRow, readRoster } from "../../project-files/registry/roster-
 import { mentions, wordsIn } from "./phrases.ts";
 import { type Entry, INBOX, LOG, type Sheet, TALLY, timelineOf } from "./timeline.ts";
 
-export const [MISSION, ROSTER, TASKS, REPORT] = ["mission.md", "roster.md", "tasks.md", "AAR.md"];
+export const MISSION = "mission.md";
+export const ROSTER = "roster.md";
+export const TASKS = "tasks.md";
+export const REPORT = "AAR.md";
 export const CHARTER = /^charters\/(.+?)(?:[-_ .]v(\d+))?\.md$/i;
 
 const MAX_LISTED = 20;
@@ -56,7 +59,8 @@ export class Papers {
     this.registry = registry;
     for (const [file, loss] of Object.entries(LOSSES))
       if (!registry.files.has(file)) this.warnings.push(`${registry.pathOf(file)} is missing, so ${loss}.`);
-    const [tasks, roster] = [readTasksMarkdown(this.textOf(TASKS)), readRoster(this.textOf(ROSTER))];
+    const tasks = readTasksMarkdown(this.textOf(TASKS));
+    const roster = readRoster(this.textOf(ROSTER));
     this.mission = readMissionMarkdown(this.textOf(MISSION));
     this.name = this.mission.name ?? roster.mission;
     this.tasks = tasks.tasks.map((task) => ({ ...task, owner: task.owner?.toLowerCase() ?? null }));

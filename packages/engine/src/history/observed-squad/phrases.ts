@@ -57,7 +57,8 @@ export interface StrikePhrase {
 export function strikeIn(text: string): StrikePhrase | undefined {
   const found = affirmed(text, STRIKE);
   if (!found || LOOKS_BACK.test(text.slice(0, found.index)) || /^state resolved\b/i.test(text)) return undefined;
-  const [{ index }, remedy] = [found, affirmed(text, REMEDY)];
+  const { index } = found;
+  const remedy = affirmed(text, REMEDY);
   const isNewApproach = affirmed(text, pattern(`${NEW_APPROACH}[^;]*\\bfailed`)) !== undefined;
   // The strike that a change of plan gives as its reason is an old one.
   if (remedy && remedy.index < index && !isNewApproach) return undefined;

@@ -58,7 +58,8 @@ class RegistryHearing {
 
   hear(): SquadReplay {
     const { timeline, registry, warnings } = this.#papers;
-    const [start, end] = [timeline[0]?.at ?? 0, timeline.at(-1)?.at ?? 0];
+    const start = timeline[0]?.at ?? 0;
+    const end = timeline.at(-1)?.at ?? 0;
     const joining = groupBy(this.#services, ({ joins }) => joins);
     const leaving = groupBy(this.#services, ({ leaves }) => leaves);
     // `mission.md` has only the last budget, which says nothing of the time before it was amended.
@@ -143,7 +144,8 @@ class RegistryHearing {
     const { members } = this.#hearing.books;
     return who.split(/,(?![^(]*\))| and |&/).flatMap((one) => {
       const rows = rowsNamedBy(one, this.#papers.roster);
-      const [last, all] = [rows.at(-1), rows.map(({ id }) => members.get(id))];
+      const last = rows.at(-1);
+      const all = rows.map(({ id }) => members.get(id));
       // Mail for a codename in rotation waits for the successor, even one that never came.
       const isAwaited = (): boolean =>
         !mentions(one, last?.id ?? "") && this.#log.some(({ text }) => ROTATING.exec(text)?.[1] === last?.name);
@@ -176,7 +178,8 @@ class RegistryHearing {
   }
 
   #conclude(at: number): void {
-    const [hearing, papers] = [this.#hearing, this.#papers];
+    const hearing = this.#hearing;
+    const papers = this.#papers;
     const { criteria } = papers.mission;
     for (const { id, title, owner, state } of papers.tasks) {
       hearing.play(at, { type: "task-planned", task: taskCalled(id, title, owner) });

@@ -45,7 +45,8 @@ function servicesOfSeat(unsorted: readonly RosterRow[], timeline: readonly Entry
   ]);
   const services: Service[] = [];
   rows.forEach((row, index) => {
-    const [before, next] = [services.at(-1), rows[index + 1]];
+    const before = services.at(-1);
+    const next = rows[index + 1];
     const predecessor = before?.leaves === null ? undefined : before;
     const named = naming(row.id);
     // An id may first be named long after its agent began, and a codename long before.

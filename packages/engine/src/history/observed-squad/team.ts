@@ -167,7 +167,8 @@ class TeamHearing {
   }
 
   #update(deed: Deed, { task: id, title, details, owner, status, refusal }: Observed<"task-updated">): void {
-    const [hearing, { at, by }] = [this.#hearing, deed];
+    const hearing = this.#hearing;
+    const { at, by } = deed;
     const before = hearing.books.tasks.get(id)?.task ?? taskCalled(id);
     const claimant = status !== undefined && status !== "dropped" && status !== "open" ? by : null;
     const task = {

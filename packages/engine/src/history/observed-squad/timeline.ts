@@ -7,7 +7,9 @@ const DAY = 24 * 60 * MINUTE;
 /** A time that goes back by less than this is a line that came late, and not the next day. */
 const DISORDER = 180 * MINUTE;
 
-export const [TALLY, INBOX, LOG] = ["msg-log.md", "inbox.md", "log.md"];
+export const TALLY = "msg-log.md";
+export const INBOX = "inbox.md";
+export const LOG = "log.md";
 
 export interface Entry extends Line {
   readonly file: string;

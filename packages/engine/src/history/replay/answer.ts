@@ -189,10 +189,8 @@ const replayTarget = Effect.fnUntraced(function* (
         : target.kind === "work"
           ? [...new Set(target.piece.turns.map(({ session }) => session))]
           : [target.session];
-  const [subject, history] = [
-    { kind: target.kind, id },
-    { sessions: known.sessions, runs, pieces },
-  ];
+  const subject = { kind: target.kind, id };
+  const history = { sessions: known.sessions, runs, pieces };
   const own = postmortemOf({ sessions, runs, pieces, only, onlyPiece, window, by, adapters });
   const postmortem = withPlans(withSquads(own, heard, window), heardPlans, window);
   const [run] = only ? own.runs : [];

@@ -72,7 +72,8 @@ function workAt({ work, turns = [] }: Postmortem, wanted: ReadonlySet<string>): 
 }
 
 const sceneAt = Effect.fnUntraced(function* (whole: Answer, soFar: Postmortem, instant: number) {
-  const [journal, { grounds, history, subject }] = [yield* Journal, yield* whole.open];
+  const journal = yield* Journal;
+  const { grounds, history, subject } = yield* whole.open;
   const { runs: views, squads: allSquads, plans: allPlans } = whole.postmortem;
   // A project has too much to list it all, so only what was under way is.
   const isShown = (one: Timed): boolean =>

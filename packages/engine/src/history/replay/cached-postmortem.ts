@@ -76,11 +76,9 @@ export const cachedPostmortemOf = Effect.fnUntraced(function* (
   request: ReplayRequest,
 ) {
   if (!isUsual(request)) return toldOf(yield* (yield* answering).answerAll(archive, scope, request), request);
-  const [{ adapters }, snapshots, grounds] = [
-    yield* Installation,
-    yield* Snapshots,
-    yield* foldInputsOf(archive, scope),
-  ];
+  const { adapters } = yield* Installation;
+  const snapshots = yield* Snapshots;
+  const grounds = yield* foldInputsOf(archive, scope);
   const name = request.all ? "everything" : archive.here;
   const others = [
     adapters.map(({ abilities }) => abilities),

@@ -27,7 +27,8 @@ const dayOf = (at: number): string =>
 
 /** A sentence for each such harness. */
 export const deletedIn = Effect.fnUntraced(function* ({ since, until }: Window) {
-  const [{ adapters, host }, journal] = [yield* Installation, yield* Journal];
+  const { adapters, host } = yield* Installation;
+  const journal = yield* Journal;
   const sentences: string[] = [];
   for (const { harness, label, setup } of adapters) {
     const retention = setup?.retention?.(host, readSettings);

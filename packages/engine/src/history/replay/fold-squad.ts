@@ -38,11 +38,14 @@ export const foldRunSquad = Effect.fnUntraced(function* ({ stream, project }: Ru
   if (opening?.type !== "squad-opened") return undefined;
   const chronicle = new SquadTimeline(opening);
   const { books } = chronicle.squad;
-  const [path, turns, strays] = [new SquadPath(books), new Map<string, AskedTurn[]>(), new Map<string, Evidence[]>()];
+  const path = new SquadPath(books);
+  const turns = new Map<string, AskedTurn[]>();
+  const strays = new Map<string, Evidence[]>();
   for (const event of events) {
     chronicle.enter(event);
     path.enter(event);
-    const [{ at }, line] = [event, books.events];
+    const { at } = event;
+    const line = books.events;
     if (event.type === "turn-asked") addTo(turns, event.agent, { purpose: event.purpose, at, line, isAnswered: false });
     else if (event.type === "turn-ended") Object.assign(turns.get(event.agent)?.at(-1) ?? {}, { isAnswered: true });
     else if (event.type === "agent-measured")

@@ -51,7 +51,9 @@ const kindOf = ({ stays }: Run): string =>
   JSON.stringify([stays.at(-1)?.session.project, stays.at(-1)?.graph.workflow.name]);
 
 const withComparison = Effect.fnUntraced(function* (postmortem: Postmortem, file: ReplayContext) {
-  const [{ adapters }, history, { kind }] = [yield* Installation, yield* wholeHistory(file), file.subject];
+  const { adapters } = yield* Installation;
+  const history = yield* wholeHistory(file);
+  const { kind } = file.subject;
   const { runs } = history;
   // Plan mode is no process that a team has chosen, so its runs are compared only when one is named.
   const declared = new Map(
@@ -80,7 +82,8 @@ const withComparison = Effect.fnUntraced(function* (postmortem: Postmortem, file
 
 const withWhatIf = Effect.fnUntraced(function* (postmortem: Postmortem, file: ReplayContext, caps: readonly Limit[]) {
   const { subject, grounds } = file;
-  const [history, listed] = [yield* wholeHistory(file), new Set(postmortem.work.map(({ id }) => id))];
+  const history = yield* wholeHistory(file);
+  const listed = new Set(postmortem.work.map(({ id }) => id));
   const all = spendersOf(postmortem, history, yield* wholeWork(history, ({ id }) => listed.has(id)));
   const paying =
     "id" in subject ? all.filter(({ kind, id }) => kind === subject.kind && id === subject.id) : withoutParts(all);

@@ -16,7 +16,8 @@ export const projectPostmortemsOf = Effect.fnUntraced(function* (
   grounds: FoldInputs,
   { window, by }: Pick<Question, "window" | "by">,
 ) {
-  const [{ adapters }, snapshots] = [yield* Installation, yield* Snapshots];
+  const { adapters } = yield* Installation;
+  const snapshots = yield* Snapshots;
   const machines: Machines = new Map();
   // The usual question has snapshots of its own. Any other is one of too many, and `--by day` depends on the zone.
   const isKept = isAlways(window) && by === undefined;
@@ -25,7 +26,8 @@ export const projectPostmortemsOf = Effect.fnUntraced(function* (
   const chapters: ProjectPostmortem[] = [];
   for (const [project, families] of sortedBy(familiesByProject(grounds), ([path]) => [path ?? ""])) {
     const own: FoldInputs = { ...grounds, families, scope: (other) => other === project };
-    const [name, revision] = [`chapter ${project}`, isKept ? revisionOf(own) + abilities : ""];
+    const name = `chapter ${project}`;
+    const revision = isKept ? revisionOf(own) + abilities : "";
     const kept = isKept ? snapshots.get<ProjectPostmortem>(name, revision) : undefined;
     const chapter =
       kept ?? projectPostmortemOf({ ...(yield* foldHistory(own, window, machines)), window, by, adapters });

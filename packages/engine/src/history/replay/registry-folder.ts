@@ -14,7 +14,8 @@ import { INBOX, LOG, TALLY } from "../observed-squad/timeline.ts";
 
 const MAX_BYTES = 2 ** 24;
 const FILES = [MISSION, ROSTER, TASKS, INBOX, TALLY, LOG, REPORT];
-const [REGISTRIES, ARCHIVES] = [basename(registryOf("", "")), basename(archivesOf(""))];
+const REGISTRIES = basename(registryOf("", ""));
+const ARCHIVES = basename(archivesOf(""));
 
 const namesIn = (folder: string): string[] => (isOnDisk(folder) ? readdirSync(folder).sort() : []);
 

@@ -89,7 +89,8 @@ export const replaySquads = Effect.fnUntraced(function* (archive: SessionIndex, 
 export const billSquad = Effect.fnUntraced(function* (squad: SquadReplay, grounds: FoldInputs) {
   const { view, turns } = squad;
   if (!turns) return squad;
-  const [snapshots, ids] = [yield* Snapshots, new Set(view.sessions)];
+  const snapshots = yield* Snapshots;
+  const ids = new Set(view.sessions);
   const families = grounds.families.filter((family) => family.some(({ id }) => ids.has(id)));
   const revision = JSON.stringify([view, turns, families.map((family) => familyRevision(family, grounds))]);
   let bill = snapshots.get<Bill>(`bill ${view.id}`, revision);

@@ -43,7 +43,8 @@ function lanesWithin(trace: Trace, stays: ReadonlySet<string>, window: Window, i
   return lanes.map((lane) => ({
     ...lane,
     spans: (isAmongPeers ? amongPeers(lane.spans) : lane.spans).flatMap(([start, end, kind, stay]) => {
-      const [from, to] = [Math.max(start, window.since), Math.min(end, window.until)];
+      const from = Math.max(start, window.since);
+      const to = Math.min(end, window.until);
       return stays.has(stay) && from < to ? [[from, to, kind, stay] as const] : [];
     }),
   }));

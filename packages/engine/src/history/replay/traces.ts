@@ -30,7 +30,8 @@ export const traceFamily = Effect.fnUntraced(function* (
   grounds: FoldInputs,
   itemise?: (item: Item, stay: string, session: string) => void,
 ) {
-  const [prices, sessions] = [yield* grounds.prices.list, yield* sessionsOf(family, grounds.narrow)];
+  const prices = yield* grounds.prices.list;
+  const sessions = yield* sessionsOf(family, grounds.narrow);
   return sessions.map((session) => {
     const workflows = grounds.workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null);
     return traceOf(
@@ -69,7 +70,8 @@ export const examinationsOf = Effect.fnUntraced(function* (
   sessions: readonly (Named & Pick<Track, "startedAt" | "endedAt">)[],
   window: Window,
 ) {
-  const [snapshots, { families, isWanted }] = [yield* Snapshots, familiesOf(grounds, sessions)];
+  const snapshots = yield* Snapshots;
+  const { families, isWanted } = familiesOf(grounds, sessions);
   const cut = new Set(sessions.flatMap((one) => (isCut(window, one) ? keyOf(one.harness, one.id) : [])));
   const all: Examination[] = [];
   for (const family of families) {

@@ -103,7 +103,8 @@ export function revisionOf(grounds: FoldInputs): string {
 /** The sessions of a family that are in the scope. */
 export const placedTracksOf = Effect.fnUntraced(function* (family: Family, grounds: Rules, window: Window) {
   const snapshots = yield* Snapshots;
-  const [name, revision] = [`tracks ${family[0]?.harness} ${family[0]?.id}`, familyRevision(family, grounds)];
+  const name = `tracks ${family[0]?.harness} ${family[0]?.id}`;
+  const revision = familyRevision(family, grounds);
   let tracks = snapshots.get<Track[]>(name, revision);
   if (!tracks) {
     tracks = yield* grounds.track?.(family) ?? trackFamily(family, grounds, ALWAYS);

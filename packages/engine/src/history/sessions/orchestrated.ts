@@ -8,7 +8,8 @@ import { Journal } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 
 export const readCrews = Effect.fnUntraced(function* () {
-  const [journal, snapshots] = [yield* Journal, yield* Snapshots];
+  const journal = yield* Journal;
+  const snapshots = yield* Snapshots;
   const streams = [
     ...(yield* journal.changedStreams(SQUAD_STREAMS, 0)),
     ...(yield* journal.changedStreams(PLAN_STREAMS, 0)),

@@ -125,7 +125,8 @@ export const outlookFrom = Effect.fnUntraced(function* (
   const realmOf = ({ folder: cwd, checkout, project }: Location): Realm =>
     privacy.realmOf(project) ?? privacy.realmOf(cwd, checkout);
   const own = locations.of(folder) ?? found;
-  const [here, realm] = [own.project, realmOf({ ...own, folder: realPath(folder) })];
+  const here = own.project;
+  const realm = realmOf({ ...own, folder: realPath(folder) });
   // While the list is in doubt, any other project may be on it.
   const isClear = audience === "everything" || (yield* loadConfig).likePrivate === undefined;
   const isNear = isClear ? EVERYWHERE : scopeAround(here);

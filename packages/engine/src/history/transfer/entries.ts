@@ -186,7 +186,8 @@ const isSource = Schema.is(LINES.source);
 
 function lineOf(row: SourceRow, readings: unknown): LineOf<"source"> {
   const { harness, path, channel, adapterVersion, stamp, bytes } = row;
-  const [position, losses] = [JSON.parse(row.position) as unknown, JSON.parse(row.losses ?? "[]") as unknown];
+  const position = JSON.parse(row.position) as unknown;
+  const losses = JSON.parse(row.losses ?? "[]") as unknown;
   const line = { kind: "source", harness, path, channel, adapterVersion, stamp, bytes, position, losses, readings };
   if (!isSource(line)) throw new SyntaxError(`the row of ${path} is malformed`);
   return line;

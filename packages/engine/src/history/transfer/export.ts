@@ -190,7 +190,8 @@ export const exportJournal = Effect.fnUntraced(function* (
   const choice: Choice = { privacy: hidesPrivate ? privacy : { realmOf: () => null }, locations, project, rescues };
   const isHeld = (root: string): boolean => project === undefined || isWithin(project, root) || isWithin(root, project);
   const privateFolders = hidesPrivate ? [] : (privacy?.roots ?? []).filter(isHeld);
-  const [counts, leftOut] = [noCounts(), { privateSessions: 0, privateEvents: 0 }];
+  const counts = noCounts();
+  const leftOut = { privateSessions: 0, privateEvents: 0 };
   function* counted(): Generator<Entry> {
     try {
       for (const entry of chosenEntries(entries, sources, choice, leftOut)) {

@@ -29,7 +29,8 @@ export class Holdings {
 
   /** Throws if the file is no whole export. */
   constructor(path: string) {
-    const [file, namesOf] = [openSync(path, "r"), namer()];
+    const file = openSync(path, "r");
+    const namesOf = namer();
     try {
       for (const entry of readExport(textLines(file), path))
         for (const name of namesOf(entry)) this.#unmatched.add(name);

@@ -52,15 +52,18 @@ function marksOfHeld(database: Database): Set<string> {
 }
 
 function merge(database: Database, newId: () => string, entries: Iterable<Entry>, supervised: boolean): Imported {
-  const [streams, sources] = [new StreamMerger(database, newId, supervised), new SourceMerger(database, newId)];
+  const streams = new StreamMerger(database, newId, supervised);
+  const sources = new SourceMerger(database, newId);
   // The file's own marks say nothing against the rest of it.
-  const [forgotten, marks] = [new Forgotten(database), new Forgotten(database)];
+  const forgotten = new Forgotten(database);
+  const marks = new Forgotten(database);
   const wasForgotten = (project: string, at: number): boolean => at <= (forgotten.timeOf("project", project) ?? -1);
   const isOut = sieve({
     place: ([project], at) => wasForgotten(project, at),
     named: (...name) => forgotten.has(...name),
   });
-  const [projects, refused] = [new Map<string, string>(), new Set<string>()];
+  const projects = new Map<string, string>();
+  const refused = new Set<string>();
   let [source, isEmpty]: [LineOf<"source">?, boolean?] = [];
   const endSource = (): void => {
     if (source && isEmpty && !forgotten.has("source", source.harness, source.path)) sources.mergeEmpty(source);
@@ -86,7 +89,8 @@ function merge(database: Database, newId: () => string, entries: Iterable<Entry>
             .map((line) => ({ ...line, event: withoutWordsOf((id) => forgotten.has("agent", id), line.event) })),
         );
     } else if (source) {
-      const [batches, key] = [run as LineOf<"batch">[], `${source.harness} ${first.session}`];
+      const batches = run as LineOf<"batch">[];
+      const key = `${source.harness} ${first.session}`;
       const isOfProject = ({ observations, lastAt }: LineOf<"batch">): boolean =>
         observations.some(
           (fact) =>

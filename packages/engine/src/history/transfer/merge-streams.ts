@@ -48,7 +48,8 @@ export class StreamMerger {
     const { event: opening } = first;
     if (opening.type === "squad-opened" || opening.type === "plan-opened") {
       // Two homes can give one id to different squads, so it is the opening that tells them apart.
-      const [key, prefix] = [withoutId(opening), stream.slice(0, stream.indexOf(" ") + 1)];
+      const key = withoutId(opening);
+      const prefix = stream.slice(0, stream.indexOf(" ") + 1);
       const isTaken = readStream(this.#database, stream, 0, 1).length > 0;
       const name = this.#opened.get(key) ?? (isTaken ? `${stream}_${key.slice(0, 6)}` : stream);
       this.#extend(name, [{ ...first, event: { ...opening, id: name.slice(prefix.length) } }, ...rest]);

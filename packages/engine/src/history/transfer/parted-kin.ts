@@ -28,7 +28,8 @@ export class PartedKin {
       const keyOf = (id: string): string => `${harness} ${id}`;
       if (new Set(family.map(({ id }) => this.holds(keyOf(id)))).size < 2) continue;
       const members = family.map(({ id }) => ({ id, readings: entries.readingsOfSession(harness, id) }));
-      const [roots, sessions] = [rootsAmong(harness, members), mergeKin(harness, members)];
+      const roots = rootsAmong(harness, members);
+      const sessions = mergeKin(harness, members);
       for (const [id, root] of roots) this.#roots.set(keyOf(id), keyOf(root));
       const elsewhere = new FactMap<true>();
       for (const { facts } of sessions.filter(({ id }) => !this.holds(keyOf(id))))

@@ -27,7 +27,8 @@ function lineOf(text: string, isFirst: boolean): Line {
 
 /** Gives a check of each line against those before it. */
 function orderCheck(): (entry: Entry) => void {
-  const [streams, sessions] = [new Set<string>(), new Set<string>()];
+  const streams = new Set<string>();
+  const sessions = new Set<string>();
   let [last, source]: [Entry?, LineOf<"source">?] = [];
   return (entry) => {
     if (entry.kind === "source") {
@@ -62,8 +63,10 @@ export function* readExport(
   name: string,
   onHeader?: (header: LineOf<"escouade-journal">) => void,
 ): Generator<Entry> {
-  const [counts, checkOrder] = [noCounts(), orderCheck()];
-  let [number, state] = [1, "before" as "before" | "inside" | "after"];
+  const counts = noCounts();
+  const checkOrder = orderCheck();
+  let number = 1;
+  let state = "before" as "before" | "inside" | "after";
   try {
     for (const text of texts) {
       const line = text.trim() === "" ? undefined : lineOf(text, state === "before");

@@ -20,7 +20,8 @@ function readInto(file: number, bytes: Buffer, offset: number, position: number 
 
 function* textsOf(file: number, start: number | null): Generator<string> {
   const bytes = Buffer.alloc(CHUNK_BYTES);
-  let [position, decoder] = [start, undefined as InstanceType<typeof TextDecoder> | undefined];
+  let position = start;
+  let decoder = undefined as InstanceType<typeof TextDecoder> | undefined;
   for (let length = CHUNK_BYTES; length === CHUNK_BYTES; ) {
     length = 0;
     for (let read = 1; read > 0 && length < CHUNK_BYTES; length += read) {

@@ -53,7 +53,8 @@ function stepNotes(workflow: Workflow, written: Workflow | undefined, { name }: 
 }
 
 function wayNotes(workflow: Workflow, written: Workflow, from: string, to: string): string[] {
-  const [starts, ends] = [originalsOf(workflow, written, from), originalsOf(workflow, written, to)];
+  const starts = originalsOf(workflow, written, from);
+  const ends = originalsOf(workflow, written, to);
   const has = (steps: readonly Step[], name: string): boolean => steps.some((step) => step.name === name);
   const declared = written.transitions.filter((way) => has(starts, way.from) && has(ends, way.to));
   const way = workflow.transitions.find((one) => one.from === from && one.to === to);

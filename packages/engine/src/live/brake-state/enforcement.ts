@@ -30,7 +30,8 @@ function hindranceOf(adapter: Adapter, { host, dataFolder, launcher }: Situation
   const { harness, braking, setup } = adapter;
   if (!braking) return "Its hooks cannot refuse.";
   if (!setup) return "Escouade cannot tell whether its hooks are installed.";
-  const [installed, fix] = [installedFor(adapter, host, dataFolder), `Run \`escouade install ${harness}\`.`];
+  const installed = installedFor(adapter, host, dataFolder);
+  const fix = `Run \`escouade install ${harness}\`.`;
   if (!hasHooks(installed)) return `No hooks. ${fix}`;
   // They may lack the one that refuses, or call the launcher of a data folder that has moved.
   if (installed.some(({ kind, state }) => kind !== "server" && state === "outdated"))

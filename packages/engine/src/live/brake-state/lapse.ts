@@ -24,7 +24,8 @@ export function noteLapse(dataFolder: string, project: string, lapse: Lapse): vo
 export function lastLapse(dataFolder: string, project: string): Lapse | null {
   try {
     const saved = parseObject(readFileSync(lapsePathOf(dataFolder, project), "utf8"));
-    const [at, reason] = [asTime(saved?.at), asText(saved?.reason)];
+    const at = asTime(saved?.at);
+    const reason = asText(saved?.reason);
     return at === undefined || reason === undefined ? null : { at, reason };
   } catch {
     return null;

@@ -89,7 +89,9 @@ function keyOf(settings: BrakeSettings, folder: string): string | undefined {
 
 /** With a project's brakes under the path that it has now. */
 export function withBrakes(settings: BrakeSettings, { project, brakes }: Braked): BrakeSettings {
-  const [changed, key, held] = [new Map(settings), keyOf(settings, project), settings.get(project)];
+  const changed = new Map(settings);
+  const key = keyOf(settings, project);
+  const held = settings.get(project);
   if (key !== undefined) changed.delete(key);
   // The project that had this path keeps its brakes, wherever it has gone.
   if (held?.marks && held.marks.identity !== identityOf(project) && key !== project)

@@ -120,7 +120,8 @@ export const recordTrips = Effect.fnUntraced(function* (
 
 /** Lifts a project's standing trips, or one of them together with any other agent's at the same limit. */
 export const liftTrips = Effect.fnUntraced(function* (project: string, id: string | undefined) {
-  const [settings, at] = [yield* brakeSettings, yield* Clock.currentTimeMillis];
+  const settings = yield* brakeSettings;
+  const at = yield* Clock.currentTimeMillis;
   const follow = yield* following;
   let lifted: Tripped[] = [];
   yield* (yield* Journal).decide(TRIPS, (past) => {

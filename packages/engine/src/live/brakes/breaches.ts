@@ -39,7 +39,8 @@ function returnBreach({ session, before }: Prospect, runs: RunIndex): Breach | u
     return { ...counted, subject: JSON.stringify([run.id, lap, from, step.name]), reason };
   }
 
-  const [figure, limit] = [stay.relaunches.length, maxRelaunches(inRun)];
+  const figure = stay.relaunches.length;
+  const limit = maxRelaunches(inRun);
   if (limit === null || !isPastMax(figure, limit) || staysInSteps(before()).at(-1)?.relaunches.length === figure)
     return undefined;
   const reason = `Run ${run.id} has launched the checker of ${step.name} again ${plural(figure - 1, "time")}, and the workflow allows ${limit}.`;

@@ -89,7 +89,9 @@ const arrange = Effect.fnUntraced(function* ({ project, cwd }: Attempt, batches:
 
 /** The past as far as the horizon. Undefined if there is none, or if anything beyond it may have changed or be needed. */
 export const nearPast = Effect.fnUntraced(function* (attempt: Attempt) {
-  const [journal, snapshots, { name, dependsOn }] = [yield* Journal, yield* Snapshots, yield* shelfOf(attempt)];
+  const journal = yield* Journal;
+  const snapshots = yield* Snapshots;
+  const { name, dependsOn } = yield* shelfOf(attempt);
   const horizon = snapshots.get<Horizon>(name, dependsOn);
   if (!horizon || attempt.at >= (horizon.dueAt ?? Number.POSITIVE_INFINITY)) return undefined;
   if (horizon.far.lastAt >= dayAround(attempt.at).since) return undefined;
@@ -108,7 +110,8 @@ export const nearPast = Effect.fnUntraced(function* (attempt: Attempt) {
   if (locations !== horizon.locations) return undefined;
   const latest = added.at(-1);
   if (latest) {
-    const [near, { sequence, id }] = [batches.map((batch) => batch.sequence), latest];
+    const near = batches.map((batch) => batch.sequence);
+    const { sequence, id } = latest;
     snapshots.put(name, dependsOn, { ...horizon, near, last: { sequence, id } } satisfies Horizon);
   }
   return { past, isOld: attempt.at - horizon.at > DAY_MS };
@@ -116,7 +119,9 @@ export const nearPast = Effect.fnUntraced(function* (attempt: Attempt) {
 
 /** All of the past, and a way to draw the horizon around what a project's settlement still needs. */
 export const wholePast = Effect.fnUntraced(function* (attempt: Attempt) {
-  const [journal, snapshots, { name, dependsOn }] = [yield* Journal, yield* Snapshots, yield* shelfOf(attempt)];
+  const journal = yield* Journal;
+  const snapshots = yield* Snapshots;
+  const { name, dependsOn } = yield* shelfOf(attempt);
   const batches = yield* journal.indexedBatches(0, Number.MAX_SAFE_INTEGER);
   const { past, all, dueAt, locations } = yield* arrange(attempt, batches);
 
@@ -130,7 +135,8 @@ export const wholePast = Effect.fnUntraced(function* (attempt: Attempt) {
     const namesIn = ({ members }: Kin): string[] => members.map(({ harness, id }) => nameOf({ harness, session: id }));
     const isFar = (one: Kin): boolean =>
       one.lastAt < since && !needed.has(one.key) && !namesIn(one).some((own) => open.has(own));
-    const [far, braked] = [all.filter(isFar), past.families.filter(isFar)];
+    const far = all.filter(isFar);
+    const braked = past.families.filter(isFar);
     const sessions = new Set(far.flatMap(namesIn));
     const sides = groupBy(batches, (batch) => sessions.has(nameOf(batch)));
     const marks = sides.get(true)?.flatMap(marksOf) ?? [];

@@ -31,7 +31,8 @@ const foldProject = Effect.fnUntraced(function* (
   candidates: readonly Candidate[],
   countsDay: boolean,
 ) {
-  const [{ adapters }, now] = [yield* Installation, yield* Clock.currentTimeMillis];
+  const { adapters } = yield* Installation;
+  const now = yield* Clock.currentTimeMillis;
   const isBusy = candidates.some(({ standing }) => isActive(standing.status));
   const read = new Map<string | null, FollowedProject>();
   for (const path of sight.neighbours(project))

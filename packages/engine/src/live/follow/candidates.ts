@@ -23,7 +23,8 @@ export interface Candidate {
 }
 
 export const candidatesIn = Effect.fnUntraced(function* (families: readonly Kin[], memo: Memo) {
-  const [now, tripsOf] = [yield* Clock.currentTimeMillis, yield* tripsBySession];
+  const now = yield* Clock.currentTimeMillis;
+  const tripsOf = yield* tripsBySession;
   const candidates: Candidate[] = [];
   for (const family of families) {
     for (const pulse of yield* memo.get(`pulses ${family.key}`, String(family.revision), pulsesOf(family))) {

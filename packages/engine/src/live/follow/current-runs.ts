@@ -53,7 +53,8 @@ export const waysToRuns = Effect.fnUntraced(function* (
 
   /** Undefined if a new turn takes up a piece that was left out, or changes which pieces the past served. */
   const foldUnder = Effect.fnUntraced(function* ({ at, pins, pieces, shared, ...settlement }: Settlement) {
-    const [kept, dormant] = [new Set(settlement.kept), new Set(settlement.dormant)];
+    const kept = new Set(settlement.kept);
+    const dormant = new Set(settlement.dormant);
     const sessions = yield* sessionsOf(
       families.filter((one) => asked.has(one) || one.lastAt >= at || kept.has(one.key)),
     );
@@ -66,7 +67,8 @@ export const waysToRuns = Effect.fnUntraced(function* (
     return { sessions, runs: draft.runsOf(sessions, machines, pins) };
   });
 
-  const [name, dependsOn] = [`settled runs ${project}`, JSON.stringify([workflows.revision, corrections])];
+  const name = `settled runs ${project}`;
+  const dependsOn = JSON.stringify([workflows.revision, corrections]);
   const renew = Effect.tap(settle(question, machines), (made) =>
     Effect.sync(() => snapshots.put(name, dependsOn, made)),
   );

@@ -38,8 +38,11 @@ interface Following {
 export const follow = Effect.fnUntraced(function* ({ folder, audience, patience, trust, saves = false }: Following) {
   const feeds = (yield* listers).map(({ list }) => new Feed(list));
   const settingsFile = yield* configPath;
-  const [catalog, memo, projects] = [new Catalog(), new Memo(), new Map<string, FollowedProject>()];
-  const [shelf, { dataFolder }] = [new Shelf(), yield* Installation];
+  const catalog = new Catalog();
+  const memo = new Memo();
+  const projects = new Map<string, FollowedProject>();
+  const shelf = new Shelf();
+  const { dataFolder } = yield* Installation;
   const machines: Machines = new Map();
   let last: { at: number; stamp: string; see: Viewpoint; families: unknown; sight: VisibleSessions } | undefined;
   let sweptAt = 0;
@@ -64,7 +67,8 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
     const { size, ctimeMs } = statOf(settingsFile) ?? {};
     const stamp = `${size} ${ctimeMs}`;
     const held = last?.stamp === stamp && Math.abs(now - last.at) <= VIEWPOINT_MS ? last : undefined;
-    let [sight, from] = [held?.families === families ? held.sight : held?.see(families), held];
+    let sight = held?.families === families ? held.sight : held?.see(families);
+    let from = held;
     if (!sight || !from) {
       const see = yield* viewpoint(folder, audience, families);
       sight = see(families) as VisibleSessions;

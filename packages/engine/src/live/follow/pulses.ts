@@ -16,7 +16,8 @@ const withoutTools = ({ id, readings }: SessionReadings): SessionReadings => ({
 
 /** One for each real session of a family. */
 export const pulsesOf = Effect.fnUntraced(function* ({ members: family, key, revision }: Kin) {
-  const [journal, snapshots] = [yield* Journal, yield* Snapshots];
+  const journal = yield* Journal;
+  const snapshots = yield* Snapshots;
   let pulses = snapshots.get<Pulse[]>(`pulses ${key}`, String(revision));
   if (!pulses) {
     const members: SessionReadings[] = [];

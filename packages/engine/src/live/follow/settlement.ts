@@ -63,7 +63,8 @@ export const settle = Effect.fnUntraced(function* (
   { project, rules, families, asked, now }: Question,
   machines: Machines,
 ) {
-  const [at, under] = [now - MARGIN_MS, { workflows: rules.workflowsOf(project), corrections: rules.corrections }];
+  const at = now - MARGIN_MS;
+  const under = { workflows: rules.workflowsOf(project), corrections: rules.corrections };
   const tracks = new Map<Kin, PlacedTrack[]>();
   for (const family of families) {
     // Runs do not depend on what was spent, which is most of a track.

@@ -21,12 +21,17 @@ export type News = { readonly event: "board"; readonly data: LiveBoard } | { rea
 type Services = Installation | Journal | Snapshots;
 
 export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardRequest, "all">) {
-  const [context, journal] = [yield* Effect.context<Services>(), yield* Journal];
-  const [firstLook, turn, reading] = [yield* Deferred.make<void, Error>(), yield* Semaphore.make(1), openReading()];
+  const context = yield* Effect.context<Services>();
+  const journal = yield* Journal;
+  const firstLook = yield* Deferred.make<void, Error>();
+  const turn = yield* Semaphore.make(1);
+  const reading = openReading();
   const listeners = new Set<(news: News) => void>();
   const tell = (news: News): void => listeners.forEach((listener) => listener(news));
   let latest: Look | undefined;
-  let [problem, shown, isChanged] = ["", "", false];
+  let problem = "";
+  let shown = "";
+  let isChanged = false;
 
   const show = (look: Look | Error): void => {
     const now = look instanceof Error ? `Not up to date. ${look.message}` : "";
@@ -45,7 +50,8 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
   let kept: { archive: SessionIndex; sequence: number; at: number; overview: Overview } | undefined;
   /** Finding that nothing has changed in every project takes longer than the page takes to load. */
   const overviewOf = Effect.fnUntraced(function* (archive: SessionIndex) {
-    const [at, since] = [performance.now(), kept?.sequence ?? 0];
+    const at = performance.now();
+    const since = kept?.sequence ?? 0;
     const streams = yield* journal.changedStreams("", since);
     if (kept?.archive === archive && streams.length === 0 && at - kept.at < OVERVIEW_MS) return kept.overview;
     const sequence = streams.reduce((last, stream) => Math.max(last, stream.sequence), since);

@@ -77,7 +77,8 @@ export const narrowedTo = (archive: SessionIndex, [, , ...sessions]: Cast): Sess
   ...archive,
   familiesIn: (scope) =>
     Effect.map(archive.familiesIn(scope), (families) => {
-      const [wanted, byFolder] = [new Set(sessions), new Map<string | null, Family>()];
+      const wanted = new Set(sessions);
+      const byFolder = new Map<string | null, Family>();
       // The last heard comes first, and the oldest is the least likely to change.
       for (const family of families) for (const { cwd } of family) byFolder.set(cwd, family);
       const kept = new Set(byFolder.values());

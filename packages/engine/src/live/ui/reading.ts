@@ -82,7 +82,8 @@ const ask = (archive: SessionIndex, project: string | null, target?: string) =>
   });
 
 const fold = Effect.fnUntraced(function* (archive: SessionIndex, { project, grounds, revision }: Standing) {
-  const [snapshots, name] = [yield* Snapshots, `page ${project}`];
+  const snapshots = yield* Snapshots;
+  const name = `page ${project}`;
   const known = snapshots.get<Folded>(name, revision);
   if (known) return known;
   const { postmortem } = yield* ask(archive, project);
@@ -104,7 +105,8 @@ const open = Effect.fnUntraced(function* (archive: SessionIndex, home: string | 
 
 /** Its questions share a state, so ask one at a time. */
 export function openReading() {
-  const [pages, dossiers] = [new ThrottledCache<Folded>(), new ThrottledCache<SubjectPage>(DOSSIERS_KEPT)];
+  const pages = new ThrottledCache<Folded>();
+  const dossiers = new ThrottledCache<SubjectPage>(DOSSIERS_KEPT);
   const foldedOf = (archive: SessionIndex, standing: Standing) =>
     pages.get(`${standing.project}`, standing.revision, fold(archive, standing));
   /** The project of each thing that has been opened. */

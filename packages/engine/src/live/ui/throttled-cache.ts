@@ -25,7 +25,8 @@ export class ThrottledCache<Value> {
 
   get<Failure, Needs>(name: string, revision: string, make: Effect.Effect<Value, Failure, Needs>) {
     return Effect.suspend(() => {
-      const [kept, began] = [this.#kept.get(name), performance.now()];
+      const kept = this.#kept.get(name);
+      const began = performance.now();
       if (kept?.revision === revision) return Effect.succeed(kept.value);
       if (kept && began < kept.standsUntil) {
         this.#dueAt = Math.min(this.#dueAt, kept.standsUntil);

@@ -62,7 +62,8 @@ function discoverIn(definitions: readonly Definition[], library: Library): Part 
       reason: `only ${MAX_DOORS} definitions are read, and it is one of ${candidates.length}`,
     });
   const { doors, agents } = findDoors(candidates.slice(0, MAX_DOORS), library);
-  const [mentions, subagents] = [new MentionFinder(doors), new SubagentFinder(agents, library)];
+  const mentions = new MentionFinder(doors);
+  const subagents = new SubagentFinder(agents, library);
   const memberOf = (door: FoundDoor): CycleDoor => ({
     ...door,
     // A usage line names the command itself, and is no loop.

@@ -67,10 +67,8 @@ export const discoverer = Effect.gen(function* () {
     sessions: readonly Whereabouts[],
   ): Effect.fn.Return<ProjectDiscovery> {
     const { definitions, problems } = definitionsFor(project, sessions, finder, privacy);
-    const [name, dependsOn] = [
-      `workflows ${project}`,
-      definitions.map(({ path, stamp }) => `${path} ${stamp}`).join("\n"),
-    ];
+    const name = `workflows ${project}`;
+    const dependsOn = definitions.map(({ path, stamp }) => `${path} ${stamp}`).join("\n");
     const saved =
       definitions.length === 0 ? { found: NOTHING_FOUND, included: [] } : snapshots.get<Saved>(name, dependsOn);
     let found = saved?.included.every(([path, stamp]) => stampOf(path) === stamp) ? saved.found : undefined;

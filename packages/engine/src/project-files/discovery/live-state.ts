@@ -40,7 +40,9 @@ export interface LiveStateFile extends StateFile {
 export type LiveWorkflow = Omit<Workflow, "stateFiles"> & { readonly stateFiles: readonly LiveStateFile[] };
 
 export function saysOf(text: string): Says | null {
-  let [fence, done, total] = ["", 0, 0];
+  let fence = "";
+  let done = 0;
+  let total = 0;
   let phase: Progress | null = null;
   let status: string | null = null;
   const cues = progressCues();

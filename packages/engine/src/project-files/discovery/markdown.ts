@@ -117,7 +117,11 @@ export function parsePage(text: string): Page {
   const head = FRONT_MATTER.exec(text);
   const skipped = head ? head[0].split("\n").length - 1 : 0;
   const sentences: Sentence[] = [];
-  let [heading, lead, section, listDepth, leadIsSpent] = ["", "", 0, 0, false];
+  let heading = "";
+  let lead = "";
+  let section = 0;
+  let listDepth = 0;
+  let leadIsSpent = false;
   let inHeading = false;
 
   for (const { type, content, map, info } of markdown.parse(text.slice(head?.[0].length ?? 0), {})) {

@@ -152,7 +152,8 @@ export class MentionFinder {
 
 /** The sentence in lower case, with a sign in the place of each name, as the cues expect it. */
 function tell({ text }: Sentence, spots: readonly Spot[], subject: Spot): string {
-  let [told, at] = ["", 0];
+  let told = "";
+  let at = 0;
   for (const spot of spots.filter((one) => one.isMarked || one === subject)) {
     told += text.slice(at, Math.max(at, spot.start)) + (spot === subject ? THIS : OTHER);
     at = Math.max(at, spot.end);

@@ -109,7 +109,8 @@ export function stateFilesOf(
       (a, b) => b.length - a.length,
     );
     const bare = byValue.get(value) ?? [];
-    const [path, count] = [likeliest?.[0], likeliest?.length ?? 0];
+    const path = likeliest?.[0];
+    const count = likeliest?.length ?? 0;
     const moves = !path?.includes("*") && bare.filter(({ use }) => use.isAnywhere).length >= count;
     return path && !moves && count * 20 >= bare.length ? path : `**/${value}`;
   };

@@ -66,7 +66,8 @@ function inOrder(placed: readonly Placed[]): Task[] {
   function visit({ path, task }: Placed, trail: readonly string[]): void {
     if (ordered.has(task)) return;
     for (const id of task.after) {
-      const [before, here] = [byId.get(id), [...trail, task.id]];
+      const before = byId.get(id);
+      const here = [...trail, task.id];
       const flaw = (message: string): Flaw => new Flaw([...path, "after"], message);
       if (!before)
         throw flaw(`${task.id} comes after ${id}, which is no task. Use one of ${[...byId.keys()].join(", ")}.`);

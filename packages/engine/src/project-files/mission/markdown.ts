@@ -84,7 +84,8 @@ function sectionsOf(text: string): Section[] {
   );
   const sections: Section[] = [{ line: 0, text: "", lines: [] }];
   for (const [index, whole] of shown.split(/\r\n?|\n/).entries()) {
-    const [line, written] = [index + 1, whole.slice(0, MAX_LINE).trimEnd()];
+    const line = index + 1;
+    const written = whole.slice(0, MAX_LINE).trimEnd();
     const heading = HEADING.exec(written)?.[1];
     if (heading !== undefined) sections.push({ line, text: heading.replaceAll("**", ""), lines: [] });
     else if (!/^[-=*_]{3,}$/.test(written)) sections.at(-1)?.lines.push({ line, text: written });
@@ -110,7 +111,8 @@ function listIn(text: string): Omit<WrittenGate, "line">[] {
   if (NOTHING.test(text)) return [];
   return (text.match(/(?:(?<!`)(`+)(?!`).+?\1|\{[^{}]*\}|\([^()]*\)|[^,;·])+/g) ?? []).flatMap(
     (piece): Omit<WrittenGate, "line">[] => {
-      const [codes, prose] = [codeIn(piece), piece.trim().replace(/^and |(?<=\w)\.$/g, "")];
+      const codes = codeIn(piece);
+      const prose = piece.trim().replace(/^and |(?<=\w)\.$/g, "");
       if (codes.length > 0) return codes.map((code) => ({ text: code, isPattern: true }));
       return prose === "" ? [] : [{ text: unescaped(prose), isPattern: false }];
     },
@@ -155,7 +157,9 @@ const TEAMMATE = /^\**([^\s*(]+)\**\s*(?:[-–—:(]\s*([\w-]+)\)?)?\s*[-–—:
 
 /** `Label: value` lines, each with the list under it. */
 function labelsIn(lines: readonly Line[]) {
-  const [values, teammates, unread] = [new Map<string, Line[]>(), [] as WrittenTeammate[], [] as Line[]];
+  const values = new Map<string, Line[]>();
+  const teammates = [] as WrittenTeammate[];
+  const unread = [] as Line[];
   let open: Line[] | undefined;
   for (const { line, text } of lines.filter((one) => one.text !== "")) {
     const { isItem, rest } = itemOf(text);
@@ -179,10 +183,8 @@ function labelsIn(lines: readonly Line[]) {
 function budgetOf({ line, text }: Line): WrittenMission["budget"] {
   const [, before, after] =
     /\$\s*(\d[\d,]*(?:\.\d+)?)|(?<![\d,.])(\d[\d,]*(?:\.\d+)?)\s*(?:usd|dollars|\$)/i.exec(text) ?? [];
-  const [usd, messages] = [
-    (before ?? after)?.replace(/,(?=\d{3}\b)|,$/g, ""),
-    /\b(\d+)\s+(?:outbound )?messages?/i.exec(text)?.[1],
-  ];
+  const usd = (before ?? after)?.replace(/,(?=\d{3}\b)|,$/g, "");
+  const messages = /\b(\d+)\s+(?:outbound )?messages?/i.exec(text)?.[1];
   if (usd?.includes(",") || (usd === undefined && messages === undefined)) return undefined;
   return { line, usd: usd === undefined ? null : Number(usd), ...(messages && { messages: Number(messages) }) };
 }

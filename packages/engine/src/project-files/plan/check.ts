@@ -17,7 +17,8 @@ export interface PlanCheck {
 
 export function checkPlan(path: string, checkout: string, text?: string): PlanCheck {
   const { plan, isComplete, ...read } = readPlan(path, text);
-  const [violations, warnings] = [[...read.violations], [...read.warnings]];
+  const violations = [...read.violations];
+  const warnings = [...read.warnings];
   for (const violation of plan ? repositoriesOf(plan, checkout).violations : []) {
     // A plan is none the worse for being looked at outside its repository.
     if (!isRepository(checkout) && violation.message.startsWith(`${checkout} is not`)) warnings.push(violation.message);

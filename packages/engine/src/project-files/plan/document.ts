@@ -53,10 +53,12 @@ const contractsFrom = (fields: JsonObject): Contract[] =>
 
 function scaffoldsFrom(fields: JsonObject, fromTable: readonly File[], reader: FileReader, remarks: Remarks) {
   const listed = listOf(fields.scaffolds).flatMap((value, index) => {
-    const [one, at] = [fieldsOf(value), ["scaffolds", index]];
+    const one = fieldsOf(value);
+    const at = ["scaffolds", index];
     const written = typeof value === "string" ? value : (one.file_path ?? one.file ?? one.path);
     if (written === undefined) remarks.refuse("I2", at, "A scaffold names no file. Give it a `file_path`.");
-    const [contents, importPath] = [textOf(one.contents ?? one.content ?? one.description), wordOf(one.import_path)];
+    const contents = textOf(one.contents ?? one.content ?? one.description);
+    const importPath = wordOf(one.import_path);
     return reader.read(written, one.repo, at).map((file) => {
       const repo = file.repo ?? fromTable.find(({ path }) => path === file.path)?.repo ?? null;
       return { ...file, repo, contents, importPath };

@@ -63,7 +63,8 @@ function contractsIn({ lines, headings, topics }: Sections): JsonObject[] {
 
 /** By agent id, what the dependency graph and the wave structure say of it. */
 function graphIn({ lines, topics }: Sections) {
-  const [waves, needs] = [new Map<string, number>(), new Map<string, string[]>()];
+  const waves = new Map<string, number>();
+  const needs = new Map<string, string[]>();
   const idsIn = (text: string): string[] => [...text.matchAll(/\[([A-Z]\d?)\]/g)].flatMap((found) => found[1] ?? []);
   const linesOf = (span: { line: number; end: number } | undefined) => (span ? lines.slice(span.line, span.end) : []);
   for (const line of linesOf(topics.get("structure"))) {

@@ -65,9 +65,11 @@ function paired(marks: readonly Mark[], nests: boolean) {
 }
 
 function fencesAmong(marks: readonly Mark[]) {
-  const [nested, flat] = [paired(marks, true), paired(marks, false)];
+  const nested = paired(marks, true);
+  const flat = paired(marks, false);
   const first = nested.open.length > 0 && flat.open.length === 0 ? flat : nested;
-  let [{ pairs, open }, rest] = [first, marks];
+  let { pairs, open } = first;
+  let rest = marks;
   for (let round = 0; open.length > 0 && round < MAX_STRAY_ROUNDS; round++) {
     const stray = new Set(open);
     rest = rest.filter((mark) => !stray.has(mark));

@@ -36,7 +36,8 @@ export function inWorktree(command: string, isOwn: (folder: string) => boolean, 
 export function gatesFrom(fields: JsonObject, remarks: Remarks): QualityGate[] {
   const isList = Array.isArray(fields.quality_gates);
   return listOf(isList ? fields.quality_gates : fieldsOf(fields.quality_gates).gates).flatMap((value, index) => {
-    const [gate, at] = [fieldsOf(value), ["quality_gates", ...(isList ? [] : ["gates"]), index]];
+    const gate = fieldsOf(value);
+    const at = ["quality_gates", ...(isList ? [] : ["gates"]), index];
     const command = commandOf(typeof value === "string" ? value : gate.command);
     if (command === null) {
       remarks.warn(at, "A quality gate has no command, and is left out.");

@@ -22,7 +22,8 @@ export function spliced(original: string, splices: readonly Splice[]): string {
   const lineEnd = /\r\n?|\n/.exec(original)?.[0] ?? "\n";
   const dropped = [...original.matchAll(DROPPED)].map(({ index }, nth) => index - nth);
   const real = (offset: number): number => offset + dropped.findLastIndex((at) => at < offset) + 1;
-  let [result, done] = ["", 0];
+  let result = "";
+  let done = 0;
   for (const { from, to, text } of splices.toSorted((one, other) => one.from - other.from || one.to - other.to)) {
     result += original.slice(done, real(from)) + text.replaceAll("\n", lineEnd);
     done = real(to);
@@ -61,7 +62,8 @@ export class YamlWriter {
 
   /** What follows a key's colon. */
   #after(value: unknown, indent: string): string {
-    const [inner, fields] = [`${indent}  `, asObject(value)];
+    const inner = `${indent}  `;
+    const fields = asObject(value);
     if (fields) return `\n${inner}${this.block(fields, inner)}`;
     if (!Array.isArray(value) || value.length === 0) return ` ${this.#scalar(value)}`;
     const itemOf = (item: unknown, map = asObject(item)) => (map ? this.block(map, `${inner}  `) : this.#scalar(item));
@@ -85,10 +87,12 @@ export class YamlWriter {
       const pair = map.items.find((one) => isScalar(one.key) && (one.key.source ?? one.key.value) === key);
       if (!pair && value !== null) added.push([key, value]);
       if (!pair) return [];
-      const [old, inner] = [pair.value, asObject(value)];
+      const old = pair.value;
+      const inner = asObject(value);
       if (inner && isMap(old) && old.items.length > 0) return this.merge(text, old, inner);
       if (isNode(old) && isDeepStrictEqual(old.toJSON(), value)) return [];
-      const [from, to] = [startOf(pair) ?? 0, endOf(text, pair)];
+      const from = startOf(pair) ?? 0;
+      const to = endOf(text, pair);
       const colon = text.indexOf(":", isNode(pair.key) ? pair.key.range?.[1] : from) + 1;
       if (map.flow) return [{ from: colon, to, text: ` ${this.#json(value)}` }];
       if (value !== null) return [{ from: colon, to, text: this.#after(value, indent) }];

@@ -46,7 +46,8 @@ const needsIn = (value: unknown, at: Path): WaveAgent["needs"] =>
 function membersIn(fields: JsonObject, { reader, remarks }: Reading): WaveAgent[] {
   const numbers = new Set<number>();
   return listOf(fields.waves).flatMap((value, index) => {
-    const [wave, at] = [fieldsOf(value), ["waves", index]];
+    const wave = fieldsOf(value);
+    const at = ["waves", index];
     const written = wave.number ?? wave.wave;
     const number = numberOf(written) ?? index + 1;
     if (written !== undefined && numberOf(written) === undefined)
@@ -57,7 +58,8 @@ function membersIn(fields: JsonObject, { reader, remarks }: Reading): WaveAgent[
     const agents = listOf(wave.agents);
     if (agents.length === 0) remarks.refuse("wave", at, `Wave ${number} has no agents. Add some, or take it out.`);
     return agents.map((one, place) => {
-      const [agent, here] = [fieldsOf(one), [...at, "agents", place]];
+      const agent = fieldsOf(one);
+      const here = [...at, "agents", place];
       const files = listOf(agent.files).flatMap((file, nth) => {
         const named = fieldsOf(file);
         const path = named.file ?? named.file_path ?? named.path ?? file;
@@ -74,8 +76,10 @@ function membersIn(fields: JsonObject, { reader, remarks }: Reading): WaveAgent[
 function shareOut(fields: JsonObject, members: readonly WaveAgent[], { reader, remarks }: Reading): File[] {
   const byId = groupBy(members, ({ id }) => id);
   return listOf(fields.file_ownership).flatMap((value, index) => {
-    const [row, at] = [fieldsOf(value), ["file_ownership", index]];
-    const [written, wave] = [row.file ?? row.file_path ?? row.path ?? row.files, numberOf(row.wave)];
+    const row = fieldsOf(value);
+    const at = ["file_ownership", index];
+    const written = row.file ?? row.file_path ?? row.path ?? row.files;
+    const wave = numberOf(row.wave);
     if (written === undefined) remarks.refuse("ownership", at, "A row of the ownership table has no `file`. Add it.");
     const files = listOf(written).flatMap((file) => reader.read(file, row.repo, at));
     const names = files.map(({ path }) => path).join(", ");

@@ -27,7 +27,8 @@ function receiverIn(to: string, { members }: SquadState): string {
 
 /** An id stands for its codename only while it serves, so that a retired one cannot speak as its successor. */
 function senderIn(from: string, { members, seats }: SquadState): string {
-  const [member, lower] = [members.get(from), from.toLowerCase()];
+  const member = members.get(from);
+  const lower = from.toLowerCase();
   if (member && holderOf(seats.get(member.name)) === member) return member.name;
   return seats.has(lower) || lower === LEAD ? lower : from;
 }

@@ -106,7 +106,8 @@ export class Edit {
   /** Call it last. A word that the editor wrote and that no field holds would otherwise be lost. */
   refuseUnread(): void {
     const { seen, saved } = eachSide(this.texts, (text) => linesOf(text).map((line) => line.trim()));
-    const [before, after] = [new Set(seen), new Set(saved)];
+    const before = new Set(seen);
+    const after = new Set(saved);
     this.#understand(seen.filter((line) => !after.has(line)));
     for (const [index, line] of saved.entries())
       if (!before.has(line) && wordsIn(line).some((word) => !this.#understood.has(word)))

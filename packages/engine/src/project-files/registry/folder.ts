@@ -89,7 +89,8 @@ export class RegistryFolder {
     content: string | Buffer,
     options: { readonly at?: number | undefined; readonly over?: string | undefined } = {},
   ): void {
-    const [path, draft] = [this.#pathOf(file), this.#pathOf(DRAFT)];
+    const path = this.#pathOf(file);
+    const draft = this.#pathOf(DRAFT);
     // A crash may have left one.
     rmSync(draft, { force: true });
     try {

@@ -34,7 +34,8 @@ const cut = (text: string, length: number): string =>
 
 /** Short sections stay whole and long ones share what is left, so that a long table does not crowd out the lessons. */
 function shortened(sections: readonly string[], length: number): string {
-  let [left, sharing] = [length, sections.length];
+  let left = length;
+  let sharing = sections.length;
   for (const section of sortedBy(sections, (one) => [one.length]))
     if (section.length <= left / sharing && sharing > 1) [left, sharing] = [left - section.length, sharing - 1];
   return sections.map((section) => cut(section, Math.max(2, Math.floor(left / sharing)))).join("");

@@ -13,7 +13,8 @@ export const inline = (text: string): string => prose(text).replace(/[`*|]/g, "\
 export function code(text: string): string {
   const line = printable(text).trim();
   const longest = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, padding] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  const fence = "`".repeat(longest + 1);
+  const padding = longest > 0 ? " " : "";
   return fence + padding + line + padding + fence;
 }
 

@@ -61,7 +61,8 @@ export class Mirror {
   }
 
   #look(file: string, text: string, desk: Desk): void {
-    const [last, stamp] = [this.#sightings.get(file), this.folder.stampOf(file)];
+    const last = this.#sightings.get(file);
+    const stamp = this.folder.stampOf(file);
     if (stamp !== undefined && stamp === last?.stamp && last.text !== undefined) return;
     this.#sightings.delete(file);
     const bytes = this.folder.read(file);
@@ -82,7 +83,8 @@ export class Mirror {
 
   /** The ledger learns of a text before the file does, so that after a crash either version is known for ours. */
   #write(desk: Desk): void {
-    const [{ ledger }, squad] = [desk, desk.current()];
+    const { ledger } = desk;
+    const squad = desk.current();
     const due = [...this.#filesOf(squad)].flatMap(([file, text]) => {
       const last = this.#sightings.get(file);
       if (last?.isTheirs || (last?.text === text && ledger.knows(file))) return [];

@@ -35,7 +35,8 @@ export class Registry {
 
   /** The file `handoffs/<name>.md`, if the leaver has written it since then. */
   handoffOf(name: string, since: number): string | undefined {
-    const [{ folder }, file] = [this.#mirror, handoffFileOf(name)];
+    const { folder } = this.#mirror;
+    const file = handoffFileOf(name);
     const bytes = folder.read(file);
     if (!Buffer.isBuffer(bytes) || (folder.changedAt(file) ?? 0) <= since - CLOCK_LAG_MS) return undefined;
     const text = decodeEdit(bytes);

@@ -48,7 +48,8 @@ const retiredAmong = (members: readonly SquadMember[]): SquadMember[] =>
   members.filter(({ status }) => status === "retired");
 
 function outcomeOf(books: SquadState, { aborted, reason, at }: Happening<"dissolve-begun">): string[] {
-  const [members, met] = [[...books.members.values()], books.criteria.filter(isMet).length];
+  const members = [...books.members.values()];
+  const met = books.criteria.filter(isMet).length;
   const sent = [...books.seats.values()].reduce((sum, seat) => sum + seat.sent, 0);
   return [
     aborted
@@ -70,7 +71,8 @@ function outcomeOf(books: SquadState, { aborted, reason, at }: Happening<"dissol
 function notesOn({ members, isDropped, hasConsolidated }: Seat): string {
   const lost = members.filter(({ status }) => status === "lost").length;
   const strays = members.reduce((sum, { measures }) => sum + measures.violations.length, 0);
-  const [first, last] = [members[0]?.tier, members.at(-1)?.tier];
+  const first = members[0]?.tier;
+  const last = members.at(-1)?.tier;
   const notes = [
     isDropped && "its stream was planned again without it",
     first !== last && `moved to the ${last} model`,
@@ -82,7 +84,8 @@ function notesOn({ members, isDropped, hasConsolidated }: Seat): string {
 }
 
 function rowsOf(books: SquadState): string[][] {
-  const [completed, strikes] = [completedIn(books), strikesIn(books)];
+  const completed = completedIn(books);
+  const strikes = strikesIn(books);
   const rows = [...books.seats].map(([name, seat]) => {
     const done = completed.filter(({ task }) => task.owner === name).map(({ task }) => task.id);
     const charter = seat.charters.at(-1);

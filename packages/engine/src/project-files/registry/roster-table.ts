@@ -61,7 +61,9 @@ function statusIn(cell: string): Pick<RosterRow, "status" | "note"> {
 }
 
 function rowOf(line: number, cellOf: (column: Column) => string | null): RosterRow | undefined {
-  const [id, codename, charter] = [cellOf("id"), cellOf("name") ?? "", cellOf("charter")];
+  const id = cellOf("id");
+  const codename = cellOf("name") ?? "";
+  const charter = cellOf("charter");
   const [, name, rest = ""] = /^([^\s(,]+)(.*)$/s.exec(codename) ?? [];
   if (!id || !name) return undefined;
   const version = (/-v(\d+)(?:\.md)?\)?$/i.exec(charter ?? "") ?? /\bv(\d+)\b/i.exec(rest))?.[1];

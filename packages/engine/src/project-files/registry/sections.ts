@@ -7,7 +7,9 @@ const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+/;
 /** The items and paragraphs under the headings that match, each on one line. Code blocks are left out. */
 export function pointsUnder(text: string, wanted: RegExp): string[] {
   const points: string[][] = [];
-  let [isWanted, isCode, isBroken] = [false, false, true];
+  let isWanted = false;
+  let isCode = false;
+  let isBroken = true;
   for (const line of text.split(/\r\n?|\n/)) {
     const heading = HEADING.exec(line);
     if (FENCE.test(line)) isCode = !isCode;

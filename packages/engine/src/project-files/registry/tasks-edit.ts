@@ -59,7 +59,8 @@ function takeState(edit: Edit, saved: WrittenTask, { seen }: Sides<WrittenTask |
 
 /** A new task has to be planned before those that wait for it. */
 function inOrder(tasks: ReadonlyMap<string, WrittenTask>): Set<WrittenTask> {
-  const [entered, ordered] = [new Set<WrittenTask>(), new Set<WrittenTask>()];
+  const entered = new Set<WrittenTask>();
+  const ordered = new Set<WrittenTask>();
   const visit = (task: WrittenTask | undefined): void => {
     if (!task || entered.has(task)) return;
     entered.add(task);

@@ -25,7 +25,8 @@ const value = (text: string): string =>
   inline(text).replace(/(?<=\b(?:owner|produces|check|review|after|depends on|blocked by|details|state)):/gi, "\\:");
 
 function itemOf(books: SquadState, { task, status, since, strikes }: TaskState): string[] {
-  const [place, time] = [SECTION_OF[status], timeOf(books, since)];
+  const place = SECTION_OF[status];
+  const time = timeOf(books, since);
   const when = { Open: "", "In progress": ` (since ${time})`, Completed: ` · done ${time}` }[place];
   const fields = [
     task.produces.length > 0 && `produces: ${codes(task.produces, "")}`,

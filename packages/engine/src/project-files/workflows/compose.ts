@@ -22,7 +22,8 @@ export function composed(reading: ProjectWorkflows, wanted: readonly string[], g
   const [first, second] = commands;
   if (!first || !second) throw new Error("A workflow has at least two steps. Give two different commands.");
   const { harness, repo } = first;
-  const [id, name] = [`${repo}|${harness ?? ""}|${given ?? first.name}`, given ?? first.name];
+  const id = `${repo}|${harness ?? ""}|${given ?? first.name}`;
+  const name = given ?? first.name;
   if (reading.kept.some(({ workflow }) => workflow.id === id || workflow.name === name))
     throw new Error(`There is already a workflow "${name}". Give another name with --as.`);
   return {

@@ -57,7 +57,8 @@ const namesIn = (text: string): string[] =>
 function parseAll(paths: readonly string[], place: Place, parser: typeof import("./parse.ts")) {
   const [read, unread]: [SavedFile[], UnreadFile[]] = [[], []];
   for (const path of paths) {
-    let [at, text] = [path, ""];
+    let at = path;
+    let text = "";
     try {
       text = readOwnText(path) ?? "";
       const parsed = parser.parseWorkflowFile(text);

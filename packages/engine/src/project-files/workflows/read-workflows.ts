@@ -87,7 +87,8 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
     return decided;
   });
 
-  const [readings, corrections] = [readingsIn(events), correctionsIn(events)];
+  const readings = readingsIn(events);
+  const corrections = correctionsIn(events);
   const { followed, dismissed } = correctAll(readings.at(-1)?.workflows ?? [], corrections);
   const history = new WorkflowHistory(readings, corrections);
   const graphs = history.at(Number.POSITIVE_INFINITY);

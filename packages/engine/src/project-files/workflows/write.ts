@@ -19,7 +19,8 @@ import { toSaved } from "./saved-form.ts";
 export function makeFolder(places: Places, place: Place): void {
   const folder = places[place];
   if (place === "machine") return makePrivateFolder(folder);
-  const [link, project] = [linkOnWayTo(folder), dirname(dirname(folder))];
+  const link = linkOnWayTo(folder);
+  const project = dirname(dirname(folder));
   if (link) throw new Error(`${link} is a symbolic link, and nothing is written through one`);
   if (!isOnDisk(project)) throw new Error(`${project} is not there`);
   mkdirSync(folder, { recursive: true });

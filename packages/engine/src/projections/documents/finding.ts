@@ -86,7 +86,8 @@ const NOTHING_KNOWN = {
 
 export const finding = (fields: Pick<Finding, Essentials> & Partial<Omit<Finding, "isBrokenRule">>): Finding => {
   const { kind, message, action, ...rest } = fields;
-  const [isBrokenRule, sessions] = [BROKEN_RULES.some((rule) => rule === kind), rest.session ? [rest.session] : []];
+  const isBrokenRule = BROKEN_RULES.some((rule) => rule === kind);
+  const sessions = rest.session ? [rest.session] : [];
   return { kind, isBrokenRule, message, action, ...NOTHING_KNOWN, sessions, ...rest };
 };
 

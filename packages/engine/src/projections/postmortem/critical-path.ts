@@ -23,7 +23,8 @@ export function pathTo(last: Stretch | undefined, start: number, end: number): L
   const links: Link[] = [];
   let now = start;
   const reach = (time: number, { who, what, session }: Doing): void => {
-    const [to, previous] = [Math.min(time, end), links.at(-1)];
+    const to = Math.min(time, end);
+    const previous = links.at(-1);
     if (to <= now) return;
     const link = { from: now, to, who, what, session };
     if (previous && isSame(previous, link)) links[links.length - 1] = { ...link, from: previous.from };

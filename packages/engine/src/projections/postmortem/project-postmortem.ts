@@ -49,7 +49,8 @@ export const groupingsOf = (by: Grouping | undefined): Grouping[] => [
 
 export function projectPostmortemOf(question: Question): ProjectPostmortem {
   const { window, only, onlyPiece } = question;
-  const [index, pieces] = [indexRuns(question.runs), new PieceIndex(question.pieces)];
+  const index = indexRuns(question.runs);
+  const pieces = new PieceIndex(question.pieces);
   const sessions = sortedBy(question.sessions, ({ startedAt, harness, id }) => [startedAt ?? 0, harness, id]).flatMap(
     (session) => {
       if (!overlaps(window, session)) return [];

@@ -29,7 +29,8 @@ export function reworkOf(accounts: readonly ReworkAccount[]): Summary {
   });
   const { costUsd, activeMs } = spendOfSums(parts.flatMap(({ sums }) => sums));
   const unknownUsd = spendOfSums(accounts.flatMap(({ unknown }) => unknown)).costUsd ?? 0;
-  const [all, unjudged] = [count("all"), count("unjudged")];
+  const all = count("all");
+  const unjudged = count("unjudged");
   const isKnown = unjudged < all || all === 0;
   const isNotable = (turns: number): boolean => turns > NOTABLE_SHARE * all;
   const paid = unknownUsd > 0 ? ` (${usd(unknownUsd)})` : "";

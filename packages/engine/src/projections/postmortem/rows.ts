@@ -34,7 +34,8 @@ export function rowsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex,
   const { stays, remainder } = session;
   return (remainder ? [...stays, remainder] : stays).map((stay, position) => {
     const shown = coverage.ofStay(stay);
-    const [before, after] = [session.stays[position - 1], session.stays[position + 1]];
+    const before = session.stays[position - 1];
+    const after = session.stays[position + 1];
     const { run: own, index = 0 } = runs.get(stay) ?? {};
     const inRun = own?.stays[index];
     // An outside stay is shown in a run when it interrupts it.

@@ -24,7 +24,8 @@ const known = new WeakMap<Workflow, Map<string, string[]>>();
  * is only reached on some condition is optional.
  */
 function stepsBetween(workflow: Workflow, from: string, to: string): string[] {
-  const [own, key] = [known.get(workflow) ?? new Map<string, string[]>(), `${from}\n${to}`];
+  const own = known.get(workflow) ?? new Map<string, string[]>();
+  const key = `${from}\n${to}`;
   const isRequired = (name: string): boolean =>
     name !== from &&
     name !== to &&

@@ -95,7 +95,8 @@ export function piecesBySession({ work, turns = [] }: Pick<Postmortem, "work" | 
 export function sessionNamer(
   postmortem: Pick<Postmortem, "work" | "turns" | "runs">,
 ): (session: SessionView) => string | null {
-  const [pieces, called] = [piecesBySession(postmortem), pieceNamer(postmortem)];
+  const pieces = piecesBySession(postmortem);
+  const called = pieceNamer(postmortem);
   return ({ id, title, branch }) => {
     const piece = pieces.get(id)?.find((one) => one.namedBy !== "none");
     return title ?? (piece ? called(piece) : branch);

@@ -55,7 +55,8 @@ function paidTurnsOf(
     while ((session.stays[stay + 1]?.turnIndex ?? Number.POSITIVE_INFINITY) <= turnIndex) stay++;
     const row = rowOf.get(session.stays[stay] as Row["stay"]);
     const unpaid = row && isShown(record, row) ? [{ row, entries: [], verdict: index.verdictOn(row, turnIndex) }] : [];
-    const [portions, place] = [byTurn.get(turnIndex) ?? unpaid, index.ofTurn(record.id)];
+    const portions = byTurn.get(turnIndex) ?? unpaid;
+    const place = index.ofTurn(record.id);
     return portions.length === 0 ? [] : [{ session, record, place, piece: place?.piece, portions }];
   });
   const summed = byTurn.get(undefined);
@@ -75,7 +76,8 @@ function verdictOf({ portions }: PaidTurn): Portion["verdict"] {
 
 function turnView(paid: PaidTurn, record: TurnRecord): WorkTurnView {
   const { id, file, line, at, endedAt, command, branch, acts } = record;
-  const [verdict, { costUsd, activeMs }] = [verdictOf(paid), spendOf(paid.portions)];
+  const verdict = verdictOf(paid);
+  const { costUsd, activeMs } = spendOf(paid.portions);
   const cause = CAUSES.find((one) => one === verdict) ?? null;
   return {
     id,
@@ -136,7 +138,8 @@ function roundsOf(turns: readonly PaidTurn[]): Round[] {
   }
   return stretches.map(({ portions, places, cause, signal, evidence }) => {
     const { costUsd, activeMs } = spendOf(portions);
-    const [startedAt, endedAt] = [places[0]?.turn.at ?? null, places.at(-1)?.turn.endedAt ?? null];
+    const startedAt = places[0]?.turn.at ?? null;
+    const endedAt = places.at(-1)?.turn.endedAt ?? null;
     return {
       cause,
       costUsd,
@@ -152,9 +155,11 @@ function roundsOf(turns: readonly PaidTurn[]): Round[] {
 
 function workView(piece: Piece, own: readonly PaidTurn[]): WorkView {
   const paid = own.toSorted((one, other) => (one.place?.number ?? 0) - (other.place?.number ?? 0));
-  const [portions, turns] = [paid.flatMap((turn) => turn.portions), paid.flatMap(({ record }) => record ?? [])];
+  const portions = paid.flatMap((turn) => turn.portions);
+  const turns = paid.flatMap(({ record }) => record ?? []);
   const spent = (test: (portion: Portion) => boolean): Spend => spendOf(portions.filter(test));
-  const [all, rework] = [spendOf(portions), spent(isRework)];
+  const all = spendOf(portions);
+  const rework = spent(isRework);
   const isJudged = portions.some(({ verdict }) => verdict !== "unknown");
   const isPriced = isJudged && all.costUsd !== null;
   const ends = turns.flatMap(({ endedAt }) => endedAt ?? []);

@@ -8,7 +8,8 @@ import { roundUsd } from "../postmortem/spend.ts";
 import { isOf, type Trace } from "../postmortem/trace.ts";
 
 /** Coordination is pointed out once it is half of the bill, and real money. */
-const [HEAVY_SHARE, HEAVY_USD] = [0.5, 1];
+const HEAVY_SHARE = 0.5;
+const HEAVY_USD = 1;
 
 const REMEDIES = {
   charter: "Write the charters in the mission, or give a small job to one agent and no squad.",

@@ -52,7 +52,9 @@ export class SquadPath {
 
   /** The event is already in the books. */
   enter(event: SquadEvent): void {
-    const [books, underway, { at }] = [this.#books, this.#underway, event];
+    const books = this.#books;
+    const underway = this.#underway;
+    const { at } = event;
     if (books.dissolution && event.type !== "dissolve-begun") return;
     const gate = event.type === "gate-decided" ? books.gates.get(event.gate) : undefined;
     const member = books.members.get(gate?.agent ?? ("agent" in event ? event.agent : null) ?? "");
@@ -100,7 +102,8 @@ export class SquadPath {
 
   #follow(member: SquadMember, at: number): void {
     const { id, name, kind, turn } = member;
-    const [doing, subject] = [doingOf(this.#books, member), turn?.subject ?? member.subject];
+    const doing = doingOf(this.#books, member);
+    const subject = turn?.subject ?? member.subject;
     const ended = this.#underway.end(id, at, doing);
     this.#give(this.#promised.get(id) ?? [], ended);
     // Several reviewers can work under one name at once.

@@ -57,7 +57,8 @@ const CHARGES: readonly Charge[] = [
     rule: "third-attempt",
     breaches({ tasks, members }, event) {
       if (event.type !== "turn-asked") return [];
-      const [state, member] = [tasks.get(event.subject ?? ""), members.get(event.agent)];
+      const state = tasks.get(event.subject ?? "");
+      const member = members.get(event.agent);
       if (!state || !member) return [];
       const task = state.task.id.replace(/^\d+$/, "task $&");
       const message = `${member.name} tried ${task} a third time, with no change of task, teammate or model.`;

@@ -131,7 +131,8 @@ const costOf = (members: Seat["members"]): number | null =>
     : members.reduce((sum, { measures }) => sum + (measures.costUsd ?? 0), 0);
 
 function standingOf(books: SquadState, seat: Seat): Pick<typeof SeatStatus.Type, "status" | "doing"> {
-  const [holder, last] = [holderOf(seat), seat.members.at(-1)];
+  const holder = holderOf(seat);
+  const last = seat.members.at(-1);
   if (!holder) {
     if (seat.rotation) return { status: "retired", doing: "its successor is on the way" };
     if (last) return { status: last.status === "lost" ? "failed" : "done", doing: last.note };

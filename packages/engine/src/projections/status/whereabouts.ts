@@ -33,7 +33,8 @@ const coverageIn = (session: PlacedTrack, adapters: Adapters) =>
 
 /** The sessions of a prompt loop are many, and share one run, whose cost is added up once. */
 export function whereaboutsIn(runs: readonly FoldedRun[], adapters: Adapters): (session: PlacedTrack) => Whereabouts {
-  const [index, costs] = [indexRuns(runs), new Map<FoldedRun, number | null>()];
+  const index = indexRuns(runs);
+  const costs = new Map<FoldedRun, number | null>();
   const costOfRun = (run: FoldedRun): number | null => {
     if (!costs.has(run)) costs.set(run, costOf(run, index, adapters));
     return costs.get(run) ?? null;

@@ -83,7 +83,8 @@ export function pathRemover(projects: readonly string[], home: string): (text: s
   };
   return (text) => {
     const whole = withSpacesMarked(text);
-    let [plain, done] = ["", 0];
+    let plain = "";
+    let done = 0;
     for (const { 0: address, 1: scheme = "", 2: host = "", 3: path = "", 4: query = "", index } of whole.matchAll(
       ADDRESS,
     )) {

@@ -25,7 +25,8 @@ export function sumOfWeeks(parts: readonly Week[]): Week[] {
     });
   }
   const days = [...sums.keys()].sort();
-  const [first, weeks] = [Date.parse(days[0] ?? ""), [] as Week[]];
+  const first = Date.parse(days[0] ?? "");
+  const weeks = [] as Week[];
   for (let time = Date.parse(days.at(-1) ?? ""); time >= first && weeks.length < MAX_WEEKS; time -= 7 * DAY_MS)
     weeks.unshift({ day: dayOf(time), ...(sums.get(dayOf(time)) ?? NOTHING) });
   return weeks;

@@ -42,7 +42,8 @@ const castOf = (sessions: readonly SessionView[]): Pick<WorkRow, "harnesses" | "
 /** All that can be opened, latest first. */
 export function workIn(postmortem: Postmortem): WorkRow[] {
   const { work, sessions, runs, squads, plans, findings } = postmortem;
-  const [pieces, called] = [piecesBySession(postmortem), sessionNamer(postmortem)];
+  const pieces = piecesBySession(postmortem);
+  const called = sessionNamer(postmortem);
   const calledPiece = pieceNamer(postmortem);
   const byId = new Map(sessions.map((session) => [session.id, session]));
   const sessionOf = new Map(sessions.flatMap((session) => session.stays.map(({ id }) => [id, session] as const)));

@@ -22,7 +22,9 @@ const keyOf = ({ from, to, back }: Pick<Trip, "from" | "to" | "back">): string =
 
 function tripsIn(stays: readonly StayView[], costs: ReadonlyMap<string, number | null>): Trip[] {
   return stays.flatMap(({ id, step, returned, relaunches, lap }, index) => {
-    const [to, from, trips] = [step ?? "", stays[index - 1]?.step, [] as Trip[]];
+    const to = step ?? "";
+    const from = stays[index - 1]?.step;
+    const trips = [] as Trip[];
     if (returned)
       trips.push({
         from: returned.from,
@@ -47,7 +49,8 @@ export function waysOf({ steps, transitions }: Workflow, trips: readonly Trip[])
     keyOf,
   );
   return [...new Set([...declared.keys(), ...taken.keys()])].map((key) => {
-    const [way, own] = [declared.get(key), taken.get(key) ?? []];
+    const way = declared.get(key);
+    const own = taken.get(key) ?? [];
     const { from, to, back } = way ?? (own[0] as Trip);
     return {
       from,

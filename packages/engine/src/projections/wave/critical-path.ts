@@ -21,7 +21,8 @@ const TURNS: Readonly<Record<Purpose, string>> = {
 
 /** Undefined while it is the agents' turn. */
 function doingOfRun({ books, phase }: PlanRun): Doing | undefined {
-  const [seats, wave] = [seatsAtWork(books), waveName(books.wave)];
+  const seats = seatsAtWork(books);
+  const wave = waveName(books.wave);
   if (seats.some((seat) => holderOf(seat)?.turn) && phase === "executing") return undefined;
   if (books.stop) return byPerson(`blocked: ${books.stop.kind}`);
   if (phase === "abandoning" || phase === "abandoned") return byEngine("closing");
@@ -68,7 +69,8 @@ export class PlanPath {
 
   /** The event is already in the books. */
   enter(event: PlanEvent): void {
-    const [{ books }, underway] = [this.#run, this.#underway];
+    const { books } = this.#run;
+    const underway = this.#underway;
     const at = this.#pass(event.at);
     if (event.type === "command-ran" && this.#lanes.get(RUN)) {
       const command = byEngine(`${event.kind}: ${event.command}`);

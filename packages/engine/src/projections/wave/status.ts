@@ -72,7 +72,8 @@ export type PlanStatus = typeof PlanStatus.Type;
 
 export function needsOf(books: WaveState): Need[] {
   const ofSeats = seatsAtWork(books).flatMap((seat): Need[] => {
-    const [{ id: agent, hold }, pause] = [seat, holderOf(seat)?.pause];
+    const { id: agent, hold } = seat;
+    const pause = holderOf(seat)?.pause;
     if (hold) return [{ ...hold, agent }];
     if (!pause) return [];
     const fix =
@@ -108,7 +109,8 @@ function costOf(members: readonly { readonly costUsd: number | null }[]): number
 
 function agentOf(books: WaveState, seat: Seat): typeof WaveAgent.Type {
   const { id, planned, member, report } = seat;
-  const [{ branch, worktree }, { harness, model }] = [placeOf(books, seat), holderOf(seat) ?? staffingOf(books, seat)];
+  const { branch, worktree } = placeOf(books, seat);
+  const { harness, model } = holderOf(seat) ?? staffingOf(books, seat);
   const members = [...books.members.values()].filter((one) => one.seat === id);
   return {
     id,

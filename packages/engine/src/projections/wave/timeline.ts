@@ -13,7 +13,8 @@ import type { PlanReplay } from "./postmortem.ts";
 import { type PlanStatus, planStatusOf } from "./status.ts";
 
 /** One agent is blamed once it worked alone for this long, and for this share of its wave's working time. */
-const [HELD_MS, HELD_SHARE] = [300_000, 0.5];
+const HELD_MS = 300_000;
+const HELD_SHARE = 0.5;
 
 interface Entry {
   readonly event: PlanEvent;
@@ -48,7 +49,8 @@ export class PlanTimeline {
   }
 
   enter(event: PlanEvent): void {
-    const [{ books }, entry] = [this.run, { event, line: ++this.#line }];
+    const { books } = this.run;
+    const entry = { event, line: ++this.#line };
     this.run.apply(event);
     this.#path.enter(event);
     addTo(this.#byWave, books.wave, entry);
@@ -64,7 +66,8 @@ export class PlanTimeline {
     const { opening, members } = this.run.books;
     const { id, name, title, outcome, startedAt, needs, costUsd, ...status } = planStatusOf(this.run);
     const waves = status.waves.map((wave) => this.#waveView(wave));
-    const [sessions, { elapsedMs, links }] = [[...new Set([...this.#sessions.values()].flat())], this.#path];
+    const sessions = [...new Set([...this.#sessions.values()].flat())];
+    const { elapsedMs, links } = this.#path;
     const { project } = opening;
     return {
       view: { id, name, title, project, outcome, startedAt, elapsedMs, waves, needs, sessions, costUsd },
@@ -87,7 +90,8 @@ export class PlanTimeline {
 
   #note(seat: string | undefined, isInCheckout: boolean, paths: readonly string[], entry: Entry): void {
     if (seat === undefined) return;
-    const [key, session] = [`${isInCheckout} ${seat}`, this.run.books.seats.get(seat)?.member?.session ?? null];
+    const key = `${isInCheckout} ${seat}`;
+    const session = this.run.books.seats.get(seat)?.member?.session ?? null;
     const trespass = this.#trespasses.get(key) ?? { seat, isInCheckout, session, paths: new Set(), evidence: [] };
     const fresh = paths.filter((path) => !trespass.paths.has(path));
     if (fresh.length === 0) return;
@@ -117,8 +121,10 @@ export class PlanTimeline {
 
   #barrierHeld({ number, barrier, agents }: WaveView): Finding[] {
     if (!barrier) return [];
-    const [{ agent }, wave] = [barrier, number ?? SCAFFOLDING];
-    const [aloneMs, workedMs] = [this.#path.aloneMs.get(agent) ?? 0, this.#path.workedMs.get(wave) ?? 0];
+    const { agent } = barrier;
+    const wave = number ?? SCAFFOLDING;
+    const aloneMs = this.#path.aloneMs.get(agent) ?? 0;
+    const workedMs = this.#path.workedMs.get(wave) ?? 0;
     if (aloneMs < HELD_MS || aloneMs < HELD_SHARE * workedMs) return [];
     const reports = agents.flatMap(({ id }) => {
       const report = this.#bySeat.get(id)?.findLast(isCompleteReport);

@@ -26,7 +26,8 @@ const isEnd = isOf("tool-ended");
 
 /** What a call did is told with its result. */
 function operationsAfter(moments: readonly Moment[], index: number): OperationKind[] {
-  const [operations, key] = [[] as OperationKind[], moments[index]?.fact.key];
+  const operations = [] as OperationKind[];
+  const key = moments[index]?.fact.key;
   for (let at = index + 1; at < moments.length; at++) {
     const { fact } = moments[at] as Moment;
     if (fact.type === "request-made" || fact.type === "tool-called" || fact.type === "tool-ended") break;

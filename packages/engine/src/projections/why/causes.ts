@@ -18,7 +18,8 @@ export function findingsOfIncidents(subject: Subject, all: readonly Incident[]):
     const worst = incidents[0] as Incident;
     const { kind, cause } = worst;
     const saved = total(own.map(({ savedUsd }) => savedUsd));
-    const [sessions, size] = [new Set(own.map(({ session }) => session)).size, total(own.map((one) => one.size)) ?? 0];
+    const sessions = new Set(own.map(({ session }) => session)).size;
+    const size = total(own.map((one) => one.size)) ?? 0;
     const advice = ADVICE[kind]({ subject, incidents, worst, sessions, size });
     if (!advice || (HAS_MINIMUM.test(kind) && (saved ?? MIN_USD) < MIN_USD)) return [];
     const costs = { costUsd: saved === null ? null : roundUsd(saved), costMs: total(own.map(({ lostMs }) => lostMs)) };

@@ -32,7 +32,8 @@ export function compareWork(all: readonly WorkView[], id: string): Comparison {
     .slice(0, all.indexOf(own))
     .filter(({ startedAt, filesWritten }) => startedAt !== null && (filesWritten > 0 || own.filesWritten === 0))
     .slice(-MAX_EARLIER);
-  const [measures, others] = [measuresOf(own), earlier.map(measuresOf)];
+  const measures = measuresOf(own);
+  const others = earlier.map(measuresOf);
   const median = { ...mediansOf(others), rounds: medianOf(others.flatMap(({ rounds }) => rounds ?? [])) };
   const few =
     own.startedAt === null

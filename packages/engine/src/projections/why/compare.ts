@@ -54,7 +54,8 @@ const known = (all: readonly Measures[], key: keyof Measures): number[] => all.f
 
 export function medianOf(values: readonly number[]): number | null {
   const sorted = values.toSorted((one, other) => one - other);
-  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  const low = sorted[(sorted.length - 1) >> 1];
+  const high = sorted[sorted.length >> 1];
   return low === undefined || high === undefined ? null : roundUsd((low + high) / 2);
 }
 
@@ -80,7 +81,8 @@ const sampleOf = (own: Measures, others: readonly Measures[]): Sample => ({
 const contrastOf = ({ own, median, runs }: Sample): Contrast => ({ own, median, runs });
 
 function excessOf({ own, median }: Contrast, key: Yardstick): number | null {
-  const [value, usual] = [own[key], median[key]];
+  const value = own[key];
+  const usual = median[key];
   return value === null || usual === null ? null : roundUsd(value - usual);
 }
 
@@ -88,7 +90,8 @@ const shareBelow = (values: readonly number[], value: number): number =>
   values.filter((other) => other < value).length / values.length;
 
 function isClearlyMore({ own, median, others }: Sample, key: Yardstick): boolean {
-  const [values, value] = [known(others, key), own[key] ?? 0];
+  const values = known(others, key);
+  const value = own[key] ?? 0;
   return (
     values.length >= ENOUGH && value >= CLEARLY.times * (median[key] ?? 0) && shareBelow(values, value) >= CLEARLY.share
   );
@@ -109,7 +112,8 @@ function verdictOn(before: readonly Measures[], after: readonly Measures[]): Ver
   const isLess = (less: readonly number[], more: readonly number[]): boolean =>
     (medianOf(less) ?? 0) <= CHANGED * (medianOf(more) ?? 0) &&
     more.reduce((sum, value) => sum + shareBelow(less, value), 0) / more.length >= CLEARLY.share;
-  const [old, young] = [known(before, key), known(after, key)];
+  const old = known(before, key);
+  const young = known(after, key);
   return isLess(young, old) ? "better" : isLess(old, young) ? "worse" : "unclear";
 }
 
@@ -147,7 +151,8 @@ interface Peers {
 function findingsOf(overall: Sample, steps: readonly (Sample & { step: string })[], peers: Peers): Finding[] {
   const { run, entriesInto } = peers;
   const findings = (["costUsd", "activeMs"] as const).flatMap((key) => {
-    const [worst, excess] = [worstOf(steps, key), excessOf(overall, key) ?? 0];
+    const worst = worstOf(steps, key);
+    const excess = excessOf(overall, key) ?? 0;
     // If no one step is clearly worse, the earlier runs may only have been given up sooner.
     if (!worst || excess < LEAST_EXCESS[key] || !isClearlyMore(overall, key) || !isClearlyMore(worst, key)) return [];
     const amount = (value: number | null): string =>

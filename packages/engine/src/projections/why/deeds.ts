@@ -59,7 +59,8 @@ function verdictOn(call: Call): Pick<Deed, "kind" | "name"> | undefined {
 
 /** In order. For each stay of a turn, its last edit and the last deed of each kind and name after it. */
 export function lastDeedsOf(thread: Thread, recorded: ReadonlySet<string>): Deed[] {
-  const [{ trace, moments }, calls] = [thread, callsOf(thread)];
+  const { trace, moments } = thread;
+  const calls = callsOf(thread);
   let next = calls.next();
   const tails = new Map<string, Map<string, Deed>>();
   for (const [index, { fact, stay, turn }] of moments.entries()) {

@@ -15,7 +15,8 @@ const gistOf = (error: string): string =>
     .replace(/\.$/, "");
 
 function causeOf(call: Call): string | undefined {
-  const [{ tool, fingerprint }, { outcome, error }] = [call.start, call.end.fact];
+  const { tool, fingerprint } = call.start;
+  const { outcome, error } = call.end.fact;
   const programs = programsOf(call).filter((program) => !LOOKS.test(program));
   // Turning down an edit or a plan is how a person steers, each time for another reason.
   if (outcome === "denied")

@@ -68,7 +68,8 @@ class Picker {
       if (!track || !(rows.has(REMAINDER.id) || session.stays.some(({ id }) => rows.has(id)))) return [];
       const ranks = new Map(track.turns.map(({ id }, index) => [id, index]));
       const isCounted = ({ stay, turn }: Moment): boolean => {
-        const [view, turnIndex] = [rows.get(stay), ranks.get(turn)];
+        const view = rows.get(stay);
+        const turnIndex = ranks.get(turn);
         if (!view || (onlyPiece && this.#pieces.pieceOf(track, { turnIndex }) !== onlyPiece)) return false;
         const verdict = causes && this.#pieces.verdictOn({ session: track, view: view as StayView }, turnIndex);
         return !causes || causes.some((cause) => cause === verdict);
@@ -133,7 +134,8 @@ function numberedIn({ runs, sessions }: Postmortem, subject: string): readonly s
 /** Or else a sentence that says which there are. */
 export function figureNamed(name: string, postmortem: Postmortem, origin: Origin): Figure | string {
   const { sessions, totals, steps, causes, findings } = postmortem;
-  const [picker, subject] = [new Picker(postmortem, origin), origin.subject.kind];
+  const picker = new Picker(postmortem, origin);
+  const subject = origin.subject.kind;
   const stays = sessions.flatMap((session) => session.stays);
   const byId = new Map(stays.map((stay) => [stay.id, stay]));
   const ofStays = (kind: Figure["kind"], own: readonly StayView[], called = name): Figure => ({
@@ -186,7 +188,8 @@ export function explain({ kind, name, costUsd, portions }: Figure, traces: Trace
     const trace = traces(session);
     if (!trace) return [];
     return pick(trace, window, traces).map(({ fact, stay, role }): PricedLine => {
-      const [{ file, line, at }, price] = [trace.evidence(fact, ""), trace.costOf(fact)];
+      const { file, line, at } = trace.evidence(fact, "");
+      const price = trace.costOf(fact);
       return {
         file,
         line,

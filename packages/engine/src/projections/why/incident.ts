@@ -67,7 +67,8 @@ export const contextOf = ({ tokens }: Request): number => tokens.input + tokens.
 
 /** What a request would have cost with other tokens. The table gives the proportion, so a free request stays free. */
 export function costWith(trace: Trace, request: Request, tokens: Partial<Tokens>): number | null {
-  const [paid, listed] = [trace.costOf(request)?.usd, trace.listPriceOf(request)];
+  const paid = trace.costOf(request)?.usd;
+  const listed = trace.listPriceOf(request);
   const other = { ...request.tokens, ...tokens };
   const long = request.longCacheWrite ? request.longCacheWrite / request.tokens.cacheWrite : 0;
   const price = trace.listPriceOf({ ...request, tokens: other, longCacheWrite: long * other.cacheWrite });

@@ -75,7 +75,8 @@ export function agentAt(session: SessionView, { instant, runs, traces, names }: 
 /** Nothing, if it had not begun. */
 export function runAt(run: Run, { instant, soFar }: Scene): RunAt[] {
   const stays = run.stays.filter(({ stay }) => stay.at !== null && stay.at <= instant);
-  const [last, view] = [stays.at(-1), soFar.runs.find(({ id }) => id === run.id)];
+  const last = stays.at(-1);
+  const view = soFar.runs.find(({ id }) => id === run.id);
   if (!last || !view) return [];
   const lap = stays.findLastIndex(({ passage }) => passage.kind === "lap");
   const declared = last.graph.workflow.transitions.flatMap(({ from, to, back }) => {

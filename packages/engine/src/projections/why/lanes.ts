@@ -106,19 +106,24 @@ function asCaused(fact: Observation, next: Observation | undefined): Observation
 
 /** Whether the silence before a sign of work was a wait for permission: an edit or a refusal takes no time to run. */
 function endsWait(moments: readonly Moment[], index: number): boolean {
-  const [fact, next] = [moments[index]?.fact, moments[index + 1]?.fact];
+  const fact = moments[index]?.fact;
+  const next = moments[index + 1]?.fact;
   if (fact?.type !== "tool-ended") return fact?.type === "call-timed";
   return fact.outcome === "denied" || next?.type === "file-written";
 }
 
 /** `busy` is when its sub-agents were at work, in order and never overlapping. */
 function spansOf(moments: readonly Moment[], busy: readonly Stretch[], isBlind: boolean): Span[] {
-  const [spans, doing] = [[] as Span[], new Doing()];
+  const spans = [] as Span[];
+  const doing = new Doing();
   let [now, stay, turn]: [number | undefined, string, string] = [undefined, "", ""];
-  let [nextSign, nextBusy, isAsking] = [-1, 0, false];
+  let nextSign = -1;
+  let nextBusy = 0;
+  let isAsking = false;
   const advance = (to: number, told: Activity): void => {
     if (now === undefined || to <= now) return;
-    const [last, activity] = [spans.at(-1), isBlind && told === "model" ? "unknown" : told];
+    const last = spans.at(-1);
+    const activity = isBlind && told === "model" ? "unknown" : told;
     if (last?.[2] === activity && last[3] === stay && last[4] === turn) last[1] = to;
     else spans.push([now, to, activity, stay, turn]);
     now = to;
@@ -191,14 +196,16 @@ export function timelinesOf(trace: Trace): Timeline[] {
   const helpers = [...threads].flatMap(([agent, moments]) =>
     agent === undefined ? [] : { agent, moments, spans: spansOf(moments, [], isBlind).filter(isShown) },
   );
-  const [moments, busy] = [threads.get(undefined) ?? [], unionOf(helpers.flatMap(({ spans }) => spans))];
+  const moments = threads.get(undefined) ?? [];
+  const busy = unionOf(helpers.flatMap(({ spans }) => spans));
   return [{ agent: undefined, moments, spans: spansOf(moments, busy, isBlind) }, ...helpers];
 }
 
 function shownSpans(spans: readonly Span[]): Lane["spans"] {
   const shown: [number, number, TimeKind, string][] = [];
   for (const [from, to, activity, stay] of spans) {
-    const [last, kind] = [shown.at(-1), kindOf(activity)];
+    const last = shown.at(-1);
+    const kind = kindOf(activity);
     if (last?.[1] === from && last[2] === kind && last[3] === stay) last[1] = to;
     else shown.push([from, to, kind, stay]);
   }

@@ -58,7 +58,8 @@ function endingOf(
   steps: ReadonlyMap<string, string>,
 ): Ending | undefined {
   const index = deeds.findLastIndex(({ kind }) => kind === "edit");
-  const [edit, place] = [deeds[index], places.get(deeds.at(-1) as Deed)];
+  const edit = deeds[index];
+  const place = places.get(deeds.at(-1) as Deed);
   if (!edit || !place) return undefined;
   const own = new Set(deeds.slice(index + 1));
   // A check that the session ran for its next piece of work covers this one's files too.
@@ -87,7 +88,8 @@ function findingsAmong(subject: Subject, endings: readonly Ending[]): Finding[] 
   const latestFirst = endings.toSorted((one, other) => (other.lastEdit.at ?? 0) - (one.lastEdit.at ?? 0));
   const open = latestFirst.filter(({ lastEdit: { check } }) => check === "none" || check === "failed");
   return [...groupBy(open, ({ failure }) => failure?.name)].map(([cause, own]) => {
-    const [latest, pieces] = [own[0] as Ending, plural(own.length, "piece")];
+    const latest = own[0] as Ending;
+    const pieces = plural(own.length, "piece");
     const which = `${nameOf(latest)}, to ${latest.lastEdit.path}`;
     const where = own.length > 1 ? `${pieces} of work. The latest was that of ${which}` : which;
     const cases = own.map(({ edit, failure, session }) => ({
@@ -119,7 +121,9 @@ function findingsAmong(subject: Subject, endings: readonly Ending[]): Finding[] 
 export function lastEditsIn(subject: Subject) {
   const { window, names, unfinished } = subject.inquiry;
   const places = new Map<Deed, Placed>();
-  const [byPiece, byRun, bySession] = [new Map<string, Deed[]>(), new Map<string, Deed[]>(), new Map<string, Deed[]>()];
+  const byPiece = new Map<string, Deed[]>();
+  const byRun = new Map<string, Deed[]>();
+  const bySession = new Map<string, Deed[]>();
   for (const [session, { deeds: all, showsOutcomes }] of subject.examined) {
     const deeds = all.filter(({ evidence }) => (evidence.at ?? 0) < window.until);
     for (const [index, deed] of deeds.entries()) {

@@ -59,7 +59,8 @@ function partOf(share: Share, ledger: readonly LedgerEntry[]): Share {
 }
 
 function sharesByPiece(sessions: readonly PlacedTrack[], pieces: readonly Piece[]): Map<string, Share[]> {
-  const [index, shares] = [new PieceIndex(pieces), new Map<string, Share[]>()];
+  const index = new PieceIndex(pieces);
+  const shares = new Map<string, Share[]>();
   for (const share of sessions.flatMap(wholeOf))
     for (const [piece, ledger] of groupBy(share.ledger, (entry) => index.pieceOf(share.session, entry)))
       if (piece) addTo(shares, piece.id, partOf(share, ledger));
@@ -90,10 +91,12 @@ export function spendersOf(
   work: readonly WorkView[],
 ): Spender[] {
   const tracks = new Map(history.sessions.map((session) => [session.id, session]));
-  const [runs, index] = [new Map(history.runs.map((run) => [run.id, run])), indexRuns(history.runs)];
+  const runs = new Map(history.runs.map((run) => [run.id, run]));
+  const index = indexRuns(history.runs);
   const lacking = (what: "cost" | "time"): Set<string> =>
     new Set(postmortem.sessions.flatMap(({ id, missing }) => (missing.includes(what) ? id : [])));
-  const [unseen, untimed] = [lacking("cost"), lacking("time")];
+  const unseen = lacking("cost");
+  const untimed = lacking("time");
   const spender = (kind: Halt["kind"], id: string, name: string, shares: readonly Share[]): Spender => ({
     kind,
     id,
@@ -103,7 +106,8 @@ export function spendersOf(
     isPartlyTimed: shares.some(({ session }) => untimed.has(session.id)),
   });
   const inSessions = (ids: readonly string[]): Share[] => ids.flatMap((id) => tracks.get(id) ?? []).flatMap(wholeOf);
-  const [ofPiece, called] = [sharesByPiece(history.sessions, history.pieces), sessionNamer(postmortem)];
+  const ofPiece = sharesByPiece(history.sessions, history.pieces);
+  const called = sessionNamer(postmortem);
   return [
     ...work.map((piece) => ({ ...spender("work", piece.id, piece.name, ofPiece.get(piece.id) ?? []), work: piece })),
     ...postmortem.runs.flatMap(({ id, name }) => {
@@ -133,7 +137,8 @@ export function withoutParts(spenders: readonly Spender[]): Spender[] {
           piece.work?.runs.includes(run.id) &&
           own.length === entriesOf(piece).length),
     );
-  const [taken, sessions] = [new Set<LedgerEntry>(), new Set<PlacedTrack>()];
+  const taken = new Set<LedgerEntry>();
+  const sessions = new Set<PlacedTrack>();
   const candidates = [
     ...ofKind("squad", "plan"),
     ...ofKind("run").filter(holdsItsPieces),

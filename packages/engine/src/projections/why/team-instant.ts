@@ -30,7 +30,8 @@ export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: P
   const { books } = chronicle.squad;
   const { id, name, phase, roster, tasks, gates } = chronicle.view({ source: "journal", project: null, folder: null });
   const seats = [...new Set([...books.seats.keys(), ...roster.map((member) => member.name)])].map((one): SeatAt => {
-    const [seat, members] = [books.seats.get(one), roster.filter((member) => member.name === one)];
+    const seat = books.seats.get(one);
+    const members = roster.filter((member) => member.name === one);
     const isOwner = seat?.kind === "teammate" && !seat.isDropped && phase !== "dissolved";
     const status = seat?.rotation ? "rotating" : holderOf(seat)?.turn ? "working" : members.at(-1)?.status;
     return {
@@ -61,7 +62,8 @@ export function planAt(stream: readonly PlanEvent[], instant: number, soFar: Pos
   if (opening?.type !== "plan-opened") return [];
   const run = new PlanRun(opening);
   for (const event of events) run.apply(event);
-  const [{ books }, { id, name, phase, waves }] = [run, planStatusOf(run)];
+  const { books } = run;
+  const { id, name, phase, waves } = planStatusOf(run);
   const members = [...books.members.values()];
   const seats = waves.flatMap((wave) =>
     wave.agents.map(

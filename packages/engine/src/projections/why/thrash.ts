@@ -24,11 +24,13 @@ const isPolling = (call: Call): boolean => call.operations.includes("read-ci") |
 /** The same line again, with nothing done in between that could have mended it. */
 export function failingCommands(thread: Thread): Incident[] {
   const { trace, moments } = thread;
-  const [streaks, open] = [[] as Call[][], new Map<string, Call[]>()];
+  const streaks = [] as Call[][];
+  const open = new Map<string, Call[]>();
   let seen = 0;
   for (const call of callsOf(thread)) {
     for (; seen < call.index; seen++) if (moments[seen]?.fact.type === "file-written") open.clear();
-    const [{ fingerprint }, { outcome }] = [call.start, call.end.fact];
+    const { fingerprint } = call.start;
+    const { outcome } = call.end.fact;
     if (fingerprint === undefined || outcome === "denied" || isPolling(call)) continue;
     const key = `${scopeOf(call.end)} ${fingerprint}`;
     if (outcome === "failed") {
@@ -61,7 +63,8 @@ export function rewrittenFiles(thread: Thread): Incident[] {
   const checks = new Map<number, string>();
   for (const call of callsOf(thread)) if (programsOf(call).some(isCheck)) checks.set(call.index, call.end.fact.outcome);
   type Try = { readonly moment: Moment; readonly index: number; readonly failures: number; readonly path: string };
-  const [streaks, open] = [[] as Try[][], new Map<string, Try[]>()];
+  const streaks = [] as Try[][];
+  const open = new Map<string, Try[]>();
   let failures = 0;
   for (const [index, moment] of moments.entries()) {
     const outcome = checks.get(index);
@@ -77,7 +80,9 @@ export function rewrittenFiles(thread: Thread): Incident[] {
   // Files that were changed together are one struggle.
   let counted = -1;
   return streaks.flatMap((tries): Incident | [] => {
-    const [first, from, last] = [tries[0], tries[REWRITES.fair - 1], tries.at(-1)];
+    const first = tries[0];
+    const from = tries[REWRITES.fair - 1];
+    const last = tries.at(-1);
     if (!first || !from || !last || from.index < counted) return [];
     counted = last.index;
     const costs = moments

@@ -23,7 +23,9 @@ export function stintsOf(spans: readonly Span[], { since, until }: Window): Stin
   const stints: (Stint & { to: number })[] = [];
   let work: Partial<Record<TimeKind, number>> = {};
   for (const [start, end, activity, stay, turn] of spans) {
-    const [from, to, last] = [Math.max(start, since), Math.min(end, until), stints.at(-1)];
+    const from = Math.max(start, since);
+    const to = Math.min(end, until);
+    const last = stints.at(-1);
     if (to <= from) continue;
     if (!isWork(activity)) {
       stints.push({ from, to, stay, turn, was: activity });

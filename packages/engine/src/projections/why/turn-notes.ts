@@ -36,7 +36,8 @@ function standsAlone(moments: readonly Moment[]): boolean {
 
 function aroundEdits(trace: Trace, moments: readonly Moment[]): number | null {
   const isEdit = isOf("file-written");
-  const [first, last] = [moments.findIndex(isEdit), moments.findLastIndex(isEdit)];
+  const first = moments.findIndex(isEdit);
+  const last = moments.findLastIndex(isEdit);
   // The request that made the first edit is a part of the repair.
   const from = moments.findLastIndex(({ fact }, index) => index < first && fact.type === "request-made");
   return total(

@@ -49,7 +49,8 @@ export function mayReach(spender: Spender, { kind, amount }: Limit): boolean {
 
 function paymentsOf({ shares }: Spender, traces: Traces): Payment[] {
   const payments = [...groupBy(shares, ({ session }) => session)].flatMap(([session, own]) => {
-    const [trace, byStay] = [traces(session), new Map(own.map((share) => [share.stay.id, share]))];
+    const trace = traces(session);
+    const byStay = new Map(own.map((share) => [share.stay.id, share]));
     return (trace?.moments ?? []).filter(isOf("request-made")).flatMap(({ fact: request, stay, turn }) => {
       const share = byStay.get(stay);
       return trace && share && (share.turns?.has(turn) ?? true)

@@ -51,7 +51,8 @@ export class Collector {
     this.#exporter = new (protocol === "http/json" ? JsonExporter : ProtobufExporter)({ url: url.href });
     this.#listen();
 
-    const [ids, ended] = [{ trace: "", span: "" }, [] as ReadableSpan[]];
+    const ids = { trace: "", span: "" };
+    const ended = [] as ReadableSpan[];
     const done = async (): Promise<void> => {};
     const tracer = new TracerProvider({
       resource: resourceFromAttributes({ "service.name": "escouade", "host.name": hostname() }).merge(

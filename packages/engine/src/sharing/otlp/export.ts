@@ -80,7 +80,8 @@ const sendOwed = Effect.fnUntraced(function* (
   { folder, all }: OtlpRequest,
   holds: boolean,
 ) {
-  const [{ adapters }, now] = [yield* Installation, yield* Clock.currentTimeMillis];
+  const { adapters } = yield* Installation;
+  const now = yield* Clock.currentTimeMillis;
   const { archive, mayLeave } = yield* openOutgoing(folder);
   const grounds = yield* foldInputsOf(archive, all ? mayLeave : scopeAround(archive.here));
   const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
@@ -93,7 +94,9 @@ const sendOwed = Effect.fnUntraced(function* (
   const work = new WorkSpans(pieces, new ClearedWork(pieces, sharer, archive.privacy));
   const bySession = groupBy(rows, ({ session }) => `${session.harness} ${session.id}`);
 
-  const [queue, marks, traces] = [[] as Parcel[], [] as string[], new Set<string>()];
+  const queue = [] as Parcel[];
+  const marks = [] as string[];
+  const traces = new Set<string>();
   let count = 0;
   const flush = Effect.gen(function* () {
     do {
@@ -147,14 +150,16 @@ const sendOwed = Effect.fnUntraced(function* (
 });
 
 export const exportSpans = Effect.fnUntraced(function* (request: OtlpRequest) {
-  const [connection, unread] = [yield* connect(request.url), yield* readNews];
+  const connection = yield* connect(request.url);
+  const unread = yield* readNews;
   const delivery = yield* sendOwed(connection, request, false);
   return { ...delivery, warnings: [...unread, ...delivery.warnings] } satisfies Delivery;
 }, Effect.scoped);
 
 /** Runs until it is interrupted. A collector that is away is passed on, and tried again. */
 export const followSpans = Effect.fnUntraced(function* (request: OtlpRequest, tell: (news: Delivery | Error) => void) {
-  const [connection, journal] = [yield* connect(request.url), yield* Journal];
+  const connection = yield* connect(request.url);
+  const journal = yield* Journal;
   for (let last = { revision: "", at: 0 }; ; yield* Effect.sleep(POLL_MS)) {
     const unread = yield* readNews;
     const next = { revision: yield* journal.observationsRevision(), at: yield* Clock.currentTimeMillis };

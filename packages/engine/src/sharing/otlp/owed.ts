@@ -26,7 +26,8 @@ export function owed(spans: readonly Span[], receipts: Pick<Receipts, "has" | "u
   let room = less(sum(usages.map(({ tokens }) => tokens)), sum(sent));
 
   return spans.flatMap((span): Parcel[] => {
-    const [{ id, usage }, isSent] = [span, receipts.has(span.id)];
+    const { id, usage } = span;
+    const isSent = receipts.has(span.id);
     if (!usage) return isSent ? [] : [span];
     const earlier = byRequest.get(id) ?? [];
     const tokens = least(less(usage.tokens, sum(earlier)), room);

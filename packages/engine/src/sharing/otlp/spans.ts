@@ -91,7 +91,8 @@ export function outlineOf(rows: readonly Row[], now: number): Span[] {
   return [...groupBy(rows, traceOf)].flatMap(([trace, own]) => {
     const [first] = own;
     if (!first) return [];
-    const [times, { workflow, run }] = [own.flatMap(timesOf), first.view];
+    const times = own.flatMap(timesOf);
+    const { workflow, run } = first.view;
     const ofRun = {
       "gen_ai.operation.name": "invoke_workflow",
       "gen_ai.workflow.name": workflow,
@@ -115,13 +116,16 @@ type OfTurn = (row: Row, moment: Moment | undefined) => Attributes;
 
 /** One agent's requests in one stay, under a span of its own if it is a sub-agent. */
 function threadOf(trace: Trace, row: Row, moments: readonly Moment[], ofTurn: OfTurn, now: number): Span[] {
-  const [agent, role] = [moments[0]?.fact.agent, moments[0]?.role ?? UNNAMED];
-  const [context, began] = [contextOf(row), row.stay.at ?? row.session.startedAt ?? now];
+  const agent = moments[0]?.fact.agent;
+  const role = moments[0]?.role ?? UNNAMED;
+  const context = contextOf(row);
+  const began = row.stay.at ?? row.session.startedAt ?? now;
   const parent = agent === undefined ? placeOf(row) : idOf(placeOf(row), agent);
   const named = agent === undefined ? {} : { "gen_ai.agent.id": agent, "gen_ai.agent.name": role };
   const requests = moments.flatMap((moment, index): Span[] => {
     if (!isOf("request-made")(moment)) return [];
-    const [{ key, at, model, tokens, sums }, cost] = [moment.fact, trace.costOf(moment.fact)];
+    const { key, at, model, tokens, sums } = moment.fact;
+    const cost = trace.costOf(moment.fact);
     const to = at ?? began;
     return [
       {

@@ -33,7 +33,8 @@ export class WorkSpans {
   traceOf(view: WorkView, now: number): Span[] {
     const { piece } = this.index.ofTurn(view.id) ?? {};
     if (!piece) return [];
-    const [trace, times] = [hex(32, ["work", piece.id]), [view.startedAt, view.endedAt]];
+    const trace = hex(32, ["work", piece.id]);
+    const times = [view.startedAt, view.endedAt];
     const context = { ...this.#named(piece), "escouade.project": view.project && basename(view.project) };
     const delivery = {
       "escouade.work.delivered": view.delivered,

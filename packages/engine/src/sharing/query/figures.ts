@@ -43,12 +43,10 @@ const censusOf = ({ sums, cohorts, counts, work }: Parts): SessionSummary & Pick
 
 function sharesOf(parts: Parts, of: keyof Whose): Share[] {
   const keyOf = (row: Whose): string | null => row[of];
-  const [sums, cohorts, counts, work] = [
-    groupBy(parts.sums, keyOf),
-    groupBy(parts.cohorts, keyOf),
-    groupBy(parts.counts, keyOf),
-    groupBy(parts.work, keyOf),
-  ];
+  const sums = groupBy(parts.sums, keyOf);
+  const cohorts = groupBy(parts.cohorts, keyOf);
+  const counts = groupBy(parts.counts, keyOf);
+  const work = groupBy(parts.work, keyOf);
   const keys = sortedBy(new Set([...sums.keys(), ...cohorts.keys(), ...counts.keys()]), (key) => [key ?? ""]);
   const shares = keys.map((key) => {
     const own = {
@@ -101,7 +99,8 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
   );
   const work = yield* countWork(server, selection);
 
-  const [sums, ofSteps] = [rows.filter((row) => row.is_whose), rows.filter((row) => row.is_step)];
+  const sums = rows.filter((row) => row.is_whose);
+  const ofSteps = rows.filter((row) => row.is_step);
   const ofWork = rows.filter((row) => !row.is_whose && !row.is_step);
   const { turns, waitingMs, unmeteredStays } = totalsOf(sums, work);
   const outsideUsd = countIn(

@@ -31,7 +31,8 @@ const unjudgedTurn = ({ id, opened, branch }: Stay, index: number, at: number | 
 
 /** A ledger says when the prompt of each entry was given. `track` is the `whole` one, or what a window leaves of it. */
 export function withTurns(track: Track, whole: Track): Track {
-  const [turns, indexes] = [[] as TurnRecord[], new Map<number | null, number>()];
+  const turns = [] as TurnRecord[];
+  const indexes = new Map<number | null, number>();
   const indexOf = (stay: Stay, at: number | null): number => {
     if (!indexes.has(at)) indexes.set(at, turns.push(unjudgedTurn(stay, turns.length, at)) - 1);
     return indexes.get(at) ?? 0;

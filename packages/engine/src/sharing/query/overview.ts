@@ -74,7 +74,8 @@ export const overviewOf = Effect.fnUntraced(function* (server: Server, selection
   const { by, limit, also = [] } = listing;
   const { chapter, everyone } = yield* figuresOf(server, selection, by);
   const fetched = yield* fetchRecords(server, selection, [...(yield* foremost(server, selection, listing)), ...also]);
-  const [{ window }, listed] = [selection, new Set<unknown>(fetched.sessions)];
+  const { window } = selection;
+  const listed = new Set<unknown>(fetched.sessions);
   const question = questionOf(fetched);
   const few = projectPostmortemOf({ ...question, by });
   // A run or a piece that is only partly listed would show a part of its cost.

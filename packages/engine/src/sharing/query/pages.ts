@@ -56,7 +56,8 @@ function summaryOf(share: Share, weeks: readonly Week[] = []): ProjectSummary {
 
 export const overviewPage = Effect.fnUntraced(function* (server: Server, folder: string) {
   const selection = new Selection(ALWAYS);
-  const [{ chapter, everyone }, weeks] = [yield* figuresOf(server, selection), yield* weeksIn(server, selection)];
+  const { chapter, everyone } = yield* figuresOf(server, selection);
+  const weeks = yield* weeksIn(server, selection);
   const { here } = yield* projectAround(server, folder);
   const overview: Overview = {
     here: here === undefined ? "" : identityOf(here).id,
@@ -121,7 +122,8 @@ export const projectPage = Effect.fnUntraced(function* (server: Server, id: stri
     });
     return { workflow, steps, ways: waysOf(workflow, trips.get(workflow.name) ?? []) };
   });
-  const [{ everyone }, rows] = [postmortem, workIn(postmortem)];
+  const { everyone } = postmortem;
+  const rows = workIn(postmortem);
   const rowsOf = (named: typeof latest): WorkRow[] => {
     const ids = new Set(named.map((one) => one.id));
     return rows.filter((row) => ids.has(row.id));

@@ -129,11 +129,10 @@ export const fetchRecords = Effect.fnUntraced(function* (
   );
 
   const bySession = groupBy(entries, ({ session }) => session);
-  const [sessions, everyOne] = [[] as SharedSession[], [] as SharedSession[]];
-  const [graphs, placed] = [
-    new Map<string, WorkflowGraph>(),
-    new Map<string, (RunStay & { id: string; rank: number })[]>(),
-  ];
+  const sessions = [] as SharedSession[];
+  const everyOne = [] as SharedSession[];
+  const graphs = new Map<string, WorkflowGraph>();
+  const placed = new Map<string, (RunStay & { id: string; rank: number })[]>();
   for (const { key, person, machine, project, body, is_named } of all) {
     const track = edges.includes(key) ? cut(body.track, bySession.get(key) ?? []) : body.track;
     const session: SharedSession = {
@@ -153,7 +152,8 @@ export const fetchRecords = Effect.fnUntraced(function* (
       if (!graphs.has(version))
         graphs.set(version, workflow.id === PLAN_MODE.workflow.id ? PLAN_MODE : new WorkflowGraph(workflow));
     session.stays.forEach((stay, index) => {
-      const [place, graph] = [body.places[index], graphs.get(stay.version ?? "")];
+      const place = body.places[index];
+      const graph = graphs.get(stay.version ?? "");
       const step = graph?.step(stay.step);
       if (!place || !graph || !step) return;
       const [run, id, rank, passage] = place;

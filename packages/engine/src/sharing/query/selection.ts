@@ -64,7 +64,8 @@ export class Selection {
 
   /** The sessions, runs or pieces in the window, with their cost inside it as `spent`. */
   listed(table: keyof typeof LISTS): string {
-    const [[rows, own], { isWhole }] = [LISTS[table], this];
+    const [rows, own] = LISTS[table];
+    const { isWhole } = this;
     return `
       SELECT *, CASE WHEN ${isWhole} THEN cost_usd ELSE (SELECT sum(cost_usd) FROM (${this.amounts(own)}) own) END AS spent
       FROM ${rows} r WHERE ${this.inProject} AND ${this.#overlaps}

@@ -19,12 +19,14 @@ const dossierOf = Effect.fnUntraced(function* (server: Server, id: string) {
 });
 
 export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
-  const [context, at] = [yield* Effect.context<Installation>(), yield* Clock.currentTimeMillis];
+  const context = yield* Effect.context<Installation>();
+  const at = yield* Clock.currentTimeMillis;
   // A wrong URL is told in the terminal, before there is a page.
   yield* reading(() => Effect.void);
   const ask = <Result>(read: (server: Server) => Effect.Effect<Result, Error, Installation>): Promise<Result> =>
     Effect.runPromiseWith(context)(reading(read));
-  const [listeners, board] = [new Set<(news: News) => void>(), { at, agents: [], more: 0 }];
+  const listeners = new Set<(news: News) => void>();
+  const board = { at, agents: [], more: 0 };
 
   let seen: string | undefined;
   const note = (state: string): void => {

@@ -27,7 +27,8 @@ const cutCounts = Effect.fnUntraced(function* (server: Server, selection: Select
      UNION ALL SELECT key, 'work' FROM pieces WHERE ${inProject} AND ${isCut}`,
     project,
   );
-  const [fetched, keys] = [yield* fetchRecords(server, selection, named), new Set(named.map(({ key }) => key))];
+  const fetched = yield* fetchRecords(server, selection, named);
+  const keys = new Set(named.map(({ key }) => key));
   const question = questionOf(fetched);
   const byWhose = groupBy(
     fetched.sessions.filter(({ key }) => keys.has(key)),

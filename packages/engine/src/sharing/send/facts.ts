@@ -41,7 +41,8 @@ export function packFacts(trace: Trace, customs: Redactor): string {
 /** `prices` serve only for a request that was never made. */
 export function unpackFacts(text: string, of: Pick<Trace, "harness" | "session" | "folder">, prices: PriceList): Trace {
   const { story, tools, stretches, costs, stateFiles } = JSON.parse(text) as SharedFacts;
-  const [facts, sources] = [unpack(story, tools), new Map<Observation, string>()];
+  const facts = unpack(story, tools);
+  const sources = new Map<Observation, string>();
   let taken = 0;
   const moments = stretches.flatMap(([count, stay, role, source, turn = ""]) =>
     facts.slice(taken, (taken += count)).map((fact) => {

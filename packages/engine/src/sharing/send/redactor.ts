@@ -246,7 +246,8 @@ export class Redactor {
   }
 
   #inside(path: string): string | undefined {
-    const [plain, start] = [withForwardSlashes(path), `${this.#folder}/`];
+    const plain = withForwardSlashes(path);
+    const start = `${this.#folder}/`;
     const near = this.#folder !== null && plain.startsWith(start) ? plain.slice(start.length) : plain;
     const isOutside = /^(?:[/~]|[a-z]:)|(?:^|\/)\.\.\//i.test(near);
     return isOutside || this.#privacy.realmOf(path, start + near) !== null ? undefined : near;

@@ -23,7 +23,8 @@ import { teamworkRows } from "./teamwork-rows.ts";
 import { ProjectWork } from "./work-rows.ts";
 
 /** A parcel goes once it tells of this many facts. A session is never cut, and each counts for a few at least. */
-const [PARCEL_EVENTS, RECORD_EVENTS] = [20_000, 20];
+const PARCEL_EVENTS = 20_000;
+const RECORD_EVENTS = 20;
 
 export interface Sent {
   sessions: number;
@@ -51,7 +52,9 @@ export const sendProject = Effect.fnUntraced(function* (
   origin: Origin,
   sent: Sent,
 ) {
-  const [{ adapters }, { sender, clone }, { scope }] = [yield* Installation, origin, whole];
+  const { adapters } = yield* Installation;
+  const { sender, clone } = origin;
+  const { scope } = whole;
   const history = yield* foldHistory(whole, ALWAYS);
   const squads = yield* replaySquads(archive, [
     ...(yield* runSquadsIn(archive, scope)),
@@ -79,7 +82,8 @@ export const sendProject = Effect.fnUntraced(function* (
     work: new ProjectWork(pieces, work, origin),
   };
 
-  const [rows, withdrawn] = [[] as Rows[], [] as Withdrawal[]];
+  const rows = [] as Rows[];
+  const withdrawn = [] as Withdrawal[];
   let size = 0;
   const flush = Effect.fnUntraced(function* (isLast: boolean) {
     const parcel = { rows: rows.splice(0), withdrawn: withdrawn.splice(0), clone };
@@ -99,7 +103,8 @@ export const sendProject = Effect.fnUntraced(function* (
     const own = family.flatMap((entry) => {
       if (!scope(entry.project)) return [];
       const key = sessionKey(entry);
-      const [session, share] = [tracks.get(key), shares.get(key)];
+      const session = tracks.get(key);
+      const share = shares.get(key);
       // Later facts have shown it to be another session's sub-agent.
       for (const held of session ? [] : holdings.of(key))
         if (held.holder === sender.holder) withdrawn.push({ key: held.key, isForGood: false });
@@ -113,7 +118,8 @@ export const sendProject = Effect.fnUntraced(function* (
     });
     const wanted = own.filter(wants);
     if (wanted.length === 0) continue;
-    const [items, marks] = [new Map<string, (readonly [Item, string])[]>(), new Map<string, string[]>()];
+    const items = new Map<string, (readonly [Item, string])[]>();
+    const marks = new Map<string, string[]>();
     const narrow = (session: Session): Session => {
       const share = grounds.narrow?.(session) ?? session;
       marks.set(share.id, marksOf(share));

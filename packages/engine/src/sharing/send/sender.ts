@@ -36,8 +36,10 @@ const accountName = Effect.orElseSucceed(
 
 /** Call it under the sync's lock. */
 export const thisSender = Effect.gen(function* () {
-  const [{ host, dataFolder }, { sharing }] = [yield* Installation, yield* loadConfig];
-  const [{ env }, path] = [host, join(dataFolder, "machine-id")];
+  const { host, dataFolder } = yield* Installation;
+  const { sharing } = yield* loadConfig;
+  const { env } = host;
+  const path = join(dataFolder, "machine-id");
   const holder = yield* Effect.try({
     try: () => holderIn(path),
     catch: (error) => new SyncError({ message: `Cannot keep this machine's id in ${path}: ${reasonOf(error)}.` }),

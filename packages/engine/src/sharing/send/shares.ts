@@ -132,7 +132,8 @@ export const sharesOf = Effect.fnUntraced(function* (
   tracked: ReadonlySet<string>,
   holdings: Holdings,
 ) {
-  const [shares, waiting] = [new Map<string, Share>(), [] as Marked[]];
+  const shares = new Map<string, Share>();
+  const waiting = [] as Marked[];
   let size = 0;
   const ask = Effect.fnUntraced(function* () {
     const marks = waiting.flatMap((one) => one.marks);
@@ -144,7 +145,8 @@ export const sharesOf = Effect.fnUntraced(function* (
     size = 0;
   });
   for (const family of families) {
-    const [kin, state] = [family.map(sessionKey), stateOf(family)];
+    const kin = family.map(sessionKey);
+    const state = stateOf(family);
     const keys = kin.filter((key) => tracked.has(key));
     if (keys.every((key) => holdings.own(key)?.whole_at === state)) {
       for (const key of keys) shares.set(key, { key: holdings.own(key)?.key ?? key, elsewhere: new Set() });

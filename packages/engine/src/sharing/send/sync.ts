@@ -41,7 +41,8 @@ interface Clone extends Identity {
 
 /** Two at once could each undo the other's newer facts, or a `forget`. */
 const takeTurn = Effect.gen(function* () {
-  const [{ dataFolder }, deadline] = [yield* Installation, performance.now() + WAIT_MS];
+  const { dataFolder } = yield* Installation;
+  const deadline = performance.now() + WAIT_MS;
   const attempt = Effect.try({
     try: () => takeLock(dataFolder, "sync"),
     catch: (error) => new SyncError({ message: `Cannot write in ${dataFolder}: ${reasonOf(error)}.` }),
@@ -64,7 +65,8 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
   // First, so that history is saved even while the server is away.
   const unread = yield* readNews;
   yield* takeTurn;
-  const [server, sender] = [yield* connect, yield* thisSender];
+  const server = yield* connect;
+  const sender = yield* thisSender;
   yield* migrate(server);
   const sent: Sent = { sessions: 0, squads: 0, plans: 0, events: 0, removed: yield* withdraw(server, sender) };
 

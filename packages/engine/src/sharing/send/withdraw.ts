@@ -37,11 +37,13 @@ const keysIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope)
  */
 export const withdraw = Effect.fnUntraced(function* (server: Server, sender: Sender, unknown?: string) {
   const { home } = (yield* Installation).host;
-  const [forgotten, { roots }] = [yield* (yield* Journal).forgotten(), yield* privacyOf()];
+  const forgotten = yield* (yield* Journal).forgotten();
+  const { roots } = yield* privacyOf();
   if (forgotten.isEmpty && roots.length === 0 && unknown === undefined) return 0;
   const { archive, mayLeave } = yield* openOutgoing(home);
   const whole = yield* openSessionIndex(home, "everything");
-  const [known, shared] = [yield* keysIn(whole, EVERYWHERE), yield* keysIn(archive, mayLeave)];
+  const known = yield* keysIn(whole, EVERYWHERE);
+  const shared = yield* keysIn(archive, mayLeave);
   const hidden = new Set(
     [...archive.privacy.roots, ...whole.folders.flatMap(({ project }) => project ?? [])]
       .filter((project) => !archive.sees(project))

@@ -11,7 +11,8 @@ const WAIT_MS = 120_000;
 const HasTurn = Context.Reference("escouade/HasTurn", { defaultValue: () => false });
 
 const takeTurn = Effect.gen(function* () {
-  const [{ dataFolder }, deadline] = [yield* Installation, performance.now() + WAIT_MS];
+  const { dataFolder } = yield* Installation;
+  const deadline = performance.now() + WAIT_MS;
   const attempt = Effect.try({
     try: () => takeLock(dataFolder, "settings"),
     catch: (error) => new ConfigError({ message: `Cannot write in ${dataFolder}: ${reasonOf(error)}.` }),

@@ -31,9 +31,11 @@ function ourHandlers(settings: JsonObject): Handler[] {
   const found: Handler[] = [];
   for (const [event, items] of Object.entries(asObject(settings.hooks) ?? {})) {
     listOf(items).forEach((item, index) => {
-      const [place, group] = [["hooks", event, index], listOf(asObject(item)?.hooks)];
+      const place = ["hooks", event, index];
+      const group = listOf(asObject(item)?.hooks);
       (group.length > 0 ? group : [item]).forEach((handler, rank) => {
-        const [value, path] = [asObject(handler), group.length > 0 ? [...place, "hooks", rank] : place];
+        const value = asObject(handler);
+        const path = group.length > 0 ? [...place, "hooks", rank] : place;
         if (!value || !Object.values(value).some(isHookLine)) return;
         const list = Object.values(value).some(isListenerLine) ? "listeners" : "handlers";
         found.push({ event, list, path, removable: group.length > 1 ? path : place, value });
@@ -119,7 +121,8 @@ function shown(value: Json | undefined, model: Json | undefined): Json | undefin
   if (value === undefined || value === model) return value;
   if (Array.isArray(model) && Array.isArray(value))
     return model.map((item, index) => shown(value[index], item) ?? null);
-  const [fields, wanted] = [asObject(value), asObject(model)];
+  const fields = asObject(value);
+  const wanted = asObject(model);
   if (!fields || !wanted) return "…";
   return Object.fromEntries(Object.entries(wanted).map(([key, item]) => [key, shown(fields[key], item)]));
 }

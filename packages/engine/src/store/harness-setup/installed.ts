@@ -23,7 +23,8 @@ function installedOf(addition: Addition): Installed {
   const { kind, path } = addition;
   try {
     const { action, before, warning } = installing(addition);
-    const [hasOurs, isSettled] = [before.length > 0, action === "keep"];
+    const hasOurs = before.length > 0;
+    const isSettled = action === "keep";
     return {
       kind,
       path,

@@ -63,7 +63,9 @@ function laidOut(text: string, value: Json, indent?: string): string {
 
 function appended(text: string, container: Node, key: string | number, value: Json): string {
   const label = typeof key === "string" ? `${JSON.stringify(key)}: ` : "";
-  const [last, close, lineEnd] = [container.children?.at(-1), endOf(container) - 1, lineEndOf(text)];
+  const last = container.children?.at(-1);
+  const close = endOf(container) - 1;
+  const lineEnd = lineEndOf(text);
   const comma = last && commaAfter(text, last);
   // After the comments that follow the last member.
   const end = text.slice(0, close).trimEnd().length;
@@ -82,7 +84,8 @@ function appended(text: string, container: Node, key: string | number, value: Js
 
 /** Replaces a value, or adds it at the end of its object or list. What is missing on the way there is made. */
 export function withValue(text: string, path: JsonPath, value: Json): string {
-  const [node, key] = [nodeAt(text, path), path.at(-1)];
+  const node = nodeAt(text, path);
+  const key = path.at(-1);
   if (node) return splice(text, node.offset, endOf(node), JSON.stringify(value));
   if (key === undefined) {
     const lineEnd = lineEndOf(text);
@@ -104,7 +107,8 @@ export function withoutValue(text: string, path: JsonPath): string {
   const container = member?.parent;
   if (!member || !container?.children) return text;
   const previous = container.children[container.children.indexOf(member) - 1];
-  const [own, earlier] = [commaAfter(text, member), previous && commaAfter(text, previous)];
+  const own = commaAfter(text, member);
+  const earlier = previous && commaAfter(text, previous);
 
   let rest = own === undefined ? text : splice(text, own, own + 1);
   const gap = rest.slice(0, member.offset).trimEnd().length;
@@ -113,7 +117,8 @@ export function withoutValue(text: string, path: JsonPath): string {
   rest = splice(rest, keepsGap ? member.offset : gap, endOf(member));
   if (own === undefined && earlier !== undefined) rest = splice(rest, earlier, earlier + 1);
 
-  const [open, close] = [container.offset + 1, endOf(container) - 1 - (text.length - rest.length)];
+  const open = container.offset + 1;
+  const close = endOf(container) - 1 - (text.length - rest.length);
   return rest.slice(open, close).trim() === "" ? splice(rest, open, close) : rest;
 }
 

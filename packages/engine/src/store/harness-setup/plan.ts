@@ -55,7 +55,8 @@ export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, pro
         return [];
       }
     });
-  const [launcher, installs] = [launcherIn(dataFolder, program.platform), direction === "install"];
+  const launcher = launcherIn(dataFolder, program.platform);
+  const installs = direction === "install";
   // It outlives an uninstall, since another profile of a harness may still call it.
   const scripts = installs ? attempt(launcherScripts(dataFolder, program), installingLauncher) : [];
   const change = (addition: Addition): Change => (installs ? installing(addition, tools) : uninstalling(addition));

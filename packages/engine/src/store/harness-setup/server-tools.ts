@@ -14,7 +14,8 @@ export const TOOL_CHOICES = [
 ] as const;
 export type ToolChoice = (typeof TOOL_CHOICES)[number];
 
-const [VERB, FLAG] = ["mcp", "--tools"];
+const VERB = "mcp";
+const FLAG = "--tools";
 
 /** Harnesses have different names for the list that holds the arguments. */
 function argumentsIn(entry: JsonObject): [key: string, list: readonly Json[]] | undefined {
@@ -34,7 +35,8 @@ export function toolsIn(entry: JsonObject): string | undefined {
 }
 
 export function withTools(entry: JsonObject, choice: ToolChoice | undefined): JsonObject {
-  const [found, present] = [argumentsIn(entry), toolsIn(entry)];
+  const found = argumentsIn(entry);
+  const present = toolsIn(entry);
   if (!found || (present !== undefined && present === (choice ?? present))) return entry;
   const [key, list] = found;
   const rest = list.filter((argument, index) => !isFlag(argument) && list[index - 1] !== FLAG);

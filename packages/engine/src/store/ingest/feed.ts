@@ -67,7 +67,8 @@ export class Feed {
 
   /** The sources to read now. They are given again until `settle` hears of them. */
   changes(now: number, { routine, prompted }: Patience): Listing {
-    const [age, size] = [Math.abs(now - this.#listedAt), this.#stamps.size];
+    const age = Math.abs(now - this.#listedAt);
+    const size = this.#stamps.size;
     const isDue = age >= routine(size) || (age >= prompted(size) && this.#hasNewFiles());
     const listing = this.#listing && !isDue ? this.#probe(this.#listing) : this.#relist(now);
     const sources = [...this.#unread.values()].filter(({ path }) => (this.#failures.get(path)?.retryAt ?? now) <= now);

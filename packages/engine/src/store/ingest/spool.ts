@@ -56,7 +56,8 @@ export function readSpool(path: string, position: Json | null): Iterable<Piece> 
   return followJsonl(path, position, {
     start: () => null,
     record(record, _state, report, line) {
-      const [session, observation] = [asText(record.session), asObject(record.observation)];
+      const session = asText(record.session);
+      const observation = asObject(record.observation);
       if (session && asText(observation?.type) && asText(observation?.key))
         report.observe(session, { ...observation, line } as Observation);
       else report.lose("damaged", line);

@@ -59,7 +59,8 @@ interface Unwanted {
 
 /** Gives a test of whether an event is to be left out. It is asked of each stream in order, and of texts last. */
 export function sieve({ place, named = () => false }: Unwanted) {
-  const [streams, trips] = [new Set<string>(), new Set<string>()];
+  const streams = new Set<string>();
+  const trips = new Set<string>();
   return (stream: string, event: Event, recordedAt: number): boolean => {
     const agent = agentOfText(stream);
     if (agent) return streams.has(streamOf(agent) ?? "") || named("agent", agent);

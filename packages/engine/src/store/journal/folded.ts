@@ -21,8 +21,10 @@ export const openFolded = Effect.fnUntraced(function* <Own extends Event, Fold e
   stream: string,
   start: () => Fold,
 ) {
-  const [journal, turn] = [yield* Journal, yield* Semaphore.make(1)];
-  let [fold, version] = [start(), 1];
+  const journal = yield* Journal;
+  const turn = yield* Semaphore.make(1);
+  let fold = start();
+  let version = 1;
 
   const sync = Effect.suspend(() =>
     Effect.map(journal.read(stream, version), (read) => {
@@ -66,7 +68,8 @@ export const endsOfStreams = Effect.fnUntraced(function* (prefix: string, after:
   const ends = [];
   for (const { stream, sequence } of yield* journal.changedStreams(prefix, after)) {
     if (yield* journal.isImported(stream)) continue;
-    const [[first], last] = [yield* journal.read(stream, 0, 1), yield* journal.lastOf(stream)];
+    const [first] = yield* journal.read(stream, 0, 1);
+    const last = yield* journal.lastOf(stream);
     ends.push({ first, last, sequence });
   }
   return ends;

@@ -104,7 +104,8 @@ class Packer {
 }
 
 export function pack(observations: readonly Observation[]): PackedBatch {
-  const [story, tools] = [new Packer(), new Packer()];
+  const story = new Packer();
+  const tools = new Packer();
   const gaps: number[] = [];
   let gap = 0;
   for (const fact of observations) {

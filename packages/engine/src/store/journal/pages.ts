@@ -11,15 +11,20 @@ interface Row {
   readonly fields: readonly Field[];
 }
 
-const [INDEX_INTERIOR, INDEX_LEAF, TABLE_LEAF] = [0x02, 0x0a, 0x0d];
-const [LOG_HEADER_BYTES, FRAME_HEADER_BYTES, FREE_LIST_AT] = [32, 24, 32];
+const INDEX_INTERIOR = 0x02;
+const INDEX_LEAF = 0x0a;
+const TABLE_LEAF = 0x0d;
+const LOG_HEADER_BYTES = 32;
+const FRAME_HEADER_BYTES = 24;
+const FREE_LIST_AT = 32;
 /** By serial type, up to that of a real number. */
 const NUMBER_BYTES = [0, 1, 2, 3, 4, 6, 8, 8];
 
 /** The pages that the write-ahead log has committed, which stand in place of the file's. */
 function loggedPages(path: string): Map<number, Buffer> {
   const log = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  const [pages, pending] = [new Map<number, Buffer>(), [] as Buffer[]];
+  const pages = new Map<number, Buffer>();
+  const pending = [] as Buffer[];
   const size = FRAME_HEADER_BYTES + PAGE_BYTES;
   for (let at = LOG_HEADER_BYTES; at + size <= log.length; at += size) {
     const frame = log.subarray(at, at + size);
@@ -86,7 +91,8 @@ class Pages {
 
   /** These may still hold rows that were deleted or changed. */
   free(): Set<number> {
-    const [free, header] = [new Set<number>(), this.read(1)];
+    const free = new Set<number>();
+    const header = this.read(1);
     let trunk = header.toString("latin1", 0, 6) === "SQLite" ? header.readUInt32BE(FREE_LIST_AT) : 0;
     while (trunk > 1 && trunk <= this.count && !free.has(trunk)) {
       const page = this.read(trunk);
@@ -101,7 +107,9 @@ class Pages {
 
   /** A long record goes on in a chain of pages. */
   record(page: Buffer, start: number, length: number): Buffer {
-    const [most, least, room] = [PAGE_BYTES - 35, Math.floor(((PAGE_BYTES - 12) * 32) / 255) - 23, PAGE_BYTES - 4];
+    const most = PAGE_BYTES - 35;
+    const least = Math.floor(((PAGE_BYTES - 12) * 32) / 255) - 23;
+    const room = PAGE_BYTES - 4;
     if (length <= most) return page.subarray(start, start + length);
     if (length > this.count * PAGE_BYTES) throw new RangeError("the record is longer than the file");
     const spare = least + ((length - least) % room);

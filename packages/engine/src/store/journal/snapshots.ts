@@ -44,7 +44,8 @@ export class Store {
   }
 
   getText(name: string, dependsOn: string): string | undefined {
-    const [key, unsaved] = [this.#keyOf(dependsOn), this.#unsaved.get(name)];
+    const key = this.#keyOf(dependsOn);
+    const unsaved = this.#unsaved.get(name);
     const query = "SELECT value FROM snapshots WHERE name = ? AND key = ?";
     return unsaved?.key === key
       ? unsaved.value

@@ -16,7 +16,8 @@ export function gitFile(project: string, name: string, maxBytes: number): string
   const stats = statOf(path);
   if (!stats?.isFile()) return "";
   try {
-    const [file, buffer] = [openSync(path, "r"), Buffer.alloc(Math.min(maxBytes, stats.size))];
+    const file = openSync(path, "r");
+    const buffer = Buffer.alloc(Math.min(maxBytes, stats.size));
     try {
       return buffer.toString("utf8", 0, readSync(file, buffer));
     } finally {

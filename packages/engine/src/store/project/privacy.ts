@@ -61,7 +61,8 @@ export const requireClearPrivacy = Effect.gen(function* () {
 
 /** With the folders that have been located, a project stays private when it is moved. */
 export const privacyOf = Effect.fnUntraced(function* (locations: readonly Location[] = []) {
-  const [named, file] = [yield* listedRoots, yield* configPath];
+  const named = yield* listedRoots;
+  const file = yield* configPath;
   const around = { home: realPath((yield* Installation).host.home), hasDefinitions: () => false };
   const entries = named.map((root) => {
     // A project that was listed while nobody knew where it had gone keeps that name once it is found.

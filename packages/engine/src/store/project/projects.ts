@@ -55,7 +55,8 @@ function relocated(last: Location, found: Location | undefined, moves: Moves): L
 
 /** Locates folders. `here` is where the user is, which may be a project that has moved. */
 export const locateAll = Effect.fnUntraced(function* (visited: readonly Visited[], here: Location) {
-  const [around, journal] = [yield* surroundings, yield* Journal];
+  const around = yield* surroundings;
+  const journal = yield* Journal;
   const known = new Locations(yield* journal.read(FOLDERS));
   const folders = new Map<string, Visited>();
   for (const one of visited) if (one.cwd !== null && !folders.get(one.cwd)?.repository) folders.set(one.cwd, one);
@@ -67,7 +68,8 @@ export const locateAll = Effect.fnUntraced(function* (visited: readonly Visited[
 
   // A folder that went before it was seen may have been in a repository that was, or a worktree of one.
   const unseen = [...found.values()].filter(({ project }) => isAbsolute(project) && !isOnDisk(project));
-  const [branches, repositories] = [new Branches(), unseen.length > 0 ? projects.filter(isRepository) : []];
+  const branches = new Branches();
+  const repositories = unseen.length > 0 ? projects.filter(isRepository) : [];
   for (const { folder, checkout, project } of unseen.filter((one) => !known.of(one.folder))) {
     const { from, session } = folders.get(folder) ?? {};
     const above = foldersAround(project).flatMap((one) => known.of(one) ?? []);
@@ -105,7 +107,8 @@ const bringAlong = Effect.fnUntraced(function* (before: Locations, after: Locati
   for (const { folder, project, identity } of before.all) {
     const now = after.everIn(folder).find((one) => one.identity === identity) ?? after.of(folder);
     if (identity === null || !now || now.project === project || identityOf(project) === identity) continue;
-    const [from, to] = [ownFolderOf(project, dataFolder), ownFolderOf(now.project, dataFolder)];
+    const from = ownFolderOf(project, dataFolder);
+    const to = ownFolderOf(now.project, dataFolder);
     // Another process may have been first.
     if (isOnDisk(from) && !isOnDisk(to)) yield* Effect.ignore(Effect.try(() => renameSync(from, to)));
   }

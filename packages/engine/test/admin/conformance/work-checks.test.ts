@@ -3,7 +3,8 @@ import { misplacedWork } from "../../../src/admin/conformance/work-checks.ts";
 
 const fact = (type, key, fields) => ({ type, key, at: 1, line: 3, ...fields });
 const turn = (key, cues, origin = "person") => fact("turn-started", key, { origin, cues });
-const [CALL, END] = [fact("tool-called", "c"), fact("tool-ended", "c", { outcome: "ok" })];
+const CALL = fact("tool-called", "c");
+const END = fact("tool-ended", "c", { outcome: "ok" });
 
 test.each([
   [[turn("a"), turn("b")], undefined],

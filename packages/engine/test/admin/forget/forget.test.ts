@@ -83,7 +83,8 @@ test("a forgotten project leaves no byte, and comes back neither by growing nor 
 
 test("one session of a shared store goes, and the others are still read", async () => {
   const home = new Home();
-  const [path, harness] = [put(join(home.path, "store.db"), ""), home.adapters[0].harness];
+  const path = put(join(home.path, "store.db"), "");
+  const harness = home.adapters[0].harness;
   const ids = ["parent-one", "child-one", "other-one"];
   const seen = (id) => ({ type: "session-seen", key: id, at: 1, line: 1, cwd: home.project });
   const turn = (id) => ({ type: "turn-started", key: `${id}/1`, at: 2, line: 2, origin: "person" });
@@ -110,7 +111,8 @@ test("one session of a shared store goes, and the others are still read", async 
 
 test("a team's member is forgotten by its id, with its session and every word of its task and result", async () => {
   const home = new Home();
-  const [gone, other] = [home.session().play("/design").save(), home.session().play("/build").save()];
+  const gone = home.session().play("/design").save();
+  const other = home.session().play("/build").save();
   const [
     ,
     [
@@ -121,7 +123,8 @@ test("a team's member is forgotten by its id, with its session and every word of
       },
     ],
   ] = delegation(home.project);
-  const [team, mate] = [AGENT.replace("agent", "team").replace(/1$/, "0"), AGENT.replace(/1$/, "2")];
+  const team = AGENT.replace("agent", "team").replace(/1$/, "0");
+  const mate = AGENT.replace(/1$/, "2");
   const members = [
     { ...spec, summary: "the wombat" },
     { ...spec, id: mate },

@@ -11,7 +11,8 @@ import { RegistryFolder } from "../../../src/project-files/registry/folder.ts";
 test.runIf(process.platform === "linux")("the draft of a dead writer goes, though nobody has reaped it", async () => {
   const parent = spawn("sh", ["-c", "sleep 60 & echo $!; exec sleep 60"]);
   onTestFinished(() => void parent.kill());
-  const [folder, dead] = [scratch(), Number((await once(parent.stdout, "data"))[0])];
+  const folder = scratch();
+  const dead = Number((await once(parent.stdout, "data"))[0]);
   const statOf = (pid) => () => readFileSync(`/proc/${pid}/stat`, "utf8");
   await expect.poll(statOf(parent.pid), { timeout: 10_000 }).toContain("(sleep)");
   process.kill(dead, "SIGKILL");

@@ -27,7 +27,8 @@ function living(pids) {
 
 /** Starts a script, and waits until it has printed `count` pids. */
 async function start(script, count = 1, extra = {}) {
-  const [mark, cwd] = [randomUUID(), scratch()];
+  const mark = randomUUID();
+  const cwd = scratch();
   const { child, identity } = startProcess({ command: ["sh", "-c", script], env: { ...env, ...extra }, cwd, mark });
   const exited = once(child, "exit");
   const tree = { mark, pid: child.pid, identity };

@@ -100,7 +100,8 @@ test("a change is found after it was committed, and so is the undoing of the use
 
 test("looking leaves the index alone, and runs no monitor of the repository", async () => {
   const shop = repository();
-  const [trace, index] = [join(shop.root, "ran"), join(shop.checkout, ".git/index")];
+  const trace = join(shop.root, "ran");
+  const index = join(shop.checkout, ".git/index");
   const monitor = put(join(shop.root, "monitor"), `#!/bin/sh\ntouch ${trace}\n`);
   chmodSync(monitor, 0o755);
   git(shop.checkout, "config", "core.fsmonitor", monitor);

@@ -35,7 +35,8 @@ const STEPS = [
 
 /** A supervisor that does at once what is called for, and tells the events that were taken. */
 function supervised(delegation, slots = SLOTS) {
-  const [taken, attended] = [[], new Set()];
+  const taken = [];
+  const attended = new Set();
   const record = (event) => {
     if (!delegation.takes({ at: 0, ...event })) return false;
     delegation.apply({ at: 0, ...event });

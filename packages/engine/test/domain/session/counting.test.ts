@@ -128,7 +128,8 @@ describe("older formats", () => {
       s.type("/scope")
         .ask("Task", { subagent_type: "scout", prompt: "Find." })
         .ask("Task", { subagent_type: "reviewer", prompt: "Judge." });
-      const [one, two] = [s.child().user("Judge.").reply().reply(), s.child().user("Find.").reply()];
+      const one = s.child().user("Judge.").reply().reply();
+      const two = s.child().user("Find.").reply();
       s.children.length = 0;
       const lines = [one.records[0], two.records[0], one.records[1], two.records[1], one.records[2]];
       for (const line of lines) s.raw({ ...line, agentId: undefined });

@@ -160,13 +160,11 @@ const INVARIANTS = {
   "no third identical attempt": [
     "third-attempt",
     ({ events }) => {
-      const [specs, charters, agents, current, strikes] = [
-        Object.fromEntries(events[0].mission.tasks.map((one) => [one.id, one])),
-        {},
-        {},
-        {},
-        {},
-      ];
+      const specs = Object.fromEntries(events[0].mission.tasks.map((one) => [one.id, one]));
+      const charters = {};
+      const agents = {};
+      const current = {};
+      const strikes = {};
       return events.find((event) => {
         if (event.type === "task-planned") specs[event.task.id] = event.task;
         if (event.type === "charter-written") charters[event.name] = event.version;
@@ -181,7 +179,8 @@ const INVARIANTS = {
   "no gated action without approval": [
     "gate-approval",
     ({ events }) => {
-      const [raised, approvers] = [{}, {}];
+      const raised = {};
+      const approvers = {};
       return events.find(({ type, gate, forPerson, granted, by, under }) => {
         if (type === "gate-raised") raised[gate] = forPerson;
         if (type !== "gate-decided" || !granted) return false;

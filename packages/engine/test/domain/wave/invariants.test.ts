@@ -122,8 +122,12 @@ const agentsIn = ({ waves, scaffolds }, wave) =>
 /** Each event with what came before it, told from the events alone, so that no property leans on the books. */
 function* momentsOf({ opening, history }) {
   const past = { plan: opening.plan, wave: null, isReviewed: false, isBlocked: false };
-  const [verified, accepted, inTurn] = [new Set(), new Set(), new Set()];
-  const [live, reports, merged] = [new Map(), new Map(), new Map()];
+  const verified = new Set();
+  const accepted = new Set();
+  const inTurn = new Set();
+  const live = new Map();
+  const reports = new Map();
+  const merged = new Map();
   for (const moment of history) {
     const { event } = moment;
     const agents = agentsIn(past.plan, past.wave);

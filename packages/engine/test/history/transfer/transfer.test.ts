@@ -79,10 +79,12 @@ test("an export gives the same post-mortem with the transcripts gone, and a seco
 
 test("a home that has read less gains the rest, and one that has read more gains nothing", async () => {
   const { home, session } = smallHome();
-  const [early, behind] = [await exported(home), elsewhere(home)];
+  const early = await exported(home);
+  const behind = elsewhere(home);
   await behind.replay();
   session.play("/review").save();
-  const [late, whole] = [await exported(home), await all(home)];
+  const late = await exported(home);
+  const whole = await all(home);
   expect((await imported(home, early.file)).added).toEqual(NOTHING);
   expect((await imported(behind, late.file)).added.observations).toBe(late.observations - early.observations);
   expect([await all(behind), (await exported(behind)).observations]).toEqual([whole, late.observations]);
@@ -144,7 +146,8 @@ test("a private project is exported only when asked for", async () => {
   home.session({ cwd }).play("hello").save();
   home.configure(`private: [${JSON.stringify(cwd)}]`);
   await record(home, ...delegation(cwd));
-  const [open, whole] = [await exported(home), await exported(home, { withPrivate: true })];
+  const open = await exported(home);
+  const whole = await exported(home, { withPrivate: true });
   expect([open, whole].map(({ file }) => /hush-hush|the task/.test(readFileSync(file, "utf8")))).toEqual([false, true]);
   expect([open.warnings, open.sources]).toEqual([
     ["Private projects were left out (1 session). For a backup, add --private."],
@@ -160,7 +163,8 @@ test.each([{ withPrivate: true }, { rescues: true }])(
     home.session({ cwd }).play("hello").save();
     home.configure(`private: [${JSON.stringify(cwd)}]`);
     await home.replay();
-    const [{ file }, other] = [await exported(home, request), elsewhere(home)];
+    const { file } = await exported(home, request);
+    const other = elsewhere(home);
     other.configure("# Mine\nprivate: [/elsewhere]");
     expect((await imported(other, file)).warnings).toEqual([expect.stringContaining("is now private here too")]);
     expect((await imported(other, file)).warnings).toEqual([]);
@@ -173,7 +177,8 @@ test("an export of one project holds no other", async () => {
   const cwd = join(home.path, "other-client");
   home.session({ cwd }).play("hello").save();
   await record(home, ...delegation(cwd));
-  const [{ file, warnings }, before] = [await exported(home, { folder: home.project }), await home.replay()];
+  const { file, warnings } = await exported(home, { folder: home.project });
+  const before = await home.replay();
   expect([readFileSync(file, "utf8").match(/other-client|the task/), warnings]).toEqual([null, []]);
   dropTranscripts(home);
   const other = elsewhere(home);
@@ -200,7 +205,8 @@ test("every export imports, and gives the figures of the projects that it holds"
       }
       home.configure(`private: ${JSON.stringify(projects.flatMap(({ cwd, isPrivate }) => (isPrivate ? cwd : [])))}`);
       const folder = only === null ? undefined : projects[only % projects.length].cwd;
-      const [{ file }, other] = [await exported(home, { folder, withPrivate }), elsewhere(home)];
+      const { file } = await exported(home, { folder, withPrivate });
+      const other = elsewhere(home);
       dropTranscripts(home);
       await imported(other, file);
       const held = projects.filter(({ cwd, isPrivate }) => (folder ?? cwd) === cwd && (withPrivate || !isPrivate));
@@ -213,7 +219,9 @@ test("every export imports, and gives the figures of the projects that it holds"
 
 test("an export of version 1 imports with the gaps that its filter left", async () => {
   const { home } = smallHome();
-  const [{ file }, before, other] = [await exported(home), await all(home), elsewhere(home)];
+  const { file } = await exported(home);
+  const before = await all(home);
+  const other = elsewhere(home);
   const text = readFileSync(file, "utf8").replace('"version":2', '"version":1');
   writeFileSync(file, text.replace('"stream":"folders","version":1', '"stream":"folders","version":3'));
   dropTranscripts(home);
@@ -226,7 +234,8 @@ test("a backup brings back what a transcript held before it was made again", asy
   await home.replay();
   const again = home.session({ at: Date.now() - HOUR }).play("/check");
   put(session.path, again.text().replaceAll(`"sessionId":"${again.id}"`, `"sessionId":"${session.id}"`));
-  const [{ file }, other] = [await exported(home), elsewhere(home)];
+  const { file } = await exported(home);
+  const other = elsewhere(home);
   expect((await all(other)).totals.requests).toBe(1);
   await imported(other, file);
   expect([(await all(other)).totals.requests, (await imported(other, file)).added]).toEqual([3, NOTHING]);
@@ -264,7 +273,8 @@ test("what a rescue loses is read again from the transcripts that remain", async
   const { home } = smallHome();
   const before = await all(home);
   sql(home, "UPDATE batches SET story = '{'");
-  const [{ file, lost }, other] = [await exported(home, { rescues: true }), elsewhere(home)];
+  const { file, lost } = await exported(home, { rescues: true });
+  const other = elsewhere(home);
   await imported(other, file);
   expect([lost.batches, await all(other)]).toEqual([1, before]);
 });
@@ -308,7 +318,8 @@ test("a rescue saves what is readable, says what is not, and leaves the file as 
   const whole = await exported(home);
   dropTranscripts(home);
   sql(home, "PRAGMA wal_checkpoint(TRUNCATE)");
-  const [sound, page] = [readFileSync(join(home.data, "journal.db")), 16_384];
+  const sound = readFileSync(join(home.data, "journal.db"));
+  const page = 16_384;
   const pages = Array.from({ length: sound.length / page }, (_, at) => sound.subarray(at * page, (at + 1) * page));
   const leafWith = (text) => pages.findIndex((bytes) => bytes[0] === 0x0d && bytes.includes(text));
   const wiped = (number) => Buffer.from(sound).fill(0xa5, number * page, (number + 1) * page);
@@ -316,7 +327,9 @@ test("a rescue saves what is readable, says what is not, and leaves the file as 
     home.data = scratch();
     const path = join(home.data, "journal.db");
     writeFileSync(path, bytes);
-    const [{ ok }, result, other] = [await verified(home), await exported(home, { rescues: true }), elsewhere(home)];
+    const { ok } = await verified(home);
+    const result = await exported(home, { rescues: true });
+    const other = elsewhere(home);
     expect([ok, bytes.equals(readFileSync(path))]).toEqual([false, true]);
     await imported(other, result.file);
     expect((await all(other)).sessions).toHaveLength(result.batches);

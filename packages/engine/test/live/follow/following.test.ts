@@ -29,7 +29,8 @@ test("a follower that saw the files grow in any chunks shows what one that reads
     const home = new Home();
     const { files } = scripted(home, sessions);
     for (const entry of files) if (entry.path.endsWith(".meta.json")) grow(entry);
-    const [follower, newcomer] = [await asking(home), await asking(home, { fresh: true })];
+    const follower = await asking(home);
+    const newcomer = await asking(home, { fresh: true });
     for (const [which, length, pause] of chunks) {
       vi.setSystemTime(Date.now() + pause);
       write(files[which % files.length], length);

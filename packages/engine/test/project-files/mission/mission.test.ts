@@ -341,7 +341,8 @@ import/export tests
     fc.assert(
       fc.property(pieces, (all) => {
         const text = `## Exit criteria\n${all.join("")}`;
-        const [{ criteria }, { tasks, unread }] = [readMissionMarkdown(text), readTasksMarkdown(text)];
+        const { criteria } = readMissionMarkdown(text);
+        const { tasks, unread } = readTasksMarkdown(text);
         for (const { line } of [...criteria, ...tasks, ...unread])
           expect(text.split("\n")[line - 1].trim()).not.toBe("");
       }),

@@ -4,7 +4,8 @@ import { describe, expect, test } from "vitest";
 import { ENCODINGS, put, putAll, scratch } from "../../../../../test/support/scratch.ts";
 import { listPatterns, membersIn, membersOfPattern } from "../../../src/project-files/pattern/patterns.ts";
 
-const [USER, PROJECT] = ["data/patterns", "shop/.escouade/patterns"];
+const USER = "data/patterns";
+const PROJECT = "shop/.escouade/patterns";
 const solo = (task, more = "") => `members:\n  - role: solo\n    task: ${task}\n${more}`;
 
 function shelf(files = {}) {

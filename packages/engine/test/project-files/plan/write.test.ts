@@ -59,7 +59,8 @@ const text = fc
     maxLength: 3,
   })
   .map((parts) => parts.join(""));
-const [maybe, texts] = [fc.option(text, { freq: 2 }), fc.array(text, { maxLength: 2 })];
+const maybe = fc.option(text, { freq: 2 });
+const texts = fc.array(text, { maxLength: 2 });
 const plain = { noNullPrototype: true };
 const report = fc
   .record({
@@ -186,7 +187,8 @@ describe("recording", () => {
 
   test("follows a link, keeps the mode, and writes nothing twice", () => {
     const folder = scratch();
-    const [path, link] = [put(join(folder, "real.md"), MARKDOWN_PLAN), join(folder, "link.md")];
+    const path = put(join(folder, "real.md"), MARKDOWN_PLAN);
+    const link = join(folder, "link.md");
     chmodSync(path, 0o640);
     chmodSync(folder, 0o755);
     symlinkSync(path, link);

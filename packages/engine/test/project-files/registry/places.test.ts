@@ -50,7 +50,8 @@ describe("writing", () => {
   });
 
   test("follows no link, and moves it aside", () => {
-    const [office, outside] = [working(), putAll(scratch(), { "notes.md": "lead — a secret\n" })];
+    const office = working();
+    const outside = putAll(scratch(), { "notes.md": "lead — a secret\n" });
     for (const [name, target] of [
       ["log.md", join(outside, "notes.md")],
       ["charters", outside],
@@ -70,7 +71,8 @@ describe("writing", () => {
   });
 
   test("is refused through a linked .escouade, and in a project that is gone", () => {
-    const [office, outside] = [new Office(), scratch()];
+    const office = new Office();
+    const outside = scratch();
     symlinkSync(outside, join(office.project, ".escouade"));
     expect(() => office.sync()).toThrow(/\.escouade is a symbolic link/);
     expect(readdirSync(outside)).toEqual([]);
@@ -208,7 +210,8 @@ From a-2026-01-03/charters/mason-v10.md:
   });
 
   test("come from no link, and are empty with no archive", () => {
-    const [project, outside] = [scratch(), putAll(scratch(), { "AAR.md": "A secret", "a-v1.md": "A secret" })];
+    const project = scratch();
+    const outside = putAll(scratch(), { "AAR.md": "A secret", "a-v1.md": "A secret" });
     expect(lessonsIn(project)).toBe("");
     const archive = join(project, ".escouade-archive/m-2026-01-01");
     mkdirSync(archive, { recursive: true });

@@ -13,7 +13,8 @@ const read = (cacheRead) => ({ tokens: { input: 0, cacheRead } });
 const written = (cacheWrite, long = 0) => ({ tokens: { input: 0, cacheRead: 0, cacheWrite, long } });
 
 /** A usual request, and the same without its new input. */
-const [REQUEST, WASTE] = [0.00183, 0.0018];
+const REQUEST = 0.00183;
+const WASTE = 0.0018;
 
 /** Each script is a session, a day after the last. */
 function homeOf(scripts, branchOf = () => "main") {
@@ -253,7 +254,8 @@ describe("a piece of work", () => {
       },
     ]);
     const { work } = await home.replay();
-    const [first, second] = [await home.replay({ target: work[0].id }), await home.replay({ target: work[1].id })];
+    const first = await home.replay({ target: work[0].id });
+    const second = await home.replay({ target: work[1].id });
     expect([kindsIn(first), kindsIn(second)]).toEqual([[], ["command-failing", "unchecked-edit"]]);
     expect(second.findings[1]).toMatchObject({ work: work[1].id, message: expect.stringContaining(work[1].name) });
     expect(work.map(({ lastEdit }) => [lastEdit.path, lastEdit.check])).toEqual([

@@ -101,7 +101,8 @@ describe("where the time went", () => {
         t.play("Look").wait(59_000).user("<task-notification></task-notification>");
         return t.row({ type: "system", subtype: "compact_boundary" }, { compactMetadata: { trigger } }).reply();
       });
-    const [asked, chosen] = [seconds((await compacted("manual")).time), seconds((await compacted("auto")).time)];
+    const asked = seconds((await compacted("manual")).time);
+    const chosen = seconds((await compacted("auto")).time);
     expect([asked.person, asked.tools, chosen.person, chosen.tools]).toEqual([60, undefined, undefined, 60]);
   });
 

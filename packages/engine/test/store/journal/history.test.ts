@@ -162,7 +162,8 @@ describe("projects", () => {
 
   test("a repository has its sub-folders and worktrees, also after they are deleted", async () => {
     const home = new Home();
-    const [worktree, inner] = [join(home.path, "shop-fix"), putAll(join(home.project, "src"), { "a.js": "" })];
+    const worktree = join(home.path, "shop-fix");
+    const inner = putAll(join(home.project, "src"), { "a.js": "" });
     home.git("init", "-q");
     home.git("commit", "-q", "--allow-empty", "-m", "start");
     home.git("worktree", "add", "-q", worktree);

@@ -21,7 +21,8 @@ const event = (stay) => ({ type: "run-corrected", stay, joins: null });
 
 describe("streams", () => {
   test("a long one is read whole and in order, or in part", async () => {
-    const [path, events] = [newPath(), Array.from({ length: 2000 }, (_, n) => event(String(n)))];
+    const path = newPath();
+    const events = Array.from({ length: 2000 }, (_, n) => event(String(n)));
     await using(path, (journal) => journal.append({ stream: "s", expectedVersion: 0, events }));
     expect(await using(path, (journal) => journal.read("s"))).toEqual(events);
     expect(await using(path, (journal) => journal.read("s", 5, 1500))).toEqual(events.slice(5, 1505));

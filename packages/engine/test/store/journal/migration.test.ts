@@ -36,7 +36,8 @@ function oldJournal() {
 
 test("it waits for the supervisor, and says so", () => {
   const { folder, newer, backup, format } = oldJournal();
-  const [release, heard] = [takeLock(folder), []];
+  const release = takeLock(folder);
+  const heard = [];
   const say = (message) => {
     heard.push([message, format(), existsSync(backup)]);
     release();

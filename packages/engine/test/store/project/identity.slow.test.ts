@@ -99,9 +99,12 @@ test("a new clone at the same path carries a project on, until the old one turns
 
 test("a move by copying is followed, and a copy beside its original is a project of its own", async () => {
   const home = new Machine();
-  const [app, twin, far] = [home.repository("app"), home.at("twin"), home.at("far")];
+  const app = home.repository("app");
+  const twin = home.at("twin");
+  const far = home.at("far");
   cpSync(app, twin, { recursive: true });
-  const [own, other] = [home.work(app), home.work(twin)];
+  const own = home.work(app);
+  const other = home.work(twin);
   expect([await home.seen(app), await home.seen(twin)]).toEqual([[own], [other]]);
   cpSync(app, far, { recursive: true });
   rmSync(app, { recursive: true });
@@ -137,7 +140,8 @@ test("a private project that moves is closed to the newcomer at its path, and st
 
 test("a removed worktree goes with the repository that has its branch, and stays at home if none has", async () => {
   const home = new Machine();
-  const [open, secret] = [home.repository("open"), home.repository("secret")];
+  const open = home.repository("open");
+  const secret = home.repository("secret");
   const first = home.work(open);
   home.list(secret);
   const [shown, hidden] = [open, secret].map((repository) => {
@@ -155,8 +159,10 @@ test("a removed worktree goes with the repository that has its branch, and stays
 
 test("a session that changes into a private project is neither listed nor exported", async () => {
   const home = new Machine();
-  const [open, secret] = [home.repository("open"), home.repository("secret")];
-  const [plain, session] = [home.work(open), home.session({ cwd: open }).play("hello").save()];
+  const open = home.repository("open");
+  const secret = home.repository("secret");
+  const plain = home.work(open);
+  const session = home.session({ cwd: open }).play("hello").save();
   home.list(secret);
   expect(await home.outside()).toContain(session.id);
   const before = session.records.length;
@@ -277,7 +283,8 @@ test.each(Object.keys(AFTERMATHS).flatMap((name) => [true, false].map((isKept) =
   "a private worktree that went unseen stays at home when its path %s (branch kept: %s)",
   async (name, isKept) => {
     const home = new Machine();
-    const [open, secret] = [home.repository("open"), home.repository("secret")];
+    const open = home.repository("open");
+    const secret = home.repository("secret");
     const shown = [home.work(open)];
     home.list(secret);
     await home.outside();
@@ -296,7 +303,8 @@ test.each(Object.keys(AFTERMATHS).flatMap((name) => [true, false].map((isKept) =
 
 test("a public worktree that was seen stays public when it and its branch are deleted", async () => {
   const home = new Machine();
-  const [open, path] = [home.repository("open"), home.at("tree")];
+  const open = home.repository("open");
+  const path = home.at("tree");
   home.list(home.repository("secret"));
   home.git("-C", open, "worktree", "add", "-qb", "fix-login", path);
   const own = await workNow(home, path, { gitBranch: "fix-login" });
@@ -324,7 +332,8 @@ test.each([true, false])(
 
 test("a private plain folder that is copied and deleted stays at home, even once the copy has gone", async () => {
   const home = new Machine();
-  const [notes, copy] = [putAll(home.at("notes"), { "bid.md": "1", "terms.md": "2" }), home.at("copy")];
+  const notes = putAll(home.at("notes"), { "bid.md": "1", "terms.md": "2" });
+  const copy = home.at("copy");
   home.list(notes);
   await home.outside();
   await sleep(20);
@@ -339,7 +348,8 @@ test("a private plain folder that is copied and deleted stays at home, even once
 
 test("a private repository's copy stays at home once the original is deleted", async () => {
   const home = new Machine();
-  const [secret, copy] = [home.repository("secret"), home.at("copy")];
+  const secret = home.repository("secret");
+  const copy = home.at("copy");
   home.list(secret);
   cpSync(secret, copy, { recursive: true });
   const own = home.work(copy);
@@ -350,7 +360,8 @@ test("a private repository's copy stays at home once the original is deleted", a
 
 test("while a listed folder that was never seen is missing, the projects that may be it stay at home", async () => {
   const home = new Machine();
-  const [secret, old] = [home.repository("secret"), home.repository("old")];
+  const secret = home.repository("secret");
+  const old = home.repository("old");
   const shown = [home.work(old)];
   await sleep(20);
   home.list(secret);
@@ -366,7 +377,9 @@ test("while a listed folder that was never seen is missing, the projects that ma
 
 test("a newcomer has none of the history of a project that made way, before anything runs in that", async () => {
   const home = new Machine();
-  const [template, app, notes] = [home.repository("template"), home.at("app"), putAll(home.at("notes"), { a: "" })];
+  const template = home.repository("template");
+  const app = home.at("app");
+  const notes = putAll(home.at("notes"), { a: "" });
   home.git("clone", "-q", template, app);
   const old = [home.work(app), home.work(notes)];
   expect(await home.outside()).toEqual(old.sort());

@@ -28,7 +28,8 @@ function edge(time: number, isEnd: boolean): string {
 
 /** `2 to 20 Mar`, where both are days of one month. */
 function range(from: string, to: string): string {
-  const [[date, ...month], [, ...lastMonth]] = [from.split(" "), to.split(" ")];
+  const [date, ...month] = from.split(" ");
+  const [, ...lastMonth] = to.split(" ");
   if (from === to) return from;
   return `${month.join() === lastMonth.join() && !from.includes(":") ? date : from} to ${to}`;
 }
@@ -64,10 +65,8 @@ function spentIn({ totals }: Postmortem): string {
 }
 
 function reworkIn(postmortem: Postmortem): string {
-  const [{ totals, causes, squads, plans }, { runs, gaps, hasUnknownStep }] = [
-    postmortem,
-    sessionSummaryOf(postmortem),
-  ];
+  const { totals, causes, squads, plans } = postmortem;
+  const { runs, gaps, hasUnknownStep } = sessionSummaryOf(postmortem);
   const { costUsd, activeMs, reworkUsd, reworkMs, reworkUnknownUsd, returns } = totals;
   if (reworkUsd && costUsd) {
     const rework = `${totals.estimatedUsd > 0 ? "~" : ""}${usd(reworkUsd)}`;
@@ -132,7 +131,8 @@ function gapNotes(postmortem: Postmortem, { labels }: Setting): string[] {
 }
 
 export function notes(postmortem: Postmortem, first: readonly string[], setting: Setting): Section {
-  const [{ totals, coverage }, lines] = [postmortem, [...first]];
+  const { totals, coverage } = postmortem;
+  const lines = [...first];
   if (totals.tokens && totals.requests > 0) {
     const { input, output, cacheRead, cacheWrite } = totals.tokens;
     lines.push(

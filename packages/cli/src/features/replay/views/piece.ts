@@ -54,7 +54,8 @@ export function roundsTable(piece: WorkView, { turns }: Postmortem, { screen }: 
 /** In order, each with only what it spent on the piece. */
 export function pieceSessions(postmortem: Postmortem, setting: Setting): Section {
   const sessions = postmortem.sessions.slice(0, MAX_SESSIONS);
-  const [open, turns] = [opener(postmortem, setting), groupBy(postmortem.turns ?? [], ({ session }) => session)];
+  const open = opener(postmortem, setting);
+  const turns = groupBy(postmortem.turns ?? [], ({ session }) => session);
   const about = ({ id, title, branch }: SessionView): string => {
     const own = turns.get(id) ?? [];
     const command = own.find((turn) => turn.command !== null)?.command;
@@ -78,7 +79,8 @@ export function pieceSessions(postmortem: Postmortem, setting: Setting): Section
 }
 
 export function runLines(postmortem: Postmortem, setting: Setting): Section {
-  const [open, runs] = [opener(postmortem, setting), postmortem.runs.slice(0, MAX_RUNS)];
+  const open = opener(postmortem, setting);
+  const runs = postmortem.runs.slice(0, MAX_RUNS);
   return [
     ...runs.flatMap(({ id, workflow }) =>
       wrap(`Its run of ${workflow}, stay by stay: ${open(id)}`, setting.screen.width),

@@ -26,7 +26,8 @@ function progressOf(plan: PlanView): [merged: number, all: number] {
 }
 
 export function planVerdict(plan: PlanView, postmortem: Postmortem): string {
-  const [[merged, all], broken] = [progressOf(plan), brokenBy(postmortem, plan)];
+  const [merged, all] = progressOf(plan);
+  const broken = brokenBy(postmortem, plan);
   const state = `${plan.outcome ? STATES[plan.outcome] : "Under way"} after ${longDuration(plan.elapsedMs)}`;
   return `${state}, with ${merged} of ${plural(all, "wave")} merged.${broken > 0 ? ` ${plural(broken, "broken rule")}.` : ""}`;
 }

@@ -128,7 +128,8 @@ function sessionPage(session: SessionView, postmortem: Postmortem, setting: Sett
 }
 
 function overviewPage({ postmortem, subject }: Replay, setting: Setting): Page {
-  const [{ totals, steps }, { runs, sessions, projects }] = [postmortem, sessionSummaryOf(postmortem)];
+  const { totals, steps } = postmortem;
+  const { runs, sessions, projects } = sessionSummaryOf(postmortem);
   const where = subject.kind === "project" ? projectName(subject.project) : plural(projects, "project");
   const pieces = piecesIn(postmortem);
   const what = pieces > 0 ? piecesOfWork(pieces) : runs > 0 ? plural(runs, "run") : plural(totals.turns, "turn");
@@ -202,7 +203,9 @@ function teamworkPage({ postmortem, subject }: Replay, setting: Setting): Page |
 function pageOf(result: Replay, setting: Setting): Page {
   const { postmortem, subject } = result;
   const { sessions, runs, work, everyone } = postmortem;
-  const [[run], [session], [piece]] = [runs, sessions, work];
+  const [run] = runs;
+  const [session] = sessions;
+  const [piece] = work;
   if (piece && subject.kind === "work") return piecePage(piece, result, setting);
   const lead = workSections(result, setting);
   const isOneRun = runs.length === 1 && sessions.every(({ stays }) => stays.every((stay) => stay.run !== null));

@@ -34,7 +34,8 @@ export function turnTables(postmortem: Postmortem, isOnePiece: boolean, setting:
   const { screen } = setting;
   if (turns.length === 0) return [dimmed(["No turn is listed here."], setting)];
   if (isOnePiece) return [table(screen, turns, COLUMNS)];
-  const [open, byPiece] = [opener(postmortem, setting), groupBy(turns, (turn) => turn.work)];
+  const open = opener(postmortem, setting);
+  const byPiece = groupBy(turns, (turn) => turn.work);
   return [...work, null].flatMap((piece) => {
     const own = byPiece.get(piece?.id ?? null);
     if (!own) return [];

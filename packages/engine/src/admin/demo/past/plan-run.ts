@@ -40,11 +40,14 @@ function openingOf(cast: Cast, id: string, at: number, folder: string): PlanOpen
 /** `folder` gets the worktrees, as far as is needed to tell whose they are. */
 export function rehearsePlan(cast: Cast, id: string, start: number, folder: string): PlanEvent[] {
   const opening = openingOf(cast, id, start, folder);
-  const [run, agenda, events] = [new PlanRun(opening), new Agenda(start), [opening] as PlanEvent[]];
+  const run = new PlanRun(opening);
+  const agenda = new Agenda(start);
+  const events = [opening] as PlanEvent[];
   const { books } = run;
   const performers = new Map<string, Performer>();
   const branches = new Map<string, { commit: string; strays: string[] }>();
-  let [serial, isKeeperBusy] = [0, false];
+  let serial = 0;
+  let isKeeperBusy = false;
   const newCommit = (): string => digest(`commit ${serial++}`);
   const newId = (): string => idsFor(agenda.now, digest(`agent ${serial++}`).slice(0, 6)).agent(0);
 

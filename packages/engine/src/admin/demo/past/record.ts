@@ -15,7 +15,8 @@ const keepWorkflows = (project: string) => readWorkflows(new Map([[project, []]]
 
 export const recordPast = Effect.fnUntraced(function* (cast: Cast, starts: { squad: number; plan: number }) {
   const journal = yield* Journal;
-  const [squad, plan] = ["squad_5c21e0b7_1", "plan_9d40a6f3_1"];
+  const squad = "squad_5c21e0b7_1";
+  const plan = "plan_9d40a6f3_1";
   const worktrees = join((yield* Installation).dataFolder, "worktrees", plan);
   yield* keepWorkflows(cast.project);
   yield* journal.decide(SQUAD_STREAMS + squad, () => rehearseSquad(cast, squad, starts.squad));

@@ -30,7 +30,9 @@ export function rehearseSquad(cast: Cast, id: string, start: number): SquadEvent
     lessons: "",
     utcOffset: -new Date(start).getTimezoneOffset(),
   };
-  const [squad, agenda, events] = [new Squad(opening), new Agenda(start), [opening] as SquadEvent[]];
+  const squad = new Squad(opening);
+  const agenda = new Agenda(start);
+  const events = [opening] as SquadEvent[];
   const { books } = squad;
   const performers = new Map<string, Performer>();
   const enter = (moves: Iterable<Move>): void => void events.push(...play(squad, moves, agenda.now));

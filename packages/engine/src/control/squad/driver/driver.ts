@@ -42,10 +42,12 @@ export const keep = Effect.fnUntraced(function* (book: SquadBook, { meter, conve
   const registry = new Registry(opening, dataFolder);
   const checks = yield* FiberMap.make<string>();
   const agents = new Map<string, Book>();
-  const [framesAtSweep, measuredAt] = [new Map<string, number | undefined>(), new Map<string, number>()];
+  const framesAtSweep = new Map<string, number | undefined>();
+  const measuredAt = new Map<string, number>();
   let { env } = host;
   let isResting = false;
-  let [doneAt, projected] = [0, { version: 0, at: 0 }];
+  let doneAt = 0;
+  let projected = { version: 0, at: 0 };
   const record = (movesOf: (squad: Squad) => Iterable<Move>) =>
     book.write((squad, at) => ({ events: play(squad, movesOf(squad), at) }));
   const memberNow = (id: string): SquadMember => book.squad.books.members.get(id) as SquadMember;
@@ -82,7 +84,8 @@ export const keep = Effect.fnUntraced(function* (book: SquadBook, { meter, conve
     if (!own) return void (yield* record(() => [{ type: "agent-gone", agent: id, reason: null }]));
     agents.set(id, own);
     yield* own.sync;
-    const [member, agent] = [memberNow(id), own.delegation.agent(id) as Agent];
+    const member = memberNow(id);
+    const agent = own.delegation.agent(id) as Agent;
     const { turns, settlement } = agent.state.context;
     const conversation = conversations.get(id);
     const hasAnswered = member.turn !== null && turns.finished === member.turns;

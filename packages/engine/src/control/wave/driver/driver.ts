@@ -36,9 +36,13 @@ const untilGone = Effect.fnUntraced(function* (mark: string) {
 
 export const keepPlan = Effect.fnUntraced(function* (book: PlanBook, { conversations, report }: Instruments) {
   const { dataFolder, host } = yield* Installation;
-  const [chores, bell, agents] = [yield* FiberMap.make<string>(), yield* Latch.make(), new Map<string, Book>()];
+  const chores = yield* FiberMap.make<string>();
+  const bell = yield* Latch.make();
+  const agents = new Map<string, Book>();
   let { env } = host;
-  let [doneAt, isFirst, writtenAt] = [0, true, Number.NEGATIVE_INFINITY];
+  let doneAt = 0;
+  let isFirst = true;
+  let writtenAt = Number.NEGATIVE_INFINITY;
   const record = (...moves: Move[]) => book.write((run, at) => ({ events: run.play(moves, at) }));
   const memberNow = (id: string): WaveMember => book.fold.books.members.get(id) as WaveMember;
 
@@ -77,7 +81,8 @@ export const keepPlan = Effect.fnUntraced(function* (book: PlanBook, { conversat
   });
 
   const doChore = Effect.fnUntraced(function* (chore: Chore) {
-    const [key, wasFirst] = [keyOf(chore), isFirst];
+    const key = keyOf(chore);
+    const wasFirst = isFirst;
     if (chore.kind !== "write") isFirst = false;
     const moves = yield* perform(new Site(book.fold.books, env, record), book.fold, chore, wasFirst);
     yield* book.write((run, at) => {

@@ -28,7 +28,8 @@ export const catchUp = Effect.fnUntraced(function* (site: Site) {
   for (const place of integrationsOf(books)) {
     const { repository, worktree } = place;
     const { name, branch, checkout, commit: start } = repository;
-    const [theirs, ours] = [yield* usersTip(site, repository), tips[name] ?? ""];
+    const theirs = yield* usersTip(site, repository);
+    const ours = tips[name] ?? "";
     if (!(yield* git.contains(checkout, theirs, start)) && !books.isRewriteKnown)
       return yield* halt(
         "branch-rewritten",
@@ -71,7 +72,8 @@ export const land = Effect.fnUntraced(function* (site: Site) {
   // No repository moves until all can.
   for (const place of integrationsOf(books)) {
     const { name, branch, checkout: own } = place.repository;
-    const [theirs, tip] = [yield* usersTip(site, place.repository), books.tips[name] ?? ""];
+    const theirs = yield* usersTip(site, place.repository);
+    const tip = books.tips[name] ?? "";
     if (yield* git.contains(own, theirs, tip)) continue;
     if (!(yield* git.contains(own, tip, theirs))) return [{ type: "landing-begun", from: books.tips }] satisfies Move[];
     const checkout = (yield* worktreesOf(git, own)).find((one) => one.branch === branch)?.worktree;

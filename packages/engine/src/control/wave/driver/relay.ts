@@ -19,7 +19,8 @@ import { keptText } from "../../agents/texts.ts";
 export const bookFor = Effect.fnUntraced(function* (books: WaveState, member: WaveMember, env: Host["env"]) {
   const existing = yield* openBook(streamOf(member.id) ?? "");
   if (existing || member.isDismissed) return existing;
-  const [{ id: plan, project }, { maxUsd }] = [books.opening, books.staffing];
+  const { id: plan, project } = books.opening;
+  const { maxUsd } = books.staffing;
   const seat = books.seats.get(member.seat) as Seat;
   const { id, harness, model, filledAt: at } = member;
   const summary = `${seat.planned.role ?? `Agent ${seat.id}`} in the plan ${books.plan.slug}`;

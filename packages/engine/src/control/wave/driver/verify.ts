@@ -51,7 +51,8 @@ const advise = Effect.fnUntraced(function* (
 
 export const verify = Effect.fnUntraced(function* (site: Site) {
   const { books, git } = site;
-  const [wave, tips] = [books.wave ?? 0, { ...books.tips }];
+  const wave = books.wave ?? 0;
+  const tips = { ...books.tips };
   // The scaffolds hold no behaviour to check.
   for (const place of wave === SCAFFOLDING ? [] : integrationsOf(books)) {
     const { name } = place.repository;

@@ -58,7 +58,8 @@ function ask(
   member: SquadMember,
   { purpose, subject, text, messages, at }: Happening<"turn-asked">,
 ): void {
-  const [seat, state] = [books.seats.get(member.name), books.tasks.get(subject ?? "")];
+  const seat = books.seats.get(member.name);
+  const state = books.tasks.get(subject ?? "");
   member.turns++;
   member.turn = { purpose, subject, text, at, isRecalled: false, silentSweeps: 0, steered: [] };
   deliver(books, member.name, messages);

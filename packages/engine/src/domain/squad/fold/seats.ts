@@ -7,7 +7,8 @@ import { move } from "./tasks.ts";
 const HANDOFF_REQUESTS = 2;
 
 export function replan({ seats, tasks }: SquadState, { name, heir }: Happening<"stream-replanned">): void {
-  const [seat, taker] = [seats.get(name), seats.get(heir ?? "")];
+  const seat = seats.get(name);
+  const taker = seats.get(heir ?? "");
   if (!seat) return;
   if (taker) taker.teammate = { ...taker.teammate, owns: [...taker.teammate.owns, ...seat.teammate.owns] };
   Object.assign(seat, { isDropped: true, rotation: null, teammate: { ...seat.teammate, owns: [] } });
@@ -26,7 +27,8 @@ export function enterSeat(books: SquadState, seat: Seat, event: SquadEvent): voi
       return;
     case "rotation-begun": {
       const { reason, tier, at, asksHandoff } = event;
-      const [leaver, version] = [holderOf(seat)?.id ?? null, (seat.charters.at(-1)?.version ?? 0) + 1];
+      const leaver = holderOf(seat)?.id ?? null;
+      const version = (seat.charters.at(-1)?.version ?? 0) + 1;
       seat.rotation = {
         leaver,
         reason,

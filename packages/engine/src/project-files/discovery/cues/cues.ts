@@ -144,7 +144,9 @@ let progress: ProgressCues | undefined;
 export function progressCues(): ProgressCues {
   if (progress) return progress;
   const any = (cue: Cue): string => cuesOf(Object.keys(LANGUAGES)).phrases(cue).map(escaped).join("|");
-  const [phase, done, total] = [any("phase"), "(?<done>\\d{1,3})", "(?<total>\\d{1,3})"];
+  const phase = any("phase");
+  const done = "(?<done>\\d{1,3})";
+  const total = "(?<total>\\d{1,3})";
   progress = {
     phases: [
       `(?:${phase})(?: [${LETTER}]{1,12})? ?[:：]? ?${done}(?:\\.\\d+)? ?(?:/|／|${any("outOf")}) ?${total}`,

@@ -19,7 +19,8 @@ export const pieceIn = ({ postmortem, subject }: Replay): WorkView | undefined =
   subject.kind === "work" ? postmortem.work[0] : undefined;
 
 export function passagesOf(result: Replay): Passage[] {
-  const [{ postmortem }, piece] = [result, pieceIn(result)];
+  const { postmortem } = result;
+  const piece = pieceIn(result);
   const { at, compare, whatIf = [], explain } = postmortem;
   return [
     ...(at ? [atPassage(at, postmortem)] : []),
@@ -32,7 +33,8 @@ export function passagesOf(result: Replay): Passage[] {
 
 export function titleOf(result: Replay, setting: Setting): string[] {
   const { postmortem, subject } = result;
-  const [{ work, sessions, runs, squads, plans }, called] = [postmortem, sessionNamer(postmortem)];
+  const { work, sessions, runs, squads, plans } = postmortem;
+  const called = sessionNamer(postmortem);
   const all = [...squads, ...plans, ...work, ...runs, ...sessions.map((one) => ({ ...one, name: called(one) }))];
   const own = "id" in subject ? all.find(({ id }) => id === subject.id) : undefined;
   const projects = [

@@ -15,7 +15,8 @@ function lineBlocks({ lines, differenceUsd }: Explanation): Block[] {
   const costliest = new Set(
     lines.toSorted((one, other) => (other.costUsd ?? 0) - (one.costUsd ?? 0)).slice(0, MAX_LINES),
   );
-  const [shown, rest] = [lines.filter((line) => costliest.has(line)), lines.filter((line) => !costliest.has(line))];
+  const shown = lines.filter((line) => costliest.has(line));
+  const rest = lines.filter((line) => !costliest.has(line));
   const cheaper = rest.filter(({ costUsd }) => costUsd !== null);
   const unpriced = rest.length - cheaper.length;
   return [
