@@ -1,4 +1,4 @@
-// The lines between packages that docs/architecture.md draws.
+// The lines between packages that docs/internals/architecture.md draws.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";

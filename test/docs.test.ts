@@ -9,7 +9,7 @@ const read = (path) => readFileSync(join(root, path), "utf8");
 const pages = [
   "README.md",
   "CONTRIBUTING.md",
-  ...readdirSync(join(root, "docs"))
+  ...readdirSync(join(root, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
   ...readdirSync(join(root, "packages"))
@@ -24,13 +24,15 @@ test.each(pages)("every link in %s leads somewhere", (page) => {
 
 test("the code on the adapters' page is the example's", () => {
   const bare = (code) => code.replace(/\s+/g, "");
-  const snippets = Array.from(read("docs/adapters.md").matchAll(/```js\n([^]*?)```/g), ([, code]) => bare(code));
+  const snippets = Array.from(read("docs/internals/extending.md").matchAll(/```js\n([^]*?)```/g), ([, code]) =>
+    bare(code),
+  );
   expect(snippets.length).toBeGreaterThan(0);
   expect(snippets.filter((code) => !bare(read("examples/scribe/adapter.mjs")).includes(code))).toEqual([]);
 });
 
 test("what is said to be prevented, and how to install, is what the adapters declare", () => {
-  const page = read("docs/running.md").replace(/ +/g, " ").replaceAll("\\|", "|");
+  const page = read("docs/reference/harnesses.md").replace(/ +/g, " ").replaceAll("\\|", "|");
   for (const { harness, label, running } of adapters) {
     const { write, shell, mcp } = running.rules;
     expect(page).toContain(`| ${label} | ${write} | ${shell} | ${mcp} |`);
@@ -47,7 +49,7 @@ test("the table of harnesses is what the adapters declare", () => {
       ...[step, subagent, cost, time].map(word),
     ]),
   );
-  const rows = read("docs/harnesses.md")
+  const rows = read("docs/reference/harnesses.md")
     .split("\n")
     .filter((line) => /\| (?:transcript|hook|acp) /.test(line));
   expect(

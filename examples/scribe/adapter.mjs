@@ -1,5 +1,5 @@
 // @ts-check
-// An adapter for Scribe, an imaginary harness. docs/adapters.md walks through it.
+// An adapter for Scribe, an imaginary harness. docs/internals/extending.md walks through it.
 import { basename, join } from "node:path";
 import {
   asCount,

@@ -64,7 +64,7 @@ test("what is erased in SQL comes back", async () => {
 
 test("with the roles of the docs, PostgreSQL refuses a colleague's erasure", async () => {
   const database = cluster.database();
-  const page = readFileSync(new URL("../../../../docs/sharing.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../../docs/guides/sharing.md", import.meta.url), "utf8");
   await machine(database, "admin").sync();
   database.run(/```sql\n(CREATE ROLE members[^]*?)```/.exec(page)[1]);
   const [alice, bob] = ["alice", "bob"].map((role) => machine(asRole(database, role), "alice", role));

@@ -357,7 +357,7 @@ test("with only a URL in config.yml, facts carry git's user and a name for the m
 
 test("the recipe for CI and the queries in the docs run", async () => {
   const database = cluster.database();
-  const page = readFileSync(new URL("../../../../docs/sharing.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../../docs/guides/sharing.md", import.meta.url), "utf8");
   const home = machine(database, "ci", "ci");
   const bin = scratch();
   const summary = join(scratch(), "summary.md");

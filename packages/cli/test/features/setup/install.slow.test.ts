@@ -358,7 +358,7 @@ test.each([
 
 test("the commands on the page about installing run", () => {
   const { run } = homeWith();
-  const commands = readFileSync(join(BIN, "../../docs/install.md"), "utf8").match(/(?<=^escouade ).*/gm);
+  const commands = readFileSync(join(BIN, "../../docs/guides/install.md"), "utf8").match(/(?<=^escouade ).*/gm);
   expect(commands.map((command) => run(command).status)).toEqual([0, 0, 0]);
 });
 

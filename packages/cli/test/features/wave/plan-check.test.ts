@@ -40,7 +40,7 @@ test.each([
   ["IMPL-discounts.yaml", /```yaml\n(title[^]*?)```/],
   ["IMPL-discounts.md", /````markdown\n([^]*?)````/],
 ])("the manual's %s gives what the manual shows", (name, pattern) => {
-  const page = readFileSync(new URL("../../../../../docs/plans.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../../../docs/reference/plans.md", import.meta.url), "utf8");
   const home = new Home({ [name]: pattern.exec(page)[1] });
   home.git("init");
   expect(home.escouade(["wave", "check", name]).stdout).toBe(/```text\n([^]*?)```/.exec(page)[1]);

@@ -23,7 +23,7 @@ const ADVICE: readonly (readonly [code: RegExp, advice: string])[] = [
   [/^3D000/, "Create it with `createdb`, or correct the URL"],
   [
     /^42501|^25006/,
-    "Connect to the primary server, as a role that owns the database or has the grants in docs/sharing.md",
+    "Connect to the primary server, as a role that owns the database or has the grants in docs/guides/sharing.md",
   ],
   [/^42P06/, "Another program has a schema of that name. Give Escouade a database of its own"],
   [/^22P05|^0A000/, "Escouade needs a database in UTF8, on PostgreSQL 13 or later"],

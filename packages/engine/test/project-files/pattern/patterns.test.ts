@@ -122,7 +122,7 @@ describe("a team file", () => {
   });
 
   test("on the page about patterns has its last member wait for every copy of the first", () => {
-    const page = readFileSync(new URL("../../../../../docs/patterns.md", import.meta.url), "utf8");
+    const page = readFileSync(new URL("../../../../../docs/guides/agents.md", import.meta.url), "utf8");
     expect(membersIn(/```yaml\n([^]*?)```/.exec(page)[1], "review.yml", { folders: ["api", "web"] })).toEqual([
       { role: "reviewer-1", task: expect.stringContaining("Review api for bugs") },
       { role: "reviewer-2", task: expect.stringContaining("Review web for bugs") },
