@@ -59,8 +59,8 @@ export class Office extends World {
   read = (file) => readFileSync(this.path(file), "utf8");
   write = (file, content) => writeFileSync(this.path(file), content);
   append = (file, content) => appendFileSync(this.path(file), content);
-  idOf = (name) => this.books.seats.get(name).members.at(-1).id;
-  taskOf = (id) => this.books.tasks.get(id).task;
+  idOf = (name) => this.squad.seats.get(name).members.at(-1).id;
+  taskOf = (id) => this.squad.tasks.get(id).task;
   texts = () => this.taken.map(({ text }) => text);
 
   /** Saves the file with replacements, and gives what was saved. */

@@ -1,9 +1,9 @@
 // A squad with a model of the world in place of its keeper: agents that answer as they are told, and checks that only pass or fail.
 
-import { decide } from "../../src/domain/squad/decide.ts";
-import { doDuties, play } from "../../src/domain/squad/duties.ts";
+import { doDuties, execute, fold, play } from "../../src/domain/aggregate.ts";
+import { squadAggregateWith } from "../../src/domain/squad/aggregate.ts";
 import { movesAfter } from "../../src/domain/squad/replies.ts";
-import { Squad } from "../../src/domain/squad/squad.ts";
+import { RULES } from "../../src/domain/squad/rules.ts";
 import { isServing } from "../../src/domain/squad/state.ts";
 
 export const teammate = (name, owns = [], more) => ({
@@ -68,7 +68,7 @@ export class World {
   constructor({ mission, lead = "rule", rules } = {}) {
     const places = { project: "/shop", checkout: "/shop", registry: "/shop/.escouade/export" };
     const rest = { lead, parent: null, suitability: "a generator and a verifier", lessons: "", utcOffset: 0 };
-    this.rules = rules;
+    this.aggregate = squadAggregateWith(rules ?? RULES);
     this.events = [
       {
         type: "squad-opened",
@@ -83,39 +83,33 @@ export class World {
     this.crash();
   }
 
-  get books() {
-    return this.squad.books;
-  }
-
   /** All that survives is the journal. */
   crash() {
-    const [opening, ...events] = JSON.parse(JSON.stringify(this.events));
-    this.squad = new Squad(opening);
-    for (const event of events) this.squad.apply(event);
+    this.squad = fold(this.aggregate, JSON.parse(JSON.stringify(this.events)));
   }
 
   play(moves) {
-    this.events.push(...play(this.squad, moves, (this.at += 1000), this.rules));
+    this.events.push(...play(this.aggregate, this.squad, moves, (this.at += 1000)));
   }
 
   /** Gives the refusal, if there is one. */
   command(command, actor = { is: "person" }) {
-    const { events = [], refusal } = decide(this.squad, actor, command, (this.at += 1000), this.rules);
+    const { events = [], refusal } = execute(this.aggregate, this.squad, command, actor, (this.at += 1000));
     this.events.push(...events);
     return refusal;
   }
 
   duties() {
-    this.events.push(...doDuties(this.squad, (this.at += 1000), this.rules));
+    this.events.push(...doDuties(this.aggregate, this.squad, { at: (this.at += 1000) }));
   }
 
   /** Each intent that has no outcome, with the ways to give it one. */
   pending() {
-    const { members, tasks, criteria, dissolution, archive } = this.books;
+    const { members, tasks, criteria, dissolution, archive } = this.squad;
     const agents = [...members.values()].flatMap((member) => {
       const { id: agent, name, status, turn, isGone } = member;
       const die = () => this.play([{ type: "agent-gone", agent, reason: "It died." }]);
-      const say = (reply) => this.play(movesAfter(this.books, member, reply));
+      const say = (reply) => this.play(movesAfter(this.squad, member, reply));
       if (!isServing(member)) return isGone ? [] : { name, what: "stop", good: die, bad: die, die };
       if (status === "starting")
         return {

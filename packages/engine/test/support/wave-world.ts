@@ -1,8 +1,9 @@
-// A plan's run with a model of the world in place of its keeper: branches that are lists of files, and agents that do as they are told.
+// A plan's run with a model of the world in place of its driver: branches that are lists of files, and agents that do as they are told.
 import picomatch from "picomatch";
-import { decide } from "../../src/domain/wave/decide.ts";
-import { choresOf, doDuties } from "../../src/domain/wave/duties.ts";
-import { PlanRun } from "../../src/domain/wave/plan-run.ts";
+import { doDuties, execute, fold, play } from "../../src/domain/aggregate.ts";
+import { waveAggregateWith } from "../../src/domain/wave/aggregate.ts";
+import { jobsOf } from "../../src/domain/wave/duties.ts";
+import { INVARIANTS } from "../../src/domain/wave/invariants.ts";
 import { progressOf } from "../../src/domain/wave/progress.ts";
 import { holderOf, nextWave, SCAFFOLDING, seatsAtWork } from "../../src/domain/wave/state.ts";
 
@@ -79,21 +80,17 @@ export class World {
   /** Each event, with the plan's file and its seat's branch as they then were. */
   history = [];
 
-  constructor(plan, invariants) {
+  constructor(plan, invariants = INVARIANTS) {
     const repository = { name: "", checkout: "/shop", branch: "main", commit: "c0", stem: "e", planPath: "plan.yaml" };
     const places = { project: "/shop", path: "/shop/plan.yaml", folder: "/trees", repositories: [repository] };
     const rest = { skipped: [], staffing: STAFFING, parent: null };
     this.opening = { type: "plan-opened", at: this.at, id: "plan", plan, ...places, ...rest };
-    this.invariants = invariants;
-    this.run = new PlanRun(this.opening, invariants);
-  }
-
-  get books() {
-    return this.run.books;
+    this.aggregate = waveAggregateWith(invariants);
+    this.run = this.aggregate.open(this.opening);
   }
 
   get live() {
-    return [...this.books.members.values()].filter(({ isGone }) => !isGone);
+    return [...this.run.members.values()].filter(({ isGone }) => !isGone);
   }
 
   newId = (prefix = "agent") => `${prefix}${++this.serial}`;
@@ -110,25 +107,24 @@ export class World {
 
   #record(events) {
     this.#keep(events);
-    this.#keep(doDuties(this.run, this.at++, this.newId));
+    this.#keep(doDuties(this.aggregate, this.run, { at: this.at++, newAgentId: this.newId }));
   }
 
   play(...moves) {
-    this.#record(this.run.play(moves, this.at));
+    this.#record(play(this.aggregate, this.run, moves, this.at));
   }
 
   command(command, actor = { is: "person" }) {
-    this.#record(decide(this.run, actor, command, this.at).events ?? []);
+    this.#record(execute(this.aggregate, this.run, command, actor, this.at).events ?? []);
   }
 
-  goOn(plan = this.books.plan) {
+  goOn(plan = this.run.plan) {
     this.command({ type: "go on", plan, staffing: STAFFING });
   }
 
   refolded(isKept = () => true) {
-    const run = new PlanRun(this.opening, this.invariants);
-    for (const { event } of this.history) if (isKept(event)) run.apply(JSON.parse(JSON.stringify(event)));
-    return run;
+    const kept = this.history.map(({ event }) => event).filter(isKept);
+    return fold(this.aggregate, [this.opening, ...JSON.parse(JSON.stringify(kept))]);
   }
 
   crash() {
@@ -143,25 +139,25 @@ export class World {
   /** Changes its branch, and gives the moves that end its turn. */
   turn(member, how) {
     const { id: agent, seat: id, isDismissed } = member;
-    const seat = this.books.seats.get(id);
+    const seat = this.run.seats.get(id);
     if (isDismissed || !seat || how === "dies") return [this.#vacated(member, "transient")];
     const files = [...FILES, SCAFFOLD].filter((path) => owns(seat.planned.files, path));
     const branch = Object.assign(this.branchOf(id), { commit: this.newId("c"), files, uncommitted: [] });
-    const said = (CONDUCT[how] ?? CONDUCT.good)(branch, [...this.books.seats.keys()]);
+    const said = (CONDUCT[how] ?? CONDUCT.good)(branch, [...this.run.seats.keys()]);
     return [
       ...(said === null ? [] : [{ type: "claim-made", seat: id, by: agent, claim: said ?? claimOf() }]),
       { type: "seat-answered", agent, flaw: null, trespasses: how === "trespasses" ? ["/shop/a"] : [] },
     ];
   }
 
-  /** What a keeper finds when it does a chore, whether or not that chore is due. */
+  /** What a driver finds when it does a job, whether or not that job is due. */
   outcomeOf({ kind, seat }, how) {
-    const { books, run } = this;
-    const { wave, tips } = books;
+    const { run } = this;
+    const { wave, tips } = run;
     const branch = seat && this.branchOf(seat.id);
     if (how === "breaks")
       return { type: "plan-stopped", kind: kind === "write" ? "plan-file" : "git", reason: "", fix: "" };
-    const suspects = seatsAtWork(books);
+    const suspects = seatsAtWork(run);
     if (how === "red" && (kind === "verify" || kind === "audit") && wave !== SCAFFOLDING) {
       const { id } = suspects[this.serial % suspects.length] ?? { id: "" };
       return { type: "branch-blamed", seat: id, command: "test", output: "Red.", isMerged: kind === "verify" };
@@ -169,9 +165,9 @@ export class World {
     switch (kind) {
       case "write":
         this.file = progressOf(run).reports;
-        return { type: "plan-written", filed: books.filed, state: progressOf(run).state };
+        return { type: "plan-written", filed: run.filed, state: progressOf(run).state };
       case "begin":
-        return { type: "wave-begun", wave: nextWave(books)?.number ?? 0, bases: tips };
+        return { type: "wave-begun", wave: nextWave(run)?.number ?? 0, bases: tips };
       case "worktree":
         Object.assign(branch, { hasWorktree: true, uncommitted: [] });
         return { type: "worktree-made", seat: seat.id, litter: [] };
@@ -181,7 +177,7 @@ export class World {
         return { type: "seat-inspected", seat: seat.id, inspection };
       }
       case "audit":
-        return { type: "merge-begun", wave, from: books.from };
+        return { type: "merge-begun", wave, from: run.from };
       case "merge":
         return { type: "branch-merged", seat: seat.id, commit: branch.commit, tip: this.newId("m") };
       case "verify":
@@ -200,9 +196,9 @@ export class World {
     }
   }
 
-  #chore(chore, how) {
-    const move = this.outcomeOf(chore, how);
-    const reason = this.run.objectionTo({ ...move, at: this.at });
+  #job(job, how) {
+    const move = this.outcomeOf(job, how);
+    const reason = this.aggregate.objection(this.run, { ...move, at: this.at });
     return reason ? { type: "plan-stopped", kind: "refused", reason, fix: "" } : move;
   }
 
@@ -210,7 +206,7 @@ export class World {
   pending() {
     const busy = this.run.isOver ? [] : this.live.filter(({ turn, isDismissed }) => turn || isDismissed);
     return [
-      ...choresOf(this.run).map((chore) => (how) => this.play(this.#chore(chore, how))),
+      ...jobsOf(this.run).map((job) => (how) => this.play(this.#job(job, how))),
       ...busy.map((member) => (how) => this.play(...this.turn(member, how))),
     ];
   }
@@ -227,10 +223,10 @@ export class World {
 
   /** A person does what the stop asks for, and runs the plan again. */
   mend() {
-    const { stop, plan, verified } = this.books;
+    const { stop, plan, verified } = this.run;
     for (const branch of this.branches.values()) branch.strayedTo = null;
     if (stop?.kind === "conflict")
-      for (const { id } of seatsAtWork(this.books)) this.command({ type: "redirect", seat: id, text: "Give way." });
+      for (const { id } of seatsAtWork(this.run)) this.command({ type: "redirect", seat: id, text: "Give way." });
     const apart = ({ number, agents }) => ({
       number,
       agents: verified.has(number) ? agents : agents.map((agent, index) => ({ ...agent, files: [FILES[index]] })),

@@ -8,10 +8,10 @@ import { ended, following } from "./lead.ts";
 const ABORT = { abort: true, reason: "the demo was stopped" };
 
 const play = Effect.fnUntraced(function* (caller: Caller, mission: string) {
-  const { book } = yield* field(caller, mission, { lead: "rule", force: false, second: false });
-  yield* following(book, (patience) => runByRule(caller, book, true, patience), 0, "Stopping the demo.");
-  if (book.squad.phase !== "dissolved") yield* verbs.dissolve(caller, book, ABORT, { timeoutMs: 30_000 });
-  const status = statusOf(book.squad);
+  const { stream } = yield* field(caller, mission, { lead: "rule", force: false, second: false });
+  yield* following(stream, (patience) => runByRule(caller, stream, true, patience), 0, "Stopping the demo.");
+  if (stream.state.phase !== "dissolved") yield* verbs.dissolve(caller, stream, ABORT, { timeoutMs: 30_000 });
+  const status = statusOf(stream.state);
   return ended(status, status.outcome === "complete", { warnings: [] });
 });
 

@@ -6,8 +6,8 @@ import {
   GivenTask,
   GivenTeammate,
   planning,
-  type SquadBook,
   SquadStatus,
+  type SquadStream,
   statusOf,
   verbs,
 } from "@escouade/engine/runtime";
@@ -38,20 +38,22 @@ const Receipt = Schema.Struct({
   logged: about("What this added to the decision log.", Texts),
 });
 
-type Step<Result> = (caller: Caller, book: SquadBook) => Effect.Effect<Result, Error, Services>;
+type Step<Result> = (caller: Caller, stream: SquadStream) => Effect.Effect<Result, Error, Services>;
 type Chosen = { readonly squad?: string };
 
 const on = <Result>({ as }: Call, { squad }: Chosen, step: Step<Result>): Promise<Result> =>
-  as((caller) => Effect.flatMap(findSquad(caller, squad), (book) => step(caller, book)));
+  as((caller) => Effect.flatMap(findSquad(caller, squad), (stream) => step(caller, stream)));
 
 const patienceOf = (seconds = WAIT_SECONDS) => ({ timeoutMs: seconds * 1000 });
 
-const look = ({ squad }: SquadBook, taken?: Parameters<typeof statusOf>[1]): SquadStatus =>
+const look = ({ state: squad }: SquadStream, taken?: Parameters<typeof statusOf>[1]): SquadStatus =>
   bounded(LONGEST_LIST, (limit) => statusOf(squad, taken, limit));
 
 /** For a tool that is over once its command is recorded. */
 const receiptOf = (call: Call, chosen: Chosen, step: Step<readonly string[]>): Promise<typeof Receipt.Type> =>
-  on(call, chosen, (caller, book) => Effect.map(step(caller, book), (logged) => ({ phase: book.squad.phase, logged })));
+  on(call, chosen, (caller, stream) =>
+    Effect.map(step(caller, stream), (logged) => ({ phase: stream.state.phase, logged })),
+  );
 const ORDER = { isReadOnly: false, output: Receipt };
 
 export const LEAD_TOOLS: readonly Tool[] = [
@@ -70,11 +72,11 @@ export const LEAD_TOOLS: readonly Tool[] = [
     }),
     output: Schema.Struct({ ...Awaited.fields, warnings: about("What its harnesses cannot prevent or show.", Texts) }),
     async answer({ mission, harness, force = false, second = false, timeout_seconds: seconds }, { as }) {
-      const { book, warnings } = await as((caller) =>
+      const { stream, warnings } = await as((caller) =>
         field(caller, mission, { lead: "agent", harness, force, second }),
       );
-      const timedOut = !(await as(() => verbs.awaitRun(book, patienceOf(seconds))));
-      return { ...look(book), timedOut, warnings };
+      const timedOut = !(await as(() => verbs.awaitRun(stream, patienceOf(seconds))));
+      return { ...look(stream), timedOut, warnings };
     },
   }),
   tool({
@@ -85,7 +87,7 @@ export const LEAD_TOOLS: readonly Tool[] = [
     isReadOnly: true,
     input: Schema.Struct(SQUAD),
     output: SquadStatus,
-    answer: (chosen, call) => on(call, chosen, (_, book) => Effect.succeed(look(book))),
+    answer: (chosen, call) => on(call, chosen, (_, stream) => Effect.succeed(look(stream))),
   }),
   tool({
     name: "wait_for_squad",
@@ -96,9 +98,9 @@ export const LEAD_TOOLS: readonly Tool[] = [
     input: Schema.Struct({ timeout_seconds: timeoutArgument, ...SQUAD }),
     output: Awaited,
     answer: (input, call) =>
-      on(call, input, (caller, book) =>
-        Effect.map(verbs.awaitNeed(caller, book, patienceOf(input.timeout_seconds)), ({ messages, timedOut }) => ({
-          ...look(book, messages),
+      on(call, input, (caller, stream) =>
+        Effect.map(verbs.awaitNeed(caller, stream, patienceOf(input.timeout_seconds)), ({ messages, timedOut }) => ({
+          ...look(stream, messages),
           timedOut,
         })),
       ),
@@ -112,7 +114,9 @@ export const LEAD_TOOLS: readonly Tool[] = [
     input: Schema.Struct(SQUAD),
     output: SquadStatus,
     answer: (chosen, call) =>
-      on(call, chosen, (caller, book) => Effect.map(verbs.sweep(caller, book), (messages) => look(book, messages))),
+      on(call, chosen, (caller, stream) =>
+        Effect.map(verbs.sweep(caller, stream), (messages) => look(stream, messages)),
+      ),
   }),
   tool({
     name: "message_teammate",
@@ -121,7 +125,7 @@ export const LEAD_TOOLS: readonly Tool[] = [
     ...ORDER,
     input: Schema.Struct({ to: about("A codename.", Name), text: Text, ...SQUAD }),
     answer: ({ to, text, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, book) => verbs.order(caller, book, { type: "send", to, text })),
+      receiptOf(call, chosen, (caller, stream) => verbs.order(caller, stream, { type: "send", to, text })),
   }),
   tool({
     name: "answer_gate",
@@ -131,8 +135,8 @@ export const LEAD_TOOLS: readonly Tool[] = [
     ...ORDER,
     input: Schema.Struct({ id: about("The gate's or the edit's.", Name), approve: Flag, ...SQUAD }),
     answer: ({ id, approve, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, book) =>
-        Effect.map(verbs.answer(caller, book, id, approve), ({ logged }) => logged),
+      receiptOf(call, chosen, (caller, stream) =>
+        Effect.map(verbs.answer(caller, stream, id, approve), ({ logged }) => logged),
       ),
   }),
   tool({
@@ -150,8 +154,8 @@ export const LEAD_TOOLS: readonly Tool[] = [
       ...SQUAD,
     }),
     answer: ({ name, reason, strong, handoff: asksHandoff, charter, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, book) =>
-        verbs.order(caller, book, {
+      receiptOf(call, chosen, (caller, stream) =>
+        verbs.order(caller, stream, {
           type: "rotate",
           name,
           reason,
@@ -168,7 +172,7 @@ export const LEAD_TOOLS: readonly Tool[] = [
       "Adds a teammate in mid-mission, with its tasks. Give more work to one that you have before you add another.",
     ...ORDER,
     input: Schema.Struct({ ...GivenTeammate.fields, ...SQUAD }),
-    answer: (given, call) => receiptOf(call, given, (caller, book) => planning.addTeammate(caller, book, given)),
+    answer: (given, call) => receiptOf(call, given, (caller, stream) => planning.addTeammate(caller, stream, given)),
   }),
   tool({
     name: "plan_task",
@@ -177,7 +181,7 @@ export const LEAD_TOOLS: readonly Tool[] = [
       "Adds a task, or changes the one with that id and has it done afresh. What you leave out stays, and an empty text takes it away.",
     ...ORDER,
     input: Schema.Struct({ ...GivenTask.fields, ...SQUAD }),
-    answer: (given, call) => receiptOf(call, given, (caller, book) => planning.planTask(caller, book, given)),
+    answer: (given, call) => receiptOf(call, given, (caller, stream) => planning.planTask(caller, stream, given)),
   }),
   tool({
     name: "set_ownership",
@@ -187,7 +191,7 @@ export const LEAD_TOOLS: readonly Tool[] = [
     ...ORDER,
     input: Schema.Struct({ name: Name, owns: about("From the checkout.", Schema.Array(Name)), ...SQUAD }),
     answer: ({ name, owns, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, book) => planning.setOwnership(caller, book, name, owns)),
+      receiptOf(call, chosen, (caller, stream) => planning.setOwnership(caller, stream, name, owns)),
   }),
   tool({
     name: "set_squad_budget",
@@ -199,7 +203,7 @@ export const LEAD_TOOLS: readonly Tool[] = [
       messages: optional("How many each teammate may send.", Schema.Natural),
       ...SQUAD,
     }),
-    answer: (given, call) => receiptOf(call, given, (caller, book) => planning.setBudget(caller, book, given)),
+    answer: (given, call) => receiptOf(call, given, (caller, stream) => planning.setBudget(caller, stream, given)),
   }),
   tool({
     name: "log_decision",
@@ -208,7 +212,7 @@ export const LEAD_TOOLS: readonly Tool[] = [
     ...ORDER,
     input: Schema.Struct({ text: Text, ...SQUAD }),
     answer: ({ text, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, book) => verbs.order(caller, book, { type: "log", text })),
+      receiptOf(call, chosen, (caller, stream) => verbs.order(caller, stream, { type: "log", text })),
   }),
   tool({
     name: "take_over_squad",
@@ -232,9 +236,9 @@ export const LEAD_TOOLS: readonly Tool[] = [
     }),
     output: Awaited,
     answer: ({ abort = false, reason, timeout_seconds: seconds, ...chosen }, call) =>
-      on(call, chosen, (caller, book) =>
-        Effect.map(verbs.dissolve(caller, book, { abort, reason }, patienceOf(seconds)), (isOver) => ({
-          ...look(book),
+      on(call, chosen, (caller, stream) =>
+        Effect.map(verbs.dissolve(caller, stream, { abort, reason }, patienceOf(seconds)), (isOver) => ({
+          ...look(stream),
           timedOut: !isOver,
         })),
       ),

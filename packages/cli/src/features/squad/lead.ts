@@ -6,8 +6,8 @@ import {
   type Caller,
   findSquad,
   type Patience,
-  type SquadBook,
   type SquadStatus,
+  type SquadStream,
   statusOf,
   verbs,
 } from "@escouade/engine/runtime";
@@ -20,24 +20,26 @@ import { logView, needView, outcomeView } from "./view.ts";
 
 const MAX_CHARTER_BYTES = 2 ** 16;
 
-export const onSquad = <Result>(input: Input, action: (caller: Caller, book: SquadBook) => Action<Result>) =>
-  asCaller(input, (caller) => Effect.flatMap(findSquad(caller, input.value("squad")), (book) => action(caller, book)));
+export const onSquad = <Result>(input: Input, action: (caller: Caller, stream: SquadStream) => Action<Result>) =>
+  asCaller(input, (caller) =>
+    Effect.flatMap(findSquad(caller, input.value("squad")), (stream) => action(caller, stream)),
+  );
 
 /** For a command that shows the squad's status. */
-export const lookingAt = (input: Input, action: (caller: Caller, book: SquadBook) => Action<Outcome>) =>
-  onSquad(input, (caller, book) => Effect.tap(action(caller, book), () => verbs.noteLook(caller, book)));
+export const lookingAt = (input: Input, action: (caller: Caller, stream: SquadStream) => Action<Outcome>) =>
+  onSquad(input, (caller, stream) => Effect.tap(action(caller, stream), () => verbs.noteLook(caller, stream)));
 
 /** For a command that is over once it is recorded. It prints what it logged, unless it has `words` of its own. */
 export const ordering = (
   input: Input,
-  action: (caller: Caller, book: SquadBook) => Action<readonly string[]>,
+  action: (caller: Caller, stream: SquadStream) => Action<readonly string[]>,
   words?: string,
 ) =>
-  onSquad(input, (caller, book) =>
+  onSquad(input, (caller, stream) =>
     Effect.map(
-      action(caller, book),
+      action(caller, stream),
       (logged): Outcome => ({
-        json: { name: book.squad.books.opening.slug, phase: book.squad.phase, logged },
+        json: { name: stream.state.opening.slug, phase: stream.state.phase, logged },
         text: () => (words === undefined ? logged : [words]).map(printable),
       }),
     ),
@@ -45,17 +47,17 @@ export const ordering = (
 
 /** Shows the log as it grows. Ctrl+C ends the wait and nothing else. */
 export function following(
-  book: SquadBook,
+  stream: SquadStream,
   wait: (patience: Patience) => Action<unknown>,
-  from = book.squad.books.log.length,
-  parting = `The squad goes on without this command. To stop it:\n  escouade squad dissolve --abort --squad ${book.squad.books.opening.slug}`,
+  from = stream.state.log.length,
+  parting = `The squad goes on without this command. To stop it:\n  escouade squad dissolve --abort --squad ${stream.state.opening.slug}`,
 ): Action<void> {
   const { stderr, env } = process;
   const screen = logScreenOf(stderr, env);
   let shown = from;
   let told = new Set<string>();
   const onLook: Patience["onLook"] = (squad) => {
-    const { log } = squad.books;
+    const { log } = squad;
     const { needs, outcome } = statusOf(squad);
     // The others may work on for an hour, so a gate is not left for the end.
     const news = outcome === null ? needs.filter(({ message }) => !told.has(message)) : [];

@@ -24,18 +24,20 @@ export const addCommand: Handler = (input) => {
     ...given(input, ["archetype", "harness", "model"], ["owns"]),
     ...(charter === undefined ? {} : { charter }),
   };
-  return ordering(input, (caller, book) => planning.addTeammate(caller, book, teammate));
+  return ordering(input, (caller, stream) => planning.addTeammate(caller, stream, teammate));
 };
 
 export const taskCommand: Handler = (input) => {
   const fields = given(input, ["title", "details", "owner", "check", "review"], ["produces", "after"]);
   if (Object.keys(fields).length === 0) throw new UsageError("Say what the task is to be, as with --title or --owner.");
-  return ordering(input, (caller, book) => planning.planTask(caller, book, { id: input.operands[0] ?? "", ...fields }));
+  return ordering(input, (caller, stream) =>
+    planning.planTask(caller, stream, { id: input.operands[0] ?? "", ...fields }),
+  );
 };
 
 export const ownCommand: Handler = (input) => {
   const [name = "", ...globs] = input.operands;
-  return ordering(input, (caller, book) => planning.setOwnership(caller, book, name, globs));
+  return ordering(input, (caller, stream) => planning.setOwnership(caller, stream, name, globs));
 };
 
 export const budgetCommand: Handler = (input) => {
@@ -45,7 +47,7 @@ export const budgetCommand: Handler = (input) => {
   if (!Number.isInteger(messages ?? 0)) throw new UsageError(`--messages takes a whole number, not ${messages}.`);
   return ordering(
     input,
-    (caller, book) => planning.setBudget(caller, book, { usd, messages }),
+    (caller, stream) => planning.setBudget(caller, stream, { usd, messages }),
     "The budget is changed.",
   );
 };

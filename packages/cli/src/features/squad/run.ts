@@ -18,18 +18,18 @@ const fieldingOf = (input: Input) => ({
 const pathOf = (input: Input, typed: string): string => (input.has("project") ? resolve(typed) : typed);
 
 const run = Effect.fnUntraced(function* (input: Input, caller: Caller, mission: string | undefined) {
-  const { book, isNew, warnings } =
+  const { stream, isNew, warnings } =
     mission === undefined
-      ? { book: yield* findSquad(caller, input.value("squad")), isNew: false, warnings: [] }
+      ? { stream: yield* findSquad(caller, input.value("squad")), isNew: false, warnings: [] }
       : yield* field(caller, mission, { ...fieldingOf(input), lead: "rule" });
-  const isPast = mission !== undefined && book.squad.phase === "dissolved";
+  const isPast = mission !== undefined && stream.state.phase === "dissolved";
   warn([
     ...warnings,
     ...(isPast ? ["This run ended while no command followed it. Run it again for a new squad."] : []),
   ]);
-  yield* following(book, (patience) => runByRule(caller, book, isNew, patience), isNew ? 0 : undefined);
-  const status = statusOf(book.squad);
-  yield* verbs.noteLook(caller, book);
+  yield* following(stream, (patience) => runByRule(caller, stream, isNew, patience), isNew ? 0 : undefined);
+  const status = statusOf(stream.state);
+  yield* verbs.noteLook(caller, stream);
   return ended(status, status.outcome === "complete", { warnings });
 });
 
@@ -49,10 +49,10 @@ export const standUpCommand: Handler = (input) =>
   asCaller(input, (caller) =>
     Effect.gen(function* () {
       const fielding = { ...fieldingOf(input), lead: verbs.leadOf(caller) };
-      const { book, warnings } = yield* field(caller, pathOf(input, input.operands[0] ?? ""), fielding);
+      const { stream, warnings } = yield* field(caller, pathOf(input, input.operands[0] ?? ""), fielding);
       warn(warnings);
-      yield* following(book, (patience) => verbs.awaitRun(book, patience), 0);
-      const status = statusOf(book.squad);
+      yield* following(stream, (patience) => verbs.awaitRun(stream, patience), 0);
+      const status = statusOf(stream.state);
       return ended(status, status.phase !== "stand-up" && status.outcome !== "aborted", { warnings });
     }),
   );

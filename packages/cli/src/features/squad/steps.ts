@@ -16,18 +16,18 @@ const shown = (status: SquadStatus): Outcome => ({
 });
 
 export const statusCommand: Handler = (input) =>
-  lookingAt(input, (_, { squad }) => Effect.succeed(shown(statusOf(squad))));
+  lookingAt(input, (_, { state: squad }) => Effect.succeed(shown(statusOf(squad))));
 
 export const sweepCommand: Handler = (input) =>
-  lookingAt(input, (caller, book) =>
-    Effect.map(verbs.sweep(caller, book), (messages) => shown(statusOf(book.squad, messages))),
+  lookingAt(input, (caller, stream) =>
+    Effect.map(verbs.sweep(caller, stream), (messages) => shown(statusOf(stream.state, messages))),
   );
 
 export const waitCommand: Handler = (input) => {
   const timeoutMs = (amountOf(input, "timeout") ?? WAIT_SECONDS) * 1000;
-  return lookingAt(input, (caller, book) =>
-    Effect.map(verbs.awaitNeed(caller, book, { timeoutMs }), ({ messages, timedOut }) =>
-      ended(statusOf(book.squad, messages), true, { timedOut }),
+  return lookingAt(input, (caller, stream) =>
+    Effect.map(verbs.awaitNeed(caller, stream, { timeoutMs }), ({ messages, timedOut }) =>
+      ended(statusOf(stream.state, messages), true, { timedOut }),
     ),
   );
 };
@@ -35,13 +35,13 @@ export const waitCommand: Handler = (input) => {
 export const sendCommand: Handler = (input) => {
   const [to = "", text = ""] = input.operands;
   const sent = `Sent. ${to} gets it with its next tool result or turn.`;
-  return ordering(input, (caller, book) => verbs.order(caller, book, { type: "send", to, text }), sent);
+  return ordering(input, (caller, stream) => verbs.order(caller, stream, { type: "send", to, text }), sent);
 };
 
 export const logCommand: Handler = (input) =>
   ordering(
     input,
-    (caller, book) => verbs.order(caller, book, { type: "log", text: input.operands[0] ?? "" }),
+    (caller, stream) => verbs.order(caller, stream, { type: "log", text: input.operands[0] ?? "" }),
     "Logged.",
   );
 
@@ -51,7 +51,7 @@ export const takeOverCommand: Handler = (input) =>
 const answering =
   (granted: boolean): Handler =>
   async (input) => {
-    const answer = await onSquad(input, (caller, book) => verbs.answer(caller, book, input.operands[0], granted));
+    const answer = await onSquad(input, (caller, stream) => verbs.answer(caller, stream, input.operands[0], granted));
     return {
       json: { ...answer, granted },
       text: () => [`${granted ? "Approved" : "Denied"} ${answer.id}: ${printable(answer.what)}`],
@@ -71,14 +71,14 @@ export const rotateCommand: Handler = (input) => {
     asksHandoff: !input.has("no-handoff"),
     charter: charterOf(input),
   } as const;
-  return onSquad(input, (caller, book) =>
+  return onSquad(input, (caller, stream) =>
     Effect.gen(function* () {
-      const codename = book.squad.books.members.get(name)?.name ?? name;
-      const isRotated = (): boolean => !book.squad.books.seats.get(codename)?.rotation;
-      yield* following(book, (patience) =>
-        Effect.andThen(verbs.order(caller, book, rotation), verbs.follow(book, patience, isRotated)),
+      const codename = stream.state.members.get(name)?.name ?? name;
+      const isRotated = (): boolean => !stream.state.seats.get(codename)?.rotation;
+      yield* following(stream, (patience) =>
+        Effect.andThen(verbs.order(caller, stream, rotation), verbs.follow(stream, patience, isRotated)),
       );
-      return ended(statusOf(book.squad), isRotated());
+      return ended(statusOf(stream.state), isRotated());
     }),
   );
 };
@@ -86,10 +86,10 @@ export const rotateCommand: Handler = (input) => {
 export const dissolveCommand: Handler = (input) => {
   const request = { abort: input.has("abort"), reason: input.value("reason") };
   if (request.reason !== undefined && !request.abort) throw new UsageError("--reason goes with --abort.");
-  return onSquad(input, (caller, book) =>
+  return onSquad(input, (caller, stream) =>
     Effect.map(
-      following(book, (patience) => verbs.dissolve(caller, book, request, patience)),
-      () => ended(statusOf(book.squad), book.squad.phase === "dissolved"),
+      following(stream, (patience) => verbs.dissolve(caller, stream, request, patience)),
+      () => ended(statusOf(stream.state), stream.state.phase === "dissolved"),
     ),
   );
 };

@@ -12,8 +12,8 @@ import {
   followPlan,
   Need,
   notePlanLook,
-  type PlanBook,
   PlanStatus,
+  type PlanStream,
   planStatusOf,
   Review,
   startPlan,
@@ -54,12 +54,12 @@ const Waves = Schema.Array(
 function on<Result>(
   { as }: Call,
   { plan }: { readonly plan?: string },
-  step: (caller: Caller, book: PlanBook) => Effect.Effect<Result, Error, Services>,
+  step: (caller: Caller, stream: PlanStream) => Effect.Effect<Result, Error, Services>,
 ): Promise<Result> {
   const namesFor = ({ folder }: Caller): string[] => (plan === undefined ? [] : [plan, resolve(folder, plan)]);
   return as((caller) =>
-    Effect.flatMap(findPlan(caller, ...namesFor(caller)), (book) =>
-      Effect.tap(step(caller, book), () => notePlanLook(caller, book)),
+    Effect.flatMap(findPlan(caller, ...namesFor(caller)), (stream) =>
+      Effect.tap(step(caller, stream), () => notePlanLook(caller, stream)),
     ),
   );
 }
@@ -74,7 +74,7 @@ const shortened = <Wave extends (typeof Waves.Type | PlanStatus["waves"])[number
     agents: wave.agents.map((agent) => ({ ...agent, files: agent.files.slice(0, limit) })),
   }));
 
-function look({ fold }: PlanBook): PlanStatus {
+function look({ state: fold }: PlanStream): PlanStatus {
   const status = planStatusOf(fold);
   return bounded(LONGEST_LIST, (limit) => ({
     ...status,
@@ -162,10 +162,10 @@ export const WAVE_TOOLS: readonly Tool[] = [
     async answer({ plan, reviewed, keep_changes: keepsChanges = false, max_usd: maxUsd, ...rest }, { as }) {
       const isReviewed = ({ id }: Review) => Effect.succeed(id === reviewed);
       const started = await as((caller) => startPlan(caller, plan, { ...rest, maxUsd, keepsChanges, isReviewed }));
-      const { book, isComplete, needs = [], review = null, warnings } = started;
+      const { stream, isComplete, needs = [], review = null, warnings } = started;
       const fix = "Show the user the review. Once they agree, call this again with `reviewed`.";
       return {
-        state: isComplete ? "complete" : book ? "running" : "not started",
+        state: isComplete ? "complete" : stream ? "running" : "not started",
         needs: needs.map((need) => (need.kind === "review" ? { ...need, fix } : need)),
         review,
         warnings,
@@ -180,7 +180,7 @@ export const WAVE_TOOLS: readonly Tool[] = [
     isReadOnly: true,
     input: Schema.Struct(PLAN),
     output: PlanStatus,
-    answer: (chosen, call) => on(call, chosen, (_, book) => Effect.succeed(look(book))),
+    answer: (chosen, call) => on(call, chosen, (_, stream) => Effect.succeed(look(stream))),
   }),
   tool({
     name: "wait_for_plan",
@@ -191,7 +191,7 @@ export const WAVE_TOOLS: readonly Tool[] = [
     input: Schema.Struct({ timeout_seconds: timeoutArgument, ...PLAN }),
     output: PlanStatus,
     answer: ({ timeout_seconds: seconds = WAIT_SECONDS, ...chosen }, call) =>
-      on(call, chosen, (_, book) => Effect.map(followPlan(book, seconds * 1000), () => look(book))),
+      on(call, chosen, (_, stream) => Effect.map(followPlan(stream, seconds * 1000), () => look(stream))),
   }),
   tool({
     name: "direct_wave_agent",
@@ -213,13 +213,13 @@ export const WAVE_TOOLS: readonly Tool[] = [
       on(
         call,
         chosen,
-        Effect.fnUntraced(function* (caller, book) {
+        Effect.fnUntraced(function* (caller, stream) {
           if (type === "approve" || type === "deny")
-            yield* answerPlanGate(caller, book, { seat, named: gate }, type === "approve");
-          else if (type === "replace") yield* directPlan(caller, book, { type, seat, harness, model });
+            yield* answerPlanGate(caller, stream, { seat, named: gate }, type === "approve");
+          else if (type === "replace") yield* directPlan(caller, stream, { type, seat, harness, model });
           else if (text === undefined) return yield* Effect.fail(new Error(`Give \`text\` with "${type}".`));
-          else yield* directPlan(caller, book, { type, seat, text });
-          return look(book);
+          else yield* directPlan(caller, stream, { type, seat, text });
+          return look(stream);
         }),
       ),
   }),
@@ -232,10 +232,10 @@ export const WAVE_TOOLS: readonly Tool[] = [
     input: Schema.Struct(PLAN),
     output: PlanStatus,
     answer: (chosen, call) =>
-      on(call, chosen, (caller, book) =>
-        directPlan(caller, book, { type: "abandon", discards: false }).pipe(
-          Effect.andThen(() => followPlan(book, WAIT_SECONDS * 1000)),
-          Effect.map(() => look(book)),
+      on(call, chosen, (caller, stream) =>
+        directPlan(caller, stream, { type: "abandon", discards: false }).pipe(
+          Effect.andThen(() => followPlan(stream, WAIT_SECONDS * 1000)),
+          Effect.map(() => look(stream)),
         ),
       ),
   }),

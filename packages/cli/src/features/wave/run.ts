@@ -7,7 +7,7 @@ import {
   findPlan,
   followPlan,
   notePlanLook,
-  type PlanBook,
+  type PlanStream,
   planStatusOf,
   type Review,
   type Started,
@@ -57,11 +57,11 @@ function unstarted({ isComplete, needs = [], violations = [], review, warnings }
 }
 
 /** A plan that an agent finds at fault goes back to the planner, and from there to a person. */
-const replan = Effect.fnUntraced(function* (caller: Caller, { fold }: PlanBook) {
+const replan = Effect.fnUntraced(function* (caller: Caller, { state: fold }: PlanStream) {
   const { outcome, needs, path } = planStatusOf(fold);
   const faults = needs.filter(({ kind }) => kind === "needs_replan");
   if (outcome !== "blocked" || faults.length === 0) return undefined;
-  const { harness, model, maxUsd } = fold.books.staffing;
+  const { harness, model, maxUsd } = fold.staffing;
   const feature = faults.map(({ agent, reason }) => `Agent ${agent}: ${reason}`).join("\n\n");
   const { id } = yield* startPlanner(caller, {
     revise: path,
@@ -75,7 +75,7 @@ const replan = Effect.fnUntraced(function* (caller: Caller, { fold }: PlanBook) 
 });
 
 const run = Effect.fnUntraced(function* (input: Input, caller: Caller, typed: string | undefined) {
-  const path = typed ?? (yield* findPlan(caller)).fold.books.opening.path;
+  const path = typed ?? (yield* findPlan(caller)).state.opening.path;
   const started = yield* startPlan(caller, path, {
     harness: input.value("harness"),
     model: input.value("model"),
@@ -83,18 +83,18 @@ const run = Effect.fnUntraced(function* (input: Input, caller: Caller, typed: st
     keepsChanges: input.has("keep-changes"),
     isReviewed: reviewing(input.has("yes")),
   });
-  const { book, warnings } = started;
-  if (!book) return unstarted(started);
+  const { stream, warnings } = started;
+  if (!stream) return unstarted(started);
   warn(warnings);
-  yield* following(book, started.isNew ? 0 : undefined);
-  const revision = yield* Effect.catch(replan(caller, book), ({ message }) =>
+  yield* following(stream, started.isNew ? 0 : undefined);
+  const revision = yield* Effect.catch(replan(caller, stream), ({ message }) =>
     Effect.as(
       Effect.sync(() => warn([message])),
       undefined,
     ),
   );
-  const outcome = ended(book, "complete", revision && { revision });
-  yield* notePlanLook(caller, book);
+  const outcome = ended(stream, "complete", revision && { revision });
+  yield* notePlanLook(caller, stream);
   if (!revision) return outcome;
   const next = revision.valid
     ? [...draftedInWords(revision), "Read the change, then `escouade wave run` asks for your review."]
@@ -109,14 +109,14 @@ const playDemo = Effect.fnUntraced(function* (caller: Caller, path: string) {
     keepsChanges: false,
     isReviewed: reviewing(true),
   });
-  const { book } = started;
-  if (!book) return unstarted(started);
-  yield* following(book, 0, "Stopping the demo.");
-  if (!book.fold.isOver) {
-    yield* Effect.ignore(directPlan(caller, book, { type: "abandon", discards: true }));
-    yield* followPlan(book, 30_000);
+  const { stream } = started;
+  if (!stream) return unstarted(started);
+  yield* following(stream, 0, "Stopping the demo.");
+  if (!stream.state.isOver) {
+    yield* Effect.ignore(directPlan(caller, stream, { type: "abandon", discards: true }));
+    yield* followPlan(stream, 30_000);
   }
-  return ended(book, "complete");
+  return ended(stream, "complete");
 });
 
 export const runCommand: Handler = async (input) => {

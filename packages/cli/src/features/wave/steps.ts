@@ -7,8 +7,8 @@ import {
   directPlan,
   findPlan,
   notePlanLook,
-  type PlanBook,
   type PlanCommand,
+  type PlanStream,
   planStatusOf,
   statOf,
 } from "@escouade/engine/runtime";
@@ -21,15 +21,19 @@ import { statusView } from "./view.ts";
 
 const FOLLOW = "`escouade wave run` follows it.";
 
-function onPlan(input: Input, action: (caller: Caller, book: PlanBook) => Action<Outcome>, name = input.value("plan")) {
+function onPlan(
+  input: Input,
+  action: (caller: Caller, stream: PlanStream) => Action<Outcome>,
+  name = input.value("plan"),
+) {
   const names = name === undefined ? [] : [name, ...(statOf(name) ? [realpathSync.native(name)] : [])];
-  return asCaller(input, (caller) => Effect.flatMap(findPlan(caller, ...names), (book) => action(caller, book)));
+  return asCaller(input, (caller) => Effect.flatMap(findPlan(caller, ...names), (stream) => action(caller, stream)));
 }
 
 const ordering = (input: Input, command: PlanCommand, words: string) =>
-  onPlan(input, (caller, book) =>
-    Effect.map(directPlan(caller, book, command), () => ({
-      json: planStatusOf(book.fold),
+  onPlan(input, (caller, stream) =>
+    Effect.map(directPlan(caller, stream, command), () => ({
+      json: planStatusOf(stream.state),
       text: () => [`${printable(words)} ${FOLLOW}`],
     })),
   );
@@ -37,9 +41,9 @@ const ordering = (input: Input, command: PlanCommand, words: string) =>
 export const statusCommand: Handler = (input) =>
   onPlan(
     input,
-    (caller, book) => {
-      const status = planStatusOf(book.fold);
-      return Effect.as(notePlanLook(caller, book), {
+    (caller, stream) => {
+      const status = planStatusOf(stream.state);
+      return Effect.as(notePlanLook(caller, stream), {
         json: status,
         text: () => statusView(status, screenOf(process.stdout, process.env)),
       });
@@ -72,9 +76,9 @@ export const acceptCommand: Handler = (input) => {
 const answering =
   (granted: boolean): Handler =>
   (input) =>
-    onPlan(input, (caller, book) =>
+    onPlan(input, (caller, stream) =>
       Effect.map(
-        answerPlanGate(caller, book, { seat: input.operands[0], named: input.operands[1] }, granted),
+        answerPlanGate(caller, stream, { seat: input.operands[0], named: input.operands[1] }, granted),
         (gate) => ({
           json: gate,
           text: () => [printable(`${granted ? "Approved" : "Denied"} for ${gate.agent}: ${gate.action}`), FOLLOW],
@@ -87,10 +91,10 @@ export const denyCommand = answering(false);
 export const abandonCommand: Handler = (input) =>
   onPlan(
     input,
-    Effect.fnUntraced(function* (caller, book) {
-      yield* directPlan(caller, book, { type: "abandon", discards: input.has("discard") });
-      yield* following(book, undefined, "The run is still being stopped.");
-      return ended(book, "abandoned");
+    Effect.fnUntraced(function* (caller, stream) {
+      yield* directPlan(caller, stream, { type: "abandon", discards: input.has("discard") });
+      yield* following(stream, undefined, "The run is still being stopped.");
+      return ended(stream, "abandoned");
     }),
     input.operands[0],
   );

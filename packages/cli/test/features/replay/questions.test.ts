@@ -72,7 +72,7 @@ async function squad() {
   const home = new Home({});
   const world = new SquadWorld();
   world.run(({ what }) => (what === "start" || what === "charter" ? "good" : "hold"));
-  const [{ id: agent, session }] = world.books.seats.get("mason").members;
+  const [{ id: agent, session }] = world.squad.seats.get("mason").members;
   world.play([{ type: "gate-raised", gate: "g1", agent, request: "r1", action: "git push", forPerson: true }]);
   const { at } = world;
   const mason = home.session({ id: session, at: at - 10_000 });

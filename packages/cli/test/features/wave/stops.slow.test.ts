@@ -86,9 +86,9 @@ test("a command that another overtakes during its review joins that one's run", 
       await soon(() => yard.heard("pid")).toHaveLength(1);
       return true;
     });
-  const { book } = await yard.as(null, (caller) => startPlan(caller, PLAN_FILE, { harness: "loading", isReviewed }));
+  const { stream } = await yard.as(null, (caller) => startPlan(caller, PLAN_FILE, { harness: "loading", isReviewed }));
   yard.release();
-  expect(await Promise.all(rivals)).toMatchObject([{ id: book.fold.books.opening.id, outcome: "complete" }]);
+  expect(await Promise.all(rivals)).toMatchObject([{ id: stream.state.opening.id, outcome: "complete" }]);
 });
 
 test("a plan that another run has written in is no change of the user's", async () => {

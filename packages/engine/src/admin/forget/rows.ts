@@ -1,5 +1,5 @@
 // Takes what is forgotten out of the journal's tables, and leaves the marks that keep it out.
-import type { Event } from "../../domain/event.ts";
+import { decodeEvent } from "../../domain/upgrade.ts";
 import { CORRECTIONS } from "../../history/sessions/fold.ts";
 import { renumber } from "../../history/transfer/merge-streams.ts";
 import { agentOfText, sieve, withoutWordsOf } from "../../store/journal/belonging.ts";
@@ -52,10 +52,10 @@ function deleteEvents(database: Database, { project }: ToDelete, forgotten: Forg
       stream,
     );
     for (const { sequence, event } of rows) {
-      const left = JSON.stringify(withoutWordsOf((id) => forgotten.has("agent", id), JSON.parse(event) as Event));
+      const left = JSON.stringify(withoutWordsOf((id) => forgotten.has("agent", id), decodeEvent(event)));
       if (left !== event) database.run("UPDATE events SET event = ? WHERE sequence = ?", left, sequence);
     }
-    const out = rows.filter(({ at, event }) => isOut(stream, JSON.parse(event) as Event, at));
+    const out = rows.filter(({ at, event }) => isOut(stream, decodeEvent(event), at));
     for (const { sequence } of out) database.run("DELETE FROM events WHERE sequence = ?", sequence);
     if (out.length === rows.length) database.run("DELETE FROM events WHERE stream = ?", IMPORTED + stream);
     else if (out.length > 0) renumber(database, stream, "version");

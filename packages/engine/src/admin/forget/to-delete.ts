@@ -1,12 +1,15 @@
 // Works out all that goes with a session, an agent or a project. Nothing is removed here.
+
 import { Effect } from "effect";
 import { spawnedAgentOf } from "../../control/agents/caller.ts";
 import { refuse } from "../../control/agents/delegation-error.ts";
-import { listSquads } from "../../control/squad/squad-book.ts";
-import { listPlans } from "../../control/wave/plan-book.ts";
+import { delegationAggregate } from "../../domain/agent/aggregate.ts";
 import { Delegation, isSettled } from "../../domain/agent/delegation.ts";
 import type { DelegationEvent } from "../../domain/agent/events.ts";
-import { STREAMS, streamOf } from "../../domain/agent/ids.ts";
+import { streamOf } from "../../domain/agent/ids.ts";
+import { DELEGATION } from "../../domain/agent/kind.ts";
+import { fold } from "../../domain/aggregate.ts";
+import { DRIVEN_KINDS } from "../../domain/kinds.ts";
 import type { CatalogEntry } from "../../domain/session/catalog.ts";
 import { mergeKin } from "../../domain/session/kin.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
@@ -18,6 +21,7 @@ import { EVERYWHERE, type Family, openSessionIndex } from "../../history/session
 import { catchUp, listHistory } from "../../store/ingest/catch-up.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
+import { listDriven, streamsOf } from "../../store/journal/kinds.ts";
 
 type Named = Pick<CatalogEntry, "harness" | "id">;
 
@@ -65,11 +69,9 @@ const split = Effect.fnUntraced(function* (family: Family, chosen: readonly Name
 const allDelegations = Effect.gen(function* () {
   const journal = yield* Journal;
   const all = [];
-  for (const { stream } of yield* journal.changedStreams(STREAMS, 0)) {
-    const [opening, ...events] = (yield* journal.read(stream)) as DelegationEvent[];
-    if (opening?.type !== "delegation-opened") continue;
-    const delegation = new Delegation(opening);
-    for (const event of events) delegation.apply(event);
+  for (const { stream, opening } of yield* streamsOf(DELEGATION)) {
+    const events = (yield* journal.read(stream)) as DelegationEvent[];
+    const delegation = fold(delegationAggregate, events) as Delegation;
     const agents = delegation.agents.map(({ spec }) => ({
       ...spec,
       sessions: events.flatMap((event) =>
@@ -137,17 +139,11 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
     return own.length > 0 || isParent ? [{ ...one, own, isWhole: own.length === one.agents.length }] : [];
   });
   const hosts = new Set(touched.flatMap(({ own }) => own.flatMap(({ squad, plan }) => squad?.id ?? plan ?? [])));
-  const isLive = ({ opening }: { opening: { id: string; project: string } }): boolean =>
-    scope(opening.project) || hosts.has(opening.id);
-  const [busy] = [
-    ...(yield* listSquads())
-      .filter((one) => one.isLive && isLive(one))
-      .map(({ opening }) => `The squad ${opening.slug} is live. Dissolve it`),
-    ...(yield* listPlans())
-      .filter((one) => one.isOpen && isLive(one))
-      .map(({ opening }) => `The plan ${opening.plan.slug} is under way. Finish or abandon it`),
-    ...touched.filter(({ isAtWork }) => isAtWork).map(({ id }) => `${id} is at work. Wait for it or cancel it`),
-  ];
+  let busy: string | undefined;
+  for (const kind of DRIVEN_KINDS)
+    for (const { opening, isOpen } of yield* listDriven(kind))
+      if (isOpen && (scope(opening.project) || hosts.has(opening.id))) busy ??= kind.describeOpen(opening);
+  for (const { id, isAtWork } of touched) if (isAtWork) busy ??= `${id} is at work. Wait for it or cancel it`;
   if (busy) return yield* refuse(`${busy} first. Nothing was forgotten.`);
 
   const squads = yield* runSquadsIn(archive, scope);

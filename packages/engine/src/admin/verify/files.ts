@@ -1,17 +1,20 @@
 // Checks the files that are projections: live squads' registries, and the reports in open plans.
+
 import { Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { readText } from "../../base/files/read-text.ts";
-import { listSquads, openSquadBook } from "../../control/squad/squad-book.ts";
-import { listPlans, openPlanBook } from "../../control/wave/plan-book.ts";
+import { squads } from "../../control/squad/squads.ts";
+import { plans } from "../../control/wave/plans.ts";
+import { SQUAD } from "../../domain/squad/kind.ts";
+import { PLAN } from "../../domain/wave/kind.ts";
 import { progressOf } from "../../domain/wave/progress.ts";
-import { PLAN_STREAMS } from "../../domain/wave/stream.ts";
 import { withProgress } from "../../project-files/plan/write.ts";
 import { filesOf } from "../../project-files/registry/files.ts";
 import { digestOf, RegistryFolder } from "../../project-files/registry/folder.ts";
 import { Ledger } from "../../project-files/registry/ledger.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
+import { listDriven } from "../../store/journal/kinds.ts";
 import type { Checked, Flaw } from "./check.ts";
 
 const MAX_PLAN_BYTES = 64 * 2 ** 20;
@@ -21,9 +24,9 @@ export const registries = Effect.gen(function* () {
   const { dataFolder } = yield* Installation;
   const flaws: Flaw[] = [];
   let checked = 0;
-  for (const { opening, isLive } of yield* listSquads()) {
-    const squad = isLive ? (yield* openSquadBook(opening.id))?.squad : undefined;
-    if (!squad || squad.books.archive) continue;
+  for (const { opening, isLive } of yield* listDriven(SQUAD)) {
+    const squad = isLive ? (yield* squads.read(opening.id)).state : undefined;
+    if (!squad || squad.archive) continue;
     const folder = new RegistryFolder(opening.registry);
     const ledger = new Ledger(dataFolder, opening.id);
     for (const [file, text] of filesOf(squad)) {
@@ -45,15 +48,15 @@ export const registries = Effect.gen(function* () {
 export const planReports = Effect.gen(function* () {
   const flaws: Flaw[] = [];
   let checked = 0;
-  for (const { opening, isOpen } of yield* listPlans()) {
-    const run = isOpen ? (yield* openPlanBook(opening.id))?.fold : undefined;
+  for (const { opening, isOpen } of yield* listDriven(PLAN)) {
+    const run = isOpen ? (yield* plans.read(opening.id)).state : undefined;
     if (!run) continue;
     const progress = progressOf(run);
     const { path } = opening;
-    const written = (yield* (yield* Journal).read(PLAN_STREAMS + opening.id)).findLast(
+    const written = (yield* (yield* Journal).read(PLAN.prefix + opening.id)).findLast(
       (one) => one.type === "plan-written",
     );
-    if (written?.filed !== run.books.filed || written.state !== progress.state) continue;
+    if (written?.filed !== run.filed || written.state !== progress.state) continue;
     checked++;
     const fix =
       "Put the plan back as it was, or go back to the branch that has it. The run also writes it at its next step.";

@@ -1,9 +1,10 @@
 // Checks the journal's rows, against SQLite's rules, the schemas and each other.
+
 import { isDeepStrictEqual } from "node:util";
 import { parseObject } from "../../base/json.ts";
+import { kindOfStream } from "../../domain/kinds.ts";
 import { indexBatch } from "../../domain/session/batch-index.ts";
 import { isEvent, isObservation } from "../../history/transfer/lines.ts";
-import { openingTypeOf } from "../../store/journal/belonging.ts";
 import type { Database } from "../../store/journal/database.ts";
 import { unpack } from "../../store/journal/packing.ts";
 import { type Checked, damage } from "./check.ts";
@@ -86,7 +87,7 @@ const events = (database: Database): Checked =>
     ({ stream, version, event: text }) => {
       const event: unknown = parseObject(text);
       if (!isEvent(event)) return `Event ${version} of "${stream}" cannot be decoded.`;
-      return version === 1 && event.type !== (openingTypeOf(stream) ?? event.type)
+      return version === 1 && event.type !== (kindOfStream(stream) ?? event.type)
         ? `"${stream}" has no opening.`
         : undefined;
     },

@@ -2,7 +2,7 @@
 import { maskSecrets } from "./secrets.ts";
 
 const TEXT_FIELDS = new Set(
-  `action allow change charter check command contents definition description details doing feedback flaw flaws gates
+  `action allow change changed charter check command contents definition description details doing feedback flaw flaws gates
    guide humanGates lessons lintCommand lockfiles message note notes objective outOfScope output reason review setup
    suitability summary testCommand text title verification versions violations latestViolations warnings what`.split(
     /\s+/,

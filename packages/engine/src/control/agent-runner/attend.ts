@@ -19,7 +19,7 @@ import { noteUnasked, permissionFor, policyOf } from "./permissions.ts";
 import type { Permission, Permissions } from "./requests.ts";
 import { keepFromRewrites } from "./rewrites.ts";
 import { endProcesses, settle } from "./settle.ts";
-import { died, failed, playTurns, type Verdict } from "./turns.ts";
+import { died, playTurns, type Verdict } from "./turns.ts";
 
 /** For an agent to exit by itself, and for what it wrote before its exit to be read. */
 const PARTING_MS = 1000;
@@ -87,8 +87,8 @@ export const attend = Effect.fnUntraced(function* (post: AgentHandle, conversati
   const permit = Effect.fnUntraced(function* (action: Action) {
     if (action.kind !== "write" && action.kind !== "read") asked.push(action);
     // The request that asks for this may be the one that passes the cap.
-    const reason = yield* capReached(post, conversation);
-    if (reason) yield* post.record({ type: "stop-asked", ending: "failed", reason });
+    const stop = yield* capReached(post, conversation);
+    if (stop) yield* post.record({ type: "stop-asked", ...stop });
     const permission: Permission = yield* permissionFor(post, action);
     if (permission.kind === "refused") conversation.refusal = permission.reason;
     return permission;
@@ -118,15 +118,15 @@ export const attend = Effect.fnUntraced(function* (post: AgentHandle, conversati
     const ran = conversation.actions.splice(0);
     const seen = changes;
     if (ran.length === 0) return;
-    for (const text of yield* Effect.promise(() => seen.violations(ran, policyOf(post).owns)))
-      yield* post.note("violation", text);
+    for (const { text, changed } of yield* Effect.promise(() => seen.violations(ran, policyOf(post).owns)))
+      yield* post.note("violation", text, changed);
     yield* noteUnasked(post, ran, asked.splice(0));
     if (takesTurns(post.agent.spec)) changes = yield* Effect.promise(() => watchChanges(policyOf(post)));
   });
   const watch: Stopwatch = { ms: 0 };
   const verdict: Verdict | undefined = yield* Effect.raceAllFirst([
     playTurns({ post, ...prepared, conversation, watch, audit, undoRewrites }),
-    Effect.map(limitPassed(post, conversation, watch), failed),
+    limitPassed(post, conversation, watch),
     Effect.as(
       post.until(({ state }) => state.matches("stopping")),
       undefined,

@@ -1,6 +1,8 @@
 // Dollars, time, silence and floods.
+
 import { Effect } from "effect";
 import { dollars } from "../../base/text/dollars.ts";
+import type { Stop, StopCause } from "../../domain/agent/events.ts";
 import type { AgentHandle } from "../agents/agent-handle.ts";
 import type { Conversation } from "./conversation.ts";
 
@@ -24,12 +26,18 @@ export const costOf = Effect.fnUntraced(function* (post: AgentHandle, stated: nu
   return costUsd === null && stated === undefined ? null : Math.max(costUsd ?? 0, stated ?? 0);
 });
 
-/** Why the agent must stop, if it has reached its cap. */
+export const failed = (reason: string, cause?: StopCause): Stop => ({
+  ending: "failed",
+  reason,
+  ...(cause && { cause }),
+});
+
+/** Gives the stop for an agent that has reached its cap. */
 export const capReached = Effect.fnUntraced(function* (post: AgentHandle, { costUsd: stated }: Conversation) {
   const { usd } = post.agent.spec.limits;
   const cost = usd === null ? null : yield* costOf(post, stated);
   return usd !== null && cost !== null && cost >= usd
-    ? `It reached its cap of ${dollars(usd)}, having spent ${dollars(cost)}.`
+    ? failed(`It reached its cap of ${dollars(usd)}, having spent ${dollars(cost)}.`, "cap")
     : undefined;
 });
 
@@ -61,18 +69,19 @@ export const limitPassed = Effect.fnUntraced(function* (
     silence = conversation.frames === frames ? silence + step : 0;
     frames = conversation.frames;
 
-    if (conversation.failure) return `What it said could not be written down: ${conversation.failure}.`;
-    if (conversation.bytes > MAX_OUTPUT_BYTES) return `It wrote more than ${MAX_OUTPUT_BYTES / 2 ** 20} MiB of output.`;
-    if (ranMs + watch.ms >= limits.ms) return `It reached its time limit of ${inWords(limits.ms)}.`;
+    if (conversation.failure) return failed(`What it said could not be written down: ${conversation.failure}.`);
+    if (conversation.bytes > MAX_OUTPUT_BYTES)
+      return failed(`It wrote more than ${MAX_OUTPUT_BYTES / 2 ** 20} MiB of output.`);
+    if (ranMs + watch.ms >= limits.ms) return failed(`It reached its time limit of ${inWords(limits.ms)}.`, "time");
     if (state.matches({ running: "starting" }) && silence >= Math.min(START_MS, limits.silenceMs))
-      return `It did not answer within ${inWords(silence)} of its start. Check that its command speaks ACP.`;
+      return failed(`It did not answer within ${inWords(silence)} of its start. Check that its command speaks ACP.`);
     if (silence >= limits.silenceMs) {
       // Some harnesses stream nothing of a sub-agent's work.
       const { lastAt } = yield* post.services.meter(harness, session ?? "");
       silence = Math.min(silence, Date.now() - (lastAt ?? 0));
-      if (silence >= limits.silenceMs) return `It was silent for ${inWords(limits.silenceMs)}.`;
+      if (silence >= limits.silenceMs) return failed(`It was silent for ${inWords(limits.silenceMs)}.`, "silence");
     }
-    const reason = limit ? undefined : yield* capReached(post, conversation);
-    if (reason) return reason;
+    const stop = limit ? undefined : yield* capReached(post, conversation);
+    if (stop) return stop;
   }
 });

@@ -12,8 +12,8 @@ import type { Permission } from "./requests.ts";
 const MAX_GATES = 100;
 const CANCELLED: Permission = { kind: "cancelled" };
 
-export function policyOf({ agent: { spec, state }, book, files, services: station }: AgentHandle): Policy {
-  const { id, checkout } = book.delegation.opening;
+export function policyOf({ agent: { spec, state }, stream, files, services: station }: AgentHandle): Policy {
+  const { id, checkout } = stream.state.opening;
   const shared = spec.squad?.folder ?? sharedFolderOf(station.dataFolder, id);
   const { owns = spec.owns, allow = [], gates = [], humanGates = [] } = state.context.terms ?? {};
   return {
@@ -38,7 +38,7 @@ export const permissionFor = Effect.fnUntraced(function* (post: AgentHandle, act
     const gate = `g${post.agent.state.context.gatesOpened + 1}`;
     const forPerson = isForPerson(
       action,
-      post.book.delegation.opening.checkout,
+      post.stream.state.opening.checkout,
       post.agent.state.context.terms?.humanGates ?? [],
     );
     post.log.note("waits", reason);

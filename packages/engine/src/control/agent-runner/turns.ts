@@ -1,9 +1,10 @@
 // Takes an agent from its handshake to the end of its task.
+
 import { Effect } from "effect";
 import { excerpt } from "../../base/text/excerpt.ts";
 import { askedAgain, briefingOf, goOnAfter, goOnWithout, type Predecessor } from "../../domain/agent/briefing.ts";
 import { isWithdrawn, takesTurns } from "../../domain/agent/delegation.ts";
-import type { Ending } from "../../domain/agent/events.ts";
+import type { Stop } from "../../domain/agent/events.ts";
 import { nameOf } from "../../domain/agent/intents.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { JournalError } from "../../store/journal/journal.ts";
@@ -14,7 +15,7 @@ import { filesOf, sharedFolderOf } from "../agents/folders.ts";
 import { keepText, keptText } from "../agents/texts.ts";
 import { openDrafting } from "../planner/drafting.ts";
 import type { Conversation } from "./conversation.ts";
-import { capReached, type Stopwatch } from "./limits.ts";
+import { capReached, failed, type Stopwatch } from "./limits.ts";
 
 const MAX_NUDGES = 5;
 const RECALL_MS = 1000;
@@ -22,9 +23,7 @@ const RECALL_MS = 1000;
 const EXIT_MS = 500;
 
 /** `parked` is no end: the agent goes on in its session once a usage limit is over. */
-export type Verdict = { readonly ending: Ending; readonly reason: string | null } | "parked";
-
-export const failed = (reason: string): Verdict => ({ ending: "failed", reason });
+export type Verdict = Stop | "parked";
 
 const STOPS: Readonly<Record<string, string>> = {
   max_tokens: "Its reply reached the model's limit on tokens.",
@@ -48,13 +47,13 @@ export function died({ exit, stderr }: Conversation): Verdict {
   return failed(`Its process ${exit?.how} before its work was done.${said ? ` It said: ${said}` : ""}`);
 }
 
-const firstPrompt = Effect.fnUntraced(function* ({ agent, book, files, id, services: { dataFolder } }: AgentHandle) {
+const firstPrompt = Effect.fnUntraced(function* ({ agent, stream, files, id, services: { dataFolder } }: AgentHandle) {
   const before: Predecessor[] = [];
-  for (const other of agent.spec.after.flatMap((one) => book.delegation.agent(one) ?? [])) {
+  for (const other of agent.spec.after.flatMap((one) => stream.state.agent(one) ?? [])) {
     const result = (yield* keptText("result", other.spec.id)) ?? "";
     before.push({ name: nameOf(other), result, resultFile: filesOf(dataFolder, other.spec.id).result });
   }
-  const places = { own: files.folder, shared: sharedFolderOf(dataFolder, book.delegation.opening.id) };
+  const places = { own: files.folder, shared: sharedFolderOf(dataFolder, stream.state.opening.id) };
   return [(yield* keptText("task", id)) ?? "", briefingOf(agent.spec, places, before)];
 });
 
@@ -87,8 +86,8 @@ const playTurn = Effect.fnUntraced(function* (sitting: TurnContext, first: reado
   const { post, adapter, launch, conversation, watch } = sitting;
   const { session, isLoadable } = post.agent.state.context;
   for (let [texts, nudges] = [first, 0]; ; ) {
-    const reason = post.agent.state.context.prompts > 0 ? yield* capReached(post, conversation) : undefined;
-    if (reason) return failed(reason);
+    const stop = post.agent.state.context.prompts > 0 ? yield* capReached(post, conversation) : undefined;
+    if (stop) return stop;
     if (isWithdrawn(post.agent)) return { stopReason: "cancelled" };
     if (!(yield* post.record({ type: "prompt-sent" }))) return yield* Effect.never;
     conversation.refusal = undefined;

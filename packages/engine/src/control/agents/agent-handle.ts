@@ -7,7 +7,7 @@ import type { Host } from "../../harness/kit/host.ts";
 import type { AgentSettings } from "../../store/config/agent-settings.ts";
 import type { Program } from "../../store/harness-setup/launcher.ts";
 import { AgentLog } from "./agent-log.ts";
-import type { Book } from "./book.ts";
+import type { DelegationStream } from "./delegations.ts";
 import { type AgentFiles, filesOf } from "./folders.ts";
 import type { Meter } from "./meter.ts";
 import { Reply } from "./reply.ts";
@@ -25,15 +25,15 @@ interface RunnerServices {
 
 export class AgentHandle {
   readonly services: RunnerServices;
-  readonly book: Book;
+  readonly stream: DelegationStream;
   readonly id: string;
   readonly files: AgentFiles;
   readonly log: AgentLog;
   readonly reply: Reply;
 
-  constructor(station: RunnerServices, book: Book, id: string) {
+  constructor(station: RunnerServices, stream: DelegationStream, id: string) {
     this.services = station;
-    this.book = book;
+    this.stream = stream;
     this.id = id;
     this.files = filesOf(station.dataFolder, id);
     for (const folder of [this.files.folder, this.files.scratch]) makePrivateFolder(folder);
@@ -42,21 +42,26 @@ export class AgentHandle {
   }
 
   get agent(): Agent {
-    return this.book.delegation.agent(this.id) as Agent;
+    return this.stream.state.agent(this.id) as Agent;
   }
 
   /** Returns false if the agent's machine does not take it, as after a cancel. */
   record(event: Own<AgentEvent>) {
-    return Effect.map(this.book.record({ ...event, agent: this.id }), (count) => count > 0);
+    return Effect.map(
+      this.stream.record(() => [{ ...event, agent: this.id }]),
+      ({ length }) => length > 0,
+    );
   }
 
-  note(kind: "refusal" | "violation" | "warning", text: string) {
+  note(kind: "refusal" | "violation" | "warning", text: string, changed?: string) {
     this.log.note(kind, text);
     const isKnown = this.agent.state.context.notes.some((note) => note.text === text);
-    return isKnown ? Effect.void : Effect.asVoid(this.record({ type: "agent-noted", kind, text }));
+    return isKnown
+      ? Effect.void
+      : Effect.asVoid(this.record({ type: "agent-noted", kind, text, ...(changed && { changed }) }));
   }
 
-  /** The supervisor keeps the book level with the journal, so this only looks at memory. */
+  /** The supervisor keeps the stream level with the journal, so this only looks at memory. */
   readonly until = (holds: (agent: Agent) => boolean): Effect.Effect<void> =>
     Effect.callback((resume) => {
       const check = (): void => {
@@ -64,7 +69,7 @@ export class AgentHandle {
         stop();
         resume(Effect.void);
       };
-      const stop = this.book.listen(check);
+      const stop = this.stream.listen(check);
       check();
       return Effect.sync(stop);
     });

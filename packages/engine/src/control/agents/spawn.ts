@@ -7,7 +7,7 @@ import { makePrivateFolder, writeAtomically } from "../../base/files/private-fil
 import { ownedGlob } from "../../base/globs/ownership.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import { Delegation } from "../../domain/agent/delegation.ts";
-import type { AgentSpec, Opening } from "../../domain/agent/events.ts";
+import type { AgentSpec, DelegationOpening } from "../../domain/agent/events.ts";
 import { noSuchHarness, runnableIn } from "../../domain/agent/harnesses.ts";
 import { idsFor, streamOf } from "../../domain/agent/ids.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
@@ -125,7 +125,7 @@ export const spawnAgents = Effect.fnUntraced(function* (
 
   const id = isTeam ? ids.team : ids.agent(0);
   const wake = wayToWake(adapters, caller.parent, host, dataFolder);
-  const opening: Opening = {
+  const opening: DelegationOpening = {
     type: "delegation-opened",
     at,
     id,

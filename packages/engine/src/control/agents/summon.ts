@@ -6,9 +6,9 @@ import { Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { Installation } from "../../store/installation.ts";
-import type { JournalError } from "../../store/journal/journal.ts";
+import type { Stream } from "../../store/journal/aggregate-stream.ts";
 import { isSupervised } from "../../store/journal/lock.ts";
-import { DelegationError } from "./delegation-error.ts";
+import { DelegationError, refuse } from "./delegation-error.ts";
 
 const MAX_LOG_BYTES = 2 ** 20;
 const POLL_MS = 20;
@@ -57,26 +57,40 @@ export const summonSupervisor = Effect.gen(function* () {
   });
 });
 
-interface Awaited {
-  holds(): boolean;
-  readonly sync: Effect.Effect<unknown, JournalError>;
-  needsSupervisor(): boolean;
-}
+type Followed = Pick<Stream<unknown, never>, "sync" | "isLive" | "version">;
 
-/** Follows the journal until something holds, and keeps a supervisor at work meanwhile. Returns false at the deadline. */
-export const pollUntil = Effect.fnUntraced(function* (timeoutMs: number, { holds, sync, needsSupervisor }: Awaited) {
+/** Follows streams until something holds, and keeps a supervisor at work meanwhile. Returns false at the deadline. */
+export const awaitStreams = Effect.fnUntraced(function* (
+  streams: readonly Followed[],
+  holds: () => boolean,
+  timeoutMs: number,
+) {
+  const versions = (): string => streams.map(({ version }) => version).join();
   const began = performance.now();
-  yield* sync;
-  for (let [summonedAt, misses] = [began, 0]; !holds(); ) {
+  let summonedAt = began;
+  let misses = 0;
+  for (let seen: string | undefined; ; yield* Effect.sleep(POLL_MS)) {
+    for (const { sync } of streams) yield* sync;
+    if (versions() !== seen && holds()) return true;
+    seen = versions();
     if (performance.now() - began >= timeoutMs) return false;
-    yield* Effect.sleep(POLL_MS);
-    yield* sync;
-    if (performance.now() - summonedAt < SUMMON_EVERY_MS || !needsSupervisor()) continue;
+    if (performance.now() - summonedAt < SUMMON_EVERY_MS || !streams.some(({ isLive }) => isLive)) continue;
     summonedAt = performance.now();
     misses = (yield* summonSupervisor) ? misses + 1 : 0;
     if (misses <= MAX_STARTS) continue;
     const log = supervisorLog((yield* Installation).dataFolder);
     return yield* new DelegationError({ message: `The supervisor does not start. ${log} says why.` });
   }
-  return true;
+});
+
+/** Gives the command's events, and has a supervisor act on them. A refusal is an error. */
+export const submit = Effect.fnUntraced(function* <State, Event, Command, Actor>(
+  stream: Stream<State, Event, Command, Actor>,
+  command: NoInfer<Command>,
+  actor: NoInfer<Actor>,
+) {
+  const decision = yield* stream.execute(command, actor);
+  if ("refusal" in decision) return yield* refuse(decision.refusal);
+  if (decision.events.length > 0) yield* summonSupervisor;
+  return decision.events;
 });

@@ -47,7 +47,7 @@ const draftedOf = ({ suitability, waves, violations, warnings, gaps }: Review): 
 
 export const openDrafting = Effect.fnUntraced(function* (post: AgentHandle) {
   const { id, files, reply } = post;
-  const { checkout } = post.book.delegation.opening;
+  const { checkout } = post.stream.state.opening;
   const { out = null, revises = null } = post.agent.spec.drafts ?? {};
   const old = revises === null ? "" : ((yield* keptText("old plan", id)) ?? (yield* keepOld(id, revises)));
   const standard = {

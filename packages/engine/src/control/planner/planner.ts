@@ -10,7 +10,7 @@ import { locate } from "../../store/project/locate.ts";
 import { surroundings } from "../../store/project/projects.ts";
 import type { Caller } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
-import { bookOf } from "../agents/find.ts";
+import { findDelegation } from "../agents/find.ts";
 import { wait } from "../agents/manage.ts";
 import { spawnAgents, type Terms } from "../agents/spawn.ts";
 import { keptText } from "../agents/texts.ts";
@@ -107,7 +107,7 @@ export const startPlanner = Effect.fnUntraced(function* (caller: Caller, request
 
 /** Ends when the planner has settled, when it needs somebody, or at the deadline. `status` tells which. */
 export const awaitPlanner = Effect.fnUntraced(function* (caller: Caller, id: string, timeoutMs: number) {
-  const drafts = (yield* bookOf(caller, id)).delegation.agent(id)?.spec.drafts;
+  const drafts = (yield* findDelegation(caller, id)).state.agent(id)?.spec.drafts;
   const notOne = refuse(`${id} is no planner. \`escouade wave plan\` starts one.`);
   if (!drafts) return yield* notOne;
   const {

@@ -12,10 +12,16 @@ import { fits } from "./patterns.ts";
 
 interface Changes {
   /**
-   * A sentence for each file that the agent changed since the watch began and does not own, given the calls it `ran`.
+   * One for each file that the agent changed since the watch began and does not own, given the calls it `ran`.
    * What it has `gained` in the meantime counts as its own too.
    */
-  violations(ran: readonly Action[], gained?: readonly string[]): Promise<string[]>;
+  violations(ran: readonly Action[], gained?: readonly string[]): Promise<Violation[]>;
+}
+
+interface Violation {
+  readonly text: string;
+  /** The file, unless it was deleted or the text sums up many. */
+  readonly changed?: string | undefined;
 }
 
 /** A file or folder that a call of the agent names as changed. */
@@ -32,7 +38,7 @@ export async function watchChanges(property: Property & { readonly hasWorktree?:
   const since = fileTimeNow();
   const before = property.hasWorktree ? undefined : await baselineOf(checkout);
 
-  async function violations(ran: readonly Action[], gained: readonly string[] = []): Promise<string[]> {
+  async function violations(ran: readonly Action[], gained: readonly string[] = []): Promise<Violation[]> {
     const { has } = ownershipOf({ ...property, owns: [...property.owns, ...gained] });
     const traces = ran
       .flatMap((action) => deedsOf(action, checkout))
@@ -51,11 +57,12 @@ export async function watchChanges(property: Property & { readonly hasWorktree?:
 
     const files = [...inside, ...outside].filter((file) => !has(file));
     const more = files.splice(MAX_VIOLATIONS).length;
-    const sentences = files.map(
-      (file) =>
-        `${entryAt(file) ? "Changed" : "Deleted"} ${excerpt(pathWithin(checkout, file) ?? file)}, which it does not own.`,
-    );
-    return more > 0 ? [...sentences, `Changed ${more} more that it does not own.`] : sentences;
+    const listed = files.map((file): Violation => {
+      const name = excerpt(pathWithin(checkout, file) ?? file);
+      const changed = entryAt(file) ? name : undefined;
+      return { text: `${changed === undefined ? "Deleted" : "Changed"} ${name}, which it does not own.`, changed };
+    });
+    return more > 0 ? [...listed, { text: `Changed ${more} more that it does not own.` }] : listed;
   }
   return { violations };
 }

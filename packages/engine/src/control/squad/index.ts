@@ -1,11 +1,10 @@
 export type { Command as SquadCommand } from "../../domain/squad/command.ts";
 export { GivenTask, GivenTeammate } from "../../project-files/mission/format.ts";
 export { SeatStatus, SquadStatus, statusOf, TaskStatus } from "../../projections/squad/status.ts";
-export { field, writeMission } from "./fielding.ts";
-export { findSquad } from "./find.ts";
 export * as planning from "./planning.ts";
 export { runByRule } from "./running.ts";
 export { serve } from "./serving.ts";
-export type { SquadBook } from "./squad-book.ts";
+export { findSquad, type SquadStream } from "./squads.ts";
+export { field, writeMission } from "./start.ts";
 export type { Patience } from "./verbs.ts";
 export * as verbs from "./verbs.ts";

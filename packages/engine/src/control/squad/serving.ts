@@ -1,4 +1,5 @@
 // What a teammate asks of its squad. Who it is comes from its process.
+
 import { Effect } from "effect";
 import type { Command } from "../../domain/squad/command.ts";
 import { messageBlock } from "../../domain/squad/prompts.ts";
@@ -6,22 +7,22 @@ import { teammatesOf } from "../../domain/squad/state.ts";
 import { seatStatusOf, taskStatusOf } from "../../projections/squad/status.ts";
 import type { Caller } from "../agents/caller.ts";
 import { direct } from "./direct.ts";
-import { findSquad } from "./find.ts";
+import { findSquad } from "./squads.ts";
 import { takeMessages } from "./verbs.ts";
 
 /** Gives the squad after the command, with the messages that waited. A refusal leaves them waiting. */
 export const serve = Effect.fnUntraced(function* (caller: Caller, command?: Command) {
-  const book = yield* findSquad(caller);
-  const events = command ? yield* direct(caller, book, command) : [];
-  const messages = (yield* takeMessages(caller, book)).map(messageBlock);
-  const { books } = book.squad;
-  const you = books.members.get(caller.spawned ?? "")?.name ?? "";
+  const stream = yield* findSquad(caller);
+  const events = command ? yield* direct(caller, stream, command) : [];
+  const messages = (yield* takeMessages(caller, stream)).map(messageBlock);
+  const squad = stream.state;
+  const you = squad.members.get(caller.spawned ?? "")?.name ?? "";
   return {
     you,
     events,
     messages,
-    messagesLeft: Math.max(0, books.terms.budget.messages - (books.seats.get(you)?.sent ?? 0)),
-    tasks: Array.from(books.tasks.values(), taskStatusOf),
-    roster: teammatesOf(books).map((seat) => seatStatusOf(books, seat)),
+    messagesLeft: Math.max(0, squad.terms.budget.messages - (squad.seats.get(you)?.sent ?? 0)),
+    tasks: Array.from(squad.tasks.values(), taskStatusOf),
+    roster: teammatesOf(squad).map((seat) => seatStatusOf(squad, seat)),
   };
 });

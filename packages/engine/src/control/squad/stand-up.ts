@@ -1,30 +1,23 @@
 // Opens a squad. Its keeper does the rest of the stand-up.
+
 import { execFileSync } from "node:child_process";
-import { hostname } from "node:os";
 import { join } from "node:path";
 import { Clock, Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { isOnDisk, realPath } from "../../base/files/paths.ts";
-import { digest } from "../../base/text/hash.ts";
 import type { Lead, SquadOpening } from "../../domain/squad/events.ts";
 import type { Mission } from "../../domain/squad/mission.ts";
-import { SQUAD_STREAMS } from "../../domain/squad/stream.ts";
 import { slugOfMission } from "../../project-files/mission/names.ts";
 import { suitabilityOf } from "../../project-files/mission/suitability.ts";
 import { lessonsIn } from "../../project-files/registry/lessons.ts";
 import { registryOf } from "../../project-files/registry/places.ts";
 import { Installation } from "../../store/installation.ts";
-import { nextId } from "../../store/journal/folded.ts";
-import { Journal } from "../../store/journal/journal.ts";
 import { locate } from "../../store/project/locate.ts";
 import { surroundings } from "../../store/project/projects.ts";
 import { type Caller, mayDelegate } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
-import { handOver } from "../agents/handover.ts";
 import { runnableAdapter } from "../agents/spawn.ts";
-import { summonSupervisor } from "../agents/summon.ts";
-import { keepApart, squadsAround } from "./find.ts";
-import { openSquadBook, type SquadBook } from "./squad-book.ts";
+import { keepApart, squads } from "./squads.ts";
 
 export interface StandUp {
   readonly lead: Lead;
@@ -75,8 +68,6 @@ export const standUp = Effect.fnUntraced(function* (
   { lead, force, second }: StandUp,
 ) {
   yield* mayDelegate(caller);
-  const { dataFolder, host } = yield* Installation;
-  const journal = yield* Journal;
   if (!isOnDisk(caller.folder)) return yield* refuse(`There is no folder ${caller.folder} for a squad to work in.`);
   const slug = yield* Effect.try({ try: () => slugOfMission(mission.name), catch: (error) => refuse(reasonOf(error)) });
   const suitability = suitabilityOf(mission);
@@ -88,7 +79,7 @@ export const standUp = Effect.fnUntraced(function* (
     mission.exit.some(({ kind }) => kind === "review") || mission.tasks.some(({ review }) => review !== null);
   const staff = [mission.forge, ...mission.teammates, ...(isReviewed ? [mission.reviewer] : [])];
   for (const harness of new Set(staff.map((one) => one.harness))) yield* runnableAdapter(harness);
-  const earlier = yield* squadsAround(caller);
+  const earlier = yield* squads.around(caller);
   yield* makeRoom(
     earlier.flatMap(({ opening, isLive }) => (isLive ? opening : [])),
     mission,
@@ -98,9 +89,7 @@ export const standUp = Effect.fnUntraced(function* (
 
   const { project, checkout: here } = locate(caller.folder, null, yield* surroundings);
   const at = yield* Clock.currentTimeMillis;
-  // Two commands at once come to the same id, so only one of them finds the project free.
-  const stem = `squad_${digest(`${hostname()} ${dataFolder} ${project}`).slice(0, 8)}`;
-  const id = yield* nextId(SQUAD_STREAMS, stem, earlier.length);
+  const id = yield* squads.nextId(project, earlier.length);
   const opening: SquadOpening = {
     type: "squad-opened",
     at,
@@ -116,14 +105,7 @@ export const standUp = Effect.fnUntraced(function* (
     lessons: lessonsIn(here),
     utcOffset: -new Date(at).getTimezoneOffset(),
   };
-  handOver(dataFolder, id, host);
-  yield* journal
-    .append({ stream: SQUAD_STREAMS + id, expectedVersion: 0, events: [opening] })
-    .pipe(
-      Effect.catchTag("VersionConflict", () =>
-        refuse("Another squad was stood up in this project at the same moment. `escouade squad status` shows it."),
-      ),
-    );
-  yield* summonSupervisor;
-  return (yield* openSquadBook(id)) as SquadBook;
+  return yield* Effect.catchTag(squads.start(opening), "VersionConflict", () =>
+    refuse("Another squad was stood up in this project at the same moment. `escouade squad status` shows it."),
+  );
 });

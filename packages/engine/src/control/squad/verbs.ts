@@ -1,4 +1,5 @@
 // A lead's verbs, which the commands and the MCP tools share.
+
 import { Effect } from "effect";
 import { printable } from "../../base/text/printable.ts";
 import type { Command } from "../../domain/squad/command.ts";
@@ -9,8 +10,9 @@ import { LEAD, mailFor, openGates } from "../../domain/squad/state.ts";
 import type { Caller } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
 import { noteShown, requireShown } from "../agents/shown-gates.ts";
-import { awaitSquad, direct, sweepNow } from "./direct.ts";
-import type { SquadBook } from "./squad-book.ts";
+import { awaitStreams } from "../agents/summon.ts";
+import { direct, sweepNow } from "./direct.ts";
+import type { SquadStream } from "./squads.ts";
 
 export interface Patience {
   readonly timeoutMs: number;
@@ -19,67 +21,68 @@ export interface Patience {
 }
 
 /** Gives the lines that the command added to the decision log. */
-export const order = Effect.fnUntraced(function* (caller: Caller, book: SquadBook, command: Command) {
-  const before = book.squad.books.log.length;
-  yield* direct(caller, book, command);
-  return book.squad.books.log.slice(before).map(({ text }) => text);
+export const order = Effect.fnUntraced(function* (caller: Caller, stream: SquadStream, command: Command) {
+  const before = stream.state.log.length;
+  yield* direct(caller, stream, command);
+  return stream.state.log.slice(before).map(({ text }) => text);
 });
 
 /** The caller's own, each given once. */
-export const takeMessages = Effect.fnUntraced(function* (caller: Caller, book: SquadBook) {
-  if (book.squad.phase === "dissolved") return [];
-  const events = yield* direct(caller, book, { type: "take messages" });
+export const takeMessages = Effect.fnUntraced(function* (caller: Caller, stream: SquadStream) {
+  if (stream.state.phase === "dissolved") return [];
+  const events = yield* direct(caller, stream, { type: "take messages" });
   const ids = new Set(events.flatMap((event) => (event.type === "messages-delivered" ? event.messages : [])));
-  return book.squad.books.messages.filter(({ message }) => ids.has(message));
+  return stream.state.messages.filter(({ message }) => ids.has(message));
 });
 
 /** It also ends when the squad can go no further by itself. False if the time ran out. */
-export const follow = (book: SquadBook, { timeoutMs, onLook }: Patience, holds: (squad: Squad) => boolean) =>
-  awaitSquad(
-    book,
-    (squad) => {
+export const follow = (stream: SquadStream, { timeoutMs, onLook }: Patience, holds: (squad: Squad) => boolean) =>
+  awaitStreams(
+    [stream],
+    () => {
+      const squad = stream.state;
       onLook?.(squad);
       return holds(squad) || squad.phase === "dissolved" || isAtRest(squad);
     },
     timeoutMs,
   );
 
-export const awaitRun = (book: SquadBook, patience: Patience) =>
-  follow(book, patience, ({ phase }) => phase !== "stand-up");
+export const awaitRun = (stream: SquadStream, patience: Patience) =>
+  follow(stream, patience, ({ phase }) => phase !== "stand-up");
 
-export const sweep = (caller: Caller, book: SquadBook) =>
-  Effect.andThen(sweepNow(caller, book), takeMessages(caller, book));
+export const sweep = (caller: Caller, stream: SquadStream) =>
+  Effect.andThen(sweepNow(caller, stream), takeMessages(caller, stream));
 
 /** What already waited for a person is no reason to wake an agent, which could only ask again. */
-export const awaitNeed = Effect.fnUntraced(function* (caller: Caller, book: SquadBook, patience: Patience) {
+export const awaitNeed = Effect.fnUntraced(function* (caller: Caller, stream: SquadStream, patience: Patience) {
   const isTheirs = ({ kind }: { readonly kind: string }): boolean => caller.parent === null || kind !== "human gate";
-  const known = new Set(needsOf(book.squad).flatMap((need) => (isTheirs(need) ? [] : need.message)));
+  const known = new Set(needsOf(stream.state).flatMap((need) => (isTheirs(need) ? [] : need.message)));
   const isNeeded = (squad: Squad): boolean =>
-    mailFor(squad.books, LEAD).some(({ kind }) => kind !== "report") ||
+    mailFor(squad, LEAD).some(({ kind }) => kind !== "report") ||
     needsOf(squad).some(({ message }) => !known.has(message));
-  const timedOut = !(yield* follow(book, patience, isNeeded));
-  return { timedOut, messages: yield* takeMessages(caller, book) };
+  const timedOut = !(yield* follow(stream, patience, isNeeded));
+  return { timedOut, messages: yield* takeMessages(caller, stream) };
 });
 
 /** To be called when the caller is shown the squad's status. */
-export const noteLook = (caller: Caller, { squad: { books } }: SquadBook) =>
-  noteShown(caller, books.opening.id, [...openGates(books).map(({ gate }) => gate), ...books.edits.keys()]);
+export const noteLook = (caller: Caller, { state: squad }: SquadStream) =>
+  noteShown(caller, squad.opening.id, [...openGates(squad).map(({ gate }) => gate), ...squad.edits.keys()]);
 
 /** With no id, it must be plain which gate or held edit is meant. */
 export const answer = Effect.fnUntraced(function* (
   caller: Caller,
-  book: SquadBook,
+  stream: SquadStream,
   named: string | undefined,
   granted: boolean,
 ) {
-  const { books } = book.squad;
+  const squad = stream.state;
   const waiting = [
-    ...openGates(books).map(({ gate, action }) => ({
+    ...openGates(squad).map(({ gate, action }) => ({
       id: gate,
       what: action,
       command: { type: "decide gate", gate, granted } as const,
     })),
-    ...Array.from(books.edits.values(), ({ id, file }) => ({
+    ...Array.from(squad.edits.values(), ({ id, file }) => ({
       id,
       what: `an edit to ${file}`,
       command: { type: "settle edit", edit: id, confirmed: granted } as const,
@@ -93,31 +96,31 @@ export const answer = Effect.fnUntraced(function* (
     return yield* refuse([`${flaw} Name one of these:`, ...lines].join("\n"));
   }
   // The first can be taken for no other.
-  if (granted && named === undefined && books.gates.size + books.editsProposed > 1) {
-    const command = `escouade squad approve ${one.id} --squad ${books.opening.slug}`;
-    yield* requireShown(caller, { owner: books.opening.id, gate: one.id, action: printable(one.what), command });
+  if (granted && named === undefined && squad.gates.size + squad.editsProposed > 1) {
+    const command = `escouade squad approve ${one.id} --squad ${squad.opening.slug}`;
+    yield* requireShown(caller, { owner: squad.opening.id, gate: one.id, action: printable(one.what), command });
   }
-  return { id: one.id, what: one.what, logged: yield* order(caller, book, one.command) };
+  return { id: one.id, what: one.what, logged: yield* order(caller, stream, one.command) };
 });
 
-export const takeOver = (caller: Caller, book: SquadBook, lead = leadOf(caller)) =>
-  order(caller, book, { type: "take over", lead, parent: caller.parent });
+export const takeOver = (caller: Caller, stream: SquadStream, lead = leadOf(caller)) =>
+  order(caller, stream, { type: "take over", lead, parent: caller.parent });
 
 export const leadOf = ({ parent }: Caller): Lead => (parent === null ? "person" : "agent");
 
 /** Asking again while it is under way only waits again. */
 export const dissolve = Effect.fnUntraced(function* (
   caller: Caller,
-  book: SquadBook,
+  stream: SquadStream,
   { abort, reason }: Omit<Extract<Command, { type: "dissolve" }>, "type">,
   { timeoutMs, onLook }: Patience,
 ) {
-  const { dissolution, exit } = book.squad.books;
+  const { dissolution, exit } = stream.state;
   const isUnderWay = dissolution !== null || (exit === "running" && !abort);
-  if (!isUnderWay || caller.spawned !== undefined) yield* direct(caller, book, { type: "dissolve", abort, reason });
+  if (!isUnderWay || caller.spawned !== undefined) yield* direct(caller, stream, { type: "dissolve", abort, reason });
   return yield* follow(
-    book,
+    stream,
     { timeoutMs, onLook },
-    ({ books }) => books.dissolution === null && books.exit !== "running",
+    (squad) => squad.dissolution === null && squad.exit !== "running",
   );
 });

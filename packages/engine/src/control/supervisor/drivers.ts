@@ -1,49 +1,31 @@
-// A keeper for each live squad and plan, within the supervisor.
+// Runs a driver for each live squad and plan, within the supervisor.
 import { Cause, Effect, FiberMap } from "effect";
 import { accountOf } from "../../base/errors.ts";
-import type { Instruments } from "../squad/driver/driver.ts";
-import { listSquads, openSquadBook } from "../squad/squad-book.ts";
-import { listPlans, openPlanBook } from "../wave/plan-book.ts";
+import { DRIVEN_KINDS, type DrivenKindName } from "../../domain/kinds.ts";
+import { listDriven } from "../../store/journal/kinds.ts";
+import type { Drive, DriverServices } from "../driver/driver.ts";
 
 const RETRY_MS = 2000;
 
-const keepSquad = Effect.fnUntraced(function* (id: string, instruments: Instruments) {
-  const { keep } = yield* Effect.promise(() => import("../squad/driver/driver.ts"));
-  const book = yield* openSquadBook(id);
-  if (book) yield* keep(book, instruments);
-});
+/** A kind's code is loaded only once there is live work of that kind. */
+const DRIVERS: Readonly<Record<DrivenKindName, () => Promise<Drive>>> = {
+  squad: async () => (await import("../squad/driver/driver.ts")).driveSquad,
+  plan: async () => (await import("../wave/driver/driver.ts")).drivePlan,
+};
 
-const keepWaves = Effect.fnUntraced(function* (id: string, instruments: Instruments) {
-  const { keepPlan } = yield* Effect.promise(() => import("../wave/driver/driver.ts"));
-  const book = yield* openPlanBook(id);
-  if (book) yield* keepPlan(book, instruments);
-});
+export const hasLiveWork = Effect.map(
+  Effect.forEach(DRIVEN_KINDS, (kind) => listDriven(kind)),
+  (kinds) => kinds.flat().some(({ isLive }) => isLive),
+);
 
-/** Those that have changed since a sequence. */
-export const listKept = Effect.fnUntraced(function* (after = { squads: 0, plans: 0 }) {
-  const squads = yield* listSquads(after.squads);
-  const plans = yield* listPlans(after.plans);
-  const latest = (from: number, list: readonly { readonly sequence: number }[]): number =>
-    list.reduce((last, { sequence }) => Math.max(last, sequence), from);
-  return {
-    kept: [
-      ...squads.map(({ opening: { id }, isLive }) => ({ id, isLive, keep: keepSquad })),
-      ...plans.map(({ opening: { id }, isLive }) => ({ id, isLive, keep: keepWaves })),
-    ],
-    sequences: { squads: latest(after.squads, squads), plans: latest(after.plans, plans) },
-  };
-});
-
-type Kept = Effect.Success<ReturnType<typeof listKept>>["kept"][number];
-
-/** Gives a function that starts those that are missing, and says how many are at work. */
-export const keepers = Effect.gen(function* () {
+/** Gives a function that starts the drivers that are missing, and says how many are at work. */
+export const drivers = Effect.gen(function* () {
   const fibers = yield* FiberMap.make<string>();
-  const live = new Map<string, Kept>();
-  let after = { squads: 0, plans: 0 };
+  const live = new Map<string, DrivenKindName>();
+  const sequences = new Map<DrivenKindName, number>();
   let lastError = "";
 
-  /** What goes wrong at each tick is written down once. */
+  /** An error that comes back at each tick is logged once. */
   const report = (error: unknown) => {
     const text = Cause.isCause(error)
       ? Cause.pretty(error)
@@ -53,17 +35,18 @@ export const keepers = Effect.gen(function* () {
     return Effect.logError(text);
   };
 
-  return Effect.fnUntraced(function* (instruments: Omit<Instruments, "report">) {
-    const { kept, sequences } = yield* listKept(after);
-    after = sequences;
-    for (const one of kept) {
-      if (one.isLive) live.set(one.id, one);
-      else live.delete(one.id);
-    }
-    for (const { id, keep } of live.values()) {
-      // All that a keeper knows is in the journal, so one that fails is simply begun again.
-      const once = Effect.catchCause(keep(id, { ...instruments, report }), (cause) =>
-        Effect.andThen(report(cause), Effect.sleep(RETRY_MS)),
+  return Effect.fnUntraced(function* (services: Omit<DriverServices, "report">) {
+    for (const kind of DRIVEN_KINDS)
+      for (const { opening, sequence, isLive } of yield* listDriven(kind, sequences.get(kind.name))) {
+        sequences.set(kind.name, Math.max(sequence, sequences.get(kind.name) ?? 0));
+        if (isLive) live.set(opening.id, kind.name);
+        else live.delete(opening.id);
+      }
+    for (const [id, kind] of live) {
+      // All that a driver knows is in the journal, so one that fails is simply started again.
+      const once = Effect.promise(DRIVERS[kind]).pipe(
+        Effect.flatMap((drive) => drive(id, { ...services, report })),
+        Effect.catchCause((cause) => Effect.andThen(report(cause), Effect.sleep(RETRY_MS))),
       );
       yield* FiberMap.run(fibers, id, once, { onlyIfMissing: true });
     }

@@ -16,11 +16,11 @@ import { attend } from "../agent-runner/attend.ts";
 import type { Conversation } from "../agent-runner/conversation.ts";
 import { endProcesses, recover, settle } from "../agent-runner/settle.ts";
 import { AgentHandle } from "../agents/agent-handle.ts";
-import { type Book, Shelf } from "../agents/book.ts";
+import { DelegationCache, type DelegationStream } from "../agents/delegations.ts";
 import { dropStaleHandovers, takeOver } from "../agents/handover.ts";
 import { openMeter } from "../agents/meter.ts";
 import { postWakeUp, withdrawWakeUp } from "../wake-ups/mailbox.ts";
-import { keepers, listKept } from "./drivers.ts";
+import { drivers, hasLiveWork } from "./drivers.ts";
 
 const POLL_MS = 25;
 /** Spawns come in bursts, which one supervisor serves. */
@@ -29,14 +29,14 @@ const RETRY_MS = 2000;
 
 const report = (cause: Cause.Cause<unknown>) => Effect.logError(Cause.pretty(cause));
 
-const wake = Effect.fnUntraced(function* (book: Book) {
+const wake = Effect.fnUntraced(function* (stream: DelegationStream) {
   const { dataFolder } = yield* Installation;
-  const { parent } = book.delegation.opening;
-  const wakeUp = wakeUpOf(book.delegation);
+  const { parent } = stream.state.opening;
+  const wakeUp = wakeUpOf(stream.state);
   if (parent) postWakeUp(dataFolder, parent, wakeUp);
-  yield* book.record({ type: "wake-up-posted" });
+  yield* stream.record(() => [{ type: "wake-up-posted" }]);
   // Its parent may have asked for it, or canceled, while it was being written.
-  if (parent && book.delegation.wakeUp === "closed") withdrawWakeUp(dataFolder, parent, wakeUp.id);
+  if (parent && stream.state.wakeUp === "closed") withdrawWakeUp(dataFolder, parent, wakeUp.id);
 });
 
 /** Whatever goes wrong around one agent ends that agent, and no other. */
@@ -47,7 +47,7 @@ const giveUp = Effect.fnUntraced(function* (post: AgentHandle, cause: Cause.Caus
   yield* settle(post, {});
 });
 
-const work = Effect.fnUntraced(function* (shelf: Shelf, program: Program) {
+const work = Effect.fnUntraced(function* (delegations: DelegationCache, program: Program) {
   const { dataFolder, host } = yield* Installation;
   // A newer program may have migrated while the lock was free. This one would hold it for ever, and record nothing.
   yield* (yield* Journal).checkFormat();
@@ -55,19 +55,16 @@ const work = Effect.fnUntraced(function* (shelf: Shelf, program: Program) {
   const fibers = yield* FiberMap.make<string>();
   const settingsFile = yield* configPath;
   const conversations = new Map<string, Conversation>();
-  const keepAll = yield* keepers;
-  const environments = new WeakMap<Book, Host["env"]>();
+  const driveAll = yield* drivers;
+  const environments = new WeakMap<DelegationStream, Host["env"]>();
   let settings = agentSettingsOf({});
   let settingsAt = Number.NaN;
 
-  const act = Effect.fnUntraced(function* (intent: Intent, book: Book) {
-    if (intent.kind === "wake") return yield* wake(book);
+  const act = Effect.fnUntraced(function* (intent: Intent, stream: DelegationStream) {
+    if (intent.kind === "wake") return yield* wake(stream);
     const agent = intent.agent.spec.id;
-    if (intent.kind === "resume") return void (yield* book.record({ type: "resume-asked", agent }));
-    if (intent.kind === "abandon")
-      return void (yield* book.record({ type: "stop-asked", agent, ending: "failed", reason: intent.reason }));
-    const own = { ...host, env: environments.get(book) ?? host.env };
-    const post = new AgentHandle({ dataFolder, host: own, program, settings, meter }, book, agent);
+    const own = { ...host, env: environments.get(stream) ?? host.env };
+    const post = new AgentHandle({ dataFolder, host: own, program, settings, meter }, stream, agent);
     const task = Effect.gen(function* () {
       yield* intent.kind === "launch" ? attend(post, conversations) : recover(post);
     }).pipe(
@@ -80,9 +77,9 @@ const work = Effect.fnUntraced(function* (shelf: Shelf, program: Program) {
   });
 
   const step = Effect.gen(function* () {
-    for (const book of yield* shelf.sync) {
-      const env = takeOver(dataFolder, book.delegation.opening.id);
-      if (env) environments.set(book, env);
+    for (const stream of yield* delegations.sync) {
+      const env = takeOver(dataFolder, stream.state.opening.id);
+      if (env) environments.set(stream, env);
     }
     const changedAt = statOf(settingsFile)?.ctimeMs ?? 0;
     // A mistake in the file leaves the last settings in force.
@@ -90,14 +87,15 @@ const work = Effect.fnUntraced(function* (shelf: Shelf, program: Program) {
       settings = yield* Effect.orElseSucceed(Effect.map(loadConfig, agentSettingsOf), () => settings);
     settingsAt = changedAt;
     const attended = new Set(Array.from(fibers, ([id]) => id));
-    shelf.drop(({ delegation }) => delegation.isOver && !delegation.agents.some(({ spec }) => attended.has(spec.id)));
+    delegations.drop((delegation) => delegation.isOver && !delegation.agents.some(({ spec }) => attended.has(spec.id)));
 
-    const books = new Map(shelf.books.map((book) => [book.delegation, book]));
+    for (const { doDuties } of delegations.streams) yield* doDuties;
+    const streams = new Map(delegations.streams.map((stream) => [stream.state, stream]));
     const circumstances = { now: yield* Clock.currentTimeMillis, slots: settings.atOnce, attended };
-    for (const intent of intentsOf([...books.keys()], circumstances))
-      yield* act(intent, books.get(intent.delegation) as Book);
-    const kept = yield* keepAll({ meter, conversations });
-    return attended.size + kept > 0 || [...books.keys()].some(needsSupervisor);
+    for (const intent of intentsOf([...streams.keys()], circumstances))
+      yield* act(intent, streams.get(intent.delegation) as DelegationStream);
+    const driven = yield* driveAll({ meter, conversations });
+    return attended.size + driven > 0 || [...streams.keys()].some(needsSupervisor);
   });
 
   // With its data folder gone, nobody could ever hear from its agents.
@@ -114,13 +112,12 @@ const work = Effect.fnUntraced(function* (shelf: Shelf, program: Program) {
 
 export const supervise = Effect.fnUntraced(function* (program: Program) {
   const { dataFolder } = yield* Installation;
-  const shelf = new Shelf();
+  const delegations = new DelegationCache();
   yield* Effect.ignore(pruneStreams);
   for (let release = takeLock(dataFolder); release; release = takeLock(dataFolder)) {
-    yield* Effect.ensuring(work(shelf, program), Effect.sync(release));
+    yield* Effect.ensuring(work(delegations, program), Effect.sync(release));
     // Whoever recorded something and then saw the lock held has started no other supervisor.
-    const late = new Shelf();
-    const hasAgents = (yield* late.sync).some(({ delegation }) => needsSupervisor(delegation));
-    if (!hasLock(dataFolder) || !(hasAgents || (yield* listKept()).kept.some(({ isLive }) => isLive))) return;
+    const hasAgents = (yield* new DelegationCache().sync).some(({ isLive }) => isLive);
+    if (!hasLock(dataFolder) || !(hasAgents || (yield* hasLiveWork))) return;
   }
 });

@@ -9,7 +9,7 @@ import type { Plan, PlanDocument } from "../../domain/plan/plan.ts";
 import type { Repository } from "../../domain/wave/events.ts";
 import { SCAFFOLDING, wavesOf } from "../../domain/wave/state.ts";
 import { listOf } from "../../domain/wave/words.ts";
-import { Halt } from "./driver/site.ts";
+import { Halt } from "./driver/job-context.ts";
 
 const stop = (kind: string, reason: string, fix: string): Halt => new Halt({ stop: { kind, reason, fix } });
 

@@ -1,35 +1,30 @@
 // From a plan's file to its run: a new one, or the one that it already has.
-import { hostname } from "node:os";
+
 import { join, resolve } from "node:path";
 import { Clock, Effect, Predicate } from "effect";
 import { realPath } from "../../base/files/paths.ts";
 import { Git } from "../../base/git/git.ts";
-import { digest } from "../../base/text/hash.ts";
 import { noSuchHarness, runnableIn } from "../../domain/agent/harnesses.ts";
 import type { Plan, Violation } from "../../domain/plan/plan.ts";
 import { isRevised } from "../../domain/wave/decide.ts";
 import type { PlanOpening, Staffing } from "../../domain/wave/events.ts";
 import { wavesOf } from "../../domain/wave/state.ts";
-import { PLAN_STREAMS } from "../../domain/wave/stream.ts";
 import { readPlan } from "../../project-files/plan/read.ts";
 import { repositoriesOf } from "../../project-files/plan/repositories.ts";
 import type { Need } from "../../projections/wave/status.ts";
 import { agentSettingsOf } from "../../store/config/agent-settings.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { Installation } from "../../store/installation.ts";
-import { nextId } from "../../store/journal/folded.ts";
-import { Journal } from "../../store/journal/journal.ts";
 import { locate } from "../../store/project/locate.ts";
 import { surroundings } from "../../store/project/projects.ts";
 import { termsOf } from "../acp/terms.ts";
 import { type Caller, mayDelegate } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
-import { handOver } from "../agents/handover.ts";
 import { checked } from "../agents/setting.ts";
 import { caveatsOf, runnableAdapter } from "../agents/spawn.ts";
 import { goOn, leadOf } from "./direct.ts";
-import { opened, plansAround } from "./find.ts";
-import type { PlanBook } from "./plan-book.ts";
+import type { PlanStream } from "./plans.ts";
+import { plans } from "./plans.ts";
 import { repositoryAt, wavesLanded, withOwnNames } from "./preflight.ts";
 import { type Review, reviewOf } from "./review.ts";
 
@@ -45,9 +40,9 @@ interface StartRequest {
   isReviewed(review: Review): Effect.Effect<boolean>;
 }
 
-/** A plan that was not set going has no book. */
+/** A plan that was not set going has no stream. */
 export interface Started {
-  readonly book?: PlanBook;
+  readonly stream?: PlanStream;
   readonly isNew?: boolean;
   readonly isComplete?: boolean;
   readonly needs?: readonly Need[];
@@ -86,21 +81,21 @@ const staff = Effect.fnUntraced(function* (plan: Plan, { harness, maxUsd }: Staf
 const resume = Effect.fnUntraced(function* (
   caller: Caller,
   git: Git,
-  book: PlanBook,
+  stream: PlanStream,
   plan: Plan,
   request: StartRequest,
 ) {
-  const { books } = book.fold;
-  const { harness = books.staffing.harness, maxUsd = books.staffing.maxUsd } = request;
+  const run = stream.state;
+  const { harness = run.staffing.harness, maxUsd = run.staffing.maxUsd } = request;
   const staffing = {
     harness,
     maxUsd,
-    model: request.model ?? (harness === books.staffing.harness ? books.staffing.model : null),
+    model: request.model ?? (harness === run.staffing.harness ? run.staffing.model : null),
   };
-  const done = [...books.verified];
+  const done = [...run.verified];
   yield* staff(plan, staffing, done);
-  if (isRevised(books, plan)) {
-    const { repositories } = books.opening;
+  if (isRevised(run, plan)) {
+    const { repositories } = run.opening;
     const stranger = wavesOf(plan)
       .flatMap(({ agents }) => agents)
       .find(({ repo }) => !repositories.some(({ name }) => name === (repo ?? "")));
@@ -111,8 +106,8 @@ const resume = Effect.fnUntraced(function* (
     const review = yield* reviewOf(git, plan, repositories, staffing, done);
     if (!(yield* request.isReviewed(review))) return unreviewed(review);
   }
-  yield* goOn(caller, book, plan, staffing);
-  return { book, warnings: [] } satisfies Started;
+  yield* goOn(caller, stream, plan, staffing);
+  return { stream, warnings: [] } satisfies Started;
 });
 
 const start = Effect.fnUntraced(function* (caller: Caller, given: string, request: StartRequest) {
@@ -121,12 +116,12 @@ const start = Effect.fnUntraced(function* (caller: Caller, given: string, reques
   const path = realPath(resolve(caller.folder, given));
   const git = new Git(host.env, "", GIT_MS);
   const { project, checkout } = locate(caller.folder, null, yield* surroundings);
-  const earlier = yield* plansAround(caller);
+  const earlier = yield* plans.around(caller);
   const last = earlier.findLast(({ opening }) => opening.path === path);
   const document = yield* checked(() => readPlan(path));
-  const book = last && (yield* opened(last.opening.id));
+  const stream = last && (yield* plans.open(last.opening.id));
   if (document.isComplete && !last?.isOpen)
-    return { ...(book?.fold.phase === "complete" && { book }), isComplete: true, warnings: [] } satisfies Started;
+    return { ...(stream?.state.phase === "complete" && { stream }), isComplete: true, warnings: [] } satisfies Started;
 
   const located = document.plan && repositoriesOf(document.plan, checkout);
   const violations = [...document.violations, ...(located?.violations ?? [])];
@@ -135,7 +130,7 @@ const start = Effect.fnUntraced(function* (caller: Caller, given: string, reques
     return { violations, needs, warnings: document.warnings } satisfies Started;
   }
   const { plan, folders } = withOwnNames(document.plan, located.found, checkout);
-  if (book && last?.isOpen) return yield* resume(caller, git, book, plan, request);
+  if (stream && last?.isOpen) return yield* resume(caller, git, stream, plan, request);
 
   const repositories = yield* Effect.forEach(folders, ([name, folder]) =>
     repositoryAt(git, name, folder, { ...request, plan, path, others: earlier.map(({ opening }) => opening.path) }),
@@ -152,9 +147,7 @@ const start = Effect.fnUntraced(function* (caller: Caller, given: string, reques
   const review = yield* reviewOf(git, plan, repositories, staffing, skipped);
   if (!(yield* request.isReviewed(review))) return { ...unreviewed(review), warnings: document.warnings };
 
-  // Two commands at once come to the same id, so only one of them opens the run.
-  const stem = `plan_${digest(`${hostname()} ${dataFolder} ${project}`).slice(0, 8)}`;
-  const id = yield* nextId(PLAN_STREAMS, stem, earlier.length);
+  const id = yield* plans.nextId(project, earlier.length);
   const at = yield* Clock.currentTimeMillis;
   const folder = join(realPath(dataFolder), "worktrees", id);
   const opening: PlanOpening = {
@@ -170,13 +163,8 @@ const start = Effect.fnUntraced(function* (caller: Caller, given: string, reques
     staffing,
     parent: caller.parent,
   };
-  handOver(dataFolder, id, host);
-  yield* (yield* Journal).append({
-    stream: PLAN_STREAMS + id,
-    expectedVersion: 0,
-    events: [opening, { type: "plan-reviewed", at, by: leadOf(caller) }],
-  });
-  return { book: yield* opened(id), isNew: true, warnings: [...document.warnings, ...caveats] } satisfies Started;
+  const started = yield* plans.start(opening, { type: "plan-reviewed", at, by: leadOf(caller) });
+  return { stream: started, isNew: true, warnings: [...document.warnings, ...caveats] } satisfies Started;
 });
 
 /** A command that another was quicker than looks again, and joins that run or opens the next. Nobody is asked twice. */

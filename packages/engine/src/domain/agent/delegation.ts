@@ -1,6 +1,8 @@
 // A lone agent or a team, folded from its stream.
+
 import { getInitialSnapshot, transition } from "xstate";
-import type { AgentSpec, DelegationEvent, Ending, Opening } from "./events.ts";
+import type { AgentSpec, DelegationEvent, DelegationOpening, Ending } from "./events.ts";
+import { isTeamId } from "./ids.ts";
 import { type AgentSnapshot, agentMachine } from "./machine.ts";
 
 export interface Agent {
@@ -26,12 +28,16 @@ export const isWithdrawn = ({
 export const endingOf = (agent: Agent): Ending | undefined =>
   isSettled(agent) ? agent.state.context.stop?.ending : undefined;
 
+/** The one agent with an id, or all of them if the id is their team's. */
+export const agentsCalled = ({ agents }: Delegation, id: string): Agent[] =>
+  agents.filter(({ spec }) => isTeamId(id) || spec.id === id);
+
 export class Delegation {
-  readonly opening: Opening;
+  readonly opening: DelegationOpening;
   readonly #agents: Map<string, Agent>;
   #wakeUp: "posted" | "closed" | undefined;
 
-  constructor(opening: Opening) {
+  constructor(opening: DelegationOpening) {
     const state = getInitialSnapshot(agentMachine);
     this.opening = opening;
     this.#agents = new Map(opening.agents.map((spec) => [spec.id, { spec, state }]));

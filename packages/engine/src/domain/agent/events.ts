@@ -1,5 +1,7 @@
 // What happens to the agents that Escouade runs. One stream holds a delegation: a lone agent, or a team.
+
 import { Schema } from "effect";
+import type { Untimed } from "../define-event.ts";
 import { event } from "../define-event.ts";
 
 const Text = Schema.NullOr(Schema.String);
@@ -37,6 +39,16 @@ export type Parent = typeof Parent.Type;
 export const Ending = Schema.Literals(["done", "failed", "canceled"]);
 export type Ending = typeof Ending.Type;
 
+/** The limit that an agent passed, where that is why it is stopped. */
+const StopCause = Schema.Literals(["cap", "time", "silence"]);
+export type StopCause = typeof StopCause.Type;
+
+export interface Stop {
+  readonly ending: Ending;
+  readonly reason: string | null;
+  readonly cause?: StopCause;
+}
+
 const ofAgent = <const Type extends string, const Fields extends Schema.Struct.Fields>(type: Type, fields: Fields) =>
   event(type, { agent: Schema.String, ...fields });
 
@@ -58,7 +70,12 @@ export const AgentEvent = Schema.Union([
     forPerson: Schema.optionalKey(Schema.Boolean),
   }),
   ofAgent("gate-answered", { gate: Schema.String, granted: Schema.Boolean }),
-  ofAgent("agent-noted", { kind: Schema.Literals(["refusal", "violation", "warning"]), text: Schema.String }),
+  ofAgent("agent-noted", {
+    kind: Schema.Literals(["refusal", "violation", "warning"]),
+    text: Schema.String,
+    /** For a violation, the file that the agent changed and does not own. */
+    changed: Schema.optionalKey(Schema.String),
+  }),
   ofAgent("usage-limit-hit", { resetsAt: Figure, ranMs: Schema.Finite }),
   /** Its processes were ended while it waits for that limit. Its session will be loaded again. */
   ofAgent("agent-parked", {}),
@@ -66,7 +83,7 @@ export const AgentEvent = Schema.Union([
   /** Its supervisor died, and what was left of the launch has been ended. */
   ofAgent("agent-interrupted", { ranMs: Schema.Finite }),
   /** An intent. The first one decides how the agent ends. */
-  ofAgent("stop-asked", { ending: Ending, reason: Text }),
+  ofAgent("stop-asked", { ending: Ending, reason: Text, cause: Schema.optionalKey(StopCause) }),
   /** No process of it is left. */
   ofAgent("agent-settled", { exitCode: Figure, costUsd: Figure }),
 ]);
@@ -90,7 +107,9 @@ export const DelegationEvent = Schema.Union([
   event("wake-up-closed", { by: Schema.Literals(["wait", "result", "cancel"]) }),
 ]);
 export type DelegationEvent = typeof DelegationEvent.Type;
-export type Opening = Extract<DelegationEvent, { readonly type: "delegation-opened" }>;
+export type DelegationOpening = Extract<DelegationEvent, { readonly type: "delegation-opened" }>;
+
+export type AgentMove = Untimed<DelegationEvent>;
 
 /** Long texts have a stream of their own, so that folding a delegation never reads them. */
 export const TextKept = Schema.Struct({ type: Schema.Literal("text-kept"), text: Schema.String });

@@ -1,5 +1,5 @@
 // An id names its delegation's stream, so any agent or team is found with one read.
-export const STREAMS = "delegation ";
+import { DELEGATION } from "./kind.ts";
 
 const ID = /^(agent|team)_(\d{8}T\d{6}_[\da-f]{6})_\d{1,4}$/;
 
@@ -11,7 +11,7 @@ export function idsFor(at: number, random: string): { team: string; agent(rank: 
 
 export function streamOf(id: string): string | undefined {
   const stem = ID.exec(id)?.[2];
-  return stem && STREAMS + stem;
+  return stem && DELEGATION.prefix + stem;
 }
 
 export const isTeamId = (id: string): boolean => id.startsWith("team_");

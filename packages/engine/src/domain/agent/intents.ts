@@ -1,14 +1,10 @@
 // What a supervisor should do next. After a crash, the same rule finds each intent that has no outcome.
-import { type Agent, type Delegation, endingOf, isSettled, takesTurns } from "./delegation.ts";
+import { type Agent, type Delegation, isSettled, takesTurns } from "./delegation.ts";
 
 export type Intent =
   | { readonly kind: "wake"; readonly delegation: Delegation }
-  | ({ readonly delegation: Delegation; readonly agent: Agent } & (
-      | { readonly kind: "launch" | "resume" }
-      /** It is running or stopping, and nobody attends to it. */
-      | { readonly kind: "recover" }
-      | { readonly kind: "abandon"; readonly reason: string }
-    ));
+  /** An agent is recovered if it is running or stopping, and nobody attends to it. */
+  | { readonly kind: "launch" | "recover"; readonly delegation: Delegation; readonly agent: Agent };
 
 interface Circumstances {
   readonly now: number;
@@ -60,15 +56,9 @@ export function intentsOf(delegations: readonly Delegation[], { now, slots, atte
   const forAgents = open.flatMap(({ delegation, agent }): Intent[] => {
     const { spec, state } = agent;
     const { limit } = state.context;
-    if (limit?.resetsAt && spec.resumes && now >= limit.resetsAt) return [{ kind: "resume", delegation, agent }];
     if (attended.has(spec.id)) return [];
     if (!state.matches("queued")) return [{ kind: "recover", delegation, agent }];
     const awaited = delegation.awaitedBy(agent);
-    const lost = awaited.find(isSettled);
-    if (lost) {
-      const reason = `It comes after ${nameOf(lost)}, which ${endingOf(lost) === "failed" ? "failed" : "was canceled"}.`;
-      return [{ kind: "abandon", delegation, agent, reason }];
-    }
     const mayStart =
       awaited.length === 0 && limit === null && !paused.has(spec.harness) && (takesTurns(spec) || free-- > 0);
     return mayStart ? [{ kind: "launch", delegation, agent }] : [];

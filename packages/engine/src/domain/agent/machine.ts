@@ -1,6 +1,7 @@
 // One agent's life. An event that the machine does not take is never recorded, so each agent settles once.
+
 import { assign, type SnapshotFrom, setup } from "xstate";
-import type { AgentEvent, Ending } from "./events.ts";
+import type { AgentEvent, Stop, StopCause } from "./events.ts";
 
 /** An agent that takes its supervisor down each time is not started for ever. */
 const MAX_INTERRUPTIONS = 3;
@@ -42,7 +43,7 @@ export interface AgentContext {
   readonly limit: Happened<"usage-limit-hit"> | null;
   /** Whether its last turn ended at a usage limit. */
   readonly wasLimited: boolean;
-  readonly stop: { readonly ending: Ending; readonly reason: string | null } | null;
+  readonly stop: (Omit<Stop, "cause"> & { readonly cause: StopCause | "crash" | undefined }) | null;
   readonly settlement: Happened<"agent-settled"> | null;
 }
 
@@ -68,6 +69,7 @@ const kit = setup({
       limit: null,
       stop: {
         ending: "failed" as const,
+        cause: "crash" as const,
         reason:
           context.interruptions > MAX_INTERRUPTIONS
             ? `Its supervisor died ${context.interruptions} times.`
@@ -80,7 +82,9 @@ const kit = setup({
 const stopAsked = {
   target: "#agent.stopping",
   actions: kit.assign(({ event }) =>
-    event.type === "stop-asked" ? { stop: { ending: event.ending, reason: event.reason }, gates: [], limit: null } : {},
+    event.type === "stop-asked"
+      ? { stop: { ending: event.ending, reason: event.reason, cause: event.cause }, gates: [], limit: null }
+      : {},
   ),
 } as const;
 

@@ -8,9 +8,9 @@ const MAX_PROSE = 32_000;
 
 const listed = (items: readonly string[], none: string): string => items.join(", ") || none;
 
-function ownershipOf(books: SquadState, seat: Seat): string {
+function ownershipOf(squad: SquadState, seat: Seat): string {
   const { name, owns } = seat.teammate;
-  const others = teammatesOf(books).flatMap((peer) => (peer === seat ? [] : peer.teammate.owns));
+  const others = teammatesOf(squad).flatMap((peer) => (peer === seat ? [] : peer.teammate.owns));
   return [
     "## File ownership\n",
     `OWN: ${listed(owns, "nothing")}`,
@@ -35,10 +35,10 @@ function conductOf({ terms }: SquadState): string {
 }
 
 /** The sections that the engine alone writes. */
-export const rulesFor = (books: SquadState, seat: Seat): string => `${ownershipOf(books, seat)}\n\n${conductOf(books)}`;
+export const rulesFor = (squad: SquadState, seat: Seat): string => `${ownershipOf(squad, seat)}\n\n${conductOf(squad)}`;
 
-export const holdsRules = (text: string, books: SquadState, seat: Seat): boolean =>
-  text.includes(ownershipOf(books, seat)) && text.includes(conductOf(books));
+export const holdsRules = (text: string, squad: SquadState, seat: Seat): boolean =>
+  text.includes(ownershipOf(squad, seat)) && text.includes(conductOf(squad));
 
 /** Without a title, and without any section or line that is the engine's to write. */
 function proseIn(reply: string): string {
@@ -54,7 +54,7 @@ function proseIn(reply: string): string {
   return lines.join("\n").trim();
 }
 
-export function charterOf(books: SquadState, seat: Seat, version: number, reply: string): string {
+export function charterOf(squad: SquadState, seat: Seat, version: number, reply: string): string {
   const { name, archetype, harness, shell, models } = seat.teammate;
   const [purpose = "", ...output] = proseIn(reply)
     .split(OUTPUT)
@@ -63,9 +63,9 @@ export function charterOf(books: SquadState, seat: Seat, version: number, reply:
   return `${[
     `# ${name} — ${archetype} v${version}`,
     `## Purpose\n\n${purpose.replace(/^## +purpose\b.*\n*/i, "")}`,
-    ownershipOf(books, seat),
+    ownershipOf(squad, seat),
     `## Tools\n\nHarness: ${harness}. Model: ${seat.tier}${model === null ? "" : ` (${model})`}. ${shell ? "You may run" : "You may not run"} shell commands.`,
     `## Output contract\n\n${output.join("\n\n") || "Each task names its deliverables and its check."}`,
-    conductOf(books),
+    conductOf(squad),
   ].join("\n\n")}\n`;
 }

@@ -1,12 +1,11 @@
-// Turns a command into events, or says why not.
+// Turns a command into moves, or says why not.
 
 import { charterOf } from "./charter.ts";
 import type { Actor, Command } from "./command.ts";
-import { play } from "./duties.ts";
-import type { Change, Move, SquadEvent } from "./events.ts";
+import type { Change, Move } from "./events.ts";
 import { canProduce, isStruckOut } from "./leading.ts";
 import { sending } from "./moves.ts";
-import { objectionTo, type Rules } from "./rules.ts";
+import { objectionTo } from "./rules.ts";
 import type { Squad } from "./squad.ts";
 import {
   holderOf,
@@ -32,8 +31,6 @@ const TEAMMATES_MAY: readonly Command["type"][] = [
 ];
 const FILES_MAY: readonly Command["type"][] = ["send", "log", "change", "claim", "report done"];
 
-type Decision = { readonly events: SquadEvent[] } | { readonly refusal: string };
-
 /** The moves of a command, of which the first decides whether it is refused; or the refusal. */
 type Outcome = readonly Move[] | string;
 
@@ -44,13 +41,13 @@ interface Asker {
   readonly member: SquadMember | undefined;
 }
 
-function askerOf(books: SquadState, actor: Actor): Asker {
+function askerOf(squad: SquadState, actor: Actor): Asker {
   if (actor.is === "teammate") {
-    const member = books.members.get(actor.agent);
+    const member = squad.members.get(actor.agent);
     return { actor, name: member?.name ?? actor.agent, member };
   }
   const name = (actor.is === "file" && actor.name) || LEAD;
-  return { actor, name, member: books.seats.get(name)?.members.at(-1) };
+  return { actor, name, member: squad.seats.get(name)?.members.at(-1) };
 }
 
 const isDeepEqual = (a: unknown, b: unknown): boolean => sortedJson(a) === sortedJson(b);
@@ -59,32 +56,32 @@ const sortedJson = (value: unknown): string =>
     part && typeof part === "object" && !Array.isArray(part) ? Object.entries(part).sort() : part,
   );
 
-const known = (books: SquadState): string =>
-  teammatesOf(books)
+const known = (squad: SquadState): string =>
+  teammatesOf(squad)
     .map(({ teammate }) => teammate.name)
     .join(", ");
 const noTask = (id: string): string => `There is no task ${id}.`;
 
 function send(
-  books: SquadState,
+  squad: SquadState,
   { name: from, member }: Asker,
   { to, text, isBlocker }: Extract<Command, { type: "send" }>,
 ): Outcome {
-  const named = books.members.get(to);
-  const seat = books.seats.get(named?.name ?? to);
+  const named = squad.members.get(to);
+  const seat = squad.seats.get(named?.name ?? to);
   if (text.trim() === "" || text.length > MAX_TEXT)
     return `A message has from 1 to ${MAX_TEXT} characters. Put more in a file, and name it.`;
-  if (from !== LEAD && !member) return `${from} is not in the squad. Its teammates are ${known(books)}.`;
+  if (from !== LEAD && !member) return `${from} is not in the squad. Its teammates are ${known(squad)}.`;
   if (to !== LEAD && (seat?.kind !== "teammate" || seat.isDropped))
-    return `${to} is no teammate. Write to ${known(books)} or ${LEAD}.`;
+    return `${to} is no teammate. Write to ${known(squad)} or ${LEAD}.`;
   const letter = { from, fromAgent: member?.id ?? null, to: named?.name ?? to, toAgent: named?.id ?? null, text };
   if (letter.to === from) return "A message goes to someone else.";
-  if (!isBlocker || to !== LEAD) return [sending(books, { ...letter, kind: "note" })];
-  const current = [...books.tasks.values()].find(
+  if (!isBlocker || to !== LEAD) return [sending(squad, { ...letter, kind: "note" })];
+  const current = [...squad.tasks.values()].find(
     ({ status, agent }) => status === "in progress" && agent === member?.id,
   );
   return [
-    sending(books, { ...letter, kind: "blocker" }),
+    sending(squad, { ...letter, kind: "blocker" }),
     ...(current ? [{ type: "task-blocked", task: current.task.id } as const] : []),
   ];
 }
@@ -104,17 +101,16 @@ function needsConfirming({ tasks, terms }: SquadState, change: Change): boolean 
 }
 
 function changing(squad: Squad, { actor }: Asker, wanted: Change, at: number): Outcome {
-  const { books } = squad;
-  if (wanted.type === "ownership-set" && !teammatesOf(books).some(({ teammate }) => teammate.name === wanted.name))
-    return `${wanted.name} is no teammate. They are ${known(books)}.`;
+  if (wanted.type === "ownership-set" && !teammatesOf(squad).some(({ teammate }) => teammate.name === wanted.name))
+    return `${wanted.name} is no teammate. They are ${known(squad)}.`;
   if (wanted.type === "terms-amended" && wanted.terms.exit.length === 0) return "A mission needs an exit criterion.";
-  const state = wanted.type === "task-planned" ? books.tasks.get(wanted.task.id) : undefined;
-  if (state && wanted.type === "task-planned" && isStruckOut(books, { ...state, task: wanted.task, status: "open" }))
+  const state = wanted.type === "task-planned" ? squad.tasks.get(wanted.task.id) : undefined;
+  if (state && wanted.type === "task-planned" && isStruckOut(squad, { ...state, task: wanted.task, status: "open" }))
     return `${wanted.task.owner} has failed ${wanted.task.id} twice in this very way. Change the task, the teammate or the model.`;
-  if (actor.is !== "file" || !needsConfirming(books, wanted)) return [wanted];
+  if (actor.is !== "file" || !needsConfirming(squad, wanted)) return [wanted];
   const proposal = {
     type: "edit-proposed",
-    edit: `D${books.editsProposed + 1}`,
+    edit: `D${squad.editsProposed + 1}`,
     file: actor.file,
     change: wanted,
   } as const;
@@ -122,12 +118,12 @@ function changing(squad: Squad, { actor }: Asker, wanted: Change, at: number): O
 }
 
 function rotate(
-  books: SquadState,
+  squad: SquadState,
   { name, reason, tier, asksHandoff = true, charter }: Extract<Command, { type: "rotate" }>,
 ): Outcome {
-  const named = books.members.get(name);
-  const seat = books.seats.get(named?.name ?? name);
-  if (!seat || seat.isDropped || seat.kind === "deputy") return `${name} is no teammate. They are ${known(books)}.`;
+  const named = squad.members.get(name);
+  const seat = squad.seats.get(named?.name ?? name);
+  if (!seat || seat.isDropped || seat.kind === "deputy") return `${name} is no teammate. They are ${known(squad)}.`;
   const codename = seat.teammate.name;
   if (seat.rotation) return `${codename} is already being rotated.`;
   if (named && !isServing(named))
@@ -138,12 +134,12 @@ function rotate(
   const begun = { type: "rotation-begun", name: codename, reason, tier: tier ?? seat.tier, asksHandoff } as const;
   if (!charter?.trim()) return [begun];
   const version = (seat.charters.at(-1)?.version ?? 0) + 1;
-  const text = seat.kind === "forge" ? charter : charterOf(books, { ...seat, tier: begun.tier }, version, charter);
+  const text = seat.kind === "forge" ? charter : charterOf(squad, { ...seat, tier: begun.tier }, version, charter);
   return [begun, { type: "charter-written", name: codename, version, text, by: "lead" }];
 }
 
-function decideGate(books: SquadState, { actor }: Asker, id: string, granted: boolean): Outcome {
-  const gate = books.gates.get(id);
+function decideGate(squad: SquadState, { actor }: Asker, id: string, granted: boolean): Outcome {
+  const gate = squad.gates.get(id);
   const decided = {
     type: "gate-decided",
     gate: id,
@@ -151,11 +147,11 @@ function decideGate(books: SquadState, { actor }: Asker, id: string, granted: bo
     by: actor.is === "person" ? "person" : "lead",
     under: null,
   } as const;
-  const to = books.members.get(gate?.agent ?? "")?.name;
+  const to = squad.members.get(gate?.agent ?? "")?.name;
   if (gate?.request !== null || to === undefined) return [decided];
   return [
     decided,
-    sending(books, {
+    sending(squad, {
       to,
       kind: "note",
       text: `${id} is ${granted ? "approved, for one use" : "denied"}: ${gate.action}`,
@@ -163,12 +159,12 @@ function decideGate(books: SquadState, { actor }: Asker, id: string, granted: bo
   ];
 }
 
-function onTask(books: SquadState, { actor, name, member }: Asker, type: "claim" | "report done", id: string): Outcome {
-  const state = books.tasks.get(id);
+function onTask(squad: SquadState, { actor, name, member }: Asker, type: "claim" | "report done", id: string): Outcome {
+  const state = squad.tasks.get(id);
   if (!state) return noTask(id);
   const { task, status, agent } = state;
   if (type === "claim") {
-    const seat = books.seats.get(name);
+    const seat = squad.seats.get(name);
     if (task.owner !== null) return `${id} is ${task.owner}'s.`;
     if (seat?.kind !== "teammate" || holderOf(seat) !== member)
       return "Only a teammate that is at work can claim a task.";
@@ -197,15 +193,14 @@ export function batchOf(mail: readonly Message[]): Message[] {
 }
 
 function movesFor(squad: Squad, asker: Asker, command: Command, at: number): Outcome {
-  const { books } = squad;
   const { name, member } = asker;
   switch (command.type) {
     case "take over":
-      return [{ type: "lead-took-over", lead: command.lead, parent: command.parent }, ...reviewingAgain(books)];
+      return [{ type: "lead-took-over", lead: command.lead, parent: command.parent }, ...reviewingAgain(squad)];
     case "change":
       return changing(squad, asker, command.change, at);
     case "add teammate": {
-      const ids = new Set(books.tasks.keys());
+      const ids = new Set(squad.tasks.keys());
       for (const { id, after } of command.tasks) {
         if (ids.has(id)) return `There is already a task ${id}.`;
         const stranger = after.find((other) => !ids.has(other));
@@ -218,7 +213,7 @@ function movesFor(squad: Squad, asker: Asker, command: Command, at: number): Out
       ];
     }
     case "settle edit": {
-      const edit = books.edits.get(command.edit);
+      const edit = squad.edits.get(command.edit);
       if (!edit) return `No edit ${command.edit} waits.`;
       return [
         ...(command.confirmed ? [edit.change] : []),
@@ -226,11 +221,11 @@ function movesFor(squad: Squad, asker: Asker, command: Command, at: number): Out
       ];
     }
     case "send":
-      return send(books, asker, command);
+      return send(squad, asker, command);
     case "take messages": {
       const isLeaving =
-        member !== undefined && (member.kind !== "teammate" || books.seats.get(name)?.rotation?.leaver === member.id);
-      const messages = isLeaving ? [] : batchOf(unsteeredFor(books, name, member)).map(({ message }) => message);
+        member !== undefined && (member.kind !== "teammate" || squad.seats.get(name)?.rotation?.leaver === member.id);
+      const messages = isLeaving ? [] : batchOf(unsteeredFor(squad, name, member)).map(({ message }) => message);
       return messages.length === 0
         ? []
         : [{ type: "messages-delivered", to: name, agent: member?.id ?? null, messages }];
@@ -241,14 +236,14 @@ function movesFor(squad: Squad, asker: Asker, command: Command, at: number): Out
         : [{ type: "decision-logged", by: name, text: command.text }];
     case "claim":
     case "report done":
-      return onTask(books, asker, command.type, command.task);
+      return onTask(squad, asker, command.type, command.task);
     case "request gate": {
       const { action, forPerson } = command;
       if (!member) return "Only a teammate asks at a gate.";
       return [
         {
           type: "gate-raised",
-          gate: `G${books.gates.size + 1}`,
+          gate: `G${squad.gates.size + 1}`,
           agent: member.id,
           request: null,
           action: action.slice(0, MAX_TEXT),
@@ -257,25 +252,20 @@ function movesFor(squad: Squad, asker: Asker, command: Command, at: number): Out
       ];
     }
     case "decide gate":
-      return decideGate(books, asker, command.gate, command.granted);
+      return decideGate(squad, asker, command.gate, command.granted);
     case "rotate":
-      return rotate(books, command);
+      return rotate(squad, command);
     case "dissolve":
       if (command.abort) return [{ type: "dissolve-begun", aborted: true, reason: command.reason ?? null }];
       if (squad.phase === "stand-up") return "The squad has not begun its run, so it can only be aborted.";
-      return books.exit === "running" ? [] : [{ type: "dissolve-asked" }];
+      return squad.exit === "running" ? [] : [{ type: "dissolve-asked" }];
   }
 }
 
-/** The events are entered in the squad. A refusal leaves it as it was. */
-export function decide(squad: Squad, actor: Actor, command: Command, at: number, rules?: Rules): Decision {
-  const asker = askerOf(squad.books, actor);
+export function decide(squad: Squad, command: Command, actor: Actor, at: number): Outcome {
+  const asker = askerOf(squad, actor);
   if (actor.is === "teammate" && (asker.member?.kind !== "teammate" || !TEAMMATES_MAY.includes(command.type)))
-    return command.type === "take messages" ? { events: [] } : { refusal: "Only the lead or a person may do that." };
-  if (actor.is === "file" && !FILES_MAY.includes(command.type))
-    return { refusal: "An edit to the registry cannot do that." };
-  const moves = movesFor(squad, asker, command, at);
-  if (typeof moves === "string") return { refusal: moves };
-  const objection = moves[0] && objectionTo(squad, { ...moves[0], at }, rules);
-  return objection ? { refusal: objection.message } : { events: play(squad, moves, at, rules) };
+    return command.type === "take messages" ? [] : "Only the lead or a person may do that.";
+  if (actor.is === "file" && !FILES_MAY.includes(command.type)) return "An edit to the registry cannot do that.";
+  return movesFor(squad, asker, command, at);
 }

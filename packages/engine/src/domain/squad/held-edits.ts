@@ -22,6 +22,6 @@ function following({ terms, tasks }: SquadState, held: Change, made: Change): Ch
 }
 
 /** Call it before `made` is entered. */
-export function rebaseEdits(books: SquadState, made: Change): void {
-  for (const [id, edit] of books.edits) books.edits.set(id, { ...edit, change: following(books, edit.change, made) });
+export function rebaseEdits(squad: SquadState, made: Change): void {
+  for (const [id, edit] of squad.edits) squad.edits.set(id, { ...edit, change: following(squad, edit.change, made) });
 }

@@ -14,8 +14,8 @@ import {
 } from "./state.ts";
 
 /** Whether its owner, as it now is, may not try it again. */
-export function isStruckOut(books: SquadState, state: TaskState): boolean {
-  const seat = books.seats.get(state.task.owner ?? "");
+export function isStruckOut(squad: SquadState, state: TaskState): boolean {
+  const seat = squad.seats.get(state.task.owner ?? "");
   const holder = seat?.rotation ? undefined : holderOf(seat);
   return (
     state.status === "open" && holder !== undefined && strikesOn(state, attemptOf(state.task, holder)) >= MAX_STRIKES
@@ -28,15 +28,15 @@ const IN_HANDOFFS = /^\.escouade\/[^/]+\/handoffs\//;
 export const canProduce = ({ teammate }: Seat, { task }: TaskState): boolean =>
   task.produces.every((path) => isOwned(path, teammate.owns) || IN_HANDOFFS.test(path));
 
-export function* leading(books: SquadState): Generator<Move> {
-  for (const state of books.tasks.values()) {
+export function* leading(squad: SquadState): Generator<Move> {
+  for (const state of squad.tasks.values()) {
     const { task, status, rotations } = state;
-    const seat = books.seats.get(task.owner ?? "");
+    const seat = squad.seats.get(task.owner ?? "");
     if (!seat && status === "open") {
-      const taker = teammatesOf(books).find((one) => idleIn(one) && canProduce(one, state));
+      const taker = teammatesOf(squad).find((one) => idleIn(one) && canProduce(one, state));
       if (taker) yield { type: "task-planned", task: { ...task, owner: taker.teammate.name } };
     }
-    if (!seat || seat.rotation || (status !== "stalled" && !isStruckOut(books, state))) continue;
+    if (!seat || seat.rotation || (status !== "stalled" && !isStruckOut(squad, state))) continue;
     const reason =
       status === "stalled"
         ? `${task.owner} did not say \`DONE ${task.id}\` at two checkpoints`
@@ -51,6 +51,6 @@ export function* leading(books: SquadState): Generator<Move> {
         asksHandoff: status !== "stalled",
       };
   }
-  const isAllDone = [...books.tasks.values()].every(({ status }) => status === "completed");
-  if (isAllDone && books.exit === "unasked") yield { type: "dissolve-asked" };
+  const isAllDone = [...squad.tasks.values()].every(({ status }) => status === "completed");
+  if (isAllDone && squad.exit === "unasked") yield { type: "dissolve-asked" };
 }

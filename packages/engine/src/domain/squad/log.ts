@@ -3,9 +3,9 @@
 import type { SquadEvent } from "./events.ts";
 import { LEAD, MAX_STRIKES, type SquadState, strikesOn } from "./state.ts";
 
-export function logLineOf(books: SquadState, event: SquadEvent): readonly [by: string, text: string] | undefined {
-  const nameOf = (agent: string): string => books.members.get(agent)?.name ?? agent;
-  const ownerOf = (task: string): string => books.tasks.get(task)?.task.owner ?? LEAD;
+export function logLineOf(squad: SquadState, event: SquadEvent): readonly [by: string, text: string] | undefined {
+  const nameOf = (agent: string): string => squad.members.get(agent)?.name ?? agent;
+  const ownerOf = (task: string): string => squad.tasks.get(task)?.task.owner ?? LEAD;
   switch (event.type) {
     case "squad-opened":
       return [
@@ -50,7 +50,7 @@ export function logLineOf(books: SquadState, event: SquadEvent): readonly [by: s
         ? [LEAD, `${event.agent} (${nameOf(event.agent)}) retired${event.note ? `, ${event.note}` : ""}`]
         : undefined;
     case "agent-gone":
-      return books.members.get(event.agent)?.status === "lost"
+      return squad.members.get(event.agent)?.status === "lost"
         ? [LEAD, `${event.agent} (${nameOf(event.agent)}) failed: ${event.reason}`]
         : undefined;
     case "turn-asked":
@@ -66,12 +66,12 @@ export function logLineOf(books: SquadState, event: SquadEvent): readonly [by: s
         `${event.type === "check-ended" ? "check" : "review"} of ${event.subject}: ${event.passed ? "PASS" : "FAIL"}`,
       ];
     case "strike-recorded": {
-      const state = books.tasks.get(event.task);
+      const state = squad.tasks.get(event.task);
       const count = state ? strikesOn(state, state.attempt) : 0;
       return [LEAD, `state: ${ownerOf(event.task)} strike ${count}/${MAX_STRIKES} — ${event.task}: ${event.reason}`];
     }
     case "task-completed": {
-      const hadStrikes = (books.tasks.get(event.task)?.strikes.length ?? 0) > 0;
+      const hadStrikes = (squad.tasks.get(event.task)?.strikes.length ?? 0) > 0;
       return [LEAD, `${hadStrikes ? "state resolved: " : ""}${event.task} completed by ${ownerOf(event.task)}`];
     }
     case "task-stalled":

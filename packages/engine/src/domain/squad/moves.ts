@@ -6,7 +6,7 @@ import type { Happening, Kind, Move, Purpose } from "./events.ts";
 import { promptFor } from "./prompts.ts";
 import { holderOf, LEAD, mailFor, type Seat, type SquadMember, type SquadState } from "./state.ts";
 
-/** The id follows from the books, so that the intent alone says which agent to look for after a crash. */
+/** The id follows from the state, so that the intent alone says which agent to look for after a crash. */
 export function enlisting(
   { opening, members }: SquadState,
   now: number,
@@ -19,30 +19,30 @@ export function enlisting(
 }
 
 export function asking(
-  books: SquadState,
+  squad: SquadState,
   member: SquadMember,
   purpose: Purpose,
   subject: string | null,
   request: string,
 ): Move {
   // A leaver's messages wait for its successor.
-  const mail = member.kind === "teammate" && purpose !== "handoff" ? mailFor(books, member.name) : [];
+  const mail = member.kind === "teammate" && purpose !== "handoff" ? mailFor(squad, member.name) : [];
   const messages = mail.map(({ message }) => message);
   return {
     type: "turn-asked",
     agent: member.id,
     purpose,
     subject,
-    text: promptFor(books, member, mail, request),
+    text: promptFor(squad, member, mail, request),
     messages,
   };
 }
 
 type Letter = Pick<Happening<"message-sent">, "to" | "text" | "kind"> & Partial<Happening<"message-sent">>;
 
-export const sending = (books: SquadState, letter: Letter): Move => ({
+export const sending = (squad: SquadState, letter: Letter): Move => ({
   type: "message-sent",
-  message: `M${books.messages.length + 1}`,
+  message: `M${squad.messages.length + 1}`,
   from: LEAD,
   fromAgent: null,
   toAgent: null,

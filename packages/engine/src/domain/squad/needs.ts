@@ -26,27 +26,26 @@ interface Need {
 const retryFor = ({ lead }: SquadState): string => `\`escouade squad ${lead === "rule" ? "run" : "take-over"}\``;
 
 function needOfTask(squad: Squad, state: TaskState): Need[] {
-  const { books } = squad;
   const { task, status, setback } = state;
   const replan = `Change it or give it to another with \`escouade squad task ${task.id}\`, or run \`escouade squad rotate ${task.owner}\`.`;
   if (status === "blocked") {
-    const blocker = books.messages.findLast(({ from, kind }) => from === task.owner && kind === "blocker");
+    const blocker = squad.messages.findLast(({ from, kind }) => from === task.owner && kind === "blocker");
     const message = `${task.owner} cannot go on with ${task.id}, and says ${JSON.stringify(blocker?.text ?? "")}. Answer with \`escouade squad send ${task.owner} TEXT\`.`;
     return [{ kind: "blocker", message }];
   }
   if (status === "stalled") return [{ kind: "stall", message: `${task.owner} has stalled on ${task.id}. ${replan}` }];
   if (lacksVerdict(state)) {
-    const message = `No validator said PASS or FAIL of ${task.id}. Mend that, and have it reviewed again with ${retryFor(books)}.`;
+    const message = `No validator said PASS or FAIL of ${task.id}. Mend that, and have it reviewed again with ${retryFor(squad)}.`;
     return [{ kind: "task", message }];
   }
-  const seat = books.seats.get(task.owner ?? "");
+  const seat = squad.seats.get(task.owner ?? "");
   if (seat && (status === "open" || status === "in progress") && !canProduce(seat, state)) {
     const message = `${task.id} produces files that ${task.owner} does not own. Change that with \`escouade squad own ${task.owner} GLOB…\`, or \`escouade squad task ${task.id} --owner NAME\`.`;
     return [{ kind: "task", message }];
   }
   if (status === "handed back")
     return [{ kind: "task", message: `${task.id} is handed back: ${setback?.replace(/\.$/, "")}. ${replan}` }];
-  if (isStruckOut(books, state))
+  if (isStruckOut(squad, state))
     return [{ kind: "strikes", message: `${task.owner} has two strikes on ${task.id}. ${replan}` }];
   // While anyone is at work, it may yet be claimed.
   const isUnowned = status === "open" && task.owner === null && isAtRest(squad);
@@ -61,27 +60,27 @@ function needOfTask(squad: Squad, state: TaskState): Need[] {
 }
 
 export function needsOf(squad: Squad): Need[] {
-  const { books, phase } = squad;
-  if (books.dissolution) return [];
-  const tasks = [...books.tasks.values()];
-  const forge = forgeOf(books);
+  const { phase } = squad;
+  if (squad.dissolution) return [];
+  const tasks = [...squad.tasks.values()];
+  const forge = forgeOf(squad);
   const isAtWork = tasks.some(({ status }) => status === "in progress" || status === "verifying");
   const when = (holds: boolean, kind: string, message: string): Need[] => (holds ? [{ kind, message }] : []);
   const needs = [
-    ...openGates(books).map(({ gate, agent, action, forPerson }) => ({
+    ...openGates(squad).map(({ gate, agent, action, forPerson }) => ({
       kind: forPerson ? "human gate" : "gate",
-      message: `${books.members.get(agent)?.name} asks ${forPerson ? "a person " : ""}to allow ${JSON.stringify(action)}. Run \`escouade squad approve ${gate}\`, or \`deny\`.`,
+      message: `${squad.members.get(agent)?.name} asks ${forPerson ? "a person " : ""}to allow ${JSON.stringify(action)}. Run \`escouade squad approve ${gate}\`, or \`deny\`.`,
     })),
-    ...Array.from(books.edits.values(), ({ id, file }) => ({
+    ...Array.from(squad.edits.values(), ({ id, file }) => ({
       kind: "edit",
       message: `An edit to ${file} waits to be confirmed. Run \`escouade squad approve ${id}\`, or \`deny\`.`,
     })),
     ...when(
-      isPastCap(books),
+      isPastCap(squad),
       "budget",
-      `The squad has spent ${dollars(spentBy(books))}, and has reached its cap. Raise it with \`escouade squad budget\`, or dissolve.`,
+      `The squad has spent ${dollars(spentBy(squad))}, and has reached its cap. Raise it with \`escouade squad budget\`, or dissolve.`,
     ),
-    ...[...books.members.values()].flatMap((member) =>
+    ...[...squad.members.values()].flatMap((member) =>
       when(
         isServing(member) && member.measures.isPaused,
         "usage limit",
@@ -91,15 +90,15 @@ export function needsOf(squad: Squad): Need[] {
     ...when(
       cannotBeManned(forge),
       "forge",
-      `The Forge cannot be started. ${forge.members.at(-1)?.note ?? ""} Mend that, and run ${retryFor(books)}.`,
+      `The Forge cannot be started. ${forge.members.at(-1)?.note ?? ""} Mend that, and run ${retryFor(squad)}.`,
     ),
     ...tasks.flatMap((state) => needOfTask(squad, state)),
-    ...(books.exit === "failed" && !isAtWork ? books.criteria.filter(hasFailed) : []).map(({ id, criterion }) => ({
+    ...(squad.exit === "failed" && !isAtWork ? squad.criteria.filter(hasFailed) : []).map(({ id, criterion }) => ({
       kind: "criterion",
       message: `Exit criterion ${id} is not met: ${criterion.text}. Add a task for it, mend it and run \`escouade squad dissolve\`, or give up with \`escouade squad dissolve --abort\`.`,
     })),
     ...when(
-      books.lead !== "rule" && books.exit === "unasked" && tasks.every(({ status }) => status === "completed"),
+      squad.lead !== "rule" && squad.exit === "unasked" && tasks.every(({ status }) => status === "completed"),
       "dissolve",
       "Every task is completed. Run `escouade squad dissolve`.",
     ),
@@ -108,21 +107,21 @@ export function needsOf(squad: Squad): Need[] {
   return [
     {
       kind: "stand-up",
-      message: `The stand-up cannot end: ${lacksFor(books, { type: "run-begun", at: 0 }).join("; ")}.`,
+      message: `The stand-up cannot end: ${lacksFor(squad, { type: "run-begun", at: 0 }).join("; ")}.`,
     },
   ];
 }
 
 export function isAtRest(squad: Squad): boolean {
-  const { books, phase } = squad;
-  if (books.dissolution) return phase === "dissolved";
-  const held = new Set(openGates(books).flatMap(({ agent, request }) => (request === null ? [] : agent)));
-  const isBusy = [...books.members.values()].some((member) =>
+  const { phase } = squad;
+  if (squad.dissolution) return phase === "dissolved";
+  const held = new Set(openGates(squad).flatMap(({ agent, request }) => (request === null ? [] : agent)));
+  const isBusy = [...squad.members.values()].some((member) =>
     isServing(member)
       ? member.status === "starting" ||
         (member.turn !== null && (member.turn.isRecalled || (!held.has(member.id) && !member.measures.isPaused)))
       : !member.isGone,
   );
-  const isChecking = [...books.tasks.values(), ...books.criteria].some(({ trial }) => trial?.check === "running");
-  return !isBusy && !isChecking && !nextDuty(squad, books.lastAt);
+  const isChecking = [...squad.tasks.values(), ...squad.criteria].some(({ trial }) => trial?.check === "running");
+  return !isBusy && !isChecking && !nextDuty(squad, squad.lastAt);
 }

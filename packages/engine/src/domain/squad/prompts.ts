@@ -38,23 +38,23 @@ function digestOf({ opening, terms }: SquadState): string {
 }
 
 /** All that a fresh agent knows. */
-function briefOf(books: SquadState, { name, kind }: SquadMember): string {
-  const seat = books.seats.get(name);
+function briefOf(squad: SquadState, { name, kind }: SquadMember): string {
+  const seat = squad.seats.get(name);
   const charter = seat?.charters.at(-1);
   if (kind === "reviewer" || !seat || !charter)
-    return together(books.opening.mission.reviewer.charter ?? books.opening.mission.reviewer.guide, digestOf(books));
+    return together(squad.opening.mission.reviewer.charter ?? squad.opening.mission.reviewer.guide, digestOf(squad));
   const handoff = seat.handoff !== null && block("HANDOFF from your predecessor", quote(seat.handoff));
   if (kind !== "teammate") return together(charter.text, handoff);
-  const peers = teammatesOf(books)
+  const peers = teammatesOf(squad)
     .filter((peer) => peer !== seat)
     .map(({ teammate }) => teammate.name);
   // A charter may be older than its ownership, or may have come with the mission.
-  const rules = rulesFor(books, seat);
+  const rules = rulesFor(squad, seat);
   return together(
     charter.text,
-    !holdsRules(charter.text, books, seat) && `These sections hold, whatever the charter says.\n\n${rules}`,
-    digestOf(books),
-    block("REGISTRY", books.opening.registry),
+    !holdsRules(charter.text, squad, seat) && `These sections hold, whatever the charter says.\n\n${rules}`,
+    digestOf(squad),
+    block("REGISTRY", squad.opening.registry),
     block("PEERS", peers.join(", ") || "None."),
     handoff,
   );
@@ -67,13 +67,13 @@ export const messageBlock = ({ from, text }: Message): string =>
 
 /** A turn's text: the brief if it is the agent's first, the messages that wait, and what it is asked. */
 export const promptFor = (
-  books: SquadState,
+  squad: SquadState,
   member: SquadMember,
   messages: readonly Message[],
   request: string,
 ): string =>
   together(
-    member.turns === 0 && briefOf(books, member),
+    member.turns === 0 && briefOf(squad, member),
     ...messages.map(messageBlock),
     member.turns === 0 ? block("FIRST ACTION", request) : request,
   );
@@ -81,12 +81,12 @@ export const promptFor = (
 const howToEnd = (id: string): string =>
   `When it is finished, end your reply with the line \`DONE ${id}\`. If you cannot go on, end it with \`BLOCKED\` and why.`;
 
-export function workRequest(books: SquadState, { task, feedback, strikes }: TaskState): string {
+export function workRequest(squad: SquadState, { task, feedback, strikes }: TaskState): string {
   return together(
     block(
       `Task ${task.id}: ${task.title}`,
       task.details,
-      task.produces.length > 0 && `It produces: ${deliverablesOf(books, task).join(", ")}`,
+      task.produces.length > 0 && `It produces: ${deliverablesOf(squad, task).join(", ")}`,
       task.check !== null && `The engine checks it with: ${task.check}`,
       task.review !== null && `A validator then judges: ${task.review}`,
     ),
@@ -108,33 +108,33 @@ export const steerFor = (messages: readonly Message[]): string =>
 
 const handoffsOf = ({ opening }: SquadState): string => `${opening.registry}/handoffs`;
 
-export const consolidationRequest = (books: SquadState, { name }: SquadMember): string =>
-  `You have sent your ${books.terms.budget.messages} messages, and no more will reach a peer. Consolidate: write your status to ${handoffsOf(books)}/${name}-status.md. A blocker still reaches the lead.`;
+export const consolidationRequest = (squad: SquadState, { name }: SquadMember): string =>
+  `You have sent your ${squad.terms.budget.messages} messages, and no more will reach a peer. Consolidate: write your status to ${handoffsOf(squad)}/${name}-status.md. A blocker still reaches the lead.`;
 
-export const handoffRequest = (books: SquadState, { name }: SquadMember): string =>
-  `You are being rotated, and a fresh agent will go on under your codename. Write a handoff to ${handoffsOf(books)}/${name}.md, or give it as your reply, with these sections: State, Open threads, Lessons, What I'd change in my own charter. Do nothing else.`;
+export const handoffRequest = (squad: SquadState, { name }: SquadMember): string =>
+  `You are being rotated, and a fresh agent will go on under your codename. Write a handoff to ${handoffsOf(squad)}/${name}.md, or give it as your reply, with these sections: State, Open threads, Lessons, What I'd change in my own charter. Do nothing else.`;
 
-export function reviewRequest(books: SquadState, subject: string): string {
-  const task = books.tasks.get(subject)?.task;
+export function reviewRequest(squad: SquadState, subject: string): string {
+  const task = squad.tasks.get(subject)?.task;
   return block(
-    `Review, with fresh eyes, whether this is true of the project as it now stands: ${task?.review ?? books.criteria.find(({ id }) => id === subject)?.criterion.text}`,
+    `Review, with fresh eyes, whether this is true of the project as it now stands: ${task?.review ?? squad.criteria.find(({ id }) => id === subject)?.criterion.text}`,
     task ? `It is about ${task.id}: ${task.title}` : null,
     task?.details ?? null,
-    task !== undefined && task.produces.length > 0 && `Its deliverables: ${deliverablesOf(books, task).join(", ")}`,
+    task !== undefined && task.produces.length > 0 && `Its deliverables: ${deliverablesOf(squad, task).join(", ")}`,
     "Change nothing. List each fault with its file and line, and end your reply with a line that says only `PASS` or `FAIL`.",
   );
 }
 
-export function charterRequest(books: SquadState, seat: Seat): string {
+export function charterRequest(squad: SquadState, seat: Seat): string {
   const { name, archetype, guide, owns } = seat.teammate;
   const last = seat.charters.at(-1);
   const { rotation } = seat;
-  const own = [...books.tasks.values()].filter(({ task }) => task.owner === name);
+  const own = [...squad.tasks.values()].filter(({ task }) => task.owner === name);
   const strikes = own.flatMap(({ task, strikes: all, feedback }) => [
     ...all.map(({ reason }) => `${task.id}: ${reason}`),
     feedback ?? "",
   ]);
-  const log = books.log.filter(({ by, text }) => by === name || text.includes(name)).slice(-LOG_SLICE);
+  const log = squad.log.filter(({ by, text }) => by === name || text.includes(name)).slice(-LOG_SLICE);
   return together(
     block(
       `${last ? "Refine" : "Draft"} the charter of ${name} (${archetype}), version ${(last?.version ?? 0) + 1}.`,
@@ -151,16 +151,16 @@ export function charterRequest(books: SquadState, seat: Seat): string {
 }
 
 /** The Forge's own charter, which a deputy shares. */
-export function dispatchOf(books: SquadState, { kind, teammate }: Seat): string {
-  const streams = teammatesOf(books).map(
+export function dispatchOf(squad: SquadState, { kind, teammate }: Seat): string {
+  const streams = teammatesOf(squad).map(
     ({ teammate: { name, archetype, owns } }) => `- ${name} (${archetype}): ${owns.join(", ") || "no file"}`,
   );
   return `${together(
     `# ${teammate.name} — forge v1`,
-    forgeOf(books).teammate.guide.trim(),
+    forgeOf(squad).teammate.guide.trim(),
     kind === "deputy" && "You are the Forge's deputy: you create charters, and never refine one.",
-    digestOf(books),
+    digestOf(squad),
     block("STREAMS", ...streams),
-    books.opening.lessons !== "" && block("FROM EARLIER SQUADS, to start from", quote(books.opening.lessons)),
+    squad.opening.lessons !== "" && block("FROM EARLIER SQUADS, to start from", quote(squad.opening.lessons)),
   )}\n`;
 }

@@ -37,28 +37,28 @@ function blockerIn(lines: readonly string[]): string | undefined {
   return heading < 0 ? undefined : (excerpt(lines.slice(heading + 1).join(" ")) ?? undefined);
 }
 
-function* reporting(books: SquadState, member: SquadMember, reply: string): Generator<Move> {
-  const state = [...books.tasks.values()].find(({ status, agent }) => status === "in progress" && agent === member.id);
+function* reporting(squad: SquadState, member: SquadMember, reply: string): Generator<Move> {
+  const state = [...squad.tasks.values()].find(({ status, agent }) => status === "in progress" && agent === member.id);
   const lines = linesOf(reply);
   const last = lines.at(-1) ?? "";
   const why = blockerIn(lines);
   const letter = { from: member.name, fromAgent: member.id, to: LEAD };
   if (state && /^DONE\W+(.*?)[.!]?$/.exec(last)?.[1] === state.task.id) {
-    yield sending(books, { ...letter, kind: "report", text: `${state.task.id} done` });
+    yield sending(squad, { ...letter, kind: "report", text: `${state.task.id} done` });
     yield { type: "task-reported", task: state.task.id, agent: member.id };
   } else if (why !== undefined) {
-    yield sending(books, { ...letter, kind: "blocker", text: `blocked${state ? ` on ${state.task.id}` : ""}: ${why}` });
+    yield sending(squad, { ...letter, kind: "blocker", text: `blocked${state ? ` on ${state.task.id}` : ""}: ${why}` });
     if (state) yield { type: "task-blocked", task: state.task.id };
   } else if (member.turn?.purpose === "checkpoint" && last !== "")
-    yield sending(books, { ...letter, kind: "report", text: `checkpoint: ${excerpt(reply)}` });
+    yield sending(squad, { ...letter, kind: "report", text: `checkpoint: ${excerpt(reply)}` });
 }
 
 /** `file` is the handoff that the agent wrote in this turn, if it wrote one. Each move is to be entered before the next is drawn. */
-export function* movesAfter(books: SquadState, member: SquadMember, reply: string, file?: string): Generator<Move> {
+export function* movesAfter(squad: SquadState, member: SquadMember, reply: string, file?: string): Generator<Move> {
   const { purpose, subject, isRecalled } = member.turn ?? {};
   const text = isRecalled ? "" : reply.trim().slice(-MAX_KEPT);
   if (purpose === "charter") {
-    const seat = books.seats.get(subject ?? "");
+    const seat = squad.seats.get(subject ?? "");
     const version = seat?.rotation?.version ?? 1;
     const by = member.kind === "deputy" ? "deputy" : "forge";
     if (seat && text !== "")
@@ -66,7 +66,7 @@ export function* movesAfter(books: SquadState, member: SquadMember, reply: strin
         type: "charter-written",
         name: seat.teammate.name,
         version,
-        text: charterOf(books, seat, version, text),
+        text: charterOf(squad, seat, version, text),
         by,
       };
   } else if (purpose === "handoff") {
@@ -74,8 +74,8 @@ export function* movesAfter(books: SquadState, member: SquadMember, reply: strin
     if (handoff !== "") yield { type: "handoff-received", name: member.name, text: handoff };
   } else if (purpose === "review") {
     const passed = verdictIn(text);
-    if (subject && passed !== undefined && trialOf(books, subject)?.review === "due")
+    if (subject && passed !== undefined && trialOf(squad, subject)?.review === "due")
       yield { type: "review-ended", subject, passed, output: text };
-  } else if (purpose !== undefined) yield* reporting(books, member, text);
+  } else if (purpose !== undefined) yield* reporting(squad, member, text);
   yield { type: "turn-ended", agent: member.id };
 }

@@ -20,28 +20,28 @@ import {
 } from "./state.ts";
 
 /** Gives what is wrong, and what to do instead. */
-type Rule = (books: SquadState, event: SquadEvent, squad: Squad) => string | undefined | false;
+type Rule = (squad: Squad, event: SquadEvent) => string | undefined | false;
 
 /** The peers with whom a teammate would share a file. */
 export const clashesOf = (
-  books: SquadState,
+  squad: SquadState,
   name: string,
   owns: readonly string[],
 ): { peer: string; overlap: Overlap }[] =>
-  teammatesOf(books).flatMap(({ teammate }) => {
+  teammatesOf(squad).flatMap(({ teammate }) => {
     const overlap = teammate.name === name ? undefined : overlapOf(owns, teammate.owns);
     return overlap ? { peer: teammate.name, overlap } : [];
   });
 
-function clashOf(books: SquadState, name: string, owns: readonly string[]): string | undefined {
-  const [clash] = clashesOf(books, name, owns);
+function clashOf(squad: SquadState, name: string, owns: readonly string[]): string | undefined {
+  const [clash] = clashesOf(squad, name, owns);
   if (!clash) return undefined;
   return `${name} and ${clash.peer} would both own ${clash.overlap.path}. Narrow ${clash.overlap.globs.join(" or ")}.`;
 }
 
-function successorOf(books: SquadState, agent: string): string {
-  const name = books.members.get(agent)?.name ?? "";
-  const holder = holderOf(books.seats.get(name));
+function successorOf(squad: SquadState, agent: string): string {
+  const name = squad.members.get(agent)?.name ?? "";
+  const holder = holderOf(squad.seats.get(name));
   return holder ? `Its successor is ${holder.id}: write to ${name}.` : `Write to ${name}, whose successor will get it.`;
 }
 
@@ -63,24 +63,25 @@ function leadsTo({ tasks }: SquadState, from: Task, id: string): boolean {
 }
 
 export const RULES = {
-  "done-when"(books, event, { state, phase }) {
+  "done-when"(squad, event) {
+    const { snapshot, phase } = squad;
     if (phase === "dissolved") return "The squad is dissolved.";
     if (!isLifecycle(event)) {
       const isWindingDown =
         /^(?:agent-(?:dismissed|gone|joined|measured)|check-ended|decision-logged|messages-delivered)$/.test(
           event.type,
         );
-      return phase === "dissolve" && (!isWindingDown || books.archive !== null) && "The squad is being dissolved.";
+      return phase === "dissolve" && (!isWindingDown || squad.archive !== null) && "The squad is being dissolved.";
     }
-    if (state.can({ ...event, books, isFact: false })) return false;
-    const lacks = state.can({ ...event, books, isFact: true }) ? lacksFor(books, event) : [];
+    if (snapshot.can({ ...event, squad, isFact: false })) return false;
+    const lacks = snapshot.can({ ...event, squad, isFact: true }) ? lacksFor(squad, event) : [];
     return lacks.length > 0 ? `Not yet: ${lacks.join("; ")}.` : `That cannot be done in the ${phase} phase.`;
   },
 
-  "two-owners": (books, event) =>
+  "two-owners": (squad, event) =>
     event.type === "ownership-set"
-      ? clashOf(books, event.name, event.owns)
-      : event.type === "teammate-added" && clashOf(books, event.teammate.name, event.teammate.owns),
+      ? clashOf(squad, event.name, event.owns)
+      : event.type === "teammate-added" && clashOf(squad, event.teammate.name, event.teammate.owns),
 
   "two-live"({ seats }, event) {
     if (event.type === "teammate-added")
@@ -90,13 +91,13 @@ export const RULES = {
     return last && !last.isGone && `${last.id} still works as ${last.name}.`;
   },
 
-  "retired-id"(books, event) {
+  "retired-id"(squad, event) {
     const [actor, receiver] = [actorIn(event), event.type === "message-sent" ? event.toAgent : null].map((id) =>
-      books.members.get(id ?? ""),
+      squad.members.get(id ?? ""),
     );
     if (actor && !isServing(actor)) return `${actor.id} is ${actor.status}, and can do nothing more.`;
     return (
-      receiver && !isServing(receiver) && `${receiver.id} is ${receiver.status}. ${successorOf(books, receiver.id)}`
+      receiver && !isServing(receiver) && `${receiver.id} is ${receiver.status}. ${successorOf(squad, receiver.id)}`
     );
   },
 
@@ -136,10 +137,10 @@ export const RULES = {
     );
   },
 
-  "spending-cap": (books, { type }) =>
+  "spending-cap": (squad, { type }) =>
     (type === "agent-enlisted" || type === "turn-asked") &&
-    isPastCap(books) &&
-    `The squad has spent ${dollars(spentBy(books))} of its ${dollars(books.terms.budget.usd ?? 0)}. Raise the budget, or dissolve it.`,
+    isPastCap(squad) &&
+    `The squad has spent ${dollars(spentBy(squad))} of its ${dollars(squad.terms.budget.usd ?? 0)}. Raise the budget, or dissolve it.`,
 
   "message-budget"({ seats, terms: { budget } }, event) {
     if (event.type !== "message-sent" || (seats.get(event.from)?.sent ?? -1) < budget.messages) return false;
@@ -150,18 +151,18 @@ export const RULES = {
   },
 
   /** What would leave a task where nobody can ever do it. */
-  "lost-task"(books, event) {
+  "lost-task"(squad, event) {
     if (event.type !== "task-planned") return false;
     const { id, owner, after } = event.task;
-    const stranger = after.find((other) => other !== id && !books.tasks.has(other));
-    if (books.tasks.get(id)?.status === "completed") return `${id} is completed. Add a new task.`;
-    if (books.criteria.some((criterion) => criterion.id === id))
+    const stranger = after.find((other) => other !== id && !squad.tasks.has(other));
+    if (squad.tasks.get(id)?.status === "completed") return `${id} is completed. Add a new task.`;
+    if (squad.criteria.some((criterion) => criterion.id === id))
       return `${id} is an exit criterion's id. Choose another.`;
     if (stranger !== undefined) return `${id} comes after ${stranger}, which is no task.`;
-    if (leadsTo(books, event.task, id)) return `${id} would come after itself.`;
+    if (leadsTo(squad, event.task, id)) return `${id} would come after itself.`;
     return (
       owner !== null &&
-      !teammatesOf(books).some(({ teammate }) => teammate.name === owner) &&
+      !teammatesOf(squad).some(({ teammate }) => teammate.name === owner) &&
       `${owner} is no teammate.`
     );
   },
@@ -184,7 +185,7 @@ interface Objection {
 /** `rules` is for showing that each invariant needs its rule. */
 export function objectionTo(squad: Squad, event: SquadEvent, rules: Rules = RULES): Objection | undefined {
   for (const rule in rules) {
-    const message = rules[rule as RuleName]?.(squad.books, event, squad);
+    const message = rules[rule as RuleName]?.(squad, event);
     if (message) return { rule: rule as RuleName, message };
   }
   return undefined;

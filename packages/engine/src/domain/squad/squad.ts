@@ -1,28 +1,28 @@
-// A squad, folded from its events: its books, and its place in the machine.
+// A squad, folded from its events: its state, and its place in the machine.
 import { getInitialSnapshot, transition } from "xstate";
 import type { SquadEvent, SquadOpening } from "./events.ts";
-import { enter } from "./fold/enter.ts";
-import { openBooks } from "./fold/open.ts";
+import { applyEvent } from "./fold/apply-event.ts";
+import { initialState } from "./fold/initial-state.ts";
 import { isLifecycle, type SquadSnapshot, squadMachine } from "./machine.ts";
-import type { Phase, SquadState } from "./state.ts";
+import type { SquadState } from "./state.ts";
 
-export class Squad {
-  readonly books: SquadState;
-  state: SquadSnapshot = getInitialSnapshot(squadMachine);
+export interface Squad extends SquadState {
+  snapshot: SquadSnapshot;
+  phase: SquadSnapshot["value"];
+}
 
-  constructor(opening: SquadOpening) {
-    this.books = openBooks(opening);
-    enter(this.books, opening);
+export function openSquad(opening: SquadOpening): Squad {
+  const snapshot = getInitialSnapshot(squadMachine);
+  const squad = { ...initialState(opening), snapshot, phase: snapshot.value };
+  applyEvent(squad, opening);
+  return squad;
+}
+
+/** What has happened is never refused, so the machine takes it whatever its guards say. */
+export function evolve(squad: Squad, event: SquadEvent): void {
+  if (isLifecycle(event)) {
+    [squad.snapshot] = transition(squadMachine, squad.snapshot, { ...event, squad, isFact: true });
+    squad.phase = squad.snapshot.value;
   }
-
-  get phase(): Phase {
-    return this.state.value;
-  }
-
-  /** What has happened is never refused, so the machine takes it whatever its guards say. */
-  apply(event: SquadEvent): void {
-    if (isLifecycle(event))
-      [this.state] = transition(squadMachine, this.state, { ...event, books: this.books, isFact: true });
-    enter(this.books, event);
-  }
+  applyEvent(squad, event);
 }

@@ -1,4 +1,4 @@
-// What is known of a squad. `fold/` keeps these books, and everything else only reads them.
+// What is known of a squad. `fold/` keeps these state, and everything else only reads them.
 
 import type { Parent } from "../agent/events.ts";
 import type { Change, Happening, Kind, Lead, Purpose, SquadOpening } from "./events.ts";
@@ -206,8 +206,8 @@ export function deliverablesOf({ opening: { slug, registry } }: SquadState, { pr
 export const mailFor = ({ mail }: SquadState, name: string): Message[] => [...(mail.get(name)?.values() ?? [])];
 
 /** Those that are not already on their way into its turn. */
-export const unsteeredFor = (books: SquadState, name: string, member: SquadMember | undefined): Message[] =>
-  mailFor(books, name).filter(({ message }) => !member?.turn?.steered.includes(message));
+export const unsteeredFor = (squad: SquadState, name: string, member: SquadMember | undefined): Message[] =>
+  mailFor(squad, name).filter(({ message }) => !member?.turn?.steered.includes(message));
 
 export const openGates = ({ gates }: SquadState): Gate[] =>
   [...gates.values()].filter(({ decision }) => decision === null);
@@ -218,8 +218,8 @@ export function spentBy({ members }: SquadState): number {
   return sum;
 }
 
-export const isPastCap = (books: SquadState): boolean =>
-  books.terms.budget.usd !== null && spentBy(books) >= books.terms.budget.usd;
+export const isPastCap = (squad: SquadState): boolean =>
+  squad.terms.budget.usd !== null && spentBy(squad) >= squad.terms.budget.usd;
 
 /** Two attempts are the same if the task, the teammate with its charter, and the model all are. */
 export function attemptOf(
@@ -242,9 +242,9 @@ export const hasFailed = ({ trial }: { readonly trial: Trial | null }): boolean 
   trial?.check === "failed" || trial?.review === "failed";
 
 /** Teammates that may be changing files now. One that waits at a gate or a usage limit is not. */
-export function writersOf(books: SquadState): SquadMember[] {
-  const held = new Set(openGates(books).flatMap(({ agent, request }) => (request === null ? [] : agent)));
-  return teammatesOf(books)
+export function writersOf(squad: SquadState): SquadMember[] {
+  const held = new Set(openGates(squad).flatMap(({ agent, request }) => (request === null ? [] : agent)));
+  return teammatesOf(squad)
     .flatMap((seat) => holderOf(seat) ?? [])
     .filter(({ id, turn, measures }) => turn !== null && !held.has(id) && !measures.isPaused);
 }

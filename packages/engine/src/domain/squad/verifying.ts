@@ -27,27 +27,27 @@ export const wantsQuiet = ({ tasks, exit }: SquadState): boolean =>
   exit === "running" ||
   [...tasks.values()].some(({ trial }) => trial?.check === "quiet" || (trial?.check === "running" && trial.isRerun));
 
-function* trying(books: SquadState, subject: string, trial: Trial): Generator<Move> {
-  const { opening, members, log, lastAt } = books;
-  if (trial.check === "due" || (trial.check === "quiet" && writersOf(books).length === 0))
+function* trying(squad: SquadState, subject: string, trial: Trial): Generator<Move> {
+  const { opening, members, log, lastAt } = squad;
+  if (trial.check === "due" || (trial.check === "quiet" && writersOf(squad).length === 0))
     yield { type: "check-begun", subject, mark: digest(`${opening.id} ${subject} ${log.length} ${lastAt}`) };
   if (trial.check !== "passed" || trial.review !== "due") return;
   const reviewer = [...members.values()].find((member) => member.subject === subject && isServing(member));
   if (reviewer) {
     if (reviewer.status === "live" && !reviewer.turn)
-      yield asking(books, reviewer, "review", subject, reviewRequest(books, subject));
+      yield asking(squad, reviewer, "review", subject, reviewRequest(squad, subject));
   } else if (trial.reviewers < MAX_REVIEWERS)
-    yield enlisting(books, lastAt, opening.mission.reviewer.name, "reviewer", subject);
+    yield enlisting(squad, lastAt, opening.mission.reviewer.name, "reviewer", subject);
   // That is not its owner's failure.
-  else if (books.tasks.has(subject)) yield { type: "task-handed-back", task: subject, reason: NO_VERDICT };
+  else if (squad.tasks.has(subject)) yield { type: "task-handed-back", task: subject, reason: NO_VERDICT };
   else yield { type: "review-ended", subject, passed: false, output: NO_VERDICT };
 }
 
-function* exiting(books: SquadState): Generator<Move> {
-  const { criteria, tasks } = books;
+function* exiting(squad: SquadState): Generator<Move> {
+  const { criteria, tasks } = squad;
   if (
-    books.exit !== "running" ||
-    writersOf(books).length > 0 ||
+    squad.exit !== "running" ||
+    writersOf(squad).length > 0 ||
     [...tasks.values()].some(({ status }) => status === "verifying")
   )
     return;
@@ -55,22 +55,22 @@ function* exiting(books: SquadState): Generator<Move> {
   const open = criteria.filter((one) => !isMet(one) && !hasFailed(one));
   const next =
     open.find(({ criterion }) => criterion.kind === "check") ?? (criteria.some(hasFailed) ? undefined : open[0]);
-  if (next?.trial) return yield* trying(books, next.id, next.trial);
+  if (next?.trial) return yield* trying(squad, next.id, next.trial);
   yield { type: "dissolve-begun", aborted: false, reason: null };
   yield { type: "dissolve-refused" };
 }
 
-export function* verifying(books: SquadState): Generator<Move> {
-  for (const member of books.members.values()) {
+export function* verifying(squad: SquadState): Generator<Move> {
+  for (const member of squad.members.values()) {
     if (member.kind !== "reviewer" || !isServing(member)) continue;
     const isSpent = member.turns >= MAX_REVIEW_TURNS && !member.turn;
-    if (isSpent || trialOf(books, member.subject ?? "")?.review !== "due")
+    if (isSpent || trialOf(squad, member.subject ?? "")?.review !== "due")
       yield { type: "agent-dismissed", agent: member.id, as: "stopped", note: null };
   }
-  for (const [task, state] of books.tasks) {
+  for (const [task, state] of squad.tasks) {
     if (state.status !== "verifying" || !state.trial) continue;
     if (isMet(state)) yield { type: "task-completed", task };
-    else if (!hasFailed(state)) yield* trying(books, task, state.trial);
+    else if (!hasFailed(state)) yield* trying(squad, task, state.trial);
     else
       yield {
         type: "strike-recorded",
@@ -78,5 +78,5 @@ export function* verifying(books: SquadState): Generator<Move> {
         reason: state.trial.check === "failed" ? "its check failed" : "its review failed",
       };
   }
-  yield* exiting(books);
+  yield* exiting(squad);
 }

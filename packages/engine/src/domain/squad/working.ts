@@ -19,34 +19,34 @@ import { wantsQuiet } from "./verifying.ts";
 const MAX_CHECKPOINTS = 2;
 
 /** Its owner has ended a turn without saying that the task is done. */
-function* checkpointing(books: SquadState, member: SquadMember, state: TaskState): Generator<Move> {
-  if (openGates(books).some(({ agent }) => agent === member.id)) return;
+function* checkpointing(squad: SquadState, member: SquadMember, state: TaskState): Generator<Move> {
+  if (openGates(squad).some(({ agent }) => agent === member.id)) return;
   // It may be waiting for a peer that is still at work, so the repeat comes a sweep later.
-  if (state.checkpoints > 0 && state.silentSweeps === 0 && writersOf(books).length > 0) return;
+  if (state.checkpoints > 0 && state.silentSweeps === 0 && writersOf(squad).length > 0) return;
   if (state.checkpoints >= MAX_CHECKPOINTS) yield { type: "task-stalled", task: state.task.id };
-  else yield asking(books, member, "checkpoint", state.task.id, checkpointRequest(state));
+  else yield asking(squad, member, "checkpoint", state.task.id, checkpointRequest(state));
 }
 
-function* turnFor(books: SquadState, seat: Seat, member: SquadMember): Generator<Move> {
-  const own = [...books.tasks.values()].filter(({ task }) => task.owner === member.name);
+function* turnFor(squad: SquadState, seat: Seat, member: SquadMember): Generator<Move> {
+  const own = [...squad.tasks.values()].filter(({ task }) => task.owner === member.name);
   if (own.some(({ status }) => status === "verifying")) return;
-  if (seat.sent > 0 && seat.sent >= books.terms.budget.messages && !seat.hasConsolidated)
-    yield asking(books, member, "consolidate", null, consolidationRequest(books, member));
+  if (seat.sent > 0 && seat.sent >= squad.terms.budget.messages && !seat.hasConsolidated)
+    yield asking(squad, member, "consolidate", null, consolidationRequest(squad, member));
 
   const current = own.find(({ status }) => status === "in progress");
   for (const state of current ? [] : own)
     if (state.status === "open" && canProduce(seat, state))
-      yield asking(books, member, "work", state.task.id, workRequest(books, state));
+      yield asking(squad, member, "work", state.task.id, workRequest(squad, state));
   // News alone is not worth a call to a model, and comes with the next turn.
-  if (mailFor(books, member.name).some(({ kind }) => kind !== "report"))
-    yield asking(books, member, "messages", null, MESSAGES_REQUEST);
-  if (current) yield* checkpointing(books, member, current);
+  if (mailFor(squad, member.name).some(({ kind }) => kind !== "report"))
+    yield asking(squad, member, "messages", null, MESSAGES_REQUEST);
+  if (current) yield* checkpointing(squad, member, current);
 }
 
-export function* working(books: SquadState): Generator<Move> {
-  if (wantsQuiet(books)) return;
-  for (const seat of teammatesOf(books)) {
+export function* working(squad: SquadState): Generator<Move> {
+  if (wantsQuiet(squad)) return;
+  for (const seat of teammatesOf(squad)) {
     const member = seat.rotation ? undefined : idleIn(seat);
-    if (member) yield* turnFor(books, seat, member);
+    if (member) yield* turnFor(squad, seat, member);
   }
 }

@@ -1,8 +1,8 @@
-// What a lead or an agent asks of a run, and the events or the refusal that follow.
+// What a lead or an agent asks of a run, and the moves or the refusal that follow.
+
 import type { Plan } from "../plan/plan.ts";
 import type { Claim, Deviation } from "../plan/report.ts";
-import type { Move, PlanEvent, Staffing } from "./events.ts";
-import type { PlanRun } from "./plan-run.ts";
+import type { Move, Staffing } from "./events.ts";
 import {
   holderOf,
   isSame,
@@ -13,6 +13,7 @@ import {
   seatsAtWork,
   staffingOf,
   type WaveState,
+  wavesOf,
 } from "./state.ts";
 import { passedOn } from "./verdict.ts";
 import { listOf } from "./words.ts";
@@ -37,8 +38,6 @@ export type Command =
   | { readonly type: "deviate"; readonly deviation: Deviation }
   | { readonly type: "take notes" };
 
-type Decision = { readonly events: readonly PlanEvent[] } | { readonly refusal: string };
-
 /** Moves, or why there are none. */
 type Proposal = readonly Move[] | string;
 
@@ -47,20 +46,20 @@ const resumed = ({ stop, blockedAt }: WaveState): Move[] =>
 
 export const isRevised = ({ plan }: WaveState, now: Plan): boolean => !isSame(plan, now);
 
-function seatCalled(books: WaveState, id: string): Seat | string {
-  const seats = seatsAtWork(books);
+function seatCalled(run: WaveState, id: string): Seat | string {
+  const seats = seatsAtWork(run);
   const found =
     seats.find((seat) => seat.id === id) ?? seats.find((seat) => seat.id.toLowerCase() === id.toLowerCase());
   const others = seats.length > 0 ? `Those at work are ${listOf(seats.map((seat) => seat.id))}.` : "None is at work.";
   return found ?? `${JSON.stringify(id.slice(0, 80))} is no agent of the wave that is under way. ${others}`;
 }
 
-function noteFrom(books: WaveState, from: string, id: string, text: string): Proposal {
-  const to = seatCalled(books, id);
+function noteFrom(run: WaveState, from: string, id: string, text: string): Proposal {
+  const to = seatCalled(run, id);
   if (typeof to === "string") return to;
   if (to.id === from) return "That is your own id.";
   if (text.length > MAX_NOTE_LENGTH) return `A message may have ${MAX_NOTE_LENGTH} characters at most.`;
-  if (from !== LEAD && notesLeft(books, from) === 0)
+  if (from !== LEAD && notesLeft(run, from) === 0)
     return `You have sent your ${MAX_NOTES} messages. Put what is left in your report.`;
   return [{ type: "note-sent", from, to: to.id, isDeviation: false, text }];
 }
@@ -68,26 +67,23 @@ function noteFrom(books: WaveState, from: string, id: string, text: string): Pro
 export const notesLeft = ({ notes }: WaveState, seat: string): number =>
   Math.max(0, MAX_NOTES - notes.filter(({ from }) => from === seat).length);
 
-function ofAgent(books: WaveState, agent: string, command: Command): Proposal {
-  const seat = books.seats.get(books.members.get(agent)?.seat ?? "");
+function ofAgent(run: WaveState, agent: string, command: Command): Proposal {
+  const seat = run.seats.get(run.members.get(agent)?.seat ?? "");
   if (!seat || holderOf(seat)?.id !== agent) return "You are no longer an agent of this plan. End your turn.";
   switch (command.type) {
     case "report":
       return [{ type: "claim-made", seat: seat.id, by: agent, claim: command.claim }];
     case "deviate": {
       const { deviation } = command;
-      const stranger = deviation.affects.find((id) => !books.seats.has(id));
+      const stranger = deviation.affects.find((id) => !run.seats.has(id));
       if (stranger !== undefined) return `The plan has no agent ${JSON.stringify(stranger.slice(0, 80))}.`;
       if (seat.declared.length >= MAX_NOTES) return "That is too many deviations. Report `needs_replan`.";
-      return [
-        { type: "deviation-declared", seat: seat.id, by: agent, deviation },
-        ...passedOn(books, seat, [deviation]),
-      ];
+      return [{ type: "deviation-declared", seat: seat.id, by: agent, deviation }, ...passedOn(run, seat, [deviation])];
     }
     case "send":
-      return noteFrom(books, seat.id, command.seat, command.text);
+      return noteFrom(run, seat.id, command.seat, command.text);
     case "take notes": {
-      const notes = mailFor(books, seat.id).flatMap(({ id, steeredTo }) => (steeredTo === agent ? [] : id));
+      const notes = mailFor(run, seat.id).flatMap(({ id, steeredTo }) => (steeredTo === agent ? [] : id));
       return notes.length > 0 ? [{ type: "notes-delivered", notes }] : [];
     }
     default:
@@ -95,45 +91,43 @@ function ofAgent(books: WaveState, agent: string, command: Command): Proposal {
   }
 }
 
-function ofLead(books: WaveState, by: "person" | "lead", command: Command): Proposal {
+/** Going on from a block gives each held seat another try. A seat that the plan revises starts afresh anyway. */
+function released(run: WaveState, by: "person" | "lead", plan: Plan): Move[] {
+  const isUnchanged = (seat: Seat): boolean =>
+    wavesOf(plan).some(({ number, agents }) => number === seat.wave && agents.some((one) => isSame(one, seat.planned)));
+  const held = run.blockedAt === null ? [] : seatsAtWork(run).filter((seat) => seat.hold && isUnchanged(seat));
+  return held.map(({ id }) => ({ type: "seat-redirected", seat: id, by, text: null }));
+}
+
+function ofLead(run: WaveState, by: "person" | "lead", command: Command): Proposal {
   if (command.type === "go on")
     return [
-      ...(isRevised(books, command.plan) ? [{ type: "plan-revised", plan: command.plan } as const] : []),
-      ...(isRevised(books, command.plan) || !books.isReviewed ? [{ type: "plan-reviewed", by } as const] : []),
-      ...(isSame(books.staffing, command.staffing)
+      ...(isRevised(run, command.plan) ? [{ type: "plan-revised", plan: command.plan } as const] : []),
+      ...(isRevised(run, command.plan) || !run.isReviewed ? [{ type: "plan-reviewed", by } as const] : []),
+      ...(isSame(run.staffing, command.staffing)
         ? []
         : [{ type: "plan-restaffed", staffing: command.staffing } as const]),
-      ...resumed(books),
+      ...resumed(run),
+      ...released(run, by, command.plan),
     ];
   if (command.type === "abandon") return [{ type: "plan-abandoned", discards: command.discards }];
   if (!("seat" in command)) return "The lead does no agent's work, and makes no report for one. (I6)";
   if (command.type === "send") {
-    const moves = noteFrom(books, LEAD, command.seat, command.text);
-    return typeof moves === "string" ? moves : [...moves, ...resumed(books)];
+    const moves = noteFrom(run, LEAD, command.seat, command.text);
+    return typeof moves === "string" ? moves : [...moves, ...resumed(run)];
   }
-  const seat = seatCalled(books, command.seat);
+  const seat = seatCalled(run, command.seat);
   if (typeof seat === "string") return seat;
   if (command.type === "redirect")
-    return [{ type: "seat-redirected", seat: seat.id, by, text: command.text }, ...resumed(books)];
+    return [{ type: "seat-redirected", seat: seat.id, by, text: command.text }, ...resumed(run)];
   if (command.type === "replace") {
-    const before = staffingOf(books, seat);
+    const before = staffingOf(run, seat);
     const { harness = before.harness, model = harness === before.harness ? before.model : null } = command;
-    return [{ type: "seat-replaced", seat: seat.id, harness, model }, ...resumed(books)];
+    return [{ type: "seat-replaced", seat: seat.id, harness, model }, ...resumed(run)];
   }
   if (!seat.hold) return `${seat.id} is not held, so there is nothing to accept.`;
-  return [{ type: "seat-excused", seat: seat.id, by }, ...resumed(books)];
+  return [{ type: "seat-excused", seat: seat.id, by }, ...resumed(run)];
 }
 
-/** Only a command's first move can be refused. The others follow from it. */
-export function decide(run: PlanRun, actor: Actor, command: Command, at: number): Decision {
-  const { books } = run;
-  const wasBlocked = books.blockedAt !== null;
-  const moves = actor.is === "agent" ? ofAgent(books, actor.agent, command) : ofLead(books, actor.is, command);
-  const refusal = typeof moves === "string" ? moves : moves[0] && run.objectionTo({ ...moves[0], at });
-  if (refusal !== undefined) return { refusal };
-  const events = run.play(moves as readonly Move[], at);
-  if (command.type !== "go on" || actor.is === "agent" || !wasBlocked) return { events };
-  const held = seatsAtWork(books).filter(({ hold }) => hold !== null);
-  const again = held.map(({ id }): Move => ({ type: "seat-redirected", seat: id, by: actor.is, text: null }));
-  return { events: [...events, ...run.play(again, at)] };
-}
+export const decide = (run: WaveState, command: Command, actor: Actor): Proposal =>
+  actor.is === "agent" ? ofAgent(run, actor.agent, command) : ofLead(run, actor.is, command);

@@ -1,6 +1,6 @@
-// What comes next in a run. A duty is only recorded. A chore needs git or a command, and is done by the keeper.
+// What comes next in a run. A duty is only recorded. A job needs git or a command, and is done by the keeper.
 
-import type { Move, PlanEvent } from "./events.ts";
+import type { Move } from "./events.ts";
 import { clashAmong } from "./ownership.ts";
 import { placeOf } from "./places.ts";
 import type { PlanRun } from "./plan-run.ts";
@@ -21,7 +21,7 @@ import {
 import { reactionTo, verdictOn } from "./verdict.ts";
 import { waysOn } from "./words.ts";
 
-export type Chore =
+export type Job =
   | { readonly kind: "write" | "begin" | "audit" | "verify" | "clear" | "approach" | "catch up" | "land" | "close" }
   | { readonly kind: "worktree" | "inspect" | "merge"; readonly seat: Seat };
 
@@ -29,54 +29,54 @@ const isBusy = ({ member }: Seat): boolean =>
   member !== null && !member.isGone && (member.isDismissed || !!member.turn);
 const isFree = (seat: Seat): boolean => seat.hold === null && !isBusy(seat);
 
-const wantsTurn = (books: WaveState, seat: Seat): boolean =>
-  seat.due !== null || (seat.isReady && mailFor(books, seat.id).length > 0);
+const wantsTurn = (run: WaveState, seat: Seat): boolean =>
+  seat.due !== null || (seat.isReady && mailFor(run, seat.id).length > 0);
 
 const mayWork = ({ stop, isReviewed, blockedAt }: WaveState): boolean =>
   stop === null && isReviewed && blockedAt === null;
 
-function* dutiesFor(books: WaveState, seat: Seat, newId: () => string): Generator<Move> {
+function* dutiesFor(run: WaveState, seat: Seat, newId: () => string): Generator<Move> {
   const { id, due, failure, inspection, blamed } = seat;
-  if (failure) return yield reactionTo(books, seat, failure);
-  if (seat.step === "judge" && inspection) return yield* verdictOn(books, seat, inspection);
+  if (failure) return yield reactionTo(run, seat, failure);
+  if (seat.step === "judge" && inspection) return yield* verdictOn(run, seat, inspection);
   if (due?.purpose === "red" && seat.reds > MAX_REDS)
     return yield {
       type: "seat-held",
       seat: id,
       kind: "red",
       reason: `Its branch has turned \`${blamed?.command}\` red ${seat.reds} times. It said last:\n${blamed?.output}`,
-      fix: `Its worktree is ${placeOf(books, seat).worktree}. Commit a fix there, or not: ${waysOn.again(id)}`,
+      fix: `Its worktree is ${placeOf(run, seat).worktree}. Commit a fix there, or not: ${waysOn.again(id)}`,
     };
-  if (seat.litter === null || seat.step !== null || !wantsTurn(books, seat)) return;
+  if (seat.litter === null || seat.step !== null || !wantsTurn(run, seat)) return;
   const holder = holderOf(seat);
-  if (!holder) return yield { type: "seat-filled", seat: id, agent: newId(), ...staffingOf(books, seat) };
-  const mail = mailFor(books, id);
+  if (!holder) return yield { type: "seat-filled", seat: id, agent: newId(), ...staffingOf(run, seat) };
+  const mail = mailFor(run, id);
   const { purpose, text } = due ?? { purpose: "messages", text: REQUESTS.messages };
   yield {
     type: "seat-prompted",
     agent: holder.id,
     purpose,
-    text: promptFor(books, seat, holder, mail, text),
+    text: promptFor(run, seat, holder, mail, text),
     notes: mail.map((note) => note.id),
   };
 }
 
-function* dutiesOf(run: PlanRun, newId: () => string): Generator<Move> {
-  const { books, phase } = run;
-  const live = [...books.members.values()].filter(({ isGone }) => !isGone);
+export function* dutiesOf(run: PlanRun, newId: () => string): Generator<Move> {
+  const { phase } = run;
+  const live = [...run.members.values()].filter(({ isGone }) => !isGone);
   const isWorking = phase === "executing" || phase === "merging";
   const isStuck = needsPerson(run);
   for (const { id: agent, seat, isDismissed } of live) {
     // An agent whose worktree was deleted is in a folder that no longer exists.
-    const isHomeless = !books.seats.get(seat)?.litter;
+    const isHomeless = !run.seats.get(seat)?.litter;
     if (!isDismissed && (!isWorking || isStuck || isHomeless)) yield { type: "seat-dismissed", agent };
   }
-  if (isStuck && live.length === 0 && books.blockedAt === null && choresOf(run).length === 0)
+  if (isStuck && live.length === 0 && run.blockedAt === null && jobsOf(run).length === 0)
     yield { type: "plan-blocked" };
-  if (phase !== "executing" || !mayWork(books)) return;
-  const seats = seatsAtWork(books);
-  for (const seat of seats.filter(isFree)) yield* dutiesFor(books, seat, newId);
-  const clash = seats.every((seat) => isSettled(books, seat)) && clashAmong(books, seats);
+  if (phase !== "executing" || !mayWork(run)) return;
+  const seats = seatsAtWork(run);
+  for (const seat of seats.filter(isFree)) yield* dutiesFor(run, seat, newId);
+  const clash = seats.every((seat) => isSettled(run, seat)) && clashAmong(run, seats);
   if (clash)
     yield {
       type: "plan-stopped",
@@ -87,36 +87,26 @@ function* dutiesOf(run: PlanRun, newId: () => string): Generator<Move> {
 }
 
 /** Whether it can go no further by itself. */
-function needsPerson({ books, phase, isOver }: PlanRun): boolean {
-  const seats = seatsAtWork(books);
-  if (isOver || seats.some((seat) => holderOf(seat)?.turn)) return false;
-  if (phase === "abandoning") return books.stop !== null;
-  if (books.stop !== null || !books.isReviewed) return true;
-  return seats.some(({ hold }) => hold) && seats.every((seat) => seat.hold !== null || isSettled(books, seat));
+function needsPerson(run: PlanRun): boolean {
+  const seats = seatsAtWork(run);
+  if (run.isOver || seats.some((seat) => holderOf(seat)?.turn)) return false;
+  if (run.phase === "abandoning") return run.stop !== null;
+  if (run.stop !== null || !run.isReviewed) return true;
+  return seats.some(({ hold }) => hold) && seats.every((seat) => seat.hold !== null || isSettled(run, seat));
 }
 
-/** Records all that is due, and gives the events. */
-export function doDuties(run: PlanRun, at: number, newId: () => string): PlanEvent[] {
-  const events: PlanEvent[] = [];
-  for (let count = -1; count < events.length; ) {
-    count = events.length;
-    events.push(...run.play(dutiesOf(run, newId), at));
-  }
-  return events;
-}
-
-function workOf(run: PlanRun): Chore[] {
-  const { books, phase, state } = run;
-  const seats = seatsAtWork(books);
-  const isDeserted = [...books.members.values()].every(({ isGone }) => isGone);
+function workOf(run: PlanRun): Job[] {
+  const { phase, snapshot } = run;
+  const seats = seatsAtWork(run);
+  const isDeserted = [...run.members.values()].every(({ isGone }) => isGone);
   switch (phase) {
     case "between":
-      return [{ kind: nextWave(books) ? "begin" : "approach" }];
+      return [{ kind: nextWave(run) ? "begin" : "approach" }];
     case "executing": {
-      if (seats.every((seat) => isSettled(books, seat)))
-        return books.written.filed === books.filed ? [{ kind: "audit" }] : [];
-      return seats.filter(isFree).flatMap((seat): Chore[] => {
-        if (seat.litter === null && (seat.step !== null || wantsTurn(books, seat))) return [{ kind: "worktree", seat }];
+      if (seats.every((seat) => isSettled(run, seat)))
+        return run.written.filed === run.filed ? [{ kind: "audit" }] : [];
+      return seats.filter(isFree).flatMap((seat): Job[] => {
+        if (seat.litter === null && (seat.step !== null || wantsTurn(run, seat))) return [{ kind: "worktree", seat }];
         return seat.step === "look" ? [{ kind: "inspect", seat }] : [];
       });
     }
@@ -127,22 +117,22 @@ function workOf(run: PlanRun): Chore[] {
     case "clearing":
       return isDeserted ? [{ kind: "clear" }] : [];
     case "landing":
-      return [{ kind: state.matches({ landing: "moving" }) ? "land" : "catch up" }];
+      return [{ kind: snapshot.matches({ landing: "moving" }) ? "land" : "catch up" }];
     case "closing":
     case "abandoning":
-      return isDeserted && books.written.state === stateOf(run) ? [{ kind: "close" }] : [];
+      return isDeserted && run.written.state === stateOf(run) ? [{ kind: "close" }] : [];
     default:
       return [];
   }
 }
 
-export function choresOf(run: PlanRun): Chore[] {
-  const { books, phase, isOver } = run;
-  if (isOver || phase === "review" || books.blockedAt !== null) return [];
-  const isBehind = books.written.filed !== books.filed || books.written.state !== stateOf(run);
-  const mayGoOn = mayWork(books) || (phase === "abandoning" && books.stop === null);
+export function jobsOf(run: PlanRun): Job[] {
+  const { phase, isOver } = run;
+  if (isOver || phase === "review" || run.blockedAt !== null) return [];
+  const isBehind = run.written.filed !== run.filed || run.written.state !== stateOf(run);
+  const mayGoOn = mayWork(run) || (phase === "abandoning" && run.stop === null);
   return [
-    ...(isBehind && books.stop?.kind !== "plan-file" ? [{ kind: "write" } as const] : []),
+    ...(isBehind && run.stop?.kind !== "plan-file" ? [{ kind: "write" } as const] : []),
     ...(mayGoOn ? workOf(run) : []),
   ];
 }

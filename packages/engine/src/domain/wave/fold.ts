@@ -1,4 +1,4 @@
-// Enters an event in the books.
+// Enters an event in the state.
 import type { Plan } from "../plan/plan.ts";
 import type { PlanEvent, PlanOpening } from "./events.ts";
 import { logLineOf } from "./log.ts";
@@ -18,9 +18,9 @@ const WORK = { purpose: "work", text: REQUESTS.work } as const;
 const FRESH_GO = { hold: null, sendBacks: 0, retries: {}, reds: 0, trespasses: [] } as const;
 
 /** A seat whose brief is as it was keeps all that it has done. Any other goes on from its branch, with a new agent. */
-function seat(books: WaveState, plan: Plan): void {
-  const earlier = new Map(books.seats);
-  books.seats.clear();
+function seat(run: WaveState, plan: Plan): void {
+  const earlier = new Map(run.seats);
+  run.seats.clear();
   for (const { number: wave, agents } of wavesOf(plan))
     for (const planned of agents) {
       const old = earlier.get(planned.id)?.wave === wave ? earlier.get(planned.id) : undefined;
@@ -45,14 +45,14 @@ function seat(books: WaveState, plan: Plan): void {
         excused: null,
         mergedAs: null,
       };
-      books.seats.set(planned.id, old && isSame(old.planned, planned) ? old : fresh);
+      run.seats.set(planned.id, old && isSame(old.planned, planned) ? old : fresh);
     }
-  books.plan = plan;
+  run.plan = plan;
 }
 
-export function openBooks(opening: PlanOpening): WaveState {
+export function initialState(opening: PlanOpening): WaveState {
   const tips = Object.fromEntries(opening.repositories.map(({ name, commit }) => [name, commit]));
-  const books: WaveState = {
+  const run: WaveState = {
     opening,
     plan: opening.plan,
     staffing: opening.staffing,
@@ -79,8 +79,8 @@ export function openBooks(opening: PlanOpening): WaveState {
     kept: [],
     log: [],
   };
-  seat(books, opening.plan);
-  return books;
+  seat(run, opening.plan);
+  return run;
 }
 
 function deliver({ notes }: WaveState, ids: readonly number[]): void {
@@ -93,8 +93,8 @@ function reopen(one: Seat, due: Seat["due"]): void {
   Object.assign(one, { due, claim, isReady: false, failure: null, step: due === null ? "look" : null });
 }
 
-function enterForMember(books: WaveState, member: WaveMember, event: PlanEvent): void {
-  const own = books.seats.get(member.seat);
+function enterForMember(run: WaveState, member: WaveMember, event: PlanEvent): void {
+  const own = run.seats.get(member.seat);
   const one = own?.member === member ? own : undefined;
   switch (event.type) {
     case "seat-joined":
@@ -103,7 +103,7 @@ function enterForMember(books: WaveState, member: WaveMember, event: PlanEvent):
     case "seat-prompted":
       member.turns++;
       member.turn = { text: event.text, purpose: event.purpose, at: event.at, isRecalled: false };
-      deliver(books, event.notes);
+      deliver(run, event.notes);
       if (one) Object.assign(one, { due: null, isReady: false, step: null });
       return;
     case "seat-paused":
@@ -124,11 +124,11 @@ function enterForMember(books: WaveState, member: WaveMember, event: PlanEvent):
       Object.assign(member, { turn: null, pause: null, isGone: true, costUsd: event.costUsd });
       return;
     case "notes-steered":
-      for (const note of books.notes) if (event.notes.includes(note.id)) note.steeredTo = member.id;
+      for (const note of run.notes) if (event.notes.includes(note.id)) note.steeredTo = member.id;
   }
 }
 
-function enterForSeat(books: WaveState, one: Seat, event: PlanEvent): void {
+function enterForSeat(run: WaveState, one: Seat, event: PlanEvent): void {
   switch (event.type) {
     case "worktree-made":
       one.litter = event.litter;
@@ -137,7 +137,7 @@ function enterForSeat(books: WaveState, one: Seat, event: PlanEvent): void {
       const { agent: id, harness, model, at: filledAt } = event;
       const idle = { session: null, turns: 0, turn: null, pause: null, trespasses: 0, costUsd: null };
       one.member = { ...idle, id, seat: one.id, harness, model, filledAt, isDismissed: false, isGone: false };
-      books.members.set(id, one.member);
+      run.members.set(id, one.member);
       return;
     }
     case "seat-inspected":
@@ -186,89 +186,89 @@ function enterForSeat(books: WaveState, one: Seat, event: PlanEvent): void {
     case "report-filed": {
       const { status, failureType, notes } = event.report;
       const failure = { cause: failureType ?? "escalate", reason: notes ?? `It reports that it is ${status}.` };
-      books.filed++;
+      run.filed++;
       Object.assign(one, { report: event.report, step: null });
       Object.assign(one, status === "complete" ? { isReady: true, sendBacks: 0, blamed: null } : { failure });
       return;
     }
     case "branch-merged":
       one.mergedAs = event.tip;
-      books.tips = { ...books.tips, [one.planned.repo ?? ""]: event.tip };
+      run.tips = { ...run.tips, [one.planned.repo ?? ""]: event.tip };
       return;
     case "branch-blamed":
       one.reds++;
       one.blamed = { ...event, commit: one.report?.commit ?? null };
-      return reopen(one, { purpose: "red", text: REQUESTS.red(books, one, event) });
+      return reopen(one, { purpose: "red", text: REQUESTS.red(run, one, event) });
   }
 }
 
-function enterForRun(books: WaveState, event: PlanEvent): void {
+function enterForRun(run: WaveState, event: PlanEvent): void {
   switch (event.type) {
     case "plan-reviewed":
-      books.isReviewed = true;
+      run.isReviewed = true;
       return;
     case "plan-revised":
-      books.isReviewed = false;
-      return seat(books, event.plan);
+      run.isReviewed = false;
+      return seat(run, event.plan);
     case "plan-restaffed":
-      books.staffing = event.staffing;
+      run.staffing = event.staffing;
       return;
     case "plan-written":
-      books.written = event;
+      run.written = event;
       return;
     case "plan-warned":
-      books.warnings.push(event.text);
+      run.warnings.push(event.text);
       return;
     case "plan-stopped":
-      books.stop = { kind: event.kind, reason: event.reason, fix: event.fix };
+      run.stop = { kind: event.kind, reason: event.reason, fix: event.fix };
       return;
     case "plan-blocked":
-      books.blockedAt = event.at;
+      run.blockedAt = event.at;
       return;
     case "plan-resumed":
-      books.isRewriteKnown ||= books.stop?.kind === "branch-rewritten";
+      run.isRewriteKnown ||= run.stop?.kind === "branch-rewritten";
       // A person may have mended a branch by hand.
-      if (books.stop?.kind === "conflict") for (const one of seatsAtWork(books)) if (one.isReady) reopen(one, null);
-      return void Object.assign(books, { stop: null, blockedAt: null });
+      if (run.stop?.kind === "conflict") for (const one of seatsAtWork(run)) if (one.isReady) reopen(one, null);
+      return void Object.assign(run, { stop: null, blockedAt: null });
     case "plan-abandoned":
-      Object.assign(books, { stop: null, blockedAt: null, discards: event.discards });
+      Object.assign(run, { stop: null, blockedAt: null, discards: event.discards });
       return;
     case "wave-begun":
-      Object.assign(books, { hasBegun: true, wave: event.wave, from: event.bases, tips: event.bases });
-      books.bases.set(event.wave, event.bases);
+      Object.assign(run, { hasBegun: true, wave: event.wave, from: event.bases, tips: event.bases });
+      run.bases.set(event.wave, event.bases);
       return;
     case "merge-begun":
-      for (const one of seatsAtWork(books)) one.mergedAs = null;
-      return void Object.assign(books, { from: event.from, tips: event.from });
+      for (const one of seatsAtWork(run)) one.mergedAs = null;
+      return void Object.assign(run, { from: event.from, tips: event.from });
     case "landing-begun":
-      return void Object.assign(books, { hasBegun: true, from: event.from, tips: event.from });
+      return void Object.assign(run, { hasBegun: true, from: event.from, tips: event.from });
     case "wave-verified":
-      books.verified.add(event.wave);
-      if (event.wave === SCAFFOLDING) books.scaffolded = event.tips;
-      return void Object.assign(books, { tips: event.tips, proven: event.tips });
+      run.verified.add(event.wave);
+      if (event.wave === SCAFFOLDING) run.scaffolded = event.tips;
+      return void Object.assign(run, { tips: event.tips, proven: event.tips });
     case "landing-verified":
-      return void Object.assign(books, { tips: event.tips, proven: event.tips });
+      return void Object.assign(run, { tips: event.tips, proven: event.tips });
     case "wave-cleared":
-      books.wave = null;
-      return void books.kept.push(...event.kept);
+      run.wave = null;
+      return void run.kept.push(...event.kept);
     case "plan-landed":
-      books.landedAt = event.at;
+      run.landedAt = event.at;
       return;
     case "plan-closed":
-      return void books.kept.splice(0, books.kept.length, ...event.kept);
+      return void run.kept.splice(0, run.kept.length, ...event.kept);
     case "note-sent":
-      return void books.notes.push({ ...event, id: books.notes.length + 1, steeredTo: null, isDelivered: false });
+      return void run.notes.push({ ...event, id: run.notes.length + 1, steeredTo: null, isDelivered: false });
     case "notes-delivered":
-      return deliver(books, event.notes);
+      return deliver(run, event.notes);
   }
 }
 
-export function enter(books: WaveState, event: PlanEvent): void {
-  const one = "seat" in event && event.seat !== null ? books.seats.get(event.seat) : undefined;
-  const member = "agent" in event ? books.members.get(event.agent) : undefined;
-  if (one) enterForSeat(books, one, event);
-  else if (member) enterForMember(books, member, event);
-  else enterForRun(books, event);
-  const text = logLineOf(books, event);
-  if (text !== undefined) books.log.push({ at: event.at, seat: one?.id ?? member?.seat ?? null, text });
+export function applyEvent(run: WaveState, event: PlanEvent): void {
+  const one = "seat" in event && event.seat !== null ? run.seats.get(event.seat) : undefined;
+  const member = "agent" in event ? run.members.get(event.agent) : undefined;
+  if (one) enterForSeat(run, one, event);
+  else if (member) enterForMember(run, member, event);
+  else enterForRun(run, event);
+  const text = logLineOf(run, event);
+  if (text !== undefined) run.log.push({ at: event.at, seat: one?.id ?? member?.seat ?? null, text });
 }

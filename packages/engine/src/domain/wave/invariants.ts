@@ -17,7 +17,7 @@ import {
   wavesOf,
 } from "./state.ts";
 
-type Invariant = (books: WaveState, event: PlanEvent) => string | undefined | false;
+type Invariant = (run: WaveState, event: PlanEvent) => string | undefined | false;
 
 function overlapIn({ number, agents }: Wave): string | undefined {
   for (const [index, one] of agents.entries())
@@ -31,36 +31,36 @@ function overlapIn({ number, agents }: Wave): string | undefined {
 export const isExcused = ({ excused }: Seat, commit: string | null): boolean =>
   excused !== null && excused !== "next" && excused.commit === commit;
 
-const waveOf = (books: WaveState, number: number | null, plan = books.plan): Wave | undefined =>
+const waveOf = (run: WaveState, number: number | null, plan = run.plan): Wave | undefined =>
   wavesOf(plan).find((wave) => wave.number === number);
 
-function reassignment(books: WaveState, { plan }: Happening<"plan-revised">): string | undefined | false {
-  const before = waveOf(books, books.wave);
-  const after = waveOf(books, books.wave, plan);
+function reassignment(run: WaveState, { plan }: Happening<"plan-revised">): string | undefined | false {
+  const before = waveOf(run, run.wave);
+  const after = waveOf(run, run.wave, plan);
   if (isSame(before, after)) return undefined;
-  if (!after) return `Wave ${books.wave} has begun, and cannot be taken out of the plan.`;
-  const isAtWork = seatsAtWork(books).some(({ member }) => member !== null && !member.isGone);
-  return isAtWork || books.blockedAt === null
-    ? `Wave ${books.wave} is under way, so its agents' tasks and files cannot change. Put them back, or wait until the run is blocked.`
+  if (!after) return `Wave ${run.wave} has begun, and cannot be taken out of the plan.`;
+  const isAtWork = seatsAtWork(run).some(({ member }) => member !== null && !member.isGone);
+  return isAtWork || run.blockedAt === null
+    ? `Wave ${run.wave} is under way, so its agents' tasks and files cannot change. Put them back, or wait until the run is blocked.`
     : overlapIn(after);
 }
 
 /** Disjoint ownership, with no claiming or reassigning during a wave. */
-const I1: Invariant = (books, event) => {
+const I1: Invariant = (run, event) => {
   switch (event.type) {
     case "wave-begun":
-      return overlapIn(waveOf(books, event.wave) ?? { number: 0, agents: [] });
+      return overlapIn(waveOf(run, event.wave) ?? { number: 0, agents: [] });
     case "plan-revised":
-      return reassignment(books, event);
+      return reassignment(run, event);
     case "seat-filled":
-      return books.seats.get(event.seat)?.member?.isGone === false && `${event.seat} still has an agent.`;
+      return run.seats.get(event.seat)?.member?.isGone === false && `${event.seat} still has an agent.`;
     case "report-filed": {
-      const seat = books.seats.get(event.seat) as Seat;
-      const [stray] = event.report.status === "complete" ? straysIn(books, seat, event.report) : [];
+      const seat = run.seats.get(event.seat) as Seat;
+      const [stray] = event.report.status === "complete" ? straysIn(run, seat, event.report) : [];
       return stray !== undefined && !isExcused(seat, event.report.commit) && `${seat.id} does not own ${stray}.`;
     }
     case "merge-begun": {
-      const clash = clashAmong(books, seatsAtWork(books));
+      const clash = clashAmong(run, seatsAtWork(run));
       return clash && `${clash.seats.join(" and ")} have both changed ${clash.path}.`;
     }
     default:
@@ -69,44 +69,44 @@ const I1: Invariant = (books, event) => {
 };
 
 /** A person reviews the plan, and then the interface files are committed, before any wave. */
-const I2: Invariant = (books, event) => {
+const I2: Invariant = (run, event) => {
   if (!["wave-begun", "seat-prompted", "merge-begun", "landing-begun"].includes(event.type)) return undefined;
-  if (!books.isReviewed) return "Nobody has reviewed the plan.";
-  const needsScaffolds = books.plan.scaffolds.length > 0 && !books.verified.has(SCAFFOLDING);
+  if (!run.isReviewed) return "Nobody has reviewed the plan.";
+  const needsScaffolds = run.plan.scaffolds.length > 0 && !run.verified.has(SCAFFOLDING);
   return (
     event.type === "wave-begun" && event.wave !== SCAFFOLDING && needsScaffolds && "The scaffolds are not committed."
   );
 };
 
 /** No wave starts, and nothing lands, before the last wave is merged and verified. */
-const I3: Invariant = (books, event) => {
+const I3: Invariant = (run, event) => {
   switch (event.type) {
     case "wave-begun": {
       // That the scaffolds come first is I2's to say.
-      const waves = event.wave === SCAFFOLDING ? wavesOf(books.plan) : books.plan.waves;
-      const open = waves.find(({ number }) => !books.verified.has(number));
+      const waves = event.wave === SCAFFOLDING ? wavesOf(run.plan) : run.plan.waves;
+      const open = waves.find(({ number }) => !run.verified.has(number));
       return open?.number !== event.wave && (open ? `Wave ${open.number} comes first.` : "Every wave is verified.");
     }
     case "report-filed":
     case "seat-filled":
-      return books.seats.get(event.seat)?.wave !== books.wave && `The wave of ${event.seat} is not under way.`;
+      return run.seats.get(event.seat)?.wave !== run.wave && `The wave of ${event.seat} is not under way.`;
     case "branch-merged": {
-      const isDue = seatsAtWork(books).some(({ id, mergedAs }) => id === event.seat && mergedAs === null);
+      const isDue = seatsAtWork(run).some(({ id, mergedAs }) => id === event.seat && mergedAs === null);
       return !isDue && `${event.seat} is merged already, or of another wave.`;
     }
     case "wave-verified": {
-      const left = seatsAtWork(books).find(({ mergedAs }) => mergedAs === null);
-      return event.wave === books.wave ? left && `${left.id} is not merged.` : `Wave ${event.wave} is not under way.`;
+      const left = seatsAtWork(run).find(({ mergedAs }) => mergedAs === null);
+      return event.wave === run.wave ? left && `${left.id} is not merged.` : `Wave ${event.wave} is not under way.`;
     }
     case "wave-cleared":
     case "plan-closed":
-      return [...books.members.values()].some(({ isGone }) => !isGone) && "An agent is still running.";
+      return [...run.members.values()].some(({ isGone }) => !isGone) && "An agent is still running.";
     case "landing-begun": {
-      const open = nextWave(books);
+      const open = nextWave(run);
       return open && `Wave ${open.number} is not verified.`;
     }
     case "plan-revised": {
-      const done = [...books.verified].find((one) => !isSame(waveOf(books, one), waveOf(books, one, event.plan)));
+      const done = [...run.verified].find((one) => !isSame(waveOf(run, one), waveOf(run, one, event.plan)));
       const what =
         done === SCAFFOLDING ? "The scaffolds are committed, so their list" : `Wave ${done} is merged, so it`;
       return done !== undefined && `${what} cannot change. Put it back, and give the new work to a later wave.`;
@@ -117,17 +117,17 @@ const I3: Invariant = (books, event) => {
 };
 
 /** The plan's file holds every report before anything is merged. */
-const I4: Invariant = (books, event) => {
+const I4: Invariant = (run, event) => {
   if (event.type !== "merge-begun") return undefined;
-  const silent = seatsAtWork(books).find((seat) => !isSettled(books, seat));
+  const silent = seatsAtWork(run).find((seat) => !isSettled(run, seat));
   if (silent) return `${silent.id} has no complete report.`;
-  return books.written.filed !== books.filed && "The plan does not hold every report yet.";
+  return run.written.filed !== run.filed && "The plan does not hold every report yet.";
 };
 
 /** Work is committed before it is reported, and what is merged is what was reported. */
-const I5: Invariant = (books, event) => {
+const I5: Invariant = (run, event) => {
   if (event.type !== "report-filed" && event.type !== "branch-merged") return undefined;
-  const seat = books.seats.get(event.seat) as Seat;
+  const seat = run.seats.get(event.seat) as Seat;
   if (event.type === "branch-merged")
     return event.commit !== seat.report?.commit && `${seat.id} has not reported ${event.commit}.`;
   const { status, commit } = event.report;
@@ -140,10 +140,10 @@ const I5: Invariant = (books, event) => {
 };
 
 /** The lead does no teammate's work: only a seat's own agent speaks for it. */
-const I6: Invariant = (books, event) => {
+const I6: Invariant = (run, event) => {
   if (event.type === "seat-excused") return event.by !== "person" && "Only a person may accept a branch as it stands.";
   if (event.type !== "claim-made" && event.type !== "deviation-declared") return undefined;
-  const holder = holderOf(books.seats.get(event.seat) as Seat);
+  const holder = holderOf(run.seats.get(event.seat) as Seat);
   return (holder?.id !== event.by || !holder.turn) && `Only ${event.seat}'s own agent reports on its work.`;
 };
 

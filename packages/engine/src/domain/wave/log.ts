@@ -7,7 +7,7 @@ import { listOf, short, waveName } from "./words.ts";
 
 const firstLine = (text: string): string => text.trim().split("\n", 1)[0]?.slice(0, 200) ?? "";
 
-export function logLineOf(books: WaveState, event: PlanEvent): string | undefined {
+export function logLineOf(run: WaveState, event: PlanEvent): string | undefined {
   switch (event.type) {
     case "plan-reviewed":
       return event.by === "person" ? "reviewed by a person" : "reviewed by a person, says the lead";
@@ -52,7 +52,7 @@ export function logLineOf(books: WaveState, event: PlanEvent): string | undefine
     case "wave-verified":
       return event.wave === SCAFFOLDING ? "the scaffolds are committed" : `wave ${event.wave} merged and verified`;
     case "plan-landed":
-      return `landed on ${listOf([...new Set(books.opening.repositories.map(({ branch }) => branch))])}`;
+      return `landed on ${listOf([...new Set(run.opening.repositories.map(({ branch }) => branch))])}`;
     default:
       return undefined;
   }

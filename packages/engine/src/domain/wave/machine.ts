@@ -5,12 +5,12 @@ import type { Invariants } from "./invariants.ts";
 import type { WaveState } from "./state.ts";
 
 /** What has happened is entered with no invariants, and so is never refused. */
-type Step = PlanEvent & { readonly books: WaveState; readonly invariants: Invariants };
+type Step = PlanEvent & { readonly run: WaveState; readonly invariants: Invariants };
 
 /** A transition that stays where it is, guarded by these invariants. */
 const when = (...names: (keyof Invariants)[]) => ({
   guard: ({ event }: { readonly event: Step }): boolean =>
-    !names.some((name) => event.invariants[name]?.(event.books, event)),
+    !names.some((name) => event.invariants[name]?.(event.run, event)),
   // XState takes a transition with no target and no action for one that is forbidden.
   actions: (): void => {},
 });

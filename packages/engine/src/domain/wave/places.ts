@@ -16,11 +16,11 @@ function placeCalled({ opening: { folder } }: WaveState, repository: Repository,
   return { repository, branch: `${repository.stem}/${name}`, worktree: [folder, name, own].join(separator) };
 }
 
-export const placeOf = (books: WaveState, { id, wave, planned }: Seat): Place =>
-  placeCalled(books, repositoryOf(books, planned.repo), wave === SCAFFOLDING ? id : `wave${wave}-agent-${id}`);
+export const placeOf = (run: WaveState, { id, wave, planned }: Seat): Place =>
+  placeCalled(run, repositoryOf(run, planned.repo), wave === SCAFFOLDING ? id : `wave${wave}-agent-${id}`);
 
-export const integrationOf = (books: WaveState, repository: Repository): Place =>
-  placeCalled(books, repository, "integration");
+export const integrationOf = (run: WaveState, repository: Repository): Place =>
+  placeCalled(run, repository, "integration");
 
-export const integrationsOf = (books: WaveState): Place[] =>
-  books.opening.repositories.map((repository) => integrationOf(books, repository));
+export const integrationsOf = (run: WaveState): Place[] =>
+  run.opening.repositories.map((repository) => integrationOf(run, repository));

@@ -63,18 +63,18 @@ notes: what the lead should know, or the fix if the failure is fixable
 
 \`transient\` is tried again as it is, \`fixable\` with the fix in your notes, and \`timeout\` with a smaller scope. \`needs_replan\` means that the plan is wrong, and \`escalate\` that a person must decide.`;
 
-function briefOf(books: WaveState, seat: Seat): string {
+function briefOf(run: WaveState, seat: Seat): string {
   const { id, wave, planned } = seat;
-  const { plan, opening } = books;
-  const { branch, worktree, repository } = placeOf(books, seat);
+  const { plan, opening } = run;
+  const { branch, worktree, repository } = placeOf(run, seat);
   const own = plan.contracts.filter((contract) => isAt(contract, planned.files));
   const others = plan.contracts.filter((contract) => !own.includes(contract));
-  const peers = seatsAtWork(books).filter((peer) => peer !== seat);
+  const peers = seatsAtWork(run).filter((peer) => peer !== seat);
   const scaffolds = isScaffold(seat) ? [] : plan.scaffolds.map(({ file }) => file);
   const checks = isScaffold(seat) ? [] : checksOf(plan, planned.repo).map(({ command }) => `\`${command}\``);
   const fields: Record<string, readonly (string | false)[]> = {
     "Isolation check": [
-      `Work only in ${worktree}, on the branch ${branch}, which starts at ${baseOf(books, seat)}. Before anything else, check that \`git rev-parse --show-toplevel\` and \`git branch --show-current\` say so. Never change branch, and never write in ${repository.checkout}.`,
+      `Work only in ${worktree}, on the branch ${branch}, which starts at ${baseOf(run, seat)}. Before anything else, check that \`git rev-parse --show-toplevel\` and \`git branch --show-current\` say so. Never change branch, and never write in ${repository.checkout}.`,
     ],
     "File ownership": [
       `You own these, and may change nothing else:\n${bullets(planned.files)}`,
@@ -86,11 +86,11 @@ function briefOf(books: WaveState, seat: Seat): string {
     "Interfaces to call": [
       ...(others.length > 0 ? others.map(contractBlock) : ["None but those in the repository."]),
       scaffolds.length > 0 && `These scaffolds are committed. Import them: ${scaffolds.join(", ")}.`,
-      ...deviationsFor(books, seat),
+      ...deviationsFor(run, seat),
       peers.length > 0 &&
         `To settle a detail with a peer, use the tool \`wave_message\` (${MAX_NOTES} messages at most), and work on: the answer comes by itself. If you must depart from a contract, call \`wave_deviation\` at once.`,
     ],
-    "What to implement": [isScaffold(seat) ? scaffoldTask(books, seat) : planned.task],
+    "What to implement": [isScaffold(seat) ? scaffoldTask(run, seat) : planned.task],
     Tests: [isScaffold(seat) ? "None." : "Write those that your task names, in files that you own."],
     "Verification gate": [
       "Before you report, run whatever builds and tests your own files.",
@@ -101,7 +101,7 @@ function briefOf(books: WaveState, seat: Seat): string {
       bullets([
         "Commit on your branch as you go. Do not push, merge, rebase or stash.",
         "Take on no other agent's work, even when you finish early. If a file that you do not own must change, say so in your report.",
-        `To take back a change to such a file, run \`${restoreCommand(books, seat)}\` and commit.`,
+        `To take back a change to such a file, run \`${restoreCommand(run, seat)}\` and commit.`,
         "Leave no stub, and no file uncommitted. Do not work around a refusal or a git hook.",
         "Nobody can answer a question in your reply. Decide, and say what you assumed.",
       ]),
@@ -118,21 +118,19 @@ function briefOf(books: WaveState, seat: Seat): string {
 }
 
 export function promptFor(
-  books: WaveState,
+  run: WaveState,
   seat: Seat,
   member: WaveMember,
   mail: readonly Note[],
   request: string,
 ): string {
-  const isSuccessor = [...books.members.values()].some(
-    (one) => one !== member && one.seat === seat.id && one.turns > 0,
-  );
-  const heard = books.notes.filter(({ to, isDelivered }) => to === seat.id && isDelivered);
+  const isSuccessor = [...run.members.values()].some((one) => one !== member && one.seat === seat.id && one.turns > 0);
+  const heard = run.notes.filter(({ to, isDelivered }) => to === seat.id && isDelivered);
   const inherited = [
     "Another agent began this task, and its work is in your worktree. Look at `git status` and `git log` first, and redo none of it.",
     ...heard.map(noteBlock),
-    ...(seat.blamed && seat.due?.purpose !== "red" ? [REQUESTS.red(books, seat, seat.blamed)] : []),
+    ...(seat.blamed && seat.due?.purpose !== "red" ? [REQUESTS.red(run, seat, seat.blamed)] : []),
   ];
-  const opening = member.turns > 0 ? [] : [briefOf(books, seat), "---", ...(isSuccessor ? inherited : [])];
+  const opening = member.turns > 0 ? [] : [briefOf(run, seat), "---", ...(isSuccessor ? inherited : [])];
   return [...opening, ...mail.map(noteBlock), request].join("\n\n");
 }

@@ -30,8 +30,8 @@ export const REQUESTS = {
   retry: (cause: Cause, reason: string): string =>
     [RETRY[cause], ...(cause === "crash" ? [] : [quote(reason)]), REPORT_AGAIN].join("\n\n"),
   redirect: (text: string): string => `The lead redirects you:\n\n${text}\n\nYour files are the same. ${REPORT_AGAIN}`,
-  red(books: WaveState, seat: Seat, { command, output, isMerged }: Happening<"branch-blamed">): string {
-    const { worktree } = integrationOf(books, placeOf(books, seat).repository);
+  red(run: WaveState, seat: Seat, { command, output, isMerged }: Happening<"branch-blamed">): string {
+    const { worktree } = integrationOf(run, placeOf(run, seat).repository);
     return [
       isMerged
         ? `\`${command}\` fails once your branch is merged. You can read the merged result in ${worktree}, and must not change it there.`
@@ -42,8 +42,8 @@ export const REQUESTS = {
   },
 };
 
-export const restoreCommand = (books: WaveState, seat: Seat): string =>
-  `git restore --source=${baseOf(books, seat).slice(0, 12)} --staged --worktree -- FILE`;
+export const restoreCommand = (run: WaveState, seat: Seat): string =>
+  `git restore --source=${baseOf(run, seat).slice(0, 12)} --staged --worktree -- FILE`;
 
 export function noteBlock({ from, text, isDeviation }: Note): string {
   if (from === LEAD) return `The lead writes:\n${text}`;

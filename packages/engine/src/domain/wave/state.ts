@@ -163,14 +163,14 @@ export const mailFor = ({ notes }: WaveState, seat: string): Note[] =>
   notes.filter(({ to, isDelivered }) => to === seat && !isDelivered);
 
 /** It has reported, and nothing is on its way that could change its branch. */
-export const isSettled = (books: WaveState, seat: Seat): boolean =>
-  seat.isReady && seat.due === null && seat.hold === null && mailFor(books, seat.id).length === 0;
+export const isSettled = (run: WaveState, seat: Seat): boolean =>
+  seat.isReady && seat.due === null && seat.hold === null && mailFor(run, seat.id).length === 0;
 
 export const repositoryOf = ({ opening }: WaveState, name: string | null): Repository =>
   (opening.repositories.find((one) => one.name === (name ?? "")) ?? opening.repositories[0]) as Repository;
 
-export const baseOf = (books: WaveState, { wave, planned }: Seat): string =>
-  books.bases.get(wave)?.[repositoryOf(books, planned.repo).name] ?? "";
+export const baseOf = (run: WaveState, { wave, planned }: Seat): string =>
+  run.bases.get(wave)?.[repositoryOf(run, planned.repo).name] ?? "";
 
 export function staffingOf({ staffing }: WaveState, { chosen, planned }: Seat): NonNullable<Seat["chosen"]> {
   const harness = planned.harness ?? staffing.harness;

@@ -23,8 +23,8 @@ interface Flaw {
 }
 
 /** What its agent cannot mend, or should not be asked to. */
-function holdOn(books: WaveState, seat: Seat, { hasWorktree, strayedTo }: Inspection): Stop | undefined {
-  const { worktree, branch } = placeOf(books, seat);
+function holdOn(run: WaveState, seat: Seat, { hasWorktree, strayedTo }: Inspection): Stop | undefined {
+  const { worktree, branch } = placeOf(run, seat);
   const { goOn } = waysOn;
   if (!hasWorktree)
     return {
@@ -46,14 +46,14 @@ function holdOn(books: WaveState, seat: Seat, { hasWorktree, strayedTo }: Inspec
   };
 }
 
-function flawsIn(books: WaveState, seat: Seat, inspection: Inspection): Flaw[] {
+function flawsIn(run: WaveState, seat: Seat, inspection: Inspection): Flaw[] {
   const { commit, uncommitted, links, missing } = inspection;
   const { claim, flaw, blamed } = seat;
-  const strays = straysIn(books, seat, inspection);
+  const strays = straysIn(run, seat, inspection);
   const when = (holds: unknown, kind: string, text: string): Flaw[] => (holds ? [{ kind, text }] : []);
   const unsaved = when(uncommitted.length > 0, "uncommitted", `These files are not committed: ${listOf(uncommitted)}.`);
   if (isExcused(seat, commit)) return unsaved;
-  const isEmpty = workIn(books, seat, inspection).length === 0 && uncommitted.length === 0;
+  const isEmpty = workIn(run, seat, inspection).length === 0 && uncommitted.length === 0;
   return [
     ...unsaved,
     ...when(
@@ -82,7 +82,7 @@ function flawsIn(books: WaveState, seat: Seat, inspection: Inspection): Flaw[] {
   ];
 }
 
-function reportOf(books: WaveState, seat: Seat, { commit, filesChanged, filesCreated }: Inspection): Report {
+function reportOf(run: WaveState, seat: Seat, { commit, filesChanged, filesCreated }: Inspection): Report {
   const claim = seat.claim ?? { ...BARE_CLAIM, notes: seat.excused ? "Accepted by a person, with no report." : null };
   const told = new Set(claim.deviations.map(({ description }) => description));
   return {
@@ -90,7 +90,7 @@ function reportOf(books: WaveState, seat: Seat, { commit, filesChanged, filesCre
     // What was said by message must be in the plan too.
     deviations: [...claim.deviations, ...seat.declared.filter(({ description }) => !told.has(description))],
     repo: seat.planned.repo,
-    branch: placeOf(books, seat).branch,
+    branch: placeOf(run, seat).branch,
     commit,
     filesChanged,
     filesCreated,
@@ -98,10 +98,10 @@ function reportOf(books: WaveState, seat: Seat, { commit, filesChanged, filesCre
 }
 
 /** Those of later waves find it in their prompts. */
-export function* passedOn(books: WaveState, seat: Seat, deviations: Report["deviations"]): Generator<Move> {
+export function* passedOn(run: WaveState, seat: Seat, deviations: Report["deviations"]): Generator<Move> {
   for (const { description: text, needsAction, affects } of deviations)
-    for (const { id: to } of needsAction ? seatsAtWork(books) : []) {
-      const sent = books.notes.filter((note) => note.from === seat.id && note.to === to);
+    for (const { id: to } of needsAction ? seatsAtWork(run) : []) {
+      const sent = run.notes.filter((note) => note.from === seat.id && note.to === to);
       const isKnown = sent.some((note) => note.text === text);
       // Each wakes its peer, whose next report may wake this one.
       const isSpent = sent.filter(({ isDeviation }) => isDeviation).length >= MAX_NOTES;
@@ -110,15 +110,15 @@ export function* passedOn(books: WaveState, seat: Seat, deviations: Report["devi
     }
 }
 
-export function* verdictOn(books: WaveState, seat: Seat, inspection: Inspection): Generator<Move> {
-  const hold = holdOn(books, seat, inspection);
+export function* verdictOn(run: WaveState, seat: Seat, inspection: Inspection): Generator<Move> {
+  const hold = holdOn(run, seat, inspection);
   if (hold) return yield { type: "seat-held", seat: seat.id, ...hold };
-  const report = reportOf(books, seat, inspection);
-  const flaws = report.status === "complete" ? flawsIn(books, seat, inspection) : [];
+  const report = reportOf(run, seat, inspection);
+  const flaws = report.status === "complete" ? flawsIn(run, seat, inspection) : [];
   const [first] = flaws;
   if (!first) {
     yield { type: "report-filed", seat: seat.id, report };
-    return yield* passedOn(books, seat, report.deviations);
+    return yield* passedOn(run, seat, report.deviations);
   }
   const texts = flaws.map(({ text }) => text);
   if (seat.sendBacks < MAX_SEND_BACKS) return yield { type: "seat-sent-back", seat: seat.id, flaws: texts };
@@ -129,12 +129,12 @@ export function* verdictOn(books: WaveState, seat: Seat, inspection: Inspection)
     seat: seat.id,
     kind: first.kind,
     reason: `It was sent back twice. ${texts.join(" ")}`,
-    fix: `Its worktree is ${placeOf(books, seat).worktree}. Mend it there, or not: ${again}${first.kind === "uncommitted" ? "" : ` ${accept}`}`,
+    fix: `Its worktree is ${placeOf(run, seat).worktree}. Mend it there, or not: ${again}${first.kind === "uncommitted" ? "" : ` ${accept}`}`,
   };
 }
 
-export function reactionTo(books: WaveState, seat: Seat, { cause, reason }: NonNullable<Seat["failure"]>): Move {
-  const allowed = books.plan.retries.find(({ type }) => type === cause)?.times ?? RETRIES[cause];
+export function reactionTo(run: WaveState, seat: Seat, { cause, reason }: NonNullable<Seat["failure"]>): Move {
+  const allowed = run.plan.retries.find(({ type }) => type === cause)?.times ?? RETRIES[cause];
   const used = seat.retries[cause] ?? 0;
   if (used < allowed) return { type: "seat-retried", seat: seat.id, cause, reason };
   return {
@@ -142,6 +142,6 @@ export function reactionTo(books: WaveState, seat: Seat, { cause, reason }: NonN
     seat: seat.id,
     kind: cause,
     reason: `It failed (${cause}${used > 0 ? `, ${used + 1} times` : ""}): ${reason}`,
-    fix: cause === "needs_replan" ? waysOn.replan(books.opening.path) : waysOn.again(seat.id),
+    fix: cause === "needs_replan" ? waysOn.replan(run.opening.path) : waysOn.again(seat.id),
   };
 }

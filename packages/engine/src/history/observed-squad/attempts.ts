@@ -28,7 +28,7 @@ export class Attempts {
   hearDecision(entry: Entry): boolean {
     const strike = strikeIn(entry.text);
     const [task] = this.#tasksIn(entry.text);
-    const name = this.#subjectOf(entry, strike?.index ?? 0) ?? this.#hearing.books.tasks.get(task ?? "")?.task.owner;
+    const name = this.#subjectOf(entry, strike?.index ?? 0) ?? this.#hearing.squad.tasks.get(task ?? "")?.task.owner;
     const isChange = changesPlan(entry.text) || /^state resolved\b.*\bstrike/i.test(entry.text);
     if (name && strike) this.#strike(entry, name, strike, task);
     if (isChange && !strike?.isNewApproach) this.#changePlan(entry, name);
@@ -38,7 +38,7 @@ export class Attempts {
 
   hearReport(entry: Entry, name: string): void {
     const [task] = this.#tasksIn(entry.text);
-    if (task !== undefined && this.#hearing.books.tasks.get(task)?.task.owner === name) this.#current.set(name, task);
+    if (task !== undefined && this.#hearing.squad.tasks.get(task)?.task.owner === name) this.#current.set(name, task);
     if (changesPlan(entry.text)) return this.#changePlan(entry, name);
     // Within one minute, nothing tells whether the lead's change of plan came first.
     if (triesAgain(entry.text) && !this.#log.some(({ at, text }) => at === entry.at && changesPlan(text)))
@@ -46,7 +46,7 @@ export class Attempts {
   }
 
   #tasksIn(text: string): string[] {
-    const ids = [...this.#hearing.books.tasks.keys()];
+    const ids = [...this.#hearing.squad.tasks.keys()];
     return wordsIn(text).flatMap(
       ({ word }) => ids.find((id) => id.toLowerCase() === word) ?? (/^t\d+$/.test(word) ? word.toUpperCase() : []),
     );
@@ -54,7 +54,7 @@ export class Attempts {
 
   /** The teammate named last before a place in the line, else first after it, else its writer. */
   #subjectOf({ from, text }: Entry, place: number): string | undefined {
-    const { seats, members } = this.#hearing.books;
+    const { seats, members } = this.#hearing.squad;
     const named = wordsIn(text).flatMap(({ word, index }) => {
       const name = seats.has(word) ? word : members.get(word)?.name;
       return name === undefined || seats.get(name)?.kind !== "teammate" ? [] : { name, index };
@@ -64,7 +64,7 @@ export class Attempts {
   }
 
   #taskOf(name: string): string {
-    const own = [...this.#hearing.books.tasks.values()].filter(({ task }) => task.owner === name);
+    const own = [...this.#hearing.squad.tasks.values()].filter(({ task }) => task.owner === name);
     return this.#current.get(name) ?? (own.length === 1 ? own[0]?.task.id : undefined) ?? UNNAMED;
   }
 
@@ -81,7 +81,7 @@ export class Attempts {
   }
 
   #assign(at: number, name: string, id: string): [TaskState, SquadMember] | undefined {
-    const { tasks, seats } = this.#hearing.books;
+    const { tasks, seats } = this.#hearing.squad;
     const task = tasks.get(id)?.task ?? taskCalled(id);
     if (task.owner !== name) this.#hearing.play(at, { type: "task-planned", task: { ...task, owner: name } });
     this.#current.set(name, id);
@@ -126,7 +126,7 @@ export class Attempts {
   /** It is to the tasks that the line names, else to the teammate's, else to all. */
   #changePlan(entry: Entry, name: string | null | undefined): void {
     const named = this.#tasksIn(entry.text);
-    for (const state of this.#hearing.books.tasks.values()) {
+    for (const state of this.#hearing.squad.tasks.values()) {
       const isOwn = !name || state.task.owner === name;
       const isMeant = named.includes(state.task.id) || (isOwn && (named.length === 0 || state.task.id === UNNAMED));
       if (isMeant && state.strikes.length > 0) this.#replan(entry, state);

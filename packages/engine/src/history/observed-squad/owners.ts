@@ -48,7 +48,7 @@ export class Owners {
     if (list !== undefined) {
       const claim = { owns: ownedIn(list).globs, evidence: { file: this.#papers.registry.pathOf(LOG), line } };
       this.#moved.set(name, claim);
-      if (this.#hearing.books.seats.has(name)) this.#changes.set(name, claim);
+      if (this.#hearing.squad.seats.has(name)) this.#changes.set(name, claim);
     } else if (rows.every(({ status }) => status === "stopped" || status === "retired")) this.release(name);
   }
 

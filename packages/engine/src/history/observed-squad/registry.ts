@@ -85,15 +85,15 @@ class RegistryHearing {
 
   #join(at: number, { row: { id: agent, name }, row, predecessor }: Service): void {
     const hearing = this.#hearing;
-    if (!hearing.books.seats.has(name)) hearing.play(at, { type: "teammate-added", teammate: teammateCalled(name) });
+    if (!hearing.squad.seats.has(name)) hearing.play(at, { type: "teammate-added", teammate: teammateCalled(name) });
     if (predecessor) this.#beginRotation(at, name, this.#reasonFor(predecessor));
     // A successor is a change of teammate even if it was given the old charter, so versions go by generation here.
-    const version = (hearing.books.seats.get(name)?.members.length ?? 0) + 1;
+    const version = (hearing.squad.seats.get(name)?.members.length ?? 0) + 1;
     hearing.play(at, { type: "charter-written", name, version, text: "", by: "forge" });
     hearing.play(at, { type: "agent-enlisted", agent, name, kind: "teammate", subject: null });
     hearing.play(at, { type: "agent-joined", agent, session: "" });
     this.#owners.join(row);
-    if (predecessor && hearing.books.members.get(predecessor.row.id)?.status === "retired")
+    if (predecessor && hearing.squad.members.get(predecessor.row.id)?.status === "retired")
       hearing.play(at, { type: "rotation-completed", name });
   }
 
@@ -103,7 +103,7 @@ class RegistryHearing {
   }
 
   #beginRotation(at: number, name: string, reason: string): void {
-    if (this.#hearing.books.seats.get(name)?.rotation) return;
+    if (this.#hearing.squad.seats.get(name)?.rotation) return;
     this.#hearing.beginRun(at);
     this.#hearing.play(at, { type: "rotation-begun", name, reason, tier: "flash", asksHandoff: false });
   }
@@ -113,7 +113,7 @@ class RegistryHearing {
     const successor = this.#services.find(({ predecessor }) => predecessor === service);
     if (successor) this.#beginRotation(at, name, this.#reasonFor(service));
     this.#hearing.play(at, { type: "agent-dismissed", agent, as: "retired", note });
-    if (successor && this.#hearing.books.members.has(successor.row.id))
+    if (successor && this.#hearing.squad.members.has(successor.row.id))
       this.#hearing.play(at, { type: "rotation-completed", name });
     else this.#owners.release(name);
     if (!entry && !isStandIn(agent))
@@ -129,7 +129,7 @@ class RegistryHearing {
     const decision = to === null ? entry : { ...entry, text: `${from} → ${to} — ${text}` };
     const [, woken] = WAKES.exec(text) ?? [];
     const [, rotated, reason = text] = ROTATING.exec(text) ?? [];
-    const leaver = holderOf(this.#hearing.books.seats.get(rotated?.toLowerCase() ?? ""));
+    const leaver = holderOf(this.#hearing.squad.seats.get(rotated?.toLowerCase() ?? ""));
     if (leaver && this.#services.some(({ predecessor }) => predecessor?.row.id === leaver.id))
       this.#beginRotation(at, leaver.name, reason);
     if (strikeIn(text)) this.#hearing.beginRun(at);
@@ -141,7 +141,7 @@ class RegistryHearing {
 
   /** The retired agent that a name stands for, if it can stand for no other. */
   #retiredIn(who: string): RosterRow | undefined {
-    const { members } = this.#hearing.books;
+    const { members } = this.#hearing.squad;
     return who.split(/,(?![^(]*\))| and |&/).flatMap((one) => {
       const rows = rowsNamedBy(one, this.#papers.roster);
       const last = rows.at(-1);
@@ -212,7 +212,7 @@ class RegistryHearing {
   /** The mission, the roster and the task list say more than their events can. */
   #asWritten(view: SquadView): SquadView {
     const { roster, tasks } = this.#papers;
-    const rows = [...this.#hearing.books.members.keys()].map((id) => roster.find((row) => row.id === id));
+    const rows = [...this.#hearing.squad.members.keys()].map((id) => roster.find((row) => row.id === id));
     const isOver = view.outcome !== null;
     const criteria = criteriaOf(this.#papers);
     return {

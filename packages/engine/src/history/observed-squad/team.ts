@@ -85,7 +85,7 @@ class TeamHearing {
 
   hear(team: Team, deeds: readonly Deed[]): SquadReplay {
     for (const deed of deeds) this.#play(deed);
-    const members = [...this.#hearing.books.members.values()];
+    const members = [...this.#hearing.squad.members.values()];
     const last = deeds.findLast(({ fact }) => fact.type === "team-ended" || fact.type === "teammate-left");
     const end = deeds.at(-1)?.at ?? 0;
     for (const member of members) this.#measure(member, end);
@@ -99,7 +99,7 @@ class TeamHearing {
   #play(deed: Deed): void {
     const { at, by, fact } = deed;
     // Its lead's transcript may be gone.
-    if (by !== LEAD && !this.#hearing.books.seats.get(by)?.members.length) this.#enlist(at, by);
+    if (by !== LEAD && !this.#hearing.squad.seats.get(by)?.members.length) this.#enlist(at, by);
     if (fact.type === "work-started" && fact.team && fact.child) this.#spawn(deed, fact.child);
     else if (fact.type === "message-sent" && fact.kind === undefined) this.#send(deed, fact.to);
     else if (fact.type === "file-written" && by !== LEAD && this.#contested.has(fact.path))
@@ -110,7 +110,7 @@ class TeamHearing {
   }
 
   #holder(name: string): SquadMember | undefined {
-    return holderOf(this.#hearing.books.seats.get(name));
+    return holderOf(this.#hearing.squad.seats.get(name));
   }
 
   #spawn({ at, fact, session }: Deed, name: string): void {
@@ -125,7 +125,7 @@ class TeamHearing {
     const own = this.#byName.get(name)?.filter((deed) => deed.at >= at) ?? [];
     const [model = null] = own.flatMap(({ fact }) => (fact.type === "request-made" ? [fact.model] : []));
     const [stated] = own.flatMap(({ fact }) => (fact.type === "subagent-started" && fact.role) || []);
-    const generation = (hearing.books.seats.get(name)?.members.length ?? 0) + 1;
+    const generation = (hearing.squad.seats.get(name)?.members.length ?? 0) + 1;
     const agent = standInId(name, generation);
     if (generation === 1)
       hearing.play(at, { type: "teammate-added", teammate: teammateCalled(name, role ?? stated, model) });
@@ -149,7 +149,7 @@ class TeamHearing {
 
   #send(deed: Deed, to: string): void {
     const { at, by, fact } = deed;
-    const toAgent = this.#hearing.books.seats.get(to)?.members.at(-1)?.id ?? null;
+    const toAgent = this.#hearing.squad.seats.get(to)?.members.at(-1)?.id ?? null;
     this.#hearing.play(
       at,
       { type: "message-sent", message: fact.key, from: by, fromAgent: null, to, toAgent, text: "", kind: "note" },
@@ -161,7 +161,7 @@ class TeamHearing {
   #write(deed: Deed, path: string): void {
     const inside = posix.relative(this.#checkout, withForwardSlashes(path));
     const glob = inside.replace(/[*?{}\\]/g, "\\$&");
-    const owns = this.#hearing.books.seats.get(deed.by)?.teammate.owns ?? [];
+    const owns = this.#hearing.squad.seats.get(deed.by)?.teammate.owns ?? [];
     if (inside.startsWith("../") || owns.includes(glob) || !this.#holder(deed.by)) return;
     this.#hearing.play(deed.at, { type: "ownership-set", name: deed.by, owns: [glob, ...owns] }, deed);
   }
@@ -169,7 +169,7 @@ class TeamHearing {
   #update(deed: Deed, { task: id, title, details, owner, status, refusal }: Observed<"task-updated">): void {
     const hearing = this.#hearing;
     const { at, by } = deed;
-    const before = hearing.books.tasks.get(id)?.task ?? taskCalled(id);
+    const before = hearing.squad.tasks.get(id)?.task ?? taskCalled(id);
     const claimant = status !== undefined && status !== "dropped" && status !== "open" ? by : null;
     const task = {
       ...before,
@@ -177,7 +177,7 @@ class TeamHearing {
       details: details ?? before.details,
       owner: owner ?? before.owner ?? claimant,
     };
-    if (status === "open" || JSON.stringify(task) !== JSON.stringify(hearing.books.tasks.get(id)?.task))
+    if (status === "open" || JSON.stringify(task) !== JSON.stringify(hearing.squad.tasks.get(id)?.task))
       hearing.play(at, { type: "task-planned", task });
     if (status === "dropped") this.#dropped.add(id);
     const agent = this.#holder(by)?.id;
@@ -189,7 +189,7 @@ class TeamHearing {
   }
 
   #measure({ id, name, enlistedAt }: SquadMember, at: number): void {
-    const next = this.#hearing.books.seats.get(name)?.members.find(({ predecessor }) => predecessor === id);
+    const next = this.#hearing.squad.seats.get(name)?.members.find(({ predecessor }) => predecessor === id);
     const costs = (this.#byName.get(name) ?? []).flatMap((deed) =>
       deed.fact.type === "request-made" && deed.at >= enlistedAt && (!next || deed.at < next.enlistedAt)
         ? (exactCost(this.#prices, deed.fact) ?? Number.NaN)
@@ -205,14 +205,14 @@ class TeamHearing {
     const hearing = this.#hearing;
     // What the lead took for itself may well come after the team.
     const isDue = ({ task }: TaskState): boolean =>
-      !this.#dropped.has(task.id) && hearing.books.seats.has(task.owner ?? "");
-    const due = [...hearing.books.tasks.values()].filter(isDue);
+      !this.#dropped.has(task.id) && hearing.squad.seats.has(task.owner ?? "");
+    const due = [...hearing.squad.tasks.values()].filter(isDue);
     hearing.verify(
       at,
       due.map(({ task, status }) => ({ text: task.title || task.id, isMet: status === "completed" })),
     );
     hearing.play(at, { type: "dissolve-begun", aborted: false, reason: null }, evidence);
-    for (const name of hearing.books.seats.keys()) this.#retire(at, name);
+    for (const name of hearing.squad.seats.keys()) this.#retire(at, name);
     hearing.play(at, { type: "squad-archived" });
   }
 }

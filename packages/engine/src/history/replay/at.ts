@@ -4,10 +4,10 @@ import { Effect } from "effect";
 import { plural } from "../../base/text/plural.ts";
 import { maskTexts } from "../../base/text/texts.ts";
 import type { SquadEvent } from "../../domain/squad/events.ts";
-import { SQUAD_STREAMS } from "../../domain/squad/stream.ts";
+import { SQUAD } from "../../domain/squad/kind.ts";
 import { ALWAYS, type Window } from "../../domain/stay/window.ts";
 import type { PlanEvent } from "../../domain/wave/events.ts";
-import { PLAN_STREAMS } from "../../domain/wave/stream.ts";
+import { PLAN } from "../../domain/wave/kind.ts";
 import type { CrewAt, InstantView, WorkAt } from "../../projections/documents/answers.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import {
@@ -89,9 +89,9 @@ const sceneAt = Effect.fnUntraced(function* (whole: Answer, soFar: Postmortem, i
 
   const [squads, plans]: [CrewAt[], CrewAt[]] = [[], []];
   for (const { id } of allSquads.filter((one) => one.source === "journal" && (one.outcome === null || isShown(one))))
-    squads.push(...squadAt(maskTexts(yield* journal.read(SQUAD_STREAMS + id)) as SquadEvent[], instant, soFar));
+    squads.push(...squadAt(maskTexts(yield* journal.read(SQUAD.prefix + id)) as SquadEvent[], instant, soFar));
   for (const { id } of allPlans.filter((one) => one.outcome === null || one.outcome === "blocked" || isShown(one)))
-    plans.push(...planAt(maskTexts(yield* journal.read(PLAN_STREAMS + id)) as PlanEvent[], instant, soFar));
+    plans.push(...planAt(maskTexts(yield* journal.read(PLAN.prefix + id)) as PlanEvent[], instant, soFar));
   const agents = sessions.map((session) => agentAt(session, scene));
   const work = workAt(soFar, new Set(whole.postmortem.work.filter(isShown).map(({ id }) => id)));
   return { agents, work, runs: runs.flatMap((run) => runAt(run, scene)), squads, plans };

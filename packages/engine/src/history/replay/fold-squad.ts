@@ -4,9 +4,11 @@ import { resolve } from "node:path";
 import { Effect } from "effect";
 import { addTo } from "../../base/collections.ts";
 import { maskTexts } from "../../base/text/texts.ts";
+import { opens } from "../../domain/kind.ts";
 import { FactMap } from "../../domain/session/facts.ts";
 import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
 import type { SquadEvent } from "../../domain/squad/events.ts";
+import { SQUAD } from "../../domain/squad/kind.ts";
 import type { SquadState } from "../../domain/squad/state.ts";
 import { type Evidence, type Finding, finding } from "../../projections/documents/finding.ts";
 import type { AskedTurn } from "../../projections/squad/coordination.ts";
@@ -35,17 +37,17 @@ function wroteOutside({ members, opening }: SquadState, agent: string, evidence:
 
 export const foldRunSquad = Effect.fnUntraced(function* ({ stream, project }: RunSquad) {
   const [opening, ...events] = maskTexts(yield* (yield* Journal).read(stream)) as SquadEvent[];
-  if (opening?.type !== "squad-opened") return undefined;
+  if (!opens(SQUAD, opening)) return undefined;
   const chronicle = new SquadTimeline(opening);
-  const { books } = chronicle.squad;
-  const path = new SquadPath(books);
+  const { squad } = chronicle;
+  const path = new SquadPath(squad);
   const turns = new Map<string, AskedTurn[]>();
   const strays = new Map<string, Evidence[]>();
   for (const event of events) {
     chronicle.enter(event);
     path.enter(event);
     const { at } = event;
-    const line = books.events;
+    const line = squad.events;
     if (event.type === "turn-asked") addTo(turns, event.agent, { purpose: event.purpose, at, line, isAnswered: false });
     else if (event.type === "turn-ended") Object.assign(turns.get(event.agent)?.at(-1) ?? {}, { isAnswered: true });
     else if (event.type === "agent-measured")
@@ -54,14 +56,14 @@ export const foldRunSquad = Effect.fnUntraced(function* ({ stream, project }: Ru
         addTo(strays, event.agent, { file: stream, line, at, what });
   }
   const { phase } = chronicle.squad;
-  const folder = resolve(opening.checkout, (phase === "dissolved" && books.archive?.path) || opening.registry);
+  const folder = resolve(opening.checkout, (phase === "dissolved" && squad.archive?.path) || opening.registry);
   const heard: SquadReplay = {
     view: chronicle.view({ source: "journal", project, folder }),
-    findings: Array.from(strays, ([agent, evidence]) => wroteOutside(books, agent, evidence)),
+    findings: Array.from(strays, ([agent, evidence]) => wroteOutside(squad, agent, evidence)),
     warnings: [],
     path: path.links,
     turns: { stream, byAgent: Object.fromEntries(turns) },
-    books,
+    state: squad,
   };
   return heard;
 });

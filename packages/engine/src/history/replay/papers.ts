@@ -13,11 +13,11 @@ export const marksOf = Effect.fnUntraced(function* ({ subject, grounds, squads, 
   const logs: Mark[][] = [];
   if (subject.kind === "project" || subject.kind === "everything") return logs.flat();
   for (const squad of squads) {
-    const log = "stream" in squad ? (yield* foldSquad(squad, grounds))?.books?.log : undefined;
+    const log = "stream" in squad ? (yield* foldSquad(squad, grounds))?.state?.log : undefined;
     logs.push((log ?? []).map(({ at, by: who, text }) => ({ at, who, text })));
   }
   for (const plan of plans) {
-    const log = (yield* timelineOfPlan(plan))?.run.books.log ?? [];
+    const log = (yield* timelineOfPlan(plan))?.run.log ?? [];
     logs.push(log.map(({ at, seat: who, text }) => ({ at, who, text })));
   }
   return logs.flat().toSorted((one, other) => one.at - other.at);
@@ -35,6 +35,6 @@ const papersIn = ({ opening, terms, messages, seats }: SquadState, hasDates: boo
 export const papersOf = Effect.fnUntraced(function* ({ grounds, squads, registries = [] }: ReplayContext) {
   const folded = yield* Effect.forEach(squads, (squad) => foldSquad(squad, grounds));
   return [...folded, ...registries].flatMap((squad) =>
-    squad?.books ? maskTexts(papersIn(squad.books, squad.view.startedAt !== null)) : [],
+    squad?.state ? maskTexts(papersIn(squad.state, squad.view.startedAt !== null)) : [],
   );
 });

@@ -3,10 +3,12 @@
 import { Effect } from "effect";
 import { maskSecrets } from "../../base/text/secrets.ts";
 import { maskTexts } from "../../base/text/texts.ts";
+import { opens } from "../../domain/kind.ts";
 import type { PlanEvent } from "../../domain/wave/events.ts";
-import { PLAN_STREAMS } from "../../domain/wave/stream.ts";
+import { PLAN } from "../../domain/wave/kind.ts";
 import type { PlanReplay } from "../../projections/wave/postmortem.ts";
 import { Journal } from "../../store/journal/journal.ts";
+import { streamsOf } from "../../store/journal/kinds.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import type { Scope, SessionIndex } from "../sessions/session-index.ts";
 
@@ -21,11 +23,8 @@ export interface KnownPlan {
 }
 
 export const plansIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
-  const journal = yield* Journal;
   const plans: KnownPlan[] = [];
-  for (const { stream, sequence } of yield* journal.changedStreams(PLAN_STREAMS, 0)) {
-    const [opening] = yield* journal.read(stream, 0, 1);
-    if (opening?.type !== "plan-opened") continue;
+  for (const { stream, sequence, opening } of yield* streamsOf(PLAN)) {
     const { id, plan, repositories } = opening;
     const project = archive.locations.follow(opening.project, opening.at);
     // One private repository hides the whole run, which names its files.
@@ -40,7 +39,7 @@ export const plansIn = Effect.fnUntraced(function* (archive: SessionIndex, scope
 
 export const timelineOfPlan = Effect.fnUntraced(function* ({ stream }: KnownPlan) {
   const [opening, ...events] = maskTexts(yield* (yield* Journal).read(stream)) as PlanEvent[];
-  if (opening?.type !== "plan-opened") return undefined;
+  if (!opens(PLAN, opening)) return undefined;
   const { PlanTimeline } = yield* Effect.promise(() => import("../../projections/wave/timeline.ts"));
   const chronicle = new PlanTimeline(stream, opening);
   for (const event of events) chronicle.enter(event);

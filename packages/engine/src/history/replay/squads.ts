@@ -3,11 +3,11 @@
 import { Effect } from "effect";
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { digest } from "../../base/text/hash.ts";
-import { SQUAD_STREAMS } from "../../domain/squad/stream.ts";
+import { SQUAD } from "../../domain/squad/kind.ts";
 import type { SessionView } from "../../projections/documents/postmortem.ts";
 import type { Bill } from "../../projections/squad/coordination.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
-import { Journal } from "../../store/journal/journal.ts";
+import { streamsOf } from "../../store/journal/kinds.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { type FoldInputs, familyRevision, foldInputsOf } from "../sessions/fold.ts";
 import type { Family, Scope, SessionIndex } from "../sessions/session-index.ts";
@@ -17,11 +17,8 @@ import { tracesOf } from "./traces.ts";
 type Participant = Pick<SessionView, "id" | "harness" | "project" | "startedAt" | "teams">;
 
 export const runSquadsIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
-  const journal = yield* Journal;
   const squads: RunSquad[] = [];
-  for (const { stream, sequence } of yield* journal.changedStreams(SQUAD_STREAMS, 0)) {
-    const [opening] = yield* journal.read(stream, 0, 1);
-    if (opening?.type !== "squad-opened") continue;
+  for (const { stream, sequence, opening } of yield* streamsOf(SQUAD)) {
     const { id, mission, checkout } = opening;
     const project = archive.locations.follow(opening.project, opening.at);
     if (scope(project) && archive.sees(checkout, project))
@@ -78,7 +75,7 @@ export const replaySquads = Effect.fnUntraced(function* (archive: SessionIndex, 
     let one = snapshots.get<SquadReplay>(`squad ${squad.id}`, revision);
     if (!one) {
       one = yield* foldSquad(squad, grounds);
-      if (one) snapshots.put(`squad ${squad.id}`, revision, { ...one, books: undefined });
+      if (one) snapshots.put(`squad ${squad.id}`, revision, { ...one, state: undefined });
     }
     if (one) heard.push(one);
   }

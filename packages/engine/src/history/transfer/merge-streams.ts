@@ -3,7 +3,10 @@
 import { digest } from "../../base/text/hash.ts";
 import { maskTexts } from "../../base/text/texts.ts";
 import type { Event } from "../../domain/event.ts";
-import { agentOfText, openingTypeOf } from "../../store/journal/belonging.ts";
+import { opens } from "../../domain/kind.ts";
+import { DRIVEN_KINDS, kindOfStream } from "../../domain/kinds.ts";
+import { upgraded } from "../../domain/upgrade.ts";
+import { agentOfText } from "../../store/journal/belonging.ts";
 import type { Database } from "../../store/journal/database.ts";
 import { appendToStream, changedStreams, IMPORTED, isImported, readStream } from "../../store/journal/streams.ts";
 import type { LineOf } from "./lines.ts";
@@ -11,8 +14,9 @@ import type { LineOf } from "./lines.ts";
 type Recorded = Pick<LineOf<"event">, "event" | "recordedAt">;
 
 /** An export has its texts masked, and the journal that it came from has them whole. */
-const likenessOf = (event: object): string => JSON.stringify(maskTexts(event));
-const withoutId = (opening: Event | undefined): string => digest(likenessOf({ ...opening, id: undefined }));
+const likenessOf = (event: Event): string => JSON.stringify(maskTexts(upgraded(event)));
+const withoutId = (opening: Event | undefined): string =>
+  digest(JSON.stringify(maskTexts({ ...opening, id: undefined })));
 
 /** Numbers a stream's events from 1 again, with no gap. */
 export function renumber(database: Database, stream: string, order: "version" | "recorded_at, version"): void {
@@ -38,7 +42,7 @@ export class StreamMerger {
 
   constructor(database: Database, newId: () => string, isSupervised: boolean) {
     [this.#database, this.#newId, this.#isSupervised] = [database, newId, isSupervised];
-    const streams = changedStreams(database, "", 0).filter(({ stream }) => openingTypeOf(stream));
+    const streams = changedStreams(database, "", 0).filter(({ stream }) => kindOfStream(stream));
     this.#opened = new Map(streams.map(({ stream }) => [withoutId(readStream(database, stream, 0, 1)[0]), stream]));
   }
 
@@ -46,14 +50,17 @@ export class StreamMerger {
     const [first, ...rest] = theirs;
     if (!first) return;
     const { event: opening } = first;
-    if (opening.type === "squad-opened" || opening.type === "plan-opened") {
+    const kind = DRIVEN_KINDS.find((one) => opens(one, opening));
+    if (kind) {
       // Two homes can give one id to different squads, so it is the opening that tells them apart.
       const key = withoutId(opening);
-      const prefix = stream.slice(0, stream.indexOf(" ") + 1);
       const isTaken = readStream(this.#database, stream, 0, 1).length > 0;
       const name = this.#opened.get(key) ?? (isTaken ? `${stream}_${key.slice(0, 6)}` : stream);
-      this.#extend(name, [{ ...first, event: { ...opening, id: name.slice(prefix.length) } }, ...rest]);
-    } else if (openingTypeOf(stream) || agentOfText(stream)) this.#extend(stream, theirs);
+      this.#extend(name, [
+        { ...first, event: Object.assign({}, opening, { id: name.slice(kind.prefix.length) }) },
+        ...rest,
+      ]);
+    } else if (kindOfStream(stream) || agentOfText(stream)) this.#extend(stream, theirs);
     else this.#interleave(stream, theirs);
   }
 
@@ -65,7 +72,7 @@ export class StreamMerger {
       return;
     }
     if (theirs.length <= ours.length) return;
-    if (openingTypeOf(stream) && !isImported(this.#database, stream)) {
+    if (kindOfStream(stream) && !isImported(this.#database, stream)) {
       if (ours.length > 0 && this.#isSupervised) {
         this.warnings.push(
           `"${stream}" goes further in the file, but may be at work here. Import again once no agent runs.`,

@@ -2,7 +2,7 @@
 import { basename, dirname } from "node:path";
 import { Clock, Effect } from "effect";
 import { statOf } from "../../base/files/paths.ts";
-import { Shelf } from "../../control/agents/book.ts";
+import { DelegationCache } from "../../control/agents/delegations.ts";
 import { revive } from "../../control/agents/find.ts";
 import type { Delegation } from "../../domain/agent/delegation.ts";
 import type { Machines } from "../../domain/run/run.ts";
@@ -41,7 +41,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
   const catalog = new Catalog();
   const memo = new Memo();
   const projects = new Map<string, FollowedProject>();
-  const shelf = new Shelf();
+  const delegations = new DelegationCache();
   const { dataFolder } = yield* Installation;
   const machines: Machines = new Map();
   let last: { at: number; stamp: string; see: Viewpoint; families: unknown; sight: VisibleSessions } | undefined;
@@ -51,12 +51,12 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
   /** Reads what is new. */
   const look = Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis;
-    yield* shelf.sync;
-    shelf.drop(
-      ({ delegation }) =>
+    yield* delegations.sync;
+    delegations.drop(
+      (delegation) =>
         delegation.isOver && delegation.agents.every(({ state }) => now - (state.context.since ?? 0) > RECENT_MS),
     );
-    yield* revive(shelf.books);
+    yield* revive(delegations.streams);
     const changes = feeds.map((feed) => ({ feed, listing: feed.changes(now, patience) }));
     const listings = changes.map(({ listing }) => listing).filter(({ sources }) => sources.length > 0);
     const problems = listings.length > 0 ? yield* catchUp(listings) : [];
@@ -104,7 +104,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
     look,
     project,
     memo,
-    delegations: (): Delegation[] => shelf.books.map(({ delegation }) => delegation),
+    delegations: (): Delegation[] => delegations.streams.map(({ state: delegation }) => delegation),
     machines,
     /** Takes word that a path has changed, and says whether that is worth a look. */
     notice(path: string): boolean {

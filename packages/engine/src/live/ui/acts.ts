@@ -1,17 +1,18 @@
 // What a person can do from the page, through the same functions as the commands.
+
 import { Effect } from "effect";
 import { plural } from "../../base/text/plural.ts";
-import { openBook } from "../../control/agents/book.ts";
 import type { Caller } from "../../control/agents/caller.ts";
+import { openDelegation } from "../../control/agents/delegations.ts";
 import { answerGate, cancel } from "../../control/agents/manage.ts";
-import { findSquad } from "../../control/squad/find.ts";
-import { listSquads } from "../../control/squad/squad-book.ts";
+import { findSquad } from "../../control/squad/squads.ts";
 import { answer } from "../../control/squad/verbs.ts";
-import { streamOf } from "../../domain/agent/ids.ts";
+import { SQUAD } from "../../domain/squad/kind.ts";
 import type { Edit } from "../../domain/workflow/edits.ts";
 import type { SessionIndex } from "../../history/sessions/session-index.ts";
 import { correctWorkflow } from "../../history/workflow-usage/corrections.ts";
 import type { Act } from "../../projections/ui/document.ts";
+import { listDriven } from "../../store/journal/kinds.ts";
 import { NotFound, projectCalled } from "./reading.ts";
 
 const personIn = (folder: string): Caller => ({ parent: null, spawned: undefined, folder });
@@ -20,8 +21,7 @@ const verdict = (granted: boolean, action: string): string => `${granted ? "Appr
 
 /** The person, in the project of an agent that the page may show. */
 const personOver = Effect.fnUntraced(function* (archive: SessionIndex, agent: string) {
-  const stream = streamOf(agent);
-  const { delegation } = (stream === undefined ? undefined : yield* openBook(stream)) ?? {};
+  const delegation = (yield* openDelegation(agent))?.state;
   if (delegation?.agent(agent) && archive.sees(delegation.opening.checkout, delegation.opening.project))
     return personIn(delegation.opening.project);
   return yield* new NotFound({ message: "No agent that Escouade runs has that id." });
@@ -39,7 +39,7 @@ export const perform = Effect.fnUntraced(function* (archive: SessionIndex, act: 
       return canceled === 0 ? "Nothing was left to cancel." : `${plural(canceled, "agent")} canceled.`;
     }
     case "answer squad's gate": {
-      const { opening } = (yield* listSquads()).find((one) => one.opening.id === act.squad) ?? {};
+      const { opening } = (yield* listDriven(SQUAD)).find((one) => one.opening.id === act.squad) ?? {};
       if (!opening || !archive.sees(opening.checkout, opening.project))
         return yield* new NotFound({ message: "No squad that Escouade runs has that id." });
       const person = personIn(opening.project);

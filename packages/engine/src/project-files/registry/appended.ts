@@ -36,11 +36,11 @@ function senderIn(from: string, { members, seats }: SquadState): string {
 function commandOf(
   file: LineFile,
   { to, text }: Omit<Line, "line">,
-  books: SquadState,
+  squad: SquadState,
 ): (Command & { readonly text: string }) | undefined {
   if (text === "") return undefined;
   if (file === "log.md") return { type: "log", text: to === null ? text : `→ ${to} — ${text}` };
-  const receiver = to === null ? (file === "inbox.md" ? LEAD : undefined) : receiverIn(to, books);
+  const receiver = to === null ? (file === "inbox.md" ? LEAD : undefined) : receiverIn(to, squad);
   if (receiver === undefined) return undefined;
   return { type: "send", to: receiver, text, isBlocker: receiver === LEAD && /^\W*block(?:er|ed)\b/i.test(text) };
 }
@@ -78,7 +78,7 @@ export function readAppended(file: LineFile, text: string, desk: Desk): string[]
   const isTitle = (line: UnreadLine): boolean => plainText(line.text).trim() === `# ${title}`;
   // A file with no title was started afresh, so it cannot be an older version saved again.
   const hadTitle = written.some(isTitle);
-  const entries = entriesOf(current().books);
+  const entries = entriesOf(current());
   const spelt = entriesSpelt(
     ledger.of(file).spellings.filter((one) => one.hadTitle === hadTitle),
     entries,
@@ -91,15 +91,15 @@ export function readAppended(file: LineFile, text: string, desk: Desk): string[]
   const problems = isRewritten ? ["earlier lines were changed, and lines can only be added"] : [];
   for (const { line, text: spelling } of added) {
     const read = isLayout(spelling) ? undefined : readLine(spelling);
-    const command = read && commandOf(file, read, current().books);
+    const command = read && commandOf(file, read, current());
     if (!command) {
       problems.push(`line ${line} is not like \`${SHAPES[file]}\``);
       continue;
     }
     const { spellings } = ledger.of(file);
-    const since = current().books[file === "log.md" ? "log" : "messages"].length;
+    const since = current()[file === "log.md" ? "log" : "messages"].length;
     ledger.note(file, { spellings: [...spellings, { line: spelling, text: command.text, since, hadTitle }] }).save();
-    const refusal = submit({ is: "file", file, name: senderIn(read.from, current().books) }, command);
+    const refusal = submit({ is: "file", file, name: senderIn(read.from, current()) }, command);
     if (refusal === undefined) continue;
     ledger.note(file, { spellings }).save();
     problems.push(`line ${line}: ${refusal}`);
@@ -111,7 +111,7 @@ export function readAppended(file: LineFile, text: string, desk: Desk): string[]
 export function lastingSpellings(file: LineFile, { current, ledger }: Desk): Spelling[] {
   const { spellings } = ledger.of(file);
   if (spellings.length === 0) return [];
-  const entries = LINE_PAGES[file].entriesOf(current().books);
+  const entries = LINE_PAGES[file].entriesOf(current());
   return [...entriesSpelt(spellings, entries)]
     .flatMap(([index, spelling]) => (spelling.hadTitle && entries[index]?.line !== undefined ? spelling : []))
     .toReversed();

@@ -51,8 +51,8 @@ export class Edit {
     this.#desk = desk;
   }
 
-  get books(): SquadState {
-    return this.#desk.current().books;
+  get squad(): SquadState {
+    return this.#desk.current();
   }
 
   /** Says why a part is not taken. Its words then need no other account. */
@@ -97,7 +97,7 @@ export class Edit {
     const { command, name = null } = asked;
     const isWaiting =
       command.type === "change" &&
-      [...this.books.edits.values()].some(({ change }) => isDeepStrictEqual(change, command.change));
+      [...this.squad.edits.values()].some(({ change }) => isDeepStrictEqual(change, command.change));
     const refusal = isWaiting ? undefined : submit({ is: "file", file: this.#file, name }, command);
     if (refusal === undefined) ledger.note(this.#file, { taken: { ...taken, ...marks } }).save();
     else this.refuse(refusal);

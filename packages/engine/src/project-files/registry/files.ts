@@ -10,17 +10,17 @@ import { tasksPage } from "./tasks-page.ts";
 const ended = (text: string): string => (text.endsWith("\n") ? text : `${text}\n`);
 
 /** Each file's text, by its path from the registry. */
-export function filesOf({ books }: Squad): Map<string, string> {
+export function filesOf(squad: Squad): Map<string, string> {
   const files = new Map([
     [".gitignore", "*\n"],
-    ["mission.md", missionPage(books)],
-    ["roster.md", rosterPage(books)],
-    ["tasks.md", tasksPage(books)],
+    ["mission.md", missionPage(squad)],
+    ["roster.md", rosterPage(squad)],
+    ["tasks.md", tasksPage(squad)],
   ]);
-  for (const [file, page] of Object.entries(LINE_PAGES)) files.set(file, linePage(books, page));
-  for (const [name, { charters }] of books.seats)
+  for (const [file, page] of Object.entries(LINE_PAGES)) files.set(file, linePage(squad, page));
+  for (const [name, { charters }] of squad.seats)
     for (const { version, text } of charters) files.set(charterFileOf(name, version), ended(text));
-  for (const { file, text } of handoffFilesOf(books)) files.set(file, ended(text));
-  if (books.dissolution) files.set("AAR.md", reportPage(books, books.dissolution));
+  for (const { file, text } of handoffFilesOf(squad)) files.set(file, ended(text));
+  if (squad.dissolution) files.set("AAR.md", reportPage(squad, squad.dissolution));
   return files;
 }

@@ -16,11 +16,11 @@ export interface Entry {
 interface LinePage {
   readonly title: string;
   /** An entry's index never changes. */
-  entriesOf(books: SquadState): Entry[];
+  entriesOf(squad: SquadState): Entry[];
 }
 
-const lineOf = (books: SquadState, at: number, who: string, text: string): string =>
-  `- ${timeOf(books, at)} ${prose(who)} — ${prose(text)}`;
+const lineOf = (squad: SquadState, at: number, who: string, text: string): string =>
+  `- ${timeOf(squad, at)} ${prose(who)} — ${prose(text)}`;
 
 function purposeOf(text: string): string {
   const whole = oneLine(text);
@@ -31,13 +31,13 @@ function purposeOf(text: string): string {
 export const LINE_PAGES = {
   "inbox.md": {
     title: "Inbox",
-    entriesOf: (books) =>
-      books.messages.map(({ at, from, to, text, kind }) => ({
+    entriesOf: (squad) =>
+      squad.messages.map(({ at, from, to, text, kind }) => ({
         text,
         line:
           to === LEAD
             ? lineOf(
-                books,
+                squad,
                 at,
                 from,
                 kind === "note" || text.toLowerCase().startsWith(`${kind}:`) ? text : `${kind}: ${text}`,
@@ -47,15 +47,15 @@ export const LINE_PAGES = {
   },
   "msg-log.md": {
     title: "Message tally",
-    entriesOf: (books) =>
-      books.messages.map(({ at, from, to, text }) => ({
+    entriesOf: (squad) =>
+      squad.messages.map(({ at, from, to, text }) => ({
         text,
-        line: to === LEAD ? undefined : lineOf(books, at, `${from} → ${to}`, purposeOf(text)),
+        line: to === LEAD ? undefined : lineOf(squad, at, `${from} → ${to}`, purposeOf(text)),
       })),
   },
   "log.md": {
     title: "Decision log",
-    entriesOf: (books) => books.log.map(({ at, by, text }) => ({ text, line: lineOf(books, at, by, text) })),
+    entriesOf: (squad) => squad.log.map(({ at, by, text }) => ({ text, line: lineOf(squad, at, by, text) })),
   },
 } satisfies Record<string, LinePage>;
 
@@ -63,5 +63,5 @@ export type LineFile = keyof typeof LINE_PAGES;
 
 export const isLineFile = (file: string): file is LineFile => Object.hasOwn(LINE_PAGES, file);
 
-export const linePage = (books: SquadState, { title, entriesOf }: LinePage): string =>
-  page(title, ["", ...entriesOf(books).flatMap(({ line }) => line ?? [])]);
+export const linePage = (squad: SquadState, { title, entriesOf }: LinePage): string =>
+  page(title, ["", ...entriesOf(squad).flatMap(({ line }) => line ?? [])]);

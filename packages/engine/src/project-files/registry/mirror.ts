@@ -55,7 +55,7 @@ export class Mirror {
   }
 
   #filesOf(squad: Squad): ReadonlyMap<string, string> {
-    const { events } = squad.books;
+    const { events } = squad;
     if (this.#projection?.events !== events) this.#projection = { events, files: filesOf(squad) };
     return this.#projection.files;
   }
@@ -73,7 +73,7 @@ export class Mirror {
     if (known !== undefined) this.#sightings.set(file, { stamp, digest, text: known });
     else if (file.startsWith("handoffs/")) {
       const held = decodeEdit(bytes).trim();
-      const isRecorded = handoffFilesOf(desk.current().books).some((handoff) => handoff.text.trim() === held);
+      const isRecorded = handoffFilesOf(desk.current()).some((handoff) => handoff.text.trim() === held);
       this.#sightings.set(file, { stamp, digest, text: undefined, isTheirs: !isRecorded || held === text.trim() });
     } else {
       if (!desk.ledger.of(file).written.includes(digest)) readBack(this.folder, file, bytes, desk);
@@ -99,7 +99,7 @@ export class Mirror {
       if (revision) ledger.keepRevision(file, revision, text);
     }
     ledger.save();
-    const times = new Map(handoffFilesOf(squad.books).map(({ file, at }) => [file, at - CLOCK_LAG_MS]));
+    const times = new Map(handoffFilesOf(squad).map(({ file, at }) => [file, at - CLOCK_LAG_MS]));
     for (const { file, text, revision, digest, over } of due) {
       this.folder.write(file, text, { over, at: times.get(file) });
       this.#sightings.set(file, { stamp: undefined, digest, text });

@@ -47,7 +47,7 @@ function amended(terms: Terms, shown: WrittenTerms, changes: Partial<WrittenTerm
 }
 
 function takeOwnership(edit: Edit, missions: Sides<WrittenMission>): void {
-  const { checkout } = edit.books.opening;
+  const { checkout } = edit.squad.opening;
   const byName = eachSide(missions, ({ teammates }) => new Map(teammates.map(({ name, owns }) => [name, owns])));
   for (const name of byName.seen.keys()) if (!byName.saved.has(name)) edit.refuse(`${name} cannot be removed`);
   for (const teammate of missions.saved.teammates) {
@@ -84,7 +84,7 @@ export function readMissionEdit(edit: Edit): void {
   edit.take("the mission", terms, (changes) => ({
     command: {
       type: "change",
-      change: { type: "terms-amended", terms: amended(edit.books.terms, terms.now, changes) },
+      change: { type: "terms-amended", terms: amended(edit.squad.terms, terms.now, changes) },
     },
   }));
   takeOwnership(edit, missions);

@@ -9,15 +9,15 @@ const ALWAYS_GATED = "commits, pushes, publishing, deletion outside what a teamm
 export const criterionOf = ({ kind, text }: Criterion): string =>
   `${kind}: ${kind === "check" ? code(text) : inline(text)}`;
 
-export function missionPage(books: SquadState): string {
-  const { objective, budget, allow, gates, humanGates } = books.terms;
-  const teammates = teammatesOf(books).map(({ teammate }) => teammate);
+export function missionPage(squad: SquadState): string {
+  const { objective, budget, allow, gates, humanGates } = squad.terms;
+  const teammates = teammatesOf(squad).map(({ teammate }) => teammate);
   return withRevision(
-    page(`Mission: ${inline(books.opening.mission.name)}`, [
+    page(`Mission: ${inline(squad.opening.mission.name)}`, [
       ...section("Objective", paragraphs(objective)),
       ...section(
         "Exit criteria",
-        books.criteria.map((one) => `- [${isMet(one) ? "x" : " "}] ${criterionOf(one.criterion)}`),
+        squad.criteria.map((one) => `- [${isMet(one) ? "x" : " "}] ${criterionOf(one.criterion)}`),
       ),
       ...section("Risk gates", [
         `Lead-gated: ${[ALWAYS_GATED, ...gates.map(code)].join(", ")}`,

@@ -26,12 +26,7 @@ function readEdit(file: EditableFile, saved: string, desk: Desk): string[] {
   const revision = revisionIn(saved) ?? closestTo(saved, known, (one) => desk.ledger.revision(one));
   const seen = revision && desk.ledger.revision(revision);
   if (!seen) return ["the revision that it was made on is no longer known. Make it again on this one"];
-  const edit = new Edit(
-    file,
-    revision,
-    { seen: plainText(seen), saved, now: plainText(pageOf(desk.current().books)) },
-    desk,
-  );
+  const edit = new Edit(file, revision, { seen: plainText(seen), saved, now: plainText(pageOf(desk.current())) }, desk);
   read(edit);
   edit.refuseUnread();
   return edit.problems;
@@ -47,7 +42,7 @@ function problemsWith(file: string, text: string, desk: Desk): string[] {
 
 export function reportKept(file: string, kept: string, problems: readonly string[], { current, submit }: Desk): void {
   // After a crash, the same edit is met again.
-  if (current().books.log.some(({ text }) => text.includes(kept))) return;
+  if (current().log.some(({ text }) => text.includes(kept))) return;
   const more = problems.length > SHOWN_PROBLEMS ? [`and ${problems.length - SHOWN_PROBLEMS} more`] : [];
   const reasons = [
     ...problems.slice(0, SHOWN_PROBLEMS).map((problem) => problem.slice(0, PROBLEM_LENGTH).replace(/\.$/, "")),

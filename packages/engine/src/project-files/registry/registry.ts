@@ -25,7 +25,7 @@ export class Registry {
 
   /** Reads edits back, then writes what has changed. Once archiving has begun, it does nothing. */
   sync(current: () => Squad, submit: Submit): void {
-    if (current().books.archive) return;
+    if (current().archive) return;
     try {
       this.#mirror.sync({ current, submit, ledger: this.#ledger });
     } catch (error) {
@@ -44,9 +44,9 @@ export class Registry {
   }
 
   /** A path that is free. It is in the project itself, since a squad's own worktree does not last. */
-  archivePath({ books }: Squad): string {
+  archivePath(squad: Squad): string {
     const { project, slug } = this.#opening;
-    const first = join(archivesOf(project), `${slug}-${dateOf(books, books.dissolution?.at ?? books.lastAt)}`);
+    const first = join(archivesOf(project), `${slug}-${dateOf(squad, squad.dissolution?.at ?? squad.lastAt)}`);
     let path = first;
     for (let count = 2; entryAt(path); count++) path = `${first}-${count}`;
     return path;
@@ -54,8 +54,8 @@ export class Registry {
 
   /** Moves the registry to the path that the squad has recorded. It can be repeated after a crash at any point. */
   archive(squad: Squad): void {
-    if (!squad.books.archive) throw new Error(`The archiving of ${this.#opening.slug} has not begun.`);
-    const archive = new Mirror(new RegistryFolder(squad.books.archive.path));
+    if (!squad.archive) throw new Error(`The archiving of ${this.#opening.slug} has not begun.`);
+    const archive = new Mirror(new RegistryFolder(squad.archive.path));
     const desk = { current: () => squad, submit: () => "The squad is dissolved.", ledger: this.#ledger };
     try {
       this.#mirror.folder.moveTo(archive.folder);

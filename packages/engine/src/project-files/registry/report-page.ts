@@ -1,4 +1,4 @@
-// The after-action report. Every figure in it is counted from the books.
+// The after-action report. Every figure in it is counted from the state.
 import { groupBy } from "../../base/collections.ts";
 import { dollars } from "../../base/text/dollars.ts";
 import { plural } from "../../base/text/plural.ts";
@@ -47,23 +47,23 @@ const strikesIn = ({ tasks }: SquadState) =>
 const retiredAmong = (members: readonly SquadMember[]): SquadMember[] =>
   members.filter(({ status }) => status === "retired");
 
-function outcomeOf(books: SquadState, { aborted, reason, at }: Happening<"dissolve-begun">): string[] {
-  const members = [...books.members.values()];
-  const met = books.criteria.filter(isMet).length;
-  const sent = [...books.seats.values()].reduce((sum, seat) => sum + seat.sent, 0);
+function outcomeOf(squad: SquadState, { aborted, reason, at }: Happening<"dissolve-begun">): string[] {
+  const members = [...squad.members.values()];
+  const met = squad.criteria.filter(isMet).length;
+  const sent = [...squad.seats.values()].reduce((sum, seat) => sum + seat.sent, 0);
   return [
     aborted
-      ? `The mission was aborted, with ${met} of ${books.criteria.length} exit criteria met.${reason ? ` Reason: ${prose(reason)}` : ""}`
+      ? `The mission was aborted, with ${met} of ${squad.criteria.length} exit criteria met.${reason ? ` Reason: ${prose(reason)}` : ""}`
       : "The mission is complete: every exit criterion is met.",
     "",
-    ...books.criteria.map(
+    ...squad.criteria.map(
       (one) => `- [${isMet(one) ? "x" : " "}] ${one.id}, ${verdictOn(one)} — ${criterionOf(one.criterion)}`,
     ),
     "",
-    `${completedIn(books).length} of ${plural(books.tasks.size, "task")} completed in ${durationOf(at - books.opening.at)}, by ${plural(members.length, "agent")}, with ${plural(strikesIn(books).length, "strike")}, ${plural(retiredAmong(members).length, "rotation")} and ${plural(sent, "message")}.`,
-    `Cost at list prices: ${costOf(members)}${books.terms.budget.usd === null ? "" : `. The cap was $${books.terms.budget.usd}`}.`,
-    ...(books.opening.mission.worktree
-      ? [`The work is in the squad's worktree, and is not merged: ${codes([books.opening.checkout], "")}`]
+    `${completedIn(squad).length} of ${plural(squad.tasks.size, "task")} completed in ${durationOf(at - squad.opening.at)}, by ${plural(members.length, "agent")}, with ${plural(strikesIn(squad).length, "strike")}, ${plural(retiredAmong(members).length, "rotation")} and ${plural(sent, "message")}.`,
+    `Cost at list prices: ${costOf(members)}${squad.terms.budget.usd === null ? "" : `. The cap was $${squad.terms.budget.usd}`}.`,
+    ...(squad.opening.mission.worktree
+      ? [`The work is in the squad's worktree, and is not merged: ${codes([squad.opening.checkout], "")}`]
       : []),
   ];
 }
@@ -83,10 +83,10 @@ function notesOn({ members, isDropped, hasConsolidated }: Seat): string {
   return notes.filter(Boolean).join("; ");
 }
 
-function rowsOf(books: SquadState): string[][] {
-  const completed = completedIn(books);
-  const strikes = strikesIn(books);
-  const rows = [...books.seats].map(([name, seat]) => {
+function rowsOf(squad: SquadState): string[][] {
+  const completed = completedIn(squad);
+  const strikes = strikesIn(squad);
+  const rows = [...squad.seats].map(([name, seat]) => {
     const done = completed.filter(({ task }) => task.owner === name).map(({ task }) => task.id);
     const charter = seat.charters.at(-1);
     return [
@@ -101,8 +101,8 @@ function rowsOf(books: SquadState): string[][] {
       notesOn(seat),
     ];
   });
-  const reviewers = [...books.members.values()].filter(({ kind }) => kind === "reviewer");
-  const { archetype } = books.opening.mission.reviewer;
+  const reviewers = [...squad.members.values()].filter(({ kind }) => kind === "reviewer");
+  const { archetype } = squad.opening.mission.reviewer;
   const reviews = [
     "reviewers",
     archetype,
@@ -125,10 +125,10 @@ const fromHandoffs = ({ seats }: SquadState, heading: RegExp): string[] =>
   );
 
 /** The charters under which work was completed with no strike. */
-function provenCharters(books: SquadState): string[] {
+function provenCharters(squad: SquadState): string[] {
   const proven = new Map<string, string[]>();
-  for (const { task, agent, strikes } of completedIn(books)) {
-    const member = books.members.get(agent ?? "");
+  for (const { task, agent, strikes } of completedIn(squad)) {
+    const member = squad.members.get(agent ?? "");
     if (!member || strikes.some(({ name, at }) => name === member.name && at >= member.enlistedAt)) continue;
     const file = charterFileOf(member.name, member.charter);
     proven.set(file, [...(proven.get(file) ?? []), inline(task.id)]);
@@ -143,10 +143,10 @@ const counted = (lines: readonly string[]): string[] =>
     ([line, { length }]) => (length > 1 ? `${line} (${length} times)` : line),
   );
 
-const troublesIn = (books: SquadState): string[] => [
-  ...books.criteria.filter(hasFailed).map(({ id, criterion }) => `${id} was not met — ${criterionOf(criterion)}`),
-  ...strikesIn(books).map(({ task, name, reason }) => `${name} failed ${inline(task.id)}: ${prose(reason)}`),
-  ...[...books.members.values()].flatMap(({ name, status, note, measures }) => [
+const troublesIn = (squad: SquadState): string[] => [
+  ...squad.criteria.filter(hasFailed).map(({ id, criterion }) => `${id} was not met — ${criterionOf(criterion)}`),
+  ...strikesIn(squad).map(({ task, name, reason }) => `${name} failed ${inline(task.id)}: ${prose(reason)}`),
+  ...[...squad.members.values()].flatMap(({ name, status, note, measures }) => [
     ...(status === "lost" ? [`An agent of ${name} failed: ${prose(note ?? "no reason is known")}`] : []),
     ...measures.violations.map((violation) => `${name} went outside what it owns: ${prose(violation)}`),
   ]),
@@ -161,20 +161,20 @@ function carriedLineOf({ task, strikes }: TaskState): string {
   return `**${inline(task.id)}: ${inline(task.title)}** — ${facts.filter(Boolean).join(" · ")}`;
 }
 
-export const reportPage = (books: SquadState, dissolution: Happening<"dissolve-begun">): string =>
-  page(`After-action report — ${inline(books.opening.mission.name)}, ${dateOf(books, dissolution.at)}`, [
-    ...section("Outcome", outcomeOf(books, dissolution)),
-    ...section("Per teammate", table(COLUMNS, rowsOf(books))),
+export const reportPage = (squad: SquadState, dissolution: Happening<"dissolve-begun">): string =>
+  page(`After-action report — ${inline(squad.opening.mission.name)}, ${dateOf(squad, dissolution.at)}`, [
+    ...section("Outcome", outcomeOf(squad, dissolution)),
+    ...section("Per teammate", table(COLUMNS, rowsOf(squad))),
     ...section(
       "What the next squad should keep",
-      orNothing([...fromHandoffs(books, /^lessons?\b/i), ...provenCharters(books)]),
+      orNothing([...fromHandoffs(squad, /^lessons?\b/i), ...provenCharters(squad)]),
     ),
     ...section(
       "What to change",
-      orNothing([...fromHandoffs(books, /^what\b.*\bchange\b/i), ...counted(troublesIn(books))]),
+      orNothing([...fromHandoffs(squad, /^what\b.*\bchange\b/i), ...counted(troublesIn(squad))]),
     ),
     ...section(
       "Unfinished — carried to next squad",
-      orNothing([...books.tasks.values()].filter(({ status }) => status !== "completed").map(carriedLineOf)),
+      orNothing([...squad.tasks.values()].filter(({ status }) => status !== "completed").map(carriedLineOf)),
     ),
   ]);

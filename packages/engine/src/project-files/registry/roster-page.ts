@@ -12,31 +12,31 @@ function codenameOf({ name, kind, subject, charter, predecessor }: SquadMember, 
   return predecessor === null ? name : `${name} (v${charter}, successor of ${predecessor})`;
 }
 
-function statusOf(books: SquadState, { id, status, note, leftAt, turn }: SquadMember): string {
+function statusOf(squad: SquadState, { id, status, note, leftAt, turn }: SquadMember): string {
   const why = note ? ` — ${note}` : "";
-  if (status === "retired") return `retired ${dateOf(books, leftAt ?? 0)}${why}`;
+  if (status === "retired") return `retired ${dateOf(squad, leftAt ?? 0)}${why}`;
   if (status === "stopped") return `stopped${why}`;
   if (status === "lost") return `stopped — failed${note ? `: ${note}` : ""}`;
-  if ([...books.tasks.values()].some((state) => state.agent === id && state.status === "stalled")) return "stalled";
+  if ([...squad.tasks.values()].some((state) => state.agent === id && state.status === "stalled")) return "stalled";
   return status === "starting" || turn ? "active" : "idle";
 }
 
-function rowOf(books: SquadState, member: SquadMember, reviewers: readonly SquadMember[]): string[] {
+function rowOf(squad: SquadState, member: SquadMember, reviewers: readonly SquadMember[]): string[] {
   const { id, name, kind, tier, model, charter } = member;
-  const seat = kind === "reviewer" ? undefined : books.seats.get(name);
+  const seat = kind === "reviewer" ? undefined : squad.seats.get(name);
   return [
     id,
     codenameOf(member, reviewers.indexOf(member) + 1),
-    (seat?.teammate ?? books.opening.mission.reviewer).archetype,
+    (seat?.teammate ?? squad.opening.mission.reviewer).archetype,
     model === null ? tier : `${tier} (${model})`,
     charter > 0 ? charterFileOf(name, charter) : "—",
-    statusOf(books, member),
+    statusOf(squad, member),
   ];
 }
 
-export function rosterPage(books: SquadState): string {
-  const members = [...books.members.values()];
+export function rosterPage(squad: SquadState): string {
+  const members = [...squad.members.values()];
   const reviewers = members.filter(({ kind }) => kind === "reviewer");
-  const rows = members.map((member) => rowOf(books, member, reviewers));
-  return page(`Roster — ${inline(books.opening.mission.name)}`, ["", ...table(COLUMNS, rows)]);
+  const rows = members.map((member) => rowOf(squad, member, reviewers));
+  return page(`Roster — ${inline(squad.opening.mission.name)}`, ["", ...table(COLUMNS, rows)]);
 }

@@ -36,7 +36,7 @@ function takePlan(edit: Edit, saved: WrittenTask, sides: Sides<WrittenTask | und
       if (changes.check && !saved.isCommand) throw new Error("a check is a command, in backticks");
       const isClaim = sides.now?.owner === null && Object.keys(changes).join() === "owner";
       if (isClaim && changes.owner) return { command: { type: "claim", task: id }, name: changes.owner };
-      return { command: { type: "change", change: { type: "task-planned", task: planned(edit.books, id, changes) } } };
+      return { command: { type: "change", change: { type: "task-planned", task: planned(edit.squad, id, changes) } } };
     },
   );
 }
@@ -45,7 +45,7 @@ function takeState(edit: Edit, saved: WrittenTask, { seen }: Sides<WrittenTask |
   const { id } = saved;
   // The end of the file, where a new task is most readily put, is under Completed.
   if (!seen && saved.isChecked === false && saved.state === "completed") return;
-  const status = edit.books.tasks.get(id)?.status;
+  const status = edit.squad.tasks.get(id)?.status;
   if (isDone(saved) && !isDone(seen)) {
     const now = { done: status === "verifying" || status === "completed" };
     edit.take(id, { seen: { done: false }, saved: { done: true }, now }, () => ({

@@ -24,9 +24,9 @@ const joined = (parts: readonly (string | false)[], separator: string): string =
 const value = (text: string): string =>
   inline(text).replace(/(?<=\b(?:owner|produces|check|review|after|depends on|blocked by|details|state)):/gi, "\\:");
 
-function itemOf(books: SquadState, { task, status, since, strikes }: TaskState): string[] {
+function itemOf(squad: SquadState, { task, status, since, strikes }: TaskState): string[] {
   const place = SECTION_OF[status];
-  const time = timeOf(books, since);
+  const time = timeOf(squad, since);
   const when = { Open: "", "In progress": ` (since ${time})`, Completed: ` · done ${time}` }[place];
   const fields = [
     task.produces.length > 0 && `produces: ${codes(task.produces, "")}`,
@@ -45,10 +45,10 @@ function itemOf(books: SquadState, { task, status, since, strikes }: TaskState):
   ];
 }
 
-export function tasksPage(books: SquadState): string {
-  const placed = groupBy(books.tasks.values(), ({ status }) => SECTION_OF[status]);
+export function tasksPage(squad: SquadState): string {
+  const placed = groupBy(squad.tasks.values(), ({ status }) => SECTION_OF[status]);
   const itemsIn = (heading: (typeof SECTIONS)[number]): string[] =>
-    (placed.get(heading) ?? []).flatMap((state) => itemOf(books, state));
+    (placed.get(heading) ?? []).flatMap((state) => itemOf(squad, state));
   return withRevision(
     page(
       "Tasks",

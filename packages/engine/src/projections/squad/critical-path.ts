@@ -23,51 +23,51 @@ const TURNS: Readonly<Record<Purpose, (subject: string | null) => string>> = {
 const byLead = ({ lead }: SquadState, what: string): Doing =>
   lead === "agent" ? { who: LEAD, what, session: null } : byPerson(what);
 
-function doingOf(books: SquadState, { id, name: who, session, status, turn, measures, predecessor }: SquadMember) {
+function doingOf(squad: SquadState, { id, name: who, session, status, turn, measures, predecessor }: SquadMember) {
   if (status === "starting") return { who, what: predecessor ? "starting as a successor" : "starting", session };
   if (!turn) return undefined;
-  const gate = openGates(books).find(({ agent, request }) => agent === id && request !== null);
+  const gate = openGates(squad).find(({ agent, request }) => agent === id && request !== null);
   if (!gate)
     return { who, what: measures.isPaused ? "waiting for a usage limit" : TURNS[turn.purpose](turn.subject), session };
   const what = `answering ${who}'s gate: ${gate.action}`;
-  return gate.forPerson ? byPerson(what) : byLead(books, what);
+  return gate.forPerson ? byPerson(what) : byLead(squad, what);
 }
 
 export class SquadPath {
-  readonly #books: SquadState;
+  readonly #squad: SquadState;
   readonly #underway = new Underway();
   /** By what others can wait for, the last stretch that gave it. */
   readonly #given = new Map<string, { readonly stretch: Stretch; readonly rank: number }>();
   /** By agent, what the work that it has in hand will give. */
   readonly #promised = new Map<string, readonly string[]>();
 
-  constructor(books: SquadState) {
-    this.#books = books;
+  constructor(squad: SquadState) {
+    this.#squad = squad;
   }
 
   get links(): Link[] {
-    const { opening, lastAt } = this.#books;
+    const { opening, lastAt } = this.#squad;
     return pathTo(this.#underway.tip(lastAt), opening.at, lastAt);
   }
 
-  /** The event is already in the books. */
+  /** The event is already in the state. */
   enter(event: SquadEvent): void {
-    const books = this.#books;
+    const squad = this.#squad;
     const underway = this.#underway;
     const { at } = event;
-    if (books.dissolution && event.type !== "dissolve-begun") return;
-    const gate = event.type === "gate-decided" ? books.gates.get(event.gate) : undefined;
-    const member = books.members.get(gate?.agent ?? ("agent" in event ? event.agent : null) ?? "");
+    if (squad.dissolution && event.type !== "dissolve-begun") return;
+    const gate = event.type === "gate-decided" ? squad.gates.get(event.gate) : undefined;
+    const member = squad.members.get(gate?.agent ?? ("agent" in event ? event.agent : null) ?? "");
     if (member) this.#follow(member, at);
     switch (event.type) {
       case "check-begun": {
         // An exit criterion, and a check that is run again, wait for every writer.
-        const isQuiet = !books.tasks.has(event.subject) || trialOf(books, event.subject)?.isRerun;
+        const isQuiet = !squad.tasks.has(event.subject) || trialOf(squad, event.subject)?.isRerun;
         const after = isQuiet ? underway.latest : this.#lastOf([subjectKey(event.subject)]);
         return underway.begin(subjectKey(event.subject), at, byEngine(`checking ${event.subject}`), after);
       }
       case "check-ended": {
-        const keys = trialOf(books, event.subject)?.isRerun ? [ALL] : this.#verdictKeys(event.subject);
+        const keys = trialOf(squad, event.subject)?.isRerun ? [ALL] : this.#verdictKeys(event.subject);
         return this.#give(keys, underway.end(subjectKey(event.subject), at));
       }
       case "run-begun":
@@ -102,21 +102,21 @@ export class SquadPath {
 
   #follow(member: SquadMember, at: number): void {
     const { id, name, kind, turn } = member;
-    const doing = doingOf(this.#books, member);
+    const doing = doingOf(this.#squad, member);
     const subject = turn?.subject ?? member.subject;
     const ended = this.#underway.end(id, at, doing);
     this.#give(this.#promised.get(id) ?? [], ended);
     // Several reviewers can work under one name at once.
     const own = kind === "reviewer" ? id : seatKey(name);
     const about = subject === null ? [] : [turn?.purpose === "charter" ? seatKey(subject) : subjectKey(subject)];
-    const earlier = turn?.purpose === "work" ? (this.#books.tasks.get(subject ?? "")?.task.after ?? []) : [];
+    const earlier = turn?.purpose === "work" ? (this.#squad.tasks.get(subject ?? "")?.task.after ?? []) : [];
     const needs = [
       own,
       ...about,
       ...earlier.map(subjectKey),
       ...(turn?.purpose === "messages" ? [`mail ${name}`] : []),
     ];
-    const isOfExit = kind === "reviewer" && !turn && !this.#books.tasks.has(subject ?? "");
+    const isOfExit = kind === "reviewer" && !turn && !this.#squad.tasks.has(subject ?? "");
     const after = ended ?? (isOfExit ? undefined : this.#lastOf(needs)) ?? this.#underway.latest;
     this.#underway.begin(id, at, doing, after);
     this.#promised.set(id, [own, ...(kind === "reviewer" ? this.#verdictKeys(subject) : about)]);
@@ -124,7 +124,7 @@ export class SquadPath {
 
   /** An owner starts nothing while its task is verified. */
   #verdictKeys(subject: string | null): string[] {
-    return [subjectKey(subject), seatKey(this.#books.tasks.get(subject ?? "")?.task.owner)];
+    return [subjectKey(subject), seatKey(this.#squad.tasks.get(subject ?? "")?.task.owner)];
   }
 
   /** The time up to a decision is the lead's, from when there was something to decide. */
@@ -133,13 +133,13 @@ export class SquadPath {
     // What bears on the whole squad holds nobody up while there is work under way.
     if (!keys && !isAtRest) return;
     const after = keys?.some((key) => this.#given.has(key)) ? this.#lastOf(keys) : this.#underway.latest;
-    const stretch = { ...byLead(this.#books, what), from: after?.to ?? this.#books.opening.at, to: at, after };
+    const stretch = { ...byLead(this.#squad, what), from: after?.to ?? this.#squad.opening.at, to: at, after };
     if (isAtRest) this.#underway.latest = stretch;
     this.#give(keys ?? [ALL], stretch);
   }
 
   #give(keys: readonly string[], stretch: Stretch | undefined): void {
-    if (stretch) for (const key of keys) this.#given.set(key, { stretch, rank: this.#books.events });
+    if (stretch) for (const key of keys) this.#given.set(key, { stretch, rank: this.#squad.events });
   }
 
   #lastOf(keys: readonly string[]): Stretch | undefined {

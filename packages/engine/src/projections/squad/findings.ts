@@ -25,7 +25,7 @@ export interface SquadReplay {
   readonly path?: readonly Link[];
   readonly turns?: SquadTurns;
   /** No snapshot holds them. */
-  readonly books?: SquadState | undefined;
+  readonly state?: SquadState | undefined;
 }
 
 const ACTIONS = {
@@ -47,7 +47,7 @@ interface Breach {
 interface Charge {
   readonly kind: keyof typeof ACTIONS;
   readonly rule: RuleName;
-  breaches(books: SquadState, event: SquadEvent): Breach[];
+  breaches(squad: SquadState, event: SquadEvent): Breach[];
 }
 
 /** The other rules need what such records leave out, so they would object to a squad that did nothing wrong. */
@@ -85,11 +85,11 @@ const CHARGES: readonly Charge[] = [
   {
     kind: "retired-id",
     rule: "retired-id",
-    breaches(books, event) {
+    breaches(squad, event) {
       if (event.type !== "message-sent") return [];
-      const dead = books.members.get(event.toAgent ?? "");
+      const dead = squad.members.get(event.toAgent ?? "");
       if (!dead) return [];
-      const successor = holderOf(books.seats.get(dead.name))?.id;
+      const successor = holderOf(squad.seats.get(dead.name))?.id;
       const succession = successor === undefined || isStandIn(successor) ? "" : ` Its successor was ${successor}.`;
       const receiver = isStandIn(dead.id) ? dead.name : `${dead.id} (${dead.name})`;
       const message = `${event.from} wrote to ${receiver}, which had been ${dead.status}.${succession}`;
@@ -101,9 +101,9 @@ const CHARGES: readonly Charge[] = [
   {
     kind: "two-owners",
     rule: "two-owners",
-    breaches(books, event) {
+    breaches(squad, event) {
       if (event.type !== "ownership-set") return [];
-      return clashesOf(books, event.name, event.owns).map(({ peer, overlap: { globs, path } }) => {
+      return clashesOf(squad, event.name, event.owns).map(({ peer, overlap: { globs, path } }) => {
         const [own, other] = globs;
         const what = own === other ? own.replace(/\\(.)/g, "$1") : `${path} (${own} and ${other})`;
         return {
@@ -135,8 +135,8 @@ export class Hearing {
     this.#chronicle = new SquadTimeline(opening);
   }
 
-  get books(): SquadState {
-    return this.#chronicle.squad.books;
+  get squad(): SquadState {
+    return this.#chronicle.squad;
   }
 
   /** What happened is never refused. A move with no evidence only sets the scene, and is not judged. */
@@ -147,7 +147,7 @@ export class Hearing {
   }
 
   amend(at: number, terms: Partial<Terms>): void {
-    this.play(at, { type: "terms-amended", terms: { ...this.books.terms, ...terms } });
+    this.play(at, { type: "terms-amended", terms: { ...this.squad.terms, ...terms } });
   }
 
   /** Ends the stand-up, at the first sign of work. */
@@ -159,7 +159,7 @@ export class Hearing {
   verify(at: number, criteria: readonly { readonly text: string; readonly isMet: boolean }[]): void {
     this.amend(at, { exit: criteria.map(({ text }) => ({ kind: "check", text })) });
     this.play(at, { type: "dissolve-asked" });
-    this.books.criteria.forEach(({ id }, index) => {
+    this.squad.criteria.forEach(({ id }, index) => {
       this.play(at, { type: "check-ended", subject: id, passed: criteria[index]?.isMet === true, output: "" });
     });
   }
@@ -170,7 +170,7 @@ export class Hearing {
       const evidence = [{ file, line, at: view.startedAt === null ? null : at, what }];
       return finding({ kind, message: message(), action: ACTIONS[kind], squad: view.id, evidence });
     });
-    return { view, findings, warnings, books: this.books };
+    return { view, findings, warnings, state: this.squad };
   }
 
   #judge(event: SquadEvent, { file, line }: Evidence): void {
@@ -178,7 +178,7 @@ export class Hearing {
     // One rule at a time, since an event can break several.
     for (const { kind, rule, breaches } of CHARGES) {
       if (!objectionTo(squad, event, { [rule]: RULES[rule] })) continue;
-      for (const breach of breaches(squad.books, event)) {
+      for (const breach of breaches(squad, event)) {
         const key = `${kind} ${breach.key}`;
         if (!this.#found.has(key)) this.#found.set(key, { ...breach, kind, file, line, at: event.at });
       }

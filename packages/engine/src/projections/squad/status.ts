@@ -130,16 +130,16 @@ const costOf = (members: Seat["members"]): number | null =>
     ? null
     : members.reduce((sum, { measures }) => sum + (measures.costUsd ?? 0), 0);
 
-function standingOf(books: SquadState, seat: Seat): Pick<typeof SeatStatus.Type, "status" | "doing"> {
+function standingOf(squad: SquadState, seat: Seat): Pick<typeof SeatStatus.Type, "status" | "doing"> {
   const holder = holderOf(seat);
   const last = seat.members.at(-1);
   if (!holder) {
     if (seat.rotation) return { status: "retired", doing: "its successor is on the way" };
     if (last) return { status: last.status === "lost" ? "failed" : "done", doing: last.note };
-    if (seat.isDropped || books.dissolution) return { status: "done", doing: null };
+    if (seat.isDropped || squad.dissolution) return { status: "done", doing: null };
     return { status: "starting", doing: seat.charters.length === 0 ? "no charter yet" : null };
   }
-  const gate = openGates(books).find(({ agent, request }) => agent === holder.id && request !== null);
+  const gate = openGates(squad).find(({ agent, request }) => agent === holder.id && request !== null);
   if (gate) return { status: "waiting", doing: `gate ${gate.gate}` };
   if (holder.measures.isPaused) return { status: "waiting", doing: "usage limit" };
   if (holder.status === "starting") return { status: "starting", doing: null };
@@ -148,16 +148,16 @@ function standingOf(books: SquadState, seat: Seat): Pick<typeof SeatStatus.Type,
   return { status: "working", doing: purpose === "work" ? subject : [purpose, subject ?? []].flat().join(" ") };
 }
 
-export function seatStatusOf(books: SquadState, seat: Seat): typeof SeatStatus.Type {
+export function seatStatusOf(squad: SquadState, seat: Seat): typeof SeatStatus.Type {
   const { name, archetype, harness, models, owns } = seat.teammate;
   const last = seat.members.at(-1);
   const violations = last?.measures.violations ?? [];
-  const strikes = [...books.tasks.values()].flatMap((state) => state.strikes);
+  const strikes = [...squad.tasks.values()].flatMap((state) => state.strikes);
   return {
     name,
     archetype,
     agent: last?.id ?? null,
-    ...standingOf(books, seat),
+    ...standingOf(squad, seat),
     harness,
     model: models[seat.tier],
     tier: seat.tier,
@@ -200,20 +200,20 @@ const messageStatusOf = ({ from, at, kind, text }: Message): typeof MessageStatu
 });
 
 function outcomeOf(squad: Squad): SquadStatus["outcome"] {
-  if (squad.phase === "dissolved") return squad.books.dissolution?.aborted ? "aborted" : "complete";
+  if (squad.phase === "dissolved") return squad.dissolution?.aborted ? "aborted" : "complete";
   return isAtRest(squad) ? "needs-person" : null;
 }
 
 /** `taken` are messages that the lead has just fetched. No list is longer than `limit`, and completed tasks go first. */
 export function statusOf(squad: Squad, taken: readonly Message[] = [], limit = LONGEST_LIST): SquadStatus {
-  const { books, phase } = squad;
-  const { id, slug, at, checkout, registry } = books.opening;
+  const { phase } = squad;
+  const { id, slug, at, checkout, registry } = squad.opening;
   const omitted: Record<string, number> = {};
   const take = <Item>(kind: string, all: readonly Item[]): Item[] => {
     if (all.length > limit) omitted[kind] = all.length - limit;
     return all.slice(0, limit);
   };
-  const tasks = [...books.tasks.values()];
+  const tasks = [...squad.tasks.values()];
   const isDone = ({ status }: TaskState): number => Number(status === "completed");
   const shown = new Set(
     take(
@@ -226,31 +226,31 @@ export function statusOf(squad: Squad, taken: readonly Message[] = [], limit = L
     name: slug,
     phase,
     outcome: outcomeOf(squad),
-    lead: books.lead,
-    objective: startOf(books.terms.objective),
+    lead: squad.lead,
+    objective: startOf(squad.terms.objective),
     startedAt: at,
-    lastAt: books.lastAt,
+    lastAt: squad.lastAt,
     checkout,
-    worktree: books.opening.mission.worktree,
+    worktree: squad.opening.mission.worktree,
     registry,
-    archive: phase === "dissolved" ? (books.archive?.path ?? null) : null,
-    costUsd: costOf([...books.members.values()]) === null ? null : spentBy(books),
-    budget: books.terms.budget,
+    archive: phase === "dissolved" ? (squad.archive?.path ?? null) : null,
+    costUsd: costOf([...squad.members.values()]) === null ? null : spentBy(squad),
+    budget: squad.terms.budget,
     needs: take("needs", needsOf(squad)),
-    criteria: take("criteria", books.criteria).map((state) => criterionStatusOf(books, state)),
-    roster: take("roster", [...books.seats.values()]).map((seat) => seatStatusOf(books, seat)),
+    criteria: take("criteria", squad.criteria).map((state) => criterionStatusOf(squad, state)),
+    roster: take("roster", [...squad.seats.values()]).map((seat) => seatStatusOf(squad, seat)),
     tasks: tasks.filter((state) => shown.has(state)).map(taskStatusOf),
-    gates: take("gates", openGates(books)).map((gate) => ({
+    gates: take("gates", openGates(squad)).map((gate) => ({
       id: gate.gate,
-      from: books.members.get(gate.agent)?.name ?? gate.agent,
+      from: squad.members.get(gate.agent)?.name ?? gate.agent,
       action: gate.action,
       forPerson: gate.forPerson,
       at: gate.at,
     })),
-    edits: take("edits", [...books.edits.values()]).map((edit) => ({ ...edit, change: wordsFor(books, edit.change) })),
-    messages: take("messages", mailFor(books, LEAD)).map(messageStatusOf),
-    log: books.log
-      .slice(Math.max(0, books.log.length - Math.min(limit, LATEST_DECISIONS)))
+    edits: take("edits", [...squad.edits.values()]).map((edit) => ({ ...edit, change: wordsFor(squad, edit.change) })),
+    messages: take("messages", mailFor(squad, LEAD)).map(messageStatusOf),
+    log: squad.log
+      .slice(Math.max(0, squad.log.length - Math.min(limit, LATEST_DECISIONS)))
       .map((entry) => ({ ...entry, text: startOf(entry.text) })),
     omitted,
   };

@@ -1,7 +1,8 @@
-// A squad, with what its books forget once it is over: its phases, its rotations and each agent's sessions.
+// A squad, with what its state forget once it is over: its phases, its rotations and each agent's sessions.
+
 import { addTo } from "../../base/collections.ts";
 import type { Happening, SquadEvent, SquadOpening } from "../../domain/squad/events.ts";
-import { Squad } from "../../domain/squad/squad.ts";
+import { evolve, openSquad, type Squad } from "../../domain/squad/squad.ts";
 import { isStandIn } from "../../domain/squad/stand-ins.ts";
 import {
   type Gate,
@@ -41,15 +42,15 @@ export class SquadTimeline {
   readonly #sessions = new Map<string, string[]>();
 
   constructor(opening: SquadOpening) {
-    this.squad = new Squad(opening);
+    this.squad = openSquad(opening);
     this.#phases = [{ phase: this.squad.phase, at: opening.at }];
   }
 
   enter(event: SquadEvent): void {
-    this.squad.apply(event);
+    evolve(this.squad, event);
     const { phase } = this.squad;
     if (phase !== this.#phases.at(-1)?.phase) this.#phases.push({ phase, at: event.at });
-    const { seats, tasks } = this.squad.books;
+    const { seats, tasks } = this.squad;
     if (event.type === "rotation-begun")
       this.#rotations.push({ ...event, leaver: seats.get(event.name)?.members.findLast(hasJoined) });
     if (event.type === "task-completed" || event.type === "strike-recorded") {
@@ -61,11 +62,12 @@ export class SquadTimeline {
   }
 
   view(origin: Origin): SquadView {
-    const { books, phase } = this.squad;
-    const { opening, lastAt } = books;
+    const squad = this.squad;
+    const { phase } = squad;
+    const { opening, lastAt } = squad;
     const instant = (at: number): number | null => (origin.source === "registry" ? null : at);
     const span = (from: number, to: number): number | null => (lastAt > opening.at ? to - from : null);
-    const roster = Array.from(books.members.values(), (member) => this.#memberView(member));
+    const roster = Array.from(squad.members.values(), (member) => this.#memberView(member));
     const tenureOf = (member: SquadMember | undefined): TenureView | null => {
       if (!member) return null;
       const { id: agent, model, sessions, costUsd } = this.#memberView(member);
@@ -86,7 +88,7 @@ export class SquadTimeline {
       name: opening.mission.name,
       ...origin,
       phase,
-      outcome: outcomeOf(books),
+      outcome: outcomeOf(squad),
       startedAt: instant(opening.at),
       elapsedMs: span(opening.at, lastAt),
       phases: this.#phases.flatMap(({ phase: one, at }, index, all) =>
@@ -94,13 +96,13 @@ export class SquadTimeline {
           ? []
           : { phase: one, startedAt: instant(at), elapsedMs: span(at, all[index + 1]?.at ?? lastAt) },
       ),
-      criteria: books.criteria.map((one) => ({
+      criteria: squad.criteria.map((one) => ({
         id: one.id,
         text: one.criterion.text,
         met: isMet(one) || (hasFailed(one) ? false : null),
       })),
       roster,
-      tasks: Array.from(books.tasks.values(), ({ task: { id, title, owner }, status, strikes }) => ({
+      tasks: Array.from(squad.tasks.values(), ({ task: { id, title, owner }, status, strikes }) => ({
         id,
         title,
         owner,
@@ -108,14 +110,14 @@ export class SquadTimeline {
         strikes: strikes.map(({ name, reason, at }) => ({ name, reason, at: instant(at) })),
       })),
       rotations: this.#rotations.map(({ name, reason, at, leaver }) => {
-        const members = books.seats.get(name)?.members ?? [];
+        const members = squad.seats.get(name)?.members ?? [];
         const successor = members.slice(leaver ? members.indexOf(leaver) + 1 : 0).find(hasJoined);
         return { name, reason, at: instant(at), before: tenureOf(leaver), after: tenureOf(successor) };
       }),
-      gates: Array.from(books.gates.values(), (gate) => gateView(books, gate)),
+      gates: Array.from(squad.gates.values(), (gate) => gateView(squad, gate)),
       messages: {
-        budget: books.terms.budget.messages,
-        sent: Object.fromEntries([...books.seats].flatMap(([name, { sent }]) => (sent > 0 ? [[name, sent]] : []))),
+        budget: squad.terms.budget.messages,
+        sent: Object.fromEntries([...squad.seats].flatMap(([name, { sent }]) => (sent > 0 ? [[name, sent]] : []))),
       },
       sessions: [...new Set(roster.flatMap(({ sessions }) => sessions))],
       costUsd: sumOfKnown(roster),
@@ -124,7 +126,7 @@ export class SquadTimeline {
   }
 
   #memberView({ id, name, kind, model, charter, status, measures }: SquadMember): MemberView {
-    const { seats, opening } = this.squad.books;
+    const { seats, opening } = this.squad;
     const teammate = kind === "reviewer" ? opening.mission.reviewer : seats.get(name)?.teammate;
     return {
       id: isStandIn(id) ? null : id,

@@ -20,20 +20,20 @@ const TURNS: Readonly<Record<Purpose, string>> = {
 };
 
 /** Undefined while it is the agents' turn. */
-function doingOfRun({ books, phase }: PlanRun): Doing | undefined {
-  const seats = seatsAtWork(books);
-  const wave = waveName(books.wave);
-  if (seats.some((seat) => holderOf(seat)?.turn) && phase === "executing") return undefined;
-  if (books.stop) return byPerson(`blocked: ${books.stop.kind}`);
-  if (phase === "abandoning" || phase === "abandoned") return byEngine("closing");
-  if (!books.isReviewed) return byPerson("reviewing the plan");
-  if (phase === "executing" && !seats.every((seat) => isSettled(books, seat))) return undefined;
-  if (books.wave !== null) return byEngine(`merging ${wave}`);
-  return byEngine(phase === "between" ? "moving on" : "landing");
+function doingOfRun(run: PlanRun): Doing | undefined {
+  const seats = seatsAtWork(run);
+  const wave = waveName(run.wave);
+  if (seats.some((seat) => holderOf(seat)?.turn) && run.phase === "executing") return undefined;
+  if (run.stop) return byPerson(`blocked: ${run.stop.kind}`);
+  if (run.phase === "abandoning" || run.phase === "abandoned") return byEngine("closing");
+  if (!run.isReviewed) return byPerson("reviewing the plan");
+  if (run.phase === "executing" && !seats.every((seat) => isSettled(run, seat))) return undefined;
+  if (run.wave !== null) return byEngine(`merging ${wave}`);
+  return byEngine(run.phase === "between" ? "moving on" : "landing");
 }
 
-function doingOfSeat(books: WaveState, seat: Seat, purpose: Purpose): Doing | undefined {
-  if (isSettled(books, seat)) return undefined;
+function doingOfSeat(run: WaveState, seat: Seat, purpose: Purpose): Doing | undefined {
+  if (isSettled(run, seat)) return undefined;
   if (seat.hold) return byPerson(`${seat.id} is held: ${seat.hold.kind}`);
   const pause = holderOf(seat)?.pause;
   if (pause?.kind === "gate") return byPerson(`answering ${seat.id}'s gate: ${pause.what}`);
@@ -55,21 +55,21 @@ export class PlanPath {
 
   constructor(run: PlanRun) {
     this.#run = run;
-    this.#now = run.books.opening.at;
-    this.enter(run.books.opening);
+    this.#now = run.opening.at;
+    this.enter(run.opening);
   }
 
   get links(): Link[] {
-    return pathTo(this.#underway.tip(this.#now), this.#run.books.opening.at, this.#now);
+    return pathTo(this.#underway.tip(this.#now), this.#run.opening.at, this.#now);
   }
 
   get elapsedMs(): number {
-    return this.#now - this.#run.books.opening.at;
+    return this.#now - this.#run.opening.at;
   }
 
-  /** The event is already in the books. */
+  /** The event is already in the state. */
   enter(event: PlanEvent): void {
-    const { books } = this.#run;
+    const run = this.#run;
     const underway = this.#underway;
     const at = this.#pass(event.at);
     if (event.type === "command-ran" && this.#lanes.get(RUN)) {
@@ -78,16 +78,16 @@ export class PlanPath {
     }
     const whole = doingOfRun(this.#run);
     this.#lanes = new Map([[RUN, whole]]);
-    for (const seat of whole ? [] : seatsAtWork(books)) {
+    for (const seat of whole ? [] : seatsAtWork(run)) {
       const purpose = holderOf(seat)?.turn?.purpose ?? seat.due?.purpose ?? this.#purposes.get(seat.id) ?? "work";
       this.#purposes.set(seat.id, purpose);
-      this.#lanes.set(seat.id, doingOfSeat(books, seat, purpose));
+      this.#lanes.set(seat.id, doingOfSeat(run, seat, purpose));
     }
     const ended = new Map(underway.lanes.map((lane) => [lane, underway.end(lane, at, this.#lanes.get(lane))]));
     const waker = event.type === "note-sent" ? underway.soFar(event.from, at) : undefined;
     for (const [lane, doing] of this.#lanes)
       underway.begin(lane, at, doing, ended.get(lane) ?? waker ?? underway.latest ?? underway.tip(at));
-    this.#wave = books.wave;
+    this.#wave = run.wave;
   }
 
   #pass(at: number): number {

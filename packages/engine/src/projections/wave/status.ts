@@ -70,8 +70,8 @@ export const PlanStatus = Schema.Struct({
 });
 export type PlanStatus = typeof PlanStatus.Type;
 
-export function needsOf(books: WaveState): Need[] {
-  const ofSeats = seatsAtWork(books).flatMap((seat): Need[] => {
+export function needsOf(run: WaveState): Need[] {
+  const ofSeats = seatsAtWork(run).flatMap((seat): Need[] => {
     const { id: agent, hold } = seat;
     const pause = holderOf(seat)?.pause;
     if (hold) return [{ ...hold, agent }];
@@ -82,22 +82,22 @@ export function needsOf(books: WaveState): Need[] {
         : `Once it is over, ${waysOn.goOn}. Or move the work with \`escouade wave replace ${agent} --harness H\`.`;
     return [{ kind: pause.kind, agent, reason: `It waits for a ${pause.kind}: ${pause.what}`, fix }];
   });
-  return [...(books.stop ? [{ ...books.stop, agent: null }] : []), ...ofSeats];
+  return [...(run.stop ? [{ ...run.stop, agent: null }] : []), ...ofSeats];
 }
 
-export function outcomeOf({ books, phase }: PlanRun): PlanStatus["outcome"] {
-  if (phase === "complete" || phase === "abandoned") return phase;
-  const seats = seatsAtWork(books);
+export function outcomeOf(run: PlanRun): PlanStatus["outcome"] {
+  if (run.phase === "complete" || run.phase === "abandoned") return run.phase;
+  const seats = seatsAtWork(run);
   const waits = (seat: Seat): boolean => !!holderOf(seat)?.pause;
-  const isAtRest = seats.some(waits) && seats.every((seat) => waits(seat) || seat.hold || isSettled(books, seat));
-  return books.blockedAt !== null || isAtRest ? "blocked" : null;
+  const isAtRest = seats.some(waits) && seats.every((seat) => waits(seat) || seat.hold || isSettled(run, seat));
+  return run.blockedAt !== null || isAtRest ? "blocked" : null;
 }
 
-function standingOf(books: WaveState, seat: Seat): (typeof WaveAgent.Type)["status"] {
-  if (books.verified.has(seat.wave)) return "merged";
-  if (seat.wave !== books.wave) return "planned";
+function standingOf(run: WaveState, seat: Seat): (typeof WaveAgent.Type)["status"] {
+  if (run.verified.has(seat.wave)) return "merged";
+  if (seat.wave !== run.wave) return "planned";
   if (seat.hold) return "held";
-  if (isSettled(books, seat)) return "reported";
+  if (isSettled(run, seat)) return "reported";
   const holder = holderOf(seat);
   return holder?.pause ? "waiting" : holder?.session ? "working" : "starting";
 }
@@ -107,15 +107,15 @@ function costOf(members: readonly { readonly costUsd: number | null }[]): number
   return known.length === 0 ? null : roundUsd(known.reduce((sum, usd) => sum + usd, 0));
 }
 
-function agentOf(books: WaveState, seat: Seat): typeof WaveAgent.Type {
+function agentOf(run: WaveState, seat: Seat): typeof WaveAgent.Type {
   const { id, planned, member, report } = seat;
-  const { branch, worktree } = placeOf(books, seat);
-  const { harness, model } = holderOf(seat) ?? staffingOf(books, seat);
-  const members = [...books.members.values()].filter((one) => one.seat === id);
+  const { branch, worktree } = placeOf(run, seat);
+  const { harness, model } = holderOf(seat) ?? staffingOf(run, seat);
+  const members = [...run.members.values()].filter((one) => one.seat === id);
   return {
     id,
     role: planned.role,
-    status: standingOf(books, seat),
+    status: standingOf(run, seat),
     harness,
     model,
     agent: member?.id ?? null,
@@ -129,9 +129,9 @@ function agentOf(books: WaveState, seat: Seat): typeof WaveAgent.Type {
 }
 
 export function planStatusOf(run: PlanRun): PlanStatus {
-  const { books, phase } = run;
-  const { opening, plan, log } = books;
-  const landed = books.landedAt === null ? [] : opening.repositories;
+  const { phase } = run;
+  const { opening, plan, log } = run;
+  const landed = run.landedAt === null ? [] : opening.repositories;
   return maskTexts<PlanStatus>({
     id: opening.id,
     name: plan.slug,
@@ -141,14 +141,14 @@ export function planStatusOf(run: PlanRun): PlanStatus {
     outcome: outcomeOf(run),
     waves: wavesOf(plan).map(({ number }) => ({
       number: number === SCAFFOLDING ? null : number,
-      status: books.verified.has(number) ? "merged" : number === books.wave ? "running" : "planned",
-      agents: [...books.seats.values()].flatMap((seat) => (seat.wave === number ? agentOf(books, seat) : [])),
+      status: run.verified.has(number) ? "merged" : number === run.wave ? "running" : "planned",
+      agents: [...run.seats.values()].flatMap((seat) => (seat.wave === number ? agentOf(run, seat) : [])),
     })),
-    needs: run.isOver ? [] : needsOf(books),
-    landed: landed.map(({ name, checkout, branch }) => ({ checkout, branch, commit: books.tips[name] ?? "" })),
-    kept: books.kept,
-    warnings: books.warnings,
-    costUsd: costOf([...books.members.values()]),
+    needs: run.isOver ? [] : needsOf(run),
+    landed: landed.map(({ name, checkout, branch }) => ({ checkout, branch, commit: run.tips[name] ?? "" })),
+    kept: run.kept,
+    warnings: run.warnings,
+    costUsd: costOf([...run.members.values()]),
     startedAt: opening.at,
     lastAt: log.at(-1)?.at ?? opening.at,
     log: log.slice(-LATEST),

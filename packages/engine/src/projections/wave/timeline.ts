@@ -1,9 +1,10 @@
-// A plan's run, with what its books forget: when each thing happened, how often, and who strayed.
+// A plan's run, with what its state forget: when each thing happened, how often, and who strayed.
+
 import { addTo, sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { PlanEvent, PlanOpening } from "../../domain/wave/events.ts";
 import { straysIn } from "../../domain/wave/ownership.ts";
-import { PlanRun } from "../../domain/wave/plan-run.ts";
+import { evolve, openPlanRun, type PlanRun } from "../../domain/wave/plan-run.ts";
 import { SCAFFOLDING } from "../../domain/wave/state.ts";
 import { listOf, waveName } from "../../domain/wave/words.ts";
 import { type Evidence, type Finding, finding } from "../documents/finding.ts";
@@ -44,26 +45,26 @@ export class PlanTimeline {
 
   constructor(stream: string, opening: PlanOpening) {
     this.#stream = stream;
-    this.run = new PlanRun(opening);
+    this.run = openPlanRun(opening);
     this.#path = new PlanPath(this.run);
   }
 
   enter(event: PlanEvent): void {
-    const { books } = this.run;
+    const run = this.run;
     const entry = { event, line: ++this.#line };
-    this.run.apply(event);
+    evolve(this.run, event);
     this.#path.enter(event);
-    addTo(this.#byWave, books.wave, entry);
+    addTo(this.#byWave, run.wave, entry);
     if ("seat" in event && event.seat !== null) addTo(this.#bySeat, event.seat, entry);
     if (event.type === "seat-joined") addTo(this.#sessions, event.agent, event.session);
-    if (event.type === "seat-answered") this.#note(books.members.get(event.agent)?.seat, true, event.trespasses, entry);
+    if (event.type === "seat-answered") this.#note(run.members.get(event.agent)?.seat, true, event.trespasses, entry);
     if (event.type !== "seat-inspected") return;
-    const seat = books.seats.get(event.seat);
-    if (seat) this.#note(seat.id, false, straysIn(books, seat, event.inspection), entry);
+    const seat = run.seats.get(event.seat);
+    if (seat) this.#note(seat.id, false, straysIn(run, seat, event.inspection), entry);
   }
 
   close(): PlanReplay {
-    const { opening, members } = this.run.books;
+    const { opening, members } = this.run;
     const { id, name, title, outcome, startedAt, needs, costUsd, ...status } = planStatusOf(this.run);
     const waves = status.waves.map((wave) => this.#waveView(wave));
     const sessions = [...new Set([...this.#sessions.values()].flat())];
@@ -91,7 +92,7 @@ export class PlanTimeline {
   #note(seat: string | undefined, isInCheckout: boolean, paths: readonly string[], entry: Entry): void {
     if (seat === undefined) return;
     const key = `${isInCheckout} ${seat}`;
-    const session = this.run.books.seats.get(seat)?.member?.session ?? null;
+    const session = this.run.seats.get(seat)?.member?.session ?? null;
     const trespass = this.#trespasses.get(key) ?? { seat, isInCheckout, session, paths: new Set(), evidence: [] };
     const fresh = paths.filter((path) => !trespass.paths.has(path));
     if (fresh.length === 0) return;
@@ -115,7 +116,7 @@ export class PlanTimeline {
       evidence,
       costMs: mended && at !== null ? Math.max(0, mended.event.at - at) : null,
       session,
-      plan: this.run.books.opening.id,
+      plan: this.run.opening.id,
     });
   }
 
@@ -137,7 +138,7 @@ export class PlanTimeline {
       evidence: sortedBy(reports, ({ line }) => [-line]),
       costMs: aloneMs,
       session: agents.find(({ id }) => id === agent)?.sessions.at(-1) ?? null,
-      plan: this.run.books.opening.id,
+      plan: this.run.opening.id,
     });
     return [held];
   }

@@ -27,7 +27,7 @@ function measuresOf({
 export function compareWork(all: readonly WorkView[], id: string): Comparison {
   const own = all.find((piece) => piece.id === id);
   if (!own) return NO_COMPARISON;
-  // One that wrote nothing is a question or a chore, and would make any real work look dear.
+  // One that wrote nothing is a question or a job, and would make any real work look dear.
   const earlier = all
     .slice(0, all.indexOf(own))
     .filter(({ startedAt, filesWritten }) => startedAt !== null && (filesWritten > 0 || own.filesWritten === 0))

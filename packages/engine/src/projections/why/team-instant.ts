@@ -1,9 +1,12 @@
 // What was true of a squad or a plan at an instant: its own fold, stopped there.
 
+import { fold } from "../../domain/aggregate.ts";
+import { opens } from "../../domain/kind.ts";
 import type { SquadEvent } from "../../domain/squad/events.ts";
+import { SQUAD } from "../../domain/squad/kind.ts";
 import { holderOf } from "../../domain/squad/state.ts";
+import { waveAggregate } from "../../domain/wave/aggregate.ts";
 import type { PlanEvent } from "../../domain/wave/events.ts";
-import { PlanRun } from "../../domain/wave/plan-run.ts";
 import { MAX_NOTES } from "../../domain/wave/state.ts";
 import type { CrewAt, SeatAt } from "../documents/answers.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
@@ -24,13 +27,13 @@ const costOf = ({ sessions }: Postmortem, own: readonly (string | null)[], measu
 
 export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: Postmortem): CrewAt[] {
   const [opening, ...events] = upTo(stream, instant);
-  if (opening?.type !== "squad-opened") return [];
+  if (!opens(SQUAD, opening)) return [];
   const chronicle = new SquadTimeline(opening);
   for (const event of events) chronicle.enter(event);
-  const { books } = chronicle.squad;
+  const squad = chronicle.squad;
   const { id, name, phase, roster, tasks, gates } = chronicle.view({ source: "journal", project: null, folder: null });
-  const seats = [...new Set([...books.seats.keys(), ...roster.map((member) => member.name)])].map((one): SeatAt => {
-    const seat = books.seats.get(one);
+  const seats = [...new Set([...squad.seats.keys(), ...roster.map((member) => member.name)])].map((one): SeatAt => {
+    const seat = squad.seats.get(one);
     const members = roster.filter((member) => member.name === one);
     const isOwner = seat?.kind === "teammate" && !seat.isDropped && phase !== "dissolved";
     const status = seat?.rotation ? "rotating" : holderOf(seat)?.turn ? "working" : members.at(-1)?.status;
@@ -50,7 +53,7 @@ export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: P
       phase,
       seats,
       tasks: tasks.map((task) => ({ ...task, strikes: task.strikes.length })),
-      budget: books.terms.budget,
+      budget: squad.terms.budget,
       gates: gates.flatMap((gate) => (gate.status === "open" ? { name: gate.name, action: gate.action } : [])),
       costUsd: sumOfKnown(seats),
     },
@@ -58,13 +61,10 @@ export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: P
 }
 
 export function planAt(stream: readonly PlanEvent[], instant: number, soFar: Postmortem): CrewAt[] {
-  const [opening, ...events] = upTo(stream, instant);
-  if (opening?.type !== "plan-opened") return [];
-  const run = new PlanRun(opening);
-  for (const event of events) run.apply(event);
-  const { books } = run;
+  const run = fold(waveAggregate, upTo(stream, instant));
+  if (!run) return [];
   const { id, name, phase, waves } = planStatusOf(run);
-  const members = [...books.members.values()];
+  const members = [...run.members.values()];
   const seats = waves.flatMap((wave) =>
     wave.agents.map(
       (agent): SeatAt => ({
@@ -72,14 +72,14 @@ export function planAt(stream: readonly PlanEvent[], instant: number, soFar: Pos
         status: agent.status,
         owns: wave.status === "running" && !run.isOver ? agent.files : [],
         wave: wave.number,
-        messages: books.notes.filter(({ from }) => from === agent.id).length,
+        messages: run.notes.filter(({ from }) => from === agent.id).length,
         costUsd: sumOfKnown(
           members.flatMap(({ seat, session, costUsd }) => (seat === agent.id ? costOf(soFar, [session], costUsd) : [])),
         ),
       }),
     ),
   );
-  const needs = run.isOver ? [] : needsOf(books);
+  const needs = run.isOver ? [] : needsOf(run);
   return [
     {
       id,
@@ -87,7 +87,7 @@ export function planAt(stream: readonly PlanEvent[], instant: number, soFar: Pos
       phase,
       seats,
       tasks: [],
-      budget: { usd: books.staffing.maxUsd, messages: MAX_NOTES },
+      budget: { usd: run.staffing.maxUsd, messages: MAX_NOTES },
       gates: needs.map(({ agent, reason }) => ({ name: agent ?? name, action: reason })),
       costUsd: sumOfKnown(seats),
     },

@@ -1,20 +1,11 @@
 // Which events go with a project or a session, for leaving them out of an export, an import or the journal.
 
 import { mapTexts, maskTexts } from "../../base/text/texts.ts";
-import { STREAMS, streamOf } from "../../domain/agent/ids.ts";
+import { streamOf } from "../../domain/agent/ids.ts";
+import { DELEGATION } from "../../domain/agent/kind.ts";
 import type { Event } from "../../domain/event.ts";
-import { SQUAD_STREAMS } from "../../domain/squad/stream.ts";
-import { PLAN_STREAMS } from "../../domain/wave/stream.ts";
-
-/** The type of the first event, for a stream that is one squad, plan or delegation. */
-export const openingTypeOf = (stream: string): Event["type"] | undefined =>
-  (
-    [
-      [SQUAD_STREAMS, "squad-opened"],
-      [PLAN_STREAMS, "plan-opened"],
-      [STREAMS, "delegation-opened"],
-    ] as const
-  ).find(([prefix]) => stream.startsWith(prefix))?.[1];
+import { opens } from "../../domain/kind.ts";
+import { kindOfStream } from "../../domain/kinds.ts";
 
 /** For a stream that keeps a text of an agent. */
 export function agentOfText(stream: string): string | undefined {
@@ -24,12 +15,12 @@ export function agentOfText(stream: string): string | undefined {
 
 /** An event as it may leave the data folder. Only agents, squads and plans keep whole texts. */
 export const maskedIn = (stream: string, event: Event): Event =>
-  openingTypeOf(stream) || agentOfText(stream) ? maskTexts(event) : event;
+  kindOfStream(stream) || agentOfText(stream) ? maskTexts(event) : event;
 
 /** The record of a team, a squad or a plan outlasts a forgotten agent, but not what was said to it or by it. */
 export function withoutWordsOf(isForgotten: (agent: string) => boolean, event: Event): Event {
   const blanked = <Value>(value: Value): Value => mapTexts(value, () => "[forgotten]");
-  if (event.type === "delegation-opened")
+  if (opens(DELEGATION, event))
     return { ...event, agents: event.agents.map((spec) => (isForgotten(spec.id) ? blanked(spec) : spec)) };
   const agent =
     "agent" in event ? event.agent : "fromAgent" in event ? event.fromAgent : "by" in event ? event.by : null;
@@ -37,18 +28,11 @@ export function withoutWordsOf(isForgotten: (agent: string) => boolean, event: E
 }
 
 /** The project comes first. */
-function placesOf(event: Event): [project: string, ...others: string[]] | undefined {
-  switch (event.type) {
-    case "folder-located":
-      return [event.project, event.checkout, event.folder];
-    case "squad-opened":
-    case "delegation-opened":
-      return [event.project, event.checkout];
-    case "plan-opened":
-      return [event.project, ...event.repositories.map(({ checkout }) => checkout)];
-    default:
-      return "project" in event ? [event.project] : undefined;
-  }
+function placesOf(stream: string, event: Event): [project: string, ...others: string[]] | undefined {
+  if (event.type === "folder-located") return [event.project, event.checkout, event.folder];
+  if (!("project" in event)) return undefined;
+  const kind = kindOfStream(stream);
+  return [event.project, ...(kind && opens(kind, event) ? kind.checkoutsOf(event) : [])];
 }
 
 interface Unwanted {
@@ -71,13 +55,13 @@ export function sieve({ place, named = () => false }: Unwanted) {
     if (event.type === "rework-marked") return named("stay", event.turn);
     if (event.type === "work-split" || event.type === "work-joined")
       return event.turns.every((id) => named("stay", id));
-    const paths = placesOf(event);
+    const paths = placesOf(stream, event);
     const isOut =
       (paths !== undefined && place(paths, recordedAt)) ||
       (event.type === "brake-tripped" && named("session", event.harness, event.session)) ||
-      (event.type === "delegation-opened" && named("stream", stream));
+      (opens(DELEGATION, event) && named("stream", stream));
     if (isOut && event.type === "brake-tripped") trips.add(event.id);
-    if (isOut && event.type === openingTypeOf(stream)) streams.add(stream);
+    if (isOut && event.type === kindOfStream(stream)?.opening) streams.add(stream);
     return isOut;
   };
 }

@@ -1,5 +1,7 @@
 // The queries on streams of events.
+
 import type { Event, EventOf } from "../../domain/event.ts";
+import { decodeEvent, decodeEvents } from "../../domain/upgrade.ts";
 import type { Database } from "./database.ts";
 
 export interface StreamAppend {
@@ -32,7 +34,7 @@ export function readStream(database: Database, stream: string, after = 0, limit 
       after + events.length,
       Math.min(EVENTS_AT_ONCE, limit - events.length),
     );
-    const page = JSON.parse(row?.page ?? "[]") as Event[];
+    const page = decodeEvents(row?.page ?? "[]");
     events.push(...page);
     count = page.length;
   }
@@ -44,13 +46,13 @@ export function lastOf(database: Database, stream: string): Event | undefined {
     "SELECT event FROM events WHERE stream = ? ORDER BY version DESC LIMIT 1",
     stream,
   );
-  return row && (JSON.parse(row.event) as Event);
+  return row && decodeEvent(row.event);
 }
 
 /** This, then a stream's name, is the stream that says where that one came from. */
 export const IMPORTED = "imported ";
 
-/** An imported squad, plan or delegation is history. No book is opened on it, so nothing acts on it. */
+/** An imported squad, plan or delegation is history. No driver opens it, so nothing acts on it. */
 export const isImported = (database: Database, stream: string): boolean =>
   lastOf(database, IMPORTED + stream) !== undefined;
 
@@ -104,7 +106,5 @@ export function readOfType<Type extends Event["type"]>(
     stream,
     JSON.stringify(type),
   );
-  return rows
-    .map(({ event }) => JSON.parse(event) as Event)
-    .filter((event): event is EventOf<Type> => event.type === type);
+  return rows.map(({ event }) => decodeEvent(event)).filter((event): event is EventOf<Type> => event.type === type);
 }

@@ -6,6 +6,7 @@ import { put, putAll } from "../../../../../test/support/scratch.ts";
 import { watchChanges } from "../../../src/control/policy/changes.ts";
 import { estate, git, shell, write } from "../../support/policy-project.ts";
 
+const textsOf = async (changes, ...args) => (await changes.violations(...args)).map(({ text }) => text);
 const changed = (path) => `Changed ${path}, which it does not own.`;
 
 function repository() {
@@ -38,7 +39,12 @@ describe.each([
       "cp -R src/cart copy",
       "cp README.md ../beside",
     ];
-    expect(await changes.violations(commands.map((command) => run(shop, command)))).toEqual([
+    expect(
+      await textsOf(
+        changes,
+        commands.map((command) => run(shop, command)),
+      ),
+    ).toEqual([
       ...["README.md", "a b.txt", "copy/total.ts", "made.json"].map(changed),
       "Deleted src/pay/card.ts, which it does not own.",
       changed("src/pay/total.ts"),
@@ -57,22 +63,22 @@ describe.each([
       "cp docs/cart.md .",
       "find . -name none -delete",
     ].map((command) => run(shop, command));
-    expect(await changes.violations(ran)).toEqual([changed("cart.md")]);
+    expect(await textsOf(changes, ran)).toEqual([changed("cart.md")]);
   });
 
   test("the user's earlier edit is blamed only once the agent changes it again", async () => {
     const shop = make();
     put(join(shop.checkout, "README.md"), "The user's edit\n");
     const changes = await watchChanges(shop.policy);
-    expect(await changes.violations([write("README.md"), shell("prettier --write .")])).toEqual([]);
-    expect(await changes.violations([run(shop, "echo x >> README.md")])).toEqual([changed("README.md")]);
+    expect(await textsOf(changes, [write("README.md"), shell("prettier --write .")])).toEqual([]);
+    expect(await textsOf(changes, [run(shop, "echo x >> README.md")])).toEqual([changed("README.md")]);
   });
 
   test("a flood is counted", async () => {
     const shop = make();
     const changes = await watchChanges(shop.policy);
     putAll(shop.checkout, Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`gen/${n}`, ""])));
-    const violations = await changes.violations([write("gen")]);
+    const violations = await textsOf(changes, [write("gen")]);
     expect([violations.length, violations[0], violations.at(-1)]).toEqual([
       21,
       changed("gen/0"),
@@ -84,7 +90,7 @@ describe.each([
 test("ignored files are left aside", async () => {
   const shop = repository();
   const changes = await watchChanges(shop.policy);
-  expect(await changes.violations([run(shop, "mkdir dist; touch dist/a b")])).toEqual([changed("b")]);
+  expect(await textsOf(changes, [run(shop, "mkdir dist; touch dist/a b")])).toEqual([changed("b")]);
 });
 
 test("a change is found after it was committed, and so is the undoing of the user's", async () => {
@@ -95,7 +101,7 @@ test("a change is found after it was committed, and so is the undoing of the use
   const ran = [run(shop, "git checkout -q -- README.md; echo 3 > src/pay/card.ts"), shell("touch draft")];
   git(shop.checkout, "add", ".");
   git(shop.checkout, "commit", "-m", "All of it");
-  expect(await changes.violations(ran)).toEqual(["README.md", "src/pay/card.ts"].map(changed));
+  expect(await textsOf(changes, ran)).toEqual(["README.md", "src/pay/card.ts"].map(changed));
 });
 
 test("looking leaves the index alone, and runs no monitor of the repository", async () => {
@@ -109,7 +115,7 @@ test("looking leaves the index alone, and runs no monitor of the repository", as
   const before = readFileSync(index);
 
   const changes = await watchChanges(shop.policy);
-  expect(await changes.violations([run(shop, "touch x")])).toEqual([changed("x")]);
+  expect(await textsOf(changes, [run(shop, "touch x")])).toEqual([changed("x")]);
   expect([existsSync(trace), readFileSync(index).equals(before)]).toEqual([false, true]);
   git(shop.checkout, "status");
   expect([existsSync(trace), readFileSync(index).equals(before)]).toEqual([true, false]);
@@ -120,7 +126,7 @@ test("fifty agents in one checkout are each blamed for their own change alone", 
   const names = Array.from({ length: 50 }, (_, n) => `file-${n}`);
   const watches = await Promise.all(names.map(() => watchChanges(shop.policy)));
   for (const name of names) put(join(shop.checkout, name), "");
-  const violations = await Promise.all(watches.map((changes, n) => changes.violations([write(names[n])])));
+  const violations = await Promise.all(watches.map((changes, n) => textsOf(changes, [write(names[n])])));
   expect(violations).toEqual(names.map((name) => [changed(name)]));
 });
 
@@ -129,5 +135,5 @@ test("a repository that git cannot read is taken as a plain folder, even once it
   put(join(shop.checkout, ".git"), "junk");
   const changes = await watchChanges(shop.policy);
   rmSync(shop.checkout, { recursive: true });
-  expect(await changes.violations([shell("rm README.md")])).toEqual(["Deleted README.md, which it does not own."]);
+  expect(await textsOf(changes, [shell("rm README.md")])).toEqual(["Deleted README.md, which it does not own."]);
 });

@@ -1,6 +1,7 @@
 // The rules alone, so that far more orders of events can be tried than with real processes.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { delegationAggregate } from "../../../src/domain/agent/aggregate.ts";
 import { Delegation, isSettled } from "../../../src/domain/agent/delegation.ts";
 import { intentsOf, needsSupervisor } from "../../../src/domain/agent/intents.ts";
 import { viewsOf } from "../../../src/projections/status/spawned-agent.ts";
@@ -44,6 +45,7 @@ function supervised(delegation, slots = SLOTS) {
     return taken.push(event);
   };
   const act = (now = 0) => {
+    for (const move of delegationAggregate.duties(delegation, { at: now })) record(move);
     for (const { kind, agent: { spec: { id: agent } = {} } = {} } of intentsOf([delegation], {
       now,
       slots,
@@ -51,8 +53,6 @@ function supervised(delegation, slots = SLOTS) {
     })) {
       if (kind === "launch" && record({ type: "launch-begun", agent, mark: "m" })) attended.add(agent);
       else if (kind === "wake") record({ type: "wake-up-posted" });
-      else if (kind === "resume") record({ type: "resume-asked", agent });
-      else if (kind === "abandon") record({ type: "stop-asked", agent, ending: "failed" });
       else for (const type of ["agent-interrupted", "agent-settled"]) record({ type, agent, ranMs: 0, costUsd: null });
     }
   };

@@ -17,8 +17,8 @@ const owns = fc.subarray(["src/**", "src/*.ts", "src/csv/**", "**/*.md", "docs/d
 });
 const id = fc.constantFrom("T1", "T2", "T3", "T4");
 const pick = (list, index) => list[index % list.length];
-const agentAt = ({ books }, index) => pick([...books.members.keys()], index);
-const gateAt = ({ books }, index) => `G${1 + (index % Math.max(1, books.gates.size))}`;
+const agentAt = (squad, index) => pick([...squad.members.keys()], index);
+const gateAt = (squad, index) => `G${1 + (index % Math.max(1, squad.gates.size))}`;
 
 /** A model's command: what it does to the world, and how it reads in a counterexample. */
 const step = (label, arbitraries, act) =>
@@ -51,12 +51,12 @@ const STEPS = [
   step("sweep", [], (world) => world.play([{ type: "swept", active: [] }])),
   step("spend", [fc.nat(), fc.constantFrom(1, 11)], (world, index, costUsd) => {
     const agent = agentAt(world, index);
-    if (agent) world.play([{ ...world.books.members.get(agent).measures, type: "agent-measured", agent, costUsd }]);
+    if (agent) world.play([{ ...world.squad.members.get(agent).measures, type: "agent-measured", agent, costUsd }]);
   }),
   step("raise the cap", [], (world) =>
     world.command({
       type: "change",
-      change: { type: "terms-amended", terms: { ...world.books.terms, budget: { usd: 100, messages: 2 } } },
+      change: { type: "terms-amended", terms: { ...world.squad.terms, budget: { usd: 100, messages: 2 } } },
     }),
   ),
   step("own", [name, owns], (world, who, globs) =>
@@ -93,7 +93,7 @@ const STEPS = [
       { type: "request gate", action: "git push", forPerson },
       { is: "teammate", agent: agentAt(world, who) },
     );
-    if (is) world.command({ type: "decide gate", gate: `G${world.books.gates.size}`, granted: true }, { is });
+    if (is) world.command({ type: "decide gate", gate: `G${world.squad.gates.size}`, granted: true }, { is });
   }),
   step("use an approval", [fc.nat(), fc.nat()], (world, gate, under) =>
     world.play([
@@ -103,7 +103,7 @@ const STEPS = [
   step("dissolve", [fc.nat(3)], (world, abort) => world.command({ type: "dissolve", abort: abort === 0 })),
 ];
 
-/** Each reads the events for itself, and trusts none of the squad's own books. Each gives what breaks it. */
+/** Each reads the events for itself, and trusts none of the squad's own state. Each gives what breaks it. */
 const INVARIANTS = {
   "one owner per file": [
     "two-owners",

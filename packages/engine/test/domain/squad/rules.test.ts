@@ -3,11 +3,11 @@ import { isAtRest, needsOf } from "../../../src/domain/squad/needs.ts";
 import { statusOf } from "../../../src/projections/squad/status.ts";
 import { MISSION, task, teammate, World } from "../../support/squad-world.ts";
 
-const holderOf = ({ books }, name) => books.seats.get(name).members.at(-1);
+const holderOf = (squad, name) => squad.seats.get(name).members.at(-1);
 const as = (world, name) => ({ is: "teammate", agent: holderOf(world, name).id });
 const kinds = ({ squad }) => needsOf(squad).map(({ kind }) => kind);
-const turns = ({ events, books }, name) =>
-  events.filter((event) => event.type === "turn-asked" && books.members.get(event.agent).name === name);
+const turns = (squad, name) =>
+  squad.events.filter((event) => event.type === "turn-asked" && squad.members.get(event.agent).name === name);
 const purposes = (world, name) =>
   turns(world, name)
     .map(({ purpose }) => purpose)
@@ -20,7 +20,7 @@ describe("stand-up", () => {
     const greedy =
       "# Mine\n## Purpose\nEncode.\n## File ownership\nOWN: **\n## Output contract\n- OWN: /etc\nA file.\n## Risk gates\nNone.";
     const world = new World().run(({ what }) => (what === "charter" ? greedy : holdingWork({ what })));
-    const [{ text }] = world.books.seats.get("mason").charters;
+    const [{ text }] = world.squad.seats.get("mason").charters;
     expect(text.match(/^#.*|^OWN.*/gm)).toEqual([
       "# mason — implementer v1",
       "## Purpose",
@@ -37,18 +37,18 @@ describe("stand-up", () => {
   test("a given charter stands as it is, and a deputy shares the others and then goes", () => {
     const teammates = [...MISSION.teammates, teammate("roofer", [], { charter: "Mine.\n" })];
     const world = new World({ mission: { teammates, deputy: true } }).run(holdingWork);
-    const charters = teammates.map(({ name }) => world.books.seats.get(name).charters[0]);
+    const charters = teammates.map(({ name }) => world.squad.seats.get(name).charters[0]);
     expect([charters[2].text, holderOf(world, "deputy").status]).toEqual(["Mine.\n", "stopped"]);
     const deputy = { type: "charter-written", name: "mason", version: 2, text: "", by: "deputy" };
     world.play([deputy]);
-    expect(world.books.seats.get("mason").charters).toHaveLength(1);
+    expect(world.squad.seats.get("mason").charters).toHaveLength(1);
   });
 
   test("a failed spawn is tried once more, and then its stream goes to a peer", () => {
     const world = new World().run(({ what, name }) => (what === "start" && name === "tiler" ? "die" : undefined));
-    expect(world.books.seats.get("tiler").members).toHaveLength(2);
-    expect(world.books.seats.get("mason").teammate.owns).toEqual(["src/csv/**", "docs/*.md"]);
-    expect([world.squad.phase, world.books.tasks.get("T2").task.owner]).toEqual(["dissolved", "mason"]);
+    expect(world.squad.seats.get("tiler").members).toHaveLength(2);
+    expect(world.squad.seats.get("mason").teammate.owns).toEqual(["src/csv/**", "docs/*.md"]);
+    expect([world.squad.phase, world.squad.tasks.get("T2").task.owner]).toEqual(["dissolved", "mason"]);
   });
 
   test("with no Forge it waits for a person, and says why", () => {
@@ -64,7 +64,7 @@ describe("the run", () => {
     const world = new World({ mission: alone }).run(({ what }) => (what === "check" ? "bad" : undefined));
     expect(purposes(world, "mason")).toBe("work work handoff work work");
     expect(
-      world.books.seats.get("mason").members.map(({ model, charter, status }) => [model, charter, status]),
+      world.squad.seats.get("mason").members.map(({ model, charter, status }) => [model, charter, status]),
     ).toEqual([
       ["small", 1, "retired"],
       ["large", 2, "live"],
@@ -86,10 +86,10 @@ describe("the run", () => {
     world.run(({ what, name }) =>
       what === "check" ? "bad" : what === "work" && name === "tiler" ? "hold" : undefined,
     );
-    expect(world.books.tasks.get("T1")).toMatchObject({ strikes: [], trial: { check: "quiet" } });
+    expect(world.squad.tasks.get("T1")).toMatchObject({ strikes: [], trial: { check: "quiet" } });
     world.run(({ what, name }) => (what === "check" && name === "T1" ? "hold" : undefined));
-    expect([world.books.tasks.get("T1").trial.check, world.books.tasks.get("T3").status]).toEqual(["running", "open"]);
-    expect(world.run().books.tasks.get("T1")).toMatchObject({ status: "completed", strikes: [] });
+    expect([world.squad.tasks.get("T1").trial.check, world.squad.tasks.get("T3").status]).toEqual(["running", "open"]);
+    expect(world.run().squad.tasks.get("T1")).toMatchObject({ status: "completed", strikes: [] });
   });
 
   test("each review has a fresh validator, whose FAIL is a strike", () => {
@@ -102,7 +102,7 @@ describe("the run", () => {
     const world = new World({ mission }).run(({ what }) => (what === "review" ? verdicts.shift() : undefined));
     expect(new Set(turns(world, "warden").map(({ agent }) => agent)).size).toBe(2);
     expect(turns(world, "mason")[1].text).toContain("> 1. src/a.js:3 is wrong");
-    expect([world.squad.phase, world.books.tasks.get("T1").strikes.length]).toEqual(["dissolved", 1]);
+    expect([world.squad.phase, world.squad.tasks.get("T1").strikes.length]).toEqual(["dissolved", 1]);
   });
 
   const reviewed = { ...alone, tasks: [task("T1", "mason", { review: "It is right" })] };
@@ -127,7 +127,7 @@ describe("the run", () => {
     const world = new World({ mission: reviewed, lead }).run(({ what }) => (what === "review" ? "Hm." : undefined));
     expect(needsOf(world.squad)).toMatchObject([{ message: expect.stringContaining(command) }]);
     world.command({ type: "take over", lead, parent: null });
-    expect([world.run().books.tasks.get("T1").status, purposes(world, "mason")]).toEqual(["completed", "work"]);
+    expect([world.run().squad.tasks.get("T1").status, purposes(world, "mason")]).toEqual(["completed", "work"]);
   });
 
   test("a task waits while its owner may not write what it produces", () => {
@@ -181,17 +181,17 @@ describe("the run", () => {
     const world = new World().run(holdingWork);
     const edit = (more) =>
       world.command(
-        { type: "change", change: { type: "task-planned", task: { ...world.books.tasks.get("T3").task, ...more } } },
+        { type: "change", change: { type: "task-planned", task: { ...world.squad.tasks.get("T3").task, ...more } } },
         { is: "file", file: "tasks.md", name: null },
       );
     edit({ title: "Renamed" });
     edit({ check: "exit 0" });
-    expect([world.books.tasks.get("T3").task, kinds(world)]).toMatchObject([
+    expect([world.squad.tasks.get("T3").task, kinds(world)]).toMatchObject([
       { title: "Renamed", check: "true" },
       ["edit"],
     ]);
     world.command({ type: "settle edit", edit: "D1", confirmed: true });
-    expect(world.books.tasks.get("T3").task.check).toBe("exit 0");
+    expect(world.squad.tasks.get("T3").task.check).toBe("exit 0");
   });
 
   test("no tool brings a message that is being steered, and the next turn does unless it was delivered", () => {
@@ -222,8 +222,8 @@ describe("rotation", () => {
     );
     const successor = holderOf(world, "mason").id;
     expect(purposes(world, "mason")).toBe("work handoff handoff work");
-    expect([world.squad.phase, world.books.members.get(old).note]).toEqual(["run", "no handoff"]);
-    expect(world.books.messages).toMatchObject([{ to: "tiler", text: expect.stringContaining(successor) }]);
+    expect([world.squad.phase, world.squad.members.get(old).note]).toEqual(["run", "no handoff"]);
+    expect(world.squad.messages).toMatchObject([{ to: "tiler", text: expect.stringContaining(successor) }]);
     expect(world.command({ type: "send", to: old, text: "Hello" }, as(world, "tiler"))).toContain(
       `successor is ${successor}`,
     );
@@ -246,7 +246,7 @@ test("an unmet criterion refuses the dissolve, and an abort carries what is open
   world.run(({ name }) => (name === "E1" ? "bad" : undefined));
   expect([world.squad.phase, kinds(world)]).toEqual(["run", ["blocker", "criterion"]]);
   world.command({ type: "dissolve", abort: true });
-  expect([...world.run().books.tasks.values()].map(({ status }) => status)).toEqual([
+  expect([...world.run().squad.tasks.values()].map(({ status }) => status)).toEqual([
     "completed",
     "carried",
     "carried",
@@ -263,7 +263,7 @@ test.each([
   world.run(({ name, what, text }) =>
     name === "E1" ? "bad" : text?.includes("Task T2") ? holdingWork({ what }) : undefined,
   );
-  expect([world.books.exit, kinds(world)]).toEqual(["failed", []]);
+  expect([world.squad.exit, kinds(world)]).toEqual(["failed", []]);
   expect([world.run().squad.phase, kinds(world)]).toEqual([phase, needs]);
 });
 
@@ -272,5 +272,5 @@ test("a squad's status masks a key that its teammates are given whole", () => {
   const world = new World({ mission: { objective: `Ship with ${key}` } }).run(holdingWork);
   const message = { from: "mason", at: 1, kind: "note", text: `Use ${key}` };
   expect(statusOf(world.squad, [message])).toMatchObject({ objective: "Ship with [secret]", messages: [message] });
-  expect(world.books.terms.objective).toBe(`Ship with ${key}`);
+  expect(world.squad.terms.objective).toBe(`Ship with ${key}`);
 });

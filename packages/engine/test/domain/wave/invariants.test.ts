@@ -29,8 +29,8 @@ const step = (label, arbitraries, act) =>
 /** Mostly one of the wave that is under way. */
 const seatStep = (label, arbitraries, act) =>
   step(label, [fc.nat(11), ...arbitraries], (world, index, ...args) => {
-    const near = index < 9 ? seatsAtWork(world.books) : [];
-    act(world, pick(near.length > 0 ? near : [...world.books.seats.values()], index), ...args);
+    const near = index < 9 ? seatsAtWork(world.run) : [];
+    act(world, pick(near.length > 0 ? near : [...world.run.seats.values()], index), ...args);
   });
 
 const outcome = step("outcome", [fc.nat(5), fc.oneof(fc.constant("good"), how)], (world, index, way) =>
@@ -45,7 +45,7 @@ const outOfOrder = seatStep(
 );
 
 const begin = step("begin", [fc.constantFrom(SCAFFOLDING, 1, 2, 3)], (world, wave) =>
-  world.play({ type: "wave-begun", wave, bases: world.books.tips }),
+  world.play({ type: "wave-begun", wave, bases: world.run.tips }),
 );
 
 const STEPS = [
@@ -53,7 +53,7 @@ const STEPS = [
   step("crash", [], (world) => world.crash()),
   step("go on", [], (world) => world.mend()),
   step("revise", [fc.nat(3), globs, fc.boolean(), fc.boolean()], (world, index, wave, flips, isReviewed) => {
-    const { waves, scaffolds, retries } = world.books.plan;
+    const { waves, scaffolds, retries } = world.run.plan;
     const all = waves.map(({ agents }) => agents.map(({ files }) => files[0]));
     const hasScaffold = scaffolds.length > 0 !== (flips && index === 3);
     const plan = planOf({ waves: all.toSpliced(index, 1, wave), hasScaffold, retries });
@@ -65,13 +65,13 @@ const STEPS = [
     world.command({ type, seat: id, text: "Look." }, actor),
   ),
   step("accept", [lead], (world, actor) => {
-    for (const { id } of seatsAtWork(world.books)) world.command({ type: "accept", seat: id }, actor);
+    for (const { id } of seatsAtWork(world.run)) world.command({ type: "accept", seat: id }, actor);
   }),
   seatStep(
     "as an agent",
     [fc.constantFrom("send", "report", "deviate", "take notes", "accept"), fc.nat(2), fc.boolean()],
     (world, seat, type, peer, isLead) => {
-      const to = pick(seatsAtWork(world.books), peer)?.id ?? "";
+      const to = pick(seatsAtWork(world.run), peer)?.id ?? "";
       const deviation = { description: "It takes a list.", needsAction: true, affects: [to] };
       const actor = isLead && type === "report" ? { is: "lead" } : world.agentOf(seat);
       world.command({ type, seat: to, text: "Look.", claim: claimOf(), deviation }, actor);
@@ -82,7 +82,7 @@ const STEPS = [
     world.play({
       type: "claim-made",
       seat: id,
-      by: pick(["lead", ...world.books.members.keys()], index),
+      by: pick(["lead", ...world.run.members.keys()], index),
       claim: claimOf(),
     }),
   ),
@@ -103,7 +103,7 @@ const STEPS = [
   ),
   begin,
   step("merge in spite of a stop", [], (world) => {
-    for (let count = 0; count < 20 && !world.books.stop; count++) world.advance("good", 1);
+    for (let count = 0; count < 20 && !world.run.stop; count++) world.advance("good", 1);
     world.play(world.outcomeOf({ kind: "audit" }));
     world.goOn();
   }),
@@ -119,7 +119,7 @@ const agentsIn = ({ waves, scaffolds }, wave) =>
     ? scaffolds.map(() => ({ id: "scaffold", files: [SCAFFOLD] }))
     : (waves.find(({ number }) => number === wave)?.agents ?? []);
 
-/** Each event with what came before it, told from the events alone, so that no property leans on the books. */
+/** Each event with what came before it, told from the events alone, so that no property leans on the state. */
 function* momentsOf({ opening, history }) {
   const past = { plan: opening.plan, wave: null, isReviewed: false, isBlocked: false };
   const verified = new Set();
@@ -263,7 +263,8 @@ function pastItsBound(world) {
 
 function booksDiffer(world, isKept) {
   const again = world.refolded(isKept);
-  return !isDeepStrictEqual([again.books, again.state.value], [world.books, world.run.state.value]) && "another fold";
+  const plain = (run) => ({ ...run, snapshot: run.snapshot.value });
+  return !isDeepStrictEqual(plain(again), plain(world.run)) && "another fold";
 }
 
 /** From here on the agents behave, and a person does what each stop asks. */
@@ -279,7 +280,7 @@ function neverEnds(world) {
   return "endless stops";
 }
 
-const sitsIdle = (world) => !world.run.isOver && world.books.blockedAt === null && world.pending().length === 0;
+const sitsIdle = (world) => !world.run.isOver && world.run.blockedAt === null && world.pending().length === 0;
 
 function search(breach, numRuns, invariants) {
   const steps = fc.array(fc.oneof(...STEPS), { maxLength: 40, size: "max" });
@@ -307,7 +308,7 @@ function search(breach, numRuns, invariants) {
 
 const RUNS = fc.readConfigureGlobal().numRuns * 2;
 
-test("every run ends, with every invariant and bound kept, and folds again to the same books", () => {
+test("every run ends, with every invariant and bound kept, and folds again to the same state", () => {
   const all = [neverEnds, breachOf(Object.entries(PROPERTIES)), pastItsBound, booksDiffer];
   const result = search((world) => all.reduce((found, breach) => found || breach(world), undefined), RUNS);
   expect(result.failed && `${result.errorInstance}\n${fc.defaultReportMessage(result)}`).toBe(false);
@@ -329,7 +330,7 @@ describe("without its guard", () => {
     expect(search(afterwards, 3000, rest).errorInstance?.message).toMatch(/^Broken by/);
   });
 
-  test("the books differ if the journal forgets an event", () => {
+  test("the state differ if the journal forgets an event", () => {
     const forgetful = (world) => booksDiffer(world, ({ type }) => type !== "seat-sent-back");
     expect(search(forgetful, 3000, INVARIANTS).errorInstance?.message).toMatch(/^Broken by/);
   });

@@ -221,7 +221,7 @@ describe("a squad that Escouade ran", () => {
   async function ran() {
     const home = new Home({});
     const world = new World();
-    const isFirstMason = () => world.books.seats.get("mason").members.length === 1;
+    const isFirstMason = () => world.squad.seats.get("mason").members.length === 1;
     world.run(({ what, name }) => (what === "check" && name === "T1" && isFirstMason() ? "bad" : "good"));
     const archive = putAll(join(home.project, ".escouade-archive", "export"), Object.fromEntries(filesOf(world.squad)));
     const events = JSON.parse(
@@ -231,7 +231,7 @@ describe("a squad that Escouade ran", () => {
       journal.append({ stream: "squad squad_1", expectedVersion: 0, events }),
     );
     await home.run(Effect.provide(append, onDisk));
-    const masons = world.books.seats.get("mason").members.map(({ session }) => session);
+    const masons = world.squad.seats.get("mason").members.map(({ session }) => session);
     for (const id of [...masons, "stranger"]) home.session({ id }).play(`Work as ${id}`).save();
     return { home, archive, masons };
   }

@@ -8,10 +8,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { put, putAll, scratch } from "../../../../../test/support/scratch.ts";
 import { SHOP } from "../../../../../test/support/workflows.ts";
-import { Shelf } from "../../../src/control/agents/book.ts";
-import { listKept } from "../../../src/control/supervisor/drivers.ts";
+import { DelegationCache } from "../../../src/control/agents/delegations.ts";
+import { DRIVEN_KINDS } from "../../../src/domain/kinds.ts";
+import { nextId } from "../../../src/store/journal/aggregate-stream.ts";
 import { Database } from "../../../src/store/journal/database.ts";
-import { nextId } from "../../../src/store/journal/folded.ts";
+import { listDriven } from "../../../src/store/journal/kinds.ts";
 import { unpack } from "../../../src/store/journal/packing.ts";
 import { rowsInPages } from "../../../src/store/journal/pages.ts";
 import { bill, HOUR, Home } from "../../support/home.ts";
@@ -53,8 +54,11 @@ test("an export gives the same post-mortem with the transcripts gone, and a seco
     one.run(
       Effect.provide(
         Effect.all([
-          Effect.map(listKept(), ({ kept }) => kept.filter(({ isLive }) => isLive).length),
-          Effect.map(new Shelf().sync, ({ length }) => length),
+          Effect.map(
+            Effect.forEach(DRIVEN_KINDS, (kind) => listDriven(kind)),
+            (all) => all.flat().filter(({ isLive }) => isLive).length,
+          ),
+          Effect.map(new DelegationCache().sync, ({ length }) => length),
         ]),
         onDisk,
       ),

@@ -116,7 +116,7 @@ describe("a mission in YAML", () => {
 
   test("has a deliverable in the registry found there, wherever the squad works", () => {
     const produces = ["src/a.ts", ".escouade/export/handoffs/a.md"];
-    const found = deliverablesOf(new World().books, { produces });
+    const found = deliverablesOf(new World().squad, { produces });
     expect(found).toEqual(["src/a.ts", "/shop/.escouade/export/handoffs/a.md"]);
   });
 

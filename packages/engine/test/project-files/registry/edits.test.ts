@@ -7,7 +7,7 @@ import { atWork, diesAt, Office, withFs, working } from "../../support/registry-
 import { task } from "../../support/squad-world.ts";
 
 const plan = (office, changed) => office.command({ type: "change", change: { type: "task-planned", task: changed } });
-const waiting = (office) => [...office.books.edits.values()].map(({ change }) => change);
+const waiting = (office) => [...office.squad.edits.values()].map(({ change }) => change);
 
 describe("an appended line", () => {
   test("becomes a message or a decision, and is then written in the format", () => {
@@ -116,7 +116,7 @@ describe("an edit to tasks.md", () => {
     ]);
     expect(office.taskOf("T6")).toEqual(task("T6", "tiler", { title: "Last", check: null, after: ["T5"] }));
     expect(office.taskOf("T3")).toEqual(task("T3", "mason", { title: "Do T3 well" }));
-    expect(office.books.tasks.get("T1").status).toBe("verifying");
+    expect(office.squad.tasks.get("T1").status).toBe("verifying");
   });
 
   test("leaves the fields that it did not touch as the journal has them", () => {
@@ -161,16 +161,16 @@ describe("an edit to tasks.md", () => {
       { type: "turn-ended", agent: office.idOf("mason") },
     ]);
     office.run(atWork).sync().write("tasks.md", saved);
-    expect(office.sync().books.tasks.get("T1").status).toBe("in progress");
+    expect(office.sync().squad.tasks.get("T1").status).toBe("in progress");
     office.edit("tasks.md", { "[ ] **T1": "[x] **T1" });
-    expect(office.sync().books.tasks.get("T1").status).toBe("verifying");
+    expect(office.sync().squad.tasks.get("T1").status).toBe("verifying");
   });
 
   test("to a check is proposed once while it waits, and again after it was turned down", () => {
     const office = working();
     const propose = () => {
       office.edit("tasks.md", { "`true` · after": "`exit 0` · after" });
-      return office.sync().books.editsProposed;
+      return office.sync().squad.editsProposed;
     };
     expect([propose(), propose()]).toEqual([1, 1]);
     expect([office.taskOf("T3").check, waiting(office)[0].task.check]).toEqual(["true", "exit 0"]);
@@ -183,7 +183,7 @@ test("an edit to mission.md amends the terms and the ownership", () => {
   const exit = [{ kind: "check", text: "a\nb" }];
   const office = working({ exit });
   office.edit("mission.md", { "be exported.": "be exported\nas CSV." });
-  expect(office.sync().books.terms.objective).toBe("Orders can be exported\nas CSV.");
+  expect(office.sync().squad.terms.objective).toBe("Orders can be exported\nas CSV.");
   office.edit("mission.md", {
     "`a b`": "`a b`\n- [ ] review: It is fast",
     $10: "no cap",
@@ -197,7 +197,7 @@ test("an edit to mission.md amends the terms and the ownership", () => {
     humanGates: ["git push"],
   };
   expect(waiting(office)).toEqual([
-    { type: "terms-amended", terms: { ...office.books.terms, ...terms } },
+    { type: "terms-amended", terms: { ...office.squad.terms, ...terms } },
     { type: "ownership-set", name: "tiler", owns: ["docs/*.md", "README.md"] },
   ]);
 });
@@ -206,7 +206,7 @@ test("a new task at the end of the file is open, although that is under Complete
   const office = working();
   office.edit("tasks.md", { "<!-- revision": "- [ ] **T7: One more** — owner: mason\n<!-- revision" });
   office.sync();
-  expect([office.books.tasks.get("T7").status, office.books.log.at(-1).text]).toEqual([
+  expect([office.squad.tasks.get("T7").status, office.squad.log.at(-1).text]).toEqual([
     "open",
     "T7 planned for mason: One more",
   ]);
@@ -221,7 +221,7 @@ test("confirming an edit undoes nothing that changed while it waited", () => {
   office.edit("tasks.md", { "`true` · after": "`exit 0` · after" });
   plan(office.sync(), { ...office.taskOf("T3"), title: "Meanwhile" });
   for (const edit of ["D1", "D2", "D3", "D4"]) office.command({ type: "settle edit", edit, confirmed: true });
-  expect(office.books.terms).toMatchObject({ budget: { usd: 20, messages: 30 }, allow: ["rm"] });
+  expect(office.squad.terms).toMatchObject({ budget: { usd: 20, messages: 30 }, allow: ["rm"] });
   expect(office.taskOf("T3")).toMatchObject({ title: "Meanwhile", check: "exit 0" });
 });
 

@@ -9,7 +9,7 @@ import { atWork } from "../../support/registry-on-disk.ts";
 import { task, World } from "../../support/squad-world.ts";
 
 const fileOf = (world, file) => filesOf(world.squad).get(file);
-const idOf = (world, name) => world.books.seats.get(name).members.at(-1).id;
+const idOf = (world, name) => world.squad.seats.get(name).members.at(-1).id;
 const rowsOf = (world) => readRoster(fileOf(world, "roster.md")).rows;
 const rotate = (world, name, more) => world.command({ type: "rotate", name, reason: "it drifts", ...more });
 const costs = (world, agent, costUsd, violations = []) =>

@@ -16,7 +16,7 @@ export class Agenda {
     this.at(this.now + seconds * 1000, act);
   }
 
-  /** An intent stays in the books until its outcome, and is to be taken up only the first time that it is seen. */
+  /** An intent stays in the state until its outcome, and is to be taken up only the first time that it is seen. */
   isNew(intent: string): boolean {
     return this.#begun.size < this.#begun.add(intent).size;
   }

@@ -1,13 +1,17 @@
 // Plays the scripted plan through the real machine and duties, with an agenda in place of its keeper and of git.
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../../../base/text/hash.ts";
 import { idsFor } from "../../../domain/agent/ids.ts";
+import { doDuties, play } from "../../../domain/aggregate.ts";
 import { BARE_CLAIM, type Claim } from "../../../domain/plan/report.ts";
-import { type Chore, choresOf, doDuties } from "../../../domain/wave/duties.ts";
+import { waveAggregate } from "../../../domain/wave/aggregate.ts";
+import { type Job, jobsOf } from "../../../domain/wave/duties.ts";
 import type { Move, PlanEvent, PlanOpening } from "../../../domain/wave/events.ts";
+import { PLAN } from "../../../domain/wave/kind.ts";
 import { placeOf } from "../../../domain/wave/places.ts";
-import { PlanRun } from "../../../domain/wave/plan-run.ts";
+import { openPlanRun } from "../../../domain/wave/plan-run.ts";
 import { stateOf } from "../../../domain/wave/progress.ts";
 import { nextWave, SCAFFOLDING, type Seat, type WaveMember } from "../../../domain/wave/state.ts";
 import { Agenda } from "./agenda.ts";
@@ -23,7 +27,7 @@ function openingOf(cast: Cast, id: string, at: number, folder: string): PlanOpen
   const planPath = `docs/IMPL/IMPL-${plan.slug}.yaml`;
   const stem = `escouade/${plan.slug}`;
   return {
-    type: "plan-opened",
+    type: PLAN.opening,
     at,
     id,
     project,
@@ -40,10 +44,9 @@ function openingOf(cast: Cast, id: string, at: number, folder: string): PlanOpen
 /** `folder` gets the worktrees, as far as is needed to tell whose they are. */
 export function rehearsePlan(cast: Cast, id: string, start: number, folder: string): PlanEvent[] {
   const opening = openingOf(cast, id, start, folder);
-  const run = new PlanRun(opening);
+  const run = openPlanRun(opening);
   const agenda = new Agenda(start);
   const events = [opening] as PlanEvent[];
-  const { books } = run;
   const performers = new Map<string, Performer>();
   const branches = new Map<string, { commit: string; strays: string[] }>();
   let serial = 0;
@@ -53,14 +56,14 @@ export function rehearsePlan(cast: Cast, id: string, start: number, folder: stri
 
   function enter(...moves: Move[]): void {
     for (const move of moves) {
-      const objection = run.objectionTo({ ...move, at: agenda.now });
+      const objection = waveAggregate.objection(run, { ...move, at: agenda.now });
       if (objection) throw new Error(`The demo's plan refused ${move.type}: ${objection}`);
-      events.push(...run.play([move], agenda.now));
+      events.push(...play(waveAggregate, run, [move], agenda.now));
     }
   }
 
   function verified(wave: number): Move[] {
-    const { tips, seats } = books;
+    const { tips, seats } = run;
     if (wave === SCAFFOLDING) return [{ type: "wave-verified", wave, tips }];
     const suspect = seats.get(RED.seat);
     const passed = suspect?.wave !== wave || suspect.reds > 0;
@@ -70,7 +73,7 @@ export function rehearsePlan(cast: Cast, id: string, start: number, folder: stri
     ];
   }
 
-  function onSeat(kind: Chore["kind"], seat: Seat): Move {
+  function onSeat(kind: Job["kind"], seat: Seat): Move {
     const { commit = null, strays = [] } = branches.get(seat.id) ?? {};
     if (kind === "merge") return { type: "branch-merged", seat: seat.id, commit, tip: newCommit() };
     if (kind === "inspect") {
@@ -78,20 +81,20 @@ export function rehearsePlan(cast: Cast, id: string, start: number, folder: stri
       const inspection = { hasWorktree: true, strayedTo: null, commit, ...files };
       return { type: "seat-inspected", seat: seat.id, inspection };
     }
-    const { worktree } = placeOf(books, seat);
+    const { worktree } = placeOf(run, seat);
     mkdirSync(worktree, { recursive: true });
     writeFileSync(join(worktree, ".git"), `gitdir: ${join(cast.project, ".git", "worktrees", seat.id)}\n`);
     return { type: "worktree-made", seat: seat.id, litter: [] };
   }
 
-  function outcomeOf(chore: Chore): Move[] {
-    if ("seat" in chore) return [onSeat(chore.kind, chore.seat)];
-    const wave = books.wave ?? SCAFFOLDING;
-    if (chore.kind === "verify") return verified(wave);
-    const { tips, filed, from } = books;
-    const outcomes: Record<Exclude<typeof chore.kind, "verify">, Move> = {
+  function outcomeOf(job: Job): Move[] {
+    if ("seat" in job) return [onSeat(job.kind, job.seat)];
+    const wave = run.wave ?? SCAFFOLDING;
+    if (job.kind === "verify") return verified(wave);
+    const { tips, filed, from } = run;
+    const outcomes: Record<Exclude<typeof job.kind, "verify">, Move> = {
       write: { type: "plan-written", filed, state: stateOf(run) },
-      begin: { type: "wave-begun", wave: nextWave(books)?.number ?? SCAFFOLDING, bases: tips },
+      begin: { type: "wave-begun", wave: nextWave(run)?.number ?? SCAFFOLDING, bases: tips },
       audit: { type: "merge-begun", wave, from },
       clear: { type: "wave-cleared", wave, kept: [] },
       approach: { type: "landing-begun", from: tips },
@@ -99,11 +102,11 @@ export function rehearsePlan(cast: Cast, id: string, start: number, folder: stri
       land: { type: "plan-landed" },
       close: { type: "plan-closed", kept: [] },
     };
-    return [outcomes[chore.kind]];
+    return [outcomes[job.kind]];
   }
 
   function attend({ id: agent, harness, model, turn, turns, isDismissed }: WaveMember, seat: Seat): void {
-    const performer = performers.get(agent) ?? cast.hire(harness, model, placeOf(books, seat).worktree, agenda.now);
+    const performer = performers.get(agent) ?? cast.hire(harness, model, placeOf(run, seat).worktree, agenda.now);
     performers.set(agent, performer);
     if (agenda.isNew(`start ${agent}`)) enter({ type: "seat-joined", agent, session: performer.id });
     if (isDismissed && agenda.isNew(`stop ${agent}`))
@@ -123,14 +126,14 @@ export function rehearsePlan(cast: Cast, id: string, start: number, folder: stri
 
   enter({ type: "plan-reviewed", by: "person" });
   agenda.play(() => {
-    events.push(...doDuties(run, agenda.now, newId));
-    for (const member of books.members.values()) attend(member, books.seats.get(member.seat) as Seat);
-    const [chore] = isKeeperBusy ? [] : choresOf(run);
-    if (!chore) return;
+    events.push(...doDuties(waveAggregate, run, { at: agenda.now, newAgentId: newId }));
+    for (const member of run.members.values()) attend(member, run.seats.get(member.seat) as Seat);
+    const [job] = isKeeperBusy ? [] : jobsOf(run);
+    if (!job) return;
     isKeeperBusy = true;
-    agenda.after(chore.kind === "verify" && books.wave !== SCAFFOLDING ? TEST_SECONDS : 1, () => {
+    agenda.after(job.kind === "verify" && run.wave !== SCAFFOLDING ? TEST_SECONDS : 1, () => {
       isKeeperBusy = false;
-      enter(...outcomeOf(chore));
+      enter(...outcomeOf(job));
     });
   });
   if (run.phase !== "complete") throw new Error(`The demo's plan came to rest while ${run.phase}.`);

@@ -1,8 +1,9 @@
 // Puts into the demo's journal what no transcript holds.
+
 import { join } from "node:path";
 import { Effect } from "effect";
-import { SQUAD_STREAMS } from "../../../domain/squad/stream.ts";
-import { PLAN_STREAMS } from "../../../domain/wave/stream.ts";
+import { SQUAD } from "../../../domain/squad/kind.ts";
+import { PLAN } from "../../../domain/wave/kind.ts";
 import { readWorkflows } from "../../../project-files/workflows/read-workflows.ts";
 import { Installation } from "../../../store/installation.ts";
 import { Journal } from "../../../store/journal/journal.ts";
@@ -19,6 +20,6 @@ export const recordPast = Effect.fnUntraced(function* (cast: Cast, starts: { squ
   const plan = "plan_9d40a6f3_1";
   const worktrees = join((yield* Installation).dataFolder, "worktrees", plan);
   yield* keepWorkflows(cast.project);
-  yield* journal.decide(SQUAD_STREAMS + squad, () => rehearseSquad(cast, squad, starts.squad));
-  yield* journal.decide(PLAN_STREAMS + plan, () => rehearsePlan(cast, plan, starts.plan, worktrees));
+  yield* journal.decide(SQUAD.prefix + squad, () => rehearseSquad(cast, squad, starts.squad));
+  yield* journal.decide(PLAN.prefix + plan, () => rehearsePlan(cast, plan, starts.plan, worktrees));
 });

@@ -1,11 +1,13 @@
 // Plays the scripted squad through the real rules and duties, with an agenda in place of its keeper.
+
 import { join } from "node:path";
+import { doDuties, execute, play } from "../../../domain/aggregate.ts";
+import { squadAggregate } from "../../../domain/squad/aggregate.ts";
 import type { Actor, Command } from "../../../domain/squad/command.ts";
-import { decide } from "../../../domain/squad/decide.ts";
-import { doDuties, play } from "../../../domain/squad/duties.ts";
 import type { Move, SquadEvent, SquadOpening } from "../../../domain/squad/events.ts";
+import { SQUAD } from "../../../domain/squad/kind.ts";
 import { movesAfter } from "../../../domain/squad/replies.ts";
-import { Squad } from "../../../domain/squad/squad.ts";
+import { openSquad } from "../../../domain/squad/squad.ts";
 import { isServing, type SquadMember } from "../../../domain/squad/state.ts";
 import { archivesOf, registryOf } from "../../../project-files/registry/places.ts";
 import { Agenda } from "./agenda.ts";
@@ -16,7 +18,7 @@ export function rehearseSquad(cast: Cast, id: string, start: number): SquadEvent
   const { project } = cast;
   const mission = missionFor(cast);
   const opening: SquadOpening = {
-    type: "squad-opened",
+    type: SQUAD.opening,
     at: start,
     id,
     slug: mission.name,
@@ -30,21 +32,20 @@ export function rehearseSquad(cast: Cast, id: string, start: number): SquadEvent
     lessons: "",
     utcOffset: -new Date(start).getTimezoneOffset(),
   };
-  const squad = new Squad(opening);
+  const squad = openSquad(opening);
   const agenda = new Agenda(start);
   const events = [opening] as SquadEvent[];
-  const { books } = squad;
   const performers = new Map<string, Performer>();
-  const enter = (moves: Iterable<Move>): void => void events.push(...play(squad, moves, agenda.now));
+  const enter = (moves: Iterable<Move>): void => void events.push(...play(squadAggregate, squad, moves, agenda.now));
 
   function command(actor: Actor, asked: Command): void {
-    const decision = decide(squad, actor, asked, agenda.now);
+    const decision = execute(squadAggregate, squad, asked, actor, agenda.now);
     if ("refusal" in decision) throw new Error(`The demo's squad refused to ${asked.type}: ${decision.refusal}`);
     events.push(...decision.events);
   }
 
   function admit({ id: agent, name, model }: SquadMember): void {
-    const { harness } = books.seats.get(name)?.teammate ?? mission.reviewer;
+    const { harness } = squad.seats.get(name)?.teammate ?? mission.reviewer;
     const performer = cast.hire(harness, model, project, agenda.now);
     performers.set(agent, performer);
     enter([{ type: "agent-joined", agent, session: performer.id }]);
@@ -56,14 +57,14 @@ export function rehearseSquad(cast: Cast, id: string, start: number): SquadEvent
     const reply = turnOf({
       member,
       performer: performer.waitUntil(agenda.now).type(turn?.text ?? ""),
-      task: books.tasks.get(turn?.subject ?? "")?.task,
-      isRotating: !!books.seats.get(turn?.subject ?? "")?.rotation,
+      task: squad.tasks.get(turn?.subject ?? "")?.task,
+      isRotating: !!squad.seats.get(turn?.subject ?? "")?.rotation,
       ask: (asked) => agenda.at(performer.at, () => command({ is: "teammate", agent }, asked)),
       stray: (path) => violations.push(`Changed ${path}, which it does not own.`),
     });
     agenda.at(performer.reply(reply).at, () => {
       enter([{ type: "agent-measured", agent, ...member.measures, costUsd: billOf(performer), violations }]);
-      enter(movesAfter(books, member, reply));
+      enter(movesAfter(squad, member, reply));
     });
   }
 
@@ -77,17 +78,17 @@ export function rehearseSquad(cast: Cast, id: string, start: number): SquadEvent
   }
 
   function check(subject: string): void {
-    const output = failureOf(subject, books.seats.get("mason")?.charters.length ?? 0);
+    const output = failureOf(subject, squad.seats.get("mason")?.charters.length ?? 0);
     enter([{ type: "check-ended", subject, passed: output === undefined, output: output ?? "" }]);
   }
 
   agenda.play(() => {
     const seen = events.length;
-    events.push(...doDuties(squad, agenda.now));
+    events.push(...doDuties(squadAggregate, squad, { at: agenda.now, newAgentId: () => "" }));
     for (const event of events.slice(seen))
       if (event.type === "check-begun") agenda.after(25, () => check(event.subject));
-    for (const member of books.members.values()) attend(member);
-    for (const gate of books.gates.keys())
+    for (const member of squad.members.values()) attend(member);
+    for (const gate of squad.gates.keys())
       if (agenda.isNew(`gate ${gate}`))
         agenda.after(260, () => command({ is: "person" }, { type: "decide gate", gate, granted: true }));
   });

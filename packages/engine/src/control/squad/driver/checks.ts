@@ -7,15 +7,15 @@ import { deliverablesOf, type SquadState } from "../../../domain/squad/state.ts"
 import type { Host } from "../../../harness/kit/host.ts";
 
 export function runCheck(
-  books: SquadState,
+  squad: SquadState,
   subject: string,
   mark: string,
   env: Host["env"],
 ): Effect.Effect<CommandResult> {
-  const { checkout: cwd, mission } = books.opening;
-  const task = books.tasks.get(subject)?.task;
-  const command = task ? task.check : (books.criteria.find(({ id }) => id === subject)?.criterion.text ?? null);
-  const missing = task ? deliverablesOf(books, task).filter((path) => !statOf(resolve(cwd, path))) : [];
+  const { checkout: cwd, mission } = squad.opening;
+  const task = squad.tasks.get(subject)?.task;
+  const command = task ? task.check : (squad.criteria.find(({ id }) => id === subject)?.criterion.text ?? null);
+  const missing = task ? deliverablesOf(squad, task).filter((path) => !statOf(resolve(cwd, path))) : [];
   if (missing.length > 0)
     return Effect.succeed({ passed: false, output: `These deliverables do not exist: ${missing.join(", ")}` });
   return command === null

@@ -1,24 +1,32 @@
-// Between a squad's stream and its agents'. Each step compares the two, so one that a crash cut short is simply done again.
+// What passes between a squad's stream and its agents'.
+
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { Effect } from "effect";
 import { type Agent, isSettled } from "../../../domain/agent/delegation.ts";
-import { streamOf } from "../../../domain/agent/ids.ts";
+import type { AgentMove } from "../../../domain/agent/events.ts";
+import { batchOf } from "../../../domain/squad/decide.ts";
 import type { Move } from "../../../domain/squad/events.ts";
-import { isServing, type SquadMember, type SquadState } from "../../../domain/squad/state.ts";
-import type { Host } from "../../../harness/kit/host.ts";
-import { type Book, type Entry, openBook } from "../../agents/book.ts";
-import { enlist, turnEntries } from "../../agents/enlist.ts";
+import { SquadEvent } from "../../../domain/squad/events.ts";
+import { steerFor } from "../../../domain/squad/prompts.ts";
+import { movesAfter } from "../../../domain/squad/replies.ts";
+import type { Squad } from "../../../domain/squad/squad.ts";
+import {
+  isPastCap,
+  isServing,
+  mailFor,
+  type SquadMember,
+  type SquadState,
+  unsteeredFor,
+} from "../../../domain/squad/state.ts";
+import { Registry } from "../../../project-files/registry/registry.ts";
+import type { DriverServices, Enlistment, Mail, Relay } from "../../driver/driver.ts";
 
 const teammateOf = ({ seats, opening }: SquadState, { kind, name }: SquadMember) =>
   (kind === "reviewer" ? undefined : seats.get(name)?.teammate) ?? opening.mission.reviewer;
 
-/** The member's own delegation, which is opened if it is not there yet. */
-export const bookFor = Effect.fnUntraced(function* (books: SquadState, member: SquadMember, env: Host["env"]) {
-  const existing = yield* openBook(streamOf(member.id) ?? "");
-  if (existing || !isServing(member)) return existing;
-  const { id: squad, slug, project, checkout, registry } = books.opening;
-  const { harness, shell, owns } = teammateOf(books, member);
+function enlistmentOf(squad: SquadState, member: SquadMember): Enlistment {
+  const { id, slug, checkout, registry } = squad.opening;
+  const { harness, shell, owns } = teammateOf(squad, member);
   const spec = {
     id: member.id,
     role: member.name,
@@ -27,50 +35,42 @@ export const bookFor = Effect.fnUntraced(function* (books: SquadState, member: S
     summary: `${member.subject === null ? member.name : `Review of ${member.subject}`} in the squad ${slug}`,
     owns: member.kind === "teammate" ? owns : [],
     shell,
-    squad: { id: squad, folder: join(registry, "handoffs") },
+    squad: { id, folder: join(registry, "handoffs") },
   };
-  return yield* enlist(spec, { at: member.enlistedAt, leader: squad, project, checkout, maxUsd: null, env });
-});
+  return { spec, at: member.enlistedAt, checkout, maxUsd: null };
+}
 
-/** Tells an agent's stream what the squad has decided. */
-export const passDown = Effect.fnUntraced(function* (books: SquadState, member: SquadMember, book: Book) {
-  const { id: agent, turn, turns } = member;
-  const { context } = (book.delegation.agent(agent) as Agent).state;
-  const entries: Entry[] = [];
-  if (!isServing(member)) {
-    const reason = member.status === "retired" ? "It was retired." : null;
-    if (context.stop === null)
-      yield* book.record({
-        type: "stop-asked",
-        agent,
-        ending: books.dissolution?.aborted ? "canceled" : "done",
-        reason,
-      });
-    return;
-  }
-  const { allow, gates, humanGates } = books.terms;
-  const terms = { owns: member.kind === "teammate" ? teammateOf(books, member).owns : [], allow, gates, humanGates };
-  if (!isDeepStrictEqual(terms, context.terms)) entries.push({ type: "terms-set", agent, terms });
-  entries.push(...(yield* turnEntries(agent, context, turns, turn)));
+function* passDown(squad: SquadState, member: SquadMember, { state: { context } }: Agent): Generator<AgentMove> {
+  const { id: agent } = member;
+  const { allow, gates, humanGates } = squad.terms;
+  const terms = { owns: member.kind === "teammate" ? teammateOf(squad, member).owns : [], allow, gates, humanGates };
+  if (!isDeepStrictEqual(terms, context.terms)) yield { type: "terms-set", agent, terms };
   for (const { gate } of context.gates) {
-    const granted = [...books.gates.values()].find((one) => one.agent === agent && one.request === gate)?.decision
-      ?.granted;
-    if (typeof granted === "boolean") entries.push({ type: "gate-answered", agent, gate, granted });
+    const { decision } = [...squad.gates.values()].find((one) => one.agent === agent && one.request === gate) ?? {};
+    if (typeof decision?.granted === "boolean") yield { type: "gate-answered", agent, gate, granted: decision.granted };
   }
-  if (entries.length > 0) yield* book.record(...entries);
-});
+}
+
+/** News alone is not worth an interruption, and a leaver's messages wait for its successor. */
+function mailToSteer(squad: SquadState, member: SquadMember): Mail<SquadEvent> | undefined {
+  if (member.kind !== "teammate" || !isServing(member) || !member.turn || member.turn.isRecalled) return undefined;
+  const mail = batchOf(unsteeredFor(squad, member.name, member));
+  if (mail.every(({ kind }) => kind === "report") || squad.seats.get(member.name)?.rotation || isPastCap(squad))
+    return undefined;
+  const ids = mail.map(({ message }) => message);
+  return { move: { type: "messages-steered", agent: member.id, messages: ids }, ids, text: steerFor(mail) };
+}
 
 const plain = (action: string): string => action.replaceAll("`", "").trim().replace(/\s+/g, " ");
 
-/** What has happened to an agent and is not yet in the squad's books, but for the end of its turn. */
-export function* passedUp(books: SquadState, member: SquadMember, agent: Agent): Generator<Move> {
+function* passUp(squad: SquadState, member: SquadMember, agent: Agent): Generator<Move> {
   const { id } = member;
   const { session, gates, answers, stop } = agent.state.context;
   if (member.session === null && session !== null) yield { type: "agent-joined", agent: id, session };
-  const own = [...books.gates.values()].filter((gate) => gate.agent === id);
+  const own = [...squad.gates.values()].filter((gate) => gate.agent === id);
   for (const { gate: request, action, forPerson = false } of gates) {
     if (own.some((gate) => gate.request === request)) continue;
-    const gate = `G${books.gates.size + 1}`;
+    const gate = `G${squad.gates.size + 1}`;
     yield { type: "gate-raised", gate, agent: id, request, action, forPerson };
     const ahead = own.find(
       (one) => one.request === null && one.decision?.granted && !one.isUsed && plain(one.action) === plain(action),
@@ -90,3 +90,33 @@ export function* passedUp(books: SquadState, member: SquadMember, agent: Agent):
   }
   if (isSettled(agent)) yield { type: "agent-gone", agent: id, reason: stop?.reason ?? null };
 }
+
+export const squadRelay = (
+  registry: Registry,
+  { conversations }: DriverServices,
+): Relay<Squad, SquadEvent, SquadMember> => ({
+  enlistmentOf,
+  dismissalOf: ({ dissolution }, member) =>
+    isServing(member)
+      ? undefined
+      : {
+          ending: dissolution?.aborted ? "canceled" : "done",
+          reason: member.status === "retired" ? "It was retired." : null,
+        },
+  neverStarted: ({ id }) => ({ type: "agent-gone", agent: id, reason: null }),
+  passUp,
+  *afterTurn(squad, member, reply) {
+    const { id, name, turn } = member;
+    const steered = conversations.get(id)?.steered;
+    const messages = mailFor(squad, name).flatMap(({ message }) => (steered?.has(message) ? message : []));
+    if (messages.length > 0) yield { type: "messages-delivered", to: name, agent: id, messages };
+    yield* movesAfter(
+      squad,
+      member,
+      reply,
+      turn?.purpose === "handoff" ? registry.handoffOf(name, turn.at) : undefined,
+    );
+  },
+  passDown,
+  mailFor: mailToSteer,
+});

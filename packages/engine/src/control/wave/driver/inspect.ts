@@ -13,13 +13,13 @@ import { placeOf } from "../../../domain/wave/places.ts";
 import { baseOf, isScaffold, type Seat, type WaveState } from "../../../domain/wave/state.ts";
 import { safeClaim } from "../../../project-files/plan/claims.ts";
 import { readPlan } from "../../../project-files/plan/read.ts";
-import type { Site } from "./site.ts";
+import type { JobContext } from "./job-context.ts";
 
-export const unsavedIn = (books: WaveState, seat: Seat, { paths }: Status): string[] =>
-  paths.filter((path) => !seat.litter?.includes(path) && !isUnowned(books, seat, path));
+export const unsavedIn = (run: WaveState, seat: Seat, { paths }: Status): string[] =>
+  paths.filter((path) => !seat.litter?.includes(path) && !isUnowned(run, seat, path));
 
 /** Files that the plan names and a .gitignore hides, which would go with the worktree. */
-function hiddenIn({ git }: Site, worktree: string, files: readonly string[]) {
+function hiddenIn({ git }: JobContext, worktree: string, files: readonly string[]) {
   const present = files.filter((file) => statOf(join(worktree, file))?.isFile()).map(literal);
   return present.length === 0
     ? Effect.succeed([])
@@ -36,11 +36,11 @@ function claimInCopy(path: string, seat: Seat): Claim | undefined {
   }
 }
 
-export const inspect = Effect.fnUntraced(function* (site: Site, seat: Seat) {
-  const { books, git } = site;
-  const { repository, branch, worktree } = placeOf(books, seat);
+export const inspect = Effect.fnUntraced(function* (context: JobContext, seat: Seat) {
+  const { run, git } = context;
+  const { repository, branch, worktree } = placeOf(run, seat);
   const { checkout, planPath } = repository;
-  const base = baseOf(books, seat);
+  const base = baseOf(run, seat);
   const status = isWorktree(worktree) ? yield* git.status(worktree, "normal") : undefined;
   const tip = (status?.branch === branch ? status.head : yield* git.resolve(checkout, `refs/heads/${branch}`)) ?? base;
   const diff = yield* diffOf(git, checkout, base, tip);
@@ -54,7 +54,7 @@ export const inspect = Effect.fnUntraced(function* (site: Site, seat: Seat) {
     hasWorktree: status !== undefined,
     strayedTo: !status || status.branch === branch ? null : (status.branch ?? "a detached head"),
     commit: tip === base ? null : tip,
-    uncommitted: status ? [...unsavedIn(books, seat, status), ...(yield* hiddenIn(site, worktree, untouched))] : [],
+    uncommitted: status ? [...unsavedIn(run, seat, status), ...(yield* hiddenIn(context, worktree, untouched))] : [],
     missing: untouched.filter((file) => !present.includes(file)),
   };
   const hasWritten = planPath !== null && [...touchedBy(diff), ...(status?.paths ?? [])].includes(planPath);

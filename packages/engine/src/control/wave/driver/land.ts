@@ -7,39 +7,39 @@ import { entryAt } from "../../../base/globs/paths.ts";
 import type { Move, Repository } from "../../../domain/wave/events.ts";
 import { integrationsOf, type Place } from "../../../domain/wave/places.ts";
 import { listOf, shellWord } from "../../../domain/wave/words.ts";
-import { integrationTips } from "./furnish.ts";
+import { prove } from "./checks.ts";
+import { halt, type JobContext } from "./job-context.ts";
 import { mergeInto } from "./merge.ts";
-import { prove } from "./prove.ts";
-import { halt, type Site } from "./site.ts";
+import { integrationTips } from "./worktrees.ts";
 
-const usersTip = Effect.fnUntraced(function* ({ git }: Site, { checkout, branch, commit }: Repository) {
+const usersTip = Effect.fnUntraced(function* ({ git }: JobContext, { checkout, branch, commit }: Repository) {
   const tip = yield* git.resolve(checkout, `refs/heads/${branch}`);
   const again = `Make it again where the work should land, as with \`git branch ${shellWord(branch)} ${commit.slice(0, 12)}\``;
   return tip ?? (yield* halt("branch-gone", `The branch ${branch} is no longer in ${checkout}.`, again));
 });
 
-export const approach = (site: Site) =>
-  Effect.map(integrationTips(site), (from): Move[] => [{ type: "landing-begun", from }]);
+export const approach = (context: JobContext) =>
+  Effect.map(integrationTips(context), (from): Move[] => [{ type: "landing-begun", from }]);
 
 /** Takes in what the user has committed meanwhile. Whatever has not passed the checks meets them now. */
-export const catchUp = Effect.fnUntraced(function* (site: Site) {
-  const { books, git } = site;
-  const tips = { ...books.tips };
-  for (const place of integrationsOf(books)) {
+export const catchUp = Effect.fnUntraced(function* (context: JobContext) {
+  const { run, git } = context;
+  const tips = { ...run.tips };
+  for (const place of integrationsOf(run)) {
     const { repository, worktree } = place;
     const { name, branch, checkout, commit: start } = repository;
-    const theirs = yield* usersTip(site, repository);
+    const theirs = yield* usersTip(context, repository);
     const ours = tips[name] ?? "";
-    if (!(yield* git.contains(checkout, theirs, start)) && !books.isRewriteKnown)
+    if (!(yield* git.contains(checkout, theirs, start)) && !run.isRewriteKnown)
       return yield* halt(
         "branch-rewritten",
         `${branch} has been rewritten, and no longer holds ${start.slice(0, 12)}, where the run began. Landing would bring the old commits back.`,
         `Take the work from ${place.branch} by hand, as with \`git rebase --onto\`, and \`escouade wave abandon\`. Or, to merge it as it is`,
       );
     const isBehind = !(yield* git.contains(checkout, ours, theirs));
-    const tip = isBehind ? yield* mergeInto(site, place, { branch, commit: theirs }) : ours;
-    if (tip === books.proven[name]) continue;
-    const red = yield* prove(site, place, yield* git.changed(worktree, theirs, tip));
+    const tip = isBehind ? yield* mergeInto(context, place, { branch, commit: theirs }) : ours;
+    if (tip === run.proven[name]) continue;
+    const red = yield* prove(context, place, yield* git.changed(worktree, theirs, tip));
     if (red)
       return yield* halt(
         "red",
@@ -52,7 +52,12 @@ export const catchUp = Effect.fnUntraced(function* (site: Site) {
 });
 
 /** The uncommitted files that are in the way. One that already reads as it should is not, and is staged. */
-const obstaclesIn = Effect.fnUntraced(function* ({ git, usersGit }: Site, checkout: string, from: string, to: string) {
+const obstaclesIn = Effect.fnUntraced(function* (
+  { git, usersGit }: JobContext,
+  checkout: string,
+  from: string,
+  to: string,
+) {
   const incoming = new Set(yield* git.changed(checkout, from, to));
   const touched = (yield* git.status(checkout, "all")).paths.filter((path) => incoming.has(path));
   const differing: string[] = [];
@@ -66,16 +71,16 @@ const obstaclesIn = Effect.fnUntraced(function* ({ git, usersGit }: Site, checko
   return differing;
 });
 
-export const land = Effect.fnUntraced(function* (site: Site) {
-  const { books, git, usersGit } = site;
+export const land = Effect.fnUntraced(function* (context: JobContext) {
+  const { run, git, usersGit } = context;
   const moves: { readonly place: Place; readonly tip: string; readonly checkout: string | undefined }[] = [];
   // No repository moves until all can.
-  for (const place of integrationsOf(books)) {
+  for (const place of integrationsOf(run)) {
     const { name, branch, checkout: own } = place.repository;
-    const theirs = yield* usersTip(site, place.repository);
-    const tip = books.tips[name] ?? "";
+    const theirs = yield* usersTip(context, place.repository);
+    const tip = run.tips[name] ?? "";
     if (yield* git.contains(own, theirs, tip)) continue;
-    if (!(yield* git.contains(own, tip, theirs))) return [{ type: "landing-begun", from: books.tips }] satisfies Move[];
+    if (!(yield* git.contains(own, tip, theirs))) return [{ type: "landing-begun", from: run.tips }] satisfies Move[];
     const checkout = (yield* worktreesOf(git, own)).find((one) => one.branch === branch)?.worktree;
     const operation = yield* operationIn(git, checkout ?? own);
     if (operation && (checkout !== undefined || operation.rebased === `refs/heads/${branch}`))
@@ -84,7 +89,7 @@ export const land = Effect.fnUntraced(function* (site: Site) {
         `The work has passed its checks, and ${checkout ?? own} is in the middle of \`git ${operation.name}\`. It waits on ${place.branch}.`,
         `Finish that, or run \`git ${operation.name} --abort\` there`,
       );
-    const obstacles = checkout === undefined ? [] : yield* obstaclesIn(site, checkout, theirs, tip);
+    const obstacles = checkout === undefined ? [] : yield* obstaclesIn(context, checkout, theirs, tip);
     if (obstacles.length > 0)
       return yield* halt(
         "uncommitted",

@@ -7,7 +7,7 @@ import { touchedBy } from "../../../domain/wave/ownership.ts";
 import { integrationOf, type Place, placeOf } from "../../../domain/wave/places.ts";
 import type { Seat } from "../../../domain/wave/state.ts";
 import { listOf, shellWord } from "../../../domain/wave/words.ts";
-import { halt, type Site } from "./site.ts";
+import { halt, type JobContext } from "./job-context.ts";
 
 interface Incoming {
   readonly branch: string;
@@ -18,11 +18,11 @@ interface Incoming {
 
 /** Gives the new tip. A lockfile never conflicts, since it is made again. */
 export const mergeInto = Effect.fnUntraced(function* (
-  site: Site,
+  context: JobContext,
   { worktree }: Place,
   { branch, commit, without }: Incoming,
 ) {
-  const { git, books } = site;
+  const { git, run } = context;
   const message = `Merge branch '${branch}'`;
   const options = ["--quiet", "--no-ff", "--no-edit", "--no-autostash", ...(without ? ["--no-commit"] : [])];
   const failure = yield* Effect.match(git.run(worktree, "merge", ...options, "-m", message, commit), {
@@ -32,7 +32,7 @@ export const mergeInto = Effect.fnUntraced(function* (
   const conflicts = failure ? yield* git.list(worktree, "diff", "-z", "--name-only", "--diff-filter=U") : [];
   if (failure && conflicts.length === 0) return yield* failure;
   const isOurs = (path: string): boolean =>
-    path === without || lockCommandFor(path, books.plan.workshop.lockfiles) !== undefined;
+    path === without || lockCommandFor(path, run.plan.workshop.lockfiles) !== undefined;
   const real = conflicts.filter((path) => !isOurs(path));
   if (real.length > 0)
     return yield* halt(
@@ -51,15 +51,15 @@ export const mergeInto = Effect.fnUntraced(function* (
   return yield* git.line(worktree, "rev-parse", "HEAD");
 });
 
-export const mergeSeat = Effect.fnUntraced(function* (site: Site, seat: Seat) {
-  const { books } = site;
-  const { repository, branch } = placeOf(books, seat);
+export const mergeSeat = Effect.fnUntraced(function* (context: JobContext, seat: Seat) {
+  const { run } = context;
+  const { repository, branch } = placeOf(run, seat);
   const { report } = seat;
   const commit = report?.commit ?? null;
   const without = (report ? touchedBy(report) : []).find((path) => path === repository.planPath);
   const tip =
     commit === null
-      ? (books.tips[repository.name] ?? "")
-      : yield* mergeInto(site, integrationOf(books, repository), { branch, commit, without });
+      ? (run.tips[repository.name] ?? "")
+      : yield* mergeInto(context, integrationOf(run, repository), { branch, commit, without });
   return [{ type: "branch-merged", seat: seat.id, commit, tip }] satisfies Move[];
 });

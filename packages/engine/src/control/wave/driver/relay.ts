@@ -1,97 +1,92 @@
-// Between a run's stream and its agents'. Each step compares the two, so one that a crash cut short is simply done again.
+// What passes between the stream of a plan's run and its agents'.
+
 import { isDeepStrictEqual } from "node:util";
-import { Effect } from "effect";
 import { excerpt } from "../../../base/text/excerpt.ts";
 import { type Agent, isSettled } from "../../../domain/agent/delegation.ts";
-import { streamOf } from "../../../domain/agent/ids.ts";
-import type { Cause, Move, Pause } from "../../../domain/wave/events.ts";
+import type { AgentContext } from "../../../domain/agent/machine.ts";
+import type { Cause, Move, Pause, PlanEvent } from "../../../domain/wave/events.ts";
 import { writableBy } from "../../../domain/wave/ownership.ts";
 import { placeOf } from "../../../domain/wave/places.ts";
-import { mailFor, type Seat, type WaveMember, type WaveState } from "../../../domain/wave/state.ts";
-import type { Host } from "../../../harness/kit/host.ts";
+import type { PlanRun } from "../../../domain/wave/plan-run.ts";
+import { noteBlock } from "../../../domain/wave/requests.ts";
+import type { Seat, WaveMember, WaveState } from "../../../domain/wave/state.ts";
+import { mailFor } from "../../../domain/wave/state.ts";
 import { claimIn } from "../../../project-files/plan/claims.ts";
-import type { Conversation } from "../../agent-runner/conversation.ts";
-import { type Book, type Entry, openBook } from "../../agents/book.ts";
-import { enlist, turnEntries } from "../../agents/enlist.ts";
-import { keptText } from "../../agents/texts.ts";
+import type { DriverServices, Enlistment, Relay } from "../../driver/driver.ts";
 
-/** The member's own delegation, which is opened if it is not there yet. */
-export const bookFor = Effect.fnUntraced(function* (books: WaveState, member: WaveMember, env: Host["env"]) {
-  const existing = yield* openBook(streamOf(member.id) ?? "");
-  if (existing || member.isDismissed) return existing;
-  const { id: plan, project } = books.opening;
-  const { maxUsd } = books.staffing;
-  const seat = books.seats.get(member.seat) as Seat;
-  const { id, harness, model, filledAt: at } = member;
-  const summary = `${seat.planned.role ?? `Agent ${seat.id}`} in the plan ${books.plan.slug}`;
-  const spec = { id, role: seat.id, harness, model, summary, owns: writableBy(books, seat), shell: true, plan };
-  return yield* enlist(spec, { at, leader: plan, project, checkout: placeOf(books, seat).worktree, maxUsd, env });
-});
-
-export const passDown = Effect.fnUntraced(function* ({ discards }: WaveState, member: WaveMember, book: Book) {
-  const { id: agent, turn, turns, isDismissed } = member;
-  const { context } = (book.delegation.agent(agent) as Agent).state;
-  const ending = turn || discards ? "canceled" : "done";
-  const stop: Entry[] = context.stop === null ? [{ type: "stop-asked", agent, ending, reason: null }] : [];
-  const entries = isDismissed ? stop : yield* turnEntries(agent, context, turns, turn);
-  if (entries.length > 0) yield* book.record(...entries);
-});
-
-function causeOf({ stop, interruptions }: Agent["state"]["context"]): Cause {
-  const reason = stop?.reason ?? "";
-  if (interruptions > 0 && reason.startsWith("Its supervisor died")) return "crash";
-  if (/^It (?:reached its time limit|was silent)/.test(reason)) return "timeout";
-  // Another try would undo a person's cancel, or spend past their cap.
-  return stop?.ending === "canceled" || reason.startsWith("It reached its cap") ? "escalate" : "transient";
+function enlistmentOf(run: WaveState, { id, harness, model, filledAt: at, seat: seatId }: WaveMember): Enlistment {
+  const seat = run.seats.get(seatId) as Seat;
+  const summary = `${seat.planned.role ?? `Agent ${seat.id}`} in the plan ${run.plan.slug}`;
+  const spec = {
+    id,
+    role: seat.id,
+    harness,
+    model,
+    summary,
+    owns: writableBy(run, seat),
+    shell: true,
+    plan: run.opening.id,
+  };
+  return { spec, at, checkout: placeOf(run, seat).worktree, maxUsd: run.staffing.maxUsd };
 }
 
+function causeOf(stop: AgentContext["stop"]): Cause {
+  if (stop?.cause === "crash") return "crash";
+  if (stop?.cause === "time" || stop?.cause === "silence") return "timeout";
+  // Another try would undo a person's cancel, or spend past their cap.
+  return stop?.ending === "canceled" || stop?.cause === "cap" ? "escalate" : "transient";
+}
+
+/** The files that an agent changed in the user's own checkouts. Notes hold only excerpts of paths. */
 function trespassesOf({ opening }: WaveState, { state }: Agent): string[] {
   const places = opening.repositories.map(({ checkout }) => (excerpt(checkout) ?? "").slice(0, 100));
-  return state.context.notes.flatMap(({ kind, text }) => {
-    const path = kind === "violation" ? /^Changed (.+), which it does not own\.$/.exec(text)?.[1] : undefined;
-    return path !== undefined && places.some((place) => path.startsWith(place)) ? path : [];
-  });
+  return state.context.notes.flatMap(({ changed }) =>
+    changed && places.some((place) => changed.startsWith(place)) ? changed : [],
+  );
 }
 
-/** What has happened to an agent and is not yet in the run's books. */
-export const passedUp = Effect.fnUntraced(function* (
-  books: WaveState,
-  member: WaveMember,
-  agent: Agent,
-  conversation?: Conversation,
-) {
-  const { id, seat } = member;
-  const { context } = agent.state;
-  const {
-    session,
-    turns,
-    gates: [gate],
-    limit,
-    stop,
-    settlement,
-  } = context;
-  const moves: Move[] = [];
-  if (member.session === null && session !== null) moves.push({ type: "seat-joined", agent: id, session });
+/** What must be known of an agent before its answer counts. */
+function* standingOf(member: WaveMember, { session, gates: [gate], limit }: AgentContext): Generator<Move> {
+  const { id: agent } = member;
+  if (member.session === null && session !== null) yield { type: "seat-joined", agent, session };
   const resets = limit?.resetsAt ? `until ${new Date(limit.resetsAt).toISOString()}` : "with no known end";
   const pause: Pause | null = gate
     ? { kind: "gate", what: gate.action, gate: gate.gate }
     : limit && { kind: "usage limit", what: resets };
-  if (!isDeepStrictEqual(pause, member.pause)) moves.push({ type: "seat-paused", agent: id, pause });
-  if (member.turn && !member.isDismissed && turns.finished === member.turns) {
-    const found = claimIn((yield* keptText(`reply ${turns.finished}`, id)) ?? "", seat);
-    const notes = mailFor(books, seat).flatMap((note) => (conversation?.steered.has(String(note.id)) ? note.id : []));
-    if (notes.length > 0) moves.push({ type: "notes-delivered", notes });
-    if (found && !("flaw" in found)) moves.push({ type: "claim-made", seat, by: id, claim: found });
-    const trespasses = trespassesOf(books, agent).slice(member.trespasses);
-    moves.push({ type: "seat-answered", agent: id, flaw: found && "flaw" in found ? found.flaw : null, trespasses });
-  }
-  if (isSettled(agent))
-    moves.push({
-      type: "seat-vacated",
-      agent: id,
-      cause: causeOf(context),
-      reason: stop?.reason ?? null,
-      costUsd: settlement?.costUsd ?? null,
-    });
-  return moves;
+  if (!isDeepStrictEqual(pause, member.pause)) yield { type: "seat-paused", agent, pause };
+}
+
+export const waveRelay = ({ conversations }: DriverServices): Relay<PlanRun, PlanEvent, WaveMember> => ({
+  enlistmentOf,
+  dismissalOf: ({ discards }, { isDismissed, turn }) =>
+    isDismissed ? { ending: turn || discards ? "canceled" : "done", reason: null } : undefined,
+  neverStarted: ({ id }) => ({ type: "seat-vacated", agent: id, cause: "transient", reason: null, costUsd: null }),
+  *passUp(_, member, agent) {
+    const { stop, settlement } = agent.state.context;
+    yield* standingOf(member, agent.state.context);
+    const end = { cause: causeOf(stop), reason: stop?.reason ?? null, costUsd: settlement?.costUsd ?? null };
+    if (isSettled(agent)) yield { type: "seat-vacated", agent: member.id, ...end };
+  },
+  *afterTurn(run, member, reply, agent) {
+    const { id, seat } = member;
+    if (member.isDismissed) return;
+    yield* standingOf(member, agent.state.context);
+    const found = claimIn(reply, seat);
+    const steered = conversations.get(id)?.steered;
+    const notes = mailFor(run, seat).flatMap((note) => (steered?.has(String(note.id)) ? note.id : []));
+    if (notes.length > 0) yield { type: "notes-delivered", notes };
+    if (found && !("flaw" in found)) yield { type: "claim-made", seat, by: id, claim: found };
+    const trespasses = trespassesOf(run, agent).slice(member.trespasses);
+    yield { type: "seat-answered", agent: id, flaw: found && "flaw" in found ? found.flaw : null, trespasses };
+  },
+  mailFor(run, { id: agent, seat, turn, pause, isDismissed }) {
+    const due = mailFor(run, seat).filter(({ steeredTo }) => steeredTo !== agent);
+    if (due.length === 0 || !turn || turn.isRecalled || pause || isDismissed) return undefined;
+    const notes = due.map(({ id }) => id);
+    return {
+      move: { type: "notes-steered", agent, notes },
+      ids: notes.map(String),
+      text: due.map(noteBlock).join("\n\n"),
+    };
+  },
 });

@@ -7,15 +7,15 @@ import { isUnderWay, move } from "./tasks.ts";
 
 /** Its task goes back to the list, with no strike, and its gates lapse. */
 function leave(
-  books: SquadState,
+  squad: SquadState,
   member: SquadMember,
   status: SquadMember["status"],
   note: string | null,
   at: number,
 ): void {
   Object.assign(member, { status, note, leftAt: at, turn: null });
-  for (const state of books.begun) if (state.agent === member.id && isUnderWay(state)) move(books, state, "open", at);
-  lapseGates(books, member.id, at, true);
+  for (const state of squad.begun) if (state.agent === member.id && isUnderWay(state)) move(squad, state, "open", at);
+  lapseGates(squad, member.id, at, true);
 }
 
 function lapseGates({ gates }: SquadState, agent: string, at: number, alsoAhead: boolean): void {
@@ -24,9 +24,9 @@ function lapseGates({ gates }: SquadState, agent: string, at: number, alsoAhead:
       gate.decision ??= { type: "gate-decided", at, gate: gate.gate, granted: null, by: "engine", under: null };
 }
 
-export function enlist(books: SquadState, { agent, name, kind, subject, at }: Happening<"agent-enlisted">): void {
-  const seat = kind === "reviewer" ? undefined : books.seats.get(name);
-  const teammate = seat?.teammate ?? books.opening.mission.reviewer;
+export function enlist(squad: SquadState, { agent, name, kind, subject, at }: Happening<"agent-enlisted">): void {
+  const seat = kind === "reviewer" ? undefined : squad.seats.get(name);
+  const teammate = seat?.teammate ?? squad.opening.mission.reviewer;
   const tier = seat?.tier ?? teammate.tier;
   const member: SquadMember = {
     id: agent,
@@ -47,39 +47,39 @@ export function enlist(books: SquadState, { agent, name, kind, subject, at }: Ha
     turn: null,
     measures: { costUsd: null, contextTokens: null, compactions: 0, violations: [], isPaused: false },
   };
-  books.members.set(agent, member);
+  squad.members.set(agent, member);
   seat?.members.push(member);
-  const trial = subject === null ? undefined : trialOf(books, subject);
+  const trial = subject === null ? undefined : trialOf(squad, subject);
   if (trial) trial.reviewers++;
 }
 
 function ask(
-  books: SquadState,
+  squad: SquadState,
   member: SquadMember,
   { purpose, subject, text, messages, at }: Happening<"turn-asked">,
 ): void {
-  const seat = books.seats.get(member.name);
-  const state = books.tasks.get(subject ?? "");
+  const seat = squad.seats.get(member.name);
+  const state = squad.tasks.get(subject ?? "");
   member.turns++;
   member.turn = { purpose, subject, text, at, isRecalled: false, silentSweeps: 0, steered: [] };
-  deliver(books, member.name, messages);
+  deliver(squad, member.name, messages);
   if (purpose === "work" && state) {
-    move(books, state, "in progress", at);
+    move(squad, state, "in progress", at);
     Object.assign(state, { attempt: attemptOf(state.task, member), agent: member.id });
   } else if (purpose === "checkpoint" && state)
     Object.assign(state, { checkpoints: state.checkpoints + 1, silentSweeps: 0 });
   else if (purpose === "handoff" && seat?.rotation) seat.rotation.requestsLeft--;
   else if (purpose === "consolidate" && seat) seat.hasConsolidated = true;
   else if (purpose === "charter") {
-    const wanting = books.seats.get(subject ?? "");
+    const wanting = squad.seats.get(subject ?? "");
     if (wanting) wanting.charterRequests++;
   }
   if (member.kind === "teammate")
-    for (const { trial } of books.begun) if (trial?.check === "running") trial.isContended = true;
+    for (const { trial } of squad.begun) if (trial?.check === "running") trial.isContended = true;
 }
 
-export function enterMember(books: SquadState, member: SquadMember, event: SquadEvent): void {
-  const seat = member.kind === "reviewer" ? undefined : books.seats.get(member.name);
+export function enterMember(squad: SquadState, member: SquadMember, event: SquadEvent): void {
+  const seat = member.kind === "reviewer" ? undefined : squad.seats.get(member.name);
   switch (event.type) {
     case "agent-joined":
       member.session = event.session;
@@ -87,12 +87,12 @@ export function enterMember(books: SquadState, member: SquadMember, event: Squad
       if (seat) seat.failedSpawns = 0;
       return;
     case "agent-dismissed":
-      return leave(books, member, event.as, event.note, event.at);
+      return leave(squad, member, event.as, event.note, event.at);
     case "agent-gone": {
       member.isGone = true;
       if (!isServing(member)) return;
       if (seat) seat[member.status === "starting" ? "failedSpawns" : "losses"]++;
-      return leave(books, member, "lost", event.reason, event.at);
+      return leave(squad, member, "lost", event.reason, event.at);
     }
     case "agent-measured": {
       const { costUsd, contextTokens, compactions, violations, isPaused } = event;
@@ -100,13 +100,13 @@ export function enterMember(books: SquadState, member: SquadMember, event: Squad
       return;
     }
     case "turn-asked":
-      return ask(books, member, event);
+      return ask(squad, member, event);
     case "turn-recalled":
       if (member.turn) member.turn.isRecalled = true;
       return;
     case "turn-ended":
       member.turn = null;
-      return lapseGates(books, member.id, event.at, false);
+      return lapseGates(squad, member.id, event.at, false);
     default:
   }
 }

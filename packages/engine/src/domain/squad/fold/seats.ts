@@ -16,7 +16,7 @@ export function replan({ seats, tasks }: SquadState, { name, heir }: Happening<"
     if (state.task.owner === name && state.status !== "completed") state.task = { ...state.task, owner: heir };
 }
 
-export function enterSeat(books: SquadState, seat: Seat, event: SquadEvent): void {
+export function enterSeat(squad: SquadState, seat: Seat, event: SquadEvent): void {
   switch (event.type) {
     case "ownership-set":
       seat.teammate = { ...seat.teammate, owns: event.owns };
@@ -39,10 +39,10 @@ export function enterSeat(books: SquadState, seat: Seat, event: SquadEvent): voi
         handoff: null,
       };
       Object.assign(seat, { tier, handoff: null, losses: 0, failedSpawns: 0 });
-      for (const state of books.tasks.values()) {
+      for (const state of squad.tasks.values()) {
         if (state.task.owner !== event.name || (state.status === "open" && state.attempt === null)) continue;
         state.rotations++;
-        if (state.status === "handed back") move(books, state, "open", at);
+        if (state.status === "handed back") move(squad, state, "open", at);
       }
       return;
     }

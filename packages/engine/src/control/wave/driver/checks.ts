@@ -7,8 +7,8 @@ import { restore } from "../../../base/git/worktrees.ts";
 import { LOCKFILES, lockCommandFor } from "../../../domain/plan/lockfiles.ts";
 import { checksOf } from "../../../domain/wave/checks.ts";
 import type { Place } from "../../../domain/wave/places.ts";
-import { furnish } from "./furnish.ts";
-import { halt, type Site } from "./site.ts";
+import { halt, type JobContext } from "./job-context.ts";
+import { furnish } from "./worktrees.ts";
 
 export interface Red {
   readonly command: string;
@@ -17,7 +17,7 @@ export interface Red {
 
 /** Commits what a command changed among these files, and undoes the rest. Returns false if there was nothing. */
 const keepChanges = Effect.fnUntraced(function* (
-  { git }: Site,
+  { git }: JobContext,
   place: Place,
   files: readonly string[],
   message: string,
@@ -29,8 +29,8 @@ const keepChanges = Effect.fnUntraced(function* (
   return kept.length > 0;
 });
 
-const remakeLockfiles = Effect.fnUntraced(function* (site: Site, place: Place, changed: readonly string[]) {
-  const { lockfiles: own } = site.books.plan.workshop;
+const remakeLockfiles = Effect.fnUntraced(function* (context: JobContext, place: Place, changed: readonly string[]) {
+  const { lockfiles: own } = context.run.plan.workshop;
   const besideManifests = changed.flatMap((path) =>
     [...LOCKFILES].flatMap(([name, { manifest }]) =>
       posix.basename(path) === manifest ? posix.join(posix.dirname(path), name) : [],
@@ -39,38 +39,42 @@ const remakeLockfiles = Effect.fnUntraced(function* (site: Site, place: Place, c
   for (const path of new Set([...changed, ...besideManifests])) {
     const command = lockCommandFor(path, own);
     if (command === undefined || !statOf(join(place.worktree, path))) continue;
-    const { passed, output } = yield* site.run("lockfile", command, join(place.worktree, posix.dirname(path)));
+    const { passed, output } = yield* context.runAndRecord(
+      "lockfile",
+      command,
+      join(place.worktree, posix.dirname(path)),
+    );
     if (!passed)
       return yield* halt(
         "lockfile",
         `${path} could not be made again:\n${output}`,
         "Mend that, or give another command under `escouade.lockfiles` in the plan",
       );
-    yield* keepChanges(site, place, [path], `chore: make ${path} again`);
+    yield* keepChanges(context, place, [path], `job: make ${path} again`);
   }
 });
 
 /** `changed` are the files that the merges brought. Gives the first required check that fails. */
-export const prove = Effect.fnUntraced(function* (site: Site, place: Place, changed: readonly string[]) {
-  const { books } = site;
-  yield* remakeLockfiles(site, place, changed);
-  if (yield* furnish(site, place, null)) yield* restore(site.git, place, "HEAD");
-  const checks = checksOf(books.plan, place.repository.name).filter(({ timing }) => timing !== "pre-merge");
+export const prove = Effect.fnUntraced(function* (context: JobContext, place: Place, changed: readonly string[]) {
+  const { run } = context;
+  yield* remakeLockfiles(context, place, changed);
+  if (yield* furnish(context, place, null)) yield* restore(context.git, place, "HEAD");
+  const checks = checksOf(run.plan, place.repository.name).filter(({ timing }) => timing !== "pre-merge");
   for (const { type, command, required, fixes } of checks.toSorted(
     (one, other) => Number(other.fixes) - Number(one.fixes),
   )) {
-    let result = yield* site.run(type, command, place.worktree);
+    let result = yield* context.runAndRecord(type, command, place.worktree);
     const hasFixed = yield* keepChanges(
-      site,
+      context,
       place,
       fixes || type === "lint" ? changed : [],
       `style: apply the fixes of ${type}`,
     );
     // Some fixers fail whenever they have changed something.
-    if (hasFixed && !result.passed) result = yield* site.run(type, command, place.worktree);
+    if (hasFixed && !result.passed) result = yield* context.runAndRecord(type, command, place.worktree);
     if (result.passed) continue;
     if (required) return { command, output: result.output } satisfies Red;
-    yield* site.warn(`The optional gate \`${command}\` fails.`);
+    yield* context.warn(`The optional gate \`${command}\` fails.`);
   }
   return undefined;
 });

@@ -1,4 +1,4 @@
-// The books as a mission opens them.
+// The state as a mission opens them.
 
 import type { SquadOpening } from "../events.ts";
 import type { Task, Teammate, Terms } from "../mission.ts";
@@ -40,7 +40,7 @@ export const stateFor = (task: Task, at: number): TaskState => ({
 export const criteriaOf = ({ exit }: Terms): SquadState["criteria"] =>
   exit.map((criterion, index) => ({ id: `E${index + 1}`, criterion, trial: null }));
 
-export function openBooks(opening: SquadOpening): SquadState {
+export function initialState(opening: SquadOpening): SquadState {
   const { mission, at, lead, parent } = opening;
   const { objective, exit, budget, allow, gates, humanGates, forge } = mission;
   const seats = [
@@ -48,7 +48,7 @@ export function openBooks(opening: SquadOpening): SquadState {
     ...(mission.deputy ? [seatFor({ ...forge, name: DEPUTY }, "deputy")] : []),
     ...mission.teammates.map((teammate) => seatFor(teammate, "teammate")),
   ];
-  const books: SquadState = {
+  const squad: SquadState = {
     opening,
     terms: { objective, exit, budget, allow, gates, humanGates },
     lead,
@@ -73,5 +73,5 @@ export function openBooks(opening: SquadOpening): SquadState {
     lastAt: at,
     events: 0,
   };
-  return books;
+  return squad;
 }

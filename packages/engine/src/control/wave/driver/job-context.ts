@@ -1,4 +1,4 @@
-// What every chore works with.
+// What every job works with.
 import { Clock, Data, Effect } from "effect";
 import { undirected } from "../../../base/git/environment.ts";
 import { Git } from "../../../base/git/git.ts";
@@ -21,8 +21,8 @@ export const gitMarkOf = ({ opening }: WaveState): string => `${opening.id} git`
 
 export const landingMarkOf = ({ opening }: WaveState): string => `${opening.id} landing`;
 
-export class Site {
-  readonly books: WaveState;
+export class JobContext {
+  readonly run: WaveState;
   readonly git: Git;
   /** For the user's own checkout. What it does there is never ended from outside, lest it be left half done. */
   readonly usersGit: Git;
@@ -30,27 +30,27 @@ export class Site {
   readonly #env: Host["env"];
   readonly #ms: number;
 
-  constructor(books: WaveState, env: Host["env"], record: Site["record"]) {
-    this.books = books;
+  constructor(run: WaveState, env: Host["env"], record: JobContext["record"]) {
+    this.run = run;
     this.record = record;
     this.#env = undirected(env);
-    this.#ms = (books.plan.workshop.checkMinutes ?? CHECK_MINUTES) * 60_000;
+    this.#ms = (run.plan.workshop.checkMinutes ?? CHECK_MINUTES) * 60_000;
     const gitMs = Math.max(this.#ms, CHECK_MINUTES * 60_000);
-    this.git = new Git(env, gitMarkOf(books), gitMs);
-    this.usersGit = new Git(env, landingMarkOf(books), gitMs);
+    this.git = new Git(env, gitMarkOf(run), gitMs);
+    this.usersGit = new Git(env, landingMarkOf(run), gitMs);
   }
 
   warn(text: string): Effect.Effect<unknown, JournalError> {
-    return this.books.warnings.includes(text) ? Effect.void : this.record({ type: "plan-warned", text });
+    return this.run.warnings.includes(text) ? Effect.void : this.record({ type: "plan-warned", text });
   }
 
   /** One command at a time runs in a folder, so the folder marks its processes. */
   try(command: string, cwd: string) {
-    return runCommand({ command, cwd, env: this.#env, mark: `${this.books.opening.id} ${cwd}`, ms: this.#ms });
+    return runCommand({ command, cwd, env: this.#env, mark: `${this.run.opening.id} ${cwd}`, ms: this.#ms });
   }
 
   /** Like `try`, and recorded. */
-  run(kind: string, command: string, cwd: string, seat: string | null = null) {
+  runAndRecord(kind: string, command: string, cwd: string, seat: string | null = null) {
     return Effect.gen({ self: this }, function* () {
       const began = yield* Clock.currentTimeMillis;
       const result = yield* this.try(command, cwd);

@@ -9,20 +9,25 @@ import { integrationsOf, type Place, placeOf } from "../../../domain/wave/places
 import { baseOf, nextWave, type Seat } from "../../../domain/wave/state.ts";
 import { listOf } from "../../../domain/wave/words.ts";
 import { locateAll } from "../../../store/project/projects.ts";
-import { halt, type Site } from "./site.ts";
+import { halt, type JobContext } from "./job-context.ts";
 
 /** Returns false if the plan asks for nothing. */
-export const furnish = Effect.fnUntraced(function* (site: Site, { repository, worktree }: Place, seat: string | null) {
-  const { copy, setup } = site.books.plan.workshop;
+export const furnish = Effect.fnUntraced(function* (
+  context: JobContext,
+  { repository, worktree }: Place,
+  seat: string | null,
+) {
+  const { copy, setup } = context.run.plan.workshop;
   const { checkout } = repository;
   for (const pattern of copy) {
-    const files = yield* site.git.list(checkout, "ls-files", "-z", "--others", "--", pattern);
-    if (files.length === 0 && site.books.opening.repositories.length === 1)
-      yield* site.warn(`There is no untracked ${pattern} in ${checkout} to copy.`);
+    const files = yield* context.git.list(checkout, "ls-files", "-z", "--others", "--", pattern);
+    if (files.length === 0 && context.run.opening.repositories.length === 1)
+      yield* context.warn(`There is no untracked ${pattern} in ${checkout} to copy.`);
     for (const file of files)
       cpSync(join(checkout, file), join(worktree, file), { recursive: true, force: false, verbatimSymlinks: true });
   }
-  const { passed = true, output = "" } = setup === null ? {} : yield* site.run("set-up", setup, worktree, seat);
+  const { passed = true, output = "" } =
+    setup === null ? {} : yield* context.runAndRecord("set-up", setup, worktree, seat);
   if (!passed)
     return yield* halt(
       "set-up",
@@ -36,33 +41,33 @@ export const furnish = Effect.fnUntraced(function* (site: Site, { repository, wo
 export const litterAmong = (paths: readonly string[], { planned: { files } }: Seat): string[] =>
   paths.filter((path) => !isOwned(path, files) && !files.some((file) => file.startsWith(path)));
 
-export const makeWorktree = Effect.fnUntraced(function* (site: Site, seat: Seat) {
-  const { books, git } = site;
-  const place = placeOf(books, seat);
-  const aside = yield* addWorktree(git, place.repository.checkout, place, baseOf(books, seat), seat.member !== null);
-  if (aside) yield* site.warn(`What was left of ${seat.id}'s worktree is in ${aside}.`);
+export const makeWorktree = Effect.fnUntraced(function* (context: JobContext, seat: Seat) {
+  const { run, git } = context;
+  const place = placeOf(run, seat);
+  const aside = yield* addWorktree(git, place.repository.checkout, place, baseOf(run, seat), seat.member !== null);
+  if (aside) yield* context.warn(`What was left of ${seat.id}'s worktree is in ${aside}.`);
   // Its sessions must still be this project's once it is removed.
-  const { project } = books.opening;
+  const { project } = run.opening;
   yield* locateAll([{ cwd: place.worktree, repository: null }], {
     folder: project,
     checkout: project,
     project,
     identity: null,
   });
-  const { paths = [] } = (yield* furnish(site, place, seat.id)) ? yield* git.status(place.worktree, "normal") : {};
+  const { paths = [] } = (yield* furnish(context, place, seat.id)) ? yield* git.status(place.worktree, "normal") : {};
   const litter = litterAmong(paths, seat);
   return [{ type: "worktree-made", seat: seat.id, litter }] satisfies Move[];
 });
 
 /** Where each integration branch is. A person may have committed there, and what they left unsaved stops the run. */
-export const integrationTips = Effect.fnUntraced(function* (site: Site) {
-  const { books, git } = site;
+export const integrationTips = Effect.fnUntraced(function* (context: JobContext) {
+  const { run, git } = context;
   const tips: Record<string, string> = {};
-  for (const place of integrationsOf(books)) {
+  for (const place of integrationsOf(run)) {
     const { repository, worktree, branch } = place;
     // Until it has been used, one that is there may be half made.
-    if (!isWorktree(worktree) || !books.hasBegun)
-      yield* addWorktree(git, repository.checkout, place, books.tips[repository.name] ?? "", books.hasBegun);
+    if (!isWorktree(worktree) || !run.hasBegun)
+      yield* addWorktree(git, repository.checkout, place, run.tips[repository.name] ?? "", run.hasBegun);
     const status = yield* git.status(worktree, "no");
     if (status.branch !== branch)
       return yield* halt("integration", `${worktree} is not on its branch.`, `Run \`git switch ${branch}\` there`);
@@ -77,15 +82,15 @@ export const integrationTips = Effect.fnUntraced(function* (site: Site) {
   return tips as Tips;
 });
 
-export const beginWave = Effect.fnUntraced(function* (site: Site) {
-  const bases = yield* integrationTips(site);
-  return [{ type: "wave-begun", wave: nextWave(site.books)?.number ?? 0, bases }] satisfies Move[];
+export const beginWave = Effect.fnUntraced(function* (context: JobContext) {
+  const bases = yield* integrationTips(context);
+  return [{ type: "wave-begun", wave: nextWave(context.run)?.number ?? 0, bases }] satisfies Move[];
 });
 
 /** Undoes whatever a crash or a stop cut short, back to the last step that was recorded. */
-export const tidy = Effect.fnUntraced(function* ({ books, git }: Site) {
-  for (const place of integrationsOf(books)) {
-    const tip = books.tips[place.repository.name] ?? "";
+export const tidy = Effect.fnUntraced(function* ({ run, git }: JobContext) {
+  for (const place of integrationsOf(run)) {
+    const tip = run.tips[place.repository.name] ?? "";
     if (!isWorktree(place.worktree)) yield* addWorktree(git, place.repository.checkout, place, tip, true);
     yield* unlock(git, place);
     yield* restore(git, place, tip);

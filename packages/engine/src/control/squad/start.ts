@@ -1,4 +1,5 @@
 // From a mission's file to its squad.
+
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -13,8 +14,8 @@ import type { Caller } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
 import { checked, settingOf } from "../agents/setting.ts";
 import { caveatsOf } from "../agents/spawn.ts";
-import { liveSquadCalled } from "./find.ts";
 import { unreportedRun } from "./running.ts";
+import { squads } from "./squads.ts";
 import { type StandUp, standUp } from "./stand-up.ts";
 
 interface Fielding extends StandUp {
@@ -37,20 +38,19 @@ export const field = Effect.fnUntraced(function* (caller: Caller, path: string, 
   const setting = yield* settingOf(caller);
   const mission = yield* checked(() => readMission(path, { ...setting, harness: fielding.harness ?? setting.harness }));
   const slug = slugOfMission(mission.name);
+  const live = (yield* squads.around(caller)).find(({ opening, isLive }) => isLive && opening.slug === slug);
   const earlier =
-    fielding.lead === "rule"
-      ? ((yield* liveSquadCalled(caller, slug)) ?? (yield* unreportedRun(caller, mission)))
-      : undefined;
+    fielding.lead === "rule" ? yield* live ? squads.open(live.opening.id) : unreportedRun(caller, mission) : undefined;
   if (!earlier) {
-    const book = yield* standUp(caller, mission, fielding);
-    const warnings = [...(yield* caveatsFor(book.squad.books)), ...registryWarnings(setting.checkout)];
-    return { book, isNew: true, warnings };
+    const stream = yield* standUp(caller, mission, fielding);
+    const warnings = [...(yield* caveatsFor(stream.state)), ...registryWarnings(setting.checkout)];
+    return { stream, isNew: true, warnings };
   }
   const changed = `${path} has changed since the stand-up, and the squad keeps its own mission. Change that with \`escouade squad task\`, \`own\` or \`budget\`, or start afresh after \`escouade squad dissolve --abort\`.`;
   return {
-    book: earlier,
+    stream: earlier,
     isNew: false,
-    warnings: isDeepStrictEqual(mission, earlier.squad.books.opening.mission) ? [] : [changed],
+    warnings: isDeepStrictEqual(mission, earlier.state.opening.mission) ? [] : [changed],
   };
 });
 
