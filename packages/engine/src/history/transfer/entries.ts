@@ -4,7 +4,6 @@ import { Schema } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { parseObject } from "../../base/json.ts";
 import { hash } from "../../base/text/hash.ts";
-import { kindOfStream } from "../../domain/kinds.ts";
 import type { Place } from "../../domain/session/batch-index.ts";
 import { Catalog, type CatalogEntry } from "../../domain/session/catalog.ts";
 import type { Reading } from "../../domain/session/readings.ts";
@@ -13,7 +12,7 @@ import type { Database } from "../../store/journal/database.ts";
 import { readingsOf } from "../../store/journal/observations.ts";
 import { unpack } from "../../store/journal/packing.ts";
 import { IMPORTED } from "../../store/journal/streams.ts";
-import { isEvent, isObservation, LINES, type LineOf } from "./lines.ts";
+import { isEvent, isObservation, LINES, type LineOf, openingTypeOf } from "./lines.ts";
 
 interface BatchRow {
   readonly row: number;
@@ -64,7 +63,7 @@ export class Entries {
           const found = this.#database.one<{ at: number; event: string }>(query, row);
           return found && { recordedAt: found.at, event: JSON.parse(found.event) as unknown };
         });
-        const opening = isText(stream) ? "text-kept" : kindOfStream(stream);
+        const opening = openingTypeOf(stream);
         const { recordedAt, event } = line ?? {};
         // What follows a gap in a squad's, a plan's or a delegation's events cannot be folded.
         const fits =

@@ -1,7 +1,9 @@
 // The lines of an export. Once released, a change to them is a new version.
 import { Schema } from "effect";
 import { Event } from "../../domain/event.ts";
+import { kindOfStream } from "../../domain/kinds.ts";
 import { Observation } from "../../harness/observation.ts";
+import { agentOfText } from "../../store/journal/belonging.ts";
 
 export const EXPORT_VERSION = 2;
 
@@ -56,3 +58,7 @@ export function count(counts: Counts, entry: Entry): void {
 
 export const isEvent = Schema.is(Event);
 export const isObservation = Schema.is(Observation);
+
+/** The type of a stream's first event. Undefined for a stream that all projects share, which may begin with any. */
+export const openingTypeOf = (stream: string): string | undefined =>
+  agentOfText(stream) ? "text-kept" : kindOfStream(stream)?.opening;

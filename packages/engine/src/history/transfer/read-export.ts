@@ -3,12 +3,10 @@
 import { Schema } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { parseObject } from "../../base/json.ts";
-import { kindOfStream } from "../../domain/kinds.ts";
-import { agentOfText } from "../../store/journal/belonging.ts";
 import { FORGOTTEN } from "../../store/journal/forgotten.ts";
 import { JournalError } from "../../store/journal/journal.ts";
 import { IMPORTED } from "../../store/journal/streams.ts";
-import { count, type Entry, EXPORT_VERSION, LINES, type Line, type LineOf, noCounts } from "./lines.ts";
+import { count, type Entry, EXPORT_VERSION, LINES, type Line, type LineOf, noCounts, openingTypeOf } from "./lines.ts";
 
 const MAX_REASON = 300;
 
@@ -47,7 +45,7 @@ function orderCheck(): (entry: Entry) => void {
     } else {
       const { stream, version, event } = entry;
       const due = last?.kind === "event" && last.stream === stream ? last.version + 1 : 1;
-      const opening = agentOfText(stream) ? "text-kept" : kindOfStream(stream);
+      const opening = openingTypeOf(stream);
       // Version 1 left a gap for each event of another project, in the streams that all projects share.
       if (source || (opening ? version !== due : version < due) || (due === 1 && streams.has(stream)))
         throw new Error(`event ${version} of the stream "${stream}" is out of order`);
