@@ -291,11 +291,11 @@ describe("usage", () => {
   test("a noun with many verbs has one line on the first page, and lists them in its own help", () => {
     const help = (...args) => new Home().escouade([...args, "--help"]).stdout;
     expect(help().match(/^ {2}(?:agent|team|squad|run)\b(?: \w+)?/gm)).toEqual([
+      "  run split",
+      "  run join",
       "  agent",
       "  team",
       "  squad",
-      "  run split",
-      "  run join",
     ]);
     expect(help("team")).toMatch(/^Usage: escouade team VERB \[OPTIONS\]\n\nVerbs:\n {2}spawn +Start several/);
   });

@@ -3,12 +3,32 @@ import { COMMON_FLAGS, type Command } from "./command.ts";
 
 const WIDTH = 80;
 
-function columns(rows: readonly (readonly [string, string])[]): string[] {
-  const width = Math.max(...rows.map(([left]) => left.length));
+type Row = readonly [name: string, text: string];
+
+const widestName = (rows: readonly Row[]): number => Math.max(...rows.map(([name]) => name.length));
+
+function columns(rows: readonly Row[], width = widestName(rows)): string[] {
   return rows.flatMap(([left, right]) =>
     wrap(right, WIDTH - width - 4).map((line, index) => `  ${(index === 0 ? left : "").padEnd(width)}  ${line}`),
   );
 }
+
+/** The headings of the first page, each with the first words of its commands. A new command needs a place here. */
+const TASKS = [
+  { title: "See where the money went", nouns: ["replay", "work", "run", "workflows"] },
+  { title: "Follow agents live, and limit them", nouns: ["agents", "watch", "ui", "brake"] },
+  { title: "Run agents", nouns: ["agent", "team", "squad", "wave"] },
+  { title: "Keep and share your history", nouns: ["export", "import", "verify", "forget", "sync", "project"] },
+  { title: "Set up", nouns: ["install", "uninstall", "doctor", "prices", "adapter", "mcp", "hook"] },
+];
+
+export const nounOf = ({ name }: Command): string => name.split(" ")[0] ?? name;
+
+export const byTask = (commands: readonly Command[]): { title: string; commands: Command[] }[] =>
+  TASKS.map(({ title, nouns }) => ({
+    title,
+    commands: nouns.flatMap((noun) => commands.filter((command) => nounOf(command) === noun)),
+  }));
 
 /** Nouns that are no command by themselves, and have too many verbs for the first page. */
 const NOUNS = new Map([
@@ -25,22 +45,26 @@ const verbList = (noun: string, verbs: ReadonlyMap<string, Command>): string[] =
 ];
 
 /** A noun with a line of its own lists its verbs in its own help. */
-export function overallHelp(commands: readonly Command[]): string[] {
+function rowsOf(commands: readonly Command[]): Row[] {
   const rows = new Map<string, string>();
-  for (const { name, summary } of commands) {
-    const [noun = name] = name.split(" ");
-    const ofNoun = NOUNS.get(noun) ?? commands.find((command) => command.name === noun)?.summary;
-    rows.set(ofNoun === undefined ? name : noun, ofNoun ?? summary);
+  for (const command of commands) {
+    const noun = nounOf(command);
+    const ofNoun = NOUNS.get(noun) ?? commands.find(({ name }) => name === noun)?.summary;
+    rows.set(ofNoun === undefined ? command.name : noun, ofNoun ?? command.summary);
   }
+  return [...rows];
+}
+
+export function overallHelp(commands: readonly Command[]): string[] {
+  const width = widestName(rowsOf(commands));
   return [
     "Escouade: a flight recorder and control tower for coding agents.",
     "",
     "Usage: escouade COMMAND [OPTIONS]",
     "",
-    ...columns([...rows]),
-    "",
+    ...byTask(commands).flatMap((task) => [`${task.title}:`, ...columns(rowsOf(task.commands), width), ""]),
     "Start with `escouade replay` in a project, or `escouade replay --demo`.",
-    "`escouade COMMAND --help` says more, and `escouade --version` which this is.",
+    "`escouade COMMAND --help` says more. `escouade --version` prints the version.",
   ];
 }
 
