@@ -9,7 +9,7 @@ const TEAMMATES = 20;
 const EVENTS = 100_000;
 const { DatabaseSync } = createRequire(local("../packages/engine/package.json"))("@photostructure/sqlite");
 
-/** Rounds of work in the shape that the keeper records them: a task, its turn, a message, a check and a sweep. */
+/** Rounds of work in the shape that the driver records them: a task, its turn, a message, a check and a sweep. */
 function* work(agents, at) {
   for (let n = 0; ; n++) {
     const { agent, name } = agents[n % TEAMMATES];

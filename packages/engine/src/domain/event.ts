@@ -20,7 +20,7 @@ export const Event = Schema.Union([
     clone: Schema.optional(Schema.String),
     origin: Schema.optional(Schema.String),
     commit: Schema.optional(Schema.String.check(Schema.isPattern(/^[\da-f]{40,64}$/))),
-    /** Another project has the folder since then, so this holds for the sessions that began before. */
+    /** Another project has had the folder since this time, so the event holds for sessions that began before. */
     until: Schema.optional(Schema.Finite),
     /** The folder is seen for the first time, and its sessions have yet to be checked for private work. */
     isNew: Schema.optional(Schema.Boolean),
@@ -43,7 +43,7 @@ export const Event = Schema.Union([
   Schema.Struct({
     type: Schema.Literal("workflows-corrected"),
     project: Schema.String,
-    /** All that the project's workflow files held. It replaces any earlier list. */
+    /** All the corrections that the project's workflow files held. The list replaces any earlier one. */
     corrections: Schema.Array(Corrections),
   }),
   Schema.Struct({
@@ -80,7 +80,7 @@ export const Event = Schema.Union([
     enforced: Schema.Boolean,
   }),
   Schema.Struct({ type: Schema.Literal("brake-lifted"), trip: Schema.String, at: Schema.Finite }),
-  /** `mark` is a hash of what is to stay out of the journal. */
+  /** `mark` is a hash of what must stay out of the journal. */
   Schema.Struct({ type: Schema.Literal("forgotten"), mark: Schema.String }),
   Schema.Struct({ type: Schema.Literal("stream-imported") }),
   ...DelegationEvent.members,

@@ -10,7 +10,7 @@ import { Journal } from "../../src/store/journal/journal.ts";
 import { Home } from "./home.ts";
 
 // What the bundler would supply.
-vi.mock("../src/build.ts", () => ({
+vi.mock("../../../cli/src/shell/build.ts", () => ({
   BUILD: "test",
   bundled: (path) => new URL(path, new URL("../../../../dist/lib/", import.meta.url)),
 }));

@@ -1,4 +1,4 @@
-// A squad with a model of the world in place of its keeper: agents that answer as they are told, and checks that only pass or fail.
+// A squad with a model of the world in place of its driver: agents that answer as they are told, and checks that only pass or fail.
 
 import { doDuties, execute, fold, play } from "../../src/domain/aggregate.ts";
 import { squadAggregateWith } from "../../src/domain/squad/aggregate.ts";
@@ -138,7 +138,7 @@ export class World {
         ? { name: subject, what: "check", good: end(true), bad: end(false), die: end(false) }
         : [];
     });
-    // A keeper tries this at every tick, ready or not.
+    // A driver tries this at every tick, ready or not.
     const next = () =>
       this.play([archive ? { type: "squad-archived" } : { type: "archive-begun", path: "/shop/archive" }]);
     return [

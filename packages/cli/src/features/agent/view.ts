@@ -1,4 +1,4 @@
-// Background agents and teams.
+// The terminal view of background agents and teams.
 import type { AgentReport, PatternListing, Report, Spawning } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
 import { table } from "../../shell/terminal/table.ts";
@@ -30,7 +30,7 @@ function waitOf({ id, waitingFor, resetsAt, status }: AgentReport): string[] {
   return [`It is at a usage limit${until}. To go on:`, `  escouade agent resume ${id}`];
 }
 
-/** What a person must know of it, or do. */
+/** What a person must know about an agent, or do for it. */
 function notesOf(agent: AgentReport): string[] {
   const { id, reason, gates, refusals, violations, warnings, overshootUsd } = agent;
   const some = (title: string, notes: readonly string[]): string[] => [

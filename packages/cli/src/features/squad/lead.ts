@@ -25,11 +25,11 @@ export const onSquad = <Result>(input: Input, action: (caller: Caller, stream: S
     Effect.flatMap(findSquad(caller, input.value("squad")), (stream) => action(caller, stream)),
   );
 
-/** For a command that shows the squad's status. */
+/** Runs a command that shows the squad's status, and notes which gates were shown. */
 export const lookingAt = (input: Input, action: (caller: Caller, stream: SquadStream) => Action<Outcome>) =>
   onSquad(input, (caller, stream) => Effect.tap(action(caller, stream), () => verbs.noteLook(caller, stream)));
 
-/** For a command that is over once it is recorded. It prints what it logged, unless it has `words` of its own. */
+/** Runs a command that is over once it is recorded. It prints the new log lines, unless it has `words`. */
 export const ordering = (
   input: Input,
   action: (caller: Caller, stream: SquadStream) => Action<readonly string[]>,

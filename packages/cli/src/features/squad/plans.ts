@@ -4,7 +4,7 @@ import type { Handler, Input } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { charterOf, ordering } from "./lead.ts";
 
-/** Those of the flags that were given, so that the rest stays as it is. */
+/** Picks the flags that were given, so that the other fields keep their values. */
 function given<Text extends string, List extends string>(input: Input, texts: readonly Text[], lists: readonly List[]) {
   const entries = [
     ...texts.map((flag) => [flag, input.value(flag)] as const),

@@ -1,4 +1,4 @@
-// A squad as its lead sees it: what needs them comes last, where the eye ends.
+// The terminal view of a squad. What needs the lead comes last, where the eye ends.
 import { join } from "node:path";
 import { plural, printable } from "@escouade/engine/core";
 import type { SquadStatus } from "@escouade/engine/runtime";
@@ -141,7 +141,7 @@ const attention = (status: SquadStatus, screen: Screen): string[] => [
   ...section("Next", screen, (inner) => nextOf(status, inner)),
 ];
 
-/** For the end of a command that has shown the log as it went. */
+/** Ends the output of a command that has already shown the log. */
 export const outcomeView = (status: SquadStatus, screen: Screen): string[] => [
   headOf(status, screen),
   ...attention({ ...status, messages: status.messages.filter(({ kind }) => kind !== "report") }, screen),

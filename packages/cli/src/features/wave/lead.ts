@@ -30,8 +30,8 @@ export function following(stream: PlanStream, from = stream.state.log.length, pa
   return Effect.asVoid(Effect.raceFirst(waiting, Effect.andThen(untilLeft, farewell)));
 }
 
-export function ended({ state: fold }: PlanStream, wanted: "complete" | "abandoned", more?: object): Outcome {
-  const status = planStatusOf(fold);
+export function ended({ state }: PlanStream, wanted: "complete" | "abandoned", more?: object): Outcome {
+  const status = planStatusOf(state);
   return {
     json: { ...status, ...more },
     text: () => endView(status, screenOf(process.stdout, process.env)),

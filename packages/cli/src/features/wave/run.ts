@@ -57,11 +57,11 @@ function unstarted({ isComplete, needs = [], violations = [], review, warnings }
 }
 
 /** A plan that an agent finds at fault goes back to the planner, and from there to a person. */
-const replan = Effect.fnUntraced(function* (caller: Caller, { state: fold }: PlanStream) {
-  const { outcome, needs, path } = planStatusOf(fold);
+const replan = Effect.fnUntraced(function* (caller: Caller, { state }: PlanStream) {
+  const { outcome, needs, path } = planStatusOf(state);
   const faults = needs.filter(({ kind }) => kind === "needs_replan");
   if (outcome !== "blocked" || faults.length === 0) return undefined;
-  const { harness, model, maxUsd } = fold.staffing;
+  const { harness, model, maxUsd } = state.staffing;
   const feature = faults.map(({ agent, reason }) => `Agent ${agent}: ${reason}`).join("\n\n");
   const { id } = yield* startPlanner(caller, {
     revise: path,
@@ -102,7 +102,7 @@ const run = Effect.fnUntraced(function* (input: Input, caller: Caller, typed: st
   return { ...outcome, text: () => [...outcome.text(), "", ...next] };
 });
 
-/** Unlike a real run, it does not outlive its command. */
+/** Unlike a real run, the demo does not outlive its command. */
 const playDemo = Effect.fnUntraced(function* (caller: Caller, path: string) {
   const started = yield* startPlan(caller, path, {
     harness: "scripted",

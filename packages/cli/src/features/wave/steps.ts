@@ -1,4 +1,4 @@
-// Looking at a run, and a lead's words to its agents.
+// The commands that show a run, and those that steer its agents.
 import { realpathSync } from "node:fs";
 import { printable } from "@escouade/engine/core";
 import {

@@ -1,4 +1,4 @@
-// The run of a plan as its lead sees it: what needs them comes last, where the eye ends.
+// The terminal view of a plan's run. What needs the lead comes last, where the eye ends.
 import { plural, printable } from "@escouade/engine/core";
 import type { Need, PlanStatus, Review } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
@@ -16,7 +16,7 @@ const waveName = (number: number | null): string => (number === null ? "Scaffold
 export const logView = ({ at, seat, text }: PlanStatus["log"][number], screen: Screen): string[] =>
   timed(at, seat === null ? text : `${seat}: ${text}`, screen);
 
-/** What follows a reason's first line is a command's or an agent's. */
+/** After its first line, a reason quotes a command's output or an agent's words. */
 export function needView({ agent, reason, fix }: Need, screen: Screen): string[] {
   const [first = "", ...rest] = reason.split("\n");
   return [
@@ -95,7 +95,7 @@ export const statusView = (status: PlanStatus, screen: Screen): string[] => [
   ...closingOf(status, screen),
 ];
 
-/** After a command that has shown the log as it grew. */
+/** Ends the output of a command that has already shown the log. */
 export const endView = (status: PlanStatus, screen: Screen): string[] => [
   "",
   ...statusView({ ...status, log: [] }, screen),

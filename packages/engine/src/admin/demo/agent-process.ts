@@ -15,7 +15,7 @@ agent({ name: "escouade-scripted-demo" })
   .onRequest("session/new", () => ({ sessionId: randomUUID() }))
   .onRequest("session/prompt", async ({ params: { sessionId, prompt }, client }) => {
     heard.push(prompt.map((block) => (block.type === "text" ? block.text : "")).join("\n"));
-    // Through the client, so that ownership holds for it as for any agent.
+    // Files are written through the client, so that ownership is enforced as for any agent.
     const reply = await { ...PARTS, ...PLAN_PARTS }[name]?.(heard, {
       read: async (path) => (await client.request("fs/read_text_file", { sessionId, path: resolve(path) })).content,
       write: (path, content) => client.request("fs/write_text_file", { sessionId, path: resolve(path), content }),

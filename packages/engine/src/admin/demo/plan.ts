@@ -44,7 +44,7 @@ const scaffold: Part = async (_, hands) => {
   return "The scaffold is committed.";
 };
 
-/** It forgets its report. */
+/** Agent A forgets its report. */
 const A: Part = async (heard, hands) => {
   if (heard.length > 1) return REPORT;
   const body = "Math.round(cents * (1 - (CODES[code] ?? 0)))";
@@ -56,7 +56,7 @@ const A: Part = async (heard, hands) => {
   return "Discounts work.";
 };
 
-/** It rounds only once it has seen the check fail. */
+/** Agent B rounds only once it has seen the check fail. */
 const B: Part = async (heard, hands) => {
   const hasFailed = heard.at(-1)?.includes("wanted 200");
   const body = hasFailed ? "Math.round(cents * TAX)" : "cents * TAX";
@@ -75,5 +75,5 @@ const C: Part = async (_, hands) => {
   return REPORT;
 };
 
-/** By id. */
+/** The parts, by agent id. */
 export const PLAN_PARTS: Readonly<Record<string, Part>> = { scaffold, A, B, C };

@@ -42,7 +42,7 @@ const forge: Part = (heard) => {
   return `## Purpose\n\n${purpose}${verb === "Refine" ? ` ${LESSON}` : ""}\n\n## Output contract\n\n1. The file that your task names.`;
 };
 
-/** It gets the encoder right only under a charter that states the rule. */
+/** Mason gets the encoder right only under a charter that states the rule. */
 const mason: Part = async (heard, hands) => {
   if (heard.at(-1)?.includes("Write a handoff")) return HANDOFF;
   if (!isWork(heard.at(-1))) return "Noted.";
@@ -62,5 +62,5 @@ const warden: Part = async (_, hands) =>
     ? "docs/export.md, line 3, gives the rule.\nPASS"
     : "1. docs/export.md does not mention quoting.\nFAIL";
 
-/** By codename. */
+/** The parts, by codename. */
 export const PARTS: Readonly<Record<string, Part>> = { forge, mason, scribe, warden };

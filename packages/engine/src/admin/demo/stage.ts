@@ -12,7 +12,7 @@ import { isSupervised } from "../../store/journal/lock.ts";
 import { DEMOS, HARNESS } from "./project.ts";
 
 const POLL_MS = 25;
-/** A supervisor with nothing to do has left long before. */
+/** An idle supervisor exits well within this time. */
 const PATIENCE_MS = 5000;
 const SYSTEM = /^(?:SystemRoot|ComSpec|PATHEXT|TMPDIR|TMP|TEMP|TZ|LANG)$/i;
 
@@ -64,7 +64,7 @@ export function setDemoStage(user: Host, agentModule: string, demo: keyof typeof
     file: join(project, file),
     async clear() {
       for (let waited = 0; waited < PATIENCE_MS && isSupervised(dataFolder); waited += POLL_MS) await sleep(POLL_MS);
-      // One that has stayed leaves when its lock is gone.
+      // A supervisor that is still running exits once its lock is gone.
       rmSync(host.home, { recursive: true, force: true, maxRetries: 5 });
     },
   };

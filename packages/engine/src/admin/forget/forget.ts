@@ -100,7 +100,7 @@ export const forget = Effect.fnUntraced(function* (folder: string, session: stri
       () => false,
     );
   }).pipe(Effect.provide(Journal.layer(journalIn(dataFolder))));
-  // Another process may have kept one meanwhile.
+  // Another process may have saved a snapshot meanwhile.
   yield* eraseSnapshots;
   const lingering =
     "It is forgotten, but the journal was busy or the disk is full, so its bytes may stay in the journal's log until every Escouade process has ended.";

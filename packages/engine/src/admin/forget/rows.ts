@@ -67,7 +67,7 @@ export function deleteRows(database: Database, newId: () => string, doomed: ToDe
   database.script("PRAGMA secure_delete = ON");
   database.transaction(() => {
     const forgotten = new Forgotten(database);
-    // First, so that no later event gets a sequence that a running process has passed.
+    // The marks are written first, so that no later event gets a sequence that a running process has passed.
     const marks = [
       ...(doomed.project === null ? [] : [markOf("project", doomed.project)]),
       ...doomed.sessions.map(({ harness, id }) => markOf("session", harness, id)),
@@ -81,7 +81,7 @@ export function deleteRows(database: Database, newId: () => string, doomed: ToDe
   });
 }
 
-/** Those of some stays and turns that a correction names. */
+/** Picks, among some ids of stays and turns, those that a correction names. */
 function corrected(database: Database, ids: readonly string[]): string[] {
   const query = "SELECT atom FROM events, json_tree(event) WHERE stream = ? AND atom IS NOT NULL";
   const named = new Set(database.all<{ atom: string }>(query, CORRECTIONS).map(({ atom }) => atom));

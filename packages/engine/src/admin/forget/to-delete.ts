@@ -31,14 +31,14 @@ export interface ToDelete {
   /** The id of the agent or the team, if one was named. */
   readonly spawned: string | null;
   readonly title: string | null;
-  /** Each is followed by those of its sub-agents. */
+  /** Each session is followed by the sessions of its sub-agents. */
   readonly sessions: readonly Named[];
   readonly stays: readonly string[];
   readonly squads: readonly string[];
   readonly plans: readonly string[];
   readonly delegations: readonly { readonly id: string; readonly stream: string }[];
   readonly agents: readonly string[];
-  /** What stays, and still holds something of it. */
+  /** Sentences about what stays and still holds a part of the forgotten work. */
   readonly kept: readonly string[];
 }
 
@@ -65,7 +65,7 @@ const split = Effect.fnUntraced(function* (family: Family, chosen: readonly Name
   };
 });
 
-/** Imported ones too, which have no book. */
+/** Reads every delegation, imported ones included. */
 const allDelegations = Effect.gen(function* () {
   const journal = yield* Journal;
   const all = [];

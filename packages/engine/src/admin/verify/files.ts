@@ -19,7 +19,7 @@ import type { Checked, Flaw } from "./check.ts";
 
 const MAX_PLAN_BYTES = 64 * 2 ** 20;
 
-/** A file that differs is someone's edit, which the keeper will read, unless the ledger knows it for the keeper's own writing. */
+/** A file that differs is a person's edit, unless the ledger shows that the driver wrote it. */
 export const registries = Effect.gen(function* () {
   const { dataFolder } = yield* Installation;
   const flaws: Flaw[] = [];

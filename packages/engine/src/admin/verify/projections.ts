@@ -1,4 +1,4 @@
-// Folds everything again from no snapshot. Each result is set beside the kept one that claims the same grounds.
+// Folds everything again with no snapshot, and compares each result with the snapshot of the same inputs.
 import { existsSync } from "node:fs";
 import { Effect } from "effect";
 import { ALWAYS } from "../../domain/stay/window.ts";
@@ -11,7 +11,7 @@ import { IN_MEMORY } from "../../store/journal/database.ts";
 import { Snapshots, Store } from "../../store/journal/snapshots.ts";
 import type { Checked } from "./check.ts";
 
-/** The usual questions, and with them every squad and plan. Gives how many they were. */
+/** Asks the usual questions, which fold every squad and plan too. Gives how many were asked. */
 const rebuild = Effect.gen(function* () {
   const { home } = (yield* Installation).host;
   const { folders } = yield* openSessionIndex(home, "everything");
@@ -54,7 +54,7 @@ export const projections = Effect.fnUntraced(function* (scratch: string) {
     put: (name, dependsOn, value) => putText(name, dependsOn, JSON.stringify(value)),
     putText,
   });
-  // Others may have been made from a wrong one, for questions that were not asked here.
+  // Other snapshots may derive from a wrong one, so all of them go.
   if (wrong.size > 0) kept.erase();
   const flaws = Array.from(wrong, (name) => ({
     message: `The snapshot "${name}" differs from what the journal gives.`,

@@ -26,45 +26,45 @@ interface Exit {
 export class Conversation {
   readonly agent: ClientContext;
   readonly exited: Promise<Exit>;
-  /** What its tool calls did, by which a change is blamed on it. */
+  /** What the agent's tool calls did, so that a changed file can be traced to it. */
   readonly actions: Action[] = [];
-  /** The files that it asked to write, and was allowed to. */
+  /** The files that the agent asked to write, and was allowed to. */
   readonly #granted = new Set<string>();
   exit: Exit | undefined;
   /** The prompt that has no answer yet. */
   turn: Promise<unknown> | undefined;
-  /** Counts of all that it has written, and of its messages. */
+  /** How many bytes and messages the agent has written. */
   bytes = 0;
   frames = 0;
   /** The agent's own running total, where it gives one. */
   costUsd: number | undefined;
-  /** How full its context is, and whether a tool call is the last that was heard of it. */
+  /** How full the agent's context is, and whether its last message began a tool call. */
   contextTokens: number | undefined;
   isInTool = false;
   stderr = "";
-  /** Why the last thing that it was refused in this turn was. */
+  /** The reason for the agent's latest refusal in this turn. */
   refusal: string | undefined;
-  /** What could not be written down. */
+  /** Why the agent's output could not be recorded. */
   failure: string | undefined;
   /** Whether a loaded session told of an earlier prompt. */
   hasPast = false;
   /** The way into the open prompt, if the agent can be steered. */
   steering: Steering | undefined;
-  /** The messages that it took in mid-turn. */
+  /** The ids of the messages that the agent took in mid-turn. */
   readonly steered = new Set<string>();
-  readonly #post: AgentHandle;
+  readonly #handle: AgentHandle;
   readonly #adapter: Adapter;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #normaliser: Normaliser;
   readonly #unwritten: SpooledFact[] = [];
   #junkLines = 0;
-  /** An older release of its program may not. */
+  /** An older release of the harness may not offer steering. */
   #offersSteering = false;
   /** Why the last turn failed, though its answer says that it ended. */
   #turnFailure: string | undefined;
 
-  constructor(post: AgentHandle, adapter: Adapter, child: ChildProcessWithoutNullStreams, warden: Permissions) {
-    this.#post = post;
+  constructor(handle: AgentHandle, adapter: Adapter, child: ChildProcessWithoutNullStreams, permissions: Permissions) {
+    this.#handle = handle;
     this.#adapter = adapter;
     this.#child = child;
     this.#normaliser = new Normaliser(adapter.dialect);
@@ -78,39 +78,39 @@ export class Conversation {
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.bytes += text.length;
       this.stderr = (this.stderr + text).slice(-STDERR_KEPT);
-      post.log.stream("stderr", text);
+      handle.log.stream("stderr", text);
     });
     const stream = wire(child.stdin, child.stdout, {
       bytes: (count) => void (this.bytes += count),
-      junk: (text) => void (this.#junkLines++ < MAX_JUNK_LINES && post.log.stream("not ACP", `${text}\n`)),
+      junk: (text) => void (this.#junkLines++ < MAX_JUNK_LINES && handle.log.stream("not ACP", `${text}\n`)),
       frame: (dir, frame) => this.#hear(dir, frame),
     });
     const permit: Permissions["permit"] = async (action) => {
-      const permission = await warden.permit(action);
+      const permission = await permissions.permit(action);
       if (permission.kind === "granted" && action.kind === "write")
         for (const path of action.paths) this.#granted.add(path);
       return permission;
     };
-    const app = serveRequests(client({ name: "escouade" }), { ...warden, permit }, (call) =>
+    const app = serveRequests(client({ name: "escouade" }), { ...permissions, permit }, (call) =>
       this.#normaliser.actionOf(call),
     );
     this.agent = app.connect(stream).agent;
   }
 
-  /** The files that it has set out to write, whether it asked or not. */
+  /** The files that the agent has set out to write, whether it asked or not. */
   get written(): string[] {
     return [...this.#granted, ...this.actions.flatMap((action) => (action.kind === "write" ? action.paths : []))];
   }
 
   async prompt(sessionId: string, texts: readonly string[]): Promise<string> {
-    this.#post.reply.endMessage();
+    this.#handle.reply.endMessage();
     this.isInTool = false;
     const prompt = texts.map((text) => ({ type: "text" as const, text }));
     const turn = this.agent.request<Partial<PromptResponse> | null>("session/prompt", { sessionId, prompt });
     this.turn = turn.catch(() => {});
     // A harness may send a running tool to the background to take a steer.
     if (this.#adapter.running?.steers && this.#offersSteering)
-      this.steering = new Steering(this.agent, sessionId, this.#post.log, () => this.isInTool);
+      this.steering = new Steering(this.agent, sessionId, this.#handle.log, () => this.isInTool);
     let wasCutShort = true;
     try {
       const { stopReason = "" } = (await turn) ?? {};
@@ -137,7 +137,7 @@ export class Conversation {
   }
 
   #hear(dir: "to-agent" | "from-agent", frame: JsonObject): void {
-    const { reply, log, services: station } = this.#post;
+    const { reply, log, services: station } = this.#handle;
     const at = Date.now();
     if (dir === "from-agent") this.frames++;
     try {
@@ -148,7 +148,7 @@ export class Conversation {
       });
       this.#unwritten.push(...facts);
       // A session whose handshake fails is tied to no agent, and would show as another that is starting.
-      if (this.#post.agent.state.context.session !== null)
+      if (this.#handle.agent.state.context.session !== null)
         appendToSpool(station.dataFolder, this.#adapter.harness, at, this.#unwritten.splice(0), "acp");
       this.costUsd = costUsd ?? this.costUsd;
       this.#turnFailure ??= failure;

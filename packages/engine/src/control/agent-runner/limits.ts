@@ -1,4 +1,4 @@
-// Dollars, time, silence and floods.
+// An agent's limits: its cost, its time, its silence and the size of its output.
 
 import { Effect } from "effect";
 import { dollars } from "../../base/text/dollars.ts";
@@ -15,14 +15,17 @@ const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 const inWords = (ms: number): string =>
   ms < 120_000 ? `${Math.round(ms / 100) / 10} s` : `${Math.round(ms / 60_000)} minutes`;
 
-/** The transcript's figure, or the agent's own total where that is higher. */
-export const costOf = Effect.fnUntraced(function* (post: AgentHandle, stated: number | undefined, isFinal = false) {
-  const { spec, state } = post.agent;
+/** An agent's cost is its transcript's figure, or its own stated total where that is higher. */
+export const costOf = Effect.fnUntraced(function* (handle: AgentHandle, stated: number | undefined, isFinal = false) {
+  const { spec, state } = handle.agent;
   const { session } = state.context;
   if (session === null) return null;
-  const { costUsd, unpricedRequests } = yield* post.services.meter(spec.harness, session, isFinal);
+  const { costUsd, unpricedRequests } = yield* handle.services.meter(spec.harness, session, isFinal);
   if (unpricedRequests > 0 && spec.limits.usd !== null && !isFinal)
-    yield* post.note("warning", "Its model has no known price, so the cap may not hold. Set the price in config.yml.");
+    yield* handle.note(
+      "warning",
+      "Its model has no known price, so the cap may not hold. Set the price in config.yml.",
+    );
   return costUsd === null && stated === undefined ? null : Math.max(costUsd ?? 0, stated ?? 0);
 });
 
@@ -33,9 +36,9 @@ export const failed = (reason: string, cause?: StopCause): Stop => ({
 });
 
 /** Gives the stop for an agent that has reached its cap. */
-export const capReached = Effect.fnUntraced(function* (post: AgentHandle, { costUsd: stated }: Conversation) {
-  const { usd } = post.agent.spec.limits;
-  const cost = usd === null ? null : yield* costOf(post, stated);
+export const capReached = Effect.fnUntraced(function* (handle: AgentHandle, { costUsd: stated }: Conversation) {
+  const { usd } = handle.agent.spec.limits;
+  const cost = usd === null ? null : yield* costOf(handle, stated);
   return usd !== null && cost !== null && cost >= usd
     ? failed(`It reached its cap of ${dollars(usd)}, having spent ${dollars(cost)}.`, "cap")
     : undefined;
@@ -46,19 +49,19 @@ export interface Stopwatch {
   ms: number;
 }
 
-/** Ends, with the reason, when a limit is passed. Waiting for a person or a usage limit counts toward none. */
+/** Ends with a stop when a limit is passed. Waiting for a person or a usage limit counts toward none. */
 export const limitPassed = Effect.fnUntraced(function* (
-  post: AgentHandle,
+  handle: AgentHandle,
   conversation: Conversation,
   watch: Stopwatch,
 ) {
-  const { harness, limits } = post.agent.spec;
+  const { harness, limits } = handle.agent.spec;
   let last = performance.now();
   let silence = 0;
   let frames = 0;
   for (;;) {
     yield* Effect.sleep(TICK_MS);
-    const { state } = post.agent;
+    const { state } = handle.agent;
     const { gates, limit, ranMs, session } = state.context;
     const step =
       gates.length > 0 || limit || state.matches({ running: "ready" })
@@ -77,11 +80,11 @@ export const limitPassed = Effect.fnUntraced(function* (
       return failed(`It did not answer within ${inWords(silence)} of its start. Check that its command speaks ACP.`);
     if (silence >= limits.silenceMs) {
       // Some harnesses stream nothing of a sub-agent's work.
-      const { lastAt } = yield* post.services.meter(harness, session ?? "");
+      const { lastAt } = yield* handle.services.meter(harness, session ?? "");
       silence = Math.min(silence, Date.now() - (lastAt ?? 0));
       if (silence >= limits.silenceMs) return failed(`It was silent for ${inWords(limits.silenceMs)}.`, "silence");
     }
-    const stop = limit ? undefined : yield* capReached(post, conversation);
+    const stop = limit ? undefined : yield* capReached(handle, conversation);
     if (stop) return stop;
   }
 });

@@ -27,47 +27,47 @@ export function policyOf({ agent: { spec, state }, stream, files, services: stat
   };
 }
 
-export const permissionFor = Effect.fnUntraced(function* (post: AgentHandle, action: Action) {
-  const isAtWork = (): boolean => post.agent.state.matches({ running: "working" }) && !isWithdrawn(post.agent);
+export const permissionFor = Effect.fnUntraced(function* (handle: AgentHandle, action: Action) {
+  const isAtWork = (): boolean => handle.agent.state.matches({ running: "working" }) && !isWithdrawn(handle.agent);
   if (!isAtWork()) return CANCELLED;
-  const ruling = judge(action, policyOf(post));
+  const ruling = judge(action, policyOf(handle));
   if (ruling.kind === "allow") return { kind: "granted" } satisfies Permission;
 
   let { reason } = ruling;
-  if (ruling.kind === "gate" && post.agent.state.context.gatesOpened < MAX_GATES) {
-    const gate = `g${post.agent.state.context.gatesOpened + 1}`;
+  if (ruling.kind === "gate" && handle.agent.state.context.gatesOpened < MAX_GATES) {
+    const gate = `g${handle.agent.state.context.gatesOpened + 1}`;
     const forPerson = isForPerson(
       action,
-      post.stream.state.opening.checkout,
-      post.agent.state.context.terms?.humanGates ?? [],
+      handle.stream.state.opening.checkout,
+      handle.agent.state.context.terms?.humanGates ?? [],
     );
-    post.log.note("waits", reason);
-    yield* post.record({ type: "gate-opened", gate, action: ruling.action, reason, forPerson });
-    yield* post.until(({ state }) => !isAtWork() || !state.context.gates.some((open) => open.gate === gate));
-    const granted = post.agent.state.context.answers.get(gate);
+    handle.log.note("waits", reason);
+    yield* handle.record({ type: "gate-opened", gate, action: ruling.action, reason, forPerson });
+    yield* handle.until(({ state }) => !isAtWork() || !state.context.gates.some((open) => open.gate === gate));
+    const granted = handle.agent.state.context.answers.get(gate);
     if (granted === undefined || !isAtWork()) return CANCELLED;
     if (granted) return { kind: "granted" } satisfies Permission;
     reason = `\`${excerpt(ruling.action)}\` was denied at its gate.`;
   }
-  yield* post.note("refusal", reason);
+  yield* handle.note("refusal", reason);
   return { kind: "refused", reason } satisfies Permission;
 });
 
 const keyOf = (action: Action): string =>
   action.kind === "shell" ? action.command.trim() : "tool" in action ? action.tool : action.kind;
 
-/** Some harnesses run commands and tools without asking. What they change in files is found apart. */
+/** Some harnesses run commands and tools without asking. Their changes to files are audited separately. */
 export const noteUnasked = Effect.fnUntraced(function* (
-  post: AgentHandle,
+  handle: AgentHandle,
   ran: readonly Action[],
   asked: readonly Action[],
 ) {
-  const policy = policyOf(post);
+  const policy = policyOf(handle);
   const known = new Set(asked.map(keyOf));
   for (const action of ran.filter((one) => one.kind !== "write" && !known.has(keyOf(one)))) {
     const ruling = judge(action, { ...policy, shell: true });
-    if (ruling.kind !== "allow") yield* post.note("violation", `It did not ask: ${ruling.reason}`);
+    if (ruling.kind !== "allow") yield* handle.note("violation", `It did not ask: ${ruling.reason}`);
     else if (action.kind === "shell" && !policy.shell)
-      yield* post.note("warning", "Its harness ran commands without asking, although it was given no shell.");
+      yield* handle.note("warning", "Its harness ran commands without asking, although it was given no shell.");
   }
 });

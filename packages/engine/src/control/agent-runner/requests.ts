@@ -17,7 +17,7 @@ export type Permission =
 
 export interface Permissions {
   readonly checkout: string;
-  /** It may wait for a person. */
+  /** The answer may wait for a person. */
   permit(action: Action): Promise<Permission>;
   warn(text: string): Promise<void>;
 }
@@ -42,7 +42,7 @@ export function serveRequests(
   return app
     .onRequest("session/request_permission", leniently, async ({ params }) => {
       const { kind } = await permit(actionOf(asObject(params.toolCall) ?? {}));
-      // Never "always", which would change the user's own settings, and end the asking.
+      // The option "always" is never chosen: it would change the user's own settings, and end the asking.
       const wanted = kind === "granted" ? "allow_once" : "reject_once";
       const optionId = asObjects(params.options).find((option) => option.kind === wanted)?.optionId;
       if (kind === "granted" && optionId === undefined) await warn(ONLY_ALWAYS);

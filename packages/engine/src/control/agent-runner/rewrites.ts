@@ -11,7 +11,7 @@ function bytesOf(path: string): Buffer | undefined {
   }
 }
 
-/** Gives what puts them back. A checkout that is shared is left alone, since a person may be editing there. */
+/** Gives a function that restores the files. A shared checkout is left alone, since a person may edit there. */
 export function keepFromRewrites({ checkout, hasWorktree }: Policy, files: readonly string[] = []): () => void {
   const kept = (hasWorktree ? files : [])
     .map((file) => join(checkout, file))

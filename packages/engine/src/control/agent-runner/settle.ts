@@ -10,11 +10,12 @@ import { MAX_RESULT_BYTES } from "../agents/reply.ts";
 import { keepText } from "../agents/texts.ts";
 import { costOf } from "./limits.ts";
 
-export const endProcesses = Effect.fnUntraced(function* (post: AgentHandle) {
-  const { launch } = post.agent.state.context;
-  const graceMs = post.services.settings.graceSeconds * 1000;
+export const endProcesses = Effect.fnUntraced(function* (handle: AgentHandle) {
+  const { launch } = handle.agent.state.context;
+  const graceMs = handle.services.settings.graceSeconds * 1000;
   const survivors = launch ? yield* Effect.promise(() => endTree(launch, graceMs)) : [];
-  if (survivors.length > 0) yield* post.note("warning", `These processes could not be ended: ${survivors.join(", ")}.`);
+  if (survivors.length > 0)
+    yield* handle.note("warning", `These processes could not be ended: ${survivors.join(", ")}.`);
 });
 
 /** An agent that did not finish keeps all that it said. One that wrote `result.md` itself keeps that too. */
@@ -25,34 +26,35 @@ function resultOf({ agent, files, reply }: AgentHandle): string {
 }
 
 export const settle = Effect.fnUntraced(function* (
-  post: AgentHandle,
+  handle: AgentHandle,
   {
     exitCode = null,
     statedUsd,
   }: { readonly exitCode?: number | null | undefined; readonly statedUsd?: number | undefined },
 ) {
-  const { reply, files, log } = post;
-  if (reply.isFull) yield* post.note("warning", `Its result was cut at ${MAX_RESULT_BYTES / 2 ** 20} MiB.`);
+  const { reply, files, log } = handle;
+  if (reply.isFull) yield* handle.note("warning", `Its result was cut at ${MAX_RESULT_BYTES / 2 ** 20} MiB.`);
   const own = yield* Effect.orElseSucceed(
-    Effect.try(() => resultOf(post)),
+    Effect.try(() => resultOf(handle)),
     () => undefined,
   );
-  const result = yield* keepText("result", post.id, own ?? reply.text("all"));
+  const result = yield* keepText("result", handle.id, own ?? reply.text("all"));
   // A file that could not be read is not written over.
   if (own !== undefined) yield* Effect.ignore(Effect.try(() => writeAtomically(files.result, result)));
-  const costUsd = yield* Effect.orElseSucceed(costOf(post, statedUsd, true), () => statedUsd ?? null);
-  const { ending, reason } = post.agent.state.context.stop ?? {};
+  const costUsd = yield* Effect.orElseSucceed(costOf(handle, statedUsd, true), () => statedUsd ?? null);
+  const { ending, reason } = handle.agent.state.context.stop ?? {};
   log.note("ends", [ending, reason].filter(Boolean).join(". "));
-  yield* post.record({ type: "agent-settled", exitCode, costUsd });
+  yield* handle.record({ type: "agent-settled", exitCode, costUsd });
   rmSync(files.scratch, { recursive: true, force: true });
 });
 
-/** Holds an intent that has no outcome against the world. Its pipes died with their supervisor, so it is ended first. */
-export const recover = Effect.fnUntraced(function* (post: AgentHandle) {
-  const { state } = post.agent;
-  const lastHeard = statOf(post.files.log)?.mtimeMs ?? 0;
+/** Recovers an agent whose supervisor died. Its pipes died too, so its processes are ended first. */
+export const recover = Effect.fnUntraced(function* (handle: AgentHandle) {
+  const { state } = handle.agent;
+  const lastHeard = statOf(handle.files.log)?.mtimeMs ?? 0;
   const ranMs = state.matches({ running: "working" }) ? Math.max(0, lastHeard - (state.context.since ?? lastHeard)) : 0;
-  yield* endProcesses(post);
-  if (yield* post.record({ type: "agent-interrupted", ranMs })) post.log.note("interrupted", "Its supervisor died.");
-  if (post.agent.state.matches("stopping")) yield* settle(post, {});
+  yield* endProcesses(handle);
+  if (yield* handle.record({ type: "agent-interrupted", ranMs }))
+    handle.log.note("interrupted", "Its supervisor died.");
+  if (handle.agent.state.matches("stopping")) yield* settle(handle, {});
 });

@@ -9,17 +9,17 @@ const RETRY_MS = 500;
 const LATE_MS = 2000;
 /** The first call after a steer may have been chosen before it. */
 const CALLS_ONCE_READ = 2;
-/** Without this, an idle agent would start a turn that nobody waits for. */
+/** Without this option, an idle agent would start a turn that nobody waits for. */
 const ONLY_IN_A_TURN = { steering: { idleBehavior: "promptRequired" } };
 
-/** One for each prompt. */
+/** Steers one prompt. */
 export class Steering {
   readonly #agent: ClientContext;
   readonly #sessionId: string;
   readonly #log: AgentLog;
   readonly #isBusy: () => boolean;
   readonly #accepted: { readonly id: string; calls: number }[] = [];
-  /** One at a time, so that messages keep their order. */
+  /** Messages are sent one at a time, so that they keep their order. */
   #queue: Promise<void> | undefined;
   #isOpen = true;
 
@@ -35,7 +35,7 @@ export class Steering {
   }
 
   offer(ids: readonly string[], text: string): void {
-    // What fails here is left for the next turn.
+    // A message that fails here is left for the next turn.
     this.#queue = Promise.resolve(this.#queue)
       .then(() => this.#send(ids, text))
       .catch(() => {});
@@ -58,7 +58,7 @@ export class Steering {
     for (; this.#isOpen; await sleep(RETRY_MS, undefined, { ref: false })) {
       if (this.#isBusy()) continue;
       const outcome = asObject(await this.#agent.request<unknown>("_session/steering", params))?.outcome;
-      // A harness says this too of a turn that it has not begun yet.
+      // A harness also gives this outcome for a turn that it has not begun yet.
       if (outcome === "promptRequired") continue;
       if (outcome !== "injected") return;
       this.#accepted.push(...ids.map((id) => ({ id, calls: 0 })));

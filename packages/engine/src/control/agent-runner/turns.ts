@@ -59,12 +59,12 @@ const firstPrompt = Effect.fnUntraced(function* ({ agent, stream, files, id, ser
 
 /** An agent whose process runs, with all that its turns need. */
 interface TurnContext {
-  readonly post: AgentHandle;
+  readonly handle: AgentHandle;
   readonly adapter: Adapter;
   readonly launch: Launch;
   readonly conversation: Conversation;
   readonly watch: Stopwatch;
-  /** Notes what it has done against its policy since the last time. */
+  /** Notes what the agent has done against its policy since the last audit. */
   readonly audit: Effect.Effect<void, JournalError>;
   /** Undoes what its harness changed in its worktree while starting. */
   readonly undoRewrites: () => void;
@@ -82,26 +82,26 @@ const failure = Effect.fnUntraced(function* (conversation: Conversation, reason:
 });
 
 /** Sends a prompt, and goes on past a usage limit or a refusal that cuts it short. Gives why the turn stopped, or a verdict. */
-const playTurn = Effect.fnUntraced(function* (sitting: TurnContext, first: readonly string[], afterLimit: string) {
-  const { post, adapter, launch, conversation, watch } = sitting;
-  const { session, isLoadable } = post.agent.state.context;
+const playTurn = Effect.fnUntraced(function* (context: TurnContext, first: readonly string[], afterLimit: string) {
+  const { handle, adapter, launch, conversation, watch } = context;
+  const { session, isLoadable } = handle.agent.state.context;
   for (let [texts, nudges] = [first, 0]; ; ) {
-    const stop = post.agent.state.context.prompts > 0 ? yield* capReached(post, conversation) : undefined;
+    const stop = handle.agent.state.context.prompts > 0 ? yield* capReached(handle, conversation) : undefined;
     if (stop) return stop;
-    if (isWithdrawn(post.agent)) return { stopReason: "cancelled" };
-    if (!(yield* post.record({ type: "prompt-sent" }))) return yield* Effect.never;
+    if (isWithdrawn(handle.agent)) return { stopReason: "cancelled" };
+    if (!(yield* handle.record({ type: "prompt-sent" }))) return yield* Effect.never;
     conversation.refusal = undefined;
     const outcome = yield* attempt(() => conversation.prompt(session ?? "", texts));
     const error = outcome instanceof Error ? outcome : undefined;
 
-    const reply = post.reply.isFresh ? post.reply.text("last message") : "";
+    const reply = handle.reply.isFresh ? handle.reply.text("last message") : "";
     const limit = usageLimitIn(adapter, { error, reply }, Date.now());
     if (limit) {
-      post.log.note("waits", "It has met a usage limit.");
-      yield* post.record({ type: "usage-limit-hit", resetsAt: limit.resetsAt, ranMs: watch.ms });
+      handle.log.note("waits", "It has met a usage limit.");
+      yield* handle.record({ type: "usage-limit-hit", resetsAt: limit.resetsAt, ranMs: watch.ms });
       watch.ms = 0;
       if (isLoadable) return "parked" as const;
-      yield* post.until(({ state }) => state.context.limit === null);
+      yield* handle.until(({ state }) => state.context.limit === null);
       texts = [afterLimit];
       continue;
     }
@@ -110,7 +110,7 @@ const playTurn = Effect.fnUntraced(function* (sitting: TurnContext, first: reado
     const { refusal } = conversation as Conversation;
     // Any agent may take a refusal for a cancel, above all one that offers no way to reject just once.
     const wasCutShort =
-      outcome === "cancelled" || (launch.refusalEndsTurn && outcome === "end_turn" && !post.reply.isFresh);
+      outcome === "cancelled" || (launch.refusalEndsTurn && outcome === "end_turn" && !handle.reply.isFresh);
     if (!refusal || !wasCutShort) return { stopReason: String(outcome) };
     if (++nudges > MAX_NUDGES) return failed(`It kept trying what it may not do: ${refusal}`);
     texts = [goOnWithout(refusal)];
@@ -120,30 +120,34 @@ const playTurn = Effect.fnUntraced(function* (sitting: TurnContext, first: reado
 const verdictAfter = (outcome: Effect.Success<ReturnType<typeof playTurn>>): Verdict =>
   typeof outcome === "object" && "stopReason" in outcome ? verdictOn(outcome.stopReason ?? "") : outcome;
 
-const playTask = Effect.fnUntraced(function* (sitting: TurnContext) {
-  const { post, conversation } = sitting;
-  const { prompts, wasLimited } = post.agent.state.context;
-  const goOn = goOnAfter(wasLimited ? "usage limit" : "crash", post.files.task);
+const playTask = Effect.fnUntraced(function* (context: TurnContext) {
+  const { handle, conversation } = context;
+  const { prompts, wasLimited } = handle.agent.state.context;
+  const goOn = goOnAfter(wasLimited ? "usage limit" : "crash", handle.files.task);
   // A crash can come between the intent to send a task and the sending.
   const texts =
-    prompts === 0 ? yield* firstPrompt(post) : conversation.hasPast ? [goOn] : [...(yield* firstPrompt(post)), goOn];
-  return verdictAfter(yield* playTurn(sitting, texts, goOnAfter("usage limit", post.files.task)));
+    prompts === 0
+      ? yield* firstPrompt(handle)
+      : conversation.hasPast
+        ? [goOn]
+        : [...(yield* firstPrompt(handle)), goOn];
+  return verdictAfter(yield* playTurn(context, texts, goOnAfter("usage limit", handle.files.task)));
 });
 
 /** A planner is sent back, in its session, until its plan validates. Each draft is kept, so a crash repeats none. */
-const playDrafts = Effect.fnUntraced(function* (sitting: TurnContext) {
-  const { post, conversation } = sitting;
-  const desk = yield* openDrafting(post);
-  for (let isCutShort = post.agent.state.context.prompts > 0; ; isCutShort = false) {
+const playDrafts = Effect.fnUntraced(function* (context: TurnContext) {
+  const { handle, conversation } = context;
+  const desk = yield* openDrafting(handle);
+  for (let isCutShort = handle.agent.state.context.prompts > 0; ; isCutShort = false) {
     const step = yield* desk.next;
     if ("ending" in step) return step;
     const { sendBack } = step;
-    const cause = post.agent.state.context.wasLimited ? "usage limit" : "crash";
-    if (sendBack !== null) post.log.note("sent back", sendBack);
+    const cause = handle.agent.state.context.wasLimited ? "usage limit" : "crash";
+    if (sendBack !== null) handle.log.note("sent back", sendBack);
     const verdict: Verdict = yield* sendBack === null
-      ? playTask(sitting)
+      ? playTask(context)
       : Effect.map(
-          playTurn(sitting, [isCutShort ? askedAgain(cause, sendBack) : sendBack], askedAgain("usage limit", sendBack)),
+          playTurn(context, [isCutShort ? askedAgain(cause, sendBack) : sendBack], askedAgain("usage limit", sendBack)),
           verdictAfter,
         );
     if (verdict === "parked" || verdict.ending !== "done") return verdict;
@@ -151,52 +155,52 @@ const playDrafts = Effect.fnUntraced(function* (sitting: TurnContext) {
   }
 });
 
-/** Ends only if the agent does not answer the cancel. */
-const recall = Effect.fnUntraced(function* ({ post, conversation }: TurnContext) {
-  yield* post.until((agent) => isWithdrawn(agent) && agent.state.context.limit === null);
-  conversation.agent.notify("session/cancel", { sessionId: post.agent.state.context.session ?? "" }).catch(() => {});
-  yield* Effect.sleep(Math.max(post.services.settings.graceSeconds * 1000, RECALL_MS));
+/** Calls a withdrawn turn back. This ends only if the agent does not answer the cancel. */
+const recall = Effect.fnUntraced(function* ({ handle, conversation }: TurnContext) {
+  yield* handle.until((agent) => isWithdrawn(agent) && agent.state.context.limit === null);
+  conversation.agent.notify("session/cancel", { sessionId: handle.agent.state.context.session ?? "" }).catch(() => {});
+  yield* Effect.sleep(Math.max(handle.services.settings.graceSeconds * 1000, RECALL_MS));
   return failed("It did not answer a cancel.");
 });
 
 /** The agent of a squad or a wave takes each turn that is queued for it, and is idle in between. */
-const playQueue = Effect.fnUntraced(function* (sitting: TurnContext) {
-  const { post, watch, audit } = sitting;
+const playQueue = Effect.fnUntraced(function* (context: TurnContext) {
+  const { handle, watch, audit } = context;
   for (;;) {
-    yield* post.until(({ state: { context } }) => context.turns.queued > context.turns.finished);
+    yield* handle.until(({ state: { context } }) => context.turns.queued > context.turns.finished);
     const {
       turns: { queued: turn, sent },
       wasLimited,
-    } = post.agent.state.context;
+    } = handle.agent.state.context;
     // A crash can come between keeping a reply and recording that the turn is over.
-    if ((yield* keptText(`reply ${turn}`, post.id)) === undefined) {
-      const prompt = (yield* keptText(`prompt ${turn}`, post.id)) ?? "";
+    if ((yield* keptText(`reply ${turn}`, handle.id)) === undefined) {
+      const prompt = (yield* keptText(`prompt ${turn}`, handle.id)) ?? "";
       const text = sent === turn ? askedAgain(wasLimited ? "usage limit" : "crash", prompt) : prompt;
-      post.log.note("turn", String(turn));
+      handle.log.note("turn", String(turn));
       const outcome = yield* Effect.raceFirst(
-        playTurn(sitting, [text], askedAgain("usage limit", prompt)),
-        recall(sitting),
+        playTurn(context, [text], askedAgain("usage limit", prompt)),
+        recall(context),
       );
       if (outcome === "parked" || "ending" in outcome) return outcome as Verdict;
       yield* audit;
-      yield* keepText(`reply ${turn}`, post.id, post.reply.text("last message"));
+      yield* keepText(`reply ${turn}`, handle.id, handle.reply.text("last message"));
     }
-    post.reply.clear();
+    handle.reply.clear();
     watch.ms = 0;
-    if (!(yield* post.record({ type: "turn-finished", turn }))) return yield* Effect.never;
+    if (!(yield* handle.record({ type: "turn-finished", turn }))) return yield* Effect.never;
   }
 });
 
-export const playTurns = Effect.fnUntraced(function* (sitting: TurnContext) {
-  const { post, adapter, launch, conversation } = sitting;
+export const playTurns = Effect.fnUntraced(function* (context: TurnContext) {
+  const { handle, adapter, launch, conversation } = context;
   const opened = yield* attempt(() =>
-    openSession(conversation.agent, adapter, launch, post.agent.state.context.session),
+    openSession(conversation.agent, adapter, launch, handle.agent.state.context.session),
   );
-  sitting.undoRewrites();
+  context.undoRewrites();
   if (opened instanceof Error) return yield* failure(conversation, opened.message);
-  yield* post.record({ type: "session-opened", ...opened });
-  post.log.note("session", opened.session);
-  const { spec } = post.agent;
-  const verdict: Verdict = yield* (takesTurns(spec) ? playQueue : spec.drafts ? playDrafts : playTask)(sitting);
+  yield* handle.record({ type: "session-opened", ...opened });
+  handle.log.note("session", opened.session);
+  const { spec } = handle.agent;
+  const verdict: Verdict = yield* (takesTurns(spec) ? playQueue : spec.drafts ? playDrafts : playTask)(context);
   return verdict;
 });

@@ -16,7 +16,7 @@ type Own<Event> = Event extends unknown ? Omit<Event, "at" | "agent"> : never;
 
 interface RunnerServices {
   readonly dataFolder: string;
-  /** With the environment of whoever spawned the agent. */
+  /** The host, with the environment of whoever spawned the agent. */
   readonly host: Host;
   readonly program: Program;
   readonly settings: AgentSettings;

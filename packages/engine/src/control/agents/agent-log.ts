@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { printable } from "../../base/text/printable.ts";
 import { maskSecrets } from "../../base/text/secrets.ts";
 
-/** At this size it starts again, and the part before is kept beside it. */
+/** At this size the log starts again, and the earlier part is kept beside it. */
 const MAX_BYTES = 4 * 2 ** 20;
 const MAX_ENTRY = 2000;
 /** A secret may come in pieces, so the end of an entry is masked again with each. This much holds a private key. */
@@ -27,7 +27,7 @@ export class AgentLog {
   #file: number | undefined;
   #bytes = 0;
   #kind = "";
-  /** The end of the entry as it came, and as it stands in the file. */
+  /** The end of the open entry, as it came and as it stands in the file. */
   #open = { text: "", written: "" };
 
   constructor(path: string) {
@@ -80,7 +80,7 @@ export class AgentLog {
   }
 }
 
-/** Its last characters, safe to show, and when they were written. */
+/** Gives the log's last characters, safe to show, and when they were written. */
 export function tailOf(path: string, length: number): { readonly text: string; readonly at: number | null } {
   let file: number | undefined;
   try {

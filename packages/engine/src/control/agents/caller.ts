@@ -12,7 +12,7 @@ import { refuse } from "./delegation-error.ts";
 export interface Caller {
   /** Null for a person. */
   readonly parent: Parent | null;
-  /** The id of the agent that it is, if Escouade started it. */
+  /** The caller's own agent id, if Escouade started it. */
   readonly spawned: string | undefined;
   readonly folder: string;
 }
@@ -42,7 +42,7 @@ export const callerIn = Effect.fnUntraced(function* (folder: string, client?: Cl
   return caller;
 });
 
-/** A person has them all. */
+/** A person owns every delegation, and a parent only those that it spawned. */
 export function isOwn({ parent, spawned }: Caller, { opening }: Delegation): boolean {
   if (spawned !== undefined) return false;
   return parent === null || (opening.parent?.harness === parent.harness && opening.parent.session === parent.session);

@@ -38,7 +38,7 @@ export const findDelegation = Effect.fnUntraced(function* (caller: Caller, id: s
   return stream;
 });
 
-/** A parent's, or for a person those of the project or of all that they may see. Newest first. */
+/** Lists a parent's delegations, or for a person those of the project or of all projects. Newest first. */
 export const findDelegations = Effect.fnUntraced(function* (
   caller: Caller,
   { all, audience }: { readonly all: boolean; readonly audience: Audience },

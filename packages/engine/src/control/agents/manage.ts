@@ -41,7 +41,7 @@ const report = Effect.fnUntraced(function* (stream: DelegationStream, id: string
   return { ...whole, members } satisfies Report;
 });
 
-/** For a caller who asked to see how things stand. */
+/** Reports on agents, and notes which gates the caller was shown. */
 const look = Effect.fnUntraced(function* (caller: Caller, stream: DelegationStream, id: string) {
   const whole = yield* report(stream, id);
   for (const member of whole.members)
@@ -98,7 +98,7 @@ export const wait = Effect.fnUntraced(function* (caller: Caller, id: string, tim
   return { ...(yield* look(caller, stream, id)), timedOut, wakeUp };
 });
 
-/** A team's can be read before all have settled. */
+/** A team's results can be read before all its members have settled. */
 export const results = Effect.fnUntraced(function* (caller: Caller, id: string) {
   const stream = yield* findDelegation(caller, id);
   if (id === stream.state.opening.id) yield* closeWakeUp(caller, stream, "result");
@@ -114,7 +114,7 @@ export const results = Effect.fnUntraced(function* (caller: Caller, id: string) 
   return { ...whole, members };
 });
 
-/** Comes back once their processes are gone. No wake-up follows, unless other members of a team go on. */
+/** Returns once the agents' processes are gone. No wake-up follows, unless other members of a team go on. */
 export const cancel = Effect.fnUntraced(function* (caller: Caller, id: string) {
   const stream = yield* findDelegation(caller, id);
   if (id === stream.state.opening.id) yield* closeWakeUp(caller, stream, "cancel");
@@ -138,7 +138,7 @@ export const recordAnswer = (
     ({ length }) => length > 0,
   );
 
-/** With no gate named, it must be plain which is meant. */
+/** With no gate named, exactly one must be open. */
 export const answerGate = Effect.fnUntraced(function* (
   caller: Caller,
   id: string,
@@ -152,7 +152,7 @@ export const answerGate = Effect.fnUntraced(function* (
     const lines = open.map((one) => `  ${one.agent} ${one.gate}  ${one.action}`);
     return yield* refuse([`${open.length} gates are open. Name the agent and the gate:`, ...lines].join("\n"));
   }
-  // The first gate can be taken for no other. In a team, a gate's name does not say whose it is.
+  // A first gate cannot be mistaken for another. In a team, a gate's name does not say whose it is.
   const isFirst = agentsCalled(stream.state, id).reduce((sum, { state }) => sum + state.context.gatesOpened, 0) === 1;
   if (gate && granted && !isFirst && (named === undefined || isTeamId(id))) {
     const command = `escouade agent approve ${gate.agent} ${gate.gate}`;

@@ -20,7 +20,7 @@ interface Metered {
   readonly costUsd: number | null;
   readonly unpricedRequests: number;
   readonly compactions: number;
-  /** When its transcript, or a sub-agent's, last had a fact. */
+  /** When the session's transcript, or a sub-agent's, last had a fact. */
   readonly lastAt: number | null;
 }
 

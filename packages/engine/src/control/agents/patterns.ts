@@ -12,7 +12,7 @@ import { MAX_TASK_BYTES } from "./roster.ts";
 
 type Inputs = Record<string, string | string[]>;
 
-/** It brings a YAML parser, which a lone agent has no need of. */
+/** Loaded on demand, since it brings a YAML parser that a lone agent does not need. */
 const loaded = Effect.promise(() => import("../../project-files/pattern/patterns.ts"));
 
 const placesAround = Effect.fnUntraced(function* (folder: string) {

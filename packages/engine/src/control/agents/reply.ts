@@ -7,7 +7,7 @@ export const MAX_RESULT_BYTES = 8 * 2 ** 20;
 export class Reply {
   readonly #path: string;
   #bytes: number;
-  /** Where its last message begins, and whether something has come since that ends it. */
+  /** Where the agent's last message begins, and whether a later event has ended that message. */
   #lastAt = 0;
   #isEnded = true;
 
@@ -20,7 +20,7 @@ export class Reply {
     return this.#bytes >= MAX_RESULT_BYTES;
   }
 
-  /** Whether it has spoken since its last tool call or prompt. */
+  /** Whether the agent has spoken since its last tool call or prompt. */
   get isFresh(): boolean {
     return !this.#isEnded;
   }
@@ -38,7 +38,7 @@ export class Reply {
     this.#isEnded = false;
   }
 
-  /** Between the turns of an agent that has many. */
+  /** Empties the reply between an agent's turns. */
   clear(): void {
     rmSync(this.#path, { force: true });
     [this.#bytes, this.#lastAt, this.#isEnded] = [0, 0, true];

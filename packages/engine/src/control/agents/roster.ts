@@ -17,7 +17,7 @@ function cycleAmong(members: readonly Recruit[]): string[] {
   return left.flatMap(({ role }) => role ?? []);
 }
 
-/** The first thing that is wrong with them. */
+/** Gives the first thing that is wrong with the members. */
 export function flawIn(members: readonly Recruit[]): string | undefined {
   if (members.length === 0 || members.length > MAX_MEMBERS)
     return `A team has from 1 to ${MAX_MEMBERS} members, and this one has ${members.length}.`;

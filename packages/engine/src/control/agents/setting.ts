@@ -17,6 +17,6 @@ export const settingOf = Effect.fnUntraced(function* ({ folder, parent }: Caller
   return { dataFolder, checkout, folder, harness, runnable: runnableIn(adapters) };
 });
 
-/** The mission's readers throw, with the place and the fix. */
+/** Turns what a reader of missions throws into a refusal. The error already has the place and the fix. */
 export const checked = <Result>(read: () => Result) =>
   Effect.try({ try: read, catch: (error) => refuse(reasonOf(error)) });

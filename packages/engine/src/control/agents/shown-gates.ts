@@ -22,7 +22,7 @@ const shownIn = (file: string) =>
     (): string[] => [],
   );
 
-/** If it cannot be noted, the approval has to name its gate. */
+/** If the gates cannot be noted, an approval has to name its gate. */
 export const noteShown = Effect.fnUntraced(function* (caller: Caller, owner: string, gates: readonly string[]) {
   if (gates.length === 0) return;
   const file = yield* fileOf(caller, owner);
@@ -34,7 +34,7 @@ interface Unnamed {
   readonly owner: string;
   readonly gate: string;
   readonly action: string;
-  /** The command that approves it by name. */
+  /** The command that approves the gate by name. */
   readonly command: string;
 }
 

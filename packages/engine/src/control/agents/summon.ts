@@ -35,7 +35,7 @@ export const summonSupervisor = Effect.gen(function* () {
       if (!supervisorModule || started.has(dataFolder)) return true;
       const path = supervisorLog(dataFolder);
       const log = openSync(path, (statOf(path)?.size ?? 0) > MAX_LOG_BYTES ? "w" : "a", 0o600);
-      // Whoever starts it, it is no agent's process.
+      // The supervisor is no agent's process, even when an agent starts it.
       const own = Object.entries(host.env).filter(([name]) => !name.startsWith("ESCOUADE_AGENT_"));
       const child = spawn(...orphaning(supervisorModule), {
         cwd: dataFolder,

@@ -1,4 +1,4 @@
-// An agent's task and its result, or in a squad each turn's prompt and reply. The journal keeps them, and the files in the agent's folder are copies.
+// An agent's task and result, and each turn's prompt and reply. The files in the agent's folder are only copies.
 import { Effect } from "effect";
 import { Journal } from "../../store/journal/journal.ts";
 
@@ -9,7 +9,7 @@ export const keptText = Effect.fnUntraced(function* (kind: Kind, agent: string) 
   return event?.type === "text-kept" ? event.text : undefined;
 });
 
-/** The first text stands. Gives it. */
+/** Keeps a text unless one is kept already, and gives the one that stands. */
 export const keepText = Effect.fnUntraced(function* (kind: Kind, agent: string, text: string) {
   const [event] = yield* (yield* Journal).decide(`${kind} ${agent}`, (past) =>
     past.length > 0 ? [] : [{ type: "text-kept", text }],

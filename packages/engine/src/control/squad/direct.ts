@@ -1,4 +1,4 @@
-// Gives a squad its commands, and waits for what its keeper makes of them.
+// Gives a squad its commands, and waits for what its driver makes of them.
 
 import { Effect } from "effect";
 import type { Actor, Command } from "../../domain/squad/command.ts";

@@ -9,7 +9,7 @@ import { runnableAdapter } from "../agents/spawn.ts";
 import type { SquadStream } from "./squads.ts";
 import { order } from "./verbs.ts";
 
-/** It brings a YAML parser, which a look at a squad has no need of. */
+/** Loaded on demand, since it brings a YAML parser that looking at a squad does not need. */
 const recruiting = Effect.promise(() => import("../../project-files/mission/recruit.ts"));
 
 export const addTeammate = Effect.fnUntraced(function* (caller: Caller, stream: SquadStream, given: GivenTeammate) {

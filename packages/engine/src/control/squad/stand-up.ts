@@ -1,4 +1,4 @@
-// Opens a squad. Its keeper does the rest of the stand-up.
+// Opens a squad. Its driver does the rest of the stand-up.
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
@@ -23,7 +23,7 @@ export interface StandUp {
   readonly lead: Lead;
   /** Whether to go on although the work does not call for a squad. */
   readonly force: boolean;
-  /** Whether it may stand beside a live squad. */
+  /** Whether the squad may stand beside a live one. */
   readonly second: boolean;
 }
 
@@ -47,7 +47,7 @@ const makeRoom = Effect.fnUntraced(function* (
   );
 });
 
-/** It is left in place at the end, with its branch, since it holds the squad's work. */
+/** The worktree and its branch are left in place at the end, since they hold the squad's work. */
 const addWorktree = Effect.fnUntraced(function* (checkout: string, id: string, slug: string) {
   const { dataFolder, host } = yield* Installation;
   const folder = join(realPath(dataFolder), "worktrees", id);

@@ -19,11 +19,11 @@ import { squads } from "./squads.ts";
 import { type StandUp, standUp } from "./stand-up.ts";
 
 interface Fielding extends StandUp {
-  /** For a mission that names none. */
+  /** The harness to use if the mission names none. */
   readonly harness?: string | undefined;
 }
 
-/** What its harnesses cannot prevent or show. */
+/** Warns of what the squad's harnesses cannot prevent or show. */
 const caveatsFor = Effect.fnUntraced(function* ({ seats, terms }: SquadState) {
   const { adapters, host } = yield* Installation;
   const used = new Set(Array.from(seats.values(), ({ teammate }) => teammate.harness));

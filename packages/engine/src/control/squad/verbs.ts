@@ -27,7 +27,7 @@ export const order = Effect.fnUntraced(function* (caller: Caller, stream: SquadS
   return stream.state.log.slice(before).map(({ text }) => text);
 });
 
-/** The caller's own, each given once. */
+/** Takes the caller's messages. Each is given once. */
 export const takeMessages = Effect.fnUntraced(function* (caller: Caller, stream: SquadStream) {
   if (stream.state.phase === "dissolved") return [];
   const events = yield* direct(caller, stream, { type: "take messages" });
@@ -35,7 +35,7 @@ export const takeMessages = Effect.fnUntraced(function* (caller: Caller, stream:
   return stream.state.messages.filter(({ message }) => ids.has(message));
 });
 
-/** It also ends when the squad can go no further by itself. False if the time ran out. */
+/** Waits until `holds`, or until the squad can go no further by itself. False if the time ran out. */
 export const follow = (stream: SquadStream, { timeoutMs, onLook }: Patience, holds: (squad: Squad) => boolean) =>
   awaitStreams(
     [stream],
@@ -68,7 +68,7 @@ export const awaitNeed = Effect.fnUntraced(function* (caller: Caller, stream: Sq
 export const noteLook = (caller: Caller, { state: squad }: SquadStream) =>
   noteShown(caller, squad.opening.id, [...openGates(squad).map(({ gate }) => gate), ...squad.edits.keys()]);
 
-/** With no id, it must be plain which gate or held edit is meant. */
+/** With no id given, exactly one gate or held edit must be waiting. */
 export const answer = Effect.fnUntraced(function* (
   caller: Caller,
   stream: SquadStream,
@@ -95,7 +95,7 @@ export const answer = Effect.fnUntraced(function* (
     const lines = waiting.map(({ id, what }) => `  ${id}  ${printable(what)}`);
     return yield* refuse([`${flaw} Name one of these:`, ...lines].join("\n"));
   }
-  // The first can be taken for no other.
+  // A squad's first gate cannot be mistaken for another, so it need not have been shown.
   if (granted && named === undefined && squad.gates.size + squad.editsProposed > 1) {
     const command = `escouade squad approve ${one.id} --squad ${squad.opening.slug}`;
     yield* requireShown(caller, { owner: squad.opening.id, gate: one.id, action: printable(one.what), command });
@@ -108,7 +108,7 @@ export const takeOver = (caller: Caller, stream: SquadStream, lead = leadOf(call
 
 export const leadOf = ({ parent }: Caller): Lead => (parent === null ? "person" : "agent");
 
-/** Asking again while it is under way only waits again. */
+/** Asking again while the squad is dissolving only waits again. */
 export const dissolve = Effect.fnUntraced(function* (
   caller: Caller,
   stream: SquadStream,

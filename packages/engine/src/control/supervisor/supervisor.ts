@@ -35,16 +35,16 @@ const wake = Effect.fnUntraced(function* (stream: DelegationStream) {
   const wakeUp = wakeUpOf(stream.state);
   if (parent) postWakeUp(dataFolder, parent, wakeUp);
   yield* stream.record(() => [{ type: "wake-up-posted" }]);
-  // Its parent may have asked for it, or canceled, while it was being written.
+  // The parent may have asked for the wake-up, or canceled, while it was being written.
   if (parent && stream.state.wakeUp === "closed") withdrawWakeUp(dataFolder, parent, wakeUp.id);
 });
 
 /** Whatever goes wrong around one agent ends that agent, and no other. */
-const giveUp = Effect.fnUntraced(function* (post: AgentHandle, cause: Cause.Cause<unknown>) {
+const giveUp = Effect.fnUntraced(function* (handle: AgentHandle, cause: Cause.Cause<unknown>) {
   if (Cause.hasDies(cause)) yield* report(cause);
-  yield* post.record({ type: "stop-asked", ending: "failed", reason: accountOf(Cause.squash(cause)) });
-  yield* endProcesses(post);
-  yield* settle(post, {});
+  yield* handle.record({ type: "stop-asked", ending: "failed", reason: accountOf(Cause.squash(cause)) });
+  yield* endProcesses(handle);
+  yield* settle(handle, {});
 });
 
 const work = Effect.fnUntraced(function* (delegations: DelegationCache, program: Program) {
@@ -64,14 +64,14 @@ const work = Effect.fnUntraced(function* (delegations: DelegationCache, program:
     if (intent.kind === "wake") return yield* wake(stream);
     const agent = intent.agent.spec.id;
     const own = { ...host, env: environments.get(stream) ?? host.env };
-    const post = new AgentHandle({ dataFolder, host: own, program, settings, meter }, stream, agent);
+    const handle = new AgentHandle({ dataFolder, host: own, program, settings, meter }, stream, agent);
     const task = Effect.gen(function* () {
-      yield* intent.kind === "launch" ? attend(post, conversations) : recover(post);
+      yield* intent.kind === "launch" ? attend(handle, conversations) : recover(handle);
     }).pipe(
-      Effect.catchCause((cause) => (Cause.hasInterruptsOnly(cause) ? Effect.void : giveUp(post, cause))),
+      Effect.catchCause((cause) => (Cause.hasInterruptsOnly(cause) ? Effect.void : giveUp(handle, cause))),
       // The journal cannot be written. The agent is recovered once it can.
       Effect.catchCause((cause) => Effect.andThen(report(cause), Effect.sleep(RETRY_MS))),
-      Effect.ensuring(Effect.sync(() => post.log.close())),
+      Effect.ensuring(Effect.sync(() => handle.log.close())),
     );
     yield* FiberMap.run(fibers, agent, task);
   });
@@ -82,7 +82,7 @@ const work = Effect.fnUntraced(function* (delegations: DelegationCache, program:
       if (env) environments.set(stream, env);
     }
     const changedAt = statOf(settingsFile)?.ctimeMs ?? 0;
-    // A mistake in the file leaves the last settings in force.
+    // A mistake in config.yml leaves the last settings in force.
     if (changedAt !== settingsAt)
       settings = yield* Effect.orElseSucceed(Effect.map(loadConfig, agentSettingsOf), () => settings);
     settingsAt = changedAt;

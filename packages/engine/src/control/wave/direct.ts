@@ -1,4 +1,4 @@
-// Gives a run its commands, and waits for what its keeper makes of them.
+// Gives a run its commands, and waits for what its driver makes of them.
 
 import { Effect } from "effect";
 import type { Plan } from "../../domain/plan/plan.ts";
@@ -37,7 +37,7 @@ export const directPlan = Effect.fnUntraced(function* (caller: Caller, stream: P
 const waitingFor = ({ state: run }: PlanStream, kind: "gate" | "usage limit"): WaveMember[] =>
   seatsAtWork(run).flatMap((seat) => (holderOf(seat)?.pause?.kind === kind ? (seat.member ?? []) : []));
 
-/** The keeper would notice too, but only after whoever follows the run had taken it for blocked. */
+/** The driver would notice too, but only after whoever follows the run had taken it for blocked. */
 const unpause = (stream: PlanStream, agent: string) =>
   stream.record(() => [{ type: "seat-paused", agent, pause: null }]);
 
@@ -56,7 +56,7 @@ export const goOn = Effect.fnUntraced(function* (caller: Caller, stream: PlanStr
 export const notePlanLook = (caller: Caller, stream: PlanStream) =>
   Effect.forEach(waitingFor(stream, "gate"), ({ id, pause }) => noteShown(caller, id, pause?.gate ? [pause.gate] : []));
 
-/** With no agent named, it must be plain whose gate is meant. */
+/** With no agent named, exactly one must be waiting at a gate. */
 export const answerPlanGate = Effect.fnUntraced(function* (
   caller: Caller,
   stream: PlanStream,
@@ -68,7 +68,7 @@ export const answerPlanGate = Effect.fnUntraced(function* (
   const [member, other] = waiting.filter((one) => (seat ?? one.seat) === one.seat);
   if (other) return yield* refuse(`Several wait at a gate: ${waiting.map((one) => one.seat).join(", ")}. Name one.`);
   const own = member && (yield* openDelegation(member.id));
-  // It must be the one that the run has shown.
+  // The gate must be the one that the run has shown.
   const gate = own?.state
     .agent(member?.id ?? "")
     ?.state.context.gates.find((one) => one.action === member?.pause?.what && (named ?? one.gate) === one.gate);
@@ -84,7 +84,7 @@ export const answerPlanGate = Effect.fnUntraced(function* (
   return { agent: member.seat, action: gate.action, granted };
 });
 
-/** Until it is over, or can go no further by itself. False if the time ran out. */
+/** Waits until the run is over, or can go no further by itself. False if the time ran out. */
 export function followPlan(stream: PlanStream, timeoutMs: number, onLook?: (run: PlanRun) => void) {
   const isAtRest = (): boolean => {
     onLook?.(stream.state);
@@ -93,7 +93,7 @@ export function followPlan(stream: PlanStream, timeoutMs: number, onLook?: (run:
   return awaitStreams([stream], isAtRest, timeoutMs);
 }
 
-/** What a wave's agent asks. It gets the messages that waited, unless it is refused. */
+/** Carries out what a wave's agent asks, and gives it the messages that waited unless it is refused. */
 export const serveWave = Effect.fnUntraced(function* (caller: Caller, command?: Command) {
   const stream = yield* findPlan(caller);
   if (command) yield* directPlan(caller, stream, command);

@@ -1,24 +1,24 @@
 // What a person is shown before a plan runs: who works on what, and every command that Escouade would run.
+
 import { posix } from "node:path";
 import { Effect, Schema } from "effect";
 import type { Git } from "../../base/git/git.ts";
 import { digest } from "../../base/text/hash.ts";
 import { LOCKFILES, lockCommandFor } from "../../domain/plan/lockfiles.ts";
 import type { Plan } from "../../domain/plan/plan.ts";
+import { MaybeNumber, Texts } from "../../domain/schemas.ts";
 import { checksOf } from "../../domain/wave/checks.ts";
 import type { Repository, Staffing } from "../../domain/wave/events.ts";
 import { SCAFFOLDING, wavesOf } from "../../domain/wave/state.ts";
 
-const Texts = Schema.Array(Schema.String);
-
 export const Review = Schema.Struct({
-  /** It changes with anything that was shown. */
+  /** The id changes with anything that was shown. */
   id: Schema.String,
   title: Schema.String,
   waves: Schema.Array(
     Schema.Struct({
       /** Null for the scaffolds. */
-      number: Schema.NullOr(Schema.Finite),
+      number: MaybeNumber,
       agents: Schema.Array(Schema.Struct({ id: Schema.String, harness: Schema.String, files: Texts })),
     }),
   ),

@@ -167,7 +167,7 @@ const start = Effect.fnUntraced(function* (caller: Caller, given: string, reques
   return { stream: started, isNew: true, warnings: [...document.warnings, ...caveats] } satisfies Started;
 });
 
-/** A command that another was quicker than looks again, and joins that run or opens the next. Nobody is asked twice. */
+/** A command that loses a race looks again, and joins the winner's run or opens the next. Nobody is asked twice. */
 export function startPlan(caller: Caller, path: string, request: StartRequest) {
   let agreed: string | undefined;
   const isReviewed = Effect.fnUntraced(function* (review: Review) {

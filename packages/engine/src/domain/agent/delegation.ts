@@ -13,12 +13,12 @@ export interface Agent {
 /** A delegation has one wake-up. It is due once all its agents have settled, unless the work was canceled. */
 type WakeUp = "pending" | "due" | "posted" | "closed";
 
-/** It has no task of its own, and takes turns as they are queued. */
+/** The agent of a squad or a wave has no task of its own, and takes turns as they are queued. */
 export const takesTurns = ({ squad, plan }: AgentSpec): boolean => squad !== undefined || plan !== undefined;
 
 export const isSettled = ({ state }: Agent): boolean => state.matches("settled");
 
-/** Whether its squad has called back the turn that is under way. */
+/** Whether the turn that is under way has been called back. */
 export const isWithdrawn = ({
   state: {
     context: { turns },
@@ -92,7 +92,7 @@ export class Delegation {
     }
   }
 
-  /** The agents that it comes after, and that are not done. */
+  /** The agents that this one comes after, and that are not done. */
   awaitedBy({ spec }: Agent): Agent[] {
     return spec.after.flatMap((id) => this.agent(id) ?? []).filter((other) => endingOf(other) !== "done");
   }

@@ -3,37 +3,34 @@
 import { Schema } from "effect";
 import type { Untimed } from "../define-event.ts";
 import { event } from "../define-event.ts";
-
-const Text = Schema.NullOr(Schema.String);
-const Figure = Schema.NullOr(Schema.Finite);
-const Texts = Schema.Array(Schema.String);
+import { MaybeNumber, MaybeText, Texts } from "../schemas.ts";
 
 export const AgentSpec = Schema.Struct({
   id: Schema.String,
-  role: Text,
+  role: MaybeText,
   harness: Schema.String,
-  model: Text,
-  /** An excerpt of its task. */
+  model: MaybeText,
+  /** An excerpt of the agent's task. */
   summary: Schema.String,
   /** The agents of its team that must be done before it starts. */
   after: Texts,
-  /** Globs from the checkout, beside its own folder and its team's. */
+  /** Globs from the checkout. The agent also owns its own folder and its team's. */
   owns: Texts,
   shell: Schema.Boolean,
-  limits: Schema.Struct({ usd: Figure, ms: Schema.Finite, silenceMs: Schema.Finite }),
-  /** Whether it goes on by itself when a usage limit is reset. */
+  limits: Schema.Struct({ usd: MaybeNumber, ms: Schema.Finite, silenceMs: Schema.Finite }),
+  /** Whether the agent goes on by itself when a usage limit is reset. */
   resumes: Schema.Boolean,
   /** An agent of a squad has no task of its own. It takes turns as they are queued, until it is stopped. */
   squad: Schema.optionalKey(Schema.Struct({ id: Schema.String, folder: Schema.String })),
-  /** So does an agent of a wave, whose checkout is a worktree of its own. This is the id of its plan's run. */
+  /** For an agent of a wave, the id of its plan's run. It takes turns too, in a worktree of its own. */
   plan: Schema.optionalKey(Schema.String),
   /** A planner is sent back until its plan validates. These are the file that was named for it, and the one it revises. */
-  drafts: Schema.optionalKey(Schema.Struct({ out: Text, revises: Text })),
+  drafts: Schema.optionalKey(Schema.Struct({ out: MaybeText, revises: MaybeText })),
 });
 export type AgentSpec = typeof AgentSpec.Type;
 
 /** A session of a harness, or a client that names no session. */
-export const Parent = Schema.Struct({ harness: Text, session: Schema.String });
+export const Parent = Schema.Struct({ harness: MaybeText, session: Schema.String });
 export type Parent = typeof Parent.Type;
 
 export const Ending = Schema.Literals(["done", "failed", "canceled"]);
@@ -55,9 +52,9 @@ const ofAgent = <const Type extends string, const Fields extends Schema.Struct.F
 export const AgentEvent = Schema.Union([
   /** An intent. Every process of this launch carries the mark, so they are found even if no outcome is recorded. */
   ofAgent("launch-begun", { mark: Schema.String }),
-  ofAgent("process-started", { pid: Schema.Finite, identity: Text }),
+  ofAgent("process-started", { pid: Schema.Finite, identity: MaybeText }),
   ofAgent("session-opened", { session: Schema.String, isLoadable: Schema.Boolean }),
-  /** An intent. */
+  /** An intent: it is recorded before the prompt is sent. */
   ofAgent("prompt-sent", {}),
   ofAgent("terms-set", { terms: Schema.Struct({ owns: Texts, allow: Texts, gates: Texts, humanGates: Texts }) }),
   ofAgent("turn-queued", { turn: Schema.Finite }),
@@ -76,16 +73,16 @@ export const AgentEvent = Schema.Union([
     /** For a violation, the file that the agent changed and does not own. */
     changed: Schema.optionalKey(Schema.String),
   }),
-  ofAgent("usage-limit-hit", { resetsAt: Figure, ranMs: Schema.Finite }),
-  /** Its processes were ended while it waits for that limit. Its session will be loaded again. */
+  ofAgent("usage-limit-hit", { resetsAt: MaybeNumber, ranMs: Schema.Finite }),
+  /** The agent's processes were ended while it waits for a usage limit. Its session will be loaded again. */
   ofAgent("agent-parked", {}),
   ofAgent("resume-asked", {}),
-  /** Its supervisor died, and what was left of the launch has been ended. */
+  /** The agent's supervisor died, and what was left of the launch has been ended. */
   ofAgent("agent-interrupted", { ranMs: Schema.Finite }),
   /** An intent. The first one decides how the agent ends. */
-  ofAgent("stop-asked", { ending: Ending, reason: Text, cause: Schema.optionalKey(StopCause) }),
-  /** No process of it is left. */
-  ofAgent("agent-settled", { exitCode: Figure, costUsd: Figure }),
+  ofAgent("stop-asked", { ending: Ending, reason: MaybeText, cause: Schema.optionalKey(StopCause) }),
+  /** No process of the agent is left. */
+  ofAgent("agent-settled", { exitCode: MaybeNumber, costUsd: MaybeNumber }),
 ]);
 export type AgentEvent = typeof AgentEvent.Type;
 
@@ -101,9 +98,9 @@ export const DelegationEvent = Schema.Union([
     agents: Schema.Array(AgentSpec),
   }),
   ...AgentEvent.members,
-  /** It was left for the parent's hook. */
+  /** The wake-up was left for the parent's hook. */
   event("wake-up-posted", {}),
-  /** The parent has asked for it, or has canceled the work. */
+  /** The parent has asked for the wake-up, or has canceled the work. */
   event("wake-up-closed", { by: Schema.Literals(["wait", "result", "cancel"]) }),
 ]);
 export type DelegationEvent = typeof DelegationEvent.Type;

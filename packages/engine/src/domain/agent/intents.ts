@@ -47,8 +47,8 @@ export function intentsOf(delegations: readonly Delegation[], { now, slots, atte
     open.map(({ agent }) => agent),
     now,
   );
-  // One that waits for a usage limit does no work, and leaves its place to agents of other harnesses.
-  // A mission or a plan says how many work at once: in a queue, their idle agents would wait for each other.
+  // An agent that waits for a usage limit gives its slot to other harnesses. Squads and plans take no slot: in a queue,
+  // their idle agents would wait for each other.
   const takesSlot = ({ spec, state }: Agent): boolean =>
     !takesTurns(spec) && state.context.limit === null && (attended.has(spec.id) || state.context.launch !== null);
   let free = slots - open.filter(({ agent }) => takesSlot(agent)).length;

@@ -22,7 +22,7 @@ export interface AgentContext {
   readonly session: string | null;
   readonly isLoadable: boolean;
   readonly prompts: number;
-  /** In a squad: the number of the last turn that has come to each point, and what the squad lets it do. */
+  /** For an agent that takes turns, the number of the last turn that has reached each point. */
   readonly turns: {
     readonly queued: number;
     readonly sent: number;
@@ -31,7 +31,7 @@ export interface AgentContext {
   };
   readonly terms: Happened<"terms-set">["terms"] | null;
   readonly startedAt: number | null;
-  /** When it came to the state that it is in. */
+  /** When the agent entered its current state. */
   readonly since: number | null;
   /** The working time of the turns that were cut short. */
   readonly ranMs: number;
@@ -41,7 +41,7 @@ export interface AgentContext {
   readonly answers: ReadonlyMap<string, boolean>;
   readonly notes: readonly Happened<"agent-noted">[];
   readonly limit: Happened<"usage-limit-hit"> | null;
-  /** Whether its last turn ended at a usage limit. */
+  /** Whether the agent's last turn ended at a usage limit. */
   readonly wasLimited: boolean;
   readonly stop: (Omit<Stop, "cause"> & { readonly cause: StopCause | "crash" | undefined }) | null;
   readonly settlement: Happened<"agent-settled"> | null;

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 
 interface Lockfile {
-  /** The file beside it that it is made from. */
+  /** The file that the lockfile is made from, in the same folder. */
   readonly manifest: string;
   readonly command: string;
 }
@@ -22,7 +22,7 @@ export const LOCKFILES: ReadonlyMap<string, Lockfile> = new Map(
   }),
 );
 
-/** `own` are the plan's, which add to the known ones or replace their commands. Undefined for any other file. */
+/** The plan's `own` commands add to the known ones or replace them. Undefined for a file that is no lockfile. */
 export function lockCommandFor(path: string, own: Readonly<Record<string, string>>): string | undefined {
   const name = posix.basename(path);
   return Object.hasOwn(own, name) ? own[name] : LOCKFILES.get(name)?.command;

@@ -1,22 +1,20 @@
 // What a plan says, whichever form it was written in.
 import { Schema } from "effect";
+import { MaybeNumber, MaybeText, Texts } from "../schemas.ts";
 import { FailureType, type Report } from "./report.ts";
-
-const Text = Schema.NullOr(Schema.String);
-const Texts = Schema.Array(Schema.String);
 
 export const PlannedAgent = Schema.Struct({
   id: Schema.String,
-  role: Text,
+  role: MaybeText,
   task: Schema.String,
   /** Paths or globs from the root of its repository, with forward slashes. No lockfile is among them. */
   files: Texts,
   /** Null for the repository that holds the plan. */
-  repo: Text,
+  repo: MaybeText,
   /** Agent ids. */
   dependencies: Texts,
-  harness: Text,
-  model: Text,
+  harness: MaybeText,
+  model: MaybeText,
 });
 export type PlannedAgent = typeof PlannedAgent.Type;
 
@@ -25,13 +23,18 @@ export type Wave = typeof Wave.Type;
 
 export const Contract = Schema.Struct({
   name: Schema.String,
-  description: Text,
+  description: MaybeText,
   definition: Schema.String,
-  location: Text,
+  location: MaybeText,
 });
 export type Contract = typeof Contract.Type;
 
-export const Scaffold = Schema.Struct({ file: Schema.String, contents: Text, importPath: Text, repo: Text });
+export const Scaffold = Schema.Struct({
+  file: Schema.String,
+  contents: MaybeText,
+  importPath: MaybeText,
+  repo: MaybeText,
+});
 export type Scaffold = typeof Scaffold.Type;
 
 export const QualityGate = Schema.Struct({
@@ -40,35 +43,35 @@ export const QualityGate = Schema.Struct({
   required: Schema.Boolean,
   /** Null where the plan does not say. */
   timing: Schema.NullOr(Schema.Literals(["pre-merge", "post-merge"])),
-  /** Whether it rewrites files, as a formatter does. */
+  /** Whether the gate rewrites files, as a formatter does. */
   fixes: Schema.Boolean,
   /** Null for every repository. */
-  repo: Text,
+  repo: MaybeText,
 });
 export type QualityGate = typeof QualityGate.Type;
 
 /** What the plan says under its `escouade` key. */
 export const Workshop = Schema.Struct({
-  /** Run in each new worktree. */
-  setup: Text,
+  /** A command that runs in each new worktree. */
+  setup: MaybeText,
   /** Ignored files or folders that each worktree gets a copy of. */
   copy: Texts,
   /** By a lockfile's name, the command that makes it again. */
   lockfiles: Schema.Record(Schema.String, Schema.String),
   /** By the name that the plan gives a repository. */
-  repos: Schema.Record(Schema.String, Schema.Struct({ path: Text, testCommand: Text })),
+  repos: Schema.Record(Schema.String, Schema.Struct({ path: MaybeText, testCommand: MaybeText })),
   /** How long one command may run. */
-  checkMinutes: Schema.NullOr(Schema.Finite),
+  checkMinutes: MaybeNumber,
 });
 export type Workshop = typeof Workshop.Type;
 
 export const Plan = Schema.Struct({
   title: Schema.String,
-  /** Safe in a branch's name and in a path. */
+  /** The slug is safe in a branch's name and in a path. */
   slug: Schema.String,
   verdict: Schema.NullOr(Schema.Literals(["SUITABLE", "SUITABLE_WITH_CAVEATS", "NOT_SUITABLE"])),
-  testCommand: Text,
-  lintCommand: Text,
+  testCommand: MaybeText,
+  lintCommand: MaybeText,
   contracts: Schema.Array(Contract),
   scaffolds: Schema.Array(Scaffold),
   qualityGates: Schema.Array(QualityGate),
@@ -112,13 +115,13 @@ export interface Violation {
 
 /** A plan's file, as it was read. */
 export interface PlanDocument {
-  /** Undefined if nothing could be made of it. */
+  /** Undefined if the file could not be read as a plan. */
   readonly plan: Plan | undefined;
   readonly violations: readonly Violation[];
   /** What is odd, and does not stop a run. */
   readonly warnings: readonly string[];
   readonly isComplete: boolean;
-  /** Whether it marks every scaffold as committed. */
+  /** Whether the plan marks every scaffold as committed. */
   readonly isScaffolded: boolean;
   /** By agent id. */
   readonly reports: ReadonlyMap<string, Report>;

@@ -1,8 +1,6 @@
 // An agent's completion report.
 import { Schema } from "effect";
-
-const Text = Schema.NullOr(Schema.String);
-const Texts = Schema.Array(Schema.String);
+import { MaybeText, Texts } from "../schemas.ts";
 
 export const FAILURE_TYPES = ["transient", "fixable", "timeout", "needs_replan", "escalate"] as const;
 export const FailureType = Schema.Literals(FAILURE_TYPES);
@@ -10,14 +8,14 @@ export type FailureType = typeof FailureType.Type;
 
 export const Deviation = Schema.Struct({
   description: Schema.String,
-  /** Whether others must change their work for it. */
+  /** Whether other agents must change their work because of the deviation. */
   needsAction: Schema.Boolean,
   /** Agent ids. */
   affects: Texts,
 });
 export type Deviation = typeof Deviation.Type;
 
-/** What only the agent can say. */
+/** The part of a report that only the agent can give. */
 export const Claim = Schema.Struct({
   status: Schema.Literals(["complete", "partial", "blocked"]),
   /** Null when complete. */
@@ -25,12 +23,12 @@ export const Claim = Schema.Struct({
   deviations: Schema.Array(Deviation),
   outOfScope: Texts,
   testsAdded: Texts,
-  verification: Text,
-  notes: Text,
+  verification: MaybeText,
+  notes: MaybeText,
 });
 export type Claim = typeof Claim.Type;
 
-/** That the work is complete, and nothing more. */
+/** Claims that the work is complete, and nothing more. */
 export const BARE_CLAIM: Claim = {
   status: "complete",
   failureType: null,
@@ -44,10 +42,10 @@ export const BARE_CLAIM: Claim = {
 /** The claim, with what git shows. */
 export const Report = Schema.Struct({
   ...Claim.fields,
-  repo: Text,
-  branch: Text,
+  repo: MaybeText,
+  branch: MaybeText,
   /** Null when nothing is committed. */
-  commit: Text,
+  commit: MaybeText,
   filesChanged: Texts,
   filesCreated: Texts,
 });

@@ -40,7 +40,7 @@ export const rulesFor = (squad: SquadState, seat: Seat): string => `${ownershipO
 export const holdsRules = (text: string, squad: SquadState, seat: Seat): boolean =>
   text.includes(ownershipOf(squad, seat)) && text.includes(conductOf(squad));
 
-/** Without a title, and without any section or line that is the engine's to write. */
+/** Gives a reply's prose without its title, and without any section or line that the engine writes. */
 function proseIn(reply: string): string {
   let isEngines = false;
   const lines = reply

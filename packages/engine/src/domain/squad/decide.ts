@@ -186,7 +186,7 @@ const reviewingAgain = ({ tasks, seats }: SquadState): Move[] =>
     return owner ? { type: "task-reported", task: task.id, agent: owner.id } : [];
   });
 
-/** As many as one tool result or one steer can carry. The rest wait for the next. */
+/** Takes as many messages as one tool result or one steer can carry. The rest wait for the next. */
 export function batchOf(mail: readonly Message[]): Message[] {
   let length = 0;
   return mail.filter(({ text }) => (length += Math.max(text.length, 200)) <= MAX_BATCH);

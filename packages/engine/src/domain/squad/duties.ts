@@ -11,7 +11,7 @@ import { working } from "./working.ts";
 
 const SILENT_SWEEPS = 2;
 
-/** A checkpoint cannot reach an agent in mid-turn, so a silent turn is called back first. So is any past the cap. */
+/** Calls back silent turns, since a checkpoint cannot reach an agent in mid-turn, and all turns past the cap. */
 function* recalling(squad: SquadState): Generator<Move> {
   const isOver = isPastCap(squad);
   for (const { id: agent, turn } of squad.members.values())

@@ -1,12 +1,11 @@
-// What happens in a squad. Its agents have streams of their own, and its keeper copies here what bears on the mission.
+// What happens in a squad. Its agents have streams of their own, and its driver copies here what bears on the mission.
 import { Schema } from "effect";
 import { Parent } from "../agent/events.ts";
 import { event, type Untimed } from "../define-event.ts";
+import { MaybeText, Texts } from "../schemas.ts";
 import { Mission, Task, Teammate, Terms, Tier } from "./mission.ts";
 
 const { String: Name, Boolean: Flag, Finite: Figure } = Schema;
-const Text = Schema.NullOr(Schema.String);
-const Texts = Schema.Array(Schema.String);
 
 /** `rule` is `escouade squad run`, which plays the standing loop. */
 export const Lead = Schema.Literals(["rule", "person", "agent"]);
@@ -47,13 +46,13 @@ export const SquadEvent = Schema.Union([
     /** The lead's session, if it is an agent. */
     parent: Schema.NullOr(Parent),
     /** Why the work deserves a squad, or null if it does not and was forced. */
-    suitability: Text,
+    suitability: MaybeText,
     /** What earlier squads left for the Forge. */
     lessons: Name,
     /** Minutes east of UTC, so that the registry's times come out the same anywhere. */
     utcOffset: Figure,
   }),
-  /** It also gives what had failed another try. */
+  /** Taking over also gives what had failed another try. */
   event("lead-took-over", { lead: Lead, parent: Schema.NullOr(Parent) }),
   event("run-begun", {}),
   event("decision-logged", { by: Name, text: Name }),
@@ -63,8 +62,8 @@ export const SquadEvent = Schema.Union([
   event("ownership-set", { name: Name, owns: Texts }),
   /** A new task, or a change to one. */
   event("task-planned", { task: Task }),
-  /** Its teammate could not be run. With no heir, its tasks are left with no owner. */
-  event("stream-replanned", { name: Name, heir: Text, reason: Name }),
+  /** The teammate could not be run. With no heir, its tasks are left with no owner. */
+  event("stream-replanned", { name: Name, heir: MaybeText, reason: Name }),
   event("edit-proposed", { edit: Name, file: Name, change: Change }),
   event("edit-settled", { edit: Name, confirmed: Flag }),
 
@@ -75,24 +74,24 @@ export const SquadEvent = Schema.Union([
     by: Schema.Literals(["forge", "deputy", "lead", "mission", "archetype"]),
   }),
   /** An intent. `subject` is what a reviewer is to judge. */
-  event("agent-enlisted", { agent: Name, name: Name, kind: Kind, subject: Text }),
+  event("agent-enlisted", { agent: Name, name: Name, kind: Kind, subject: MaybeText }),
   event("agent-joined", { agent: Name, session: Name }),
-  /** An intent. Its id is dead from here on. */
-  event("agent-dismissed", { agent: Name, as: Schema.Literals(["retired", "stopped"]), note: Text }),
-  /** No process of it is left. If it was not dismissed, it was lost, and `reason` says how. */
-  event("agent-gone", { agent: Name, reason: Text }),
+  /** An intent. The agent's id is dead from here on. */
+  event("agent-dismissed", { agent: Name, as: Schema.Literals(["retired", "stopped"]), note: MaybeText }),
+  /** No process of the agent is left. If it was not dismissed, it was lost, and `reason` says how. */
+  event("agent-gone", { agent: Name, reason: MaybeText }),
   event("agent-measured", {
     agent: Name,
     costUsd: Schema.NullOr(Figure),
     contextTokens: Schema.NullOr(Figure),
     compactions: Figure,
     violations: Texts,
-    /** It waits for a usage limit. */
+    /** Whether the agent waits for a usage limit. */
     isPaused: Flag,
   }),
 
   /** An intent. `subject` is a task, a criterion or a codename, and `messages` are delivered with it. */
-  event("turn-asked", { agent: Name, purpose: Purpose, subject: Text, text: Name, messages: Texts }),
+  event("turn-asked", { agent: Name, purpose: Purpose, subject: MaybeText, text: Name, messages: Texts }),
   event("turn-recalled", { agent: Name }),
   event("turn-ended", { agent: Name }),
 
@@ -114,25 +113,25 @@ export const SquadEvent = Schema.Union([
   event("message-sent", {
     message: Name,
     from: Name,
-    fromAgent: Text,
+    fromAgent: MaybeText,
     to: Name,
-    toAgent: Text,
+    toAgent: MaybeText,
     text: Name,
     kind: Schema.Literals(["note", "blocker", "report"]),
   }),
-  /** Set aside to be put into its open turn. Those not delivered when that ends come with the next. */
+  /** Messages set aside for the agent's open turn. Any that it does not take come with the next turn. */
   event("messages-steered", { agent: Name, messages: Texts }),
-  event("messages-delivered", { to: Name, agent: Text, messages: Texts }),
+  event("messages-delivered", { to: Name, agent: MaybeText, messages: Texts }),
 
   /** `request` is the gate's id in the agent's own stream, or null if it was asked for ahead. */
-  event("gate-raised", { gate: Name, agent: Name, request: Text, action: Name, forPerson: Flag }),
+  event("gate-raised", { gate: Name, agent: Name, request: MaybeText, action: Name, forPerson: Flag }),
   event("gate-decided", {
     gate: Name,
-    /** Null if it lapsed with its turn. */
+    /** Null if the gate lapsed with its turn. */
     granted: Schema.NullOr(Flag),
     by: Schema.Literals(["lead", "person", "engine"]),
     /** The approval given ahead that this one uses up. */
-    under: Text,
+    under: MaybeText,
   }),
 
   event("rotation-begun", { name: Name, reason: Name, tier: Tier, asksHandoff: Flag }),
@@ -142,8 +141,8 @@ export const SquadEvent = Schema.Union([
   event("dissolve-asked", {}),
   event("dissolve-refused", {}),
   /** Tasks that are still open are carried. */
-  event("dissolve-begun", { aborted: Flag, reason: Text }),
-  /** An intent. */
+  event("dissolve-begun", { aborted: Flag, reason: MaybeText }),
+  /** An intent: it is recorded before the registry is moved. */
   event("archive-begun", { path: Name }),
   event("squad-archived", {}),
 ]);

@@ -1,9 +1,10 @@
-// An edit that waits holds a whole task, or all the terms. It has to follow what changes meanwhile, or confirming it would undo that.
+// A held edit contains a whole task, or all the terms. It has to follow what changes meanwhile, or confirming it would
+// undo those changes.
 
 import type { Change } from "./events.ts";
 import type { SquadState } from "./state.ts";
 
-/** `held`, with the new value of each field that it does not change itself. */
+/** Gives `held` with the new value of each field that it does not change itself. */
 function rebased<Value extends object>(held: Value, before: Value, after: Value): Value {
   const value = { ...held };
   for (const key of Object.keys(held) as (keyof Value)[])
@@ -21,7 +22,7 @@ function following({ terms, tasks }: SquadState, held: Change, made: Change): Ch
   return before ? { ...held, task: rebased(held.task, before, made.task) } : held;
 }
 
-/** Call it before `made` is entered. */
+/** Call this before `made` is applied. */
 export function rebaseEdits(squad: SquadState, made: Change): void {
   for (const [id, edit] of squad.edits) squad.edits.set(id, { ...edit, change: following(squad, edit.change, made) });
 }

@@ -13,7 +13,7 @@ import {
   teammatesOf,
 } from "./state.ts";
 
-/** Whether its owner, as it now is, may not try it again. */
+/** Whether the task's owner, with its present charter and model, may not try it again. */
 export function isStruckOut(squad: SquadState, state: TaskState): boolean {
   const seat = squad.seats.get(state.task.owner ?? "");
   const holder = seat?.rotation ? undefined : holderOf(seat);
@@ -22,7 +22,7 @@ export function isStruckOut(squad: SquadState, state: TaskState): boolean {
   );
 }
 
-/** Every teammate may write there. */
+/** Every teammate may write in the folder of handoffs. */
 const IN_HANDOFFS = /^\.escouade\/[^/]+\/handoffs\//;
 
 export const canProduce = ({ teammate }: Seat, { task }: TaskState): boolean =>

@@ -1,4 +1,5 @@
-// The decision log's line for an event that has just been entered. `state:` opens a pending item, and `state resolved:` closes it.
+// The decision log's line for an event that was just applied. `state:` opens a pending item, and `state resolved:`
+// closes it.
 
 import type { SquadEvent } from "./events.ts";
 import { LEAD, MAX_STRIKES, type SquadState, strikesOn } from "./state.ts";

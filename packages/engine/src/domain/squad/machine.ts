@@ -99,7 +99,7 @@ export const squadMachine = kit.createMachine({
   states: {
     "stand-up": { on: { "run-begun": { guard: "isDone", target: "run" }, "dissolve-begun": dissolve } },
     run: { on: { "rotation-begun": "rotate", "dissolve-begun": dissolve } },
-    // The others work on meanwhile, and may be rotated too.
+    // The other teammates work on during a rotation, and may be rotated too.
     rotate: {
       on: {
         "rotation-begun": { target: "rotate" },

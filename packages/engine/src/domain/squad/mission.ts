@@ -1,8 +1,6 @@
 // A mission as the journal keeps it: checked, with its defaults and its archetypes filled in.
 import { Schema } from "effect";
-
-const Text = Schema.NullOr(Schema.String);
-const Texts = Schema.Array(Schema.String);
+import { MaybeNumber, MaybeText, Texts } from "../schemas.ts";
 
 export const Tier = Schema.Literals(["flash", "strong"]);
 export type Tier = typeof Tier.Type;
@@ -10,15 +8,15 @@ export type Tier = typeof Tier.Type;
 export const Task = Schema.Struct({
   id: Schema.String,
   title: Schema.String,
-  details: Text,
+  details: MaybeText,
   /** A codename. A task with none may be claimed. */
-  owner: Text,
+  owner: MaybeText,
   /** Paths from the checkout. */
   produces: Texts,
   /** A shell command. */
-  check: Text,
+  check: MaybeText,
   /** What a validator with a clean context must find true. */
-  review: Text,
+  review: MaybeText,
   after: Texts,
 });
 export type Task = typeof Task.Type;
@@ -33,10 +31,10 @@ export const Teammate = Schema.Struct({
   shell: Schema.Boolean,
   harness: Schema.String,
   tier: Tier,
-  /** Its model at each tier. Null is the harness's default. */
-  models: Schema.Struct({ flash: Text, strong: Text }),
-  /** Version 1 as it stands, if the mission gives it. */
-  charter: Text,
+  /** The teammate's model at each tier. Null is the harness's default. */
+  models: Schema.Struct({ flash: MaybeText, strong: MaybeText }),
+  /** The first charter word for word, if the mission gives it. */
+  charter: MaybeText,
 });
 export type Teammate = typeof Teammate.Type;
 
@@ -47,8 +45,8 @@ export type Criterion = typeof Criterion.Type;
 export const Terms = Schema.Struct({
   objective: Schema.String,
   exit: Schema.Array(Criterion),
-  budget: Schema.Struct({ usd: Schema.NullOr(Schema.Finite), messages: Schema.Natural }),
-  /** Patterns of the policy. A person alone answers the last. */
+  budget: Schema.Struct({ usd: MaybeNumber, messages: Schema.Natural }),
+  /** The policy's patterns. Only a person answers `humanGates`. */
   allow: Texts,
   gates: Texts,
   humanGates: Texts,

@@ -47,7 +47,7 @@ function needOfTask(squad: Squad, state: TaskState): Need[] {
     return [{ kind: "task", message: `${task.id} is handed back: ${setback?.replace(/\.$/, "")}. ${replan}` }];
   if (isStruckOut(squad, state))
     return [{ kind: "strikes", message: `${task.owner} has two strikes on ${task.id}. ${replan}` }];
-  // While anyone is at work, it may yet be claimed.
+  // While anyone is at work, an unowned task may yet be claimed.
   const isUnowned = status === "open" && task.owner === null && isAtRest(squad);
   return isUnowned
     ? [

@@ -7,14 +7,14 @@ import { LEAD, type SquadMember, type SquadState, trialOf } from "./state.ts";
 
 const MAX_KEPT = 32_000;
 
-/** Without the marks that models put around a word. */
+/** Splits a reply into lines, without the marks that models put around a word. */
 const linesOf = (reply: string): string[] =>
   reply
     .split(/\r\n?|\n/)
     .map((line) => line.replace(/[*`#]|^\s*[-_]+|_+\s*$/g, "").trim())
     .filter((line) => line !== "");
 
-/** "Pass 1: the parser", "Fail-fast is kept" and a test runner's "PASS a.test.js" only start like one. */
+/** "Pass 1: the parser", "Fail-fast is kept" and a test runner's "PASS a.test.js" only start like a verdict. */
 function verdictOf(line = ""): boolean | undefined {
   const [, word, rest = ""] = /^(?:verdict\W*)?(pass|fail)\b(.*)/i.exec(line) ?? [];
   const isSetApart = /^\W*$|^\s*[.!:,;(—–]|^\s+-\s/.test(rest);
@@ -29,7 +29,7 @@ function verdictIn(reply: string): boolean | undefined {
   return verdicts.includes(false) ? false : verdicts.find(Boolean);
 }
 
-/** Why it is blocked: after the word, else above it, or below it if it stands alone. */
+/** The reason follows the word BLOCKED. Failing that it is above the word, or below it. */
 function blockerIn(lines: readonly string[]): string | undefined {
   const [, after] = /^BLOCKED\b\W*(.*)/.exec(lines.at(-1) ?? "") ?? [];
   if (after !== undefined) return excerpt(after) ?? excerpt(lines.at(-2)) ?? "it did not say why";
@@ -53,7 +53,7 @@ function* reporting(squad: SquadState, member: SquadMember, reply: string): Gene
     yield sending(squad, { ...letter, kind: "report", text: `checkpoint: ${excerpt(reply)}` });
 }
 
-/** `file` is the handoff that the agent wrote in this turn, if it wrote one. Each move is to be entered before the next is drawn. */
+/** `file` is the handoff that the agent wrote in this turn, if any. Apply each move before drawing the next. */
 export function* movesAfter(squad: SquadState, member: SquadMember, reply: string, file?: string): Generator<Move> {
   const { purpose, subject, isRecalled } = member.turn ?? {};
   const text = isRecalled ? "" : reply.trim().slice(-MAX_KEPT);

@@ -19,7 +19,7 @@ import {
   teammatesOf,
 } from "./state.ts";
 
-/** Gives what is wrong, and what to do instead. */
+/** A rule says what is wrong with an event, and what to do instead. */
 type Rule = (squad: Squad, event: SquadEvent) => string | undefined | false;
 
 /** The peers with whom a teammate would share a file. */
@@ -150,7 +150,7 @@ export const RULES = {
     );
   },
 
-  /** What would leave a task where nobody can ever do it. */
+  /** Refuses what would leave a task where nobody can ever do it. */
   "lost-task"(squad, event) {
     if (event.type !== "task-planned") return false;
     const { id, owner, after } = event.task;
@@ -182,7 +182,7 @@ interface Objection {
   readonly message: string;
 }
 
-/** `rules` is for showing that each invariant needs its rule. */
+/** The tests pass fewer `rules`, to show that each invariant needs its rule. */
 export function objectionTo(squad: Squad, event: SquadEvent, rules: Rules = RULES): Objection | undefined {
   for (const rule in rules) {
     const message = rules[rule as RuleName]?.(squad, event);

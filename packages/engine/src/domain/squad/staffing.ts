@@ -1,4 +1,4 @@
-// Duties that keep each codename chartered and manned, through stand-up, losses and rotations.
+// Duties that keep a charter and an agent for each codename, through stand-up, losses and rotations.
 
 import { charterOf } from "./charter.ts";
 import type { Move } from "./events.ts";

@@ -1,4 +1,4 @@
-// What stands in, in the events of a squad that was only observed, for all that its records do not say.
+// Placeholders, in the events of an observed squad, for what its records do not say.
 import type { SquadOpening } from "./events.ts";
 import type { Task, Teammate } from "./mission.ts";
 

@@ -1,4 +1,4 @@
-// What is known of a squad. `fold/` keeps these state, and everything else only reads them.
+// What is known of a squad. Only `fold/` changes this state.
 
 import type { Parent } from "../agent/events.ts";
 import type { Change, Happening, Kind, Lead, Purpose, SquadOpening } from "./events.ts";
@@ -13,13 +13,13 @@ interface Turn {
   readonly text: string;
   readonly at: number;
   isRecalled: boolean;
-  /** Sweeps in a row at which it had not been heard from. */
+  /** Sweeps in a row at which the agent had not been heard from. */
   silentSweeps: number;
-  /** The messages that are set aside to be steered into it. */
+  /** The messages that are set aside to be steered into this turn. */
   readonly steered: string[];
 }
 
-/** One agent. A codename has one after another. */
+/** One agent. A codename is held by one agent after another. */
 export interface SquadMember {
   readonly id: string;
   readonly name: string;
@@ -28,7 +28,7 @@ export interface SquadMember {
   readonly subject: string | null;
   readonly tier: Tier;
   readonly model: string | null;
-  /** The version of its charter. */
+  /** The version of the agent's charter. */
   readonly charter: number;
   readonly predecessor: string | null;
   readonly enlistedAt: number;
@@ -37,9 +37,9 @@ export interface SquadMember {
   status: "starting" | "live" | "retired" | "stopped" | "lost";
   note: string | null;
   leftAt: number | null;
-  /** Whether its processes are known to be gone. */
+  /** Whether the agent's processes are known to be gone. */
   isGone: boolean;
-  /** How many turns it has been asked, and the one that is open. */
+  /** How many turns the agent has been asked for, and the one that is open. */
   turns: number;
   turn: Turn | null;
   measures: Omit<Happening<"agent-measured">, "type" | "at" | "agent">;
@@ -71,16 +71,16 @@ export interface Seat {
   handoff: string | null;
   /** Every handoff, with the version of its writer's charter. */
   readonly handoffs: { readonly text: string; readonly charter: number; readonly at: number }[];
-  /** Agents lost since it last got something done. */
+  /** Agents lost since the seat last got something done. */
   losses: number;
-  /** Those in a row that never opened a session. */
+  /** Agents in a row that never opened a session. */
   failedSpawns: number;
-  /** How often its next charter has been asked for. */
+  /** How often the next charter has been asked for. */
   charterRequests: number;
-  /** Its messages, as the budget counts them. */
+  /** The seat's messages, as the budget counts them. */
   sent: number;
   hasConsolidated: boolean;
-  /** Its stream was planned again without it. */
+  /** Whether the seat's work was planned again without it. */
   isDropped: boolean;
 }
 
@@ -112,15 +112,15 @@ export interface TaskState {
   attempt: string | null;
   agent: string | null;
   readonly strikes: Strike[];
-  /** Of this attempt. */
+  /** The checkpoints sent in this attempt. */
   checkpoints: number;
   silentSweeps: number;
-  /** Rotations of its owner since a person last planned it. */
+  /** Rotations of the task's owner since a person last planned the task. */
   rotations: number;
   trial: Trial | null;
-  /** What its last verification said. */
+  /** What the task's last verification said. */
   feedback: string | null;
-  /** Why it was last handed back. */
+  /** Why the task was last handed back. */
   setback?: string;
 }
 
@@ -133,7 +133,7 @@ export interface CriterionState {
 
 export interface Gate extends Omit<Happening<"gate-raised">, "type"> {
   decision: Happening<"gate-decided"> | null;
-  /** For an approval given ahead. */
+  /** Whether an approval that was given ahead has been used. */
   isUsed: boolean;
 }
 
@@ -157,19 +157,19 @@ export interface SquadState {
   lead: Lead;
   parent: Parent | null;
   readonly seats: Map<string, Seat>;
-  /** In the order of their enlisting. */
+  /** In the order that they were enlisted. */
   readonly members: Map<string, SquadMember>;
   readonly tasks: Map<string, TaskState>;
-  /** Those that are begun and not completed, so that a long mission's fold need not go through them all. */
+  /** The tasks that are begun and not completed, so that a long mission's fold need not go through them all. */
   readonly begun: Set<TaskState>;
   criteria: CriterionState[];
   /** Whether the exit criteria are being run, and whether they have failed since the last change. */
   exit: "unasked" | "running" | "failed";
   readonly messages: Message[];
-  /** Those not yet delivered, by who they are for. */
+  /** The messages not yet delivered, by recipient. */
   readonly mail: Map<string, Map<string, Message>>;
   readonly gates: Map<string, Gate>;
-  /** Those that wait for the lead to confirm them. */
+  /** The edits that wait for the lead to confirm them. */
   readonly edits: Map<string, Edit>;
   editsProposed: number;
   readonly log: LogEntry[];
@@ -178,9 +178,9 @@ export interface SquadState {
   isSweepAsked: boolean;
   dissolution: Happening<"dissolve-begun"> | null;
   archive: Happening<"archive-begun"> | null;
-  /** The time of its latest event. */
+  /** The time of the latest event. */
   lastAt: number;
-  /** How many events it has. */
+  /** How many events the squad has. */
   events: number;
 }
 
@@ -197,7 +197,7 @@ export const teammatesOf = ({ seats }: SquadState): Seat[] =>
 
 export const forgeOf = ({ seats, opening }: SquadState): Seat => seats.get(opening.mission.forge.name) as Seat;
 
-/** Those in the registry have its full path, since it is not in the squad's worktree. */
+/** A deliverable in the registry gets its full path, since the registry is not in the squad's worktree. */
 export function deliverablesOf({ opening: { slug, registry } }: SquadState, { produces }: Task): string[] {
   const inside = `.escouade/${slug}/`;
   return produces.map((path) => (path.startsWith(inside) ? `${registry}/${path.slice(inside.length)}` : path));
@@ -205,7 +205,7 @@ export function deliverablesOf({ opening: { slug, registry } }: SquadState, { pr
 
 export const mailFor = ({ mail }: SquadState, name: string): Message[] => [...(mail.get(name)?.values() ?? [])];
 
-/** Those that are not already on their way into its turn. */
+/** The messages that are not already on their way into the member's turn. */
 export const unsteeredFor = (squad: SquadState, name: string, member: SquadMember | undefined): Message[] =>
   mailFor(squad, name).filter(({ message }) => !member?.turn?.steered.includes(message));
 

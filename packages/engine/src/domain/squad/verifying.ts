@@ -18,7 +18,7 @@ const MAX_REVIEWERS = 2;
 const MAX_REVIEW_TURNS = 2;
 const NO_VERDICT = "No validator gave a verdict.";
 
-/** Its work stands, and only its review is missing. */
+/** The task's work stands, and only its review is missing. */
 export const lacksVerdict = ({ status, setback }: TaskState): boolean =>
   status === "handed back" && setback === NO_VERDICT;
 
@@ -38,7 +38,7 @@ function* trying(squad: SquadState, subject: string, trial: Trial): Generator<Mo
       yield asking(squad, reviewer, "review", subject, reviewRequest(squad, subject));
   } else if (trial.reviewers < MAX_REVIEWERS)
     yield enlisting(squad, lastAt, opening.mission.reviewer.name, "reviewer", subject);
-  // That is not its owner's failure.
+  // A missing review is not the failure of the task's owner.
   else if (squad.tasks.has(subject)) yield { type: "task-handed-back", task: subject, reason: NO_VERDICT };
   else yield { type: "review-ended", subject, passed: false, output: NO_VERDICT };
 }
@@ -51,7 +51,7 @@ function* exiting(squad: SquadState): Generator<Move> {
     [...tasks.values()].some(({ status }) => status === "verifying")
   )
     return;
-  // One at a time, and no model is paid to review what a check has already failed.
+  // Criteria are tried one at a time, so that no model is paid to review what a check has already failed.
   const open = criteria.filter((one) => !isMet(one) && !hasFailed(one));
   const next =
     open.find(({ criterion }) => criterion.kind === "check") ?? (criteria.some(hasFailed) ? undefined : open[0]);

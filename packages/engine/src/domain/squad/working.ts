@@ -18,10 +18,10 @@ import { wantsQuiet } from "./verifying.ts";
 
 const MAX_CHECKPOINTS = 2;
 
-/** Its owner has ended a turn without saying that the task is done. */
+/** Asks for a checkpoint when a task's owner has ended a turn without saying that the task is done. */
 function* checkpointing(squad: SquadState, member: SquadMember, state: TaskState): Generator<Move> {
   if (openGates(squad).some(({ agent }) => agent === member.id)) return;
-  // It may be waiting for a peer that is still at work, so the repeat comes a sweep later.
+  // The owner may be waiting for a peer that is still at work, so the repeat comes a sweep later.
   if (state.checkpoints > 0 && state.silentSweeps === 0 && writersOf(squad).length > 0) return;
   if (state.checkpoints >= MAX_CHECKPOINTS) yield { type: "task-stalled", task: state.task.id };
   else yield asking(squad, member, "checkpoint", state.task.id, checkpointRequest(state));

@@ -24,7 +24,7 @@ const MAX_NOTE_LENGTH = 4000;
 export type Actor = { readonly is: "person" | "lead" } | { readonly is: "agent"; readonly agent: string };
 
 type Order =
-  /** Stands for the review. `plan` is the file as it now reads. */
+  /** This command stands for the review. `plan` is the file as it now reads. */
   | { readonly type: "go on"; readonly plan: Plan; readonly staffing: Staffing }
   | { readonly type: "redirect"; readonly seat: string; readonly text: string }
   | { readonly type: "replace"; readonly seat: string; readonly harness?: string; readonly model?: string }

@@ -1,4 +1,4 @@
-// What comes next in a run. A duty is only recorded. A job needs git or a command, and is done by the keeper.
+// What comes next in a run. A duty is only recorded. A job needs git or a command, and is done by the driver.
 
 import type { Move } from "./events.ts";
 import { clashAmong } from "./ownership.ts";
@@ -86,7 +86,7 @@ export function* dutiesOf(run: PlanRun, newId: () => string): Generator<Move> {
     };
 }
 
-/** Whether it can go no further by itself. */
+/** Whether the run can go no further by itself. */
 function needsPerson(run: PlanRun): boolean {
   const seats = seatsAtWork(run);
   if (run.isOver || seats.some((seat) => holderOf(seat)?.turn)) return false;

@@ -4,10 +4,8 @@ import { Parent } from "../agent/events.ts";
 import { event, type Untimed } from "../define-event.ts";
 import { Plan } from "../plan/plan.ts";
 import { Claim, Deviation, FailureType, Report } from "../plan/report.ts";
+import { MaybeNumber, MaybeText, Texts } from "../schemas.ts";
 
-const Text = Schema.NullOr(Schema.String);
-const Texts = Schema.Array(Schema.String);
-const Figure = Schema.NullOr(Schema.Finite);
 const seat = Schema.String;
 const agent = Schema.String;
 const wave = Schema.Finite;
@@ -17,7 +15,7 @@ const Tips = Schema.Record(Schema.String, Schema.String);
 export type Tips = typeof Tips.Type;
 
 export const Repository = Schema.Struct({
-  /** Empty for the one that the run was started in. */
+  /** Empty for the repository that the run was started in. */
   name: Schema.String,
   checkout: Schema.String,
   /** The user's branch, and where it stood. */
@@ -26,23 +24,23 @@ export const Repository = Schema.Struct({
   /** The start of the names of the run's branches. */
   stem: Schema.String,
   /** The plan's path from the checkout, if it is in there. */
-  planPath: Text,
+  planPath: MaybeText,
 });
 export type Repository = typeof Repository.Type;
 
 /** What git shows of a seat. */
 export const Inspection = Schema.Struct({
   hasWorktree: Schema.Boolean,
-  /** Where its worktree is, if not on its own branch. */
-  strayedTo: Text,
-  /** Null while its branch is where it began. */
-  commit: Text,
+  /** Where the seat's worktree is, if not on its own branch. */
+  strayedTo: MaybeText,
+  /** Null while the seat's branch is where it began. */
+  commit: MaybeText,
   filesChanged: Texts,
   filesCreated: Texts,
   uncommitted: Texts,
   /** Links that lead out of the repository, and repositories inside it. */
   links: Texts,
-  /** The scaffolds that it was to write, and that its branch lacks. */
+  /** The scaffolds that the seat was to write, and that its branch lacks. */
   missing: Texts,
 });
 export type Inspection = typeof Inspection.Type;
@@ -57,7 +55,7 @@ export type Purpose = typeof Purpose.Type;
 export const Pause = Schema.Struct({
   kind: Schema.Literals(["gate", "usage limit"]),
   what: Schema.String,
-  /** Its id in the agent's own stream. */
+  /** The gate's id in the agent's own stream. */
   gate: Schema.optionalKey(Schema.String),
 });
 export type Pause = typeof Pause.Type;
@@ -67,7 +65,7 @@ export const Cause = Schema.Union([FailureType, Schema.Literal("crash")]);
 export type Cause = typeof Cause.Type;
 
 /** The harness and model of the agents that name none, and each agent's cap. */
-export const Staffing = Schema.Struct({ harness: Schema.String, model: Text, maxUsd: Figure });
+export const Staffing = Schema.Struct({ harness: Schema.String, model: MaybeText, maxUsd: MaybeNumber });
 export type Staffing = typeof Staffing.Type;
 
 const Lead = Schema.Literals(["person", "lead"]);
@@ -78,7 +76,7 @@ export const PlanOpening = event("plan-opened", {
   path: Schema.String,
   plan: Plan,
   repositories: Schema.Array(Repository),
-  /** It holds the run's worktrees. */
+  /** The folder that holds the run's worktrees. */
   folder: Schema.String,
   /** The waves whose work is already on the user's branch. */
   skipped: Schema.Array(Schema.Finite),
@@ -105,14 +103,14 @@ export const PlanEvent = Schema.Union([
   event("wave-begun", { wave, bases: Tips }),
   /** An intent. Each integration branch is at `from`, and holds nothing unsaved. */
   event("merge-begun", { wave, from: Tips }),
-  event("branch-merged", { seat, commit: Text, tip: Schema.String }),
+  event("branch-merged", { seat, commit: MaybeText, tip: Schema.String }),
   event("command-ran", {
     kind: Schema.String,
     command: Schema.String,
     passed: Schema.Boolean,
     ms: Schema.Finite,
     /** Null for the merged result. */
-    seat: Text,
+    seat: MaybeText,
   }),
   /** This seat's branch is the one that makes a command fail. */
   event("branch-blamed", { seat, command: Schema.String, output: Schema.String, isMerged: Schema.Boolean }),
@@ -125,23 +123,23 @@ export const PlanEvent = Schema.Union([
 
   /** `litter` is what the set-up left there, which is nobody's work. */
   event("worktree-made", { seat, litter: Texts }),
-  event("seat-filled", { seat, agent, harness: Schema.String, model: Text }),
+  event("seat-filled", { seat, agent, harness: Schema.String, model: MaybeText }),
   event("seat-joined", { agent, session: Schema.String }),
   event("seat-prompted", { agent, purpose: Purpose, text: Schema.String, notes: Schema.Array(Schema.Finite) }),
   event("seat-paused", { agent, pause: Schema.NullOr(Pause) }),
-  /** `trespasses` are its writes in the user's checkout. */
-  event("seat-answered", { agent, flaw: Text, trespasses: Texts }),
+  /** `trespasses` are the agent's writes in the user's checkout. */
+  event("seat-answered", { agent, flaw: MaybeText, trespasses: Texts }),
   event("seat-dismissed", { agent }),
-  event("seat-vacated", { agent, cause: Cause, reason: Text, costUsd: Figure }),
-  /** `claim` is the report in its copy of the plan. */
+  event("seat-vacated", { agent, cause: Cause, reason: MaybeText, costUsd: MaybeNumber }),
+  /** `claim` is the report in the seat's copy of the plan. */
   event("seat-inspected", { seat, inspection: Inspection, claim: Schema.optionalKey(Claim) }),
   event("seat-sent-back", { seat, flaws: Texts }),
   event("seat-retried", { seat, cause: Cause, reason: Schema.String }),
   event("seat-held", { seat, ...Stop.fields }),
-  /** It is given another go, with an instruction or without. */
-  event("seat-redirected", { seat, by: Lead, text: Text }),
-  event("seat-replaced", { seat, harness: Schema.String, model: Text }),
-  /** A person takes its branch as it stands. */
+  /** The seat is given another go, with or without an instruction. */
+  event("seat-redirected", { seat, by: Lead, text: MaybeText }),
+  event("seat-replaced", { seat, harness: Schema.String, model: MaybeText }),
+  /** A person accepts the seat's branch as it stands. */
   event("seat-excused", { seat, by: Lead }),
 
   event("claim-made", { seat, by: Schema.String, claim: Claim }),

@@ -1,4 +1,4 @@
-// Enters an event in the state.
+// Applies each event to the state of a plan's run.
 import type { Plan } from "../plan/plan.ts";
 import type { PlanEvent, PlanOpening } from "./events.ts";
 import { logLineOf } from "./log.ts";
@@ -87,7 +87,7 @@ function deliver({ notes }: WaveState, ids: readonly number[]): void {
   for (const note of notes) if (ids.includes(note.id)) note.isDelivered = true;
 }
 
-/** Whatever it does next is looked at anew. A claim that the work is complete stands until then. */
+/** The seat's next work is inspected anew. A claim that the work is complete stands until then. */
 function reopen(one: Seat, due: Seat["due"]): void {
   const claim = one.claim?.status === "complete" ? one.claim : null;
   Object.assign(one, { due, claim, isReady: false, failure: null, step: due === null ? "look" : null });

@@ -82,7 +82,7 @@ const I2: Invariant = (run, event) => {
 const I3: Invariant = (run, event) => {
   switch (event.type) {
     case "wave-begun": {
-      // That the scaffolds come first is I2's to say.
+      // I2 checks that the scaffolds come first.
       const waves = event.wave === SCAFFOLDING ? wavesOf(run.plan) : run.plan.waves;
       const open = waves.find(({ number }) => !run.verified.has(number));
       return open?.number !== event.wave && (open ? `Wave ${open.number} comes first.` : "Every wave is verified.");

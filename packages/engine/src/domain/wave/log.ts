@@ -1,4 +1,4 @@
-// The line that a run's log gets for an event that has just been entered.
+// The line that a run's log gets for an event that was just applied.
 import { plural } from "../../base/text/plural.ts";
 import type { PlanEvent } from "./events.ts";
 import { touchedBy } from "./ownership.ts";

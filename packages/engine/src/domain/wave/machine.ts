@@ -4,7 +4,7 @@ import type { PlanEvent } from "./events.ts";
 import type { Invariants } from "./invariants.ts";
 import type { WaveState } from "./state.ts";
 
-/** What has happened is entered with no invariants, and so is never refused. */
+/** A recorded event is applied with no invariants, and so is never refused. */
 type Step = PlanEvent & { readonly run: WaveState; readonly invariants: Invariants };
 
 /** A transition that stays where it is, guarded by these invariants. */
@@ -84,7 +84,8 @@ export const waveMachine = setup({ types: { events: {} as Step } }).createMachin
       on: { "plan-stopped": "between" },
       states: {
         verifying: { on: { "landing-verified": "moving", "plan-abandoned": "#waves.abandoning" } },
-        // It cannot be abandoned here, since the user's branch may already have moved. That branch may also move first.
+        // A run cannot be abandoned here, since the user's branch may already have moved. That branch may also move
+        // first.
         moving: { on: { "plan-landed": "#waves.closing", "landing-begun": "verifying" } },
       },
     },

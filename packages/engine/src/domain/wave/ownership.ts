@@ -21,7 +21,7 @@ export const touchedBy = ({ filesChanged, filesCreated }: Changes): string[] => 
 export const workIn = (run: WaveState, seat: Seat, changes: Changes): string[] =>
   touchedBy(changes).filter((path) => !isUnowned(run, seat, path));
 
-/** A glob does not give a scaffold, which peers build on. Only its own name does. */
+/** A glob does not let a seat change a scaffold, which peers build on. Only the scaffold's own name does. */
 export function straysIn(run: WaveState, seat: Seat, changes: Changes): string[] {
   const { files, repo } = seat.planned;
   const isScaffold = (path: string): boolean =>

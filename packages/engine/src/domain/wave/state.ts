@@ -21,7 +21,7 @@ export const SCAFFOLDING = -1;
 export const MAX_SEND_BACKS = 2;
 /** How often a branch may turn the checks red before a person is asked. */
 export const MAX_REDS = 2;
-/** So that two agents cannot keep each other at work for ever. */
+/** The limit on messages, so that two agents cannot keep each other at work for ever. */
 export const MAX_NOTES = 15;
 
 export interface WaveMember {
@@ -31,13 +31,13 @@ export interface WaveMember {
   readonly model: string | null;
   readonly filledAt: number;
   session: string | null;
-  /** How many it has been asked for. */
+  /** How many turns the agent has been asked for. */
   turns: number;
   turn: { readonly text: string; readonly purpose: Purpose; readonly at: number; isRecalled: boolean } | null;
   pause: Pause | null;
   trespasses: number;
   isDismissed: boolean;
-  /** No process of it is left. */
+  /** No process of the agent is left. */
   isGone: boolean;
   costUsd: number | null;
 }
@@ -46,27 +46,27 @@ export interface Seat {
   readonly id: string;
   readonly wave: number;
   planned: PlannedAgent;
-  /** What a lead chose in place of the plan's. */
+  /** The harness and model that a lead chose in place of the plan's. */
   chosen: { readonly harness: string; readonly model: string | null } | null;
-  /** Null until its worktree is made. */
+  /** What the set-up left in the seat's worktree. Null until the worktree is made. */
   litter: readonly string[] | null;
-  /** The last that held it. */
+  /** The last agent that held the seat. */
   member: WaveMember | null;
-  /** What its next turn is for. */
+  /** What the seat's next turn is for. */
   due: { readonly purpose: Purpose; readonly text: string } | null;
   claim: Claim | null;
-  /** Why the report in its last message could not be used. */
+  /** Why the report in the agent's last message could not be used. */
   flaw: string | null;
   declared: Deviation[];
-  /** Its writes in the user's checkout that nobody has been told of. */
+  /** The seat's writes in the user's checkout that nobody has been told of. */
   trespasses: readonly string[];
   /** A turn's end is followed by a look at git, and that by a verdict. */
   step: "look" | "judge" | null;
   inspection: Inspection | null;
-  /** Why it was cut short, until that is judged. */
+  /** Why the seat's turn was cut short, until that is judged. */
   failure: { readonly cause: Cause; readonly reason: string } | null;
   report: Report | null;
-  /** Whether its report is complete, and true of its branch. */
+  /** Whether the seat's report is complete, and true of its branch. */
   isReady: boolean;
   hold: Stop | null;
   sendBacks: number;
@@ -76,7 +76,7 @@ export interface Seat {
   blamed: (Happening<"branch-blamed"> & { readonly commit: string | null }) | null;
   /** The commit that a person has accepted. It is `next` until git has been asked which that is. */
   excused: { readonly commit: string | null } | "next" | null;
-  /** The integration branch just after this one was merged, in the current try. */
+  /** The integration branch just after this seat was merged, in the current try. */
   mergedAs: string | null;
 }
 
@@ -143,7 +143,7 @@ const inOrder = (_: string, value: unknown): unknown =>
     ? Object.fromEntries(Object.entries(value).toSorted(([one], [other]) => (one < other ? -1 : 1)))
     : value;
 
-/** Whatever the order of their keys. */
+/** Compares two values, whatever the order of their keys. */
 export const isSame = (one: unknown, other: unknown): boolean =>
   JSON.stringify(one, inOrder) === JSON.stringify(other, inOrder);
 
@@ -152,7 +152,7 @@ export const isScaffold = ({ wave }: Seat): boolean => wave === SCAFFOLDING;
 export const nextWave = ({ plan, verified }: WaveState): Wave | undefined =>
   wavesOf(plan).find(({ number }) => !verified.has(number));
 
-/** Those of the wave that is under way. */
+/** The seats of the wave that is under way. */
 export const seatsAtWork = ({ seats, wave }: WaveState): Seat[] =>
   [...seats.values()].filter((seat) => seat.wave === wave);
 
@@ -162,7 +162,7 @@ export const holderOf = ({ member }: Seat): WaveMember | undefined =>
 export const mailFor = ({ notes }: WaveState, seat: string): Note[] =>
   notes.filter(({ to, isDelivered }) => to === seat && !isDelivered);
 
-/** It has reported, and nothing is on its way that could change its branch. */
+/** A seat is settled once it has reported, and nothing is on its way that could change its branch. */
 export const isSettled = (run: WaveState, seat: Seat): boolean =>
   seat.isReady && seat.due === null && seat.hold === null && mailFor(run, seat.id).length === 0;
 

@@ -22,7 +22,7 @@ interface Flaw {
   readonly text: string;
 }
 
-/** What its agent cannot mend, or should not be asked to. */
+/** Holds a seat for what its agent cannot mend, or should not be asked to. */
 function holdOn(run: WaveState, seat: Seat, { hasWorktree, strayedTo }: Inspection): Stop | undefined {
   const { worktree, branch } = placeOf(run, seat);
   const { goOn } = waysOn;
@@ -97,13 +97,13 @@ function reportOf(run: WaveState, seat: Seat, { commit, filesChanged, filesCreat
   };
 }
 
-/** Those of later waves find it in their prompts. */
+/** Sends deviations to the peers at work. Agents of later waves find them in their prompts. */
 export function* passedOn(run: WaveState, seat: Seat, deviations: Report["deviations"]): Generator<Move> {
   for (const { description: text, needsAction, affects } of deviations)
     for (const { id: to } of needsAction ? seatsAtWork(run) : []) {
       const sent = run.notes.filter((note) => note.from === seat.id && note.to === to);
       const isKnown = sent.some((note) => note.text === text);
-      // Each wakes its peer, whose next report may wake this one.
+      // A deviation wakes a peer, whose next report may wake this seat in turn, so their number is bounded.
       const isSpent = sent.filter(({ isDeviation }) => isDeviation).length >= MAX_NOTES;
       if (to !== seat.id && affects.includes(to) && !isKnown && !isSpent)
         yield { type: "note-sent", from: seat.id, to, isDeviation: true, text };

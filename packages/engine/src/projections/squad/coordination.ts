@@ -24,7 +24,7 @@ const isCoordination = (purpose: string): purpose is keyof typeof REMEDIES => Ob
 export interface AskedTurn {
   readonly purpose: Purpose;
   readonly at: number;
-  /** Its rank in the squad's stream. */
+  /** The turn's position in the squad's stream. */
   readonly line: number;
   isAnswered: boolean;
 }
@@ -41,7 +41,7 @@ export interface Bill {
 
 type Charge = readonly [turn: AskedTurn, usd: number];
 
-/** Undefined if its cost is unknown, or cannot be shared out among its turns. */
+/** Undefined if the agent's cost is unknown, or cannot be shared out among its turns. */
 function chargesOf(turns: readonly AskedTurn[], traces: readonly Trace[], measured: number | null) {
   const [first] = turns;
   if (!first) return [];

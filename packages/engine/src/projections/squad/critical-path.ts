@@ -36,9 +36,9 @@ function doingOf(squad: SquadState, { id, name: who, session, status, turn, meas
 export class SquadPath {
   readonly #squad: SquadState;
   readonly #underway = new Underway();
-  /** By what others can wait for, the last stretch that gave it. */
+  /** For each thing that others can wait for, the last stretch that provided it. */
   readonly #given = new Map<string, { readonly stretch: Stretch; readonly rank: number }>();
-  /** By agent, what the work that it has in hand will give. */
+  /** For each agent, what its current work will provide. */
   readonly #promised = new Map<string, readonly string[]>();
 
   constructor(squad: SquadState) {
@@ -50,7 +50,7 @@ export class SquadPath {
     return pathTo(this.#underway.tip(lastAt), opening.at, lastAt);
   }
 
-  /** The event is already in the state. */
+  /** The event has already been applied to the state. */
   enter(event: SquadEvent): void {
     const squad = this.#squad;
     const underway = this.#underway;

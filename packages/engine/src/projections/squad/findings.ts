@@ -24,7 +24,7 @@ export interface SquadReplay {
   /** Only a squad that Escouade ran shows where its turns begin and end. */
   readonly path?: readonly Link[];
   readonly turns?: SquadTurns;
-  /** No snapshot holds them. */
+  /** Snapshots leave the state out. */
   readonly state?: SquadState | undefined;
 }
 
@@ -36,10 +36,10 @@ const ACTIONS = {
   "criteria-unmet": "Run the exit criteria before dissolving, and carry what fails to the next squad.",
 } satisfies Partial<Record<BrokenRule, string>>;
 
-/** A breach is told once, however often it goes on. Its message is written last, when all is counted. */
+/** A breach is reported once, however often it recurs. Its message is written last, when all is counted. */
 interface Breach {
   readonly key: string;
-  /** What its line of evidence shows. */
+  /** What the breach's line of evidence shows. */
   readonly what: string;
   message(): string;
 }
@@ -50,7 +50,7 @@ interface Charge {
   breaches(squad: SquadState, event: SquadEvent): Breach[];
 }
 
-/** The other rules need what such records leave out, so they would object to a squad that did nothing wrong. */
+/** The other rules need facts that such records leave out, so they would object to a squad that did nothing wrong. */
 const CHARGES: readonly Charge[] = [
   {
     kind: "third-attempt",

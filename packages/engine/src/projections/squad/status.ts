@@ -2,6 +2,7 @@
 
 import { Schema } from "effect";
 import { maskTexts } from "../../base/text/texts.ts";
+import { MaybeText } from "../../domain/schemas.ts";
 import { Lead } from "../../domain/squad/events.ts";
 import { Criterion, Task, Terms, Tier } from "../../domain/squad/mission.ts";
 import { isAtRest, needsOf } from "../../domain/squad/needs.ts";
@@ -29,17 +30,16 @@ const LATEST_DECISIONS = 20;
 const LATEST_VIOLATIONS = 5;
 
 const { String: Name, Natural: Count, Finite: Figure } = Schema;
-const Text = Schema.NullOr(Schema.String);
 const about = <S extends Schema.Top>(description: string, schema: S) => schema.annotate({ description });
 
 export const SeatStatus = Schema.Struct({
   name: Name,
   archetype: Name,
-  agent: about("The id of whoever holds the codename, or held it last.", Text),
+  agent: about("The id of whoever holds the codename, or held it last.", MaybeText),
   status: Schema.Literals(["starting", "working", "waiting", "idle", "retired", "failed", "done"]),
-  doing: about("What it works on, what it waits for, or why it left.", Text),
+  doing: about("What it works on, what it waits for, or why it left.", MaybeText),
   harness: Name,
-  model: Text,
+  model: MaybeText,
   tier: Tier,
   charter: about("Its version, or 0 before the first.", Count),
   owns: Schema.Array(Name),
@@ -65,14 +65,14 @@ export const TaskStatus = Schema.Struct({
     "carried",
   ]),
   strikes: about("Against the latest attempt. At 2, the task, the teammate or the model must change.", Count),
-  feedback: about("The end of what its last verification said.", Text),
+  feedback: about("The end of what its last verification said.", MaybeText),
 });
 
 const CriterionStatus = Schema.Struct({
   id: Name,
   ...Criterion.fields,
   status: Schema.Literals(["unchecked", "running", "met", "unmet"]),
-  output: about("The end of it, if the criterion is unmet.", Text),
+  output: about("The end of it, if the criterion is unmet.", MaybeText),
 });
 
 const MessageStatus = Schema.Struct({
@@ -97,7 +97,7 @@ export const SquadStatus = Schema.Struct({
   checkout: Name,
   worktree: about("Whether the checkout is its own, whose work is left for you to merge.", Schema.Boolean),
   registry: Name,
-  archive: Text,
+  archive: MaybeText,
   costUsd: Schema.NullOr(Figure),
   budget: Terms.fields.budget,
   needs: about(
@@ -122,7 +122,7 @@ export const SquadStatus = Schema.Struct({
 export type SquadStatus = typeof SquadStatus.Type;
 
 const startOf = (text: string): string => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
-/** A command says last what went wrong. */
+/** Keeps the end of a command's output, which is where it says what went wrong. */
 const endOf = (text: string): string => (text.length > LONGEST_TEXT ? `…${text.slice(-LONGEST_TEXT)}` : text);
 
 const costOf = (members: Seat["members"]): number | null =>

@@ -1,4 +1,4 @@
-// A squad, with what its state forget once it is over: its phases, its rotations and each agent's sessions.
+// A squad, with what its state forgets once it is over: its phases, its rotations and each agent's sessions.
 
 import { addTo } from "../../base/collections.ts";
 import type { Happening, SquadEvent, SquadOpening } from "../../domain/squad/events.ts";

@@ -45,7 +45,7 @@ export class PlanPath {
   readonly #run: PlanRun;
   readonly #underway = new Underway();
   readonly #purposes = new Map<string, Purpose>();
-  /** By seat, how long it worked while all the others of its wave had reported. */
+  /** For each seat, how long it worked while all the others of its wave had reported. */
   readonly aloneMs = new Map<string, number>();
   /** By wave, how long one agent or more was at work. */
   readonly workedMs = new Map<number | null, number>();
@@ -67,7 +67,7 @@ export class PlanPath {
     return this.#now - this.#run.opening.at;
   }
 
-  /** The event is already in the state. */
+  /** The event has already been applied to the state. */
   enter(event: PlanEvent): void {
     const run = this.#run;
     const underway = this.#underway;

@@ -2,6 +2,7 @@
 
 import { Schema } from "effect";
 import { maskTexts } from "../../base/text/texts.ts";
+import { MaybeNumber, MaybeText, Texts } from "../../domain/schemas.ts";
 import { placeOf } from "../../domain/wave/places.ts";
 import type { PlanRun } from "../../domain/wave/plan-run.ts";
 import {
@@ -17,29 +18,26 @@ import {
 import { waysOn } from "../../domain/wave/words.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 
-const Text = Schema.NullOr(Schema.String);
-const Texts = Schema.Array(Schema.String);
-const Figure = Schema.NullOr(Schema.Finite);
 const LATEST = 20;
 
-export const Need = Schema.Struct({ kind: Schema.String, agent: Text, reason: Schema.String, fix: Schema.String });
+export const Need = Schema.Struct({ kind: Schema.String, agent: MaybeText, reason: Schema.String, fix: Schema.String });
 export type Need = typeof Need.Type;
 
 const WaveAgent = Schema.Struct({
   id: Schema.String,
-  role: Text,
+  role: MaybeText,
   status: Schema.Literals(["planned", "starting", "working", "waiting", "held", "reported", "merged"]),
   harness: Schema.String,
-  model: Text,
-  /** The latest that held its place, for `escouade agent check`. */
-  agent: Text,
+  model: MaybeText,
+  /** The latest agent that held the seat, for `escouade agent check`. */
+  agent: MaybeText,
   files: Texts,
   branch: Schema.String,
   worktree: Schema.String,
-  commit: Text,
+  commit: MaybeText,
   turns: Schema.Natural,
-  /** Of its agents that have ended. */
-  costUsd: Figure,
+  /** The cost of the seat's agents that have ended. */
+  costUsd: MaybeNumber,
 });
 
 export const PlanStatus = Schema.Struct({
@@ -48,12 +46,12 @@ export const PlanStatus = Schema.Struct({
   title: Schema.String,
   path: Schema.String,
   phase: Schema.String,
-  /** Null while it goes on by itself. */
+  /** Null while the run goes on by itself. */
   outcome: Schema.NullOr(Schema.Literals(["complete", "blocked", "abandoned"])),
   waves: Schema.Array(
     Schema.Struct({
       /** Null for the scaffolds. */
-      number: Figure,
+      number: MaybeNumber,
       status: Schema.Literals(["planned", "running", "merged"]),
       agents: Schema.Array(WaveAgent),
     }),
@@ -63,10 +61,10 @@ export const PlanStatus = Schema.Struct({
   /** Worktrees and branches that were left because they hold work. */
   kept: Texts,
   warnings: Texts,
-  costUsd: Figure,
+  costUsd: MaybeNumber,
   startedAt: Schema.Finite,
   lastAt: Schema.Finite,
-  log: Schema.Array(Schema.Struct({ at: Schema.Finite, seat: Text, text: Schema.String })),
+  log: Schema.Array(Schema.Struct({ at: Schema.Finite, seat: MaybeText, text: Schema.String })),
 });
 export type PlanStatus = typeof PlanStatus.Type;
 

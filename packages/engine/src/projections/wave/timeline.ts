@@ -1,4 +1,4 @@
-// A plan's run, with what its state forget: when each thing happened, how often, and who strayed.
+// A plan's run, with what its state forgets: when each thing happened, how often, and who strayed.
 
 import { addTo, sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";

@@ -7,7 +7,7 @@ import type { Event } from "../../domain/event.ts";
 import { opens } from "../../domain/kind.ts";
 import { kindOfStream } from "../../domain/kinds.ts";
 
-/** For a stream that keeps a text of an agent. */
+/** Gives the agent's id if the stream keeps one of its texts. */
 export function agentOfText(stream: string): string | undefined {
   const last = stream.slice(stream.lastIndexOf(" ") + 1);
   return !stream.startsWith("workflows ") && streamOf(last) ? last : undefined;
@@ -27,7 +27,7 @@ export function withoutWordsOf(isForgotten: (agent: string) => boolean, event: E
   return agent !== null && isForgotten(agent) ? blanked(event) : event;
 }
 
-/** The project comes first. */
+/** The folders that an event belongs to, with its project first. */
 function placesOf(stream: string, event: Event): [project: string, ...others: string[]] | undefined {
   if (event.type === "folder-located") return [event.project, event.checkout, event.folder];
   if (!("project" in event)) return undefined;
@@ -37,7 +37,7 @@ function placesOf(stream: string, event: Event): [project: string, ...others: st
 
 interface Unwanted {
   place(paths: readonly [project: string, ...others: string[]], recordedAt: number): boolean;
-  /** By a name that only one thing ever has. A turn's id is marked as a stay's is. */
+  /** Tests a name that only one thing ever has. A turn's id is marked as a stay's is. */
   named?(kind: "session" | "stream" | "agent" | "stay", ...name: string[]): boolean;
 }
 

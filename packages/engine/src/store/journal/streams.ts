@@ -49,7 +49,7 @@ export function lastOf(database: Database, stream: string): Event | undefined {
   return row && decodeEvent(row.event);
 }
 
-/** This, then a stream's name, is the stream that says where that one came from. */
+/** The prefix of the stream that records where another stream was imported from. */
 export const IMPORTED = "imported ";
 
 /** An imported squad, plan or delegation is history. No driver opens it, so nothing acts on it. */
@@ -95,7 +95,7 @@ export function appendToStream(database: Database, append: StreamAppend, now: nu
   return true;
 }
 
-/** It spares parsing the rest of a long stream. */
+/** Reads one type of event, without parsing the rest of a long stream. */
 export function readOfType<Type extends Event["type"]>(
   database: Database,
   stream: string,

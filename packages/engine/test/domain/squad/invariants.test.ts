@@ -17,8 +17,8 @@ const owns = fc.subarray(["src/**", "src/*.ts", "src/csv/**", "**/*.md", "docs/d
 });
 const id = fc.constantFrom("T1", "T2", "T3", "T4");
 const pick = (list, index) => list[index % list.length];
-const agentAt = (squad, index) => pick([...squad.members.keys()], index);
-const gateAt = (squad, index) => `G${1 + (index % Math.max(1, squad.gates.size))}`;
+const agentAt = ({ squad }, index) => pick([...squad.members.keys()], index);
+const gateAt = ({ squad }, index) => `G${1 + (index % Math.max(1, squad.gates.size))}`;
 
 /** A model's command: what it does to the world, and how it reads in a counterexample. */
 const step = (label, arbitraries, act) =>
@@ -44,7 +44,7 @@ const STEPS = [
   ),
   step("run", [fc.nat(12)], (world, count) => world.run(() => (count-- > 0 ? "good" : "hold"))),
   step("crash", [], (world) => world.crash()),
-  // An outcome can be copied again by a keeper that died before it knew that it had been recorded.
+  // An outcome can be copied again by a driver that died before it knew that it had been recorded.
   step("repeat", [fc.constantFrom("charter-written", "gate-decided")], (world, type) =>
     world.play(world.events.filter((event) => event.type === type).slice(-1)),
   ),

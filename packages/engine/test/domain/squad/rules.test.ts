@@ -3,11 +3,11 @@ import { isAtRest, needsOf } from "../../../src/domain/squad/needs.ts";
 import { statusOf } from "../../../src/projections/squad/status.ts";
 import { MISSION, task, teammate, World } from "../../support/squad-world.ts";
 
-const holderOf = (squad, name) => squad.seats.get(name).members.at(-1);
+const holderOf = ({ squad }, name) => squad.seats.get(name).members.at(-1);
 const as = (world, name) => ({ is: "teammate", agent: holderOf(world, name).id });
 const kinds = ({ squad }) => needsOf(squad).map(({ kind }) => kind);
-const turns = (squad, name) =>
-  squad.events.filter((event) => event.type === "turn-asked" && squad.members.get(event.agent).name === name);
+const turns = ({ events, squad }, name) =>
+  events.filter((event) => event.type === "turn-asked" && squad.members.get(event.agent).name === name);
 const purposes = (world, name) =>
   turns(world, name)
     .map(({ purpose }) => purpose)

@@ -77,7 +77,7 @@ const STEPS = [
       world.command({ type, seat: to, text: "Look.", claim: claimOf(), deviation }, actor);
     },
   ),
-  // A keeper that is confused proposes what no duty and no chore would.
+  // A driver that is confused proposes what no duty and no job would.
   seatStep("claim for", [fc.nat()], (world, { id }, index) =>
     world.play({
       type: "claim-made",
@@ -330,7 +330,7 @@ describe("without its guard", () => {
     expect(search(afterwards, 3000, rest).errorInstance?.message).toMatch(/^Broken by/);
   });
 
-  test("the state differ if the journal forgets an event", () => {
+  test("the state differs if the journal forgets an event", () => {
     const forgetful = (world) => booksDiffer(world, ({ type }) => type !== "seat-sent-back");
     expect(search(forgetful, 3000, INVARIANTS).errorInstance?.message).toMatch(/^Broken by/);
   });

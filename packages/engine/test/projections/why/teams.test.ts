@@ -230,7 +230,7 @@ describe("a squad", () => {
       text: "state resolved: mason rotated",
     });
     expect(home.escouade(["replay", "export"]).stdout).toMatchInlineSnapshot(`
-      "shop · export · squad · 2 Mar 09:00
+      "shop · export · squad · 2 Mar 2026 09:00
       Complete after 17 min, with 1 of 3 tasks done. $0.02 and 10 s of agent time.
 
       stand-up 2m → run 6m → rotate 3m → run 5m → dissolve 1m → dissolved
@@ -421,7 +421,7 @@ describe("a plan", () => {
       ]);
     }
     expect(home.escouade(["replay", "export"]).stdout).toMatchInlineSnapshot(`
-      "shop · Order files · plan · 2 Mar 09:00
+      "shop · Order files · plan · 2 Mar 2026 09:00
       Complete after 52 min, with 2 of 2 waves merged. $0.01 and 3 s of agent time.
 
       ? B1 kept 1 other agent waiting for 80% of the work on wave 1. It cost 16 min.

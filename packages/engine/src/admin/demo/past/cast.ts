@@ -1,21 +1,21 @@
-// The agents of the scripted history, as the engine sees them. Whoever knows a harness's format writes their transcripts.
+// The agents of the scripted history, as the engine sees them. The CLI writes their transcripts.
 
 import { costAt } from "../../../domain/money/rates.ts";
 import type { Tokens } from "../../../harness/observation.ts";
 import { tableLookup } from "../../../store/prices/table.ts";
 
-/** Each deed moves its clock on. */
+/** A scripted agent. Each action moves its clock on. */
 export interface Performer {
   readonly id: string;
   readonly model: string;
   readonly at: number;
-  /** What they write to the cache is kept for an hour. */
+  /** The requests' cache writes are priced as kept for an hour. */
   readonly requests: readonly { readonly at: number; readonly tokens: Tokens }[];
   waitUntil(at: number): this;
   type(prompt: string): this;
   read(...paths: string[]): this;
   edit(...paths: string[]): this;
-  /** It fails if there is an error. */
+  /** The command fails if `error` is given. */
   run(command: string, error?: string): this;
   /** Calls one of Escouade's own tools. */
   use(tool: string, input: Readonly<Record<string, string>>): this;

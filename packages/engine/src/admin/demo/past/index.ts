@@ -1,4 +1,4 @@
 export type { Cast, Performer } from "./cast.ts";
 
-/** Only the demo pays for loading it. */
+/** Loaded on demand, since only the demo needs it. */
 export const loadDemoPast = () => import("./record.ts");

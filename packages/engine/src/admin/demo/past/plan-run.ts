@@ -1,4 +1,4 @@
-// Plays the scripted plan through the real machine and duties, with an agenda in place of its keeper and of git.
+// Plays the scripted plan through the real machine and duties, with an agenda in place of its driver and of git.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-// Plays the scripted squad through the real rules and duties, with an agenda in place of its keeper.
+// Plays the scripted squad through the real rules and duties, with an agenda in place of its driver.
 
 import { join } from "node:path";
 import { doDuties, execute, play } from "../../../domain/aggregate.ts";

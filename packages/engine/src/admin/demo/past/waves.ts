@@ -6,7 +6,7 @@ import type { Cast, Performer, Troupe } from "./cast.ts";
 
 const SHARED = "src/gifts/types.js";
 export const TEST = "npm test";
-/** Its branch passes alone, and fails once merged. */
+/** This seat's branch passes alone, and fails once merged. */
 export const RED = { seat: "E", output: "checkout: a gift card that covers the whole order still asks for a payment" };
 
 const agent = (id: string, troupe: Troupe, task: string, file: string, ...dependencies: string[]): PlannedAgent => ({
@@ -57,7 +57,7 @@ export function turnOf({ id, planned: { files } }: Seat, purpose: Purpose, perfo
   if (purpose === "send-back") performer.run("git checkout HEAD~1 -- src/mailer.js");
   else performer.read(purpose === "work" ? "src/orders.js" : "src/checkout/pay.js");
   performer.edit(...files);
-  // The others of its wave wait for this one.
+  // Agent B is slow, so that the others of its wave wait for it.
   if (id === "B")
     performer
       .run(TEST, "ledger: two orders at once spent the same balance")

@@ -78,7 +78,7 @@ export const audit = Effect.fnUntraced(function* (context: JobContext) {
     }
   if (blames.length > 0) return blames;
 
-  // An earlier try is undone, unless a person has built on it.
+  // An earlier try at merging is undone, unless a person has built on it.
   const from = { ...(yield* integrationTips(context)) };
   for (const place of integrationsOf(run)) {
     const { name } = place.repository;

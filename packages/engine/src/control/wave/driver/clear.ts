@@ -17,7 +17,7 @@ function removeIfEmpty(folder: string): void {
   if (statOf(folder)?.isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
-/** Returns false if it is kept. */
+/** Returns false if the worktree is kept. */
 const removeWorktree = Effect.fnUntraced(function* (context: JobContext, repository: Repository, worktree: string) {
   const { run, git } = context;
   const seat = [...run.seats.values()].find((one) => placeOf(run, one).worktree === worktree);
@@ -41,7 +41,7 @@ const removeWorktree = Effect.fnUntraced(function* (context: JobContext, reposit
   return isRemoved;
 });
 
-/** `holder` is the branch that must contain a branch for it to go. Gives what is kept. */
+/** A branch is deleted only if the branch `holder` contains it. Gives what is kept. */
 const sweep = Effect.fnUntraced(function* (
   context: JobContext,
   repository: Repository,

@@ -26,7 +26,7 @@ function hiddenIn({ git }: JobContext, worktree: string, files: readonly string[
     : git.list(worktree, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ...present);
 }
 
-/** The report that it wrote in its copy of the plan. A copy that it has spoilt holds none. */
+/** Reads the report that an agent wrote in its copy of the plan. A spoilt copy holds none. */
 function claimInCopy(path: string, seat: Seat): Claim | undefined {
   try {
     const report = readPlan(path).reports.get(seat.id);

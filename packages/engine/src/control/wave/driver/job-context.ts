@@ -24,7 +24,7 @@ export const landingMarkOf = ({ opening }: WaveState): string => `${opening.id} 
 export class JobContext {
   readonly run: WaveState;
   readonly git: Git;
-  /** For the user's own checkout. What it does there is never ended from outside, lest it be left half done. */
+  /** Git for the user's own checkout. It is never killed, so that nothing there is left half done. */
   readonly usersGit: Git;
   readonly record: (...moves: Move[]) => Effect.Effect<unknown, JournalError>;
   readonly #env: Host["env"];
@@ -49,7 +49,7 @@ export class JobContext {
     return runCommand({ command, cwd, env: this.#env, mark: `${this.run.opening.id} ${cwd}`, ms: this.#ms });
   }
 
-  /** Like `try`, and recorded. */
+  /** Runs a command as `try` does, and records it. */
   runAndRecord(kind: string, command: string, cwd: string, seat: string | null = null) {
     return Effect.gen({ self: this }, function* () {
       const began = yield* Clock.currentTimeMillis;

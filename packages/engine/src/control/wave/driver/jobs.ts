@@ -16,7 +16,7 @@ import { mergeSeat } from "./merge.ts";
 import { verify } from "./verify.ts";
 import { beginWave, makeWorktree, tidy } from "./worktrees.ts";
 
-/** Those that change an integration worktree, which only Escouade has used since the intent was recorded. */
+/** These jobs change an integration worktree, which only Escouade has used since the intent was recorded. */
 const INTEGRATING: ReadonlySet<Job["kind"]> = new Set(["merge", "verify", "catch up"]);
 
 /** Two runs that moved one branch at once would each find it moved, or its index locked, halfway through. */

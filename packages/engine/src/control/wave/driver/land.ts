@@ -51,7 +51,7 @@ export const catchUp = Effect.fnUntraced(function* (context: JobContext) {
   return [{ type: "landing-verified", tips }] satisfies Move[];
 });
 
-/** The uncommitted files that are in the way. One that already reads as it should is not, and is staged. */
+/** Lists the uncommitted files that block the landing. A file that already has its new text is staged instead. */
 const obstaclesIn = Effect.fnUntraced(function* (
   { git, usersGit }: JobContext,
   checkout: string,

@@ -11,7 +11,7 @@ import { halt, type JobContext } from "./job-context.ts";
 
 const STUBS = "(TODO|FIXME|[Nn]ot [Ii]mplemented|NotImplemented|unimplemented!|todo!)";
 
-/** From the last merge backwards, since a branch may be red for a while only because its peer is not merged yet. */
+/** Searches from the last merge backwards, since a branch may be red only until its peer is merged. */
 const culpritOf = Effect.fnUntraced(function* (
   context: JobContext,
   place: Place,

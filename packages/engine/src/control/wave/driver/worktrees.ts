@@ -46,7 +46,7 @@ export const makeWorktree = Effect.fnUntraced(function* (context: JobContext, se
   const place = placeOf(run, seat);
   const aside = yield* addWorktree(git, place.repository.checkout, place, baseOf(run, seat), seat.member !== null);
   if (aside) yield* context.warn(`What was left of ${seat.id}'s worktree is in ${aside}.`);
-  // Its sessions must still be this project's once it is removed.
+  // The worktree's sessions must still belong to this project once it is removed.
   const { project } = run.opening;
   yield* locateAll([{ cwd: place.worktree, repository: null }], {
     folder: project,
@@ -65,7 +65,7 @@ export const integrationTips = Effect.fnUntraced(function* (context: JobContext)
   const tips: Record<string, string> = {};
   for (const place of integrationsOf(run)) {
     const { repository, worktree, branch } = place;
-    // Until it has been used, one that is there may be half made.
+    // A worktree that has never been used may be half made.
     if (!isWorktree(worktree) || !run.hasBegun)
       yield* addWorktree(git, repository.checkout, place, run.tips[repository.name] ?? "", run.hasBegun);
     const status = yield* git.status(worktree, "no");

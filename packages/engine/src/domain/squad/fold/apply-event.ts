@@ -1,4 +1,4 @@
-// Enters each event in the state. It refuses nothing, so it serves a squad that was only observed too.
+// Applies each event to the state. It refuses nothing, so it serves a squad that was only observed too.
 
 import type { SquadEvent } from "../events.ts";
 import { rebaseEdits } from "../held-edits.ts";

@@ -1,4 +1,4 @@
-// The state as a mission opens them.
+// A squad's state as its mission opens it.
 
 import type { SquadOpening } from "../events.ts";
 import type { Task, Teammate, Terms } from "../mission.ts";

@@ -1,4 +1,4 @@
-// Enters messages, and their delivery.
+// Applies the events of messages and their delivery.
 
 import type { Happening } from "../events.ts";
 import { LEAD, type SquadState } from "../state.ts";

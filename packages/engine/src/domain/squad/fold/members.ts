@@ -1,11 +1,11 @@
-// Enters what happens to one agent.
+// Applies the events of one agent.
 
 import type { Happening, SquadEvent } from "../events.ts";
 import { attemptOf, isServing, type SquadMember, type SquadState, trialOf } from "../state.ts";
 import { deliver } from "./mail.ts";
 import { isUnderWay, move } from "./tasks.ts";
 
-/** Its task goes back to the list, with no strike, and its gates lapse. */
+/** A leaver's task goes back to the list with no strike, and its gates lapse. */
 function leave(
   squad: SquadState,
   member: SquadMember,

@@ -1,4 +1,4 @@
-// Enters what happens to a codename.
+// Applies the events of a codename.
 
 import type { Happening, SquadEvent } from "../events.ts";
 import { holderOf, type Seat, type SquadState } from "../state.ts";

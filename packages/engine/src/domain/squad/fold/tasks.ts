@@ -1,4 +1,4 @@
-// Enters what happens to tasks, and to their verification.
+// Applies the events of tasks and their verification.
 
 import type { Happening, SquadEvent } from "../events.ts";
 import { type SquadState, type TaskState, type Trial, writersOf } from "../state.ts";
