@@ -43,6 +43,9 @@ importers:
       '@photostructure/sqlite':
         specifier: 1.2.1
         version: 1.2.1
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
 
   packages/cli:
     dependencies:
@@ -112,6 +115,9 @@ importers:
       effect:
         specifier: 4.2.1
         version: 4.2.1
+      ignore:
+        specifier: 7.0.18
+        version: 7.0.18
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -929,6 +935,10 @@ packages:
   get-east-asian-width@1.4.0:
     resolution: {integrity: sha512-QZjmEOC+IT1uk6Rx0sX22V6uHWVwbdbxf1faPqJ1QhLdGgsRGCZoyaQBm/piRdJy/D2um6hM1UP7ZEeQ4EkP+Q==}
     engines: {node: '>=18'}
+
+  ignore@7.0.18:
+    resolution: {integrity: sha512-bI/oTzsM5+A0ZoAToYlhqkGAsbmxf8P2umUxhZXW12h2OzBYmy5BqRITFzd7FIzbS7fK15X4t6JmyzXgzdel+g==}
+    engines: {node: '>= 4'}
 
   internmap@2.0.3:
     resolution: {integrity: sha512-5Hh7Y1wQbvY5ooGgPbDaL5iYLAPzMTUrjMulskHLH6wnv/A+1q5rgEaiuqEjB+oxGXIVZs1FF+R/KPN3ZSQYYg==}
@@ -1841,6 +1851,8 @@ snapshots:
   fzstd@0.1.1: {}
 
   get-east-asian-width@1.4.0: {}
+
+  ignore@7.0.18: {}
 
   internmap@2.0.3: {}
 

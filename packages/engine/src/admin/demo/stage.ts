@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { reasonOf } from "../../base/errors.ts";
-import { writeAtomically } from "../../base/files/private-files.ts";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import { dataFolderOf } from "../../store/installation/data-folder.ts";
 import { isSupervised } from "../../store/journal/lock.ts";

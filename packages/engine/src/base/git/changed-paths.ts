@@ -1,8 +1,7 @@
 // Asks git what has changed, without getting in the way of those who work in the checkout.
-import { execFile } from "node:child_process";
+
 import { devNull } from "node:os";
-import { promisify } from "node:util";
-import { undirected } from "./environment.ts";
+import { runGit } from "./run.ts";
 import { STATUS, type Status, statusIn } from "./status.ts";
 
 /** No lock on the index, and no program that the repository's settings name as a hook or a monitor. */
@@ -10,9 +9,8 @@ const UNOBTRUSIVE = ["--no-optional-locks", "-c", "core.fsmonitor=", "-c", `core
 const WHAT_DIFFERS = ["-z", "--no-renames", "--ignore-submodules=all"];
 
 async function git(checkout: string, args: readonly string[]): Promise<string[]> {
-  const options = { env: undirected(process.env), timeout: 20_000, maxBuffer: 16 << 20, windowsHide: true };
-  const { stdout } = await promisify(execFile)("git", ["-C", checkout, ...UNOBTRUSIVE, ...args], options);
-  return stdout.split("\0").filter(Boolean);
+  const output = await runGit(checkout, [...UNOBTRUSIVE, ...args], { timeoutMs: 20_000, maxLength: 16 << 20 });
+  return output.split("\0").filter(Boolean);
 }
 
 export async function statusOf(checkout: string): Promise<Status> {

@@ -1,25 +1,15 @@
 // Runs git as its user would: with their settings, their identity and their hooks.
-import { spawn } from "node:child_process";
-import { Data, Effect } from "effect";
+
+import { Effect } from "effect";
 import type { Environment } from "../environment.ts";
-import { reasonOf } from "../errors.ts";
-import { tailOf } from "../process/command.ts";
 import { MARK } from "../process/system.ts";
 import { endTree } from "../process/tree.ts";
-import { undirected } from "./environment.ts";
+import { GitError, runGit } from "./run.ts";
 import { STATUS, type Status, statusIn } from "./status.ts";
 
 const GRACE_MS = 1000;
-/** A hook may leave a process behind that holds git's output open. */
-const DRAIN_MS = 2000;
 /** Upkeep would go on in the background, under our mark, while worktrees come and go. */
 const QUIETLY = ["-c", "maintenance.auto=false", "-c", "gc.auto=0"];
-
-export class GitError extends Data.TaggedError("GitError")<{
-  readonly message: string;
-  /** Null if git did not run to its end. */
-  readonly status: number | null;
-}> {}
 
 type Asked<Answer> = Effect.Effect<Answer, GitError>;
 
@@ -32,39 +22,22 @@ export class Git {
 
   /** Its processes carry `mark`, and each may take `ms`. */
   constructor(env: Environment, mark: string, ms: number) {
-    this.#env = { ...undirected(env), GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", [MARK]: mark };
+    this.#env = { ...env, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", [MARK]: mark };
     this.#mark = mark;
     this.#ms = ms;
   }
 
   /** It is never cut short but by its time limit, and it finishes even if this process dies. */
   run(folder: string, ...args: readonly string[]): Asked<string> {
-    const finished = Effect.callback<string, GitError>((resume) => {
-      const options = { env: this.#env, detached: process.platform !== "win32", windowsHide: true };
-      const child = spawn("git", ["-C", folder, ...QUIETLY, ...args], {
-        ...options,
-        stdio: ["ignore", "pipe", "pipe"],
-      });
-      const said = { stdout: "", stderr: "" };
-      for (const name of ["stdout", "stderr"] as const)
-        child[name].setEncoding("utf8").on("data", (text: string) => (said[name] += text));
-      const late = setTimeout(() => {
-        said.stderr += `\nIt was stopped after ${this.#ms / 1000} s.`;
-        void endTree({ mark: this.#mark }, GRACE_MS);
-      }, this.#ms);
-      const end = (status: number | null): void => {
-        clearTimeout(late);
-        const output = tailOf(`${said.stdout.trim()}\n${said.stderr}`);
-        const message = `\`git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg))}\` failed in ${folder}:\n${output}`;
-        resume(status === 0 ? Effect.succeed(said.stdout) : Effect.fail(new GitError({ message, status })));
-      };
-      child.on("error", (error) => {
-        said.stderr = `Git cannot be started: ${reasonOf(error)}. Install it, and put it on the PATH.`;
-        end(null);
-      });
-      child.once("close", end).once("exit", (status) => setTimeout(end, DRAIN_MS, status).unref());
+    const endDetached = () => endTree({ mark: this.#mark }, GRACE_MS);
+    const options = { env: this.#env, timeoutMs: this.#ms, endDetached };
+    const running = Effect.tryPromise({
+      try: () => runGit(folder, [...QUIETLY, ...args], options),
+      catch: (error) => error,
     });
-    return Effect.uninterruptible(finished);
+    return Effect.uninterruptible(
+      Effect.catch(running, (error) => (error instanceof GitError ? Effect.fail(error) : Effect.die(error))),
+    );
   }
 
   line(folder: string, ...args: readonly string[]): Asked<string> {

@@ -25,3 +25,10 @@ export const statusIn = (entries: readonly string[]): Status => ({
   branch: /^# branch\.head (?!\(detached\)$)(.+)$/.exec(entries[1] ?? "")?.[1],
   paths: entries.flatMap((entry) => ENTRY.exec(entry)?.[1] ?? []),
 });
+
+/** Reads what `git worktree list --porcelain` prints. A detached head has no branch. */
+export const parseWorktrees = (output: string): { path: string; branch: string | undefined }[] =>
+  output.split("\n\n").flatMap((block) => {
+    const path = /^worktree (.+)$/m.exec(block)?.[1];
+    return path ? { path, branch: /^branch refs\/heads\/(.+)$/m.exec(block)?.[1] } : [];
+  });

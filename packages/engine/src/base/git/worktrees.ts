@@ -1,9 +1,11 @@
 // Making, tidying and listing the worktrees that Escouade keeps.
+
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Effect, Semaphore } from "effect";
 import { statOf } from "../files/paths.ts";
 import type { Git } from "./git.ts";
+import { parseWorktrees } from "./status.ts";
 
 /** Two at once collide on the lock of the repository's settings. */
 const oneAtATime = Semaphore.makeUnsafe(1);
@@ -53,7 +55,7 @@ export const addWorktree = Effect.fnUntraced(function* (
   const adding = exists ? add(worktree, branch) : add("--no-track", "-b", branch, worktree, base);
   const attempt = oneAtATime.withPermit(Effect.tapError(adding, () => undo));
   yield* Effect.catch(attempt, (error) =>
-    error.message.includes(`${branch}.lock`)
+    error.stderr.includes(`${branch}.lock`)
       ? Effect.andThen(unlockBranches(git, checkout, [branch]), attempt)
       : Effect.fail(error),
   );
@@ -79,11 +81,7 @@ export const hasSubmoduleWork = (git: Git, worktree: string) =>
 export const unlock = (git: Git, { branch, worktree }: Worktree) =>
   removeLocks(git, worktree, ["index", "HEAD", "ORIG_HEAD", `refs/heads/${branch}`]);
 
-/** Each with its branch, or none for a detached head. */
 export const worktreesOf = Effect.fnUntraced(function* (git: Git, checkout: string) {
-  const blocks = (yield* git.line(checkout, "worktree", "list", "--porcelain")).split("\n\n");
-  return blocks.map((block) => ({
-    worktree: resolve(/^worktree (.+)$/m.exec(block)?.[1] ?? ""),
-    branch: /^branch refs\/heads\/(.+)$/m.exec(block)?.[1],
-  }));
+  const output = yield* git.run(checkout, "worktree", "list", "--porcelain");
+  return parseWorktrees(output).map(({ path, branch }) => ({ worktree: resolve(path), branch }));
 });

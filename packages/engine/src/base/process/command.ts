@@ -1,13 +1,12 @@
 // Runs a shell command of the user's, with a time limit, and leaves no process of it behind.
-import { stripVTControlCharacters } from "node:util";
+
 import { Effect } from "effect";
 import type { Environment } from "../environment.ts";
 import { reasonOf } from "../errors.ts";
-import { maskSecrets } from "../text/secrets.ts";
+import { outputTail, TAIL_READ_LENGTH } from "../text/output-tail.ts";
 import { startProcess } from "./start.ts";
 import { endTree } from "./tree.ts";
 
-const OUTPUT_KEPT = 8000;
 const GRACE_MS = 1000;
 /** What a command wrote last may come just after its exit. */
 const DRAIN_MS = 200;
@@ -28,12 +27,6 @@ interface Command {
   readonly ms: number;
 }
 
-/** The end of what a program wrote, fit to be stored. */
-export const tailOf = (output: string): string =>
-  maskSecrets(stripVTControlCharacters(output.slice(-2 * OUTPUT_KEPT)))
-    .slice(-OUTPUT_KEPT)
-    .trim();
-
 export const runCommand = Effect.fnUntraced(function* ({ command, cwd, env, mark, ms }: Command) {
   // A supervisor that died may have left this very command running.
   yield* Effect.promise(() => endTree({ mark }, GRACE_MS));
@@ -46,7 +39,7 @@ export const runCommand = Effect.fnUntraced(function* ({ command, cwd, env, mark
   let output = "";
   child.stdin.on("error", () => {}).end();
   for (const stream of [child.stdout, child.stderr])
-    stream.setEncoding("utf8").on("data", (text: string) => (output = (output + text).slice(-2 * OUTPUT_KEPT)));
+    stream.setEncoding("utf8").on("data", (text: string) => (output = (output + text).slice(-TAIL_READ_LENGTH)));
   const ended = Effect.callback<string | null>((resume) => {
     child.on("error", (error) => resume(Effect.succeed(`could not be started: ${reasonOf(error)}`)));
     child.once("exit", (code, signal) => {
@@ -59,6 +52,6 @@ export const runCommand = Effect.fnUntraced(function* ({ command, cwd, env, mark
   const failure = yield* Effect.raceFirst(ended, late);
   return {
     passed: failure === null,
-    output: [tailOf(output), failure && `\`${command}\` ${failure}.`].filter(Boolean).join("\n"),
+    output: [outputTail(output), failure && `\`${command}\` ${failure}.`].filter(Boolean).join("\n"),
   } satisfies CommandResult;
 }, Effect.scoped);

@@ -1,8 +1,8 @@
 // The end of an agent, and of one that a dead supervisor left behind.
 import { rmSync } from "node:fs";
 import { Effect } from "effect";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { writeAtomically } from "../../base/files/private-files.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { endTree } from "../../base/process/tree.ts";
 import type { AgentHandle } from "../agents/agent-handle.ts";

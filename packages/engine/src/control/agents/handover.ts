@@ -1,8 +1,9 @@
 // An agent gets the environment of whoever spawned it. That may hold keys, so it never enters the journal.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { namesIn, writeAtomically } from "../../base/files/private-files.ts";
+import { namesIn } from "../../base/files/private-files.ts";
 import { parseObject } from "../../base/json.ts";
 import type { Host } from "../../harness/kit/host.ts";
 

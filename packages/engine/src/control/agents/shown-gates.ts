@@ -1,7 +1,7 @@
 // Which gates a caller was last shown. An approval that names no gate means one of those, and not one that opened since.
 import { join } from "node:path";
 import { Effect } from "effect";
-import { writeAtomically } from "../../base/files/private-files.ts";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { digest } from "../../base/text/hash.ts";
 import { Installation } from "../../store/installation.ts";

@@ -2,8 +2,9 @@
 import { randomBytes } from "node:crypto";
 import { Clock, Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { isOnDisk, realPath } from "../../base/files/paths.ts";
-import { makePrivateFolder, writeAtomically } from "../../base/files/private-files.ts";
+import { makePrivateFolder } from "../../base/files/private-files.ts";
 import { ownedGlob } from "../../base/globs/ownership.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import { Delegation } from "../../domain/agent/delegation.ts";

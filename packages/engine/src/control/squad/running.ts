@@ -5,7 +5,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Effect } from "effect";
-import { writeAtomically } from "../../base/files/private-files.ts";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import type { Mission } from "../../domain/squad/mission.ts";
 import { Installation } from "../../store/installation.ts";
 import { type Caller, mayDelegate } from "../agents/caller.ts";

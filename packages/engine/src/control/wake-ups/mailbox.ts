@@ -1,7 +1,8 @@
 // Wake-ups wait in files, one folder to a session, since the hook that takes them has no time to open the journal.
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn, writeAtomically } from "../../base/files/private-files.ts";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
+import { namesIn } from "../../base/files/private-files.ts";
 
 /** The session that spawned an agent. */
 export interface Parent {

@@ -1,7 +1,7 @@
 // The last time that a project's brakes allowed something unchecked. Not in the journal, which may be why they did.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../base/files/private-files.ts";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { asText, asTime, parseObject } from "../../base/json.ts";
 import { digest } from "../../base/text/hash.ts";
 

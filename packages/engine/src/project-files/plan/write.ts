@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isScalar, isSeq } from "yaml";
 import { reasonOf } from "../../base/errors.ts";
-import { draftFor } from "../../base/files/private-files.ts";
+import { draftFor } from "../../base/files/atomic-write.ts";
 import { checkWritable, readUserFile, targetOf, type UserFile, writeDraft } from "../../base/files/user-file.ts";
 import { YamlFile } from "../../base/files/yaml-file.ts";
 import type { JsonObject } from "../../base/json.ts";

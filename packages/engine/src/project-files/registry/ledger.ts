@@ -3,8 +3,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Option, Schema } from "effect";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { writeAtomically } from "../../base/files/private-files.ts";
 
 const REVISIONS = 200;
 

@@ -2,8 +2,8 @@
 
 import { lstatSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { writeAtomically } from "../../base/files/private-files.ts";
 import { parseObject } from "../../base/json.ts";
 import { ownFolderOf } from "../../store/project/own-folder.ts";
 

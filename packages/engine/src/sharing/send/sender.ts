@@ -5,7 +5,7 @@ import { hostname, userInfo } from "node:os";
 import { join } from "node:path";
 import { Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
-import { writeAtomically } from "../../base/files/private-files.ts";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { Installation } from "../../store/installation.ts";
 import { askGit } from "./identity.ts";

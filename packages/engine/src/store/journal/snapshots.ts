@@ -1,6 +1,8 @@
 // Results that were costly to fold, in a file of their own that can be deleted at any time.
+
 import { rmSync } from "node:fs";
 import { Context, Effect, Layer } from "effect";
+import { type Computation, cached } from "../../base/cache.ts";
 import { digest } from "../../base/text/hash.ts";
 import { Database, IN_MEMORY } from "./database.ts";
 
@@ -38,13 +40,13 @@ export class Store {
   }
 
   /** The value saved under a name, if all that it depends on is still the same. */
-  get<Value>(name: string, dependsOn: string): Value | undefined {
-    const text = this.getText(name, dependsOn);
+  get<Value>(name: string, revision: string): Value | undefined {
+    const text = this.getText(name, revision);
     return text === undefined ? undefined : this.#attempt(() => JSON.parse(text) as Value);
   }
 
-  getText(name: string, dependsOn: string): string | undefined {
-    const key = this.#keyOf(dependsOn);
+  getText(name: string, revision: string): string | undefined {
+    const key = this.#keyOf(revision);
     const unsaved = this.#unsaved.get(name);
     const query = "SELECT value FROM snapshots WHERE name = ? AND key = ?";
     return unsaved?.key === key
@@ -52,12 +54,12 @@ export class Store {
       : this.#attempt(() => this.#database?.one<{ value: string }>(query, name, key)?.value);
   }
 
-  put(name: string, dependsOn: string, value: unknown): void {
-    this.putText(name, dependsOn, JSON.stringify(value));
+  put(name: string, revision: string, value: unknown): void {
+    this.putText(name, revision, JSON.stringify(value));
   }
 
-  putText(name: string, dependsOn: string, text: string): void {
-    this.#unsaved.set(name, { key: this.#keyOf(dependsOn), value: text });
+  putText(name: string, revision: string, text: string): void {
+    this.#unsaved.set(name, { key: this.#keyOf(revision), value: text });
     this.#unsavedLength += text.length;
     if (this.#unsavedLength > FLUSH_LENGTH) this.#flush();
   }
@@ -76,8 +78,8 @@ export class Store {
     this.#attempt(() => this.#database?.close());
   }
 
-  #keyOf(dependsOn: string): string {
-    return digest(`${this.#build} ${dependsOn}`);
+  #keyOf(revision: string): string {
+    return digest(`${this.#build} ${revision}`);
   }
 
   #flush(): void {
@@ -111,6 +113,14 @@ export class Store {
       for (const suffix of ["", "-wal", "-shm"]) this.#attempt(() => rmSync(this.#path + suffix));
   }
 }
+
+/** The value of a snapshot, which is computed and saved if there is none for this revision. */
+export const snapshot = <Value, Failure = never, Needs = never>(
+  name: string,
+  revision: string,
+  compute: Computation<Value, Failure, Needs>,
+): Effect.Effect<Value, Failure, Needs | Snapshots> =>
+  Snapshots.use((snapshots) => cached(snapshots, name, revision, compute));
 
 export class Snapshots extends Context.Service<Snapshots, Pick<Store, "get" | "put" | "getText" | "putText">>()(
   "escouade/Snapshots",

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Data, Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
+import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { writeAtomically } from "../../base/files/private-files.ts";
 import { readText } from "../../base/files/read-text.ts";
 import type { PriceList } from "../../domain/money/rates.ts";
 import type { Config } from "../config/schema.ts";

@@ -5,7 +5,7 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { put, scratch } from "../../../../../test/support/scratch.ts";
-import { writeAtomically } from "../../../src/base/files/private-files.ts";
+import { writeAtomically } from "../../../src/base/files/atomic-write.ts";
 import { RegistryFolder } from "../../../src/project-files/registry/folder.ts";
 
 test.runIf(process.platform === "linux")("the draft of a dead writer goes, though nobody has reaped it", async () => {

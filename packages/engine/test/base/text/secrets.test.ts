@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { RUNS } from "../../../../../test/support/mutations.ts";
 import { scratch } from "../../../../../test/support/scratch.ts";
 import { KEYS, leaksIn, SECRETS } from "../../../../../test/support/secrets.ts";
-import { tailOf } from "../../../src/base/process/command.ts";
+import { outputTail } from "../../../src/base/text/output-tail.ts";
 import { maskKeys, maskSecrets } from "../../../src/base/text/secrets.ts";
 import { AgentLog } from "../../../src/control/agents/agent-log.ts";
 
@@ -17,7 +17,7 @@ const ALL = Object.values(SECRETS)
 test.each(Object.entries(SECRETS))("%s is masked in a command's output, in colour too", (kind, { text }) => {
   expect(leaksIn(text)).toEqual([kind]);
   for (const shown of [text, `\u001b[31m${text}\u001b[0m`]) {
-    const output = tailOf(`Got ${shown}\n1 test failed.`);
+    const output = outputTail(`Got ${shown}\n1 test failed.`);
     expect(leaksIn(output)).toEqual([]);
     expect(output).toMatch(/^Got .*\[secret\].*\n1 test failed\.$/);
   }
@@ -30,7 +30,7 @@ test.each([
   "/Users/Dev/Projects/Shop2/src/components/CartTotal/index.ts",
   "Unexpected token:\nexport default",
 ])("%j is no secret", (text) => {
-  expect(tailOf(text)).toBe(text);
+  expect(outputTail(text)).toBe(text);
 });
 
 test("forty digits that are called a key are one", () => {

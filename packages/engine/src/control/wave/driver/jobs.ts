@@ -1,7 +1,7 @@
 // Does a job, and turns whatever goes wrong into a stop with its reason and the way on.
 import { Cause, Effect, Semaphore } from "effect";
 import { accountOf, reasonOf } from "../../../base/errors.ts";
-import { GitError } from "../../../base/git/git.ts";
+import { GitError } from "../../../base/git/run.ts";
 import type { Job } from "../../../domain/wave/duties.ts";
 import type { Move, Stop } from "../../../domain/wave/events.ts";
 import type { PlanRun } from "../../../domain/wave/plan-run.ts";

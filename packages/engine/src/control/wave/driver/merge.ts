@@ -30,7 +30,7 @@ export const mergeInto = Effect.fnUntraced(function* (
     onSuccess: () => undefined,
   });
   const conflicts = failure ? yield* git.list(worktree, "diff", "-z", "--name-only", "--diff-filter=U") : [];
-  if (failure && conflicts.length === 0) return yield* failure;
+  if (failure && conflicts.length === 0) return yield* Effect.fail(failure);
   const isOurs = (path: string): boolean =>
     path === without || lockCommandFor(path, run.plan.workshop.lockfiles) !== undefined;
   const real = conflicts.filter((path) => !isOurs(path));
