@@ -1,4 +1,4 @@
-// The lifecycle's invariants, over random commands, failures and crashes. docs/internals/architecture.md lists them.
+// The lifecycle's invariants, over random commands, failures and crashes. docs/internals/reliability.md lists them.
 import fc from "fast-check";
 import picomatch from "picomatch";
 import { describe, expect, test } from "vitest";

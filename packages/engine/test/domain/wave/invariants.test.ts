@@ -1,4 +1,4 @@
-// I1 to I6, over random plans, agents, leads, failures and crashes. docs/internals/architecture.md lists them.
+// I1 to I6, over random plans, agents, leads, failures and crashes. docs/internals/reliability.md lists them.
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
