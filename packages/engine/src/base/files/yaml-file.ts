@@ -3,6 +3,8 @@ import { Result, Schema, SchemaIssue } from "effect";
 import { type Document, isMap, isNode, isScalar, LineCounter, type Node, parseDocument, visit } from "yaml";
 
 export interface Mistake {
+  /** Absent for a plain mistake of syntax or of shape. */
+  readonly kind?: "limit" | "repeated key";
   readonly line: number;
   readonly message: string;
 }
@@ -12,7 +14,9 @@ export type Path = readonly (string | number)[];
 const MAX_DEPTH = 100;
 /** Each is looked up by a walk of the whole document. */
 const MAX_ALIASES = 500;
-const TOO_DEEP = `Values are nested more than the limit of ${MAX_DEPTH} deep`;
+const TOO_DEEP = { kind: "limit", message: `Values are nested more than the limit of ${MAX_DEPTH} deep` } as const;
+const TOO_MANY = { kind: "limit", message: `There are more than the limit of ${MAX_ALIASES} aliases` } as const;
+const REPEATED = { kind: "repeated key", message: "Map keys must be unique" } as const;
 
 export class YamlFile {
   readonly document: Document;
@@ -27,14 +31,14 @@ export class YamlFile {
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       this.document = parseDocument("");
-      this.syntaxError = { line: Math.max(1, this.#lines.lineStarts.length - 1), message: TOO_DEEP };
+      this.syntaxError = { line: Math.max(1, this.#lines.lineStarts.length - 1), ...TOO_DEEP };
       return;
     }
     const [error] = this.document.errors;
     this.syntaxError = error
       ? {
           line: this.#lines.linePos(error.pos[0]).line,
-          message: error.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : error.message,
+          ...(error.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : { message: error.message }),
         }
       : this.#excess();
   }
@@ -42,18 +46,17 @@ export class YamlFile {
   #excess(): Mistake | undefined {
     let found: Mistake | undefined;
     let aliases = 0;
-    const refuse = (node: Node, message: string): symbol => {
-      found = { line: this.lineAt(node), message };
+    const refuse = (node: Node, what: Omit<Mistake, "line">): symbol => {
+      found = { line: this.lineAt(node), ...what };
       return visit.BREAK;
     };
     visit(this.document, {
-      Alias: (_, node) =>
-        ++aliases > MAX_ALIASES ? refuse(node, `There are more than the limit of ${MAX_ALIASES} aliases`) : undefined,
+      Alias: (_, node) => (++aliases > MAX_ALIASES ? refuse(node, TOO_MANY) : undefined),
       Collection(_, node, parents) {
         if (parents.filter(isNode).length >= MAX_DEPTH) return refuse(node, TOO_DEEP);
         const seen = new Set<unknown>();
         for (const { key } of isMap(node) ? node.items : [])
-          if (isScalar(key) && seen.size === seen.add(key.value).size) return refuse(key, "Map keys must be unique");
+          if (isScalar(key) && seen.size === seen.add(key.value).size) return refuse(key, REPEATED);
         return undefined;
       },
     });

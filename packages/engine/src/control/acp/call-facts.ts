@@ -21,9 +21,8 @@ export interface Understood extends Meaning {
 }
 
 /** Never the title, which can be the conversation's own words. */
-export function toolOf({ tool, call, action }: Understood): string {
-  return excerpt(tool ?? call.name ?? (action.kind === "mcp" ? action.tool : call.kind)) ?? "tool";
-}
+export const toolOf = ({ tool, call, action }: Understood): string =>
+  excerpt(tool ?? call.name ?? (action.kind === "mcp" ? action.tool : call.kind)) ?? "tool";
 
 export function labelOf(understood: Understood): string {
   const { action, call } = understood;

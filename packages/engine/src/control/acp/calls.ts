@@ -29,14 +29,14 @@ const MAX_PRINTED = 4000;
 /** What outlasts a call's text. */
 interface Progress {
   readonly key: string;
-  agent: string | undefined;
-  begunAt: number | undefined;
+  agent?: string | undefined;
+  begunAt?: number;
   /** The end of what it has streamed, until it ends. */
   printed: string;
-  hasAsked: boolean;
-  hasEnded: boolean;
-  isRefused: boolean;
-  hasRun: boolean;
+  hasAsked?: boolean;
+  hasEnded?: boolean;
+  isRefused?: boolean;
+  hasRun?: boolean;
 }
 
 interface CallSetting {
@@ -96,11 +96,8 @@ export class Calls {
       const understood = this.#understand({ ...call, output: asObject(update.rawOutput) ?? {} });
       const { observations = [], called } = this.#begin(progress, understood, at, child);
       const ending = this.#end(progress, understood, update, at);
-      return {
-        observations: [...observations, ...ending],
-        called,
-        ran: progress.isRefused || progress.hasRun ? undefined : understood.action,
-      };
+      const ran = progress.isRefused || progress.hasRun ? undefined : understood.action;
+      return { observations: [...observations, ...ending], called, ran };
     }
     this.#keep(id, call);
     if (progress.begunAt !== undefined) return {};
@@ -157,19 +154,7 @@ export class Calls {
 
   #progressOf(id: string, at: number): Progress {
     const known = this.#progress.get(id);
-    const progress =
-      known && !known.hasEnded
-        ? known
-        : {
-            key: this.#setting.newKey(at),
-            agent: undefined,
-            begunAt: undefined,
-            printed: "",
-            hasAsked: false,
-            hasEnded: false,
-            isRefused: false,
-            hasRun: false,
-          };
+    const progress = known && !known.hasEnded ? known : { key: this.#setting.newKey(at), printed: "" };
     this.#progress.set(id, progress);
     return progress;
   }
@@ -212,10 +197,7 @@ export class Calls {
       : factsOfSuccess(understood, place, this.#setting.cwd);
     const hasWaited = this.#waits.open > 0 || understood.isQuestion || understood.proposes;
     const ranMs = hasWaited ? undefined : at - Math.max(begunAt, this.#waits.endedAt);
-    return [
-      ...callTimed(ranMs, place),
-      ...ending,
-      ...factsOfOperations(understood, { update, printed, failed }, place),
-    ];
+    const operations = factsOfOperations(understood, { update, printed, failed }, place);
+    return [...callTimed(ranMs, place), ...ending, ...operations];
   }
 }

@@ -6,8 +6,7 @@ import type { Adapter } from "../../harness/kit/contract.ts";
 import type { LaunchRequest, Preparation } from "../../harness/kit/running.ts";
 import { readSettings } from "../../store/harness-setup/installed.ts";
 import { findProgram } from "../../store/installation/programs.ts";
-import { hostOf, withoutParent } from "./environment.ts";
-import { cannotRun, obstacleTo } from "./readiness.ts";
+import { hostOf, obstacleTo } from "./readiness.ts";
 
 export interface Launch {
   readonly command: readonly string[];
@@ -36,11 +35,11 @@ function fill(scratch: string, { files = {}, links = {} }: Preparation): void {
 export function launchOf(adapters: readonly Adapter[], adapter: Adapter, request: LaunchRequest): Launch {
   const { running } = adapter;
   const obstacle = obstacleTo(adapter, request.host);
-  if (obstacle || !running) {
-    const { message, fix } = obstacle ?? cannotRun(adapter);
-    throw new Error(`${message} ${fix}`);
-  }
-  const host = hostOf(running, withoutParent(adapters, request.host));
+  if (obstacle || !running) throw new Error(`${obstacle?.message} ${obstacle?.fix}`);
+  // The spawner may be an agent in any harness, and a child that inherited its variables would pass for a part of it.
+  const marks = new Set(adapters.flatMap((one) => one.running?.parentMarks ?? []));
+  const inherited = Object.entries(request.host.env).filter(([name]) => !marks.has(name));
+  const host = hostOf(running, { ...request.host, env: Object.fromEntries(inherited) });
   const preparation = running.prepare?.({ ...request, host }, readSettings) ?? {};
   const { args = [], env, meta, mode, covers = [] } = preparation;
   fill(request.scratch, preparation);

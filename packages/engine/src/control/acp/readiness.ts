@@ -3,10 +3,10 @@ import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readSync, realpathSync } from "node:fs";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
+import type { Running } from "../../harness/kit/running.ts";
 import type { Obstacle } from "../../harness/kit/setup.ts";
 import { readSettings } from "../../store/harness-setup/installed.ts";
 import { findProgram } from "../../store/installation/programs.ts";
-import { hostOf } from "./environment.ts";
 
 const NODE_SCRIPT = /^#!\S*env\s+(?:-S\s+)?node\b/;
 
@@ -32,24 +32,21 @@ function nodeOnPath(host: Host): string | undefined {
   return /^v([\d.]+)/.exec(stdout ?? "")?.[1];
 }
 
-export const cannotRun = ({ harness, label }: Adapter): Obstacle => ({
-  message: `Escouade does not know how to run ${label}.`,
-  fix: `If it speaks ACP, give its command as \`harnesses.${harness}.command\` in config.yml.`,
-});
+/** The machine as the harness will see it. */
+export const hostOf = (running: Running, host: Host): Host => ({ ...host, env: { ...host.env, ...running.env } });
 
-export function obstacleTo(adapter: Adapter, spawner: Host): Obstacle | undefined {
-  const { harness, label, running } = adapter;
-  if (!running) return cannotRun(adapter);
+export function obstacleTo({ harness, label, running }: Adapter, spawner: Host): Obstacle | undefined {
+  const setting = `\`harnesses.${harness}.command\` in config.yml`;
+  const unknown = `Escouade does not know how to run ${label}.`;
+  if (!running) return { message: unknown, fix: `If it speaks ACP, give its command as ${setting}.` };
   const { command, install, oldestNode, login } = running;
   const [name] = command;
   const host = hostOf(running, spawner);
 
   const program = findProgram(name, host);
   if (program === undefined) {
-    return {
-      message: `${label} is run by \`${name}\`, which was not found.`,
-      fix: install ? `Run \`${install}\`.` : `Install it, or correct \`harnesses.${harness}.command\` in config.yml.`,
-    };
+    const fix = install ? `Run \`${install}\`.` : `Install it, or correct ${setting}.`;
+    return { message: `${label} is run by \`${name}\`, which was not found.`, fix };
   }
   if (oldestNode !== undefined && isNodeScript(program)) {
     const version = nodeOnPath(host);

@@ -17,11 +17,6 @@ export { usageLimitIn } from "./usage-limit.ts";
 
 const AUTH_REQUIRED = RequestError.authRequired().code;
 
-interface Opened {
-  readonly session: string;
-  readonly isLoadable: boolean;
-}
-
 function serversOf({ server }: Launch) {
   const [command, ...args] = server?.command ?? [];
   const env = Object.entries(server?.env ?? {}).map(([name, value]) => ({ name, value }));
@@ -57,12 +52,7 @@ async function handshake(agent: ClientContext, { label }: Adapter, launch: Launc
 }
 
 /** Opens a new session, or loads the earlier one. Throws an error that says the fix. */
-export async function openSession(
-  agent: ClientContext,
-  adapter: Adapter,
-  launch: Launch,
-  earlier: string | null,
-): Promise<Opened> {
+export async function openSession(agent: ClientContext, adapter: Adapter, launch: Launch, earlier: string | null) {
   try {
     return await handshake(agent, adapter, launch, earlier);
   } catch (error) {

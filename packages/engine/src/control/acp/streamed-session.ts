@@ -9,24 +9,27 @@ import { asksQuestion } from "../../harness/kit/question.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { Calls } from "./calls.ts";
 import { asId, type News, placeOf } from "./frame.ts";
-import { Mode } from "./mode.ts";
 import { factsOfPrompt } from "./prompt.ts";
-import { Meter } from "./usage.ts";
+import { usageReader } from "./usage.ts";
 
 /** Enough of a reply to see whether it ends on a question. */
 const TAIL_LENGTH = 2000;
 const FAILURE_LENGTH = 1000;
 const FIRST_HALF = /[\ud800-\udbff]/;
 
+/** The id of a mode may be a URL. */
+const isPlanMode = (id = ""): boolean => id === "plan" || id.endsWith("#plan");
+
 export class StreamedSession {
   readonly id: string;
   readonly cwd: string | undefined;
   readonly calls: Calls;
   readonly #dialect: Dialect;
-  readonly #meter: Meter;
-  readonly #mode = new Mode();
-  /** The mode that was reported last. */
-  #isPlanning = false;
+  readonly #readUsage: ReturnType<typeof usageReader>;
+  /** Codex keeps plan mode in an option apart from its modes, which are about permissions. */
+  readonly #plans = { mode: false, collaboration_mode: false };
+  /** Whether the last mode that was reported is plan mode. */
+  #wasPlanning = false;
   #keys = 0;
   /** Until then, all that comes is a replay: some agents go on with one after answering `session/load`. */
   #isPrompted = false;
@@ -45,7 +48,7 @@ export class StreamedSession {
     this.cwd = cwd;
     this.calls = new Calls({ dialect, cwd, newKey: (at) => this.newKey(at) });
     this.#dialect = dialect;
-    this.#meter = new Meter(dialect);
+    this.#readUsage = usageReader(dialect);
   }
 
   get isPrompted(): boolean {
@@ -58,9 +61,13 @@ export class StreamedSession {
   }
 
   /** Takes anything that may list the session's options or name its model or its mode. */
-  configure(settings: JsonObject): void {
-    const { configOptions, models, modelId } = settings;
-    this.#mode.configure(settings);
+  configure({ configOptions, models, modelId, modes, modeId, currentModeId }: JsonObject): void {
+    const mode = asText(currentModeId ?? modeId ?? asObject(modes)?.currentModeId);
+    if (mode !== undefined) this.#plans.mode = isPlanMode(mode);
+    for (const { category, id, currentValue } of asObjects(configOptions)) {
+      const name = category ?? id;
+      if (name === "mode" || name === "collaboration_mode") this.#plans[name] = isPlanMode(asText(currentValue));
+    }
     const option = asObjects(configOptions).find(({ category, id }) => (category ?? id) === "model");
     this.#model = excerpt(asText(option?.currentValue ?? asObject(models)?.currentModelId ?? modelId)) ?? this.#model;
   }
@@ -91,7 +98,7 @@ export class StreamedSession {
     if ((kind === "config_option_update" || kind === "current_mode_update") && child === undefined) {
       this.configure(update);
       // Between turns, a switch waits for the next prompt.
-      if (this.#isWorking && this.#mode.isPlanning !== this.#isPlanning)
+      if (this.#isWorking && this.#isPlanning !== this.#wasPlanning)
         return { observations: this.#reportMode(this.newKey(at), at) };
     }
     if (!this.#isPrompted) return kind === "user_message_chunk" ? { isReplayedPrompt: true } : {};
@@ -110,9 +117,13 @@ export class StreamedSession {
     return kind === "session_info_update" ? this.#entitle(excerpt(asText(update.title)), at) : {};
   }
 
+  get #isPlanning(): boolean {
+    return this.#plans.mode || this.#plans.collaboration_mode;
+  }
+
   #reportMode(key: string, at: number): Observation[] {
-    const wasPlanning = this.#isPlanning;
-    this.#isPlanning = this.#mode.isPlanning;
+    const wasPlanning = this.#wasPlanning;
+    this.#wasPlanning = this.#isPlanning;
     return modeFacts({ isPlanning: this.#isPlanning, wasPlanning }, placeOf(key, at));
   }
 
@@ -147,7 +158,7 @@ export class StreamedSession {
   #end(turn: string, { result, error }: JsonObject, at: number): News {
     const { stopReason } = asObject(result) ?? {};
     const place = placeOf(turn, at);
-    const facts = this.#meter.read(asObject(result) ?? {}).map(
+    const facts = this.#readUsage(asObject(result) ?? {}).map(
       ({ model, ...usage }, rank): Observation => ({
         type: "request-made",
         ...placeOf(`${turn}/${rank}`, at),

@@ -1,6 +1,7 @@
 // Puts a tool call together. Each update replaces the fields that it has, and leaves the rest.
 
-import { asObject, asObjects, asText, type Json, type JsonObject, metaOf } from "../../base/json.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import { asObject, asObjects, asText, type JsonObject, metaOf } from "../../base/json.ts";
 import type { ToolCall } from "../../harness/kit/dialect.ts";
 
 export const NO_CALL: ToolCall = {
@@ -17,12 +18,8 @@ export const NO_CALL: ToolCall = {
 
 export const isEmpty = (object: JsonObject): boolean => Object.keys(object).length === 0;
 
-function inputOf(raw: Json | undefined): JsonObject {
-  return typeof raw === "string" ? { input: raw } : (asObject(raw) ?? {});
-}
-
 export function updated(call: ToolCall, update: JsonObject): ToolCall {
-  const input = inputOf(update.rawInput);
+  const input = typeof update.rawInput === "string" ? { input: update.rawInput } : (asObject(update.rawInput) ?? {});
   const locations = asObjects(update.locations).flatMap(({ path }) => asText(path) ?? []);
   const diffs = asObjects(update.content).filter(({ type }) => type === "diff");
   return {
@@ -57,15 +54,16 @@ const sizes = new WeakMap<object, number>();
 /** About how much memory a value holds. It does not recurse, since a stream chooses the depth. */
 function sizeOf(value: unknown): number {
   if (typeof value !== "object" || value === null) return typeof value === "string" ? value.length : 0;
-  let size = sizes.get(value);
-  if (size !== undefined) return size;
-  size = 0;
+  return getOrCreate(sizes, value, () => measure(value));
+}
+
+function measure(value: object): number {
+  let size = 0;
   for (const left: unknown[] = [value]; left.length > 0; ) {
     const item = left.pop();
     size += ITEM_BYTES + (typeof item === "string" ? item.length : 0);
     if (typeof item === "object" && item !== null) for (const entry of Object.entries(item)) left.push(...entry);
   }
-  sizes.set(value, size);
   return size;
 }
 

@@ -40,27 +40,20 @@ function since(before: Tokens, now: Tokens): Tokens {
   return Object.values(rise).some((count) => count < 0) ? now : rise;
 }
 
-export class Meter {
-  readonly #dialect: Dialect;
-  #total = NO_TOKENS;
-
-  constructor(dialect: Dialect) {
-    this.#dialect = dialect;
-  }
-
-  /** By model, where the result names any. No tokens at all means that they were not counted. */
-  read(result: JsonObject): (Usage & { model: string | undefined })[] {
-    const byModel = this.#dialect.usageIn?.(result)?.map(({ model, usage }) => ({ model, ...usageOf(usage) }));
-    const parts = byModel ?? [{ model: undefined, ...this.#ofTurn(usageOf(result.usage)) }];
-    return parts.filter(isBilled);
-  }
-
-  #ofTurn(stated: Usage): Usage {
-    if (!this.#dialect.isUsageCumulative) return stated;
+/** Makes the reader of one session's results. It gives the usage by model, where a result names any. */
+export function usageReader(dialect: Dialect): (result: JsonObject) => (Usage & { model: string | undefined })[] {
+  let total = NO_TOKENS;
+  function ofTurn(stated: Usage): Usage {
+    if (!dialect.isUsageCumulative) return stated;
     // The next total that can be read holds this turn's tokens.
     if (stated.unreadable || tokenCount(stated.tokens) === 0) return { ...stated, tokens: NO_TOKENS };
-    const tokens = since(this.#total, stated.tokens);
-    this.#total = stated.tokens;
+    const tokens = since(total, stated.tokens);
+    total = stated.tokens;
     return { tokens };
   }
+  return (result) => {
+    const byModel = dialect.usageIn?.(result)?.map(({ model, usage }) => ({ model, ...usageOf(usage) }));
+    // A result with no tokens at all was not counted.
+    return (byModel ?? [{ model: undefined, ...ofTurn(usageOf(result.usage)) }]).filter(isBilled);
+  };
 }

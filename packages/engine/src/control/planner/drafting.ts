@@ -1,6 +1,6 @@
 // In the supervisor: takes a planner's drafts, and says what comes next. All that it knows is in the journal.
 import { copyFileSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { Effect } from "effect";
 import { accountOf } from "../../base/errors.ts";
 import { writeAtomically } from "../../base/files/atomic-write.ts";
@@ -12,7 +12,7 @@ import { readPlan } from "../../project-files/plan/read.ts";
 import type { AgentHandle } from "../agents/agent-handle.ts";
 import { keepText, keptText } from "../agents/texts.ts";
 import { PLANS_FOLDER } from "../team-reports/plans-around.ts";
-import { draftsIn, draftsOnDisk, fullestOf, MAX_PLAN_BYTES, placesOfWrites } from "./drafts.ts";
+import { draftsIn, draftsOnDisk, fullestOf, MAX_PLAN_BYTES } from "./drafts.ts";
 import { fileAs, fileRevision, fileUnderSlug, oldPlanIn } from "./filing.ts";
 import { type Drafted, draftedInWords, NOTHING_DRAFTED } from "./outcome.ts";
 import { MAX_SEND_BACKS, sendBackFor } from "./prompt.ts";
@@ -49,7 +49,10 @@ export const openDrafting = Effect.fnUntraced(function* (post: AgentHandle) {
   const { id, files, reply } = post;
   const { checkout } = post.stream.state.opening;
   const { out = null, revises = null } = post.agent.spec.drafts ?? {};
-  const old = revises === null ? "" : ((yield* keptText("old plan", id)) ?? (yield* keepOld(id, revises)));
+  const old =
+    revises === null
+      ? ""
+      : ((yield* keptText("old plan", id)) ?? (yield* keepText("old plan", id, readText(revises, MAX_PLAN_BYTES))));
   const standard = {
     checkout,
     path: revises ?? out ?? join(checkout, PLANS_FOLDER, "IMPL-draft.yaml"),
@@ -62,7 +65,8 @@ export const openDrafting = Effect.fnUntraced(function* (post: AgentHandle) {
   const takeDraft = Effect.fnUntraced(function* (written: readonly string[]) {
     const last = drafts.at(-1);
     const { has } = ownershipOf({ checkout, folders: [], owns: post.agent.spec.owns });
-    const fresh = placesOfWrites(checkout, written).filter((place) => has(place) && statOf(place)?.isFile());
+    const places = written.map((path) => realPath(resolve(checkout, path)));
+    const fresh = places.filter((place) => has(place) && statOf(place)?.isFile());
     const made = [...new Set([...(last?.made ?? []), ...fresh])];
     const onDisk = draftsOnDisk(files.folder, made);
     const offered = [
@@ -129,6 +133,3 @@ export const openDrafting = Effect.fnUntraced(function* (post: AgentHandle) {
   });
   return { next, takeDraft };
 });
-
-const keepOld = (id: string, path: string) =>
-  Effect.suspend(() => keepText("old plan", id, readText(path, MAX_PLAN_BYTES)));

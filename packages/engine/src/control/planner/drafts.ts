@@ -1,6 +1,6 @@
 // Where a planner may have left its plan: in its last message, or in a file.
-import { basename, join, resolve } from "node:path";
-import { realPath, statOf } from "../../base/files/paths.ts";
+import { basename, join } from "node:path";
+import { statOf } from "../../base/files/paths.ts";
 import { namesIn } from "../../base/files/private-files.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { outlineOf } from "../../project-files/plan/outline.ts";
@@ -40,6 +40,3 @@ export function fullestOf(drafts: readonly string[]): string | undefined {
   const hasWaves = (text: string): number => Number(/^(?:waves:|#+ Wave \d)/m.test(text));
   return drafts.toSorted((one, other) => hasWaves(other) - hasWaves(one) || other.length - one.length)[0];
 }
-
-export const placesOfWrites = (checkout: string, paths: readonly string[]): string[] =>
-  paths.map((path) => realPath(resolve(checkout, path)));

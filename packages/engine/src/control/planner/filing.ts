@@ -1,9 +1,9 @@
 // Puts an accepted plan in the project. After a crash it finds its own file there, and writes no second one.
-import { copyFileSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseDocument } from "yaml";
-import { draftFor } from "../../base/files/atomic-write.ts";
+import { replaceFile } from "../../base/files/atomic-write.ts";
 import { realPath, statOf } from "../../base/files/paths.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { checkWritable, writeDraft } from "../../base/files/user-file.ts";
@@ -27,16 +27,12 @@ const holds = (path: string, text: string): boolean =>
 /** Whole or not at all. */
 function put(path: string, text: string, mayReplace: boolean): void {
   if (holds(path, text)) return;
-  const draft = draftFor(path);
   mkdirSync(dirname(path), { recursive: true });
-  try {
-    checkWritable(path);
+  checkWritable(path);
+  replaceFile(path, (draft) => {
     writeDraft(draft, path, Buffer.from(text), statOf(path)?.mode ?? 0o644);
     if (!mayReplace && statOf(path)) throw new Error(`${path} has been created meanwhile`);
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  });
 }
 
 /** `own` are the files that the planner itself made, which alone may be written over. */

@@ -5,6 +5,7 @@ import { reasonOf } from "../../base/errors.ts";
 import { isWithin, realPath, statOf } from "../../base/files/paths.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { readPlan } from "../../project-files/plan/read.ts";
+import { explained } from "../../project-files/reading/errors.ts";
 import type { SpawnedView } from "../../projections/documents/spawned.ts";
 import { locate } from "../../store/project/locate.ts";
 import { surroundings } from "../../store/project/projects.ts";
@@ -38,15 +39,12 @@ export interface Planning extends Drafted, Pick<SpawnedView, "id" | "status" | "
 }
 
 function documentAt(path: string): Document {
-  try {
+  const read = (): Document => {
     const text = readText(path, MAX_PLAN_BYTES);
     if (text.trim() === "" || text.includes("\0")) throw new Error("it holds no text");
     return { path, text };
-  } catch (error) {
-    throw new Error(`Cannot read ${path}: ${reasonOf(error)}. Name the text file that holds the plan.`, {
-      cause: error,
-    });
-  }
+  };
+  return explained(read, (reason) => `Cannot read ${path}: ${reason}. Name the text file that holds the plan.`);
 }
 
 function revisionOf(path: string): NonNullable<Assignment["revision"]> {
@@ -110,25 +108,14 @@ export const awaitPlanner = Effect.fnUntraced(function* (caller: Caller, id: str
   const drafts = (yield* findDelegation(caller, id)).state.agent(id)?.spec.drafts;
   const notOne = refuse(`${id} is no planner. \`escouade wave plan\` starts one.`);
   if (!drafts) return yield* notOne;
-  const {
-    members: [agent],
-    timedOut,
-  } = yield* wait(caller, id, timeoutMs);
+  const { members, timedOut } = yield* wait(caller, id, timeoutMs);
+  const [agent] = members;
   if (!agent) return yield* notOne;
   const kept = agent.endedAt === null ? undefined : yield* keptText("new plan", id);
   const drafted: Drafted = kept === undefined ? NOTHING_DRAFTED : JSON.parse(kept);
   const { status, waitingFor, reason, costUsd } = agent;
   const draft = lastDraftIn(agent.folder, drafts.revises);
-  const planning: Planning = {
-    id,
-    ...drafted,
-    warnings: [...drafted.warnings, ...agent.violations],
-    draftPath: statOf(draft) ? draft : null,
-    status,
-    waitingFor,
-    reason,
-    costUsd,
-    timedOut,
-  };
-  return planning;
+  const warnings = [...drafted.warnings, ...agent.violations];
+  const draftPath = statOf(draft) ? draft : null;
+  return { id, ...drafted, warnings, draftPath, status, waitingFor, reason, costUsd, timedOut } satisfies Planning;
 });

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isMap, isSeq, parseDocument } from "yaml";
 import type { Plan, PlanDocument, Violation, Wave } from "../../domain/plan/plan.ts";
 import { outlineOf } from "../../project-files/plan/outline.ts";
-import { isMarkdown } from "../../project-files/plan/read.ts";
+import { isMarkdown } from "../../project-files/reading/files.ts";
 import type { Form } from "./prompt.ts";
 
 const REPORTS = "completion_reports";
@@ -37,8 +37,8 @@ export function breachesOf(old: PlanDocument, { slug, waves }: Plan): Violation[
 function partsOf(text: string): { readonly plan: string; readonly reports: string } {
   const { lines, headings } = outlineOf(text);
   const starts = new Map(headings.map((heading) => [heading.line, heading]));
-  const plan = [] as string[];
-  const reports = [] as string[];
+  const plan: string[] = [];
+  const reports: string[] = [];
   let reportDepth = 0;
   for (const [index, line] of lines.entries()) {
     const heading = starts.get(index);

@@ -1,7 +1,8 @@
 // A draft's verdict and its five answers. They are prose, and are read leniently.
 import { parseDocument } from "yaml";
-import { asObject } from "../../base/json.ts";
+import { asObject, type JsonObject } from "../../base/json.ts";
 import type { Plan, Violation } from "../../domain/plan/plan.ts";
+import { orElse } from "../../project-files/reading/errors.ts";
 import { QUESTIONS } from "./prompt.ts";
 
 export interface Suitability {
@@ -22,7 +23,9 @@ const inWords = (value: unknown): string =>
 /** A model may give the answers as a list or a map, which become numbered lines. */
 function assessmentIn(text: string): string {
   const document = parseDocument(text, { logLevel: "silent" });
-  const { suitability_assessment: given, alternative } = document.errors.length > 0 ? {} : keysOf(document);
+  // Aliases that lead nowhere throw, and the plan's reader reports them.
+  const keys: JsonObject = document.errors.length > 0 ? {} : orElse(() => asObject(document.toJS()), {});
+  const { suitability_assessment: given, alternative } = keys;
   if (given === undefined || given === null)
     return /^#+ Suitability Assessment\n([^]*?)(?=^## |$(?![^]))/im.exec(text)?.[1] ?? text;
   const entries = typeof given === "object" ? Object.entries(given).filter(([key]) => key !== "verdict") : undefined;
@@ -31,15 +34,6 @@ function assessmentIn(text: string): string {
     return NUMBERED.test(line) || ALTERNATIVE.test(line) ? line : `${index + 1}. ${line}`;
   });
   return [...(lines ?? [String(given)]), ...(alternative ? [`Alternative: ${inWords(alternative)}`] : [])].join("\n");
-}
-
-function keysOf(document: ReturnType<typeof parseDocument>): Record<string, unknown> {
-  try {
-    return asObject(document.toJS()) ?? {};
-  } catch {
-    // Its aliases lead nowhere, which the plan's reader reports.
-    return {};
-  }
 }
 
 export function suitabilityOf(text: string): Suitability {

@@ -1,7 +1,9 @@
 // A checkout's files at one moment, and which of them have changed since. No file is opened.
-import { readdirSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
+import { getOrCreate } from "../../base/collections.ts";
+import { type WalkEntry, walk } from "../../base/files/walk.ts";
 import { committedBetween, statusOf } from "../../base/git/changed-paths.ts";
 import type { Status } from "../../base/git/status.ts";
 import { entryAt } from "../../base/globs/paths.ts";
@@ -29,23 +31,14 @@ const stampOf = (stats: Stats | undefined): string =>
   stats ? `${stats.ino}:${stats.mode}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : ABSENT;
 
 /** The shallowest first, since those are the likeliest to be someone's work. */
-async function filesIn(root: string): Promise<string[]> {
-  const files: string[] = [];
-  const folders = [""];
-  for (const folder of folders) {
-    await breathe();
-    try {
-      for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-        if (files.length + folders.length > MAX_ENTRIES) return files;
-        if (SKIPPED.has(entry.name)) continue;
-        if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
-        else files.push(folder + entry.name);
-      }
-    } catch {
-      // It has gone, or may not be read.
-    }
+function* filesIn(root: string): Generator<string> {
+  const enter = ({ dirent }: WalkEntry) => dirent.isDirectory() && !SKIPPED.has(dirent.name);
+  let count = 0;
+  for (const { dirent, relative } of walk(root, { enter, breadthFirst: true })) {
+    if (SKIPPED.has(dirent.name)) continue;
+    if (++count > MAX_ENTRIES) return;
+    if (!dirent.isDirectory()) yield relative;
   }
-  return files;
 }
 
 async function stampsOf(root: string, paths: Iterable<string>): Promise<Map<string, string>> {
@@ -60,17 +53,14 @@ async function stampsOf(root: string, paths: Iterable<string>): Promise<Map<stri
 async function look(checkout: string): Promise<Baseline> {
   const at = fileTimeNow();
   const status = isRepository(checkout) ? await statusOf(checkout).catch(() => undefined) : undefined;
-  return { at, status, stamps: await stampsOf(checkout, status?.paths ?? (await filesIn(checkout))) };
+  return { at, status, stamps: await stampsOf(checkout, status?.paths ?? filesIn(checkout)) };
 }
 
 const looks = new Map<string, () => Promise<Baseline>>();
 
 /** Agents that start or end together in a checkout share one look at it. */
-export function baselineOf(checkout: string): Promise<Baseline> {
-  const shared = looks.get(checkout) ?? coalesce(() => look(checkout), REST_MS);
-  looks.set(checkout, shared);
-  return shared();
-}
+export const baselineOf = (checkout: string): Promise<Baseline> =>
+  getOrCreate(looks, checkout, () => coalesce(() => look(checkout), REST_MS))();
 
 export async function changedSince(before: Baseline, checkout: string): Promise<string[]> {
   const now = await baselineOf(checkout);

@@ -10,14 +10,6 @@ import type { Outcome } from "./deed.ts";
 import { deedsOf } from "./deeds.ts";
 import { fits } from "./patterns.ts";
 
-interface Changes {
-  /**
-   * One for each file that the agent changed since the watch began and does not own, given the calls it `ran`.
-   * What it has `gained` in the meantime counts as its own too.
-   */
-  violations(ran: readonly Action[], gained?: readonly string[]): Promise<Violation[]>;
-}
-
 interface Violation {
   readonly text: string;
   /** The file, unless it was deleted or the text sums up many. */
@@ -33,11 +25,12 @@ interface Trace {
 const MAX_VIOLATIONS = 20;
 
 /** A worktree of the agent's own is judged by its branch, so then only what lies outside it is watched. Nothing here rejects. */
-export async function watchChanges(property: Property & { readonly hasWorktree?: boolean }): Promise<Changes> {
+export async function watchChanges(property: Property & { readonly hasWorktree?: boolean }) {
   const checkout = realPath(property.checkout);
   const since = fileTimeNow();
   const before = property.hasWorktree ? undefined : await baselineOf(checkout);
 
+  /** The files that the calls which `ran` have changed, and that the agent neither owned nor has `gained` since. */
   async function violations(ran: readonly Action[], gained: readonly string[] = []): Promise<Violation[]> {
     const { has } = ownershipOf({ ...property, owns: [...property.owns, ...gained] });
     const traces = ran

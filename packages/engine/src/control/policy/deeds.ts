@@ -8,6 +8,10 @@ import { deedsOfCommand } from "./shell/script.ts";
 /** Its tools know who calls them, and refuse a lead's verbs themselves. */
 const OWN_SERVER = "escouade";
 
+/** The name that the patterns of `allow` and `gates` are matched against. */
+export const toolNameOf = (action: Extract<Action, { kind: "mcp" | "other" }>): string =>
+  action.kind === "mcp" ? `mcp:${action.server ?? "?"}/${action.tool}` : `tool:${action.tool}`;
+
 export function deedsOf(action: Action, checkout: string): Deed[] {
   const absolute = (path: string): string => pathFrom(checkout, path.replace(/^~(?=$|[\\/])/, homedir));
   switch (action.kind) {
@@ -24,10 +28,10 @@ export function deedsOf(action: Action, checkout: string): Deed[] {
       return deedsOfCommand(action.command, action.cwd === undefined ? checkout : absolute(action.cwd));
     case "mcp": {
       const outcomes: Outcome[] = action.server === OWN_SERVER ? [] : [{ kind: "gate", why: "is an unknown MCP tool" }];
-      return [{ names: [`mcp:${action.server ?? "?"}/${action.tool}`], outcomes }];
+      return [{ names: [toolNameOf(action)], outcomes }];
     }
     case "other":
-      return [{ names: [`tool:${action.tool}`], outcomes: [{ kind: "gate", why: "is an unknown tool" }] }];
+      return [{ names: [toolNameOf(action)], outcomes: [{ kind: "gate", why: "is an unknown tool" }] }];
   }
 }
 

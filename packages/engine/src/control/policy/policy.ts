@@ -7,7 +7,7 @@ import { pathWithin, placesOf } from "../../base/globs/paths.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import type { Action } from "../../harness/kit/action.ts";
 import type { Deed, Outcome } from "./deed.ts";
-import { deedsOf } from "./deeds.ts";
+import { deedsOf, toolNameOf } from "./deeds.ts";
 import { patternFor } from "./patterns.ts";
 import { wholeText } from "./whole-text.ts";
 
@@ -91,28 +91,16 @@ function objectionsTo({ names, outcomes }: Deed, policy: Policy, ownership: Owne
 }
 
 function labelOf(action: Exclude<Action, { kind: "read" }>, policy: Policy): string {
-  const each = (verb: string, paths: readonly string[]): string[] =>
-    paths.map((path) => `${verb} ${shown(path, policy)}`);
-  switch (action.kind) {
-    case "write":
-      return [...each("write", action.paths), ...each("delete", action.deletes ?? [])].join(", ") || "write";
-    case "shell":
-      return action.command;
-    case "mcp":
-      return `mcp:${action.server ?? "?"}/${action.tool}`;
-    case "other":
-      return `tool:${action.tool}`;
-  }
+  if (action.kind !== "write") return action.kind === "shell" ? action.command : toolNameOf(action);
+  const each = (verb: string, paths: readonly string[] = []) => paths.map((path) => `${verb} ${shown(path, policy)}`);
+  return [...each("write", action.paths), ...each("delete", action.deletes)].join(", ") || "write";
 }
 
 /** On one line, since a command's first may be the harmless one. */
-const short = (text: string): string =>
-  excerpt(
-    text
-      .slice(0, 1000)
-      .trim()
-      .replace(/[\r\n]+/g, " ⏎ "),
-  ) ?? "";
+function short(text: string): string {
+  const start = text.slice(0, 1000).trim();
+  return excerpt(start.replace(/[\r\n]+/g, " ⏎ ")) ?? "";
+}
 
 const shown = (path: string, { checkout }: Policy): string =>
   pathWithin(checkout, resolve(checkout, path)) || resolve(checkout, path);

@@ -1,20 +1,19 @@
 // Sends a teammate of a harness's own team back when its report on a plan is not in order.
-import { createHash } from "node:crypto";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isWithin, realPath, statOf } from "../../base/files/paths.ts";
 import { makePrivateFolder } from "../../base/files/private-files.ts";
 import { statusOf } from "../../base/git/changed-paths.ts";
 import { ownershipOf } from "../../base/globs/ownership.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
+import { sha256Of } from "../../base/text/sha256.ts";
 import type { PlannedAgent } from "../../domain/plan/plan.ts";
 import type { Report } from "../../domain/plan/report.ts";
 import type { Leaving } from "../../harness/kit/reporting.ts";
 import { readPlan } from "../../project-files/plan/read.ts";
 import { isRepository } from "../../store/project/locate.ts";
-import { agentOf, worktreeOf } from "./identity.ts";
+import { claim } from "../wake-ups/mailbox.ts";
+import { agentOf, type Worktree, worktreeOf, worktreesOf } from "./identity.ts";
 import { PLANS_FOLDER, type PlanFile } from "./plans-around.ts";
-import { type Worktree, worktreesOf } from "./worktrees.ts";
 
 const MAX_SEND_BACKS = 2;
 const MAX_LISTED = 10;
@@ -71,19 +70,9 @@ async function flawOf(seat: Seat): Promise<string | undefined> {
 /** Each send-back is a file, which only one of several hooks at once can create. */
 function maySendBack({ file, agent }: Seat, team: string, dataFolder: string): boolean {
   const folder = join(dataFolder, "send-backs");
-  const key = createHash("sha256")
-    .update(JSON.stringify([file, agent.id, team]))
-    .digest("hex")
-    .slice(0, 32);
+  const key = sha256Of([file, agent.id, team]).slice(0, 32);
   makePrivateFolder(folder);
-  for (let count = 1; count <= MAX_SEND_BACKS; count++) {
-    try {
-      writeFileSync(join(folder, `${key}.${count}`), "", { flag: "wx" });
-      return true;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-    }
-  }
+  for (let count = 1; count <= MAX_SEND_BACKS; count++) if (claim(join(folder, `${key}.${count}`))) return true;
   return false;
 }
 

@@ -1,10 +1,14 @@
 // Which agent of a plan a teammate is. Whoever leads the team chose the names, so each clue is read leniently.
 import { basename } from "node:path";
+import { realPath, statOf } from "../../base/files/paths.ts";
+import { runGitSync } from "../../base/git/run.ts";
+import { parseWorktrees } from "../../base/git/status.ts";
 import type { Plan, PlannedAgent } from "../../domain/plan/plan.ts";
 import type { Leaving } from "../../harness/kit/reporting.ts";
-import type { Worktree } from "./worktrees.ts";
+import { isRepository } from "../../store/project/locate.ts";
 
 const ID = "([a-z][2-9]?)";
+const WORD = /[\p{L}\p{N}]+/gu;
 const WAVE = "(?:wave[ _-]?\\d+[ ,:/_-]*)";
 /** `wave1-agent-A`, `agent-a-ledger`, `Agent A` or `A`. */
 const IN_NAME = [
@@ -17,6 +21,15 @@ const IN_TITLE = [
   /^\[?([A-Z][2-9]?)(?:\]|:| [-–—] )/,
 ];
 const IN_BRANCH = /^(?:.*?([^/]+)\/)??wave\d+-agent-([A-Z][2-9]?)$/i;
+
+export type Worktree = ReturnType<typeof parseWorktrees>[number];
+
+/** The list includes the main checkout, and leaves out any worktree that was deleted by hand. */
+export function worktreesOf(checkout: string): Worktree[] {
+  if (!isRepository(checkout)) return [];
+  const listed = parseWorktrees(runGitSync(checkout, ["worktree", "list", "--porcelain"], { timeoutMs: 5000 }));
+  return listed.flatMap(({ path, branch }) => (statOf(path) ? { path: realPath(path), branch } : []));
+}
 
 const idIn = (text: string | undefined, patterns: readonly RegExp[]): string | undefined =>
   patterns.map((pattern) => pattern.exec(text?.trim() ?? "")?.[1]).find(Boolean);
@@ -39,11 +52,7 @@ export function agentOf(plan: Plan, { teammate, task }: Leaving, here: Worktree 
   const withId = (id: string | undefined) => agents.find((agent) => agent.id.toUpperCase() === id?.toUpperCase());
   const named = idIn(teammate, IN_NAME) ?? idIn(task, IN_TITLE);
   if (named !== undefined) return withId(named);
-  const wordsOf = (text: string | null | undefined) =>
-    text
-      ?.toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join(" ");
+  const wordsOf = (text?: string | null) => text?.toLowerCase().match(WORD)?.join(" ");
   const clues = [teammate, task].flatMap((text) => wordsOf(text) ?? []);
   const [inRole, other] = agents.filter(({ role }) => clues.includes(wordsOf(role) ?? ""));
   if (inRole && !other) return inRole;

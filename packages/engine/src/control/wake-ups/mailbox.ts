@@ -29,10 +29,10 @@ export const mailboxOf = (dataFolder: string, { harness, session }: Parent): str
 const stemOf = (dataFolder: string, parent: Parent, id: string): string =>
   join(mailboxOf(dataFolder, parent), fileNameOf(id));
 
-/** Creating a file succeeds for one process only. */
-function claim(stem: string): boolean {
+/** Creates an empty file. Of several processes that try at once, only one succeeds. */
+export function claim(path: string): boolean {
   try {
-    writeFileSync(stem + TAKEN, "", { flag: "wx", mode: 0o600 });
+    writeFileSync(path, "", { flag: "wx", mode: 0o600 });
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
@@ -63,7 +63,7 @@ export function postWakeUp(dataFolder: string, parent: Parent, { id, text }: { i
 export function withdrawWakeUp(dataFolder: string, parent: Parent, id: string): boolean {
   const stem = stemOf(dataFolder, parent, id);
   rmSync(stem + EXPECTED, { force: true });
-  return existsSync(stem + POSTED) && claim(stem);
+  return existsSync(stem + POSTED) && claim(stem + TAKEN);
 }
 
 /** Wake-ups that one process has taken, in the order of their ids. */
@@ -89,7 +89,7 @@ export class Mailbox {
     // Read first, so that a file that cannot be read costs no other its turn.
     const taken = this.#untaken(POSTED)
       .map((stem) => ({ stem, text: readFileSync(stem + POSTED, "utf8") }))
-      .filter(({ stem }) => claim(stem));
+      .filter(({ stem }) => claim(stem + TAKEN));
     if (taken.length === 0) return undefined;
     return {
       texts: taken.map(({ text }) => text),

@@ -1,11 +1,11 @@
 // Finds and reads the registries in a folder that the user names. It writes nothing.
 
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isMissing, reasonOf } from "../../base/errors.ts";
 import { isOnDisk } from "../../base/files/paths.ts";
+import { readText } from "../../base/files/read-text.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
-import { decodeEdit } from "../../project-files/registry/decode.ts";
 import { archivesOf, registryOf } from "../../project-files/registry/places.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { CHARTER, MISSION, REPORT, ROSTER, TASKS } from "../observed-squad/papers.ts";
@@ -52,12 +52,7 @@ export function registriesAt(folder: string): string[] {
   return [...new Set([...places, ...archived])].filter(canRead);
 }
 
-function textAt(path: string): string {
-  const stats = statSync(path);
-  if (!stats.isFile()) throw new Error("it is not a file");
-  if (stats.size > MAX_BYTES) throw new Error(`it is larger than the limit of ${MAX_BYTES / 2 ** 20} MiB`);
-  return plainText(decodeEdit(readFileSync(path)));
-}
+const textAt = (path: string): string => plainText(readText(path, MAX_BYTES));
 
 export function hearFolder(folder: string, project: string | null): SquadReplay {
   const problems: string[] = [];

@@ -1,8 +1,10 @@
 // Finds the files that define commands, skills, agents and prompts. It lists them and opens none.
 
-import { type Dirent, readdirSync } from "node:fs";
+import type { Dirent } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
+import { getOrCreate, sortedBy } from "../../base/collections.ts";
 import { isWithin } from "../../base/files/paths.ts";
+import { entriesIn } from "../../base/files/walk.ts";
 import type { Adapter, DefinitionFolder, Problem } from "../../harness/kit/contract.ts";
 import { definitionFolders } from "../../harness/kit/definition-folders.ts";
 import { definitionsIn } from "../../harness/kit/definitions.ts";
@@ -36,6 +38,11 @@ export interface Definitions {
   readonly problems: Problem[];
 }
 
+export const together = (all: readonly Definitions[]): Definitions => ({
+  definitions: all.flatMap(({ definitions }) => definitions),
+  problems: all.flatMap(({ problems }) => problems),
+});
+
 const PROMPT_FILE = /^PROMPT(?:[-_.][\w-]+)?\.md$/;
 /** Of a project's own folders, no more than this many are looked into for prompts, scripts and repositories. */
 const MAX_FOLDERS = 100;
@@ -52,13 +59,7 @@ function sharedFolders(root: string, scope: DefinitionFolder["scope"]): Definiti
   return Object.entries(kinds).map(([name, kind]) => ({ path: join(root, ".agents", name), kind, scope }));
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    return [];
-  }
-}
+const entriesOf = (folder: string): Dirent[] => sortedBy(entriesIn(folder), ({ name }) => [name]);
 
 /** Lists definitions for any number of projects. The user's own folders, which they share, are listed once. */
 export class DefinitionFinder {
@@ -81,13 +82,8 @@ export class DefinitionFinder {
     const repos = isRepository(project)
       ? []
       : inner.map(({ name }) => this.inFolder(project, join(project, name), name));
-    const all = [this.inFolder(project, project), ...repos];
-    return {
-      definitions: all
-        .flatMap(({ definitions }) => definitions)
-        .filter(({ scope, path }) => scope === "user" || !isApart(path)),
-      problems: all.flatMap(({ problems }) => problems),
-    };
+    const { definitions, problems } = together([this.inFolder(project, project), ...repos]);
+    return { definitions: definitions.filter(({ scope, path }) => scope === "user" || !isApart(path)), problems };
   }
 
   /** Those that a harness would find from one folder. The user's own come only with the project's root. */
@@ -132,36 +128,21 @@ export class DefinitionFinder {
           scope === "project"
             ? { shownPath: shown(path), reach: [...reach, ...userReach] }
             : { shownPath: this.#fromHome(path), reach: [...own, ...userReach] };
-        found.definitions.push({
-          kind,
-          scope,
-          harness,
-          repo,
-          name: prefix ? `${prefix}:${name}` : name,
-          prefix,
-          sigil,
-          folder: folder.path,
-          path,
-          stamp,
-          ...place,
-        });
+        const named = { name: prefix ? `${prefix}:${name}` : name, prefix, sigil };
+        found.definitions.push({ kind, scope, harness, repo, ...named, folder: folder.path, path, stamp, ...place });
       }
     }
     for (const path of loopFilesIn(root)) {
-      const [kind, name] = [path.endsWith(".sh") ? "script" : "prompt", basename(path)] as const;
-      const { stamp } = fileSource(path);
+      const kind = path.endsWith(".sh") ? "script" : "prompt";
+      const place = { folder: root, path, shownPath: shown(path), stamp: fileSource(path).stamp, reach };
       found.definitions.push({
         kind,
         scope: "project",
         harness: null,
         repo,
-        name,
+        name: basename(path),
         sigil: "",
-        folder: root,
-        path,
-        shownPath: shown(path),
-        stamp,
-        reach,
+        ...place,
       });
     }
     return found;
@@ -173,9 +154,7 @@ export class DefinitionFinder {
 
   #list(folder: DefinitionFolder): ReturnType<typeof definitionsIn> {
     const key = `${folder.kind} ${folder.suffix} ${folder.separator} ${folder.path}`;
-    const found = this.#listed.get(key) ?? definitionsIn(folder);
-    this.#listed.set(key, found);
-    return found;
+    return getOrCreate(this.#listed, key, () => definitionsIn(folder));
   }
 }
 

@@ -3,7 +3,7 @@ import { isOnDisk, realPath, statOf } from "../../base/files/paths.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { type Privacy, privacyOf } from "../../store/project/privacy.ts";
-import { DefinitionFinder, type Definitions } from "./definitions.ts";
+import { DefinitionFinder, type Definitions, together } from "./definitions.ts";
 import { type Discovery, NOTHING_FOUND } from "./discovery.ts";
 
 export interface Whereabouts {
@@ -42,18 +42,8 @@ function definitionsFor(
   const roots = new Set(
     sessions.flatMap(({ cwd, checkout }) => (isBare ? [checkout, cwd] : checkout === project ? [cwd] : [])),
   );
-  const all = [
-    own,
-    ...[...roots]
-      .sort()
-      .flatMap((root) =>
-        root && root !== project && isOnDisk(root) ? [finder.inFolder(project, realPath(root))] : [],
-      ),
-  ];
-  return {
-    definitions: all.flatMap(({ definitions }) => definitions),
-    problems: all.flatMap(({ problems }) => problems),
-  };
+  const others = [...roots].sort().flatMap((root) => (root && root !== project && isOnDisk(root) ? root : []));
+  return together([own, ...others.map((root) => finder.inFolder(project, realPath(root)))]);
 }
 
 /** Gives a function that discovers one project's workflows. The parsers are loaded only when a file has changed. */

@@ -1,5 +1,6 @@
 // Opens the files that discovery reads, each once, and follows their includes within the allowed folders.
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { getOrCreate } from "../../base/collections.ts";
 import { reasonOf } from "../../base/errors.ts";
 import { isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
 import { readText } from "../../base/files/read-text.ts";
@@ -68,10 +69,12 @@ export class Library {
   }
 
   referencesIn(text: Text, definition: Definition): readonly Reference[] {
-    const known = this.#references.get(text);
-    if (known) return known;
+    return getOrCreate(this.#references, text, () => this.#findReferences(text, definition));
+  }
+
+  #findReferences(text: Text, definition: Definition): Reference[] {
     const naming = text.whole.includes(".md") ? text.sentences.filter((one) => one.text.includes(".md")) : [];
-    const references = naming.flatMap((sentence) => {
+    return naming.flatMap((sentence) => {
       return matchesOf(MARKDOWN_PATH, sentence.text).flatMap(({ 1: at, 2: written = "", index }) => {
         const isLink = sentence.text.endsWith("](", index);
         const isMarked = at === "@" || isLink;
@@ -87,8 +90,6 @@ export class Library {
         return [{ target, sentence, isInclude: isInstruction && !isAside }];
       });
     });
-    this.#references.set(text, references);
-    return references;
   }
 
   #read(path: string, shownPath: string): Text | undefined {
@@ -113,8 +114,7 @@ export class Library {
 
   /** Most harnesses are not installed, and their folders need no search. */
   #realRoot(folder: string): string | null {
-    if (!this.#realRoots.has(folder)) this.#realRoots.set(folder, isOnDisk(folder) ? realPath(folder) : null);
-    return this.#realRoots.get(folder) ?? null;
+    return getOrCreate(this.#realRoots, folder, () => (isOnDisk(folder) ? realPath(folder) : null));
   }
 
   #search(written: string, isMarked: boolean, from: Text, { reach }: Definition): Text | undefined {
@@ -150,8 +150,6 @@ export class Library {
   }
 
   #exists(path: string): boolean {
-    const isFile = this.#isFile.get(path) ?? statOf(path)?.isFile() === true;
-    this.#isFile.set(path, isFile);
-    return isFile;
+    return getOrCreate(this.#isFile, path, () => statOf(path)?.isFile() === true);
   }
 }

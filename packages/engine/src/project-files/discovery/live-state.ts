@@ -1,20 +1,22 @@
 // What a workflow's state files say now. It is read on the spot, and never saved.
 
-import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import picomatch from "picomatch/posix.js";
-import { sortedBy } from "../../base/collections.ts";
+import { getOrCreate, sortedBy } from "../../base/collections.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { readText } from "../../base/files/read-text.ts";
+import { type WalkEntry, walk } from "../../base/files/walk.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import type { StateFile, Workflow } from "../../domain/workflow/schema.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
+import { orElse } from "../reading/errors.ts";
 import { progressCues } from "./cues/cues.ts";
 
 const MAX_BYTES = 2 ** 20;
 const MAX_DEPTH = 5;
 const MAX_STARS = 4;
 const MAX_FOLDERS = 2000;
+const ONLY_STARS = { dot: true, nobracket: true, noextglob: true, nobrace: true, nonegate: true };
 /** Finished work, examples and other people's code say nothing of where the work is. */
 const PASSED_OVER = /^(?:\.git|node_modules|vendor|target|dist|build|_?archived?|templates?|examples?|fixtures)$/i;
 
@@ -62,24 +64,15 @@ export function saysOf(text: string): Says | null {
 
 /** Breadth first, so that the limit falls on the deepest folders. */
 function filesIn(root: string, isApart: (path: string) => boolean): string[] {
-  const files: string[] = [];
-  const folders = [""];
-  for (const folder of folders) {
-    if (isApart(join(root, folder))) continue;
-    let entries: Dirent[] = [];
-    try {
-      entries = readdirSync(join(root, folder), { withFileTypes: true });
-    } catch {
-      continue;
-    }
-    const mayGoDown = folder.split("/").length <= MAX_DEPTH;
-    for (const entry of entries) {
-      if (entry.isFile()) files.push(folder + entry.name);
-      else if (entry.isDirectory() && mayGoDown && folders.length < MAX_FOLDERS && !PASSED_OVER.test(entry.name))
-        folders.push(`${folder}${entry.name}/`);
-    }
-  }
-  return files;
+  let folders = 1;
+  const enter = ({ dirent, depth, path }: WalkEntry): boolean =>
+    dirent.isDirectory() &&
+    depth < MAX_DEPTH &&
+    !PASSED_OVER.test(dirent.name) &&
+    folders++ < MAX_FOLDERS &&
+    !isApart(path);
+  const entries = isApart(root) ? [] : [...walk(root, { enter, breadthFirst: true })];
+  return entries.filter(({ dirent }) => dirent.isFile()).map(({ relative }) => relative);
 }
 
 /** Nothing is read in a folder that is apart, such as a private project within this one. */
@@ -99,15 +92,8 @@ export function withLiveState(
       if (pattern.replaceAll("**", "*").split("*").length - 1 > MAX_STARS) return undefined;
       if (!pattern.includes("*"))
         return statOf(join(root, pattern))?.isFile() && !isApart(join(root, pattern)) ? pattern : undefined;
-      const files = listings.get(root) ?? filesIn(root, isApart);
-      listings.set(root, files);
-      const matches = picomatch(pattern, {
-        dot: true,
-        nobracket: true,
-        noextglob: true,
-        nobrace: true,
-        nonegate: true,
-      });
+      const files = getOrCreate(listings, root, () => filesIn(root, isApart));
+      const matches = picomatch(pattern, ONLY_STARS);
       // A name that may be anywhere is not one of the workflow's own definitions.
       const found = files.filter(
         (file) =>
@@ -123,10 +109,4 @@ export function withLiveState(
   });
 }
 
-function readSays(path: string): Says | null {
-  try {
-    return saysOf(readText(path, MAX_BYTES));
-  } catch {
-    return null;
-  }
-}
+const readSays = (path: string): Says | null => orElse(() => saysOf(readText(path, MAX_BYTES)), null);

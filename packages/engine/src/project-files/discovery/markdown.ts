@@ -1,6 +1,7 @@
 // Cuts a Markdown text into sentences that know their line, their heading and the line that introduces them.
 import MarkdownIt, { type Token } from "markdown-it";
 import { parse } from "yaml";
+import { reasonOf } from "../../base/errors.ts";
 import { asObject, type JsonObject } from "../../base/json.ts";
 
 export interface Sentence {
@@ -76,10 +77,8 @@ function frontMatterOf(yaml: string): Pick<Page, "frontMatter" | "flaw"> {
       flaw: undefined,
     };
   } catch (error) {
-    return {
-      frontMatter: flat,
-      flaw: `its front matter is not valid YAML (${String(error instanceof Error ? error.message : error).split(/ at line|\n/)[0]})`,
-    };
+    const [reason] = reasonOf(error).split(/ at line|\n/);
+    return { frontMatter: flat, flaw: `its front matter is not valid YAML (${reason})` };
   }
 }
 

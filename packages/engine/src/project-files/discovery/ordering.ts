@@ -1,5 +1,5 @@
 // From weighted ways between doors to groups of steps, each with its depth.
-import { groupBy } from "../../base/collections.ts";
+import { addTo, groupBy } from "../../base/collections.ts";
 
 /** A door that this many others need, and that needs no other such door, is where the work starts, whatever may come before it. */
 const MIN_DEPENDANTS = 3;
@@ -133,7 +133,7 @@ function depthsFrom(
       1,
     )[0];
     if (!link || barred.has(link.to) || reachable(link.to, kept, 0).has(link.from)) continue;
-    kept.set(link.from, [...(kept.get(link.from) ?? []), link]);
+    addTo(kept, link.from, link);
     if (!reached.has(link.to)) waiting.push(...(next.get(link.to) ?? []));
     reached.add(link.to);
   }

@@ -2,6 +2,7 @@
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { isWithin, realPath, statOf } from "../../base/files/paths.ts";
 import { fingerprint } from "../../base/text/excerpt.ts";
+import { numbered } from "../reading/text.ts";
 import { type Assembled, type CycleDoor, stepOf } from "./cycle.ts";
 import type { Definition } from "./definitions.ts";
 import { evidenceOf, type Spoken, sourceOf } from "./evidence.ts";
@@ -28,9 +29,8 @@ interface Player {
 /** The prompt that a script plays in a loop, if it does. */
 export function playerIn(script: Definition, library: Library): Player | undefined {
   const text = library.open(script.path, script.shownPath);
-  const lines = (text?.whole.split("\n") ?? [])
-    .map((line, index) => ({ text: line.slice(0, 400), line: index + 1 }))
-    .filter((one) => !/^\s*#/.test(one.text));
+  const shortened = text?.whole.split("\n").map((line) => line.slice(0, 400));
+  const lines = numbered(shortened ?? []).filter((one) => !/^\s*#/.test(one.text));
   const loop = lines.find((one) => LOOP.test(one.text));
   const written = lines.map((one) => FED.exec(one.text)?.slice(1).find(Boolean)).find(Boolean);
   const root = script.reach[0]?.folder;

@@ -1,5 +1,5 @@
 // Which files the steps read and write, and which of those hold the state of the work.
-import { groupBy } from "../../base/collections.ts";
+import { getOrCreate, groupBy } from "../../base/collections.ts";
 import type { StateFile } from "../../domain/workflow/schema.ts";
 import { matchesOf } from "./cues/cues.ts";
 import type { Found } from "./limits.ts";
@@ -45,10 +45,10 @@ function isWritten(before: string, after: string, lead: string, { cues }: Text):
   return (nearness || last("write", lead) - last("read", lead)) > 0;
 }
 
-export function filesIn(text: Text): FileUse[] {
-  const known = uses.get(text);
-  if (known) return known;
-  const found = text.sentences
+export const filesIn = (text: Text): FileUse[] => getOrCreate(uses, text, () => findUses(text));
+
+function findUses(text: Text): FileUse[] {
+  return text.sentences
     .filter((one) => EXTENSION.test(one.text))
     .flatMap((sentence) => {
       const line = sentence.text.replace(PLACEHOLDER, "*");
@@ -60,19 +60,10 @@ export function filesIn(text: Text): FileUse[] {
         const isVerbLast = /[\u3040-\u30ff]/.test(line);
         const before = isVerbLast ? "" : line.slice(0, index).toLowerCase();
         const after = line.slice(index + whole.length, isVerbLast ? undefined : paths[rank + 1]?.index).toLowerCase();
-        return [
-          {
-            value,
-            text,
-            sentence,
-            isAnywhere: written.startsWith("*/"),
-            isWrite: isWritten(before, after, sentence.lead, text),
-          },
-        ];
+        const isWrite = isWritten(before, after, sentence.lead, text);
+        return { value, text, sentence, isAnywhere: written.startsWith("*/"), isWrite };
       });
     });
-  uses.set(text, found);
-  return found;
 }
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
@@ -121,17 +112,8 @@ export function stateFilesOf(
     ];
     const write = mentions.find(({ use }) => use.isWrite);
     const concerned = new Set(mentions.map(({ step }) => step)).size;
-    return write
-      ? [
-          {
-            file: { path, writtenBy: who(true), readBy: who(false) },
-            first: write.use,
-            step: write.step,
-            concerned,
-            count: mentions.length,
-          },
-        ]
-      : [];
+    const file = { path, writtenBy: who(true), readBy: who(false) };
+    return write ? { file, first: write.use, step: write.step, concerned, count: mentions.length } : [];
   });
   const likeliest = files
     .filter(({ concerned }) => files.length <= FEW || concerned > 1)

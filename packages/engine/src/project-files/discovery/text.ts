@@ -1,3 +1,4 @@
+import { getOrCreate } from "../../base/collections.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { type Cues, cuesFor } from "./cues/cues.ts";
@@ -46,8 +47,7 @@ export class Text {
   #parsed(): Page {
     if (this.#page) return this.#page;
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    this.#page = remembered.get(this.whole) ?? parsePage(this.whole);
-    remembered.set(this.whole, this.#page);
+    this.#page = getOrCreate(remembered, this.whole, () => parsePage(this.whole));
     return this.#page;
   }
 }

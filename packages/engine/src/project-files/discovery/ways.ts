@@ -24,7 +24,6 @@ interface Speaker {
 export interface Way {
   readonly from: string;
   readonly to: string;
-  readonly speaker: string;
   readonly mention: Mention;
 }
 
@@ -65,7 +64,7 @@ export function weigh(speakers: readonly Speaker[]): Weighed {
   const stated = said.flatMap(({ speaker, mention }): Way[] => {
     const { way } = MEANINGS[mention.meaning];
     const [from, to] = way === "to" ? [speaker, mention.to] : [mention.to, speaker];
-    return way === null ? [] : [{ speaker, mention, from, to }];
+    return way === null ? [] : [{ mention, from, to }];
   });
   // Where nothing leads to a door, its prerequisite does, if it reads what that one writes.
   const ledTo = new Set(stated.map(({ to }) => to));
@@ -73,7 +72,7 @@ export function weigh(speakers: readonly Speaker[]): Weighed {
     .filter(
       ({ speaker, mention }) => mention.meaning === "prerequisite" && !ledTo.has(speaker) && hands(mention.to, speaker),
     )
-    .map(({ speaker, mention }): Way => ({ speaker, mention, from: mention.to, to: speaker }));
+    .map(({ speaker, mention }): Way => ({ mention, from: mention.to, to: speaker }));
   const all = [...stated, ...implied];
   // A plain word is a door after all if that one reads what this one writes.
   const groups = connectedGroups(

@@ -1,12 +1,11 @@
 // The kinds of teammate. They ship as files, which a user or a project overrides or adds to.
 import { existsSync } from "node:fs";
 import { Schema } from "effect";
-import { reasonOf } from "../../base/errors.ts";
 import { Tier } from "../../domain/squad/mission.ts";
 import { shipped } from "../../store/shipped.ts";
-import { type EditableFile, findEditable, textOf } from "../overridable.ts";
-import { quoted } from "./flaw.ts";
-import { parseYaml } from "./yaml.ts";
+import { quoted, readOrExplain } from "../reading/errors.ts";
+import { parseYaml } from "../reading/lenient-yaml.ts";
+import { allOverridable, type OverridableFile, textOf } from "../reading/overridable.ts";
 
 export interface Places {
   readonly dataFolder: string;
@@ -21,20 +20,10 @@ const Archetype = Schema.Struct({
 });
 type Archetype = typeof Archetype.Type;
 
-function filesAround({ dataFolder, checkout }: Places): EditableFile[] {
-  const { files, problems } = findEditable("archetypes", dataFolder, checkout);
-  // It may hold the one that was meant.
-  for (const { path, reason } of problems) throw new Error(`Cannot read ${path}: ${reason}.`);
-  return files;
-}
+const filesAround = ({ dataFolder, checkout }: Places) => allOverridable("archetypes", dataFolder, checkout);
 
-function read(file: EditableFile): Archetype {
-  let text: string;
-  try {
-    text = textOf(file);
-  } catch (error) {
-    throw new Error(`Cannot read ${file.path}: ${reasonOf(error)}.`, { cause: error });
-  }
+function read(file: OverridableFile): Archetype {
+  const text = readOrExplain(file.path, () => textOf(file));
   const { given, placeOf } = parseYaml(Archetype, text, file.path);
   // As with patterns, cloning a repository must not hand out a shell.
   if (given.shell && file.origin === "project" && !shipsWithShell(file.name))

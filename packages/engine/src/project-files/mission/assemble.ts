@@ -3,14 +3,17 @@ import type { Path } from "../../base/files/yaml-file.ts";
 import { overlapOf } from "../../base/globs/overlap.ts";
 import { ignoresCase } from "../../base/globs/paths.ts";
 import type { Criterion, Mission, Task, Teammate, Terms } from "../../domain/squad/mission.ts";
+import { at, FieldError } from "../reading/errors.ts";
 import { archetypeCalled, type Places } from "./archetypes.ts";
-import { at, Flaw } from "./flaw.ts";
 import type { GivenMission } from "./format.ts";
 import { freeName, slugOfMission } from "./names.ts";
 import { agentOf, assigned, type Defaults, taskOf, teammateOf } from "./recruit.ts";
 
 const MINUTE = 60_000;
 const DEFAULT = { messages: 15, sweepMinutes: 2, checkMinutes: 10 };
+
+const NO_HARNESS =
+  "The mission names no harness. Add `harness` to it, give --harness, or set `agents.harness` in config.yml.";
 
 interface Placed {
   readonly path: Path;
@@ -20,13 +23,13 @@ interface Placed {
 function criterionOf({ check, review }: GivenMission["exit"][number], index: number): Criterion {
   const text = (check ?? review)?.trim();
   if (text === undefined || (check !== undefined && review !== undefined))
-    throw new Flaw(["exit", index], "An exit criterion is one `check` or one `review`. Give each its own `-`.");
+    throw new FieldError(["exit", index], "An exit criterion is one `check` or one `review`. Give each its own `-`.");
   return { kind: check === undefined ? "review" : "check", text };
 }
 
 function termsOf({ objective, exit, budget, allow = [], gates = [] }: GivenMission): Terms {
   if (exit.length === 0)
-    throw new Flaw(["exit"], "The mission has no exit criterion. Add a check, such as `npm test`, or a review.");
+    throw new FieldError(["exit"], "The mission has no exit criterion. Add a check, such as `npm test`, or a review.");
   return {
     objective: objective.trim(),
     exit: exit.map(criterionOf),
@@ -43,11 +46,11 @@ function checkApart(teammates: readonly Teammate[], checkout: string): void {
   for (const [index, { name }] of teammates.entries())
     for (const [rank, other] of teammates.slice(0, index).entries()) {
       if (other.name === name)
-        throw new Flaw(["teammates", index, "name"], `Two teammates are named ${name}. Rename one.`);
+        throw new FieldError(["teammates", index, "name"], `Two teammates are named ${name}. Rename one.`);
       const overlap = overlapOf(globs[index] ?? [], globs[rank] ?? []);
       if (!overlap) continue;
       const [mine, theirs] = overlap.globs;
-      throw new Flaw(
+      throw new FieldError(
         ["teammates", index, "owns", globs[index]?.indexOf(mine) ?? 0],
         `Ownership overlaps: ${name} (${mine}) and ${other.name} (${theirs}) would both own ${overlap.path}. Narrow one of the two.`,
       );
@@ -59,7 +62,7 @@ function inOrder(placed: readonly Placed[]): Task[] {
   const byId = new Map<string, Placed>();
   for (const one of placed) {
     const { id } = one.task;
-    if (byId.has(id)) throw new Flaw([...one.path, "id"], `Two tasks have the id ${id}. Give each its own.`);
+    if (byId.has(id)) throw new FieldError([...one.path, "id"], `Two tasks have the id ${id}. Give each its own.`);
     byId.set(id, one);
   }
   const ordered = new Set<Task>();
@@ -68,7 +71,7 @@ function inOrder(placed: readonly Placed[]): Task[] {
     for (const id of task.after) {
       const before = byId.get(id);
       const here = [...trail, task.id];
-      const flaw = (message: string): Flaw => new Flaw([...path, "after"], message);
+      const flaw = (message: string): FieldError => new FieldError([...path, "after"], message);
       if (!before)
         throw flaw(`${task.id} comes after ${id}, which is no task. Use one of ${[...byId.keys()].join(", ")}.`);
       if (here.includes(id))
@@ -96,11 +99,11 @@ function tasksOf(given: GivenMission, teammates: readonly Teammate[], defaults: 
     if (name === null) return { path, task };
     const owner = teammates.find((one) => one.name === name);
     const names = teammates.map((one) => one.name).join(", ");
-    if (!owner) throw new Flaw([...path, "owner"], `${name} is no teammate. Give ${task.id} to one of ${names}.`);
+    if (!owner) throw new FieldError([...path, "owner"], `${name} is no teammate. Give ${task.id} to one of ${names}.`);
     return { path, task: at(path, () => assigned(task, owner, given.name, defaults)) };
   });
   if (placed.every(({ task }) => task.owner === null))
-    throw new Flaw(["teammates"], "No task has an owner. Give at least one teammate a task.");
+    throw new FieldError(["teammates"], "No task has an owner. Give at least one teammate a task.");
   return inOrder(placed);
 }
 
@@ -109,11 +112,9 @@ function reviewerAmong({ teammates, tasks: others = [] }: GivenMission): number 
   const [first = -1, second] = teammates.flatMap(({ name, archetype, tasks = [] }, index) =>
     archetype === "validator" && tasks.length === 0 && !others.some(({ owner }) => owner === name) ? index : [],
   );
-  if (second !== undefined)
-    throw new Flaw(
-      ["teammates", second],
-      "A validator with no task is the reviewer, and there is one already. Give this one a task, or remove it.",
-    );
+  const tooMany =
+    "A validator with no task is the reviewer, and there is one already. Give this one a task, or remove it.";
+  if (second !== undefined) throw new FieldError(["teammates", second], tooMany);
   return first;
 }
 
@@ -121,27 +122,18 @@ export function assemble(given: GivenMission, places: Places, defaultHarness: st
   at(["name"], () => slugOfMission(given.name));
   const terms = termsOf(given);
   const harness = given.harness ?? defaultHarness ?? given.teammates.find((one) => one.harness)?.harness;
-  if (harness === undefined)
-    throw new Flaw(
-      [],
-      "The mission names no harness. Add `harness` to it, give --harness, or set `agents.harness` in config.yml.",
-    );
+  if (harness === undefined) throw new FieldError([], NO_HARNESS);
   const reviewer = reviewerAmong(given);
-  const defaults = {
-    harness,
-    models: { flash: null, strong: null, ...given.models },
-    reviewsImplementers: reviewer >= 0,
-  };
+  const models = { flash: null, strong: null, ...given.models };
+  const defaults = { harness, models, reviewsImplementers: reviewer >= 0 };
 
   const everyone = given.teammates.map((one, index) =>
     at(["teammates", index], () => teammateOf(one, defaults, places)),
   );
   checkApart(everyone, places.checkout);
   const teammates = everyone.filter((_, index) => index !== reviewer);
-  const warden = freeName(
-    archetypeCalled("validator", places).codename,
-    everyone.map(({ name }) => name),
-  );
+  const names = everyone.map(({ name }) => name);
+  const standIn = { name: freeName(archetypeCalled("validator", places).codename, names), archetype: "validator" };
   return {
     ...terms,
     name: given.name.trim(),
@@ -149,10 +141,7 @@ export function assemble(given: GivenMission, places: Places, defaultHarness: st
     tasks: tasksOf(given, teammates, defaults),
     forge: agentOf("forge", "forge", given.forge ?? {}, defaults, places),
     deputy: given.deputy ?? false,
-    reviewer: {
-      ...(everyone[reviewer] ?? teammateOf({ name: warden, archetype: "validator" }, defaults, places)),
-      owns: [],
-    },
+    reviewer: { ...(everyone[reviewer] ?? teammateOf(standIn, defaults, places)), owns: [] },
     worktree: given.worktree ?? false,
     sweepMs: (given.sweepMinutes ?? DEFAULT.sweepMinutes) * MINUTE,
     checkMs: (given.checkMinutes ?? DEFAULT.checkMinutes) * MINUTE,

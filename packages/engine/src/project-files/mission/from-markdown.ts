@@ -1,9 +1,10 @@
 // What a `mission.md`, and the `tasks.md` beside it, would say as YAML.
 import type { Path } from "../../base/files/yaml-file.ts";
+import { placeIn, quoted } from "../reading/errors.ts";
+import type { NumberedLine } from "../reading/text.ts";
 import { archetypeBehind, archetypeCalled, type Places } from "./archetypes.ts";
-import { quoted } from "./flaw.ts";
 import type { GivenTask, GivenTeammate, Source } from "./format.ts";
-import { type Line, readMissionMarkdown, readTasksMarkdown, type WrittenGate, type WrittenTask } from "./markdown.ts";
+import { isDone, readMissionMarkdown, readTasksMarkdown, type WrittenGate } from "./markdown.ts";
 import { freeName } from "./names.ts";
 
 interface File {
@@ -17,7 +18,8 @@ interface Found<Given> {
   readonly given: Given;
 }
 
-const placeIn = ({ name }: File, line = 1): string => `${name}, line ${line}`;
+const TASK_EXAMPLE = "`- [ ] **T1: Title** — owner: mason`";
+
 const isPath = (word: string): boolean => /^[^\s]*(?:\/|\.\w+$)[^\s]*$/.test(word);
 
 /** The gates that every squad has, as people word them. */
@@ -36,20 +38,13 @@ function patternsForPerson({ text, isPattern }: WrittenGate): string[] {
 function tasksIn(file: File): Found<GivenTask>[] {
   const { tasks, unread } = readTasksMarkdown(file.text);
   for (const { line, text } of unread.filter((one) => /^\s*(?:[-*+|]|\d+\.)/.test(one.text)))
-    throw new Error(
-      `${placeIn(file, line)}: ${quoted(text)} is not a task. Write \`- [ ] **T1: Title** — owner: mason\`.`,
-    );
-  const isDone = ({ state, isChecked }: WrittenTask): boolean => state === "completed" || isChecked === true;
+    throw new Error(`${placeIn(file.name, line)}: ${quoted(text)} is not a task. Write ${TASK_EXAMPLE}.`);
   const done = new Set(tasks.filter(isDone).map(({ id }) => id));
   return tasks
     .filter((task) => !isDone(task))
     .map(({ line, id, title, owner, produces = [], check = "", isCommand, review, after = [], details = "" }) => {
       // What a shell cannot run, the reviewer judges.
-      const claims = [
-        review,
-        !isCommand && check,
-        ...produces.filter((one) => !isPath(one)).map((one) => `Delivered: ${one}`),
-      ];
+      const delivered = produces.filter((one) => !isPath(one)).map((one) => `Delivered: ${one}`);
       const given = {
         id,
         title,
@@ -57,15 +52,15 @@ function tasksIn(file: File): Found<GivenTask>[] {
         owner: owner ?? "",
         produces: produces.filter(isPath).map((path) => path.replace(/^\.escouade\/(?=handoffs\/)/, "")),
         check: isCommand ? check : "",
-        review: claims.filter(Boolean).join("; "),
+        review: [review, !isCommand && check, ...delivered].filter(Boolean).join("; "),
         after: after.filter((other) => !done.has(other)),
       };
-      return { place: placeIn(file, line), given };
+      return { place: placeIn(file.name, line), given };
     });
 }
 
 /** With no list of tasks, each stream is an implementer's one task, and it owns the paths that the stream names. */
-function staffed(streams: readonly Line[], file: File, places: Places): Found<GivenTeammate>[] {
+function staffed(streams: readonly NumberedLine[], file: File, places: Places): Found<GivenTeammate>[] {
   const { codename } = archetypeCalled("implementer", places);
   const names: string[] = [];
   return streams.map(({ line, text }, index) => {
@@ -73,7 +68,7 @@ function staffed(streams: readonly Line[], file: File, places: Places): Found<Gi
     names.push(name);
     const owns = text.split(/[\s`()]+|,\s/).filter((word) => word.includes("/") && /[.*]|\/$/.test(word));
     const tasks = [{ id: `T${index + 1}`, title: text }];
-    return { place: placeIn(file, line), given: { name, archetype: "implementer", owns, tasks } };
+    return { place: placeIn(file.name, line), given: { name, archetype: "implementer", owns, tasks } };
   });
 }
 
@@ -94,31 +89,29 @@ function ownersOf(tasks: readonly Found<GivenTask>[], places: Places): Found<Giv
 export function sourceOfMarkdown(file: File, tasksFile: File | undefined, places: Places): Source {
   const written = readMissionMarkdown(file.text);
   const { name, objective, criteria, budget, harness } = written;
-  const refusal = (fix: string, line?: number): Error => new Error(`${placeIn(file, line)}: ${fix}.`);
+  const refusal = (fix: string, line?: number): Error => new Error(`${placeIn(file.name, line)}: ${fix}.`);
   if (name === undefined) throw refusal("The mission has no name. Start it with `# Mission: csv-export`");
   if (objective === "") throw refusal("The mission has no objective. Write it under `## Objective`");
   if (criteria.length === 0) throw refusal("The mission has no exit criterion. List them under `## Exit criteria`");
+  const labels = "`Lead-gated:`, `Human-gated:`, `Streams:` or `Budget: $10, 15 messages`";
   for (const { line, text } of written.unread)
-    throw refusal(
-      `${quoted(text)} is not clear. Write it as \`Lead-gated:\`, \`Human-gated:\`, \`Streams:\` or \`Budget: $10, 15 messages\``,
-      line,
-    );
+    throw refusal(`${quoted(text)} is not clear. Write it as ${labels}`, line);
 
   const tasks = tasksFile ? tasksIn(tasksFile) : [];
   const listed = written.teammates.map(({ line, name: codename, archetype, owns }) => ({
-    place: placeIn(file, line),
+    place: placeIn(file.name, line),
     given: { name: codename, archetype: archetype ?? archetypeBehind(codename, places) ?? "implementer", owns },
   }));
   const unlisted = ownersOf(tasks, places).filter((one) => !listed.some(({ given }) => given.name === one.given.name));
   const teammates =
     tasks.length + listed.length > 0 ? [...listed, ...unlisted] : staffed(written.streams, file, places);
   if (tasks.length === 0 && (listed.length > 0 || teammates.length === 0))
-    throw refusal("The mission has no open task. Put a tasks.md beside it, as in `- [ ] **T1: Title** — owner: mason`");
+    throw refusal(`The mission has no open task. Put a tasks.md beside it, as in ${TASK_EXAMPLE}`);
 
   const lists: Record<string, readonly Found<unknown>[]> = { tasks, teammates };
   return {
     placeOf: ([key = "", index]: Path) =>
-      lists[key]?.[Number(index)]?.place ?? placeIn(file, key === "harness" ? written.harnessLine : undefined),
+      lists[key]?.[Number(index)]?.place ?? placeIn(file.name, key === "harness" ? written.harnessLine : undefined),
     given: {
       name,
       objective,

@@ -2,20 +2,15 @@
 
 import type { Criterion } from "../../domain/squad/mission.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
+import { type NumberedLine, numbered } from "../reading/text.ts";
 
-export interface Line {
-  /** From 1. */
-  readonly line: number;
-  readonly text: string;
-}
-
-interface WrittenCriterion extends Line {
+interface WrittenCriterion extends NumberedLine {
   /** Null if it has no box. */
   readonly isChecked: boolean | null;
   readonly criterion: Criterion;
 }
 
-export interface WrittenGate extends Line {
+export interface WrittenGate extends NumberedLine {
   /** Whether it is in backticks. Otherwise it may be prose. */
   readonly isPattern: boolean;
 }
@@ -39,9 +34,9 @@ export interface WrittenMission {
   readonly budget: { readonly line: number; readonly usd: number | null; readonly messages?: number } | undefined;
   readonly harness: string | undefined;
   readonly harnessLine: number | undefined;
-  readonly streams: readonly Line[];
+  readonly streams: readonly NumberedLine[];
   readonly teammates: readonly WrittenTeammate[];
-  readonly unread: readonly Line[];
+  readonly unread: readonly NumberedLine[];
 }
 
 /** A field that is not written is absent. */
@@ -67,8 +62,8 @@ export interface WrittenTask {
   readonly details?: string;
 }
 
-interface Section extends Line {
-  readonly lines: Line[];
+interface Section extends NumberedLine {
+  readonly lines: NumberedLine[];
 }
 
 const MAX_LINE = 20_000;
@@ -83,8 +78,7 @@ function sectionsOf(text: string): Section[] {
     part.startsWith("<") ? part.replace(/[^\r\n]/g, "") : part,
   );
   const sections: Section[] = [{ line: 0, text: "", lines: [] }];
-  for (const [index, whole] of shown.split(/\r\n?|\n/).entries()) {
-    const line = index + 1;
+  for (const { line, text: whole } of numbered(shown.split(/\r\n?|\n/))) {
     const written = whole.slice(0, MAX_LINE).trimEnd();
     const heading = HEADING.exec(written)?.[1];
     if (heading !== undefined) sections.push({ line, text: heading.replaceAll("**", ""), lines: [] });
@@ -108,15 +102,13 @@ const isAllCode = (text: string): boolean => /^`+$/.test(masked(text));
 
 /** Split at commas and the like, but not inside code, braces or brackets. */
 function listIn(text: string): Omit<WrittenGate, "line">[] {
-  if (NOTHING.test(text)) return [];
-  return (text.match(/(?:(?<!`)(`+)(?!`).+?\1|\{[^{}]*\}|\([^()]*\)|[^,;·])+/g) ?? []).flatMap(
-    (piece): Omit<WrittenGate, "line">[] => {
-      const codes = codeIn(piece);
-      const prose = piece.trim().replace(/^and |(?<=\w)\.$/g, "");
-      if (codes.length > 0) return codes.map((code) => ({ text: code, isPattern: true }));
-      return prose === "" ? [] : [{ text: unescaped(prose), isPattern: false }];
-    },
-  );
+  const pieces = text.match(/(?:(?<!`)(`+)(?!`).+?\1|\{[^{}]*\}|\([^()]*\)|[^,;·])+/g) ?? [];
+  return (NOTHING.test(text) ? [] : pieces).flatMap((piece): Omit<WrittenGate, "line">[] => {
+    const codes = codeIn(piece);
+    const prose = piece.trim().replace(/^and |(?<=\w)\.$/g, "");
+    if (codes.length > 0) return codes.map((code) => ({ text: code, isPattern: true }));
+    return prose === "" ? [] : [{ text: unescaped(prose), isPattern: false }];
+  });
 }
 const wordsIn = (text: string): string[] => listIn(text).map((one) => one.text);
 
@@ -140,8 +132,8 @@ function criterionOf(written: string): Criterion {
     : { kind: "check", text: command ?? text };
 }
 
-function criteriaIn(lines: readonly Line[]): WrittenCriterion[] {
-  const entries: (Line & { isChecked: boolean | null })[] = [];
+function criteriaIn(lines: readonly NumberedLine[]): WrittenCriterion[] {
+  const entries: (NumberedLine & { isChecked: boolean | null })[] = [];
   for (const { line, text } of lines) {
     const { isItem, isChecked, rest } = itemOf(text);
     const wrapped = !isItem && /^\s/.test(text) ? entries.pop() : undefined;
@@ -156,11 +148,11 @@ const LABEL =
 const TEAMMATE = /^\**([^\s*(]+)\**\s*(?:[-–—:(]\s*([\w-]+)\)?)?\s*[-–—:·,]*\s*owns:\s*(.*)/i;
 
 /** `Label: value` lines, each with the list under it. */
-function labelsIn(lines: readonly Line[]) {
-  const values = new Map<string, Line[]>();
-  const teammates = [] as WrittenTeammate[];
-  const unread = [] as Line[];
-  let open: Line[] | undefined;
+function labelsIn(lines: readonly NumberedLine[]) {
+  const values = new Map<string, NumberedLine[]>();
+  const teammates: WrittenTeammate[] = [];
+  const unread: NumberedLine[] = [];
+  let open: NumberedLine[] | undefined;
   for (const { line, text } of lines.filter((one) => one.text !== "")) {
     const { isItem, rest } = itemOf(text);
     const [, label, value = ""] = LABEL.exec(rest) ?? [];
@@ -180,7 +172,7 @@ function labelsIn(lines: readonly Line[]) {
   return { values, teammates, unread };
 }
 
-function budgetOf({ line, text }: Line): WrittenMission["budget"] {
+function budgetOf({ line, text }: NumberedLine): WrittenMission["budget"] {
   const [, before, after] =
     /\$\s*(\d[\d,]*(?:\.\d+)?)|(?<![\d,.])(\d[\d,]*(?:\.\d+)?)\s*(?:usd|dollars|\$)/i.exec(text) ?? [];
   const usd = (before ?? after)?.replace(/,(?=\d{3}\b)|,$/g, "");
@@ -190,7 +182,7 @@ function budgetOf({ line, text }: Line): WrittenMission["budget"] {
 }
 
 /** On one line they are a list, and on several each line is one. */
-function streamsIn(lines: readonly Line[]): Line[] {
+function streamsIn(lines: readonly NumberedLine[]): NumberedLine[] {
   const [only] = lines;
   if (!only || lines.length > 1) return [...lines];
   const pieces = only.text.match(/(?:`[^`]*`|\([^()]*\)|[^,;·])+/g) ?? [];
@@ -201,7 +193,7 @@ function streamsIn(lines: readonly Line[]): Line[] {
 
 export function readMissionMarkdown(text: string): WrittenMission {
   const sections = sectionsOf(text);
-  const under = (heading: RegExp): Line[] =>
+  const under = (heading: RegExp): NumberedLine[] =>
     sections.filter((one) => heading.test(one.text)).flatMap(({ lines }) => lines);
   const { values, teammates, unread } = labelsIn(under(/^(?:(?:risk )?gates|squad|budget)\b/i));
   const gatesOf = (label: string): WrittenGate[] =>
@@ -244,16 +236,15 @@ function fieldsIn(text: string): [key: string, value: string][] {
   ];
 }
 
-const stateOf = (heading: string): WrittenTask["state"] | undefined =>
-  /progress|doing/i.test(heading)
-    ? "in progress"
-    : /complete|done/i.test(heading)
-      ? "completed"
-      : /open|to ?do/i.test(heading)
-        ? "open"
-        : undefined;
+function stateOf(heading: string, isChecked: boolean | null): WrittenTask["state"] {
+  if (/progress|doing/i.test(heading)) return "in progress";
+  return /complete|done/i.test(heading) || (isChecked && !/open|to ?do/i.test(heading)) ? "completed" : "open";
+}
 
-function taskFrom(head: Line, id: string, more: readonly string[], heading: string): WrittenTask {
+export const isDone = (task: WrittenTask | undefined): boolean =>
+  task?.isChecked === true || task?.state === "completed";
+
+function taskFrom(head: NumberedLine, id: string, more: readonly string[], heading: string): WrittenTask {
   const { isChecked, rest } = itemOf(head.text);
   const [[, title = ""] = [], ...first] = fieldsIn(rest.replace(TASK, ""));
   const all = [...first, ...more.flatMap(fieldsIn)].filter(([, value]) => value !== "");
@@ -264,7 +255,7 @@ function taskFrom(head: Line, id: string, more: readonly string[], heading: stri
     line: head.line,
     id,
     title: unescaped(title.replace(/\*\*(?:\s+[-–—·].*)?$/, "").trim()),
-    state: stateOf(heading) ?? (isChecked ? "completed" : "open"),
+    state: stateOf(heading, isChecked),
     isChecked,
     owner: NOTHING.test(owner) ? null : (/[^\s,;()*`@]+/.exec(owner)?.[0] ?? null),
     ownerAsWritten: owner,
@@ -277,10 +268,11 @@ function taskFrom(head: Line, id: string, more: readonly string[], heading: stri
   };
 }
 
-export function readTasksMarkdown(text: string): { tasks: WrittenTask[]; unread: Line[] } {
-  const [tasks, unread]: [WrittenTask[], Line[]] = [[], []];
+export function readTasksMarkdown(text: string): { tasks: WrittenTask[]; unread: NumberedLine[] } {
+  const tasks: WrittenTask[] = [];
+  const unread: NumberedLine[] = [];
   for (const section of sectionsOf(text)) {
-    const entries: { head: Line; id: string; more: string[] }[] = [];
+    const entries: { head: NumberedLine; id: string; more: string[] }[] = [];
     for (const one of section.lines.filter((line) => line.text !== "")) {
       const { isItem, isChecked, rest } = itemOf(one.text);
       const last = entries.at(-1);

@@ -1,5 +1,5 @@
 // A mission's name, a codename and a task's id all end up in paths, on any system.
-import { quoted } from "./flaw.ts";
+import { quoted } from "../reading/errors.ts";
 
 const DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
 /** Other folders of `.escouade/`, and those of a registry that lies directly in it. */

@@ -1,19 +1,18 @@
 // From a mission's file to a mission that can be stood up. A mistake is thrown, with its line and its fix.
 import { dirname, join, resolve } from "node:path";
-import { isMissing, reasonOf } from "../../base/errors.ts";
+import { isMissing } from "../../base/errors.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { readText } from "../../base/files/read-text.ts";
 import type { Path } from "../../base/files/yaml-file.ts";
 import { noSuchHarness } from "../../domain/agent/harnesses.ts";
 import type { Mission } from "../../domain/squad/mission.ts";
+import { explained, FieldError } from "../reading/errors.ts";
+import { isMarkdown, MAX_FILE_BYTES } from "../reading/files.ts";
+import { parseYaml } from "../reading/lenient-yaml.ts";
 import type { Places } from "./archetypes.ts";
 import { assemble } from "./assemble.ts";
-import { Flaw } from "./flaw.ts";
 import { GivenMission, type Source } from "./format.ts";
 import { sourceOfMarkdown } from "./from-markdown.ts";
-import { parseYaml } from "./yaml.ts";
-
-const MAX_BYTES = 2 * 2 ** 20;
 
 interface Setting extends Places {
   /** Where a relative path starts. */
@@ -24,18 +23,16 @@ interface Setting extends Places {
   readonly runnable?: readonly string[];
 }
 
+const NO_FILE = "there is no such file. `escouade squad init NAME` writes one";
+
 function fileAt(name: string, folder: string): { name: string; text: string } {
-  try {
-    return { name, text: readText(resolve(folder, name), MAX_BYTES) };
-  } catch (error) {
-    const reason = isMissing(error) ? "there is no such file. `escouade squad init NAME` writes one" : reasonOf(error);
-    throw new Error(`Cannot read ${name}: ${reason}.`, { cause: error });
-  }
+  const read = () => ({ name, text: readText(resolve(folder, name), MAX_FILE_BYTES) });
+  return explained(read, (reason, error) => `Cannot read ${name}: ${isMissing(error) ? NO_FILE : reason}.`);
 }
 
 function sourceAt(path: string, setting: Setting): Source {
   const mission = fileAt(path, setting.folder);
-  if (!/\.(?:md|markdown)$/i.test(path)) return parseYaml(GivenMission, mission.text, path);
+  if (!isMarkdown(path)) return parseYaml(GivenMission, mission.text, path);
   const beside = join(dirname(path), "tasks.md");
   const tasks = statOf(resolve(setting.folder, beside)) ? fileAt(beside, setting.folder) : undefined;
   return sourceOfMarkdown(mission, tasks, setting);
@@ -44,7 +41,7 @@ function sourceAt(path: string, setting: Setting): Source {
 function checkHarnesses(given: GivenMission, runnable: readonly string[]): void {
   const check = (path: Path, harness: string | undefined): void => {
     if (harness !== undefined && !runnable.includes(harness))
-      throw new Flaw([...path, "harness"], `${noSuchHarness(harness, runnable)}.`);
+      throw new FieldError([...path, "harness"], `${noSuchHarness(harness, runnable)}.`);
   };
   check([], given.harness);
   check(["forge"], given.forge?.harness);
@@ -57,6 +54,6 @@ export function readMission(path: string, setting: Setting): Mission {
     if (setting.runnable) checkHarnesses(given, setting.runnable);
     return assemble(given, setting, setting.harness);
   } catch (error) {
-    throw error instanceof Flaw ? new Error(`${placeOf(error.path)}: ${error.message}`, { cause: error }) : error;
+    throw error instanceof FieldError ? new Error(`${placeOf(error.path)}: ${error.message}`, { cause: error }) : error;
   }
 }

@@ -3,8 +3,8 @@ import { posix } from "node:path";
 import { isOwned } from "../../base/globs/globs.ts";
 import { ownedGlob } from "../../base/globs/ownership.ts";
 import type { Mission, Task, Teammate } from "../../domain/squad/mission.ts";
+import { at, FieldError, quoted } from "../reading/errors.ts";
 import { archetypeCalled, type Places } from "./archetypes.ts";
-import { at, Flaw, quoted } from "./flaw.ts";
 import type { GivenAgent, GivenTask, GivenTeammate } from "./format.ts";
 import { checkCodename, checkTaskId, slugOfMission } from "./names.ts";
 
@@ -34,7 +34,7 @@ export function taskOf(given: GivenTask, base?: Task): Task {
   const textOf = (key: "title" | "details" | "owner" | "check" | "review"): string | null =>
     (given[key] ?? base?.[key])?.trim() || null;
   const title = textOf("title")?.replace(/\s+/g, " ");
-  if (!title) throw new Flaw(["title"], `${given.id} has no title. Say in one line what is to be done.`);
+  if (!title) throw new FieldError(["title"], `${given.id} has no title. Say in one line what is to be done.`);
   const produces = given.produces?.map((path, index) => at(["produces", index], () => deliverableOf(path)));
   return {
     id: given.id,
@@ -58,10 +58,8 @@ export function agentOf(
   const kind = at(["archetype"], () => archetypeCalled(archetype, places));
   const harness = given.harness ?? defaults.harness;
   // One harness's model means nothing to another.
-  const known = {
-    ...(harness === defaults.harness ? defaults.models : { flash: null, strong: null }),
-    ...given.models,
-  };
+  const inherited = harness === defaults.harness ? defaults.models : { flash: null, strong: null };
+  const known = { ...inherited, ...given.models };
   const tier = TIERS.get(given.model) ?? kind.tier;
   const named = TIERS.has(given.model) ? undefined : given.model;
   return {
@@ -80,7 +78,10 @@ export function agentOf(
 export function teammateOf(given: GivenTeammate, defaults: Defaults, places: Places): Teammate {
   at(["name"], () => checkCodename(given.name));
   if (given.archetype === "forge")
-    throw new Flaw(["archetype"], "A squad has one Forge, which is set up under `forge`. Choose another archetype.");
+    throw new FieldError(
+      ["archetype"],
+      "A squad has one Forge, which is set up under `forge`. Choose another archetype.",
+    );
   const { checkout } = places;
   const owns = (given.owns ?? []).map((glob, index) => at(["owns", index], () => ownedGlob(glob, checkout, checkout)));
   return { ...agentOf(given.name, given.archetype, given, defaults, places), owns };
@@ -89,7 +90,7 @@ export function teammateOf(given: GivenTeammate, defaults: Defaults, places: Pla
 /** A task in its owner's hands. Everyone may write in the registry's `handoffs/`. */
 export function assigned(task: Task, owner: Teammate, missionName: string, defaults: Defaults): Task {
   if (task.owner !== null && task.owner !== owner.name)
-    throw new Flaw(
+    throw new FieldError(
       ["owner"],
       `${task.id} is listed under ${owner.name}. Remove \`owner\`, or move it to ${task.owner}.`,
     );
@@ -98,7 +99,7 @@ export function assigned(task: Task, owner: Teammate, missionName: string, defau
     if (isOwned(path, owner.owns) || path.startsWith(`${registry}handoffs/`)) return path;
     if (path.startsWith("handoffs/")) return registry + path;
     const fix = `Add it to what ${owner.name} owns, or give the task to its owner.`;
-    throw new Flaw(["produces", index], `${task.id} produces ${path}, which ${owner.name} may not write. ${fix}`);
+    throw new FieldError(["produces", index], `${task.id} produces ${path}, which ${owner.name} may not write. ${fix}`);
   });
   const isReviewed = defaults.reviewsImplementers && owner.archetype === "implementer";
   return { ...task, owner: owner.name, produces, review: task.review ?? (isReviewed ? STANDING_REVIEW : null) };
@@ -108,16 +109,10 @@ export const defaultsOf = ({ defaults, forge: { harness, models } }: Mission): D
   defaults ?? { harness, models, reviewsImplementers: false };
 
 /** One who joins in mid-mission. What depends on the others is for the squad's rules. */
-export function recruitOf(
-  given: GivenTeammate,
-  mission: Mission,
-  places: Places,
-): { teammate: Teammate; tasks: Task[] } {
+export function recruitOf(given: GivenTeammate, mission: Mission, places: Places) {
   const defaults = defaultsOf(mission);
   if (given.name === mission.reviewer.name) throw new Error(`${given.name} is the reviewer. Choose another codename.`);
   const teammate = teammateOf(given, defaults, places);
-  return {
-    teammate,
-    tasks: (given.tasks ?? []).map((task) => assigned(taskOf(task), teammate, mission.name, defaults)),
-  };
+  const tasks = (given.tasks ?? []).map((task) => assigned(taskOf(task), teammate, mission.name, defaults));
+  return { teammate, tasks };
 }

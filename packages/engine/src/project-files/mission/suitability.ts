@@ -1,28 +1,24 @@
 // Whether work deserves a squad, which costs many times what one agent does.
 import type { Mission, Task, Teammate } from "../../domain/squad/mission.ts";
 
-/** Some of these tasks, each with another owner, of which none waits for another. */
-function sideBySide(
-  count: number,
-  tasks: readonly Task[],
-  awaited: ReadonlyMap<string, ReadonlySet<string>>,
-): Task[] | undefined {
+/** By task id, all the tasks that must be completed before it. */
+type Prerequisites = ReadonlyMap<string, ReadonlySet<string>>;
+
+/** Finds `count` tasks with different owners, none of which waits for another. */
+function sideBySide(count: number, tasks: readonly Task[], awaited: Prerequisites): Task[] | undefined {
   if (count === 0) return [];
   if (new Set(tasks.map(({ owner }) => owner)).size < count) return undefined;
   for (const [index, task] of tasks.entries()) {
-    const free = tasks
-      .slice(index + 1)
-      .filter(
-        ({ id, owner }) => owner !== task.owner && !awaited.get(id)?.has(task.id) && !awaited.get(task.id)?.has(id),
-      );
+    const isFree = ({ id, owner }: Task) =>
+      owner !== task.owner && !awaited.get(id)?.has(task.id) && !awaited.get(task.id)?.has(id);
+    const free = tasks.slice(index + 1).filter(isFree);
     const others = sideBySide(count - 1, free, awaited);
     if (others) return [task, ...others];
   }
   return undefined;
 }
 
-/** For each task, all that must be completed before it. */
-function awaitedAmong(tasks: readonly Task[]): Map<string, Set<string>> {
+function awaitedAmong(tasks: readonly Task[]): Prerequisites {
   const after = new Map(tasks.map((task) => [task.id, task.after]));
   return new Map(
     tasks.map((task) => {
@@ -44,11 +40,8 @@ export function suitabilityOf({ teammates, tasks, exit }: Mission): { reason: st
 
   const breadth = sideBySide(2, tasksOf(onlyReads), awaited);
   if (breadth) return { reason: `breadth: research or review side by side (${namesIn(breadth)})` };
-  const streams = sideBySide(
-    3,
-    tasksOf(() => true),
-    awaited,
-  );
+  const owned = tasksOf(() => true);
+  const streams = sideBySide(3, owned, awaited);
   if (streams) return { reason: `3 or more independent streams (${namesIn(streams)})` };
 
   const made = tasksOf((teammate) => !onlyReads(teammate));

@@ -1,27 +1,16 @@
 // Lists patterns, and makes a team's members from one.
 
 import { reasonOf } from "../../base/errors.ts";
-import type { Problem } from "../../harness/kit/contract.ts";
-import { type EditableFile, findEditable, textOf } from "../overridable.ts";
+import { explained } from "../reading/errors.ts";
+import { allOverridable, listOverridable, type OverridableFile, textOf } from "../reading/overridable.ts";
 import { fill, type Inputs } from "./fill.ts";
 import { type Pattern, parsePattern } from "./format.ts";
 import type { AgentDefinition } from "./member.ts";
 
-interface ListedPattern extends EditableFile {
-  readonly description: string;
-  readonly inputs: readonly {
-    readonly name: string;
-    readonly description: string;
-    readonly isList: boolean;
-    /** Null for one that must be given. */
-    readonly default: string | null;
-  }[];
-}
+const read = (file: OverridableFile, runnable?: readonly string[]): Pattern =>
+  parsePattern(textOf(file), file.origin !== "project", runnable);
 
-const read = (file: EditableFile, runnable?: readonly string[]): Pattern =>
-  parsePattern(textOf(file), { mayGrant: file.origin !== "project", runnable });
-
-function listed(file: EditableFile): ListedPattern {
+function listed(file: OverridableFile) {
   const { description = "", inputs = {}, members } = read(file);
   return {
     ...file,
@@ -30,14 +19,15 @@ function listed(file: EditableFile): ListedPattern {
       name,
       description: input.description,
       isList: members.some(({ each }) => each === name),
+      /** Null for an input that must be given. */
       default: input.default ?? null,
     })),
   };
 }
 
-export function listPatterns(dataFolder: string, project: string): { patterns: ListedPattern[]; problems: Problem[] } {
-  const { files, problems } = findEditable("patterns", dataFolder, project);
-  const patterns: ListedPattern[] = [];
+export function listPatterns(dataFolder: string, project: string) {
+  const { files, problems } = listOverridable("patterns", dataFolder, project);
+  const patterns: ReturnType<typeof listed>[] = [];
   for (const file of files) {
     try {
       patterns.push(listed(file));
@@ -49,11 +39,8 @@ export function listPatterns(dataFolder: string, project: string): { patterns: L
 }
 
 function membersFrom(path: string, pattern: () => Pattern, inputs: Inputs): AgentDefinition[] {
-  try {
-    return fill(pattern(), inputs);
-  } catch (error) {
-    throw new Error(`Cannot make a team from ${path}: ${reasonOf(error)}.`, { cause: error });
-  }
+  const reword = (reason: string) => `Cannot make a team from ${path}: ${reason}.`;
+  return explained(() => fill(pattern(), inputs), reword);
 }
 
 export function membersOfPattern(
@@ -63,9 +50,7 @@ export function membersOfPattern(
   inputs: Inputs,
   runnable?: readonly string[],
 ): AgentDefinition[] {
-  const { files, problems } = findEditable("patterns", dataFolder, project);
-  // It may hold the one that was meant.
-  for (const { path, reason } of problems) throw new Error(`Cannot read ${path}: ${reason}.`);
+  const files = allOverridable("patterns", dataFolder, project);
   const file = files.find((one) => one.name === name);
   if (!file) throw new Error(`No pattern is named "${name}". There are ${files.map((one) => one.name).join(", ")}.`);
   return membersFrom(file.path, () => read(file, runnable), inputs);
@@ -77,4 +62,4 @@ export const membersIn = (
   path: string,
   inputs: Inputs = {},
   runnable?: readonly string[],
-): AgentDefinition[] => membersFrom(path, () => parsePattern(text, { mayGrant: true, runnable }), inputs);
+): AgentDefinition[] => membersFrom(path, () => parsePattern(text, true, runnable), inputs);

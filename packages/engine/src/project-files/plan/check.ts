@@ -1,7 +1,6 @@
 // Whether a plan can be run, before any money is spent.
 
 import type { Violation } from "../../domain/plan/plan.ts";
-import { isRepository } from "../../store/project/locate.ts";
 import { readPlan } from "./read.ts";
 import { repositoriesOf } from "./repositories.ts";
 
@@ -17,13 +16,10 @@ export interface PlanCheck {
 
 export function checkPlan(path: string, checkout: string, text?: string): PlanCheck {
   const { plan, isComplete, ...read } = readPlan(path, text);
-  const violations = [...read.violations];
-  const warnings = [...read.warnings];
-  for (const violation of plan ? repositoriesOf(plan, checkout).violations : []) {
-    // A plan is none the worse for being looked at outside its repository.
-    if (!isRepository(checkout) && violation.message.startsWith(`${checkout} is not`)) warnings.push(violation.message);
-    else violations.push(violation);
-  }
+  const { violations: all = [], ofCheckout = [] } = plan ? repositoriesOf(plan, checkout) : {};
+  const violations = [...read.violations, ...all.filter((violation) => !ofCheckout.includes(violation))];
+  // A plan may be checked outside a repository, so that is only a warning.
+  const warnings = [...read.warnings, ...ofCheckout.map(({ message }) => message)];
   if (isComplete) warnings.push("The plan is marked complete.");
   const waves = (plan?.waves ?? []).map(({ number, agents }) => ({
     number,

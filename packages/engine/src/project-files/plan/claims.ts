@@ -3,6 +3,7 @@ import { reasonOf } from "../../base/errors.ts";
 import { asObject } from "../../base/json.ts";
 import { maskSecrets } from "../../base/text/secrets.ts";
 import type { Claim } from "../../domain/plan/report.ts";
+import { truncated } from "../reading/text.ts";
 import { outlineOf } from "./outline.ts";
 import { reportFrom } from "./report-keys.ts";
 import { fieldsOf, idOf, looseYamlIn, meansNothing } from "./written.ts";
@@ -14,11 +15,8 @@ const MAX_BLOCK = 100_000;
 const STATUS = /(?:^|[{,])[ \t]*["']?status["']?[ \t]*:[ \t]*["']?(?<word>\w*)/im;
 const OWN_KEYS = /\b(?:failure_type|files_changed|interface_deviations|tests_added|verification|completion_reports?)\b/;
 
-function bounded(text: string, limit: number): string {
-  // Masked before the last cut, which could leave half a key that no longer looks like one.
-  const masked = maskSecrets(text.trim().slice(0, limit * 4));
-  return masked.length > limit ? `${masked.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…` : masked;
-}
+/** Secrets are masked before the last cut, which could leave half a key that no longer looks like one. */
+const bounded = (text: string, limit: number): string => truncated(maskSecrets(text.trim().slice(0, limit * 4)), limit);
 
 const boundedList = (texts: readonly string[]): string[] =>
   texts

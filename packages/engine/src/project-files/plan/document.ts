@@ -4,13 +4,17 @@ import { digest } from "../../base/text/hash.ts";
 import { lockCommandFor } from "../../domain/plan/lockfiles.ts";
 import type { Contract, Plan, PlanDocument, Scaffold } from "../../domain/plan/plan.ts";
 import type { Report } from "../../domain/plan/report.ts";
-import { type File, FileReader, isRooted, nameOf } from "./files.ts";
+import { type File, fileReader, isRooted, nameOf, type ReadFiles } from "./files.ts";
 import { reportFrom } from "./report-keys.ts";
 import { commandOf, gatesFrom, inWorktree, retriesFrom, workshopFrom } from "./settings.ts";
 import { wavesFrom } from "./waves.ts";
 import { fieldsOf, listOf, Remarks, textOf, type Written, wordOf } from "./written.ts";
 
 const MAX_SLUG = 60;
+const UNSUITABLE = "The verdict is NOT_SUITABLE. Give the work to one agent, or plan it again.";
+const REPORTS_AS_LIST = "`completion_reports` is a list. Put each report under its agent's id.";
+const NO_WAVES =
+  "The plan has no waves. In YAML they go under `waves`; in Markdown, each agent has a heading such as `### Agent A - Role`.";
 
 function slugOf(text: string): string {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -22,17 +26,9 @@ function slugOf(text: string): string {
 
 function verdictOf(fields: JsonObject, remarks: Remarks): Plan["verdict"] {
   const written = textOf(fields.verdict);
-  const words =
-    written
-      ?.toUpperCase()
-      .replace(/[^A-Z]+/g, " ")
-      .trim() ?? "";
+  const words = (written?.toUpperCase().match(/[A-Z]+/g) ?? []).join(" ");
   if (/^(?:NOT |UN)SUITABLE/.test(words) || textOf(fields.state) === "NOT_SUITABLE") {
-    remarks.refuse(
-      "verdict",
-      ["verdict"],
-      "The verdict is NOT_SUITABLE. Give the work to one agent, or plan it again.",
-    );
+    remarks.refuse("verdict", ["verdict"], UNSUITABLE);
     return "NOT_SUITABLE";
   }
   if (words.startsWith("SUITABLE")) return words.startsWith("SUITABLE WITH") ? "SUITABLE_WITH_CAVEATS" : "SUITABLE";
@@ -51,7 +47,7 @@ const contractsFrom = (fields: JsonObject): Contract[] =>
     };
   });
 
-function scaffoldsFrom(fields: JsonObject, fromTable: readonly File[], reader: FileReader, remarks: Remarks) {
+function scaffoldsFrom(fields: JsonObject, fromTable: readonly File[], readFiles: ReadFiles, remarks: Remarks) {
   const listed = listOf(fields.scaffolds).flatMap((value, index) => {
     const one = fieldsOf(value);
     const at = ["scaffolds", index];
@@ -59,7 +55,7 @@ function scaffoldsFrom(fields: JsonObject, fromTable: readonly File[], reader: F
     if (written === undefined) remarks.refuse("I2", at, "A scaffold names no file. Give it a `file_path`.");
     const contents = textOf(one.contents ?? one.content ?? one.description);
     const importPath = wordOf(one.import_path);
-    return reader.read(written, one.repo, at).map((file) => {
+    return readFiles(written, one.repo, at).map((file) => {
       const repo = file.repo ?? fromTable.find(({ path }) => path === file.path)?.repo ?? null;
       return { ...file, repo, contents, importPath };
     });
@@ -70,13 +66,11 @@ function scaffoldsFrom(fields: JsonObject, fromTable: readonly File[], reader: F
   return [...listed, ...others.map((file) => ({ ...file, contents: null, importPath: null }))];
 }
 
+const isCommitted = (scaffold: unknown): boolean => /^\W*committed/i.test(textOf(fieldsOf(scaffold).status) ?? "");
+
 function checkScaffold(plan: Plan, { file, repo, contents }: Scaffold, at: File["at"], remarks: Remarks): void {
-  if (contents === null && plan.contracts.length === 0)
-    remarks.refuse(
-      "I2",
-      at,
-      `Nothing says what the scaffold ${file} is to hold. Give its contents, or an interface contract.`,
-    );
+  const unspecified = `Nothing says what the scaffold ${file} is to hold. Give its contents, or an interface contract.`;
+  if (contents === null && plan.contracts.length === 0) remarks.refuse("I2", at, unspecified);
   const owner = plan.waves[0]?.agents.find((agent) => agent.repo === repo && agent.files.includes(file));
   if (owner)
     remarks.warn(at, `Agent ${owner.id} owns the scaffold ${file}, and can change it while others build on it.`);
@@ -85,13 +79,8 @@ function checkScaffold(plan: Plan, { file, repo, contents }: Scaffold, at: File[
 function reportsFrom(fields: JsonObject, remarks: Remarks): Map<string, Report> {
   const reports = new Map<string, Report>();
   const written = fields.completion_reports;
-  if (Array.isArray(written) && written.length > 0)
-    remarks.refuse(
-      "format",
-      ["completion_reports"],
-      "`completion_reports` is a list. Put each report under its agent's id.",
-    );
-  for (const [id, value] of Object.entries(fieldsOf(fields.completion_reports))) {
+  if (Array.isArray(written) && written.length > 0) remarks.refuse("format", ["completion_reports"], REPORTS_AS_LIST);
+  for (const [id, value] of Object.entries(fieldsOf(written))) {
     const report = reportFrom(value);
     if ("flaw" in report) remarks.warn(["completion_reports", id], `Agent ${id}'s report is ignored. ${report.flaw}`);
     else reports.set(id, report);
@@ -106,10 +95,10 @@ export function documentFrom({ fields, placeOf }: Written, stem: string, home: s
   const workshop = workshopFrom(fields, remarks);
   const listed = [...listOf(fields.repository), ...listOf(fields.repositories)];
   const roots = [...new Set(listed.flatMap((one) => wordOf(fieldsOf(one).path ?? one) ?? []))];
-  const reader = new FileReader(roots, home, remarks);
+  const readFiles = fileReader(roots, home, remarks);
   const isLockfile = (path: string): boolean => lockCommandFor(path, workshop.lockfiles) !== undefined;
-  const { waves, scaffolded } = wavesFrom(fields, { reader, remarks, isLockfile });
-  const scaffolds = scaffoldsFrom(fields, scaffolded, reader, remarks);
+  const { waves, scaffolded } = wavesFrom(fields, { readFiles, remarks, isLockfile });
+  const scaffolds = scaffoldsFrom(fields, scaffolded, readFiles, remarks);
 
   const used = new Set(waves.flatMap(({ agents }) => agents.map(({ repo }) => repo)));
   const [only = null] = used.size === 1 ? used : [];
@@ -154,25 +143,12 @@ export function documentFrom({ fields, placeOf }: Written, stem: string, home: s
 
   for (const [index, scaffold] of plan.scaffolds.entries())
     checkScaffold(plan, scaffold, scaffolds[index]?.at ?? [], remarks);
-  if (listOf(fields.waves).length === 0 && verdict !== "NOT_SUITABLE")
-    remarks.refuse(
-      "wave",
-      ["waves"],
-      "The plan has no waves. In YAML they go under `waves`; in Markdown, each agent has a heading such as `### Agent A - Role`.",
-    );
+  if (listOf(fields.waves).length === 0 && verdict !== "NOT_SUITABLE") remarks.refuse("wave", ["waves"], NO_WAVES);
   if (plan.testCommand === null && !Object.values(repos).some(({ testCommand }) => testCommand))
     remarks.warn(["test_command"], "There is no `test_command`, so no tests are run on the merged work.");
   const reports = reportsFrom(fields, remarks);
   const isComplete = textOf(fields.state)?.toUpperCase() === "COMPLETE";
-  const isScaffolded = listOf(fields.scaffolds).every((one) =>
-    /^\W*committed/i.test(textOf(fieldsOf(one).status) ?? ""),
-  );
-  return {
-    plan,
-    violations: remarks.violations,
-    warnings: [...new Set(remarks.warnings)],
-    isComplete,
-    isScaffolded,
-    reports,
-  };
+  const isScaffolded = listOf(fields.scaffolds).every(isCommitted);
+  const warnings = [...new Set(remarks.warnings)];
+  return { plan, violations: remarks.violations, warnings, isComplete, isScaffolded, reports };
 }

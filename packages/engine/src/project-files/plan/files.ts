@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Path } from "../../base/files/yaml-file.ts";
 import { entersGit, looksLikeFile } from "../../base/globs/globs.ts";
-import { meansNothing, type Remarks, textOf, wordOf } from "./written.ts";
+import { backtickedIn, meansNothing, type Remarks, textOf, wordOf } from "./written.ts";
 
 const MAX_PATH = 500;
 /** Set off by a space, since `app/(shop)` is a folder. */
@@ -21,52 +21,41 @@ export const nameOf = (folder: string): string => posix.basename(slashed(folder)
 
 function pathsIn(text: string): string[] {
   const bare = text.replace(NOTE, "").trim();
-  if (/^\**`/.test(bare)) return [...bare.matchAll(/`([^`]+)`/g)].flatMap((found) => found[1] ?? []);
+  if (/^\**`/.test(bare)) return backtickedIn(bare);
   const plain = bare.replace(/^\[([^\]]+)\]\([^()]*\)$|^\*\*([^*/][^*]*[^*/])\*\*$/, "$1$2");
-  return meansNothing(plain) || /^\([^/ ]* [^/]*\)$/.test(plain)
-    ? []
-    : plain.includes("{")
-      ? [plain]
-      : plain.split(/,\s+|(?:(?<!\s)\s+)?<br\s*\/?>\s*|\n/);
+  if (meansNothing(plain) || /^\([^/ ]* [^/]*\)$/.test(plain)) return [];
+  return plain.includes("{") ? [plain] : plain.split(/,\s+|(?:(?<!\s)\s+)?<br\s*\/?>\s*|\n/);
 }
 
-export class FileReader {
-  readonly #roots: readonly string[];
-  readonly #home: string | undefined;
-  readonly #remarks: Remarks;
+/** A cell may name several files. A file that no agent could own is refused and left out. */
+export type ReadFiles = (value: unknown, repository: unknown, at: Path) => File[];
 
-  /** `roots` are the repositories that the plan lists, and `home` the one that holds it. */
-  constructor(roots: readonly string[], home: string | undefined, remarks: Remarks) {
-    this.#roots = roots.map(slashed);
-    this.#home = home && slashed(home);
-    this.#remarks = remarks;
+/** `roots` are the repositories that the plan lists, and `home` is the one that holds it. */
+export function fileReader(roots: readonly string[], home: string | undefined, remarks: Remarks): ReadFiles {
+  const homeRoot = slashed(home ?? "");
+
+  function inRepository(written: string, repo: string | null): Omit<File, "at"> {
+    const path = slashed(posix.normalize(written));
+    const candidates = [repo ?? "", ...roots, homeRoot].map(slashed);
+    const root = candidates.find((one) => isRooted(one) && path.startsWith(`${one}/`));
+    if (root === undefined) return { path: path === "." ? "**" : path, repo };
+    const isOneOfSeveral = roots.length > 1 && root !== homeRoot;
+    return { path: path.slice(root.length + 1), repo: repo ?? (isOneOfSeveral ? nameOf(root) : null) };
   }
 
-  /** A cell may name several files. Those that no agent could own are refused and left out. */
-  read(value: unknown, repository: unknown, at: Path): File[] {
+  return (value, repository, at) => {
     const text = textOf(value) ?? "";
-    if (text.length > MAX_PATH) {
-      this.#remarks.refuse("path", at, `A path is longer than the limit of ${MAX_PATH} characters.`);
-      return [];
-    }
-    return pathsIn(text).flatMap((written) => {
-      const file = this.#placed(slashed(written.trim()), wordOf(repository));
+    const isTooLong = text.length > MAX_PATH;
+    if (isTooLong) remarks.refuse("path", at, `A path is longer than the limit of ${MAX_PATH} characters.`);
+    return (isTooLong ? [] : pathsIn(text)).flatMap((written) => {
+      const file = inRepository(slashed(written.trim()), wordOf(repository));
       const flaw = flawOf(file.path);
       // Only its slash tells that `next.js/` is a folder.
       const path = written.endsWith("/") && looksLikeFile(file.path) ? `${file.path}/**` : file.path;
-      if (flaw) this.#remarks.refuse("path", at, `${written} ${flaw}.`);
+      if (flaw) remarks.refuse("path", at, `${written} ${flaw}.`);
       return flaw ? [] : [{ ...file, path, at }];
     });
-  }
-
-  #placed(written: string, repo: string | null): Omit<File, "at"> {
-    const path = slashed(posix.normalize(written));
-    const own = repo === null ? [] : [slashed(repo)];
-    const root = [...own, ...this.#roots, this.#home ?? ""].find((one) => isRooted(one) && path.startsWith(`${one}/`));
-    if (root === undefined) return { path: path === "." ? "**" : path, repo };
-    const isOneOfSeveral = this.#roots.length > 1 && root !== this.#home;
-    return { path: path.slice(root.length + 1), repo: repo ?? (isOneOfSeveral ? nameOf(root) : null) };
-  }
+  };
 }
 
 function flawOf(path: string): string | undefined {

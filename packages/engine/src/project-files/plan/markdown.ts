@@ -4,9 +4,10 @@ import { groupBy } from "../../base/collections.ts";
 import { reasonOf } from "../../base/errors.ts";
 import type { Path } from "../../base/files/yaml-file.ts";
 import type { JsonObject } from "../../base/json.ts";
+import { placeIn } from "../reading/errors.ts";
 import { type Row, rowsIn } from "./outline.ts";
 import { AGENT_COLUMN, cellOf, FILE_COLUMN, rowsOf, type Sections, sectionsOf, within } from "./sections.ts";
-import { fieldsOf, idOf, listOf, looseYamlIn, numberOf, type Written, yamlIn } from "./written.ts";
+import { backtickedIn, fieldsOf, idOf, listOf, looseYamlIn, numberOf, type Written, yamlIn } from "./written.ts";
 
 /** The prompt that an agent has in a file of its own. `link` is that file's folder and name, if the plan gives them. */
 export type PromptOf = (agent: string, link: string | undefined) => string | undefined;
@@ -29,10 +30,8 @@ function labelled(lines: readonly string[], label: string): { value: string; lin
 /** Without the rule that may end it. */
 function textIn(lines: readonly string[], from: number, to: number): string {
   const own = lines.slice(from, to);
-  return own
-    .slice(0, own.findLastIndex((line) => !/^[\s-]*$/.test(line)) + 1)
-    .join("\n")
-    .trim();
+  const end = own.findLastIndex((line) => !/^[\s-]*$/.test(line)) + 1;
+  return own.slice(0, end).join("\n").trim();
 }
 
 function rowFrom(row: Row, columns: Readonly<Record<string, RegExp>>): Placed {
@@ -132,7 +131,7 @@ export function markdownIn(text: string, name: string, promptOf: PromptOf): Writ
   const head = lines.slice(0, agents[0]?.line);
   const verdict = labelled(head, "(?:suitability )?verdict|suitability(?: assessment)?");
   const roots = labelled(lines.slice(0, sections.start), "repo(?:sitory|sitories|s)?")?.value ?? "";
-  const quoted = [...roots.matchAll(/`([^`]+)`/g)].flatMap((found) => found[1] ?? []);
+  const quoted = backtickedIn(roots);
   const settings = fences.find(({ info }) => /\btype=["']?escouade\b/.test(info));
   const workshop = settings && yamlIn(settings.body, name, settings.line + 1);
   const gates = gatesIn(sections, name);
@@ -145,10 +144,6 @@ export function markdownIn(text: string, name: string, promptOf: PromptOf): Writ
     repo: /^repo/,
   };
   const gate = { type: /^(?:type|gate)/, command: /^command/, required: /^required/, timing: /^timing/ };
-  const gateSpan = sections.topics.get("gates");
-  const gateRows = gateSpan
-    ? rowsIn(lines, gateSpan.line, gateSpan.end).filter((row) => cellOf(row, gate.command))
-    : [];
   const { reactions, ...escouade } = fieldsOf(workshop?.fields.escouade ?? workshop?.fields);
   const fields: JsonObject = {
     title: title?.text.replace(/^IMPL\b[\s:–—-]*/, ""),
@@ -157,7 +152,7 @@ export function markdownIn(text: string, name: string, promptOf: PromptOf): Writ
     lint_command: labelled(head, "lint[_ ]command")?.value,
     repositories: quoted.length > 0 ? quoted : roots.split(","),
     state: head.some((line) => COMPLETE_MARK.test(line)) ? "COMPLETE" : undefined,
-    quality_gates: gates?.fields ?? gateRows.map((row) => rowFrom(row, gate)),
+    quality_gates: gates?.fields ?? rowsOf(sections, "gates", gate.command).map((row) => rowFrom(row, gate)),
     scaffolds: rowsOf(sections, "scaffolds").map((row) => rowFrom(row, scaffold)),
     interface_contracts: contractsIn(sections),
     file_ownership: ownership,
@@ -170,12 +165,13 @@ export function markdownIn(text: string, name: string, promptOf: PromptOf): Writ
   function placeOf(path: Path): string {
     if (path[0] === "escouade" && workshop) return workshop.placeOf(path.slice("escouade" in workshop.fields ? 0 : 1));
     if (path[0] === "quality_gates" && gates) return gates.placeOf(path.slice(1));
-    let [value, line]: [unknown, number | undefined] = [fields, path[0] === "verdict" ? verdict?.line : undefined];
+    let value: unknown = fields;
+    let line = path[0] === "verdict" ? verdict?.line : undefined;
     for (const key of path) {
       value = typeof key === "number" ? listOf(value)[key] : fieldsOf(value)[key];
       line = (value as Placed | undefined)?.[PLACE] ?? line;
     }
-    return line === undefined ? name : `${name}, line ${line + 1}`;
+    return line === undefined ? name : placeIn(name, line + 1);
   }
   return { fields, placeOf };
 }

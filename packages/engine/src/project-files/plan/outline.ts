@@ -93,18 +93,8 @@ export function outlineOf(text: string): Outline {
   const headings = prose.flatMap((one, line) => {
     isComment = (isComment || one.startsWith("<!--")) && !one.includes("-->") && line < lastClose;
     const [, signs, words = ""] = (isComment ? null : /^ {0,3}(#{1,6})[ \t](.*)/.exec(one)) ?? [];
-    return signs
-      ? [
-          {
-            line,
-            depth: signs.length,
-            text: words
-              .slice(0, 500)
-              .replace(/\*\*|\s#+\s*$/g, "")
-              .trim(),
-          },
-        ]
-      : [];
+    const title = words.slice(0, 500).replace(/\*\*|\s#+\s*$/g, "");
+    return signs ? { line, depth: signs.length, text: title.trim() } : [];
   });
   return { lines, prose, headings, fences, unclosed };
 }

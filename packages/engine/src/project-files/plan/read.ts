@@ -7,15 +7,14 @@ import { readText } from "../../base/files/read-text.ts";
 import { asObject } from "../../base/json.ts";
 import type { PlanDocument, Violation } from "../../domain/plan/plan.ts";
 import { isRepository } from "../../store/project/locate.ts";
+import { readOrExplain } from "../reading/errors.ts";
+import { isMarkdown, MAX_FILE_BYTES } from "../reading/files.ts";
 import { documentFrom } from "./document.ts";
 import { markdownIn, type PromptOf } from "./markdown.ts";
 import { asRead } from "./splices.ts";
 import { type Written, yamlIn } from "./written.ts";
 
-const MAX_BYTES = 2 * 2 ** 20;
 const MAX_LINES = 40_000;
-
-export const isMarkdown = (name: string): boolean => /\.(?:md|markdown)$/i.test(name);
 
 function writtenIn(text: string, name: string, promptOf: PromptOf): Written {
   if (text.split("\n", MAX_LINES + 1).length > MAX_LINES)
@@ -40,13 +39,7 @@ function documentIn(text: string, path: string, promptOf: PromptOf, home?: strin
 
 export const parsePlan = (text: string, name: string): PlanDocument => documentIn(text, name, () => undefined);
 
-function textAt(path: string): string {
-  try {
-    return readText(path, MAX_BYTES);
-  } catch (error) {
-    throw new Error(`Cannot read ${path}: ${reasonOf(error)}.`, { cause: error });
-  }
-}
+const textAt = (path: string): string => readOrExplain(path, () => readText(path, MAX_FILE_BYTES));
 
 /** The checkout that a file or folder is in, if any. */
 export function checkoutOf(path: string): string | undefined {

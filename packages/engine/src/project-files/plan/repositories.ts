@@ -32,12 +32,11 @@ function hiddenClashes(plan: Plan, found: ReadonlyMap<string | null, string>): V
   );
 }
 
-export function repositoriesOf(
-  plan: Plan,
-  checkout: string,
-): { found: Map<string | null, string>; violations: Violation[] } {
+/** `ofCheckout` are those of the violations which say that `checkout` itself is no repository. */
+export function repositoriesOf(plan: Plan, checkout: string) {
   const found = new Map<string | null, string>();
   const violations: Violation[] = [];
+  const ofCheckout: Violation[] = [];
   const users = [...plan.waves.flatMap(({ agents }) => agents), ...plan.scaffolds];
   for (const repo of new Set(users.map((user) => user.repo))) {
     const places = placesFor(repo, plan, checkout);
@@ -51,7 +50,9 @@ export function repositoriesOf(
       folder === undefined
         ? `The repository ${repo ?? basename(checkout)} is not at ${places.join(" or ")}. Clone it there, or give its \`path\` under \`escouade.repos\`.`
         : `${folder} is not the root of a git repository. Run \`git init\` there and commit, or use the plan in one.`;
-    violations.push({ rule: "repository", message });
+    const violation = { rule: "repository", message };
+    violations.push(violation);
+    if (folder === checkout) ofCheckout.push(violation);
   }
-  return { found, violations: [...violations, ...hiddenClashes(plan, found)] };
+  return { found, ofCheckout, violations: [...violations, ...hiddenClashes(plan, found)] };
 }

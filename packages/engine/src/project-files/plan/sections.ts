@@ -53,10 +53,10 @@ export const AGENT_COLUMN = /^(?:agent|owner)/;
 export const within = <Part extends { line: number }>(parts: readonly Part[], span: Span | undefined): Part[] =>
   span ? parts.filter(({ line }) => line > span.line && line < span.end) : [];
 
-/** The rows that name a file in a section's tables. */
-export function rowsOf({ lines, topics }: Sections, topic: Topic): Row[] {
+/** The rows of a section's tables that have a given column. */
+export function rowsOf({ lines, topics }: Sections, topic: Topic, column = FILE_COLUMN): Row[] {
   const span = topics.get(topic);
-  return span ? rowsIn(lines, span.line, span.end).filter((row) => cellOf(row, FILE_COLUMN)) : [];
+  return span ? rowsIn(lines, span.line, span.end).filter((row) => cellOf(row, column)) : [];
 }
 
 const topicOf = (words: string): Topic | undefined =>
@@ -67,69 +67,59 @@ type Kind = Topic | "agent" | "report" | "prose";
 /** Under these, "Agent A" and "Wave 1" head a part of the contracts, of a table or of a checklist. */
 const CLOSED: readonly Kind[] = ["suitability", "scaffolds", "contracts", "ownership", "graph", "other"];
 
-/** Takes a plan's headings in order. Each either starts a section or belongs to the one that is open. */
-class Cutter {
-  readonly topics = new Map<Topic, Span>();
-  readonly agents: (AgentSection & { readonly isSummary: boolean })[] = [];
-  readonly reports: (Span & { readonly id: string })[] = [];
-  readonly #named: ReadonlySet<string | null>;
-  readonly #end: number;
-  #open: { readonly span: Span; readonly kind: Kind } | undefined;
-  #wave: number | undefined;
-  #isInStructure = false;
+/** Each heading either starts a section or belongs to the open one. `named` are the agents in the plan's tables. */
+function splitAt(headings: readonly Heading[], named: ReadonlySet<string | null>, end: number) {
+  const topics = new Map<Topic, Span>();
+  const agents: (AgentSection & { readonly isSummary: boolean })[] = [];
+  const reports: (Span & { readonly id: string })[] = [];
+  let open: { readonly span: Span; readonly kind: Kind } | undefined;
+  let openWave: number | undefined;
+  let isInStructure = false;
 
-  /** `named` are the agents in the plan's tables. */
-  constructor(named: ReadonlySet<string | null>, end: number) {
-    this.#named = named;
-    this.#end = end;
+  function begin<Extra>(kind: Kind, { line, depth }: Heading, extra: Extra): Span & Extra {
+    if (open) open.span.end = line;
+    const span = { line, depth, end, ...extra };
+    open = { span, kind };
+    return span;
   }
 
-  take(heading: Heading): void {
-    const words = heading.text.replace(/^[^\p{L}\p{N}]+/u, "");
-    const { kind = "prose", span } = this.#open ?? {};
-    const isDeeper = span !== undefined && heading.depth > span.depth;
-    const topic = topicOf(kind === "agent" ? words : words.replace(/^\d+\.\s*/, ""));
-    const isNewTopic = topic !== undefined && topic !== "other" && !this.topics.has(topic);
-    const reporter = REPORT.exec(words)?.slice(1).find(Boolean);
-    const number = /^wave\s*(\d+(?:\.\d+)?)\b/i.exec(words)?.[1];
-    if (heading.depth <= (this.topics.get("structure")?.depth ?? 0)) this.#isInStructure = false;
-
-    if (reporter) this.reports.push(this.#begin("report", heading, { id: reporter }));
-    else if (isDeeper && CLOSED.includes(kind) && !isNewTopic) return;
-    else if (this.#takeAgent(heading, words) || (kind === "agent" && isDeeper)) return;
-    else if (topic && (kind !== "agent" || isNewTopic || topic === "other")) {
-      const begun = this.#begin(topic, heading, {});
-      if (isNewTopic) this.topics.set(topic, begun);
-      [this.#wave, this.#isInStructure] = [undefined, topic === "structure"];
-    } else if (number) {
-      this.#begin("prose", heading, {});
-      this.#wave = Number(number);
-    } else if (kind !== "agent" && !isDeeper) this.#begin("prose", heading, {});
-  }
-
-  #takeAgent(heading: Heading, words: string): boolean {
+  function takeAgent(heading: Heading, words: string): boolean {
     const { id = "", rest = "", wave } = AGENT.exec(words)?.groups ?? {};
-    if (!/^(?:[A-Z]{1,2}\d*|\d+)$/.test(id) && !this.#named.has(id)) return false;
-    const current = this.#open?.kind === "agent" ? this.agents.at(-1) : undefined;
+    if (!/^(?:[A-Z]{1,2}\d*|\d+)$/.test(id) && !named.has(id)) return false;
+    const current = open?.kind === "agent" ? agents.at(-1) : undefined;
     // A prompt may repeat its agent's name as a title, and speak of another agent under a heading.
     if (current?.id === id && (wave || heading.depth !== current.depth)) return true;
-    if (current && current.depth > 1 && heading.depth > current.depth && !wave && this.#hasSeen(id)) return true;
+    const isInPrompt = current && current.depth > 1 && heading.depth > current.depth && !wave;
+    if (isInPrompt && agents.some((agent) => agent.id === id && !agent.isSummary)) return true;
     const role = rest.replace(/^[\s:.,–—-]+/, "");
-    const own = { id, role, wave: wave ? Number(wave) : this.#wave, isSummary: this.#isInStructure };
-    this.agents.push(this.#begin("agent", heading, own));
+    agents.push(begin("agent", heading, { id, role, wave: wave ? Number(wave) : openWave, isSummary: isInStructure }));
     return true;
   }
 
-  #hasSeen(id: string): boolean {
-    return this.agents.some((agent) => agent.id === id && !agent.isSummary);
-  }
+  for (const heading of headings) {
+    const words = heading.text.replace(/^[^\p{L}\p{N}]+/u, "");
+    const { kind = "prose", span } = open ?? {};
+    const isDeeper = span !== undefined && heading.depth > span.depth;
+    const topic = topicOf(kind === "agent" ? words : words.replace(/^\d+\.\s*/, ""));
+    const isNewTopic = topic !== undefined && topic !== "other" && !topics.has(topic);
+    const reporter = REPORT.exec(words)?.slice(1).find(Boolean);
+    const number = /^wave\s*(\d+(?:\.\d+)?)\b/i.exec(words)?.[1];
+    if (heading.depth <= (topics.get("structure")?.depth ?? 0)) isInStructure = false;
 
-  #begin<Extra>(kind: Kind, { line, depth }: Heading, extra: Extra): Span & Extra {
-    if (this.#open) this.#open.span.end = line;
-    const span = { line, depth, end: this.#end, ...extra };
-    this.#open = { span, kind };
-    return span;
+    if (reporter) reports.push(begin("report", heading, { id: reporter }));
+    else if (isDeeper && CLOSED.includes(kind) && !isNewTopic) continue;
+    else if (takeAgent(heading, words) || (kind === "agent" && isDeeper)) continue;
+    else if (topic && (kind !== "agent" || isNewTopic || topic === "other")) {
+      const begun = begin(topic, heading, {});
+      if (isNewTopic) topics.set(topic, begun);
+      openWave = undefined;
+      isInStructure = topic === "structure";
+    } else if (number) {
+      begin("prose", heading, {});
+      openWave = Number(number);
+    } else if (kind !== "agent" && !isDeeper) begin("prose", heading, {});
   }
+  return { topics, agents, reports };
 }
 
 /** A prompt may end on the form that its agent is to fill in. */
@@ -141,17 +131,16 @@ export function sectionsOf(text: string): Sections {
   const { lines, headings, fences } = outline;
   if (headings.length > MAX_HEADINGS) throw new Error(`A plan holds up to ${MAX_HEADINGS} headings. Split it.`);
   const named = new Set(rowsIn(lines, 0, lines.length).map((row) => idOf(cellOf(row, AGENT_COLUMN)?.text)));
-  const cutter = new Cutter(named, lines.length);
   const title = headings[0]?.depth === 1 || /^IMPL\b/.test(headings[0]?.text ?? "") ? headings[0] : undefined;
   const rest = headings.slice(title ? 1 : 0);
-  for (const heading of rest) cutter.take(heading);
+  const parts = splitAt(rest, named, lines.length);
 
-  const prompted = new Set(cutter.agents.filter(({ isSummary }) => !isSummary).map(({ id }) => id));
-  const agents = cutter.agents.filter(({ id, isSummary }) => !(isSummary && prompted.has(id)));
-  const reports = cutter.reports.flatMap((span) => {
+  const prompted = new Set(parts.agents.filter(({ isSummary }) => !isSummary).map(({ id }) => id));
+  const agents = parts.agents.filter(({ id, isSummary }) => !(isSummary && prompted.has(id)));
+  const reports = parts.reports.flatMap((span) => {
     const fence = within(fences, span).find(isReport);
     return fence ? [[span.id, fence] as const] : [];
   });
   const start = rest[0]?.line ?? lines.length;
-  return { ...outline, title, start, topics: cutter.topics, agents, reports: new Map(reports) };
+  return { ...outline, title, start, topics: parts.topics, agents, reports: new Map(reports) };
 }

@@ -4,7 +4,7 @@ import type { Path } from "../../base/files/yaml-file.ts";
 import { asObject, type JsonObject } from "../../base/json.ts";
 import type { Plan, QualityGate, Workshop } from "../../domain/plan/plan.ts";
 import { FAILURE_TYPES, type FailureType } from "../../domain/plan/report.ts";
-import { FileReader } from "./files.ts";
+import { fileReader } from "./files.ts";
 import { fieldsOf, isYes, listOf, numberOf, type Remarks, textOf, wordOf } from "./written.ts";
 
 const SETTINGS = ["setup", "copy", "lockfiles", "repos", "check_minutes"];
@@ -23,10 +23,7 @@ export function inWorktree(command: string, isOwn: (folder: string) => boolean, 
   const [start = "", , target = ""] = LEADING_CD.exec(command) ?? [];
   const names = target.split("/");
   const depth = names.findIndex((_, index) => index > 0 && isOwn(names.slice(0, index + 1).join("/")));
-  const inside = names
-    .slice(depth + 1)
-    .filter(Boolean)
-    .join("/");
+  const inside = names.filter((name, index) => index > depth && name !== "").join("/");
   const moved = depth < 0 ? command : (inside && `cd ${inside} && `) + command.slice(start.length);
   const away = /(?:^|[\s;&(])cd +["']?([/~][^"'\s;&|)]*)/.exec(moved)?.[1];
   if (away) remarks.warn(at, `A command goes to ${away}, so it will not see the agents' work. Take the \`cd\` out.`);
@@ -47,16 +44,8 @@ export function gatesFrom(fields: JsonObject, remarks: Remarks): QualityGate[] {
     const timing = when === "pre-merge" || when === "post-merge" ? when : null;
     if (when && !timing) remarks.warn(at, `A gate's timing is pre-merge or post-merge, so "${when}" is ignored.`);
     const required = !/^(?:false|no|n|off|optional)\b/i.test(textOf(gate.required) ?? "");
-    return [
-      {
-        type: wordOf(gate.type) ?? "custom",
-        command,
-        required,
-        timing,
-        fixes: isYes(gate.fix),
-        repo: wordOf(gate.repo),
-      },
-    ];
+    const type = wordOf(gate.type) ?? "custom";
+    return { type, command, required, timing, fixes: isYes(gate.fix), repo: wordOf(gate.repo) };
   });
 }
 
@@ -85,17 +74,16 @@ export function workshopFrom(fields: JsonObject, remarks: Remarks): Workshop {
   const checkMinutes = numberOf(own.check_minutes) || null;
   if (own.check_minutes !== undefined && checkMinutes === null)
     refuse("check_minutes", `\`check_minutes\` is a number above 0, not "${textOf(own.check_minutes)}".`);
-  const reader = new FileReader([], undefined, remarks);
+  const readFiles = fileReader([], undefined, remarks);
   const lockfiles = entriesOf("lockfiles", "NAME: COMMAND").map(([name, command]) => [name, commandOf(command) ?? ""]);
   const repos = entriesOf("repos", "NAME: { path: FOLDER }").map(([name, value]) => {
     const { path, test_command } = typeof value === "string" ? { path: value, test_command: null } : fieldsOf(value);
     return [name, { path: wordOf(path), testCommand: commandOf(test_command) }];
   });
+  const copied = listOf(own.copy).flatMap((one, at) => readFiles(one, null, ["escouade", "copy", at]));
   return {
     setup: commandOf(own.setup),
-    copy: listOf(own.copy).flatMap((one, at) =>
-      reader.read(one, null, ["escouade", "copy", at]).map(({ path }) => path),
-    ),
+    copy: copied.map(({ path }) => path),
     lockfiles: Object.fromEntries(lockfiles),
     repos: Object.fromEntries(repos),
     checkMinutes,

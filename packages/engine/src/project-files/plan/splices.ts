@@ -38,10 +38,7 @@ const BEYOND_ASCII = /[^ -~]/g;
 const PLAIN = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)(?:[a-z][\w./-]*|(?!0b)(?=.*[a-df])[\da-f]{7,})$/i;
 
 const escaped = (letter: string): string =>
-  letter
-    .split("")
-    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
-    .join("");
+  letter.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 /** Every text takes one line, so none can pass for a key, a heading or the end of a fence. */
 export class YamlWriter {

@@ -5,7 +5,7 @@ import type { Path } from "../../base/files/yaml-file.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { PlannedAgent, Wave } from "../../domain/plan/plan.ts";
 import { clashesAmong } from "./clashes.ts";
-import type { File, FileReader } from "./files.ts";
+import type { File, ReadFiles } from "./files.ts";
 import { fieldsOf, idOf, listOf, numberOf, type Remarks, textOf, wordOf } from "./written.ts";
 
 const MAX_AGENTS = 200;
@@ -25,7 +25,7 @@ interface WaveAgent {
 }
 
 interface Reading {
-  readonly reader: FileReader;
+  readonly readFiles: ReadFiles;
   readonly remarks: Remarks;
   isLockfile(path: string): boolean;
 }
@@ -43,7 +43,7 @@ const needsIn = (value: unknown, at: Path): WaveAgent["needs"] =>
     });
   });
 
-function membersIn(fields: JsonObject, { reader, remarks }: Reading): WaveAgent[] {
+function membersIn(fields: JsonObject, { readFiles, remarks }: Reading): WaveAgent[] {
   const numbers = new Set<number>();
   return listOf(fields.waves).flatMap((value, index) => {
     const wave = fieldsOf(value);
@@ -63,7 +63,7 @@ function membersIn(fields: JsonObject, { reader, remarks }: Reading): WaveAgent[
       const files = listOf(agent.files).flatMap((file, nth) => {
         const named = fieldsOf(file);
         const path = named.file ?? named.file_path ?? named.path ?? file;
-        return reader.read(path, named.repo ?? agent.repo, [...here, "files", nth]);
+        return readFiles(path, named.repo ?? agent.repo, [...here, "files", nth]);
       });
       const needs = needsIn(agent.dependencies ?? agent.depends_on, [...here, "dependencies"]);
       const id = idOf(typeof one === "string" ? one : agent.id) ?? "";
@@ -73,7 +73,7 @@ function membersIn(fields: JsonObject, { reader, remarks }: Reading): WaveAgent[
 }
 
 /** Hands each row of the ownership table to its agent, and returns the scaffold agent's files. */
-function shareOut(fields: JsonObject, members: readonly WaveAgent[], { reader, remarks }: Reading): File[] {
+function shareOut(fields: JsonObject, members: readonly WaveAgent[], { readFiles, remarks }: Reading): File[] {
   const byId = groupBy(members, ({ id }) => id);
   return listOf(fields.file_ownership).flatMap((value, index) => {
     const row = fieldsOf(value);
@@ -81,28 +81,20 @@ function shareOut(fields: JsonObject, members: readonly WaveAgent[], { reader, r
     const written = row.file ?? row.file_path ?? row.path ?? row.files;
     const wave = numberOf(row.wave);
     if (written === undefined) remarks.refuse("ownership", at, "A row of the ownership table has no `file`. Add it.");
-    const files = listOf(written).flatMap((file) => reader.read(file, row.repo, at));
+    const files = listOf(written).flatMap((file) => readFiles(file, row.repo, at));
     const names = files.map(({ path }) => path).join(", ");
     const ids = needsIn(row.agent, at).map(({ text }) => text);
     if (files.length === 0) return [];
     if (!ids.some((id) => byId.has(id)) && (wave === 0 || ids.some((id) => SCAFFOLD.test(id)))) return files;
+    const refuse = (message: string): void => remarks.refuse("ownership", at, `${names} is given to agent ${message}`);
     for (const id of ids.length > 0 ? ids : [""]) {
       const named = byId.get(id) ?? [];
       const member = named.find((one) => one.wave === wave) ?? named[0];
       if (!member && (id === "" || LEAD.test(id)))
         remarks.warn(at, `No agent owns ${names}, and the lead does no agent's work: it will not be changed.`);
-      else if (!member)
-        remarks.refuse(
-          "ownership",
-          at,
-          `${names} is given to agent ${id}, who is in no wave. Add the agent, or correct the row.`,
-        );
+      else if (!member) refuse(`${id}, who is in no wave. Add the agent, or correct the row.`);
       else if (wave !== undefined && wave !== member.wave)
-        remarks.refuse(
-          "ownership",
-          at,
-          `${names} is given to agent ${id} in wave ${wave}, but ${id} is in wave ${member.wave}. Correct one of them.`,
-        );
+        refuse(`${id} in wave ${wave}, but ${id} is in wave ${member.wave}. Correct one of them.`);
       else {
         member.files.push(...files);
         member.needs.push(...needsIn(row.depends_on, at));
@@ -137,17 +129,12 @@ function dependenciesOf(member: WaveAgent, members: readonly WaveAgent[], remark
     const waits = `Agent ${member.id} of wave ${member.wave} depends on`;
     for (const one of earlier) found.add(one.id);
     if (earlier.length > 0) continue;
+    const [owner] = owners;
+    const fix = `Move ${member.id} to a later wave, or put what they share in a scaffold.`;
     if (other)
-      remarks.refuse(
-        "I3",
-        at,
-        `${waits} ${id} of wave ${other.wave}, whose work is not merged by then. Move ${member.id} to a later wave, or put what they share in a scaffold.`,
-      );
-    else if (owners[0])
-      remarks.warn(
-        at,
-        `${waits} ${text}, and will not see what agent ${owners[0].id} does to it in wave ${owners[0].wave}.`,
-      );
+      remarks.refuse("I3", at, `${waits} ${id} of wave ${other.wave}, whose work is not merged by then. ${fix}`);
+    else if (owner)
+      remarks.warn(at, `${waits} ${text}, and will not see what agent ${owner.id} does to it in wave ${owner.wave}.`);
     else if (USABLE_ID.test(id) && !/^(?:all|root|wave-?\d+)$/i.test(id) && (at[0] === "waves" || id.length < 3))
       remarks.refuse("I3", at, `${waits} ${id}, who is in no wave. Correct the id, or take it out.`);
   }
@@ -158,22 +145,15 @@ function agentFrom(member: WaveAgent, members: readonly WaveAgent[], { remarks, 
   const { id, at, fields } = member;
   const task = textOf(fields.task ?? fields.prompt ?? fields.description) ?? "";
   const files = [...new Set(member.files.map(({ path }) => path))].filter((path) => !isLockfile(path));
-  const repos = [
-    ...new Set([...member.files.map(({ repo }) => repo), wordOf(fields.repo)].flatMap((repo) => repo ?? [])),
-  ];
-  if (!task) remarks.refuse("task", at, `Agent ${id} has no task. Say what it is to do.`);
-  if (files.length === 0)
-    remarks.refuse(
-      "files",
-      at,
-      `Agent ${id} owns no files${member.files.length > 0 ? " but lockfiles, which have no owner" : ""}. List those that it may change.`,
-    );
-  if (repos.length > 1)
-    remarks.refuse(
-      "repository",
-      at,
-      `Agent ${id} has files in ${repos.join(" and ")}, but works in one worktree. Make one agent for each repository.`,
-    );
+  const repos = [...new Set([...member.files.map(({ repo }) => repo), wordOf(fields.repo)])].flatMap(
+    (one) => one ?? [],
+  );
+  const refuse = (rule: string, message: string): void => remarks.refuse(rule, at, `Agent ${id} ${message}.`);
+  const but = member.files.length > 0 ? " but lockfiles, which have no owner" : "";
+  if (!task) refuse("task", "has no task. Say what it is to do");
+  if (files.length === 0) refuse("files", `owns no files${but}. List those that it may change`);
+  const several = `has files in ${repos.join(" and ")}, but works in one worktree. Make one agent for each repository`;
+  if (repos.length > 1) refuse("repository", several);
   return {
     id,
     role: textOf(fields.role ?? fields.name ?? fields.title),
@@ -195,11 +175,8 @@ export function wavesFrom(fields: JsonObject, reading: Reading): { waves: Wave[]
   const paths = members.flatMap(({ files }) => [...new Set(files.map(({ path }) => path))]);
   const globs = paths.filter((path) => /[*?{]/.test(path.replace(/\/\*\*$/, "")));
   if (members.length > MAX_AGENTS || paths.length > MAX_FILES || globs.length > MAX_GLOBS) {
-    remarks.refuse(
-      "limit",
-      ["waves"],
-      `A plan holds up to ${MAX_AGENTS} agents, ${MAX_FILES} files and ${MAX_GLOBS} globs. Split it.`,
-    );
+    const limits = `${MAX_AGENTS} agents, ${MAX_FILES} files and ${MAX_GLOBS} globs`;
+    remarks.refuse("limit", ["waves"], `A plan holds up to ${limits}. Split it.`);
     return { waves: [], scaffolded };
   }
   checkIds(members, remarks);

@@ -1,16 +1,16 @@
 // Writing a run's progress into its plan.
-import { renameSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isScalar, isSeq } from "yaml";
 import { reasonOf } from "../../base/errors.ts";
-import { draftFor } from "../../base/files/atomic-write.ts";
+import { replaceFile } from "../../base/files/atomic-write.ts";
 import { checkWritable, readUserFile, targetOf, type UserFile, writeDraft } from "../../base/files/user-file.ts";
 import { YamlFile } from "../../base/files/yaml-file.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { PlanDocument, Progress } from "../../domain/plan/plan.ts";
+import { isMarkdown } from "../reading/files.ts";
 import { COMPLETE_MARK } from "./markdown.ts";
-import { isMarkdown, parsePlan } from "./read.ts";
+import { parsePlan } from "./read.ts";
 import { keysOf } from "./report-keys.ts";
 import { cellOf, rowsOf, type Sections, sectionsOf } from "./sections.ts";
 import { asRead, insertion, type Splice, spliced, YamlWriter } from "./splices.ts";
@@ -21,8 +21,7 @@ interface Update {
   /** By agent id, the keys of its report that the plan lacks or has otherwise. */
   readonly changes: ReadonlyMap<string, JsonObject>;
   readonly writer: YamlWriter;
-  /** Whether the plan has a usable report of that agent. */
-  isRead(agent: string): boolean;
+  readonly before: PlanDocument;
 }
 
 function changesTo({ reports }: PlanDocument, progress: Progress): Update["changes"] {
@@ -60,13 +59,12 @@ function inYaml(text: string, { progress, changes, writer }: Update): Splice[] {
   return [...waves, ...scaffolds, ...writer.merge(text, root, top)];
 }
 
-/** The lines under the title, each with the pattern of an older one that it replaces. */
-function headLines({ state, bases, scaffolded, completedOn }: Progress, hasStatus: boolean): [RegExp, string][] {
-  const line = (label: string, value: string): [RegExp, string] => [
-    new RegExp(`^\\*\\*${label}:\\*\\*`),
-    `**${label}:** ${value}`,
-  ];
-  const mark: [RegExp, string] = [COMPLETE_MARK, ["<!-- SAW:COMPLETE", completedOn, "-->"].filter(Boolean).join(" ")];
+/** A line under the plan's title, with the pattern of an older line that it replaces. */
+type HeadLine = [old: RegExp, line: string];
+
+function headLines({ state, bases, scaffolded, completedOn }: Progress, hasStatus: boolean): HeadLine[] {
+  const line = (key: string, value: string): HeadLine => [new RegExp(`^\\*\\*${key}:\\*\\*`), `**${key}:** ${value}`];
+  const mark: HeadLine = [COMPLETE_MARK, ["<!-- SAW:COMPLETE", completedOn, "-->"].filter(Boolean).join(" ")];
   return [
     ...(state === "COMPLETE" ? [mark] : []),
     line("State", state),
@@ -81,7 +79,8 @@ function reportSplices(text: string, sections: Sections, starts: readonly number
     const from = starts[(old?.line ?? 0) + 1] ?? 0;
     const body = old ? text.slice(from, starts[old.end]) : "";
     const { document, syntaxError } = new YamlFile(body);
-    if (!syntaxError && isMap(document.contents) && isScalar(document.get("status", true)) && update.isRead(id))
+    const isUsable = !syntaxError && update.before.reports.has(id);
+    if (isMap(document.contents) && isScalar(document.get("status", true)) && isUsable)
       return update.writer
         .merge(body, document.contents, fields)
         .map((splice) => ({ ...splice, from: splice.from + from, to: splice.to + from }));
@@ -103,11 +102,7 @@ function inMarkdown(text: string, update: Update): Splice[] {
     return cell && scaffolded ? [{ from, to: from + cell.text.length, text: ` committed (${scaffolded}) ` }] : [];
   });
   const lineAt = (pattern: RegExp): number => lines.slice(0, start).findIndex((line) => pattern.test(line));
-  const whole = (line: number, put: string): Splice => ({
-    from: starts[line] ?? 0,
-    to: starts[line + 1] ?? 0,
-    text: put,
-  });
+  const whole = (line: number, put: string) => ({ from: starts[line] ?? 0, to: starts[line + 1] ?? 0, text: put });
   const stale = state === "COMPLETE" ? -1 : lineAt(COMPLETE_MARK);
   let after = title?.line;
   const head = headLines(update.progress, statuses.length > 0).map(([pattern, line]) => {
@@ -117,26 +112,18 @@ function inMarkdown(text: string, update: Update): Splice[] {
     if (after === undefined) return insertion(starts[start] ?? 0, `${line}\n\n`);
     return insertion(starts[after + 1] ?? 0, `${pattern === COMPLETE_MARK ? "" : "\n"}${line}\n`);
   });
-  return [
-    ...head,
-    ...(stale < 0 ? [] : [whole(stale, "")]),
-    ...statuses,
-    ...reportSplices(text, sections, starts, update),
-  ];
+  const unmarked = stale < 0 ? [] : [whole(stale, "")];
+  return [...head, ...unmarked, ...statuses, ...reportSplices(text, sections, starts, update)];
 }
 
-function updated(original: string, name: string, progress: Progress, isAscii: boolean): string {
+/** Throws if the text is no plan. With `isAscii`, every other character is written as an escape. */
+export function withProgress(original: string, name: string, progress: Progress, isAscii = false): string {
   const before = parsePlan(original, name);
   if (!before.plan) throw new Error(before.violations[0]?.message);
   const bom = original.startsWith("\ufeff") ? "\ufeff" : "";
   const rest = original.slice(bom.length);
   const ended = /[\r\n]$/.test(rest) ? rest : rest + (/\r\n?|\n/.exec(rest)?.[0] ?? "\n");
-  const update = {
-    progress,
-    changes: changesTo(before, progress),
-    writer: new YamlWriter(isAscii),
-    isRead: (id: string) => before.reports.has(id),
-  };
+  const update = { progress, changes: changesTo(before, progress), writer: new YamlWriter(isAscii), before };
   const changed = spliced(ended, (isMarkdown(name) ? inMarkdown : inYaml)(asRead(ended), update));
   if (changed === ended) return original;
   const after = parsePlan(changed, name);
@@ -148,26 +135,19 @@ function updated(original: string, name: string, progress: Progress, isAscii: bo
   return bom + changed;
 }
 
-/** Throws if the text is no plan. */
-export const withProgress = (text: string, name: string, progress: Progress): string =>
-  updated(text, name, progress, false);
-
 /** A code page cannot hold all that an agent may write. */
 const isCodePage = (file: UserFile): boolean => file.encode("é").length === 1;
 
 export function recordProgress(path: string, progress: Progress): void {
   const target = targetOf(path);
-  const draft = draftFor(target);
   try {
     const file = readUserFile(target);
     if (file.text === undefined) throw new Error("There is no such file.");
-    const text = updated(file.text, path, progress, isCodePage(file));
+    const text = withProgress(file.text, path, progress, isCodePage(file));
     if (text === file.text) return;
     checkWritable(target);
-    writeDraft(draft, target, file.encode(text));
-    renameSync(draft, target);
+    replaceFile(target, (draft) => writeDraft(draft, target, file.encode(text)));
   } catch (error) {
-    rmSync(draft, { force: true });
     throw new Error(`Cannot record the progress in ${path}, which is left as it was. ${reasonOf(error)}`, {
       cause: error,
     });

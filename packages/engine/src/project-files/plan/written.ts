@@ -1,10 +1,9 @@
 // A plan as its author wrote it, and the lenient reading of its values.
-import { Schema } from "effect";
-import { reasonOf } from "../../base/errors.ts";
 import type { Path } from "../../base/files/yaml-file.ts";
 import { asObject, type JsonObject } from "../../base/json.ts";
 import type { Violation } from "../../domain/plan/plan.ts";
-import { parseYaml } from "../mission/yaml.ts";
+import { explained } from "../reading/errors.ts";
+import { openYaml, valueAsMeant } from "../reading/lenient-yaml.ts";
 
 /** Either form, under the keys of the YAML one. */
 export interface Written {
@@ -34,19 +33,13 @@ export class Remarks {
 
 /** Scalars stay text, as a commit such as `1234e56` must. `linesAbove` is for a fence. A mistake is thrown. */
 export function yamlIn(text: string, name: string, linesAbove = 0): Written & { readonly given: unknown } {
-  try {
-    const { given, placeOf } = parseYaml(Schema.Unknown, "\n".repeat(linesAbove) + text, name);
-    // Through JSON, which refuses an alias that holds itself.
-    const plain: unknown = JSON.parse(JSON.stringify(given ?? null));
-    return { given: plain, fields: fieldsOf(plain), placeOf };
-  } catch (error) {
-    const message = reasonOf(error).replace(/(?<=keys must be unique\. ).*/, "Take one of the two out.");
-    const isPlaced = message.startsWith(`${name}, line`);
-    throw new Error(
-      isPlaced ? message : `${name} repeats or nests its values without end. Write them out, with no aliases.`,
-      { cause: error },
-    );
-  }
+  const { file, placeOf } = openYaml("\n".repeat(linesAbove) + text, name, "Take one of the two out");
+  // The value goes through JSON, which refuses an alias that holds itself.
+  const given: unknown = explained(
+    () => JSON.parse(JSON.stringify(valueAsMeant(file) ?? null)),
+    () => `${name} repeats or nests its values without end. Write them out, with no aliases.`,
+  );
+  return { given, fields: fieldsOf(given), placeOf };
 }
 
 /** In Markdown, a value often starts with a backtick or holds `: `, which YAML allows only in quotes. */
@@ -91,6 +84,9 @@ export function wordOf(value: unknown): string | null {
   const word = textOf(value)?.replace(/^(?:\*\*)?`([^`]*)`(?:\*\*)?(?:\s+[-–—(].*)?$/s, "$1") ?? "";
   return meansNothing(word) ? null : word;
 }
+
+export const backtickedIn = (text: string): string[] =>
+  Array.from(text.matchAll(/`([^`]+)`/g), ([, code = ""]) => code);
 
 export const isYes = (value: unknown): boolean => /^(?:true|yes|y|on)$/i.test(textOf(value) ?? "");
 

@@ -5,16 +5,11 @@ import { addTo } from "../../base/collections.ts";
 import type { Command } from "../../domain/squad/command.ts";
 import { holderOf, LEAD, type SquadState } from "../../domain/squad/state.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
+import { type NumberedLine, numbered } from "../reading/text.ts";
 import type { Desk } from "./desk.ts";
 import type { Spelling } from "./ledger.ts";
 import { type Entry, LINE_PAGES, type LineFile } from "./line-pages.ts";
-import { isLayout, type Line, linesOf, readLine, type UnreadLine } from "./lines.ts";
-
-const SHAPES: Readonly<Record<LineFile, string>> = {
-  "inbox.md": "- HH:MM name — text",
-  "msg-log.md": "- HH:MM from → to — text",
-  "log.md": "- HH:MM name — text",
-};
+import { isLayout, type Line, linesOf, readLine } from "./lines.ts";
 
 /** A formatter, or an encoding that has no arrow, changes a line's marks and leaves it the same line. */
 const keyOf = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, "");
@@ -33,11 +28,9 @@ function senderIn(from: string, { members, seats }: SquadState): string {
   return seats.has(lower) || lower === LEAD ? lower : from;
 }
 
-function commandOf(
-  file: LineFile,
-  { to, text }: Omit<Line, "line">,
-  squad: SquadState,
-): (Command & { readonly text: string }) | undefined {
+type TextCommand = Command & { readonly text: string };
+
+function commandOf(file: LineFile, { to, text }: Omit<Line, "line">, squad: SquadState): TextCommand | undefined {
   if (text === "") return undefined;
   if (file === "log.md") return { type: "log", text: to === null ? text : `→ ${to} — ${text}` };
   const receiver = to === null ? (file === "inbox.md" ? LEAD : undefined) : receiverIn(to, squad);
@@ -56,8 +49,8 @@ function entriesSpelt(spellings: readonly Spelling[], entries: readonly Entry[])
 }
 
 /** Strikes out the lines that are entries, in either spelling. `rewritten` is how far the file was changed in place. */
-function newLinesIn(lines: readonly UnreadLine[], entries: readonly Entry[], spelt: ReadonlyMap<number, Spelling>) {
-  const unmatched = new Map<string, UnreadLine[]>();
+function newLinesIn(lines: readonly NumberedLine[], entries: readonly Entry[], spelt: ReadonlyMap<number, Spelling>) {
+  const unmatched = new Map<string, NumberedLine[]>();
   for (const line of lines) addTo(unmatched, keyOf(line.text), line);
   const take = (text: string | undefined) => (text === undefined ? undefined : unmatched.get(keyOf(text))?.shift());
   const asProjected = entries.map(({ line }) => take(line));
@@ -74,26 +67,20 @@ function newLinesIn(lines: readonly UnreadLine[], entries: readonly Entry[], spe
 export function readAppended(file: LineFile, text: string, desk: Desk): string[] {
   const { current, submit, ledger } = desk;
   const { title, entriesOf } = LINE_PAGES[file];
-  const written = linesOf(text).map((line, index) => ({ line: index + 1, text: line }));
-  const isTitle = (line: UnreadLine): boolean => plainText(line.text).trim() === `# ${title}`;
+  const written = numbered(linesOf(text));
+  const isTitle = (line: NumberedLine): boolean => plainText(line.text).trim() === `# ${title}`;
   // A file with no title was started afresh, so it cannot be an older version saved again.
   const hadTitle = written.some(isTitle);
   const entries = entriesOf(current());
-  const spelt = entriesSpelt(
-    ledger.of(file).spellings.filter((one) => one.hadTitle === hadTitle),
-    entries,
-  );
-  const { isRewritten, added } = newLinesIn(
-    written.filter((line) => line.text.trim() !== "" && !isTitle(line)),
-    entries,
-    spelt,
-  );
+  const earlier = ledger.of(file).spellings.filter((one) => one.hadTitle === hadTitle);
+  const body = written.filter((line) => line.text.trim() !== "" && !isTitle(line));
+  const { isRewritten, added } = newLinesIn(body, entries, entriesSpelt(earlier, entries));
   const problems = isRewritten ? ["earlier lines were changed, and lines can only be added"] : [];
   for (const { line, text: spelling } of added) {
     const read = isLayout(spelling) ? undefined : readLine(spelling);
     const command = read && commandOf(file, read, current());
     if (!command) {
-      problems.push(`line ${line} is not like \`${SHAPES[file]}\``);
+      problems.push(`line ${line} is not like \`- HH:MM ${file === "msg-log.md" ? "from → to" : "name"} — text\``);
       continue;
     }
     const { spellings } = ledger.of(file);

@@ -21,6 +21,16 @@ export const eachSide = <From, To>({ seen, saved, now }: Sides<From>, read: (sid
   now: read(now),
 });
 
+interface Request {
+  readonly command: Command;
+  /** The teammate that the command is made for, if the edit names one. */
+  readonly name?: string;
+}
+
+export const asChange = (change: Extract<Command, { type: "change" }>["change"]): Request => ({
+  command: { type: "change", change },
+});
+
 /** The words of the formats themselves, which need no field to hold them. */
 const FORMAT_WORDS =
   "x owner unclaimed since done produces check review after details depends on blocked by owns nothing none no cap usd message messages";
@@ -72,11 +82,13 @@ export class Edit {
   take<Fields extends object>(
     subject: string,
     sides: Sides<Fields>,
-    commandFor: (changes: Partial<Fields>) => { readonly command: Command; readonly name?: string },
+    commandFor: (changes: Partial<Fields>) => Request,
   ): void {
     const { ledger, submit } = this.#desk;
     const { taken } = ledger.of(this.#file);
-    const [changes, marks, clashes]: [Partial<Fields>, Record<string, string>, string[]] = [{}, {}, []];
+    const changes: Partial<Fields> = {};
+    const marks: Record<string, string> = {};
+    const clashes: string[] = [];
     for (const field of Object.keys(sides.saved) as (keyof Fields & string)[]) {
       const { seen, saved, now } = eachSide(sides, (side) => markOf(side[field]));
       const key = `${this.#revision} ${subject} ${field}`;
@@ -88,7 +100,7 @@ export class Edit {
     }
     if (clashes.length > 0) return this.refuse(`${subject}: its ${clashes.join(" and ")} had been changed meanwhile`);
     if (Object.entries(marks).every(([key, mark]) => taken[key] === mark)) return;
-    let asked: ReturnType<typeof commandFor>;
+    let asked: Request;
     try {
       asked = commandFor(changes);
     } catch (error) {

@@ -14,8 +14,10 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isMissing } from "../../base/errors.ts";
+import { replaceFile } from "../../base/files/atomic-write.ts";
 import { isOnDisk } from "../../base/files/paths.ts";
 import { namesIn, removeIfEmpty } from "../../base/files/private-files.ts";
+import { decodeText } from "../../base/files/read-text.ts";
 import { digest } from "../../base/text/hash.ts";
 import { checkWayTo } from "./places.ts";
 
@@ -27,6 +29,8 @@ const REPLACED = ".replaced";
 const SUBFOLDERS = ["charters", "handoffs"];
 
 export const digestOf = (bytes: Buffer): string => digest(bytes.toString("latin1"));
+
+export const decodeEdit = (bytes: Buffer): string => decodeText(bytes).replace(/\r\n?/g, "\n");
 
 export const entryAt = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
 
@@ -84,23 +88,15 @@ export class RegistryFolder {
    * A reader sees the old text or the new one. The draft is a new file, so it cannot be someone's link.
    * `at` backdates the file, and `over` is the digest of what was last read from it.
    */
-  write(
-    file: string,
-    content: string | Buffer,
-    options: { readonly at?: number | undefined; readonly over?: string | undefined } = {},
-  ): void {
-    const path = this.#pathOf(file);
-    const draft = this.#pathOf(DRAFT);
-    // A crash may have left one.
-    rmSync(draft, { force: true });
-    try {
-      writeFileSync(draft, content, { flag: "wx", flush: true });
-      if (options.at !== undefined) utimesSync(draft, new Date(options.at), new Date(options.at));
-      if (options.over) this.#holdOnTo(file, options.over);
-      renameSync(draft, path);
-    } finally {
+  write(file: string, content: string | Buffer, { at, over }: { at?: number | undefined; over?: string } = {}): void {
+    const fill = (draft: string): void => {
+      // A crash may have left a draft.
       rmSync(draft, { force: true });
-    }
+      writeFileSync(draft, content, { flag: "wx", flush: true });
+      if (at !== undefined) utimesSync(draft, new Date(at), new Date(at));
+      if (over) this.#holdOnTo(file, over);
+    };
+    replaceFile(this.#pathOf(file), fill, this.#pathOf(DRAFT));
   }
 
   /** Whoever has the file open goes on writing to the old one, which a second name keeps within reach. */

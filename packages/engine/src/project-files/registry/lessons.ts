@@ -3,8 +3,9 @@ import { basename, join } from "node:path";
 import { sortedBy } from "../../base/collections.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { namesIn } from "../../base/files/private-files.ts";
-import { readOwnText } from "../workflows/folder.ts";
-import { isLink } from "../workflows/places.ts";
+import { orElse } from "../reading/errors.ts";
+import { isLink, readPlainFile } from "../reading/files.ts";
+import { truncated } from "../reading/text.ts";
 import { archivesOf } from "./places.ts";
 
 const ARCHIVES = 3;
@@ -16,21 +17,10 @@ const LENGTH = 16_000;
 /** They differ from mission to mission, or are the engine's to write. */
 const STANDARD_SECTION = /^##\s+(?:file ownership|tools|coordination|risk gates)\b/i;
 
-/** Lessons are a help: what cannot be read is passed over, and never stops a stand-up. */
-function orElse<Value>(read: () => Value | undefined, otherwise: Value): Value {
-  try {
-    return read() ?? otherwise;
-  } catch {
-    return otherwise;
-  }
-}
-
+// Lessons are only a help, so a file that cannot be read is skipped and never stops a stand-up.
 const entriesOf = (folder: string): string[] => (isLink(folder) ? [] : orElse(() => namesIn(folder), []));
-const textOf = (path: string): string => orElse(() => readOwnText(path), "").trim();
+const textOf = (path: string): string => orElse(() => readPlainFile(path), "").trim();
 const sectionsOf = (text: string): string[] => text.split(/^(?=##\s)/m);
-
-const cut = (text: string, length: number): string =>
-  text.length <= length ? text : `${text.slice(0, length - 2).replace(/[\ud800-\udbff]$/, "")}…\n`;
 
 /** Short sections stay whole and long ones share what is left, so that a long table does not crowd out the lessons. */
 function shortened(sections: readonly string[], length: number): string {
@@ -38,7 +28,7 @@ function shortened(sections: readonly string[], length: number): string {
   let sharing = sections.length;
   for (const section of sortedBy(sections, (one) => [one.length]))
     if (section.length <= left / sharing && sharing > 1) [left, sharing] = [left - section.length, sharing - 1];
-  return sections.map((section) => cut(section, Math.max(2, Math.floor(left / sharing)))).join("");
+  return sections.map((section) => truncated(section, Math.max(2, Math.floor(left / sharing)), "…\n")).join("");
 }
 
 function latestCharters(archive: string): string[] {
@@ -53,7 +43,7 @@ function latestCharters(archive: string): string[] {
     .map(({ file }) => `charters/${file}`);
 }
 
-function digestOf(archive: string): { reports: string[]; charters: string[] } {
+function excerptsOf(archive: string): { reports: string[]; charters: string[] } {
   const quoted = (file: string, length: number): string[] => {
     const sections = sectionsOf(textOf(join(archive, file))).filter((section) => !STANDARD_SECTION.test(section));
     const text = shortened(sections, length).trim();
@@ -71,15 +61,15 @@ export function lessonsIn(checkout: string): string {
   const archives = entriesOf(folder)
     .map((name) => join(folder, name))
     .filter((archive) => entriesOf(archive).length > 0);
-  const digests = sortedBy(archives, (archive) => [
+  const excerpts = sortedBy(archives, (archive) => [
     /\d{4}-\d\d-\d\d(?=(?:-\d+)?$)/.exec(archive)?.[0] ?? "",
     statOf(join(archive, "AAR.md"))?.mtimeMs ?? 0,
   ])
     .slice(-ARCHIVES)
     .toReversed()
-    .map(digestOf);
+    .map(excerptsOf);
   let left = LENGTH;
-  return [...digests.flatMap(({ reports }) => reports), ...digests.flatMap(({ charters }) => charters)]
+  return [...excerpts.flatMap(({ reports }) => reports), ...excerpts.flatMap(({ charters }) => charters)]
     .filter((part) => (left -= part.length + 2) >= 0)
     .join("\n\n");
 }

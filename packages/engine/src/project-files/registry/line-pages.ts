@@ -32,18 +32,10 @@ export const LINE_PAGES = {
   "inbox.md": {
     title: "Inbox",
     entriesOf: (squad) =>
-      squad.messages.map(({ at, from, to, text, kind }) => ({
-        text,
-        line:
-          to === LEAD
-            ? lineOf(
-                squad,
-                at,
-                from,
-                kind === "note" || text.toLowerCase().startsWith(`${kind}:`) ? text : `${kind}: ${text}`,
-              )
-            : undefined,
-      })),
+      squad.messages.map(({ at, from, to, text, kind }) => {
+        const labelled = kind === "note" || text.toLowerCase().startsWith(`${kind}:`) ? text : `${kind}: ${text}`;
+        return { text, line: to === LEAD ? lineOf(squad, at, from, labelled) : undefined };
+      }),
   },
   "msg-log.md": {
     title: "Message tally",

@@ -1,26 +1,16 @@
 // Reads `inbox.md`, `msg-log.md` and `log.md`, however far they have drifted from `- HH:MM from → to — text`.
 import { plainText } from "../../harness/kit/plain-text.ts";
+import { type NumberedLine, numbered } from "../reading/text.ts";
 
-export interface Line {
-  /** From 1. */
-  readonly line: number;
+export interface Line extends NumberedLine {
   /** `HH:MM`, or null if it gives none. */
   readonly time: string | null;
   readonly from: string;
   /** As written, such as `tiler (agent_k4)`. Null if the line has no arrow. */
   readonly to: string | null;
-  readonly text: string;
 }
 
-export interface UnreadLine {
-  readonly line: number;
-  readonly text: string;
-}
-
-interface Lines {
-  readonly entries: Line[];
-  readonly unread: UnreadLine[];
-}
+export type UnreadLine = NumberedLine;
 
 /** Blank lines, headings, rules and comments. */
 const LAYOUT = /^(?:$|#{1,6}\s|[-*_=]{3,}$|<!--.*-->$)/;
@@ -33,9 +23,11 @@ const DASH = /(?: ?[—–―]| [-−·|]{1,2}(?= )|--|:\*{0,2}(?= )) ?/.source;
 const TO_SOMEONE = new RegExp(`^${WHO}${ARROW}(.{1,200}?)(?:${DASH}(.*))?$`, "u");
 const TO_NO_ONE = new RegExp(`^${WHO}${DASH}(.+)$`, "u");
 
-export const linesOf = (text: string): string[] => text.replace(/^\ufeff/, "").split(/\r\n?|\n/);
+export const linesOf = (text: string): string[] => text.split(/\r\n?|\n/);
 
 export const isLayout = (line: string): boolean => LAYOUT.test(plainText(line).trim());
+
+export const contentLinesOf = (text: string) => numbered(linesOf(text)).filter((line) => !isLayout(line.text));
 
 function timeIn([, hours = "", minutes, half]: RegExpExecArray): string {
   const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
@@ -52,13 +44,13 @@ export function readLine(written: string): Omit<Line, "line"> | undefined {
   return from && text ? { time, from, to: null, text } : undefined;
 }
 
-export function readLines(text: string): Lines {
-  const read: Lines = { entries: [], unread: [] };
-  linesOf(text).forEach((written, index) => {
-    if (isLayout(written)) return;
+export function readLines(text: string): { entries: Line[]; unread: UnreadLine[] } {
+  const entries: Line[] = [];
+  const unread: UnreadLine[] = [];
+  for (const { line, text: written } of contentLinesOf(text)) {
     const entry = readLine(written);
-    if (entry) read.entries.push({ line: index + 1, ...entry });
-    else read.unread.push({ line: index + 1, text: written.trim() });
-  });
-  return read;
+    if (entry) entries.push({ line, ...entry });
+    else unread.push({ line, text: written.trim() });
+  }
+  return { entries, unread };
 }

@@ -1,10 +1,9 @@
 // Keeps one folder the same as the projection: reads back what others wrote there, then writes what has changed.
 import type { Squad } from "../../domain/squad/squad.ts";
 import { lastingSpellings } from "./appended.ts";
-import { decodeEdit } from "./decode.ts";
 import type { Desk } from "./desk.ts";
 import { filesOf } from "./files.ts";
-import { digestOf, type RegistryFolder } from "./folder.ts";
+import { decodeEdit, digestOf, type RegistryFolder } from "./folder.ts";
 import { handoffFilesOf } from "./handoffs.ts";
 import { isLineFile } from "./line-pages.ts";
 import { readBack, reportKept } from "./read-back.ts";

@@ -4,7 +4,7 @@ import { Schema } from "effect";
 import { ownedGlob } from "../../base/globs/ownership.ts";
 import { Terms } from "../../domain/squad/mission.ts";
 import { readMissionMarkdown, type WrittenGate, type WrittenMission } from "../mission/markdown.ts";
-import { type Edit, eachSide, type Sides } from "./edit.ts";
+import { asChange, type Edit, eachSide, type Sides } from "./edit.ts";
 
 const patternsIn = (gates: readonly WrittenGate[]): string[] =>
   gates.filter(({ isPattern }) => isPattern).map(({ text }) => text);
@@ -52,16 +52,10 @@ function takeOwnership(edit: Edit, missions: Sides<WrittenMission>): void {
   for (const name of byName.seen.keys()) if (!byName.saved.has(name)) edit.refuse(`${name} cannot be removed`);
   for (const teammate of missions.saved.teammates) {
     const { name } = teammate;
+    const sides = eachSide(byName, (teammates) => ({ ownership: teammates.get(name) }));
+    const owned = () => teammate.owns.map((glob) => ownedGlob(glob, checkout, checkout));
     if (!byName.seen.has(name)) edit.refuse(`${name} is no teammate. Add one with \`escouade squad add\``, teammate);
-    else
-      edit.take(
-        name,
-        eachSide(byName, (teammates) => ({ ownership: teammates.get(name) })),
-        () => {
-          const owns = teammate.owns.map((glob) => ownedGlob(glob, checkout, checkout));
-          return { command: { type: "change", change: { type: "ownership-set", name, owns } } };
-        },
-      );
+    else edit.take(name, sides, () => asChange({ type: "ownership-set", name, owns: owned() }));
   }
 }
 
@@ -81,12 +75,9 @@ function refuseWhatIsNotTheirs(edit: Edit, missions: Sides<WrittenMission>): voi
 export function readMissionEdit(edit: Edit): void {
   const missions = eachSide(edit.texts, readMissionMarkdown);
   const terms = eachSide(missions, termsIn);
-  edit.take("the mission", terms, (changes) => ({
-    command: {
-      type: "change",
-      change: { type: "terms-amended", terms: amended(edit.squad.terms, terms.now, changes) },
-    },
-  }));
+  edit.take("the mission", terms, (changes) =>
+    asChange({ type: "terms-amended", terms: amended(edit.squad.terms, terms.now, changes) }),
+  );
   takeOwnership(edit, missions);
   refuseWhatIsNotTheirs(edit, missions);
 }

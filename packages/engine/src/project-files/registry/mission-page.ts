@@ -12,13 +12,11 @@ export const criterionOf = ({ kind, text }: Criterion): string =>
 export function missionPage(squad: SquadState): string {
   const { objective, budget, allow, gates, humanGates } = squad.terms;
   const teammates = teammatesOf(squad).map(({ teammate }) => teammate);
+  const criteria = squad.criteria.map((one) => `- [${isMet(one) ? "x" : " "}] ${criterionOf(one.criterion)}`);
   return withRevision(
     page(`Mission: ${inline(squad.opening.mission.name)}`, [
       ...section("Objective", paragraphs(objective)),
-      ...section(
-        "Exit criteria",
-        squad.criteria.map((one) => `- [${isMet(one) ? "x" : " "}] ${criterionOf(one.criterion)}`),
-      ),
+      ...section("Exit criteria", criteria),
       ...section("Risk gates", [
         `Lead-gated: ${[ALWAYS_GATED, ...gates.map(code)].join(", ")}`,
         `Human-gated (this mission): ${codes(humanGates, "none")}`,

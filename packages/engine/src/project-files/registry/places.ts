@@ -1,7 +1,8 @@
 // Where a registry is, and where it goes at the end.
 import { join } from "node:path";
+import { linkOnWayTo } from "../reading/files.ts";
 import { ignoreWarnings } from "../workflows/ignored.ts";
-import { linkOnWayTo, sharedFolderOf } from "../workflows/places.ts";
+import { sharedFolderOf } from "../workflows/places.ts";
 
 export const registryOf = (checkout: string, slug: string): string => join(checkout, ".escouade", slug);
 

@@ -1,10 +1,9 @@
 // What becomes of a file that someone else has written to.
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { readAppended } from "./appended.ts";
-import { decodeEdit } from "./decode.ts";
 import type { Desk } from "./desk.ts";
 import { Edit } from "./edit.ts";
-import { digestOf, type RegistryFolder } from "./folder.ts";
+import { decodeEdit, digestOf, type RegistryFolder } from "./folder.ts";
 import { isLineFile } from "./line-pages.ts";
 import { readMissionEdit } from "./mission-edit.ts";
 import { missionPage } from "./mission-page.ts";
@@ -23,7 +22,7 @@ const EDITABLE = {
 function readEdit(file: EditableFile, saved: string, desk: Desk): string[] {
   const { pageOf, read } = EDITABLE[file];
   const known = desk.ledger.of(file).revisions;
-  const revision = revisionIn(saved) ?? closestTo(saved, known, (one) => desk.ledger.revision(one));
+  const revision = revisionIn(saved) ?? closestTo(saved, known, desk.ledger);
   const seen = revision && desk.ledger.revision(revision);
   if (!seen) return ["the revision that it was made on is no longer known. Make it again on this one"];
   const edit = new Edit(file, revision, { seen: plainText(seen), saved, now: plainText(pageOf(desk.current())) }, desk);
@@ -42,16 +41,11 @@ function problemsWith(file: string, text: string, desk: Desk): string[] {
 
 export function reportKept(file: string, kept: string, problems: readonly string[], { current, submit }: Desk): void {
   // After a crash, the same edit is met again.
-  if (current().log.some(({ text }) => text.includes(kept))) return;
-  const more = problems.length > SHOWN_PROBLEMS ? [`and ${problems.length - SHOWN_PROBLEMS} more`] : [];
-  const reasons = [
-    ...problems.slice(0, SHOWN_PROBLEMS).map((problem) => problem.slice(0, PROBLEM_LENGTH).replace(/\.$/, "")),
-    ...more,
-  ];
-  submit(
-    { is: "file", file, name: null },
-    { type: "log", text: `an edit to ${file} is kept as ${kept}: ${reasons.join("; ")}` },
-  );
+  if (current().log.some((entry) => entry.text.includes(kept))) return;
+  const reasons = problems.map((problem) => problem.slice(0, PROBLEM_LENGTH).replace(/\.$/, ""));
+  const more = reasons.splice(SHOWN_PROBLEMS).length;
+  const text = `an edit to ${file} is kept as ${kept}: ${reasons.join("; ")}${more > 0 ? `; and ${more} more` : ""}`;
+  submit({ is: "file", file, name: null }, { type: "log", text });
 }
 
 /** After this, the file may be replaced: all that it held is in the journal, or kept beside it. */

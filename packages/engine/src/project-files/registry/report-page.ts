@@ -1,5 +1,5 @@
 // The after-action report. Every figure in it is counted from the state.
-import { groupBy } from "../../base/collections.ts";
+import { addTo, groupBy } from "../../base/collections.ts";
 import { dollars } from "../../base/text/dollars.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Happening } from "../../domain/squad/events.ts";
@@ -89,32 +89,22 @@ function rowsOf(squad: SquadState): string[][] {
   const rows = [...squad.seats].map(([name, seat]) => {
     const done = completed.filter(({ task }) => task.owner === name).map(({ task }) => task.id);
     const charter = seat.charters.at(-1);
+    const counts = [strikes.filter((one) => one.name === name).length, retiredAmong(seat.members).length, seat.sent];
     return [
       name,
       seat.teammate.archetype,
       charter ? charterFileOf(name, charter.version) : "—",
       done.length > 0 ? `${done.length} (${done.join(", ")})` : "0",
       costOf(seat.members),
-      ...[strikes.filter((strike) => strike.name === name).length, retiredAmong(seat.members).length, seat.sent].map(
-        String,
-      ),
+      ...counts.map(String),
       notesOn(seat),
     ];
   });
   const reviewers = [...squad.members.values()].filter(({ kind }) => kind === "reviewer");
   const { archetype } = squad.opening.mission.reviewer;
-  const reviews = [
-    "reviewers",
-    archetype,
-    "—",
-    "0",
-    costOf(reviewers),
-    "0",
-    "0",
-    "0",
-    plural(reviewers.length, "review"),
-  ];
-  return reviewers.length > 0 ? [...rows, reviews] : rows;
+  if (reviewers.length === 0) return rows;
+  const notes = plural(reviewers.length, "review");
+  return [...rows, ["reviewers", archetype, "—", "0", costOf(reviewers), "0", "0", "0", notes]];
 }
 
 const fromHandoffs = ({ seats }: SquadState, heading: RegExp): string[] =>
@@ -129,9 +119,8 @@ function provenCharters(squad: SquadState): string[] {
   const proven = new Map<string, string[]>();
   for (const { task, agent, strikes } of completedIn(squad)) {
     const member = squad.members.get(agent ?? "");
-    if (!member || strikes.some(({ name, at }) => name === member.name && at >= member.enlistedAt)) continue;
-    const file = charterFileOf(member.name, member.charter);
-    proven.set(file, [...(proven.get(file) ?? []), inline(task.id)]);
+    if (member && !strikes.some(({ name, at }) => name === member.name && at >= member.enlistedAt))
+      addTo(proven, charterFileOf(member.name, member.charter), inline(task.id));
   }
   return [...proven].map(([file, tasks]) => `${file} completed ${tasks.join(", ")} with no strike.`);
 }
@@ -161,20 +150,15 @@ function carriedLineOf({ task, strikes }: TaskState): string {
   return `**${inline(task.id)}: ${inline(task.title)}** — ${facts.filter(Boolean).join(" · ")}`;
 }
 
-export const reportPage = (squad: SquadState, dissolution: Happening<"dissolve-begun">): string =>
-  page(`After-action report — ${inline(squad.opening.mission.name)}, ${dateOf(squad, dissolution.at)}`, [
+export function reportPage(squad: SquadState, dissolution: Happening<"dissolve-begun">): string {
+  const toKeep = [...fromHandoffs(squad, /^lessons?\b/i), ...provenCharters(squad)];
+  const toChange = [...fromHandoffs(squad, /^what\b.*\bchange\b/i), ...counted(troublesIn(squad))];
+  const unfinished = [...squad.tasks.values()].filter(({ status }) => status !== "completed");
+  return page(`After-action report — ${inline(squad.opening.mission.name)}, ${dateOf(squad, dissolution.at)}`, [
     ...section("Outcome", outcomeOf(squad, dissolution)),
     ...section("Per teammate", table(COLUMNS, rowsOf(squad))),
-    ...section(
-      "What the next squad should keep",
-      orNothing([...fromHandoffs(squad, /^lessons?\b/i), ...provenCharters(squad)]),
-    ),
-    ...section(
-      "What to change",
-      orNothing([...fromHandoffs(squad, /^what\b.*\bchange\b/i), ...counted(troublesIn(squad))]),
-    ),
-    ...section(
-      "Unfinished — carried to next squad",
-      orNothing([...squad.tasks.values()].filter(({ status }) => status !== "completed").map(carriedLineOf)),
-    ),
+    ...section("What the next squad should keep", orNothing(toKeep)),
+    ...section("What to change", orNothing(toChange)),
+    ...section("Unfinished — carried to next squad", orNothing(unfinished.map(carriedLineOf))),
   ]);
+}

@@ -2,6 +2,7 @@
 
 import { sortedBy } from "../../base/collections.ts";
 import { digest } from "../../base/text/hash.ts";
+import type { Ledger } from "./ledger.ts";
 
 export const withRevision = (text: string): string => `${text}\n<!-- revision ${digest(text)} -->\n`;
 
@@ -13,14 +14,10 @@ export type EditableFile = "mission.md" | "tasks.md";
 export const isEditable = (file: string): file is EditableFile => file === "mission.md" || file === "tasks.md";
 
 /** For a file that has lost its last line: the revision that has the fewest lines of difference, the latest on a tie. */
-export function closestTo(
-  text: string,
-  revisions: readonly string[],
-  textOf: (revision: string) => string | undefined,
-): string | undefined {
+export function closestTo(text: string, revisions: readonly string[], ledger: Ledger): string | undefined {
   const lines = new Set(text.split("\n"));
   return sortedBy(revisions.toReversed(), (revision) => {
-    const others = new Set(textOf(revision)?.split("\n"));
+    const others = new Set(ledger.revision(revision)?.split("\n"));
     return [others.size - 2 * [...others].filter((line) => lines.has(line)).length];
   })[0];
 }

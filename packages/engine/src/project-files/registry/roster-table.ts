@@ -1,8 +1,15 @@
 // Reads `roster.md`, whatever the order of its columns and the marks around its cells.
-import { isLayout, linesOf, type UnreadLine } from "./lines.ts";
+import { contentLinesOf, type UnreadLine } from "./lines.ts";
 
-const STATUSES = ["active", "idle", "stalled", "retired", "stopped"] as const;
-type RosterStatus = (typeof STATUSES)[number];
+/** Each status, with the words that people write for it. */
+const STATUSES = {
+  active: ["active", "live", "running", "working"],
+  idle: ["idle", "completed", "done", "finished"],
+  stalled: ["stalled"],
+  retired: ["retired"],
+  stopped: ["stopped"],
+};
+type RosterStatus = keyof typeof STATUSES;
 
 export interface RosterRow {
   /** From 1. */
@@ -20,12 +27,6 @@ export interface RosterRow {
   readonly note: string | null;
 }
 
-interface Roster {
-  readonly mission: string | null;
-  readonly rows: RosterRow[];
-  readonly unread: UnreadLine[];
-}
-
 /** In the order of a table with no header. */
 const COLUMNS = {
   id: /^(?:agent[ _-]?)?id$/i,
@@ -37,15 +38,6 @@ const COLUMNS = {
 };
 type Column = keyof typeof COLUMNS;
 
-const SYNONYMS = new Map<string, RosterStatus>([
-  ["live", "active"],
-  ["running", "active"],
-  ["working", "active"],
-  ["completed", "idle"],
-  ["done", "idle"],
-  ["finished", "idle"],
-]);
-
 const cellsOf = (line: string): string[] =>
   line
     .trim()
@@ -56,7 +48,7 @@ const cellsOf = (line: string): string[] =>
 function statusIn(cell: string): Pick<RosterRow, "status" | "note"> {
   const [, first = "", rest = ""] = /^\P{L}*(\p{L}+)[\s,:;·–—-]*(.*)$/su.exec(cell) ?? [];
   const word = first.toLowerCase();
-  const status = STATUSES.find((known) => known === word) ?? SYNONYMS.get(word) ?? null;
+  const status = (Object.keys(STATUSES) as RosterStatus[]).find((known) => STATUSES[known].includes(word)) ?? null;
   return { status, note: (status ? rest : cell) || null };
 }
 
@@ -80,21 +72,18 @@ function rowOf(line: number, cellOf: (column: Column) => string | null): RosterR
   };
 }
 
-export function readRoster(text: string): Roster {
+export function readRoster(text: string) {
   const names = Object.keys(COLUMNS) as Column[];
-  const [rows, unread]: [RosterRow[], UnreadLine[]] = [[], []];
+  const rows: RosterRow[] = [];
+  const unread: UnreadLine[] = [];
   let columns: (Column | undefined)[] = names;
-  linesOf(text).forEach((written, index) => {
-    if (isLayout(written) || /^[\s|:–—-]+$/.test(written)) return;
+  for (const { line, text: written } of contentLinesOf(text).filter((one) => !/^[\s|:–—-]+$/.test(one.text))) {
     const cells = cellsOf(written);
     const header = cells.map((cell) => names.find((name) => COLUMNS[name].test(cell)));
-    if (header.includes("id") && header.includes("name")) {
-      columns = header;
-      return;
-    }
-    const row = rowOf(index + 1, (column) => cells[columns.indexOf(column)]?.replace(/^[–—-]+$/, "") || null);
-    if (row) rows.push(row);
-    else unread.push({ line: index + 1, text: written.trim() });
-  });
-  return { mission: /^\ufeff?# +Roster *[:–—-]+ *(\S.*)$/im.exec(text)?.[1]?.trim() ?? null, rows, unread };
+    const row = rowOf(line, (column) => cells[columns.indexOf(column)]?.replace(/^[–—-]+$/, "") || null);
+    if (header.includes("id") && header.includes("name")) columns = header;
+    else if (row) rows.push(row);
+    else unread.push({ line, text: written.trim() });
+  }
+  return { mission: /^# +Roster *[:–—-]+ *(\S.*)$/im.exec(text)?.[1]?.trim() ?? null, rows, unread };
 }

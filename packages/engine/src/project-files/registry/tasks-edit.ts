@@ -2,12 +2,12 @@
 
 import type { Task } from "../../domain/squad/mission.ts";
 import type { SquadState } from "../../domain/squad/state.ts";
-import { readTasksMarkdown, type WrittenTask } from "../mission/markdown.ts";
+import { isDone, readTasksMarkdown, type WrittenTask } from "../mission/markdown.ts";
 import { assigned, taskOf } from "../mission/recruit.ts";
-import { type Edit, eachSide, type Sides } from "./edit.ts";
+import { asChange, type Edit, eachSide, type Sides } from "./edit.ts";
 
 /** What is not written is empty, which is how `taskOf` takes a field away. */
-const planOf = (task: WrittenTask | undefined) => ({
+const fieldsOf = (task: WrittenTask | undefined) => ({
   title: task?.title ?? "",
   owner: task?.owner ?? "",
   details: task?.details ?? "",
@@ -16,11 +16,9 @@ const planOf = (task: WrittenTask | undefined) => ({
   review: task?.review ?? "",
   after: task?.after ?? [],
 });
-type Plan = ReturnType<typeof planOf>;
+type TaskFields = ReturnType<typeof fieldsOf>;
 
-const isDone = (task: WrittenTask | undefined): boolean => task?.isChecked === true || task?.state === "completed";
-
-function planned({ tasks, seats, opening: { mission } }: SquadState, id: string, changes: Partial<Plan>): Task {
+function planned({ tasks, seats, opening: { mission } }: SquadState, id: string, changes: Partial<TaskFields>): Task {
   const task = taskOf({ ...changes, id }, tasks.get(id)?.task);
   const owner = seats.get(task.owner ?? "")?.teammate;
   const isHandedOver = changes.owner !== undefined || changes.produces !== undefined;
@@ -29,16 +27,13 @@ function planned({ tasks, seats, opening: { mission } }: SquadState, id: string,
 
 function takePlan(edit: Edit, saved: WrittenTask, sides: Sides<WrittenTask | undefined>): void {
   const { id } = saved;
-  edit.take(
-    id,
-    eachSide(sides, (task) => ({ id: task?.id, ...planOf(task) })),
-    (changes) => {
-      if (changes.check && !saved.isCommand) throw new Error("a check is a command, in backticks");
-      const isClaim = sides.now?.owner === null && Object.keys(changes).join() === "owner";
-      if (isClaim && changes.owner) return { command: { type: "claim", task: id }, name: changes.owner };
-      return { command: { type: "change", change: { type: "task-planned", task: planned(edit.squad, id, changes) } } };
-    },
-  );
+  const fields = eachSide(sides, (task) => ({ id: task?.id, ...fieldsOf(task) }));
+  edit.take(id, fields, (changes) => {
+    if (changes.check && !saved.isCommand) throw new Error("a check is a command, in backticks");
+    const isClaim = sides.now?.owner === null && Object.keys(changes).join() === "owner";
+    if (isClaim && changes.owner) return { command: { type: "claim", task: id }, name: changes.owner };
+    return asChange({ type: "task-planned", task: planned(edit.squad, id, changes) });
+  });
 }
 
 function takeState(edit: Edit, saved: WrittenTask, { seen }: Sides<WrittenTask | undefined>): void {

@@ -34,10 +34,8 @@ function itemOf(squad: SquadState, { task, status, since, strikes }: TaskState):
     task.review !== null && `review: ${value(task.review)}`,
     task.after.length > 0 && `after: ${task.after.map(inline).join(", ")}`,
   ];
-  const state = joined(
-    [status !== place.toLowerCase() && status, strikes.length > 0 && plural(strikes.length, "strike")],
-    ", ",
-  );
+  const remarks = [status !== place.toLowerCase() && status, strikes.length > 0 && plural(strikes.length, "strike")];
+  const state = joined(remarks, ", ");
   const below = [joined(fields, " · "), task.details && `details: ${value(task.details)}`, state && `state: ${state}`];
   return [
     `- [${status === "completed" ? "x" : " "}] **${inline(task.id)}: ${value(task.title)}** — owner: ${task.owner ?? "unclaimed"}${when}`,
@@ -47,12 +45,9 @@ function itemOf(squad: SquadState, { task, status, since, strikes }: TaskState):
 
 export function tasksPage(squad: SquadState): string {
   const placed = groupBy(squad.tasks.values(), ({ status }) => SECTION_OF[status]);
-  const itemsIn = (heading: (typeof SECTIONS)[number]): string[] =>
-    (placed.get(heading) ?? []).flatMap((state) => itemOf(squad, state));
-  return withRevision(
-    page(
-      "Tasks",
-      SECTIONS.flatMap((heading) => section(heading, itemsIn(heading))),
-    ),
-  );
+  const sections = SECTIONS.flatMap((heading) => {
+    const items = (placed.get(heading) ?? []).flatMap((state) => itemOf(squad, state));
+    return section(heading, items);
+  });
+  return withRevision(page("Tasks", sections));
 }

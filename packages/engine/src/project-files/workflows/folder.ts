@@ -5,16 +5,13 @@ import { Effect } from "effect";
 import { sortedBy } from "../../base/collections.ts";
 import { isMissing, reasonOf } from "../../base/errors.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { readText } from "../../base/files/read-text.ts";
 import type { Changes } from "../../domain/workflow/correct.ts";
 import type { Workflow } from "../../domain/workflow/schema.ts";
 import type { Problem } from "../../harness/kit/contract.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { slugOf } from "../../store/project/own-folder.ts";
-import { extrasPathOf, isLink, linkOnWayTo, type Place, type Places } from "./places.ts";
-
-export const MAX_FILE_BYTES = 2 * 2 ** 20;
-const IS_LINK = "it is a symbolic link, which is never followed here. Put the real thing in its place";
+import { IS_LINK, linkOnWayTo, readPlainFile } from "../reading/files.ts";
+import { extrasPathOf, type Place, type Places } from "./places.ts";
 
 export interface SavedFile extends Changes {
   readonly path: string;
@@ -40,30 +37,20 @@ export interface Folder {
   readonly changedAt: number;
 }
 
-/** Undefined if there is no such file. */
-export function readOwnText(path: string): string | undefined {
-  if (isLink(path)) throw new Error(IS_LINK);
-  try {
-    return readText(path, MAX_FILE_BYTES);
-  } catch (error) {
-    if (isMissing(error)) return undefined;
-    throw error;
-  }
-}
-
 const namesIn = (text: string): string[] =>
   Array.from(text.matchAll(/^[ -]{1,8}(?:id|name): ["']?([^"'\n]{1,200})/gm), ([, name = ""]) => name.trim());
 
 function parseAll(paths: readonly string[], place: Place, parser: typeof import("./parse.ts")) {
-  const [read, unread]: [SavedFile[], UnreadFile[]] = [[], []];
+  const read: SavedFile[] = [];
+  const unread: UnreadFile[] = [];
   for (const path of paths) {
     let at = path;
     let text = "";
     try {
-      text = readOwnText(path) ?? "";
+      text = readPlainFile(path) ?? "";
       const parsed = parser.parseWorkflowFile(text);
       at = extrasPathOf(path);
-      const beside = readOwnText(at);
+      const beside = readPlainFile(at);
       read.push({ path, place, ...parsed, extras: beside === undefined ? {} : parser.parseExtrasFile(beside) });
     } catch (error) {
       unread.push({ path, place, problem: { path: at, reason: reasonOf(error) }, names: namesIn(text) });
@@ -71,9 +58,8 @@ function parseAll(paths: readonly string[], place: Place, parser: typeof import(
   }
   // Of two files with one id, the copy is the one that is not named after it.
   const files = new Map<string, SavedFile>();
-  for (const file of sortedBy(read, ({ path, workflow }) => [
-    Number(basename(path) !== `${slugOf(workflow.id)}.yml`),
-  ])) {
+  const isMisnamed = ({ path, workflow }: SavedFile) => basename(path) !== `${slugOf(workflow.id)}.yml`;
+  for (const file of sortedBy(read, (one) => [Number(isMisnamed(one))])) {
     const { path, workflow } = file;
     const first = files.get(workflow.id);
     const reason = `it repeats the id of ${basename(first?.path ?? "")}. Delete one, or give it another id`;

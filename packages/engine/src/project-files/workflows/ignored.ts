@@ -1,32 +1,19 @@
-// Whether `.escouade/.gitignore` keeps the workflow files out of git. It runs nothing in the repository.
+// Whether `.escouade/.gitignore` keeps the workflow files out of git. No program is run in the repository.
 import { dirname, join } from "node:path";
-import picomatch from "picomatch/posix.js";
-import { readOwnText } from "./folder.ts";
+import ignore from "ignore";
+import { orElse } from "../reading/errors.ts";
+import { readPlainFile } from "../reading/files.ts";
 
-/** The last line that matches decides. */
-function ignores(lines: readonly string[], path: string, isFolder: boolean): boolean {
-  const last = lines.findLast((line) => {
-    const pattern = line.replace(/^!/, "").replace(/\/$/, "");
-    if (pattern.replace(/^\//, "") === "" || (line.endsWith("/") && !isFolder)) return false;
-    const glob = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`;
-    // To git, `folder/**` is what the folder holds, and not the folder.
-    return picomatch(glob.replace(/\/\*\*$/, "/**/*"), { dot: true, noextglob: true, nobrace: true, nonegate: true })(
-      path,
-    );
-  });
-  return last !== undefined && !last.startsWith("!");
+/** Each star of a rule can multiply the time that a match takes. */
+const MAX_STARS = 5;
+
+function hidesWorkflows(path: string): boolean {
+  const rules = (readPlainFile(path) ?? "").split("\n").filter((rule) => rule.split("*").length - 1 <= MAX_STARS);
+  return ignore({ ignorecase: false }).add(rules).ignores("workflows/a.yml");
 }
 
 export function ignoreWarnings(folder: string): string[] {
   const path = join(dirname(folder), ".gitignore");
-  try {
-    const all = (readOwnText(path) ?? "").split("\n").map((line) => line.trimEnd());
-    const lines = all.filter((line) => /^[^#]/.test(line) && line.split("*").length <= 6);
-    if (!ignores(lines, "workflows", true) && !ignores(lines, "workflows/a.yml", false)) return [];
-  } catch {
-    return [];
-  }
-  return [
-    `${path} hides the workflow files from git. To share them, add the lines \`!workflows/\` and \`!workflows/*\`.`,
-  ];
+  const fix = "To share them, add the lines `!workflows/` and `!workflows/*`.";
+  return orElse(() => hidesWorkflows(path), false) ? [`${path} hides the workflow files from git. ${fix}`] : [];
 }

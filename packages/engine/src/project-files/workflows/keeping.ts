@@ -8,7 +8,9 @@ import { identityOf, likeness, pair } from "../../domain/workflow/identity.ts";
 import type { Workflow } from "../../domain/workflow/schema.ts";
 import { slugOf } from "../../store/project/own-folder.ts";
 import type { Discovery } from "../discovery/discovery.ts";
-import { type Folder, MAX_FILE_BYTES, type SavedFile, type UnreadFile } from "./folder.ts";
+import { orElse } from "../reading/errors.ts";
+import { MAX_FILE_BYTES } from "../reading/files.ts";
+import type { Folder, SavedFile, UnreadFile } from "./folder.ts";
 import type { Place, Places } from "./places.ts";
 
 export interface KeptWorkflow {
@@ -55,14 +57,11 @@ function withUnseen(found: Workflow, saved: Workflow, here: ReadonlySet<string>)
     return sortedBy(items, (item) => [ranks.get(keyOf(item)) ?? model.length]);
   };
   const theirWays = saved.transitions.filter(({ from, to }) => [from, to].some(isUnseen) && [from, to].every(isStep));
+  const theirDoors = saved.doors.filter(({ name }) => isUnseen(name));
   const ownFiles = found.stateFiles.filter(({ path }) => !theirFiles.some((file) => file.path === path));
   return {
     ...found,
-    doors: likeSaved(
-      [...found.doors, ...saved.doors.filter(({ name }) => isUnseen(name))],
-      saved.doors,
-      ({ name }) => name,
-    ),
+    doors: likeSaved([...found.doors, ...theirDoors], saved.doors, ({ name }) => name),
     steps: likeSaved(steps, saved.steps, ({ name }) => name),
     transitions: likeSaved([...found.transitions, ...theirWays], saved.transitions, ({ from, to }) => `${from} ${to}`),
     stateFiles: likeSaved([...ownFiles, ...theirFiles], saved.stateFiles, ({ path }) => path),
@@ -81,13 +80,9 @@ function inSharedShape(workflow: Workflow): Workflow {
 function withPrompt(workflow: Workflow, project: string): Workflow {
   const { promptLoop: loop, repo } = workflow;
   if (!loop) return workflow;
-  try {
-    const path = realPath(join(project, loop.prompt.startsWith(`${repo}/`) ? "" : repo, loop.prompt));
-    if (!isWithin(path, project)) return workflow;
-    return { ...workflow, promptLoop: { ...loop, fingerprint: fingerprint(readText(path, MAX_FILE_BYTES)) } };
-  } catch {
-    return workflow;
-  }
+  const path = realPath(join(project, loop.prompt.startsWith(`${repo}/`) ? "" : repo, loop.prompt));
+  const text = isWithin(path, project) ? orElse(() => readText(path, MAX_FILE_BYTES), null) : null;
+  return text === null ? workflow : { ...workflow, promptLoop: { ...loop, fingerprint: fingerprint(text) } };
 }
 
 function mayBeFileOf({ path, names, inner = "" }: UnreadFile, workflow: Workflow): boolean {
@@ -109,10 +104,8 @@ export function keptWorkflows(
     .map((workflow) => ({ workflow, isDiscovered: true, files: [] as SavedFile[] }));
   const identities = () => groups.map(({ workflow }) => identityOf(workflow));
   for (const { files } of folders) {
-    const paired = pair(
-      files.map(({ workflow }) => identityOf(workflow)),
-      identities(),
-    );
+    const ofFiles = files.map(({ workflow }) => identityOf(workflow));
+    const paired = pair(ofFiles, identities());
     for (const [index, file] of sortedBy(files.entries(), ([at]) => [Number(paired[at] === undefined)])) {
       // Two programs may each have saved it, under their own ids.
       const own = identityOf(file.workflow);
@@ -134,10 +127,8 @@ export function keptWorkflows(
     // The file in the workflow's own repository speaks first, even when it cannot be read.
     const inner = unread.find((one) => one.inner === found.repo && mayBeFileOf(one, found));
     const blocking = all.some((file) => file.inner !== undefined) ? undefined : inner;
-    const files = sortedBy(
-      all.filter((file) => !blocking || file.place === "machine"),
-      (file) => [Number(file.inner === undefined)],
-    );
+    const usable = all.filter((file) => !blocking || file.place === "machine");
+    const files = sortedBy(usable, (file) => [Number(file.inner === undefined)]);
     const shared = all.find((file) => file.place === "repository");
     const place = isUsers(found) && !shared ? "machine" : places.setting;
     const own = files.filter((file) => file.place === place);

@@ -1,7 +1,6 @@
 // From a file's text to what it says. A mistake is thrown, in words that follow "Could not read PATH:".
 
 import { Result, Schema } from "effect";
-import type { Document } from "yaml";
 import { firstIssueOf, YamlFile } from "../../base/files/yaml-file.ts";
 import { type Extras, Fixes, type Workflow } from "../../domain/workflow/schema.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
@@ -10,31 +9,27 @@ import { fromSaved } from "./saved-form.ts";
 
 const MAX_STEPS = 500;
 
-interface Source {
-  readonly document: Document;
-  readonly value: Readonly<Record<string, unknown>>;
-  lineOf(path: readonly string[]): number;
-}
+type Source = ReturnType<typeof sourceOf>;
 
-export function sourceOf(text: string): Source {
+export function sourceOf(text: string): { file: YamlFile; value: Readonly<Record<string, unknown>> } {
   const conflict = text.split("\n").findIndex((line) => /^(?:<{7}|>{7})(?: |$)/.test(line));
   if (conflict >= 0) throw new Error(`it has merge-conflict markers (line ${conflict + 1}). Finish the merge`);
   const file = new YamlFile(plainText(text));
-  const { document, syntaxError } = file;
+  const { syntaxError } = file;
   if (syntaxError) throw new Error(`its syntax is broken (line ${syntaxError.line}): ${syntaxError.message}`);
-  const value: unknown = document.toJS();
+  const value: unknown = file.document.toJS();
   if (typeof value !== "object" || value === null || !("version" in value))
     throw new Error(`it has no version. A workflow file starts with \`version: ${VERSION}\``);
   if (typeof value.version === "number" && value.version > VERSION)
     throw new Error(`it is of version ${value.version}, newer than this Escouade reads. Update Escouade`);
-  return { document, value, lineOf: (path) => file.lineOf(path) };
+  return { file, value };
 }
 
 function orThrow<Value>(result: Result.Result<Value, Schema.SchemaError>, source: Source, under: string[] = []): Value {
   if (Result.isSuccess(result)) return result.success;
   const issue = firstIssueOf(result.failure);
   const path = [...under, ...issue.path];
-  throw new Error(`${path.join(".")} (line ${source.lineOf(path)}): ${issue.message}`);
+  throw new Error(`${path.join(".")} (line ${source.file.lineOf(path)}): ${issue.message}`);
 }
 
 function checkNames(where: string, steps: readonly { readonly name: string }[]): void {

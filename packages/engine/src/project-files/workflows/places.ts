@@ -1,6 +1,6 @@
 // Where a project's workflow files go, and what they are called.
 
-import { lstatSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { statOf } from "../../base/files/paths.ts";
@@ -32,14 +32,3 @@ export function placesOf(project: string, dataFolder: string): Places {
 export function saveSetting({ machine }: Places, place: Place): void {
   writeAtomically(settingsPathOf(machine), `${JSON.stringify({ workflows: place })}\n`);
 }
-
-export function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
-}
-
-/** A repository's links may lead anywhere. */
-export const linkOnWayTo = (folder: string): string | undefined => [dirname(folder), folder].find(isLink);

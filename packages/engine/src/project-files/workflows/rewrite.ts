@@ -1,6 +1,7 @@
 // Changes a file's values in place, so that its comments and the keys that we do not know stay where they are.
 import { isDeepStrictEqual } from "node:util";
 import { Document, isMap, isNode, isScalar, isSeq, type YAMLMap } from "yaml";
+import { asObject } from "../../base/json.ts";
 import type { Fixes } from "../../domain/workflow/schema.ts";
 import { HEADER, type SavedWorkflow, VERSION } from "./format.ts";
 import { sourceOf } from "./parse.ts";
@@ -10,18 +11,13 @@ const NO_ALIASES = { aliasDuplicateObjects: false };
 /** Keys of ours that may be absent, and so go when they have no value. */
 const OPTIONAL = new Set(["also", "checkers", "exists", "says", "dismissed", "removed", "steps", "signals"]);
 
-type Fields = Readonly<Record<string, unknown>>;
-const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** What makes an item of a list the same item after a change. A renamed step keeps what it comes from. */
 function keyOf(value: unknown): string {
-  if (!isFields(value)) return JSON.stringify(value);
-  const { from, to, name, path, n } = value;
+  const { from, to, name, path, n } = asObject(value) ?? {};
   return JSON.stringify((Array.isArray(from) ? from[0] : undefined) ?? name ?? path ?? n ?? (to ? [from, to] : value));
 }
 
-function updateMap(document: Document, map: YAMLMap, fields: Fields): void {
+function updateMap(document: Document, map: YAMLMap, fields: Readonly<Record<string, unknown>>): void {
   let next = 0;
   for (const [key, value] of Object.entries(fields)) {
     const at = map.items.findIndex((pair) => String(pair.key) === key);
@@ -34,10 +30,11 @@ function updateMap(document: Document, map: YAMLMap, fields: Fields): void {
 
 function updated(document: Document, node: unknown, value: unknown): unknown {
   if (isNode(node) && isDeepStrictEqual(node.toJS(document), value)) return node;
-  if (isMap(node) && isFields(value)) {
-    node.items = node.items.filter(({ key }) => String(key) in value || !OPTIONAL.has(String(key)));
+  const fields = asObject(value);
+  if (isMap(node) && fields) {
+    node.items = node.items.filter(({ key }) => String(key) in fields || !OPTIONAL.has(String(key)));
     node.flow &&= node.items.length > 0;
-    updateMap(document, node, value);
+    updateMap(document, node, fields);
     return node;
   }
   if (isSeq(node) && Array.isArray(value)) {
@@ -64,7 +61,8 @@ export function rewritten(
   const hasFixes = Object.keys(fixes ?? {}).length > 0;
   const fields = { version: VERSION, ...(workflow && { workflow }), ...(hasFixes && { fixes }) };
   if (text === undefined) return `${HEADER}\n${new Document(fields, NO_ALIASES).toString(STYLE)}`;
-  const { document, value } = sourceOf(text);
+  const { file, value } = sourceOf(text);
+  const { document } = file;
   const top = document.contents;
   if (!isMap(top)) return undefined;
   // `fixes` goes after `workflow`, even when that is not rewritten.

@@ -1,19 +1,19 @@
 // Writes one workflow's files. Every failure is thrown, in words for a user.
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { reasonOf } from "../../base/errors.ts";
-import { draftFor } from "../../base/files/atomic-write.ts";
+import { replaceFile } from "../../base/files/atomic-write.ts";
 import { isOnDisk, statOf } from "../../base/files/paths.ts";
 import { makePrivateFolder } from "../../base/files/private-files.ts";
 import type { Changes } from "../../domain/workflow/correct.ts";
 import type { Extras, Workflow } from "../../domain/workflow/schema.ts";
 import { slugOf } from "../../store/project/own-folder.ts";
-import { MAX_FILE_BYTES, readOwnText } from "./folder.ts";
+import { isLink, linkOnWayTo, MAX_FILE_BYTES, readPlainFile } from "../reading/files.ts";
 import { VERSION } from "./format.ts";
 import type { KeptWorkflow } from "./keeping.ts";
 import { parseWorkflowFile, sourceOf } from "./parse.ts";
-import { extrasPathOf, isLink, linkOnWayTo, type Place, type Places } from "./places.ts";
+import { extrasPathOf, type Place, type Places } from "./places.ts";
 import { rewritten } from "./rewrite.ts";
 import { toSaved } from "./saved-form.ts";
 
@@ -27,15 +27,10 @@ export function makeFolder(places: Places, place: Place): void {
   mkdirSync(folder, { recursive: true });
 }
 
-/** A reader sees the old text or the new one. The draft is a new file, so it cannot be someone's link. */
+/** The draft must be a new file, so that it cannot be someone's link. */
 function replace(path: string, text: string): void {
-  const draft = draftFor(path);
-  try {
-    writeFileSync(draft, text, { flag: "wx", mode: statOf(path)?.mode ?? 0o666, flush: true });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  const options = { flag: "wx", mode: statOf(path)?.mode ?? 0o666, flush: true };
+  replaceFile(path, (draft) => writeFileSync(draft, text, options));
 }
 
 /** Different ids may give one name. */
@@ -44,7 +39,7 @@ function freePath(folder: string, { id }: Workflow): string {
     const path = join(folder, `${slugOf(id)}${count === 1 ? "" : `-${count}`}.yml`);
     if (!statOf(path) && !isLink(path)) return path;
     // Another process has just saved it.
-    if (parseWorkflowFile(readOwnText(path) ?? "").workflow.id === id) return path;
+    if (parseWorkflowFile(readPlainFile(path) ?? "").workflow.id === id) return path;
   }
 }
 
@@ -85,9 +80,9 @@ export function writeWorkflow(places: Places, kept: KeptWorkflow, changes?: Chan
     if (file?.inner === undefined) makeFolder(places, place);
     const workflow = toWrite(kept);
     path = file?.path ?? freePath(places[place], workflow ?? kept.workflow);
-    const text = rewritten(readOwnText(path), { workflow: workflow && toSaved(workflow), fixes: changes?.fixes });
+    const text = rewritten(readPlainFile(path), { workflow: workflow && toSaved(workflow), fixes: changes?.fixes });
     const beside = extrasPathOf(path);
-    const extras = changes && extrasText(readOwnText(beside), changes.extras);
+    const extras = changes && extrasText(readPlainFile(beside), changes.extras);
     if (text !== undefined) {
       if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw new Error("it would be larger than the limit of 2 MiB");
       // What could not be read back is not written.

@@ -45,15 +45,6 @@ describe("an appended line", () => {
     expect(office.texts()).toEqual(["one", "two"]);
   });
 
-  test("is read in the encoding of each shell that appended", () => {
-    const office = working();
-    office.append("inbox.md", "mason — 上\n");
-    office.append("inbox.md", Buffer.from("tiler \x97 caf\xe9\r\n", "latin1"));
-    office.append("inbox.md", Buffer.from("mason — 上下\r\n", "utf16le"));
-    office.append("inbox.md", "tiler — fin\n");
-    expect(office.sync().texts()).toEqual(["上", "café", "上下", "fin"]);
-  });
-
   test("is not lost to a rewrite, however late it reaches the old file", () => {
     const office = working();
     office.append("inbox.md", "mason — early\n");

@@ -3,8 +3,8 @@ import { basename } from "node:path";
 import { statOf } from "../../../base/files/paths.ts";
 import type { Outcome } from "../deed.ts";
 import { argumentsOf } from "./arguments.ts";
-import type { Call } from "./call.ts";
 import { findOf } from "./find.ts";
+import type { Call } from "./words.ts";
 import { type Folder, joined, literal, pathOf, type Word } from "./words.ts";
 
 const DELETERS = /^(?:rm|rmdir|unlink|shred|trash|trash-put|rimraf|del|erase|rd|remove-item)$/;

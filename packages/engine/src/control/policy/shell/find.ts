@@ -1,5 +1,5 @@
 // What `find` runs and deletes. Its tests are not applied, so it is taken to find everything.
-import type { Call } from "./call.ts";
+import type { Call } from "./words.ts";
 import { computed, type Folder, joined, literal, type Word } from "./words.ts";
 
 interface Find {
@@ -8,12 +8,8 @@ interface Find {
 }
 
 export function findOf({ args, folder }: Call): Find {
-  const rest = args.slice(
-    Math.max(
-      0,
-      args.findIndex(({ text }) => !/^-[HLPEdsx]$/.test(text)),
-    ),
-  );
+  const start = args.findIndex(({ text }) => !/^-[HLPEdsx]$/.test(text));
+  const rest = args.slice(Math.max(0, start));
   const end = rest.findIndex(({ text }) => /^[-(!]/.test(text));
   const roots = end === 0 ? [literal(".")] : rest.slice(0, end);
   const followsLinks = args.some(({ text }) => text === "-L" || text === "-follow");

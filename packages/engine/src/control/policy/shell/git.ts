@@ -1,8 +1,8 @@
 // Git's commands. One that is not listed is a gate, since it may be an alias for any other.
 import type { Outcome } from "../deed.ts";
 import { argumentsOf } from "./arguments.ts";
-import type { Call } from "./call.ts";
 import { deleting, touching } from "./files.ts";
+import type { Call } from "./words.ts";
 import { computed, type Folder, folderOf, type Word } from "./words.ts";
 
 const among = (names: string): Set<string> => new Set(names.split(/\s+/));

@@ -1,11 +1,10 @@
 // What one program does by itself, apart from the programs that it runs.
 import type { Deed, Outcome } from "../deed.ts";
 import { afterVerbs } from "./arguments.ts";
-import type { Call } from "./call.ts";
 import { fileOutcomesOf } from "./files.ts";
 import { gitOf } from "./git.ts";
 import { commitsVersion, publishes } from "./publishing.ts";
-import type { Word } from "./words.ts";
+import type { Call, Word } from "./words.ts";
 
 /** With these, an agent would open its own gates. */
 const RESERVED_VERBS = ["agent approve|deny", "squad approve|deny", "brake"];

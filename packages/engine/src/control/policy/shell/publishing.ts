@@ -1,6 +1,6 @@
 // Commands that put something where others see it.
 import { afterVerbs, argumentsOf } from "./arguments.ts";
-import type { Call } from "./call.ts";
+import type { Call } from "./words.ts";
 
 const OF_NPM = ["publish|unpublish|deprecate", "dist-tag add|rm", "run|run-script publish|release|deploy"];
 const OF_NPM_KIN = [...OF_NPM, "release|deploy", "npm publish"];

@@ -6,8 +6,8 @@ import { forEachChild, parse } from "unbash";
 import { isOnDisk } from "../../../base/files/paths.ts";
 import type { Deed, Outcome } from "../deed.ts";
 import { argumentsOf } from "./arguments.ts";
-import type { Call } from "./call.ts";
 import { deedOfCall } from "./programs.ts";
+import type { Call } from "./words.ts";
 import { computed, type Folder, folderOf, literal, pathOf, programOf, type Word, wordsOf } from "./words.ts";
 import { innersOf } from "./wrappers.ts";
 
@@ -191,12 +191,8 @@ class Walk {
 
   #command({ name, args, redirects }: Syntax.Command, folders: Folders): Exits {
     if (!name) return staying(folders);
-    const run = (folder: Folder): Exits =>
-      this.#call(
-        [name, ...args].flatMap((word) => wordsOf(word, folder)),
-        folder,
-        inputOf(redirects, folder),
-      );
+    const wordsIn = (folder: Folder): Word[] => [name, ...args].flatMap((word) => wordsOf(word, folder));
+    const run = (folder: Folder): Exits => this.#call(wordsIn(folder), folder, inputOf(redirects, folder));
     if (folders.length > 0) return merged(folders.map(run));
     // Even what seems out of reach is judged.
     run(undefined);

@@ -14,6 +14,15 @@ export interface Word {
 /** Where a command runs. Undefined after a `cd` to somewhere that is computed. */
 export type Folder = string | undefined;
 
+/** One program, as a shell or another program would start it. */
+export interface Call {
+  readonly program: string;
+  readonly args: readonly Word[];
+  readonly folder: Folder;
+  /** The text of its here-document. */
+  readonly input: Word | undefined;
+}
+
 export const literal = (text: string): Word => ({ text, kind: "literal" });
 export const computed = (text: string): Word => ({ text, kind: "computed" });
 
@@ -32,13 +41,10 @@ function alternativesOf(part: Syntax.WordPart, folder: Folder): Word[] {
     case "AnsiCQuoted":
       return [literal(part.value)];
     case "DoubleQuoted":
-    case "LocaleString":
-      return [
-        joined(
-          part.parts.flatMap((inner) => alternativesOf(inner, folder)),
-          "",
-        ),
-      ];
+    case "LocaleString": {
+      const inner = part.parts.flatMap((one) => alternativesOf(one, folder));
+      return [joined(inner, "")];
+    }
     case "Glob":
       return [{ text: "*", kind: "glob" }];
     case "BraceExpansion":

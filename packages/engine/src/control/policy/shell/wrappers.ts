@@ -1,7 +1,7 @@
 // Programs that run other programs, which are judged as if they had been typed.
 import { afterVerbs, argumentsOf } from "./arguments.ts";
-import type { Call } from "./call.ts";
 import { findOf } from "./find.ts";
+import type { Call } from "./words.ts";
 import { computed, type Folder, folderOf, joined, literal, programOf, type Word } from "./words.ts";
 
 type Inner = { readonly folder: Folder } & ({ readonly words: readonly Word[] } | { readonly script: Word });
@@ -148,10 +148,8 @@ function ofPackageManager({ program, args, folder }: Call, verbs: string): Inner
 function ofShell(call: Call): Inner[] {
   // `+e` unsets what `-e` sets.
   const args = call.args.map((word) => (/^\+\w+$/.test(word.text) ? literal(`-${word.text.slice(1)}`) : word));
-  const {
-    has,
-    operands: [first],
-  } = argumentsOf(args, "-o -O --rcfile --init-file", "first operand");
+  const { has, operands } = argumentsOf(args, "-o -O --rcfile --init-file", "first operand");
+  const [first] = operands;
   if (has("--version --help -n")) return [];
   if (has("-c")) return first ? [{ script: first, folder: call.folder }] : [];
   return ofScriptFile(has("-s") ? undefined : first, call);

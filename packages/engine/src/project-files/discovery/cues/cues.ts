@@ -1,4 +1,6 @@
 // Turns the tables of phrases into patterns. Every gap is bounded, so matching takes linear time.
+
+import { getOrCreate } from "../../../base/collections.ts";
 import { LANGUAGES } from "./languages.ts";
 import type { CueTable } from "./table.ts";
 
@@ -85,22 +87,18 @@ export class Cues {
   }
 
   pattern(cue: Cue, flags = ""): RegExp {
-    const known = this.#patterns.get(cue + flags);
-    if (known) return known;
+    return getOrCreate(this.#patterns, cue + flags, () => this.#compile(cue, flags));
+  }
+
+  #compile(cue: Cue, flags: string): RegExp {
     const words = [...this.#numbers.keys()].sort((a, b) => b.length - a.length).map(escaped);
     // One boundary for all the words: one for each takes five times as long to compile.
     const spaced = `(?<![${LETTER}-])(?:${words.filter((word) => STARTS_WORD.test(word)).join("|") || "(?!)"})(?![${LETTER}])`;
     const number = `(${["(?<![\\d.])[\\d０-９]{1,3}(?![\\d%]|\\.\\d)", spaced, ...words.filter((word) => !STARTS_WORD.test(word))].join("|")})`;
     // "After: /plan" says what comes after this step, and "after /plan" the opposite.
     const mayHaveColon = cue !== "follows" && cue !== "precedes";
-    const pattern = new RegExp(
-      this.phrases(cue)
-        .map((phrase) => patternOf(phrase, number, mayHaveColon))
-        .join("|") || "(?!)",
-      flags,
-    );
-    this.#patterns.set(cue + flags, pattern);
-    return pattern;
+    const patterns = this.phrases(cue).map((phrase) => patternOf(phrase, number, mayHaveColon));
+    return new RegExp(patterns.join("|") || "(?!)", flags);
   }
 }
 
@@ -108,12 +106,8 @@ const SAMPLE_LENGTH = 2000;
 const FOREIGN_LETTER = /[\u00df-\u00f6\u00f8-\u024f\u3040-\u9fff]/;
 const made = new Map<string, Cues>();
 
-function cuesOf(languages: readonly string[]): Cues {
-  const cues =
-    made.get(languages.join()) ?? new Cues([...new Set(languages)].flatMap((language) => LANGUAGES[language] ?? []));
-  made.set(languages.join(), cues);
-  return cues;
-}
+const cuesOf = (languages: readonly string[]): Cues =>
+  getOrCreate(made, languages.join(), () => new Cues([...new Set(languages)].flatMap((one) => LANGUAGES[one] ?? [])));
 
 /** English, with the language whose common words the text has most of. A short text may be in any. */
 export function cuesFor(text: string): Cues {

@@ -1,31 +1,28 @@
 // Files that users override by name: the project's come first, then the user's, then those that Escouade ships.
 import { readdirSync } from "node:fs";
 import { join, parse } from "node:path";
-import { isMissing, reasonOf } from "../base/errors.ts";
-import { readText } from "../base/files/read-text.ts";
-import type { Problem } from "../harness/kit/contract.ts";
-import { shipped } from "../store/shipped.ts";
-import { MAX_FILE_BYTES, readOwnText } from "./workflows/folder.ts";
-import { linkOnWayTo } from "./workflows/places.ts";
+import { isMissing, reasonOf } from "../../base/errors.ts";
+import { readText } from "../../base/files/read-text.ts";
+import type { Problem } from "../../harness/kit/contract.ts";
+import { shipped } from "../../store/shipped.ts";
+import { linkOnWayTo, MAX_FILE_BYTES, readPlainFile } from "./files.ts";
 
-export interface EditableFile {
+export interface OverridableFile {
   readonly name: string;
   readonly path: string;
   readonly origin: "project" | "user" | "built-in";
 }
 
-export function findEditable(
-  kind: "patterns" | "archetypes",
-  dataFolder: string,
-  project: string,
-): { files: EditableFile[]; problems: Problem[] } {
+type Kind = "patterns" | "archetypes";
+
+export function listOverridable(kind: Kind, dataFolder: string, project: string) {
   const folders = [
     ["project", join(project, ".escouade", kind)],
     ["user", join(dataFolder, kind)],
     ["built-in", shipped(kind)],
   ] as const;
-  const files = new Map<string, EditableFile>();
-  const problems = [] as Problem[];
+  const files = new Map<string, OverridableFile>();
+  const problems: Problem[] = [];
   for (const [origin, folder] of folders) {
     // For a project in the home folder, the two can be one.
     if (origin === "project" && folder === folders[1][1]) continue;
@@ -44,5 +41,12 @@ export function findEditable(
   return { files: [...files.values()].sort((one, other) => (one.name < other.name ? -1 : 1)), problems };
 }
 
-export const textOf = ({ path, origin }: EditableFile): string =>
-  origin === "project" ? (readOwnText(path) ?? "") : readText(path, MAX_FILE_BYTES);
+/** For finding one file by its name. A folder that cannot be listed is an error, since the file may be in it. */
+export function allOverridable(kind: Kind, dataFolder: string, project: string): OverridableFile[] {
+  const { files, problems } = listOverridable(kind, dataFolder, project);
+  for (const { path, reason } of problems) throw new Error(`Cannot read ${path}: ${reason}.`);
+  return files;
+}
+
+export const textOf = ({ path, origin }: OverridableFile): string =>
+  origin === "project" ? (readPlainFile(path) ?? "") : readText(path, MAX_FILE_BYTES);

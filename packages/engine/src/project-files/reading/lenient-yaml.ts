@@ -1,9 +1,10 @@
-// From the YAML of a mission or an archetype to what it says. A mistake is thrown, with its line and its fix.
+// Reads the YAML of missions, archetypes and plans as its author meant it. A mistake is thrown, with its line and fix.
 
-import { Result, Schema, SchemaAST } from "effect";
+import { Result, Schema, SchemaAST, type SchemaIssue } from "effect";
 import { isAlias, isPair, isScalar, visit } from "yaml";
 import { firstIssueOf, type Mistake, type Path, YamlFile } from "../../base/files/yaml-file.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
+import { placeIn } from "./errors.ts";
 
 const NOT_TEXT = new Set(["usd", "messages", "shell", "deputy", "worktree", "sweepMinutes", "checkMinutes"]);
 const QUOTE_IT = "Put quotes around a value that holds `: ` or starts with `*`, `!`, `[` or `{`";
@@ -21,7 +22,7 @@ function misreadingIn(file: YamlFile): Mistake | undefined {
 }
 
 /** `check: true` and `id: 1.10` are text, and a key with nothing after it is not there. */
-function takeAsMeant({ document }: YamlFile): void {
+export function valueAsMeant({ document }: YamlFile): unknown {
   visit(document, {
     Pair: (_, { value }) => (value === null || (isScalar(value) && value.value === null) ? visit.REMOVE : undefined),
     Scalar(_, node, parents) {
@@ -29,6 +30,7 @@ function takeAsMeant({ document }: YamlFile): void {
       if (!NOT_TEXT.has(String(key)) && typeof node.value !== "string") node.value = node.source;
     },
   });
+  return document.toJS();
 }
 
 function* unknownKeys(shape: SchemaAST.AST, value: unknown, path: Path): Generator<[Path, string]> {
@@ -47,8 +49,9 @@ function* unknownKeys(shape: SchemaAST.AST, value: unknown, path: Path): Generat
   }
 }
 
-function fixFor({ message }: Mistake, line: string): string {
-  if (message.includes("the limit of")) return "Write it more plainly";
+function fixFor({ kind }: Mistake, line: string, ifRepeated: string | undefined): string {
+  if (kind === "limit") return "Write it more plainly";
+  if (kind === "repeated key" && ifRepeated) return ifRepeated;
   if (line.startsWith("```")) return "Remove the Markdown fence";
   return /^\s*\t/.test(line) ? "Use plain spaces, and no tabs" : QUOTE_IT;
 }
@@ -63,31 +66,40 @@ const EXAMPLES: Readonly<Record<string, string>> = {
   forge: "forge: { model: strong }",
 };
 
+/** The innermost cause of the first issue, which is the one that `firstIssueOf` words. */
+function causeOf(issue: SchemaIssue.Issue): SchemaIssue.Issue {
+  const inner = "issues" in issue ? issue.issues[0] : "issue" in issue ? issue.issue : undefined;
+  return inner ? causeOf(inner) : issue;
+}
+
 function wordsFor(error: Schema.SchemaError): [Path, string] {
   const { path, message } = firstIssueOf(error);
+  const { _tag: kind, ...cause } = causeOf(error.issue);
   const key = path.findLast((part) => !/^\d+$/.test(part));
   if (key === undefined) return [path, "Expected lines of the form `key: value`."];
-  if (message === "Missing key") return [path, `\`${key}\` is missing. Add it.`];
-  if (message.startsWith("Expected array")) return [path, `\`${key}\` is a list. Write it as \`${key}: [one, two]\`.`];
-  if (message.startsWith("Expected object") && EXAMPLES[key])
+  if (kind === "MissingKey") return [path, `\`${key}\` is missing. Add it.`];
+  const [expected] = "ast" in cause ? (SchemaAST.isUnion(cause.ast) ? cause.ast.types : [cause.ast]) : [];
+  if (expected && SchemaAST.isArrays(expected))
+    return [path, `\`${key}\` is a list. Write it as \`${key}: [one, two]\`.`];
+  if (expected && SchemaAST.isObjects(expected) && EXAMPLES[key])
     return [path, `\`${key}\` takes keys with values here, as in \`${EXAMPLES[key]}\`.`];
-  if (message.startsWith("Expected string")) return [path, `\`${key}\` takes text. ${QUOTE_IT}.`];
+  if (expected && SchemaAST.isString(expected)) return [path, `\`${key}\` takes text. ${QUOTE_IT}.`];
   return [path, `${path.join(".")}: ${message}.`];
 }
 
-export function parseYaml<Value>(schema: Schema.Codec<Value, unknown>, text: string, name: string) {
+/** Throws at a mistake of syntax. `ifRepeated` is the fix to suggest for a key that is there twice. */
+export function openYaml(text: string, name: string, ifRepeated?: string) {
   const file = new YamlFile(plainText(text));
-  const placeOf = (path: Path): string => `${name}, line ${file.lineOfKey(path)}`;
-  const refusal = ([path, message]: [Path, string]): Error => new Error(`${placeOf(path)}: ${message}`);
-
   const mistake = file.syntaxError ?? misreadingIn(file);
-  if (mistake)
-    throw new Error(
-      `${name}, line ${mistake.line}: ${mistake.message}. ${fixFor(mistake, text.split("\n")[mistake.line - 1] ?? "")}.`,
-    );
+  if (!mistake) return { file, placeOf: (path: Path): string => placeIn(name, file.lineOfKey(path)) };
+  const fix = fixFor(mistake, text.split("\n")[mistake.line - 1] ?? "", ifRepeated);
+  throw new Error(`${placeIn(name, mistake.line)}: ${mistake.message}. ${fix}.`);
+}
+
+export function parseYaml<Value>(schema: Schema.Codec<Value, unknown>, text: string, name: string) {
+  const { file, placeOf } = openYaml(text, name);
+  const refusal = ([path, message]: [Path, string]): Error => new Error(`${placeOf(path)}: ${message}`);
   for (const unknown of unknownKeys(schema.ast, file.document.toJS(), [])) throw refusal(unknown);
-  takeAsMeant(file);
-  const value: unknown = file.document.toJS();
-  const given = Result.getOrThrowWith(Schema.decodeUnknownResult(schema)(value), (error) => refusal(wordsFor(error)));
-  return { given, placeOf };
+  const decoded = Schema.decodeUnknownResult(schema)(valueAsMeant(file));
+  return { given: Result.getOrThrowWith(decoded, (error) => refusal(wordsFor(error))), placeOf };
 }

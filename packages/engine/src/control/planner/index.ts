@@ -1,2 +1,0 @@
-export { draftedInWords } from "./outcome.ts";
-export { awaitPlanner, type Planning, startPlanner } from "./planner.ts";
