@@ -1,13 +1,29 @@
 import { basename, relative } from "node:path";
-import { STATUSES, type Status, type Visit, WAITS } from "@escouade/engine/core";
+import { STATUSES, type Visit } from "@escouade/engine/core";
+import {
+  AgentView,
+  about,
+  Count,
+  Flag,
+  MaybeNumber,
+  MaybeText,
+  oneOf,
+  Position,
+  pick,
+  Status,
+  StayView,
+  Text,
+  Texts,
+} from "@escouade/engine/documents";
 import { type FollowedAgent, projectIdOf } from "@escouade/engine/runtime";
 import { Schema } from "effect";
-import { about, MaybeNumber, MaybeText, Name, projectArgument, Texts, tool } from "../../shell/mcp/tool.ts";
+import { Name, optional, projectArgument } from "../../shell/mcp/arguments.ts";
+import { tool } from "../../shell/mcp/tool.ts";
 
 const MAX_STAYS = 100;
 const MAX_PATH = 160;
 
-/** The words of the format that these tools share with the desktop app. */
+/** These tools share their format, and so these statuses, with the desktop app. */
 const WORDS = ["idle", "running", "waiting", "done", "error"] as const;
 const WORD_FOR: Readonly<Record<Status, (typeof WORDS)[number]>> = {
   starting: "running",
@@ -21,54 +37,43 @@ const WORD_FOR: Readonly<Record<Status, (typeof WORDS)[number]>> = {
   retired: "done",
 };
 
-const Position = Schema.Struct({
-  name: Schema.String,
-  step: about("Null when the agent is outside the workflow.", MaybeText),
-  outside: Schema.Boolean,
-  pass: about("Its run's nth stay in the step.", MaybeNumber),
-  turn: about("In a prompt loop, the turns played so far.", MaybeNumber),
-  since: about("When it entered the step, or went outside.", MaybeNumber),
-  run: about("A target for `get_postmortem`.", Schema.String),
+const Place = Schema.Struct({
+  ...pick(Position, "name", "step"),
+  outside: Flag,
+  ...pick(Position, "pass", "turn", "since", "run"),
 });
 
 const Agent = Schema.Struct({
-  id: Schema.String,
-  name: Schema.String,
-  project: MaybeText,
+  ...pick(AgentView, "id", "name", "project"),
   projectId: MaybeText,
   status: Schema.Literals(WORDS),
-  state: about("The same, in more detail.", Schema.Literals(STATUSES)),
-  waiting: about("Whether it needs a person.", Schema.Boolean),
-  waitingFor: Schema.NullOr(Schema.Literals(WAITS)),
-  requests: about("Calls to a model.", Schema.Natural),
-  engine: about("Its harness.", Schema.String),
-  model: MaybeText,
+  state: about("The same, in more detail.", Status),
+  waiting: AgentView.fields.needsPerson,
+  ...pick(AgentView, "waitingFor"),
+  requests: about("Calls to a model.", Count),
+  engine: about("Its harness.", Text),
+  ...pick(AgentView, "model"),
   ticket: Schema.Null,
   account: Schema.Null,
   cost: MaybeNumber,
-  unpricedRequests: about("Requests that `cost` leaves out, since their model has no known price.", Schema.Natural),
-  subagents: about("Those that are running.", Texts),
-  startedAt: MaybeNumber,
-  lastSeenAt: MaybeNumber,
-  workflow: Schema.NullOr(Position),
-  yours: about("Whether you spawned it.", Schema.Boolean),
+  unpricedRequests: about("Requests that `cost` leaves out, since their model has no known price.", Count),
+  ...pick(AgentView, "subagents", "startedAt", "lastSeenAt"),
+  workflow: Schema.NullOr(Place),
+  yours: about("Whether you spawned it.", Flag),
   team: MaybeText,
   task: about("For one that you spawned, the start of its task.", MaybeText),
 });
 
 const Stay = Schema.Struct({
-  n: Schema.Natural,
-  workflow: MaybeText,
-  step: MaybeText,
-  version: MaybeText,
+  n: Count,
+  ...pick(StayView, "workflow", "step", "version"),
   pass: MaybeNumber,
-  door: MaybeText,
+  ...pick(StayView, "door"),
   at: MaybeNumber,
   ended: MaybeNumber,
   ms: about("Active time.", MaybeNumber),
   cost: MaybeNumber,
-  did: Texts,
-  outcome: Schema.Literals(["running", "done", "back", "failed", "stopped", "left"]),
+  ...pick(StayView, "did", "outcome"),
   reason: about("For a return, and for the stay that it left, the condition that the workflow gives.", MaybeText),
   decidedBy: Schema.Null,
   backTo: MaybeText,
@@ -122,14 +127,12 @@ export const listTool = tool({
   isReadOnly: true,
   input: Schema.Struct({
     project: projectArgument("every project that you may see"),
-    status: Schema.optionalKey(
-      about(
-        "Only agents with this `status` or `state`.",
-        Schema.Literals([...new Set([...WORDS, ...STATUSES, "pending" as const])]),
-      ),
+    status: optional(
+      "Only agents with this `status` or `state`.",
+      oneOf(...new Set([...WORDS, ...STATUSES, "pending"])),
     ),
   }),
-  output: Schema.Struct({ agents: Schema.Array(Agent), omitted: about("Agents that did not fit.", Schema.Natural) }),
+  output: Schema.Struct({ agents: Schema.Array(Agent), omitted: about("Agents that did not fit.", Count) }),
   async answer({ project, status }, call) {
     const isWanted = (own: Status): boolean =>
       status === undefined ||
@@ -158,7 +161,7 @@ export const summaryTool = tool({
     touchedFiles: about("The paths of the latest 100.", Texts),
     workflow: Schema.NullOr(
       Schema.Struct({
-        ...Position.fields,
+        ...Place.fields,
         ms: about("Its active time in this workflow.", MaybeNumber),
         cost: about("What it has spent in this workflow.", MaybeNumber),
         history: Schema.Array(Stay),

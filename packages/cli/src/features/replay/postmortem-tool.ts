@@ -1,131 +1,78 @@
 import { basename } from "node:path";
-import { CAUSES, costliestFirst, DELIVERIES, GROUPINGS, type Postmortem, TIME_KINDS } from "@escouade/engine/core";
+import { costliestFirst } from "@escouade/engine/core";
+import {
+  about,
+  CauseView,
+  Count,
+  Finding,
+  Group,
+  Grouping,
+  listOf,
+  Postmortem,
+  pick,
+  Round,
+  RunView,
+  SessionView,
+  StayView,
+  StepView,
+  Text,
+  TimeSplit,
+  Totals,
+  WorkView,
+} from "@escouade/engine/documents";
 import { projectIdOf } from "@escouade/engine/runtime";
 import { Schema } from "effect";
 import { windowOf } from "../../shell/arguments/when.ts";
-import { about, bounded, MaybeNumber, MaybeText, Name, projectArgument, Texts, tool } from "../../shell/mcp/tool.ts";
+import { Name, optional, projectArgument } from "../../shell/mcp/arguments.ts";
+import { bounded, tool } from "../../shell/mcp/tool.ts";
 
 const LONGEST_LIST = 100;
 
-const Tokens = Schema.Struct({
-  input: Schema.Finite,
-  output: Schema.Finite,
-  cacheRead: Schema.Finite,
-  cacheWrite: Schema.Finite,
-});
-const Cost = { requests: Schema.Natural, costUsd: MaybeNumber, activeMs: MaybeNumber };
-const Spend = { ...Cost, tokens: Schema.NullOr(Tokens), estimatedUsd: Schema.Finite, unpricedRequests: Schema.Natural };
-const Rework = { returns: Schema.Natural, reworkUsd: MaybeNumber, reworkMs: MaybeNumber };
-const Cause = Schema.Literals(CAUSES);
-const Times = { startedAt: MaybeNumber, endedAt: MaybeNumber };
-const listOf = <Fields extends Schema.Struct.Fields>(description: string, fields: Fields) =>
-  about(description, Schema.Array(Schema.Struct(fields)));
+const COST = ["requests", "costUsd", "activeMs"] as const;
+const SPEND = [...COST, "tokens", "estimatedUsd", "unpricedRequests"] as const;
+const REWORK = ["returns", "reworkUsd", "reworkMs"] as const;
+const TIMES = ["startedAt", "endedAt"] as const;
+const LATEST = "The latest, oldest first.";
 
+const list = <Fields extends Schema.Struct.Fields>(description: string, fields: Fields) =>
+  about(description, listOf(fields));
+
+// A round's `signal`, a finding's `kind` and a stay's `outcome` are plain text here, so that a new one breaks no client.
 const Answer = Schema.Struct({
-  project: Schema.String,
-  projectId: Schema.String,
-  window: Schema.Struct({ since: MaybeNumber, until: MaybeNumber }),
+  project: Text,
+  projectId: Text,
+  ...pick(Postmortem, "window"),
   totals: about(
     "Of everything, listed or not.",
-    Schema.Struct({
-      ...Spend,
-      ...Rework,
-      reworkUnknownUsd: Schema.Finite,
-      unmeteredStays: Schema.Natural,
-      turns: Schema.Natural,
-    }),
+    Schema.Struct(pick(Totals, ...SPEND, ...REWORK, "reworkUnknownUsd", "unmeteredStays", "turns")),
   ),
-  causes: listOf("Where the rework came from. All but a workflow's `return` are inferred.", {
-    cause: Cause,
-    rounds: Schema.Natural,
-    costUsd: MaybeNumber,
-    activeMs: MaybeNumber,
+  causes: list("Where the rework came from. All but a workflow's `return` are inferred.", CauseView.fields),
+  work: list("Pieces of work, costliest first. Null rework is unknown, not zero.", {
+    ...pick(WorkView, "id", "name", "sessions", "branches", "pullRequests", "delivered", ...TIMES, ...COST),
+    ...pick(WorkView, "firstTryUsd", "reworkUsd", "reworkUnknownUsd"),
+    rounds: list("Its rework, in order.", { ...pick(Round, "cause", "signal", "costUsd", "turns"), signal: Text }),
   }),
-  work: listOf("Pieces of work, costliest first. Null rework is unknown, not zero.", {
-    id: Schema.String,
-    name: Schema.String,
-    sessions: Texts,
-    branches: Texts,
-    pullRequests: Schema.Array(Schema.Finite),
-    delivered: about("Null if no session shows a commit.", Schema.NullOr(Schema.Literals(DELIVERIES))),
-    ...Times,
-    ...Cost,
-    firstTryUsd: MaybeNumber,
-    reworkUsd: MaybeNumber,
-    reworkUnknownUsd: Schema.Finite,
-    rounds: listOf("Its rework, in order.", {
-      cause: Cause,
-      signal: Schema.String,
-      costUsd: MaybeNumber,
-      turns: Schema.Array(Schema.Natural),
+  findings: list("What went wrong, costliest first.", {
+    kind: Text,
+    ...pick(Finding, "isBrokenRule", "message", "action", "costUsd", "costMs", "work", "run", "stay"),
+  }),
+  time: about("Where the elapsed time went, in milliseconds.", Schema.NullOr(TimeSplit)),
+  steps: list("Cost by step.", pick(StepView, "workflow", "step", "stays", ...COST, ...REWORK)),
+  ...pick(Postmortem, "returns"),
+  runs: list(LATEST, pick(RunView, "id", "workflow", ...TIMES, ...COST, ...REWORK)),
+  sessions: list(LATEST, {
+    ...pick(SessionView, "id", "harness", "missing", ...TIMES, ...SPEND),
+    stays: list(LATEST, {
+      ...pick(StayView, "id", "workflow", "step", "run", "return", "lap", "rework", "overMax"),
+      outcome: Text,
+      ...pick(StayView, "reason", "subagents", ...COST),
     }),
   }),
-  findings: listOf("What went wrong, costliest first.", {
-    kind: Schema.String,
-    isBrokenRule: Schema.Boolean,
-    message: Schema.String,
-    action: Schema.String,
-    costUsd: MaybeNumber,
-    costMs: MaybeNumber,
-    work: MaybeText,
-    run: MaybeText,
-    stay: MaybeText,
-  }),
-  time: about(
-    "Where the elapsed time went, in milliseconds.",
-    Schema.NullOr(Schema.Struct(Object.fromEntries(["elapsedMs", ...TIME_KINDS].map((kind) => [kind, Schema.Finite])))),
-  ),
-  steps: listOf("Cost by step.", {
-    workflow: Schema.String,
-    step: Schema.String,
-    stays: Schema.Natural,
-    ...Cost,
-    ...Rework,
-  }),
-  returns: listOf("Costliest first.", {
-    run: Schema.String,
-    stay: Schema.String,
-    from: Schema.String,
-    to: Schema.String,
-    reworkUsd: MaybeNumber,
-    reworkMs: MaybeNumber,
-  }),
-  runs: listOf("The latest, oldest first.", {
-    id: Schema.String,
-    workflow: Schema.String,
-    ...Times,
-    ...Cost,
-    ...Rework,
-  }),
-  sessions: listOf("The latest, oldest first.", {
-    id: Schema.String,
-    harness: Schema.String,
-    missing: about("What its harness does not show.", Texts),
-    ...Times,
-    ...Spend,
-    stays: listOf("The latest, oldest first.", {
-      id: Schema.String,
-      workflow: MaybeText,
-      step: MaybeText,
-      run: MaybeText,
-      return: Schema.Boolean,
-      lap: Schema.Boolean,
-      rework: Schema.Boolean,
-      overMax: Schema.Boolean,
-      outcome: Schema.String,
-      reason: MaybeText,
-      subagents: Texts,
-      ...Cost,
-    }),
-  }),
-  groups: listOf("Cost by what `by` names.", { key: MaybeText, ...Cost }),
-  omitted: about(
-    "How many of each kind did not fit. Narrow the question to see them.",
-    Schema.Record(Schema.String, Schema.Natural),
-  ),
+  groups: list("Cost by what `by` names.", pick(Group, "key", ...COST)),
+  omitted: about("How many of each kind did not fit. Narrow the question to see them.", Schema.Record(Text, Count)),
 });
 
-function shortened(whole: Postmortem, groups: NonNullable<Postmortem["by"]["model"]>, limit: number) {
+function shortened(whole: Postmortem, groups: readonly Group[], limit: number) {
   const omitted: Record<string, number> = {};
   const take = <Item>(kind: string, all: readonly Item[], end: "first" | "last"): Item[] => {
     const over = Math.max(0, all.length - limit);
@@ -134,9 +81,7 @@ function shortened(whole: Postmortem, groups: NonNullable<Postmortem["by"]["mode
   };
   const steps = new Set(take("steps", whole.steps.toSorted(costliestFirst), "first"));
   return {
-    window: whole.window,
-    totals: whole.totals,
-    causes: whole.causes,
+    ...whole,
     work: take("work", whole.work.toSorted(costliestFirst), "first").map((piece) => ({
       ...piece,
       sessions: piece.sessions.slice(-limit),
@@ -145,7 +90,6 @@ function shortened(whole: Postmortem, groups: NonNullable<Postmortem["by"]["mode
       rounds: take("rounds", piece.rounds, "first").map((round) => ({ ...round, turns: round.turns.slice(0, limit) })),
     })),
     findings: take("findings", whole.findings, "first"),
-    time: whole.time,
     steps: whole.steps.filter((step) => steps.has(step)),
     returns: take("returns", whole.returns, "first"),
     runs: take("runs", whole.runs, "last"),
@@ -161,8 +105,6 @@ function shortened(whole: Postmortem, groups: NonNullable<Postmortem["by"]["mode
   };
 }
 
-const when = (description: string) => Schema.optionalKey(about(description, Name));
-
 export const postmortemTool = tool({
   name: "get_postmortem",
   title: "Post-mortem",
@@ -170,13 +112,11 @@ export const postmortemTool = tool({
     "Where the money and the time went in a project, a piece of work, a run or a session: by piece of work with its rounds of rework, by step and by session, with what went wrong and what to change.",
   isReadOnly: true,
   input: Schema.Struct({
-    target: Schema.optionalKey(
-      about("The id of a piece of work, a run or a session, or `last`. By default, the whole project.", Name),
-    ),
+    target: optional("The id of a piece of work, a run or a session, or `last`. By default, the whole project.", Name),
     project: projectArgument("your own"),
-    since: when("Count only requests from then on: today, yesterday, monday, 7d, 12h or 2026-12-24."),
-    until: when("Count only requests before then."),
-    by: Schema.optionalKey(about("By default, model.", Schema.Literals(GROUPINGS))),
+    since: optional("Count only requests from then on: today, yesterday, monday, 7d, 12h or 2026-12-24.", Name),
+    until: optional("Count only requests before then.", Name),
+    by: optional("By default, model.", Grouping),
   }),
   output: Answer,
   async answer({ target, by = "model", since, until, ...input }, call) {

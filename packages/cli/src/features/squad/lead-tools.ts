@@ -1,4 +1,6 @@
 // Leading a squad.
+
+import { about, Count, Flag, Texts } from "@escouade/engine/documents";
 import {
   type Caller,
   field,
@@ -12,26 +14,13 @@ import {
   verbs,
 } from "@escouade/engine/runtime";
 import { Effect, Schema } from "effect";
-import type { Services } from "../../shell/mcp/tool.ts";
-import {
-  about,
-  bounded,
-  type Call,
-  Name,
-  optional,
-  Positive,
-  Texts,
-  type Tool,
-  timeoutArgument,
-  tool,
-  WAIT_SECONDS,
-} from "../../shell/mcp/tool.ts";
+import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
+import { bounded, type Call, type Services, tool } from "../../shell/mcp/tool.ts";
 
 const LONGEST_LIST = 128;
 
 const SQUAD = { squad: optional("Its name, if the project has several.", Name) };
-const Flag = Schema.Boolean;
-const Text = Schema.NonEmptyString;
+const Sentence = Schema.NonEmptyString;
 const Awaited = Schema.Struct({ ...SquadStatus.fields, timedOut: about("It goes on. Call `wait_for_squad`.", Flag) });
 const Receipt = Schema.Struct({
   phase: SquadStatus.fields.phase,
@@ -46,23 +35,21 @@ const on = <Result>({ as }: Call, { squad }: Chosen, step: Step<Result>): Promis
 
 const patienceOf = (seconds = WAIT_SECONDS) => ({ timeoutMs: seconds * 1000 });
 
-const look = ({ state: squad }: SquadStream, taken?: Parameters<typeof statusOf>[1]): SquadStatus =>
+const boundedStatus = ({ state: squad }: SquadStream, taken?: Parameters<typeof statusOf>[1]): SquadStatus =>
   bounded(LONGEST_LIST, (limit) => statusOf(squad, taken, limit));
 
-/** For a tool that is over once its command is recorded. */
+/** Answers a tool that is over once its command is recorded. */
 const receiptOf = (call: Call, chosen: Chosen, step: Step<readonly string[]>): Promise<typeof Receipt.Type> =>
   on(call, chosen, (caller, stream) =>
     Effect.map(step(caller, stream), (logged) => ({ phase: stream.state.phase, logged })),
   );
-const ORDER = { isReadOnly: false, output: Receipt };
 
-export const LEAD_TOOLS: readonly Tool[] = [
+export const LEAD_TOOLS = [
   tool({
     name: "stand_up_squad",
     title: "Stand up a squad",
     description:
       "Stands up the squad of a mission file, with you as its lead. A squad costs many times what one agent does, so have the user's word. The skill escouade-squad gives the file's format, and so does `escouade squad init`.",
-    isReadOnly: false,
     input: Schema.Struct({
       mission: about("The file's path.", Name),
       harness: optional("Where the mission names none. By default, your own.", Name),
@@ -76,7 +63,7 @@ export const LEAD_TOOLS: readonly Tool[] = [
         field(caller, mission, { lead: "agent", harness, force, second }),
       );
       const timedOut = !(await as(() => verbs.awaitRun(stream, patienceOf(seconds))));
-      return { ...look(stream), timedOut, warnings };
+      return { ...boundedStatus(stream), timedOut, warnings };
     },
   }),
   tool({
@@ -87,20 +74,19 @@ export const LEAD_TOOLS: readonly Tool[] = [
     isReadOnly: true,
     input: Schema.Struct(SQUAD),
     output: SquadStatus,
-    answer: (chosen, call) => on(call, chosen, (_, stream) => Effect.succeed(look(stream))),
+    answer: (chosen, call) => on(call, chosen, (_, stream) => Effect.succeed(boundedStatus(stream))),
   }),
   tool({
     name: "wait_for_squad",
     title: "Wait for a squad",
     description:
       "Returns when the squad needs you, or at the timeout, with its status. Your messages then count as read.",
-    isReadOnly: false,
     input: Schema.Struct({ timeout_seconds: timeoutArgument, ...SQUAD }),
     output: Awaited,
     answer: (input, call) =>
       on(call, input, (caller, stream) =>
         Effect.map(verbs.awaitNeed(caller, stream, patienceOf(input.timeout_seconds)), ({ messages, timedOut }) => ({
-          ...look(stream, messages),
+          ...boundedStatus(stream, messages),
           timedOut,
         })),
       ),
@@ -110,20 +96,19 @@ export const LEAD_TOOLS: readonly Tool[] = [
     title: "Sweep a squad",
     description:
       "Reads the registry back, notes who is silent, and gives the status. Sweeps also come by the clock, and two silent ones interrupt a teammate, so do not poll with this.",
-    isReadOnly: false,
     input: Schema.Struct(SQUAD),
     output: SquadStatus,
     answer: (chosen, call) =>
       on(call, chosen, (caller, stream) =>
-        Effect.map(verbs.sweep(caller, stream), (messages) => look(stream, messages)),
+        Effect.map(verbs.sweep(caller, stream), (messages) => boundedStatus(stream, messages)),
       ),
   }),
   tool({
     name: "message_teammate",
     title: "Message a teammate",
     description: "Sends one teammate a message, and returns at once. It lifts that teammate's blocker.",
-    ...ORDER,
-    input: Schema.Struct({ to: about("A codename.", Name), text: Text, ...SQUAD }),
+    input: Schema.Struct({ to: about("A codename.", Name), text: Sentence, ...SQUAD }),
+    output: Receipt,
     answer: ({ to, text, ...chosen }, call) =>
       receiptOf(call, chosen, (caller, stream) => verbs.order(caller, stream, { type: "send", to, text })),
   }),
@@ -132,8 +117,8 @@ export const LEAD_TOOLS: readonly Tool[] = [
     title: "Approve or deny",
     description:
       "Answers a gate, or an edit to the registry that is held. Only the user can approve a gate that is `forPerson`.",
-    ...ORDER,
     input: Schema.Struct({ id: about("The gate's or the edit's.", Name), approve: Flag, ...SQUAD }),
+    output: Receipt,
     answer: ({ id, approve, ...chosen }, call) =>
       receiptOf(call, chosen, (caller, stream) =>
         Effect.map(verbs.answer(caller, stream, id, approve), ({ logged }) => logged),
@@ -144,15 +129,15 @@ export const LEAD_TOOLS: readonly Tool[] = [
     title: "Rotate a teammate",
     description:
       "Replaces a teammate with a fresh one of the same codename, from its handoff and a refined charter. It returns at once.",
-    ...ORDER,
     input: Schema.Struct({
       name: Name,
-      reason: about("What went wrong. The Forge refines the charter by it.", Text),
+      reason: about("What went wrong. The Forge refines the charter by it.", Sentence),
       strong: optional("Give the successor the strong model.", Flag),
       handoff: optional("Whether to ask the leaver for one. By default, yes.", Flag),
-      charter: optional("Your own text for the next charter. The Forge's must be given.", Text),
+      charter: optional("Your own text for the next charter. The Forge's must be given.", Sentence),
       ...SQUAD,
     }),
+    output: Receipt,
     answer: ({ name, reason, strong, handoff: asksHandoff, charter, ...chosen }, call) =>
       receiptOf(call, chosen, (caller, stream) =>
         verbs.order(caller, stream, {
@@ -170,8 +155,8 @@ export const LEAD_TOOLS: readonly Tool[] = [
     title: "Add a teammate",
     description:
       "Adds a teammate in mid-mission, with its tasks. Give more work to one that you have before you add another.",
-    ...ORDER,
     input: Schema.Struct({ ...GivenTeammate.fields, ...SQUAD }),
+    output: Receipt,
     answer: (given, call) => receiptOf(call, given, (caller, stream) => planning.addTeammate(caller, stream, given)),
   }),
   tool({
@@ -179,8 +164,8 @@ export const LEAD_TOOLS: readonly Tool[] = [
     title: "Add, change or reassign a task",
     description:
       "Adds a task, or changes the one with that id and has it done afresh. What you leave out stays, and an empty text takes it away.",
-    ...ORDER,
     input: Schema.Struct({ ...GivenTask.fields, ...SQUAD }),
+    output: Receipt,
     answer: (given, call) => receiptOf(call, given, (caller, stream) => planning.planTask(caller, stream, given)),
   }),
   tool({
@@ -188,8 +173,8 @@ export const LEAD_TOOLS: readonly Tool[] = [
     title: "Set what a teammate owns",
     description:
       "Replaces the globs that a teammate alone may write. No file may have two owners, so narrow its present owner first.",
-    ...ORDER,
     input: Schema.Struct({ name: Name, owns: about("From the checkout.", Schema.Array(Name)), ...SQUAD }),
+    output: Receipt,
     answer: ({ name, owns, ...chosen }, call) =>
       receiptOf(call, chosen, (caller, stream) => planning.setOwnership(caller, stream, name, owns)),
   }),
@@ -197,20 +182,20 @@ export const LEAD_TOOLS: readonly Tool[] = [
     name: "set_squad_budget",
     title: "Change a squad's budget",
     description: "Changes the spending cap or the message budget. Ask the user before you raise the cap.",
-    ...ORDER,
     input: Schema.Struct({
       usd: optional("The cap, what is already spent included.", Positive),
-      messages: optional("How many each teammate may send.", Schema.Natural),
+      messages: optional("How many each teammate may send.", Count),
       ...SQUAD,
     }),
+    output: Receipt,
     answer: (given, call) => receiptOf(call, given, (caller, stream) => planning.setBudget(caller, stream, given)),
   }),
   tool({
     name: "log_decision",
     title: "Log a decision",
     description: "Records why you chose something, for whoever leads after your context is gone.",
-    ...ORDER,
-    input: Schema.Struct({ text: Text, ...SQUAD }),
+    input: Schema.Struct({ text: Sentence, ...SQUAD }),
+    output: Receipt,
     answer: ({ text, ...chosen }, call) =>
       receiptOf(call, chosen, (caller, stream) => verbs.order(caller, stream, { type: "log", text })),
   }),
@@ -218,8 +203,8 @@ export const LEAD_TOOLS: readonly Tool[] = [
     name: "take_over_squad",
     title: "Take over a squad",
     description: "Makes you the lead of a live squad, and tries again to start agents that could not be started.",
-    ...ORDER,
     input: Schema.Struct(SQUAD),
+    output: Receipt,
     answer: (chosen, call) => receiptOf(call, chosen, verbs.takeOver),
   }),
   tool({
@@ -227,10 +212,9 @@ export const LEAD_TOOLS: readonly Tool[] = [
     title: "Dissolve a squad",
     description:
       "Runs the exit criteria and, if all are met, stops everyone and archives the squad. If `archive` is null, `criteria` says which is unmet and why.",
-    isReadOnly: false,
     input: Schema.Struct({
       abort: optional("Dissolve it with criteria unmet. The report says so.", Flag),
-      reason: optional("Why you abort.", Text),
+      reason: optional("Why you abort.", Sentence),
       timeout_seconds: timeoutArgument,
       ...SQUAD,
     }),
@@ -238,7 +222,7 @@ export const LEAD_TOOLS: readonly Tool[] = [
     answer: ({ abort = false, reason, timeout_seconds: seconds, ...chosen }, call) =>
       on(call, chosen, (caller, stream) =>
         Effect.map(verbs.dissolve(caller, stream, { abort, reason }, patienceOf(seconds)), (isOver) => ({
-          ...look(stream),
+          ...boundedStatus(stream),
           timedOut: !isOver,
         })),
       ),

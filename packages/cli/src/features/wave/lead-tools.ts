@@ -1,5 +1,7 @@
 // Leading the waves of a plan.
+
 import { resolve } from "node:path";
+import { about, Figure, Flag, listOf, MaybeText, Text, Texts } from "@escouade/engine/documents";
 import {
   answerPlanGate,
   awaitPlanner,
@@ -20,21 +22,8 @@ import {
   startPlanner,
 } from "@escouade/engine/runtime";
 import { Effect, Schema } from "effect";
-import type { Services } from "../../shell/mcp/tool.ts";
-import {
-  about,
-  bounded,
-  type Call,
-  MaybeText,
-  Name,
-  optional,
-  Positive,
-  Texts,
-  type Tool,
-  timeoutArgument,
-  tool,
-  WAIT_SECONDS,
-} from "../../shell/mcp/tool.ts";
+import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
+import { bounded, type Call, type Services, tool } from "../../shell/mcp/tool.ts";
 
 const LONGEST_LIST = 128;
 
@@ -45,12 +34,10 @@ const STAFFING = {
   model: optional("By default, the harness's.", Name),
   max_usd: optional("A cap for each agent.", Positive),
 };
-const Violations = Schema.Array(Schema.Struct({ rule: Schema.String, message: Schema.String }));
-const Waves = Schema.Array(
-  Schema.Struct({ number: Schema.Finite, agents: Schema.Array(Schema.Struct({ id: Schema.String, files: Texts })) }),
-);
+const Violations = listOf({ rule: Text, message: Text });
+const Waves = listOf({ number: Figure, agents: listOf({ id: Text, files: Texts }) });
 
-/** Each step answers with the status, and so shows the gates. */
+/** Runs a step on the chosen plan. Its answer is the status, so the open gates count as seen. */
 function on<Result>(
   { as }: Call,
   { plan }: { readonly plan?: string },
@@ -64,7 +51,7 @@ function on<Result>(
   );
 }
 
-/** The files of each agent are what a large plan has too many of. */
+/** Cuts each agent's list of files, which is what makes a large plan too long for an answer. */
 const shortened = <Wave extends (typeof Waves.Type | PlanStatus["waves"])[number]>(
   waves: readonly Wave[],
   limit: number,
@@ -74,7 +61,7 @@ const shortened = <Wave extends (typeof Waves.Type | PlanStatus["waves"])[number
     agents: wave.agents.map((agent) => ({ ...agent, files: agent.files.slice(0, limit) })),
   }));
 
-function look({ state: fold }: PlanStream): PlanStatus {
+function boundedStatus({ state: fold }: PlanStream): PlanStatus {
   const status = planStatusOf(fold);
   return bounded(LONGEST_LIST, (limit) => ({
     ...status,
@@ -83,20 +70,19 @@ function look({ state: fold }: PlanStream): PlanStatus {
   }));
 }
 
-export const WAVE_TOOLS: readonly Tool[] = [
+export const WAVE_TOOLS = [
   tool({
     name: "draft_plan",
     title: "Have a plan written",
     description:
       "Starts a planner, which judges whether a feature suits parallel agents and writes its plan. It returns at once. Call `read_draft` when you are woken, or to wait.",
-    isReadOnly: false,
     input: Schema.Struct({
       feature: optional("All that the planner must know, or with `revise` what is wrong.", Schema.NonEmptyString),
       from: optional("A plan written for another framework, to start from.", Name),
       revise: optional("The plan to change.", Name),
       ...STAFFING,
     }),
-    output: Schema.Struct({ id: Schema.String, caveats: Texts }),
+    output: Schema.Struct({ id: Text, caveats: Texts }),
     answer: ({ from, revise, max_usd: maxUsd, ...rest }, { as }) =>
       as((caller) =>
         startPlanner(caller, {
@@ -111,15 +97,14 @@ export const WAVE_TOOLS: readonly Tool[] = [
     name: "read_draft",
     title: "A planner's result",
     description: "Waits for a planner, and gives its verdict and the path of its plan.",
-    isReadOnly: false,
     input: Schema.Struct({ id: about("From `draft_plan`.", Name), timeout_seconds: timeoutArgument }),
     output: Schema.Struct({
-      status: Schema.String,
-      timedOut: about("It goes on. Call this again.", Schema.Boolean),
+      status: Text,
+      timedOut: about("It goes on. Call this again.", Flag),
       reason: MaybeText,
       verdict: MaybeText,
       path: MaybeText,
-      valid: Schema.Boolean,
+      valid: Flag,
       violations: Violations,
       summary: Texts,
     }),
@@ -134,7 +119,7 @@ export const WAVE_TOOLS: readonly Tool[] = [
     description: "Says whether a plan can be run, and what is wrong if not. It costs nothing.",
     isReadOnly: true,
     input: Schema.Struct({ plan: Path }),
-    output: Schema.Struct({ valid: Schema.Boolean, waves: Waves, violations: Violations, warnings: Texts }),
+    output: Schema.Struct({ valid: Flag, waves: Waves, violations: Violations, warnings: Texts }),
     async answer({ plan }, { as }) {
       const { folder } = await as(Effect.succeed);
       const check = checkPlan(resolve(folder, plan), checkoutOf(folder) ?? folder);
@@ -146,11 +131,10 @@ export const WAVE_TOOLS: readonly Tool[] = [
     title: "Run a plan",
     description:
       "Runs a plan, or goes on with one that is blocked, and returns at once. A new or changed plan is not run: you get its `review`. Show that to the user, and only once they agree call this again with `reviewed`.",
-    isReadOnly: false,
     input: Schema.Struct({
       plan: Path,
       reviewed: optional("The id of the review that the user has agreed to.", Name),
-      keep_changes: optional("Start although the checkout has uncommitted changes.", Schema.Boolean),
+      keep_changes: optional("Start although the checkout has uncommitted changes.", Flag),
       ...STAFFING,
     }),
     output: Schema.Struct({
@@ -180,7 +164,7 @@ export const WAVE_TOOLS: readonly Tool[] = [
     isReadOnly: true,
     input: Schema.Struct(PLAN),
     output: PlanStatus,
-    answer: (chosen, call) => on(call, chosen, (_, stream) => Effect.succeed(look(stream))),
+    answer: (chosen, call) => on(call, chosen, (_, stream) => Effect.succeed(boundedStatus(stream))),
   }),
   tool({
     name: "wait_for_plan",
@@ -191,14 +175,13 @@ export const WAVE_TOOLS: readonly Tool[] = [
     input: Schema.Struct({ timeout_seconds: timeoutArgument, ...PLAN }),
     output: PlanStatus,
     answer: ({ timeout_seconds: seconds = WAIT_SECONDS, ...chosen }, call) =>
-      on(call, chosen, (_, stream) => Effect.map(followPlan(stream, seconds * 1000), () => look(stream))),
+      on(call, chosen, (_, stream) => Effect.map(followPlan(stream, seconds * 1000), () => boundedStatus(stream))),
   }),
   tool({
     name: "direct_wave_agent",
     title: "Direct an agent",
     description:
       "`send` gives it a message. `redirect` stops its turn, or lifts its hold, and tells it what to do. `replace` gives its worktree to a fresh agent. `approve` and `deny` answer its gate. None changes what it owns.",
-    isReadOnly: false,
     input: Schema.Struct({
       agent: about("Its id in the plan, such as B.", Name),
       action: Schema.Literals(["send", "redirect", "replace", "approve", "deny"]),
@@ -219,7 +202,7 @@ export const WAVE_TOOLS: readonly Tool[] = [
           else if (type === "replace") yield* directPlan(caller, stream, { type, seat, harness, model });
           else if (text === undefined) return yield* Effect.fail(new Error(`Give \`text\` with "${type}".`));
           else yield* directPlan(caller, stream, { type, seat, text });
-          return look(stream);
+          return boundedStatus(stream);
         }),
       ),
   }),
@@ -228,14 +211,13 @@ export const WAVE_TOOLS: readonly Tool[] = [
     title: "Abandon a run",
     description:
       "Stops a run for good, and lands nothing. Branches and worktrees that hold work are kept. Have the user's word.",
-    isReadOnly: false,
     input: Schema.Struct(PLAN),
     output: PlanStatus,
     answer: (chosen, call) =>
       on(call, chosen, (caller, stream) =>
         directPlan(caller, stream, { type: "abandon", discards: false }).pipe(
           Effect.andThen(() => followPlan(stream, WAIT_SECONDS * 1000)),
-          Effect.map(() => look(stream)),
+          Effect.map(() => boundedStatus(stream)),
         ),
       ),
   }),

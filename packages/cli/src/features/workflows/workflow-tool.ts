@@ -1,59 +1,54 @@
 import { basename } from "node:path";
-import { isActive, STATUSES } from "@escouade/engine/core";
-import { type FollowedAgent, projectIdOf, workflowIdFrom, workflowSchemas } from "@escouade/engine/runtime";
+import { isActive } from "@escouade/engine/core";
+import {
+  AgentView,
+  about,
+  Count,
+  Figure,
+  Flag,
+  listOf,
+  MaybeNumber,
+  MaybeText,
+  Position,
+  pick,
+  StateFile,
+  StateProgress,
+  Status,
+  Step,
+  Text,
+  Workflow,
+} from "@escouade/engine/documents";
+import { type FollowedAgent, projectIdOf, workflowIdFrom } from "@escouade/engine/runtime";
 import { Schema } from "effect";
-import { about, bounded, MaybeNumber, MaybeText, projectArgument, tool } from "../../shell/mcp/tool.ts";
+import { projectArgument } from "../../shell/mcp/arguments.ts";
+import { bounded, tool } from "../../shell/mcp/tool.ts";
 
-const { Workflow, Step, StateFile } = workflowSchemas;
-const Count = Schema.NullOr(Schema.Struct({ done: Schema.Finite, total: Schema.Finite }));
-const Who = { id: Schema.String, name: Schema.String, state: Schema.Literals(STATUSES) };
+const WHO = { ...pick(AgentView, "id", "name"), state: Status };
+const Here = Schema.Struct({
+  ...WHO,
+  since: about("When it entered the step.", MaybeNumber),
+  ...pick(Position, "pass"),
+});
+const Says = Schema.Struct({ ...StateProgress.fields, status: MaybeText });
 
 const Answer = Schema.Struct({
-  project: Schema.String,
-  projectId: Schema.String,
-  readAt: Schema.Finite,
-  workflows: Schema.Array(
-    Schema.Struct({
-      ...Workflow.fields,
-      steps: Schema.Array(
-        Schema.Struct({
-          ...Step.fields,
-          agentsHere: Schema.Array(
-            Schema.Struct({
-              ...Who,
-              since: about("When it entered the step.", MaybeNumber),
-              pass: about("Its run's nth stay in the step.", MaybeNumber),
-            }),
-          ),
-        }),
-      ),
-      stateFiles: Schema.Array(
-        Schema.Struct({
-          ...StateFile.fields,
-          exists: Schema.Boolean,
-          says: Schema.NullOr(Schema.Struct({ phase: Count, checked: Count, status: MaybeText })),
-        }),
-      ),
-    }),
-  ),
+  project: Text,
+  projectId: Text,
+  readAt: Figure,
+  workflows: listOf({
+    ...Workflow.fields,
+    steps: listOf({ ...Step.fields, agentsHere: Schema.Array(Here) }),
+    stateFiles: listOf({ ...StateFile.fields, exists: Flag, says: Schema.NullOr(Says) }),
+  }),
   alone: about(
     "Commands and skills that are in no workflow.",
-    Schema.Array(
-      Schema.Struct({
-        name: Schema.String,
-        command: Schema.String,
-        harness: MaybeText,
-        repo: Schema.String,
-        path: Schema.String,
-        description: Schema.String,
-      }),
-    ),
+    listOf({ name: Text, command: Text, harness: MaybeText, repo: Text, path: Text, description: Text }),
   ),
   agentsElsewhere: about(
     "Agents that follow a workflow and are on none of its steps.",
-    Schema.Array(Schema.Struct({ ...Who, workflow: Schema.String, outside: Schema.Boolean, since: MaybeNumber })),
+    listOf({ ...WHO, workflow: Text, outside: Flag, since: MaybeNumber }),
   ),
-  omitted: about("What did not fit.", Schema.Struct({ workflows: Schema.Natural, alone: Schema.Natural })),
+  omitted: about("What did not fit.", Schema.Struct({ workflows: Count, alone: Count })),
 });
 
 /** A session that was closed, or whose run another has taken on, is in no step any more. */
@@ -83,23 +78,24 @@ export const workflowTool = tool({
       };
     });
     const on = (step: unknown) => present.filter((agent) => agent.step === step).map(({ who }) => who);
-    const manned = workflows.map((workflow) => ({
+    const withAgents = workflows.map((workflow) => ({
       ...workflow,
       steps: workflow.steps.map((step) => ({ ...step, agentsHere: on(step) })),
     }));
-    const isManned = ({ steps }: (typeof manned)[number]): boolean => steps.some((step) => step.agentsHere.length > 0);
+    const hasAgents = ({ steps }: (typeof withAgents)[number]): boolean =>
+      steps.some((step) => step.agentsHere.length > 0);
     return bounded(256, (limit) => {
       // Lone commands give way long before workflows do, and workflows with agents last.
-      const kept = manned.toSorted((a, b) => Number(isManned(b)) - Number(isManned(a))).slice(0, limit);
+      const kept = withAgents.toSorted((a, b) => Number(hasAgents(b)) - Number(hasAgents(a))).slice(0, limit);
       const lone = alone.slice(0, Math.floor(limit ** 2 / 512));
       return {
         project: basename(project),
         projectId: projectIdOf(project),
         readAt,
-        workflows: manned.filter((workflow) => kept.includes(workflow)),
+        workflows: withAgents.filter((workflow) => kept.includes(workflow)),
         alone: lone,
         agentsElsewhere: on(undefined),
-        omitted: { workflows: manned.length - kept.length, alone: alone.length - lone.length },
+        omitted: { workflows: withAgents.length - kept.length, alone: alone.length - lone.length },
       };
     });
   },

@@ -1,6 +1,7 @@
-import type { Caller, Questions } from "@escouade/engine/runtime";
-import { Installation, onDisk } from "@escouade/engine/runtime";
-import { type Effect, Layer, Schema } from "effect";
+import type { Caller, Installation, onDisk, Questions } from "@escouade/engine/runtime";
+import type { Effect, Layer, Schema } from "effect";
+
+export type Services = Installation | Layer.Success<typeof onDisk>;
 
 /** A tool's ways into the engine, for one call. */
 export interface Call {
@@ -8,7 +9,7 @@ export interface Call {
     question: (questions: Questions, caller: Caller) => Effect.Effect<Answer, Error, Services>,
   ): Promise<Answer>;
   as<Answer>(action: (caller: Caller) => Effect.Effect<Answer, Error, Services>): Promise<Answer>;
-  /** Goes on after the call, for as long as the server does. */
+  /** Starts an action that outlives the call, and ends with the server. */
   meanwhile(action: (caller: Caller) => Effect.Effect<void, Error, Services>): Promise<void>;
 }
 
@@ -17,33 +18,14 @@ export interface Tool<Input = unknown, Output = unknown> {
   readonly name: string;
   readonly title: string;
   readonly description: string;
-  readonly isReadOnly: boolean;
+  readonly isReadOnly?: true;
   readonly input: Schema.Codec<Input>;
   readonly output: Schema.Codec<Output>;
   answer(input: Input, call: Call): Promise<NoInfer<Output>>;
 }
 
-/** Holds a tool's code to its schemas. */
+/** Has the compiler check a tool's code against its schemas. */
 export const tool = <Input, Output>(definition: Tool<Input, Output>): Tool => definition;
-
-export const about = <S extends Schema.Top>(description: string, schema: S) => schema.annotate({ description });
-export const optional = <S extends Schema.Top>(description: string, schema: S) =>
-  Schema.optionalKey(about(description, schema));
-export const Positive = Schema.Finite.check(Schema.isGreaterThan(0));
-export const MaybeText = Schema.NullOr(Schema.String);
-export const MaybeNumber = Schema.NullOr(Schema.Finite);
-export const Texts = Schema.Array(Schema.String);
-export const Name = Schema.NonEmptyString.check(Schema.isMaxLength(4096));
-
-export const projectArgument = (byDefault: string) =>
-  Schema.optionalKey(about(`A project's name, path or id. By default, ${byDefault}.`, Name));
-
-/** Under the minute after which some harnesses give up on a tool. */
-export const WAIT_SECONDS = 50;
-export const timeoutArgument = optional(
-  `By default, ${WAIT_SECONDS}.`,
-  Positive.check(Schema.isLessThanOrEqualTo(600)),
-);
 
 /** About 20,000 tokens, which every harness passes on whole. */
 const MAX_ANSWER_LENGTH = 70_000;
@@ -55,5 +37,3 @@ export function bounded<Answer>(longest: number, make: (limit: number) => Answer
     ? answer
     : bounded(Math.floor(longest / 2), make);
 }
-
-export type Services = Installation | Layer.Success<typeof onDisk>;

@@ -24,5 +24,16 @@ export type Signal = keyof typeof SIGNALS;
 export const DELIVERIES = ["committed", "pushed", "pull-request", "merged"] as const;
 export type Delivery = (typeof DELIVERIES)[number];
 
-export type NameSource =
-  "team" | "pull-request" | "plan" | "ticket" | "title" | "command" | "commit" | "branch" | "file" | "none";
+export const NAME_SOURCES = [
+  "team",
+  "pull-request",
+  "plan",
+  "ticket",
+  "title",
+  "command",
+  "commit",
+  "branch",
+  "file",
+  "none",
+] as const;
+export type NameSource = (typeof NAME_SOURCES)[number];

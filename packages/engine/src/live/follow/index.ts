@@ -1,4 +1,3 @@
-export * as workflowSchemas from "../../domain/workflow/schema.ts";
 export { projectIdOf } from "../../projections/status/project-id.ts";
 export type { FollowedAgent } from "./agents.ts";
 export { openQuestions, type Questions, workflowIdFrom } from "./questions.ts";

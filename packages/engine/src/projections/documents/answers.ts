@@ -1,211 +1,187 @@
-// The answers that a post-mortem has only when they are asked for. Programs rely on these names: add, never change.
+// The answers that a post-mortem has only when they are asked for.
+import { Schema } from "effect";
+import { TIME_KINDS } from "../vocabulary.ts";
+import { Count, Figure, Flag, listOf, MaybeNumber, MaybeText, oneOf, pick, Text, Texts } from "./fields.ts";
+import { Evidence } from "./finding.ts";
+import { TIMES, TokenSums } from "./totals.ts";
+import { WorkTurnView } from "./work.ts";
 
-import type { Cause } from "../../domain/work/vocabulary.ts";
-import type { Tokens } from "../../harness/observation.ts";
-import type { TimeKind } from "./examination.ts";
-import type { Evidence } from "./finding.ts";
+const SUBJECT = { id: Text, name: Text, costUsd: MaybeNumber };
 
-export interface AgentAt {
-  readonly session: string;
-  readonly harness: string;
-  /** In its squad or its plan. */
-  readonly name: string | null;
-  readonly run: string | null;
-  readonly stay: string | null;
-  readonly step: string | null;
-  /** Which of its run's stays in that step it was, from 1. */
-  readonly nth: number | null;
-  /** `ended` is after its last fact. */
-  readonly doing: TimeKind | "ended";
-  /** The programs and tools that it waited for. */
-  readonly tools: readonly string[];
-  /** The roles of those at work. */
-  readonly subagents: readonly string[];
-  readonly costUsd: number | null;
-}
+export const AgentAt = Schema.Struct({
+  session: Text,
+  harness: Text,
+  /** The agent's name in its squad or its plan. */
+  name: MaybeText,
+  run: MaybeText,
+  stay: MaybeText,
+  step: MaybeText,
+  /** Which of the run's stays in that step this was, from 1. */
+  nth: MaybeNumber,
+  /** `ended` is after the agent's last fact. */
+  doing: oneOf(...TIME_KINDS, "ended"),
+  /** The programs and tools that the agent waited for. */
+  tools: Texts,
+  /** The roles of the sub-agents at work. */
+  subagents: Texts,
+  costUsd: MaybeNumber,
+});
+export type AgentAt = typeof AgentAt.Type;
 
-export interface WorkAt {
-  readonly id: string;
-  readonly name: string;
-  /** The number of its latest turn. */
-  readonly turn: number | null;
+export const WorkAt = Schema.Struct({
+  ...SUBJECT,
+  /** The number of the piece's latest turn. */
+  turn: MaybeNumber,
   /** Set if that turn was rework: which round it was in, from 1, and why. */
-  readonly round: number | null;
-  readonly cause: Cause | null;
-  readonly costUsd: number | null;
-  readonly reworkUsd: number | null;
-}
+  round: MaybeNumber,
+  ...pick(WorkTurnView, "cause"),
+  reworkUsd: MaybeNumber,
+});
+export type WorkAt = typeof WorkAt.Type;
 
-export interface RunAt {
-  readonly id: string;
-  readonly name: string;
-  readonly step: string;
-  /** Since its last lap. A way back that has a maximum is here even if it was not taken. */
-  readonly returns: readonly {
-    readonly from: string;
-    readonly to: string;
-    readonly count: number;
-    readonly max: number | null;
-  }[];
-  readonly costUsd: number | null;
-}
+export const RunAt = Schema.Struct({
+  ...SUBJECT,
+  step: Text,
+  /** The returns since the run's last lap. A way back that has a maximum is listed even if it was not taken. */
+  returns: listOf({ from: Text, to: Text, count: Count, max: MaybeNumber }),
+});
+export type RunAt = typeof RunAt.Type;
 
-export interface SeatAt {
+export const SeatAt = Schema.Struct({
   /** A codename, or a planned agent's id. */
-  readonly name: string;
-  readonly status: string;
-  /** The globs that were its alone. */
-  readonly owns: readonly string[];
-  /** In a plan. Null for the scaffolds too. */
-  readonly wave: number | null;
-  /** Those that it had sent. */
-  readonly messages: number;
-  readonly costUsd: number | null;
-}
+  name: Text,
+  status: Text,
+  /** The globs that only this seat could write. */
+  owns: Texts,
+  /** Null in a squad, and for a plan's scaffolds. */
+  wave: MaybeNumber,
+  /** How many messages the seat had sent. */
+  messages: Count,
+  costUsd: MaybeNumber,
+});
+export type SeatAt = typeof SeatAt.Type;
 
 /** A squad or a plan. */
-export interface CrewAt {
-  readonly id: string;
-  readonly name: string;
-  readonly phase: string;
-  readonly seats: readonly SeatAt[];
-  /** A plan has none but its seats. */
-  readonly tasks: readonly {
-    readonly id: string;
-    readonly title: string;
-    readonly owner: string | null;
-    readonly status: string;
-    readonly strikes: number;
-  }[];
-  /** The messages are each seat's. So are the dollars in a plan, for each agent that holds the seat. */
-  readonly budget: { readonly usd: number | null; readonly messages: number };
-  /** The open ones. */
-  readonly gates: readonly { readonly name: string; readonly action: string }[];
-  readonly costUsd: number | null;
-}
+export const CrewAt = Schema.Struct({
+  ...SUBJECT,
+  phase: Text,
+  seats: Schema.Array(SeatAt),
+  /** Empty for a plan, whose seats are its tasks. */
+  tasks: listOf({ id: Text, title: Text, owner: MaybeText, status: Text, strikes: Count }),
+  /** Messages are per seat. Dollars are for a whole squad, and per agent in a plan. */
+  budget: Schema.Struct({ usd: MaybeNumber, messages: Count }),
+  /** The gates that were open. */
+  gates: listOf({ name: Text, action: Text }),
+});
+export type CrewAt = typeof CrewAt.Type;
 
-export interface InstantView {
-  /** Null for a time of day, if nothing has a date. */
-  readonly instant: number | null;
-  /** Against the subject's first and last facts. */
-  readonly when: "before" | "during" | "after" | "unknown";
-  readonly startedAt: number | null;
-  readonly endedAt: number | null;
-  readonly agents: readonly AgentAt[];
-  readonly work: readonly WorkAt[];
-  readonly runs: readonly RunAt[];
-  readonly squads: readonly CrewAt[];
-  readonly plans: readonly CrewAt[];
-  readonly unanswered: readonly string[];
-}
+export const InstantView = Schema.Struct({
+  /** Null if a time of day was asked for and nothing has a date. */
+  instant: MaybeNumber,
+  /** Where the instant lies against the subject's first and last facts. */
+  when: oneOf("before", "during", "after", "unknown"),
+  ...TIMES,
+  agents: Schema.Array(AgentAt),
+  work: Schema.Array(WorkAt),
+  runs: Schema.Array(RunAt),
+  squads: Schema.Array(CrewAt),
+  plans: Schema.Array(CrewAt),
+  unanswered: Texts,
+});
+export type InstantView = typeof InstantView.Type;
 
-/** One that is known only in part is null. */
-export type Measures = Readonly<Record<"costUsd" | "activeMs" | "returns" | "reworkUsd", number | null>> & {
-  /** Only of a piece of work. */
-  readonly rounds?: number | null;
-};
+/** A measure that is known only in part is null. Only a piece of work has `rounds`. */
+export const Measures = Schema.Struct({
+  costUsd: MaybeNumber,
+  activeMs: MaybeNumber,
+  returns: MaybeNumber,
+  reworkUsd: MaybeNumber,
+  rounds: Schema.optionalKey(MaybeNumber),
+});
+export type Measures = typeof Measures.Type;
 
-export interface Contrast {
-  readonly own: Measures;
-  readonly median: Measures;
-  /** How many runs, or pieces of work, the median is of. */
-  readonly runs: number;
-}
+/** `runs` is how many runs, or pieces of work, the median is of. */
+export const Contrast = Schema.Struct({ own: Measures, median: Measures, runs: Count });
+export type Contrast = typeof Contrast.Type;
 
-export interface VersionView {
-  readonly version: string;
-  /** When its first run began. */
-  readonly since: number | null;
-  readonly runs: number;
-  readonly median: Measures;
-}
+/** `since` is when the version's first run began. */
+export const VersionView = Schema.Struct({ version: Text, since: MaybeNumber, runs: Count, median: Measures });
+export type VersionView = typeof VersionView.Type;
 
-export interface Comparison {
+export const Comparison = Schema.Struct({
   /** What is compared: a run or a piece of work. Both are null if the subject has neither. */
-  readonly run: string | null;
-  readonly work: string | null;
-  /** The ids of the runs or the pieces that it is set against, oldest first. */
-  readonly earlier: readonly string[];
-  readonly overall: Contrast | null;
+  run: MaybeText,
+  work: MaybeText,
+  /** The ids of the runs or the pieces that the subject is set against, oldest first. */
+  earlier: Texts,
+  overall: Schema.NullOr(Contrast),
   /** A step's median is of the runs that went through it. */
-  readonly steps: readonly (Contrast & { readonly step: string })[];
-  /** The furthest above its median, in cost or failing that in time. Null if none is above. */
-  readonly worstStep: string | null;
+  steps: listOf({ step: Text, ...Contrast.fields }),
+  /** The step furthest above its median, in cost or failing that in time. Null if none is above. */
+  worstStep: MaybeText,
   /** Oldest first. A run that went on across two versions is in neither. */
-  readonly versions: readonly VersionView[];
+  versions: Schema.Array(VersionView),
   /** From the version before this run's to its own, or to the next if it ran under the first. */
-  readonly change: {
-    readonly before: VersionView;
-    readonly after: VersionView;
-    readonly verdict: "better" | "worse" | "unclear" | "too-few";
-  } | null;
-  readonly unanswered: readonly string[];
-}
+  change: Schema.NullOr(
+    Schema.Struct({ before: VersionView, after: VersionView, verdict: oneOf("better", "worse", "unclear", "too-few") }),
+  ),
+  unanswered: Texts,
+});
+export type Comparison = typeof Comparison.Type;
 
-export interface Limit {
-  readonly kind: "usd" | "returns" | "rounds";
-  readonly amount: number;
-}
+export const Limit = Schema.Struct({ kind: oneOf("usd", "returns", "rounds"), amount: Figure });
+export type Limit = typeof Limit.Type;
 
-export interface Halt {
-  readonly kind: "work" | "run" | "squad" | "plan" | "session";
-  readonly id: string;
-  readonly name: string;
-  readonly verdict: "stopped" | "never" | "unknown";
-  /** Why it is unknown, or what `never` leaves out. */
-  readonly doubt: string | null;
-  /** All that the cap counts. */
-  readonly costUsd: number | null;
-  readonly stop: {
-    readonly at: number;
-    readonly session: string;
-    readonly stay: string;
-    readonly step: string | null;
-    readonly evidence: Evidence;
-    readonly spentUsd: number | null;
-    readonly afterUsd: number | null;
-    /** Null if a harness does not show how long its turns took. */
-    readonly afterActiveMs: number | null;
-    readonly afterElapsedMs: number;
-  } | null;
-}
+const Stop = Schema.Struct({
+  at: Figure,
+  session: Text,
+  stay: Text,
+  step: MaybeText,
+  evidence: Evidence,
+  spentUsd: MaybeNumber,
+  afterUsd: MaybeNumber,
+  /** Null if a harness does not show how long its turns took. */
+  afterActiveMs: MaybeNumber,
+  afterElapsedMs: Figure,
+});
 
-export interface WhatIf {
-  readonly cap: Limit;
-  /** Those that spent most after their stop come first. A cap on returns has only runs, and one on rounds only pieces. */
-  readonly subjects: readonly Halt[];
-}
+/** What a cap would have done to one subject, whose `costUsd` is all that the cap counts. */
+export const Halt = Schema.Struct({
+  kind: oneOf("work", "run", "squad", "plan", "session"),
+  ...SUBJECT,
+  verdict: oneOf("stopped", "never", "unknown"),
+  /** Why the verdict is `unknown`, or what `never` leaves out. */
+  doubt: MaybeText,
+  stop: Schema.NullOr(Stop),
+});
+export type Halt = typeof Halt.Type;
 
-/** A request, where it was read. */
-export interface PricedLine {
-  readonly file: string;
-  readonly line: number;
-  readonly at: number | null;
-  readonly session: string;
-  readonly stay: string | null;
-  readonly subagent: string | null;
-  readonly model: string | null;
-  readonly tokens: Tokens;
-  /** Null if it has no price. */
-  readonly costUsd: number | null;
-  readonly isEstimate: boolean;
-}
+/** The subjects that spent most after their stop come first. A cap on returns has only runs, and one on rounds only pieces. */
+export const WhatIf = Schema.Struct({ cap: Limit, subjects: Schema.Array(Halt) });
+export type WhatIf = typeof WhatIf.Type;
 
-export interface Explanation {
-  readonly kind: "cost" | "rework" | "outside" | "step" | "stay" | "finding";
+/** A request, and where it was read. */
+export const PricedLine = Schema.Struct({
+  ...pick(Evidence, "file", "line", "at"),
+  session: Text,
+  stay: MaybeText,
+  subagent: MaybeText,
+  model: MaybeText,
+  tokens: TokenSums,
+  costUsd: MaybeNumber,
+  isEstimate: Flag,
+});
+export type PricedLine = typeof PricedLine.Type;
+
+export const Explanation = Schema.Struct({
+  kind: oneOf("cost", "rework", "outside", "step", "stay", "finding"),
   /** A step's name, a stay's id or a finding's kind. Otherwise the same as `kind`. */
-  readonly name: string;
-  /** The figure. It is the sum of the lines and `differenceUsd`. */
-  readonly costUsd: number | null;
+  name: Text,
+  /** The figure, which is the sum of the lines and `differenceUsd`. */
+  costUsd: MaybeNumber,
   /** In order of time. */
-  readonly lines: readonly PricedLine[];
+  lines: Schema.Array(PricedLine),
   /** Below 0, what a finding's lines would have cost in any case. Above, what no line shows. */
-  readonly differenceUsd: number;
-}
-
-export interface Answers {
-  readonly at?: InstantView;
-  readonly compare?: Comparison;
-  readonly whatIf?: readonly WhatIf[];
-  readonly explain?: Explanation;
-}
+  differenceUsd: Figure,
+});
+export type Explanation = typeof Explanation.Type;

@@ -1,90 +1,75 @@
-// Agents as `escouade agents --json` gives them. Programs rely on these names: add, never change.
-// Times are epoch milliseconds, and null stands for what is not known.
+// Agents as `escouade agents --json` gives them.
+import { Schema } from "effect";
+import { WAITS } from "../vocabulary.ts";
+import { about, Count, Figure, Flag, MaybeNumber, MaybeText, pick, Text, Texts } from "./fields.ts";
+import { SessionView, StayView } from "./postmortem.ts";
+import { SpawnedView } from "./spawned.ts";
+import { Status } from "./status.ts";
+import { Spend } from "./totals.ts";
 
-import type { StayView } from "./postmortem.ts";
-import type { SpawnedView } from "./spawned.ts";
-import type { Status } from "./status.ts";
-import type { Spend } from "./totals.ts";
+export const Standing = Schema.Struct({
+  status: Status,
+  waitingFor: Schema.NullOr(Schema.Literals(WAITS)),
+  needsPerson: about("Whether it needs a person.", Flag),
+  /** When the agent came to have this status. */
+  since: MaybeNumber,
+});
+export type Standing = typeof Standing.Type;
 
-export const WAITS = ["permission", "question", "gate", "brake", "usage limit"] as const;
-export type Wait = (typeof WAITS)[number];
-
-export interface Standing {
-  readonly status: Status;
-  readonly waitingFor: Wait | null;
-  readonly needsPerson: boolean;
-  /** When it came to have this status. */
-  readonly since: number | null;
-}
-
-interface Count {
-  readonly done: number;
-  readonly total: number;
-}
+const Progress = Schema.NullOr(Schema.Struct({ done: Figure, total: Figure }));
 
 /** What the workflow's state files say. */
-export interface StateProgress {
-  readonly phase: Count | null;
-  readonly checked: Count | null;
-}
+export const StateProgress = Schema.Struct({ phase: Progress, checked: Progress });
+export type StateProgress = typeof StateProgress.Type;
 
 /** Where an agent is in the last workflow that it entered. */
-export interface Position extends Pick<StayView, "returned" | "overMax" | "rework"> {
-  readonly id: string;
-  readonly name: string;
-  readonly run: string;
-  /** Null, like `pass`, when it has gone outside. */
-  readonly step: string | null;
-  /** The run's nth stay in this step. */
-  readonly pass: number | null;
-  /** In a prompt loop, how many turns the run has played. */
-  readonly turn: number | null;
-  /** When it entered the step, or went outside. */
-  readonly since: number | null;
+export const Position = Schema.Struct({
+  id: Text,
+  name: Text,
+  run: about("A target for `get_postmortem`.", Text),
+  step: about("Null when the agent is outside the workflow.", MaybeText),
+  pass: about("Its run's nth stay in the step.", MaybeNumber),
+  turn: about("In a prompt loop, the turns played so far.", MaybeNumber),
+  since: about("When it entered the step, or went outside.", MaybeNumber),
+  ...pick(StayView, "returned", "overMax", "rework"),
   /** Whether another session has taken the run further. */
-  readonly isLeftBehind: boolean;
-  readonly runCostUsd: number | null;
-  readonly progress: StateProgress | null;
-}
+  isLeftBehind: Flag,
+  runCostUsd: MaybeNumber,
+  progress: Schema.NullOr(StateProgress),
+});
+export type Position = typeof Position.Type;
 
-/** A brake that has tripped, and that nobody has lifted. */
-export interface TripView {
-  readonly brake: string;
-  readonly reason: string;
-  /** Otherwise it was only observed, and the agent goes on. */
-  readonly enforced: boolean;
-  readonly at: number | null;
-}
+/** A brake that has tripped, and that nobody has lifted. Unless it was `enforced`, the agent goes on. */
+export const TripView = Schema.Struct({ brake: Text, reason: Text, enforced: Flag, at: MaybeNumber });
+export type TripView = typeof TripView.Type;
 
-export interface AgentView extends Standing, Spend {
-  /** Its session's, unless Escouade spawned it. */
-  readonly id: string;
-  readonly session: string | null;
-  readonly spawned: SpawnedView | null;
-  readonly name: string;
-  readonly harness: string;
-  readonly project: string | null;
-  readonly branch: string | null;
-  readonly model: string | null;
-  readonly startedAt: number | null;
-  readonly lastSeenAt: number | null;
+export const AgentView = Schema.Struct({
+  /** The id of the agent's session, unless Escouade spawned the agent. */
+  id: Text,
+  session: MaybeText,
+  spawned: Schema.NullOr(SpawnedView),
+  name: Text,
+  ...pick(SessionView, "harness", "project", "branch", "startedAt", "missing"),
+  model: MaybeText,
+  lastSeenAt: MaybeNumber,
   /** The tool that is running, or that waits for permission. */
-  readonly tool: string | null;
-  /** Those that are running. */
-  readonly subagents: readonly string[];
-  readonly workflow: Position | null;
-  readonly trips: readonly TripView[];
-  /** What its harness does not show. */
-  readonly missing: readonly string[];
-}
+  tool: MaybeText,
+  subagents: about("Those that are running.", Texts),
+  workflow: Schema.NullOr(Position),
+  trips: Schema.Array(TripView),
+  ...Standing.fields,
+  ...Spend.fields,
+});
+export type AgentView = typeof AgentView.Type;
 
-export interface Board {
-  readonly at: number;
-  /** Those who need a person come first. */
-  readonly agents: readonly AgentView[];
-  /** Recent agents that are past the limit of the list. */
-  readonly more: number;
-  /** In the other projects that may be seen. */
-  readonly elsewhere: { readonly working: number; readonly needPerson: number };
-  readonly warnings: readonly string[];
-}
+export const Board = Schema.Struct({
+  at: Figure,
+  /** The agents that need a person come first. */
+  agents: Schema.Array(AgentView),
+  /** How many recent agents are past the limit of the list. */
+  more: Count,
+  /** The agents of the other projects that may be seen. */
+  elsewhere: Schema.Struct({ working: Count, needPerson: Count }),
+  warnings: Texts,
+});
+export type Board = typeof Board.Type;

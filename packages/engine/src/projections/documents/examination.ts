@@ -1,47 +1,54 @@
-// A close look at some sessions, as the post-mortem gives it. Programs rely on these names: add, never change.
+// What the post-mortem learns from some sessions' tool calls.
+import { Schema } from "effect";
+import { TIME_KINDS } from "../vocabulary.ts";
+import { Count, Figure, listOf, MaybeNumber, MaybeText, oneOf, Text, Texts } from "./fields.ts";
 
-/** `unknown` is time of which the harness shows too little to tell, such as a long gap with no record. */
-export const TIME_KINDS = ["model", "tools", "subagents", "person", "peer", "limit", "unknown"] as const;
-export type TimeKind = (typeof TIME_KINDS)[number];
+export const TimeKind = Schema.Literals(TIME_KINDS);
+export type TimeKind = typeof TimeKind.Type;
 
 /** Milliseconds. The kinds add up to `elapsedMs`. */
-export interface TimeSplit extends Readonly<Record<TimeKind, number>> {
-  readonly elapsedMs: number;
-}
+export const TimeSplit = Schema.Struct({
+  elapsedMs: Figure,
+  ...(Object.fromEntries(TIME_KINDS.map((kind) => [kind, Figure])) as Record<TimeKind, typeof Figure>),
+});
+export type TimeSplit = typeof TimeSplit.Type;
 
-export interface TimeView extends TimeSplit {
-  /** By step, or in a squad or a plan by agent. What is in no step has no name. */
-  readonly parts: readonly (TimeSplit & { readonly workflow: string | null; readonly name: string | null })[];
-}
+export const TimeView = Schema.Struct({
+  ...TimeSplit.fields,
+  /** By step, or in a squad or a plan by agent. The part that is in no step has no name. */
+  parts: listOf({ workflow: MaybeText, name: MaybeText, ...TimeSplit.fields }),
+});
+export type TimeView = typeof TimeView.Type;
 
-export interface LastEdit {
-  readonly path: string;
-  readonly at: number | null;
-  /** What followed it. `unknown` is a command that may be a check, or a harness that does not show commands. */
-  readonly check: "passed" | "failed" | "step" | "none" | "unknown";
+export const LastEdit = Schema.Struct({
+  path: Text,
+  at: MaybeNumber,
+  /** What followed the edit. `unknown` is a command that may be a check, or a harness that does not show commands. */
+  check: oneOf("passed", "failed", "step", "none", "unknown"),
   /** The command, the sub-agent or the step that checked. */
-  readonly by: string | null;
-}
+  by: MaybeText,
+});
+export type LastEdit = typeof LastEdit.Type;
 
 /** What the figures leave out. Shares are from 0 to 1. */
-export interface CoverageView {
-  /** Of the requests. */
-  readonly unpriced: number;
-  /** Of the stays: those whose usage was not all recorded. */
-  readonly unseen: number;
-  /** Of the cost: what was spent in no step. Null if no cost is known. */
-  readonly outside: number | null;
+export const CoverageView = Schema.Struct({
+  /** The share of requests that have no price. */
+  unpriced: Figure,
+  /** The share of stays whose usage was not all recorded. */
+  unseen: Figure,
+  /** The share of the cost that was spent in no step. Null if no cost is known. */
+  outside: MaybeNumber,
   /** How many sessions had their tool calls read for `time` and for findings. */
-  readonly examined: number;
+  examined: Count,
   /** What the data cannot answer, in sentences. */
-  readonly unanswered: readonly string[];
-}
+  unanswered: Texts,
+});
 
-/** An agent's or a sub-agent's line in a timeline. */
+/** An agent's or a sub-agent's line in a timeline. Only the page is given it, so it needs no Schema. */
 export interface Lane {
   readonly id: string;
   readonly session: string;
-  /** The lane of the agent that launched it. */
+  /** The lane of the agent that launched the sub-agent. */
   readonly parent: string | null;
   /** A sub-agent's role. Null for a session's own agent. */
   readonly role: string | null;

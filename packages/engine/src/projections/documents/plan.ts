@@ -1,61 +1,56 @@
-// The run of a plan in the post-mortem. Programs rely on these names: add, never change.
+// The run of a plan in the post-mortem.
+import { Schema } from "effect";
+import { Count, Figure, Flag, listOf, MaybeNumber, MaybeText, oneOf, Text, Texts } from "./fields.ts";
 
-export interface WaveAgentView {
-  readonly id: string;
-  readonly role: string | null;
-  readonly status: "planned" | "starting" | "working" | "waiting" | "held" | "reported" | "merged";
-  readonly harness: string;
-  readonly model: string | null;
-  readonly files: readonly string[];
-  /** Ids among the post-mortem's `sessions`, one for each agent that held its place. */
-  readonly sessions: readonly string[];
-  readonly startedAt: number | null;
-  /** When its last complete report was filed. */
-  readonly reportedAt: number | null;
-  readonly sendBacks: number;
-  readonly retries: number;
-  /** How often its branch turned a check red. */
-  readonly reds: number;
-  readonly commit: string | null;
-  readonly costUsd: number | null;
-}
+export const WaveAgentView = Schema.Struct({
+  id: Text,
+  role: MaybeText,
+  status: oneOf("planned", "starting", "working", "waiting", "held", "reported", "merged"),
+  harness: Text,
+  model: MaybeText,
+  files: Texts,
+  /** Ids among the post-mortem's `sessions`, one for each agent that held the seat. */
+  sessions: Texts,
+  startedAt: MaybeNumber,
+  /** When the agent's last complete report was filed. */
+  reportedAt: MaybeNumber,
+  sendBacks: Count,
+  retries: Count,
+  /** How often the agent's branch turned a check red. */
+  reds: Count,
+  commit: MaybeText,
+  costUsd: MaybeNumber,
+});
+export type WaveAgentView = typeof WaveAgentView.Type;
 
-export interface CommandView {
-  readonly kind: string;
-  readonly command: string;
-  readonly passed: boolean;
-  readonly endedAt: number;
-  readonly ms: number;
-}
+export const CommandView = Schema.Struct({ kind: Text, command: Text, passed: Flag, endedAt: Figure, ms: Figure });
+export type CommandView = typeof CommandView.Type;
 
-export interface WaveView {
+export const WaveView = Schema.Struct({
   /** Null for the scaffolds. */
-  readonly number: number | null;
-  readonly status: "planned" | "running" | "merged";
-  readonly startedAt: number | null;
-  readonly verifiedAt: number | null;
+  number: MaybeNumber,
+  status: oneOf("planned", "running", "merged"),
+  startedAt: MaybeNumber,
+  verifiedAt: MaybeNumber,
   /** The last agent to report, and how long after the one before it. Null for a wave of one, or one that is not done. */
-  readonly barrier: { readonly agent: string; readonly heldMs: number } | null;
-  readonly agents: readonly WaveAgentView[];
-  readonly commands: readonly CommandView[];
-}
+  barrier: Schema.NullOr(Schema.Struct({ agent: Text, heldMs: Figure })),
+  agents: Schema.Array(WaveAgentView),
+  commands: Schema.Array(CommandView),
+});
+export type WaveView = typeof WaveView.Type;
 
-export interface PlanView {
-  readonly id: string;
-  readonly name: string;
-  readonly title: string;
-  readonly project: string;
-  /** Null while it goes on. */
-  readonly outcome: "complete" | "blocked" | "abandoned" | null;
-  readonly startedAt: number;
-  readonly elapsedMs: number;
-  readonly waves: readonly WaveView[];
-  readonly needs: readonly {
-    readonly kind: string;
-    readonly agent: string | null;
-    readonly reason: string;
-    readonly fix: string;
-  }[];
-  readonly sessions: readonly string[];
-  readonly costUsd: number | null;
-}
+export const PlanView = Schema.Struct({
+  id: Text,
+  name: Text,
+  title: Text,
+  project: Text,
+  /** Null while the run goes on. */
+  outcome: Schema.NullOr(oneOf("complete", "blocked", "abandoned")),
+  startedAt: Figure,
+  elapsedMs: Figure,
+  waves: Schema.Array(WaveView),
+  needs: listOf({ kind: Text, agent: MaybeText, reason: Text, fix: Text }),
+  sessions: Texts,
+  costUsd: MaybeNumber,
+});
+export type PlanView = typeof PlanView.Type;

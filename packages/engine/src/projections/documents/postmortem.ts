@@ -1,168 +1,154 @@
-// The post-mortem as `escouade replay --json` gives it. Programs rely on these names: add, never change.
-// Times are epoch milliseconds, and null stands for what is not known.
+// The post-mortem as `escouade replay --json` gives it.
+import { Schema } from "effect";
+import { GROUPINGS } from "../vocabulary.ts";
+import { Comparison, Explanation, InstantView, WhatIf } from "./answers.ts";
+import { CoverageView, LastEdit, TimeView } from "./examination.ts";
+import { about, Count, Figure, Flag, listOf, MaybeNumber, MaybeText, oneOf, pick, Text, Texts } from "./fields.ts";
+import { Finding } from "./finding.ts";
+import { PlanView } from "./plan.ts";
+import { SquadView } from "./squad.ts";
+import { Everyone } from "./team.ts";
+import { Rework, Spend, TIMES, Totals } from "./totals.ts";
+import { CauseView, WorkTurnView, WorkView } from "./work.ts";
 
-import type { Answers } from "./answers.ts";
-import type { CoverageView, LastEdit, TimeView } from "./examination.ts";
-import type { Finding } from "./finding.ts";
-import type { PlanView } from "./plan.ts";
-import type { SquadView } from "./squad.ts";
-import type { Everyone } from "./team.ts";
-import type { Rework, Spend, Totals } from "./totals.ts";
-import type { CauseView, WorkTurnView, WorkView } from "./work.ts";
-
-export type Outcome = "running" | "done" | "back" | "failed" | "stopped" | "left";
-
-export interface StayView extends Spend {
-  readonly id: string;
-  readonly workflow: string | null;
-  readonly version: string | null;
-  readonly step: string | null;
-  readonly run: string | null;
-  readonly door: string | null;
-  readonly return: boolean;
-  readonly lap: boolean;
-  readonly rework: boolean;
-  readonly overMax: boolean;
+export const StayView = Schema.Struct({
+  id: Text,
+  workflow: MaybeText,
+  version: MaybeText,
+  step: MaybeText,
+  run: MaybeText,
+  door: MaybeText,
+  return: Flag,
+  lap: Flag,
+  rework: Flag,
+  overMax: Flag,
   /** Set for a return: where from, whether the workflow declares it, and which one of how many allowed. */
-  readonly returned: {
-    readonly from: string;
-    readonly declared: boolean;
-    readonly count: number;
-    readonly max: number | null;
-  } | null;
+  returned: Schema.NullOr(Schema.Struct({ from: Text, declared: Flag, count: Count, max: MaybeNumber })),
   /** For a return, the condition that the workflow gives. */
-  readonly reason: string | null;
+  reason: MaybeText,
   /** The step's returns to itself. */
-  readonly relaunches: number;
-  readonly outcome: Outcome;
-  readonly startedAt: number | null;
-  readonly endedAt: number | null;
-  readonly elapsedMs: number | null;
-  readonly waitingMs: number;
-  readonly turns: number;
-  readonly subagents: readonly string[];
-  readonly did: readonly string[];
-  readonly filesWritten: number;
-}
+  relaunches: Count,
+  outcome: oneOf("running", "done", "back", "failed", "stopped", "left"),
+  ...TIMES,
+  elapsedMs: MaybeNumber,
+  waitingMs: Figure,
+  turns: Count,
+  subagents: Texts,
+  did: Texts,
+  filesWritten: Count,
+  ...Spend.fields,
+});
+export type StayView = typeof StayView.Type;
 
-export interface SessionView extends Spend {
-  readonly id: string;
-  readonly harness: string;
-  readonly project: string | null;
-  /** Whose it is, in a team's history. */
-  readonly person?: string;
-  readonly machine?: string;
-  readonly title: string | null;
-  readonly branch: string | null;
-  readonly forkedFrom: string | null;
-  /** Its harness's own teams that it was in. */
-  readonly teams: readonly { readonly name: string; readonly role: "lead" | "teammate" }[];
-  readonly missing: readonly string[];
-  readonly startedAt: number | null;
-  readonly endedAt: number | null;
-  readonly turns: number;
-  /** Of its work in no run, if it was examined. */
-  readonly lastEdit: LastEdit | null;
-  readonly stays: readonly StayView[];
-}
+export const SessionView = Schema.Struct({
+  id: Text,
+  harness: Text,
+  project: MaybeText,
+  /** Only a team's history says whose the session is. */
+  person: Schema.optionalKey(Text),
+  machine: Schema.optionalKey(Text),
+  title: MaybeText,
+  branch: MaybeText,
+  forkedFrom: MaybeText,
+  /** The harness's own teams that the session was in. */
+  teams: listOf({ name: Text, role: oneOf("lead", "teammate") }),
+  missing: about("What its harness does not show.", Texts),
+  ...TIMES,
+  turns: Count,
+  /** The last edit that the session made in no run, if the session was examined. */
+  lastEdit: Schema.NullOr(LastEdit),
+  ...Spend.fields,
+  stays: Schema.Array(StayView),
+});
+export type SessionView = typeof SessionView.Type;
 
-export interface RunView extends Spend, Rework {
-  readonly id: string;
-  readonly name: string;
-  readonly workflow: string;
+export const RunView = Schema.Struct({
+  id: Text,
+  name: Text,
+  workflow: Text,
   /** The workflow's steps, in order. */
-  readonly steps: readonly string[];
-  /** Those that can send work back. */
-  readonly checkingSteps: readonly string[];
-  /** Those that it went past, though every declared way leads through them. */
-  readonly skipped: readonly string[];
-  /** Null if it edited no code, or was not examined. */
-  readonly lastEdit: LastEdit | null;
-  readonly project: string | null;
-  readonly startedAt: number | null;
-  readonly endedAt: number | null;
+  steps: Texts,
+  /** The steps that can send work back. */
+  checkingSteps: Texts,
+  /** The steps that the run went past, though every declared way leads through them. */
+  skipped: Texts,
+  /** Null if the run edited no code, or was not examined. */
+  lastEdit: Schema.NullOr(LastEdit),
+  project: MaybeText,
+  ...TIMES,
+  ...Spend.fields,
+  ...Rework.fields,
   /** Ids, in order. */
-  readonly stays: readonly string[];
-}
+  stays: Texts,
+});
+export type RunView = typeof RunView.Type;
 
-export interface StepView extends Spend, Rework {
-  readonly workflow: string;
-  readonly step: string;
-  readonly stays: number;
-}
+export const StepView = Schema.Struct({ workflow: Text, step: Text, stays: Count, ...Spend.fields, ...Rework.fields });
+export type StepView = typeof StepView.Type;
 
 /** A return, with all the rework up to the next one. */
-export interface ReturnView {
-  readonly run: string;
-  readonly stay: string;
-  readonly from: string;
-  readonly to: string;
-  readonly reworkUsd: number | null;
-  readonly reworkMs: number | null;
-}
+export const ReturnView = Schema.Struct({
+  run: Text,
+  stay: Text,
+  from: Text,
+  to: Text,
+  ...pick(Rework, "reworkUsd", "reworkMs"),
+});
+export type ReturnView = typeof ReturnView.Type;
 
-export interface Group extends Spend {
-  /** Null gathers what has no value: the session's own agent, work outside any command, an unknown day. */
-  readonly key: string | null;
-}
+/** A null `key` gathers what has no value: the session's own agent, work outside any command, an unknown day. */
+export const Group = Schema.Struct({ key: MaybeText, ...Spend.fields });
+export type Group = typeof Group.Type;
 
-export interface TurnView extends Spend {
-  readonly session: string;
-  readonly startedAt: number | null;
-  readonly command: string | null;
-}
+export const TurnView = Schema.Struct({ session: Text, startedAt: MaybeNumber, command: MaybeText, ...Spend.fields });
+export type TurnView = typeof TurnView.Type;
 
-export const GROUPINGS = [
-  "session",
-  "day",
-  "branch",
-  "model",
-  "harness",
-  "project",
-  "subagent",
-  "command",
-  "work",
-] as const;
-export type Grouping = (typeof GROUPINGS)[number];
+export const Grouping = Schema.Literals(GROUPINGS);
+export type Grouping = typeof Grouping.Type;
 
 /** A stretch of a critical path. Each begins where the last ended. */
-export interface Link {
-  readonly from: number;
-  readonly to: number;
+export const Link = Schema.Struct({
+  from: Figure,
+  to: Figure,
   /** An agent's name, a step, `person` or `engine`. */
-  readonly who: string;
+  who: Text,
   /** Escouade's own words. A command or a gate's action comes after a colon. */
-  readonly what: string;
-  readonly session: string | null;
-}
+  what: Text,
+  session: MaybeText,
+});
+export type Link = typeof Link.Type;
 
-export interface Postmortem extends Answers {
-  readonly window: { readonly since: number | null; readonly until: number | null };
-  /** In the order that they began. */
-  readonly work: readonly WorkView[];
-  /** Those that had a round, costliest first. */
-  readonly causes: readonly CauseView[];
+export const Postmortem = Schema.Struct({
+  window: Schema.Struct({ since: MaybeNumber, until: MaybeNumber }),
+  /** In the order that the pieces began. */
+  work: Schema.Array(WorkView),
+  /** The causes that had a round, costliest first. */
+  causes: Schema.Array(CauseView),
   /** In order of time. Only with `--turns`, and for one piece of work. */
-  readonly turns?: readonly WorkTurnView[];
-  readonly sessions: readonly SessionView[];
-  readonly runs: readonly RunView[];
-  readonly steps: readonly StepView[];
-  /** Costliest first. */
-  readonly returns: readonly ReturnView[];
-  readonly costliestTurns: readonly TurnView[];
+  turns: Schema.optionalKey(Schema.Array(WorkTurnView)),
+  sessions: Schema.Array(SessionView),
+  runs: Schema.Array(RunView),
+  steps: Schema.Array(StepView),
+  returns: about("Costliest first.", Schema.Array(ReturnView)),
+  costliestTurns: Schema.Array(TurnView),
   /** Always by model, sub-agent and command, and also by what `--by` asks for. */
-  readonly by: { readonly [Key in Grouping]?: readonly Group[] };
-  readonly totals: Totals;
-  readonly squads: readonly SquadView[];
-  readonly plans: readonly PlanView[];
+  by: Schema.Record(Grouping, Schema.optionalKey(Schema.Array(Group))),
+  totals: Totals,
+  squads: Schema.Array(SquadView),
+  plans: Schema.Array(PlanView),
   /** For one run, squad or plan: the chain of work that set its finish time, in order. */
-  readonly criticalPath: readonly Link[] | null;
-  /** Of the sessions that were examined. Null if none has times. */
-  readonly time: TimeView | null;
-  readonly coverage: CoverageView;
+  criticalPath: Schema.NullOr(Schema.Array(Link)),
+  /** Where the time of the examined sessions went. Null if none has times. */
+  time: Schema.NullOr(TimeView),
+  coverage: CoverageView,
   /** Costliest first. */
-  readonly findings: readonly Finding[];
-  readonly warnings: readonly string[];
+  findings: Schema.Array(Finding),
+  warnings: Texts,
   /** Set in a team's overview, whose figures count everything and whose lists hold only some. */
-  readonly everyone?: Everyone;
-}
+  everyone: Schema.optionalKey(Everyone),
+  at: Schema.optionalKey(InstantView),
+  compare: Schema.optionalKey(Comparison),
+  whatIf: Schema.optionalKey(Schema.Array(WhatIf)),
+  explain: Schema.optionalKey(Explanation),
+});
+export type Postmortem = typeof Postmortem.Type;

@@ -1,48 +1,41 @@
-// Background agents and teams as commands and tools give them. Programs rely on these names: add, never change.
-import type { Status } from "./status.ts";
+// Background agents and teams as commands and tools give them.
+import { Schema } from "effect";
+import { about, Figure, MaybeNumber, MaybeText, oneOf, Text, Texts } from "./fields.ts";
+import { Status } from "./status.ts";
 
-interface GateView {
-  readonly id: string;
-  readonly action: string;
-  readonly reason: string;
-  readonly since: number;
-}
+export const GateView = Schema.Struct({ id: Text, action: Text, reason: Text, since: Figure });
 
-export interface SpawnedView {
-  readonly id: string;
-  readonly status: Status;
-  /** Why it is waiting, or has not started yet. */
-  readonly waitingFor: "gate" | "usage limit" | "slot" | "teammate" | null;
-  /** Why it failed or was stopped. */
-  readonly reason: string | null;
-  readonly role: string | null;
-  readonly team: string | null;
-  readonly harness: string;
-  readonly model: string | null;
-  readonly project: string;
+export const SpawnedView = Schema.Struct({
+  id: Text,
+  status: Status,
+  /** Why the agent is waiting, or has not started yet. */
+  waitingFor: Schema.NullOr(oneOf("gate", "usage limit", "slot", "teammate")),
+  reason: about("Why it failed or was stopped.", MaybeText),
+  role: MaybeText,
+  team: MaybeText,
+  harness: Text,
+  model: MaybeText,
+  project: Text,
   /** The harness's own id, which `escouade replay` takes. */
-  readonly session: string | null;
-  /** The start of its task. */
-  readonly task: string;
-  readonly spawnedAt: number;
-  readonly startedAt: number | null;
-  readonly endedAt: number | null;
-  /** When its usage limit ends, where the harness says. */
-  readonly resetsAt: number | null;
-  readonly gates: readonly GateView[];
-  /** What the policy refused it. */
-  readonly refusals: readonly string[];
-  /** What it changed outside what it owns. */
-  readonly violations: readonly string[];
-  readonly warnings: readonly string[];
-  /** These three are known once it has settled. */
-  readonly exitCode: number | null;
-  readonly costUsd: number | null;
-  readonly overshootUsd: number | null;
-}
+  session: MaybeText,
+  task: about("The start of it.", Text),
+  spawnedAt: Figure,
+  startedAt: MaybeNumber,
+  endedAt: MaybeNumber,
+  /** When the agent's usage limit ends, where the harness says. */
+  resetsAt: MaybeNumber,
+  gates: Schema.Array(GateView),
+  /** What the policy refused the agent. */
+  refusals: Texts,
+  violations: about("What it changed outside what it owns.", Texts),
+  warnings: Texts,
+  /** The last three fields are known once the agent has settled. */
+  exitCode: MaybeNumber,
+  costUsd: MaybeNumber,
+  overshootUsd: MaybeNumber,
+});
+export type SpawnedView = typeof SpawnedView.Type;
 
-export interface WakeUpView {
-  /** The same each time, should a crash repeat it. */
-  readonly id: string;
-  readonly text: string;
-}
+/** The `id` stays the same if a crash makes the wake-up come twice. */
+export const WakeUpView = Schema.Struct({ id: Text, text: Text });
+export type WakeUpView = typeof WakeUpView.Type;

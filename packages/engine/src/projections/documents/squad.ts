@@ -1,106 +1,86 @@
-// A squad in the post-mortem. Programs rely on these names: add, never change.
-// A registry kept by hand has times of day and no dates, so its instants are null and only its durations are known.
+// A squad in the post-mortem.
+import { Schema } from "effect";
+import { Count, Figure, Flag, listOf, MaybeNumber, MaybeText, oneOf, pick, Text, Texts } from "./fields.ts";
 
-interface Period {
-  readonly startedAt: number | null;
-  readonly elapsedMs: number | null;
-}
+/** A registry kept by hand has times of day and no dates, so only its durations are known. */
+const PERIOD = { startedAt: MaybeNumber, elapsedMs: MaybeNumber };
+const PHASES = ["stand-up", "run", "rotate", "dissolve"] as const;
 
-interface PhaseView extends Period {
-  readonly phase: "stand-up" | "run" | "rotate" | "dissolve";
-}
-
-/** One agent. A codename has one after another. */
-export interface MemberView {
-  readonly id: string | null;
-  readonly name: string;
-  readonly archetype: string | null;
-  readonly model: string | null;
-  /** The version of its charter. */
-  readonly charter: number | null;
-  readonly status: "starting" | "live" | "retired" | "stopped" | "lost";
-  /** Ids among the post-mortem's `sessions`. None for an agent that worked inside its lead's. */
-  readonly sessions: readonly string[];
-  readonly costUsd: number | null;
-}
-
-interface StrikeView {
-  readonly name: string;
-  readonly reason: string;
-  readonly at: number | null;
-}
-
-interface SquadTaskView {
-  readonly id: string;
-  readonly title: string;
-  readonly owner: string | null;
-  readonly status: string;
-  readonly strikes: readonly StrikeView[];
-}
+/** One agent. Several can hold a codename, one after another. */
+export const MemberView = Schema.Struct({
+  id: MaybeText,
+  name: Text,
+  archetype: MaybeText,
+  model: MaybeText,
+  /** The version of the agent's charter. */
+  charter: MaybeNumber,
+  status: oneOf("starting", "live", "retired", "stopped", "lost"),
+  /** Ids among the post-mortem's `sessions`. Empty for an agent that worked inside its lead's session. */
+  sessions: Texts,
+  costUsd: MaybeNumber,
+});
+export type MemberView = typeof MemberView.Type;
 
 /** What one agent did under a codename. */
-export interface TenureView {
-  readonly agent: string | null;
-  readonly model: string | null;
-  readonly sessions: readonly string[];
-  readonly costUsd: number | null;
-  /** From its spawning to its leaving. */
-  readonly elapsedMs: number | null;
+export const TenureView = Schema.Struct({
+  agent: MaybeText,
+  ...pick(MemberView, "model", "sessions", "costUsd"),
+  /** From the agent's spawning to its leaving. */
+  elapsedMs: MaybeNumber,
   /** Null for a registry, whose files do not say when a task was done. */
-  readonly tasksDone: number | null;
-  readonly strikes: number;
-}
-
-interface RotationView {
-  readonly name: string;
-  readonly reason: string;
-  readonly at: number | null;
-  /** The agent that left, and its successor. Null where there was none. */
-  readonly before: TenureView | null;
-  readonly after: TenureView | null;
-}
+  tasksDone: MaybeNumber,
+  strikes: Count,
+});
+export type TenureView = typeof TenureView.Type;
 
 /** The turns for charters, messages, checkpoints, consolidation and handoffs, as against those for work and review. */
-export interface CoordinationView {
-  readonly costUsd: number;
-  /** Of the cost of all turns, from 0 to 1. */
-  readonly share: number;
+export const CoordinationView = Schema.Struct({
+  costUsd: Figure,
+  /** Their share of the cost of all turns, from 0 to 1. */
+  share: Figure,
   /** Dollars for each purpose that turns had, work and review included. */
-  readonly byPurpose: Readonly<Record<string, number>>;
-}
+  byPurpose: Schema.Record(Text, Figure),
+});
+export type CoordinationView = typeof CoordinationView.Type;
 
-export interface SquadGateView {
-  readonly id: string;
-  readonly name: string;
-  readonly action: string;
-  readonly status: "open" | "approved" | "denied" | "lapsed";
-  readonly by: "lead" | "person" | "engine" | null;
-}
+export const SquadGateView = Schema.Struct({
+  id: Text,
+  name: Text,
+  action: Text,
+  status: oneOf("open", "approved", "denied", "lapsed"),
+  by: Schema.NullOr(oneOf("lead", "person", "engine")),
+});
+export type SquadGateView = typeof SquadGateView.Type;
 
-export interface SquadView extends Period {
-  readonly id: string;
-  readonly name: string;
-  /** What it is known from: Escouade ran it, its registry's files, or the transcripts of a harness's own team. */
-  readonly source: "journal" | "registry" | "team";
-  readonly project: string | null;
-  /** Its registry or its archive. */
-  readonly folder: string | null;
-  readonly phase: PhaseView["phase"] | "dissolved";
-  /** Null until it is dissolved. */
-  readonly outcome: "complete" | "aborted" | "criteria-unmet" | "unverified" | null;
-  readonly phases: readonly PhaseView[];
-  /** `met` is null for one that has not been verified. */
-  readonly criteria: readonly { readonly id: string; readonly text: string; readonly met: boolean | null }[];
-  readonly roster: readonly MemberView[];
-  readonly tasks: readonly SquadTaskView[];
-  readonly rotations: readonly RotationView[];
-  readonly gates: readonly SquadGateView[];
-  /** The budget is each codename's, and so are the counts. */
-  readonly messages: { readonly budget: number; readonly sent: Readonly<Record<string, number>> };
-  /** The ids of its agents' sessions, with a team's lead first. */
-  readonly sessions: readonly string[];
-  /** Of the whole roster over the whole mission. It leaves out unknown costs, and is null if all are. */
-  readonly costUsd: number | null;
-  /** Null unless Escouade ran it, and the cost of every turn is known. */
-  readonly coordination: CoordinationView | null;
-}
+const SETBACK = { name: Text, reason: Text, at: MaybeNumber };
+
+export const SquadView = Schema.Struct({
+  id: Text,
+  name: Text,
+  ...PERIOD,
+  /** How the squad is known: Escouade ran it, from its registry's files, or from a harness's own team's transcripts. */
+  source: oneOf("journal", "registry", "team"),
+  project: MaybeText,
+  /** The squad's registry or its archive. */
+  folder: MaybeText,
+  phase: oneOf(...PHASES, "dissolved"),
+  /** Null until the squad is dissolved. */
+  outcome: Schema.NullOr(oneOf("complete", "aborted", "criteria-unmet", "unverified")),
+  phases: listOf({ phase: oneOf(...PHASES), ...PERIOD }),
+  /** `met` is null for a criterion that has not been verified. */
+  criteria: listOf({ id: Text, text: Text, met: Schema.NullOr(Flag) }),
+  roster: Schema.Array(MemberView),
+  tasks: listOf({ id: Text, title: Text, owner: MaybeText, status: Text, strikes: listOf(SETBACK) }),
+  /** `before` is the agent that left, and `after` its successor. */
+  rotations: listOf({ ...SETBACK, before: Schema.NullOr(TenureView), after: Schema.NullOr(TenureView) }),
+  gates: Schema.Array(SquadGateView),
+  /** The budget and the counts are per codename. */
+  messages: Schema.Struct({ budget: Count, sent: Schema.Record(Text, Count) }),
+  /** The ids of the agents' sessions, with a team's lead first. */
+  sessions: Texts,
+  /** What the whole roster cost over the whole mission. Unknown costs are left out. */
+  costUsd: MaybeNumber,
+  /** Null unless Escouade ran the squad, and the cost of every turn is known. */
+  coordination: Schema.NullOr(CoordinationView),
+});
+export type SquadView = typeof SquadView.Type;

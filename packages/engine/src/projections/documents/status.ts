@@ -1,13 +1,5 @@
-export const STATUSES = [
-  "starting",
-  "working",
-  "waiting",
-  "idle",
-  "stalled",
-  "done",
-  "failed",
-  "canceled",
-  "retired",
-] as const;
+import { Schema } from "effect";
+import { STATUSES } from "../vocabulary.ts";
 
-export type Status = (typeof STATUSES)[number];
+export const Status = Schema.Literals(STATUSES);
+export type Status = typeof Status.Type;

@@ -1,39 +1,40 @@
-// What `replay --everyone` adds to a post-mortem. Programs rely on these names: add, never change.
-import type { Totals } from "./totals.ts";
+// What `replay --everyone` adds to a post-mortem.
+import { Schema } from "effect";
+import { Count, Flag, listOf, MaybeText, oneOf, pick, Text, Texts } from "./fields.ts";
+import { TIMES, Totals } from "./totals.ts";
+
+export const SessionSummary = Schema.Struct({
+  sessions: Count,
+  runs: Count,
+  projects: Count,
+  brokenRules: Count,
+  harnesses: Texts,
+  ...TIMES,
+  /** What harnesses do not show, and of how many sessions. */
+  gaps: listOf({ harness: Text, missing: Texts, sessions: Count }),
+  /** Whether a step's cost is unknown, so that the share of rework is too. */
+  hasUnknownStep: Flag,
+});
+export type SessionSummary = typeof SessionSummary.Type;
 
 /** One person's, machine's or project's part. Its figures are those of a replay of that part alone. */
-export interface Share
-  extends Totals,
-    Pick<SessionSummary, "sessions" | "runs" | "brokenRules" | "harnesses" | "endedAt"> {
-  readonly key: string | null;
-  readonly pieces: number;
-  readonly people: readonly string[];
-  readonly machines: readonly string[];
-}
+export const Share = Schema.Struct({
+  key: MaybeText,
+  ...Totals.fields,
+  ...pick(SessionSummary, "sessions", "runs", "brokenRules", "harnesses", "endedAt"),
+  pieces: Count,
+  people: Texts,
+  machines: Texts,
+});
+export type Share = typeof Share.Type;
 
-export interface Everyone extends SessionSummary {
-  /** Of work. */
-  readonly pieces: number;
-  /** With no password. */
-  readonly database: string;
+export const Everyone = Schema.Struct({
+  ...SessionSummary.fields,
+  /** How many pieces of work there are. */
+  pieces: Count,
+  /** The database's URL, with no password. */
+  database: Text,
   /** Costliest first. */
-  readonly by: Readonly<Record<"person" | "machine" | "project", readonly Share[]>>;
-}
-
-export interface SessionSummary {
-  readonly sessions: number;
-  readonly runs: number;
-  readonly projects: number;
-  readonly brokenRules: number;
-  readonly harnesses: readonly string[];
-  readonly startedAt: number | null;
-  readonly endedAt: number | null;
-  /** What harnesses do not show, and of how many sessions. */
-  readonly gaps: readonly {
-    readonly harness: string;
-    readonly missing: readonly string[];
-    readonly sessions: number;
-  }[];
-  /** Whether a step's cost is unknown, so that the share of rework is too. */
-  readonly hasUnknownStep: boolean;
-}
+  by: Schema.Record(oneOf("person", "machine", "project"), Schema.Array(Share)),
+});
+export type Everyone = typeof Everyone.Type;

@@ -1,33 +1,39 @@
-// The sums that every document shares. Programs rely on these names: add, never change.
-import type { Tokens } from "../../harness/observation.ts";
+// The sums that every document shares.
+import { Schema } from "effect";
+import { Count, Figure, MaybeNumber, Text } from "./fields.ts";
 
-export interface Spend {
-  readonly requests: number;
-  readonly tokens: Tokens | null;
-  /** List prices. It leaves out the unpriced requests, and is null if all are. */
-  readonly costUsd: number | null;
+export const TokenSums = Schema.Struct({ input: Figure, output: Figure, cacheRead: Figure, cacheWrite: Figure });
+
+/** The fields of anything that has a start and an end. */
+export const TIMES = { startedAt: MaybeNumber, endedAt: MaybeNumber };
+
+export const Spend = Schema.Struct({
+  requests: Count,
+  tokens: Schema.NullOr(TokenSums),
+  /** At list prices. Unpriced requests are left out, and the cost is null if all are unpriced. */
+  costUsd: MaybeNumber,
   /** The part of `costUsd` that is a share of the harness's own session total. */
-  readonly estimatedUsd: number;
-  readonly unpricedRequests: number;
+  estimatedUsd: Figure,
+  unpricedRequests: Count,
   /** What a subscription charged in units of its own, such as `{ "premium requests": 3 }`. */
-  readonly planUnits: Readonly<Record<string, number>>;
-  readonly activeMs: number | null;
-}
+  planUnits: Schema.Record(Text, Figure),
+  activeMs: MaybeNumber,
+});
+export type Spend = typeof Spend.Type;
 
-export interface Rework {
-  readonly returns: number;
-  readonly reworkUsd: number | null;
-  /** A part of `activeMs`. */
-  readonly reworkMs: number | null;
-}
+/** Rework is a part of `costUsd` and `activeMs`. For a run or a step, only returns count. */
+export const Rework = Schema.Struct({ returns: Count, reworkUsd: MaybeNumber, reworkMs: MaybeNumber });
+export type Rework = typeof Rework.Type;
 
-export interface Totals extends Spend, Rework {
-  readonly turns: number;
-  readonly waitingMs: number;
+/** Here rework has all four causes, with each dollar counted once. It is null if no turn can be judged. */
+export const Totals = Schema.Struct({
+  ...Spend.fields,
+  ...Rework.fields,
+  turns: Count,
+  waitingMs: Figure,
   /** Stays whose usage was not all recorded. With any, the totals are a lower bound. */
-  readonly unmeteredStays: number;
-  /** Of all four causes, each dollar once. A run's and a step's are of returns alone. Null if no turn can be judged. */
-  readonly reworkUsd: number | null;
+  unmeteredStays: Count,
   /** What was spent where the facts that tell rework are gone. With any, `reworkUsd` is a lower bound. */
-  readonly reworkUnknownUsd: number;
-}
+  reworkUnknownUsd: Figure,
+});
+export type Totals = typeof Totals.Type;

@@ -1,77 +1,75 @@
-// Pieces of work as a post-mortem gives them. Programs rely on these names: add, never change.
-import type { Cause, Delivery, NameSource, Signal } from "../../domain/work/vocabulary.ts";
-import type { LastEdit } from "./examination.ts";
-import type { Evidence } from "./finding.ts";
-import type { Spend } from "./totals.ts";
+// Pieces of work as a post-mortem gives them.
+import { Schema } from "effect";
+import { CAUSES, DELIVERIES, NAME_SOURCES, SIGNALS, type Signal } from "../../domain/work/vocabulary.ts";
+import { TURN_ACTS } from "../vocabulary.ts";
+import { LastEdit } from "./examination.ts";
+import { about, Count, Figure, Flag, MaybeNumber, MaybeText, pick, Text, Texts } from "./fields.ts";
+import { Evidence } from "./finding.ts";
+import { Spend, TIMES } from "./totals.ts";
+
+const Cause = Schema.Literals(CAUSES);
+const COSTS = pick(Spend, "costUsd", "activeMs");
 
 /** A stretch of rework with one cause. */
-export interface Round {
-  readonly cause: Cause;
-  readonly costUsd: number | null;
-  readonly activeMs: number | null;
-  readonly startedAt: number | null;
-  readonly endedAt: number | null;
-  /** Its turns, by their `number` in the piece. */
-  readonly turns: readonly number[];
-  readonly signal: Signal;
-  readonly evidence: Evidence;
-}
+export const Round = Schema.Struct({
+  cause: Cause,
+  ...COSTS,
+  ...TIMES,
+  /** The round's turns, by their `number` in the piece. */
+  turns: Schema.Array(Count),
+  signal: Schema.Literals(Object.keys(SIGNALS) as Signal[]),
+  evidence: Evidence,
+});
+export type Round = typeof Round.Type;
 
-export interface WorkView extends Spend {
-  readonly id: string;
-  readonly name: string;
-  readonly namedBy: NameSource;
-  readonly project: string | null;
+export const WorkView = Schema.Struct({
+  id: Text,
+  name: Text,
+  namedBy: Schema.Literals(NAME_SOURCES),
+  project: MaybeText,
   /** Ids, in order. */
-  readonly sessions: readonly string[];
-  readonly runs: readonly string[];
-  readonly branches: readonly string[];
-  readonly pullRequests: readonly number[];
-  readonly tickets: readonly string[];
-  /** The furthest that its sessions show it to have gone. A person may have taken it further by hand. */
-  readonly delivered: Delivery | null;
-  readonly startedAt: number | null;
-  readonly endedAt: number | null;
-  readonly turns: number;
-  readonly filesWritten: number;
+  sessions: Texts,
+  runs: Texts,
+  branches: Texts,
+  pullRequests: Schema.Array(Figure),
+  tickets: Texts,
+  /** The furthest that the sessions show the piece to have gone. A person may have taken it further by hand. */
+  delivered: about("Null if no session shows a commit.", Schema.NullOr(Schema.Literals(DELIVERIES))),
+  ...TIMES,
+  turns: Count,
+  filesWritten: Count,
+  ...Spend.fields,
   /** `firstTryUsd`, `reworkUsd` and `reworkUnknownUsd` add up to `costUsd`. The first two are null if no turn can be judged. */
-  readonly firstTryUsd: number | null;
-  readonly reworkUsd: number | null;
-  readonly reworkMs: number | null;
-  /** What the turns cost whose facts are gone. */
-  readonly reworkUnknownUsd: number;
-  readonly rounds: readonly Round[];
-  /** Null if it edited no code. */
-  readonly lastEdit: LastEdit | null;
-}
+  firstTryUsd: MaybeNumber,
+  reworkUsd: MaybeNumber,
+  reworkMs: MaybeNumber,
+  /** The cost of the turns whose facts are gone. */
+  reworkUnknownUsd: Figure,
+  rounds: Schema.Array(Round),
+  /** Null if the piece edited no code. */
+  lastEdit: Schema.NullOr(LastEdit),
+});
+export type WorkView = typeof WorkView.Type;
 
-export interface CauseView {
-  readonly cause: Cause;
-  readonly rounds: number;
-  readonly costUsd: number | null;
-  readonly activeMs: number | null;
-}
+export const CauseView = Schema.Struct({ cause: Cause, rounds: Count, ...COSTS });
+export type CauseView = typeof CauseView.Type;
 
-/** A person's prompt, and all that the agent and its sub-agents did for it. */
-export interface WorkTurnView {
-  readonly id: string;
-  readonly session: string;
-  /** Where its prompt was read. */
-  readonly file: string;
-  readonly line: number;
-  readonly at: number | null;
-  readonly endedAt: number | null;
+/** A person's prompt, and all that the agent and its sub-agents did for it. `file` and `line` locate the prompt. */
+export const WorkTurnView = Schema.Struct({
+  id: Text,
+  session: Text,
+  ...pick(Evidence, "file", "line", "at"),
+  endedAt: MaybeNumber,
   /** Null for talk and housekeeping that serve no piece. */
-  readonly work: string | null;
-  /** Its rank in that piece, from 1. `escouade work split` and `mark` take it. */
-  readonly number: number | null;
-  /** Both are null where the facts are gone. */
-  readonly rework: boolean | null;
-  readonly cause: Cause | null;
-  readonly command: string | null;
-  readonly branch: string | null;
-  /** Which of these it did, in this order. */
-  readonly did: readonly ("edit" | "check" | "commit" | "push" | "open-pull-request" | "merge-pull-request")[];
-  readonly costUsd: number | null;
-  readonly activeMs: number | null;
-}
+  work: MaybeText,
+  /** The turn's rank in that piece, from 1. `escouade work split` and `mark` take it. */
+  number: MaybeNumber,
+  /** `rework` and `cause` are null where the turn's facts are gone. */
+  rework: Schema.NullOr(Flag),
+  cause: Schema.NullOr(Cause),
+  command: MaybeText,
+  branch: MaybeText,
+  did: Schema.Array(Schema.Literals(TURN_ACTS)),
+  ...COSTS,
+});
+export type WorkTurnView = typeof WorkTurnView.Type;

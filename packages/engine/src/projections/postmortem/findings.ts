@@ -1,57 +1,22 @@
-// What a run's way through its workflow shows, with no look at its tool calls.
-import type { FoldedRun } from "../../domain/run/run.ts";
-import { type Evidence, type Finding, finding } from "../documents/finding.ts";
-import { isPastMax, maxRelaunches, type Row, spendOf } from "./rows.ts";
-import { nameOf, stretchesOf } from "./runs.ts";
-import { skipsIn } from "./skipped.ts";
+// Makes and ranks findings.
+import { sortedBy } from "../../base/collections.ts";
+import type { Finding, SavingKind } from "../documents/finding.ts";
+import { BROKEN_RULES, SAVINGS } from "../vocabulary.ts";
 
-const BRAKE = "Have a person look at the last allowed return: `escouade brake set --returns` stops the next.";
+type Essentials = "kind" | "message" | "action" | "evidence";
 
-const times = (count: number): string => (count === 1 ? "once" : `${count} times`);
+const NO_COST = { cause: null, work: null, costUsd: null, costMs: null };
+const NO_SUBJECT = { session: null, stay: null, run: null, squad: null, plan: null };
 
-const evidenceOf = ({ stay }: Row): Evidence[] => [{ ...stay.opened, at: stay.at, what: `It entered ${stay.step}.` }];
+export const finding = (fields: Pick<Finding, Essentials> & Partial<Omit<Finding, "isBrokenRule">>): Finding => {
+  const { kind, message, action, ...rest } = fields;
+  const isBrokenRule = BROKEN_RULES.some((rule) => rule === kind);
+  const sessions = rest.session ? [rest.session] : [];
+  return { kind, isBrokenRule, message, action, ...NO_COST, ...NO_SUBJECT, sessions, ...rest };
+};
 
-function about(row: Row, paid: readonly Row[]) {
-  const { costUsd = null, activeMs: costMs = null } = paid.length > 0 ? spendOf(paid) : {};
-  return { evidence: evidenceOf(row), costUsd, costMs, session: row.session.id, stay: row.view.id, run: row.view.run };
-}
+export const isSaving = (kind: Finding["kind"]): kind is SavingKind => SAVINGS.some((one) => one === kind);
 
-/** The rules of its workflow that a stay broke. */
-function breachesBy(row: Row, rows: readonly Row[]): Finding[] {
-  const { view, inRun, began } = row;
-  if (!view.overMax || !inRun || !began) return [];
-  const { passage, step } = inRun;
-  const findings: Finding[] = [];
-  if (passage.kind === "return" && isPastMax(passage.count, passage.max)) {
-    const message = `Run ${view.run} went back from ${passage.from} to ${step.name} ${times(passage.count)}; the workflow allows ${passage.max}.`;
-    const rework = stretchesOf(rows).find(([first]) => first === row) ?? [row];
-    findings.push(finding({ kind: "return-over-max", message, action: BRAKE, ...about(row, rework) }));
-  } else if (passage.max !== null && passage.count === passage.max + 1) {
-    const message = `Run ${view.run} played ${step.name} more than the ${times(passage.max)} that the loop allows.`;
-    const action = "Have the script that plays the prompt count its turns, or set `escouade brake set --run-usd N`.";
-    findings.push(finding({ kind: "loop-over-max", message, action, ...about(row, rows.slice(rows.indexOf(row))) }));
-  }
-  const max = maxRelaunches(inRun);
-  if (isPastMax(view.relaunches, max)) {
-    const message = `Run ${view.run} launched the checker of ${step.name} again ${times(view.relaunches)}; the workflow allows ${max}.`;
-    findings.push(finding({ kind: "return-over-max", message, action: BRAKE, ...about(row, []) }));
-  }
-  return findings;
-}
-
-/** `rows` are the run's, in its order. */
-export function findingsOf(run: FoldedRun, rows: readonly Row[]): Finding[] {
-  const name = run.pieceName ?? nameOf(run);
-  const skips = skipsIn(run).flatMap(({ arrival, from, steps }) => {
-    const row = rows.find(({ stay, began }) => stay === arrival.stay && began);
-    if (!row) return [];
-    return finding({
-      kind: "step-skipped",
-      cause: `${from} to ${arrival.step.name} without ${steps.join(", ")}`,
-      message: `${name ? `"${name}"` : `Run ${run.id}`} went from ${from} to ${arrival.step.name} without ${steps.join(" or ")}.`,
-      action: `Go through ${steps[0]}, or if it is optional declare the way with \`escouade workflows link ${from} ${arrival.step.name}\`.`,
-      ...about(row, []),
-    });
-  });
-  return [...rows.flatMap((row) => breachesBy(row, rows)), ...skips];
-}
+/** Costliest first. Among findings of unknown cost, broken rules come first. */
+export const byCost = (findings: readonly Finding[]): Finding[] =>
+  sortedBy(findings, ({ costUsd, isBrokenRule, costMs }) => [-(costUsd ?? 0), -Number(isBrokenRule), -(costMs ?? 0)]);

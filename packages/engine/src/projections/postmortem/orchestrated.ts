@@ -1,8 +1,9 @@
 // What squads and plans share in joining a post-mortem.
 import { isAlways, isInside, type Window } from "../../domain/stay/window.ts";
-import { byCost, type Finding } from "../documents/finding.ts";
+import type { Finding } from "../documents/finding.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
 import type { SquadView } from "../documents/squad.ts";
+import { byCost } from "./findings.ts";
 import { roundUsd } from "./spend.ts";
 
 interface Costed {

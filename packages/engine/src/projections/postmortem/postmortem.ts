@@ -1,7 +1,7 @@
 import { sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
-import { byCost } from "../documents/finding.ts";
 import type { Group, Postmortem } from "../documents/postmortem.ts";
+import { byCost } from "./findings.ts";
 import { groupsOf, TURNS_SHOWN } from "./groups.ts";
 import { groupingsOf, type ProjectPostmortem, projectPostmortemOf, type Question } from "./project-postmortem.ts";
 import { reworkOf } from "./rework.ts";

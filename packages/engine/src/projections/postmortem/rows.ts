@@ -4,7 +4,7 @@ import type { FoldedRun, PlacedTrack, RunStay } from "../../domain/run/run.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
 import type { Stay } from "../../domain/stay/stay.ts";
 import { isInside, type Window } from "../../domain/stay/window.ts";
-import type { Outcome, StayView } from "../documents/postmortem.ts";
+import type { StayView } from "../documents/postmortem.ts";
 import type { Rework, Spend } from "../documents/totals.ts";
 import type { Coverage } from "./coverage.ts";
 import { type Shown, type Sums, spendOfSums, Tally } from "./spend.ts";
@@ -75,7 +75,7 @@ export function partOfRow(row: Row, isKept: (entry: Pick<LedgerEntry, "turnIndex
   return { ...row, ledger, view: { ...view, ...part, ...new Tally().add(ledger, shown).spend() } };
 }
 
-function outcomeOf(stay: Stay, nextInSession: Stay | undefined, nextInRun: RunStay | undefined): Outcome {
+function outcomeOf(stay: Stay, nextInSession: Stay | undefined, nextInRun: RunStay | undefined): StayView["outcome"] {
   if (nextInRun?.passage.kind === "return") return "back";
   if (stay.ending === "failed") return "failed";
   if (stay.ending === "interrupted") return "stopped";
@@ -92,7 +92,7 @@ function viewOf(
   stay: Stay,
   run: FoldedRun | undefined,
   inRun: RunStay | undefined,
-  outcome: Outcome,
+  outcome: StayView["outcome"],
   spend: Spend,
 ): StayView {
   const passage = inRun?.passage;

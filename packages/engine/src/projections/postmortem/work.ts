@@ -1,4 +1,5 @@
 // The pieces of work of a chapter, with their rounds and their turns.
+
 import { addTo, groupBy } from "../../base/collections.ts";
 import type { PlacedTrack } from "../../domain/run/run.ts";
 import type { TurnRecord } from "../../domain/stay/turn-log.ts";
@@ -8,6 +9,7 @@ import { isDelivery, type Turn } from "../../domain/work/turn.ts";
 import { CAUSES, type Cause, SIGNALS } from "../../domain/work/vocabulary.ts";
 import type { Spend } from "../documents/totals.ts";
 import type { Round, WorkTurnView, WorkView } from "../documents/work.ts";
+import { TURN_ACTS } from "../vocabulary.ts";
 import type { Row } from "./rows.ts";
 import { type Sums, spendOfSums, Tally } from "./spend.ts";
 import { isRework, type PieceIndex, type Placement, type Portion } from "./turn-costs.ts";
@@ -28,8 +30,6 @@ interface PaidTurn {
   readonly piece: Piece | undefined;
   readonly portions: Portion[];
 }
-
-const SHOWN_ACTS = ["edit", "check", "commit", "push", "open-pull-request", "merge-pull-request"] as const;
 
 const sumsOf = (portions: readonly Portion[]): Sums[] =>
   portions.length === 0
@@ -92,7 +92,7 @@ function turnView(paid: PaidTurn, record: TurnRecord): WorkTurnView {
     cause,
     command,
     branch,
-    did: SHOWN_ACTS.filter((kind) => acts.some((act) => act.kind === kind && (kind === "check" || !act.failed))),
+    did: TURN_ACTS.filter((kind) => acts.some((act) => act.kind === kind && (kind === "check" || !act.failed))),
     costUsd,
     activeMs,
   };

@@ -2,8 +2,9 @@
 
 import { sortedBy } from "../../base/collections.ts";
 import type { Purpose } from "../../domain/squad/events.ts";
-import { type Evidence, type Finding, finding } from "../documents/finding.ts";
+import type { Evidence, Finding } from "../documents/finding.ts";
 import type { CoordinationView, SquadView } from "../documents/squad.ts";
+import { finding } from "../postmortem/findings.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { isOf, type Trace } from "../postmortem/trace.ts";
 

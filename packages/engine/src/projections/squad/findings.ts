@@ -6,9 +6,10 @@ import type { Terms } from "../../domain/squad/mission.ts";
 import { clashesOf, objectionTo, RULES, type RuleName } from "../../domain/squad/rules.ts";
 import { isStandIn } from "../../domain/squad/stand-ins.ts";
 import { attemptOf, holderOf, isMet, type SquadState } from "../../domain/squad/state.ts";
-import { type BrokenRule, type Finding, finding } from "../documents/finding.ts";
+import type { BrokenRule, Finding } from "../documents/finding.ts";
 import type { Link } from "../documents/postmortem.ts";
 import type { SquadView } from "../documents/squad.ts";
+import { finding } from "../postmortem/findings.ts";
 import type { SquadTurns } from "./coordination.ts";
 import { type Origin, SquadTimeline } from "./timeline.ts";
 

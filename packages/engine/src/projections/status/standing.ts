@@ -1,5 +1,5 @@
 // An agent's status at an instant. A harness that is killed says nothing, so what is not confirmed expires.
-import type { Standing, TripView, Wait } from "../documents/board.ts";
+import type { Standing, TripView } from "../documents/board.ts";
 import type { Status } from "../documents/status.ts";
 import type { Pulse } from "./pulse.ts";
 
@@ -25,7 +25,7 @@ export function standingOf(pulse: Pulse, trips: readonly TripView[], now: number
     needsPerson,
     since: from,
   });
-  const waits = (wait: Wait, from = since): Standing =>
+  const waits = (wait: Standing["waitingFor"], from = since): Standing =>
     silence > EXPIRY_MS.wait
       ? is("idle", lastSeenAt)
       : { status: "waiting", waitingFor: wait, needsPerson: wait !== "usage limit", since: from };

@@ -3,8 +3,9 @@ import { groupBy, sortedBy } from "../../base/collections.ts";
 import { dollars } from "../../base/text/dollars.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Comparison, Contrast, Measures, VersionView } from "../documents/answers.ts";
-import { type Evidence, type Finding, finding } from "../documents/finding.ts";
+import type { Evidence, Finding } from "../documents/finding.ts";
 import type { Postmortem, RunView, StayView } from "../documents/postmortem.ts";
+import { finding } from "../postmortem/findings.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 
 export const MAX_EARLIER = 10;

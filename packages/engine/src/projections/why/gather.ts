@@ -1,5 +1,6 @@
 // Makes one finding of all the cases of one cause.
-import { type Evidence, type Finding, finding } from "../documents/finding.ts";
+import type { Evidence, Finding } from "../documents/finding.ts";
+import { finding } from "../postmortem/findings.ts";
 import type { Subject } from "./subject.ts";
 
 const MAX_EVIDENCE = 10;

@@ -2,8 +2,8 @@
 
 import { plural } from "../../base/text/plural.ts";
 import type { Lane } from "../documents/examination.ts";
-import { byCost } from "../documents/finding.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
+import { byCost } from "../postmortem/findings.ts";
 import { findingsOfIncidents, findingsOfRuns } from "./causes.ts";
 import { isTimed, timeIn } from "./clocks.ts";
 import { lastEditsIn } from "./last-edit.ts";

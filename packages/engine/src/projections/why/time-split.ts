@@ -1,7 +1,8 @@
 // Shares out the elapsed time of some work, so that every instant counts once.
 import { groupBy } from "../../base/collections.ts";
 import type { Window } from "../../domain/stay/window.ts";
-import { TIME_KINDS, type TimeKind, type TimeSplit, type TimeView } from "../documents/examination.ts";
+import type { TimeKind, TimeSplit, TimeView } from "../documents/examination.ts";
+import { TIME_KINDS } from "../vocabulary.ts";
 import { type Activity, isWork, kindOf, type Span } from "./lanes.ts";
 
 /** A wait, or all the work between two waits. A turn has few of these, however many calls it makes. */
