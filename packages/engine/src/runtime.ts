@@ -18,12 +18,11 @@ export { checkReport } from "./control/team-reports/check.ts";
 export * from "./control/wave/index.ts";
 export type { Edit } from "./domain/workflow/edits.ts";
 export { setPrivate } from "./history/privacy/set-private.ts";
-export type { ReplayRequest } from "./history/replay/answer.ts";
-export { joinRuns, splitRun } from "./history/replay/corrections.ts";
+export type { ReplayRequest } from "./history/replay/context.ts";
+export { joinRuns, joinWork, markWork, splitRun, splitWork } from "./history/replay/corrections.ts";
 export { type Replay, replay } from "./history/replay/replay.ts";
 export { TargetError } from "./history/replay/target.ts";
 export { replayTranscript } from "./history/replay/transcript.ts";
-export { joinWork, markWork, splitWork } from "./history/replay/work-corrections.ts";
 export * from "./history/transfer/index.ts";
 export {
   correctWorkflow,

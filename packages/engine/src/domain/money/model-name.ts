@@ -10,7 +10,7 @@ export function plainModelName(model: string): string {
     .replace(/@(?:default|latest)$/, "");
 }
 
-/** Also without its date: the name under which people know it. */
+/** The plain name without its date, which is how people know a model. */
 export function modelFamily(model: string): string {
   return plainModelName(model).replace(/-(?:\d{8}|\d{4}-\d\d-\d\d)$/, "");
 }

@@ -19,7 +19,7 @@ export interface Rates {
 export interface PriceList {
   /** The user's own rates. */
   override(request: Request): Rates | undefined;
-  /** The price table's, at the request's date. */
+  /** The price table's rates at the request's date. */
   listed(request: Request): Rates | undefined;
 }
 
@@ -41,7 +41,7 @@ export function costAt(rates: Rates, { tokens, longCacheWrite = 0, searches = 0,
   return microdollars / 1e6 + (searches * rates.searches) / 1000;
 }
 
-/** The user's override, else the harness's own figure, else the table. */
+/** Prices a request by the user's override, else by the harness's own figure, else by the table. */
 export function exactCost(prices: PriceList, request: Request): number | undefined {
   if (request.unreadable) return request.costUsd;
   const override = prices.override(request);

@@ -21,7 +21,7 @@ interface Guide {
   pieceOf(stay: Stay): string;
 }
 
-/** The latest runs under each key, the very latest last. */
+/** The latest runs under each key, oldest first. */
 class RecentRuns {
   readonly #runs = new Map<string, Run[]>();
 
@@ -33,12 +33,12 @@ class RecentRuns {
     return this.#runs.get(key) ?? [];
   }
 
-  /** The one that worked last, among those that have no turn open and have not lain idle for too long. */
+  /** The run that worked last, among those with no turn open that have not been idle for too long. */
   idle(key: string, { stay: { at: now }, graph }: Arrival): Run | undefined {
     if (now === null) return undefined;
     const idle = this.of(key).flatMap((run) => {
       const lastActive = run.lastActive(now);
-      // Work that goes on past this instant means that a turn is open. A plan is handed over from within one.
+      // Work that goes on past this instant means that a turn is open. Plan mode hands over in mid-turn.
       const isIdle =
         lastActive !== null &&
         (lastActive <= now || graph === PLAN_MODE) &&
@@ -82,7 +82,7 @@ export function foldRuns(
     const joined = joins ? byStay.get(joins) : undefined;
     const own = ownRun(arrival);
     const same = own && recent.of(piece).includes(own) ? own : recent.idle(piece, arrival);
-    // A prompt loop takes any turn that plays its prompt, and another run only a lap.
+    // A prompt loop takes any turn that plays its prompt. Any other run takes a new piece only as a lap.
     let run = joins === null ? undefined : (joined ?? same ?? own ?? recent.idle(checkout, arrival));
     if (!run?.enter(arrival, joined ? "joined" : same ? "same piece" : "next piece")) {
       run = new Run(arrival, machines);
@@ -95,7 +95,7 @@ export function foldRuns(
   return runs;
 }
 
-/** Across sessions by time; within one by position, even where its clock stepped back. */
+/** Orders stays by time across sessions, and by position within one, even where its clock stepped back. */
 function arrivalsOf(sessions: readonly PlacedTrack[], workflows: WorkflowHistory): Arrival[] {
   const timed = sessions.flatMap((session) => {
     let time = Number.NEGATIVE_INFINITY;

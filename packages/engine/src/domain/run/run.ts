@@ -1,4 +1,5 @@
 import { type Actor, createActor } from "xstate";
+import { getOrCreate } from "../../base/collections.ts";
 import type { Stay } from "../stay/stay.ts";
 import type { Track } from "../stay/track.ts";
 import type { WorkflowGraph } from "../workflow/graph.ts";
@@ -72,7 +73,7 @@ export class Run {
     return true;
   }
 
-  /** When it last worked, as seen from an instant. Null if it has no times. */
+  /** When the run last worked, as seen from an instant. Null if it has no times. */
   lastActive(now: number): number | null {
     let latest: number | null = null;
     for (const { at, spans } of this.#latest.values()) {
@@ -83,9 +84,7 @@ export class Run {
   }
 
   #machine(): WorkflowMachine {
-    const machine = this.#machines.get(this.#graph.version) ?? createWorkflowMachine(this.#graph);
-    this.#machines.set(this.#graph.version, machine);
-    return machine;
+    return getOrCreate(this.#machines, this.#graph.version, () => createWorkflowMachine(this.#graph));
   }
 
   /** Carries the run into another version of its workflow, or on past the point where other work began. */

@@ -12,7 +12,7 @@ export function settledStays({ stays }: PlacedTrack, at: number): Stay[] {
   return stays.slice(0, end < 0 ? undefined : end).filter(({ step }) => step !== null);
 }
 
-/** All that a fold takes from some kin before an instant. It is empty if that is nothing. */
+/** A digest of all that a fold takes from a family before an instant. Empty if that is nothing. */
 export function signatureOf(kin: readonly PlacedTrack[], at: number): string {
   if (kin.every((session) => settledStays(session, at).length === 0)) return "";
   const clipped = ({ id, version, step, args, branch, at: from, endedAt, spans, phases }: Stay): unknown[] => [

@@ -8,7 +8,7 @@ export interface Place {
   readonly repository?: string | undefined;
   readonly at: number | null;
   readonly isSubagent: boolean;
-  /** The folders that it changed into. */
+  /** The folders that the session changed into. */
   readonly entered?: readonly string[];
   /** The batch does not say where the session began, and `cwd` is only the first of `entered`. */
   readonly isLater?: true;
@@ -16,7 +16,7 @@ export interface Place {
 
 export interface BatchIndex {
   readonly place: Place | null;
-  /** When its agents were last heard of. */
+  /** The time of the batch's latest activity. */
   readonly lastAt: number | null;
   /** Hashes of what two sessions have in common when one copies or launches the other. A false match costs only time. */
   readonly marks: Float64Array;

@@ -1,6 +1,5 @@
 // What can be known of every session without reading its facts: where it ran, and which others it shares history with.
-
-import { groupBy, sortedBy } from "../../base/collections.ts";
+import { getOrCreate, groupBy, sortedBy } from "../../base/collections.ts";
 import type { BatchIndex, Place } from "./batch-index.ts";
 import { Marks } from "./marks.ts";
 import { standing } from "./readings.ts";
@@ -16,7 +15,7 @@ export interface IndexedBatch extends BatchIndex, ReadingId {
   readonly harness: string;
   readonly session: string;
   readonly complete: boolean;
-  /** When the next of its facts that lie in the future gets its time. */
+  /** When the earliest of the batch's future-dated facts stops being in the future. */
   readonly dueAt?: number;
 }
 
@@ -27,11 +26,11 @@ export interface CatalogEntry {
   readonly revision: string;
   readonly cwd: string | null;
   readonly repository: string | null;
-  /** Where else it is known to have worked: in a sub-agent, or after a change of folder. */
+  /** Where else the session worked: in a sub-agent, or after a change of folder. */
   readonly otherFolders?: readonly string[];
-  /** When it began in `cwd`. */
+  /** When the session began in `cwd`. */
   readonly firstAt?: number | null;
-  /** When it was last heard of. */
+  /** The time of the session's latest activity. */
   readonly lastAt: number | null;
 }
 
@@ -46,16 +45,16 @@ interface Part extends ReadingId {
 interface CatalogSession {
   readonly harness: string;
   readonly id: string;
-  /** Its rank among all sessions. */
+  /** The session's position in the catalog. */
   readonly index: number;
   readonly parts: Part[];
   lastBatch: string;
-  /** The earliest of its batches'. What was folded before then does not hold afterwards. */
+  /** The earliest `dueAt` of its batches. A fold made before that time does not hold after it. */
   dueAt?: number;
   household: Household;
 }
 
-/** Sessions that share history, by rank. */
+/** Sessions that share history, in the catalog's order. */
 interface Household {
   members: CatalogSession[];
   entries: CatalogEntry[] | undefined;
@@ -66,9 +65,9 @@ const later = (a: number | null, b: number | null): number | null => (a === null
 
 /** Grows with the journal, at a cost in proportion to what is new. */
 export class Catalog {
-  /** Of the last batch that was added. */
+  /** The sequence of the last batch that was added. */
   sequence = 0;
-  /** The earliest of all batches'. */
+  /** The earliest `dueAt` of all batches. */
   dueAt = Number.POSITIVE_INFINITY;
   readonly #members: CatalogSession[] = [];
   readonly #harnesses = new Map<string, { readonly indexes: Map<string, number>; readonly marks: Marks }>();
@@ -76,20 +75,23 @@ export class Catalog {
   #families: CatalogEntry[][] | undefined;
   #forgotten = 0;
 
-  /** Starts again if more has been forgotten since it was last told. */
+  /** Empties the catalog if more has been forgotten since the last call. */
   noteForgotten(count: number): void {
     if (count === this.#forgotten) return;
     this.#forgotten = count;
     this.#clear();
   }
 
-  /** Starts again if a time that lay in the future has come. */
+  /** Empties the catalog once a future-dated fact's time has come, so that it is read again with that time. */
   noteTime(now: number): void {
     if (now >= this.dueAt) this.#clear();
   }
 
   #clear(): void {
-    [this.sequence, this.dueAt, this.#members.length, this.#families] = [0, Number.POSITIVE_INFINITY, 0, undefined];
+    this.sequence = 0;
+    this.dueAt = Number.POSITIVE_INFINITY;
+    this.#members.length = 0;
+    this.#families = undefined;
     this.#harnesses.clear();
     this.#unfinished.clear();
   }
@@ -98,13 +100,14 @@ export class Catalog {
     return this.#unfinished.size > 0;
   }
 
-  /** The batches come in the journal's order. */
+  /** Batches must be added in the journal's order. */
   add(batch: IndexedBatch): void {
     const { harness, session, source, reading, complete } = batch;
-    const own = this.#harnesses.get(harness) ?? { indexes: new Map<string, number>(), marks: new Marks() };
-    const index = own.indexes.get(session) ?? this.#members.length;
-    this.#harnesses.set(harness, own);
-    own.indexes.set(session, index);
+    const own = getOrCreate(this.#harnesses, harness, () => ({
+      indexes: new Map<string, number>(),
+      marks: new Marks(),
+    }));
+    const index = getOrCreate(own.indexes, session, () => this.#members.length);
     const member = this.#members[index] ?? this.#admit(harness, session);
 
     let part = member.parts.findLast((one) => one.source === source && one.reading === reading);
@@ -126,7 +129,7 @@ export class Catalog {
     this.#touch(member);
   }
 
-  /** A reading can reach its end without another batch. All but those given have done so. */
+  /** Marks every reading but the given ones as complete. A reading can reach its end without another batch. */
   finishAllBut(unfinished: readonly ReadingId[]): void {
     const still = new Set(unfinished.map(keyOf));
     for (const [part, member] of this.#unfinished) {
@@ -137,7 +140,7 @@ export class Catalog {
     }
   }
 
-  /** Every session, grouped with its kin. Most have none. Each array stays the same one until something in it changes. */
+  /** Every session, in families. Most are alone. An array keeps its identity until something in it changes. */
   families(): CatalogEntry[][] {
     return (this.#families ??= this.#members
       .filter((member) => member.household.members[0] === member)

@@ -1,4 +1,4 @@
-// One turn can be seen through several channels. The better channel tells it, and a lesser one only fills its gaps.
+// One turn can be seen through several channels. The better channel wins, and a lesser one only fills its gaps.
 
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Channel } from "../../harness/kit/contract.ts";
@@ -11,12 +11,12 @@ import { isUnprompted, type Turn, turnsOf } from "./turns.ts";
 const SAME_PROMPT_MS = 120_000;
 const MINUTE_MS = 60_000;
 
-/** By the key of each turn's start. */
+/** The channel of each turn, by the key of its start. */
 type TurnChannels = ReadonlyMap<string, Channel>;
 
 const isRequest = ({ type }: Observation): boolean => type === "request-made";
 
-/** Facts with the same key may still stand twice in the result. */
+/** Merges two channels' facts. The result may still hold two facts with one key. */
 export function overlay(
   better: readonly Observation[],
   lesser: readonly Observation[],
@@ -46,7 +46,7 @@ export function overlay(
   ];
 }
 
-/** By id where the channels share one, else by the prompt, else by the time that a stream's turn took. */
+/** Pairs turns by id where the channels share one, else by the prompt, else by the time that a stream's turn took. */
 function pair(turns: readonly Turn[], lesserTurns: readonly Turn[], channels: TurnChannels): Map<Turn, Turn> {
   const pairs = new Map<Turn, Turn>();
   const indexes = new Map(
@@ -135,7 +135,7 @@ function withResults(facts: readonly Observation[], lesser: Turn): readonly Obse
   });
 }
 
-/** The turn, with the lesser channel's commands and requests if it has none, and its end and times if unknown. */
+/** Fills a turn's missing commands, requests, end and times from the lesser channel. */
 function filled(turn: Turn, lesser: Turn | undefined): readonly Observation[] {
   if (!lesser) return turn.facts;
   const end = turn.facts.some(isTimedEnd) ? undefined : lesser.facts.findLast(isTimedEnd);

@@ -1,4 +1,4 @@
-// History that stands in several sessions belongs to the eldest, whichever was read first.
+// History that appears in several sessions belongs to the oldest, whichever was read first.
 
 import { sortedBy } from "../../base/collections.ts";
 import type { Observation } from "../../harness/observation.ts";
@@ -6,7 +6,7 @@ import { tokenCount } from "../money/tokens.ts";
 import { FactMap, firstTime, isAboutSession, withFullerUsage } from "./facts.ts";
 import type { Session } from "./session.ts";
 
-/** Takes from each session the facts that an elder one also has. The result has the eldest first. */
+/** Removes from each session the facts that an older one also has. The result has the oldest first. */
 export function withoutCopies(kin: readonly Session[]): readonly Session[] {
   if (kin.length < 2) return kin;
   const owners = new FactMap<{ session: string; facts: Observation[]; index: number }>();

@@ -1,6 +1,7 @@
-// What a session's sources say that cannot be taken as it stands, in sentences.
+// Warnings about what a session's sources say that cannot be trusted: future dates and unreadable token counts.
 
 import { groupBy } from "../../base/collections.ts";
+import { plural } from "../../base/text/plural.ts";
 import type { Observation } from "../../harness/observation.ts";
 import type { Reading } from "./readings.ts";
 
@@ -19,9 +20,10 @@ export function doubtsAbout(
         ? `${path ?? source} is dated ${new Date(misdated.at).toISOString().slice(0, 10)} (line ${misdated.line}), which is in the future. What is dated so counts in totals, with no time and in no window. Check the clock.`
         : [],
     ),
-    ...Array.from(unreadable, ([source, requests]) => {
-      const which = requests.length === 1 ? "1 request" : `${requests.length} requests`;
-      return `A token count of ${which} in ${source} cannot be read (from line ${requests[0]?.line}), so the tokens are too few and give no price.`;
-    }),
+    ...Array.from(
+      unreadable,
+      ([source, requests]) =>
+        `A token count of ${plural(requests.length, "request")} in ${source} cannot be read (from line ${requests[0]?.line}), so the tokens are too few and give no price.`,
+    ),
   ];
 }

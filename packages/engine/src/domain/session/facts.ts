@@ -1,4 +1,5 @@
-import type { Observation, Observed } from "../../harness/observation.ts";
+import type { Observation } from "../../harness/observation.ts";
+import type { Request } from "../money/rates.ts";
 import { tokenCount } from "../money/tokens.ts";
 
 /** Facts about the session as a whole. They are never copied history, and belong to no turn. */
@@ -25,12 +26,13 @@ export function lastTime(facts: readonly Observation[]): number {
   return facts.reduce((last, { at }) => Math.max(last, at ?? last), Number.NEGATIVE_INFINITY);
 }
 
-type Request = Observed<"request-made">;
+/** A request that stands for the sum of several. */
+export const isSum = (fact: Observation): boolean => fact.type === "request-made" && fact.sums !== undefined;
 
 /** The request as first seen, with the fuller of two usages. */
 export function withFullerUsage(first: Request, other: Request): Request {
   const gain = other.tokens.output - first.tokens.output || tokenCount(other.tokens) - tokenCount(first.tokens);
-  // A cost of 0 is an adapter's verdict, and that of the better channel stands.
+  // A cost of 0 is an adapter's deliberate figure, so the better channel's 0 is kept.
   const saysMore = (first.costUsd === undefined && !!other.costUsd) || (!!first.unreadable && !other.unreadable);
   const isFuller = gain > 0 || (gain === 0 && saysMore);
   // A sum that grew covers the session up to its later time.

@@ -12,7 +12,7 @@ export interface SessionReadings {
   readonly readings: readonly Reading[];
 }
 
-/** The real sessions among some that share history, each with its own facts only. */
+/** Merges the readings of a family into its real sessions, each with only its own facts. */
 export function mergeKin(harness: string, members: readonly SessionReadings[]): readonly Session[] {
   const sessions = members.map(({ id, readings }) => mergeSession(harness, id, readings));
   if (sessions.length < 2) return sessions;

@@ -2,7 +2,7 @@
 
 import { addTo } from "../../base/collections.ts";
 import type { Observation } from "../../harness/observation.ts";
-import { FactMap, firstTime, isAboutSession, lastTime, withFullerUsage } from "./facts.ts";
+import { FactMap, firstTime, isAboutSession, isSum, lastTime, withFullerUsage } from "./facts.ts";
 import { type Reading, standing, withEarlierCommands } from "./readings.ts";
 
 type Facts = readonly Observation[];
@@ -12,11 +12,11 @@ interface Lasting {
   readonly facts: Facts;
   /** The session whose history the source marks as copied. */
   readonly copiedFrom?: string | undefined;
-  /** Those of the facts that only an earlier reading has. */
+  /** The facts that only an earlier reading has. */
   readonly carried: Facts;
 }
 
-/** The standing reading, with the work that the source has lost since an earlier one. The readings are oldest first. */
+/** The current reading's facts, plus the work that the source has lost since an earlier one. Oldest reading first. */
 export function lasting(readings: readonly Held[]): Lasting {
   const end = readings.findIndex((one) => one === standing(readings)) + 1;
   const upTo = readings.slice(0, end).filter(({ complete, rewritten }, index) => complete || rewritten || index === 0);
@@ -45,12 +45,10 @@ function following(last: Lasting, reading: Held, own: Omit<Lasting, "carried">):
   );
   const facts = reading.rewritten ? withFullestUsage(own.facts, earlier) : own.facts;
   const carried = earlier.filter(isGone);
-  // Otherwise the source was only put another way, which may change the keys of all but its requests.
+  // If no request was lost, the source was only reworded, which may change the keys of all but its requests.
   if (!isAnother && !carried.some(({ type }) => type === "request-made")) return { ...own, facts, carried: [] };
   return { facts: woven(facts, earlier, carried), copiedFrom: own.copiedFrom ?? last.copiedFrom, carried };
 }
-
-export const isSum = (fact: Observation): boolean => fact.type === "request-made" && fact.sums !== undefined;
 
 function placesOf(facts: Facts): FactMap<number> {
   const places = new FactMap<number>();
@@ -58,7 +56,7 @@ function placesOf(facts: Facts): FactMap<number> {
   return places;
 }
 
-/** A new adapter may name a fact otherwise, or drop it. It overrules the old one for the time that the source still covers. */
+/** A new adapter may rename or drop a fact. It overrules the old adapter for the time that the source still covers. */
 function overruling({ observations, rewritten }: Held, carried: Facts): (fact: Observation) => boolean {
   if (rewritten) return () => false;
   const first = observations.reduce((least, { at }) => Math.min(least, at ?? least), Number.POSITIVE_INFINITY);

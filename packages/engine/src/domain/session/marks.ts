@@ -1,13 +1,13 @@
 const FIRST_SIZE = 1024;
 
-/** Who first showed each mark. There is one for every request, so a `Map` would take five times the memory. */
+/** The first session to show each mark. Every request has one, so a `Map` would take five times the memory. */
 export class Marks {
   #marks = new Float64Array(FIRST_SIZE);
   /** Each holder plus one, so that 0 is an empty slot. */
   #holders = new Uint32Array(FIRST_SIZE);
   #count = 0;
 
-  /** Gives the first holder, who is this one if the mark is new. */
+  /** Returns the mark's first holder, which is the given one if the mark is new. */
   claim(mark: number, holder: number): number {
     const mask = this.#marks.length - 1;
     // A mark is a hash already.

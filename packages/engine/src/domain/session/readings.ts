@@ -1,25 +1,27 @@
-// A source that was rewritten, or whose adapter changed, has been read more than once. One reading stands.
+// A source that was rewritten, or whose adapter changed, has been read more than once. One reading is current.
+
 import type { Channel } from "../../harness/kit/contract.ts";
 import type { Observation } from "../../harness/observation.ts";
+import { isTyped } from "./facts.ts";
 
 /** What one reading of one source holds of one session. */
 export interface Reading {
   readonly source: string;
-  /** Set where `source` is more than its path. */
+  /** The file's path, where `source` has a suffix. */
   readonly path?: string;
   readonly channel: Channel;
   /** Rises with each reading of the source. */
   readonly number: number;
-  /** Whether it has reached the source's end at least once. */
+  /** Whether the reading has reached the source's end at least once. */
   readonly complete: boolean;
-  /** Whether it was begun because the source had been rewritten. */
+  /** Whether the reading was begun because the source had been rewritten. */
   readonly rewritten: boolean;
   readonly observations: readonly Observation[];
-  /** The first time that was taken off a fact, since it lies in the future. */
+  /** The first future date that was removed from a fact. */
   readonly misdated?: { readonly at: number; readonly line: number };
 }
 
-/** The last complete reading, or the first while there is none. The readings are those of one source, oldest first. */
+/** Of one source's readings, oldest first: the last complete one, or the first while none is complete. */
 export function standing<Item extends Pick<Reading, "complete">>(readings: readonly Item[]): Item | undefined {
   return readings.findLast((reading) => reading.complete) ?? readings[0];
 }
@@ -29,8 +31,7 @@ type Held = Pick<Reading, "observations">;
 /** Some harnesses show a command only as its expanded text, which stops matching once its file is edited. */
 export function withEarlierCommands(current: Held, earlier: readonly Held[]): readonly Observation[] {
   if (earlier.length === 0) return current.observations;
-  const typed = (reading: Held): Observation[] =>
-    reading.observations.filter((fact) => fact.type === "command-invoked" && fact.by === "person");
+  const typed = (reading: Held): Observation[] => reading.observations.filter(isTyped);
   const lost = new Map(earlier.flatMap(typed).map((command) => [command.key, command]));
   for (const { key } of typed(current)) lost.delete(key);
   return current.observations.flatMap((fact) => {

@@ -6,7 +6,7 @@ import { isModeSwitch, isOwn, isTyped } from "./facts.ts";
 
 export const isRefusal = (fact: Observation): fact is Observed<"attempt-refused"> => fact.type === "attempt-refused";
 
-/** Without the last prompt and its commands, if it has that key and nothing has come of it. */
+/** Removes the last prompt and its commands, if it has that key and nothing has come of it. */
 export function withoutLastPrompt(facts: readonly Observation[], key: string): readonly Observation[] {
   const index = facts.findLastIndex((fact) => isOwn(fact) && !isTyped(fact) && !isModeSwitch(fact));
   const start = facts[index];
@@ -14,7 +14,7 @@ export function withoutLastPrompt(facts: readonly Observation[], key: string): r
   return facts.filter((fact, at) => at < index || !isOwn(fact));
 }
 
-/** One channel's facts, without the refused ones that a key can tell. The refusals of calls stay, for `overlay`. */
+/** Removes the refused facts that a key identifies. The refusals of calls stay, because `overlay` needs them. */
 export function withoutRefused(facts: readonly Observation[], refusals: readonly Observed<"attempt-refused">[]) {
   const calls = new Set(refusals.flatMap(({ of, key }) => (of === "turn-started" ? [] : `${of} ${key}`)));
   let kept: Observation[] = [];
@@ -32,7 +32,7 @@ export function callKindOf(fact: Observation): string | undefined {
   return fact.type === "command-invoked" && fact.by === "agent" ? `${fact.type} ${fact.name}` : undefined;
 }
 
-/** Where channels share no key: a turn cannot hold more calls of a kind than its hooks saw go ahead. */
+/** For channels that share no key: a turn cannot hold more calls of a kind than its hooks saw go ahead. */
 export function withoutRefusedCalls(facts: readonly Observation[], heard: readonly Observation[]) {
   if (!heard.some(isRefusal)) return facts;
   const told = groupBy(facts, callKindOf);

@@ -22,17 +22,13 @@ export interface Session {
   readonly facts: readonly Observation[];
   /** The file or store that a fact was read from. */
   sourceOf(fact: Observation): string;
-  /** For the warnings. They name files. */
+  /** Warnings about the sources. They name files. */
   readonly doubts: readonly string[];
 }
 
 export function mergeSession(harness: string, id: string, readings: readonly Reading[]): Session {
-  const sources = [
-    ...groupBy(
-      sortedBy(readings, ({ number }) => [number]),
-      ({ source }) => source,
-    ).values(),
-  ].flatMap((all) => {
+  const oldestFirst = sortedBy(readings, ({ number }) => [number]);
+  const sources = [...groupBy(oldestFirst, ({ source }) => source).values()].flatMap((all) => {
     const current = standing(all);
     return current ? [{ current, ...lasting(all) }] : [];
   });
@@ -65,23 +61,20 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
   const facts = refusals.length > 0 ? merged.filter((fact) => !isRefusal(fact)) : merged;
   const copiedFrom = ordered.find((source) => source.copiedFrom !== undefined)?.copiedFrom;
   const sourceOf = sourcesAmong(ordered);
+  const used = ordered.map(({ current }) => current);
   return {
     harness,
     id,
     parent: copiedFrom ?? described(facts, "parent") ?? null,
-    channels: [...new Set(ordered.map(({ current }) => current.channel))],
+    channels: [...new Set(used.map(({ channel }) => channel))],
     turnChannels,
     facts,
     sourceOf,
-    doubts: doubtsAbout(
-      ordered.map(({ current }) => current),
-      facts,
-      sourceOf,
-    ),
+    doubts: doubtsAbout(used, facts, sourceOf),
   };
 }
 
-/** A fact that several channels saw is the best one's. Most sessions have one source of their own, which spares the search. */
+/** Traces a fact to the best channel that saw it. Most sessions have one source, which spares the search. */
 function sourcesAmong(
   sources: readonly { readonly current: Reading; readonly facts: readonly Observation[] }[],
 ): Session["sourceOf"] {
@@ -125,7 +118,7 @@ function once(lists: readonly (readonly Observation[])[]): Observation[] {
   for (const list of lists) {
     for (const fact of list) {
       if (isSignal(fact)) continue;
-      // These describe rather than happen, and every source's description is wanted.
+      // A `session-seen` is a description and not an occurrence, so every source's is kept.
       const place = fact.type === "session-seen" ? undefined : places.get(fact);
       const first = place === undefined ? undefined : facts[place];
       if (place === undefined) places.set(fact, facts.push(fact) - 1);

@@ -1,10 +1,10 @@
 // What sets an ACP stream apart from other channels: it knows money only as a running total, and shares no key with them.
 
 import { addTo } from "../../base/collections.ts";
-import type { Observation, Observed } from "../../harness/observation.ts";
+import type { Observation } from "../../harness/observation.ts";
+import type { Request } from "../money/rates.ts";
 import { NO_TOKENS, tokenCount } from "../money/tokens.ts";
-
-type Request = Observed<"request-made">;
+import { isSum } from "./facts.ts";
 
 /** How much the total rose in each turn, by the turn's start, and when it last did. */
 function risesIn(facts: readonly Observation[]): Map<Observation, { usd: number; at: number | null }> {
@@ -66,11 +66,11 @@ export function withTurnCosts(facts: readonly Observation[]): readonly Observati
     .map((fact) => (fact.type === "request-made" && costs.has(fact) ? { ...fact, costUsd: costs.get(fact) } : fact));
 }
 
-/** Without what the transcript tells under other names, and `overlay` would therefore count again. */
+/** Removes what the transcript has under other keys, which `overlay` would count again. */
 export function besideTranscript(facts: readonly Observation[], transcript: readonly Observation[]) {
   if (facts.length === 0) return facts;
   const told = new Set(transcript.map(({ type }) => type));
-  const isSummed = transcript.some((fact) => fact.type === "request-made" && fact.sums !== undefined);
+  const isSummed = transcript.some(isSum);
   return facts.filter(({ type, agent }) => {
     if (type === "session-titled" || type === "cost-totalled") return !told.has(type);
     return type === "request-made" ? !isSummed : agent === undefined || !told.has("turn-started");

@@ -6,7 +6,7 @@ export type Ending = "open" | Observed<"turn-ended">["outcome"];
 export interface Turn {
   /** Null when the records begin in mid-turn. */
   readonly start: Observed<"turn-started"> | null;
-  /** From the start on, itself included. */
+  /** The turn's facts, beginning with `start`. */
   readonly facts: readonly Observation[];
 }
 

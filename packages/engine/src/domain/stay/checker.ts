@@ -18,7 +18,7 @@ export class CheckerLaunches {
     return this.#launches.slice(1);
   }
 
-  /** It takes the place of a launch that was refused, failed or never reported. */
+  /** A new launch replaces one that was refused, failed or never reported. */
   add(call: string, launch: Launch): void {
     if (this.#isSameRequest) return;
     if (this.#last?.gaveNoVerdict) this.#launches.pop();

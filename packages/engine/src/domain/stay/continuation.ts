@@ -1,7 +1,6 @@
 // Whether a prompt goes on with the step or the command that is under way.
 import { awaitsPrompt, type Turn } from "../session/turns.ts";
 
-/** A command that is under way. */
 export interface Command {
   readonly name: string;
   readonly hasEdited: boolean;
@@ -13,7 +12,7 @@ const REVIEWS = /review/i;
 const DELIVERS = /commit|push|\bpr\b|ship/i;
 const SKILL_FILE = /(?:^|\/)\.\w+\/(?:skills\/([^/]+)\/SKILL|commands\/([^/]+))\.md$/;
 
-/** An answer, a go-ahead, or a question about the work in hand. */
+/** Whether the prompt is an answer, a go-ahead, or a question about the work in hand. */
 export function carriesOn({ start }: Turn, previous: Turn | undefined): boolean {
   const cues = start?.cues ?? [];
   if (!previous || cues.includes("new-topic")) return false;

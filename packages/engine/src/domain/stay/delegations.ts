@@ -64,7 +64,7 @@ export function delegationsOf(facts: readonly Observation[]): Delegations {
       continue;
     }
     for (const name of [agent, about?.name ?? agent]) callOf.set(name, first.key);
-    // A sub-agent that is resumed works for whichever call woke it last.
+    // A resumed sub-agent works for whichever call woke it last.
     let time = Number.NEGATIVE_INFINITY;
     const launchOf = (fact: Observation): Observation => {
       time = fact.at ?? time;

@@ -39,7 +39,7 @@ function ownPart(total: Total, inherited: Total | undefined, own: readonly Reque
   return total.tokens ? total.costUsd * Math.min(1, tokensIn(own) / (tokenCount(total.tokens) || 1)) : 0;
 }
 
-/** Totals are cumulative, so the largest is the latest. By model, or under null for the whole session. */
+/** The latest total of each model, or under null of the whole session. Totals are cumulative, so the largest wins. */
 function latestTotals(session: Session | undefined, until: number): Map<string | null, Total> {
   const totals = (session?.facts ?? [])
     .filter((fact) => fact.type === "cost-totalled")

@@ -1,8 +1,9 @@
 // Plays a session's turns through the stay machine, and gives each fact to the stay that it falls in.
+
 import { type Actor, createActor } from "xstate";
 import { digest } from "../../base/text/hash.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
-import { firstTime, isModeSwitch, lastTime } from "../session/facts.ts";
+import { firstTime, isModeSwitch, isSum, lastTime } from "../session/facts.ts";
 import { described, type Session } from "../session/session.ts";
 import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "../session/turns.ts";
 import type { Signal } from "../workflow/graph.ts";
@@ -27,13 +28,11 @@ interface Account {
 
 type StayEvent = Parameters<Actor<typeof stayMachine>["send"]>[0];
 
-const isSum = (fact: Observation): boolean => fact.type === "request-made" && fact.sums !== undefined;
-
 const changesBranch = (fact: Observation): fact is Observed<"place-changed" | "operation-done"> =>
   fact.type === "place-changed" ||
   (fact.type === "operation-done" && !fact.failed && /^(?:switch|rename)-branch$/.test(fact.operation));
 
-/** A sum over the whole session is its stay's if it has only one, and otherwise a remainder that is in no stay. */
+/** A sum over the whole session goes to its only stay. With several stays, it is a remainder that is in none. */
 export function foldStays(
   session: Session,
   workflows: WorkflowHistory,
@@ -68,7 +67,7 @@ class StayFold {
   readonly #actor = createActor(stayMachine).start();
   readonly #clock = newClock();
   readonly #stays: OpenStay[] = [];
-  /** By call, so that the notice of its end finds its way back. */
+  /** The account that launched each call, so that the notice of the call's end is charged there too. */
   readonly #launchers = new Map<string, Account>();
   readonly #charged = new Set<Delegation>();
   readonly #log: TurnLog;
@@ -94,7 +93,7 @@ class StayFold {
       // A notice that comes between a question and its answer does not cancel the question.
       if (!isUnprompted(turn) || awaitsPrompt(turn)) previous = turn;
     }
-    // What no call of the session led to goes by its time, so that every request is in some stay.
+    // Sub-agent work that no known call launched is placed by its time, so that every request is in some stay.
     for (const delegation of [...this.#delegations.unlaunched, ...[...this.#delegations.byCall.values()].flat()]) {
       if (!this.#charged.has(delegation)) this.#chargeByTime(delegation);
     }
@@ -136,7 +135,7 @@ class StayFold {
 
     for (const fact of facts) {
       // Requests are most of the facts, and can neither move the agent nor launch anything.
-      // Nor can a prompt's other commands: as doors, they would leave empty stays.
+      // A prompt's other commands are no doors either, since they would leave empty stays.
       if (fact.type === "request-made" || (fact.type === "command-invoked" && fact.by === "person" && fact !== lead)) {
         account.stay.record(fact, account.label, this.#clock);
         if (fact.type === "request-made") this.#log.count(account.label);
@@ -231,7 +230,7 @@ class StayFold {
     return doors.find(({ graph }) => graph.workflow.id === this.#place?.in?.graph.workflow.id) ?? doors[0];
   }
 
-  /** The step of which a person has made this fact a signal. */
+  /** The step that this fact signals, according to a person's correction. */
   #signalledBy(fact: Observation): StepRef | undefined {
     if (fact.type !== "subagent-launched" && fact.type !== "file-written") return undefined;
     for (const graph of this.#workflows.at(fact.at)) {

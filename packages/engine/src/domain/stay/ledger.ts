@@ -4,17 +4,17 @@ import type { Request } from "../money/rates.ts";
 import { addTokens, addUnits, NO_TOKENS } from "../money/tokens.ts";
 import { isInside, type Window } from "./window.ts";
 
-/** Every time zone is a whole number of these from UTC, so a slot lies within one local day. */
+/** Every time zone is a whole number of slots from UTC, so a slot lies within one local day. */
 export const SLOT_MS = 15 * 60_000;
 
 /** How much of a gap with no record is taken for the agent's own time. The rest is a person's, or unknown. */
 export const MAX_SILENCE_MS = 5 * 60_000;
 
-/** What work is done for. */
+/** The turn, command, sub-agent and branch that some work is charged to. */
 export interface Label {
-  /** When the prompt that led to it was given. */
+  /** When the prompt that led to the work was given. */
   readonly turn: number | null;
-  /** That turn's rank in its track. A sum over the whole session has none. */
+  /** That turn's index in its track. A sum over the whole session has none. */
   readonly turnIndex?: number | undefined;
   readonly command?: string | undefined;
   readonly subagent?: string | undefined;
@@ -22,7 +22,7 @@ export interface Label {
 }
 
 export interface LedgerEntry extends Label {
-  /** The start of its quarter of an hour. */
+  /** The start of the entry's quarter of an hour. */
   readonly slot: number | null;
   readonly model: string | null;
   requests: number;
@@ -33,9 +33,9 @@ export interface LedgerEntry extends Label {
   unpriced: number;
   /** What a plan charged in units of its own, by unit. */
   units?: Readonly<Record<string, number>>;
-  /** Its part of the stay's active time, in which agents that work at once count once. */
+  /** The entry's part of the stay's active time, in which agents that work at once count once. */
   activeMs: number;
-  /** The time that its own agent worked. */
+  /** The time that the entry's own agent worked. */
   busyMs: number;
 }
 
@@ -43,9 +43,9 @@ export interface LedgerEntry extends Label {
 export interface Item
   extends Partial<Pick<LedgerEntry, "requests" | "tokens" | "costUsd" | "estimatedUsd" | "unpriced" | "activeMs">> {
   readonly at: number | null;
-  /** What it was added to. Turns and waits are in no entry. */
+  /** The entry that the amount was added to. Turns and waits are in no entry. */
   readonly entry?: LedgerEntry;
-  /** For a stretch of work, whose active part is its end. */
+  /** The end of a stretch of work. Its active part is the last `activeMs` of it. */
   readonly until?: number;
   readonly unit?: string;
   readonly units?: number;

@@ -43,7 +43,7 @@ function isHelper(door: StepRef, current: StepRef | null): boolean {
   return leadsNowhere || (current !== null && !isSameWorkflow(door, current));
 }
 
-/** The step that a lesser signal stands for: the current one if that mentions it, else the only later one that does. */
+/** The step that a hint points to: the current step if that mentions it, else the only later one that does. */
 function signalled({ graph, step }: StepRef, signal: Signal): Step | undefined {
   const mentioning = graph.stepsMentioning(signal);
   if (mentioning.includes(step)) return step;

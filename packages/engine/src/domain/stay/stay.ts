@@ -21,29 +21,29 @@ export interface Stay {
   readonly args: string;
   readonly branch: string | null;
   readonly at: number | null;
-  /** The rank in its track of the turn that it began in. */
+  /** The index, in its track, of the turn that the stay began in. */
   readonly turnIndex: number;
   /** Where the fact that opened it was read. */
   readonly opened: { readonly file: string; readonly line: number };
   readonly endedAt: number | null;
   readonly spans: readonly Span[];
   readonly ending: Ending;
-  /** Prompts that a person gave. Like `waitingMs` and the ledger, it counts only what is inside the window. */
+  /** How many prompts a person gave. Like `waitingMs` and the ledger, this counts only what is inside the window. */
   readonly turns: number;
-  /** Time in its turns that is known to have gone on a permission or a question. Of a long wait, little is active. */
+  /** Time known to have gone on a permission or a question. Little of a long wait counts as active. */
   readonly waitingMs: number;
-  /** One per launch. */
+  /** The role of each sub-agent, once per launch. */
   readonly subagents: readonly string[];
-  /** Those of them that left no record of their usage. */
+  /** How many sub-agents left no record of their usage. */
   readonly unseenSubagents: number;
   readonly did: readonly string[];
   readonly filesWritten: number;
   /** Each time that the step's checking sub-agent was launched again. */
   readonly relaunches: readonly Launch[];
-  /** What its writes to state files said of the phase. */
+  /** The phases that the stay wrote to state files. */
   readonly phases: readonly { readonly phase: number; readonly previous?: number | undefined }[];
   readonly ledger: readonly LedgerEntry[];
-  /** The channels that told a turn of it with no request, or no time for its end. Their abilities say if that is a gap. */
+  /** The channels that showed a turn with no request, or with no end time. Their abilities say if that is a gap. */
   readonly unmeteredIn: readonly Channel[];
   readonly untimedIn: readonly Channel[];
 }
@@ -62,7 +62,7 @@ export interface StaySetting {
   /** The session's folder, with forward slashes. Files under it are shown by their relative path. */
   readonly folder: string | null;
   sourceOf(fact: Observation): string;
-  /** Hears each fact as it is given to a stay. */
+  /** Called with each fact as it is given to a stay. */
   readonly witness?: ((fact: Observation, stay: string, label: Label) => void) | undefined;
   readonly itemise?: ((item: Item, stay: string) => void) | undefined;
 }
@@ -137,11 +137,10 @@ export class OpenStay {
       case "permission-answered":
         if (!this.#questions.has(fact.key) && fact.waitedMs) this.#count(fact, 0, fact.waitedMs);
         return;
-      default:
     }
   }
 
-  /** The agent worked here up to the fact that moved it on. */
+  /** Counts the time up to the fact that moved the agent on. */
   leave(at: number | null, label: Label, clock: Clock): void {
     this.#ledger.tick(at, label, clock);
   }
@@ -151,7 +150,7 @@ export class OpenStay {
     if (!facts.some(isTimedEnd)) this.#untimedIn.add(channel);
   }
 
-  /** A stream tells a turn's usage at its end, so a stay that is left in mid-turn has its share in a later one. */
+  /** A stream reports usage at a turn's end, so the share of a stay that is left in mid-turn falls to a later stay. */
   noteLeftEarly(channel: Channel): void {
     if (channel === "acp" && this.#ledger.lastRequestAt === 0) this.#unmeteredIn.add(channel);
   }

@@ -19,7 +19,7 @@ export interface Track {
   readonly isTitleQuoted: boolean;
   readonly parent: string | null;
   readonly branch: string | null;
-  /** Where it started, with forward slashes. */
+  /** Where the session started, with forward slashes. */
   readonly folder: string | null;
   readonly teams: readonly { readonly name: string; readonly role: "lead" | "teammate" }[];
   readonly channels: readonly Channel[];
@@ -28,14 +28,14 @@ export interface Track {
   readonly endedAt: number | null;
   /** Whether any request has usage. Without one, tokens are unknown rather than zero. */
   readonly metered: boolean;
-  /** Absent from a team's tracks. */
+  /** Absent from tracks that come from a team's database. */
   readonly doubts?: Session["doubts"];
   readonly compactions: number;
   readonly stays: readonly Stay[];
   readonly turns: readonly TurnRecord[];
   /** Usage that is known only for the session as a whole. The costs of the stays that it covers are unknown. */
   readonly remainder: Stay | null;
-  /** When the last such sum was written. */
+  /** When the last sum over the whole session was written. */
   readonly summedUntil: number | null;
 }
 
@@ -48,20 +48,16 @@ export interface TrackSetting extends Pick<StaySetting, "witness" | "itemise"> {
   workflowsOf(session: Session): WorkflowHistory;
 }
 
-/** A fork's estimate depends on its parent's total, so kin are tracked together. */
+/** A fork's estimate depends on its parent's total, so a family's sessions are tracked together. */
 export function trackKin(sessions: readonly Session[], setting: TrackSetting): Track[] {
-  return sessions.map((session) =>
-    trackSession(
-      session,
-      sessions.find(({ id }) => id === session.parent),
-      setting,
-    ),
-  );
+  return sessions.map((session) => trackSession(session, parentAmong(sessions, session), setting));
 }
+
+export const parentAmong = (family: readonly Session[], { parent }: Session) => family.find(({ id }) => id === parent);
 
 export function trackSession(session: Session, parent: Session | undefined, setting: TrackSetting): Track {
   const { facts } = session;
-  const { prices, window } = setting;
+  const { prices } = setting;
   let shares: ReadonlyMap<Request, number> | undefined;
   const pricing: Pricing = {
     exact: (request) => exactCost(prices, request),
@@ -70,12 +66,10 @@ export function trackSession(session: Session, parent: Session | undefined, sett
   const cwd = described(facts, "cwd");
   const folder = cwd === undefined ? null : withForwardSlashes(cwd);
   const { stays, turns, remainder, summedUntil } = foldStays(session, setting.workflowsOf(session), {
+    ...setting,
     pricing,
-    window,
     folder,
     sourceOf: session.sourceOf,
-    witness: setting.witness,
-    itemise: setting.itemise,
   });
 
   let first = Number.POSITIVE_INFINITY;

@@ -16,7 +16,7 @@ const REVIEWER = /review|audit|critic/i;
 export interface Act extends Pick<Observed<"operation-done">, "failed" | "pullRequests" | "ticket" | "title"> {
   readonly kind: OperationKind | "edit" | "launch-reviewer";
   readonly line: number;
-  /** The branch that it was done on, and the one that it named. */
+  /** The branch that the act was done on, and the branch that it named. */
   readonly on?: string | undefined;
   readonly branch?: string | undefined;
 }
@@ -34,12 +34,12 @@ export interface TurnRecord extends References {
   /** Whether its prompt answers, goes on with or asks about the turn before. */
   readonly carriesOn: boolean;
   readonly typed: { readonly name: string; readonly args: string } | null;
-  /** The one that most of it carries out, and all that it was under. */
+  /** The command that most of the turn ran under, and all the commands that it ran under. */
   readonly command: string | null;
   readonly commands: readonly string[];
-  /** Where it ended. */
+  /** The branch that the turn ended on. */
   readonly branch: string | null;
-  /** The project's files that it wrote, from the checkout. */
+  /** The project's files that the turn wrote, relative to the checkout. */
   readonly files: readonly string[];
   readonly acts: readonly Act[];
   readonly plan: {
@@ -160,11 +160,10 @@ export class TurnLog {
       case "planning-ended":
         if (fact.accepted) turn.plan ??= { title: fact.title, from: fact.from, isHandedOver: turnIndex === 0 };
         return;
-      default:
     }
   }
 
-  /** Most of a turn is whichever command most of its requests were made under. */
+  /** Counts a request towards its command. The command with the most requests becomes the turn's. */
   count({ turnIndex = -1, command }: Label): void {
     const shares = this.#shares[turnIndex];
     shares?.set(command, (shares.get(command) ?? 0) + 1);

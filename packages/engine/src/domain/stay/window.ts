@@ -8,7 +8,7 @@ export const ALWAYS: Window = { since: Number.NEGATIVE_INFINITY, until: Number.P
 
 export const isAlways = ({ since, until }: Window): boolean => since === ALWAYS.since && until === ALWAYS.until;
 
-/** What has no time is in no window, since it cannot be shown to be. */
+/** An instant that is unknown is inside no window but `ALWAYS`. */
 export function isInside(window: Window, at: number | null): boolean {
   return at === null ? isAlways(window) : at >= window.since && at < window.until;
 }

@@ -1,4 +1,4 @@
-// The branches, files and documents that many pieces share, and that so tell none from another.
+// The branches, files and documents that many pieces share, and that therefore do not tell pieces apart.
 import { addTo } from "../../base/collections.ts";
 import type { Trail } from "./trail.ts";
 
@@ -15,7 +15,7 @@ export interface Common {
 }
 
 const TRUNK = /^(?:main|master|trunk|dev|develop|development|staging|next)$/;
-/** A branch on which this many unrelated things were made carries many pieces. */
+/** A branch with this many unrelated stretches carries many pieces. */
 const MAX_UNRELATED = 4;
 const COMMON_FILE = { stretches: 4, share: 0.08 };
 const BOOKKEEPING =

@@ -1,4 +1,4 @@
-// A person's word on pieces, rework and runs. It names turns and stays, whose ids outlast a new reading.
+// Applies a person's corrections to pieces. They name turns and stays, whose ids outlast a new reading.
 import type { EventOf } from "../event.ts";
 import type { Partition } from "./partition.ts";
 import type { Turn } from "./turn.ts";
@@ -11,7 +11,7 @@ export interface TurnIndex {
   readonly byStay: ReadonlyMap<string, Turn>;
 }
 
-/** In the order that they were made. Those of other projects name no turn of this one. */
+/** Applies corrections in the order that they were made. Those of other projects name no turn of this one. */
 export function correctPieces(
   partition: Partition,
   corrections: readonly Correction[],

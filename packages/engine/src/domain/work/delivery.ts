@@ -54,7 +54,7 @@ export class Deliveries {
     return { delivered: DELIVERIES.findLast((one) => reached[one]) ?? null, pullRequests, branches };
   }
 
-  /** Those that it opened; else those that it read, if its work can be in them; else the next from its branch. */
+  /** A piece's pull requests: those it opened, else those it read if they can hold its work, else its branch's next. */
   #requestsOf(turns: readonly Turn[], hasWorked: boolean): number[] {
     const last = turns.findLast((turn) => actsOf([turn], "commit").length > 0);
     const branch = last && actsOf([last], "commit").at(-1)?.on;

@@ -1,6 +1,8 @@
 // A project's pieces as its turns and the corrections give them, which is all that runs depend on.
+
 import { foldRuns, type Pin } from "../run/fold.ts";
 import type { Machines, PlacedTrack, Run } from "../run/run.ts";
+import type { Stay } from "../stay/stay.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
 import type { Common, Shared } from "./common.ts";
 import { type Correction, correctPieces, type TurnIndex } from "./corrections.ts";
@@ -19,11 +21,14 @@ export class Draft implements TurnIndex {
   readonly byStay: ReadonlyMap<string, Turn>;
   readonly partition: Partition;
   readonly common: Common;
-  readonly #rules: WorkRules;
+  /** A person's corrections of runs. */
+  readonly pins: readonly Pin[];
+  readonly #workflows: WorkflowHistory;
 
   /** `shared` is what the whole history showed, if these sessions are only a part of it. */
   constructor(sessions: readonly PlacedTrack[], rules: WorkRules, shared?: Shared) {
-    this.#rules = rules;
+    this.#workflows = rules.workflows;
+    this.pins = rules.corrections.filter((one) => one.type === "run-corrected");
     this.turns = turnsOf(sessions, rules.workflows);
     this.byId = new Map(this.turns.map((turn) => [turn.id, turn]));
     this.byStay = new Map(
@@ -40,10 +45,9 @@ export class Draft implements TurnIndex {
     return (this.partition.pieceOf(turn)?.[0] ?? turn)?.id ?? stay;
   }
 
-  /** Of some of its sessions. `pins` give the stays that are settled to their runs. */
+  /** The runs of some of the sessions. `pins` give the settled stays to their runs. */
   runsOf(sessions: readonly PlacedTrack[], machines: Machines, pins: readonly Pin[] = []): Run[] {
-    const { workflows, corrections } = this.#rules;
-    const all = [...corrections.filter((one) => one.type === "run-corrected"), ...pins];
-    return foldRuns(sessions, workflows, { pins: all, pieceOf: ({ id }) => this.pieceOfStay(id) }, machines);
+    const guide = { pins: [...this.pins, ...pins], pieceOf: ({ id }: Stay) => this.pieceOfStay(id) };
+    return foldRuns(sessions, this.#workflows, guide, machines);
   }
 }

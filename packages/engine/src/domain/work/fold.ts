@@ -14,14 +14,14 @@ export interface Crew {
   readonly sessions: readonly string[];
 }
 
-/** Its id is that of its first turn. */
+/** A piece of work. Its id is that of its first turn. */
 export interface Piece extends Name, Delivered {
   readonly id: string;
   readonly project: string | null;
   readonly turns: readonly Turn[];
-  /** What was inferred or marked. A workflow's returns are in its runs. */
+  /** The rework that was inferred or marked. A workflow's returns are in its runs. */
   readonly rework: ReadonlyMap<Turn, Verdict>;
-  /** The turns of which a person has said whether they are rework. */
+  /** The turns that a person has marked as rework, or as none. */
   readonly marked: ReadonlySet<Turn>;
 }
 
@@ -29,8 +29,7 @@ export interface Piece extends Name, Delivered {
 function followRuns({ partition, byStay }: Draft, runs: readonly Run[]): void {
   for (const { stays } of runs) {
     const turns = stays.map(({ stay }) => byStay.get(stay.id) as Turn);
-    if (stays[0]?.graph.workflow.kind === "prompt")
-      partition.gather([...new Set(turns.map((turn) => partition.pieceOf(turn) ?? [turn]))].flat());
+    if (stays[0]?.graph.workflow.kind === "prompt") partition.join(turns);
     else
       for (const [index, turn] of turns.entries()) {
         const before = turns[index - 1];
@@ -52,12 +51,9 @@ export function foldWork(
   followRuns(draft, runs);
   const bySession = groupBy(all, ({ session }) => session.id);
   for (const crew of crews) partition.gather(crew.sessions.flatMap((id) => bySession.get(id) ?? []));
-  // A person's word also outranks the runs and the crews. That on runs has had its say.
-  correctPieces(
-    partition,
-    rules.corrections.filter(({ type }) => type !== "run-corrected"),
-    draft,
-  );
+  // A person's corrections also outrank runs, squads and plans. Corrections of runs have already been applied.
+  const ofPieces = rules.corrections.filter(({ type }) => type !== "run-corrected");
+  correctPieces(partition, ofPieces, draft);
 
   const crewOf = new Map(crews.flatMap(({ name, sessions: ids }) => ids.map((id) => [id, name] as const)));
   const marks = new Map(
@@ -66,7 +62,7 @@ export function foldWork(
   const deliveries = new Deliveries(all, common);
   const pieces = partition.all().map((turns): Piece => {
     const crew = crewOf.get(turns[0]?.session.id ?? "");
-    // The engine writes a crew's prompts, and its own post-mortem has its strikes.
+    // The engine writes the prompts of a squad or a plan, whose own post-mortem shows the strikes.
     const rework = findRework(turns.filter(({ session }) => !crewOf.has(session.id)));
     const marked = new Set(turns.filter(({ id }) => marks.has(id)));
     for (const turn of marked) {

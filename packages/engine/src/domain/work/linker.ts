@@ -10,7 +10,7 @@ import { edits, type Turn, works } from "./turn.ts";
 const DAY = 86_400_000;
 /** How long a piece can lie idle and still be taken up, by each kind of evidence. */
 export const PATIENCE = { named: 30 * DAY, workflow: 7 * DAY, files: 2 * DAY };
-/** Weak evidence is held only against this many of the latest pieces. */
+/** Weak evidence is compared with only this many of the latest pieces. */
 export const MAX_RECENT = 30;
 /** A repair belongs to the piece that wrote this share of its files. */
 const SAME_FILES = 0.5;
@@ -30,13 +30,13 @@ const isWork = ({ subjects, step, turns }: Trail): boolean =>
 const ofKinds = ({ subjects }: Trail, ...kinds: Subject["kind"][]): Subject[] =>
   [...subjects.values()].filter(({ kind }) => kinds.includes(kind));
 
-/** Stretches are given to it in the order that they began. */
+/** Stretches must be linked in the order that they began. */
 export class Linker {
   readonly pieces: Trail[] = [];
   readonly #common: Common;
   /** The piece that each subject, branch, team, session and door's very arguments was last seen with. */
   readonly #byKey = new Map<string, Trail>();
-  /** The latest to be worked on come last. */
+  /** The pieces that were worked on lately, the latest last. */
   readonly #recent = new Set<Trail>();
 
   constructor(common: Common) {
@@ -81,7 +81,7 @@ export class Linker {
     return own !== undefined && other !== undefined && own !== other;
   }
 
-  /** By strong evidence, the strongest first. */
+  /** The piece that a stretch names by strong evidence, trying the strongest first. */
   #named(stretch: Trail): Trail | undefined {
     const first = firstOf(stretch);
     const { session, at, plan, index } = first;
@@ -114,7 +114,7 @@ export class Linker {
     )[0];
   }
 
-  /** By what was last done in the same checkout. A piece that another agent is at work on is not this one's. */
+  /** The piece that a stretch continues in the same checkout. One that another agent is working on is ruled out. */
   #continued(stretch: Trail): Trail | undefined {
     const { at, session, index } = firstOf(stretch);
     if (at === null) return undefined;

@@ -1,4 +1,4 @@
-// What a piece is called. Never by a prompt's words.
+// Names a piece of work. A prompt's words are never used.
 import { type Common, isProse } from "./common.ts";
 import { signalOf } from "./signals.ts";
 import type { Subject } from "./subjects.ts";

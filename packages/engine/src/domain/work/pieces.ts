@@ -12,7 +12,7 @@ export function findPieces(turns: readonly Turn[], known?: Shared): { partition:
   const sessions = [...groupBy(turns, ({ session }) => session).values()];
   const cut = (common: Common): Trail[] =>
     sessions.flatMap((own) => stretchesOf(own, common)).sort((one, other) => firstOf(one).rank - firstOf(other).rank);
-  // Which branches carry many pieces shows when each is taken for one that does.
+  // A first cut that treats every branch as shared shows which branches really carry many pieces.
   const everyBranch = { ...commonOf({ branches: [], files: [] }), isBranch: () => true };
   const common = commonAmong(cut(everyBranch), (stretch) => !openingOf(stretch).some(signalOf), known);
   const linker = new Linker(common);

@@ -83,7 +83,7 @@ export function findRework(piece: readonly Turn[]): Map<Turn, Verdict> {
     if (verdict) {
       const isRework = isRedoing(turn, verdict, product);
       const turns = [...(isOwn || verdict.cause !== "correction" ? [] : (carried?.turns ?? [])), turn];
-      // Looking into a complaint is rework too, where running a review is not.
+      // Looking into a complaint is rework too, but running a review is not.
       if (isRework) for (const one of turns) verdicts.set(one, verdict);
       // A review that only writes its report has not been answered yet.
       const isAnswered = edits(turn) && (isRework || verdict.cause !== "review" || !isOwn);

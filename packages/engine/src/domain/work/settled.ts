@@ -6,7 +6,7 @@ import { MAX_RECENT, PATIENCE } from "./linker.ts";
 import { keyOf } from "./subjects.ts";
 import type { Turn } from "./turn.ts";
 
-/** Hashes of all by which a turn could take up a piece, or be taken up. `isShared` branches link nothing. */
+/** Hashes of everything that could link a turn to a piece. `isShared` branches link nothing. */
 export function linksOf(turn: Turn, isShared: (branch: string) => boolean): number[] {
   const { subjects, acts, branch, typed, steps, session } = turn;
   const branches = [branch, ...acts.flatMap((act) => [act.on, act.branch])].filter((name) => name && !isShared(name));
@@ -28,7 +28,7 @@ interface Needed {
   readonly dormant: number[];
 }
 
-/** Those of the watched sessions' pieces, of the latest pieces and of `open` runs, each with the whole of its runs. */
+/** The sessions of the watched sessions' pieces, of the latest pieces and of `open` runs, with all of their runs. */
 export function sessionsNeeded(
   draft: Draft,
   runs: readonly Run[],

@@ -26,7 +26,7 @@ function actsBeforeEditing({ acts }: Turn): readonly Act[] {
   return first < 0 ? acts : acts.slice(0, first);
 }
 
-/** These may as well be about old code. */
+/** A weak signal may just as well be about old code. */
 export const isWeak = (signal: Signal): boolean => signal === "fault-named" || signal === "failure-pasted";
 
 /** A commit that is made again under the same subject was refused, though a pipe or the background may hide that. */
@@ -39,7 +39,7 @@ function isCommitRefused(turn: Turn): boolean {
   );
 }
 
-/** The surest, if there are several. */
+/** The turn's signal of rework. Of several, the surest. */
 export function signalOf(turn: Turn): Inferred | undefined {
   const met = (kind: Act["kind"]): boolean => actsBeforeEditing(turn).some((act) => act.kind === kind);
   // A prompt that turns to something else says nothing of the work before it.

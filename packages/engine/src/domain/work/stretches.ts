@@ -16,13 +16,13 @@ export const ownBranchOf = ({ branches }: Trail, common: Common): string | undef
 interface Request {
   readonly turn: Turn;
   readonly lead: readonly Turn[];
-  /** The branch of its own that the stretch has, and whether the turn works on another. */
+  /** The stretch's own branch, and whether the turn works on another. */
   readonly before: string | undefined;
   readonly hasMoved: boolean;
   readonly isOnOwn: boolean;
 }
 
-/** What branches, subjects and doors say. Undefined if they say nothing. */
+/** Whether branches, subjects and doors show other work. Undefined if they show nothing. */
 function byEvidence(stretch: Trail, { turn, before, hasMoved, isOnOwn }: Request): boolean | undefined {
   if (hasMoved && isOnOwn && edits(turn) && stretch.isDelivered) return true;
   const subjects = compareSubjects(
@@ -62,7 +62,7 @@ function isOtherWork(stretch: Trail, lead: readonly Turn[], turn: Turn, common: 
 
 const isTalk = (turn: Turn): boolean => !works(turn) && turn.steps.length + turn.subjects.length === 0 && !turn.plan;
 
-/** `turns` are one session's. */
+/** Cuts the turns of one session into stretches. */
 export function stretchesOf(turns: readonly Turn[], common: Common): Trail[] {
   let current = new Trail();
   let lead = [] as Turn[];

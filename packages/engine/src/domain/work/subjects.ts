@@ -17,7 +17,7 @@ const PLAN_FOLDER =
 /** Many frameworks give each feature a name, and take it as their commands' first argument. */
 const SLUG = /^[a-z\d]+(?:-[a-z\d]+)*-[a-z][a-z\d]*(?=\s|$)/;
 const NUMBERED = /^\d+[-_.]/;
-/** Each piece that has a folder has files of these names in it. Without one, they are used again and again. */
+/** File names that say nothing alone: they either stand in a piece's own folder, or are reused for every piece. */
 const GENERIC =
   /^(?:[\d._-]*)(?:plan|spec|design|tasks?|todos?|requirements|proposal|research|readme|index|notes|state|status|roadmap|summary|context|progress|scope|check|review|verification|template)$/i;
 const PART = /[-_.](?:design|plan|spec|implementation|impl|tasks|review|notes)$/i;
@@ -78,7 +78,7 @@ export function subjectsOf(turn: TurnRecord, entersStep: boolean): Subject[] {
 
 export const keyOf = ({ kind, name }: Subject): string => `${kind} ${name}`;
 
-/** The same subject settles it. Failing that, two of one kind are two pieces. */
+/** One subject in common means the same piece. Otherwise, two subjects of one kind mean two pieces. */
 export function compareSubjects(
   known: ReadonlyMap<string, Subject>,
   others: readonly Subject[],

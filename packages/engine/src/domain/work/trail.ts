@@ -7,12 +7,12 @@ export class Trail {
   readonly turns: Turn[] = [];
   readonly subjects = new Map<string, Subject>();
   readonly files = new Set<string>();
-  /** Those that it changed or delivered something on, the latest last. */
+  /** The branches that the turns changed or delivered something on, the latest last. */
   readonly branches = new Set<string>();
-  /** Whether all that it changed has been committed. */
+  /** Whether all that the turns changed has been committed. */
   isDelivered = false;
   step: StepRef | undefined;
-  /** The arguments of the doors that it went through. */
+  /** The arguments of the doors that the turns went through. */
   readonly args = new Set<string>();
   endedAt: number | null = null;
 

@@ -12,14 +12,14 @@ import { type Subject, subjectsOf } from "./subjects.ts";
 export interface Turn extends TurnRecord {
   readonly session: PlacedTrack;
   readonly index: number;
-  /** Its place among the project's turns, in the order of time. */
+  /** The turn's place among the project's turns, in the order of time. */
   readonly rank: number;
   /** The steps of declared workflows that it entered. */
   readonly steps: readonly StepRef[];
   readonly subjects: readonly Subject[];
 }
 
-/** Across sessions by time; within one by position, even where its clock stepped back. */
+/** Orders turns by time across sessions, and by position within one, even where its clock stepped back. */
 export function turnsOf(sessions: readonly PlacedTrack[], workflows: WorkflowHistory): Turn[] {
   const timed = sessions.flatMap((session) => {
     const entered = session.turns.map((): StepRef[] => []);
@@ -56,7 +56,7 @@ export const edits = ({ files }: TurnRecord): boolean => files.length > 0;
 export const isDelivery = ({ kind, failed }: Act): boolean =>
   !failed && (kind === "commit" || kind === "push" || kind === "open-pull-request");
 
-/** Whether it changed or delivered anything. */
+/** Whether the turn changed or delivered anything. */
 export const works = (turn: TurnRecord): boolean => edits(turn) || turn.acts.some(isDelivery);
 
 /** A turn can start on a stale branch and end on the trunk. Its work is where it last changed or delivered something. */

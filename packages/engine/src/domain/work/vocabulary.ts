@@ -1,6 +1,6 @@
 // The causes and signals of rework, and the ways a piece of work can end. Programs rely on these names.
 
-/** `return` is a workflow's. The others are inferred. */
+/** `return` comes from a workflow. The other causes are inferred. */
 export const CAUSES = ["review", "check", "correction", "return"] as const;
 export type Cause = (typeof CAUSES)[number];
 

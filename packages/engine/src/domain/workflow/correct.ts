@@ -5,7 +5,7 @@ import type { Corrections, Door, Extras, Fixes, Step, StepSignal, Transition, Wo
 
 export type Changes = Pick<Corrections, "fixes" | "extras">;
 
-/** A step to be, and the steps that it is made of. */
+/** A corrected step, and the original steps that it is made of. */
 interface Slot {
   readonly name: string;
   readonly parts: readonly Step[];
@@ -51,10 +51,7 @@ function stepOf({ name, parts, signals }: Slot, order: number): Step {
   const [first] = parts;
   const [command = ""] = signals.flatMap((signal) => ("command" in signal ? [signal.command] : []));
   const also = unique(parts.flatMap((part) => part.also ?? []));
-  const agents = groupBy(
-    parts.flatMap((part) => part.agents),
-    (agent) => agent.name,
-  );
+  const agents = parts.flatMap((part) => part.agents);
   return {
     ...first,
     name,
@@ -62,7 +59,7 @@ function stepOf({ name, parts, signals }: Slot, order: number): Step {
     order,
     description: first?.description ?? "",
     path: first?.path ?? "",
-    agents: [...agents.values()].flatMap((same) => same.slice(0, 1)),
+    agents: agents.filter((agent, index) => agents.findIndex((one) => one.name === agent.name) === index),
     reads: unique(parts.flatMap(({ reads }) => reads)),
     writes: unique(parts.flatMap(({ writes }) => writes)),
     ...(also.length > 0 && { also }),
@@ -122,7 +119,7 @@ function transitionsOf(
     const to = orders.get(way.to);
     return from === undefined || to === undefined ? [] : [{ ...way, back: to < from || (way.back && to === from) }];
   });
-  // Of the ways that now have the same ends, the one that says most stands for all.
+  // Of the ways that now have the same ends, the most detailed one is kept.
   return [...groupBy(ways, ({ from, to }) => JSON.stringify([from, to])).values()].flatMap((same) => {
     const checked = same.filter(({ checker }) => checker !== undefined);
     const fullest = sortedBy(same, ({ max, condition }) => [Number(max === null), Number(condition === null)]);
@@ -144,7 +141,7 @@ export function correct(workflow: Workflow, { fixes, extras }: Changes): Workflo
   const names = new Map(slots.flatMap(({ name, parts }) => parts.map((part) => [part.name, name] as const)));
   const renamed = (list: readonly string[]): string[] => unique(list.flatMap((name) => names.get(name) ?? []));
   const isRemoved = (name: string): boolean => !!fixes.removed?.includes(name);
-  // An entry is none once a step that was not before it is.
+  // A door stops being an entry once a step has been moved in front of it.
   const isOvertaken = ({ enters: [entry = ""] }: Door): boolean => {
     const earlier = (list: readonly Step[], name: string | undefined): string[] =>
       list.filter((step) => step.order < (list.find((one) => one.name === name)?.order ?? 0)).map((step) => step.name);
@@ -178,7 +175,8 @@ export function correctAll(
   corrections: readonly Corrections[],
 ): { readonly followed: Workflow[]; readonly dismissed: Workflow[] } {
   const paired = pair(workflows.map(identityOf), corrections);
-  const [followed, dismissed]: [Workflow[], Workflow[]] = [[], []];
+  const followed: Workflow[] = [];
+  const dismissed: Workflow[] = [];
   workflows.forEach((workflow, index) => {
     const own = corrections[paired[index] ?? -1];
     (own?.fixes.dismissed ? dismissed : followed).push(

@@ -117,12 +117,10 @@ class Draft {
   }
 
   max(start: string, end: string, max: number | null): void {
-    const first = this.#step(start);
-    const last = this.#step(end);
-    const from = first.name;
-    const to = last.name;
+    const { name: from, order: fromOrder } = this.#step(start);
+    const { name: to, order: toOrder } = this.#step(end);
     const isThis = (way: { from: string; to: string }): boolean => way.from === from && way.to === to;
-    if (last.order >= first.order && from !== to && !this.#now.transitions.some((way) => isThis(way) && way.back))
+    if (toOrder >= fromOrder && from !== to && !this.#now.transitions.some((way) => isThis(way) && way.back))
       throw new Error(
         `"${from}" to "${to}" does not go back, and only a return has a maximum. Give the later step first.`,
       );
@@ -159,7 +157,7 @@ class Draft {
     };
   }
 
-  /** Every step, since the desktop app puts an unlisted one last. Rows for steps that only history has are kept. */
+  /** Lists every step, since the desktop app puts an unlisted one last. Steps that only history has keep their rows. */
   #listed(): Row[] {
     if (this.#rows) return this.#rows;
     const { steps: fixed = [] } = this.#fixes;
@@ -176,7 +174,7 @@ class Draft {
       else at = index + 1;
     }
     this.#rows = rows;
-    return this.#rows;
+    return rows;
   }
 
   #step(wanted: string): Step {
@@ -207,7 +205,7 @@ class Draft {
     if (row.from.length + row.signals.length === 0) row.signals = [{ command: `/${row.name}` }];
   }
 
-  /** A signal stands for one step. */
+  /** Gives a signal to one step, and takes it from any other. */
   #give(row: Row, signal: StepSignal): void {
     for (const other of this.#listed()) {
       if (other !== row) other.signals = other.signals.filter((one) => !isSameSignal(one, signal));

@@ -1,9 +1,11 @@
 // A workflow made quick to ask: which step a door enters, and which steps mention a sub-agent or a file.
+
 import picomatch from "picomatch/posix.js";
+import { getOrCreate } from "../../base/collections.ts";
 import { digest } from "../../base/text/hash.ts";
 import type { Step, Transition, Workflow } from "./schema.ts";
 
-/** Something less than a door that may still show where an agent is. */
+/** A sub-agent or a file that may show where an agent is, though less surely than a door. */
 export type Signal = { readonly agent: string } | { readonly file: string };
 
 /** One name for the spellings that harnesses give a door: `/gsd:plan`, `$gsd-plan`, `gsd.plan`. */
@@ -100,7 +102,7 @@ export class WorkflowGraph {
     return doors.length === 0 || doors.some(({ role }) => role !== "other");
   }
 
-  /** Whether a piece of work starts in the step. What only prepares for the entry comes before it, and is none. */
+  /** Whether a piece of work starts in the step. A step that only prepares for the entry is not one. */
   isEntry(step: Step): boolean {
     const entries = entrySteps(this.workflow);
     const isPrepared = entries.some((name) => (this.step(name)?.order ?? 0) > 0);
@@ -119,16 +121,14 @@ export class WorkflowGraph {
     );
   }
 
-  /** The path has forward slashes. */
+  /** `path` must have forward slashes. */
   isStateFile(path: string): boolean {
     return this.#stateFiles.some(({ matches }) => matches(path));
   }
 
   stepsMentioning(signal: Signal): readonly Step[] {
     const key = "agent" in signal ? `agent ${signal.agent}` : `file ${signal.file}`;
-    const steps = this.#mentions.get(key) ?? this.#findMentions(signal);
-    this.#mentions.set(key, steps);
-    return steps;
+    return getOrCreate(this.#mentions, key, () => this.#findMentions(signal));
   }
 
   #findMentions(signal: Signal): Step[] {

@@ -11,7 +11,7 @@ export class WorkflowHistory {
   readonly #periods: readonly { readonly since: number; readonly graphs: readonly WorkflowGraph[] }[];
   readonly #versions = new Map<string, WorkflowGraph>([[PLAN_MODE.version, PLAN_MODE]]);
 
-  /** The readings come oldest first. The corrections apply to them all. */
+  /** `readings` come oldest first. The corrections apply to them all. */
   constructor(
     readings: readonly { readonly since: number; readonly workflows: readonly Workflow[] }[],
     corrections: readonly Corrections[] = [],

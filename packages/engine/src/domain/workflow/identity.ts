@@ -8,7 +8,7 @@ interface Identity {
   readonly marks: readonly string[];
 }
 
-/** Its marks are its doors, or its prompt, each with its repository. */
+/** A workflow's marks are its doors, or its prompt, each with its repository. */
 export function identityOf({ id, repo, doors, steps, promptLoop }: Workflow): Identity {
   const names = promptLoop ? [promptLoop.prompt] : (doors.length > 0 ? doors : steps).map(({ name }) => doorKey(name));
   return { id, marks: [...new Set(names)].sort().map((name) => `${repo}|${name}`) };
@@ -24,7 +24,7 @@ export function likeness(a: Identity, b: Identity): number {
   return shared * 2 > fewer && (shared > 1 || more === 1) ? shared / more : 0;
 }
 
-/** For each on the left, the index of its likest on the right. None is given twice. */
+/** For each identity on the left, the index of the most alike on the right. No index is used twice. */
 export function pair(left: readonly Identity[], right: readonly Identity[]): (number | undefined)[] {
   const candidates = left.flatMap((a, from) =>
     right.map((b, to) => ({ from, to, score: likeness(a, b) })).filter(({ score }) => score > 0),

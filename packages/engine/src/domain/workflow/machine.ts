@@ -17,7 +17,7 @@ export interface Passage {
 }
 
 interface Visit {
-  /** Its rank among the run's stays. */
+  /** The visit's position among the run's stays. */
   readonly number: number;
   readonly phase: number | undefined;
 }

@@ -15,7 +15,7 @@ export const Door = Schema.Struct({
 });
 export type Door = typeof Door.Type;
 
-/** What a person says shows that an agent is in a step. */
+/** A command, a sub-agent or a file that, according to a person, shows that an agent is in a step. */
 export const StepSignal = Schema.Union([
   Schema.Struct({ command: Schema.NonEmptyString }),
   Schema.Struct({ agent: Schema.NonEmptyString }),
@@ -33,7 +33,7 @@ export const Step = Schema.Struct({
   agents: Schema.Array(Schema.Struct({ name: Schema.String, path: Text, description: Schema.String })),
   reads: Names,
   writes: Names,
-  /** The desktop app's model added it. */
+  /** The desktop app's model added this step. */
   guessed: Schema.optionalKey(Schema.Boolean),
   /** Other names of its door. */
   also: Schema.optionalKey(Names),
@@ -68,7 +68,7 @@ export const PromptLoop = Schema.Struct({
   /** The prompt's numbered instructions, and the ways back among them. */
   steps: Schema.optionalKey(Schema.Array(Schema.Struct({ n: Schema.Natural, text: Schema.String }))),
   returns: Schema.optionalKey(Schema.Array(Transition)),
-  /** Of the prompt file's text: a turn with the same one is a turn of the loop. */
+  /** The fingerprint of the prompt file's text. A turn with the same one is a turn of the loop. */
   fingerprint: Schema.String,
   maxTurns: Schema.NullOr(Schema.Natural),
 });
@@ -106,7 +106,7 @@ export type Fixes = typeof Fixes.Type;
 
 const Ends = { from: Schema.String, to: Schema.String };
 
-/** The corrections that it cannot hold. They name steps as `fixes` leaves them. */
+/** The corrections that the shared format cannot hold. They name steps as `fixes` leaves them. */
 export const Extras = Schema.Struct({
   links: Schema.optionalKey(Schema.Array(Schema.Struct(Ends))),
   maxima: Schema.optionalKey(Schema.Array(Schema.Struct({ ...Ends, max: Schema.NullOr(Schema.Natural) }))),

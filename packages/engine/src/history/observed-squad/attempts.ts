@@ -1,30 +1,28 @@
-// The attempts, strikes and changes of plan that a hand-kept registry tells of, as squad events.
+// Turns the attempts, strikes and changes of plan in a hand-kept registry into squad events.
 
 import { taskCalled } from "../../domain/squad/stand-ins.ts";
 import { attemptOf, holderOf, type SquadMember, strikesOn, type TaskState } from "../../domain/squad/state.ts";
 import type { Hearing } from "../../projections/squad/findings.ts";
-import type { KeptRegistry, Papers } from "./papers.ts";
+import type { Papers } from "./papers.ts";
 import { changesPlan, type StrikePhrase, strikeIn, triesAgain, wordsIn } from "./phrases.ts";
-import { type Entry, LOG } from "./timeline.ts";
+import type { Entry } from "./timeline.ts";
 
 const UNNAMED = "an unnamed task";
 const MAX_UNLOGGED = 3;
 
 export class Attempts {
   readonly #hearing: Hearing;
-  readonly #registry: KeptRegistry;
-  readonly #log: readonly Entry[];
+  readonly #papers: Papers;
   /** The task that each teammate was last said to be on, and how many strikes it has had in all. */
   readonly #current = new Map<string, string>();
   readonly #struck = new Map<string, number>();
 
-  constructor(hearing: Hearing, { timeline, registry }: Papers) {
-    this.#registry = registry;
+  constructor(hearing: Hearing, papers: Papers) {
+    this.#papers = papers;
     this.#hearing = hearing;
-    this.#log = timeline.filter(({ file }) => file === LOG);
   }
 
-  /** False if the line tells of a strike, and not whose. */
+  /** Returns false if the line records a strike but names no teammate. */
   hearDecision(entry: Entry): boolean {
     const strike = strikeIn(entry.text);
     const [task] = this.#tasksIn(entry.text);
@@ -41,7 +39,7 @@ export class Attempts {
     if (task !== undefined && this.#hearing.squad.tasks.get(task)?.task.owner === name) this.#current.set(name, task);
     if (changesPlan(entry.text)) return this.#changePlan(entry, name);
     // Within one minute, nothing tells whether the lead's change of plan came first.
-    if (triesAgain(entry.text) && !this.#log.some(({ at, text }) => at === entry.at && changesPlan(text)))
+    if (triesAgain(entry.text) && !this.#papers.log.some(({ at, text }) => at === entry.at && changesPlan(text)))
       this.#attempt(entry, name, task ?? this.#taskOf(name));
   }
 
@@ -70,7 +68,7 @@ export class Attempts {
 
   /** A first strike often leaves the task to be named by the second. */
   #taskOfNextStrike(entry: Entry, name: string, number: number): string | undefined {
-    for (const later of this.#log) {
+    for (const later of this.#papers.log) {
       const strike = later.line > entry.line ? strikeIn(later.text) : undefined;
       if (!strike || this.#subjectOf(later, strike.index) !== name) continue;
       if ((strike.number ?? 0) <= number) return undefined;
@@ -96,7 +94,7 @@ export class Attempts {
     const [, member] = this.#assign(entry.at, name, subject) ?? [];
     if (!member) return;
     const move = { type: "turn-asked", agent: member.id, purpose: "work", subject, text: "", messages: [] } as const;
-    this.#hearing.play(entry.at, move, { file: this.#registry.pathOf(entry.file), line: entry.line });
+    this.#hearing.play(entry.at, move, this.#papers.evidence(entry.file, entry.line));
   }
 
   #strike(entry: Entry, name: string, { number, reason: given, isNewApproach }: StrikePhrase, named?: string): void {
@@ -123,7 +121,7 @@ export class Attempts {
     }
   }
 
-  /** It is to the tasks that the line names, else to the teammate's, else to all. */
+  /** A change of plan applies to the tasks that the line names, else to the teammate's, else to all. */
   #changePlan(entry: Entry, name: string | null | undefined): void {
     const named = this.#tasksIn(entry.text);
     for (const state of this.#hearing.squad.tasks.values()) {

@@ -12,7 +12,7 @@ const OWN = /^[\s>*_`+•-]*OWNS?[*_`]*\s*:(?:\*\*(?=\s|$))?(.*)$/i;
 const NEXT_LABEL = /^\s*(?:#|```|$)|^[\s>*_`+•-]*[A-Z][A-Za-z -]{2,20}[*_`]*:(?![\\/])/;
 const NOTHING = /^\W*(?:nothing|none|no|n\/a|read[- ]only)(?![\w./-]*[./]\w)\b/i;
 const EXCEPTION = /\b(?:except|excluding|other than|apart from|but not|minus)\s|\(not\s/i;
-/** Every teammate may write there. */
+/** The registry's own files, which every teammate may write. */
 const REGISTRY = /^(?:\.escouade|handoffs|charters)(?:\/|$)|^(?:inbox|msg-log|log|tasks|roster|mission)\.md$/;
 const isPath = (word: string): boolean =>
   /[*/]|\.\w/.test(word) && !/^(?:e\.g|i\.e|and\/or|n\/a|read\/write)$/i.test(word);
@@ -26,10 +26,11 @@ function globOf(word: string): string {
 const itemsOf = (text: string): string[] => text.match(/(?:\{[^{}]*\}|\([^()]*\)|`[^`]*`|[^,;·\n])+/g) ?? [];
 
 export function ownedIn(text: string): Owned {
-  const [globs, unread]: [string[], string[]] = [[], []];
+  const globs: string[] = [];
+  const unread: string[] = [];
   for (const line of NOTHING.test(text) ? [] : text.split("\n")) {
     const items = itemsOf(line.replace(/^\s*[-*+•]\s+/, "").split(/\s[—–]\s|\s--?\s/)[0] ?? "");
-    // An exception may be to any item before it.
+    // An exception may apply to any item before it, so the whole line is left unread.
     if (EXCEPTION.test(line)) unread.push(line.trim());
     else
       for (const item of items) {
@@ -47,7 +48,7 @@ export function ownedIn(text: string): Owned {
   return { globs: globs.filter((glob) => !REGISTRY.test(glob)), unread };
 }
 
-/** Undefined if the charter has no such line. The list may go on over the lines below it. */
+/** Undefined if the charter has no `OWN:` line. The list may go on over the lines below it. */
 export function ownedByCharter(charter: string): (Owned & { readonly line: number }) | undefined {
   const lines = linesOf(charter);
   const first = lines.findIndex((line) => OWN.test(line));

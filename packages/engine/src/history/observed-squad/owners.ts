@@ -1,4 +1,4 @@
-// Who owned what in a hand-kept registry: by the charters of those who served, and by what the log moved since.
+// Who owned what in a hand-kept registry, according to the charters and to later changes in the log.
 import type { RosterRow } from "../../project-files/registry/roster-table.ts";
 import type { Evidence, Hearing } from "../../projections/squad/findings.ts";
 import { ownedByCharter, ownedIn } from "./owned.ts";
@@ -39,20 +39,21 @@ export class Owners {
   }
 
   hearDecision({ text, line }: Entry): void {
-    const [[, heir = "", list] = [], [, before, after] = []] = [GRANT.exec(text) ?? [], RELEASE.exec(text) ?? []];
+    const [, heir = "", list] = GRANT.exec(text) ?? [];
+    const [, before, after] = RELEASE.exec(text) ?? [];
     const [, chartered] = /\bcharters?[ /](\S+?)-v\d+\b/i.exec(text) ?? [];
     const name = wordsIn(list === undefined ? (before ?? after ?? "") : heir)[0]?.word;
     if (chartered !== undefined) this.#moved.delete(chartered.toLowerCase());
     const rows = this.#papers.roster.filter((row) => row.name === name);
     if (name === undefined || rows.length === 0) return;
     if (list !== undefined) {
-      const claim = { owns: ownedIn(list).globs, evidence: { file: this.#papers.registry.pathOf(LOG), line } };
+      const claim = { owns: ownedIn(list).globs, evidence: this.#papers.evidence(LOG, line) };
       this.#moved.set(name, claim);
       if (this.#hearing.squad.seats.has(name)) this.#changes.set(name, claim);
     } else if (rows.every(({ status }) => status === "stopped" || status === "retired")) this.release(name);
   }
 
-  /** The order of a minute's changes is the writer's whim, so all give up their files before any takes one. */
+  /** Changes within one minute are logged in any order, so all teammates give up their files before any takes one. */
   settle(at: number): void {
     for (const name of this.#changes.keys()) this.#hearing.play(at, { type: "ownership-set", name, owns: [] });
     for (const [name, { owns, evidence }] of this.#changes)
@@ -86,6 +87,6 @@ export class Owners {
         papers.warn(file, owned?.line ?? 1, `"${item}" is no plain path or glob, and is not compared.`);
     }
     this.#chartersRead.add(file);
-    return { owns: owned?.globs ?? [], evidence: { file: papers.registry.pathOf(file), line: owned?.line ?? 1 } };
+    return { owns: owned?.globs ?? [], evidence: papers.evidence(file, owned?.line ?? 1) };
   }
 }

@@ -1,4 +1,4 @@
-// A hand-kept registry's files, read as far as they are clear. All that is not is listed.
+// Parses a hand-kept registry's files, with a warning for whatever cannot be understood.
 
 import { sortedBy } from "../../base/collections.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
@@ -13,6 +13,7 @@ import {
 } from "../../project-files/mission/markdown.ts";
 import { type Line, readLine, readLines, type UnreadLine } from "../../project-files/registry/lines.ts";
 import { type RosterRow, readRoster } from "../../project-files/registry/roster-table.ts";
+import type { Evidence } from "../../projections/squad/findings.ts";
 import { mentions, wordsIn } from "./phrases.ts";
 import { type Entry, INBOX, LOG, type Sheet, TALLY, timelineOf } from "./timeline.ts";
 
@@ -23,7 +24,7 @@ export const REPORT = "AAR.md";
 export const CHARTER = /^charters\/(.+?)(?:[-_ .]v(\d+))?\.md$/i;
 
 const MAX_LISTED = 20;
-/** What a line has to say comes before any output that was pasted into it. */
+/** Lines are cut at this length. What a line has to say comes before any output that was pasted into it. */
 const MAX_TEXT = 2000;
 const LEADS = new Set([LEAD, "main", "person", "user", "human"]);
 /** What a missing file keeps from being judged. */
@@ -40,7 +41,7 @@ export interface KeptRegistry {
   readonly folder: string;
   readonly project: string | null;
   readonly isArchived: boolean;
-  /** Each file's text, by its path from the folder. Null if it could not be read, which has been told. */
+  /** Each file's text, by its path from the folder. Null if it could not be read, which already has a warning. */
   readonly files: ReadonlyMap<string, string | null>;
   pathOf(file: string): string;
 }
@@ -50,9 +51,11 @@ export class Papers {
   readonly mission: WrittenMission;
   readonly name: string | null;
   readonly tasks: readonly WrittenTask[];
-  /** With a row that stands in for each agent that only the other files show. Names are in lower case. */
+  /** The roster, plus a stand-in row for each agent that only the other files show. Names are in lower case. */
   readonly roster: readonly RosterRow[];
   readonly timeline: readonly Entry[];
+  /** The timeline's entries from the lead's log. */
+  readonly log: readonly Entry[];
   readonly registry: KeptRegistry;
 
   constructor(registry: KeptRegistry) {
@@ -73,10 +76,15 @@ export class Papers {
     const sheets = [TALLY, INBOX, LOG].map((file) => this.#sheetOf(file, rows));
     this.roster = [...rows, ...this.#strangersIn(sheets, rows)];
     this.timeline = timelineOf([...sheets, ...rows.flatMap(retirementIn)]);
+    this.log = this.timeline.filter(({ file }) => file === LOG);
   }
 
   textOf(file: string): string {
     return this.registry.files.get(file) ?? "";
+  }
+
+  evidence(file: string, line: number): Evidence {
+    return { file: this.registry.pathOf(file), line };
   }
 
   warn(file: string, line: number, problem: string): void {
@@ -117,7 +125,8 @@ export class Papers {
 
   #sheetOf(file: string, rows: readonly RosterRow[]): Sheet {
     const { entries, unread } = readLines(this.textOf(file));
-    const [lines, rest]: [Line[], UnreadLine[]] = [[], []];
+    const lines: Line[] = [];
+    const rest: UnreadLine[] = [];
     // With no time and no known writer, `Note: …` is prose. In the log, `state: …` is the lead's.
     for (const entry of entries)
       if (entry.time !== null || isLead(entry.from) || rowsNamedBy(entry.from, rows)[0] || entry.from === "state")
@@ -129,12 +138,9 @@ export class Papers {
       if (signed) lines.push({ ...signed, line });
       else rest.push({ line, text });
     }
-    this.#list(
-      file,
-      sortedBy(rest, ({ line }) => [line]),
-    );
+    this.#list(file, inLineOrder(rest));
     const shortened = lines.map((one) => ({ ...one, text: one.text.slice(0, MAX_TEXT) }));
-    return { file, lines: sortedBy(shortened, ({ line }) => [line]) };
+    return { file, lines: inLineOrder(shortened) };
   }
 
   #strangersIn(sheets: readonly Sheet[], rows: readonly RosterRow[]): RosterRow[] {
@@ -149,6 +155,8 @@ export class Papers {
     return [...strangers.values()];
   }
 }
+
+const inLineOrder = <One extends { readonly line: number }>(all: readonly One[]) => sortedBy(all, ({ line }) => [line]);
 
 export const isLead = (who: string): boolean => LEADS.has(who.toLowerCase());
 

@@ -45,12 +45,12 @@ function affirmed(text: string, wording: RegExp): RegExpExecArray | undefined {
 }
 
 export interface StrikePhrase {
-  /** Where in the line it is. */
+  /** Where in the line the phrase begins. */
   readonly index: number;
-  /** Which one it is said to be. */
+  /** The strike's number, if the line gives one. */
   readonly number: number | null;
   readonly reason: string;
-  /** What failed was something new. */
+  /** Whether the attempt that failed was a new approach. */
   readonly isNewApproach: boolean;
 }
 

@@ -1,4 +1,4 @@
-// The life of a squad whose registry a model kept by hand, as squad events.
+// Replays a registry that a model kept by hand, as squad events.
 
 import { groupBy } from "../../base/collections.ts";
 import { digest } from "../../base/text/hash.ts";
@@ -7,7 +7,7 @@ import { holderOf, isServing, LEAD } from "../../domain/squad/state.ts";
 import type { RosterRow } from "../../project-files/registry/roster-table.ts";
 import { pointsUnder } from "../../project-files/registry/sections.ts";
 import type { SquadView } from "../../projections/documents/squad.ts";
-import { type Evidence, Hearing, type SquadReplay } from "../../projections/squad/findings.ts";
+import { Hearing, type SquadReplay } from "../../projections/squad/findings.ts";
 import { Attempts } from "./attempts.ts";
 import { Owners } from "./owners.ts";
 import { isLead, type KeptRegistry, MISSION, Papers, REPORT, ROSTER, rowsNamedBy } from "./papers.ts";
@@ -37,7 +37,6 @@ class RegistryHearing {
   readonly #attempts: Attempts;
   readonly #owners: Owners;
   readonly #services: readonly Service[];
-  readonly #log: readonly Entry[];
 
   constructor(papers: Papers, fallbackName: string) {
     const { registry, name, tasks, timeline, roster } = papers;
@@ -53,7 +52,6 @@ class RegistryHearing {
     this.#attempts = new Attempts(this.#hearing, papers);
     this.#owners = new Owners(this.#hearing, papers);
     this.#services = servicesOf(roster, timeline);
-    this.#log = timeline.filter(({ file }) => file === LOG);
   }
 
   hear(): SquadReplay {
@@ -63,7 +61,7 @@ class RegistryHearing {
     const joining = groupBy(this.#services, ({ joins }) => joins);
     const leaving = groupBy(this.#services, ({ leaves }) => leaves);
     // `mission.md` has only the last budget, which says nothing of the time before it was amended.
-    const amended = this.#log.findLast(({ text }) => /^mission amended\b/i.test(text));
+    const amended = this.#papers.log.findLast(({ text }) => /^mission amended\b/i.test(text));
     const messages = this.#papers.mission.budget?.messages ?? DEFAULT_MESSAGES;
     this.#hearing.amend(start, { budget: { usd: null, messages: amended ? Number.POSITIVE_INFINITY : messages } });
     for (let position = 0; position <= timeline.length; position++) {
@@ -76,10 +74,8 @@ class RegistryHearing {
       if (timeline[position + 1]?.at !== at) this.#owners.settle(at);
     }
     this.#conclude(end);
-    const heard = this.#hearing.close(
-      { source: "registry", project: registry.project, folder: registry.folder },
-      warnings,
-    );
+    const { project, folder } = registry;
+    const heard = this.#hearing.close({ source: "registry", project, folder }, warnings);
     return { ...heard, view: this.#asWritten(heard.view) };
   }
 
@@ -148,7 +144,7 @@ class RegistryHearing {
       const all = rows.map(({ id }) => members.get(id));
       // Mail for a codename in rotation waits for the successor, even one that never came.
       const isAwaited = (): boolean =>
-        !mentions(one, last?.id ?? "") && this.#log.some(({ text }) => ROTATING.exec(text)?.[1] === last?.name);
+        !mentions(one, last?.id ?? "") && this.#papers.log.some(({ text }) => ROTATING.exec(text)?.[1] === last?.name);
       return last && all.every((member) => member && !isServing(member)) && !isAwaited() ? last : [];
     })[0];
   }
@@ -165,14 +161,14 @@ class RegistryHearing {
         type: "message-sent",
         message: `${file}:${line}`,
         from,
-        // A leaver's last words may well be logged after its retirement.
+        // No agent id, since an agent's last message may well be logged after its retirement.
         fromAgent: null,
         to: isToLead ? LEAD : to,
         toAgent: this.#retiredIn(to)?.id ?? null,
         text,
         kind: isToLead ? kindOf(text) : "note",
       },
-      this.#evidence(file, line),
+      this.#papers.evidence(file, line),
     );
     if (sender && file === INBOX) this.#attempts.hearReport(entry, from);
   }
@@ -196,17 +192,18 @@ class RegistryHearing {
 
     const { isArchived, files } = papers.registry;
     const [outcome = ""] = pointsUnder(papers.textOf(REPORT), /^outcome/i);
-    const aborted = tellsAbort(outcome) || this.#log.some(({ from, text }) => isLead(from) && tellsAbort(text));
-    if (!isArchived && !files.has(REPORT) && !this.#log.some(({ text }) => tellsDissolve(text)) && !aborted) return;
+    const aborted = tellsAbort(outcome) || this.#papers.log.some(({ from, text }) => isLead(from) && tellsAbort(text));
+    if (!isArchived && !files.has(REPORT) && !this.#papers.log.some(({ text }) => tellsDissolve(text)) && !aborted)
+      return;
     if (criteria.length === 0 && files.has(MISSION))
       papers.warn(MISSION, 1, "it has no exit criteria to judge the dissolve by.");
     const unmet = criteria.find(({ isChecked }) => isChecked === false);
-    hearing.play(at, { type: "dissolve-begun", aborted, reason: null }, this.#evidence(MISSION, unmet?.line ?? 1));
+    hearing.play(
+      at,
+      { type: "dissolve-begun", aborted, reason: null },
+      this.#papers.evidence(MISSION, unmet?.line ?? 1),
+    );
     if (isArchived) hearing.play(at, { type: "squad-archived" });
-  }
-
-  #evidence(file: string, line: number): Evidence {
-    return { file: this.#papers.registry.pathOf(file), line };
   }
 
   /** The mission, the roster and the task list say more than their events can. */
@@ -217,7 +214,7 @@ class RegistryHearing {
     const criteria = criteriaOf(this.#papers);
     return {
       ...view,
-      // Until the end, an empty box is only one that nobody has got to.
+      // Until the squad has ended, an empty box only means that nobody has got to it.
       criteria: isOver ? criteria : criteria.map((one) => ({ ...one, met: one.met || null })),
       outcome: view.outcome === "complete" && criteria.some(({ met }) => met === null) ? "unverified" : view.outcome,
       roster: view.roster.map((member, index) => {

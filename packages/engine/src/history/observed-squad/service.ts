@@ -4,7 +4,7 @@ import type { RosterRow } from "../../project-files/registry/roster-table.ts";
 import { mentions, tellsDeparture } from "./phrases.ts";
 import { type Entry, INBOX, TALLY } from "./timeline.ts";
 
-/** Its positions are in the timeline, and the timeline's length stands for some time before the end. */
+/** `joins` and `leaves` are positions in the timeline. Its length stands for some time before the end. */
 export interface Service {
   readonly row: RosterRow;
   readonly joins: number;
@@ -16,7 +16,7 @@ export interface Service {
 const said = ({ from, to, text }: Entry): string => `${from} ${to ?? ""} ${text}`;
 const isDecision = ({ file }: Entry): boolean => file !== TALLY && file !== INBOX;
 
-/** Whether a clause tells that this one left, and does not name it as the one that came. */
+/** Whether a clause says that `who` left, and does not name it as the successor. */
 function retires({ text }: Entry, who: string): boolean {
   return text.split(/[;.] /).some((clause) => {
     const before = clause.slice(0, clause.toLowerCase().indexOf(who.toLowerCase()));

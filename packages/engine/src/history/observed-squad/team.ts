@@ -1,4 +1,4 @@
-// The life of a harness's own team, as squad events. Its task list is all that says what it was to do.
+// Replays a harness's own team as squad events. Only its task list says what it was meant to do.
 import { posix } from "node:path";
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { exactCost, type PriceList } from "../../domain/money/rates.ts";
@@ -45,7 +45,7 @@ function deedsIn(session: TeamSession): Deed[] {
   });
 }
 
-/** A session can lead one team after another. Each has what was done since the one before ended. */
+/** A session can lead one team after another. Each team gets what was done since the one before it ended. */
 function deedsOf({ name, sessions }: Team): Deed[] {
   const all = sortedBy(sessions.flatMap(deedsIn), ({ at }) => [at]);
   const spawns = all.flatMap(({ fact }, index) => (fact.type === "work-started" && fact.team === name ? [index] : []));
@@ -98,7 +98,7 @@ class TeamHearing {
 
   #play(deed: Deed): void {
     const { at, by, fact } = deed;
-    // Its lead's transcript may be gone.
+    // The lead's transcript, which shows the spawn, may be gone.
     if (by !== LEAD && !this.#hearing.squad.seats.get(by)?.members.length) this.#enlist(at, by);
     if (fact.type === "work-started" && fact.team && fact.child) this.#spawn(deed, fact.child);
     else if (fact.type === "message-sent" && fact.kind === undefined) this.#send(deed, fact.to);
@@ -131,7 +131,7 @@ class TeamHearing {
       hearing.play(at, { type: "teammate-added", teammate: teammateCalled(name, role ?? stated, model) });
     else {
       hearing.play(at, { type: "rotation-begun", name, reason: "spawned again", tier: "flash", asksHandoff: false });
-      // Its new prompt is its new charter.
+      // A respawned teammate's new prompt counts as a new charter.
       hearing.play(at, { type: "charter-written", name, version: generation, text: "", by: "lead" });
     }
     hearing.play(at, { type: "agent-enlisted", agent, name, kind: "teammate", subject: null });

@@ -13,7 +13,7 @@ export const LOG = "log.md";
 
 export interface Entry extends Line {
   readonly file: string;
-  /** From the first day's midnight. */
+  /** Milliseconds since the first day's midnight. */
   readonly at: number;
 }
 

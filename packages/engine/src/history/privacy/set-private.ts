@@ -67,7 +67,7 @@ export const setPrivate = Effect.fnUntraced(function* (folder: string, isPrivate
   return change;
 }, inTurn);
 
-/** Gives those that were not listed yet. A path of another system's form can match no folder here. */
+/** Makes folders private, and returns those that were not yet. A path of another system's form is skipped. */
 export const keepPrivate = Effect.fnUntraced(function* (folders: readonly string[]) {
   if (folders.length === 0) return [];
   const listed = yield* listedRoots;

@@ -1,41 +1,28 @@
-// The post-mortem of a scope or a target, from what the journal holds.
+// Makes the post-mortem of a scope, a target or a folder from what the journal holds, then examines its sessions.
 
 import { Effect } from "effect";
-import { isAlways, type Window } from "../../domain/stay/window.ts";
-import type { Grouping } from "../../projections/documents/postmortem.ts";
+import type { PlacedTrack } from "../../domain/run/run.ts";
+import { isAlways } from "../../domain/stay/window.ts";
+import type { Piece } from "../../domain/work/fold.ts";
+import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { ofOne, pathOfRun } from "../../projections/postmortem/critical-path.ts";
 import { bind, postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { withSquads } from "../../projections/squad/postmortem.ts";
+import type { PlanReplay } from "../../projections/wave/postmortem.ts";
 import { withPlans } from "../../projections/wave/postmortem.ts";
 import { inquire } from "../../projections/why/inquire.ts";
 import { namesIn } from "../../projections/why/names.ts";
 import { Installation } from "../../store/installation.ts";
-import type { Audience } from "../../store/project/privacy.ts";
 import { type FoldInputs, foldHistory, foldInputsOf } from "../sessions/fold.ts";
 import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
-import type { Answer, ReplayContext, Subject } from "./context.ts";
-import type { Further } from "./further.ts";
+import type { Answer, ReplayContext, ReplayRequest, Subject } from "./context.ts";
 import { plansIn, replayPlans } from "./plans.ts";
 import { projectPostmortemsOf } from "./project-postmortems.ts";
-import { billSquad, replaySquads, runSquadsIn, sessionsOf, teamsAmong } from "./squads.ts";
+import { billSquads, replaySquads, runSquadsIn, squadsIn } from "./squads.ts";
+import type { Target } from "./target.ts";
 import { findTarget, idOf, TargetError } from "./target.ts";
 import { examinationsOf, examining } from "./traces.ts";
-
-export interface ReplayRequest extends Further {
-  /** A folder of the project. */
-  readonly folder: string;
-  readonly all: boolean;
-  /** A person, by default. */
-  readonly audience?: Audience | undefined;
-  readonly target?: string | undefined;
-  /** Set if the target is also the name of a folder. */
-  readonly targetFolder?: string | undefined;
-  readonly window: Window;
-  readonly by?: Grouping | undefined;
-  readonly withTurns?: boolean | undefined;
-  readonly withPage?: boolean | undefined;
-}
 
 interface Found extends Omit<Answer, "warnings"> {
   readonly grounds: FoldInputs;
@@ -43,17 +30,7 @@ interface Found extends Omit<Answer, "warnings"> {
   readonly unfinished?: ReadonlySet<string>;
 }
 
-const asksMore = ({ at, figure, compare, caps }: ReplayRequest): boolean =>
-  (at ?? figure) !== undefined || !!compare || !!caps?.length;
-
-export const answerAll = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope, request: ReplayRequest) {
-  const first = yield* answer(archive, scope, request);
-  if (!asksMore(request)) return first;
-  const { goFurther } = yield* Effect.promise(() => import("./further.ts"));
-  return yield* goFurther(first, request, (window) => answer(archive, scope, { ...request, window }));
-});
-
-/** `known` are the scope's grounds, if the caller has gathered them. */
+/** `known` are the scope's inputs, if the caller has gathered them. */
 export const answer = Effect.fnUntraced(function* (
   archive: SessionIndex,
   scope: Scope,
@@ -82,16 +59,9 @@ export const answer = Effect.fnUntraced(function* (
       ? yield* (yield* Effect.promise(() => import("./deleted.ts"))).deletedIn(window)
       : [];
   const coverage = { ...postmortem.coverage, unanswered: [...deleted, ...postmortem.coverage.unanswered] };
-  const whole: Answer = {
-    ...found,
-    postmortem: { ...postmortem, coverage },
-    warnings: [...grounds.warnings, ...deleted],
-  };
-  return whole;
+  const warnings = [...grounds.warnings, ...deleted];
+  return { ...found, postmortem: { ...postmortem, coverage }, warnings } satisfies Answer;
 });
-
-const billed = (squads: readonly SquadReplay[], grounds: FoldInputs) =>
-  Effect.forEach(squads, (squad) => billSquad(squad, grounds));
 
 /** Undefined if the folder holds no registry. */
 const replayFolder = Effect.fnUntraced(function* (
@@ -106,10 +76,10 @@ const replayFolder = Effect.fnUntraced(function* (
   const projects = new Set(squads.flatMap(({ view }) => (view.sessions.length > 0 ? [view.project] : [])));
   const grounds = yield* foldInputsOf(archive, (project) => projects.has(project));
   const history = yield* foldHistory(grounds, window);
-  const sessions = sessionsOf(squads, history.sessions);
+  const sessions = sessionsIn(squads, history.sessions);
   const subject: Subject = { kind: "folder" };
   const own = postmortemOf({ ...history, sessions, window, by, adapters });
-  const postmortem = withSquads(own, yield* billed(squads, grounds), window);
+  const postmortem = withSquads(own, yield* billSquads(squads, grounds), window);
   const ran = (yield* runSquadsIn(archive, EVERYWHERE)).filter(({ id }) => squads.some(({ view }) => view.id === id));
   const known = { squads: ran, plans: [], registries: squads.filter(({ view }) => view.source === "registry") };
   return {
@@ -117,7 +87,7 @@ const replayFolder = Effect.fnUntraced(function* (
     subject,
     sessions: sessions.length,
     grounds,
-    open: Effect.succeed<ReplayContext>({ archive, grounds, history, subject, window, sessions, ...known }),
+    open: Effect.succeed<ReplayContext>({ grounds, history, subject, window, sessions, ...known }),
   };
 });
 
@@ -129,29 +99,15 @@ const replayScope = Effect.fnUntraced(function* (
 ) {
   const grounds = known ?? (yield* foldInputsOf(archive, scope));
   const subject: Subject = all ? { kind: "everything" } : { kind: "project", project: archive.here };
-  const postmortem = bind(
-    yield* projectPostmortemsOf(isAlways(window) ? examining(grounds) : grounds, { window, by }),
-    {
-      window,
-      by,
-    },
-  );
+  const parts = yield* projectPostmortemsOf(isAlways(window) ? examining(grounds) : grounds, { window, by });
+  const postmortem = bind(parts, { window, by });
   const sessions = grounds.families.flat().filter(({ project }) => scope(project)).length;
-  const squads = [...(yield* runSquadsIn(archive, scope)), ...teamsAmong(postmortem.sessions)];
+  const squads = yield* squadsIn(archive, scope, postmortem.sessions);
   const plans = yield* plansIn(archive, scope);
-  const heard = yield* billed(yield* replaySquads(archive, squads), grounds);
+  const heard = yield* billSquads(yield* replaySquads(archive, squads), grounds);
   const open = Effect.map(
     foldHistory(grounds, window),
-    (history): ReplayContext => ({
-      archive,
-      grounds,
-      history,
-      subject,
-      window,
-      sessions: history.sessions,
-      squads,
-      plans,
-    }),
+    (history): ReplayContext => ({ grounds, history, subject, window, sessions: history.sessions, squads, plans }),
   );
   return {
     postmortem: withPlans(withSquads(postmortem, heard, window), yield* replayPlans(plans), window),
@@ -173,17 +129,17 @@ const replayTarget = Effect.fnUntraced(function* (
   const plans = near.target.kind === "plan" ? [near.target.plan] : [];
   const heardPlans = yield* replayPlans(plans);
   // A plan's agents can work in several repositories.
-  const isSpread = heardPlans.some((one) => sessionsOf([one], near.sessions).length < one.view.sessions.length);
+  const isSpread = heardPlans.some((one) => sessionsIn([one], near.sessions).length < one.view.sessions.length);
   const { target, runs, pieces, grounds, ...known } =
     isSpread && scope !== EVERYWHERE ? yield* findTarget(archive, EVERYWHERE, window, idOf(near.target), "plan") : near;
   const only = target.kind === "run" ? target.run : undefined;
   const onlyPiece = target.kind === "work" ? target.piece : undefined;
   const id = idOf(target);
   const squads = known.squads.filter((squad) => squad.id === id || ("lead" in squad && squad.lead === id));
-  const heard = yield* billed(yield* replaySquads(archive, squads), grounds);
+  const heard = yield* billSquads(yield* replaySquads(archive, squads), grounds);
   const sessions =
     target.kind === "squad" || target.kind === "plan"
-      ? sessionsOf([...heard, ...heardPlans], known.sessions)
+      ? sessionsIn([...heard, ...heardPlans], known.sessions)
       : target.kind === "run"
         ? [...new Set(target.run.stays.map(({ session }) => session))]
         : target.kind === "work"
@@ -193,26 +149,30 @@ const replayTarget = Effect.fnUntraced(function* (
   const history = { sessions: known.sessions, runs, pieces };
   const own = postmortemOf({ sessions, runs, pieces, only, onlyPiece, window, by, adapters });
   const postmortem = withPlans(withSquads(own, heard, window), heardPlans, window);
-  const [run] = only ? own.runs : [];
-  const path = run ? pathOfRun(run, own) : ([...heard, ...heardPlans][0]?.path ?? null);
-  const shown = new Set(own.turns?.map((turn) => turn.id));
-  return {
-    unfinished: new Set(pieces.flatMap((piece) => (shown.has(piece.turns.at(-1)?.id ?? "") ? [] : piece.id))),
-    postmortem: target.kind === "session" || onlyPiece ? postmortem : ofOne(postmortem, path),
-    subject,
-    sessions: sessions.length,
-    grounds,
-    open: Effect.succeed<ReplayContext>({
-      archive,
-      grounds,
-      history,
-      subject,
-      window,
-      sessions,
-      only,
-      onlyPiece,
-      squads,
-      plans,
-    }),
-  };
+  const context: ReplayContext = { grounds, history, subject, window, sessions, only, onlyPiece, squads, plans };
+  const focused = focusOn(target.kind, own, postmortem, [...heard, ...heardPlans], pieces);
+  return { ...focused, subject, sessions: sessions.length, grounds, open: Effect.succeed(context) };
 });
+
+/** Adds a target's critical path to its `whole` post-mortem. `own` is that post-mortem without squads and plans. */
+export function focusOn(
+  kind: Target["kind"],
+  own: Postmortem,
+  whole: Postmortem,
+  orchestrated: readonly Pick<SquadReplay, "path">[],
+  pieces: readonly Piece[],
+) {
+  const [run] = kind === "run" ? own.runs : [];
+  const path = run ? pathOfRun(run, own) : (orchestrated[0]?.path ?? null);
+  const shown = new Set(own.turns?.map(({ id }) => id));
+  return {
+    postmortem: kind === "session" || kind === "work" ? whole : ofOne(whole, path),
+    unfinished: new Set(pieces.flatMap(({ id, turns }) => (shown.has(turns.at(-1)?.id ?? "") ? [] : id))),
+  };
+}
+
+/** The sessions that belong to some squads or plans. */
+function sessionsIn(replays: readonly (SquadReplay | PlanReplay)[], sessions: readonly PlacedTrack[]): PlacedTrack[] {
+  const ids = new Set(replays.flatMap(({ view }) => view.sessions));
+  return sessions.filter(({ id }) => ids.has(id));
+}

@@ -37,7 +37,7 @@ function periodOf(one: Timed): Period | undefined {
   return [startedAt, "endedAt" in one ? (one.endedAt ?? startedAt) : startedAt + (one.elapsedMs ?? 0)];
 }
 
-/** A run's sessions may hold other work too, so it goes by their stays. */
+/** The period of a whole post-mortem. A run's sessions may hold other work too, so this goes by their stays. */
 function periodOfAll({ sessions, squads, plans }: Postmortem): Period | undefined {
   const stays = sessions.filter(hasTimes).flatMap((session) => session.stays);
   return [...stays, ...squads, ...plans].reduce((whole: Period | undefined, one) => {
@@ -59,7 +59,7 @@ function unansweredIn({ sessions, squads }: Postmortem): string[] {
   ];
 }
 
-/** Those of `soFar` that are wanted, at their latest turn. */
+/** The wanted pieces of work, as they stood at their latest turn. */
 function workAt({ work, turns = [] }: Postmortem, wanted: ReadonlySet<string>): WorkAt[] {
   const latest = new Map(turns.map((turn) => [turn.work, turn]));
   return work
@@ -87,7 +87,8 @@ const sceneAt = Effect.fnUntraced(function* (whole: Answer, soFar: Postmortem, i
   const traces = indexTraces(yield* tracesOf(grounds, sessions));
   const scene: Scene = { instant, soFar, runs: history.runs, traces, names: namesIn(whole.postmortem) };
 
-  const [squads, plans]: [CrewAt[], CrewAt[]] = [[], []];
+  const squads: CrewAt[] = [];
+  const plans: CrewAt[] = [];
   for (const { id } of allSquads.filter((one) => one.source === "journal" && (one.outcome === null || isShown(one))))
     squads.push(...squadAt(maskTexts(yield* journal.read(SQUAD.prefix + id)) as SquadEvent[], instant, soFar));
   for (const { id } of allPlans.filter((one) => one.outcome === null || one.outcome === "blocked" || isShown(one)))
@@ -116,6 +117,5 @@ export const answerAt = Effect.fnUntraced(function* <Needs>(
       : { agents: [], work: [], runs: [], squads: [], plans: [] }),
     unanswered: unansweredIn(whole.postmortem),
   };
-  const answer: Answer = { ...soFar, postmortem: { ...soFar.postmortem, at } };
-  return answer;
+  return { ...soFar, postmortem: { ...soFar.postmortem, at } } satisfies Answer;
 });

@@ -1,4 +1,5 @@
 // The usual question is answered from a snapshot of its finished JSON, which is printed without being parsed.
+
 import { crc32 } from "node:zlib";
 import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
@@ -6,12 +7,12 @@ import { isAlways } from "../../domain/stay/window.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
+import type { FoldInputs } from "../sessions/fold.ts";
 import { foldInputsOf, revisionOf } from "../sessions/fold.ts";
 import type { Scope, SessionIndex } from "../sessions/session-index.ts";
-import type { ReplayRequest } from "./answer.ts";
-import type { Answer } from "./context.ts";
-import { plansIn } from "./plans.ts";
-import { runSquadsIn } from "./squads.ts";
+import type { Answer, ReplayRequest } from "./context.ts";
+import { asksMore } from "./context.ts";
+import { orchestratedIn } from "./squads.ts";
 
 type Body = Omit<Postmortem, "warnings">;
 
@@ -29,13 +30,8 @@ export interface CachedPostmortem extends Pick<Answer, "warnings">, Partial<Pick
   text(): string;
 }
 
-function toldOf(answer: Answer, { withTurns }: ReplayRequest): CachedPostmortem {
-  const {
-    postmortem: { warnings, turns, ...most },
-    subject,
-    sessions,
-    ...rest
-  } = answer;
+function toldOf({ postmortem, subject, sessions, ...rest }: Answer, { withTurns }: ReplayRequest): CachedPostmortem {
+  const { warnings, turns, ...most } = postmortem;
   const body: Body = withTurns || subject.kind === "work" ? { ...most, turns } : most;
   const stepless = [...groupBy(body.sessions, ({ project }) => project)].flatMap(([project, own]) =>
     project !== null && own.every(({ stays }) => stays.every(({ step }) => step === null))
@@ -47,48 +43,42 @@ function toldOf(answer: Answer, { withTurns }: ReplayRequest): CachedPostmortem 
   return { ...rest, gist, body: () => body, text: () => (text ??= JSON.stringify(body)) };
 }
 
-const answering = Effect.promise(() => import("./answer.ts"));
+/** The code that folds is loaded only if no snapshot answers, and that of further questions only if one is asked. */
+const answerAll = Effect.fnUntraced(function* (
+  archive: SessionIndex,
+  scope: Scope,
+  request: ReplayRequest,
+  known?: FoldInputs,
+) {
+  const { answer } = yield* Effect.promise(() => import("./answer.ts"));
+  const first = yield* answer(archive, scope, request, known);
+  if (!asksMore(request)) return first;
+  const { goFurther } = yield* Effect.promise(() => import("./further.ts"));
+  return yield* goFurther(first, request, (window) => answer(archive, scope, { ...request, window }));
+});
 
-/** Any other question is one of too many, and `--by day` depends on the zone. */
-const isUsual = ({
-  target,
-  window,
-  by,
-  withTurns,
-  withPage: withPage,
-  withStayWork,
-  at,
-  figure,
-  compare,
-  caps,
-}: ReplayRequest): boolean =>
-  isAlways(window) &&
-  (target ?? by ?? at ?? figure) === undefined &&
-  !withTurns &&
-  !withPage &&
-  !withStayWork &&
-  !compare &&
-  !caps?.length;
+/** Only the usual question is cached. There are too many others, and `--by day` depends on the time zone. */
+function isUsual(request: ReplayRequest): boolean {
+  const { target, window, by, withTurns, withPage, withStayWork } = request;
+  const addsDetail = withTurns || withPage || withStayWork;
+  return isAlways(window) && (target ?? by) === undefined && !addsDetail && !asksMore(request);
+}
 
 export const cachedPostmortemOf = Effect.fnUntraced(function* (
   archive: SessionIndex,
   scope: Scope,
   request: ReplayRequest,
 ) {
-  if (!isUsual(request)) return toldOf(yield* (yield* answering).answerAll(archive, scope, request), request);
+  if (!isUsual(request)) return toldOf(yield* answerAll(archive, scope, request), request);
   const { adapters } = yield* Installation;
   const snapshots = yield* Snapshots;
   const grounds = yield* foldInputsOf(archive, scope);
   const name = request.all ? "everything" : archive.here;
-  const others = [
-    adapters.map(({ abilities }) => abilities),
-    yield* runSquadsIn(archive, scope),
-    yield* plansIn(archive, scope),
-  ];
-  const revision = revisionOf(grounds) + JSON.stringify(others);
-  const kept = snapshots.get<{ gist: Summary; sum: number }>(`gist ${name}`, revision);
-  const text = kept && snapshots.getText(`told ${name}`, revision);
-  // No parser will notice if it has been damaged.
+  const abilities = adapters.map((adapter) => adapter.abilities);
+  const revision = revisionOf(grounds) + JSON.stringify([abilities, yield* orchestratedIn(archive, scope)]);
+  const kept = snapshots.get<{ gist: Summary; sum: number }>(`summary ${name}`, revision);
+  const text = kept && snapshots.getText(`postmortem ${name}`, revision);
+  // The text is printed without being parsed, so only a checksum shows damage.
   if (kept && text !== undefined && crc32(text) === kept.sum) {
     let body: Body | undefined;
     const told: CachedPostmortem = {
@@ -99,8 +89,8 @@ export const cachedPostmortemOf = Effect.fnUntraced(function* (
     };
     return told;
   }
-  const told = toldOf(yield* (yield* answering).answer(archive, scope, request, grounds), request);
-  snapshots.putText(`told ${name}`, revision, told.text());
-  snapshots.put(`gist ${name}`, revision, { gist: told.gist, sum: crc32(told.text()) });
+  const told = toldOf(yield* answerAll(archive, scope, request, grounds), request);
+  snapshots.putText(`postmortem ${name}`, revision, told.text());
+  snapshots.put(`summary ${name}`, revision, { gist: told.gist, sum: crc32(told.text()) });
   return told;
 });

@@ -1,9 +1,11 @@
 // Whether a window reaches back to a time whose transcripts a harness had deleted before any could be saved.
+
 import { Effect } from "effect";
 import { statOf } from "../../base/files/paths.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Window } from "../../domain/stay/window.ts";
 import type { Retention } from "../../harness/kit/setup.ts";
+import { localDay } from "../../projections/postmortem/groups.ts";
 import { readSettings } from "../../store/harness-setup/installed.ts";
 import { Installation } from "../../store/installation.ts";
 import type { Beginning } from "../../store/journal/beginning.ts";
@@ -21,11 +23,7 @@ function wasCut({ savedAt, path, from, until }: Beginning, { days, firstUsedAt }
   return until > cut - NEAR_MS || !statOf(path);
 }
 
-/** In local time, like replay's days. */
-const dayOf = (at: number): string =>
-  new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-
-/** A sentence for each such harness. */
+/** A warning for each harness that had deleted a part of the window. */
 export const deletedIn = Effect.fnUntraced(function* ({ since, until }: Window) {
   const { adapters, host } = yield* Installation;
   const journal = yield* Journal;
@@ -36,7 +34,7 @@ export const deletedIn = Effect.fnUntraced(function* ({ since, until }: Window) 
     if (!beginning || since >= beginning.from || until <= (retention.firstUsedAt ?? since)) continue;
     if (wasCut(beginning, retention))
       sentences.push(
-        `This window is probably incomplete: the saved history of ${label} begins on ${dayOf(beginning.from)}, and it deletes transcripts after ${plural(retention.days, "day")}.`,
+        `This window is probably incomplete: the saved history of ${label} begins on ${localDay(beginning.from)}, and it deletes transcripts after ${plural(retention.days, "day")}.`,
       );
   }
   return sentences;

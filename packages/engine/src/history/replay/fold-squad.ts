@@ -6,7 +6,7 @@ import { addTo } from "../../base/collections.ts";
 import { maskTexts } from "../../base/text/texts.ts";
 import { opens } from "../../domain/kind.ts";
 import { FactMap } from "../../domain/session/facts.ts";
-import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
+import { mergeKin } from "../../domain/session/kin.ts";
 import type { SquadEvent } from "../../domain/squad/events.ts";
 import { SQUAD } from "../../domain/squad/kind.ts";
 import type { SquadState } from "../../domain/squad/state.ts";
@@ -19,6 +19,7 @@ import { SquadTimeline } from "../../projections/squad/timeline.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import type { Prices } from "../../store/prices/prices.ts";
 import { hearTeam, type TeamSession } from "../observed-squad/team.ts";
+import { readingsOfFamily } from "../sessions/fold.ts";
 import type { Family } from "../sessions/session-index.ts";
 import type { KnownTeam, RunSquad } from "./known-squad.ts";
 
@@ -52,7 +53,7 @@ export const foldRunSquad = Effect.fnUntraced(function* ({ stream, project }: Ru
     if (event.type === "turn-asked") addTo(turns, event.agent, { purpose: event.purpose, at, line, isAnswered: false });
     else if (event.type === "turn-ended") Object.assign(turns.get(event.agent)?.at(-1) ?? {}, { isAnswered: true });
     else if (event.type === "agent-measured")
-      // Each measure repeats those before it.
+      // Each measurement repeats the violations of those before it.
       for (const what of event.violations.slice(strays.get(event.agent)?.length))
         addTo(strays, event.agent, { file: stream, line, at, what });
   }
@@ -70,11 +71,9 @@ export const foldRunSquad = Effect.fnUntraced(function* ({ stream, project }: Ru
 });
 
 export const foldTeam = Effect.fnUntraced(function* (team: KnownTeam, families: readonly Family[], prices: Prices) {
-  const journal = yield* Journal;
   const found = new Map<string, TeamSession>();
   for (const family of families) {
-    const members: SessionReadings[] = [];
-    for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
+    const members = yield* readingsOfFamily(family);
     for (const { id, facts } of mergeKin(team.harness, members)) {
       const files = new FactMap<string>();
       for (const { source, channel, observations } of members.find((member) => member.id === id)?.readings ?? [])

@@ -1,4 +1,4 @@
-// The squads whose registries a folder holds. The journal speaks for those that Escouade ran, and the files for the rest.
+// The squads whose registries a folder holds: from the journal if Escouade ran them, and otherwise from the files.
 import { Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { realPath } from "../../base/files/paths.ts";

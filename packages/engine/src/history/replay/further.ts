@@ -1,4 +1,5 @@
-// Reads what the questions that are asked one by one need, and adds their answers to a post-mortem.
+// Answers the questions that go beyond a post-mortem (`--at`, `--compare`, what-if caps, `--explain`), and adds them to it.
+
 import { Effect } from "effect";
 import { sortedBy } from "../../base/collections.ts";
 import type { Run } from "../../domain/run/run.ts";
@@ -12,25 +13,14 @@ import { postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import { compare, NO_COMPARISON } from "../../projections/why/compare.ts";
 import { compareWork } from "../../projections/why/compare-work.ts";
 import { explain, figureNamed } from "../../projections/why/explain.ts";
-import type { TimeOfDay } from "../../projections/why/instant.ts";
 import { type Spender, spendersOf, withoutParts } from "../../projections/why/spenders.ts";
 import { indexTraces } from "../../projections/why/traces.ts";
 import { mayReach, whatIf } from "../../projections/why/what-if.ts";
 import { Installation } from "../../store/installation.ts";
 import { type FoldedHistory, foldHistory } from "../sessions/fold.ts";
-import type { Answer, ReplayContext } from "./context.ts";
+import type { Answer, ReplayContext, ReplayRequest } from "./context.ts";
 import { TargetError } from "./target.ts";
 import { tracesOf } from "./traces.ts";
-
-export interface Further {
-  /** It takes the place of the window. */
-  readonly at?: number | TimeOfDay | undefined;
-  readonly compare?: boolean | undefined;
-  readonly caps?: readonly Limit[] | undefined;
-  /** The one to explain. */
-  readonly figure?: string | undefined;
-  readonly withStayWork?: boolean | undefined;
-}
 
 /** A window chooses the runs and the pieces, which are then taken whole. */
 const wholeHistory = ({ grounds, history, window }: ReplayContext) =>
@@ -39,11 +29,10 @@ const wholeHistory = ({ grounds, history, window }: ReplayContext) =>
 /** Some pieces, each with all its turns, whatever part of it the post-mortem holds. */
 const wholeWork = Effect.fnUntraced(function* (history: FoldedHistory, isWanted: (piece: Piece) => boolean) {
   const { adapters } = yield* Installation;
-  const served = new Set<unknown>(
-    history.pieces.filter(isWanted).flatMap(({ turns }) => turns.map(({ session }) => session)),
-  );
+  const wanted = history.pieces.filter(isWanted);
+  const served = new Set<unknown>(wanted.flatMap(({ turns }) => turns.map(({ session }) => session)));
   const sessions = history.sessions.filter((session) => served.has(session));
-  const ids = new Set(history.pieces.filter(isWanted).map(({ id }) => id));
+  const ids = new Set(wanted.map(({ id }) => id));
   return postmortemOf({ ...history, sessions, window: ALWAYS, adapters }).work.filter(({ id }) => ids.has(id));
 });
 
@@ -104,10 +93,10 @@ const withExplanation = Effect.fnUntraced(function* (postmortem: Postmortem, fil
 
 export const goFurther = Effect.fnUntraced(function* <Needs>(
   first: Answer,
-  { at, caps = [], figure, compare: isCompared }: Further,
+  { at, caps = [], figure, compare: isCompared }: ReplayRequest,
   within: (window: Window) => Effect.Effect<Answer, Error, Needs>,
 ) {
-  // It loads the machines of squads and plans, which no other question needs.
+  // `at.ts` loads the machines of squads and plans, which no other question needs.
   const answer =
     at === undefined ? first : yield* (yield* Effect.promise(() => import("./at.ts"))).answerAt(first, at, within);
   let postmortem: Postmortem = answer.postmortem;
@@ -116,6 +105,5 @@ export const goFurther = Effect.fnUntraced(function* <Needs>(
   if (isCompared) postmortem = yield* withComparison(postmortem, file);
   if (caps.length > 0) postmortem = yield* withWhatIf(postmortem, file, caps);
   if (figure !== undefined) postmortem = yield* withExplanation(postmortem, file, figure);
-  const whole: Answer = { ...answer, postmortem };
-  return whole;
+  return { ...answer, postmortem } satisfies Answer;
 });

@@ -8,3 +8,5 @@ export const openOutgoing = Effect.fnUntraced(function* (folder: string) {
   const mayLeave: Scope = (project) => project !== null || archive.privacy.roots.length === 0;
   return { archive, mayLeave };
 });
+
+export const NOTHING_SENT = "This project is private, so nothing of it is sent.";

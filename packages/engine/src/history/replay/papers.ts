@@ -8,10 +8,10 @@ import type { ReplayContext } from "./context.ts";
 import { timelineOfPlan } from "./plans.ts";
 import { foldSquad } from "./squads.ts";
 
-/** Empty for any other subject, and for a squad that Escouade did not run: that has no log with dates. */
+/** The log of the subject's squads and plans. A squad that Escouade did not run has no log with dates. */
 export const marksOf = Effect.fnUntraced(function* ({ subject, grounds, squads, plans }: ReplayContext) {
   const logs: Mark[][] = [];
-  if (subject.kind === "project" || subject.kind === "everything") return logs.flat();
+  if (subject.kind === "project" || subject.kind === "everything") return [];
   for (const squad of squads) {
     const log = "stream" in squad ? (yield* foldSquad(squad, grounds))?.state?.log : undefined;
     logs.push((log ?? []).map(({ at, by: who, text }) => ({ at, who, text })));

@@ -9,12 +9,12 @@ import { PLAN } from "../../domain/wave/kind.ts";
 import type { PlanReplay } from "../../projections/wave/postmortem.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { streamsOf } from "../../store/journal/kinds.ts";
-import { Snapshots } from "../../store/journal/snapshots.ts";
+import { snapshot } from "../../store/journal/snapshots.ts";
 import type { Scope, SessionIndex } from "../sessions/session-index.ts";
 
 export interface KnownPlan {
   readonly id: string;
-  /** Its slug. */
+  /** The plan's slug. */
   readonly name: string;
   readonly title: string;
   readonly project: string;
@@ -46,16 +46,12 @@ export const timelineOfPlan = Effect.fnUntraced(function* ({ stream }: KnownPlan
   return chronicle;
 });
 
-/** Folds them, or takes them from their snapshots. */
 export const replayPlans = Effect.fnUntraced(function* (plans: readonly KnownPlan[]) {
-  const snapshots = yield* Snapshots;
-  const heard: PlanReplay[] = [];
+  const replays: PlanReplay[] = [];
   for (const plan of plans) {
-    const revision = JSON.stringify(plan);
-    const known = snapshots.get<PlanReplay>(plan.stream, revision);
-    const one = known ?? (yield* timelineOfPlan(plan))?.close();
-    if (!known && one) snapshots.put(plan.stream, revision, one);
-    if (one) heard.push(one);
+    const fold = Effect.map(timelineOfPlan(plan), (timeline) => timeline?.close());
+    const replay = yield* snapshot(`replay of ${plan.stream}`, JSON.stringify(plan), fold);
+    if (replay) replays.push(replay);
   }
-  return heard;
+  return replays;
 });

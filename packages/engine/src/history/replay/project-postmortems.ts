@@ -1,4 +1,5 @@
 // Folds a scope one project at a time, so that new lines cost only their own project, and memory only the largest.
+
 import { Effect } from "effect";
 import { sortedBy } from "../../base/collections.ts";
 import type { Machines } from "../../domain/run/run.ts";
@@ -9,7 +10,7 @@ import {
   type Question,
 } from "../../projections/postmortem/project-postmortem.ts";
 import { Installation } from "../../store/installation.ts";
-import { Snapshots } from "../../store/journal/snapshots.ts";
+import { snapshot } from "../../store/journal/snapshots.ts";
 import { type FoldInputs, familiesByProject, foldHistory, revisionOf } from "../sessions/fold.ts";
 
 export const projectPostmortemsOf = Effect.fnUntraced(function* (
@@ -17,22 +18,18 @@ export const projectPostmortemsOf = Effect.fnUntraced(function* (
   { window, by }: Pick<Question, "window" | "by">,
 ) {
   const { adapters } = yield* Installation;
-  const snapshots = yield* Snapshots;
   const machines: Machines = new Map();
-  // The usual question has snapshots of its own. Any other is one of too many, and `--by day` depends on the zone.
+  // Only the usual question is cached. There are too many others, and `--by day` depends on the time zone.
   const isKept = isAlways(window) && by === undefined;
   const abilities = JSON.stringify(adapters.map((adapter) => adapter.abilities));
 
   const chapters: ProjectPostmortem[] = [];
   for (const [project, families] of sortedBy(familiesByProject(grounds), ([path]) => [path ?? ""])) {
     const own: FoldInputs = { ...grounds, families, scope: (other) => other === project };
-    const name = `chapter ${project}`;
-    const revision = isKept ? revisionOf(own) + abilities : "";
-    const kept = isKept ? snapshots.get<ProjectPostmortem>(name, revision) : undefined;
-    const chapter =
-      kept ?? projectPostmortemOf({ ...(yield* foldHistory(own, window, machines)), window, by, adapters });
-    if (isKept && !kept) snapshots.put(name, revision, chapter);
-    chapters.push(chapter);
+    const fold = Effect.map(foldHistory(own, window, machines), (history) =>
+      projectPostmortemOf({ ...history, window, by, adapters }),
+    );
+    chapters.push(yield* isKept ? snapshot(`project ${project}`, revisionOf(own) + abilities, fold) : fold);
   }
   return chapters;
 });

@@ -1,9 +1,9 @@
 // Finds and reads the registries in a folder that the user names. It writes nothing.
 
-import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isMissing, reasonOf } from "../../base/errors.ts";
 import { isOnDisk } from "../../base/files/paths.ts";
+import { namesIn } from "../../base/files/private-files.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { archivesOf, registryOf } from "../../project-files/registry/places.ts";
@@ -17,11 +17,12 @@ const FILES = [MISSION, ROSTER, TASKS, INBOX, TALLY, LOG, REPORT];
 const REGISTRIES = basename(registryOf("", ""));
 const ARCHIVES = basename(archivesOf(""));
 
-const namesIn = (folder: string): string[] => (isOnDisk(folder) ? readdirSync(folder).sort() : []);
+/** Empty for a file, which `namesIn` would refuse. */
+const listing = (path: string): string[] => (isOnDisk(path) ? namesIn(path) : []);
 
 /** Each of a registry's files that a folder has, with its name as it is spelled there. */
 const filesIn = (folder: string): [file: string, spelled: string][] =>
-  namesIn(folder).flatMap((name) =>
+  listing(folder).flatMap((name) =>
     FILES.flatMap((file) => (file.toLowerCase() === name.toLowerCase() ? [[file, name] as [string, string]] : [])),
   );
 
@@ -38,7 +39,7 @@ function isRegistry(folder: string): boolean {
 
 /** The folder itself, those in it, and those of its own `.escouade` and `.escouade-archive`. */
 export function registriesAt(folder: string): string[] {
-  const within = (outer: string): string[] => [outer, ...namesIn(outer).map((name) => join(outer, name))];
+  const within = (outer: string): string[] => [outer, ...listing(outer).map((name) => join(outer, name))];
   const places = [folder, join(folder, ARCHIVES), join(folder, REGISTRIES)].flatMap(within);
   // An archive of the whole of `.escouade/` may hold its squads one level down.
   const archived = places.filter((place) => basename(dirname(place)) === ARCHIVES).flatMap(within);
@@ -64,7 +65,7 @@ export function hearFolder(folder: string, project: string | null): SquadReplay 
       return null;
     }
   };
-  const charters = (attempt(join(folder, "charters"), namesIn) ?? []).map((name) => `charters/${name}`);
+  const charters = (attempt(join(folder, "charters"), listing) ?? []).map((name) => `charters/${name}`);
   const spellings = new Map([
     ...filesIn(folder),
     ...charters

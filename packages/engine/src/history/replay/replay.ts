@@ -1,4 +1,4 @@
-// From the harnesses' files to a post-mortem.
+// The entry of a replay: read what is new, index the sessions, answer (`cached-postmortem.ts`), and gather the warnings.
 import { Effect } from "effect";
 import { isOnDisk } from "../../base/files/paths.ts";
 import { plural } from "../../base/text/plural.ts";
@@ -11,21 +11,20 @@ import { lossWarnings, problemWarning } from "../../store/ingest/warnings.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { EVERYWHERE, openSessionIndex, scopeAround } from "../sessions/session-index.ts";
-import type { ReplayRequest } from "./answer.ts";
 import { type CachedPostmortem, cachedPostmortemOf } from "./cached-postmortem.ts";
-import type { Subject } from "./context.ts";
+import type { ReplayRequest, Subject } from "./context.ts";
 import { type StayWork, stayWorkOf } from "./stay-work.ts";
 
 export interface Replay {
   readonly postmortem: Postmortem;
-  /** The post-mortem as JSON, and its warnings. Neither needs a kept one to be parsed. */
+  /** The post-mortem as JSON. Neither this nor `warnings` needs a cached post-mortem to be parsed. */
   readonly json: string;
   readonly warnings: readonly string[];
   readonly subject: Subject;
   readonly harnesses: readonly Pick<Adapter, "harness" | "label" | "abilities">[];
   /** What the page shows, if it was asked for. */
   readonly dossier?: SubjectPage;
-  /** By stay, if it was asked for. */
+  /** What each stay did for pieces of work, if it was asked for. */
   readonly stayWork?: ReadonlyMap<string, StayWork>;
   /** For telling a user who sees nothing why. */
   readonly context: {
@@ -65,6 +64,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
   const { subjectPageOf } = request.withPage ? yield* Effect.promise(() => import("./subject-page.ts")) : {};
   let postmortem: Postmortem | undefined;
   const whole = (): Postmortem => (postmortem ??= { ...told.body(), warnings });
+  const context = request.withPage || request.withStayWork ? told.open && (yield* told.open) : undefined;
   const result: Replay = {
     get postmortem() {
       return whole();
@@ -75,8 +75,8 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     warnings,
     subject,
     harnesses: adapters,
-    ...(subjectPageOf && told.open && { dossier: yield* subjectPageOf(yield* told.open, whole()) }),
-    ...(request.withStayWork && told.open && { stayWork: stayWorkOf(yield* told.open, whole()) }),
+    ...(subjectPageOf && context && { dossier: yield* subjectPageOf(context, whole()) }),
+    ...(request.withStayWork && context && { stayWork: stayWorkOf(context, context.history.pieces, whole()) }),
     context: {
       places: listings.flatMap(({ places }) => places),
       sessionsOutsideWindow: sessions - shown,
@@ -87,16 +87,15 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
   return result;
 });
 
-/** A project that went before Escouade first saw it took its workflows along. */
+/** A project that was deleted before Escouade first saw it has no workflows to read. */
 function goneWarnings({ stepless }: CachedPostmortem["gist"]): string[] {
   const gone = stepless.filter(([project]) => !isOnDisk(project));
   const [first] = gone;
   if (!first) return [];
-  const count = plural(
-    gone.reduce((sum, [, sessions]) => sum + sessions, 0),
-    "session",
-  );
+  const count = gone.reduce((sum, [, sessions]) => sum + sessions, 0);
   const which =
     gone.length === 1 ? `${first[0]} has` : `${first[0]} and ${plural(gone.length - 1, "other project")} have`;
-  return [`${which} been moved or deleted. The cost of ${count} is counted, but no workflow could be read there.`];
+  return [
+    `${which} been moved or deleted. The cost of ${plural(count, "session")} is counted, but no workflow could be read there.`,
+  ];
 }

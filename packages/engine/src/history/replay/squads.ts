@@ -1,17 +1,17 @@
-// The squads that the journal knows of: those that Escouade ran, and harnesses' own teams. No squad's code is loaded to find them.
+// Finds and replays the squads that Escouade ran and harnesses' own teams. Finding them loads no squad's code.
 
 import { Effect } from "effect";
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { digest } from "../../base/text/hash.ts";
 import { SQUAD } from "../../domain/squad/kind.ts";
 import type { SessionView } from "../../projections/documents/postmortem.ts";
-import type { Bill } from "../../projections/squad/coordination.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { streamsOf } from "../../store/journal/kinds.ts";
-import { Snapshots } from "../../store/journal/snapshots.ts";
+import { snapshot } from "../../store/journal/snapshots.ts";
 import { type FoldInputs, familyRevision, foldInputsOf } from "../sessions/fold.ts";
 import type { Family, Scope, SessionIndex } from "../sessions/session-index.ts";
 import type { KnownSquad, KnownTeam, RunSquad } from "./known-squad.ts";
+import { plansIn } from "./plans.ts";
 import { tracesOf } from "./traces.ts";
 
 type Participant = Pick<SessionView, "id" | "harness" | "project" | "startedAt" | "teams">;
@@ -28,7 +28,7 @@ export const runSquadsIn = Effect.fnUntraced(function* (archive: SessionIndex, s
 });
 
 /** A team's name can be used again, so a teammate with a session of its own goes to the last lead to start before it. */
-export function teamsAmong(sessions: readonly Participant[]): KnownTeam[] {
+function teamsAmong(sessions: readonly Participant[]): KnownTeam[] {
   const parts = sortedBy(
     sessions.flatMap((session) => session.teams.map((team) => ({ ...team, session }))),
     ({ session, role }) => [session.startedAt ?? 0, role, session.id],
@@ -49,6 +49,15 @@ export function teamsAmong(sessions: readonly Participant[]): KnownTeam[] {
   });
 }
 
+/** The squads that Escouade ran in a scope, and the teams among some sessions. */
+export const squadsIn = (archive: SessionIndex, scope: Scope, sessions: readonly Participant[]) =>
+  Effect.map(runSquadsIn(archive, scope), (ran) => [...ran, ...teamsAmong(sessions)]);
+
+/** The squads and the plans that Escouade ran in a scope. */
+export const orchestratedIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
+  return [...(yield* runSquadsIn(archive, scope)), ...(yield* plansIn(archive, scope))];
+});
+
 const familiesOf = (squad: KnownSquad, grounds: FoldInputs | undefined): Family[] =>
   "stream" in squad
     ? []
@@ -56,55 +65,43 @@ const familiesOf = (squad: KnownSquad, grounds: FoldInputs | undefined): Family[
         family.some(({ harness, id }) => harness === squad.harness && squad.sessions.includes(id)),
       );
 
-/** A team needs the grounds of its project. */
+/** A team needs the inputs of its project. */
 export const foldSquad = Effect.fnUntraced(function* (squad: KnownSquad, grounds: FoldInputs | undefined) {
   const { foldRunSquad, foldTeam } = yield* Effect.promise(() => import("./fold-squad.ts"));
   if ("stream" in squad) return yield* foldRunSquad(squad);
   return grounds && (yield* foldTeam(squad, familiesOf(squad, grounds), grounds.prices));
 });
 
-/** Folds them, or takes them from their snapshots. */
+/** Replays squads, without their states, which are not cached. */
 export const replaySquads = Effect.fnUntraced(function* (archive: SessionIndex, squads: readonly KnownSquad[]) {
-  const snapshots = yield* Snapshots;
   const projects = new Set(squads.flatMap((squad) => ("stream" in squad ? [] : [squad.project])));
   const grounds = projects.size > 0 ? yield* foldInputsOf(archive, (project) => projects.has(project)) : undefined;
   const heard: SquadReplay[] = [];
   for (const squad of squads) {
     const families = familiesOf(squad, grounds);
     const revision = JSON.stringify([squad, families, families.length > 0 && grounds?.prices.revision]);
-    let one = snapshots.get<SquadReplay>(`squad ${squad.id}`, revision);
-    if (!one) {
-      one = yield* foldSquad(squad, grounds);
-      if (one) snapshots.put(`squad ${squad.id}`, revision, { ...one, state: undefined });
-    }
-    if (one) heard.push(one);
+    const fold = Effect.map(foldSquad(squad, grounds), (one) => one && { ...one, state: undefined });
+    const replay = yield* snapshot(`replay of squad ${squad.id}`, revision, fold);
+    if (replay) heard.push(replay);
   }
   return heard;
 });
 
 /** Adds the share of coordination, for which a squad's sessions are read again. */
-export const billSquad = Effect.fnUntraced(function* (squad: SquadReplay, grounds: FoldInputs) {
+const billSquad = Effect.fnUntraced(function* (squad: SquadReplay, grounds: FoldInputs) {
   const { view, turns } = squad;
   if (!turns) return squad;
-  const snapshots = yield* Snapshots;
   const ids = new Set(view.sessions);
   const families = grounds.families.filter((family) => family.some(({ id }) => ids.has(id)));
   const revision = JSON.stringify([view, turns, families.map((family) => familyRevision(family, grounds))]);
-  let bill = snapshots.get<Bill>(`bill ${view.id}`, revision);
-  if (!bill) {
+  const bill = Effect.gen(function* () {
     const { billOf } = yield* Effect.promise(() => import("../../projections/squad/coordination.ts"));
-    bill = billOf(view, turns, yield* tracesOf(grounds, families.flat()));
-    snapshots.put(`bill ${view.id}`, revision, bill);
-  }
-  const { coordination, findings } = bill;
+    return billOf(view, turns, yield* tracesOf(grounds, families.flat()));
+  });
+  const { coordination, findings } = yield* snapshot(`bill ${view.id}`, revision, bill);
   const billed: SquadReplay = { ...squad, view: { ...view, coordination }, findings: [...squad.findings, ...findings] };
   return billed;
 });
 
-export function sessionsOf<Session extends { readonly id: string }>(
-  heard: readonly { readonly view: { readonly sessions: readonly string[] } }[],
-  sessions: readonly Session[],
-): Session[] {
-  const ids = new Set(heard.flatMap(({ view }) => view.sessions));
-  return sessions.filter(({ id }) => ids.has(id));
-}
+export const billSquads = (squads: readonly SquadReplay[], grounds: FoldInputs) =>
+  Effect.forEach(squads, (squad) => billSquad(squad, grounds));

@@ -1,6 +1,8 @@
 // What each stay did for pieces of work, for a table that has a row for each stay.
+
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
+import type { Piece } from "../../domain/work/fold.ts";
 import { CAUSES, type Cause } from "../../domain/work/vocabulary.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { roundUsd } from "../../projections/postmortem/spend.ts";
@@ -10,7 +12,7 @@ import type { ReplayContext } from "./context.ts";
 export interface StayWork {
   /** The piece that most of its cost served. */
   readonly work: string | null;
-  /** Of all four causes. Null if a part of the stay cannot be judged, or its cost is not known. */
+  /** The cost of rework of any cause. Null if a part of the stay cannot be judged, or its cost is not known. */
   readonly reworkUsd: number | null;
   readonly causes: readonly Cause[];
 }
@@ -19,14 +21,11 @@ const costOf = (entries: readonly LedgerEntry[]): number =>
   roundUsd(entries.reduce((sum, { costUsd }) => sum + costUsd, 0));
 
 export function stayWorkOf(
-  {
-    history,
-    sessions,
-    onlyPiece,
-  }: Pick<ReplayContext, "sessions" | "onlyPiece"> & { readonly history: Pick<ReplayContext["history"], "pieces"> },
+  { sessions, onlyPiece }: Pick<ReplayContext, "sessions" | "onlyPiece">,
+  pieces: readonly Piece[],
   postmortem: Postmortem,
 ): Map<string, StayWork> {
-  const index = new PieceIndex(history.pieces);
+  const index = new PieceIndex(pieces);
   const views = new Map(postmortem.sessions.flatMap(({ stays }) => stays.map((view) => [view.id, view] as const)));
   const all = new Map<string, StayWork>();
   for (const session of sessions)

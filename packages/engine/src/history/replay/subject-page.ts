@@ -1,10 +1,11 @@
-// All that is shown of one subject: its post-mortem, its lanes and its papers.
+// All that the page shows of one subject: its post-mortem, its lanes, and its squads' messages and charters.
+
 import { Effect } from "effect";
 import { isInside, type Window } from "../../domain/stay/window.ts";
 import type { Lane } from "../../projections/documents/examination.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import type { WorkTurnView } from "../../projections/documents/work.ts";
-import type { Trace } from "../../projections/postmortem/trace.ts";
+import type { Moment, Trace } from "../../projections/postmortem/trace.ts";
 import { pieceNamer, sessionNamer } from "../../projections/postmortem/work-words.ts";
 import type { SubjectPage } from "../../projections/ui/document.ts";
 import { identityOf } from "../../projections/ui/project.ts";
@@ -34,12 +35,15 @@ export function subjectOf(subject: Subject, postmortem: Postmortem): SubjectPage
   return { kind, id, name: name ?? id };
 }
 
-/** Only what was done in some stays, and within a window. */
+/** A trace in which only the requests of some moments have a cost. */
+function costingOnly(trace: Trace, isCounted: (moment: Moment) => boolean): Trace {
+  const counted = new Set<unknown>(trace.moments.filter(isCounted).map(({ fact }) => fact));
+  return { ...trace, costOf: (request) => (counted.has(request) ? trace.costOf(request) : undefined) };
+}
+
+/** The lanes of only what was done in some stays, and within a window. */
 function lanesWithin(trace: Trace, stays: ReadonlySet<string>, window: Window, isAmongPeers: boolean): Lane[] {
-  const counted = new Set<unknown>(
-    trace.moments.flatMap(({ fact, stay }) => (stays.has(stay) && isInside(window, fact.at) ? fact : [])),
-  );
-  const lanes = lanesOf({ ...trace, costOf: (request) => (counted.has(request) ? trace.costOf(request) : undefined) });
+  const lanes = lanesOf(costingOnly(trace, ({ fact, stay }) => stays.has(stay) && isInside(window, fact.at)));
   return lanes.map((lane) => ({
     ...lane,
     spans: (isAmongPeers ? amongPeers(lane.spans) : lane.spans).flatMap(([start, end, kind, stay]) => {
@@ -48,15 +52,6 @@ function lanesWithin(trace: Trace, stays: ReadonlySet<string>, window: Window, i
       return stays.has(stay) && from < to ? [[from, to, kind, stay] as const] : [];
     }),
   }));
-}
-
-/** A stay can hold several pieces of work, so a piece has only its own turns' part. */
-function inTurns(trace: Trace, turns: readonly WorkTurnView[]): Trace {
-  const ids = new Set(turns.map(({ id }) => id));
-  const counted = new Set<unknown>(
-    trace.moments.flatMap(({ fact, turn }) => (turn === "" || ids.has(turn) ? fact : [])),
-  );
-  return { ...trace, costOf: (request) => (counted.has(request) ? trace.costOf(request) : undefined) };
 }
 
 /** The wait between two turns that follow each other is the piece's too. */
@@ -76,8 +71,7 @@ export function lanesIn(
   postmortem: Postmortem,
   all: readonly Trace[],
   window: Window,
-  isRun: boolean,
-  isPiece = false,
+  kind: Subject["kind"],
 ): SubjectPage["lanes"] {
   const { sessions, runs, squads, plans } = postmortem;
   const traces = new Map(all.map((one) => [`${one.harness} ${one.session}`, one]));
@@ -91,27 +85,26 @@ export function lanesIn(
   ]);
   const names = new Map([...namesIn(squads.flatMap(({ roster }) => roster)), ...ours]);
   const called = sessionNamer(postmortem);
+  const isPiece = kind === "work";
   // Waiting after a run's last work is not part of it.
-  const end = (isRun ? runs[0]?.endedAt : null) ?? window.until;
+  const end = (kind === "run" ? runs[0]?.endedAt : null) ?? window.until;
   return sessions.flatMap((session) => {
     const { id, harness, stays } = session;
     const trace = traces.get(`${harness} ${id}`);
     if (!trace) return [];
     const turns = isPiece ? (postmortem.turns ?? []).filter((turn) => turn.session === id) : undefined;
-    const whole = lanesWithin(
-      turns ? inTurns(trace, turns) : trace,
-      new Set(stays.map((stay) => stay.id)),
-      window,
-      ours.has(id),
-    );
+    // A stay can hold several pieces of work, so a piece is charged only its own turns.
+    const turnIds = new Set(turns?.map((turn) => turn.id));
+    const costed = turns ? costingOnly(trace, ({ turn }) => turn === "" || turnIds.has(turn)) : trace;
+    const whole = lanesWithin(costed, new Set(stays.map((stay) => stay.id)), window, ours.has(id));
     const times = turns && timesOf(turns, trace);
     const lanes = whole
       .map((lane) => (times ? { ...lane, spans: overlapOf(lane.spans, times) } : lane))
       .filter(({ parent, spans, spend }) => parent === null || spans.length + spend.length > 0);
     return lanes.map((lane) => ({
       ...lane,
-      spans: lane.spans.flatMap(([from, to, kind, stay]) =>
-        from < end ? [[from, Math.min(to, end), kind, stay] as const] : [],
+      spans: lane.spans.flatMap(([from, to, ...rest]) =>
+        from < end ? [[from, Math.min(to, end), ...rest] as const] : [],
       ),
       label: lane.role ?? names.get(id) ?? (isPiece ? session.title : called(session)) ?? id,
       harness,
@@ -119,7 +112,7 @@ export function lanesIn(
   });
 }
 
-/** The post-mortem is that of the case, grouped by day too. */
+/** `postmortem` is the subject's, also grouped by day. */
 export const subjectPageOf = Effect.fnUntraced(function* (found: ReplayContext, postmortem: Postmortem) {
   const { sessions, squads, plans } = postmortem;
   const subject = subjectOf(found.subject, postmortem);
@@ -132,13 +125,7 @@ export const subjectPageOf = Effect.fnUntraced(function* (found: ReplayContext, 
     postmortem: isWhole ? { ...postmortem, turns: [] } : postmortem,
     lanes: isWhole
       ? []
-      : lanesIn(
-          postmortem,
-          yield* tracesOf(found.grounds, sessions),
-          found.window,
-          found.only !== undefined,
-          found.onlyPiece !== undefined,
-        ),
+      : lanesIn(postmortem, yield* tracesOf(found.grounds, sessions), found.window, found.subject.kind),
     marks: yield* marksOf(found),
     workflows: workflowPages(postmortem, found.grounds.workflowsOf),
     papers: isWhole ? [] : yield* papersOf(found),

@@ -12,7 +12,7 @@ import { type FoldedHistory, foldHistory, foldInputsOf } from "../sessions/fold.
 import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
 import type { KnownSquad } from "./known-squad.ts";
 import { type KnownPlan, plansIn } from "./plans.ts";
-import { runSquadsIn, teamsAmong } from "./squads.ts";
+import { squadsIn } from "./squads.ts";
 
 const MAX_LISTED = 8;
 
@@ -32,7 +32,7 @@ export type Target =
   | { readonly kind: "squad"; readonly squad: KnownSquad }
   | { readonly kind: "plan"; readonly plan: KnownPlan };
 
-/** Its id, and then its names. */
+/** A target's id, and then its names. */
 function labelsOf(target: Target): [id: string, ...names: string[]] {
   switch (target.kind) {
     case "work":
@@ -56,7 +56,7 @@ function rankOf(target: Target): number {
   return { squad: 0, plan: 0, work: 2, session: 4 }[target.kind];
 }
 
-/** Only the best kind of match counts. */
+/** The targets that match best: by id, else by name, else by the start of an id, else by a part of a name. */
 function matches(
   wanted: string,
   { sessions, runs, pieces }: FoldedHistory,
@@ -112,7 +112,7 @@ export const findTarget = Effect.fnUntraced(function* (
   const search = Effect.fnUntraced(function* (within: Scope) {
     const grounds = yield* foldInputsOf(archive, within);
     const history = yield* foldHistory(grounds, window);
-    const squads = [...(yield* runSquadsIn(archive, within)), ...teamsAmong(history.sessions)];
+    const squads = yield* squadsIn(archive, within, history.sessions);
     const plans = yield* plansIn(archive, within);
     return { found: matches(wanted, history, { squads, plans }, kind, now), ...history, squads, plans, grounds };
   });

@@ -1,12 +1,14 @@
 // Reads sessions again with their tool calls, for the questions that need them.
+
 import { Effect } from "effect";
 import type { Item } from "../../domain/stay/ledger.ts";
 import type { Track } from "../../domain/stay/track.ts";
+import { parentAmong } from "../../domain/stay/track.ts";
 import { ALWAYS, type Window } from "../../domain/stay/window.ts";
 import { type Trace, traceOf } from "../../projections/postmortem/trace.ts";
 import { type Examination, examine } from "../../projections/why/examine.ts";
-import { Snapshots } from "../../store/journal/snapshots.ts";
-import { type FoldInputs, familyRevision, isCut, sessionsOf } from "../sessions/fold.ts";
+import { snapshot } from "../../store/journal/snapshots.ts";
+import { type FoldInputs, familyKey, familyRevision, isCut, placeIn, sessionsOf } from "../sessions/fold.ts";
 import type { Family } from "../sessions/session-index.ts";
 
 interface Named {
@@ -33,14 +35,9 @@ export const traceFamily = Effect.fnUntraced(function* (
   const prices = yield* grounds.prices.list;
   const sessions = yield* sessionsOf(family, grounds.narrow);
   return sessions.map((session) => {
-    const workflows = grounds.workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null);
-    return traceOf(
-      session,
-      sessions.find(({ id }) => id === session.parent),
-      workflows,
-      prices,
-      itemise && ((item, stay) => itemise(item, stay, session.id)),
-    );
+    const parent = parentAmong(sessions, session);
+    const workflows = grounds.workflowsOf(placeIn(family, session).project);
+    return traceOf(session, parent, workflows, prices, itemise && ((item, stay) => itemise(item, stay, session.id)));
   });
 });
 
@@ -49,20 +46,19 @@ export const tracesOf = Effect.fnUntraced(function* (grounds: FoldInputs, sessio
   return (yield* Effect.forEach(families, (family) => traceFamily(family, grounds))).flat().filter(isWanted);
 });
 
-const nameOf = ([first]: Family): string => `examined ${first?.harness} ${first?.id}`;
+const cachedExaminations = (family: Family, grounds: FoldInputs, traces: ReturnType<typeof traceFamily>) => {
+  const examineAll = Effect.map(traces, (all) => all.map((trace) => examine(trace, ALWAYS)));
+  return snapshot(`examined ${familyKey(family)}`, familyRevision(family, grounds), examineAll);
+};
 
-/** Folds a family once, for its tracks and its examinations, and keeps those. */
-const examineFamily = Effect.fnUntraced(function* (family: Family, grounds: FoldInputs) {
-  const traces = yield* traceFamily(family, grounds);
-  const examinations = traces.map((trace) => examine(trace, ALWAYS));
-  (yield* Snapshots).put(nameOf(family), familyRevision(family, grounds), examinations);
-  return { examinations, tracks: traces.map(({ track }) => track) };
-});
-
-/** With these grounds, a session that has to be folded is examined in the same pass. */
+/** With these inputs, a session that has to be folded is examined in the same pass. */
 export const examining = (grounds: FoldInputs): FoldInputs => ({
   ...grounds,
-  track: (family) => Effect.map(examineFamily(family, grounds), ({ tracks }) => tracks),
+  track: Effect.fnUntraced(function* (family) {
+    const traces = yield* traceFamily(family, grounds);
+    yield* cachedExaminations(family, grounds, Effect.succeed(traces));
+    return traces.map(({ track }) => track);
+  }),
 });
 
 export const examinationsOf = Effect.fnUntraced(function* (
@@ -70,15 +66,13 @@ export const examinationsOf = Effect.fnUntraced(function* (
   sessions: readonly (Named & Pick<Track, "startedAt" | "endedAt">)[],
   window: Window,
 ) {
-  const snapshots = yield* Snapshots;
   const { families, isWanted } = familiesOf(grounds, sessions);
   const cut = new Set(sessions.flatMap((one) => (isCut(window, one) ? keyOf(one.harness, one.id) : [])));
   const all: Examination[] = [];
   for (const family of families) {
     const examinations = family.some(({ harness, id }) => cut.has(keyOf(harness, id)))
       ? (yield* traceFamily(family, grounds)).map((trace) => examine(trace, window))
-      : (snapshots.get<Examination[]>(nameOf(family), familyRevision(family, grounds)) ??
-        (yield* examineFamily(family, grounds)).examinations);
+      : yield* cachedExaminations(family, grounds, traceFamily(family, grounds));
     for (const examination of examinations) if (isWanted(examination)) all.push(examination);
   }
   return all;

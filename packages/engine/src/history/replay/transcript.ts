@@ -7,7 +7,7 @@ import { inMemory, onDisk } from "../../store/installation/stores.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { isExport } from "../transfer/text-lines.ts";
-import type { ReplayRequest } from "./answer.ts";
+import type { ReplayRequest } from "./context.ts";
 import { replay } from "./replay.ts";
 import { TargetError } from "./target.ts";
 
@@ -24,7 +24,7 @@ const replayFrom = Effect.fnUntraced(function* (
   return yield* replay({ ...request, target, all: true, audience: "everything" }, listings);
 });
 
-/** One from the user's own history is seen with its run and its kin. Any other is read apart, and nothing of it is kept. */
+/** A transcript in the user's history is seen with its run and family. Any other is read alone, and not stored. */
 export const replayTranscript = Effect.fnUntraced(function* (request: ReplayRequest, file: string) {
   const { adapters } = yield* Installation;
   const path = realPath(file);

@@ -1,4 +1,5 @@
 // Folds the sessions of some projects into stays, pieces of work and runs, from snapshots where they still hold.
+
 import { Effect } from "effect";
 import { addTo, groupBy } from "../../base/collections.ts";
 import type { Machines, PlacedTrack, Run } from "../../domain/run/run.ts";
@@ -13,7 +14,7 @@ import { readWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { Journal, type JournalError } from "../../store/journal/journal.ts";
-import { Snapshots } from "../../store/journal/snapshots.ts";
+import { Snapshots, snapshot } from "../../store/journal/snapshots.ts";
 import { loadPrices, type PriceError, type Prices } from "../../store/prices/prices.ts";
 import { readCrews } from "./orchestrated.ts";
 import type { Family, Scope, SessionIndex } from "./session-index.ts";
@@ -29,9 +30,9 @@ export interface Rules {
   readonly prices: Prices;
   readonly corrections: readonly Correction[];
   workflowsOf(project: string | null): WorkflowHistory;
-  /** Leaves facts out of a session before it is folded. Its revision must then differ too. */
+  /** Leaves facts out of a session before it is folded. The session's revision must then differ too. */
   readonly narrow?: (session: Session) => Session;
-  /** Takes the place of a whole family's fold, for a caller that wants more from it than its tracks. */
+  /** Replaces the fold of a family, for a caller that wants more from the same pass than its tracks. */
   readonly track?: (family: Family) => Effect.Effect<Track[], JournalError | PriceError, Journal | Snapshots>;
 }
 
@@ -52,8 +53,10 @@ export const readCorrections: Effect.Effect<readonly Correction[], JournalError,
   return (yield* (yield* Journal).read(CORRECTIONS)) as readonly Correction[];
 });
 
-export const foldInputsOf = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
-  const families = yield* archive.familiesIn(scope);
+export const foldInputsOf = (archive: SessionIndex, scope: Scope) =>
+  Effect.flatMap(archive.familiesIn(scope), (families) => foldInputsFor(families, scope));
+
+export const foldInputsFor = Effect.fnUntraced(function* (families: readonly Family[], scope: Scope) {
   const { byProject, problems } = yield* readWorkflows(groupBy(families.flat(), ({ project }) => project));
   const config = yield* loadConfig;
   const grounds: FoldInputs = {
@@ -89,7 +92,7 @@ export function familyRevision(family: Family, { prices, workflowsOf }: Rules): 
   ].join("\n");
 }
 
-/** Changes whenever the fold may. */
+/** Changes whenever the result of the fold may. */
 export function revisionOf(grounds: FoldInputs): string {
   const places = grounds.families.flat().map(({ project, checkout }) => [project, checkout, grounds.scope(project)]);
   return JSON.stringify([
@@ -100,23 +103,16 @@ export function revisionOf(grounds: FoldInputs): string {
   ]);
 }
 
-/** The sessions of a family that are in the scope. */
+/** The tracks of those sessions of a family that are in the scope. */
 export const placedTracksOf = Effect.fnUntraced(function* (family: Family, grounds: Rules, window: Window) {
-  const snapshots = yield* Snapshots;
-  const name = `tracks ${family[0]?.harness} ${family[0]?.id}`;
-  const revision = familyRevision(family, grounds);
-  let tracks = snapshots.get<Track[]>(name, revision);
-  if (!tracks) {
-    tracks = yield* grounds.track?.(family) ?? trackFamily(family, grounds, ALWAYS);
-    snapshots.put(name, revision, tracks);
-  }
-  // What is misdated lies outside every window, wherever the rest of its session lies.
+  const fold = grounds.track?.(family) ?? trackFamily(family, grounds, ALWAYS);
+  let tracks = yield* snapshot(`tracks ${familyKey(family)}`, familyRevision(family, grounds), fold);
+  // A future-dated fact lies outside every window, wherever the rest of its session lies.
   if (!isAlways(window) && tracks.some((track) => isCut(window, track) || track.doubts?.length))
     tracks = yield* trackFamily(family, grounds, window);
-  return tracks.flatMap((track): PlacedTrack[] => {
-    const { project = null, checkout = null } = family.find(({ id }) => id === track.id) ?? {};
-    return grounds.scope(project) ? [{ ...track, project, checkout }] : [];
-  });
+  return tracks
+    .map((track): PlacedTrack => ({ ...track, ...placeIn(family, track) }))
+    .filter(({ project }) => grounds.scope(project));
 });
 
 export const foldHistory = Effect.fnUntraced(function* (
@@ -145,12 +141,24 @@ export function isCut({ since, until }: Window, { startedAt, endedAt }: Pick<Tra
   return startedAt !== null && endedAt !== null && [since, until].some((edge) => startedAt < edge && edge <= endedAt);
 }
 
-/** The real sessions of a family, each with its own facts. */
-export const sessionsOf = Effect.fnUntraced(function* (family: Family, narrow?: Rules["narrow"]) {
+export const familyKey = ([first]: Family): string => `${first?.harness} ${first?.id}`;
+
+/** Where one of a family's sessions ran. */
+export function placeIn(family: Family, { id }: { readonly id: string }): Pick<PlacedTrack, "project" | "checkout"> {
+  const { project = null, checkout = null } = family.find((entry) => entry.id === id) ?? {};
+  return { project, checkout };
+}
+
+export const readingsOfFamily = Effect.fnUntraced(function* (family: Family) {
   const journal = yield* Journal;
   const members: SessionReadings[] = [];
   for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
-  const sessions = mergeKin(family[0]?.harness ?? "", members);
+  return members;
+});
+
+/** The real sessions of a family, each with its own facts. */
+export const sessionsOf = Effect.fnUntraced(function* (family: Family, narrow?: Rules["narrow"]) {
+  const sessions = mergeKin(family[0]?.harness ?? "", yield* readingsOfFamily(family));
   return narrow ? sessions.map(narrow) : sessions;
 });
 
@@ -162,6 +170,6 @@ export const trackFamily = Effect.fnUntraced(function* (
   return trackKin(yield* sessionsOf(family, narrow), {
     prices: yield* prices.list,
     window,
-    workflowsOf: (session) => workflowsOf(family.find(({ id }) => id === session.id)?.project ?? null),
+    workflowsOf: (session) => workflowsOf(placeIn(family, session).project),
   });
 });

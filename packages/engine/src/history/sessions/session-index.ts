@@ -1,5 +1,6 @@
 // Every session that the journal knows and the asker may see, with its project. No session's facts are read here.
-import { Effect } from "effect";
+import { Clock, Effect } from "effect";
+import { cached } from "../../base/cache.ts";
 import { groupBy } from "../../base/collections.ts";
 import { isOnDisk, isWithin, realPath } from "../../base/files/paths.ts";
 import { Catalog, type CatalogEntry } from "../../domain/session/catalog.ts";
@@ -48,14 +49,14 @@ interface Outlook {
   isSeen(entry: Whereabouts): boolean;
   /** Whether the asker may see what goes on in a place, given by any of its paths. */
   sees(...paths: string[]): boolean;
-  /** Without the members that the asker may not see, as if they had never run. */
+  /** Places a family, without the members that the asker may not see, as if those had never run. */
   place(family: readonly CatalogEntry[]): Family;
 }
 
 export interface SessionIndex extends Outlook {
   /** Each folder that sessions ran in. */
   readonly folders: readonly { readonly project: string | null; readonly sessions: number }[];
-  /** The sessions of some projects, with their kin from anywhere. */
+  /** The sessions of some projects, with the rest of their families from anywhere. */
   familiesIn(scope: Scope): Effect.Effect<readonly Family[], JournalError>;
 }
 
@@ -66,10 +67,12 @@ interface Folder extends Visited, Whereabouts {
   readonly span: Span;
 }
 
+export const locationOfFolder = (folder: string) => Effect.map(surroundings, (around) => locate(folder, null, around));
+
 export const placeKey = ({ cwd, repository, otherFolders = [] }: CatalogEntry): string =>
   [cwd, repository, ...otherFolders].join("\n");
 
-/** With `locations`, those of each project that a folder has held are apart. */
+/** Groups sessions by folder. With `locations`, a folder that has held several projects has a group for each. */
 export function foldersOf(families: readonly (readonly CatalogEntry[])[], locations?: Locations): Folder[] {
   const keyOf = (entry: CatalogEntry): string => `${locations?.of(entry.cwd, entry.firstAt)?.until} ${placeKey(entry)}`;
   return Array.from(groupBy(families.flat(), keyOf).values(), (own) => {
@@ -94,7 +97,7 @@ const foldersEntered = ({ cwd: start, otherFolders = [], session }: Folder): Vis
     from: start !== null && isWithin(cwd, start) ? start : undefined,
   }));
 
-/** Adds what the journal has gained, and gives the families. */
+/** Adds what the journal has gained to a catalog, and returns its families. */
 export const extendCatalog = Effect.fnUntraced(function* (catalog: Catalog) {
   const journal = yield* Journal;
   catalog.noteForgotten(yield* journal.countForgotten());
@@ -113,7 +116,7 @@ export const outlookFrom = Effect.fnUntraced(function* (
   folders: readonly Folder[],
 ) {
   if (audience === "agent" || audience === "public") yield* requireClearPrivacy;
-  const found: Location = locate(folder, null, yield* surroundings);
+  const found: Location = yield* locationOfFolder(folder);
   const listed = yield* listedRoots;
   // Other folders matter only to privacy.
   const others = listed.length === 0 ? [] : folders.flatMap(foldersEntered);
@@ -127,11 +130,11 @@ export const outlookFrom = Effect.fnUntraced(function* (
   const own = locations.of(folder) ?? found;
   const here = own.project;
   const realm = realmOf({ ...own, folder: realPath(folder) });
-  // While the list is in doubt, any other project may be on it.
+  // While the list of private projects may be misspelled, any other project may be on it.
   const isClear = audience === "everything" || (yield* loadConfig).likePrivate === undefined;
   const isNear = isClear ? EVERYWHERE : scopeAround(here);
   const hidden = new Set(locations.all.filter((one) => !maySee(audience, realm, realmOf(one)) || !isNear(one.project)));
-  // A folder that was entered and has gone was most likely scratch space. That keeps a session at home, and no more.
+  // A folder that was entered and has gone was probably scratch space: the session is not shared, but is shown.
   const isClosed = (one: Location): boolean =>
     realmOf(one) !== null &&
     !(
@@ -145,7 +148,7 @@ export const outlookFrom = Effect.fnUntraced(function* (
   const projectOf: Outlook["projectOf"] = (entry) => locationOf(entry)?.project ?? null;
   const isSeen: Outlook["isSeen"] = (entry) => {
     const location = locationOf(entry);
-    // What a session did in a private project colours all that follows, so none of it is shown outside.
+    // What a session did in a private project may affect all that follows, so none of it is shown outside.
     if (entry.otherFolders?.some((cwd) => closed.has(cwd))) return false;
     // A session that does not say where it ran may be any project's, so no agent is told of it.
     return location ? !hidden.has(location) : audience !== "agent";
@@ -185,36 +188,35 @@ export const outlookFrom = Effect.fnUntraced(function* (
   return outlook;
 });
 
+/** The catalog changes with each new batch, and also when the time of a future-dated fact comes. */
+const catalogRevision = Effect.fnUntraced(function* (readDueAt: Effect.Effect<number, JournalError>) {
+  const snapshots = yield* Snapshots;
+  const stored = yield* (yield* Journal).observationsRevision();
+  let dueAt = snapshots.get<number>("catalog due", stored);
+  if (dueAt === undefined || dueAt <= (yield* Clock.currentTimeMillis)) {
+    dueAt = Math.min(yield* readDueAt, Number.MAX_SAFE_INTEGER);
+    snapshots.put("catalog due", stored, dueAt);
+  }
+  return `${stored} until ${dueAt}`;
+});
+
 export const openSessionIndex = Effect.fnUntraced(function* (folder: string, audience: Audience = "person") {
   const journal = yield* Journal;
   const snapshots = yield* Snapshots;
-  const revision = yield* journal.observationsRevision();
-  const kept = <Value, Failure>(
-    name: string,
-    dependsOn: string,
-    make: Effect.Effect<Value, Failure>,
-  ): Effect.Effect<Value, Failure> =>
-    Effect.suspend(() => {
-      const value = snapshots.get<Value>(name, dependsOn);
-      return value
-        ? Effect.succeed(value)
-        : Effect.tap(make, (made) => Effect.sync(() => snapshots.put(name, dependsOn, made)));
-    });
+  const fresh = new Catalog();
+  const readFresh = Effect.provideService(extendCatalog(fresh), Journal, journal);
+  const revision = yield* catalogRevision(Effect.map(readFresh, () => fresh.dueAt));
   // A question about one project need not load the sessions of all.
-  const catalog = yield* Effect.cached(
-    kept(
-      "catalog",
-      revision,
-      Effect.suspend(() => Effect.provideService(extendCatalog(new Catalog()), Journal, journal)),
-    ),
-  );
-  const visited = yield* kept("folder spans", revision, Effect.map(catalog, foldersOf));
+  const catalog = yield* Effect.cached(cached(snapshots, "catalog", revision, readFresh));
+  const visited = yield* cached(snapshots, "folder spans", revision, Effect.map(catalog, foldersOf));
   const outlook = yield* outlookFrom(folder, audience, visited);
   const { here, locations, projectOf, isSeen, place } = outlook;
   const ends = locations.all.flatMap(({ folder: cwd, until }) => (until === undefined ? [] : [cwd, until]));
   const overTime = Effect.map(catalog, (all) => foldersOf(all, locations));
   const folders =
-    ends.length > 0 ? yield* kept("folders over time", JSON.stringify([revision, ends]), overTime) : visited;
+    ends.length > 0
+      ? yield* cached(snapshots, "folders over time", JSON.stringify([revision, ends]), overTime)
+      : visited;
 
   const archive: SessionIndex = {
     ...outlook,
@@ -226,7 +228,7 @@ export const openSessionIndex = Effect.fnUntraced(function* (folder: string, aud
       const families =
         inScope.length === folders.length
           ? catalog
-          : kept(`catalog ${here}`, JSON.stringify([revision, ends, inScope]), chosen);
+          : cached(snapshots, `catalog ${here}`, JSON.stringify([revision, ends, inScope]), chosen);
       return Effect.map(families, (own) => own.map(place));
     },
   };

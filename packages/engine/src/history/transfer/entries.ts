@@ -1,4 +1,4 @@
-// The journal's rows as the entries of an export. It can go on past rows that cannot be decoded.
+// Reads the journal's rows as the entries of an export. A rescue goes on past rows that cannot be decoded.
 
 import { Schema } from "effect";
 import { groupBy } from "../../base/collections.ts";
@@ -38,9 +38,9 @@ export interface StoredSource {
 }
 
 export class Entries {
-  /** What could not be read, or fits no schema. */
+  /** How many rows could not be read, or fit no schema. */
   readonly lost = { events: 0, sources: 0, batches: 0, observations: 0 };
-  /** Those that a newer format has changed beyond reading. */
+  /** The tables that a newer format has changed beyond reading. */
   readonly unreadTables: string[] = [];
   readonly #database: Database;
   readonly #goesOn: boolean;
@@ -50,7 +50,7 @@ export class Entries {
     this.#goesOn = goesOn;
   }
 
-  /** Stream by stream, with agents' texts last. */
+  /** Yields events stream by stream, with agents' texts last. */
   *events(): Generator<LineOf<"event">> {
     const rows = this.#rows<{ row: number; stream: string; version: number }>("events", "stream, version");
     const streams = [...groupBy(rows, ({ stream }) => String(stream))].filter(([name]) => !name.startsWith(IMPORTED));
@@ -75,7 +75,7 @@ export class Entries {
     }
   }
 
-  /** `harnesses` are those that a batch may be of, if its source's row is lost. */
+  /** `harnesses` are the candidates for a batch whose source's row is lost. */
   sources(harnesses: readonly string[]): StoredSource[] {
     const columns = "harness, path, channel, adapter_version AS adapterVersion, stamp, bytes, position, losses";
     const rows = new Map(this.#rows<SourceRow>("sources", columns).map((one) => [one.row, one]));
@@ -131,7 +131,7 @@ export class Entries {
       });
   }
 
-  /** A batch's first mark is the hash of its harness and its session. */
+  /** Makes up a lost source. A batch's first mark is the hash of its harness and session, which gives the harness. */
   #standIn(id: number, batch: BatchRow | undefined, readings: unknown, harnesses: readonly string[]) {
     return this.#attempt(() => {
       const query = "SELECT substr(marks, 1, 8) AS mark FROM batches WHERE rowid = ?";

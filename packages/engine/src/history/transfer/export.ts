@@ -14,12 +14,10 @@ import { MIGRATIONS, versionOf } from "../../store/journal/format.ts";
 import { failure, JournalError } from "../../store/journal/journal.ts";
 import { openToRead } from "../../store/journal/read-only.ts";
 import { type Missing, openToRescue } from "../../store/journal/salvage.ts";
-import { locate } from "../../store/project/locate.ts";
 import { Locations } from "../../store/project/locations.ts";
 import { type Privacy, privacyOf, requireClearPrivacy } from "../../store/project/privacy.ts";
-import { surroundings } from "../../store/project/projects.ts";
 import { foldInputsOf } from "../sessions/fold.ts";
-import { EVERYWHERE, openSessionIndex } from "../sessions/session-index.ts";
+import { EVERYWHERE, locationOfFolder, openSessionIndex } from "../sessions/session-index.ts";
 import { Entries, type StoredSource } from "./entries.ts";
 import { KnownDoors } from "./known-doors.ts";
 import { type Counts, count, type Entry, EXPORT_VERSION, type Line, noCounts } from "./lines.ts";
@@ -36,7 +34,7 @@ interface ExportRequest {
 interface Exported extends Counts {
   readonly leftOut: { readonly privateSessions: number; readonly privateEvents: number };
   readonly lost: Counts;
-  /** Nothing is lost, whether counted or not. */
+  /** True if nothing at all is lost, including rows that could not be counted. */
   readonly isWhole: boolean;
   readonly warnings: readonly string[];
 }
@@ -61,7 +59,7 @@ interface Choice {
   readonly rescues: boolean;
 }
 
-/** By each session's harness and id, the project in which it began. */
+/** The project in which each session began, by its harness and id. */
 function projectsOf(sources: readonly StoredSource[], locations: Locations): Map<string, string | undefined> {
   const starts = sources.flatMap(({ line, sessions }) =>
     sessions.flatMap(({ id, places }) => places.map((place) => ({ key: `${line.harness} ${id}`, ...place }))),
@@ -92,7 +90,7 @@ function* chosenEntries(
     if (isOther(stream, event, recordedAt)) continue;
     if (isHidden) leftOut.privateEvents++;
     else {
-      // What is left out leaves no gap.
+      // Events are numbered again, so that those left out leave no gap.
       const version = (versions.get(stream) ?? 0) + 1;
       versions.set(stream, version);
       yield { ...line, version, event: maskedIn(stream, event) };
@@ -122,7 +120,7 @@ function* chosenEntries(
     const shown = sessions.filter(({ id }) => kin?.holds(`${line.harness} ${id}`) ?? true);
     // Even the path of a source that holds nothing may name another project.
     if (kin && shown.length === 0) continue;
-    // What may have lost facts must be read again, if it is still there.
+    // A source that may have lost facts gets no position, so that it is read again if it is still there.
     yield shown.length === sessions.length && !rescues ? line : { ...line, stamp: null, position: null };
     for (const session of shown) {
       const key = `${line.harness} ${session.id}`;
@@ -166,12 +164,8 @@ export const exportJournal = Effect.fnUntraced(function* (
     ? yield* openToRescue(path)
     : { ...(yield* openToRead(path, false)), found: undefined, missing: undefined };
   const attempt = <Result>(read: () => Result) => Effect.try({ try: read, catch: (cause) => failure(path, cause) });
-  const format = rescues
-    ? yield* Effect.orElseSucceed(
-        attempt(() => versionOf(found ?? database, Number.POSITIVE_INFINITY)),
-        () => 0,
-      )
-    : yield* attempt(() => versionOf(database, Number.POSITIVE_INFINITY));
+  const storedFormat = attempt(() => versionOf(found ?? database, Number.POSITIVE_INFINITY));
+  const format = yield* rescues ? Effect.orElseSucceed(storedFormat, () => 0) : storedFormat;
   const isNewer = format > MIGRATIONS.length;
   if (isNewer)
     warnings.push(
@@ -186,7 +180,7 @@ export const exportJournal = Effect.fnUntraced(function* (
   // A rescue must lose nothing more, even to a mistake in the settings.
   const privacy = yield* rescues ? Effect.orElseSucceed(known, () => undefined) : known;
   const hidesPrivate = privacy && !withPrivate && !rescues;
-  const project = folder === undefined ? undefined : locate(folder, null, yield* surroundings).project;
+  const project = folder === undefined ? undefined : (yield* locationOfFolder(folder)).project;
   const choice: Choice = { privacy: hidesPrivate ? privacy : { realmOf: () => null }, locations, project, rescues };
   const isHeld = (root: string): boolean => project === undefined || isWithin(project, root) || isWithin(root, project);
   const privateFolders = hidesPrivate ? [] : (privacy?.roots ?? []).filter(isHeld);
@@ -217,7 +211,7 @@ export const exportJournal = Effect.fnUntraced(function* (
 
 const locationsIn = (entries: Entries) => new Locations(Array.from(entries.events(), ({ event }) => event));
 
-/** In ASCII alone, which no shell's idea of an encoding can spoil. */
+/** Writes ASCII only, so that no shell's encoding can spoil an export. */
 function* textsOf(entries: Iterable<Entry>, privateFolders: readonly string[]): Generator<string> {
   const counts = noCounts();
   const textOf = (line: Line): string =>

@@ -5,7 +5,7 @@ import type { Entry } from "./lines.ts";
 import { readExport } from "./read-export.ts";
 import { textLines } from "./text-lines.ts";
 
-/** Gives a namer of what each entry holds. The names are the same however a journal cut its sources into batches. */
+/** Returns a function that hashes what an entry holds, however its source was cut into batches. */
 function namer(): (entry: Entry) => number[] {
   const lengths = new Map<string, number>();
   let harness = "";
@@ -39,7 +39,7 @@ export class Holdings {
     }
   }
 
-  /** Whether all of it was among the entries that have passed. */
+  /** Whether everything in the earlier export was among the entries that passed through `match`. */
   get areMatched(): boolean {
     return this.#unmatched.size === 0;
   }

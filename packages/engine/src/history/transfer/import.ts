@@ -23,7 +23,7 @@ interface Imported {
   readonly warnings: readonly string[];
 }
 
-/** One stream, one source's own line, or one session of a source: the most that is held at once. */
+/** Groups entries into a stream, a source's own line or a session of a source: the most that is held in memory. */
 function* runsOf(entries: Iterable<Entry>): Generator<[Entry, ...Entry[]]> {
   const keyOf = (entry: Entry): unknown =>
     entry.kind === "event" ? `event ${entry.stream}` : entry.kind === "batch" ? `batch ${entry.session}` : entry;
@@ -38,7 +38,7 @@ function* runsOf(entries: Iterable<Entry>): Generator<[Entry, ...Entry[]]> {
   if (run) yield run;
 }
 
-/** An import deletes nothing, so another home's mark is not taken for what this one still holds. */
+/** An import deletes nothing, so another home's mark of forgetting is ignored for what this home still holds. */
 function marksOfHeld(database: Database): Set<string> {
   const rows = database.all<{ harness: string; path: string; session: string }>(
     "SELECT DISTINCT harness, path, batches.session FROM batches JOIN sources ON sources.id = source",
@@ -54,7 +54,7 @@ function marksOfHeld(database: Database): Set<string> {
 function merge(database: Database, newId: () => string, entries: Iterable<Entry>, supervised: boolean): Imported {
   const streams = new StreamMerger(database, newId, supervised);
   const sources = new SourceMerger(database, newId);
-  // The file's own marks say nothing against the rest of it.
+  // Read before the file's own marks are added, since those must not exclude the rest of the file.
   const forgotten = new Forgotten(database);
   const marks = new Forgotten(database);
   const wasForgotten = (project: string, at: number): boolean => at <= (forgotten.timeOf("project", project) ?? -1);
@@ -64,7 +64,8 @@ function merge(database: Database, newId: () => string, entries: Iterable<Entry>
   });
   const projects = new Map<string, string>();
   const refused = new Set<string>();
-  let [source, isEmpty]: [LineOf<"source">?, boolean?] = [];
+  let source: LineOf<"source"> | undefined;
+  let isEmpty = false;
   const endSource = (): void => {
     if (source && isEmpty && !forgotten.has("source", source.harness, source.path)) sources.mergeEmpty(source);
   };
@@ -73,7 +74,8 @@ function merge(database: Database, newId: () => string, entries: Iterable<Entry>
     const [first] = run;
     if (first.kind === "source") {
       endSource();
-      [source, isEmpty] = [first, true];
+      source = first;
+      isEmpty = true;
     } else if (first.kind === "event") {
       const lines = run as LineOf<"event">[];
       const held = first.event.type === "forgotten" ? marksOfHeld(database) : undefined;
@@ -129,7 +131,7 @@ const openExport = (path: string) =>
     throw new Error("it is a folder. Name a file that `escouade export` wrote");
   }, `import ${path}`);
 
-/** Into a journal that no other process uses. */
+/** Loads an export into a journal that no other process uses. */
 export const loadExport = Effect.fnUntraced(function* (path: string) {
   const entries = readExport(textLines(yield* openExport(path)), path);
   return yield* (yield* Journal).withTables((database, newId) =>
@@ -141,7 +143,7 @@ function* mapped<From, To>(items: Iterable<From>, change: (item: From) => To): G
   for (const item of items) yield change(item);
 }
 
-/** With no path, from standard input. It is checked and set aside first, so a slow pipe holds no lock on the journal. */
+/** With no path, reads standard input. The input is checked and staged first, so a slow pipe holds no journal lock. */
 export const importJournal = Effect.fnUntraced(function* (path: string | undefined) {
   const { dataFolder } = yield* Installation;
   const journal = yield* Journal;
@@ -149,7 +151,7 @@ export const importJournal = Effect.fnUntraced(function* (path: string | undefin
   const staged = yield* opened(() => {
     const draft = join(dataFolder, `import.${process.pid}.tmp`);
     const file = openSync(draft, "w+", 0o600);
-    // With no name, it goes with this process however that ends.
+    // Once unlinked, the file goes with this process however that ends.
     rmSync(draft);
     return file;
   }, `write in ${dataFolder}`);
@@ -160,7 +162,7 @@ export const importJournal = Effect.fnUntraced(function* (path: string | undefin
     );
     for (const chunk of inChunks(mapped(checked, (entry) => JSON.stringify(entry)))) writeFileSync(staged, chunk);
   });
-  // First, or a sync could send them.
+  // The folders become private before their history arrives, or a sync could send it.
   const hidden = yield* keepPrivate(folders);
   const { added, warnings } = yield* journal.withTables((database, newId) => {
     const entries = mapped(textLines(staged, 0), (text) => JSON.parse(text) as Entry);

@@ -34,7 +34,7 @@ export class KnownDoors {
     for (const name of doorsIn(event)) for (const project of projects) this.#keys.add(keyOf(project, name));
   }
 
-  /** The name stays, since it may yet turn out to be a door. */
+  /** Drops the arguments of a guessed command. Its name stays, since that may yet turn out to be a door. */
   withoutStrayWords(fact: Observation, project: string | undefined): Observation {
     if (fact.type !== "command-invoked" || !fact.guessed) return fact;
     return project !== undefined && this.#keys.has(keyOf(project, fact.name)) ? fact : { ...fact, args: undefined };

@@ -34,7 +34,7 @@ export const LINES = {
     ),
     readings: Schema.NonEmptyArray(Schema.Struct({ number: Count, rewritten: Flag, complete: Flag })),
   }),
-  /** It is of the source above it. A session's batches stand together, in their order. */
+  /** A batch belongs to the source above it. A session's batches stand together, in their order. */
   batch: line("batch", {
     session: Name,
     reading: Count,

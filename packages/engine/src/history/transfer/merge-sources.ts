@@ -1,7 +1,8 @@
 // Adds an export's observations to the journal's own. Two homes cut a source into batches differently, so facts are compared.
 
 import { indexBatch } from "../../domain/session/batch-index.ts";
-import { isSum, lasting } from "../../domain/session/lasting.ts";
+import { isSum } from "../../domain/session/facts.ts";
+import { lasting } from "../../domain/session/lasting.ts";
 import { standing } from "../../domain/session/readings.ts";
 import type { Observation } from "../../harness/observation.ts";
 import type { Database } from "../../store/journal/database.ts";
@@ -13,7 +14,7 @@ import { type LineOf, noCounts } from "./lines.ts";
 type Source = LineOf<"source">;
 type Batch = LineOf<"batch">;
 
-/** Ends the path under which a session's other version is kept. Facts that both have count once, as in any two sources. */
+/** The suffix of the path that keeps a session's other version. Facts in both count once, as in any two sources. */
 const ASIDE = " (imported)";
 
 const identityOf = (fact: Observation): string =>
@@ -27,7 +28,7 @@ function isAmong(some: readonly Observation[], all: readonly Observation[]): boo
 const factsIn = (parts: readonly Pick<Batch, "observations">[]): Observation[] =>
   parts.flatMap(({ observations }) => observations);
 
-/** Use it inside a transaction. */
+/** Must be used inside a transaction. */
 export class SourceMerger {
   readonly added = noCounts();
   readonly #database: Database;
@@ -36,15 +37,16 @@ export class SourceMerger {
   readonly #made = new Map<number, Source>();
 
   constructor(database: Database, newId: () => string) {
-    [this.#database, this.#newId] = [database, newId];
+    this.#database = database;
+    this.#newId = newId;
   }
 
-  /** For one that holds no session, and may yet have warnings. */
+  /** Merges a source that holds no session, but may have warnings. */
   mergeEmpty(source: Source): void {
     if (!this.#rowOf(source.harness, source.path)) this.#make(source, source.path, false);
   }
 
-  /** All that one source holds of one session. */
+  /** Merges all that one source holds of one session. */
   merge(source: Source, session: string, batches: readonly Batch[]): void {
     const held = source.readings.filter(({ number }) => batches.some(({ reading }) => reading === number));
     const current = standing(held);
@@ -56,7 +58,7 @@ export class SourceMerger {
     const { carried } = lasting(
       held.map((one) => ({ ...one, observations: factsIn(batches.filter(({ reading }) => reading === one.number)) })),
     );
-    // What their source has lost is in its earlier readings, which only a source of its own can take.
+    // Facts that the exported source has lost are in its earlier readings, which only a separate source can take.
     const needsAll = !isAmong(
       carried.filter((fact) => !isSum(fact)),
       factsIn(related),
@@ -80,7 +82,7 @@ export class SourceMerger {
         if (isSameFile && reading === row.reading) this.#follow(source, row.id, reading, current);
         return;
       }
-      // The other home has read it again since, and that reading replaces what both had.
+      // The other home has read the file again since, and that reading replaces what both had.
       if (
         isSameFile &&
         current?.complete &&
@@ -102,7 +104,7 @@ export class SourceMerger {
     return this.#database.one<{ id: number; reading: number }>(query, harness, path);
   }
 
-  /** A position in a shared store would skip what another machine's store of that name holds, so that one is read anew. */
+  /** A store of many sessions gets no position: that would skip what this machine's store of the same name holds. */
   #make(source: Source, path: string, keepsPosition: boolean) {
     const { harness, channel, adapterVersion, stamp, bytes, readings } = source;
     const reading = readings.at(-1)?.number ?? 1;

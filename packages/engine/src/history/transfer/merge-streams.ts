@@ -30,7 +30,7 @@ export function renumber(database: Database, stream: string, order: "version" | 
   );
 }
 
-/** Use it inside a transaction. */
+/** Must be used inside a transaction. */
 export class StreamMerger {
   added = 0;
   readonly warnings: string[] = [];
@@ -41,7 +41,9 @@ export class StreamMerger {
   readonly #opened: Map<string, string>;
 
   constructor(database: Database, newId: () => string, isSupervised: boolean) {
-    [this.#database, this.#newId, this.#isSupervised] = [database, newId, isSupervised];
+    this.#database = database;
+    this.#newId = newId;
+    this.#isSupervised = isSupervised;
     const streams = changedStreams(database, "", 0).filter(({ stream }) => kindOfStream(stream));
     this.#opened = new Map(streams.map(({ stream }) => [withoutId(readStream(database, stream, 0, 1)[0]), stream]));
   }
@@ -64,7 +66,7 @@ export class StreamMerger {
     else this.#interleave(stream, theirs);
   }
 
-  /** One story has one order, so it is taken only where it goes on from ours. */
+  /** Orchestrated work has one order of events, so the file's stream is taken only if it continues ours. */
   #extend(stream: string, theirs: readonly Recorded[]): void {
     const ours = readStream(this.#database, stream).map(likenessOf);
     if (theirs.slice(0, ours.length).some(({ event }, index) => likenessOf(event) !== ours[index])) {
@@ -85,7 +87,7 @@ export class StreamMerger {
     this.#append(stream, ours.length, theirs.slice(ours.length));
   }
 
-  /** Every home writes to these streams. Each event stands once, and in order of time where both have some of their own. */
+  /** Merges a stream that every home writes to. Each event is kept once, in order of time if both homes added some. */
   #interleave(stream: string, theirs: readonly Recorded[]): void {
     const ours = readStream(this.#database, stream).map((event) => JSON.stringify(event));
     const unmatched = new Map<string, number>();
@@ -102,16 +104,9 @@ export class StreamMerger {
   }
 
   #append(stream: string, after: number, events: readonly Recorded[]): void {
-    events.forEach(({ event, recordedAt }, index) => {
-      this.#database.run(
-        "INSERT INTO events (id, stream, version, recorded_at, event) VALUES (?, ?, ?, ?, ?)",
-        this.#newId(),
-        stream,
-        after + index + 1,
-        recordedAt,
-        JSON.stringify(event),
-      );
-    });
+    const sql = "INSERT INTO events (id, stream, version, recorded_at, event) VALUES (?, ?, ?, ?, ?)";
+    for (const [index, { event, recordedAt }] of events.entries())
+      this.#database.run(sql, this.#newId(), stream, after + index + 1, recordedAt, JSON.stringify(event));
     this.added += events.length;
   }
 }

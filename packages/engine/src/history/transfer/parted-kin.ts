@@ -1,17 +1,17 @@
-// An export can part sessions that share history. Each that it holds must count what it counted beside the others.
+// An export can separate sessions that share history. Each exported session must still count only what it did before.
 
 import { FactMap, isAboutSession } from "../../domain/session/facts.ts";
 import { mergeKin, rootsAmong } from "../../domain/session/kin.ts";
 import type { Observation } from "../../harness/observation.ts";
 import type { Entries } from "./entries.ts";
 
-/** Of a session, by its harness and id. */
+/** Tests a session, given by its harness and id. */
 type SessionTest = (key: string) => boolean;
 
 interface Remainder {
   /** The facts that count in a session that is left out. */
   readonly elsewhere: FactMap<true>;
-  /** Without the copies, nothing else would show that it is a fork. */
+  /** The session's parent. Without the copied facts, nothing else would show that it is a fork. */
   readonly parent: string | undefined;
 }
 
@@ -22,7 +22,8 @@ export class PartedKin {
   readonly #isHidden: SessionTest;
 
   constructor(entries: Entries, isChosen: SessionTest, isHidden: SessionTest) {
-    [this.#isChosen, this.#isHidden] = [isChosen, isHidden];
+    this.#isChosen = isChosen;
+    this.#isHidden = isHidden;
     for (const family of entries.families()) {
       const harness = family[0]?.harness ?? "";
       const keyOf = (id: string): string => `${harness} ${id}`;
@@ -45,7 +46,7 @@ export class PartedKin {
     return this.#isChosen(root) && !this.#isHidden(root) && !this.#isHidden(key);
   }
 
-  /** Without what the session copied from one that is left out. */
+  /** Removes the facts that the session copied from one that is left out. */
   ownAmong(key: string, facts: readonly Observation[]): readonly Observation[] {
     const remainder = this.#remainders.get(key);
     if (!remainder) return facts;

@@ -21,15 +21,16 @@ function lineOf(text: string, isFirst: boolean): Line {
   if (!value) throw new Error("it is not a JSON object, so the file was cut short or damaged. Export it again");
   if (!Object.hasOwn(LINES, kind)) throw new Error(`its "kind" is none of ${Object.keys(LINES).join(", ")}`);
   Schema.decodeUnknownSync(LINES[kind as keyof typeof LINES] as Schema.Codec<unknown>)(value);
-  // As it was written: decoding would reorder its fields.
+  // The line is returned as it was written, since decoding would reorder its fields.
   return value as unknown as Line;
 }
 
-/** Gives a check of each line against those before it. */
+/** Returns a function that checks each line against those before it. */
 function orderCheck(): (entry: Entry) => void {
   const streams = new Set<string>();
   const sessions = new Set<string>();
-  let [last, source]: [Entry?, LineOf<"source">?] = [];
+  let last: Entry | undefined;
+  let source: LineOf<"source"> | undefined;
   return (entry) => {
     if (entry.kind === "source") {
       source = entry;

@@ -36,7 +36,7 @@ function* textsOf(file: number, start: number | null): Generator<string> {
   }
 }
 
-/** From a position, or from wherever the file stands. */
+/** Reads from a position, or from wherever the file stands. */
 export function* textLines(file: number, start: number | null = null): Generator<string> {
   let rest = "";
   for (const text of textsOf(file, start)) {

@@ -1,4 +1,5 @@
 // The commands that change workflow files. Each reads the project again, so that the journal has what it did.
+
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -11,13 +12,13 @@ import { composed } from "../../project-files/workflows/compose.ts";
 import type { SavedFile } from "../../project-files/workflows/folder.ts";
 import { ignoreWarnings } from "../../project-files/workflows/ignored.ts";
 import { isCorrected, isUsers, type KeptWorkflow } from "../../project-files/workflows/keeping.ts";
-import { extrasPathOf, type Place, placesOf, saveSetting } from "../../project-files/workflows/places.ts";
-import { type ProjectWorkflows, readWorkflows } from "../../project-files/workflows/read-workflows.ts";
+import { extrasPathOf, type Place, saveSetting } from "../../project-files/workflows/places.ts";
+import type { ProjectWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
 import { inTurn } from "../../store/config/in-turn.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
-import { Installation } from "../../store/installation.ts";
 import { openSessionIndex } from "../sessions/session-index.ts";
+import { readOwnWorkflows } from "./survey.ts";
 
 class CorrectionError extends Data.TaggedError("CorrectionError")<{ readonly message: string }> {}
 
@@ -26,24 +27,11 @@ const attempt = <Result>(action: () => Result) =>
 
 const loadWriter = Effect.promise(() => import("../../project-files/workflows/write.ts"));
 
-const open = Effect.fnUntraced(function* (folder: string) {
-  const archive = yield* openSessionIndex(folder);
-  const project = archive.here;
-  const families = yield* archive.familiesIn((one) => one === project);
-  const sessions = families.flat().filter((session) => session.project === project);
-  const { byProject, problems } = yield* readWorkflows(new Map([[project, sessions]]));
-  const places = placesOf(project, (yield* Installation).dataFolder);
-  return {
-    project,
-    places,
-    reading: byProject.get(project) as ProjectWorkflows,
-    warnings: problems.map(problemWarning),
-  };
-});
+const open = (folder: string) => Effect.flatMap(openSessionIndex(folder), readOwnWorkflows);
 
 const nameOf = ({ source, workflow }: KeptWorkflow): string => (source?.workflow ?? workflow).name;
 
-/** With no name, the only one of those that are `likely`, or else the only one. */
+/** Finds the wanted workflow. With no name, that is the only `likely` one, or else the only one. */
 function choose(
   { kept }: ProjectWorkflows,
   wanted: string | undefined,
@@ -128,7 +116,7 @@ export const deleteWorkflow = Effect.fnUntraced(function* (folder: string, wante
   return { ...result, warnings: (yield* open(folder)).warnings };
 }, inTurn);
 
-/** The repository's files are never deleted. This machine's go once the repository has what they held. */
+/** Moves where workflows are kept. This machine's files go once the repository has them; the repository's never go. */
 export const keepWorkflows = Effect.fnUntraced(function* (folder: string, place: Place) {
   const before = yield* open(folder);
   yield* attempt(() => saveSetting(before.places, place));

@@ -112,7 +112,7 @@ function explainStep(survey: Survey, workflow: WitnessedWorkflow, step: Step, ot
   };
 }
 
-/** One explanation for each thing that has the name, and none if nothing does. */
+/** Explains each thing that has the name. Empty if nothing has it. */
 export function explain(survey: Survey, name: string, other?: string): Explanation[] {
   const leftOut = (
     kind: Explanation["kind"],

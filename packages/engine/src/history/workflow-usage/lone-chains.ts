@@ -5,7 +5,7 @@ import type { Track } from "../../domain/stay/track.ts";
 import { doorKey } from "../../domain/workflow/graph.ts";
 import type { Alone } from "../../project-files/discovery/discovery.ts";
 
-/** When two commands are a habit. The share is of the uses of each, so that one which follows everything is none. */
+/** When two commands are a habit. The share is of the uses of each, which rules out a command that follows anything. */
 const HABIT = { times: 3, sessions: 2, share: 1 / 2 };
 
 interface Succession {

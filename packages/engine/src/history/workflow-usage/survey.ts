@@ -1,11 +1,14 @@
 // A project's workflows, with what its state files and its history say of them.
+
 import { join } from "node:path";
 import { Effect } from "effect";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import type { Workflow } from "../../domain/workflow/schema.ts";
 import { definitionFolders } from "../../harness/kit/definition-folders.ts";
-import { type Alone, type Discovery, NOTHING_FOUND } from "../../project-files/discovery/discovery.ts";
+import type { Alone, Discovery } from "../../project-files/discovery/discovery.ts";
 import { withLiveState } from "../../project-files/discovery/live-state.ts";
+import { placesOf } from "../../project-files/workflows/places.ts";
+import type { ProjectWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { readWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
 import { readNews } from "../../store/ingest/discreet.ts";
@@ -33,9 +36,19 @@ export interface Survey {
   readonly warnings: readonly string[];
 }
 
-const historyOf = Effect.fnUntraced(function* (archive: SessionIndex) {
-  const grounds = yield* foldInputsOf(archive, scopeAround(archive.here));
-  return { ...(yield* foldHistory(grounds, ALWAYS)), warnings: grounds.warnings };
+/** The workflows of the project that the asker is in. */
+export const readOwnWorkflows = Effect.fnUntraced(function* (archive: SessionIndex) {
+  const project = archive.here;
+  const families = yield* archive.familiesIn(scopeAround(project));
+  const sessions = families.flat().filter((session) => session.project === project);
+  const { byProject, problems } = yield* readWorkflows(new Map([[project, sessions]]));
+  const places = placesOf(project, (yield* Installation).dataFolder);
+  return {
+    project,
+    places,
+    reading: byProject.get(project) as ProjectWorkflows,
+    warnings: problems.map(problemWarning),
+  };
 });
 
 /** `start` begins the folder of workflow files, `refresh` keeps it up to date if it exists, and `none` writes nothing. */
@@ -43,19 +56,15 @@ export const survey = Effect.fnUntraced(function* (folder: string, saving: "star
   const { adapters, host, warnings: atStart = [] } = yield* Installation;
   const unread = yield* readNews;
   const archive = yield* openSessionIndex(folder);
-  const { here: project } = archive;
-  const own = (yield* archive.familiesIn(scopeAround(archive.here)))
-    .flat()
-    .filter((session) => session.project === project);
-  const { byProject, problems } = yield* readWorkflows(new Map([[project, own]]));
-  const reading = byProject.get(project);
-  const { current = [], dismissed = [], alone = [], discovery = NOTHING_FOUND } = reading ?? {};
+  const { project, reading, warnings: unreadable } = yield* readOwnWorkflows(archive);
+  const { current, dismissed, alone, discovery } = reading;
   const saved =
-    reading && saving !== "none"
-      ? yield* saveWorkflows(project, reading, { start: saving === "start" })
-      : { written: [], warnings: [] };
+    saving === "none"
+      ? { written: [], warnings: [] }
+      : yield* saveWorkflows(project, reading, { start: saving === "start" });
 
-  const history = yield* historyOf(archive);
+  const grounds = yield* foldInputsOf(archive, scopeAround(project));
+  const history = yield* foldHistory(grounds, ALWAYS);
   const witnessed = withLiveState(current, project, archive.privacy.apartFrom(project)).map((workflow) =>
     witness(workflow, runsOf(workflow, history.runs, project)),
   );
@@ -64,7 +73,7 @@ export const survey = Effect.fnUntraced(function* (folder: string, saving: "star
     dismissed.every((workflow) => stepsCalled(workflow, name).length === 0),
   );
   const folders = adapters.flatMap((adapter) => definitionFolders(adapter, host, project));
-  const warnings = [...atStart, ...problems.map(problemWarning), ...unread, ...saved.warnings, ...history.warnings];
+  const warnings = [...atStart, ...unreadable, ...unread, ...saved.warnings, ...grounds.warnings];
   const result: Survey = {
     project,
     workflows: witnessed.map(({ workflow }) => workflow),

@@ -1,4 +1,4 @@
-// History as a second witness: how often each way between steps was taken, declared or not.
+// Counts how often history took each way between steps, declared or not, and proposes the common undeclared ones.
 import { relative, sep } from "node:path";
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Run } from "../../domain/run/run.ts";
@@ -19,7 +19,7 @@ export interface WitnessedWorkflow extends Omit<LiveWorkflow, "transitions"> {
 
 export interface WayProposal {
   readonly kind: "link";
-  /** Its id. */
+  /** The workflow's id. */
   readonly workflow: string;
   readonly from: string;
   readonly to: string;

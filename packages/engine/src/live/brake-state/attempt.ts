@@ -12,7 +12,7 @@ export interface Attempt extends Braked {
   readonly session: string;
   readonly cwd: string;
   readonly at: number;
-  /** What would be true if it went ahead. */
+  /** The facts that would be true if the attempt went ahead. */
   readonly moves: readonly Move[];
 }
 
@@ -21,7 +21,7 @@ export type Verdict =
   | { readonly kind: "refused"; readonly reason: string; readonly endsTurn: boolean }
   | { readonly kind: "undecided"; readonly reason: string };
 
-/** A sub-agent's never move its parent. */
+/** The facts that can move the session's own agent. A sub-agent's facts never do. */
 export const movesOf = (facts: readonly Observation[]): Move[] =>
   facts.filter(
     (fact): fact is Move =>
@@ -29,11 +29,11 @@ export const movesOf = (facts: readonly Observation[]): Move[] =>
       (fact.type === "turn-started" || fact.type === "command-invoked" || fact.type === "subagent-launched"),
   );
 
-/** With no cap, most tool calls need none. */
+/** Without a cap, most tool calls need no decision. */
 export const needsDecision = ({ brakes, moves }: Attempt): boolean =>
   hasCap(brakes) || (brakes.returns === true && moves.length > 0);
 
-/** Recorded in place of the moves, since another channel may show them as if they had happened. */
+/** Refusals are recorded in place of the moves, since another channel may show those as if they had happened. */
 export function refusalsOf({ moves, at }: Attempt): Observed<"attempt-refused">[] {
   return moves.flatMap((move): Observed<"attempt-refused">[] => {
     const refusal = { type: "attempt-refused", key: move.key, at, line: 0, of: move.type } as const;

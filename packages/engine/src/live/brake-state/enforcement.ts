@@ -13,14 +13,14 @@ import { blindSpotIn } from "./unpriced.ts";
 interface Enforcement {
   /** `observed`: history shows that the brake was passed, and nothing stops the agent. */
   readonly state: "enforced" | "observed" | "inactive";
-  /** Why it is no more than that, and the fix. */
+  /** Why the brake is not fully enforced, and the fix. */
   readonly note: string | null;
 }
 
 export interface HarnessBrakes {
   readonly harness: string;
   readonly label: string;
-  /** Whether it is on this machine. */
+  /** Whether the harness is on this machine. */
   readonly found: boolean;
   readonly brakes: Readonly<Record<Brake, Enforcement>>;
 }
@@ -33,7 +33,7 @@ function hindranceOf(adapter: Adapter, { host, dataFolder, launcher }: Situation
   const installed = installedFor(adapter, host, dataFolder);
   const fix = `Run \`escouade install ${harness}\`.`;
   if (!hasHooks(installed)) return `No hooks. ${fix}`;
-  // They may lack the one that refuses, or call the launcher of a data folder that has moved.
+  // Outdated hooks may lack the one that refuses, or call the launcher of a data folder that has moved.
   if (installed.some(({ kind, state }) => kind !== "server" && state === "outdated"))
     return `Its hooks are incomplete or out of date. ${fix}`;
   if (launcher.fault) return `${launcher.fault} ${fix}`;
@@ -46,7 +46,7 @@ interface Situation {
   readonly host: Host;
   readonly dataFolder: string;
   readonly launcher: LauncherTrial;
-  /** The project's. Each harness's latest tells which models are in use. */
+  /** The project's sessions. The latest of each harness shows which models are in use. */
   readonly sessions: readonly Track[];
 }
 

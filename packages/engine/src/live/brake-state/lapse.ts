@@ -1,4 +1,4 @@
-// The last time that a project's brakes allowed something unchecked. Not in the journal, which may be why they did.
+// The last time that a project's brakes let something through unchecked. The journal may be the cause, so it is a file.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../base/files/atomic-write.ts";

@@ -15,7 +15,7 @@ interface Entry {
   readonly marks?: Marks | undefined;
 }
 
-/** By the folder that the project had when they were set. */
+/** Each project's brakes, by the folder that it had when they were set. */
 export type BrakeSettings = ReadonlyMap<string, Entry>;
 
 export interface Braked {
@@ -24,7 +24,7 @@ export interface Braked {
 }
 
 const pathIn = (dataFolder: string): string => join(dataFolder, "brakes.json");
-/** The marks stand apart, since a hook that still starts an older Escouade would refuse them and hold nothing. */
+/** The marks have their own file, since a hook that still starts an older Escouade would reject them and not brake. */
 const marksIn = (dataFolder: string): string => join(dataFolder, "brake-marks.json");
 
 function entryIn(project: string, value: unknown, marks: unknown): Entry {
@@ -87,7 +87,7 @@ function keyOf(settings: BrakeSettings, folder: string): string | undefined {
   return gone.find(([, { marks }]) => marks?.clone === clone)?.[0];
 }
 
-/** With a project's brakes under the path that it has now. */
+/** Returns the settings with a project's brakes under the path that it has now. */
 export function withBrakes(settings: BrakeSettings, { project, brakes }: Braked): BrakeSettings {
   const changed = new Map(settings);
   const key = keyOf(settings, project);

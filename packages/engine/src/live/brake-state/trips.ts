@@ -1,7 +1,6 @@
 // What has tripped, and what a person has lifted.
 import { Clock, Effect } from "effect";
 import { digest } from "../../base/text/hash.ts";
-import type { Brake } from "../../domain/brake/brakes.ts";
 import type { Event, EventOf } from "../../domain/event.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
@@ -15,17 +14,8 @@ import { type BrakeSettings, brakedFor, readBrakeSettings } from "./settings.ts"
 
 export const TRIPS = "brakes";
 
-export interface Trip {
-  readonly id: string;
-  readonly at: number;
-  readonly project: string;
-  readonly harness: string;
-  readonly session: string;
-  readonly brake: Brake;
-  readonly reason: string;
-  /** False if the decision came too late, and the agent went on. */
-  readonly enforced: boolean;
-}
+/** `enforced` is false if the decision came too late, and the agent went on. */
+export type Trip = Omit<Tripped, "type" | "subject" | "limit" | "figure">;
 
 type Tripped = EventOf<"brake-tripped">;
 type Limit = Pick<Tripped, "project" | "brake" | "subject" | "limit">;
@@ -33,7 +23,7 @@ type Limit = Pick<Tripped, "project" | "brake" | "subject" | "limit">;
 const isSameLimit = (a: Limit, b: Limit): boolean =>
   a.project === b.project && a.brake === b.brake && a.subject === b.subject && a.limit === b.limit;
 
-/** Gives a function that puts each trip under the path that its project has now. */
+/** Returns a function that puts each trip under the path that its project has now. */
 const following = Effect.gen(function* () {
   const locations = new Locations(yield* (yield* Journal).read(FOLDERS));
   return (events: readonly Event[]): Event[] =>
@@ -61,7 +51,7 @@ export function isExcused(breach: Breach, project: string, events: readonly Even
   });
 }
 
-/** A trip lapses with its setting, and with its day. */
+/** The trips still in force. One lapses when its setting changes, and a day's cap when the day ends. */
 function standingIn(events: readonly Event[], settings: BrakeSettings, now: number): Tripped[] {
   const latest = new Map<string, Tripped>();
   for (const trip of tripsIn(events, false)) latest.set(trip.id, trip);
@@ -88,9 +78,12 @@ export const brakeSettings: Effect.Effect<BrakeSettings, BrakeError, Installatio
   return yield* Effect.try({ try: () => readBrakeSettings(dataFolder), catch: BrakeError.from });
 });
 
-/** In every project, the private ones too. Settings that cannot be read stop no agent, so then none stands. */
+/** Settings that cannot be read stop no agent, so they count as none. */
+export const usableSettings = Effect.orElseSucceed(brakeSettings, (): BrakeSettings => new Map());
+
+/** The trips in force in every project, private ones too. */
 export const standingTrips = Effect.gen(function* () {
-  const settings = yield* Effect.orElseSucceed(brakeSettings, (): BrakeSettings => new Map());
+  const settings = yield* usableSettings;
   if (settings.size === 0) return [];
   const events = yield* pastTrips;
   return standingIn(events, settings, yield* Clock.currentTimeMillis).map(viewOf) as readonly Trip[];

@@ -3,7 +3,7 @@ import { tokensIn } from "../../domain/money/tokens.ts";
 import { ledgerOf, type Track } from "../../domain/stay/track.ts";
 
 interface BlindSpot {
-  /** It holds most of the session's tokens. */
+  /** Whether the unpriced requests hold most of the session's tokens. */
   readonly isMost: boolean;
   readonly message: string;
 }

@@ -1,4 +1,4 @@
-// What an attempt would pass. The counts and the maxima are replay's own.
+// The brakes that an attempt would pass. The counts and the maxima are the same as in a replay.
 
 import { dollars } from "../../base/text/dollars.ts";
 import { plural } from "../../base/text/plural.ts";
@@ -47,7 +47,7 @@ function returnBreach({ session, before }: Prospect, runs: RunIndex): Breach | u
   return { brake, subject: stay.id, limit, figure, reason };
 }
 
-/** With the outside stays that interrupt it. */
+/** A run's ledger, including the outside stays that interrupt it. */
 function ledgerOfRun(run: FoldedRun, runs: RunIndex): LedgerEntry[] {
   return [...new Set(run.stays.map(({ session }) => session))]
     .flatMap((session) => rowsOf(session, coverageOf(session, undefined), runs, ALWAYS))

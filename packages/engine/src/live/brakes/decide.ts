@@ -16,7 +16,7 @@ function verdictOn(breaches: readonly Breach[], caveat: string | undefined): Ver
   return {
     kind: "refused",
     reason: ["Stopped by an Escouade brake.", ...breaches.map(({ reason }) => reason), ADVICE].join(" "),
-    // After a refused return the agent can still say where the work stands. Past a cap, that too costs money.
+    // After a refused return the agent may still report. Past a cap even that costs money, so its turn ends.
     endsTurn: breaches.some(({ brake }) => brake !== "returns"),
   };
 }

@@ -1,26 +1,20 @@
-// Parts history into the sessions that a decision can depend on, which it reads, and the rest, of which it keeps a summary.
+// Splits history at a horizon. A decision reads the near sessions, which it can depend on, and a summary of the far ones.
+
 import { randomUUID } from "node:crypto";
 import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { digest, hash } from "../../base/text/hash.ts";
 import { Catalog, type IndexedBatch } from "../../domain/session/catalog.ts";
-import {
-  foldersOf,
-  type IndexedSession,
-  outlookFrom,
-  type SessionIndex,
-} from "../../history/sessions/session-index.ts";
+import { foldersOf, type IndexedSession, locationOfFolder, outlookFrom } from "../../history/sessions/session-index.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
-import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
 import { scopeAround } from "../../store/project/scope.ts";
 import type { Attempt } from "../brake-state/attempt.ts";
 import { dayAround } from "../brake-state/day.ts";
 import { type Kin, kinOf, revisionOfAll } from "../follow/kin.ts";
 import type { Settlement, Unlisted } from "../follow/settlement.ts";
 
-/** Sessions that were heard of this lately may well go on. A horizon of this age is drawn again. */
+/** Sessions that were active this recently may well go on. A horizon of this age is drawn again. */
 const DAY_MS = 24 * 3_600_000;
 const MARKS_PER_PAGE = 1024;
 
@@ -34,12 +28,12 @@ interface Far extends Unlisted {
 }
 
 interface Horizon {
-  /** Ties its pages of marks to it. */
+  /** The revision of the horizon's pages of marks. */
   readonly id: string;
   readonly at: number;
-  /** When a misdated fact gets its time. */
+  /** When a future-dated fact gets its time, which outdates the horizon. */
   readonly dueAt: number | null;
-  /** The last batch that it has taken in. */
+  /** The last batch that the horizon has taken in. */
   readonly last: Pick<IndexedBatch, "sequence" | "id">;
   /** The batches of the sessions that are read. */
   readonly near: readonly number[];
@@ -50,10 +44,9 @@ interface Horizon {
 }
 
 export interface Past {
-  readonly archive: SessionIndex;
-  /** Those under the brakes. */
+  /** The families under the brakes. */
   readonly families: readonly Kin[];
-  /** Absent if `families` is all of them. */
+  /** Undefined if `families` is the whole history. */
   readonly far: Far | undefined;
 }
 
@@ -62,11 +55,11 @@ const nameOf = ({ harness, session }: Pick<IndexedBatch, "harness" | "session">)
 const marksOf = (batch: IndexedBatch): number[] => [hash(nameOf(batch)), ...batch.marks];
 const pageOf = (mark: number, pages: number): number => Math.abs(mark) % pages;
 
-/** Where a horizon is kept. Forgetting changes a session with no new batch. */
+/** The horizon's snapshot. Forgetting changes a session with no new batch, so it is the revision. */
 const shelfOf = Effect.fnUntraced(function* ({ project, cwd }: Attempt) {
   const journal = yield* Journal;
   return {
-    name: `horizon ${JSON.stringify([project, locate(cwd, null, yield* surroundings).project])}`,
+    name: `horizon ${JSON.stringify([project, (yield* locationOfFolder(cwd)).project])}`,
     dependsOn: String(yield* journal.countForgotten()),
   };
 });
@@ -78,12 +71,7 @@ const arrange = Effect.fnUntraced(function* ({ project, cwd }: Attempt, batches:
   const all = catalog.families().map((entries) => kinOf(outlook.place(entries)));
   const scope = scopeAround(project);
   const families = all.filter(({ members }) => members.some((entry) => scope(entry.project)));
-  const archive: SessionIndex = {
-    ...outlook,
-    folders: [],
-    familiesIn: () => Effect.succeed(families.map(({ members }) => members)),
-  };
-  const past: Past = { archive, families, far };
+  const past: Past = { families, far };
   return { past, all, dueAt: catalog.dueAt, locations: digest(JSON.stringify(outlook.locations.all)) };
 });
 

@@ -1,16 +1,15 @@
 // What a person does with a project's brakes: look at them, change them and lift them.
+
 import { Effect } from "effect";
 import { isOnDisk } from "../../base/files/paths.ts";
 import { BRAKES, type Brake, type Brakes } from "../../domain/brake/brakes.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { foldInputsOf, placedTracksOf } from "../../history/sessions/fold.ts";
-import { openSessionIndex } from "../../history/sessions/session-index.ts";
+import { locationOfFolder, openSessionIndex } from "../../history/sessions/session-index.ts";
 import { inTurn } from "../../store/config/in-turn.ts";
 import { tryLauncher } from "../../store/harness-setup/launcher-trial.ts";
 import { catchUp, listHistory } from "../../store/ingest/catch-up.ts";
 import { Installation } from "../../store/installation.ts";
-import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
 import { scopeAround } from "../../store/project/scope.ts";
 import { BrakeError } from "../brake-state/brake-error.ts";
 import { enforcementOn, type HarnessBrakes } from "../brake-state/enforcement.ts";
@@ -27,7 +26,7 @@ export interface BrakeStatus {
   readonly lapse: Lapse | null;
 }
 
-const projectAround = (folder: string) => Effect.map(surroundings, (around) => locate(folder, null, around).project);
+const projectAround = (folder: string) => Effect.map(locationOfFolder(folder), ({ project }) => project);
 
 const brakedAt = Effect.fnUntraced(function* (folder: string) {
   const project = yield* projectAround(folder);
@@ -41,7 +40,7 @@ const save = Effect.fnUntraced(function* (braked: Braked) {
   yield* Effect.try({ try: () => writeBrakeSettings(dataFolder, settings), catch: BrakeError.from });
 });
 
-/** Lets the entries that name only a path follow their projects from now on. */
+/** Adds marks to the entries that name only a path, so that they follow their projects from now on. */
 const markEntries = Effect.gen(function* () {
   for (const [project, { brakes, marks }] of yield* brakeSettings)
     if (!marks && isOnDisk(project)) yield* save({ project, brakes });
@@ -53,12 +52,13 @@ const sessionsIn = Effect.fnUntraced(function* (project: string) {
   return (yield* Effect.forEach(grounds.families, (family) => placedTracksOf(family, grounds, ALWAYS))).flat();
 });
 
-/** With a brake set it reads all new history, for which a hook may have no time. */
+/** With a brake set, this reads all new history, for which a hook may have no time. */
 export const brakeStatus = Effect.fnUntraced(function* (folder: string) {
   const { adapters, host, dataFolder } = yield* Installation;
   const { project, brakes } = yield* brakedAt(folder);
-  if (Object.keys(brakes).length > 0) yield* Effect.ignore(inTurn(markEntries));
-  const sessions = Object.keys(brakes).length > 0 ? yield* sessionsIn(project) : [];
+  const isBraked = Object.keys(brakes).length > 0;
+  if (isBraked) yield* Effect.ignore(inTurn(markEntries));
+  const sessions = isBraked ? yield* sessionsIn(project) : [];
   const launcher = tryLauncher(dataFolder, host);
   const status: BrakeStatus = {
     project,
@@ -70,7 +70,7 @@ export const brakeStatus = Effect.fnUntraced(function* (folder: string) {
   return status;
 });
 
-/** It adds to the brakes that hold there. */
+/** Adds to the brakes that hold in the folder. */
 export const setBrakes = Effect.fnUntraced(function* (folder: string, added: Brakes) {
   if (!isOnDisk(folder)) return yield* new BrakeError({ message: `There is no folder ${folder}. Check the path.` });
   const project = yield* projectAround(folder);
@@ -78,7 +78,7 @@ export const setBrakes = Effect.fnUntraced(function* (folder: string, added: Bra
   yield* save({ project, brakes: { ...brakes, ...added } });
 }, inTurn);
 
-/** Gives the brakes that then hold there. */
+/** Returns the brakes that are left. */
 export const turnOffBrakes = Effect.fnUntraced(function* (folder: string, names: readonly Brake[]) {
   const { project, brakes } = yield* brakedAt(folder);
   const removed = BRAKES.filter((name) => names.includes(name) && brakes[name] !== undefined);

@@ -1,23 +1,21 @@
 // The project's history as replay would fold it, had the attempt gone ahead.
+
 import { Effect } from "effect";
+import { MemoryCache } from "../../base/cache.ts";
 import { NO_TOKENS } from "../../domain/money/tokens.ts";
 import type { PlacedTrack, Run } from "../../domain/run/run.ts";
-import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
 import { withoutLastPrompt } from "../../domain/session/refusals.ts";
 import { mergeSession, type Session } from "../../domain/session/session.ts";
 import { trackKin } from "../../domain/stay/track.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import { foldInputsOf, placedTracksOf, type Rules } from "../../history/sessions/fold.ts";
+import { foldInputsFor, placedTracksOf, placeIn, type Rules, sessionsOf } from "../../history/sessions/fold.ts";
 import type { Family } from "../../history/sessions/session-index.ts";
-import { Journal } from "../../store/journal/journal.ts";
-import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
+import { locationOfFolder } from "../../history/sessions/session-index.ts";
 import { scopeAround } from "../../store/project/scope.ts";
 import type { Attempt, Move } from "../brake-state/attempt.ts";
 import { dayAround } from "../brake-state/day.ts";
 import { currentRuns, waysToRuns } from "../follow/current-runs.ts";
 import { type Kin, kinOf } from "../follow/kin.ts";
-import { Memo } from "../follow/memo.ts";
 import type { Question } from "../follow/settlement.ts";
 import { nearPast, type Past, wholePast } from "./horizon.ts";
 
@@ -31,7 +29,7 @@ export interface Prospect {
   before(): PlacedTrack | undefined;
 }
 
-/** A harness may have stored the attempt already, or an earlier hook may have heard of it. */
+/** A harness may have stored the attempt already, or an earlier hook may have reported it. */
 function withoutMoves(session: Session, moves: readonly Move[]): Session {
   const prompt = moves.find(({ type }) => type === "turn-started");
   const facts = prompt
@@ -55,10 +53,7 @@ function withMoves(session: Session, moves: readonly Move[]): Session {
 
 /** The asker's family, with and without the attempt. The asker comes first. */
 const tracksOf = Effect.fnUntraced(function* ({ harness, session: id, moves }: Attempt, family: Family, rules: Rules) {
-  const journal = yield* Journal;
-  const members: SessionReadings[] = [];
-  for (const entry of family) members.push({ id: entry.id, readings: yield* journal.readingsOf(harness, entry.id) });
-  const kin = mergeKin(harness, members);
+  const kin = yield* sessionsOf(family);
   // Some harnesses give a sub-agent's hooks its own id.
   const asker =
     kin.find((one) => one.id === id) ??
@@ -66,16 +61,12 @@ const tracksOf = Effect.fnUntraced(function* ({ harness, session: id, moves }: A
     mergeSession(harness, id, []);
 
   const prices = yield* rules.prices.list;
-  const placeOf = (one: Pick<Session, "id">) => {
-    const { project = null, checkout = null } = family.find((entry) => entry.id === one.id) ?? {};
-    return { project, checkout };
-  };
   const trackedAs = (own: Session): PlacedTrack[] =>
     trackKin([own, ...kin.filter((one) => one !== asker)], {
       prices,
       window: ALWAYS,
-      workflowsOf: (one) => rules.workflowsOf(placeOf(one).project),
-    }).map((track) => ({ ...track, ...placeOf(track) }));
+      workflowsOf: (one) => rules.workflowsOf(placeIn(family, one).project),
+    }).map((track) => ({ ...track, ...placeIn(family, track) }));
   const own = asker.id === id ? moves : [];
   const bare = withoutMoves(asker, own);
   return { after: trackedAs(withMoves(bare, own)), before: () => trackedAs(bare)[0] };
@@ -83,15 +74,13 @@ const tracksOf = Effect.fnUntraced(function* ({ harness, session: id, moves }: A
 
 /** At its first prompt, the journal may know nothing of a session. */
 const newcomerOf = Effect.fnUntraced(function* ({ harness, session: id, cwd }: Attempt) {
-  const { project, checkout } = locate(cwd, null, yield* surroundings);
+  const { project, checkout } = yield* locationOfFolder(cwd);
   const family: Family = [{ harness, id, revision: "", cwd, repository: null, lastAt: null, project, checkout }];
   return family;
 });
 
-const groundsIn = ({ archive, families, far }: Past, { project }: Attempt, own: Family = []) => {
-  const sessions = [...families.map(({ members }) => members), far?.places ?? [], own];
-  return foldInputsOf({ ...archive, familiesIn: () => Effect.succeed(sessions) }, scopeAround(project));
-};
+const groundsIn = ({ families, far }: Past, { project }: Attempt, own: Family = []) =>
+  foldInputsFor([...families.map(({ members }) => members), far?.places ?? [], own], scopeAround(project));
 
 const questionOf = (
   project: string | null,
@@ -107,7 +96,7 @@ const questionOf = (
   now,
 });
 
-/** All that the prospect is made of but the runs, and the ways to those. */
+/** Gathers all of a prospect but its runs, with the ways to fold those. */
 const inquire = Effect.fnUntraced(function* (past: Past, attempt: Attempt) {
   const { harness, session: id, at: now } = attempt;
   const own =
@@ -121,7 +110,7 @@ const inquire = Effect.fnUntraced(function* (past: Past, attempt: Attempt) {
   const { project } = session;
   const ways = yield* waysToRuns(
     questionOf(project, grounds, others, [own], now),
-    new Memo(),
+    new MemoryCache(),
     new Map(),
     (sessions) => [
       ...sessions.filter((one) => one.harness !== harness || !own.members.some((entry) => entry.id === one.id)),
@@ -164,5 +153,5 @@ export const settlePast = Effect.fnUntraced(function* (project: string, at: numb
   const attempt: Attempt = { project, brakes: {}, harness: "", session: "", cwd: project, at, moves: [] };
   const { past, drawHorizon } = yield* wholePast(attempt);
   const question = questionOf(project, yield* groundsIn(past, attempt), past.families, [], at);
-  drawHorizon(project, (yield* currentRuns(question, new Memo(), new Map())).settlement);
+  drawHorizon(project, (yield* currentRuns(question, new MemoryCache(), new Map())).settlement);
 });

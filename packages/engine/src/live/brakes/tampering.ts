@@ -1,4 +1,4 @@
-// A refusal names the command that lifts it, and a helpful agent would run that. This stops an accident, no more.
+// A refusal names the command that lifts it, which a helpful agent would run. This prevents that accident, and no more.
 const CHANGE = /\bescouade\b[^;&|\n]{0,500}?\sbrake\s+(?:--\S+\s+)*(?:lift|off|set)\b/;
 
 export const tampersWithBrakes = (shell: string): boolean => CHANGE.test(shell);

@@ -1,5 +1,7 @@
 // Places agents in their workflows and their runs.
+
 import { Clock, Effect } from "effect";
+import { cached } from "../../base/cache.ts";
 import { groupBy } from "../../base/collections.ts";
 import { NO_WORKFLOWS, type Rules, readCorrections } from "../../history/sessions/fold.ts";
 import type { AgentView } from "../../projections/documents/board.ts";
@@ -19,7 +21,7 @@ export interface FollowedAgent {
   readonly view: AgentView;
   readonly visits: readonly Visit[];
   readonly files: readonly string[];
-  /** Whether the asker spawned it. */
+  /** Whether the asker spawned the agent. */
   readonly isOwn: boolean;
 }
 
@@ -69,7 +71,7 @@ const foldProject = Effect.fnUntraced(function* (
     rules.prices.revision,
     today,
   ];
-  const folded = yield* follower.memo.get(`whereabouts ${project}`, JSON.stringify(dependsOn), fold);
+  const folded = yield* cached(follower.memo, `whereabouts ${project}`, JSON.stringify(dependsOn), fold);
   return { ...folded, followed: read.get(project) };
 });
 
@@ -125,8 +127,5 @@ export const agentsOf = Effect.fnUntraced(function* (
 ) {
   const byProject = groupBy(candidates, ({ entry }) => entry.project).values();
   const found = yield* Effect.forEach(byProject, (own) => agentsOfProject(follower, sight, own));
-  return {
-    agents: found.flatMap(({ agents }) => agents),
-    warnings: found.flatMap(({ warnings }) => warnings),
-  };
+  return { agents: found.flatMap(({ agents }) => agents), warnings: found.flatMap(({ warnings }) => warnings) };
 });

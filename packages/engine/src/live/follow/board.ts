@@ -13,10 +13,10 @@ import type { Follower } from "./follower.ts";
 import { type Spawned, spawnedIn, withSpawned } from "./spawned.ts";
 import type { VisibleSessions } from "./visible-sessions.ts";
 
-/** Of a busy day's agents, the most urgent are listed. */
+/** On a busy day, only the most urgent agents are listed. */
 const LISTED = { least: 20, most: 100 };
 
-/** A session, an agent that Escouade runs and that has none yet, or both. */
+/** A session, an agent that Escouade runs and that has no session yet, or both. */
 interface Entry {
   readonly candidate: Candidate | undefined;
   readonly spawned: Spawned | undefined;
@@ -58,7 +58,7 @@ const entriesIn = Effect.fnUntraced(function* (
   ];
 });
 
-/** Those who need a person come first. */
+/** Lists recent agents. Those that need a person come first. */
 export const recentAgents = Effect.fnUntraced(function* (
   follower: Follower,
   sight: VisibleSessions,

@@ -1,12 +1,13 @@
-// Which agents to list, and how each stands. It takes no workflow, so it is cheap for any number of projects.
+// Which agents to list, and how each stands. This reads no workflow, so it is cheap for any number of projects.
+
 import { Clock, Effect } from "effect";
+import { cached, MemoryCache } from "../../base/cache.ts";
 import { sortedBy } from "../../base/collections.ts";
 import type { IndexedSession, Scope } from "../../history/sessions/session-index.ts";
 import type { Standing, TripView } from "../../projections/documents/board.ts";
 import type { Pulse } from "../../projections/status/pulse.ts";
 import { standingOf, unseenTrips } from "../../projections/status/standing.ts";
 import type { Kin } from "./kin.ts";
-import type { Memo } from "./memo.ts";
 import { pulsesOf } from "./pulses.ts";
 import { tripsBySession } from "./trips.ts";
 import type { VisibleSessions } from "./visible-sessions.ts";
@@ -22,12 +23,12 @@ export interface Candidate {
   readonly standing: Standing;
 }
 
-export const candidatesIn = Effect.fnUntraced(function* (families: readonly Kin[], memo: Memo) {
+export const candidatesIn = Effect.fnUntraced(function* (families: readonly Kin[], memo: MemoryCache) {
   const now = yield* Clock.currentTimeMillis;
   const tripsOf = yield* tripsBySession;
   const candidates: Candidate[] = [];
   for (const family of families) {
-    for (const pulse of yield* memo.get(`pulses ${family.key}`, String(family.revision), pulsesOf(family))) {
+    for (const pulse of yield* cached(memo, `pulses ${family.key}`, String(family.revision), pulsesOf(family))) {
       const entry = family.members.find(({ id }) => id === pulse.id);
       if (!entry) continue;
       // Some harnesses give a sub-agent's hooks its own id.
@@ -41,12 +42,12 @@ export const candidatesIn = Effect.fnUntraced(function* (families: readonly Kin[
   return candidates;
 });
 
-/** Those heard of in the last day, and at least the latest few however old they are. */
+/** The sessions that were active in the last day, and at least the latest few however old they are. */
 export const recentCandidates = Effect.fnUntraced(function* (
   sight: VisibleSessions,
   scope: Scope,
   least: number,
-  memo: Memo,
+  memo: MemoryCache,
 ) {
   const now = yield* Clock.currentTimeMillis;
   const projects = new Set([...sight.byProject.keys()].filter(scope));

@@ -1,5 +1,7 @@
 // The runs that some sessions of a project are in, at a cost that does not grow with the project's history.
+
 import { Effect } from "effect";
+import { cached, MemoryCache } from "../../base/cache.ts";
 import type { Machines, PlacedTrack } from "../../domain/run/run.ts";
 import { signatureOf } from "../../domain/run/settled.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
@@ -8,19 +10,18 @@ import { linksOf } from "../../domain/work/settled.ts";
 import { placedTracksOf } from "../../history/sessions/fold.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import type { Kin } from "./kin.ts";
-import type { Memo } from "./memo.ts";
 import { piecesBefore, type Question, restOf, type Settlement, settle, type Unlisted } from "./settlement.ts";
 
-/** After this, what has happened since is worth settling too. */
+/** A settlement of this age is renewed, to take in what has happened since. */
 const LIFE_MS = 24 * 3_600_000;
 
-/** Has the sessions be folded as they would be after some attempt. */
+/** Changes the sessions to what they would be after some attempt. */
 type Supposition = (sessions: readonly PlacedTrack[]) => readonly PlacedTrack[];
 
-/** The ways to the sessions that the present depends on, and their runs. */
+/** Offers two ways to fold the sessions that the present depends on: under the last settlement, or a new one. */
 export const waysToRuns = Effect.fnUntraced(function* (
   question: Question,
-  memo: Memo,
+  memo: MemoryCache,
   machines: Machines,
   suppose: Supposition = (own) => own,
 ) {
@@ -28,12 +29,10 @@ export const waysToRuns = Effect.fnUntraced(function* (
   const { corrections, prices } = rules;
   const snapshots = yield* Snapshots;
   const workflows = rules.workflowsOf(project);
-  const tracksOf = (family: Kin) =>
-    memo.get(
-      `tracks ${project} ${family.key}`,
-      `${family.revision} ${workflows.revision} ${prices.revision}`,
-      placedTracksOf(family.members, rules, ALWAYS),
-    );
+  const tracksOf = ({ key, revision, members }: Kin) => {
+    const all = `${revision} ${workflows.revision} ${prices.revision}`;
+    return cached(memo, `tracks ${project} ${key}`, all, placedTracksOf(members, rules, ALWAYS));
+  };
   const sessionsOf = (some: readonly Kin[]) => Effect.map(Effect.forEach(some, tracksOf), (all) => suppose(all.flat()));
 
   const holds = Effect.fnUntraced(function* ({ at, watched, rest, kept }: Settlement, unlisted?: Unlisted) {
@@ -76,24 +75,24 @@ export const waysToRuns = Effect.fnUntraced(function* (
   return {
     isOld: known !== undefined && now - known.at > LIFE_MS,
     renew,
-    /** Under the last settlement, however old. Undefined unless that holds, and needs none of the unlisted. */
+    /** Folds under the last settlement, however old. Undefined if that no longer holds, or needs an unlisted family. */
     asSettled: Effect.fnUntraced(function* (unlisted?: Unlisted) {
       const current = known && (yield* holds(known, unlisted)) ? yield* foldUnder(known) : undefined;
       return known && current && { ...current, settlement: known };
     }),
-    /** Under a new settlement, for which the question must list every family. */
+    /** Folds under a new settlement, for which the query must list every family. */
     afresh: Effect.gen(function* () {
       const settlement = yield* renew;
       const current = yield* foldUnder(settlement);
       if (current) return { ...current, settlement };
-      // Only the attempt itself can be the cause.
+      // Only the supposed attempt can upset a new settlement. Then everything is folded.
       const sessions = yield* sessionsOf(families);
       return { sessions, runs: new Draft(sessions, { workflows, corrections }).runsOf(sessions, machines), settlement };
     }),
   };
 });
 
-export const currentRuns = Effect.fnUntraced(function* (question: Question, memo: Memo, machines: Machines) {
+export const currentRuns = Effect.fnUntraced(function* (question: Question, memo: MemoryCache, machines: Machines) {
   const { isOld, asSettled, afresh } = yield* waysToRuns(question, memo, machines);
   return (isOld ? undefined : yield* asSettled()) ?? (yield* afresh);
 });

@@ -12,7 +12,7 @@ function identityOf(folder: string): string {
   return `${stats?.ino} ${stats?.birthtimeMs}`;
 }
 
-/** Gives a function that sets which folders are watched. */
+/** Returns a function that sets which folders are watched. */
 export const folderWatcher = Effect.fnUntraced(function* (onChange: (path: string) => void) {
   const { FSWatcher } = yield* Effect.promise(() => import("chokidar"));
   const watches = new Map<string, { readonly identity: string; close(): Promise<void> }>();
@@ -23,7 +23,7 @@ export const folderWatcher = Effect.fnUntraced(function* (onChange: (path: strin
 
   const open = (folder: string): void => {
     const watcher = new FSWatcher({ depth: 0, ignoreInitial: true, ignored: (path) => join(path) !== folder });
-    // Only the raw events tell of files that are not watched themselves.
+    // Only raw events report files that are not watched themselves.
     watcher.on("raw", (_, name) => {
       mayHaveMoved = true;
       onChange(join(folder, name ?? ""));

@@ -17,7 +17,7 @@ export interface FollowedProject {
   readonly readAt: number;
   readonly reading: ProjectWorkflows | undefined;
   readonly workflows: readonly LiveWorkflow[];
-  /** The likeliest to change come first. */
+  /** The folders to watch. Those most likely to change come first. */
   readonly folders: ReadonlySet<string>;
   readonly warnings: readonly string[];
 }

@@ -1,6 +1,8 @@
-// Keeps the journal level with the harnesses' files, and in memory all that a look at the agents needs.
+// Keeps the journal up to date with the harnesses' files, and holds in memory all that a look at the agents needs.
+
 import { basename, dirname } from "node:path";
 import { Clock, Effect } from "effect";
+import { MemoryCache } from "../../base/cache.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { DelegationCache } from "../../control/agents/delegations.ts";
 import { revive } from "../../control/agents/find.ts";
@@ -17,10 +19,9 @@ import { Installation } from "../../store/installation.ts";
 import type { Audience } from "../../store/project/privacy.ts";
 import { RECENT_MS } from "./candidates.ts";
 import { type FollowedProject, readFollowedProject } from "./followed-project.ts";
-import { Memo } from "./memo.ts";
 import { type Viewpoint, type VisibleSessions, viewpoint } from "./visible-sessions.ts";
 
-/** Folders move and prices are updated without a sign. */
+/** Folders move and prices change without notice, so sessions are placed again this often. */
 const VIEWPOINT_MS = 300_000;
 const SWEEP_MS = 60_000;
 const MAX_PROJECT_FOLDERS = 64;
@@ -39,7 +40,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
   const feeds = (yield* listers).map(({ list }) => new Feed(list));
   const settingsFile = yield* configPath;
   const catalog = new Catalog();
-  const memo = new Memo();
+  const memo = new MemoryCache();
   const projects = new Map<string, FollowedProject>();
   const delegations = new DelegationCache();
   const { dataFolder } = yield* Installation;
@@ -106,7 +107,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
     memo,
     delegations: (): Delegation[] => delegations.streams.map(({ state: delegation }) => delegation),
     machines,
-    /** Takes word that a path has changed, and says whether that is worth a look. */
+    /** Notes that a path has changed, and returns whether that is worth a look. */
     notice(path: string): boolean {
       // What a supervisor records shows in no transcript.
       if (dirname(path) === dataFolder) return basename(path).startsWith("journal.");

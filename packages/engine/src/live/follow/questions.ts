@@ -4,7 +4,8 @@ import { basename, isAbsolute, relative, sep } from "node:path";
 import { Data, Effect } from "effect";
 import { isWithin } from "../../base/files/paths.ts";
 import type { Caller } from "../../control/agents/caller.ts";
-import { answer, type ReplayRequest } from "../../history/replay/answer.ts";
+import { answer } from "../../history/replay/answer.ts";
+import type { ReplayRequest } from "../../history/replay/context.ts";
 import { EVERYWHERE, type Scope, scopeAround } from "../../history/sessions/session-index.ts";
 import type { Status } from "../../projections/documents/status.ts";
 import { projectIdOf } from "../../projections/status/project-id.ts";
@@ -23,7 +24,7 @@ const NO_TARGET = "No single piece of work, run or session matches. Ask with no 
 
 class QuestionError extends Data.TaggedError("QuestionError")<{ readonly message: string }> {}
 
-/** It looks at no disk, and has the same words for a private project as for none. */
+/** Finds a project without looking at the disk. A private project gets the same error as one that does not exist. */
 function projectCalled(
   { archive, byProject }: VisibleSessions,
   wanted: string | undefined,
@@ -47,7 +48,7 @@ export function workflowIdFrom(project: string, { view }: FollowedAgent): string
   return view.workflow ? repo.replaceAll(sep, "/") + view.workflow.id : undefined;
 }
 
-/** Each question first catches up. They share a state, so ask one at a time. */
+/** Each question first catches up. Questions share state, so ask one at a time. */
 export const openQuestions = Effect.fnUntraced(function* (folder: string) {
   const follower = yield* follow({ folder, audience: "agent", patience: PATIENCE, trust: () => TRUST_MS });
 
@@ -81,18 +82,14 @@ export const openQuestions = Effect.fnUntraced(function* (folder: string) {
     return yield* recentAgents(follower, sight, scope, { isWanted, caller });
   });
 
-  /** By id, however old; else by name or by the start of its id. */
+  /** Finds an agent by its id, however old it is, else by its name or by the start of its id. */
   const agent = Effect.fnUntraced(function* (name: string, wanted: string | undefined, caller?: Caller) {
     const { sight, scope } = yield* ask(wanted);
     const byId = Effect.fnUntraced(function* (test: (id: string) => boolean) {
       const isIt = (entry: { id: string; project: string | null }): boolean => test(entry.id) && scope(entry.project);
       const families = sight.families.filter(({ members }) => members.some(isIt)).slice(0, MAX_LISTED);
-      const candidates = yield* candidatesIn(families, follower.memo);
-      return (yield* agentsOf(
-        follower,
-        sight,
-        candidates.filter(({ entry }) => isIt(entry)),
-      )).agents;
+      const candidates = (yield* candidatesIn(families, follower.memo)).filter(({ entry }) => isIt(entry));
+      return (yield* agentsOf(follower, sight, candidates)).agents;
     });
     const byName = Effect.map(recentAgents(follower, sight, scope, { caller }), (recent) =>
       recent.agents.filter(({ view }) => view.id === name || view.name.toLowerCase() === name.toLowerCase()),
@@ -114,7 +111,7 @@ export const openQuestions = Effect.fnUntraced(function* (folder: string) {
     const { sight, project } = yield* ask(wanted);
     const archive = { ...sight.archive, here: project };
     const found = yield* answer(archive, scopeAround(project), { ...request, folder: project, all: false }).pipe(
-      // Its own message would list the runs by the words that people typed.
+      // The error's own message would list the runs by the words that people typed.
       Effect.catchTag("TargetError", () => new QuestionError({ message: NO_TARGET })),
     );
     const [first] = request.target === undefined ? [] : found.postmortem.sessions;

@@ -18,7 +18,7 @@ export interface Settlement {
   readonly at: number;
   /** The families that may go on, each with its signature. */
   readonly watched: readonly (readonly [key: string, signature: string])[];
-  /** The revision of all the others, which must not change. */
+  /** The revision of all the other families, which must not change. */
   readonly rest: number;
   readonly kept: readonly string[];
   readonly pins: readonly Pin[];
@@ -31,15 +31,15 @@ export interface Settlement {
 
 /** Families that a question leaves out. */
 export interface Unlisted {
-  /** Of all of them. */
+  /** Their combined revision. */
   readonly revision: number;
-  /** None was heard of after this. */
+  /** The time of their latest activity. */
   readonly lastAt: number;
 }
 
 export interface Question {
   readonly project: string | null;
-  /** Its scope is that project. */
+  /** Rules whose scope is `project`. */
   readonly rules: Rules;
   readonly families: readonly Kin[];
   readonly asked: ReadonlySet<Kin>;
@@ -78,11 +78,7 @@ export const settle = Effect.fnUntraced(function* (
   const draft = new Draft(of(families), under);
   const runs = draft.runsOf(of(families), machines);
   const watched = families.filter((family) => asked.has(family) || family.lastAt >= at);
-  const open = openRuns(
-    runs,
-    rules.corrections.filter((one) => one.type === "run-corrected"),
-    at,
-  );
+  const open = openRuns(runs, draft.pins, at);
   const { sessions: needed, dormant } = sessionsNeeded(draft, runs, open, new Set(of(watched)), at);
   const kept = families.filter((family) => of([family]).some((session) => needed.has(session)));
   const shared = kept.length < families.length ? draft.common.shared : undefined;

@@ -18,7 +18,7 @@ export function spawnedIn(delegations: readonly Delegation[], now: number): Spaw
       const view = viewOf(delegation, agent);
       const { status, waitingFor: wait, gates, resetsAt, spawnedAt } = view;
       const since = gates[0]?.since ?? agent.state.context.since ?? spawnedAt;
-      // A failure is its parent's to deal with. A person's own stands until they have read it.
+      // A parent deals with its agent's failure. The failure of a person's own agent shows until they have read it.
       const isUnread = delegation.opening.parent === null && delegation.wakeUp !== "closed";
       const needsPerson = isSettled(agent)
         ? status === "failed" && isUnread && now - since <= EXPIRY_MS.wait
@@ -29,7 +29,7 @@ export function spawnedIn(delegations: readonly Delegation[], now: number): Spaw
   );
 }
 
-/** What its session shows, if it has one yet, under the agent's own id and name. */
+/** What a spawned agent's session shows, if it has one yet, under the agent's own id and name. */
 export function withSpawned({ view, standing }: Spawned, session: AgentView | undefined): AgentView {
   const { id, role, harness, project, model, startedAt, costUsd } = view;
   const bare = {

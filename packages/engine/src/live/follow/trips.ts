@@ -1,19 +1,20 @@
 // The brakes that an agent has met: those that a hook tripped, and those that it passed where no hook can stop it.
+
 import { Effect } from "effect";
+import { cached, MemoryCache } from "../../base/cache.ts";
 import { groupBy } from "../../base/collections.ts";
 import { type Brake, type Brakes, type Figures, passedBrakes } from "../../domain/brake/brakes.ts";
 import type { TripView } from "../../projections/documents/board.ts";
 import { tryLauncher } from "../../store/harness-setup/launcher-trial.ts";
 import { Installation } from "../../store/installation.ts";
 import { enforcementOn } from "../brake-state/enforcement.ts";
-import { type BrakeSettings, brakedFor } from "../brake-state/settings.ts";
-import { brakeSettings, standingTrips } from "../brake-state/trips.ts";
-import type { Memo } from "./memo.ts";
+import { brakedFor } from "../brake-state/settings.ts";
+import { standingTrips, usableSettings } from "../brake-state/trips.ts";
 
 /** Whether the hooks work is read again this often. */
 const HOOKS_MS = 30_000;
 
-/** By harness and session. */
+/** Returns a function that gives a session's trips. */
 export const tripsBySession = Effect.map(standingTrips, (trips) => {
   const groups = groupBy(trips, ({ harness, session }) => `${harness} ${session}`);
   return (harness: string, session: string): TripView[] =>
@@ -22,7 +23,7 @@ export const tripsBySession = Effect.map(standingTrips, (trips) => {
 });
 
 export const brakesOf = Effect.fnUntraced(function* (project: string | null) {
-  const settings = yield* Effect.orElseSucceed(brakeSettings, (): BrakeSettings => new Map());
+  const settings = yield* usableSettings;
   const brakes: Brakes = (project !== null && brakedFor(settings, project)?.brakes) || {};
   return brakes;
 });
@@ -32,23 +33,18 @@ const reasonFor = (brake: Brake, brakes: Brakes): string =>
 
 export const observedTrips = Effect.fnUntraced(function* (
   { harness, brakes, figures }: { readonly harness: string; readonly brakes: Brakes; readonly figures: Figures },
-  memo: Memo,
+  memo: MemoryCache,
   now: number,
 ) {
   const { adapters, host, dataFolder } = yield* Installation;
   const adapter = adapters.find((one) => one.harness === harness);
   const passed = passedBrakes(brakes, figures);
   if (!adapter || passed.length === 0) return [];
-  const enforcement = yield* memo.get(
-    `enforcement ${harness} ${JSON.stringify(brakes)}`,
-    String(Math.floor(now / HOOKS_MS)),
-    Effect.sync(
-      () =>
-        enforcementOn(adapter, { brakes, host, dataFolder, launcher: tryLauncher(dataFolder, host), sessions: [] })
-          .brakes,
-    ),
+  const name = `enforcement ${harness} ${JSON.stringify(brakes)}`;
+  const enforcement = yield* cached(memo, name, String(Math.floor(now / HOOKS_MS)), () =>
+    enforcementOn(adapter, { brakes, host, dataFolder, launcher: tryLauncher(dataFolder, host), sessions: [] }),
   );
   return passed
-    .filter((brake) => enforcement[brake].state === "observed")
+    .filter((brake) => enforcement.brakes[brake].state === "observed")
     .map((brake): TripView => ({ brake, reason: reasonFor(brake, brakes), enforced: false, at: null }));
 });

@@ -13,16 +13,16 @@ type Families = readonly (readonly CatalogEntry[])[];
 
 export interface VisibleSessions {
   readonly archive: SessionIndex;
-  /** Last heard first. */
+  /** The most recently active family comes first. */
   readonly families: readonly Kin[];
   readonly byProject: ReadonlyMap<string | null, readonly Kin[]>;
   readonly config: Settings;
   readonly prices: Prices;
-  /** The projects whose workflows the sessions of this one depend on: itself, and those that their kin ran in. */
+  /** The projects whose workflows a project's sessions depend on: itself, and those that their families ran in. */
   neighbours(project: string | null): string[];
 }
 
-/** Gives a function from the catalog to a sight, or to nothing once a session has run in a folder that is new. */
+/** Returns a function that arranges the catalog's sessions. That gives undefined once one has run in a new folder. */
 export const viewpoint = Effect.fnUntraced(function* (folder: string, audience: Audience, first: Families) {
   const config = yield* loadConfig;
   const prices = yield* loadPrices(config);

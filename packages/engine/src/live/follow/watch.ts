@@ -1,4 +1,4 @@
-// Gives the board again whenever something may have changed.
+// Shows the board again whenever something may have changed.
 import { Effect, Latch } from "effect";
 import type { Delegation } from "../../domain/agent/delegation.ts";
 import { EVERYWHERE, type SessionIndex, scopeAround } from "../../history/sessions/session-index.ts";
@@ -32,7 +32,7 @@ export interface Look {
   readonly board: Board;
   readonly project: string;
   readonly config: Settings;
-  /** The same one for as long as no session and no setting changes. */
+  /** The same object for as long as no session and no setting changes. */
   readonly archive: SessionIndex;
   readonly delegations: readonly Delegation[];
 }
@@ -40,7 +40,7 @@ export interface Look {
 const lookWith = Effect.fnUntraced(function* (follower: Follower, all: boolean) {
   const sight = yield* follower.look;
   const { here } = sight.archive;
-  // Its workflow files are kept up to date even before its first agent.
+  // The current project's workflow files are kept up to date even before its first agent.
   const { warnings } = yield* follower.project(sight, here, trust(true));
   const board = yield* boardOf(follower, sight, all ? EVERYWHERE : scopeAround(here));
   const look: Look = {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { PidFile } from "../../base/process/pid-file.ts";
 import type { Observation } from "../../harness/observation.ts";
 
-/** Before each catch-up. It limits their rate, and lets the harness write the turn's last lines. */
+/** The pause before each catch-up limits their rate, and lets the harness write the turn's last lines. */
 const PAUSE_MS = 3000;
 
 export const endsWork = ({ type }: Observation): boolean => type === "turn-ended" || type === "session-ended";
@@ -19,7 +19,7 @@ export class PendingCatchUp {
     this.#server = new PidFile(join(dataFolder, "catch-up.pid"));
   }
 
-  /** Calls `start` if no process is serving. It gives the id of one that will. */
+  /** Asks for a catch-up. If no process is serving, `start` must start one and return its id. */
   async ask(start: () => Promise<number | undefined>): Promise<void> {
     writeFileSync(this.#request, "", { mode: 0o600 });
     if (!this.#server.claim(process.pid)) return;
@@ -39,7 +39,7 @@ export class PendingCatchUp {
       } finally {
         this.#server.release(process.pid);
       }
-      // Only after letting go, or a request could come between the look and the release, and be left unserved.
+      // The check comes after the release, or a request made between the two would go unserved.
     } while (existsSync(this.#request) && this.#server.claim(process.pid));
   }
 }

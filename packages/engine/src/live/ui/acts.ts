@@ -19,7 +19,7 @@ const personIn = (folder: string): Caller => ({ parent: null, spawned: undefined
 
 const verdict = (granted: boolean, action: string): string => `${granted ? "Approved" : "Denied"}: ${action}`;
 
-/** The person, in the project of an agent that the page may show. */
+/** The person as a caller, in the project of an agent that the page may show. */
 const personOver = Effect.fnUntraced(function* (archive: SessionIndex, agent: string) {
   const delegation = (yield* openDelegation(agent))?.state;
   if (delegation?.agent(agent) && archive.sees(delegation.opening.checkout, delegation.opening.project))
@@ -27,7 +27,7 @@ const personOver = Effect.fnUntraced(function* (archive: SessionIndex, agent: st
   return yield* new NotFound({ message: "No agent that Escouade runs has that id." });
 });
 
-/** Gives what to tell the person. */
+/** Returns what to tell the person. */
 export const perform = Effect.fnUntraced(function* (archive: SessionIndex, act: Act) {
   switch (act.type) {
     case "answer gate": {

@@ -10,10 +10,10 @@ import { perform } from "./acts.ts";
 import { liveBoardOf } from "./board.ts";
 import { openReading } from "./reading.ts";
 
-/** Each `changed` has the page ask again, so a stream of lines gives one in this time. */
+/** Each `changed` makes the page ask again, so at most one is sent in this time. */
 const CHANGE_MS = 1000;
 const TICK_MS = 200;
-/** Only a workflow's files can change without a sign, so that is all that an overview of this age can miss. */
+/** How long an overview is reused. It can only miss a change to a workflow's files, of which nothing gives notice. */
 const OVERVIEW_MS = 5000;
 
 export type News = { readonly event: "board"; readonly data: LiveBoard } | { readonly event: "changed" };
@@ -62,7 +62,7 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
   // What squads, plans and corrections record shows in no session.
   const announce = Effect.gen(function* () {
     yield* Deferred.await(firstLook);
-    // The page will ask for it first. A failure is told then.
+    // The page asks for the overview first, so it is made ahead. A failure is reported when the page asks.
     yield* Effect.ignore(turn.withPermit(overviewOf((latest as Look).archive)));
     for (let sequence = 0; ; ) {
       const streams = yield* Effect.orElseSucceed(journal.changedStreams("", sequence), () => []);
@@ -85,7 +85,7 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
     follow: Effect.raceFirst(watch({ ...request, all: true }, show), announce).pipe(
       Effect.tapError((error) => Deferred.fail(firstLook, error)),
     ),
-    /** Gives the function that ends it. */
+    /** Returns a function that removes the listener. */
     listen(listener: (news: News) => void): () => void {
       listeners.add(listener);
       if (latest) listener({ event: "board", data: liveBoardOf(latest) });
@@ -102,7 +102,8 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
     async act(act: Act): Promise<string> {
       const message = await withLook(({ archive }) => perform(archive, act));
       reading.expire();
-      [isChanged, kept] = [true, undefined];
+      isChanged = true;
+      kept = undefined;
       return message;
     },
   };

@@ -6,7 +6,7 @@ import type { Family, SessionIndex } from "../../history/sessions/session-index.
 import type { Postmortem, StayView } from "../../projections/documents/postmortem.ts";
 import type { WorkView } from "../../projections/documents/work.ts";
 
-/** Digests of how its stays fell into runs and of what its pieces of work are, and the ids of the sessions that say so. */
+/** Digests of a subject's runs and of its pieces of work, then the ids of the sessions that are needed to fold them. */
 export type Cast = readonly [runs: string, work: string, ...sessions: string[]];
 
 const signatureOf = (stays: readonly StayView[]): string =>
@@ -29,7 +29,7 @@ function piecesById(work: readonly WorkView[]): Map<string, WorkView[]> {
   return pieces;
 }
 
-/** By id, for each piece of work, each run, and each session that is in no run and no team. */
+/** The subset of each piece of work, each run, and each session that is in no run and no team, by id. */
 export function castsIn({ sessions, work }: Postmortem): Record<string, Cast> {
   const pieces = piecesById(work);
   const cast = (id: string, stays: readonly StayView[], own: readonly string[]): [string, Cast] => {
@@ -38,17 +38,11 @@ export function castsIn({ sessions, work }: Postmortem): Record<string, Cast> {
     return [id, [signatureOf(stays), gistOf(id, served), ...all]];
   };
   const placed = sessions.flatMap(({ id, stays }) => stays.map((stay) => ({ id, stay })));
-  const ofRuns = [...groupBy(placed, ({ stay }) => stay.run)].flatMap(([run, own]) =>
-    run === null
-      ? []
-      : [
-          cast(
-            run,
-            own.map(({ stay }) => stay),
-            own.map(({ id }) => id),
-          ),
-        ],
-  );
+  const ofRuns = [...groupBy(placed, ({ stay }) => stay.run)].flatMap(([run, own]) => {
+    const stays = own.map(({ stay }) => stay);
+    const ids = own.map(({ id }) => id);
+    return run === null ? [] : [cast(run, stays, ids)];
+  });
   const alone = sessions.filter(({ stays, teams }) => teams.length === 0 && stays.every(({ run }) => run === null));
   return Object.fromEntries([
     ...work.map(({ id }) => cast(id, [], [])),
@@ -57,7 +51,7 @@ export function castsIn({ sessions, work }: Postmortem): Record<string, Cast> {
   ]);
 }
 
-/** Whether the cast alone gave the same runs and pieces as the whole project, as far as that had got by an instant. */
+/** Whether the subset alone gave the same runs and pieces as the whole project did, up to an instant. */
 export function isAsCast(
   { sessions, work }: Postmortem,
   id: string,
@@ -72,14 +66,14 @@ export function isAsCast(
   return isOneRun && signatureOf(stays.filter(isKnown)) === runs;
 }
 
-/** Workflows are read from every folder that a session ran in, so each folder keeps one. */
+/** Workflows are read from every folder that a session ran in, so the subset keeps one family of each folder. */
 export const narrowedTo = (archive: SessionIndex, [, , ...sessions]: Cast): SessionIndex => ({
   ...archive,
   familiesIn: (scope) =>
     Effect.map(archive.familiesIn(scope), (families) => {
       const wanted = new Set(sessions);
       const byFolder = new Map<string | null, Family>();
-      // The last heard comes first, and the oldest is the least likely to change.
+      // The oldest family comes last and wins, since it is the least likely to change.
       for (const family of families) for (const { cwd } of family) byFolder.set(cwd, family);
       const kept = new Set(byFolder.values());
       return families.filter((family) => kept.has(family) || family.some(({ id }) => wanted.has(id)));

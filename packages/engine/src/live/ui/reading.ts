@@ -1,11 +1,11 @@
 // Reads what the page asks for. A project is folded again only when something of its own has changed.
+
 import { Data, Effect } from "effect";
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { digest } from "../../base/text/hash.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { answer } from "../../history/replay/answer.ts";
-import { plansIn } from "../../history/replay/plans.ts";
-import { runSquadsIn } from "../../history/replay/squads.ts";
+import { orchestratedIn } from "../../history/replay/squads.ts";
 import { subjectPageOf } from "../../history/replay/subject-page.ts";
 import { foldInputsOf, revisionOf } from "../../history/sessions/fold.ts";
 import { EVERYWHERE, type Scope, type SessionIndex } from "../../history/sessions/session-index.ts";
@@ -13,13 +13,13 @@ import type { Overview, ProjectPage, SubjectPage } from "../../projections/ui/do
 import { identityOf, projectPageOf } from "../../projections/ui/project.ts";
 import { sumOfWeeks } from "../../projections/ui/weeks.ts";
 import { Installation } from "../../store/installation.ts";
-import { Snapshots } from "../../store/journal/snapshots.ts";
+import { snapshot } from "../../store/journal/snapshots.ts";
 import { type Cast, castsIn, isAsCast, narrowedTo } from "./casts.ts";
 import { ThrottledCache } from "./throttled-cache.ts";
 
 const DOSSIERS_KEPT = 4;
 
-/** What is private gets the same words as what does not exist. */
+/** Something private gets the same error as something that does not exist. */
 export class NotFound extends Data.TaggedError("NotFound")<{ readonly message: string }> {}
 
 export const unknownWork = () =>
@@ -36,13 +36,9 @@ const only =
   (other) =>
     other === project;
 
-const ledIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
-  return [...(yield* runSquadsIn(archive, scope)), ...(yield* plansIn(archive, scope))];
-});
-
 /** Squads and plans can have run where no session was ever read. */
 const projectsIn = Effect.fnUntraced(function* (archive: SessionIndex) {
-  const placed = [...archive.folders, ...(yield* ledIn(archive, EVERYWHERE))].map(({ project }) => project);
+  const placed = [...archive.folders, ...(yield* orchestratedIn(archive, EVERYWHERE))].map(({ project }) => project);
   return [...new Set([...(archive.sees(archive.here) ? [archive.here] : []), ...placed])];
 });
 
@@ -51,10 +47,10 @@ export const projectCalled = Effect.fnUntraced(function* (archive: SessionIndex,
   return project === undefined ? yield* new NotFound({ message: "No project has that id." }) : project;
 });
 
-/** By project, what changes whenever anything shown of it may. */
+/** Each project's inputs, with a revision that changes whenever anything shown of the project may. */
 const standingsOf = Effect.fnUntraced(function* (archive: SessionIndex, projects: readonly (string | null)[]) {
   const wanted = new Set(projects);
-  const led = groupBy(yield* ledIn(archive, (project) => wanted.has(project)), ({ project }) => project);
+  const led = groupBy(yield* orchestratedIn(archive, (project) => wanted.has(project)), ({ project }) => project);
   const { adapters } = yield* Installation;
   const common = [adapters.map(({ abilities }) => abilities), Intl.DateTimeFormat().resolvedOptions().timeZone];
   const all = yield* foldInputsOf(archive, (project) => wanted.has(project));
@@ -81,17 +77,13 @@ const ask = (archive: SessionIndex, project: string | null, target?: string) =>
     target,
   });
 
-const fold = Effect.fnUntraced(function* (archive: SessionIndex, { project, grounds, revision }: Standing) {
-  const snapshots = yield* Snapshots;
-  const name = `page ${project}`;
-  const known = snapshots.get<Folded>(name, revision);
-  if (known) return known;
-  const { postmortem } = yield* ask(archive, project);
-  const page = projectPageOf(project, postmortem, grounds.workflowsOf(project));
-  const folded: Folded = { page, casts: castsIn(postmortem), warnings: postmortem.warnings };
-  snapshots.put(name, revision, folded);
-  return folded;
-});
+function fold(archive: SessionIndex, { project, grounds, revision }: Standing) {
+  const make = Effect.map(ask(archive, project), ({ postmortem }): Folded => {
+    const page = projectPageOf(project, postmortem, grounds.workflowsOf(project));
+    return { page, casts: castsIn(postmortem), warnings: postmortem.warnings };
+  });
+  return snapshot(`page ${project}`, revision, make);
+}
 
 const open = Effect.fnUntraced(function* (archive: SessionIndex, home: string | null, id: string) {
   const { postmortem, ...found } = yield* ask(archive, home, identityOf(home).id === id ? undefined : id).pipe(
@@ -103,7 +95,7 @@ const open = Effect.fnUntraced(function* (archive: SessionIndex, home: string | 
   });
 });
 
-/** Its questions share a state, so ask one at a time. */
+/** The reader's questions share state, so ask one at a time. */
 export function openReading() {
   const pages = new ThrottledCache<Folded>();
   const dossiers = new ThrottledCache<SubjectPage>(DOSSIERS_KEPT);
@@ -145,7 +137,7 @@ export function openReading() {
     if (session) return session.project;
     const known = homes.get(id);
     if (known !== undefined && projects.includes(known)) return known;
-    // It may be newer than a page that still stands.
+    // The subject may be newer than a cached page, so a second pass expires the pages.
     for (const isAfresh of [false, true]) {
       if (isAfresh) pages.expire();
       for (const standing of yield* standingsOf(archive, projects)) {

@@ -1,9 +1,9 @@
 // Answers that were costly to make, and are made again only at a pace that their cost allows.
 import { Effect } from "effect";
 
-/** An answer that takes less is always up to date. */
+/** An answer that takes less time than this is always up to date. */
 const CHEAP_MS = 150;
-/** A costlier one stands for this many times what it took, so a busy agent keeps a tenth of a core at work. */
+/** A costlier answer is reused for this many times what it took, so a busy agent costs a tenth of a core. */
 const PACE = 9;
 const MAX_STANDS_MS = 30_000;
 
@@ -34,7 +34,7 @@ export class ThrottledCache<Value> {
       }
       return Effect.map(make, (value) => {
         const now = performance.now();
-        // The first may have had to fold every session, which says nothing of the next.
+        // The first answer may have had to fold every session, which says nothing of the next one's cost.
         const standsMs = !kept || now - began < CHEAP_MS ? 0 : Math.min((now - began) * PACE, MAX_STANDS_MS);
         this.#kept.delete(name);
         this.#kept.set(name, { revision, value, standsUntil: now + standsMs });
@@ -51,7 +51,7 @@ export class ThrottledCache<Value> {
     return isDue;
   }
 
-  /** For when a person waits to see a change. */
+  /** Stops reusing outdated answers, for when a person is waiting to see a change. */
   expire(): void {
     for (const [name, kept] of this.#kept) this.#kept.set(name, { ...kept, standsUntil: 0 });
   }

@@ -37,7 +37,7 @@ function troubleOf(error: Error | undefined): string {
 }
 
 export class Collector {
-  /** With no password and no query. */
+  /** The collector's URL, with no password and no query. */
   readonly name: string;
   readonly warnings = new Set<string>();
   readonly #exporter: SpanExporter;
@@ -78,7 +78,7 @@ export class Collector {
     };
   }
 
-  /** Gives what went wrong, or nothing once the collector has accepted them. */
+  /** Resolves to what went wrong, or to undefined once the collector has accepted the spans. */
   send(spans: readonly Span[]): Promise<string | undefined> {
     return new Promise((resolve) =>
       this.#exporter.export(spans.flatMap(this.#encode), ({ code, error }) =>
@@ -92,7 +92,7 @@ export class Collector {
     return this.#exporter.shutdown();
   }
 
-  /** The SDK tells of a doubtful success only in its log. */
+  /** The SDK reports a partial success only in its log, and with no code. */
   #listen(): void {
     const warn = (...words: unknown[]): void => {
       const said = words.filter((word) => typeof word === "string").join(" ");

@@ -1,10 +1,12 @@
 // Sends a collector the spans that it lacks, once or as they come.
+
 import { join } from "node:path";
 import { Clock, Data, Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { reasonOf } from "../../base/errors.ts";
+import { sqliteFault } from "../../base/sqlite-errors.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import { openOutgoing } from "../../history/replay/outgoing.ts";
+import { NOTHING_SENT, openOutgoing } from "../../history/replay/outgoing.ts";
 import { traceFamily } from "../../history/replay/traces.ts";
 import { familyRevision, foldHistory, foldInputsOf } from "../../history/sessions/fold.ts";
 import { scopeAround } from "../../history/sessions/session-index.ts";
@@ -22,10 +24,10 @@ import { type Parcel, Receipts } from "./receipts.ts";
 import { detailOf, idOf, outlineOf, type Span } from "./spans.ts";
 import { WorkSpans } from "./work-spans.ts";
 
-/** The SDK's own default, which collectors expect. */
+/** The SDK's own default batch size, which collectors expect. */
 const BATCH = 512;
 const POLL_MS = 2000;
-/** With nothing new to read, only a silence can release a span. */
+/** With nothing new to read, only time can release a held span, so this is how often that is checked. */
 const RELEASE_MS = 60_000;
 
 class OtlpError extends Data.TaggedError("OtlpError")<{ readonly message: string }> {}
@@ -52,9 +54,10 @@ const connect = Effect.fnUntraced(function* (url: URL) {
   const path = join(dataFolder, "otlp", `${idOf(collector.name + url.search)}.db`);
   const refusal = (error: unknown): OtlpError =>
     new OtlpError({
-      message: /locked|busy/.test(String(error))
-        ? `Another export is sending to ${collector.name}. Let it finish, or end it.`
-        : `Cannot use ${path}, which lists what was sent: ${reasonOf(error)}. If you delete it, all is sent again.`,
+      message:
+        sqliteFault(error) === "locked"
+          ? `Another export is sending to ${collector.name}. Let it finish, or end it.`
+          : `Cannot use ${path}, which lists what was sent: ${reasonOf(error)}. If you delete it, all is sent again.`,
     });
   const receipts = yield* Effect.acquireRelease(Effect.try({ try: () => new Receipts(path), catch: refusal }), (one) =>
     Effect.sync(() => one.close()),
@@ -86,10 +89,13 @@ const sendOwed = Effect.fnUntraced(function* (
   const grounds = yield* foldInputsOf(archive, all ? mayLeave : scopeAround(archive.here));
   const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
   const index = indexRuns(runs);
-  const rows = sessions.flatMap((session) => {
-    const abilities = adapters.find(({ harness }) => harness === session.harness)?.abilities;
-    return rowsOf(session, coverageOf(session, abilities), index, ALWAYS);
-  });
+  const listed = sessions
+    .map((session) => {
+      const abilities = adapters.find(({ harness }) => harness === session.harness)?.abilities;
+      return { session, rows: rowsOf(session, coverageOf(session, abilities), index, ALWAYS) };
+    })
+    .filter((one) => one.rows.length > 0);
+  const rows = listed.flatMap((one) => one.rows);
   const sharer = { person: "", machine: "", excerpts: (yield* loadConfig).sharing?.excerpts ?? false };
   const work = new WorkSpans(pieces, new ClearedWork(pieces, sharer, archive.privacy));
   const bySession = groupBy(rows, ({ session }) => `${session.harness} ${session.id}`);
@@ -112,22 +118,13 @@ const sendOwed = Effect.fnUntraced(function* (
   };
 
   enqueue(outlineOf(rows, now));
-  const listed = Array.from(
-    groupBy(rows, ({ session }) => session),
-    ([session, own]) => ({ session, rows: own }),
-  );
   enqueue(workOf(listed, work.index, ALWAYS, undefined).work.flatMap((view) => work.traceOf(view, now)));
   for (const family of grounds.families) {
     const own = family.flatMap(({ harness, id }) => bySession.get(`${harness} ${id}`) ?? []);
     const mark = idOf(familyRevision(family, grounds), [...new Set(own.map(({ session }) => session.id))]);
     if (receipts.has(mark)) continue;
     const spans = (yield* traceFamily(family, grounds)).flatMap((trace) =>
-      detailOf(
-        trace,
-        bySession.get(`${trace.harness} ${trace.session}`) ?? [],
-        (row, turn) => work.ofTurn(row, turn),
-        now,
-      ),
+      detailOf(trace, bySession.get(`${trace.harness} ${trace.session}`) ?? [], work, now),
     );
     enqueue(spans);
     if (!spans.some(isHeld)) marks.push(mark);
@@ -135,16 +132,11 @@ const sendOwed = Effect.fnUntraced(function* (
   }
   yield* flush;
 
-  const isPrivate = !all && archive.realm !== null;
   const delivery: Delivery = {
     collector: collector.name,
     spans: count,
     traces: traces.size,
-    warnings: [
-      ...(isPrivate ? ["This project is private, so nothing of it is sent."] : []),
-      ...grounds.warnings,
-      ...collector.warnings,
-    ],
+    warnings: [...(!all && archive.realm !== null ? [NOTHING_SENT] : []), ...grounds.warnings, ...collector.warnings],
   };
   return delivery;
 });
@@ -156,7 +148,7 @@ export const exportSpans = Effect.fnUntraced(function* (request: OtlpRequest) {
   return { ...delivery, warnings: [...unread, ...delivery.warnings] } satisfies Delivery;
 }, Effect.scoped);
 
-/** Runs until it is interrupted. A collector that is away is passed on, and tried again. */
+/** Runs until it is interrupted. If the collector is away, the error is reported and the export is tried again. */
 export const followSpans = Effect.fnUntraced(function* (request: OtlpRequest, tell: (news: Delivery | Error) => void) {
   const connection = yield* connect(request.url);
   const journal = yield* Journal;

@@ -17,7 +17,7 @@ const sum = (all: readonly Tokens[]): Tokens => all.reduce(addTokens, NO_TOKENS)
 const less = (a: Tokens, b: Tokens): Tokens => each((bucket) => Math.max(0, a[bucket] - b[bucket]));
 const least = (a: Tokens, b: Tokens): Tokens => each((bucket) => Math.min(a[bucket], b[bucket]));
 
-/** What the collector lacks of some sessions' spans. Their tokens there then add up to their tokens here. */
+/** What the collector lacks of some sessions' spans. Once it has that, its token totals equal ours. */
 export function owed(spans: readonly Span[], receipts: Pick<Receipts, "has" | "usageOf">): Parcel[] {
   const usages = spans.flatMap(({ usage }) => usage ?? []);
   const requests = spans.flatMap(({ id, usage }) => (usage ? id : []));

@@ -16,7 +16,7 @@ const TABLES = `
   CREATE INDEX IF NOT EXISTS usage_of_request ON usage (request);
   COMMIT;`;
 
-/** A span on its way. One that adds to a request which was sent before names that request. */
+/** A span to be sent. One that adds to a request which was sent before names that request. */
 export interface Parcel extends Span {
   readonly continues?: string;
 }

@@ -7,7 +7,7 @@ import type { Tokens } from "../../harness/observation.ts";
 import type { Row } from "../../projections/postmortem/rows.ts";
 import { isOf, type Moment, type Trace } from "../../projections/postmortem/trace.ts";
 
-/** Nothing says that work is over for good, so this much silence is taken to. */
+/** Nothing says that work is over for good, so this much silence is taken as its end. */
 const QUIET_MS = 30 * 60_000;
 
 export type Attributes = Readonly<Record<string, string | number | boolean | null | undefined>>;
@@ -21,9 +21,9 @@ export interface Span {
   readonly to: number;
   readonly attributes: Attributes;
   readonly hasFailed?: boolean;
-  /** It may still grow. */
+  /** Whether the span may still grow. */
   readonly isOpen?: boolean;
-  /** Of a request. */
+  /** Only a request's span has usage. */
   readonly usage?: { readonly session: string; readonly tokens: Tokens; readonly usd: number | undefined };
 }
 
@@ -163,15 +163,15 @@ function threadOf(trace: Trace, row: Row, moments: readonly Moment[], ofTurn: Of
   return [own, ...requests];
 }
 
-/** A session's sub-agents and requests. The rows are that session's. */
+/** The spans of a session's sub-agents and requests. `rows` are that session's. */
 export function detailOf(
   trace: Trace,
   rows: readonly Row[],
-  attributesOf: (row: Row, turnIndex: number | undefined) => Attributes,
+  work: { ofTurn(row: Row, turnIndex: number | undefined): Attributes },
   now: number,
 ): Span[] {
   const indexes = new Map(rows[0]?.session.turns.map(({ id }, index) => [id, index]));
-  const ofTurn: OfTurn = (row, moment) => attributesOf(row, indexes.get(moment?.turn ?? ""));
+  const ofTurn: OfTurn = (row, moment) => work.ofTurn(row, indexes.get(moment?.turn ?? ""));
   const byStay = groupBy(trace.moments, ({ stay }) => stay);
   return rows.flatMap((row) =>
     [...groupBy(byStay.get(row.stay.id) ?? [], ({ fact }) => fact.agent).values()].flatMap((moments) =>

@@ -29,7 +29,7 @@ export class WorkSpans {
     };
   }
 
-  /** A span cannot be changed, so each further delivery is one more, which marks the end of the work so far. */
+  /** A sent span cannot be changed, so each further delivery gets a span of its own, at the end of the work so far. */
   traceOf(view: WorkView, now: number): Span[] {
     const { piece } = this.index.ofTurn(view.id) ?? {};
     if (!piece) return [];
@@ -51,7 +51,7 @@ export class WorkSpans {
     const rounds = view.rounds.map(
       ({ cause, signal, evidence, turns, startedAt, endedAt, activeMs }, index): Span => ({
         trace,
-        // By its own turn, so that a round whose piece is joined to another is not sent again.
+        // The id comes from the round's own turn, so that it is not sent again when its piece is joined to another.
         id: idOf("round", piece.turns[(turns[0] ?? 1) - 1]?.id, cause, cause === "return" && evidence.line),
         parent: root.id,
         name: `rework ${cause}`,

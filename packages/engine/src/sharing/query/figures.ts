@@ -64,7 +64,7 @@ function sharesOf(parts: Parts, of: keyof Whose): Share[] {
   return shares.sort(costliestFirst);
 }
 
-/** These have no sums by day and week, so they take a look at every amount in the window. */
+/** These groupings have no stored sums, so they read every amount in the window. */
 const rareSums = Effect.fnUntraced(function* (server: Server, selection: Selection, by: "day" | "branch" | "work") {
   const column = { day: "slot", branch: "branch", work: "piece" }[by];
   const key = by === "work" ? "(SELECT id FROM pieces WHERE pieces.key = piece)" : column;
@@ -76,7 +76,7 @@ const rareSums = Effect.fnUntraced(function* (server: Server, selection: Selecti
   return groupSums(rows, (row) => (typeof row.key === "number" ? localDay(row.key) : row.key));
 });
 
-/** The chapter has all the figures, and lists nothing. */
+/** The post-mortem that this returns has all the figures, and lists nothing. */
 export const figuresOf = Effect.fnUntraced(function* (server: Server, selection: Selection, by?: Grouping) {
   const { project, inProject } = selection;
   const sets = [`${WHOSE}, harness`, "workflow, step, step_order", "family, subagent, command"];
@@ -103,10 +103,7 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
   const ofSteps = rows.filter((row) => row.is_step);
   const ofWork = rows.filter((row) => !row.is_whose && !row.is_step);
   const { turns, waitingMs, unmeteredStays } = totalsOf(sums, work);
-  const outsideUsd = countIn(
-    ofSteps.filter(({ step, shows_cost }) => step === null && shows_cost),
-    "cost_usd",
-  );
+  const outside = ofSteps.filter(({ step, shows_cost }) => step === null && shows_cost);
   const chapter: ProjectPostmortem = {
     work: [],
     turns: [],
@@ -127,7 +124,13 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
       project: groupSums(sums, (row) => row.project),
       ...((by === "day" || by === "branch" || by === "work") && { [by]: yield* rareSums(server, selection, by) }),
     },
-    counts: { rows: countIn(sums, "stays"), turns, waitingMs, unmeteredStays, outsideUsd },
+    counts: {
+      rows: countIn(sums, "stays"),
+      turns,
+      waitingMs,
+      unmeteredStays,
+      outsideUsd: countIn(outside, "cost_usd"),
+    },
   };
   const parts = { sums, cohorts, counts, work };
   const everyone: Everyone = {

@@ -1,4 +1,5 @@
 // Sessions that were sent in format 1, which knew no turns and no pieces. Of their rework, only the returns are known.
+import { getOrCreate } from "../../base/collections.ts";
 
 import type { Stay } from "../../domain/stay/stay.ts";
 import type { Track } from "../../domain/stay/track.ts";
@@ -6,7 +7,7 @@ import type { TurnRecord } from "../../domain/stay/turn-log.ts";
 import type { ProjectPostmortem } from "../../projections/postmortem/project-postmortem.ts";
 import type { SessionBody } from "../send/session-rows.ts";
 
-/** Its track also lacks what `withTurns` adds. */
+/** A body of format 1. Its track also lacks what `withTurns` adds. */
 export type OldBody = Omit<SessionBody, "turnPlaces"> & { readonly turnPlaces?: undefined };
 
 export const isOld = (body: SessionBody | OldBody): body is OldBody => body.turnPlaces === undefined;
@@ -29,14 +30,12 @@ const unjudgedTurn = ({ id, opened, branch }: Stay, index: number, at: number | 
   plan: null,
 });
 
-/** A ledger says when the prompt of each entry was given. `track` is the `whole` one, or what a window leaves of it. */
+/** Rebuilds turns from the ledger's prompt times. `track` is the `whole` one, or what a window leaves of it. */
 export function withTurns(track: Track, whole: Track): Track {
   const turns = [] as TurnRecord[];
   const indexes = new Map<number | null, number>();
-  const indexOf = (stay: Stay, at: number | null): number => {
-    if (!indexes.has(at)) indexes.set(at, turns.push(unjudgedTurn(stay, turns.length, at)) - 1);
-    return indexes.get(at) ?? 0;
-  };
+  const indexOf = (stay: Stay, at: number | null): number =>
+    getOrCreate(indexes, at, () => turns.push(unjudgedTurn(stay, turns.length, at)) - 1);
   const firsts = whole.stays.map(
     (stay) => stay.ledger.map(({ turn }) => indexOf(stay, turn))[0] ?? indexOf(stay, stay.at),
   );
@@ -50,7 +49,7 @@ export function withTurns(track: Track, whole: Track): Track {
   return { ...track, stays, turns, remainder };
 }
 
-/** Their returns are rounds that no piece holds. */
+/** Counts the returns of old sessions as rounds, since no piece holds them. */
 export function withOldRounds(
   chapter: ProjectPostmortem,
   sessions: readonly (Track & { readonly isOld: boolean })[],

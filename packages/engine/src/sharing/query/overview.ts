@@ -17,7 +17,7 @@ import { figuresOf } from "./figures.ts";
 import { completed, fetchRecords, type Named, questionOf } from "./records.ts";
 import type { Selection } from "./selection.ts";
 
-/** Of each way to stand out. */
+/** How many are listed for each way of standing out. */
 const FOREMOST = 10;
 
 interface Listing {

@@ -23,7 +23,7 @@ const LAST_WEEK = 2_900_000;
 
 const weekOf = (time: string): string => `floor((${time} - (${DAY_ZERO})) / ${7 * DAY_MS}) * 7`;
 
-/** In UTC, since a team has no one time zone. A session and a round count where they began. */
+/** Weeks are in UTC, since a team has no one time zone. A session and a round count where they began. */
 const weeksIn = Effect.fnUntraced(function* (server: Server, { inProject, project }: Selection) {
   const rows = yield* server.all<Omit<Week, "day"> & { project: string | null; day: number }>(
     `SELECT project, day, coalesce(sum(cost_usd), 0) AS "costUsd", 0 AS sessions, coalesce(sum(returns), 0) AS returns,
@@ -69,7 +69,7 @@ export const overviewPage = Effect.fnUntraced(function* (server: Server, folder:
   return overview;
 });
 
-/** As `wholesAmong` lists it. Only what was sent in format 1 has runs that are in no piece. */
+/** A project's work, as `wholesAmong` lists it. Only what was sent in format 1 has runs that are in no piece. */
 const WORK = `
   WITH own AS MATERIALIZED (SELECT * FROM records WHERE coalesce(project, '') = $1),
     crews AS MATERIALIZED (SELECT unnest(members) AS session FROM own), work AS (

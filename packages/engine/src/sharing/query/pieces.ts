@@ -9,7 +9,7 @@ import type { SessionBody } from "../send/session-rows.ts";
 
 type Stored = Omit<Piece, "turns" | "rework" | "marked"> & { readonly key: string };
 
-/** By key. `sessions` has all those of each piece that is to be whole. */
+/** The pieces by their keys. A piece is whole only if `sessions` has all of its sessions. */
 export const piecesOf = Effect.fnUntraced(function* (
   server: Server,
   sessions: readonly (PlacedTrack & Pick<SessionBody, "turnPlaces">)[],

@@ -9,7 +9,7 @@ const checkReadable = Effect.fnUntraced(function* (server: Server) {
   if (format < FORMAT) return yield* server.refusal("its tables are an older Escouade's. Run `escouade sync`");
 });
 
-/** Compiling a query would take the server longer than running it. */
+/** JIT is off, since compiling a query would take the server longer than running it. */
 const BEGIN = `
   BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
   SET LOCAL search_path = escouade_data; SET LOCAL jit = off; SET LOCAL work_mem = '64MB'`;

@@ -1,6 +1,7 @@
 // Fetches a few sessions, pieces, runs, squads and plans, and puts them together as their own machine had them.
+
 import { Effect } from "effect";
-import { addTo, groupBy, sortedBy } from "../../base/collections.ts";
+import { addTo, getOrCreate, groupBy, sortedBy } from "../../base/collections.ts";
 import type { FoldedRun, PlacedTrack, RunStay } from "../../domain/run/run.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
 import type { Stay } from "../../domain/stay/stay.ts";
@@ -34,14 +35,14 @@ interface SharedSession
   extends PlacedTrack,
     Pick<RecordRow, "key" | "person" | "machine">,
     Pick<SessionBody, "hasExcerpts" | "turnPlaces"> {
-  /** It was sent in format 1. */
+  /** Whether the session was sent in format 1. */
   readonly isOld: boolean;
 }
 
 interface Fetched extends Pick<Question, "adapters" | "window"> {
-  /** Those that were named, and those of the pieces, runs, squads and plans that were. */
+  /** The sessions that were named, and those of the named pieces, runs, squads and plans. */
   readonly sessions: readonly SharedSession[];
-  /** By key, each run and each piece that any of them worked on. */
+  /** Each run and each piece that any of the sessions worked on, by key. */
   readonly runs: ReadonlyMap<string, FoldedRun>;
   readonly pieces: ReadonlyMap<string, Piece>;
   readonly squads: readonly SquadReplay[];
@@ -76,7 +77,7 @@ const RECORDS = `
   SELECT key, kind, person, machine, project, body, key IN (TABLE named) AS is_named
   FROM records JOIN bodies USING (key) WHERE key = ANY ((TABLE needed)::uuid[]) ORDER BY began, key`;
 
-/** With only what lies inside the window, as the server has summed it. */
+/** Cuts a track to what lies inside the window, as the server has summed it. */
 function cut(track: Track, entries: readonly Entry[]): Track {
   const byStay = groupBy(entries, ({ stay }) => stay);
   const entryOf = (row: Entry): LedgerEntry => ({
@@ -99,7 +100,7 @@ function cut(track: Track, entries: readonly Entry[]): Track {
   return { ...track, stays: stays.map(within), remainder: remainder && within(remainder, stays.length) };
 }
 
-/** Those that were sent in format 1 lack some fields. */
+/** Findings that were sent in format 1 lack some fields. */
 const withWholeFindings = <Body extends SquadReplay | PlanReplay>({ body }: { readonly body: Body }): Body => ({
   ...body,
   findings: body.findings.map(finding),
@@ -149,8 +150,9 @@ export const fetchRecords = Effect.fnUntraced(function* (
     everyOne.push(session);
     if (is_named) sessions.push(session);
     for (const [version, workflow] of Object.entries(body.workflows))
-      if (!graphs.has(version))
-        graphs.set(version, workflow.id === PLAN_MODE.workflow.id ? PLAN_MODE : new WorkflowGraph(workflow));
+      getOrCreate(graphs, version, () =>
+        workflow.id === PLAN_MODE.workflow.id ? PLAN_MODE : new WorkflowGraph(workflow),
+      );
     session.stays.forEach((stay, index) => {
       const place = body.places[index];
       const graph = graphs.get(stay.version ?? "");

@@ -1,12 +1,12 @@
 // From the team's database to a post-mortem. This machine's journal has no part in it.
+
 import { Effect } from "effect";
 import { isOnDisk } from "../../base/files/paths.ts";
-import type { ReplayRequest } from "../../history/replay/answer.ts";
+import type { ReplayRequest } from "../../history/replay/context.ts";
 import type { Replay } from "../../history/replay/replay.ts";
 import { TargetError } from "../../history/replay/target.ts";
+import { locationOfFolder } from "../../history/sessions/session-index.ts";
 import { Installation } from "../../store/installation.ts";
-import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
 import { identityOf } from "../send/identity.ts";
 import type { Server } from "../send/server.ts";
 import { overviewOf } from "./overview.ts";
@@ -16,7 +16,7 @@ import { findTarget, openTarget } from "./target.ts";
 
 interface EveryoneRequest
   extends Pick<ReplayRequest, "folder" | "target" | "window" | "by" | "withTurns" | "withPage" | "withStayWork"> {
-  /** As the user wrote it: a clone's folder, or the team's name for the project. With none, all projects. */
+  /** The project as the user wrote it: a clone's folder, or the team's name for it. Undefined for all projects. */
   readonly project: string | undefined;
   readonly limit: number;
 }
@@ -26,7 +26,7 @@ export const projectAround = Effect.fnUntraced(function* (server: Server, folder
   const clones = yield* server.all<{ identity: string; project: string }>(
     "SELECT DISTINCT identity, project FROM clones",
   );
-  const own = isOnDisk(folder) ? yield* identityOf(locate(folder, null, yield* surroundings).project) : undefined;
+  const own = isOnDisk(folder) ? yield* identityOf((yield* locationOfFolder(folder)).project) : undefined;
   return { clones, here: clones.find(({ identity }) => identity === own?.identity)?.project };
 });
 
@@ -46,7 +46,7 @@ const projectCalled = Effect.fnUntraced(function* (server: Server, folder: strin
 export const replayEveryone = (request: EveryoneRequest) =>
   reading(
     Effect.fnUntraced(function* (server) {
-      const { folder, target, window, by, limit, withTurns, withPage: withPage } = request;
+      const { folder, target, window, by, limit, withTurns, withPage } = request;
       const project = request.project === undefined ? undefined : yield* projectCalled(server, folder, request.project);
       const selection = new Selection(window, project);
       const one =

@@ -77,12 +77,12 @@ export class Selection {
     return `SELECT * FROM records WHERE kind <> 'session' AND ${this.inProject} AND ${this.#overlaps}`;
   }
 
-  /** Of a row with `began` and `ended`. */
+  /** The condition that a row with `began` and `ended` lies wholly inside the window. */
   get isWhole(): string {
     return this.#unlessAlways(`began >= ${this.#since} AND ended < ${this.#until}`);
   }
 
-  /** An edge of the window falls inside the row. */
+  /** The condition that an edge of the window falls inside a row. */
   get isCut(): string {
     return `(${this.#overlaps} AND NOT ${this.isWhole})`;
   }
@@ -97,7 +97,7 @@ export class Selection {
     return { first: Math.ceil(dayOf(this.window.since)), end: Math.floor(dayOf(this.window.until)) };
   }
 
-  /** What has no time is in no window. */
+  /** A row with no time is in no window, so `ALWAYS` has no condition. */
   #unlessAlways(condition: string): string {
     return isAlways(this.window) ? "true" : `(${condition})`;
   }

@@ -16,7 +16,7 @@ export type Whose = Pick<LabelRow, "person" | "machine" | "project">;
 
 export const WHOSE = "person, machine, project";
 
-/** Every sum is kept apart by these, since they decide how it is added to others. */
+/** Every query groups by these columns, since they decide how a sum is added to others. */
 export const KEPT_APART = "is_rework, verdict, shows_cost, shows_time, in_ledger, unit";
 
 export const countIn = (rows: readonly Figures[], figure: keyof Figures): number =>
@@ -76,7 +76,7 @@ export const totalsOf = (rows: readonly Summed[], counts: readonly WorkCounts[])
   unmeteredStays: countIn(rows, "unmetered"),
 });
 
-/** As `sumsBy` gives them for one machine. */
+/** Sums by a key, in the form that `sumsBy` gives for one machine. */
 export function groupSums<Row extends Summed>(
   rows: readonly Row[],
   keyOf: (row: Row) => string | null,

@@ -1,10 +1,11 @@
-// One piece of work, run, session, squad or plan of anybody's. This alone downloads facts, and only its own sessions'.
+// One piece of work, run, session, squad or plan of anybody's. Only this downloads facts, and only its own sessions'.
+
 import { Effect } from "effect";
+import { focusOn } from "../../history/replay/answer.ts";
 import { stayWorkOf } from "../../history/replay/stay-work.ts";
 import { lanesIn, subjectOf } from "../../history/replay/subject-page.ts";
 import { ambiguity, TargetError } from "../../history/replay/target.ts";
 import type { Grouping } from "../../projections/documents/postmortem.ts";
-import { ofOne, pathOfRun } from "../../projections/postmortem/critical-path.ts";
 import { bind } from "../../projections/postmortem/postmortem.ts";
 import { projectPostmortemOf } from "../../projections/postmortem/project-postmortem.ts";
 import type { SubjectPage } from "../../projections/ui/document.ts";
@@ -77,9 +78,13 @@ export const openTarget = Effect.fnUntraced(function* (
   const onlyPiece = target.kind === "work" ? fetched.pieces.get(target.key) : undefined;
   const question = { ...questionOf(fetched), only, onlyPiece, by };
   const own = bind([withOldRounds(projectPostmortemOf(question), sessions)], question);
-  const [run] = only ? own.runs : [];
-  const path = run ? pathOfRun(run, own) : ([...squads, ...plans][0]?.path ?? null);
-  const told = target.kind === "session" || onlyPiece ? completed(own, fetched) : ofOne(completed(own, fetched), path);
+  const { postmortem: told, unfinished } = focusOn(
+    target.kind,
+    own,
+    completed(own, fetched),
+    [...squads, ...plans],
+    question.pieces,
+  );
 
   const prices = yield* (yield* loadPrices(yield* loadConfig)).list;
   const query = "SELECT key, facts FROM bodies WHERE key = ANY ($1)";
@@ -91,13 +96,12 @@ export const openTarget = Effect.fnUntraced(function* (
   const traces = sessions.map(({ key, harness, id, folder }) =>
     unpackFacts(facts.get(key) ?? "", { harness, session: id, folder }, prices),
   );
-  const shown = new Set<string | undefined>(own.turns?.map(({ id }) => id));
   const postmortem = inquire(told, {
     examinations: traces.map((trace) => examine(trace, window)),
     window,
     names: namesIn(told),
     isOfPiece: onlyPiece !== undefined,
-    unfinished: new Set(question.pieces.flatMap(({ id, turns }) => (shown.has(turns.at(-1)?.id) ? [] : id))),
+    unfinished,
   });
   const subject = { kind: target.kind, id: target.id };
   const [first] = [...told.squads, ...told.plans, ...sessions];
@@ -105,12 +109,12 @@ export const openTarget = Effect.fnUntraced(function* (
     subject: subjectOf(subject, postmortem),
     project: first ? identityOf(first.project) : null,
     postmortem,
-    lanes: lanesIn(postmortem, traces, window, only !== undefined, onlyPiece !== undefined),
+    lanes: lanesIn(postmortem, traces, window, target.kind),
     marks: [],
     workflows: workflowPages(postmortem, () => ({ version: (name) => graphs.get(name), at: () => [] })),
     papers: [],
     weeks: weeksOf(postmortem),
   });
-  const stayWork = () => stayWorkOf({ history: question, sessions, onlyPiece }, postmortem);
+  const stayWork = () => stayWorkOf({ sessions, onlyPiece }, question.pieces, postmortem);
   return { postmortem, subject, dossier, stayWork };
 });

@@ -21,7 +21,7 @@ const dossierOf = Effect.fnUntraced(function* (server: Server, id: string) {
 export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
   const context = yield* Effect.context<Installation>();
   const at = yield* Clock.currentTimeMillis;
-  // A wrong URL is told in the terminal, before there is a page.
+  // Connects once now, so that a wrong URL is reported in the terminal, before there is a page.
   yield* reading(() => Effect.void);
   const ask = <Result>(read: (server: Server) => Effect.Effect<Result, Error, Installation>): Promise<Result> =>
     Effect.runPromiseWith(context)(reading(read));
@@ -39,15 +39,9 @@ export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
       note(JSON.stringify(yield* server.all("SELECT * FROM escouade_data.state")));
   }).pipe(Effect.scoped);
 
+  const noteAway = Effect.sync(() => note("away")).pipe(Effect.andThen(Effect.sleep(POLL_MS)));
   const tower: UiBackend = {
-    follow: Effect.forever(
-      Effect.catch(poll, () =>
-        Effect.andThen(
-          Effect.sync(() => note("away")),
-          Effect.sleep(POLL_MS),
-        ),
-      ),
-    ),
+    follow: Effect.forever(Effect.catch(poll, () => noteAway)),
     listen(listener) {
       listeners.add(listener);
       listener({ event: "board", data: board });

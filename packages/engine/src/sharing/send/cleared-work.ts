@@ -1,4 +1,5 @@
 // What may leave this machine of a project's pieces of work: their names and their files.
+
 import { groupBy } from "../../base/collections.ts";
 import type { PlacedTrack } from "../../domain/run/run.ts";
 import type { TurnRecord } from "../../domain/stay/turn-log.ts";
@@ -7,8 +8,8 @@ import type { Name } from "../../domain/work/naming.ts";
 import type { Turn } from "../../domain/work/turn.ts";
 import type { NameSource } from "../../domain/work/vocabulary.ts";
 import type { Privacy } from "../../store/project/privacy.ts";
+import type { Sharer } from "./redactor.ts";
 import { Redactor } from "./redactor.ts";
-import type { Sender } from "./sender.ts";
 
 const IS_EXCERPT: Readonly<Record<NameSource, boolean>> = {
   team: true,
@@ -23,17 +24,17 @@ const IS_EXCERPT: Readonly<Record<NameSource, boolean>> = {
   none: false,
 };
 
-/** Those of a piece's sessions. */
+/** The redactor of each of a piece's sessions. */
 type CustomsOf = ReadonlyMap<PlacedTrack, Redactor>;
 
 const unnamed = (index: number): string => `/unnamed/${index + 1}`;
 
 export class ClearedWork {
   readonly #names = new Map<Piece, Name>();
-  /** By turn. */
+  /** The files of each turn, by its id. */
   readonly #files = new Map<string, readonly string[]>();
 
-  constructor(pieces: readonly Piece[], sender: Omit<Sender, "holder">, privacy: Privacy) {
+  constructor(pieces: readonly Piece[], sender: Sharer, privacy: Privacy) {
     const onBranch = groupBy(
       pieces.flatMap(({ project, branches }) => branches.map((branch) => `${project} ${branch}`)),
       (place) => place,
@@ -58,7 +59,7 @@ export class ClearedWork {
     return this.#names.get(piece) ?? plainName(piece, () => false);
   }
 
-  /** Within a piece, the same file is always called the same. */
+  /** Within a piece, the same file always gets the same name. */
   filesOf({ id, files }: TurnRecord): readonly string[] {
     return this.#files.get(id) ?? files.map((_, index) => unnamed(index));
   }
@@ -88,7 +89,7 @@ function clearedName({ name, namedBy, turns }: Piece, customs: CustomsOf, own: R
   return isOutside ? undefined : { name: cleared, namedBy };
 }
 
-/** A branch that other pieces share would not tell it from them. */
+/** A name that needs no excerpt. A branch that other pieces share would not tell this one from them. */
 function plainName({ id, branches, pullRequests: [request] }: Piece, isAlone: (branch: string) => boolean): Name {
   const branch = branches.find(isAlone);
   if (branch !== undefined) return { name: branch, namedBy: "branch" };

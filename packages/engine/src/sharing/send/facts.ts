@@ -1,4 +1,4 @@
-// A session's facts as the team's database keeps them: counted once, cleared, and each with its stay and its price.
+// A session's facts as the team's database keeps them: counted once, redacted, and each with its stay and its price.
 
 import { exactCost, type PriceList } from "../../domain/money/rates.ts";
 import type { Observation } from "../../harness/observation.ts";
@@ -6,13 +6,13 @@ import { isOf, type Trace } from "../../projections/postmortem/trace.ts";
 import { type PackedBatch, pack, unpack } from "../../store/journal/packing.ts";
 import type { Redactor } from "./redactor.ts";
 
-/** So many facts in a row. Format 1 gave no turn. */
+/** Consecutive facts with the same stay, role, source and turn. Format 1 gave no turn. */
 type Stretch = [count: number, stay: string, role: string | null, source: string, turn?: string];
 
-/** A change to it, or to the journal's packing, is a new format of the database. */
+/** A change to this type, or to the journal's packing, is a new format of the database. */
 interface SharedFacts extends PackedBatch {
   readonly stretches: readonly Stretch[];
-  /** For each request in turn. */
+  /** The cost of each request, in order. */
   readonly costs: readonly (readonly [usd: number, isEstimate: 0 | 1] | null)[];
   readonly stateFiles: readonly string[];
 }
@@ -38,7 +38,7 @@ export function packFacts(trace: Trace, customs: Redactor): string {
   return JSON.stringify(shared);
 }
 
-/** `prices` serve only for a request that was never made. */
+/** `prices` are used only to say what a request would have cost. Real costs come with the facts. */
 export function unpackFacts(text: string, of: Pick<Trace, "harness" | "session" | "folder">, prices: PriceList): Trace {
   const { story, tools, stretches, costs, stateFiles } = JSON.parse(text) as SharedFacts;
   const facts = unpack(story, tools);

@@ -13,10 +13,10 @@ export const MIGRATIONS: readonly string[] = [TABLES + RECEIVE + VIEWS, WORK + O
 /** The number of migrations that have run. */
 export const FORMAT = MIGRATIONS.length;
 
-/** "ESCD", among the database's advisory locks. */
+/** The advisory lock that migrations take: "ESCD" in ASCII. */
 const MIGRATION_LOCK = 0x45534344;
 
-/** 0 for a database that nobody has synced to. It refuses a newer one. */
+/** The database's format, or 0 if nobody has synced to it. A newer format is refused. */
 export const formatOf = Effect.fnUntraced(function* (server: Server) {
   const tables = yield* server.all("SELECT FROM pg_tables WHERE schemaname = 'escouade_data' AND tablename = 'state'");
   const [state] =

@@ -21,7 +21,7 @@ export const askGit = Effect.fnUntraced(function* (folder: string, ...args: read
   return (yield* Effect.orElseSucceed(git.run(folder, ...args), () => "")).trim();
 });
 
-/** `host/path`, the same over SSH and HTTPS, and with no credentials. Undefined for a path on this disk. */
+/** A remote as `host/path`, the same over SSH and HTTPS, with no credentials. Undefined for a path on this disk. */
 function addressOf(remote: string): string | undefined {
   const [, host, path = ""] =
     /^[a-z][\w+]*:\/\/(?:.*@)?([^/:@]+)(?::\d*)?\/([^?#]+)/i.exec(remote) ??
@@ -41,7 +41,7 @@ const byName = (folder: string): Identity => {
   return { identity: `folder ${project}`, project };
 };
 
-/** Its remote, else its first commit, else its folder's name. A shallow clone, as in CI, has only the first. */
+/** Identifies a project by its remote, else its first commit, else its name. A shallow clone has only its remote. */
 export const identityOf = Effect.fnUntraced(function* (project: string) {
   // A bare repository has worktrees, and no `.git`.
   if (![".git", "objects"].some((name) => statOf(resolve(project, name)))) return byName(project);

@@ -1,4 +1,4 @@
-// What tells a turn or a request from all others on any machine, and says nothing else of it.
+// A mark tells a turn or a request from all others on any machine, and reveals nothing else about it.
 
 import { isAboutSession } from "../../domain/session/facts.ts";
 import type { Session } from "../../domain/session/session.ts";
@@ -20,7 +20,7 @@ export const marksOf = ({ harness, facts }: Session): string[] => [
   ...new Set(facts.flatMap((fact) => markOf(harness, fact) ?? [])),
 ];
 
-/** As a fork is beside its parent. A fact with no mark goes with the last one of its agent that has one, or else the first. */
+/** Drops facts that other records count. One with no mark goes with its agent's last mark, or else its first. */
 export function withoutMarked(session: Session, elsewhere: ReadonlySet<string>): Session {
   const marks = session.facts.map((fact) => markOf(session.harness, fact));
   const latest = new Map<string | undefined, string>();
@@ -29,7 +29,7 @@ export function withoutMarked(session: Session, elsewhere: ReadonlySet<string>):
     if (mark && !latest.has(agent)) latest.set(agent, mark);
   }
   const facts = session.facts.filter((fact, index) => {
-    // Only of a fork's total is it known that a part is another's.
+    // A fork's total is kept, since only there is it known that a part belongs to another session.
     if (isAboutSession(fact)) return fact.type !== "cost-totalled" || session.parent !== null;
     const mark = marks[index] ?? latest.get(fact.agent) ?? latest.get(undefined) ?? "";
     latest.set(fact.agent, mark);

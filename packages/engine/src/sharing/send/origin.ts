@@ -6,6 +6,6 @@ export interface Origin {
   readonly sender: Sender;
   readonly privacy: Privacy;
   readonly clone: string;
-  /** As the team calls it. */
+  /** The team's name for the project. */
   readonly project: string | null;
 }

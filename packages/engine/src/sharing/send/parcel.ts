@@ -13,15 +13,15 @@ export interface RecordRow {
   readonly harness: string | null;
   readonly name: string | null;
   readonly clone: string;
-  /** The key of the session that another machine sent, if this is what one more added to it. */
+  /** If this record continues a session that another machine sent, that session's key. */
   readonly copy_of?: string | null;
-  /** The state of its family's facts, if it has all of its own. */
+  /** The state of the family's facts, if the record holds all of its session. */
   readonly whole_at?: string | null;
   /** Changes whenever any of its rows would. */
   readonly digest: string;
-  /** How much it holds, and how far it goes. Of two copies, the heavier counts. */
+  /** How much the record holds, and how far it goes. Of two copies, the heavier counts. */
   readonly weight: readonly [size: number, end: number];
-  /** It may then be lighter than it was. */
+  /** Whether facts were left to other records, so that this one may be lighter than it was. */
   readonly is_rewritten?: boolean;
   readonly has_excerpts: boolean;
   readonly person: string;
@@ -35,12 +35,12 @@ export interface RecordRow {
   readonly missing?: readonly string[];
   readonly has_run?: boolean;
   readonly has_unknown_step?: boolean;
-  /** Its turns, and those of them of which something is not known. */
+  /** How many turns the session has, and how many of them could not be judged in some way. */
   readonly turns?: number;
   readonly unjudged?: number;
   readonly in_other_language?: number;
   readonly on_no_branch?: number;
-  /** Of a squad or a plan: its broken rules, and the keys of its sessions. */
+  /** A squad's or a plan's count of broken rules, and the keys of its sessions. */
   readonly broken?: number;
   readonly members?: readonly string[];
 }
@@ -53,7 +53,7 @@ export interface LabelRow {
   readonly workflow: string | null;
   readonly step: string | null;
   readonly step_order: number | null;
-  /** Whether its stay is a workflow's rework. */
+  /** Whether the stay is a workflow's rework. */
   readonly is_rework: boolean;
   /** Null for what belongs to a stay and to no turn. */
   readonly verdict: Portion["verdict"] | null;
@@ -80,13 +80,13 @@ export interface Rows {
   readonly amounts?: readonly OfStay[];
   readonly parts?: readonly OfPiece[];
   readonly rounds?: readonly OfPiece[];
-  /** How many facts they tell of. */
+  /** How many facts the rows stand for. */
   readonly events: number;
 }
 
 export interface Withdrawal {
   readonly key: string;
-  /** No machine may send it again. */
+  /** Whether no machine may send the record again. */
   readonly isForGood: boolean;
 }
 
@@ -94,7 +94,7 @@ interface Parcel {
   readonly rows?: readonly Rows[];
   readonly withdrawn?: readonly Withdrawal[];
   readonly clone?: string;
-  /** Set in a clone's last parcel, and until then the clone counts as unsent. */
+  /** Set in a clone's last batch. Until then the clone counts as unsent. */
   readonly revision?: string | undefined;
 }
 
@@ -102,7 +102,7 @@ interface Parcel {
 export const asJsonb = (value: unknown): string =>
   JSON.stringify(value).replace(/\\(?:\\|u(?:0000|d[89a-f]..))/g, (escape) => (escape === "\\\\" ? escape : "\\ufffd"));
 
-/** All of it arrives, or nothing. Gives the rows that were taken, and how many records were removed. */
+/** Sends a batch, whole or not at all. Returns the rows that were taken, and how many records were removed. */
 export const deliver = Effect.fnUntraced(function* (server: Server, sender: Sender, { rows = [], ...rest }: Parcel) {
   const labels = new Map(rows.flatMap((one) => [...(one.labels ?? [])]));
   const parcel = asJsonb({

@@ -1,4 +1,5 @@
 // What may leave this machine. Each field is named, so that a new one does not compile until it has been judged.
+import { getOrCreate } from "../../base/collections.ts";
 
 import { referencesIn } from "../../base/text/references.ts";
 import { maskKeys, maskSecrets } from "../../base/text/secrets.ts";
@@ -12,11 +13,10 @@ import type { Finding } from "../../projections/documents/finding.ts";
 import type { Link } from "../../projections/documents/postmortem.ts";
 import { isLimit, TOO_MANY_REQUESTS } from "../../projections/why/lanes.ts";
 import type { Privacy } from "../../store/project/privacy.ts";
-import type { Sender } from "./sender.ts";
 
 type FieldOf<Fact> = Fact extends unknown ? keyof Fact : never;
 
-/** A key may hold a path, and a short text's fingerprint can be guessed, so they leave as mere numbers. */
+/** A key may hold a path, and a short text's fingerprint can be guessed, so both are sent as mere numbers. */
 const FIELDS: Readonly<Record<FieldOf<Observation>, "fact" | "excerpt" | "path" | "numbered" | "never">> = {
   ...each("fact", "type", "at", "line", "agent", "branch", "version", "parent", "team", "name", "by", "quoted"),
   ...each("fact", "from", "origin", "outcome", "guessed", "model", "tokens", "longCacheWrite", "tier"),
@@ -36,6 +36,10 @@ function each<const Verdict, const Name extends string>(verdict: Verdict, ...nam
   return Object.fromEntries(names.map((name) => [name, verdict])) as Record<Name, Verdict>;
 }
 
+/** Keeps the order of `keys`, since a record's digest depends on it. */
+const pick = <From, Key extends keyof From>(from: From, ...keys: Key[]): Pick<From, Key> =>
+  Object.fromEntries(keys.map((key) => [key, from[key]])) as Pick<From, Key>;
+
 /** The fields of a squad's or a plan's post-mortem that hold an id, a name or a state. Any other text is an excerpt. */
 const NAMES = new Set(
   "id name source phase outcome status archetype model owner agent by harness kind seat who commit session sessions squad plan run stay work".split(
@@ -50,15 +54,23 @@ const SOME_DOCUMENT = "not-shared.md";
 const ROOTED =
   /(?<=["'`])(?:file:\/\/)?(?:~|[a-z]:)?[\\/][^"'`\\/]+[\\/][^"'`]*|(?:file:\/\/\/?(?=\/|[a-z]:)|(?<![\w./~-]))(?:~|[a-z]:)?(?:[\\/][^\s\\/"'`:,;()]+){2,}/gi;
 
-/** Clears the things of one record. */
+/** The person and the machine that the history comes from. */
+export interface Sharer {
+  readonly person: string;
+  readonly machine: string;
+  /** Whether excerpts may leave. */
+  readonly excerpts: boolean;
+}
+
+/** Redacts the parts of one record. */
 export class Redactor {
-  readonly #sender: Omit<Sender, "holder">;
+  readonly #sender: Sharer;
   readonly #privacy: Privacy;
   readonly #folder: string | null;
   readonly #numbers = new Map<string, number>();
 
   /** `folder` has forward slashes. */
-  constructor(sender: Omit<Sender, "holder">, privacy: Privacy, folder: string | null) {
+  constructor(sender: Sharer, privacy: Privacy, folder: string | null) {
     this.#sender = sender;
     this.#privacy = privacy;
     this.#folder = folder;
@@ -77,7 +89,7 @@ export class Redactor {
     return this.#privacy.roots.some((root) => text.includes(root)) ? NOT_SHARED : cleared;
   }
 
-  /** From the session's folder. A file that is anywhere else keeps only its extension. */
+  /** A path relative to the session's folder. A file that is anywhere else keeps only its extension. */
   path(path: string): string {
     return (
       this.#inside(maskKeys(path)) ?? `/elsewhere/${this.#numberOf(path)}${/\.[a-z]{1,8}$/i.exec(path)?.[0] ?? ""}`
@@ -88,7 +100,7 @@ export class Redactor {
     return this.#inside(path) !== undefined;
   }
 
-  /** Where a fact was read. */
+  /** Where a fact was read, as the machine and the file's base name. */
   source(file: string): string {
     return `${this.#sender.machine}:${file.split(/[\\/]/).at(-1)}`;
   }
@@ -103,7 +115,7 @@ export class Redactor {
       else
         cleared[name] = verdict === "path" ? this.path(text) : verdict === "excerpt" ? this.excerpt(text) : undefined;
     }
-    // Its key is its call's and a rank.
+    // An operation's key is its call's key and a position, and only the former is replaced.
     if (fact.type === "operation-done")
       cleared.key = fact.key.replace(/^.*(?=\/)|^[^/]*$/s, (call) => String(this.#numberOf(call)));
     if (fact.type === "request-failed" && isLimit(fact)) cleared.status = TOO_MANY_REQUESTS;
@@ -112,19 +124,10 @@ export class Redactor {
 
   /** `filesOf` gives a turn's files as they may leave. */
   track(track: Track, filesOf: (turn: TurnRecord) => readonly string[]): Track {
-    const { harness, id, isTitleQuoted, parent, branch, teams, channels, startedAt, endedAt, metered } = track;
     return {
-      harness,
-      id,
-      isTitleQuoted,
-      parent,
-      branch,
-      teams,
+      ...pick(track, "harness", "id", "isTitleQuoted", "parent", "branch", "teams"),
       turns: track.turns.map((turn) => this.#turn(turn, filesOf(turn))),
-      channels,
-      startedAt,
-      endedAt,
-      metered,
+      ...pick(track, "channels", "startedAt", "endedAt", "metered"),
       title: this.excerpt(track.title) ?? null,
       folder: track.folder === null ? null : ".",
       compactions: track.compactions,
@@ -138,7 +141,7 @@ export class Redactor {
     return { kind, from, rework, count, declared, max, condition: this.excerpt(condition) ?? null };
   }
 
-  /** Its graph, and none of the text that it was found in. */
+  /** Keeps a workflow's graph, and none of the text that it was found in. */
   workflow({ id, name, kind, steps, transitions }: Workflow): Workflow {
     const blank = { description: "", path: "", agents: [], reads: [], writes: [] };
     return {
@@ -163,7 +166,7 @@ export class Redactor {
     };
   }
 
-  /** A part of a squad's or a plan's post-mortem. */
+  /** Redacts any part of a squad's or a plan's post-mortem. */
   teamwork<Value>(value: Value, field = ""): Value {
     if (Array.isArray(value)) return value.map((item: unknown) => this.teamwork(item, field)) as Value;
     if (typeof value === "string") {
@@ -186,22 +189,14 @@ export class Redactor {
     return { ...cleared, message: `${subject}: ${finding.kind.replaceAll("-", " ")}.`, action };
   }
 
-  /** With none of the documents, tickets, plans and titles that placed it in its piece. */
+  /** Leaves out the documents, tickets, plans and titles that placed the turn in its piece. */
   #turn(turn: TurnRecord, files: readonly string[]): TurnRecord {
-    const { id, line, at, endedAt, cues, addedCues, carriesOn, command, commands, branch } = turn;
     return {
-      id,
+      id: turn.id,
       file: this.source(turn.file),
-      line,
-      at,
-      endedAt,
-      cues,
-      addedCues,
-      carriesOn,
+      ...pick(turn, "line", "at", "endedAt", "cues", "addedCues", "carriesOn"),
       typed: turn.typed && { name: turn.typed.name, args: "" },
-      command,
-      commands,
-      branch,
+      ...pick(turn, "command", "commands", "branch"),
       files,
       acts: turn.acts.map((act) => ({ kind: act.kind, failed: act.failed, line: act.line })),
       plan: null,
@@ -209,28 +204,10 @@ export class Redactor {
   }
 
   #stay(stay: Stay): Stay {
-    const { id, version, step, door, branch, at, endedAt, spans, ending, turns, waitingMs, subagents } = stay;
-    const { filesWritten, phases, ledger, unmeteredIn, untimedIn } = stay;
     return {
-      id,
-      version,
-      step,
-      door,
-      branch,
-      at,
-      turnIndex: stay.turnIndex,
-      unseenSubagents: stay.unseenSubagents,
-      endedAt,
-      spans,
-      ending,
-      turns,
-      waitingMs,
-      subagents,
-      filesWritten,
-      phases,
-      ledger,
-      unmeteredIn,
-      untimedIn,
+      ...pick(stay, "id", "version", "step", "door", "branch", "at", "turnIndex", "unseenSubagents"),
+      ...pick(stay, "endedAt", "spans", "ending", "turns", "waitingMs", "subagents"),
+      ...pick(stay, "filesWritten", "phases", "ledger", "unmeteredIn", "untimedIn"),
       args: this.#args(stay.args),
       opened: { file: this.source(stay.opened.file), line: stay.opened.line },
       did: stay.did.map((deed) => (deed.startsWith("file:") ? `file:${this.path(deed.slice(5))}` : deed)),
@@ -238,7 +215,7 @@ export class Redactor {
     };
   }
 
-  /** A door that is handed a document skips no step, so that it was handed one must still show. */
+  /** A door that is given a document skips no step, so the arguments must still show that there was one. */
   #args(args: string): string {
     const cleared = this.excerpt(args) ?? "";
     const namesDocument = (text: string): boolean => !!referencesIn(text).documents?.length;
@@ -255,6 +232,6 @@ export class Redactor {
 
   /** Equal texts get equal numbers, which say nothing else of them. */
   #numberOf(text: string): number {
-    return this.#numbers.get(text) ?? this.#numbers.set(text, this.#numbers.size + 1).size;
+    return getOrCreate(this.#numbers, text, () => this.#numbers.size + 1);
   }
 }

@@ -1,11 +1,12 @@
 // Sends what the team's database lacks of one project. The database itself says what it has, so nothing is kept here.
+
 import { Effect } from "effect";
 import { addTo, groupBy } from "../../base/collections.ts";
 import type { Session } from "../../domain/session/session.ts";
 import type { Item } from "../../domain/stay/ledger.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { plansIn, replayPlans } from "../../history/replay/plans.ts";
-import { billSquad, replaySquads, runSquadsIn, teamsAmong } from "../../history/replay/squads.ts";
+import { billSquads, replaySquads, squadsIn } from "../../history/replay/squads.ts";
 import { traceFamily } from "../../history/replay/traces.ts";
 import { type FoldInputs, familyRevision, foldHistory } from "../../history/sessions/fold.ts";
 import { EVERYWHERE, type SessionIndex } from "../../history/sessions/session-index.ts";
@@ -22,7 +23,7 @@ import { holdingsOf, narrowed, sharesOf, stateOf } from "./shares.ts";
 import { teamworkRows } from "./teamwork-rows.ts";
 import { ProjectWork } from "./work-rows.ts";
 
-/** A parcel goes once it tells of this many facts. A session is never cut, and each counts for a few at least. */
+/** A batch is sent once it holds this many facts. A session is never split, and counts as `RECORD_EVENTS` at least. */
 const PARCEL_EVENTS = 20_000;
 const RECORD_EVENTS = 20;
 
@@ -35,20 +36,14 @@ export interface Sent {
 }
 
 /**
- * `grounds` are the project's alone. `sent` is added to as parcels arrive. `revisions` are what the clone is then
- * known by: the second if what it has to send also depends on what other machines have sent.
+ * `inputs` hold only this project, and `sent` is added to as batches arrive. The clone is then known by one of
+ * `revisions`: the second if what it has to send also depends on what other machines have sent.
  */
 export const sendProject = Effect.fnUntraced(function* (
   server: Server,
-  {
-    archive,
-    grounds: whole,
-    revisions,
-  }: {
-    readonly archive: SessionIndex;
-    readonly grounds: FoldInputs;
-    readonly revisions: readonly [alone: string, shared: string];
-  },
+  archive: SessionIndex,
+  whole: FoldInputs,
+  revisions: readonly [alone: string, shared: string],
   origin: Origin,
   sent: Sent,
 ) {
@@ -56,16 +51,11 @@ export const sendProject = Effect.fnUntraced(function* (
   const { sender, clone } = origin;
   const { scope } = whole;
   const history = yield* foldHistory(whole, ALWAYS);
-  const squads = yield* replaySquads(archive, [
-    ...(yield* runSquadsIn(archive, scope)),
-    ...teamsAmong(history.sessions),
-  ]);
+  const squads = yield* replaySquads(archive, yield* squadsIn(archive, scope, history.sessions));
   const plans = yield* replayPlans(yield* plansIn(archive, scope));
   // A plan's agents can work in several repositories.
   const cast = plans.length > 0 ? (yield* archive.familiesIn(EVERYWHERE)).flat() : history.sessions;
-  const teamwork = [...(yield* Effect.forEach(squads, (one) => billSquad(one, whole))), ...plans].map((heard) =>
-    teamworkRows(heard, origin, cast),
-  );
+  const teamwork = [...(yield* billSquads(squads, whole)), ...plans].map((heard) => teamworkRows(heard, origin, cast));
 
   const keys = [...whole.families.flat().map(sessionKey), ...teamwork.map(({ record }) => record.key)];
   const holdings = yield* holdingsOf(server, sender, keys);
@@ -105,7 +95,7 @@ export const sendProject = Effect.fnUntraced(function* (
       const key = sessionKey(entry);
       const session = tracks.get(key);
       const share = shares.get(key);
-      // Later facts have shown it to be another session's sub-agent.
+      // A session with no track has turned out to be another session's sub-agent, so its record is withdrawn.
       for (const held of session ? [] : holdings.of(key))
         if (held.holder === sender.holder) withdrawn.push({ key: held.key, isForGood: false });
       if (!session || !share) return [];

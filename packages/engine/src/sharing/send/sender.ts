@@ -1,4 +1,5 @@
-// Whose facts these are.
+// Who is sending: this data folder, its person and its machine.
+
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { hostname, userInfo } from "node:os";
@@ -9,15 +10,12 @@ import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { Installation } from "../../store/installation.ts";
 import { askGit } from "./identity.ts";
+import type { Sharer } from "./redactor.ts";
 import { SyncError } from "./trouble.ts";
 
-export interface Sender {
+export interface Sender extends Sharer {
   /** Stands for the data folder, whatever its machine is called. */
   readonly holder: string;
-  readonly person: string;
-  readonly machine: string;
-  /** Whether excerpts may leave. */
-  readonly excerpts: boolean;
 }
 
 function holderIn(path: string): string {
@@ -34,7 +32,7 @@ const accountName = Effect.orElseSucceed(
   () => "unknown",
 );
 
-/** Call it under the sync's lock. */
+/** Must be run under the sync's lock, since it may create the machine's id. */
 export const thisSender = Effect.gen(function* () {
   const { host, dataFolder } = yield* Installation;
   const { sharing } = yield* loadConfig;

@@ -15,14 +15,14 @@ const ANSWER_MS = 180_000;
 const URL_FORM = /^postgres(?:ql)?:\/\/[^/?#]*(?:[/?][^@#]*)?$/i;
 
 export interface Server {
-  /** With no password. */
+  /** The host, the port and the database, with no password. */
   readonly name: string;
   /** The caller states the shape of the rows that its query gives. */
   all<Row>(sql: string, ...values: readonly unknown[]): Effect.Effect<Row[], SyncError>;
   refusal(reason: string): SyncError;
 }
 
-/** It has not connected yet. */
+/** Makes a client that has not connected yet. */
 export function clientFor(url: string, isPlain = false): Client {
   const where = `The URL in ${SYNC_VARIABLE}, or in \`sync:\` of config.yml,`;
   const malformed = new SyncError({
@@ -47,7 +47,7 @@ export function clientFor(url: string, isPlain = false): Client {
   }
 }
 
-/** The driver would warn the user that its next version will no longer read ~/.pgpass. */
+/** Connects without the driver's warning that its next version will no longer read ~/.pgpass. */
 async function quietly(client: Client): Promise<void> {
   const isLoud = !Reflect.get(process, "noDeprecation");
   if (isLoud) Reflect.set(process, "noDeprecation", true);
@@ -82,14 +82,13 @@ const open = Effect.fnUntraced(function* (url: string, isPlain: boolean) {
   return server;
 });
 
-/** It lasts as long as the scope. */
+/** Opens a connection that lasts as long as the scope. */
 export const connect = Effect.gen(function* () {
   const url = syncUrlOf(yield* loadConfig, (yield* Installation).host.env);
   if (url === undefined)
     return yield* new SyncError({
       message: `No team's database is set. Put \`sync: postgres://USER@HOST/DATABASE\` in config.yml, or that URL in ${SYNC_VARIABLE}.`,
     });
-  const mayBePlain = ({ message }: SyncError): boolean =>
-    /[?&]sslmode=(?:prefer|allow)/.test(url) && message.includes("does not support SSL");
+  const mayBePlain = ({ kind }: SyncError): boolean => kind === "no TLS" && /[?&]sslmode=(?:prefer|allow)/.test(url);
   return yield* Effect.catchIf(open(url, false), mayBePlain, () => open(url, true));
 });

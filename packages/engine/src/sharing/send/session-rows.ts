@@ -41,11 +41,11 @@ export interface Judged {
 interface Filing {
   readonly key: string;
   readonly revision: string;
-  /** Null if some are left to other records. */
+  /** Null if some of the facts are left to other records. */
   readonly wholeAt: string | null;
 }
 
-/** With those of the other sessions of its runs and pieces, it gives the post-mortem back. */
+/** A session as stored. With the bodies of the others in its runs and pieces, it gives the post-mortem back. */
 export interface SessionBody {
   readonly track: Track;
   readonly hasExcerpts: boolean;
@@ -90,7 +90,10 @@ export class SessionRows {
     const coverage = coverageOf(session, abilities);
     const customs = new Redactor(sender, privacy, session.folder);
     const rows = rowsOf(session, coverage, judged.index, ALWAYS);
-    [this.#origin, this.#customs, this.#key, this.#rows] = [origin, customs, key, rows];
+    this.#origin = origin;
+    this.#customs = customs;
+    this.#key = key;
+    this.#rows = rows;
     this.#work = judged.work;
     const { counts, turnPlaces, ...ofPieces } = judged.work.rowsOf(session, rows, key);
     this.#ofPieces = ofPieces;

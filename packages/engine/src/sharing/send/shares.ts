@@ -17,7 +17,7 @@ export interface Held
     "key" | "digest" | "person" | "machine" | "has_excerpts" | "weight" | "copy_of" | "whole_at"
   > {
   readonly holder: string;
-  /** Null if it was sent in format 1. */
+  /** How many marks the record has. Null if it was sent in format 1. */
   readonly marks: number | null;
   readonly may_change: boolean;
 }
@@ -66,13 +66,13 @@ export class Holdings {
     return this.#copies.get(key) ?? [];
   }
 
-  /** The one that this machine sent. */
+  /** The record of a session that this machine sent. */
   own(key: string): Held | undefined {
     const { holder, machine } = this.#sender;
     return this.of(key).find((one) => one.holder === holder && one.machine === machine);
   }
 
-  /** The server has the last word. This only spares sending what it would not take. */
+  /** Whether the server would take a record. The server decides; this only spares sending what it would refuse. */
   wants(own: RecordRow): boolean {
     const held = this.of(own.copy_of ?? own.key).find(({ key }) => key === own.key);
     if (!held) return !this.#forgotten.get(own.key);
@@ -86,7 +86,7 @@ export class Holdings {
   shareOf({ key, marks, kin }: Marked, counted: ReadonlyMap<string, Counted>): Share | undefined {
     const found = marks.flatMap((mark) => counted.get(mark) ?? []);
     const byRecord = groupBy(found, ({ session }) => session);
-    // Of one that has no marks, only its weight can tell.
+    // A record of format 1 has no marks, so only its weight can tell whether it is covered.
     const isCovered = (one: Held): boolean =>
       one.marks === null || (one.may_change && one.marks === (byRecord.get(one.key)?.length ?? 0));
     const covered = this.of(key).filter(isCovered);
@@ -105,7 +105,7 @@ export class Holdings {
   }
 }
 
-/** Of the record for what one machine added to a session that another has sent. */
+/** The key of the record for what one machine added to a session that another has sent. */
 const sequelKey = (key: string, { holder, machine }: Sender): string => keyOf("sequel", key, holder, machine);
 
 export const holdingsOf = Effect.fnUntraced(function* (server: Server, sender: Sender, keys: readonly string[]) {
@@ -124,7 +124,7 @@ export const holdingsOf = Effect.fnUntraced(function* (server: Server, sender: S
   return new Holdings(sender, held, forgotten);
 });
 
-/** By the key of each session among `tracked` that is to be in the database. Only those that may have changed are read. */
+/** The share of each `tracked` session that belongs in the database. Only sessions that may have changed are read. */
 export const sharesOf = Effect.fnUntraced(function* (
   server: Server,
   sender: Sender,
@@ -165,11 +165,11 @@ export const sharesOf = Effect.fnUntraced(function* (
   return shares;
 });
 
-/** Under these grounds, each session is folded without what other records count. Undefined if they count nothing of any. */
+/** Inputs that fold each session without what other records count. Undefined if they count nothing of any. */
 export function narrowed(grounds: FoldInputs, shares: ReadonlyMap<string, Share>): FoldInputs | undefined {
   const partial = new Map([...shares].filter(([, { elsewhere }]) => elsewhere.size > 0));
   if (partial.size === 0) return undefined;
-  // Snapshots of the whole session must not serve.
+  // A narrowed session needs a revision of its own, or the whole session's snapshot would be used.
   const revised = (entry: Family[number]): Family[number] => {
     const share = partial.get(sessionKey(entry));
     return share ? { ...entry, revision: keyOf(entry.revision, [...share.elsewhere]) } : entry;

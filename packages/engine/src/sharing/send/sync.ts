@@ -1,10 +1,10 @@
 // Brings the team's database up to date with this machine. Nothing that the server says is stored or acted on here.
+
 import { Clock, Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { isOnDisk } from "../../base/files/paths.ts";
-import { openOutgoing } from "../../history/replay/outgoing.ts";
-import { plansIn } from "../../history/replay/plans.ts";
-import { runSquadsIn } from "../../history/replay/squads.ts";
+import { NOTHING_SENT, openOutgoing } from "../../history/replay/outgoing.ts";
+import { orchestratedIn } from "../../history/replay/squads.ts";
 import { type FoldInputs, familiesByProject, foldInputsOf, revisionOf } from "../../history/sessions/fold.ts";
 import { type Family, scopeAround } from "../../history/sessions/session-index.ts";
 import { longDuration } from "../../projections/postmortem/amounts.ts";
@@ -39,7 +39,7 @@ interface Clone extends Identity {
   readonly revision: string | null;
 }
 
-/** Two at once could each undo the other's newer facts, or a `forget`. */
+/** Takes the sync's lock. Two syncs at once could each undo the other's newer facts, or a `forget`. */
 const takeTurn = Effect.gen(function* () {
   const { dataFolder } = yield* Installation;
   const deadline = performance.now() + WAIT_MS;
@@ -62,7 +62,7 @@ const clockWarnings = Effect.fnUntraced(function* (server: Server) {
 /** With a folder, only the project around it is sent. */
 export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
   const { host, build, adapters } = yield* Installation;
-  // First, so that history is saved even while the server is away.
+  // History is read first, so that it is saved even while the server is away.
   const unread = yield* readNews;
   yield* takeTurn;
   const server = yield* connect;
@@ -72,7 +72,7 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
 
   const { archive, mayLeave } = yield* openOutgoing(folder ?? host.home);
   const all = yield* foldInputsOf(archive, folder === undefined ? mayLeave : scopeAround(archive.here));
-  const led = [...(yield* runSquadsIn(archive, all.scope)), ...(yield* plansIn(archive, all.scope))];
+  const led = yield* orchestratedIn(archive, all.scope);
   const byProject = new Map<string | null, Family[]>(led.map(({ project }) => [project, []]));
   for (const [project, families] of familiesByProject(all)) byProject.set(project, families);
 
@@ -100,16 +100,16 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
       asJsonb({ holder: sender.holder, clone, identity, project: name }),
     );
     const origin = { sender, privacy: archive.privacy, clone, project: enrolled?.project || null };
-    yield* Effect.retry(sendProject(server, { archive, grounds, revisions }, origin, sent), {
+    yield* Effect.retry(sendProject(server, archive, grounds, revisions, origin, sent), {
       times: RETRIES,
-      while: (error) => error instanceof SyncError && error.isOvertaken === true,
+      while: (error) => error instanceof SyncError && error.kind === "overtaken",
     });
   }
 
   const { person, machine, excerpts } = sender;
   const isPrivate = folder !== undefined && archive.realm !== null;
   const warnings = [
-    ...(isPrivate ? ["This project is private, so nothing of it is sent."] : []),
+    ...(isPrivate ? [NOTHING_SENT] : []),
     ...unread,
     ...(isPrivate ? archive.privacy.warnings : archive.warnings),
     ...all.warnings,

@@ -13,7 +13,7 @@ type Teamwork = Pick<SquadReplay, "view" | "findings" | "warnings" | "path"> | P
 
 export const teamworkKey = (id: string): string => keyOf("teamwork", id);
 
-/** `sessions` has its own among them. */
+/** `sessions` must include those of the squad or the plan. */
 export function teamworkRows(
   heard: Teamwork,
   origin: Origin,

@@ -3,17 +3,18 @@ import { Data } from "effect";
 
 export class SyncError extends Data.TaggedError("SyncError")<{
   readonly message: string;
-  /** Another machine has sent some of the same history, since this one asked. */
-  readonly isOvertaken?: boolean;
+  /** `overtaken`: another machine has sent some of the same history since this one asked. */
+  readonly kind?: "overtaken" | "no TLS" | undefined;
 }> {}
 
 export const NEWER_FORMAT =
   "a newer Escouade has changed its tables. Upgrade Escouade. Until then this machine's facts wait in its journal";
 
+const NO_TLS = /does not support SSL/;
 const AWAY = "Check that the server runs, and the URL's host and port";
 const CUT = "Try again once it is back: nothing is lost or counted twice";
 
-/** By SQLSTATE or the system's code, or else by what the driver says. The first that fits counts. */
+/** Advice by SQLSTATE or system code, or by the driver's words where it gives no code. The first match counts. */
 const ADVICE: readonly (readonly [code: RegExp, advice: string])[] = [
   [/^ES002/, "Try again: nothing is lost or counted twice"],
   [/^ES003/, "Put that role in the URL, or have an administrator change it in escouade_data.holders"],
@@ -30,10 +31,7 @@ const ADVICE: readonly (readonly [code: RegExp, advice: string])[] = [
   [/^55P03|^57014/, "Another program holds its tables. Try again later"],
   [/^53/, "The server is short of disk, memory or connections. Try again once that is mended"],
   [/^57P0|^08|^ECONNRESET|^EPIPE|terminated unexpectedly|not queryable|read timeout/, CUT],
-  [
-    /does not support SSL/,
-    "Check the URL's sslmode. Turn on TLS on the server, or allow clear text with sslmode=disable",
-  ],
+  [NO_TLS, "Check the URL's sslmode. Turn on TLS on the server, or allow clear text with sslmode=disable"],
   [/SSL|TLS|CERT|certificate/, "Check the URL's sslmode and sslrootcert"],
   [/^E[A-Z_]+ |timeout/, AWAY],
 ];
@@ -47,5 +45,5 @@ export function troubleWith(name: string, error: unknown, secret: string): SyncE
   const advice = ADVICE.find(([pattern]) => pattern.test(`${code} ${said}`))?.[1];
   const words = code === "ES001" ? NEWER_FORMAT : secret === "" ? reason : reason.replaceAll(secret, "***");
   const message = `Cannot use the team's database ${name}: ${words}.${advice ? ` ${advice}.` : ""}`;
-  return new SyncError({ message, isOvertaken: code === "ES002" });
+  return new SyncError({ message, kind: code === "ES002" ? "overtaken" : NO_TLS.test(said) ? "no TLS" : undefined });
 }

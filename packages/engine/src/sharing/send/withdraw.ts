@@ -1,8 +1,8 @@
 // Takes out of the team's database what this person has forgotten, or made private.
+
 import { Effect } from "effect";
 import { openOutgoing } from "../../history/replay/outgoing.ts";
-import { plansIn } from "../../history/replay/plans.ts";
-import { runSquadsIn } from "../../history/replay/squads.ts";
+import { orchestratedIn } from "../../history/replay/squads.ts";
 import { EVERYWHERE, openSessionIndex, type Scope, type SessionIndex } from "../../history/sessions/session-index.ts";
 import { Installation } from "../../store/installation.ts";
 import { markOf } from "../../store/journal/forgotten.ts";
@@ -19,14 +19,14 @@ const AT_ONCE = 1000;
 export const cloneOf = (project: string | null): string => (project === null ? "" : markOf("project", project));
 
 type Held = Pick<RecordRow, "key" | "kind" | "id" | "harness" | "clone" | "began" | "members"> & {
-  /** The key by which this machine knows it. */
+  /** The key by which this machine knows the record. */
   readonly subject: string;
   readonly isOwn: boolean;
 };
 
 const keysIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
   const sessions = (yield* archive.familiesIn(scope)).flat().filter(({ project }) => scope(project));
-  const led = [...(yield* runSquadsIn(archive, scope)), ...(yield* plansIn(archive, scope))];
+  const led = yield* orchestratedIn(archive, scope);
   return new Set([...sessions.map(sessionKey), ...led.map(({ id }) => teamworkKey(id))]);
 });
 

@@ -16,7 +16,7 @@ import type { Origin } from "./origin.ts";
 
 /** A turn as its own machine judged it. */
 export interface TurnPlace {
-  /** Its key. */
+  /** The piece's key. */
   readonly piece: string;
   readonly number: number;
   /** `shownBy` is a turn's id. */
@@ -28,10 +28,10 @@ export class ProjectWork {
   readonly index: PieceIndex;
   readonly cleared: ClearedWork;
   readonly #keys: ReadonlyMap<Piece, string>;
-  /** By the session of their first turn. */
+  /** The rounds of rework, by the session of their first turn. */
   readonly #rounds = new Map<unknown, (readonly [Piece, Round, number: number])[]>();
 
-  /** `views` are those of the pieces, at any time. */
+  /** `views` are the pieces' views over all time. */
   constructor(pieces: readonly Piece[], views: readonly WorkView[], { sender, privacy }: Origin) {
     this.index = new PieceIndex(pieces);
     this.cleared = new ClearedWork(pieces, sender, privacy);
@@ -49,7 +49,7 @@ export class ProjectWork {
     return this.#keys.get(piece) ?? "";
   }
 
-  /** That of the piece in which a stay began. */
+  /** The name of the piece in which a stay began. */
   nameAt(session: PlacedTrack, stay: Stay): string | undefined {
     const piece = this.index.pieceOf(session, stay);
     return piece && this.cleared.nameOf(piece).name;

@@ -93,7 +93,7 @@ const WATCHED = "records bodies labels amounts sums stays runs parts pieces roun
 
 const IS_LEFT = "NOT EXISTS (SELECT FROM records WHERE key = session)";
 
-/** After a change by hand, nobody's rows can be taken for whole. */
+/** After a change by hand, no record can be trusted to be whole, so every machine is asked to send again. */
 const REPAIR = `
   CREATE FUNCTION ask_again() RETURNS trigger SECURITY DEFINER ${SETTINGS} AS $$
   DECLARE
@@ -126,7 +126,7 @@ const REPAIR = `
     EXECUTE FUNCTION ask_again();`,
   ).join("")}`;
 
-/** Who could read the records, or write them, still can. */
+/** Gives the new tables and functions to the roles that could read or write the records. */
 const GRANTS = `
   DO $$
   DECLARE held record;

@@ -1,6 +1,6 @@
 // The tables of format 1. Instants are epoch milliseconds, as in the journal, and a figure of 0 is stored as null.
 
-/** What adds up. */
+/** The columns that are summed. */
 export const FIGURES = [
   "requests",
   "input",

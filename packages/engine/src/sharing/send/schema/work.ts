@@ -114,7 +114,7 @@ const VIEWS = `
       instant(x.ended) AS ended_at, x.active_ms::bigint, x.turns::bigint, x.cost_usd, r.revision
     FROM rounds x JOIN records r ON r.key = x.session LEFT JOIN pieces p ON p.key = x.piece;`;
 
-/** A grant on all tables covers only those that there were. Who had a right on the runs gets it on what is new. */
+/** A grant on all tables covers only those that existed, so a role with a right on the runs gets it on the new ones. */
 const GRANTS = `
   DO $$
   DECLARE held record;
