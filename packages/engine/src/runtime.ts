@@ -16,31 +16,43 @@ export * from "./control/squad/index.ts";
 export { supervise } from "./control/supervisor/supervisor.ts";
 export { checkReport } from "./control/team-reports/check.ts";
 export * from "./control/wave/index.ts";
+export { BRAKES, type Brake, type Brakes, CAPS } from "./domain/brake/brakes.ts";
 export type { Edit } from "./domain/workflow/edits.ts";
+export { entrySteps } from "./domain/workflow/graph.ts";
+export { joinRuns, joinWork, markWork, splitRun, splitWork } from "./history/corrections/corrections.ts";
 export { setPrivate } from "./history/privacy/set-private.ts";
-export type { ReplayRequest } from "./history/replay/context.ts";
-export { joinRuns, joinWork, markWork, splitRun, splitWork } from "./history/replay/corrections.ts";
 export { type Replay, replay } from "./history/replay/replay.ts";
+export type { ReplayRequest } from "./history/replay/request.ts";
 export { TargetError } from "./history/replay/target.ts";
 export { replayTranscript } from "./history/replay/transcript.ts";
-export * from "./history/transfer/index.ts";
+export type { Counts } from "./history/transfer/lines.ts";
 export {
   correctWorkflow,
   createWorkflow,
   deleteWorkflow,
   keepWorkflows,
 } from "./history/workflow-usage/corrections.ts";
-export * from "./history/workflow-usage/index.ts";
-export * from "./live/brakes/index.ts";
-export * from "./live/follow/index.ts";
-export * from "./live/ui/index.ts";
+export { type Explanation, explain, explainableNames } from "./history/workflow-usage/explain.ts";
+export { sideSteps } from "./history/workflow-usage/step-names.ts";
+export { type Survey, survey } from "./history/workflow-usage/survey.ts";
+export type { WitnessedTransition, WitnessedWorkflow } from "./history/workflow-usage/ways-taken.ts";
+export { type Trip } from "./live/brake-state/trips.ts";
+export { decide, prepareDecisions } from "./live/brakes/decide.ts";
+export { type BrakeStatus, brakeStatus, liftBrakes, setBrakes, turnOffBrakes } from "./live/brakes/panel.ts";
+export type { FollowedAgent } from "./live/follow/agents.ts";
+export { openQuestions, type Questions, workflowIdFrom } from "./live/follow/questions.ts";
+export { type BoardRequest, type Look, lookOnce, watch } from "./live/follow/watch.ts";
+export { openUiBackend, type UiBackend } from "./live/ui/backend.ts";
+export { NotFound } from "./live/ui/page-reader.ts";
+export type { Evidence } from "./project-files/discovery/discovery.ts";
+export type { LiveStateFile } from "./project-files/discovery/live-state.ts";
 export { checkPlan, type PlanCheck } from "./project-files/plan/check.ts";
 export { checkoutOf } from "./project-files/plan/read.ts";
 export { readWorkflows } from "./project-files/workflows/read-workflows.ts";
 export { saveWorkflows } from "./project-files/workflows/save-workflows.ts";
-export * from "./sharing/otlp/index.ts";
-export * from "./sharing/query/index.ts";
-export * from "./sharing/send/index.ts";
+export { projectIdOf } from "./projections/status/project-id.ts";
+export { pathRemover, withoutPaths } from "./projections/ui/pathless.ts";
+export { isSharing, syncUrlOf } from "./sharing/database/url.ts";
 export * from "./store/harness-setup/index.ts";
 export { catchUp, listHistory } from "./store/ingest/catch-up.ts";
 export { pruneSpool } from "./store/ingest/prune-spool.ts";
@@ -53,3 +65,14 @@ export { inMemory, onDisk } from "./store/installation/stores.ts";
 export { Installation, type Progress } from "./store/installation.ts";
 export { updatePriceTable } from "./store/prices/prices.ts";
 export type { Audience } from "./store/project/privacy.ts";
+
+// Only the commands that need them pay for loading the export's schemas, OpenTelemetry and PostgreSQL's driver.
+export const loadExporter = () => import("./history/transfer/export.ts");
+export const loadImporter = () => import("./history/transfer/import.ts");
+export const loadHoldings = () => import("./history/transfer/holdings.ts");
+export const loadOtlp = () => import("./sharing/otlp/export.ts");
+export const loadSync = () => import("./sharing/send/sync.ts");
+export const loadEveryone = async () => ({
+  ...(await import("./sharing/query/replay.ts")),
+  ...(await import("./sharing/query/ui-backend.ts")),
+});

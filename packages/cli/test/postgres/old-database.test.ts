@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { put } from "../../../../test/support/scratch.ts";
 import { START } from "../../../adapters-claude/test/transcript.ts";
-import { MIGRATIONS } from "../../../engine/src/sharing/send/format.ts";
+import { MIGRATIONS } from "../../../engine/src/sharing/database/format.ts";
 import { HOUR } from "../../../engine/test/support/home.ts";
 import { HOLDER, oldHistory } from "./old-history.ts";
 import { machine, nearly, useCluster } from "./team.ts";

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { MIGRATIONS } from "../../../engine/src/sharing/send/format.ts";
+import { MIGRATIONS } from "../../../engine/src/sharing/database/format.ts";
 import { HOUR } from "../../../engine/test/support/home.ts";
 import { carried, machine, useCluster } from "./team.ts";
 

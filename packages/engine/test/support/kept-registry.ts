@@ -1,5 +1,5 @@
 // A registry as a model keeps it by hand: a clean squad of three, which a test then spoils.
-import { hearRegistry } from "../../src/history/observed-squad/registry.ts";
+import { replayRegistry } from "../../src/history/observed-squad/registry/replay.ts";
 
 export const lines = (...items) => items.map((item) => `- ${item}\n`).join("");
 export const charter = (owns) =>
@@ -54,7 +54,7 @@ Orders can be exported.
 /** A file given as undefined is missing. */
 export function heard(files, isArchived = false) {
   const present = new Map([...files].filter(([, text]) => text !== undefined));
-  return hearRegistry(
+  return replayRegistry(
     { folder: "/shop/.escouade", project: "/shop", isArchived, files: present, pathOf: String },
     "shop",
   );

@@ -13,14 +13,14 @@ export function settledStays({ stays }: PlacedTrack, at: number): Stay[] {
 }
 
 /** A digest of all that a fold takes from a family before an instant. Empty if that is nothing. */
-export function signatureOf(kin: readonly PlacedTrack[], at: number): string {
-  if (kin.every((session) => settledStays(session, at).length === 0)) return "";
+export function signatureOf(family: readonly PlacedTrack[], at: number): string {
+  if (family.every((session) => settledStays(session, at).length === 0)) return "";
   const clipped = ({ id, version, step, args, branch, at: from, endedAt, spans, phases }: Stay): unknown[] => [
     [id, version, step, args, branch, from, endedAt && Math.min(endedAt, at), phases],
     spans.filter(([start]) => start < at).map(([start, end]) => [start, Math.min(end, at)]),
   ];
   return digest(
-    JSON.stringify(kin.map((one) => [one.id, one.parent, one.checkout, settledStays(one, at).map(clipped)])),
+    JSON.stringify(family.map((one) => [one.id, one.parent, one.checkout, settledStays(one, at).map(clipped)])),
   );
 }
 

@@ -18,7 +18,7 @@ export interface BatchIndex {
   readonly place: Place | null;
   /** The time of the batch's latest activity. */
   readonly lastAt: number | null;
-  /** Hashes of what two sessions have in common when one copies or launches the other. A false match costs only time. */
+  /** Hashes of what two sessions share when one copies or launches the other. A false match costs only time. */
   readonly marks: Float64Array;
 }
 

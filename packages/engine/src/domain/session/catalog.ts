@@ -2,7 +2,7 @@
 import { getOrCreate, groupBy, sortedBy } from "../../base/collections.ts";
 import type { BatchIndex, Place } from "./batch-index.ts";
 import { Marks } from "./marks.ts";
-import { standing } from "./readings.ts";
+import { currentReading } from "./readings.ts";
 
 export interface ReadingId {
   readonly source: number;
@@ -51,11 +51,11 @@ interface CatalogSession {
   lastBatch: string;
   /** The earliest `dueAt` of its batches. A fold made before that time does not hold after it. */
   dueAt?: number;
-  household: Household;
+  family: FamilyGroup;
 }
 
 /** Sessions that share history, in the catalog's order. */
-interface Household {
+interface FamilyGroup {
   members: CatalogSession[];
   entries: CatalogEntry[] | undefined;
 }
@@ -118,7 +118,7 @@ export class Catalog {
     if (!part.complete) this.#unfinished.set(part, member);
     for (const mark of batch.marks) {
       const holder = this.#members[own.marks.claim(mark, index)];
-      if (holder && holder.household !== member.household) unite(member.household, holder.household);
+      if (holder && holder.family !== member.family) unite(member.family, holder.family);
     }
     member.lastBatch = batch.id;
     if (batch.dueAt !== undefined) {
@@ -143,31 +143,31 @@ export class Catalog {
   /** Every session, in families. Most are alone. An array keeps its identity until something in it changes. */
   families(): CatalogEntry[][] {
     return (this.#families ??= this.#members
-      .filter((member) => member.household.members[0] === member)
-      .map(({ household }) => (household.entries ??= household.members.map(entryOf))));
+      .filter((member) => member.family.members[0] === member)
+      .map(({ family }) => (family.entries ??= family.members.map(entryOf))));
   }
 
   #admit(harness: string, id: string): CatalogSession {
-    const household: Household = { members: [], entries: undefined };
-    const member: CatalogSession = { harness, id, index: this.#members.length, parts: [], lastBatch: "", household };
-    household.members = [member];
+    const family: FamilyGroup = { members: [], entries: undefined };
+    const member: CatalogSession = { harness, id, index: this.#members.length, parts: [], lastBatch: "", family };
+    family.members = [member];
     this.#members.push(member);
     return member;
   }
 
-  #touch({ household }: CatalogSession): void {
-    household.entries = undefined;
+  #touch({ family }: CatalogSession): void {
+    family.entries = undefined;
     this.#families = undefined;
   }
 }
 
-function unite(one: Household, other: Household): void {
-  for (const member of one.members) member.household = other;
+function unite(one: FamilyGroup, other: FamilyGroup): void {
+  for (const member of one.members) member.family = other;
   other.members = [...other.members, ...one.members].sort((a, b) => a.index - b.index);
 }
 
 function entryOf({ harness, id, parts, lastBatch, dueAt }: CatalogSession): CatalogEntry {
-  const current = [...groupBy(parts, ({ source }) => source).values()].flatMap((own) => standing(own) ?? []);
+  const current = [...groupBy(parts, ({ source }) => source).values()].flatMap((own) => currentReading(own) ?? []);
   const [place] = sortedBy(
     current.flatMap((part) => part.place ?? []),
     ({ isSubagent, at, cwd }) => [Number(isSubagent), at ?? Number.POSITIVE_INFINITY, cwd],

@@ -116,21 +116,21 @@ function withCommands({ start, facts }: Turn, lesser: Turn): readonly Observatio
 function doorsAhead({ facts }: Turn, lesser: Turn): Observation[] {
   if (facts.some(({ type }) => type === "turn-ended")) return [];
   const isDoor = (fact: Observation): boolean => fact.type === "command-invoked" && !isTyped(fact);
-  const told = withoutRefusedCalls(facts, lesser.facts).filter(isDoor);
-  const heard = lesser.facts.filter(isDoor);
-  const isBehind = told.every((door, index) => callKindOf(door) === callKindOf(heard[index] ?? door));
-  return isBehind ? heard.slice(told.length) : [];
+  const inBetter = withoutRefusedCalls(facts, lesser.facts).filter(isDoor);
+  const inLesser = lesser.facts.filter(isDoor);
+  const isBehind = inBetter.every((door, index) => callKindOf(door) === callKindOf(inLesser[index] ?? door));
+  return isBehind ? inLesser.slice(inBetter.length) : [];
 }
 
 /** A transcript with no results cannot say how a check ended, or which pull request was opened. */
 function withResults(facts: readonly Observation[], lesser: Turn): readonly Observation[] {
   if (facts.some(({ type }) => type === "tool-ended")) return facts;
-  const heard = groupBy(
+  const inLesser = groupBy(
     lesser.facts.filter((fact) => fact.type === "operation-done"),
     ({ operation }) => operation,
   );
   return facts.map((fact) => {
-    const fuller = fact.type === "operation-done" ? heard.get(fact.operation)?.shift() : undefined;
+    const fuller = fact.type === "operation-done" ? inLesser.get(fact.operation)?.shift() : undefined;
     return fuller ? { ...fuller, key: fact.key, at: fact.at, line: fact.line } : fact;
   });
 }

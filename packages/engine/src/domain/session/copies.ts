@@ -7,10 +7,10 @@ import { FactMap, firstTime, isAboutSession, withFullerUsage } from "./facts.ts"
 import type { Session } from "./session.ts";
 
 /** Removes from each session the facts that an older one also has. The result has the oldest first. */
-export function withoutCopies(kin: readonly Session[]): readonly Session[] {
-  if (kin.length < 2) return kin;
+export function withoutCopies(family: readonly Session[]): readonly Session[] {
+  if (family.length < 2) return family;
   const owners = new FactMap<{ session: string; facts: Observation[]; index: number }>();
-  return eldestFirst(kin).map((session) => {
+  return oldestFirst(family).map((session) => {
     const facts: Observation[] = [];
     let copiedFrom: string | null = null;
     for (const fact of session.facts) {
@@ -26,17 +26,17 @@ export function withoutCopies(kin: readonly Session[]): readonly Session[] {
   });
 }
 
-function eldestFirst(kin: readonly Session[]): Session[] {
+function oldestFirst(family: readonly Session[]): Session[] {
   const holders = new FactMap<number>();
-  for (const session of kin) for (const fact of session.facts) holders.set(fact, (holders.get(fact) ?? 0) + 1);
-  const parents = new Map(kin.map(({ id, parent }) => [id, parent]));
+  for (const session of family) for (const fact of session.facts) holders.set(fact, (holders.get(fact) ?? 0) + 1);
+  const parents = new Map(family.map(({ id, parent }) => [id, parent]));
   const generation = (id: string): number => {
     const line = new Set<string>();
     for (let parent = parents.get(id); parent && !line.has(parent); parent = parents.get(parent)) line.add(parent);
     return line.size;
   };
 
-  return sortedBy(kin, (session) => {
+  return sortedBy(family, (session) => {
     const facts = session.facts.filter((fact) => !isAboutSession(fact));
     const unshared = facts.filter((fact) => holders.get(fact) === 1);
     return [

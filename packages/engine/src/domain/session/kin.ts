@@ -17,12 +17,12 @@ export function mergeKin(harness: string, members: readonly SessionReadings[]): 
   const sessions = members.map(({ id, readings }) => mergeSession(harness, id, readings));
   if (sessions.length < 2) return sessions;
   const launchers = launchersOf(sessions);
-  const households = groupBy(members, ({ id }) => rootOf(id, launchers));
+  const groups = groupBy(members, ({ id }) => rootOf(id, launchers));
   return withoutCopies(
     sessions.flatMap((session) => {
-      const household = households.get(session.id) ?? [];
-      if (household.length < 2) return household.map(() => session);
-      const readings = household.flatMap((member) => (member.id === session.id ? member.readings : asSubagent(member)));
+      const group = groups.get(session.id) ?? [];
+      if (group.length < 2) return group.map(() => session);
+      const readings = group.flatMap((member) => (member.id === session.id ? member.readings : asSubagent(member)));
       return [mergeSession(harness, session.id, readings)];
     }),
   );
@@ -40,8 +40,8 @@ function rootOf(id: string, launchers: ReadonlyMap<string, string>): string {
 }
 
 /** For each session that is a sub-agent, the session that launched it. */
-function launchersOf(kin: readonly Session[]): Map<string, string> {
-  const sessions = sortedBy(kin, ({ facts, id }) => [firstTime(facts), id]);
+function launchersOf(family: readonly Session[]): Map<string, string> {
+  const sessions = sortedBy(family, ({ facts, id }) => [firstTime(facts), id]);
   const launchers = new Map<string, string>();
   const ids = new Set(sessions.map(({ id }) => id));
   const adopt = (child: string | undefined, parent: string): boolean => {

@@ -22,16 +22,16 @@ export interface Reading {
 }
 
 /** Of one source's readings, oldest first: the last complete one, or the first while none is complete. */
-export function standing<Item extends Pick<Reading, "complete">>(readings: readonly Item[]): Item | undefined {
+export function currentReading<Item extends Pick<Reading, "complete">>(readings: readonly Item[]): Item | undefined {
   return readings.findLast((reading) => reading.complete) ?? readings[0];
 }
 
-type Held = Pick<Reading, "observations">;
+type SourceReading = Pick<Reading, "observations">;
 
 /** Some harnesses show a command only as its expanded text, which stops matching once its file is edited. */
-export function withEarlierCommands(current: Held, earlier: readonly Held[]): readonly Observation[] {
+export function withEarlierCommands(current: SourceReading, earlier: readonly SourceReading[]): readonly Observation[] {
   if (earlier.length === 0) return current.observations;
-  const typed = (reading: Held): Observation[] => reading.observations.filter(isTyped);
+  const typed = (reading: SourceReading): Observation[] => reading.observations.filter(isTyped);
   const lost = new Map(earlier.flatMap(typed).map((command) => [command.key, command]));
   for (const { key } of typed(current)) lost.delete(key);
   return current.observations.flatMap((fact) => {

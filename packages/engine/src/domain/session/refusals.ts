@@ -33,11 +33,11 @@ export function callKindOf(fact: Observation): string | undefined {
 }
 
 /** For channels that share no key: a turn cannot hold more calls of a kind than its hooks saw go ahead. */
-export function withoutRefusedCalls(facts: readonly Observation[], heard: readonly Observation[]) {
-  if (!heard.some(isRefusal)) return facts;
-  const told = groupBy(facts, callKindOf);
-  const refused = [...groupBy(heard, callKindOf)].flatMap(([kind, attempts]) => {
-    const calls = (kind !== undefined && told.get(kind)) || [];
+export function withoutRefusedCalls(facts: readonly Observation[], fromHooks: readonly Observation[]) {
+  if (!fromHooks.some(isRefusal)) return facts;
+  const byKind = groupBy(facts, callKindOf);
+  const refused = [...groupBy(fromHooks, callKindOf)].flatMap(([kind, attempts]) => {
+    const calls = (kind !== undefined && byKind.get(kind)) || [];
     const surplus = calls.length - attempts.filter((attempt) => !isRefusal(attempt)).length;
     return calls.filter((_, index) => attempts[index]?.type === "attempt-refused").slice(0, Math.max(0, surplus));
   });

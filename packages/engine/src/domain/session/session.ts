@@ -6,9 +6,9 @@ import type { Observation, Observed } from "../../harness/observation.ts";
 import { overlay } from "./channels.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { FactMap, firstTime, isOwn, isSignal, withFullerUsage } from "./facts.ts";
-import { lasting } from "./lasting.ts";
-import { type Reading, standing } from "./readings.ts";
+import { currentReading, type Reading } from "./readings.ts";
 import { isRefusal, withoutRefused } from "./refusals.ts";
+import { retainedFacts } from "./retained.ts";
 import { besideTranscript, withTurnCosts } from "./streams.ts";
 
 export interface Session {
@@ -29,8 +29,8 @@ export interface Session {
 export function mergeSession(harness: string, id: string, readings: readonly Reading[]): Session {
   const oldestFirst = sortedBy(readings, ({ number }) => [number]);
   const sources = [...groupBy(oldestFirst, ({ source }) => source).values()].flatMap((all) => {
-    const current = standing(all);
-    return current ? [{ current, ...lasting(all) }] : [];
+    const current = currentReading(all);
+    return current ? [{ current, ...retainedFacts(all) }] : [];
   });
   // A sub-agent's file may repeat its parent's lines, so files with the session's own lines come first.
   const ordered = sortedBy(sources, ({ current, facts }) => [

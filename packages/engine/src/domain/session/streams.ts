@@ -1,4 +1,4 @@
-// What sets an ACP stream apart from other channels: it knows money only as a running total, and shares no key with them.
+// An ACP stream differs from other channels: it knows money only as a running total, and shares no key with them.
 
 import { addTo } from "../../base/collections.ts";
 import type { Observation } from "../../harness/observation.ts";
@@ -69,10 +69,10 @@ export function withTurnCosts(facts: readonly Observation[]): readonly Observati
 /** Removes what the transcript has under other keys, which `overlay` would count again. */
 export function besideTranscript(facts: readonly Observation[], transcript: readonly Observation[]) {
   if (facts.length === 0) return facts;
-  const told = new Set(transcript.map(({ type }) => type));
+  const inTranscript = new Set(transcript.map(({ type }) => type));
   const isSummed = transcript.some(isSum);
   return facts.filter(({ type, agent }) => {
-    if (type === "session-titled" || type === "cost-totalled") return !told.has(type);
-    return type === "request-made" ? !isSummed : agent === undefined || !told.has("turn-started");
+    if (type === "session-titled" || type === "cost-totalled") return !inTranscript.has(type);
+    return type === "request-made" ? !isSummed : agent === undefined || !inTranscript.has("turn-started");
   });
 }

@@ -1,7 +1,7 @@
 // The launches of a step's checking sub-agent within one stay. Each after the first is the step's return to itself.
 import type { Observation } from "../../harness/observation.ts";
 
-export interface Launch {
+export interface CheckerLaunch {
   readonly role: string;
   readonly at: number | null;
   readonly file: string;
@@ -9,17 +9,17 @@ export interface Launch {
 }
 
 export class CheckerLaunches {
-  readonly #launches: Launch[] = [];
+  readonly #launches: CheckerLaunch[] = [];
   #last: { readonly call: string; hasEnded: boolean; gaveNoVerdict: boolean } | undefined;
   /** Checkers launched by one request work side by side, and are one round. */
   #isSameRequest = false;
 
-  get relaunches(): Launch[] {
+  get relaunches(): CheckerLaunch[] {
     return this.#launches.slice(1);
   }
 
   /** A new launch replaces one that was refused, failed or never reported. */
-  add(call: string, launch: Launch): void {
+  add(call: string, launch: CheckerLaunch): void {
     if (this.#isSameRequest) return;
     if (this.#last?.gaveNoVerdict) this.#launches.pop();
     this.#launches.push(launch);
@@ -27,7 +27,7 @@ export class CheckerLaunches {
     this.#isSameRequest = true;
   }
 
-  hear(fact: Observation): void {
+  observe(fact: Observation): void {
     const last = this.#last;
     if (!last) return;
     if (fact.type === "request-made" && fact.agent === undefined) this.#isSameRequest = false;

@@ -1,7 +1,7 @@
 // Whether a prompt goes on with the step or the command that is under way.
 import { awaitsPrompt, type Turn } from "../session/turns.ts";
 
-export interface Command {
+export interface RunningCommand {
   readonly name: string;
   readonly hasEdited: boolean;
   /** Whether its last turn delivered something. */
@@ -26,7 +26,7 @@ const delivers = ({ facts }: Turn): boolean =>
 const edits = ({ facts }: Turn): boolean => facts.some(({ type }) => type === "file-written");
 
 /** A command's job is done once its work is delivered, and a review's once its repairs are ordered. */
-export function isAfter({ name, hasEdited, hasDelivered }: Command, turn: Turn): boolean {
+export function isAfter({ name, hasEdited, hasDelivered }: RunningCommand, turn: Turn): boolean {
   const cues = turn.start?.cues ?? [];
   if (REVIEWS.test(name) && cues.includes("repair") && !cues.includes("choice")) return true;
   if (hasDelivered && (DELIVERS.test(name) || !(cues.includes("choice") || cues.includes("go-ahead")))) return true;
@@ -34,7 +34,11 @@ export function isAfter({ name, hasEdited, hasDelivered }: Command, turn: Turn):
 }
 
 /** What is under way once a turn has ended under the command with this name. */
-export function commandAfter(turn: Turn, name: string | undefined, before: Command | undefined): Command | undefined {
+export function commandAfter(
+  turn: Turn,
+  name: string | undefined,
+  before: RunningCommand | undefined,
+): RunningCommand | undefined {
   if (name === undefined) return undefined;
   return { name, hasEdited: edits(turn) || (before?.name === name && before.hasEdited), hasDelivered: delivers(turn) };
 }

@@ -4,25 +4,25 @@ import { addTo, groupBy, sortedBy } from "../../base/collections.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
 import { firstTime, isAboutSession } from "../session/facts.ts";
 
-export interface Delegation {
+export interface SubagentWork {
   readonly role: string | null;
   readonly isLaunched: boolean;
   readonly facts: readonly Observation[];
 }
 
-export interface Delegations {
-  readonly byCall: ReadonlyMap<string, readonly Delegation[]>;
+export interface SubagentIndex {
+  readonly byCall: ReadonlyMap<string, readonly SubagentWork[]>;
   /** The call that first launched a sub-agent, by its id or its name. */
   readonly callOf: ReadonlyMap<string, string>;
   /** Work that no known call launched, oldest first: the harness's own, or a skill run in a forked context. */
-  readonly unlaunched: readonly Delegation[];
+  readonly unlaunched: readonly SubagentWork[];
   /** The calls that started a sub-agent of which nothing was recorded. */
   readonly unseen: ReadonlySet<string>;
 }
 
 type Launch = Observed<"subagent-launched">;
 
-export function delegationsOf(facts: readonly Observation[]): Delegations {
+export function delegationsOf(facts: readonly Observation[]): SubagentIndex {
   const calls = new Map<string, Observation>();
   const links = new Map<string, string[]>();
   const byTask = new Map<string, Launch[]>();
@@ -49,9 +49,9 @@ export function delegationsOf(facts: readonly Observation[]): Delegations {
   });
 
   const taken = new Set(threads.flatMap(({ launches }) => launches));
-  const byCall = new Map<string, Delegation[]>();
+  const byCall = new Map<string, SubagentWork[]>();
   const callOf = new Map<string, string>();
-  const unlaunched: Delegation[] = [];
+  const unlaunched: SubagentWork[] = [];
   for (const { agent, thread, about, launches } of threads) {
     const byPrompt = launches.length === 0 && byTask.get(about?.task ?? "")?.find((launch) => !taken.has(launch));
     if (byPrompt) {

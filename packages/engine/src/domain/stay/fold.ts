@@ -6,13 +6,13 @@ import type { Observation, Observed } from "../../harness/observation.ts";
 import { firstTime, isModeSwitch, isSum, lastTime } from "../session/facts.ts";
 import { described, type Session } from "../session/session.ts";
 import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "../session/turns.ts";
-import type { Signal } from "../workflow/graph.ts";
+import type { StepHint } from "../workflow/graph.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
 import { PLAN_MODE } from "../workflow/plan-mode.ts";
-import { type Command, carriesOn, commandAfter, commandNamedBy, isAfter } from "./continuation.ts";
-import { type Delegation, type Delegations, delegationsOf } from "./delegations.ts";
-import { type Clock, type Label, newClock } from "./ledger.ts";
-import { type Place, type StepRef, stayMachine } from "./machine.ts";
+import { carriesOn, commandAfter, commandNamedBy, isAfter, type RunningCommand } from "./continuation.ts";
+import { delegationsOf, type SubagentIndex, type SubagentWork } from "./delegations.ts";
+import { type AgentClock, newClock, type WorkLabel } from "./ledger.ts";
+import { type StayPlace, type StepRef, stayMachine } from "./machine.ts";
 import { modeAtStart, modeEnteredBy } from "./plan-mode.ts";
 import { OpenStay, type Stay, type StaySetting, withForwardSlashes } from "./stay.ts";
 import { TurnLog, type TurnRecord } from "./turn-log.ts";
@@ -23,7 +23,7 @@ export const UNNAMED = "sub-agent";
 /** Who pays for a fact. */
 interface Account {
   readonly stay: OpenStay;
-  readonly label: Label;
+  readonly label: WorkLabel;
 }
 
 type StayEvent = Parameters<Actor<typeof stayMachine>["send"]>[0];
@@ -63,18 +63,18 @@ class StayFold {
   readonly #session: Session;
   readonly #workflows: WorkflowHistory;
   readonly #setting: StaySetting;
-  readonly #delegations: Delegations;
+  readonly #delegations: SubagentIndex;
   readonly #actor = createActor(stayMachine).start();
   readonly #clock = newClock();
   readonly #stays: OpenStay[] = [];
   /** The account that launched each call, so that the notice of the call's end is charged there too. */
   readonly #launchers = new Map<string, Account>();
-  readonly #charged = new Set<Delegation>();
+  readonly #charged = new Set<SubagentWork>();
   readonly #log: TurnLog;
-  #place: Place | null = null;
+  #place: StayPlace | null = null;
   #branch: string | undefined;
   /** The command that the last prompted turn ended in. */
-  #command: Command | undefined;
+  #command: RunningCommand | undefined;
   #isPlanning = false;
 
   constructor(session: Session, workflows: WorkflowHistory, setting: StaySetting) {
@@ -253,7 +253,7 @@ class StayFold {
     return undefined;
   }
 
-  #signalOf(fact: Observation): Signal | undefined {
+  #signalOf(fact: Observation): StepHint | undefined {
     const graph = this.#place?.in?.graph;
     if (graph && fact.type === "subagent-launched") return { agent: this.#roleOf(fact.key, fact.role) };
     const file = graph && fact.type === "file-written" ? withForwardSlashes(fact.path) : undefined;
@@ -265,7 +265,7 @@ class StayFold {
   }
 
   /** Records a fact, and all that the sub-agents it launched went on to do. Returns the account for the next one. */
-  #charge(fact: Observation, account: Account, clock: Clock): Account {
+  #charge(fact: Observation, account: Account, clock: AgentClock): Account {
     const { stay, label } = account;
     // A sub-agent's own records tell when it worked, and its launch may report a night at a permission prompt.
     if (fact.type === "call-timed" && this.#delegations.byCall.has(fact.key)) return account;
@@ -288,7 +288,7 @@ class StayFold {
     return account;
   }
 
-  #chargeDelegation(delegation: Delegation, { stay, label }: Account, isUnlisted: boolean): void {
+  #chargeDelegation(delegation: SubagentWork, { stay, label }: Account, isUnlisted: boolean): void {
     if (this.#charged.has(delegation)) return;
     this.#charged.add(delegation);
     const subagent = delegation.role ?? (delegation.isLaunched ? UNNAMED : undefined);
@@ -298,7 +298,7 @@ class StayFold {
     for (const fact of delegation.facts) account = this.#charge(fact, account, clock);
   }
 
-  #chargeByTime(delegation: Delegation): void {
+  #chargeByTime(delegation: SubagentWork): void {
     const request = delegation.facts.find(({ type }) => type === "request-made");
     if (!request) return;
     if (this.#log.last < 0) this.#log.open(request, undefined, false);

@@ -11,7 +11,7 @@ export const SLOT_MS = 15 * 60_000;
 export const MAX_SILENCE_MS = 5 * 60_000;
 
 /** The turn, command, sub-agent and branch that some work is charged to. */
-export interface Label {
+export interface WorkLabel {
   /** When the prompt that led to the work was given. */
   readonly turn: number | null;
   /** That turn's index in its track. A sum over the whole session has none. */
@@ -21,7 +21,7 @@ export interface Label {
   readonly branch?: string | undefined;
 }
 
-export interface LedgerEntry extends Label {
+export interface LedgerEntry extends WorkLabel {
   /** The start of the entry's quarter of an hour. */
   readonly slot: number | null;
   readonly model: string | null;
@@ -61,16 +61,16 @@ export interface Pricing {
 }
 
 /** One agent's progress through its facts. */
-export interface Clock {
+export interface AgentClock {
   /** The latest time seen in the turn under way. Times can step backwards; the clock does not. */
   now: number | null;
   /** The latest sign of work. Tool calls give one, though time is only counted at requests and at a turn's end. */
-  heardAt: number | null;
+  activeAt: number | null;
   model: string | null;
-  last: { readonly ledger: Ledger; readonly label: Label; readonly entry: LedgerEntry } | null;
+  last: { readonly ledger: Ledger; readonly label: WorkLabel; readonly entry: LedgerEntry } | null;
 }
 
-export const newClock = (): Clock => ({ now: null, heardAt: null, model: null, last: null });
+export const newClock = (): AgentClock => ({ now: null, activeAt: null, model: null, last: null });
 
 export class Ledger {
   readonly entries: LedgerEntry[] = [];
@@ -86,7 +86,7 @@ export class Ledger {
     this.#window = window;
   }
 
-  charge(request: Request, label: Label, clock: Clock): void {
+  charge(request: Request, label: WorkLabel, clock: AgentClock): void {
     const { at, tokens } = request;
     const count = request.sums || 1;
     clock.model = request.model;
@@ -107,7 +107,7 @@ export class Ledger {
     this.#itemise?.({ at, entry, requests: count, tokens, costUsd, unpriced, estimatedUsd });
   }
 
-  chargeUnits({ at, unit, amount }: Observed<"units-spent">, label: Label, clock: Clock): void {
+  chargeUnits({ at, unit, amount }: Observed<"units-spent">, label: WorkLabel, clock: AgentClock): void {
     if (!isInside(this.#window, at)) return;
     const entry = this.#entry(at, label, clock);
     entry.units = addUnits(entry.units ?? {}, { [unit]: amount });
@@ -133,24 +133,24 @@ export class Ledger {
   }
 
   /** Notes a sign of work, and leaves out the silence before it. `ranMs` is how long something is known to have run. */
-  hear(at: number | null, label: Label, clock: Clock, ranMs = 0): void {
+  noteActivity(at: number | null, label: WorkLabel, clock: AgentClock, ranMs = 0): void {
     if (at === null || clock.now === null) return;
-    const last = Math.max(clock.now, clock.heardAt ?? 0);
+    const last = Math.max(clock.now, clock.activeAt ?? 0);
     const resumedAt = at - Math.max(MAX_SILENCE_MS, ranMs);
     if (resumedAt > last) {
       this.#count(last, label, clock);
       clock.now = resumedAt;
     }
-    clock.heardAt = Math.max(last, at);
+    clock.activeAt = Math.max(last, at);
   }
 
   /** Counts the time up to an instant at which the agent was at work. */
-  tick(at: number | null, label: Label, clock: Clock): void {
-    this.hear(at, label, clock);
+  tick(at: number | null, label: WorkLabel, clock: AgentClock): void {
+    this.noteActivity(at, label, clock);
     this.#count(at, label, clock);
   }
 
-  #count(at: number | null, label: Label, clock: Clock): void {
+  #count(at: number | null, label: WorkLabel, clock: AgentClock): void {
     const from = clock.now ?? at;
     if (at === null || from === null) return;
     clock.now = Math.max(from, at);
@@ -162,7 +162,7 @@ export class Ledger {
     else this.#intervals.push({ from, to: at, entry });
   }
 
-  #entry(at: number | null, label: Label, clock: Clock): LedgerEntry {
+  #entry(at: number | null, label: WorkLabel, clock: AgentClock): LedgerEntry {
     const slot = at === null ? null : at - (at % SLOT_MS);
     const { last, model } = clock;
     if (last?.ledger === this && last.label === label && last.entry.slot === slot && last.entry.model === model)

@@ -1,6 +1,6 @@
 // Where one agent is: in a step, or outside. Each change of `context.place` is a new stay.
 import { and, assign, not, or, setup } from "xstate";
-import type { Signal, WorkflowGraph } from "../workflow/graph.ts";
+import type { StepHint, WorkflowGraph } from "../workflow/graph.ts";
 import type { Step } from "../workflow/schema.ts";
 
 export interface StepRef {
@@ -8,13 +8,13 @@ export interface StepRef {
   readonly step: Step;
 }
 
-export interface Place {
+export interface StayPlace {
   /** Null when outside. */
   readonly in: StepRef | null;
 }
 
 interface StayContext {
-  readonly place: Place | null;
+  readonly place: StayPlace | null;
   /** Whether the stay's door has been loaded during the current turn. */
   readonly doorIsLoaded: boolean;
 }
@@ -24,7 +24,7 @@ interface PlainTurn {
   readonly type: "turn without a typed door";
   /** The doors that the agent invokes in it. */
   readonly doors: readonly StepRef[];
-  readonly signals: readonly Signal[];
+  readonly signals: readonly StepHint[];
   readonly editsSameFile: boolean;
   /** Its prompt answers, goes on with or asks about the turn before. */
   readonly carriesOn: boolean;
@@ -33,7 +33,7 @@ interface PlainTurn {
 type StayEvent =
   | PlainTurn
   | { readonly type: "door typed" | "door invoked"; readonly door: StepRef }
-  | { readonly type: "signal"; readonly signal: Signal };
+  | { readonly type: "signal"; readonly signal: StepHint };
 
 const isSameWorkflow = (a: StepRef, b: StepRef): boolean => a.graph.workflow.id === b.graph.workflow.id;
 
@@ -44,7 +44,7 @@ function isHelper(door: StepRef, current: StepRef | null): boolean {
 }
 
 /** The step that a hint points to: the current step if that mentions it, else the only later one that does. */
-function signalled({ graph, step }: StepRef, signal: Signal): Step | undefined {
+function signalled({ graph, step }: StepRef, signal: StepHint): Step | undefined {
   const mentioning = graph.stepsMentioning(signal);
   if (mentioning.includes(step)) return step;
   const later = mentioning.filter(({ order }) => order > step.order);

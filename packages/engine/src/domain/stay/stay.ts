@@ -3,8 +3,16 @@ import type { Observation } from "../../harness/observation.ts";
 import { isTimedEnd } from "../session/facts.ts";
 import type { Ending, Turn } from "../session/turns.ts";
 import { roleKey } from "../workflow/graph.ts";
-import { CheckerLaunches, type Launch } from "./checker.ts";
-import { type Clock, type Item, type Label, Ledger, type LedgerEntry, type Pricing, type Span } from "./ledger.ts";
+import { type CheckerLaunch, CheckerLaunches } from "./checker.ts";
+import {
+  type AgentClock,
+  type Item,
+  Ledger,
+  type LedgerEntry,
+  type Pricing,
+  type Span,
+  type WorkLabel,
+} from "./ledger.ts";
 import type { StepRef } from "./machine.ts";
 import { isInside, type Window } from "./window.ts";
 
@@ -39,7 +47,7 @@ export interface Stay {
   readonly did: readonly string[];
   readonly filesWritten: number;
   /** Each time that the step's checking sub-agent was launched again. */
-  readonly relaunches: readonly Launch[];
+  readonly relaunches: readonly CheckerLaunch[];
   /** The phases that the stay wrote to state files. */
   readonly phases: readonly { readonly phase: number; readonly previous?: number | undefined }[];
   readonly ledger: readonly LedgerEntry[];
@@ -63,7 +71,7 @@ export interface StaySetting {
   readonly folder: string | null;
   sourceOf(fact: Observation): string;
   /** Called with each fact as it is given to a stay. */
-  readonly witness?: ((fact: Observation, stay: string, label: Label) => void) | undefined;
+  readonly witness?: ((fact: Observation, stay: string, label: WorkLabel) => void) | undefined;
   readonly itemise?: ((item: Item, stay: string) => void) | undefined;
 }
 
@@ -100,9 +108,9 @@ export class OpenStay {
     this.#checker = checker && roleKey(checker);
   }
 
-  record(fact: Observation, label: Label, clock: Clock): void {
+  record(fact: Observation, label: WorkLabel, clock: AgentClock): void {
     this.#setting.witness?.(fact, this.opening.id, label);
-    this.#checks.hear(fact);
+    this.#checks.observe(fact);
     switch (fact.type) {
       case "request-made":
         return this.#ledger.charge(fact, label, clock);
@@ -112,13 +120,13 @@ export class OpenStay {
         return this.#noteWrite(withForwardSlashes(fact.path), fact.phase, fact.previousPhase);
       case "turn-started":
         if (fact.origin === "person" && fact.agent === undefined) this.#count(fact, 1, 0);
-        clock.now = clock.heardAt = fact.at;
+        clock.now = clock.activeAt = fact.at;
         return;
       case "tool-called":
       case "tool-ended":
-        return this.#ledger.hear(fact.at, label, clock);
+        return this.#ledger.noteActivity(fact.at, label, clock);
       case "call-timed":
-        return this.#ledger.hear(fact.at, label, clock, fact.ranMs);
+        return this.#ledger.noteActivity(fact.at, label, clock, fact.ranMs);
       case "turn-ended":
         this.#ledger.tick(fact.at, label, clock);
         clock.now = null;
@@ -141,7 +149,7 @@ export class OpenStay {
   }
 
   /** Counts the time up to the fact that moved the agent on. */
-  leave(at: number | null, label: Label, clock: Clock): void {
+  leave(at: number | null, label: WorkLabel, clock: AgentClock): void {
     this.#ledger.tick(at, label, clock);
   }
 

@@ -49,7 +49,7 @@ export interface TrackSetting extends Pick<StaySetting, "witness" | "itemise"> {
 }
 
 /** A fork's estimate depends on its parent's total, so a family's sessions are tracked together. */
-export function trackKin(sessions: readonly Session[], setting: TrackSetting): Track[] {
+export function trackSessions(sessions: readonly Session[], setting: TrackSetting): Track[] {
   return sessions.map((session) => trackSession(session, parentAmong(sessions, session), setting));
 }
 

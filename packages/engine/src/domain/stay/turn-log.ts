@@ -5,7 +5,7 @@ import { type References, referencesIn } from "../../base/text/references.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
 import type { Cue, OperationKind } from "../../harness/vocabulary.ts";
 import type { Session } from "../session/session.ts";
-import type { Label } from "./ledger.ts";
+import type { WorkLabel } from "./ledger.ts";
 import { type StaySetting, withForwardSlashes } from "./stay.ts";
 
 const MAX_FILES = 60;
@@ -13,7 +13,7 @@ const MAX_ACTS = 200;
 const REVIEWER = /review|audit|critic/i;
 
 /** Something that the agent or a sub-agent did. An `edit` stands for all the edits up to the next act. */
-export interface Act extends Pick<Observed<"operation-done">, "failed" | "pullRequests" | "ticket" | "title"> {
+export interface TurnAct extends Pick<Observed<"operation-done">, "failed" | "pullRequests" | "ticket" | "title"> {
   readonly kind: OperationKind | "edit" | "launch-reviewer";
   readonly line: number;
   /** The branch that the act was done on, and the branch that it named. */
@@ -41,7 +41,7 @@ export interface TurnRecord extends References {
   readonly branch: string | null;
   /** The project's files that the turn wrote, relative to the checkout. */
   readonly files: readonly string[];
-  readonly acts: readonly Act[];
+  readonly acts: readonly TurnAct[];
   readonly plan: {
     readonly title?: string | undefined;
     readonly from?: string | undefined;
@@ -49,7 +49,7 @@ export interface TurnRecord extends References {
   } | null;
 }
 
-type Draft = { -readonly [Key in keyof TurnRecord]: TurnRecord[Key] } & { files: string[]; acts: Act[] };
+type Draft = { -readonly [Key in keyof TurnRecord]: TurnRecord[Key] } & { files: string[]; acts: TurnAct[] };
 
 function withReferences(known: References, more: References): References {
   const both = <Item>(one?: readonly Item[], other?: readonly Item[]) =>
@@ -110,11 +110,11 @@ export class TurnLog {
     });
   }
 
-  note(fact: Observation, label: Label): void {
+  note(fact: Observation, label: WorkLabel): void {
     const { turnIndex = -1, branch: on, command } = label;
     const turn = this.#turns[turnIndex];
     if (!turn) return;
-    const act = (one: Omit<Act, "line" | "on">): void => {
+    const act = (one: Omit<TurnAct, "line" | "on">): void => {
       const last = turn.acts.at(-1);
       const isRepeat =
         last?.kind === one.kind &&
@@ -164,7 +164,7 @@ export class TurnLog {
   }
 
   /** Counts a request towards its command. The command with the most requests becomes the turn's. */
-  count({ turnIndex = -1, command }: Label): void {
+  count({ turnIndex = -1, command }: WorkLabel): void {
     const shares = this.#shares[turnIndex];
     shares?.set(command, (shares.get(command) ?? 0) + 1);
   }

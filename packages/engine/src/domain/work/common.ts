@@ -3,13 +3,13 @@ import { addTo } from "../../base/collections.ts";
 import type { Trail } from "./trail.ts";
 
 /** What a history has shown to be shared, beyond what is so by convention. */
-export interface Shared {
+export interface CommonLists {
   readonly branches: readonly string[];
   readonly files: readonly string[];
 }
 
-export interface Common {
-  readonly shared: Shared;
+export interface CommonNames {
+  readonly shared: CommonLists;
   isBranch(name: string): boolean;
   isFile(path: string): boolean;
 }
@@ -27,7 +27,7 @@ export const isTrunk = (branch: string | null | undefined): boolean => TRUNK.tes
 
 export const isBookkeeping = (path: string): boolean => BOOKKEEPING.test(path);
 
-export function commonOf(shared: Shared): Common {
+export function commonOf(shared: CommonLists): CommonNames {
   const branches = new Set(shared.branches);
   const files = new Set(shared.files);
   return {
@@ -40,7 +40,7 @@ export function commonOf(shared: Shared): Common {
 /** On a piece's own branch, most stretches repair it or go on with its files. */
 function carriesMany(
   stretches: readonly Trail[],
-  isCommon: Common["isFile"],
+  isCommon: CommonNames["isFile"],
   isNewWork: (stretch: Trail) => boolean,
 ): boolean {
   const seen = new Set<string>();
@@ -57,8 +57,8 @@ function carriesMany(
 export function commonAmong(
   stretches: readonly Trail[],
   isNewWork: (stretch: Trail) => boolean,
-  known?: Shared,
-): Common {
+  known?: CommonLists,
+): CommonNames {
   const counts = new Map<string, number>();
   const byBranch = new Map<string, Trail[]>();
   const editing = stretches.filter(({ files }) => files.size > 0);

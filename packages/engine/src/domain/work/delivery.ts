@@ -1,20 +1,20 @@
 // How far a piece went. The session that opens or merges its pull request has often moved on to another piece.
 import { addTo } from "../../base/collections.ts";
-import type { Act } from "../stay/turn-log.ts";
-import { type Common, isTrunk } from "./common.ts";
+import type { TurnAct } from "../stay/turn-log.ts";
+import { type CommonNames, isTrunk } from "./common.ts";
 import { type Turn, workBranchOf } from "./turn.ts";
 import { DELIVERIES, type Delivery } from "./vocabulary.ts";
 
-export interface Delivered {
+export interface DeliveryState {
   readonly delivered: Delivery | null;
   readonly pullRequests: readonly number[];
   readonly branches: readonly string[];
 }
 
-const actsOf = (turns: readonly Turn[], ...kinds: Act["kind"][]): Act[] =>
+const actsOf = (turns: readonly Turn[], ...kinds: TurnAct["kind"][]): TurnAct[] =>
   turns.flatMap(({ acts }) => acts.filter(({ kind, failed }) => kinds.includes(kind) && !failed));
 
-const numbersOf = (acts: readonly Act[]): number[] => [
+const numbersOf = (acts: readonly TurnAct[]): number[] => [
   ...new Set(acts.flatMap(({ pullRequests = [] }) => pullRequests)),
 ];
 
@@ -23,9 +23,9 @@ export class Deliveries {
   readonly #mergedRequests: ReadonlySet<number>;
   readonly #mergedBranches = new Set<string | undefined>();
   /** By branch, the turns that opened a pull request from it. */
-  readonly #openings = new Map<string | undefined, { readonly rank: number; readonly act: Act }[]>();
+  readonly #openings = new Map<string | undefined, { readonly rank: number; readonly act: TurnAct }[]>();
 
-  constructor(turns: readonly Turn[], common: Common) {
+  constructor(turns: readonly Turn[], common: CommonNames) {
     this.#mergedRequests = new Set(numbersOf(actsOf(turns, "see-merged", "merge-pull-request")));
     for (const { kind, pullRequests, branch, on } of actsOf(turns, "merge-pull-request", "merge-branch")) {
       const merged = kind === "merge-branch" ? on !== undefined && common.isBranch(on) && branch : !pullRequests && on;
@@ -36,8 +36,8 @@ export class Deliveries {
         if (act.on !== undefined && !isTrunk(act.on)) addTo(this.#openings, act.on, { rank: turn.rank, act });
   }
 
-  of(turns: readonly Turn[]): Delivered {
-    const has = (...kinds: Act["kind"][]): boolean => actsOf(turns, ...kinds).length > 0;
+  of(turns: readonly Turn[]): DeliveryState {
+    const has = (...kinds: TurnAct["kind"][]): boolean => actsOf(turns, ...kinds).length > 0;
     const worked = [...new Set(turns.flatMap((turn) => workBranchOf(turn) ?? []))];
     const pullRequests = this.#requestsOf(turns, worked.length > 0);
     const isMergedUnnamed = actsOf(turns, "merge-pull-request").some((act) => !act.pullRequests);

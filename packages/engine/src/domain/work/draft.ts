@@ -4,32 +4,32 @@ import { foldRuns, type Pin } from "../run/fold.ts";
 import type { Machines, PlacedTrack, Run } from "../run/run.ts";
 import type { Stay } from "../stay/stay.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
-import type { Common, Shared } from "./common.ts";
+import type { CommonLists, CommonNames } from "./common.ts";
 import { type Correction, correctPieces, type TurnIndex } from "./corrections.ts";
 import type { Partition } from "./partition.ts";
 import { findPieces } from "./pieces.ts";
-import { type Turn, turnsOf } from "./turn.ts";
+import { projectTurnsOf, type Turn } from "./turn.ts";
 
 export interface WorkRules {
   readonly workflows: WorkflowHistory;
   readonly corrections: readonly Correction[];
 }
 
-export class Draft implements TurnIndex {
+export class DraftPieces implements TurnIndex {
   readonly turns: readonly Turn[];
   readonly byId: ReadonlyMap<string, Turn>;
   readonly byStay: ReadonlyMap<string, Turn>;
   readonly partition: Partition;
-  readonly common: Common;
+  readonly common: CommonNames;
   /** A person's corrections of runs. */
   readonly pins: readonly Pin[];
   readonly #workflows: WorkflowHistory;
 
   /** `shared` is what the whole history showed, if these sessions are only a part of it. */
-  constructor(sessions: readonly PlacedTrack[], rules: WorkRules, shared?: Shared) {
+  constructor(sessions: readonly PlacedTrack[], rules: WorkRules, shared?: CommonLists) {
     this.#workflows = rules.workflows;
     this.pins = rules.corrections.filter((one) => one.type === "run-corrected");
-    this.turns = turnsOf(sessions, rules.workflows);
+    this.turns = projectTurnsOf(sessions, rules.workflows);
     this.byId = new Map(this.turns.map((turn) => [turn.id, turn]));
     this.byStay = new Map(
       sessions.flatMap(({ stays, turns }) =>

@@ -2,31 +2,31 @@
 import { groupBy } from "../../base/collections.ts";
 import type { Machines, PlacedTrack, Run } from "../run/run.ts";
 import { correctPieces } from "./corrections.ts";
-import { type Delivered, Deliveries } from "./delivery.ts";
-import { Draft, type WorkRules } from "./draft.ts";
-import { type Name, nameOf } from "./naming.ts";
-import { findRework, type Verdict } from "./rework.ts";
+import { Deliveries, type DeliveryState } from "./delivery.ts";
+import { DraftPieces, type WorkRules } from "./draft.ts";
+import { nameOf, type PieceName } from "./naming.ts";
+import { findRework, type ReworkVerdict } from "./rework.ts";
 import type { Turn } from "./turn.ts";
 
 /** A squad or a plan that Escouade ran. */
-export interface Crew {
+export interface AgentGroup {
   readonly name: string;
   readonly sessions: readonly string[];
 }
 
 /** A piece of work. Its id is that of its first turn. */
-export interface Piece extends Name, Delivered {
+export interface Piece extends PieceName, DeliveryState {
   readonly id: string;
   readonly project: string | null;
   readonly turns: readonly Turn[];
   /** The rework that was inferred or marked. A workflow's returns are in its runs. */
-  readonly rework: ReadonlyMap<Turn, Verdict>;
+  readonly rework: ReadonlyMap<Turn, ReworkVerdict>;
   /** The turns that a person has marked as rework, or as none. */
   readonly marked: ReadonlySet<Turn>;
 }
 
 /** A prompt loop is one piece, and in any other run a lap begins the next. */
-function followRuns({ partition, byStay }: Draft, runs: readonly Run[]): void {
+function followRuns({ partition, byStay }: DraftPieces, runs: readonly Run[]): void {
   for (const { stays } of runs) {
     const turns = stays.map(({ stay }) => byStay.get(stay.id) as Turn);
     if (stays[0]?.graph.workflow.kind === "prompt") partition.join(turns);
@@ -42,35 +42,35 @@ function followRuns({ partition, byStay }: Draft, runs: readonly Run[]): void {
 export function foldWork(
   sessions: readonly PlacedTrack[],
   rules: WorkRules,
-  crews: readonly Crew[],
+  groups: readonly AgentGroup[],
   machines: Machines,
 ): { runs: Run[]; pieces: Piece[] } {
-  const draft = new Draft(sessions, rules);
+  const draft = new DraftPieces(sessions, rules);
   const { partition, common, turns: all } = draft;
   const runs = draft.runsOf(sessions, machines);
   followRuns(draft, runs);
   const bySession = groupBy(all, ({ session }) => session.id);
-  for (const crew of crews) partition.gather(crew.sessions.flatMap((id) => bySession.get(id) ?? []));
+  for (const group of groups) partition.gather(group.sessions.flatMap((id) => bySession.get(id) ?? []));
   // A person's corrections also outrank runs, squads and plans. Corrections of runs have already been applied.
   const ofPieces = rules.corrections.filter(({ type }) => type !== "run-corrected");
   correctPieces(partition, ofPieces, draft);
 
-  const crewOf = new Map(crews.flatMap(({ name, sessions: ids }) => ids.map((id) => [id, name] as const)));
+  const groupOf = new Map(groups.flatMap(({ name, sessions: ids }) => ids.map((id) => [id, name] as const)));
   const marks = new Map(
     rules.corrections.flatMap((one) => (one.type === "rework-marked" ? [[one.turn, one.cause] as const] : [])),
   );
   const deliveries = new Deliveries(all, common);
   const pieces = partition.all().map((turns): Piece => {
-    const crew = crewOf.get(turns[0]?.session.id ?? "");
+    const group = groupOf.get(turns[0]?.session.id ?? "");
     // The engine writes the prompts of a squad or a plan, whose own post-mortem shows the strikes.
-    const rework = findRework(turns.filter(({ session }) => !crewOf.has(session.id)));
+    const rework = findRework(turns.filter(({ session }) => !groupOf.has(session.id)));
     const marked = new Set(turns.filter(({ id }) => marks.has(id)));
     for (const turn of marked) {
       const cause = marks.get(turn.id);
       if (cause) rework.set(turn, { cause, signal: "marked", shownBy: turn });
       else rework.delete(turn);
     }
-    const name: Name = crew === undefined ? nameOf(turns, common) : { name: crew, namedBy: "team" };
+    const name: PieceName = group === undefined ? nameOf(turns, common) : { name: group, namedBy: "team" };
     return {
       id: turns[0]?.id ?? "",
       project: sessions[0]?.project ?? null,

@@ -1,9 +1,9 @@
 // Gives a stretch of a session to the piece of work that it takes up, or starts a piece with it.
-import { type Common, isProse, isTrunk } from "./common.ts";
+import { type CommonNames, isProse, isTrunk } from "./common.ts";
 import { doorLeads, isRequest } from "./doors.ts";
 import { signalOf } from "./signals.ts";
 import { ownBranchOf } from "./stretches.ts";
-import { compareSubjects, keyOf, type Subject } from "./subjects.ts";
+import { compareSubjects, keyOf, type WorkSubject } from "./subjects.ts";
 import { Trail } from "./trail.ts";
 import { edits, type Turn, works } from "./turn.ts";
 
@@ -27,19 +27,19 @@ export function openingOf({ turns }: Trail): Turn[] {
 const isWork = ({ subjects, step, turns }: Trail): boolean =>
   subjects.size > 0 || step !== undefined || turns.some((turn) => works(turn) || turn.plan || turn.command);
 
-const ofKinds = ({ subjects }: Trail, ...kinds: Subject["kind"][]): Subject[] =>
+const ofKinds = ({ subjects }: Trail, ...kinds: WorkSubject["kind"][]): WorkSubject[] =>
   [...subjects.values()].filter(({ kind }) => kinds.includes(kind));
 
 /** Stretches must be linked in the order that they began. */
 export class Linker {
   readonly pieces: Trail[] = [];
-  readonly #common: Common;
+  readonly #common: CommonNames;
   /** The piece that each subject, branch, team, session and door's very arguments was last seen with. */
   readonly #byKey = new Map<string, Trail>();
   /** The pieces that were worked on lately, the latest last. */
   readonly #recent = new Set<Trail>();
 
-  constructor(common: Common) {
+  constructor(common: CommonNames) {
     this.#common = common;
   }
 

@@ -1,7 +1,7 @@
 // Names a piece of work. A prompt's words are never used.
-import { type Common, isProse } from "./common.ts";
+import { type CommonNames, isProse } from "./common.ts";
 import { signalOf } from "./signals.ts";
-import type { Subject } from "./subjects.ts";
+import type { WorkSubject } from "./subjects.ts";
 import { type Turn, workBranchOf, works } from "./turn.ts";
 import type { NameSource } from "./vocabulary.ts";
 
@@ -9,7 +9,7 @@ import type { NameSource } from "./vocabulary.ts";
 const KIND_OF_CHANGE = /^[^\p{L}\p{N}]{0,4}[a-z]{2,10}(?:\([^)]{0,40}\))?!?: */u;
 const DATE = /^\d{4}-\d\d-\d\d[-_]/;
 
-export interface Name {
+export interface PieceName {
   readonly name: string;
   readonly namedBy: NameSource;
 }
@@ -20,13 +20,13 @@ const titleAmong = (turns: readonly Turn[], kind: "commit" | "open-pull-request"
     .find((act) => act.kind === kind && act.title && !act.failed)
     ?.title?.replace(KIND_OF_CHANGE, "");
 
-const subjectAmong = (turns: readonly Turn[], kind: Subject["kind"]): string | undefined =>
+const subjectAmong = (turns: readonly Turn[], kind: WorkSubject["kind"]): string | undefined =>
   turns.flatMap(({ subjects }) => subjects).find((one) => one.kind === kind)?.name;
 
 const upTo = (turns: readonly Turn[], test: (turn: Turn) => boolean): readonly Turn[] =>
   turns.slice(0, turns.findIndex(test) + 1 || turns.length);
 
-export function nameOf(turns: readonly Turn[], common: Common): Name {
+export function nameOf(turns: readonly Turn[], common: CommonNames): PieceName {
   // A plan or a ticket that comes up once the code is being written is about a part of it.
   const opening = upTo(turns, ({ files }) => !files.every(isProse));
   const ticket = subjectAmong(upTo(turns, works), "ticket");

@@ -1,6 +1,6 @@
 // Which turns of a project serve the same piece of work: each session is cut into stretches, and those are linked.
 import { groupBy } from "../../base/collections.ts";
-import { type Common, commonAmong, commonOf, type Shared } from "./common.ts";
+import { type CommonLists, type CommonNames, commonAmong, commonOf } from "./common.ts";
 import { firstOf, Linker, openingOf } from "./linker.ts";
 import { Partition } from "./partition.ts";
 import { signalOf } from "./signals.ts";
@@ -8,9 +8,9 @@ import { stretchesOf } from "./stretches.ts";
 import type { Trail } from "./trail.ts";
 import type { Turn } from "./turn.ts";
 
-export function findPieces(turns: readonly Turn[], known?: Shared): { partition: Partition; common: Common } {
+export function findPieces(turns: readonly Turn[], known?: CommonLists): { partition: Partition; common: CommonNames } {
   const sessions = [...groupBy(turns, ({ session }) => session).values()];
-  const cut = (common: Common): Trail[] =>
+  const cut = (common: CommonNames): Trail[] =>
     sessions.flatMap((own) => stretchesOf(own, common)).sort((one, other) => firstOf(one).rank - firstOf(other).rank);
   // A first cut that treats every branch as shared shows which branches really carry many pieces.
   const everyBranch = { ...commonOf({ branches: [], files: [] }), isBranch: () => true };

@@ -6,7 +6,7 @@ import { planNamedBy } from "./subjects.ts";
 import { did, edits, isDelivery, says, type Turn, works } from "./turn.ts";
 import type { Cause, Signal } from "./vocabulary.ts";
 
-export interface Verdict {
+export interface ReworkVerdict {
   readonly cause: Cause;
   readonly signal: Signal;
   /** The turn that showed the signal, which may be an earlier one. */
@@ -15,7 +15,7 @@ export interface Verdict {
 
 /** A signal that no repair has answered yet, with the turns that have looked into it. */
 interface Pending {
-  readonly verdict: Verdict;
+  readonly verdict: ReworkVerdict;
   readonly turns: readonly Turn[];
 }
 
@@ -44,7 +44,7 @@ class Product {
   }
 }
 
-function isRedoing(turn: Turn, { cause, signal, shownBy }: Verdict, product: Product): boolean {
+function isRedoing(turn: Turn, { cause, signal, shownBy }: ReworkVerdict, product: Product): boolean {
   if (!product.exists || did(turn, "rebase")) return false;
   const isOwn = shownBy === turn;
   if (edits(turn)) {
@@ -68,8 +68,8 @@ function carriesOver({ verdict: { cause, signal, shownBy } }: Pending, turn: Tur
   return turn.carriesOn || says(turn, "repair", "short") || signal === "review-read";
 }
 
-export function findRework(piece: readonly Turn[]): Map<Turn, Verdict> {
-  const verdicts = new Map<Turn, Verdict>();
+export function findRework(piece: readonly Turn[]): Map<Turn, ReworkVerdict> {
+  const verdicts = new Map<Turn, ReworkVerdict>();
   const pending = new Map<PlacedTrack, Pending>();
   const product = new Product();
   for (const turn of piece) {

@@ -1,7 +1,7 @@
 // Which of a project's sessions a new turn's piece can depend on, so that a follower need not fold the others.
 import { hash } from "../../base/text/hash.ts";
 import type { PlacedTrack, Run } from "../run/run.ts";
-import type { Draft } from "./draft.ts";
+import type { DraftPieces } from "./draft.ts";
 import { MAX_RECENT, PATIENCE } from "./linker.ts";
 import { keyOf } from "./subjects.ts";
 import type { Turn } from "./turn.ts";
@@ -22,7 +22,7 @@ export function linksOf(turn: Turn, isShared: (branch: string) => boolean): numb
   ].flatMap((key) => (key ? hash(key) : []));
 }
 
-interface Needed {
+interface NeededSessions {
   readonly sessions: Set<PlacedTrack>;
   /** The links of the pieces that are left out, and that a new turn could still take up. */
   readonly dormant: number[];
@@ -30,12 +30,12 @@ interface Needed {
 
 /** The sessions of the watched sessions' pieces, of the latest pieces and of `open` runs, with all of their runs. */
 export function sessionsNeeded(
-  draft: Draft,
+  draft: DraftPieces,
   runs: readonly Run[],
   open: readonly Run[],
   watched: ReadonlySet<PlacedTrack>,
   at: number,
-): Needed {
+): NeededSessions {
   const links = (turns: readonly Turn[]): number[] => turns.flatMap((turn) => linksOf(turn, draft.common.isBranch));
   const wanted = new Set(links(draft.turns.filter(({ session }) => watched.has(session))));
   const pieces = draft.partition.all().sort((one, other) => (other.at(-1)?.rank ?? 0) - (one.at(-1)?.rank ?? 0));

@@ -1,14 +1,14 @@
 // What in a turn says that earlier work was found wanting.
 import type { Cue } from "../../harness/vocabulary.ts";
-import type { Act } from "../stay/turn-log.ts";
+import type { TurnAct } from "../stay/turn-log.ts";
 import { edits, says, type Turn } from "./turn.ts";
 import type { Cause, Signal } from "./vocabulary.ts";
 
-type Inferred = Exclude<Signal, "marked" | "return">;
+type InferredSignal = Exclude<Signal, "marked" | "return">;
 
 const REVIEW_COMMAND = /review|feedback|comments|validat|verif|audit|critique/i;
 
-export const CAUSE_OF: Readonly<Record<Inferred, Cause>> = {
+export const CAUSE_OF: Readonly<Record<InferredSignal, Cause>> = {
   "review-read": "review",
   "review-command": "review",
   "review-named": "review",
@@ -21,7 +21,7 @@ export const CAUSE_OF: Readonly<Record<Inferred, Cause>> = {
 };
 
 /** What the agent meets after its first edit is part of that attempt. */
-function actsBeforeEditing({ acts }: Turn): readonly Act[] {
+function actsBeforeEditing({ acts }: Turn): readonly TurnAct[] {
   const first = acts.findIndex(({ kind }) => kind === "edit");
   return first < 0 ? acts : acts.slice(0, first);
 }
@@ -40,16 +40,16 @@ function isCommitRefused(turn: Turn): boolean {
 }
 
 /** The turn's signal of rework. Of several, the surest. */
-export function signalOf(turn: Turn): Inferred | undefined {
-  const met = (kind: Act["kind"]): boolean => actsBeforeEditing(turn).some((act) => act.kind === kind);
+export function signalOf(turn: Turn): InferredSignal | undefined {
+  const met = (kind: TurnAct["kind"]): boolean => actsBeforeEditing(turn).some((act) => act.kind === kind);
   // A prompt that turns to something else says nothing of the work before it.
-  const heard = says(turn, "new-topic") ? [] : (turn.cues ?? []);
-  const opens = (cue: Cue): boolean => heard.includes(cue);
+  const cues = says(turn, "new-topic") ? [] : (turn.cues ?? []);
+  const opens = (cue: Cue): boolean => cues.includes(cue);
   const holds = (cue: Cue): boolean => opens(cue) || turn.addedCues.includes(cue);
   const isUnderReview =
     REVIEW_COMMAND.test(turn.command ?? "") &&
     (turn.typed !== null || turn.carriesOn || turn.index === 0 || !edits(turn));
-  const signs: [Inferred, boolean][] = [
+  const signs: [InferredSignal, boolean][] = [
     [met("read-ci") ? "ci-read" : "check-named", opens("check")],
     ["review-read", met("read-review")],
     ["review-command", isUnderReview],

@@ -1,5 +1,5 @@
 // Cuts a session where it turns to another piece of work.
-import type { Common } from "./common.ts";
+import type { CommonNames } from "./common.ts";
 import { doorLeads } from "./doors.ts";
 import { isWeak, signalOf } from "./signals.ts";
 import { compareSubjects } from "./subjects.ts";
@@ -9,7 +9,7 @@ import { did, edits, says, type Turn, workBranchOf, works } from "./turn.ts";
 /** A request goes on with the same files if this share of its own are among them. */
 const SAME_FILES = 0.75;
 
-export const ownBranchOf = ({ branches }: Trail, common: Common): string | undefined =>
+export const ownBranchOf = ({ branches }: Trail, common: CommonNames): string | undefined =>
   [...branches].findLast((name) => !common.isBranch(name));
 
 /** A turn, with the talk that led up to it since the last one that did any work. */
@@ -38,7 +38,7 @@ function byEvidence(stretch: Trail, { turn, before, hasMoved, isOnOwn }: Request
 }
 
 /** A session stays on its piece until that is delivered and a new request touches other files. */
-function byContinuity(stretch: Trail, { turn, lead, hasMoved, isOnOwn }: Request, common: Common): boolean {
+function byContinuity(stretch: Trail, { turn, lead, hasMoved, isOnOwn }: Request, common: CommonNames): boolean {
   const signals = lead.flatMap((one) => signalOf(one) ?? []);
   const own = turn.files.filter((file) => !common.isFile(file));
   const same = own.filter((file) => stretch.files.has(file)).length;
@@ -52,7 +52,7 @@ function byContinuity(stretch: Trail, { turn, lead, hasMoved, isOnOwn }: Request
   return stretch.isDelivered || turn.plan !== null || hasMoved || turnsAway;
 }
 
-function isOtherWork(stretch: Trail, lead: readonly Turn[], turn: Turn, common: Common): boolean {
+function isOtherWork(stretch: Trail, lead: readonly Turn[], turn: Turn, common: CommonNames): boolean {
   const before = ownBranchOf(stretch, common);
   const now = workBranchOf(turn);
   const hasMoved = before !== undefined && (now ?? before) !== before && !lead.some((one) => did(one, "rename-branch"));
@@ -63,7 +63,7 @@ function isOtherWork(stretch: Trail, lead: readonly Turn[], turn: Turn, common: 
 const isTalk = (turn: Turn): boolean => !works(turn) && turn.steps.length + turn.subjects.length === 0 && !turn.plan;
 
 /** Cuts the turns of one session into stretches. */
-export function stretchesOf(turns: readonly Turn[], common: Common): Trail[] {
+export function stretchesOf(turns: readonly Turn[], common: CommonNames): Trail[] {
   let current = new Trail();
   let lead = [] as Turn[];
   const stretches = [current];

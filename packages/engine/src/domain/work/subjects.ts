@@ -3,7 +3,7 @@
 import { phaseInArguments } from "../../harness/kit/phase.ts";
 import type { TurnRecord } from "../stay/turn-log.ts";
 
-export interface Subject {
+export interface WorkSubject {
   readonly kind: "pull-request" | "ticket" | "document" | "plan";
   readonly name: string;
   /** The agent wrote, opened or was sent to it. Otherwise a prompt only named it. */
@@ -41,21 +41,21 @@ function ticketOfPlan(path: string, name: string): string[] {
   return phase ? [`phase ${Number(phase[0])}`] : story ? [`story ${story[1]}.${story[2]}`] : [];
 }
 
-function plansAmong(paths: readonly string[], isWorkedOn: boolean): Subject[] {
+function plansAmong(paths: readonly string[], isWorkedOn: boolean): WorkSubject[] {
   const plans = new Map(paths.flatMap((path) => [planNamedBy(path) ?? []].flat().map((name) => [name, path] as const)));
-  return (plans.size > MAX_DOCUMENTS ? [] : [...plans]).flatMap(([name, path]): Subject[] => [
+  return (plans.size > MAX_DOCUMENTS ? [] : [...plans]).flatMap(([name, path]): WorkSubject[] => [
     { kind: "document", name, isWorkedOn },
     ...subjects("ticket", ticketOfPlan(path, name), isWorkedOn),
   ]);
 }
 
 const subjects = (
-  kind: Subject["kind"],
+  kind: WorkSubject["kind"],
   names: readonly (string | number | undefined)[],
   isWorkedOn: boolean,
-): Subject[] => names.flatMap((name) => (name === undefined ? [] : { kind, name: String(name), isWorkedOn }));
+): WorkSubject[] => names.flatMap((name) => (name === undefined ? [] : { kind, name: String(name), isWorkedOn }));
 
-export function subjectsOf(turn: TurnRecord, entersStep: boolean): Subject[] {
+export function subjectsOf(turn: TurnRecord, entersStep: boolean): WorkSubject[] {
   const { acts, typed, pullRequests = [], tickets = [], documents = [] } = turn;
   const phase = entersStep ? phaseInArguments(typed?.args ?? "") : undefined;
   const own = acts.filter(({ kind }) => kind === "open-pull-request" || kind === "read-review" || kind === "read-ci");
@@ -76,12 +76,12 @@ export function subjectsOf(turn: TurnRecord, entersStep: boolean): Subject[] {
   ];
 }
 
-export const keyOf = ({ kind, name }: Subject): string => `${kind} ${name}`;
+export const keyOf = ({ kind, name }: WorkSubject): string => `${kind} ${name}`;
 
 /** One subject in common means the same piece. Otherwise, two subjects of one kind mean two pieces. */
 export function compareSubjects(
-  known: ReadonlyMap<string, Subject>,
-  others: readonly Subject[],
+  known: ReadonlyMap<string, WorkSubject>,
+  others: readonly WorkSubject[],
 ): "same" | "other" | "unknown" {
   if (others.some((subject) => known.has(keyOf(subject)))) return "same";
   const kinds = new Set(others.map(({ kind }) => kind));

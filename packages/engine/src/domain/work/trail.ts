@@ -1,11 +1,11 @@
 // What some turns have shown so far of the piece that they serve.
 import type { StepRef } from "../stay/machine.ts";
-import { keyOf, type Subject } from "./subjects.ts";
+import { keyOf, type WorkSubject } from "./subjects.ts";
 import { isDelivery, type Turn } from "./turn.ts";
 
 export class Trail {
   readonly turns: Turn[] = [];
-  readonly subjects = new Map<string, Subject>();
+  readonly subjects = new Map<string, WorkSubject>();
   readonly files = new Set<string>();
   /** The branches that the turns changed or delivered something on, the latest last. */
   readonly branches = new Set<string>();

@@ -4,10 +4,10 @@ import { sortedBy } from "../../base/collections.ts";
 import type { Cue } from "../../harness/vocabulary.ts";
 import type { PlacedTrack } from "../run/run.ts";
 import type { StepRef } from "../stay/machine.ts";
-import type { Act, TurnRecord } from "../stay/turn-log.ts";
+import type { TurnAct, TurnRecord } from "../stay/turn-log.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
 import { PLAN_MODE } from "../workflow/plan-mode.ts";
-import { type Subject, subjectsOf } from "./subjects.ts";
+import { subjectsOf, type WorkSubject } from "./subjects.ts";
 
 export interface Turn extends TurnRecord {
   readonly session: PlacedTrack;
@@ -16,11 +16,11 @@ export interface Turn extends TurnRecord {
   readonly rank: number;
   /** The steps of declared workflows that it entered. */
   readonly steps: readonly StepRef[];
-  readonly subjects: readonly Subject[];
+  readonly subjects: readonly WorkSubject[];
 }
 
 /** Orders turns by time across sessions, and by position within one, even where its clock stepped back. */
-export function turnsOf(sessions: readonly PlacedTrack[], workflows: WorkflowHistory): Turn[] {
+export function projectTurnsOf(sessions: readonly PlacedTrack[], workflows: WorkflowHistory): Turn[] {
   const timed = sessions.flatMap((session) => {
     const entered = session.turns.map((): StepRef[] => []);
     for (const { version, step: name, turnIndex } of session.stays) {
@@ -48,17 +48,17 @@ export function turnsOf(sessions: readonly PlacedTrack[], workflows: WorkflowHis
 
 export const says = ({ cues }: TurnRecord, ...any: Cue[]): boolean => any.some((cue) => cues?.includes(cue));
 
-export const did = ({ acts }: TurnRecord, ...kinds: Act["kind"][]): boolean =>
+export const did = ({ acts }: TurnRecord, ...kinds: TurnAct["kind"][]): boolean =>
   acts.some(({ kind }) => kinds.includes(kind));
 
 export const edits = ({ files }: TurnRecord): boolean => files.length > 0;
 
-export const isDelivery = ({ kind, failed }: Act): boolean =>
+export const isDelivery = ({ kind, failed }: TurnAct): boolean =>
   !failed && (kind === "commit" || kind === "push" || kind === "open-pull-request");
 
 /** Whether the turn changed or delivered anything. */
 export const works = (turn: TurnRecord): boolean => edits(turn) || turn.acts.some(isDelivery);
 
-/** A turn can start on a stale branch and end on the trunk. Its work is where it last changed or delivered something. */
+/** The branch on which a turn last changed or delivered something. It may start and end on other branches. */
 export const workBranchOf = ({ acts }: TurnRecord): string | undefined =>
   acts.findLast((act) => act.kind === "edit" || isDelivery(act))?.on;

@@ -6,7 +6,7 @@ import { digest } from "../../base/text/hash.ts";
 import type { Step, Transition, Workflow } from "./schema.ts";
 
 /** A sub-agent or a file that may show where an agent is, though less surely than a door. */
-export type Signal = { readonly agent: string } | { readonly file: string };
+export type StepHint = { readonly agent: string } | { readonly file: string };
 
 /** One name for the spellings that harnesses give a door: `/gsd:plan`, `$gsd-plan`, `gsd.plan`. */
 export const doorKey = (name: string): string =>
@@ -90,7 +90,7 @@ export class WorkflowGraph {
   }
 
   /** A signal that a person named is as good as a door. */
-  stepSignalledBy(signal: Signal): Step | undefined {
+  stepSignalledBy(signal: StepHint): Step | undefined {
     if ("agent" in signal) return this.#agentSignals.get(roleKey(signal.agent));
     return this.#fileSignals.find(({ matches }) => matches(signal.file))?.step;
   }
@@ -126,12 +126,12 @@ export class WorkflowGraph {
     return this.#stateFiles.some(({ matches }) => matches(path));
   }
 
-  stepsMentioning(signal: Signal): readonly Step[] {
+  stepsMentioning(signal: StepHint): readonly Step[] {
     const key = "agent" in signal ? `agent ${signal.agent}` : `file ${signal.file}`;
     return getOrCreate(this.#mentions, key, () => this.#findMentions(signal));
   }
 
-  #findMentions(signal: Signal): Step[] {
+  #findMentions(signal: StepHint): Step[] {
     if ("agent" in signal) {
       const role = roleKey(signal.agent);
       return this.workflow.steps.filter(({ agents }) => agents.some(({ name }) => roleKey(name) === role));

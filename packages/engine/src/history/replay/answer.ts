@@ -16,39 +16,39 @@ import { namesIn } from "../../projections/why/names.ts";
 import { Installation } from "../../store/installation.ts";
 import { type FoldInputs, foldHistory, foldInputsOf } from "../sessions/fold.ts";
 import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
-import type { Answer, ReplayContext, ReplayRequest, Subject } from "./context.ts";
+import { examinationsOf, examining } from "../sessions/traces.ts";
 import { plansIn, replayPlans } from "./plans.ts";
 import { projectPostmortemsOf } from "./project-postmortems.ts";
+import type { Answer, ReplayContext, ReplayRequest, Subject } from "./request.ts";
 import { billSquads, replaySquads, runSquadsIn, squadsIn } from "./squads.ts";
 import type { Target } from "./target.ts";
 import { findTarget, idOf, TargetError } from "./target.ts";
-import { examinationsOf, examining } from "./traces.ts";
 
 interface Found extends Omit<Answer, "warnings"> {
-  readonly grounds: FoldInputs;
+  readonly inputs: FoldInputs;
   /** The pieces of work whose last turn a target leaves out. */
   readonly unfinished?: ReadonlySet<string>;
 }
 
 /** `known` are the scope's inputs, if the caller has gathered them. */
 export const answer = Effect.fnUntraced(function* (
-  archive: SessionIndex,
+  index: SessionIndex,
   scope: Scope,
   request: ReplayRequest,
   known?: FoldInputs,
 ) {
   const { target, targetFolder, window } = request;
-  const ofFolder = targetFolder === undefined ? undefined : yield* replayFolder(archive, request, targetFolder);
+  const ofFolder = targetFolder === undefined ? undefined : yield* replayFolder(index, request, targetFolder);
   const also = targetFolder === undefined ? "" : `${targetFolder} holds no squad's registry or archive. `;
-  const { grounds, unfinished, ...found }: Found =
+  const { inputs, unfinished, ...found }: Found =
     ofFolder ??
     (target === undefined
-      ? yield* replayScope(archive, scope, request, known)
-      : yield* replayTarget(archive, scope, request, target).pipe(
+      ? yield* replayScope(index, scope, request, known)
+      : yield* replayTarget(index, scope, request, target).pipe(
           Effect.catchTag("TargetError", ({ message }) => new TargetError({ message: also + message })),
         ));
   const postmortem = inquire(found.postmortem, {
-    examinations: yield* examinationsOf(grounds, found.postmortem.sessions, window),
+    examinations: yield* examinationsOf(inputs, found.postmortem.sessions, window),
     window,
     names: namesIn(found.postmortem),
     isOfPiece: found.subject.kind === "work",
@@ -56,90 +56,86 @@ export const answer = Effect.fnUntraced(function* (
   });
   const deleted =
     target === undefined && !isAlways(window)
-      ? yield* (yield* Effect.promise(() => import("./deleted.ts"))).deletedIn(window)
+      ? yield* (yield* Effect.promise(() => import("./deleted-history.ts"))).deletedIn(window)
       : [];
   const coverage = { ...postmortem.coverage, unanswered: [...deleted, ...postmortem.coverage.unanswered] };
-  const warnings = [...grounds.warnings, ...deleted];
+  const warnings = [...inputs.warnings, ...deleted];
   return { ...found, postmortem: { ...postmortem, coverage }, warnings } satisfies Answer;
 });
 
 /** Undefined if the folder holds no registry. */
-const replayFolder = Effect.fnUntraced(function* (
-  archive: SessionIndex,
-  { window, by }: ReplayRequest,
-  folder: string,
-) {
+const replayFolder = Effect.fnUntraced(function* (index: SessionIndex, { window, by }: ReplayRequest, folder: string) {
   const { adapters } = yield* Installation;
   const { squadsInFolder } = yield* Effect.promise(() => import("./folder-target.ts"));
-  const squads = yield* squadsInFolder(archive, folder);
+  const squads = yield* squadsInFolder(index, folder);
   if (squads.length === 0) return undefined;
   const projects = new Set(squads.flatMap(({ view }) => (view.sessions.length > 0 ? [view.project] : [])));
-  const grounds = yield* foldInputsOf(archive, (project) => projects.has(project));
-  const history = yield* foldHistory(grounds, window);
+  const inputs = yield* foldInputsOf(index, (project) => projects.has(project));
+  const history = yield* foldHistory(inputs, window);
   const sessions = sessionsIn(squads, history.sessions);
   const subject: Subject = { kind: "folder" };
   const own = postmortemOf({ ...history, sessions, window, by, adapters });
-  const postmortem = withSquads(own, yield* billSquads(squads, grounds), window);
-  const ran = (yield* runSquadsIn(archive, EVERYWHERE)).filter(({ id }) => squads.some(({ view }) => view.id === id));
+  const postmortem = withSquads(own, yield* billSquads(squads, inputs), window);
+  const ran = (yield* runSquadsIn(index, EVERYWHERE)).filter(({ id }) => squads.some(({ view }) => view.id === id));
   const known = { squads: ran, plans: [], registries: squads.filter(({ view }) => view.source === "registry") };
   return {
     postmortem: squads.length === 1 ? ofOne(postmortem, squads[0]?.path ?? null) : postmortem,
     subject,
     sessions: sessions.length,
-    grounds,
-    open: Effect.succeed<ReplayContext>({ grounds, history, subject, window, sessions, ...known }),
+    inputs,
+    open: Effect.succeed<ReplayContext>({ inputs, history, subject, window, sessions, ...known }),
   };
 });
 
 const replayScope = Effect.fnUntraced(function* (
-  archive: SessionIndex,
+  index: SessionIndex,
   scope: Scope,
   { all, window, by }: ReplayRequest,
   known?: FoldInputs,
 ) {
-  const grounds = known ?? (yield* foldInputsOf(archive, scope));
-  const subject: Subject = all ? { kind: "everything" } : { kind: "project", project: archive.here };
-  const parts = yield* projectPostmortemsOf(isAlways(window) ? examining(grounds) : grounds, { window, by });
+  const inputs = known ?? (yield* foldInputsOf(index, scope));
+  const subject: Subject = all ? { kind: "everything" } : { kind: "project", project: index.here };
+  const parts = yield* projectPostmortemsOf(isAlways(window) ? examining(inputs) : inputs, { window, by });
   const postmortem = bind(parts, { window, by });
-  const sessions = grounds.families.flat().filter(({ project }) => scope(project)).length;
-  const squads = yield* squadsIn(archive, scope, postmortem.sessions);
-  const plans = yield* plansIn(archive, scope);
-  const heard = yield* billSquads(yield* replaySquads(archive, squads), grounds);
+  const sessions = inputs.families.flat().filter(({ project }) => scope(project)).length;
+  const squads = yield* squadsIn(index, scope, postmortem.sessions);
+  const plans = yield* plansIn(index, scope);
+  const replayed = yield* billSquads(yield* replaySquads(index, squads), inputs);
   const open = Effect.map(
-    foldHistory(grounds, window),
-    (history): ReplayContext => ({ grounds, history, subject, window, sessions: history.sessions, squads, plans }),
+    foldHistory(inputs, window),
+    (history): ReplayContext => ({ inputs, history, subject, window, sessions: history.sessions, squads, plans }),
   );
   return {
-    postmortem: withPlans(withSquads(postmortem, heard, window), yield* replayPlans(plans), window),
+    postmortem: withPlans(withSquads(postmortem, replayed, window), yield* replayPlans(plans), window),
     subject,
     sessions,
-    grounds,
+    inputs,
     open,
   };
 });
 
 const replayTarget = Effect.fnUntraced(function* (
-  archive: SessionIndex,
+  index: SessionIndex,
   scope: Scope,
   { window, by }: ReplayRequest,
   wanted: string,
 ) {
   const { adapters } = yield* Installation;
-  const near = yield* findTarget(archive, scope, window, wanted);
+  const near = yield* findTarget(index, scope, window, wanted);
   const plans = near.target.kind === "plan" ? [near.target.plan] : [];
-  const heardPlans = yield* replayPlans(plans);
+  const replayedPlans = yield* replayPlans(plans);
   // A plan's agents can work in several repositories.
-  const isSpread = heardPlans.some((one) => sessionsIn([one], near.sessions).length < one.view.sessions.length);
-  const { target, runs, pieces, grounds, ...known } =
-    isSpread && scope !== EVERYWHERE ? yield* findTarget(archive, EVERYWHERE, window, idOf(near.target), "plan") : near;
+  const isSpread = replayedPlans.some((one) => sessionsIn([one], near.sessions).length < one.view.sessions.length);
+  const { target, runs, pieces, inputs, ...known } =
+    isSpread && scope !== EVERYWHERE ? yield* findTarget(index, EVERYWHERE, window, idOf(near.target), "plan") : near;
   const only = target.kind === "run" ? target.run : undefined;
   const onlyPiece = target.kind === "work" ? target.piece : undefined;
   const id = idOf(target);
   const squads = known.squads.filter((squad) => squad.id === id || ("lead" in squad && squad.lead === id));
-  const heard = yield* billSquads(yield* replaySquads(archive, squads), grounds);
+  const replayed = yield* billSquads(yield* replaySquads(index, squads), inputs);
   const sessions =
     target.kind === "squad" || target.kind === "plan"
-      ? sessionsIn([...heard, ...heardPlans], known.sessions)
+      ? sessionsIn([...replayed, ...replayedPlans], known.sessions)
       : target.kind === "run"
         ? [...new Set(target.run.stays.map(({ session }) => session))]
         : target.kind === "work"
@@ -148,10 +144,10 @@ const replayTarget = Effect.fnUntraced(function* (
   const subject = { kind: target.kind, id };
   const history = { sessions: known.sessions, runs, pieces };
   const own = postmortemOf({ sessions, runs, pieces, only, onlyPiece, window, by, adapters });
-  const postmortem = withPlans(withSquads(own, heard, window), heardPlans, window);
-  const context: ReplayContext = { grounds, history, subject, window, sessions, only, onlyPiece, squads, plans };
-  const focused = focusOn(target.kind, own, postmortem, [...heard, ...heardPlans], pieces);
-  return { ...focused, subject, sessions: sessions.length, grounds, open: Effect.succeed(context) };
+  const postmortem = withPlans(withSquads(own, replayed, window), replayedPlans, window);
+  const context: ReplayContext = { inputs, history, subject, window, sessions, only, onlyPiece, squads, plans };
+  const focused = focusOn(target.kind, own, postmortem, [...replayed, ...replayedPlans], pieces);
+  return { ...focused, subject, sessions: sessions.length, inputs, open: Effect.succeed(context) };
 });
 
 /** Adds a target's critical path to its `whole` post-mortem. `own` is that post-mortem without squads and plans. */

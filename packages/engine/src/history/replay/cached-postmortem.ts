@@ -10,8 +10,8 @@ import { Snapshots } from "../../store/journal/snapshots.ts";
 import type { FoldInputs } from "../sessions/fold.ts";
 import { foldInputsOf, revisionOf } from "../sessions/fold.ts";
 import type { Scope, SessionIndex } from "../sessions/session-index.ts";
-import type { Answer, ReplayRequest } from "./context.ts";
-import { asksMore } from "./context.ts";
+import type { Answer, ReplayRequest } from "./request.ts";
+import { asksMore } from "./request.ts";
 import { orchestratedIn } from "./squads.ts";
 
 type Body = Omit<Postmortem, "warnings">;
@@ -25,12 +25,12 @@ interface Summary extends Pick<Answer, "subject" | "sessions"> {
 }
 
 export interface CachedPostmortem extends Pick<Answer, "warnings">, Partial<Pick<Answer, "open">> {
-  readonly gist: Summary;
+  readonly summary: Summary;
   body(): Body;
   text(): string;
 }
 
-function toldOf({ postmortem, subject, sessions, ...rest }: Answer, { withTurns }: ReplayRequest): CachedPostmortem {
+function withText({ postmortem, subject, sessions, ...rest }: Answer, { withTurns }: ReplayRequest): CachedPostmortem {
   const { warnings, turns, ...most } = postmortem;
   const body: Body = withTurns || subject.kind === "work" ? { ...most, turns } : most;
   const stepless = [...groupBy(body.sessions, ({ project }) => project)].flatMap(([project, own]) =>
@@ -39,22 +39,22 @@ function toldOf({ postmortem, subject, sessions, ...rest }: Answer, { withTurns 
       : [],
   );
   let text: string | undefined;
-  const gist = { subject, sessions, shown: body.sessions.length, warnings, stepless };
-  return { ...rest, gist, body: () => body, text: () => (text ??= JSON.stringify(body)) };
+  const summary = { subject, sessions, shown: body.sessions.length, warnings, stepless };
+  return { ...rest, summary, body: () => body, text: () => (text ??= JSON.stringify(body)) };
 }
 
 /** The code that folds is loaded only if no snapshot answers, and that of further questions only if one is asked. */
 const answerAll = Effect.fnUntraced(function* (
-  archive: SessionIndex,
+  index: SessionIndex,
   scope: Scope,
   request: ReplayRequest,
   known?: FoldInputs,
 ) {
   const { answer } = yield* Effect.promise(() => import("./answer.ts"));
-  const first = yield* answer(archive, scope, request, known);
+  const first = yield* answer(index, scope, request, known);
   if (!asksMore(request)) return first;
-  const { goFurther } = yield* Effect.promise(() => import("./further.ts"));
-  return yield* goFurther(first, request, (window) => answer(archive, scope, { ...request, window }));
+  const { goFurther } = yield* Effect.promise(() => import("./questions/further.ts"));
+  return yield* goFurther(first, request, (window) => answer(index, scope, { ...request, window }));
 });
 
 /** Only the usual question is cached. There are too many others, and `--by day` depends on the time zone. */
@@ -65,32 +65,32 @@ function isUsual(request: ReplayRequest): boolean {
 }
 
 export const cachedPostmortemOf = Effect.fnUntraced(function* (
-  archive: SessionIndex,
+  index: SessionIndex,
   scope: Scope,
   request: ReplayRequest,
 ) {
-  if (!isUsual(request)) return toldOf(yield* answerAll(archive, scope, request), request);
+  if (!isUsual(request)) return withText(yield* answerAll(index, scope, request), request);
   const { adapters } = yield* Installation;
   const snapshots = yield* Snapshots;
-  const grounds = yield* foldInputsOf(archive, scope);
-  const name = request.all ? "everything" : archive.here;
+  const inputs = yield* foldInputsOf(index, scope);
+  const name = request.all ? "everything" : index.here;
   const abilities = adapters.map((adapter) => adapter.abilities);
-  const revision = revisionOf(grounds) + JSON.stringify([abilities, yield* orchestratedIn(archive, scope)]);
-  const kept = snapshots.get<{ gist: Summary; sum: number }>(`summary ${name}`, revision);
-  const text = kept && snapshots.getText(`postmortem ${name}`, revision);
+  const revision = revisionOf(inputs) + JSON.stringify([abilities, yield* orchestratedIn(index, scope)]);
+  const stored = snapshots.get<{ summary: Summary; sum: number }>(`summary ${name}`, revision);
+  const text = stored && snapshots.getText(`postmortem ${name}`, revision);
   // The text is printed without being parsed, so only a checksum shows damage.
-  if (kept && text !== undefined && crc32(text) === kept.sum) {
+  if (stored && text !== undefined && crc32(text) === stored.sum) {
     let body: Body | undefined;
-    const told: CachedPostmortem = {
-      gist: kept.gist,
-      warnings: grounds.warnings,
+    const result: CachedPostmortem = {
+      summary: stored.summary,
+      warnings: inputs.warnings,
       text: () => text,
       body: () => (body ??= JSON.parse(text) as Body),
     };
-    return told;
+    return result;
   }
-  const told = toldOf(yield* answerAll(archive, scope, request, grounds), request);
-  snapshots.putText(`postmortem ${name}`, revision, told.text());
-  snapshots.put(`summary ${name}`, revision, { gist: told.gist, sum: crc32(told.text()) });
-  return told;
+  const result = withText(yield* answerAll(index, scope, request, inputs), request);
+  snapshots.putText(`postmortem ${name}`, revision, result.text());
+  snapshots.put(`summary ${name}`, revision, { summary: result.summary, sum: crc32(result.text()) });
+  return result;
 });

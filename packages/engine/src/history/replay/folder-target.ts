@@ -5,28 +5,28 @@ import { realPath } from "../../base/files/paths.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { locate } from "../../store/project/locate.ts";
 import { surroundings } from "../../store/project/projects.ts";
+import { registriesAt, replayRegistryFolder } from "../observed-squad/registry/folder.ts";
 import { EVERYWHERE, type SessionIndex } from "../sessions/session-index.ts";
-import { hearFolder, registriesAt } from "./registry-folder.ts";
 import { replaySquads, runSquadsIn } from "./squads.ts";
 import { TargetError } from "./target.ts";
 
-export const squadsInFolder = Effect.fnUntraced(function* (archive: SessionIndex, given: string) {
+export const squadsInFolder = Effect.fnUntraced(function* (index: SessionIndex, given: string) {
   const around = yield* surroundings;
   const unreadable = (error: unknown) => new TargetError({ message: `Cannot read ${given}: ${reasonOf(error)}.` });
   const isSeen = (folder: string): boolean => {
     const { checkout, project } = locate(folder, null, around);
-    return archive.sees(folder, checkout, project);
+    return index.sees(folder, checkout, project);
   };
   if (!isSeen(realPath(given)))
     return yield* new TargetError({ message: `${given} is in a private project. Add --private to see it.` });
   const found = yield* Effect.try({ try: () => registriesAt(realPath(given)), catch: unreadable });
   const folders = [...new Set(found.map(realPath))].filter(isSeen);
-  const run = folders.length === 0 ? [] : yield* replaySquads(archive, yield* runSquadsIn(archive, EVERYWHERE));
-  const hear = (folder: string): SquadReplay =>
+  const run = folders.length === 0 ? [] : yield* replaySquads(index, yield* runSquadsIn(index, EVERYWHERE));
+  const replayOf = (folder: string): SquadReplay =>
     run.findLast(({ view }) => view.folder !== null && realPath(view.folder) === folder) ??
-    hearFolder(
+    replayRegistryFolder(
       folder,
       locate(folder.replace(/[\\/]\.escouade(?:-archive)?(?:[\\/].*)?$/, "") || folder, null, around).project,
     );
-  return yield* Effect.try({ try: () => folders.map(hear), catch: unreadable });
+  return yield* Effect.try({ try: () => folders.map(replayOf), catch: unreadable });
 });

@@ -4,16 +4,16 @@ import { Effect } from "effect";
 import { maskTexts } from "../../base/text/texts.ts";
 import type { SquadState } from "../../domain/squad/state.ts";
 import type { Mark, SquadPapers } from "../../projections/ui/document.ts";
-import type { ReplayContext } from "./context.ts";
 import { timelineOfPlan } from "./plans.ts";
+import type { ReplayContext } from "./request.ts";
 import { foldSquad } from "./squads.ts";
 
 /** The log of the subject's squads and plans. A squad that Escouade did not run has no log with dates. */
-export const marksOf = Effect.fnUntraced(function* ({ subject, grounds, squads, plans }: ReplayContext) {
+export const marksOf = Effect.fnUntraced(function* ({ subject, inputs, squads, plans }: ReplayContext) {
   const logs: Mark[][] = [];
   if (subject.kind === "project" || subject.kind === "everything") return [];
   for (const squad of squads) {
-    const log = "stream" in squad ? (yield* foldSquad(squad, grounds))?.state?.log : undefined;
+    const log = "stream" in squad ? (yield* foldSquad(squad, inputs))?.state?.log : undefined;
     logs.push((log ?? []).map(({ at, by: who, text }) => ({ at, who, text })));
   }
   for (const plan of plans) {
@@ -32,8 +32,8 @@ const papersIn = ({ opening, terms, messages, seats }: SquadState, hasDates: boo
   ),
 });
 
-export const papersOf = Effect.fnUntraced(function* ({ grounds, squads, registries = [] }: ReplayContext) {
-  const folded = yield* Effect.forEach(squads, (squad) => foldSquad(squad, grounds));
+export const papersOf = Effect.fnUntraced(function* ({ inputs, squads, registries = [] }: ReplayContext) {
+  const folded = yield* Effect.forEach(squads, (squad) => foldSquad(squad, inputs));
   return [...folded, ...registries].flatMap((squad) =>
     squad?.state ? maskTexts(papersIn(squad.state, squad.view.startedAt !== null)) : [],
   );

@@ -22,16 +22,14 @@ export interface KnownPlan {
   readonly sequence: number;
 }
 
-export const plansIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
+export const plansIn = Effect.fnUntraced(function* (index: SessionIndex, scope: Scope) {
   const plans: KnownPlan[] = [];
   for (const { stream, sequence, opening } of yield* streamsOf(PLAN)) {
     const { id, plan, repositories } = opening;
-    const project = archive.locations.follow(opening.project, opening.at);
+    const project = index.locations.follow(opening.project, opening.at);
     // One private repository hides the whole run, which names its files.
-    const isSeen = repositories.every(({ name, checkout }) =>
-      archive.sees(checkout, ...(name === "" ? [project] : [])),
-    );
-    if (scope(project) && isSeen && archive.sees(project))
+    const isSeen = repositories.every(({ name, checkout }) => index.sees(checkout, ...(name === "" ? [project] : [])));
+    if (scope(project) && isSeen && index.sees(project))
       plans.push({ id, name: plan.slug, title: maskSecrets(plan.title), project, stream, sequence });
   }
   return plans;
@@ -41,9 +39,9 @@ export const timelineOfPlan = Effect.fnUntraced(function* ({ stream }: KnownPlan
   const [opening, ...events] = maskTexts(yield* (yield* Journal).read(stream)) as PlanEvent[];
   if (!opens(PLAN, opening)) return undefined;
   const { PlanTimeline } = yield* Effect.promise(() => import("../../projections/wave/timeline.ts"));
-  const chronicle = new PlanTimeline(stream, opening);
-  for (const event of events) chronicle.enter(event);
-  return chronicle;
+  const timeline = new PlanTimeline(stream, opening);
+  for (const event of events) timeline.enter(event);
+  return timeline;
 });
 
 export const replayPlans = Effect.fnUntraced(function* (plans: readonly KnownPlan[]) {

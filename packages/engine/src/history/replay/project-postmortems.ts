@@ -14,22 +14,22 @@ import { snapshot } from "../../store/journal/snapshots.ts";
 import { type FoldInputs, familiesByProject, foldHistory, revisionOf } from "../sessions/fold.ts";
 
 export const projectPostmortemsOf = Effect.fnUntraced(function* (
-  grounds: FoldInputs,
+  inputs: FoldInputs,
   { window, by }: Pick<Question, "window" | "by">,
 ) {
   const { adapters } = yield* Installation;
   const machines: Machines = new Map();
   // Only the usual question is cached. There are too many others, and `--by day` depends on the time zone.
-  const isKept = isAlways(window) && by === undefined;
+  const isCached = isAlways(window) && by === undefined;
   const abilities = JSON.stringify(adapters.map((adapter) => adapter.abilities));
 
-  const chapters: ProjectPostmortem[] = [];
-  for (const [project, families] of sortedBy(familiesByProject(grounds), ([path]) => [path ?? ""])) {
-    const own: FoldInputs = { ...grounds, families, scope: (other) => other === project };
+  const parts: ProjectPostmortem[] = [];
+  for (const [project, families] of sortedBy(familiesByProject(inputs), ([path]) => [path ?? ""])) {
+    const own: FoldInputs = { ...inputs, families, scope: (other) => other === project };
     const fold = Effect.map(foldHistory(own, window, machines), (history) =>
       projectPostmortemOf({ ...history, window, by, adapters }),
     );
-    chapters.push(yield* isKept ? snapshot(`project ${project}`, revisionOf(own) + abilities, fold) : fold);
+    parts.push(yield* isCached ? snapshot(`project ${project}`, revisionOf(own) + abilities, fold) : fold);
   }
-  return chapters;
+  return parts;
 });

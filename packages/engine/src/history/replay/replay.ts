@@ -1,4 +1,5 @@
-// The entry of a replay: read what is new, index the sessions, answer (`cached-postmortem.ts`), and gather the warnings.
+// Where a replay starts. It reads what is new into the journal, opens the index of sessions, gets the post-mortem from
+// `cached-postmortem.ts` (which falls back on `answer.ts`), and gathers the warnings.
 import { Effect } from "effect";
 import { isOnDisk } from "../../base/files/paths.ts";
 import { plural } from "../../base/text/plural.ts";
@@ -12,8 +13,8 @@ import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { EVERYWHERE, openSessionIndex, scopeAround } from "../sessions/session-index.ts";
 import { type CachedPostmortem, cachedPostmortemOf } from "./cached-postmortem.ts";
-import type { ReplayRequest, Subject } from "./context.ts";
-import { type StayWork, stayWorkOf } from "./stay-work.ts";
+import { type StayWork, stayWorkOf } from "./page/stay-work.ts";
+import type { ReplayRequest, Subject } from "./request.ts";
 
 export interface Replay {
   readonly postmortem: Postmortem;
@@ -38,12 +39,12 @@ export interface Replay {
 export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listings: readonly Listing[]) {
   const { adapters, warnings: atStart = [] } = yield* Installation;
   const unread = yield* catchUp(listings);
-  const archive = yield* openSessionIndex(request.folder, request.audience);
-  const told = yield* cachedPostmortemOf(archive, request.all ? EVERYWHERE : scopeAround(archive.here), request);
-  const { subject, sessions, shown } = told.gist;
+  const index = yield* openSessionIndex(request.folder, request.audience);
+  const answer = yield* cachedPostmortemOf(index, request.all ? EVERYWHERE : scopeAround(index.here), request);
+  const { subject, sessions, shown } = answer.summary;
 
   const lossy = yield* (yield* Journal).sourceLosses();
-  const ids = new Set((lossy.length > 0 ? told.body().sessions : []).map(({ harness, id }) => `${harness} ${id}`));
+  const ids = new Set((lossy.length > 0 ? answer.body().sessions : []).map(({ harness, id }) => `${harness} ${id}`));
   const seesAll = request.audience === "everything";
   const hides = !seesAll && lossy.length > 0 && (yield* mayHavePrivate);
   const losses = lossy
@@ -53,24 +54,24 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     ...new Set([
       ...atStart,
       ...(seesAll ? unread.map(problemWarning) : yield* unreadWarnings(unread, listings)),
-      ...told.warnings,
+      ...answer.warnings,
       ...lossWarnings(losses),
-      ...told.gist.warnings,
-      ...goneWarnings(told.gist),
-      ...archive.warnings,
+      ...answer.summary.warnings,
+      ...goneWarnings(answer.summary),
+      ...index.warnings,
     ]),
   ];
-  const projects = shown > 0 ? [] : [...new Set(archive.folders.flatMap(({ project }) => project ?? []))];
-  const { subjectPageOf } = request.withPage ? yield* Effect.promise(() => import("./subject-page.ts")) : {};
+  const projects = shown > 0 ? [] : [...new Set(index.folders.flatMap(({ project }) => project ?? []))];
+  const { subjectPageOf } = request.withPage ? yield* Effect.promise(() => import("./page/subject-page.ts")) : {};
   let postmortem: Postmortem | undefined;
-  const whole = (): Postmortem => (postmortem ??= { ...told.body(), warnings });
-  const context = request.withPage || request.withStayWork ? told.open && (yield* told.open) : undefined;
+  const whole = (): Postmortem => (postmortem ??= { ...answer.body(), warnings });
+  const context = request.withPage || request.withStayWork ? answer.open && (yield* answer.open) : undefined;
   const result: Replay = {
     get postmortem() {
       return whole();
     },
     get json() {
-      return `${told.text().slice(0, -1)},"warnings":${JSON.stringify(warnings)}}`;
+      return `${answer.text().slice(0, -1)},"warnings":${JSON.stringify(warnings)}}`;
     },
     warnings,
     subject,
@@ -80,7 +81,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     context: {
       places: listings.flatMap(({ places }) => places),
       sessionsOutsideWindow: sessions - shown,
-      sessionsElsewhere: archive.folders.reduce((sum, one) => sum + one.sessions, 0) - sessions,
+      sessionsElsewhere: index.folders.reduce((sum, one) => sum + one.sessions, 0) - sessions,
       goneProjects: projects.filter((project) => !isOnDisk(project)),
     },
   };
@@ -88,7 +89,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
 });
 
 /** A project that was deleted before Escouade first saw it has no workflows to read. */
-function goneWarnings({ stepless }: CachedPostmortem["gist"]): string[] {
+function goneWarnings({ stepless }: CachedPostmortem["summary"]): string[] {
   const gone = stepless.filter(([project]) => !isOnDisk(project));
   const [first] = gone;
   if (!first) return [];

@@ -1,4 +1,4 @@
-// Finds the piece of work, the session, the run, the squad or the plan that a user means by an id, the start of one, or a name.
+// Finds the piece of work, session, run, squad or plan that a user means by an id, the start of one, or a name.
 
 import { Clock, Data, Effect } from "effect";
 import { sortedBy } from "../../base/collections.ts";
@@ -8,9 +8,9 @@ import { isRequest } from "../../domain/work/doors.ts";
 import type { Piece } from "../../domain/work/fold.ts";
 import { nameOf } from "../../projections/postmortem/runs.ts";
 import { isAhead } from "../../projections/status/standing.ts";
+import type { KnownSquad } from "../orchestrated/known-squad.ts";
 import { type FoldedHistory, foldHistory, foldInputsOf } from "../sessions/fold.ts";
 import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
-import type { KnownSquad } from "./known-squad.ts";
 import { type KnownPlan, plansIn } from "./plans.ts";
 import { squadsIn } from "./squads.ts";
 
@@ -50,7 +50,7 @@ function labelsOf(target: Target): [id: string, ...names: string[]] {
 
 export const idOf = (target: Target): string => labelsOf(target)[0];
 
-/** Of several with one name, the larger whole is meant. A run that only borrows its piece's name gives way to it. */
+/** Among targets with one name, the larger whole is meant. A run that only borrows its piece's name ranks after it. */
 function rankOf(target: Target): number {
   if (target.kind === "run") return isRequest(target.run.stays[0]?.stay.args ?? "") ? 1 : 3;
   return { squad: 0, plan: 0, work: 2, session: 4 }[target.kind];
@@ -102,7 +102,7 @@ function matches(
 
 /** Looks in the scope first, then everywhere. `last` stays within the scope. */
 export const findTarget = Effect.fnUntraced(function* (
-  archive: SessionIndex,
+  index: SessionIndex,
   scope: Scope,
   window: Window,
   wanted: string,
@@ -110,11 +110,11 @@ export const findTarget = Effect.fnUntraced(function* (
 ) {
   const now = yield* Clock.currentTimeMillis;
   const search = Effect.fnUntraced(function* (within: Scope) {
-    const grounds = yield* foldInputsOf(archive, within);
-    const history = yield* foldHistory(grounds, window);
-    const squads = yield* squadsIn(archive, within, history.sessions);
-    const plans = yield* plansIn(archive, within);
-    return { found: matches(wanted, history, { squads, plans }, kind, now), ...history, squads, plans, grounds };
+    const inputs = yield* foldInputsOf(index, within);
+    const history = yield* foldHistory(inputs, window);
+    const squads = yield* squadsIn(index, within, history.sessions);
+    const plans = yield* plansIn(index, within);
+    return { found: matches(wanted, history, { squads, plans }, kind, now), ...history, squads, plans, inputs };
   });
   const near = yield* search(scope);
   const { found, ...around } =

@@ -7,8 +7,8 @@ import { inMemory, onDisk } from "../../store/installation/stores.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { isExport } from "../transfer/text-lines.ts";
-import type { ReplayRequest } from "./context.ts";
 import { replay } from "./replay.ts";
+import type { ReplayRequest } from "./request.ts";
 import { TargetError } from "./target.ts";
 
 const replayFrom = Effect.fnUntraced(function* (

@@ -5,10 +5,10 @@ import { addTo, groupBy } from "../../base/collections.ts";
 import type { Machines, PlacedTrack, Run } from "../../domain/run/run.ts";
 import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
 import type { Session } from "../../domain/session/session.ts";
-import { type Track, trackKin } from "../../domain/stay/track.ts";
+import { type Track, trackSessions } from "../../domain/stay/track.ts";
 import { ALWAYS, isAlways, type Window } from "../../domain/stay/window.ts";
 import type { Correction } from "../../domain/work/corrections.ts";
-import { type Crew, foldWork, type Piece } from "../../domain/work/fold.ts";
+import { type AgentGroup, foldWork, type Piece } from "../../domain/work/fold.ts";
 import { WorkflowHistory } from "../../domain/workflow/history.ts";
 import { readWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { loadConfig } from "../../store/config/config.ts";
@@ -16,7 +16,7 @@ import { problemWarning } from "../../store/ingest/warnings.ts";
 import { Journal, type JournalError } from "../../store/journal/journal.ts";
 import { Snapshots, snapshot } from "../../store/journal/snapshots.ts";
 import { loadPrices, type PriceError, type Prices } from "../../store/prices/prices.ts";
-import { readCrews } from "./orchestrated.ts";
+import { readAgentGroups } from "./agent-groups.ts";
 import type { Family, Scope, SessionIndex } from "./session-index.ts";
 
 /** The stream of all corrections, to runs and to pieces of work. */
@@ -25,7 +25,7 @@ export const CORRECTIONS = "run corrections";
 export const NO_WORKFLOWS = new WorkflowHistory([]);
 
 /** What the sessions of a scope are folded under. */
-export interface Rules {
+export interface FoldRules {
   readonly scope: Scope;
   readonly prices: Prices;
   readonly corrections: readonly Correction[];
@@ -37,9 +37,9 @@ export interface Rules {
 }
 
 /** All that the fold of a scope depends on, gathered before any session's facts are read. */
-export interface FoldInputs extends Rules {
+export interface FoldInputs extends FoldRules {
   readonly families: readonly Family[];
-  readonly crews: readonly Crew[];
+  readonly groups: readonly AgentGroup[];
   readonly warnings: readonly string[];
 }
 
@@ -53,18 +53,18 @@ export const readCorrections: Effect.Effect<readonly Correction[], JournalError,
   return (yield* (yield* Journal).read(CORRECTIONS)) as readonly Correction[];
 });
 
-export const foldInputsOf = (archive: SessionIndex, scope: Scope) =>
-  Effect.flatMap(archive.familiesIn(scope), (families) => foldInputsFor(families, scope));
+export const foldInputsOf = (index: SessionIndex, scope: Scope) =>
+  Effect.flatMap(index.familiesIn(scope), (families) => foldInputsFor(families, scope));
 
 export const foldInputsFor = Effect.fnUntraced(function* (families: readonly Family[], scope: Scope) {
   const { byProject, problems } = yield* readWorkflows(groupBy(families.flat(), ({ project }) => project));
   const config = yield* loadConfig;
-  const grounds: FoldInputs = {
+  const inputs: FoldInputs = {
     scope,
     families,
     prices: yield* loadPrices(config),
     corrections: yield* readCorrections,
-    crews: yield* readCrews(),
+    groups: yield* readAgentGroups(),
     warnings: [
       ...problems.map(problemWarning),
       ...(config.unknown ?? []).map(
@@ -73,7 +73,7 @@ export const foldInputsFor = Effect.fnUntraced(function* (families: readonly Fam
     ],
     workflowsOf: (project) => byProject.get(project ?? "")?.history ?? NO_WORKFLOWS,
   };
-  return grounds;
+  return inputs;
 });
 
 /** A family that spans projects is in each of them. */
@@ -85,7 +85,7 @@ export function familiesByProject({ families, scope }: FoldInputs): Map<string |
   return byProject;
 }
 
-export function familyRevision(family: Family, { prices, workflowsOf }: Rules): string {
+export function familyRevision(family: Family, { prices, workflowsOf }: FoldRules): string {
   return [
     prices.revision,
     ...family.map(({ revision, project }) => `${revision} ${workflowsOf(project).revision}`),
@@ -93,40 +93,40 @@ export function familyRevision(family: Family, { prices, workflowsOf }: Rules): 
 }
 
 /** Changes whenever the result of the fold may. */
-export function revisionOf(grounds: FoldInputs): string {
-  const places = grounds.families.flat().map(({ project, checkout }) => [project, checkout, grounds.scope(project)]);
+export function revisionOf(inputs: FoldInputs): string {
+  const places = inputs.families.flat().map(({ project, checkout }) => [project, checkout, inputs.scope(project)]);
   return JSON.stringify([
-    grounds.families.map((family) => familyRevision(family, grounds)),
+    inputs.families.map((family) => familyRevision(family, inputs)),
     places,
-    grounds.corrections,
-    grounds.crews,
+    inputs.corrections,
+    inputs.groups,
   ]);
 }
 
 /** The tracks of those sessions of a family that are in the scope. */
-export const placedTracksOf = Effect.fnUntraced(function* (family: Family, grounds: Rules, window: Window) {
-  const fold = grounds.track?.(family) ?? trackFamily(family, grounds, ALWAYS);
-  let tracks = yield* snapshot(`tracks ${familyKey(family)}`, familyRevision(family, grounds), fold);
+export const placedTracksOf = Effect.fnUntraced(function* (family: Family, inputs: FoldRules, window: Window) {
+  const fold = inputs.track?.(family) ?? trackFamily(family, inputs, ALWAYS);
+  let tracks = yield* snapshot(`tracks ${familyKey(family)}`, familyRevision(family, inputs), fold);
   // A future-dated fact lies outside every window, wherever the rest of its session lies.
   if (!isAlways(window) && tracks.some((track) => isCut(window, track) || track.doubts?.length))
-    tracks = yield* trackFamily(family, grounds, window);
+    tracks = yield* trackFamily(family, inputs, window);
   return tracks
     .map((track): PlacedTrack => ({ ...track, ...placeIn(family, track) }))
-    .filter(({ project }) => grounds.scope(project));
+    .filter(({ project }) => inputs.scope(project));
 });
 
 export const foldHistory = Effect.fnUntraced(function* (
-  grounds: FoldInputs,
+  inputs: FoldInputs,
   window: Window,
   machines: Machines = new Map(),
 ) {
   const sessions: PlacedTrack[] = [];
-  for (const family of grounds.families) sessions.push(...(yield* placedTracksOf(family, grounds, window)));
+  for (const family of inputs.families) sessions.push(...(yield* placedTracksOf(family, inputs, window)));
 
-  const { corrections, crews } = grounds;
+  const { corrections, groups } = inputs;
   const folds = Array.from(
     groupBy(sessions, ({ project }) => project),
-    ([project, own]) => foldWork(own, { workflows: grounds.workflowsOf(project), corrections }, crews, machines),
+    ([project, own]) => foldWork(own, { workflows: inputs.workflowsOf(project), corrections }, groups, machines),
   );
   const history: FoldedHistory = {
     sessions,
@@ -157,17 +157,17 @@ export const readingsOfFamily = Effect.fnUntraced(function* (family: Family) {
 });
 
 /** The real sessions of a family, each with its own facts. */
-export const sessionsOf = Effect.fnUntraced(function* (family: Family, narrow?: Rules["narrow"]) {
+export const sessionsOf = Effect.fnUntraced(function* (family: Family, narrow?: FoldRules["narrow"]) {
   const sessions = mergeKin(family[0]?.harness ?? "", yield* readingsOfFamily(family));
   return narrow ? sessions.map(narrow) : sessions;
 });
 
 export const trackFamily = Effect.fnUntraced(function* (
   family: Family,
-  { prices, workflowsOf, narrow }: Pick<Rules, "prices" | "workflowsOf" | "narrow">,
+  { prices, workflowsOf, narrow }: Pick<FoldRules, "prices" | "workflowsOf" | "narrow">,
   window: Window,
 ) {
-  return trackKin(yield* sessionsOf(family, narrow), {
+  return trackSessions(yield* sessionsOf(family, narrow), {
     prices: yield* prices.list,
     window,
     workflowsOf: (session) => workflowsOf(placeIn(family, session).project),

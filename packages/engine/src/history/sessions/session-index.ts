@@ -23,9 +23,9 @@ import { locateAll, surroundings, type Visited } from "../../store/project/proje
 import { type Scope, scopeAround } from "../../store/project/scope.ts";
 
 const BATCHES_AT_ONCE = 1000;
-const UNTOLD =
+const UNPLACED_WARNING =
   "Sessions whose folder went before Escouade saw it may be a private project's, so they are left out. `escouade replay --all --private` counts them.";
-const STRAYED = "Sessions that went on in a private project are left out. Add --private to count them.";
+const STRAYED_WARNING = "Sessions that went on in a private project are left out. Add --private to count them.";
 
 export interface IndexedSession extends CatalogEntry {
   readonly project: string | null;
@@ -38,7 +38,7 @@ export type Family = readonly IndexedSession[];
 type Whereabouts = Pick<CatalogEntry, "cwd" | "otherFolders" | "firstAt">;
 
 /** Where the asker is, and where each session belongs. */
-interface Outlook {
+interface Visibility {
   /** The project that the asker is in, and the private one that holds it. */
   readonly here: string;
   readonly realm: Realm;
@@ -53,7 +53,7 @@ interface Outlook {
   place(family: readonly CatalogEntry[]): Family;
 }
 
-export interface SessionIndex extends Outlook {
+export interface SessionIndex extends Visibility {
   /** Each folder that sessions ran in. */
   readonly folders: readonly { readonly project: string | null; readonly sessions: number }[];
   /** The sessions of some projects, with the rest of their families from anywhere. */
@@ -110,7 +110,7 @@ export const extendCatalog = Effect.fnUntraced(function* (catalog: Catalog) {
   return catalog.families();
 });
 
-export const outlookFrom = Effect.fnUntraced(function* (
+export const visibilityFrom = Effect.fnUntraced(function* (
   folder: string,
   audience: Audience,
   folders: readonly Folder[],
@@ -145,15 +145,15 @@ export const outlookFrom = Effect.fnUntraced(function* (
   const closed = new Set([...hidden].filter(isClosed).map((one) => one.folder));
 
   const locationOf = ({ cwd, firstAt }: Whereabouts) => locations.of(cwd, firstAt);
-  const projectOf: Outlook["projectOf"] = (entry) => locationOf(entry)?.project ?? null;
-  const isSeen: Outlook["isSeen"] = (entry) => {
+  const projectOf: Visibility["projectOf"] = (entry) => locationOf(entry)?.project ?? null;
+  const isSeen: Visibility["isSeen"] = (entry) => {
     const location = locationOf(entry);
     // What a session did in a private project may affect all that follows, so none of it is shown outside.
     if (entry.otherFolders?.some((cwd) => closed.has(cwd))) return false;
     // A session that does not say where it ran may be any project's, so no agent is told of it.
     return location ? !hidden.has(location) : audience !== "agent";
   };
-  const isUntold = (one: Folder): boolean => {
+  const mayBePrivate = (one: Folder): boolean => {
     const location = locationOf(one);
     return location !== undefined && hidden.has(location) && privacy.isUntold(location.project);
   };
@@ -161,10 +161,10 @@ export const outlookFrom = Effect.fnUntraced(function* (
     projectOf(one) === here && isSeen({ ...one, otherFolders: [] }) && !isSeen(one);
   const notes = [
     ...privacy.warnings,
-    ...(audience === "public" && folders.some(isUntold) ? [UNTOLD] : []),
-    ...(audience === "person" && folders.some(hasStrayed) ? [STRAYED] : []),
+    ...(audience === "public" && folders.some(mayBePrivate) ? [UNPLACED_WARNING] : []),
+    ...(audience === "person" && folders.some(hasStrayed) ? [STRAYED_WARNING] : []),
   ];
-  const outlook: Outlook = {
+  const visibility: Visibility = {
     here,
     realm,
     privacy,
@@ -185,7 +185,7 @@ export const outlookFrom = Effect.fnUntraced(function* (
         checkout: locationOf(entry)?.checkout ?? null,
       })),
   };
-  return outlook;
+  return visibility;
 });
 
 /** The catalog changes with each new batch, and also when the time of a future-dated fact comes. */
@@ -209,8 +209,8 @@ export const openSessionIndex = Effect.fnUntraced(function* (folder: string, aud
   // A question about one project need not load the sessions of all.
   const catalog = yield* Effect.cached(cached(snapshots, "catalog", revision, readFresh));
   const visited = yield* cached(snapshots, "folder spans", revision, Effect.map(catalog, foldersOf));
-  const outlook = yield* outlookFrom(folder, audience, visited);
-  const { here, locations, projectOf, isSeen, place } = outlook;
+  const visibility = yield* visibilityFrom(folder, audience, visited);
+  const { here, locations, projectOf, isSeen, place } = visibility;
   const ends = locations.all.flatMap(({ folder: cwd, until }) => (until === undefined ? [] : [cwd, until]));
   const overTime = Effect.map(catalog, (all) => foldersOf(all, locations));
   const folders =
@@ -218,8 +218,8 @@ export const openSessionIndex = Effect.fnUntraced(function* (folder: string, aud
       ? yield* cached(snapshots, "folders over time", JSON.stringify([revision, ends]), overTime)
       : visited;
 
-  const archive: SessionIndex = {
-    ...outlook,
+  const index: SessionIndex = {
+    ...visibility,
     folders: folders.filter(isSeen).map((one) => ({ project: projectOf(one), sessions: one.sessions })),
     familiesIn(scope) {
       const isIn = (entry: Whereabouts): boolean => isSeen(entry) && scope(projectOf(entry));
@@ -232,7 +232,7 @@ export const openSessionIndex = Effect.fnUntraced(function* (folder: string, aud
       return Effect.map(families, (own) => own.map(place));
     },
   };
-  return archive;
+  return index;
 });
 
 export const EVERYWHERE: Scope = () => true;

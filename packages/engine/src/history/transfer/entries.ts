@@ -37,7 +37,7 @@ export interface StoredSource {
   }[];
 }
 
-export class Entries {
+export class JournalEntries {
   /** How many rows could not be read, or fit no schema. */
   readonly lost = { events: 0, sources: 0, batches: 0, observations: 0 };
   /** The tables that a newer format has changed beyond reading. */

@@ -18,10 +18,10 @@ import { Locations } from "../../store/project/locations.ts";
 import { type Privacy, privacyOf, requireClearPrivacy } from "../../store/project/privacy.ts";
 import { foldInputsOf } from "../sessions/fold.ts";
 import { EVERYWHERE, locationOfFolder, openSessionIndex } from "../sessions/session-index.ts";
-import { Entries, type StoredSource } from "./entries.ts";
+import { JournalEntries, type StoredSource } from "./entries.ts";
 import { KnownDoors } from "./known-doors.ts";
-import { type Counts, count, type Entry, EXPORT_VERSION, type Line, noCounts } from "./lines.ts";
-import { PartedKin } from "./parted-kin.ts";
+import { type Counts, count, EXPORT_VERSION, type ExportEntry, type ExportLine, noCounts } from "./lines.ts";
+import { SplitFamilies } from "./split-families.ts";
 import { inChunks } from "./text-lines.ts";
 
 interface ExportRequest {
@@ -31,7 +31,7 @@ interface ExportRequest {
   readonly folder?: string | undefined;
 }
 
-interface Exported extends Counts {
+interface ExportResult extends Counts {
   readonly leftOut: { readonly privateSessions: number; readonly privateEvents: number };
   readonly lost: Counts;
   /** True if nothing at all is lost, including rows that could not be counted. */
@@ -74,11 +74,11 @@ function projectsOf(sources: readonly StoredSource[], locations: Locations): Map
 }
 
 function* chosenEntries(
-  entries: Entries,
+  entries: JournalEntries,
   sources: readonly StoredSource[],
   { privacy: { realmOf }, locations, project, rescues }: Choice,
   leftOut: { privateSessions: number; privateEvents: number },
-): Generator<Entry> {
+): Generator<ExportEntry> {
   const isOther = sieve({ place: ([own], at) => project !== undefined && locations.follow(own, at) !== project });
   const isPrivate = sieve({ place: (paths, at) => realmOf(...paths, locations.follow(paths[0], at)) !== null });
   const versions = new Map<string, number>();
@@ -115,24 +115,24 @@ function* chosenEntries(
   const projects = projectsOf(sources, locations);
   const isChosen = (key: string): boolean => own?.has(key) ?? true;
   leftOut.privateSessions = [...hidden].filter(isChosen).length;
-  const kin = own || hidden.size > 0 ? new PartedKin(entries, isChosen, (key) => hidden.has(key)) : undefined;
+  const split = own || hidden.size > 0 ? new SplitFamilies(entries, isChosen, (key) => hidden.has(key)) : undefined;
   for (const { line, sessions } of sources) {
-    const shown = sessions.filter(({ id }) => kin?.holds(`${line.harness} ${id}`) ?? true);
+    const shown = sessions.filter(({ id }) => split?.holds(`${line.harness} ${id}`) ?? true);
     // Even the path of a source that holds nothing may name another project.
-    if (kin && shown.length === 0) continue;
+    if (split && shown.length === 0) continue;
     // A source that may have lost facts gets no position, so that it is read again if it is still there.
     yield shown.length === sessions.length && !rescues ? line : { ...line, stamp: null, position: null };
     for (const session of shown) {
       const key = `${line.harness} ${session.id}`;
       for (const batch of session.batches()) {
-        const facts = kin?.ownAmong(key, batch.observations) ?? batch.observations;
+        const facts = split?.ownAmong(key, batch.observations) ?? batch.observations;
         yield { ...batch, observations: facts.map((fact) => doors.withoutStrayWords(fact, projects.get(key))) };
       }
     }
   }
 }
 
-function lossesOf({ lost: unread, unreadTables }: Entries, missing: Missing | undefined) {
+function lossesOf({ lost: unread, unreadTables }: JournalEntries, missing: Missing | undefined) {
   const lost = { ...unread };
   const uncounted = new Set(unreadTables);
   for (const [table, rows] of Object.entries(missing ?? {}) as [keyof Missing, number | null][]) {
@@ -153,7 +153,7 @@ function lossesOf({ lost: unread, unreadTables }: Entries, missing: Missing | un
 /** `write` is given the entries of one consistent read, and takes them all. */
 export const exportJournal = Effect.fnUntraced(function* (
   { withPrivate, rescues, folder }: ExportRequest,
-  write: (entries: Iterable<Entry>, privateFolders: readonly string[]) => Promise<void>,
+  write: (entries: Iterable<ExportEntry>, privateFolders: readonly string[]) => Promise<void>,
 ) {
   const { dataFolder, adapters } = yield* Installation;
   const path = journalIn(dataFolder);
@@ -173,9 +173,9 @@ export const exportJournal = Effect.fnUntraced(function* (
     );
   if (missing) warnings.push("The journal is damaged or was cut short, so it was read page by page.");
 
-  const entries = new Entries(database, rescues || isNewer);
+  const entries = new JournalEntries(database, rescues || isNewer);
   const sources = yield* attempt(() => entries.sources(adapters.map(({ harness }) => harness)));
-  const locations = yield* attempt(() => locationsIn(new Entries(database, rescues || isNewer)));
+  const locations = yield* attempt(() => locationsIn(new JournalEntries(database, rescues || isNewer)));
   const known = privacyOf(locations.all);
   // A rescue must lose nothing more, even to a mistake in the settings.
   const privacy = yield* rescues ? Effect.orElseSucceed(known, () => undefined) : known;
@@ -186,7 +186,7 @@ export const exportJournal = Effect.fnUntraced(function* (
   const privateFolders = hidesPrivate ? [] : (privacy?.roots ?? []).filter(isHeld);
   const counts = noCounts();
   const leftOut = { privateSessions: 0, privateEvents: 0 };
-  function* counted(): Generator<Entry> {
+  function* counted(): Generator<ExportEntry> {
     try {
       for (const entry of chosenEntries(entries, sources, choice, leftOut)) {
         count(counts, entry);
@@ -205,16 +205,16 @@ export const exportJournal = Effect.fnUntraced(function* (
   if (hidesPrivate) warnings.push(...privacy.warnings);
   if (rescues && !withPrivate) warnings.push("A rescue holds private projects too.");
   const losses = lossesOf(entries, missing);
-  const exported: Exported = { ...counts, leftOut, ...losses, warnings: [...warnings, ...losses.warnings] };
+  const exported: ExportResult = { ...counts, leftOut, ...losses, warnings: [...warnings, ...losses.warnings] };
   return exported;
 }, Effect.scoped);
 
-const locationsIn = (entries: Entries) => new Locations(Array.from(entries.events(), ({ event }) => event));
+const locationsIn = (entries: JournalEntries) => new Locations(Array.from(entries.events(), ({ event }) => event));
 
 /** Writes ASCII only, so that no shell's encoding can spoil an export. */
-function* textsOf(entries: Iterable<Entry>, privateFolders: readonly string[]): Generator<string> {
+function* textsOf(entries: Iterable<ExportEntry>, privateFolders: readonly string[]): Generator<string> {
   const counts = noCounts();
-  const textOf = (line: Line): string =>
+  const textOf = (line: ExportLine): string =>
     JSON.stringify(line).replace(
       /[\u007f-\uffff]/g,
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
@@ -227,5 +227,5 @@ function* textsOf(entries: Iterable<Entry>, privateFolders: readonly string[]): 
   yield JSON.stringify({ kind: "end", ...counts });
 }
 
-export const asJsonl = (entries: Iterable<Entry>, privateFolders: readonly string[]): Iterable<string> =>
+export const asJsonl = (entries: Iterable<ExportEntry>, privateFolders: readonly string[]): Iterable<string> =>
   inChunks(textsOf(entries, privateFolders));

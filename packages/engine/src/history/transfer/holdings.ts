@@ -1,12 +1,12 @@
 // What an earlier export holds, to tell whether another can take its place.
 import { closeSync, openSync } from "node:fs";
 import { hash } from "../../base/text/hash.ts";
-import type { Entry } from "./lines.ts";
+import type { ExportEntry } from "./lines.ts";
 import { readExport } from "./read-export.ts";
 import { textLines } from "./text-lines.ts";
 
 /** Returns a function that hashes what an entry holds, however its source was cut into batches. */
-function namer(): (entry: Entry) => number[] {
+function namer(): (entry: ExportEntry) => number[] {
   const lengths = new Map<string, number>();
   let harness = "";
   return (entry) => {
@@ -44,7 +44,7 @@ export class Holdings {
     return this.#unmatched.size === 0;
   }
 
-  *match(entries: Iterable<Entry>): Generator<Entry> {
+  *match(entries: Iterable<ExportEntry>): Generator<ExportEntry> {
     const namesOf = namer();
     for (const entry of entries) {
       for (const name of namesOf(entry)) this.#unmatched.delete(name);

@@ -12,22 +12,22 @@ import { Forgotten, markOf } from "../../store/journal/forgotten.ts";
 import { Journal, JournalError } from "../../store/journal/journal.ts";
 import { isSupervised } from "../../store/journal/lock.ts";
 import { keepPrivate } from "../privacy/set-private.ts";
-import type { Counts, Entry, LineOf } from "./lines.ts";
+import type { Counts, ExportEntry, LineOf } from "./lines.ts";
 import { SourceMerger } from "./merge-sources.ts";
 import { StreamMerger } from "./merge-streams.ts";
 import { readExport } from "./read-export.ts";
 import { inChunks, textLines } from "./text-lines.ts";
 
-interface Imported {
+interface ImportResult {
   readonly added: Counts;
   readonly warnings: readonly string[];
 }
 
 /** Groups entries into a stream, a source's own line or a session of a source: the most that is held in memory. */
-function* runsOf(entries: Iterable<Entry>): Generator<[Entry, ...Entry[]]> {
-  const keyOf = (entry: Entry): unknown =>
+function* runsOf(entries: Iterable<ExportEntry>): Generator<[ExportEntry, ...ExportEntry[]]> {
+  const keyOf = (entry: ExportEntry): unknown =>
     entry.kind === "event" ? `event ${entry.stream}` : entry.kind === "batch" ? `batch ${entry.session}` : entry;
-  let run: [Entry, ...Entry[]] | undefined;
+  let run: [ExportEntry, ...ExportEntry[]] | undefined;
   for (const entry of entries) {
     if (run && keyOf(run[0]) === keyOf(entry)) run.push(entry);
     else {
@@ -51,7 +51,12 @@ function marksOfHeld(database: Database): Set<string> {
   );
 }
 
-function merge(database: Database, newId: () => string, entries: Iterable<Entry>, supervised: boolean): Imported {
+function merge(
+  database: Database,
+  newId: () => string,
+  entries: Iterable<ExportEntry>,
+  supervised: boolean,
+): ImportResult {
   const streams = new StreamMerger(database, newId, supervised);
   const sources = new SourceMerger(database, newId);
   // Read before the file's own marks are added, since those must not exclude the rest of the file.
@@ -165,9 +170,9 @@ export const importJournal = Effect.fnUntraced(function* (path: string | undefin
   // The folders become private before their history arrives, or a sync could send it.
   const hidden = yield* keepPrivate(folders);
   const { added, warnings } = yield* journal.withTables((database, newId) => {
-    const entries = mapped(textLines(staged, 0), (text) => JSON.parse(text) as Entry);
+    const entries = mapped(textLines(staged, 0), (text) => JSON.parse(text) as ExportEntry);
     return database.transaction(() => merge(database, newId, entries, isSupervised(dataFolder)));
   });
   const notes = hidden.map((folder) => `${folder} was private where this was exported, and is now private here too.`);
-  return { added, warnings: [...notes, ...warnings] } satisfies Imported;
+  return { added, warnings: [...notes, ...warnings] } satisfies ImportResult;
 }, Effect.scoped);

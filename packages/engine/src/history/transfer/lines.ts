@@ -45,13 +45,13 @@ export const LINES = {
 };
 
 export type LineOf<Kind extends keyof typeof LINES> = (typeof LINES)[Kind]["Type"];
-export type Line = LineOf<keyof typeof LINES>;
-export type Entry = LineOf<"event" | "source" | "batch">;
+export type ExportLine = LineOf<keyof typeof LINES>;
+export type ExportEntry = LineOf<"event" | "source" | "batch">;
 export type Counts = { -readonly [Key in Exclude<keyof LineOf<"end">, "kind">]: number };
 
 export const noCounts = (): Counts => ({ events: 0, sources: 0, batches: 0, observations: 0 });
 
-export function count(counts: Counts, entry: Entry): void {
+export function count(counts: Counts, entry: ExportEntry): void {
   counts[({ event: "events", source: "sources", batch: "batches" } as const)[entry.kind]]++;
   if (entry.kind === "batch") counts.observations += entry.observations.length;
 }

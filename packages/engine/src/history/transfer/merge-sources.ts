@@ -1,9 +1,9 @@
-// Adds an export's observations to the journal's own. Two homes cut a source into batches differently, so facts are compared.
+// Adds an export's observations to the journal. Two homes cut a source into batches differently, so facts are compared.
 
 import { indexBatch } from "../../domain/session/batch-index.ts";
 import { isSum } from "../../domain/session/facts.ts";
-import { lasting } from "../../domain/session/lasting.ts";
-import { standing } from "../../domain/session/readings.ts";
+import { currentReading } from "../../domain/session/readings.ts";
+import { retainedFacts } from "../../domain/session/retained.ts";
 import type { Observation } from "../../harness/observation.ts";
 import type { Database } from "../../store/journal/database.ts";
 import { isNamedAfter } from "../../store/journal/forgotten.ts";
@@ -49,13 +49,13 @@ export class SourceMerger {
   /** Merges all that one source holds of one session. */
   merge(source: Source, session: string, batches: readonly Batch[]): void {
     const held = source.readings.filter(({ number }) => batches.some(({ reading }) => reading === number));
-    const current = standing(held);
+    const current = currentReading(held);
     const theirs = batches.filter(({ reading }) => reading === current?.number);
     const facts = factsIn(theirs);
     const readings = readingsOf(this.#database, source.harness, session);
     const origin = source.path.replaceAll(ASIDE, "");
     const related = readings.filter((one) => one.source.replaceAll(ASIDE, "") === origin);
-    const { carried } = lasting(
+    const { carried } = retainedFacts(
       held.map((one) => ({ ...one, observations: factsIn(batches.filter(({ reading }) => reading === one.number)) })),
     );
     // Facts that the exported source has lost are in its earlier readings, which only a separate source can take.
@@ -70,7 +70,7 @@ export class SourceMerger {
       const row = this.#rowOf(source.harness, path) ?? this.#make(source, path, isSameFile);
       if (this.#made.get(row.id) === source) return this.#insert(source, row.id, batches);
       if (needsAll) continue;
-      const ours = standing(readings.filter((one) => one.source === path));
+      const ours = currentReading(readings.filter((one) => one.source === path));
       const known = ours?.observations ?? [];
       const next = facts.map(identityOf);
       if (known.every((fact, index) => identityOf(fact) === next[index])) {

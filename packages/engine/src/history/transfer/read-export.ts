@@ -6,11 +6,20 @@ import { parseObject } from "../../base/json.ts";
 import { FORGOTTEN } from "../../store/journal/forgotten.ts";
 import { JournalError } from "../../store/journal/journal.ts";
 import { IMPORTED } from "../../store/journal/streams.ts";
-import { count, type Entry, EXPORT_VERSION, LINES, type Line, type LineOf, noCounts, openingTypeOf } from "./lines.ts";
+import {
+  count,
+  EXPORT_VERSION,
+  type ExportEntry,
+  type ExportLine,
+  LINES,
+  type LineOf,
+  noCounts,
+  openingTypeOf,
+} from "./lines.ts";
 
 const MAX_REASON = 300;
 
-function lineOf(text: string, isFirst: boolean): Line {
+function lineOf(text: string, isFirst: boolean): ExportLine {
   const value = parseObject(text.trim());
   const kind = String(value?.kind);
   if (isFirst && kind !== "escouade-journal") throw new Error("it is not the header that `escouade export` writes");
@@ -22,14 +31,14 @@ function lineOf(text: string, isFirst: boolean): Line {
   if (!Object.hasOwn(LINES, kind)) throw new Error(`its "kind" is none of ${Object.keys(LINES).join(", ")}`);
   Schema.decodeUnknownSync(LINES[kind as keyof typeof LINES] as Schema.Codec<unknown>)(value);
   // The line is returned as it was written, since decoding would reorder its fields.
-  return value as unknown as Line;
+  return value as unknown as ExportLine;
 }
 
 /** Returns a function that checks each line against those before it. */
-function orderCheck(): (entry: Entry) => void {
+function orderCheck(): (entry: ExportEntry) => void {
   const streams = new Set<string>();
   const sessions = new Set<string>();
-  let last: Entry | undefined;
+  let last: ExportEntry | undefined;
   let source: LineOf<"source"> | undefined;
   return (entry) => {
     if (entry.kind === "source") {
@@ -63,7 +72,7 @@ export function* readExport(
   texts: Iterable<string>,
   name: string,
   onHeader?: (header: LineOf<"escouade-journal">) => void,
-): Generator<Entry> {
+): Generator<ExportEntry> {
   const counts = noCounts();
   const checkOrder = orderCheck();
   let number = 1;
@@ -78,9 +87,9 @@ export function* readExport(
         onHeader?.(line);
       } else if (line?.kind === "end") {
         for (const [what, found] of Object.entries(counts)) {
-          const told = line[what as keyof typeof counts];
-          if (told !== found)
-            throw new Error(`it counts ${told} ${what}, and the file holds ${found}. Export it again`);
+          const stated = line[what as keyof typeof counts];
+          if (stated !== found)
+            throw new Error(`it counts ${stated} ${what}, and the file holds ${found}. Export it again`);
         }
         state = "after";
       } else if (line) {

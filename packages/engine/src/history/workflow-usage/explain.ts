@@ -2,8 +2,7 @@
 
 import type { Step, Transition, Workflow } from "../../domain/workflow/schema.ts";
 import type { Evidence } from "../../project-files/discovery/discovery.ts";
-import { sideSteps } from "./side-steps.ts";
-import { isCalled, namesOf, stepsCalled } from "./spellings.ts";
+import { isCalled, namesOf, sideSteps, stepsCalled } from "./step-names.ts";
 import type { Survey } from "./survey.ts";
 import type { WitnessedTransition, WitnessedWorkflow } from "./ways-taken.ts";
 

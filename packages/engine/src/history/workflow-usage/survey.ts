@@ -17,8 +17,8 @@ import { Installation } from "../../store/installation.ts";
 import { foldHistory, foldInputsOf } from "../sessions/fold.ts";
 import { openSessionIndex, type SessionIndex, scopeAround } from "../sessions/session-index.ts";
 import { type ChainProposal, proposeChains } from "./lone-chains.ts";
-import { stepsCalled } from "./spellings.ts";
-import { runsOf, type WayProposal, type WitnessedWorkflow, witness } from "./ways-taken.ts";
+import { stepsCalled } from "./step-names.ts";
+import { countWays, runsOf, type WayProposal, type WitnessedWorkflow } from "./ways-taken.ts";
 
 export interface Survey {
   readonly project: string;
@@ -37,9 +37,9 @@ export interface Survey {
 }
 
 /** The workflows of the project that the asker is in. */
-export const readOwnWorkflows = Effect.fnUntraced(function* (archive: SessionIndex) {
-  const project = archive.here;
-  const families = yield* archive.familiesIn(scopeAround(project));
+export const readOwnWorkflows = Effect.fnUntraced(function* (index: SessionIndex) {
+  const project = index.here;
+  const families = yield* index.familiesIn(scopeAround(project));
   const sessions = families.flat().filter((session) => session.project === project);
   const { byProject, problems } = yield* readWorkflows(new Map([[project, sessions]]));
   const places = placesOf(project, (yield* Installation).dataFolder);
@@ -51,35 +51,35 @@ export const readOwnWorkflows = Effect.fnUntraced(function* (archive: SessionInd
   };
 });
 
-/** `start` begins the folder of workflow files, `refresh` keeps it up to date if it exists, and `none` writes nothing. */
+/** `start` creates the folder of workflow files, `refresh` updates it if it exists, and `none` writes nothing. */
 export const survey = Effect.fnUntraced(function* (folder: string, saving: "start" | "refresh" | "none") {
   const { adapters, host, warnings: atStart = [] } = yield* Installation;
   const unread = yield* readNews;
-  const archive = yield* openSessionIndex(folder);
-  const { project, reading, warnings: unreadable } = yield* readOwnWorkflows(archive);
+  const index = yield* openSessionIndex(folder);
+  const { project, reading, warnings: unreadable } = yield* readOwnWorkflows(index);
   const { current, dismissed, alone, discovery } = reading;
   const saved =
     saving === "none"
       ? { written: [], warnings: [] }
       : yield* saveWorkflows(project, reading, { start: saving === "start" });
 
-  const grounds = yield* foldInputsOf(archive, scopeAround(project));
-  const history = yield* foldHistory(grounds, ALWAYS);
-  const witnessed = withLiveState(current, project, archive.privacy.apartFrom(project)).map((workflow) =>
-    witness(workflow, runsOf(workflow, history.runs, project)),
+  const inputs = yield* foldInputsOf(index, scopeAround(project));
+  const history = yield* foldHistory(inputs, ALWAYS);
+  const counted = withLiveState(current, project, index.privacy.apartFrom(project)).map((workflow) =>
+    countWays(workflow, runsOf(workflow, history.runs, project)),
   );
   // What a person has said is no workflow is not proposed again.
   const candidates = alone.filter(({ name }) =>
     dismissed.every((workflow) => stepsCalled(workflow, name).length === 0),
   );
   const folders = adapters.flatMap((adapter) => definitionFolders(adapter, host, project));
-  const warnings = [...atStart, ...unreadable, ...unread, ...saved.warnings, ...grounds.warnings];
+  const warnings = [...atStart, ...unreadable, ...unread, ...saved.warnings, ...inputs.warnings];
   const result: Survey = {
     project,
-    workflows: witnessed.map(({ workflow }) => workflow),
+    workflows: counted.map(({ workflow }) => workflow),
     dismissed,
     alone,
-    proposals: [...witnessed.flatMap(({ proposals }) => proposals), ...proposeChains(candidates, history.sessions)],
+    proposals: [...counted.flatMap(({ proposals }) => proposals), ...proposeChains(candidates, history.sessions)],
     discovery,
     written: saved.written,
     places: [...new Set([...folders.map(({ path }) => path), join(project, ".agents"), join(host.home, ".agents")])],

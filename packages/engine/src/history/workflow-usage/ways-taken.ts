@@ -38,7 +38,7 @@ export function runsOf({ id }: LiveWorkflow, runs: readonly Run[], project: stri
   });
 }
 
-export function witness(
+export function countWays(
   workflow: LiveWorkflow,
   runs: readonly Run[],
 ): { workflow: WitnessedWorkflow; proposals: WayProposal[] } {

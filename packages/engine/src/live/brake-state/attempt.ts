@@ -2,18 +2,18 @@
 
 import { hasCap } from "../../domain/brake/brakes.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
-import type { Braked } from "./settings.ts";
+import type { BrakedProject } from "./settings.ts";
 
 /** A fact that can take an agent back. */
-export type Move = Observed<"turn-started" | "command-invoked" | "subagent-launched">;
+export type BrakedMove = Observed<"turn-started" | "command-invoked" | "subagent-launched">;
 
-export interface Attempt extends Braked {
+export interface Attempt extends BrakedProject {
   readonly harness: string;
   readonly session: string;
   readonly cwd: string;
   readonly at: number;
   /** The facts that would be true if the attempt went ahead. */
-  readonly moves: readonly Move[];
+  readonly moves: readonly BrakedMove[];
 }
 
 export type Verdict =
@@ -22,9 +22,9 @@ export type Verdict =
   | { readonly kind: "undecided"; readonly reason: string };
 
 /** The facts that can move the session's own agent. A sub-agent's facts never do. */
-export const movesOf = (facts: readonly Observation[]): Move[] =>
+export const movesOf = (facts: readonly Observation[]): BrakedMove[] =>
   facts.filter(
-    (fact): fact is Move =>
+    (fact): fact is BrakedMove =>
       fact.agent === undefined &&
       (fact.type === "turn-started" || fact.type === "command-invoked" || fact.type === "subagent-launched"),
   );

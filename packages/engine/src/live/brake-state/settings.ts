@@ -18,7 +18,7 @@ interface Entry {
 /** Each project's brakes, by the folder that it had when they were set. */
 export type BrakeSettings = ReadonlyMap<string, Entry>;
 
-export interface Braked {
+export interface BrakedProject {
   readonly project: string;
   readonly brakes: Brakes;
 }
@@ -88,7 +88,7 @@ function keyOf(settings: BrakeSettings, folder: string): string | undefined {
 }
 
 /** Returns the settings with a project's brakes under the path that it has now. */
-export function withBrakes(settings: BrakeSettings, { project, brakes }: Braked): BrakeSettings {
+export function withBrakes(settings: BrakeSettings, { project, brakes }: BrakedProject): BrakeSettings {
   const changed = new Map(settings);
   const key = keyOf(settings, project);
   const held = settings.get(project);
@@ -100,7 +100,7 @@ export function withBrakes(settings: BrakeSettings, { project, brakes }: Braked)
 }
 
 /** A project's own brakes, else those of the nearest plain folder that holds it. */
-export function brakedFor(settings: BrakeSettings, project: string): Braked | undefined {
+export function brakedFor(settings: BrakeSettings, project: string): BrakedProject | undefined {
   for (const folder of settings.size > 0 ? foldersAround(project) : []) {
     const entry = folder === project || !isRepository(folder) ? settings.get(keyOf(settings, folder) ?? "") : undefined;
     if (entry) return { project: folder, brakes: entry.brakes };
@@ -109,6 +109,6 @@ export function brakedFor(settings: BrakeSettings, project: string): Braked | un
 }
 
 /** The brakes that hold in a folder, such as a worktree. */
-export function brakedAround(settings: BrakeSettings, folder: string, home: string): Braked | undefined {
+export function brakedAround(settings: BrakeSettings, folder: string, home: string): BrakedProject | undefined {
   return brakedFor(settings, locate(folder, null, { home: realPath(home), hasDefinitions: () => false }).project);
 }

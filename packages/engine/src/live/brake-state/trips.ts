@@ -15,10 +15,10 @@ import { type BrakeSettings, brakedFor, readBrakeSettings } from "./settings.ts"
 export const TRIPS = "brakes";
 
 /** `enforced` is false if the decision came too late, and the agent went on. */
-export type Trip = Omit<Tripped, "type" | "subject" | "limit" | "figure">;
+export type Trip = Omit<TripEvent, "type" | "subject" | "limit" | "figure">;
 
-type Tripped = EventOf<"brake-tripped">;
-type Limit = Pick<Tripped, "project" | "brake" | "subject" | "limit">;
+type TripEvent = EventOf<"brake-tripped">;
+type Limit = Pick<TripEvent, "project" | "brake" | "subject" | "limit">;
 
 const isSameLimit = (a: Limit, b: Limit): boolean =>
   a.project === b.project && a.brake === b.brake && a.subject === b.subject && a.limit === b.limit;
@@ -36,7 +36,7 @@ export const pastTrips = Effect.gen(function* () {
   return (yield* following)(yield* (yield* Journal).read(TRIPS));
 });
 
-function tripsIn(events: readonly Event[], isLifted: boolean): Tripped[] {
+function tripsIn(events: readonly Event[], isLifted: boolean): TripEvent[] {
   const lifted = new Set(events.flatMap((event) => (event.type === "brake-lifted" ? event.trip : [])));
   return events.filter((event) => event.type === "brake-tripped").filter(({ id }) => lifted.has(id) === isLifted);
 }
@@ -52,8 +52,8 @@ export function isExcused(breach: Breach, project: string, events: readonly Even
 }
 
 /** The trips still in force. One lapses when its setting changes, and a day's cap when the day ends. */
-function standingIn(events: readonly Event[], settings: BrakeSettings, now: number): Tripped[] {
-  const latest = new Map<string, Tripped>();
+function standingIn(events: readonly Event[], settings: BrakeSettings, now: number): TripEvent[] {
+  const latest = new Map<string, TripEvent>();
   for (const trip of tripsIn(events, false)) latest.set(trip.id, trip);
   return [...latest.values()].filter(
     ({ project, brake, limit, subject }) =>
@@ -62,7 +62,7 @@ function standingIn(events: readonly Event[], settings: BrakeSettings, now: numb
   );
 }
 
-const viewOf = ({ id, at, project, harness, session, brake, reason, enforced }: Tripped): Trip => ({
+const viewOf = ({ id, at, project, harness, session, brake, reason, enforced }: TripEvent): Trip => ({
   id,
   at,
   project,
@@ -116,7 +116,7 @@ export const liftTrips = Effect.fnUntraced(function* (project: string, id: strin
   const settings = yield* brakeSettings;
   const at = yield* Clock.currentTimeMillis;
   const follow = yield* following;
-  let lifted: Tripped[] = [];
+  let lifted: TripEvent[] = [];
   yield* (yield* Journal).decide(TRIPS, (past) => {
     const standing = standingIn(follow(past), settings, at).filter((trip) => trip.project === project);
     const named = standing.find((trip) => trip.id === id);

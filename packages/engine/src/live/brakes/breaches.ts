@@ -13,12 +13,12 @@ import { indexRuns, isPastMax, maxRelaunches, type RunIndex, rowsOf } from "../.
 import { roundUsd } from "../../projections/postmortem/spend.ts";
 import { dayAround, daySubject } from "../brake-state/day.ts";
 import type { Breach } from "../brake-state/trips.ts";
-import type { Prospect } from "./prospect.ts";
+import type { Forecast } from "./forecast.ts";
 
 const staysInSteps = (session: Track | undefined): Stay[] => session?.stays.filter(({ step }) => step !== null) ?? [];
 
 /** Only what the attempt itself adds counts: a run that is already past a maximum may go on with its work. */
-function returnBreach({ session, before }: Prospect, runs: RunIndex): Breach | undefined {
+function returnBreach({ session, before }: Forecast, runs: RunIndex): Breach | undefined {
   const stay = session.stays.at(-1);
   const { run, index = 0 } = (stay && runs.get(stay)) || {};
   const inRun = run?.stays[index];
@@ -60,7 +60,7 @@ interface Spender {
   readonly entries: readonly LedgerEntry[];
 }
 
-function spenderOf(cap: Cap, { session, today }: Prospect, runs: RunIndex, at: number): Spender | undefined {
+function spenderOf(cap: Cap, { session, today }: Forecast, runs: RunIndex, at: number): Spender | undefined {
   if (cap === "session")
     return { subject: `${session.harness} ${session.id}`, words: "This session", entries: ledgerOf(session) };
   if (cap === "day") {
@@ -76,17 +76,17 @@ function spenderOf(cap: Cap, { session, today }: Prospect, runs: RunIndex, at: n
   return { subject: run.id, words: `Run ${run.id}`, entries: [...ledgerOfRun(run, runs), ...since] };
 }
 
-export function breachesOf(prospect: Prospect, brakes: Brakes, at: number): Breach[] {
-  const runs = indexRuns(prospect.runs);
+export function breachesOf(forecast: Forecast, brakes: Brakes, at: number): Breach[] {
+  const runs = indexRuns(forecast.runs);
   const caps = CAPS.flatMap((brake): Breach[] => {
     const limit = brakes[brake];
-    const spender = limit === undefined ? undefined : spenderOf(brake, prospect, runs, at);
+    const spender = limit === undefined ? undefined : spenderOf(brake, forecast, runs, at);
     if (limit === undefined || !spender) return [];
     const figure = roundUsd(spender.entries.reduce((sum, { costUsd }) => sum + costUsd, 0));
     if (!passedBrakes(brakes, { [brake]: figure }).includes(brake)) return [];
     const reason = `${spender.words} has cost ${dollars(figure)}, and the cap per ${brake} is ${dollars(limit)}.`;
     return [{ brake, subject: spender.subject, limit, figure, reason }];
   });
-  const overMax = brakes.returns ? returnBreach(prospect, runs) : undefined;
+  const overMax = brakes.returns ? returnBreach(forecast, runs) : undefined;
   return overMax ? [overMax, ...caps] : caps;
 }

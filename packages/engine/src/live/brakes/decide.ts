@@ -6,7 +6,7 @@ import type { Breach } from "../brake-state/trips.ts";
 import { isExcused, pastTrips, recordTrips } from "../brake-state/trips.ts";
 import { blindSpotIn } from "../brake-state/unpriced.ts";
 import { breachesOf } from "./breaches.ts";
-import { prospectOf, settlePast } from "./prospect.ts";
+import { checkpointPast, forecastOf } from "./forecast.ts";
 
 const ADVICE =
   "Do not retry or work around this: stop, and tell the user. Only a person may let the work go on, with `escouade brake lift` in their own terminal.";
@@ -24,18 +24,18 @@ function verdictOn(breaches: readonly Breach[], caveat: string | undefined): Ver
 /** `announce` says whether the verdict came in time. Trips are written after it, so that a lock cannot delay it. */
 export const decide = Effect.fnUntraced(function* (attempt: Attempt, announce: (verdict: Verdict) => Promise<boolean>) {
   yield* catchUp(yield* listHistory);
-  const { prospect, upkeep } = yield* prospectOf(attempt);
-  const caveat = hasCap(attempt.brakes) ? blindSpotIn(prospect.session)?.message : undefined;
-  const all = breachesOf(prospect, attempt.brakes, attempt.at);
+  const { forecast, upkeep } = yield* forecastOf(attempt);
+  const caveat = hasCap(attempt.brakes) ? blindSpotIn(forecast.session)?.message : undefined;
+  const all = breachesOf(forecast, attempt.brakes, attempt.at);
   const past = all.length > 0 ? yield* pastTrips : [];
   const breaches = all.filter((breach) => !isExcused(breach, attempt.project, past));
-  const wasHeard = yield* Effect.promise(() => announce(verdictOn(breaches, caveat)));
-  if (breaches.length > 0) yield* recordTrips(attempt, breaches, wasHeard);
+  const wasInTime = yield* Effect.promise(() => announce(verdictOn(breaches, caveat)));
+  if (breaches.length > 0) yield* recordTrips(attempt, breaches, wasInTime);
   yield* upkeep;
 });
 
 /** Folds the project's past now, so that the first decision need not. */
 export const prepareDecisions = Effect.fnUntraced(function* (project: string) {
   yield* catchUp(yield* listHistory);
-  yield* settlePast(project, yield* Clock.currentTimeMillis);
+  yield* checkpointPast(project, yield* Clock.currentTimeMillis);
 });

@@ -1,25 +1,30 @@
-// Splits history at a horizon. A decision reads the near sessions, which it can depend on, and a summary of the far ones.
+// Splits history in two. A decision reads the near sessions, which it can depend on, and only a summary of the far ones.
 
 import { randomUUID } from "node:crypto";
 import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { digest, hash } from "../../base/text/hash.ts";
 import { Catalog, type IndexedBatch } from "../../domain/session/catalog.ts";
-import { foldersOf, type IndexedSession, locationOfFolder, outlookFrom } from "../../history/sessions/session-index.ts";
+import {
+  foldersOf,
+  type IndexedSession,
+  locationOfFolder,
+  visibilityFrom,
+} from "../../history/sessions/session-index.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { scopeAround } from "../../store/project/scope.ts";
 import type { Attempt } from "../brake-state/attempt.ts";
 import { dayAround } from "../brake-state/day.ts";
-import { type Kin, kinOf, revisionOfAll } from "../follow/kin.ts";
-import type { Settlement, Unlisted } from "../follow/settlement.ts";
+import type { Checkpoint, UnlistedFamilies } from "../follow/checkpoint.ts";
+import { type FollowedFamily, followFamily, revisionOfAll } from "../follow/followed-family.ts";
 
 /** Sessions that were active this recently may well go on. A horizon of this age is drawn again. */
 const DAY_MS = 24 * 3_600_000;
 const MARKS_PER_PAGE = 1024;
 
 /** The summary of the sessions that are not read. */
-interface Far extends Unlisted {
+interface FarSummary extends UnlistedFamilies {
   /** The project whose families `revision` is of. */
   readonly project: string | null;
   readonly folders: ReturnType<typeof foldersOf>;
@@ -37,17 +42,17 @@ interface Horizon {
   readonly last: Pick<IndexedBatch, "sequence" | "id">;
   /** The batches of the sessions that are read. */
   readonly near: readonly number[];
-  readonly far: Far;
+  readonly far: FarSummary;
   readonly pages: number;
   /** The digest of the locations by which the far sessions were placed. */
   readonly locations: string;
 }
 
-export interface Past {
+export interface BrakedHistory {
   /** The families under the brakes. */
-  readonly families: readonly Kin[];
+  readonly families: readonly FollowedFamily[];
   /** Undefined if `families` is the whole history. */
-  readonly far: Far | undefined;
+  readonly far: FarSummary | undefined;
 }
 
 const nameOf = ({ harness, session }: Pick<IndexedBatch, "harness" | "session">): string => `${harness} ${session}`;
@@ -56,31 +61,38 @@ const marksOf = (batch: IndexedBatch): number[] => [hash(nameOf(batch)), ...batc
 const pageOf = (mark: number, pages: number): number => Math.abs(mark) % pages;
 
 /** The horizon's snapshot. Forgetting changes a session with no new batch, so it is the revision. */
-const shelfOf = Effect.fnUntraced(function* ({ project, cwd }: Attempt) {
+const horizonKeyOf = Effect.fnUntraced(function* ({ project, cwd }: Attempt) {
   const journal = yield* Journal;
   return {
     name: `horizon ${JSON.stringify([project, (yield* locationOfFolder(cwd)).project])}`,
-    dependsOn: String(yield* journal.countForgotten()),
+    revision: String(yield* journal.countForgotten()),
   };
 });
 
-const arrange = Effect.fnUntraced(function* ({ project, cwd }: Attempt, batches: readonly IndexedBatch[], far?: Far) {
+const arrange = Effect.fnUntraced(function* (
+  { project, cwd }: Attempt,
+  batches: readonly IndexedBatch[],
+  far?: FarSummary,
+) {
   const catalog = new Catalog();
   for (const batch of batches) catalog.add(batch);
-  const outlook = yield* outlookFrom(cwd, "everything", [...(far?.folders ?? []), ...foldersOf(catalog.families())]);
-  const all = catalog.families().map((entries) => kinOf(outlook.place(entries)));
+  const visibility = yield* visibilityFrom(cwd, "everything", [
+    ...(far?.folders ?? []),
+    ...foldersOf(catalog.families()),
+  ]);
+  const all = catalog.families().map((entries) => followFamily(visibility.place(entries)));
   const scope = scopeAround(project);
   const families = all.filter(({ members }) => members.some((entry) => scope(entry.project)));
-  const past: Past = { families, far };
-  return { past, all, dueAt: catalog.dueAt, locations: digest(JSON.stringify(outlook.locations.all)) };
+  const past: BrakedHistory = { families, far };
+  return { past, all, dueAt: catalog.dueAt, locations: digest(JSON.stringify(visibility.locations.all)) };
 });
 
-/** The past as far as the horizon. Undefined if there is none, or if anything beyond it may have changed or be needed. */
+/** History up to the horizon. Undefined if there is none, or if anything beyond may have changed or be needed. */
 export const nearPast = Effect.fnUntraced(function* (attempt: Attempt) {
   const journal = yield* Journal;
   const snapshots = yield* Snapshots;
-  const { name, dependsOn } = yield* shelfOf(attempt);
-  const horizon = snapshots.get<Horizon>(name, dependsOn);
+  const { name, revision } = yield* horizonKeyOf(attempt);
+  const horizon = snapshots.get<Horizon>(name, revision);
   if (!horizon || attempt.at >= (horizon.dueAt ?? Number.POSITIVE_INFINITY)) return undefined;
   if (horizon.far.lastAt >= dayAround(attempt.at).since) return undefined;
   // Snapshots can outlast their journal.
@@ -100,28 +112,29 @@ export const nearPast = Effect.fnUntraced(function* (attempt: Attempt) {
   if (latest) {
     const near = batches.map((batch) => batch.sequence);
     const { sequence, id } = latest;
-    snapshots.put(name, dependsOn, { ...horizon, near, last: { sequence, id } } satisfies Horizon);
+    snapshots.put(name, revision, { ...horizon, near, last: { sequence, id } } satisfies Horizon);
   }
   return { past, isOld: attempt.at - horizon.at > DAY_MS };
 });
 
-/** All of the past, and a way to draw the horizon around what a project's settlement still needs. */
+/** All of the past, and a way to draw the horizon around what a project's checkpoint still needs. */
 export const wholePast = Effect.fnUntraced(function* (attempt: Attempt) {
   const journal = yield* Journal;
   const snapshots = yield* Snapshots;
-  const { name, dependsOn } = yield* shelfOf(attempt);
+  const { name, revision } = yield* horizonKeyOf(attempt);
   const batches = yield* journal.indexedBatches(0, Number.MAX_SAFE_INTEGER);
   const { past, all, dueAt, locations } = yield* arrange(attempt, batches);
 
-  const drawHorizon = (project: string | null, { at, kept, watched }: Settlement): void => {
+  const drawHorizon = (project: string | null, { at, kept, watched }: Checkpoint): void => {
     const last = batches.at(-1);
     if (!last) return;
     const since = Math.min(at, attempt.at - DAY_MS, dayAround(attempt.at).since);
     const needed = new Set([...kept, ...watched.map(([key]) => key)]);
     // A reading can reach its end with no new batch, so its session is read each time, as the asker's is.
     const open = new Set([attempt, ...batches.filter(({ complete }) => !complete)].map(nameOf));
-    const namesIn = ({ members }: Kin): string[] => members.map(({ harness, id }) => nameOf({ harness, session: id }));
-    const isFar = (one: Kin): boolean =>
+    const namesIn = ({ members }: FollowedFamily): string[] =>
+      members.map(({ harness, id }) => nameOf({ harness, session: id }));
+    const isFar = (one: FollowedFamily): boolean =>
       one.lastAt < since && !needed.has(one.key) && !namesIn(one).some((own) => open.has(own));
     const far = all.filter(isFar);
     const braked = past.families.filter(isFar);
@@ -148,7 +161,7 @@ export const wholePast = Effect.fnUntraced(function* (attempt: Attempt) {
     const pages = groupBy(marks, (mark) => pageOf(mark, horizon.pages));
     for (let page = 0; page < horizon.pages; page++)
       snapshots.put(`${name} ${page}`, horizon.id, pages.get(page) ?? []);
-    snapshots.put(name, dependsOn, horizon);
+    snapshots.put(name, revision, horizon);
   };
   return { past, drawHorizon };
 });

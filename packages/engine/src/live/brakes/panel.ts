@@ -14,7 +14,7 @@ import { scopeAround } from "../../store/project/scope.ts";
 import { BrakeError } from "../brake-state/brake-error.ts";
 import { enforcementOn, type HarnessBrakes } from "../brake-state/enforcement.ts";
 import { type Lapse, lastLapse } from "../brake-state/lapse.ts";
-import { type Braked, brakedFor, withBrakes, writeBrakeSettings } from "../brake-state/settings.ts";
+import { type BrakedProject, brakedFor, withBrakes, writeBrakeSettings } from "../brake-state/settings.ts";
 import { brakeSettings, liftTrips, standingTrips, type Trip } from "../brake-state/trips.ts";
 
 export interface BrakeStatus {
@@ -30,11 +30,11 @@ const projectAround = (folder: string) => Effect.map(locationOfFolder(folder), (
 
 const brakedAt = Effect.fnUntraced(function* (folder: string) {
   const project = yield* projectAround(folder);
-  const braked: Braked = brakedFor(yield* brakeSettings, project) ?? { project, brakes: {} };
+  const braked: BrakedProject = brakedFor(yield* brakeSettings, project) ?? { project, brakes: {} };
   return braked;
 });
 
-const save = Effect.fnUntraced(function* (braked: Braked) {
+const save = Effect.fnUntraced(function* (braked: BrakedProject) {
   const { dataFolder } = yield* Installation;
   const settings = withBrakes(yield* brakeSettings, braked);
   yield* Effect.try({ try: () => writeBrakeSettings(dataFolder, settings), catch: BrakeError.from });
@@ -48,8 +48,8 @@ const markEntries = Effect.gen(function* () {
 
 const sessionsIn = Effect.fnUntraced(function* (project: string) {
   yield* catchUp(yield* listHistory);
-  const grounds = yield* foldInputsOf(yield* openSessionIndex(project), scopeAround(project));
-  return (yield* Effect.forEach(grounds.families, (family) => placedTracksOf(family, grounds, ALWAYS))).flat();
+  const inputs = yield* foldInputsOf(yield* openSessionIndex(project), scopeAround(project));
+  return (yield* Effect.forEach(inputs.families, (family) => placedTracksOf(family, inputs, ALWAYS))).flat();
 });
 
 /** With a brake set, this reads all new history, for which a hook may have no time. */

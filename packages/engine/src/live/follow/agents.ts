@@ -3,7 +3,7 @@
 import { Clock, Effect } from "effect";
 import { cached } from "../../base/cache.ts";
 import { groupBy } from "../../base/collections.ts";
-import { NO_WORKFLOWS, type Rules, readCorrections } from "../../history/sessions/fold.ts";
+import { type FoldRules, NO_WORKFLOWS, readCorrections } from "../../history/sessions/fold.ts";
 import type { AgentView } from "../../projections/documents/board.ts";
 import { isActive, standingOf } from "../../projections/status/standing.ts";
 import { spentIn, type Visit, type Whereabouts, whereaboutsIn } from "../../projections/status/whereabouts.ts";
@@ -11,9 +11,9 @@ import { Installation } from "../../store/installation.ts";
 import { dayAround } from "../brake-state/day.ts";
 import type { Candidate } from "./candidates.ts";
 import { currentRuns } from "./current-runs.ts";
+import { type FollowedFamily, revisionOfAll } from "./followed-family.ts";
 import { type FollowedProject, progressOf } from "./followed-project.ts";
 import type { Follower } from "./follower.ts";
-import { type Kin, revisionOfAll } from "./kin.ts";
 import { brakesOf, observedTrips } from "./trips.ts";
 import type { VisibleSessions } from "./visible-sessions.ts";
 
@@ -28,7 +28,7 @@ export interface FollowedAgent {
 /** Folds again only when a session of the project, or a rule, has changed. */
 const foldProject = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: VisibleSessions,
+  visible: VisibleSessions,
   project: string | null,
   candidates: readonly Candidate[],
   countsDay: boolean,
@@ -37,23 +37,23 @@ const foldProject = Effect.fnUntraced(function* (
   const now = yield* Clock.currentTimeMillis;
   const isBusy = candidates.some(({ standing }) => isActive(standing.status));
   const read = new Map<string | null, FollowedProject>();
-  for (const path of sight.neighbours(project))
-    read.set(path, yield* follower.project(sight, path, follower.trust(isBusy)));
-  const rules: Rules = {
+  for (const path of visible.neighbours(project))
+    read.set(path, yield* follower.project(visible, path, follower.trust(isBusy)));
+  const rules: FoldRules = {
     scope: (other) => other === project,
-    prices: sight.prices,
+    prices: visible.prices,
     corrections: yield* readCorrections,
     workflowsOf: (path) => read.get(path)?.reading?.history ?? NO_WORKFLOWS,
   };
-  const families = sight.byProject.get(project) ?? [];
+  const families = visible.byProject.get(project) ?? [];
   const wanted = new Set(candidates.map(({ entry }) => `${entry.harness} ${entry.id}`));
   const today = countsDay ? dayAround(now) : undefined;
 
   const fold = Effect.gen(function* () {
-    const asked = new Set<Kin>(candidates.map(({ family }) => family));
+    const asked = new Set<FollowedFamily>(candidates.map(({ family }) => family));
     for (const family of families) if (today && family.lastAt >= today.since) asked.add(family);
     const question = { project, rules, families, asked, now };
-    const { sessions, runs } = yield* currentRuns(question, follower.memo, follower.machines);
+    const { sessions, runs } = yield* currentRuns(question, follower.cache, follower.machines);
     const whereaboutsOf = whereaboutsIn(runs, adapters);
     const places = new Map<string, Whereabouts>();
     for (const session of sessions) {
@@ -63,7 +63,7 @@ const foldProject = Effect.fnUntraced(function* (
     return { places, dayUsd: today && spentIn(today, sessions) };
   });
   const versions = [...read.keys()].map((path) => rules.workflowsOf(path).revision);
-  const dependsOn = [
+  const revision = [
     revisionOfAll(families),
     [...wanted].sort(),
     versions,
@@ -71,19 +71,19 @@ const foldProject = Effect.fnUntraced(function* (
     rules.prices.revision,
     today,
   ];
-  const folded = yield* cached(follower.memo, `whereabouts ${project}`, JSON.stringify(dependsOn), fold);
+  const folded = yield* cached(follower.cache, `whereabouts ${project}`, JSON.stringify(revision), fold);
   return { ...folded, followed: read.get(project) };
 });
 
 const agentsOfProject = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: VisibleSessions,
+  visible: VisibleSessions,
   candidates: readonly Candidate[],
 ) {
   const now = yield* Clock.currentTimeMillis;
   const project = candidates[0]?.entry.project ?? null;
   const brakes = yield* brakesOf(project);
-  const { places, dayUsd, followed } = yield* foldProject(follower, sight, project, candidates, "day" in brakes);
+  const { places, dayUsd, followed } = yield* foldProject(follower, visible, project, candidates, "day" in brakes);
 
   const agents: FollowedAgent[] = [];
   for (const { entry, pulse, ...candidate } of candidates) {
@@ -94,7 +94,7 @@ const agentsOfProject = Effect.fnUntraced(function* (
     const isAtWork = isActive(candidate.standing.status);
     const run = position?.step ? position.runCostUsd : null;
     const figures = isAtWork ? { overMax: position?.overMax, run, session: spend.costUsd, day: dayUsd } : {};
-    const trips = [...(yield* observedTrips({ harness, brakes, figures }, follower.memo, now)), ...candidate.trips];
+    const trips = [...(yield* observedTrips({ harness, brakes, figures }, follower.cache, now)), ...candidate.trips];
     const view: AgentView = {
       id,
       session: id,
@@ -122,10 +122,10 @@ const agentsOfProject = Effect.fnUntraced(function* (
 
 export const agentsOf = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: VisibleSessions,
+  visible: VisibleSessions,
   candidates: readonly Candidate[],
 ) {
   const byProject = groupBy(candidates, ({ entry }) => entry.project).values();
-  const found = yield* Effect.forEach(byProject, (own) => agentsOfProject(follower, sight, own));
+  const found = yield* Effect.forEach(byProject, (own) => agentsOfProject(follower, visible, own));
   return { agents: found.flatMap(({ agents }) => agents), warnings: found.flatMap(({ warnings }) => warnings) };
 });

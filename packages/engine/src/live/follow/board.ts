@@ -10,7 +10,7 @@ import { Installation } from "../../store/installation.ts";
 import { agentsOf, type FollowedAgent } from "./agents.ts";
 import { type Candidate, recentCandidates } from "./candidates.ts";
 import type { Follower } from "./follower.ts";
-import { type Spawned, spawnedIn, withSpawned } from "./spawned.ts";
+import { type SpawnedAgent, spawnedIn, withSpawned } from "./spawned.ts";
 import type { VisibleSessions } from "./visible-sessions.ts";
 
 /** On a busy day, only the most urgent agents are listed. */
@@ -19,7 +19,7 @@ const LISTED = { least: 20, most: 100 };
 /** A session, an agent that Escouade runs and that has no session yet, or both. */
 interface Entry {
   readonly candidate: Candidate | undefined;
-  readonly spawned: Spawned | undefined;
+  readonly spawned: SpawnedAgent | undefined;
   readonly standing: Standing;
 }
 
@@ -31,20 +31,20 @@ interface Selection {
 
 const entriesIn = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: VisibleSessions,
+  visible: VisibleSessions,
   scope: Scope,
   least: number,
   caller?: Caller,
 ) {
   const shown = follower.delegations().filter((delegation) => {
     const { checkout, parent, at } = delegation.opening;
-    const project = sight.archive.locations.follow(delegation.opening.project, at);
-    return scope(project) && sight.archive.sees(checkout, project) && (!caller || !parent || isOwn(caller, delegation));
+    const project = visible.index.locations.follow(delegation.opening.project, at);
+    return scope(project) && visible.index.sees(checkout, project) && (!caller || !parent || isOwn(caller, delegation));
   });
   const spawned = spawnedIn(shown, yield* Clock.currentTimeMillis);
   const bySession = new Map(spawned.map((one) => [`${one.view.harness} ${one.view.session}`, one]));
   const unmatched = new Set(spawned);
-  const sessions = (yield* recentCandidates(sight, scope, least, follower.memo)).map((candidate): Entry => {
+  const sessions = (yield* recentCandidates(visible, scope, least, follower.cache)).map((candidate): Entry => {
     const one = bySession.get(`${candidate.entry.harness} ${candidate.entry.id}`);
     // A person may take up the session of an agent that has settled.
     const isTakenUp = (candidate.pulse.promptedAt ?? 0) > (one?.view.endedAt ?? Number.POSITIVE_INFINITY);
@@ -61,16 +61,16 @@ const entriesIn = Effect.fnUntraced(function* (
 /** Lists recent agents. Those that need a person come first. */
 export const recentAgents = Effect.fnUntraced(function* (
   follower: Follower,
-  sight: VisibleSessions,
+  visible: VisibleSessions,
   scope: Scope,
   { isWanted = () => true, caller }: Selection = {},
 ) {
-  const all = yield* entriesIn(follower, sight, scope, LISTED.least, caller);
+  const all = yield* entriesIn(follower, visible, scope, LISTED.least, caller);
   const wanted = all.filter(({ standing }) => isWanted(standing.status));
   const listed = sortedBy(wanted, ({ standing }) => urgencyOf(standing, null)).slice(0, LISTED.most);
   const placed = yield* agentsOf(
     follower,
-    sight,
+    visible,
     listed.flatMap(({ candidate }) => candidate ?? []),
   );
   const bySession = new Map(placed.agents.map((agent) => [`${agent.view.harness} ${agent.view.id}`, agent]));
@@ -87,10 +87,10 @@ export const recentAgents = Effect.fnUntraced(function* (
   };
 });
 
-export const boardOf = Effect.fnUntraced(function* (follower: Follower, sight: VisibleSessions, scope: Scope) {
+export const boardOf = Effect.fnUntraced(function* (follower: Follower, visible: VisibleSessions, scope: Scope) {
   const { warnings: atStart = [] } = yield* Installation;
-  const { agents, more, warnings } = yield* recentAgents(follower, sight, scope);
-  const others = yield* entriesIn(follower, sight, (project) => !scope(project), 0);
+  const { agents, more, warnings } = yield* recentAgents(follower, visible, scope);
+  const others = yield* entriesIn(follower, visible, (project) => !scope(project), 0);
   const board: Board = {
     at: yield* Clock.currentTimeMillis,
     agents: agents.map(({ view }) => view),
@@ -99,7 +99,7 @@ export const boardOf = Effect.fnUntraced(function* (follower: Follower, sight: V
       working: others.filter(({ standing }) => standing.status === "working").length,
       needPerson: others.filter(({ standing }) => standing.needsPerson).length,
     },
-    warnings: [...new Set([...atStart, ...follower.warnings(), ...warnings, ...sight.archive.warnings])],
+    warnings: [...new Set([...atStart, ...follower.warnings(), ...warnings, ...visible.index.warnings])],
   };
   return board;
 });

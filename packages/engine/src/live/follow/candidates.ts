@@ -7,7 +7,7 @@ import type { IndexedSession, Scope } from "../../history/sessions/session-index
 import type { Standing, TripView } from "../../projections/documents/board.ts";
 import type { Pulse } from "../../projections/status/pulse.ts";
 import { standingOf, unseenTrips } from "../../projections/status/standing.ts";
-import type { Kin } from "./kin.ts";
+import type { FollowedFamily } from "./followed-family.ts";
 import { pulsesOf } from "./pulses.ts";
 import { tripsBySession } from "./trips.ts";
 import type { VisibleSessions } from "./visible-sessions.ts";
@@ -16,19 +16,19 @@ export const RECENT_MS = 24 * 3_600_000;
 const MAX_CONSIDERED = 500;
 
 export interface Candidate {
-  readonly family: Kin;
+  readonly family: FollowedFamily;
   readonly entry: IndexedSession;
   readonly pulse: Pulse;
   readonly trips: readonly TripView[];
   readonly standing: Standing;
 }
 
-export const candidatesIn = Effect.fnUntraced(function* (families: readonly Kin[], memo: MemoryCache) {
+export const candidatesIn = Effect.fnUntraced(function* (families: readonly FollowedFamily[], cache: MemoryCache) {
   const now = yield* Clock.currentTimeMillis;
   const tripsOf = yield* tripsBySession;
   const candidates: Candidate[] = [];
   for (const family of families) {
-    for (const pulse of yield* cached(memo, `pulses ${family.key}`, String(family.revision), pulsesOf(family))) {
+    for (const pulse of yield* cached(cache, `pulses ${family.key}`, String(family.revision), pulsesOf(family))) {
       const entry = family.members.find(({ id }) => id === pulse.id);
       if (!entry) continue;
       // Some harnesses give a sub-agent's hooks its own id.
@@ -44,19 +44,19 @@ export const candidatesIn = Effect.fnUntraced(function* (families: readonly Kin[
 
 /** The sessions that were active in the last day, and at least the latest few however old they are. */
 export const recentCandidates = Effect.fnUntraced(function* (
-  sight: VisibleSessions,
+  visible: VisibleSessions,
   scope: Scope,
   least: number,
-  memo: MemoryCache,
+  cache: MemoryCache,
 ) {
   const now = yield* Clock.currentTimeMillis;
-  const projects = new Set([...sight.byProject.keys()].filter(scope));
-  const families: Kin[] = [];
-  for (const family of sight.families) {
+  const projects = new Set([...visible.byProject.keys()].filter(scope));
+  const families: FollowedFamily[] = [];
+  for (const family of visible.families) {
     if (families.length >= (now - family.lastAt > RECENT_MS ? least : MAX_CONSIDERED)) break;
     if (family.members.some(({ project }) => projects.has(project))) families.push(family);
   }
-  const candidates = (yield* candidatesIn(families, memo)).filter(({ entry }) => projects.has(entry.project));
+  const candidates = (yield* candidatesIn(families, cache)).filter(({ entry }) => projects.has(entry.project));
   return sortedBy(candidates, ({ pulse }) => [-(pulse.lastSeenAt ?? 0), pulse.id]).filter(
     ({ pulse }, rank) => rank < least || now - (pulse.lastSeenAt ?? 0) <= RECENT_MS,
   );

@@ -19,14 +19,14 @@ import { Installation } from "../../store/installation.ts";
 import type { Audience } from "../../store/project/privacy.ts";
 import { RECENT_MS } from "./candidates.ts";
 import { type FollowedProject, readFollowedProject } from "./followed-project.ts";
-import { type Viewpoint, type VisibleSessions, viewpoint } from "./visible-sessions.ts";
+import { type SessionPlacer, sessionPlacer, type VisibleSessions } from "./visible-sessions.ts";
 
 /** Folders move and prices change without notice, so sessions are placed again this often. */
 const VIEWPOINT_MS = 300_000;
 const SWEEP_MS = 60_000;
 const MAX_PROJECT_FOLDERS = 64;
 
-interface Following {
+interface FollowOptions {
   readonly folder: string;
   readonly audience: Audience;
   readonly patience: Patience;
@@ -36,16 +36,24 @@ interface Following {
   readonly saves?: boolean;
 }
 
-export const follow = Effect.fnUntraced(function* ({ folder, audience, patience, trust, saves = false }: Following) {
+export const follow = Effect.fnUntraced(function* ({
+  folder,
+  audience,
+  patience,
+  trust,
+  saves = false,
+}: FollowOptions) {
   const feeds = (yield* listers).map(({ list }) => new Feed(list));
   const settingsFile = yield* configPath;
   const catalog = new Catalog();
-  const memo = new MemoryCache();
+  const cache = new MemoryCache();
   const projects = new Map<string, FollowedProject>();
   const delegations = new DelegationCache();
   const { dataFolder } = yield* Installation;
   const machines: Machines = new Map();
-  let last: { at: number; stamp: string; see: Viewpoint; families: unknown; sight: VisibleSessions } | undefined;
+  let last:
+    | { at: number; stamp: string; place: SessionPlacer; families: unknown; visible: VisibleSessions }
+    | undefined;
   let sweptAt = 0;
   let warningOf = problemWarning;
 
@@ -68,33 +76,33 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
     const { size, ctimeMs } = statOf(settingsFile) ?? {};
     const stamp = `${size} ${ctimeMs}`;
     const held = last?.stamp === stamp && Math.abs(now - last.at) <= VIEWPOINT_MS ? last : undefined;
-    let sight = held?.families === families ? held.sight : held?.see(families);
+    let visible = held?.families === families ? held.visible : held?.place(families);
     let from = held;
-    if (!sight || !from) {
-      const see = yield* viewpoint(folder, audience, families);
-      sight = see(families) as VisibleSessions;
-      from = { at: now, stamp, see, families, sight };
+    if (!visible || !from) {
+      const place = yield* sessionPlacer(folder, audience, families);
+      visible = place(families) as VisibleSessions;
+      from = { at: now, stamp, place, families, visible };
       projects.clear();
       const hides = audience !== "everything" && (yield* mayHavePrivate);
       warningOf = hides ? (problem) => discreetWarning(problem, feeds) : problemWarning;
     }
-    last = { ...from, families, sight };
+    last = { ...from, families, visible };
     if (Math.abs(now - sweptAt) > SWEEP_MS) {
-      memo.sweep();
+      cache.sweep();
       sweptAt = now;
     }
-    return sight;
+    return visible;
   });
 
   /** A project's workflows, read again if a change was noticed or the last reading is older than `maxAge`. */
-  const project = Effect.fnUntraced(function* ({ archive, byProject }: VisibleSessions, path: string, maxAge: number) {
+  const project = Effect.fnUntraced(function* ({ index, byProject }: VisibleSessions, path: string, maxAge: number) {
     const now = yield* Clock.currentTimeMillis;
     const known = projects.get(path);
     if (known && Math.abs(now - known.readAt) < maxAge) return known;
     const sessions = new Map<string | null, IndexedSession>();
     for (const { members } of byProject.get(path) ?? [])
       for (const member of members) if (member.project === path) sessions.set(member.cwd, member);
-    const read = yield* readFollowedProject(path, [...sessions.values()], { privacy: archive.privacy, saves, now });
+    const read = yield* readFollowedProject(path, [...sessions.values()], { privacy: index.privacy, saves, now });
     projects.set(path, read);
     return read;
   });
@@ -104,7 +112,7 @@ export const follow = Effect.fnUntraced(function* ({ folder, audience, patience,
     trust,
     look,
     project,
-    memo,
+    cache,
     delegations: (): Delegation[] => delegations.streams.map(({ state: delegation }) => delegation),
     machines,
     /** Notes that a path has changed, and returns whether that is worth a look. */

@@ -3,7 +3,7 @@ import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
 import { readingsOfFamily } from "../../history/sessions/fold.ts";
 import { pulseOf } from "../../projections/status/pulse.ts";
 import { snapshot } from "../../store/journal/snapshots.ts";
-import type { Kin } from "./kin.ts";
+import type { FollowedFamily } from "./followed-family.ts";
 
 /** Stays are folded from a merge without the tool calls, so pulses start from the same one. */
 const withoutTools = ({ id, readings }: SessionReadings): SessionReadings => ({
@@ -15,7 +15,7 @@ const withoutTools = ({ id, readings }: SessionReadings): SessionReadings => ({
 });
 
 /** A pulse for each real session of a family. */
-export function pulsesOf({ members: family, key, revision }: Kin) {
+export function pulsesOf({ members: family, key, revision }: FollowedFamily) {
   const lastAtOf = (id: string): number | null => family.find((entry) => entry.id === id)?.lastAt ?? null;
   const fold = Effect.map(readingsOfFamily(family), (members) =>
     mergeKin(family[0]?.harness ?? "", members.map(withoutTools)).map((one) => pulseOf(one, members, lastAtOf(one.id))),

@@ -5,7 +5,7 @@ import { Data, Effect } from "effect";
 import { isWithin } from "../../base/files/paths.ts";
 import type { Caller } from "../../control/agents/caller.ts";
 import { answer } from "../../history/replay/answer.ts";
-import type { ReplayRequest } from "../../history/replay/context.ts";
+import type { ReplayRequest } from "../../history/replay/request.ts";
 import { EVERYWHERE, type Scope, scopeAround } from "../../history/sessions/session-index.ts";
 import type { Status } from "../../projections/documents/status.ts";
 import { projectIdOf } from "../../projections/status/project-id.ts";
@@ -26,11 +26,11 @@ class QuestionError extends Data.TaggedError("QuestionError")<{ readonly message
 
 /** Finds a project without looking at the disk. A private project gets the same error as one that does not exist. */
 function projectCalled(
-  { archive, byProject }: VisibleSessions,
+  { index, byProject }: VisibleSessions,
   wanted: string | undefined,
 ): Effect.Effect<string, QuestionError> {
-  if (wanted === undefined) return Effect.succeed(archive.here);
-  const known = [...new Set([archive.here, ...byProject.keys()])].filter((project) => project !== null).sort();
+  if (wanted === undefined) return Effect.succeed(index.here);
+  const known = [...new Set([index.here, ...byProject.keys()])].filter((project) => project !== null).sort();
   const path = isAbsolute(wanted) ? wanted.replace(/(?<=.)[\\/]+$/, "") : wanted;
   const exact = known.filter((project) => project === path || projectIdOf(project) === wanted);
   const [project, ...others] = exact.length > 0 ? exact : known.filter((one) => basename(one) === wanted);
@@ -54,16 +54,16 @@ export const openQuestions = Effect.fnUntraced(function* (folder: string) {
 
   /** With no project, a question about agents is about all that may be seen. */
   const ask = Effect.fnUntraced(function* (wanted: string | undefined) {
-    const sight = yield* follower.look;
-    const project = yield* projectCalled(sight, wanted);
-    const followed = yield* follower.project(sight, project, 0);
+    const visible = yield* follower.look;
+    const project = yield* projectCalled(visible, wanted);
+    const followed = yield* follower.project(visible, project, 0);
     const scope: Scope = wanted === undefined ? EVERYWHERE : scopeAround(project);
-    return { sight, project, followed, scope };
+    return { visible, project, followed, scope };
   });
 
   const workflow = Effect.fnUntraced(function* (wanted: string | undefined, caller?: Caller) {
-    const { sight, project, followed } = yield* ask(wanted);
-    const { agents } = yield* recentAgents(follower, sight, scopeAround(project), { caller });
+    const { visible, project, followed } = yield* ask(wanted);
+    const { agents } = yield* recentAgents(follower, visible, scopeAround(project), { caller });
     return {
       project,
       readAt: followed.readAt,
@@ -78,20 +78,20 @@ export const openQuestions = Effect.fnUntraced(function* (folder: string) {
     isWanted: (status: Status) => boolean,
     caller?: Caller,
   ) {
-    const { sight, scope } = yield* ask(wanted);
-    return yield* recentAgents(follower, sight, scope, { isWanted, caller });
+    const { visible, scope } = yield* ask(wanted);
+    return yield* recentAgents(follower, visible, scope, { isWanted, caller });
   });
 
   /** Finds an agent by its id, however old it is, else by its name or by the start of its id. */
   const agent = Effect.fnUntraced(function* (name: string, wanted: string | undefined, caller?: Caller) {
-    const { sight, scope } = yield* ask(wanted);
+    const { visible, scope } = yield* ask(wanted);
     const byId = Effect.fnUntraced(function* (test: (id: string) => boolean) {
       const isIt = (entry: { id: string; project: string | null }): boolean => test(entry.id) && scope(entry.project);
-      const families = sight.families.filter(({ members }) => members.some(isIt)).slice(0, MAX_LISTED);
-      const candidates = (yield* candidatesIn(families, follower.memo)).filter(({ entry }) => isIt(entry));
-      return (yield* agentsOf(follower, sight, candidates)).agents;
+      const families = visible.families.filter(({ members }) => members.some(isIt)).slice(0, MAX_LISTED);
+      const candidates = (yield* candidatesIn(families, follower.cache)).filter(({ entry }) => isIt(entry));
+      return (yield* agentsOf(follower, visible, candidates)).agents;
     });
-    const byName = Effect.map(recentAgents(follower, sight, scope, { caller }), (recent) =>
+    const byName = Effect.map(recentAgents(follower, visible, scope, { caller }), (recent) =>
       recent.agents.filter(({ view }) => view.id === name || view.name.toLowerCase() === name.toLowerCase()),
     );
     for (const search of [byId((id) => id === name), byName, byId((id) => id.startsWith(name))]) {
@@ -108,9 +108,9 @@ export const openQuestions = Effect.fnUntraced(function* (folder: string) {
     request: Pick<ReplayRequest, "target" | "window" | "by">,
     wanted: string | undefined,
   ) {
-    const { sight, project } = yield* ask(wanted);
-    const archive = { ...sight.archive, here: project };
-    const found = yield* answer(archive, scopeAround(project), { ...request, folder: project, all: false }).pipe(
+    const { visible, project } = yield* ask(wanted);
+    const index = { ...visible.index, here: project };
+    const found = yield* answer(index, scopeAround(project), { ...request, folder: project, all: false }).pipe(
       // The error's own message would list the runs by the words that people typed.
       Effect.catchTag("TargetError", () => new QuestionError({ message: NO_TARGET })),
     );

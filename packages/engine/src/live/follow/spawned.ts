@@ -6,13 +6,13 @@ import { NO_SPEND } from "../../projections/postmortem/spend.ts";
 import { viewOf } from "../../projections/status/spawned-agent.ts";
 import { EXPIRY_MS } from "../../projections/status/standing.ts";
 
-export interface Spawned {
+export interface SpawnedAgent {
   readonly delegation: Delegation;
   readonly view: SpawnedView;
   readonly standing: Standing;
 }
 
-export function spawnedIn(delegations: readonly Delegation[], now: number): Spawned[] {
+export function spawnedIn(delegations: readonly Delegation[], now: number): SpawnedAgent[] {
   return delegations.flatMap((delegation) =>
     delegation.agents.map((agent) => {
       const view = viewOf(delegation, agent);
@@ -30,7 +30,7 @@ export function spawnedIn(delegations: readonly Delegation[], now: number): Spaw
 }
 
 /** What a spawned agent's session shows, if it has one yet, under the agent's own id and name. */
-export function withSpawned({ view, standing }: Spawned, session: AgentView | undefined): AgentView {
+export function withSpawned({ view, standing }: SpawnedAgent, session: AgentView | undefined): AgentView {
   const { id, role, harness, project, model, startedAt, costUsd } = view;
   const bare = {
     ...NO_SPEND,

@@ -3,7 +3,7 @@
 import { Effect } from "effect";
 import { cached, MemoryCache } from "../../base/cache.ts";
 import { groupBy } from "../../base/collections.ts";
-import { type Brake, type Brakes, type Figures, passedBrakes } from "../../domain/brake/brakes.ts";
+import { type Brake, type BrakeFigures, type Brakes, passedBrakes } from "../../domain/brake/brakes.ts";
 import type { TripView } from "../../projections/documents/board.ts";
 import { tryLauncher } from "../../store/harness-setup/launcher-trial.ts";
 import { Installation } from "../../store/installation.ts";
@@ -32,8 +32,8 @@ const reasonFor = (brake: Brake, brakes: Brakes): string =>
   brake === "returns" ? "The run is past the workflow's maximum." : `The cap per ${brake} is $${brakes[brake]}.`;
 
 export const observedTrips = Effect.fnUntraced(function* (
-  { harness, brakes, figures }: { readonly harness: string; readonly brakes: Brakes; readonly figures: Figures },
-  memo: MemoryCache,
+  { harness, brakes, figures }: { readonly harness: string; readonly brakes: Brakes; readonly figures: BrakeFigures },
+  cache: MemoryCache,
   now: number,
 ) {
   const { adapters, host, dataFolder } = yield* Installation;
@@ -41,7 +41,7 @@ export const observedTrips = Effect.fnUntraced(function* (
   const passed = passedBrakes(brakes, figures);
   if (!adapter || passed.length === 0) return [];
   const name = `enforcement ${harness} ${JSON.stringify(brakes)}`;
-  const enforcement = yield* cached(memo, name, String(Math.floor(now / HOOKS_MS)), () =>
+  const enforcement = yield* cached(cache, name, String(Math.floor(now / HOOKS_MS)), () =>
     enforcementOn(adapter, { brakes, host, dataFolder, launcher: tryLauncher(dataFolder, host), sessions: [] }),
   );
   return passed

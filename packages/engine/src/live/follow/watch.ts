@@ -38,16 +38,16 @@ export interface Look {
 }
 
 const lookWith = Effect.fnUntraced(function* (follower: Follower, all: boolean) {
-  const sight = yield* follower.look;
-  const { here } = sight.archive;
+  const visible = yield* follower.look;
+  const { here } = visible.index;
   // The current project's workflow files are kept up to date even before its first agent.
-  const { warnings } = yield* follower.project(sight, here, trust(true));
-  const board = yield* boardOf(follower, sight, all ? EVERYWHERE : scopeAround(here));
+  const { warnings } = yield* follower.project(visible, here, trust(true));
+  const board = yield* boardOf(follower, visible, all ? EVERYWHERE : scopeAround(here));
   const look: Look = {
     board: { ...board, warnings: [...new Set([...board.warnings, ...warnings])] },
     project: here,
-    config: sight.config,
-    archive: sight.archive,
+    config: visible.config,
+    archive: visible.index,
     delegations: follower.delegations(),
   };
   return look;

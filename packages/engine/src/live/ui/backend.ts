@@ -1,14 +1,15 @@
 // Follows the agents for as long as the page is served, and answers it from what was last seen.
+
 import { Deferred, Effect, Semaphore } from "effect";
 import type { SessionIndex } from "../../history/sessions/session-index.ts";
 import type { Act, LiveBoard, Overview } from "../../projections/ui/document.ts";
+import { identityOf } from "../../projections/ui/project.ts";
 import type { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import type { Snapshots } from "../../store/journal/snapshots.ts";
 import { type BoardRequest, type Look, watch } from "../follow/watch.ts";
 import { perform } from "./acts.ts";
-import { liveBoardOf } from "./board.ts";
-import { openReading } from "./reading.ts";
+import { openPageReader } from "./page-reader.ts";
 
 /** Each `changed` makes the page ask again, so at most one is sent in this time. */
 const CHANGE_MS = 1000;
@@ -25,7 +26,7 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
   const journal = yield* Journal;
   const firstLook = yield* Deferred.make<void, Error>();
   const turn = yield* Semaphore.make(1);
-  const reading = openReading();
+  const reader = openPageReader();
   const listeners = new Set<(news: News) => void>();
   const tell = (news: News): void => listeners.forEach((listener) => listener(news));
   let latest: Look | undefined;
@@ -47,16 +48,17 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
     shown = state;
   };
 
-  let kept: { archive: SessionIndex; sequence: number; at: number; overview: Overview } | undefined;
+  let lastOverview: { index: SessionIndex; sequence: number; at: number; overview: Overview } | undefined;
   /** Finding that nothing has changed in every project takes longer than the page takes to load. */
-  const overviewOf = Effect.fnUntraced(function* (archive: SessionIndex) {
+  const overviewOf = Effect.fnUntraced(function* (index: SessionIndex) {
     const at = performance.now();
-    const since = kept?.sequence ?? 0;
+    const since = lastOverview?.sequence ?? 0;
     const streams = yield* journal.changedStreams("", since);
-    if (kept?.archive === archive && streams.length === 0 && at - kept.at < OVERVIEW_MS) return kept.overview;
+    if (lastOverview?.index === index && streams.length === 0 && at - lastOverview.at < OVERVIEW_MS)
+      return lastOverview.overview;
     const sequence = streams.reduce((last, stream) => Math.max(last, stream.sequence), since);
-    kept = { archive, sequence, at, overview: yield* reading.overview(archive) };
-    return kept.overview;
+    lastOverview = { index, sequence, at, overview: yield* reader.overview(index) };
+    return lastOverview.overview;
   });
 
   // What squads, plans and corrections record shows in no session.
@@ -66,10 +68,10 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
     yield* Effect.ignore(turn.withPermit(overviewOf((latest as Look).archive)));
     for (let sequence = 0; ; ) {
       const streams = yield* Effect.orElseSucceed(journal.changedStreams("", sequence), () => []);
-      const isNews = reading.takeDue() || isChanged || (sequence > 0 && streams.length > 0);
+      const isNews = reader.takeDue() || isChanged || (sequence > 0 && streams.length > 0);
       sequence = streams.reduce((last, stream) => Math.max(last, stream.sequence), Math.max(sequence, 1));
       isChanged = false;
-      if (isNews) kept = undefined;
+      if (isNews) lastOverview = undefined;
       if (isNews) tell({ event: "changed" });
       yield* Effect.sleep(isNews ? CHANGE_MS : TICK_MS);
     }
@@ -77,7 +79,7 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
 
   const withLook = <Result>(use: (look: Look) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
     Effect.runPromiseWith(context)(Effect.andThen(Deferred.await(firstLook), () => use(latest as Look)));
-  const read = <Result>(use: (archive: SessionIndex) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
+  const read = <Result>(use: (index: SessionIndex) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
     withLook(() => turn.withPermit(Effect.suspend(() => use((latest as Look).archive))));
 
   return {
@@ -97,16 +99,32 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
       const warnings = [problem, ...(latest?.board.warnings ?? []), ...overview.warnings];
       return { ...overview, warnings: [...new Set(warnings)].filter((warning) => warning !== "") };
     },
-    project: (id: string, limit: number) => read((archive) => reading.project(archive, id, limit)),
-    dossier: (id: string) => read((archive) => reading.dossier(archive, id)),
+    project: (id: string, limit: number) => read((index) => reader.project(index, id, limit)),
+    dossier: (id: string) => read((index) => reader.subjectPage(index, id)),
     async act(act: Act): Promise<string> {
-      const message = await withLook(({ archive }) => perform(archive, act));
-      reading.expire();
+      const message = await withLook((look) => perform(look.archive, act));
+      reader.expire();
       isChanged = true;
-      kept = undefined;
+      lastOverview = undefined;
       return message;
     },
   };
 });
 
 export type UiBackend = Effect.Success<ReturnType<typeof openUiBackend>>;
+
+export function liveBoardOf({ board: { at, agents, more }, delegations }: Look): LiveBoard {
+  const specs = new Map(delegations.flatMap((delegation) => delegation.agents.map(({ spec }) => [spec.id, spec])));
+  return {
+    at,
+    agents: agents.map((agent) => {
+      const spec = specs.get(agent.id);
+      return {
+        ...agent,
+        projectId: agent.project === null ? null : identityOf(agent.project).id,
+        subject: spec?.squad?.id ?? spec?.plan ?? agent.workflow?.run ?? agent.session,
+      };
+    }),
+    more,
+  };
+}

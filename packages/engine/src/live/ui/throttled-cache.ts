@@ -7,14 +7,14 @@ const CHEAP_MS = 150;
 const PACE = 9;
 const MAX_STANDS_MS = 30_000;
 
-interface Kept<Value> {
+interface Entry<Value> {
   readonly revision: string;
   readonly value: Value;
   readonly standsUntil: number;
 }
 
 export class ThrottledCache<Value> {
-  readonly #kept = new Map<string, Kept<Value>>();
+  readonly #entry = new Map<string, Entry<Value>>();
   readonly #size: number;
   /** When the first answer that was given out of date may be made again. */
   #dueAt = Number.POSITIVE_INFINITY;
@@ -25,20 +25,20 @@ export class ThrottledCache<Value> {
 
   get<Failure, Needs>(name: string, revision: string, make: Effect.Effect<Value, Failure, Needs>) {
     return Effect.suspend(() => {
-      const kept = this.#kept.get(name);
+      const entry = this.#entry.get(name);
       const began = performance.now();
-      if (kept?.revision === revision) return Effect.succeed(kept.value);
-      if (kept && began < kept.standsUntil) {
-        this.#dueAt = Math.min(this.#dueAt, kept.standsUntil);
-        return Effect.succeed(kept.value);
+      if (entry?.revision === revision) return Effect.succeed(entry.value);
+      if (entry && began < entry.standsUntil) {
+        this.#dueAt = Math.min(this.#dueAt, entry.standsUntil);
+        return Effect.succeed(entry.value);
       }
       return Effect.map(make, (value) => {
         const now = performance.now();
         // The first answer may have had to fold every session, which says nothing of the next one's cost.
-        const standsMs = !kept || now - began < CHEAP_MS ? 0 : Math.min((now - began) * PACE, MAX_STANDS_MS);
-        this.#kept.delete(name);
-        this.#kept.set(name, { revision, value, standsUntil: now + standsMs });
-        for (const oldest of this.#kept.keys()) if (this.#kept.size > this.#size) this.#kept.delete(oldest);
+        const standsMs = !entry || now - began < CHEAP_MS ? 0 : Math.min((now - began) * PACE, MAX_STANDS_MS);
+        this.#entry.delete(name);
+        this.#entry.set(name, { revision, value, standsUntil: now + standsMs });
+        for (const oldest of this.#entry.keys()) if (this.#entry.size > this.#size) this.#entry.delete(oldest);
         return value;
       });
     });
@@ -53,6 +53,6 @@ export class ThrottledCache<Value> {
 
   /** Stops reusing outdated answers, for when a person is waiting to see a change. */
   expire(): void {
-    for (const [name, kept] of this.#kept) this.#kept.set(name, { ...kept, standsUntil: 0 });
+    for (const [name, entry] of this.#entry) this.#entry.set(name, { ...entry, standsUntil: 0 });
   }
 }

@@ -6,13 +6,13 @@ import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-t
 import { detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import { AlwaysOnSampler, type ReadableSpan, type SpanExporter, TracerProvider } from "@opentelemetry/sdk-trace";
 import type { Host } from "../../harness/kit/host.ts";
-import type { Attributes, Span } from "./spans.ts";
+import type { Attributes, TraceSpan } from "./spans.ts";
 
 const PATH = "/v1/traces";
 const SUCCESS = 0;
 
 /** The conventions count cached tokens as input too. */
-function usageAttributes({ usage }: Span): Attributes {
+function usageAttributes({ usage }: TraceSpan): Attributes {
   if (!usage) return {};
   const { input, output, cacheRead, cacheWrite } = usage.tokens;
   return {
@@ -41,7 +41,7 @@ export class Collector {
   readonly name: string;
   readonly warnings = new Set<string>();
   readonly #exporter: SpanExporter;
-  readonly #encode: (span: Span) => ReadableSpan[];
+  readonly #encode: (span: TraceSpan) => ReadableSpan[];
 
   constructor(given: URL, env: Host["env"]) {
     const url = new URL(given);
@@ -79,7 +79,7 @@ export class Collector {
   }
 
   /** Resolves to what went wrong, or to undefined once the collector has accepted the spans. */
-  send(spans: readonly Span[]): Promise<string | undefined> {
+  send(spans: readonly TraceSpan[]): Promise<string | undefined> {
     return new Promise((resolve) =>
       this.#exporter.export(spans.flatMap(this.#encode), ({ code, error }) =>
         resolve(code === SUCCESS ? undefined : troubleOf(error)),

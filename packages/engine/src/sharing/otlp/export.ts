@@ -6,10 +6,9 @@ import { groupBy } from "../../base/collections.ts";
 import { reasonOf } from "../../base/errors.ts";
 import { sqliteFault } from "../../base/sqlite-errors.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import { NOTHING_SENT, openOutgoing } from "../../history/replay/outgoing.ts";
-import { traceFamily } from "../../history/replay/traces.ts";
 import { familyRevision, foldHistory, foldInputsOf } from "../../history/sessions/fold.ts";
 import { scopeAround } from "../../history/sessions/session-index.ts";
+import { traceFamily } from "../../history/sessions/traces.ts";
 import { coverageOf } from "../../projections/postmortem/coverage.ts";
 import { indexRuns, rowsOf } from "../../projections/postmortem/rows.ts";
 import { workOf } from "../../projections/postmortem/work.ts";
@@ -17,11 +16,12 @@ import { loadConfig } from "../../store/config/config.ts";
 import { readNews } from "../../store/ingest/discreet.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
-import { ClearedWork } from "../send/cleared-work.ts";
+import { NOTHING_SENT, openOutgoing } from "../redact/outgoing.ts";
+import { RedactedWork } from "../redact/redacted-work.ts";
 import { Collector } from "./collector.ts";
 import { owed } from "./owed.ts";
-import { type Parcel, Receipts } from "./receipts.ts";
-import { detailOf, idOf, outlineOf, type Span } from "./spans.ts";
+import { type OutgoingSpan, Receipts } from "./receipts.ts";
+import { detailOf, idOf, outlineOf, type TraceSpan } from "./spans.ts";
 import { WorkSpans } from "./work-spans.ts";
 
 /** The SDK's own default batch size, which collectors expect. */
@@ -38,7 +38,7 @@ interface OtlpRequest {
   readonly all: boolean;
 }
 
-interface Delivery {
+interface SendResult {
   readonly collector: string;
   readonly spans: number;
   readonly traces: number;
@@ -64,13 +64,13 @@ const connect = Effect.fnUntraced(function* (url: URL) {
   );
 
   // An interruption waits for the answer, or what the collector took would have no receipt.
-  const deliver = Effect.fnUntraced(function* (parcels: readonly Parcel[], marks: readonly string[]) {
-    const trouble = parcels.length > 0 ? yield* Effect.promise(() => collector.send(parcels)) : undefined;
+  const deliver = Effect.fnUntraced(function* (spans: readonly OutgoingSpan[], marks: readonly string[]) {
+    const trouble = spans.length > 0 ? yield* Effect.promise(() => collector.send(spans)) : undefined;
     if (trouble !== undefined)
       return yield* new OtlpError({
         message: `Cannot send to ${collector.name}: ${trouble}. What it has not accepted goes with the next export.`,
       });
-    return yield* Effect.try({ try: () => receipts.keep(parcels, marks), catch: refusal });
+    return yield* Effect.try({ try: () => receipts.keep(spans, marks), catch: refusal });
   }, Effect.uninterruptible);
   return { collector, receipts, deliver };
 });
@@ -85,9 +85,9 @@ const sendOwed = Effect.fnUntraced(function* (
 ) {
   const { adapters } = yield* Installation;
   const now = yield* Clock.currentTimeMillis;
-  const { archive, mayLeave } = yield* openOutgoing(folder);
-  const grounds = yield* foldInputsOf(archive, all ? mayLeave : scopeAround(archive.here));
-  const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
+  const { index: sessionIndex, mayLeave } = yield* openOutgoing(folder);
+  const inputs = yield* foldInputsOf(sessionIndex, all ? mayLeave : scopeAround(sessionIndex.here));
+  const { sessions, runs, pieces } = yield* foldHistory(inputs, ALWAYS);
   const index = indexRuns(runs);
   const listed = sessions
     .map((session) => {
@@ -97,10 +97,10 @@ const sendOwed = Effect.fnUntraced(function* (
     .filter((one) => one.rows.length > 0);
   const rows = listed.flatMap((one) => one.rows);
   const sharer = { person: "", machine: "", excerpts: (yield* loadConfig).sharing?.excerpts ?? false };
-  const work = new WorkSpans(pieces, new ClearedWork(pieces, sharer, archive.privacy));
+  const work = new WorkSpans(pieces, new RedactedWork(pieces, sharer, sessionIndex.privacy));
   const bySession = groupBy(rows, ({ session }) => `${session.harness} ${session.id}`);
 
-  const queue = [] as Parcel[];
+  const queue = [] as OutgoingSpan[];
   const marks = [] as string[];
   const traces = new Set<string>();
   let count = 0;
@@ -112,18 +112,18 @@ const sendOwed = Effect.fnUntraced(function* (
       for (const { trace } of batch) traces.add(trace);
     } while (queue.length > 0);
   });
-  const isHeld = ({ isOpen = false }: Span): boolean => holds && isOpen;
-  const enqueue = (spans: readonly Span[]): void => {
-    for (const parcel of owed(spans, receipts)) if (!isHeld(parcel)) queue.push(parcel);
+  const isHeld = ({ isOpen = false }: TraceSpan): boolean => holds && isOpen;
+  const enqueue = (spans: readonly TraceSpan[]): void => {
+    for (const outgoing of owed(spans, receipts)) if (!isHeld(outgoing)) queue.push(outgoing);
   };
 
   enqueue(outlineOf(rows, now));
   enqueue(workOf(listed, work.index, ALWAYS, undefined).work.flatMap((view) => work.traceOf(view, now)));
-  for (const family of grounds.families) {
+  for (const family of inputs.families) {
     const own = family.flatMap(({ harness, id }) => bySession.get(`${harness} ${id}`) ?? []);
-    const mark = idOf(familyRevision(family, grounds), [...new Set(own.map(({ session }) => session.id))]);
+    const mark = idOf(familyRevision(family, inputs), [...new Set(own.map(({ session }) => session.id))]);
     if (receipts.has(mark)) continue;
-    const spans = (yield* traceFamily(family, grounds)).flatMap((trace) =>
+    const spans = (yield* traceFamily(family, inputs)).flatMap((trace) =>
       detailOf(trace, bySession.get(`${trace.harness} ${trace.session}`) ?? [], work, now),
     );
     enqueue(spans);
@@ -132,11 +132,15 @@ const sendOwed = Effect.fnUntraced(function* (
   }
   yield* flush;
 
-  const delivery: Delivery = {
+  const delivery: SendResult = {
     collector: collector.name,
     spans: count,
     traces: traces.size,
-    warnings: [...(!all && archive.realm !== null ? [NOTHING_SENT] : []), ...grounds.warnings, ...collector.warnings],
+    warnings: [
+      ...(!all && sessionIndex.realm !== null ? [NOTHING_SENT] : []),
+      ...inputs.warnings,
+      ...collector.warnings,
+    ],
   };
   return delivery;
 });
@@ -145,11 +149,14 @@ export const exportSpans = Effect.fnUntraced(function* (request: OtlpRequest) {
   const connection = yield* connect(request.url);
   const unread = yield* readNews;
   const delivery = yield* sendOwed(connection, request, false);
-  return { ...delivery, warnings: [...unread, ...delivery.warnings] } satisfies Delivery;
+  return { ...delivery, warnings: [...unread, ...delivery.warnings] } satisfies SendResult;
 }, Effect.scoped);
 
 /** Runs until it is interrupted. If the collector is away, the error is reported and the export is tried again. */
-export const followSpans = Effect.fnUntraced(function* (request: OtlpRequest, tell: (news: Delivery | Error) => void) {
+export const followSpans = Effect.fnUntraced(function* (
+  request: OtlpRequest,
+  tell: (news: SendResult | Error) => void,
+) {
   const connection = yield* connect(request.url);
   const journal = yield* Journal;
   for (let last = { revision: "", at: 0 }; ; yield* Effect.sleep(POLL_MS)) {

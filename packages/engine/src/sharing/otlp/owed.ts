@@ -1,10 +1,10 @@
-// A span cannot be changed once it is sent, but usage can: a reply grows, or a transcript details what a stream had summed.
+// A sent span cannot change, but usage can: a reply grows, or a transcript details what a stream had summed.
 
 import { groupBy } from "../../base/collections.ts";
 import { addTokens, NO_TOKENS, tokenCount } from "../../domain/money/tokens.ts";
 import type { Tokens } from "../../harness/observation.ts";
-import type { Parcel, Receipts } from "./receipts.ts";
-import { idOf, type Span } from "./spans.ts";
+import type { OutgoingSpan, Receipts } from "./receipts.ts";
+import { idOf, type TraceSpan } from "./spans.ts";
 
 const each = (pick: (bucket: keyof Tokens) => number): Tokens => ({
   input: pick("input"),
@@ -18,14 +18,14 @@ const less = (a: Tokens, b: Tokens): Tokens => each((bucket) => Math.max(0, a[bu
 const least = (a: Tokens, b: Tokens): Tokens => each((bucket) => Math.min(a[bucket], b[bucket]));
 
 /** What the collector lacks of some sessions' spans. Once it has that, its token totals equal ours. */
-export function owed(spans: readonly Span[], receipts: Pick<Receipts, "has" | "usageOf">): Parcel[] {
+export function owed(spans: readonly TraceSpan[], receipts: Pick<Receipts, "has" | "usageOf">): OutgoingSpan[] {
   const usages = spans.flatMap(({ usage }) => usage ?? []);
   const requests = spans.flatMap(({ id, usage }) => (usage ? id : []));
   const sent = receipts.usageOf([...new Set(usages.map(({ session }) => session))], requests);
   const byRequest = groupBy(sent, ({ request }) => request);
   let room = less(sum(usages.map(({ tokens }) => tokens)), sum(sent));
 
-  return spans.flatMap((span): Parcel[] => {
+  return spans.flatMap((span): OutgoingSpan[] => {
     const { id, usage } = span;
     const isSent = receipts.has(span.id);
     if (!usage) return isSent ? [] : [span];
@@ -34,9 +34,9 @@ export function owed(spans: readonly Span[], receipts: Pick<Receipts, "has" | "u
     if (isSent && tokenCount(tokens) === 0) return [];
     room = less(room, tokens);
     const share = tokenCount(usage.tokens) === 0 ? 1 : tokenCount(tokens) / tokenCount(usage.tokens);
-    const parcel = { ...span, usage: { ...usage, tokens, usd: usage.usd && usage.usd * share } };
-    if (!isSent) return [parcel];
+    const outgoing = { ...span, usage: { ...usage, tokens, usd: usage.usd && usage.usd * share } };
+    if (!isSent) return [outgoing];
     const attributes = { ...span.attributes, "escouade.requests": 0 };
-    return [{ ...parcel, id: idOf(id, earlier.length), continues: id, from: span.to, attributes }];
+    return [{ ...outgoing, id: idOf(id, earlier.length), continues: id, from: span.to, attributes }];
   });
 }

@@ -1,7 +1,7 @@
 // What one collector has accepted: hashes and token counts. The file's lock keeps a second export from sending it too.
 import type { Tokens } from "../../harness/observation.ts";
 import { Database } from "../../store/journal/database.ts";
-import type { Span } from "./spans.ts";
+import type { TraceSpan } from "./spans.ts";
 
 const PATIENCE_MS = 250;
 
@@ -17,7 +17,7 @@ const TABLES = `
   COMMIT;`;
 
 /** A span to be sent. One that adds to a request which was sent before names that request. */
-export interface Parcel extends Span {
+export interface OutgoingSpan extends TraceSpan {
   readonly continues?: string;
 }
 
@@ -49,11 +49,11 @@ export class Receipts {
   }
 
   /** A mark stands for a whole group of spans, which then need not be made again. */
-  keep(parcels: readonly Parcel[], marks: readonly string[]): void {
+  keep(spans: readonly OutgoingSpan[], marks: readonly string[]): void {
     this.#database.transaction(() => {
-      for (const id of [...parcels.map((parcel) => parcel.id), ...marks])
+      for (const id of [...spans.map((outgoing) => outgoing.id), ...marks])
         this.#database.run("INSERT OR IGNORE INTO sent VALUES (?)", id);
-      for (const { id, continues = id, usage } of parcels) {
+      for (const { id, continues = id, usage } of spans) {
         if (!usage) continue;
         const { input, output, cacheRead, cacheWrite } = usage.tokens;
         const row = [usage.session, continues, input, output, cacheRead, cacheWrite];

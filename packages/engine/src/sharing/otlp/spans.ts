@@ -12,7 +12,7 @@ const QUIET_MS = 30 * 60_000;
 
 export type Attributes = Readonly<Record<string, string | number | boolean | null | undefined>>;
 
-export interface Span {
+export interface TraceSpan {
   readonly trace: string;
   readonly id: string;
   readonly parent?: string;
@@ -40,7 +40,7 @@ const isStay = ({ stay, session }: Row): boolean => stay !== session.remainder;
 /** A sum over a whole session is in no stay, and hangs from the root. */
 const placeOf = (row: Row): string => (isStay(row) ? idOf(traceOf(row), row.stay.id) : idOf(traceOf(row)));
 
-export function extent(times: readonly (number | null)[], fallback: number): Pick<Span, "from" | "to"> {
+export function extent(times: readonly (number | null)[], fallback: number): Pick<TraceSpan, "from" | "to"> {
   const known = times.filter((time) => time !== null);
   if (known.length === 0) return { from: fallback, to: fallback };
   return { from: known.reduce((a, b) => Math.min(a, b)), to: known.reduce((a, b) => Math.max(a, b)) };
@@ -63,7 +63,7 @@ const contextOf = ({ session, view }: Row): Attributes => ({
   "escouade.rework": view.rework,
 });
 
-function staySpan(row: Row, now: number): Span {
+function staySpan(row: Row, now: number): TraceSpan {
   const { view, stay, session } = row;
   return {
     trace: traceOf(row),
@@ -87,7 +87,7 @@ function staySpan(row: Row, now: number): Span {
 }
 
 /** The root of each trace, and its stays. */
-export function outlineOf(rows: readonly Row[], now: number): Span[] {
+export function outlineOf(rows: readonly Row[], now: number): TraceSpan[] {
   return [...groupBy(rows, traceOf)].flatMap(([trace, own]) => {
     const [first] = own;
     if (!first) return [];
@@ -99,7 +99,7 @@ export function outlineOf(rows: readonly Row[], now: number): Span[] {
       "escouade.run.id": run,
       "escouade.project": contextOf(first)["escouade.project"],
     };
-    const root: Span = {
+    const root: TraceSpan = {
       trace,
       id: idOf(trace),
       name: first.inRun ? `invoke_workflow ${workflow}` : "session",
@@ -115,14 +115,14 @@ export function outlineOf(rows: readonly Row[], now: number): Span[] {
 type OfTurn = (row: Row, moment: Moment | undefined) => Attributes;
 
 /** One agent's requests in one stay, under a span of its own if it is a sub-agent. */
-function threadOf(trace: Trace, row: Row, moments: readonly Moment[], ofTurn: OfTurn, now: number): Span[] {
+function threadOf(trace: Trace, row: Row, moments: readonly Moment[], ofTurn: OfTurn, now: number): TraceSpan[] {
   const agent = moments[0]?.fact.agent;
   const role = moments[0]?.role ?? UNNAMED;
   const context = contextOf(row);
   const began = row.stay.at ?? row.session.startedAt ?? now;
   const parent = agent === undefined ? placeOf(row) : idOf(placeOf(row), agent);
   const named = agent === undefined ? {} : { "gen_ai.agent.id": agent, "gen_ai.agent.name": role };
-  const requests = moments.flatMap((moment, index): Span[] => {
+  const requests = moments.flatMap((moment, index): TraceSpan[] => {
     if (!isOf("request-made")(moment)) return [];
     const { key, at, model, tokens, sums } = moment.fact;
     const cost = trace.costOf(moment.fact);
@@ -151,7 +151,7 @@ function threadOf(trace: Trace, row: Row, moments: readonly Moment[], ofTurn: Of
   });
   if (agent === undefined) return requests;
   const times = moments.map(({ fact }) => fact.at);
-  const own: Span = {
+  const own: TraceSpan = {
     trace: traceOf(row),
     id: parent,
     parent: placeOf(row),
@@ -169,7 +169,7 @@ export function detailOf(
   rows: readonly Row[],
   work: { ofTurn(row: Row, turnIndex: number | undefined): Attributes },
   now: number,
-): Span[] {
+): TraceSpan[] {
   const indexes = new Map(rows[0]?.session.turns.map(({ id }, index) => [id, index]));
   const ofTurn: OfTurn = (row, moment) => work.ofTurn(row, indexes.get(moment?.turn ?? ""));
   const byStay = groupBy(trace.moments, ({ stay }) => stay);

@@ -5,16 +5,16 @@ import { CAUSES } from "../../domain/work/vocabulary.ts";
 import type { WorkView } from "../../projections/documents/work.ts";
 import type { Row } from "../../projections/postmortem/rows.ts";
 import { PieceIndex } from "../../projections/postmortem/turn-costs.ts";
-import type { ClearedWork } from "../send/cleared-work.ts";
-import { type Attributes, extent, hex, idOf, isRecent, type Span } from "./spans.ts";
+import type { RedactedWork } from "../redact/redacted-work.ts";
+import { type Attributes, extent, hex, idOf, isRecent, type TraceSpan } from "./spans.ts";
 
 export class WorkSpans {
   readonly index: PieceIndex;
-  readonly #cleared: ClearedWork;
+  readonly #redacted: RedactedWork;
 
-  constructor(pieces: readonly Piece[], cleared: ClearedWork) {
+  constructor(pieces: readonly Piece[], redacted: RedactedWork) {
     this.index = new PieceIndex(pieces);
-    this.#cleared = cleared;
+    this.#redacted = redacted;
   }
 
   /** What a span says of the turn that pays for it. A sum over a whole session has none. */
@@ -30,7 +30,7 @@ export class WorkSpans {
   }
 
   /** A sent span cannot be changed, so each further delivery gets a span of its own, at the end of the work so far. */
-  traceOf(view: WorkView, now: number): Span[] {
+  traceOf(view: WorkView, now: number): TraceSpan[] {
     const { piece } = this.index.ofTurn(view.id) ?? {};
     if (!piece) return [];
     const trace = hex(32, ["work", piece.id]);
@@ -40,7 +40,7 @@ export class WorkSpans {
       "escouade.work.delivered": view.delivered,
       "vcs.change.id": view.pullRequests.at(-1)?.toString(),
     };
-    const root: Span = {
+    const root: TraceSpan = {
       trace,
       id: idOf(trace),
       name: "work",
@@ -49,7 +49,7 @@ export class WorkSpans {
       isOpen: isRecent(times, now),
     };
     const rounds = view.rounds.map(
-      ({ cause, signal, evidence, turns, startedAt, endedAt, activeMs }, index): Span => ({
+      ({ cause, signal, evidence, turns, startedAt, endedAt, activeMs }, index): TraceSpan => ({
         trace,
         // The id comes from the round's own turn, so that it is not sent again when its piece is joined to another.
         id: idOf("round", piece.turns[(turns[0] ?? 1) - 1]?.id, cause, cause === "return" && evidence.line),
@@ -67,7 +67,7 @@ export class WorkSpans {
       }),
     );
     if (view.delivered === null) return [root, ...rounds];
-    const delivered: Span = {
+    const delivered: TraceSpan = {
       trace,
       id: idOf(trace, view.delivered),
       parent: root.id,
@@ -81,6 +81,6 @@ export class WorkSpans {
   }
 
   #named(piece: Piece | undefined): Attributes {
-    return piece ? { "escouade.work.id": piece.id, "escouade.work.name": this.#cleared.nameOf(piece).name } : {};
+    return piece ? { "escouade.work.id": piece.id, "escouade.work.name": this.#redacted.nameOf(piece).name } : {};
   }
 }

@@ -7,32 +7,32 @@ import { localDay } from "../../projections/postmortem/groups.ts";
 import type { ProjectPostmortem } from "../../projections/postmortem/project-postmortem.ts";
 import { type Cohort, countOf } from "../../projections/postmortem/session-summary.ts";
 import { costliestFirst } from "../../projections/postmortem/spend.ts";
-import { SUMS } from "../send/schema/tables.ts";
-import type { Server } from "../send/server.ts";
+import { SUMS } from "../database/schema/tables.ts";
+import type { Server } from "../database/server.ts";
 import type { Selection } from "./selection.ts";
 import {
   accountOf,
   countIn,
   groupSums,
   KEPT_APART,
+  OWNER,
+  type Owner,
   reworkAccountOf,
-  type Summed,
+  type SumRow,
   stepAccounts,
   totalsOf,
-  WHOSE,
-  type Whose,
   type WorkCounts,
 } from "./sums.ts";
 import { countWork } from "./work-counts.ts";
 
 interface Parts {
-  readonly sums: readonly Summed[];
-  readonly cohorts: readonly (Cohort & Whose)[];
-  readonly counts: readonly (Whose & { readonly runs: number; readonly broken: number })[];
+  readonly sums: readonly SumRow[];
+  readonly cohorts: readonly (Cohort & Owner)[];
+  readonly counts: readonly (Owner & { readonly runs: number; readonly broken: number })[];
   readonly work: readonly WorkCounts[];
 }
 
-const censusOf = ({ sums, cohorts, counts, work }: Parts): SessionSummary & Pick<Everyone, "pieces"> => ({
+const summaryOf = ({ sums, cohorts, counts, work }: Parts): SessionSummary & Pick<Everyone, "pieces"> => ({
   pieces: work.reduce((sum, { pieces = 0 }) => sum + pieces, 0),
   ...countOf(
     cohorts,
@@ -41,8 +41,8 @@ const censusOf = ({ sums, cohorts, counts, work }: Parts): SessionSummary & Pick
   ),
 });
 
-function sharesOf(parts: Parts, of: keyof Whose): Share[] {
-  const keyOf = (row: Whose): string | null => row[of];
+function sharesOf(parts: Parts, of: keyof Owner): Share[] {
+  const keyOf = (row: Owner): string | null => row[of];
   const sums = groupBy(parts.sums, keyOf);
   const cohorts = groupBy(parts.cohorts, keyOf);
   const counts = groupBy(parts.counts, keyOf);
@@ -55,7 +55,7 @@ function sharesOf(parts: Parts, of: keyof Whose): Share[] {
       counts: counts.get(key) ?? [],
       work: work.get(key) ?? [],
     };
-    const { pieces, sessions, runs, brokenRules, harnesses, endedAt } = censusOf(own);
+    const { pieces, sessions, runs, brokenRules, harnesses, endedAt } = summaryOf(own);
     const all = (name: "person" | "machine"): string[] =>
       [...new Set([...own.cohorts, ...own.counts].map((row) => row[name]))].sort();
     const counted = { pieces, sessions, runs, brokenRules, harnesses, endedAt };
@@ -68,7 +68,7 @@ function sharesOf(parts: Parts, of: keyof Whose): Share[] {
 const rareSums = Effect.fnUntraced(function* (server: Server, selection: Selection, by: "day" | "branch" | "work") {
   const column = { day: "slot", branch: "branch", work: "piece" }[by];
   const key = by === "work" ? "(SELECT id FROM pieces WHERE pieces.key = piece)" : column;
-  const rows = yield* server.all<Summed & { key: number | string | null }>(
+  const rows = yield* server.all<SumRow & { key: number | string | null }>(
     `SELECT ${key} AS key, ${KEPT_APART}, ${SUMS} FROM (${selection.amounts(selection.onDays)}) own JOIN labels USING (label)
      WHERE ${selection.inProject} GROUP BY ${column}, ${KEPT_APART}`,
     selection.project,
@@ -79,22 +79,22 @@ const rareSums = Effect.fnUntraced(function* (server: Server, selection: Selecti
 /** The post-mortem that this returns has all the figures, and lists nothing. */
 export const figuresOf = Effect.fnUntraced(function* (server: Server, selection: Selection, by?: Grouping) {
   const { project, inProject } = selection;
-  const sets = [`${WHOSE}, harness`, "workflow, step, step_order", "family, subagent, command"];
-  const rows = yield* server.all<Summed & { is_whose: boolean; is_step: boolean }>(
+  const sets = [`${OWNER}, harness`, "workflow, step, step_order", "family, subagent, command"];
+  const rows = yield* server.all<SumRow & { is_whose: boolean; is_step: boolean }>(
     `SELECT grouping(person) = 0 AS is_whose, grouping(step) = 0 AS is_step, ${sets}, ${KEPT_APART}, ${SUMS}
      FROM (SELECT label, ${SUMS} FROM (${selection.figures}) parts GROUP BY label) own JOIN labels USING (label)
      WHERE ${inProject} GROUP BY ${KEPT_APART}, GROUPING SETS (${sets.map((set) => `(${set})`)})`,
     project,
   );
   const cohorts = yield* server.all<Parts["cohorts"][number]>(
-    `SELECT ${WHOSE}, harness, missing, count(*)::int AS sessions, bool_or(has_unknown_step) AS "hasUnknownStep",
+    `SELECT ${OWNER}, harness, missing, count(*)::int AS sessions, bool_or(has_unknown_step) AS "hasUnknownStep",
        min(began) AS "startedAt", max(ended) AS "endedAt"
-     FROM (${selection.listed("sessions")}) own GROUP BY ${WHOSE}, harness, missing ORDER BY min(began), harness`,
+     FROM (${selection.listed("sessions")}) own GROUP BY ${OWNER}, harness, missing ORDER BY min(began), harness`,
     project,
   );
   const counts = yield* server.all<Parts["counts"][number]>(
-    `SELECT ${WHOSE}, count(*)::int AS runs, 0 AS broken FROM (${selection.listed("runs")}) own GROUP BY ${WHOSE}
-     UNION ALL SELECT ${WHOSE}, 0, sum(broken) FROM (${selection.teamwork}) own GROUP BY ${WHOSE}`,
+    `SELECT ${OWNER}, count(*)::int AS runs, 0 AS broken FROM (${selection.listed("runs")}) own GROUP BY ${OWNER}
+     UNION ALL SELECT ${OWNER}, 0, sum(broken) FROM (${selection.teamwork}) own GROUP BY ${OWNER}`,
     project,
   );
   const work = yield* countWork(server, selection);
@@ -104,7 +104,7 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
   const ofWork = rows.filter((row) => !row.is_whose && !row.is_step);
   const { turns, waitingMs, unmeteredStays } = totalsOf(sums, work);
   const outside = ofSteps.filter(({ step, shows_cost }) => step === null && shows_cost);
-  const chapter: ProjectPostmortem = {
+  const figures: ProjectPostmortem = {
     work: [],
     turns: [],
     rework: reworkAccountOf(sums, work),
@@ -135,8 +135,8 @@ export const figuresOf = Effect.fnUntraced(function* (server: Server, selection:
   const parts = { sums, cohorts, counts, work };
   const everyone: Everyone = {
     database: server.name,
-    ...censusOf(parts),
+    ...summaryOf(parts),
     by: { person: sharesOf(parts, "person"), machine: sharesOf(parts, "machine"), project: sharesOf(parts, "project") },
   };
-  return { chapter, everyone };
+  return { figures, everyone };
 });

@@ -5,7 +5,7 @@ import type { Stay } from "../../domain/stay/stay.ts";
 import type { Track } from "../../domain/stay/track.ts";
 import type { TurnRecord } from "../../domain/stay/turn-log.ts";
 import type { ProjectPostmortem } from "../../projections/postmortem/project-postmortem.ts";
-import type { SessionBody } from "../send/session-rows.ts";
+import type { SessionBody } from "../rows/session-rows.ts";
 
 /** A body of format 1. Its track also lacks what `withTurns` adds. */
 export type OldBody = Omit<SessionBody, "turnPlaces"> & { readonly turnPlaces?: undefined };
@@ -51,13 +51,13 @@ export function withTurns(track: Track, whole: Track): Track {
 
 /** Counts the returns of old sessions as rounds, since no piece holds them. */
 export function withOldRounds(
-  chapter: ProjectPostmortem,
+  postmortem: ProjectPostmortem,
   sessions: readonly (Track & { readonly isOld: boolean })[],
 ): ProjectPostmortem {
   const stays = new Set(sessions.flatMap((session) => (session.isOld ? session.stays.map(({ id }) => id) : [])));
-  const more = chapter.returns.filter(({ stay }) => stays.has(stay)).length;
-  const causes = chapter.rework.causes.map((one) =>
+  const more = postmortem.returns.filter(({ stay }) => stays.has(stay)).length;
+  const causes = postmortem.rework.causes.map((one) =>
     one.cause === "return" ? { ...one, rounds: one.rounds + more } : one,
   );
-  return { ...chapter, rework: { ...chapter.rework, causes } };
+  return { ...postmortem, rework: { ...postmortem.rework, causes } };
 }

@@ -12,9 +12,9 @@ import { costliestFirst } from "../../projections/postmortem/spend.ts";
 import { findingsOfRuns } from "../../projections/why/causes.ts";
 import { UNEXAMINED } from "../../projections/why/inquire.ts";
 import { Subject } from "../../projections/why/subject.ts";
-import type { Server } from "../send/server.ts";
+import type { Server } from "../database/server.ts";
 import { figuresOf } from "./figures.ts";
-import { completed, fetchRecords, type Named, questionOf } from "./records.ts";
+import { completed, fetchRecords, questionOf, type RecordRef } from "./records.ts";
 import type { Selection } from "./selection.ts";
 
 /** How many are listed for each way of standing out. */
@@ -24,14 +24,14 @@ interface Listing {
   readonly by?: Grouping | undefined;
   /** How many of the latest sessions to list, or with `by` session or work the costliest of those. */
   readonly limit: number;
-  readonly also?: readonly Named[];
+  readonly also?: readonly RecordRef[];
 }
 
 const top = (table: string, order: string, count: number | "$2" = FOREMOST): string =>
   `(SELECT key, kind FROM ${table} ORDER BY ${order} DESC NULLS LAST, key LIMIT ${count})`;
 
 const foremost = (server: Server, selection: Selection, { by, limit }: Listing) =>
-  server.all<Named>(
+  server.all<RecordRef>(
     `WITH s AS MATERIALIZED (SELECT key, kind, spent, turn_usd, began FROM (${selection.listed("sessions")}) own),
        r AS MATERIALIZED (
          SELECT key, 'run' AS kind, spent, return_usd, finding_usd, findings, broken FROM (${selection.listed("runs")}) own),
@@ -72,7 +72,7 @@ const mayBeIn = ({ since, until }: Window, { startedAt, endedAt }: Track): boole
 
 export const overviewOf = Effect.fnUntraced(function* (server: Server, selection: Selection, listing: Listing) {
   const { by, limit, also = [] } = listing;
-  const { chapter, everyone } = yield* figuresOf(server, selection, by);
+  const { figures, everyone } = yield* figuresOf(server, selection, by);
   const fetched = yield* fetchRecords(server, selection, [...(yield* foremost(server, selection, listing)), ...also]);
   const { window } = selection;
   const listed = new Set<unknown>(fetched.sessions);
@@ -88,7 +88,7 @@ export const overviewOf = Effect.fnUntraced(function* (server: Server, selection
   const postmortem = bind(
     [
       {
-        ...chapter,
+        ...figures,
         work: few.work.filter(({ id }) => whole.has(id)),
         turns: few.turns,
         sessions: few.sessions,
@@ -96,19 +96,19 @@ export const overviewOf = Effect.fnUntraced(function* (server: Server, selection
         returns: few.returns.filter(({ run }) => whole.has(run)),
         findings: few.findings.filter(({ run }) => whole.has(run ?? "")),
         costliestTurns: few.costliestTurns,
-        by: { ...few.by, ...chapter.by },
+        by: { ...few.by, ...figures.by },
       },
     ],
     { window, by },
   );
-  const told = completed(postmortem, fetched);
-  const findings = byCost(findingsOfRuns(new Subject(told, { examinations: [], window, names: new Map() })));
-  const isPartial = told.runs.length < everyone.runs && findings.length > 0;
+  const merged = completed(postmortem, fetched);
+  const findings = byCost(findingsOfRuns(new Subject(merged, { examinations: [], window, names: new Map() })));
+  const isPartial = merged.runs.length < everyone.runs && findings.length > 0;
   const unanswered = [
-    ...told.coverage.unanswered,
-    ...(isPartial ? [`The findings are of ${told.runs.length} of the ${plural(everyone.runs, "run")}.`] : []),
+    ...merged.coverage.unanswered,
+    ...(isPartial ? [`The findings are of ${merged.runs.length} of the ${plural(everyone.runs, "run")}.`] : []),
     UNEXAMINED,
   ];
-  const overview = { ...told, findings, coverage: { ...told.coverage, unanswered }, everyone };
+  const overview = { ...merged, findings, coverage: { ...merged.coverage, unanswered }, everyone };
   return { postmortem: by === "session" ? { ...overview, ...costliestOf(overview, limit) } : overview, fetched };
 });

@@ -2,7 +2,7 @@
 import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import { NotFound } from "../../live/ui/reading.ts";
+import { NotFound } from "../../live/ui/page-reader.ts";
 import type { Share } from "../../projections/documents/team.ts";
 import { bind } from "../../projections/postmortem/postmortem.ts";
 import type { Overview, ProjectPage, ProjectSummary, Week, WorkRow } from "../../projections/ui/document.ts";
@@ -10,11 +10,11 @@ import { identityOf, MAX_FINDINGS } from "../../projections/ui/project.ts";
 import { sumOfWeeks } from "../../projections/ui/weeks.ts";
 import { workIn } from "../../projections/ui/work.ts";
 import { type Trip, waysOf } from "../../projections/ui/workflows.ts";
-import { DAY_MS, DAY_ZERO } from "../send/schema/tables.ts";
-import type { Server } from "../send/server.ts";
+import { DAY_MS, DAY_ZERO } from "../database/schema/tables.ts";
+import type { Server } from "../database/server.ts";
 import { figuresOf } from "./figures.ts";
 import { overviewOf } from "./overview.ts";
-import type { Named } from "./records.ts";
+import type { RecordRef } from "./records.ts";
 import { projectAround } from "./replay.ts";
 import { Selection } from "./selection.ts";
 
@@ -56,14 +56,14 @@ function summaryOf(share: Share, weeks: readonly Week[] = []): ProjectSummary {
 
 export const overviewPage = Effect.fnUntraced(function* (server: Server, folder: string) {
   const selection = new Selection(ALWAYS);
-  const { chapter, everyone } = yield* figuresOf(server, selection);
+  const { figures, everyone } = yield* figuresOf(server, selection);
   const weeks = yield* weeksIn(server, selection);
   const { here } = yield* projectAround(server, folder);
   const overview: Overview = {
     here: here === undefined ? "" : identityOf(here).id,
     projects: everyone.by.project.map((share) => summaryOf(share, weeks.get(share.key))),
     weeks: sumOfWeeks([...weeks.values()].flat()),
-    warnings: bind([chapter], { window: ALWAYS }).warnings,
+    warnings: bind([figures], { window: ALWAYS }).warnings,
     everyone,
   };
   return overview;
@@ -98,7 +98,7 @@ export const projectPage = Effect.fnUntraced(function* (server: Server, id: stri
   if (project === undefined) return yield* new NotFound({ message: "No project has that id." });
   const selection = new Selection(ALWAYS, project);
   const listed = (query: string, ...more: number[]) =>
-    server.all<Named & { id: string; count?: number }>(query, selection.project, ...more);
+    server.all<RecordRef & { id: string; count?: number }>(query, selection.project, ...more);
   const latest = yield* listed(WORK, limit);
   const runs = yield* listed(`SELECT ${RUNS} ORDER BY began DESC NULLS LAST, id LIMIT $2`, limit);
   // The latest run of each workflow gives its graph. The busiest workflow comes first.

@@ -4,10 +4,10 @@ import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { PlacedTrack } from "../../domain/run/run.ts";
 import type { Piece } from "../../domain/work/fold.ts";
 import type { Turn } from "../../domain/work/turn.ts";
-import type { Server } from "../send/server.ts";
-import type { SessionBody } from "../send/session-rows.ts";
+import type { Server } from "../database/server.ts";
+import type { SessionBody } from "../rows/session-rows.ts";
 
-type Stored = Omit<Piece, "turns" | "rework" | "marked"> & { readonly key: string };
+type StoredRow = Omit<Piece, "turns" | "rework" | "marked"> & { readonly key: string };
 
 /** The pieces by their keys. A piece is whole only if `sessions` has all of its sessions. */
 export const piecesOf = Effect.fnUntraced(function* (
@@ -23,7 +23,7 @@ export const piecesOf = Effect.fnUntraced(function* (
     }),
   );
   const byPiece = groupBy(placed, ({ piece }) => piece);
-  const stored = yield* server.all<Stored>(
+  const stored = yield* server.all<StoredRow>(
     `SELECT key, id, name, named_by AS "namedBy", project, branches, to_json(pull_requests) AS "pullRequests", delivered
      FROM pieces WHERE key = ANY ($1)`,
     [...byPiece.keys()],

@@ -1,7 +1,7 @@
 // One consistent look at the team's database, through which nothing can be written.
 import { Effect } from "effect";
-import { FORMAT, formatOf } from "../send/format.ts";
-import { connect, type Server } from "../send/server.ts";
+import { FORMAT, formatOf } from "../database/format.ts";
+import { connect, type Server } from "../database/server.ts";
 
 const checkReadable = Effect.fnUntraced(function* (server: Server) {
   const format = yield* formatOf(server);

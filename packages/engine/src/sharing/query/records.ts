@@ -17,16 +17,16 @@ import { PieceIndex } from "../../projections/postmortem/turn-costs.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { withSquads } from "../../projections/squad/postmortem.ts";
 import { type PlanReplay, withPlans } from "../../projections/wave/postmortem.ts";
-import type { RecordRow } from "../send/parcel.ts";
-import { SUMS } from "../send/schema/tables.ts";
-import type { Server } from "../send/server.ts";
-import type { SessionBody } from "../send/session-rows.ts";
+import { SUMS } from "../database/schema/tables.ts";
+import type { Server } from "../database/server.ts";
+import type { RecordRow } from "../rows/rows.ts";
+import type { SessionBody } from "../rows/session-rows.ts";
 import { isOld, type OldBody, withTurns } from "./old-sessions.ts";
 import { piecesOf } from "./pieces.ts";
 import type { Selection } from "./selection.ts";
-import { countIn, type Summed, sumsOf } from "./sums.ts";
+import { countIn, type SumRow, sumsOf } from "./sums.ts";
 
-export interface Named {
+export interface RecordRef {
   readonly kind: RecordRow["kind"] | "run" | "work";
   readonly key: string;
 }
@@ -39,7 +39,7 @@ interface SharedSession
   readonly isOld: boolean;
 }
 
-interface Fetched extends Pick<Question, "adapters" | "window"> {
+interface FetchedRecords extends Pick<Question, "adapters" | "window"> {
   /** The sessions that were named, and those of the named pieces, runs, squads and plans. */
   readonly sessions: readonly SharedSession[];
   /** Each run and each piece that any of the sessions worked on, by key. */
@@ -50,8 +50,11 @@ interface Fetched extends Pick<Question, "adapters" | "window"> {
   readonly graphs: ReadonlyMap<string, WorkflowGraph>;
 }
 
-type Stored = Pick<RecordRow, "key" | "kind" | "person" | "machine" | "project"> & { body: string; is_named: boolean };
-type Entry = Summed &
+type StoredRow = Pick<RecordRow, "key" | "kind" | "person" | "machine" | "project"> & {
+  body: string;
+  is_named: boolean;
+};
+type Entry = SumRow &
   Pick<LedgerEntry, "turn" | "slot"> & {
     session: string;
     stay: number;
@@ -59,7 +62,7 @@ type Entry = Summed &
     branch: string | null;
   };
 
-/** A stay's outcome depends on the next in its run, and a turn's number on those before it, so their other sessions come too. */
+/** Outcomes and turn numbers depend on the whole run or piece, so the other sessions of those are fetched too. */
 const RECORDS = `
   WITH firsts AS (SELECT coalesce(copy_of, key) FROM records WHERE key = ANY ($1)), named AS (
     SELECT unnest($1::uuid[]) AS key
@@ -109,13 +112,13 @@ const withWholeFindings = <Body extends SquadReplay | PlanReplay>({ body }: { re
 export const fetchRecords = Effect.fnUntraced(function* (
   server: Server,
   selection: Selection,
-  named: readonly Named[],
+  named: readonly RecordRef[],
 ) {
-  const stored = yield* server.all<Stored>(
+  const stored = yield* server.all<StoredRow>(
     RECORDS,
     named.map(({ key }) => key),
   );
-  const bodiesOf = <Body>(kind: Stored["kind"]) =>
+  const bodiesOf = <Body>(kind: StoredRow["kind"]) =>
     stored.filter((row) => row.kind === kind).map((row) => ({ ...row, body: JSON.parse(row.body) as Body }));
   const all = bodiesOf<SessionBody | OldBody>("session");
   const edges = all
@@ -169,7 +172,7 @@ export const fetchRecords = Effect.fnUntraced(function* (
     const [first] = stays;
     return { id: first?.id ?? "", stays, pieceName: first && index.pieceOf(first.session, first.stay)?.name };
   };
-  const fetched: Fetched = {
+  const fetched: FetchedRecords = {
     sessions,
     runs: new Map(Array.from(placed, ([key, own]) => [key, runOf(own)])),
     pieces,
@@ -182,14 +185,14 @@ export const fetchRecords = Effect.fnUntraced(function* (
   return fetched;
 });
 
-export const questionOf = (fetched: Fetched): Question => ({
+export const questionOf = (fetched: FetchedRecords): Question => ({
   ...fetched,
   runs: [...fetched.runs.values()],
   pieces: [...fetched.pieces.values()],
 });
 
 /** Adds the squads and the plans, and says whose each session is. */
-export function completed(postmortem: Postmortem, { sessions, squads, plans, window }: Fetched): Postmortem {
+export function completed(postmortem: Postmortem, { sessions, squads, plans, window }: FetchedRecords): Postmortem {
   const byId = new Map(sessions.map((session) => [`${session.harness} ${session.id}`, session]));
   // A session that went on from two machines is listed once for each.
   const byStay = new Map(sessions.flatMap((session) => session.stays.map(({ id }) => [id, session] as const)));

@@ -2,17 +2,17 @@
 
 import { Effect } from "effect";
 import { isOnDisk } from "../../base/files/paths.ts";
-import type { ReplayRequest } from "../../history/replay/context.ts";
 import type { Replay } from "../../history/replay/replay.ts";
+import type { ReplayRequest } from "../../history/replay/request.ts";
 import { TargetError } from "../../history/replay/target.ts";
 import { locationOfFolder } from "../../history/sessions/session-index.ts";
 import { Installation } from "../../store/installation.ts";
-import { identityOf } from "../send/identity.ts";
-import type { Server } from "../send/server.ts";
+import { identifyProject } from "../database/project-identity.ts";
+import type { Server } from "../database/server.ts";
 import { overviewOf } from "./overview.ts";
 import { reading } from "./reader.ts";
 import { Selection } from "./selection.ts";
-import { findTarget, openTarget } from "./target.ts";
+import { findRecord, openTarget } from "./target.ts";
 
 interface EveryoneRequest
   extends Pick<ReplayRequest, "folder" | "target" | "window" | "by" | "withTurns" | "withPage" | "withStayWork"> {
@@ -26,7 +26,7 @@ export const projectAround = Effect.fnUntraced(function* (server: Server, folder
   const clones = yield* server.all<{ identity: string; project: string }>(
     "SELECT DISTINCT identity, project FROM clones",
   );
-  const own = isOnDisk(folder) ? yield* identityOf((yield* locationOfFolder(folder)).project) : undefined;
+  const own = isOnDisk(folder) ? yield* identifyProject((yield* locationOfFolder(folder)).project) : undefined;
   return { clones, here: clones.find(({ identity }) => identity === own?.identity)?.project };
 });
 
@@ -52,7 +52,7 @@ export const replayEveryone = (request: EveryoneRequest) =>
       const one =
         target === undefined
           ? undefined
-          : yield* openTarget(server, selection, yield* findTarget(server, selection, target), by);
+          : yield* openTarget(server, selection, yield* findRecord(server, selection, target), by);
       const { postmortem: whole } = one ?? (yield* overviewOf(server, selection, { by, limit }));
       const { turns: _, ...most } = whole;
       const postmortem = withTurns || one?.subject.kind === "work" ? whole : most;
@@ -71,7 +71,7 @@ export const replayEveryone = (request: EveryoneRequest) =>
         warnings: postmortem.warnings,
         subject: one?.subject ?? (project === undefined ? { kind: "everything" } : { kind: "project", project }),
         harnesses: (yield* Installation).adapters,
-        ...(one && withPage && { dossier: one.dossier() }),
+        ...(one && withPage && { dossier: one.subjectPage() }),
         ...(one && request.withStayWork && { stayWork: one.stayWork() }),
         context: {
           places: [server.name],

@@ -1,7 +1,7 @@
 // A window and a project, as SQL. Only numbers are written into a query: the project is always its `$1`.
 import { SLOT_MS } from "../../domain/stay/ledger.ts";
 import { isAlways, type Window } from "../../domain/stay/window.ts";
-import { DAY_MS, DAY_ZERO, FIGURES } from "../send/schema/tables.ts";
+import { DAY_MS, DAY_ZERO, FIGURES } from "../database/schema/tables.ts";
 
 /** Further than any day that is stored. */
 const FAR = 7e8;

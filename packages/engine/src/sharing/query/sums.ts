@@ -7,22 +7,22 @@ import { reworkOf } from "../../projections/postmortem/rework.ts";
 import { type Account, balanceOf } from "../../projections/postmortem/rows.ts";
 import type { Sums } from "../../projections/postmortem/spend.ts";
 import type { ReworkAccount } from "../../projections/postmortem/work.ts";
-import type { LabelRow } from "../send/parcel.ts";
-import type { Figures } from "../send/schema/tables.ts";
+import type { FigureColumns } from "../database/schema/tables.ts";
+import type { LabelRow } from "../rows/rows.ts";
 
-export type Summed = LabelRow & Figures;
+export type SumRow = LabelRow & FigureColumns;
 
-export type Whose = Pick<LabelRow, "person" | "machine" | "project">;
+export type Owner = Pick<LabelRow, "person" | "machine" | "project">;
 
-export const WHOSE = "person, machine, project";
+export const OWNER = "person, machine, project";
 
 /** Every query groups by these columns, since they decide how a sum is added to others. */
 export const KEPT_APART = "is_rework, verdict, shows_cost, shows_time, in_ledger, unit";
 
-export const countIn = (rows: readonly Figures[], figure: keyof Figures): number =>
+export const countIn = (rows: readonly FigureColumns[], figure: keyof FigureColumns): number =>
   rows.reduce((sum, row) => sum + (row[figure] ?? 0), 0);
 
-export const sumsOf = (row: Summed, time: "active_ms" | "busy_ms" = "active_ms"): Sums => ({
+export const sumsOf = (row: SumRow, time: "active_ms" | "busy_ms" = "active_ms"): Sums => ({
   requests: row.requests ?? 0,
   tokens: {
     input: row.input ?? 0,
@@ -38,21 +38,21 @@ export const sumsOf = (row: Summed, time: "active_ms" | "busy_ms" = "active_ms")
   shown: { cost: row.shows_cost, time: row.shows_time },
 });
 
-export const accountOf = (rows: readonly Summed[]): Account => ({
+export const accountOf = (rows: readonly SumRow[]): Account => ({
   all: rows.map((row) => sumsOf(row)),
   rework: rows.filter((row) => row.is_rework).map((row) => sumsOf(row)),
   returns: countIn(rows, "returns"),
 });
 
 /** How many pieces and turns some people's sessions have in a window, and how many rounds of each cause. */
-export interface WorkCounts extends Whose {
+export interface WorkCounts extends Owner {
   readonly pieces?: number;
   readonly turns?: ReworkAccount["turns"];
   readonly rounds?: Partial<Record<Cause, number>>;
 }
 
-export function reworkAccountOf(rows: readonly Summed[], counts: readonly WorkCounts[]): ReworkAccount {
-  const judged = (verdict: Summed["verdict"]): Sums[] =>
+export function reworkAccountOf(rows: readonly SumRow[], counts: readonly WorkCounts[]): ReworkAccount {
+  const judged = (verdict: SumRow["verdict"]): Sums[] =>
     rows.filter((row) => row.verdict === verdict).map((row) => sumsOf(row));
   const count = (pick: (one: WorkCounts) => number | undefined): number =>
     counts.reduce((sum, one) => sum + (pick(one) ?? 0), 0);
@@ -68,7 +68,7 @@ export function reworkAccountOf(rows: readonly Summed[], counts: readonly WorkCo
   };
 }
 
-export const totalsOf = (rows: readonly Summed[], counts: readonly WorkCounts[]): Totals => ({
+export const totalsOf = (rows: readonly SumRow[], counts: readonly WorkCounts[]): Totals => ({
   ...balanceOf([accountOf(rows)]),
   ...reworkOf([reworkAccountOf(rows, counts)]).totals,
   turns: countIn(rows, "turns"),
@@ -77,7 +77,7 @@ export const totalsOf = (rows: readonly Summed[], counts: readonly WorkCounts[])
 });
 
 /** Sums by a key, in the form that `sumsBy` gives for one machine. */
-export function groupSums<Row extends Summed>(
+export function groupSums<Row extends SumRow>(
   rows: readonly Row[],
   keyOf: (row: Row) => string | null,
   time?: "busy_ms",
@@ -87,7 +87,7 @@ export function groupSums<Row extends Summed>(
     .map((row) => [keyOf(row), sumsOf({ ...row, shows_cost: row.shows_cost && !!row.requests }, time)]);
 }
 
-export const stepAccounts = (rows: readonly Summed[]) =>
+export const stepAccounts = (rows: readonly SumRow[]) =>
   Array.from(
     groupBy(
       rows.filter(({ step }) => step !== null),

@@ -2,8 +2,8 @@
 
 import { Effect } from "effect";
 import { focusOn } from "../../history/replay/answer.ts";
-import { stayWorkOf } from "../../history/replay/stay-work.ts";
-import { lanesIn, subjectOf } from "../../history/replay/subject-page.ts";
+import { stayWorkOf } from "../../history/replay/page/stay-work.ts";
+import { lanesIn, subjectOf } from "../../history/replay/page/subject-page.ts";
 import { ambiguity, TargetError } from "../../history/replay/target.ts";
 import type { Grouping } from "../../projections/documents/postmortem.ts";
 import { bind } from "../../projections/postmortem/postmortem.ts";
@@ -17,13 +17,13 @@ import { inquire } from "../../projections/why/inquire.ts";
 import { namesIn } from "../../projections/why/names.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { loadPrices } from "../../store/prices/prices.ts";
-import { unpackFacts } from "../send/facts.ts";
-import type { Server } from "../send/server.ts";
+import type { Server } from "../database/server.ts";
+import { unpackFacts } from "../rows/facts.ts";
 import { withOldRounds } from "./old-sessions.ts";
-import { completed, fetchRecords, type Named, questionOf } from "./records.ts";
+import { completed, fetchRecords, questionOf, type RecordRef } from "./records.ts";
 import type { Selection } from "./selection.ts";
 
-interface Target extends Named {
+interface MatchedRecord extends RecordRef {
   readonly id: string;
   readonly name: string | null;
   readonly person: string;
@@ -49,12 +49,12 @@ const matchesIn = ({ inProject }: Selection): string => `
   ) ranked WHERE place = 1 ORDER BY id, coalesce(copy_of, key), copy_of NULLS FIRST`;
 
 export const matchesOf = (server: Server, selection: Selection, wanted: string) =>
-  server.all<Target>(matchesIn(selection), selection.project, wanted.replaceAll("\0", ""));
+  server.all<MatchedRecord>(matchesIn(selection), selection.project, wanted.replaceAll("\0", ""));
 
-export const findTarget = Effect.fnUntraced(function* (server: Server, selection: Selection, wanted: string) {
+export const findRecord = Effect.fnUntraced(function* (server: Server, selection: Selection, wanted: string) {
   const latest = `SELECT * FROM (${selection.listed("sessions")}) own ORDER BY ended DESC NULLS LAST, key LIMIT 1`;
   const found = yield* wanted === "last"
-    ? server.all<Target>(latest, selection.project)
+    ? server.all<MatchedRecord>(latest, selection.project)
     : matchesOf(server, selection, wanted);
   const [target, other] = found;
   if (other)
@@ -69,7 +69,7 @@ export const findTarget = Effect.fnUntraced(function* (server: Server, selection
 export const openTarget = Effect.fnUntraced(function* (
   server: Server,
   selection: Selection,
-  target: Target,
+  target: MatchedRecord,
   by?: Grouping,
 ) {
   const fetched = yield* fetchRecords(server, selection, [target]);
@@ -78,7 +78,7 @@ export const openTarget = Effect.fnUntraced(function* (
   const onlyPiece = target.kind === "work" ? fetched.pieces.get(target.key) : undefined;
   const question = { ...questionOf(fetched), only, onlyPiece, by };
   const own = bind([withOldRounds(projectPostmortemOf(question), sessions)], question);
-  const { postmortem: told, unfinished } = focusOn(
+  const { postmortem: merged, unfinished } = focusOn(
     target.kind,
     own,
     completed(own, fetched),
@@ -96,16 +96,16 @@ export const openTarget = Effect.fnUntraced(function* (
   const traces = sessions.map(({ key, harness, id, folder }) =>
     unpackFacts(facts.get(key) ?? "", { harness, session: id, folder }, prices),
   );
-  const postmortem = inquire(told, {
+  const postmortem = inquire(merged, {
     examinations: traces.map((trace) => examine(trace, window)),
     window,
-    names: namesIn(told),
+    names: namesIn(merged),
     isOfPiece: onlyPiece !== undefined,
     unfinished,
   });
   const subject = { kind: target.kind, id: target.id };
-  const [first] = [...told.squads, ...told.plans, ...sessions];
-  const dossier = (): SubjectPage => ({
+  const [first] = [...merged.squads, ...merged.plans, ...sessions];
+  const subjectPage = (): SubjectPage => ({
     subject: subjectOf(subject, postmortem),
     project: first ? identityOf(first.project) : null,
     postmortem,
@@ -116,5 +116,5 @@ export const openTarget = Effect.fnUntraced(function* (
     weeks: weeksOf(postmortem),
   });
   const stayWork = () => stayWorkOf({ sessions, onlyPiece }, question.pieces, postmortem);
-  return { postmortem, subject, dossier, stayWork };
+  return { postmortem, subject, subjectPage, stayWork };
 });

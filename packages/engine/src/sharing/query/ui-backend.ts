@@ -2,9 +2,9 @@
 import { Clock, Effect } from "effect";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import type { News, UiBackend } from "../../live/ui/backend.ts";
-import { NotFound, unknownWork } from "../../live/ui/reading.ts";
+import { NotFound, unknownWork } from "../../live/ui/page-reader.ts";
 import type { Installation } from "../../store/installation.ts";
-import { connect, type Server } from "../send/server.ts";
+import { connect, type Server } from "../database/server.ts";
 import { overviewPage, projectPage } from "./pages.ts";
 import { reading } from "./reader.ts";
 import { Selection } from "./selection.ts";
@@ -12,10 +12,10 @@ import { matchesOf, openTarget } from "./target.ts";
 
 const POLL_MS = 1000;
 
-const dossierOf = Effect.fnUntraced(function* (server: Server, id: string) {
+const findSubjectPage = Effect.fnUntraced(function* (server: Server, id: string) {
   const selection = new Selection(ALWAYS);
   const target = (yield* matchesOf(server, selection, id)).find((one) => one.id === id);
-  return target ? (yield* openTarget(server, selection, target, "day")).dossier() : yield* unknownWork();
+  return target ? (yield* openTarget(server, selection, target, "day")).subjectPage() : yield* unknownWork();
 });
 
 export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
@@ -40,7 +40,7 @@ export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
   }).pipe(Effect.scoped);
 
   const noteAway = Effect.sync(() => note("away")).pipe(Effect.andThen(Effect.sleep(POLL_MS)));
-  const tower: UiBackend = {
+  const backend: UiBackend = {
     follow: Effect.forever(Effect.catch(poll, () => noteAway)),
     listen(listener) {
       listeners.add(listener);
@@ -50,7 +50,7 @@ export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
     board: async () => board,
     overview: () => ask((server) => overviewPage(server, folder)),
     project: (id, limit) => ask((server) => projectPage(server, id, limit)),
-    dossier: (id) => ask((server) => dossierOf(server, id)),
+    dossier: (id) => ask((server) => findSubjectPage(server, id)),
     act: () =>
       Promise.reject(
         new NotFound({
@@ -58,5 +58,5 @@ export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
         }),
       ),
   };
-  return tower;
+  return backend;
 });

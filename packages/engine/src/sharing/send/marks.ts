@@ -3,7 +3,7 @@
 import { isAboutSession } from "../../domain/session/facts.ts";
 import type { Session } from "../../domain/session/session.ts";
 import type { Observation } from "../../harness/observation.ts";
-import { keyOf } from "./keys.ts";
+import { keyOf } from "../rows/keys.ts";
 
 function markOf(harness: string, fact: Observation): string | undefined {
   const { type, key } = fact;

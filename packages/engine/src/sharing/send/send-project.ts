@@ -7,27 +7,27 @@ import type { Item } from "../../domain/stay/ledger.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { plansIn, replayPlans } from "../../history/replay/plans.ts";
 import { billSquads, replaySquads, squadsIn } from "../../history/replay/squads.ts";
-import { traceFamily } from "../../history/replay/traces.ts";
 import { type FoldInputs, familyRevision, foldHistory } from "../../history/sessions/fold.ts";
 import { EVERYWHERE, type SessionIndex } from "../../history/sessions/session-index.ts";
+import { traceFamily } from "../../history/sessions/traces.ts";
 import { postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import { indexRuns } from "../../projections/postmortem/rows.ts";
 import { Installation } from "../../store/installation.ts";
-import { sessionKey } from "./keys.ts";
+import type { Server } from "../database/server.ts";
+import { sessionKey } from "../rows/keys.ts";
+import type { Origin, Rows } from "../rows/rows.ts";
+import { type ProjectVerdicts, SessionRows } from "../rows/session-rows.ts";
+import { teamworkRows } from "../rows/teamwork-rows.ts";
+import { ProjectWork } from "../rows/work-rows.ts";
+import { deliver, type Withdrawal } from "./deliver.ts";
 import { marksOf } from "./marks.ts";
-import type { Origin } from "./origin.ts";
-import { deliver, type Rows, type Withdrawal } from "./parcel.ts";
-import type { Server } from "./server.ts";
-import { type Judged, SessionRows } from "./session-rows.ts";
-import { holdingsOf, narrowed, sharesOf, stateOf } from "./shares.ts";
-import { teamworkRows } from "./teamwork-rows.ts";
-import { ProjectWork } from "./work-rows.ts";
+import { narrowed, sharesOf, stateOf, storedRecordsOf } from "./shares.ts";
 
 /** A batch is sent once it holds this many facts. A session is never split, and counts as `RECORD_EVENTS` at least. */
-const PARCEL_EVENTS = 20_000;
+const BATCH_EVENTS = 20_000;
 const RECORD_EVENTS = 20;
 
-export interface Sent {
+export interface SyncCounts {
   sessions: number;
   squads: number;
   plans: number;
@@ -41,31 +41,33 @@ export interface Sent {
  */
 export const sendProject = Effect.fnUntraced(function* (
   server: Server,
-  archive: SessionIndex,
+  sessionIndex: SessionIndex,
   whole: FoldInputs,
   revisions: readonly [alone: string, shared: string],
   origin: Origin,
-  sent: Sent,
+  sent: SyncCounts,
 ) {
   const { adapters } = yield* Installation;
   const { sender, clone } = origin;
   const { scope } = whole;
   const history = yield* foldHistory(whole, ALWAYS);
-  const squads = yield* replaySquads(archive, yield* squadsIn(archive, scope, history.sessions));
-  const plans = yield* replayPlans(yield* plansIn(archive, scope));
+  const squads = yield* replaySquads(sessionIndex, yield* squadsIn(sessionIndex, scope, history.sessions));
+  const plans = yield* replayPlans(yield* plansIn(sessionIndex, scope));
   // A plan's agents can work in several repositories.
-  const cast = plans.length > 0 ? (yield* archive.familiesIn(EVERYWHERE)).flat() : history.sessions;
-  const teamwork = [...(yield* billSquads(squads, whole)), ...plans].map((heard) => teamworkRows(heard, origin, cast));
+  const candidates = plans.length > 0 ? (yield* sessionIndex.familiesIn(EVERYWHERE)).flat() : history.sessions;
+  const teamwork = [...(yield* billSquads(squads, whole)), ...plans].map((replay) =>
+    teamworkRows(replay, origin, candidates),
+  );
 
   const keys = [...whole.families.flat().map(sessionKey), ...teamwork.map(({ record }) => record.key)];
-  const holdings = yield* holdingsOf(server, sender, keys);
-  const wants = ({ record }: Pick<Rows, "record">): boolean => holdings.wants(record);
-  const shares = yield* sharesOf(server, sender, whole.families, new Set(history.sessions.map(sessionKey)), holdings);
-  const grounds = narrowed(whole, shares) ?? whole;
-  const { sessions, runs, pieces } = grounds === whole ? history : yield* foldHistory(grounds, ALWAYS);
-  let isAlone = grounds === whole && shares.size === sessions.length;
+  const records = yield* storedRecordsOf(server, sender, keys);
+  const wants = ({ record }: Pick<Rows, "record">): boolean => records.wants(record);
+  const shares = yield* sharesOf(server, sender, whole.families, new Set(history.sessions.map(sessionKey)), records);
+  const inputs = narrowed(whole, shares) ?? whole;
+  const { sessions, runs, pieces } = inputs === whole ? history : yield* foldHistory(inputs, ALWAYS);
+  let isAlone = inputs === whole && shares.size === sessions.length;
   const { findings, returns, work } = postmortemOf({ sessions, runs, pieces, window: ALWAYS, adapters });
-  const judged: Judged = {
+  const verdicts: ProjectVerdicts = {
     index: indexRuns(runs),
     findings: groupBy(findings, ({ stay }) => stay),
     returns: new Map(returns.map(({ stay, reworkUsd }) => [stay, reworkUsd])),
@@ -76,9 +78,9 @@ export const sendProject = Effect.fnUntraced(function* (
   const withdrawn = [] as Withdrawal[];
   let size = 0;
   const flush = Effect.fnUntraced(function* (isLast: boolean) {
-    const parcel = { rows: rows.splice(0), withdrawn: withdrawn.splice(0), clone };
+    const batch = { rows: rows.splice(0), withdrawn: withdrawn.splice(0), clone };
     const revision = isLast ? revisions[isAlone ? 0 : 1] : undefined;
-    const { taken, removed } = yield* deliver(server, sender, { ...parcel, revision });
+    const { taken, removed } = yield* deliver(server, sender, { ...batch, revision });
     for (const { record, events } of taken) {
       sent[`${record.kind}s`]++;
       sent.events += events;
@@ -88,7 +90,7 @@ export const sendProject = Effect.fnUntraced(function* (
   });
 
   const tracks = new Map(sessions.map((session) => [sessionKey(session), session]));
-  for (const [index, family] of grounds.families.entries()) {
+  for (const [index, family] of inputs.families.entries()) {
     const state = stateOf(whole.families[index] ?? family);
     const own = family.flatMap((entry) => {
       if (!scope(entry.project)) return [];
@@ -96,14 +98,14 @@ export const sendProject = Effect.fnUntraced(function* (
       const session = tracks.get(key);
       const share = shares.get(key);
       // A session with no track has turned out to be another session's sub-agent, so its record is withdrawn.
-      for (const held of session ? [] : holdings.of(key))
-        if (held.holder === sender.holder) withdrawn.push({ key: held.key, isForGood: false });
+      for (const stored of session ? [] : records.of(key))
+        if (stored.holder === sender.holder) withdrawn.push({ key: stored.key, isForGood: false });
       if (!session || !share) return [];
       const abilities = adapters.find(({ harness }) => harness === entry.harness)?.abilities;
       const wholeAt = share.elsewhere.size === 0 ? state : null;
-      const filing = { key: share.key, revision: familyRevision(family, grounds), wholeAt };
-      const one = new SessionRows(session, origin, judged, abilities, filing);
-      isAlone &&= wants(one) || holdings.own(key) !== undefined;
+      const version = { key: share.key, revision: familyRevision(family, inputs), wholeAt };
+      const one = new SessionRows(session, origin, verdicts, abilities, version);
+      isAlone &&= wants(one) || records.own(key) !== undefined;
       return one;
     });
     const wanted = own.filter(wants);
@@ -111,11 +113,11 @@ export const sendProject = Effect.fnUntraced(function* (
     const items = new Map<string, (readonly [Item, string])[]>();
     const marks = new Map<string, string[]>();
     const narrow = (session: Session): Session => {
-      const share = grounds.narrow?.(session) ?? session;
+      const share = inputs.narrow?.(session) ?? session;
       marks.set(share.id, marksOf(share));
       return share;
     };
-    for (const trace of yield* traceFamily(family, { ...grounds, narrow }, (item, stay, id) =>
+    for (const trace of yield* traceFamily(family, { ...inputs, narrow }, (item, stay, id) =>
       addTo(items, id, [item, stay]),
     )) {
       const one = wanted.find(({ record }) => record.id === trace.session)?.with(trace, items.get(trace.session) ?? []);
@@ -123,7 +125,7 @@ export const sendProject = Effect.fnUntraced(function* (
       rows.push({ ...one, marks: marks.get(trace.session) ?? [] });
       size += Math.max(one.events, RECORD_EVENTS);
     }
-    if (size >= PARCEL_EVENTS) yield* flush(false);
+    if (size >= BATCH_EVENTS) yield* flush(false);
   }
   rows.push(...teamwork.filter(wants));
   yield* flush(true);

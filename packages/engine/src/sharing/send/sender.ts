@@ -9,14 +9,9 @@ import { reasonOf } from "../../base/errors.ts";
 import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { Installation } from "../../store/installation.ts";
-import { askGit } from "./identity.ts";
-import type { Sharer } from "./redactor.ts";
-import { SyncError } from "./trouble.ts";
-
-export interface Sender extends Sharer {
-  /** Stands for the data folder, whatever its machine is called. */
-  readonly holder: string;
-}
+import { SyncError } from "../database/errors.ts";
+import { askGit } from "../database/project-identity.ts";
+import type { Sender } from "../rows/rows.ts";
 
 function holderIn(path: string): string {
   const kept = existsSync(path) ? readFileSync(path, "utf8").trim() : "";

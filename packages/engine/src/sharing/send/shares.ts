@@ -3,15 +3,14 @@ import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { type FoldInputs, sessionsOf } from "../../history/sessions/fold.ts";
 import type { Family } from "../../history/sessions/session-index.ts";
-import { keyOf, sessionKey } from "./keys.ts";
+import type { Server } from "../database/server.ts";
+import { keyOf, sessionKey } from "../rows/keys.ts";
+import type { RecordRow, Sender } from "../rows/rows.ts";
 import { marksOf, withoutMarked } from "./marks.ts";
-import type { RecordRow } from "./parcel.ts";
-import type { Sender } from "./sender.ts";
-import type { Server } from "./server.ts";
 
 const MARKS_AT_ONCE = 20_000;
 
-export interface Held
+export interface StoredRecord
   extends Pick<
     RecordRow,
     "key" | "digest" | "person" | "machine" | "has_excerpts" | "weight" | "copy_of" | "whole_at"
@@ -23,22 +22,22 @@ export interface Held
 }
 
 /** Where a session goes, and what of it stays behind. */
-export interface Share {
+export interface SessionShare {
   readonly key: string;
   /** The marks that other records count, or that are forgotten. */
   readonly elsewhere: ReadonlySet<string>;
 }
 
-interface Counted {
+interface CountedMark {
   readonly mark: string;
   readonly session: string;
 }
 
 /** A session's marks, with the keys of the sessions of its family. */
-interface Marked {
+interface MarkedSession {
   readonly key: string;
   readonly marks: readonly string[];
-  readonly kin: readonly string[];
+  readonly family: readonly string[];
 }
 
 const COUNTED = `
@@ -50,57 +49,61 @@ const COUNTED = `
 export const stateOf = (family: Family): string => keyOf(family.map(({ revision }) => revision));
 
 /** What the database holds of some sessions, squads and plans, and which of them are forgotten. */
-export class Holdings {
+export class StoredRecords {
   readonly #sender: Sender;
-  readonly #copies: ReadonlyMap<string, readonly Held[]>;
+  readonly #copies: ReadonlyMap<string, readonly StoredRecord[]>;
   readonly #forgotten: ReadonlyMap<string, boolean>;
 
-  constructor(sender: Sender, held: readonly Held[], forgotten: readonly { key: string; spared: string | null }[]) {
+  constructor(
+    sender: Sender,
+    stored: readonly StoredRecord[],
+    forgotten: readonly { key: string; spared: string | null }[],
+  ) {
     this.#sender = sender;
-    this.#copies = groupBy(held, ({ key, copy_of }) => copy_of ?? key);
+    this.#copies = groupBy(stored, ({ key, copy_of }) => copy_of ?? key);
     this.#forgotten = new Map(forgotten.map(({ key, spared }) => [key, spared !== sender.holder]));
   }
 
   /** The records of one session, from all machines. */
-  of(key: string): readonly Held[] {
+  of(key: string): readonly StoredRecord[] {
     return this.#copies.get(key) ?? [];
   }
 
   /** The record of a session that this machine sent. */
-  own(key: string): Held | undefined {
+  own(key: string): StoredRecord | undefined {
     const { holder, machine } = this.#sender;
     return this.of(key).find((one) => one.holder === holder && one.machine === machine);
   }
 
   /** Whether the server would take a record. The server decides; this only spares sending what it would refuse. */
   wants(own: RecordRow): boolean {
-    const held = this.of(own.copy_of ?? own.key).find(({ key }) => key === own.key);
-    if (!held) return !this.#forgotten.get(own.key);
-    if (held.holder === this.#sender.holder) return held.digest !== own.digest;
-    const lead = own.weight[0] - held.weight[0] || own.weight[1] - held.weight[1];
-    const isBarer = held.person === own.person && held.has_excerpts && !own.has_excerpts;
-    return held.may_change && (lead > 0 || (lead === 0 && isBarer));
+    const stored = this.of(own.copy_of ?? own.key).find(({ key }) => key === own.key);
+    if (!stored) return !this.#forgotten.get(own.key);
+    if (stored.holder === this.#sender.holder) return stored.digest !== own.digest;
+    const lead = own.weight[0] - stored.weight[0] || own.weight[1] - stored.weight[1];
+    const isBarer = stored.person === own.person && stored.has_excerpts && !own.has_excerpts;
+    return stored.may_change && (lead > 0 || (lead === 0 && isBarer));
   }
 
   /** Undefined if the session is forgotten, or if other machines have sent all of it. */
-  shareOf({ key, marks, kin }: Marked, counted: ReadonlyMap<string, Counted>): Share | undefined {
+  shareOf({ key, marks, family }: MarkedSession, counted: ReadonlyMap<string, CountedMark>): SessionShare | undefined {
     const found = marks.flatMap((mark) => counted.get(mark) ?? []);
     const byRecord = groupBy(found, ({ session }) => session);
     // A record of format 1 has no marks, so only its weight can tell whether it is covered.
-    const isCovered = (one: Held): boolean =>
+    const isCovered = (one: StoredRecord): boolean =>
       one.marks === null || (one.may_change && one.marks === (byRecord.get(one.key)?.length ?? 0));
     const covered = this.of(key).filter(isCovered);
-    const held = this.own(key) ?? covered.find(({ holder }) => holder === this.#sender.holder) ?? covered[0];
+    const stored = this.own(key) ?? covered.find(({ holder }) => holder === this.#sender.holder) ?? covered[0];
     const sequel = sequelKey(key, this.#sender);
     const isReturning = this.#forgotten.get(sequel) === false;
-    if (!held && !isReturning && this.#forgotten.get(key)) return undefined;
+    if (!stored && !isReturning && this.#forgotten.get(key)) return undefined;
 
     const isFree = !isReturning && !this.of(key).some((one) => one.key === key);
-    const target = held?.key ?? (isFree ? key : sequel);
+    const target = stored?.key ?? (isFree ? key : sequel);
     // This machine has already shared out the history of a family among its sessions.
-    const replaced = new Set([target, ...kin.map((one) => this.own(one)?.key)]);
+    const replaced = new Set([target, ...family.map((one) => this.own(one)?.key)]);
     const elsewhere = new Set(found.filter(({ session }) => !replaced.has(session)).map(({ mark }) => mark));
-    const addsNothing = !held && this.of(key).length > 0 && elsewhere.size === marks.length;
+    const addsNothing = !stored && this.of(key).length > 0 && elsewhere.size === marks.length;
     return addsNothing ? undefined : { key: target, elsewhere };
   }
 }
@@ -108,8 +111,8 @@ export class Holdings {
 /** The key of the record for what one machine added to a session that another has sent. */
 const sequelKey = (key: string, { holder, machine }: Sender): string => keyOf("sequel", key, holder, machine);
 
-export const holdingsOf = Effect.fnUntraced(function* (server: Server, sender: Sender, keys: readonly string[]) {
-  const held = yield* server.all<Held>(
+export const storedRecordsOf = Effect.fnUntraced(function* (server: Server, sender: Sender, keys: readonly string[]) {
+  const stored = yield* server.all<StoredRecord>(
     `SELECT key, holder, digest, weight, person, machine, has_excerpts, copy_of, whole_at, marks,
        CASE WHEN holder = $2 THEN true ELSE escouade_data.may_change(holder) END AS may_change
      FROM escouade_data.records WHERE key = ANY ($1) OR copy_of = ANY ($1) ORDER BY copy_of NULLS FIRST, key`,
@@ -121,7 +124,7 @@ export const holdingsOf = Effect.fnUntraced(function* (server: Server, sender: S
     keys,
     sender.holder,
   );
-  return new Holdings(sender, held, forgotten);
+  return new StoredRecords(sender, stored, forgotten);
 });
 
 /** The share of each `tracked` session that belongs in the database. Only sessions that may have changed are read. */
@@ -130,33 +133,35 @@ export const sharesOf = Effect.fnUntraced(function* (
   sender: Sender,
   families: readonly Family[],
   tracked: ReadonlySet<string>,
-  holdings: Holdings,
+  records: StoredRecords,
 ) {
-  const shares = new Map<string, Share>();
-  const waiting = [] as Marked[];
+  const shares = new Map<string, SessionShare>();
+  const waiting = [] as MarkedSession[];
   let size = 0;
   const ask = Effect.fnUntraced(function* () {
     const marks = waiting.flatMap((one) => one.marks);
-    const counted = new Map((yield* server.all<Counted>(COUNTED, marks, sender.holder)).map((one) => [one.mark, one]));
+    const counted = new Map(
+      (yield* server.all<CountedMark>(COUNTED, marks, sender.holder)).map((one) => [one.mark, one]),
+    );
     for (const marked of waiting.splice(0)) {
-      const share = holdings.shareOf(marked, counted);
+      const share = records.shareOf(marked, counted);
       if (share) shares.set(marked.key, share);
     }
     size = 0;
   });
   for (const family of families) {
-    const kin = family.map(sessionKey);
+    const familyKeys = family.map(sessionKey);
     const state = stateOf(family);
-    const keys = kin.filter((key) => tracked.has(key));
-    if (keys.every((key) => holdings.own(key)?.whole_at === state)) {
-      for (const key of keys) shares.set(key, { key: holdings.own(key)?.key ?? key, elsewhere: new Set() });
+    const keys = familyKeys.filter((key) => tracked.has(key));
+    if (keys.every((key) => records.own(key)?.whole_at === state)) {
+      for (const key of keys) shares.set(key, { key: records.own(key)?.key ?? key, elsewhere: new Set() });
       continue;
     }
     for (const session of yield* sessionsOf(family)) {
       const key = sessionKey(session);
       if (!tracked.has(key)) continue;
       const marks = marksOf(session);
-      waiting.push({ key, marks, kin });
+      waiting.push({ key, marks, family: familyKeys });
       size += marks.length;
     }
     if (size >= MARKS_AT_ONCE) yield* ask();
@@ -166,7 +171,7 @@ export const sharesOf = Effect.fnUntraced(function* (
 });
 
 /** Inputs that fold each session without what other records count. Undefined if they count nothing of any. */
-export function narrowed(grounds: FoldInputs, shares: ReadonlyMap<string, Share>): FoldInputs | undefined {
+export function narrowed(inputs: FoldInputs, shares: ReadonlyMap<string, SessionShare>): FoldInputs | undefined {
   const partial = new Map([...shares].filter(([, { elsewhere }]) => elsewhere.size > 0));
   if (partial.size === 0) return undefined;
   // A narrowed session needs a revision of its own, or the whole session's snapshot would be used.
@@ -175,8 +180,8 @@ export function narrowed(grounds: FoldInputs, shares: ReadonlyMap<string, Share>
     return share ? { ...entry, revision: keyOf(entry.revision, [...share.elsewhere]) } : entry;
   };
   return {
-    ...grounds,
-    families: grounds.families.map((family) =>
+    ...inputs,
+    families: inputs.families.map((family) =>
       family.some((one) => partial.has(sessionKey(one))) ? family.map(revised) : family,
     ),
     narrow(session) {

@@ -3,7 +3,6 @@
 import { Clock, Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { isOnDisk } from "../../base/files/paths.ts";
-import { NOTHING_SENT, openOutgoing } from "../../history/replay/outgoing.ts";
 import { orchestratedIn } from "../../history/replay/squads.ts";
 import { type FoldInputs, familiesByProject, foldInputsOf, revisionOf } from "../../history/sessions/fold.ts";
 import { type Family, scopeAround } from "../../history/sessions/session-index.ts";
@@ -12,21 +11,22 @@ import { loadConfig } from "../../store/config/config.ts";
 import { readNews } from "../../store/ingest/discreet.ts";
 import { Installation } from "../../store/installation.ts";
 import { takeLock } from "../../store/journal/lock.ts";
-import { FORMAT, formatOf, migrate } from "./format.ts";
-import { type Identity, identityOf } from "./identity.ts";
-import { keyOf } from "./keys.ts";
-import { asJsonb } from "./parcel.ts";
-import { type Sent, sendProject } from "./send-project.ts";
+import { SyncError } from "../database/errors.ts";
+import { FORMAT, formatOf, migrate } from "../database/format.ts";
+import { identifyProject, type ProjectIdentity } from "../database/project-identity.ts";
+import { connect, type Server } from "../database/server.ts";
+import { NOTHING_SENT, openOutgoing } from "../redact/outgoing.ts";
+import { keyOf } from "../rows/keys.ts";
+import { asJsonb } from "./deliver.ts";
+import { type SyncCounts, sendProject } from "./send-project.ts";
 import { thisSender } from "./sender.ts";
-import { connect, type Server } from "./server.ts";
-import { SyncError } from "./trouble.ts";
 import { cloneOf, withdraw } from "./withdraw.ts";
 
 const WAIT_MS = 120_000;
 const MAX_SKEW_MS = 120_000;
 const RETRIES = 5;
 
-interface Synced extends Readonly<Sent> {
+interface SyncResult extends Readonly<SyncCounts> {
   readonly database: string;
   readonly person: string;
   readonly machine: string;
@@ -34,7 +34,7 @@ interface Synced extends Readonly<Sent> {
   readonly warnings: readonly string[];
 }
 
-interface Clone extends Identity {
+interface Clone extends ProjectIdentity {
   readonly clone: string;
   readonly revision: string | null;
 }
@@ -68,12 +68,12 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
   const server = yield* connect;
   const sender = yield* thisSender;
   yield* migrate(server);
-  const sent: Sent = { sessions: 0, squads: 0, plans: 0, events: 0, removed: yield* withdraw(server, sender) };
+  const sent: SyncCounts = { sessions: 0, squads: 0, plans: 0, events: 0, removed: yield* withdraw(server, sender) };
 
-  const { archive, mayLeave } = yield* openOutgoing(folder ?? host.home);
-  const all = yield* foldInputsOf(archive, folder === undefined ? mayLeave : scopeAround(archive.here));
-  const led = yield* orchestratedIn(archive, all.scope);
-  const byProject = new Map<string | null, Family[]>(led.map(({ project }) => [project, []]));
+  const { index, mayLeave } = yield* openOutgoing(folder ?? host.home);
+  const all = yield* foldInputsOf(index, folder === undefined ? mayLeave : scopeAround(index.here));
+  const orchestrated = yield* orchestratedIn(index, all.scope);
+  const byProject = new Map<string | null, Family[]>(orchestrated.map(({ project }) => [project, []]));
   for (const [project, families] of familiesByProject(all)) byProject.set(project, families);
 
   const clones = yield* server.all<Clone>("SELECT * FROM escouade_data.clones WHERE holder = $1", sender.holder);
@@ -84,13 +84,13 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
     const before = clones.find((one) => one.clone === clone);
     // A folder that has gone can no longer say what it was a clone of.
     const { identity, project: name } =
-      path === null ? { identity: "", project: "" } : before && !isOnDisk(path) ? before : yield* identityOf(path);
-    const grounds: FoldInputs = { ...all, families, scope: (project) => project === path };
+      path === null ? { identity: "", project: "" } : before && !isOnDisk(path) ? before : yield* identifyProject(path);
+    const inputs: FoldInputs = { ...all, families, scope: (project) => project === path };
     const revision = keyOf(
       common,
       identity,
-      revisionOf(grounds),
-      led.filter(({ project }) => project === path),
+      revisionOf(inputs),
+      orchestrated.filter(({ project }) => project === path),
     );
     const revisions = [revision, keyOf(revision, state?.revision)] as const;
     if (revisions.includes(before?.revision ?? "")) continue;
@@ -99,23 +99,23 @@ export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
       FORMAT,
       asJsonb({ holder: sender.holder, clone, identity, project: name }),
     );
-    const origin = { sender, privacy: archive.privacy, clone, project: enrolled?.project || null };
-    yield* Effect.retry(sendProject(server, archive, grounds, revisions, origin, sent), {
+    const origin = { sender, privacy: index.privacy, clone, project: enrolled?.project || null };
+    yield* Effect.retry(sendProject(server, index, inputs, revisions, origin, sent), {
       times: RETRIES,
       while: (error) => error instanceof SyncError && error.kind === "overtaken",
     });
   }
 
   const { person, machine, excerpts } = sender;
-  const isPrivate = folder !== undefined && archive.realm !== null;
+  const isPrivate = folder !== undefined && index.realm !== null;
   const warnings = [
     ...(isPrivate ? [NOTHING_SENT] : []),
     ...unread,
-    ...(isPrivate ? archive.privacy.warnings : archive.warnings),
+    ...(isPrivate ? index.privacy.warnings : index.warnings),
     ...all.warnings,
     ...(yield* clockWarnings(server)),
   ];
-  const synced: Synced = { database: server.name, person, machine, excerpts, ...sent, warnings };
+  const synced: SyncResult = { database: server.name, person, machine, excerpts, ...sent, warnings };
   return synced;
 }, Effect.scoped);
 

@@ -1,56 +1,55 @@
 // Takes out of the team's database what this person has forgotten, or made private.
 
 import { Effect } from "effect";
-import { openOutgoing } from "../../history/replay/outgoing.ts";
 import { orchestratedIn } from "../../history/replay/squads.ts";
 import { EVERYWHERE, openSessionIndex, type Scope, type SessionIndex } from "../../history/sessions/session-index.ts";
 import { Installation } from "../../store/installation.ts";
 import { markOf } from "../../store/journal/forgotten.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { privacyOf } from "../../store/project/privacy.ts";
-import { sessionKey } from "./keys.ts";
-import { deliver, type RecordRow, type Withdrawal } from "./parcel.ts";
-import type { Sender } from "./sender.ts";
-import type { Server } from "./server.ts";
-import { teamworkKey } from "./teamwork-rows.ts";
+import type { Server } from "../database/server.ts";
+import { openOutgoing } from "../redact/outgoing.ts";
+import { sessionKey, teamworkKey } from "../rows/keys.ts";
+import type { RecordRow, Sender } from "../rows/rows.ts";
+import { deliver, type Withdrawal } from "./deliver.ts";
 
 const AT_ONCE = 1000;
 
 export const cloneOf = (project: string | null): string => (project === null ? "" : markOf("project", project));
 
-type Held = Pick<RecordRow, "key" | "kind" | "id" | "harness" | "clone" | "began" | "members"> & {
+type StoredRecord = Pick<RecordRow, "key" | "kind" | "id" | "harness" | "clone" | "began" | "members"> & {
   /** The key by which this machine knows the record. */
   readonly subject: string;
   readonly isOwn: boolean;
 };
 
-const keysIn = Effect.fnUntraced(function* (archive: SessionIndex, scope: Scope) {
-  const sessions = (yield* archive.familiesIn(scope)).flat().filter(({ project }) => scope(project));
-  const led = yield* orchestratedIn(archive, scope);
-  return new Set([...sessions.map(sessionKey), ...led.map(({ id }) => teamworkKey(id))]);
+const keysIn = Effect.fnUntraced(function* (index: SessionIndex, scope: Scope) {
+  const sessions = (yield* index.familiesIn(scope)).flat().filter(({ project }) => scope(project));
+  const orchestrated = yield* orchestratedIn(index, scope);
+  return new Set([...sessions.map(sessionKey), ...orchestrated.map(({ id }) => teamworkKey(id))]);
 });
 
 /**
  * What the journal merely lacks stays, since the database may be its last copy. The list comes from the server,
  * so that nothing of a private project is named to it. `unknown` is the id of one more to forget, which the journal
- * lacks. Gives how many records went.
+ * lacks. Returns how many records went.
  */
 export const withdraw = Effect.fnUntraced(function* (server: Server, sender: Sender, unknown?: string) {
   const { home } = (yield* Installation).host;
   const forgotten = yield* (yield* Journal).forgotten();
   const { roots } = yield* privacyOf();
   if (forgotten.isEmpty && roots.length === 0 && unknown === undefined) return 0;
-  const { archive, mayLeave } = yield* openOutgoing(home);
+  const { index, mayLeave } = yield* openOutgoing(home);
   const whole = yield* openSessionIndex(home, "everything");
   const known = yield* keysIn(whole, EVERYWHERE);
-  const shared = yield* keysIn(archive, mayLeave);
+  const shared = yield* keysIn(index, mayLeave);
   const hidden = new Set(
-    [...archive.privacy.roots, ...whole.folders.flatMap(({ project }) => project ?? [])]
-      .filter((project) => !archive.sees(project))
+    [...index.privacy.roots, ...whole.folders.flatMap(({ project }) => project ?? [])]
+      .filter((project) => !index.sees(project))
       .map(cloneOf),
   );
 
-  const held = yield* server.all<Held>(
+  const stored = yield* server.all<StoredRecord>(
     `SELECT key, coalesce(copy_of, key) AS subject, kind, id, harness, clone, began, members, holder = $1 AS "isOwn"
      FROM escouade_data.records
      WHERE holder = $1 OR person = $2 AND (id = $3 OR escouade_data.may_change(holder))`,
@@ -58,7 +57,7 @@ export const withdraw = Effect.fnUntraced(function* (server: Server, sender: Sen
     sender.person,
     unknown,
   );
-  const withdrawn = held.flatMap(({ key, subject, kind, id, harness, clone, began, isOwn }): Withdrawal | [] => {
+  const withdrawn = stored.flatMap(({ key, subject, kind, id, harness, clone, began, isOwn }): Withdrawal | [] => {
     if (shared.has(subject)) return [];
     const forgottenAt = isOwn ? forgotten.timeOfMark(clone) : undefined;
     const isForGood =
@@ -69,7 +68,7 @@ export const withdraw = Effect.fnUntraced(function* (server: Server, sender: Sen
   });
   const keys = new Set(withdrawn.map(({ key }) => key));
   // What is left of a harness's own team is sent again.
-  for (const { key, harness, members } of held)
+  for (const { key, harness, members } of stored)
     if (harness !== null && !keys.has(key) && members?.some((one) => keys.has(one)))
       withdrawn.unshift({ key, isForGood: false });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ownedByCharter } from "../../../src/history/observed-squad/owned.ts";
+import { ownedByCharter } from "../../../src/history/observed-squad/registry/own-line.ts";
 import {
   CLEAN,
   charter,

@@ -1,4 +1,0 @@
-export { isSharing, syncUrlOf } from "./url.ts";
-
-/** Only a team pays for loading PostgreSQL's driver. */
-export const loadSync = () => import("./sync.ts");
