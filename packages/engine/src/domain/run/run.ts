@@ -4,10 +4,10 @@ import type { Stay } from "../stay/stay.ts";
 import type { Track } from "../stay/track.ts";
 import type { WorkflowGraph } from "../workflow/graph.ts";
 import {
-  type Claim,
   createWorkflowMachine,
   entryInto,
   type Passage,
+  type RunClaim,
   stateOf,
   type WorkflowMachine,
 } from "../workflow/machine.ts";
@@ -60,7 +60,7 @@ export class Run {
   }
 
   /** Returns false, and stays as it was, if the arrival is the start of other work. */
-  enter(arrival: Arrival, claim: Claim): boolean {
+  enter(arrival: Arrival, claim: RunClaim): boolean {
     const { stay, step, graph, session } = arrival;
     if (graph.version !== this.#graph.version || this.#actor.getSnapshot().status === "done") this.#resumeUnder(graph);
     this.#actor.send(entryInto(step, stay.args, claim));

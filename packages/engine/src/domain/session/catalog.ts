@@ -1,7 +1,7 @@
 // What can be known of every session without reading its facts: where it ran, and which others it shares history with.
 import { getOrCreate, groupBy, sortedBy } from "../../base/collections.ts";
 import type { BatchIndex, Place } from "./batch-index.ts";
-import { Marks } from "./marks.ts";
+import { MarkTable } from "./marks.ts";
 import { currentReading } from "./readings.ts";
 
 export interface ReadingId {
@@ -70,7 +70,7 @@ export class Catalog {
   /** The earliest `dueAt` of all batches. */
   dueAt = Number.POSITIVE_INFINITY;
   readonly #members: CatalogSession[] = [];
-  readonly #harnesses = new Map<string, { readonly indexes: Map<string, number>; readonly marks: Marks }>();
+  readonly #harnesses = new Map<string, { readonly indexes: Map<string, number>; readonly marks: MarkTable }>();
   readonly #unfinished = new Map<Part, CatalogSession>();
   #families: CatalogEntry[][] | undefined;
   #forgotten = 0;
@@ -105,7 +105,7 @@ export class Catalog {
     const { harness, session, source, reading, complete } = batch;
     const own = getOrCreate(this.#harnesses, harness, () => ({
       indexes: new Map<string, number>(),
-      marks: new Marks(),
+      marks: new MarkTable(),
     }));
     const index = getOrCreate(own.indexes, session, () => this.#members.length);
     const member = this.#members[index] ?? this.#admit(harness, session);

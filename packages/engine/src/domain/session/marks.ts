@@ -1,7 +1,7 @@
 const FIRST_SIZE = 1024;
 
 /** The first session to show each mark. Every request has one, so a `Map` would take five times the memory. */
-export class Marks {
+export class MarkTable {
   #marks = new Float64Array(FIRST_SIZE);
   /** Each holder plus one, so that 0 is an empty slot. */
   #holders = new Uint32Array(FIRST_SIZE);

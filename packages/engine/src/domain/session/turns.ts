@@ -1,7 +1,7 @@
 import type { Observation, Observed } from "../../harness/observation.ts";
 import { isAboutSession } from "./facts.ts";
 
-export type Ending = "open" | Observed<"turn-ended">["outcome"];
+export type TurnEnding = "open" | Observed<"turn-ended">["outcome"];
 
 export interface Turn {
   /** Null when the records begin in mid-turn. */
@@ -28,7 +28,7 @@ export function turnsOf(facts: readonly Observation[]): Turn[] {
 export const isUnprompted = ({ start }: Turn): boolean => start?.origin === "notice" || start?.origin === "peer";
 
 /** A hook can send an agent back to work, so only an end that no work follows counts. */
-export function endingOf({ facts }: Turn): Ending {
+export function endingOf({ facts }: Turn): TurnEnding {
   const last = facts.findLast((fact) => fact.type === "turn-ended" || isWork(fact));
   return last?.type === "turn-ended" ? last.outcome : "open";
 }

@@ -67,12 +67,12 @@ export interface AgentClock {
   /** The latest sign of work. Tool calls give one, though time is only counted at requests and at a turn's end. */
   activeAt: number | null;
   model: string | null;
-  last: { readonly ledger: Ledger; readonly label: WorkLabel; readonly entry: LedgerEntry } | null;
+  last: { readonly ledger: StayLedger; readonly label: WorkLabel; readonly entry: LedgerEntry } | null;
 }
 
 export const newClock = (): AgentClock => ({ now: null, activeAt: null, model: null, last: null });
 
-export class Ledger {
+export class StayLedger {
   readonly entries: LedgerEntry[] = [];
   lastRequestAt = 0;
   readonly #pricing: Pricing;

@@ -1,16 +1,16 @@
 import type { Channel } from "../../harness/kit/contract.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { isTimedEnd } from "../session/facts.ts";
-import type { Ending, Turn } from "../session/turns.ts";
+import type { Turn, TurnEnding } from "../session/turns.ts";
 import { roleKey } from "../workflow/graph.ts";
 import { type CheckerLaunch, CheckerLaunches } from "./checker.ts";
 import {
   type AgentClock,
   type Item,
-  Ledger,
   type LedgerEntry,
   type Pricing,
   type Span,
+  StayLedger,
   type WorkLabel,
 } from "./ledger.ts";
 import type { StepRef } from "./machine.ts";
@@ -35,7 +35,7 @@ export interface Stay {
   readonly opened: { readonly file: string; readonly line: number };
   readonly endedAt: number | null;
   readonly spans: readonly Span[];
-  readonly ending: Ending;
+  readonly ending: TurnEnding;
   /** How many prompts a person gave. Like `waitingMs` and the ledger, this counts only what is inside the window. */
   readonly turns: number;
   /** Time known to have gone on a permission or a question. Little of a long wait counts as active. */
@@ -81,10 +81,10 @@ export const withForwardSlashes = (path: string): string => path.replaceAll("\\"
 export class OpenStay {
   readonly opening: Opening;
   readonly edited = new Set<string>();
-  ending: Ending = "done";
+  ending: TurnEnding = "done";
   unseenSubagents = 0;
   readonly #setting: StaySetting;
-  readonly #ledger: Ledger;
+  readonly #ledger: StayLedger;
   readonly #checker: string | undefined;
   readonly #did = new Set<string>();
   readonly #subagents: string[] = [];
@@ -100,7 +100,7 @@ export class OpenStay {
     this.opening = opening;
     this.#setting = setting;
     const { pricing, window, itemise } = setting;
-    this.#ledger = new Ledger(pricing, window, itemise && ((item) => itemise(item, opening.id)));
+    this.#ledger = new StayLedger(pricing, window, itemise && ((item) => itemise(item, opening.id)));
     const { graph, step } = opening.in ?? {};
     const selfReturn =
       step && graph?.workflow.kind === "cycle" ? graph.declaredReturn(step.name, step.name) : undefined;

@@ -39,13 +39,13 @@ interface RunContext {
 }
 
 /** Why a stay is offered to a run: a person said so, it serves one of the run's pieces, or it may begin the next. */
-export type Claim = "joined" | "same piece" | "next piece";
+export type RunClaim = "joined" | "same piece" | "next piece";
 
 interface Entry {
   readonly type: `enter ${string}`;
   readonly step: Step;
   readonly args: string;
-  readonly claim: Claim;
+  readonly claim: RunClaim;
 }
 
 type RunEvent =
@@ -75,7 +75,7 @@ const NEW_RUN: RunContext = {
 
 /** XState reads a dot in a state's name as a path. */
 export const stateOf = (step: string): string => `step ${encodeURIComponent(step).replaceAll(".", "%2E")}`;
-export const entryInto = (step: Step, args: string, claim: Claim): Entry => ({
+export const entryInto = (step: Step, args: string, claim: RunClaim): Entry => ({
   type: `enter ${stateOf(step.name)}`,
   step,
   args,

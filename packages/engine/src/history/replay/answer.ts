@@ -19,7 +19,7 @@ import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-i
 import { examinationsOf, examining } from "../sessions/traces.ts";
 import { plansIn, replayPlans } from "./plans.ts";
 import { projectPostmortemsOf } from "./project-postmortems.ts";
-import type { Answer, ReplayContext, ReplayRequest, Subject } from "./request.ts";
+import type { Answer, ReplayContext, ReplayRequest, ReplaySubject } from "./request.ts";
 import { billSquads, replaySquads, runSquadsIn, squadsIn } from "./squads.ts";
 import type { Target } from "./target.ts";
 import { findTarget, idOf, TargetError } from "./target.ts";
@@ -73,7 +73,7 @@ const replayFolder = Effect.fnUntraced(function* (index: SessionIndex, { window,
   const inputs = yield* foldInputsOf(index, (project) => projects.has(project));
   const history = yield* foldHistory(inputs, window);
   const sessions = sessionsIn(squads, history.sessions);
-  const subject: Subject = { kind: "folder" };
+  const subject: ReplaySubject = { kind: "folder" };
   const own = postmortemOf({ ...history, sessions, window, by, adapters });
   const postmortem = withSquads(own, yield* billSquads(squads, inputs), window);
   const ran = (yield* runSquadsIn(index, EVERYWHERE)).filter(({ id }) => squads.some(({ view }) => view.id === id));
@@ -94,7 +94,7 @@ const replayScope = Effect.fnUntraced(function* (
   known?: FoldInputs,
 ) {
   const inputs = known ?? (yield* foldInputsOf(index, scope));
-  const subject: Subject = all ? { kind: "everything" } : { kind: "project", project: index.here };
+  const subject: ReplaySubject = all ? { kind: "everything" } : { kind: "project", project: index.here };
   const parts = yield* projectPostmortemsOf(isAlways(window) ? examining(inputs) : inputs, { window, by });
   const postmortem = bind(parts, { window, by });
   const sessions = inputs.families.flat().filter(({ project }) => scope(project)).length;

@@ -14,14 +14,14 @@ import { Journal } from "../../store/journal/journal.ts";
 import { EVERYWHERE, openSessionIndex, scopeAround } from "../sessions/session-index.ts";
 import { type CachedPostmortem, cachedPostmortemOf } from "./cached-postmortem.ts";
 import { type StayWork, stayWorkOf } from "./page/stay-work.ts";
-import type { ReplayRequest, Subject } from "./request.ts";
+import type { ReplayRequest, ReplaySubject } from "./request.ts";
 
 export interface Replay {
   readonly postmortem: Postmortem;
   /** The post-mortem as JSON. Neither this nor `warnings` needs a cached post-mortem to be parsed. */
   readonly json: string;
   readonly warnings: readonly string[];
-  readonly subject: Subject;
+  readonly subject: ReplaySubject;
   readonly harnesses: readonly Pick<Adapter, "harness" | "label" | "abilities">[];
   /** What the page shows, if it was asked for. */
   readonly dossier?: SubjectPage;

@@ -41,7 +41,7 @@ export interface ReplayRequest {
 export const asksMore = ({ at, figure, compare, caps }: ReplayRequest): boolean =>
   (at ?? figure) !== undefined || !!compare || !!caps?.length;
 
-export type Subject =
+export type ReplaySubject =
   | { readonly kind: "everything" | "folder" }
   | { readonly kind: "project"; readonly project: string }
   | { readonly kind: "work" | "session" | "run" | "squad" | "plan"; readonly id: string };
@@ -50,7 +50,7 @@ export interface ReplayContext {
   readonly inputs: FoldInputs;
   /** The history of the whole scope in which the subject was found. */
   readonly history: FoldedHistory;
-  readonly subject: Subject;
+  readonly subject: ReplaySubject;
   readonly window: Window;
   /** The subject's sessions. A run may have only some of their stays. */
   readonly sessions: readonly PlacedTrack[];
@@ -64,7 +64,7 @@ export interface ReplayContext {
 
 export interface Answer {
   readonly postmortem: Postmortem;
-  readonly subject: Subject;
+  readonly subject: ReplaySubject;
   /** How many sessions the answer is about, inside the window or not. */
   readonly sessions: number;
   readonly warnings: readonly string[];

@@ -17,7 +17,7 @@ const TICK_MS = 200;
 /** How long an overview is reused. It can only miss a change to a workflow's files, of which nothing gives notice. */
 const OVERVIEW_MS = 5000;
 
-export type News = { readonly event: "board"; readonly data: LiveBoard } | { readonly event: "changed" };
+export type UiNews = { readonly event: "board"; readonly data: LiveBoard } | { readonly event: "changed" };
 
 type Services = Installation | Journal | Snapshots;
 
@@ -27,8 +27,8 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
   const firstLook = yield* Deferred.make<void, Error>();
   const turn = yield* Semaphore.make(1);
   const reader = openPageReader();
-  const listeners = new Set<(news: News) => void>();
-  const tell = (news: News): void => listeners.forEach((listener) => listener(news));
+  const listeners = new Set<(news: UiNews) => void>();
+  const tell = (news: UiNews): void => listeners.forEach((listener) => listener(news));
   let latest: Look | undefined;
   let problem = "";
   let shown = "";
@@ -88,7 +88,7 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
       Effect.tapError((error) => Deferred.fail(firstLook, error)),
     ),
     /** Returns a function that removes the listener. */
-    listen(listener: (news: News) => void): () => void {
+    listen(listener: (news: UiNews) => void): () => void {
       listeners.add(listener);
       if (latest) listener({ event: "board", data: liveBoardOf(latest) });
       return () => listeners.delete(listener);

@@ -1,7 +1,7 @@
 // Answers the page from the team's database, and tells it when that has changed.
 import { Clock, Effect } from "effect";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import type { News, UiBackend } from "../../live/ui/backend.ts";
+import type { UiBackend, UiNews } from "../../live/ui/backend.ts";
 import { NotFound, unknownWork } from "../../live/ui/page-reader.ts";
 import type { Installation } from "../../store/installation.ts";
 import { connect, type Server } from "../database/server.ts";
@@ -25,7 +25,7 @@ export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
   yield* reading(() => Effect.void);
   const ask = <Result>(read: (server: Server) => Effect.Effect<Result, Error, Installation>): Promise<Result> =>
     Effect.runPromiseWith(context)(reading(read));
-  const listeners = new Set<(news: News) => void>();
+  const listeners = new Set<(news: UiNews) => void>();
   const board = { at, agents: [], more: 0 };
 
   let seen: string | undefined;

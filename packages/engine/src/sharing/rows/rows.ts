@@ -85,7 +85,7 @@ export interface Rows {
 }
 
 /** Where some records come from. */
-export interface Origin {
+export interface RowOrigin {
   readonly sender: Sender;
   readonly privacy: Privacy;
   readonly clone: string;

@@ -21,7 +21,7 @@ import { DAY_MS, DAY_ZERO } from "../database/schema/tables.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { packFacts } from "./facts.ts";
 import { keyOf, sessionKey } from "./keys.ts";
-import type { LabelRow, Origin, RecordRow, Rows } from "./rows.ts";
+import type { LabelRow, RecordRow, RowOrigin, Rows } from "./rows.ts";
 import { some, spendFigures, tokenFigures } from "./rows.ts";
 import type { ProjectWork, TurnPlace } from "./work-rows.ts";
 
@@ -67,7 +67,7 @@ function dayOf(at: number | null, until = at): number | undefined {
 
 export class SessionRows {
   readonly record: RecordRow;
-  readonly #origin: Origin;
+  readonly #origin: RowOrigin;
   readonly #redactor: Redactor;
   readonly #key: string;
   readonly #rows: readonly Row[];
@@ -80,7 +80,7 @@ export class SessionRows {
 
   constructor(
     session: PlacedTrack,
-    origin: Origin,
+    origin: RowOrigin,
     verdicts: ProjectVerdicts,
     abilities: SessionBody["abilities"],
     { key, revision, wholeAt }: RecordVersion,

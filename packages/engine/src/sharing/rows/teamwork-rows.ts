@@ -7,14 +7,14 @@ import type { SquadReplay } from "../../projections/squad/findings.ts";
 import type { PlanReplay } from "../../projections/wave/postmortem.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { keyOf, sessionKey, teamworkKey } from "./keys.ts";
-import type { Origin, Rows } from "./rows.ts";
+import type { RowOrigin, Rows } from "./rows.ts";
 
 type Teamwork = Pick<SquadReplay, "view" | "findings" | "warnings" | "path"> | PlanReplay;
 
 /** `sessions` must include those of the squad or the plan. */
 export function teamworkRows(
   replay: Teamwork,
-  origin: Origin,
+  origin: RowOrigin,
   sessions: readonly Pick<PlacedTrack, "harness" | "id">[],
 ): Rows {
   const { sender, privacy, clone, project } = origin;

@@ -11,7 +11,7 @@ import { PieceIndex } from "../../projections/postmortem/turn-costs.ts";
 import { workOf } from "../../projections/postmortem/work.ts";
 import { RedactedWork } from "../redact/redacted-work.ts";
 import { keyOf } from "./keys.ts";
-import type { Origin } from "./rows.ts";
+import type { RowOrigin } from "./rows.ts";
 import { some, spendFigures } from "./rows.ts";
 
 /** A turn as its own machine judged it. */
@@ -32,7 +32,7 @@ export class ProjectWork {
   readonly #rounds = new Map<unknown, (readonly [Piece, Round, number: number])[]>();
 
   /** `views` are the pieces' views over all time. */
-  constructor(pieces: readonly Piece[], views: readonly WorkView[], { sender, privacy }: Origin) {
+  constructor(pieces: readonly Piece[], views: readonly WorkView[], { sender, privacy }: RowOrigin) {
     this.index = new PieceIndex(pieces);
     this.redacted = new RedactedWork(pieces, sender, privacy);
     // A piece's id is too short to tell it from all of a team's.

@@ -15,7 +15,7 @@ import { indexRuns } from "../../projections/postmortem/rows.ts";
 import { Installation } from "../../store/installation.ts";
 import type { Server } from "../database/server.ts";
 import { sessionKey } from "../rows/keys.ts";
-import type { Origin, Rows } from "../rows/rows.ts";
+import type { RowOrigin, Rows } from "../rows/rows.ts";
 import { type ProjectVerdicts, SessionRows } from "../rows/session-rows.ts";
 import { teamworkRows } from "../rows/teamwork-rows.ts";
 import { ProjectWork } from "../rows/work-rows.ts";
@@ -44,7 +44,7 @@ export const sendProject = Effect.fnUntraced(function* (
   sessionIndex: SessionIndex,
   whole: FoldInputs,
   revisions: readonly [alone: string, shared: string],
-  origin: Origin,
+  origin: RowOrigin,
   sent: SyncCounts,
 ) {
   const { adapters } = yield* Installation;

@@ -56,7 +56,7 @@ test("an export gives the same post-mortem with the transcripts gone, and a seco
         Effect.all([
           Effect.map(
             Effect.forEach(DRIVEN_KINDS, (kind) => listDriven(kind)),
-            (all) => all.flat().filter(({ isLive }) => isLive).length,
+            (lists) => lists.flat().filter(({ isLive }) => isLive).length,
           ),
           Effect.map(new DelegationCache().sync, ({ length }) => length),
         ]),

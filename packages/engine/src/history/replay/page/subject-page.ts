@@ -16,9 +16,9 @@ import { lanesOf } from "../../../projections/why/lanes.ts";
 import { overlapOf } from "../../../projections/why/overlap.ts";
 import { tracesOf } from "../../sessions/traces.ts";
 import { marksOf, papersOf } from "../papers.ts";
-import type { ReplayContext, Subject } from "../request.ts";
+import type { ReplayContext, ReplaySubject } from "../request.ts";
 
-export function subjectOf(subject: Subject, postmortem: Postmortem): SubjectPage["subject"] {
+export function subjectOf(subject: ReplaySubject, postmortem: Postmortem): SubjectPage["subject"] {
   const { work, sessions, runs, squads, plans } = postmortem;
   if (subject.kind === "project") return { kind: "project", ...identityOf(subject.project) };
   if (!("id" in subject)) {
@@ -71,7 +71,7 @@ export function lanesIn(
   postmortem: Postmortem,
   all: readonly Trace[],
   window: Window,
-  kind: Subject["kind"],
+  kind: ReplaySubject["kind"],
 ): SubjectPage["lanes"] {
   const { sessions, runs, squads, plans } = postmortem;
   const traces = new Map(all.map((one) => [`${one.harness} ${one.session}`, one]));
