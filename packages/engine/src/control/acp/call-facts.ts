@@ -15,30 +15,30 @@ const MAX_PATH_LENGTH = 4096;
 
 type Place = ReturnType<typeof placeOf>;
 
-export interface Understood extends Meaning {
+export interface ParsedCall extends Meaning {
   readonly call: ToolCall;
   readonly action: Action;
 }
 
 /** Never the title, which can be the conversation's own words. */
-export const toolOf = ({ tool, call, action }: Understood): string =>
+export const toolOf = ({ tool, call, action }: ParsedCall): string =>
   excerpt(tool ?? call.name ?? (action.kind === "mcp" ? action.tool : call.kind)) ?? "tool";
 
-export function labelOf(understood: Understood): string {
-  const { action, call } = understood;
+export function labelOf(parsed: ParsedCall): string {
+  const { action, call } = parsed;
   const changed = action.kind === "write" ? (action.paths[0] ?? action.deletes?.[0]) : undefined;
   const subject = action.kind === "shell" ? action.command : (changed ?? call.title);
-  const tool = toolOf(understood);
+  const tool = toolOf(parsed);
   const detail = excerpt(subject);
   return detail === undefined || detail === tool ? tool : `${tool}: ${detail}`;
 }
 
 const shellOf = (action: Action): string | undefined => (action.kind === "shell" ? action.command : undefined);
 
-export function factsOfStart(understood: Understood, place: Place): Observation[] {
-  const { action, launches, isQuestion, proposes } = understood;
+export function factsOfStart(parsed: ParsedCall, place: Place): Observation[] {
+  const { action, launches, isQuestion, proposes } = parsed;
   const facts: Observation[] = [
-    { type: "tool-called", ...place, tool: toolOf(understood), ...shellFacts(shellOf(action)) },
+    { type: "tool-called", ...place, tool: toolOf(parsed), ...shellFacts(shellOf(action)) },
   ];
   if (proposes && place.agent === undefined)
     facts.push({ type: "plan-proposed", ...place, title: excerpt(proposes.title) });
@@ -62,7 +62,7 @@ export function factsOfWrites(writes: readonly Write[], place: Place, cwd: strin
     }));
 }
 
-function writesOf({ action, call }: Understood): Write[] {
+function writesOf({ action, call }: ParsedCall): Write[] {
   if (action.kind !== "write") return [];
   const diffs = new Map(call.diffs.map((diff) => [diff.path, diff]));
   return [...new Set([...action.paths, ...(action.deletes ?? [])])]
@@ -71,15 +71,15 @@ function writesOf({ action, call }: Understood): Write[] {
 }
 
 /** A write or a skill counts only once the call has worked. */
-export function factsOfSuccess(understood: Understood, place: Place, cwd: string | undefined): Observation[] {
-  const { loads, isQuestion, proposes } = understood;
+export function factsOfSuccess(parsed: ParsedCall, place: Place, cwd: string | undefined): Observation[] {
+  const { loads, isQuestion, proposes } = parsed;
   const facts: Observation[] = [{ type: "tool-ended", ...place, outcome: "ok" }];
   const name = excerpt(loads?.name);
   if (name) facts.push({ type: "command-invoked", ...place, name, args: excerpt(loads?.args), by: "agent" });
   if (isQuestion) facts.push({ type: "question-answered", ...place });
   if (proposes?.isAccepted && place.agent === undefined)
     facts.push({ type: "planning-ended", ...place, accepted: true, title: excerpt(proposes.title) });
-  return [...facts, ...factsOfWrites(writesOf(understood), place, cwd)];
+  return [...facts, ...factsOfWrites(writesOf(parsed), place, cwd)];
 }
 
 /** The part of a command's output that this update streams, for a client that shows a terminal. */
@@ -99,7 +99,7 @@ function outputIn({ rawOutput, content }: JsonObject): string {
 }
 
 export function factsOfOperations(
-  { action, call, arguments: wrapped, isBackground }: Understood,
+  { action, call, arguments: wrapped, isBackground }: ParsedCall,
   ending: { readonly update: JsonObject; readonly printed: string; readonly failed: boolean },
   place: Place,
 ): Observation[] {

@@ -7,19 +7,19 @@ import { actionOfCall } from "../../harness/kit/call-action.ts";
 import type { Child, Dialect, ToolCall } from "../../harness/kit/dialect.ts";
 import { callTimed } from "../../harness/kit/long-call.ts";
 import type { Observation } from "../../harness/observation.ts";
+import { BoundedMap } from "./bounded-map.ts";
 import {
   errorIn,
   factsOfOperations,
   factsOfStart,
   factsOfSuccess,
   labelOf,
+  type ParsedCall,
   printedIn,
   toolOf,
-  type Understood,
 } from "./call-facts.ts";
-import { asId, type News, placeOf } from "./frame.ts";
-import { Recent } from "./recent.ts";
-import { asked, bytesOf, isEmpty, NO_CALL, updated } from "./tool-call.ts";
+import { asId, type FrameResult, placeOf } from "./frame.ts";
+import { bytesOf, isEmpty, NO_CALL, withRequest, withUpdate } from "./tool-call.ts";
 
 /** What is kept of the calls that are under way. Each weighs at least enough to keep them few. */
 const OPEN_BYTES = { all: 2 * 2 ** 20, least: 8 * 2 ** 10 };
@@ -27,7 +27,7 @@ const MAX_REMEMBERED = 1000;
 const MAX_PRINTED = 4000;
 
 /** What outlasts a call's text. */
-interface Progress {
+interface CallProgress {
   readonly key: string;
   agent?: string | undefined;
   begunAt?: number;
@@ -48,9 +48,9 @@ interface CallSetting {
 
 export class Calls {
   readonly #setting: CallSetting;
-  readonly #progress = new Recent<Progress>(MAX_REMEMBERED);
-  readonly #children = new Recent<true>(MAX_REMEMBERED);
-  #open = new Recent<ToolCall>(OPEN_BYTES.all);
+  readonly #progress = new BoundedMap<CallProgress>(MAX_REMEMBERED);
+  readonly #children = new BoundedMap<true>(MAX_REMEMBERED);
+  #open = new BoundedMap<ToolCall>(OPEN_BYTES.all);
   /** While the client is asked anything, any call may be held up behind that. */
   #waits = { open: 0, endedAt: 0 };
 
@@ -63,16 +63,16 @@ export class Calls {
   }
 
   get isWriting(): boolean {
-    return this.running.some((call) => this.#understand(call).action.kind === "write");
+    return this.running.some((call) => this.#parse(call).action.kind === "write");
   }
 
   actionOf(request: JsonObject): Action {
-    return this.#understand(asked(this.#open.get(asId(request.toolCallId) ?? "") ?? NO_CALL, request)).action;
+    return this.#parse(withRequest(this.#open.get(asId(request.toolCallId) ?? "") ?? NO_CALL, request)).action;
   }
 
   /** A cancelled turn leaves calls that never end. */
   abandon(): void {
-    this.#open = new Recent(OPEN_BYTES.all);
+    this.#open = new BoundedMap(OPEN_BYTES.all);
     this.#waits = { open: 0, endedAt: 0 };
   }
 
@@ -84,28 +84,28 @@ export class Calls {
   }
 
   /** `child` is the session that the update came under, if it is a sub-agent's. */
-  update(update: JsonObject, at: number, child: string | undefined): News {
+  update(update: JsonObject, at: number, child: string | undefined): FrameResult {
     const id = asId(update.toolCallId);
     if (id === undefined) return {};
     if (update.sessionUpdate !== "tool_call" && this.#progress.get(id)?.hasEnded) return {};
     const progress = this.#progressOf(id, at);
-    const call = updated(this.#open.get(id) ?? NO_CALL, update);
+    const call = withUpdate(this.#open.get(id) ?? NO_CALL, update);
     progress.printed = (progress.printed + printedIn(update)).slice(-MAX_PRINTED);
     if (update.status === "completed" || update.status === "failed") {
       this.#open.take(id);
-      const understood = this.#understand({ ...call, output: asObject(update.rawOutput) ?? {} });
-      const { observations = [], called } = this.#begin(progress, understood, at, child);
-      const ending = this.#end(progress, understood, update, at);
-      const ran = progress.isRefused || progress.hasRun ? undefined : understood.action;
+      const parsed = this.#parse({ ...call, output: asObject(update.rawOutput) ?? {} });
+      const { observations = [], called } = this.#begin(progress, parsed, at, child);
+      const ending = this.#end(progress, parsed, update, at);
+      const ran = progress.isRefused || progress.hasRun ? undefined : parsed.action;
       return { observations: [...observations, ...ending], called, ran };
     }
     this.#keep(id, call);
     if (progress.begunAt !== undefined) return {};
-    const understood = this.#understand(call);
+    const parsed = this.#parse(call);
     // A call can be announced while the model is still writing its input.
-    const lacksInput = isEmpty(call.input) || (call.kind === "execute" && understood.action.kind === "other");
+    const lacksInput = isEmpty(call.input) || (call.kind === "execute" && parsed.action.kind === "other");
     const isUnwritten = update.status !== "in_progress" && asObject(update.rawInput) !== undefined && lacksInput;
-    return isUnwritten ? {} : this.#begin(progress, understood, at, child);
+    return isUnwritten ? {} : this.#begin(progress, parsed, at, child);
   }
 
   /** Takes a request for permission, and gives the function that takes its answer. */
@@ -113,16 +113,16 @@ export class Calls {
     const id = asId(request.toolCallId) ?? this.#setting.newKey(at);
     const progress = this.#progressOf(id, at);
     const isAnnounced = this.#open.get(id) !== undefined;
-    const call = asked(this.#open.get(id) ?? NO_CALL, request);
+    const call = withRequest(this.#open.get(id) ?? NO_CALL, request);
     // Requests add up, so asking again and again would grow the call without end.
     if (!progress.hasAsked) this.#keep(id, call);
     progress.hasAsked = true;
-    const understood = this.#understand(call);
-    const { observations = [], called } = this.#begin(progress, understood, at, child);
+    const parsed = this.#parse(call);
+    const { observations = [], called } = this.#begin(progress, parsed, at, child);
     const { key, agent } = progress;
-    const wait: Observation = { type: "permission-asked", ...placeOf(key, at, agent), tool: toolOf(understood) };
+    const wait: Observation = { type: "permission-asked", ...placeOf(key, at, agent), tool: toolOf(parsed) };
     const endWait = this.wait();
-    const answer = (granted: boolean, answeredAt: number): News => {
+    const answer = (granted: boolean, answeredAt: number): FrameResult => {
       endWait(answeredAt);
       progress.isRefused ||= !granted;
       // A sub-agent's call may show only here, and never be said to end.
@@ -131,10 +131,10 @@ export class Calls {
       const waitedMs = Math.max(0, Math.round(answeredAt - at));
       return {
         observations: [{ type: "permission-answered", ...placeOf(key, answeredAt, agent), granted, waitedMs }],
-        ran: unannounced && this.#understand(unannounced).action,
+        ran: unannounced && this.#parse(unannounced).action,
       };
     };
-    return { news: { observations: [...observations, wait], called }, answer };
+    return { outcome: { observations: [...observations, wait], called }, answer };
   }
 
   /** Ties a sub-agent's session to its launch. */
@@ -143,16 +143,16 @@ export class Calls {
     if (agent === undefined || this.#children.get(agent)) return [];
     const known = this.#progress.get(asId(call) ?? "")?.key;
     const launch = known ?? this.#setting.newKey(at);
-    const started = this.#introduce(agent, launch, at, excerpt(role));
+    const started = this.#startSubagent(agent, launch, at, excerpt(role));
     return known ? [started] : [{ type: "subagent-launched", ...placeOf(launch, at), role: excerpt(role) }, started];
   }
 
-  #introduce(agent: string, call: string | undefined, at: number, role?: string): Observation {
+  #startSubagent(agent: string, call: string | undefined, at: number, role?: string): Observation {
     this.#children.set(agent, true);
     return { type: "subagent-started", ...placeOf(this.#setting.newKey(at), at, agent), call, role };
   }
 
-  #progressOf(id: string, at: number): Progress {
+  #progressOf(id: string, at: number): CallProgress {
     const known = this.#progress.get(id);
     const progress = known && !known.hasEnded ? known : { key: this.#setting.newKey(at), printed: "" };
     this.#progress.set(id, progress);
@@ -163,41 +163,41 @@ export class Calls {
     this.#open.set(id, call, Math.max(bytesOf(call), OPEN_BYTES.least));
   }
 
-  #understand(call: ToolCall): Understood {
+  #parse(call: ToolCall): ParsedCall {
     const meaning = this.#setting.dialect.meaningOf?.(call);
     return { ...meaning, call, action: meaning?.action ?? actionOfCall(call) };
   }
 
-  #begin(progress: Progress, understood: Understood, at: number, child: string | undefined): News {
+  #begin(progress: CallProgress, parsed: ParsedCall, at: number, child: string | undefined): FrameResult {
     if (progress.begunAt !== undefined) return {};
-    const agent = child ?? asId(understood.by);
+    const agent = child ?? asId(parsed.by);
     progress.begunAt = at;
     progress.agent = agent;
-    const facts = factsOfStart(understood, placeOf(progress.key, at, agent));
-    if (agent === undefined) return { observations: facts, called: labelOf(understood) };
+    const facts = factsOfStart(parsed, placeOf(progress.key, at, agent));
+    if (agent === undefined) return { observations: facts, called: labelOf(parsed) };
     if (this.#children.get(agent)) return { observations: facts };
-    return { observations: [this.#introduce(agent, this.#launchOf(agent), at), ...facts] };
+    return { observations: [this.#startSubagent(agent, this.#launchOf(agent), at), ...facts] };
   }
 
   /** The call that a sub-agent is named after, or else the only launch that is under way. */
   #launchOf(agent: string): string | undefined {
-    const launches = this.#open.entries().filter(([, call]) => this.#understand(call).launches);
+    const launches = this.#open.entries().filter(([, call]) => this.#parse(call).launches);
     const only = launches.length === 1 ? launches[0]?.[0] : undefined;
     return (this.#progress.get(agent) ?? this.#progress.get(only ?? ""))?.key;
   }
 
-  #end(progress: Progress, understood: Understood, update: JsonObject, at: number): Observation[] {
+  #end(progress: CallProgress, parsed: ParsedCall, update: JsonObject, at: number): Observation[] {
     const { printed, begunAt = at } = progress;
     Object.assign(progress, { hasEnded: true, printed: "" });
     const place = placeOf(progress.key, at, progress.agent);
     if (progress.isRefused) return [{ type: "tool-ended", ...place, outcome: "denied" }];
-    const failed = update.status === "failed" || understood.hasFailed === true;
+    const failed = update.status === "failed" || parsed.hasFailed === true;
     const ending: Observation[] = failed
       ? [{ type: "tool-ended", ...place, outcome: "failed", error: errorIn(update) }]
-      : factsOfSuccess(understood, place, this.#setting.cwd);
-    const hasWaited = this.#waits.open > 0 || understood.isQuestion || understood.proposes;
+      : factsOfSuccess(parsed, place, this.#setting.cwd);
+    const hasWaited = this.#waits.open > 0 || parsed.isQuestion || parsed.proposes;
     const ranMs = hasWaited ? undefined : at - Math.max(begunAt, this.#waits.endedAt);
-    const operations = factsOfOperations(understood, { update, printed, failed }, place);
+    const operations = factsOfOperations(parsed, { update, printed, failed }, place);
     return [...callTimed(ranMs, place), ...ending, ...operations];
   }
 }

@@ -13,7 +13,7 @@ export interface Frame {
 }
 
 /** What a frame tells of its session. */
-export interface News {
+export interface FrameResult {
   readonly observations?: readonly Observation[];
   /** A chunk of the reply of the session's own agent. */
   readonly said?: string | undefined;

@@ -20,7 +20,7 @@ const choicesAmong = (entries: readonly JsonObject[], field: string): Choice[] =
     return value === undefined ? choicesAmong(asObjects(entry.options), field) : { value, name: asText(entry.name) };
   });
 
-function listed(choices: readonly Choice[]): string {
+function listOf(choices: readonly Choice[]): string {
   const values = choices.slice(0, MAX_LISTED).map(({ value }) => value);
   return values.join(", ") + (choices.length > MAX_LISTED ? ` and ${choices.length - MAX_LISTED} more` : "");
 }
@@ -39,7 +39,7 @@ export async function chooseModel(
     throw new Error(`${label} offers no choice of model over ACP. Spawn the agent without a model.`);
   const named = choices.filter(({ name }) => name?.toLowerCase() === model.toLowerCase());
   const choice = choices.find(({ value }) => value === model) ?? (named.length === 1 ? named[0] : undefined);
-  if (!choice) throw new Error(`${label} has no model "${model}". It has: ${listed(choices)}.`);
+  if (!choice) throw new Error(`${label} has no model "${model}". It has: ${listOf(choices)}.`);
 
   const { value } = choice;
   if (!option) return void (await agent.request("session/set_model", { sessionId, modelId: value }));

@@ -7,22 +7,22 @@ import type { Dialect } from "../../harness/kit/dialect.ts";
 import { writeOfText } from "../../harness/kit/writes.ts";
 import type { Observation } from "../../harness/observation.ts";
 import type { SpooledFact } from "../../store/ingest/spool.ts";
+import { BoundedMap } from "./bounded-map.ts";
 import { factsOfWrites } from "./call-facts.ts";
-import { asId, type Frame, type News, placeOf } from "./frame.ts";
+import { asId, type Frame, type FrameResult, placeOf } from "./frame.ts";
 import { offeredIn } from "./prompt.ts";
-import { Recent } from "./recent.ts";
 import { StreamedSession } from "./streamed-session.ts";
 
 const MAX_UNANSWERED = 256;
 const MAX_OPTIONS = 32;
 
-interface Heard extends Omit<News, "observations"> {
+interface FrameFacts extends Omit<FrameResult, "observations"> {
   readonly facts: readonly SpooledFact[];
 }
 
 /** What a request tells at once, and what its answer will. */
-interface Exchange extends News {
-  readonly answer?: (response: JsonObject, at: number) => News;
+interface Exchange extends FrameResult {
+  readonly answer?: (response: JsonObject, at: number) => FrameResult;
 }
 
 const ifDone =
@@ -34,8 +34,8 @@ export class Normaliser {
   readonly #dialect: Dialect;
   /** Each side numbers its own requests. */
   readonly #unanswered = {
-    "to-agent": new Recent<Exchange["answer"]>(MAX_UNANSWERED),
-    "from-agent": new Recent<Exchange["answer"]>(MAX_UNANSWERED),
+    "to-agent": new BoundedMap<Exchange["answer"]>(MAX_UNANSWERED),
+    "from-agent": new BoundedMap<Exchange["answer"]>(MAX_UNANSWERED),
   };
   #session: StreamedSession;
   /** They can be offered before the session has an id. */
@@ -47,10 +47,10 @@ export class Normaliser {
     this.#session = new StreamedSession("", undefined, this.#dialect);
   }
 
-  hear(frame: Frame): Heard {
-    const { observations = [], ...news } = this.#newsOf(frame);
+  hear(frame: Frame): FrameFacts {
+    const { observations = [], ...outcome } = this.#resultOf(frame);
     const session = this.#session.id;
-    return { ...news, facts: session === "" ? [] : observations.map((observation) => ({ session, observation })) };
+    return { ...outcome, facts: session === "" ? [] : observations.map((observation) => ({ session, observation })) };
   }
 
   /** What the call in a request for permission would do, going by its earlier updates too. */
@@ -58,7 +58,7 @@ export class Normaliser {
     return this.#session.calls.actionOf(toolCall);
   }
 
-  #newsOf({ at, dir, frame }: Frame): News {
+  #resultOf({ at, dir, frame }: Frame): FrameResult {
     const id = asId(frame.id);
     const method = asText(frame.method);
     const params = asObject(frame.params) ?? {};
@@ -66,10 +66,10 @@ export class Normaliser {
       const answer = this.#unanswered[dir === "to-agent" ? "from-agent" : "to-agent"].take(id ?? "");
       return answer?.(frame, at) ?? {};
     }
-    const { answer, ...news } =
+    const { answer, ...outcome } =
       dir === "to-agent" ? this.#fromClient(method, params, at) : this.#fromAgent(method, params, at);
     if (answer && id !== undefined) this.#unanswered[dir].set(id, answer);
-    return news;
+    return outcome;
   }
 
   #fromClient(method: string, params: JsonObject, at: number): Exchange {
@@ -135,13 +135,13 @@ export class Normaliser {
   }
 
   #permission({ toolCall, options }: JsonObject, at: number, child: string | undefined): Exchange {
-    const { news, answer } = this.#session.calls.ask(asObject(toolCall) ?? {}, at, child);
+    const { outcome, answer } = this.#session.calls.ask(asObject(toolCall) ?? {}, at, child);
     const granting = asObjects(options)
       .slice(0, MAX_OPTIONS)
       .flatMap(({ kind, optionId }) => (asText(kind)?.startsWith("allow") ? (asId(optionId) ?? []) : []));
     const isGranted = ({ result }: JsonObject): boolean =>
       granting.includes(asId(asObject(asObject(result)?.outcome)?.optionId) ?? "");
-    return { ...news, answer: (response, answeredAt) => answer(isGranted(response), answeredAt) };
+    return { ...outcome, answer: (response, answeredAt) => answer(isGranted(response), answeredAt) };
   }
 
   #write({ path, content }: JsonObject, at: number, child: string | undefined): Exchange {

@@ -24,12 +24,12 @@ function serversOf({ server }: Launch) {
 }
 
 async function handshake(agent: ClientContext, { label }: Adapter, launch: Launch, earlier: string | null) {
-  const greeting = await agent.request<InitializeResponse | null>("initialize", {
+  const initialised = await agent.request<InitializeResponse | null>("initialize", {
     protocolVersion: PROTOCOL_VERSION,
     clientCapabilities: { fs: { readTextFile: true, writeTextFile: true } },
     clientInfo: { name: "escouade", version: "1" },
   });
-  const { protocolVersion, agentCapabilities } = greeting ?? {};
+  const { protocolVersion, agentCapabilities } = initialised ?? {};
   if (protocolVersion === undefined)
     throw new Error(`${label} named no version of ACP. Check that its command speaks ACP.`);
   if (protocolVersion !== PROTOCOL_VERSION)

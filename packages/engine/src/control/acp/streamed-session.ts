@@ -8,7 +8,7 @@ import { modeFacts } from "../../harness/kit/plan-mode.ts";
 import { asksQuestion } from "../../harness/kit/question.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { Calls } from "./calls.ts";
-import { asId, type News, placeOf } from "./frame.ts";
+import { asId, type FrameResult, placeOf } from "./frame.ts";
 import { factsOfPrompt } from "./prompt.ts";
 import { usageReader } from "./usage.ts";
 
@@ -93,7 +93,7 @@ export class StreamedSession {
   }
 
   /** `child` is the session that the update came under, if it is a sub-agent's. */
-  update(update: JsonObject, at: number, child: string | undefined): News {
+  update(update: JsonObject, at: number, child: string | undefined): FrameResult {
     const kind = update.sessionUpdate;
     if ((kind === "config_option_update" || kind === "current_mode_update") && child === undefined) {
       this.configure(update);
@@ -104,17 +104,17 @@ export class StreamedSession {
     if (!this.#isPrompted) return kind === "user_message_chunk" ? { isReplayedPrompt: true } : {};
     if (child === undefined) this.#failure = this.#dialect.failureIn?.(update, this.#failure)?.slice(0, FAILURE_LENGTH);
     if (kind === "tool_call" || kind === "tool_call_update") {
-      const news = this.calls.update(update, at, child);
-      if (news.called !== undefined) this.#tail = "";
-      return news;
+      const outcome = this.calls.update(update, at, child);
+      if (outcome.called !== undefined) this.#tail = "";
+      return outcome;
     }
     const announced =
       kind === "subagent_update" ? { session: asText(update.sessionId) ?? "" } : this.#dialect.childIn?.(update);
     if (announced) return { observations: this.calls.adopt(announced, at) };
     if (child !== undefined) return {};
-    if (kind === "agent_message_chunk") return this.#say(update);
+    if (kind === "agent_message_chunk") return this.#addReplyChunk(update);
     if (kind === "usage_update") return this.#total(asObject(update.cost) ?? {}, at);
-    return kind === "session_info_update" ? this.#entitle(excerpt(asText(update.title)), at) : {};
+    return kind === "session_info_update" ? this.#setTitle(excerpt(asText(update.title)), at) : {};
   }
 
   get #isPlanning(): boolean {
@@ -127,7 +127,7 @@ export class StreamedSession {
     return modeFacts({ isPlanning: this.#isPlanning, wasPlanning }, placeOf(key, at));
   }
 
-  #say(chunk: JsonObject): News {
+  #addReplyChunk(chunk: JsonObject): FrameResult {
     const text = asText(asObject(chunk.content)?.text);
     if (text === undefined || this.#dialect.isAside?.(chunk, this.calls.running)) return {};
     const message = asId(chunk.messageId) ?? this.#message;
@@ -141,21 +141,21 @@ export class StreamedSession {
     return { said };
   }
 
-  #total({ amount, currency }: JsonObject, at: number): News {
+  #total({ amount, currency }: JsonObject, at: number): FrameResult {
     const costUsd = (asText(currency)?.toUpperCase() ?? "USD") === "USD" ? asAmount(amount) : undefined;
     if (costUsd === undefined || costUsd === this.#costUsd) return { costUsd };
     this.#costUsd = costUsd;
     return { costUsd, observations: [{ type: "cost-totalled", ...placeOf(this.newKey(at), at), costUsd }] };
   }
 
-  #entitle(title: string | undefined, at: number): News {
+  #setTitle(title: string | undefined, at: number): FrameResult {
     if (title === undefined || title === this.#title) return {};
     this.#title = title;
     const place = placeOf(this.newKey(at), at);
     return { observations: [{ type: "session-titled", ...place, title, by: "harness", quoted: true }] };
   }
 
-  #end(turn: string, { result, error }: JsonObject, at: number): News {
+  #end(turn: string, { result, error }: JsonObject, at: number): FrameResult {
     const { stopReason } = asObject(result) ?? {};
     const place = placeOf(turn, at);
     const facts = this.#readUsage(asObject(result) ?? {}).map(

@@ -5,7 +5,7 @@ import type { Rules } from "../../harness/kit/running.ts";
 import { readSettings } from "../../store/harness-setup/installed.ts";
 import { hostOf } from "./readiness.ts";
 
-interface Terms {
+interface HarnessTerms {
   readonly rules: Rules;
   /** Null if that is known only once it runs. */
   readonly showsCost: boolean | null;
@@ -14,7 +14,7 @@ interface Terms {
 
 const UNLESS_IT_ASKS: Rules = { write: "detected", shell: "detected", mcp: "detected" };
 
-export function termsOf({ running, abilities }: Adapter, host: Host): Terms {
+export function termsOf({ running, abilities }: Adapter, host: Host): HarnessTerms {
   const isUnknown = running?.rules === undefined;
   return {
     rules: running?.rules ?? UNLESS_IT_ASKS,

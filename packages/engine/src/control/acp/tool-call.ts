@@ -18,7 +18,7 @@ export const NO_CALL: ToolCall = {
 
 export const isEmpty = (object: JsonObject): boolean => Object.keys(object).length === 0;
 
-export function updated(call: ToolCall, update: JsonObject): ToolCall {
+export function withUpdate(call: ToolCall, update: JsonObject): ToolCall {
   const input = typeof update.rawInput === "string" ? { input: update.rawInput } : (asObject(update.rawInput) ?? {});
   const locations = asObjects(update.locations).flatMap(({ path }) => asText(path) ?? []);
   const diffs = asObjects(update.content).filter(({ type }) => type === "diff");
@@ -36,15 +36,15 @@ export function updated(call: ToolCall, update: JsonObject): ToolCall {
 }
 
 /** A request for permission may describe only a part of its call, so it adds to what is known and hides nothing. */
-export function asked(call: ToolCall, request: JsonObject): ToolCall {
-  const told = updated(call, request);
+export function withRequest(call: ToolCall, request: JsonObject): ToolCall {
+  const latest = withUpdate(call, request);
   return {
-    ...told,
-    kind: told.kind === "other" ? (call.kind ?? told.kind) : told.kind,
-    input: { ...call.input, ...told.input },
-    locations: [...new Set([...call.locations, ...told.locations])],
-    diffs: [...new Set([...call.diffs, ...told.diffs])],
-    meta: { ...told.meta, ...call.meta },
+    ...latest,
+    kind: latest.kind === "other" ? (call.kind ?? latest.kind) : latest.kind,
+    input: { ...call.input, ...latest.input },
+    locations: [...new Set([...call.locations, ...latest.locations])],
+    diffs: [...new Set([...call.diffs, ...latest.diffs])],
+    meta: { ...latest.meta, ...call.meta },
   };
 }
 

@@ -14,10 +14,10 @@ import { keepText, keptText } from "../agents/texts.ts";
 import { PLANS_FOLDER } from "../team-reports/plans-around.ts";
 import { draftsIn, draftsOnDisk, fullestOf, MAX_PLAN_BYTES } from "./drafts.ts";
 import { fileAs, fileRevision, fileUnderSlug, oldPlanIn } from "./filing.ts";
-import { type Drafted, draftedInWords, NOTHING_DRAFTED } from "./outcome.ts";
+import { draftedInWords, NO_OUTCOME, type PlannerOutcome } from "./outcome.ts";
 import { MAX_SEND_BACKS, sendBackFor } from "./prompt.ts";
-import { type Review, reviewOf } from "./review.ts";
-import { formOf, withReportsOf } from "./revision.ts";
+import { type DraftReview, reviewOf } from "./review.ts";
+import { formatOf, withReportsOf } from "./revision.ts";
 import { failedQuestions } from "./suitability.ts";
 
 /** What one turn left. */
@@ -30,13 +30,13 @@ interface Draft {
 }
 
 /** A null `sendBack` stands for the task itself. */
-type Step = { readonly sendBack: string | null } | { readonly ending: Ending; readonly reason: string | null };
+type NextStep = { readonly sendBack: string | null } | { readonly ending: Ending; readonly reason: string | null };
 
 export const lastDraftIn = (folder: string, revises: string | null): string =>
-  join(folder, formOf(revises) === "yaml" ? "last-draft.yaml" : "last-draft.md");
+  join(folder, formatOf(revises) === "yaml" ? "last-draft.yaml" : "last-draft.md");
 
-const draftedOf = ({ suitability, waves, violations, warnings, gaps }: Review): Drafted => ({
-  ...NOTHING_DRAFTED,
+const outcomeOf = ({ suitability, waves, violations, warnings, gaps }: DraftReview): PlannerOutcome => ({
+  ...NO_OUTCOME,
   verdict: suitability.verdict,
   waves,
   violations,
@@ -45,15 +45,15 @@ const draftedOf = ({ suitability, waves, violations, warnings, gaps }: Review): 
   alternative: suitability.alternative,
 });
 
-export const openDrafting = Effect.fnUntraced(function* (post: AgentHandle) {
-  const { id, files, reply } = post;
-  const { checkout } = post.stream.state.opening;
-  const { out = null, revises = null } = post.agent.spec.drafts ?? {};
+export const openDrafting = Effect.fnUntraced(function* (handle: AgentHandle) {
+  const { id, files, reply } = handle;
+  const { checkout } = handle.stream.state.opening;
+  const { out = null, revises = null } = handle.agent.spec.drafts ?? {};
   const old =
     revises === null
       ? ""
       : ((yield* keptText("old plan", id)) ?? (yield* keepText("old plan", id, readText(revises, MAX_PLAN_BYTES))));
-  const standard = {
+  const context = {
     checkout,
     path: revises ?? out ?? join(checkout, PLANS_FOLDER, "IMPL-draft.yaml"),
     old: revises === null ? undefined : readPlan(revises, old),
@@ -64,7 +64,7 @@ export const openDrafting = Effect.fnUntraced(function* (post: AgentHandle) {
 
   const takeDraft = Effect.fnUntraced(function* (written: readonly string[]) {
     const last = drafts.at(-1);
-    const { has } = ownershipOf({ checkout, folders: [], owns: post.agent.spec.owns });
+    const { has } = ownershipOf({ checkout, folders: [], owns: handle.agent.spec.owns });
     const places = written.map((path) => realPath(resolve(checkout, path)));
     const fresh = places.filter((place) => has(place) && statOf(place)?.isFile());
     const made = [...new Set([...(last?.made ?? []), ...fresh])];
@@ -74,61 +74,61 @@ export const openDrafting = Effect.fnUntraced(function* (post: AgentHandle) {
       ...draftsIn(reply.isFresh ? reply.text("last message") : ""),
     ];
     // Beside a plan in a file, a message may quote a part of it.
-    const accepted = offered.map((one) => reviewOf(one, standard)).filter(({ violations }) => violations.length === 0);
+    const accepted = offered.map((one) => reviewOf(one, context)).filter(({ violations }) => violations.length === 0);
     const best = accepted.find(({ gaps }) => gaps.length === 0) ?? accepted[0];
     const text = best?.text ?? fullestOf(offered) ?? last?.text ?? "";
     if (text !== "") writeAtomically(lastDraftIn(files.folder, revises), text);
     drafts.push(JSON.parse(yield* keepText(`draft ${drafts.length + 1}`, id, JSON.stringify({ text, made, onDisk }))));
   });
 
-  function file({ text }: Review, made: readonly string[]): Partial<Drafted> {
+  function file({ text }: DraftReview, made: readonly string[]): Partial<PlannerOutcome> {
     if (revises !== null && out === null) {
       const path = fileRevision(revises, old, text, files.folder);
       return { path, valid: true, oldPlanPath: oldPlanIn(files.folder, revises) };
     }
-    const whole = withReportsOf(old, text, formOf(revises));
+    const whole = withReportsOf(old, text, formatOf(revises));
     return { path: out === null ? fileUnderSlug(checkout, whole, made) : fileAs(out, whole, made), valid: true };
   }
 
   /** No draft stays in the project, where it would be taken for a plan. */
-  function clearAway(made: readonly string[], plan: string | null): void {
+  function removeDrafts(made: readonly string[], plan: string | null): void {
     for (const path of made.filter((one) => one !== (plan && realPath(plan)) && statOf(one))) {
       copyFileSync(path, join(files.folder, `last-draft.${basename(path)}`));
       rmSync(path);
     }
   }
 
-  const conclude = Effect.fnUntraced(function* (review: Review) {
+  const conclude = Effect.fnUntraced(function* (review: DraftReview) {
     const made = drafts.at(-1)?.made ?? [];
     const kept = drafts.some(({ text }) => text !== "")
       ? ` Its last draft is in ${lastDraftIn(files.folder, revises)}.`
       : "";
-    let drafted = draftedOf(review);
+    let outcome = outcomeOf(review);
     let reason = null as string | null;
     try {
       if (review.violations.length > 0)
         reason = `It had no valid plan after being sent back ${MAX_SEND_BACKS} times.${kept}`;
-      else if (drafted.verdict !== "NOT_SUITABLE") drafted = { ...drafted, ...file(review, made) };
-      clearAway(made, drafted.path);
+      else if (outcome.verdict !== "NOT_SUITABLE") outcome = { ...outcome, ...file(review, made) };
+      removeDrafts(made, outcome.path);
     } catch (error) {
       reason = `Its plan could not be put in the project: ${accountOf(error)}.${kept}`;
     }
-    yield* keepText("new plan", id, JSON.stringify(drafted));
+    yield* keepText("new plan", id, JSON.stringify(outcome));
     // Its parent is woken to read its result, which is its last message.
     reply.endMessage();
-    reply.add(draftedInWords(drafted).join("\n"));
-    return { ending: reason === null ? "done" : "failed", reason } satisfies Step;
+    reply.add(draftedInWords(outcome).join("\n"));
+    return { ending: reason === null ? "done" : "failed", reason } satisfies NextStep;
   });
 
   const next = Effect.gen(function* () {
-    const reviews = drafts.map(({ text }) => reviewOf(text, standard));
+    const reviews = drafts.map(({ text }) => reviewOf(text, context));
     const last = reviews.at(-1);
-    if (!last) return { sendBack: null } as Step;
+    if (!last) return { sendBack: null } as NextStep;
     const left = MAX_SEND_BACKS + 1 - reviews.length;
     // It is asked for the five answers once, and a plan that validates is never lost for want of them.
     const gaps = reviews.slice(0, -1).some((earlier) => earlier.gaps.length > 0) ? [] : last.gaps;
     const complaints = [...last.violations, ...gaps];
-    if (complaints.length > 0 && left > 0) return { sendBack: sendBackFor(complaints, formOf(revises), left) };
+    if (complaints.length > 0 && left > 0) return { sendBack: sendBackFor(complaints, formatOf(revises), left) };
     return yield* conclude(reviews.findLast(({ violations }) => violations.length === 0) ?? last);
   });
   return { next, takeDraft };

@@ -10,7 +10,7 @@ import { checkWritable, writeDraft } from "../../base/files/user-file.ts";
 import { parsePlan } from "../../project-files/plan/read.ts";
 import { ARCHIVE_FOLDER, PLANS_FOLDER, planNamesIn } from "../team-reports/plans-around.ts";
 import { MAX_PLAN_BYTES } from "./drafts.ts";
-import { formOf, withReportsOf } from "./revision.ts";
+import { formatOf, withReportsOf } from "./revision.ts";
 
 export const planFilesIn = (checkout: string): string[] =>
   [PLANS_FOLDER, ARCHIVE_FOLDER].flatMap((folder) =>
@@ -61,7 +61,7 @@ export function fileUnderSlug(checkout: string, draft: string, own: readonly str
 /** `old` is the text that the planner began with. A run may have added reports to the file since. */
 export function fileRevision(path: string, old: string, draft: string, folder: string): string {
   const current = readText(path, MAX_PLAN_BYTES);
-  const revised = withReportsOf(current, draft, formOf(path));
+  const revised = withReportsOf(current, draft, formatOf(path));
   const copy = oldPlanIn(folder, path);
   if (current === revised && statOf(copy)) return path;
   const { plan, reports } = parsePlan(current, path);

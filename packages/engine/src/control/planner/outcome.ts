@@ -3,7 +3,7 @@
 import type { Plan } from "../../domain/plan/plan.ts";
 import type { PlanCheck } from "../../project-files/plan/check.ts";
 
-export interface Drafted extends PlanCheck {
+export interface PlannerOutcome extends PlanCheck {
   readonly verdict: Plan["verdict"];
   /** The plan's file. Null unless a valid plan was written. */
   readonly path: string | null;
@@ -13,7 +13,7 @@ export interface Drafted extends PlanCheck {
   readonly oldPlanPath: string | null;
 }
 
-export const NOTHING_DRAFTED: Drafted = {
+export const NO_OUTCOME: PlannerOutcome = {
   verdict: null,
   path: null,
   valid: false,
@@ -26,8 +26,8 @@ export const NOTHING_DRAFTED: Drafted = {
 };
 
 /** For a person, and as the planner's result for its parent. */
-export function draftedInWords(drafted: Drafted): string[] {
-  const { verdict, path, waves, violations, failedQuestions, alternative, oldPlanPath } = drafted;
+export function draftedInWords(outcome: PlannerOutcome): string[] {
+  const { verdict, path, waves, violations, failedQuestions, alternative, oldPlanPath } = outcome;
   if (verdict === "NOT_SUITABLE") {
     return [
       "The work is not suitable for waves, so no plan was written.",

@@ -19,9 +19,9 @@ import { PLANS_FOLDER, planNamesIn } from "../team-reports/plans-around.ts";
 import { lastDraftIn } from "./drafting.ts";
 import { MAX_PLAN_BYTES } from "./drafts.ts";
 import { planFilesIn, slugOfFile } from "./filing.ts";
-import { type Drafted, NOTHING_DRAFTED } from "./outcome.ts";
-import { type Assignment, type Document, plannerTask } from "./prompt.ts";
-import { completeWaves, formOf } from "./revision.ts";
+import { NO_OUTCOME, type PlannerOutcome } from "./outcome.ts";
+import { type Assignment, plannerTask, type SourceDocument } from "./prompt.ts";
+import { completeWaves, formatOf } from "./revision.ts";
 
 /** Paths are absolute, or from the caller's folder. */
 interface PlanRequest extends Omit<Terms, "owns" | "shell"> {
@@ -33,13 +33,15 @@ interface PlanRequest extends Omit<Terms, "owns" | "shell"> {
   readonly out?: string | undefined;
 }
 
-export interface Planning extends Drafted, Pick<SpawnedView, "id" | "status" | "waitingFor" | "reason" | "costUsd"> {
+export interface Planning
+  extends PlannerOutcome,
+    Pick<SpawnedView, "id" | "status" | "waitingFor" | "reason" | "costUsd"> {
   readonly draftPath: string | null;
   readonly timedOut: boolean;
 }
 
-function documentAt(path: string): Document {
-  const read = (): Document => {
+function documentAt(path: string): SourceDocument {
+  const read = (): SourceDocument => {
     const text = readText(path, MAX_PLAN_BYTES);
     if (text.trim() === "" || text.includes("\0")) throw new Error("it holds no text");
     return { path, text };
@@ -56,12 +58,12 @@ function revisionOf(path: string): NonNullable<Assignment["revision"]> {
     );
   if (document.isComplete) throw new Error(`${path} is complete. Write a new plan for what comes after it.`);
   const done = completeWaves(document).map(({ number }) => number);
-  return { path, text, form: formOf(path), slug: document.plan.slug, done };
+  return { path, text, format: formatOf(path), slug: document.plan.slug, done };
 }
 
 function checkOut(out: string, revises: string | null): void {
   if (statOf(out)) throw new Error(`${out} exists already. Name another file, or change that plan with --revise.`);
-  const endings = formOf(revises) === "yaml" ? [".yaml", ".yml"] : [".md"];
+  const endings = formatOf(revises) === "yaml" ? [".yaml", ".yml"] : [".md"];
   if (!endings.includes(extname(out))) throw new Error(`The name of ${out} must end in ${endings[0]}, like its form.`);
 }
 
@@ -77,10 +79,10 @@ function writableIn(checkout: string, out: string | null, revises: string | null
 
 export const startPlanner = Effect.fnUntraced(function* (caller: Caller, request: PlanRequest) {
   const { checkout } = locate(caller.folder, null, yield* surroundings);
-  const placed = (path: string | undefined): string | null => (path ? resolve(caller.folder, path) : null);
-  const from = placed(request.from);
-  const revises = placed(request.revise);
-  const named = placed(request.out);
+  const absolute = (path: string | undefined): string | null => (path ? resolve(caller.folder, path) : null);
+  const from = absolute(request.from);
+  const revises = absolute(request.revise);
+  const named = absolute(request.out);
   const out = named === revises ? null : named;
   const feature = request.feature?.trim() || undefined;
   if (feature === undefined && from === null && revises === null)
@@ -112,10 +114,10 @@ export const awaitPlanner = Effect.fnUntraced(function* (caller: Caller, id: str
   const [agent] = members;
   if (!agent) return yield* notOne;
   const kept = agent.endedAt === null ? undefined : yield* keptText("new plan", id);
-  const drafted: Drafted = kept === undefined ? NOTHING_DRAFTED : JSON.parse(kept);
+  const outcome: PlannerOutcome = kept === undefined ? NO_OUTCOME : JSON.parse(kept);
   const { status, waitingFor, reason, costUsd } = agent;
   const draft = lastDraftIn(agent.folder, drafts.revises);
-  const warnings = [...drafted.warnings, ...agent.violations];
+  const warnings = [...outcome.warnings, ...agent.violations];
   const draftPath = statOf(draft) ? draft : null;
-  return { id, ...drafted, warnings, draftPath, status, waitingFor, reason, costUsd, timedOut } satisfies Planning;
+  return { id, ...outcome, warnings, draftPath, status, waitingFor, reason, costUsd, timedOut } satisfies Planning;
 });

@@ -4,16 +4,16 @@ import type { PlanDocument, Violation } from "../../domain/plan/plan.ts";
 import { checkPlan, type PlanCheck } from "../../project-files/plan/check.ts";
 import { readPlan } from "../../project-files/plan/read.ts";
 import { MAX_PLAN_BYTES } from "./drafts.ts";
-import { breachesOf } from "./revision.ts";
-import { gapsIn, type Suitability, suitabilityOf } from "./suitability.ts";
+import { revisionViolations } from "./revision.ts";
+import { type Assessment, assessmentOf, gapsIn } from "./suitability.ts";
 
-export interface Review extends Omit<PlanCheck, "valid"> {
+export interface DraftReview extends Omit<PlanCheck, "valid"> {
   readonly text: string;
-  readonly suitability: Suitability;
+  readonly suitability: Assessment;
   readonly gaps: readonly Violation[];
 }
 
-interface Standard {
+interface ReviewContext {
   readonly checkout: string;
   /** The file that the draft is read as. */
   readonly path: string;
@@ -21,8 +21,8 @@ interface Standard {
 }
 
 /** A draft with no violations is accepted. So is a refusal to split the work. */
-export function reviewOf(text: string, { checkout, path, old }: Standard): Review {
-  const empty = { text, suitability: suitabilityOf(""), waves: [], violations: [], warnings: [], gaps: [] };
+export function reviewOf(text: string, { checkout, path, old }: ReviewContext): DraftReview {
+  const empty = { text, suitability: assessmentOf(""), waves: [], violations: [], warnings: [], gaps: [] };
   const flaw =
     text.trim() === ""
       ? "No plan was found in the last message, or in the planner's folder."
@@ -30,11 +30,16 @@ export function reviewOf(text: string, { checkout, path, old }: Standard): Revie
   if (flaw) return { ...empty, violations: [{ rule: "format", message: flaw }] };
 
   const { plan } = readPlan(path, text);
-  const said = suitabilityOf(text);
+  const stated = assessmentOf(text);
   // A refusal may come as prose, with no plan around it.
-  const suitability = { ...said, verdict: plan?.verdict ?? (plan?.waves.length ? null : said.verdict) };
+  const suitability = { ...stated, verdict: plan?.verdict ?? (plan?.waves.length ? null : stated.verdict) };
   const review = { ...empty, suitability, gaps: gapsIn(suitability) };
   if (suitability.verdict === "NOT_SUITABLE") return review;
   const { waves, violations, warnings } = checkPlan(path, checkout, text);
-  return { ...review, waves, warnings, violations: [...violations, ...(old && plan ? breachesOf(old, plan) : [])] };
+  return {
+    ...review,
+    waves,
+    warnings,
+    violations: [...violations, ...(old && plan ? revisionViolations(old, plan) : [])],
+  };
 }

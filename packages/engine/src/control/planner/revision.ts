@@ -4,12 +4,12 @@ import { isMap, isSeq, parseDocument } from "yaml";
 import type { Plan, PlanDocument, Violation, Wave } from "../../domain/plan/plan.ts";
 import { outlineOf } from "../../project-files/plan/outline.ts";
 import { isMarkdown } from "../../project-files/reading/files.ts";
-import type { Form } from "./prompt.ts";
+import type { PlanFormat } from "./prompt.ts";
 
 const REPORTS = "completion_reports";
 const REPORT_HEADING = /\bagent\s+\S+\W+completion report\s*(?:\(.*\))?$|^completion report\W+agent\b/i;
 
-export const formOf = (path: string | null): Form => (isMarkdown(path ?? "") ? "markdown" : "yaml");
+export const formatOf = (path: string | null): PlanFormat => (isMarkdown(path ?? "") ? "markdown" : "yaml");
 
 export const completeWaves = ({ plan, reports }: PlanDocument): Wave[] =>
   (plan?.waves ?? []).filter(
@@ -17,12 +17,12 @@ export const completeWaves = ({ plan, reports }: PlanDocument): Wave[] =>
   );
 
 /** A model that copies a task may wrap its lines anew. */
-const gistOf = (wave: Wave | undefined) =>
+const comparable = (wave: Wave | undefined) =>
   wave?.agents.map((agent) => ({ ...agent, task: agent.task.trim().split(/\s+/), files: agent.files.toSorted() }));
 
-export function breachesOf(old: PlanDocument, { slug, waves }: Plan): Violation[] {
+export function revisionViolations(old: PlanDocument, { slug, waves }: Plan): Violation[] {
   const changed = completeWaves(old).filter(
-    (wave) => !isDeepStrictEqual(gistOf(wave), gistOf(waves.find(({ number }) => number === wave.number))),
+    (wave) => !isDeepStrictEqual(comparable(wave), comparable(waves.find(({ number }) => number === wave.number))),
   );
   return [
     ...(slug === old.plan?.slug ? [] : [`The slug must stay ${old.plan?.slug}, since it names the branches.`]),
@@ -50,8 +50,8 @@ function partsOf(text: string): { readonly plan: string; readonly reports: strin
 }
 
 /** A valid draft, with what a run recorded in the old plan in place of any reports of the planner's. */
-export function withReportsOf(old: string, draft: string, form: Form): string {
-  if (form === "markdown") return `${[partsOf(draft).plan, partsOf(old).reports].filter(Boolean).join("\n\n")}\n`;
+export function withReportsOf(old: string, draft: string, format: PlanFormat): string {
+  if (format === "markdown") return `${[partsOf(draft).plan, partsOf(old).reports].filter(Boolean).join("\n\n")}\n`;
   const before = parseDocument(old);
   const after = parseDocument(draft);
   if (!before.has(REPORTS) && !after.has(REPORTS)) return draft;

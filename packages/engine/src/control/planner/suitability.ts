@@ -5,7 +5,7 @@ import type { Plan, Violation } from "../../domain/plan/plan.ts";
 import { orElse } from "../../project-files/reading/errors.ts";
 import { QUESTIONS } from "./prompt.ts";
 
-export interface Suitability {
+export interface Assessment {
   readonly verdict: Plan["verdict"];
   /** By the question's number, less one. */
   readonly answers: readonly (string | undefined)[];
@@ -36,7 +36,7 @@ function assessmentIn(text: string): string {
   return [...(lines ?? [String(given)]), ...(alternative ? [`Alternative: ${inWords(alternative)}`] : [])].join("\n");
 }
 
-export function suitabilityOf(text: string): Suitability {
+export function assessmentOf(text: string): Assessment {
   // A line that is wrapped belongs to the one before.
   const paragraphs: string[] = [];
   for (const line of assessmentIn(text).split("\n")) {
@@ -53,11 +53,11 @@ export function suitabilityOf(text: string): Suitability {
   };
 }
 
-export const failedQuestions = ({ answers }: Suitability): { number: number; answer: string }[] =>
+export const failedQuestions = ({ answers }: Assessment): { number: number; answer: string }[] =>
   answers.flatMap((answer, index) => (answer && SAYS_NO.test(answer) ? { number: index + 1, answer } : []));
 
 /** What a planner is asked for once, and what fails no plan. */
-export function gapsIn(suitability: Suitability): Violation[] {
+export function gapsIn(suitability: Assessment): Violation[] {
   const { verdict, answers, alternative } = suitability;
   const open = QUESTIONS.flatMap(([name], index) => (answers[index] ? [] : `${index + 1} (${name})`));
   const isRefusal = verdict === "NOT_SUITABLE";

@@ -1,7 +1,7 @@
 // A checkout's files at one moment, and which of them have changed since. No file is opened.
 import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { getOrCreate } from "../../base/collections.ts";
 import { type WalkEntry, walk } from "../../base/files/walk.ts";
 import { committedBetween, statusOf } from "../../base/git/changed-paths.ts";
@@ -45,22 +45,22 @@ async function stampsOf(root: string, paths: Iterable<string>): Promise<Map<stri
   const stamps = new Map<string, string>();
   for (const path of paths) {
     stamps.set(path, stampOf(entryAt(join(root, path))));
-    if (stamps.size % 500 === 0) await breathe();
+    if (stamps.size % 500 === 0) await yieldToEventLoop();
   }
   return stamps;
 }
 
-async function look(checkout: string): Promise<Baseline> {
+async function takeBaseline(checkout: string): Promise<Baseline> {
   const at = fileTimeNow();
   const status = isRepository(checkout) ? await statusOf(checkout).catch(() => undefined) : undefined;
   return { at, status, stamps: await stampsOf(checkout, status?.paths ?? filesIn(checkout)) };
 }
 
-const looks = new Map<string, () => Promise<Baseline>>();
+const sharedBaselines = new Map<string, () => Promise<Baseline>>();
 
 /** Agents that start or end together in a checkout share one look at it. */
 export const baselineOf = (checkout: string): Promise<Baseline> =>
-  getOrCreate(looks, checkout, () => coalesce(() => look(checkout), REST_MS))();
+  getOrCreate(sharedBaselines, checkout, () => coalesce(() => takeBaseline(checkout), REST_MS))();
 
 export async function changedSince(before: Baseline, checkout: string): Promise<string[]> {
   const now = await baselineOf(checkout);

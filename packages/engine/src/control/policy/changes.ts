@@ -6,11 +6,11 @@ import { entryAt, pathWithin, placesOf } from "../../base/globs/paths.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import type { Action } from "../../harness/kit/action.ts";
 import { baselineOf, changedSince, fileTimeNow } from "./baseline.ts";
-import type { Outcome } from "./deed.ts";
-import { deedsOf } from "./deeds.ts";
+import type { CallOutcome } from "./invocation.ts";
+import { invocationsOf } from "./parse-action.ts";
 import { fits } from "./patterns.ts";
 
-interface Violation {
+interface UnownedChange {
   readonly text: string;
   /** The file, unless it was deleted or the text sums up many. */
   readonly changed?: string | undefined;
@@ -31,10 +31,10 @@ export async function watchChanges(property: Property & { readonly hasWorktree?:
   const before = property.hasWorktree ? undefined : await baselineOf(checkout);
 
   /** The files that the calls which `ran` have changed, and that the agent neither owned nor has `gained` since. */
-  async function violations(ran: readonly Action[], gained: readonly string[] = []): Promise<Violation[]> {
+  async function violations(ran: readonly Action[], gained: readonly string[] = []): Promise<UnownedChange[]> {
     const { has } = ownershipOf({ ...property, owns: [...property.owns, ...gained] });
     const traces = ran
-      .flatMap((action) => deedsOf(action, checkout))
+      .flatMap((action) => invocationsOf(action, checkout))
       .flatMap(({ outcomes }) => outcomes.flatMap(tracesOf))
       .filter(({ place }) => !has(place) || entryAt(place)?.isDirectory());
     if (traces.length === 0) return [];
@@ -50,7 +50,7 @@ export async function watchChanges(property: Property & { readonly hasWorktree?:
 
     const files = [...inside, ...outside].filter((file) => !has(file));
     const more = files.splice(MAX_VIOLATIONS).length;
-    const listed = files.map((file): Violation => {
+    const listed = files.map((file): UnownedChange => {
       const name = excerpt(pathWithin(checkout, file) ?? file);
       const changed = entryAt(file) ? name : undefined;
       return { text: `${changed === undefined ? "Deleted" : "Changed"} ${name}, which it does not own.`, changed };
@@ -61,7 +61,7 @@ export async function watchChanges(property: Property & { readonly hasWorktree?:
 }
 
 /** A program may write through a link or replace it, so both count. */
-function tracesOf(outcome: Outcome): Trace[] {
+function tracesOf(outcome: CallOutcome): Trace[] {
   if (!("path" in outcome) || outcome.path === undefined) return [];
   const deletes = outcome.kind === "delete";
   const places = new Set([...placesOf(outcome.path, "delete"), ...(deletes ? [] : placesOf(outcome.path, "write"))]);

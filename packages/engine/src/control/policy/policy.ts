@@ -6,8 +6,8 @@ import { type Ownership, ownershipOf, type Property } from "../../base/globs/own
 import { pathWithin, placesOf } from "../../base/globs/paths.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import type { Action } from "../../harness/kit/action.ts";
-import type { Deed, Outcome } from "./deed.ts";
-import { deedsOf, toolNameOf } from "./deeds.ts";
+import type { CallOutcome, Invocation } from "./invocation.ts";
+import { invocationsOf, toolNameOf } from "./parse-action.ts";
 import { patternFor } from "./patterns.ts";
 import { wholeText } from "./whole-text.ts";
 
@@ -39,7 +39,9 @@ export function judge(action: Action, policy: Policy): Ruling {
     return { kind: "refuse", action: short(label), reason: "This agent may not run shell commands." };
 
   const ownership = ownershipOf(policy);
-  const objections = deedsOf(action, policy.checkout).flatMap((deed) => objectionsTo(deed, policy, ownership));
+  const objections = invocationsOf(action, policy.checkout).flatMap((invocation) =>
+    objectionsTo(invocation, policy, ownership),
+  );
   const refusal = objections.find(({ kind }) => kind === "refuse");
   if (refusal) return { ...refusal, action: short(label) };
   if (objections.length === 0) return { kind: "allow" };
@@ -50,7 +52,7 @@ export function judge(action: Action, policy: Policy): Ruling {
   return { kind: "gate", action: wholeText(label), reason: reasons.join(" ") + (more > 0 ? ` And ${more} more.` : "") };
 }
 
-function objectionsTo({ names, outcomes }: Deed, policy: Policy, ownership: Ownership): Objection[] {
+function objectionsTo({ names, outcomes }: Invocation, policy: Policy, ownership: Ownership): Objection[] {
   const object = (kind: Objection["kind"], why: string): Objection[] => [
     { kind, reason: `${names[0] === undefined ? "It" : `\`${short(names[0])}\``} ${why}.` },
   ];
@@ -65,7 +67,7 @@ function objectionsTo({ names, outcomes }: Deed, policy: Policy, ownership: Owne
     );
   }
 
-  function objectionTo(outcome: Outcome): Objection[] {
+  function objectionTo(outcome: CallOutcome): Objection[] {
     switch (outcome.kind) {
       case "gate":
       case "refuse":

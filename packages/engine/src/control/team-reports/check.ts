@@ -18,7 +18,7 @@ import { PLANS_FOLDER, type PlanFile } from "./plans-around.ts";
 const MAX_SEND_BACKS = 2;
 const MAX_LISTED = 10;
 
-interface Seat {
+interface Assignment {
   readonly file: PlanFile;
   readonly agent: PlannedAgent;
   readonly worktree: Worktree | undefined;
@@ -26,7 +26,7 @@ interface Seat {
 }
 
 /** In a checkout that it shares, only its own files are its work. The report itself need not be committed. */
-async function uncommittedBy({ file, agent, worktree }: Seat): Promise<string[]> {
+async function uncommittedBy({ file, agent, worktree }: Assignment): Promise<string[]> {
   const checkout = worktree?.path ?? file.checkout;
   if (!isRepository(checkout) || (!worktree && agent.repo !== null)) return [];
   const { has } = ownershipOf({ checkout, folders: [], owns: agent.files });
@@ -36,7 +36,7 @@ async function uncommittedBy({ file, agent, worktree }: Seat): Promise<string[]>
   );
 }
 
-function reportWanted({ file, agent: { id }, worktree }: Seat): string {
+function reportWanted({ file, agent: { id }, worktree }: Assignment): string {
   const copy = worktree && join(worktree.path, file.path);
   const place = file.path.endsWith(".md")
     ? `under a heading "### Agent ${id} - Completion Report", in a block fenced as \`yaml type=impl-completion-report\``
@@ -50,15 +50,15 @@ function reportWanted({ file, agent: { id }, worktree }: Seat): string {
   ].join("\n");
 }
 
-async function flawOf(seat: Seat): Promise<string | undefined> {
-  const { file, agent, worktree } = seat;
+async function flawOf(assignment: Assignment): Promise<string | undefined> {
+  const { file, agent, worktree } = assignment;
   const copy = worktree && join(worktree.path, file.path);
   const own = copy && statOf(copy) ? readPlan(copy).reports.get(agent.id) : undefined;
-  const report = own ?? seat.report;
-  if (!report) return reportWanted(seat);
+  const report = own ?? assignment.report;
+  if (!report) return reportWanted(assignment);
   if (report.status !== "complete") return undefined;
 
-  const paths = (await uncommittedBy(seat)).map((path) => excerpt(path));
+  const paths = (await uncommittedBy(assignment)).map((path) => excerpt(path));
   const more = paths.splice(MAX_LISTED).length;
   if (paths.length > 0)
     return `Agent ${agent.id} reports complete, but has uncommitted work in ${worktree?.path ?? file.checkout}: ${paths.join(", ")}${more > 0 ? ` and ${more} more` : ""}. Commit it, or remove what does not belong, and put the commit in your report.`;
@@ -68,7 +68,7 @@ async function flawOf(seat: Seat): Promise<string | undefined> {
 }
 
 /** Each send-back is a file, which only one of several hooks at once can create. */
-function maySendBack({ file, agent }: Seat, team: string, dataFolder: string): boolean {
+function maySendBack({ file, agent }: Assignment, team: string, dataFolder: string): boolean {
   const folder = join(dataFolder, "send-backs");
   const key = sha256Of([file, agent.id, team]).slice(0, 32);
   makePrivateFolder(folder);
@@ -86,7 +86,7 @@ export async function checkReport(
   const cwd = realPath(leaving.cwd);
   const [here] = worktrees.filter(({ path }) => isWithin(cwd, path)).sort((a, b) => b.path.length - a.path.length);
 
-  const seats = files.flatMap((file): (Seat & { readonly fit: number })[] => {
+  const assignments = files.flatMap((file): (Assignment & { readonly fit: number })[] => {
     const { plan, isComplete, reports } = readPlan(join(file.checkout, file.path));
     const agent = plan && !isComplete && plan.verdict !== "NOT_SUITABLE" ? agentOf(plan, leaving, here) : undefined;
     if (!plan || !agent) return [];
@@ -97,7 +97,7 @@ export async function checkReport(
     const fit = Number(hasBranch && worktree === here) * 4 + Number(isNamed) * 2 + Number(hasBranch);
     return [{ file, agent, worktree, report: reports.get(agent.id), fit }];
   });
-  const [seat] = seats.sort((one, other) => other.fit - one.fit);
-  const flaw = seat && (await flawOf(seat));
-  return seat && flaw && maySendBack(seat, leaving.team, dataFolder) ? flaw : undefined;
+  const [assignment] = assignments.sort((one, other) => other.fit - one.fit);
+  const flaw = assignment && (await flawOf(assignment));
+  return assignment && flaw && maySendBack(assignment, leaving.team, dataFolder) ? flaw : undefined;
 }

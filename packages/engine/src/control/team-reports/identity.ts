@@ -35,15 +35,15 @@ const idIn = (text: string | undefined, patterns: readonly RegExp[]): string | u
   patterns.map((pattern) => pattern.exec(text?.trim() ?? "")?.[1]).find(Boolean);
 
 /** A branch may also name its plan. */
-function seatOf({ path, branch }: Worktree): { readonly slug: string | undefined; readonly id: string | undefined } {
+function namesOf({ path, branch }: Worktree): { readonly slug: string | undefined; readonly id: string | undefined } {
   const [, slug, id] = IN_BRANCH.exec(branch ?? "") ?? IN_BRANCH.exec(basename(path)) ?? [];
   return { slug, id: id?.toUpperCase() };
 }
 
 /** One whose branch names the plan comes first. */
 export function worktreeOf(plan: Plan, { id }: PlannedAgent, worktrees: readonly Worktree[]): Worktree | undefined {
-  const own = worktrees.filter((worktree) => seatOf(worktree).id === id.toUpperCase());
-  return own.find((one) => seatOf(one).slug === plan.slug) ?? own.find((one) => seatOf(one).slug === undefined);
+  const own = worktrees.filter((worktree) => namesOf(worktree).id === id.toUpperCase());
+  return own.find((one) => namesOf(one).slug === plan.slug) ?? own.find((one) => namesOf(one).slug === undefined);
 }
 
 /** The folder is the last clue, since the teammates of one process may share it. */
@@ -56,6 +56,6 @@ export function agentOf(plan: Plan, { teammate, task }: Leaving, here: Worktree 
   const clues = [teammate, task].flatMap((text) => wordsOf(text) ?? []);
   const [inRole, other] = agents.filter(({ role }) => clues.includes(wordsOf(role) ?? ""));
   if (inRole && !other) return inRole;
-  const seat = here && seatOf(here);
-  return (seat?.slug ?? plan.slug) === plan.slug ? withId(seat?.id) : undefined;
+  const assignment = here && namesOf(here);
+  return (assignment?.slug ?? plan.slug) === plan.slug ? withId(assignment?.id) : undefined;
 }

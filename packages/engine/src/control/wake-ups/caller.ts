@@ -1,12 +1,12 @@
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Caller } from "../../harness/kit/waking.ts";
-import { sessionHeardWith } from "./heard.ts";
+import { sessionOfLatestFact } from "./hook-facts.ts";
 import type { Parent } from "./mailbox.ts";
 
 /** A harness that runs inside another inherits its variables. Then nobody is named, since the wrong one might be woken. */
 export function callerOf(adapters: readonly Adapter[], caller: Caller, dataFolder: string): Parent | undefined {
   const claims = adapters.flatMap(({ harness, waking }) => {
-    const session = waking?.sessionOf(caller, (key) => sessionHeardWith(dataFolder, harness, "key", key));
+    const session = waking?.sessionOf(caller, (key) => sessionOfLatestFact(dataFolder, harness, "key", key));
     return session ? [{ harness, session }] : [];
   });
   return claims.length === 1 ? claims[0] : undefined;

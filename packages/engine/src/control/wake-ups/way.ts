@@ -1,7 +1,7 @@
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import { installedFor, isInPlace, readSettings } from "../../store/harness-setup/installed.ts";
-import { sessionHeardWith } from "./heard.ts";
+import { sessionOfLatestFact } from "./hook-facts.ts";
 import type { Parent } from "./mailbox.ts";
 
 interface WayToWake {
@@ -38,8 +38,8 @@ export function wayToWake(
   const { harness, label, setup, waking } = adapter;
   const hooks = installedFor(adapter, host, dataFolder).find(({ kind }) => kind !== "server");
   if (!hooks || !isInPlace(hooks)) return byWaiting(`\`escouade install\` has not added hooks to ${label}`);
-  const isHeard = sessionHeardWith(dataFolder, harness, "session", parent.session) !== undefined;
-  if (!isHeard || setup?.obstacles?.(host, readSettings).length)
+  const hasReported = sessionOfLatestFact(dataFolder, harness, "session", parent.session) !== undefined;
+  if (!hasReported || setup?.obstacles?.(host, readSettings).length)
     return byWaiting("hooks do not run in this session (`escouade doctor` may say why)");
   const listens = waking.listening && hooks.state === "current" && (waking.listening.isOn?.(host) ?? true);
   return listens ? BY_PROMPT : BY_HOOK;

@@ -2,13 +2,13 @@
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Door, Step, Transition, Workflow } from "../../domain/workflow/schema.ts";
 import type { Evidence } from "./discovery.ts";
-import type { Agent, FoundDoor } from "./doors.ts";
+import type { FoundDoor, Subagent } from "./doors.ts";
 import { evidenceOf, sourceOf } from "./evidence.ts";
-import { conditionOf, exitIn, type Found, ownMaximum } from "./limits.ts";
+import { conditionOf, exitIn, ownMaximum, type Sourced } from "./limits.ts";
 import { MEANINGS, type Mention } from "./mentions.ts";
 import { layOutSteps } from "./ordering.ts";
 import { type FileUse, stateFilesOf } from "./state-files.ts";
-import type { Way, Weighed } from "./ways.ts";
+import type { Way, WayGraph } from "./ways.ts";
 
 /** Past this many ways per step, on average, the most doubtful are left out so that the graph can be read. */
 const MAX_DENSITY = 3;
@@ -16,11 +16,11 @@ const MAX_DENSITY = 3;
 /** A door with all that its texts say. */
 export interface CycleDoor extends FoundDoor {
   readonly mentions: readonly Mention[];
-  readonly agents: readonly Found<Agent>[];
+  readonly agents: readonly Sourced<Subagent>[];
   readonly files: readonly FileUse[];
 }
 
-export interface Assembled {
+export interface FoundWorkflow {
   readonly workflow: Workflow;
   readonly evidence: readonly Evidence[];
 }
@@ -51,8 +51,8 @@ function bestOf(ways: readonly Way[], back: boolean): Way | undefined {
 
 function loopWithin(
   member: CycleDoor,
-  namedIn: (line: string) => readonly Agent[],
-): { transition: Transition; found: Found<number> } | undefined {
+  namedIn: (line: string) => readonly Subagent[],
+): { transition: Transition; found: Sourced<number> } | undefined {
   const { name, texts, mentions, agents } = member;
   const limited = new Set<unknown>(mentions.filter(({ max }) => max !== null).map(({ sentence }) => sentence));
   const found = ownMaximum(
@@ -86,18 +86,18 @@ function loopWithin(
 
 export function cycleOf(
   group: readonly CycleDoor[],
-  weighed: Weighed,
-  namedIn: (line: string) => readonly Agent[],
+  graph: WayGraph,
+  namedIn: (line: string) => readonly Subagent[],
   isDefinition: (path: string) => boolean,
-): Assembled {
+): FoundWorkflow {
   const names = group.map(({ name }) => name).sort();
   const isMember = ({ from }: { readonly from: string }): boolean => names.includes(from);
-  const { orders, mainPath } = layOutSteps(names, weighed.links.filter(isMember), weighed.needs.filter(isMember));
+  const { orders, mainPath } = layOutSteps(names, graph.links.filter(isMember), graph.needs.filter(isMember));
   const orderOf = (name: string): number => orders.get(name) ?? 0;
   const members = sortedBy(group, ({ name }) => [orderOf(name), Number(!mainPath.includes(name)), name]);
   const evidence: Evidence[] = [];
 
-  const found = weighed.ways.flatMap((ways) => {
+  const found = graph.ways.flatMap((ways) => {
     const [first] = ways;
     if (!first || !isMember(first)) return [];
     const isLevel = orderOf(first.to) === orderOf(first.from);

@@ -38,7 +38,7 @@ export interface Definitions {
   readonly problems: Problem[];
 }
 
-export const together = (all: readonly Definitions[]): Definitions => ({
+export const mergeDefinitions = (all: readonly Definitions[]): Definitions => ({
   definitions: all.flatMap(({ definitions }) => definitions),
   problems: all.flatMap(({ problems }) => problems),
 });
@@ -82,7 +82,7 @@ export class DefinitionFinder {
     const repos = isRepository(project)
       ? []
       : inner.map(({ name }) => this.inFolder(project, join(project, name), name));
-    const { definitions, problems } = together([this.inFolder(project, project), ...repos]);
+    const { definitions, problems } = mergeDefinitions([this.inFolder(project, project), ...repos]);
     return { definitions: definitions.filter(({ scope, path }) => scope === "user" || !isApart(path)), problems };
   }
 

@@ -1,17 +1,17 @@
 // Reads definitions and works out the workflows that they describe. No model, and no framework known by name.
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { type Assembled, type CycleDoor, commandOf, cycleOf } from "./cycle.ts";
+import { type CycleDoor, commandOf, cycleOf, type FoundWorkflow } from "./cycle.ts";
 import type { Definition } from "./definitions.ts";
 import type { Alone, Discovery, Evidence } from "./discovery.ts";
 import { type FoundDoor, findDoors } from "./doors.ts";
 import { evidenceOf } from "./evidence.ts";
-import { Library } from "./library.ts";
 import { MEANINGS, MentionFinder } from "./mentions.ts";
-import { loopOf, playerIn } from "./prompt-loop.ts";
+import { loopOf, loopScriptIn } from "./prompt-loop.ts";
 import { filesIn } from "./state-files.ts";
 import { SubagentFinder } from "./subagents.ts";
-import { type Weighed, weigh } from "./ways.ts";
+import { TextLoader } from "./text-loader.ts";
+import { buildWayGraph, type WayGraph } from "./ways.ts";
 
 /** Past this many commands and skills in one repository, the rest are not read. */
 const MAX_DOORS = 1000;
@@ -19,9 +19,9 @@ const MAX_DOORS = 1000;
 type Part = Pick<Discovery, "workflows" | "alone" | "evidence">;
 
 export function discover(definitions: readonly Definition[]): Discovery & { readonly consulted: readonly string[] } {
-  const library = new Library();
+  const loader = new TextLoader();
   // The user's own definitions go with the project's root, and each repository in it has its own.
-  const parts = Array.from(groupBy(definitions, ({ repo }) => repo).values(), (own) => discoverIn(own, library));
+  const parts = Array.from(groupBy(definitions, ({ repo }) => repo).values(), (own) => discoverIn(own, loader));
   const workflows = sortedBy(
     parts.flatMap((part) => part.workflows),
     ({ repo, steps, id }) => [repo, -steps.length, id],
@@ -32,7 +32,7 @@ export function discover(definitions: readonly Definition[]): Discovery & { read
       ...transitions.map(({ source }) => source?.path),
     ]),
   );
-  const changed = [...library.consulted].filter((path) => used.has(library.shownPathOf(path)));
+  const changed = [...loader.consulted].filter((path) => used.has(loader.shownPathOf(path)));
   return {
     // Two groups can share a namespace.
     workflows: workflows.map((workflow, index) => {
@@ -47,23 +47,23 @@ export function discover(definitions: readonly Definition[]): Discovery & { read
       ({ repo, name }) => [repo, name],
     ),
     evidence: parts.flatMap(({ evidence }) => evidence),
-    problems: library.problems,
+    problems: loader.problems,
     changedAt: Math.max(0, ...changed.map((path) => statOf(path)?.mtimeMs ?? 0)),
-    consulted: [...library.consulted],
+    consulted: [...loader.consulted],
   };
 }
 
-function discoverIn(definitions: readonly Definition[], library: Library): Part {
+function discoverIn(definitions: readonly Definition[], loader: TextLoader): Part {
   const candidates = definitions.filter(({ kind }) => kind !== "script" && kind !== "prompt");
   const excess = candidates[MAX_DOORS];
   if (excess)
-    library.problems.push({
+    loader.problems.push({
       path: excess.path,
       reason: `only ${MAX_DOORS} definitions are read, and it is one of ${candidates.length}`,
     });
-  const { doors, agents } = findDoors(candidates.slice(0, MAX_DOORS), library);
+  const { doors, agents } = findDoors(candidates.slice(0, MAX_DOORS), loader);
   const mentions = new MentionFinder(doors);
-  const subagents = new SubagentFinder(agents, library);
+  const subagents = new SubagentFinder(agents, loader);
   const memberOf = (door: FoundDoor): CycleDoor => ({
     ...door,
     // A usage line names the command itself, and is no loop.
@@ -72,32 +72,32 @@ function discoverIn(definitions: readonly Definition[], library: Library): Part 
     files: door.texts.flatMap(filesIn),
   });
   const members = doors.map(memberOf);
-  const weighed = weigh(members.map(speakerOf));
+  const graph = buildWayGraph(members.map(factsOf));
   const instructions = new Set(members.flatMap(({ texts }) => texts.map(({ shownPath }) => shownPath)));
   const endings = new Set(
     [...instructions].flatMap((path) => path.split("/").map((_, index, parts) => parts.slice(index).join("/"))),
   );
   const isDefinition = (path: string): boolean => endings.has(path);
 
-  const cycles = weighed.groups.map((group) =>
+  const cycles = graph.groups.map((group) =>
     cycleOf(
       members.filter(({ name }) => group.includes(name)),
-      weighed,
+      graph,
       (line) => subagents.namedIn(line),
       isDefinition,
     ),
   );
-  const assembled = [...cycles, ...loopsIn(definitions, library, memberOf)];
+  const assembled = [...cycles, ...loopsIn(definitions, loader, memberOf)];
   const ways = assembled.flatMap(({ evidence }) => evidence);
-  const placed = new Set(weighed.groups.flat());
+  const placed = new Set(graph.groups.flat());
   return {
     workflows: assembled.map(({ workflow }) => workflow),
-    alone: members.filter(({ name }) => !placed.has(name)).map((member) => aloneOf(member, weighed)),
-    evidence: [...members.flatMap((member) => evidenceFor(member, ways, weighed)), ...ways],
+    alone: members.filter(({ name }) => !placed.has(name)).map((member) => aloneOf(member, graph)),
+    evidence: [...members.flatMap((member) => evidenceFor(member, ways, graph)), ...ways],
   };
 }
 
-function speakerOf({ name, mentions, agents, files }: CycleDoor): Parameters<typeof weigh>[0][number] {
+function factsOf({ name, mentions, agents, files }: CycleDoor): Parameters<typeof buildWayGraph>[0][number] {
   const named = (isWrite: boolean): string[] =>
     files.filter((use) => use.isWrite === isWrite).map(({ value }) => value.slice(value.lastIndexOf("/") + 1));
   const writes = new Set(named(true));
@@ -112,28 +112,28 @@ function speakerOf({ name, mentions, agents, files }: CycleDoor): Parameters<typ
 
 function loopsIn(
   definitions: readonly Definition[],
-  library: Library,
+  loader: TextLoader,
   memberOf: (door: FoundDoor) => CycleDoor,
-): Assembled[] {
-  const players = definitions.flatMap((definition) =>
-    definition.kind === "script" ? (playerIn(definition, library) ?? []) : [],
+): FoundWorkflow[] {
+  const scripts = definitions.flatMap((definition) =>
+    definition.kind === "script" ? (loopScriptIn(definition, loader) ?? []) : [],
   );
-  const prompts = [...players.map(({ prompt }) => prompt), ...definitions.filter(({ kind }) => kind === "prompt")];
+  const prompts = [...scripts.map(({ prompt }) => prompt), ...definitions.filter(({ kind }) => kind === "prompt")];
   return [...groupBy(prompts, ({ path }) => path).values()].flatMap(([definition]) => {
-    const text = definition && library.open(definition.path, definition.shownPath);
+    const text = definition && loader.open(definition.path, definition.shownPath);
     if (!definition || !text) return [];
     const member = memberOf({ name: definition.name, also: [], definition, description: "", texts: [text] });
     return [
       loopOf(
         member,
         text,
-        players.find(({ prompt }) => prompt.path === definition.path),
+        scripts.find(({ prompt }) => prompt.path === definition.path),
       ),
     ];
   });
 }
 
-function aloneOf(member: CycleDoor, { indexes }: Weighed): Alone {
+function aloneOf(member: CycleDoor, { indexes }: WayGraph): Alone {
   const { name, description, definition, mentions } = member;
   const named = indexes.get(name);
   const why =
@@ -157,7 +157,7 @@ function aloneOf(member: CycleDoor, { indexes }: Weighed): Alone {
 function evidenceFor(
   { name, definition, description, agents, mentions }: CycleDoor,
   ways: readonly Evidence[],
-  { indexes }: Weighed,
+  { indexes }: WayGraph,
 ): Evidence[] {
   const linked = new Set(
     ways

@@ -3,7 +3,7 @@ import { isOnDisk, realPath, statOf } from "../../base/files/paths.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { type Privacy, privacyOf } from "../../store/project/privacy.ts";
-import { DefinitionFinder, type Definitions, together } from "./definitions.ts";
+import { DefinitionFinder, type Definitions, mergeDefinitions } from "./definitions.ts";
 import { type Discovery, NOTHING_FOUND } from "./discovery.ts";
 
 export interface Whereabouts {
@@ -18,7 +18,7 @@ export interface ProjectDiscovery extends Discovery {
   readonly files: readonly string[];
 }
 
-interface Saved {
+interface CachedDiscovery {
   readonly found: Discovery;
   /** The other files that it read, or looked for. */
   readonly included: readonly (readonly [path: string, stamp: string])[];
@@ -43,7 +43,7 @@ function definitionsFor(
     sessions.flatMap(({ cwd, checkout }) => (isBare ? [checkout, cwd] : checkout === project ? [cwd] : [])),
   );
   const others = [...roots].sort().flatMap((root) => (root && root !== project && isOnDisk(root) ? root : []));
-  return together([own, ...others.map((root) => finder.inFolder(project, realPath(root)))]);
+  return mergeDefinitions([own, ...others.map((root) => finder.inFolder(project, realPath(root)))]);
 }
 
 /** Gives a function that discovers one project's workflows. The parsers are loaded only when a file has changed. */
@@ -60,14 +60,16 @@ export const discoverer = Effect.gen(function* () {
     const name = `workflows ${project}`;
     const dependsOn = definitions.map(({ path, stamp }) => `${path} ${stamp}`).join("\n");
     const saved =
-      definitions.length === 0 ? { found: NOTHING_FOUND, included: [] } : snapshots.get<Saved>(name, dependsOn);
+      definitions.length === 0
+        ? { found: NOTHING_FOUND, included: [] }
+        : snapshots.get<CachedDiscovery>(name, dependsOn);
     let found = saved?.included.every(([path, stamp]) => stampOf(path) === stamp) ? saved.found : undefined;
     if (!found) {
       const { consulted, ...discovery } = (yield* Effect.promise(() => import("./discover.ts"))).discover(definitions);
       const unread = new Set(discovery.problems.map(({ path }) => path));
       const listed = new Set(definitions.map(({ path }) => path).filter((path) => !unread.has(path)));
       const included = consulted.filter((path) => !listed.has(path)).map((path) => [path, stampOf(path)] as const);
-      snapshots.put(name, dependsOn, { found: discovery, included } satisfies Saved);
+      snapshots.put(name, dependsOn, { found: discovery, included } satisfies CachedDiscovery);
       found = discovery;
     }
     return {

@@ -5,8 +5,8 @@ import { asObjects, asText } from "../../base/json.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import { doorKey } from "../../domain/workflow/graph.ts";
 import type { Definition } from "./definitions.ts";
-import type { Library } from "./library.ts";
 import type { Text } from "./text.ts";
+import type { TextLoader } from "./text-loader.ts";
 
 /** Two texts are copies if they share this much of the longer one's lines. */
 const COPY_SHARE = 0.6;
@@ -14,7 +14,7 @@ const MIN_COPY_LINES = 4;
 /** A file that more doors than this include is boilerplate, and says nothing of any one of them. */
 const MAX_INCLUDERS = 4;
 
-export interface Agent {
+export interface Subagent {
   readonly name: string;
   readonly path: string | null;
   readonly description: string;
@@ -29,7 +29,7 @@ export interface FoundDoor {
   readonly texts: readonly Text[];
 }
 
-interface Draft {
+interface DoorDraft {
   readonly definition: Definition;
   readonly text: Text;
   readonly names: Set<string>;
@@ -43,11 +43,11 @@ const fieldOf = ({ whole }: Text, field: string): string | undefined =>
 
 export function findDoors(
   definitions: readonly Definition[],
-  library: Library,
-): { doors: FoundDoor[]; agents: Map<string, Agent> } {
+  loader: TextLoader,
+): { doors: FoundDoor[]; agents: Map<string, Subagent> } {
   const opened = sortedBy(definitions, ({ scope, kind }) => [scope, kind === "command" ? 0 : 1]).flatMap(
     (definition) => {
-      const text = library.open(definition.path, definition.shownPath);
+      const text = loader.open(definition.path, definition.shownPath);
       return text ? [{ definition, text }] : [];
     },
   );
@@ -58,11 +58,11 @@ export function findDoors(
     agentFiles.set(declared && !declared.includes(" ") ? (prefix ? `${prefix}:${declared}` : declared) : name, one);
   }
 
-  const drafts: Draft[] = [];
+  const drafts: DoorDraft[] = [];
   for (const { definition, text } of opened.filter(
     (one) => one.definition.kind === "command" || one.definition.kind === "skill",
   )) {
-    if (text.flaw) library.problems.push({ path: text.path, reason: `${text.flaw}; the rest of it was read` });
+    if (text.flaw) loader.problems.push({ path: text.path, reason: `${text.flaw}; the rest of it was read` });
     // A prompt that only names an agent has its text in that agent's file, and the two are one step.
     const agent = asText(text.frontMatter.agent) ?? "";
     const isShell = text.sentences.length < 3 && agentFiles.has(agent);
@@ -85,13 +85,13 @@ export function findDoors(
     agentFiles.delete(name);
   }
 
-  const kept = withoutCopies(drafts);
+  const originals = withoutCopies(drafts);
   const own = new Set([...drafts, ...agentFiles.values()].map(({ text }) => text));
   // Boilerplate that is known at the first level is never parsed.
   const direct = groupBy(
-    kept.flatMap(({ text, definition }) => [
+    originals.flatMap(({ text, definition }) => [
       ...new Set(
-        library
+        loader
           .referencesIn(text, definition)
           .filter(({ isInclude }) => isInclude)
           .map(({ target }) => target),
@@ -100,8 +100,8 @@ export function findDoors(
     (text) => text,
   );
   const isCommon = (text: Text): boolean => (direct.get(text)?.length ?? 0) > MAX_INCLUDERS;
-  const includes = kept.map(({ text, definition }) =>
-    library.includesOf(
+  const includes = originals.map(({ text, definition }) =>
+    loader.includesOf(
       text,
       definition,
       (target) => own.has(target) || isCommon(target) || isTemplate(target) || isOthers(target, definition),
@@ -109,7 +109,7 @@ export function findDoors(
   );
   const includers = groupBy(includes.flat(), (text) => text);
   return {
-    doors: kept.map(({ definition, text, names }, index) => ({
+    doors: originals.map(({ definition, text, names }, index) => ({
       name: definition.name,
       also: [...names].filter((name) => doorKey(name) !== doorKey(definition.name)).sort(),
       definition,
@@ -141,14 +141,14 @@ function isOthers({ path, shownPath }: Text, { path: door }: Definition): boolea
   );
 }
 
-function withoutCopies(drafts: readonly Draft[]): Draft[] {
+function withoutCopies(drafts: readonly DoorDraft[]): DoorDraft[] {
   const named = [...groupBy(drafts, ({ definition }) => doorKey(definition.name)).values()].flatMap(
     ([first]) => first ?? [],
   );
   if (named.every(({ definition }) => definition.folder === named[0]?.definition.folder)) return named;
   const holders = new Map<string, number[]>();
   const sizes: number[] = [];
-  const kept: Draft[] = [];
+  const originals: DoorDraft[] = [];
   for (const draft of named) {
     const lines = new Set(
       draft.text.whole
@@ -166,15 +166,15 @@ function withoutCopies(drafts: readonly Draft[]): Draft[] {
         ([other, count]) =>
           count >= MIN_COPY_LINES &&
           count >= COPY_SHARE * Math.max(lines.size, sizes[other] ?? 0) &&
-          kept[other]?.definition.folder !== draft.definition.folder,
+          originals[other]?.definition.folder !== draft.definition.folder,
       ) ?? [-1];
-    const original = kept[index];
+    const original = originals[index];
     if (original) original.names.add(draft.definition.name);
     else {
-      for (const line of lines) addTo(holders, line, kept.length);
+      for (const line of lines) addTo(holders, line, originals.length);
       sizes.push(lines.size);
-      kept.push(draft);
+      originals.push(draft);
     }
   }
-  return kept;
+  return originals;
 }

@@ -13,7 +13,7 @@ const SETTING =
 const CLAUSE_END = /[,;:，、；：(){}则則]|\. |\.$|。| [—→-] | ->/;
 const HAS_NUMBER = /[\d０-９]/;
 
-export interface Found<Value> {
+export interface Sourced<Value> {
   readonly value: Value;
   readonly text: Text;
   readonly sentence: Sentence;
@@ -73,10 +73,10 @@ export function conditionOf({ text, lead }: Sentence, start: number, end: number
 export function ownMaximum(
   texts: readonly Text[],
   isTaken: (text: Text, index: number) => boolean,
-): Found<number> | undefined {
+): Sourced<number> | undefined {
   // What is further down the includes is about a part of the step.
   for (const text of texts) {
-    const found: Found<number>[] = [];
+    const found: Sourced<number>[] = [];
     text.sentences.forEach((sentence, index) => {
       const value = settingIn(sentence.text) ?? maximumIn(sentence.text, text.cues, false);
       if (value !== undefined && !isTaken(text, index)) found.push({ value, text, sentence });
@@ -87,7 +87,7 @@ export function ownMaximum(
   return undefined;
 }
 
-export function exitIn(text: Text): Found<string> | undefined {
+export function exitIn(text: Text): Sourced<string> | undefined {
   for (const [index, sentence] of text.sentences.entries()) {
     const [cue] = text.cues.all("exit", sentence.text.toLowerCase());
     if (!cue || sentence.isCode) continue;

@@ -25,7 +25,7 @@ interface Progress {
   readonly total: number;
 }
 
-interface Says {
+interface StateSummary {
   /** `done` is the current phase. */
   readonly phase: Progress | null;
   readonly checked: Progress | null;
@@ -36,12 +36,12 @@ export interface LiveStateFile extends StateFile {
   readonly exists: boolean;
   /** The file that was read: for a pattern, the latest that matches. */
   readonly file: string | null;
-  readonly says: Says | null;
+  readonly says: StateSummary | null;
 }
 
 export type LiveWorkflow = Omit<Workflow, "stateFiles"> & { readonly stateFiles: readonly LiveStateFile[] };
 
-export function saysOf(text: string): Says | null {
+export function saysOf(text: string): StateSummary | null {
   let fence = "";
   let done = 0;
   let total = 0;
@@ -109,4 +109,4 @@ export function withLiveState(
   });
 }
 
-const readSays = (path: string): Says | null => orElse(() => saysOf(readText(path, MAX_BYTES)), null);
+const readSays = (path: string): StateSummary | null => orElse(() => saysOf(readText(path, MAX_BYTES)), null);

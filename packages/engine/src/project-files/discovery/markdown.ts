@@ -17,7 +17,7 @@ export interface Sentence {
   readonly isCode: boolean;
 }
 
-export interface Page {
+export interface ParsedMarkdown {
   readonly frontMatter: JsonObject;
   /** Why the front matter could not be read, if it could not. */
   readonly flaw: string | undefined;
@@ -60,7 +60,7 @@ markdown.block.State = class extends markdown.block.State {
   }
 };
 
-function frontMatterOf(yaml: string): Pick<Page, "frontMatter" | "flaw"> {
+function frontMatterOf(yaml: string): Pick<ParsedMarkdown, "frontMatter" | "flaw"> {
   const pairs = yaml
     .replace(PLAIN_LIST, (list, key: string) => (USED_LISTS.includes(key) ? list : ""))
     .split("\n")
@@ -112,7 +112,7 @@ function partsOf(text: string): string[] {
   return parts;
 }
 
-export function parsePage(text: string): Page {
+export function parsePage(text: string): ParsedMarkdown {
   const head = FRONT_MATTER.exec(text);
   const skipped = head ? head[0].split("\n").length - 1 : 0;
   const sentences: Sentence[] = [];

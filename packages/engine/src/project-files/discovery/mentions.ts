@@ -50,7 +50,7 @@ const ARGUMENTS =
   /^(?: +(?:--?[a-z][\w-]*|\$?\{[^{}]{0,40}\}|\[[^[\]]{0,40}\]|<[^<>]{0,40}>|\$[A-Z_]+|\d+\b|[A-Z]\b(?! [a-z]))){0,8}/;
 const CALL = /(?:Skill|SlashCommand)\((?:\w+ ?[=:] ?)?["'`]?$/;
 
-interface Spot {
+interface NameMatch {
   readonly door: string;
   readonly start: number;
   readonly end: number;
@@ -85,9 +85,9 @@ export class MentionFinder {
     text.sentences.forEach((sentence, index) => {
       const spots = this.#spotsIn(sentence);
       for (const spot of spots) {
-        const told = tell(sentence, spots, spot);
-        const isWord = !spot.isMarked && !text.cues.has("door", told);
-        let meaning = isWord ? meaningOfWord(told, text.cues) : meaningOf(told, sentence, spot, text.cues);
+        const marked = markNames(sentence, spots, spot);
+        const isWord = !spot.isMarked && !text.cues.has("door", marked);
+        let meaning = isWord ? meaningOfWord(marked, text.cues) : meaningOf(marked, sentence, spot, text.cues);
         if (!meaning) continue;
         if (meaning === "closing" && closed.has(sentence.section)) meaning = "option";
         if (meaning === "closing") closed.add(sentence.section);
@@ -101,7 +101,7 @@ export class MentionFinder {
           this.#spotsIn(after).length === 0
             ? after.text
             : "";
-        const max = isWay ? (maximumIn(`${told} ${trailing}`, text.cues, meaning === "back") ?? null) : null;
+        const max = isWay ? (maximumIn(`${marked} ${trailing}`, text.cues, meaning === "back") ?? null) : null;
         mentions.push({
           to: spot.door,
           meaning,
@@ -132,8 +132,8 @@ export class MentionFinder {
     });
   }
 
-  #spotsIn({ text }: Sentence): Spot[] {
-    const spots: Spot[] = [];
+  #spotsIn({ text }: Sentence): NameMatch[] {
+    const spots: NameMatch[] = [];
     this.#pattern.lastIndex = 0;
     for (let found = this.#pattern.exec(text); found; found = this.#pattern.exec(text)) {
       const { 0: whole, 1: sigil, 2: name = "", index: start } = found;
@@ -151,43 +151,43 @@ export class MentionFinder {
 }
 
 /** The sentence in lower case, with a sign in the place of each name, as the cues expect it. */
-function tell({ text }: Sentence, spots: readonly Spot[], subject: Spot): string {
-  let told = "";
+function markNames({ text }: Sentence, spots: readonly NameMatch[], subject: NameMatch): string {
+  let marked = "";
   let at = 0;
   for (const spot of spots.filter((one) => one.isMarked || one === subject)) {
-    told += text.slice(at, Math.max(at, spot.start)) + (spot === subject ? THIS : OTHER);
+    marked += text.slice(at, Math.max(at, spot.start)) + (spot === subject ? THIS : OTHER);
     at = Math.max(at, spot.end);
   }
-  return (told + text.slice(at)).toLowerCase();
+  return (marked + text.slice(at)).toLowerCase();
 }
 
 /** `plan` and `review` are on most pages. One counts only where a cue ends a clause with it: "go back to build,". */
-function meaningOfWord(told: string, cues: Cues): Meaning | undefined {
+function meaningOfWord(marked: string, cues: Cues): Meaning | undefined {
   const isTight = (cue: "back" | "next"): boolean =>
-    cues.all(cue, told).some(([phrase]) => phrase.length <= 24 && phrase.includes(THIS));
+    cues.all(cue, marked).some(([phrase]) => phrase.length <= 24 && phrase.includes(THIS));
   const endsClause =
-    !/^ *[a-z\u00c0-\u024f(]/.test(told.slice(told.indexOf(THIS) + 1)) &&
-    !/\b(?:the|a|an|your|this) $/.test(told.slice(0, told.indexOf(THIS)));
-  if (!endsClause || cues.forbids(told)) return undefined;
+    !/^ *[a-z\u00c0-\u024f(]/.test(marked.slice(marked.indexOf(THIS) + 1)) &&
+    !/\b(?:the|a|an|your|this) $/.test(marked.slice(0, marked.indexOf(THIS)));
+  if (!endsClause || cues.forbids(marked)) return undefined;
   return isTight("back") ? "back" : isTight("next") ? "next" : undefined;
 }
 
-function meaningOf(told: string, sentence: Sentence, spot: Spot, cues: Cues): Meaning {
+function meaningOf(marked: string, sentence: Sentence, spot: NameMatch, cues: Cues): Meaning {
   const { heading, lead } = sentence;
-  if (cues.forbids(told)) return "negated";
-  if ([told, lead, heading].some((text) => cues.has("example", text))) return "example";
-  if (cues.has("follows", told)) return "follows";
-  if (cues.has("precedes", told)) return "precedes";
+  if (cues.forbids(marked)) return "negated";
+  if ([marked, lead, heading].some((text) => cues.has("example", text))) return "example";
+  if (cues.has("follows", marked)) return "follows";
+  if (cues.has("precedes", marked)) return "precedes";
   // A line that is only a command takes its sense from the line that introduces it.
-  const isAlone = /^(?:[-*+>|\s`"(]|\d+[.)])*$/.test(told.slice(0, told.indexOf(THIS)));
-  const led = isAlone && lead !== "" ? `${lead.replace(/[:：]$/, "")} ${told.slice(told.indexOf(THIS))}` : told;
+  const isAlone = /^(?:[-*+>|\s`"(]|\d+[.)])*$/.test(marked.slice(0, marked.indexOf(THIS)));
+  const led = isAlone && lead !== "" ? `${lead.replace(/[:：]$/, "")} ${marked.slice(marked.indexOf(THIS))}` : marked;
   const isUnderNext = cues.has("nextHeading", heading) || cues.has("nextHeading", lead);
   const isLap = /\+ ?1/.test(spot.args) || cues.has("lap", spot.args.toLowerCase().replaceAll("_", " "));
   if (isLap) return "lap";
   if ((!isUnderNext && cues.has("prerequisite", led)) || cues.has("prerequisite", heading)) return "prerequisite";
-  if (cues.has("provenance", told)) return "provenance";
+  if (cues.has("provenance", marked)) return "provenance";
   if (cues.has("back", led)) return "back";
-  if (cues.has("related", told) || cues.has("related", lead)) return isUnderNext ? "aside" : "related";
+  if (cues.has("related", marked) || cues.has("related", lead)) return isUnderNext ? "aside" : "related";
   if (cues.has("related", heading)) return "related";
   if (CALL.test(sentence.text.slice(Math.max(0, spot.start - 30), spot.start))) return "call";
   const isNext = cues.has("next", led);

@@ -49,13 +49,13 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
     links.toReversed().toSorted((a, b) => b.weight - a.weight),
     ({ from }) => from,
   );
-  const pull = (step: string): number =>
+  const strongestIn = (step: string): number =>
     links.reduce((most, { to, weight }) => (to === step ? Math.max(most, weight) : most), 0);
-  const lead = (step: string): number => next.get(step)?.[0]?.weight ?? 0;
+  const strongestOut = (step: string): number => next.get(step)?.[0]?.weight ?? 0;
   // The entry leads surely to the most, and little leads to it.
   const merit = (step: string): number =>
-    (reachable(step, next, 3).size + reachable(step, next, 0).size / 100 + lead(step) / 10) *
-    (pull(step) >= lead(step) ? 0.5 : 1);
+    (reachable(step, next, 3).size + reachable(step, next, 0).size / 100 + strongestOut(step) / 10) *
+    (strongestIn(step) >= strongestOut(step) ? 0.5 : 1);
   const dependants = new Map(
     Array.from(
       groupBy(needs, ({ from }) => from),
@@ -63,14 +63,14 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
     ),
   );
   const isNeeded = (step: string): boolean => (dependants.get(step) ?? 0) >= MIN_DEPENDANTS;
-  const founding = (step: string): number =>
+  const foundationScore = (step: string): number =>
     isNeeded(step) && !needs.some(({ from, to }) => to === step && isNeeded(from))
       ? (dependants.get(step) ?? 0) * steps.length
       : 0;
-  const merits = new Map(steps.map((step) => [step, merit(step) + founding(step)]));
+  const merits = new Map(steps.map((step) => [step, merit(step) + foundationScore(step)]));
   const byMerit = steps.toSorted((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0));
   // A door that alone leads to the likeliest entry, and nowhere else, is the true one, however mildly it says so.
-  for (let [entry = ""] = byMerit; founding(entry) === 0; ) {
+  for (let [entry = ""] = byMerit; foundationScore(entry) === 0; ) {
     const [only, ...others] = links.filter(({ to, weight }) => to === entry && weight >= 2);
     if (!only || others.length > 0 || next.get(only.from)?.length !== 1 || reachable(entry, next, 0).has(only.from))
       break;
@@ -124,7 +124,7 @@ function depthsFrom(
   barred: ReadonlySet<string>,
 ): Map<string, number> {
   // The surest ways are taken first, so that it is a doubtful one that closes a circle.
-  const kept = new Map<string, Link[]>();
+  const taken = new Map<string, Link[]>();
   const reached = new Set([root]);
   const waiting = [...(next.get(root) ?? [])];
   while (waiting.length > 0) {
@@ -132,13 +132,13 @@ function depthsFrom(
       waiting.reduce((best, { weight }, index) => (weight > (waiting[best]?.weight ?? 0) ? index : best), 0),
       1,
     )[0];
-    if (!link || barred.has(link.to) || reachable(link.to, kept, 0).has(link.from)) continue;
-    addTo(kept, link.from, link);
+    if (!link || barred.has(link.to) || reachable(link.to, taken, 0).has(link.from)) continue;
+    addTo(taken, link.from, link);
     if (!reached.has(link.to)) waiting.push(...(next.get(link.to) ?? []));
     reached.add(link.to);
   }
   const depths = new Map([[root, 0]]);
-  const entering = groupBy([...kept.values()].flat(), ({ to }) => to);
+  const entering = groupBy([...taken.values()].flat(), ({ to }) => to);
   const depthOf = (step: string): number => {
     const depth = depths.get(step) ?? Math.max(...(entering.get(step) ?? []).map(({ from }) => depthOf(from) + 1));
     depths.set(step, depth);

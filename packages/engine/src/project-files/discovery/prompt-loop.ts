@@ -3,13 +3,13 @@ import { basename, dirname, join, posix, resolve } from "node:path";
 import { isWithin, realPath, statOf } from "../../base/files/paths.ts";
 import { fingerprint } from "../../base/text/excerpt.ts";
 import { numbered } from "../reading/text.ts";
-import { type Assembled, type CycleDoor, stepOf } from "./cycle.ts";
+import { type CycleDoor, type FoundWorkflow, stepOf } from "./cycle.ts";
 import type { Definition } from "./definitions.ts";
-import { evidenceOf, type Spoken, sourceOf } from "./evidence.ts";
-import type { Library } from "./library.ts";
+import { evidenceOf, type Passage, sourceOf } from "./evidence.ts";
 import { exitIn, ownMaximum, settingIn } from "./limits.ts";
 import { stateFilesOf } from "./state-files.ts";
 import type { Text } from "./text.ts";
+import type { TextLoader } from "./text-loader.ts";
 
 const LOOP = /(?:^|[;&|] *|^\s+)(?:while|until|for)\b/;
 /** A Markdown file that is fed to a program. */
@@ -20,15 +20,15 @@ const TAKES_PROMPT = / -p\b| --print\b| --prompt| exec\b| run\b|PROMPT/;
 const COUNT =
   /\bseq +(?:1 +)?(\d{1,4})\b|\{1\.\.(\d{1,4})\}|(?:-le|<=) *(\d{1,4})\b|^ *MAX\w*=["']?(?:\$\{\w+:-)?(\d{1,4})\b/;
 
-interface Player {
+interface LoopScript {
   readonly prompt: Definition;
-  readonly loop: Spoken;
-  readonly max: (Spoken & { readonly value: number }) | undefined;
+  readonly loop: Passage;
+  readonly max: (Passage & { readonly value: number }) | undefined;
 }
 
 /** The prompt that a script plays in a loop, if it does. */
-export function playerIn(script: Definition, library: Library): Player | undefined {
-  const text = library.open(script.path, script.shownPath);
+export function loopScriptIn(script: Definition, loader: TextLoader): LoopScript | undefined {
+  const text = loader.open(script.path, script.shownPath);
   const shortened = text?.whole.split("\n").map((line) => line.slice(0, 400));
   const lines = numbered(shortened ?? []).filter((one) => !/^\s*#/.test(one.text));
   const loop = lines.find((one) => LOOP.test(one.text));
@@ -51,14 +51,14 @@ export function playerIn(script: Definition, library: Library): Player | undefin
   };
 }
 
-export function loopOf(member: CycleDoor, text: Text, player: Player | undefined): Assembled {
+export function loopOf(member: CycleDoor, text: Text, script: LoopScript | undefined): FoundWorkflow {
   const { name, definition } = member;
   const { repo, shownPath } = definition;
   const files = stateFilesOf(new Map([[name, member.files]]), (path) => shownPath.endsWith(path));
   const stateFiles = files.map(({ file }) => file);
-  const max = player?.max ?? ownMaximum([text], () => false);
+  const max = script?.max ?? ownMaximum([text], () => false);
   const exit = exitIn(text);
-  const shown: Spoken = player?.loop ?? { text, sentence: { text: name, line: 1 } };
+  const shown: Passage = script?.loop ?? { text, sentence: { text: name, line: 1 } };
   const mentions = (path: string): number => member.files.filter(({ value }) => path.endsWith(value)).length;
   return {
     workflow: {
@@ -75,7 +75,7 @@ export function loopOf(member: CycleDoor, text: Text, player: Player | undefined
       stateFiles,
       exit: exit?.value ?? null,
       promptLoop: {
-        via: player ? "loop" : "file",
+        via: script ? "loop" : "file",
         prompt: shownPath,
         list: stateFiles.toSorted((a, b) => mentions(b.path) - mentions(a.path))[0]?.path ?? null,
         fingerprint: fingerprint(text.written),
@@ -88,7 +88,7 @@ export function loopOf(member: CycleDoor, text: Text, player: Player | undefined
         "way",
         name,
         shown,
-        player ? "a script plays the prompt in a loop" : "a file of this name is a loop's prompt",
+        script ? "a script plays the prompt in a loop" : "a file of this name is a loop's prompt",
       ),
       ...(max ? [evidenceOf(name, "max", name, max, "the most turns of the loop")] : []),
       ...(exit ? [evidenceOf(name, "exit", null, exit, "it says when the work is over")] : []),

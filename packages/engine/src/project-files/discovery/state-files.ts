@@ -2,7 +2,7 @@
 import { getOrCreate, groupBy } from "../../base/collections.ts";
 import type { StateFile } from "../../domain/workflow/schema.ts";
 import { matchesOf } from "./cues/cues.ts";
-import type { Found } from "./limits.ts";
+import type { Sourced } from "./limits.ts";
 import type { Text } from "./text.ts";
 
 const PLACEHOLDER =
@@ -18,7 +18,7 @@ const FEW = 10;
 const MAX_PATTERNS = 200;
 const MAX_STATE_FILES = 24;
 
-export interface FileUse extends Found<string> {
+export interface FileUse extends Sourced<string> {
   readonly isWrite: boolean;
   /** Its folder is a placeholder. */
   readonly isAnywhere: boolean;

@@ -3,38 +3,38 @@ import { basename } from "node:path";
 import { groupBy } from "../../base/collections.ts";
 import { roleKey } from "../../domain/workflow/graph.ts";
 import { anyName, THIS } from "./cues/cues.ts";
-import type { Agent, FoundDoor } from "./doors.ts";
-import type { Library } from "./library.ts";
-import type { Found } from "./limits.ts";
+import type { FoundDoor, Subagent } from "./doors.ts";
+import type { Sourced } from "./limits.ts";
 import type { Text } from "./text.ts";
+import type { TextLoader } from "./text-loader.ts";
 
 const TYPE = /\b(?:subagent|agent)_type["']? ?[=:] ?["'`]([\w:.-]+)["'`]/g;
 /** Harnesses' own all-purpose agents, which say nothing of a step. */
 const GENERIC = /^(?:general(?:-?purpose)?|default)$/i;
 
 export class SubagentFinder {
-  readonly #agents: ReadonlyMap<string, Agent>;
-  readonly #library: Library;
+  readonly #agents: ReadonlyMap<string, Subagent>;
+  readonly #loader: TextLoader;
   readonly #pattern: RegExp;
 
-  constructor(agents: ReadonlyMap<string, Agent>, library: Library) {
+  constructor(agents: ReadonlyMap<string, Subagent>, loader: TextLoader) {
     this.#agents = new Map(Array.from(agents.values(), (agent) => [roleKey(agent.name), agent]));
-    this.#library = library;
+    this.#loader = loader;
     this.#pattern = new RegExp(`(?<![\\w-])(?:${anyName(this.#agents.keys(), "[-._]")})(?![\\w-])`, "gi");
   }
 
   /** Each once, in the order that they are first launched. */
-  launchedBy({ texts, definition }: FoundDoor): Found<Agent>[] {
+  launchedBy({ texts, definition }: FoundDoor): Sourced<Subagent>[] {
     const all = texts.flatMap((text) => [...this.#named(text), ...this.#fromTemplates(text, definition)]);
     return [...groupBy(all, ({ value }) => value.name).values()].flatMap(([first]) => first ?? []);
   }
 
   /** The known agents that a line names. */
-  namedIn(line: string): Agent[] {
+  namedIn(line: string): Subagent[] {
     return (line.match(this.#pattern) ?? []).flatMap((name) => this.#agents.get(roleKey(name)) ?? []);
   }
 
-  #named(text: Text): Found<Agent>[] {
+  #named(text: Text): Sourced<Subagent>[] {
     const mayName = (line: string): boolean => line.includes("_type") || line.search(this.#pattern) >= 0;
     return (mayName(text.whole) ? text.sentences.filter((one) => mayName(one.text)) : []).flatMap((sentence) => {
       const line = sentence.text;
@@ -43,9 +43,9 @@ export class SubagentFinder {
         : [];
       const named = this.namedIn(line).filter((agent) => {
         const lower = line.toLowerCase();
-        const told = lower.replace(roleKey(agent.name), THIS);
+        const marked = lower.replace(roleKey(agent.name), THIS);
         const isLaunch = line.includes(`@${agent.name}`) || /agents\//.test(line) || text.cues.has("launch", lower);
-        return isLaunch && !text.cues.forbids(told) && !text.cues.has("provenance", told);
+        return isLaunch && !text.cues.forbids(marked) && !text.cues.has("provenance", marked);
       });
       const agents = [
         ...typed.map((name) => this.#agents.get(roleKey(name)) ?? { name, path: null, description: "" }),
@@ -56,8 +56,8 @@ export class SubagentFinder {
   }
 
   /** A framework with no agent files fills in a template for a generic sub-agent. */
-  #fromTemplates(text: Text, definition: FoundDoor["definition"]): Found<Agent>[] {
-    return this.#library.referencesIn(text, definition).flatMap(({ target, sentence }) => {
+  #fromTemplates(text: Text, definition: FoundDoor["definition"]): Sourced<Subagent>[] {
+    return this.#loader.referencesIn(text, definition).flatMap(({ target, sentence }) => {
       const opening = target.whole.slice(0, 300).toLowerCase();
       const isPrompt =
         /prompt|template|modèle|plantilla|vorlage|modelo|テンプレート|模板/.test(opening) && !opening.startsWith("---");

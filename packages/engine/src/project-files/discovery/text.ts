@@ -2,13 +2,13 @@ import { getOrCreate } from "../../base/collections.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { type Cues, cuesFor } from "./cues/cues.ts";
-import { type Page, parsePage, type Sentence } from "./markdown.ts";
+import { type ParsedMarkdown, parsePage, type Sentence } from "./markdown.ts";
 
-const MAX_REMEMBERED = 2000;
+const MAX_CACHED = 2000;
 const SPACE_ENTITY = /&(?:nbsp|ensp|emsp|thinsp|#160|#xa0);/gi;
 
 /** The user's own definitions are read for every project, and projects hold copies of the same frameworks. */
-const remembered = new Map<string, Page>();
+const parsedByText = new Map<string, ParsedMarkdown>();
 
 /** A file that discovery has opened. It is parsed on first use, since most that are named are never looked into. */
 export class Text {
@@ -17,7 +17,7 @@ export class Text {
   /** As the file has it, and as its rules are read. */
   readonly written: string;
   readonly whole: string;
-  #page: Page | undefined;
+  #page: ParsedMarkdown | undefined;
   #cues: Cues | undefined;
 
   constructor(path: string, shownPath: string, written: string) {
@@ -44,10 +44,10 @@ export class Text {
     return this.#cues;
   }
 
-  #parsed(): Page {
+  #parsed(): ParsedMarkdown {
     if (this.#page) return this.#page;
-    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    this.#page = getOrCreate(remembered, this.whole, () => parsePage(this.whole));
+    if (parsedByText.size >= MAX_CACHED) parsedByText.clear();
+    this.#page = getOrCreate(parsedByText, this.whole, () => parsePage(this.whole));
     return this.#page;
   }
 }

@@ -11,7 +11,7 @@ const MAX_NAMED = 18;
 /** So is one that names this many, all of them in a table. */
 const MIN_TABLE = 4;
 
-interface Speaker {
+interface DoorFacts {
   readonly name: string;
   readonly mentions: readonly Mention[];
   readonly launchesSubagents: boolean;
@@ -27,7 +27,7 @@ export interface Way {
   readonly mention: Mention;
 }
 
-export interface Weighed {
+export interface WayGraph {
   readonly groups: readonly (readonly string[])[];
   /** All the mentions for each pair of ends. */
   readonly ways: readonly (readonly Way[])[];
@@ -43,9 +43,9 @@ const distinct = (mentions: readonly Mention[]): number => new Set(mentions.map(
 /** Too slight to make a workflow, though it counts within one. */
 const isSlight = ({ meaning, isWord }: Mention): boolean => meaning === "aside" || isWord;
 
-export function weigh(speakers: readonly Speaker[]): Weighed {
+export function buildWayGraph(doors: readonly DoorFacts[]): WayGraph {
   const indexes = new Map<string, number>();
-  for (const { name, mentions, launchesSubagents } of speakers) {
+  for (const { name, mentions, launchesSubagents } of doors) {
     const fanOut = distinct(mentions.filter((mention) => MEANINGS[mention.meaning].way === "to" && !isSlight(mention)));
     const named = distinct(mentions);
     const rows = distinct(mentions.filter(({ sentence }) => sentence.text.startsWith("|")));
@@ -53,32 +53,33 @@ export function weigh(speakers: readonly Speaker[]): Weighed {
     if (named > MAX_NAMED || isTable || (fanOut > MAX_FAN_OUT && !launchesSubagents)) indexes.set(name, named);
   }
 
-  const said = speakers.flatMap(({ name, mentions }) =>
+  const allMentions = doors.flatMap(({ name, mentions }) =>
     indexes.has(name)
       ? []
-      : mentions.filter(({ to }) => !indexes.has(to)).map((mention) => ({ speaker: name, mention })),
+      : mentions.filter(({ to }) => !indexes.has(to)).map((mention) => ({ inDoor: name, mention })),
   );
-  const byName = new Map(speakers.map((speaker) => [speaker.name, speaker]));
-  const hands = (from: string, to: string): boolean =>
+  const byName = new Map(doors.map((inDoor) => [inDoor.name, inDoor]));
+  const passesFile = (from: string, to: string): boolean =>
     [...(byName.get(from)?.writes ?? [])].some((file) => byName.get(to)?.reads.has(file));
-  const stated = said.flatMap(({ speaker, mention }): Way[] => {
+  const stated = allMentions.flatMap(({ inDoor, mention }): Way[] => {
     const { way } = MEANINGS[mention.meaning];
-    const [from, to] = way === "to" ? [speaker, mention.to] : [mention.to, speaker];
+    const [from, to] = way === "to" ? [inDoor, mention.to] : [mention.to, inDoor];
     return way === null ? [] : [{ mention, from, to }];
   });
   // Where nothing leads to a door, its prerequisite does, if it reads what that one writes.
   const ledTo = new Set(stated.map(({ to }) => to));
-  const implied = said
+  const implied = allMentions
     .filter(
-      ({ speaker, mention }) => mention.meaning === "prerequisite" && !ledTo.has(speaker) && hands(mention.to, speaker),
+      ({ inDoor, mention }) =>
+        mention.meaning === "prerequisite" && !ledTo.has(inDoor) && passesFile(mention.to, inDoor),
     )
-    .map(({ speaker, mention }): Way => ({ mention, from: mention.to, to: speaker }));
+    .map(({ inDoor, mention }): Way => ({ mention, from: mention.to, to: inDoor }));
   const all = [...stated, ...implied];
   // A plain word is a door after all if that one reads what this one writes.
   const groups = connectedGroups(
     withoutPassingAdvice(
-      all.filter(({ from, to, mention }) => !isSlight(mention) || (mention.isWord && hands(from, to))),
-      hands,
+      all.filter(({ from, to, mention }) => !isSlight(mention) || (mention.isWord && passesFile(from, to))),
+      passesFile,
     ),
   );
   const groupOf = new Map(groups.flatMap((group) => group.map((name) => [name, group])));
@@ -91,14 +92,15 @@ export function weigh(speakers: readonly Speaker[]): Weighed {
 
   // For each direction of each pair: the surest mention, and a little for every other.
   const votes = groupBy(
-    said.filter(({ mention }) => MEANINGS[mention.meaning].order !== 0),
-    ({ speaker, mention: { to, meaning } }) =>
-      MEANINGS[meaning].order > 0 ? pairOf(speaker, to) : pairOf(to, speaker),
+    allMentions.filter(({ mention }) => MEANINGS[mention.meaning].order !== 0),
+    ({ inDoor, mention: { to, meaning } }) => (MEANINGS[meaning].order > 0 ? pairOf(inDoor, to) : pairOf(to, inDoor)),
   );
   const vote = (from: string, to: string): number => {
     const weights = (votes.get(pairOf(from, to)) ?? []).map(({ mention }) => Math.abs(MEANINGS[mention.meaning].order));
     const others = Math.min(Math.max(weights.length - 1, 0), 8) / 10;
-    return weights.reduce((a, b) => Math.max(a, b), 0) + others + (hands(from, to) && !hands(to, from) ? 0.5 : 0);
+    return (
+      weights.reduce((a, b) => Math.max(a, b), 0) + others + (passesFile(from, to) && !passesFile(to, from) ? 0.5 : 0)
+    );
   };
   const unconditional = new Set(
     all.filter(({ mention }) => mention.condition === null).map(({ from, to }) => pairOf(from, to)),
@@ -111,20 +113,20 @@ export function weigh(speakers: readonly Speaker[]): Weighed {
     const isKnown = links.has(pairOf(from, to)) || links.has(pairOf(to, from));
     if (!isKnown && link.weight > 0) links.set(pairOf(link.from, link.to), link);
   }
-  const needs = said
+  const needs = allMentions
     .filter(({ mention }) => mention.meaning === "prerequisite")
-    .map(({ speaker, mention }) => ({ from: mention.to, to: speaker }));
+    .map(({ inDoor, mention }) => ({ from: mention.to, to: inDoor }));
   return { groups, ways, links: [...links.values()], needs, indexes };
 }
 
 /** Leaves out a door that nothing leads to, and that only advises, on some condition, one step that others lead to. */
-function withoutPassingAdvice(ways: readonly Way[], hands: (from: string, to: string) => boolean): Way[] {
+function withoutPassingAdvice(ways: readonly Way[], passesFile: (from: string, to: string) => boolean): Way[] {
   const entering = groupBy(ways, ({ to }) => to);
   const isAdvice = ({ from, to, mention }: Way): boolean =>
     mention.meaning === "run" &&
     mention.condition !== null &&
-    !hands(from, to) &&
-    !hands(to, from) &&
+    !passesFile(from, to) &&
+    !passesFile(to, from) &&
     !!entering
       .get(to)
       ?.some(

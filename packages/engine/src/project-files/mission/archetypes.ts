@@ -7,7 +7,7 @@ import { quoted, readOrExplain } from "../reading/errors.ts";
 import { parseYaml } from "../reading/lenient-yaml.ts";
 import { allOverridable, type OverridableFile, textOf } from "../reading/overridable.ts";
 
-export interface Places {
+export interface LookupFolders {
   readonly dataFolder: string;
   readonly checkout: string;
 }
@@ -20,7 +20,7 @@ const Archetype = Schema.Struct({
 });
 type Archetype = typeof Archetype.Type;
 
-const filesAround = ({ dataFolder, checkout }: Places) => allOverridable("archetypes", dataFolder, checkout);
+const filesAround = ({ dataFolder, checkout }: LookupFolders) => allOverridable("archetypes", dataFolder, checkout);
 
 function read(file: OverridableFile): Archetype {
   const text = readOrExplain(file.path, () => textOf(file));
@@ -38,7 +38,7 @@ function shipsWithShell(name: string): boolean {
   return existsSync(path) && read({ name, path, origin: "built-in" }).shell;
 }
 
-export function archetypeCalled(name: string, places: Places): Archetype {
+export function archetypeCalled(name: string, places: LookupFolders): Archetype {
   const files = filesAround(places);
   const file = files.find((one) => one.name === name);
   if (file) return read(file);
@@ -47,5 +47,5 @@ export function archetypeCalled(name: string, places: Places): Archetype {
 }
 
 /** `scout` and `scout-2` are researchers. */
-export const archetypeBehind = (codename: string, places: Places): string | undefined =>
+export const archetypeBehind = (codename: string, places: LookupFolders): string | undefined =>
   filesAround(places).find((file) => read(file).codename === codename.replace(/-?(?<!\d)\d+$/, ""))?.name;

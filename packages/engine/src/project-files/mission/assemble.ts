@@ -4,7 +4,7 @@ import { overlapOf } from "../../base/globs/overlap.ts";
 import { ignoresCase } from "../../base/globs/paths.ts";
 import type { Criterion, Mission, Task, Teammate, Terms } from "../../domain/squad/mission.ts";
 import { at, FieldError } from "../reading/errors.ts";
-import { archetypeCalled, type Places } from "./archetypes.ts";
+import { archetypeCalled, type LookupFolders } from "./archetypes.ts";
 import type { GivenMission } from "./format.ts";
 import { freeName, slugOfMission } from "./names.ts";
 import { agentOf, assigned, type Defaults, taskOf, teammateOf } from "./recruit.ts";
@@ -15,7 +15,7 @@ const DEFAULT = { messages: 15, sweepMinutes: 2, checkMinutes: 10 };
 const NO_HARNESS =
   "The mission names no harness. Add `harness` to it, give --harness, or set `agents.harness` in config.yml.";
 
-interface Placed {
+interface ListedTask {
   readonly path: Path;
   readonly task: Task;
 }
@@ -58,15 +58,15 @@ function checkApart(teammates: readonly Teammate[], checkout: string): void {
 }
 
 /** Each task comes after those that it waits for, and otherwise as it was written. */
-function inOrder(placed: readonly Placed[]): Task[] {
-  const byId = new Map<string, Placed>();
-  for (const one of placed) {
+function inOrder(entries: readonly ListedTask[]): Task[] {
+  const byId = new Map<string, ListedTask>();
+  for (const one of entries) {
     const { id } = one.task;
     if (byId.has(id)) throw new FieldError([...one.path, "id"], `Two tasks have the id ${id}. Give each its own.`);
     byId.set(id, one);
   }
   const ordered = new Set<Task>();
-  function visit({ path, task }: Placed, trail: readonly string[]): void {
+  function visit({ path, task }: ListedTask, trail: readonly string[]): void {
     if (ordered.has(task)) return;
     for (const id of task.after) {
       const before = byId.get(id);
@@ -82,7 +82,7 @@ function inOrder(placed: readonly Placed[]): Task[] {
     }
     ordered.add(task);
   }
-  for (const one of placed) visit(one, []);
+  for (const one of entries) visit(one, []);
   return [...ordered];
 }
 
@@ -93,7 +93,7 @@ function tasksOf(given: GivenMission, teammates: readonly Teammate[], defaults: 
     ),
     ...(given.tasks ?? []).map((task, rank) => ({ path: ["tasks", rank], task, under: undefined })),
   ];
-  const placed = listed.map(({ path, task: written, under }) => {
+  const entries = listed.map(({ path, task: written, under }) => {
     const task = at(path, () => taskOf(written));
     const name = under ?? task.owner;
     if (name === null) return { path, task };
@@ -102,9 +102,9 @@ function tasksOf(given: GivenMission, teammates: readonly Teammate[], defaults: 
     if (!owner) throw new FieldError([...path, "owner"], `${name} is no teammate. Give ${task.id} to one of ${names}.`);
     return { path, task: at(path, () => assigned(task, owner, given.name, defaults)) };
   });
-  if (placed.every(({ task }) => task.owner === null))
+  if (entries.every(({ task }) => task.owner === null))
     throw new FieldError(["teammates"], "No task has an owner. Give at least one teammate a task.");
-  return inOrder(placed);
+  return inOrder(entries);
 }
 
 /** A validator with no task of its own is the reviewer. -1 if there is none. */
@@ -118,7 +118,7 @@ function reviewerAmong({ teammates, tasks: others = [] }: GivenMission): number 
   return first;
 }
 
-export function assemble(given: GivenMission, places: Places, defaultHarness: string | undefined): Mission {
+export function assemble(given: GivenMission, places: LookupFolders, defaultHarness: string | undefined): Mission {
   at(["name"], () => slugOfMission(given.name));
   const terms = termsOf(given);
   const harness = given.harness ?? defaultHarness ?? given.teammates.find((one) => one.harness)?.harness;

@@ -68,7 +68,7 @@ export const GivenMission = Schema.Struct({
 export type GivenMission = typeof GivenMission.Type;
 
 /** What was read, and where each part of it stands: `mission.yml, line 3`. */
-export interface Source {
+export interface MissionSource {
   readonly given: GivenMission;
   placeOf(path: Path): string;
 }

@@ -2,18 +2,18 @@
 import type { Path } from "../../base/files/yaml-file.ts";
 import { placeIn, quoted } from "../reading/errors.ts";
 import type { NumberedLine } from "../reading/text.ts";
-import { archetypeBehind, archetypeCalled, type Places } from "./archetypes.ts";
-import type { GivenTask, GivenTeammate, Source } from "./format.ts";
+import { archetypeBehind, archetypeCalled, type LookupFolders } from "./archetypes.ts";
+import type { GivenTask, GivenTeammate, MissionSource } from "./format.ts";
 import { isDone, readMissionMarkdown, readTasksMarkdown, type WrittenGate } from "./markdown.ts";
 import { freeName } from "./names.ts";
 
-interface File {
+interface SourceFile {
   readonly name: string;
   readonly text: string;
 }
 
 /** With the file and line that it comes from. */
-interface Found<Given> {
+interface Located<Given> {
   readonly place: string;
   readonly given: Given;
 }
@@ -35,7 +35,7 @@ function patternsForPerson({ text, isPattern }: WrittenGate): string[] {
   return [text, ...USUAL_GATES.flatMap(([words, patterns]) => (!isPattern && words.test(text) ? patterns : []))];
 }
 
-function tasksIn(file: File): Found<GivenTask>[] {
+function tasksIn(file: SourceFile): Located<GivenTask>[] {
   const { tasks, unread } = readTasksMarkdown(file.text);
   for (const { line, text } of unread.filter((one) => /^\s*(?:[-*+|]|\d+\.)/.test(one.text)))
     throw new Error(`${placeIn(file.name, line)}: ${quoted(text)} is not a task. Write ${TASK_EXAMPLE}.`);
@@ -60,7 +60,11 @@ function tasksIn(file: File): Found<GivenTask>[] {
 }
 
 /** With no list of tasks, each stream is an implementer's one task, and it owns the paths that the stream names. */
-function staffed(streams: readonly NumberedLine[], file: File, places: Places): Found<GivenTeammate>[] {
+function teammatesForStreams(
+  streams: readonly NumberedLine[],
+  file: SourceFile,
+  places: LookupFolders,
+): Located<GivenTeammate>[] {
   const { codename } = archetypeCalled("implementer", places);
   const names: string[] = [];
   return streams.map(({ line, text }, index) => {
@@ -73,7 +77,7 @@ function staffed(streams: readonly NumberedLine[], file: File, places: Places): 
 }
 
 /** An owner that the mission does not list owns what its tasks produce. */
-function ownersOf(tasks: readonly Found<GivenTask>[], places: Places): Found<GivenTeammate>[] {
+function ownersOf(tasks: readonly Located<GivenTask>[], places: LookupFolders): Located<GivenTeammate>[] {
   const firsts = tasks.filter(
     ({ given }, index) => given.owner && tasks.findIndex((one) => one.given.owner === given.owner) === index,
   );
@@ -86,7 +90,11 @@ function ownersOf(tasks: readonly Found<GivenTask>[], places: Places): Found<Giv
   });
 }
 
-export function sourceOfMarkdown(file: File, tasksFile: File | undefined, places: Places): Source {
+export function sourceOfMarkdown(
+  file: SourceFile,
+  tasksFile: SourceFile | undefined,
+  places: LookupFolders,
+): MissionSource {
   const written = readMissionMarkdown(file.text);
   const { name, objective, criteria, budget, harness } = written;
   const refusal = (fix: string, line?: number): Error => new Error(`${placeIn(file.name, line)}: ${fix}.`);
@@ -104,11 +112,11 @@ export function sourceOfMarkdown(file: File, tasksFile: File | undefined, places
   }));
   const unlisted = ownersOf(tasks, places).filter((one) => !listed.some(({ given }) => given.name === one.given.name));
   const teammates =
-    tasks.length + listed.length > 0 ? [...listed, ...unlisted] : staffed(written.streams, file, places);
+    tasks.length + listed.length > 0 ? [...listed, ...unlisted] : teammatesForStreams(written.streams, file, places);
   if (tasks.length === 0 && (listed.length > 0 || teammates.length === 0))
     throw refusal(`The mission has no open task. Put a tasks.md beside it, as in ${TASK_EXAMPLE}`);
 
-  const lists: Record<string, readonly Found<unknown>[]> = { tasks, teammates };
+  const lists: Record<string, readonly Located<unknown>[]> = { tasks, teammates };
   return {
     placeOf: ([key = "", index]: Path) =>
       lists[key]?.[Number(index)]?.place ?? placeIn(file.name, key === "harness" ? written.harnessLine : undefined),

@@ -93,12 +93,12 @@ function itemOf(text: string): { isItem: boolean; isChecked: boolean | null; res
   return { isItem: marker.trim() !== "", isChecked, rest: text.slice(marker.length) };
 }
 
-const unpadded = (code: string): string => code.replace(/^ (.*) $/, "$1");
-const codeIn = (text: string): string[] => Array.from(text.matchAll(CODE), ([, , code = ""]) => unpadded(code));
+const unpad = (code: string): string => code.replace(/^ (.*) $/, "$1");
+const codeIn = (text: string): string[] => Array.from(text.matchAll(CODE), ([, , code = ""]) => unpad(code));
 /** With its code blanked out, so that what is found in it has the same place in the text. */
-const masked = (text: string): string => text.replace(CODE, (code) => "`".repeat(code.length));
-const unescaped = (prose: string): string => prose.replace(/\\([!-/:-@[-`{-~])/g, "$1");
-const isAllCode = (text: string): boolean => /^`+$/.test(masked(text));
+const withCodeBlanked = (text: string): string => text.replace(CODE, (code) => "`".repeat(code.length));
+const unescapeMarkdown = (prose: string): string => prose.replace(/\\([!-/:-@[-`{-~])/g, "$1");
+const isAllCode = (text: string): boolean => /^`+$/.test(withCodeBlanked(text));
 
 /** Split at commas and the like, but not inside code, braces or brackets. */
 function listIn(text: string): Omit<WrittenGate, "line">[] {
@@ -107,7 +107,7 @@ function listIn(text: string): Omit<WrittenGate, "line">[] {
     const codes = codeIn(piece);
     const prose = piece.trim().replace(/^and |(?<=\w)\.$/g, "");
     if (codes.length > 0) return codes.map((code) => ({ text: code, isPattern: true }));
-    return prose === "" ? [] : [{ text: unescaped(prose), isPattern: false }];
+    return prose === "" ? [] : [{ text: unescapeMarkdown(prose), isPattern: false }];
   });
 }
 const wordsIn = (text: string): string[] => listIn(text).map((one) => one.text);
@@ -128,7 +128,7 @@ function criterionOf(written: string): Criterion {
     /^(?:\**[A-Z]\d+\**[:.]?\**\s+(?:[-–—]\s+)?)?(?:(check|review):\s*)?(.*)$/i.exec(written) ?? [];
   const command = kind?.toLowerCase() === "review" ? undefined : commandIn(text);
   return command === undefined && kind?.toLowerCase() !== "check"
-    ? { kind: "review", text: unescaped(text) }
+    ? { kind: "review", text: unescapeMarkdown(text) }
     : { kind: "check", text: command ?? text };
 }
 
@@ -201,9 +201,9 @@ export function readMissionMarkdown(text: string): WrittenMission {
   const [budgetLine] = values.get("budget") ?? [];
   const budget = budgetLine && budgetOf(budgetLine);
   return {
-    name: sections.map((one) => /^mission\s*[-–—:]+\s*(.+)/i.exec(unescaped(one.text))?.[1]).find(Boolean),
+    name: sections.map((one) => /^mission\s*[-–—:]+\s*(.+)/i.exec(unescapeMarkdown(one.text))?.[1]).find(Boolean),
     objective: under(/^(?:objective|goal)\b/i)
-      .map((one) => unescaped(one.text))
+      .map((one) => unescapeMarkdown(one.text))
       .join("\n")
       .trim(),
     criteria: criteriaIn(under(/^exit\b/i)),
@@ -226,7 +226,7 @@ const TIME = /(?:\b(?:since|done)\b:?\s+(?:at\s+)?)(?:\d{4}-\d\d-\d\d[ T])?(\d{1
 
 /** What comes before the first field has the key "". */
 function fieldsIn(text: string): [key: string, value: string][] {
-  const found = [...masked(text).matchAll(FIELD)];
+  const found = [...withCodeBlanked(text).matchAll(FIELD)];
   return [
     ["", text.slice(0, found[0]?.index).trim()],
     ...found.map(({ 0: label, 1: key = "", index }, rank): [string, string] => [
@@ -254,7 +254,7 @@ function taskFrom(head: NumberedLine, id: string, more: readonly string[], headi
   return {
     line: head.line,
     id,
-    title: unescaped(title.replace(/\*\*(?:\s+[-–—·].*)?$/, "").trim()),
+    title: unescapeMarkdown(title.replace(/\*\*(?:\s+[-–—·].*)?$/, "").trim()),
     state: stateOf(heading, isChecked),
     isChecked,
     owner: NOTHING.test(owner) ? null : (/[^\s,;()*`@]+/.exec(owner)?.[0] ?? null),
@@ -262,9 +262,9 @@ function taskFrom(head: NumberedLine, id: string, more: readonly string[], headi
     time: TIME.exec(rest)?.[1] ?? null,
     ...(produces && { produces: wordsIn(produces) }),
     ...(check && !NOTHING.test(check) && { check: command ?? check, isCommand: command !== undefined }),
-    ...(review && { review: unescaped(review) }),
+    ...(review && { review: unescapeMarkdown(review) }),
     ...(after && { after: wordsIn(after) }),
-    ...(details.length > 0 && { details: unescaped(details.join("\n")) }),
+    ...(details.length > 0 && { details: unescapeMarkdown(details.join("\n")) }),
   };
 }
 

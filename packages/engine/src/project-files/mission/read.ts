@@ -9,12 +9,12 @@ import type { Mission } from "../../domain/squad/mission.ts";
 import { explained, FieldError } from "../reading/errors.ts";
 import { isMarkdown, MAX_FILE_BYTES } from "../reading/files.ts";
 import { parseYaml } from "../reading/lenient-yaml.ts";
-import type { Places } from "./archetypes.ts";
+import type { LookupFolders } from "./archetypes.ts";
 import { assemble } from "./assemble.ts";
-import { GivenMission, type Source } from "./format.ts";
+import { GivenMission, type MissionSource } from "./format.ts";
 import { sourceOfMarkdown } from "./from-markdown.ts";
 
-interface Setting extends Places {
+interface ReadOptions extends LookupFolders {
   /** Where a relative path starts. */
   readonly folder: string;
   /** For a mission that names none. */
@@ -30,12 +30,12 @@ function fileAt(name: string, folder: string): { name: string; text: string } {
   return explained(read, (reason, error) => `Cannot read ${name}: ${isMissing(error) ? NO_FILE : reason}.`);
 }
 
-function sourceAt(path: string, setting: Setting): Source {
-  const mission = fileAt(path, setting.folder);
+function sourceAt(path: string, options: ReadOptions): MissionSource {
+  const mission = fileAt(path, options.folder);
   if (!isMarkdown(path)) return parseYaml(GivenMission, mission.text, path);
   const beside = join(dirname(path), "tasks.md");
-  const tasks = statOf(resolve(setting.folder, beside)) ? fileAt(beside, setting.folder) : undefined;
-  return sourceOfMarkdown(mission, tasks, setting);
+  const tasks = statOf(resolve(options.folder, beside)) ? fileAt(beside, options.folder) : undefined;
+  return sourceOfMarkdown(mission, tasks, options);
 }
 
 function checkHarnesses(given: GivenMission, runnable: readonly string[]): void {
@@ -48,11 +48,11 @@ function checkHarnesses(given: GivenMission, runnable: readonly string[]): void 
   for (const [index, { harness }] of given.teammates.entries()) check(["teammates", index], harness);
 }
 
-export function readMission(path: string, setting: Setting): Mission {
-  const { given, placeOf } = sourceAt(path, setting);
+export function readMission(path: string, options: ReadOptions): Mission {
+  const { given, placeOf } = sourceAt(path, options);
   try {
-    if (setting.runnable) checkHarnesses(given, setting.runnable);
-    return assemble(given, setting, setting.harness);
+    if (options.runnable) checkHarnesses(given, options.runnable);
+    return assemble(given, options, options.harness);
   } catch (error) {
     throw error instanceof FieldError ? new Error(`${placeOf(error.path)}: ${error.message}`, { cause: error }) : error;
   }

@@ -4,7 +4,7 @@ import { isOwned } from "../../base/globs/globs.ts";
 import { ownedGlob } from "../../base/globs/ownership.ts";
 import type { Mission, Task, Teammate } from "../../domain/squad/mission.ts";
 import { at, FieldError, quoted } from "../reading/errors.ts";
-import { archetypeCalled, type Places } from "./archetypes.ts";
+import { archetypeCalled, type LookupFolders } from "./archetypes.ts";
 import type { GivenAgent, GivenTask, GivenTeammate } from "./format.ts";
 import { checkCodename, checkTaskId, slugOfMission } from "./names.ts";
 
@@ -53,7 +53,7 @@ export function agentOf(
   archetype: string,
   given: GivenAgent,
   defaults: Defaults,
-  places: Places,
+  places: LookupFolders,
 ): Teammate {
   const kind = at(["archetype"], () => archetypeCalled(archetype, places));
   const harness = given.harness ?? defaults.harness;
@@ -75,7 +75,7 @@ export function agentOf(
   };
 }
 
-export function teammateOf(given: GivenTeammate, defaults: Defaults, places: Places): Teammate {
+export function teammateOf(given: GivenTeammate, defaults: Defaults, places: LookupFolders): Teammate {
   at(["name"], () => checkCodename(given.name));
   if (given.archetype === "forge")
     throw new FieldError(
@@ -109,7 +109,7 @@ export const defaultsOf = ({ defaults, forge: { harness, models } }: Mission): D
   defaults ?? { harness, models, reviewsImplementers: false };
 
 /** One who joins in mid-mission. What depends on the others is for the squad's rules. */
-export function recruitOf(given: GivenTeammate, mission: Mission, places: Places) {
+export function recruitOf(given: GivenTeammate, mission: Mission, places: LookupFolders) {
   const defaults = defaultsOf(mission);
   if (given.name === mission.reviewer.name) throw new Error(`${given.name} is the reviewer. Choose another codename.`);
   const teammate = teammateOf(given, defaults, places);

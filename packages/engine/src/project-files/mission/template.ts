@@ -1,9 +1,12 @@
 // The mission that `squad init` writes.
 import { stringify } from "yaml";
-import { archetypeCalled, type Places } from "./archetypes.ts";
+import { archetypeCalled, type LookupFolders } from "./archetypes.ts";
 import { slugOfMission } from "./names.ts";
 
-export function missionToStartFrom(name: string, places: Places & { readonly harness?: string | undefined }): string {
+export function missionToStartFrom(
+  name: string,
+  places: LookupFolders & { readonly harness?: string | undefined },
+): string {
   const codenameOf = (archetype: string): string => archetypeCalled(archetype, places).codename;
   const harness = places.harness === undefined ? "# harness: NAME" : `harness: ${places.harness}`;
   return `# Edit this, then give it to \`escouade squad run\`. Paths are from the root of the repository.

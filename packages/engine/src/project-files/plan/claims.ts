@@ -5,8 +5,8 @@ import { maskSecrets } from "../../base/text/secrets.ts";
 import type { Claim } from "../../domain/plan/report.ts";
 import { truncated } from "../reading/text.ts";
 import { outlineOf } from "./outline.ts";
+import { fieldsOf, idOf, looseYamlIn, meansNothing } from "./raw-plan.ts";
 import { reportFrom } from "./report-keys.ts";
-import { fieldsOf, idOf, looseYamlIn, meansNothing } from "./written.ts";
 
 const MAX_TEXT = 4000;
 const MAX_ITEM = 500;
@@ -16,12 +16,13 @@ const STATUS = /(?:^|[{,])[ \t]*["']?status["']?[ \t]*:[ \t]*["']?(?<word>\w*)/i
 const OWN_KEYS = /\b(?:failure_type|files_changed|interface_deviations|tests_added|verification|completion_reports?)\b/;
 
 /** Secrets are masked before the last cut, which could leave half a key that no longer looks like one. */
-const bounded = (text: string, limit: number): string => truncated(maskSecrets(text.trim().slice(0, limit * 4)), limit);
+const maskAndCut = (text: string, limit: number): string =>
+  truncated(maskSecrets(text.trim().slice(0, limit * 4)), limit);
 
-const boundedList = (texts: readonly string[]): string[] =>
+const maskAndCutAll = (texts: readonly string[]): string[] =>
   texts
     .slice(0, MAX_ITEMS)
-    .map((text) => bounded(text, MAX_ITEM))
+    .map((text) => maskAndCut(text, MAX_ITEM))
     .filter((text) => !meansNothing(text));
 
 /** With its secrets masked and its texts bounded. A report read from an agent's copy of the plan needs this too. */
@@ -31,15 +32,15 @@ export const safeClaim = (claim: Claim): Claim => ({
   deviations: claim.deviations
     .slice(0, MAX_ITEMS)
     .map(({ description, needsAction, affects }) => ({
-      description: bounded(description, MAX_TEXT),
+      description: maskAndCut(description, MAX_TEXT),
       needsAction,
-      affects: boundedList(affects).flatMap((ids) => ids.split(",").flatMap((id) => idOf(id) ?? [])),
+      affects: maskAndCutAll(affects).flatMap((ids) => ids.split(",").flatMap((id) => idOf(id) ?? [])),
     }))
     .filter(({ description }) => !meansNothing(description)),
-  outOfScope: boundedList(claim.outOfScope),
-  testsAdded: boundedList(claim.testsAdded),
-  verification: bounded(claim.verification ?? "", MAX_TEXT) || null,
-  notes: bounded(claim.notes ?? "", MAX_TEXT) || null,
+  outOfScope: maskAndCutAll(claim.outOfScope),
+  testsAdded: maskAndCutAll(claim.testsAdded),
+  verification: maskAndCut(claim.verification ?? "", MAX_TEXT) || null,
+  notes: maskAndCut(claim.notes ?? "", MAX_TEXT) || null,
 });
 
 export function claimFrom(value: unknown): Claim | { flaw: string } {
@@ -73,7 +74,7 @@ export function claimIn(message: string, agent: string): Claim | { flaw: string 
       if (own !== undefined) return claimFrom(own);
       if (isTagged && !(asObject(given) && status)) return claimFrom(given);
     } catch (error) {
-      return { flaw: bounded(reasonOf(error), MAX_ITEM) };
+      return { flaw: maskAndCut(reasonOf(error), MAX_ITEM) };
     }
   }
   return undefined;

@@ -2,7 +2,7 @@
 import { beneath, looksLikeFile, matcherOf } from "../../base/globs/globs.ts";
 import { overlapOf } from "../../base/globs/overlap.ts";
 
-interface Owned {
+interface OwnedFile {
   readonly agent: string;
   readonly path: string;
 }
@@ -10,10 +10,10 @@ interface Owned {
 const MAX_CLASHES = 50;
 
 /** Some disks take two spellings for one file. */
-const folded = (path: string): string => path.normalize("NFC").toLowerCase();
+const foldCase = (path: string): string => path.normalize("NFC").toLowerCase();
 
 /** A path or a glob, with what spares most pairs the full comparison. */
-class Scope {
+class OwnedGlob {
   readonly glob: string;
   /** What precedes its wildcards. */
   readonly stem: string;
@@ -22,12 +22,12 @@ class Scope {
   #matches: ((path: string) => boolean) | undefined;
 
   constructor(path: string) {
-    this.glob = folded(path);
+    this.glob = foldCase(path);
     this.stem = this.glob.replace(/\/?[*?{].*/, "");
     this.#tail = looksLikeFile(this.glob) ? this.glob.replace(/^.*[*?}]\/?/, "") : "";
   }
 
-  meets(other: Scope): boolean {
+  meets(other: OwnedGlob): boolean {
     if (!this.#tail.endsWith(other.#tail) && !other.#tail.endsWith(this.#tail)) return false;
     if (other.#tail !== other.glob) return overlapOf([this.glob], [other.glob]) !== undefined;
     this.#matches ??= matcherOf([this.glob, ...beneath(this.glob)], false);
@@ -36,10 +36,10 @@ class Scope {
 }
 
 /** The files are those of one wave and repository. Each clash is the later of two, and what to say of it. */
-export function clashesAmong<One extends Owned>(files: readonly One[], wave: number): [One, string][] {
+export function clashesAmong<One extends OwnedFile>(files: readonly One[], wave: number): [One, string][] {
   // Two can only meet if one's stem starts the other's, and sorting puts those side by side.
   const sorted = files
-    .map((file, index) => ({ file, index, scope: new Scope(file.path) }))
+    .map((file, index) => ({ file, index, scope: new OwnedGlob(file.path) }))
     .sort(({ scope: one }, { scope: other }) => (one.stem < other.stem ? -1 : Number(one.stem > other.stem)));
   const clashes: [One, string][] = [];
   for (const [at, one] of sorted.entries())
@@ -53,7 +53,7 @@ export function clashesAmong<One extends Owned>(files: readonly One[], wave: num
   return clashes;
 }
 
-function wordsFor(first: Owned, second: Owned, wave: number): string {
+function wordsFor(first: OwnedFile, second: OwnedFile, wave: number): string {
   const both = `In wave ${wave}, agents ${first.agent} and ${second.agent} both own`;
   if (first.path === second.path) return `${both} ${first.path}`;
   const through = `${first.agent} has ${first.path} and ${second.agent} has ${second.path}`;

@@ -2,13 +2,13 @@
 import { posix } from "node:path";
 import type { Path } from "../../base/files/yaml-file.ts";
 import { entersGit, looksLikeFile } from "../../base/globs/globs.ts";
-import { backtickedIn, meansNothing, type Remarks, textOf, wordOf } from "./written.ts";
+import { backtickedIn, meansNothing, type PlanIssues, textOf, wordOf } from "./raw-plan.ts";
 
 const MAX_PATH = 500;
 /** Set off by a space, since `app/(shop)` is a folder. */
 const NOTE = /\s(?:\([^()]*\)$|\[[^[\]]*\]$|\*\(.*|(?:[–—#←→]|--|<-|->)\s.*)|\s-\s(?<=(?:\.\w+|[`/])\s-\s).*/;
 
-export interface File {
+export interface PlanPath {
   readonly path: string;
   readonly repo: string | null;
   /** Where the plan names it. */
@@ -16,8 +16,8 @@ export interface File {
 }
 
 export const isRooted = (path: string): boolean => /^(?:[/~]|[a-z]:)/i.test(path) && !/^~[^/]/.test(path);
-const slashed = (path: string): string => path.replaceAll("\\", "/").replace(/(?<=[^/])\/+$/, "");
-export const nameOf = (folder: string): string => posix.basename(slashed(folder));
+const withSlashes = (path: string): string => path.replaceAll("\\", "/").replace(/(?<=[^/])\/+$/, "");
+export const nameOf = (folder: string): string => posix.basename(withSlashes(folder));
 
 function pathsIn(text: string): string[] {
   const bare = text.replace(NOTE, "").trim();
@@ -28,15 +28,15 @@ function pathsIn(text: string): string[] {
 }
 
 /** A cell may name several files. A file that no agent could own is refused and left out. */
-export type ReadFiles = (value: unknown, repository: unknown, at: Path) => File[];
+export type ReadFiles = (value: unknown, repository: unknown, at: Path) => PlanPath[];
 
 /** `roots` are the repositories that the plan lists, and `home` is the one that holds it. */
-export function fileReader(roots: readonly string[], home: string | undefined, remarks: Remarks): ReadFiles {
-  const homeRoot = slashed(home ?? "");
+export function fileReader(roots: readonly string[], home: string | undefined, issues: PlanIssues): ReadFiles {
+  const homeRoot = withSlashes(home ?? "");
 
-  function inRepository(written: string, repo: string | null): Omit<File, "at"> {
-    const path = slashed(posix.normalize(written));
-    const candidates = [repo ?? "", ...roots, homeRoot].map(slashed);
+  function inRepository(written: string, repo: string | null): Omit<PlanPath, "at"> {
+    const path = withSlashes(posix.normalize(written));
+    const candidates = [repo ?? "", ...roots, homeRoot].map(withSlashes);
     const root = candidates.find((one) => isRooted(one) && path.startsWith(`${one}/`));
     if (root === undefined) return { path: path === "." ? "**" : path, repo };
     const isOneOfSeveral = roots.length > 1 && root !== homeRoot;
@@ -46,13 +46,13 @@ export function fileReader(roots: readonly string[], home: string | undefined, r
   return (value, repository, at) => {
     const text = textOf(value) ?? "";
     const isTooLong = text.length > MAX_PATH;
-    if (isTooLong) remarks.refuse("path", at, `A path is longer than the limit of ${MAX_PATH} characters.`);
+    if (isTooLong) issues.refuse("path", at, `A path is longer than the limit of ${MAX_PATH} characters.`);
     return (isTooLong ? [] : pathsIn(text)).flatMap((written) => {
-      const file = inRepository(slashed(written.trim()), wordOf(repository));
+      const file = inRepository(withSlashes(written.trim()), wordOf(repository));
       const flaw = flawOf(file.path);
       // Only its slash tells that `next.js/` is a folder.
       const path = written.endsWith("/") && looksLikeFile(file.path) ? `${file.path}/**` : file.path;
-      if (flaw) remarks.refuse("path", at, `${written} ${flaw}.`);
+      if (flaw) issues.refuse("path", at, `${written} ${flaw}.`);
       return flaw ? [] : [{ ...file, path, at }];
     });
   };

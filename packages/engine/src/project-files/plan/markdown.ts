@@ -5,9 +5,9 @@ import { reasonOf } from "../../base/errors.ts";
 import type { Path } from "../../base/files/yaml-file.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { placeIn } from "../reading/errors.ts";
-import { type Row, rowsIn } from "./outline.ts";
+import { rowsIn, type TableRow } from "./outline.ts";
+import { backtickedIn, fieldsOf, idOf, listOf, looseYamlIn, numberOf, type RawPlan, yamlIn } from "./raw-plan.ts";
 import { AGENT_COLUMN, cellOf, FILE_COLUMN, rowsOf, type Sections, sectionsOf, within } from "./sections.ts";
-import { backtickedIn, fieldsOf, idOf, listOf, looseYamlIn, numberOf, type Written, yamlIn } from "./written.ts";
 
 /** The prompt that an agent has in a file of its own. `link` is that file's folder and name, if the plan gives them. */
 export type PromptOf = (agent: string, link: string | undefined) => string | undefined;
@@ -17,11 +17,11 @@ const PROMPT_LINK = /\bIMPL-[\w.-]{1,100}-agents\/agent-([\w-]+)\.md/g;
 export const COMPLETE_MARK = /^<!--\s*(?:SAW|polywave):COMPLETE\b.*-->/i;
 
 /** Where each object came from. */
-const PLACE = Symbol("place");
-type Placed = JsonObject & { readonly [PLACE]?: number };
+const LINE = Symbol("place");
+type WithLine = JsonObject & { readonly [LINE]?: number };
 
 /** A line such as `Verdict: X` or `- **Test command:** X`. */
-function labelled(lines: readonly string[], label: string): { value: string; line: number } | undefined {
+function findLabel(lines: readonly string[], label: string): { value: string; line: number } | undefined {
   const pattern = new RegExp(`^(?:[-*] |#+ )?[*\`]*(?:${label})[*\`]*:(?:\\*\\*)?(.*)`, "i");
   const line = lines.findIndex((one) => pattern.test(one));
   return line < 0 ? undefined : { value: pattern.exec(lines[line] ?? "")?.[1]?.trim() ?? "", line };
@@ -34,12 +34,12 @@ function textIn(lines: readonly string[], from: number, to: number): string {
   return own.slice(0, end).join("\n").trim();
 }
 
-function rowFrom(row: Row, columns: Readonly<Record<string, RegExp>>): Placed {
+function rowFrom(row: TableRow, columns: Readonly<Record<string, RegExp>>): WithLine {
   const cells = Object.entries(columns).map(([key, name]) => [key, cellOf(row, name)?.text.replaceAll("\\|", "|")]);
-  return { ...Object.fromEntries(cells), [PLACE]: row.line };
+  return { ...Object.fromEntries(cells), [LINE]: row.line };
 }
 
-function ownershipIn(sections: Sections): Placed[] {
+function ownershipIn(sections: Sections): WithLine[] {
   const fence = sections.fences.find(({ info }) => info.includes("impl-file-ownership"));
   const inSection = rowsOf(sections, "ownership");
   const rows = inSection.length > 0 || !fence ? inSection : rowsIn(sections.lines, fence.line, fence.end);
@@ -79,7 +79,7 @@ function graphIn({ lines, topics }: Sections) {
   return { waves, needs };
 }
 
-function wavesIn(sections: Sections, rows: readonly Placed[], promptOf: PromptOf): Placed[] {
+function wavesIn(sections: Sections, rows: readonly WithLine[], promptOf: PromptOf): WithLine[] {
   const { waves, needs } = graphIn(sections);
   const links = new Map(
     [...sections.prose.join("\n").matchAll(PROMPT_LINK)].map(([link, id]) => [id?.toLowerCase(), link]),
@@ -87,23 +87,23 @@ function wavesIn(sections: Sections, rows: readonly Placed[], promptOf: PromptOf
   const linkOf = (id: string): string | undefined => links.get(id.toLowerCase());
   const rowsBy = groupBy(rows, (row) => idOf(row.agent) ?? "");
   const waveOf = (id: string): number => numberOf(rowsBy.get(id)?.[0]?.wave) ?? waves.get(id) ?? 1;
-  const agents: (Placed & { wave: number })[] = sections.agents.map(({ id, role, wave, line, end }) => {
+  const agents: (WithLine & { wave: number })[] = sections.agents.map(({ id, role, wave, line, end }) => {
     const own = textIn(sections.lines, line + 1, end);
     const task = [own, promptOf(id, linkOf(id))].filter(Boolean).join("\n\n");
     // Only the first lines are settings: further down, `model:` may be code.
     const top = own.split(/^(?:#|```|~~~)/m, 1)[0]?.split("\n", 8) ?? [];
-    const [harness, model] = ["harness", "model"].map((key) => /^\S+$/.exec(labelled(top, key)?.value ?? "")?.[0]);
-    return { id, role, task, harness, model, dependencies: needs.get(id), wave: wave ?? waveOf(id), [PLACE]: line };
+    const [harness, model] = ["harness", "model"].map((key) => /^\S+$/.exec(findLabel(top, key)?.value ?? "")?.[0]);
+    return { id, role, task, harness, model, dependencies: needs.get(id), wave: wave ?? waveOf(id), [LINE]: line };
   });
   for (const [id, [row]] of rowsBy) {
     const task = agents.some((agent) => agent.id === id) ? undefined : promptOf(id, linkOf(id));
-    if (task) agents.push({ id, task, dependencies: needs.get(id), wave: waveOf(id), [PLACE]: row?.[PLACE] ?? 0 });
+    if (task) agents.push({ id, task, dependencies: needs.get(id), wave: waveOf(id), [LINE]: row?.[LINE] ?? 0 });
   }
   return [...groupBy(agents, ({ wave }) => wave)].map(([number, all]) => ({ number, agents: all }));
 }
 
 /** They are YAML, in a fence or not, and may have prose round them. */
-function gatesIn({ lines, topics }: Sections, name: string): Written | undefined {
+function gatesIn({ lines, topics }: Sections, name: string): RawPlan | undefined {
   const span = topics.get("gates");
   const section = span ? lines.slice(span.line, span.end) : [];
   const from = section.findIndex((line) => /^\s*- (?:type|command):/.test(line));
@@ -116,21 +116,21 @@ function gatesIn({ lines, topics }: Sections, name: string): Written | undefined
 function reportsIn({ reports }: Sections, name: string): JsonObject {
   const entries = [...reports].map(([id, { body, line }]) => {
     try {
-      return [id, { ...yamlIn(body, name, line + 1).fields, [PLACE]: line }];
+      return [id, { ...yamlIn(body, name, line + 1).fields, [LINE]: line }];
     } catch (error) {
-      return [id, { unreadable: reasonOf(error), [PLACE]: line }];
+      return [id, { unreadable: reasonOf(error), [LINE]: line }];
     }
   });
   return Object.fromEntries(entries);
 }
 
 /** Throws if the YAML of its gates or its settings is not valid. */
-export function markdownIn(text: string, name: string, promptOf: PromptOf): Written {
+export function markdownIn(text: string, name: string, promptOf: PromptOf): RawPlan {
   const sections = sectionsOf(text);
   const { lines, fences, agents, title } = sections;
   const head = lines.slice(0, agents[0]?.line);
-  const verdict = labelled(head, "(?:suitability )?verdict|suitability(?: assessment)?");
-  const roots = labelled(lines.slice(0, sections.start), "repo(?:sitory|sitories|s)?")?.value ?? "";
+  const verdict = findLabel(head, "(?:suitability )?verdict|suitability(?: assessment)?");
+  const roots = findLabel(lines.slice(0, sections.start), "repo(?:sitory|sitories|s)?")?.value ?? "";
   const quoted = backtickedIn(roots);
   const settings = fences.find(({ info }) => /\btype=["']?escouade\b/.test(info));
   const workshop = settings && yamlIn(settings.body, name, settings.line + 1);
@@ -148,8 +148,8 @@ export function markdownIn(text: string, name: string, promptOf: PromptOf): Writ
   const fields: JsonObject = {
     title: title?.text.replace(/^IMPL\b[\s:–—-]*/, ""),
     verdict: verdict?.value,
-    test_command: labelled(head, "test[_ ]command")?.value,
-    lint_command: labelled(head, "lint[_ ]command")?.value,
+    test_command: findLabel(head, "test[_ ]command")?.value,
+    lint_command: findLabel(head, "lint[_ ]command")?.value,
     repositories: quoted.length > 0 ? quoted : roots.split(","),
     state: head.some((line) => COMPLETE_MARK.test(line)) ? "COMPLETE" : undefined,
     quality_gates: gates?.fields ?? rowsOf(sections, "gates", gate.command).map((row) => rowFrom(row, gate)),
@@ -169,7 +169,7 @@ export function markdownIn(text: string, name: string, promptOf: PromptOf): Writ
     let line = path[0] === "verdict" ? verdict?.line : undefined;
     for (const key of path) {
       value = typeof key === "number" ? listOf(value)[key] : fieldsOf(value)[key];
-      line = (value as Placed | undefined)?.[PLACE] ?? line;
+      line = (value as WithLine | undefined)?.[LINE] ?? line;
     }
     return line === undefined ? name : placeIn(name, line + 1);
   }

@@ -26,14 +26,14 @@ export interface Outline {
   readonly unclosed: string | undefined;
 }
 
-interface Mark {
+interface FenceMark {
   readonly line: number;
   readonly indent: number;
   readonly signs: string;
   readonly info: string;
 }
 
-export interface Row {
+export interface TableRow {
   readonly line: number;
   /** By the column's name, in lower case. Each is as it was written, with the offset where it starts. */
   readonly cells: ReadonlyMap<string, { readonly text: string; readonly at: number }>;
@@ -42,16 +42,16 @@ export interface Row {
 /** A fence that is never closed may hide another. */
 const MAX_STRAY_ROUNDS = 4;
 
-function marksIn(lines: readonly string[]): Mark[] {
+function marksIn(lines: readonly string[]): FenceMark[] {
   return lines.flatMap((text, line) => {
     const [, indent = "", signs, info = ""] = /^([ \t]*)(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/.exec(text) ?? [];
     return signs ? [{ line, indent: indent.length, signs, info: info.trim() }] : [];
   });
 }
 
-function paired(marks: readonly Mark[], nests: boolean) {
-  const open: Mark[] = [];
-  const pairs: [Mark, number][] = [];
+function pairMarks(marks: readonly FenceMark[], nests: boolean) {
+  const open: FenceMark[] = [];
+  const pairs: [FenceMark, number][] = [];
   for (const mark of marks) {
     const last = open.at(-1);
     if (last && (!mark.signs.startsWith(last.signs) || mark.indent > last.indent + 3)) continue;
@@ -64,16 +64,16 @@ function paired(marks: readonly Mark[], nests: boolean) {
   return { pairs, open };
 }
 
-function fencesAmong(marks: readonly Mark[]) {
-  const nested = paired(marks, true);
-  const flat = paired(marks, false);
+function fencesAmong(marks: readonly FenceMark[]) {
+  const nested = pairMarks(marks, true);
+  const flat = pairMarks(marks, false);
   const first = nested.open.length > 0 && flat.open.length === 0 ? flat : nested;
   let { pairs, open } = first;
   let rest = marks;
   for (let round = 0; open.length > 0 && round < MAX_STRAY_ROUNDS; round++) {
     const stray = new Set(open);
     rest = rest.filter((mark) => !stray.has(mark));
-    ({ pairs, open } = paired(rest, true));
+    ({ pairs, open } = pairMarks(rest, true));
   }
   return { pairs, unclosed: first.open.at(-1)?.signs };
 }
@@ -110,8 +110,8 @@ function cellsIn(line: string): { text: string; at: number }[] {
 }
 
 /** The rows of every table from one line up to another, in a fence or not. */
-export function rowsIn(lines: readonly string[], from: number, to: number): Row[] {
-  const rows: Row[] = [];
+export function rowsIn(lines: readonly string[], from: number, to: number): TableRow[] {
+  const rows: TableRow[] = [];
   let columns: string[] | undefined;
   for (let line = from; line < to; line++) {
     const text = lines[line] ?? "";

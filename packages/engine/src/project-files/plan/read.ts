@@ -11,12 +11,12 @@ import { readOrExplain } from "../reading/errors.ts";
 import { isMarkdown, MAX_FILE_BYTES } from "../reading/files.ts";
 import { documentFrom } from "./document.ts";
 import { markdownIn, type PromptOf } from "./markdown.ts";
-import { asRead } from "./splices.ts";
-import { type Written, yamlIn } from "./written.ts";
+import { type RawPlan, yamlIn } from "./raw-plan.ts";
+import { normalise } from "./splices.ts";
 
 const MAX_LINES = 40_000;
 
-function writtenIn(text: string, name: string, promptOf: PromptOf): Written {
+function rawPlanIn(text: string, name: string, promptOf: PromptOf): RawPlan {
   if (text.split("\n", MAX_LINES + 1).length > MAX_LINES)
     throw new Error(`${name} is longer than the limit of ${MAX_LINES} lines. Split it.`);
   if (isMarkdown(name)) return markdownIn(text, name, promptOf);
@@ -29,7 +29,7 @@ function writtenIn(text: string, name: string, promptOf: PromptOf): Written {
 function documentIn(text: string, path: string, promptOf: PromptOf, home?: string): PlanDocument {
   const name = basename(path);
   try {
-    const written = writtenIn(asRead(text), name, promptOf);
+    const written = rawPlanIn(normalise(text), name, promptOf);
     return documentFrom(written, basename(name, extname(name)).replace(/^IMPL-/i, ""), home);
   } catch (error) {
     const violations = [{ rule: "format", message: reasonOf(error) }];

@@ -1,7 +1,7 @@
 // A report under the keys that plans and agents use for it.
 import { asObject, type JsonObject } from "../../base/json.ts";
 import { Claim, type Deviation, FAILURE_TYPES, type Report } from "../../domain/plan/report.ts";
-import { fieldsOf, isYes, listOf, meansNothing, proseOf, textOf } from "./written.ts";
+import { fieldsOf, isYes, listOf, meansNothing, proseOf, textOf } from "./raw-plan.ts";
 
 const STATUSES = Claim.fields.status.literals;
 const NO_COMMIT = "uncommitted";

@@ -26,7 +26,7 @@ function hiddenClashes(plan: Plan, found: ReadonlyMap<string | null, string>): V
       const owned = together.flatMap(({ id, repo, files }) => files.map((path) => ({ agent: id, repo, path })));
       const known = [...groupBy(owned, ({ repo }) => repo).values()].flatMap((some) => clashesAmong(some, number));
       return clashesAmong(owned, number)
-        .filter(([, message]) => !known.some(([, said]) => said === message))
+        .filter(([, message]) => !known.some(([, other]) => other === message))
         .map(([, message]) => ({ rule: "I1", message }));
     }),
   );

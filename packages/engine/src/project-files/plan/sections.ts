@@ -1,6 +1,6 @@
 // What each part of a Markdown plan is, going by its heading, at whatever depth.
-import { type Fence, type Heading, type Outline, outlineOf, type Row, rowsIn } from "./outline.ts";
-import { idOf } from "./written.ts";
+import { type Fence, type Heading, type Outline, outlineOf, rowsIn, type TableRow } from "./outline.ts";
+import { idOf } from "./raw-plan.ts";
 
 const MAX_HEADINGS = 5000;
 
@@ -46,7 +46,7 @@ export interface Sections extends Outline {
   readonly reports: ReadonlyMap<string, Fence>;
 }
 
-export const cellOf = (row: Row, name: RegExp) => [...row.cells].find(([column]) => name.test(column))?.[1];
+export const cellOf = (row: TableRow, name: RegExp) => [...row.cells].find(([column]) => name.test(column))?.[1];
 export const FILE_COLUMN = /^(?:files?|path)\b/;
 export const AGENT_COLUMN = /^(?:agent|owner)/;
 
@@ -54,7 +54,7 @@ export const within = <Part extends { line: number }>(parts: readonly Part[], sp
   span ? parts.filter(({ line }) => line > span.line && line < span.end) : [];
 
 /** The rows of a section's tables that have a given column. */
-export function rowsOf({ lines, topics }: Sections, topic: Topic, column = FILE_COLUMN): Row[] {
+export function rowsOf({ lines, topics }: Sections, topic: Topic, column = FILE_COLUMN): TableRow[] {
   const span = topics.get(topic);
   return span ? rowsIn(lines, span.line, span.end).filter((row) => cellOf(row, column)) : [];
 }

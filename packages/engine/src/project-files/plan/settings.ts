@@ -5,7 +5,7 @@ import { asObject, type JsonObject } from "../../base/json.ts";
 import type { Plan, QualityGate, Workshop } from "../../domain/plan/plan.ts";
 import { FAILURE_TYPES, type FailureType } from "../../domain/plan/report.ts";
 import { fileReader } from "./files.ts";
-import { fieldsOf, isYes, listOf, numberOf, type Remarks, textOf, wordOf } from "./written.ts";
+import { fieldsOf, isYes, listOf, numberOf, type PlanIssues, textOf, wordOf } from "./raw-plan.ts";
 
 const SETTINGS = ["setup", "copy", "lockfiles", "repos", "check_minutes"];
 const USUAL_RETRIES: Partial<Record<FailureType, number>> = { transient: 2 };
@@ -19,30 +19,30 @@ export const commandOf = (value: unknown): string | null =>
 const LEADING_CD = /^cd +(["']?)(\/[^"'\s;&|$`]*)\1 *&& */;
 
 /** A command that went back to the checkout would test that, and pass whatever the agents did. */
-export function inWorktree(command: string, isOwn: (folder: string) => boolean, at: Path, remarks: Remarks): string {
+export function inWorktree(command: string, isOwn: (folder: string) => boolean, at: Path, issues: PlanIssues): string {
   const [start = "", , target = ""] = LEADING_CD.exec(command) ?? [];
   const names = target.split("/");
   const depth = names.findIndex((_, index) => index > 0 && isOwn(names.slice(0, index + 1).join("/")));
   const inside = names.filter((name, index) => index > depth && name !== "").join("/");
   const moved = depth < 0 ? command : (inside && `cd ${inside} && `) + command.slice(start.length);
   const away = /(?:^|[\s;&(])cd +["']?([/~][^"'\s;&|)]*)/.exec(moved)?.[1];
-  if (away) remarks.warn(at, `A command goes to ${away}, so it will not see the agents' work. Take the \`cd\` out.`);
+  if (away) issues.warn(at, `A command goes to ${away}, so it will not see the agents' work. Take the \`cd\` out.`);
   return moved;
 }
 
-export function gatesFrom(fields: JsonObject, remarks: Remarks): QualityGate[] {
+export function gatesFrom(fields: JsonObject, issues: PlanIssues): QualityGate[] {
   const isList = Array.isArray(fields.quality_gates);
   return listOf(isList ? fields.quality_gates : fieldsOf(fields.quality_gates).gates).flatMap((value, index) => {
     const gate = fieldsOf(value);
     const at = ["quality_gates", ...(isList ? [] : ["gates"]), index];
     const command = commandOf(typeof value === "string" ? value : gate.command);
     if (command === null) {
-      remarks.warn(at, "A quality gate has no command, and is left out.");
+      issues.warn(at, "A quality gate has no command, and is left out.");
       return [];
     }
     const when = textOf(gate.timing)?.toLowerCase().replace(/[_ ]/, "-");
     const timing = when === "pre-merge" || when === "post-merge" ? when : null;
-    if (when && !timing) remarks.warn(at, `A gate's timing is pre-merge or post-merge, so "${when}" is ignored.`);
+    if (when && !timing) issues.warn(at, `A gate's timing is pre-merge or post-merge, so "${when}" is ignored.`);
     const required = !/^(?:false|no|n|off|optional)\b/i.test(textOf(gate.required) ?? "");
     const type = wordOf(gate.type) ?? "custom";
     return { type, command, required, timing, fixes: isYes(gate.fix), repo: wordOf(gate.repo) };
@@ -62,9 +62,9 @@ export function retriesFrom(fields: JsonObject): Plan["retries"] {
   });
 }
 
-export function workshopFrom(fields: JsonObject, remarks: Remarks): Workshop {
+export function workshopFrom(fields: JsonObject, issues: PlanIssues): Workshop {
   const own = fieldsOf(fields.escouade);
-  const refuse = (key: string, message: string): void => remarks.refuse("settings", ["escouade", key], message);
+  const refuse = (key: string, message: string): void => issues.refuse("settings", ["escouade", key], message);
   const entriesOf = (key: string, example: string): [string, unknown][] => {
     if (own[key] !== undefined && !asObject(own[key])) refuse(key, `Write \`${key}\` as \`${key}: { ${example} }\`.`);
     return Object.entries(fieldsOf(own[key]));
@@ -74,7 +74,7 @@ export function workshopFrom(fields: JsonObject, remarks: Remarks): Workshop {
   const checkMinutes = numberOf(own.check_minutes) || null;
   if (own.check_minutes !== undefined && checkMinutes === null)
     refuse("check_minutes", `\`check_minutes\` is a number above 0, not "${textOf(own.check_minutes)}".`);
-  const readFiles = fileReader([], undefined, remarks);
+  const readFiles = fileReader([], undefined, issues);
   const lockfiles = entriesOf("lockfiles", "NAME: COMMAND").map(([name, command]) => [name, commandOf(command) ?? ""]);
   const repos = entriesOf("repos", "NAME: { path: FOLDER }").map(([name, value]) => {
     const { path, test_command } = typeof value === "string" ? { path: value, test_command: null } : fieldsOf(value);

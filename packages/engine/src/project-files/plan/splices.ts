@@ -5,20 +5,20 @@ import { isMap, isNode, isScalar, type Pair, type YAMLMap } from "yaml";
 import { asObject, type JsonObject } from "../../base/json.ts";
 import { INVISIBLE, plainText } from "../../harness/kit/plain-text.ts";
 
-/** Offsets count in the text as `asRead` gives it. */
+/** Offsets count in the text as `normalise` gives it. */
 export interface Splice {
   readonly from: number;
   readonly to: number;
   readonly text: string;
 }
 
-export const asRead = (text: string): string => plainText(text.replace(/\r\n?/g, "\n"));
+export const normalise = (text: string): string => plainText(text.replace(/\r\n?/g, "\n"));
 
-/** The characters that `asRead` leaves out. */
+/** The characters that `normalise` leaves out. */
 const DROPPED = new RegExp(`\\r(?=\\n)|${INVISIBLE.source}`, "g");
 
 /** Splices at one offset keep their order. */
-export function spliced(original: string, splices: readonly Splice[]): string {
+export function applySplices(original: string, splices: readonly Splice[]): string {
   const lineEnd = /\r\n?|\n/.exec(original)?.[0] ?? "\n";
   const dropped = [...original.matchAll(DROPPED)].map(({ index }, nth) => index - nth);
   const real = (offset: number): number => offset + dropped.findLastIndex((at) => at < offset) + 1;
@@ -31,7 +31,7 @@ export function spliced(original: string, splices: readonly Splice[]): string {
   return result + original.slice(done);
 }
 
-/** With all that `asRead` would change. */
+/** With all that `normalise` would change. */
 const UNSEEN = /(?! )[\p{C}\p{Z}\u2011\u2800\u3164\uffa0]|\u034f/gu;
 const BEYOND_ASCII = /[^ -~]/g;
 /** Text to every version of YAML. */

@@ -10,13 +10,13 @@ import type { JsonObject } from "../../base/json.ts";
 import type { PlanDocument, Progress } from "../../domain/plan/plan.ts";
 import { isMarkdown } from "../reading/files.ts";
 import { COMPLETE_MARK } from "./markdown.ts";
+import { numberOf } from "./raw-plan.ts";
 import { parsePlan } from "./read.ts";
 import { keysOf } from "./report-keys.ts";
 import { cellOf, rowsOf, type Sections, sectionsOf } from "./sections.ts";
-import { asRead, insertion, type Splice, spliced, YamlWriter } from "./splices.ts";
-import { numberOf } from "./written.ts";
+import { applySplices, insertion, normalise, type Splice, YamlWriter } from "./splices.ts";
 
-interface Update {
+interface ProgressUpdate {
   readonly progress: Progress;
   /** By agent id, the keys of its report that the plan lacks or has otherwise. */
   readonly changes: ReadonlyMap<string, JsonObject>;
@@ -24,7 +24,7 @@ interface Update {
   readonly before: PlanDocument;
 }
 
-function changesTo({ reports }: PlanDocument, progress: Progress): Update["changes"] {
+function changesTo({ reports }: PlanDocument, progress: Progress): ProgressUpdate["changes"] {
   const changes = [...progress.reports].flatMap(([id, report]) => {
     const old = reports.get(id);
     const had = old ? keysOf(old) : {};
@@ -36,7 +36,7 @@ function changesTo({ reports }: PlanDocument, progress: Progress): Update["chang
   return new Map(changes);
 }
 
-function inYaml(text: string, { progress, changes, writer }: Update): Splice[] {
+function inYaml(text: string, { progress, changes, writer }: ProgressUpdate): Splice[] {
   const root = new YamlFile(text).document.contents;
   if (!isMap(root)) return [];
   const { state, bases, scaffolded, completedOn } = progress;
@@ -73,7 +73,7 @@ function headLines({ state, bases, scaffolded, completedOn }: Progress, hasStatu
   ];
 }
 
-function reportSplices(text: string, sections: Sections, starts: readonly number[], update: Update): Splice[] {
+function reportSplices(text: string, sections: Sections, starts: readonly number[], update: ProgressUpdate): Splice[] {
   return [...update.changes].flatMap(([id, fields]) => {
     const old = sections.reports.get(id);
     const from = starts[(old?.line ?? 0) + 1] ?? 0;
@@ -91,7 +91,7 @@ function reportSplices(text: string, sections: Sections, starts: readonly number
   });
 }
 
-function inMarkdown(text: string, update: Update): Splice[] {
+function inMarkdown(text: string, update: ProgressUpdate): Splice[] {
   const sections = sectionsOf(text);
   const { lines, title, start } = sections;
   const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
@@ -124,7 +124,7 @@ export function withProgress(original: string, name: string, progress: Progress,
   const rest = original.slice(bom.length);
   const ended = /[\r\n]$/.test(rest) ? rest : rest + (/\r\n?|\n/.exec(rest)?.[0] ?? "\n");
   const update = { progress, changes: changesTo(before, progress), writer: new YamlWriter(isAscii), before };
-  const changed = spliced(ended, (isMarkdown(name) ? inMarkdown : inYaml)(asRead(ended), update));
+  const changed = applySplices(ended, (isMarkdown(name) ? inMarkdown : inYaml)(normalise(ended), update));
   if (changed === ended) return original;
   const after = parsePlan(changed, name);
   // An anchor, say, can tie a key that is written to one that is not.

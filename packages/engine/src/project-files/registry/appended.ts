@@ -6,9 +6,9 @@ import type { Command } from "../../domain/squad/command.ts";
 import { holderOf, LEAD, type SquadState } from "../../domain/squad/state.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { type NumberedLine, numbered } from "../reading/text.ts";
-import type { Desk } from "./desk.ts";
-import type { Spelling } from "./ledger.ts";
-import { type Entry, LINE_PAGES, type LineFile } from "./line-pages.ts";
+import type { SyncContext } from "./context.ts";
+import type { AppendedLine } from "./ledger.ts";
+import { LINE_PAGES, type LineFile, type PageEntry } from "./line-pages.ts";
 import { isLayout, type Line, linesOf, readLine } from "./lines.ts";
 
 /** A formatter, or an encoding that has no arrow, changes a line's marks and leaves it the same line. */
@@ -39,22 +39,28 @@ function commandOf(file: LineFile, { to, text }: Omit<Line, "line">, squad: Squa
 }
 
 /** The entry that each spelling became. One that was refused, or that a crash cut off, became none. */
-function entriesSpelt(spellings: readonly Spelling[], entries: readonly Entry[]): Map<number, Spelling> {
-  const spelt = new Map<number, Spelling>();
+function matchToEntries(spellings: readonly AppendedLine[], entries: readonly PageEntry[]): Map<number, AppendedLine> {
+  const matched = new Map<number, AppendedLine>();
   for (const spelling of spellings.toReversed()) {
-    const index = entries.findIndex(({ text }, at) => at >= spelling.since && text === spelling.text && !spelt.has(at));
-    if (index >= 0) spelt.set(index, spelling);
+    const index = entries.findIndex(
+      ({ text }, at) => at >= spelling.since && text === spelling.text && !matched.has(at),
+    );
+    if (index >= 0) matched.set(index, spelling);
   }
-  return spelt;
+  return matched;
 }
 
 /** Strikes out the lines that are entries, in either spelling. `rewritten` is how far the file was changed in place. */
-function newLinesIn(lines: readonly NumberedLine[], entries: readonly Entry[], spelt: ReadonlyMap<number, Spelling>) {
+function newLinesIn(
+  lines: readonly NumberedLine[],
+  entries: readonly PageEntry[],
+  matched: ReadonlyMap<number, AppendedLine>,
+) {
   const unmatched = new Map<string, NumberedLine[]>();
   for (const line of lines) addTo(unmatched, keyOf(line.text), line);
   const take = (text: string | undefined) => (text === undefined ? undefined : unmatched.get(keyOf(text))?.shift());
   const asProjected = entries.map(({ line }) => take(line));
-  const found = asProjected.map((line, index) => line ?? take(spelt.get(index)?.line));
+  const found = asProjected.map((line, index) => line ?? take(matched.get(index)?.line));
   // An entry that is missing at the end only shows that the editor had an older version.
   const last = asProjected.findLastIndex(Boolean);
   const isRewritten = entries.some(({ line }, index) => index < last && line !== undefined && !found[index]);
@@ -64,8 +70,8 @@ function newLinesIn(lines: readonly NumberedLine[], entries: readonly Entry[], s
 }
 
 /** Gives what could not be taken. */
-export function readAppended(file: LineFile, text: string, desk: Desk): string[] {
-  const { current, submit, ledger } = desk;
+export function readAppended(file: LineFile, text: string, context: SyncContext): string[] {
+  const { current, submit, ledger } = context;
   const { title, entriesOf } = LINE_PAGES[file];
   const written = numbered(linesOf(text));
   const isTitle = (line: NumberedLine): boolean => plainText(line.text).trim() === `# ${title}`;
@@ -74,7 +80,7 @@ export function readAppended(file: LineFile, text: string, desk: Desk): string[]
   const entries = entriesOf(current());
   const earlier = ledger.of(file).spellings.filter((one) => one.hadTitle === hadTitle);
   const body = written.filter((line) => line.text.trim() !== "" && !isTitle(line));
-  const { isRewritten, added } = newLinesIn(body, entries, entriesSpelt(earlier, entries));
+  const { isRewritten, added } = newLinesIn(body, entries, matchToEntries(earlier, entries));
   const problems = isRewritten ? ["earlier lines were changed, and lines can only be added"] : [];
   for (const { line, text: spelling } of added) {
     const read = isLayout(spelling) ? undefined : readLine(spelling);
@@ -95,11 +101,11 @@ export function readAppended(file: LineFile, text: string, desk: Desk): string[]
 }
 
 /** Those that an editor with an older version open could save again, once the file has been written anew. */
-export function lastingSpellings(file: LineFile, { current, ledger }: Desk): Spelling[] {
+export function lastingSpellings(file: LineFile, { current, ledger }: SyncContext): AppendedLine[] {
   const { spellings } = ledger.of(file);
   if (spellings.length === 0) return [];
   const entries = LINE_PAGES[file].entriesOf(current());
-  return [...entriesSpelt(spellings, entries)]
+  return [...matchToEntries(spellings, entries)]
     .flatMap(([index, spelling]) => (spelling.hadTitle && entries[index]?.line !== undefined ? spelling : []))
     .toReversed();
 }

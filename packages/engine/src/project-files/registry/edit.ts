@@ -5,7 +5,7 @@ import { reasonOf } from "../../base/errors.ts";
 import { digest } from "../../base/text/hash.ts";
 import type { Command } from "../../domain/squad/command.ts";
 import type { SquadState } from "../../domain/squad/state.ts";
-import type { Desk } from "./desk.ts";
+import type { SyncContext } from "./context.ts";
 import { linesOf } from "./lines.ts";
 import type { EditableFile } from "./revision.ts";
 
@@ -21,13 +21,13 @@ export const eachSide = <From, To>({ seen, saved, now }: Sides<From>, read: (sid
   now: read(now),
 });
 
-interface Request {
+interface EditRequest {
   readonly command: Command;
   /** The teammate that the command is made for, if the edit names one. */
   readonly name?: string;
 }
 
-export const asChange = (change: Extract<Command, { type: "change" }>["change"]): Request => ({
+export const asChange = (change: Extract<Command, { type: "change" }>["change"]): EditRequest => ({
   command: { type: "change", change },
 });
 
@@ -46,23 +46,23 @@ const textsIn = (value: unknown): string[] =>
 
 const markOf = (value: unknown): string => digest(JSON.stringify(value ?? null));
 
-export class Edit {
+export class FileEdit {
   readonly texts: Sides<string>;
   readonly problems: string[] = [];
   readonly #file: EditableFile;
   readonly #revision: string;
-  readonly #desk: Desk;
+  readonly #context: SyncContext;
   readonly #understood = new Set(wordsIn(FORMAT_WORDS));
 
-  constructor(file: EditableFile, revision: string, texts: Sides<string>, desk: Desk) {
+  constructor(file: EditableFile, revision: string, texts: Sides<string>, context: SyncContext) {
     this.#file = file;
     this.#revision = revision;
     this.texts = texts;
-    this.#desk = desk;
+    this.#context = context;
   }
 
   get squad(): SquadState {
-    return this.#desk.current();
+    return this.#context.current();
   }
 
   /** Says why a part is not taken. Its words then need no other account. */
@@ -82,9 +82,9 @@ export class Edit {
   take<Fields extends object>(
     subject: string,
     sides: Sides<Fields>,
-    commandFor: (changes: Partial<Fields>) => Request,
+    commandFor: (changes: Partial<Fields>) => EditRequest,
   ): void {
-    const { ledger, submit } = this.#desk;
+    const { ledger, submit } = this.#context;
     const { taken } = ledger.of(this.#file);
     const changes: Partial<Fields> = {};
     const marks: Record<string, string> = {};
@@ -100,7 +100,7 @@ export class Edit {
     }
     if (clashes.length > 0) return this.refuse(`${subject}: its ${clashes.join(" and ")} had been changed meanwhile`);
     if (Object.entries(marks).every(([key, mark]) => taken[key] === mark)) return;
-    let asked: Request;
+    let asked: EditRequest;
     try {
       asked = commandFor(changes);
     } catch (error) {

@@ -7,7 +7,7 @@ import { reportPage } from "./report-page.ts";
 import { charterFileOf, rosterPage } from "./roster-page.ts";
 import { tasksPage } from "./tasks-page.ts";
 
-const ended = (text: string): string => (text.endsWith("\n") ? text : `${text}\n`);
+const withFinalNewline = (text: string): string => (text.endsWith("\n") ? text : `${text}\n`);
 
 /** Each file's text, by its path from the registry. */
 export function filesOf(squad: Squad): Map<string, string> {
@@ -19,8 +19,8 @@ export function filesOf(squad: Squad): Map<string, string> {
   ]);
   for (const [file, page] of Object.entries(LINE_PAGES)) files.set(file, linePage(squad, page));
   for (const [name, { charters }] of squad.seats)
-    for (const { version, text } of charters) files.set(charterFileOf(name, version), ended(text));
-  for (const { file, text } of handoffFilesOf(squad)) files.set(file, ended(text));
+    for (const { version, text } of charters) files.set(charterFileOf(name, version), withFinalNewline(text));
+  for (const { file, text } of handoffFilesOf(squad)) files.set(file, withFinalNewline(text));
   if (squad.dissolution) files.set("AAR.md", reportPage(squad, squad.dissolution));
   return files;
 }

@@ -94,13 +94,13 @@ export class RegistryFolder {
       rmSync(draft, { force: true });
       writeFileSync(draft, content, { flag: "wx", flush: true });
       if (at !== undefined) utimesSync(draft, new Date(at), new Date(at));
-      if (over) this.#holdOnTo(file, over);
+      if (over) this.#linkOldVersion(file, over);
     };
     replaceFile(this.#pathOf(file), fill, this.#pathOf(DRAFT));
   }
 
   /** Whoever has the file open goes on writing to the old one, which a second name keeps within reach. */
-  #holdOnTo(file: string, read: string): void {
+  #linkOldVersion(file: string, read: string): void {
     if (!entryAt(this.#pathOf(file))) return;
     mkdirSync(this.#pathOf(REPLACED), { recursive: true });
     try {
@@ -124,17 +124,17 @@ export class RegistryFolder {
   }
 
   /** Keeps a copy beside the file, and gives its name. The same bytes get the same name. */
-  keep(file: string, bytes: Buffer): string {
-    const kept = keptNameOf(file, digestOf(bytes));
-    this.write(kept, bytes);
-    return kept;
+  keepCopy(file: string, bytes: Buffer): string {
+    const copy = copyNameOf(file, digestOf(bytes));
+    this.write(copy, bytes);
+    return copy;
   }
 
   /** Moves what is foreign out of the way, and gives its new name. */
   setAside(file: string): string {
-    const kept = keptNameOf(file, digest(randomUUID()));
-    renameSync(this.#pathOf(file), this.#pathOf(kept));
-    return kept;
+    const copy = copyNameOf(file, digest(randomUUID()));
+    renameSync(this.#pathOf(file), this.#pathOf(copy));
+    return copy;
   }
 
   /** It can be repeated after being cut short. */
@@ -154,4 +154,4 @@ export class RegistryFolder {
   }
 }
 
-const keptNameOf = (file: string, mark: string): string => file.replace(/(?:\.md)?$/, `.kept-${mark.slice(-8)}$&`);
+const copyNameOf = (file: string, mark: string): string => file.replace(/(?:\.md)?$/, `.kept-${mark.slice(-8)}$&`);

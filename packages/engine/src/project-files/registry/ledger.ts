@@ -9,60 +9,60 @@ import { statOf } from "../../base/files/paths.ts";
 const REVISIONS = 200;
 
 /** A line as it was appended, before the projection spelt it its own way. */
-const Spelling = Schema.Struct({
+const AppendedLine = Schema.Struct({
   line: Schema.String,
   text: Schema.String,
   /** How many entries there were before it was submitted. */
   since: Schema.Finite,
   hadTitle: Schema.Boolean,
 });
-export type Spelling = typeof Spelling.Type;
+export type AppendedLine = typeof AppendedLine.Type;
 
-const Page = Schema.Struct({
+const FileRecord = Schema.Struct({
   /** Digests of the text that was last written, and of the one that it replaced. */
   written: Schema.Array(Schema.String),
   /** The digest of each value that an edit gave, by its revision, subject and field. */
   taken: Schema.Record(Schema.String, Schema.String),
-  spellings: Schema.Array(Spelling),
+  spellings: Schema.Array(AppendedLine),
   /** Those that an editor may still have open, the latest last. */
   revisions: Schema.Array(Schema.String),
 });
-type Page = typeof Page.Type;
+type FileRecord = typeof FileRecord.Type;
 
-const decode = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Record(Schema.String, Page)));
+const decode = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Record(Schema.String, FileRecord)));
 
 const textAt = (path: string): string | undefined => (statOf(path) ? readFileSync(path, "utf8") : undefined);
 
 export class Ledger {
   readonly #folder: string;
-  readonly #pages: Map<string, Page>;
+  readonly #records: Map<string, FileRecord>;
   #isSaved = true;
 
   constructor(dataFolder: string, squad: string) {
     this.#folder = join(dataFolder, "registries", squad);
     const saved = decode(textAt(join(this.#folder, "ledger.json")));
-    this.#pages = new Map(Object.entries(Option.getOrElse(saved, () => ({}))));
+    this.#records = new Map(Object.entries(Option.getOrElse(saved, () => ({}))));
   }
 
   /** Whether the file was ever written for this squad. */
   knows(file: string): boolean {
-    return this.#pages.has(file);
+    return this.#records.has(file);
   }
 
-  of(file: string): Page {
-    return this.#pages.get(file) ?? { written: [], taken: {}, spellings: [], revisions: [] };
+  of(file: string): FileRecord {
+    return this.#records.get(file) ?? { written: [], taken: {}, spellings: [], revisions: [] };
   }
 
-  note(file: string, news: Partial<Page>): this {
-    const page = { ...this.of(file), ...news };
-    this.#isSaved &&= JSON.stringify(page) === JSON.stringify(this.#pages.get(file));
-    this.#pages.set(file, page);
+  note(file: string, changes: Partial<FileRecord>): this {
+    const record = { ...this.of(file), ...changes };
+    this.#isSaved &&= JSON.stringify(record) === JSON.stringify(this.#records.get(file));
+    this.#records.set(file, record);
     return this;
   }
 
   save(): void {
     if (!this.#isSaved)
-      writeAtomically(join(this.#folder, "ledger.json"), JSON.stringify(Object.fromEntries(this.#pages)));
+      writeAtomically(join(this.#folder, "ledger.json"), JSON.stringify(Object.fromEntries(this.#records)));
     this.#isSaved = true;
   }
 

@@ -23,7 +23,7 @@ const textOf = (path: string): string => orElse(() => readPlainFile(path), "").t
 const sectionsOf = (text: string): string[] => text.split(/^(?=##\s)/m);
 
 /** Short sections stay whole and long ones share what is left, so that a long table does not crowd out the lessons. */
-function shortened(sections: readonly string[], length: number): string {
+function shortenSections(sections: readonly string[], length: number): string {
   let left = length;
   let sharing = sections.length;
   for (const section of sortedBy(sections, (one) => [one.length]))
@@ -46,7 +46,7 @@ function latestCharters(archive: string): string[] {
 function excerptsOf(archive: string): { reports: string[]; charters: string[] } {
   const quoted = (file: string, length: number): string[] => {
     const sections = sectionsOf(textOf(join(archive, file))).filter((section) => !STANDARD_SECTION.test(section));
-    const text = shortened(sections, length).trim();
+    const text = shortenSections(sections, length).trim();
     return text === "" ? [] : [`From ${basename(archive)}/${file}:\n${text.replace(/^/gm, "> ")}`];
   };
   return {

@@ -7,7 +7,7 @@ import { oneLine, page, prose } from "./markup.ts";
 const PURPOSE_WORDS = 8;
 const PURPOSE_LENGTH = 80;
 
-export interface Entry {
+export interface PageEntry {
   readonly text: string;
   /** Undefined if it is shown in another file. */
   readonly line: string | undefined;
@@ -16,7 +16,7 @@ export interface Entry {
 interface LinePage {
   readonly title: string;
   /** An entry's index never changes. */
-  entriesOf(squad: SquadState): Entry[];
+  entriesOf(squad: SquadState): PageEntry[];
 }
 
 const lineOf = (squad: SquadState, at: number, who: string, text: string): string =>

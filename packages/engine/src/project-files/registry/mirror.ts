@@ -1,12 +1,12 @@
 // Keeps one folder the same as the projection: reads back what others wrote there, then writes what has changed.
 import type { Squad } from "../../domain/squad/squad.ts";
 import { lastingSpellings } from "./appended.ts";
-import type { Desk } from "./desk.ts";
+import type { SyncContext } from "./context.ts";
 import { filesOf } from "./files.ts";
 import { decodeEdit, digestOf, type RegistryFolder } from "./folder.ts";
 import { handoffFilesOf } from "./handoffs.ts";
 import { isLineFile } from "./line-pages.ts";
-import { readBack, reportKept } from "./read-back.ts";
+import { logCopy, readBack } from "./read-back.ts";
 import { isEditable, revisionIn } from "./revision.ts";
 
 /** A file's time can be this far behind the clock. */
@@ -15,7 +15,7 @@ export const CLOCK_LAG_MS = 20;
 const NOTHING = digestOf(Buffer.alloc(0));
 
 /** What a file held when it was last read or written. */
-interface Sighting {
+interface FileState {
   readonly stamp: string | undefined;
   readonly digest: string;
   /** The projection that it was, if it was one. */
@@ -26,31 +26,35 @@ interface Sighting {
 
 export class Mirror {
   readonly folder: RegistryFolder;
-  readonly #sightings = new Map<string, Sighting>();
+  readonly #lastSeen = new Map<string, FileState>();
   #projection: { readonly events: number; readonly files: ReadonlyMap<string, string> } | undefined;
 
   constructor(folder: RegistryFolder) {
     this.folder = folder;
   }
 
-  sync(desk: Desk): void {
+  sync(context: SyncContext): void {
     for (const name of this.folder.prepare()) {
-      reportKept(name, this.folder.setAside(name), ["it is not a folder"], desk);
+      logCopy(name, this.folder.setAside(name), ["it is not a folder"], context);
       this.folder.prepare();
     }
-    this.takeLateWrites(desk);
-    const looked = new Set<string>();
+    this.takeLateWrites(context);
+    const inspected = new Set<string>();
     // A command may bring a file that was not in the projection before it.
-    for (let files = this.#filesOf(desk.current()); looked.size < files.size; files = this.#filesOf(desk.current()))
+    for (
+      let files = this.#filesOf(context.current());
+      inspected.size < files.size;
+      files = this.#filesOf(context.current())
+    )
       for (const [file, text] of files) {
-        if (!looked.has(file)) this.#look(file, text, desk);
-        looked.add(file);
+        if (!inspected.has(file)) this.#inspect(file, text, context);
+        inspected.add(file);
       }
-    this.#write(desk);
+    this.#write(context);
   }
 
-  takeLateWrites(desk: Desk): void {
-    this.folder.takeLateWrites((file, bytes) => readBack(this.folder, file, bytes, desk));
+  takeLateWrites(context: SyncContext): void {
+    this.folder.takeLateWrites((file, bytes) => readBack(this.folder, file, bytes, context));
   }
 
   #filesOf(squad: Squad): ReadonlyMap<string, string> {
@@ -59,33 +63,33 @@ export class Mirror {
     return this.#projection.files;
   }
 
-  #look(file: string, text: string, desk: Desk): void {
-    const last = this.#sightings.get(file);
+  #inspect(file: string, text: string, context: SyncContext): void {
+    const last = this.#lastSeen.get(file);
     const stamp = this.folder.stampOf(file);
     if (stamp !== undefined && stamp === last?.stamp && last.text !== undefined) return;
-    this.#sightings.delete(file);
+    this.#lastSeen.delete(file);
     const bytes = this.folder.read(file);
     if (bytes === undefined) return;
-    if (bytes === "foreign") return reportKept(file, this.folder.setAside(file), ["it is not a plain file"], desk);
+    if (bytes === "foreign") return logCopy(file, this.folder.setAside(file), ["it is not a plain file"], context);
     const known = [last?.text, text].find((one) => one !== undefined && bytes.equals(Buffer.from(one)));
     const digest = last && known !== undefined && known === last.text ? last.digest : digestOf(bytes);
-    if (known !== undefined) this.#sightings.set(file, { stamp, digest, text: known });
+    if (known !== undefined) this.#lastSeen.set(file, { stamp, digest, text: known });
     else if (file.startsWith("handoffs/")) {
-      const held = decodeEdit(bytes).trim();
-      const isRecorded = handoffFilesOf(desk.current()).some((handoff) => handoff.text.trim() === held);
-      this.#sightings.set(file, { stamp, digest, text: undefined, isTheirs: !isRecorded || held === text.trim() });
+      const content = decodeEdit(bytes).trim();
+      const isRecorded = handoffFilesOf(context.current()).some((handoff) => handoff.text.trim() === content);
+      this.#lastSeen.set(file, { stamp, digest, text: undefined, isTheirs: !isRecorded || content === text.trim() });
     } else {
-      if (!desk.ledger.of(file).written.includes(digest)) readBack(this.folder, file, bytes, desk);
-      this.#sightings.set(file, { stamp, digest, text: undefined });
+      if (!context.ledger.of(file).written.includes(digest)) readBack(this.folder, file, bytes, context);
+      this.#lastSeen.set(file, { stamp, digest, text: undefined });
     }
   }
 
   /** The ledger learns of a text before the file does, so that after a crash either version is known for ours. */
-  #write(desk: Desk): void {
-    const { ledger } = desk;
-    const squad = desk.current();
+  #write(context: SyncContext): void {
+    const { ledger } = context;
+    const squad = context.current();
     const due = [...this.#filesOf(squad)].flatMap(([file, text]) => {
-      const last = this.#sightings.get(file);
+      const last = this.#lastSeen.get(file);
       if (last?.isTheirs || (last?.text === text && ledger.knows(file))) return [];
       const revision = isEditable(file) ? revisionIn(text) : undefined;
       return { file, text, revision, digest: digestOf(Buffer.from(text)), over: last?.digest ?? NOTHING };
@@ -101,9 +105,9 @@ export class Mirror {
     const times = new Map(handoffFilesOf(squad).map(({ file, at }) => [file, at - CLOCK_LAG_MS]));
     for (const { file, text, revision, digest, over } of due) {
       this.folder.write(file, text, { over, at: times.get(file) });
-      this.#sightings.set(file, { stamp: undefined, digest, text });
+      this.#lastSeen.set(file, { stamp: undefined, digest, text });
       if (revision) ledger.forgetEditsTo(file, revision);
-      if (isLineFile(file)) ledger.note(file, { spellings: lastingSpellings(file, desk) });
+      if (isLineFile(file)) ledger.note(file, { spellings: lastingSpellings(file, context) });
     }
     ledger.save();
   }

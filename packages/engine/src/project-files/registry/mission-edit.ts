@@ -4,7 +4,7 @@ import { Schema } from "effect";
 import { ownedGlob } from "../../base/globs/ownership.ts";
 import { Terms } from "../../domain/squad/mission.ts";
 import { readMissionMarkdown, type WrittenGate, type WrittenMission } from "../mission/markdown.ts";
-import { asChange, type Edit, eachSide, type Sides } from "./edit.ts";
+import { asChange, eachSide, type FileEdit, type Sides } from "./edit.ts";
 
 const patternsIn = (gates: readonly WrittenGate[]): string[] =>
   gates.filter(({ isPattern }) => isPattern).map(({ text }) => text);
@@ -24,13 +24,14 @@ type WrittenTerms = ReturnType<typeof termsIn>;
 const listFrom = <Item>(
   saved: readonly Item[] | undefined,
   shown: readonly Item[],
-  kept: readonly Item[],
+  stored: readonly Item[],
 ): readonly Item[] =>
   saved?.map(
-    (item) => (shown.length === kept.length && kept[shown.findIndex((one) => isDeepStrictEqual(one, item))]) || item,
-  ) ?? kept;
+    (item) =>
+      (shown.length === stored.length && stored[shown.findIndex((one) => isDeepStrictEqual(one, item))]) || item,
+  ) ?? stored;
 
-function amended(terms: Terms, shown: WrittenTerms, changes: Partial<WrittenTerms>): Terms {
+function amendTerms(terms: Terms, shown: WrittenTerms, changes: Partial<WrittenTerms>): Terms {
   const { objective = terms.objective, cap = terms.budget.usd ?? "none", messages = terms.budget.messages } = changes;
   if (objective === "") throw new Error("it needs an objective");
   const wanted = {
@@ -46,7 +47,7 @@ function amended(terms: Terms, shown: WrittenTerms, changes: Partial<WrittenTerm
   return wanted;
 }
 
-function takeOwnership(edit: Edit, missions: Sides<WrittenMission>): void {
+function takeOwnership(edit: FileEdit, missions: Sides<WrittenMission>): void {
   const { checkout } = edit.squad.opening;
   const byName = eachSide(missions, ({ teammates }) => new Map(teammates.map(({ name, owns }) => [name, owns])));
   for (const name of byName.seen.keys()) if (!byName.saved.has(name)) edit.refuse(`${name} cannot be removed`);
@@ -59,7 +60,7 @@ function takeOwnership(edit: Edit, missions: Sides<WrittenMission>): void {
   }
 }
 
-function refuseWhatIsNotTheirs(edit: Edit, missions: Sides<WrittenMission>): void {
+function refuseWhatIsNotTheirs(edit: FileEdit, missions: Sides<WrittenMission>): void {
   const ticked = eachSide(missions, ({ criteria }) => criteria.filter(({ isChecked }) => isChecked).length);
   if (ticked.saved > ticked.seen)
     edit.refuse("an exit criterion is ticked only once it is verified. Run `escouade squad dissolve`");
@@ -72,11 +73,11 @@ function refuseWhatIsNotTheirs(edit: Edit, missions: Sides<WrittenMission>): voi
     edit.refuse("a standing gate is lifted by a pattern under `Allowed:`");
 }
 
-export function readMissionEdit(edit: Edit): void {
+export function readMissionEdit(edit: FileEdit): void {
   const missions = eachSide(edit.texts, readMissionMarkdown);
   const terms = eachSide(missions, termsIn);
   edit.take("the mission", terms, (changes) =>
-    asChange({ type: "terms-amended", terms: amended(edit.squad.terms, terms.now, changes) }),
+    asChange({ type: "terms-amended", terms: amendTerms(edit.squad.terms, terms.now, changes) }),
   );
   takeOwnership(edit, missions);
   refuseWhatIsNotTheirs(edit, missions);

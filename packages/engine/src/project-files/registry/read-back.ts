@@ -1,8 +1,8 @@
 // What becomes of a file that someone else has written to.
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { readAppended } from "./appended.ts";
-import type { Desk } from "./desk.ts";
-import { Edit } from "./edit.ts";
+import type { SyncContext } from "./context.ts";
+import { FileEdit } from "./edit.ts";
 import { decodeEdit, digestOf, type RegistryFolder } from "./folder.ts";
 import { isLineFile } from "./line-pages.ts";
 import { readMissionEdit } from "./mission-edit.ts";
@@ -19,38 +19,48 @@ const EDITABLE = {
   "tasks.md": { pageOf: tasksPage, read: readTasksEdit },
 };
 
-function readEdit(file: EditableFile, saved: string, desk: Desk): string[] {
+function readEdit(file: EditableFile, saved: string, context: SyncContext): string[] {
   const { pageOf, read } = EDITABLE[file];
-  const known = desk.ledger.of(file).revisions;
-  const revision = revisionIn(saved) ?? closestTo(saved, known, desk.ledger);
-  const seen = revision && desk.ledger.revision(revision);
+  const known = context.ledger.of(file).revisions;
+  const revision = revisionIn(saved) ?? closestTo(saved, known, context.ledger);
+  const seen = revision && context.ledger.revision(revision);
   if (!seen) return ["the revision that it was made on is no longer known. Make it again on this one"];
-  const edit = new Edit(file, revision, { seen: plainText(seen), saved, now: plainText(pageOf(desk.current())) }, desk);
+  const edit = new FileEdit(
+    file,
+    revision,
+    { seen: plainText(seen), saved, now: plainText(pageOf(context.current())) },
+    context,
+  );
   read(edit);
   edit.refuseUnread();
   return edit.problems;
 }
 
-function problemsWith(file: string, text: string, desk: Desk): string[] {
-  if (!desk.ledger.knows(file)) return ["it was there before the squad wrote it"];
-  if (isLineFile(file)) return readAppended(file, text, desk);
-  if (isEditable(file)) return readEdit(file, plainText(text), desk);
-  const isOnlyResaved = desk.ledger.of(file).written.includes(digestOf(Buffer.from(`${text.trimEnd()}\n`)));
+function problemsWith(file: string, text: string, context: SyncContext): string[] {
+  if (!context.ledger.knows(file)) return ["it was there before the squad wrote it"];
+  if (isLineFile(file)) return readAppended(file, text, context);
+  if (isEditable(file)) return readEdit(file, plainText(text), context);
+  const isOnlyResaved = context.ledger.of(file).written.includes(digestOf(Buffer.from(`${text.trimEnd()}\n`)));
   return isOnlyResaved ? [] : ["this file is written from the journal, and is not read back"];
 }
 
-export function reportKept(file: string, kept: string, problems: readonly string[], { current, submit }: Desk): void {
+export function logCopy(
+  file: string,
+  copy: string,
+  problems: readonly string[],
+  { current, submit }: SyncContext,
+): void {
   // After a crash, the same edit is met again.
-  if (current().log.some((entry) => entry.text.includes(kept))) return;
+  if (current().log.some((entry) => entry.text.includes(copy))) return;
   const reasons = problems.map((problem) => problem.slice(0, PROBLEM_LENGTH).replace(/\.$/, ""));
   const more = reasons.splice(SHOWN_PROBLEMS).length;
-  const text = `an edit to ${file} is kept as ${kept}: ${reasons.join("; ")}${more > 0 ? `; and ${more} more` : ""}`;
+  const text = `an edit to ${file} is kept as ${copy}: ${reasons.join("; ")}${more > 0 ? `; and ${more} more` : ""}`;
   submit({ is: "file", file, name: null }, { type: "log", text });
 }
 
 /** After this, the file may be replaced: all that it held is in the journal, or kept beside it. */
-export function readBack(folder: RegistryFolder, file: string, bytes: Buffer, desk: Desk): void {
+export function readBack(folder: RegistryFolder, file: string, bytes: Buffer, context: SyncContext): void {
   const text = decodeEdit(bytes);
-  const problems = text.trim() === "" ? [] : problemsWith(file, text, desk);
-  if (problems.length > 0) reportKept(file, folder.keep(file, bytes), problems, desk);
+  const problems = text.trim() === "" ? [] : problemsWith(file, text, context);
+  if (problems.length > 0) logCopy(file, folder.keepCopy(file, bytes), problems, context);
 }

@@ -4,7 +4,7 @@ import { reasonOf } from "../../base/errors.ts";
 import type { SquadOpening } from "../../domain/squad/events.ts";
 import type { Squad } from "../../domain/squad/squad.ts";
 import { dateOf } from "./clock.ts";
-import type { Submit } from "./desk.ts";
+import type { Submit } from "./context.ts";
 import { decodeEdit, entryAt, RegistryFolder } from "./folder.ts";
 import { handoffFileOf } from "./handoffs.ts";
 import { Ledger } from "./ledger.ts";
@@ -55,11 +55,11 @@ export class Registry {
   archive(squad: Squad): void {
     if (!squad.archive) throw new Error(`The archiving of ${this.#opening.slug} has not begun.`);
     const archive = new Mirror(new RegistryFolder(squad.archive.path));
-    const desk = { current: () => squad, submit: () => "The squad is dissolved.", ledger: this.#ledger };
+    const context = { current: () => squad, submit: () => "The squad is dissolved.", ledger: this.#ledger };
     try {
       this.#mirror.folder.moveTo(archive.folder);
-      archive.sync(desk);
-      archive.takeLateWrites(desk);
+      archive.sync(context);
+      archive.takeLateWrites(context);
       this.#ledger.discard();
     } catch (error) {
       throw new Error(`Cannot archive the registry to ${archive.folder.root}: ${reasonOf(error)}`, { cause: error });

@@ -126,7 +126,7 @@ function provenCharters(squad: SquadState): string[] {
 }
 
 /** Each line once, with how often it came. */
-const counted = (lines: readonly string[]): string[] =>
+const withCounts = (lines: readonly string[]): string[] =>
   Array.from(
     groupBy(lines, (line) => line),
     ([line, { length }]) => (length > 1 ? `${line} (${length} times)` : line),
@@ -152,7 +152,7 @@ function carriedLineOf({ task, strikes }: TaskState): string {
 
 export function reportPage(squad: SquadState, dissolution: Happening<"dissolve-begun">): string {
   const toKeep = [...fromHandoffs(squad, /^lessons?\b/i), ...provenCharters(squad)];
-  const toChange = [...fromHandoffs(squad, /^what\b.*\bchange\b/i), ...counted(troublesIn(squad))];
+  const toChange = [...fromHandoffs(squad, /^what\b.*\bchange\b/i), ...withCounts(troublesIn(squad))];
   const unfinished = [...squad.tasks.values()].filter(({ status }) => status !== "completed");
   return page(`After-action report — ${inline(squad.opening.mission.name)}, ${dateOf(squad, dissolution.at)}`, [
     ...section("Outcome", outcomeOf(squad, dissolution)),

@@ -4,7 +4,7 @@ import type { Task } from "../../domain/squad/mission.ts";
 import type { SquadState } from "../../domain/squad/state.ts";
 import { isDone, readTasksMarkdown, type WrittenTask } from "../mission/markdown.ts";
 import { assigned, taskOf } from "../mission/recruit.ts";
-import { asChange, type Edit, eachSide, type Sides } from "./edit.ts";
+import { asChange, eachSide, type FileEdit, type Sides } from "./edit.ts";
 
 /** What is not written is empty, which is how `taskOf` takes a field away. */
 const fieldsOf = (task: WrittenTask | undefined) => ({
@@ -18,25 +18,29 @@ const fieldsOf = (task: WrittenTask | undefined) => ({
 });
 type TaskFields = ReturnType<typeof fieldsOf>;
 
-function planned({ tasks, seats, opening: { mission } }: SquadState, id: string, changes: Partial<TaskFields>): Task {
+function changeTask(
+  { tasks, seats, opening: { mission } }: SquadState,
+  id: string,
+  changes: Partial<TaskFields>,
+): Task {
   const task = taskOf({ ...changes, id }, tasks.get(id)?.task);
   const owner = seats.get(task.owner ?? "")?.teammate;
   const isHandedOver = changes.owner !== undefined || changes.produces !== undefined;
   return owner && isHandedOver && mission.defaults ? assigned(task, owner, mission.name, mission.defaults) : task;
 }
 
-function takePlan(edit: Edit, saved: WrittenTask, sides: Sides<WrittenTask | undefined>): void {
+function takePlan(edit: FileEdit, saved: WrittenTask, sides: Sides<WrittenTask | undefined>): void {
   const { id } = saved;
   const fields = eachSide(sides, (task) => ({ id: task?.id, ...fieldsOf(task) }));
   edit.take(id, fields, (changes) => {
     if (changes.check && !saved.isCommand) throw new Error("a check is a command, in backticks");
     const isClaim = sides.now?.owner === null && Object.keys(changes).join() === "owner";
     if (isClaim && changes.owner) return { command: { type: "claim", task: id }, name: changes.owner };
-    return asChange({ type: "task-planned", task: planned(edit.squad, id, changes) });
+    return asChange({ type: "task-planned", task: changeTask(edit.squad, id, changes) });
   });
 }
 
-function takeState(edit: Edit, saved: WrittenTask, { seen }: Sides<WrittenTask | undefined>): void {
+function takeState(edit: FileEdit, saved: WrittenTask, { seen }: Sides<WrittenTask | undefined>): void {
   const { id } = saved;
   // The end of the file, where a new task is most readily put, is under Completed.
   if (!seen && saved.isChecked === false && saved.state === "completed") return;
@@ -66,7 +70,7 @@ function inOrder(tasks: ReadonlyMap<string, WrittenTask>): Set<WrittenTask> {
   return ordered;
 }
 
-export function readTasksEdit(edit: Edit): void {
+export function readTasksEdit(edit: FileEdit): void {
   const listed = eachSide(edit.texts, (text) => readTasksMarkdown(text).tasks);
   const byId = eachSide(listed, (tasks) => new Map(tasks.map((task) => [task.id, task])));
   const repeated = new Set(listed.saved.filter((task) => byId.saved.get(task.id) !== task).map(({ id }) => id));

@@ -11,7 +11,7 @@ import type { Problem } from "../../harness/kit/contract.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { slugOf } from "../../store/project/own-folder.ts";
 import { IS_LINK, linkOnWayTo, readPlainFile } from "../reading/files.ts";
-import { extrasPathOf, type Place, type Places } from "./places.ts";
+import { extrasPathOf, type Place, type WorkflowFolders } from "./places.ts";
 
 export interface SavedFile extends Changes {
   readonly path: string;
@@ -31,7 +31,7 @@ export interface UnreadFile {
   readonly names: readonly string[];
 }
 
-export interface Folder {
+export interface FolderContents {
   readonly files: readonly SavedFile[];
   readonly unread: readonly UnreadFile[];
   readonly changedAt: number;
@@ -69,10 +69,13 @@ function parseAll(paths: readonly string[], place: Place, parser: typeof import(
   return { files: [...files.values()], unread };
 }
 
-export const readFolder = Effect.fnUntraced(function* (places: Places, place: Place) {
+export const readFolder = Effect.fnUntraced(function* (places: WorkflowFolders, place: Place) {
   const folder = places[place];
-  const nothing: Folder = { files: [], unread: [], changedAt: 0 };
-  const refused = (problem: Problem): Folder => ({ ...nothing, unread: [{ path: folder, place, problem, names: [] }] });
+  const nothing: FolderContents = { files: [], unread: [], changedAt: 0 };
+  const refused = (problem: Problem): FolderContents => ({
+    ...nothing,
+    unread: [{ path: folder, place, problem, names: [] }],
+  });
   let paths: string[];
   try {
     paths = readdirSync(folder)
@@ -89,7 +92,7 @@ export const readFolder = Effect.fnUntraced(function* (places: Places, place: Pl
   const snapshots = yield* Snapshots;
   const stats = paths.flatMap((path) => [statOf(path), statOf(extrasPathOf(path))]);
   const stamps = JSON.stringify([paths, stats.map((one) => one && [one.size, one.ctimeMs, one.ino])]);
-  let found = snapshots.get<Folder>(`workflow files ${folder}`, stamps);
+  let found = snapshots.get<FolderContents>(`workflow files ${folder}`, stamps);
   if (!found) {
     const changedAt = stats.reduce((latest, one) => Math.max(latest, one?.mtimeMs ?? 0), 0);
     found = { ...parseAll(paths, place, yield* Effect.promise(() => import("./parse.ts"))), changedAt };

@@ -4,9 +4,9 @@ import { isDeepStrictEqual } from "node:util";
 import { Effect } from "effect";
 import type { Problem } from "../../harness/kit/contract.ts";
 import type { Discovery } from "../discovery/discovery.ts";
-import { type Folder, readFolder, type SavedFile } from "./folder.ts";
+import { type FolderContents, readFolder, type SavedFile } from "./folder.ts";
 import { isCorrected, type KeptWorkflow } from "./keeping.ts";
-import { type Places, sharedFolderOf } from "./places.ts";
+import { sharedFolderOf, type WorkflowFolders } from "./places.ts";
 
 /** Such a file was written with its repository as the root. */
 function seenFromAbove(file: SavedFile, inner: string): SavedFile {
@@ -15,10 +15,14 @@ function seenFromAbove(file: SavedFile, inner: string): SavedFile {
   return { ...file, inner, workflow: { ...workflow, repo: repo === "" ? inner : `${inner}/${repo}` } };
 }
 
-export const readInnerFolders = Effect.fnUntraced(function* (project: string, places: Places, discovery: Discovery) {
+export const readInnerFolders = Effect.fnUntraced(function* (
+  project: string,
+  places: WorkflowFolders,
+  discovery: Discovery,
+) {
   const repos = new Set([...discovery.workflows, ...discovery.alone].map(({ repo }) => repo));
   repos.delete("");
-  const folders: Folder[] = [];
+  const folders: FolderContents[] = [];
   for (const inner of [...repos].sort()) {
     const folder = yield* readFolder({ ...places, repository: sharedFolderOf(join(project, inner)) }, "repository");
     folders.push({
@@ -31,7 +35,7 @@ export const readInnerFolders = Effect.fnUntraced(function* (project: string, pl
 });
 
 /** The files whose corrections give way to those of the workflow's own repository. */
-export function overruled({ files, source }: KeptWorkflow): Problem[] {
+export function overruledFiles({ files, source }: KeptWorkflow): Problem[] {
   if (source?.inner === undefined) return [];
   const reason = `its corrections differ from those in ${source.path}, which hold. Move them there, or delete it`;
   return files

@@ -10,8 +10,8 @@ import { slugOf } from "../../store/project/own-folder.ts";
 import type { Discovery } from "../discovery/discovery.ts";
 import { orElse } from "../reading/errors.ts";
 import { MAX_FILE_BYTES } from "../reading/files.ts";
-import type { Folder, SavedFile, UnreadFile } from "./folder.ts";
-import type { Place, Places } from "./places.ts";
+import type { FolderContents, SavedFile, UnreadFile } from "./folder.ts";
+import type { Place, WorkflowFolders } from "./places.ts";
 
 export interface KeptWorkflow {
   /** Before any correction. */
@@ -56,14 +56,20 @@ function withUnseen(found: Workflow, saved: Workflow, here: ReadonlySet<string>)
     const ranks = new Map(model.map((item, index) => [keyOf(item), index]));
     return sortedBy(items, (item) => [ranks.get(keyOf(item)) ?? model.length]);
   };
-  const theirWays = saved.transitions.filter(({ from, to }) => [from, to].some(isUnseen) && [from, to].every(isStep));
+  const theirTransitions = saved.transitions.filter(
+    ({ from, to }) => [from, to].some(isUnseen) && [from, to].every(isStep),
+  );
   const theirDoors = saved.doors.filter(({ name }) => isUnseen(name));
   const ownFiles = found.stateFiles.filter(({ path }) => !theirFiles.some((file) => file.path === path));
   return {
     ...found,
     doors: likeSaved([...found.doors, ...theirDoors], saved.doors, ({ name }) => name),
     steps: likeSaved(steps, saved.steps, ({ name }) => name),
-    transitions: likeSaved([...found.transitions, ...theirWays], saved.transitions, ({ from, to }) => `${from} ${to}`),
+    transitions: likeSaved(
+      [...found.transitions, ...theirTransitions],
+      saved.transitions,
+      ({ from, to }) => `${from} ${to}`,
+    ),
     stateFiles: likeSaved([...ownFiles, ...theirFiles], saved.stateFiles, ({ path }) => path),
     promptLoop,
   };
@@ -92,12 +98,12 @@ function mayBeFileOf({ path, names, inner = "" }: UnreadFile, workflow: Workflow
 }
 
 /** `remembered` are the workflows that were last read from files which are now unreadable. */
-export function keptWorkflows(
+export function mergeWorkflows(
   project: string,
   discovery: Discovery,
   remembered: readonly Workflow[],
-  places: Places,
-  folders: readonly Folder[],
+  places: WorkflowFolders,
+  folders: readonly FolderContents[],
 ): KeptWorkflow[] {
   const groups = discovery.workflows
     .map(inSharedShape)

@@ -9,9 +9,9 @@ import { fromSaved } from "./saved-form.ts";
 
 const MAX_STEPS = 500;
 
-type Source = ReturnType<typeof sourceOf>;
+type ParsedFile = ReturnType<typeof parseFile>;
 
-export function sourceOf(text: string): { file: YamlFile; value: Readonly<Record<string, unknown>> } {
+export function parseFile(text: string): { file: YamlFile; value: Readonly<Record<string, unknown>> } {
   const conflict = text.split("\n").findIndex((line) => /^(?:<{7}|>{7})(?: |$)/.test(line));
   if (conflict >= 0) throw new Error(`it has merge-conflict markers (line ${conflict + 1}). Finish the merge`);
   const file = new YamlFile(plainText(text));
@@ -25,7 +25,11 @@ export function sourceOf(text: string): { file: YamlFile; value: Readonly<Record
   return { file, value };
 }
 
-function orThrow<Value>(result: Result.Result<Value, Schema.SchemaError>, source: Source, under: string[] = []): Value {
+function orThrow<Value>(
+  result: Result.Result<Value, Schema.SchemaError>,
+  source: ParsedFile,
+  under: string[] = [],
+): Value {
   if (Result.isSuccess(result)) return result.success;
   const issue = firstIssueOf(result.failure);
   const path = [...under, ...issue.path];
@@ -39,7 +43,7 @@ function checkNames(where: string, steps: readonly { readonly name: string }[]):
 }
 
 export function parseWorkflowFile(text: string): { readonly workflow: Workflow; readonly fixes: Fixes } {
-  const source = sourceOf(text);
+  const source = parseFile(text);
   const { workflow } = orThrow(Schema.decodeUnknownResult(WorkflowFile)(source.value), source);
   if (workflow.id.trim() === "") throw new Error("workflow.id is empty");
   const strictly = Schema.decodeUnknownResult(Fixes, { onExcessProperty: "error" });
@@ -50,7 +54,7 @@ export function parseWorkflowFile(text: string): { readonly workflow: Workflow; 
 }
 
 export function parseExtrasFile(text: string): Extras {
-  const source = sourceOf(text);
+  const source = parseFile(text);
   const { version: _version, ...extras } = orThrow(Schema.decodeUnknownResult(ExtrasFile)(source.value), source);
   return extras;
 }

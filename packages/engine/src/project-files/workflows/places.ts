@@ -9,7 +9,7 @@ import { ownFolderOf } from "../../store/project/own-folder.ts";
 
 export type Place = "repository" | "machine";
 
-export interface Places extends Readonly<Record<Place, string>> {
+export interface WorkflowFolders extends Readonly<Record<Place, string>> {
   /** Where the repository's own workflows are kept. */
   readonly setting: Place;
 }
@@ -21,7 +21,7 @@ const settingsPathOf = (machine: string): string => join(dirname(machine), "sett
 
 export const sharedFolderOf = (root: string): string => join(root, ".escouade", "workflows");
 
-export function placesOf(project: string, dataFolder: string): Places {
+export function placesOf(project: string, dataFolder: string): WorkflowFolders {
   const machine = join(ownFolderOf(project, dataFolder), "workflows");
   const path = settingsPathOf(machine);
   // Settings that are there and unclear never lead to writing in the repository.
@@ -29,6 +29,6 @@ export function placesOf(project: string, dataFolder: string): Places {
   return { repository: sharedFolderOf(project), machine, setting: isShared ? "repository" : "machine" };
 }
 
-export function saveSetting({ machine }: Places, place: Place): void {
+export function saveSetting({ machine }: WorkflowFolders, place: Place): void {
   writeAtomically(settingsPathOf(machine), `${JSON.stringify({ workflows: place })}\n`);
 }

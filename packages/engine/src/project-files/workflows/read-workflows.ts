@@ -12,8 +12,8 @@ import { Journal } from "../../store/journal/journal.ts";
 import { discoverer, type ProjectDiscovery, type Whereabouts } from "../discovery/discoverer.ts";
 import type { Alone } from "../discovery/discovery.ts";
 import { readFolder } from "./folder.ts";
-import { overruled, readInnerFolders } from "./inner-folders.ts";
-import { type KeptWorkflow, keptWorkflows } from "./keeping.ts";
+import { overruledFiles, readInnerFolders } from "./inner-folders.ts";
+import { type KeptWorkflow, mergeWorkflows } from "./keeping.ts";
 import { placesOf } from "./places.ts";
 
 export interface ProjectWorkflows {
@@ -68,16 +68,16 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
   const events = yield* (yield* Journal).decide(`workflows ${project}`, (past) => {
     const last = readingsIn(past).at(-1);
     // Files that are out of reach have not changed: what was last read of them still holds.
-    const held = correctionsIn(past).filter(({ path }) => unread.some((file) => isWithin(path, file.path)));
+    const unreachable = correctionsIn(past).filter(({ path }) => unread.some((file) => isWithin(path, file.path)));
     const before = last?.workflows ?? [];
-    const remembered = before.filter(({ id }) => discovery.isOutOfReach || held.some((one) => one.id === id));
+    const remembered = before.filter(({ id }) => discovery.isOutOfReach || unreachable.some((one) => one.id === id));
     if (last && isGone) return [];
     const found = discovery.isOutOfReach ? noneShrunk(discovery.workflows, before) : discovery.workflows;
-    kept = keptWorkflows(project, { ...discovery, workflows: found }, remembered, places, folders);
+    kept = mergeWorkflows(project, { ...discovery, workflows: found }, remembered, places, folders);
 
     const workflows = kept.map(({ workflow }) => workflow);
     const read = kept.flatMap(correctionsOf);
-    const corrections = [...read, ...held.filter(({ id }) => !read.some((one) => one.id === id))];
+    const corrections = [...read, ...unreachable.filter(({ id }) => !read.some((one) => one.id === id))];
     const hasSaved = kept.some(({ isDiscovered }) => !isDiscovered);
     const changedAt = Math.max(discovery.changedAt, ...(hasSaved ? folders.map((folder) => folder.changedAt) : []));
     const since = changedAt > (last?.since ?? 0) && changedAt < now ? Math.ceil(changedAt) : now;
@@ -96,7 +96,7 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
     ({ name, repo }) => !graphs.some((graph) => graph.workflow.repo === repo && graph.stepEnteredBy(name)),
   );
   const reading: ProjectWorkflows = { history, current: followed, dismissed, alone, kept, discovery };
-  return { reading, problems: [...unread.map(({ problem }) => problem), ...kept.flatMap(overruled)] };
+  return { reading, problems: [...unread.map(({ problem }) => problem), ...kept.flatMap(overruledFiles)] };
 });
 
 /** It writes to the journal alone. */

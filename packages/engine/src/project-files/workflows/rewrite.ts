@@ -4,7 +4,7 @@ import { Document, isMap, isNode, isScalar, isSeq, type YAMLMap } from "yaml";
 import { asObject } from "../../base/json.ts";
 import type { Fixes } from "../../domain/workflow/schema.ts";
 import { HEADER, type SavedWorkflow, VERSION } from "./format.ts";
-import { sourceOf } from "./parse.ts";
+import { parseFile } from "./parse.ts";
 
 const STYLE = { indent: 2, lineWidth: 0 };
 const NO_ALIASES = { aliasDuplicateObjects: false };
@@ -22,13 +22,13 @@ function updateMap(document: Document, map: YAMLMap, fields: Readonly<Record<str
   for (const [key, value] of Object.entries(fields)) {
     const at = map.items.findIndex((pair) => String(pair.key) === key);
     const pair = map.items[at];
-    if (pair) pair.value = updated(document, pair.value, value);
+    if (pair) pair.value = updateNode(document, pair.value, value);
     else map.items.splice(next, 0, document.createPair(key, value, NO_ALIASES));
     next = (pair ? at : next) + 1;
   }
 }
 
-function updated(document: Document, node: unknown, value: unknown): unknown {
+function updateNode(document: Document, node: unknown, value: unknown): unknown {
   if (isNode(node) && isDeepStrictEqual(node.toJS(document), value)) return node;
   const fields = asObject(value);
   if (isMap(node) && fields) {
@@ -43,7 +43,7 @@ function updated(document: Document, node: unknown, value: unknown): unknown {
     node.items = value.map((item: unknown) => {
       const wanted = keyOf(item);
       const at = old.findIndex(({ key }) => key === wanted);
-      return updated(document, at < 0 ? undefined : old.splice(at, 1)[0]?.item, item);
+      return updateNode(document, at < 0 ? undefined : old.splice(at, 1)[0]?.item, item);
     });
     return node;
   }
@@ -54,14 +54,14 @@ function updated(document: Document, node: unknown, value: unknown): unknown {
 }
 
 /** The new text, or undefined if it would say the same. What is not given is left as it is. */
-export function rewritten(
+export function rewriteFile(
   text: string | undefined,
   { workflow, fixes }: { readonly workflow?: SavedWorkflow | undefined; readonly fixes?: Fixes | undefined },
 ): string | undefined {
   const hasFixes = Object.keys(fixes ?? {}).length > 0;
   const fields = { version: VERSION, ...(workflow && { workflow }), ...(hasFixes && { fixes }) };
   if (text === undefined) return `${HEADER}\n${new Document(fields, NO_ALIASES).toString(STYLE)}`;
-  const { file, value } = sourceOf(text);
+  const { file, value } = parseFile(text);
   const { document } = file;
   const top = document.contents;
   if (!isMap(top)) return undefined;

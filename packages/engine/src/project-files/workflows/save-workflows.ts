@@ -8,7 +8,7 @@ import { ignoreWarnings } from "./ignored.ts";
 import { type Place, placesOf } from "./places.ts";
 import type { ProjectWorkflows } from "./read-workflows.ts";
 
-interface Saved {
+interface SaveResult {
   readonly written: string[];
   readonly warnings: string[];
 }
@@ -20,7 +20,7 @@ export const saveWorkflows = Effect.fnUntraced(function* (
   { start }: { readonly start: boolean },
 ) {
   const places = placesOf(project, (yield* Installation).dataFolder);
-  const saved: Saved = { written: [], warnings: [] };
+  const saved: SaveResult = { written: [], warnings: [] };
   const isShared = isOnDisk(places.repository);
   const isStarted: Record<Place, boolean> = {
     repository: start || isShared,
@@ -45,8 +45,8 @@ export const saveWorkflows = Effect.fnUntraced(function* (
     // The reading has named the file that is in the way.
     if (!isStarted[one.place] || (one.obstacle && !start)) continue;
     // Corrections follow a workflow into the repository. The other way, they are read where they are.
-    const brought = !one.file && one.place === "repository" ? one.source : undefined;
-    yield* attempt(() => writeWorkflow(places, one, brought));
+    const carried = !one.file && one.place === "repository" ? one.source : undefined;
+    yield* attempt(() => writeWorkflow(places, one, carried));
   }
   if (places.setting === "repository" && isOnDisk(places.repository))
     saved.warnings.push(...ignoreWarnings(places.repository));

@@ -6,10 +6,11 @@ const ABSOLUTE = /^(?:[/\\]|[a-z]:[/\\])/i;
 /** In prose `/api/users` is no path, so only the usual roots count. */
 const IN_PROSE = /(?<![\w.~/:-])(?:\/(?:home|Users|root|tmp|var|opt|mnt|private)\/|[A-Z]:\\)[^\s`'")]+/g;
 
-const cut = (path: string): string => (ABSOLUTE.test(path) ? (path.split(/[/\\]/).findLast(Boolean) ?? "") : path);
-const prose = (text: string): string => text.replace(IN_PROSE, cut);
+const withoutFolders = (path: string): string =>
+  ABSOLUTE.test(path) ? (path.split(/[/\\]/).findLast(Boolean) ?? "") : path;
+const prose = (text: string): string => text.replace(IN_PROSE, withoutFolders);
 
-const savedWay = ({ from, to, back, condition, max }: Transition): Transition => ({
+const savedTransition = ({ from, to, back, condition, max }: Transition): Transition => ({
   from,
   to,
   back,
@@ -24,7 +25,7 @@ export function toSaved(workflow: Workflow): SavedWorkflow {
     name,
     kind,
     harness,
-    repo: cut(repo),
+    repo: withoutFolders(repo),
     doors: doors.map((door) => {
       const checkers = transitions
         .filter(({ from, to }) => from === door.name && to === from)
@@ -34,7 +35,7 @@ export function toSaved(workflow: Workflow): SavedWorkflow {
         command: door.command,
         kind: door.kind,
         scope: door.scope,
-        path: cut(door.path),
+        path: withoutFolders(door.path),
         description: prose(door.description),
         role: door.role,
         enters: door.enters,
@@ -46,36 +47,36 @@ export function toSaved(workflow: Workflow): SavedWorkflow {
       command: step.command,
       order: step.order,
       description: prose(step.description),
-      path: cut(step.path),
+      path: withoutFolders(step.path),
       agents: step.agents.map((agent) => ({
         name: agent.name,
-        path: agent.path && cut(agent.path),
+        path: agent.path && withoutFolders(agent.path),
         description: prose(agent.description),
       })),
-      reads: step.reads.map(cut),
-      writes: step.writes.map(cut),
+      reads: step.reads.map(withoutFolders),
+      writes: step.writes.map(withoutFolders),
       ...(step.guessed && { guessed: true }),
       ...(!!step.also?.length && { also: step.also }),
     })),
-    transitions: transitions.map(savedWay),
-    stateFiles: stateFiles.map(({ path, writtenBy, readBy }) => ({ path: cut(path), writtenBy, readBy })),
+    transitions: transitions.map(savedTransition),
+    stateFiles: stateFiles.map(({ path, writtenBy, readBy }) => ({ path: withoutFolders(path), writtenBy, readBy })),
     exit: exit && prose(exit),
     promptLoop: loop && {
       via: loop.via,
-      prompt: cut(loop.prompt),
-      list: loop.list && cut(loop.list),
+      prompt: withoutFolders(loop.prompt),
+      list: loop.list && withoutFolders(loop.list),
       steps: (loop.steps ?? []).map(({ n, text }) => ({ n, text: prose(text) })),
-      returns: (loop.returns ?? []).map(savedWay),
+      returns: (loop.returns ?? []).map(savedTransition),
       maxTurns: loop.maxTurns,
       ...(loop.fingerprint !== "" && { fingerprint: loop.fingerprint }),
     },
   };
 }
 
-const wholeWay = (way: SavedWorkflow["transitions"][number]): Transition => ({
-  ...way,
-  condition: way.condition ?? null,
-  max: way.max ?? null,
+const wholeTransition = (transition: SavedWorkflow["transitions"][number]): Transition => ({
+  ...transition,
+  condition: transition.condition ?? null,
+  max: transition.max ?? null,
 });
 
 export function fromSaved(saved: SavedWorkflow): Workflow {
@@ -89,9 +90,9 @@ export function fromSaved(saved: SavedWorkflow): Workflow {
       ...step,
       agents: step.agents.map((agent) => ({ ...agent, path: agent.path ?? null })),
     })),
-    transitions: saved.transitions.map((way) => {
-      const checker = way.from === way.to ? checkersOf.get(way.from)?.shift() : undefined;
-      return { ...wholeWay(way), ...(checker ? { checker } : {}) };
+    transitions: saved.transitions.map((transition) => {
+      const checker = transition.from === transition.to ? checkersOf.get(transition.from)?.shift() : undefined;
+      return { ...wholeTransition(transition), ...(checker ? { checker } : {}) };
     }),
     exit: saved.exit ?? null,
     promptLoop: loop
@@ -99,7 +100,7 @@ export function fromSaved(saved: SavedWorkflow): Workflow {
           ...loop,
           list: loop.list ?? null,
           steps: loop.steps ?? [],
-          returns: (loop.returns ?? []).map(wholeWay),
+          returns: (loop.returns ?? []).map(wholeTransition),
           maxTurns: loop.maxTurns ?? null,
           fingerprint: loop.fingerprint ?? "",
         }

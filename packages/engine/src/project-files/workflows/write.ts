@@ -12,12 +12,12 @@ import { slugOf } from "../../store/project/own-folder.ts";
 import { isLink, linkOnWayTo, MAX_FILE_BYTES, readPlainFile } from "../reading/files.ts";
 import { VERSION } from "./format.ts";
 import type { KeptWorkflow } from "./keeping.ts";
-import { parseWorkflowFile, sourceOf } from "./parse.ts";
-import { extrasPathOf, type Place, type Places } from "./places.ts";
-import { rewritten } from "./rewrite.ts";
+import { parseFile, parseWorkflowFile } from "./parse.ts";
+import { extrasPathOf, type Place, type WorkflowFolders } from "./places.ts";
+import { rewriteFile } from "./rewrite.ts";
 import { toSaved } from "./saved-form.ts";
 
-export function makeFolder(places: Places, place: Place): void {
+export function makeFolder(places: WorkflowFolders, place: Place): void {
   const folder = places[place];
   if (place === "machine") return makePrivateFolder(folder);
   const link = linkOnWayTo(folder);
@@ -58,7 +58,7 @@ function toWrite({ workflow, isDiscovered, file, source }: KeptWorkflow): Workfl
 
 /** Null if the file is to go, and undefined if it is to stay as it is. */
 function extrasText(text: string | undefined, extras: Extras): string | null | undefined {
-  const old = text === undefined ? { version: VERSION } : sourceOf(text).value;
+  const old = text === undefined ? { version: VERSION } : parseFile(text).value;
   const { links: _links, maxima: _maxima, ties: _ties, ...others }: Readonly<Record<string, unknown>> = old;
   const value = { ...others, ...extras };
   if (isDeepStrictEqual(value, old)) return undefined;
@@ -72,7 +72,7 @@ export function checkReadable({ workflow, obstacle }: KeptWorkflow): void {
 }
 
 /** Without `changes`, the corrections in the files stay as they are. Gives the paths that changed. */
-export function writeWorkflow(places: Places, kept: KeptWorkflow, changes?: Changes): string[] {
+export function writeWorkflow(places: WorkflowFolders, kept: KeptWorkflow, changes?: Changes): string[] {
   checkReadable(kept);
   const { place, file } = kept;
   let path = file?.path ?? places[place];
@@ -80,7 +80,7 @@ export function writeWorkflow(places: Places, kept: KeptWorkflow, changes?: Chan
     if (file?.inner === undefined) makeFolder(places, place);
     const workflow = toWrite(kept);
     path = file?.path ?? freePath(places[place], workflow ?? kept.workflow);
-    const text = rewritten(readPlainFile(path), { workflow: workflow && toSaved(workflow), fixes: changes?.fixes });
+    const text = rewriteFile(readPlainFile(path), { workflow: workflow && toSaved(workflow), fixes: changes?.fixes });
     const beside = extrasPathOf(path);
     const extras = changes && extrasText(readPlainFile(beside), changes.extras);
     if (text !== undefined) {

@@ -1,24 +1,24 @@
 // The files that well-known programs delete or change.
 import { basename } from "node:path";
 import { statOf } from "../../../base/files/paths.ts";
-import type { Outcome } from "../deed.ts";
+import type { CallOutcome } from "../invocation.ts";
 import { argumentsOf } from "./arguments.ts";
 import { findOf } from "./find.ts";
 import type { Call } from "./words.ts";
-import { type Folder, joined, literal, pathOf, type Word } from "./words.ts";
+import { type Folder, joinWords, literal, pathOf, type Word } from "./words.ts";
 
 const DELETERS = /^(?:rm|rmdir|unlink|shred|trash|trash-put|rimraf|del|erase|rd|remove-item)$/;
 const INTERPRETERS = /^(?:node|deno|bun|python[\d.]*|ruby|perl|php|awk)$/;
 /** Code that is given on the command line shows a change if it has such a word, and the file's name in quotes. */
 const WRITING_CODE = /write|append|unlink|remove|rename|rmSync|copy|put_contents|["'][wa]b?["']/i;
 
-export const deleting = (words: readonly Word[], folder: Folder): Outcome[] =>
+export const deleting = (words: readonly Word[], folder: Folder): CallOutcome[] =>
   words.map((word) => ({ kind: "delete", path: pathOf(word, folder) }));
 
-export const touching = (words: readonly Word[], folder: Folder): Outcome[] =>
+export const touching = (words: readonly Word[], folder: Folder): CallOutcome[] =>
   words.flatMap((word) => pathOf(word, folder) ?? []).map((path) => ({ kind: "touch", path }));
 
-export function fileOutcomesOf(call: Call): Outcome[] {
+export function fileOutcomesOf(call: Call): CallOutcome[] {
   return [...deleting(deletedBy(call), call.folder), ...touching(touchedBy(call), call.folder)];
 }
 
@@ -31,7 +31,7 @@ function transferOf({ args, folder }: Call): { sources: readonly Word[]; targets
   if (!target) return { sources, targets: [] };
   const entryOf = (word: Word) => statOf(pathOf(word, folder) ?? "");
   if (!entryOf(target)?.isDirectory()) return { sources, targets: [target] };
-  const inside = (source: Word): Word => joined([target, { ...source, text: basename(source.text) }], "/");
+  const inside = (source: Word): Word => joinWords([target, { ...source, text: basename(source.text) }], "/");
   // Targets matter once the command has run, when the disk shows whether a source went into the folder or became it.
   const wentIn = (source: Word): boolean =>
     source.kind !== "literal" || entryOf(source)?.isFile() === true || entryOf(inside(source)) !== undefined;
@@ -63,7 +63,7 @@ function touchedBy(call: Call): readonly Word[] {
     (/^(?:prettier|gofmt|shfmt)$/.test(program) && has("-w"));
   if (editsOperands) return operands;
 
-  const code = INTERPRETERS.test(program) ? joined([...args, ...(input ? [input] : [])], " ").text : "";
+  const code = INTERPRETERS.test(program) ? joinWords([...args, ...(input ? [input] : [])], " ").text : "";
   const quoted = WRITING_CODE.test(code) ? [...code.matchAll(/["'`]([\w./@-]*\w)["'`]/g)] : [];
   return [...valuesOf(output), ...quoted.map(([, path = ""]) => literal(path))];
 }

@@ -1,6 +1,6 @@
 // What `find` runs and deletes. Its tests are not applied, so it is taken to find everything.
 import type { Call } from "./words.ts";
-import { computed, type Folder, joined, literal, type Word } from "./words.ts";
+import { computed, type Folder, joinWords, literal, type Word } from "./words.ts";
 
 interface Find {
   readonly commands: { readonly words: readonly Word[]; readonly folder: Folder }[];
@@ -13,7 +13,7 @@ export function findOf({ args, folder }: Call): Find {
   const end = rest.findIndex(({ text }) => /^[-(!]/.test(text));
   const roots = end === 0 ? [literal(".")] : rest.slice(0, end);
   const followsLinks = args.some(({ text }) => text === "-L" || text === "-follow");
-  const found = roots.map((root) => joined([root, followsLinks ? computed("*") : { text: "*", kind: "glob" }], "/"));
+  const found = roots.map((root) => joinWords([root, followsLinks ? computed("*") : { text: "*", kind: "glob" }], "/"));
   const filled = (word: Word): Word[] =>
     word.text === "{}" ? found : [word.text.includes("{}") ? computed(word.text) : word];
 

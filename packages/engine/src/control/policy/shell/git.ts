@@ -1,5 +1,5 @@
 // Git's commands. One that is not listed is a gate, since it may be an alias for any other.
-import type { Outcome } from "../deed.ts";
+import type { CallOutcome } from "../invocation.ts";
 import { argumentsOf } from "./arguments.ts";
 import { deleting, touching } from "./files.ts";
 import type { Call } from "./words.ts";
@@ -16,7 +16,7 @@ const PUSHES = among("push send-pack send-email");
 const CHANGES_TREE = among("switch read-tree checkout-index filter-branch filter-repo");
 
 /** Commands that only look when they are given one of these verbs. The empty one is the command alone. */
-const LOOKING_VERBS = new Map(
+const READING_VERBS = new Map(
   Object.entries({
     bisect: ["log"],
     lfs: ["", "ls-files", "status", "env", "version"],
@@ -32,12 +32,12 @@ const LOOKING_VERBS = new Map(
 
 const GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source";
 
-const gate = (why: string): Outcome[] => [{ kind: "gate", why }];
+const gate = (why: string): CallOutcome[] => [{ kind: "gate", why }];
 const WHOLE_TREE = gate("changes the whole tree");
 const SHARED = gate("changes the repository for all who work in it");
 
 /** `words` are the command without git's own options. */
-export function gitOf({ args, folder }: Call): { words: readonly Word[]; outcomes: Outcome[] } {
+export function gitOf({ args, folder }: Call): { words: readonly Word[]; outcomes: CallOutcome[] } {
   const { operands: words, valuesOf, has } = argumentsOf(args, GLOBAL_VALUED, "first operand");
   const [verb, ...rest] = words;
   if (!verb || has("--help") || rest[0]?.text === "--help") return { words, outcomes: [] };
@@ -45,7 +45,7 @@ export function gitOf({ args, folder }: Call): { words: readonly Word[]; outcome
   return { words, outcomes: outcomesOf(verb.text, rest, has("--work-tree --git-dir") ? undefined : moved) };
 }
 
-function outcomesOf(verb: string, args: readonly Word[], folder: Folder): Outcome[] {
+function outcomesOf(verb: string, args: readonly Word[], folder: Folder): CallOutcome[] {
   if (HARMLESS.has(verb)) return [];
   if (verb === "commit" || verb === "revert") return [{ kind: "commit", folder }];
   if (COMMITS.has(verb)) return gate("makes a commit");
@@ -53,13 +53,13 @@ function outcomesOf(verb: string, args: readonly Word[], folder: Folder): Outcom
   if (CHANGES_TREE.has(verb)) return WHOLE_TREE;
 
   const { has, operands } = argumentsOf(args, "-s --source -e --exclude --pathspec-from-file");
-  const looking = LOOKING_VERBS.get(verb);
-  if (looking) return looking.includes(operands[0]?.text ?? "") ? [] : verb === "stash" ? WHOLE_TREE : SHARED;
+  const readingVerbs = READING_VERBS.get(verb);
+  if (readingVerbs) return readingVerbs.includes(operands[0]?.text ?? "") ? [] : verb === "stash" ? WHOLE_TREE : SHARED;
 
   const dashes = args.findIndex(({ text }) => text === "--");
   const paths = dashes < 0 ? [] : args.slice(dashes + 1);
   // Putting a file back as it was deletes whatever someone has done to it since.
-  const discarding = (words: readonly Word[]): Outcome[] =>
+  const discarding = (words: readonly Word[]): CallOutcome[] =>
     has("--pathspec-from-file") ? WHOLE_TREE : [...deleting(words.map(pathspec), folder), ...touching(words, folder)];
   switch (verb) {
     case "checkout":

@@ -3,12 +3,12 @@ import { afterVerbs, argumentsOf } from "./arguments.ts";
 import type { Call } from "./words.ts";
 
 const OF_NPM = ["publish|unpublish|deprecate", "dist-tag add|rm", "run|run-script publish|release|deploy"];
-const OF_NPM_KIN = [...OF_NPM, "release|deploy", "npm publish"];
+const OF_NPM_LIKE = [...OF_NPM, "release|deploy", "npm publish"];
 const OF_DOCKER = ["push", "image|manifest|compose push"];
 
 const VERBS = new Map<string, readonly string[]>(
   Object.entries({
-    bun: OF_NPM_KIN,
+    bun: OF_NPM_LIKE,
     cargo: ["publish|yank|release"],
     changeset: ["publish"],
     dart: ["pub publish"],
@@ -31,14 +31,14 @@ const VERBS = new Map<string, readonly string[]>(
     nuget: ["push|delete"],
     ovsx: ["publish"],
     pdm: ["publish"],
-    pnpm: OF_NPM_KIN,
+    pnpm: OF_NPM_LIKE,
     pod: ["trunk push"],
     podman: OF_DOCKER,
     poetry: ["publish"],
     twine: ["upload"],
     uv: ["publish"],
     vsce: ["publish|unpublish"],
-    yarn: OF_NPM_KIN,
+    yarn: OF_NPM_LIKE,
   }),
 );
 
@@ -49,12 +49,12 @@ const ARGUMENTS: readonly (readonly [program: RegExp, argument: RegExp])[] = [
   [/^(?:docker|podman)$/, /^--push$/],
 ];
 
-const FORGE_LOOKS = /^(?:view|list|ls|status|diff|checks|watch|download|clone|get)$/;
+const READING_VERBS = /^(?:view|list|ls|status|diff|checks|watch|download|clone|get)$/;
 
 export function publishes(call: Call): boolean {
   const { program, args } = call;
   if (/^(?:semantic-release|release-it|np)$/.test(program)) return true;
-  if (program === "gh" || program === "glab") return changesForge(call);
+  if (program === "gh" || program === "glab") return changesRemote(call);
   return (
     (VERBS.get(program) ?? []).some((verbs) => afterVerbs(args, verbs) !== undefined) ||
     ARGUMENTS.some(([name, argument]) => name.test(program) && args.some(({ text }) => argument.test(text)))
@@ -68,11 +68,11 @@ export function commitsVersion({ program, args }: Call): boolean {
   return operands.length > 0 && !has("--no-git-tag-version");
 }
 
-function changesForge({ args }: Call): boolean {
+function changesRemote({ args }: Call): boolean {
   const { operands, has, valuesOf } = argumentsOf(args, "-R --repo -X --method -f -F -H -q -t");
   const [noun, verb] = operands.map(({ text }) => text);
   if (noun === undefined || has("--help") || /^(?:search|status|help|version)$/.test(noun)) return false;
-  if (noun !== "api") return !FORGE_LOOKS.test(verb ?? "");
+  if (noun !== "api") return !READING_VERBS.test(verb ?? "");
   const method = valuesOf("-X --method").at(-1)?.text.toUpperCase();
   return method === undefined ? has("-f -F --field --raw-field --input") : method !== "GET";
 }

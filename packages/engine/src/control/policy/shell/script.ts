@@ -4,9 +4,9 @@ import { resolve } from "node:path";
 import type * as Syntax from "unbash";
 import { forEachChild, parse } from "unbash";
 import { isOnDisk } from "../../../base/files/paths.ts";
-import type { Deed, Outcome } from "../deed.ts";
+import type { CallOutcome, Invocation } from "../invocation.ts";
 import { argumentsOf } from "./arguments.ts";
-import { deedOfCall } from "./programs.ts";
+import { invocationOf } from "./programs.ts";
 import type { Call } from "./words.ts";
 import { computed, type Folder, folderOf, literal, pathOf, programOf, type Word, wordsOf } from "./words.ts";
 import { innersOf } from "./wrappers.ts";
@@ -21,8 +21,8 @@ const MAX_DEPTH = 100;
 const MAX_STEPS = 5000;
 const MAX_FOLDERS = 4;
 
-const TOO_MUCH: Outcome = { kind: "refuse", why: "is too long or too deeply nested to judge: split it up" };
-const UNPARSED: Outcome = { kind: "gate", why: "cannot be parsed as a shell command" };
+const TOO_MUCH: CallOutcome = { kind: "refuse", why: "is too long or too deeply nested to judge: split it up" };
+const UNPARSED: CallOutcome = { kind: "gate", why: "cannot be parsed as a shell command" };
 
 const DEVICES = /^\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)$/;
 /** These run their command in the same shell, so a `cd` in it lasts. */
@@ -43,26 +43,26 @@ function union(...lists: Folders[]): Folders {
 }
 const staying = (folders: Folders): Exits => ({ passed: folders, failed: folders });
 const either = ({ passed, failed }: Exits): Folders => union(passed, failed);
-const merged = (all: readonly Exits[]): Exits => ({
+const mergeExits = (all: readonly Exits[]): Exits => ({
   passed: union(...all.map(({ passed }) => passed)),
   failed: union(...all.map(({ failed }) => failed)),
 });
 
-export function deedsOfCommand(command: string, folder: string): Deed[] {
-  const walk = new Walk();
+export function invocationsIn(command: string, folder: string): Invocation[] {
+  const walk = new ScriptWalker();
   try {
     walk.script(literal(command), folder);
-    return walk.deeds;
+    return walk.invocations;
   } catch (error) {
     // A RangeError is from the limits here, or from the parser's stack.
     return [{ names: [], outcomes: [error instanceof RangeError ? TOO_MUCH : UNPARSED] }];
   }
 }
 
-class Walk {
-  readonly deeds: Deed[] = [];
+class ScriptWalker {
+  readonly invocations: Invocation[] = [];
   /** Folders that the command itself makes, so that a `cd` to one will not fail. */
-  readonly #made = new Set<string>();
+  readonly #createdFolders = new Set<string>();
   #depth = 0;
   #steps = 0;
   #effort = 0;
@@ -75,8 +75,8 @@ class Walk {
     return this.#visit(parse(text), [folder]);
   }
 
-  #note(outcome: Outcome): void {
-    this.deeds.push({ names: [], outcomes: [outcome] });
+  #note(outcome: CallOutcome): void {
+    this.invocations.push({ names: [], outcomes: [outcome] });
   }
 
   #within(steps: number, work: () => Exits): Exits {
@@ -108,7 +108,7 @@ class Walk {
         return this.#chain(node, folders);
       case "Pipeline": {
         const exits = node.commands.map((command) => this.#visit(command, folders));
-        return staying(exits.length === 1 ? either(merged(exits)) : folders);
+        return staying(exits.length === 1 ? either(mergeExits(exits)) : folders);
       }
       case "If":
         return this.#branches(node, folders);
@@ -162,8 +162,8 @@ class Walk {
       const { passed, failed } = exits;
       exits =
         operators[at - 1] === "||"
-          ? merged([{ passed, failed: [] }, this.#visit(command, failed)])
-          : merged([{ passed: [], failed }, this.#visit(command, passed)]);
+          ? mergeExits([{ passed, failed: [] }, this.#visit(command, failed)])
+          : mergeExits([{ passed: [], failed }, this.#visit(command, passed)]);
     }
     return exits;
   }
@@ -176,7 +176,7 @@ class Walk {
       taken.push(this.#visit(branch.then, passed));
       rest = failed;
     }
-    return merged([...taken, node.else ? this.#visit(node.else, rest) : staying(rest)]);
+    return mergeExits([...taken, node.else ? this.#visit(node.else, rest) : staying(rest)]);
   }
 
   #redirect({ operator, target }: Syntax.Redirect, folders: Folders): void {
@@ -193,7 +193,7 @@ class Walk {
     if (!name) return staying(folders);
     const wordsIn = (folder: Folder): Word[] => [name, ...args].flatMap((word) => wordsOf(word, folder));
     const run = (folder: Folder): Exits => this.#call(wordsIn(folder), folder, inputOf(redirects, folder));
-    if (folders.length > 0) return merged(folders.map(run));
+    if (folders.length > 0) return mergeExits(folders.map(run));
     // Even what seems out of reach is judged.
     run(undefined);
     return staying([]);
@@ -205,15 +205,15 @@ class Walk {
       if (!name) return staying([folder]);
       if (name.kind !== "literal") {
         const names = [words.map(({ text }) => text).join(" ")];
-        this.deeds.push({ names, outcomes: [{ kind: "gate", why: "runs a program whose name is computed" }] });
+        this.invocations.push({ names, outcomes: [{ kind: "gate", why: "runs a program whose name is computed" }] });
         return staying([folder]);
       }
       const call = { program: programOf(name), args, folder, input };
-      this.deeds.push(deedOfCall(call, name.text));
+      this.invocations.push(invocationOf(call, name.text));
       const inner = innersOf(call).map((it) =>
         "script" in it ? this.script(it.script, it.folder) : this.#call(it.words, it.folder, input),
       );
-      return inner.length > 0 && IN_PLACE.test(call.program) ? merged(inner) : this.#move(call);
+      return inner.length > 0 && IN_PLACE.test(call.program) ? mergeExits(inner) : this.#move(call);
     });
   }
 
@@ -226,7 +226,7 @@ class Walk {
       case "cd":
       case "pushd": {
         const [target] = args.length === 0 && program === "cd" ? [homedir()] : targets();
-        const isThere = target !== undefined && (this.#made.has(target) || isOnDisk(target));
+        const isThere = target !== undefined && (this.#createdFolders.has(target) || isOnDisk(target));
         return { passed: [target], failed: isThere ? [] : [folder] };
       }
       case "popd":
@@ -234,7 +234,7 @@ class Walk {
       case "exit":
         return staying([]);
       case "mkdir":
-        for (const target of targets()) if (target) this.#made.add(target);
+        for (const target of targets()) if (target) this.#createdFolders.add(target);
     }
     return staying([folder]);
   }

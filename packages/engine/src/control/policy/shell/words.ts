@@ -29,7 +29,7 @@ export const computed = (text: string): Word => ({ text, kind: "computed" });
 const MAX_ALTERNATIVES = 64;
 const PLAIN_BRACES = /^\{[\w./-]*(?:,[\w./-]*)+\}$/;
 
-export function joined(words: readonly Word[], separator: string): Word {
+export function joinWords(words: readonly Word[], separator: string): Word {
   const kind = (["computed", "glob"] as const).find((vague) => words.some((word) => word.kind === vague));
   return { text: words.map(({ text }) => text).join(separator), kind: kind ?? "literal" };
 }
@@ -43,7 +43,7 @@ function alternativesOf(part: Syntax.WordPart, folder: Folder): Word[] {
     case "DoubleQuoted":
     case "LocaleString": {
       const inner = part.parts.flatMap((one) => alternativesOf(one, folder));
-      return [joined(inner, "")];
+      return [joinWords(inner, "")];
     }
     case "Glob":
       return [{ text: "*", kind: "glob" }];
@@ -62,7 +62,7 @@ export function wordsOf(word: Syntax.Word | Syntax.Assignment, folder: Folder): 
   for (const part of word.parts ?? []) {
     const alternatives = alternativesOf(part, folder);
     if (words.length * alternatives.length > MAX_ALTERNATIVES) return [computed(word.text)];
-    words = words.flatMap((start) => alternatives.map((end) => joined([start, end], "")));
+    words = words.flatMap((start) => alternatives.map((end) => joinWords([start, end], "")));
   }
   if (!word.text.startsWith("~")) return words;
   return words.map(({ text, kind }) =>

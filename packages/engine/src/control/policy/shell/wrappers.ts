@@ -2,7 +2,7 @@
 import { afterVerbs, argumentsOf } from "./arguments.ts";
 import { findOf } from "./find.ts";
 import type { Call } from "./words.ts";
-import { computed, type Folder, folderOf, joined, literal, programOf, type Word } from "./words.ts";
+import { computed, type Folder, folderOf, joinWords, literal, programOf, type Word } from "./words.ts";
 
 type Inner = { readonly folder: Folder } & ({ readonly words: readonly Word[] } | { readonly script: Word });
 
@@ -90,9 +90,9 @@ export function innersOf(call: Call): Inner[] {
   if (/^python[\d.]*$/.test(program)) return args[0]?.text === "-m" ? [{ words: args.slice(1), folder }] : [];
   switch (program) {
     case "eval":
-      return [{ script: joined(args, " "), folder }];
+      return [{ script: joinWords(args, " "), folder }];
     case "watch":
-      return [{ script: joined(argumentsOf(args, "-n --interval", "first operand").operands, " "), folder }];
+      return [{ script: joinWords(argumentsOf(args, "-n --interval", "first operand").operands, " "), folder }];
     case "trap":
       // It runs later, wherever the shell is by then.
       return argumentsOf(args)
@@ -126,7 +126,7 @@ function unwrap(wrapper: Wrapper, args: readonly Word[], from: Folder): Inner[] 
   // More options may follow its own operands, and `env -` is `env -i`.
   const later = read(own.operands.slice(own.operands[0]?.text === "-" && skips === 0 ? 1 : skips));
   const scripts = [...own.valuesOf(script), ...later.valuesOf(script)];
-  if (scripts.length > 0) return [{ script: joined([...scripts, ...later.operands], " "), folder }];
+  if (scripts.length > 0) return [{ script: joinWords([...scripts, ...later.operands], " "), folder }];
   const start = later.operands.findIndex(({ text }) => !/^\w+=/.test(text));
   return start < 0 ? [] : [{ words: later.operands.slice(start), folder }];
 }

@@ -104,10 +104,14 @@ export class Cues {
 
 const SAMPLE_LENGTH = 2000;
 const FOREIGN_LETTER = /[\u00df-\u00f6\u00f8-\u024f\u3040-\u9fff]/;
-const made = new Map<string, Cues>();
+const cuesByLanguages = new Map<string, Cues>();
 
 const cuesOf = (languages: readonly string[]): Cues =>
-  getOrCreate(made, languages.join(), () => new Cues([...new Set(languages)].flatMap((one) => LANGUAGES[one] ?? [])));
+  getOrCreate(
+    cuesByLanguages,
+    languages.join(),
+    () => new Cues([...new Set(languages)].flatMap((one) => LANGUAGES[one] ?? [])),
+  );
 
 /** English, with the language whose common words the text has most of. A short text may be in any. */
 export function cuesFor(text: string): Cues {

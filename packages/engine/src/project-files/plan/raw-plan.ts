@@ -6,19 +6,19 @@ import { explained } from "../reading/errors.ts";
 import { openYaml, valueAsMeant } from "../reading/lenient-yaml.ts";
 
 /** Either form, under the keys of the YAML one. */
-export interface Written {
+export interface RawPlan {
   readonly fields: JsonObject;
   /** The file and the line. */
   placeOf(path: Path): string;
 }
 
 /** Collects what is wrong with a plan. */
-export class Remarks {
+export class PlanIssues {
   readonly violations: Violation[] = [];
   readonly warnings: string[] = [];
-  readonly #placeOf: Written["placeOf"];
+  readonly #placeOf: RawPlan["placeOf"];
 
-  constructor(placeOf: Written["placeOf"]) {
+  constructor(placeOf: RawPlan["placeOf"]) {
     this.#placeOf = placeOf;
   }
 
@@ -32,7 +32,7 @@ export class Remarks {
 }
 
 /** Scalars stay text, as a commit such as `1234e56` must. `linesAbove` is for a fence. A mistake is thrown. */
-export function yamlIn(text: string, name: string, linesAbove = 0): Written & { readonly given: unknown } {
+export function yamlIn(text: string, name: string, linesAbove = 0): RawPlan & { readonly given: unknown } {
   const { file, placeOf } = openYaml("\n".repeat(linesAbove) + text, name, "Take one of the two out");
   // The value goes through JSON, which refuses an alias that holds itself.
   const given: unknown = explained(

@@ -1,5 +1,5 @@
 /** Paths are absolute, and not yet resolved. One from a shell may hold `*` for a name that is not known. */
-export type Outcome =
+export type CallOutcome =
   /** `why` ends a sentence whose subject is the deed. */
   | { readonly kind: "gate" | "refuse"; readonly why: string }
   /** In a folder that may be known only when it runs. */
@@ -11,8 +11,8 @@ export type Outcome =
   | { readonly kind: "touch"; readonly path: string };
 
 /** One program run, tool called or file written. */
-export interface Deed {
+export interface Invocation {
   /** What patterns are matched against. People are shown the first. */
   readonly names: readonly string[];
-  readonly outcomes: readonly Outcome[];
+  readonly outcomes: readonly CallOutcome[];
 }

@@ -2,8 +2,8 @@
 import { homedir } from "node:os";
 import { pathFrom } from "../../base/globs/paths.ts";
 import type { Action } from "../../harness/kit/action.ts";
-import type { Deed, Outcome } from "./deed.ts";
-import { deedsOfCommand } from "./shell/script.ts";
+import type { CallOutcome, Invocation } from "./invocation.ts";
+import { invocationsIn } from "./shell/script.ts";
 
 /** Its tools know who calls them, and refuse a lead's verbs themselves. */
 const OWN_SERVER = "escouade";
@@ -12,22 +12,25 @@ const OWN_SERVER = "escouade";
 export const toolNameOf = (action: Extract<Action, { kind: "mcp" | "other" }>): string =>
   action.kind === "mcp" ? `mcp:${action.server ?? "?"}/${action.tool}` : `tool:${action.tool}`;
 
-export function deedsOf(action: Action, checkout: string): Deed[] {
+export function invocationsOf(action: Action, checkout: string): Invocation[] {
   const absolute = (path: string): string => pathFrom(checkout, path.replace(/^~(?=$|[\\/])/, homedir));
   switch (action.kind) {
     case "read":
       return [];
     case "write": {
-      const deeds = [
-        ...action.paths.map((path) => fileDeed({ kind: "write", path: absolute(path) })),
-        ...(action.deletes ?? []).map((path) => fileDeed({ kind: "delete", path: absolute(path) })),
+      const invocations = [
+        ...action.paths.map((path) => onFile({ kind: "write", path: absolute(path) })),
+        ...(action.deletes ?? []).map((path) => onFile({ kind: "delete", path: absolute(path) })),
       ];
-      return deeds.length > 0 ? deeds : [fileDeed({ kind: "gate", why: "does not say which files it changes" })];
+      return invocations.length > 0
+        ? invocations
+        : [onFile({ kind: "gate", why: "does not say which files it changes" })];
     }
     case "shell":
-      return deedsOfCommand(action.command, action.cwd === undefined ? checkout : absolute(action.cwd));
+      return invocationsIn(action.command, action.cwd === undefined ? checkout : absolute(action.cwd));
     case "mcp": {
-      const outcomes: Outcome[] = action.server === OWN_SERVER ? [] : [{ kind: "gate", why: "is an unknown MCP tool" }];
+      const outcomes: CallOutcome[] =
+        action.server === OWN_SERVER ? [] : [{ kind: "gate", why: "is an unknown MCP tool" }];
       return [{ names: [toolNameOf(action)], outcomes }];
     }
     case "other":
@@ -35,4 +38,4 @@ export function deedsOf(action: Action, checkout: string): Deed[] {
   }
 }
 
-const fileDeed = (outcome: Outcome): Deed => ({ names: [], outcomes: [outcome] });
+const onFile = (outcome: CallOutcome): Invocation => ({ names: [], outcomes: [outcome] });

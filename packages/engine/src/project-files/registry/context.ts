@@ -6,7 +6,7 @@ import type { Ledger } from "./ledger.ts";
 export type Submit = (actor: Actor, command: Command) => string | undefined;
 
 /** What reading back works with. The squad is read anew after each command. */
-export interface Desk {
+export interface SyncContext {
   readonly current: () => Squad;
   readonly submit: Submit;
   readonly ledger: Ledger;

@@ -25,7 +25,7 @@ interface Reference {
   readonly isInclude: boolean;
 }
 
-export class Library {
+export class TextLoader {
   readonly problems: Problem[] = [];
   /** Every path whose content, or absence, the result depends on. */
   readonly consulted = new Set<string>();

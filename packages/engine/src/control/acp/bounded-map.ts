@@ -1,5 +1,5 @@
 /** A map that forgets its oldest entries, so that no stream can make it grow without end. The newest always stays. */
-export class Recent<Value> {
+export class BoundedMap<Value> {
   readonly #entries = new Map<string, { readonly value: Value; readonly weight: number }>();
   readonly #capacity: number;
   #weight = 0;

@@ -9,7 +9,7 @@ import { spoolFolder } from "../../store/ingest/spool.ts";
 const DAYS = 2;
 
 /** The session of the latest fact with that field. It searches bytes, since a day's facts can be many. */
-export function sessionHeardWith(
+export function sessionOfLatestFact(
   dataFolder: string,
   harness: string,
   field: "session" | "key",
