@@ -1,4 +1,4 @@
-// The facts in a tool call's beginning and in its end.
+// The facts that a tool call yields when it starts and when it ends.
 
 import { asObject, asObjects, asText, type JsonObject, metaOf } from "../../base/json.ts";
 import { excerpt, fingerprint } from "../../base/text/excerpt.ts";
@@ -20,7 +20,7 @@ export interface ParsedCall extends Meaning {
   readonly action: Action;
 }
 
-/** Never the title, which can be the conversation's own words. */
+/** A tool is never named by the call's title, which can hold the conversation's own words. */
 export const toolOf = ({ tool, call, action }: ParsedCall): string =>
   excerpt(tool ?? call.name ?? (action.kind === "mcp" ? action.tool : call.kind)) ?? "tool";
 

@@ -21,17 +21,17 @@ import {
 import { asId, type FrameResult, placeOf } from "./frame.ts";
 import { bytesOf, isEmpty, NO_CALL, withRequest, withUpdate } from "./tool-call.ts";
 
-/** What is kept of the calls that are under way. Each weighs at least enough to keep them few. */
+/** The memory allowed for all open calls. Each call counts for at least `least`, which also bounds their number. */
 const OPEN_BYTES = { all: 2 * 2 ** 20, least: 8 * 2 ** 10 };
 const MAX_REMEMBERED = 1000;
 const MAX_PRINTED = 4000;
 
-/** What outlasts a call's text. */
+/** The part of a call's state that is remembered after its text has been dropped. */
 interface CallProgress {
   readonly key: string;
   agent?: string | undefined;
   begunAt?: number;
-  /** The end of what it has streamed, until it ends. */
+  /** The tail of the output that the call has streamed. It is cleared when the call ends. */
   printed: string;
   hasAsked?: boolean;
   hasEnded?: boolean;
@@ -51,7 +51,7 @@ export class Calls {
   readonly #progress = new BoundedMap<CallProgress>(MAX_REMEMBERED);
   readonly #children = new BoundedMap<true>(MAX_REMEMBERED);
   #open = new BoundedMap<ToolCall>(OPEN_BYTES.all);
-  /** While the client is asked anything, any call may be held up behind that. */
+  /** The agent's open requests to the client. Any call may be held up while one is open. */
   #waits = { open: 0, endedAt: 0 };
 
   constructor(setting: CallSetting) {
@@ -70,7 +70,7 @@ export class Calls {
     return this.#parse(withRequest(this.#open.get(asId(request.toolCallId) ?? "") ?? NO_CALL, request)).action;
   }
 
-  /** A cancelled turn leaves calls that never end. */
+  /** Forgets the open calls, since a cancelled turn leaves calls that never end. */
   abandon(): void {
     this.#open = new BoundedMap(OPEN_BYTES.all);
     this.#waits = { open: 0, endedAt: 0 };
@@ -83,7 +83,7 @@ export class Calls {
     return (at) => Object.assign(waits, { open: waits.open - 1, endedAt: at });
   }
 
-  /** `child` is the session that the update came under, if it is a sub-agent's. */
+  /** `child` is the sub-agent's session, if the update came from one. */
   update(update: JsonObject, at: number, child: string | undefined): FrameResult {
     const id = asId(update.toolCallId);
     if (id === undefined) return {};
@@ -108,13 +108,13 @@ export class Calls {
     return isUnwritten ? {} : this.#begin(progress, parsed, at, child);
   }
 
-  /** Takes a request for permission, and gives the function that takes its answer. */
+  /** Records a request for permission, and returns the function that records its answer. */
   ask(request: JsonObject, at: number, child: string | undefined) {
     const id = asId(request.toolCallId) ?? this.#setting.newKey(at);
     const progress = this.#progressOf(id, at);
     const isAnnounced = this.#open.get(id) !== undefined;
     const call = withRequest(this.#open.get(id) ?? NO_CALL, request);
-    // Requests add up, so asking again and again would grow the call without end.
+    // Only the first request is merged in, or repeated requests would grow the call without end.
     if (!progress.hasAsked) this.#keep(id, call);
     progress.hasAsked = true;
     const parsed = this.#parse(call);
@@ -125,7 +125,7 @@ export class Calls {
     const answer = (granted: boolean, answeredAt: number): FrameResult => {
       endWait(answeredAt);
       progress.isRefused ||= !granted;
-      // A sub-agent's call may show only here, and never be said to end.
+      // A sub-agent's call may appear only in this request, and never be reported as ended.
       const unannounced = granted && !isAnnounced && !progress.hasRun ? this.#open.get(id) : undefined;
       progress.hasRun ||= unannounced !== undefined;
       const waitedMs = Math.max(0, Math.round(answeredAt - at));
@@ -179,7 +179,7 @@ export class Calls {
     return { observations: [this.#startSubagent(agent, this.#launchOf(agent), at), ...facts] };
   }
 
-  /** The call that a sub-agent is named after, or else the only launch that is under way. */
+  /** Finds the call that launched a sub-agent: the one with its id, or else the only open launch. */
   #launchOf(agent: string): string | undefined {
     const launches = this.#open.entries().filter(([, call]) => this.#parse(call).launches);
     const only = launches.length === 1 ? launches[0]?.[0] : undefined;

@@ -12,27 +12,27 @@ export interface Frame {
   readonly frame: JsonObject;
 }
 
-/** What a frame tells of its session. */
+/** What one frame reveals about its session. */
 export interface FrameResult {
   readonly observations?: readonly Observation[];
   /** A chunk of the reply of the session's own agent. */
   readonly said?: string | undefined;
-  /** Once per tool call of its own agent, as it begins: a short, masked label. */
+  /** A short, masked label for a tool call of the session's own agent. It is given once, when the call begins. */
   readonly called?: string | undefined;
-  /** Once per tool call, a sub-agent's too, that ended and was not refused. One known only by asking, when allowed. */
+  /** A call that ended unrefused, given once, for sub-agents too. A call seen only in a request counts when allowed. */
   readonly ran?: Action | undefined;
   /** What the agent says that the session has cost so far. */
   readonly costUsd?: number | undefined;
-  /** With a prompt's result: why the turn failed, though it is answered as `end_turn`. */
+  /** Why a turn failed even though its prompt was answered with `end_turn`. */
   readonly failure?: string | undefined;
-  /** A session that is being loaded told of an earlier prompt. */
+  /** The frame repeats an earlier prompt of a session that is being loaded. */
   readonly isReplayedPrompt?: boolean;
 }
 
-/** A stream has no lines. The spool numbers its facts as it is read. */
+/** `line` is 0 because a stream has no lines. The spool numbers the facts when it is read. */
 export const placeOf = (key: string, at: number, agent?: string) => ({ key, at, line: 0, agent });
 
-/** An id that is safe to remember, whatever its length. */
+/** A long id is replaced by its digest, so that remembering ids takes little memory. */
 export function asId(value: unknown): string | undefined {
   const id = typeof value === "number" ? String(value) : value;
   if (typeof id !== "string" || id === "") return undefined;

@@ -1,4 +1,4 @@
-// All that is needed to start one agent, and to open its session.
+// Prepares all that is needed to start one agent and open its session.
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { JsonObject } from "../../base/json.ts";
@@ -13,7 +13,7 @@ export interface Launch {
   readonly env: Record<string, string>;
   readonly refusalEndsTurn: boolean;
   readonly cwd: string;
-  /** What is left for the session to set. */
+  /** The model and the server are null unless they still have to be set through the session. */
   readonly model: string | null;
   readonly server: LaunchRequest["server"] | null;
   readonly mode: string | undefined;
@@ -21,7 +21,7 @@ export interface Launch {
 }
 
 function fill(scratch: string, { files = {}, links = {} }: Preparation): void {
-  // An agent that is launched again finds what its last launch left.
+  // An earlier launch of the same agent may have left files here.
   rmSync(scratch, { recursive: true, force: true });
   mkdirSync(scratch, { recursive: true, mode: 0o700 });
   for (const [name, text] of Object.entries(files)) writeFileSync(join(scratch, name), text, { mode: 0o600 });

@@ -1,5 +1,5 @@
-// Turns the frames between a client and an ACP agent into facts. It follows one session at a time, and takes any
-// other that the agent speaks of for a sub-agent's.
+// Turns the frames between a client and an ACP agent into facts. It follows one session at a time, and treats any other
+// session that the agent mentions as a sub-agent's.
 
 import { asObject, asObjects, asText, type JsonObject } from "../../base/json.ts";
 import type { Action } from "../../harness/kit/action.ts";
@@ -20,7 +20,7 @@ interface FrameFacts extends Omit<FrameResult, "observations"> {
   readonly facts: readonly SpooledFact[];
 }
 
-/** What a request tells at once, and what its answer will. */
+/** What a request reveals at once, with the function that will read its response. */
 interface Exchange extends FrameResult {
   readonly answer?: (response: JsonObject, at: number) => FrameResult;
 }
@@ -38,10 +38,10 @@ export class Normaliser {
     "from-agent": new BoundedMap<Exchange["answer"]>(MAX_UNANSWERED),
   };
   #session: StreamedSession;
-  /** They can be offered before the session has an id. */
+  /** The agent's commands are held here because it can offer them before the session has an id. */
   #commands: ReadonlySet<string> = new Set();
 
-  /** With no dialect, it reads any ACP agent. */
+  /** Without a dialect, the normaliser reads any ACP agent. */
   constructor(dialect: Dialect | undefined) {
     this.#dialect = dialect ?? {};
     this.#session = new StreamedSession("", undefined, this.#dialect);

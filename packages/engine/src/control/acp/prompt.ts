@@ -1,4 +1,4 @@
-// A prompt, and the commands that it names. No update says that one was expanded.
+// The facts of a prompt, with the commands that it names, since no ACP update says that a command was expanded.
 
 import { asObjects, asText, type Json } from "../../base/json.ts";
 import { excerpt, fingerprint } from "../../base/text/excerpt.ts";
@@ -36,7 +36,7 @@ export function factsOfPrompt(
       ...placeOf(rank === 0 ? key : `${key}/${rank}`, at),
       name,
       by: "person",
-      // What follows a word that only looks like a command is conversation.
+      // The text after a word that only looks like a command is conversation, and is not stored.
       ...(offered.has(name) ? { args: excerpt(args) } : { guessed: true }),
     }),
   );

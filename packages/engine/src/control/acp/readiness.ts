@@ -1,4 +1,4 @@
-// What keeps a harness from being run, as far as that shows without starting it.
+// Finds what would stop a harness from running, without starting it.
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readSync, realpathSync } from "node:fs";
 import type { Adapter } from "../../harness/kit/contract.ts";

@@ -46,7 +46,7 @@ async function handshake(agent: ClientContext, { label }: Adapter, launch: Launc
   if (sessionId === undefined) throw new Error(`${label} gave its session no id.`);
 
   if (launch.model !== null) await chooseModel(agent, { sessionId, opened, label }, launch.model);
-  // Last, since a change of model may change the mode.
+  // The mode is set last, since a change of model may change the mode.
   if (launch.mode !== undefined) await agent.request("session/set_mode", { sessionId, modeId: launch.mode });
   return { session: sessionId, isLoadable };
 }

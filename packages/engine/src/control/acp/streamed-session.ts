@@ -1,4 +1,4 @@
-// One session as its stream tells it: turns, replies and spend.
+// Follows one session through its stream: its turns, replies and spend.
 
 import { asAmount, asObject, asObjects, asText, type Json, type JsonObject } from "../../base/json.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
@@ -12,7 +12,7 @@ import { asId, type FrameResult, placeOf } from "./frame.ts";
 import { factsOfPrompt } from "./prompt.ts";
 import { usageReader } from "./usage.ts";
 
-/** Enough of a reply to see whether it ends on a question. */
+/** This much of a reply's end is enough to see whether it ends on a question. */
 const TAIL_LENGTH = 2000;
 const FAILURE_LENGTH = 1000;
 const FIRST_HALF = /[\ud800-\udbff]/;
@@ -31,7 +31,7 @@ export class StreamedSession {
   /** Whether the last mode that was reported is plan mode. */
   #wasPlanning = false;
   #keys = 0;
-  /** Until then, all that comes is a replay: some agents go on with one after answering `session/load`. */
+  /** Before the first prompt every update is a replay, which some agents continue after answering `session/load`. */
   #isPrompted = false;
   #turn: string | undefined;
   #isWorking = false;
@@ -55,12 +55,12 @@ export class StreamedSession {
     return this.#isPrompted;
   }
 
-  /** With the time in it, since each process that loads the session counts from zero. */
+  /** A key includes the time, since each process that loads the session counts from zero. */
   newKey(at: number): string {
     return digest(`${this.id} ${at} ${this.#keys++}`);
   }
 
-  /** Takes anything that may list the session's options or name its model or its mode. */
+  /** Reads the model and the mode from any message that may name them. */
   configure({ configOptions, models, modelId, modes, modeId, currentModeId }: JsonObject): void {
     const mode = asText(currentModeId ?? modeId ?? asObject(modes)?.currentModeId);
     if (mode !== undefined) this.#plans.mode = isPlanMode(mode);
@@ -72,7 +72,7 @@ export class StreamedSession {
     this.#model = excerpt(asText(option?.currentValue ?? asObject(models)?.currentModelId ?? modelId)) ?? this.#model;
   }
 
-  /** Gives the facts of a prompt, and the function that takes its answer. */
+  /** Returns the facts of a prompt, and the function that reads its answer. */
   prompt(blocks: Json | undefined, at: number, offered: ReadonlySet<string>) {
     const key = this.newKey(at);
     this.#isPrompted = true;
@@ -87,17 +87,17 @@ export class StreamedSession {
     };
   }
 
-  /** A transcript may begin a turn here. Left with the earlier one, the prompt's usage would then count twice. */
+  /** Starts a turn, as a transcript may for a steering message. Otherwise that message's usage would count twice. */
   steer(blocks: Json | undefined, at: number): Observation[] {
     return factsOfPrompt(blocks, { key: this.newKey(at), at }, this.#dialect, new Set()).slice(0, 1);
   }
 
-  /** `child` is the session that the update came under, if it is a sub-agent's. */
+  /** `child` is the sub-agent's session, if the update came from one. */
   update(update: JsonObject, at: number, child: string | undefined): FrameResult {
     const kind = update.sessionUpdate;
     if ((kind === "config_option_update" || kind === "current_mode_update") && child === undefined) {
       this.configure(update);
-      // Between turns, a switch waits for the next prompt.
+      // A change of mode between turns is reported with the next prompt.
       if (this.#isWorking && this.#isPlanning !== this.#wasPlanning)
         return { observations: this.#reportMode(this.newKey(at), at) };
     }

@@ -7,7 +7,7 @@ import { hostOf } from "./readiness.ts";
 
 interface HarnessTerms {
   readonly rules: Rules;
-  /** Null if that is known only once it runs. */
+  /** Null if only running the harness will tell whether it shows its cost. */
   readonly showsCost: boolean | null;
   readonly billing: string | null;
 }

@@ -35,7 +35,7 @@ export function withUpdate(call: ToolCall, update: JsonObject): ToolCall {
   };
 }
 
-/** A request for permission may describe only a part of its call, so it adds to what is known and hides nothing. */
+/** A request for permission may describe only part of its call, so it adds to the known fields and replaces none. */
 export function withRequest(call: ToolCall, request: JsonObject): ToolCall {
   const latest = withUpdate(call, request);
   return {
@@ -51,7 +51,7 @@ export function withRequest(call: ToolCall, request: JsonObject): ToolCall {
 const ITEM_BYTES = 32;
 const sizes = new WeakMap<object, number>();
 
-/** About how much memory a value holds. It does not recurse, since a stream chooses the depth. */
+/** Estimates a value's memory without recursing, since a stream can nest values to any depth. */
 function sizeOf(value: unknown): number {
   if (typeof value !== "object" || value === null) return typeof value === "string" ? value.length : 0;
   return getOrCreate(sizes, value, () => measure(value));

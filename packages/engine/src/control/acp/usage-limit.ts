@@ -1,4 +1,4 @@
-// Whether a turn ended on a usage limit, and when that is over.
+// Whether a turn ended on a usage limit, and when the limit resets.
 
 import { jsonText } from "../../base/json.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";

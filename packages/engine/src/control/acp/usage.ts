@@ -6,7 +6,7 @@ import type { Dialect } from "../../harness/kit/dialect.ts";
 import { isBilled, TokenCounts, type Usage } from "../../harness/kit/token-counts.ts";
 import type { Tokens } from "../../harness/observation.ts";
 
-/** Agents differ on whether input includes the cache, and output the reasoning. Their total tells which. */
+/** Agents differ on whether input includes the cache and output the reasoning. The stated total tells which. */
 function usageOf(stated: unknown): Usage {
   const counts = new TokenCounts();
   const usage = counts.group(stated);

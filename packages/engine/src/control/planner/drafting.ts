@@ -1,4 +1,4 @@
-// In the supervisor: takes a planner's drafts, and says what comes next. All that it knows is in the journal.
+// Runs in the supervisor: collects a planner's drafts and decides the next step. All its state is in the journal.
 import { copyFileSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { Effect } from "effect";
@@ -20,16 +20,16 @@ import { type DraftReview, reviewOf } from "./review.ts";
 import { formatOf, withReportsOf } from "./revision.ts";
 import { failedQuestions } from "./suitability.ts";
 
-/** What one turn left. */
+/** The draft that one of the planner's turns left. */
 interface Draft {
   readonly text: string;
   /** The files that the planner has made in the project so far. */
   readonly made: readonly string[];
-  /** What its files held, so that one that it has not touched since is no new draft. */
+  /** The contents of the planner's files, so that a file that is unchanged in the next turn is not a new draft. */
   readonly onDisk: readonly string[];
 }
 
-/** A null `sendBack` stands for the task itself. */
+/** A null `sendBack` means that the planner is to be sent its first task. */
 type NextStep = { readonly sendBack: string | null } | { readonly ending: Ending; readonly reason: string | null };
 
 export const lastDraftIn = (folder: string, revises: string | null): string =>
@@ -73,7 +73,7 @@ export const openDrafting = Effect.fnUntraced(function* (handle: AgentHandle) {
       ...onDisk.filter((text) => !last?.onDisk.includes(text)),
       ...draftsIn(reply.isFresh ? reply.text("last message") : ""),
     ];
-    // Beside a plan in a file, a message may quote a part of it.
+    // A valid draft is preferred, since a message may quote only a part of a plan that is in a file.
     const accepted = offered.map((one) => reviewOf(one, context)).filter(({ violations }) => violations.length === 0);
     const best = accepted.find(({ gaps }) => gaps.length === 0) ?? accepted[0];
     const text = best?.text ?? fullestOf(offered) ?? last?.text ?? "";
@@ -114,7 +114,7 @@ export const openDrafting = Effect.fnUntraced(function* (handle: AgentHandle) {
       reason = `Its plan could not be put in the project: ${accountOf(error)}.${kept}`;
     }
     yield* keepText("new plan", id, JSON.stringify(outcome));
-    // Its parent is woken to read its result, which is its last message.
+    // The planner's parent reads the last message as the result, so the outcome is added as one.
     reply.endMessage();
     reply.add(draftedInWords(outcome).join("\n"));
     return { ending: reason === null ? "done" : "failed", reason } satisfies NextStep;
@@ -125,7 +125,7 @@ export const openDrafting = Effect.fnUntraced(function* (handle: AgentHandle) {
     const last = reviews.at(-1);
     if (!last) return { sendBack: null } as NextStep;
     const left = MAX_SEND_BACKS + 1 - reviews.length;
-    // It is asked for the five answers once, and a plan that validates is never lost for want of them.
+    // The five answers are asked for only once, so a valid plan is never lost for want of them.
     const gaps = reviews.slice(0, -1).some((earlier) => earlier.gaps.length > 0) ? [] : last.gaps;
     const complaints = [...last.violations, ...gaps];
     if (complaints.length > 0 && left > 0) return { sendBack: sendBackFor(complaints, formatOf(revises), left) };

@@ -11,7 +11,7 @@ export const MAX_PLAN_BYTES = 2 ** 20;
 const NOT_ITS_OWN = /^(?:task|last-draft|old-plan)\./;
 const PLAN_LIKE = /^(?:"?(?:waves|verdict)"?:|\W{0,4}verdict\W{1,6}(?:NOT[ _])?SUITABLE|#+ Wave \d)/im;
 
-/** Last first. A plan that is one whole message needs no fence. */
+/** Returns a message's drafts, last first. A plan that fills the whole message needs no fence. */
 export function draftsIn(message: string): string[] {
   const { fences } = outlineOf(message.replace(/\r\n?/g, "\n"));
   const plans = fences.filter(({ body }) => PLAN_LIKE.test(body));
@@ -20,7 +20,7 @@ export function draftsIn(message: string): string[] {
   return fences.flatMap(({ info, body }) => (/^ya?ml\b/i.test(info) ? body : [])).reverse();
 }
 
-/** Newest first. `others` are those that it wrote in the project. */
+/** Returns the drafts in files, newest first. `others` are the files that the planner wrote in the project. */
 export function draftsOnDisk(folder: string, others: readonly string[]): string[] {
   const own = namesIn(folder).filter((name) => /\.(?:ya?ml|md)$/i.test(name) && !NOT_ITS_OWN.test(name));
   return [...own.map((name) => join(folder, name)), ...others]
@@ -35,7 +35,7 @@ export function draftsOnDisk(folder: string, others: readonly string[]): string[
     });
 }
 
-/** Of several that are not valid, the one that was meant as the plan. */
+/** Guesses which of several invalid drafts was meant as the plan. */
 export function fullestOf(drafts: readonly string[]): string | undefined {
   const hasWaves = (text: string): number => Number(/^(?:waves:|#+ Wave \d)/m.test(text));
   return drafts.toSorted((one, other) => hasWaves(other) - hasWaves(one) || other.length - one.length)[0];

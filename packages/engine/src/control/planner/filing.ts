@@ -1,4 +1,4 @@
-// Puts an accepted plan in the project. After a crash it finds its own file there, and writes no second one.
+// Puts an accepted plan in the project. A retry after a crash finds the file there, and writes no second one.
 import { copyFileSync, mkdirSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -24,7 +24,6 @@ export const oldPlanIn = (folder: string, plan: string): string => join(folder, 
 const holds = (path: string, text: string): boolean =>
   statOf(path)?.size === Buffer.byteLength(text) && readText(path, Number.POSITIVE_INFINITY) === text;
 
-/** Whole or not at all. */
 function put(path: string, text: string, mayReplace: boolean): void {
   if (holds(path, text)) return;
   mkdirSync(dirname(path), { recursive: true });

@@ -1,4 +1,4 @@
-// What came of a planner, as commands and tools give it. Programs rely on these names: add, never change.
+// A planner's outcome, as commands and tools give it. Programs rely on these names: add, never change.
 
 import type { Plan } from "../../domain/plan/plan.ts";
 import type { PlanCheck } from "../../project-files/plan/check.ts";
@@ -25,7 +25,7 @@ export const NO_OUTCOME: PlannerOutcome = {
   oldPlanPath: null,
 };
 
-/** For a person, and as the planner's result for its parent. */
+/** These lines are shown to a person, and are also the result that the planner's parent reads. */
 export function draftedInWords(outcome: PlannerOutcome): string[] {
   const { verdict, path, waves, violations, failedQuestions, alternative, oldPlanPath } = outcome;
   if (verdict === "NOT_SUITABLE") {

@@ -25,7 +25,7 @@ import { completeWaves, formatOf } from "./revision.ts";
 
 /** Paths are absolute, or from the caller's folder. */
 interface PlanRequest extends Omit<Terms, "owns" | "shell"> {
-  /** What to build. With `revise`, why the plan must change. */
+  /** What to build or, with `revise`, why the plan must change. */
   readonly feature?: string | undefined;
   /** A plan that was written for another framework. */
   readonly from?: string | undefined;
@@ -67,7 +67,7 @@ function checkOut(out: string, revises: string | null): void {
   if (!endings.includes(extname(out))) throw new Error(`The name of ${out} must end in ${endings[0]}, like its form.`);
 }
 
-/** Models write the plan's file themselves, which they may wherever no file could be lost by it. */
+/** Models tend to write the plan's file themselves. That is allowed wherever it could overwrite no other file. */
 function writableIn(checkout: string, out: string | null, revises: string | null): string[] {
   const target = out ?? resolve(checkout, PLANS_FOLDER, "IMPL-*.yaml");
   const isSafe =

@@ -6,7 +6,7 @@ const MAX_LISTED = 40;
 
 export type PlanFormat = "yaml" | "markdown";
 
-/** In the order of their numbers. A yes is the good answer to each. */
+/** The five suitability questions, in order. A yes is the good answer to each. */
 export const QUESTIONS = [
   [
     "Files",

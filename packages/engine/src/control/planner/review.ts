@@ -20,7 +20,7 @@ interface ReviewContext {
   readonly old: PlanDocument | undefined;
 }
 
-/** A draft with no violations is accepted. So is a refusal to split the work. */
+/** A draft is accepted if it has no violations, or if it declines to split the work. */
 export function reviewOf(text: string, { checkout, path, old }: ReviewContext): DraftReview {
   const empty = { text, suitability: assessmentOf(""), waves: [], violations: [], warnings: [], gaps: [] };
   const flaw =

@@ -16,7 +16,7 @@ export const completeWaves = ({ plan, reports }: PlanDocument): Wave[] =>
     ({ agents }) => agents.length > 0 && agents.every(({ id }) => reports.get(id)?.status === "complete"),
   );
 
-/** A model that copies a task may wrap its lines anew. */
+/** Tasks are compared word by word, since a model that copies one may wrap its lines anew. */
 const comparable = (wave: Wave | undefined) =>
   wave?.agents.map((agent) => ({ ...agent, task: agent.task.trim().split(/\s+/), files: agent.files.toSorted() }));
 
@@ -33,7 +33,7 @@ export function revisionViolations(old: PlanDocument, { slug, waves }: Plan): Vi
   ].map((message) => ({ rule: "revision", message }));
 }
 
-/** A Markdown plan's lines, parted into its reports and the rest. */
+/** Splits a Markdown plan into its reports and the rest. */
 function partsOf(text: string): { readonly plan: string; readonly reports: string } {
   const { lines, headings } = outlineOf(text);
   const starts = new Map(headings.map((heading) => [heading.line, heading]));
@@ -49,7 +49,7 @@ function partsOf(text: string): { readonly plan: string; readonly reports: strin
   return { plan: plan.join("\n").trimEnd(), reports: reports.join("\n").trimEnd() };
 }
 
-/** A valid draft, with what a run recorded in the old plan in place of any reports of the planner's. */
+/** Replaces any reports in a valid draft with the ones that a run recorded in the old plan. */
 export function withReportsOf(old: string, draft: string, format: PlanFormat): string {
   if (format === "markdown") return `${[partsOf(draft).plan, partsOf(old).reports].filter(Boolean).join("\n\n")}\n`;
   const before = parseDocument(old);
@@ -57,7 +57,7 @@ export function withReportsOf(old: string, draft: string, format: PlanFormat): s
   if (!before.has(REPORTS) && !after.has(REPORTS)) return draft;
   after.delete(REPORTS);
   const reports = before.get(REPORTS, true);
-  // As plain values, since an alias among them would lose its anchor.
+  // The reports are copied as plain values, since an alias among them would lose its anchor.
   if (isMap(reports) || isSeq(reports)) after.set(REPORTS, reports.toJS(before));
   return after.toString({ lineWidth: 0 });
 }

@@ -7,7 +7,7 @@ import { QUESTIONS } from "./prompt.ts";
 
 export interface Assessment {
   readonly verdict: Plan["verdict"];
-  /** By the question's number, less one. */
+  /** The answer to question 1 is at index 0. */
   readonly answers: readonly (string | undefined)[];
   readonly alternative: string | null;
 }
@@ -37,7 +37,7 @@ function assessmentIn(text: string): string {
 }
 
 export function assessmentOf(text: string): Assessment {
-  // A line that is wrapped belongs to the one before.
+  // A wrapped line is joined to the line before it.
   const paragraphs: string[] = [];
   for (const line of assessmentIn(text).split("\n")) {
     const last = paragraphs.at(-1);
@@ -56,7 +56,7 @@ export function assessmentOf(text: string): Assessment {
 export const failedQuestions = ({ answers }: Assessment): { number: number; answer: string }[] =>
   answers.flatMap((answer, index) => (answer && SAYS_NO.test(answer) ? { number: index + 1, answer } : []));
 
-/** What a planner is asked for once, and what fails no plan. */
+/** What is missing from the assessment. The planner is asked for it once, and no plan fails for it. */
 export function gapsIn(suitability: Assessment): Violation[] {
   const { verdict, answers, alternative } = suitability;
   const open = QUESTIONS.flatMap(([name], index) => (answers[index] ? [] : `${index + 1} (${name})`));

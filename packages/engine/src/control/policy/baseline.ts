@@ -14,14 +14,14 @@ interface Baseline {
   readonly at: number;
   /** Undefined for a plain folder, or a repository that git will not read. */
   readonly status: Status | undefined;
-  /** By path from the checkout: the files that differ from the commit, or all those of a plain folder. */
+  /** Has a stamp for each file that differs from the commit, or for every file of a plain folder. */
   readonly stamps: ReadonlyMap<string, string>;
 }
 
 const MAX_ENTRIES = 20_000;
 const SKIPPED = new Set([".git", "node_modules", ".venv", "__pycache__"]);
 const REST_MS = 10;
-/** Files are stamped by a coarse clock, so one written just after a look may seem older than it. */
+/** File times come from a coarse clock, so a file written just after a baseline may seem older than it. */
 const CLOCK_GRAIN_MS = 20;
 const ABSENT = "";
 
@@ -30,7 +30,7 @@ export const fileTimeNow = (): number => Date.now() - CLOCK_GRAIN_MS;
 const stampOf = (stats: Stats | undefined): string =>
   stats ? `${stats.ino}:${stats.mode}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : ABSENT;
 
-/** The shallowest first, since those are the likeliest to be someone's work. */
+/** Shallow files come first, since they are the likeliest to be someone's work. */
 function* filesIn(root: string): Generator<string> {
   const enter = ({ dirent }: WalkEntry) => dirent.isDirectory() && !SKIPPED.has(dirent.name);
   let count = 0;
@@ -58,7 +58,7 @@ async function takeBaseline(checkout: string): Promise<Baseline> {
 
 const sharedBaselines = new Map<string, () => Promise<Baseline>>();
 
-/** Agents that start or end together in a checkout share one look at it. */
+/** Agents that start or end together in a checkout share one baseline. */
 export const baselineOf = (checkout: string): Promise<Baseline> =>
   getOrCreate(sharedBaselines, checkout, () => coalesce(() => takeBaseline(checkout), REST_MS))();
 
@@ -71,7 +71,7 @@ export async function changedSince(before: Baseline, checkout: string): Promise<
   const hasChanged = (path: string): boolean => {
     if (before.stamps.has(path)) return before.stamps.get(path) !== stamps.get(path);
     if (before.status && now.status) return true;
-    // It may only have been beyond the bound of the first look.
+    // The file may be old, and only have been beyond the first baseline's limit.
     return (entryAt(join(checkout, path))?.ctimeMs ?? 0) >= before.at;
   };
   return [...stamps.keys()].filter(hasChanged).sort();

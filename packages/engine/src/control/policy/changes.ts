@@ -12,7 +12,7 @@ import { fits } from "./patterns.ts";
 
 interface UnownedChange {
   readonly text: string;
-  /** The file, unless it was deleted or the text sums up many. */
+  /** The changed file. It is absent if the file was deleted, or if the text sums up many files. */
   readonly changed?: string | undefined;
 }
 
@@ -24,13 +24,13 @@ interface Trace {
 
 const MAX_VIOLATIONS = 20;
 
-/** A worktree of the agent's own is judged by its branch, so then only what lies outside it is watched. Nothing here rejects. */
+/** An agent's own worktree is judged by its branch, so only files outside it are watched. No promise rejects. */
 export async function watchChanges(property: Property & { readonly hasWorktree?: boolean }) {
   const checkout = realPath(property.checkout);
   const since = fileTimeNow();
   const before = property.hasWorktree ? undefined : await baselineOf(checkout);
 
-  /** The files that the calls which `ran` have changed, and that the agent neither owned nor has `gained` since. */
+  /** Finds the files that the calls in `ran` changed, and that the agent neither owned nor has `gained` since. */
   async function violations(ran: readonly Action[], gained: readonly string[] = []): Promise<UnownedChange[]> {
     const { has } = ownershipOf({ ...property, owns: [...property.owns, ...gained] });
     const traces = ran
@@ -42,7 +42,7 @@ export async function watchChanges(property: Property & { readonly hasWorktree?:
     const inside = (before ? await changedSince(before, checkout) : [])
       .map((path) => join(checkout, path))
       .filter((file) => traces.some((trace) => explains(trace, file)));
-    // Elsewhere there is no baseline, and only a file's own time tells.
+    // Outside the checkout there is no baseline, so a file's own time must tell whether it changed.
     const outside = [...new Set(traces.flatMap(({ place, deletes }) => (deletes ? [] : place)))].filter((place) => {
       const entry = isWithin(place, checkout) ? undefined : entryAt(place);
       return entry?.isFile() && entry.ctimeMs >= since;

@@ -5,7 +5,7 @@ import type { Action } from "../../harness/kit/action.ts";
 import type { CallOutcome, Invocation } from "./invocation.ts";
 import { invocationsIn } from "./shell/script.ts";
 
-/** Its tools know who calls them, and refuse a lead's verbs themselves. */
+/** Escouade's own tools know who calls them, and themselves refuse what only a lead may do. */
 const OWN_SERVER = "escouade";
 
 /** The name that the patterns of `allow` and `gates` are matched against. */

@@ -1,4 +1,4 @@
-// The patterns of `allow` and `gates`. Paths have globs; in these, `*` crosses slashes and spaces.
+// The patterns of `allow` and `gates`. Unlike in a glob, `*` here also matches slashes and spaces.
 
 export function fits(text: string, pattern: string): boolean {
   const [first = "", ...pieces] = pattern.split("*");

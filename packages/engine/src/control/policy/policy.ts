@@ -13,9 +13,9 @@ import { wholeText } from "./whole-text.ts";
 
 export interface Policy extends Property {
   readonly shell: boolean;
-  /** Its checkout is a worktree and a branch of its own. It may commit and delete there, and its diff is judged later. */
+  /** The agent has a worktree and a branch of its own. It may commit and delete there, and its diff is judged later. */
   readonly hasWorktree?: boolean;
-  /** Patterns for commands and tools that need no approval. They lift no refusal, and none of `gates`. */
+  /** Patterns for commands and tools that need no approval. They override neither a refusal nor one of `gates`. */
   readonly allow: readonly string[];
   readonly gates: readonly string[];
 }
@@ -46,7 +46,7 @@ export function judge(action: Action, policy: Policy): Ruling {
   if (refusal) return { ...refusal, action: short(label) };
   if (objections.length === 0) return { kind: "allow" };
 
-  // One approval lets the whole command run, so whoever gives it hears of each gate.
+  // One approval lets the whole command run, so the approver is shown every gate.
   const reasons = [...new Set(objections.map(({ reason }) => reason))];
   const more = reasons.splice(MAX_REASONS).length;
   return { kind: "gate", action: wholeText(label), reason: reasons.join(" ") + (more > 0 ? ` And ${more} more.` : "") };
@@ -98,7 +98,7 @@ function labelOf(action: Exclude<Action, { kind: "read" }>, policy: Policy): str
   return [...each("write", action.paths), ...each("delete", action.deletes)].join(", ") || "write";
 }
 
-/** On one line, since a command's first may be the harmless one. */
+/** Line breaks become a sign, since the first line of a command may be its only harmless one. */
 function short(text: string): string {
   const start = text.slice(0, 1000).trim();
   return excerpt(start.replace(/[\r\n]+/g, " ⏎ ")) ?? "";

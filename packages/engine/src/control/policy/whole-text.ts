@@ -1,7 +1,7 @@
-// What a person reads before an approval: all of it, on one line, with nothing hidden but secrets.
+// The text that a person reads before an approval: the whole action on one line, with only secrets hidden.
 import { MASK, maskSecrets } from "../../base/text/secrets.ts";
 
-/** Printing drops an escape sequence with all that it holds, and the shell does not. */
+/** These are shown as escapes: printing would drop an escape sequence with its content, which the shell still runs. */
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 
 /**

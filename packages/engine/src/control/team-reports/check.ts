@@ -25,7 +25,7 @@ interface Assignment {
   readonly report: Report | undefined;
 }
 
-/** In a checkout that it shares, only its own files are its work. The report itself need not be committed. */
+/** In a shared checkout, only the agent's own files count as its work. The report itself need not be committed. */
 async function uncommittedBy({ file, agent, worktree }: Assignment): Promise<string[]> {
   const checkout = worktree?.path ?? file.checkout;
   if (!isRepository(checkout) || (!worktree && agent.repo !== null)) return [];
@@ -91,7 +91,7 @@ export async function checkReport(
     const agent = plan && !isComplete && plan.verdict !== "NOT_SUITABLE" ? agentOf(plan, leaving, here) : undefined;
     if (!plan || !agent) return [];
     const worktree = worktreeOf(plan, agent, here ? [here, ...worktrees] : worktrees);
-    // Every plan has an agent A, so the one that the branches or the names point to comes before the newest.
+    // Every plan has an agent A, so a plan that the branches or the names point to is preferred to the newest.
     const isNamed = [leaving.team, leaving.teammate, leaving.task].some((text) => text?.includes(plan.slug));
     const hasBranch = worktree?.branch?.includes(`${plan.slug}/`) === true;
     const fit = Number(hasBranch && worktree === here) * 4 + Number(isNamed) * 2 + Number(hasBranch);

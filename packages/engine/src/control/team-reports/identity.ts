@@ -10,7 +10,7 @@ import { isRepository } from "../../store/project/locate.ts";
 const ID = "([a-z][2-9]?)";
 const WORD = /[\p{L}\p{N}]+/gu;
 const WAVE = "(?:wave[ _-]?\\d+[ ,:/_-]*)";
-/** `wave1-agent-A`, `agent-a-ledger`, `Agent A` or `A`. */
+/** Matches `wave1-agent-A`, `agent-a-ledger`, `Agent A` or `A`. */
 const IN_NAME = [
   new RegExp(`(?:^|[^a-z])(?:agent|teammate)[ _-]${ID}(?![a-z\\d])`, "i"),
   new RegExp(`^${WAVE}?${ID}$`, "i"),
@@ -34,13 +34,13 @@ export function worktreesOf(checkout: string): Worktree[] {
 const idIn = (text: string | undefined, patterns: readonly RegExp[]): string | undefined =>
   patterns.map((pattern) => pattern.exec(text?.trim() ?? "")?.[1]).find(Boolean);
 
-/** A branch may also name its plan. */
+/** Reads the agent's id from a worktree's branch or folder. A branch may also give the plan's slug. */
 function namesOf({ path, branch }: Worktree): { readonly slug: string | undefined; readonly id: string | undefined } {
   const [, slug, id] = IN_BRANCH.exec(branch ?? "") ?? IN_BRANCH.exec(basename(path)) ?? [];
   return { slug, id: id?.toUpperCase() };
 }
 
-/** One whose branch names the plan comes first. */
+/** A worktree whose branch names the plan is preferred. */
 export function worktreeOf(plan: Plan, { id }: PlannedAgent, worktrees: readonly Worktree[]): Worktree | undefined {
   const own = worktrees.filter((worktree) => namesOf(worktree).id === id.toUpperCase());
   return own.find((one) => namesOf(one).slug === plan.slug) ?? own.find((one) => namesOf(one).slug === undefined);

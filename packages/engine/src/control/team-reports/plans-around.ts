@@ -1,4 +1,4 @@
-// The plan files of the project around a folder. It opens none, so a project with no plan costs a hook nothing.
+// Lists the plan files of the project around a folder. None is opened, so a project with no plan costs a hook nothing.
 import { join } from "node:path";
 import { statOf } from "../../base/files/paths.ts";
 import { namesIn } from "../../base/files/private-files.ts";
@@ -14,11 +14,11 @@ export const planNamesIn = (folder: string): string[] =>
 
 export interface PlanFile {
   readonly checkout: string;
-  /** From the checkout. */
+  /** The path is relative to the checkout. */
   readonly path: string;
 }
 
-/** Newest first. The main checkout's copy stands for a worktree's, even once it is archived. */
+/** Plans come newest first. The main checkout's copy stands for a worktree's, even once it is archived. */
 export function plansAround(folder: string, home: string): PlanFile[] {
   const hasDefinitions = (one: string): boolean => statOf(join(one, PLANS_FOLDER)) !== undefined;
   const { project, checkout } = locate(folder, null, { home, hasDefinitions });

@@ -8,7 +8,7 @@ import { spoolFolder } from "../../store/ingest/spool.ts";
 /** The spool has a file for each day, and a turn may run past midnight. */
 const DAYS = 2;
 
-/** The session of the latest fact with that field. It searches bytes, since a day's facts can be many. */
+/** Finds the session of the latest fact with that field. The search is on bytes, since a day's facts can be many. */
 export function sessionOfLatestFact(
   dataFolder: string,
   harness: string,

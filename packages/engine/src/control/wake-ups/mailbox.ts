@@ -10,11 +10,11 @@ export interface Parent {
   readonly session: string;
 }
 
-/** Each wake-up has up to three files. All stay, so that posting the same one again does nothing. */
+/** Each wake-up has up to three files. They all stay, so that posting the same wake-up again does nothing. */
 const EXPECTED = ".expected";
 const POSTED = ".posted";
 const TAKEN = ".taken";
-/** Holds the id of the session's latest listener. */
+/** This file holds the process id of the session's latest listener. */
 const LISTENER = "listener.pid";
 const KEPT_MS = 30 * 24 * 3_600_000;
 
@@ -59,7 +59,7 @@ export function postWakeUp(dataFolder: string, parent: Parent, { id, text }: { i
   pruneMail(dataFolder);
 }
 
-/** False if it is not waiting: it was never posted, or a hook has taken it. */
+/** Returns false if the wake-up is not waiting: it was never posted, or a hook has taken it. */
 export function withdrawWakeUp(dataFolder: string, parent: Parent, id: string): boolean {
   const stem = stemOf(dataFolder, parent, id);
   rmSync(stem + EXPECTED, { force: true });
@@ -69,7 +69,7 @@ export function withdrawWakeUp(dataFolder: string, parent: Parent, id: string): 
 /** Wake-ups that one process has taken, in the order of their ids. */
 export interface Mail {
   readonly texts: readonly string[];
-  /** For when they could not be handed over. */
+  /** Returns the wake-ups to the mailbox when they could not be handed over. */
   putBack(): void;
 }
 
@@ -86,7 +86,7 @@ export class Mailbox {
   }
 
   take(): Mail | undefined {
-    // Read first, so that a file that cannot be read costs no other its turn.
+    // All files are read before any is claimed, so that an unreadable one cannot make the others get lost.
     const taken = this.#untaken(POSTED)
       .map((stem) => ({ stem, text: readFileSync(stem + POSTED, "utf8") }))
       .filter(({ stem }) => claim(stem + TAKEN));
@@ -99,7 +99,7 @@ export class Mailbox {
     };
   }
 
-  /** Takes the place of any earlier listener, and gives a test of whether this one still has it. */
+  /** Replaces any earlier listener, and returns a test of whether this process is still the listener. */
   listen(): () => boolean {
     const path = join(this.#folder, LISTENER);
     const pid = String(process.pid);

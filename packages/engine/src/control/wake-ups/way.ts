@@ -6,7 +6,7 @@ import type { Parent } from "./mailbox.ts";
 
 interface WayToWake {
   readonly way: "prompt" | "hook" | "wait";
-  /** Tells the parent what to do now. */
+  /** The note tells the parent what to do now. */
   readonly note: string;
 }
 
@@ -25,7 +25,7 @@ const byWaiting = (reason: string): WayToWake => ({
   note: `No wake-up will come, since ${reason}. Use \`wait\`, and again each time that it returns before the end.`,
 });
 
-/** The best way that the parent has, going by what is installed and by what its hooks have done. */
+/** The best way to wake the parent, going by what is installed and by what its hooks have reported. */
 export function wayToWake(
   adapters: readonly Adapter[],
   parent: Parent | null,

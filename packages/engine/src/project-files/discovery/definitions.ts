@@ -14,22 +14,22 @@ import { isRepository } from "../../store/project/locate.ts";
 import { SKILLS } from "../../store/shipped.ts";
 
 export interface Definition {
-  /** A script may play a prompt in a loop. */
+  /** A script is listed because it may play a prompt in a loop. */
   readonly kind: DefinitionFolder["kind"] | "prompt" | "script";
   readonly scope: DefinitionFolder["scope"];
   readonly harness: string | null;
-  /** The repository that it is in, from the project. Empty at the root. */
+  /** The path of the definition's repository from the project. It is empty at the root. */
   readonly repo: string;
-  /** With its plugin's prefix, if it has one. */
+  /** The name includes the plugin's prefix, if there is one. */
   readonly name: string;
   readonly prefix?: string | undefined;
   readonly sigil: string;
   readonly folder: string;
   readonly path: string;
-  /** From the project, or from `~`: the same on every machine. */
+  /** The path from the project or from `~`, which is the same on every machine. */
   readonly shownPath: string;
   readonly stamp: string;
-  /** The folders that its includes may be in, with the way that each is shown. */
+  /** The folders that the definition's includes may be in, each with the path that is shown for it. */
   readonly reach: readonly { readonly folder: string; readonly shown: string }[];
 }
 
@@ -72,13 +72,13 @@ export class DefinitionFinder {
     this.#host = host;
   }
 
-  /** The project's own, those of each repository directly in it, and the user's. Private projects in it are apart. */
+  /** Lists the definitions of the project, of each repository directly in it and of the user, but no private ones. */
   inProject(project: string, isApart: (folder: string) => boolean = () => false): Definitions {
     const inner = entriesOf(project)
       .filter((entry) => entry.isDirectory() && !isApart(join(project, entry.name)))
       .slice(0, MAX_FOLDERS)
       .filter(({ name }) => isRepository(join(project, name)));
-    // A repository's worktrees and submodules are not more of it.
+    // Repositories inside a repository are its worktrees and submodules, and are left out.
     const repos = isRepository(project)
       ? []
       : inner.map(({ name }) => this.inFolder(project, join(project, name), name));
@@ -86,7 +86,7 @@ export class DefinitionFinder {
     return { definitions: definitions.filter(({ scope, path }) => scope === "user" || !isApart(path)), problems };
   }
 
-  /** Those that a harness would find from one folder. The user's own come only with the project's root. */
+  /** Lists the definitions that a harness would find from one folder. The user's come only with the project's root. */
   inFolder(project: string, root: string, repo = ""): Definitions {
     const found: Definitions = { definitions: [], problems: [] };
     const folders = [
@@ -114,7 +114,7 @@ export class DefinitionFinder {
       .map((folder) => ({ folder, shown: this.#fromHome(folder) }));
     const shown = (path: string): string => relative(base, path).replaceAll(sep, "/");
 
-    // Harnesses read each other's folders, so a file goes to the first that names it.
+    // Harnesses read each other's folders, so a file goes to the first harness that lists it.
     const seen = new Set<string>();
     for (const { folder, harness } of folders) {
       const { kind, scope, prefix, sigil = "/" } = folder;

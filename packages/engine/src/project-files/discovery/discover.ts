@@ -1,4 +1,4 @@
-// Reads definitions and works out the workflows that they describe. No model, and no framework known by name.
+// Works out the workflows that some definitions describe. It uses no model, and knows no framework by name.
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { type CycleDoor, commandOf, cycleOf, type FoundWorkflow } from "./cycle.ts";
@@ -34,7 +34,7 @@ export function discover(definitions: readonly Definition[]): Discovery & { read
   );
   const changed = [...loader.consulted].filter((path) => used.has(loader.shownPathOf(path)));
   return {
-    // Two groups can share a namespace.
+    // Two groups can share a namespace, so the second is named after its entry.
     workflows: workflows.map((workflow, index) => {
       const entry = workflow.doors.find(({ role }) => role === "entry")?.name ?? "";
       const isSecond = workflows.findIndex(({ id }) => id === workflow.id) < index;
@@ -153,7 +153,7 @@ function aloneOf(member: CycleDoor, { indexes }: WayGraph): Alone {
   };
 }
 
-/** Where a door is defined, what it launches, and one line for each door that it names in vain. */
+/** The evidence for a door: its file, its sub-agents, and one line for each door that it names but does not lead to. */
 function evidenceFor(
   { name, definition, description, agents, mentions }: CycleDoor,
   ways: readonly Evidence[],

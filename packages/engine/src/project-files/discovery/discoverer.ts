@@ -14,23 +14,23 @@ export interface Whereabouts {
 export interface ProjectDiscovery extends Discovery {
   /** The project is gone or a folder cannot be listed, so what is not found may still be there. */
   readonly isOutOfReach: boolean;
-  /** The files that it comes from. */
+  /** The definition files that the result comes from. */
   readonly files: readonly string[];
 }
 
 interface CachedDiscovery {
   readonly found: Discovery;
-  /** The other files that it read, or looked for. */
+  /** The other files that discovery read or looked for. */
   readonly included: readonly (readonly [path: string, stamp: string])[];
 }
 
-/** The time of a change of status also moves when a file becomes readable. */
+/** The stamp uses ctime, which also changes when a file becomes readable. */
 function stampOf(path: string): string {
   const stats = statOf(path);
   return `${stats?.size} ${stats?.ctimeMs}`;
 }
 
-/** A harness also reads the folder that it starts in. A worktree repeats its repository, unless that has nothing. */
+/** A harness also reads the folder that it starts in. A worktree is read only if its repository defines nothing. */
 function definitionsFor(
   project: string,
   sessions: readonly Whereabouts[],

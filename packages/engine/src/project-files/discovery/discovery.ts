@@ -1,11 +1,11 @@
-// What reading a project's definitions gives. It is plain JSON, and is kept as a snapshot.
+// The result of reading a project's definitions. It is plain JSON, and is cached as a snapshot.
 
 import type { Workflow } from "../../domain/workflow/schema.ts";
 import type { Problem } from "../../harness/kit/contract.ts";
 
-/** A line of a file, and what was made of it. */
+/** A line of a file, and what discovery made of it. */
 export interface Evidence {
-  /** The door whose text it is in, or that it is about. */
+  /** The door whose text holds the line, or that the line is about. */
   readonly step: string;
   /** `ignored` is a mention of another door that was not taken for a way to it. */
   readonly about: "step" | "way" | "max" | "subagent" | "file" | "exit" | "ignored";
@@ -35,7 +35,7 @@ export interface Discovery {
   readonly alone: readonly Alone[];
   readonly evidence: readonly Evidence[];
   readonly problems: readonly Problem[];
-  /** When the files of its workflows last changed. */
+  /** When the workflows' files last changed. */
   readonly changedAt: number;
 }
 

@@ -11,7 +11,7 @@ import type { TextLoader } from "./text-loader.ts";
 /** Two texts are copies if they share this much of the longer one's lines. */
 const COPY_SHARE = 0.6;
 const MIN_COPY_LINES = 4;
-/** A file that more doors than this include is boilerplate, and says nothing of any one of them. */
+/** A file that more doors than this include is boilerplate, and says nothing about any one of them. */
 const MAX_INCLUDERS = 4;
 
 export interface Subagent {
@@ -25,7 +25,7 @@ export interface FoundDoor {
   readonly also: readonly string[];
   readonly definition: Definition;
   readonly description: string;
-  /** Its own text first, then what it includes. */
+  /** The door's own text comes first, then the texts that it includes. */
   readonly texts: readonly Text[];
 }
 
@@ -37,7 +37,7 @@ interface DoorDraft {
 
 const descriptionOf = ({ frontMatter }: Text): string => excerpt(asText(frontMatter.description)) ?? "";
 
-/** Without parsing it: most agents are only ever named. */
+/** Reads a field of the front matter without parsing the file, since most agents are only ever named. */
 const fieldOf = ({ whole }: Text, field: string): string | undefined =>
   new RegExp(`^${field} ?[:=] *["']?([^"'\\n]+)`, "m").exec(whole.slice(0, 2000))?.[1]?.trim();
 
@@ -87,7 +87,7 @@ export function findDoors(
 
   const originals = withoutCopies(drafts);
   const own = new Set([...drafts, ...agentFiles.values()].map(({ text }) => text));
-  // Boilerplate that is known at the first level is never parsed.
+  // Counting direct includes first spares parsing the boilerplate that they already reveal.
   const direct = groupBy(
     originals.flatMap(({ text, definition }) => [
       ...new Set(
@@ -128,7 +128,7 @@ export function findDoors(
   };
 }
 
-/** What a step is to write, or to tell a sub-agent, is not what it is to do. */
+/** A template or an example is what a step writes or tells a sub-agent, and is not part of its instructions. */
 const isTemplate = ({ shownPath }: Text): boolean => /templates?\b|examples?\b|-prompt\.md$/i.test(shownPath);
 
 /** Work in progress and the project's own documents are read by a step, and are not its instructions. */

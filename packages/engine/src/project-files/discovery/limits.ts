@@ -6,7 +6,7 @@ import { type Cues, THIS } from "./cues/cues.ts";
 import type { Sentence } from "./markdown.ts";
 import type { Text } from "./text.ts";
 
-/** More rounds than this are a limit on something else. */
+/** A number above this is a limit on something other than rounds. */
 const MAX_ROUNDS = 50;
 const SETTING =
   /\bMAX_(?:\w+_)?(?:CYCLES|ITERATIONS|ITERS?|ROUNDS|ATTEMPTS|RETRIES|TRIES|LOOPS)"? ?[=:] ?"?(?:\$\{\w+:-)?(\d{1,3})\b/;
@@ -32,9 +32,9 @@ export function maximumIn(text: string, cues: Cues, isRepeated: boolean): number
     const counted = lower.slice(match.index + match[0].lastIndexOf(written), end + 24).split(/[,.;:)，。]/)[0] ?? "";
     const isBare = mayBeBare && counted.trim() === written;
     const value = cues.numberIn(match);
-    // The unit is next to its number: "5 comments at a time" are no rounds.
+    // The unit must be next to its number: "5 comments at a time" is not about rounds.
     const isOfRounds = cues.has("rounds", counted.split(" ", 3).join(" "));
-    // "Only once" limits a repetition, and is none.
+    // "Only once" is a maximum only where something is repeated.
     const isSingle = value === 1 && !isRepeated && !cues.has("repetition", lower);
     if ((isOfRounds || isBare) && !isSingle && value > 0 && value <= MAX_ROUNDS) return value;
   }
@@ -44,7 +44,7 @@ export function maximumIn(text: string, cues: Cues, isRepeated: boolean): number
 const tidy = (text: string): string | null =>
   excerpt(text.replace(/[`*"]/g, "").replace(/^[\s>|:：,-]+|[\s|.。,]+$/g, "")) ?? null;
 
-/** The clause that says when, from the sentence, its table row or the line that introduces it. */
+/** Finds the clause that gives the condition, in the sentence, its table row or the line that introduces it. */
 export function conditionOf({ text, lead }: Sentence, start: number, end: number, cues: Cues): string | null {
   for (const part of [text.slice(0, start), text.slice(end), lead]) {
     const lower = part.toLowerCase();
@@ -69,12 +69,12 @@ export function conditionOf({ text, lead }: Sentence, start: number, end: number
   return text.startsWith("|") && text.indexOf("|", 1) < start ? tidy(text.slice(1, text.indexOf("|", 1))) : null;
 }
 
-/** The maximum of a loop within a step: the one that its own texts give most often. Some lines are already spoken for. */
+/** The maximum of a loop within a step is the one that its texts give most often. `isTaken` skips lines on returns. */
 export function ownMaximum(
   texts: readonly Text[],
   isTaken: (text: Text, index: number) => boolean,
 ): Sourced<number> | undefined {
-  // What is further down the includes is about a part of the step.
+  // The first text with a maximum decides, since deeper includes are about a part of the step.
   for (const text of texts) {
     const found: Sourced<number>[] = [];
     text.sentences.forEach((sentence, index) => {
@@ -98,7 +98,7 @@ export function exitIn(text: Text): Sourced<string> | undefined {
       ? text.sentences.slice(index + 1, index + 4).find((one) => !/[:：]$/.test(one.text))
       : undefined;
     if (listed?.text.startsWith("[")) continue;
-    // What follows "done when" stands alone. What follows "until all" or a signal's name does not.
+    // The words after "done when" make sense alone. After "until all" or a signal's name, the whole sentence is needed.
     const isWhole =
       /^[\s.。]*$/.test(rest) ||
       (!text.cues.has("condition", cue[0]) && !/^\s*[:：]/.test(rest)) ||

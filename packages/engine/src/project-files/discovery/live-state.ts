@@ -1,4 +1,4 @@
-// What a workflow's state files say now. It is read on the spot, and never saved.
+// What a workflow's state files say now. They are read on the spot, and the result is never saved.
 
 import { join } from "node:path";
 import picomatch from "picomatch/posix.js";
@@ -34,7 +34,7 @@ interface StateSummary {
 
 export interface LiveStateFile extends StateFile {
   readonly exists: boolean;
-  /** The file that was read: for a pattern, the latest that matches. */
+  /** The file that was read. For a pattern, it is the latest file that matches. */
   readonly file: string | null;
   readonly says: StateSummary | null;
 }
@@ -62,7 +62,7 @@ export function saysOf(text: string): StateSummary | null {
   return phase || status || total > 0 ? { phase, checked: total > 0 ? { done, total } : null, status } : null;
 }
 
-/** Breadth first, so that the limit falls on the deepest folders. */
+/** The walk is breadth first, so that the limit falls on the deepest folders. */
 function filesIn(root: string, isApart: (path: string) => boolean): string[] {
   let folders = 1;
   const enter = ({ dirent, depth, path }: WalkEntry): boolean =>
@@ -94,7 +94,7 @@ export function withLiveState(
         return statOf(join(root, pattern))?.isFile() && !isApart(join(root, pattern)) ? pattern : undefined;
       const files = getOrCreate(listings, root, () => filesIn(root, isApart));
       const matches = picomatch(pattern, ONLY_STARS);
-      // A name that may be anywhere is not one of the workflow's own definitions.
+      // A pattern that matches in any folder must not pick up the workflow's own definitions.
       const found = files.filter(
         (file) =>
           matches(file) && !(pattern.startsWith("**") && workflow.kind === "cycle" && own.has(file.split("/")[0])),

@@ -7,11 +7,11 @@ import { asObject, type JsonObject } from "../../base/json.ts";
 export interface Sentence {
   readonly text: string;
   readonly line: number;
-  /** The nearest heading or tag above it, in lower case. */
+  /** The nearest heading or tag above the sentence, in lower case. */
   readonly heading: string;
-  /** The line that ends in a colon above its list or its fence, in lower case. */
+  /** The line that introduces the sentence's list or fence and ends in a colon, in lower case. */
   readonly lead: string;
-  /** Sentences with the same one lie under the same heading. */
+  /** Sentences with the same number lie under the same heading. */
   readonly section: number;
   readonly isHeading: boolean;
   readonly isCode: boolean;
@@ -33,7 +33,7 @@ const MAX_SENTENCE = 500;
 const SENTENCE_END = /[.!?] +(?=[A-ZÀ-Þ*¿¡])|[。！？](?!$)/g;
 const HEADING = /^#{1,6} +(.*)|^<([a-z_-]+)(?: +name="([^"]*)")?[^<>]*>$/;
 const LISTED = /^(?:[-*+] |\d+[.)] |[`/$|])/;
-/** A fence in one of these holds a program, where a command's name is not an instruction. */
+/** A fence in one of these languages holds a program, where a command's name is not an instruction. */
 const PROGRAM = /^(?:js|javascript|ts|typescript|tsx|jsx|python|py|go|rust|java|c|cpp|json|dot|graphviz|mermaid)\b/;
 
 // Only the blocks are needed: inline text is matched as it was written, and a table's row is one line.
@@ -49,7 +49,7 @@ const markdown = MarkdownIt({ maxNesting: 20 }).disable([
   "reference",
 ]);
 
-/** A token with only the fields that blocks use. The parser's own takes a third of the time of a parse. */
+/** Makes tokens with only the fields that blocks use. The parser's own tokens take a third of a parse's time. */
 markdown.block.State = class extends markdown.block.State {
   override push(type: string, _tag: string, nesting: -1 | 0 | 1): Token {
     if (nesting < 0) this.level--;
@@ -82,7 +82,7 @@ function frontMatterOf(yaml: string): Pick<ParsedMarkdown, "frontMatter" | "flaw
   }
 }
 
-/** A paragraph's lines are one text where they were only wrapped, and apart where each says its own thing. */
+/** Joins the lines of a paragraph that were only wrapped, and keeps apart those that each say their own thing. */
 function runsOf(lines: readonly string[], first: number, isCode: boolean): { text: string; line: number }[] {
   const runs: { text: string; line: number }[] = [];
   lines.forEach((whole, index) => {
@@ -136,7 +136,7 @@ export function parsePage(text: string): ParsedMarkdown {
       skipped + map[0] + (type === "fence" ? 2 : 1),
       isCode,
     )) {
-      // What a command is to print has headings of its own, inside a fence.
+      // A fence that shows a command's output can have headings of its own.
       const found = isShell || (run.text[0] !== "#" && run.text[0] !== "<") ? null : HEADING.exec(run.text);
       const isHeading = inHeading || found !== null;
 

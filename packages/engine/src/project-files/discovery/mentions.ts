@@ -36,7 +36,7 @@ type Meaning = keyof typeof MEANINGS;
 export interface Mention {
   readonly to: string;
   readonly meaning: Meaning;
-  /** Written as an ordinary word, so it may be one. */
+  /** The name is written as an ordinary word, so it may not be meant as a door. */
   readonly isWord: boolean;
   readonly condition: string | null;
   readonly max: number | null;
@@ -161,7 +161,7 @@ function markNames({ text }: Sentence, spots: readonly NameMatch[], subject: Nam
   return (marked + text.slice(at)).toLowerCase();
 }
 
-/** `plan` and `review` are on most pages. One counts only where a cue ends a clause with it: "go back to build,". */
+/** `plan` and `review` are everywhere. Such a word counts only at the end of a cued clause: "go back to build,". */
 function meaningOfWord(marked: string, cues: Cues): Meaning | undefined {
   const isTight = (cue: "back" | "next"): boolean =>
     cues.all(cue, marked).some(([phrase]) => phrase.length <= 24 && phrase.includes(THIS));

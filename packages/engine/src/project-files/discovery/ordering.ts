@@ -1,7 +1,7 @@
-// From weighted ways between doors to groups of steps, each with its depth.
+// Turns weighted ways between doors into groups of steps, and gives each step its depth.
 import { addTo, groupBy } from "../../base/collections.ts";
 
-/** A door that this many others need, and that needs no other such door, is where the work starts, whatever may come before it. */
+/** A door is the entry if this many others need it, and it needs no other such door. */
 const MIN_DEPENDANTS = 3;
 
 const SURE = 4;
@@ -11,7 +11,7 @@ export interface Ends {
   readonly to: string;
 }
 
-/** Evidence that `from` comes before `to`. Those that are ways come in the order of the text. */
+/** Evidence that `from` comes before `to`. Links that are also ways come in the order of the text. */
 export interface Link extends Ends {
   readonly weight: number;
 }
@@ -32,7 +32,7 @@ export function connectedGroups(ways: readonly Ends[]): string[][] {
 
 interface Layout {
   readonly orders: ReadonlyMap<string, number>;
-  /** From the entry, the longest path of sure ways. */
+  /** The longest path of sure ways from the entry. */
   readonly mainPath: readonly string[];
 }
 
@@ -42,7 +42,7 @@ function reachable(start: string, next: ReadonlyMap<string, readonly Link[]>, le
   return seen;
 }
 
-/** `links` has at most one per pair of steps: the direction that the evidence favours. */
+/** `links` has at most one link per pair of steps, in the direction that the evidence favours. */
 export function layOutSteps(steps: readonly string[], links: readonly Link[], needs: readonly Ends[]): Layout {
   // Of equally sure ways, the last in the text is where the step ends.
   const next = groupBy(
@@ -52,7 +52,7 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
   const strongestIn = (step: string): number =>
     links.reduce((most, { to, weight }) => (to === step ? Math.max(most, weight) : most), 0);
   const strongestOut = (step: string): number => next.get(step)?.[0]?.weight ?? 0;
-  // The entry leads surely to the most, and little leads to it.
+  // The entry is the step whose sure ways reach the most steps, and that little leads to.
   const merit = (step: string): number =>
     (reachable(step, next, 3).size + reachable(step, next, 0).size / 100 + strongestOut(step) / 10) *
     (strongestIn(step) >= strongestOut(step) ? 0.5 : 1);
@@ -69,7 +69,7 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
       : 0;
   const merits = new Map(steps.map((step) => [step, merit(step) + foundationScore(step)]));
   const byMerit = steps.toSorted((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0));
-  // A door that alone leads to the likeliest entry, and nowhere else, is the true one, however mildly it says so.
+  // If just one door leads to the likeliest entry, and leads nowhere else, that door is the true entry.
   for (let [entry = ""] = byMerit; foundationScore(entry) === 0; ) {
     const [only, ...others] = links.filter(({ to, weight }) => to === entry && weight >= 2);
     if (!only || others.length > 0 || next.get(only.from)?.length !== 1 || reachable(entry, next, 0).has(only.from))
@@ -81,10 +81,10 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
   const orders = new Map<string, number>();
   for (const root of byMerit) {
     if (orders.has(root)) continue;
-    // What the root needs comes before it, even if a later step also leads there.
+    // The root's prerequisites come before it, even if a later step also leads to them.
     const needed = needs.filter(({ to }) => to === root).map(({ from }) => from);
     const part = depthsFrom(root, next, new Set([...orders.keys(), ...needed]));
-    // What the entry does not lead to goes just before where it joins in.
+    // Steps that the entry does not lead to are placed just before the step where they join in.
     const joins = [...part].flatMap(([step, depth]) =>
       (next.get(step) ?? []).filter(({ to }) => orders.has(to)).map((link) => ({ ...link, depth })),
     );
@@ -109,7 +109,7 @@ function mainPathFrom(
     const all = next.get(step) ?? [];
     const isOnward = ({ to }: Link): boolean => (orders.get(to) ?? 0) > order;
     const onward = all[0] && isOnward(all[0]) ? all.filter(isOnward) : [];
-    // A step with no sure way goes on by its likeliest. One whose surest way leads back is the end.
+    // A step with no sure way goes on by its likeliest way. A step whose surest way leads back is the end.
     const least = Math.min(SURE, all[0]?.weight ?? 0);
     const rests = onward.filter(({ weight }) => weight >= least).map(({ to }) => paths.get(to) ?? []);
     paths.set(step, [step, ...rests.reduce((a, b) => (b.length > a.length ? b : a), [])]);
@@ -123,7 +123,7 @@ function depthsFrom(
   next: ReadonlyMap<string, readonly Link[]>,
   barred: ReadonlySet<string>,
 ): Map<string, number> {
-  // The surest ways are taken first, so that it is a doubtful one that closes a circle.
+  // The surest ways are taken first, so that the way dropped for closing a circle is a doubtful one.
   const taken = new Map<string, Link[]>();
   const reached = new Set([root]);
   const waiting = [...(next.get(root) ?? [])];

@@ -12,10 +12,10 @@ import type { Text } from "./text.ts";
 import type { TextLoader } from "./text-loader.ts";
 
 const LOOP = /(?:^|[;&|] *|^\s+)(?:while|until|for)\b/;
-/** A Markdown file that is fed to a program. */
+/** Matches a Markdown file that is fed to a program. */
 const FED =
   /(?:<|\bcat|--prompt-file|--file) *["']?(?:\$\{?\w+\}?\/)?([\w./-]{1,200}\.md)\b|\bPROMPT\w*=["']?(?:\$\{?\w+\}?\/)?([\w./-]{1,200}\.md)\b/;
-/** A program that takes a prompt. */
+/** Matches a program that takes a prompt. */
 const TAKES_PROMPT = / -p\b| --print\b| --prompt| exec\b| run\b|PROMPT/;
 const COUNT =
   /\bseq +(?:1 +)?(\d{1,4})\b|\{1\.\.(\d{1,4})\}|(?:-le|<=) *(\d{1,4})\b|^ *MAX\w*=["']?(?:\$\{\w+:-)?(\d{1,4})\b/;

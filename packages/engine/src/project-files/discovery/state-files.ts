@@ -10,7 +10,7 @@ const PLACEHOLDER =
 const EXTENSION = /\.(?:md|txt|json|ya?ml|toml)\b/;
 const PATH =
   /(?<![\w./*~:\u00c0-\u024f-])(?:\.\/)?((?:[\w.*\u00c0-\u024f-]{1,60}\/){0,8}[\w*\u00c0-\u024f-][\w.*\u00c0-\u024f-]{0,80}\.(?:md|txt|json|ya?ml|toml))(?![\w-])/g;
-/** Every project has these, whatever its workflow. */
+/** Every project has these files, whatever its workflow. */
 const COMMONPLACE =
   /(?:^|\/)(?:readme|changelog|contributing|license|claude|agents?|gemini|skill|package(?:-lock)?|[tj]sconfig|settings|config|pyproject|cargo)\.\w+$|templates?\b|^[*/.-]*\.\w+$/i;
 /** With more candidates than this, a file must concern two steps. */
@@ -20,18 +20,18 @@ const MAX_STATE_FILES = 24;
 
 export interface FileUse extends Sourced<string> {
   readonly isWrite: boolean;
-  /** Its folder is a placeholder. */
+  /** The file's folder is written as a placeholder. */
   readonly isAnywhere: boolean;
 }
 
 const uses = new WeakMap<Text, FileUse[]>();
 
-/** The nearest verb before a name says what is done with it; failing that, the nearest after, then the introduction's. */
+/** The nearest verb before a file's name says what is done with it; else the nearest after; else the lead's. */
 function isWritten(before: string, after: string, lead: string, { cues }: Text): boolean {
   const last = (cue: "write" | "read", text: string): number => cues.all(cue, text).at(-1)?.index ?? -1;
   const later = { write: cues.all("write", after), read: cues.all("read", after) };
   const first = (cue: "write" | "read"): number => later[cue][0]?.index ?? Number.POSITIVE_INFINITY;
-  // A verb that closes the clause just after the name is its own.
+  // A verb that closes the clause just after a name applies to that name.
   const closing = (cue: "write" | "read"): number =>
     Number(
       later[cue].some(
@@ -56,7 +56,7 @@ function findUses(text: Text): FileUse[] {
       return paths.flatMap(({ 0: whole, 1: written = "", index }, rank) => {
         const value = written.replace(/\*[*-]*\*/g, "*").replace(/^(?:\*\/)+/, "");
         if (COMMONPLACE.test(value) || value.split("/").includes("..")) return [];
-        // Where the verb comes last, the one before a name belongs to the name before.
+        // In a language where the verb comes last, the verb before a name belongs to the previous name.
         const isVerbLast = /[\u3040-\u30ff]/.test(line);
         const before = isVerbLast ? "" : line.slice(0, index).toLowerCase();
         const after = line.slice(index + whole.length, isVerbLast ? undefined : paths[rank + 1]?.index).toLowerCase();
@@ -93,7 +93,7 @@ export function stateFilesOf(
   const byValue = groupBy(all, ({ use }) => use.value);
   const patterns = [...new Set([...full.values()].flat())].filter((path) => path.includes("*")).slice(0, MAX_PATTERNS);
   const pathOf = (value: string): string => {
-    // An example of a pattern is that pattern.
+    // A path that is an example of a pattern counts as that pattern.
     if (value.includes("/"))
       return (!value.includes("*") && patterns.find((pattern) => isExampleOf(value, pattern))) || value;
     const [likeliest] = [...groupBy(full.get(value) ?? [], (path) => path).values()].sort(

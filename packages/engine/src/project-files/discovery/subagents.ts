@@ -23,7 +23,7 @@ export class SubagentFinder {
     this.#pattern = new RegExp(`(?<![\\w-])(?:${anyName(this.#agents.keys(), "[-._]")})(?![\\w-])`, "gi");
   }
 
-  /** Each once, in the order that they are first launched. */
+  /** Lists each sub-agent once, in the order of first launch. */
   launchedBy({ texts, definition }: FoundDoor): Sourced<Subagent>[] {
     const all = texts.flatMap((text) => [...this.#named(text), ...this.#fromTemplates(text, definition)]);
     return [...groupBy(all, ({ value }) => value.name).values()].flatMap(([first]) => first ?? []);

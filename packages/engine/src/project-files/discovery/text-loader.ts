@@ -21,7 +21,7 @@ const MARKDOWN_PATH =
 interface Reference {
   readonly target: Text;
   readonly sentence: Sentence;
-  /** Whether it is to be read as part of the instructions. */
+  /** Whether the file is to be read as part of the instructions. */
   readonly isInclude: boolean;
 }
 
@@ -120,7 +120,7 @@ export class TextLoader {
   #search(written: string, isMarked: boolean, from: Text, { reach }: Definition): Text | undefined {
     const path = written.replaceAll("\\", "/");
     const rest = path.replace(/^(?:~|\$HOME|\$\{\w+\})\//, "");
-    // An installer writes its own machine's prefix. What follows a harness's folder is still right.
+    // An installer writes its own machine's prefix into a path. From the harness's folder on, the path is right.
     const tail = /(?:^|\/)(\.[a-z][\w-]*\/.+)$/.exec(rest)?.[1];
     const folder = dirname(from.path);
     const bases = rest !== path || isAbsolute(path) ? [] : [folder, dirname(folder), dirname(dirname(folder))];

@@ -7,14 +7,14 @@ import { type ParsedMarkdown, parsePage, type Sentence } from "./markdown.ts";
 const MAX_CACHED = 2000;
 const SPACE_ENTITY = /&(?:nbsp|ensp|emsp|thinsp|#160|#xa0);/gi;
 
-/** The user's own definitions are read for every project, and projects hold copies of the same frameworks. */
+/** Parses are shared, since every project reads the user's definitions, and many copy the same frameworks. */
 const parsedByText = new Map<string, ParsedMarkdown>();
 
 /** A file that discovery has opened. It is parsed on first use, since most that are named are never looked into. */
 export class Text {
   readonly path: string;
   readonly shownPath: string;
-  /** As the file has it, and as its rules are read. */
+  /** `written` is the text as the file has it, and `whole` is the plain form that the rules read. */
   readonly written: string;
   readonly whole: string;
   #page: ParsedMarkdown | undefined;

@@ -1,26 +1,26 @@
-// Weighs all that the doors say of each other, and keeps the ways that hold.
+// Weighs all that the doors say about each other, and keeps the ways that the evidence supports.
 import { groupBy } from "../../base/collections.ts";
 import { MEANINGS, type Mention } from "./mentions.ts";
 import { connectedGroups, type Ends, type Link } from "./ordering.ts";
 
-/** A door that leads to more than this, and launches no sub-agent, is an index of the others. */
+/** A door that leads to more doors than this, and launches no sub-agent, is an index of the others. */
 const MAX_FAN_OUT = 6;
-/** One that names more than this is an index whatever it does. */
+/** A door that names more doors than this is an index, whatever else it does. */
 const MAX_NAMED = 18;
 
-/** So is one that names this many, all of them in a table. */
+/** A door that names this many doors, all of them in a table, is an index. */
 const MIN_TABLE = 4;
 
 interface DoorFacts {
   readonly name: string;
   readonly mentions: readonly Mention[];
   readonly launchesSubagents: boolean;
-  /** The files that it writes, and those that it only reads. */
+  /** `writes` are the files that the door writes, and `reads` those that it only reads. */
   readonly writes: ReadonlySet<string>;
   readonly reads: ReadonlySet<string>;
 }
 
-/** A mention that leads somewhere, with the door whose text it is in. */
+/** A mention that leads from one door to another. */
 export interface Way {
   readonly from: string;
   readonly to: string;
@@ -32,7 +32,7 @@ export interface WayGraph {
   /** All the mentions for each pair of ends. */
   readonly ways: readonly (readonly Way[])[];
   readonly links: readonly Link[];
-  /** From each prerequisite to the door that needs it. */
+  /** Each pair goes from a prerequisite to the door that needs it. */
   readonly needs: readonly Ends[];
   /** How many doors each index leads to or names. */
   readonly indexes: ReadonlyMap<string, number>;
@@ -40,7 +40,7 @@ export interface WayGraph {
 
 const pairOf = (a: string, b: string): string => `${a}\n${b}`;
 const distinct = (mentions: readonly Mention[]): number => new Set(mentions.map(({ to }) => to)).size;
-/** Too slight to make a workflow, though it counts within one. */
+/** A slight mention counts within a workflow, but cannot make one. */
 const isSlight = ({ meaning, isWord }: Mention): boolean => meaning === "aside" || isWord;
 
 export function buildWayGraph(doors: readonly DoorFacts[]): WayGraph {
@@ -66,7 +66,7 @@ export function buildWayGraph(doors: readonly DoorFacts[]): WayGraph {
     const [from, to] = way === "to" ? [inDoor, mention.to] : [mention.to, inDoor];
     return way === null ? [] : [{ mention, from, to }];
   });
-  // Where nothing leads to a door, its prerequisite does, if it reads what that one writes.
+  // If nothing leads to a door, its prerequisite does, provided that it writes a file that the door reads.
   const ledTo = new Set(stated.map(({ to }) => to));
   const implied = allMentions
     .filter(
@@ -75,7 +75,7 @@ export function buildWayGraph(doors: readonly DoorFacts[]): WayGraph {
     )
     .map(({ inDoor, mention }): Way => ({ mention, from: mention.to, to: inDoor }));
   const all = [...stated, ...implied];
-  // A plain word is a door after all if that one reads what this one writes.
+  // A plain word does name a door if that door reads a file that this one writes.
   const groups = connectedGroups(
     withoutPassingAdvice(
       all.filter(({ from, to, mention }) => !isSlight(mention) || (mention.isWord && passesFile(from, to))),
@@ -90,7 +90,7 @@ export function buildWayGraph(doors: readonly DoorFacts[]): WayGraph {
     ).values(),
   ];
 
-  // For each direction of each pair: the surest mention, and a little for every other.
+  // Each direction of a pair scores its surest mention, plus a little for every other mention.
   const votes = groupBy(
     allMentions.filter(({ mention }) => MEANINGS[mention.meaning].order !== 0),
     ({ inDoor, mention: { to, meaning } }) => (MEANINGS[meaning].order > 0 ? pairOf(inDoor, to) : pairOf(to, inDoor)),

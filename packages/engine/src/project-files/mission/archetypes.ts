@@ -46,6 +46,6 @@ export function archetypeCalled(name: string, places: LookupFolders): Archetype 
   throw new Error(`There is no archetype ${quoted(name)}. Use one of ${names.join(", ")}.`);
 }
 
-/** `scout` and `scout-2` are researchers. */
+/** Finds the archetype that a codename suggests: `scout` and `scout-2` are researchers. */
 export const archetypeBehind = (codename: string, places: LookupFolders): string | undefined =>
   filesAround(places).find((file) => read(file).codename === codename.replace(/-?(?<!\d)\d+$/, ""))?.name;

@@ -57,7 +57,7 @@ function checkApart(teammates: readonly Teammate[], checkout: string): void {
     }
 }
 
-/** Each task comes after those that it waits for, and otherwise as it was written. */
+/** Puts each task after the tasks that it waits for, and otherwise keeps the written order. */
 function inOrder(entries: readonly ListedTask[]): Task[] {
   const byId = new Map<string, ListedTask>();
   for (const one of entries) {
@@ -107,7 +107,7 @@ function tasksOf(given: GivenMission, teammates: readonly Teammate[], defaults: 
   return inOrder(entries);
 }
 
-/** A validator with no task of its own is the reviewer. -1 if there is none. */
+/** The index of the reviewer, who is the validator with no task of its own, or -1 if there is none. */
 function reviewerAmong({ teammates, tasks: others = [] }: GivenMission): number {
   const [first = -1, second] = teammates.flatMap(({ name, archetype, tasks = [] }, index) =>
     archetype === "validator" && tasks.length === 0 && !others.some(({ owner }) => owner === name) ? index : [],

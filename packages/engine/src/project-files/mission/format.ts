@@ -24,7 +24,7 @@ export const GivenTask = Schema.Struct({
 });
 export type GivenTask = typeof GivenTask.Type;
 
-/** What can be said of any agent of a squad. */
+/** The settings that any agent of a squad can have. */
 export const GivenAgent = Schema.Struct({
   harness: about(Text, "By default, the mission's."),
   model: about(Text, "flash, strong, or a model's name."),
@@ -67,7 +67,7 @@ export const GivenMission = Schema.Struct({
 });
 export type GivenMission = typeof GivenMission.Type;
 
-/** What was read, and where each part of it stands: `mission.yml, line 3`. */
+/** A mission as it was read. `placeOf` says where a part of it stands, as in `mission.yml, line 3`. */
 export interface MissionSource {
   readonly given: GivenMission;
   placeOf(path: Path): string;

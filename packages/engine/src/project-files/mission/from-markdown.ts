@@ -1,4 +1,4 @@
-// What a `mission.md`, and the `tasks.md` beside it, would say as YAML.
+// Converts a `mission.md`, and the `tasks.md` beside it, to the shape of a YAML mission.
 import type { Path } from "../../base/files/yaml-file.ts";
 import { placeIn, quoted } from "../reading/errors.ts";
 import type { NumberedLine } from "../reading/text.ts";
@@ -12,7 +12,7 @@ interface SourceFile {
   readonly text: string;
 }
 
-/** With the file and line that it comes from. */
+/** A part of a mission, with the file and line that it comes from. */
 interface Located<Given> {
   readonly place: string;
   readonly given: Given;
@@ -30,7 +30,7 @@ const USUAL_GATES: readonly (readonly [words: RegExp, patterns: readonly string[
   [/\bdelet|\bdestruct|\bremov/i, ["rm", "git rm", "git clean", "git reset"]],
 ];
 
-/** Prose is kept, since charters quote it. The usual gates are the lead's already, and a person's only by a pattern. */
+/** Prose is kept, since charters quote it. A usual gate is the lead's, so giving it to a person takes its patterns. */
 function patternsForPerson({ text, isPattern }: WrittenGate): string[] {
   return [text, ...USUAL_GATES.flatMap(([words, patterns]) => (!isPattern && words.test(text) ? patterns : []))];
 }
@@ -43,7 +43,7 @@ function tasksIn(file: SourceFile): Located<GivenTask>[] {
   return tasks
     .filter((task) => !isDone(task))
     .map(({ line, id, title, owner, produces = [], check = "", isCommand, review, after = [], details = "" }) => {
-      // What a shell cannot run, the reviewer judges.
+      // A check or a deliverable that a shell cannot test is left to the reviewer.
       const delivered = produces.filter((one) => !isPath(one)).map((one) => `Delivered: ${one}`);
       const given = {
         id,
@@ -59,7 +59,7 @@ function tasksIn(file: SourceFile): Located<GivenTask>[] {
     });
 }
 
-/** With no list of tasks, each stream is an implementer's one task, and it owns the paths that the stream names. */
+/** With no list of tasks, each stream becomes an implementer with one task, who owns the paths that it names. */
 function teammatesForStreams(
   streams: readonly NumberedLine[],
   file: SourceFile,

@@ -1,21 +1,21 @@
-// Reads `mission.md` and `tasks.md`, whoever wrote them. They have no grammar: what is clear is read, and the rest listed.
+// Reads `mission.md` and `tasks.md`, whoever wrote them. They have no grammar, so unclear lines are listed as unread.
 
 import type { Criterion } from "../../domain/squad/mission.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { type NumberedLine, numbered } from "../reading/text.ts";
 
 interface WrittenCriterion extends NumberedLine {
-  /** Null if it has no box. */
+  /** Null if the criterion has no checkbox. */
   readonly isChecked: boolean | null;
   readonly criterion: Criterion;
 }
 
 export interface WrittenGate extends NumberedLine {
-  /** Whether it is in backticks. Otherwise it may be prose. */
+  /** Whether the gate is in backticks. Otherwise it may be prose. */
   readonly isPattern: boolean;
 }
 
-/** `- mason — implementer · owns: src/csv/**` */
+/** A line such as `- mason — implementer · owns: src/csv/**`. */
 interface WrittenTeammate {
   readonly line: number;
   readonly name: string;
@@ -44,18 +44,18 @@ export interface WrittenTask {
   readonly line: number;
   readonly id: string;
   readonly title: string;
-  /** Its section's, or its box's outside the three sections. */
+  /** The task's section gives its state. Outside the three usual sections, its checkbox does. */
   readonly state: "open" | "in progress" | "completed";
   readonly isChecked: boolean | null;
   /** Null for `unclaimed`. */
   readonly owner: string | null;
-  /** All that follows `owner:`, where a tie shows. */
+  /** All the text after `owner:`, which shows whether several teammates claimed the task. */
   readonly ownerAsWritten: string;
-  /** Of `since` or `done`, as written. */
+  /** The time after `since` or `done`, as written. */
   readonly time: string | null;
   readonly produces?: readonly string[];
   readonly check?: string;
-  /** Whether the check is a command. A hand-kept one is often prose. */
+  /** Whether the check is a command. In a hand-kept file it is often prose. */
   readonly isCommand?: boolean;
   readonly review?: string;
   readonly after?: readonly string[];
@@ -73,7 +73,7 @@ const CODE = /(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
 const NOTHING = /^\(?(?:none|nothing|nobody|unclaimed|unassigned|n\/a|tbd|[-–—])(?![\w./-])/i;
 
 function sectionsOf(text: string): Section[] {
-  // What is escaped or in code opens no comment.
+  // Comments are blanked out. A `<!--` that is escaped or in code opens none.
   const shown = plainText(text).replace(/\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|<!--[\s\S]*?(?:-->|$)/g, (part) =>
     part.startsWith("<") ? part.replace(/[^\r\n]/g, "") : part,
   );
@@ -95,12 +95,12 @@ function itemOf(text: string): { isItem: boolean; isChecked: boolean | null; res
 
 const unpad = (code: string): string => code.replace(/^ (.*) $/, "$1");
 const codeIn = (text: string): string[] => Array.from(text.matchAll(CODE), ([, , code = ""]) => unpad(code));
-/** With its code blanked out, so that what is found in it has the same place in the text. */
+/** Blanks out code without changing the length, so that an offset in the result also holds in the text. */
 const withCodeBlanked = (text: string): string => text.replace(CODE, (code) => "`".repeat(code.length));
 const unescapeMarkdown = (prose: string): string => prose.replace(/\\([!-/:-@[-`{-~])/g, "$1");
 const isAllCode = (text: string): boolean => /^`+$/.test(withCodeBlanked(text));
 
-/** Split at commas and the like, but not inside code, braces or brackets. */
+/** Splits at commas and the like, but not inside code, braces or brackets. */
 function listIn(text: string): Omit<WrittenGate, "line">[] {
   const pieces = text.match(/(?:(?<!`)(`+)(?!`).+?\1|\{[^{}]*\}|\([^()]*\)|[^,;·])+/g) ?? [];
   return (NOTHING.test(text) ? [] : pieces).flatMap((piece): Omit<WrittenGate, "line">[] => {
@@ -147,7 +147,7 @@ const LABEL =
   /^\**(lead[- ]gated|human[- ]gated|allow(?:ed)?|budget|harness|models|size|streams)\b[^:]{0,30}:\**\s*(.*)/i;
 const TEAMMATE = /^\**([^\s*(]+)\**\s*(?:[-–—:(]\s*([\w-]+)\)?)?\s*[-–—:·,]*\s*owns:\s*(.*)/i;
 
-/** `Label: value` lines, each with the list under it. */
+/** Reads `Label: value` lines, each with the list under it. */
 function labelsIn(lines: readonly NumberedLine[]) {
   const values = new Map<string, NumberedLine[]>();
   const teammates: WrittenTeammate[] = [];
@@ -181,7 +181,7 @@ function budgetOf({ line, text }: NumberedLine): WrittenMission["budget"] {
   return { line, usd: usd === undefined ? null : Number(usd), ...(messages && { messages: Number(messages) }) };
 }
 
-/** On one line they are a list, and on several each line is one. */
+/** Streams on a single line are split as a list. On several lines, each line is one stream. */
 function streamsIn(lines: readonly NumberedLine[]): NumberedLine[] {
   const [only] = lines;
   if (!only || lines.length > 1) return [...lines];
@@ -224,7 +224,7 @@ const FIELD =
   /(?:^|\s(?:[·•|–—]|--?)\s+|[(,]\s*(?=owner:))\**(owner|produces|check|review|after|depends on|blocked by|details|state)\**:\**\s*/gi;
 const TIME = /(?:\b(?:since|done)\b:?\s+(?:at\s+)?)(?:\d{4}-\d\d-\d\d[ T])?(\d{1,2}:\d\d)/i;
 
-/** What comes before the first field has the key "". */
+/** The text before the first field has the key "". */
 function fieldsIn(text: string): [key: string, value: string][] {
   const found = [...withCodeBlanked(text).matchAll(FIELD)];
   return [

@@ -2,7 +2,7 @@
 import { quoted } from "../reading/errors.ts";
 
 const DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
-/** Other folders of `.escouade/`, and those of a registry that lies directly in it. */
+/** These name other folders of `.escouade/`, or those of a registry that lies directly in it. */
 const RESERVED_SLUGS = ["workflows", "tickets", "patterns", "archetypes", "charters", "handoffs"];
 const RESERVED_CODENAMES = ["lead", "forge", "deputy", "person", "engine", "unclaimed", "none", "nobody"];
 const MAX_NAME = 40;
@@ -26,7 +26,7 @@ export function slugOfMission(name: string): string {
   return slug;
 }
 
-/** Lower case only, since `Mason` and `mason` would share one charter on most disks. */
+/** A codename is in lower case, since `Mason` and `mason` would share one charter on most disks. */
 export function checkCodename(name: string): void {
   const refusal = (why: string): Error => new Error(`${quoted(name)} cannot be a codename: ${why}.`);
   const plain = plainOf(name);
@@ -45,7 +45,7 @@ export function checkTaskId(id: string): void {
     throw new Error(`${id} is how an exit criterion is named. Use another id, such as T${id.slice(1)}.`);
 }
 
-/** `mason`, else `mason-2`, and so on. */
+/** Gives `mason` if it is free, else `mason-2`, and so on. */
 export function freeName(wanted: string, taken: readonly string[]): string {
   let name = wanted;
   for (let rank = 2; taken.includes(name); rank++) name = `${wanted}-${rank}`;

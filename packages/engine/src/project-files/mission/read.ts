@@ -1,4 +1,4 @@
-// From a mission's file to a mission that can be stood up. A mistake is thrown, with its line and its fix.
+// Reads a mission's file into a mission that can be stood up. A mistake is thrown, with its line and its fix.
 import { dirname, join, resolve } from "node:path";
 import { isMissing } from "../../base/errors.ts";
 import { statOf } from "../../base/files/paths.ts";
@@ -17,9 +17,9 @@ import { sourceOfMarkdown } from "./from-markdown.ts";
 interface ReadOptions extends LookupFolders {
   /** Where a relative path starts. */
   readonly folder: string;
-  /** For a mission that names none. */
+  /** The harness for a mission that names none. */
   readonly harness?: string | undefined;
-  /** The harnesses that it may name. By default, any. */
+  /** The harnesses that the mission may name. By default it may name any. */
   readonly runnable?: readonly string[];
 }
 

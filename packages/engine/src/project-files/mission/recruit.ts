@@ -1,4 +1,4 @@
-// From a teammate or a task as it is given, in a mission or later, to what the journal keeps.
+// Converts a teammate or a task, as given in a mission or later, to the form that the journal keeps.
 import { posix } from "node:path";
 import { isOwned } from "../../base/globs/globs.ts";
 import { ownedGlob } from "../../base/globs/ownership.ts";
@@ -28,7 +28,7 @@ function deliverableOf(text: string): string {
   return path;
 }
 
-/** With a `base`, what is not given stays as it is, and an empty text takes it away. */
+/** With a `base`, a field that is not given keeps its value, and an empty text clears it. */
 export function taskOf(given: GivenTask, base?: Task): Task {
   at(["id"], () => checkTaskId(given.id));
   const textOf = (key: "title" | "details" | "owner" | "check" | "review"): string | null =>
@@ -87,7 +87,7 @@ export function teammateOf(given: GivenTeammate, defaults: Defaults, places: Loo
   return { ...agentOf(given.name, given.archetype, given, defaults, places), owns };
 }
 
-/** A task in its owner's hands. Everyone may write in the registry's `handoffs/`. */
+/** Gives a task to an owner, who must own all that it produces. Everyone may write in the registry's `handoffs/`. */
 export function assigned(task: Task, owner: Teammate, missionName: string, defaults: Defaults): Task {
   if (task.owner !== null && task.owner !== owner.name)
     throw new FieldError(
@@ -108,7 +108,7 @@ export function assigned(task: Task, owner: Teammate, missionName: string, defau
 export const defaultsOf = ({ defaults, forge: { harness, models } }: Mission): Defaults =>
   defaults ?? { harness, models, reviewsImplementers: false };
 
-/** One who joins in mid-mission. What depends on the others is for the squad's rules. */
+/** Prepares a teammate who joins in mid-mission. The squad's rules check what depends on the other teammates. */
 export function recruitOf(given: GivenTeammate, mission: Mission, places: LookupFolders) {
   const defaults = defaultsOf(mission);
   if (given.name === mission.reviewer.name) throw new Error(`${given.name} is the reviewer. Choose another codename.`);

@@ -1,4 +1,4 @@
-// A pattern and its inputs make a team. A value is put in as text, once: nothing in it is read as a placeholder.
+// Makes a team from a pattern and its inputs. A value is put in as plain text, and is never read as a placeholder.
 import { ITEM, type Pattern, PLACEHOLDER } from "./format.ts";
 import type { AgentDefinition } from "./member.ts";
 

@@ -1,4 +1,4 @@
-// From the text of a pattern or a team file to what it says. A mistake is thrown, with its line.
+// Parses and checks a pattern or a team file. A mistake is thrown, with its line.
 
 import { Result, Schema } from "effect";
 import { type Mistake, YamlFile } from "../../base/files/yaml-file.ts";
@@ -8,7 +8,7 @@ import { FieldError } from "../reading/errors.ts";
 import { AgentDefinition } from "./member.ts";
 
 export const PLACEHOLDER = /\{\{ *([\w-]+) *\}\}/g;
-/** In a member with `each`, the value that this copy of it is for. */
+/** In a member with `each`, this placeholder stands for the value that each copy is made for. */
 export const ITEM = "item";
 
 const Input = Schema.Struct({

@@ -6,7 +6,7 @@ const Texts = Schema.Array(Schema.NonEmptyString);
 export const AgentDefinition = Schema.Struct({
   role: Schema.NonEmptyString,
   task: Schema.NonEmptyString,
-  /** The roles whose results it needs before it starts. */
+  /** The roles whose results the agent needs before it starts. */
   after: Schema.optionalKey(Texts),
   harness: Schema.optionalKey(Schema.NonEmptyString),
   model: Schema.optionalKey(Schema.NonEmptyString),

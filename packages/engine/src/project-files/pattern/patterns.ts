@@ -56,7 +56,7 @@ export function membersOfPattern(
   return membersFrom(file.path, () => read(file, runnable), inputs);
 }
 
-/** A team file, or a pattern that its user names by path. */
+/** Makes the members of a team file, or of a pattern that the user names by its path. */
 export const membersIn = (
   text: string,
   path: string,

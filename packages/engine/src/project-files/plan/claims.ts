@@ -1,4 +1,4 @@
-// What an agent says of its own work, made safe to keep.
+// Reads what an agent claims about its own work, and makes it safe to store.
 import { reasonOf } from "../../base/errors.ts";
 import { asObject } from "../../base/json.ts";
 import { maskSecrets } from "../../base/text/secrets.ts";
@@ -25,7 +25,7 @@ const maskAndCutAll = (texts: readonly string[]): string[] =>
     .map((text) => maskAndCut(text, MAX_ITEM))
     .filter((text) => !meansNothing(text));
 
-/** With its secrets masked and its texts bounded. A report read from an agent's copy of the plan needs this too. */
+/** Masks a claim's secrets and bounds its texts. A report read from an agent's copy of the plan needs this too. */
 export const safeClaim = (claim: Claim): Claim => ({
   status: claim.status,
   failureType: claim.failureType,
@@ -48,7 +48,7 @@ export function claimFrom(value: unknown): Claim | { flaw: string } {
   return "flaw" in report ? report : safeClaim(report);
 }
 
-/** Undefined if the block holds only other agents' reports. */
+/** Finds the agent's own report in a block. Undefined if the block holds only other agents' reports. */
 function ownPartOf(value: unknown, agent: string): unknown {
   const fields = fieldsOf(value);
   const isOwn = (name: unknown): boolean => idOf(name)?.toLowerCase() === agent.toLowerCase();

@@ -9,15 +9,15 @@ interface OwnedFile {
 
 const MAX_CLASHES = 50;
 
-/** Some disks take two spellings for one file. */
+/** Some disks treat two spellings as one file. */
 const foldCase = (path: string): string => path.normalize("NFC").toLowerCase();
 
-/** A path or a glob, with what spares most pairs the full comparison. */
+/** A path or a glob. Its stem and tail rule out most pairs without a full comparison. */
 class OwnedGlob {
   readonly glob: string;
-  /** What precedes its wildcards. */
+  /** The part before the first wildcard. */
   readonly stem: string;
-  /** What follows them, if it names files and not folders. */
+  /** The part after the last wildcard, if the glob names files and not folders. */
   readonly #tail: string;
   #matches: ((path: string) => boolean) | undefined;
 
@@ -35,9 +35,9 @@ class OwnedGlob {
   }
 }
 
-/** The files are those of one wave and repository. Each clash is the later of two, and what to say of it. */
+/** `files` are those of one wave and repository. Each clash gives the later of the two files, and a message. */
 export function clashesAmong<One extends OwnedFile>(files: readonly One[], wave: number): [One, string][] {
-  // Two can only meet if one's stem starts the other's, and sorting puts those side by side.
+  // Two globs can only overlap if one's stem starts the other's, and sorting puts such globs side by side.
   const sorted = files
     .map((file, index) => ({ file, index, scope: new OwnedGlob(file.path) }))
     .sort(({ scope: one }, { scope: other }) => (one.stem < other.stem ? -1 : Number(one.stem > other.stem)));

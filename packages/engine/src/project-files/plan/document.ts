@@ -1,4 +1,4 @@
-// From what a plan's author wrote to the plan, with all that is wrong in it.
+// Builds the plan from what its author wrote, and collects all that is wrong in it.
 import type { JsonObject } from "../../base/json.ts";
 import { digest } from "../../base/text/hash.ts";
 import { lockCommandFor } from "../../domain/plan/lockfiles.ts";
@@ -19,7 +19,7 @@ const NO_WAVES =
 function slugOf(text: string): string {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const slug = (plain.match(/[a-z\d_]+/g) ?? []).join("-");
-  // Two plans must not come to share their branches.
+  // A slug that loses part of the name gets a digest, so that two plans never share their branches.
   const isLossy = slug === "" || slug.length > MAX_SLUG || /(?![a-z])\p{L}/u.test(plain);
   return isLossy ? `${slug.slice(0, MAX_SLUG - 8) || "plan"}-${digest(text).slice(0, 7)}` : slug;
 }

@@ -1,17 +1,17 @@
-// From a path as a plan writes it to one from the root of its repository.
+// Converts a path as a plan writes it to a path from the root of its repository.
 import { posix } from "node:path";
 import type { Path } from "../../base/files/yaml-file.ts";
 import { entersGit, looksLikeFile } from "../../base/globs/globs.ts";
 import { backtickedIn, meansNothing, type PlanIssues, textOf, wordOf } from "./raw-plan.ts";
 
 const MAX_PATH = 500;
-/** Set off by a space, since `app/(shop)` is a folder. */
+/** A note after a path must be set off by a space, since `app/(shop)` is a folder. */
 const NOTE = /\s(?:\([^()]*\)$|\[[^[\]]*\]$|\*\(.*|(?:[–—#←→]|--|<-|->)\s.*)|\s-\s(?<=(?:\.\w+|[`/])\s-\s).*/;
 
 export interface PlanPath {
   readonly path: string;
   readonly repo: string | null;
-  /** Where the plan names it. */
+  /** Where the plan names the path. */
   readonly at: Path;
 }
 

@@ -1,4 +1,4 @@
-// A Markdown plan, under the keys of the YAML form.
+// Converts a Markdown plan to the keys of the YAML form.
 
 import { groupBy } from "../../base/collections.ts";
 import { reasonOf } from "../../base/errors.ts";
@@ -9,25 +9,25 @@ import { rowsIn, type TableRow } from "./outline.ts";
 import { backtickedIn, fieldsOf, idOf, listOf, looseYamlIn, numberOf, type RawPlan, yamlIn } from "./raw-plan.ts";
 import { AGENT_COLUMN, cellOf, FILE_COLUMN, rowsOf, type Sections, sectionsOf, within } from "./sections.ts";
 
-/** The prompt that an agent has in a file of its own. `link` is that file's folder and name, if the plan gives them. */
+/** Reads an agent's prompt from a file of its own. `link` is that file's path, if the plan gives one. */
 export type PromptOf = (agent: string, link: string | undefined) => string | undefined;
 
 const PROMPT_LINK = /\bIMPL-[\w.-]{1,100}-agents\/agent-([\w-]+)\.md/g;
 
 export const COMPLETE_MARK = /^<!--\s*(?:SAW|polywave):COMPLETE\b.*-->/i;
 
-/** Where each object came from. */
+/** Under this key, each object records the line that it came from. */
 const LINE = Symbol("place");
 type WithLine = JsonObject & { readonly [LINE]?: number };
 
-/** A line such as `Verdict: X` or `- **Test command:** X`. */
+/** Finds a line such as `Verdict: X` or `- **Test command:** X`. */
 function findLabel(lines: readonly string[], label: string): { value: string; line: number } | undefined {
   const pattern = new RegExp(`^(?:[-*] |#+ )?[*\`]*(?:${label})[*\`]*:(?:\\*\\*)?(.*)`, "i");
   const line = lines.findIndex((one) => pattern.test(one));
   return line < 0 ? undefined : { value: pattern.exec(lines[line] ?? "")?.[1]?.trim() ?? "", line };
 }
 
-/** Without the rule that may end it. */
+/** The text between two lines, without any horizontal rule at its end. */
 function textIn(lines: readonly string[], from: number, to: number): string {
   const own = lines.slice(from, to);
   const end = own.findLastIndex((line) => !/^[\s-]*$/.test(line)) + 1;
@@ -60,7 +60,7 @@ function contractsIn({ lines, headings, topics }: Sections): JsonObject[] {
     .filter(({ definition }) => definition);
 }
 
-/** By agent id, what the dependency graph and the wave structure say of it. */
+/** Reads each agent's wave from the wave structure, and its dependencies from the dependency graph. */
 function graphIn({ lines, topics }: Sections) {
   const waves = new Map<string, number>();
   const needs = new Map<string, string[]>();
@@ -102,7 +102,7 @@ function wavesIn(sections: Sections, rows: readonly WithLine[], promptOf: Prompt
   return [...groupBy(agents, ({ wave }) => wave)].map(([number, all]) => ({ number, agents: all }));
 }
 
-/** They are YAML, in a fence or not, and may have prose round them. */
+/** Quality gates are YAML, in a fence or not, and may have prose around them. */
 function gatesIn({ lines, topics }: Sections, name: string): RawPlan | undefined {
   const span = topics.get("gates");
   const section = span ? lines.slice(span.line, span.end) : [];
@@ -124,7 +124,7 @@ function reportsIn({ reports }: Sections, name: string): JsonObject {
   return Object.fromEntries(entries);
 }
 
-/** Throws if the YAML of its gates or its settings is not valid. */
+/** Throws if the YAML of the plan's gates or settings is not valid. */
 export function markdownIn(text: string, name: string, promptOf: PromptOf): RawPlan {
   const sections = sectionsOf(text);
   const { lines, fences, agents, title } = sections;

@@ -1,11 +1,11 @@
-// The headings, fences and tables of a Markdown text. CommonMark's parsers do not serve here: plans quote a fence
-// inside one of the same length, after which those take prose for code and code for prose.
+// The headings, fences and tables of a Markdown text. A CommonMark parser will not do: plans quote a fence inside
+// another of the same length, after which such a parser takes prose for code and code for prose.
 
 export interface Fence {
   readonly info: string;
-  /** Without the fence's own indentation. */
+  /** The content, without the fence's own indentation. */
   readonly body: string;
-  /** Its opening and closing lines. Lines count from 0. */
+  /** `line` opens the fence and `end` closes it. Lines count from 0. */
   readonly line: number;
   readonly end: number;
 }
@@ -18,7 +18,7 @@ export interface Heading {
 
 export interface Outline {
   readonly lines: readonly string[];
-  /** The same, with those of fences left empty. */
+  /** The same lines, with those inside fences left empty. */
   readonly prose: readonly string[];
   readonly headings: readonly Heading[];
   readonly fences: readonly Fence[];
@@ -35,7 +35,7 @@ interface FenceMark {
 
 export interface TableRow {
   readonly line: number;
-  /** By the column's name, in lower case. Each is as it was written, with the offset where it starts. */
+  /** The cells by their column's name in lower case. Each has its text as written, and its offset in the line. */
   readonly cells: ReadonlyMap<string, { readonly text: string; readonly at: number }>;
 }
 

@@ -5,10 +5,10 @@ import type { Violation } from "../../domain/plan/plan.ts";
 import { explained } from "../reading/errors.ts";
 import { openYaml, valueAsMeant } from "../reading/lenient-yaml.ts";
 
-/** Either form, under the keys of the YAML one. */
+/** A plan in either form, under the keys of the YAML form. */
 export interface RawPlan {
   readonly fields: JsonObject;
-  /** The file and the line. */
+  /** Gives the file and the line of a key. */
   placeOf(path: Path): string;
 }
 
@@ -31,7 +31,7 @@ export class PlanIssues {
   }
 }
 
-/** Scalars stay text, as a commit such as `1234e56` must. `linesAbove` is for a fence. A mistake is thrown. */
+/** Scalars stay text, or a commit such as `1234e56` would be a number. `linesAbove` is a fence's offset in its file. */
 export function yamlIn(text: string, name: string, linesAbove = 0): RawPlan & { readonly given: unknown } {
   const { file, placeOf } = openYaml("\n".repeat(linesAbove) + text, name, "Take one of the two out");
   // The value goes through JSON, which refuses an alias that holds itself.
@@ -53,17 +53,17 @@ export function looseYamlIn(text: string, name: string, linesAbove = 0): ReturnT
   }
 }
 
-/** With YAML's merge key applied. */
+/** The fields of a map, with YAML's merge key applied. */
 export function fieldsOf(value: unknown): JsonObject {
   const { "<<": merged, ...own } = asObject(value) ?? {};
   return Object.assign({}, ...listOf(merged).map(asObject).reverse(), own);
 }
 
-/** One item may stand without its list. */
+/** A single item may be written without its list. */
 export const listOf = (value: unknown): readonly unknown[] =>
   Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
 
-/** Text as it is. What YAML took for a map or a list, as it takes `- a: b`, becomes text again. */
+/** Reads a value as text. Text that YAML took for a map or a list, such as `- a: b`, becomes text again. */
 export function proseOf(value: unknown, depth = 0): string | null {
   if (value === undefined || value === null || depth > 8) return null;
   if (typeof value !== "object") return String(value);
@@ -79,7 +79,7 @@ export const textOf = (value: unknown): string | null => proseOf(value)?.trim() 
 export const meansNothing = (text: string): boolean =>
   /^(?:[-–—]*|\[\]|\(?(?:none|n\/a|null|nil)\)?\.?(?:\s+[-–—(].*)?)$/is.test(text.trim());
 
-/** A name or a command, without the backticks round it. Null for "none". */
+/** Reads a name or a command, without the backticks around it. Null for "none". */
 export function wordOf(value: unknown): string | null {
   const word = textOf(value)?.replace(/^(?:\*\*)?`([^`]*)`(?:\*\*)?(?:\s+[-–—(].*)?$/s, "$1") ?? "";
   return meansNothing(word) ? null : word;
@@ -94,7 +94,7 @@ export const isYes = (value: unknown): boolean => /^(?:true|yes|y|on)$/i.test(te
 export const idOf = (value: unknown): string | null =>
   wordOf(textOf(value)?.replace(/[*`[\]]/g, ""))?.replace(/^agent\s+/i, "") ?? null;
 
-/** `2` or `Wave 2`. */
+/** Reads `2` or `Wave 2`. */
 export function numberOf(value: unknown): number | undefined {
   const digits = /^(?:wave\s*)?(\d{1,6}(?:\.\d+)?)(?:\s*\(.*\))?$/i.exec(idOf(value) ?? "")?.[1];
   return digits === undefined ? undefined : Number(digits);

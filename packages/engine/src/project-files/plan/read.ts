@@ -1,4 +1,4 @@
-// Reading a plan, in either form.
+// Reads a plan, in YAML or in Markdown.
 
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { reasonOf } from "../../base/errors.ts";
@@ -47,7 +47,7 @@ export function checkoutOf(path: string): string | undefined {
   return dirname(path) === path ? undefined : checkoutOf(dirname(path));
 }
 
-/** A draft is read as if the file held its `text`. */
+/** With `text`, a draft is read as if the file held it. */
 export function readPlan(path: string, text = textAt(path)): PlanDocument {
   const unread: Violation[] = [];
   const folder = `${basename(path, extname(path))}-agents`;

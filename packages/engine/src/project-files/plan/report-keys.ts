@@ -1,4 +1,4 @@
-// A report under the keys that plans and agents use for it.
+// Converts a report from and to the keys that plans and agents use for it.
 import { asObject, type JsonObject } from "../../base/json.ts";
 import { Claim, type Deviation, FAILURE_TYPES, type Report } from "../../domain/plan/report.ts";
 import { fieldsOf, isYes, listOf, meansNothing, proseOf, textOf } from "./raw-plan.ts";
@@ -20,7 +20,7 @@ function deviationFrom(value: unknown): Deviation {
   };
 }
 
-/** Its texts are as they were written. */
+/** The report's texts are left as they were written, unmasked. */
 export function reportFrom(value: unknown): Report | { flaw: string } {
   if (!asObject(value)) return { flaw: "The report must be lines of the form `key: value`, with a `status`." };
   const fields = fieldsOf(value);
@@ -46,7 +46,7 @@ export function reportFrom(value: unknown): Report | { flaw: string } {
   };
 }
 
-/** Null for a key that is to be left out. */
+/** A null value means that the key is to be left out. */
 export const keysOf = (report: Report): JsonObject => ({
   status: report.status,
   failure_type: report.failureType,

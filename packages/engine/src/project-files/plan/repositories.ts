@@ -8,7 +8,7 @@ import { isRepository } from "../../store/project/locate.ts";
 import { clashesAmong } from "./clashes.ts";
 import { nameOf } from "./files.ts";
 
-/** In order of preference. A path from its author's machine is followed by the folder that has its name here. */
+/** The folders to try, in order. A path from the author's machine is followed by the sibling folder of that name. */
 function placesFor(repo: string | null, { workshop }: Plan, checkout: string): string[] {
   if (repo === null || repo === basename(checkout)) return [checkout];
   const given = (Object.hasOwn(workshop.repos, repo) ? workshop.repos[repo]?.path : null) ?? null;
@@ -18,7 +18,7 @@ function placesFor(repo: string | null, { workshop }: Plan, checkout: string): s
   return given !== null || path.startsWith(".") ? [resolve(checkout, path)] : [sibling];
 }
 
-/** Reading the plan could not tell that two names are one repository. */
+/** Finds the clashes that reading the plan could not, because two names turn out to be one repository. */
 function hiddenClashes(plan: Plan, found: ReadonlyMap<string | null, string>): Violation[] {
   return plan.waves.flatMap(({ number, agents }) =>
     [...groupBy(agents, ({ repo }) => found.get(repo))].flatMap(([folder, together]) => {
@@ -42,7 +42,7 @@ export function repositoriesOf(plan: Plan, checkout: string) {
     const places = placesFor(repo, plan, checkout);
     const folder = places.find(isOnDisk);
     if (folder !== undefined && isRepository(folder)) {
-      // One spelling for each repository, so that callers can compare them.
+      // Each repository gets one spelling, so that callers can compare them.
       found.set(repo, [checkout, ...found.values()].find((one) => realPath(one) === realPath(folder)) ?? folder);
       continue;
     }

@@ -1,4 +1,4 @@
-// What each part of a Markdown plan is, going by its heading, at whatever depth.
+// Splits a Markdown plan into sections by the words of its headings, at whatever depth.
 import { type Fence, type Heading, type Outline, outlineOf, rowsIn, type TableRow } from "./outline.ts";
 import { idOf } from "./raw-plan.ts";
 
@@ -24,7 +24,7 @@ const REPORT =
   /^(?:completion report[\s:–—-]*agent\s+(\S+)|(?:wave\s*\d+\W*)?agent\s+([\w.-]*\w)\W+completion report\s*(?:\(.*\))?)$/i;
 
 interface Span {
-  /** The heading's line, and the first line that is no longer part of it. */
+  /** `line` is the heading's line, and `end` is the first line after the section. */
   readonly line: number;
   end: number;
   readonly depth: number;
@@ -42,7 +42,7 @@ export interface Sections extends Outline {
   readonly start: number;
   readonly topics: ReadonlyMap<Topic, Span>;
   readonly agents: readonly AgentSection[];
-  /** By agent id, the fence of its latest report. */
+  /** The fence of each agent's latest report, by agent id. */
   readonly reports: ReadonlyMap<string, Fence>;
 }
 
@@ -64,7 +64,7 @@ const topicOf = (words: string): Topic | undefined =>
 
 type Kind = Topic | "agent" | "report" | "prose";
 
-/** Under these, "Agent A" and "Wave 1" head a part of the contracts, of a table or of a checklist. */
+/** Inside these sections, a heading such as "Agent A" or "Wave 1" starts no new section. */
 const CLOSED: readonly Kind[] = ["suitability", "scaffolds", "contracts", "ownership", "graph", "other"];
 
 /** Each heading either starts a section or belongs to the open one. `named` are the agents in the plan's tables. */
@@ -122,7 +122,7 @@ function splitAt(headings: readonly Heading[], named: ReadonlySet<string | null>
   return { topics, agents, reports };
 }
 
-/** A prompt may end on the form that its agent is to fill in. */
+/** Tells a report from the blank form that a prompt may end on. */
 const isReport = ({ body }: Fence): boolean =>
   /^[ {"]*status\b/m.test(body) && !/^ *(?:commit: *[<{]|status:[\w ]*\|)/m.test(body);
 

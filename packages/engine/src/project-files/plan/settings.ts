@@ -18,7 +18,7 @@ export const commandOf = (value: unknown): string | null =>
 
 const LEADING_CD = /^cd +(["']?)(\/[^"'\s;&|$`]*)\1 *&& */;
 
-/** A command that went back to the checkout would test that, and pass whatever the agents did. */
+/** Removes a leading `cd` to the checkout, since a test run there would pass whatever the agents did. */
 export function inWorktree(command: string, isOwn: (folder: string) => boolean, at: Path, issues: PlanIssues): string {
   const [start = "", , target = ""] = LEADING_CD.exec(command) ?? [];
   const names = target.split("/");

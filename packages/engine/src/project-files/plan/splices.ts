@@ -1,4 +1,4 @@
-// Changing parts of a text and no other byte.
+// Changes parts of a text, and no other byte.
 
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, type Pair, type YAMLMap } from "yaml";
@@ -31,16 +31,16 @@ export function applySplices(original: string, splices: readonly Splice[]): stri
   return result + original.slice(done);
 }
 
-/** With all that `normalise` would change. */
+/** Characters that are written as escapes because they cannot be seen. They include all that `normalise` changes. */
 const UNSEEN = /(?! )[\p{C}\p{Z}\u2011\u2800\u3164\uffa0]|\u034f/gu;
 const BEYOND_ASCII = /[^ -~]/g;
-/** Text to every version of YAML. */
+/** Matches a value that every version of YAML reads as text without quotes. */
 const PLAIN = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)(?:[a-z][\w./-]*|(?!0b)(?=.*[a-df])[\da-f]{7,})$/i;
 
 const escaped = (letter: string): string =>
   letter.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-/** Every text takes one line, so none can pass for a key, a heading or the end of a fence. */
+/** Writes each text on one line, so that none can pass for a key, a heading or the end of a fence. */
 export class YamlWriter {
   readonly #unsafe: RegExp;
 
@@ -57,7 +57,7 @@ export class YamlWriter {
     return typeof value === "string" && PLAIN.test(value) ? value : this.#json(value);
   }
 
-  /** What follows a key's colon. */
+  /** Writes what follows a key's colon. */
   #after(value: unknown, indent: string): string {
     const inner = `${indent}  `;
     const fields = asObject(value);
@@ -67,7 +67,7 @@ export class YamlWriter {
     return value.map((item) => `\n${inner}- ${itemOf(item)}`).join("");
   }
 
-  /** Its first line is not indented, and its last has no end. Null values are left out. */
+  /** The block's first line is not indented, and its last has no line end. Null values are left out. */
   block(fields: JsonObject, indent: string): string {
     return Object.entries(fields)
       .filter(([, value]) => value !== null)
@@ -99,7 +99,7 @@ export class YamlWriter {
     if (added.length === 0 || !last) return splices;
     const rest = Object.fromEntries(added);
     if (map.flow) return [...splices, insertion(endOf(text, last), `, ${this.#json(rest).slice(1, -1)}`)];
-    // Blank lines may be part of a text that keeps them.
+    // Blank lines after a block scalar marked with `+` are part of its value.
     const end =
       isNode(last.value) && keepsBlankLines(text, last) ? (last.value.range?.[1] ?? 0) - 1 : endOf(text, last);
     const at = lineEndAt(text, end) + 1;
@@ -115,7 +115,7 @@ const lineEndAt = (text: string, at: number): number => text.indexOf("\n", at);
 const keepsBlankLines = (text: string, pair: Pair): boolean =>
   /[|>]\d?\+/.test(text.slice(startOf(pair), endOf(text, pair)));
 
-/** Just past the last character of its value. */
+/** The offset just past the last character of a pair's value. */
 function endOf(text: string, { key, value }: Pair): number {
   const keyEnd = isNode(key) ? (key.range?.[1] ?? 0) : 0;
   let end = isNode(value) ? (value.range?.[1] ?? keyEnd) : keyEnd;

@@ -121,7 +121,7 @@ function checkIds(members: readonly WaveAgent[], issues: PlanIssues): void {
   }
 }
 
-/** Plans also name a file or a wave, or say something in words. Only an agent can be waited for. */
+/** A dependency may also name a file or a wave, or be prose. Only an agent can be waited for. */
 function dependenciesOf(member: WaveAgent, members: readonly WaveAgent[], issues: PlanIssues): string[] {
   const found = new Set<string>();
   for (const { text, at } of new Map(member.needs.map((need) => [need.text, need])).values()) {

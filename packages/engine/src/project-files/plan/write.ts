@@ -1,4 +1,4 @@
-// Writing a run's progress into its plan.
+// Writes a run's progress into its plan.
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isScalar, isSeq } from "yaml";
@@ -18,7 +18,7 @@ import { applySplices, insertion, normalise, type Splice, YamlWriter } from "./s
 
 interface ProgressUpdate {
   readonly progress: Progress;
-  /** By agent id, the keys of its report that the plan lacks or has otherwise. */
+  /** For each agent, the keys of its report that the plan lacks or that have another value there. */
   readonly changes: ReadonlyMap<string, JsonObject>;
   readonly writer: YamlWriter;
   readonly before: PlanDocument;
@@ -50,7 +50,7 @@ function inYaml(text: string, { progress, changes, writer }: ProgressUpdate): Sp
   const scaffolds = itemsOf("scaffolds").flatMap((one) =>
     isMap(one) && scaffolded ? writer.merge(text, one, { status: "committed", commit: scaffolded }) : [],
   );
-  // What is added to the reports may go at the very end, and must then come before what is added to the plan.
+  // A new report may go at the very end of the file, and must then come before any new key of the plan.
   const top = {
     state,
     ...(completedOn === null ? {} : { completion_date: completedOn }),
@@ -127,7 +127,7 @@ export function withProgress(original: string, name: string, progress: Progress,
   const changed = applySplices(ended, (isMarkdown(name) ? inMarkdown : inYaml)(normalise(ended), update));
   if (changed === ended) return original;
   const after = parsePlan(changed, name);
-  // An anchor, say, can tie a key that is written to one that is not.
+  // A YAML anchor can tie a key that is written here to one that must not change.
   if (!isDeepStrictEqual(after.plan, before.plan))
     throw new Error(
       `Writing the progress would change what ${basename(name)} says. Write its state and reports without anchors.`,

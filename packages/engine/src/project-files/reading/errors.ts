@@ -33,7 +33,7 @@ export function explained<Value>(action: () => Value, reword: (reason: string, e
 export const readOrExplain = (path: string, read: () => string): string =>
   explained(read, (reason) => `Cannot read ${path}: ${reason}.`);
 
-/** For a read whose failure must not stop the work. */
+/** Runs a read whose failure must not stop the work, and falls back on `otherwise`. */
 export function orElse<Value>(read: () => Value | undefined, otherwise: Value): Value {
   try {
     return read() ?? otherwise;

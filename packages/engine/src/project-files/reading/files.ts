@@ -11,7 +11,7 @@ export const isMarkdown = (name: string): boolean => /\.(?:md|markdown)$/i.test(
 
 export const isLink = (path: string): boolean => entryAt(path)?.isSymbolicLink() === true;
 
-/** The folder or its parent, whichever is a link. */
+/** Gives the folder or its parent, if either is a link. */
 export const linkOnWayTo = (folder: string): string | undefined => [dirname(folder), folder].find(isLink);
 
 /** Undefined if there is no such file. */

@@ -21,7 +21,7 @@ function misreadingIn(file: YamlFile): Mistake | undefined {
   return found;
 }
 
-/** `check: true` and `id: 1.10` are text, and a key with nothing after it is not there. */
+/** Reads `check: true` and `id: 1.10` as text, and leaves out a key with nothing after it. */
 export function valueAsMeant({ document }: YamlFile): unknown {
   visit(document, {
     Pair: (_, { value }) => (value === null || (isScalar(value) && value.value === null) ? visit.REMOVE : undefined),
@@ -56,7 +56,7 @@ function fixFor({ kind }: Mistake, line: string, ifRepeated: string | undefined)
   return /^\s*\t/.test(line) ? "Use plain spaces, and no tabs" : QUOTE_IT;
 }
 
-/** For a key that takes further keys, or whose entries do. */
+/** An example for each key that takes further keys, or whose entries do. */
 const EXAMPLES: Readonly<Record<string, string>> = {
   exit: "- check: npm test",
   teammates: "- { name: mason, archetype: implementer }",

@@ -24,7 +24,7 @@ export function listOverridable(kind: Kind, dataFolder: string, project: string)
   const files = new Map<string, OverridableFile>();
   const problems: Problem[] = [];
   for (const [origin, folder] of folders) {
-    // For a project in the home folder, the two can be one.
+    // For a project in the home folder, the project's folder can be the user's.
     if (origin === "project" && folder === folders[1][1]) continue;
     try {
       const entries = readdirSync(folder).filter((entry) => /^[^.].*\.(?:ya?ml|json)$/.test(entry));
@@ -41,7 +41,7 @@ export function listOverridable(kind: Kind, dataFolder: string, project: string)
   return { files: [...files.values()].sort((one, other) => (one.name < other.name ? -1 : 1)), problems };
 }
 
-/** For finding one file by its name. A folder that cannot be listed is an error, since the file may be in it. */
+/** Lists the files to find one by name. A folder that cannot be listed is an error, since that file may be in it. */
 export function allOverridable(kind: Kind, dataFolder: string, project: string): OverridableFile[] {
   const { files, problems } = listOverridable(kind, dataFolder, project);
   for (const { path, reason } of problems) throw new Error(`Cannot read ${path}: ${reason}.`);

@@ -1,5 +1,5 @@
-// Turns the lines that were appended to `inbox.md`, `msg-log.md` or `log.md` into commands, each once.
-// The file is held against the journal, which has every line that any version of it ever had.
+// Turns the lines that were appended to `inbox.md`, `msg-log.md` or `log.md` into commands, each once. The file is
+// compared with the journal, which has every line that any version of the file ever had.
 
 import { addTo } from "../../base/collections.ts";
 import type { Command } from "../../domain/squad/command.ts";
@@ -11,16 +11,16 @@ import type { AppendedLine } from "./ledger.ts";
 import { LINE_PAGES, type LineFile, type PageEntry } from "./line-pages.ts";
 import { isLayout, type Line, linesOf, readLine } from "./lines.ts";
 
-/** A formatter, or an encoding that has no arrow, changes a line's marks and leaves it the same line. */
+/** Lines are compared without their punctuation, which a formatter or an encoding with no arrow may change. */
 const keyOf = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, "");
 
-/** `tiler (agent_k4)` is for that very agent, and is refused if it has retired. */
+/** A message to `tiler (agent_k4)` goes to that very agent, and is refused if it has retired. */
 function receiverIn(to: string, { members }: SquadState): string {
   const words = to.split(/ ?[()]/);
   return words.find((word) => members.has(word)) ?? (words[0] ?? to).toLowerCase();
 }
 
-/** An id stands for its codename only while it serves, so that a retired one cannot speak as its successor. */
+/** An id stands for its codename only while the agent serves, so that a retired one cannot speak as its successor. */
 function senderIn(from: string, { members, seats }: SquadState): string {
   const member = members.get(from);
   const lower = from.toLowerCase();
@@ -38,7 +38,7 @@ function commandOf(file: LineFile, { to, text }: Omit<Line, "line">, squad: Squa
   return { type: "send", to: receiver, text, isBlocker: receiver === LEAD && /^\W*block(?:er|ed)\b/i.test(text) };
 }
 
-/** The entry that each spelling became. One that was refused, or that a crash cut off, became none. */
+/** Finds the entry that each appended line became. A line that was refused, or cut off by a crash, has none. */
 function matchToEntries(spellings: readonly AppendedLine[], entries: readonly PageEntry[]): Map<number, AppendedLine> {
   const matched = new Map<number, AppendedLine>();
   for (const spelling of spellings.toReversed()) {
@@ -50,7 +50,7 @@ function matchToEntries(spellings: readonly AppendedLine[], entries: readonly Pa
   return matched;
 }
 
-/** Strikes out the lines that are entries, in either spelling. `rewritten` is how far the file was changed in place. */
+/** Finds the lines that are no entry, in either spelling. Lines up to `rewritten` were changed in place, not added. */
 function newLinesIn(
   lines: readonly NumberedLine[],
   entries: readonly PageEntry[],
@@ -69,7 +69,7 @@ function newLinesIn(
   return { isRewritten, added: lines.filter((line) => !old.has(line) && line.line > rewritten) };
 }
 
-/** Gives what could not be taken. */
+/** Submits the new lines, and returns the problems with those that could not be taken. */
 export function readAppended(file: LineFile, text: string, context: SyncContext): string[] {
   const { current, submit, ledger } = context;
   const { title, entriesOf } = LINE_PAGES[file];
@@ -100,7 +100,7 @@ export function readAppended(file: LineFile, text: string, context: SyncContext)
   return problems;
 }
 
-/** Those that an editor with an older version open could save again, once the file has been written anew. */
+/** The appended lines to remember after a rewrite, since an editor with the old version open could save them again. */
 export function lastingSpellings(file: LineFile, { current, ledger }: SyncContext): AppendedLine[] {
   const { spellings } = ledger.of(file);
   if (spellings.length === 0) return [];

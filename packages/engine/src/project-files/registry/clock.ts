@@ -1,4 +1,4 @@
-// Times as the squad's lead saw them at stand-up, wherever the registry is rebuilt.
+// Times are shown in the lead's time zone at stand-up, wherever the registry is rebuilt.
 import type { SquadState } from "../../domain/squad/state.ts";
 
 const localOf = ({ opening }: SquadState, at: number): string =>

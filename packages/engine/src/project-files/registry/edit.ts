@@ -31,7 +31,7 @@ export const asChange = (change: Extract<Command, { type: "change" }>["change"])
   command: { type: "change", change },
 });
 
-/** The words of the formats themselves, which need no field to hold them. */
+/** The words of the file formats themselves, which `refuseUnread` must not report. */
 const FORMAT_WORDS =
   "x owner unclaimed since done produces check review after details depends on blocked by owns nothing none no cap usd message messages";
 
@@ -65,7 +65,7 @@ export class FileEdit {
     return this.#context.current();
   }
 
-  /** Says why a part is not taken. Its words then need no other account. */
+  /** Records why a part of the edit is not taken. `refuseUnread` then does not report that part's words again. */
   refuse(problem: string, part?: unknown): void {
     this.problems.push(problem);
     this.#understand(part);
@@ -115,7 +115,7 @@ export class FileEdit {
     else this.refuse(refusal);
   }
 
-  /** Call it last. A word that the editor wrote and that no field holds would otherwise be lost. */
+  /** Reports the lines with a new word that no field holds, which would otherwise be lost. Call it last. */
   refuseUnread(): void {
     const { seen, saved } = eachSide(this.texts, (text) => linesOf(text).map((line) => line.trim()));
     const before = new Set(seen);

@@ -1,4 +1,4 @@
-// The registry on disk. Others write here too, so nothing is followed, and nothing is replaced unread.
+// The registry on disk. Others write here too, so no link is followed, and no file is replaced unread.
 import { randomUUID } from "node:crypto";
 import {
   cpSync,
@@ -22,7 +22,7 @@ import { digest } from "../../base/text/hash.ts";
 import { checkWayTo } from "./places.ts";
 
 const MAX_BYTES = 64 * 2 ** 20;
-/** File systems keep time coarsely: so soon after a change, another could leave the same stamp. */
+/** File systems keep time coarsely, so a second change within this time could leave the same stamp. */
 const SETTLING_MS = 2000;
 const DRAFT = ".draft";
 const REPLACED = ".replaced";
@@ -47,7 +47,7 @@ export class RegistryFolder {
     return join(this.root, file);
   }
 
-  /** Gives the sub-folders that something else stands in place of. */
+  /** Makes the sub-folders, and returns the names of any that a file or a link stands in place of. */
   prepare(): string[] {
     const checkout = dirname(dirname(this.root));
     if (!isOnDisk(checkout)) throw new Error(`${checkout} is not there.`);
@@ -59,7 +59,7 @@ export class RegistryFolder {
     });
   }
 
-  /** Equal for as long as the file is unchanged. Undefined if that cannot be told. */
+  /** A stamp stays equal while the file is unchanged. Undefined if the file is missing or too fresh to tell. */
   stampOf(file: string): string | undefined {
     const entry = entryAt(this.#pathOf(file));
     return entry && Date.now() - entry.ctimeMs > SETTLING_MS
@@ -85,8 +85,8 @@ export class RegistryFolder {
   }
 
   /**
-   * A reader sees the old text or the new one. The draft is a new file, so it cannot be someone's link.
-   * `at` backdates the file, and `over` is the digest of what was last read from it.
+   * Writes atomically. The draft is a new file, so it cannot be someone's link. `at` backdates the file, and `over` is
+   * the digest of what was last read from it.
    */
   write(file: string, content: string | Buffer, { at, over }: { at?: number | undefined; over?: string } = {}): void {
     const fill = (draft: string): void => {
@@ -99,7 +99,7 @@ export class RegistryFolder {
     replaceFile(this.#pathOf(file), fill, this.#pathOf(DRAFT));
   }
 
-  /** Whoever has the file open goes on writing to the old one, which a second name keeps within reach. */
+  /** A program that has the file open goes on writing to the old version, so a hard link keeps that within reach. */
   #linkOldVersion(file: string, read: string): void {
     if (!entryAt(this.#pathOf(file))) return;
     mkdirSync(this.#pathOf(REPLACED), { recursive: true });
@@ -110,7 +110,7 @@ export class RegistryFolder {
     }
   }
 
-  /** Hands over each file that changed between being read and being replaced, or since. */
+  /** Calls `take` for each replaced file that was written to after it was last read. */
   takeLateWrites(take: (file: string, bytes: Buffer) => void): void {
     const names = namesIn(this.#pathOf(REPLACED));
     for (const name of names) {
@@ -119,7 +119,7 @@ export class RegistryFolder {
       if (file && Buffer.isBuffer(bytes) && digestOf(bytes) !== read) take(decodeURIComponent(file), bytes);
       if (file) rmSync(this.#pathOf(`${REPLACED}/${name}`), { force: true, recursive: true });
     }
-    // A crash may have left it empty.
+    // A crash may have left the folder empty.
     if (entryAt(this.#pathOf(REPLACED))?.isDirectory()) removeIfEmpty(this.#pathOf(REPLACED));
   }
 
@@ -130,14 +130,14 @@ export class RegistryFolder {
     return copy;
   }
 
-  /** Moves what is foreign out of the way, and gives its new name. */
+  /** Moves a foreign entry out of the way, and returns its new name. */
   setAside(file: string): string {
     const copy = copyNameOf(file, digest(randomUUID()));
     renameSync(this.#pathOf(file), this.#pathOf(copy));
     return copy;
   }
 
-  /** It can be repeated after being cut short. */
+  /** A move that was cut short can be repeated. */
   moveTo({ root }: RegistryFolder): void {
     checkWayTo(this.root);
     checkWayTo(root);
@@ -146,7 +146,7 @@ export class RegistryFolder {
     try {
       renameSync(this.root, root);
     } catch {
-      // It is on another disk, or part of it is there already.
+      // The target is on another disk, or part of the registry is there already.
       cpSync(this.root, root, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
       rmSync(this.root, { recursive: true });
     }

@@ -1,9 +1,9 @@
-// Where handoffs are kept, and what their writers learnt.
+// Names the files that hold a squad's handoffs.
 import type { SquadState } from "../../domain/squad/state.ts";
 
 export const handoffFileOf = (name: string): string => `handoffs/${name}.md`;
 
-/** A codename's latest handoff has its name, and each earlier one the version of its writer's charter too. */
+/** The latest handoff is named after the codename. Earlier ones add the version of their writer's charter. */
 export const handoffFilesOf = ({ seats }: SquadState) =>
   [...seats].flatMap(([name, { handoffs }]) =>
     handoffs.map(({ text, charter, at }, index) => ({

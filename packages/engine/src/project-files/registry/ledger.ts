@@ -8,11 +8,11 @@ import { statOf } from "../../base/files/paths.ts";
 
 const REVISIONS = 200;
 
-/** A line as it was appended, before the projection spelt it its own way. */
+/** A line as it was appended, before the projection rewrote it in its own format. */
 const AppendedLine = Schema.Struct({
   line: Schema.String,
   text: Schema.String,
-  /** How many entries there were before it was submitted. */
+  /** How many entries the file had before the line was submitted. */
   since: Schema.Finite,
   hadTitle: Schema.Boolean,
 });
@@ -24,7 +24,7 @@ const FileRecord = Schema.Struct({
   /** The digest of each value that an edit gave, by its revision, subject and field. */
   taken: Schema.Record(Schema.String, Schema.String),
   spellings: Schema.Array(AppendedLine),
-  /** Those that an editor may still have open, the latest last. */
+  /** The revisions that an editor may still have open, the latest last. */
   revisions: Schema.Array(Schema.String),
 });
 type FileRecord = typeof FileRecord.Type;

@@ -14,7 +14,7 @@ const REPORT_LENGTH = 3000;
 const CHARTER_LENGTH = 1500;
 const LENGTH = 16_000;
 
-/** They differ from mission to mission, or are the engine's to write. */
+/** These sections of a charter teach nothing: they differ from mission to mission, or the engine writes them. */
 const STANDARD_SECTION = /^##\s+(?:file ownership|tools|coordination|risk gates)\b/i;
 
 // Lessons are only a help, so a file that cannot be read is skipped and never stops a stand-up.
@@ -55,7 +55,7 @@ function excerptsOf(archive: string): { reports: string[]; charters: string[] } 
   };
 }
 
-/** Empty if no squad was archived in this checkout. Reports come before charters, and the latest first. */
+/** Empty if no squad was archived in this checkout. Reports come before charters, and the latest come first. */
 export function lessonsIn(checkout: string): string {
   const folder = archivesOf(checkout);
   const archives = entriesOf(folder)

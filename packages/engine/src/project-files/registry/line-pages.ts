@@ -1,15 +1,15 @@
-// The three files that only grow, a line for each entry.
+// The three files that only grow, with one line for each entry.
 import { LEAD, type SquadState } from "../../domain/squad/state.ts";
 import { timeOf } from "./clock.ts";
 import { oneLine, page, prose } from "./markup.ts";
 
-/** The tally gives a message's purpose. Its body goes to the receiver alone. */
+/** The tally shows only the start of a message. The whole text goes to the receiver alone. */
 const PURPOSE_WORDS = 8;
 const PURPOSE_LENGTH = 80;
 
 export interface PageEntry {
   readonly text: string;
-  /** Undefined if it is shown in another file. */
+  /** Undefined if the entry is shown in another file. */
   readonly line: string | undefined;
 }
 

@@ -3,10 +3,10 @@ import { plainText } from "../../harness/kit/plain-text.ts";
 import { type NumberedLine, numbered } from "../reading/text.ts";
 
 export interface Line extends NumberedLine {
-  /** `HH:MM`, or null if it gives none. */
+  /** `HH:MM`, or null if the line gives no time. */
   readonly time: string | null;
   readonly from: string;
-  /** As written, such as `tiler (agent_k4)`. Null if the line has no arrow. */
+  /** The receiver as written, such as `tiler (agent_k4)`. Null if the line has no arrow. */
   readonly to: string | null;
 }
 

@@ -1,13 +1,13 @@
 // The Markdown that the registry is written in. Whatever text is put through it stays text.
 import { printable } from "../../base/text/printable.ts";
 
-/** It cannot start a line of its own. */
+/** Joins a text's lines, so that it cannot start a line of its own. */
 export const oneLine = (text: string): string => printable(text).replace(/\s+/g, " ").trim();
 
-/** Nor can it open a tag, or a comment that would hide what follows. */
+/** Like `oneLine`, and the text also cannot open a tag, or a comment that would hide what follows. */
 export const prose = (text: string): string => oneLine(text).replace(/\\(?=[!-/:-@[-`{-~]|$)|<(?=[a-z/!?])/gi, "\\$&");
 
-/** Nor can it end the cell or the emphasis that it is in. */
+/** Like `prose`, and the text also cannot end the cell or the emphasis that it is in. */
 export const inline = (text: string): string => prose(text).replace(/[`*|]/g, "\\$&");
 
 export function code(text: string): string {
@@ -20,7 +20,7 @@ export function code(text: string): string {
 
 export const codes = (texts: readonly string[], otherwise: string): string => texts.map(code).join(", ") || otherwise;
 
-/** Several lines, none of which can be taken for a heading, an item or a rule. */
+/** Keeps a text's lines, escaped so that none can be taken for a heading, an item or a rule. */
 export const paragraphs = (text: string): string[] =>
   text
     .trim()

@@ -18,9 +18,9 @@ const NOTHING = digestOf(Buffer.alloc(0));
 interface FileState {
   readonly stamp: string | undefined;
   readonly digest: string;
-  /** The projection that it was, if it was one. */
+  /** The projected text that the file matched, if it matched one. */
   readonly text: string | undefined;
-  /** A handoff that a teammate wrote, and that the journal does not have. */
+  /** The file is a handoff that a teammate wrote, and that the journal does not have. */
   readonly isTheirs?: boolean;
 }
 
@@ -40,7 +40,7 @@ export class Mirror {
     }
     this.takeLateWrites(context);
     const inspected = new Set<string>();
-    // A command may bring a file that was not in the projection before it.
+    // Reading a file back may submit a command that adds another file to the projection.
     for (
       let files = this.#filesOf(context.current());
       inspected.size < files.size;
@@ -84,7 +84,7 @@ export class Mirror {
     }
   }
 
-  /** The ledger learns of a text before the file does, so that after a crash either version is known for ours. */
+  /** The ledger is saved before the files, so that after a crash both the old and the new text are known as ours. */
   #write(context: SyncContext): void {
     const { ledger } = context;
     const squad = context.current();
@@ -97,7 +97,7 @@ export class Mirror {
     if (due.length === 0) return;
     for (const { file, text, revision, digest, over } of due) {
       const isNew = !ledger.knows(file);
-      // What was there before the squad must not be read as an edit after a crash.
+      // A file that was there before the squad must not be read as an edit after a crash.
       ledger.note(file, { written: [digest, ...(isNew || ledger.of(file).written.includes(over) ? [over] : [])] });
       if (revision) ledger.keepRevision(file, revision, text);
     }

@@ -1,4 +1,4 @@
-// What an edit to `mission.md` asks for.
+// Turns an edit to `mission.md` into commands.
 import { isDeepStrictEqual } from "node:util";
 import { Schema } from "effect";
 import { ownedGlob } from "../../base/globs/ownership.ts";
@@ -20,7 +20,7 @@ const termsIn = ({ objective, criteria, allow, gates, humanGates, budget }: Writ
 });
 type WrittenTerms = ReturnType<typeof termsIn>;
 
-/** The file shows each item on one line, so one that was not touched is taken from the journal. */
+/** The file shows each item on one line, so an untouched item is taken from the journal, which has it whole. */
 const listFrom = <Item>(
   saved: readonly Item[] | undefined,
   shown: readonly Item[],

@@ -1,4 +1,4 @@
-// Where a registry is, and where it goes at the end.
+// Where a registry is, and where it is archived.
 import { join } from "node:path";
 import { linkOnWayTo } from "../reading/files.ts";
 import { ignoreWarnings } from "../workflows/ignored.ts";

@@ -1,4 +1,4 @@
-// What becomes of a file that someone else has written to.
+// Reads back a registry file that someone else has written to.
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { readAppended } from "./appended.ts";
 import type { SyncContext } from "./context.ts";
@@ -50,7 +50,7 @@ export function logCopy(
   problems: readonly string[],
   { current, submit }: SyncContext,
 ): void {
-  // After a crash, the same edit is met again.
+  // After a crash the same edit is met again, and it is logged only once.
   if (current().log.some((entry) => entry.text.includes(copy))) return;
   const reasons = problems.map((problem) => problem.slice(0, PROBLEM_LENGTH).replace(/\.$/, ""));
   const more = reasons.splice(SHOWN_PROBLEMS).length;
@@ -58,7 +58,7 @@ export function logCopy(
   submit({ is: "file", file, name: null }, { type: "log", text });
 }
 
-/** After this, the file may be replaced: all that it held is in the journal, or kept beside it. */
+/** Afterwards the file may be replaced: all that it held is in the journal, or in a copy beside it. */
 export function readBack(folder: RegistryFolder, file: string, bytes: Buffer, context: SyncContext): void {
   const text = decodeEdit(bytes);
   const problems = text.trim() === "" ? [] : problemsWith(file, text, context);

@@ -1,4 +1,4 @@
-// A live squad's registry, as its keeper uses it.
+// A live squad's registry, as the squad's driver uses it.
 import { join } from "node:path";
 import { reasonOf } from "../../base/errors.ts";
 import type { SquadOpening } from "../../domain/squad/events.ts";
@@ -32,7 +32,7 @@ export class Registry {
     }
   }
 
-  /** The file `handoffs/<name>.md`, if the leaver has written it since then. */
+  /** The text of `handoffs/<name>.md`, if the leaving teammate has written it after `since`. */
   handoffOf(name: string, since: number): string | undefined {
     const { folder } = this.#mirror;
     const file = handoffFileOf(name);
@@ -42,7 +42,7 @@ export class Registry {
     return text.trim() === "" ? undefined : text;
   }
 
-  /** A path that is free. It is in the project itself, since a squad's own worktree does not last. */
+  /** Finds a free path for the archive. It is in the project itself, since a squad's own worktree does not last. */
   archivePath(squad: Squad): string {
     const { project, slug } = this.#opening;
     const first = join(archivesOf(project), `${slug}-${dateOf(squad, squad.dissolution?.at ?? squad.lastAt)}`);

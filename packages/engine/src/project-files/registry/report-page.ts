@@ -125,7 +125,7 @@ function provenCharters(squad: SquadState): string[] {
   return [...proven].map(([file, tasks]) => `${file} completed ${tasks.join(", ")} with no strike.`);
 }
 
-/** Each line once, with how often it came. */
+/** Lists each line once, with how often it occurs. */
 const withCounts = (lines: readonly string[]): string[] =>
   Array.from(
     groupBy(lines, (line) => line),

@@ -13,7 +13,7 @@ export type EditableFile = "mission.md" | "tasks.md";
 
 export const isEditable = (file: string): file is EditableFile => file === "mission.md" || file === "tasks.md";
 
-/** For a file that has lost its last line: the revision that has the fewest lines of difference, the latest on a tie. */
+/** Guesses the revision of a file that lost its mark: the one with the fewest different lines, the latest on a tie. */
 export function closestTo(text: string, revisions: readonly string[], ledger: Ledger): string | undefined {
   const lines = new Set(text.split("\n"));
   return sortedBy(revisions.toReversed(), (revision) => {

@@ -7,7 +7,7 @@ const COLUMNS = ["agentId", "codename", "archetype", "model", "charter", "status
 export const charterFileOf = (name: string, version: number): string => `charters/${name}-v${version}.md`;
 
 function codenameOf({ name, kind, subject, charter, predecessor }: SquadMember, rank: number): string {
-  // A reviewer lives for one review and holds no codename. No codename has a dot.
+  // A reviewer lives for one review and holds no codename. The dot keeps its name apart from every codename.
   if (kind === "reviewer") return `review.${rank} (of ${subject})`;
   return predecessor === null ? name : `${name} (v${charter}, successor of ${predecessor})`;
 }

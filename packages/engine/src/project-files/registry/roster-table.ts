@@ -12,22 +12,22 @@ const STATUSES = {
 type RosterStatus = keyof typeof STATUSES;
 
 export interface RosterRow {
-  /** From 1. */
+  /** Lines count from 1. */
   readonly line: number;
   readonly id: string;
   readonly name: string;
-  /** Of its charter: from the charter's path, else from the codename's cell. */
+  /** The charter's version, read from the charter's path or else from the codename's cell. */
   readonly version: number | null;
   readonly predecessor: string | null;
   readonly archetype: string | null;
   readonly model: string | null;
   readonly charter: string | null;
-  /** Null if the cell begins with no known word. `note` is the rest of it. */
+  /** Null if the cell begins with no known word. `note` is the rest of the cell. */
   readonly status: RosterStatus | null;
   readonly note: string | null;
 }
 
-/** In the order of a table with no header. */
+/** The columns are listed in the order that a table with no header has. */
 const COLUMNS = {
   id: /^(?:agent[ _-]?)?id$/i,
   name: /^(?:code[ _-]?)?name$|^teammate$/i,

@@ -1,4 +1,4 @@
-// What an edit to `tasks.md` asks for.
+// Turns an edit to `tasks.md` into commands.
 
 import type { Task } from "../../domain/squad/mission.ts";
 import type { SquadState } from "../../domain/squad/state.ts";
@@ -6,7 +6,7 @@ import { isDone, readTasksMarkdown, type WrittenTask } from "../mission/markdown
 import { assigned, taskOf } from "../mission/recruit.ts";
 import { asChange, eachSide, type FileEdit, type Sides } from "./edit.ts";
 
-/** What is not written is empty, which is how `taskOf` takes a field away. */
+/** A field that is not written is empty, which tells `taskOf` to clear it. */
 const fieldsOf = (task: WrittenTask | undefined) => ({
   title: task?.title ?? "",
   owner: task?.owner ?? "",
@@ -42,7 +42,7 @@ function takePlan(edit: FileEdit, saved: WrittenTask, sides: Sides<WrittenTask |
 
 function takeState(edit: FileEdit, saved: WrittenTask, { seen }: Sides<WrittenTask | undefined>): void {
   const { id } = saved;
-  // The end of the file, where a new task is most readily put, is under Completed.
+  // A new task is most often added at the end of the file, under Completed, and that does not mean it is done.
   if (!seen && saved.isChecked === false && saved.state === "completed") return;
   const status = edit.squad.tasks.get(id)?.status;
   if (isDone(saved) && !isDone(seen)) {

@@ -20,7 +20,7 @@ const SECTION_OF: Readonly<Record<TaskState["status"], (typeof SECTIONS)[number]
 
 const joined = (parts: readonly (string | false)[], separator: string): string => parts.filter(Boolean).join(separator);
 
-/** A word that would open another field is left as text. */
+/** Escapes the colon after a word that would otherwise open another field. */
 const value = (text: string): string =>
   inline(text).replace(/(?<=\b(?:owner|produces|check|review|after|depends on|blocked by|details|state)):/gi, "\\:");
 

@@ -1,4 +1,4 @@
-// A workflow that a person makes of lone commands.
+// Makes a workflow from the lone commands that a person names.
 
 import { doorKey } from "../../domain/workflow/graph.ts";
 import type { Workflow } from "../../domain/workflow/schema.ts";

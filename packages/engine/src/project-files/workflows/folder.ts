@@ -17,17 +17,17 @@ export interface SavedFile extends Changes {
   readonly path: string;
   readonly place: Place;
   readonly workflow: Workflow;
-  /** The repository that holds it, in a project of several. */
+  /** In a project of several repositories, the one that holds the file. */
   readonly inner?: string;
 }
 
 export interface UnreadFile {
-  /** The workflow file, or the whole folder. */
+  /** The path of the workflow file, or of the whole folder if that cannot be listed. */
   readonly path: string;
   readonly place: Place;
   readonly inner?: string;
   readonly problem: Problem;
-  /** The ids and names that can still be made out, which tell whose file it is. */
+  /** The ids and names that can still be made out in the file, which tell whose it is. */
   readonly names: readonly string[];
 }
 

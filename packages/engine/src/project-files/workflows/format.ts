@@ -1,4 +1,4 @@
-// The files' format, which the desktop app shares.
+// The format of workflow files, which the desktop app shares.
 import { Schema } from "effect";
 import {
   Door,
@@ -34,7 +34,7 @@ export const SavedWorkflow = Schema.Struct({
   doors: Schema.Array(
     Schema.Struct({
       ...Door.fields,
-      /** The checker of each of its step's returns to itself. A door may have keys of our own; a transition may not. */
+      /** The checkers of the step's returns to itself. They are here because only a door may have keys of our own. */
       checkers: Schema.optionalKey(Schema.Array(Schema.NullOr(Schema.String))),
     }),
   ),

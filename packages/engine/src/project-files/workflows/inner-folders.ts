@@ -1,4 +1,4 @@
-// The workflow files that each repository of a project of several has for itself.
+// Reads the workflow files that each repository has for itself, in a project of several repositories.
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Effect } from "effect";
@@ -8,7 +8,7 @@ import { type FolderContents, readFolder, type SavedFile } from "./folder.ts";
 import { isCorrected, type KeptWorkflow } from "./keeping.ts";
 import { sharedFolderOf, type WorkflowFolders } from "./places.ts";
 
-/** Such a file was written with its repository as the root. */
+/** The file was written with its repository as the root, so its id and `repo` get that repository's folder in front. */
 function seenFromAbove(file: SavedFile, inner: string): SavedFile {
   const { id, repo } = file.workflow;
   const workflow = { ...file.workflow, id: `${inner}${id.startsWith("|") ? "" : "/"}${id}` };

@@ -1,4 +1,4 @@
-// Puts what was discovered together with what is saved: one entry for each workflow.
+// Merges the discovered workflows with the saved ones, into one entry for each workflow.
 import { basename, join } from "node:path";
 import { sortedBy } from "../../base/collections.ts";
 import { isWithin, realPath } from "../../base/files/paths.ts";
@@ -14,17 +14,17 @@ import type { FolderContents, SavedFile, UnreadFile } from "./folder.ts";
 import type { Place, WorkflowFolders } from "./places.ts";
 
 export interface KeptWorkflow {
-  /** Before any correction. */
+  /** The workflow before any correction. */
   readonly workflow: Workflow;
   readonly isDiscovered: boolean;
-  /** Where its file is, or will be. */
+  /** Where the workflow's file is, or will be. */
   readonly place: Place;
   readonly files: readonly SavedFile[];
-  /** Its file in that place. */
+  /** The workflow's file in that place. */
   readonly file: SavedFile | undefined;
   /** The file whose corrections hold. */
   readonly source: SavedFile | undefined;
-  /** A file that seems to be its own and cannot be read. Nothing is written until it can. */
+  /** An unreadable file that seems to be this workflow's. Nothing is written until it can be read. */
   readonly obstacle: UnreadFile | undefined;
 }
 
@@ -35,7 +35,7 @@ export function isUsers({ doors }: Workflow): boolean {
   return doors.length > 0 && (entries.length > 0 ? entries : doors).every(({ scope }) => scope === "user");
 }
 
-/** What this machine cannot see is not gone: a teammate's own skill, or a step that the desktop app's model added. */
+/** Keeps the saved steps that discovery cannot see here: a teammate's own skill, or a step from the desktop app. */
 function withUnseen(found: Workflow, saved: Workflow, here: ReadonlySet<string>): Workflow {
   const isTheirs = (name: string): boolean =>
     !here.has(name) && saved.doors.some((door) => door.name === name && door.scope === "user") && !isUsers(saved);
@@ -51,7 +51,7 @@ function withUnseen(found: Workflow, saved: Workflow, here: ReadonlySet<string>)
   const steps = [...found.steps.map((step) => ({ ...step, order: orders.get(step.name) ?? step.order })), ...unseen];
   const isStep = (name: string): boolean => steps.some((step) => step.name === name);
   const theirFiles = saved.stateFiles.filter(({ writtenBy, readBy }) => [...writtenBy, ...readBy].some(isUnseen));
-  // In the file's order, so that it is not rewritten.
+  // Items keep the file's order, so that the file is not rewritten.
   const likeSaved = <Item>(items: readonly Item[], model: readonly Item[], keyOf: (item: Item) => string): Item[] => {
     const ranks = new Map(model.map((item, index) => [keyOf(item), index]));
     return sortedBy(items, (item) => [ranks.get(keyOf(item)) ?? model.length]);
@@ -82,7 +82,7 @@ function inSharedShape(workflow: Workflow): Workflow {
     : workflow;
 }
 
-/** A loop is recognised by its prompt as it is now, and failing that as it was saved. */
+/** Fingerprints a loop's prompt as it is now. If the prompt cannot be read, the saved fingerprint stays. */
 function withPrompt(workflow: Workflow, project: string): Workflow {
   const { promptLoop: loop, repo } = workflow;
   if (!loop) return workflow;
@@ -113,7 +113,7 @@ export function mergeWorkflows(
     const ofFiles = files.map(({ workflow }) => identityOf(workflow));
     const paired = pair(ofFiles, identities());
     for (const [index, file] of sortedBy(files.entries(), ([at]) => [Number(paired[at] === undefined)])) {
-      // Two programs may each have saved it, under their own ids.
+      // Two programs may each have saved the workflow, under their own ids.
       const own = identityOf(file.workflow);
       const group = groups[paired[index] ?? identities().findIndex((other) => likeness(own, other) >= 1)];
       if (group) group.files.push(file);
@@ -130,7 +130,7 @@ export function mergeWorkflows(
   );
   const unread = folders.flatMap((folder) => folder.unread);
   return groups.map(({ workflow: found, isDiscovered, files: all }) => {
-    // The file in the workflow's own repository speaks first, even when it cannot be read.
+    // The file in the workflow's own repository takes precedence, even when it cannot be read.
     const inner = unread.find((one) => one.inner === found.repo && mayBeFileOf(one, found));
     const blocking = all.some((file) => file.inner !== undefined) ? undefined : inner;
     const usable = all.filter((file) => !blocking || file.place === "machine");
@@ -141,7 +141,7 @@ export function mergeWorkflows(
     const candidates = place === "repository" && shared ? own : [...own, ...files];
     const source = candidates.find(isCorrected) ?? candidates[0];
     const file = own.find(isCorrected) ?? own[0];
-    // One's own copy of a workflow does not speak for the repository's.
+    // A user's own copy of a workflow must not overwrite the repository's version.
     const yields = shared !== undefined && isUsers(found);
     const saved = (shared ?? source)?.workflow;
     const isFresh = isDiscovered && !yields;

@@ -1,4 +1,4 @@
-// From a file's text to what it says. A mistake is thrown, in words that follow "Could not read PATH:".
+// Parses and checks a workflow file. A mistake is thrown, in words that follow "Could not read PATH:".
 
 import { Result, Schema } from "effect";
 import { firstIssueOf, YamlFile } from "../../base/files/yaml-file.ts";

@@ -14,7 +14,7 @@ export interface WorkflowFolders extends Readonly<Record<Place, string>> {
   readonly setting: Place;
 }
 
-/** Not YAML by name, so that no other program takes it for a workflow. */
+/** The extras end in `.json`, so that no other program takes them for a workflow. */
 export const extrasPathOf = (path: string): string => path.replace(/\.ya?ml$/, ".extras.json");
 
 const settingsPathOf = (machine: string): string => join(dirname(machine), "settings.json");
@@ -24,7 +24,7 @@ export const sharedFolderOf = (root: string): string => join(root, ".escouade", 
 export function placesOf(project: string, dataFolder: string): WorkflowFolders {
   const machine = join(ownFolderOf(project, dataFolder), "workflows");
   const path = settingsPathOf(machine);
-  // Settings that are there and unclear never lead to writing in the repository.
+  // A settings file that is unclear must never lead to writing in the repository.
   const isShared = !statOf(path) || parseObject(readFileSync(path, "utf8"))?.workflows === "repository";
   return { repository: sharedFolderOf(project), machine, setting: isShared ? "repository" : "machine" };
 }

@@ -18,9 +18,9 @@ import { placesOf } from "./places.ts";
 
 export interface ProjectWorkflows {
   readonly history: WorkflowHistory;
-  /** Those in force now, corrected. */
+  /** The workflows in force now, with their corrections. */
   readonly current: readonly Workflow[];
-  /** Those that a person has said are no workflows. */
+  /** The workflows that a person has dismissed as not being workflows. */
   readonly dismissed: readonly Workflow[];
   /** The lone commands that no file or correction has made a door. */
   readonly alone: readonly Alone[];
@@ -38,7 +38,7 @@ const correctionsIn = (events: readonly Event[]): readonly Corrections[] =>
 
 const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
 
-/** A workflow that has lost steps may have them in a folder that cannot be listed. */
+/** Keeps the old version of a workflow that has lost steps, since they may be in a folder that cannot be listed. */
 function noneShrunk(found: readonly Workflow[], before: readonly Workflow[]): Workflow[] {
   const paired = pair(found.map(identityOf), before.map(identityOf));
   return found.map((workflow, index) => {
@@ -67,7 +67,7 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
 
   const events = yield* (yield* Journal).decide(`workflows ${project}`, (past) => {
     const last = readingsIn(past).at(-1);
-    // Files that are out of reach have not changed: what was last read of them still holds.
+    // A file that is out of reach is taken as unchanged, so its last corrections still hold.
     const unreachable = correctionsIn(past).filter(({ path }) => unread.some((file) => isWithin(path, file.path)));
     const before = last?.workflows ?? [];
     const remembered = before.filter(({ id }) => discovery.isOutOfReach || unreachable.some((one) => one.id === id));
@@ -99,7 +99,7 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
   return { reading, problems: [...unread.map(({ problem }) => problem), ...kept.flatMap(overruledFiles)] };
 });
 
-/** It writes to the journal alone. */
+/** Reads the workflows of each project. It writes to the journal, and to no workflow file. */
 export const readWorkflows = Effect.fnUntraced(function* (
   projects: ReadonlyMap<string | null, readonly Whereabouts[]>,
 ) {

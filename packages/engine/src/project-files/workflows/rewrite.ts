@@ -8,10 +8,10 @@ import { parseFile } from "./parse.ts";
 
 const STYLE = { indent: 2, lineWidth: 0 };
 const NO_ALIASES = { aliasDuplicateObjects: false };
-/** Keys of ours that may be absent, and so go when they have no value. */
+/** These keys of ours are optional, so they are removed when they have no value. */
 const OPTIONAL = new Set(["also", "checkers", "exists", "says", "dismissed", "removed", "steps", "signals"]);
 
-/** What makes an item of a list the same item after a change. A renamed step keeps what it comes from. */
+/** Identifies an item of a list across a change. A renamed step is known by the step that it comes from. */
 function keyOf(value: unknown): string {
   const { from, to, name, path, n } = asObject(value) ?? {};
   return JSON.stringify((Array.isArray(from) ? from[0] : undefined) ?? name ?? path ?? n ?? (to ? [from, to] : value));
@@ -53,7 +53,7 @@ function updateNode(document: Document, node: unknown, value: unknown): unknown 
   return made;
 }
 
-/** The new text, or undefined if it would say the same. What is not given is left as it is. */
+/** Returns the new text, or undefined if it would say the same. A part that is not given is left as it is. */
 export function rewriteFile(
   text: string | undefined,
   { workflow, fixes }: { readonly workflow?: SavedWorkflow | undefined; readonly fixes?: Fixes | undefined },

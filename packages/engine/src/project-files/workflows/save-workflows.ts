@@ -1,4 +1,4 @@
-// Brings a project's workflow files up to date with a reading. It deletes none, and commits nothing.
+// Brings a project's workflow files up to date. It deletes no file, and commits nothing.
 import { Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { isOnDisk } from "../../base/files/paths.ts";
@@ -42,9 +42,9 @@ export const saveWorkflows = Effect.fnUntraced(function* (
   }
   for (const one of kept) {
     if (!one.isDiscovered && !one.source) continue;
-    // The reading has named the file that is in the way.
+    // `readWorkflows` has already warned of the file that is in the way.
     if (!isStarted[one.place] || (one.obstacle && !start)) continue;
-    // Corrections follow a workflow into the repository. The other way, they are read where they are.
+    // Corrections are copied when a workflow moves to the repository. When it moves out, they are read in place.
     const carried = !one.file && one.place === "repository" ? one.source : undefined;
     yield* attempt(() => writeWorkflow(places, one, carried));
   }

@@ -1,4 +1,4 @@
-// A workflow as its file holds it: keys in a fixed order, and nothing of one machine.
+// Converts a workflow to and from its file's form, which has keys in a fixed order and no machine's paths.
 import type { Transition, Workflow } from "../../domain/workflow/schema.ts";
 import type { SavedWorkflow } from "./format.ts";
 

@@ -33,12 +33,12 @@ function replace(path: string, text: string): void {
   replaceFile(path, (draft) => writeFileSync(draft, text, options));
 }
 
-/** Different ids may give one name. */
+/** Different ids may give the same file name, so a number is added until the name is free. */
 function freePath(folder: string, { id }: Workflow): string {
   for (let count = 1; ; count++) {
     const path = join(folder, `${slugOf(id)}${count === 1 ? "" : `-${count}`}.yml`);
     if (!statOf(path) && !isLink(path)) return path;
-    // Another process has just saved it.
+    // Another process may have just saved this very workflow.
     if (parseWorkflowFile(readPlainFile(path) ?? "").workflow.id === id) return path;
   }
 }
@@ -46,9 +46,9 @@ function freePath(folder: string, { id }: Workflow): string {
 const outlineOf = ({ steps, transitions }: Workflow): string[] =>
   [...steps.map(({ name }) => name), ...transitions.map(({ from, to, max }) => `${from} ${to} ${max}`)].sort();
 
-/** Undefined if the file is to stay as it is. */
+/** The workflow to write, or undefined if the file's is to stay as it is. */
 function toWrite({ workflow, isDiscovered, file, source }: KeptWorkflow): Workflow | undefined {
-  // Its ids and paths start at its own repository, and a reading from there updates them.
+  // An inner repository's file has ids and paths from that repository, so only a reading from there updates it.
   if (file?.inner !== undefined) return undefined;
   const { id, name } = (file ?? source)?.workflow ?? workflow;
   // Two programs word things differently, and would rewrite each other's file for ever.
@@ -56,7 +56,7 @@ function toWrite({ workflow, isDiscovered, file, source }: KeptWorkflow): Workfl
   return file && (!isDiscovered || isAgreed) ? undefined : { ...workflow, id, name };
 }
 
-/** Null if the file is to go, and undefined if it is to stay as it is. */
+/** The new text of the extras: null if the file is to be deleted, and undefined if it is to stay as it is. */
 function extrasText(text: string | undefined, extras: Extras): string | null | undefined {
   const old = text === undefined ? { version: VERSION } : parseFile(text).value;
   const { links: _links, maxima: _maxima, ties: _ties, ...others }: Readonly<Record<string, unknown>> = old;
@@ -71,7 +71,7 @@ export function checkReadable({ workflow, obstacle }: KeptWorkflow): void {
   throw new Error(`Cannot save "${workflow.name}" until ${path} can be read: ${reason}.`);
 }
 
-/** Without `changes`, the corrections in the files stay as they are. Gives the paths that changed. */
+/** Without `changes`, the corrections in the files stay as they are. Returns the paths that changed. */
 export function writeWorkflow(places: WorkflowFolders, kept: KeptWorkflow, changes?: Changes): string[] {
   checkReadable(kept);
   const { place, file } = kept;
@@ -85,7 +85,7 @@ export function writeWorkflow(places: WorkflowFolders, kept: KeptWorkflow, chang
     const extras = changes && extrasText(readPlainFile(beside), changes.extras);
     if (text !== undefined) {
       if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw new Error("it would be larger than the limit of 2 MiB");
-      // What could not be read back is not written.
+      // A text that could not be read back is not written.
       parseWorkflowFile(text);
       replace(path, text);
     }

@@ -3,7 +3,7 @@ import type { Word } from "./words.ts";
 
 interface Arguments {
   readonly operands: readonly Word[];
-  /** Each of these takes names with spaces between them: `-n --dry-run`. */
+  /** `has` and `valuesOf` take option names separated by spaces, as in `-n --dry-run`. */
   has(names: string): boolean;
   valuesOf(names: string): Word[];
 }
@@ -42,8 +42,8 @@ export function argumentsOf(words: readonly Word[], valued = "", until?: "first 
 }
 
 /**
- * What follows a sub-command, such as `npm publish` or `gem push|yank`; undefined if the words do not begin with it.
- * This is for programs whose options are not listed here, so a word that follows one may be its value or the verb.
+ * Returns the words after a sub-command such as `npm publish` or `gem push|yank`, or undefined if it is not there. The
+ * program's options are not known here, so a word that follows an option may be its value or the verb.
  */
 export function afterVerbs(words: readonly Word[], verbs: string): readonly Word[] | undefined {
   const [verb = "", ...later] = verbs.split(" ");
@@ -51,7 +51,7 @@ export function afterVerbs(words: readonly Word[], verbs: string): readonly Word
     if (isOption(word)) continue;
     const before = words[at - 1];
     const mayBeValue = isOption(before) && !/=|^\+/.test(before?.text ?? "") && at < words.length - 1;
-    // A verb that is computed could be any.
+    // A computed word could turn out to be any verb.
     if (word.kind === "literal" ? verb.split("|").includes(word.text) : !mayBeValue)
       return later.length === 0 ? words.slice(at + 1) : afterVerbs(words.slice(at + 1), later.join(" "));
     if (!mayBeValue) break;

@@ -9,7 +9,7 @@ import { type Folder, joinWords, literal, pathOf, type Word } from "./words.ts";
 
 const DELETERS = /^(?:rm|rmdir|unlink|shred|trash|trash-put|rimraf|del|erase|rd|remove-item)$/;
 const INTERPRETERS = /^(?:node|deno|bun|python[\d.]*|ruby|perl|php|awk)$/;
-/** Code that is given on the command line shows a change if it has such a word, and the file's name in quotes. */
+/** Code on the command line is taken to change a file if it has one of these words and the file's name in quotes. */
 const WRITING_CODE = /write|append|unlink|remove|rename|rmSync|copy|put_contents|["'][wa]b?["']/i;
 
 export const deleting = (words: readonly Word[], folder: Folder): CallOutcome[] =>

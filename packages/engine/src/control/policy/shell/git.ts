@@ -1,4 +1,4 @@
-// Git's commands. One that is not listed is a gate, since it may be an alias for any other.
+// Judges git's commands. An unlisted command is a gate, since it may be an alias for any other.
 import type { CallOutcome } from "../invocation.ts";
 import { argumentsOf } from "./arguments.ts";
 import { deleting, touching } from "./files.ts";
@@ -15,7 +15,7 @@ const COMMITS = among("commit-tree merge cherry-pick am rebase pull");
 const PUSHES = among("push send-pack send-email");
 const CHANGES_TREE = among("switch read-tree checkout-index filter-branch filter-repo");
 
-/** Commands that only look when they are given one of these verbs. The empty one is the command alone. */
+/** Commands that only read when given one of these verbs. The empty verb stands for the command alone. */
 const READING_VERBS = new Map(
   Object.entries({
     bisect: ["log"],

@@ -6,7 +6,7 @@ import { gitOf } from "./git.ts";
 import { commitsVersion, publishes } from "./publishing.ts";
 import type { Call, Word } from "./words.ts";
 
-/** With these, an agent would open its own gates. */
+/** These sub-commands of `escouade` would let an agent open its own gates. */
 const RESERVED_VERBS = ["agent approve|deny", "squad approve|deny", "brake"];
 
 /** `typed` is the program as it was written, path and all. */

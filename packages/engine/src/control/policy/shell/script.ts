@@ -12,12 +12,12 @@ import { computed, type Folder, folderOf, literal, pathOf, programOf, type Word,
 import { innersOf } from "./wrappers.ts";
 
 const MAX_LENGTH = 256 * 1024;
-/** The parser may scan to the end of the text from each of these, so its work is bounded before it starts. */
+/** The parser may scan to the end of the text from each opener, so they are counted to bound its work beforehand. */
 const OPENERS = /\$[({[]|[<>][(<]|`/g;
 const ONE_PASS = 32;
 const MAX_EFFORT = 30_000_000;
 const MAX_DEPTH = 100;
-/** Nodes and words, counted each time that they are looked at. */
+/** A step is one visit to a node or a word. */
 const MAX_STEPS = 5000;
 const MAX_FOLDERS = 4;
 
@@ -25,10 +25,10 @@ const TOO_MUCH: CallOutcome = { kind: "refuse", why: "is too long or too deeply 
 const UNPARSED: CallOutcome = { kind: "gate", why: "cannot be parsed as a shell command" };
 
 const DEVICES = /^\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)$/;
-/** These run their command in the same shell, so a `cd` in it lasts. */
+/** These builtins run their command in the same shell, so a `cd` in it lasts. */
 const IN_PLACE = /^(?:eval|builtin|command)$/;
 
-/** Where the shell may be. With none, this point is not reached. */
+/** The folders that the shell may be in. An empty list means that this point is never reached. */
 type Folders = readonly Folder[];
 
 /** Where the shell may be after a command, by how that ended. */
@@ -71,7 +71,7 @@ class ScriptWalker {
     this.#effort += text.length * (ONE_PASS + (text.match(OPENERS)?.length ?? 0));
     if (text.length > MAX_LENGTH || this.#effort > MAX_EFFORT) throw new RangeError("Too long");
     if (kind !== "literal") this.#note({ kind: "gate", why: "runs commands that cannot be read beforehand" });
-    // What can be read of it may still hold a refusal, or a gate worth naming.
+    // The readable part of a computed script may still hold a refusal, or a gate worth naming.
     return this.#visit(parse(text), [folder]);
   }
 
@@ -117,12 +117,12 @@ class ScriptWalker {
       case "Select":
       case "While": {
         const after = this.#children(node, folders);
-        // A body that moves starts somewhere else each time.
+        // A loop whose body changes folder starts somewhere else each time.
         const moves = after.some((folder) => !folders.includes(folder));
         return staying(moves ? union(after, this.#children(node, [undefined])) : folders);
       }
       case "Function": {
-        // It may be called from anywhere, and if it moves, it may leave the shell anywhere.
+        // A function may be called from any folder, and if it changes folder it may leave the shell anywhere.
         const moves = this.#children(node, folders).some((folder) => !folders.includes(folder));
         this.#children(node, [undefined]);
         return staying(moves ? union(folders, [undefined]) : folders);
@@ -138,7 +138,7 @@ class ScriptWalker {
         this.#redirect(node, folders);
         break;
     }
-    // Subshells and substitutions, and the words that may hold them.
+    // What remains are subshells, substitutions and the words that may hold them.
     this.#children(node, folders);
     return staying(folders);
   }
@@ -194,7 +194,7 @@ class ScriptWalker {
     const wordsIn = (folder: Folder): Word[] => [name, ...args].flatMap((word) => wordsOf(word, folder));
     const run = (folder: Folder): Exits => this.#call(wordsIn(folder), folder, inputOf(redirects, folder));
     if (folders.length > 0) return mergeExits(folders.map(run));
-    // Even what seems out of reach is judged.
+    // A command that seems unreachable is still judged.
     run(undefined);
     return staying([]);
   }

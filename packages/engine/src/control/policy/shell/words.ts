@@ -6,7 +6,7 @@ import { pathFrom } from "../../../base/globs/paths.ts";
 import { fits } from "../patterns.ts";
 
 export interface Word {
-  /** Without its quotes. What is computed stays as it was written. */
+  /** The word without its quotes. A computed part stays as it was written. */
   readonly text: string;
   readonly kind: "literal" | "glob" | "computed";
 }
@@ -19,7 +19,7 @@ export interface Call {
   readonly program: string;
   readonly args: readonly Word[];
   readonly folder: Folder;
-  /** The text of its here-document. */
+  /** The text of the call's here-document. */
   readonly input: Word | undefined;
 }
 
@@ -70,7 +70,7 @@ export function wordsOf(word: Syntax.Word | Syntax.Assignment, folder: Folder): 
   );
 }
 
-/** The path that a word names, if that is known. A glob that could reach `..` or `.git` is not. */
+/** The path that a word names. Undefined if the word is computed, or is a glob that could reach `..` or `.git`. */
 export function pathOf({ text, kind }: Word, folder: Folder): string | undefined {
   if (kind === "computed") return undefined;
   if (kind === "glob") {
@@ -87,6 +87,6 @@ export function pathOf({ text, kind }: Word, folder: Folder): string | undefined
 export const folderOf = (word: Word | undefined, from: Folder): Folder =>
   word?.kind === "literal" ? pathOf(word, from) : undefined;
 
-/** The same for `/usr/bin/git`, `Git.exe` and, after `npx`, `git@2`. */
+/** Gives `git` for `/usr/bin/git`, `Git.exe` and, after `npx`, `git@2`. */
 export const programOf = ({ text }: Word): string =>
   (text.split(/[\\/]/).at(-1) ?? "").toLowerCase().replace(/\.(?:exe|cmd|bat|[cm]?js)$|(?<=.)@.*/s, "");

@@ -7,15 +7,15 @@ import { computed, type Folder, folderOf, joinWords, literal, programOf, type Wo
 type Inner = { readonly folder: Folder } & ({ readonly words: readonly Word[] } | { readonly script: Word });
 
 interface Wrapper {
-  /** Its options that take a value, apart from those below. */
+  /** The wrapper's options that take a value, apart from those below. */
   readonly valued?: string;
   /** Options whose value is the folder to run in. */
   readonly chdir?: string;
   /** Options whose value is a script. */
   readonly script?: string;
-  /** Options with which it runs nothing. */
+  /** Options with which the wrapper runs nothing. */
   readonly idle?: string;
-  /** How many operands of its own come before the command. */
+  /** How many of the wrapper's own operands come before the command. */
   readonly skips?: number;
 }
 
@@ -94,7 +94,7 @@ export function innersOf(call: Call): Inner[] {
     case "watch":
       return [{ script: joinWords(argumentsOf(args, "-n --interval", "first operand").operands, " "), folder }];
     case "trap":
-      // It runs later, wherever the shell is by then.
+      // A trap runs later, in whatever folder the shell is in by then.
       return argumentsOf(args)
         .operands.slice(0, 1)
         .map((script) => ({ script, folder: undefined }));
@@ -123,7 +123,7 @@ function unwrap(wrapper: Wrapper, args: readonly Word[], from: Folder): Inner[] 
   const own = read(args);
   if (own.has(idle)) return [];
   const folder = own.valuesOf(chdir).reduce((at: Folder, word) => folderOf(word, at), from);
-  // More options may follow its own operands, and `env -` is `env -i`.
+  // More options may follow the wrapper's own operands, and `env -` is `env -i`.
   const later = read(own.operands.slice(own.operands[0]?.text === "-" && skips === 0 ? 1 : skips));
   const scripts = [...own.valuesOf(script), ...later.valuesOf(script)];
   if (scripts.length > 0) return [{ script: joinWords([...scripts, ...later.operands], " "), folder }];
@@ -135,9 +135,9 @@ function ofPackageManager({ program, args, folder }: Call, verbs: string): Inner
   if (program === "yarn" && args[0]?.text === "workspace")
     return [{ words: [literal(program), ...args.slice(2)], folder: undefined }];
   const rest = afterVerbs(args, verbs);
-  // Options such as `--filter` move it to a package's folder.
+  // Options such as `--filter` move the command to a package's folder.
   if (rest) return unwrap(PACKAGE_RUNNER, rest, rest.length === args.length - 1 ? folder : undefined);
-  // These also run an installed program by its bare name.
+  // These package managers also run an installed program by its bare name.
   const isInstalled =
     /^(?:pnpm|yarn|bun)$/.test(program) &&
     args[0]?.kind === "literal" &&
@@ -155,7 +155,7 @@ function ofShell(call: Call): Inner[] {
   return ofScriptFile(has("-s") ? undefined : first, call);
 }
 
-/** A script in a file is a program like any other, and is not read. One that is piped in or computed is unknown. */
+/** A script in a file is treated as any other program, and is not read. A piped or computed script is unknown. */
 function ofScriptFile(file: Word | undefined, { input, folder }: Call): Inner[] {
   if (file === undefined || /^(?:-|\/dev\/.*)$/.test(file.text)) return [{ script: input ?? UNKNOWN, folder }];
   return file.kind === "computed" ? [{ script: UNKNOWN, folder }] : [];

@@ -4,12 +4,12 @@ import { getOrCreate } from "../../../base/collections.ts";
 import { LANGUAGES } from "./languages.ts";
 import type { CueTable } from "./table.ts";
 
-/** In a sentence that is being tested, stands for the name in question. */
+/** In a sentence that is being tested, this character stands for the name in question. */
 export const THIS = "\uf8f0";
-/** Stands for any other door's name. */
+/** This character stands for any other door's name. */
 export const OTHER = "\uf8f1";
 
-/** Letters of the scripts that part their words with spaces. */
+/** The letters of the scripts that separate their words with spaces. */
 const LETTER = "a-z\\u00c0-\\u024f";
 const STARTS_WORD = new RegExp(`^[${LETTER}]`);
 const ENDS_WORD = new RegExp(`[${LETTER}]$`);
@@ -18,7 +18,7 @@ const GAP = `(?:[^${THIS}.;!?。；]|\\.(?! )){0,50}?`;
 
 const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
-/** Any of some keys of doors or agents, longest first, with `separator` as the pattern for each hyphen. */
+/** A pattern for any of these names, longest first, with `separator` as the pattern for each hyphen. */
 export const anyName = (keys: Iterable<string>, separator: string): string =>
   [...keys]
     .sort((a, b) => b.length - a.length)
@@ -38,7 +38,7 @@ function patternOf(phrase: string, number: string, mayHaveColon: boolean): strin
   return `${phrase.startsWith("^") ? `^[^${LETTER}${THIS}]{0,8}` : ""}${body.join("")}`;
 }
 
-/** `matchAll`, without its copy of the pattern for every sentence. */
+/** Works like `matchAll`, which would copy the pattern for every sentence. */
 export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   const found: RegExpExecArray[] = [];
   for (let match = pattern.exec(text); match?.[0]; match = pattern.exec(text)) found.push(match);
@@ -92,7 +92,7 @@ export class Cues {
 
   #compile(cue: Cue, flags: string): RegExp {
     const words = [...this.#numbers.keys()].sort((a, b) => b.length - a.length).map(escaped);
-    // One boundary for all the words: one for each takes five times as long to compile.
+    // All the words share one boundary, since one for each takes five times as long to compile.
     const spaced = `(?<![${LETTER}-])(?:${words.filter((word) => STARTS_WORD.test(word)).join("|") || "(?!)"})(?![${LETTER}])`;
     const number = `(${["(?<![\\d.])[\\d０-９]{1,3}(?![\\d%]|\\.\\d)", spaced, ...words.filter((word) => !STARTS_WORD.test(word))].join("|")})`;
     // "After: /plan" says what comes after this step, and "after /plan" the opposite.
@@ -113,7 +113,7 @@ const cuesOf = (languages: readonly string[]): Cues =>
     () => new Cues([...new Set(languages)].flatMap((one) => LANGUAGES[one] ?? [])),
   );
 
-/** English, with the language whose common words the text has most of. A short text may be in any. */
+/** Picks English plus the language whose common words the text has most of. A short text may be in any. */
 export function cuesFor(text: string): Cues {
   const sample = text.slice(0, SAMPLE_LENGTH).toLowerCase();
   // The other languages' patterns are slow to compile, and most texts plainly need none.
@@ -131,14 +131,14 @@ export function cuesFor(text: string): Cues {
 }
 
 interface ProgressCues {
-  /** Each has the groups `done` and `total`. */
+  /** Each pattern has the groups `done` and `total`. */
   readonly phases: readonly RegExp[];
   readonly status: RegExp;
 }
 
 let progress: ProgressCues | undefined;
 
-/** For a state file's lines, in any language. */
+/** The patterns for a state file's lines, in all languages at once. */
 export function progressCues(): ProgressCues {
   if (progress) return progress;
   const any = (cue: Cue): string => cuesOf(Object.keys(LANGUAGES)).phrases(cue).map(escaped).join("|");

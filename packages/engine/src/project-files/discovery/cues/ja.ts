@@ -36,8 +36,8 @@ export const ja: CueTable = {
     "{}をスキップ",
     "{}とは異なり",
   ],
-  // "例" alone would take in 例外, an exception.
   insistence: ["忘れず"],
+  // "例" alone would take in 例外, an exception.
   example: ["例:", "例：", "使用例", "実行例", "出力例", "良い例", "悪い例", "使い方", "使用方法"],
   related: [
     "関連コマンド",
@@ -214,7 +214,7 @@ export const ja: CueTable = {
     "もう一度",
     "るまで",
   ],
-  // These close their condition, so they take in the rest of the sentence.
+  // These words come after their condition, so each phrase takes in the rest of the sentence.
   exit: [
     "終了条件",
     "完了条件",

@@ -12,43 +12,43 @@
 export interface CueTable {
   /** Very common words, by which the language is recognised. */
   readonly common: readonly string[];
-  /** One to ten, in order. Forms of one number are parted by `|`. */
+  /** The numbers one to ten, in order. Forms of one number are separated by `|`. */
   readonly numbers: readonly string[];
-  /** What makes a plain word the name of a door. */
+  /** Phrases that make a plain word the name of a door. */
   readonly door: readonly string[];
 
-  /** The named one is not to be used. */
+  /** The named door is not to be used. */
   readonly negation: readonly string[];
-  /** Two negations, which make an order. */
+  /** Two negations that add up to an order, as in "don't forget". */
   readonly insistence: readonly string[];
-  /** In the sentence, or in the line or heading that introduces it: this is a sample, not an instruction. */
+  /** The sentence is a sample, not an instruction. The cue may also be in the line or heading above it. */
   readonly example: readonly string[];
-  /** Likewise: these are neighbours or background, not next steps. */
+  /** The named doors are background, not next steps. The cue may also be in the line or heading above. */
   readonly related: readonly string[];
-  /** The named one should have been run already. */
+  /** The named door should have been run already. */
   readonly prerequisite: readonly string[];
-  /** Something came from the named one. */
+  /** Something came from the named door. */
   readonly provenance: readonly string[];
-  /** This one runs after the named one. */
+  /** The text's own door runs after the named door. */
   readonly follows: readonly string[];
-  /** This one runs before the named one, or makes something for it. */
+  /** The text's own door runs before the named door, or makes something for it. */
   readonly precedes: readonly string[];
-  /** Go back to the named one, or do it again. */
+  /** Go back to the named door, or run it again. */
   readonly back: readonly string[];
-  /** The named one is next. */
+  /** The named door is next. */
   readonly next: readonly string[];
   /** A heading, or an introducing line, under which the next steps are given. */
   readonly nextHeading: readonly string[];
-  /** Run the named one, with nothing said of the order. */
+  /** Run the named door, with nothing said of the order. */
   readonly run: readonly string[];
-  /** In a door's arguments: it is for the next piece of work. */
+  /** In a door's arguments, these words say that it is run for the next piece of work. */
   readonly lap: readonly string[];
 
-  /** What opens a condition; or, after `…`, what closes one. */
+  /** Words that open a condition or, after `…`, close one. */
   readonly condition: readonly string[];
-  /** A maximum. It must have one `#`. */
+  /** Phrases that give a maximum. Each must have one `#`. */
   readonly maximum: readonly string[];
-  /** What a maximum must count to be one of returns: times, rounds, attempts. */
+  /** The units that make a maximum a limit on returns: times, rounds, attempts. */
   readonly rounds: readonly string[];
   /** Something is done over and over. */
   readonly repetition: readonly string[];

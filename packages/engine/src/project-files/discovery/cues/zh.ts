@@ -2,7 +2,7 @@ import type { CueTable } from "./table.ts";
 
 const RUN = ["运行", "運行", "执行", "執行", "使用", "调用", "調用", "呼叫", "启动", "啟動", "用", "跑"];
 
-/** With each verb for running. A gap would reach into the next clause, since fifty characters say a lot. */
+/** Adds each verb for running to a phrase. A gap of fifty characters would reach into the next clause. */
 const running = (...words: string[]): string[] =>
   words.flatMap((word) => [`${word}{}`, ...RUN.map((verb) => `${word}${verb}{}`)]);
 
@@ -247,7 +247,7 @@ export const zh: CueTable = {
     "重新",
     "再次",
   ],
-  // These close their condition, so they take in the rest of the sentence.
+  // These words come after their condition, so each phrase takes in the rest of the sentence.
   exit: [
     "退出条件",
     "退出條件",
