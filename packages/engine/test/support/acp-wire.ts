@@ -13,11 +13,12 @@ export class Wire {
   #prompt;
 
   constructor({ dialect, session = "s", at = Date.UTC(2026, 2, 2, 9) } = {}) {
-    Object.assign(this, { normaliser: new Normaliser(dialect), session, at });
+    const normaliser = new Normaliser(dialect);
+    Object.assign(this, { normaliser, session, at, read: (frame) => normaliser.hear(frame) });
   }
 
   hear(dir, frame) {
-    this.heard.push(this.normaliser.hear({ at: (this.at += 1000), dir, frame }));
+    this.heard.push(this.read({ at: (this.at += 1000), dir, frame }));
     return this;
   }
 
