@@ -3,11 +3,11 @@ import { asObject, asText, type Braking, type Gate, type HookCall } from "@escou
 import { eventOf, sessionOf, turnKeyOf } from "./hooks.ts";
 import { loadedBy, shellOf } from "./transcript/tools.ts";
 
-type Held = Omit<Gate, "session" | "cwd">;
+type GateDetails = Omit<Gate, "session" | "cwd">;
 
 const block: Gate["refusal"] = (reason) => ({ decision: "block", reason });
 
-function toolCall({ payload, at }: HookCall): Held {
+function toolCall({ payload, at }: HookCall): GateDetails {
   const tool = asText(payload.tool_name) ?? "";
   const input = asObject(payload.tool_input) ?? {};
   const command = loadedBy(tool, input);
@@ -23,7 +23,7 @@ function toolCall({ payload, at }: HookCall): Held {
   };
 }
 
-function heldBy(call: HookCall, session: string): Held | undefined {
+function detailsOf(call: HookCall, session: string): GateDetails | undefined {
   const { payload, at } = call;
   switch (eventOf(call)) {
     case "UserPromptSubmit":
@@ -46,8 +46,8 @@ export const braking: Braking = {
     const session = sessionOf(call.payload);
     const cwd = asText(call.payload.cwd);
     if (session === undefined || cwd === undefined) return undefined;
-    const held = heldBy(call, session);
-    return held && { session, cwd, ...held };
+    const details = detailsOf(call, session);
+    return details && { session, cwd, ...details };
   },
   warning: (systemMessage) => ({ systemMessage }),
 };

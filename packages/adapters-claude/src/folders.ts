@@ -28,23 +28,18 @@ export function findHistory(host: Host): History {
 
 export function findTranscript(path: string): Source[] {
   if (!holdsConversation(path)) return [];
-  return [
-    fileSource(path),
-    ...findFiles(join(path.replace(/\.jsonl$/, ""), "subagents"), isTranscript).sources.filter(
-      (source) => source.path !== path,
-    ),
-  ];
+  const { sources } = findFiles(join(path.replace(/\.jsonl$/, ""), "subagents"), isTranscript);
+  return [fileSource(path), ...sources.filter((source) => source.path !== path)];
 }
 
 function holdsConversation(path: string): boolean {
   let found = false;
-  const pieces = followJsonl(path, null, {
+  const [firstPiece] = followJsonl(path, null, {
     start: () => null,
     record(record) {
       found ||= asText(record.sessionId) !== undefined && (record.type === "user" || record.type === "assistant");
     },
   });
-  const [firstPiece] = pieces;
   return firstPiece !== undefined && found;
 }
 
@@ -69,12 +64,10 @@ const upFrom = (folder: string): string[] =>
 export function definedOn(host: Host): IsDefined {
   const byFolder = new Map<string, ReadonlySet<string>>();
   return (name, cwd = host.home) => {
-    let names = byFolder.get(cwd);
-    if (!names) {
+    if (!byFolder.has(cwd)) {
       const folders = upFrom(cwd).flatMap((folder) => findDefinitions(host, folder));
-      names = definedNames([...new Map(folders.map((folder) => [folder.path, folder])).values()]);
-      byFolder.set(cwd, names);
+      byFolder.set(cwd, definedNames([...new Map(folders.map((folder) => [folder.path, folder])).values()]));
     }
-    return names.has(name);
+    return byFolder.get(cwd)?.has(name) ?? false;
   };
 }

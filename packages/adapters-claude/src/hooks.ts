@@ -15,12 +15,10 @@ import {
 import { definedOn } from "./folders.ts";
 import { commandOf, endTurn, readPrompt } from "./transcript/prompt.ts";
 import { enterSession } from "./transcript/session.ts";
-import { initialState, type Line } from "./transcript/state.ts";
+import { initialState, type Line, placeOf } from "./transcript/state.ts";
 import { readCall, readCallStart, readResults } from "./transcript/tools.ts";
 
 type Reader = (payload: JsonObject, line: Line) => void;
-
-const placeOf = ({ key, at, line, agent }: Line) => ({ key, at, line, agent });
 
 function readToolUse(payload: JsonObject, line: Line): void {
   readCall({ id: payload.tool_use_id, name: payload.tool_name, input: payload.tool_input }, line);
@@ -56,29 +54,29 @@ function readExpansion(payload: JsonObject, line: Line): void {
 function readStop(payload: JsonObject, line: Line): void {
   const key = `${line.key}:${line.agent ?? "stop"}:${line.at}`;
   if (line.agent === undefined && asksQuestion(asText(payload.last_assistant_message) ?? ""))
-    line.observe({ type: "question-asked", ...placeOf(line), key });
+    line.observe({ type: "question-asked", ...placeOf(line, key) });
   endTurn(line, key, payload.hook_event_name === "StopFailure" ? "failed" : "done");
 }
 
 function readSubagentStart(payload: JsonObject, line: Line): void {
   const { agent } = line;
   if (agent === undefined) return;
-  line.observe({ type: "subagent-started", ...placeOf(line), key: agent, role: excerpt(asText(payload.agent_type)) });
-  line.observe({ type: "turn-started", ...placeOf(line), key: `${agent}:${line.at}`, origin: "parent" });
+  line.observe({ type: "subagent-started", ...placeOf(line, agent), role: excerpt(asText(payload.agent_type)) });
+  line.observe({ type: "turn-started", ...placeOf(line, `${agent}:${line.at}`), origin: "parent" });
 }
 
 function readCompaction(payload: JsonObject, line: Line): void {
   const trigger = payload.trigger === "manual" || payload.trigger === "auto" ? payload.trigger : undefined;
-  line.observe({ type: "context-compacted", ...placeOf(line), key: `${line.session}:${line.at}`, trigger });
+  line.observe({ type: "context-compacted", ...placeOf(line, `${line.session}:${line.at}`), trigger });
 }
 
 function readPermission(payload: JsonObject, line: Line): void {
   const tool = excerpt(asText(payload.tool_name));
-  line.observe({ type: "permission-asked", ...placeOf(line), key: `${line.key}:${line.at}`, tool });
+  line.observe({ type: "permission-asked", ...placeOf(line, `${line.key}:${line.at}`), tool });
 }
 
 function readSessionEnd(_: JsonObject, line: Line): void {
-  line.observe({ type: "session-ended", ...placeOf(line), key: `${line.session}:${line.at}` });
+  line.observe({ type: "session-ended", ...placeOf(line, `${line.session}:${line.at}`) });
 }
 
 const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([

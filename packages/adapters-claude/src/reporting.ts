@@ -2,11 +2,11 @@
 import { asText, type Reporting } from "@escouade/engine/adapter";
 import { eventOf, sessionOf } from "./hooks.ts";
 
-export const LEAVINGS = ["TeammateIdle", "TaskCompleted"];
+export const LEAVING_EVENTS = ["TeammateIdle", "TaskCompleted"];
 
 export const reporting: Reporting = {
   leavingOf(call) {
-    if (!LEAVINGS.includes(eventOf(call))) return undefined;
+    if (!LEAVING_EVENTS.includes(eventOf(call))) return undefined;
     const { payload } = call;
     return {
       team: asText(payload.team_name) ?? sessionOf(payload) ?? "",

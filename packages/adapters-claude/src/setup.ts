@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { asCount, asTime, type Host, type Setup } from "@escouade/engine/adapter";
 import { configFolder } from "./folders.ts";
-import { LEAVINGS } from "./reporting.ts";
+import { LEAVING_EVENTS } from "./reporting.ts";
 
 const EVENTS = [
   "SessionStart",
@@ -47,7 +47,7 @@ export const setup: Setup = {
         ...settingsOf(host),
         handlers: Object.fromEntries([
           ...EVENTS.map((event) => [event, handler]),
-          ...LEAVINGS.map((event) => [event, check]),
+          ...LEAVING_EVENTS.map((event) => [event, check]),
         ]),
         listeners: { Stop: listener },
         isGrouped: true,

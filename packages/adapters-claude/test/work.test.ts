@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { followJsonl } from "@escouade/engine/adapter";
 import { describe, expect, test } from "vitest";
 import { put, scratch } from "../../../test/support/scratch.ts";
-import { Notebook } from "../../engine/src/admin/conformance/notebook.ts";
+import { SampleReader } from "../../engine/src/admin/conformance/sample-reader.ts";
 import { misplacedWork } from "../../engine/src/admin/conformance/work-checks.ts";
 import { claude } from "../src/adapter.ts";
 import { transcriptFormat } from "../src/transcript/format.ts";
@@ -184,7 +184,7 @@ describe("a sub-agent that progress records relay", () => {
     parent.result({ status: "completed", agentId: child.agentId, usage: usageOf(last) }).reply();
     if (!hasFile) parent.children = [];
     parent.save();
-    const [session] = (await new Notebook(claude, { home, env: {} }).readAll()).sessions();
+    const [session] = (await new SampleReader(claude, { home, env: {} }).readAll()).sessions();
     return { call: parent.call, facts: session.facts.filter(({ agent }) => agent === child.agentId) };
   }
 

@@ -15,7 +15,7 @@ import {
   reasonOf,
   type Source,
 } from "@escouade/engine/adapter";
-import { type Lineage, lineageOf } from "./rollout/lineage.ts";
+import { type Lineage, lineageOf } from "./lineage.ts";
 
 export const TITLES_FILE = "session_index.jsonl";
 const ROLLOUT = /^rollout-.*\.json(?:l|l\.zst)?$/;

@@ -177,12 +177,8 @@ export const eventOf = ({ payload, event }: HookCall): string => asText(payload.
 
 export function placeOf({ payload, at }: HookCall, session: string): Place {
   const thread = asText(payload.agent_id) ?? asText(payload.thread_id);
-  return {
-    key: asText(payload.turn_id) ?? `${session}:${at}`,
-    at,
-    line: 0,
-    agent: thread === session ? undefined : thread,
-  };
+  const agent = thread === session ? undefined : thread;
+  return { key: asText(payload.turn_id) ?? `${session}:${at}`, at, line: 0, agent };
 }
 
 export function readHook(call: HookCall, report: Reporter, host: Host): void {

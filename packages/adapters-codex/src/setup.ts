@@ -19,7 +19,7 @@ const EVENTS = [
   "SessionEnd",
 ];
 /** Codex gives these 3 seconds at most. */
-const HURRIED = new Set(["Interrupt", "SessionEnd"]);
+const SHORT_TIMEOUT = new Set(["Interrupt", "SessionEnd"]);
 const TRUST = "Start `codex` and trust the new hooks when it asks. Until then it skips them.";
 
 const hooksOf = (host: Host) => ({ path: join(codexHome(host), "hooks.json"), format: "json" }) as const;
@@ -51,7 +51,7 @@ export const setup: Setup = {
         kind: "hooks",
         ...hooksOf(host),
         handlers: Object.fromEntries(
-          EVENTS.map((event) => [event, { ...handler, timeout: HURRIED.has(event) ? 3 : 10 }]),
+          EVENTS.map((event) => [event, { ...handler, timeout: SHORT_TIMEOUT.has(event) ? 3 : 10 }]),
         ),
         isGrouped: true,
       },

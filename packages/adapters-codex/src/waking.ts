@@ -9,18 +9,9 @@ export const waking: Waking = {
   openingOf(call) {
     const session = call.payload.agent_id === undefined ? asText(call.payload.session_id) : undefined;
     if (session === undefined) return undefined;
-    switch (eventOf(call)) {
-      case "UserPromptSubmit":
-        return {
-          session,
-          answer: (additionalContext) => ({
-            hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext },
-          }),
-        };
-      case "Stop":
-        return { session, answer: (reason) => ({ decision: "block", reason }) };
-      default:
-        return undefined;
-    }
+    const hookEventName = eventOf(call);
+    if (hookEventName === "Stop") return { session, answer: (reason) => ({ decision: "block", reason }) };
+    if (hookEventName !== "UserPromptSubmit") return undefined;
+    return { session, answer: (additionalContext) => ({ hookSpecificOutput: { hookEventName, additionalContext } }) };
   },
 };

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { reasonOf } from "@escouade/engine/adapter";
 import type { Decompress } from "fzstd";
 
 /** Small, since all that a chunk expands to is held at once. */
@@ -18,8 +19,7 @@ export function* decompressed(path: string, Decompressor: typeof Decompress): It
         if (offset + length === 0) throw new Error("it is empty");
         stream.push(chunk.subarray(0, length), length === 0);
       } catch (cause) {
-        const detail = cause instanceof Error ? cause.message : String(cause);
-        throw new Error(`the archive is cut or broken (${detail})`, { cause });
+        throw new Error(`the archive is cut or broken (${reasonOf(cause)})`, { cause });
       }
       yield* blocks.splice(0);
     }

@@ -3,7 +3,7 @@ import { asText, type Braking, type Gate } from "@escouade/engine/adapter";
 import { shellOf } from "./calls.ts";
 import { callOf, type Hook, hookOf, isNotice, skillFacts } from "./hooks.ts";
 
-function heldBy(hook: Hook): Omit<Gate, "session" | "cwd"> | undefined {
+function detailsOf(hook: Hook): Omit<Gate, "session" | "cwd"> | undefined {
   if (hook.event.startsWith("userpromptsubmit")) {
     // A refused notice would take a sub-agent's result with it.
     return isNotice(asText(hook.field("prompt")))
@@ -11,21 +11,20 @@ function heldBy(hook: Hook): Omit<Gate, "session" | "cwd"> | undefined {
       : { refusal: (reason) => ({ decision: "block", reason }) };
   }
   const call = hook.event === "pretooluse" ? callOf(hook) : undefined;
-  return (
-    call && {
-      effects: skillFacts(call.tool, call.args, call.place),
-      shell: shellOf(call.tool, call.args),
-      refusal: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),
-    }
-  );
+  if (!call) return undefined;
+  return {
+    effects: skillFacts(call.tool, call.args, call.place),
+    shell: shellOf(call.tool, call.args),
+    refusal: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),
+  };
 }
 
 export const braking: Braking = {
   gateOf(call) {
     const hook = hookOf(call);
-    const held = hook && heldBy(hook);
+    const details = hook && detailsOf(hook);
     const cwd = asText(hook?.field("cwd"));
-    return hook && held && cwd ? { session: hook.session, cwd, ...held } : undefined;
+    return hook && details && cwd ? { session: hook.session, cwd, ...details } : undefined;
   },
   capShortfall: "A cap refuses every tool and prompt, but cannot end a turn.",
 };

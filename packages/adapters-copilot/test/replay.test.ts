@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { hookCallsOf, layOut } from "@escouade/engine/adapter";
-import { recordHook } from "@escouade/engine/runtime";
 import { describe, expect, test } from "vitest";
+import { recordHook } from "../../../test/support/record-hook.ts";
 import { bill, Home, way } from "../../engine/test/support/home.ts";
 import { copilot } from "../src/adapter.ts";
 import { Events, fixture } from "./events.ts";

@@ -1,6 +1,7 @@
 import type { Adapter } from "@escouade/engine/adapter";
 import { dialect } from "./dialect.ts";
-import { findDefinitions, findHistory, findTranscript } from "./folders.ts";
+import { findDefinitions } from "./folders.ts";
+import { findHistory, findTranscript } from "./history.ts";
 import { hookAdapter } from "./hook-adapter.ts";
 import { running } from "./running.ts";
 import { readTranscript } from "./transcript/read.ts";

@@ -14,7 +14,6 @@ import {
 } from "@escouade/engine/adapter";
 import { definitionsAround } from "./folders.ts";
 import type { Place } from "./tools.ts";
-import type { Prompt } from "./transcript/prompt.ts";
 
 const SLASH_COMMAND = /^\/([\p{L}\p{N}][\p{L}\p{N}:._/-]*?)(?:\.md)?(?:\s+([^]*))?$/u;
 /** Cursor sends this, below the plan's title, when a plan is accepted. */
@@ -72,10 +71,8 @@ export function typedTurn(
   // One channel may have the file's text where the other has what was typed, and both must name the same prompt.
   const prompt = fingerprint(expansion ? `/${expansion.name} ${expansion.args ?? ""}` : query);
   const acceptance = ACCEPTANCE.exec(query);
-  const words = withoutMentions(
-    query.slice(0, acceptance?.index),
-    named.map(({ name }) => name),
-  );
+  const names = named.map(({ name }) => name);
+  const words = withoutMentions(query.slice(0, acceptance?.index), names);
   // Some versions put the person's earlier words where others put the title, so only a heading is taken for one.
   const ending: Observation[] = acceptance
     ? [{ type: "planning-ended", ...place, accepted: true, title: planTitle(words) }]
@@ -89,4 +86,13 @@ export function typedTurn(
     }),
     ...ending,
   ];
+}
+
+export interface Prompt {
+  readonly query: string;
+  /** To the minute. */
+  readonly at: number | null;
+  /** The commands and skills that came with it. */
+  readonly attached: readonly string[];
+  readonly hasImage: boolean;
 }

@@ -21,6 +21,7 @@ import {
   TokenCounts,
 } from "@escouade/engine/adapter";
 import { matcherFor, typedTurn } from "./commands.ts";
+import type { Call } from "./tools.ts";
 import {
   callFacts,
   editOf,
@@ -32,7 +33,6 @@ import {
   skillFacts,
   writesOf,
 } from "./tools.ts";
-import type { Call } from "./transcript/message.ts";
 
 const isImagePath = (path: string): boolean => /\.(?:png|jpe?g|gif|webp)$/i.test(path);
 

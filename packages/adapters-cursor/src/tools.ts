@@ -15,7 +15,6 @@ import {
   writeOfText,
   writesOfPatch,
 } from "@escouade/engine/adapter";
-import type { Call } from "./transcript/message.ts";
 
 export type Place = Pick<Observation, "key" | "at" | "line" | "agent">;
 const WRITERS = new Set(["Write", "StrReplace", "Edit", "MultiEdit", "EditNotebook", "Delete"]);
@@ -88,4 +87,9 @@ export function pathsIn(call: Call): string[] {
   const { input } = call;
   const named = [pathOf(input), asText(input.working_directory), asText(input.target_directory)];
   return [...named.flatMap((path) => path ?? []), ...writesOf(call).map(({ path }) => path)];
+}
+
+export interface Call {
+  readonly tool: string;
+  readonly input: JsonObject;
 }

@@ -12,7 +12,7 @@ import {
 import { folderOf } from "./hooks.ts";
 import { argumentsOf, promptText } from "./records/prompt.ts";
 
-function heldBy({ payload, event, at }: HookCall, session: string): Pick<Gate, "effects" | "shell"> | undefined {
+function detailsOf({ payload, event, at }: HookCall, session: string): Pick<Gate, "effects" | "shell"> | undefined {
   const input = asObject(payload.input) ?? {};
   // No id in these payloads is one that the history keeps.
   const place = { key: `${session}:${at}`, at, line: 0 };
@@ -43,8 +43,8 @@ export const braking: Braking = {
   gateOf(call) {
     const session = asText(asObject(call.payload.input)?.sessionID);
     if (session === undefined) return undefined;
-    const held = heldBy(call, session);
-    return held && { session, cwd: folderOf(call.payload), ...held, refusal: (refuse) => ({ refuse }) };
+    const details = detailsOf(call, session);
+    return details && { session, cwd: folderOf(call.payload), ...details, refusal: (refuse) => ({ refuse }) };
   },
   warning: (warn) => ({ warn }),
 };

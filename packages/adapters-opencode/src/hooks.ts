@@ -8,7 +8,7 @@ import { definitionsSeenFrom, isDefinedIn } from "./definitions.ts";
 import type { Place } from "./records/place.ts";
 import { argumentsOf, isPlanning, turnFacts } from "./records/prompt.ts";
 import { compactionFacts, completionOf, endFacts, isSummary } from "./records/reply.ts";
-import { sessionOf, sighting, titling } from "./records/session.ts";
+import { sessionOf, sessionSeen, sessionTitled } from "./records/session.ts";
 import { callFacts, callOf, resultFacts, stopsTurn } from "./records/tool.ts";
 import { hasUsage, request } from "./records/usage.ts";
 
@@ -16,7 +16,7 @@ const ID_CLOCK = /^msg_([\da-f]{9})[\da-f]{3}[\da-zA-Z]{14}$/;
 const CLOCK_PERIOD = 2 ** 36;
 const CLOCK_SLACK_MS = 20;
 
-interface Heard {
+interface HookContext {
   readonly session: string;
   readonly at: number;
   /** The folders of commands and skills that the hook can see. */
@@ -24,7 +24,7 @@ interface Heard {
   config(cwd?: string): Config;
 }
 
-type Handler = (body: JsonObject, heard: Heard) => Observation[];
+type Handler = (body: JsonObject, context: HookContext) => Observation[];
 
 /** A fork announces its copies like new messages. Their ids hold the clock's low bits, and are later than their times. */
 function isCopy(messageId: string, time: number | undefined): boolean {
@@ -34,15 +34,15 @@ function isCopy(messageId: string, time: number | undefined): boolean {
   return lead > CLOCK_SLACK_MS && lead < CLOCK_PERIOD / 2;
 }
 
-const isInSight = (name: string, folders: readonly DefinitionFolder[], { commands }: Config): boolean =>
+const isRecognisedInPrompt = (name: string, folders: readonly DefinitionFolder[], { commands }: Config): boolean =>
   isDefinedIn(folders, name) || commands.some((command) => command.name === name && isRecognisable(command));
 
 const onSession: Handler = (body, { session: id, at }) => {
   const info = asObject(body.info);
   if (!info) return [];
   const session = sessionOf(id, info);
-  const title = titling({ ...session, updated: session.updated ?? at });
-  return title ? [sighting(session), title] : [sighting(session)];
+  const title = sessionTitled({ ...session, updated: session.updated ?? at });
+  return title ? [sessionSeen(session), title] : [sessionSeen(session)];
 };
 
 // `command.execute.before` names a command, but shares no id with the prompt that follows it. So a command whose file
@@ -56,7 +56,7 @@ const onPrompt: Handler = (body, { at, definitions, config }) => {
   const match = commandMatcher(folders, configured.commands);
   const place = { key, at: asTime(asObject(message?.time)?.created) ?? at, line: 0 };
   const facts = turnFacts(asObjects(body.parts), place, match).filter(
-    (fact) => fact.type !== "command-invoked" || isInSight(fact.name, folders, configured),
+    (fact) => fact.type !== "command-invoked" || isRecognisedInPrompt(fact.name, folders, configured),
   );
   return facts.length > 0 && isPlanning(message) ? [...facts, { type: "planning-started", ...place }] : facts;
 };
@@ -64,7 +64,7 @@ const onPrompt: Handler = (body, { at, definitions, config }) => {
 const onCommandEnd: Handler = (body, { at, definitions, config }) => {
   const name = excerpt(asText(body.name));
   const message = asText(body.messageID);
-  if (name === undefined || message === undefined || isInSight(name, definitions(), config())) return [];
+  if (name === undefined || message === undefined || isRecognisedInPrompt(name, definitions(), config())) return [];
   const place = { key: `${message}:command`, at, line: 0 };
   return [
     { type: "command-invoked", ...place, name, args: argumentsOf(asText(body.arguments)), by: "person" },

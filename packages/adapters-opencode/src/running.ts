@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Running, resetTimeIn } from "@escouade/engine/adapter";
 import { ASKING_AGENT, ASKING_PLUGIN, LIMIT_NOTICE } from "./asking-plugin.ts";
-import { parseJsonc } from "./config/jsonc.ts";
+import { parseJsonc } from "./config/config.ts";
 import { LISTENS_VARIABLE, SESSION_VARIABLE } from "./plugin.ts";
 
 const PLUGIN_FILE = "escouade-asks.mjs";

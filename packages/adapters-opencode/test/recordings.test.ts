@@ -2,8 +2,8 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { layOut } from "@escouade/engine/adapter";
-import { recordHook } from "@escouade/engine/runtime";
 import { expect, test } from "vitest";
+import { recordHook } from "../../../test/support/record-hook.ts";
 import { Home } from "../../engine/test/support/home.ts";
 import { opencode } from "../src/adapter.ts";
 

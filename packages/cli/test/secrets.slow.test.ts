@@ -1,14 +1,16 @@
 // Secrets are planted wherever text comes in, and looked for wherever anything is kept or shown.
+
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { parseObject } from "@escouade/engine/adapter";
 import { expect, test } from "vitest";
 import { slotsOf } from "../../../test/support/mutations.ts";
+import { recordHook } from "../../../test/support/record-hook.ts";
 import { put, scratch } from "../../../test/support/scratch.ts";
 import { KEYS, leaksIn, SECRETS } from "../../../test/support/secrets.ts";
 import { filesUnder } from "../../engine/src/admin/conformance/sample.ts";
 import { Normaliser } from "../../engine/src/control/acp/normaliser.ts";
-import { appendToSpool, recordHook } from "../../engine/src/store/ingest/spool.ts";
+import { appendToSpool } from "../../engine/src/store/ingest/spool.ts";
 import { Recording } from "../../engine/test/support/recordings.ts";
 import { adapters } from "../src/shell/adapters.ts";
 import { AgentHome, script } from "./support/agent-home.ts";

@@ -2,7 +2,7 @@
 import { asCount, asksQuestion, asObject, asObjects, asText, excerpt, type JsonObject } from "@escouade/engine/adapter";
 import { confirmCommand, endTurn, promptText } from "./prompt.ts";
 import { readPlace } from "./session.ts";
-import type { Line } from "./state.ts";
+import { type Line, placeOf } from "./state.ts";
 import { readCall } from "./tools.ts";
 import { readUsage } from "./usage.ts";
 
@@ -15,15 +15,7 @@ export function readAssistant(record: JsonObject, line: Line): void {
   if (record.isApiErrorMessage === true) {
     confirmCommand(record, line);
     const error = excerpt(promptText(message.content));
-    line.observe({
-      type: "request-failed",
-      key: line.key,
-      at,
-      line: line.line,
-      agent,
-      status: asCount(record.apiErrorStatus),
-      error,
-    });
+    line.observe({ type: "request-failed", ...placeOf(line), status: asCount(record.apiErrorStatus), error });
     return endTurn(line, line.key, "failed");
   }
   if (message.model === SYNTHETIC) return;

@@ -34,10 +34,8 @@ function end({ call, task, status, exitCode, output }: Ending, line: Line): void
 export function endByNotice(text: string, line: Line): void {
   for (const notice of text.split("<task-notification>").slice(1)) {
     const exitCode = /exit code (\d+)\)?$/.exec(tag(notice, "summary") ?? "")?.[1];
-    end(
-      { call: tag(notice, "tool-use-id"), task: tag(notice, "task-id"), status: tag(notice, "status"), exitCode },
-      line,
-    );
+    const call = tag(notice, "tool-use-id");
+    end({ call, task: tag(notice, "task-id"), status: tag(notice, "status"), exitCode }, line);
   }
 }
 

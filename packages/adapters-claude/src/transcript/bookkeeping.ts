@@ -4,12 +4,12 @@ import { asAmount, asCount, asObject, asText, excerpt, fingerprint, type JsonObj
 import { endByNotice } from "./background.ts";
 import { endTurn, promptText, readNotice } from "./prompt.ts";
 import { readQueuedPrompt } from "./queue.ts";
-import type { Line } from "./state.ts";
+import { type Line, placeOf } from "./state.ts";
 import { SIDE_REQUEST } from "./subagent.ts";
 import { requestOf } from "./usage.ts";
 
 export function readSystem(record: JsonObject, line: Line): void {
-  const place = { key: line.key, at: line.at, line: line.line, agent: line.agent };
+  const place = placeOf(line);
   if (record.subtype === "turn_duration") {
     // Older versions leave `stop_reason` null, and this is then the only mark of a turn's end.
     if (line.state.turnIsOpen) endTurn(line, line.key, "done");

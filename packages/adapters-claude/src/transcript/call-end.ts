@@ -1,7 +1,7 @@
 // What a call's result says of the work behind it: how long that ran, and a relayed sub-agent's last request.
 import { asAmount, asCount, asObject, callTimed, isLongCall, type JsonObject } from "@escouade/engine/adapter";
 import { endTurn } from "./prompt.ts";
-import type { Line, OpenCall } from "./state.ts";
+import { type Line, type OpenCall, placeOf } from "./state.ts";
 import { requestOf } from "./usage.ts";
 
 export const contextOf = (usage: JsonObject): number =>
@@ -11,14 +11,14 @@ export const contextOf = (usage: JsonObject): number =>
   );
 
 export function readDuration(details: JsonObject, call: OpenCall, line: Line): void {
-  const { at, agent } = line;
+  const { at } = line;
   if (at === null || !isLongCall(call.at, at)) return;
   const seconds = asAmount(details.durationSeconds);
   const ranMs =
     call.ranMs ??
     asAmount(details.totalDurationMs ?? details.durationMs) ??
     (seconds === undefined ? at - (call.startedAt ?? at) : seconds * 1000);
-  for (const fact of callTimed(ranMs, { key: call.id, at, line: line.line, agent })) line.observe(fact);
+  for (const fact of callTimed(ranMs, placeOf(line, call.id))) line.observe(fact);
 }
 
 /** Progress relays only the requests that call a tool. The result has the usage of the last, which calls none. */

@@ -1,6 +1,6 @@
 // Sends each record of a transcript to the code that knows its type.
 
-import { asObject, asText, asTime, type JsonlFormat, type JsonObject, type Report } from "@escouade/engine/adapter";
+import { asObject, asText, asTime, type JsonlFormat, type JsonObject } from "@escouade/engine/adapter";
 import type { IsDefined } from "../folders.ts";
 import { readAssistant } from "./assistant.ts";
 import { readAttachment, readCostState, readSystem, readTitle } from "./bookkeeping.ts";
@@ -43,46 +43,37 @@ export function transcriptFormat(path: string, isDefined: IsDefined): JsonlForma
   return {
     start: initialState,
     skim: holdsSideRequests ? undefined : skim,
-    record: (record, state, report, line) => readRecord(path, isDefined, record, state, report, line),
+    record(record, state, report, number) {
+      const type = asText(record.type);
+      if (type === undefined) return report.lose("damaged", number);
+      const read = READERS.get(type);
+      if (!read && !FACTLESS.test(type)) report.lose("unknown", number, type);
+
+      const isConversation = type === "user" || type === "assistant";
+      // Only the conversation changes the session, so that a skimmed line never has to.
+      const named = isConversation || state.session === null ? asText(record.sessionId) : undefined;
+      const session = named ?? state.session ?? (read && sessionOfPath(path));
+      if (!session) return isConversation ? report.lose("damaged", number) : undefined;
+      if (isConversation && !asObject(record.message)) return report.lose("damaged", number);
+
+      const at = asTime(record.timestamp) ?? null;
+      const line: Line = {
+        state,
+        session,
+        key: asText(record.uuid) ?? `${session}:${at}:${number}`,
+        at,
+        line: number,
+        agent: read && agentOf(path, record, state),
+        isDefined,
+        observe: (observation) => report.observe(session, observation),
+      };
+      enterSession(record, line, isConversation);
+      if (isConversation) {
+        state.at = at ?? state.at;
+        introduceSubagent(path, record, line);
+        if (isCopy(record, line)) return;
+      }
+      read?.(record, line);
+    },
   };
-}
-
-function readRecord(
-  path: string,
-  isDefined: IsDefined,
-  record: JsonObject,
-  state: State,
-  report: Report,
-  number: number,
-): void {
-  const type = asText(record.type);
-  if (type === undefined) return report.lose("damaged", number);
-  const read = READERS.get(type);
-  if (!read && !FACTLESS.test(type)) report.lose("unknown", number, type);
-
-  const isConversation = type === "user" || type === "assistant";
-  // Only the conversation changes the session, so that a skimmed line never has to.
-  const named = isConversation || state.session === null ? asText(record.sessionId) : undefined;
-  const session = named ?? state.session ?? (read && sessionOfPath(path));
-  if (!session) return isConversation ? report.lose("damaged", number) : undefined;
-  if (isConversation && !asObject(record.message)) return report.lose("damaged", number);
-
-  const at = asTime(record.timestamp) ?? null;
-  const line: Line = {
-    state,
-    session,
-    key: asText(record.uuid) ?? `${session}:${at}:${number}`,
-    at,
-    line: number,
-    agent: read && agentOf(path, record, state),
-    isDefined,
-    observe: (observation) => report.observe(session, observation),
-  };
-  enterSession(record, line, isConversation);
-  if (isConversation) {
-    state.at = at ?? state.at;
-    introduceSubagent(path, record, line);
-    if (isCopy(record, line)) return;
-  }
-  read?.(record, line);
 }

@@ -14,7 +14,7 @@ import {
 import { endByNotice } from "./background.ts";
 import { handOverOf, readMode } from "./plan-mode.ts";
 import { branchOf } from "./session.ts";
-import type { Command, Line } from "./state.ts";
+import { type Command, type Line, placeOf } from "./state.ts";
 import { tag } from "./tag.ts";
 
 const ADDED_CONTEXT = /^\s*<(system-reminder|system[-_]instruction|ide_\w+)>[^]*?<\/\1>\s*/;
@@ -54,25 +54,22 @@ export function bareCommand(text: string): Command | undefined {
 type Start = Pick<Observed<"turn-started">, "origin" | "prompt" | "call" | "from"> & PromptFacts;
 
 function startTurn(record: JsonObject, line: Line, start: Start, command?: Command): void {
-  const { key, at, agent, state } = line;
+  const { agent, state } = line;
   if (agent === undefined) Object.assign(state, { turnIsOpen: true, branch: branchOf(record) ?? state.branch });
   line.observe({
     type: "turn-started",
-    key,
-    at,
-    line: line.line,
-    agent,
+    ...placeOf(line),
     id: agent ? undefined : asText(record.promptId),
     branch: branchOf(record),
     ...start,
   });
-  if (command) line.observe({ type: "command-invoked", key, at, line: line.line, agent, ...command, by: "person" });
+  if (command) line.observe({ type: "command-invoked", ...placeOf(line), ...command, by: "person" });
   if (start.origin === "person") readMode(record, line);
 }
 
 export function endTurn(line: Line, key: string, outcome: Observed<"turn-ended">["outcome"]): void {
   if (line.agent === undefined) line.state.turnIsOpen = false;
-  line.observe({ type: "turn-ended", key, at: line.at, line: line.line, agent: line.agent, outcome });
+  line.observe({ type: "turn-ended", ...placeOf(line, key), outcome });
 }
 
 /** The undecided command was followed by its body or by a reply, so it was a prompt after all. */
@@ -90,7 +87,7 @@ export function readNotice(text: string, line: Line): Pick<Start, "call" | "from
   const status = tag(text, "status");
   if (call !== undefined && status !== undefined) {
     const outcome = status === "completed" ? "done" : status === "failed" ? "failed" : "interrupted";
-    line.observe({ type: "work-ended", key: call, at: line.at, line: line.line, agent: line.agent, outcome });
+    line.observe({ type: "work-ended", ...placeOf(line, call), outcome });
   }
   return { call, from: tag(text, "task-id") };
 }
@@ -101,24 +98,9 @@ function readPeerMessages(record: JsonObject, text: string, line: Line): void {
   messages.forEach(([, sender, body = ""], index) => {
     const kind = asText(parseObject(body)?.type)?.match(/^[a-z_]{1,40}$/)?.[0];
     const from = excerpt(sender) ?? "teammate";
-    line.observe({
-      type: "message-received",
-      key: `${line.key}:${index}`,
-      at: line.at,
-      line: line.line,
-      agent: line.agent,
-      from,
-      kind,
-    });
-    if (kind === "shutdown_approved")
-      line.observe({
-        type: "teammate-left",
-        key: `${line.key}:${index}`,
-        at: line.at,
-        line: line.line,
-        agent: line.agent,
-        name: from,
-      });
+    const place = placeOf(line, `${line.key}:${index}`);
+    line.observe({ type: "message-received", ...place, from, kind });
+    if (kind === "shutdown_approved") line.observe({ type: "teammate-left", ...place, name: from });
   });
 }
 

@@ -35,9 +35,9 @@ export function readQueuedPrompt(text: string, line: Line): void {
   const prompt = line.agent === undefined ? queued(text) : null;
   if (!prompt) return;
   const { added, queue } = line.state;
-  const told = added.indexOf(prompt.fingerprint);
+  const reported = added.indexOf(prompt.fingerprint);
   const waiting = queue.findIndex((one) => one?.fingerprint === prompt.fingerprint);
-  if (told >= 0) return void added.splice(told, 1);
+  if (reported >= 0) return void added.splice(reported, 1);
   if (waiting >= 0) queue[waiting] = null;
   add(prompt, line);
 }

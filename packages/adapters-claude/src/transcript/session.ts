@@ -1,6 +1,6 @@
 // Which session a record belongs to, and whether it is that session's own.
 import { asObject, asText, excerpt, type JsonObject } from "@escouade/engine/adapter";
-import type { Line } from "./state.ts";
+import { type Line, placeOf } from "./state.ts";
 
 const SESSION_IN_PATH = /([^\\/]+)[\\/]subagents[\\/]|([0-9a-f]{8}-[0-9a-f-]{27})\.jsonl$/;
 const OWN_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*/;
@@ -30,10 +30,7 @@ export function enterSession(record: JsonObject, line: Line, isConversation: boo
   Object.assign(state, { folder: cwd ?? null, branch: branchOf(record) ?? "" });
   line.observe({
     type: "session-seen",
-    key: `${session}:${line.line}`,
-    at: line.at,
-    line: line.line,
-    agent: line.agent,
+    ...placeOf(line, `${session}:${line.line}`),
     cwd,
     repository: cwd && OWN_WORKTREE.test(cwd) ? cwd.replace(OWN_WORKTREE, "") || undefined : undefined,
     branch: branchOf(record),
@@ -61,7 +58,7 @@ export function isCopy(record: JsonObject, line: Line): boolean {
   const from =
     asText(record.requestSessionId) ?? asText(asObject(record.forkedFrom)?.sessionId) ?? asText(record.forkedFrom);
   if (from === undefined || from === line.session) return false;
-  line.observe({ type: "history-copied", key: line.key, at: line.at, line: line.line, agent: line.agent, from });
+  line.observe({ type: "history-copied", ...placeOf(line), from });
   line.state.undecided = null;
   return true;
 }

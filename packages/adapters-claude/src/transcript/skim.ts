@@ -158,14 +158,8 @@ function skimResult(
   if (call?.write && filePath === undefined) return undefined;
   const tail = tailOf(bytes, Math.max(outputEnd, end - RESULT_TAIL_BYTES), end, AFTER_DETAILS, RESULT_TAIL);
   if (tail?.[1] !== state.session) return undefined;
-  return recordOf(
-    "user",
-    head[1],
-    middle[1],
-    middle[2],
-    { content: [{ type: "tool_result", tool_use_id: id }] },
-    filePath,
-  );
+  const message = { content: [{ type: "tool_result", tool_use_id: id }] };
+  return recordOf("user", head[1], middle[1], middle[2], message, filePath);
 }
 
 /** Whether all that its result can add is that it worked, and for a write, where. */

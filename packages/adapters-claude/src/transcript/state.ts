@@ -1,4 +1,4 @@
-import type { Observation, Observed, Operation, PromptFacts } from "@escouade/engine/adapter";
+import type { Observation, Observed, Operation, PromptFacts, Write } from "@escouade/engine/adapter";
 import type { IsDefined } from "../folders.ts";
 
 /** A tool call whose result has not come yet. */
@@ -15,11 +15,7 @@ export interface OpenCall {
   readonly operations?: readonly Operation[] | undefined;
   /** Of the plan that it proposes. */
   readonly title?: string | undefined;
-  readonly write?: {
-    readonly path: string;
-    readonly phase?: number | undefined;
-    readonly previousPhase?: number | undefined;
-  };
+  readonly write?: Write;
   readonly command?: Command;
   readonly isBackground: boolean;
   readonly recipient?: string;
@@ -132,3 +128,11 @@ export interface Line {
   readonly isDefined: IsDefined;
   observe(observation: Observation): void;
 }
+
+/** The fields that every fact of a record has. */
+export const placeOf = (record: Line, key = record.key): Pick<Observation, "key" | "at" | "line" | "agent"> => ({
+  key,
+  at: record.at,
+  line: record.line,
+  agent: record.agent,
+});

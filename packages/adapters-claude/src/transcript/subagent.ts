@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { asObject, asText, excerpt, fingerprint, type JsonObject, parseObject } from "@escouade/engine/adapter";
 import { promptText } from "./prompt.ts";
-import type { Line, State } from "./state.ts";
+import { type Line, placeOf, type State } from "./state.ts";
 
 export const SIDE_REQUEST = "model-call ";
 
@@ -42,10 +42,7 @@ export function introduceSubagent(path: string, record: JsonObject, line: Line):
   const task = record.type === "user" ? promptText(asObject(record.message)?.content) : undefined;
   line.observe({
     type: "subagent-started",
-    key: agent,
-    at: line.at,
-    line: line.line,
-    agent,
+    ...placeOf(line, agent),
     call: asText(meta.toolUseId),
     // A teammate's `agentType` is its name.
     role: excerpt(asText(meta.customAgentType) ?? asText(meta.agentType)),

@@ -1,6 +1,6 @@
 // An agent team's own tools: its task list, its protocol, and its end.
 import { asObject, asText, excerpt, fingerprint, type JsonObject, parseObject } from "@escouade/engine/adapter";
-import type { Line, OpenCall, TaskChange } from "./state.ts";
+import { type Line, type OpenCall, placeOf, type TaskChange } from "./state.ts";
 
 export const TEAM_TOOLS = new Set(["TaskCreate", "TaskUpdate", "TeamDelete"]);
 
@@ -35,7 +35,7 @@ export function taskChangeOf(tool: string, input: JsonObject): TaskChange | unde
 }
 
 export function readTeamEffect(details: JsonObject, { id, task: change }: OpenCall, line: Line): void {
-  const place = { key: id, at: line.at, line: line.line, agent: line.agent };
+  const place = placeOf(line, id);
   const task = change?.task ?? idOf(asObject(details.task)?.id);
   const error = excerpt(asText(details.error));
   if (details.success !== false) {

@@ -18,7 +18,7 @@ import { endByPoll, leaveRunning, POLLS } from "./background.ts";
 import { endRelay, readDuration } from "./call-end.ts";
 import { endPlanning, startPlanning } from "./plan-mode.ts";
 import { bareCommand, commandOf, promptText } from "./prompt.ts";
-import type { Line, OpenCall } from "./state.ts";
+import { type Line, type OpenCall, placeOf } from "./state.ts";
 import { protocolOf, readTeamEffect, TEAM_TOOLS, taskChangeOf, teamOf } from "./team.ts";
 
 /** Calls that never get a result are forgotten past this many. */
@@ -29,17 +29,11 @@ export const LAUNCHERS = new Set(["Agent", "Task"]);
 export const QUESTIONS = new Set(["AskUserQuestion", "ExitPlanMode"]);
 const REJECTED = "The user doesn't want to proceed";
 
+const OTHERS_WITH_DETAILS = ["ExitPlanMode", "Workflow", "Skill", "SlashCommand", "SendMessage"];
+const WITH_DETAILS = new Set([...WRITERS, ...LAUNCHERS, ...TEAM_TOOLS, ...POLLS, ...OTHERS_WITH_DETAILS]);
+
 /** Whether the result's `toolUseResult` says more than that the call worked. */
-export const needsDetails = (tool: string): boolean =>
-  WRITERS.has(tool) ||
-  LAUNCHERS.has(tool) ||
-  TEAM_TOOLS.has(tool) ||
-  POLLS.has(tool) ||
-  tool === "ExitPlanMode" ||
-  tool === "Workflow" ||
-  tool === "Skill" ||
-  tool === "SlashCommand" ||
-  tool === "SendMessage";
+export const needsDetails = (tool: string): boolean => WITH_DETAILS.has(tool);
 
 function writeOf(input: JsonObject): OpenCall["write"] {
   const path = asText(input.file_path) ?? asText(input.notebook_path);
@@ -74,17 +68,10 @@ export function readCall(block: JsonObject, line: Line): void {
 
   if (LAUNCHERS.has(tool)) {
     const prompt = asText(input.prompt);
-    line.observe({
-      type: "subagent-launched",
-      key,
-      at,
-      line: line.line,
-      agent,
-      role: roleOf(input),
-      task: prompt && fingerprint(prompt),
-    });
+    const task = prompt && fingerprint(prompt);
+    line.observe({ type: "subagent-launched", ...placeOf(line, key), role: roleOf(input), task });
   } else if (QUESTIONS.has(tool)) {
-    line.observe({ type: "question-asked", key, at, line: line.line, agent, call: key });
+    line.observe({ type: "question-asked", ...placeOf(line, key), call: key });
   }
   const open: OpenCall = {
     id: key,
@@ -139,15 +126,8 @@ function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line
   if (wasRejected || asText(decision?.source)?.startsWith("user")) {
     const answeredAt = wasDenied ? at : (call.startedAt ?? null);
     const waitedMs = answeredAt === null || call.at === null ? undefined : Math.max(0, answeredAt - call.at);
-    line.observe({
-      type: "permission-answered",
-      key,
-      at: answeredAt ?? at,
-      line: line.line,
-      agent,
-      granted: !wasDenied,
-      waitedMs,
-    });
+    const answer = { at: answeredAt ?? at, granted: !wasDenied, waitedMs };
+    line.observe({ type: "permission-answered", ...placeOf(line, key), ...answer });
   }
   const details = asObject(record.toolUseResult) ?? {};
   endRelay(details, call, line);
@@ -161,9 +141,8 @@ function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line
   if (call.operations && outcome === "ok" && (call.isBackground || task !== undefined)) {
     leaveRunning({ id: key, task, agent, operations: call.operations }, line);
   } else if (call.operations && !wasDenied) {
-    const place = { key, at, line: line.line, agent };
     const output = error ?? promptText(result.content);
-    for (const fact of operationsDone(call.operations, { ...place, failed: outcome === "failed", output }))
+    for (const fact of operationsDone(call.operations, { ...placeOf(line, key), failed: outcome === "failed", output }))
       line.observe(fact);
     // The switch may have been in another repository, and the next reply knows.
     if (call.operations.some(({ operation }) => operation.endsWith("-branch"))) line.state.branch = null;
@@ -172,7 +151,7 @@ function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line
   if (call.tool === "EnterPlanMode") startPlanning({ ...line, key });
   if (call.tool === "ExitPlanMode")
     endPlanning({ ...line, key }, { accepted: true, title: call.title ?? planTitle(asText(details.plan)) });
-  if (QUESTIONS.has(call.tool)) line.observe({ type: "question-answered", key, at, line: line.line, agent });
+  if (QUESTIONS.has(call.tool)) line.observe({ type: "question-answered", ...placeOf(line, key) });
   if (needsDetails(call.tool) || call.isBackground) readEffect(details, call, line);
 }
 
@@ -180,7 +159,7 @@ function readEffect(details: JsonObject, call: OpenCall, line: Line): void {
   if (POLLS.has(call.tool)) return endByPoll(details, line);
   if (TEAM_TOOLS.has(call.tool)) return readTeamEffect(details, call, line);
   if (details.success === false) return;
-  const place = { key: call.id, at: line.at, line: line.line, agent: line.agent };
+  const place = placeOf(line, call.id);
   if (call.write) {
     // A hook may have rewritten the input, and only the result has the real path.
     const path = asText(details.filePath) ?? call.write.path;

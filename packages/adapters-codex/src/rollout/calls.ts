@@ -32,7 +32,7 @@ import {
 } from "../tools.ts";
 import { distinctWrites, writesOfChanges } from "../writes.ts";
 import { OK, outputText, printedIn, processIn, type Result, ranMsIn, resultOf } from "./output.ts";
-import type { Line, OpenCall } from "./state.ts";
+import { type Line, type OpenCall, placeOf } from "./state.ts";
 import { reportLaunch, reportWork } from "./subagents.ts";
 import { observe, observeEffect } from "./turns.ts";
 
@@ -40,15 +40,7 @@ import { observe, observeEffect } from "./turns.ts";
 const MAX_OPEN_CALLS = 100;
 
 function reportCall({ id, tool, at }: OpenCall, command: string | undefined, line: Line): void {
-  observe(line, {
-    type: "tool-called",
-    key: id,
-    at,
-    line: line.line,
-    agent: line.state.agent,
-    tool,
-    ...shellFacts(command),
-  });
+  observe(line, { type: "tool-called", ...placeOf(line, id), at, tool, ...shellFacts(command) });
 }
 
 interface Ending {
@@ -59,8 +51,7 @@ interface Ending {
 
 function reportResult(call: OpenCall, { outcome, error }: Result, { at, ranMs, output }: Ending, line: Line): void {
   const { id: key, skill } = call;
-  const { agent } = line.state;
-  const place = { key, at, line: line.line, agent };
+  const place = { ...placeOf(line, key), at };
   if (outcome === "denied") observe(line, { type: "permission-answered", ...place, granted: false });
   else for (const fact of callTimed(ranMs, place)) observe(line, fact);
   observe(line, { type: "tool-ended", ...place, outcome, error });
@@ -69,17 +60,8 @@ function reportResult(call: OpenCall, { outcome, error }: Result, { at, ranMs, o
   for (const fact of operationsDone(call.operations, done)) observeEffect(line, fact);
   if (outcome !== "ok") return;
   if (skill) observeEffect(line, { type: "command-invoked", ...place, name: skill, by: "agent" });
-  for (const { path, phase, previousPhase } of call.writes ?? [])
-    observeEffect(line, {
-      type: "file-written",
-      key: `${key}:${path}`,
-      at,
-      line: line.line,
-      agent,
-      path,
-      phase,
-      previousPhase,
-    });
+  for (const write of call.writes ?? [])
+    observeEffect(line, { type: "file-written", ...place, key: `${key}:${write.path}`, ...write });
 }
 
 function takeCall(id: unknown, { state }: Line): OpenCall | undefined {
@@ -119,7 +101,7 @@ export function readCall(payload: JsonObject, line: Line): void {
     call.role = roleOf(input);
     call.task = message && fingerprint(message);
   } else if (tool === QUESTION) {
-    observe(line, { type: "question-asked", key: id, at, line: line.line, agent: state.agent, call: id });
+    observe(line, { type: "question-asked", ...placeOf(line, id), call: id });
   } else if (tool === "send_message" || wakesSubagent(tool)) call.target = targetOf(input);
 }
 
@@ -150,10 +132,9 @@ export function readOutput(payload: JsonObject, line: Line): void {
   if (result !== OK) return;
 
   const { id: key, tool, target } = call;
-  const { at, state } = line;
-  if (tool === QUESTION) observe(line, { type: "question-answered", key, at, line: line.line, agent: state.agent });
+  if (tool === QUESTION) observe(line, { type: "question-answered", ...placeOf(line, key) });
   else if (tool === "send_message" && target)
-    observe(line, { type: "message-sent", key, at, line: line.line, agent: state.agent, to: target });
+    observe(line, { type: "message-sent", ...placeOf(line, key), to: target });
   else if (!call.hasItems) {
     const child = asText(answer?.agent_id) ?? excerpt(asText(answer?.task_name));
     if (child) reportLaunch(call, child, line);

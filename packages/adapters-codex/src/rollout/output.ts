@@ -47,9 +47,8 @@ export const processIn = (text: string): string | undefined => RUNNING.exec(text
 
 export function ranMsIn(text: string): number {
   const found = WALL_TIME.exec(text);
-  return (
-    1000 * (asAmount(found ? Number(found[1] ?? found[2]) : asObject(unwrapped(text)?.metadata)?.duration_seconds) ?? 0)
-  );
+  const seconds = found ? Number(found[1] ?? found[2]) : asObject(unwrapped(text)?.metadata)?.duration_seconds;
+  return 1000 * (asAmount(seconds) ?? 0);
 }
 
 export function resultOf(text: string): Result {

@@ -1,7 +1,7 @@
 // The reader of each type of record. Null marks a type that is known to hold no fact of its own.
 import { asObject, asObjects, asText, excerpt, type JsonObject } from "@escouade/engine/adapter";
 import { readCall, readCommand, readFileChange, readMcpCall, readOutput } from "./calls.ts";
-import { keyOf, type Line } from "./state.ts";
+import { type Line, placeOf } from "./state.ts";
 import { readActivity, readCollaboration, readNotification } from "./subagents.ts";
 import { readMeta, readSettings } from "./thread.ts";
 import {
@@ -56,17 +56,10 @@ function readMessage({ role, content }: JsonObject, line: Line): void {
 }
 
 function readTitle(payload: JsonObject, line: Line): void {
-  const { state, report, at } = line;
+  const { state, report } = line;
   const title = excerpt(asText(payload.thread_name));
   if (title && state.agent === undefined)
-    report.observe(state.session, {
-      type: "session-titled",
-      key: keyOf(line),
-      at,
-      line: line.line,
-      title,
-      by: "harness",
-    });
+    report.observe(state.session, { type: "session-titled", ...placeOf(line), title, by: "harness" });
 }
 
 export const ITEMS = table<ItemReader>(

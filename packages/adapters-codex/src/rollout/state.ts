@@ -117,3 +117,11 @@ export interface Line {
 
 /** A key for a fact that has no id. */
 export const keyOf = ({ state, at, line }: Line): string => `${state.thread}:${at}:${line}`;
+
+/** The fields that every fact of a line has. */
+export const placeOf = (current: Line, key = keyOf(current)): Pick<Observation, "key" | "at" | "line" | "agent"> => ({
+  key,
+  at: current.at,
+  line: current.line,
+  agent: current.state.agent,
+});

@@ -1,29 +1,28 @@
 // The parent's side of a sub-agent. A launch counts once it has worked, since Codex refuses those past its limits.
 import { asText, type JsonObject, parseObject } from "@escouade/engine/adapter";
 import { wakesSubagent } from "../tools.ts";
-import type { Line, OpenCall } from "./state.ts";
+import { type Line, type OpenCall, placeOf } from "./state.ts";
 import { observeEffect } from "./turns.ts";
 
 const MAX_CHILDREN = 100;
 
 export function reportLaunch({ id: key, at, role, task }: OpenCall, child: string, line: Line): void {
   if (line.state.children.some(([, call]) => call === key)) return;
-  observeEffect(line, { type: "subagent-launched", key, at, line: line.line, agent: line.state.agent, role, task });
+  observeEffect(line, { type: "subagent-launched", ...placeOf(line, key), at, role, task });
   reportWork(key, at, child, line);
 }
 
 export function reportWork(key: string, at: number | null, child: string, line: Line): void {
-  const { children, agent } = line.state;
+  const { children } = line.state;
   if (children.some(([, call]) => call === key)) return;
   if (children.push([child, key]) > MAX_CHILDREN) children.shift();
-  observeEffect(line, { type: "work-started", key, at, line: line.line, agent, child, background: true });
+  observeEffect(line, { type: "work-started", ...placeOf(line, key), at, child, background: true });
 }
 
 function reportEnd(child: string, outcome: "done" | "interrupted" | "failed", line: Line): void {
-  const { state, at } = line;
+  const { state } = line;
   for (const [id, key] of state.children)
-    if (id === child)
-      observeEffect(line, { type: "work-ended", key, at, line: line.line, agent: state.agent, outcome });
+    if (id === child) observeEffect(line, { type: "work-ended", ...placeOf(line, key), outcome });
   state.children = state.children.filter(([id]) => id !== child);
 }
 

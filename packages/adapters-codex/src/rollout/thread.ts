@@ -1,8 +1,8 @@
 // Whose rollout this is, and which of its records are a copy of its parent's.
 import { asCount, asObject, asText, excerpt, type JsonObject } from "@escouade/engine/adapter";
 import { threadInName } from "../folders.ts";
-import { lineageOf } from "./lineage.ts";
-import type { Line } from "./state.ts";
+import { lineageOf } from "../lineage.ts";
+import { type Line, placeOf } from "./state.ts";
 
 const UUID_V7 = /^[\da-f]{8}-[\da-f]{4}-7/;
 const TIME_DIGITS = 13;
@@ -67,17 +67,11 @@ export function endsCopy(record: JsonObject, payload: JsonObject, { state, at }:
 }
 
 /** From `turn_context` or `thread_settings_applied`. */
-export function readSettings(settings: JsonObject, { state, report, at, line }: Line): void {
+export function readSettings(settings: JsonObject, line: Line): void {
+  const { state, report } = line;
   const cwd = asText(settings.cwd);
   if (cwd !== undefined && state.cwd === undefined)
-    report.observe(state.session, {
-      type: "session-seen",
-      key: `${state.thread}:cwd`,
-      at,
-      line,
-      agent: state.agent,
-      cwd,
-    });
+    report.observe(state.session, { type: "session-seen", ...placeOf(line, `${state.thread}:cwd`), cwd });
   state.cwd = cwd ?? state.cwd;
   state.folder ??= cwd;
   const mode = asText(asObject(settings.collaboration_mode)?.mode);

@@ -14,7 +14,7 @@ import {
 } from "@escouade/engine/adapter";
 import { mentionsIn, skillKey } from "../skills.ts";
 import { factsOfTyped, handOverIn, isAcceptance } from "../typed-prompt.ts";
-import { keyOf, type Line, type PendingSkill, type Prompt, type Turn } from "./state.ts";
+import { keyOf, type Line, type PendingSkill, type Prompt, placeOf, type Turn } from "./state.ts";
 
 const MAX_HELD = 200;
 
@@ -25,19 +25,12 @@ const emit = ({ state, report }: Line, fact: Observation): void => report.observ
 
 /** Reports a fact of the current turn, after the turn's start and its command. */
 export function observe(line: Line, fact: Observation): void {
-  const { turn, prompt, agent } = line.state;
+  const { turn, prompt } = line.state;
   if (prompt) settlePrompt(line);
   if (turn && !turn.opened) {
     turn.opened = "unprompted";
     // As a notice, a turn such as `/compact` leaves the agent in its step.
-    emit(line, {
-      type: "turn-started",
-      key: unpromptedKey(turn.id),
-      at: turn.at,
-      line: line.line,
-      agent,
-      origin: "notice",
-    });
+    emit(line, { type: "turn-started", ...placeOf(line, unpromptedKey(turn.id)), at: turn.at, origin: "notice" });
   }
   emit(line, fact);
 }
@@ -62,9 +55,8 @@ function closeTurn(line: Line): void {
   const { state, at } = line;
   settlePrompt(line);
   releaseEffects(line);
-  const { turn, agent } = state;
-  if (turn?.asks)
-    observe(line, { type: "question-asked", key: turn.id, at: turn.isMarked ? at : null, line: line.line, agent });
+  const { turn } = state;
+  if (turn?.asks) observe(line, { type: "question-asked", ...placeOf(line, turn.id), at: turn.isMarked ? at : null });
   state.turn = undefined;
 }
 
@@ -77,7 +69,7 @@ function openTurn(id: string | undefined, isMarked: boolean, line: Line): Turn {
   state.turn = turn;
   if (state.agent !== undefined) {
     turn.opened = "prompted";
-    emit(line, { type: "turn-started", key, at, line: line.line, agent: state.agent, origin: "parent" });
+    emit(line, { type: "turn-started", ...placeOf(line, key), origin: "parent" });
   }
   return turn;
 }
@@ -89,34 +81,25 @@ export function readTurnStart(payload: JsonObject, line: Line): void {
 }
 
 export function readTurnEnd(payload: JsonObject, line: Line): void {
-  const { state, at } = line;
+  const { state } = line;
   if (payload.error) readError(asObject(payload.error) ?? { message: payload.error }, line);
-  const { turn, agent } = state;
+  const { turn } = state;
   if (turn) turn.asks ||= asksQuestion(asText(payload.last_agent_message) ?? "");
   closeTurn(line);
   // A shell escape is a turn in which the agent does nothing.
   if (turn && !turn.opened) return;
   const outcome: Observed<"turn-ended">["outcome"] =
     payload.type === "turn_aborted" ? "interrupted" : payload.error || turn?.failed ? "failed" : "done";
-  emit(line, { type: "turn-ended", key: turn?.id ?? keyOf(line), at, line: line.line, agent, outcome });
+  emit(line, { type: "turn-ended", ...placeOf(line, turn?.id), outcome });
 }
 
 export function readError(error: JsonObject, line: Line): void {
-  const { state, at } = line;
+  const { state } = line;
   if (state.turn?.failed) return;
   if (state.turn) state.turn.failed = true;
   const [info] = Object.values(asObject(error.codex_error_info) ?? {});
   const status = asCount(asObject(info)?.http_status_code);
-  const text = excerpt(asText(error.message));
-  observe(line, {
-    type: "request-failed",
-    key: keyOf(line),
-    at,
-    line: line.line,
-    agent: state.agent,
-    status,
-    error: text,
-  });
+  observe(line, { type: "request-failed", ...placeOf(line), status, error: excerpt(asText(error.message)) });
 }
 
 /** A turn with a marked end has its last reply there. */
@@ -162,16 +145,7 @@ export function readPrompt(text: string, hasImage: boolean, line: Line): void {
 /** Skills are injected in any order, and reported in the order of the prompt, whose first door is the one entered. */
 export function readSkill(name: string, line: Line): void {
   const { prompt, agent } = line.state;
-  if (agent !== undefined)
-    return observe(line, {
-      type: "command-invoked",
-      key: keyOf(line),
-      at: line.at,
-      line: line.line,
-      agent,
-      name,
-      by: "agent",
-    });
+  if (agent !== undefined) return observe(line, { type: "command-invoked", ...placeOf(line), name, by: "agent" });
   if (!prompt) return;
   const { mentions } = prompt;
   const print = fingerprint(name);
@@ -219,7 +193,6 @@ function reportSettings({ key, at, line: promptLine, accepts }: Prompt, line: Li
 }
 
 export function readCompaction(_: JsonObject, line: Line): void {
-  const { agent, turn } = line.state;
-  const trigger = turn?.opened === "prompted" ? "auto" : undefined;
-  observe(line, { type: "context-compacted", key: keyOf(line), at: line.at, line: line.line, agent, trigger });
+  const trigger = line.state.turn?.opened === "prompted" ? "auto" : undefined;
+  observe(line, { type: "context-compacted", ...placeOf(line), trigger });
 }

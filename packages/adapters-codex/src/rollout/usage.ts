@@ -10,21 +10,12 @@ import {
   type Usage,
 } from "@escouade/engine/adapter";
 import { usageOf } from "../tokens.ts";
-import { keyOf, type Line } from "./state.ts";
+import { keyOf, type Line, placeOf } from "./state.ts";
 import { observe, releaseEffects } from "./turns.ts";
 
 function reportRequest(key: string, model: string | undefined, usage: Usage, line: Line): void {
-  const { agent, tier } = line.state;
-  observe(line, {
-    type: "request-made",
-    key,
-    at: line.at,
-    line: line.line,
-    agent,
-    model: model ?? null,
-    ...usage,
-    tier,
-  });
+  const { tier } = line.state;
+  observe(line, { type: "request-made", ...placeOf(line, key), model: model ?? null, ...usage, tier });
   releaseEffects(line);
 }
 

@@ -66,14 +66,8 @@ function startTypedTurn(event: Event, names: readonly string[], typed: string, s
   const { place, state, observe } = event;
   const args = typed.replace(/^\s*\/\S+/, "");
   const prompt = promptOf(skillExpandedIn(sent) ?? { name: names[0] ?? "", args });
-  observe({
-    type: "turn-started",
-    ...place,
-    origin: "person",
-    branch: state.context?.branch,
-    prompt,
-    ...factsOf(args, event),
-  });
+  const branch = state.context?.branch;
+  observe({ type: "turn-started", ...place, origin: "person", branch, prompt, ...factsOf(args, event) });
   names.forEach((name, index) => {
     const key = index === 0 ? place.key : `${place.key}:${index}`;
     observe({ type: "command-invoked", ...place, key, name, args: excerpt(args), by: "person" });
@@ -97,16 +91,8 @@ export function readPrompt(event: Event): void {
   } else {
     const { call, from } = (origin === "notice" && state.notice) || {};
     const facts = origin === "person" ? factsOf(typed, event) : {};
-    event.observe({
-      type: "turn-started",
-      ...place,
-      origin,
-      branch: state.context?.branch,
-      prompt,
-      call,
-      from,
-      ...facts,
-    });
+    const branch = state.context?.branch;
+    event.observe({ type: "turn-started", ...place, origin, branch, prompt, call, from, ...facts });
   }
   reportContext(event);
   if (hasSkills || origin === "person") reportMode(event);

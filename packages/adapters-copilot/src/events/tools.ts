@@ -18,7 +18,6 @@ import {
   factsOfCall,
   isQuestion,
   isShell,
-  type Place,
   shellOf,
   titleOf,
 } from "../calls.ts";
@@ -91,17 +90,6 @@ function writesDone({ data, state }: Event, { writes }: OpenCall): readonly Writ
   });
 }
 
-function reportFailure(
-  { observe }: Event,
-  call: OpenCall,
-  place: Place,
-  error: string | undefined,
-  output?: string,
-): void {
-  observe({ type: "tool-ended", ...place, outcome: "failed", error });
-  for (const fact of operationsDone(call.operations, { ...place, failed: true, output })) observe(fact);
-}
-
 /** A sub-agent's own records tell when it worked. */
 function ranMsOf({ place, state }: Event, { id, tool, runsSince }: OpenCall): number | undefined {
   const hasWaited = isQuestion(tool) || tool === "task" || state.permissions.some(({ call }) => call === id);
@@ -117,20 +105,19 @@ export function readResult(event: Event): void {
   if (error?.code === "denied" || error?.code === "rejected")
     return observe({ type: "tool-ended", ...place, outcome: "denied" });
   for (const fact of callTimed(ranMsOf(event, call), place)) observe(fact);
-  if (error) return reportFailure(event, call, place, excerpt(asText(error.message)));
+  const reportFailure = (reason: string | undefined, output?: string): void => {
+    observe({ type: "tool-ended", ...place, outcome: "failed", error: reason });
+    for (const fact of operationsDone(call.operations, { ...place, failed: true, output })) observe(fact);
+  };
+  if (error) return reportFailure(excerpt(asText(error.message)));
   const output = asText(asObject(data.result)?.content) ?? "";
   const ending = isShell(call.tool) ? output.slice(-1000) : "";
   const code = exitCodeOf(data, ending);
-  if (code) reportFailure(event, call, place, `exit code ${code}`, output);
+  if (code) reportFailure(`exit code ${code}`, output);
   else observe({ type: "tool-ended", ...place, outcome: "ok" });
   const polledCode = call.shell === undefined ? undefined : exitCodeOf(data, output);
-  if (polledCode !== undefined)
-    endOperations(
-      event,
-      state.work.findLast(({ id }) => id === call.shell),
-      polledCode !== 0,
-      output,
-    );
+  const polled = state.work.findLast(({ id }) => id === call.shell);
+  if (polledCode !== undefined) endOperations(event, polled, polledCode !== 0, output);
   if (code) return;
 
   if (isQuestion(call.tool)) observe({ type: "question-answered", ...place });

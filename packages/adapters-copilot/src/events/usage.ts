@@ -54,7 +54,7 @@ export function readCompaction(event: Event): void {
   observe({ type: "context-compacted", ...place, trigger, tokensBefore: asCount(data.preCompactionTokens) });
 }
 
-function less(total: ModelTotal, inherited: ModelTotal | undefined): ModelTotal {
+function minusInherited(total: ModelTotal, inherited: ModelTotal | undefined): ModelTotal {
   if (!inherited) return total;
   const left = (bucket: keyof Tokens): number => total.tokens[bucket] - inherited.tokens[bucket];
   const tokens = {
@@ -78,7 +78,7 @@ export function readModelTotals({ data, place, session, state, observe }: Event)
   }));
   for (const total of state.totals) {
     const inherited = state.inherited.find(({ model }) => model === total.model);
-    const { model, requests, ...usage } = less(total, inherited);
+    const { model, requests, ...usage } = minusInherited(total, inherited);
     if (!isBilled(usage)) continue;
     const key = `${session}:total:${model}`;
     observe({ type: "request-made", ...place, key, model: model || null, ...usage, sums: Math.max(1, requests) });

@@ -5,26 +5,17 @@ import { endTurn, turnOf } from "./turns.ts";
 
 type Outcome = Observed<"work-ended">["outcome"];
 
-export function startWork(
-  { place, state, observe }: Event,
-  { id: call, operations }: OpenCall,
-  id: string,
-  child: string | undefined,
-): void {
+export function startWork(event: Event, { id: call, operations }: OpenCall, id: string, child?: string): void {
+  const { place, state, observe } = event;
   remember(state.work, { id, call, agent: place.agent, operations });
   observe({ type: "work-started", ...place, key: call, child, background: child === undefined ? undefined : true });
 }
 
 /** Reports what a command did that outlived its call. */
-export function endOperations(
-  { place, observe }: Event,
-  work: Work | undefined,
-  failed: boolean,
-  output?: string,
-): void {
+export function endOperations(event: Event, work: Work | undefined, failed: boolean, output?: string): void {
   if (!work) return;
-  for (const fact of operationsDone(work.operations, { ...place, key: work.call, agent: work.agent, failed, output }))
-    observe(fact);
+  const result = { ...event.place, key: work.call, agent: work.agent, failed, output };
+  for (const fact of operationsDone(work.operations, result)) event.observe(fact);
   work.operations = undefined;
 }
 

@@ -9,11 +9,11 @@ import {
   operationsDone,
   type Reporter,
 } from "@escouade/engine/adapter";
-import { type Matcher, typedTurn } from "../commands.ts";
+import { type Matcher, type Prompt, typedTurn } from "../commands.ts";
 import { callFacts, isQuestion, operationsOf, type Place, skillFacts, writesOf } from "../tools.ts";
 import type { Chat } from "./chat.ts";
 import type { Message } from "./message.ts";
-import { type Prompt, promptIn } from "./prompt.ts";
+import { promptIn } from "./prompt.ts";
 
 type Outcome = Observed<"turn-ended">["outcome"];
 
@@ -36,7 +36,7 @@ export interface State {
   followsContext: boolean;
 }
 
-export interface Setting {
+export interface ChatContext {
   readonly chat: Chat;
   readonly cwd: string | undefined;
   readonly match: Matcher;
@@ -49,17 +49,17 @@ function newTurn(number: number, query: string, at: number | null): Turn {
 export const newState = (): State => ({ turn: newTurn(0, "", null), isSeen: false, followsContext: false });
 
 export class Conversation {
-  readonly #setting: Setting;
+  readonly #context: ChatContext;
   readonly #state: State;
   readonly #report: Reporter;
 
-  constructor(setting: Setting, state: State, report: Reporter) {
-    this.#setting = setting;
+  constructor(context: ChatContext, state: State, report: Reporter) {
+    this.#context = context;
     this.#state = state;
     this.#report = report;
   }
 
-  hear(message: Message, line: number): void {
+  read(message: Message, line: number): void {
     const prompt = message.role === "user" ? promptIn(message.text) : undefined;
     if (prompt) this.#prompted(prompt, line);
     else if (message.role === "assistant") this.#replied(message, line);
@@ -98,7 +98,7 @@ export class Conversation {
     state.turn = newTurn(turn.number + 1, print, at);
     const place = { ...this.#place(line), at };
     if (place.agent !== undefined) this.#observe({ type: "turn-started", ...place, origin: "parent" });
-    else this.#observe(...typedTurn(place, prompt, this.#setting.match));
+    else this.#observe(...typedTurn(place, prompt, this.#context.match));
   }
 
   #replied({ text, calls }: Message, line: number): void {
@@ -127,25 +127,25 @@ export class Conversation {
   #introduce(line: number, at: number | null, task: string | undefined): void {
     if (this.#state.isSeen) return;
     this.#state.isSeen = true;
-    const { chat, cwd } = this.#setting;
+    const { chat, cwd } = this.#context;
     const place = { key: chat.id, at, line, agent: chat.agent };
     if (chat.agent === undefined) this.#observe({ type: "session-seen", ...place, cwd, task });
     else this.#observe({ type: "session-seen", ...place, cwd }, { type: "subagent-started", ...place, task });
   }
 
   #absolute(path: string): string {
-    const { cwd } = this.#setting;
+    const { cwd } = this.#context;
     return cwd === undefined || isAbsolute(path) || /^[A-Za-z]:/.test(path) ? path : join(cwd, path);
   }
 
   /** The query is in the key because a rewind can put another prompt in a turn's place. */
   #place(line: number, suffix = ""): Place {
-    const { id, agent } = this.#setting.chat;
+    const { id, agent } = this.#context.chat;
     const { number, query } = this.#state.turn;
     return { key: `${id}:${number}:${query}${suffix}`, at: null, line, agent };
   }
 
   #observe(...facts: Observation[]): void {
-    for (const fact of facts) this.#report.observe(this.#setting.chat.session, fact);
+    for (const fact of facts) this.#report.observe(this.#context.chat.session, fact);
   }
 }

@@ -1,10 +1,7 @@
 // The one shape that both formats are read into.
-import { asObject, asObjects, asText, type JsonObject } from "@escouade/engine/adapter";
 
-export interface Call {
-  readonly tool: string;
-  readonly input: JsonObject;
-}
+import { asObject, asObjects, asText, type JsonObject } from "@escouade/engine/adapter";
+import type { Call } from "../tools.ts";
 
 export interface Message {
   readonly role: "user" | "assistant";

@@ -7,12 +7,12 @@ const ROLE = /^(user|assistant):\s*$/;
 const MARK = /^\[(Thinking|Tool call|Tool result)\]\s*(.*)$/;
 const FIELD = /^(\s+)([a-z]\w*):(?: (.*))?$/;
 
-interface PlacedMessage extends Message {
+interface NumberedMessage extends Message {
   readonly line: number;
 }
 
 interface PlainText {
-  readonly messages: readonly PlacedMessage[];
+  readonly messages: readonly NumberedMessage[];
   /** Where there is text that comes before any message. */
   readonly strayLine: number | undefined;
 }
@@ -60,7 +60,7 @@ function fieldsOf(lines: readonly string[]): Record<string, string> {
   return Object.fromEntries([...fields].map(([name, parts]) => [name, parts.join("\n").trim()]));
 }
 
-function messagesOf({ kind, title, line, body }: Section, next: Section | undefined): PlacedMessage[] {
+function messagesOf({ kind, title, line, body }: Section, next: Section | undefined): NumberedMessage[] {
   if (kind === "stray") return [];
   if (kind === "user") return [{ role: "user", text: body.join("\n"), calls: [], line }];
   // Nothing closes a section, so the reply is taken to go on at the margin, unless a call has yet to get its result.
@@ -69,7 +69,7 @@ function messagesOf({ kind, title, line, body }: Section, next: Section | undefi
   const end = margin < 0 ? body.length : margin;
   const text = body.slice(end).join("\n").trim();
   const tool = kind === "Tool call" ? /^\S+/.exec(title)?.[0] : undefined;
-  const messages: PlacedMessage[] = [];
+  const messages: NumberedMessage[] = [];
   if (tool)
     messages.push({ role: "assistant", text: "", calls: [{ tool, input: fieldsOf(body.slice(0, end)) }], line });
   if (text) messages.push({ role: "assistant", text, calls: [], line: line + end + 1 });

@@ -1,20 +1,13 @@
 // A user message: blocks of context, then the time, then what the person sent.
+
 import { asTime } from "@escouade/engine/adapter";
+import type { Prompt } from "../commands.ts";
 
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const TIMESTAMP =
   /([A-Z][a-z]{2})[a-z]* (\d\d?), (\d{4}),? (?:at )?(\d\d?):(\d\d)\s*([AP]M)?\s*\(UTC(?:([+−-])(\d\d?)(?::(\d\d))?)?\)/;
 const COMMAND = /^--- Cursor Command: (.+?)(?:\.md)? ---\r?$/gm;
 const SKILL = /^Skill Name: (.+)\r?\nPath: /gm;
-
-export interface Prompt {
-  readonly query: string;
-  /** To the minute. */
-  readonly at: number | null;
-  /** The commands and skills that came with it. */
-  readonly attached: readonly string[];
-  readonly hasImage: boolean;
-}
 
 function timeIn(text: string): number | null {
   const [, name = "", day, year, hours, minutes, half, sign, zoneHours = 0, zoneMinutes = 0] =

@@ -13,7 +13,7 @@ import {
 } from "@escouade/engine/adapter";
 import { matcherFor } from "../commands.ts";
 import { chatAt, isPlainText } from "./chat.ts";
-import { Conversation, newState, type Setting, type State } from "./conversation.ts";
+import { type ChatContext, Conversation, newState, type State } from "./conversation.ts";
 import { messageOf } from "./message.ts";
 import { readPlainText } from "./plain-text.ts";
 import { type WorkingFolder, workingFolder } from "./working-folder.ts";
@@ -24,14 +24,14 @@ interface Position {
   readonly file: Json;
 }
 
-function jsonlFormat(setting: Setting): JsonlFormat<State> {
+function jsonlFormat(context: ChatContext): JsonlFormat<State> {
   return {
     start: newState,
     isProvisional: ({ type }) => type === "turn_ended",
     record(record, state, report, line) {
-      const conversation = new Conversation(setting, state, report);
+      const conversation = new Conversation(context, state, report);
       const message = messageOf(record);
-      if (message) return conversation.hear(message, line);
+      if (message) return conversation.read(message, line);
       if (record.type !== "turn_ended") return report.lose("unknown", line, asText(record.type) ?? asText(record.role));
       const error = asText(record.error);
       const wasStopped = record.status === "aborted" || /^User aborted/i.test(error ?? "");
@@ -41,15 +41,15 @@ function jsonlFormat(setting: Setting): JsonlFormat<State> {
 }
 
 /** Nothing shows that a plain-text message is complete, so a file that changed is read anew. */
-function plainTextPiece(path: string, position: Json, setting: Setting): Piece {
+function plainTextPiece(path: string, position: Json, context: ChatContext): Piece {
   const { messages, strayLine } = readPlainText(path);
   const report = new Report();
   const sum = fingerprint(jsonText([messages, strayLine]));
   if (position === sum) return report.piece(sum);
   if (position !== null) report.restart();
   if (strayLine !== undefined) report.lose("damaged", strayLine);
-  const conversation = new Conversation(setting, newState(), report);
-  for (const message of messages) conversation.hear(message, message.line);
+  const conversation = new Conversation(context, newState(), report);
+  for (const message of messages) conversation.read(message, message.line);
   if (conversation.isHandedOver) conversation.end("done", messages.at(-1)?.line ?? 0);
   return report.piece(sum);
 }
@@ -57,13 +57,13 @@ function plainTextPiece(path: string, position: Json, setting: Setting): Piece {
 export function* readTranscript({ path }: Source, position: Json | null, host: Host): Iterable<Piece> {
   const saved = position as Position | null;
   const folder = workingFolder(path, host, saved?.folder);
-  const setting = { chat: chatAt(path), cwd: folder.path, match: matcherFor(host, folder.path) };
+  const context = { chat: chatAt(path), cwd: folder.path, match: matcherFor(host, folder.path) };
   // The first folder reported is the one that counts, so putting it right takes a new reading.
   let hasMoved = saved !== null && saved.folder.path !== folder.path;
   const from = saved === null || hasMoved ? null : saved.file;
   const pieces = isPlainText(path)
-    ? [plainTextPiece(path, from, setting)]
-    : followJsonl(path, from, jsonlFormat(setting));
+    ? [plainTextPiece(path, from, context)]
+    : followJsonl(path, from, jsonlFormat(context));
   for (const piece of pieces) {
     const { path: cwd, isSettled } = folder;
     const next = { folder: cwd === undefined ? { isSettled } : { path: cwd, isSettled }, file: piece.position };

@@ -1,8 +1,8 @@
 // `opencode.json`. It can hold API keys, so only templates and a verdict on each provider's address leave this file.
 import { join, resolve } from "node:path";
 import { asObject, asText, type Host, type JsonObject, readText } from "@escouade/engine/adapter";
+import { type ParseError, parse } from "jsonc-parser";
 import { configFolder, projectFolders } from "../folders.ts";
-import { parseJsonc } from "./jsonc.ts";
 
 export const MAX_CONFIG_BYTES = 2 ** 20;
 const LOOPBACK_HOST = /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;
@@ -32,7 +32,14 @@ function configFiles(host: Host, bases: readonly string[]): string[] {
   ];
 }
 
-function recordAt(path: string): JsonObject | undefined {
+/** OpenCode accepts comments and trailing commas under either suffix. */
+export function parseJsonc(text: string): JsonObject | undefined {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  return errors.length === 0 ? asObject(value) : undefined;
+}
+
+function configAt(path: string): JsonObject | undefined {
   try {
     return parseJsonc(readText(path, MAX_CONFIG_BYTES));
   } catch {
@@ -48,7 +55,7 @@ export function configSeenFrom(host: Host, cwd: string | undefined, repository?:
   const commands: InlineCommand[] = [];
   const providers = new Map<string, number | undefined>();
   for (const path of new Set(configFiles(host, projectFolders(cwd, repository)))) {
-    const record = recordAt(path);
+    const record = configAt(path);
     for (const [name, command] of Object.entries(asObject(record?.command) ?? {})) {
       const template = asText(asObject(command)?.template);
       if (name !== "" && template !== undefined) commands.push({ name, template });

@@ -32,11 +32,11 @@ export function sessionOf(id: string, record: JsonObject, worktree?: string): Se
   };
 }
 
-export function sighting({ id, cwd, repository, version, created }: Session): Observed<"session-seen"> {
+export function sessionSeen({ id, cwd, repository, version, created }: Session): Observed<"session-seen"> {
   return { type: "session-seen", key: id, at: created ?? null, line: 0, cwd, repository, version: excerpt(version) };
 }
 
-export function titling(session: Session): Observed<"session-titled"> | undefined {
+export function sessionTitled(session: Session): Observed<"session-titled"> | undefined {
   const title = excerpt(session.title);
   if (title === undefined || session.launcher !== undefined || PLACEHOLDER_TITLE.test(title)) return undefined;
   const key = `${session.id}:${fingerprint(title)}`;

@@ -71,12 +71,9 @@ function operationFacts(call: Call, place: Place, failed: boolean): Observation[
 function failureFacts(call: Call, error: string, place: Place): Observation[] {
   const denial: Observation = { type: "tool-ended", ...place, outcome: "denied" };
   if (REJECTED.test(error)) return [{ type: "permission-answered", ...place, granted: false }, denial];
-  return FORBIDDEN.test(error)
-    ? [denial]
-    : [
-        { type: "tool-ended", ...place, outcome: "failed", error: excerpt(error) },
-        ...operationFacts(call, place, true),
-      ];
+  if (FORBIDDEN.test(error)) return [denial];
+  const failure: Observation = { type: "tool-ended", ...place, outcome: "failed", error: excerpt(error) };
+  return [failure, ...operationFacts(call, place, true)];
 }
 
 export function resultFacts(call: Call, message: Place, cwd: string | undefined): Observation[] {

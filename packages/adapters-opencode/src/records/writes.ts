@@ -10,7 +10,7 @@ import {
   writesOfPatch,
 } from "@escouade/engine/adapter";
 
-function asked(tool: string, input: JsonObject): Write[] {
+function requestedWrites(tool: string, input: JsonObject): Write[] {
   if (tool === "apply_patch" || tool === "patch") return writesOfPatch(asText(input.patchText) ?? "", undefined);
   const path = asText(input.filePath);
   if (path === undefined || !(tool === "write" || tool === "edit" || tool === "multiedit")) return [];
@@ -20,7 +20,7 @@ function asked(tool: string, input: JsonObject): Write[] {
 }
 
 export function writesOf(tool: string, state: JsonObject, cwd: string | undefined): Write[] {
-  return asked(tool, asObject(state.input) ?? {}).map((found) =>
+  return requestedWrites(tool, asObject(state.input) ?? {}).map((found) =>
     cwd === undefined || isAbsolute(found.path) || win32.isAbsolute(found.path)
       ? found
       : { ...found, path: join(cwd, found.path) },

@@ -8,7 +8,7 @@ import { definitionsSeenFrom } from "../definitions.ts";
 import type { Place } from "../records/place.ts";
 import { isPlanning, isPrompt, type Matcher, promptText, turnFacts } from "../records/prompt.ts";
 import { compactionFacts, completionOf, isSummary, replyFacts } from "../records/reply.ts";
-import { type Session, sighting, titling } from "../records/session.ts";
+import { type Session, sessionSeen, sessionTitled } from "../records/session.ts";
 import type { CommandLog } from "./command-log.ts";
 import { isCopy, originOf, rootOf } from "./lineage.ts";
 import type { Entry, Store } from "./store.ts";
@@ -84,8 +84,8 @@ export class StoreReader {
 
     const hasCopies = messages.slice(from, from + 1).some((entry) => isCopy(session, entry));
     if (thread.agent === undefined && (!this.#marks.has(session.id) || hasCopies))
-      this.#report.observe(root, { ...sighting(session), parent: originOf(this.#store, session, messages) });
-    const title = mark[2] === digestOf(session.title) ? undefined : titling(session);
+      this.#report.observe(root, { ...sessionSeen(session), parent: originOf(this.#store, session, messages) });
+    const title = mark[2] === digestOf(session.title) ? undefined : sessionTitled(session);
     if (title) this.#report.observe(root, title);
     mark[2] = digestOf(session.title);
     this.#marks.set(session.id, mark);
@@ -176,15 +176,9 @@ export class StoreReader {
     const facts = replyFacts(message, parts, { ...place, agent: place.agent ?? place.key }, portOf);
     const at = completionOf(message);
     if (at === undefined) return facts;
-    const cause = this.#store.partsOf(session.id, asText(message.parentID) ?? "");
-    return [
-      ...facts.filter(({ type }) => type !== "turn-ended"),
-      ...compactionFacts(
-        message,
-        { ...place, at },
-        cause.find((part) => part?.type === "compaction"),
-      ),
-    ];
+    const request = this.#store.partsOf(session.id, asText(message.parentID) ?? "");
+    const cause = request.find((part) => part?.type === "compaction");
+    return [...facts.filter(({ type }) => type !== "turn-ended"), ...compactionFacts(message, { ...place, at }, cause)];
   }
 
   #configFor({ cwd, repository }: Session): Config {

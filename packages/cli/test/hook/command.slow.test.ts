@@ -1,12 +1,14 @@
 // `escouade hook` with no brake set: it records, never fails its harness, and has the history saved.
+
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { hookCallsOf } from "@escouade/engine/adapter";
 import { factsOfHook } from "@escouade/engine/hook";
-import { catchUp, listHistory, onDisk, pruneSpool, recordHook } from "@escouade/engine/runtime";
+import { catchUp, listHistory, onDisk, pruneSpool } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { describe, expect, test } from "vitest";
+import { recordHook } from "../../../../test/support/record-hook.ts";
 import { put } from "../../../../test/support/scratch.ts";
 import { START } from "../../../adapters-claude/test/transcript.ts";
 import { BIN, DAY, Home, way } from "../../../engine/test/support/home.ts";

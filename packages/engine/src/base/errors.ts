@@ -1,4 +1,4 @@
-// Node's errors, in words for a user.
+// Telling Node's errors apart, and putting them in words for a user.
 
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
@@ -12,9 +12,18 @@ const REASONS: Readonly<Record<string, string>> = {
   EROFS: "the file system is read-only",
 };
 
-const codeOf = (error: unknown): string => (error instanceof Error && "code" in error ? String(error.code) : "");
+export const codeOf = (error: unknown): string => (error instanceof Error && "code" in error ? String(error.code) : "");
 
 export const isMissing = (error: unknown): boolean => codeOf(error) === "ENOENT";
+
+/** For an action whose failure only means that there is no answer. */
+export function orUndefined<Value>(action: () => Value): Value | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
 
 /** Why something failed, in words for a user. */
 export function reasonOf(error: unknown): string {

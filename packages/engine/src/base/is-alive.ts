@@ -1,18 +1,8 @@
 import { readFileSync } from "node:fs";
+import { orUndefined } from "./errors.ts";
 
 /** One that has ended takes signals until it is reaped, which a container's first process may do late or never. */
-function isZombie(pid: number): boolean {
-  try {
-    return /\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
-}
+const isZombie = (pid: number): boolean =>
+  /\) Z [^)]*$/.test(orUndefined(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "");
 
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0) && !isZombie(pid);
-  } catch {
-    return false;
-  }
-}
+export const isAlive = (pid: number): boolean => orUndefined(() => process.kill(pid, 0)) === true && !isZombie(pid);

@@ -1,4 +1,6 @@
 // Harness formats drift, so adapters take what they recognise from a record and never assume its shape.
+import { orUndefined } from "./errors.ts";
+
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export type JsonObject = { readonly [key: string]: Json | undefined };
 
@@ -45,22 +47,10 @@ export function asTime(value: unknown): number | undefined {
   return typeof time === "number" && time > 0 && time < LATEST_TIME ? Math.round(time) : undefined;
 }
 
-export function parseObject(text: string): JsonObject | undefined {
-  try {
-    return asObject(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
+export const parseObject = (text: string): JsonObject | undefined => asObject(orUndefined(() => JSON.parse(text)));
 
 /** `JSON.parse` takes any depth, but `JSON.stringify` runs out of stack. Such a value has no text. */
-export function jsonText(value: unknown): string {
-  try {
-    return JSON.stringify(value) ?? "";
-  } catch {
-    return "";
-  }
-}
+export const jsonText = (value: unknown): string => orUndefined(() => JSON.stringify(value)) ?? "";
 
 /** Where ACP puts what is outside the protocol. */
 export const metaOf = ({ _meta: meta }: JsonObject): JsonObject | undefined => asObject(meta);

@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
-import { lookOnce, onDisk, recordHook } from "@escouade/engine/runtime";
+import { lookOnce, onDisk } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { recordHook } from "../../../../../test/support/record-hook.ts";
 import { put, putAll } from "../../../../../test/support/scratch.ts";
 import { SHOP } from "../../../../../test/support/workflows.ts";
 import { HOUR, Home, MINUTE } from "../../../../engine/test/support/home.ts";

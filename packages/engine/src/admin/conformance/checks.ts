@@ -1,5 +1,6 @@
 // What every adapter must do. Each check gives what it found wrong.
-import { readFileSync, writeFileSync } from "node:fs";
+
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { groupBy } from "../../base/collections.ts";
 import { type JsonObject, parseObject } from "../../base/json.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
@@ -11,7 +12,8 @@ import type { HookCall, Host } from "../../harness/kit/host.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { flawOf } from "../../harness/validate.ts";
 import { movesOf } from "../../live/brake-state/attempt.ts";
-import { Notebook } from "./notebook.ts";
+import { filesUnder } from "./sample.ts";
+import { SampleReader } from "./sample-reader.ts";
 import { flawsWithPartsMissing, misreadRequests } from "./stream-checks.ts";
 import { misplacedWork } from "./work-checks.ts";
 
@@ -29,14 +31,13 @@ const CUTS_PER_SOURCE = 600;
 /** All the sources together are read about this many bytes' worth of times over. */
 const CUTTING_BUDGET = 150e6;
 
-const fresh = ({ adapter, host }: Subject): Notebook => new Notebook(adapter, host);
+const newReader = ({ adapter, host }: Subject): SampleReader => new SampleReader(adapter, host);
 const sourcesOf = ({ adapter, host }: Subject): readonly Source[] => adapter.findHistory(host).sources;
-const factsIn = (notebook: Notebook): Observation[] => notebook.sessions().flatMap(({ facts }) => facts);
 
 /** Each merged fact as text. A session may be described any number of times, and a title is its last one. */
-function summaryOf(notebook: Notebook, ignored: readonly string[] = []): string[] {
+function summaryOf(reader: SampleReader, ignored: readonly string[] = []): string[] {
   const plain = (key: string, value: unknown): unknown => (ignored.includes(key) ? undefined : value);
-  return notebook.sessions().flatMap(({ id, facts }) =>
+  return reader.sessions().flatMap(({ id, facts }) =>
     [...groupBy(facts, ({ agent }) => agent ?? "")]
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .flatMap(([, own]) => own.filter(({ type }) => type !== "session-seen" && type !== "session-titled"))
@@ -45,12 +46,10 @@ function summaryOf(notebook: Notebook, ignored: readonly string[] = []): string[
 }
 
 function difference(expected: readonly string[], found: readonly string[]): string | undefined {
-  const index = Array.from({ length: Math.max(expected.length, found.length) }).findIndex(
-    (_, at) => expected[at] !== found[at],
-  );
-  return index < 0
-    ? undefined
-    : `expected ${expected[index] ?? "no more facts"}, found ${found[index] ?? "no more facts"}`;
+  for (let at = 0; at < Math.max(expected.length, found.length); at++)
+    if (expected[at] !== found[at])
+      return `expected ${expected[at] ?? "no more facts"}, found ${found[at] ?? "no more facts"}`;
+  return undefined;
 }
 
 const when = (problem: string | undefined, context: string): string[] => (problem ? [`${context}: ${problem}`] : []);
@@ -72,24 +71,39 @@ const listedNow = (subject: Subject, { path }: Source): Source =>
 
 const isJsonl = ({ path }: Source): boolean => path.endsWith(".jsonl");
 
+const readEverything = async (subject: Subject): Promise<SampleReader> =>
+  (await newReader(subject).readAll()).readHooks(subject.hooks).readStream(subject.stream);
+
+const writesNothing: Check = async (subject) => {
+  const listing = () => filesUnder(subject.host.home).map((path) => `${path} ${statSync(path).mtimeMs}`);
+  const before = listing();
+  await readEverything(subject);
+  const after = listing();
+  const changed = [
+    ...after.filter((file) => !before.includes(file)),
+    ...before.filter((file) => !after.includes(file)),
+  ];
+  return changed.map((file) => `${file} changed`);
+};
+
 const validEvents: Check = async (subject) => {
-  const notebook = (await fresh(subject).readAll()).hear(subject.hooks).follow(subject.stream);
+  const reader = await readEverything(subject);
   const { problems, places } = subject.adapter.findHistory(subject.host);
   return [
-    ...(notebook.reported().length === 0
+    ...(reader.reported().length === 0
       ? [`no history was found in the sample; it looked in ${places.join(", ")}`]
       : []),
     ...problems.map(({ path, reason }) => `${path}: ${reason}`),
-    ...notebook.losses
+    ...reader.losses
       .filter(({ reason }) => reason === "failed")
       .map(({ firstLine, detail }) => `line ${firstLine}: ${detail}`),
-    ...notebook.reported().flatMap(([session, fact]) => flawOf(session, fact) ?? []),
+    ...reader.reported().flatMap(([session, fact]) => flawOf(session, fact) ?? []),
   ];
 };
 
 const stableKeys: Check = async (subject) => {
-  const first = await fresh(subject).readAll();
-  const second = await fresh(subject).readAll();
+  const first = await newReader(subject).readAll();
+  const second = await newReader(subject).readAll();
   const differing = difference(summaryOf(first), summaryOf(second));
   // A copy keeps its time with its key. Two facts at different times that share a key would count as one.
   const counted = first.reported().filter(([, { type }]) => type === "turn-started");
@@ -103,29 +117,29 @@ const stableKeys: Check = async (subject) => {
 };
 
 const readingTwice: Check = async (subject) => {
-  const notebook = await fresh(subject).readAll();
-  const once = summaryOf(notebook);
-  return when(difference(once, summaryOf(await notebook.readAll())), "going on from the end changed the facts");
+  const reader = await newReader(subject).readAll();
+  const once = summaryOf(reader);
+  return when(difference(once, summaryOf(await reader.readAll())), "going on from the end changed the facts");
 };
 
 /** Grows a file from nothing, as the harness would, and reads it at every size on the way. */
-function readAsItGrows(subject: Subject, source: Source, chunks: number, notebook: Notebook): Promise<Notebook> {
+function readAsItGrows(subject: Subject, source: Source, chunks: number, reader: SampleReader): Promise<SampleReader> {
   const whole = readFileSync(source.path);
   return whileChanged(source.path, whole, async () => {
     for (let chunk = 0; chunk <= chunks; chunk++) {
       writeFileSync(source.path, whole.subarray(0, Math.floor((whole.length * chunk) / chunks)));
-      await notebook.read(listedNow(subject, source));
+      await reader.read(listedNow(subject, source));
     }
-    return notebook;
+    return reader;
   });
 }
 
 const anyChunking: Check = async (subject) => {
   const problems: string[] = [];
   for (const source of sourcesOf(subject).filter(isJsonl)) {
-    const expected = summaryOf(await fresh(subject).read(source));
+    const expected = summaryOf(await newReader(subject).read(source));
     for (const chunks of [3, 97]) {
-      const found = summaryOf(await readAsItGrows(subject, source, chunks, fresh(subject)));
+      const found = summaryOf(await readAsItGrows(subject, source, chunks, newReader(subject)));
       problems.push(...when(difference(expected, found), `${source.path} in ${chunks} chunks`));
     }
   }
@@ -138,20 +152,16 @@ const truncation: Check = async (subject) => {
   const problems: string[] = [];
   for (const source of sources) {
     const whole = readFileSync(source.path);
-    const expected = summaryOf(await fresh(subject).read(source));
+    const expected = summaryOf(await newReader(subject).read(source));
     const cuts = Math.max(8, Math.min(CUTS_PER_SOURCE, CUTTING_BUDGET / sources.length / (whole.length + 250_000)));
     for (let cut = 0; cut < whole.length && problems.length === 0; cut += Math.ceil(whole.length / cuts)) {
-      const notebook = fresh(subject);
+      const reader = newReader(subject);
       const refusal = await whileChanged(source.path, whole.subarray(0, cut), () =>
-        notebook.read(listedNow(subject, source)).then(() => undefined, String),
+        reader.read(listedNow(subject, source)).then(() => undefined, String),
       );
-      await notebook.read(listedNow(subject, source));
-      problems.push(
-        ...when(
-          (isJsonl(source) && refusal) || difference(expected, summaryOf(notebook)),
-          `${source.path} cut at byte ${cut}`,
-        ),
-      );
+      await reader.read(listedNow(subject, source));
+      const problem = (isJsonl(source) && refusal) || difference(expected, summaryOf(reader));
+      problems.push(...when(problem, `${source.path} cut at byte ${cut}`));
     }
   }
   return problems;
@@ -172,32 +182,26 @@ const withPartsMissing = (hooks: readonly HookCall[]): HookCall[] => [
 const unknownRecords: Check = async (subject) => {
   const problems: string[] = [];
   for (const source of sourcesOf(subject).filter(isJsonl)) {
-    const before = await fresh(subject).read(source);
+    const before = await newReader(subject).read(source);
     const [first = "", ...rest] = readFileSync(source.path, "utf8").split("\n");
     if (!parseObject(first)) continue;
     const changed = Buffer.from(
       [first, ...STRANGE.map((record) => JSON.stringify(record)), '{"cut', ...rest].join("\n"),
     );
-    const after = await whileChanged(source.path, changed, () => fresh(subject).read(listedNow(subject, source)));
+    const after = await whileChanged(source.path, changed, () => newReader(subject).read(listedNow(subject, source)));
     // Keys may be made from positions, which the new lines have moved.
     const moved = ["line", "key", "call"];
-    const lost = (notebook: Notebook): number =>
-      notebook.losses.reduce((sum, { reason, count }) => sum + (reason === "failed" ? 0 : count), 0);
+    const lost = (reader: SampleReader): number =>
+      reader.losses.reduce((sum, { reason, count }) => sum + (reason === "failed" ? 0 : count), 0);
     const uncounted =
       lost(after) - lost(before) === STRANGE.length + 1 ? undefined : "they were not each counted with `report.lose`";
-    problems.push(
-      ...when(
-        difference(summaryOf(before, moved), summaryOf(after, moved)) ?? uncounted,
-        `${source.path} with unknown records`,
-      ),
-    );
+    const problem = difference(summaryOf(before, moved), summaryOf(after, moved)) ?? uncounted;
+    problems.push(...when(problem, `${source.path} with unknown records`));
   }
-  const heard = fresh(subject).hear(withPartsMissing(subject.hooks));
+  const facts = newReader(subject).readHooks(withPartsMissing(subject.hooks)).reported();
   return [
     ...problems,
-    ...heard
-      .reported()
-      .flatMap(([session, fact]) => when(flawOf(session, fact), "from a hook payload with parts missing")),
+    ...facts.flatMap(([session, fact]) => when(flawOf(session, fact), "from a hook payload with parts missing")),
     ...flawsWithPartsMissing(subject.adapter.dialect, subject.stream),
   ];
 };
@@ -214,10 +218,10 @@ function textsIn(value: unknown, field = ""): [string, string][] {
 }
 
 const noConversation: Check = async (subject) => {
-  const notebook = (await fresh(subject).readAll()).hear(subject.hooks).follow(subject.stream);
+  const reader = await readEverything(subject);
   // What is remembered in mid-turn may be forgotten by the end.
-  for (const source of sourcesOf(subject).filter(isJsonl)) await readAsItGrows(subject, source, 31, notebook);
-  return textsIn([notebook.reported(), notebook.positions]).flatMap(([field, text]) => {
+  for (const source of sourcesOf(subject).filter(isJsonl)) await readAsItGrows(subject, source, 31, reader);
+  return textsIn([reader.reported(), reader.positions]).flatMap(([field, text]) => {
     if (EXCERPTS.has(field))
       return excerpt(text) === text ? [] : [`"${field}" did not go through \`excerpt\`: ${excerpt(text)}`];
     const isProse = text.trim().split(/\s+/).length >= 4 && !PATH.test(text) && field !== "path";
@@ -238,35 +242,28 @@ const trueAbilities: Check = async (subject) => {
     return ["`abilities.hook` and `readHook` go together"];
   if (subject.stream.length > 0 && abilities.acp === undefined)
     return ["the sample has an ACP stream, and `abilities.acp` does not say what it shows"];
-  const seen = {
-    acp: factsIn(fresh(subject).follow(subject.stream)),
-    transcript: factsIn(await fresh(subject).readAll()),
-    hook: factsIn(fresh(subject).hear(subject.hooks)),
-  };
   // A sample cannot speak for a channel that it lacks.
-  const isSampled = { transcript: true, acp: subject.stream.length > 0, hook: subject.hooks.length > 0 };
-  return (["transcript", "acp", "hook"] as const)
-    .filter((channel) => isSampled[channel])
-    .flatMap((channel) =>
-      Object.entries(SHOWN).flatMap(([facet, shows]) => {
-        const declared = abilities[channel]?.[facet as keyof Abilities];
-        const isShown = seen[channel].some(shows);
-        if (typeof declared !== "boolean" || declared === isShown) return [];
-        return [
-          `${channel}.${facet} is declared ${declared}, and the sample ${isShown ? "shows" : "does not show"} it`,
-        ];
-      }),
-    );
+  const readers = [
+    ["transcript", await newReader(subject).readAll()],
+    ["acp", subject.stream.length > 0 && newReader(subject).readStream(subject.stream)],
+    ["hook", subject.hooks.length > 0 && newReader(subject).readHooks(subject.hooks)],
+  ] as const;
+  return readers.flatMap(([channel, reader]) => {
+    if (!reader) return [];
+    const seen = reader.sessions().flatMap(({ facts }) => facts);
+    return Object.entries(SHOWN).flatMap(([facet, shows]) => {
+      const declared = abilities[channel]?.[facet as keyof Abilities];
+      const isShown = seen.some(shows);
+      if (typeof declared !== "boolean" || declared === isShown) return [];
+      return `${channel}.${facet} is declared ${declared}, and the sample ${isShown ? "shows" : "does not show"} it`;
+    });
+  });
 };
 
 /** What another channel of the same sessions must not add to. */
 function tallyOf({ adapter }: Subject, sessions: readonly Session[]): string[] {
-  const counted = [
-    "turn-started",
-    "command-invoked",
-    "subagent-launched",
-    ...(adapter.abilities.transcript.cost ? ["request-made"] : []),
-  ];
+  const counted = ["turn-started", "command-invoked", "subagent-launched"];
+  if (adapter.abilities.transcript.cost) counted.push("request-made");
   const own = sessions
     .flatMap(({ facts }) => facts)
     .filter(({ agent, type }) => agent === undefined || type === "request-made");
@@ -277,18 +274,18 @@ function tallyOf({ adapter }: Subject, sessions: readonly Session[]): string[] {
 }
 
 const hooksCountOnce: Check = async (subject) => {
-  const notebook = await fresh(subject).readAll();
-  const alone = tallyOf(subject, notebook.sessions());
-  const both = tallyOf(subject, notebook.hear(subject.hooks).sessions());
+  const reader = await newReader(subject).readAll();
+  const alone = tallyOf(subject, reader.sessions());
+  const both = tallyOf(subject, reader.readHooks(subject.hooks).sessions());
   return when(difference(alone, both), "with the hooks of the same sessions");
 };
 
 /** A stream may be of a session that left no history. */
 const streamCountsOnce: Check = async (subject) => {
-  const notebook = await fresh(subject).readAll();
-  const alone = tallyOf(subject, notebook.sessions());
-  const stored = notebook
-    .follow(subject.stream)
+  const reader = await newReader(subject).readAll();
+  const alone = tallyOf(subject, reader.sessions());
+  const stored = reader
+    .readStream(subject.stream)
     .sessions()
     .filter(({ channels }) => channels.includes("transcript"));
   return when(difference(alone, tallyOf(subject, stored)), "with the stream of the same session");
@@ -306,7 +303,7 @@ const gatesFirst: Check = async (subject) => {
   const announced = new Set<string>();
   for (const call of hooks) {
     const gate = adapter.braking.gateOf(call, host);
-    const facts = fresh(subject).hear([call]).reported();
+    const facts = newReader(subject).readHooks([call]).reported();
     if (gate) {
       const answers = [gate.refusal(MARK, false), gate.refusal(MARK, true)];
       if (answers.some((answer) => !JSON.stringify(answer).includes(MARK))) problems.push("a refusal lacks its reason");
@@ -327,12 +324,13 @@ const gatesFirst: Check = async (subject) => {
 };
 
 const workInPlace: Check = async (subject) => [
-  ...misplacedWork((await fresh(subject).readAll()).reported(), true),
-  ...misplacedWork(fresh(subject).follow(subject.stream).reported(), true),
-  ...misplacedWork(fresh(subject).hear(subject.hooks).reported(), false),
+  ...misplacedWork((await newReader(subject).readAll()).reported(), true),
+  ...misplacedWork(newReader(subject).readStream(subject.stream).reported(), true),
+  ...misplacedWork(newReader(subject).readHooks(subject.hooks).reported(), false),
 ];
 
 export const CHECKS: Readonly<Record<string, Check>> = {
+  "writes nothing": writesNothing,
   "valid events": validEvents,
   "stable keys": stableKeys,
   "reading twice": readingTwice,

@@ -1,10 +1,10 @@
-import { mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { reasonOf } from "../../base/errors.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Subject } from "./checks.ts";
-import { filesUnder, hookCallsOf, layOut, streamOf } from "./sample.ts";
+import { hookCallsOf, layOut, streamOf } from "./sample.ts";
 
 const MAX_PROBLEMS = 5;
 
@@ -14,20 +14,10 @@ export interface CheckResult {
   readonly problems: readonly string[];
 }
 
-const listingOf = (folder: string): string[] => filesUnder(folder).map((path) => `${path} ${statSync(path).mtimeMs}`);
-
 /** Runs the conformance suite on a copy of a sample: a folder with `home/` and, optionally, `hooks.jsonl` and `acp.jsonl`. */
 export async function checkAdapter(adapter: Adapter, sample: string): Promise<CheckResult[]> {
-  const [{ CHECKS }, { Notebook }] = await Promise.all([import("./checks.ts"), import("./notebook.ts")]);
+  const { CHECKS } = await import("./checks.ts");
   const home = realpathSync.native(mkdtempSync(join(tmpdir(), "escouade-sample-")));
-  const writesNothing = async ({ host, hooks, stream }: Subject): Promise<string[]> => {
-    const before = listingOf(home);
-    (await new Notebook(adapter, host).readAll()).hear(hooks).follow(stream);
-    const after = listingOf(home);
-    return [...after.filter((file) => !before.includes(file)), ...before.filter((file) => !after.includes(file))].map(
-      (file) => `${file} changed`,
-    );
-  };
   try {
     await layOut(sample, home);
     const subject: Subject = {
@@ -37,7 +27,7 @@ export async function checkAdapter(adapter: Adapter, sample: string): Promise<Ch
       stream: streamOf(sample, home),
     };
     const results: CheckResult[] = [];
-    for (const [name, check] of Object.entries({ "writes nothing": writesNothing, ...CHECKS })) {
+    for (const [name, check] of Object.entries(CHECKS)) {
       const problems = await check(subject).catch((error: unknown) => [`it threw: ${reasonOf(error)}`]);
       results.push({
         name,

@@ -1,5 +1,4 @@
 // What a check is, and what it is given.
-import type { Effect } from "effect";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import type { Installed } from "../../store/harness-setup/installed.ts";
@@ -16,7 +15,7 @@ export interface Verdict {
 }
 
 /** A check that has nothing to say gives no verdict. */
-export type Check<Subject> = (subject: Subject) => readonly Verdict[] | Effect.Effect<readonly Verdict[]>;
+export type Check<Subject> = (subject: Subject) => readonly Verdict[];
 
 export interface HarnessSubject {
   readonly adapter: Adapter;
@@ -34,7 +33,6 @@ export interface HarnessSubject {
 
 export interface MachineSubject {
   readonly dataFolder: string;
-  readonly host: Host;
   readonly program: Program;
   readonly launcher: LauncherTrial;
   readonly harnesses: readonly HarnessSubject[];

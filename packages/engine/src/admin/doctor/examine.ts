@@ -43,19 +43,8 @@ export interface Diagnosis {
   readonly findings: readonly Finding[];
 }
 
-const runChecks = Effect.fnUntraced(function* <Subject>(
-  checks: Checks<Subject>,
-  subject: Subject,
-  harness: string | null,
-) {
-  const findings: Finding[] = [];
-  for (const [name, check] of Object.entries(checks)) {
-    const result = check(subject);
-    const verdicts = Effect.isEffect(result) ? yield* result : result;
-    findings.push(...verdicts.map((one) => ({ harness, check: name, ...one })));
-  }
-  return findings;
-});
+const runChecks = <Subject>(checks: Checks<Subject>, subject: Subject, harness: string | null): Finding[] =>
+  Object.entries(checks).flatMap(([name, check]) => check(subject).map((one) => ({ harness, check: name, ...one })));
 
 const isFound = ({ adapter, host, transcripts, isChosen, recorded }: HarnessSubject): boolean =>
   isChosen ||
@@ -83,9 +72,9 @@ export const examine = Effect.fnUntraced(function* (folder: string, program: Pro
 
   const found = subjects.filter(isFound);
   const findings: Finding[] = [
-    ...(yield* runChecks(MACHINE_CHECKS, { dataFolder, host, program, launcher, harnesses: found, journal }, null)),
+    ...runChecks(MACHINE_CHECKS, { dataFolder, program, launcher, harnesses: found, journal }, null),
     ...warnings.map((warning) => ({ harness: null, check: "adapters", ...verdict("warning", warning) })),
-    ...(yield* Effect.forEach(found, (one) => runChecks(HARNESS_CHECKS, one, one.adapter.harness))).flat(),
+    ...found.flatMap((one) => runChecks(HARNESS_CHECKS, one, one.adapter.harness)),
   ];
   const diagnosis: Diagnosis = {
     healthy: findings.every(({ status }) => status === "ok" || status === "note"),

@@ -57,15 +57,8 @@ export const checkUnpriced: Check<HarnessSubject> = ({ recorded }) =>
         : verdict("warning", message, "Run `escouade prices update`, or set its price in config.yml.");
     });
 
-export const checkRetention: Check<HarnessSubject> = ({
-  adapter,
-  host,
-  now,
-  transcripts,
-  recorded,
-  installed,
-  launcher,
-}) => {
+export const checkRetention: Check<HarnessSubject> = (subject) => {
+  const { adapter, host, now, transcripts, recorded, installed, launcher } = subject;
   const retention = adapter.setup?.retention?.(host, readSettings);
   if (!retention) return [];
   const rule = `${adapter.label} deletes transcripts after ${plural(retention.days, "day")}.`;

@@ -33,7 +33,7 @@ const unreadIn = Effect.fnUntraced(function* ({ adapter, sources }: Listing) {
 });
 
 /** Where any project is private, a path is given only if it holds a session that may be seen. */
-const discreetly = Effect.fnUntraced(function* (path: string, listing: Listing, seen: ReadonlySet<string>) {
+const shownPath = Effect.fnUntraced(function* (path: string, listing: Listing, seen: ReadonlySet<string>) {
   const sessions = yield* (yield* Journal).sessionsIn(listing.adapter.harness, path);
   return sessions.some((id) => seen.has(id)) ? path : discreetPath(path, [listing]);
 });
@@ -44,16 +44,16 @@ export const readRecorded = Effect.fnUntraced(function* (folder: string, listing
   const stored = listings.filter(({ channel }) => channel === "transcript");
   const wereUnread = yield* Effect.forEach(stored, unreadIn);
   const allProblems = yield* catchUp(listings);
-  const archive = yield* openSessionIndex(folder, "public");
-  const grounds = yield* foldInputsOf(archive, EVERYWHERE);
-  const { sessions, runs, pieces } = yield* foldHistory(grounds, ALWAYS);
+  const sessionIndex = yield* openSessionIndex(folder, "public");
+  const inputs = yield* foldInputsOf(sessionIndex, EVERYWHERE);
+  const { sessions, runs, pieces } = yield* foldHistory(inputs, ALWAYS);
   const allLosses = yield* (yield* Journal).sourceLosses();
 
   const recordedOf = Effect.fnUntraced(function* (listing: Listing, index: number) {
     const { harness } = listing.adapter;
     const own = sessions.filter((session) => session.harness === harness);
     const seen = new Set(own.map(({ id }) => id));
-    const shown = (path: string) => (hasPrivate ? discreetly(path, listing, seen) : Effect.succeed(path));
+    const shown = (path: string) => (hasPrivate ? shownPath(path, listing, seen) : Effect.succeed(path));
     const channels = listings.filter(({ adapter }) => adapter.harness === harness);
     const paths = new Set(
       channels.flatMap(({ sources, problems }) => [...sources, ...problems]).map(({ path }) => path),
@@ -76,7 +76,7 @@ export const readRecorded = Effect.fnUntraced(function* (folder: string, listing
   });
   const examined: Examined = {
     harnesses: new Map(yield* Effect.forEach(stored, recordedOf)),
-    warnings: [...grounds.warnings, ...archive.privacy.warnings],
+    warnings: [...inputs.warnings, ...sessionIndex.privacy.warnings],
   };
   return examined;
 });

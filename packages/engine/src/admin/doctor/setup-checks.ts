@@ -24,22 +24,14 @@ const obstaclesOf = ({ adapter, host, installed }: HarnessSubject): readonly Obs
   hasHooks(installed) ? (adapter.setup?.obstacles?.(host, readSettings) ?? []) : [];
 
 /** Undefined for an addition that is as it should be. */
-function lack(installed: Installed, what: string, { adapter }: HarnessSubject): Verdict | undefined {
-  const fix = `Run \`escouade install ${adapter.harness}\`.`;
-  switch (installed.state) {
-    case "unusable":
-      return verdict(
-        "error",
-        `Cannot use ${installed.path}: ${installed.reason}.`,
-        `Correct that, then run \`escouade install ${adapter.harness}\`.`,
-      );
-    case "absent":
-      return verdict("note", `${what}: not installed.`, fix);
-    case "outdated":
-      return verdict("warning", `${what}: incomplete or out of date in ${installed.path}.`, fix);
-    default:
-      return undefined;
-  }
+function shortfall(installed: Installed, what: string, { adapter }: HarnessSubject): Verdict | undefined {
+  const install = `\`escouade install ${adapter.harness}\``;
+  const { state, path } = installed;
+  if (state === "unusable")
+    return verdict("error", `Cannot use ${path}: ${installed.reason}.`, `Correct that, then run ${install}.`);
+  if (state === "absent") return verdict("note", `${what}: not installed.`, `Run ${install}.`);
+  if (state !== "outdated") return undefined;
+  return verdict("warning", `${what}: incomplete or out of date in ${path}.`, `Run ${install}.`);
 }
 
 /** Where transcripts hold no times, their files' own have to do. */
@@ -52,7 +44,7 @@ function latestSessionAt({ adapter, transcripts, recorded }: HarnessSubject): nu
 export const checkHooks: Check<HarnessSubject> = (subject) => {
   const hooks = subject.installed.find(({ kind }) => kind !== "server");
   if (!hooks) return [];
-  const missing = lack(hooks, "Hooks", subject);
+  const missing = shortfall(hooks, "Hooks", subject);
   if (missing) return [missing];
   if (subject.launcher.fault)
     return [verdict("warning", "Hooks: installed, but they cannot start Escouade.", "Run `escouade install`.")];
@@ -65,15 +57,9 @@ export const checkHooks: Check<HarnessSubject> = (subject) => {
     const fix = `Restart ${adapter.label}, with no option that skips hooks, and allow them if it asks.`;
     return [verdict("warning", message, obstaclesOf(subject)[0]?.fix ?? fix)];
   }
-  return firedAt > 0
-    ? [verdict("ok", `Hooks: installed, and last fired ${ago(now - firedAt)}.`)]
-    : [
-        verdict(
-          "note",
-          "Hooks: installed, and not seen to fire yet.",
-          `Start a new ${adapter.label} session, then check again.`,
-        ),
-      ];
+  if (firedAt > 0) return [verdict("ok", `Hooks: installed, and last fired ${ago(now - firedAt)}.`)];
+  const fix = `Start a new ${adapter.label} session, then check again.`;
+  return [verdict("note", "Hooks: installed, and not seen to fire yet.", fix)];
 };
 
 export const checkSettings: Check<HarnessSubject> = (subject) => [
@@ -88,6 +74,6 @@ export const checkServer: Check<HarnessSubject> = (subject) =>
     .filter(({ kind }) => kind === "server")
     .map(
       (server) =>
-        lack(server, "MCP server", subject) ??
+        shortfall(server, "MCP server", subject) ??
         verdict("ok", `MCP server: ${server.state === "theirs" ? "your own entry" : "installed"} in ${server.path}.`),
     );

@@ -1,26 +1,30 @@
 // Replaces a file so that a reader sees the old content or the new, and never a part.
+
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { orUndefined } from "../errors.ts";
 import { isAlive } from "../is-alive.ts";
 import { makePrivateFolder } from "./private-files.ts";
 import { entriesIn } from "./walk.ts";
 
-/** A free name for this process's draft of a file. The drafts of processes that died while they wrote are removed. */
-export function draftFor(path: string): string {
-  const folder = dirname(path);
+/** `install` adds a UUID to the name. Its first release wrote the UUID without a process id. */
+const DRAFT = /^\.escouade-(?:(\d+)|(?:(\d+)-)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.tmp$/;
+
+/** A failure here would hide the write's own, which says what is wrong with the folder. */
+const discard = (draft: string): void => orUndefined(() => rmSync(draft, { force: true }));
+
+/** Removes the drafts that no other living process is writing. */
+export function removeStaleDrafts(folder: string): void {
   for (const { name } of entriesIn(folder)) {
-    const pid = Number(/^\.escouade-(\d+)\.tmp$/.exec(name)?.[1]);
-    if (pid === process.pid || (pid > 0 && !isAlive(pid))) discard(join(folder, name));
+    const [isDraft, alone, beforeUuid] = DRAFT.exec(name) ?? [];
+    const pid = Number(alone ?? beforeUuid);
+    if (isDraft && !(pid > 0 && pid !== process.pid && isAlive(pid))) discard(join(folder, name));
   }
-  return join(folder, `.escouade-${process.pid}.tmp`);
 }
 
-function discard(draft: string): void {
-  try {
-    rmSync(draft, { force: true });
-  } catch {
-    // The write itself reports what is wrong with the folder.
-  }
+export function draftFor(path: string): string {
+  removeStaleDrafts(dirname(path));
+  return join(dirname(path), `.escouade-${process.pid}.tmp`);
 }
 
 /** `write` fills a draft, which then takes the file's place. If it throws, the file stays as it was. */

@@ -1,15 +1,19 @@
 // Questions about paths that never throw.
-import { realpathSync, type Stats, statSync } from "node:fs";
+
+import { accessSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { orUndefined } from "../errors.ts";
 
 /** What cannot be looked at is, for this purpose, not there. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+export const statOf = (path: string): Stats | undefined => orUndefined(() => statSync(path, { throwIfNoEntry: false }));
+
+/** `mode` is one of `fs.constants`, such as `W_OK`. */
+export const canAccess = (path: string, mode: number): boolean =>
+  orUndefined(() => accessSync(path, mode) === undefined) ?? false;
+
+/** Replaces a leading `~/` with the home folder. */
+export const expandHome = (path: string, home: string): string =>
+  /^~[\\/]/.test(path) ? join(home, path.slice(2)) : path;
 
 /** A transcript from another system may name a folder that is no path here. */
 export const isOnDisk = (folder: string): boolean => isAbsolute(folder) && statOf(folder)?.isDirectory() === true;
@@ -25,3 +29,7 @@ export function realPath(folder: string): string {
     return dirname(folder) === folder ? folder : join(realPath(dirname(folder)), basename(folder));
   }
 }
+
+/** The folder itself comes first. */
+export const foldersAround = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...foldersAround(dirname(folder))];

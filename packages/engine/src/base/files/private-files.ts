@@ -1,18 +1,12 @@
 import { mkdirSync, readdirSync, rmdirSync } from "node:fs";
-import { isMissing } from "../errors.ts";
+import { isMissing, orUndefined } from "../errors.ts";
 
 /** Only its owner may enter: the data folder says where and on what they work. */
 export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-export function removeIfEmpty(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch {
-    // It holds something.
-  }
-}
+export const removeIfEmpty = (folder: string): void => orUndefined(() => rmdirSync(folder));
 
 /** In order. A folder that is not there yet has none. */
 export function namesIn(folder: string): string[] {

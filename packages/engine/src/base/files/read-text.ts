@@ -10,12 +10,17 @@ function inAnyEncoding(bytes: Buffer): string {
   return isUtf8(bytes) ? bytes.toString() : new TextDecoder("windows-1252").decode(bytes, { stream: true });
 }
 
+/** Reads UTF-8, UTF-16 and Windows-1252. A byte order mark is dropped. */
 export const decodeText = (bytes: Buffer): string => inAnyEncoding(bytes).replace(/^\ufeff/, "");
 
-/** A file that a person wrote, whatever encoding and line ends their editor chose. */
-export function readText(path: string, maxBytes: number): string {
+/** Refuses a device or a pipe, whose reading might never end. */
+export function readBytes(path: string, maxBytes: number): Buffer {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("it is not a file");
   if (stats.size > maxBytes) throw new Error(`it is larger than the limit of ${Math.round(maxBytes / 2 ** 20)} MiB`);
-  return decodeText(readFileSync(path)).replace(/\r\n?/g, "\n");
+  return readFileSync(path);
 }
+
+/** Reads a file that a person wrote, whatever encoding and line ends their editor chose. */
+export const readText = (path: string, maxBytes: number): string =>
+  decodeText(readBytes(path, maxBytes)).replace(/\r\n?/g, "\n");

@@ -1,4 +1,5 @@
 // A file that belongs to the user: read and written back with all that they chose for it.
+
 import { isUtf8 } from "node:buffer";
 import {
   accessSync,
@@ -7,14 +8,15 @@ import {
   constants,
   existsSync,
   lstatSync,
-  readFileSync,
   readlinkSync,
   realpathSync,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, parse, resolve } from "node:path";
+import { foldersAround } from "./paths.ts";
 import { makePrivateFolder } from "./private-files.ts";
+import { readBytes } from "./read-text.ts";
 
 const MAX_BYTES = 64 * 2 ** 20;
 const BOM = "\ufeff";
@@ -26,12 +28,8 @@ export interface UserFile {
 }
 
 export function readUserFile(path: string): UserFile {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return { text: undefined, encode: (text) => Buffer.from(text) };
-  if (!stats.isFile()) throw new Error("it is not a file");
-  if (stats.size > MAX_BYTES) throw new Error(`it is larger than the limit of ${MAX_BYTES / 2 ** 20} MiB`);
-
-  const bytes = readFileSync(path);
+  if (!statSync(path, { throwIfNoEntry: false })) return { text: undefined, encode: (text) => Buffer.from(text) };
+  const bytes = readBytes(path, MAX_BYTES);
   const mark = bytes.toString("hex", 0, 2);
   const isUtf16 = (mark === "fffe" || mark === "feff") && bytes.length % 2 === 0;
   // Latin-1 gives back every byte of a code page as it was.
@@ -60,9 +58,7 @@ export function targetOf(path: string): string {
 export function checkWritable(path: string): void {
   const target = targetOf(path);
   if (existsSync(target)) accessSync(target, constants.W_OK);
-  let folder = dirname(target);
-  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
-  accessSync(folder, constants.W_OK);
+  accessSync(foldersAround(dirname(target)).find(existsSync) ?? parse(target).root, constants.W_OK);
 }
 
 /** Writes what is to take a file's place, with that file's owner and, unless one is given, its mode. */

@@ -54,7 +54,7 @@ const ownedBy = (glob: string): State => ({
   forks: [...new Set([glob, ...beneath(glob)])].map((one) => tokensOf(one).reduceRight(stateFor, END)),
 });
 
-function readersFrom(state: State): Set<State> {
+function reachableFrom(state: State): Set<State> {
   const reached = new Set([state]);
   for (const one of reached) if ("forks" in one) for (const fork of one.forks) reached.add(fork);
   return reached;
@@ -73,7 +73,7 @@ const lastNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 
 const isOwnable = (name: string): boolean => !/^\.{0,2}$/.test(name) && !entersGit(name);
 
 /** All that the search needs to remember of a name: whether it may yet turn out to be `..` or `.git`. */
-const gistOf = (name: string): string => /^(\.?\.?|\.gi?|\.git(?=[. ]*$))(?:(?<=t).*)?$/i.exec(name)?.[1] ?? "x";
+const dotPrefixOf = (name: string): string => /^(\.?\.?|\.gi?|\.git(?=[. ]*$))(?:(?<=t).*)?$/i.exec(name)?.[1] ?? "x";
 
 /** Breadth first, so the path is a shortest one. */
 function pathThrough(first: State, second: State): string | undefined {
@@ -82,8 +82,8 @@ function pathThrough(first: State, second: State): string | undefined {
   const idOf = (state: State): number => ids.get(state) ?? ids.set(state, ids.size).size - 1;
   const seen = new Set<string>();
   for (const at of queue) {
-    const ones = readersFrom(at.first);
-    const others = readersFrom(at.second);
+    const ones = reachableFrom(at.first);
+    const others = reachableFrom(at.second);
     const canEnd = isOwnable(lastNameOf(at.path));
     if (canEnd && ones.has(END) && others.has(END)) return at.path;
     for (const one of ones)
@@ -91,7 +91,7 @@ function pathThrough(first: State, second: State): string | undefined {
         if ("forks" in one || "forks" in other) continue;
         for (const letter of lettersFor(one.reads, other.reads)) {
           const path = at.path + letter;
-          const key = `${idOf(one.next)} ${idOf(other.next)} ${gistOf(lastNameOf(path))}`;
+          const key = `${idOf(one.next)} ${idOf(other.next)} ${dotPrefixOf(lastNameOf(path))}`;
           if (seen.has(key) || (letter === "/" && !canEnd)) continue;
           seen.add(key);
           queue.push({ first: one.next, second: other.next, path });
@@ -102,12 +102,12 @@ function pathThrough(first: State, second: State): string | undefined {
 }
 
 /** People write a folder as `./src/` too, and `**` twice is `**`. */
-const tidied = (glob: string): string => glob.replace(/^(?:\.\/)+|(?<=\/\*\*)(?:\/\*\*)+(?=\/|$)|(?<!\/)\/+$/g, "");
+const normalised = (glob: string): string => glob.replace(/^(?:\.\/)+|(?<=\/\*\*)(?:\/\*\*)+(?=\/|$)|(?<!\/)\/+$/g, "");
 
 export function overlapOf(some: readonly string[], others: readonly string[]): Overlap | undefined {
-  const automata = others.map((glob) => [glob, ownedBy(tidied(glob))] as const);
+  const automata = others.map((glob) => [glob, ownedBy(normalised(glob))] as const);
   for (const one of some) {
-    const first = ownedBy(tidied(one));
+    const first = ownedBy(normalised(one));
     for (const [other, second] of automata) {
       const path = pathThrough(first, second);
       if (path !== undefined) return { globs: [one, other], path };

@@ -1,6 +1,8 @@
 // Where a path really leads.
+
 import { lstatSync, readlinkSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
+import { orUndefined } from "../errors.ts";
 import { realPath } from "../files/paths.ts";
 
 const MAX_LINKS = 40;
@@ -8,24 +10,11 @@ const MAX_LENGTH = 1024;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 
 /** Of a link itself, and not of its target. What cannot be looked at is not there. */
-export function entryAt(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-function targetOf(link: string): string | undefined {
-  try {
-    return readlinkSync(link);
-  } catch {
-    return undefined;
-  }
-}
+export const entryAt = (path: string): Stats | undefined =>
+  orUndefined(() => lstatSync(path, { throwIfNoEntry: false }));
 
 /** As the system walks it: a link is followed even if it dangles, and `..` leaves the link's target. */
-function walk(path: string): string | undefined {
+function followLinks(path: string): string | undefined {
   let at = parse(path).root;
   const ahead = path.slice(at.length).split(SEPARATOR).reverse();
   const missing: string[] = [];
@@ -40,7 +29,7 @@ function walk(path: string): string | undefined {
     if (!entry) missing.push(name);
     else if (!entry.isSymbolicLink()) at = join(at, name);
     else {
-      const target = targetOf(join(at, name));
+      const target = orUndefined(() => readlinkSync(join(at, name)));
       if (target === undefined || ++links > MAX_LINKS) return undefined;
       const { root } = parse(target);
       at = root || at;
@@ -61,9 +50,9 @@ export function placesOf(path: string, use: "write" | "delete"): string[] {
   if (path.length > MAX_LENGTH || path.includes("\0")) return [];
   const keepsLink = use === "delete" && !/[\\/]\.{0,2}$/.test(path);
   const places = [...new Set([path, resolve(path)])].map((spelling) => {
-    const folder = keepsLink ? walk(dirname(spelling)) : undefined;
+    const folder = keepsLink ? followLinks(dirname(spelling)) : undefined;
     const link = folder && join(folder, basename(spelling));
-    return link && entryAt(link)?.isSymbolicLink() ? link : walk(spelling);
+    return link && entryAt(link)?.isSymbolicLink() ? link : followLinks(spelling);
   });
   return places.every((place) => place !== undefined) ? [...new Set(places)] : [];
 }

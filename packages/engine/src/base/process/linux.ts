@@ -1,18 +1,14 @@
 // Processes as /proc shows them.
+
 import { readdirSync, readFileSync } from "node:fs";
+import { orUndefined } from "../errors.ts";
 import { sendSignals } from "./signals.ts";
 import { MARK, type Process, type System } from "./system.ts";
 
 const MAX_PASSES = 5;
 
 /** Empty for a process that has gone, or that is not ours to read. */
-function read(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "utf8");
-  } catch {
-    return "";
-  }
-}
+const read = (path: string): string => orUndefined(() => readFileSync(`/proc/${path}`, "utf8")) ?? "";
 
 function variableOf(pid: number, name: string): string | undefined {
   const [, rest] = `\0${read(`${pid}/environ`)}`.split(`\0${name}=`, 2);

@@ -1,4 +1,5 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { orUndefined } from "../errors.ts";
 import { isAlive } from "../is-alive.ts";
 
 /** After this long, the id in the file may have gone to another program. */
@@ -41,10 +42,6 @@ export class PidFile {
   }
 
   #holder(): number | undefined {
-    try {
-      return Number(readFileSync(this.#path, "utf8")) || undefined;
-    } catch {
-      return undefined;
-    }
+    return Number(orUndefined(() => readFileSync(this.#path, "utf8"))) || undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { orUndefined } from "../errors.ts";
 import type { Order } from "./system.ts";
 
 const SIGNALS: Record<Order, readonly NodeJS.Signals[]> = {
@@ -8,11 +9,6 @@ const SIGNALS: Record<Order, readonly NodeJS.Signals[]> = {
 };
 
 export async function sendSignals(order: Order, pids: readonly number[]): Promise<void> {
-  for (const pid of pids) {
-    try {
-      for (const signal of SIGNALS[order]) process.kill(pid, signal);
-    } catch {
-      // It is gone, or it is another user's. The next look tells which.
-    }
-  }
+  // A process may be gone, or be another user's. The next list of processes tells which.
+  for (const pid of pids) for (const signal of SIGNALS[order]) orUndefined(() => process.kill(pid, signal));
 }

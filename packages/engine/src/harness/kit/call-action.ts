@@ -61,7 +61,8 @@ function changesOf({ kind, input, locations, diffs }: ToolCall): Action {
     ...diffs.flatMap(({ path }) => asText(path) ?? []),
     ...inputs.flatMap((one) => textsIn(one, PATHS)),
   ];
-  const [sources, destinations] = kind === "move" ? [textsIn(input, SOURCES), textsIn(input, DESTINATIONS)] : [[], []];
+  const sources = kind === "move" ? textsIn(input, SOURCES) : [];
+  const destinations = kind === "move" ? textsIn(input, DESTINATIONS) : [];
   // A preview of one file adds nothing to its name, and may spell it another way.
   const previews = textsIn(input, ["diff"]).map(changesOfPatch);
   const patches = [

@@ -27,6 +27,7 @@ export function findFiles(root: string, wanted: (name: string) => boolean): Foun
   const found: FoundFiles = { sources: [], problems: [] };
   const followed = new Set<string>();
 
+  // Every command lists the whole history, and the generator in `walk` would add milliseconds to that.
   const attempt = (path: string, action: () => void): void => {
     try {
       action();

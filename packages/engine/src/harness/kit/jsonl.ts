@@ -72,28 +72,28 @@ export function* readJsonl<State>(
   const report = new Report();
   if (position !== null) report.restart();
   const handler = recordHandler(format, format.start(), report);
-  let held: Buffer[] = [];
-  let heldBytes = 0;
+  let partial: Buffer[] = [];
+  let partialBytes = 0;
   let lines = 0;
   let sincePiece = 0;
   for (const chunk of chunks) {
     const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
     let start = 0;
     for (let end = bytes.indexOf(0x0a); end >= 0; end = bytes.indexOf(0x0a, start)) {
-      if (heldBytes === 0) handler.line(bytes, start, end, ++lines);
-      else if (heldBytes + end > MAX_LINE_BYTES) handler.oversized(++lines);
-      else handler.line(Buffer.concat([...held, bytes.subarray(0, end)]), 0, heldBytes + end, ++lines);
-      [held, heldBytes, start] = [[], 0, end + 1];
+      if (partialBytes === 0) handler.line(bytes, start, end, ++lines);
+      else if (partialBytes + end > MAX_LINE_BYTES) handler.oversized(++lines);
+      else handler.line(Buffer.concat([...partial, bytes.subarray(0, end)]), 0, partialBytes + end, ++lines);
+      [partial, partialBytes, start] = [[], 0, end + 1];
     }
-    heldBytes += bytes.length - start;
-    if (heldBytes <= MAX_LINE_BYTES) held.push(Buffer.from(bytes.subarray(start)));
+    partialBytes += bytes.length - start;
+    if (partialBytes <= MAX_LINE_BYTES) partial.push(Buffer.from(bytes.subarray(start)));
     sincePiece += bytes.length;
     if (sincePiece < PIECE_BYTES) continue;
     sincePiece = 0;
     yield report.piece({ lines });
   }
-  if (heldBytes > MAX_LINE_BYTES) handler.oversized(lines + 1);
-  else handler.rest(Buffer.concat(held).toString(), lines + 1);
+  if (partialBytes > MAX_LINE_BYTES) handler.oversized(lines + 1);
+  else handler.rest(Buffer.concat(partial).toString(), lines + 1);
   yield report.piece({ lines });
 }
 

@@ -1,25 +1,18 @@
 // A prompt can look like a command and be none. What follows a name may be kept only if a file defines that name.
-import { existsSync, readdirSync } from "node:fs";
+
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { entriesIn } from "../../base/files/walk.ts";
 import type { DefinitionFolder } from "./contract.ts";
 import { definitionsIn } from "./definitions.ts";
 
 const MAX_SKILL_DEPTH = 4;
 
-function subfolders(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-      entry.isFile() || entry.name === ".git" || entry.name === "node_modules" ? [] : entry.name,
-    );
-  } catch {
-    // Discovery reports a folder that cannot be read.
-    return [];
-  }
-}
-
 /** A skill's own folder can hold thousands of files, so it is not entered. */
 function skillsIn(folder: string, depth: number): string[] {
-  return subfolders(folder).flatMap((name) => {
+  return entriesIn(folder).flatMap((entry) => {
+    const { name } = entry;
+    if (entry.isFile() || name === ".git" || name === "node_modules") return [];
     if (existsSync(join(folder, name, "SKILL.md"))) return name;
     return depth < MAX_SKILL_DEPTH ? skillsIn(join(folder, name), depth + 1) : [];
   });

@@ -29,6 +29,8 @@ const PUSHED = /^ (?:[ +] [0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40}|\* \[new branch\])
 const SWITCH = /^--(?:squash|merge|rebase|admin|delete-branch|yes|comments|watch|required)$/;
 const MERGE_IN_LOG = /Merge pull request #(\d{1,7})\b|\(#(\d{1,7})\)$/gm;
 const NOT_MERGED = /not mergeable|cannot be merged|merge conflict|will be automatically merged|^GraphQL:/im;
+const REVIEW_API =
+  /(?:pulls|merge_requests)\/[^/ ]+\/(?:comments|reviews|notes|discussions)|pulls\/comments|reviewThreads/;
 const SHOWN_MERGED = /"state": ?"merged"|^state:\s+merged/im;
 
 /** Whether a program, as `tool-called` names it, tests, lints or builds. */
@@ -84,7 +86,7 @@ function ofGit([action, ...rest]: Words): Operation[] {
 }
 
 /** GitHub's `gh` and GitLab's `glab`. */
-function ofForge([noun, verb, ...rest]: Words): Operation[] {
+function ofCodeHost([noun, verb, ...rest]: Words): Operation[] {
   // An option's value can be a number too.
   const operands = rest.filter((_, at) => !rest[at - 1]?.startsWith("-") || SWITCH.test(rest[at - 1] ?? ""));
   const pullRequests = numberIn(noun === "api" ? [verb ?? "", ...rest].filter((word) => word.includes("/")) : operands);
@@ -95,12 +97,7 @@ function ofForge([noun, verb, ...rest]: Words): Operation[] {
     return verb === "view" && pullRequests ? [{ operation: "read-ticket", ticket: `#${pullRequests[0]}` }] : [];
   if (noun === "api") {
     if (/(?:-X|--method)[ =]?(?:POST|PATCH|PUT|DELETE)|\bmutation\b| -[fF] body=/.test(line)) return [];
-    if (
-      /(?:pulls|merge_requests)\/[^/ ]+\/(?:comments|reviews|notes|discussions)|pulls\/comments|reviewThreads/.test(
-        line,
-      )
-    )
-      return [{ operation: "read-review", pullRequests }];
+    if (REVIEW_API.test(line)) return [{ operation: "read-review", pullRequests }];
     return /check-runs|actions\/(?:runs|jobs)|\/pipelines|\/jobs\//.test(line) ? [{ operation: "read-ci" }] : [];
   }
   if (noun !== "pr" && noun !== "mr") return [];
@@ -112,20 +109,15 @@ function ofForge([noun, verb, ...rest]: Words): Operation[] {
   if (verb === "checks") return [{ operation: "read-ci", pullRequests }];
   if (verb === "checkout") return [{ operation: "view-pull-request", pullRequests }, { operation: "switch-branch" }];
   if (verb !== "view" && verb !== "diff") return [];
-  const operation = /comments\b|[rR]eviews\b|reviewThreads| -c\b/.test(line) ? "read-review" : "view-pull-request";
-  return [
-    {
-      operation: operation === "view-pull-request" && line.includes("statusCheckRollup") ? "read-ci" : operation,
-      pullRequests,
-    },
-  ];
+  if (/comments\b|[rR]eviews\b|reviewThreads| -c\b/.test(line)) return [{ operation: "read-review", pullRequests }];
+  return [{ operation: line.includes("statusCheckRollup") ? "read-ci" : "view-pull-request", pullRequests }];
 }
 
 function operationsOfShell(line: string): Operation[] {
   const operations = commandsOf(line).flatMap((words): Operation[] => {
     const name = nameOf(words);
     if (name === "git") return ofGit(actionOf(words));
-    if (name === "gh" || name === "glab") return ofForge(actionOf(words));
+    if (name === "gh" || name === "glab") return ofCodeHost(actionOf(words));
     const program = programOfWords(words) ?? "";
     return isCheck(program) ? [{ operation: "check" }] : [];
   });

@@ -7,7 +7,8 @@ const NOWHERE = /^\/?dev\/null$/;
 
 /** A move deletes one path and writes another. */
 export function changesOfPatch(patch: string): { paths: string[]; deletes: string[] } {
-  const [paths, deletes]: [string[], string[]] = [[], []];
+  const paths: string[] = [];
+  const deletes: string[] = [];
   for (const [, verb, rest = ""] of patch.matchAll(SECTION)) {
     const moved = verb === "Move to" ? paths.pop() : undefined;
     if (moved !== undefined) deletes.push(moved);

@@ -1,5 +1,6 @@
 // What is kept of a person's prompt: its kind and what it names, and none of its words.
 
+import { getOrCreate } from "../../base/collections.ts";
 import { referencesIn } from "../../base/text/references.ts";
 import type { Observed } from "../observation.ts";
 import { CUES, type Cue } from "../vocabulary.ts";
@@ -26,7 +27,7 @@ const FAILURE =
   /\b[A-Z]\w*(?:Error|Exception)\b[:\s]|\b(?:[Ee]rror|ERROR|[Ff]atal|panic|Warning)(?:\[\w+\]| TS\d+)?[:\]]|\bTraceback \(|^\s+at \S.{0,200}:\d+|\bFAIL(?:ED)?\b|npm ERR!|\bUncaught |exit(?:ed with)? code [1-9]|\bfailed to \w+|\d\d:\d\d:\d\d\S{0,20}[ "|,:[\]]{1,12}(?:level[":=]{1,3})?(?:DEBU|INFO|WARN|ERRO)/m;
 const CHOICE = /^(?:option |#)?[[(]?(?:\d{1,2}|[a-z])(?:$|[.):\],]|\s+(?:[-–&+]|and |but |please|pls))|^\d{1,2}\s/;
 
-let patterns: Map<string, RegExp> | undefined;
+const patterns = new Map<string, RegExp>();
 
 /** One expression for a kind of cue in all languages, since people mix them. */
 function patternOf(kind: keyof PromptCueTable): RegExp {
@@ -38,12 +39,7 @@ function patternOf(kind: keyof PromptCueTable): RegExp {
   return new RegExp(`(?<![${LETTER}])(?:${source(spaced)})(?![${LETTER}])|${source(unspaced)}`);
 }
 
-function compiled(kind: keyof PromptCueTable): RegExp {
-  patterns ??= new Map();
-  const pattern = patterns.get(kind) ?? patternOf(kind);
-  patterns.set(kind, pattern);
-  return pattern;
-}
+const compiled = (kind: keyof PromptCueTable): RegExp => getOrCreate(patterns, kind, () => patternOf(kind));
 
 const has = (kind: keyof PromptCueTable, words: string): boolean => compiled(kind).test(words);
 

@@ -1,3 +1,4 @@
+import { addTo } from "../../base/collections.ts";
 import type { Json } from "../../base/json.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import { withoutKeys } from "../names.ts";
@@ -25,9 +26,7 @@ export class Report {
   #restarted = false;
 
   observe(session: string, observation: Observation): void {
-    const known = this.#observations.get(session);
-    if (known) known.push(withoutKeys(observation));
-    else this.#observations.set(session, [withoutKeys(observation)]);
+    addTo(this.#observations, session, withoutKeys(observation));
   }
 
   lose(reason: Loss["reason"], line: number, detail?: string): void {

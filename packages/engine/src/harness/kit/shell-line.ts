@@ -30,7 +30,9 @@ function endOfLine(line: string, from: number): number {
 
 function split(line: string): string[][] {
   const commands: string[][] = [];
-  let [words, word, marks]: [string[], string | undefined, string[]] = [[], undefined, []];
+  let words: string[] = [];
+  let word: string | undefined;
+  let marks: string[] = [];
   let isRedirected = false;
   const endWord = (): void => {
     if (word === undefined) return;

@@ -1,5 +1,6 @@
 // Some harnesses keep only what a command expanded to. This finds the command again, from its file.
 
+import { orUndefined } from "../../base/errors.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import type { DefinitionFolder } from "./contract.ts";
@@ -32,14 +33,9 @@ function templateOf(name: string, text: string): Template[] {
   return fixedLength < MIN_FIXED_LENGTH ? [] : [{ name, parts, fixedLength }];
 }
 
-function templateIn(name: string, path: string): Template[] {
-  try {
-    return templateOf(name, readText(path, MAX_DEFINITION_BYTES).replace(FRONT_MATTER, ""));
-  } catch {
-    // Discovery reports a definition that cannot be read.
-    return [];
-  }
-}
+/** A definition that cannot be read is passed over here, since discovery reports it. */
+const templateIn = (name: string, path: string): Template[] =>
+  templateOf(name, orUndefined(() => readText(path, MAX_DEFINITION_BYTES))?.replace(FRONT_MATTER, "") ?? "");
 
 /** The arguments, if the text is the template filled in. What follows the template's end is arguments too. */
 function argumentsIn(text: string, { parts }: Template): string | undefined {

@@ -3,11 +3,11 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isMissing, reasonOf } from "../../base/errors.ts";
 import { writeAtomically } from "../../base/files/atomic-write.ts";
-import { isOnDisk, realPath } from "../../base/files/paths.ts";
+import { foldersAround, isOnDisk, realPath } from "../../base/files/paths.ts";
 import { asAmount, asObject, asText, parseObject } from "../../base/json.ts";
 import { BRAKES, type Brakes, CAPS } from "../../domain/brake/brakes.ts";
 import { identityOf, isRepository, locate } from "../../store/project/locate.ts";
-import { carriesOn, displacedName, foldersAround, type Marks, marksOf } from "../../store/project/marks.ts";
+import { carriesOn, displacedName, type Marks, marksOf } from "../../store/project/marks.ts";
 
 interface Entry {
   readonly brakes: Brakes;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Data, Effect } from "effect";
+import { Data, Effect, Result } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { Installation } from "../installation.ts";
@@ -10,9 +10,7 @@ export const MAX_CONFIG_BYTES = 2 ** 20;
 
 export class ConfigError extends Data.TaggedError("ConfigError")<{ readonly message: string }> {}
 
-export const configPath: Effect.Effect<string, never, Installation> = Effect.gen(function* () {
-  return join((yield* Installation).dataFolder, "config.yml");
-});
+export const configPath = Installation.useSync(({ dataFolder }) => join(dataFolder, "config.yml"));
 
 /** The user's `config.yml`. Its parser is loaded only if there is one. */
 export const loadConfig: Effect.Effect<Settings, ConfigError, Installation> = Effect.gen(function* () {
@@ -23,10 +21,7 @@ export const loadConfig: Effect.Effect<Settings, ConfigError, Installation> = Ef
     try: () => parseConfig(readText(path, MAX_CONFIG_BYTES)),
     catch: (error) => new ConfigError({ message: `Cannot read ${path}: ${reasonOf(error)}.` }),
   });
-  return yield* Effect.fromResult(parsed).pipe(
-    Effect.mapError(
-      ({ line, message }) =>
-        new ConfigError({ message: `${path}, line ${line}: ${message}. Correct or remove that setting.` }),
-    ),
-  );
+  if (Result.isSuccess(parsed)) return parsed.success;
+  const { line, message } = parsed.failure;
+  return yield* new ConfigError({ message: `${path}, line ${line}: ${message}. Correct or remove that setting.` });
 });

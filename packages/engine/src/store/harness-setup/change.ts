@@ -36,14 +36,8 @@ const actionOf = (old: string | undefined, text: string): Change["action"] =>
   old === undefined ? "create" : old === text ? "keep" : "edit";
 
 export function writing(holds: Change["holds"], { path, text }: Omit<PluginAddition, "kind">, old?: string): Change {
-  return {
-    path,
-    holds,
-    action: actionOf(old, text),
-    before: linesOf(old),
-    after: linesOf(text),
-    bytes: Buffer.from(text),
-  };
+  const action = actionOf(old, text);
+  return { path, holds, action, before: linesOf(old), after: linesOf(text), bytes: Buffer.from(text) };
 }
 
 export function installingLauncher(script: Omit<PluginAddition, "kind">): Change {

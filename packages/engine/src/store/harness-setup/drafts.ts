@@ -1,14 +1,13 @@
 // The draft of a settings file is a copy of it, keys included, so none may outlast the command that wrote it.
+
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { namesIn } from "../../base/files/private-files.ts";
+import { orUndefined } from "../../base/errors.ts";
+import { removeStaleDrafts } from "../../base/files/atomic-write.ts";
 import { targetOf } from "../../base/files/user-file.ts";
-import { isAlive } from "../../base/is-alive.ts";
 
-/** Those of the first release name no process. */
-const DRAFT = /^\.escouade-(?:(\d+)-)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.tmp$/;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** Its input ends when its parent does, however that comes about. */
 const REMOVER = `process.stdin.resume().on("close", () => {
@@ -41,15 +40,7 @@ export function withDrafts(drafts: readonly string[], write: () => void): void {
 
 /** Removes the drafts that ended processes left beside these files. */
 export function removeOldDrafts(files: readonly string[]): void {
-  for (const file of files) {
-    try {
-      for (const folder of new Set([dirname(file), dirname(targetOf(file))]))
-        for (const name of namesIn(folder)) {
-          const [isDraft, pid] = DRAFT.exec(name) ?? [];
-          if (isDraft && !(pid && isAlive(Number(pid)))) rmSync(join(folder, name), { force: true });
-        }
-    } catch {
-      // What is wrong with a folder is for the plan to say.
-    }
-  }
+  // A link that cannot be followed is for the plan to report.
+  const targets = files.flatMap((file) => orUndefined(() => targetOf(file)) ?? []);
+  for (const folder of new Set([...files, ...targets].map(dirname))) removeStaleDrafts(folder);
 }

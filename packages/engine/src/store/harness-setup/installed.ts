@@ -1,6 +1,6 @@
 // How much of its additions a harness has now.
 
-import { reasonOf } from "../../base/errors.ts";
+import { orUndefined, reasonOf } from "../../base/errors.ts";
 import { readUserFile } from "../../base/files/user-file.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
@@ -23,14 +23,8 @@ function installedOf(addition: Addition): Installed {
   const { kind, path } = addition;
   try {
     const { action, before, warning } = installing(addition);
-    const hasOurs = before.length > 0;
-    const isSettled = action === "keep";
-    return {
-      kind,
-      path,
-      warning,
-      state: hasOurs ? (isSettled ? "current" : "outdated") : isSettled ? "theirs" : "absent",
-    };
+    if (before.length > 0) return { kind, path, warning, state: action === "keep" ? "current" : "outdated" };
+    return { kind, path, warning, state: action === "keep" ? "theirs" : "absent" };
   } catch (error) {
     return { kind, path, state: "unusable", reason: reasonOf(error) };
   }
@@ -44,10 +38,5 @@ export const installedFor = ({ setup }: Adapter, host: Host, dataFolder: string)
 export const hasHooks = (installed: readonly Installed[]): boolean =>
   installed.some((one) => one.kind !== "server" && isInPlace(one));
 
-export const readSettings: ReadSettings = (file) => {
-  try {
-    return parseSettings(readUserFile(file.path).text ?? "", file);
-  } catch {
-    return {};
-  }
-};
+export const readSettings: ReadSettings = (file) =>
+  orUndefined(() => parseSettings(readUserFile(file.path).text ?? "", file)) ?? {};

@@ -1,8 +1,10 @@
 // Works out every change before any is made, so that one file that cannot be changed leaves all as they were.
-import { accessSync, constants } from "node:fs";
+
+import { constants } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Data, Effect } from "effect";
 import { accountOf, reasonOf } from "../../base/errors.ts";
+import { canAccess } from "../../base/files/paths.ts";
 import { checkWritable, targetOf } from "../../base/files/user-file.ts";
 import type { Addition } from "../../harness/kit/setup.ts";
 import { inTurn } from "../config/in-turn.ts";
@@ -85,15 +87,6 @@ export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, pro
   return yield* new SetupError({ message: [...refusals, advice].join("\n") });
 });
 
-function canWriteIn(folder: string): boolean {
-  try {
-    accessSync(folder, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** It plans afresh, in its turn: a harness or another command may have changed the files while the user was reading. */
 export const applySetup = Effect.fnUntraced(function* (request: SetupRequest) {
   const apply = Effect.tap(planSetup(request), (plan) =>
@@ -103,6 +96,6 @@ export const applySetup = Effect.fnUntraced(function* (request: SetupRequest) {
     }),
   );
   // The lock is in the data folder, which an uninstall must neither need nor bring back.
-  const takesTurn = request.direction === "install" || canWriteIn((yield* Installation).dataFolder);
+  const takesTurn = request.direction === "install" || canAccess((yield* Installation).dataFolder, constants.W_OK);
   return yield* takesTurn ? inTurn(apply) : apply;
 });

@@ -1,6 +1,8 @@
 // Adds and removes one table of a TOML file, line by line, since parsing and printing would lose its comments.
+
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, TomlError } from "smol-toml";
+import { orUndefined } from "../../base/errors.ts";
 import { asObject, type JsonObject } from "../../base/json.ts";
 import { lineEndOf } from "./json-text.ts";
 
@@ -15,13 +17,7 @@ export function parseToml(text: string): JsonObject {
   }
 }
 
-function parsed(text: string): JsonObject | undefined {
-  try {
-    return parseToml(text);
-  } catch {
-    return undefined;
-  }
-}
+const parsed = (text: string): JsonObject | undefined => orUndefined(() => parseToml(text));
 
 /** Its header may be quoted or spaced, and it may have sub-tables. Comments stay. */
 function withoutLines(text: string, table: string, name: string): string {

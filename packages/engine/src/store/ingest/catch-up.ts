@@ -1,6 +1,6 @@
 // Brings the journal up to date with the harnesses' files.
 import { Effect } from "effect";
-import { reasonOf } from "../../base/errors.ts";
+import { orUndefined, reasonOf } from "../../base/errors.ts";
 import type { Adapter, Channel, History, Problem, Source } from "../../harness/kit/contract.ts";
 import { findFiles } from "../../harness/kit/files.ts";
 import { Installation } from "../installation.ts";
@@ -84,9 +84,7 @@ export const catchUp = Effect.fnUntraced(function* (listings: readonly Listing[]
     unread = unread.filter(({ adapter, source }) => !forgotten.has("source", adapter.harness, source.path));
     // Hooks know nothing of the journal, and go on reporting a forgotten session that is resumed.
     for (const { adapter, source } of unread.filter(({ channel }) => channel !== "transcript"))
-      yield* Effect.ignore(
-        Effect.try(() => blankInSpool(source.path, (id) => forgotten.has("session", adapter.harness, id))),
-      );
+      orUndefined(() => blankInSpool(source.path, (id) => forgotten.has("session", adapter.harness, id)));
   }
   // A source that another process advanced meanwhile is taken up again from there. One of the two always progresses.
   while (unread.length > 0) {

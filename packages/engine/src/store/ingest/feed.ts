@@ -1,7 +1,8 @@
 // Finds what is new in one channel of one harness, without listing thousands of old sources each time.
-import { type Dirent, readdirSync } from "node:fs";
+
 import { dirname, join } from "node:path";
 import { isWithin, statOf } from "../../base/files/paths.ts";
+import { entriesIn } from "../../base/files/walk.ts";
 import type { Problem, Source } from "../../harness/kit/contract.ts";
 import { fileSource, timeInStamp } from "../../harness/kit/files.ts";
 import type { Listing } from "./catch-up.ts";
@@ -136,16 +137,6 @@ export class Feed {
   }
 }
 
-function subfoldersOf(folder: string): string[] {
-  let entries: Dirent[] = [];
-  try {
-    entries = readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // The listing has reported it.
-  }
-  return entries.flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
-}
-
 /** The places, the ways to the latest files, the young folders beside those, and then the ways to the other files. */
 function likelyFolders(places: readonly string[], files: readonly { readonly path: string }[], now: number): string[] {
   const folders = new Set(places.filter((place) => statOf(place)?.isDirectory()));
@@ -160,7 +151,8 @@ function likelyFolders(places: readonly string[], files: readonly { readonly pat
   addWays(files.slice(0, MAX_FILES), MAX_FOLDERS / 2);
   for (const folder of folders) {
     if (folders.size >= MAX_FOLDERS || now - changedAt(folder) > YOUNG_MS) continue;
-    const young = subfoldersOf(folder)
+    const young = entriesIn(folder)
+      .flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []))
       .map((path) => ({ path, age: now - changedAt(path) }))
       .filter(({ age }) => age < YOUNG_MS)
       .sort((a, b) => a.age - b.age);

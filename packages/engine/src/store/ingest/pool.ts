@@ -24,12 +24,8 @@ export async function* readAll(
     counter: new Int32Array(new SharedArrayBuffer(4)),
   };
   const bytes = tasks.reduce((sum, { unreadBytes }) => sum + unreadBytes, 0);
-  const wanted = Math.min(
-    availableParallelism() - 1,
-    MAX_THREADS,
-    tasks.length - 1,
-    Math.floor(bytes / BYTES_PER_THREAD),
-  );
+  const worthwhile = Math.min(tasks.length - 1, Math.floor(bytes / BYTES_PER_THREAD));
+  const wanted = Math.min(availableParallelism() - 1, MAX_THREADS, worthwhile);
   const gathered: Delivery[] = [];
   const unfinished = new Set(tasks.keys());
   const threads = new Set<Worker>();

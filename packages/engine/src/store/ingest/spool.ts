@@ -47,11 +47,6 @@ export function appendToSpool(
   appendFileSync(join(folder, `${new Date(at).toISOString().slice(0, 10)}.jsonl`), lines, { mode: 0o600 });
 }
 
-/** Records a payload with no brake. */
-export function recordHook(adapter: HookAdapter, call: HookCall, host: Host, dataFolder: string): void {
-  appendToSpool(dataFolder, adapter.harness, call.at, factsOfHook(adapter, call, host));
-}
-
 export function readSpool(path: string, position: Json | null): Iterable<Piece> {
   return followJsonl(path, position, {
     start: () => null,

@@ -57,26 +57,22 @@ export async function* perform(
   });
 
   // Each piece waits for the next, since only then is it known whether it was the last.
-  let held: Piece | undefined;
+  let pending: Piece | undefined;
   try {
     for await (const piece of channel === "transcript"
       ? adapter.read(source, position, host)
       : readSpool(source.path, position)) {
-      const previous = held;
-      held = piece;
+      const previous = pending;
+      pending = piece;
       if (previous) yield { task: index, append: appendOf(previous, false), isLast: false };
     }
   } catch (error) {
     // A file that was deleted since it was listed is no failure.
-    yield {
-      task: index,
-      append: held ? appendOf(held, false) : null,
-      isLast: true,
-      failure: isMissing(error) && !existsSync(source.path) ? undefined : reasonOf(error) + reached(held),
-    };
+    const failure = isMissing(error) && !existsSync(source.path) ? undefined : reasonOf(error) + reached(pending);
+    yield { task: index, append: pending ? appendOf(pending, false) : null, isLast: true, failure };
     return;
   }
-  yield { task: index, append: held ? appendOf(held, true) : null, isLast: true };
+  yield { task: index, append: pending ? appendOf(pending, true) : null, isLast: true };
 }
 
 function reached(piece: Piece | undefined): string {

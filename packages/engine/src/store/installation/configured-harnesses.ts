@@ -1,5 +1,5 @@
 // The `harnesses` of `config.yml`: any ACP agent, or another command for a harness that has an adapter.
-import { join } from "node:path";
+import { expandHome } from "../../base/files/paths.ts";
 import { PLAIN_STREAM } from "../../harness/acp-abilities.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
@@ -26,9 +26,7 @@ export function withHarnesses(adapters: readonly Adapter[], harnesses: Config["h
   return [...adapters, ...others.map(acpAgent)].map((adapter) => {
     const entry = entries.get(adapter.harness);
     if (!entry) return adapter;
-    const [program, ...args] = entry.command.map((word) =>
-      /^~[\\/]/.test(word) ? join(host.home, word.slice(2)) : word,
-    );
+    const [program, ...args] = entry.command.map((word) => expandHome(word, host.home));
     const { login } = adapter.running ?? {};
     const running: Running = {
       ...adapter.running,

@@ -1,6 +1,7 @@
-import { isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
+import { expandHome } from "../../base/files/paths.ts";
 import { type ConfigError, loadConfig } from "../config/config.ts";
 import { Installation } from "../installation.ts";
 import { withHarnesses } from "./configured-harnesses.ts";
@@ -17,12 +18,9 @@ export const withOutsideAdapters: Effect.Effect<Installation["Service"], ConfigE
     if (paths.length === 0 && !harnesses) return installation;
     const { host, dataFolder } = installation;
     if (!isAbsolute(host.env.ESCOUADE_HOME || host.home)) {
-      return {
-        ...installation,
-        warnings: [
-          "No outside adapter was loaded, because the data folder depends on the current one. Make ESCOUADE_HOME a full path.",
-        ],
-      };
+      const warning =
+        "No outside adapter was loaded, because the data folder depends on the current one. Make ESCOUADE_HOME a full path.";
+      return { ...installation, warnings: [warning] };
     }
 
     return yield* Effect.promise(async () => {
@@ -31,10 +29,8 @@ export const withOutsideAdapters: Effect.Effect<Installation["Service"], ConfigE
       const warnings: string[] = [];
       for (const path of paths) {
         try {
-          const { adapter } = await importAdapter(
-            /^~[\\/]/.test(path) ? join(host.home, path.slice(2)) : resolve(dataFolder, path),
-            installation.loadKit,
-          );
+          const file = resolve(dataFolder, expandHome(path, host.home));
+          const { adapter } = await importAdapter(file, installation.loadKit);
           if (adapters.some(({ harness }) => harness === adapter.harness))
             throw new Error(`${path} is a second adapter for "${adapter.harness}".`);
           adapters.push(await checked(adapter));

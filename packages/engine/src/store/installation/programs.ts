@@ -1,15 +1,9 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { constants } from "node:fs";
 import { basename, delimiter, join } from "node:path";
+import { canAccess, statOf } from "../../base/files/paths.ts";
 import type { Host } from "../../harness/kit/host.ts";
 
-function canRun(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
+const canRun = (path: string): boolean => canAccess(path, constants.X_OK) && statOf(path)?.isFile() === true;
 
 /** The file that a program's name or path stands for. */
 export function findProgram(program: string, { env }: Host): string | undefined {

@@ -14,10 +14,10 @@ export interface Beginning {
 export function beginningOf(database: Database, harness: string): Beginning | undefined {
   const own = "FROM batches JOIN sources ON sources.id = batches.source WHERE harness = ?";
   const first = database.one<{ id: string }>(`SELECT batches.id ${own} ORDER BY sequence LIMIT 1`, harness);
-  const eldest = database.one<Omit<Beginning, "savedAt">>(
+  const oldest = database.one<Omit<Beginning, "savedAt">>(
     `SELECT path, min(coalesce(place ->> 'at', last_at)) AS "from", max(last_at) AS until
      ${own} AND channel = 'transcript' AND last_at IS NOT NULL GROUP BY source ORDER BY until LIMIT 1`,
     harness,
   );
-  return first && eldest && { ...eldest, savedAt: decodeTime(first.id) };
+  return first && oldest && { ...oldest, savedAt: decodeTime(first.id) };
 }

@@ -1,8 +1,11 @@
 // SQLite, set up so that several processes can share a file.
+
 import { closeSync, existsSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { getOrCreate } from "../../base/collections.ts";
 import { makePrivateFolder } from "../../base/files/private-files.ts";
+import { sqliteFault } from "../../base/sqlite-errors.ts";
 
 export const IN_MEMORY = ":memory:";
 const BUSY_TIMEOUT_MS = 30_000;
@@ -25,6 +28,17 @@ export class Database {
     this.#connection = new DatabaseSync(path, { timeout, readOnly });
   }
 
+  /** Runs a new connection's first statements, and closes it if they fail. */
+  setUp(statements: (database: this) => unknown): this {
+    try {
+      statements(this);
+      return this;
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
   /** Lets readers and a writer work at once. */
   useWriteAheadLog(): void {
     const deadline = performance.now() + BUSY_TIMEOUT_MS;
@@ -34,7 +48,7 @@ export class Database {
         return;
       } catch (error) {
         // This one statement fails at once, timeout or not, while another process runs it.
-        if (!String(error).includes("locked") || performance.now() > deadline) throw error;
+        if (sqliteFault(error) !== "locked" || performance.now() > deadline) throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
       }
     }
@@ -90,8 +104,6 @@ export class Database {
   }
 
   #prepare(sql: string): StatementSyncInstance {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    return getOrCreate(this.#statements, sql, () => this.#connection.prepare(sql));
   }
 }

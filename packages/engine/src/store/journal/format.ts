@@ -1,6 +1,8 @@
 // The journal's tables. Once released, a migration is never edited: a change is one more of them.
-import { chmodSync, renameSync, rmSync } from "node:fs";
+
+import { chmodSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { replaceFile } from "../../base/files/atomic-write.ts";
 import { type Database, IN_MEMORY } from "./database.ts";
 import { takeLock } from "./lock.ts";
 
@@ -71,14 +73,11 @@ export class FormatRefusal extends Error {}
 
 /** The format version is the number of migrations that have run. */
 export function versionOf(database: Database, latest: number): number {
-  const {
-    application = 0,
-    version = 0,
-    tables = 0,
-  } = database.one<{ application: number; version: number; tables: number }>(
+  const header = database.one<{ application: number; version: number; tables: number }>(
     `SELECT application_id AS application, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS tables
        FROM pragma_application_id, pragma_user_version`,
-  ) ?? {};
+  );
+  const { application = 0, version = 0, tables = 0 } = header ?? {};
   if (tables > 0 && application !== APPLICATION_ID) {
     throw new FormatRefusal("it is another program's database. Move it away, or set ESCOUADE_HOME to another folder");
   }
@@ -91,12 +90,12 @@ export function versionOf(database: Database, latest: number): number {
 }
 
 /** How long a migration waits for a supervisor, and where it says so. */
-interface Patience {
+interface WaitPolicy {
   readonly ms: number;
   say(message: string): void;
 }
 
-const PATIENCE: Patience = { ms: 60_000, say: (message) => process.stderr.write(`${message}\n`) };
+const DEFAULT_WAIT: WaitPolicy = { ms: 60_000, say: (message) => process.stderr.write(`${message}\n`) };
 
 /** Throws if a newer program has migrated the journal since this one opened it. */
 export function checkFormat(database: Database, latest = MIGRATIONS.length): void {
@@ -105,14 +104,14 @@ export function checkFormat(database: Database, latest = MIGRATIONS.length): voi
     throw new FormatRefusal(`a newer Escouade has moved it to format ${version}. Start this again with the newer one`);
 }
 
-export function migrate(database: Database, migrations: readonly string[] = MIGRATIONS, patience = PATIENCE): void {
+export function migrate(database: Database, migrations: readonly string[] = MIGRATIONS, wait = DEFAULT_WAIT): void {
   const latest = migrations.length;
   const found = versionOf(database, latest);
   database.guardWith(() => checkFormat(database, latest));
   if (found === latest) return;
   if (found === 0) database.script(`PRAGMA page_size = ${PAGE_BYTES}`);
   if (found === 0 || database.path === IN_MEMORY) return applyMigrations(database, migrations);
-  const release = outwaitSupervisor(database, latest, patience);
+  const release = waitForSupervisor(database, latest, wait);
   try {
     const version = versionOf(database, latest);
     if (version === latest) return;
@@ -124,7 +123,7 @@ export function migrate(database: Database, migrations: readonly string[] = MIGR
 }
 
 /** Takes the supervisor's lock, so that none starts meanwhile. Gives nothing if another process migrates first. */
-function outwaitSupervisor(database: Database, latest: number, { ms, say }: Patience): (() => void) | undefined {
+function waitForSupervisor(database: Database, latest: number, { ms, say }: WaitPolicy): (() => void) | undefined {
   const deadline = performance.now() + ms;
   for (let attempt = 0; versionOf(database, latest) < latest; attempt++) {
     const release = takeLock(dirname(database.path));
@@ -151,9 +150,10 @@ function applyMigrations(database: Database, migrations: readonly string[]): voi
 
 /** It replaces the backup of an attempt that was cut short, since the journal may have grown after that. */
 function backUp(database: Database, path: string): void {
-  const draft = `${path}.tmp`;
-  for (const left of [draft, `${draft}-journal`]) rmSync(left, { force: true });
-  database.run("VACUUM INTO ?", draft);
-  chmodSync(draft, 0o600);
-  renameSync(draft, path);
+  const write = (draft: string): void => {
+    for (const left of [draft, `${draft}-journal`]) rmSync(left, { force: true });
+    database.run("VACUUM INTO ?", draft);
+    chmodSync(draft, 0o600);
+  };
+  replaceFile(path, write, `${path}.tmp`);
 }

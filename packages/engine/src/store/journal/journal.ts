@@ -1,6 +1,7 @@
 import { Clock, Context, Data, Effect, Layer } from "effect";
 import { monotonicFactory } from "ulid";
-import { reasonOf } from "../../base/errors.ts";
+import { codeOf, reasonOf } from "../../base/errors.ts";
+import { sqliteFault } from "../../base/sqlite-errors.ts";
 import type { Event } from "../../domain/event.ts";
 import type { SourceAppend } from "./append.ts";
 import { beginningOf } from "./beginning.ts";
@@ -25,31 +26,34 @@ export class JournalError extends Data.TaggedError("JournalError")<{
 
 export class VersionConflict extends Data.TaggedError("VersionConflict")<{ readonly stream: string }> {}
 
-function adviceFor(reason: string, cause: unknown): string {
-  if (
-    cause instanceof SyntaxError ||
-    /not a database|malformed|unsupported file format|no such (?:table|column)/.test(reason)
-  ) {
+function adviceFor(cause: unknown): string {
+  const fault = sqliteFault(cause);
+  if (cause instanceof SyntaxError || fault === "damaged" || fault === "schema")
     return "It was left as it is. Move it aside and keep it, since it may hold history whose transcripts are gone, but first save what is readable with `escouade export --rescue FILE`";
-  }
-  if (/full|no space|I\/O error|too large|quota/i.test(reason))
+  if (fault === "disk" || ["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(cause)))
     return "Free some space and try again; nothing was lost. `escouade export --rescue FILE` copies it to another disk";
-  if (/locked|busy/.test(reason)) return "Another program holds it; close that one and try again";
+  if (fault === "locked" || codeOf(cause) === "EBUSY") return "Another program holds it; close that one and try again";
   return "Check that the folder is yours and writable, or set ESCOUADE_HOME to one that is. `escouade export FILE` needs only to read it";
 }
 
 export function failure(path: string, cause: unknown): JournalError {
   if (cause instanceof JournalError) return cause;
-  const reason = reasonOf(cause);
-  const advice = cause instanceof FormatRefusal ? "" : `. ${adviceFor(reason, cause)}`;
-  return new JournalError({ message: `Cannot use the journal ${path}: ${reason}${advice}.`, cause });
+  const advice = cause instanceof FormatRefusal ? "" : `. ${adviceFor(cause)}`;
+  return new JournalError({ message: `Cannot use the journal ${path}: ${reasonOf(cause)}${advice}.`, cause });
 }
+
+/** Runs an action on the journal at a path, and explains its failure. */
+export const tryJournal = <Result>(path: string, action: () => Result): Effect.Effect<Result, JournalError> =>
+  Effect.try({ try: action, catch: (cause) => failure(path, cause) });
+
+/** Opens a connection that is closed when the scope ends. */
+export const scopedDatabase = (path: string, open = () => new Database(path)) =>
+  Effect.acquireRelease(tryJournal(path, open), (database) => Effect.sync(() => database.close()));
 
 function operationsOn(database: Database) {
   // Ids need only be unique, and the default source of randomness costs milliseconds for each.
   const newId = monotonicFactory(Math.random);
-  const attempt = <Result>(action: () => Result): Effect.Effect<Result, JournalError> =>
-    Effect.try({ try: action, catch: (cause) => failure(database.path, cause) });
+  const attempt = <Result>(action: () => Result) => tryJournal(database.path, action);
   const query =
     <Args extends unknown[], Result>(run: (database: Database, ...args: Args) => Result) =>
     (...args: Args): Effect.Effect<Result, JournalError> =>
@@ -120,22 +124,12 @@ function operationsOn(database: Database) {
 /** The event log, and the only truth. */
 export class Journal extends Context.Service<Journal, ReturnType<typeof operationsOn>>()("escouade/Journal") {
   static layer(path: string): Layer.Layer<Journal, JournalError> {
-    const attempt = <Result>(action: () => Result) =>
-      Effect.try({ try: action, catch: (cause) => failure(path, cause) });
-    return Layer.effect(
-      Journal,
-      Effect.gen(function* () {
-        const database = yield* Effect.acquireRelease(
-          attempt(() => new Database(path)),
-          (open) => Effect.sync(() => open.close()),
-        );
-        yield* attempt(() => {
-          migrate(database);
-          // A power cut can then lose the last commits but not damage the file, and their sources are simply read again.
-          database.script("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000");
-        });
-        return operationsOn(database);
-      }),
-    );
+    const open = () =>
+      new Database(path).setUp((database) => {
+        migrate(database);
+        // A power cut can then lose the last commits but not damage the file, and their sources are simply read again.
+        database.script("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000");
+      });
+    return Layer.effect(Journal, Effect.map(scopedDatabase(path, open), operationsOn));
   }
 }

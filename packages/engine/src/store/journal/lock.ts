@@ -1,37 +1,37 @@
 // One supervisor, one sync and one change of settings per data folder.
 // The lock is SQLite's, which the system lets go of however its holder dies.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { sqliteFault } from "../../base/sqlite-errors.ts";
 import { Database } from "./database.ts";
 
 /** Long enough for a process that only looks at the lock to be done. */
-const PATIENCE_MS = 250;
+const WAIT_MS = 250;
 
 const pathIn = (dataFolder: string, job = "supervisor"): string => join(dataFolder, `${job}.lock`);
 
 /** A data folder that is deleted takes the lock along. */
 export const hasLock = (dataFolder: string): boolean => existsSync(pathIn(dataFolder));
 
-function attempt(path: string, timeoutMs: number, sql: string): Database | undefined {
-  const database = new Database(path, timeoutMs);
+/** Undefined if another process holds the lock. */
+function connect(path: string, timeoutMs: number, sql: string): Database | undefined {
   try {
-    database.script(sql);
-    return database;
+    return new Database(path, timeoutMs).setUp((database) => database.script(sql));
   } catch (error) {
-    database.close();
-    if (/locked|busy/.test(String(error))) return undefined;
+    if (sqliteFault(error) === "locked") return undefined;
     throw error;
   }
 }
 
 /** Gives a function that lets go, or nothing if another process holds it. */
 export function takeLock(dataFolder: string, job?: "sync" | "settings"): (() => void) | undefined {
-  const database = attempt(pathIn(dataFolder, job), PATIENCE_MS, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+  const database = connect(pathIn(dataFolder, job), WAIT_MS, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   return database && (() => database.close());
 }
 
 export function isSupervised(dataFolder: string): boolean {
-  const database = attempt(pathIn(dataFolder), 0, "SELECT count(*) FROM sqlite_schema");
+  const database = connect(pathIn(dataFolder), 0, "SELECT count(*) FROM sqlite_schema");
   database?.close();
   return database === undefined;
 }

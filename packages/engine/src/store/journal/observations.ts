@@ -230,15 +230,7 @@ export function readingsOf(database: Database, harness: string, session: string)
     if (!first) return [];
     const { source, channel, number } = first;
     const observations = ([] as Observation[]).concat(...batches.map(({ story, tools }) => unpack(story, tools)));
-    return [
-      {
-        source,
-        channel,
-        number,
-        complete: first.complete === 1,
-        rewritten: first.rewritten === 1,
-        ...withoutFutureTimes(observations),
-      },
-    ];
+    const flags = { complete: first.complete === 1, rewritten: first.rewritten === 1 };
+    return { source, channel, number, ...flags, ...withoutFutureTimes(observations) };
   });
 }

@@ -72,19 +72,8 @@ class Packer {
       return undefined;
     const { key, line, agent, model, tokens, longCacheWrite = -1 } = fact;
     const { input, output, cacheRead, cacheWrite } = tokens;
-    return [
-      0,
-      key,
-      dt,
-      line,
-      this.#name(agent),
-      this.#name(model),
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      longCacheWrite,
-    ];
+    const names = [this.#name(agent), this.#name(model)] as const;
+    return [0, key, dt, line, ...names, input, output, cacheRead, cacheWrite, longCacheWrite];
   }
 
   #resultRow({ key, line, agent, outcome, error }: Observed<"tool-ended">, dt: number): ResultRow | undefined {
@@ -168,14 +157,14 @@ function factsOf({ names, rows }: Part): Observation[] {
 
 /** The batch's observations in their order, with or without its tool calls. */
 export function unpack(story: string, tools: string | null): Observation[] {
-  const told = factsOf(JSON.parse(story) as Part);
-  if (tools === null) return told;
+  const storyFacts = factsOf(JSON.parse(story) as Part);
+  if (tools === null) return storyFacts;
   const part = JSON.parse(tools) as Part;
   let taken = 0;
   const mixed = factsOf(part).flatMap((call, index) => {
     const from = taken;
     taken += part.gaps?.[index] ?? 0;
-    return [...told.slice(from, taken), call];
+    return [...storyFacts.slice(from, taken), call];
   });
-  return mixed.concat(told.slice(taken));
+  return mixed.concat(storyFacts.slice(taken));
 }

@@ -1,6 +1,8 @@
 // The rows in the pages of an SQLite file, found without its trees, any part of which may be damaged.
 // The format is described at https://www.sqlite.org/fileformat2.html.
+
 import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { orUndefined } from "../../base/errors.ts";
 import { PAGE_BYTES } from "./format.ts";
 
 export type Field = string | number | null | Uint8Array;
@@ -72,20 +74,17 @@ class Pages {
   readonly #logged: Map<number, Buffer>;
 
   constructor(file: number, logged: Map<number, Buffer>) {
-    [this.#file, this.#logged] = [file, logged];
+    this.#file = file;
+    this.#logged = logged;
     this.count = [...logged.keys()].reduce((a, b) => Math.max(a, b), Math.ceil(fstatSync(file).size / PAGE_BYTES));
   }
 
-  /** What cannot be read is zeros. */
+  /** A page that cannot be read is all zeros, so that a bad sector costs that page alone. */
   read(number: number): Buffer {
     const logged = this.#logged.get(number);
     if (logged) return logged;
     const page = Buffer.alloc(PAGE_BYTES);
-    try {
-      readSync(this.#file, page, 0, PAGE_BYTES, (number - 1) * PAGE_BYTES);
-    } catch {
-      // A bad sector costs its page alone.
-    }
+    orUndefined(() => readSync(this.#file, page, 0, PAGE_BYTES, (number - 1) * PAGE_BYTES));
     return page;
   }
 

@@ -1,4 +1,5 @@
 // Opens a journal without changing a byte of it, even in a folder that cannot be written.
+
 import {
   chmodSync,
   closeSync,
@@ -15,31 +16,26 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Effect } from "effect";
+import { orUndefined } from "../../base/errors.ts";
 import { Database } from "./database.ts";
 import { migrate, PAGE_BYTES } from "./format.ts";
-import { failure } from "./journal.ts";
+import { scopedDatabase, tryJournal } from "./journal.ts";
 
 /** Where SQLite's header gives the number of pages. At 0, the file's length counts. */
 const PAGE_COUNT_AT = 28;
 
 /** For its owner alone, until the scope ends. */
 export const scratchFolder = Effect.acquireRelease(
-  Effect.try({ try: () => mkdtempSync(join(tmpdir(), "escouade-")), catch: (cause) => failure(tmpdir(), cause) }),
+  tryJournal(tmpdir(), () => mkdtempSync(join(tmpdir(), "escouade-"))),
   (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
 );
 
 /** All that is asked of it comes from one moment. */
-function begin(path: string, probe = "SELECT count(*) FROM sqlite_schema"): Database {
-  const database = new Database(path, undefined, true);
-  try {
+const beginRead = (path: string, probe = "SELECT count(*) FROM sqlite_schema"): Database =>
+  new Database(path, undefined, true).setUp((database) => {
     database.script("BEGIN");
     database.all(probe);
-    return database;
-  } catch (error) {
-    database.close();
-    throw error;
-  }
-}
+  });
 
 function copyOf(path: string, folder: string): string {
   const copy = join(folder, "copy.db");
@@ -77,28 +73,21 @@ function mended(copy: string, folder: string, cause: unknown): Database {
     if (page) overwrite(copy, page, 0);
     overwrite(copy, Buffer.alloc(4), PAGE_COUNT_AT);
     for (const probe of page ? probes : [undefined]) {
-      try {
-        return begin(copy, probe);
-      } catch {
-        // The next may fit.
-      }
+      const database = orUndefined(() => beginRead(copy, probe));
+      if (database) return database;
     }
   }
   throw cause;
 }
 
 export const openToRead = Effect.fnUntraced(function* (path: string, mends: boolean) {
-  const attempt = (open: () => Database) =>
-    Effect.acquireRelease(Effect.try({ try: open, catch: (cause) => failure(path, cause) }), (database) =>
-      Effect.sync(() => database.close()),
-    );
   let wasMended = false;
   // SQLite reads a log only where it can make files beside it.
   const ofCopy = Effect.flatMap(scratchFolder, (folder) =>
-    attempt(() => {
+    scopedDatabase(path, () => {
       const copy = copyOf(path, folder);
       try {
-        return begin(copy);
+        return beginRead(copy);
       } catch (error) {
         if (!mends) throw error;
         wasMended = true;
@@ -107,7 +96,7 @@ export const openToRead = Effect.fnUntraced(function* (path: string, mends: bool
     }),
   );
   const database = yield* Effect.catch(
-    attempt(() => begin(path)),
+    scopedDatabase(path, () => beginRead(path)),
     () => ofCopy,
   );
   return { database, wasMended };

@@ -1,9 +1,12 @@
 // Makes a sound journal of the rows that the pages of a damaged one still hold.
+
 import { join } from "node:path";
 import { Effect, Result } from "effect";
-import { Database } from "./database.ts";
+import { orUndefined } from "../../base/errors.ts";
+import { sqliteFault } from "../../base/sqlite-errors.ts";
+import type { Database } from "./database.ts";
 import { migrate } from "./format.ts";
-import { failure } from "./journal.ts";
+import { scopedDatabase, tryJournal } from "./journal.ts";
 import { rowsInPages } from "./pages.ts";
 import { openToRead, scratchFolder } from "./read-only.ts";
 
@@ -18,20 +21,12 @@ type Table = keyof typeof INDEXES;
 /** How many rows of each table are lost, or null if that cannot be told. */
 export type Missing = Record<Table, number | null>;
 
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 function countIn(database: Database, table: Table): number | undefined {
   const [index, column] = INDEXES[table];
   const counts = [
     `count(rowid) AS rows FROM ${table} NOT INDEXED`,
     `count(${column}) AS rows FROM ${table} INDEXED BY ${index}`,
-  ].flatMap((query) => attempt(() => database.one<{ rows: number }>(`SELECT ${query}`)?.rows) ?? []);
+  ].flatMap((query) => orUndefined(() => database.one<{ rows: number }>(`SELECT ${query}`)?.rows) ?? []);
   return counts.length > 0 ? Math.max(...counts) : undefined;
 }
 
@@ -49,7 +44,7 @@ function copyRows(path: string, into: Database): void {
       try {
         into.run(`INSERT OR IGNORE INTO ${table} VALUES (${values.map(() => "?").join()})`, ...values);
       } catch (error) {
-        if (!/cannot store|datatype mismatch/.test(String(error))) throw error;
+        if (sqliteFault(error) !== "constraint") throw error;
       }
     }
   });
@@ -60,16 +55,12 @@ export const openToRescue = Effect.fnUntraced(function* (path: string) {
   const opened = yield* Effect.result(openToRead(path, true));
   const { database: found, wasMended = false } = Result.isSuccess(opened) ? opened.success : {};
   const verdict = () => found?.one<{ quick_check: string }>("PRAGMA quick_check(1)")?.quick_check;
-  if (found && !wasMended && attempt(verdict) === "ok") return { database: found, found, missing: undefined };
+  if (found && !wasMended && orUndefined(verdict) === "ok") return { database: found, found, missing: undefined };
 
   const copy = join(yield* scratchFolder, "salvage.db");
-  const guarded = <Value>(work: () => Value) => Effect.try({ try: work, catch: (cause) => failure(copy, cause) });
-  const database = yield* Effect.acquireRelease(
-    guarded(() => new Database(copy)),
-    (one) => Effect.sync(() => one.close()),
-  );
-  yield* guarded(() => migrate(database));
-  const copied = guarded(() => copyRows(path, database));
+  const database = yield* scopedDatabase(copy);
+  yield* tryJournal(copy, () => migrate(database));
+  const copied = tryJournal(copy, () => copyRows(path, database));
   yield* Result.isFailure(opened) ? Effect.mapError(copied, () => opened.failure) : copied;
   const saved = (table: Table): number => countIn(database, table) ?? 0;
   if (Result.isFailure(opened) && saved("events") + saved("batches") === 0) return yield* opened.failure;

@@ -3,26 +3,20 @@
 import { rmSync } from "node:fs";
 import { Context, Effect, Layer } from "effect";
 import { type Computation, cached } from "../../base/cache.ts";
+import { sqliteFault } from "../../base/sqlite-errors.ts";
 import { digest } from "../../base/text/hash.ts";
 import { Database, IN_MEMORY } from "./database.ts";
 
 /** Unsaved snapshots are written once they are this long, and at the end. */
 const FLUSH_LENGTH = 4_000_000;
 
-function open(path: string): Database {
-  const database = new Database(path);
-  try {
-    database.script("PRAGMA page_size = 16384");
-    database.useWriteAheadLog();
-    database.script("PRAGMA synchronous = OFF");
-    database.script(
-      "CREATE TABLE IF NOT EXISTS snapshots (name TEXT PRIMARY KEY, key TEXT NOT NULL, value TEXT NOT NULL) STRICT",
-    );
-    return database;
-  } catch (error) {
-    database.close();
-    throw error;
-  }
+function createTable(database: Database): void {
+  database.script("PRAGMA page_size = 16384");
+  database.useWriteAheadLog();
+  database.script("PRAGMA synchronous = OFF");
+  database.script(
+    "CREATE TABLE IF NOT EXISTS snapshots (name TEXT PRIMARY KEY, key TEXT NOT NULL, value TEXT NOT NULL) STRICT",
+  );
 }
 
 /** A snapshot is never needed, so no failure here is an error: the result is folded again. */
@@ -36,7 +30,7 @@ export class Store {
   constructor(path: string, build: string) {
     this.#path = path;
     this.#build = build;
-    this.#attempt(() => (this.#database = open(path)));
+    this.#database = this.#attempt(() => new Database(path).setUp(createTable));
   }
 
   /** The value saved under a name, if all that it depends on is still the same. */
@@ -100,7 +94,7 @@ export class Store {
     try {
       return action();
     } catch (error) {
-      if (error instanceof SyntaxError || /not a database|malformed/.test(String(error))) this.#discard();
+      if (error instanceof SyntaxError || sqliteFault(error) === "damaged") this.#discard();
       return undefined;
     }
   }
@@ -126,12 +120,10 @@ export class Snapshots extends Context.Service<Snapshots, Pick<Store, "get" | "p
   "escouade/Snapshots",
 ) {
   static layer(path: string, build: string): Layer.Layer<Snapshots> {
+    const open = Effect.sync(() => new Store(path, build));
     return Layer.effect(
       Snapshots,
-      Effect.acquireRelease(
-        Effect.sync(() => new Store(path, build)),
-        (store) => Effect.sync(() => store.close()),
-      ),
+      Effect.acquireRelease(open, (store) => Effect.sync(() => store.close())),
     );
   }
 }

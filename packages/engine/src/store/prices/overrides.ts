@@ -1,3 +1,4 @@
+import { getOrCreate } from "../../base/collections.ts";
 import { modelFamily, plainModelName } from "../../domain/money/model-name.ts";
 import type { Rates, Request } from "../../domain/money/rates.ts";
 import type { Override } from "../config/schema.ts";
@@ -18,17 +19,14 @@ function ratesOf({ input, output, cacheRead, cacheWrite, cacheWrite1h }: Overrid
 export function overrideLookup(overrides: Readonly<Record<string, Override>>): (request: Request) => Rates | undefined {
   const byName = new Map(Object.entries(overrides).map(([name, override]) => [name.toLowerCase(), ratesOf(override)]));
   if (byName.size === 0) return () => undefined;
-  const found = new Map<string, Rates | undefined>();
+  const found = new Map<string, Rates | null>();
   return ({ model, tier }) => {
     if (model === null) return undefined;
     const suffix = tier ? `-${tier}` : "";
-    if (!found.has(model + suffix)) {
-      const names = [model.toLowerCase(), plainModelName(model), modelFamily(model)];
-      found.set(
-        model + suffix,
-        names.map((name) => byName.get(name + suffix)).find((rates) => rates !== undefined),
-      );
-    }
-    return found.get(model + suffix);
+    const lookUp = (): Rates | null =>
+      [model.toLowerCase(), plainModelName(model), modelFamily(model)]
+        .map((name) => byName.get(name + suffix))
+        .find((rates) => rates !== undefined) ?? null;
+    return getOrCreate(found, model + suffix, lookUp) ?? undefined;
   };
 }

@@ -3,7 +3,7 @@ import { Data, Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { readText } from "../../base/files/read-text.ts";
+import { decodeText, readText } from "../../base/files/read-text.ts";
 import type { PriceList } from "../../domain/money/rates.ts";
 import type { Config } from "../config/schema.ts";
 import { Installation } from "../installation.ts";
@@ -14,9 +14,7 @@ const DOWNLOAD_TIMEOUT_MS = 30_000;
 
 export class PriceError extends Data.TaggedError("PriceError")<{ readonly message: string }> {}
 
-const tablePath = Effect.gen(function* () {
-  return join((yield* Installation).dataFolder, "prices.json");
-});
+const tablePath = Installation.useSync(({ dataFolder }) => join(dataFolder, "prices.json"));
 
 export interface Prices {
   /** Changes whenever a price may have. */
@@ -59,7 +57,7 @@ async function download(url: string): Promise<string> {
     if (length > MAX_TABLE_BYTES) throw new Error(`it is larger than the limit of ${MAX_TABLE_BYTES / 2 ** 20} MiB`);
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return decodeText(Buffer.concat(chunks));
 }
 
 /** Saves a newer table, from its publisher or from a given URL or file. One that does not load replaces nothing. */

@@ -1,4 +1,5 @@
 // The one place that knows `@pydantic/genai-prices`. Its table is large, so import this only to price something.
+
 import {
   calcPrice,
   type ModelInfo,
@@ -8,6 +9,7 @@ import {
   updatePrices,
   waitForUpdate,
 } from "@pydantic/genai-prices";
+import { orUndefined } from "../../base/errors.ts";
 import { plainModelName } from "../../domain/money/model-name.ts";
 import type { Rate, Rates } from "../../domain/money/rates.ts";
 
@@ -82,12 +84,8 @@ function quote(model: string, tier: string | undefined, at: number | null): Quot
     timestamp: at === null ? undefined : new Date(at),
     priceContext: tier ? { service_tier: tier, speed: tier } : undefined,
   };
-  let found: ReturnType<typeof calcPrice> = null;
-  try {
-    found = calcPrice({}, name, options);
-  } catch {
-    // A downloaded entry that this version cannot read leaves its model unpriced.
-  }
+  // A downloaded entry that this version cannot read leaves its model unpriced.
+  const found = orUndefined(() => calcPrice({}, name, options));
   const { prices, price_variants: variants = [] } = found?.model ?? {};
   const variesByHour = Array.isArray(prices) && prices.some(({ constraint }) => constraint?.type === "time_of_date");
   // The ordinary price of a tier that the table does not list would be a made-up figure.

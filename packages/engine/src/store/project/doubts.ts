@@ -31,7 +31,7 @@ function byFolder<One extends Folders>(all: readonly One[]): (folder: string) =>
 }
 
 /** The time before which what is on disk does not vouch for a folder's sessions. */
-function unvouchedUntil({ folder, checkedTo }: Location, { last }: Span): number {
+function unprovenUntil({ folder, checkedTo }: Location, { last }: Span): number {
   // Any folder but a checkout may be what is left of a worktree.
   if (!isOnDisk(folder) || (checkedTo === undefined && !isRepository(folder))) return last + 1;
   return Math.floor(birthOf(identityOf(folder)));
@@ -72,7 +72,7 @@ export const settleDoubts = Effect.fnUntraced(function* (
       now = { ...now, names: namesIn(project) };
     if (privacy.realmOf(project, folder) === null) {
       const span = spanIn([location]);
-      const until = unvouchedUntil(location, span);
+      const until = unprovenUntil(location, span);
       if (span.first < until && (checkedTo ?? 0) < until) {
         changed.push(...(yield* earlier.among((yield* sessionsIn)(folder), location, until)));
         now = { ...now, checkedTo: until };

@@ -1,10 +1,10 @@
 // Which of a folder's sessions ran in a private project that had its path before, or may have.
 import { Effect } from "effect";
-import { isOnDisk, isWithin } from "../../base/files/paths.ts";
+import { foldersAround, isOnDisk, isWithin } from "../../base/files/paths.ts";
 import type { CatalogEntry } from "../../domain/session/catalog.ts";
 import { birthOf, identityOf, isRepository, type Location } from "./locate.ts";
 import type { Locations } from "./locations.ts";
-import { displacedName, foldersAround, marksOf } from "./marks.ts";
+import { displacedName, marksOf } from "./marks.ts";
 import type { Privacy } from "./privacy.ts";
 import { Branches, branchIn, COMMON, isNamedAfter } from "./removed-worktrees.ts";
 
@@ -16,13 +16,13 @@ export class EarlierWork {
   readonly #locations: Locations;
   readonly #private: readonly string[];
   /** The private projects that have left their listed paths, and may have stopped anywhere on their way. */
-  readonly #travelled: readonly Location[];
+  readonly #moved: readonly Location[];
 
   constructor(locations: Locations, privacy: Privacy, listed: readonly Location[]) {
     this.#locations = locations;
     const projects = [...new Set(locations.all.map(({ project }) => project))];
     this.#private = projects.filter((project) => privacy.realmOf(project) !== null && isRepository(project));
-    this.#travelled = listed.filter(
+    this.#moved = listed.filter(
       ({ folder, checkout, identity }) => identity !== null && (!isWithin(folder, checkout) || !isOnDisk(folder)),
     );
   }
@@ -34,17 +34,17 @@ export class EarlierWork {
       .flatMap((session) => (typeof session.firstAt === "number" ? { session, at: session.firstAt } : []))
       .sort((a, b) => a.at - b.at);
     const placed = Effect.forEach(starts, ({ session, at }) => {
-      const held = this.#locations.of(folder, at) ?? location;
+      const recorded = this.#locations.of(folder, at) ?? location;
       const isDue =
-        at >= checkedTo && at < until && session.repository === null && !this.#private.includes(held.project);
-      const other = isDue ? this.#placeOf(session, at, { ...held, folder }) : Effect.succeed(undefined);
-      return Effect.map(other, (found) => ({ at, held, found }));
+        at >= checkedTo && at < until && session.repository === null && !this.#private.includes(recorded.project);
+      const other = isDue ? this.#placeOf(session, at, { ...recorded, folder }) : Effect.succeed(undefined);
+      return Effect.map(other, (found) => ({ at, recorded, found }));
     });
     return Effect.map(placed, (all) =>
       all.flatMap(({ at, found }, index): Location[] => {
         if (!found) return [];
         const before = all[index - 1];
-        const kept = before && !before.found ? [{ ...before.held, folder, isNew: undefined, until: at }] : [];
+        const kept = before && !before.found ? [{ ...before.recorded, folder, isNew: undefined, until: at }] : [];
         return [...kept, { ...found, until: at + 1 }];
       }),
     );
@@ -69,7 +69,7 @@ export class EarlierWork {
 
   /** Whether a private project that has moved may have had the path before the folder that is there now. */
   #mayHaveStopped({ checkout }: Location, at: number): boolean {
-    return at < birthOf(identityOf(checkout)) && this.#travelled.some(({ identity }) => birthOf(identity) <= at);
+    return at < birthOf(identityOf(checkout)) && this.#moved.some(({ identity }) => birthOf(identity) <= at);
   }
 
   #mayBeWorktree({ folder, checkout, project }: Location, at: number, branch: string, isOwn: boolean): boolean {

@@ -1,8 +1,10 @@
 // Which project a folder belongs to. It reads git's files and runs nothing.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
+import { orUndefined } from "../../base/errors.ts";
+import { foldersAround, isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
+import { entriesIn } from "../../base/files/walk.ts";
 import type { EventOf } from "../../domain/event.ts";
 
 export type Location = Omit<EventOf<"folder-located">, "type">;
@@ -13,26 +15,20 @@ export interface Surroundings {
   hasDefinitions(folder: string): boolean;
 }
 
-/** The names in a folder, in order. */
-export function entriesOf(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
+/** The names in a folder, in order. A folder that cannot be read has none. */
+export const entriesOf = (folder: string): string[] =>
+  entriesIn(folder)
+    .map(({ name }) => name)
+    .sort();
 
 export const isRepository = (folder: string): boolean => statOf(join(folder, ".git")) !== undefined;
 
 /** A worktree's `.git` is a file that points into its repository. */
 function pointerOf(checkout: string): string | undefined {
   const link = join(checkout, ".git");
-  try {
-    const pointer = statOf(link)?.isFile() ? /^gitdir: (.+)$/m.exec(readFileSync(link, "utf8"))?.[1] : undefined;
-    return pointer && resolve(checkout, pointer.trim());
-  } catch {
-    return undefined;
-  }
+  const text = statOf(link)?.isFile() ? orUndefined(() => readFileSync(link, "utf8")) : undefined;
+  const pointer = /^gitdir: (.+)$/m.exec(text ?? "")?.[1];
+  return pointer && resolve(checkout, pointer.trim());
 }
 
 /** A worktree whose repository is no longer where it points. */
@@ -62,12 +58,11 @@ export const birthOf = (identity: string | null): number => Number(identity?.spl
 export function locate(folder: string, repository: string | null, { home, hasDefinitions }: Surroundings): Location {
   if (!isAbsolute(folder)) return { folder, checkout: folder, project: repository ?? folder, identity: null };
   const real = realPath(folder);
-  const line = [real];
   // A home that is kept in git, or that has the user's own commands, is not the project of all that it holds.
-  for (let up = dirname(real); up !== line.at(-1) && !isWithin(home, up); up = dirname(up)) line.push(up);
+  const candidates = foldersAround(real).filter((one) => one === real || !isWithin(home, one));
 
-  const gitRoot = line.find(isRepository);
-  const checkout = gitRoot ?? line.find(hasDefinitions) ?? real;
+  const gitRoot = candidates.find(isRepository);
+  const checkout = gitRoot ?? candidates.find(hasDefinitions) ?? real;
   const hinted = repository !== null && isAbsolute(repository) ? realPath(repository) : checkout;
   const project = gitRoot ? repositoryOf(gitRoot) : hinted;
   // A deleted worktree inside its repository was a checkout of its own.

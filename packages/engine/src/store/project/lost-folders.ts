@@ -1,9 +1,8 @@
 // Which projects may be a private folder that went where neither its identity nor git can follow.
 
-import { isOnDisk, isWithin, statOf } from "../../base/files/paths.ts";
+import { foldersAround, isOnDisk, isWithin, statOf } from "../../base/files/paths.ts";
 import { digest } from "../../base/text/hash.ts";
 import { birthOf, entriesOf, identityOf, isRepository, type Location } from "./locate.ts";
-import { foldersAround } from "./marks.ts";
 
 const MAX_NAMES = 32;
 

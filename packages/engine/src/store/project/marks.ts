@@ -1,8 +1,9 @@
 // What tells a project from any other, wherever its folder is.
-import { spawnSync } from "node:child_process";
+
 import { closeSync, openSync, readSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { statOf } from "../../base/files/paths.ts";
+import { GitError, runGitSync } from "../../base/git/run.ts";
 import { digest } from "../../base/text/hash.ts";
 import { identityOf, isRepository, type Location } from "./locate.ts";
 
@@ -62,18 +63,16 @@ export function carriesOn(project: string, before: Marks): boolean {
   const now = marksOf(project);
   if (now.clone === before.clone || (now.origin !== undefined && now.origin === before.origin)) return true;
   if (!isRepository(project)) return false;
-  const { status, error } = spawnSync("git", ["--git-dir", join(project, ".git"), "cat-file", "-e", before.commit], {
-    env: { PATH: process.env.PATH, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" },
-    stdio: "ignore",
-    timeout: GIT_TIMEOUT_MS,
-  });
-  return status === 0 || error !== undefined;
+  const env = { PATH: process.env.PATH, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" };
+  try {
+    runGitSync(project, ["--git-dir", ".git", "cat-file", "-e", before.commit], { env, timeoutMs: GIT_TIMEOUT_MS });
+    return true;
+  } catch (error) {
+    // If git gave no answer, nothing shows that this is another project.
+    return error instanceof GitError && error.status === null;
+  }
 }
 
 /** The name of a project whose path another has taken, until it is found again. */
 export const displacedName = (project: string, { identity }: Marks): string =>
   `${project} (earlier, ${digest(identity ?? "").slice(0, 4)})`;
-
-/** The folder itself comes first. */
-export const foldersAround = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...foldersAround(dirname(folder))];

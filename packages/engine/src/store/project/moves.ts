@@ -1,8 +1,10 @@
 // Where the projects that the journal remembers are now.
+
 import { dirname, join, sep } from "node:path";
-import { isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import { foldersAround, isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
 import { birthOf, entriesOf, identityOf, type Location } from "./locate.ts";
-import { carriesOn, displacedName, foldersAround, type Marks, marksOf } from "./marks.ts";
+import { carriesOn, displacedName, type Marks, marksOf } from "./marks.ts";
 
 const MAX_NEIGHBOURS = 2000;
 
@@ -15,20 +17,20 @@ function neighboursIn(parent: string): Map<string | null, string> {
   return new Map(paths.map((path) => [identityOf(path), path]));
 }
 
-function remembering<Value>(compute: (key: string) => Value): (key: string) => Value {
+function memoised<Value>(compute: (key: string) => Value): (key: string) => Value {
   const values = new Map<string, Value>();
-  return (key) => (values.has(key) ? values : values.set(key, compute(key))).get(key) as Value;
+  return (key) => getOrCreate(values, key, () => compute(key));
 }
 
 /** One look at the disk. */
 export class Moves {
-  readonly marksOf = remembering(marksOf);
-  readonly #identityOf = remembering(identityOf);
-  readonly #neighboursIn = remembering(neighboursIn);
+  readonly marksOf = memoised(marksOf);
+  readonly #identityOf = memoised(identityOf);
+  readonly #neighboursIn = memoised(neighboursIn);
   readonly #projects: readonly string[];
   /** Where each identity was last seen. */
   readonly #known: ReadonlyMap<string | null, string>;
-  readonly #heirs = new Map<string, boolean>();
+  readonly #carriedOn = new Map<string, boolean>();
   #present: Map<string | null, string> | undefined;
   #copies: Map<string | undefined, string> | undefined;
 
@@ -95,9 +97,7 @@ export class Moves {
   }
 
   #isCarriedOn(last: Location): boolean {
-    const key = `${last.identity} ${last.project}`;
-    if (!this.#heirs.has(key)) this.#heirs.set(key, carriesOn(last.project, last));
-    return this.#heirs.get(key) === true;
+    return getOrCreate(this.#carriedOn, `${last.identity} ${last.project}`, () => carriesOn(last.project, last));
   }
 }
 

@@ -1,8 +1,8 @@
 // Which projects are private, and who may see them.
 
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
 import { Effect } from "effect";
-import { isOnDisk, isWithin, realPath } from "../../base/files/paths.ts";
+import { expandHome, isOnDisk, isWithin, realPath } from "../../base/files/paths.ts";
 import { ConfigError, configPath, loadConfig } from "../config/config.ts";
 import { Installation } from "../installation.ts";
 import { isRepository, type Location, locate } from "./locate.ts";
@@ -43,12 +43,9 @@ export interface Privacy {
   apartFrom(project: string): (path: string) => boolean;
 }
 
-export const expandHome = (path: string, home: string): string =>
-  realPath(path.startsWith("~") ? join(home, path.slice(1)) : path);
-
 export const listedRoots = Effect.gen(function* () {
   const { home } = (yield* Installation).host;
-  return ((yield* loadConfig).private ?? []).map((path) => expandHome(path, home));
+  return ((yield* loadConfig).private ?? []).map((path) => realPath(expandHome(path, home)));
 });
 
 /** For whatever would send history, or show it to an outsider. */
@@ -85,7 +82,7 @@ export const privacyOf = Effect.fnUntraced(function* (locations: readonly Locati
   const roots = entries
     .flatMap(({ path, realms }) => [{ path, realm: realms[0] }, ...realms.map((realm) => ({ path: realm, realm }))])
     .sort((a, b) => b.path.length - a.path.length);
-  const untold = new Set(
+  const unidentified = new Set(
     (named.length > 0 ? locations : [])
       .filter(({ project, identity }) => identity === null && isAbsolute(project) && !isOnDisk(project))
       .map(({ project }) => project),
@@ -101,7 +98,7 @@ export const privacyOf = Effect.fnUntraced(function* (locations: readonly Locati
 
   const realmOf: Privacy["realmOf"] = (...paths) =>
     roots.find((root) => paths.some((path) => path !== null && isWithin(path, root.path)))?.realm ??
-    paths.find((path) => path !== null && (untold.has(path) || suspects.has(path))) ??
+    paths.find((path) => path !== null && (unidentified.has(path) || suspects.has(path))) ??
     null;
   const privacy: Privacy = {
     roots: [...new Set(roots.map(({ path }) => path))],
@@ -110,7 +107,7 @@ export const privacyOf = Effect.fnUntraced(function* (locations: readonly Locati
       .map(warningOf)
       .flatMap((warning, index) => (warning ? `Entry ${index + 1} of \`private\` in ${file} ${warning}` : [])),
     realmOf,
-    isUntold: (project) => untold.has(project),
+    isUntold: (project) => unidentified.has(project),
     unseen: entries.flatMap(({ path, wasSeen }) => (wasSeen ? [] : path)),
     mayBe: (project) => suspects.get(project),
     apartFrom(project) {

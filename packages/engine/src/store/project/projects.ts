@@ -2,7 +2,7 @@
 import { renameSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { Effect } from "effect";
-import { isOnDisk, isWithin, realPath } from "../../base/files/paths.ts";
+import { foldersAround, isOnDisk, isWithin, realPath } from "../../base/files/paths.ts";
 import type { CatalogEntry } from "../../domain/session/catalog.ts";
 import type { DefinitionFolder } from "../../harness/kit/contract.ts";
 import { definitionFolders } from "../../harness/kit/definition-folders.ts";
@@ -10,7 +10,6 @@ import { Installation } from "../installation.ts";
 import { Journal } from "../journal/journal.ts";
 import { identityOf, isRepository, isStranded, type Location, locate, type Surroundings } from "./locate.ts";
 import { FOLDERS, Locations } from "./locations.ts";
-import { foldersAround } from "./marks.ts";
 import { Moves } from "./moves.ts";
 import { ownFolderOf } from "./own-folder.ts";
 import { listedRoots } from "./privacy.ts";
@@ -39,8 +38,8 @@ function relocated(last: Location, found: Location | undefined, moves: Moves): L
   const followed = moves.follow(last);
   if (!found) return [followed];
   // What is left of a worktree, or one whose repository has moved, no longer says whose it is.
-  const isAdrift = isWorktree(last) && (!isRepository(found.checkout) || isStranded(found.checkout));
-  if (isAdrift && last.identity !== null) return [followed];
+  const isOrphaned = isWorktree(last) && (!isRepository(found.checkout) || isStranded(found.checkout));
+  if (isOrphaned && last.identity !== null) return [followed];
   const now = moves.follow(found);
   // What was known to have gone says nothing of the folder that has come since.
   const hasAppeared = last.identity === null && found.identity !== null;
@@ -97,12 +96,12 @@ export const locateAll = Effect.fnUntraced(function* (visited: readonly Visited[
     return remembered.eventsFor(now);
   });
   const locations = new Locations(events);
-  yield* bringAlong(known, locations);
+  yield* moveOwnFolders(known, locations);
   return locations;
 });
 
 /** What this machine keeps of a project's workflows is in a folder that is named after its path. */
-const bringAlong = Effect.fnUntraced(function* (before: Locations, after: Locations) {
+const moveOwnFolders = Effect.fnUntraced(function* (before: Locations, after: Locations) {
   const { dataFolder } = yield* Installation;
   for (const { folder, project, identity } of before.all) {
     const now = after.everIn(folder).find((one) => one.identity === identity) ?? after.of(folder);

@@ -1,10 +1,12 @@
 // Whose worktree a folder was, if it went before Escouade saw it. Git keeps nothing of it but its branch.
+
 import { basename, join } from "node:path";
 import { Effect } from "effect";
-import { isWithin, statOf } from "../../base/files/paths.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import { foldersAround, isWithin, statOf } from "../../base/files/paths.ts";
 import type { CatalogEntry } from "../../domain/session/catalog.ts";
 import { Journal } from "../journal/journal.ts";
-import { foldersAround, gitFile } from "./marks.ts";
+import { gitFile } from "./marks.ts";
 
 const MAX_BYTES = 2 ** 22;
 /** Any repository may have a branch of such a name. */
@@ -39,18 +41,12 @@ export class Branches {
 
   /** Whether a repository has a branch, or remembers it. */
   has(repository: string, branch: string): boolean {
-    if (!this.#listed.has(repository)) {
+    const listed = getOrCreate(this.#listed, repository, () => {
       const text = gitFile(repository, "packed-refs", MAX_BYTES) + gitFile(repository, "logs/HEAD", MAX_BYTES);
       const names = text.matchAll(/ refs\/heads\/(\S+)|\tmerge (\S+):|\tcheckout: moving from (\S+)/g);
-      this.#listed.set(
-        repository,
-        new Set(Array.from(names, ([, packed, merged, left]) => packed ?? merged ?? left ?? "")),
-      );
-    }
-    return (
-      this.#listed.get(repository)?.has(branch) ||
-      statOf(join(repository, ".git/refs/heads", branch))?.isFile() === true
-    );
+      return new Set(Array.from(names, ([, packed, merged, left]) => packed ?? merged ?? left ?? ""));
+    });
+    return listed.has(branch) || statOf(join(repository, ".git/refs/heads", branch))?.isFile() === true;
   }
 
   /** The one repository that all signs point to, for a folder that had a branch. */

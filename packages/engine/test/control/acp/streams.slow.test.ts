@@ -1,14 +1,16 @@
 // ACP streams, from the frames to the post-mortem.
+
 import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { hookCallsOf, layOut } from "@escouade/engine/adapter";
-import { onDisk, recordHook } from "@escouade/engine/runtime";
+import { onDisk } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { recordHook } from "../../../../../test/support/record-hook.ts";
 import { adapters } from "../../../../cli/src/shell/adapters.ts";
-import { Notebook } from "../../../src/admin/conformance/notebook.ts";
 import { streamOf } from "../../../src/admin/conformance/sample.ts";
+import { SampleReader } from "../../../src/admin/conformance/sample-reader.ts";
 import { Normaliser } from "../../../src/control/acp/normaliser.ts";
 import { flawOf } from "../../../src/harness/validate.ts";
 import { pruneStreams } from "../../../src/store/ingest/prune-spool.ts";
@@ -102,7 +104,9 @@ describe("a recorded stream alone gives its story", () => {
 describe("a stream beside a transcript", () => {
   /** The recordings are of different runs, so the stream's first turns are given the stored session's id and times. */
   async function alongside(harness, home) {
-    const [{ id, facts }] = (await new Notebook(adapterOf(harness), { home: home.path, env: {} }).readAll()).sessions();
+    const [{ id, facts }] = (
+      await new SampleReader(adapterOf(harness), { home: home.path, env: {} }).readAll()
+    ).sessions();
     const own = facts.filter(({ agent }) => agent === undefined);
     const starts = own.filter(({ type }) => type === "turn-started").map(({ at }) => at - 1);
     const recorded = recordingOf(harness, home.path);

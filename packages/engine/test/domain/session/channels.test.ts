@@ -1,10 +1,11 @@
 // Sessions of which a channel, or a format, covers only a part.
+
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { hookCallsOf, layOut } from "@escouade/engine/adapter";
-import { recordHook } from "@escouade/engine/runtime";
 import { describe, expect, test } from "vitest";
+import { recordHook } from "../../../../../test/support/record-hook.ts";
 import { put } from "../../../../../test/support/scratch.ts";
 import { Events } from "../../../../adapters-copilot/test/events.ts";
 import { cursor } from "../../../../adapters-cursor/src/adapter.ts";

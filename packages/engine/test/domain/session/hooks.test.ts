@@ -1,9 +1,10 @@
 // A fact that is seen through a hook and in a transcript counts once.
+
 import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { hookCallsOf, layOut } from "@escouade/engine/adapter";
-import { recordHook } from "@escouade/engine/runtime";
 import { expect, test } from "vitest";
+import { recordHook } from "../../../../../test/support/record-hook.ts";
 import { put } from "../../../../../test/support/scratch.ts";
 import { BIN, Home, way } from "../../support/home.ts";
 

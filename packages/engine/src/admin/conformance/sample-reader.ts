@@ -19,7 +19,7 @@ interface Pass {
   complete: boolean;
 }
 
-export class Notebook {
+export class SampleReader {
   readonly losses: Loss[] = [];
   readonly positions: Json[] = [];
   readonly #adapter: Adapter;
@@ -32,7 +32,7 @@ export class Notebook {
     this.#host = host;
   }
 
-  /** From where this notebook last left the source. */
+  /** From where this reader last left the source. */
   async read(source: Source): Promise<this> {
     let pass = this.#passes.findLast(({ source: path }) => path === source.path);
     for await (const piece of this.#adapter.read(source, this.#latest.get(source.path) ?? null, this.#host)) {
@@ -53,7 +53,7 @@ export class Notebook {
     return this;
   }
 
-  hear(calls: readonly HookCall[]): this {
+  readHooks(calls: readonly HookCall[]): this {
     const report = new Report();
     for (const call of calls) this.#adapter.readHook?.(call, report, this.#host);
     const pass = this.#begin("hooks", "hook");
@@ -61,7 +61,7 @@ export class Notebook {
     return this;
   }
 
-  follow(stream: readonly Frame[]): this {
+  readStream(stream: readonly Frame[]): this {
     const normaliser = new Normaliser(this.#adapter.dialect);
     const { observations } = this.#begin("stream", "acp");
     for (const frame of stream)

@@ -1,2 +1,0 @@
-export type { Verdict } from "./check.ts";
-export { type Diagnosis, examine } from "./examine.ts";
