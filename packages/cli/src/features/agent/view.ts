@@ -1,9 +1,10 @@
 // The terminal view of background agents and teams.
+import { usd } from "@escouade/engine/core";
 import type { AgentReport, PatternListing, Report, Spawning } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
 import { table } from "../../shell/terminal/table.ts";
 import { fit, wrap } from "../../shell/terminal/text.ts";
-import { duration, moment, usd } from "../../shell/views/figures.ts";
+import { duration, moment } from "../../shell/views/figures.ts";
 
 const MAX_NOTES = 5;
 

@@ -1,9 +1,9 @@
-import { printable } from "@escouade/engine/core";
+import { printable, usd } from "@escouade/engine/core";
 import { BRAKES, type Brake, type BrakeStatus, type Trip } from "@escouade/engine/runtime";
 import type { Screen } from "../../shell/terminal/screen.ts";
 import { type Column, table } from "../../shell/terminal/table.ts";
 import { wrap } from "../../shell/terminal/text.ts";
-import { moment, usd } from "../../shell/views/figures.ts";
+import { moment } from "../../shell/views/figures.ts";
 
 type Harness = BrakeStatus["harnesses"][number];
 

@@ -1,10 +1,11 @@
 // Where every agent is now: a line for each, and a second for what it is doing.
-import { type AgentView, type Board, isActive, type Position, plural } from "@escouade/engine/core";
+import { type AgentView, type Board, cost, isActive, type Position, plural, usd } from "@escouade/engine/core";
 import type { Style } from "../../shell/terminal/screen.ts";
-import { type Column, table } from "../../shell/terminal/table.ts";
+import { type Column, figure, table } from "../../shell/terminal/table.ts";
 import { fit, wrap } from "../../shell/terminal/text.ts";
-import { cost, day, duration, usd } from "../../shell/views/figures.ts";
-import { projectName, type Setting, shortPath } from "../../shell/views/setting.ts";
+import { day, duration } from "../../shell/views/figures.ts";
+import { projectName, shortPath } from "../../shell/views/paths.ts";
+import type { Setting } from "../../shell/views/setting.ts";
 
 const DAY_MS = 86_400_000;
 /** Agents at rest fill the list up to this many. */
@@ -125,7 +126,7 @@ function linesOf(shown: readonly AgentView[], frame: Frame, setting: Setting): s
   const differ = (field: "project" | "harness"): boolean => new Set(shown.map((agent) => agent[field])).size > 1;
   const columns: Column<AgentView>[] = [
     { title: "  status", text: ({ needsPerson, status }) => `${needsPerson ? "!" : " "} ${status}` },
-    { title: "since", align: "right", text: ({ since }) => ageOf(since, at) },
+    figure("since", ({ since }) => ageOf(since, at)),
     {
       title: "agent",
       shrinks: true,
@@ -143,7 +144,7 @@ function linesOf(shown: readonly AgentView[], frame: Frame, setting: Setting): s
     },
     { title: "step", shrinks: true, text: ({ workflow }) => stepOf(workflow) },
     { title: "progress", shrinks: true, text: ({ workflow }) => (workflow?.isLeftBehind ? "" : progressOf(workflow)) },
-    { title: "cost", align: "right", text: cost },
+    figure("cost", cost),
   ];
   const [header, ...rows] = table(
     screen,

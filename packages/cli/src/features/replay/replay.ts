@@ -13,17 +13,17 @@ import { Effect } from "effect";
 import { withDemoHome } from "../../demo/demo-home.ts";
 import { audienceOf } from "../../shell/arguments/audience.ts";
 import type { Handler, Input } from "../../shell/arguments/command.ts";
-import { asksQuestion, questionsOf } from "../../shell/arguments/questions.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
-import { windowOf } from "../../shell/arguments/when.ts";
 import { projectFolder, runEngine } from "../../shell/engine.ts";
 import { thisHost } from "../../shell/host.ts";
 import { Serialised } from "../../shell/terminal/json.ts";
 import { screenOf } from "../../shell/terminal/screen.ts";
 import type { Setting } from "../../shell/views/setting.ts";
 import { everyoneAsked } from "./everyone.ts";
+import { asksQuestion, questionsOf } from "./questions.ts";
 import { replayView } from "./views/replay.ts";
 import { isWhose } from "./views/shares.ts";
+import { windowOf } from "./when.ts";
 
 function groupingOf(text: string | undefined): Grouping | undefined {
   if (isWhose(text)) return undefined;

@@ -2,7 +2,7 @@ import { plural, printable } from "@escouade/engine/core";
 import type { Diagnosis, Verdict } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
 import { wrap } from "../../shell/terminal/text.ts";
-import { withShortPaths } from "../../shell/views/short-paths.ts";
+import { withShortPaths } from "../../shell/views/paths.ts";
 
 const STYLES: Readonly<Record<Verdict["status"], Style>> = { ok: "cyan", note: "dim", warning: "yellow", error: "red" };
 const MARGIN = "  warning  ".length;

@@ -4,7 +4,7 @@ import { type Change, changesIn, type SetupPlan, type SetupRequest } from "@esco
 import { diffArrays } from "diff";
 import type { Screen } from "../../shell/terminal/screen.ts";
 import { wrap } from "../../shell/terminal/text.ts";
-import { withShortPaths } from "../../shell/views/short-paths.ts";
+import { withShortPaths } from "../../shell/views/paths.ts";
 
 const MAX_DIFF_LINES = 30;
 const HEAD_LINES = 5;

@@ -1,12 +1,13 @@
 // The terminal view of a squad. What needs the lead comes last, where the eye ends.
+
 import { join } from "node:path";
-import { plural, printable } from "@escouade/engine/core";
+import { plural, printable, usd } from "@escouade/engine/core";
 import type { SquadStatus } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
 import { table } from "../../shell/terminal/table.ts";
 import { fit, wrap } from "../../shell/terminal/text.ts";
 import { INDENT, prose, quoted, section, timed } from "../../shell/views/blocks.ts";
-import { clock, duration, tokens, usd } from "../../shell/views/figures.ts";
+import { clock, duration, tokens } from "../../shell/views/figures.ts";
 
 const OUTPUT_LINES = 12;
 const LATEST_DECISIONS = 5;

@@ -1,11 +1,11 @@
 // The terminal view of a plan's run. What needs the lead comes last, where the eye ends.
-import { plural, printable } from "@escouade/engine/core";
+import { plural, printable, usd } from "@escouade/engine/core";
 import type { Need, PlanStatus, Review } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
 import { table } from "../../shell/terminal/table.ts";
 import { wrap } from "../../shell/terminal/text.ts";
 import { INDENT, prose, quoted, section, timed } from "../../shell/views/blocks.ts";
-import { duration, usd } from "../../shell/views/figures.ts";
+import { duration } from "../../shell/views/figures.ts";
 
 const OUTPUT_LINES = 15;
 const LATEST = 5;

@@ -1,9 +1,9 @@
 import { Installation, loadEveryone, onDisk, openUiBackend, spawnedAgentOf } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { withDemoHome } from "../../demo/demo-home.ts";
+import { refuseClashes } from "../../features/replay/questions.ts";
 import { audienceOf } from "../../shell/arguments/audience.ts";
 import type { Handler, Input } from "../../shell/arguments/command.ts";
-import { refuseClashes } from "../../shell/arguments/questions.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { projectFolder, runEngine } from "../../shell/engine.ts";
 import { thisHost } from "../../shell/host.ts";

@@ -16,6 +16,13 @@ export interface Column<Row> {
   style?(row: Row): Style | undefined;
 }
 
+/** A column of numbers. */
+export const figure = <Row>(title: string, text: (row: Row) => string): Column<Row> => ({
+  title,
+  align: "right",
+  text,
+});
+
 function inTwo(text: string, width: number): [first: string, second: string] {
   if (widthOf(text) <= width) return [text, ""];
   const [head = ""] = wrap(text, width);
@@ -35,11 +42,8 @@ export function table<Row>(screen: Screen, rows: readonly Row[], columns: readon
       width: texts.reduce((max, text) => Math.max(max, widthOf(text)), widthOf(column.title ?? "")),
     }));
 
-  for (
-    let excess = laid.reduce((sum, { width }) => sum + width + GAP.length, -GAP.length) - screen.width;
-    excess > 0;
-    excess--
-  ) {
+  const needed = laid.reduce((sum, { width }) => sum + width + GAP.length, -GAP.length);
+  for (let excess = needed - screen.width; excess > 0; excess--) {
     const [widest] = laid
       .filter(({ column, width }) => column.shrinks && width > MIN_WIDTH)
       .sort((a, b) => b.width - a.width);

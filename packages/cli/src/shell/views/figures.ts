@@ -1,5 +1,4 @@
 // How numbers and times are written.
-export { cost, longDuration, percent, usd } from "@escouade/engine/core";
 
 const UNKNOWN = "?";
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];

@@ -14,12 +14,12 @@ import { DAY, HOUR, Home, MINUTE, staysOf } from "../../../../engine/test/suppor
 import { World as SquadWorld } from "../../../../engine/test/support/squad-world.ts";
 import { World as PlanWorld, planOf } from "../../../../engine/test/support/wave-world.ts";
 import { COMMANDS } from "../../../src/commands.ts";
+import { questionsOf } from "../../../src/features/replay/questions.ts";
 import { answersView } from "../../../src/features/replay/views/answers/answers.ts";
 import { staysCsv } from "../../../src/features/replay/views/csv.ts";
 import { markdownOf } from "../../../src/features/replay/views/markdown.ts";
 import { escaped, escapedProse } from "../../../src/features/replay/views/markdown-text.ts";
 import { parseInput } from "../../../src/shell/arguments/command.ts";
-import { questionsOf } from "../../../src/shell/arguments/questions.ts";
 
 const MarkdownIt = createRequire(new URL("../../../../engine/package.json", import.meta.url))("markdown-it");
 const REQUEST_USD = 0.00183;

@@ -1,9 +1,24 @@
-// How money, time and shares are written, in a terminal and on the page.
+// How money, time and shares are added up and written, in a terminal and on the page.
 
 import { withCommas } from "../../base/text/plural.ts";
 import type { Spend } from "../documents/totals.ts";
 
 const UNKNOWN = "?";
+
+/** Leaves out the unknown amounts, and is null if none is known. */
+export const total = (amounts: readonly (number | null | undefined)[]): number | null =>
+  amounts.reduce((sum: number | null, amount) => (typeof amount === "number" ? (sum ?? 0) + amount : sum), null);
+
+/** The sum of one field, in which an unknown amount counts as 0. */
+export const sumBy = <Key extends string>(
+  rows: readonly Readonly<Record<NoInfer<Key>, number | null>>[],
+  key: Key,
+): number => rows.reduce((sum, row) => sum + (row[key] ?? 0), 0);
+
+export const highestCost = (rows: readonly Pick<Spend, "costUsd">[]): number =>
+  rows.reduce((most, { costUsd }) => Math.max(most, costUsd ?? 0), 0);
+
+export const times = (count: number): string => (count === 1 ? "once" : `${withCommas(String(count))} times`);
 
 export function usd(amount: number | null): string {
   if (amount === null) return UNKNOWN;

@@ -20,3 +20,6 @@ export const isSaving = (kind: Finding["kind"]): kind is SavingKind => SAVINGS.s
 /** Costliest first. Among findings of unknown cost, broken rules come first. */
 export const byCost = (findings: readonly Finding[]): Finding[] =>
   sortedBy(findings, ({ costUsd, isBrokenRule, costMs }) => [-(costUsd ?? 0), -Number(isBrokenRule), -(costMs ?? 0)]);
+
+export const brokenRulesIn = (findings: readonly Finding[]): number =>
+  findings.filter(({ isBrokenRule }) => isBrokenRule).length;

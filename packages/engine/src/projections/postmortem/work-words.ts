@@ -1,9 +1,10 @@
 // How pieces of work are spoken of, in a terminal and on the page.
+
 import { addTo, groupBy } from "../../base/collections.ts";
 import { withCommas } from "../../base/text/plural.ts";
 import type { Cause } from "../../domain/work/vocabulary.ts";
 import type { Postmortem, SessionView } from "../documents/postmortem.ts";
-import type { WorkTurnView, WorkView } from "../documents/work.ts";
+import { CauseView, type WorkTurnView, type WorkView } from "../documents/work.ts";
 
 /** Of all the rounds with that cause, and of one. */
 export const CAUSE_NAMES: Readonly<Record<Cause, { readonly all: string; readonly one: string }>> = {
@@ -16,12 +17,10 @@ export const CAUSE_NAMES: Readonly<Record<Cause, { readonly all: string; readonl
 export const piecesOfWork = (count: number): string =>
   `${withCommas(String(count))} ${count === 1 ? "piece" : "pieces"} of work`;
 
+export type WorkEnding = Pick<WorkView, "delivered" | "pullRequests" | "reworkUnknownUsd">;
+
 /** A person may have committed by hand, so the least of these says only what was seen. */
-export function endingOf({
-  delivered,
-  pullRequests,
-  reworkUnknownUsd,
-}: Pick<WorkView, "delivered" | "pullRequests" | "reworkUnknownUsd">): string {
+export function endingOf({ delivered, pullRequests, reworkUnknownUsd }: WorkEnding): string {
   const request = pullRequests.length > 0 ? `PR ${pullRequests.at(-1)}` : undefined;
   if (delivered === "merged") return request ? `${request} merged` : "merged";
   if (delivered === "pull-request") return request ?? "PR opened";
@@ -39,11 +38,12 @@ export function rangesOf(numbers: readonly number[]): string {
   return ranges.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(" ");
 }
 
-/** A workflow's return is a fact, and so is a person's mark. */
-export function hasInferredRework({ causes, work, everyone }: Postmortem): boolean {
-  if (everyone) return causes.some(({ cause }) => cause !== "return");
-  return work.some(({ rounds }) => rounds.some(({ signal }) => signal !== "return" && signal !== "marked"));
-}
+/** A workflow's return is a fact, and so is a person's mark. Every other round is inferred. */
+export const hasInferredRounds = ({ rounds }: WorkView): boolean =>
+  rounds.some(({ signal }) => signal !== "return" && signal !== "marked");
+
+export const hasInferredCause = (causes: readonly CauseView[]): boolean =>
+  causes.some(({ cause }) => cause !== "return");
 
 /** A piece's first try, one of its rounds, or the turns that cannot be judged. */
 export interface Attempt extends Pick<WorkView, "costUsd" | "activeMs" | "startedAt"> {

@@ -1,11 +1,13 @@
 // One finding for each cause, across sessions.
+
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Finding } from "../documents/finding.ts";
+import { total } from "../postmortem/amounts.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { ADVICE } from "./advice.ts";
 import { gather } from "./gather.ts";
-import { type Incident, total } from "./incident.ts";
+import type { Incident } from "./incident.ts";
 import type { Subject } from "./subject.ts";
 
 /** A cache or a context that saves less is not worth a change of habit. */

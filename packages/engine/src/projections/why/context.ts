@@ -3,8 +3,9 @@
 import { withCommas } from "../../base/text/plural.ts";
 import type { Request } from "../../domain/money/rates.ts";
 import { isInside, type Window } from "../../domain/stay/window.ts";
+import { total } from "../postmortem/amounts.ts";
 import type { Trace } from "../postmortem/trace.ts";
-import { contextOf, costWith, type Incident, placeOf, savedWith, type Thread, total } from "./incident.ts";
+import { contextOf, costWith, type Incident, placeOf, savedWith, type Thread } from "./incident.ts";
 
 export const LARGE_TOKENS = 150_000;
 /** What a session holds soon after a compaction or a fresh start: instructions, a summary, and files read again. */

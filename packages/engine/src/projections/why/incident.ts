@@ -80,10 +80,6 @@ export function savedWith(trace: Trace, request: Request, tokens: Partial<Tokens
   return usd === null ? null : (trace.costOf(request)?.usd ?? 0) - usd;
 }
 
-/** Null if no amount is known. */
-export const total = (amounts: readonly (number | null | undefined)[]): number | null =>
-  amounts.reduce((sum: number | null, amount) => (typeof amount === "number" ? (sum ?? 0) + amount : sum), null);
-
 /** The moments that some incidents of a session were paid in, each once. */
 export function momentsOf(incidents: readonly Incident[], trace: Trace): Moment[] {
   const threads = groupBy(trace.moments, ({ fact }) => fact.agent);

@@ -1,9 +1,11 @@
 // The incidents that only show once turns are known by their pieces of work.
+
 import { groupBy } from "../../base/collections.ts";
 import type { Round, WorkTurnView } from "../documents/work.ts";
+import { total } from "../postmortem/amounts.ts";
 import { RESTART_TOKENS } from "./context.ts";
 import type { Examination } from "./examine.ts";
-import { type Incident, total } from "./incident.ts";
+import type { Incident } from "./incident.ts";
 import type { Subject } from "./subject.ts";
 
 export const CARRIED_TOKENS = 100_000;

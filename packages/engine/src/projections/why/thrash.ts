@@ -2,10 +2,11 @@
 
 import { addTo } from "../../base/collections.ts";
 import { isCheck } from "../../harness/kit/operations.ts";
+import { total } from "../postmortem/amounts.ts";
 import { type Moment, shownPath } from "../postmortem/trace.ts";
 import { type Call, callsOf, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
 import { needsCheck } from "./deeds.ts";
-import { type Incident, placeOf, type Thread, total } from "./incident.ts";
+import { type Incident, placeOf, type Thread } from "./incident.ts";
 
 const FAILURES = 3;
 /** A check that fails, is mended and fails again is ordinary work, up to a point. */

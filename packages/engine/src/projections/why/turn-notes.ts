@@ -5,9 +5,10 @@ import { withCommas } from "../../base/text/plural.ts";
 import { isInside, type Window } from "../../domain/stay/window.ts";
 import type { Cue } from "../../harness/vocabulary.ts";
 import type { Evidence } from "../documents/finding.ts";
+import { total } from "../postmortem/amounts.ts";
 import { isOf, type Moment, type Trace } from "../postmortem/trace.ts";
 import { RESTART_TOKENS, readRates, restartUsd } from "./context.ts";
-import { contextOf, type Thread, total } from "./incident.ts";
+import { contextOf, type Thread } from "./incident.ts";
 
 export interface TurnNote {
   readonly turn: string;

@@ -1,10 +1,10 @@
 // The chain of work that set the finish time.
-import { groupBy, type Link, type Postmortem, plural } from "@escouade/engine/core";
-import { table } from "../../../shell/terminal/table.ts";
+import { groupBy, type Link, longDuration, type Postmortem, percent, plural } from "@escouade/engine/core";
+import { figure } from "../../../shell/terminal/table.ts";
 import { wrap } from "../../../shell/terminal/text.ts";
-import { bar, clock, duration, longDuration, percent } from "../../../shell/views/figures.ts";
+import { bar, clock, duration } from "../../../shell/views/figures.ts";
 import type { Section, Setting } from "../../../shell/views/setting.ts";
-import { moreLine } from "./groups.ts";
+import { heaviest, shortTable } from "./tables.ts";
 
 const MAX_LINKS = 12;
 const MAX_NAMED = 4;
@@ -31,18 +31,16 @@ export function pathLine({ criticalPath }: Postmortem, { screen }: Setting): Sec
 /** The longest links, in their order. */
 export function pathTable(postmortem: Postmortem, setting: Setting): Section {
   const links = postmortem.criticalPath ?? [];
-  const longest = links.toSorted((one, other) => lengthOf(other) - lengthOf(one)).slice(0, MAX_LINKS);
-  const most = lengthOf(...longest.slice(0, 1));
-  const shown = links.filter((link) => longest.includes(link));
+  const rows = heaviest(links, MAX_LINKS, lengthOf);
+  const most = Math.max(0, ...rows.map((link) => lengthOf(link)));
   return [
-    ...table(setting.screen, shown, [
+    ...shortTable(setting, { rows, count: links.length, how: "--json" }, [
       { title: "critical path", text: ({ from }) => clock(from), style: () => "dim" },
       { shrinks: true, text: ({ who }) => nameOf(who), style: ({ who }) => (who === "person" ? "yellow" : undefined) },
       { shrinks: true, text: ({ what }) => what },
-      { title: "took", align: "right", text: (link) => duration(lengthOf(link)) },
+      figure("took", (link) => duration(lengthOf(link))),
       { text: (link) => bar(lengthOf(link), most), style: () => "cyan" },
     ]),
-    ...moreLine(links.length - MAX_LINKS, "--json", setting),
     ...pathLine(postmortem, setting),
   ];
 }

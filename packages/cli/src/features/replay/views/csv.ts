@@ -1,16 +1,8 @@
 // The stays, the pieces of work or the turns of a post-mortem, as RFC 4180 has it. Programs rely on the columns: add at the end, never change.
-import {
-  CAUSES,
-  printable,
-  type SessionView,
-  type Spend,
-  type StayView,
-  type WorkTurnView,
-  type WorkView,
-} from "@escouade/engine/core";
+import { CAUSES, type Cause, printable, type StayView, type WorkView } from "@escouade/engine/core";
 import type { Replay } from "@escouade/engine/runtime";
 
-type Value = string | number | boolean | null | undefined;
+type Value = string | number | boolean | null | undefined | readonly (string | number)[];
 
 /** A spreadsheet would run what starts with one of these, with spaces before it or not. */
 const FORMULA = /^\s*[=+\-@＝＋－＠]/;
@@ -18,6 +10,7 @@ const FORMULA = /^\s*[=+\-@＝＋－＠]/;
 const iso = (time: number | null): Value => (time === null ? null : new Date(time).toISOString());
 
 function fieldOf(value: Value): string {
+  if (Array.isArray(value)) return fieldOf(value.join(" "));
   if (typeof value !== "string") return String(value ?? "");
   // A tab or a line break becomes a space here, so none can start a field.
   const text = printable(value).replace(FORMULA, "'$&");
@@ -26,114 +19,82 @@ function fieldOf(value: Value): string {
 }
 
 /** Each line still needs its line feed. */
-function linesOf<Row extends unknown[]>(
-  columns: Record<string, (...row: Row) => Value>,
-  rows: readonly Row[],
-): string[] {
-  const values = rows.map((row) => Object.values(columns).map((valueIn) => valueIn(...row)));
-  return [Object.keys(columns), ...values].map((row) => `${row.map(fieldOf).join(",")}\r`);
+function linesOf<Name extends string>(names: readonly Name[], rows: readonly Record<NoInfer<Name>, Value>[]): string[] {
+  const values = rows.map((row) => names.map((name) => row[name]));
+  return [names, ...values].map((row) => `${row.map(fieldOf).join(",")}\r`);
 }
 
-const SPEND: Record<string, (spend: Spend) => Value> = {
-  requests: ({ requests }) => requests,
-  inputTokens: ({ tokens }) => tokens?.input,
-  outputTokens: ({ tokens }) => tokens?.output,
-  cacheReadTokens: ({ tokens }) => tokens?.cacheRead,
-  cacheWriteTokens: ({ tokens }) => tokens?.cacheWrite,
-  costUsd: ({ costUsd }) => costUsd,
-  estimatedUsd: ({ estimatedUsd }) => estimatedUsd,
-  unpricedRequests: ({ unpricedRequests }) => unpricedRequests,
-};
+const TIME = ["startedAt", "endedAt", "activeMs"] as const;
+const TOKENS = ["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"] as const;
+const SPEND = [...TIME, "turns", "requests", ...TOKENS, "costUsd", "estimatedUsd", "unpricedRequests"] as const;
+
+/** The columns that are not a document's fields as they stand. */
+const flattened = ({ startedAt, endedAt, tokens }: StayView | WorkView) => ({
+  startedAt: iso(startedAt),
+  endedAt: iso(endedAt),
+  inputTokens: tokens?.input,
+  outputTokens: tokens?.output,
+  cacheReadTokens: tokens?.cacheRead,
+  cacheWriteTokens: tokens?.cacheWrite,
+});
 
 export function staysCsv({ postmortem: { sessions, runs, work }, stayWork }: Replay): string[] {
   const names = new Map([...runs, ...work].map(({ id, name }) => [id, name]));
-  const columns: Record<string, (stay: StayView, session: SessionView) => Value> = {
-    stay: ({ id }) => id,
-    session: (_, { id }) => id,
-    title: (_, { title }) => title,
-    harness: (_, { harness }) => harness,
-    project: (_, { project }) => project,
-    branch: (_, { branch }) => branch,
-    run: ({ run }) => run,
-    runName: ({ run }) => names.get(run ?? ""),
-    workflow: ({ workflow }) => workflow,
-    version: ({ version }) => version,
-    step: ({ step }) => step,
-    return: (stay) => stay.return,
-    rework: ({ rework }) => rework,
-    overMax: ({ overMax }) => overMax,
-    relaunches: ({ relaunches }) => relaunches,
-    reason: ({ reason }) => reason,
-    outcome: ({ outcome }) => outcome,
-    startedAt: ({ startedAt }) => iso(startedAt),
-    endedAt: ({ endedAt }) => iso(endedAt),
-    activeMs: ({ activeMs }) => activeMs,
-    turns: ({ turns }) => turns,
-    ...SPEND,
-    subagents: ({ subagents }) => subagents.join(" "),
-    work: ({ id }) => stayWork?.get(id)?.work,
-    workName: ({ id }) => names.get(stayWork?.get(id)?.work ?? ""),
-    reworkUsd: ({ id }) => stayWork?.get(id)?.reworkUsd,
-    causes: ({ id }) => stayWork?.get(id)?.causes.join(" "),
-  };
-  return linesOf(
-    columns,
-    sessions.flatMap((session) => session.stays.map((stay): [StayView, SessionView] => [stay, session])),
+  const rows = sessions.flatMap(({ id: session, title, harness, project, branch, stays }) =>
+    stays.map((stay) => {
+      const { work: piece, reworkUsd, causes } = stayWork?.get(stay.id) ?? {};
+      const place = { stay: stay.id, session, title, harness, project, branch, runName: names.get(stay.run ?? "") };
+      return {
+        ...stay,
+        ...flattened(stay),
+        ...place,
+        work: piece,
+        workName: names.get(piece ?? ""),
+        reworkUsd,
+        causes,
+      };
+    }),
   );
+  const place = ["stay", "session", "title", "harness", "project", "branch", "run", "runName"] as const;
+  const step = [
+    "workflow",
+    "version",
+    "step",
+    "return",
+    "rework",
+    "overMax",
+    "relaunches",
+    "reason",
+    "outcome",
+  ] as const;
+  return linesOf([...place, ...step, ...SPEND, "subagents", "work", "workName", "reworkUsd", "causes"], rows);
 }
 
 export function workCsv({ postmortem: { work } }: Replay): string[] {
-  const roundsOf = ({ rounds, reworkUsd }: WorkView, cause?: string): Value =>
-    rounds.length === 0 && reworkUsd === null
-      ? null
-      : rounds.filter((one) => one.cause === (cause ?? one.cause)).length;
-  const columns: Record<string, (piece: WorkView) => Value> = {
-    work: ({ id }) => id,
-    name: ({ name }) => name,
-    project: ({ project }) => project,
-    sessions: ({ sessions }) => sessions.join(" "),
-    branches: ({ branches }) => branches.join(" "),
-    pullRequests: ({ pullRequests }) => pullRequests.join(" "),
-    tickets: ({ tickets }) => tickets.join(" "),
-    delivered: ({ delivered }) => delivered,
-    startedAt: ({ startedAt }) => iso(startedAt),
-    endedAt: ({ endedAt }) => iso(endedAt),
-    activeMs: ({ activeMs }) => activeMs,
-    turns: ({ turns }) => turns,
-    ...SPEND,
-    firstTryUsd: ({ firstTryUsd }) => firstTryUsd,
-    reworkUsd: ({ reworkUsd }) => reworkUsd,
-    reworkUnknownUsd: ({ reworkUnknownUsd }) => reworkUnknownUsd,
-    rounds: (piece) => roundsOf(piece),
-    ...Object.fromEntries(CAUSES.map((cause) => [`${cause}Rounds`, (piece: WorkView) => roundsOf(piece, cause)])),
-  };
-  return linesOf(
-    columns,
-    work.map((piece): [WorkView] => [piece]),
-  );
+  const rows = work.map((piece) => {
+    const isUnknown = piece.rounds.length === 0 && piece.reworkUsd === null;
+    const count = (cause?: Cause): Value =>
+      isUnknown ? null : piece.rounds.filter((one) => !cause || one.cause === cause).length;
+    const byCause = Object.fromEntries(CAUSES.map((cause) => [`${cause}Rounds`, count(cause)]));
+    return {
+      ...piece,
+      ...flattened(piece),
+      work: piece.id,
+      rounds: count(),
+      ...(byCause as Record<`${Cause}Rounds`, Value>),
+    };
+  });
+  const names = ["work", "name", "project", "sessions", "branches", "pullRequests", "tickets", "delivered"] as const;
+  const rework = ["firstTryUsd", "reworkUsd", "reworkUnknownUsd", "rounds"] as const;
+  return linesOf([...names, ...SPEND, ...rework, ...CAUSES.map((cause) => `${cause}Rounds` as const)], rows);
 }
 
 export function turnsCsv({ postmortem: { work, turns = [] } }: Replay): string[] {
   const names = new Map(work.map(({ id, name }) => [id, name]));
-  const columns: Record<string, (turn: WorkTurnView) => Value> = {
-    turn: ({ id }) => id,
-    session: ({ session }) => session,
-    line: ({ line }) => line,
-    work: (turn) => turn.work,
-    workName: (turn) => names.get(turn.work ?? ""),
-    number: ({ number }) => number,
-    rework: ({ rework }) => rework,
-    cause: ({ cause }) => cause,
-    command: ({ command }) => command,
-    branch: ({ branch }) => branch,
-    did: ({ did }) => did.join(" "),
-    startedAt: ({ at }) => iso(at),
-    endedAt: ({ endedAt }) => iso(endedAt),
-    activeMs: ({ activeMs }) => activeMs,
-    costUsd: ({ costUsd }) => costUsd,
-  };
-  return linesOf(
-    columns,
-    turns.map((turn): [WorkTurnView] => [turn]),
-  );
+  const rows = turns.map((turn) => {
+    const times = { startedAt: iso(turn.at), endedAt: iso(turn.endedAt) };
+    return { ...turn, ...times, turn: turn.id, workName: names.get(turn.work ?? "") };
+  });
+  const place = ["turn", "session", "line", "work", "workName", "number"] as const;
+  return linesOf([...place, "rework", "cause", "command", "branch", "did", ...TIME, "costUsd"], rows);
 }

@@ -1,9 +1,11 @@
 // When there is nothing to show: why, and what to try.
+
 import { basename } from "node:path";
 import { plural } from "@escouade/engine/core";
 import type { Replay } from "@escouade/engine/runtime";
 import { wrap } from "../../../shell/terminal/text.ts";
-import { type Section, type Setting, shortPath } from "../../../shell/views/setting.ts";
+import { shortPath } from "../../../shell/views/paths.ts";
+import type { Section, Setting } from "../../../shell/views/setting.ts";
 import { period } from "./headline.ts";
 
 export function emptyView({ postmortem, subject, context }: Replay, setting: Setting): Section[] {

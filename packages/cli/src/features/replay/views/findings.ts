@@ -1,9 +1,11 @@
 // What went wrong, what to do about it, and what that would have saved. The most comes first.
-import { type Finding, isSaving, type Postmortem, plural, printable } from "@escouade/engine/core";
+
+import { type Finding, isSaving, longDuration, type Postmortem, plural, printable, usd } from "@escouade/engine/core";
 import { wrap } from "../../../shell/terminal/text.ts";
 import { prose } from "../../../shell/views/blocks.ts";
-import { longDuration, usd } from "../../../shell/views/figures.ts";
-import { placeOf, type Section, type Setting } from "../../../shell/views/setting.ts";
+import { placeOf } from "../../../shell/views/paths.ts";
+import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { heaviest } from "./tables.ts";
 
 const MAX_FINDINGS = 5;
 
@@ -16,12 +18,8 @@ export function priceOf({ kind, costUsd, costMs }: Finding): string {
 
 function findingView(finding: Finding, setting: Setting): Section {
   const { screen } = setting;
-  const {
-    isBrokenRule,
-    message,
-    action,
-    evidence: [first],
-  } = finding;
+  const { isBrokenRule, message, action } = finding;
+  const [first] = finding.evidence;
   const text = `${isBrokenRule ? "!" : "?"} ${message} ${priceOf(finding)}`.trim();
   return [
     ...wrap(text, screen.width, "  ").map((line) => screen.paint(isBrokenRule ? "red" : "yellow", line)),
@@ -35,12 +33,8 @@ function findingView(finding: Finding, setting: Setting): Section {
 }
 
 /** A broken rule is never crowded out by advice, since it is why `--check` fails. */
-export function foremost(all: readonly Finding[], limit: number): Finding[] {
-  const chosen = new Set(
-    all.toSorted((one, other) => Number(other.isBrokenRule) - Number(one.isBrokenRule)).slice(0, limit),
-  );
-  return all.filter((one) => chosen.has(one));
-}
+export const foremost = (all: readonly Finding[], limit: number): Finding[] =>
+  heaviest(all, limit, ({ isBrokenRule }) => Number(isBrokenRule));
 
 export function findings({ findings: all }: Postmortem, setting: Setting, limit = MAX_FINDINGS): Section {
   const more = all.length - limit;

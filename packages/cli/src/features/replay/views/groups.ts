@@ -1,4 +1,5 @@
 // Cost and time gathered by model, sub-agent, day and the like.
+
 import {
   costliestFirst,
   type Group,
@@ -13,30 +14,14 @@ import {
   type WorkView,
   withCommas,
 } from "@escouade/engine/core";
-import { table } from "../../../shell/terminal/table.ts";
+import { figure, table } from "../../../shell/terminal/table.ts";
 import { moment, tokens } from "../../../shell/views/figures.ts";
-import {
-  activeColumn,
-  barColumn,
-  costColumn,
-  opener,
-  projectName,
-  type Section,
-  type Setting,
-  shortPath,
-} from "../../../shell/views/setting.ts";
+import { projectName, shortPath } from "../../../shell/views/paths.ts";
+import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { openColumn, opener } from "./opener.ts";
+import { activeColumn, barColumn, costColumn, shortTable } from "./tables.ts";
 
-const TITLES: Readonly<Record<Grouping, string>> = {
-  session: "session",
-  day: "day",
-  branch: "branch",
-  model: "model",
-  harness: "harness",
-  project: "project",
-  subagent: "sub-agent",
-  work: "piece of work",
-  command: "command or skill",
-};
+const TITLES: Partial<Record<Grouping, string>> = { subagent: "sub-agent", command: "command or skill" };
 
 function nameOf({ key }: Group, grouping: Grouping, setting: Setting): string {
   if (key === null)
@@ -46,25 +31,22 @@ function nameOf({ key }: Group, grouping: Grouping, setting: Setting): string {
   return grouping === "harness" ? (setting.labels.get(key) ?? key) : key;
 }
 
-export function moreLine(hidden: number, how: string, { screen }: Setting): Section {
-  return hidden > 0 ? [screen.paint("dim", `and ${withCommas(String(hidden))} more: ${how}`)] : [];
-}
-
 export function groupsTable(postmortem: Postmortem, grouping: Grouping, limit: number, setting: Setting): Section {
   const all = postmortem.by[grouping] ?? [];
-  const groups = all.slice(0, limit);
-  return [
-    ...table(setting.screen, groups, [
-      // Padded, so that the figures of several such tables line up.
-      { title: TITLES[grouping].padEnd(24), shrinks: true, text: (group) => nameOf(group, grouping, setting) },
-      { title: "requests", align: "right", text: ({ requests }) => withCommas(String(requests)) },
-      { title: "tokens", align: "right", text: (group) => (group.tokens ? tokens(tokenCount(group.tokens)) : "?") },
-      activeColumn,
-      { ...costColumn, title: "cost".padStart(9) },
-      barColumn(groups),
-    ]),
-    ...moreLine(all.length - groups.length, `--by ${grouping}`, setting),
-  ];
+  const rows = all.slice(0, limit);
+  return shortTable(setting, { rows, count: all.length, how: `--by ${grouping}` }, [
+    // Padded, so that the figures of several such tables line up.
+    {
+      title: (TITLES[grouping] ?? grouping).padEnd(24),
+      shrinks: true,
+      text: (group) => nameOf(group, grouping, setting),
+    },
+    figure("requests", ({ requests }) => withCommas(String(requests))),
+    figure("tokens", (group) => (group.tokens ? tokens(tokenCount(group.tokens)) : "?")),
+    activeColumn,
+    { ...costColumn, title: "cost".padStart(9) },
+    barColumn(rows),
+  ]);
 }
 
 /** By model always; by sub-agent and by command when there was one. */
@@ -76,8 +58,7 @@ export function breakdown(postmortem: Postmortem, setting: Setting, limit = 6): 
 }
 
 export function sessionsTable(postmortem: Postmortem, limit: number, setting: Setting): Section {
-  const sessions = postmortem.sessions.toSorted(costliestFirst).slice(0, limit);
-  const open = opener(postmortem, setting);
+  const rows = postmortem.sessions.toSorted(costliestFirst).slice(0, limit);
   const hasProjects = new Set(postmortem.sessions.map(({ project }) => project)).size > 1;
   const called = sessionNamer(postmortem);
   const describe = (session: SessionView): string => {
@@ -85,21 +66,15 @@ export function sessionsTable(postmortem: Postmortem, limit: number, setting: Se
     const name = called(session) ?? moment(startedAt && Math.max(startedAt, postmortem.window.since ?? 0));
     return [hasProjects ? projectName(project) : "", name].filter(Boolean).join(": ") || plural(turns, "turn");
   };
-  return [
-    ...table(setting.screen, sessions, [
-      { title: "costliest sessions", shrinks: true, wraps: true, text: describe },
-      { shrinks: true, text: ({ person = "" }) => person },
-      { title: "turns", align: "right", text: ({ turns }) => String(turns) },
-      activeColumn,
-      costColumn,
-      { text: ({ id }) => open(id), style: () => "dim" },
-    ]),
-    ...moreLine(
-      sessionSummaryOf(postmortem).sessions - sessions.length,
-      limit < Number.POSITIVE_INFINITY ? "--by session" : "raise --limit",
-      setting,
-    ),
-  ];
+  const how = Number.isFinite(limit) ? "--by session" : "raise --limit";
+  return shortTable(setting, { rows, count: sessionSummaryOf(postmortem).sessions, how }, [
+    { title: "costliest sessions", shrinks: true, wraps: true, text: describe },
+    { shrinks: true, text: ({ person = "" }) => person },
+    figure("turns", ({ turns }) => String(turns)),
+    activeColumn,
+    costColumn,
+    openColumn(postmortem, setting),
+  ]);
 }
 
 /** Without the post-mortem's turns, it is known only if one piece alone was under way. */
@@ -125,7 +100,7 @@ export function turnsTable(postmortem: Postmortem, limit: number, setting: Setti
       text: ({ startedAt, command }) => `${moment(startedAt)} ${command ? `/${command}` : ""}`.trim(),
     },
     { shrinks: true, text: (turn) => pieceOf(turn, postmortem)?.name ?? "" },
-    { title: "requests", align: "right", text: ({ requests }) => String(requests) },
+    figure("requests", ({ requests }) => String(requests)),
     activeColumn,
     costColumn,
     postmortem.sessions.length > 1 ? { text: ({ session }) => open(session), style: () => "dim" } : barColumn(turns),

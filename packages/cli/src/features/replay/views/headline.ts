@@ -1,15 +1,21 @@
 // The first lines, which hold the answer, and the last, which say how far to trust it.
 import {
+  cost,
   groupBy,
+  hasInferredCause,
+  longDuration,
   type Postmortem,
+  percent,
   plural,
   printable,
   sessionSummaryOf,
+  sumBy,
   tokenCount,
+  usd,
   type WorkView,
 } from "@escouade/engine/core";
 import { fit, widthOf, wrap } from "../../../shell/terminal/text.ts";
-import { cost, day, longDuration, moment, percent, tokens, usd } from "../../../shell/views/figures.ts";
+import { day, moment, tokens } from "../../../shell/views/figures.ts";
 import { dimmed, type Section, type Setting } from "../../../shell/views/setting.ts";
 
 const GAPS: Readonly<Record<string, string>> = {
@@ -33,6 +39,8 @@ function range(from: string, to: string): string {
   if (from === to) return from;
   return `${month.join() === lastMonth.join() && !from.includes(":") ? date : from} to ${to}`;
 }
+
+export const isWindowed = ({ window }: Postmortem): boolean => window.since !== null || window.until !== null;
 
 /** The window that was asked for, or else the time that a piece or the whole history covers. */
 export function period(postmortem: Postmortem, piece?: WorkView): string {
@@ -76,8 +84,8 @@ function reworkIn(postmortem: Postmortem): string {
     const time = isTimed && reworkMs && activeMs ? `, and ${percent(reworkMs, activeMs)} of the time` : "";
     return `${rework} (${percent(reworkUsd, costUsd)}) was rework${time}.`;
   }
-  const rounds = causes.reduce((sum, cause) => sum + cause.rounds, 0);
-  if (causes.some(({ cause }) => cause !== "return")) return `${plural(rounds, "round")} of rework.`;
+  const rounds = sumBy(causes, "rounds");
+  if (hasInferredCause(causes)) return `${plural(rounds, "round")} of rework.`;
   if (returns > 0) return `${plural(returns, "return")}.`;
   // Squads and plans have strikes and send-backs of their own.
   if (runs === 0 && (piecesIn(postmortem) === 0 || squads.length + plans.length > 0)) return "";
@@ -101,10 +109,7 @@ function titleLines(parts: readonly string[], width: number): string[] {
 export function headline(parts: readonly string[], postmortem: Postmortem, { screen }: Setting, verdict = ""): Section {
   const answer = postmortem.sessions.length > 0 ? `${spentIn(postmortem)} ${reworkIn(postmortem)}` : "";
   return [
-    ...titleLines(
-      parts.filter((part) => part !== ""),
-      screen.width,
-    ),
+    ...titleLines(parts.filter(Boolean), screen.width),
     ...wrap(`${verdict} ${answer}`.trim(), screen.width).map((line) => screen.paint("bold", line)),
   ];
 }
@@ -123,10 +128,9 @@ function gapNotes(postmortem: Postmortem, { labels }: Setting): string[] {
     ...(unseen > 0
       ? [`The cost is incomplete: sub-agents of ${plural(unseen, "session")} left no record of their usage.`]
       : []),
-    ...[...byHarness].flatMap(([gap, own]) => {
-      const count = own.reduce((sum, { sessions }) => sum + sessions, 0);
-      return gap === null ? [] : `Partial tracking: ${gap} (${plural(count, "session")}).`;
-    }),
+    ...[...byHarness].flatMap(([gap, own]) =>
+      gap === null ? [] : `Partial tracking: ${gap} (${plural(sumBy(own, "sessions"), "session")}).`,
+    ),
   ];
 }
 

@@ -1,4 +1,5 @@
 // One piece of work: its first try and its rounds, how it ended, and where it was done.
+
 import {
   type Attempt,
   attemptsOf,
@@ -10,18 +11,13 @@ import {
   type SessionView,
   type WorkView,
 } from "@escouade/engine/core";
-import { table } from "../../../shell/terminal/table.ts";
+import { type Column, table } from "../../../shell/terminal/table.ts";
 import { wrap } from "../../../shell/terminal/text.ts";
-import { moment, usd } from "../../../shell/views/figures.ts";
-import {
-  activeColumn,
-  barColumn,
-  costColumn,
-  opener,
-  type Section,
-  type Setting,
-} from "../../../shell/views/setting.ts";
-import { moreLine } from "./groups.ts";
+import { moment } from "../../../shell/views/figures.ts";
+import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { openColumn, opener } from "./opener.ts";
+import { grid, type Passage } from "./passage.ts";
+import { activeColumn, barColumn, costColumn, moreLine, shortTable, usdColumn } from "./tables.ts";
 
 const MAX_SESSIONS = 10;
 const MAX_RUNS = 5;
@@ -38,44 +34,45 @@ export function factsOf(piece: WorkView): string {
   ].join(" ");
 }
 
+const toneOf = ({ round }: Attempt) => (round ? "yellow" : undefined);
+const ROUND: Column<Attempt> = { title: "round", text: ({ name }) => name, style: toneOf };
+const TURNS: Column<Attempt> = { title: "turns", shrinks: true, wraps: true, text: ({ turns }) => rangesOf(turns) };
+
 export function roundsTable(piece: WorkView, { turns }: Postmortem, { screen }: Setting): Section {
   const attempts = attemptsOf(piece, turns);
-  const tone = ({ round }: Attempt) => (round ? "yellow" : undefined);
   return table(screen, attempts, [
-    { title: "round", text: ({ name }) => name, style: tone },
+    ROUND,
     { title: "began", text: ({ startedAt }) => moment(startedAt) },
-    { title: "turns", shrinks: true, wraps: true, text: (attempt) => rangesOf(attempt.turns) },
+    TURNS,
     activeColumn,
-    { title: "cost", align: "right", text: ({ costUsd }) => usd(costUsd) },
-    { ...barColumn(attempts), style: (attempt) => tone(attempt) ?? "cyan" },
+    usdColumn,
+    { ...barColumn(attempts), style: (attempt) => toneOf(attempt) ?? "cyan" },
   ]);
 }
 
+export const roundsPassage = (piece: WorkView, { turns }: Postmortem): Passage => ({
+  title: "Rounds",
+  blocks: [factsOf(piece), ...grid(attemptsOf(piece, turns), [ROUND, TURNS, activeColumn, usdColumn])],
+});
+
 /** In order, each with only what it spent on the piece. */
 export function pieceSessions(postmortem: Postmortem, setting: Setting): Section {
-  const sessions = postmortem.sessions.slice(0, MAX_SESSIONS);
-  const open = opener(postmortem, setting);
+  const rows = postmortem.sessions.slice(0, MAX_SESSIONS);
   const turns = groupBy(postmortem.turns ?? [], ({ session }) => session);
+  const numbersIn = (id: string): number[] => turns.get(id)?.flatMap(({ number }) => number ?? []) ?? [];
   const about = ({ id, title, branch }: SessionView): string => {
     const own = turns.get(id) ?? [];
     const command = own.find((turn) => turn.command !== null)?.command;
     return title ?? (command ? `/${command}` : (own.at(-1)?.branch ?? branch ?? ""));
   };
-  return [
-    ...table(setting.screen, sessions, [
-      { title: "session", text: ({ id, startedAt }) => moment(turns.get(id)?.[0]?.at ?? startedAt) },
-      { shrinks: true, text: about },
-      { shrinks: true, text: ({ person = "" }) => person },
-      {
-        title: "turns",
-        shrinks: true,
-        text: ({ id }) => rangesOf(turns.get(id)?.flatMap(({ number }) => number ?? []) ?? []),
-      },
-      costColumn,
-      { text: ({ id }) => open(id), style: () => "dim" },
-    ]),
-    ...moreLine(postmortem.sessions.length - sessions.length, "--by session", setting),
-  ];
+  return shortTable(setting, { rows, count: postmortem.sessions.length, how: "--by session" }, [
+    { title: "session", text: ({ id, startedAt }) => moment(turns.get(id)?.[0]?.at ?? startedAt) },
+    { shrinks: true, text: about },
+    { shrinks: true, text: ({ person = "" }) => person },
+    { title: "turns", shrinks: true, text: ({ id }) => rangesOf(numbersIn(id)) },
+    costColumn,
+    openColumn(postmortem, setting),
+  ]);
 }
 
 export function runLines(postmortem: Postmortem, setting: Setting): Section {

@@ -1,10 +1,23 @@
 // The run of a plan in a post-mortem: its waves, who held each barrier, and what was checked.
-import { type PlanView, type Postmortem, plural, type WaveAgentView } from "@escouade/engine/core";
-import { table } from "../../../shell/terminal/table.ts";
+
+import {
+  brokenRulesIn,
+  longDuration,
+  type PlanView,
+  type Postmortem,
+  plural,
+  usd,
+  type WaveAgentView,
+} from "@escouade/engine/core";
+import { figure } from "../../../shell/terminal/table.ts";
 import { prose } from "../../../shell/views/blocks.ts";
-import { duration, longDuration, moment, usd } from "../../../shell/views/figures.ts";
-import { opener, projectName, type Section, type Setting } from "../../../shell/views/setting.ts";
-import { limited } from "./squad-replay.ts";
+import { duration, moment } from "../../../shell/views/figures.ts";
+import { projectName } from "../../../shell/views/paths.ts";
+import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { isWindowed } from "./headline.ts";
+import { openColumn } from "./opener.ts";
+import { grid, type Passage } from "./passage.ts";
+import { cappedTable, knownUsdColumn, usdColumn } from "./tables.ts";
 
 const STATES = { complete: "Complete", blocked: "Blocked", abandoned: "Abandoned" } as const;
 
@@ -18,7 +31,7 @@ export const planTitle = ({ project, title, startedAt }: PlanView): string[] => 
 ];
 
 const brokenBy = ({ findings }: Postmortem, { id }: PlanView): number =>
-  findings.filter(({ plan, isBrokenRule }) => plan === id && isBrokenRule).length;
+  brokenRulesIn(findings.filter(({ plan }) => plan === id));
 
 function progressOf(plan: PlanView): [merged: number, all: number] {
   const waves = plan.waves.filter(({ number }) => number !== null);
@@ -37,42 +50,50 @@ const setbacksOf = ({ sendBacks, retries, reds }: WaveAgentView): string =>
     .flatMap(([word, count]) => (count === 0 ? [] : count === 1 ? word : `${word} ×${count}`))
     .join(", ");
 
-function wavesTable({ waves, costUsd }: PlanView, setting: Setting): Section {
-  const rows = waves.flatMap(({ number, barrier, agents }) =>
-    agents.map((agent, rank) => ({
-      ...agent,
-      wave: rank === 0 ? waveName(number) : "",
-      heldMs: barrier?.agent === agent.id ? barrier.heldMs : null,
-    })),
+const agentRows = ({ waves }: PlanView) =>
+  waves.flatMap(({ number, barrier, agents }) =>
+    agents.map((agent, rank) => {
+      const held = barrier?.agent === agent.id ? duration(barrier.heldMs) : "";
+      return { ...agent, wave: waveName(number), isFirst: rank === 0, held };
+    }),
   );
-  return limited(rows, setting, (shown) =>
-    table(setting.screen, shown, [
+
+export const planPassage = (plan: PlanView): Passage => ({
+  title: `Plan ${plan.title}`,
+  blocks: [
+    `It is ${plan.outcome ?? "under way"} after ${longDuration(plan.elapsedMs)}.`,
+    ...grid(agentRows(plan), [
       { title: "wave", text: ({ wave }) => wave },
-      { title: "agent", shrinks: true, text: ({ id }) => id },
-      { title: "on", shrinks: true, text: ({ harness, model }) => model ?? harness, style: () => "dim" },
-      { title: "status", text: ({ status }) => status, style: ({ status }) => (status === "held" ? "red" : undefined) },
-      {
-        title: "took",
-        align: "right",
-        text: ({ startedAt, reportedAt }) => (startedAt && reportedAt ? duration(reportedAt - startedAt) : ""),
-      },
-      { title: "last by", align: "right", text: ({ heldMs }) => (heldMs === null ? "" : duration(heldMs)) },
-      { title: "setbacks", shrinks: true, text: setbacksOf, style: () => "yellow" },
-      { title: "cost", align: "right", text: (row) => (costUsd === null || !row.startedAt ? "" : usd(row.costUsd)) },
+      { title: "agent", text: ({ id }) => id },
+      { title: "role", text: ({ role }) => role ?? "" },
+      { title: "status", text: ({ status }) => status },
+      figure("held the wave", ({ held }) => held),
+      usdColumn,
     ]),
-  );
+  ],
+});
+
+function wavesTable(plan: PlanView, setting: Setting): Section {
+  return cappedTable(setting, agentRows(plan), [
+    { title: "wave", text: ({ wave, isFirst }) => (isFirst ? wave : "") },
+    { title: "agent", shrinks: true, text: ({ id }) => id },
+    { title: "on", shrinks: true, text: ({ harness, model }) => model ?? harness, style: () => "dim" },
+    { title: "status", text: ({ status }) => status, style: ({ status }) => (status === "held" ? "red" : undefined) },
+    figure("took", ({ startedAt, reportedAt }) => (startedAt && reportedAt ? duration(reportedAt - startedAt) : "")),
+    figure("last by", ({ held }) => held),
+    { title: "setbacks", shrinks: true, text: setbacksOf, style: () => "yellow" },
+    figure("cost", (row) => (plan.costUsd === null || !row.startedAt ? "" : usd(row.costUsd))),
+  ]);
 }
 
 function commandsTable({ waves }: PlanView, setting: Setting): Section {
   const rows = waves.flatMap(({ number, commands }) => commands.map((one) => ({ ...one, wave: waveName(number) })));
-  return limited(rows, setting, (shown) =>
-    table(setting.screen, shown, [
-      { title: "wave", text: ({ wave }) => wave },
-      { title: "command", shrinks: true, text: ({ kind, command }) => `${kind}: ${command}` },
-      { text: ({ passed }) => (passed ? "passed" : "failed"), style: ({ passed }) => (passed ? undefined : "red") },
-      { title: "took", align: "right", text: ({ ms }) => duration(ms) },
-    ]),
-  );
+  return cappedTable(setting, rows, [
+    { title: "wave", text: ({ wave }) => wave },
+    { title: "command", shrinks: true, text: ({ kind, command }) => `${kind}: ${command}` },
+    { text: ({ passed }) => (passed ? "passed" : "failed"), style: ({ passed }) => (passed ? undefined : "red") },
+    figure("took", ({ ms }) => duration(ms)),
+  ]);
 }
 
 const needsLines = ({ needs }: PlanView, { screen }: Setting): Section =>
@@ -87,30 +108,24 @@ export const planSections = (plan: PlanView, setting: Setting): Section[] =>
   [needsLines, wavesTable, commandsTable].map((section) => section(plan, setting));
 
 /** The first lines count sessions, and an agent's cost may be known without one. */
-export function planNotes({ costUsd }: PlanView, { totals, window }: Postmortem): string[] {
-  if (usd(costUsd) === usd(totals.costUsd) || costUsd === null) return [];
-  const isWhole = window.since === null && window.until === null;
-  return [
-    `Its agents cost ${usd(costUsd)}, ${isWhole ? "with those whose sessions were not read" : "over the whole run"}.`,
-  ];
+export function planNotes({ costUsd }: PlanView, postmortem: Postmortem): string[] {
+  if (usd(costUsd) === usd(postmortem.totals.costUsd) || costUsd === null) return [];
+  const which = isWindowed(postmortem) ? "over the whole run" : "with those whose sessions were not read";
+  return [`Its agents cost ${usd(costUsd)}, ${which}.`];
 }
 
 export function plansTable(postmortem: Postmortem, setting: Setting): Section {
-  const open = opener(postmortem, setting);
-  const hasCosts = postmortem.plans.some(({ costUsd }) => costUsd !== null);
-  return limited(postmortem.plans.toReversed(), setting, (shown) =>
-    table(setting.screen, shown, [
-      { title: "plan", shrinks: true, text: ({ title }) => title },
-      { title: "state", text: ({ outcome }) => outcome ?? "under way" },
-      { title: "waves", align: "right", text: (plan) => progressOf(plan).join("/") },
-      {
-        title: "findings",
-        align: "right",
-        text: (plan) => String(brokenBy(postmortem, plan) || ""),
-        style: () => "red",
-      },
-      { title: "cost", align: "right", text: ({ costUsd }) => (hasCosts ? usd(costUsd) : "") },
-      { text: ({ id }) => open(id), style: () => "dim" },
-    ]),
-  );
+  return cappedTable(setting, postmortem.plans.toReversed(), [
+    { title: "plan", shrinks: true, text: ({ title }) => title },
+    { title: "state", text: ({ outcome }) => outcome ?? "under way" },
+    figure("waves", (plan) => progressOf(plan).join("/")),
+    {
+      title: "findings",
+      align: "right",
+      text: (plan) => String(brokenBy(postmortem, plan) || ""),
+      style: () => "red",
+    },
+    knownUsdColumn(postmortem.plans.some(({ costUsd }) => costUsd !== null)),
+    openColumn(postmortem, setting),
+  ]);
 }

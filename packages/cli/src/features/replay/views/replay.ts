@@ -1,219 +1,23 @@
-// Chooses what a post-mortem shows in the terminal.
-import {
-  type Grouping,
-  type PlanView,
-  type Postmortem,
-  pieceNamer,
-  piecesOfWork,
-  plural,
-  type RunView,
-  type SessionView,
-  sessionNamer,
-  sessionSummaryOf,
-  type WorkView,
-} from "@escouade/engine/core";
+// Puts together the post-mortem that the terminal shows.
+
+import type { Grouping } from "@escouade/engine/core";
 import type { Replay } from "@escouade/engine/runtime";
-import { wrap } from "../../../shell/terminal/text.ts";
-import { moment } from "../../../shell/views/figures.ts";
-import { dimmed, joined, opener, projectName, type Section, type Setting } from "../../../shell/views/setting.ts";
-import { pathLine, pathTable } from "./critical-path.ts";
+import { joined, type Section, type Setting } from "../../../shell/views/setting.ts";
 import { emptyView } from "./empty.ts";
 import { findings } from "./findings.ts";
-import { breakdown, groupsTable, sessionsTable, turnsTable } from "./groups.ts";
-import { harnesses, headline, notes, period, piecesIn } from "./headline.ts";
-import { outsideLine, runsTable, stepTables } from "./overview.ts";
-import { factsOf, pieceSessions, roundsTable, runLines } from "./piece.ts";
-import { planNotes, planSections, plansTable, planTitle, planVerdict } from "./plan-replay.ts";
+import { groupsTable, sessionsTable } from "./groups.ts";
+import { headline, isWindowed, notes } from "./headline.ts";
+import { hasEveryId, pageOf, teamworkPage } from "./pages.ts";
+import { plansTable } from "./plan-replay.ts";
 import { sharesTable, type Whose, whoseIn } from "./shares.ts";
-import { squadNotes, squadSections, squadsTable, squadTitle, verdictOn } from "./squad-replay.ts";
-import { staysTable } from "./stays.ts";
-import { checkedLine, timeTable } from "./time.ts";
+import { squadsTable } from "./squad-replay.ts";
+import { timeTable } from "./time.ts";
 import { turnTables } from "./turns.ts";
-import { causesTable, inferredNote, noPieceLine, workTable } from "./work.ts";
+import { inferredNote, noPieceLine, workTable } from "./work.ts";
 
 const ALL = Number.POSITIVE_INFINITY;
 const MAX_TEAMWORK_FINDINGS = 20;
-const MAX_SHARES = 10;
 const MAX_BRIEF_FINDINGS = 4;
-const MAX_PIECES = 5;
-const MAX_GROUPS = 3;
-const MAX_WORKFLOWS = 2;
-
-interface Page {
-  readonly title: readonly string[];
-  /** What comes before the findings, and after them. */
-  readonly lead?: readonly Section[];
-  readonly body: readonly Section[];
-  /** Its time is given in all, and not step by step. */
-  readonly isOverview?: boolean;
-  /** What is said before the cost, and after all else. */
-  readonly verdict?: string;
-  readonly notes?: readonly string[];
-}
-
-const isWindowed = ({ window }: Postmortem): boolean => window.since !== null || window.until !== null;
-
-const when = (postmortem: Postmortem, startedAt: number | null): string =>
-  isWindowed(postmortem) ? period(postmortem) : moment(startedAt);
-
-const hasEveryId = ({ subject, postmortem }: Replay): boolean =>
-  (subject.kind === "project" || subject.kind === "everything") && !isWindowed(postmortem);
-
-/** Where the rework came from, and the pieces. Within a run or a session, each has only what was spent there. */
-function workSections(result: Replay, setting: Setting): Section[] {
-  const { postmortem, subject } = result;
-  const title = "id" in subject ? `work in this ${subject.kind}` : piecesIn(postmortem) > 1 ? "costliest work" : "work";
-  const listing = { title, limit: MAX_PIECES, isWhole: hasEveryId(result) };
-  // The stays of a single run show its returns better.
-  const isTold = postmortem.runs.length === 1 && postmortem.causes.every(({ cause }) => cause === "return");
-  return [
-    isTold ? [] : [...causesTable(postmortem, setting), ...dimmed(inferredNote(result), setting)],
-    postmortem.work.length > 0 ? [...workTable(postmortem, listing, setting), ...noPieceLine(postmortem, setting)] : [],
-  ];
-}
-
-function piecePage(piece: WorkView, result: Replay, setting: Setting): Page {
-  const { postmortem } = result;
-  return {
-    title: [
-      projectName(piece.project),
-      pieceNamer(postmortem)(piece),
-      harnesses(postmortem, setting),
-      period(postmortem, piece),
-    ],
-    lead: [
-      wrap(factsOf(piece), setting.screen.width),
-      [...roundsTable(piece, postmortem, setting), ...dimmed(inferredNote(result), setting)],
-    ],
-    body: [pieceSessions(postmortem, setting), ...stepTables(postmortem, setting), runLines(postmortem, setting)],
-  };
-}
-
-function runPage(run: RunView, postmortem: Postmortem, setting: Setting): Page {
-  const stays = new Map(postmortem.sessions.flatMap((session) => session.stays.map((stay) => [stay.id, stay])));
-  const about = `Run ${run.id}, "${run.name}", in ${plural(postmortem.sessions.length, "session")}.`;
-  return {
-    title: [
-      projectName(run.project),
-      run.steps.join(" → "),
-      harnesses(postmortem, setting),
-      when(postmortem, run.startedAt),
-    ],
-    body: [
-      staysTable(
-        run.stays.flatMap((id) => stays.get(id) ?? []),
-        setting,
-      ),
-      wrap([about, ...checkedLine(run)].join(" "), setting.screen.width),
-      pathLine(postmortem, setting),
-    ],
-  };
-}
-
-function sessionPage(session: SessionView, postmortem: Postmortem, setting: Setting): Page {
-  const open = opener(postmortem, setting);
-  const title = [
-    projectName(session.project),
-    sessionNamer(postmortem)(session) ?? "",
-    plural(session.turns, "turn"),
-    harnesses(postmortem, setting),
-    when(postmortem, session.startedAt),
-  ];
-  if (postmortem.runs.length === 0)
-    return { title, body: [...breakdown(postmortem, setting), turnsTable(postmortem, 5, setting)] };
-  const runs = postmortem.runs.flatMap(({ id, name }) =>
-    wrap(`Part of the run "${name}": ${open(id)}`, setting.screen.width),
-  );
-  return { title, body: [staysTable(session.stays, setting), runs] };
-}
-
-function overviewPage({ postmortem, subject }: Replay, setting: Setting): Page {
-  const { totals, steps } = postmortem;
-  const { runs, sessions, projects } = sessionSummaryOf(postmortem);
-  const where = subject.kind === "project" ? projectName(subject.project) : plural(projects, "project");
-  const pieces = piecesIn(postmortem);
-  const what = pieces > 0 ? piecesOfWork(pieces) : runs > 0 ? plural(runs, "run") : plural(totals.turns, "turn");
-  const inSteps = steps.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
-  // When the workflows explain little of the bill, the rest needs explaining too.
-  const isMostlyOutside = runs === 0 || inSteps < 0.8 * (totals.costUsd ?? 0);
-  // The demo's overview is a newcomer's first sight, and the pages that it leads to have the rest.
-  const groups = isMostlyOutside && !setting.isDemo ? breakdown(postmortem, setting, MAX_GROUPS) : [];
-  const inPlaceOfWork = (): Section[] => [
-    runsTable(postmortem, setting),
-    ...(isMostlyOutside ? [sessionsTable(postmortem, 5, setting), ...breakdown(postmortem, setting)] : []),
-    runs === 0 ? turnsTable(postmortem, 3, setting) : [],
-  ];
-  return {
-    title: [where, `${what} in ${plural(sessions, "session")}`, harnesses(postmortem, setting), period(postmortem)],
-    isOverview: true,
-    body: [
-      sharesTable(postmortem, "person", MAX_SHARES, setting),
-      sharesTable(postmortem, "machine", MAX_SHARES, setting),
-      ...stepTables(postmortem, setting, MAX_WORKFLOWS),
-      runs > 0 ? outsideLine(postmortem, setting) : [],
-      ...(pieces === 0 ? inPlaceOfWork() : groups),
-    ],
-  };
-}
-
-function squadsPage(postmortem: Postmortem, setting: Setting): Page {
-  const { squads } = postmortem;
-  const broken = postmortem.findings.filter(({ isBrokenRule }) => isBrokenRule);
-  const [squad] = squads;
-  if (squad && squads.length === 1)
-    return {
-      title: squadTitle(squad),
-      verdict: verdictOn(squad, postmortem),
-      body: [...squadSections(squad, setting), pathTable(postmortem, setting)],
-      notes: squadNotes(squad, setting),
-    };
-  const projects = new Set(squads.map(({ project }) => projectName(project)));
-  return {
-    title: [[...projects].join(", "), plural(squads.length, "squad")],
-    verdict: broken.length > 0 ? `${plural(broken.length, "broken rule")}.` : "No broken rule found.",
-    body: [squadsTable(postmortem, setting)],
-  };
-}
-
-const planPage = (plan: PlanView, postmortem: Postmortem, setting: Setting): Page => ({
-  title: planTitle(plan),
-  verdict: planVerdict(plan, postmortem),
-  body: [...planSections(plan, setting), pathTable(postmortem, setting)],
-  notes: planNotes(plan, postmortem),
-});
-
-/** Undefined where the sessions come first, and squads and plans are only listed. */
-function teamworkPage({ postmortem, subject }: Replay, setting: Setting): Page | undefined {
-  const { sessions, squads, plans } = postmortem;
-  if (sessions.length > 0 && !["squad", "folder", "plan"].includes(subject.kind)) return undefined;
-  const [plan] = plans;
-  if (!plan) return squads.length > 0 ? squadsPage(postmortem, setting) : undefined;
-  if (plans.length + squads.length === 1) return planPage(plan, postmortem, setting);
-  const projects = new Set([...squads, ...plans].map(({ project }) => projectName(project)));
-  return {
-    title: [
-      [...projects].join(", "),
-      squads.length > 0 ? plural(squads.length, "squad") : "",
-      plural(plans.length, "plan"),
-    ],
-    body: [squadsTable(postmortem, setting), plansTable(postmortem, setting)],
-  };
-}
-
-function pageOf(result: Replay, setting: Setting): Page {
-  const { postmortem, subject } = result;
-  const { sessions, runs, work, everyone } = postmortem;
-  const [run] = runs;
-  const [session] = sessions;
-  const [piece] = work;
-  if (piece && subject.kind === "work") return piecePage(piece, result, setting);
-  const lead = workSections(result, setting);
-  const isOneRun = runs.length === 1 && sessions.every(({ stays }) => stays.every((stay) => stay.run !== null));
-  if (!everyone && run && isOneRun && subject.kind !== "session") return { ...runPage(run, postmortem, setting), lead };
-  if (!everyone && session && sessions.length === 1 && (runs.length <= 1 || subject.kind === "session"))
-    return { ...sessionPage(session, postmortem, setting), lead };
-  return { ...overviewPage(result, setting), lead };
-}
 
 function groupedBy(by: Grouping | Whose, result: Replay, setting: Setting): Section {
   const { postmortem } = result;
@@ -231,36 +35,32 @@ export function replayView(
   withTurns = false,
 ): string[] {
   const { postmortem, subject } = result;
-  const teamwork = teamworkPage(result, setting);
+  let offersCommands = false;
+  const shown = { ...setting, onOffer: () => void (offersCommands = true) };
+  const asked = [
+    ...(by ? [groupedBy(by, result, shown)] : []),
+    ...(withTurns ? turnTables(postmortem, subject.kind === "work", shown) : []),
+  ];
+  // What was asked for takes the place of the page's own sections.
+  const isAsked = asked.length > 0;
+  const ofPage = isAsked ? setting : shown;
+  const teamwork = teamworkPage(result, ofPage);
   if (!teamwork && postmortem.sessions.length === 0) return joined(emptyView(result, setting));
-  const page = teamwork ?? pageOf(result, setting);
-  const crews = teamwork ? [] : [squadsTable(postmortem, setting), plansTable(postmortem, setting)];
+  const page = teamwork ?? pageOf(result, ofPage);
+  const teams = teamwork ? [] : [squadsTable(postmortem, ofPage), plansTable(postmortem, ofPage)];
   const isBrief = setting.isDemo && page.isOverview;
   const time = postmortem.time && page.isOverview ? { ...postmortem.time, parts: [] } : postmortem.time;
-  const found = findings(
-    postmortem,
-    setting,
-    teamwork ? MAX_TEAMWORK_FINDINGS : isBrief ? MAX_BRIEF_FINDINGS : undefined,
-  );
-  const asked = [
-    ...(by ? [groupedBy(by, result, setting)] : []),
-    ...(withTurns ? turnTables(postmortem, subject.kind === "work", setting) : []),
-  ];
-  const lead = asked.length > 0 ? asked : (page.lead ?? []);
-  const body =
-    asked.length > 0 ? [] : [...page.body, ...crews, isBrief ? [] : timeTable({ ...postmortem, time }, setting)];
-  const offersCommands =
-    isWindowed(postmortem) && [...lead, ...body].flat().some((line) => line.includes("escouade replay "));
+  const sameWindow = "Give those commands the same --since and --until to see the same figures.";
   const first = [
-    ...(lead === page.lead ? [] : inferredNote(result)),
-    ...(offersCommands ? ["Give those commands the same --since and --until to see the same figures."] : []),
+    ...(isAsked || !page.lead ? inferredNote(result) : []),
+    ...(offersCommands && isWindowed(postmortem) ? [sameWindow] : []),
     ...(page.notes ?? []),
   ];
   return joined([
     headline([...page.title, whoseIn(postmortem)], postmortem, setting, page.verdict),
-    ...lead,
-    found,
-    ...body,
+    ...(isAsked ? asked : (page.lead ?? [])),
+    findings(postmortem, setting, teamwork ? MAX_TEAMWORK_FINDINGS : isBrief ? MAX_BRIEF_FINDINGS : undefined),
+    ...(isAsked ? [] : [...page.body, ...teams, isBrief ? [] : timeTable({ ...postmortem, time }, setting)]),
     notes(postmortem, first, setting),
   ]);
 }

@@ -1,15 +1,10 @@
 // A team's history by person and by machine.
+
 import { type Postmortem, withCommas } from "@escouade/engine/core";
-import { table } from "../../../shell/terminal/table.ts";
-import {
-  activeColumn,
-  barColumn,
-  costColumn,
-  reworkColumn,
-  type Section,
-  type Setting,
-} from "../../../shell/views/setting.ts";
-import { moreLine } from "./groups.ts";
+import { figure } from "../../../shell/terminal/table.ts";
+import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { grid, type Passage } from "./passage.ts";
+import { activeColumn, barColumn, costColumn, reworkColumn, shortTable } from "./tables.ts";
 
 export type Whose = "person" | "machine";
 
@@ -23,17 +18,26 @@ export function whoseIn({ everyone, sessions }: Postmortem): string {
 
 export function sharesTable({ everyone }: Postmortem, whose: Whose, limit: number, setting: Setting): Section {
   const all = everyone?.by[whose] ?? [];
-  const shares = all.slice(0, limit);
-  return [
-    ...table(setting.screen, shares, [
-      { title: whose.padEnd(20), shrinks: true, text: ({ key }) => key ?? "" },
-      { title: "sessions", align: "right", text: ({ sessions }) => withCommas(String(sessions)) },
-      activeColumn,
-      { ...costColumn, title: "cost".padStart(9) },
-      barColumn(shares),
-      reworkColumn,
-      { shrinks: true, text: ({ people }) => (whose === "machine" ? people.join(", ") : ""), style: () => "dim" },
-    ]),
-    ...moreLine(all.length - shares.length, `--by ${whose}`, setting),
-  ];
+  const rows = all.slice(0, limit);
+  return shortTable(setting, { rows, count: all.length, how: `--by ${whose}` }, [
+    { title: whose.padEnd(20), shrinks: true, text: ({ key }) => key ?? "" },
+    figure("sessions", ({ sessions }) => withCommas(String(sessions))),
+    activeColumn,
+    { ...costColumn, title: "cost".padStart(9) },
+    barColumn(rows),
+    reworkColumn,
+    { shrinks: true, text: ({ people }) => (whose === "machine" ? people.join(", ") : ""), style: () => "dim" },
+  ]);
+}
+
+export function peoplePassage({ everyone }: Postmortem): Passage {
+  const blocks = grid(everyone?.by.person ?? [], [
+    { title: "person", text: ({ key }) => key ?? "" },
+    { title: "machines", text: ({ machines }) => machines.join(", ") },
+    figure("sessions", ({ sessions }) => String(sessions)),
+    activeColumn,
+    costColumn,
+    reworkColumn,
+  ]);
+  return { title: "People", blocks };
 }

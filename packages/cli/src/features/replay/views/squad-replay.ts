@@ -1,19 +1,32 @@
 // A squad in a post-mortem: the way that it went, who was in it, and what became of its work.
-import { type Postmortem, plural, type SquadView, type TenureView } from "@escouade/engine/core";
-import { table } from "../../../shell/terminal/table.ts";
-import { fit, wrap } from "../../../shell/terminal/text.ts";
-import { duration, longDuration, moment, percent, usd } from "../../../shell/views/figures.ts";
-import { opener, placeOf, projectName, type Section, type Setting } from "../../../shell/views/setting.ts";
-import { moreLine } from "./groups.ts";
 
-const MAX_ROWS = 30;
+import {
+  brokenRulesIn,
+  longDuration,
+  type MemberView,
+  type Postmortem,
+  percent,
+  plural,
+  type SquadView,
+  type TenureView,
+  usd,
+} from "@escouade/engine/core";
+import { type Column, figure } from "../../../shell/terminal/table.ts";
+import { fit, wrap } from "../../../shell/terminal/text.ts";
+import { duration, moment } from "../../../shell/views/figures.ts";
+import { placeOf, projectName } from "../../../shell/views/paths.ts";
+import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { opener } from "./opener.ts";
+import { grid, type Passage } from "./passage.ts";
+import { cappedTable, knownUsdColumn } from "./tables.ts";
+
 const MAX_PHASES = 12;
 const KINDS = { journal: "squad", registry: "squad, from its files", team: "agent team" } as const;
 const ENDINGS = {
-  complete: "complete",
-  aborted: "aborted",
-  "criteria-unmet": "criteria unmet",
-  unverified: "dissolved",
+  complete: { state: "complete", verdict: "Complete" },
+  aborted: { state: "aborted", verdict: "Aborted" },
+  "criteria-unmet": { state: "criteria unmet", verdict: "Dissolved" },
+  unverified: { state: "dissolved", verdict: "Dissolved" },
 } as const;
 
 export const squadTitle = ({ project, name, source, startedAt }: SquadView): string[] => [
@@ -23,21 +36,14 @@ export const squadTitle = ({ project, name, source, startedAt }: SquadView): str
   moment(startedAt),
 ];
 
-const findingsOf = ({ findings }: Postmortem, { id }: SquadView): Postmortem["findings"] =>
-  findings.filter(({ squad, isBrokenRule }) => squad === id && isBrokenRule);
+const brokenBy = ({ findings }: Postmortem, { id }: SquadView): number =>
+  brokenRulesIn(findings.filter(({ squad }) => squad === id));
 
 export function verdictOn(squad: SquadView, postmortem: Postmortem): string {
   const { outcome, phase, elapsedMs } = squad;
   const tasks = squad.tasks.filter(({ status }) => status !== "unknown");
-  const broken = findingsOf(postmortem, squad).length;
-  const state =
-    outcome === null
-      ? `In its ${phase} phase`
-      : outcome === "aborted"
-        ? "Aborted"
-        : outcome === "complete"
-          ? "Complete"
-          : "Dissolved";
+  const broken = brokenBy(postmortem, squad);
+  const state = outcome === null ? `In its ${phase} phase` : ENDINGS[outcome].verdict;
   const done = tasks.filter(({ status }) => status === "completed").length;
   const work = tasks.length > 0 ? `, with ${done} of ${plural(tasks.length, "task")} done` : "";
   const rules =
@@ -56,55 +62,63 @@ function phasesLine({ phases, phase }: SquadView, { screen }: Setting): Section 
   return wrap([...shown, ...(phase === "dissolved" ? ["dissolved"] : [])].join(" → "), screen.width);
 }
 
-export function limited<Row>(rows: readonly Row[], setting: Setting, lay: (shown: readonly Row[]) => Section): Section {
-  return [...lay(rows.slice(0, MAX_ROWS)), ...moreLine(rows.length - MAX_ROWS, "--json", setting)];
-}
+const toneOf = ({ status }: MemberView) => (status === "retired" || status === "lost" ? "dim" : undefined);
+const memberColumn = (title: string, text: (member: MemberView) => string): Column<MemberView> => ({
+  title,
+  text,
+  shrinks: true,
+  style: toneOf,
+});
+
+const TEAMMATE = memberColumn("teammate", ({ name, charter }) =>
+  charter && charter > 1 ? `${name} v${charter}` : name,
+);
+const MEMBER_FACTS: readonly Column<MemberView>[] = [
+  memberColumn("archetype", ({ archetype }) => archetype ?? ""),
+  memberColumn("model", ({ model }) => model ?? ""),
+  { title: "status", text: ({ status }) => status, style: toneOf },
+];
+
+export const squadPassage = (squad: SquadView, postmortem: Postmortem): Passage => ({
+  title: `Squad ${squad.name}`,
+  blocks: [
+    verdictOn(squad, postmortem),
+    ...grid(squad.roster, [TEAMMATE, ...MEMBER_FACTS, knownUsdColumn(squad.costUsd !== null)]),
+  ],
+});
 
 function rosterTable({ roster, messages, costUsd }: SquadView, setting: Setting): Section {
   const names = [...new Set(roster.map(({ name }) => name))];
   const rows = roster.toSorted((a, b) => names.indexOf(a.name) - names.indexOf(b.name));
-  type Row = (typeof rows)[number];
-  const sent = (row: Row): number =>
+  const sent = (row: MemberView): number =>
     rows.findLast(({ name }) => name === row.name) === row && Object.hasOwn(messages.sent, row.name)
       ? (messages.sent[row.name] ?? 0)
       : 0;
-  const tone = ({ status }: Row) => (status === "retired" || status === "lost" ? "dim" : undefined);
-  return limited(rows, setting, (shown) =>
-    table(setting.screen, shown, [
-      {
-        title: "teammate",
-        shrinks: true,
-        text: ({ name, charter }) => (charter && charter > 1 ? `${name} v${charter}` : name),
-        style: tone,
-      },
-      { title: "agent", shrinks: true, text: ({ id }) => id ?? "", style: () => "dim" },
-      { title: "archetype", shrinks: true, text: ({ archetype }) => archetype ?? "", style: tone },
-      { title: "model", shrinks: true, text: ({ model }) => model ?? "", style: tone },
-      { title: "status", text: ({ status }) => status, style: tone },
-      {
-        title: "messages",
-        align: "right",
-        text: (row) => (sent(row) > 0 ? String(sent(row)) : ""),
-        style: (row) => (sent(row) > messages.budget ? "yellow" : undefined),
-      },
-      { title: "cost", align: "right", text: (row) => (costUsd === null ? "" : usd(row.costUsd)) },
-    ]),
-  );
+  return cappedTable(setting, rows, [
+    TEAMMATE,
+    { title: "agent", shrinks: true, text: ({ id }) => id ?? "", style: () => "dim" },
+    ...MEMBER_FACTS,
+    {
+      title: "messages",
+      align: "right",
+      text: (row) => (sent(row) > 0 ? String(sent(row)) : ""),
+      style: (row) => (sent(row) > messages.budget ? "yellow" : undefined),
+    },
+    knownUsdColumn(costUsd !== null),
+  ]);
 }
 
 const tasksTable = ({ tasks }: SquadView, setting: Setting): Section =>
-  limited(tasks, setting, (shown) =>
-    table(setting.screen, shown, [
-      { title: "task", shrinks: true, text: ({ id }) => id },
-      { shrinks: true, text: ({ title }) => title },
-      { title: "owner", shrinks: true, text: ({ owner }) => owner ?? "" },
-      {
-        title: "status",
-        text: ({ status }) => status,
-        style: ({ status }) => (status === "completed" ? undefined : "yellow"),
-      },
-    ]),
-  );
+  cappedTable(setting, tasks, [
+    { title: "task", shrinks: true, text: ({ id }) => id },
+    { shrinks: true, text: ({ title }) => title },
+    { title: "owner", shrinks: true, text: ({ owner }) => owner ?? "" },
+    {
+      title: "status",
+      text: ({ status }) => status,
+      style: ({ status }) => (status === "completed" ? undefined : "yellow"),
+    },
+  ]);
 
 function setbacksTable({ tasks, rotations, gates }: SquadView, setting: Setting): Section {
   const rows = [
@@ -118,13 +132,11 @@ function setbacksTable({ tasks, rotations, gates }: SquadView, setting: Setting)
       `${status}${by && by !== "engine" ? ` by the ${by}` : ""}: ${action}`,
     ]),
   ];
-  return limited(rows, setting, (shown) =>
-    table(setting.screen, shown, [
-      { text: ([kind = ""]) => kind, style: () => "dim" },
-      { shrinks: true, text: ([, name = ""]) => name },
-      { shrinks: true, text: ([, , what = ""]) => what },
-    ]),
-  );
+  return cappedTable(setting, rows, [
+    { text: ([kind = ""]) => kind, style: () => "dim" },
+    { shrinks: true, text: ([, name = ""]) => name },
+    { shrinks: true, text: ([, , what = ""]) => what },
+  ]);
 }
 
 function rotationsTable({ rotations, costUsd }: SquadView, setting: Setting): Section {
@@ -132,16 +144,14 @@ function rotationsTable({ rotations, costUsd }: SquadView, setting: Setting): Se
     ...(before ? [{ ...before, label: `${name} before` }] : []),
     ...(after ? [{ ...after, label: `${name} after` }] : []),
   ]);
-  return limited(rows, setting, (shown) =>
-    table(setting.screen, shown, [
-      { title: "rotated", shrinks: true, text: ({ label }) => label },
-      { title: "model", shrinks: true, text: ({ model }) => model ?? "" },
-      { title: "served", align: "right", text: ({ elapsedMs }) => lengthOf(elapsedMs) },
-      { title: "tasks done", align: "right", text: ({ tasksDone }) => String(tasksDone ?? "") },
-      { title: "strikes", align: "right", text: ({ strikes }) => String(strikes) },
-      { title: "cost", align: "right", text: (row) => (costUsd === null ? "" : usd(row.costUsd)) },
-    ]),
-  );
+  return cappedTable(setting, rows, [
+    { title: "rotated", shrinks: true, text: ({ label }) => label },
+    { title: "model", shrinks: true, text: ({ model }) => model ?? "" },
+    figure("served", ({ elapsedMs }) => lengthOf(elapsedMs)),
+    figure("tasks done", ({ tasksDone }) => String(tasksDone ?? "")),
+    figure("strikes", ({ strikes }) => String(strikes)),
+    knownUsdColumn(costUsd !== null),
+  ]);
 }
 
 function coordinationLine({ coordination }: SquadView, { screen }: Setting): Section {
@@ -181,18 +191,19 @@ export function squadNotes({ source, folder, roster, costUsd }: SquadView, setti
 export function squadsTable(postmortem: Postmortem, setting: Setting): Section {
   const open = opener(postmortem, setting);
   const { squads } = postmortem;
-  const broken = (squad: SquadView): number => findingsOf(postmortem, squad).length;
-  const hasCosts = squads.some(({ costUsd }) => costUsd !== null);
-  return limited(squads.toReversed(), setting, (shown) =>
-    table(setting.screen, shown, [
-      { title: "squad", shrinks: true, text: ({ name }) => name },
-      { title: "state", text: ({ outcome, phase }) => (outcome ? ENDINGS[outcome] : phase) },
-      { title: "findings", align: "right", text: (squad) => String(broken(squad) || ""), style: () => "red" },
-      { title: "cost", align: "right", text: ({ costUsd }) => (hasCosts ? usd(costUsd) : "") },
-      {
-        text: ({ id, source, folder }) => (source === "registry" ? placeOf(folder ?? "", setting) : open(id)),
-        style: () => "dim",
-      },
-    ]),
-  );
+  return cappedTable(setting, squads.toReversed(), [
+    { title: "squad", shrinks: true, text: ({ name }) => name },
+    { title: "state", text: ({ outcome, phase }) => (outcome ? ENDINGS[outcome].state : phase) },
+    {
+      title: "findings",
+      align: "right",
+      text: (squad) => String(brokenBy(postmortem, squad) || ""),
+      style: () => "red",
+    },
+    knownUsdColumn(squads.some(({ costUsd }) => costUsd !== null)),
+    {
+      text: ({ id, source, folder }) => (source === "registry" ? placeOf(folder ?? "", setting) : open(id)),
+      style: () => "dim",
+    },
+  ]);
 }

@@ -1,43 +1,23 @@
 // The way through a workflow, a line for each stay.
-import { plural, type StayView } from "@escouade/engine/core";
+import { counted, dotted, notableOutcome, plural, returnLabel, type StayView, stepLabel } from "@escouade/engine/core";
 import { table } from "../../../shell/terminal/table.ts";
-import { activeColumn, barColumn, costColumn, type Section, type Setting } from "../../../shell/views/setting.ts";
-
-function counted(names: readonly string[]): string[] {
-  return [...new Set(names)].map((name) => {
-    const count = names.filter((other) => other === name).length;
-    return count > 1 ? `${name} ×${count}` : name;
-  });
-}
+import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { activeColumn, barColumn, costColumn } from "./tables.ts";
 
 function files({ did, filesWritten }: StayView): string[] {
   const names = did
-    .filter((deed) => deed.startsWith("file:"))
-    .map((deed) => deed.slice(Math.max(deed.lastIndexOf("/"), 4) + 1));
+    .filter((act) => act.startsWith("file:"))
+    .map((act) => act.slice(Math.max(act.lastIndexOf("/"), 4) + 1));
   return filesWritten > 2 || names.length < filesWritten ? [plural(filesWritten, "file")] : names;
 }
 
 function whatHappened(stay: StayView): string {
-  const { returned, reason, outcome } = stay;
-  const ending = outcome === "failed" || outcome === "stopped" || outcome === "running" ? [outcome] : [];
-  if (returned) {
-    const which = `return ${returned.count}${returned.max === null ? "" : ` of ${returned.max}`}`;
-    return [
-      returned.declared ? (reason ? `${which}: ${reason}` : which) : `undeclared return from ${returned.from}`,
-      ...ending,
-    ].join(" · ");
-  }
-  const commands =
-    stay.step === null ? stay.did.filter((deed) => deed.startsWith("skill:")).map((deed) => `/${deed.slice(6)}`) : [];
-  const turns = stay.step === null && stay.turns > 0 ? [plural(stay.turns, "turn")] : [];
-  return [
-    ...(stay.lap ? ["next lap"] : []),
-    ...ending,
-    ...turns,
-    ...commands,
-    ...counted(stay.subagents),
-    ...files(stay),
-  ].join(" · ");
+  const { returned, reason, step, turns, lap } = stay;
+  const outcome = notableOutcome(stay);
+  if (returned) return dotted(returnLabel({ returned }) + (returned.declared && reason ? `: ${reason}` : ""), outcome);
+  const commands = stay.did.filter((act) => act.startsWith("skill:")).map((act) => `/${act.slice(6)}`);
+  const outside = step === null ? [turns > 0 && plural(turns, "turn"), ...commands] : [];
+  return dotted(lap && "next lap", outcome, ...outside, ...counted(stay.subagents), ...files(stay));
 }
 
 export function staysTable(stays: readonly StayView[], { screen }: Setting): Section {
@@ -45,12 +25,7 @@ export function staysTable(stays: readonly StayView[], { screen }: Setting): Sec
     overMax ? "red" : rework ? "yellow" : step === null ? "dim" : undefined;
   return table(screen, stays, [
     { align: "right", text: (_, index) => String(index + 1), style: () => "dim" },
-    {
-      title: "step",
-      shrinks: true,
-      text: (stay) => `${stay.return ? "↩ " : ""}${stay.step ?? "(outside)"}`,
-      style: tone,
-    },
+    { title: "step", shrinks: true, text: stepLabel, style: tone },
     activeColumn,
     costColumn,
     { ...barColumn(stays), style: (stay) => tone(stay) ?? "cyan" },

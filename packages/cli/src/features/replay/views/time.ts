@@ -1,12 +1,23 @@
 // Where the time went, and whether the work was checked.
-import { type Postmortem, type RunView, TIME_KINDS, type TimeKind, type TimeSplit } from "@escouade/engine/core";
-import { table } from "../../../shell/terminal/table.ts";
+
+import {
+  longDuration,
+  type Postmortem,
+  percent,
+  type RunView,
+  TIME_KINDS,
+  type TimeKind,
+  type TimeSplit,
+} from "@escouade/engine/core";
+import { figure, table } from "../../../shell/terminal/table.ts";
 import { duration } from "../../../shell/views/figures.ts";
 import type { Section, Setting } from "../../../shell/views/setting.ts";
+import type { Passage } from "./passage.ts";
+import { heaviest } from "./tables.ts";
 
 const MAX_PARTS = 12;
 
-export const TIME_TITLES: Readonly<Record<TimeKind, string>> = {
+const TIME_TITLES: Readonly<Record<TimeKind, string>> = {
   model: "model",
   tools: "tools",
   subagents: "sub-agents",
@@ -18,20 +29,23 @@ export const TIME_TITLES: Readonly<Record<TimeKind, string>> = {
 
 export function timeTable({ time }: Postmortem, { screen }: Setting): Section {
   if (!time) return [];
-  const longest = new Set(time.parts.toSorted((one, other) => other.elapsedMs - one.elapsedMs).slice(0, MAX_PARTS));
-  const parts = time.parts.length > 1 ? time.parts.filter((part) => longest.has(part)) : [];
+  const parts = time.parts.length > 1 ? heaviest(time.parts, MAX_PARTS, ({ elapsedMs }) => elapsedMs) : [];
   const rows: (TimeSplit & { readonly name: string | null })[] = [...parts, { ...time, name: "all" }];
   // Under half a second would show as 0s.
   const shown = (ms: number): string => (ms < 500 ? "" : duration(ms));
   return table(screen, rows, [
     { title: "time went to", shrinks: true, text: ({ name }) => name ?? "(outside)" },
-    ...TIME_KINDS.map((kind) => ({
-      title: TIME_TITLES[kind],
-      align: "right" as const,
-      text: (row: TimeSplit) => shown(row[kind]),
-    })),
-    { title: "elapsed", align: "right", text: ({ elapsedMs }) => duration(elapsedMs) },
+    ...TIME_KINDS.map((kind) => figure(TIME_TITLES[kind], (row: TimeSplit) => shown(row[kind]))),
+    figure("elapsed", ({ elapsedMs }) => duration(elapsedMs)),
   ]);
+}
+
+export function timePassage({ time }: Postmortem): Passage {
+  if (!time) return { title: "Time", blocks: [] };
+  const shares = TIME_KINDS.filter((kind) => time[kind] > 0)
+    .toSorted((one, other) => time[other] - time[one])
+    .map((kind) => `${TIME_TITLES[kind]} ${percent(time[kind], time.elapsedMs)}`);
+  return { title: "Time", blocks: [`${longDuration(time.elapsedMs)} went to: ${shares.join(", ")}.`] };
 }
 
 /** Where it is a finding, that says it. */

@@ -1,11 +1,14 @@
 // Every turn, with the number that `escouade work split` and `mark` take.
-import { groupBy, type Postmortem, printable, type WorkTurnView } from "@escouade/engine/core";
-import { type Column, table } from "../../../shell/terminal/table.ts";
+import { groupBy, type Postmortem, printable, shortId, type WorkTurnView } from "@escouade/engine/core";
+import { type Column, figure, table } from "../../../shell/terminal/table.ts";
 import { fit } from "../../../shell/terminal/text.ts";
-import { moment, usd } from "../../../shell/views/figures.ts";
-import { dimmed, opener, type Section, type Setting } from "../../../shell/views/setting.ts";
+import { moment } from "../../../shell/views/figures.ts";
+import { dimmed, type Section, type Setting } from "../../../shell/views/setting.ts";
+import { opener } from "./opener.ts";
+import { grid, type Passage } from "./passage.ts";
+import { usdColumn } from "./tables.ts";
 
-const DEEDS: Readonly<Record<WorkTurnView["did"][number], string>> = {
+const ACT_NAMES: Readonly<Record<WorkTurnView["did"][number], string>> = {
   edit: "edit",
   check: "check",
   commit: "commit",
@@ -14,18 +17,22 @@ const DEEDS: Readonly<Record<WorkTurnView["did"][number], string>> = {
   "merge-pull-request": "merge",
 };
 
-export const deedsOf = ({ command, did }: WorkTurnView): string =>
-  [...(command === null ? [] : [`/${command}`]), ...did.map((deed) => DEEDS[deed])].join(" ");
+const actsOf = ({ command, did }: WorkTurnView): string =>
+  [...(command === null ? [] : [`/${command}`]), ...did.map((act) => ACT_NAMES[act])].join(" ");
 
-export const verdictOf = ({ rework, cause }: WorkTurnView): string => (rework === null ? "?" : (cause ?? ""));
+const PLACE: Column<WorkTurnView> = {
+  title: "session:line",
+  text: ({ session, line }) => `${shortId(session)}:${line}`,
+  style: () => "dim",
+};
 
 const COLUMNS: readonly Column<WorkTurnView>[] = [
-  { title: "turn", align: "right", text: ({ number }) => String(number ?? "") },
+  figure("turn", ({ number }) => String(number ?? "")),
   { title: "began", text: ({ at }) => moment(at) },
-  { title: "session:line", text: ({ session, line }) => `${session.slice(0, 8)}:${line}`, style: () => "dim" },
-  { title: "cost", align: "right", text: ({ costUsd }) => usd(costUsd) },
-  { title: "rework", text: verdictOf, style: () => "yellow" },
-  { title: "did", shrinks: true, wraps: true, text: deedsOf },
+  PLACE,
+  usdColumn,
+  { title: "rework", text: ({ rework, cause }) => (rework === null ? "?" : (cause ?? "")), style: () => "yellow" },
+  { title: "did", shrinks: true, wraps: true, text: actsOf },
 ];
 
 /** A table for each piece, in the order that they began. */
@@ -41,11 +48,13 @@ export function turnTables(postmortem: Postmortem, isOnePiece: boolean, setting:
     if (!own) return [];
     const command = piece ? open(piece.id) : "";
     const name = fit(piece?.name ?? "(no piece of work)", Math.max(20, screen.width - command.length - 2));
-    return [
-      [
-        `${screen.paint("bold", name)}  ${screen.paint("dim", printable(command))}`.trimEnd(),
-        ...table(screen, own, COLUMNS),
-      ],
-    ];
+    const heading = `${screen.paint("bold", name)}  ${screen.paint("dim", printable(command))}`.trimEnd();
+    return [[heading, ...table(screen, own, COLUMNS)]];
   });
+}
+
+export function turnsPassage({ turns = [], work }: Postmortem): Passage {
+  const names = new Map(work.length > 1 ? work.map(({ id, name }) => [id, name]) : []);
+  const piece = { title: "work", text: (turn: WorkTurnView) => names.get(turn.work ?? "") ?? "" };
+  return { title: "Turns", blocks: grid(turns, [piece, ...COLUMNS.filter((column) => column !== PLACE)]) };
 }

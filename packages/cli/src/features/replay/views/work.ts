@@ -1,30 +1,38 @@
 // Pieces of work at a glance, and where their rework came from.
+
 import {
   CAUSE_NAMES,
   costliestFirst,
   endingOf,
-  hasInferredRework,
+  hasInferredCause,
+  hasInferredRounds,
   type Postmortem,
+  percent,
   pieceNamer,
+  usd,
   type WorkView,
   withCommas,
 } from "@escouade/engine/core";
 import type { Replay } from "@escouade/engine/runtime";
-import { table } from "../../../shell/terminal/table.ts";
-import { cost, percent, usd } from "../../../shell/views/figures.ts";
-import { barColumn, dimmed, opener, projectName, type Section, type Setting } from "../../../shell/views/setting.ts";
-import { moreLine } from "./groups.ts";
+import { type Column, figure, table } from "../../../shell/terminal/table.ts";
+import { projectName } from "../../../shell/views/paths.ts";
+import { dimmed, type Section, type Setting } from "../../../shell/views/setting.ts";
 import { piecesIn } from "./headline.ts";
+import { openColumn } from "./opener.ts";
+import { grid, type Passage } from "./passage.ts";
+import { barColumn, costColumn, shortTable, usdColumn } from "./tables.ts";
 
 /** Less of the cost than this is not worth a line. */
 const NOTABLE_SHARE = 0.05;
 
 export function inferredNote({ postmortem, subject }: Replay): string[] {
+  const { everyone, causes, work } = postmortem;
+  const isInferred = everyone ? hasInferredCause(causes) : work.some(hasInferredRounds);
   const how =
     subject.kind === "work"
       ? "--explain shows why, `escouade work mark` corrects it"
       : "--explain on a piece of work shows from what";
-  return hasInferredRework(postmortem) ? [`This rework is inferred: ${how}.`] : [];
+  return isInferred ? [`This rework is inferred: ${how}.`] : [];
 }
 
 /** `+` says that some of its turns cannot be judged, so that there may be more. */
@@ -34,21 +42,20 @@ function partOf({ estimatedUsd, unpricedRequests, reworkUnknownUsd }: WorkView, 
   return `${estimatedUsd > 0 && amount >= 0.005 ? "~" : ""}${usd(amount)}${isPartial ? "+" : ""}`;
 }
 
-export const firstTryOf = (piece: WorkView): string => partOf(piece, piece.firstTryUsd);
-
-export function reworkOf(piece: WorkView): string {
+function reworkOf(piece: WorkView): string {
   const hasNone = piece.rounds.length === 0 && piece.reworkUsd === 0 && piece.reworkUnknownUsd === 0;
   return hasNone ? "" : partOf(piece, piece.reworkUsd);
 }
 
-/** Where first try and rework do not add up to the cost, that needs a column of its own. */
-const needsCost = (pieces: readonly WorkView[]): boolean => pieces.some(({ reworkUnknownUsd }) => reworkUnknownUsd > 0);
+const FIRST_TRY = figure("first try", (piece: WorkView) => partOf(piece, piece.firstTryUsd));
+const REWORK: Column<WorkView> = { ...figure("rework", reworkOf), style: () => "yellow" };
+const ENDED = { title: "ended", text: endingOf };
 
 export function causesTable({ causes }: Postmortem, { screen }: Setting): Section {
   return table(screen, causes, [
     { title: "rework came from", text: ({ cause }) => CAUSE_NAMES[cause].all },
-    { title: "rounds", align: "right", text: ({ rounds }) => withCommas(String(rounds)) },
-    { title: "cost", align: "right", text: ({ costUsd }) => usd(costUsd) },
+    figure("rounds", ({ rounds }) => withCommas(String(rounds))),
+    usdColumn,
     { ...barColumn(causes), style: () => "yellow" },
   ]);
 }
@@ -61,27 +68,31 @@ interface Listing {
 }
 
 export function workTable(postmortem: Postmortem, { title, limit, isWhole }: Listing, setting: Setting): Section {
-  const pieces = postmortem.work.toSorted(costliestFirst).slice(0, limit);
-  const open = opener(postmortem, setting, isWhole);
+  const rows = postmortem.work.toSorted(costliestFirst).slice(0, limit);
   const hasProjects = new Set(postmortem.work.map(({ project }) => project)).size > 1;
   const called = pieceNamer(postmortem);
-  const hasCost = needsCost(pieces);
+  const nameOf = (piece: WorkView): string => (hasProjects ? `${projectName(piece.project)}: ` : "") + called(piece);
+  const how = Number.isFinite(limit) ? "--by work" : "raise --limit";
+  return shortTable(setting, { rows, count: piecesIn(postmortem), how }, [
+    { title, shrinks: true, wraps: true, text: nameOf },
+    // Where first try and rework do not add up to the cost, the cost says more.
+    rows.some(({ reworkUnknownUsd }) => reworkUnknownUsd > 0) ? costColumn : FIRST_TRY,
+    REWORK,
+    ENDED,
+    openColumn(postmortem, setting, isWhole),
+  ]);
+}
+
+export function workPassages({ causes, work, runs }: Postmortem): Passage[] {
+  const rework = grid(causes, [
+    { title: "came from", text: ({ cause }) => (cause === "correction" ? "corrections" : CAUSE_NAMES[cause].all) },
+    figure("rounds", ({ rounds }) => String(rounds)),
+    usdColumn,
+  ]);
+  const name = { title: "work", text: pieceNamer({ runs }) };
   return [
-    ...table(setting.screen, pieces, [
-      {
-        title,
-        shrinks: true,
-        wraps: true,
-        text: (piece) => (hasProjects ? `${projectName(piece.project)}: ` : "") + called(piece),
-      },
-      hasCost
-        ? { title: "cost", align: "right", text: cost }
-        : { title: "first try", align: "right", text: firstTryOf },
-      { title: "rework", align: "right", text: reworkOf, style: () => "yellow" },
-      { title: "ended", text: endingOf },
-      { text: ({ id }) => open(id), style: () => "dim" },
-    ]),
-    ...moreLine(piecesIn(postmortem) - pieces.length, Number.isFinite(limit) ? "--by work" : "raise --limit", setting),
+    { title: "Rework", blocks: rework },
+    { title: "Work", blocks: grid(work.toSorted(costliestFirst), [name, FIRST_TRY, REWORK, costColumn, ENDED]) },
   ];
 }
 

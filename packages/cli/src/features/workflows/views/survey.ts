@@ -1,7 +1,8 @@
 import { relative, sep } from "node:path";
 import type { Survey } from "@escouade/engine/runtime";
 import { table } from "../../../shell/terminal/table.ts";
-import { type Section, type Setting, shortPath } from "../../../shell/views/setting.ts";
+import { shortPath } from "../../../shell/views/paths.ts";
+import type { Section, Setting } from "../../../shell/views/setting.ts";
 import { graphView } from "./graph.ts";
 import { hanging, joinSections } from "./lines.ts";
 import { type Proposal, proposalsView } from "./proposals.ts";

@@ -1,18 +1,19 @@
 // The page of a post-mortem that was asked a question: the answers take the place of its tables.
+
 import { basename } from "node:path";
-import { sessionNamer, type WorkView } from "@escouade/engine/core";
+import { sessionNamer, shortId, type WorkView } from "@escouade/engine/core";
 import type { Replay } from "@escouade/engine/runtime";
-import { joined, placeOf, projectName, type Setting } from "../../../../shell/views/setting.ts";
+import { placeOf, projectName } from "../../../../shell/views/paths.ts";
+import { joined, type Setting } from "../../../../shell/views/setting.ts";
 import { findings } from "../findings.ts";
 import { harnesses, headline, notes, period } from "../headline.ts";
+import { type Passage, passageView } from "../passage.ts";
 import { turnTables } from "../turns.ts";
 import { inferredNote } from "../work.ts";
 import { atPassage } from "./at.ts";
 import { comparePassage } from "./compare.ts";
-import { explainPassages } from "./explain.ts";
-import { type Passage, passageView, shortId } from "./passage.ts";
+import { explainPassages, signalsPassage } from "./explain.ts";
 import { whatIfPassage } from "./what-if.ts";
-import { signalsPassage } from "./work.ts";
 
 /** The piece of work that a post-mortem is of. */
 export const pieceIn = ({ postmortem, subject }: Replay): WorkView | undefined =>

@@ -1,16 +1,21 @@
 // What was true at an instant.
+
 import {
   type AgentAt,
   CAUSE_NAMES,
   type CrewAt,
   type InstantView,
+  outOf,
   type Postmortem,
   type RunAt,
   sessionNamer,
+  shortId,
+  usd,
   type WorkAt,
 } from "@escouade/engine/core";
-import { clock, day, usd } from "../../../../shell/views/figures.ts";
-import { type Block, grid, type Passage, shortId } from "./passage.ts";
+import { figure } from "../../../../shell/terminal/table.ts";
+import { clock, day } from "../../../../shell/views/figures.ts";
+import { type Block, grid, type Passage } from "../passage.ts";
 
 const DOINGS: Readonly<Record<AgentAt["doing"], string>> = {
   model: "asking the model",
@@ -25,15 +30,13 @@ const DOINGS: Readonly<Record<AgentAt["doing"], string>> = {
 
 export const instant = (time: number | null): string => (time === null ? "?" : `${day(time)} ${clock(time)}`);
 
-const outOf = (count: number, max: number | null): string => (max === null ? String(count) : `${count} of ${max}`);
-
 function doingOf({ doing, tools, subagents }: AgentAt): string {
   if (doing === "tools" && tools.length > 0) return `running ${tools.join(", ")}`;
   return doing === "subagents" && subagents.length > 0 ? `waiting for ${subagents.join(", ")}` : DOINGS[doing];
 }
 
 function runLine({ id, name, step, returns, costUsd }: RunAt): string {
-  const ways = returns.map(({ from, to, count, max }) => `${from} → ${to} ${outOf(count, max)}`);
+  const ways = returns.map((way) => `${way.from} → ${way.to} ${outOf(way)}`);
   return `Run ${shortId(id)}, "${name}", had come to ${step} and spent ${usd(costUsd)}. Returns: ${ways.join(", ") || "none"}.`;
 }
 
@@ -44,40 +47,28 @@ function workLine({ name, turn, round, cause, costUsd, reworkUsd }: WorkAt): str
   return `"${name}" had come to turn ${turn ?? "?"}${stage} and spent ${usd(costUsd)}${rework}.`;
 }
 
-function crewBlocks({ name, phase, seats, tasks, budget, gates, costUsd }: CrewAt, kind: "Squad" | "Plan"): Block[] {
-  const cap =
-    budget.usd === null
-      ? ""
-      : kind === "Squad"
-        ? ` of ${usd(budget.usd)}`
-        : `, with ${usd(budget.usd)} allowed per agent`;
+function teamBlocks({ name, phase, seats, tasks, budget, gates, costUsd }: CrewAt, kind: "Squad" | "Plan"): Block[] {
+  const allowed = kind === "Squad" ? ` of ${usd(budget.usd)}` : `, with ${usd(budget.usd)} allowed per agent`;
+  const cap = budget.usd === null ? "" : allowed;
   const spent =
     costUsd === null ? `No cost was known yet${cap.replace(" of ", ", of ")}` : `It had spent ${usd(costUsd)}${cap}`;
   return [
     `${kind} ${name}, phase: ${phase}. ${spent}.${gates.length === 0 ? " No gate was open." : ""}`,
     ...gates.map((gate) => `Open gate, for ${gate.name}: ${gate.action}`),
-    ...grid(
-      seats,
-      {
-        [kind === "Squad" ? "teammate" : "seat"]: (seat) => seat.name,
-        wave: ({ wave }) => String(wave ?? ""),
-        status: ({ status }) => status,
-        owned: ({ owns }) => owns.join(" "),
-        messages: ({ messages }) => outOf(messages, budget.messages),
-        spent: (seat) => (seat.costUsd === null ? "" : usd(seat.costUsd)),
-      },
-      ["wave", "messages", "spent"],
-    ),
-    ...grid(
-      tasks,
-      {
-        task: ({ id, title }) => `${id} ${title}`,
-        owner: ({ owner }) => owner ?? "",
-        status: ({ status }) => status,
-        strikes: ({ strikes }) => String(strikes || ""),
-      },
-      ["strikes"],
-    ),
+    ...grid(seats, [
+      { title: kind === "Squad" ? "teammate" : "seat", text: (seat) => seat.name },
+      figure("wave", ({ wave }) => String(wave ?? "")),
+      { title: "status", text: ({ status }) => status },
+      { title: "owned", text: ({ owns }) => owns.join(" ") },
+      figure("messages", ({ messages }) => outOf({ count: messages, max: budget.messages })),
+      figure("spent", (seat) => (seat.costUsd === null ? "" : usd(seat.costUsd))),
+    ]),
+    ...grid(tasks, [
+      { title: "task", text: ({ id, title }) => `${id} ${title}` },
+      { title: "owner", text: ({ owner }) => owner ?? "" },
+      { title: "status", text: ({ status }) => status },
+      figure("strikes", ({ strikes }) => String(strikes || "")),
+    ]),
   ];
 }
 
@@ -98,19 +89,18 @@ export function atPassage(view: InstantView, postmortem: Postmortem): Passage {
       ...verdicts[when],
       ...work.map(workLine),
       ...runs.map(runLine),
-      ...squads.flatMap((squad) => crewBlocks(squad, "Squad")),
-      ...plans.flatMap((plan) => crewBlocks(plan, "Plan")),
+      ...squads.flatMap((squad) => teamBlocks(squad, "Squad")),
+      ...plans.flatMap((plan) => teamBlocks(plan, "Plan")),
       ...grid(
         agents.toSorted((one, other) => Number(one.doing === "ended") - Number(other.doing === "ended")),
-        {
-          agent: ({ name, session }) => name ?? shortId(session),
-          session: ({ name, session }) => (name === null ? (names.get(session) ?? "") : ""),
-          step: ({ step }) => step ?? (runs.length > 0 ? "(outside)" : ""),
-          stay: ({ nth }) => String(nth ?? ""),
-          doing: doingOf,
-          spent: ({ costUsd }) => usd(costUsd),
-        },
-        ["stay", "spent"],
+        [
+          { title: "agent", text: ({ name, session }) => name ?? shortId(session) },
+          { title: "session", text: ({ name, session }) => (name === null ? (names.get(session) ?? "") : "") },
+          { title: "step", text: ({ step }) => step ?? (runs.length > 0 ? "(outside)" : "") },
+          figure("stay", ({ nth }) => String(nth ?? "")),
+          { title: "doing", text: doingOf },
+          figure("spent", ({ costUsd }) => usd(costUsd)),
+        ],
       ),
       ...view.unanswered,
     ],

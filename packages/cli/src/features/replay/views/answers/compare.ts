@@ -6,10 +6,14 @@ import {
   type Postmortem,
   piecesOfWork,
   plural,
+  shortId,
+  usd,
 } from "@escouade/engine/core";
+import { figure } from "../../../../shell/terminal/table.ts";
 import { fit } from "../../../../shell/terminal/text.ts";
-import { day, duration, usd } from "../../../../shell/views/figures.ts";
-import { type Block, grid, type Passage, shortId } from "./passage.ts";
+import { day, duration } from "../../../../shell/views/figures.ts";
+import { type Block, grid, type Passage } from "../passage.ts";
+import { activeColumn, usdColumn } from "../tables.ts";
 
 type Measure = Exclude<keyof Measures, "rounds">;
 
@@ -22,7 +26,6 @@ const MEASURES: readonly (readonly [title: string, key: Measure, write: typeof u
   ["returns", "returns", count],
   ["rework", "reworkUsd", usd],
 ];
-const TITLES = MEASURES.map(([title]) => title);
 const VERDICTS = {
   better: "The newer version did better",
   worse: "The newer version did worse",
@@ -30,8 +33,8 @@ const VERDICTS = {
   "too-few": "There are too few runs to tell whether the newer version helped",
 } as const;
 
-const cellsOf = <Row>(text: (row: Row, key: Measure, write: typeof usd) => string) =>
-  Object.fromEntries(MEASURES.map(([title, key, write]) => [title, (row: Row) => text(row, key, write)]));
+const measureColumns = <Row>(text: (row: Row, key: Measure, write: typeof usd) => string) =>
+  MEASURES.map(([title, key, write]) => figure(title, (row: Row) => text(row, key, write)));
 
 function versionBlocks({ versions, change }: Comparison): Block[] {
   if (versions.length < 2) return ["Its runs show only one version of the workflow."];
@@ -43,16 +46,15 @@ function versionBlocks({ versions, change }: Comparison): Block[] {
     change
       ? `${VERDICTS[change.verdict]}, with ${plural(change.before.runs, "run")} before and ${change.after.runs} after. The medians:`
       : "The medians by version of the workflow:",
-    ...grid(
-      shown,
+    ...grid(shown, [
       {
-        version: ({ version }) => `${shortId(version)} ${["before", "after"][sides.indexOf(version)] ?? ""}`.trim(),
-        since: ({ since }) => (since === null ? "" : day(since)),
-        runs: ({ runs }) => String(runs),
-        ...cellsOf<(typeof shown)[number]>(({ median }, key, write) => write(median[key])),
+        title: "version",
+        text: ({ version }) => `${shortId(version)} ${["before", "after"][sides.indexOf(version)] ?? ""}`.trim(),
       },
-      ["runs", ...TITLES],
-    ),
+      { title: "since", text: ({ since }) => (since === null ? "" : day(since)) },
+      figure("runs", ({ runs }) => String(runs)),
+      ...measureColumns<(typeof shown)[number]>(({ median }, key, write) => write(median[key])),
+    ]),
   ];
 }
 
@@ -60,24 +62,17 @@ function piecePassage({ work, overall, earlier, unanswered }: Comparison, postmo
   if (!overall || earlier.length === 0) return { title: "Against earlier work", blocks: unanswered };
   const name = postmortem.work.find(({ id }) => id === work)?.name;
   const rows = [
-    { name: name ?? "this piece", measures: overall.own },
-    { name: "their median", measures: overall.median },
+    { name: name ?? "this piece", ...overall.own },
+    { name: "their median", ...overall.median },
   ];
-  const figures = grid(
-    rows,
-    {
-      work: (row) => row.name,
-      cost: ({ measures }) => usd(measures.costUsd),
-      active: ({ measures }) => duration(measures.activeMs),
-      rework: ({ measures }) => usd(measures.reworkUsd),
-      rounds: ({ measures }) => count(measures.rounds ?? null),
-    },
-    ["cost", "active", "rework", "rounds"],
-  );
-  return {
-    title: `Against the ${piecesOfWork(earlier.length)} before it`,
-    blocks: [...figures, ...unanswered],
-  };
+  const figures = grid(rows, [
+    { title: "work", text: (row) => row.name },
+    usdColumn,
+    activeColumn,
+    figure("rework", ({ reworkUsd }) => usd(reworkUsd)),
+    figure("rounds", ({ rounds = null }) => count(rounds)),
+  ]);
+  return { title: `Against the ${piecesOfWork(earlier.length)} before it`, blocks: [...figures, ...unanswered] };
 }
 
 export function comparePassage(comparison: Comparison, postmortem: Postmortem): Passage {
@@ -89,13 +84,15 @@ export function comparePassage(comparison: Comparison, postmortem: Postmortem): 
       blocks: [...unanswered, ...(comparison.change ? versionBlocks(comparison) : [])],
     };
   const name = postmortem.runs.find(({ id }) => id === run)?.name;
-  const cells = cellsOf<Contrast>(({ own, median }, key, write) => `${write(own[key])} (${write(median[key])})`);
+  const columns = measureColumns<Contrast>(
+    ({ own, median }, key, write) => `${write(own[key])} (${write(median[key])})`,
+  );
   return {
     title: `Run ${shortId(run)}${name ? `, "${fit(name, MAX_NAME)}",` : ""} against the median of ${plural(earlier.length, "earlier run")}, in brackets`,
     blocks: [
       ...unanswered,
       worstStep === null ? "No step is above its median." : `The step furthest above its median is ${worstStep}.`,
-      ...grid([{ ...overall, step: "all" }, ...steps], { step: ({ step }) => step, ...cells }, TITLES),
+      ...grid([{ ...overall, step: "all" }, ...steps], [{ title: "step", text: ({ step }) => step }, ...columns]),
       ...versionBlocks(comparison),
     ],
   };

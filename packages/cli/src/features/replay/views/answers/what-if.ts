@@ -1,8 +1,19 @@
 // Where a cap would have stopped the work.
-import { groupBy, type Halt, piecesOfWork, plural, type WhatIf } from "@escouade/engine/core";
-import { duration, longDuration, moment, usd } from "../../../../shell/views/figures.ts";
+import {
+  groupBy,
+  type Halt,
+  longDuration,
+  piecesOfWork,
+  plural,
+  shortId,
+  total,
+  usd,
+  type WhatIf,
+} from "@escouade/engine/core";
+import { figure } from "../../../../shell/terminal/table.ts";
+import { duration, moment } from "../../../../shell/views/figures.ts";
+import { type Block, grid, type Passage } from "../passage.ts";
 import { instant } from "./at.ts";
-import { type Block, grid, type Passage, shortId } from "./passage.ts";
 
 const called = ({ kind, id, name }: Halt): string =>
   kind === "work" ? `"${name}"` : `${kind} ${shortId(id)}${name === "" ? "" : ` "${name}"`}`;
@@ -10,11 +21,6 @@ const called = ({ kind, id, name }: Halt): string =>
 const money = (value: number | null): string => (value === null ? "an unknown sum" : usd(value));
 const whatCame = (afterUsd: number | null, activeMs: number | null): string =>
   `After that came ${money(afterUsd)}${activeMs === null ? "" : ` and ${longDuration(activeMs)} of agent time`}`;
-
-function knownSum(values: readonly (number | null)[]): number | null {
-  const known = values.filter((value) => value !== null);
-  return known.length === 0 ? null : known.reduce((sum, value) => sum + value, 0);
-}
 
 function oneHalt(halt: Halt): Block[] {
   const { verdict, stop, doubt, costUsd } = halt;
@@ -39,24 +45,20 @@ function manyHalts(subjects: readonly Halt[]): Block[] {
     groupBy(subjects, ({ kind }) => kind),
     ([kind, own]) => (kind === "work" ? piecesOfWork(own.length) : plural(own.length, kind)),
   );
-  const after = knownSum(stopped.map(({ stop }) => stop.afterUsd));
-  const time = knownSum(stopped.map(({ stop }) => stop.afterActiveMs));
+  const after = total(stopped.map(({ stop }) => stop.afterUsd));
+  const time = total(stopped.map(({ stop }) => stop.afterActiveMs));
   return [
     `Of ${kinds.join(", ")}, it would have stopped ${stopped.length || "none"}.`,
     ...(stopped.length > 0 ? [`${whatCame(after, time)}.`] : []),
-    ...grid(
-      stopped,
-      {
-        stopped: ({ kind, id, name }) => (name === "" ? `${kind} ${shortId(id)}` : name),
-        id: ({ id }) => shortId(id),
-        at: ({ stop }) => stop.step ?? "",
-        on: ({ stop }) => moment(stop.at),
-        spent: ({ stop }) => usd(stop.spentUsd),
-        after: ({ stop }) => usd(stop.afterUsd),
-        active: ({ stop }) => duration(stop.afterActiveMs),
-      },
-      ["id", "on", "spent", "after", "active"],
-    ),
+    ...grid(stopped, [
+      { title: "stopped", text: ({ kind, id, name }) => (name === "" ? `${kind} ${shortId(id)}` : name) },
+      figure("id", ({ id }) => shortId(id)),
+      { title: "at", text: ({ stop }) => stop.step ?? "" },
+      figure("on", ({ stop }) => moment(stop.at)),
+      figure("spent", ({ stop }) => usd(stop.spentUsd)),
+      figure("after", ({ stop }) => usd(stop.afterUsd)),
+      figure("active", ({ stop }) => duration(stop.afterActiveMs)),
+    ]),
     ...(unknown > 0 ? [`For ${unknown} it cannot be told. --json says why.`] : []),
     ...(partial > 0 ? [`For ${partial}, a part of the usage is unseen or unpriced.`] : []),
   ];

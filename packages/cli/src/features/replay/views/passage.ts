@@ -1,12 +1,13 @@
-// What an answer says, apart from its form, so that the terminal and Markdown say the same.
+// What a view says, apart from its form, so that the terminal and Markdown say the same.
+
 import { printable } from "@escouade/engine/core";
-import type { Screen } from "../../../../shell/terminal/screen.ts";
-import { table } from "../../../../shell/terminal/table.ts";
-import { wrap } from "../../../../shell/terminal/text.ts";
-import type { Section } from "../../../../shell/views/setting.ts";
+import type { Screen } from "../../../shell/terminal/screen.ts";
+import { type Column, table } from "../../../shell/terminal/table.ts";
+import { wrap } from "../../../shell/terminal/text.ts";
+import type { Section } from "../../../shell/views/setting.ts";
 
 interface Grid {
-  /** A figure's is set to the right, and is never cut. */
+  /** A column of figures is set to the right, and is never cut. */
   readonly columns: readonly { readonly title: string; readonly isFigure: boolean }[];
   readonly rows: readonly (readonly string[])[];
 }
@@ -19,30 +20,29 @@ export interface Passage {
   readonly blocks: readonly Block[];
 }
 
-type Cells<Row> = Readonly<Record<string, (row: Row) => string>>;
-
 const MAX_ROWS = 20;
-
-export const shortId = (id: string): string => id.slice(0, 8);
 
 export const omitted = (count: number): string[] => (count > 0 ? [`And ${count} more, listed by --json.`] : []);
 
-/** Columns by their titles. `figures` names those that hold numbers. */
-export function grid<Row>(rows: readonly Row[], cells: Cells<Row>, figures: readonly string[] = []): Block[] {
+/** As in a terminal's table, a column with nothing in it is left out. */
+export function grid<Row>(rows: readonly Row[], all: readonly Column<NoInfer<Row>>[]): Block[] {
   const shown = rows.slice(0, MAX_ROWS);
-  const filled = Object.entries(cells).filter(([, text]) => shown.some((row) => text(row) !== ""));
-  const columns = filled.map(([title]) => ({ title, isFigure: figures.includes(title) }));
-  const laid: Grid = { columns, rows: shown.map((row) => filled.map(([, text]) => text(row))) };
+  const filled = all.filter(({ text }) => shown.some((row, index) => text(row, index) !== ""));
+  const columns = filled.map(({ title = "", align }) => ({ title, isFigure: align === "right" }));
+  const laid: Grid = { columns, rows: shown.map((row, index) => filled.map(({ text }) => text(row, index))) };
   return rows.length === 0 ? [] : [laid, ...omitted(rows.length - shown.length)];
 }
 
 export const isGrid = (block: Block | undefined): block is Grid => typeof block === "object" && "rows" in block;
 
+export const placeLabel = (file: string, line: number | undefined): string =>
+  line === undefined ? file : `${file}:${line}`;
+
 export function passageView({ title, blocks }: Passage, screen: Screen, shorten: (file: string) => string): Section {
   const linesOf = (block: Block): string[] => {
     if (typeof block === "string") return wrap(block, screen.width);
     if (!isGrid(block)) {
-      const place = printable(`${shorten(block.file)}${block.line === undefined ? "" : `:${block.line}`}`);
+      const place = printable(placeLabel(shorten(block.file), block.line));
       const what = block.what === undefined ? [] : wrap(block.what, screen.width - 4).map((line) => `    ${line}`);
       return [screen.paint("dim", block.line === undefined ? place : `  ${place}`), ...what];
     }

@@ -1,8 +1,8 @@
 // The flags of `replay` that ask a question or choose a form.
 import type { Limit } from "@escouade/engine/core";
 import type { ReplayRequest } from "@escouade/engine/runtime";
-import type { Input } from "./command.ts";
-import { UsageError } from "./usage-error.ts";
+import type { Input } from "../../shell/arguments/command.ts";
+import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { momentOf } from "./when.ts";
 
 const QUESTIONS = ["at", "compare", "what-if", "explain", "figure"];
