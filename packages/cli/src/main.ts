@@ -1,4 +1,5 @@
 // Chooses the command, runs it, and prints what it has to say.
+
 import { existsSync } from "node:fs";
 import { printable } from "@escouade/engine/core";
 import { COMMANDS } from "./commands.ts";
@@ -8,6 +9,7 @@ import { didYouMean, UsageError } from "./shell/arguments/usage-error.ts";
 import { verbsOf } from "./shell/arguments/verbs.ts";
 import { VERSION } from "./shell/build.ts";
 import { jsonText } from "./shell/terminal/json.ts";
+import { screenOf } from "./shell/terminal/screen.ts";
 import { warn } from "./shell/terminal/warn.ts";
 
 const MAX_WARNINGS = 10;
@@ -63,7 +65,7 @@ function inputOf(command: Command, args: readonly string[]): Input {
   }
 }
 
-function wantOfVerb(noun: string, verbs: readonly string[], word: string | undefined): UsageError {
+function missingVerb(noun: string, verbs: readonly string[], word: string | undefined): UsageError {
   const choices = ` Use ${verbs.length > 1 ? "one of " : ""}${verbs.join(", ")}.`;
   return new UsageError(
     word === undefined
@@ -93,13 +95,9 @@ async function run(args: readonly string[]): Promise<Outcome> {
   const [noun = "--json"] = words;
   const verbs = verbsOf(noun, COMMANDS);
   if (asksHelp || noun === "--json") return say(verbs.size > 0 ? nounHelp(noun, verbs) : overallHelp(COMMANDS));
-  if (verbs.size > 0) throw wantOfVerb(noun, [...verbs.keys()], firstWordIn(words.slice(1)));
-  throw new UsageError(
-    `Unknown command "${noun}".${didYouMean(
-      noun,
-      COMMANDS.map(({ name }) => name.split(" ")[0] ?? name),
-    )}`,
-  );
+  if (verbs.size > 0) throw missingVerb(noun, [...verbs.keys()], firstWordIn(words.slice(1)));
+  const nouns = COMMANDS.map(({ name }) => name.split(" ")[0] ?? name);
+  throw new UsageError(`Unknown command "${noun}".${didYouMean(noun, nouns)}`);
 }
 
 /** The command, or failing that the noun, whose help says how it is used. */
@@ -127,7 +125,7 @@ export async function main(argv: readonly string[]): Promise<number> {
   try {
     const outcome = await run(args);
     if (asJson) printJson(outcome.json);
-    else print(process.stdout, outcome.text());
+    else print(process.stdout, outcome.text(screenOf(process.stdout, process.env)));
     printWarnings(outcome.warnings ?? []);
     return outcome.failed ? 1 : 0;
   } catch (error) {

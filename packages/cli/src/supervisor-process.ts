@@ -6,11 +6,11 @@ import { keepSmall } from "./shell/footprint.ts";
 import { thisProgram } from "./shell/program.ts";
 
 keepSmall();
-const told = Effect.callback<void>((resume) => {
+const signalled = Effect.callback<void>((resume) => {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resume(Effect.void));
 });
 
-void Effect.raceFirst(supervise(thisProgram()), told).pipe(
+void Effect.raceFirst(supervise(thisProgram()), signalled).pipe(
   Effect.provide(onDisk),
   Effect.provideService(Installation, builtIn()),
   Effect.catchCause(Effect.logError),

@@ -1,14 +1,14 @@
 // The frame around every view.
 import { useErrorBoundary, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { boot, isOffline } from "./boot.ts";
-import { Notices } from "./parts/acts.tsx";
+import { Notices } from "./parts/actions.tsx";
 import { Empty, Link, Prose, Tag } from "./parts/text.tsx";
 import { linkTo, type Route, useRoute } from "./route.ts";
 import { BoardProvider, type Connection, NO_TOKEN, reasonOf, useStream } from "./server.ts";
 import { ThemeContext, useTheme } from "./theme.ts";
-import { DossierView, ServedDossier } from "./views/dossier.tsx";
 import { ProjectView } from "./views/project.tsx";
 import { ProjectsView } from "./views/projects.tsx";
+import { ServedSubject, SubjectView } from "./views/subject.tsx";
 import { WorkflowView } from "./views/workflow.tsx";
 
 const CONNECTIONS: Readonly<Record<Connection, { word: string; trouble?: string }>> = {
@@ -25,9 +25,9 @@ function View({ route }: { route: Route }) {
   const [failure] = useErrorBoundary();
   const [kind, id, part, workflow] = route.path;
   if (failure) return <Empty title="This view could not be drawn">{reasonOf(failure)}</Empty>;
-  if (boot.dossier) return <DossierView dossier={boot.dossier} route={route} />;
+  if (boot.saved) return <SubjectView page={boot.saved} route={route} />;
   if (kind === undefined) return <ProjectsView />;
-  if (kind === "work" && id) return <ServedDossier id={id} route={route} />;
+  if (kind === "work" && id) return <ServedSubject id={id} route={route} />;
   if (kind === "project" && id && part === undefined) return <ProjectView id={id} />;
   if (kind === "project" && id && part === "workflow" && workflow) return <WorkflowView project={id} id={workflow} />;
   return (

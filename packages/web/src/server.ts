@@ -14,12 +14,22 @@ export const NO_TOKEN =
   "This page's link is no longer valid. Open the one that `escouade ui` printed, or run it again.";
 const NO_ANSWER = "Escouade does not answer. Is `escouade ui` still running?";
 
+/** The server could not be reached, or no longer takes the page's token. */
+class Disconnected extends Error {
+  readonly connection: "lost" | "refused";
+
+  constructor(connection: "lost" | "refused") {
+    super(connection === "lost" ? NO_ANSWER : NO_TOKEN);
+    this.connection = connection;
+  }
+}
+
 async function request<Answer>(path: string, init?: RequestInit): Promise<Answer> {
   const headers = { ...init?.headers, authorization: `Bearer ${currentToken()}` };
   const response = await fetch(`api/${path}`, { ...init, headers }).catch(() => {
-    throw new Error(NO_ANSWER);
+    throw new Disconnected("lost");
   });
-  if (response.status === UNAUTHORIZED) throw new Error(NO_TOKEN);
+  if (response.status === UNAUTHORIZED) throw new Disconnected("refused");
   if (response.ok) return response.json();
   const { error } = await response.json().catch(() => ({}));
   throw new Error(error ?? `Escouade answered ${response.status}. Its terminal may say why.`);
@@ -56,8 +66,8 @@ export function useStream(): { connection: Connection; board: LiveBoard | null }
       // A browser gives a refused stream up for good, and does not say why it was refused.
       events.addEventListener("error", async () => {
         events.close();
-        const failure = await request("board", { signal: AbortSignal.timeout(RETRY_MS) }).catch(reasonOf);
-        setConnection(failure === NO_TOKEN ? "refused" : "lost");
+        const failure = await request("board", { signal: AbortSignal.timeout(RETRY_MS) }).catch((error) => error);
+        setConnection(failure instanceof Disconnected ? failure.connection : "lost");
         setTimeout(open, RETRY_MS, true);
       });
     };
@@ -87,11 +97,8 @@ export function useDocument<Document>(path: string): Asked<Document> {
         isStale = false;
         const next = await request<Document>(path).then(
           (document) => ({ document, error: null }),
-          (failure) => {
-            const error = reasonOf(failure);
-            // The page says when it is cut off. Any other failure would pass unseen behind an old document.
-            return { document: error === NO_ANSWER || error === NO_TOKEN ? last.current : null, error };
-          },
+          // The page says when it is cut off. Any other failure would pass unseen behind an old document.
+          (failure) => ({ document: failure instanceof Disconnected ? last.current : null, error: reasonOf(failure) }),
         );
         if (isGone) return;
         last.current = next.document;

@@ -1,5 +1,5 @@
 // Figures and names as the page writes them, where a terminal's would not do.
-import { longDuration, type StayView, type TimeKind } from "@escouade/engine/core";
+import { longDuration, type TimeKind } from "@escouade/engine/core";
 
 const HOUR = 3_600_000;
 
@@ -36,18 +36,6 @@ export const momentOf = (time: number | null): string => (time === null ? "" : `
 export const instantOf = (time: number): string => `${dayOf(time)}, ${secondOf(time)}`;
 
 export const sentenceCase = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
-
-export const dotted = (...parts: readonly (string | null | undefined | false)[]): string =>
-  parts.filter(Boolean).join(" · ");
-
-export const stepOf = (stay: StayView): string => `${stay.return ? "↩ " : ""}${stay.step ?? "(outside)"}`;
-
-export function returnOf({ returned, overMax }: Pick<StayView, "returned" | "overMax">): string {
-  if (!returned) return "";
-  const { declared, count, max, from } = returned;
-  if (!declared) return `undeclared return from ${from}`;
-  return `return ${count}${max === null ? "" : ` of ${max}`}${overMax ? ", over the maximum" : ""}`;
-}
 
 /** A session with no title goes by its id, whose start is enough to know it by. */
 export const shortName = (name: string): string =>

@@ -1,12 +1,12 @@
 // Lays out the demo's home folder: two projects, their agents' transcripts, and a journal with a squad and a plan.
+
 import { mkdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { layOut } from "@escouade/engine/adapter";
-import { filesUnder, loadDemoPast, onDisk } from "@escouade/engine/runtime";
-import { Effect } from "effect";
+import { filesUnder, loadDemoPast } from "@escouade/engine/runtime";
 import { bundled } from "../shell/build.ts";
-import { runEngine } from "../shell/engine.ts";
+import { runOnDisk } from "../shell/on-disk.ts";
 import { DAYS, playStories, SHOP, SITE } from "./stories.ts";
 import { backdate, Studio, shifted } from "./studio.ts";
 
@@ -51,7 +51,7 @@ export async function layOutHistory(home: string, now: number): Promise<string> 
   playStories(studio);
   const { recordPast } = await loadDemoPast();
   const starts = { squad: studio.daysAgo(DAYS.squad, 14, 10), plan: studio.daysAgo(DAYS.plan, 10, 5) };
-  await runEngine(recordPast(studio.castOf(SHOP), starts).pipe(Effect.provide(onDisk)), { home, env: {} });
+  await runOnDisk(recordPast(studio.castOf(SHOP), starts), { home, env: {} });
   addCritic(studio);
   studio.save();
   return join(home, SHOP);

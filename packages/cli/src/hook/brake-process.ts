@@ -1,11 +1,11 @@
 // Decides on one attempt, for the hook that started it.
+
 import { reasonOf } from "@escouade/engine/adapter";
 import type { Attempt, Verdict } from "@escouade/engine/hook";
-import { dataFolderOf, decide, onDisk } from "@escouade/engine/runtime";
-import { Effect } from "effect";
-import { runEngine } from "../shell/engine.ts";
+import { dataFolderOf, decide } from "@escouade/engine/runtime";
 import { thisHost } from "../shell/host.ts";
-import { stragglerIn } from "./deadline.ts";
+import { runOnDisk } from "../shell/on-disk.ts";
+import { lateDeciderIn } from "./deadline.ts";
 
 /** Gives false if the hook has stopped waiting. */
 function announce(verdict: Verdict): Promise<boolean> {
@@ -17,10 +17,10 @@ function announce(verdict: Verdict): Promise<boolean> {
 
 process.once("message", async (attempt: Attempt) => {
   try {
-    await runEngine(decide(attempt, announce).pipe(Effect.provide(onDisk)));
+    await runOnDisk(decide(attempt, announce));
   } catch (error) {
     await announce({ kind: "undecided", reason: reasonOf(error) });
   }
-  stragglerIn(dataFolderOf(thisHost())).release(process.pid);
+  lateDeciderIn(dataFolderOf(thisHost())).release(process.pid);
   process.exit();
 });

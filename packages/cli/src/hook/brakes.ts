@@ -47,9 +47,9 @@ export async function applyBrakes(
     const braked = settings.size > 0 ? brakedAround(settings, cwd, host.home) : undefined;
     if (!braked) return { facts };
 
-    const sightings = facts.filter(({ observation }) => observation.type === "session-seen");
+    const sessionFacts = facts.filter(({ observation }) => observation.type === "session-seen");
     if (tampersWithBrakes(gate.shell ?? ""))
-      return { facts: sightings, answer: gate.refusal(TAMPERING, false), isRefusal: true };
+      return { facts: sessionFacts, answer: gate.refusal(TAMPERING, false), isRefusal: true };
 
     const moves = movesOf([...(gate.effects ?? []), ...facts.map(({ observation }) => observation)]);
     const attempt: Attempt = { ...braked, harness: adapter.harness, session, cwd, at: call.at, moves };
@@ -58,7 +58,7 @@ export async function applyBrakes(
     const verdict = await verdictInTime(attempt, dataFolder);
     if (verdict.kind === "refused") {
       return {
-        facts: [...sightings, ...refusalsOf(attempt).map((observation) => ({ session, observation }))],
+        facts: [...sessionFacts, ...refusalsOf(attempt).map((observation) => ({ session, observation }))],
         answer: gate.refusal(verdict.reason, verdict.endsTurn),
         isRefusal: true,
       };

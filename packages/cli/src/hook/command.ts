@@ -2,7 +2,7 @@
 import type { HookAdapter } from "@escouade/engine/adapter";
 import { adapters } from "../shell/adapters.ts";
 import type { Handler } from "../shell/arguments/command.ts";
-import { hear } from "./hear.ts";
+import { handleHook } from "./handle.ts";
 import { sendTeammateBack } from "./reports.ts";
 
 async function find(harness: string): Promise<HookAdapter | undefined> {
@@ -11,7 +11,7 @@ async function find(harness: string): Promise<HookAdapter | undefined> {
 }
 
 export const hookCommand: Handler = async ({ operands: [harness = "", event], has }) => {
-  const { recorded, answer, sendBack, warnings } = await hear(harness, event, find);
+  const { recorded, answer, sendBack, warnings } = await handleHook(harness, event, find);
   if (sendBack !== undefined && !has("json")) sendTeammateBack(sendBack, event);
   return { json: { recorded, answer, sendBack }, text: () => (answer ? [JSON.stringify(answer)] : []), warnings };
 };

@@ -10,7 +10,7 @@ const MARGIN_MS = 50;
 const MAX_MS = 2 ** 31 - 1;
 
 /** Held by the one process that may go on past its deadline, so that the next finds the work done. */
-export const stragglerIn = (dataFolder: string): PidFile => new PidFile(join(dataFolder, "brake.pid"));
+export const lateDeciderIn = (dataFolder: string): PidFile => new PidFile(join(dataFolder, "brake.pid"));
 
 function deadlineMs(): number {
   const asked = Number(process.env.ESCOUADE_BRAKE_MS);
@@ -29,7 +29,7 @@ export async function verdictInTime(attempt: Attempt, dataFolder: string): Promi
     const timer = setTimeout(resolve, Math.max(0, limit - MARGIN_MS - process.uptime() * 1000), false);
     child.once("message", (message: Verdict) => {
       verdict = message;
-      child.send("heard");
+      child.send("received");
     });
     // Waiting for the end, while there is time, means that a trip is in the journal when the agent hears of it.
     child.once("exit", () => {
@@ -41,7 +41,7 @@ export async function verdictInTime(attempt: Attempt, dataFolder: string): Promi
   if (hasEnded) return verdict ?? { kind: "undecided", reason: "The process that decides ended with no answer." };
 
   child.removeAllListeners("message").channel?.unref();
-  if (!verdict && !stragglerIn(dataFolder).claim(pid)) child.kill("SIGKILL");
+  if (!verdict && !lateDeciderIn(dataFolder).claim(pid)) child.kill("SIGKILL");
   return (
     verdict ?? {
       kind: "undecided",

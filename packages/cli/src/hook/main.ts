@@ -4,7 +4,7 @@ import { reasonOf } from "@escouade/engine/adapter";
 import { printable } from "@escouade/engine/core";
 import { dataFolderOf, LISTEN, WOKEN_STATUS } from "@escouade/engine/hook";
 import { thisHost } from "../shell/host.ts";
-import { hear } from "./hear.ts";
+import { handleHook } from "./handle.ts";
 import { readPayload } from "./payload.ts";
 import { sendTeammateBack } from "./reports.ts";
 import { listen } from "./wake-ups.ts";
@@ -46,7 +46,7 @@ async function runListener(harness: string): Promise<void> {
 
 export async function main([harness = "", event]: readonly string[]): Promise<void> {
   if (event === LISTEN) return runListener(harness);
-  const { answer, putBack, sendBack, warnings } = await hear(harness, event, find);
+  const { answer, putBack, sendBack, warnings } = await handleHook(harness, event, find);
   if (answer && !print(1, JSON.stringify(answer))) putBack?.();
   if (sendBack !== undefined) sendTeammateBack(sendBack, event);
   for (const warning of warnings) print(2, `warning: ${printable(warning)}`);

@@ -1,14 +1,15 @@
 import type { Host } from "@escouade/engine/adapter";
-import { type Caller, callerIn, type Installation, onDisk } from "@escouade/engine/runtime";
-import { Effect, type Layer } from "effect";
+import { type Caller, callerIn } from "@escouade/engine/runtime";
+import { Effect } from "effect";
 import type { Input } from "./arguments/command.ts";
-import { projectFolder, runEngine } from "./engine.ts";
+import { projectFolder } from "./engine.ts";
+import { runOnDisk, type Services } from "./on-disk.ts";
 
-export type Action<Result> = Effect.Effect<Result, Error, Installation | Layer.Success<typeof onDisk>>;
+export type Action<Result> = Effect.Effect<Result, Error, Services>;
 
 /** Runs something for whoever typed the command: a person, or an agent in its shell. */
 export const asCaller = <Result>(
   input: Input,
   action: (caller: Caller) => Action<Result>,
   { folder, host }: { readonly folder: string; readonly host?: Host } = { folder: projectFolder(input) },
-): Promise<Result> => runEngine(Effect.flatMap(callerIn(folder), action).pipe(Effect.provide(onDisk)), host);
+): Promise<Result> => runOnDisk(Effect.flatMap(callerIn(folder), action), host);

@@ -22,10 +22,10 @@ export const bootOf = (harnesses: readonly Pick<Adapter, "harness" | "label">[],
   isDemo: input.has("demo"),
   isEveryone: input.has("everyone"),
   labels: Object.fromEntries(harnesses.map(({ harness, label }) => [harness, label])),
-  dossier: null,
+  saved: null,
 });
 
-/** Only its own script runs. With a dossier it needs no server, and may make no request. */
+/** Only its own script runs. A saved page needs no server, and may make no request. */
 export function shellOf(boot: Boot): { readonly html: string; readonly policy: string } {
   // HTML would replace a NUL, which the graph layout has in a string, and the script would no longer match its hash.
   const script = built("page.js")
@@ -38,7 +38,7 @@ export function shellOf(boot: Boot): { readonly html: string; readonly policy: s
     // Plots bring style elements of their own, which can load nothing.
     "style-src 'unsafe-inline'",
     "img-src data:",
-    ...(boot.dossier ? [] : ["connect-src 'self'"]),
+    ...(boot.saved ? [] : ["connect-src 'self'"]),
     "base-uri 'none'",
     "form-action 'none'",
   ].join("; ");
@@ -49,7 +49,7 @@ export function shellOf(boot: Boot): { readonly html: string; readonly policy: s
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<title>${boot.dossier ? `${escaped(boot.dossier.subject.name)} · ` : ""}Escouade</title>
+<title>${boot.saved ? `${escaped(boot.saved.subject.name)} · ` : ""}Escouade</title>
 <link rel="icon" href="data:,">
 <style>${style}</style>
 </head>

@@ -1,10 +1,10 @@
 // A workflow as a graph: what each step cost, who is on it now, and how often work came back.
-import { isActive, plural, usd, type WorkflowPage } from "@escouade/engine/core";
+import { dotted, highestCost, isActive, plural, usd, type WorkflowPage } from "@escouade/engine/core";
 import { useId, useMemo } from "preact/hooks";
-import { CostBar, highestCost, Link, Tag } from "../parts/text.tsx";
+import { CostBar, Link, Tag } from "../parts/text.tsx";
 import { linkTo } from "../route.ts";
 import { useBoard } from "../server.ts";
-import { dotted, lasting, shortName } from "../words.ts";
+import { lasting, shortName } from "../words.ts";
 import { drawingOf, type Point, STEP, type Way } from "./layout.ts";
 
 const TONES = ["onward", "warn", "bad"] as const;
@@ -32,14 +32,13 @@ function WayLabel({ way }: { way: Way }) {
   );
 }
 
-/** `isHere` picks, by project or by run, the live agents to show. */
-export function WorkflowGraph({
-  page,
-  isHere,
-}: {
-  page: WorkflowPage;
-  isHere: (project: string | null, run: string) => boolean;
-}) {
+interface Props {
+  readonly page: WorkflowPage;
+  /** Picks, by project or by run, the live agents to show. */
+  readonly isHere: (project: string | null, run: string) => boolean;
+}
+
+export function WorkflowGraph({ page, isHere }: Props) {
   const { workflow, steps, ways } = page;
   const names = workflow.steps.map(({ name }) => name);
   const drawing = useMemo(() => drawingOf(names, ways), [page]);

@@ -1,11 +1,11 @@
 // The agents of the live board, with those who need a person first.
-import { cost, isActive, type LiveBoard, printable } from "@escouade/engine/core";
+import { cost, dotted, isActive, type LiveBoard, printable, returnLabel } from "@escouade/engine/core";
 import { useEffect, useState } from "preact/hooks";
 import { harnessNames } from "../boot.ts";
 import { linkTo } from "../route.ts";
 import { useBoard } from "../server.ts";
-import { dotted, lasting, returnOf, shortName } from "../words.ts";
-import { Question, useActs } from "./acts.tsx";
+import { lasting, shortName } from "../words.ts";
+import { Question, useAction } from "./actions.tsx";
 import { GateButtons } from "./gate-buttons.tsx";
 import { Panel } from "./layout.tsx";
 import { Table } from "./table.tsx";
@@ -26,7 +26,7 @@ function Since({ time }: { time: number | null }) {
 
 function CancelButton({ id, name }: { id: string; name: string }) {
   const [isAsking, setAsking] = useState(false);
-  const [perform, isBusy] = useActs();
+  const [perform, isBusy] = useAction();
   const onAnswer = (isYes: boolean): void => {
     setAsking(false);
     if (isYes) void perform({ type: "cancel agent", agent: id });
@@ -71,7 +71,7 @@ function Doing({ agent }: { agent: Agent }) {
       </>
     );
   const doing = <Prose text={doingOf(agent)} />;
-  return workflow?.step ? <Named about={doing}>{dotted(workflow.step, returnOf(workflow))}</Named> : doing;
+  return workflow?.step ? <Named about={doing}>{dotted(workflow.step, returnLabel(workflow))}</Named> : doing;
 }
 
 const folderName = (path: string | null): string | undefined => path?.split(/[\\/]/).at(-1);

@@ -1,7 +1,7 @@
 // Corrections to a workflow: the same as `escouade workflows rename`, `remove`, `link` and `max`.
 import type { WorkflowPage } from "@escouade/engine/core";
 import { useState } from "preact/hooks";
-import { Question, useActs } from "./acts.tsx";
+import { Question, useAction } from "./actions.tsx";
 import { Panel } from "./layout.tsx";
 import type { Parent } from "./text.tsx";
 
@@ -37,7 +37,7 @@ const Choice = ({ label, name, among }: { label: string; name: string; among: re
 );
 
 export function Corrections({ project, page: { workflow, ways } }: { project: string; page: WorkflowPage }) {
-  const [perform] = useActs();
+  const [perform] = useAction();
   const [removing, setRemoving] = useState<string | null>(null);
   const target = { type: "correct workflow", project, workflow: workflow.id } as const;
   const steps = workflow.steps.map(({ name }) => name);

@@ -1,8 +1,11 @@
-// Cost and rework, the same way in every table and every row of figures.
-import { percent, usd } from "@escouade/engine/core";
+// The columns and figures that every view shows in the same way.
+
+import { highestCost, percent, type Spend, total, usd, type WorkView } from "@escouade/engine/core";
+import { linkTo } from "../route.ts";
+import { lasting, momentOf } from "../words.ts";
 import type { Figure } from "./layout.tsx";
 import type { Column } from "./table.tsx";
-import { CostBar, highestCost } from "./text.tsx";
+import { CostBar, Link } from "./text.tsx";
 
 interface Costed {
   readonly costUsd: number | null;
@@ -14,32 +17,46 @@ interface Costed {
 export const NONE = <span class="faint">–</span>;
 
 /** What is not known is never shown as none. `+` says that there may be more. */
-export function reworkCell({ reworkUsd, reworkUnknownUsd = 0 }: Costed) {
+function reworkCell({ reworkUsd, reworkUnknownUsd = 0 }: Costed) {
   if (reworkUsd) return usd(reworkUsd) + (reworkUnknownUsd > 0 ? "+" : "");
   return reworkUsd === null || reworkUnknownUsd > 0 ? "?" : NONE;
 }
 
-export function costColumns<Row extends Costed>(rows: readonly Row[]): (Column<Row> | false)[] {
+const figure = <Row,>(title: string, cell: Column<Row>["cell"]): Column<Row> => ({ title, is: "figure", cell });
+
+export const usdColumn = figure<Costed>("Cost", ({ costUsd }) => usd(costUsd));
+export const reworkColumn = figure("Rework", reworkCell);
+export const firstTryColumn = figure<Pick<WorkView, "firstTryUsd">>("First try", ({ firstTryUsd }) => usd(firstTryUsd));
+export const activeColumn = figure<Pick<Spend, "activeMs">>("Agent time", ({ activeMs }) => lasting(activeMs));
+export const startedColumn = figure<Pick<WorkView, "startedAt">>("Started", ({ startedAt }) => momentOf(startedAt));
+
+/** For a page whose timeline the start leads to. */
+export const seekColumn: Column<Pick<WorkView, "startedAt">> = {
+  title: "Started",
+  cell: ({ startedAt }) => startedAt !== null && <Link to={linkTo.instant(startedAt)}>{momentOf(startedAt)}</Link>,
+};
+
+export function barColumn<Row extends Costed>(
+  rows: readonly Row[],
+  reworkOf = (row: Row) => row.reworkUsd,
+): Column<Row> {
   const most = highestCost(rows);
-  return [
-    { title: "Cost", is: "figure", cell: ({ costUsd }) => usd(costUsd) },
-    most > 0 && {
-      title: "Cost, drawn",
-      is: "picture",
-      cell: ({ costUsd, reworkUsd }) => <CostBar usd={costUsd} reworkUsd={reworkUsd} most={most} />,
-    },
-    rows.some(({ reworkUsd }) => reworkUsd) && {
-      title: "Rework",
-      is: "figure",
-      cell: reworkCell,
-    },
-  ];
+  return {
+    title: "Cost, drawn",
+    is: "picture",
+    cell: (row) => <CostBar usd={row.costUsd} reworkUsd={reworkOf(row)} most={most} />,
+  };
 }
 
-export function sumOf<Row>(rows: readonly Row[], amount: (row: Row) => number | null): number | null {
-  const known = rows.map(amount).filter((value) => value !== null);
-  return known.length === 0 && rows.length > 0 ? null : known.reduce((sum, value) => sum + value, 0);
-}
+export const costColumns = <Row extends Costed>(rows: readonly Row[]): (Column<Row> | false)[] => [
+  usdColumn,
+  highestCost(rows) > 0 && barColumn(rows),
+  rows.some(({ reworkUsd }) => reworkUsd) && reworkColumn,
+];
+
+/** No rows add up to 0, and rows that are all unknown to null. */
+export const sumOf = <Row,>(rows: readonly Row[], amount: (row: Row) => number | null | undefined): number | null =>
+  rows.length === 0 ? 0 : total(rows.map(amount));
 
 export const reworkFigure = ({ costUsd, reworkUsd = null, reworkUnknownUsd = 0 }: Costed): Figure => ({
   name: reworkUsd && reworkUnknownUsd > 0 ? "Rework, at least" : "Rework",
@@ -54,8 +71,8 @@ export function costFigures(rows: readonly Costed[]): Figure[] {
     { name: costUsd && rows.some((row) => row.unmeteredStays) ? "Cost, at least" : "Cost", value: usd(costUsd) },
     reworkFigure({
       costUsd,
-      reworkUsd: sumOf(rows, (row) => row.reworkUsd ?? null),
-      reworkUnknownUsd: sumOf(rows, (row) => row.reworkUnknownUsd ?? 0) ?? 0,
+      reworkUsd: sumOf(rows, (row) => row.reworkUsd),
+      reworkUnknownUsd: sumOf(rows, (row) => row.reworkUnknownUsd) ?? 0,
     }),
   ];
 }

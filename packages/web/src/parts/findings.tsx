@@ -1,7 +1,7 @@
 // What went wrong, what it cost, what to do, and the lines that prove it.
-import { type Finding, isSaving, plural, printable, usd } from "@escouade/engine/core";
+import { dotted, type Finding, isSaving, plural, printable, usd } from "@escouade/engine/core";
 import { linkTo } from "../route.ts";
-import { dotted, lasting, secondOf, sentenceCase } from "../words.ts";
+import { lasting, secondOf, sentenceCase } from "../words.ts";
 import { Panel } from "./layout.tsx";
 import { useFirst } from "./table.tsx";
 import { Empty, Link, Prose, Tag } from "./text.tsx";

@@ -1,7 +1,7 @@
 // Approve and Deny, which answer only a gate that the person has had time to see where it stands.
 import type { Act } from "@escouade/engine/core";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useActs } from "./acts.tsx";
+import { useAction } from "./actions.tsx";
 
 const SEEN_MS = 1000;
 const LOOK_MS = 100;
@@ -28,7 +28,7 @@ function watch(button: HTMLElement): () => boolean {
 
 /** Each gate needs one of its own, by `key`. */
 export function GateButtons({ answer }: { answer: (granted: boolean) => Act }) {
-  const [perform, isBusy] = useActs();
+  const [perform, isBusy] = useAction();
   const [isReady, setReady] = useState(false);
   const approve = useRef<HTMLButtonElement>(null);
   const isSeen = useRef((): boolean => false);

@@ -1,7 +1,8 @@
 // A team's history by person and by machine.
+
 import { type Everyone, type Share, withCommas } from "@escouade/engine/core";
-import { lasting, momentOf } from "../words.ts";
-import { costColumns } from "./costs.tsx";
+import { momentOf } from "../words.ts";
+import { activeColumn, costColumns } from "./costs.tsx";
 import { Columns, Panel } from "./layout.tsx";
 import { Table } from "./table.tsx";
 import { Named } from "./text.tsx";
@@ -22,7 +23,7 @@ const ShareTable = ({ title, noun, shares, about }: Props) => (
       columns={[
         { title: noun, is: "wide", cell: (share) => <Named about={about(share)}>{share.key}</Named> },
         { title: "Sessions", is: "figure", cell: ({ sessions }) => withCommas(String(sessions)) },
-        { title: "Agent time", is: "figure", cell: ({ activeMs }) => lasting(activeMs) },
+        activeColumn,
         ...costColumns(shares),
       ]}
     />

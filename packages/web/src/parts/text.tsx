@@ -61,6 +61,3 @@ export const CostBar = ({ usd, reworkUsd, most }: { usd: number | null; reworkUs
     <i class="fill rework" style={widthOf(reworkUsd ?? 0, most)} />
   </span>
 );
-
-export const highestCost = (rows: readonly { readonly costUsd: number | null }[]): number =>
-  rows.reduce((most, { costUsd }) => Math.max(most, costUsd ?? 0), 0);

@@ -1,5 +1,6 @@
 // Where the time went, and which chain of work set the finish.
 import {
+  dotted,
   type Link as PathLink,
   percent,
   TIME_KINDS,
@@ -8,7 +9,7 @@ import {
   type TimeView,
 } from "@escouade/engine/core";
 import { linkTo } from "../route.ts";
-import { dotted, lasting, secondOf, TIME_NAMES } from "../words.ts";
+import { lasting, secondOf, TIME_NAMES } from "../words.ts";
 import { Panel } from "./layout.tsx";
 import { Table } from "./table.tsx";
 import { Link, Prose, widthOf } from "./text.tsx";
@@ -28,11 +29,11 @@ export const TimeLegend = ({ kinds, split }: { kinds: readonly TimeKind[]; split
 
 function SplitBar({ split }: { split: TimeSplit }) {
   const kinds = kindsIn(split);
-  const told = (kind: TimeKind): string => `${TIME_NAMES[kind]}: ${lasting(split[kind])}`;
+  const labelOf = (kind: TimeKind): string => `${TIME_NAMES[kind]}: ${lasting(split[kind])}`;
   return (
-    <span class="meter split" role="img" aria-label={kinds.map(told).join(", ") || "No time"}>
+    <span class="meter split" role="img" aria-label={kinds.map(labelOf).join(", ") || "No time"}>
       {kinds.map((kind) => (
-        <i class={`fill ${kind}`} title={told(kind)} style={widthOf(split[kind], split.elapsedMs)} />
+        <i class={`fill ${kind}`} title={labelOf(kind)} style={widthOf(split[kind], split.elapsedMs)} />
       ))}
     </span>
   );

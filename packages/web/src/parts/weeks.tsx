@@ -1,11 +1,10 @@
 // Cost and rework over the weeks.
-import { percent, usd, type Week, withCommas } from "@escouade/engine/core";
+import { highestCost, percent, usd, type Week, withCommas } from "@escouade/engine/core";
 import { scaleLinear } from "d3-scale";
 import { dayAndMonth } from "../words.ts";
 import { costColumns } from "./costs.tsx";
 import { Panel } from "./layout.tsx";
 import { Table } from "./table.tsx";
-import { highestCost } from "./text.tsx";
 
 const MAX_LABELS = 9;
 const SPARK_WEEKS = 12;

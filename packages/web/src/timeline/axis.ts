@@ -48,7 +48,7 @@ export function longWaitsOf({ rows, log, from, to }: Story): Stretch[] {
   return gaps.filter(([start, end]) => end - start > least);
 }
 
-export function axisOf({ from, to }: Stretched, folds: readonly Stretch[]): Axis {
+export function axisOf({ from, to }: Story, folds: readonly Stretch[]): Axis {
   const workMs = to - from - lengthOf(folds);
   const foldMs = Math.max(1, workMs * Math.min(FOLD_SHARE.each, FOLD_SHARE.all / folds.length));
   const lengthMs = workMs + foldMs * folds.length;
@@ -67,8 +67,6 @@ export function axisOf({ from, to }: Stretched, folds: readonly Stretch[]): Axis
   const scale = scaleLinear(instants, places).clamp(true);
   return { placeOf: scale, instantAt: (place) => Math.round(scale.invert(place)), folds, lengthMs };
 }
-
-type Stretched = Pick<Story, "from" | "to">;
 
 /** Round instants between two places, none in a fold, and at least `gap` apart. */
 export function ticksOf({ placeOf, instantAt, folds, lengthMs }: Axis, [left, right]: Stretch, gap: number) {

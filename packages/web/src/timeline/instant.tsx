@@ -1,8 +1,8 @@
 // What was true at one instant: the step, the spend, who was doing what, and the log so far.
-import { usd } from "@escouade/engine/core";
+import { dotted, usd } from "@escouade/engine/core";
 import { useMemo } from "preact/hooks";
 import { Prose } from "../parts/text.tsx";
-import { dotted, secondOf, TIME_NAMES } from "../words.ts";
+import { secondOf, TIME_NAMES } from "../words.ts";
 import { bandAt, countUpTo, type Story, spanAt, spendAt } from "./story.ts";
 
 const LINES = 4;

@@ -1,8 +1,8 @@
 // The lanes: a canvas that stays in view inside a box that scrolls. Moving the playhead paints nothing again.
-import { usd } from "@escouade/engine/core";
+import { dotted, usd } from "@escouade/engine/core";
 import { useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { ThemeContext } from "../theme.ts";
-import { dotted, instantOf, lasting, TIME_NAMES } from "../words.ts";
+import { instantOf, lasting, TIME_NAMES } from "../words.ts";
 import type { Axis } from "./axis.ts";
 import { type Frame, HEIGHTS, paint, rowsInView, topsOf } from "./paint.ts";
 import { type Palette, paletteOf } from "./palette.ts";
@@ -21,7 +21,7 @@ interface Props {
   readonly onZoom: (factor: number) => void;
 }
 
-function toldAt(story: Story, frame: Frame, at: number, y: number): string {
+function tooltipAt(story: Story, frame: Frame, at: number, y: number): string {
   const tops = topsOf(story);
   const band = bandAt(story, at);
   const [, spent, rework] = spendAt(story, at);
@@ -154,7 +154,7 @@ export function Lanes({ story, axis, zoom, place, onSeek, onZoom }: Props) {
                 style={{ left: px(pointer.x), top: px(Math.min(pointer.y, height - 48)) }}
               >
                 <small>{instantOf(pointed)}</small>
-                {toldAt(story, frame, pointed, pointer.y)}
+                {tooltipAt(story, frame, pointed, pointer.y)}
               </div>
             )}
           </div>

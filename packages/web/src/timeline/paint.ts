@@ -7,6 +7,12 @@ import { type Band, countUpTo, type Story, spendAt } from "./story.ts";
 
 export const HEIGHTS = { axis: 26, bands: 34, spend: 50, row: 26 };
 const TICK_GAP = 104;
+const BAND_COLOURS = {
+  plain: ["accent-wash", "accent", "text"],
+  outside: ["sunken", "faint", "faint"],
+  rework: ["warn-wash", "rework", "warn"],
+  over: ["bad-wash", "bad", "bad"],
+} as const;
 
 /** What is in view, in pixels. `fullWidth` is that of the whole story at this zoom. */
 export interface Frame {
@@ -16,6 +22,10 @@ export interface Frame {
   readonly left: number;
   readonly top: number;
 }
+
+type Timed = Band | readonly [from: number, to: number, ...rest: unknown[]];
+const startOf = (item: Timed): number => ("from" in item ? item.from : item[0]);
+const endOf = (item: Timed): number => ("to" in item ? item.to : item[1]);
 
 /** Where each part starts. All but the rows stay in place when the rows scroll. */
 export function topsOf({ bands, spend }: Story) {
@@ -52,11 +62,9 @@ export function paint(
   };
   const fits = (text: string, room: number): boolean => room > 8 && pen.measureText(text).width <= room;
 
-  /** Of several that fall on one pixel, only the last is visited. */
-  function eachInView<Item>(
+  /** Of several items that fall on one pixel, only the last is visited. */
+  function eachInView<Item extends Timed>(
     items: readonly Item[],
-    startOf: (item: Item) => number,
-    endOf: (item: Item) => number,
     draw: (item: Item, x: number, across: number) => void,
   ): void {
     for (let index = Math.max(0, countUpTo(items, startOf, instantAt(0)) - 1); ; ) {
@@ -73,42 +81,25 @@ export function paint(
   const { ticks, hasSeconds } = ticksOf(axis, [left / fullWidth, (left + width) / fullWidth], TICK_GAP / fullWidth);
   const paintGround = (down: number): void => {
     box(colours.panel, 0, 0, width, down);
-    eachInView(
-      axis.folds,
-      ([from]) => from,
-      ([, to]) => to,
-      (_, x, across) => {
-        if (across > 2) box(colours.sunken, x, HEIGHTS.axis, across, down - HEIGHTS.axis);
-      },
-    );
+    eachInView(axis.folds, (_, x, across) => {
+      if (across > 2) box(colours.sunken, x, HEIGHTS.axis, across, down - HEIGHTS.axis);
+    });
     for (const tick of ticks) box(colours.line, xOf(tick), HEIGHTS.axis - 5, 1, down - HEIGHTS.axis + 5);
   };
 
   function paintRows(): void {
     for (const { row, y } of rowsInView(story, frame)) {
       if (!row.isSubagent) box(colours.line, 0, y, width, 1);
-      eachInView(
-        row.spans,
-        ([from]) => from,
-        ([, to]) => to,
-        ([, , kind], x, across) => {
-          const thickness = isWait(kind) ? 6 : row.isSubagent ? 12 : 16;
-          // A pattern needs some room, and is only noise without it.
-          box(across < 4 ? colours[kind] : fills[kind], x, y + (HEIGHTS.row - thickness) / 2, across, thickness);
-        },
-      );
+      eachInView(row.spans, ([, , kind], x, across) => {
+        const thickness = isWait(kind) ? 6 : row.isSubagent ? 12 : 16;
+        // A pattern needs some room, and is only noise without it.
+        box(across < 4 ? colours[kind] : fills[kind], x, y + (HEIGHTS.row - thickness) / 2, across, thickness);
+      });
     }
   }
 
   function paintBand({ tone, label }: Band, x: number, across: number): void {
-    const [wash, edge, ink] = (
-      {
-        plain: ["accent-wash", "accent", "text"],
-        outside: ["sunken", "faint", "faint"],
-        rework: ["warn-wash", "rework", "warn"],
-        over: ["bad-wash", "bad", "bad"],
-      } as const
-    )[tone];
+    const [wash, edge, ink] = BAND_COLOURS[tone];
     const y = tops.bands + 5;
     const down = HEIGHTS.bands - 10;
     const inner = across > 4 ? across - 1 : across;
@@ -145,21 +136,16 @@ export function paint(
 
   function paintAxis(): void {
     const taken: [number, number][] = [];
-    eachInView(
-      axis.folds,
-      ([from]) => from,
-      ([, to]) => to,
-      ([from, to], x, across) => {
-        const text = lasting(to - from);
-        if (!fits(text, across + 6)) return;
-        const room = pen.measureText(text).width;
-        const start = x + (across - room) / 2;
-        pen.font = `italic 11px ${font}`;
-        write(text, colours.faint, start, HEIGHTS.axis / 2);
-        pen.font = `11px ${font}`;
-        taken.push([start, start + room]);
-      },
-    );
+    eachInView(axis.folds, ([from, to], x, across) => {
+      const text = lasting(to - from);
+      if (!fits(text, across + 6)) return;
+      const room = pen.measureText(text).width;
+      const start = x + (across - room) / 2;
+      pen.font = `italic 11px ${font}`;
+      write(text, colours.faint, start, HEIGHTS.axis / 2);
+      pen.font = `11px ${font}`;
+      taken.push([start, start + room]);
+    });
     let lastDay = "";
     for (const tick of ticks) {
       const day = dayAndMonth(tick);
@@ -180,12 +166,7 @@ export function paint(
   paintRows();
   paintGround(tops.rows);
   pen.font = `500 12px ${font}`;
-  eachInView(
-    story.bands,
-    ({ from }) => from,
-    ({ to }) => to,
-    paintBand,
-  );
+  eachInView(story.bands, paintBand);
   if (story.spend.length > 0) paintSpend();
   pen.font = `11px ${font}`;
   paintAxis();

@@ -1,18 +1,22 @@
-// A dossier arranged by time, so that any instant or stretch of it is found by bisection.
+// A subject's page arranged by time, so that any instant or stretch of it is found by bisection.
 import {
   attemptsOf,
   CAUSE_NAMES,
+  dotted,
   groupBy,
+  hasInferredCause,
   type Lane,
   type Mark,
   type Postmortem,
+  returnLabel,
   type StayView,
   type SubjectPage,
+  stepLabel,
   TIME_KINDS,
   type TimeKind,
 } from "@escouade/engine/core";
 import { harnessNames } from "../boot.ts";
-import { dotted, returnOf, sentenceCase, shortName, stepOf } from "../words.ts";
+import { sentenceCase, shortName } from "../words.ts";
 
 type Span = Lane["spans"][number];
 
@@ -113,7 +117,7 @@ function stayBands(stays: readonly StayView[]): Band[] {
     // Work is at a step until it enters the next, the wait between them included.
     const to = stays[index + 1]?.startedAt ?? endedAt ?? from;
     const tone = overMax ? "over" : rework ? "rework" : step === null ? "outside" : "plain";
-    return { from, to, label: stepOf(stay), about: dotted(returnOf(stay) || (rework && "rework"), reason), tone };
+    return { from, to, label: stepLabel(stay), about: dotted(returnLabel(stay) || (rework && "rework"), reason), tone };
   });
 }
 
@@ -171,13 +175,12 @@ function logOf({ marks, postmortem, lanes }: SubjectPage, steps: readonly Band[]
 }
 
 /** Null if nothing in it has a time. */
-export function storyOf(dossier: SubjectPage): Story | null {
-  const { postmortem, lanes, marks } = dossier;
+export function storyOf(page: SubjectPage): Story | null {
+  const { postmortem, lanes, marks } = page;
   if (lanes.length === 0 && marks.length === 0) return null;
   const stays = staysOf(postmortem);
   const hasSteps = stays.some(({ step }) => step !== null);
-  const isInRounds =
-    dossier.subject.kind === "work" && (!hasSteps || postmortem.causes.some(({ cause }) => cause !== "return"));
+  const isInRounds = page.subject.kind === "work" && (!hasSteps || hasInferredCause(postmortem.causes));
   const steps = isInRounds ? roundBands(postmortem) : hasSteps ? stayBands(stays) : [];
   const path = (postmortem.criticalPath ?? []).map(
     ({ from, to, who, what }): Band => ({
@@ -188,9 +191,9 @@ export function storyOf(dossier: SubjectPage): Story | null {
       tone: who === "person" || who === "engine" ? "outside" : "plain",
     }),
   );
-  const rows = rowsOf(dossier);
+  const rows = rowsOf(page);
   const bands = steps.length > 0 ? steps : path;
-  const spend = spendOf(dossier, stays);
+  const spend = spendOf(page, stays);
   const times = [
     ...rows.flatMap(({ spans }) => [spans[0]?.[0], spans.at(-1)?.[1]]),
     ...[bands[0]?.from, bands.at(-1)?.to, spend[0]?.[0], spend.at(-1)?.[0]].filter(Boolean),
@@ -210,6 +213,6 @@ export function storyOf(dossier: SubjectPage): Story | null {
     bandName: isInRounds ? "Round" : steps.length > 0 ? "Step" : "Critical path",
     bands,
     spend,
-    log: logOf(dossier, steps),
+    log: logOf(page, steps),
   };
 }

@@ -1,10 +1,18 @@
 // A plan's waves, and who held each barrier.
-import { type PlanView, plural, printable, usd, type WaveAgentView, type WaveView } from "@escouade/engine/core";
+import {
+  dotted,
+  type PlanView,
+  plural,
+  printable,
+  usd,
+  type WaveAgentView,
+  type WaveView,
+} from "@escouade/engine/core";
 import { harnessNames } from "../boot.ts";
 import { Panel } from "../parts/layout.tsx";
 import { Link, Named, Prose, State, Tag, widthOf } from "../parts/text.tsx";
 import { linkTo } from "../route.ts";
-import { dotted, lasting } from "../words.ts";
+import { lasting } from "../words.ts";
 
 const setbacksOf = ({ sendBacks, retries, reds }: WaveAgentView): string =>
   dotted(

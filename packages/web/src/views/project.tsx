@@ -1,20 +1,21 @@
 // One project: its work, its findings and its workflows.
-import { type ProjectPage, plural, usd, type WorkRow } from "@escouade/engine/core";
+
+import { dotted, type ProjectPage, plural, type WorkRow } from "@escouade/engine/core";
 import { useState } from "preact/hooks";
 import { harnessNames } from "../boot.ts";
 import { WorkflowGraph } from "../graph/graph.tsx";
 import { Agents } from "../parts/agents.tsx";
-import { NONE, reworkCell } from "../parts/costs.tsx";
+import { barColumn, firstTryColumn, NONE, reworkColumn, startedColumn, usdColumn } from "../parts/costs.tsx";
 import { Findings } from "../parts/findings.tsx";
 import { Awaited, Columns, Figures, Heading, Panel } from "../parts/layout.tsx";
 import { Shares } from "../parts/shares.tsx";
 import { Table } from "../parts/table.tsx";
-import { CostBar, Empty, highestCost, Link, Named, Tag } from "../parts/text.tsx";
+import { Empty, Link, Named, Tag } from "../parts/text.tsx";
 import { Weeks } from "../parts/weeks.tsx";
 import { Causes, causesOf, Ending } from "../parts/work.tsx";
 import { linkTo } from "../route.ts";
 import { useDocument } from "../server.ts";
-import { dotted, momentOf, shortName } from "../words.ts";
+import { shortName } from "../words.ts";
 import { projectFigures } from "./projects.tsx";
 
 const FIRST_WORK = 15;
@@ -23,44 +24,37 @@ const MORE_WORK = 200;
 export const useProject = (id: string, limit: number) =>
   useDocument<ProjectPage>(`project?${new URLSearchParams({ id, limit: String(limit) })}`);
 
-export function WorkTable({ work, first }: { work: readonly WorkRow[]; first?: number }) {
-  const most = highestCost(work);
-  return (
-    <Table
-      name="Work, latest first"
-      rows={work}
-      first={first}
-      keyOf={({ id }) => id}
-      columns={[
-        {
-          title: "Name",
-          is: "wide",
-          cell: ({ id, kind, name, about, harnesses, people }) => (
-            <Named about={dotted(kind !== "work" && kind, people.join(", "), about, harnessNames(harnesses))}>
-              <Link to={linkTo.work(id)}>{shortName(name)}</Link>
-            </Named>
-          ),
-        },
-        { title: "Started", is: "figure", cell: ({ startedAt }) => momentOf(startedAt) },
-        { title: "Ended", cell: ({ ending }) => (ending ? <Ending of={ending} /> : NONE) },
-        { title: "First try", is: "figure", cell: ({ firstTryUsd }) => usd(firstTryUsd) },
-        { title: "Rework", is: "figure", cell: reworkCell },
-        { title: "Rounds", cell: (row) => <small>{causesOf(row)}</small> },
-        { title: "Cost", is: "figure", cell: ({ costUsd }) => usd(costUsd) },
-        {
-          title: "Cost, drawn",
-          is: "picture",
-          cell: ({ costUsd, reworkUsd }) => <CostBar usd={costUsd} reworkUsd={reworkUsd} most={most} />,
-        },
-        {
-          title: "Findings",
-          is: "figure",
-          cell: ({ findings }) => (findings > 0 ? <Tag tone="warn">{findings}</Tag> : NONE),
-        },
-      ]}
-    />
-  );
-}
+export const WorkTable = ({ work, first }: { work: readonly WorkRow[]; first?: number }) => (
+  <Table
+    name="Work, latest first"
+    rows={work}
+    first={first}
+    keyOf={({ id }) => id}
+    columns={[
+      {
+        title: "Name",
+        is: "wide",
+        cell: ({ id, kind, name, about, harnesses, people }) => (
+          <Named about={dotted(kind !== "work" && kind, people.join(", "), about, harnessNames(harnesses))}>
+            <Link to={linkTo.work(id)}>{shortName(name)}</Link>
+          </Named>
+        ),
+      },
+      startedColumn,
+      { title: "Ended", cell: ({ ending }) => (ending ? <Ending of={ending} /> : NONE) },
+      firstTryColumn,
+      reworkColumn,
+      { title: "Rounds", cell: (row) => <small>{causesOf(row)}</small> },
+      usdColumn,
+      barColumn(work),
+      {
+        title: "Findings",
+        is: "figure",
+        cell: ({ findings }) => (findings > 0 ? <Tag tone="warn">{findings}</Tag> : NONE),
+      },
+    ]}
+  />
+);
 
 export function ProjectView({ id }: { id: string }) {
   const [limit, setLimit] = useState(FIRST_WORK);

@@ -1,8 +1,8 @@
 // All projects, with who needs a person first.
-import { type Overview, withCommas } from "@escouade/engine/core";
+import { dotted, type Overview, sumBy, withCommas } from "@escouade/engine/core";
 import { boot, harnessNames } from "../boot.ts";
 import { Agents } from "../parts/agents.tsx";
-import { costColumns, costFigures, NONE, sumOf } from "../parts/costs.tsx";
+import { costColumns, costFigures, NONE } from "../parts/costs.tsx";
 import { Awaited, Figures, Heading, Notes, Panel } from "../parts/layout.tsx";
 import { Shares } from "../parts/shares.tsx";
 import { Table } from "../parts/table.tsx";
@@ -10,14 +10,14 @@ import { Empty, Link, Named, Prose, Tag } from "../parts/text.tsx";
 import { Sparkline, Weeks } from "../parts/weeks.tsx";
 import { linkTo } from "../route.ts";
 import { useDocument } from "../server.ts";
-import { dotted, momentOf } from "../words.ts";
+import { momentOf } from "../words.ts";
 
 const NOTHING_FOUND =
   "Work with a coding agent, and it appears here by itself. `escouade doctor` says where Escouade looked, and `escouade ui --demo` shows a scripted history.";
 const NOBODY_SYNCED = "A machine's work appears here once it has run `escouade sync`.";
 
 export function projectFigures(projects: Overview["projects"]) {
-  const count = (key: "sessions" | "pieces" | "brokenRules"): number => sumOf(projects, (project) => project[key]) ?? 0;
+  const count = (key: "sessions" | "pieces" | "brokenRules"): number => sumBy(projects, key);
   return [
     ...costFigures(projects),
     { name: "Sessions", value: withCommas(String(count("sessions"))) },

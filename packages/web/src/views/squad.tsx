@@ -1,5 +1,13 @@
 // A squad: its roster, tasks, gates, messages and charters.
-import { plural, printable, type SquadPapers, type SquadView, type TenureView, usd } from "@escouade/engine/core";
+import {
+  dotted,
+  plural,
+  printable,
+  type SquadPapers,
+  type SquadView,
+  type TenureView,
+  usd,
+} from "@escouade/engine/core";
 import { isOffline } from "../boot.ts";
 import { Charters } from "../parts/charters.tsx";
 import { costColumns, NONE } from "../parts/costs.tsx";
@@ -8,7 +16,7 @@ import { Columns, Panel, Stack } from "../parts/layout.tsx";
 import { Table, useFirst } from "../parts/table.tsx";
 import { Empty, Link, Named, Prose, State } from "../parts/text.tsx";
 import { linkTo } from "../route.ts";
-import { dotted, lasting, secondOf } from "../words.ts";
+import { lasting, secondOf } from "../words.ts";
 
 interface Props {
   readonly squad: SquadView;

@@ -1,5 +1,5 @@
 // One workflow: its graph, its returns, its steps and its corrections.
-import { usd, type WorkflowPage } from "@escouade/engine/core";
+import { sumBy, usd, type WorkflowPage } from "@escouade/engine/core";
 import { isOverMax, WorkflowGraph } from "../graph/graph.tsx";
 import { Agents } from "../parts/agents.tsx";
 import { Corrections } from "../parts/corrections.tsx";
@@ -74,8 +74,8 @@ export function WorkflowView({ project: projectId, id }: { project: string; id: 
         of={[
           ...costFigures(steps.filter(({ stays }) => stays > 0)),
           { name: "Agent time", value: lasting(sumOf(steps, ({ activeMs }) => activeMs)) },
-          { name: "Stays", value: sumOf(steps, ({ stays }) => stays) ?? 0 },
-          { name: "Returns", value: sumOf(returns, ({ taken }) => taken) ?? 0 },
+          { name: "Stays", value: sumBy(steps, "stays") },
+          { name: "Returns", value: sumBy(returns, "taken") },
         ]}
       />
       <Panel title="Steps and ways" aside="A return shows its highest count in one run. A dashed way is undeclared">

@@ -15,17 +15,14 @@ import {
 import { Effect } from "effect";
 import { amountOf } from "../../shell/arguments/amount.ts";
 import type { Handler, Input, Outcome } from "../../shell/arguments/command.ts";
-import { didYouMean, UsageError } from "../../shell/arguments/usage-error.ts";
+import { UsageError, unknownChoice } from "../../shell/arguments/usage-error.ts";
 import { projectFolder, runEngine } from "../../shell/engine.ts";
-import { screenOf } from "../../shell/terminal/screen.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 import { liftLines, statusLines } from "./view.ts";
 
 const statusOf = (input: Input) => brakeStatus(projectFolder(input));
 
-const showing = (status: BrakeStatus): Outcome => ({
-  json: status,
-  text: () => statusLines(status, screenOf(process.stdout, process.env)),
-});
+const showing = (status: BrakeStatus): Outcome => ({ json: status, text: (screen) => statusLines(status, screen) });
 
 function brakesIn(input: Input): Brakes {
   const caps = CAPS.flatMap((cap) => {
@@ -40,16 +37,15 @@ function brakesIn(input: Input): Brakes {
 function brakeNamed(word: string): Brake {
   const brake = BRAKES.find((name) => name === word);
   if (brake) return brake;
-  throw new UsageError(`Unknown brake "${word}".${didYouMean(word, BRAKES) || ` Choose from ${BRAKES.join(", ")}.`}`);
+  throw unknownChoice("brake", word, BRAKES);
 }
 
-export const statusCommand: Handler = async (input) =>
-  showing(await runEngine(statusOf(input).pipe(Effect.provide(onDisk))));
+export const statusCommand: Handler = async (input) => showing(await runOnDisk(statusOf(input)));
 
 export const setCommand: Handler = async (input) => {
   const change = setBrakes(projectFolder(input), brakesIn(input));
   const status = Effect.tap(statusOf(input), ({ project }) => prepareDecisions(project));
-  return showing(await runEngine(change.pipe(Effect.andThen(status), Effect.provide(onDisk))));
+  return showing(await runOnDisk(Effect.andThen(change, status)));
 };
 
 export const offCommand: Handler = async (input) => {
@@ -61,6 +57,6 @@ export const offCommand: Handler = async (input) => {
 };
 
 export const liftCommand: Handler = async (input) => {
-  const lifted = await runEngine(liftBrakes(projectFolder(input), input.operands[0]).pipe(Effect.provide(onDisk)));
-  return { json: { lifted }, text: () => liftLines(lifted, screenOf(process.stdout, process.env)) };
+  const lifted = await runOnDisk(liftBrakes(projectFolder(input), input.operands[0]));
+  return { json: { lifted }, text: (screen) => liftLines(lifted, screen) };
 };

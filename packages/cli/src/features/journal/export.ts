@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { reasonOf } from "@escouade/engine/adapter";
 import { plural, printable } from "@escouade/engine/core";
@@ -8,25 +8,24 @@ import {
   loadExporter,
   loadHoldings,
   loadImporter,
-  onDisk,
   realPath,
+  replaceFile,
   statOf,
 } from "@escouade/engine/runtime";
-import { Effect } from "effect";
 import type { Handler } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { projectFolder, runEngine } from "../../shell/engine.ts";
 import { thisHost } from "../../shell/host.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 
 const inWords = ({ observations, sources, events }: Counts): string =>
   `${plural(observations, "observation")}, ${plural(sources, "source")} and ${plural(events, "event")}`;
 
-/** An earlier file of that name stays until this one is whole, and has passed the check. A device or a pipe is written to, never replaced. */
+/** An earlier file stays until the new one is whole and has passed the check. A device or a pipe is written directly. */
 function writeFile(path: string, chunks: Iterable<string>, check: () => void): void {
   const isPlain = statOf(path)?.isFile() ?? true;
-  const draft = isPlain ? `${path}.${process.pid}.tmp` : path;
-  try {
-    const file = openSync(draft, isPlain ? "wx" : "w", 0o600);
+  const write = (target: string): void => {
+    const file = openSync(target, isPlain ? "wx" : "w", 0o600);
     try {
       for (const chunk of chunks) writeFileSync(file, chunk);
       if (isPlain) fsyncSync(file);
@@ -34,9 +33,11 @@ function writeFile(path: string, chunks: Iterable<string>, check: () => void): v
       closeSync(file);
     }
     check();
-    if (isPlain) renameSync(draft, path);
+  };
+  try {
+    if (isPlain) replaceFile(path, write);
+    else write(path);
   } catch (error) {
-    if (isPlain && statOf(draft)) rmSync(draft);
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw new Error(
       `Cannot write ${path}: ${reasonOf(error)}. Nothing was replaced. Name a file in a folder that you can write, on a disk with room.`,
@@ -83,19 +84,18 @@ export const exportCommand: Handler = async (input) => {
   if (folder !== undefined && input.has("rescue"))
     throw new UsageError("A rescue saves every project. Leave out --project.");
   const { asJsonl, exportJournal } = await loadExporter();
-  const held = file === undefined ? undefined : await holdingsOf(file, given);
+  const earlier = file === undefined ? undefined : await holdingsOf(file, given);
   const check = (): void => {
     const hint = input.has("private") || input.has("rescue") ? "" : " If it is a backup, add --private.";
-    if (held?.areMatched === false) throw new Error(`${given} holds history that this export lacks. ${WAY_OUT}${hint}`);
+    if (earlier?.areMatched === false)
+      throw new Error(`${given} holds history that this export lacks. ${WAY_OUT}${hint}`);
   };
+  const request = { withPrivate: input.has("private"), rescues: input.has("rescue"), folder };
   const result = await runEngine(
-    exportJournal(
-      { withPrivate: input.has("private"), rescues: input.has("rescue"), folder },
-      async (entries, ...rest) => {
-        const chunks = asJsonl(held?.match(entries) ?? entries, ...rest);
-        return file === undefined ? writeOut(chunks) : writeFile(file, chunks, check);
-      },
-    ),
+    exportJournal(request, async (entries, ...rest) => {
+      const chunks = asJsonl(earlier?.match(entries) ?? entries, ...rest);
+      return file === undefined ? writeOut(chunks) : writeFile(file, chunks, check);
+    }),
   );
   const { isWhole, ...document } = result;
   return {
@@ -109,7 +109,7 @@ export const exportCommand: Handler = async (input) => {
 export const importCommand: Handler = async ({ operands: [file] }) => {
   if (file === "-" && process.stdin.isTTY) throw new UsageError("Pipe an export into it, or name its file.");
   const { importJournal } = await loadImporter();
-  const result = await runEngine(Effect.provide(importJournal(file === "-" ? undefined : file), onDisk));
+  const result = await runOnDisk(importJournal(file === "-" ? undefined : file));
   const isNews = Object.values(result.added).some((count) => count > 0);
   return {
     json: result,

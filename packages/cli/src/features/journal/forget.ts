@@ -11,8 +11,10 @@ interface Forgotten extends Pick<ToDelete, "project" | "sessions" | "squads" | "
   readonly warnings: readonly string[];
 }
 
-function described(lead: string, doomed: ToDelete & { readonly backups: readonly string[] }): string[] {
-  const { project, spawned, title, sessions, squads, plans, agents, backups, kept } = doomed;
+const NOTHING = { project: null, sessions: [], squads: [], plans: [], agents: [], backups: [], kept: [] };
+
+function described(lead: string, toDelete: ToDelete & { readonly backups: readonly string[] }): string[] {
+  const { project, spawned, title, sessions, squads, plans, agents, backups, kept } = toDelete;
   const counts = Object.entries({ session: sessions, squad: squads, plan: plans, "background agent": agents })
     .filter(([, all]) => all.length > 0)
     .map(([noun, all]) => plural(all.length, noun));
@@ -38,12 +40,12 @@ const forgetHere: Handler = async (input) => {
   const { forget, preview } = await loadForgetter();
   let wanted = session;
   if (!input.has("yes")) {
-    const doomed = await runEngine(preview(folder, session));
+    const toDelete = await runEngine(preview(folder, session));
     const shared = (await runEngine(isSharing)) ? ["What you sent of it goes from the team's database too."] : [];
-    const lines = [...described("This would forget, for good,", doomed), ...shared];
+    const lines = [...described("This would forget, for good,", toDelete), ...shared];
     if (!canAsk()) throw new Error([...lines, "Nothing was forgotten. Add --yes to go ahead."].join("\n"));
     if (!(await confirm(lines, "Forget it?"))) throw new Error("Nothing was forgotten.");
-    wanted = session && (doomed.spawned ?? doomed.sessions[0]?.id);
+    wanted = session && (toDelete.spawned ?? toDelete.sessions[0]?.id);
   }
   const result = await runEngine(forget(folder, wanted));
   const { project, sessions, squads, plans, agents, backups, kept } = result;
@@ -66,16 +68,7 @@ export const forgetCommand: Handler = async (input) => {
     const { lines = [], warnings = [] } = input.has("yes") ? await takeBack(id) : {};
     const hint = "If only the team's database has it, give its whole id and --yes, as the person who sent it.";
     if (lines.length === 0) throw new Error([error.message, hint, ...warnings].join("\n"), { cause: error });
-    const json: Forgotten = {
-      project: null,
-      sessions: [],
-      squads: [],
-      plans: [],
-      agents: [],
-      backups: [],
-      kept: [],
-      warnings,
-    };
+    const json: Forgotten = { ...NOTHING, warnings };
     return { json, text: () => lines };
   }
 };

@@ -1,9 +1,10 @@
 import { plural } from "@escouade/engine/core";
-import { loadOtlp, onDisk } from "@escouade/engine/runtime";
+import { loadOtlp } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import type { Handler, Input } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
-import { projectFolder, runEngine } from "../../shell/engine.ts";
+import { projectFolder } from "../../shell/engine.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 import { jsonText } from "../../shell/terminal/json.ts";
 import { untilLeft } from "../../shell/terminal/leaving.ts";
 import { warn } from "../../shell/terminal/warn.ts";
@@ -30,7 +31,7 @@ export const otlpCommand: Handler = async (input) => {
   const request = { url: urlOf(input), folder: projectFolder(input), all: !input.has("project") };
   const { exportSpans, followSpans } = await loadOtlp();
   if (!input.has("follow")) {
-    const sent = await runEngine(Effect.provide(exportSpans(request), onDisk));
+    const sent = await runOnDisk(exportSpans(request));
     return { json: sent, text: () => [inWords(sent.spans, sent.traces, sent.collector)], warnings: sent.warnings };
   }
 
@@ -44,6 +45,6 @@ export const otlpCommand: Handler = async (input) => {
     process.stdout.write(`${input.has("json") ? jsonText(news) : inWords(news.spans, news.traces, news.collector)}\n`);
     isFirst = false;
   });
-  await runEngine(Effect.raceFirst(Effect.provide(following, onDisk), untilLeft));
+  await runOnDisk(Effect.raceFirst(following, untilLeft));
   return { json: undefined, text: () => [] };
 };

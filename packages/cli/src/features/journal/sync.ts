@@ -1,15 +1,15 @@
 import { plural, printable } from "@escouade/engine/core";
-import { isSharing, loadSync, onDisk } from "@escouade/engine/runtime";
-import { Effect } from "effect";
+import { isSharing, loadSync } from "@escouade/engine/runtime";
 import type { Handler } from "../../shell/arguments/command.ts";
 import { projectFolder, runEngine } from "../../shell/engine.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 
 const removal = (removed: number, database: string): string[] =>
   removed > 0 ? [printable(`Removed ${plural(removed, "record")} from the team's database ${database}.`)] : [];
 
 export const syncCommand: Handler = async (input) => {
   const { sync } = await loadSync();
-  const synced = await runEngine(Effect.provide(sync(input.has("project") ? projectFolder(input) : undefined), onDisk));
+  const synced = await runOnDisk(sync(input.has("project") ? projectFolder(input) : undefined));
   const { database, person, machine, excerpts, sessions, squads, plans, events, removed, warnings } = synced;
   const counts = Object.entries({ session: sessions, squad: squads, plan: plans, fact: events })
     .filter(([, count]) => count > 0)
@@ -28,7 +28,7 @@ export const syncCommand: Handler = async (input) => {
 export async function takeBack(unknown?: string): Promise<{ readonly lines: string[]; readonly warnings: string[] }> {
   if (!(await runEngine(isSharing))) return { lines: [], warnings: [] };
   try {
-    const { removed, database } = await runEngine(Effect.provide((await loadSync()).takeBack(unknown), onDisk));
+    const { removed, database } = await runOnDisk((await loadSync()).takeBack(unknown));
     return { lines: removal(removed, database), warnings: [] };
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);

@@ -1,5 +1,5 @@
 import { basename, relative } from "node:path";
-import { STATUSES, type Visit } from "@escouade/engine/core";
+import { STATUSES, total, type Visit } from "@escouade/engine/core";
 import {
   AgentView,
   about,
@@ -173,10 +173,10 @@ export const summaryTool = tool({
     const { view, visits, files } = found;
     const agent = agentOf(found);
     const within = visits.filter(({ workflow }) => workflow === view.workflow?.name);
-    const sum = (field: "activeMs" | "costUsd"): number | null =>
-      within.every((visit) => visit[field] === null)
-        ? null
-        : Number(within.reduce((total, visit) => total + (visit[field] ?? 0), 0).toFixed(8));
+    const sum = (field: "activeMs" | "costUsd"): number | null => {
+      const amount = total(within.map((visit) => visit[field]));
+      return amount && Number(amount.toFixed(8));
+    };
     const shown = (path: string): string => {
       const own = relative(view.project ?? "", path);
       return cut(own.startsWith("..") ? path : own);

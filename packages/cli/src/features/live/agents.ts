@@ -1,9 +1,9 @@
-import { type BoardRequest, lookOnce, onDisk } from "@escouade/engine/runtime";
-import { Effect } from "effect";
+import { type BoardRequest, lookOnce } from "@escouade/engine/runtime";
 import { audienceOf } from "../../shell/arguments/audience.ts";
 import type { Handler, Input } from "../../shell/arguments/command.ts";
-import { allAdapters, projectFolder, runEngine } from "../../shell/engine.ts";
+import { allAdapters, projectFolder } from "../../shell/engine.ts";
 import { thisHost } from "../../shell/host.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 import { screenOf } from "../../shell/terminal/screen.ts";
 import type { Setting } from "../../shell/views/setting.ts";
 import { agentsView } from "./view.ts";
@@ -17,13 +17,12 @@ export const boardRequest = (input: Input): BoardRequest => ({
 export const boardSetting = async (): Promise<Setting> => ({
   screen: screenOf(process.stdout, process.env),
   home: thisHost().home,
-  isDemo: false,
   labels: new Map((await allAdapters()).map(({ harness, label }) => [harness, label])),
 });
 
 export const agentsCommand: Handler = async (input) => {
   const request = boardRequest(input);
-  const { board, project } = await runEngine(Effect.provide(lookOnce(request), onDisk));
+  const { board, project } = await runOnDisk(lookOnce(request));
   const setting = await boardSetting();
   return {
     json: board,

@@ -17,7 +17,7 @@ function needsOf({ harness, id, status, waitingFor, since, needsPerson, trips }:
 export class Alerts {
   /** Why the configured command last failed. */
   problem: string | undefined;
-  #told: ReadonlySet<string> | undefined;
+  #announced: ReadonlySet<string> | undefined;
   readonly #onEnd: () => void;
 
   /** The command ends between two looks, so `onEnd` is the moment to show `problem`. */
@@ -26,10 +26,10 @@ export class Alerts {
   }
 
   /** What the first board shows is on the screen of someone who has just asked for it. */
-  tell({ agents }: Board, command: readonly [string, ...string[]] | null | undefined): void {
-    const told = this.#told;
-    this.#told = new Set(agents.flatMap(needsOf));
-    const calling = told ? agents.filter((agent) => needsOf(agent).some((need) => !told.has(need))) : [];
+  update({ agents }: Board, command: readonly [string, ...string[]] | null | undefined): void {
+    const announced = this.#announced;
+    this.#announced = new Set(agents.flatMap(needsOf));
+    const calling = announced ? agents.filter((agent) => needsOf(agent).some((need) => !announced.has(need))) : [];
     if (command) for (const agent of calling.slice(0, MAX_AT_ONCE)) this.#run(command, agent);
     else if (calling.length > 0) (process.stdout.isTTY ? process.stdout : process.stderr).write("\u0007");
   }

@@ -10,7 +10,7 @@ const MAX_PAUSE_MS = 60_000;
 /** A squad or a workflow can change with no new line in any session. */
 const ROUTINE_MS = 10 * 60_000;
 
-export class Courier {
+export class BackgroundSync {
   /** Why the last sync failed. */
   problem: string | undefined;
   #child: ChildProcess | undefined;

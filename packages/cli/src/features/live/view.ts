@@ -1,5 +1,17 @@
 // Where every agent is now: a line for each, and a second for what it is doing.
-import { type AgentView, type Board, cost, isActive, type Position, plural, usd } from "@escouade/engine/core";
+import {
+  type AgentView,
+  type Board,
+  cost,
+  counted,
+  dotted,
+  isActive,
+  outOf,
+  type Position,
+  plural,
+  shortId,
+  usd,
+} from "@escouade/engine/core";
 import type { Style } from "../../shell/terminal/screen.ts";
 import { type Column, figure, table } from "../../shell/terminal/table.ts";
 import { fit, wrap } from "../../shell/terminal/text.ts";
@@ -10,7 +22,6 @@ import type { Setting } from "../../shell/views/setting.ts";
 const DAY_MS = 86_400_000;
 /** Agents at rest fill the list up to this many. */
 const FILLED = 12;
-const SHORT_ID = 8;
 
 interface Frame {
   readonly board: Board;
@@ -65,19 +76,12 @@ function detailOf(agent: AgentView): string {
   const { status, needsPerson, tool, subagents, workflow, costUsd } = agent;
   if (!isActive(status) && !needsPerson) return "";
   const { returned, overMax, runCostUsd = null } = workflow ?? {};
-  const helpers = [...new Set(subagents)].map((role) => {
-    const count = subagents.filter((other) => other === role).length;
-    return count > 1 ? `${role} ×${count}` : role;
-  });
-  const limit = returned && returned.max !== null ? ` of ${returned.max}` : "";
-  return [
-    needOf(agent) ?? (helpers.length > 0 ? undefined : tool),
-    helpers.length > 0 && `sub-agent ${helpers.join(", ")}`,
-    returned ? `return ${returned.count}${limit}${overMax ? ", over the maximum" : ""}` : overMax && "over the maximum",
+  return dotted(
+    needOf(agent) ?? (subagents.length > 0 ? undefined : tool),
+    subagents.length > 0 && `sub-agent ${counted(subagents).join(", ")}`,
+    [returned && `return ${outOf(returned)}`, overMax && "over the maximum"].filter(Boolean).join(", "),
     runCostUsd !== null && runCostUsd > (costUsd ?? 0) && `run ${usd(runCostUsd)}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  );
 }
 
 function headline({ board: { agents }, project }: Frame, setting: Setting): string {
@@ -130,7 +134,7 @@ function linesOf(shown: readonly AgentView[], frame: Frame, setting: Setting): s
     {
       title: "agent",
       shrinks: true,
-      text: ({ id, name, spawned }) => (name === id ? (spawned?.task ?? id.slice(0, SHORT_ID)) : name),
+      text: ({ id, name, spawned }) => (name === id ? (spawned?.task ?? shortId(id)) : name),
     },
     {
       title: "project",
@@ -146,11 +150,8 @@ function linesOf(shown: readonly AgentView[], frame: Frame, setting: Setting): s
     { title: "progress", shrinks: true, text: ({ workflow }) => (workflow?.isLeftBehind ? "" : progressOf(workflow)) },
     figure("cost", cost),
   ];
-  const [header, ...rows] = table(
-    screen,
-    shown,
-    columns.map((column) => ({ ...column, style: styleOf })),
-  );
+  const styled = columns.map((column) => ({ ...column, style: styleOf }));
+  const [header, ...rows] = table(screen, shown, styled);
   const lines = shown.flatMap((agent, index) => {
     const detail = detailOf(agent);
     const style = agent.needsPerson ? undefined : "dim";

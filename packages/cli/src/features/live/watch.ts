@@ -1,17 +1,17 @@
-import { printable } from "@escouade/engine/core";
-import { type Look, onDisk, watch } from "@escouade/engine/runtime";
+import { type Look, watch } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import type { Handler } from "../../shell/arguments/command.ts";
-import { runEngine } from "../../shell/engine.ts";
 import { keepSmall } from "../../shell/footprint.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 import { Display } from "../../shell/terminal/display.ts";
 import { jsonText } from "../../shell/terminal/json.ts";
 import { untilLeft } from "../../shell/terminal/leaving.ts";
 import { screenOf } from "../../shell/terminal/screen.ts";
 import { fit } from "../../shell/terminal/text.ts";
+import { warn } from "../../shell/terminal/warn.ts";
 import { boardRequest, boardSetting } from "./agents.ts";
 import { Alerts } from "./alerts.ts";
-import { Courier } from "./background-sync.ts";
+import { BackgroundSync } from "./background-sync.ts";
 import { agentsView } from "./view.ts";
 
 const MAX_WARNINGS = 3;
@@ -20,7 +20,7 @@ export const watchCommand: Handler = async (input) => {
   keepSmall();
   const request = boardRequest(input);
   const setting = await boardSetting();
-  const { stdout, stderr, env } = process;
+  const { stdout, env } = process;
   const display = stdout.isTTY && env.TERM !== "dumb" && !input.has("json") ? new Display(stdout) : undefined;
   let latest: Look | undefined;
   let problem = "";
@@ -31,9 +31,7 @@ export const watchCommand: Handler = async (input) => {
     if (!latest) return;
     const { board } = latest;
     const frame = { board, project: request.all ? undefined : latest.project };
-    const warnings = [problem, alerts.problem ?? "", courier.problem ?? "", ...board.warnings].filter(
-      (warning) => warning !== "",
-    );
+    const warnings = [problem, alerts.problem ?? "", sync.problem ?? "", ...board.warnings].filter(Boolean);
     if (display) {
       const screen = screenOf(stdout, env);
       const notes = warnings
@@ -46,17 +44,17 @@ export const watchCommand: Handler = async (input) => {
     const state = JSON.stringify({ ...board, at: 0 });
     if (state !== printed)
       stdout.write(input.has("json") ? `${jsonText(board)}\n` : `${agentsView(frame, setting).join("\n")}\n\n`);
-    for (const warning of warnings) if (!warned.includes(warning)) stderr.write(`warning: ${printable(warning)}\n`);
+    warn(warnings.filter((warning) => !warned.includes(warning)));
     [printed, warned] = [state, warnings];
   };
   const alerts = new Alerts(draw);
-  const courier = new Courier(draw);
+  const sync = new BackgroundSync(draw);
   const show = (look: Look | Error): void => {
     problem = look instanceof Error ? `Not up to date. ${look.message}` : "";
     if (!(look instanceof Error)) {
       latest = look;
-      alerts.tell(look.board, look.config.notify);
-      courier.notice(look);
+      alerts.update(look.board, look.config.notify);
+      sync.notice(look);
     }
     draw();
   };
@@ -74,11 +72,11 @@ export const watchCommand: Handler = async (input) => {
   stdout.on("resize", redraw);
   if (display && process.platform !== "win32") process.on("SIGTSTP", suspend).on("SIGCONT", redraw);
   try {
-    await runEngine(Effect.raceFirst(Effect.provide(watch(request, show), onDisk), untilLeft));
+    await runOnDisk(Effect.raceFirst(watch(request, show), untilLeft));
   } finally {
     // A command that ends later must not draw on the shell's screen.
     latest = undefined;
-    courier.stop();
+    sync.stop();
     display?.close();
   }
   return { json: undefined, text: () => [] };

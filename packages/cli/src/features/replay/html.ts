@@ -1,7 +1,8 @@
 // The page as a file that needs no server.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { isMissing, reasonOf } from "@escouade/engine/adapter";
-import { printable, type SubjectPage } from "@escouade/engine/core";
+import { brokenRulesIn, printable, type SubjectPage } from "@escouade/engine/core";
 import { type Replay, type ReplayRequest, statOf, withoutPaths } from "@escouade/engine/runtime";
 import type { Input, Outcome } from "../../shell/arguments/command.ts";
 import { thisHost } from "../../shell/host.ts";
@@ -37,7 +38,7 @@ export async function writePage(
 ): Promise<Outcome> {
   const file = fileOf(input);
   const { postmortem, dossier, harnesses } = await answer({ ...request, by: "day", withPage: true });
-  const boot = { ...bootOf(harnesses, input), dossier: withoutPaths(dossier as SubjectPage, thisHost().home) };
+  const boot = { ...bootOf(harnesses, input), saved: withoutPaths(dossier as SubjectPage, thisHost().home) };
   const { html } = shellOf(boot);
   try {
     writeFileSync(file, html);
@@ -49,6 +50,6 @@ export async function writePage(
     json: postmortem,
     text: () => [`Wrote ${printable(file)}`],
     warnings: postmortem.warnings,
-    failed: input.has("check") && postmortem.findings.some(({ isBrokenRule }) => isBrokenRule),
+    failed: input.has("check") && brokenRulesIn(postmortem.findings) > 0,
   };
 }

@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { GROUPINGS, type Grouping, sessionSummaryOf } from "@escouade/engine/core";
 import {
   listHistory,
-  onDisk,
   type Replay,
   type ReplayRequest,
   replay,
@@ -16,8 +15,8 @@ import type { Handler, Input } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { projectFolder, runEngine } from "../../shell/engine.ts";
 import { thisHost } from "../../shell/host.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 import { Serialised } from "../../shell/terminal/json.ts";
-import { screenOf } from "../../shell/terminal/screen.ts";
 import type { Setting } from "../../shell/views/setting.ts";
 import { everyoneAsked } from "./everyone.ts";
 import { asksQuestion, questionsOf } from "./questions.ts";
@@ -38,16 +37,13 @@ function groupingOf(text: string | undefined): Grouping | undefined {
 const replayHistory = (request: ReplayRequest) => Effect.flatMap(listHistory, (listings) => replay(request, listings));
 
 function answer(request: ReplayRequest, isDemo: boolean): Promise<Replay> {
-  if (isDemo) {
-    return withDemoHome((home, folder) =>
-      runEngine(replayHistory({ ...request, folder }).pipe(Effect.provide(onDisk)), { home, env: {} }),
-    );
-  }
+  if (isDemo)
+    return withDemoHome((home, folder) => runOnDisk(replayHistory({ ...request, folder }), { home, env: {} }));
   const { target = "" } = request;
   const stats = target === "last" || target === "" ? undefined : statOf(target);
   if (stats?.isFile()) return runEngine(replayTranscript(request, resolve(target)));
   const targetFolder = stats?.isDirectory() ? resolve(target) : undefined;
-  return runEngine(replayHistory({ ...request, targetFolder }).pipe(Effect.provide(onDisk)));
+  return runOnDisk(replayHistory({ ...request, targetFolder }));
 }
 
 async function viewFor(
@@ -96,9 +92,9 @@ export const replayCommand: Handler = async (input) => {
   const view = await viewFor(input, request.by);
   return {
     json: new Serialised(() => result.json),
-    text: () =>
+    text: (screen) =>
       view(result, {
-        screen: screenOf(process.stdout, process.env),
+        screen,
         home: thisHost().home,
         folder: input.value("project") === undefined ? request.folder : undefined,
         isDemo,

@@ -5,7 +5,6 @@ import { printable } from "@escouade/engine/core";
 import { importAdapter } from "@escouade/engine/runtime";
 import type { Handler } from "../../shell/arguments/command.ts";
 import { installation, loadKit } from "../../shell/engine.ts";
-import { screenOf } from "../../shell/terminal/screen.ts";
 import { table } from "../../shell/terminal/table.ts";
 import { wrap } from "../../shell/terminal/text.ts";
 
@@ -16,13 +15,12 @@ export const listCommand: Handler = async () => {
   const rows = adapters.flatMap(({ harness, label, abilities }) =>
     Object.entries(abilities).map(([channel, shows]) => ({ harness, label, channel, ...shows })),
   );
-  const screen = screenOf(process.stdout, process.env);
   const facets = ["step", "subagent", "cost", "time"] as const;
   return {
     json: {
       adapters: adapters.map(({ harness, label, version, abilities }) => ({ harness, label, version, abilities })),
     },
-    text: () => [
+    text: (screen) => [
       ...table(screen, rows, [
         { title: "harness", text: ({ harness }) => harness },
         { shrinks: true, text: ({ label }) => label },

@@ -1,4 +1,5 @@
 // `install` and `uninstall`: plan, show, ask, apply.
+
 import { existsSync } from "node:fs";
 import {
   applySetup,
@@ -13,7 +14,7 @@ import {
 } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { type Handler, type Input, listedIn, type Outcome } from "../../shell/arguments/command.ts";
-import { didYouMean, UsageError } from "../../shell/arguments/usage-error.ts";
+import { UsageError, unknownChoice } from "../../shell/arguments/usage-error.ts";
 import { installation } from "../../shell/engine.ts";
 import { thisProgram } from "../../shell/program.ts";
 import { canAsk, confirm } from "../../shell/terminal/confirm.ts";
@@ -30,10 +31,7 @@ function chosen(
   const all = adapters.filter(hasSetup);
   const known = all.map(({ harness }) => harness);
   const unknown = names.find((name) => !known.includes(name));
-  if (unknown !== undefined)
-    throw new UsageError(
-      `Unknown harness "${unknown}".${didYouMean(unknown, known) || ` Choose from ${known.join(", ")}.`}`,
-    );
+  if (unknown !== undefined) throw unknownChoice("harness", unknown, known);
   if (names.length > 0) return all.filter(({ harness }) => names.includes(harness));
   const found = direction === "install" ? all.filter((adapter) => isPresent(adapter, host)) : all;
   if (found.length === 0) throw new Error(`No harness was found. To set one up anyway, name it: ${known.join(", ")}.`);
@@ -59,7 +57,7 @@ async function setUp(direction: Direction, input: Input): Promise<Outcome> {
     program: thisProgram(),
     tools: toolsOf(input),
   };
-  const kept = direction === "uninstall" && existsSync(dataFolder) ? dataFolder : undefined;
+  const keptFolder = direction === "uninstall" && existsSync(dataFolder) ? dataFolder : undefined;
 
   const proposed = await run(planSetup(request));
   const isNeeded = changesIn(proposed).some(({ action }) => action !== "keep");
@@ -69,12 +67,8 @@ async function setUp(direction: Direction, input: Input): Promise<Outcome> {
   const isDeclined = isNeeded && !applies;
 
   const plan = applies ? await run(applySetup(request)) : proposed;
-  const document = setupDocument(
-    plan,
-    applies,
-    direction === "uninstall" && !isDeclined ? { dataFolder: kept } : undefined,
-  );
-  const screen = screenOf(process.stdout, host.env);
+  const left = direction === "uninstall" && !isDeclined ? { dataFolder: keptFolder } : undefined;
+  const document = setupDocument(plan, applies, left);
   const warnings = [...(installed.warnings ?? []), ...changesIn(plan).flatMap(({ warning }) => warning ?? [])];
   if (direction === "install" && /[\\/](?:_npx|dlx)[\\/]/.test(request.program.script))
     warnings.push(
@@ -82,7 +76,7 @@ async function setUp(direction: Direction, input: Input): Promise<Outcome> {
     );
   return {
     json: { ...document, warnings },
-    text: () => [
+    text: (screen) => [
       ...(asks ? [] : changeLines(document, host.home, screen)),
       ...(isDeclined
         ? [asks ? "Nothing was changed." : "Nothing was changed. Add --yes to make these changes."]

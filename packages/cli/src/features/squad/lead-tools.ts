@@ -15,7 +15,8 @@ import {
 } from "@escouade/engine/runtime";
 import { Effect, Schema } from "effect";
 import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
-import { bounded, type Call, type Services, tool } from "../../shell/mcp/tool.ts";
+import { bounded, type Call, tool } from "../../shell/mcp/tool.ts";
+import type { Services } from "../../shell/on-disk.ts";
 
 const LONGEST_LIST = 128;
 

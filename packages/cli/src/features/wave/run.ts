@@ -20,7 +20,7 @@ import type { Handler, Input, Outcome } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { asCaller } from "../../shell/caller.ts";
 import { canAsk, confirm } from "../../shell/terminal/confirm.ts";
-import { logScreenOf, screenOf } from "../../shell/terminal/screen.ts";
+import { logScreenOf, type Screen, screenOf } from "../../shell/terminal/screen.ts";
 import { warn } from "../../shell/terminal/warn.ts";
 import { ended, following } from "./lead.ts";
 import { needView, reviewView } from "./view.ts";
@@ -99,7 +99,7 @@ const run = Effect.fnUntraced(function* (input: Input, caller: Caller, typed: st
   const next = revision.valid
     ? [...draftedInWords(revision), "Read the change, then `escouade wave run` asks for your review."]
     : [`The planner did not revise the plan. \`escouade agent check ${revision.id}\` says why.`];
-  return { ...outcome, text: () => [...outcome.text(), "", ...next] };
+  return { ...outcome, text: (screen: Screen) => [...outcome.text(screen), "", ...next] };
 });
 
 /** Unlike a real run, the demo does not outlive its command. */

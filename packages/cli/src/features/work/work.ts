@@ -1,9 +1,9 @@
 import { rangesOf } from "@escouade/engine/core";
-import { joinWork, markWork, onDisk, splitWork } from "@escouade/engine/runtime";
-import { Effect } from "effect";
+import { joinWork, markWork, splitWork } from "@escouade/engine/runtime";
 import type { Handler } from "../../shell/arguments/command.ts";
 import { didYouMean, UsageError } from "../../shell/arguments/usage-error.ts";
-import { projectFolder, runEngine } from "../../shell/engine.ts";
+import { projectFolder } from "../../shell/engine.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 
 const MARKS = ["review", "check", "correction", "none"] as const;
 const NUMBERS = "from `escouade replay WORK --turns`";
@@ -20,13 +20,13 @@ function turnsIn(text: string): number[] {
 export const splitCommand: Handler = async (input) => {
   const [work = "", turn = ""] = input.operands;
   if (!/^\d{1,9}$/.test(turn)) throw new UsageError(`TURN is a number ${NUMBERS}, not "${turn}".`);
-  const result = await runEngine(splitWork(projectFolder(input), work, Number(turn)).pipe(Effect.provide(onDisk)));
+  const result = await runOnDisk(splitWork(projectFolder(input), work, Number(turn)));
   return { json: result, text: () => ["They are now two pieces of work:", ...opening(result.work)] };
 };
 
 export const joinCommand: Handler = async (input) => {
   const [one = "", other = ""] = input.operands;
-  const result = await runEngine(joinWork(projectFolder(input), one, other).pipe(Effect.provide(onDisk)));
+  const result = await runOnDisk(joinWork(projectFolder(input), one, other));
   return { json: result, text: () => ["They are now one piece of work:", ...opening(result.work)] };
 };
 
@@ -40,7 +40,7 @@ export const markCommand: Handler = async (input) => {
     );
   const turns = [...new Set(rest.flatMap((list) => list.split(",")).flatMap(turnsIn))].sort((a, b) => a - b);
   const marking = markWork(projectFolder(input), work, turns, mark === "none" ? null : mark);
-  const result = await runEngine(marking.pipe(Effect.provide(onDisk)));
+  const result = await runOnDisk(marking);
   const which = turns.length === 1 ? `Turn ${turns[0]} now counts` : `Turns ${rangesOf(turns)} now count`;
   const verdict = mark === "none" ? "no rework" : `rework (${mark})`;
   return { json: result, text: () => [`${which} as ${verdict}:`, ...opening(result.work)] };

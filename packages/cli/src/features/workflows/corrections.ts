@@ -1,17 +1,11 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import { printable, type Workflow } from "@escouade/engine/core";
-import {
-  correctWorkflow,
-  createWorkflow,
-  deleteWorkflow,
-  type Edit,
-  keepWorkflows,
-  onDisk,
-} from "@escouade/engine/runtime";
+import { correctWorkflow, createWorkflow, deleteWorkflow, type Edit, keepWorkflows } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import type { Handler, Input, Outcome } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
-import { projectFolder, runEngine } from "../../shell/engine.ts";
+import { projectFolder } from "../../shell/engine.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 import { screenOf } from "../../shell/terminal/screen.ts";
 import { wrap } from "../../shell/terminal/text.ts";
 
@@ -31,7 +25,7 @@ function flag(input: Input, name: string, read: (text: string) => string): strin
 
 const commandOf = (text: string): string => nameOf(text).replace(/^(?![/$])/, "/");
 
-function listOf(text: string): string[] {
+function namesIn(text: string): string[] {
   const names = text.split(",").map((name) => name.trim());
   if (names.length < 2 || names.includes(""))
     throw new UsageError(`Give at least two names with commas between them, such as plan,build, not "${text}".`);
@@ -100,16 +94,16 @@ const correcting =
   (editOf: (operands: readonly string[], input: Input) => Edit): Handler =>
   async (input) => {
     const program = correctWorkflow(projectFolder(input), input.value("workflow"), editOf(input.operands, input));
-    return report(input, await runEngine(Effect.provide(program, onDisk)));
+    return report(input, await runOnDisk(program));
   };
 
 const create: Handler = async (input) => {
-  const program = createWorkflow(projectFolder(input), listOf(input.operands[0] ?? ""), flag(input, "as", nameOf));
-  return report(input, await runEngine(Effect.provide(program, onDisk)));
+  const program = createWorkflow(projectFolder(input), namesIn(input.operands[0] ?? ""), flag(input, "as", nameOf));
+  return report(input, await runOnDisk(program));
 };
 
 const deleteFile: Handler = async (input) => {
-  const result = await runEngine(Effect.provide(deleteWorkflow(projectFolder(input), input.value("workflow")), onDisk));
+  const result = await runOnDisk(deleteWorkflow(projectFolder(input), input.value("workflow")));
   const note = `${result.name} is still read from its commands, and may be saved again. To stop following it, use \`escouade workflows dismiss\`.`;
   return {
     json: result,
@@ -125,7 +119,7 @@ const keep: Handler = async (input) => {
   const [place] = input.operands;
   if (place !== "repository" && place !== "machine")
     throw new UsageError(`Write repository or machine, not "${place}".`);
-  const result = await runEngine(Effect.provide(keepWorkflows(projectFolder(input), place), onDisk));
+  const result = await runOnDisk(keepWorkflows(projectFolder(input), place));
   return {
     json: result,
     text: () => [
@@ -144,7 +138,7 @@ export const HANDLERS = {
     other,
     name: flag(input, "as", nameOf),
   })),
-  order: correcting(([steps = ""]) => ({ kind: "order", steps: listOf(steps) })),
+  order: correcting(([steps = ""]) => ({ kind: "order", steps: namesIn(steps) })),
   add: correcting(([name = ""], input) => ({
     kind: "add",
     name: nameOf(name.replace(/^[/$]/, "")),

@@ -1,9 +1,8 @@
-import { explain, explainableNames, onDisk, type Survey, survey } from "@escouade/engine/runtime";
-import { Effect } from "effect";
+import { explain, explainableNames, type Survey, survey } from "@escouade/engine/runtime";
 import type { Handler } from "../../shell/arguments/command.ts";
 import { didYouMean } from "../../shell/arguments/usage-error.ts";
-import { projectFolder, runEngine } from "../../shell/engine.ts";
-import { screenOf } from "../../shell/terminal/screen.ts";
+import { projectFolder } from "../../shell/engine.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 import { explanationView } from "./views/explanation.ts";
 
 const MAX_SUGGESTED = 5;
@@ -19,14 +18,14 @@ function unknownName(found: Survey, name: string): Error {
 
 export const explainCommand: Handler = async (input) => {
   const [name = "", to] = input.operands;
-  const found = await runEngine(survey(projectFolder(input), "none").pipe(Effect.provide(onDisk)));
+  const found = await runOnDisk(survey(projectFolder(input), "none"));
   const unknown = input.operands.find((operand) => explain(found, operand).length === 0);
   if (unknown !== undefined) throw unknownName(found, unknown);
   const explanations = explain(found, name, to);
   const { warnings } = found;
   return {
     json: { explanations, warnings },
-    text: () => explanationView(explanations, screenOf(process.stdout, process.env)),
+    text: (screen) => explanationView(explanations, screen),
     warnings,
   };
 };

@@ -1,11 +1,10 @@
-import { onDisk, type Survey, survey, type WitnessedWorkflow } from "@escouade/engine/runtime";
-import { Effect } from "effect";
+import { type Survey, survey, type WitnessedWorkflow } from "@escouade/engine/runtime";
 import type { Handler } from "../../shell/arguments/command.ts";
 import { didYouMean, UsageError } from "../../shell/arguments/usage-error.ts";
 import { verbsOf } from "../../shell/arguments/verbs.ts";
-import { projectFolder, runEngine } from "../../shell/engine.ts";
+import { projectFolder } from "../../shell/engine.ts";
 import { thisHost } from "../../shell/host.ts";
-import { screenOf } from "../../shell/terminal/screen.ts";
+import { runOnDisk } from "../../shell/on-disk.ts";
 import { CORRECTION_COMMANDS } from "./correction-commands.ts";
 import { mermaidView } from "./views/mermaid.ts";
 import { withCommands } from "./views/proposals.ts";
@@ -25,7 +24,7 @@ function workflowsCalled({ workflows }: Survey, wanted: string): WitnessedWorkfl
 export const workflowsCommand: Handler = async (input) => {
   const [wanted] = input.operands;
   const folder = projectFolder(input);
-  const whole = await runEngine(survey(folder, input.has("save") ? "start" : "refresh").pipe(Effect.provide(onDisk)));
+  const whole = await runOnDisk(survey(folder, input.has("save") ? "start" : "refresh"));
   const isWhole = wanted === undefined;
   const workflows = isWhole ? whole.workflows : workflowsCalled(whole, wanted);
   const alone = isWhole ? whole.alone : [];
@@ -34,12 +33,12 @@ export const workflowsCommand: Handler = async (input) => {
   );
   const { written, warnings, labels } = whole;
   const mermaid = input.has("mermaid") ? mermaidView(workflows) : undefined;
-  const setting = { screen: screenOf(process.stdout, process.env), home: thisHost().home, isDemo: false, labels };
+  const options = { inFull: !isWhole, saves: input.has("save") };
   return {
     json: { workflows, alone, proposals, written, warnings, mermaid: mermaid?.join("\n") },
-    text: () =>
+    text: (screen) =>
       mermaid ??
-      surveyView({ ...whole, workflows, alone }, proposals, { inFull: !isWhole, saves: input.has("save") }, setting),
+      surveyView({ ...whole, workflows, alone }, proposals, options, { screen, home: thisHost().home, labels }),
     warnings,
   };
 };

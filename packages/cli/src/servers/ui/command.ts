@@ -29,11 +29,11 @@ const serve = Effect.fnUntraced(
     const { adapters, dataFolder } = yield* Installation;
     const isDemo = input.has("demo");
     const isEveryone = input.has("everyone");
-    const tower = isEveryone
+    const backend = isEveryone
       ? yield* (yield* Effect.promise(loadEveryone)).openTeamUiBackend(folder)
       : yield* openUiBackend({ folder, audience: audienceOf(input) });
     const token = tokenIn(dataFolder, input.has("new-token"));
-    const routes = routesOf(tower, token, bootOf(adapters, input));
+    const routes = routesOf(backend, token, bootOf(adapters, input));
     const usual = isEveryone ? TEAM_PORT : USUAL_PORT;
     // On the usual port, the demo's token would replace the user's own in the browser.
     const origin = yield* listen(port ?? (isDemo ? ANY_PORT : usual), routes).pipe(
@@ -48,7 +48,7 @@ const serve = Effect.fnUntraced(
     const url = `${origin}/?token=${token}`;
     const words = `${isDemo ? "A scripted demo" : "Escouade"} is at ${url}\nCtrl+C ends it.`;
     const announce = Effect.sync(() => process.stdout.write(`${input.has("json") ? jsonText({ url }) : words}\n`));
-    yield* Effect.raceFirst(untilLeft, Effect.andThen(announce, tower.follow));
+    yield* Effect.raceFirst(untilLeft, Effect.andThen(announce, backend.follow));
   },
   Effect.scoped,
   Effect.provide(onDisk),

@@ -56,13 +56,13 @@ function limitIn(query: URLSearchParams): number {
   return Number(text);
 }
 
-function stream(tower: UiBackend, response: ServerResponse): void {
+function stream(backend: UiBackend, response: ServerResponse): void {
   const write = (text: string): void =>
     void (response.writableLength > MAX_UNSENT_BYTES ? response.destroy() : response.write(`${text}\n\n`));
   response.writeHead(200, { "Content-Type": "text/event-stream; charset=utf-8" });
   write(`retry: ${RETRY_MS}`);
   const heartbeat = setInterval(() => write(": alive"), HEARTBEAT_MS);
-  const stop = tower.listen((news) =>
+  const stop = backend.listen((news) =>
     write(`event: ${news.event}\ndata: ${JSON.stringify("data" in news ? news.data : {})}`),
   );
   response.once("close", () => {
@@ -85,19 +85,19 @@ function refuse(request: IncomingMessage, response: ServerResponse, error: unkno
   else send(response, "text/plain", message, status);
 }
 
-export function routesOf(tower: UiBackend, token: string, boot: Boot): RequestListener {
+export function routesOf(backend: UiBackend, token: string, boot: Boot): RequestListener {
   const page = ({ response }: Exchange): void => sendPage(response, shellOf(boot));
   const act = async ({ request }: Exchange) => {
     if (boot.isDemo) throw new Refusal(403, "This is a demo, so nothing can be changed. Start `escouade ui` to act.");
-    return { message: await tower.act(await actIn(request)) };
+    return { message: await backend.act(await actIn(request)) };
   };
   const routes = new Map<string, readonly [method: string, answer: (exchange: Exchange) => unknown]>([
     ["/", ["GET", page]],
-    ["/api/overview", ["GET", json(tower.overview)]],
-    ["/api/board", ["GET", json(tower.board)]],
-    ["/api/project", ["GET", json(({ query }) => tower.project(idIn(query), limitIn(query)))]],
-    ["/api/dossier", ["GET", json(({ query }) => tower.dossier(idIn(query)))]],
-    ["/api/events", ["GET", ({ response }) => stream(tower, response)]],
+    ["/api/overview", ["GET", json(backend.overview)]],
+    ["/api/board", ["GET", json(backend.board)]],
+    ["/api/project", ["GET", json(({ query }) => backend.project(idIn(query), limitIn(query)))]],
+    ["/api/dossier", ["GET", json(({ query }) => backend.dossier(idIn(query)))]],
+    ["/api/events", ["GET", ({ response }) => stream(backend, response)]],
     ["/api/act", ["POST", json(act)]],
   ]);
 

@@ -8,7 +8,7 @@ const MAX_BYTES = 1024;
 const TOKEN = /^[\w-]{43}$/;
 
 /** One that others could read is no secret any more. */
-function keptIn(path: string): string | undefined {
+function savedIn(path: string): string | undefined {
   if (process.platform !== "win32" && (Number(statOf(path)?.mode ?? 0) & 0o077) !== 0) return undefined;
   try {
     return TOKEN.exec(readText(path, MAX_BYTES).trim())?.[0];
@@ -22,8 +22,8 @@ function keptIn(path: string): string | undefined {
 export function tokenIn(dataFolder: string, isRenewed: boolean): string {
   const path = join(dataFolder, "ui-token");
   try {
-    const kept = isRenewed ? undefined : keptIn(path);
-    if (kept !== undefined) return kept;
+    const saved = isRenewed ? undefined : savedIn(path);
+    if (saved !== undefined) return saved;
     const token = randomBytes(32).toString("base64url");
     writeAtomically(path, `${token}\n`);
     return token;

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import type { Screen } from "../terminal/screen.ts";
 import { didYouMean, UsageError } from "./usage-error.ts";
 
 interface Flag {
@@ -24,7 +25,7 @@ export const listedIn = (input: Input, flag: string): string[] => [
 export interface Outcome {
   /** Undefined for a command that has written as it went. */
   readonly json: unknown;
-  text(): readonly string[];
+  text(screen: Screen): readonly string[];
   readonly warnings?: readonly string[];
   readonly failed?: boolean;
 }
@@ -55,18 +56,13 @@ export function parseInput(command: Command, args: readonly string[]): Input {
     Array.from(flags, ([name, { value }]) => [name, { type: value ? "string" : "boolean" } as const]),
   );
   const { tokens, positionals } = parseArgs({ args: [...args], options, strict: false, tokens: true });
+  const spellings = Array.from(flags.keys(), (name) => `--${name}`);
   const values = new Map<string, string[]>();
   for (const token of tokens) {
     if (token.kind !== "option") continue;
     const { rawName, name, value, inlineValue } = token;
     const flag = flags.get(name);
-    if (!flag)
-      throw new UsageError(
-        `Unknown option ${rawName}.${didYouMean(
-          rawName,
-          Array.from(flags.keys(), (known) => `--${known}`),
-        )}`,
-      );
+    if (!flag) throw new UsageError(`Unknown option ${rawName}.${didYouMean(rawName, spellings)}`);
     if (flag.value && (!value || (!inlineValue && value.startsWith("--"))))
       throw new UsageError(`${rawName} needs a value: ${rawName} ${flag.value}.`);
     if (!flag.value && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
@@ -74,9 +70,8 @@ export function parseInput(command: Command, args: readonly string[]): Input {
   }
   const lacking = command.operands.slice(positionals.length).find((operand) => !operand.startsWith("["));
   if (lacking) throw new UsageError(`${lacking} is missing.`);
-  const extra = command.operands.some((operand) => operand.includes("…"))
-    ? undefined
-    : positionals[command.operands.length];
+  const isRepeated = command.operands.some((operand) => operand.includes("…"));
+  const extra = isRepeated ? undefined : positionals[command.operands.length];
   if (extra !== undefined)
     throw new UsageError(`Unexpected argument "${extra}". Put a name of several words in quotes.`);
   if (positionals.includes("")) throw new UsageError("An argument is empty.");

@@ -20,3 +20,8 @@ export function didYouMean(word: string, choices: readonly string[]): string {
   const [closest] = choices.toSorted((a, b) => distance(typed, a) - distance(typed, b));
   return closest !== undefined && distance(typed, closest) <= 2 ? ` Did you mean ${closest}?` : "";
 }
+
+export function unknownChoice(noun: string, word: string, choices: readonly string[]): UsageError {
+  const hint = didYouMean(word, choices) || ` Choose from ${choices.join(", ")}.`;
+  return new UsageError(`Unknown ${noun} "${word}".${hint}`);
+}

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { type Client, callerIn, Installation, onDisk, openQuestions, type Questions } from "@escouade/engine/runtime";
 import { Effect, Layer, ManagedRuntime, Semaphore } from "effect";
 import { installation } from "../engine.ts";
-import type { Call, Services } from "./tool.ts";
+import type { Services } from "../on-disk.ts";
+import type { Call } from "./tool.ts";
 
 interface Opened {
   readonly runtime: ManagedRuntime.ManagedRuntime<Services, Error>;

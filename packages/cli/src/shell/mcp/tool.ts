@@ -1,7 +1,6 @@
-import type { Caller, Installation, onDisk, Questions } from "@escouade/engine/runtime";
-import type { Effect, Layer, Schema } from "effect";
-
-export type Services = Installation | Layer.Success<typeof onDisk>;
+import type { Caller, Questions } from "@escouade/engine/runtime";
+import type { Effect, Schema } from "effect";
+import type { Services } from "../on-disk.ts";
 
 /** A tool's ways into the engine, for one call. */
 export interface Call {

@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BIN, Home } from "../../../../engine/test/support/home.ts";
-import { Courier } from "../../../src/features/live/background-sync.ts";
+import { BackgroundSync } from "../../../src/features/live/background-sync.ts";
 
 test("a sync that fails is told of as it ends, with no further look", async () => {
   const home = new Home();
   // The sync refuses this URL, and connects to nothing.
   const env = home.env({ ESCOUADE_SYNC: "not-a-url" });
-  // The courier starts this process's own script, in this process's environment.
+  // The sync starts this process's own script, in this process's environment.
   for (const name of Object.keys({ ...process.env, ...env })) vi.stubEnv(name, env[name]);
   const [script] = process.argv.splice(1, 1, BIN);
   onTestFinished(() => {
@@ -14,8 +14,8 @@ test("a sync that fails is told of as it ends, with no further look", async () =
     vi.unstubAllEnvs();
   });
   const shown = await new Promise((resolve) => {
-    const courier = new Courier(() => resolve(courier.problem));
-    courier.notice({ config: {}, archive: {} });
+    const sync = new BackgroundSync(() => resolve(sync.problem));
+    sync.notice({ config: {}, archive: {} });
   });
   expect(shown).toBe(`Not synced. ${JSON.parse(home.escouade(["sync", "--json"], { env }).stdout).error}`);
 });

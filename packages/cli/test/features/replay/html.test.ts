@@ -1,4 +1,4 @@
-// `replay --html`, and the dossier that it holds.
+// `replay --html`, and the post-mortem that it holds.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -15,7 +15,7 @@ function written(home, ...args) {
     stdout: "Wrote out.html\n",
   });
   const html = readFileSync(join(home.project, "out.html"), "utf8");
-  return { html, ...JSON.parse(/id="escouade">(.*?)<\/script>/s.exec(html)[1]).dossier };
+  return { html, ...JSON.parse(/id="escouade">(.*?)<\/script>/s.exec(html)[1]).saved };
 }
 
 test("a run's file has its own stays alone, its name as text, and no folder of the machine", () => {

@@ -18,6 +18,12 @@ export const sumBy = <Key extends string>(
 export const highestCost = (rows: readonly Pick<Spend, "costUsd">[]): number =>
   rows.reduce((most, { costUsd }) => Math.max(most, costUsd ?? 0), 0);
 
+export const lastEndOf = (rows: readonly { readonly endedAt: number | null }[]): number | null =>
+  rows.reduce(
+    (last: number | null, { endedAt }) => (endedAt === null ? last : Math.max(last ?? endedAt, endedAt)),
+    null,
+  );
+
 export const times = (count: number): string => (count === 1 ? "once" : `${withCommas(String(count))} times`);
 
 export function usd(amount: number | null): string {

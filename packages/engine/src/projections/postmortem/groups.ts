@@ -1,9 +1,10 @@
 // The same ledger entries, gathered in other ways than by stay.
 
-import { groupBy } from "../../base/collections.ts";
+import { getOrCreate, groupBy } from "../../base/collections.ts";
 import { modelFamily } from "../../domain/money/model-name.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
 import type { Group, Grouping, TurnView } from "../documents/postmortem.ts";
+import { sumBy } from "./amounts.ts";
 import type { Row } from "./rows.ts";
 import { costliestFirst, type Sums, spendOfSums, Tally } from "./spend.ts";
 import type { PieceIndex } from "./turn-costs.ts";
@@ -17,15 +18,13 @@ export function localDay(time: number): string {
 
 function keyReader(grouping: Grouping, pieces: PieceIndex): (entry: LedgerEntry, row: Row) => string | null {
   const families = new Map<string, string>();
-  const familyOf = (model: string): string =>
-    families.get(model) ?? families.set(model, modelFamily(model)).get(model) ?? model;
   const readers: Record<Grouping, (entry: LedgerEntry, row: Row) => string | null> = {
     session: (_, { session }) => session.id,
     harness: (_, { session }) => session.harness,
     project: (_, { session }) => session.project,
     day: ({ slot }) => (slot === null ? null : localDay(slot)),
     branch: ({ branch }, { session }) => branch ?? session.branch,
-    model: ({ model }) => (model === null ? null : familyOf(model)),
+    model: ({ model }) => (model === null ? null : getOrCreate(families, model, () => modelFamily(model))),
     subagent: ({ subagent }) => subagent ?? null,
     command: ({ command }) => command ?? null,
     work: (entry, { session }) => pieces.pieceOf(session, entry)?.id ?? null,
@@ -42,9 +41,7 @@ export function sumsBy(rows: readonly Row[], grouping: Grouping, pieces: PieceIn
   const tallies = new Map<string | null, Tally>();
   for (const row of rows) {
     for (const entry of row.ledger) {
-      const key = keyOf(entry, row);
-      let tally = tallies.get(key);
-      if (!tally) tallies.set(key, (tally = new Tally()));
+      const tally = getOrCreate(tallies, keyOf(entry, row), () => new Tally());
       // Time with no request behind it was not free: its usage is in a sum for the session, or nowhere.
       tally.add([entry], entry.requests > 0 ? row.shown : { cost: false, time: row.shown.time }, time);
     }
@@ -65,20 +62,11 @@ export function groupsOf(all: readonly GroupSums[], grouping: Grouping): Group[]
 }
 
 export function costliestTurns(rows: readonly Row[]): TurnView[] {
-  const turns = [...groupBy(rows, ({ session }) => session)].flatMap(([{ id }, own]) =>
-    Array.from(
-      groupBy(
-        own.flatMap(({ ledger }) => ledger),
-        ({ turn }) => turn,
-      ),
-      ([startedAt, entries]) => ({
-        id,
-        startedAt,
-        entries,
-        costUsd: entries.reduce((sum, entry) => sum + entry.costUsd, 0),
-      }),
-    ),
-  );
+  const turns = [...groupBy(rows, ({ session }) => session)].flatMap(([{ id }, own]) => {
+    const ledger = own.flatMap((row) => row.ledger);
+    const byTurn = [...groupBy(ledger, ({ turn }) => turn)];
+    return byTurn.map(([startedAt, entries]) => ({ id, startedAt, entries, costUsd: sumBy(entries, "costUsd") }));
+  });
   return turns
     .filter(({ costUsd, startedAt }) => costUsd > 0 && startedAt !== null)
     .sort((a, b) => b.costUsd - a.costUsd)

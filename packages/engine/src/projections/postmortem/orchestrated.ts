@@ -33,9 +33,9 @@ export const overlaps = (
 
 export function findingsWith(
   { findings }: Postmortem,
-  heard: readonly { readonly findings: readonly Finding[] }[],
+  teams: readonly { readonly findings: readonly Finding[] }[],
   window: Window,
 ): Finding[] {
-  const theirs = heard.flatMap((one) => one.findings);
+  const theirs = teams.flatMap((one) => one.findings);
   return byCost([...findings, ...theirs.filter(({ evidence: [first] }) => !first?.at || isInside(window, first.at))]);
 }

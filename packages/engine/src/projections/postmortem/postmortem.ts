@@ -1,6 +1,6 @@
 import { sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
-import type { Group, Postmortem } from "../documents/postmortem.ts";
+import { type Group, Grouping, type Postmortem } from "../documents/postmortem.ts";
 import { byCost } from "./findings.ts";
 import { groupsOf, TURNS_SHOWN } from "./groups.ts";
 import { groupingsOf, type ProjectPostmortem, projectPostmortemOf, type Question } from "./project-postmortem.ts";
@@ -8,27 +8,24 @@ import { reworkOf } from "./rework.ts";
 import { balanceOf } from "./rows.ts";
 import { stepViews } from "./runs.ts";
 
+type ListKey =
+  "work" | "turns" | "sessions" | "runs" | "steps" | "returns" | "costliestTurns" | "findings" | "warnings";
+
 export const postmortemOf = (question: Question): Postmortem => bind([projectPostmortemOf(question)], question);
 
 export function bind(
-  chapters: readonly ProjectPostmortem[],
+  parts: readonly ProjectPostmortem[],
   { window, by: asked }: Pick<Question, "window" | "by">,
 ): Postmortem {
-  const all = <Item>(partOf: (chapter: ProjectPostmortem) => readonly Item[]): Item[] => chapters.flatMap(partOf);
+  const all = <Key extends ListKey>(key: Key) =>
+    parts.flatMap((part): readonly ProjectPostmortem[Key][number][] => part[key]);
   const count = (name: keyof ProjectPostmortem["counts"]): number =>
-    chapters.reduce((sum, { counts }) => sum + counts[name], 0);
-  const by = Object.fromEntries(
-    groupingsOf(asked).map((grouping) => [
-      grouping,
-      groupsOf(
-        all((one) => one.by[grouping] ?? []),
-        grouping,
-      ),
-    ]),
-  );
-  const rework = reworkOf(chapters.map((chapter) => chapter.rework));
+    parts.reduce((sum, { counts }) => sum + counts[name], 0);
+  const sumsBy = (grouping: Grouping) => parts.flatMap((part) => part.by[grouping] ?? []);
+  const by = Object.fromEntries(groupingsOf(asked).map((grouping) => [grouping, groupsOf(sumsBy(grouping), grouping)]));
+  const rework = reworkOf(parts.map((part) => part.rework));
   const totals = {
-    ...balanceOf(chapters.map(({ account }) => account)),
+    ...balanceOf(parts.map(({ account }) => account)),
     ...rework.totals,
     turns: count("turns"),
     waitingMs: count("waitingMs"),
@@ -39,32 +36,14 @@ export function bind(
       since: Number.isFinite(window.since) ? window.since : null,
       until: Number.isFinite(window.until) ? window.until : null,
     },
-    work: sortedBy(
-      all(({ work }) => work),
-      ({ startedAt, id }) => [startedAt ?? 0, id],
-    ),
+    work: sortedBy(all("work"), ({ startedAt, id }) => [startedAt ?? 0, id]),
     causes: rework.causes,
-    turns: sortedBy(
-      all(({ turns }) => turns),
-      ({ at }) => [at ?? 0],
-    ),
-    sessions: sortedBy(
-      all(({ sessions }) => sessions),
-      ({ startedAt, harness, id }) => [startedAt ?? 0, harness, id],
-    ),
-    runs: sortedBy(
-      all(({ runs }) => runs),
-      ({ startedAt, id }) => [startedAt ?? 0, id],
-    ),
-    steps: stepViews(all(({ steps }) => steps)),
-    returns: sortedBy(
-      all(({ returns }) => returns),
-      ({ reworkUsd, stay }) => [-(reworkUsd ?? 0), stay],
-    ),
-    costliestTurns: sortedBy(
-      all(({ costliestTurns }) => costliestTurns),
-      ({ costUsd }) => [-(costUsd ?? 0)],
-    ).slice(0, TURNS_SHOWN),
+    turns: sortedBy(all("turns"), ({ at }) => [at ?? 0]),
+    sessions: sortedBy(all("sessions"), ({ startedAt, harness, id }) => [startedAt ?? 0, harness, id]),
+    runs: sortedBy(all("runs"), ({ startedAt, id }) => [startedAt ?? 0, id]),
+    steps: stepViews(all("steps")),
+    returns: sortedBy(all("returns"), ({ reworkUsd, stay }) => [-(reworkUsd ?? 0), stay]),
+    costliestTurns: sortedBy(all("costliestTurns"), ({ costUsd }) => [-(costUsd ?? 0)]).slice(0, TURNS_SHOWN),
     by,
     totals,
     squads: [],
@@ -72,8 +51,8 @@ export function bind(
     criticalPath: null,
     time: null,
     coverage: sharesOf(totals, count("rows"), count("outsideUsd"), rework.unanswered),
-    findings: byCost(all(({ findings }) => findings)),
-    warnings: [...all(({ warnings }) => warnings), ...(by.model ?? []).flatMap(unpricedWarning)],
+    findings: byCost(all("findings")),
+    warnings: [...all("warnings"), ...(by.model ?? []).flatMap(unpricedWarning)],
   };
 }
 

@@ -1,10 +1,11 @@
 // The rework of all chapters together, and what could not be told of it.
+
 import { sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
 import { CAUSES } from "../../domain/work/vocabulary.ts";
 import type { Totals } from "../documents/totals.ts";
 import type { CauseView } from "../documents/work.ts";
-import { usd } from "./amounts.ts";
+import { sumBy, usd } from "./amounts.ts";
 import { spendOfSums } from "./spend.ts";
 import type { ReworkAccount } from "./work.ts";
 
@@ -24,7 +25,7 @@ export function reworkOf(accounts: readonly ReworkAccount[]): Summary {
   const causes = CAUSES.flatMap((cause) => {
     const own = parts.filter((part) => part.cause === cause);
     const { costUsd, activeMs } = spendOfSums(own.flatMap(({ sums }) => sums));
-    const rounds = own.reduce((sum, part) => sum + part.rounds, 0);
+    const rounds = sumBy(own, "rounds");
     return rounds > 0 ? [{ cause, rounds, costUsd, activeMs }] : [];
   });
   const { costUsd, activeMs } = spendOfSums(parts.flatMap(({ sums }) => sums));

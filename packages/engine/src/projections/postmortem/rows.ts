@@ -6,6 +6,7 @@ import type { Stay } from "../../domain/stay/stay.ts";
 import { isInside, type Window } from "../../domain/stay/window.ts";
 import type { StayView } from "../documents/postmortem.ts";
 import type { Rework, Spend } from "../documents/totals.ts";
+import { sumBy } from "./amounts.ts";
 import type { Coverage } from "./coverage.ts";
 import { type Shown, type Sums, spendOfSums, Tally } from "./spend.ts";
 
@@ -60,19 +61,11 @@ export function partOfRow(row: Row, isKept: (entry: Pick<LedgerEntry, "turnIndex
   const [startedAt = null, endedAt = null] = [isKept(stay) ? stay.at : times[0], times.at(-1)];
   const elapsedMs = startedAt === null || endedAt === null || view.elapsedMs === null ? null : endedAt - startedAt;
   const files = [...new Set(turns.flatMap((turn) => turn.files))];
-  const did = view.did.filter((deed) => deed.startsWith("file:") && files.includes(deed.slice("file:".length)));
+  const did = view.did.filter((act) => act.startsWith("file:") && files.includes(act.slice("file:".length)));
   const subagents = [...new Set(ledger.flatMap(({ subagent }) => subagent ?? []))];
-  const part = {
-    startedAt,
-    endedAt,
-    elapsedMs,
-    turns: turns.length,
-    waitingMs: 0,
-    did,
-    subagents,
-    filesWritten: files.length,
-  };
-  return { ...row, ledger, view: { ...view, ...part, ...new Tally().add(ledger, shown).spend() } };
+  const part = { startedAt, endedAt, elapsedMs, turns: turns.length, waitingMs: 0, did, subagents };
+  const spend = new Tally().add(ledger, shown).spend();
+  return { ...row, ledger, view: { ...view, ...part, filesWritten: files.length, ...spend } };
 }
 
 function outcomeOf(stay: Stay, nextInSession: Stay | undefined, nextInRun: RunStay | undefined): StayView["outcome"] {
@@ -154,6 +147,6 @@ export const accountOf = (rows: readonly Row[]): Account => ({
 
 export function balanceOf(accounts: readonly Account[]): Spend & Rework {
   const { costUsd: reworkUsd, activeMs: reworkMs } = spendOfSums(accounts.flatMap(({ rework }) => rework));
-  const returns = accounts.reduce((sum, account) => sum + account.returns, 0);
+  const returns = sumBy(accounts, "returns");
   return { ...spendOfSums(accounts.flatMap(({ all }) => all)), returns, reworkUsd, reworkMs };
 }

@@ -1,14 +1,14 @@
 // What a run's way through its workflow shows, with no look at its tool calls.
+
 import type { FoldedRun } from "../../domain/run/run.ts";
 import type { Evidence, Finding } from "../documents/finding.ts";
+import { times } from "./amounts.ts";
 import { finding } from "./findings.ts";
 import { isPastMax, maxRelaunches, type Row, spendOf } from "./rows.ts";
 import { nameOf, stretchesOf } from "./runs.ts";
 import { skipsIn } from "./skipped.ts";
 
 const BRAKE = "Have a person look at the last allowed return: `escouade brake set --returns` stops the next.";
-
-const times = (count: number): string => (count === 1 ? "once" : `${count} times`);
 
 const evidenceOf = ({ stay }: Row): Evidence[] => [{ ...stay.opened, at: stay.at, what: `It entered ${stay.step}.` }];
 

@@ -2,6 +2,7 @@ import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { FoldedRun } from "../../domain/run/run.ts";
 import { isRequest } from "../../domain/work/doors.ts";
 import type { ReturnView, RunView, StepView } from "../documents/postmortem.ts";
+import { lastEndOf, sumBy } from "./amounts.ts";
 import { type Account, accountOf, balanceOf, type Row, spendOf } from "./rows.ts";
 import { skipsIn } from "./skipped.ts";
 
@@ -26,20 +27,18 @@ export function rowsByRun(rows: readonly Row[]): [FoldedRun, Row[]][] {
 
 export function runView(run: FoldedRun, rows: readonly Row[]): RunView {
   const last = run.stays.at(-1);
-  const ends = rows.flatMap(({ stay }) => stay.endedAt ?? []);
+  const { name = "", steps = [], transitions = [] } = last?.graph.workflow ?? {};
   return {
     id: run.id,
-    name: nameOf(run) || (last?.graph.workflow.name ?? ""),
-    workflow: last?.graph.workflow.name ?? "",
-    steps: last?.graph.workflow.steps.map(({ name }) => name) ?? [],
-    checkingSteps: [
-      ...new Set(last?.graph.workflow.transitions.flatMap(({ from, to, back }) => (back && from !== to ? from : []))),
-    ],
-    skipped: skipsIn(run).flatMap(({ steps }) => steps),
+    name: nameOf(run) || name,
+    workflow: name,
+    steps: steps.map((step) => step.name),
+    checkingSteps: [...new Set(transitions.flatMap(({ from, to, back }) => (back && from !== to ? from : [])))],
+    skipped: skipsIn(run).flatMap((skip) => skip.steps),
     lastEdit: null,
     project: last?.session.project ?? null,
     startedAt: rows[0]?.stay.at ?? null,
-    endedAt: ends.length === 0 ? null : ends.reduce((a, b) => Math.max(a, b)),
+    endedAt: lastEndOf(rows.map(({ stay }) => stay)),
     ...balanceOf([accountOf(rows)]),
     stays: rows.map(({ stay }) => stay.id),
   };
@@ -60,16 +59,7 @@ export function returnViews(run: FoldedRun, rows: readonly Row[]): ReturnView[] 
     const [{ view, began } = {}] = stretch;
     if (!view?.returned || !began) return [];
     const { costUsd: reworkUsd, activeMs: reworkMs } = spendOf(stretch);
-    return [
-      {
-        run: run.id,
-        stay: view.id,
-        from: view.returned.from,
-        to: view.step ?? "",
-        reworkUsd,
-        reworkMs,
-      },
-    ];
+    return { run: run.id, stay: view.id, from: view.returned.from, to: view.step ?? "", reworkUsd, reworkMs };
   });
 }
 
@@ -93,7 +83,7 @@ export function stepViews(accounts: readonly StepAccount[]): StepView[] {
   return Array.from(groupBy(ordered, ({ workflow, step }) => `${workflow}\n${step}`).values(), (own) => ({
     workflow: own[0]?.workflow ?? "",
     step: own[0]?.step ?? "",
-    stays: own.reduce((sum, { stays }) => sum + stays, 0),
+    stays: sumBy(own, "stays"),
     ...balanceOf(own),
   }));
 }

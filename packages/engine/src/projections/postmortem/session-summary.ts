@@ -3,6 +3,8 @@
 import { groupBy } from "../../base/collections.ts";
 import type { Postmortem, SessionView } from "../documents/postmortem.ts";
 import type { SessionSummary } from "../documents/team.ts";
+import { sumBy } from "./amounts.ts";
+import { brokenRulesIn } from "./findings.ts";
 
 /** Sessions that are alike in all this. */
 export interface Cohort extends Pick<SessionView, "harness" | "project" | "missing" | "startedAt" | "endedAt"> {
@@ -13,8 +15,6 @@ export interface Cohort extends Pick<SessionView, "harness" | "project" | "missi
 export const hasUnknownStep = ({ missing, stays }: Pick<SessionView, "missing" | "stays">): boolean =>
   missing.includes("cost") && stays.some((stay) => stay.step !== null && stay.tokens === null && stay.costUsd === null);
 
-const sessionsIn = (cohorts: readonly Cohort[]): number => cohorts.reduce((sum, { sessions }) => sum + sessions, 0);
-
 export function countOf(cohorts: readonly Cohort[], runs: number, brokenRules: number): SessionSummary {
   const times = cohorts
     .flatMap(({ startedAt, endedAt }) => (startedAt === null || endedAt === null ? [] : [startedAt, endedAt]))
@@ -24,7 +24,7 @@ export function countOf(cohorts: readonly Cohort[], runs: number, brokenRules: n
     ({ harness, missing }) => `${harness} ${missing}`,
   );
   return {
-    sessions: sessionsIn(cohorts),
+    sessions: sumBy(cohorts, "sessions"),
     runs,
     projects: new Set(cohorts.map(({ project }) => project)).size,
     brokenRules,
@@ -32,7 +32,7 @@ export function countOf(cohorts: readonly Cohort[], runs: number, brokenRules: n
     startedAt: times[0] ?? null,
     endedAt: times.at(-1) ?? null,
     gaps: [...partial.values()].flatMap((own) =>
-      own.slice(0, 1).map(({ harness, missing }) => ({ harness, missing, sessions: sessionsIn(own) })),
+      own.slice(0, 1).map(({ harness, missing }) => ({ harness, missing, sessions: sumBy(own, "sessions") })),
     ),
     hasUnknownStep: cohorts.some((cohort) => cohort.hasUnknownStep),
   };
@@ -43,5 +43,5 @@ export const sessionSummaryOf = ({ everyone, sessions, runs, findings }: Postmor
   countOf(
     sessions.map((session) => ({ ...session, sessions: 1, hasUnknownStep: hasUnknownStep(session) })),
     runs.length,
-    findings.filter(({ isBrokenRule }) => isBrokenRule).length,
+    brokenRulesIn(findings),
   );

@@ -1,4 +1,5 @@
 // The declared steps that a run went past.
+import { getOrCreate } from "../../base/collections.ts";
 import { referencesIn } from "../../base/text/references.ts";
 import type { FoldedRun, RunStay } from "../../domain/run/run.ts";
 import type { Transition, Workflow } from "../../domain/workflow/schema.ts";
@@ -24,18 +25,15 @@ const known = new WeakMap<Workflow, Map<string, string[]>>();
  * is only reached on some condition is optional.
  */
 function stepsBetween(workflow: Workflow, from: string, to: string): string[] {
-  const own = known.get(workflow) ?? new Map<string, string[]>();
-  const key = `${from}\n${to}`;
   const isRequired = (name: string): boolean =>
     name !== from &&
     name !== to &&
     !leadsTo(workflow, from, to, (way) => way.to !== name) &&
     leadsTo(workflow, from, name, ({ condition }) => condition === null);
-  const steps =
-    own.get(key) ??
-    (leadsTo(workflow, from, to, () => true) ? workflow.steps.map(({ name }) => name).filter(isRequired) : []);
-  known.set(workflow, own.set(key, steps));
-  return steps;
+  const byEnds = getOrCreate(known, workflow, () => new Map<string, string[]>());
+  return getOrCreate(byEnds, `${from}\n${to}`, () =>
+    leadsTo(workflow, from, to, () => true) ? workflow.steps.map(({ name }) => name).filter(isRequired) : [],
+  );
 }
 
 /** A step that the run visits at any time is not skipped, since rework need not go through them all again. */

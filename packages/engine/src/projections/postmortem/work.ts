@@ -10,6 +10,7 @@ import { CAUSES, type Cause, SIGNALS } from "../../domain/work/vocabulary.ts";
 import type { Spend } from "../documents/totals.ts";
 import type { Round, WorkTurnView, WorkView } from "../documents/work.ts";
 import { TURN_ACTS } from "../vocabulary.ts";
+import { lastEndOf } from "./amounts.ts";
 import type { Row } from "./rows.ts";
 import { type Sums, spendOfSums, Tally } from "./spend.ts";
 import { isRework, type PieceIndex, type Placement, type Portion } from "./turn-costs.ts";
@@ -98,12 +99,12 @@ function turnView(paid: PaidTurn, record: TurnRecord): WorkTurnView {
   };
 }
 
-interface Stretch extends Pick<Round, "cause" | "signal" | "evidence"> {
+interface OpenRound extends Pick<Round, "cause" | "signal" | "evidence"> {
   readonly portions: Portion[];
   readonly places: Placement[];
 }
 
-function opening({ row, verdict: cause }: Portion & { verdict: Cause }, { piece, turn }: Placement): Stretch {
+function opening({ row, verdict: cause }: Portion & { verdict: Cause }, { piece, turn }: Placement): OpenRound {
   const { signal = "return", shownBy } = (cause !== "return" && piece.rework.get(turn)) || {};
   const { file, line, at } = shownBy ?? { ...row.stay.opened, at: row.stay.at };
   return { cause, signal, evidence: { file, line, at, what: SIGNALS[signal] }, portions: [], places: [] };
@@ -114,9 +115,9 @@ const isNewRound = (before: Turn, turn: Turn, piece: Piece): boolean =>
   piece.rework.get(turn)?.shownBy === turn && (before.session !== turn.session || before.acts.some(isDelivery));
 
 function roundsOf(turns: readonly PaidTurn[]): Round[] {
-  const stretches: Stretch[] = [];
+  const stretches: OpenRound[] = [];
   const begun = new Set<Row>();
-  let open: Stretch | undefined;
+  let open: OpenRound | undefined;
   for (const { place, portions } of turns) {
     if (!place) continue;
     for (const portion of portions) {
@@ -140,16 +141,8 @@ function roundsOf(turns: readonly PaidTurn[]): Round[] {
     const { costUsd, activeMs } = spendOf(portions);
     const startedAt = places[0]?.turn.at ?? null;
     const endedAt = places.at(-1)?.turn.endedAt ?? null;
-    return {
-      cause,
-      costUsd,
-      activeMs,
-      startedAt,
-      endedAt,
-      turns: places.map(({ number }) => number),
-      signal,
-      evidence,
-    };
+    const numbers = places.map(({ number }) => number);
+    return { cause, costUsd, activeMs, startedAt, endedAt, turns: numbers, signal, evidence };
   });
 }
 
@@ -162,7 +155,6 @@ function workView(piece: Piece, own: readonly PaidTurn[]): WorkView {
   const rework = spent(isRework);
   const isJudged = portions.some(({ verdict }) => verdict !== "unknown");
   const isPriced = isJudged && all.costUsd !== null;
-  const ends = turns.flatMap(({ endedAt }) => endedAt ?? []);
   return {
     id: piece.id,
     name: piece.name,
@@ -177,7 +169,7 @@ function workView(piece: Piece, own: readonly PaidTurn[]): WorkView {
     ),
     delivered: piece.delivered,
     startedAt: turns[0]?.at ?? null,
-    endedAt: ends.length === 0 ? null : ends.reduce((one, other) => Math.max(one, other)),
+    endedAt: lastEndOf(turns),
     turns: turns.length,
     filesWritten: new Set(turns.flatMap(({ files }) => files)).size,
     ...all,
@@ -190,13 +182,13 @@ function workView(piece: Piece, own: readonly PaidTurn[]): WorkView {
   };
 }
 
-interface Listed {
+interface SessionRows {
   readonly session: PlacedTrack;
   readonly rows: readonly Row[];
 }
 
 export function workOf(
-  sessions: readonly Listed[],
+  sessions: readonly SessionRows[],
   index: PieceIndex,
   window: Window,
   only: Piece | undefined,
@@ -206,14 +198,9 @@ export function workOf(
   const paid = sessions.flatMap(({ session, rows }) => paidTurnsOf(session, rows, index, isShown));
   const work = [...groupBy(paid, ({ piece }) => piece)].flatMap(([piece, own]) => (piece ? workView(piece, own) : []));
   const turns = paid.flatMap((turn) => (turn.record ? turnView(turn, turn.record) : []));
-  const byVerdict = groupBy(
-    paid.flatMap(({ portions }) => portions),
-    ({ verdict }) => verdict,
-  );
-  const rounds = groupBy(
-    work.flatMap((piece) => piece.rounds),
-    ({ cause }) => cause,
-  );
+  const portions = paid.flatMap((turn) => turn.portions);
+  const sumsFor = (verdict: Portion["verdict"]): Sums[] => sumsOf(portions.filter((one) => one.verdict === verdict));
+  const rounds = work.flatMap((piece) => piece.rounds);
   const count = (test: (turn: TurnRecord) => boolean | undefined): number =>
     paid.filter(({ record }) => record && test(record)).length;
   return {
@@ -222,10 +209,10 @@ export function workOf(
     rework: {
       causes: CAUSES.map((cause) => ({
         cause,
-        rounds: rounds.get(cause)?.length ?? 0,
-        sums: sumsOf(byVerdict.get(cause) ?? []),
+        rounds: rounds.filter((round) => round.cause === cause).length,
+        sums: sumsFor(cause),
       })),
-      unknown: sumsOf(byVerdict.get("unknown") ?? []),
+      unknown: sumsFor("unknown"),
       turns: {
         all: turns.length,
         unjudged: turns.filter(({ rework }) => rework === null).length,

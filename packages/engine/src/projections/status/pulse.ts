@@ -5,10 +5,10 @@ import type { SessionReadings } from "../../domain/session/kin.ts";
 import type { Session } from "../../domain/session/session.ts";
 import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "../../domain/session/turns.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
+import { TOO_MANY_REQUESTS } from "../why/lanes.ts";
 import { runningSubagents } from "./subagents.ts";
 
 const MAX_FILES = 100;
-const TOO_MANY_REQUESTS = 429;
 
 type Activity = "starting" | "working" | "permission" | "question" | "usage limit" | "idle" | "failed" | "done";
 
@@ -38,8 +38,8 @@ const isAfter = (fact: Observation, time: number | null): boolean => time === nu
 /** `members` are the session and its kin as they were read, with the tool calls and signals that a merge leaves out. */
 export function pulseOf(session: Session, members: readonly SessionReadings[], lastAt: number | null): Pulse {
   const agents = new Set(session.facts.map(({ agent }) => agent));
-  const household = members.filter(({ id }) => id === session.id || agents.has(id));
-  const raw = rawFactsOf(session.id, household);
+  const family = members.filter(({ id }) => id === session.id || agents.has(id));
+  const raw = rawFactsOf(session.id, family);
   const own = session.facts.filter(({ agent }) => agent === undefined);
   const turns = turnsOf(own);
   const turn = turns.at(-1);
@@ -74,7 +74,7 @@ export function pulseOf(session: Session, members: readonly SessionReadings[], l
   const tool = call && [call.tool, call.program].filter(Boolean).join(": ");
   return {
     id: session.id,
-    subsessions: household.map(({ id }) => id).filter((id) => id !== session.id),
+    subsessions: family.map(({ id }) => id).filter((id) => id !== session.id),
     activity,
     since: since ?? lastAt,
     lastSeenAt: known(Math.max(lastAt ?? Number.NEGATIVE_INFINITY, lastTime(raw))),
@@ -88,8 +88,8 @@ export function pulseOf(session: Session, members: readonly SessionReadings[], l
 }
 
 /** By time, so that the order in which the channels were read makes no difference. */
-function rawFactsOf(id: string, household: readonly SessionReadings[]): Observation[] {
-  return household
+function rawFactsOf(id: string, family: readonly SessionReadings[]): Observation[] {
+  return family
     .flatMap((member) => {
       const all = member.readings.flatMap(({ observations }) => observations).filter((fact) => !isAboutSession(fact));
       return member.id === id ? all : all.map((fact) => ({ ...fact, agent: fact.agent ?? member.id }));

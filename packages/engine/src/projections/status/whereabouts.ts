@@ -1,5 +1,6 @@
 // Where a session has been and is now, from its stays and their runs. It does not depend on the time.
 
+import { getOrCreate } from "../../base/collections.ts";
 import type { FoldedRun, PlacedTrack } from "../../domain/run/run.ts";
 import { ledgerOf } from "../../domain/stay/track.ts";
 import { ALWAYS, isInside, type Window } from "../../domain/stay/window.ts";
@@ -35,10 +36,7 @@ const coverageIn = (session: PlacedTrack, adapters: Adapters) =>
 export function whereaboutsIn(runs: readonly FoldedRun[], adapters: Adapters): (session: PlacedTrack) => Whereabouts {
   const index = indexRuns(runs);
   const costs = new Map<FoldedRun, number | null>();
-  const costOfRun = (run: FoldedRun): number | null => {
-    if (!costs.has(run)) costs.set(run, costOf(run, index, adapters));
-    return costs.get(run) ?? null;
-  };
+  const costOfRun = (run: FoldedRun) => getOrCreate(costs, run, () => costOf(run, index, adapters));
   return (session) => whereaboutsOf(session, index, adapters, costOfRun);
 }
 

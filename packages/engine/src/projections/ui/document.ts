@@ -1,12 +1,16 @@
 // What the page is given, by `escouade ui` or inside the file of `replay --html`. Both are built with it, so this is no promise.
 
-import type { Workflow } from "../../domain/workflow/schema.ts";
+import { Transition, type Workflow } from "../../domain/workflow/schema.ts";
 import type { AgentView } from "../documents/board.ts";
 import type { Lane } from "../documents/examination.ts";
 import type { Finding } from "../documents/finding.ts";
-import type { Postmortem } from "../documents/postmortem.ts";
+import { type Postmortem, StepView } from "../documents/postmortem.ts";
 import type { Everyone } from "../documents/team.ts";
+import { Totals } from "../documents/totals.ts";
 import type { CauseView, WorkView } from "../documents/work.ts";
+import type { WorkEnding } from "../postmortem/work-words.ts";
+
+export type { Act } from "../documents/page-action.ts";
 
 export interface Week {
   /** Its Monday, as `YYYY-MM-DD` in local time. */
@@ -17,7 +21,7 @@ export interface Week {
   readonly returns: number;
 }
 
-export interface ProjectSummary {
+export interface ProjectSummary extends Pick<Totals, "costUsd" | "reworkUsd" | "reworkUnknownUsd" | "unmeteredStays"> {
   readonly id: string;
   readonly name: string;
   readonly path: string | null;
@@ -25,10 +29,6 @@ export interface ProjectSummary {
   readonly sessions: number;
   readonly runs: number;
   readonly pieces: number;
-  readonly costUsd: number | null;
-  readonly reworkUsd: number | null;
-  readonly reworkUnknownUsd: number;
-  readonly unmeteredStays: number;
   readonly brokenRules: number;
   readonly lastAt: number | null;
   /** Oldest first, with no gaps, and a year at most. */
@@ -53,32 +53,25 @@ export interface LiveBoard {
   readonly more: number;
 }
 
+interface WayFigures extends Pick<Transition, "from" | "to" | "back" | "condition" | "max"> {
+  readonly declared: boolean;
+  readonly taken: number;
+  /** The highest count of a return within one run. */
+  readonly most: number;
+  readonly reworkUsd: number | null;
+}
+
 export interface WorkflowPage {
   /** As it now stands, corrections applied. */
   readonly workflow: Workflow;
-  readonly steps: readonly {
-    readonly step: string;
-    readonly stays: number;
-    readonly costUsd: number | null;
-    readonly reworkUsd: number | null;
-    readonly activeMs: number | null;
-  }[];
-  /** Each way that is declared or was taken. `most` is the highest count of a return within one run. */
-  readonly ways: readonly {
-    readonly from: string;
-    readonly to: string;
-    readonly back: boolean;
-    readonly declared: boolean;
-    readonly condition: string | null;
-    readonly max: number | null;
-    readonly taken: number;
-    readonly most: number;
-    readonly reworkUsd: number | null;
-  }[];
+  readonly steps: readonly Pick<StepView, "step" | "stays" | "costUsd" | "reworkUsd" | "activeMs">[];
+  /** Each way that is declared or was taken. */
+  readonly ways: readonly WayFigures[];
 }
 
 /** A line in a project's list of work. `id` opens its dossier. */
-export interface WorkRow {
+export interface WorkRow
+  extends Pick<WorkView, "startedAt" | "costUsd" | "firstTryUsd" | "reworkUsd" | "reworkUnknownUsd"> {
   readonly kind: "work" | "run" | "session" | "squad" | "plan";
   readonly id: string;
   readonly name: string;
@@ -87,15 +80,9 @@ export interface WorkRow {
   readonly harnesses: readonly string[];
   /** In a team's history. */
   readonly people: readonly string[];
-  readonly startedAt: number | null;
   readonly elapsedMs: number | null;
-  readonly costUsd: number | null;
-  readonly firstTryUsd: number | null;
-  /** Of all four causes. Null is unknown. */
-  readonly reworkUsd: number | null;
-  readonly reworkUnknownUsd: number;
   readonly rounds: readonly Pick<WorkView["rounds"][number], "cause">[];
-  readonly ending: Pick<WorkView, "delivered" | "pullRequests" | "reworkUnknownUsd"> | null;
+  readonly ending: WorkEnding | null;
   readonly findings: number;
 }
 
@@ -163,18 +150,5 @@ export interface Boot {
   /** By harness, its name for people. */
   readonly labels: Readonly<Record<string, string>>;
   /** Set in the file of `replay --html`, which has no server. */
-  readonly dossier: SubjectPage | null;
+  readonly saved: SubjectPage | null;
 }
-
-/** The body of `POST /api/act`. It answers `{ "message" }`, or `{ "error" }` with a status of 400 or more. */
-export type Act =
-  /** `agent` is a spawned agent's id and `gate` one of its own, as the board shows them. */
-  | { readonly type: "answer gate"; readonly agent: string; readonly gate: string; readonly granted: boolean }
-  | { readonly type: "answer squad's gate"; readonly squad: string; readonly gate: string; readonly granted: boolean }
-  | { readonly type: "cancel agent"; readonly agent: string }
-  | ({ readonly type: "correct workflow"; readonly project: string; readonly workflow: string } & (
-      | { readonly edit: "rename"; readonly step: string; readonly name: string }
-      | { readonly edit: "remove"; readonly step: string }
-      | { readonly edit: "link"; readonly from: string; readonly to: string }
-      | { readonly edit: "max"; readonly from: string; readonly to: string; readonly max: number | null }
-    ));

@@ -1,4 +1,5 @@
 // Takes a machine's folders out of a document that is to leave it.
+import { getOrCreate } from "../../base/collections.ts";
 import type { SubjectPage } from "./document.ts";
 import { MARKED_SPACE, marked, unmarked, withSpacesMarked } from "./spaced-paths.ts";
 
@@ -96,14 +97,14 @@ export function pathRemover(projects: readonly string[], home: string): (text: s
 }
 
 /** In every string and every key. */
-export function withoutPaths(dossier: SubjectPage, home: string): SubjectPage {
-  const { sessions, squads, plans } = dossier.postmortem;
+export function withoutPaths(page: SubjectPage, home: string): SubjectPage {
+  const { sessions, squads, plans } = page.postmortem;
   const projects = new Set([...sessions, ...squads, ...plans].flatMap(({ project }) => project ?? []));
   const remove = pathRemover([...projects], home);
   // A command can look like a path: /team/review, or /build in a project of that name.
-  const commands = dossier.workflows.flatMap(({ workflow: { doors, steps } }) => [...doors, ...steps]);
+  const commands = page.workflows.flatMap(({ workflow: { doors, steps } }) => [...doors, ...steps]);
   const known = new Map(commands.map(({ command }) => [command, command]));
-  const plain = (text: string): string => known.get(text) ?? (known.set(text, remove(text)).get(text) as string);
+  const plain = (text: string): string => getOrCreate(known, text, () => remove(text));
   const isInProject = (path: string): boolean =>
     [...projects].some(
       (project) => project !== home && path.startsWith(project) && ABSOLUTE.test(path.slice(project.length)),
@@ -117,5 +118,5 @@ export function withoutPaths(dossier: SubjectPage, home: string): SubjectPage {
     if (typeof value !== "object" || value === null) return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [plain(key), walk(item, key)]));
   };
-  return walk(dossier) as SubjectPage;
+  return walk(page) as SubjectPage;
 }

@@ -1,12 +1,14 @@
 // A project's page, from its post-mortem.
+
 import { basename } from "node:path";
 import type { WorkflowHistory } from "../../domain/workflow/history.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
+import { lastEndOf } from "../postmortem/amounts.ts";
+import { brokenRulesIn } from "../postmortem/findings.ts";
 import { projectIdOf } from "../status/project-id.ts";
 import type { ProjectPage } from "./document.ts";
-import { harnessesOf } from "./figures.ts";
 import { weeksOf } from "./weeks.ts";
-import { wholesAmong, workIn } from "./work.ts";
+import { harnessesOf, wholesAmong, workIn } from "./work.ts";
 import { workflowPages } from "./workflows.ts";
 
 export const MAX_FINDINGS = 20;
@@ -21,7 +23,6 @@ export const identityOf = (project: string | null): { id: string; name: string }
 export function projectPageOf(project: string | null, postmortem: Postmortem, history: WorkflowHistory): ProjectPage {
   const { sessions, runs, totals, findings } = postmortem;
   const rows = workIn(postmortem);
-  const ends = sessions.flatMap(({ endedAt }) => endedAt ?? []);
   const current = history.at(Number.POSITIVE_INFINITY).map(({ workflow }) => workflow);
   return {
     project: {
@@ -35,8 +36,8 @@ export function projectPageOf(project: string | null, postmortem: Postmortem, hi
       reworkUsd: totals.reworkUsd,
       reworkUnknownUsd: totals.reworkUnknownUsd,
       unmeteredStays: totals.unmeteredStays,
-      brokenRules: findings.filter(({ isBrokenRule }) => isBrokenRule).length,
-      lastAt: ends.length === 0 ? null : ends.reduce((a, b) => Math.max(a, b)),
+      brokenRules: brokenRulesIn(findings),
+      lastAt: lastEndOf(sessions),
       weeks: weeksOf(postmortem),
     },
     workflows: workflowPages(postmortem, () => history, current),

@@ -7,7 +7,6 @@ import { sumOfKnown } from "../postmortem/orchestrated.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { pieceNamer, piecesBySession, sessionNamer } from "../postmortem/work-words.ts";
 import type { WorkRow } from "./document.ts";
-import { harnessesOf } from "./figures.ts";
 
 const elapsed = ({ startedAt, endedAt }: Pick<SessionView, "startedAt" | "endedAt">): number | null =>
   startedAt === null || endedAt === null ? null : endedAt - startedAt;
@@ -34,7 +33,10 @@ function returnsOf({ costUsd }: Spend, reworkUsd: number | null, returns: number
   return { firstTryUsd, reworkUsd, reworkUnknownUsd: 0, rounds, ending: null };
 }
 
-const castOf = (sessions: readonly SessionView[]): Pick<WorkRow, "harnesses" | "people"> => ({
+export const harnessesOf = (sessions: readonly SessionView[]): string[] =>
+  [...new Set(sessions.map(({ harness }) => harness))].sort();
+
+const authorsOf = (sessions: readonly SessionView[]): Pick<WorkRow, "harnesses" | "people"> => ({
   harnesses: harnessesOf(sessions),
   people: [...new Set(sessions.flatMap(({ person }) => person ?? []))],
 });
@@ -68,7 +70,7 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
         ...reworkOf([...new Set(ids.flatMap((one) => pieces.get(one) ?? []))]),
         findings: countOf(id, ...ids),
       };
-      return { ...rest, id, name, ...castOf(own), startedAt, elapsedMs, costUsd, ...figures };
+      return { ...rest, id, name, ...authorsOf(own), startedAt, elapsedMs, costUsd, ...figures };
     }),
     ...work.map((piece) => {
       const name = calledPiece(piece);
@@ -79,7 +81,7 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
         id,
         name,
         about: branches.find((branch) => branch !== name) ?? null,
-        ...castOf(piece.sessions.flatMap((one) => byId.get(one) ?? [])),
+        ...authorsOf(piece.sessions.flatMap((one) => byId.get(one) ?? [])),
         startedAt,
         elapsedMs: elapsed(piece),
         costUsd,
@@ -93,7 +95,7 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
       id: run.id,
       name: run.name,
       about: run.workflow,
-      ...castOf(run.stays.flatMap((id) => sessionOf.get(id) ?? [])),
+      ...authorsOf(run.stays.flatMap((id) => sessionOf.get(id) ?? [])),
       startedAt: run.startedAt,
       elapsedMs: elapsed(run),
       costUsd: run.costUsd,
@@ -107,7 +109,7 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
         id: session.id,
         name: called(session) ?? session.id,
         about: null,
-        ...castOf([session]),
+        ...authorsOf([session]),
         startedAt: session.startedAt,
         elapsedMs: elapsed(session),
         costUsd: session.costUsd,
@@ -120,12 +122,12 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
 
 /** Without what is part of another row. */
 export function wholesAmong(rows: readonly WorkRow[], { work, squads, plans }: Postmortem): WorkRow[] {
-  const inCrews = new Set([...squads, ...plans].flatMap(({ sessions }) => sessions));
+  const inTeams = new Set([...squads, ...plans].flatMap(({ sessions }) => sessions));
   const parts = new Set(
     work.flatMap(({ id, runs, sessions }) => [
       ...runs,
       ...sessions,
-      ...(sessions.every((one) => inCrews.has(one)) ? [id] : []),
+      ...(sessions.every((one) => inTeams.has(one)) ? [id] : []),
     ]),
   );
   return rows.filter(({ id }) => !parts.has(id));

@@ -1,10 +1,16 @@
 // Each workflow as a graph, with what a post-mortem's stays did on it.
+
 import { groupBy } from "../../base/collections.ts";
 import type { WorkflowHistory } from "../../domain/workflow/history.ts";
 import type { Workflow } from "../../domain/workflow/schema.ts";
 import type { Postmortem, StayView } from "../documents/postmortem.ts";
+import { sumBy } from "../postmortem/amounts.ts";
+import { sumOfKnown } from "../postmortem/orchestrated.ts";
 import type { WorkflowPage } from "./document.ts";
-import { costOfAll, reworkIn } from "./figures.ts";
+
+/** Nothing at all costs nothing, which is not unknown. */
+const costOfAll = (parts: readonly Pick<Trip, "costUsd">[]): number | null =>
+  parts.length === 0 ? 0 : sumOfKnown(parts);
 
 /** One or more passages along a way. */
 export interface Trip {
@@ -25,15 +31,8 @@ function tripsIn(stays: readonly StayView[], costs: ReadonlyMap<string, number |
     const to = step ?? "";
     const from = stays[index - 1]?.step;
     const trips = [] as Trip[];
-    if (returned)
-      trips.push({
-        from: returned.from,
-        to,
-        back: true,
-        times: 1,
-        count: returned.count,
-        costUsd: costs.get(id) ?? null,
-      });
+    const costUsd = costs.get(id) ?? null;
+    if (returned) trips.push({ from: returned.from, to, back: true, times: 1, count: returned.count, costUsd });
     else if (from && from !== to) trips.push({ from, to, back: false, times: 1, count: 0, isLap: lap, costUsd: 0 });
     if (relaunches > 0) trips.push({ from: to, to, back: true, times: relaunches, count: relaunches, costUsd: null });
     return trips;
@@ -59,7 +58,7 @@ export function waysOf({ steps, transitions }: Workflow, trips: readonly Trip[])
       declared: way !== undefined,
       condition: way?.condition ?? null,
       max: way?.max ?? null,
-      taken: own.reduce((sum, { times }) => sum + times, 0),
+      taken: sumBy(own, "times"),
       most: own.reduce((most, { count }) => Math.max(most, count), 0),
       reworkUsd: costOfAll(own),
     };
@@ -71,6 +70,7 @@ function pageOf(
   runs: readonly StayView[][],
   costs: ReadonlyMap<string, number | null>,
 ): WorkflowPage {
+  const trips = runs.flatMap((stays) => tripsIn(stays, costs));
   const byStep = groupBy(runs.flat(), ({ step }) => step);
   return {
     workflow,
@@ -81,14 +81,11 @@ function pageOf(
         step: name,
         stays: own.length,
         costUsd: costOfAll(own),
-        reworkUsd: reworkIn(own),
-        activeMs: isTimed ? own.reduce((sum, { activeMs }) => sum + (activeMs ?? 0), 0) : null,
+        reworkUsd: costOfAll(own.filter(({ rework }) => rework)),
+        activeMs: isTimed ? sumBy(own, "activeMs") : null,
       };
     }),
-    ways: waysOf(
-      workflow,
-      runs.flatMap((stays) => tripsIn(stays, costs)),
-    ),
+    ways: waysOf(workflow, trips),
   };
 }
 
@@ -109,15 +106,10 @@ export function workflowPages(
   });
   const pages = [...groupBy(played, ({ graph }) => graph.version).values()]
     .sort((a, b) => b.length - a.length)
-    .flatMap((all) =>
-      all.slice(0, 1).map(({ graph }) =>
-        pageOf(
-          graph.workflow,
-          all.map(({ own }) => own),
-          costs,
-        ),
-      ),
-    );
+    .flatMap((all) => {
+      const ofRuns = all.map(({ own }) => own);
+      return all[0] ? pageOf(all[0].graph.workflow, ofRuns, costs) : [];
+    });
   const unused = also.filter(({ id }) => !pages.some(({ workflow }) => workflow.id === id));
   return [...pages, ...unused.map((workflow) => pageOf(workflow, [], costs))];
 }

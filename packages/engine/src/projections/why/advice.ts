@@ -2,17 +2,17 @@
 
 import { plural, withCommas } from "../../base/text/plural.ts";
 import type { Finding, SavingKind } from "../documents/finding.ts";
-import { percent, usd } from "../postmortem/amounts.ts";
+import { percent, times, usd } from "../postmortem/amounts.ts";
 import { type CacheCause, MANY_CALLS } from "./cache.ts";
 import { LARGE_TOKENS } from "./context.ts";
-import type { Incident } from "./incident.ts";
+import type { Fault, Incident } from "./incident.ts";
 import { CARRIED_TOKENS, FAIR_ROUNDS } from "./piece-incidents.ts";
 import type { Subject } from "./subject.ts";
 
 /** An error in fewer sessions is an accident. */
 const MIN_SESSIONS = 3;
 
-export interface Tally {
+interface IncidentGroup {
   readonly subject: Subject;
   readonly incidents: readonly Incident[];
   /** The costliest. */
@@ -24,9 +24,9 @@ export interface Tally {
 type Advice = Pick<Finding, "message" | "action">;
 
 const count = (amount: number): string => withCommas(String(amount));
-const times = (amount: number): string => (amount === 1 ? "once" : `${count(amount)} times`);
-const across = ({ sessions }: Tally): string => (sessions > 1 ? ` in ${plural(sessions, "session")}` : "");
-const nameOf = ({ subject }: Tally, { turn }: Incident): string => `"${subject.pieceOf(turn)?.name ?? "the work"}"`;
+const across = ({ sessions }: IncidentGroup): string => (sessions > 1 ? ` in ${plural(sessions, "session")}` : "");
+const nameOf = ({ subject }: IncidentGroup, { turn }: Incident): string =>
+  `"${subject.pieceOf(turn)?.name ?? "the work"}"`;
 
 const BEFORE_A_BREAK = "Before a long break, compact or end the session, and start from its files afterwards.";
 
@@ -63,10 +63,13 @@ const CACHE: Readonly<Record<CacheCause, readonly [what: string, action: string]
   ],
 };
 
-/** The first that fits counts. */
+const FAULTS: Partial<Record<Fault, string>> = {
+  refused: "Say in the project's instructions when the agent may use it, and what to do otherwise.",
+  "not-found": "Install it, or name the command to use in the project's instructions.",
+};
+
+/** Advice by the harness's own words for an error. The first pattern that fits counts. */
 const ERRORS: readonly (readonly [RegExp, string])[] = [
-  [/` was refused$/, "Say in the project's instructions when the agent may use it, and what to do otherwise."],
-  [/` was not found$/, "Install it, or name the command to use in the project's instructions."],
   [
     /unknown (?:skill|command|tool|agent)|no such (?:skill|tool)/i,
     "Add it under that name, or say in the project's instructions that there is none.",
@@ -92,25 +95,25 @@ const ERRORS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** Undefined where the incidents make no finding. */
-export const ADVICE: Readonly<Record<SavingKind, (tally: Tally) => Advice | undefined>> = {
-  "cache-lost"(tally) {
-    const [what, action] = CACHE[tally.worst.cause as CacheCause];
+export const ADVICE: Readonly<Record<SavingKind, (group: IncidentGroup) => Advice | undefined>> = {
+  "cache-lost"(group) {
+    const [what, action] = CACHE[group.worst.cause as CacheCause];
     return {
-      message: `${what}: ${times(tally.incidents.length)}${across(tally)}, with ${count(tally.size)} tokens paid for again.`,
+      message: `${what}: ${times(group.incidents.length)}${across(group)}, with ${count(group.size)} tokens paid for again.`,
       action,
     };
   },
-  "large-context"(tally) {
-    const whole = tally.subject.postmortem.totals.costUsd;
-    if (!whole || tally.size === 0) return undefined;
+  "large-context"(group) {
+    const whole = group.subject.postmortem.totals.costUsd;
+    if (!whole || group.size === 0) return undefined;
     return {
-      message: `${percent(tally.size, whole)} of the cost (${usd(tally.size)}) was spent at a context of over ${count(LARGE_TOKENS)} tokens${across(tally)}.`,
+      message: `${percent(group.size, whole)} of the cost (${usd(group.size)}) was spent at a context of over ${count(LARGE_TOKENS)} tokens${across(group)}.`,
       action: `Compact a session at ${count(LARGE_TOKENS)} tokens if it has far to go, or set the harness to do so.`,
     };
   },
-  "carried-context"(tally) {
-    const { incidents, worst } = tally;
-    const one = `${nameOf(tally, worst)} began on top of ${count(worst.size)} tokens`;
+  "carried-context"(group) {
+    const { incidents, worst } = group;
+    const one = `${nameOf(group, worst)} began on top of ${count(worst.size)} tokens`;
     return {
       message:
         incidents.length > 1
@@ -119,35 +122,37 @@ export const ADVICE: Readonly<Record<SavingKind, (tally: Tally) => Advice | unde
       action: "Start a new session for each new piece of work, with a few lines on what it needs to know.",
     };
   },
-  "many-rounds"(tally) {
-    const { subject, incidents, worst } = tally;
+  "many-rounds"(group) {
+    const { subject, incidents, worst } = group;
     const most = incidents.reduce((one, other) => (other.size > one.size ? other : one));
     const pieces = new Set(incidents.map(({ turn }) => subject.pieceOf(turn))).size;
     const what = worst.cause === "review" ? "repairs after a review" : "repairs after CI";
     return {
       message:
         pieces > 1
-          ? `${pieces} pieces of work took more than ${FAIR_ROUNDS} rounds of ${what}. ${nameOf(tally, most)} took at least ${most.size}.`
-          : `${nameOf(tally, most)} took at least ${most.size} rounds of ${what}.`,
+          ? `${pieces} pieces of work took more than ${FAIR_ROUNDS} rounds of ${what}. ${nameOf(group, most)} took at least ${most.size}.`
+          : `${nameOf(group, most)} took at least ${most.size} rounds of ${what}.`,
       action:
         worst.cause === "review"
           ? "Have the whole change reviewed before the first push, and repair all that was found in one go."
           : "Have the agent run the same checks as CI before it pushes.",
     };
   },
-  "repeated-error"(tally) {
-    const { cause } = tally.worst;
-    if (tally.sessions < MIN_SESSIONS) return undefined;
+  "repeated-error"(group) {
+    const { cause, fault = "failed" } = group.worst;
+    if (group.sessions < MIN_SESSIONS) return undefined;
     const action =
-      ERRORS.find(([pattern]) => pattern.test(cause))?.[1] ?? "Say in the project's instructions how to avoid it.";
-    return { message: `${cause} ${times(tally.size)}${across(tally)}.`, action };
+      FAULTS[fault] ??
+      ERRORS.find(([pattern]) => pattern.test(cause))?.[1] ??
+      "Say in the project's instructions how to avoid it.";
+    return { message: `${cause} ${times(group.size)}${across(group)}.`, action };
   },
-  "command-failing": (tally) => ({
-    message: `The agent ran the same \`${tally.worst.cause}\` ${tally.size} times${across(tally)} with nothing changed in between, and it failed each time.`,
+  "command-failing": (group) => ({
+    message: `The agent ran the same \`${group.worst.cause}\` ${group.size} times${across(group)} with nothing changed in between, and it failed each time.`,
     action: "Mend what the command needs, or name one that works in the project's instructions.",
   }),
-  "file-rewritten": (tally) => ({
-    message: `The agent made ${tally.size} tries at ${tally.worst.cause}${across(tally)}, while a check kept failing.`,
+  "file-rewritten": (group) => ({
+    message: `The agent made ${group.size} tries at ${group.worst.cause}${across(group)}, while a check kept failing.`,
     action: "Tell the agent to stop and explain the failure after its second try.",
   }),
 };

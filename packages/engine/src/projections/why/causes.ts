@@ -12,7 +12,7 @@ import type { Subject } from "./subject.ts";
 
 /** A cache or a context that saves less is not worth a change of habit. */
 const MIN_USD = 0.05;
-const HAS_MINIMUM = /^cache-lost$|-context$/;
+const WITH_MINIMUM: readonly Incident["kind"][] = ["cache-lost", "large-context", "carried-context"];
 
 export function findingsOfIncidents(subject: Subject, all: readonly Incident[]): Finding[] {
   return [...groupBy(all, ({ kind, cause }) => `${kind} ${cause}`).values()].flatMap((own) => {
@@ -23,7 +23,7 @@ export function findingsOfIncidents(subject: Subject, all: readonly Incident[]):
     const sessions = new Set(own.map(({ session }) => session)).size;
     const size = total(own.map((one) => one.size)) ?? 0;
     const advice = ADVICE[kind]({ subject, incidents, worst, sessions, size });
-    if (!advice || (HAS_MINIMUM.test(kind) && (saved ?? MIN_USD) < MIN_USD)) return [];
+    if (!advice || (WITH_MINIMUM.includes(kind) && (saved ?? MIN_USD) < MIN_USD)) return [];
     const costs = { costUsd: saved === null ? null : roundUsd(saved), costMs: total(own.map(({ lostMs }) => lostMs)) };
     return gather(subject, incidents, { kind, cause, ...advice, ...costs });
   });

@@ -3,15 +3,15 @@ import { groupBy } from "../../base/collections.ts";
 import type { TimeView } from "../documents/examination.ts";
 import type { SessionView } from "../documents/postmortem.ts";
 import type { Subject } from "./subject.ts";
-import { type Clock, type Part, type Stint, timeOf } from "./time-split.ts";
+import { type Stint, type TimePart, type Timespan, timeOf } from "./time-split.ts";
 
-const OUTSIDE: Part = { workflow: null, name: null };
+const OUTSIDE: TimePart = { workflow: null, name: null };
 
-export const isTimed = ({ missing, startedAt }: SessionView): boolean =>
+export const hasTimes = ({ startedAt, missing }: SessionView): boolean =>
   startedAt !== null && !missing.includes("time");
 
 /** A run's sessions share a clock. Two stays outside may have a whole run between them, so each has its own. */
-function clocksOfRuns({ postmortem, inquiry: { window }, stays }: Subject, stints: readonly Stint[]): Clock[] {
+function clocksOfRuns({ postmortem, inquiry: { window }, stays }: Subject, stints: readonly Stint[]): Timespan[] {
   const stintsIn = groupBy(stints, ({ stay }) => stay);
   const inRuns = postmortem.runs.map((run) => ({
     // Waiting after a run's last work is not part of it, and nor is a time that stepped back before its start.
@@ -20,7 +20,7 @@ function clocksOfRuns({ postmortem, inquiry: { window }, stays }: Subject, stint
     stints: run.stays.flatMap((id) => {
       const { stay, session } = stays.get(id) ?? {};
       // A stay in which nothing happened has no stint, and still shows that the run was alive.
-      const edges = stay && session && isTimed(session) ? [stay.startedAt ?? [], stay.endedAt ?? []].flat() : [];
+      const edges = stay && session && hasTimes(session) ? [stay.startedAt ?? [], stay.endedAt ?? []].flat() : [];
       return [
         ...(stintsIn.get(id) ?? []),
         ...edges.map((at): Stint => ({ from: at, to: at, stay: id, turn: "", was: "idle" })),
@@ -34,7 +34,7 @@ function clocksOfRuns({ postmortem, inquiry: { window }, stays }: Subject, stint
 }
 
 /** Its turns, and the waits between two of them in one session. */
-function clocksOfPiece(subject: Subject, stints: readonly Stint[]): Clock[] {
+function clocksOfPiece(subject: Subject, stints: readonly Stint[]): Timespan[] {
   return stints.flatMap((stint, index) => {
     const next = stint.was === "idle" ? stints[index + 1] : stint;
     return next && subject.holds(stint) && subject.holds(next) ? { ...subject.inquiry.window, stints: [stint] } : [];
@@ -45,11 +45,11 @@ export function timeIn(subject: Subject): TimeView | null {
   const { names, isOfPiece } = subject.inquiry;
   const bySession = subject.examined.map(([session, { stints }]) =>
     // Between its turns an agent of a squad or a plan waits for others, and only within one for a person.
-    (isTimed(session) ? stints : []).map(
+    (hasTimes(session) ? stints : []).map(
       (stint): Stint => (stint.was === "idle" && names.has(session.id) ? { ...stint, was: "peer" } : stint),
     ),
   );
-  const partOf = (id: string): Part => {
+  const partOf = (id: string): TimePart => {
     const { stay, session } = subject.stays.get(id) ?? {};
     const name = names.get(session?.id ?? "");
     return stay?.step ? { workflow: stay.workflow, name: stay.step } : name ? { workflow: null, name } : OUTSIDE;

@@ -1,18 +1,11 @@
 // One piece of work against the earlier ones of its project.
-import { plural } from "../../base/text/plural.ts";
+
 import type { Comparison, Measures } from "../documents/answers.ts";
 import type { WorkView } from "../documents/work.ts";
-import { ENOUGH, MAX_EARLIER, medianOf, mediansOf, NO_COMPARISON } from "./compare.ts";
+import { COSTS_UNKNOWN, ENOUGH, MAX_EARLIER, medianOf, mediansOf, NO_COMPARISON, tooFew } from "./compare.ts";
 
-function measuresOf({
-  costUsd,
-  unpricedRequests,
-  activeMs,
-  reworkUsd,
-  reworkUnknownUsd,
-  reworkMs,
-  rounds,
-}: WorkView): Measures {
+function measuresOf(piece: WorkView): Measures {
+  const { costUsd, unpricedRequests, activeMs, reworkUsd, reworkUnknownUsd, reworkMs, rounds } = piece;
   const isJudged = reworkUnknownUsd === 0 && (reworkUsd ?? reworkMs ?? rounds[0]) !== undefined;
   return {
     costUsd: unpricedRequests > 0 ? null : costUsd,
@@ -40,16 +33,13 @@ export function compareWork(all: readonly WorkView[], id: string): Comparison {
       ? "This piece of work has no times, so which came before it is not known."
       : earlier.length === 0
         ? "There is no earlier piece of work in this project."
-        : `With ${plural(earlier.length, "earlier piece")}, there are too few to tell what is usual. It takes ${ENOUGH}.`;
+        : tooFew(earlier.length, "earlier piece");
   const isPriced = earlier.length === 0 || (measures.costUsd !== null && median.costUsd !== null);
   return {
     ...NO_COMPARISON,
     work: own.id,
     earlier: earlier.map((piece) => piece.id),
     overall: { own: measures, median, runs: earlier.length },
-    unanswered: [
-      ...(earlier.length < ENOUGH ? [few] : []),
-      ...(isPriced ? [] : ["Costs are not compared, since usage is unseen or unpriced."]),
-    ],
+    unanswered: [...(earlier.length < ENOUGH ? [few] : []), ...(isPriced ? [] : [COSTS_UNKNOWN])],
   };
 }

@@ -18,9 +18,9 @@ const LEAST_EXCESS = { costUsd: 0.1, activeMs: 5 * 60_000 };
 /** Between versions, the lesser median is at most this share of the greater. */
 const CHANGED = 0.8;
 
-type Yardstick = keyof typeof LEAST_EXCESS;
+type Metric = keyof typeof LEAST_EXCESS;
 
-interface Played {
+interface MeasuredRun {
   readonly run: RunView;
   readonly stays: readonly StayView[];
   readonly measures: Measures;
@@ -37,6 +37,10 @@ export const NO_COMPARISON: Comparison = {
   change: null,
   unanswered: ["There is no piece of work and no run of a workflow here to compare."],
 };
+
+export const COSTS_UNKNOWN = "Costs are not compared, since usage is unseen or unpriced.";
+export const tooFew = (count: number, noun: string): string =>
+  `With ${plural(count, noun)}, there are too few to tell what is usual. It takes ${ENOUGH}.`;
 
 const sumOf = (values: readonly (number | null)[]): number | null =>
   values.includes(null) ? null : roundUsd(values.reduce((sum: number, value) => sum + (value ?? 0), 0));
@@ -81,7 +85,7 @@ const sampleOf = (own: Measures, others: readonly Measures[]): Sample => ({
 
 const contrastOf = ({ own, median, runs }: Sample): Contrast => ({ own, median, runs });
 
-function excessOf({ own, median }: Contrast, key: Yardstick): number | null {
+function excessOf({ own, median }: Contrast, key: Metric): number | null {
   const value = own[key];
   const usual = median[key];
   return value === null || usual === null ? null : roundUsd(value - usual);
@@ -90,7 +94,7 @@ function excessOf({ own, median }: Contrast, key: Yardstick): number | null {
 const shareBelow = (values: readonly number[], value: number): number =>
   values.filter((other) => other < value).length / values.length;
 
-function isClearlyMore({ own, median, others }: Sample, key: Yardstick): boolean {
+function isClearlyMore({ own, median, others }: Sample, key: Metric): boolean {
   const values = known(others, key);
   const value = own[key] ?? 0;
   return (
@@ -98,7 +102,7 @@ function isClearlyMore({ own, median, others }: Sample, key: Yardstick): boolean
   );
 }
 
-function worstOf<Step extends Contrast>(steps: readonly Step[], key: Yardstick): Step | undefined {
+function worstOf<Step extends Contrast>(steps: readonly Step[], key: Metric): Step | undefined {
   const above = steps.filter((step) => (excessOf(step, key) ?? 0) > 0);
   return sortedBy(above, (step) => [-(excessOf(step, key) ?? 0)])[0];
 }
@@ -118,9 +122,9 @@ function verdictOn(before: readonly Measures[], after: readonly Measures[]): Ver
   return isLess(young, old) ? "better" : isLess(old, young) ? "worse" : "unclear";
 }
 
-const versionsIn = ({ stays }: Played): string[] => [...new Set(stays.flatMap(({ version }) => version ?? []))];
+const versionsIn = ({ stays }: MeasuredRun): string[] => [...new Set(stays.flatMap(({ version }) => version ?? []))];
 
-function byVersion(all: readonly Played[], own: Played): Pick<Comparison, "versions" | "change"> {
+function byVersion(all: readonly MeasuredRun[], own: MeasuredRun): Pick<Comparison, "versions" | "change"> {
   const single = all.filter((one) => versionsIn(one).length === 1);
   const groups = Array.from(
     groupBy(single, (one) => versionsIn(one).join()),
@@ -160,7 +164,7 @@ function findingsOf(overall: Sample, steps: readonly (Sample & { step: string })
       key === "costUsd" ? dollars(value ?? 0) : plural(Math.round((value ?? 0) / 60_000), "minute");
     const usual = `a median of ${amount(overall.median[key])} in the ${plural(known(overall.others, key).length, "run")} before it`;
     const hasGoneBack = (overall.own.returns ?? 0) > (overall.median.returns ?? 0);
-    const over = (one: Yardstick): number | null => Math.max(0, excessOf(overall, one) ?? 0) || null;
+    const over = (one: Metric): number | null => Math.max(0, excessOf(overall, one) ?? 0) || null;
     return finding({
       kind: "worse-than-usual",
       message: `Run ${run} ${key === "costUsd" ? "cost" : "took"} ${amount(overall.own[key])}, against ${usual}. The worst step was ${worst.step}.`,
@@ -178,7 +182,7 @@ function findingsOf(overall: Sample, steps: readonly (Sample & { step: string })
 
 export function compare(peers: Peers): { comparison: Comparison; findings: Finding[] } {
   const byId = new Map(peers.history.sessions.flatMap(({ stays }) => stays.map((stay) => [stay.id, stay] as const)));
-  const all = peers.history.runs.map((run): Played => {
+  const all = peers.history.runs.map((run): MeasuredRun => {
     const stays = run.stays.flatMap((id) => byId.get(id) ?? []);
     return { run, stays, measures: measuresOf(stays) };
   });
@@ -188,11 +192,9 @@ export function compare(peers: Peers): { comparison: Comparison; findings: Findi
     .slice(0, all.indexOf(own))
     .filter(({ run }) => run.startedAt !== null)
     .slice(-MAX_EARLIER);
-  const overall = sampleOf(
-    own.measures,
-    earlier.map(({ measures }) => measures),
-  );
-  const inStep = ({ stays }: Played, step: string): Measures[] => {
+  const earlierMeasures = earlier.map(({ measures }) => measures);
+  const overall = sampleOf(own.measures, earlierMeasures);
+  const inStep = ({ stays }: MeasuredRun, step: string): Measures[] => {
     const visits = stays.filter((stay) => stay.step === step);
     return visits.length > 0 ? [measuresOf(visits)] : [];
   };
@@ -209,7 +211,7 @@ export function compare(peers: Peers): { comparison: Comparison; findings: Findi
       ? "This run has no times, so which runs came before it is not known."
       : earlier.length === 0
         ? `There is no earlier run of ${own.run.workflow} in this project.`
-        : `With ${plural(earlier.length, "earlier run")}, there are too few to tell what is usual. It takes ${ENOUGH}.`;
+        : tooFew(earlier.length, "earlier run");
   return {
     comparison: {
       run: own.run.id,
@@ -224,7 +226,7 @@ export function compare(peers: Peers): { comparison: Comparison; findings: Findi
         ...(lacking.length > 0
           ? [`Unlike most of those before it, this run has not been through ${lacking.join(" or ")}.`]
           : []),
-        ...(earlier.length > 0 && !isPriced ? ["Costs are not compared, since usage is unseen or unpriced."] : []),
+        ...(earlier.length > 0 && !isPriced ? [COSTS_UNKNOWN] : []),
       ],
     },
     findings: findingsOf(overall, steps, peers),

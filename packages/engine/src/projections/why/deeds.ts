@@ -46,8 +46,8 @@ function verdictOn(call: Call): Pick<Deed, "kind" | "name"> | undefined {
   if (checks.length > 0 || operations.includes("check")) {
     const isOk = end.fact.outcome === "ok";
     // The exit code is the whole line's.
-    const isTold = isOk ? !programs.some((program) => FILTERS.test(program)) : checks.length === programs.length;
-    return { kind: !isTold ? "unknown" : isOk ? "passed" : "failed", name: name ?? "a command" };
+    const isClear = isOk ? !programs.some((program) => FILTERS.test(program)) : checks.length === programs.length;
+    return { kind: !isClear ? "unknown" : isOk ? "passed" : "failed", name: name ?? "a command" };
   }
   if (name !== undefined || (start.fingerprint && programs.length === 0))
     return { kind: "unknown", name: name ?? "a command" };

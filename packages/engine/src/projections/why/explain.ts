@@ -23,13 +23,13 @@ import type { Traces } from "./traces.ts";
 const ROUNDING_USD = 1e-6;
 
 /** The requests of one session that are in a figure. */
-interface Portion {
+interface SessionPick {
   readonly session: SessionView;
   pick(trace: Trace, window: Window, traces: Traces): Moment<Request>[];
 }
 
 interface Figure extends Pick<Explanation, "kind" | "name" | "costUsd"> {
-  readonly portions: readonly Portion[];
+  readonly portions: readonly SessionPick[];
 }
 
 /** What the post-mortem was made from. */
@@ -61,10 +61,10 @@ class Picker {
   }
 
   /** With `causes`, only the rework that had one of them. */
-  inStays(stays: readonly Row[], causes?: readonly Cause[]): Portion[] {
+  inStays(stays: readonly Row[], causes?: readonly Cause[]): SessionPick[] {
     const { onlyPiece } = this.#origin;
     const rows = new Map(stays.map((stay) => [stay.id, stay]));
-    return this.#postmortem.sessions.flatMap((session): Portion | [] => {
+    return this.#postmortem.sessions.flatMap((session): SessionPick | [] => {
       const track = this.#tracks.get(`${session.harness} ${session.id}`);
       if (!track || !(rows.has(REMAINDER.id) || session.stays.some(({ id }) => rows.has(id)))) return [];
       const ranks = new Map(track.turns.map(({ id }, index) => [id, index]));
@@ -84,7 +84,7 @@ class Picker {
   }
 
   /** The sessions are examined again, since a finding keeps only a few of its lines. */
-  inIncidents(findings: readonly Finding[]): Portion[] {
+  inIncidents(findings: readonly Finding[]): SessionPick[] {
     const ids = new Set(findings.flatMap(({ sessions }) => sessions));
     const causes = new Set(findings.map(({ kind, cause }) => `${kind} ${cause}`));
     const sessions = this.#postmortem.sessions.filter(({ id }) => ids.has(id));
@@ -146,13 +146,8 @@ export function figureNamed(name: string, postmortem: Postmortem, origin: Origin
     portions: picker.inStays(own),
   });
   const inStep = (step: string | null): StayView[] => stays.filter((stay) => stay.step === step);
-  if (name === "cost")
-    return {
-      kind: name,
-      name,
-      costUsd: totals.costUsd,
-      portions: picker.inStays(subject === "run" ? stays : [...stays, REMAINDER]),
-    };
+  const all = subject === "run" ? stays : [...stays, REMAINDER];
+  if (name === "cost") return { kind: name, name, costUsd: totals.costUsd, portions: picker.inStays(all) };
   if (name === "rework")
     return { kind: name, name, costUsd: totals.reworkUsd, portions: picker.inStays(stays, CAUSES) };
   if (name === "outside") return ofStays(name, inStep(null));
@@ -172,14 +167,8 @@ export function figureNamed(name: string, postmortem: Postmortem, origin: Origin
   const numbered = numberedIn(postmortem, subject);
   const stay = byId.get(name) ?? byId.get(/^\d+$/.test(name) ? (numbered[Number(name) - 1] ?? "") : "");
   if (stay) return ofStays("stay", [stay], stay.id);
-  const names = new Set([
-    "cost",
-    "rework",
-    ...causes.map((one) => one.cause),
-    "outside",
-    ...steps.map(({ step }) => step),
-  ]);
-  for (const { kind } of findings) names.add(kind);
+  const parts = [...causes.map((one) => one.cause), "outside", ...steps.map(({ step }) => step)];
+  const names = new Set(["cost", "rework", ...parts, ...findings.map(({ kind }) => kind)]);
   const numbers = numbered.length > 0 ? ` or its number, from 1 to ${numbered.length}` : "";
   return `There is no figure "${name}" here. Give ${[...names].join(", ")}, or a stay's id${numbers}.`;
 }

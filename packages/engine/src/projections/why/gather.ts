@@ -5,19 +5,19 @@ import type { Subject } from "./subject.ts";
 
 const MAX_EVIDENCE = 10;
 
-interface Case {
+interface Occurrence {
   readonly session: string;
   readonly stay: string;
   readonly turn: string;
   readonly evidence: readonly Evidence[];
 }
 
-type Told = Pick<Finding, "kind" | "cause" | "message" | "action"> &
+type Wording = Pick<Finding, "kind" | "cause" | "message" | "action"> &
   Partial<Pick<Finding, "costUsd" | "costMs" | "work">>;
 
 /** The evidence is that of the first cases. */
-export function gather(subject: Subject, cases: readonly Case[], told: Told): Finding {
-  const shared = (idOf: (one: Case) => string | null | undefined): string | null => {
+export function gather(subject: Subject, cases: readonly Occurrence[], wording: Wording): Finding {
+  const shared = (idOf: (one: Occurrence) => string | null | undefined): string | null => {
     const ids = new Set(cases.map(idOf));
     return (ids.size === 1 && [...ids][0]) || null;
   };
@@ -31,6 +31,6 @@ export function gather(subject: Subject, cases: readonly Case[], told: Told): Fi
     session: shared(({ session }) => session),
     stay: shared(({ stay }) => stay),
     run: shared(({ stay }) => subject.stays.get(stay)?.stay.run),
-    ...told,
+    ...wording,
   });
 }

@@ -11,9 +11,14 @@ type Paid =
   | { readonly agent: string | undefined; readonly stretches: readonly (readonly [from: number, to: number])[] }
   | { readonly turns: readonly string[] };
 
+/** A call was refused, its program was not found, or it failed with an error that the harness worded. */
+export type Fault = "refused" | "not-found" | "failed";
+
 export interface Incident {
   readonly kind: SavingKind;
   readonly cause: string;
+  /** Set for a `repeated-error`. */
+  readonly fault?: Fault;
   readonly session: string;
   readonly stay: string;
   readonly turn: string;

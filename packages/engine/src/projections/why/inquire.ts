@@ -5,7 +5,7 @@ import type { Lane } from "../documents/examination.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
 import { byCost } from "../postmortem/findings.ts";
 import { findingsOfIncidents, findingsOfRuns } from "./causes.ts";
-import { isTimed, timeIn } from "./clocks.ts";
+import { hasTimes, timeIn } from "./clocks.ts";
 import { lastEditsIn } from "./last-edit.ts";
 import { incidentsIn } from "./piece-incidents.ts";
 import { type Inquiry, Subject } from "./subject.ts";
@@ -23,7 +23,7 @@ export const amongPeers = (spans: Lane["spans"]): Lane["spans"] =>
 
 function unansweredIn({ postmortem, examined }: Subject): string[] {
   const blind = examined.filter(([, { showsOutcomes }]) => !showsOutcomes).length;
-  const untimed = examined.filter(([session]) => !isTimed(session)).length;
+  const untimed = examined.filter(([session]) => !hasTimes(session)).length;
   return [
     ...(examined.length < postmortem.sessions.length ? [UNEXAMINED] : []),
     ...(untimed > 0 ? [`Where the time went is not known for ${plural(untimed, "session")} with no times.`] : []),

@@ -7,15 +7,12 @@ import type { Postmortem, SessionView } from "../documents/postmortem.ts";
 import type { Trace } from "../postmortem/trace.ts";
 import { amongPeers } from "./inquire.ts";
 import { lanesOf } from "./lanes.ts";
-import { goingsIn } from "./returns.ts";
+import { returnsIn } from "./returns.ts";
 import type { Traces } from "./traces.ts";
 
 /** Local hours, minutes, seconds and milliseconds. */
 export type TimeOfDay = readonly [number, number, number, number];
 export type Period = readonly [from: number, to: number];
-
-export const hasTimes = ({ startedAt, missing }: SessionView): boolean =>
-  startedAt !== null && !missing.includes("time");
 
 /** The last time that the clock showed this during the period, or failing that on the day that it began. */
 export function onDayOf([from, to]: Period, time: TimeOfDay): number {
@@ -83,7 +80,7 @@ export function runAt(run: Run, { instant, soFar }: Scene): RunAt[] {
     const max = back ? (last.graph.declaredReturn(from, to)?.max ?? null) : null;
     return max === null ? [] : { from, to, count: 0, max };
   });
-  const taken = goingsIn(stays.slice(Math.max(0, lap))).filter(
+  const taken = returnsIn(stays.slice(Math.max(0, lap))).filter(
     ({ arrival, evidence }) => (evidence.at ?? arrival.stay.endedAt ?? instant) <= instant,
   );
   const ways = new Map(

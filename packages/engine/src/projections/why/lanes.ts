@@ -9,7 +9,7 @@ import { isOf, type Moment, type Trace } from "../postmortem/trace.ts";
 
 /** `idle` is a wait for the next prompt, and `silent` a gap in which nothing shows that the agent ran. */
 export type Activity = TimeKind | "idle" | "silent";
-export type Span = [from: number, to: number, activity: Activity, stay: string, turn: string];
+export type ActivitySpan = [from: number, to: number, activity: Activity, stay: string, turn: string];
 type Stretch = readonly [from: number, to: number];
 
 export const TOO_MANY_REQUESTS = 429;
@@ -113,17 +113,17 @@ function endsWait(moments: readonly Moment[], index: number): boolean {
 }
 
 /** `busy` is when its sub-agents were at work, in order and never overlapping. */
-function spansOf(moments: readonly Moment[], busy: readonly Stretch[], isBlind: boolean): Span[] {
-  const spans = [] as Span[];
+function spansOf(moments: readonly Moment[], busy: readonly Stretch[], isBlind: boolean): ActivitySpan[] {
+  const spans = [] as ActivitySpan[];
   const doing = new Doing();
   let [now, stay, turn]: [number | undefined, string, string] = [undefined, "", ""];
   let nextSign = -1;
   let nextBusy = 0;
   let isAsking = false;
-  const advance = (to: number, told: Activity): void => {
+  const advance = (to: number, seen: Activity): void => {
     if (now === undefined || to <= now) return;
     const last = spans.at(-1);
-    const activity = isBlind && told === "model" ? "unknown" : told;
+    const activity = isBlind && seen === "model" ? "unknown" : seen;
     if (last?.[2] === activity && last[3] === stay && last[4] === turn) last[1] = to;
     else spans.push([now, to, activity, stay, turn]);
     now = to;
@@ -167,7 +167,7 @@ function spansOf(moments: readonly Moment[], busy: readonly Stretch[], isBlind: 
   return spans;
 }
 
-function unionOf(spans: readonly Span[]): Stretch[] {
+function unionOf(spans: readonly ActivitySpan[]): Stretch[] {
   const stretches: [number, number][] = [];
   for (const [from, to] of spans.toSorted(([one], [other]) => one - other)) {
     const last = stretches.at(-1);
@@ -180,19 +180,19 @@ function unionOf(spans: readonly Span[]): Stretch[] {
 interface Timeline {
   readonly agent: string | undefined;
   readonly moments: readonly Moment[];
-  readonly spans: readonly Span[];
+  readonly spans: readonly ActivitySpan[];
 }
 
 /** The session's own agent comes first. */
 export function timelinesOf(trace: Trace): Timeline[] {
   const counted = trace.moments.filter(({ fact, stay }) => stay !== "" && !isAside(fact));
   const threads = groupBy(counted, ({ fact }) => fact.agent);
-  // Without the times of its tool calls, a model's time cannot be told from theirs.
+  // Without the times of its tool calls, a model's time cannot be seen from theirs.
   const isBlind =
     counted.some(({ fact: { type, at } }) => (type === "tool-called" || type === "request-made") && at === null) ||
     !counted.some(isOf("request-made"));
   // Between two turns a sub-agent waits for nobody: it has ended.
-  const isShown = ([, , activity]: Span): boolean => isWork(activity) || activity === "limit";
+  const isShown = ([, , activity]: ActivitySpan): boolean => isWork(activity) || activity === "limit";
   const helpers = [...threads].flatMap(([agent, moments]) =>
     agent === undefined ? [] : { agent, moments, spans: spansOf(moments, [], isBlind).filter(isShown) },
   );
@@ -201,7 +201,7 @@ export function timelinesOf(trace: Trace): Timeline[] {
   return [{ agent: undefined, moments, spans: spansOf(moments, busy, isBlind) }, ...helpers];
 }
 
-function shownSpans(spans: readonly Span[]): Lane["spans"] {
+function shownSpans(spans: readonly ActivitySpan[]): Lane["spans"] {
   const shown: [number, number, TimeKind, string][] = [];
   for (const [from, to, activity, stay] of spans) {
     const last = shown.at(-1);

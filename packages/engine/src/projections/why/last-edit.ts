@@ -20,7 +20,7 @@ interface Ending {
   readonly session: SessionView;
 }
 
-interface Placed {
+interface DeedPlace {
   readonly session: SessionView;
   readonly deeds: readonly Deed[];
   readonly index: number;
@@ -54,7 +54,7 @@ function failureAmong(after: readonly Deed[], isOwn: (deed: Deed) => boolean): D
 
 function endingOf(
   deeds: readonly Deed[],
-  places: ReadonlyMap<Deed, Placed>,
+  places: ReadonlyMap<Deed, DeedPlace>,
   steps: ReadonlyMap<string, string>,
 ): Ending | undefined {
   const index = deeds.findLastIndex(({ kind }) => kind === "edit");
@@ -120,7 +120,7 @@ function findingsAmong(subject: Subject, endings: readonly Ending[]): Finding[] 
 /** By the id of each piece of work, of each run, and of each session for its work in no run. */
 export function lastEditsIn(subject: Subject) {
   const { window, names, unfinished } = subject.inquiry;
-  const places = new Map<Deed, Placed>();
+  const places = new Map<Deed, DeedPlace>();
   const byPiece = new Map<string, Deed[]>();
   const byRun = new Map<string, Deed[]>();
   const bySession = new Map<string, Deed[]>();

@@ -4,7 +4,7 @@ import type { RunStay } from "../../domain/run/run.ts";
 import type { Evidence } from "../documents/finding.ts";
 import { maxRelaunches } from "../postmortem/rows.ts";
 
-interface Going {
+interface TakenReturn {
   readonly arrival: RunStay;
   readonly from: string;
   readonly to: string;
@@ -13,7 +13,7 @@ interface Going {
   readonly evidence: Evidence;
 }
 
-export function goingsIn(stays: readonly RunStay[]): Going[] {
+export function returnsIn(stays: readonly RunStay[]): TakenReturn[] {
   return stays.flatMap((arrival) => {
     const { stay, passage } = arrival;
     const to = arrival.step.name;

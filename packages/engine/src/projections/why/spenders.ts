@@ -14,7 +14,7 @@ import { PieceIndex } from "../postmortem/turn-costs.ts";
 import { sessionNamer } from "../postmortem/work-words.ts";
 import { overlapOf } from "./overlap.ts";
 
-export interface Share {
+export interface StayShare {
   readonly session: PlacedTrack;
   readonly stay: Stay;
   /** It is outside, after its session's last stay in the run. A brake counts it for that session alone. */
@@ -29,23 +29,23 @@ export interface Share {
 export interface Spender extends Pick<Halt, "kind" | "id" | "name"> {
   readonly run?: FoldedRun;
   readonly work?: WorkView;
-  readonly shares: readonly Share[];
+  readonly shares: readonly StayShare[];
   /** Whether some of its usage was not recorded. */
   readonly isPartlySeen: boolean;
   /** Whether the length of some of its turns was not recorded. */
   readonly isPartlyTimed: boolean;
 }
 
-function shareOf(session: PlacedTrack, stay: Stay, isTail = false): Share {
+function shareOf(session: PlacedTrack, stay: Stay, isTail = false): StayShare {
   const { ledger, spans, endedAt } = stay;
   return { session, stay, isTail, ledger, spans, endedAt };
 }
 
-const wholeOf = (session: PlacedTrack): Share[] =>
+const wholeOf = (session: PlacedTrack): StayShare[] =>
   [...session.stays, session.remainder ?? []].flat().map((stay) => shareOf(session, stay));
 
 /** The part of a stay that some of its entries paid for. */
-function partOf(share: Share, ledger: readonly LedgerEntry[]): Share {
+function partOf(share: StayShare, ledger: readonly LedgerEntry[]): StayShare {
   if (ledger.length === share.ledger.length) return share;
   const own = [...new Set(ledger.flatMap(({ turnIndex = -1 }) => share.session.turns[turnIndex] ?? []))];
   const times = own.flatMap(({ at, endedAt }): Span[] => (at === null || endedAt === null ? [] : [[at, endedAt]]));
@@ -58,9 +58,9 @@ function partOf(share: Share, ledger: readonly LedgerEntry[]): Share {
   };
 }
 
-function sharesByPiece(sessions: readonly PlacedTrack[], pieces: readonly Piece[]): Map<string, Share[]> {
+function sharesByPiece(sessions: readonly PlacedTrack[], pieces: readonly Piece[]): Map<string, StayShare[]> {
   const index = new PieceIndex(pieces);
-  const shares = new Map<string, Share[]>();
+  const shares = new Map<string, StayShare[]>();
   for (const share of sessions.flatMap(wholeOf))
     for (const [piece, ledger] of groupBy(share.ledger, (entry) => index.pieceOf(share.session, entry)))
       if (piece) addTo(shares, piece.id, partOf(share, ledger));
@@ -68,7 +68,7 @@ function sharesByPiece(sessions: readonly PlacedTrack[], pieces: readonly Piece[
 }
 
 /** A session stays with its run until it enters another, so that a plain "go on" does not escape a cap. */
-function sharesOf(run: FoldedRun, index: RunIndex): Share[] {
+function sharesOf(run: FoldedRun, index: RunIndex): StayShare[] {
   return [...new Set(run.stays.map(({ session }) => session))].flatMap((session) => {
     let current: FoldedRun | undefined;
     return session.stays.flatMap((stay, position) => {
@@ -97,7 +97,7 @@ export function spendersOf(
     new Set(postmortem.sessions.flatMap(({ id, missing }) => (missing.includes(what) ? id : [])));
   const unseen = lacking("cost");
   const untimed = lacking("time");
-  const spender = (kind: Halt["kind"], id: string, name: string, shares: readonly Share[]): Spender => ({
+  const spender = (kind: Halt["kind"], id: string, name: string, shares: readonly StayShare[]): Spender => ({
     kind,
     id,
     name,
@@ -105,7 +105,8 @@ export function spendersOf(
     isPartlySeen: shares.some(({ session }) => unseen.has(session.id)),
     isPartlyTimed: shares.some(({ session }) => untimed.has(session.id)),
   });
-  const inSessions = (ids: readonly string[]): Share[] => ids.flatMap((id) => tracks.get(id) ?? []).flatMap(wholeOf);
+  const inSessions = (ids: readonly string[]): StayShare[] =>
+    ids.flatMap((id) => tracks.get(id) ?? []).flatMap(wholeOf);
   const ofPiece = sharesByPiece(history.sessions, history.pieces);
   const called = sessionNamer(postmortem);
   return [

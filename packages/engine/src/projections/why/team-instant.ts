@@ -28,10 +28,10 @@ const costOf = ({ sessions }: Postmortem, own: readonly (string | null)[], measu
 export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: Postmortem): CrewAt[] {
   const [opening, ...events] = upTo(stream, instant);
   if (!opens(SQUAD, opening)) return [];
-  const chronicle = new SquadTimeline(opening);
-  for (const event of events) chronicle.enter(event);
-  const squad = chronicle.squad;
-  const { id, name, phase, roster, tasks, gates } = chronicle.view({ source: "journal", project: null, folder: null });
+  const timeline = new SquadTimeline(opening);
+  for (const event of events) timeline.enter(event);
+  const squad = timeline.squad;
+  const { id, name, phase, roster, tasks, gates } = timeline.view({ source: "journal", project: null, folder: null });
   const seats = [...new Set([...squad.seats.keys(), ...roster.map((member) => member.name)])].map((one): SeatAt => {
     const seat = squad.seats.get(one);
     const members = roster.filter((member) => member.name === one);

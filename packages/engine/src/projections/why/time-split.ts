@@ -3,7 +3,7 @@ import { groupBy } from "../../base/collections.ts";
 import type { Window } from "../../domain/stay/window.ts";
 import type { TimeKind, TimeSplit, TimeView } from "../documents/examination.ts";
 import { TIME_KINDS } from "../vocabulary.ts";
-import { type Activity, isWork, kindOf, type Span } from "./lanes.ts";
+import { type Activity, type ActivitySpan, isWork, kindOf } from "./lanes.ts";
 
 /** A wait, or all the work between two waits. A turn has few of these, however many calls it makes. */
 export interface Stint {
@@ -15,12 +15,12 @@ export interface Stint {
   readonly was: Activity | Readonly<Partial<Record<TimeKind, number>>>;
 }
 
-export interface Part {
+export interface TimePart {
   readonly workflow: string | null;
   readonly name: string | null;
 }
 
-export function stintsOf(spans: readonly Span[], { since, until }: Window): Stint[] {
+export function stintsOf(spans: readonly ActivitySpan[], { since, until }: Window): Stint[] {
   const stints: (Stint & { to: number })[] = [];
   let work: Partial<Record<TimeKind, number>> = {};
   for (const [start, end, activity, stay, turn] of spans) {
@@ -82,12 +82,12 @@ function splitOf(cuts: readonly Cut[]): TimeSplit {
   return split;
 }
 
-export interface Clock extends Window {
+export interface Timespan extends Window {
   readonly stints: readonly Stint[];
 }
 
 /** The times of several clocks add up. Parts come in the order that they began. */
-export function timeOf(clocks: readonly Clock[], partOf: (stay: string) => Part): TimeView | null {
+export function timeOf(clocks: readonly Timespan[], partOf: (stay: string) => TimePart): TimeView | null {
   const cuts = clocks.flatMap(({ stints, since, until }) =>
     flatten(stints)
       .map(([from, to, stint]): Cut => [Math.max(from, since), Math.min(to, until), stint])

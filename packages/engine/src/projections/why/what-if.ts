@@ -1,25 +1,27 @@
 // Where a cap would have stopped some work, and what was spent after that.
+
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { dollars } from "../../base/text/dollars.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Request } from "../../domain/money/rates.ts";
 import type { Halt, Limit, WhatIf } from "../documents/answers.ts";
 import type { Evidence } from "../documents/finding.ts";
+import { sumBy } from "../postmortem/amounts.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { isOf, type Trace } from "../postmortem/trace.ts";
-import { goingsIn } from "./returns.ts";
-import type { Share, Spender } from "./spenders.ts";
+import { returnsIn } from "./returns.ts";
+import type { Spender, StayShare } from "./spenders.ts";
 import type { Traces } from "./traces.ts";
 
 interface Payment {
-  readonly share: Share;
+  readonly share: StayShare;
   readonly trace: Trace;
   readonly request: Request;
   readonly usd: number;
 }
 
 interface Stop {
-  readonly share: Pick<Share, "session" | "stay">;
+  readonly share: Pick<StayShare, "session" | "stay">;
   readonly evidence: Evidence;
   readonly after: readonly Payment[];
 }
@@ -27,14 +29,12 @@ interface Stop {
 const NO_TIMES = "Its harness does not show when.";
 const ONLY_A_SUM = "Its cost is known only as a sum, and not request by request.";
 
-const sumOf = (amounts: readonly number[]): number => roundUsd(amounts.reduce((sum, usd) => sum + usd, 0));
-
 function billOf({ shares }: Spender): { costUsd: number | null; unpriced: number } {
   const entries = shares.flatMap(({ ledger }) => ledger);
   const isPriced = entries.some(({ requests, unpriced }) => requests > unpriced);
   return {
-    costUsd: isPriced ? sumOf(entries.map(({ costUsd }) => costUsd)) : null,
-    unpriced: sumOf(entries.map(({ unpriced }) => unpriced)),
+    costUsd: isPriced ? roundUsd(sumBy(entries, "costUsd")) : null,
+    unpriced: sumBy(entries, "unpriced"),
   };
 }
 
@@ -65,7 +65,7 @@ function paymentsOf({ shares }: Spender, traces: Traces): Payment[] {
 function stopByCost(payments: readonly Payment[], cap: number): Stop | string | undefined {
   if (payments.some(({ request }) => request.sums !== undefined)) return ONLY_A_SUM;
   if (payments.some(({ request }) => request.at === null)) return NO_TIMES;
-  const tails = new Map<Share["session"], number>();
+  const tails = new Map<StayShare["session"], number>();
   let shared = 0;
   for (const [index, { share, trace, request, usd }] of payments.entries()) {
     const tail = share.isTail ? (tails.get(share.session) ?? 0) + usd : 0;
@@ -81,9 +81,9 @@ function stopByCost(payments: readonly Payment[], cap: number): Stop | string | 
 
 /** As with a workflow's maximum, each way back is counted apart, and afresh in each lap. */
 function stopByReturns({ run }: Spender, payments: readonly Payment[], cap: number): Stop | undefined {
-  const going = goingsIn(run?.stays ?? []).find(({ count }) => count > cap);
-  if (!going) return undefined;
-  const { arrival, evidence } = going;
+  const excess = returnsIn(run?.stays ?? []).find(({ count }) => count > cap);
+  if (!excess) return undefined;
+  const { arrival, evidence } = excess;
   const from = evidence.at ?? 0;
   const isRefused = ({ share }: Payment): boolean => share.stay === arrival.stay && from === arrival.stay.at;
   return { share: arrival, evidence, after: payments.filter((one) => (one.request.at ?? 0) > from || isRefused(one)) };
@@ -132,7 +132,7 @@ function haltOf(spender: Spender, cap: Limit, traces: Traces): Halt {
   const { share, evidence, after } = stop;
   const { at } = evidence;
   if (at === null) return halt("unknown", NO_TIMES);
-  const afterUsd = sumOf(after.map(({ usd }) => usd));
+  const afterUsd = roundUsd(sumBy(after, "usd"));
   const spans = shares.flatMap((one) => one.spans);
   return halt("stopped", gap, {
     at,

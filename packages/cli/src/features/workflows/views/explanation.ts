@@ -1,8 +1,8 @@
-import { groupBy } from "@escouade/engine/core";
+import { dotted, groupBy } from "@escouade/engine/core";
 import type { Evidence, Explanation } from "@escouade/engine/runtime";
 import type { Screen } from "../../../shell/terminal/screen.ts";
-import type { Section } from "../../../shell/views/setting.ts";
-import { dotted, hanging, joinSections, maxText, takenText } from "./lines.ts";
+import { joined, type Section } from "../../../shell/views/setting.ts";
+import { hanging, maxText, takenText } from "./lines.ts";
 
 const TOPICS: Readonly<Record<Evidence["about"], (evidence: Evidence) => string>> = {
   step: ({ step }) => `What makes ${step} a step`,
@@ -39,18 +39,18 @@ function evidenceView(evidence: readonly Evidence[], screen: Screen): Section[] 
 }
 
 export function explanationView(explanations: readonly Explanation[], screen: Screen): string[] {
-  return joinSections(
+  return joined(
     explanations.flatMap((explanation) => {
       const { name, to, path, transitions, notes, evidence } = explanation;
       const isUnmentioned = to !== null && transitions.length + evidence.length + notes.length === 0;
       const ways = transitions.map((way) =>
-        dotted([
+        dotted(
           `${way.from} → ${way.to}`,
           way.back && "a return",
           way.condition && `when: ${way.condition}`,
           maxText(way) ?? (way.back && "no maximum"),
           takenText(way),
-        ]),
+        ),
       );
       return [
         [

@@ -3,7 +3,6 @@ import { plural } from "@escouade/engine/core";
 import type { WitnessedTransition } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../../shell/terminal/screen.ts";
 import { widthOf, wrap } from "../../../shell/terminal/text.ts";
-import type { Section } from "../../../shell/views/setting.ts";
 
 /** Wraps a text after a lead of our own, and goes on under where it began. */
 export function hanging(screen: Screen, lead: string, text: string, style?: Style, under?: string): string[] {
@@ -13,14 +12,8 @@ export function hanging(screen: Screen, lead: string, text: string, style?: Styl
   );
 }
 
-export const dotted = (parts: readonly (string | false | null | undefined)[]): string =>
-  parts.filter(Boolean).join(" · ");
-
 export const takenText = ({ taken }: WitnessedTransition): string =>
   taken === 0 ? "never taken" : `taken ${plural(taken, "time")}`;
 
 export const maxText = ({ max }: WitnessedTransition): string | null =>
   max === null ? null : `at most ${plural(max, "time")}`;
-
-export const joinSections = (sections: readonly Section[]): string[] =>
-  sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index === 0 ? lines : ["", ...lines]));

@@ -1,7 +1,7 @@
-import { printable } from "@escouade/engine/core";
+import { dotted, printable } from "@escouade/engine/core";
 import { sideSteps, type WitnessedWorkflow } from "@escouade/engine/runtime";
 import { fit } from "../../../shell/terminal/text.ts";
-import { dotted, maxText, takenText } from "./lines.ts";
+import { maxText, takenText } from "./lines.ts";
 
 const MAX_CONDITION = 60;
 /** All but letters, digits, spaces and a word's own punctuation. Mermaid also acts on "direction TB" inside quotes. */
@@ -22,7 +22,7 @@ function chartOf(workflow: WitnessedWorkflow, prefix: string): string[] {
   const edges = workflow.transitions
     .filter(({ from, to }) => ids.has(from) && ids.has(to))
     .map((way) => {
-      const text = dotted([fit(way.condition ?? "", MAX_CONDITION), maxText(way), way.taken > 0 && takenText(way)]);
+      const text = dotted(fit(way.condition ?? "", MAX_CONDITION), maxText(way), way.taken > 0 && takenText(way));
       return `${ids.get(way.from)} ${way.back ? "-.->" : "-->"}${text === "" ? "" : `|${label(text)}|`} ${ids.get(way.to)}`;
     });
   return [`subgraph ${prefix}[${label(workflow.name)}]`, ...[...nodes, ...edges].map((line) => `  ${line}`), "end"];

@@ -2,9 +2,9 @@ import { relative, sep } from "node:path";
 import type { Survey } from "@escouade/engine/runtime";
 import { table } from "../../../shell/terminal/table.ts";
 import { shortPath } from "../../../shell/views/paths.ts";
-import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { joined, type Section, type Setting } from "../../../shell/views/setting.ts";
 import { graphView } from "./graph.ts";
-import { hanging, joinSections } from "./lines.ts";
+import { hanging } from "./lines.ts";
 import { type Proposal, proposalsView } from "./proposals.ts";
 
 const shown = (path: string, { project }: Survey, setting: Setting): string =>
@@ -43,7 +43,7 @@ export function surveyView(
   const { workflows, alone, written } = survey;
   const { screen } = setting;
   const hint = "`escouade workflows explain NAME` shows why a command is or is not a step.";
-  return joinSections([
+  return joined([
     ...(workflows.length === 0 ? nothingFound(survey, setting) : []),
     ...workflows.flatMap((workflow) => graphView(workflow, inFull, setting)),
     aloneView(survey, setting),

@@ -10,15 +10,8 @@ import type { PlanEvent } from "../../../domain/wave/events.ts";
 import { PLAN } from "../../../domain/wave/kind.ts";
 import type { CrewAt, InstantView, WorkAt } from "../../../projections/documents/answers.ts";
 import type { Postmortem } from "../../../projections/documents/postmortem.ts";
-import {
-  agentAt,
-  hasTimes,
-  onDayOf,
-  type Period,
-  runAt,
-  type Scene,
-  type TimeOfDay,
-} from "../../../projections/why/instant.ts";
+import { hasTimes } from "../../../projections/why/clocks.ts";
+import { agentAt, onDayOf, type Period, runAt, type Scene, type TimeOfDay } from "../../../projections/why/instant.ts";
 import { namesIn } from "../../../projections/why/names.ts";
 import { planAt, squadAt } from "../../../projections/why/team-instant.ts";
 import { indexTraces } from "../../../projections/why/traces.ts";

@@ -17,7 +17,7 @@ import { readPayload } from "./payload.ts";
 import { askForReport } from "./reports.ts";
 import { deliveryTo, dismissListeners } from "./wake-ups.ts";
 
-interface Heard {
+interface HookResult {
   /** How many facts went to the spool. */
   readonly recorded: number;
   /** For the harness to read. */
@@ -33,7 +33,7 @@ type Finder = (harness: string) => Promise<HookAdapter | undefined> | undefined;
 
 const nothingRecorded = (error: unknown): string => `Nothing was recorded: ${reasonOf(error)}.`;
 
-/** The harness that a payload is credited to. None if a hook of its own hears the same event. */
+/** The harness that a payload is credited to. None if a hook of its own gets the same event. */
 async function senderOf(harness: string, { payload }: HookCall, find: Finder): Promise<HookAdapter | undefined> {
   const addressee = await find(harness);
   if (!addressee?.readHook)
@@ -55,7 +55,12 @@ async function saveSoon(facts: readonly SpooledFact[], dataFolder: string): Prom
   }
 }
 
-async function record(harness: string, at: number, facts: readonly SpooledFact[], dataFolder: string): Promise<Heard> {
+async function record(
+  harness: string,
+  at: number,
+  facts: readonly SpooledFact[],
+  dataFolder: string,
+): Promise<HookResult> {
   try {
     appendToSpool(dataFolder, harness, at, facts);
   } catch (error) {
@@ -64,35 +69,37 @@ async function record(harness: string, at: number, facts: readonly SpooledFact[]
   return { recorded: facts.length, warnings: await saveSoon(facts, dataFolder) };
 }
 
-async function hearCall(sender: HookAdapter, call: HookCall): Promise<Heard> {
+async function handleCall(sender: HookAdapter, call: HookCall): Promise<HookResult> {
   const host = thisHost();
   const dataFolder = dataFolderOf(host);
   const leaving = sender.reporting?.leavingOf(call);
   const ruling = await applyBrakes(sender, call, factsOfHook(sender, call, host), host);
   const { recorded, warnings } = await record(sender.harness, call.at, ruling.facts, dataFolder);
-  const heard = { recorded, answer: ruling.answer, warnings: [...(ruling.warnings ?? []), ...warnings] };
+  const result = { recorded, answer: ruling.answer, warnings: [...(ruling.warnings ?? []), ...warnings] };
   // A refused prompt would take its wake-ups with it.
-  if (ruling.isRefusal) return heard;
+  if (ruling.isRefusal) return result;
   if (leaving) {
     const checked = await askForReport(leaving, host);
-    return { ...heard, sendBack: checked.sendBack, warnings: [...heard.warnings, ...checked.warnings] };
+    return { ...result, sendBack: checked.sendBack, warnings: [...result.warnings, ...checked.warnings] };
   }
   try {
     dismissListeners(sender, ruling.facts, dataFolder);
     const delivery = deliveryTo(sender, call, dataFolder);
-    return delivery ? { ...heard, answer: { ...heard.answer, ...delivery.message }, putBack: delivery.putBack } : heard;
+    return delivery
+      ? { ...result, answer: { ...result.answer, ...delivery.message }, putBack: delivery.putBack }
+      : result;
   } catch (error) {
-    return { ...heard, warnings: [...heard.warnings, `Wake-ups could not be read: ${reasonOf(error)}.`] };
+    return { ...result, warnings: [...result.warnings, `Wake-ups could not be read: ${reasonOf(error)}.`] };
   }
 }
 
 /** Takes the payload from standard input. It never fails. */
-export async function hear(harness: string, event: string | undefined, find: Finder): Promise<Heard> {
+export async function handleHook(harness: string, event: string | undefined, find: Finder): Promise<HookResult> {
   const at = Date.now();
   try {
     const call = { payload: readPayload(), event, at };
     const sender = await senderOf(harness, call, find);
-    return sender ? await hearCall(sender, call) : { recorded: 0, warnings: [] };
+    return sender ? await handleCall(sender, call) : { recorded: 0, warnings: [] };
   } catch (error) {
     return { recorded: 0, warnings: [nothingRecorded(error)] };
   }

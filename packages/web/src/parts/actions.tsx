@@ -39,7 +39,7 @@ export function Notices() {
 }
 
 /** One act at a time, so that a double click is one. */
-export function useActs(): [perform: (act: Act) => Promise<void>, isBusy: boolean] {
+export function useAction(): [perform: (act: Act) => Promise<void>, isBusy: boolean] {
   const [isBusy, setBusy] = useState(false);
   const perform = async (act: Act): Promise<void> => {
     if (isBusy) return;
