@@ -36,10 +36,6 @@ export function reviewOf(text: string, { checkout, path, old }: ReviewContext): 
   const review = { ...empty, suitability, gaps: gapsIn(suitability) };
   if (suitability.verdict === "NOT_SUITABLE") return review;
   const { waves, violations, warnings } = checkPlan(path, checkout, text);
-  return {
-    ...review,
-    waves,
-    warnings,
-    violations: [...violations, ...(old && plan ? revisionViolations(old, plan) : [])],
-  };
+  const ofRevision = old && plan ? revisionViolations(old, plan) : [];
+  return { ...review, waves, warnings, violations: [...violations, ...ofRevision] };
 }

@@ -140,13 +140,10 @@ export function cycleOf(
       };
     });
     const loop = loopWithin(member, namedIn);
-    if (loop)
-      evidence.push(
-        ...(["way", "max"] as const).map((about) =>
-          evidenceOf(member.name, about, member.name, loop.found, "a maximum of rounds within the step"),
-        ),
-      );
-    return loop ? [...own, loop.transition] : own;
+    if (!loop) return own;
+    for (const about of ["way", "max"] as const)
+      evidence.push(evidenceOf(member.name, about, member.name, loop.found, "a maximum of rounds within the step"));
+    return [...own, loop.transition];
   });
 
   const files = stateFilesOf(new Map(members.map(({ name, files: own }) => [name, own])), isDefinition);
@@ -163,10 +160,8 @@ export function cycleOf(
   if (exit) evidence.push(evidenceOf(exit.name, "exit", null, exit, "it says when the work is over"));
 
   const stateFiles = files.map(({ file }) => file);
-  const [entry = "", { harness = null, repo = "" } = {}] = [
-    mainPath[0],
-    members.find(({ name }) => name === mainPath[0])?.definition,
-  ];
+  const [entry = ""] = mainPath;
+  const { harness = null, repo = "" } = members.find(({ name }) => name === entry)?.definition ?? {};
   const name = familyOf(names, entry);
   const roleOf = (step: string): Door["role"] =>
     step === entry

@@ -6,6 +6,7 @@ import type { Definition } from "./definitions.ts";
 import type { Alone, Discovery, Evidence } from "./discovery.ts";
 import { type FoundDoor, findDoors } from "./doors.ts";
 import { evidenceOf } from "./evidence.ts";
+import { firstOfEach } from "./groups.ts";
 import { MEANINGS, MentionFinder } from "./mentions.ts";
 import { loopOf, loopScriptIn } from "./prompt-loop.ts";
 import { filesIn } from "./state-files.ts";
@@ -119,17 +120,12 @@ function loopsIn(
     definition.kind === "script" ? (loopScriptIn(definition, loader) ?? []) : [],
   );
   const prompts = [...scripts.map(({ prompt }) => prompt), ...definitions.filter(({ kind }) => kind === "prompt")];
-  return [...groupBy(prompts, ({ path }) => path).values()].flatMap(([definition]) => {
-    const text = definition && loader.open(definition.path, definition.shownPath);
-    if (!definition || !text) return [];
+  return firstOfEach(prompts, ({ path }) => path).flatMap((definition) => {
+    const text = loader.open(definition.path, definition.shownPath);
+    if (!text) return [];
     const member = memberOf({ name: definition.name, also: [], definition, description: "", texts: [text] });
-    return [
-      loopOf(
-        member,
-        text,
-        scripts.find(({ prompt }) => prompt.path === definition.path),
-      ),
-    ];
+    const script = scripts.find(({ prompt }) => prompt.path === definition.path);
+    return loopOf(member, text, script);
   });
 }
 
@@ -179,8 +175,7 @@ function evidenceFor(
       `the ${definition.kind}'s own file`,
     ),
     ...agents.map((agent) => evidenceOf(name, "subagent", agent.value.name, agent, "it launches this sub-agent")),
-    ...[...groupBy(ignored, ({ to }) => to).values()].flatMap(([mention]) => {
-      if (!mention) return [];
+    ...firstOfEach(ignored, ({ to }) => to).map((mention) => {
       const { way, why } = MEANINGS[mention.meaning];
       const reason =
         way === null
@@ -188,7 +183,7 @@ function evidenceFor(
           : indexes.has(mention.to)
             ? "that one is an index"
             : `${why}, but too slight against the rest, or against the order of the steps`;
-      return [evidenceOf(name, "ignored", mention.to, mention, reason)];
+      return evidenceOf(name, "ignored", mention.to, mention, reason);
     }),
   ];
 }

@@ -5,6 +5,7 @@ import { asObjects, asText } from "../../base/json.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import { doorKey } from "../../domain/workflow/graph.ts";
 import type { Definition } from "./definitions.ts";
+import { firstOfEach } from "./groups.ts";
 import type { Text } from "./text.ts";
 import type { TextLoader } from "./text-loader.ts";
 
@@ -88,17 +89,10 @@ export function findDoors(
   const originals = withoutCopies(drafts);
   const own = new Set([...drafts, ...agentFiles.values()].map(({ text }) => text));
   // Counting direct includes first spares parsing the boilerplate that they already reveal.
-  const direct = groupBy(
-    originals.flatMap(({ text, definition }) => [
-      ...new Set(
-        loader
-          .referencesIn(text, definition)
-          .filter(({ isInclude }) => isInclude)
-          .map(({ target }) => target),
-      ),
-    ]),
-    (text) => text,
-  );
+  const includedBy = ({ text, definition }: DoorDraft): Text[] =>
+    loader.referencesIn(text, definition).flatMap(({ target, isInclude }) => (isInclude ? target : []));
+  const directly = originals.flatMap((draft) => [...new Set(includedBy(draft))]);
+  const direct = groupBy(directly, (text) => text);
   const isCommon = (text: Text): boolean => (direct.get(text)?.length ?? 0) > MAX_INCLUDERS;
   const includes = originals.map(({ text, definition }) =>
     loader.includesOf(
@@ -142,9 +136,7 @@ function isOthers({ path, shownPath }: Text, { path: door }: Definition): boolea
 }
 
 function withoutCopies(drafts: readonly DoorDraft[]): DoorDraft[] {
-  const named = [...groupBy(drafts, ({ definition }) => doorKey(definition.name)).values()].flatMap(
-    ([first]) => first ?? [],
-  );
+  const named = firstOfEach(drafts, ({ definition }) => doorKey(definition.name));
   if (named.every(({ definition }) => definition.folder === named[0]?.definition.folder)) return named;
   const holders = new Map<string, number[]>();
   const sizes: number[] = [];

@@ -1,8 +1,8 @@
 // The conditions and maxima of returns, and the condition on which the work is over.
 
-import { groupBy } from "../../base/collections.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import { type Cues, THIS } from "./cues/cues.ts";
+import { largestGroup } from "./groups.ts";
 import type { Sentence } from "./markdown.ts";
 import type { Text } from "./text.ts";
 
@@ -81,8 +81,7 @@ export function ownMaximum(
       const value = settingIn(sentence.text) ?? maximumIn(sentence.text, text.cues, false);
       if (value !== undefined && !isTaken(text, index)) found.push({ value, text, sentence });
     });
-    const [commonest] = [...groupBy(found, ({ value }) => value).values()].sort((a, b) => b.length - a.length);
-    if (commonest) return commonest[0];
+    if (found.length > 0) return largestGroup(found, ({ value }) => value)[0];
   }
   return undefined;
 }

@@ -30,13 +30,16 @@ export function connectedGroups(ways: readonly Ends[]): string[][] {
   return Array.from(new Set(groups.values()), (group) => group.sort());
 }
 
+/** By step, the links that leave it. */
+type Successors = ReadonlyMap<string, readonly Link[]>;
+
 interface Layout {
   readonly orders: ReadonlyMap<string, number>;
   /** The longest path of sure ways from the entry. */
   readonly mainPath: readonly string[];
 }
 
-function reachable(start: string, next: ReadonlyMap<string, readonly Link[]>, least: number): Set<string> {
+function reachable(start: string, next: Successors, least: number): Set<string> {
   const seen = new Set([start]);
   for (const step of seen) for (const { to, weight } of next.get(step) ?? []) if (weight >= least) seen.add(to);
   return seen;
@@ -56,16 +59,12 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
   const merit = (step: string): number =>
     (reachable(step, next, 3).size + reachable(step, next, 0).size / 100 + strongestOut(step) / 10) *
     (strongestIn(step) >= strongestOut(step) ? 0.5 : 1);
-  const dependants = new Map(
-    Array.from(
-      groupBy(needs, ({ from }) => from),
-      ([step, own]) => [step, new Set(own.map(({ to }) => to)).size],
-    ),
-  );
-  const isNeeded = (step: string): boolean => (dependants.get(step) ?? 0) >= MIN_DEPENDANTS;
+  const needsOf = groupBy(needs, ({ from }) => from);
+  const dependants = (step: string): number => new Set(needsOf.get(step)?.map(({ to }) => to)).size;
+  const isNeeded = (step: string): boolean => dependants(step) >= MIN_DEPENDANTS;
   const foundationScore = (step: string): number =>
     isNeeded(step) && !needs.some(({ from, to }) => to === step && isNeeded(from))
-      ? (dependants.get(step) ?? 0) * steps.length
+      ? dependants(step) * steps.length
       : 0;
   const merits = new Map(steps.map((step) => [step, merit(step) + foundationScore(step)]));
   const byMerit = steps.toSorted((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0));
@@ -99,11 +98,7 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
   };
 }
 
-function mainPathFrom(
-  entry: string,
-  next: ReadonlyMap<string, readonly Link[]>,
-  orders: ReadonlyMap<string, number>,
-): string[] {
+function mainPathFrom(entry: string, next: Successors, orders: ReadonlyMap<string, number>): string[] {
   const paths = new Map<string, string[]>();
   for (const [step, order] of [...orders].sort((a, b) => b[1] - a[1])) {
     const all = next.get(step) ?? [];
@@ -118,11 +113,7 @@ function mainPathFrom(
 }
 
 /** The longest way to each step that is not barred, leaving out the ways that close a circle. */
-function depthsFrom(
-  root: string,
-  next: ReadonlyMap<string, readonly Link[]>,
-  barred: ReadonlySet<string>,
-): Map<string, number> {
+function depthsFrom(root: string, next: Successors, barred: ReadonlySet<string>): Map<string, number> {
   // The surest ways are taken first, so that the way dropped for closing a circle is a doubtful one.
   const taken = new Map<string, Link[]>();
   const reached = new Set([root]);

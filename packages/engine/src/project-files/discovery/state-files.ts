@@ -2,6 +2,7 @@
 import { getOrCreate, groupBy } from "../../base/collections.ts";
 import type { StateFile } from "../../domain/workflow/schema.ts";
 import { matchesOf } from "./cues/cues.ts";
+import { largestGroup } from "./groups.ts";
 import type { Sourced } from "./limits.ts";
 import type { Text } from "./text.ts";
 
@@ -96,12 +97,8 @@ export function stateFilesOf(
     // A path that is an example of a pattern counts as that pattern.
     if (value.includes("/"))
       return (!value.includes("*") && patterns.find((pattern) => isExampleOf(value, pattern))) || value;
-    const [likeliest] = [...groupBy(full.get(value) ?? [], (path) => path).values()].sort(
-      (a, b) => b.length - a.length,
-    );
+    const { 0: path, length: count } = largestGroup(full.get(value) ?? [], (one) => one);
     const bare = byValue.get(value) ?? [];
-    const path = likeliest?.[0];
-    const count = likeliest?.length ?? 0;
     const moves = !path?.includes("*") && bare.filter(({ use }) => use.isAnywhere).length >= count;
     return path && !moves && count * 20 >= bare.length ? path : `**/${value}`;
   };

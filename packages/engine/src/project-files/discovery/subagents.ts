@@ -1,9 +1,9 @@
 // Which sub-agents a door launches.
 import { basename } from "node:path";
-import { groupBy } from "../../base/collections.ts";
 import { roleKey } from "../../domain/workflow/graph.ts";
 import { anyName, THIS } from "./cues/cues.ts";
 import type { FoundDoor, Subagent } from "./doors.ts";
+import { firstOfEach } from "./groups.ts";
 import type { Sourced } from "./limits.ts";
 import type { Text } from "./text.ts";
 import type { TextLoader } from "./text-loader.ts";
@@ -26,7 +26,7 @@ export class SubagentFinder {
   /** Lists each sub-agent once, in the order of first launch. */
   launchedBy({ texts, definition }: FoundDoor): Sourced<Subagent>[] {
     const all = texts.flatMap((text) => [...this.#named(text), ...this.#fromTemplates(text, definition)]);
-    return [...groupBy(all, ({ value }) => value.name).values()].flatMap(([first]) => first ?? []);
+    return firstOfEach(all, ({ value }) => value.name);
   }
 
   /** The known agents that a line names. */

@@ -60,11 +60,7 @@ function tasksIn(file: SourceFile): Located<GivenTask>[] {
 }
 
 /** With no list of tasks, each stream becomes an implementer with one task, who owns the paths that it names. */
-function teammatesForStreams(
-  streams: readonly NumberedLine[],
-  file: SourceFile,
-  places: LookupFolders,
-): Located<GivenTeammate>[] {
+function teammatesForStreams(streams: readonly NumberedLine[], file: SourceFile, places: LookupFolders) {
   const { codename } = archetypeCalled("implementer", places);
   const names: string[] = [];
   return streams.map(({ line, text }, index) => {

@@ -14,7 +14,7 @@ import { assemble } from "./assemble.ts";
 import { GivenMission, type MissionSource } from "./format.ts";
 import { sourceOfMarkdown } from "./from-markdown.ts";
 
-interface ReadOptions extends LookupFolders {
+export interface ReadOptions extends LookupFolders {
   /** Where a relative path starts. */
   readonly folder: string;
   /** The harness for a mission that names none. */

@@ -1,12 +1,10 @@
 // The mission that `squad init` writes.
 import { stringify } from "yaml";
-import { archetypeCalled, type LookupFolders } from "./archetypes.ts";
+import { archetypeCalled } from "./archetypes.ts";
 import { slugOfMission } from "./names.ts";
+import type { ReadOptions } from "./read.ts";
 
-export function missionToStartFrom(
-  name: string,
-  places: LookupFolders & { readonly harness?: string | undefined },
-): string {
+export function missionToStartFrom(name: string, places: Omit<ReadOptions, "folder">): string {
   const codenameOf = (archetype: string): string => archetypeCalled(archetype, places).codename;
   const harness = places.harness === undefined ? "# harness: NAME" : `harness: ${places.harness}`;
   return `# Edit this, then give it to \`escouade squad run\`. Paths are from the root of the repository.

@@ -24,6 +24,8 @@ interface WaveAgent {
   readonly needs: { readonly text: string; readonly at: Path }[];
 }
 
+type Agents = readonly WaveAgent[];
+
 interface WaveContext {
   readonly readFiles: ReadFiles;
   readonly issues: PlanIssues;
@@ -73,11 +75,7 @@ function membersIn(fields: JsonObject, { readFiles, issues }: WaveContext): Wave
 }
 
 /** Hands each row of the ownership table to its agent, and returns the scaffold agent's files. */
-function assignOwnership(
-  fields: JsonObject,
-  members: readonly WaveAgent[],
-  { readFiles, issues }: WaveContext,
-): PlanPath[] {
+function assignOwnership(fields: JsonObject, members: Agents, { readFiles, issues }: WaveContext): PlanPath[] {
   const byId = groupBy(members, ({ id }) => id);
   return listOf(fields.file_ownership).flatMap((value, index) => {
     const row = fieldsOf(value);
@@ -108,7 +106,7 @@ function assignOwnership(
   });
 }
 
-function checkIds(members: readonly WaveAgent[], issues: PlanIssues): void {
+function checkIds(members: Agents, issues: PlanIssues): void {
   const seen = new Set<string>();
   for (const { id, at } of members) {
     const refuse = (message: string): void => issues.refuse("agent", at, message);
@@ -122,7 +120,7 @@ function checkIds(members: readonly WaveAgent[], issues: PlanIssues): void {
 }
 
 /** A dependency may also name a file or a wave, or be prose. Only an agent can be waited for. */
-function dependenciesOf(member: WaveAgent, members: readonly WaveAgent[], issues: PlanIssues): string[] {
+function dependenciesOf(member: WaveAgent, members: Agents, issues: PlanIssues): string[] {
   const found = new Set<string>();
   for (const { text, at } of new Map(member.needs.map((need) => [need.text, need])).values()) {
     const id = text.replace(/^([\w-]+)(?::|'s ).*/s, "$1");
@@ -145,11 +143,7 @@ function dependenciesOf(member: WaveAgent, members: readonly WaveAgent[], issues
   return [...found];
 }
 
-function agentFrom(
-  member: WaveAgent,
-  members: readonly WaveAgent[],
-  { issues, isLockfile }: WaveContext,
-): PlannedAgent {
+function agentFrom(member: WaveAgent, members: Agents, { issues, isLockfile }: WaveContext): PlannedAgent {
   const { id, at, fields } = member;
   const task = textOf(fields.task ?? fields.prompt ?? fields.description) ?? "";
   const files = [...new Set(member.files.map(({ path }) => path))].filter((path) => !isLockfile(path));

@@ -41,12 +41,9 @@ export class Mirror {
     this.takeLateWrites(context);
     const inspected = new Set<string>();
     // Reading a file back may submit a command that adds another file to the projection.
-    for (
-      let files = this.#filesOf(context.current());
-      inspected.size < files.size;
-      files = this.#filesOf(context.current())
-    )
-      for (const [file, text] of files) {
+    const files = () => this.#filesOf(context.current());
+    while (inspected.size < files().size)
+      for (const [file, text] of files()) {
         if (!inspected.has(file)) this.#inspect(file, text, context);
         inspected.add(file);
       }

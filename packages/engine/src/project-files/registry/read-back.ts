@@ -25,12 +25,8 @@ function readEdit(file: EditableFile, saved: string, context: SyncContext): stri
   const revision = revisionIn(saved) ?? closestTo(saved, known, context.ledger);
   const seen = revision && context.ledger.revision(revision);
   if (!seen) return ["the revision that it was made on is no longer known. Make it again on this one"];
-  const edit = new FileEdit(
-    file,
-    revision,
-    { seen: plainText(seen), saved, now: plainText(pageOf(context.current())) },
-    context,
-  );
+  const texts = { seen: plainText(seen), saved, now: plainText(pageOf(context.current())) };
+  const edit = new FileEdit(file, revision, texts, context);
   read(edit);
   edit.refuseUnread();
   return edit.problems;
@@ -44,12 +40,7 @@ function problemsWith(file: string, text: string, context: SyncContext): string[
   return isOnlyResaved ? [] : ["this file is written from the journal, and is not read back"];
 }
 
-export function logCopy(
-  file: string,
-  copy: string,
-  problems: readonly string[],
-  { current, submit }: SyncContext,
-): void {
+export function logCopy(file: string, copy: string, problems: string[], { current, submit }: SyncContext): void {
   // After a crash the same edit is met again, and it is logged only once.
   if (current().log.some((entry) => entry.text.includes(copy))) return;
   const reasons = problems.map((problem) => problem.slice(0, PROBLEM_LENGTH).replace(/\.$/, ""));

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { reasonOf } from "../../base/errors.ts";
 import type { SquadOpening } from "../../domain/squad/events.ts";
 import type { Squad } from "../../domain/squad/squad.ts";
+import { explained } from "../reading/errors.ts";
 import { dateOf } from "./clock.ts";
 import type { Submit } from "./context.ts";
 import { decodeEdit, entryAt, RegistryFolder } from "./folder.ts";
@@ -25,11 +26,8 @@ export class Registry {
   /** Reads edits back, then writes what has changed. Once archiving has begun, it does nothing. */
   sync(current: () => Squad, submit: Submit): void {
     if (current().archive) return;
-    try {
-      this.#mirror.sync({ current, submit, ledger: this.#ledger });
-    } catch (error) {
-      throw new Error(`Cannot keep the registry in ${this.#opening.registry}: ${reasonOf(error)}`, { cause: error });
-    }
+    const sync = () => this.#mirror.sync({ current, submit, ledger: this.#ledger });
+    explained(sync, (reason) => `Cannot keep the registry in ${this.#opening.registry}: ${reason}`);
   }
 
   /** The text of `handoffs/<name>.md`, if the leaving teammate has written it after `since`. */

@@ -18,11 +18,8 @@ const fieldsOf = (task: WrittenTask | undefined) => ({
 });
 type TaskFields = ReturnType<typeof fieldsOf>;
 
-function changeTask(
-  { tasks, seats, opening: { mission } }: SquadState,
-  id: string,
-  changes: Partial<TaskFields>,
-): Task {
+function changeTask({ tasks, seats, opening }: SquadState, id: string, changes: Partial<TaskFields>): Task {
+  const { mission } = opening;
   const task = taskOf({ ...changes, id }, tasks.get(id)?.task);
   const owner = seats.get(task.owner ?? "")?.teammate;
   const isHandedOver = changes.owner !== undefined || changes.produces !== undefined;

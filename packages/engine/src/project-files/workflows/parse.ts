@@ -9,8 +9,6 @@ import { fromSaved } from "./saved-form.ts";
 
 const MAX_STEPS = 500;
 
-type ParsedFile = ReturnType<typeof parseFile>;
-
 export function parseFile(text: string): { file: YamlFile; value: Readonly<Record<string, unknown>> } {
   const conflict = text.split("\n").findIndex((line) => /^(?:<{7}|>{7})(?: |$)/.test(line));
   if (conflict >= 0) throw new Error(`it has merge-conflict markers (line ${conflict + 1}). Finish the merge`);
@@ -25,15 +23,12 @@ export function parseFile(text: string): { file: YamlFile; value: Readonly<Recor
   return { file, value };
 }
 
-function orThrow<Value>(
-  result: Result.Result<Value, Schema.SchemaError>,
-  source: ParsedFile,
-  under: string[] = [],
-): Value {
+/** `result` came from decoding the part of the file at the keys `under`. */
+function orThrow<Value>(result: Result.Result<Value, Schema.SchemaError>, file: YamlFile, ...under: string[]): Value {
   if (Result.isSuccess(result)) return result.success;
   const issue = firstIssueOf(result.failure);
   const path = [...under, ...issue.path];
-  throw new Error(`${path.join(".")} (line ${source.file.lineOf(path)}): ${issue.message}`);
+  throw new Error(`${path.join(".")} (line ${file.lineOf(path)}): ${issue.message}`);
 }
 
 function checkNames(where: string, steps: readonly { readonly name: string }[]): void {
@@ -43,18 +38,18 @@ function checkNames(where: string, steps: readonly { readonly name: string }[]):
 }
 
 export function parseWorkflowFile(text: string): { readonly workflow: Workflow; readonly fixes: Fixes } {
-  const source = parseFile(text);
-  const { workflow } = orThrow(Schema.decodeUnknownResult(WorkflowFile)(source.value), source);
+  const { file, value } = parseFile(text);
+  const { workflow } = orThrow(Schema.decodeUnknownResult(WorkflowFile)(value), file);
   if (workflow.id.trim() === "") throw new Error("workflow.id is empty");
   const strictly = Schema.decodeUnknownResult(Fixes, { onExcessProperty: "error" });
-  const fixes = orThrow(strictly(source.value.fixes ?? {}), source, ["fixes"]);
+  const fixes = orThrow(strictly(value.fixes ?? {}), file, "fixes");
   checkNames("workflow.steps", workflow.steps);
   checkNames("fixes.steps", fixes.steps ?? []);
   return { workflow: fromSaved(workflow), fixes };
 }
 
 export function parseExtrasFile(text: string): Extras {
-  const source = parseFile(text);
-  const { version: _version, ...extras } = orThrow(Schema.decodeUnknownResult(ExtrasFile)(source.value), source);
+  const { file, value } = parseFile(text);
+  const { version: _version, ...extras } = orThrow(Schema.decodeUnknownResult(ExtrasFile)(value), file);
   return extras;
 }
