@@ -65,12 +65,8 @@ export function trackSession(session: Session, parent: Session | undefined, sett
   };
   const cwd = described(facts, "cwd");
   const folder = cwd === undefined ? null : withForwardSlashes(cwd);
-  const { stays, turns, remainder, summedUntil } = foldStays(session, setting.workflowsOf(session), {
-    ...setting,
-    pricing,
-    folder,
-    sourceOf: session.sourceOf,
-  });
+  const staySetting = { ...setting, pricing, folder, sourceOf: session.sourceOf };
+  const folded = foldStays(session, setting.workflowsOf(session), staySetting);
 
   let first = Number.POSITIVE_INFINITY;
   let last = Number.NEGATIVE_INFINITY;
@@ -80,7 +76,7 @@ export function trackSession(session: Session, parent: Session | undefined, sett
     if (fact.type === "work-started" && fact.team) led.add(fact.team);
     if (fact.type === "session-titled" && (fact.by === "person" || title?.by !== "person")) title = fact;
     // A fork is first seen in the lines that it copied, at their time.
-    if (fact.at === null || (fact.type === "session-seen" && stays.length > 0)) continue;
+    if (fact.at === null || (fact.type === "session-seen" && folded.stays.length > 0)) continue;
     first = Math.min(first, fact.at);
     last = Math.max(last, fact.at);
   }
@@ -103,9 +99,6 @@ export function trackSession(session: Session, parent: Session | undefined, sett
     endedAt: first <= last ? last : null,
     metered: facts.some(({ type }) => type === "request-made"),
     compactions: facts.filter(({ type, agent }) => type === "context-compacted" && agent === undefined).length,
-    stays,
-    turns,
-    remainder,
-    summedUntil,
+    ...folded,
   };
 }

@@ -9,8 +9,7 @@ import { ofOne, pathOfRun } from "../../projections/postmortem/critical-path.ts"
 import { bind, postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { withSquads } from "../../projections/squad/postmortem.ts";
-import type { PlanReplay } from "../../projections/wave/postmortem.ts";
-import { withPlans } from "../../projections/wave/postmortem.ts";
+import { type PlanReplay, withPlans } from "../../projections/wave/postmortem.ts";
 import { inquire } from "../../projections/why/inquire.ts";
 import { namesIn } from "../../projections/why/names.ts";
 import { Installation } from "../../store/installation.ts";
@@ -21,8 +20,7 @@ import { plansIn, replayPlans } from "./plans.ts";
 import { projectPostmortemsOf } from "./project-postmortems.ts";
 import type { Answer, ReplayContext, ReplayRequest, ReplaySubject } from "./request.ts";
 import { billSquads, replaySquads, runSquadsIn, squadsIn } from "./squads.ts";
-import type { Target } from "./target.ts";
-import { findTarget, idOf, TargetError } from "./target.ts";
+import { findTarget, type Target, TargetError } from "./target.ts";
 
 interface Found extends Omit<Answer, "warnings"> {
   readonly inputs: FoldInputs;
@@ -96,22 +94,17 @@ const replayScope = Effect.fnUntraced(function* (
   const inputs = known ?? (yield* foldInputsOf(index, scope));
   const subject: ReplaySubject = all ? { kind: "everything" } : { kind: "project", project: index.here };
   const parts = yield* projectPostmortemsOf(isAlways(window) ? examining(inputs) : inputs, { window, by });
-  const postmortem = bind(parts, { window, by });
+  const own = bind(parts, { window, by });
   const sessions = inputs.families.flat().filter(({ project }) => scope(project)).length;
-  const squads = yield* squadsIn(index, scope, postmortem.sessions);
+  const squads = yield* squadsIn(index, scope, own.sessions);
   const plans = yield* plansIn(index, scope);
   const replayed = yield* billSquads(yield* replaySquads(index, squads), inputs);
   const open = Effect.map(
     foldHistory(inputs, window),
     (history): ReplayContext => ({ inputs, history, subject, window, sessions: history.sessions, squads, plans }),
   );
-  return {
-    postmortem: withPlans(withSquads(postmortem, replayed, window), yield* replayPlans(plans), window),
-    subject,
-    sessions,
-    inputs,
-    open,
-  };
+  const postmortem = withPlans(withSquads(own, replayed, window), yield* replayPlans(plans), window);
+  return { postmortem, subject, sessions, inputs, open };
 });
 
 const replayTarget = Effect.fnUntraced(function* (
@@ -125,28 +118,25 @@ const replayTarget = Effect.fnUntraced(function* (
   const plans = near.target.kind === "plan" ? [near.target.plan] : [];
   const replayedPlans = yield* replayPlans(plans);
   // A plan's agents can work in several repositories.
-  const isSpread = replayedPlans.some((one) => sessionsIn([one], near.sessions).length < one.view.sessions.length);
-  const { target, runs, pieces, inputs, ...known } =
-    isSpread && scope !== EVERYWHERE ? yield* findTarget(index, EVERYWHERE, window, idOf(near.target), "plan") : near;
+  const isSpread = replayedPlans.some(
+    (one) => sessionsIn([one], near.history.sessions).length < one.view.sessions.length,
+  );
+  const { target, history, inputs, ...known } =
+    isSpread && scope !== EVERYWHERE ? yield* findTarget(index, EVERYWHERE, window, near.target.id, "plan") : near;
   const only = target.kind === "run" ? target.run : undefined;
   const onlyPiece = target.kind === "work" ? target.piece : undefined;
-  const id = idOf(target);
+  const { kind, id } = target;
   const squads = known.squads.filter((squad) => squad.id === id || ("lead" in squad && squad.lead === id));
   const replayed = yield* billSquads(yield* replaySquads(index, squads), inputs);
-  const sessions =
-    target.kind === "squad" || target.kind === "plan"
-      ? sessionsIn([...replayed, ...replayedPlans], known.sessions)
-      : target.kind === "run"
-        ? [...new Set(target.run.stays.map(({ session }) => session))]
-        : target.kind === "work"
-          ? [...new Set(target.piece.turns.map(({ session }) => session))]
-          : [target.session];
-  const subject = { kind: target.kind, id };
-  const history = { sessions: known.sessions, runs, pieces };
-  const own = postmortemOf({ sessions, runs, pieces, only, onlyPiece, window, by, adapters });
+  const parts = only?.stays ?? onlyPiece?.turns ?? (target.kind === "session" ? [target] : undefined);
+  const sessions = parts
+    ? [...new Set(parts.map(({ session }) => session))]
+    : sessionsIn([...replayed, ...replayedPlans], history.sessions);
+  const subject = { kind, id };
+  const own = postmortemOf({ ...history, sessions, only, onlyPiece, window, by, adapters });
   const postmortem = withPlans(withSquads(own, replayed, window), replayedPlans, window);
   const context: ReplayContext = { inputs, history, subject, window, sessions, only, onlyPiece, squads, plans };
-  const focused = focusOn(target.kind, own, postmortem, [...replayed, ...replayedPlans], pieces);
+  const focused = focusOn(kind, own, postmortem, [...replayed, ...replayedPlans], history.pieces);
   return { ...focused, subject, sessions: sessions.length, inputs, open: Effect.succeed(context) };
 });
 

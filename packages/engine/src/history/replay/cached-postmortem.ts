@@ -7,11 +7,9 @@ import { isAlways } from "../../domain/stay/window.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
-import type { FoldInputs } from "../sessions/fold.ts";
-import { foldInputsOf, revisionOf } from "../sessions/fold.ts";
+import { type FoldInputs, foldInputsOf, revisionOf } from "../sessions/fold.ts";
 import type { Scope, SessionIndex } from "../sessions/session-index.ts";
-import type { Answer, ReplayRequest } from "./request.ts";
-import { asksMore } from "./request.ts";
+import { type Answer, asksMore, type ReplayRequest } from "./request.ts";
 import { orchestratedIn } from "./squads.ts";
 
 type Body = Omit<Postmortem, "warnings">;

@@ -18,37 +18,26 @@ const MAX_LISTED = 8;
 
 export class TargetError extends Data.TaggedError("TargetError")<{ readonly message: string }> {}
 
-export const ambiguity = (wanted: string, found: readonly string[]): TargetError =>
-  new TargetError({
-    message: [`"${wanted}" matches ${found.length}. Give one of their ids:`, ...found.slice(0, MAX_LISTED)].join(
-      "\n  ",
-    ),
-  });
+export function ambiguity(wanted: string, found: readonly string[]): TargetError {
+  const lines = [`"${wanted}" matches ${found.length}. Give one of their ids:`, ...found.slice(0, MAX_LISTED)];
+  return new TargetError({ message: lines.join("\n  ") });
+}
 
-export type Target =
+export type Target = { readonly id: string; readonly names: readonly string[] } & (
   | { readonly kind: "work"; readonly piece: Piece }
   | { readonly kind: "session"; readonly session: PlacedTrack }
   | { readonly kind: "run"; readonly run: Run }
   | { readonly kind: "squad"; readonly squad: KnownSquad }
-  | { readonly kind: "plan"; readonly plan: KnownPlan };
+  | { readonly kind: "plan"; readonly plan: KnownPlan }
+);
 
-/** A target's id, and then its names. */
-function labelsOf(target: Target): [id: string, ...names: string[]] {
-  switch (target.kind) {
-    case "work":
-      return [target.piece.id, target.piece.name];
-    case "run":
-      return [target.run.id, nameOf(target.run)];
-    case "squad":
-      return [target.squad.id, target.squad.name];
-    case "plan":
-      return [target.plan.id, target.plan.title, target.plan.name];
-    default:
-      return [target.session.id, target.session.title ?? ""];
-  }
-}
-
-export const idOf = (target: Target): string => labelsOf(target)[0];
+const targetsIn = ({ sessions, runs, pieces }: FoldedHistory, squads: KnownSquad[], plans: KnownPlan[]): Target[] => [
+  ...squads.map((squad): Target => ({ kind: "squad", id: squad.id, names: [squad.name], squad })),
+  ...plans.map((plan): Target => ({ kind: "plan", id: plan.id, names: [plan.title, plan.name], plan })),
+  ...pieces.map((piece): Target => ({ kind: "work", id: piece.id, names: [piece.name], piece })),
+  ...runs.map((run): Target => ({ kind: "run", id: run.id, names: [nameOf(run)], run })),
+  ...sessions.map((session): Target => ({ kind: "session", id: session.id, names: [session.title ?? ""], session })),
+];
 
 /** Among targets with one name, the larger whole is meant. A run that only borrows its piece's name ranks after it. */
 function rankOf(target: Target): number {
@@ -56,48 +45,30 @@ function rankOf(target: Target): number {
   return { squad: 0, plan: 0, work: 2, session: 4 }[target.kind];
 }
 
+/** A session with stays beats one with none, and a time in the future counts as no time. */
+function latest(targets: readonly Target[], now: number): Target[] {
+  const past = (at: number | null | undefined): number => (!at || isAhead(at, now) ? 0 : at);
+  return sortedBy(targets, (one) => {
+    if (one.kind === "session") return [Number(one.session.stays.length > 0), past(one.session.endedAt), one.id];
+    if (one.kind === "run") return [past(one.run.horizon), one.id];
+    return [one.kind === "work" ? past(one.piece.turns.at(-1)?.endedAt) : 0, one.id];
+  }).slice(-1);
+}
+
 /** The targets that match best: by id, else by name, else by the start of an id, else by a part of a name. */
-function matches(
-  wanted: string,
-  { sessions, runs, pieces }: FoldedHistory,
-  { squads, plans }: { readonly squads: readonly KnownSquad[]; readonly plans: readonly KnownPlan[] },
-  kind: Target["kind"] | undefined,
-  now: number,
-): Target[] {
-  if (wanted === "last") {
-    const past = (at: number | null | undefined): number => (!at || isAhead(at, now) ? 0 : at);
-    const session = sortedBy(sessions, ({ endedAt, stays, id }) => [Number(stays.length > 0), past(endedAt), id]).at(
-      -1,
-    );
-    const run = sortedBy(runs, (candidate) => [past(candidate.horizon), candidate.id]).at(-1);
-    const piece = sortedBy(pieces, ({ turns, id }) => [past(turns.at(-1)?.endedAt), id]).at(-1);
-    if (kind === "work") return piece ? [{ kind, piece }] : [];
-    if (kind === "run") return run ? [{ kind, run }] : [];
-    return session ? [{ kind: "session", session }] : [];
-  }
-  const all = [
-    ...squads.map((squad): Target => ({ kind: "squad", squad })),
-    ...plans.map((plan): Target => ({ kind: "plan", plan })),
-    ...pieces.map((piece): Target => ({ kind: "work", piece })),
-    ...runs.map((run): Target => ({ kind: "run", run })),
-    ...sessions.map((session): Target => ({ kind: "session", session })),
-  ].filter((target) => (kind ?? target.kind) === target.kind);
+function bestMatches(targets: readonly Target[], wanted: string): Target[] {
   const text = wanted.toLowerCase();
   const named = (fits: (name: string) => boolean) =>
     [0, 1, 2, 3, 4].map(
-      (rank) => (target: Target) =>
-        rankOf(target) === rank &&
-        labelsOf(target)
-          .slice(1)
-          .some((label) => fits(label.toLowerCase())),
+      (rank) => (one: Target) => rankOf(one) === rank && one.names.some((name) => fits(name.toLowerCase())),
     );
   const tests: ((target: Target) => boolean)[] = [
-    (target) => idOf(target) === wanted,
+    ({ id }) => id === wanted,
     ...named((name) => name === text),
-    (target) => idOf(target).startsWith(wanted),
+    ({ id }) => id.startsWith(wanted),
     ...named((name) => name.includes(text)),
   ];
-  return tests.map((test) => all.filter(test)).find((found) => found.length > 0) ?? [];
+  return tests.map((test) => targets.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
 /** Looks in the scope first, then everywhere. `last` stays within the scope. */
@@ -114,7 +85,9 @@ export const findTarget = Effect.fnUntraced(function* (
     const history = yield* foldHistory(inputs, window);
     const squads = yield* squadsIn(index, within, history.sessions);
     const plans = yield* plansIn(index, within);
-    return { found: matches(wanted, history, { squads, plans }, kind, now), ...history, squads, plans, inputs };
+    const only = kind ?? (wanted === "last" ? "session" : undefined);
+    const targets = targetsIn(history, squads, plans).filter((one) => only === undefined || one.kind === only);
+    return { found: wanted === "last" ? latest(targets, now) : bestMatches(targets, wanted), history, squads, inputs };
   });
   const near = yield* search(scope);
   const { found, ...around } =
@@ -126,10 +99,6 @@ export const findTarget = Effect.fnUntraced(function* (
     const missing = wanted === "last" ? `There is no ${noun ?? "session"} here yet` : `No ${what} matches "${wanted}"`;
     return yield* new TargetError({ message: `${missing}. \`escouade replay --all\` lists what there is.` });
   }
-  if (found.length > 1)
-    return yield* ambiguity(
-      wanted,
-      found.map((one) => `${one.kind} ${idOf(one)}  ${labelsOf(one)[1]}`),
-    );
-  return { target, ...around };
+  const choices = found.map((one) => `${one.kind} ${one.id}  ${one.names[0]}`);
+  return choices.length > 1 ? yield* ambiguity(wanted, choices) : { target, ...around };
 });

@@ -3,8 +3,7 @@
 import { Effect } from "effect";
 import { maskSecrets } from "../../base/text/secrets.ts";
 import type { Event } from "../../domain/event.ts";
-import type { DrivenKind } from "../../domain/kind.ts";
-import { opens } from "../../domain/kind.ts";
+import { type DrivenKind, opens } from "../../domain/kind.ts";
 import { DRIVEN_KINDS } from "../../domain/kinds.ts";
 import type { AgentGroup } from "../../domain/work/fold.ts";
 import { Journal } from "../../store/journal/journal.ts";

@@ -2,8 +2,7 @@
 
 import { Effect } from "effect";
 import type { Item } from "../../domain/stay/ledger.ts";
-import type { Track } from "../../domain/stay/track.ts";
-import { parentAmong } from "../../domain/stay/track.ts";
+import { parentAmong, type Track } from "../../domain/stay/track.ts";
 import { ALWAYS, type Window } from "../../domain/stay/window.ts";
 import { type Trace, traceOf } from "../../projections/postmortem/trace.ts";
 import { type Examination, examine } from "../../projections/why/examine.ts";

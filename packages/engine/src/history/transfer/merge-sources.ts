@@ -55,14 +55,11 @@ export class SourceMerger {
     const readings = readingsOf(this.#database, source.harness, session);
     const origin = source.path.replaceAll(ASIDE, "");
     const related = readings.filter((one) => one.source.replaceAll(ASIDE, "") === origin);
-    const { carried } = retainedFacts(
-      held.map((one) => ({ ...one, observations: factsIn(batches.filter(({ reading }) => reading === one.number)) })),
-    );
+    const factsOf = (number: number): Observation[] => factsIn(batches.filter(({ reading }) => reading === number));
+    const { carried } = retainedFacts(held.map((one) => ({ ...one, observations: factsOf(one.number) })));
+    const lost = carried.filter((fact) => !isSum(fact));
     // Facts that the exported source has lost are in its earlier readings, which only a separate source can take.
-    const needsAll = !isAmong(
-      carried.filter((fact) => !isSum(fact)),
-      factsIn(related),
-    );
+    const needsAll = !isAmong(lost, factsIn(related));
     if (related.length > 0 && !needsAll && isAmong(facts, factsIn(related))) return;
 
     for (let path = related.length > 0 ? origin : source.path; ; path += ASIDE) {
@@ -89,12 +86,9 @@ export class SourceMerger {
         isAmong(known, factsIn(batches.filter(({ reading }) => reading < current.number)))
       ) {
         const reading = row.reading + 1;
+        const renumbered = theirs.map((batch) => ({ ...batch, reading }));
         this.#follow(source, row.id, reading, current);
-        return this.#insert(
-          source,
-          row.id,
-          theirs.map((batch) => ({ ...batch, reading })),
-        );
+        return this.#insert(source, row.id, renumbered);
       }
     }
   }

@@ -20,14 +20,11 @@ const withoutId = (opening: Event | undefined): string =>
 
 /** Numbers a stream's events from 1 again, with no gap. */
 export function renumber(database: Database, stream: string, order: "version" | "recorded_at, version"): void {
-  const rows = database.all<{ sequence: number }>(
-    `SELECT sequence FROM events WHERE stream = ? ORDER BY ${order}`,
-    stream,
-  );
+  const query = `SELECT sequence FROM events WHERE stream = ? ORDER BY ${order}`;
+  const rows = database.all<{ sequence: number }>(query, stream);
   database.run("UPDATE events SET version = -version WHERE stream = ?", stream);
-  rows.forEach(
-    ({ sequence }, index) => void database.run("UPDATE events SET version = ? WHERE sequence = ?", index + 1, sequence),
-  );
+  for (const [index, { sequence }] of rows.entries())
+    database.run("UPDATE events SET version = ? WHERE sequence = ?", index + 1, sequence);
 }
 
 /** Must be used inside a transaction. */

@@ -22,7 +22,7 @@ import { type FollowedProject, readFollowedProject } from "./followed-project.ts
 import { type SessionPlacer, sessionPlacer, type VisibleSessions } from "./visible-sessions.ts";
 
 /** Folders move and prices change without notice, so sessions are placed again this often. */
-const VIEWPOINT_MS = 300_000;
+const PLACING_MS = 300_000;
 const SWEEP_MS = 60_000;
 const MAX_PROJECT_FOLDERS = 64;
 
@@ -36,13 +36,8 @@ interface FollowOptions {
   readonly saves?: boolean;
 }
 
-export const follow = Effect.fnUntraced(function* ({
-  folder,
-  audience,
-  patience,
-  trust,
-  saves = false,
-}: FollowOptions) {
+export const follow = Effect.fnUntraced(function* (options: FollowOptions) {
+  const { folder, audience, patience, trust, saves = false } = options;
   const feeds = (yield* listers).map(({ list }) => new Feed(list));
   const settingsFile = yield* configPath;
   const catalog = new Catalog();
@@ -51,9 +46,8 @@ export const follow = Effect.fnUntraced(function* ({
   const delegations = new DelegationCache();
   const { dataFolder } = yield* Installation;
   const machines: Machines = new Map();
-  let last:
-    | { at: number; stamp: string; place: SessionPlacer; families: unknown; visible: VisibleSessions }
-    | undefined;
+  let placer: { at: number; stamp: string; place: SessionPlacer } | undefined;
+  let last: { families: unknown; visible: VisibleSessions } | undefined;
   let sweptAt = 0;
   let warningOf = problemWarning;
 
@@ -75,18 +69,17 @@ export const follow = Effect.fnUntraced(function* ({
     const families = yield* extendCatalog(catalog);
     const { size, ctimeMs } = statOf(settingsFile) ?? {};
     const stamp = `${size} ${ctimeMs}`;
-    const held = last?.stamp === stamp && Math.abs(now - last.at) <= VIEWPOINT_MS ? last : undefined;
-    let visible = held?.families === families ? held.visible : held?.place(families);
-    let from = held;
-    if (!visible || !from) {
+    if (placer?.stamp !== stamp || Math.abs(now - placer.at) > PLACING_MS) placer = undefined;
+    let visible = placer && (last?.families === families ? last.visible : placer.place(families));
+    if (!visible) {
       const place = yield* sessionPlacer(folder, audience, families);
       visible = place(families) as VisibleSessions;
-      from = { at: now, stamp, place, families, visible };
       projects.clear();
       const hides = audience !== "everything" && (yield* mayHavePrivate);
       warningOf = hides ? (problem) => discreetWarning(problem, feeds) : problemWarning;
+      placer = { at: now, stamp, place };
     }
-    last = { ...from, families, visible };
+    last = { families, visible };
     if (Math.abs(now - sweptAt) > SWEEP_MS) {
       cache.sweep();
       sweptAt = now;

@@ -113,7 +113,7 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
 
 export type UiBackend = Effect.Success<ReturnType<typeof openUiBackend>>;
 
-export function liveBoardOf({ board: { at, agents, more }, delegations }: Look): LiveBoard {
+function liveBoardOf({ board: { at, agents, more }, delegations }: Look): LiveBoard {
   const specs = new Map(delegations.flatMap((delegation) => delegation.agents.map(({ spec }) => [spec.id, spec])));
   return {
     at,

@@ -6,16 +6,15 @@ import type { Tokens } from "../../harness/observation.ts";
 import type { OutgoingSpan, Receipts } from "./receipts.ts";
 import { idOf, type TraceSpan } from "./spans.ts";
 
-const each = (pick: (bucket: keyof Tokens) => number): Tokens => ({
-  input: pick("input"),
-  output: pick("output"),
-  cacheRead: pick("cacheRead"),
-  cacheWrite: pick("cacheWrite"),
+const combine = (a: Tokens, b: Tokens, pick: (one: number, other: number) => number): Tokens => ({
+  input: pick(a.input, b.input),
+  output: pick(a.output, b.output),
+  cacheRead: pick(a.cacheRead, b.cacheRead),
+  cacheWrite: pick(a.cacheWrite, b.cacheWrite),
 });
 
 const sum = (all: readonly Tokens[]): Tokens => all.reduce(addTokens, NO_TOKENS);
-const less = (a: Tokens, b: Tokens): Tokens => each((bucket) => Math.max(0, a[bucket] - b[bucket]));
-const least = (a: Tokens, b: Tokens): Tokens => each((bucket) => Math.min(a[bucket], b[bucket]));
+const less = (a: Tokens, b: Tokens): Tokens => combine(a, b, (one, other) => Math.max(0, one - other));
 
 /** What the collector lacks of some sessions' spans. Once it has that, its token totals equal ours. */
 export function owed(spans: readonly TraceSpan[], receipts: Pick<Receipts, "has" | "usageOf">): OutgoingSpan[] {
@@ -30,7 +29,7 @@ export function owed(spans: readonly TraceSpan[], receipts: Pick<Receipts, "has"
     const isSent = receipts.has(span.id);
     if (!usage) return isSent ? [] : [span];
     const earlier = byRequest.get(id) ?? [];
-    const tokens = least(less(usage.tokens, sum(earlier)), room);
+    const tokens = combine(less(usage.tokens, sum(earlier)), room, Math.min);
     if (isSent && tokenCount(tokens) === 0) return [];
     room = less(room, tokens);
     const share = tokenCount(usage.tokens) === 0 ? 1 : tokenCount(tokens) / tokenCount(usage.tokens);

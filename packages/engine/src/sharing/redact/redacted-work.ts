@@ -8,8 +8,7 @@ import type { PieceName } from "../../domain/work/naming.ts";
 import type { Turn } from "../../domain/work/turn.ts";
 import type { NameSource } from "../../domain/work/vocabulary.ts";
 import type { Privacy } from "../../store/project/privacy.ts";
-import type { Sharer } from "./redactor.ts";
-import { Redactor } from "./redactor.ts";
+import { Redactor, type Sharer } from "./redactor.ts";
 
 const IS_EXCERPT: Readonly<Record<NameSource, boolean>> = {
   team: true,

@@ -21,8 +21,7 @@ import { DAY_MS, DAY_ZERO } from "../database/schema/tables.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { packFacts } from "./facts.ts";
 import { keyOf, sessionKey } from "./keys.ts";
-import type { LabelRow, RecordRow, RowOrigin, Rows } from "./rows.ts";
-import { some, spendFigures, tokenFigures } from "./rows.ts";
+import { type LabelRow, type RecordRow, type RowOrigin, type Rows, some, spendFigures, tokenFigures } from "./rows.ts";
 import type { ProjectWork, TurnPlace } from "./work-rows.ts";
 
 /** A day past this one does not fit its column. */

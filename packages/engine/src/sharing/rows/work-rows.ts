@@ -11,8 +11,7 @@ import { PieceIndex } from "../../projections/postmortem/turn-costs.ts";
 import { workOf } from "../../projections/postmortem/work.ts";
 import { RedactedWork } from "../redact/redacted-work.ts";
 import { keyOf } from "./keys.ts";
-import type { RowOrigin } from "./rows.ts";
-import { some, spendFigures } from "./rows.ts";
+import { type RowOrigin, some, spendFigures } from "./rows.ts";
 
 /** A turn as its own machine judged it. */
 export interface TurnPlace {

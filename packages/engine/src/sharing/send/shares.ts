@@ -22,7 +22,7 @@ export interface StoredRecord
 }
 
 /** Where a session goes, and what of it stays behind. */
-export interface SessionShare {
+interface SessionShare {
   readonly key: string;
   /** The marks that other records count, or that are forgotten. */
   readonly elsewhere: ReadonlySet<string>;
@@ -49,7 +49,7 @@ const COUNTED = `
 export const stateOf = (family: Family): string => keyOf(family.map(({ revision }) => revision));
 
 /** What the database holds of some sessions, squads and plans, and which of them are forgotten. */
-export class StoredRecords {
+class StoredRecords {
   readonly #sender: Sender;
   readonly #copies: ReadonlyMap<string, readonly StoredRecord[]>;
   readonly #forgotten: ReadonlyMap<string, boolean>;
