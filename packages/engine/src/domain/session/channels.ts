@@ -28,7 +28,7 @@ export function overlay(
   const pairs = pair(turns, lesserTurns, channels);
   const paired = new Set(pairs.values());
   // Within the time that the better channel covers, a turn that it lacks is more likely misread than missed.
-  // And work that shows no prompt can be any turn's.
+  // Work that shows no prompt could belong to any turn, so it is left out too.
   const unpaired = lesserTurns.filter((turn) => !paired.has(turn) && (turn.start !== null || turns.length === 0));
   const before = unpaired.filter(({ facts }) => lastTime(facts) < firstTime(own));
   const after = unpaired.filter((turn) => !before.includes(turn) && firstTime(turn.facts) > lastTime(own));

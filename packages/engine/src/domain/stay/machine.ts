@@ -26,7 +26,7 @@ interface PlainTurn {
   readonly doors: readonly StepRef[];
   readonly signals: readonly StepHint[];
   readonly editsSameFile: boolean;
-  /** Its prompt answers, goes on with or asks about the turn before. */
+  /** Whether the prompt answers, goes on with or asks about the turn before. */
   readonly carriesOn: boolean;
 }
 

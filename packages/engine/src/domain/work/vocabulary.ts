@@ -20,7 +20,7 @@ export const SIGNALS = {
 } as const;
 export type Signal = keyof typeof SIGNALS;
 
-/** From the least to the most final. */
+/** How far a piece of work can go, from the least to the most final. */
 export const DELIVERIES = ["committed", "pushed", "pull-request", "merged"] as const;
 export type Delivery = (typeof DELIVERIES)[number];
 

@@ -88,7 +88,7 @@ class Draft {
     this.#fixes = { ...this.#fixes, removed: removed.filter((one) => one !== name) };
     const row: Row = { name, from: isBack ? [name] : [], signals: [], order: undefined };
     rows.splice(at, 0, row);
-    // Its place alone would not say which of several tied steps leads to it.
+    // The new step's place alone would not say which of several tied steps leads to it.
     if (before && !isBack && rows.some((one) => one !== before && one.order === before.order))
       this.#extras = { ...this.#extras, links: [...(this.#extras.links ?? []), { from: before.name, to: name }] };
     if (command !== undefined) this.#give(row, { command });

@@ -27,7 +27,7 @@ export interface Replay {
   readonly dossier?: SubjectPage;
   /** What each stay did for pieces of work, if it was asked for. */
   readonly stayWork?: ReadonlyMap<string, StayWork>;
-  /** For telling a user who sees nothing why. */
+  /** What explains an empty post-mortem to the user. */
   readonly context: {
     readonly places: readonly string[];
     readonly sessionsOutsideWindow: number;

@@ -31,7 +31,7 @@ export interface Checkpoint {
 
 /** Families that a question leaves out. */
 export interface UnlistedFamilies {
-  /** Their combined revision. */
+  /** The combined revision of the unlisted families. */
   readonly revision: number;
   /** The time of their latest activity. */
   readonly lastAt: number;

@@ -77,7 +77,7 @@ const connect = Effect.fnUntraced(function* (url: URL) {
 
 type Connection = Effect.Success<ReturnType<typeof connect>>;
 
-/** With `holds`, a span that may still grow waits. */
+/** Sends what the collector lacks. With `holds`, a span that may still grow is held back. */
 const sendOwed = Effect.fnUntraced(function* (
   { collector, receipts, deliver }: Connection,
   { folder, all }: OtlpRequest,

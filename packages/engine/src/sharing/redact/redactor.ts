@@ -160,7 +160,7 @@ export class Redactor {
         to,
         back,
         max,
-        // That a way has a condition makes its step optional.
+        // A condition makes a step optional, so a placeholder must show that there is one.
         condition: condition === null ? null : (this.excerpt(condition) ?? NOT_SHARED),
       })),
     };

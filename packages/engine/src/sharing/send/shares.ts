@@ -100,7 +100,7 @@ class StoredRecords {
 
     const isFree = !isReturning && !this.of(key).some((one) => one.key === key);
     const target = stored?.key ?? (isFree ? key : sequel);
-    // This machine has already shared out the history of a family among its sessions.
+    // Marks held by this machine's own records of the family are not elsewhere: it has already divided those.
     const replaced = new Set([target, ...family.map((one) => this.own(one)?.key)]);
     const elsewhere = new Set(found.filter(({ session }) => !replaced.has(session)).map(({ mark }) => mark));
     const addsNothing = !stored && this.of(key).length > 0 && elsewhere.size === marks.length;

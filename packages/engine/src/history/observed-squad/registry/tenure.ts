@@ -8,7 +8,7 @@ import { INBOX, type LogEntry, TALLY } from "./timeline.ts";
 export interface Tenure {
   readonly row: RosterRow;
   readonly joins: number;
-  /** Null unless it was retired. */
+  /** Null unless the agent was retired. */
   readonly leaves: number | null;
   readonly predecessor: Tenure | undefined;
 }
