@@ -27,10 +27,10 @@ function detailsOf(call: HookCall, session: string): GateDetails | undefined {
   const { payload, at } = call;
   switch (eventOf(call)) {
     case "UserPromptSubmit":
-      // A refused notice would take a sub-agent's result with it.
+      // Refusing a notice would lose a sub-agent's result.
       return asText(payload.prompt)?.startsWith("<task-notification>") ? undefined : { refusal: block };
     case "UserPromptExpansion": {
-      // Only this one has the name of a command that was typed in short. Its prompt came with another hook.
+      // Only this hook has the full name of a command that was typed in short. Its prompt came with another hook.
       const key = turnKeyOf(call, session);
       return { effects: [{ type: "turn-started", key, at, line: 0, origin: "person" }], refusal: block };
     }

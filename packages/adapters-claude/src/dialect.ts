@@ -12,7 +12,7 @@ import {
 } from "@escouade/engine/adapter";
 import { LAUNCHERS, loadedBy, QUESTIONS, roleOf, shellOf } from "./transcript/tools.ts";
 
-/** Of kind `other` or `switch_mode`, though they change no file and allow nothing more. */
+/** These tools are of kind `other` or `switch_mode`, though they change no file and allow nothing more. */
 const HARMLESS =
   /^(?:Skill|SlashCommand|AskUserQuestion|EnterPlanMode|ToolSearch|LSP|TodoWrite|Task(?:Create|Update|Get|List|Output|Stop)|BashOutput|KillShell|ListMcpResourcesTool|ReadMcpResourceTool)$/;
 

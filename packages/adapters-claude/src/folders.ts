@@ -60,7 +60,7 @@ export type IsDefined = (name: string, cwd: string | undefined) => boolean;
 const upFrom = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
 
-/** It lists the folders only once a prompt needs them. */
+/** The folders are listed only once a prompt needs them. */
 export function definedOn(host: Host): IsDefined {
   const byFolder = new Map<string, ReadonlySet<string>>();
   return (name, cwd = host.home) => {

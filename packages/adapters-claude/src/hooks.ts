@@ -34,7 +34,7 @@ function readToolEnd(payload: JsonObject, line: Line): void {
   // Nothing is remembered from `PreToolUse`, but this payload repeats the call.
   const start = { ...line, at: line.at && line.at - (asCount(payload.duration_ms) ?? 0) };
   readToolUse(payload, start);
-  // That duration leaves out the wait for permission.
+  // `duration_ms` leaves out the wait for permission.
   readCallStart({ toolUseId: payload.tool_use_id }, start);
   const hasFailed = payload.hook_event_name === "PostToolUseFailure";
   const result = {
@@ -93,11 +93,13 @@ const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
   ["SubagentStart", readSubagentStart],
   // Compactions and suggestions end like sub-agents of no type, which never started.
   ["SubagentStop", (payload, line) => (asText(payload.agent_type) ? readStop(payload, line) : undefined)],
+  ["PostCompact", readCompaction],
   ["Stop", readStop],
   ["StopFailure", readStop],
-  ["PostCompact", readCompaction],
   ["SessionEnd", readSessionEnd],
 ]);
+
+export const EVENTS = [...READERS.keys()];
 
 export const eventOf = ({ payload, event }: HookCall): string => asText(payload.hook_event_name) ?? event ?? "";
 

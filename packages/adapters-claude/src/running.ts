@@ -11,9 +11,9 @@ const LIMIT = /You've (?:hit|reached) your [^.·]*limit|out of (?:extra )?usage/
 const OPTIONS = {
   settings: { permissions: { ask: ASK }, sandbox: { autoAllowBashIfSandboxed: false } },
   allowDangerouslySkipPermissions: false,
-  // These would move it out of its checkout or its mode, or give it work after it has settled.
+  // These tools would move the agent out of its checkout or its mode, or give it work after it has settled.
   disallowedTools: ["EnterWorktree", "EnterPlanMode", "CronCreate", "ScheduleWakeup", "RemoteTrigger"],
-  // Each sends the whole context again, and is in no transcript.
+  // Each suggestion sends the whole context again, and is in no transcript.
   promptSuggestions: false,
 };
 

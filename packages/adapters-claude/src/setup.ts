@@ -1,24 +1,11 @@
 // Hooks go in the user's `settings.json`, and the MCP server in `.claude.json`.
+
 import { join } from "node:path";
 import { asCount, asTime, type Host, type Setup } from "@escouade/engine/adapter";
 import { configFolder } from "./folders.ts";
+import { EVENTS } from "./hooks.ts";
 import { LEAVING_EVENTS } from "./reporting.ts";
 
-const EVENTS = [
-  "SessionStart",
-  "UserPromptSubmit",
-  "UserPromptExpansion",
-  "PreToolUse",
-  "PermissionRequest",
-  "PostToolUse",
-  "PostToolUseFailure",
-  "SubagentStart",
-  "SubagentStop",
-  "PostCompact",
-  "Stop",
-  "StopFailure",
-  "SessionEnd",
-];
 const DAY_SECONDS = 24 * 3600;
 const DEFAULT_RETENTION_DAYS = 30;
 
@@ -35,9 +22,9 @@ export const setup: Setup = {
   folder: configFolder,
   skills: (host) => join(configFolder(host), "skills"),
   additions(host, launcher) {
-    // On Windows too, where hooks run in Git Bash.
+    // The line is for `sh` on Windows too, where hooks run in Git Bash.
     const handler = { type: "command", command: launcher.hook("sh", "claude"), timeout: 10 };
-    // It runs in the background, and exit status 2 starts a turn.
+    // The listener runs in the background, and its exit status 2 starts a turn.
     const listener = { type: "command", command: launcher.listener("claude"), asyncRewake: true, timeout: DAY_SECONDS };
     const check = { ...handler, command: launcher.reportCheck("claude") };
     const [command, ...args] = launcher.argv("mcp");

@@ -50,7 +50,7 @@ export function findHistory(host: Host): History {
   return { places, sources, problems };
 }
 
-/** One problem for all of them, since it is shown at every command. */
+/** Gives one problem for all the old files, since it is shown at every command. */
 function unreadable([first, ...others]: readonly Source[]): Problem[] {
   if (!first) return [];
   const subject = others.length === 0 ? "it is" : `it and ${others.length} more are`;

@@ -1,4 +1,5 @@
 // Hook payloads. Their turn, call and response ids are the rollout's, so the two channels share keys.
+
 import {
   asCount,
   asksQuestion,
@@ -18,6 +19,7 @@ import {
 } from "@escouade/engine/adapter";
 import { skillsAround } from "./folders.ts";
 import { outputText } from "./rollout/output.ts";
+import type { Place } from "./rollout/state.ts";
 import { unpromptedKey } from "./rollout/turns.ts";
 import { mentionsIn, skillKey, skillReadBy } from "./skills.ts";
 import { usageOf } from "./tokens.ts";
@@ -25,14 +27,7 @@ import { commandText, PATCH, QUESTION, roleOf, SHELL, SPAWN, toolName } from "./
 import { factsOfTyped, handOverIn } from "./typed-prompt.ts";
 import { distinctWrites } from "./writes.ts";
 
-/** What every fact of a payload has. The key is the turn's id. */
-interface Place {
-  readonly key: string;
-  readonly at: number;
-  readonly line: 0;
-  readonly agent: string | undefined;
-}
-
+/** The key of a payload's place is the turn's id. */
 type Reader = (payload: JsonObject, place: Place, host: Host) => Observation[];
 
 /**
@@ -41,13 +36,13 @@ type Reader = (payload: JsonObject, place: Place, host: Host) => Observation[];
  */
 const pairing = (role: string): string => fingerprint(`role ${role}`);
 
-/** No payload says which skills were loaded, and `$user` may be a variable, so the disk must bear a name out. */
+/** No payload says which skills were loaded, and `$user` may be a variable, so a file on disk must confirm a name. */
 function skillsNamedIn(text: string, cwd: string | undefined, place: Place, host: Host): Observation[] {
   let skills: ReadonlySet<string> | undefined;
   return mentionsIn(text)
     .flatMap(({ name, args, opensPrompt, isPicked }) => {
       if (isPicked || (skills ??= skillsAround(host, cwd)).has(name)) return [{ name, args }];
-      // It may still be a door, whose skill is kept in some other place.
+      // A name that opens the prompt may still be a door, whose skill is kept in some other place.
       return opensPrompt ? [{ name }] : [];
     })
     .map((skill, rank) => {
@@ -166,12 +161,14 @@ const READERS: ReadonlyMap<string, Reader> = new Map([
   ["PostToolUse", readResult],
   ["SubagentStart", readSubagentStart],
   ["SubagentStop", (payload, place, host) => (place.agent ? readStop(payload, place, host) : [])],
-  ["Stop", readStop],
-  ["Interrupt", (_, place) => [{ type: "turn-ended", ...place, outcome: "interrupted" }]],
   ["PreCompact", readCompactionStart],
   ["PostCompact", readCompaction],
+  ["Stop", readStop],
+  ["Interrupt", (_, place) => [{ type: "turn-ended", ...place, outcome: "interrupted" }]],
   ["SessionEnd", (_, place) => [{ type: "session-ended", ...place }]],
 ]);
+
+export const EVENTS = ["SessionStart", ...READERS.keys()];
 
 export const eventOf = ({ payload, event }: HookCall): string => asText(payload.hook_event_name) ?? event ?? "";
 

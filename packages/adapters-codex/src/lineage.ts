@@ -3,7 +3,7 @@ import { asObject, asText, excerpt, type JsonObject } from "@escouade/engine/ada
 /** Where a thread stands among the others. */
 export interface Lineage {
   readonly thread: string;
-  /** The session that its facts go under. */
+  /** The session that the thread's facts go under. */
   readonly session: string;
   /** For a sub-agent, the thread that started it. */
   readonly launcher: string | undefined;

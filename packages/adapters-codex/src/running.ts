@@ -12,7 +12,7 @@ import {
 import { codexHome } from "./folders.ts";
 import { configOf } from "./setup.ts";
 
-/** The strictest that the bridge has: a patch asks, and a command asks unless it only reads, in Codex's sandbox. */
+/** The bridge's strictest mode: a patch asks, and a command asks unless it only reads, in Codex's sandbox. */
 const MODE = "read-only";
 
 const login: Login = {
@@ -37,7 +37,7 @@ function configsAround(host: Host, cwd: string, read: ReadSettings): JsonObject[
   return [configOf(host), ...files].map(read);
 }
 
-/** No setting covers all servers, and one for a tool wins over that for its server. */
+/** Makes each server and tool ask. No setting covers all servers, and a tool's setting wins over its server's. */
 function askingServers(configs: readonly JsonObject[]): JsonObject {
   const servers: Record<string, { default_tools_approval_mode: string; tools: Record<string, JsonObject> }> = {};
   for (const [name, server] of configs.flatMap(({ mcp_servers }) => Object.entries(asObject(mcp_servers) ?? {}))) {
@@ -70,11 +70,11 @@ export const running: Running = {
     env: {
       INITIAL_AGENT_MODE: MODE,
       NO_BROWSER: "1",
-      // Else the bridge keeps the `escouade` server of the user's configuration, which is a lead's.
+      // Without this, the bridge keeps the `escouade` server of the user's configuration, which is a lead's.
       DISABLE_MCP_CONFIG_FILTERING: "true",
       CODEX_CONFIG: JSON.stringify({
         mcp_servers: askingServers(configsAround(host, cwd, read)),
-        // These bring servers that no configuration lists.
+        // These features bring servers that no configuration lists.
         features: { apps: false, plugins: false },
       }),
     },

@@ -1,24 +1,11 @@
 // Hooks go in the user's `hooks.json`, and the MCP server in `config.toml`.
+
 import { join } from "node:path";
 import { asObject, asObjects, asText, type Host, type ReadSettings, type Setup } from "@escouade/engine/adapter";
 import { codexHome } from "./folders.ts";
+import { EVENTS } from "./hook.ts";
 
-const EVENTS = [
-  "SessionStart",
-  "UserPromptSubmit",
-  "PostModelRequest",
-  "PreToolUse",
-  "PermissionRequest",
-  "PostToolUse",
-  "SubagentStart",
-  "SubagentStop",
-  "PreCompact",
-  "PostCompact",
-  "Stop",
-  "Interrupt",
-  "SessionEnd",
-];
-/** Codex gives these 3 seconds at most. */
+/** Codex gives these hooks 3 seconds at most. */
 const SHORT_TIMEOUT = new Set(["Interrupt", "SessionEnd"]);
 const TRUST = "Start `codex` and trust the new hooks when it asks. Until then it skips them.";
 

@@ -9,14 +9,14 @@ const SKILL_FILE = /(?:^|[\s"'/\\])(\w[\w:.-]{0,79})[/\\]+SKILL\.md(?![\w.])/;
 
 interface Mention {
   readonly name: string;
-  /** An excerpt of the prompt without it. It may be kept only once the name is known to be a skill's. */
+  /** An excerpt of the prompt without the mention. It may be kept only once the name is known to be a skill's. */
   readonly args: string | undefined;
   readonly opensPrompt: boolean;
-  /** The picker wrote it, with the path of the skill's file. */
+  /** The picker wrote the mention, with the path of the skill's file. */
   readonly isPicked: boolean;
 }
 
-/** Each name once, in the prompt's order. */
+/** The skills that a prompt mentions, each once and in order. */
 export function mentionsIn(prompt: string): Mention[] {
   if (!prompt.includes("$")) return [];
   const mentions: Mention[] = [];
@@ -48,7 +48,7 @@ export function skillReadBy(command: string): string | undefined {
   return undefined;
 }
 
-/** The same for code mode, where the commands are strings in a script. */
+/** Like `skillReadBy` for code mode, where the commands are strings in a script. */
 export function skillReadByScript(script: string): string | undefined {
   if (!script.includes("SKILL.md")) return undefined;
   for (const [, , command = ""] of script.matchAll(/\bcmd"?:\s*(["'`])((?:\\.|(?!\1)[^\\]){0,2000})\1/g)) {

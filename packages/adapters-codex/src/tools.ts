@@ -1,9 +1,9 @@
 // What the rollouts and the hooks both need to know of Codex's tools.
 import { asText, excerpt, type Json, type JsonObject } from "@escouade/engine/adapter";
 
-/** Codex has had many names for it, and hooks have another. */
+/** Our one name for the shell tool. Codex has had many, and its hooks have another. */
 export const SHELL = "shell";
-/** It waits for a command that is still running, and may write to it. */
+/** This tool waits for a command that is still running, and may write to it. */
 export const POLL = "write_stdin";
 export const PATCH = "apply_patch";
 export const SPAWN = "spawn_agent";

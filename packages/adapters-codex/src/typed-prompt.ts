@@ -2,9 +2,9 @@
 import { type Observed, type PromptFacts, planTitle, promptFacts } from "@escouade/engine/adapter";
 import { withoutMentions } from "./skills.ts";
 
-/** An editor lists its open files before this. */
+/** An editor lists its open files before this heading. */
 const REQUEST = /^## My request(?: for Codex)?:/m;
-/** Codex sends these when a plan is accepted: in its own thread, or in a new one. */
+/** Codex sends these prompts when a plan is accepted: in its own thread, or in a new one. */
 const ACCEPTANCE = "Implement the plan.";
 const HAND_OVER = /^A previous agent produced the plan below.*/;
 

@@ -3,7 +3,7 @@ import { asObject, asText, type Waking } from "@escouade/engine/adapter";
 import { eventOf } from "./hook.ts";
 
 export const waking: Waking = {
-  // In a sub-agent too, these name the session. Its own id is the thread's.
+  // The variable and the metadata name the session even in a sub-agent, whose own id is the thread's.
   sessionOf: ({ env, meta, client }) =>
     client === undefined ? env.CODEX_SESSION_ID : asText(asObject(meta?.["x-codex-turn-metadata"])?.session_id),
   openingOf(call) {

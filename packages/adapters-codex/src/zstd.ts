@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { reasonOf } from "@escouade/engine/adapter";
 import type { Decompress } from "fzstd";
 
-/** Small, since all that a chunk expands to is held at once. */
+/** A chunk is small, since all that it expands to is held at once. */
 const CHUNK_BYTES = 16 * 1024;
 
 /** The content of a Zstandard file, a block at a time. Throws if the file is cut or broken. */

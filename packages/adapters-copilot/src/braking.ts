@@ -5,7 +5,7 @@ import { callOf, type Hook, hookOf, isNotice, skillFacts } from "./hooks.ts";
 
 function detailsOf(hook: Hook): Omit<Gate, "session" | "cwd"> | undefined {
   if (hook.event.startsWith("userpromptsubmit")) {
-    // A refused notice would take a sub-agent's result with it.
+    // Refusing a notice would lose a sub-agent's result.
     return isNotice(asText(hook.field("prompt")))
       ? undefined
       : { refusal: (reason) => ({ decision: "block", reason }) };

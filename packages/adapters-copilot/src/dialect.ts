@@ -12,7 +12,7 @@ import {
 import { exitCodeIn, isApproval } from "./calls.ts";
 
 const READ = { kind: "read" } as const;
-/** `SERVER-TOOL`. A server's name has a hyphen more often than a tool's. */
+/** An MCP tool's title is `SERVER-TOOL`. A server's name has a hyphen more often than a tool's. */
 const MCP_TOOL = /^([\w-]+)-(\w+)$/;
 
 const textOf = ({ content }: JsonObject): string => asText(asObject(content)?.text) ?? "";
@@ -31,7 +31,7 @@ function meaningOf(call: ToolCall): Meaning {
   const isCommand = kind === "execute" && input.command !== undefined;
   const [, server, tool] = (!isCommand && (MCP_TOOL.exec(firstTitle ?? "") ?? MCP_TOOL.exec(title ?? ""))) || [];
   if (tool !== undefined) return { action: { kind: "mcp", server, tool } };
-  // `str_replace_editor` calls what it is to do its `command`.
+  // `str_replace_editor` names its action in `command`, which is no shell command.
   if (kind === "read" && input.command === "view") return { action: READ };
   const isPlan = asText(input.summary) !== undefined && (input.recommendedAction ?? input.actions) !== undefined;
   return {

@@ -25,7 +25,7 @@ export function configFolder(host: Host): string {
 
 export const hasOwnFolder = (path: string): boolean => basename(path) === EVENTS;
 
-/** For a file whose first line is lost. */
+/** The session's id by its path, for a file whose first line is lost. */
 export const sessionOfPath = (path: string): string =>
   (hasOwnFolder(path) ? basename(dirname(path)) : basename(path, ".jsonl")) || path;
 
@@ -71,7 +71,7 @@ export function findDefinitions(host: Host, project: string): DefinitionFolder[]
     { path: join(project, ".agents", "skills"), kind: "skill", scope: "project" },
     { path: join(project, ".claude", "skills"), kind: "skill", scope: "project" },
     { path: join(project, ".claude", "commands"), kind: "command", scope: "project" },
-    // The CLI does not load these, but the editor does, and a workflow is often written in them.
+    // The CLI does not load prompt files, but the editor does, and a workflow is often written in them.
     { path: join(project, ".github", "prompts"), kind: "command", scope: "project", suffix: ".prompt.md" },
     { path: join(project, ".github", "agents"), kind: "agent", scope: "project", suffix: ".agent.md" },
     { path: join(project, ".claude", "agents"), kind: "agent", scope: "project" },

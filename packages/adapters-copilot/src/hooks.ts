@@ -43,7 +43,7 @@ const OWN_TOOL_NAMES: ReadonlyMap<string, string> = new Map([
 export interface Hook {
   /** Takes a name in camel case, and finds it in snake case too. */
   field(name: string): Json | undefined;
-  /** In lower case. */
+  /** The event's name, in lower case. */
   readonly event: string;
   readonly session: string;
   /** The session's or sub-agent's id. */
@@ -139,7 +139,7 @@ function compaction({ field, place }: Hook): Observation[] {
   return [{ type: "context-compacted", ...place, trigger: field("trigger") === "manual" ? "manual" : "auto" }];
 }
 
-/** By the event's name in lower case. `subagentStart` and `subagentStop` add nothing to the sub-agent's own hooks. */
+/** Readers by the event's name in lower case. `subagentStart` and `subagentStop` add nothing to a sub-agent's hooks. */
 const READERS: ReadonlyMap<string, (hook: Hook) => Observation[]> = new Map([
   ["sessionstart", sessionStart],
   ["userpromptsubmitted", prompt],

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { type LaunchRequest, type Login, type Preparation, type Running, readText } from "@escouade/engine/adapter";
 import { configFolder } from "./folders.ts";
 
-/** What the user answered "always" to. */
+/** The file of permissions that the user answered "always" to. */
 const APPROVALS = /^permissions-config(?:\.json)?$/;
 const MAX_SETTINGS_BYTES = 2 ** 24;
 const SERVER_FILE = "escouade-server.json";
 
-/** With every path open it still asks before each write and command, and once. */
+/** With every path allowed, Copilot CLI still asks before each write and command, and only once. */
 const OPTIONS = ["--no-ask-user", "--allow-all-paths"];
 
 const login: Login = {
@@ -20,7 +20,7 @@ const login: Login = {
       : "It uses your Copilot subscription.",
 };
 
-/** No option sets saved approvals aside, so it gets a folder with the user's other settings, and the same sessions. */
+/** No option ignores saved approvals, so the agent gets a folder with the user's other settings and sessions. */
 function withoutApprovals({ host, scratch }: LaunchRequest): Pick<Preparation, "env" | "files" | "links"> {
   const folder = configFolder(host);
   const names = existsSync(folder) ? readdirSync(folder) : [];
@@ -46,15 +46,15 @@ export const running: Running = {
     "COPILOT_CLI_BINARY_VERSION",
     "COPILOT_CLI_RESOLVED_DIST_DIR",
   ],
-  // It never asks for an MCP tool that says that it only reads.
+  // Copilot CLI never asks before an MCP tool that says that it only reads.
   rules: { write: "prevented", shell: "prevented", mcp: "detected" },
   refusalEndsTurn: true,
   prepare(request) {
     const { host, model, server, scratch } = request;
     const [command, ...args] = server.command;
-    // Over ACP it takes no server by a name that the user has too.
+    // Over ACP, Copilot CLI ignores a server whose name the user has too, so the server goes in a file.
     const servers = { mcpServers: { escouade: { type: "local", command, args, env: server.env, tools: ["*"] } } };
-    // With the user's own provider it lists no models, and only that provider can refuse one.
+    // With the user's own provider, Copilot CLI lists no models, and only that provider can refuse one.
     const modelArgs = model !== null && host.env.COPILOT_PROVIDER_BASE_URL ? ["--model", model] : undefined;
     const { env, files, links } = withoutApprovals(request);
     return {

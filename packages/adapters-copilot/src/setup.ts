@@ -22,7 +22,7 @@ export const setup: Setup = {
   additions(host, launcher) {
     const handlerOf = (event: string) => ({
       type: "command",
-      // Its payloads do not name their event.
+      // Copilot CLI's payloads do not name their event, so the command does.
       [launcher.shell === "sh" ? "bash" : "powershell"]: launcher.hook(launcher.shell, "copilot", event),
       timeoutSec: 10,
     });

@@ -7,7 +7,7 @@ const ARGUMENTS = "\nARGUMENTS:";
 
 interface TypedSkill {
   readonly name: string;
-  /** In full: not to be stored. */
+  /** The arguments in full, which must not be stored. */
   readonly args: string;
 }
 
@@ -23,5 +23,5 @@ export function skillExpandedIn(prompt: string): TypedSkill | undefined {
   return { name, args: start < 0 ? "" : body.slice(start + ARGUMENTS.length) };
 }
 
-/** The same in both channels, which share no id for a turn. */
+/** A typed skill's fingerprint. It is the same in events and hooks, which share no id for a turn. */
 export const promptOf = ({ name, args }: TypedSkill): string => fingerprint(`/${name} ${args}`);

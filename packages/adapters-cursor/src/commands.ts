@@ -19,7 +19,7 @@ const SLASH_COMMAND = /^\/([\p{L}\p{N}][\p{L}\p{N}:._/-]*?)(?:\.md)?(?:\s+([^]*)
 /** Cursor sends this, below the plan's title, when a plan is accepted. */
 const ACCEPTANCE = /^Implement the plan as specified, it is attached for your reference\./m;
 
-/** Holds a prompt against the commands and skills on the disk. */
+/** Matches a prompt against the commands and skills on the disk. */
 export interface Matcher {
   expansionOf(query: string): Expansion | undefined;
   defines(name: string): boolean;
@@ -27,7 +27,7 @@ export interface Matcher {
 
 type Command = Pick<Observed<"command-invoked">, "name" | "args" | "guessed">;
 
-/** It opens the command files only once a prompt needs them. */
+/** The command files are opened only once a prompt needs them. */
 export function matcherFor(host: Host, cwd: string | undefined): Matcher {
   let match: Matcher["expansionOf"] | undefined;
   let names: ReadonlySet<string> | undefined;
@@ -90,9 +90,9 @@ export function typedTurn(
 
 export interface Prompt {
   readonly query: string;
-  /** To the minute. */
+  /** When the prompt was sent, to the minute. */
   readonly at: number | null;
-  /** The commands and skills that came with it. */
+  /** The commands and skills that came with the prompt. */
   readonly attached: readonly string[];
   readonly hasImage: boolean;
 }

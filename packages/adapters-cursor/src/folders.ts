@@ -27,7 +27,7 @@ export function findDefinitions(host: Host, project: string): DefinitionFolder[]
   return [...definitionsUnder(project, "project"), ...definitionsUnder(host.home, "user")];
 }
 
-/** For a chat that may have started in a sub-folder of its project. The nearest come first. */
+/** The folders for a chat that may have started in a sub-folder of its project. The nearest come first. */
 export function definitionsAround(host: Host, cwd: string | undefined): DefinitionFolder[] {
   const folders: DefinitionFolder[] = [];
   for (let up = cwd; up !== undefined && up !== host.home && up !== dirname(up); up = dirname(up))

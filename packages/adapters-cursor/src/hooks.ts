@@ -88,7 +88,7 @@ function toolFacts(event: string, turn: Place, payload: JsonObject): Observation
   const operations = operationsOf(call);
   if (event === "postToolUseFailure") {
     const error = asText(payload.error_message);
-    // That reading fails for every new file, and nothing has gone wrong.
+    // An edit's first read fails for every new file, and nothing has gone wrong.
     if (isReader(tool) && error?.startsWith("File not found")) return [];
     if (payload.failure_type === "permission_denied") return [{ type: "tool-ended", ...place, outcome: "denied" }];
     const done = operationsDone(operations, { ...place, failed: true, output: error });

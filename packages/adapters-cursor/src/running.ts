@@ -11,6 +11,6 @@ export const running: Running = {
       env.CURSOR_API_KEY ? "It is billed to the account of CURSOR_API_KEY." : "It uses your Cursor subscription.",
   },
   parentMarks: ["CURSOR_AGENT", "CURSOR_CONVERSATION_ID", "CURSOR_PROJECT_DIR", "CURSOR_TRACE_ID"],
-  // It never asks before an edit, nor before a command or tool that the user's settings allow.
+  // Cursor never asks before an edit, nor before a command or tool that the user's settings allow.
   rules: { write: "detected", shell: "detected", mcp: "detected" },
 };

@@ -6,7 +6,7 @@ export const ASKING_AGENT = "escouade";
 /** What the plugin says before it ends a turn, with a time after it. */
 export const LIMIT_NOTICE = "Escouade: the provider takes no request until";
 
-/** A shorter wait is a passing fault, which OpenCode sees to. */
+/** A shorter wait is a passing fault, which OpenCode retries by itself. */
 const LONGEST_RETRY_MS = 60_000;
 
 export const ASKING_PLUGIN = `// Written by Escouade for one agent.

@@ -1,4 +1,4 @@
-// The hooks that the plugin waits for. It throws on `refuse`, and shows `warn`.
+// The hooks that the plugin waits for. The plugin throws on `refuse`, and shows `warn`.
 import {
   asObject,
   asObjects,

@@ -18,7 +18,7 @@ export const running: Running = {
   parentMarks: ["AGENT", "OPENCODE", "OPENCODE_CLIENT", "OPENCODE_PID", SESSION_VARIABLE, LISTENS_VARIABLE],
   rules: { write: "prevented", shell: "prevented", mcp: "prevented" },
   refusalEndsTurn: true,
-  // It adds `$schema` to settings that have none.
+  // OpenCode adds `$schema` to settings that have none.
   rewrites: ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
   usageLimitIn({ reply }, now) {
     const notice = new RegExp(`${LIMIT_NOTICE} \\S+$`).exec(reply.trimEnd());

@@ -6,7 +6,7 @@ import { type Line, placeOf } from "./state.ts";
 import { readCall } from "./tools.ts";
 import { readUsage } from "./usage.ts";
 
-/** The harness wrote the reply itself, and nothing was billed. */
+/** With this model the harness wrote the reply itself, and nothing was billed. */
 const SYNTHETIC = "<synthetic>";
 
 export function readAssistant(record: JsonObject, line: Line): void {

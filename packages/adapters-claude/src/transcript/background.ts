@@ -3,7 +3,7 @@ import { asCount, asObject, asText, type JsonObject, operationsDone } from "@esc
 import type { BackgroundCall, Line } from "./state.ts";
 import { tag } from "./tag.ts";
 
-/** Those whose end is never told are forgotten past this many. */
+/** Background calls whose end is never reported are forgotten past this many. */
 const MAX_RUNNING = 50;
 /** The tools with which an agent asks how such work stands. */
 export const POLLS = new Set(["TaskOutput", "BashOutput"]);

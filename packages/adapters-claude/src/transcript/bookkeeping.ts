@@ -54,7 +54,7 @@ export function readTitle(record: JsonObject, line: Line): void {
 }
 
 export function readCostState(record: JsonObject, line: Line): void {
-  // The harness then prices the unknown model as if it were another.
+  // The harness prices an unknown model as if it were another, so its total would be wrong.
   if (record.hasUnknownModelCost === true) return;
   for (const [model, value] of Object.entries(asObject(record.modelUsage) ?? {})) {
     const usage = asObject(value);

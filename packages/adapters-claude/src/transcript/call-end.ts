@@ -21,7 +21,7 @@ export function readDuration(details: JsonObject, call: OpenCall, line: Line): v
   for (const fact of callTimed(ranMs, placeOf(line, call.id))) line.observe(fact);
 }
 
-/** Progress relays only the requests that call a tool. The result has the usage of the last, which calls none. */
+/** Progress records relay only requests that call a tool. The result has the usage of the last, which calls none. */
 export function endRelay(details: JsonObject, { id, relayed }: OpenCall, outer: Line): void {
   if (!relayed) return;
   const line = { ...outer, agent: relayed.agent };

@@ -38,7 +38,7 @@ const FACTLESS =
   /^(?:api-request.*|file-history-.*|summary|last-prompt|mode|permission-mode|atis-latch|tools-used|agent-(?:name|color|setting)|worktree-state|pr-link|tag|bridge-session|attribution-snapshot|content-replacement)$/;
 
 export function transcriptFormat(path: string, isDefined: IsDefined): JsonlFormat<State> {
-  // Its facts are in attachments, which skimming passes over.
+  // A `.record` file has its facts in attachments, which skimming passes over.
   const holdsSideRequests = path.endsWith(".record");
   return {
     start: initialState,

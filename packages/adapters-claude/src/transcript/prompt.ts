@@ -56,13 +56,8 @@ type Start = Pick<Observed<"turn-started">, "origin" | "prompt" | "call" | "from
 function startTurn(record: JsonObject, line: Line, start: Start, command?: Command): void {
   const { agent, state } = line;
   if (agent === undefined) Object.assign(state, { turnIsOpen: true, branch: branchOf(record) ?? state.branch });
-  line.observe({
-    type: "turn-started",
-    ...placeOf(line),
-    id: agent ? undefined : asText(record.promptId),
-    branch: branchOf(record),
-    ...start,
-  });
+  const id = agent ? undefined : asText(record.promptId);
+  line.observe({ type: "turn-started", ...placeOf(line), id, branch: branchOf(record), ...start });
   if (command) line.observe({ type: "command-invoked", ...placeOf(line), ...command, by: "person" });
   if (start.origin === "person") readMode(record, line);
 }

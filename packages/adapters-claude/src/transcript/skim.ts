@@ -11,7 +11,7 @@ const RESULT_TAIL_BYTES = 640;
 const REPLY_TAIL_BYTES = 1500;
 
 const ID = '"([\\w.:-]+)"';
-/** In ASCII and with no escape, so that it needs no decoding. */
+/** A path in ASCII and with no escape, so that it needs no decoding. */
 const PATH = '"([ !#-[\\]-~]+)"';
 const PLAIN = '(?:"[^"\\\\]*"|\\d+|true|false|null)';
 /** Any number of these keys, which the reader never looks at once it knows the session's folder. */
@@ -162,6 +162,6 @@ function skimResult(
   return recordOf("user", head[1], middle[1], middle[2], message, filePath);
 }
 
-/** Whether all that its result can add is that it worked, and for a write, where. */
+/** Whether a call's result can add only that it worked, and for a write, where. */
 const isPlain = ({ tool, write, isBackground, operations }: OpenCall): boolean =>
   !isBackground && !operations && (write ? write.phase === undefined : !needsDetails(tool));

@@ -6,14 +6,14 @@ export interface OpenCall {
   readonly id: string;
   readonly tool: string;
   readonly at: number | null;
-  /** When it began to run, which is after any wait for permission. */
+  /** When the call began to run, which is after any wait for permission. */
   startedAt?: number | undefined;
-  /** How long it had run at its last progress record. */
+  /** How long the call had run at its last progress record. */
   ranMs?: number | undefined;
   /** The sub-agent that its progress records relay, with the model and the context's size of its last request. */
   relayed?: { readonly agent: string; readonly model?: string | undefined; readonly context?: number | undefined };
   readonly operations?: readonly Operation[] | undefined;
-  /** Of the plan that it proposes. */
+  /** The title of the plan that the call proposes. */
   readonly title?: string | undefined;
   readonly write?: Write;
   readonly command?: Command;
@@ -76,7 +76,7 @@ export interface State {
   queue: (QueuedPrompt | null)[];
   /** The fingerprints of the latest prompts that left the queue in mid-turn. Some versions then write them again. */
   added: string[];
-  /** A typed command that is one of the harness's own, unless a prompt turns out to follow it. */
+  /** A typed command that counts as one of the harness's own, unless a prompt turns out to follow it. */
   undecided: {
     readonly command: Command;
     readonly facts: PromptFacts;

@@ -52,7 +52,7 @@ export function introduceSubagent(path: string, record: JsonObject, line: Line):
   });
 }
 
-/** Older versions write none, and the parent's records say as much, so any failure is harmless. */
+/** Older versions write no meta file, and the parent's records say the same, so any failure is harmless. */
 function readMeta(path: string): JsonObject {
   if (!AGENT_FILE.test(path)) return {};
   try {

@@ -37,7 +37,8 @@ export const needsDetails = (tool: string): boolean => WITH_DETAILS.has(tool);
 
 function writeOf(input: JsonObject): OpenCall["write"] {
   const path = asText(input.file_path) ?? asText(input.notebook_path);
-  if (path === undefined || !mayDeclarePhase(path)) return path === undefined ? undefined : { path };
+  if (path === undefined) return undefined;
+  if (!mayDeclarePhase(path)) return { path };
   const edits = [input, ...asObjects(input.edits)];
   const phaseIn = (field: string): number | undefined =>
     edits.map((edit) => declaredPhase(asText(edit[field]))).find((phase) => phase !== undefined);

@@ -41,7 +41,7 @@ export function requestOf(
     searches: counts.count(asObject(usage.server_tool_use)?.web_search_requests) || undefined,
     tier: usage.speed === "fast" ? "fast" : undefined,
     costUsd,
-    // Every reply has these two.
+    // Every reply has an input and an output count, so a usage with neither is unreadable.
     unreadable: counts.unreadable ?? ((usage.input_tokens ?? usage.output_tokens ?? null) === null || undefined),
   };
 }

@@ -143,13 +143,7 @@ export function readOutput(payload: JsonObject, line: Line): void {
 }
 
 /** The call that an item is the account of. One made inside a script is reported here, having no other record. */
-function callOf(
-  item: JsonObject,
-  times: JsonObject,
-  tool: string,
-  command: string | undefined,
-  line: Line,
-): OpenCall | undefined {
+function callOf(item: JsonObject, times: JsonObject, line: Line, tool: string, command?: string): OpenCall | undefined {
   const id = asText(item.id) ?? asText(item.call_id);
   const open = takeCall(id, line);
   if (open || id === undefined) return open;
@@ -179,7 +173,7 @@ function endItem(call: OpenCall, item: JsonObject, times: JsonObject, line: Line
 export function readCommand(item: JsonObject, times: JsonObject, line: Line): void {
   if (item.source === "user_shell") return;
   const command = commandText(item.command);
-  const call = callOf(item, times, SHELL, command, line);
+  const call = callOf(item, times, line, SHELL, command);
   if (!call) return;
   call.skill = skillReadBy(command ?? "");
   call.operations = operationsOfCall(SHELL, {}, command);
@@ -190,7 +184,7 @@ export function readCommand(item: JsonObject, times: JsonObject, line: Line): vo
 }
 
 export function readFileChange(item: JsonObject, times: JsonObject, line: Line): void {
-  const call = callOf(item, times, PATCH, undefined, line);
+  const call = callOf(item, times, line, PATCH);
   const changes = asObject(item.changes);
   if (!call) return;
   if (changes) call.writes = writesOfChanges(changes, line.state.cwd);
@@ -198,7 +192,7 @@ export function readFileChange(item: JsonObject, times: JsonObject, line: Line):
 }
 
 export function readMcpCall(item: JsonObject, times: JsonObject, line: Line): void {
-  const call = callOf(item, times, `mcp__${asText(item.server) ?? ""}__${asText(item.tool) ?? ""}`, undefined, line);
+  const call = callOf(item, times, line, `mcp__${asText(item.server) ?? ""}__${asText(item.tool) ?? ""}`);
   if (!call) return;
   call.operations ??= operationsOfCall(call.tool, asObject(item.arguments) ?? {});
   endItem(call, item, times, line);

@@ -20,7 +20,7 @@ export const OK: Result = { outcome: "ok" };
 
 const HEAD_LENGTH = 1000;
 const EXIT_CODE = /^(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?(?:Process exited with code|Exit code:) (-?\d+)/;
-/** A command's own. That of an aborted call or of a script takes in the wait for approval. */
+/** A command's own wall time. That of an aborted call or of a script includes the wait for approval. */
 const WALL_TIME =
   /^(?:Chunk ID: .*\n)?Wall time: ([\d.]+) seconds\nProcess |^Exit code: -?\d+\nWall time: ([\d.]+) seconds/;
 const RUNNING = /^(?:Chunk ID: .*\n)?(?:Wall time: .*\n)?Process running with session ID (\d{1,12})\n/;

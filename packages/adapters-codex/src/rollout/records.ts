@@ -44,7 +44,7 @@ const textOf = (content: unknown): string =>
 
 const isImage = ({ type }: JsonObject): boolean => type === "image" || type === "local_image";
 
-/** What a person typed has a record of its own. The rest of this role is Codex's. */
+/** What a person typed has a record of its own, so the other `user` messages are written by Codex. */
 function readMessage({ role, content }: JsonObject, line: Line): void {
   if (role !== "user") return;
   for (const part of asObjects(content)) {

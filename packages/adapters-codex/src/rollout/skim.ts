@@ -41,7 +41,7 @@ const COMMAND_KEYS = ["id", "command", "parsed_cmd", "source"];
 /** An escape can spell any letter. */
 const mayHold = (line: Buffer, text: Buffer): boolean => line.includes(text) || line.includes(ESCAPE);
 
-/** All that counts of a check is whether it failed. */
+/** A check needs no output, since all that counts is whether it failed. */
 const needsOutput = (operations: readonly Operation[] = []): boolean =>
   operations.some(({ operation }) => operation !== "check");
 
@@ -100,7 +100,7 @@ function itemOf(line: Buffer, envelope: RegExpExecArray, state: State): Skimmed 
   if (ITEMS.get(type) === null) return null;
   if (type === "AgentMessage") return state.turn?.isMarked && !state.inheritsTotal ? null : undefined;
   if (!found || type !== "CommandExecution") return undefined;
-  // All that counts of most commands that worked comes before its output.
+  // For most commands that worked, all that counts comes before the output.
   const cut = line.indexOf(COMPLETED);
   const times = cut < 0 ? null : TIMES.exec(line.toString("latin1", line.length - TAIL_BYTES));
   const from = envelope[0].length + found[0].indexOf("{");

@@ -6,7 +6,7 @@ export interface OpenCall {
   readonly id: string;
   readonly tool: string;
   readonly at: number | null;
-  /** What follows if it works. */
+  /** The fields from here on are what to report if the call works. */
   skill?: string | undefined;
   writes?: readonly Write[] | undefined;
   role?: string | undefined;
@@ -15,7 +15,7 @@ export interface OpenCall {
   operations?: readonly Operation[] | undefined;
   /** The call that started the command which this one waits for. */
   polls?: string | undefined;
-  /** Whether an item has already said what it did. */
+  /** Whether an item has already said what the call did. */
   hasItems?: boolean;
 }
 
@@ -31,7 +31,7 @@ export interface Turn {
   readonly at: number | null;
   /** Whether Codex marks its start and end, which the oldest rollouts do not. */
   readonly isMarked: boolean;
-  /** How it was reported to have started, if it has been. */
+  /** How the turn's start was reported, if it has been. */
   opened?: "prompted" | "unprompted";
   asks?: boolean;
   failed?: boolean;
@@ -44,11 +44,11 @@ export interface Prompt {
   readonly line: number;
   readonly fingerprint: string | undefined;
   readonly facts: PromptFacts;
-  /** Set if it accepts a plan. */
+  /** Set if the prompt accepts a plan. */
   readonly accepts: Acceptance | undefined;
-  /** It came while a turn was running. */
+  /** The prompt came while a turn was running. */
   readonly steers: boolean;
-  /** The names that it mentions, in order, and then any other skill that it injected. */
+  /** The names that the prompt mentions, in order, and then any other skill that it injected. */
   readonly mentions: PendingSkill[];
   /** How many of its skills have been reported. */
   reported: number;
@@ -57,7 +57,7 @@ export interface Prompt {
 export interface PendingSkill {
   readonly fingerprint: string;
   readonly args: string | undefined;
-  /** Set once it has been injected. */
+  /** Set once the skill has been injected. */
   name?: string;
   isReported?: boolean;
 }
@@ -84,9 +84,9 @@ export interface State {
   plan?: { readonly title: string | undefined } | undefined;
   model?: string | undefined;
   tier?: string | undefined;
-  /** This version replaces a custom prompt with its text. */
+  /** This version of Codex replaces a custom prompt with its text. */
   expandsPrompts?: boolean;
-  /** Set while the records are the parent's. */
+  /** Set while the records are a copy of the parent's. */
   copy?: Copy | undefined;
   turn?: Turn | undefined;
   prompt?: Prompt | undefined;
@@ -100,7 +100,7 @@ export interface State {
   awaitsEcho?: boolean;
   /** The totals go on from those of another file, and the model has not answered in this one yet. */
   inheritsTotal?: boolean;
-  /** Set from a call until the usage of the request that made it. */
+  /** The effects that wait, from a call until the usage of the request that made it. */
   held?: Observation[] | undefined;
 }
 
@@ -118,8 +118,10 @@ export interface Line {
 /** A key for a fact that has no id. */
 export const keyOf = ({ state, at, line }: Line): string => `${state.thread}:${at}:${line}`;
 
-/** The fields that every fact of a line has. */
-export const placeOf = (current: Line, key = keyOf(current)): Pick<Observation, "key" | "at" | "line" | "agent"> => ({
+/** The fields that every fact has. */
+export type Place = Pick<Observation, "key" | "at" | "line" | "agent">;
+
+export const placeOf = (current: Line, key = keyOf(current)): Place => ({
   key,
   at: current.at,
   line: current.line,

@@ -52,7 +52,7 @@ export function endsCopy(record: JsonObject, payload: JsonObject, { state, at }:
   const { copy, thread } = state;
   if (!copy) return true;
   if (copy.end !== undefined && (asCount(record.ordinal) ?? -1) >= copy.end) return true;
-  // These ids begin with the time, and a copied turn began before the thread did.
+  // Version 7 UUIDs begin with the time, and a copied turn began before the thread did.
   const turn = payload.type === "task_started" ? (asText(payload.turn_id) ?? "") : "";
   const isDated = UUID_V7.test(turn) && UUID_V7.test(thread);
   if (isDated && turn.slice(0, TIME_DIGITS) >= thread.slice(0, TIME_DIGITS)) return true;
@@ -66,7 +66,7 @@ export function endsCopy(record: JsonObject, payload: JsonObject, { state, at }:
   return !isDated && gap > COPY_GAP_MS;
 }
 
-/** From `turn_context` or `thread_settings_applied`. */
+/** Reads `turn_context` or `thread_settings_applied`. */
 export function readSettings(settings: JsonObject, line: Line): void {
   const { state, report } = line;
   const cwd = asText(settings.cwd);

@@ -1,5 +1,5 @@
-// Each request once. Newer versions write a usage record and repeat it in a `token_count`; older ones write only the
-// `token_count`, often twice. One file can hold both ways.
+// Reports each request once. Newer versions write a usage record and repeat it in a `token_count`; older ones write
+// only the `token_count`, often twice. One file can hold both ways.
 import {
   asCount,
   asObject,
@@ -42,6 +42,6 @@ export function readTokenCount(payload: JsonObject, line: Line): void {
   state.total = total;
   state.awaitsEcho = state.inheritsTotal = false;
   const last = isCounted ? undefined : usageOf(info?.last_token_usage);
-  // Not by its line, which a migration changes.
+  // The key leaves out the line, which a migration changes.
   if (last) reportRequest(`${state.thread}:${line.at}:${total}`, state.model, last, line);
 }

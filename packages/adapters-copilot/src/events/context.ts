@@ -9,7 +9,7 @@ export function readContext(context: JsonObject | undefined, { place, state }: E
   state.context = { branch: context.branch === "HEAD" ? undefined : asText(context.branch) };
 }
 
-/** Reports what was said since the last time, inside the turn under way. */
+/** Reports the folder and branch that the harness has given since the last report, inside the turn under way. */
 export function reportContext({ place, state, observe }: Event): void {
   const { context, cwd, folder } = state;
   if (!context || place.agent !== undefined) return;

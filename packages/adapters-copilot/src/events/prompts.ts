@@ -43,7 +43,7 @@ function originOf(event: Event, prompt: string): Observed<"turn-started">["origi
   const isWorking = turnOf(event) !== undefined;
   if (source?.startsWith("skill")) return undefined;
   if (place.agent !== undefined) return isWorking ? undefined : "parent";
-  // These go on with the same work, as a notice does.
+  // Autopilot and a stop hook's feedback go on with the same work, as a notice does.
   if (data.isAutopilotContinuation === true || prompt === state.feedback) return "notice";
   if (source !== undefined) return isWorking ? undefined : state.notice ? "notice" : "harness";
   return isWorking && data.delivery === "steering" ? undefined : "person";

@@ -15,21 +15,21 @@ export interface OpenCall {
   readonly id: string;
   readonly tool: string;
   readonly writes: readonly Write[];
-  /** The sub-agent that it sets to work again. */
+  /** The sub-agent that the call sets to work again. */
   readonly wakes?: string | undefined;
   readonly isBackground: boolean;
   readonly operations?: readonly Operation[] | undefined;
-  /** Of the plan that it proposes. */
+  /** The title of the plan that the call proposes. */
   readonly title?: string | undefined;
-  /** The running command whose output it reads. */
+  /** The running command whose output the call reads. */
   readonly shell?: string | undefined;
-  /** Since when nothing can have held it up. Null if that is unknown. */
+  /** Since when nothing can have held the call up. Null if that is unknown. */
   runsSince: number | null;
 }
 
 /** A sub-agent or a command that its call left running. */
 export interface Work {
-  /** As notices name it. */
+  /** The id by which notices name the work. */
   readonly id: string;
   readonly call: string;
   readonly agent?: string | undefined;
@@ -53,7 +53,7 @@ export interface ModelTotal extends Usage {
 export interface Meter {
   /** The last running total. */
   total: number;
-  /** What was reported on top of it, request by request. */
+  /** What was reported on top of that total, request by request. */
   ahead: number;
 }
 
@@ -87,7 +87,7 @@ export interface State {
   /** The fingerprint of the text with which a stop hook sent the agent back. */
   feedback?: string | undefined;
   hasUsageRecords: boolean;
-  /** At the last shutdown, and at the last one before the fork. */
+  /** The models' totals at the last shutdown, and at the last one before the fork. */
   totals: ModelTotal[];
   inherited: ModelTotal[];
   nanoCredits: Meter;

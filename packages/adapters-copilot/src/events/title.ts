@@ -5,7 +5,7 @@ import { hasOwnFolder } from "../folders.ts";
 import type { Event } from "./state.ts";
 
 const MAX_BYTES = 2 ** 20;
-/** The first line of the value, be it a block or not. */
+/** The first line of the value of `name`, whether or not that is a YAML block. */
 const NAME = /^name: *(?:[|>][-+\d]*\n\s+)?(.*)$/m;
 
 function workspaceOf(path: string): string {

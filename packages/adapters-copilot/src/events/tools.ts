@@ -74,7 +74,7 @@ export function readPermissionAnswer({ data, place, state, observe }: Event): vo
   observe({ type: "permission-answered", ...place, key: asText(data.toolCallId) ?? request.call, granted, waitedMs });
 }
 
-/** Older versions give it only at the end of the output. */
+/** Older versions give the exit code only at the end of the output. */
 function exitCodeOf(data: JsonObject, ending: string): number | undefined {
   const code = asObject(data.shellExecution)?.exitCode;
   return typeof code === "number" ? code : exitCodeIn(ending);
@@ -90,7 +90,7 @@ function writesDone({ data, state }: Event, { writes }: OpenCall): readonly Writ
   });
 }
 
-/** A sub-agent's own records tell when it worked. */
+/** How long a call ran without waiting. A sub-agent's call has no such time, since its own records tell. */
 function ranMsOf({ place, state }: Event, { id, tool, runsSince }: OpenCall): number | undefined {
   const hasWaited = isQuestion(tool) || tool === "task" || state.permissions.some(({ call }) => call === id);
   return hasWaited || runsSince === null || place.at === null ? undefined : place.at - runsSince;

@@ -15,7 +15,7 @@ export function endTurn({ place, state, observe }: Event, outcome: Observed<"tur
   if (take(state.turns, ({ agent }) => agent === place.agent)) observe({ type: "turn-ended", ...place, outcome });
 }
 
-/** The process is gone, and with it all that was under way. */
+/** Ends all open turns, once the harness's process is gone. */
 export function cutTurns({ place, state, observe }: Event, at: number | null): void {
   for (const { agent } of state.turns.splice(0)) {
     const key = agent === undefined ? place.key : `${place.key}:${agent}`;

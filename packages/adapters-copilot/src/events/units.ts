@@ -1,4 +1,4 @@
-// The plan's own units. Both measure the same work, and 0 means unknown.
+// The plan's own units, credits and premium requests. Both measure the same work, and 0 means unknown.
 import { asAmount, asObject, type JsonObject } from "@escouade/engine/adapter";
 import type { Place } from "../calls.ts";
 import type { Event, Meter } from "./state.ts";
@@ -11,7 +11,7 @@ function spend(event: Event, place: Place, unit: string, exact: number): void {
   if (amount > 0) event.observe({ type: "units-spent", ...place, key: `${place.key}:${unit}`, unit, amount });
 }
 
-/** What a running total holds that was not reported yet. One that fell has started again from zero. */
+/** The part of a running total that was not reported yet. A total that fell has started again from zero. */
 function advance(meter: Meter, total: number | undefined): number {
   if (total === undefined) return 0;
   const due = total - (total < meter.total ? 0 : meter.total) - meter.ahead;

@@ -1,4 +1,4 @@
-// Tokens. Several other events repeat them; these three do not overlap.
+// Tokens, from three kinds of event that do not overlap. Several other events only repeat them.
 import {
   asCount,
   asObject,
@@ -43,7 +43,7 @@ export function readUsage(event: Event): void {
 export function readCompaction(event: Event): void {
   const { data, place, observe } = event;
   const usage = asObject(data.compactionTokensUsed);
-  // Between turns it is the harness's own work: as the agent's, it would reopen the turn before.
+  // A compaction between turns is the harness's own work. As the agent's, it would reopen the turn before.
   const agent = place.agent ?? (turnOf(event) ? undefined : `compaction:${place.key}`);
   if (usage) readRequest(event, usage, { ...place, agent });
   if (data.success === false) {

@@ -19,7 +19,7 @@ type Outcome = Observed<"turn-ended">["outcome"];
 
 interface Turn {
   readonly number: number;
-  /** The fingerprint of its query. Empty if the file begins in mid-turn. */
+  /** The fingerprint of the turn's query. Empty if the file begins in mid-turn. */
   readonly query: string;
   readonly at: number | null;
   calls: number;
@@ -113,7 +113,7 @@ export class Conversation {
     for (const call of calls) {
       const place = this.#place(line, `:${++turn.calls}`);
       this.#observe(...callFacts(place, call), ...skillFacts(place, call));
-      // No result is written, so the attempt has to stand for it.
+      // A transcript holds no results, so the attempt has to stand for one.
       this.#observe(...operationsDone(operationsOf(call), { ...place, failed: false }));
       writesOf(call).forEach((write, index) => {
         const path = this.#absolute(write.path);

@@ -14,11 +14,11 @@ const MAX_UNSEEN_NAMES = 3;
 
 export interface WorkingFolder {
   readonly path?: string | undefined;
-  /** Whether a tool call bore it out. */
+  /** Whether a tool call confirmed the path. */
   readonly isSettled: boolean;
 }
 
-/** Loose enough to hold whether Cursor keeps, replaces or merges punctuation. Each word ends with a hyphen. */
+/** A path as a slug, loosely enough to match however Cursor treats punctuation. Each word ends with a hyphen. */
 const flattened = (text: string): string =>
   `${text}-`
     .toLowerCase()

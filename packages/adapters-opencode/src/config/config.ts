@@ -14,13 +14,13 @@ export interface InlineCommand {
 
 export interface Config {
   readonly commands: readonly InlineCommand[];
-  /** By provider. Undefined for one that is on another computer. */
+  /** Each provider's port on this computer, or undefined for a provider that is on another. */
   readonly loopbackPorts: ReadonlyMap<string, number | undefined>;
 }
 
 export const filesIn = (folder: string): string[] => [join(folder, "opencode.jsonc"), join(folder, "opencode.json")];
 
-/** A file overrides those after it. */
+/** The settings files. Each overrides those after it. */
 function configFiles(host: Host, bases: readonly string[]): string[] {
   const { OPENCODE_CONFIG: file, OPENCODE_CONFIG_DIR: folder } = host.env;
   return [

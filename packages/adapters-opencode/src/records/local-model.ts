@@ -6,15 +6,15 @@ const words = (list: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${list})(?:$|
 const SERVER = words(
   "localai|ollama|lm.?studio|llama.?(?:cpp|server|swap|file)|vllm|sglang|o?mlx|jan|koboldcpp|gpt4all",
 );
-/** Those of Ollama and LM Studio. */
+/** The ports of Ollama and LM Studio. */
 const SERVER_PORTS = new Set([11_434, 1234]);
 const LOCAL = words("local(?:host)?");
 const PROXY = /litellm|proxy|gateway|router|relay|portkey|helicone|bifrost|(?:one|new)-?api/i;
-/** LiteLLM's. */
+/** LiteLLM's port. */
 const PROXY_PORT = 4000;
 /** Ollama also relays to models that it hosts. */
 const HOSTED = /[-:_]cloud$/i;
-/** Their makers give out no weights. */
+/** Models whose makers give out no weights. */
 const CLOSED = words(
   "claude|sonnet|opus|haiku|gemini|grok|gpt-?[3-9](?!all)|o[134]|codex|qwen[\\w.-]*-(?:max|plus|turbo)",
 );

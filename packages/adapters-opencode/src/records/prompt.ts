@@ -29,7 +29,7 @@ export function promptText(parts: readonly JsonObject[]): string {
 export const argumentsOf = (text: string | undefined): string | undefined => excerpt(unquoted(text?.trim() ?? ""));
 
 interface Command extends Expansion {
-  /** What the person typed after its name. Undefined if that cannot be told from its template. Not to be stored. */
+  /** What the person typed after the name, which must not be stored. Undefined if the template does not show it. */
   readonly typed: string | undefined;
 }
 

@@ -56,7 +56,7 @@ function finishOf(message: JsonObject, parts: readonly JsonObject[]): string | u
   return asText(message.finish) ?? (last?.type === "text" ? "stop" : undefined);
 }
 
-/** Of a message that is still being written, it gives only what will stay true. */
+/** For a message that is still being written, this gives only the facts that will stay true. */
 export function replyFacts(
   message: JsonObject,
   parts: readonly JsonObject[],

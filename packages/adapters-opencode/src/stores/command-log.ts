@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { asTime, findFiles, type Host, parseObject } from "@escouade/engine/adapter";
 import { dataFolder } from "../folders.ts";
 
-/** Usually a few ms. A refused command is logged too, and must not claim what the person types next. */
+/** The log usually leads by a few ms. A refused command is logged too, and must not claim the next prompt. */
 const MAX_LEAD_MS = 2000;
 const CHUNK_BYTES = 2 ** 20;
 const MARKER = Buffer.from(" message=command ");
@@ -15,7 +15,7 @@ interface Logged {
   readonly name: string;
 }
 
-/** Whole lines only. The log can be large, and few of its lines are about commands. */
+/** The log's whole lines about commands. The log can be large, and few of its lines are about them. */
 function* commandLinesIn(path: string): Generator<string> {
   const file = openSync(path, "r");
   try {

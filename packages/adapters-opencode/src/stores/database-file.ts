@@ -42,7 +42,7 @@ interface Access {
   readonly url: URL;
   /** Without SQLite's locks, what was read holds only if the files have not changed since. */
   readonly isLocked: boolean;
-  /** To run before any query. */
+  /** SQL to run before any query. */
   readonly setup?: string;
 }
 

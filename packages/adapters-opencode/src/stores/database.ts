@@ -63,7 +63,7 @@ function* readTables(database: DatabaseSyncInstance, position: Json | null, host
     throw new Error("it was upgraded to OpenCode 2, and this version reads only its sessions from OpenCode 1");
 }
 
-/** It goes by SQLite's own words, since the driver gives no code when `all` fails. */
+/** Tells errors apart by SQLite's own words, since the driver gives no code when `all` fails. */
 function explained(error: unknown): unknown {
   const reason = reasonOf(error);
   if (/is locked|is busy/.test(reason)) return new Error("another program has locked the database", { cause: error });

@@ -11,9 +11,9 @@ export interface Store {
   session(id: string): Session | undefined;
   /** The sessions that one could have been forked from. */
   neighbours(): Iterable<Session>;
-  /** Oldest first. */
+  /** A session's messages, oldest first. */
   messagesOf(session: string): readonly Entry[];
   message(session: string, id: string): JsonObject | undefined;
-  /** In order, each with its `id`. */
+  /** A message's parts in order, each with its `id`. */
   partsOf(session: string, message: string): readonly (JsonObject | undefined)[];
 }

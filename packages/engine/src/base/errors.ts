@@ -16,7 +16,7 @@ export const codeOf = (error: unknown): string => (error instanceof Error && "co
 
 export const isMissing = (error: unknown): boolean => codeOf(error) === "ENOENT";
 
-/** For an action whose failure only means that there is no answer. */
+/** Runs an action whose failure only means that there is no answer. */
 export function orUndefined<Value>(action: () => Value): Value | undefined {
   try {
     return action();
@@ -33,7 +33,7 @@ export function reasonOf(error: unknown): string {
   return isNoProgram ? error.message : (REASONS[codeOf(error)] ?? error.message);
 }
 
-/** For a caller that cannot tell which file was at fault. */
+/** The reason with the path that the error names, for a caller that cannot tell which file was at fault. */
 export function accountOf(error: unknown): string {
   const path = error instanceof Error && "path" in error ? String(error.path) : "";
   const reason = reasonOf(error);

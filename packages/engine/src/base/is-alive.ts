@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { orUndefined } from "./errors.ts";
 
-/** One that has ended takes signals until it is reaped, which a container's first process may do late or never. */
+/** An ended process takes signals until it is reaped, which a container's first process may do late or never. */
 const isZombie = (pid: number): boolean =>
   /\) Z [^)]*$/.test(orUndefined(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "");
 

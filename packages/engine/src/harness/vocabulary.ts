@@ -1,6 +1,6 @@
 // The closed lists of words in observations. They stand apart from the schema, so that using one loads no Effect.
 
-/** What kind of prompt it is. `cues/table.ts` in the kit explains those that come from its words. */
+/** The kinds of prompt. `cues/table.ts` in the kit explains those that come from a prompt's words. */
 export const CUES = [
   "complaint",
   "fault",
@@ -11,14 +11,14 @@ export const CUES = [
   "question",
   "follow-up",
   "new-topic",
-  /** It holds a pasted error, stack trace or log. */
+  /** The prompt holds a pasted error, stack trace or log. */
   "failure",
-  /** It picks from a menu, as `2` and `B` do. */
+  /** The prompt picks from a menu, as `2` and `B` do. */
   "choice",
-  /** It has a few words at most. */
+  /** The prompt has a few words at most. */
   "short",
   "image",
-  /** It is in a language that has no cues. */
+  /** The prompt is in a language that has no cues. */
   "other-language",
 ] as const;
 export type Cue = (typeof CUES)[number];
@@ -35,7 +35,7 @@ export const OPERATIONS = [
   "open-pull-request",
   "view-pull-request",
   "merge-pull-request",
-  /** Its output showed that some pull requests have been merged. */
+  /** The call's output showed that some pull requests have been merged. */
   "see-merged",
   "read-review",
   "read-ci",

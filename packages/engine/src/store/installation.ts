@@ -16,13 +16,13 @@ export class Installation extends Context.Service<
     readonly adapters: readonly Adapter[];
     /** Loads `escouade/adapter`, for an outside adapter that is a function of it. */
     readonly loadKit: () => Promise<object>;
-    /** A module that calls `serveReadings`. What it has no adapter for is read on this thread. */
+    /** A module that calls `serveReadings`. Sources that it has no adapter for are read on this thread. */
     readonly readerModule?: URL | undefined;
     /** The path of a script that calls `supervise`. */
     readonly supervisorModule?: string | undefined;
-    /** Changes with the program's code, on which every snapshot depends. */
+    /** A text that changes with the program's code, on which every snapshot depends. */
     readonly build: string;
-    /** What went wrong in putting it together. */
+    /** What went wrong in loading the outside adapters. */
     readonly warnings?: readonly string[];
     readonly onProgress?: ((progress: Progress) => void) | undefined;
   }

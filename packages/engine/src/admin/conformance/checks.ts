@@ -28,7 +28,7 @@ type Check = (subject: Subject) => Promise<string[]>;
 
 /** A file up to this size is cut at every byte, and a larger one at about this many places. */
 const CUTS_PER_SOURCE = 600;
-/** All the sources together are read about this many bytes' worth of times over. */
+/** The cuts of all sources together make the adapter read about this many bytes. */
 const CUTTING_BUDGET = 150e6;
 
 const newReader = ({ adapter, host }: Subject): SampleReader => new SampleReader(adapter, host);
@@ -65,7 +65,7 @@ async function whileChanged<Result>(path: string, changed: Uint8Array, body: () 
   }
 }
 
-/** As listed now, since the adapter may stamp a source in its own way. */
+/** A source as the adapter lists it now, since it may stamp a source in its own way. */
 const listedNow = (subject: Subject, { path }: Source): Source =>
   sourcesOf(subject).find((source) => source.path === path) ?? fileSource(path);
 
@@ -146,7 +146,7 @@ const anyChunking: Check = async (subject) => {
   return problems;
 };
 
-/** A cut file may be refused if it is not JSONL. Either way, once it is whole the facts must be. */
+/** A cut file may be refused if it is not JSONL. Either way, the facts must be whole once the file is. */
 const truncation: Check = async (subject) => {
   const sources = sourcesOf(subject);
   const problems: string[] = [];
@@ -219,7 +219,7 @@ function textsIn(value: unknown, field = ""): [string, string][] {
 
 const noConversation: Check = async (subject) => {
   const reader = await readEverything(subject);
-  // What is remembered in mid-turn may be forgotten by the end.
+  // Text that a position holds in mid-turn may be gone by the end, so the positions on the way count too.
   for (const source of sourcesOf(subject).filter(isJsonl)) await readAsItGrows(subject, source, 31, reader);
   return textsIn([reader.reported(), reader.positions]).flatMap(([field, text]) => {
     if (EXCERPTS.has(field))
@@ -260,7 +260,7 @@ const trueAbilities: Check = async (subject) => {
   });
 };
 
-/** What another channel of the same sessions must not add to. */
+/** The counts that another channel of the same sessions must not add to. */
 function tallyOf({ adapter }: Subject, sessions: readonly Session[]): string[] {
   const counted = ["turn-started", "command-invoked", "subagent-launched"];
   if (adapter.abilities.transcript.cost) counted.push("request-made");
@@ -318,7 +318,7 @@ const gatesFirst: Check = async (subject) => {
         problems.push(`no gate came before the command "${fact.name}"`);
     }
   }
-  // They must not throw.
+  // `gateOf` must not throw for a payload with parts missing.
   for (const call of withPartsMissing(hooks)) adapter.braking.gateOf(call, host);
   return problems;
 };

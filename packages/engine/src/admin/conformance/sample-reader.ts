@@ -32,7 +32,7 @@ export class SampleReader {
     this.#host = host;
   }
 
-  /** From where this reader last left the source. */
+  /** Reads a source from where this reader last left it. */
   async read(source: Source): Promise<this> {
     let pass = this.#passes.findLast(({ source: path }) => path === source.path);
     for await (const piece of this.#adapter.read(source, this.#latest.get(source.path) ?? null, this.#host)) {
@@ -56,8 +56,8 @@ export class SampleReader {
   readHooks(calls: readonly HookCall[]): this {
     const report = new Report();
     for (const call of calls) this.#adapter.readHook?.(call, report, this.#host);
-    const pass = this.#begin("hooks", "hook");
-    for (const [session, facts] of report.piece(null).observations) pass.observations.set(session, [...facts]);
+    const { observations } = this.#begin("hooks", "hook");
+    for (const [session, facts] of report.piece(null).observations) observations.set(session, [...facts]);
     return this;
   }
 
@@ -76,7 +76,7 @@ export class SampleReader {
     );
   }
 
-  /** As the engine would merge them. */
+  /** The sessions, merged as the engine would merge them. */
   sessions(): Session[] {
     const readings = new Map<string, Reading[]>();
     this.#passes.forEach(({ source, channel, complete, observations }, number) => {

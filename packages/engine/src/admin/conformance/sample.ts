@@ -26,7 +26,7 @@ export function filesUnder(folder: string): string[] {
  */
 export async function layOut(sample: string, home: string): Promise<void> {
   const recorded = join(sample, "home");
-  // Byte for byte, since not every file is text.
+  // Files are copied as Latin-1, byte for byte, since not every file is text.
   const inBytes = Buffer.from(home).toString("latin1");
   for (const from of filesUnder(recorded)) {
     const to = join(home, rehomed(relative(recorded, from), home));

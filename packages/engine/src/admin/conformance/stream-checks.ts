@@ -9,7 +9,7 @@ import { flawOf } from "../../harness/validate.ts";
 
 const ACTING_KINDS = new Set(["edit", "delete", "move", "execute"]);
 
-/** An update's or a request's own fields are this far down. The levels above carry the frame to the dialect. */
+/** An update's or a request's own fields are this deep. The levels above only route the frame to the dialect. */
 const DEPTHS = [3, 4, 5];
 
 function emptiedAt(depth: number, value: Json | undefined): Json | undefined {

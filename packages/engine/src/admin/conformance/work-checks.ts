@@ -30,7 +30,7 @@ function strayOperations(facts: readonly Observation[]): string[] {
   });
 }
 
-/** Takes one agent's facts. */
+/** Checks the order of one agent's facts. */
 function outOfOrder(facts: readonly Observation[]): string[] {
   let turn: { readonly key: string; hasRequest: boolean } | undefined;
   return facts.flatMap(({ type, key, line, agent }, index) => {
@@ -45,7 +45,7 @@ function outOfOrder(facts: readonly Observation[]): string[] {
   });
 }
 
-/** Takes all that one channel reported. Hooks may give a call's start and its end different keys. */
+/** Checks all that one channel reported. Hooks may give a call's start and its end different keys. */
 export function misplacedWork(reported: readonly [session: string, Observation][], sharesKeys: boolean): string[] {
   const facts = reported.map(([, fact]) => fact);
   const agents = groupBy(reported, ([session, { agent }]) => `${session} ${agent}`).values();

@@ -25,7 +25,7 @@ export interface HarnessSubject {
   readonly spool: Listing | undefined;
   readonly installed: readonly Installed[];
   readonly launcher: LauncherTrial;
-  /** `config.yml` names it as a harness to run agents on. */
+  /** `config.yml` names this harness as one to run agents on. */
   readonly isChosen: boolean;
   /** Undefined if the journal cannot be used. */
   readonly recorded: Recorded | undefined;

@@ -31,7 +31,7 @@ const HARNESS_CHECKS: Checks<HarnessSubject> = {
 };
 
 interface Finding extends Verdict {
-  /** Null for what concerns Escouade itself. */
+  /** Null for a finding about Escouade itself. */
   readonly harness: string | null;
   readonly check: string;
 }

@@ -3,7 +3,7 @@ import { obstacleTo } from "../../control/acp/readiness.ts";
 import { termsOf } from "../../control/acp/terms.ts";
 import { type Check, type HarnessSubject, verdict } from "./check.ts";
 
-/** Many only ever look back, so an obstacle is a warning only on a harness that `config.yml` chose for agents. */
+/** Many users run no agents, so an obstacle is a warning only on a harness that `config.yml` chose for them. */
 export const checkRunning: Check<HarnessSubject> = ({ adapter, host, isChosen }) => {
   if (!adapter.running) return [];
   const obstacle = obstacleTo(adapter, host);

@@ -34,7 +34,7 @@ function shortfall(installed: Installed, what: string, { adapter }: HarnessSubje
   return verdict("warning", `${what}: incomplete or out of date in ${path}.`, `Run ${install}.`);
 }
 
-/** Where transcripts hold no times, their files' own have to do. */
+/** When the latest session began. Where transcripts hold no times, their files' times have to do. */
 function latestSessionAt({ adapter, transcripts, recorded }: HarnessSubject): number {
   if (!adapter.abilities.transcript.time)
     return latest(transcripts.sources.map(({ path }) => statOf(path)?.birthtimeMs ?? 0));

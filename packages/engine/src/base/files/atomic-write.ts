@@ -22,7 +22,7 @@ export function removeStaleDrafts(folder: string): void {
   }
 }
 
-export function draftFor(path: string): string {
+function draftFor(path: string): string {
   removeStaleDrafts(dirname(path));
   return join(dirname(path), `.escouade-${process.pid}.tmp`);
 }
@@ -38,7 +38,7 @@ export function replaceFile(path: string, write: (draft: string) => void, draft 
   }
 }
 
-/** For Escouade's own files, which only their owner may read. The folder is made if need be. */
+/** Writes one of Escouade's own files, which only their owner may read. The folder is made if need be. */
 export function writeAtomically(path: string, text: string): void {
   makePrivateFolder(dirname(path));
   replaceFile(path, (draft) => writeFileSync(draft, text, { mode: 0o600, flush: true }));

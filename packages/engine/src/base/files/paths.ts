@@ -4,7 +4,7 @@ import { accessSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { orUndefined } from "../errors.ts";
 
-/** What cannot be looked at is, for this purpose, not there. */
+/** Undefined for a path that is missing or cannot be looked at. */
 export const statOf = (path: string): Stats | undefined => orUndefined(() => statSync(path, { throwIfNoEntry: false }));
 
 /** `mode` is one of `fs.constants`, such as `W_OK`. */
@@ -21,7 +21,7 @@ export const isOnDisk = (folder: string): boolean => isAbsolute(folder) && statO
 export const isWithin = (folder: string, root: string): boolean =>
   folder === root || folder.startsWith(root.endsWith(sep) ? root : root + sep);
 
-/** With links followed and letter case as on disk, as far as the folder exists. */
+/** The path with links followed and letter case as on disk, as far as the folder exists. */
 export function realPath(folder: string): string {
   try {
     return realpathSync.native(folder);
@@ -30,6 +30,6 @@ export function realPath(folder: string): string {
   }
 }
 
-/** The folder itself comes first. */
+/** A folder, and then each folder above it. */
 export const foldersAround = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [folder, ...foldersAround(dirname(folder))];

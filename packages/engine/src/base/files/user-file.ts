@@ -22,7 +22,7 @@ const MAX_BYTES = 64 * 2 ** 20;
 const BOM = "\ufeff";
 
 export interface UserFile {
-  /** Without its byte order mark. Undefined if there is no such file. */
+  /** The content without its byte order mark. Undefined if there is no such file. */
   readonly text: string | undefined;
   encode(text: string): Buffer;
 }
@@ -47,21 +47,21 @@ export function readUserFile(path: string): UserFile {
   };
 }
 
-/** Where the links lead, even if no file is there yet. */
+/** Where a path's links lead, even if no file is there yet. */
 export function targetOf(path: string): string {
   if (existsSync(path)) return realpathSync(path);
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink ? targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
 }
 
-/** Renaming a draft would replace even a file that the user has made read-only. */
+/** Throws for a read-only file or folder, since renaming a draft would replace even a read-only file. */
 export function checkWritable(path: string): void {
   const target = targetOf(path);
   if (existsSync(target)) accessSync(target, constants.W_OK);
   accessSync(foldersAround(dirname(target)).find(existsSync) ?? parse(target).root, constants.W_OK);
 }
 
-/** Writes what is to take a file's place, with that file's owner and, unless one is given, its mode. */
+/** Writes the draft that will replace a file, with that file's owner and, unless one is given, its mode. */
 export function writeDraft(draft: string, target: string, bytes: Buffer, mode?: number): void {
   const old = statSync(target, { throwIfNoEntry: false });
   makePrivateFolder(dirname(target));

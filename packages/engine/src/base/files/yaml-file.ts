@@ -12,7 +12,7 @@ export interface Mistake {
 export type Path = readonly (string | number)[];
 
 const MAX_DEPTH = 100;
-/** Each is looked up by a walk of the whole document. */
+/** The library looks each alias up by a walk of the whole document. */
 const MAX_ALIASES = 500;
 const TOO_DEEP = { kind: "limit", message: `Values are nested more than the limit of ${MAX_DEPTH} deep` } as const;
 const TOO_MANY = { kind: "limit", message: `There are more than the limit of ${MAX_ALIASES} aliases` } as const;
@@ -63,13 +63,13 @@ export class YamlFile {
     return found;
   }
 
-  /** For something that is missing, the line of what should hold it. */
+  /** The line of a value or, if it is missing, of the collection that should hold it. */
   lineOf(path: Path): number {
     const nodes = path.map((_, index) => this.document.getIn(path.slice(0, index + 1), true));
     return this.lineAt(nodes.filter(isNode).at(-1));
   }
 
-  /** A key's value may start on a later line. */
+  /** The line of a key, whose value may start on a later one. */
   lineOfKey(path: Path): number {
     const holder = this.document.getIn(path.slice(0, -1), true);
     const key = isMap(holder) ? holder.items.find((pair) => String(pair.key) === path.at(-1))?.key : undefined;

@@ -4,7 +4,7 @@ import { devNull } from "node:os";
 import { runGit } from "./run.ts";
 import { STATUS, type Status, statusIn } from "./status.ts";
 
-/** No lock on the index, and no program that the repository's settings name as a hook or a monitor. */
+/** These options take no lock on the index, and run no hook or monitor that the repository's settings name. */
 const UNOBTRUSIVE = ["--no-optional-locks", "-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`];
 const WHAT_DIFFERS = ["-z", "--no-renames", "--ignore-submodules=all"];
 

@@ -1,4 +1,4 @@
-// What a branch really changes.
+// The files that a commit changes, and the links and submodules among them that lead out of the repository.
 import { posix } from "node:path";
 import { Effect } from "effect";
 import { entersGit } from "../globs/globs.ts";

@@ -8,7 +8,7 @@ import { GitError, runGit } from "./run.ts";
 import { STATUS, type Status, statusIn } from "./status.ts";
 
 const GRACE_MS = 1000;
-/** Upkeep would go on in the background, under our mark, while worktrees come and go. */
+/** Git's upkeep would go on in the background, under our mark, while worktrees come and go. */
 const QUIETLY = ["-c", "maintenance.auto=false", "-c", "gc.auto=0"];
 
 type Asked<Answer> = Effect.Effect<Answer, GitError>;
@@ -20,14 +20,14 @@ export class Git {
   readonly #mark: string;
   readonly #ms: number;
 
-  /** Its processes carry `mark`, and each may take `ms`. */
+  /** Each git process carries `mark`, and may take `ms`. */
   constructor(env: Environment, mark: string, ms: number) {
     this.#env = { ...env, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", [MARK]: mark };
     this.#mark = mark;
     this.#ms = ms;
   }
 
-  /** It is never cut short but by its time limit, and it finishes even if this process dies. */
+  /** Only the time limit cuts a command short, and it finishes even if this process dies. */
   run(folder: string, ...args: readonly string[]): Asked<string> {
     const endDetached = () => endTree({ mark: this.#mark }, GRACE_MS);
     const options = { env: this.#env, timeoutMs: this.#ms, endDetached };
@@ -44,19 +44,19 @@ export class Git {
     return Effect.map(this.run(folder, ...args), (text) => text.trim());
   }
 
-  /** For a command that was given `-z`. */
+  /** Runs a command that was given `-z`, and gives its entries. */
   list(folder: string, ...args: readonly string[]): Asked<string[]> {
     return Effect.map(this.run(folder, ...args), (text) => text.split("\0").filter(Boolean));
   }
 
-  /** For a command that says no with status 1. Any other failure is no answer. */
+  /** Runs a command that says no with status 1, which gives undefined. Any other failure is an error. */
   ask(folder: string, ...args: readonly string[]): Asked<string | undefined> {
     return Effect.catch(this.line(folder, ...args), (error) =>
       error.status === 1 ? Effect.succeed(undefined) : Effect.fail(error),
     );
   }
 
-  /** Undefined if there is no such thing. */
+  /** The id of the object with a name, or undefined if there is none. */
   resolve(folder: string, name: string): Asked<string | undefined> {
     return this.ask(folder, "rev-parse", "--quiet", "--verify", name);
   }
@@ -70,7 +70,7 @@ export class Git {
     return Effect.map(this.list(folder, "--no-optional-locks", ...STATUS, `--untracked-files=${untracked}`), statusIn);
   }
 
-  /** For a worktree of ours that nobody is using. It updates the index, which spares later looks reading every new file. */
+  /** The status of an idle worktree of ours. It updates the index, so that later calls need not read every new file. */
   refreshedStatus(folder: string): Asked<Status> {
     return Effect.map(this.list(folder, ...STATUS, "--untracked-files=normal"), statusIn);
   }

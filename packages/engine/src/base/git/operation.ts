@@ -1,4 +1,4 @@
-// What a person has begun in a checkout and not yet finished.
+// The rebase, merge or the like that a person has begun in a checkout and not yet finished.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Effect } from "effect";

@@ -3,7 +3,7 @@ export interface Status {
   readonly head: string | undefined;
   /** Undefined for a detached head. */
   readonly branch: string | undefined;
-  /** Changed or untracked, and not ignored. */
+  /** The files that are changed or untracked, and not ignored. */
   readonly paths: readonly string[];
 }
 

@@ -7,7 +7,7 @@ import { statOf } from "../files/paths.ts";
 import type { Git } from "./git.ts";
 import { parseWorktrees } from "./status.ts";
 
-/** Two at once collide on the lock of the repository's settings. */
+/** Two `git worktree add` at once collide on the lock of the repository's settings. */
 const oneAtATime = Semaphore.makeUnsafe(1);
 
 interface Worktree {
@@ -22,7 +22,7 @@ const removeLocks = Effect.fnUntraced(function* (git: Git, folder: string, names
   for (const lock of paths.split("\n")) rmSync(resolve(folder, lock), { force: true });
 });
 
-/** For branches of ours that no worktree is on, so that a lock can only be that of a git that died. */
+/** Call it only for branches of ours that no worktree is on, where a lock can only be that of a git that died. */
 export const unlockBranches = (git: Git, checkout: string, branches: readonly string[]) =>
   removeLocks(
     git,
@@ -31,8 +31,8 @@ export const unlockBranches = (git: Git, checkout: string, branches: readonly st
   );
 
 /**
- * On its branch, which starts at `base` if it is not there. A folder that is in the way is deleted only if nobody can
- * have worked in it. Gives where such a folder was put otherwise.
+ * Adds a worktree on its branch, which starts at `base` if it is new. A folder that is in the way is deleted only if
+ * nobody can have worked in it. Otherwise it is moved aside, and its new path is returned.
  */
 export const addWorktree = Effect.fnUntraced(function* (
   git: Git,
@@ -77,7 +77,7 @@ export const hasSubmoduleWork = (git: Git, worktree: string) =>
       })
     : Effect.succeed(false);
 
-/** For after a crash, once no git of ours is left. */
+/** Removes a worktree's locks. Call it after a crash, once no git of ours is left. */
 export const unlock = (git: Git, { branch, worktree }: Worktree) =>
   removeLocks(git, worktree, ["index", "HEAD", "ORIG_HEAD", `refs/heads/${branch}`]);
 

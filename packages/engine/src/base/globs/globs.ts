@@ -1,7 +1,7 @@
 // What the globs of ownership mean.
 import picomatch from "picomatch/posix.js";
 
-/** In any letter case, and with the dots and spaces that Windows drops. */
+/** Whether a path goes through `.git`, in any letter case, and with the dots and spaces that Windows drops. */
 export const entersGit = (path: string): boolean => /(?:^|\/)\.git[. ]*(?:\/|$)/i.test(path);
 
 /** Brackets are plain characters, since routes such as `app/(shop)/[id]` are folders. */
@@ -11,16 +11,16 @@ export const matcherOf = (globs: readonly string[], nocase: boolean): ((path: st
     { dot: true, nocase },
   );
 
-/** Were `cart.ts` a folder too, it would overlap every glob for `*.test.ts` at any depth. */
+/** If `cart.ts` could be a folder too, it would overlap every glob for `*.test.ts` at any depth. */
 export const looksLikeFile = (glob: string): boolean => /[^/]\.[a-z][a-z\d]{0,4}$/.test(glob);
 
-/** A glob that ends in a folder's plain name, or in `**`, gives all that is beneath. */
+/** The globs for all that a glob owns whole, if it ends in a folder's plain name or in `**`. */
 export function beneath(glob: string): string[] {
   if (glob === "**" || glob.endsWith("/**")) return [glob];
   return looksLikeFile(glob) || /(?<!\\)[*?][^/]*$/.test(glob) ? [] : [glob, `${glob}/**`];
 }
 
-/** Whether a path from the checkout is owned, going by its letters alone. */
+/** Whether a path from the checkout is owned, without looking at the disk. */
 export function isOwned(path: string, owns: readonly string[]): boolean {
   return !entersGit(path) && matcherOf([...owns, ...owns.flatMap(beneath)], false)(path);
 }

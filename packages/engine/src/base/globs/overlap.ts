@@ -2,7 +2,7 @@
 import { beneath, entersGit } from "./globs.ts";
 
 export interface Overlap {
-  /** One of each list. */
+  /** One glob from each of the two lists. */
   readonly globs: readonly [string, string];
   /** A path that both match. */
   readonly path: string;
@@ -12,7 +12,7 @@ export interface Overlap {
 type State = { readonly reads: string; readonly next: State } | { readonly forks: State[] };
 
 const END: State = { forks: [] };
-/** What a wildcard reads. Neither is one character long. */
+/** What a wildcard reads. These are longer than one character, so neither can be taken for a letter. */
 const IN_NAME = "in name";
 const IN_PATH = "in path";
 /** What `**` means depends on its neighbours, as in picomatch. */
@@ -63,7 +63,7 @@ function reachableFrom(state: State): Set<State> {
 const takes = (reads: string, letter: string): boolean =>
   reads === letter || reads === IN_PATH || (reads === IN_NAME && letter !== "/");
 
-/** Where both are wild, one letter stands for all. */
+/** The letters that two states both read. Where both are wildcards, `x` stands for any letter. */
 const lettersFor = (one: string, other: string): string[] =>
   [...new Set(["x", "/", one, other])].filter(
     (letter) => letter !== IN_NAME && letter !== IN_PATH && takes(one, letter) && takes(other, letter),
@@ -75,7 +75,7 @@ const isOwnable = (name: string): boolean => !/^\.{0,2}$/.test(name) && !entersG
 /** All that the search needs to remember of a name: whether it may yet turn out to be `..` or `.git`. */
 const dotPrefixOf = (name: string): string => /^(\.?\.?|\.gi?|\.git(?=[. ]*$))(?:(?<=t).*)?$/i.exec(name)?.[1] ?? "x";
 
-/** Breadth first, so the path is a shortest one. */
+/** A path that both automata accept. The search is breadth first, so the path is a shortest one. */
 function pathThrough(first: State, second: State): string | undefined {
   const queue = [{ first, second, path: "" }];
   const ids = new Map<State, number>();

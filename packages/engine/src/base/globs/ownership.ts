@@ -6,17 +6,17 @@ import { ignoresCase, pathWithin, placesOf } from "./paths.ts";
 
 export interface Property {
   readonly checkout: string;
-  /** Absolute, and owned whole. */
+  /** Absolute paths of folders that the agent owns whole. */
   readonly folders: readonly string[];
   /** Globs or paths from the checkout. */
   readonly owns: readonly string[];
 }
 
 export interface Ownership {
-  /** Whether it owns the file at a place that has been resolved. */
+  /** Whether the agent owns the file at a path whose links have been followed. */
   has(place: string): boolean;
   mayWrite(path: string): boolean;
-  /** A folder takes all that it holds with it. */
+  /** Deleting a folder deletes all that it holds, so the agent must own it whole. */
   mayDelete(path: string): boolean;
 }
 

@@ -9,11 +9,11 @@ const MAX_LINKS = 40;
 const MAX_LENGTH = 1024;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 
-/** Of a link itself, and not of its target. What cannot be looked at is not there. */
+/** Like `statOf`, but describes a link itself and not its target. */
 export const entryAt = (path: string): Stats | undefined =>
   orUndefined(() => lstatSync(path, { throwIfNoEntry: false }));
 
-/** As the system walks it: a link is followed even if it dangles, and `..` leaves the link's target. */
+/** Resolves a path as the system does: a link is followed even if it dangles, and `..` leaves the link's target. */
 function followLinks(path: string): string | undefined {
   let at = parse(path).root;
   const ahead = path.slice(at.length).split(SEPARATOR).reverse();
@@ -57,7 +57,7 @@ export function placesOf(path: string, use: "write" | "delete"): string[] {
   return places.every((place) => place !== undefined) ? [...new Set(places)] : [];
 }
 
-/** With `/` between its names, and empty for the root itself. Undefined if it is not inside. */
+/** A place's path from a root, with `/` between its names. Empty for the root, and undefined outside it. */
 export function pathWithin(root: string, place: string): string | undefined {
   const names = relative(root, place).split(sep);
   return names[0] === ".." || isAbsolute(names.join(sep)) ? undefined : names.join("/");

@@ -1,4 +1,4 @@
-// Where asking for a start time means running a program, a child is known by the span of time in which it was started.
+// Where asking for a start time means running a program, a child is identified by the span in which it was started.
 import type { System } from "./system.ts";
 
 /** `ps` rounds down to seconds, and may do so twice. A pid does not come round again in so short a time. */

@@ -11,7 +11,7 @@ const ARGS = ["axeww", ...["pid", "ppid", "pgid", "state", "lstart", "command"].
 const OPTIONS = { env: { LC_ALL: "C", TZ: "UTC" }, encoding: "utf8", maxBuffer: 256 << 20, timeout: 10_000 } as const;
 const LINE = /^ *(\d+) +(\d+) +(\d+) +(\S+) +(\w+ +\w+ +\d+ [\d:]+ \d+)(.*)$/gm;
 
-/** Each process, with the value of one variable for its mark. */
+/** Parses the output of `ps`. Each process's `mark` is its value of the given variable. */
 function processesIn(output: string, variable: string): Process[] {
   const assignment = new RegExp(` ${variable}=(\\S+)`);
   return [...output.matchAll(LINE)].map(([, pid, parent, group, state = "", start, command = ""]) => ({

@@ -18,7 +18,7 @@ function variableOf(pid: number, name: string): string | undefined {
 function processOf(pid: number): Process | undefined {
   const stat = read(`${pid}/stat`);
   if (!stat) return undefined;
-  // The program's name comes before these, and may hold spaces and brackets.
+  // The program's name comes before these fields, and may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   const [state, parent, group, session] = fields;
   const threads = Number(fields[17]);
@@ -45,7 +45,7 @@ async function list(): Promise<Process[]> {
   return [...seen.values()].filter((found) => found !== undefined);
 }
 
-/** Start times count from the boot, so they come round again after another. */
+/** Start times count from the boot, so they repeat after a reboot unless its id is added. */
 const identityOf = ({ startedAt }: Process): string => `${read("sys/kernel/random/boot_id").trim()}:${startedAt}`;
 
 export const linux: System = {

@@ -1,7 +1,7 @@
 // Which processes belong to a tree. No name is ever looked at, and no pid is trusted without its start time.
 import type { Process } from "./system.ts";
 
-/** The start time of each process known to be in the tree, by pid. A dead one stays while its group has members. */
+/** The start time of each process known to be in the tree, by pid. A dead leader stays while its group has members. */
 export type Lineage = ReadonlyMap<number, number>;
 
 const lineageOf = (processes: readonly Process[]): [number, number][] =>
@@ -31,10 +31,8 @@ export function membersOf(
     starts.has(pid) ? starts.get(pid) === startedAt : groups.has(pid),
   );
   const lineage = spread(all, kept);
-  // A leftover may have started this very process, whose own agents then descend from it too.
-  const spared = spread(
-    all,
-    [...lineage].filter(([pid]) => pid === self),
-  );
+  // A leftover of the tree may have started this very process, which is spared with its own agents.
+  const itself = [...lineage].filter(([pid]) => pid === self);
+  const spared = spread(all, itself);
   return { living: all.filter(({ pid, isZombie }) => lineage.has(pid) && !spared.has(pid) && !isZombie), lineage };
 }

@@ -13,12 +13,12 @@ export class PidFile {
     this.#path = path;
   }
 
-  /** Returns false if a living process holds it. */
+  /** Returns false if a living process holds the file. */
   claim(pid: number): boolean {
     if (this.#create(pid)) return true;
     const holder = this.#holder();
     const age = Date.now() - (statSync(this.#path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    // It is empty for an instant, while it is being written.
+    // The file is empty for an instant, while it is being written.
     if (age < MAX_AGE_MS && (holder === undefined ? age < 1000 : isAlive(holder))) return false;
     rmSync(this.#path, { force: true });
     return this.#create(pid);

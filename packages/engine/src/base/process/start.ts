@@ -6,10 +6,10 @@ import { thisSystem } from "./this-system.ts";
 
 interface ProcessRequest {
   readonly command: readonly string[];
-  /** All of it: nothing is inherited. */
+  /** The whole environment, since nothing is inherited. */
   readonly env: Readonly<Record<string, string>>;
   readonly cwd: string;
-  /** Unique to this launch. Record it first, and `endTree` can find the process even if its pid was never recorded. */
+  /** A mark unique to this launch. If it is recorded first, `endTree` can find the process even without its pid. */
   readonly mark: string;
 }
 
@@ -28,7 +28,7 @@ export function startProcess({ command: [program = "", ...args], env, cwd, mark 
   const child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
   if (child.pid === undefined) return { child, identity: null };
 
-  // There, a process may also name as its parent an earlier holder of this pid.
+  // On Windows, a process may also name as its parent an earlier holder of this pid.
   noteOrphansAtExit(mark, child, ({ startedAt }: Process) => !isWindows || startedAt >= since);
   return { child, identity: thisSystem.identityOf(child.pid, since) };
 }

@@ -1,6 +1,6 @@
 // What an operating system must tell and do for a tree of processes to be ended.
 
-/** In the environment of an agent, and so of all that it starts, even what leaves its group or loses its parent. */
+/** This variable is set for an agent, and so for all that it starts, even what leaves its group or loses its parent. */
 export const MARK = "ESCOUADE_AGENT_MARK";
 
 export interface Process {
@@ -8,7 +8,7 @@ export interface Process {
   readonly parent: number;
   /** Its process group and session, each numbered after the process that founded it. */
   readonly groups: readonly number[];
-  /** In the system's own unit. With the pid, it tells one process from any other. */
+  /** The start time in the system's own unit. With the pid, it tells one process from any other. */
   readonly startedAt: number;
   readonly mark: string | undefined;
   readonly isZombie: boolean;
@@ -22,6 +22,6 @@ export interface System {
   identityOf(pid: number, since: number): string | null;
   hasIdentity(process: Process, identity: string): boolean;
   send(order: Order, pids: readonly number[]): Promise<void>;
-  /** The value in the nearest process above this one that has it. */
+  /** A variable's value in the nearest ancestor of this process that has it. */
   variableAbove(name: string): string | undefined;
 }

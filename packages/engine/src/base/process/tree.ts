@@ -7,7 +7,7 @@ import { thisSystem } from "./this-system.ts";
 
 interface Tree {
   readonly mark: string;
-  /** It counts only together with the identity that `startProcess` gave. */
+  /** The pid counts only together with the identity that `startProcess` gave. */
   readonly pid?: number | undefined;
   readonly identity?: string | null | undefined;
 }
@@ -21,7 +21,7 @@ const KILL_MS = 3000;
 
 const pidsOf = (processes: readonly Process[]): number[] => processes.map(({ pid }) => pid);
 
-/** Gives the pids that outlived it. Any process may call it, at any time after the start. It never rejects. */
+/** Ends a tree, and gives the pids that survived. Any process may call it, at any time. It never rejects. */
 export async function endTree(tree: Tree, graceMs: number, system: System = thisSystem): Promise<number[]> {
   const look = follow(tree, system);
   try {
@@ -49,7 +49,7 @@ function follow({ mark, pid, identity }: Tree, system: System): Look {
   };
 }
 
-/** Acts on the living at each look, at least once, and gives those left when the time is up. */
+/** Acts on the living processes at each look, at least once, and gives those left when the time is up. */
 async function untilGone(look: Look, ms: number, act: (living: Process[]) => Promise<void>): Promise<Process[]> {
   let living = await look();
   const deadline = performance.now() + ms;

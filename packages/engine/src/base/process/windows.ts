@@ -5,11 +5,12 @@ import { promisify } from "node:util";
 import { knownByBirth } from "./birth.ts";
 import type { Process, System } from "./system.ts";
 
+const POWERSHELL = "WindowsPowerShell/v1.0/powershell.exe";
 const QUERY =
   "Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object { '{0} {1} {2}' -f " +
   "$_.ProcessId, $_.ParentProcessId, ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds() }";
 
-/** By its full path, since Windows looks for a program in the current folder first. */
+/** Runs a system program by its full path, since Windows looks in the current folder first. */
 const run = (program: string, args: readonly string[]): Promise<{ stdout: string }> =>
   promisify(execFile)(join(process.env.SystemRoot ?? "C:\\Windows", "System32", program), args, {
     windowsHide: true,
@@ -17,12 +18,7 @@ const run = (program: string, args: readonly string[]): Promise<{ stdout: string
   });
 
 async function list(): Promise<Process[]> {
-  const { stdout } = await run("WindowsPowerShell/v1.0/powershell.exe", [
-    "-NoProfile",
-    "-NonInteractive",
-    "-Command",
-    QUERY,
-  ]);
+  const { stdout } = await run(POWERSHELL, ["-NoProfile", "-NonInteractive", "-Command", QUERY]);
   return [...stdout.matchAll(/^(\d+) (\d+) (\d+)/gm)].map(([, pid, parent, startedAt]) => ({
     pid: Number(pid),
     parent: Number(parent),
@@ -40,7 +36,7 @@ export const windows: System = {
   async send(order, pids) {
     if (order === "freeze" || pids.length === 0) return;
     const args = [...(order === "kill" ? ["/F"] : []), ...pids.flatMap((pid) => ["/PID", String(pid)])];
-    // It fails if any one has gone or has no window to close. The next look tells what is left.
+    // `taskkill` fails if any process has gone or has no window to close. The next list tells what is left.
     await run("taskkill.exe", args).catch(() => {});
   },
   variableAbove: () => undefined,

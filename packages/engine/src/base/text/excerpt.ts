@@ -19,7 +19,7 @@ export function excerpt(text: string | undefined): string | undefined {
   return `${clean.slice(0, EXCERPT_LENGTH - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-/** Equal for texts that differ only in white space, and of no use for getting the text back. */
+/** A hash that is equal for texts that differ only in white space. The text cannot be had back from it. */
 export function fingerprint(text: string): string {
   return digest(text.trim().replace(/\s+/g, " "));
 }

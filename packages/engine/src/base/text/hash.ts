@@ -20,7 +20,7 @@ function scramble(value: number): number {
 /** The hash as 13 hexadecimal digits. */
 export function digest(text: string): string {
   const value = hash(text);
-  // In two halves, since a number this large is slow to write out.
+  // The number is written in two halves, since one this large is slow to write out.
   const half = (part: number, digits: number): string => part.toString(16).padStart(digits, "0");
   return half(Math.floor(value / 2 ** 24), 7) + half(value % 2 ** 24, 6);
 }

@@ -1,4 +1,4 @@
-/** Grouped by hand: `toLocaleString` takes longer to start than a warm replay can spare. */
+/** Digits are grouped by hand, since `toLocaleString` takes longer to start than a warm replay can spare. */
 export const withCommas = (digits: string): string =>
   digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(?:\d{3})+$)/g, ","));
 

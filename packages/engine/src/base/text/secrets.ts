@@ -1,6 +1,6 @@
 export const MASK = "[secret]";
 
-/** Keys that their first letters give away. */
+/** API keys and tokens that have a known prefix. */
 const KEYS: readonly RegExp[] = [
   /\b(?:(?:sk|pk|rk)[-_]|gh[pousr]_|github_pat_|glpat-|npm_|pypi-|hf_|xox[a-z]-|xapp-|whsec_|AIza|GOCSPX-)[\w-]{16,}/g,
   /\b(?:ya29|SG)\.[\w.-]{16,}/g,
@@ -8,7 +8,7 @@ const KEYS: readonly RegExp[] = [
   /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}[\w.-]*/g,
 ];
 
-/** The body ends where base64 does, so that a key which was cut short hides no more than itself. */
+/** A private key's body ends where base64 does, so that a key which was cut short hides no more than itself. */
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----.*(?:\r?\n[ \t]{0,40}[\w+/=]{1,100}$){0,200}(?:\s{1,40}-----END [A-Z ]{1,50}-----)?/gm;
 
@@ -40,7 +40,7 @@ export function maskSecrets(text: string): string {
     .replace(LONG_RUN, (run) => (isKey(run) ? MASK : run));
 }
 
-/** For the name of a file or a command, which must otherwise stay exact: `pk_orders_by_customer.sql` is no key. */
+/** Masks only known keys, since a file's or a command's name must stay exact: `pk_orders_by_customer.sql` is no key. */
 export const maskKeys = (name: string): string =>
   KEYS.reduce(
     (rest, key) => rest.replace(key, (found) => (/\d/.test(found) && /[A-Z]/.test(found) ? MASK : found)),

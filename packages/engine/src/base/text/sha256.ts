@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
 
-/** In hexadecimal. Journals, teams' databases and collectors keep these, so the encoding can never change. */
+/** A hexadecimal hash. Journals, teams' databases and collectors store it, so its encoding can never change. */
 export const sha256Of = (parts: readonly unknown[]): string =>
   createHash("sha256").update(JSON.stringify(parts)).digest("hex");

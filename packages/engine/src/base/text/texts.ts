@@ -8,7 +8,7 @@ const TEXT_FIELDS = new Set(
     /\s+/,
   ),
 );
-/** These hold words in some places, and in others an id, which has no space. */
+/** These fields hold words in some events, and in others an id, which has no space. */
 const MIXED_FIELDS = new Set(["task", "role", "testsAdded"]);
 
 export function mapTexts<Value>(whole: Value, change: (text: string) => string): Value {
@@ -24,5 +24,5 @@ export function mapTexts<Value>(whole: Value, change: (text: string) => string):
   return walk(whole, "") as Value;
 }
 
-/** For whatever shows them or takes them out of the data folder. What passes between agents is never masked. */
+/** Masks texts that are shown or leave the data folder. What passes between agents is never masked. */
 export const maskTexts = <Value>(whole: Value): Value => mapTexts(whole, maskSecrets);

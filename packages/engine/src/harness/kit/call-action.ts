@@ -77,7 +77,7 @@ function changesOf({ kind, input, locations, diffs }: ToolCall): Action {
   ]);
   const paths = [...new Set([...named.filter((path) => !deletes.has(path)), ...written])];
   if (kind !== "move" || paths.length > 0) return { kind: "write", paths, deletes: [...deletes] };
-  // With no word of which is which, each end may be either. With one end alone, the other is anywhere.
+  // If a move does not say which path is which, each may be either. With one path alone, the other is unknown.
   const ends = deletes.size > 1 ? [...deletes] : [];
   return { kind: "write", paths: ends, deletes: ends };
 }

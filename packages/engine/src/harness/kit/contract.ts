@@ -31,9 +31,9 @@ export interface Adapter {
    * nothing can be remembered from the last. Needed if `abilities.hook` is declared.
    */
   readHook?(call: HookCall, report: Reporter, host: Host): void;
-  /** Where other harnesses run this one's hooks too: the id of the one that sent a payload, if it was another. */
+  /** For hooks that other harnesses run too: the id of the harness that sent a payload, if it was another. */
   borrowerOf?(payload: JsonObject): string | undefined;
-  /** What its ACP stream says beyond the protocol. Without it, the stream is read as any agent's. */
+  /** What the harness's ACP stream says beyond the protocol. Without it, the stream is read as any agent's. */
   readonly dialect?: Dialect | undefined;
   /** Lets a brake refuse through the hooks. Without it, brakes are only observed. */
   readonly braking?: Braking;
@@ -76,13 +76,13 @@ export interface Reporter {
 }
 
 export interface History {
-  /** Where it looked, for telling a user who has no history. */
+  /** The folders that were searched, for telling a user who has no history. */
   readonly places: readonly string[];
   readonly sources: readonly Source[];
   readonly problems: readonly Problem[];
 }
 
-/** Something that is there but cannot be read. */
+/** A file or folder that is there but cannot be read. */
 export interface Problem {
   readonly path: string;
   readonly reason: string;
@@ -91,9 +91,9 @@ export interface Problem {
 /** A file or a store that is read from start to end, and may hold several sessions. */
 export interface Source {
   readonly path: string;
-  /** Changes whenever there may be something new. A source with the stamp of its last reading is not opened. */
+  /** A text that changes whenever there may be something new. A source with its last reading's stamp is not opened. */
   readonly stamp: string;
-  /** About how large it is, for sharing out the work and showing progress. */
+  /** The source's rough size, for sharing out the work and showing progress. */
   readonly bytes: number;
 }
 
@@ -101,7 +101,7 @@ export interface Source {
 export interface Piece {
   /** The source no longer holds what was read, so this piece begins a new reading. */
   readonly restarted: boolean;
-  /** By the harness's own session id, in the source's order. */
+  /** The facts, by the harness's own session id, in the source's order. */
   readonly observations: ReadonlyMap<string, readonly Observation[]>;
   readonly losses: readonly Loss[];
   /** All that is needed to go on from here. It is stored, so it must hold no conversation text. */

@@ -4,13 +4,13 @@ import type { JsonObject } from "../../base/json.ts";
 import type { Action } from "./action.ts";
 
 export interface Dialect {
-  /** It is asked again as the call's updates come in, so it must cope with a call that is not yet whole. */
+  /** What a call means. It is asked again as the call's updates come in, so it must cope with an incomplete call. */
   meaningOf?(call: ToolCall): Meaning;
   /** The commands that a prompt names, if they are not a leading `/name`. */
   commandsIn?(prompt: string): readonly NamedCommand[];
   /** Whether an `agent_message_chunk` is no part of the agent's reply: a sub-agent's words, or a notice. */
   isAside?(chunk: JsonObject, running: readonly ToolCall[]): boolean;
-  /** The sub-agent that an update other than `subagent_update` announces. Its own come under its session id. */
+  /** The sub-agent that an update other than `subagent_update` announces. Its updates come under its session id. */
   childIn?(update: JsonObject): Child | undefined;
   /** Why the turn has failed as of this update, for a harness that answers `end_turn` all the same. */
   failureIn?(update: JsonObject, earlier: string | undefined): string | undefined;
@@ -20,7 +20,7 @@ export interface Dialect {
   ): readonly { readonly model: string | undefined; readonly usage: JsonObject }[] | undefined;
   /** A result's `usage` adds up all the turns since the process started. */
   readonly isUsageCumulative?: boolean;
-  /** The methods of its own by which the agent asks a person something. */
+  /** The harness's own methods by which the agent asks a person something. */
   readonly questions?: readonly string[];
 }
 
@@ -31,7 +31,7 @@ export interface ToolCall {
   readonly title: string | undefined;
   /** Some harnesses name the tool only here. */
   readonly firstTitle: string | undefined;
-  /** `rawInput`. One that is a text is under `input`. */
+  /** ACP's `rawInput`. If that is a text, it is under the key `input`. */
   readonly input: JsonObject;
   /** `rawOutput`, once the call has ended. */
   readonly output: JsonObject;
@@ -43,21 +43,21 @@ export interface ToolCall {
 
 export interface Meaning {
   readonly tool?: string | undefined;
-  /** By default, what `actionOfCall` makes of it. */
+  /** What the call would do. By default, `actionOfCall` decides. */
   readonly action?: Action | undefined;
-  /** The command or skill that it loads. */
+  /** The command or skill that the call loads. */
   readonly loads?: NamedCommand | undefined;
   readonly launches?: { readonly role?: string | undefined; readonly prompt?: string | undefined } | undefined;
   readonly isQuestion?: boolean | undefined;
-  /** It shows the person a plan. `isAccepted` says that, if the call works, they have accepted it. */
+  /** The call shows the person a plan. `isAccepted` says that, if the call works, they have accepted it. */
   readonly proposes?: { readonly title?: string | undefined; readonly isAccepted?: boolean | undefined } | undefined;
   /** The arguments of its MCP tool, where `input` wraps them. */
   readonly arguments?: JsonObject | undefined;
   /** The sub-agent that made the call: the id of the call that launched it, or else an id of its own. */
   readonly by?: string | undefined;
-  /** It failed, though its status is `completed`. */
+  /** The call failed, though its status is `completed`. */
   readonly hasFailed?: boolean | undefined;
-  /** Its command runs on after it has come back, so its status says nothing of that. */
+  /** The call's command runs on after the call has come back, so its status says nothing of the outcome. */
   readonly isBackground?: boolean | undefined;
 }
 
@@ -68,7 +68,7 @@ export interface NamedCommand {
 
 export interface Child {
   readonly session: string;
-  /** The id of the call that launched it. Without one, the announcement is the launch. */
+  /** The id of the call that launched the sub-agent. Without one, the announcement is the launch. */
   readonly call?: string | undefined;
   readonly role?: string | undefined;
 }

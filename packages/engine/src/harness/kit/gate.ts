@@ -15,13 +15,13 @@ export interface Braking {
 
 /** A prompt, a tool call or a request that the harness holds back until the hook has answered. */
 export interface Gate {
-  /** As `readHook` names it. */
+  /** The session, as `readHook` names it. */
   readonly session: string;
   readonly cwd: string;
-  /** What would follow, and `readHook` reports only afterwards: a skill that loads, a sub-agent that starts. */
+  /** What would follow, which `readHook` reports only afterwards: a skill that loads, a sub-agent that starts. */
   readonly effects?: readonly Observation[] | undefined;
   /** For a shell tool, its command. It is never stored. */
   readonly shell?: string | undefined;
-  /** The answer that refuses it. `endsTurn` asks that the agent also stop, if the harness can do both. */
+  /** The hook's answer to refuse. `endsTurn` asks that the agent also stop, if the harness can do both. */
   refusal(reason: string, endsTurn: boolean): JsonObject;
 }

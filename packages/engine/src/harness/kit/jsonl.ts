@@ -5,7 +5,7 @@ import { type Bookmark, type LineHandler, LineReader, MAX_LINE_BYTES } from "./l
 import { Report } from "./report.ts";
 
 const PIECE_BYTES = 16 * 1024 * 1024;
-/** How many places in a damaged line are tried as the start of a whole record. */
+/** This many places in a damaged line are tried as the start of a whole record. */
 const MAX_SALVAGE_TRIES = 200;
 const MAX_SALVAGE_LENGTH = 1024 * 1024;
 

@@ -14,10 +14,10 @@ const MARKS: readonly (readonly [Encoding, Buffer])[] = [
   ["utf16be", Buffer.of(0xfe, 0xff)],
 ];
 
-/** Always just past a whole line. */
+/** Where a reading stopped, which is always just past a whole line. */
 export interface Bookmark {
   readonly offset: number;
-  /** Line ends before the offset. */
+  /** The number of line ends before the offset. */
   readonly lines: number;
   /** A checksum of the first and the last bytes before the offset. */
   readonly sum: number;
@@ -33,7 +33,7 @@ export interface LineHandler {
   oversized(number: number): void;
 }
 
-/** Kept between files, since most are smaller than a chunk. */
+/** The buffer is reused from file to file, since most files are smaller than a chunk. */
 let spare: Buffer | undefined;
 
 export class LineReader {
@@ -157,7 +157,7 @@ export class LineReader {
     return Buffer.from((this.#encoding === "utf16be" ? units.swap16() : units).toString("utf16le"));
   }
 
-  /** Never past the size at opening, so that a fast writer cannot keep a reading from ending. */
+  /** Reads no further than the size at opening, so that a fast writer cannot keep a reading from ending. */
   #load(offset: number, length: number): Buffer {
     const wanted = Math.max(0, Math.min(length, this.#size - offset));
     if (this.#buffer.length < wanted) this.#buffer = Buffer.allocUnsafe(length);

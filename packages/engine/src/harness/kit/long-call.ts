@@ -1,7 +1,7 @@
 // A gap with no record is the agent's time only as far as something shows that a call ran.
 import type { Observation } from "../observation.ts";
 
-/** A shorter call is the agent's time with no proof. */
+/** A shorter call counts as the agent's time without any proof that it ran. */
 const LONG_MS = 60_000;
 
 export const isLongCall = (calledAt: number | null, endedAt: number | null): boolean =>

@@ -85,7 +85,7 @@ function ofGit([action, ...rest]: Words): Operation[] {
   }
 }
 
-/** GitHub's `gh` and GitLab's `glab`. */
+/** The operations of GitHub's `gh` and GitLab's `glab`. */
 function ofCodeHost([noun, verb, ...rest]: Words): Operation[] {
   // An option's value can be a number too.
   const operands = rest.filter((_, at) => !rest[at - 1]?.startsWith("-") || SWITCH.test(rest[at - 1] ?? ""));
@@ -125,7 +125,7 @@ function operationsOfShell(line: string): Operation[] {
 }
 
 const REQUEST = "(?:pull_?request|merge_?request|pr|mr)s?";
-/** By the tool's name, whatever its server is called. The first that fits counts. */
+/** Operations by the MCP tool's name, whatever its server is called. The first that fits counts. */
 const TOOLS: readonly (readonly [OperationKind, RegExp])[] = [
   ["open-pull-request", new RegExp(`(?:^|_)create_${REQUEST}$`)],
   ["merge-pull-request", new RegExp(`(?:^|_)(?:merge|accept)_${REQUEST}$`)],
@@ -145,7 +145,7 @@ const TOOLS: readonly (readonly [OperationKind, RegExp])[] = [
   ["push", /(?:^|_)(?:git_push|push_files)$/],
 ];
 
-/** For a tool of an MCP server of GitHub, GitLab or a tracker, by its name in any harness's spelling. */
+/** The operations of an MCP tool of GitHub, GitLab or a tracker, by its name in any harness's spelling. */
 function operationsOfTool(tool: string, input: JsonObject): Operation[] {
   if (!/[_-]/.test(tool)) return [];
   const name = [tool, asText(input.method) ?? []]
@@ -181,7 +181,7 @@ interface Result {
   readonly line: number;
   readonly agent?: string | undefined;
   readonly failed: boolean;
-  /** What it printed, if the harness shows that. Only numbers, a branch and a commit's subject are taken from it. */
+  /** What the call printed, if the harness shows that. Only numbers, a branch and a commit's subject are taken. */
   readonly output?: string | undefined;
 }
 

@@ -2,7 +2,7 @@
 const SECTION = /^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/gm;
 const HEADERS = /^--- (?:a\/)?([^\t\r\n]+)(?:\t.*)?\r?\n\+\+\+ (?:b\/)?([^\t\r\n]+)/gm;
 const RENAME = /^rename from (.+)\r?\nrename to (.+)/gm;
-/** Some write it with the prefix of a real file, as `a/dev/null`. */
+/** Some tools write `/dev/null` with the prefix of a real file, as `a/dev/null`. */
 const NOWHERE = /^\/?dev\/null$/;
 
 /** A move deletes one path and writes another. */

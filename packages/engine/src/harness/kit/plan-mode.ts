@@ -1,6 +1,6 @@
 import type { Observation } from "../observation.ts";
 
-/** What follows a prompt and its typed commands, by the mode that it was given in and the mode before. */
+/** The facts that follow a prompt and its typed commands, given the mode of this prompt and of the one before. */
 export function modeFacts(
   { isPlanning, wasPlanning }: { readonly isPlanning: boolean; readonly wasPlanning: boolean },
   place: Pick<Observation, "key" | "at" | "line">,

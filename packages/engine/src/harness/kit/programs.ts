@@ -8,9 +8,9 @@ const MAX_PROGRAMS = 12;
 /** Programs whose first argument names an action. */
 const HAS_ACTIONS =
   /^(?:npm|pnpm|yarn|bun|bunx|npx|deno|git|gh|glab|cargo|go|make|just|mise|task|mvnw?|gradlew?|dotnet|docker|kubectl|uv|poetry|pip|bundle|mix|swift)$/;
-/** Their options that come before the action, and take a value. */
+/** The options of those programs that come before the action, and take a value. */
 const VALUED = /^(?:-[CcFRw]|--(?:filter|prefix|workspace|dir|cwd|git-dir|work-tree|repo))$/;
-/** These only steer the shell. */
+/** These words only steer the shell, and name no program. */
 const STEERING = /^(?:cd|pushd|popd|export|set|source|for|done|fi|case|esac|true|false)$/;
 
 export const nameOf = ([program = ""]: Words): string => program.split(/[\\/]/).at(-1) ?? "";

@@ -11,13 +11,13 @@ export type PromptFacts = Pick<Observed<"prompt-added">, "cues" | "documents" | 
 
 /** A person says what they want first. What follows is mostly pasted, or a specification. */
 const OPENING = 400;
-/** Further on, a review or a fault is only mentioned in passing. */
+/** Past this many characters, a review or a fault is only mentioned in passing. */
 const FIRST_SENTENCE = 120;
 const MAX_READ = 4000;
 const SHORT = { words: 4, characters: 30, ideographs: 10 };
 /** A prompt with fewer words than this may lack the common ones of its own language. */
 const MIN_WORDS = 9;
-/** From Greek to Thai, and Hangul. */
+/** The scripts from Greek to Thai, and Hangul. */
 const OTHER_SCRIPT = /[\u0370-\u1cff\uac00-\ud7af]{3}/;
 const SENTENCE_END = /(?<=[.!?;:])\s+|(?<=[。！？\n])/;
 const LETTER = "a-z0-9à-öø-ÿ";
@@ -43,7 +43,7 @@ const compiled = (kind: keyof PromptCueTable): RegExp => getOrCreate(patterns, k
 
 const has = (kind: keyof PromptCueTable, words: string): boolean => compiled(kind).test(words);
 
-/** What a prompt says is so, without what it only wishes for. */
+/** What a prompt states, without what it only wishes for. */
 const statementsIn = (words: string): string =>
   words
     .split(SENTENCE_END)
@@ -61,7 +61,7 @@ function isShort(text: string): boolean {
   return text.length <= SHORT.characters && text.split(/\s+/).length <= SHORT.words;
 }
 
-/** For a command, give its arguments. */
+/** What may be kept of a prompt. For a command, pass its arguments. */
 export function promptFacts(prompt: string, { hasImage = false }: { readonly hasImage?: boolean } = {}): PromptFacts {
   const text = prompt.trim().slice(0, MAX_READ);
   const words = text

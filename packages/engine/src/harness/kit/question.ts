@@ -2,7 +2,7 @@ const MAX_TAIL = 3000;
 /** A remark after a question is brief. A longer text has answered it. */
 const MAX_REMARK = 240;
 const NO_PROSE = /```[^]*?(?:```|$)|`[^`\n]*`|:\/\/\S+/g;
-/** A line of a list or a table, or one that goes on from such a line. */
+/** A line of a list or a table, or the continuation of such a line. */
 const OPTION = /^(?:\s*(?:[-*•+|]\s|[*_]{0,2}(?:option )?[[(]?(?:\d{1,2}|[a-z])[*_]{0,2}[.):\]])|\s{2,}\S)/i;
 const QUESTION = /[?？؟][*_"'”)\s]*$/;
 /** An agent that asks why goes on to say why. */
@@ -20,7 +20,7 @@ export function asksQuestion(reply: string): boolean {
   if (ASKS.test(paragraphs.at(-1) ?? "")) return true;
   let remark = 0;
   for (const line of paragraphs.flatMap((paragraph) => paragraph.split("\n")).reverse()) {
-    // A heading that asks is answered by what stands under it.
+    // A question in a heading is answered by the text under it.
     if (line.startsWith("#")) return false;
     if (OPTION.test(line)) continue;
     if (QUESTION.test(line)) return true;

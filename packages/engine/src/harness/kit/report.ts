@@ -8,7 +8,7 @@ import type { Loss, Piece } from "./contract.ts";
 /** Past this many kinds of loss in one source, further unknown types are counted without their names. */
 const MAX_KINDS = 20;
 
-/** Adds a loss to the one of its kind. */
+/** Adds a loss to a list, which counts those of one kind together. */
 export function addLoss(losses: Loss[], loss: Loss): void {
   const indexOf = (detail: string | undefined): number =>
     losses.findIndex((known) => known.reason === loss.reason && known.detail === detail);

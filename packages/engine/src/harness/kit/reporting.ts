@@ -8,7 +8,7 @@ export interface Reporting {
 
 /** A teammate that is about to go idle, or to close a task. */
 export interface Leaving {
-  /** What all hooks of one team share. */
+  /** An id that all hooks of one team share. */
   readonly team: string;
   readonly cwd: string;
   readonly teammate: string | undefined;

@@ -7,7 +7,7 @@ const CUE = String.raw`\b(?:reset|again|retry|until|wait)[a-z_]{0,8}\W{1,4}(?:(?
 const AMOUNT = String.raw`(\d{1,6}(?:\.\d+)?) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])`;
 const DELAY = new RegExp(`${CUE}((?:${AMOUNT}(?:,? (?:and )?)?)+)`, "i");
 const INSTANT = new RegExp(String.raw`${CUE}(?:(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d))|(\d{13}|\d{10})\b)`, "i");
-/** As in `6pm (Europe/Paris)` and `Dec 26th, 2026 6:22 PM`. */
+/** A time of day, as in `6pm (Europe/Paris)` and `Dec 26th, 2026 6:22 PM`. */
 const CLOCK = new RegExp(
   String.raw`${CUE}(?:(${MONTHS.join("|")})[a-z]* (\d\d?)(?:st|nd|rd|th)?,?(?: \d{4},?)?(?: at)? )?(\d\d?)(?::(\d\d))?\s?([ap])m(?: \(([\w/+-]+)\))?`,
   "i",
@@ -20,17 +20,15 @@ function instantIn(text: string): number | undefined {
 
 function delayIn(text: string): number {
   const amounts = [...(DELAY.exec(text)?.[1] ?? "").matchAll(new RegExp(AMOUNT, "gi"))];
-  return amounts.reduce(
-    (ms, [, count, unit = ""]) => ms + Number(count) * (UNITS[unit.charAt(0).toLowerCase()] ?? 0),
-    0,
-  );
+  const msIn = (unit = ""): number => UNITS[unit.charAt(0).toLowerCase()] ?? 0;
+  return amounts.reduce((ms, [, count, unit]) => ms + Number(count) * msIn(unit), 0);
 }
 
 /** What a zone's clocks show at a time, read as if it were UTC. Throws for a zone that is not known. */
 const shownAt = (time: number, timeZone: string | undefined): number =>
   Date.parse(`${new Date(time).toLocaleString("sv-SE", { timeZone }).replace(" ", "T")}Z`);
 
-/** The end of the next minute at which the clocks show that time: seconds are not told, and early is no use. */
+/** The end of the next minute at which the clocks show a text's time. It has no seconds, and too early is useless. */
 function clockTimeIn(text: string, now: number): number | undefined {
   const [found, month, day, hour, minute = "0", half = "", zone] = CLOCK.exec(text) ?? [];
   if (found === undefined) return undefined;

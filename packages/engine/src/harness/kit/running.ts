@@ -7,7 +7,7 @@ import type { ReadSettings } from "./setup.ts";
 export interface Running {
   /** The program that speaks ACP on its standard streams, and its arguments. */
   readonly command: readonly [string, ...string[]];
-  /** Variables that the user set for it in `config.yml`. */
+  /** Variables that the user set for the harness in `config.yml`. */
   readonly env?: Readonly<Record<string, string>> | undefined;
   /** The command that installs that program. */
   readonly install?: string | undefined;
@@ -16,13 +16,13 @@ export interface Running {
   readonly login?: Login;
   /** The variables by which a process knows that it runs inside one of this harness's sessions. */
   readonly parentMarks?: readonly string[];
-  /** Without it, all are `detected`: an agent that is not made to ask may not. */
+  /** Without rules, every act is only `detected`, since an agent that is not made to ask may not ask. */
   readonly rules?: Rules;
-  /** After a refusal it ends its turn, without telling its model. */
+  /** After a refusal the harness ends its turn, without telling its model. */
   readonly refusalEndsTurn?: boolean;
-  /** Files of the project that it may change by itself before its session is open. */
+  /** Files of the project that the harness may change by itself before its session is open. */
   readonly rewrites?: readonly string[];
-  /** It takes `_session/steering` in mid-turn, and can be told not to start a turn for one. */
+  /** The harness takes `_session/steering` in mid-turn, and can be told not to start a turn for one. */
   readonly steers?: boolean;
   /** Throws an error that says the fix, if the harness cannot be started as asked. */
   prepare?(request: LaunchRequest, read: ReadSettings): Preparation;
@@ -49,24 +49,24 @@ export interface LaunchRequest {
   readonly shell: boolean;
   /** Escouade's MCP server. */
   readonly server: { readonly command: readonly string[]; readonly env: Readonly<Record<string, string>> };
-  /** A private folder for this alone. It is emptied at each launch, and removed when the agent settles. */
+  /** A private folder for this agent alone. It is emptied at each launch, and removed when the agent settles. */
   readonly scratch: string;
 }
 
 /** What one launch needs, above all so that the harness asks before it acts. */
 export interface Preparation {
   readonly args?: readonly string[];
-  /** An undefined one is taken away. */
+  /** Variables to set. One whose value is undefined is removed. */
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** Texts by their names, to be written in `scratch`. */
   readonly files?: Readonly<Record<string, string>>;
-  /** Folders by the names under which `scratch` links to them. One that is missing is made. */
+  /** Folders by the names under which `scratch` links to them. A missing folder is made. */
   readonly links?: Readonly<Record<string, string>> | undefined;
   /** The `_meta` of `session/new` and `session/load`. */
   readonly meta?: JsonObject;
   /** The id of the mode that the session must be in. */
   readonly mode?: string;
-  /** What the arguments or variables see to, so that ACP need not. */
+  /** What the arguments or variables already set, so that ACP need not. */
   readonly covers?: readonly ("model" | "server")[];
 }
 

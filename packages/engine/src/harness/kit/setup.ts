@@ -14,7 +14,7 @@ export interface Setup {
   readonly trust?: string;
   /** What in the harness's settings keeps installed hooks from running. */
   obstacles?(host: Host, read: ReadSettings): readonly Obstacle[];
-  /** For a harness that deletes its old transcripts. */
+  /** How long the harness keeps transcripts, if it deletes old ones. */
   retention?(host: Host, read: ReadSettings): Retention;
 }
 
@@ -80,10 +80,10 @@ export interface Obstacle {
 }
 
 export interface Retention {
-  /** Counted from a transcript's last change. */
+  /** The days are counted from a transcript's last change. */
   readonly days: number;
   /** When the harness was first used here, in epoch milliseconds, if it keeps that. */
   readonly firstUsedAt?: number | undefined;
-  /** How to keep them longer. */
+  /** How to keep transcripts longer. */
   readonly fix: string;
 }

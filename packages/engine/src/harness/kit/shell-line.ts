@@ -70,7 +70,7 @@ function split(line: string): string[][] {
   return words.length > 0 ? [...commands, words] : commands;
 }
 
-/** A call's program and its operations are asked for one after the other. */
+/** The last result is kept, since a call's program and its operations are asked for one after the other. */
 let last: { readonly line: string; readonly commands: readonly Words[] } | undefined;
 
 export function commandsOf(line: string): readonly Words[] {

@@ -14,7 +14,7 @@ const MIN_FIXED_LENGTH = 12;
 
 export interface Expansion {
   readonly name: string;
-  /** An excerpt. */
+  /** An excerpt of the arguments. */
   readonly args: string | undefined;
 }
 

@@ -5,7 +5,7 @@ export type Usage = Pick<Observed<"request-made">, "tokens" | "unreadable">;
 
 /** Reads the counts of one request, and remembers whether any was there but could not be read. */
 export class TokenCounts {
-  /** For the request's field of that name. */
+  /** The value for the request's `unreadable` field. */
   unreadable: true | undefined;
 
   /** A count that is left out is 0. */
@@ -15,7 +15,7 @@ export class TokenCounts {
     return count ?? 0;
   }
 
-  /** An object that holds counts. */
+  /** Reads an object that holds counts. */
   group(value: unknown): JsonObject {
     const group = asObject(value ?? {});
     if (group === undefined) this.unreadable = true;

@@ -11,7 +11,7 @@ export interface Waking {
   sessionOf(caller: Caller, sessionWith: (key: string) => string | undefined): string | undefined;
   /** Undefined for a payload whose answer cannot reach the session's own agent. */
   openingOf(call: HookCall): Opening | undefined;
-  /** For a harness in which a `Launcher.listener` can start a turn in an idle session. */
+  /** Set for a harness in which a `Launcher.listener` can start a turn in an idle session. */
   readonly listening?: Listening;
 }
 
@@ -33,7 +33,7 @@ export interface Opening {
 export interface Listening {
   /** The session that a listener's payload comes from. */
   idleSession(payload: JsonObject): string | undefined;
-  /** Whether the caller's session will have one. By default it will. */
+  /** Whether the caller's session will have a listener. By default it will. */
   isOn?(host: Host): boolean;
 }
 

@@ -12,7 +12,7 @@ export type Write = {
 
 export const mayDeclarePhase = (path: string): boolean => /\.(?:md|txt|ya?ml|json|toml)$/i.test(path);
 
-/** By the rules of the system that the session ran on, which need not be this one. */
+/** Joins by the rules of the system that the session ran on, which need not be this one. */
 export function absolutePath(path: string, folder: string | undefined): string {
   if (folder === undefined || win32.isAbsolute(path)) return path;
   return (posix.isAbsolute(folder) ? posix : win32).join(folder, path);
@@ -32,7 +32,7 @@ export function writeOfDiff(path: string, diff: string): Write {
   return writeOfText(path, side("+"), side("-"));
 }
 
-/** For a patch of `*** Update File:` sections. A file with two sections is listed twice. */
+/** The writes in a patch of `*** Update File:` sections. A file with two sections is listed twice. */
 export function writesOfPatch(patch: string, folder: string | undefined): Write[] {
   const parts = patch.split(PATCHED_FILE);
   const writes: Write[] = [];

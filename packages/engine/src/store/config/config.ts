@@ -12,7 +12,7 @@ export class ConfigError extends Data.TaggedError("ConfigError")<{ readonly mess
 
 export const configPath = Installation.useSync(({ dataFolder }) => join(dataFolder, "config.yml"));
 
-/** The user's `config.yml`. Its parser is loaded only if there is one. */
+/** Loads the user's `config.yml`. The parser is loaded only if the file exists. */
 export const loadConfig: Effect.Effect<Settings, ConfigError, Installation> = Effect.gen(function* () {
   const path = yield* configPath;
   if (!existsSync(path)) return {};

@@ -1,4 +1,4 @@
-// Changes to settings and workflow files take turns, so that none is made from a reading that another has outdated.
+// Changes to settings and workflow files hold a lock, so that none is made from a reading that another has outdated.
 import { Context, Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { Installation } from "../installation.ts";
@@ -7,7 +7,7 @@ import { ConfigError } from "./config.ts";
 
 const WAIT_MS = 120_000;
 
-/** One change may be part of another. */
+/** Whether the lock is held already, since one change may be part of another. */
 const HasTurn = Context.Reference("escouade/HasTurn", { defaultValue: () => false });
 
 const takeTurn = Effect.gen(function* () {
@@ -22,12 +22,12 @@ const takeTurn = Effect.gen(function* () {
     if (release) return release;
     if (performance.now() > deadline)
       return yield* new ConfigError({ message: "Another command is changing the settings. Try again once it ends." });
-    // The holder may be in this process.
+    // The lock's holder may be in this process, so the wait must not block it.
     yield* Effect.sleep(10);
   }
 });
 
-/** `change` does its reading as well as its writing. */
+/** Runs a change under the lock. The change must do its reading there as well as its writing. */
 export const inTurn = Effect.fnUntraced(function* <Result, Failure, Needs>(
   change: Effect.Effect<Result, Failure, Needs>,
 ) {

@@ -52,7 +52,7 @@ const Harnesses = Schema.Record(Schema.String, Harness).check(
   }),
 );
 
-/** Its value may hold a password, so no message repeats it. */
+/** The URL may hold a password, so no message repeats it. */
 const Url = Schema.declare((value): value is string => typeof value === "string", {
   message: "Expected a URL such as postgres://USER@HOST/DATABASE",
 });
@@ -79,11 +79,11 @@ export type Config = typeof Config.Type;
 export interface Settings extends Config {
   /** The sections that this version does not know. */
   readonly unknown?: readonly string[];
-  /** The first of them that may have been meant for `private`. */
+  /** The first unknown section that may have been meant for `private`. */
   readonly likePrivate?: { readonly name: string; readonly line: number };
 }
 
-/** By a name that has most of its letters, or by the folders that it lists. */
+/** Whether a section may be a misspelt `private`: its name has most of those letters, or it lists folders. */
 function isLikePrivate(name: string, value: unknown): boolean {
   const word = name.toLowerCase();
   const shared = [..."private"].filter((letter) => word.includes(letter)).length;

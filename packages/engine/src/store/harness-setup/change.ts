@@ -16,16 +16,16 @@ export interface Change {
   readonly path: string;
   readonly holds: Addition["kind"] | "launcher" | "skill";
   readonly action: "create" | "edit" | "delete" | "keep";
-  /** The lines that are ours. Nothing else of the file is given out, since it may hold secrets. */
+  /** The lines that are Escouade's. Nothing else of the file is given out, since it may hold secrets. */
   readonly before: readonly string[];
   readonly after: readonly string[];
   readonly bytes?: Buffer;
   readonly warning?: string | undefined;
-  /** Removing ours leaves nothing in it. It stays, since the user or the harness may have made it. */
+  /** Removing our entries leaves the file empty. It stays, since the user or the harness may have made it. */
   readonly isLeftEmpty?: boolean;
-  /** It has the name of a file of ours, but the user wrote or edited it. */
+  /** The file has the name of one of ours, but the user wrote or edited it. */
   readonly isTheirs?: boolean;
-  /** The groups of tools that the server which it leaves asks for, where the entry says. */
+  /** The groups of tools that the server's entry asks for after the change, if it says. */
   readonly groups?: readonly string[] | undefined;
 }
 

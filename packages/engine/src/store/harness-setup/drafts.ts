@@ -9,7 +9,7 @@ import { removeStaleDrafts } from "../../base/files/atomic-write.ts";
 import { targetOf } from "../../base/files/user-file.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-/** Its input ends when its parent does, however that comes about. */
+/** A script that removes the drafts when its input ends, which it does however its parent ends. */
 const REMOVER = `process.stdin.resume().on("close", () => {
   for (const draft of process.argv.slice(1)) require("node:fs").rmSync(draft, { force: true });
 });`;
@@ -27,7 +27,7 @@ export function withDrafts(drafts: readonly string[], write: () => void): void {
     stdio: ["pipe", "ignore", "ignore"],
     env: { ...process.env, NODE_OPTIONS: "" },
   });
-  // Where it cannot start, the next command removes them.
+  // If the remover cannot start, the next command removes the drafts.
   remover.on("error", () => {});
   try {
     write();
@@ -40,7 +40,7 @@ export function withDrafts(drafts: readonly string[], write: () => void): void {
 
 /** Removes the drafts that ended processes left beside these files. */
 export function removeOldDrafts(files: readonly string[]): void {
-  // A link that cannot be followed is for the plan to report.
+  // A link that cannot be followed is passed over here, since the plan reports it.
   const targets = files.flatMap((file) => orUndefined(() => targetOf(file)) ?? []);
   for (const folder of new Set([...files, ...targets].map(dirname))) removeStaleDrafts(folder);
 }

@@ -17,7 +17,7 @@ interface Handler {
   readonly event: string;
   readonly list: HandlerList;
   readonly path: JsonPath;
-  /** What goes with it: its group, if it is alone there. */
+  /** What to remove with the handler: its whole group, if it is alone there. */
   readonly removable: JsonPath;
   readonly value: JsonObject;
 }
@@ -71,7 +71,7 @@ function withoutHandlers(text: string, { required }: HooksAddition, goes: (one: 
   }
 }
 
-/** Ours go last and stay in place, since a harness may remember its trust in a hook by its position. */
+/** Our hooks go last and stay in place, since a harness may remember its trust in a hook by its position. */
 function withHooks(text: string, addition: HooksAddition): string {
   const { isGrouped, required = {} } = addition;
   const isSurplus = (one: Handler, all: Handler[]): boolean =>
@@ -94,7 +94,7 @@ function withHooks(text: string, addition: HooksAddition): string {
 function withServer(text: string, addition: ServerAddition, tools: ToolChoice | undefined): string {
   const { format, table, entry } = addition;
   const present = serverIn(parseSettings(text, addition), addition);
-  // The user's own entry of that name.
+  // An entry of that name that the user wrote is left alone.
   if (present && !callsLauncher(present)) return text;
   const fresh = withTools({ ...present, ...Object.fromEntries(staleFields(present ?? {}, entry)) }, tools);
   const changed = Object.entries(fresh).filter(([key, value]) => value !== present?.[key]);
@@ -116,7 +116,7 @@ export function withoutEntries(text: string, addition: SettingsAddition): string
     : withoutEmpty(withoutValue(text, [table, SERVER_NAME]), [table]);
 }
 
-/** Only what is as we would write it. Anything else may be a secret of the user's. */
+/** Shows only the parts that are as we would write them. Anything else may be a secret of the user's. */
 function shown(value: Json | undefined, model: Json | undefined): Json | undefined {
   if (value === undefined || value === model) return value;
   if (Array.isArray(model) && Array.isArray(value))

@@ -32,7 +32,7 @@ export const hasComments = (text: string): boolean => {
   return errors.some(({ error }) => printParseErrorCode(error) === "InvalidCommentToken");
 };
 
-/** Of a key that is written twice, the last counts, as it does for the harness. */
+/** If a key is written twice, the last one counts, as it does for the harness. */
 function childOf(node: Node | undefined, key: string | number): Node | undefined {
   if (typeof key === "number") return node?.children?.[key];
   return node?.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
@@ -67,7 +67,7 @@ function appended(text: string, container: Node, key: string | number, value: Js
   const close = endOf(container) - 1;
   const lineEnd = lineEndOf(text);
   const comma = last && commaAfter(text, last);
-  // After the comments that follow the last member.
+  // The new member goes after the comments that follow the last one.
   const end = text.slice(0, close).trimEnd().length;
   const isClosedBelow = /[\r\n]/.test(text.slice(end, close));
   if (!last) {
@@ -112,7 +112,7 @@ export function withoutValue(text: string, path: JsonPath): string {
 
   let rest = own === undefined ? text : splice(text, own, own + 1);
   const gap = rest.slice(0, member.offset).trimEnd().length;
-  // The line break before it may be what ends a comment.
+  // The line break before the member may be what ends a comment.
   const keepsGap = /[\r\n]/.test(rest.slice(gap, member.offset)) && !/^[ \t]*[\r\n]/.test(rest.slice(endOf(member)));
   rest = splice(rest, keepsGap ? member.offset : gap, endOf(member));
   if (own === undefined && earlier !== undefined) rest = splice(rest, earlier, earlier + 1);

@@ -8,9 +8,9 @@ import { launcherIn, pathsIn } from "./launcher.ts";
 const TIMEOUT_MS = 20_000;
 
 export interface LauncherTrial {
-  /** Why no hook does anything, if so. */
+  /** Why no hook does anything, if the launcher fails. */
   readonly fault?: string;
-  /** Of the Escouade that it starts. */
+  /** The version of the Escouade that the launcher starts. */
   readonly version?: string;
 }
 

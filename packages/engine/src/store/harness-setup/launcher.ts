@@ -4,9 +4,9 @@ import type { Launcher } from "../../harness/kit/setup.ts";
 
 const NAME = "escouade-launcher";
 
-/** In an event's place, it makes the hook a listener. */
+/** Given in place of an event, this word makes the hook a listener. */
 export const LISTEN = "listen";
-/** In an event's place, it makes the hook send a teammate back in the way that a listener wakes a session. */
+/** Given in place of an event, this word makes the hook send a teammate back, as a listener wakes a session. */
 export const CHECK_REPORT = "report";
 /** How a listener ends when it has printed a wake-up. No failure of Node's has this status, so none can wake a session. */
 export const WOKEN_STATUS = 75;
@@ -23,7 +23,7 @@ export const callsLauncher = (value: unknown): boolean => JSON.stringify(value ?
 
 const HOOK_LINE = new RegExp(`^(?:test ! -x|&) .*${NAME}(?:\\.cmd)?'? hook(?: [\\w.-]+){1,2}(?:; exit 0| >&2)?$`, "s");
 
-/** A hook that the user wrote may call the launcher too, and is theirs. */
+/** Whether a command line is exactly one of ours. A hook that the user wrote may call the launcher too. */
 export const isHookLine = (value: unknown): boolean => typeof value === "string" && HOOK_LINE.test(value);
 
 export const isListenerLine = (value: unknown): boolean =>

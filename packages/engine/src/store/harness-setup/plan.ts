@@ -23,7 +23,7 @@ export interface SetupRequest {
   readonly direction: "install" | "uninstall";
   readonly adapters: readonly SetupAdapter[];
   readonly program: Program;
-  /** By default, each entry keeps its own, and a new one has them all. */
+  /** The MCP tools to ask for. By default an entry keeps its choice, and a new entry has them all. */
   readonly tools?: ToolChoice | undefined;
 }
 
@@ -59,7 +59,7 @@ export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, pro
     });
   const launcher = launcherIn(dataFolder, program.platform);
   const installs = direction === "install";
-  // It outlives an uninstall, since another profile of a harness may still call it.
+  // The launcher outlives an uninstall, since another profile of a harness may still call it.
   const scripts = installs ? attempt(launcherScripts(dataFolder, program), installingLauncher) : [];
   const change = (addition: Addition): Change => (installs ? installing(addition, tools) : uninstalling(addition));
   const harnesses = adapters.map((adapter) => ({
@@ -78,7 +78,7 @@ export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, pro
       changes: changes.concat(skills.flatMap((planned) => planned.get(adapter) ?? [])),
     })),
   };
-  // Of every harness, and even if nothing else is to be done.
+  // Old drafts are removed for every harness, even if nothing else is to be done.
   const files = [...known.flatMap(({ setup }) => setup?.additions(host, launcher) ?? []), ...changesIn(plan)];
   removeOldDrafts(files.map(({ path }) => path));
   if (refusals.length === 0) return plan;
@@ -87,7 +87,7 @@ export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, pro
   return yield* new SetupError({ message: [...refusals, advice].join("\n") });
 });
 
-/** It plans afresh, in its turn: a harness or another command may have changed the files while the user was reading. */
+/** Plans afresh under the lock: a harness or another command may have changed the files while the user was reading. */
 export const applySetup = Effect.fnUntraced(function* (request: SetupRequest) {
   const apply = Effect.tap(planSetup(request), (plan) =>
     Effect.try({

@@ -25,7 +25,7 @@ function argumentsIn(entry: JsonObject): [key: string, list: readonly Json[]] | 
 
 const isFlag = (argument: Json | undefined): boolean => String(argument).split("=")[0] === FLAG;
 
-/** As written after the flag. Undefined for an entry from before there was one. */
+/** The choice as written after the flag. Undefined for an entry from before the flag existed. */
 export function toolsIn(entry: JsonObject): string | undefined {
   const [, list = []] = argumentsIn(entry) ?? [];
   const values = list.flatMap((argument, index) =>

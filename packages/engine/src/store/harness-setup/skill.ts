@@ -12,7 +12,7 @@ import type { SetupAdapter } from "./harnesses.ts";
 const signed = (body: string): string =>
   `${body}\n<!-- Written by \`escouade install\`, which leaves it alone once you edit it. ${digest(body)} -->\n`;
 
-/** True of any version's text, whatever has become of its line ends. */
+/** Whether a skill is as some version of Escouade wrote it, whatever has become of its line ends. */
 function isUnedited(text: string): boolean {
   const plain = text.replaceAll("\r\n", "\n");
   return plain === signed(plain.slice(0, plain.lastIndexOf("\n<!--")));
@@ -34,7 +34,7 @@ function changeTo(folder: string, name: string, isWanted: boolean): Change {
     if (change.action !== "keep") checkWritable(path);
     return change;
   } catch (error) {
-    // The hooks and the tools work without it.
+    // The hooks and the tools work without the skill.
     return { ...untouched, warning: `The skill in ${path} was passed over: ${reasonOf(error)}.` };
   }
 }
@@ -61,7 +61,7 @@ export function skillChanges(
   const borrows = ({ others }: (typeof homes)[number]): number =>
     Number(homes.some(({ own }) => others.includes(resolved(own))));
   for (const { adapter, own, others } of homes.toSorted((one, other) => borrows(one) - borrows(other))) {
-    // Links may make one folder of two.
+    // Two harnesses' folders may be links to the same one.
     if (planned.has(resolved(own))) continue;
     const isLent = others.some((folder) => planned.get(folder) ?? existsSync(skillIn(folder, name)));
     const change = changeTo(own, name, wanting.includes(adapter) && !isLent);

@@ -19,7 +19,7 @@ export function parseToml(text: string): JsonObject {
 
 const parsed = (text: string): JsonObject | undefined => orUndefined(() => parseToml(text));
 
-/** Its header may be quoted or spaced, and it may have sub-tables. Comments stay. */
+/** Removes a table, whose header may be quoted or spaced, with its sub-tables. Comments stay. */
 function withoutLines(text: string, table: string, name: string): string {
   const kept: string[] = [];
   let isInside = false;

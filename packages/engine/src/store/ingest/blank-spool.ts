@@ -10,7 +10,7 @@ export function blankInSpool(path: string, isOut: (session: string) => boolean):
     for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
       end = bytes.indexOf("\n", start);
       if (end < 0) end = bytes.length;
-      // By its start, since a crash may have left half a line.
+      // The session is read from the line's start, since a crash may have left half a line.
       const session = SESSION.exec(bytes.toString("utf8", start, end))?.[1];
       if (session && isOut(JSON.parse(session) as string)) writeSync(file, " ".repeat(end - start), start);
     }

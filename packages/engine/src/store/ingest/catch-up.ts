@@ -16,7 +16,7 @@ export interface Listing extends History {
 
 interface Unread extends Pick<Listing, "adapter" | "channel"> {
   readonly source: Source;
-  /** Saves asking the journal how far it was read. */
+  /** A new source needs no query of how far it was read. */
   readonly isNew: boolean;
 }
 
@@ -25,7 +25,7 @@ const FEW_SOURCES = 64;
 
 interface Lister {
   readonly harness: string;
-  /** The sources of one channel, as they are then. */
+  /** Lists the current sources of one channel. */
   list(): Listing;
 }
 
@@ -59,7 +59,7 @@ export const listHistory: Effect.Effect<Listing[], never, Installation> = Effect
   all.map(({ list }) => list()),
 );
 
-/** Gives what could not be read. */
+/** Reads what is new in the listed sources, and gives those that could not be read. */
 export const catchUp = Effect.fnUntraced(function* (listings: readonly Listing[]) {
   const journal = yield* Journal;
   const isFew = listings.reduce((sum, { sources }) => sum + sources.length, 0) <= FEW_SOURCES;

@@ -1,4 +1,4 @@
-// A transcript's path often spells out its project, and one that cannot be read does not say whose it is.
+// Warnings that name no private project. A transcript's path often spells its project out, even if it is unreadable.
 import { join } from "node:path";
 import { Effect } from "effect";
 import { isWithin } from "../../base/files/paths.ts";
@@ -7,13 +7,13 @@ import { loadConfig } from "../config/config.ts";
 import { catchUp, type Listing, listHistory } from "./catch-up.ts";
 import { problemWarning } from "./warnings.ts";
 
-/** Settings that cannot be read may list some. */
+/** Whether any project may be private. Settings that cannot be read may list some. */
 export const mayHavePrivate = loadConfig.pipe(
   Effect.map((config) => (config.private ?? []).length > 0 || config.likePrivate !== undefined),
   Effect.orElseSucceed(() => true),
 );
 
-/** Cut to the harness's own folder. */
+/** A transcript's path, cut to the harness's own folder. */
 export function discreetPath(path: string, listings: readonly Pick<Listing, "places">[]): string {
   const place = listings.flatMap(({ places }) => places).find((folder) => isWithin(path, folder));
   return place === undefined || place === path ? path : join(place, "…");
@@ -25,7 +25,7 @@ export function discreetWarning({ path, reason }: Problem, listings: readonly Pi
   return safe === path ? warning : `${warning} \`escouade replay --all --private\` names it.`;
 }
 
-/** For anyone who may not see the private projects. */
+/** Warnings of unread files, for anyone who may not see the private projects. */
 export const unreadWarnings = Effect.fnUntraced(function* (problems: readonly Problem[], listings: readonly Listing[]) {
   const hides = problems.length > 0 && (yield* mayHavePrivate);
   return [

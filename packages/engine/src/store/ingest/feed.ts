@@ -7,7 +7,7 @@ import type { Problem, Source } from "../../harness/kit/contract.ts";
 import { fileSource, timeInStamp } from "../../harness/kit/files.ts";
 import type { Listing } from "./catch-up.ts";
 
-/** The latest files and these many folders are looked at each time. The rest wait for the next listing. */
+/** This many of the latest files and folders are looked at each time. The rest wait for the next listing. */
 const MAX_FILES = 64;
 const MAX_FOLDERS = 96;
 /** A folder that changed this lately may get its first source at any moment. */
@@ -45,7 +45,7 @@ export class Feed {
     this.#list = list;
   }
 
-  /** Where a change is most likely. */
+  /** The folders in which a change is most likely. */
   get folders(): string[] {
     return [...this.#folders.keys()];
   }
@@ -58,7 +58,7 @@ export class Feed {
     return [...(this.#listing?.problems ?? []), ...this.#failures.values()];
   }
 
-  /** Takes word of a change. Returns false if the path is none of its concern. */
+  /** Notes that a path has changed. Returns false if the path does not concern this feed. */
   notice(path: string): boolean {
     if (timeInStamp(this.#stamps.get(path) ?? "") !== undefined) this.#files.add(path);
     else if (this.#folders.has(dirname(path)) || this.#folders.has(path)) this.#isStale = true;
@@ -66,7 +66,7 @@ export class Feed {
     return true;
   }
 
-  /** The sources to read now. They are given again until `settle` hears of them. */
+  /** The sources to read now. They are given again until they are passed to `settle`. */
   changes(now: number, { routine, prompted }: Patience): Listing {
     const age = Math.abs(now - this.#listedAt);
     const size = this.#stamps.size;
@@ -76,7 +76,7 @@ export class Feed {
     return { ...listing, sources, problems: [] };
   }
 
-  /** A source that could not be read is tried again, ever less often. */
+  /** Records which sources were read. One that could not be read is tried again, ever less often. */
   settle({ sources }: Listing, problems: readonly Problem[], now: number): void {
     const reasons = new Map(problems.map(({ path, reason }) => [path, reason]));
     for (const { path } of sources) {
@@ -137,7 +137,7 @@ export class Feed {
   }
 }
 
-/** The places, the ways to the latest files, the young folders beside those, and then the ways to the other files. */
+/** The places, then the folders above the latest files, the young folders in those, and those above other files. */
 function likelyFolders(places: readonly string[], files: readonly { readonly path: string }[], now: number): string[] {
   const folders = new Set(places.filter((place) => statOf(place)?.isDirectory()));
   const addWays = (some: typeof files, limit: number): void => {

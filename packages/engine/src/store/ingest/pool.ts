@@ -5,7 +5,7 @@ import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import { type Assignment, claims, type Delivery, perform, type Task } from "./task.ts";
 
-/** A thread takes about as long to start as this takes to read. */
+/** A thread takes about as long to start as this many bytes take to read. */
 const BYTES_PER_THREAD = 24 * 2 ** 20;
 const MAX_THREADS = 7;
 /** Deliveries are gathered for this long, and then share one commit. */

@@ -6,7 +6,7 @@ import { Installation } from "../installation.ts";
 import { Journal } from "../journal/journal.ts";
 import { type Listing, listSpool } from "./catch-up.ts";
 
-/** A file is written to for one day. The rest is for a power cut, which can undo the journal's last commits. */
+/** A spool file is written to for one day. The other days allow for a power cut, which can undo the last commits. */
 const KEPT_MS = 7 * 24 * 3_600_000;
 
 /** Deletes the old spool files that are wholly in the journal. A harness's latest stays, to show when its hooks fired. */
@@ -22,7 +22,7 @@ export const pruneSpool = Effect.fnUntraced(function* (listings: readonly Listin
   }
 });
 
-/** Streams are spooled where no hook is installed to prune them. */
+/** Prunes the spools of ACP streams, which are written even where no hook is installed to prune them. */
 export const pruneStreams = Effect.gen(function* () {
   const { adapters, dataFolder } = yield* Installation;
   yield* pruneSpool(adapters.map(({ harness }) => listSpool(dataFolder, harness, "acp")));

@@ -23,7 +23,7 @@ export interface SpooledFact {
   readonly observation: Observation;
 }
 
-/** Nothing else of a payload is kept. */
+/** The facts in a hook's payload. Nothing else of it is kept. */
 export function factsOfHook(adapter: HookAdapter, call: HookCall, host: Host): SpooledFact[] {
   const facts: SpooledFact[] = [];
   adapter.readHook?.(call, { observe: (session, observation) => facts.push({ session, observation }) }, host);

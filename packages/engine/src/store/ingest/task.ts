@@ -25,7 +25,7 @@ export interface Assignment {
   readonly counter: Int32Array;
 }
 
-/** What a thread has to say of the task at an index. */
+/** A thread's progress on the task at an index. */
 export interface Delivery {
   readonly task: number;
   readonly append: SourceAppend | null;
@@ -76,17 +76,15 @@ export async function* perform(
 }
 
 function reached(piece: Piece | undefined): string {
-  const line = [...(piece?.observations.values() ?? [])].reduce(
-    (last, facts) => Math.max(last, facts.at(-1)?.line ?? 0),
-    0,
-  );
+  const lines = Array.from(piece?.observations.values() ?? [], (facts) => facts.at(-1)?.line ?? 0);
+  const line = lines.reduce((a, b) => Math.max(a, b), 0);
   return line > 0 ? ` (it was read up to line ${line})` : "";
 }
 
 const WARM_UP_TASKS = 16;
 
 /**
- * Largest first, so that no thread is left alone with a large source at the end. But a few of every smaller size go
+ * Sorts the largest first, so that no thread is left alone with a large source at the end. A few of every size go
  * ahead: code that is optimised before it has met each kind of file is thrown away and compiled again.
  */
 export function inReadingOrder(tasks: readonly Task[]): Task[] {

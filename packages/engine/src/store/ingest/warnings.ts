@@ -24,12 +24,9 @@ export function lossWarnings(sources: readonly SourceLosses[]): string[] {
   return [
     ...losses.filter(({ loss }) => loss.reason !== "unknown").map(({ path, loss }) => lossWarning(path, loss)),
     ...Array.from(unknown, ([type, all]) => {
-      const records = plural(
-        all.reduce((sum, { loss }) => sum + loss.count, 0),
-        "record",
-      );
+      const count = all.reduce((sum, { loss }) => sum + loss.count, 0);
       const others = all.length > 1 ? ` and ${plural(all.length - 1, "other file")}` : "";
-      return `Skipped ${records} of ${type ? `the unknown type "${type}"` : "unknown types"} in ${all[0]?.path} (line ${all[0]?.loss.firstLine})${others}.`;
+      return `Skipped ${plural(count, "record")} of ${type ? `the unknown type "${type}"` : "unknown types"} in ${all[0]?.path} (line ${all[0]?.loss.firstLine})${others}.`;
     }),
   ];
 }

@@ -18,5 +18,5 @@ export const onDisk: Stores = Layer.unwrap(
   }),
 );
 
-/** Empty ones, which go when the command ends. */
+/** An empty journal and snapshots, which are gone when the command ends. */
 export const inMemory: Stores = Layer.merge(Journal.layer(IN_MEMORY), Snapshots.layer(IN_MEMORY, ""));

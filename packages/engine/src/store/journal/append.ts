@@ -17,9 +17,9 @@ export interface SourceAppend {
   readonly adapterVersion: number;
   /** Why this piece begins a new reading, if it does. */
   readonly begins: "new" | "rewritten" | null;
-  /** Set on the piece that reaches the end. */
+  /** Set only on the piece that reaches the source's end. */
   readonly end: { readonly stamp: string; readonly bytes: number } | null;
-  /** As JSON. */
+  /** The adapter's position, as JSON. */
   readonly position: string;
   readonly losses: readonly Loss[];
   readonly batches: readonly Batch[];

@@ -3,9 +3,9 @@ import { decodeTime } from "ulid";
 import type { Database } from "./database.ts";
 
 export interface Beginning {
-  /** When the journal first saved any of it. */
+  /** When the journal first saved any of the harness's history. */
   readonly savedAt: number;
-  /** Of the transcript that ended first: its path, its start and its end. */
+  /** The path, the start and the end of the transcript that ended first. */
   readonly path: string;
   readonly from: number;
   readonly until: number;

@@ -22,7 +22,7 @@ export class Database {
     this.path = path;
     if (path !== IN_MEMORY && !readOnly && !existsSync(path)) {
       makePrivateFolder(dirname(path));
-      // SQLite gives its side files the mode of this one.
+      // SQLite gives its side files the mode of the database's file.
       closeSync(openSync(path, "a", 0o600));
     }
     this.#connection = new DatabaseSync(path, { timeout, readOnly });
@@ -72,7 +72,7 @@ export class Database {
     return Number(this.#prepare(sql).run(...values).lastInsertRowid);
   }
 
-  /** From now on, each transaction begins with this check, which throws to refuse it. */
+  /** Sets the check with which each transaction begins. The check throws to refuse the transaction. */
   guardWith(check: () => unknown): void {
     this.#guard = check;
   }
@@ -98,7 +98,7 @@ export class Database {
   }
 
   close(): void {
-    // The connection lasts until its statements are collected, and so would a read that was begun.
+    // The connection lasts until its statements are collected, and an open read would last as long.
     if (this.#connection.isTransaction) this.script("ROLLBACK");
     this.#connection.close();
   }

@@ -1,4 +1,4 @@
-// What keeps a forgotten thing out of the journal: its hash, and nothing else of it.
+// A forgotten thing is kept out of the journal by its hash. Nothing else of it is stored.
 
 import { sha256Of } from "../../base/text/sha256.ts";
 import type { SourceAppend } from "./append.ts";
@@ -32,7 +32,7 @@ export class Forgotten {
     return this.#times.size === 0;
   }
 
-  /** When it was last forgotten. */
+  /** When something was last forgotten. */
   timeOf(kind: Forgettable, ...name: string[]): number | undefined {
     return this.isEmpty ? undefined : this.#times.get(markOf(kind, ...name));
   }
@@ -56,7 +56,7 @@ export class Forgotten {
     for (const { mark } of events) this.#times.set(mark, at);
   }
 
-  /** What may be stored of a piece, if anything. Call it inside a transaction. */
+  /** The part of a piece that is not forgotten, if any. Call it inside a transaction. */
   admit(append: SourceAppend, newId: () => string): SourceAppend | undefined {
     if (this.isEmpty) return append;
     const { harness, path } = append;
@@ -68,7 +68,7 @@ export class Forgotten {
     return undefined;
   }
 
-  /** A shared store's position may list its sessions, each as a pair that begins with its id. */
+  /** Removes forgotten sessions from a shared store's position, which lists each as a pair that begins with its id. */
   scrub(harness: string, position: string): string {
     if (this.isEmpty || !position.startsWith("[[")) return position;
     const isOut = (entry: unknown): boolean => Array.isArray(entry) && this.has("session", harness, String(entry[0]));

@@ -148,7 +148,7 @@ function applyMigrations(database: Database, migrations: readonly string[]): voi
   });
 }
 
-/** It replaces the backup of an attempt that was cut short, since the journal may have grown after that. */
+/** Overwrites the backup of an attempt that was cut short, since the journal may have grown after that. */
 function backUp(database: Database, path: string): void {
   const write = (draft: string): void => {
     for (const left of [draft, `${draft}-journal`]) rmSync(left, { force: true });

@@ -79,11 +79,11 @@ function operationsOn(database: Database) {
   return {
     read,
     readOfType: query(readOfType),
-    /** All the events or none. */
+    /** Appends all the events or none. */
     append,
     /** Appends what a rule makes of a stream's past, asking it again if another process wrote first. Gives the whole stream. */
     decide,
-    /** Commits pieces of readings with their positions, and gives those that another process had got to first. */
+    /** Commits pieces of readings with their positions. Gives those whose source another process advanced first. */
     appendObservations: (appends: readonly SourceAppend[]): Effect.Effect<SourceAppend[], JournalError> =>
       attempt(() =>
         database.transaction(() => {
@@ -100,7 +100,7 @@ function operationsOn(database: Database) {
         }),
       ),
     checkFormat: query(checkFormat),
-    /** For work on the journal as a whole, which brings its own queries. */
+    /** Runs work on the journal as a whole, which brings its own queries. */
     withTables: <Result>(work: (database: Database, newId: () => string) => Result) =>
       attempt(() => work(database, newId)),
     forgotten: query(() => new Forgotten(database)),
@@ -127,7 +127,7 @@ export class Journal extends Context.Service<Journal, ReturnType<typeof operatio
     const open = () =>
       new Database(path).setUp((database) => {
         migrate(database);
-        // A power cut can then lose the last commits but not damage the file, and their sources are simply read again.
+        // With these settings a power cut can lose the last commits, which are read again, but cannot damage the file.
         database.script("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000");
       });
     return Layer.effect(Journal, Effect.map(scopedDatabase(path, open), operationsOn));

@@ -6,12 +6,12 @@ import { join } from "node:path";
 import { sqliteFault } from "../../base/sqlite-errors.ts";
 import { Database } from "./database.ts";
 
-/** Long enough for a process that only looks at the lock to be done. */
+/** This is long enough for a process that only looks at the lock to be done. */
 const WAIT_MS = 250;
 
 const pathIn = (dataFolder: string, job = "supervisor"): string => join(dataFolder, `${job}.lock`);
 
-/** A data folder that is deleted takes the lock along. */
+/** False once the data folder has been deleted, and the supervisor's lock with it. */
 export const hasLock = (dataFolder: string): boolean => existsSync(pathIn(dataFolder));
 
 /** Undefined if another process holds the lock. */
@@ -24,7 +24,7 @@ function connect(path: string, timeoutMs: number, sql: string): Database | undef
   }
 }
 
-/** Gives a function that lets go, or nothing if another process holds it. */
+/** Gives a function that releases the lock, or undefined if another process holds it. */
 export function takeLock(dataFolder: string, job?: "sync" | "settings"): (() => void) | undefined {
   const database = connect(pathIn(dataFolder, job), WAIT_MS, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   return database && (() => database.close());

@@ -3,12 +3,12 @@
 import type { Reading } from "../../domain/session/readings.ts";
 import type { Observation } from "../../harness/observation.ts";
 
-/** More than a wrong time zone can account for. */
+/** A day is more than a wrong time zone can account for. */
 const MAX_AHEAD_MS = 24 * 3_600_000;
 
 export const isMisdated = (at: number | null, now = Date.now()): boolean => at !== null && at > now + MAX_AHEAD_MS;
 
-/** When the first of the misdated facts gets its time back. */
+/** When the first misdated fact's time stops being too far ahead, and counts again. */
 export const dueTimeOf = (facts: readonly Observation[], now: number): number =>
   facts.reduce(
     (due, { at }) => (at !== null && isMisdated(at, now) ? Math.min(due, at - MAX_AHEAD_MS) : due),

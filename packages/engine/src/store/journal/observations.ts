@@ -18,7 +18,7 @@ interface KnownSource {
   readonly harness: string;
   readonly path: string;
   readonly adapterVersion: number;
-  /** Null while its reading has not reached the end. */
+  /** The stamp is null until the source's reading has reached the end. */
   readonly stamp: string | null;
 }
 
@@ -37,10 +37,10 @@ export interface SourceLosses {
   readonly losses: readonly Loss[];
 }
 
-/** In `sources.session`, for a source that holds more than one. */
+/** The value of `sources.session` for a source that holds more than one session. */
 export const SEVERAL = "";
 
-/** All of them, or a few that are named. */
+/** Every source in the journal, or only the few that are named. */
 export function knownSources(
   database: Database,
   only?: readonly Pick<KnownSource, "harness" | "path">[],
@@ -159,7 +159,7 @@ export function insertBatch(database: Database, id: string, source: number, read
   );
 }
 
-/** Changes whenever any session's facts may have. */
+/** A text that changes whenever any session's facts may have changed. */
 export function observationsRevision(database: Database): string {
   const row = database.one<{ last: string | null; complete: number }>(
     `SELECT (SELECT id FROM batches ORDER BY sequence DESC LIMIT 1) AS last, (SELECT count(*) FROM readings WHERE complete) AS complete`,

@@ -30,11 +30,11 @@ type Row = RequestRow | CallRow | ResultRow | WriteRow;
 interface Part {
   readonly names: readonly string[];
   readonly rows: readonly (Row | Observation)[];
-  /** In the tools' part: for each row, how many of the story's came since the row before. */
+  /** Only in the tools' part: for each row, how many rows of the story came since the row before. */
   readonly gaps?: readonly number[];
 }
 
-/** Further back than this, a result's call is not looked for. */
+/** A result's call is looked for no more than this many rows back. */
 const MAX_BACK = 16;
 
 class Packer {
@@ -155,7 +155,7 @@ function factsOf({ names, rows }: Part): Observation[] {
   return facts;
 }
 
-/** The batch's observations in their order, with or without its tool calls. */
+/** A batch's observations in their order. With null for `tools`, its tool calls are left out. */
 export function unpack(story: string, tools: string | null): Observation[] {
   const storyFacts = factsOf(JSON.parse(story) as Part);
   if (tools === null) return storyFacts;

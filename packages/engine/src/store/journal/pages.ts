@@ -19,7 +19,7 @@ const TABLE_LEAF = 0x0d;
 const LOG_HEADER_BYTES = 32;
 const FRAME_HEADER_BYTES = 24;
 const FREE_LIST_AT = 32;
-/** By serial type, up to that of a real number. */
+/** The size of a number by its serial type, up to the type of a real number. */
 const NUMBER_BYTES = [0, 1, 2, 3, 4, 6, 8, 8];
 
 /** The pages that the write-ahead log has committed, which stand in place of the file's. */
@@ -88,7 +88,7 @@ class Pages {
     return page;
   }
 
-  /** These may still hold rows that were deleted or changed. */
+  /** The free pages, which may still hold rows that were deleted or changed. */
   free(): Set<number> {
     const free = new Set<number>();
     const header = this.read(1);
@@ -104,7 +104,7 @@ class Pages {
     return free;
   }
 
-  /** A long record goes on in a chain of pages. */
+  /** Reads a record, which goes on in a chain of pages if it is long. */
   record(page: Buffer, start: number, length: number): Buffer {
     const most = PAGE_BYTES - 35;
     const least = Math.floor(((PAGE_BYTES - 12) * 32) / 255) - 23;

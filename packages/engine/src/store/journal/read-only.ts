@@ -24,13 +24,13 @@ import { scopedDatabase, tryJournal } from "./journal.ts";
 /** Where SQLite's header gives the number of pages. At 0, the file's length counts. */
 const PAGE_COUNT_AT = 28;
 
-/** For its owner alone, until the scope ends. */
+/** A temporary folder that only its owner can enter. It is removed when the scope ends. */
 export const scratchFolder = Effect.acquireRelease(
   tryJournal(tmpdir(), () => mkdtempSync(join(tmpdir(), "escouade-"))),
   (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
 );
 
-/** All that is asked of it comes from one moment. */
+/** Opens a read transaction, so that all queries see the journal as of one moment. */
 const beginRead = (path: string, probe = "SELECT count(*) FROM sqlite_schema"): Database =>
   new Database(path, undefined, true).setUp((database) => {
     database.script("BEGIN");

@@ -30,7 +30,7 @@ function countIn(database: Database, table: Table): number | undefined {
   return counts.length > 0 ? Math.max(...counts) : undefined;
 }
 
-/** A row is known by its number of columns, which no two tables share. Their types and constraints refuse any other. */
+/** A row's table is known by its number of columns, which no two share. Types and constraints refuse stray rows. */
 function copyRows(path: string, into: Database): void {
   const tables = new Map(
     [...Object.keys(INDEXES), "readings"].map((table) => [into.all(`PRAGMA table_info(${table})`).length, table]),
@@ -50,7 +50,7 @@ function copyRows(path: string, into: Database): void {
   });
 }
 
-/** The journal itself if it is sound, and otherwise what can be saved of it. */
+/** Opens the journal itself if it is sound, and otherwise a copy with all that can be saved of it. */
 export const openToRescue = Effect.fnUntraced(function* (path: string) {
   const opened = yield* Effect.result(openToRead(path, true));
   const { database: found, wasMended = false } = Result.isSuccess(opened) ? opened.success : {};

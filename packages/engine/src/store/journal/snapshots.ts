@@ -7,7 +7,7 @@ import { sqliteFault } from "../../base/sqlite-errors.ts";
 import { digest } from "../../base/text/hash.ts";
 import { Database, IN_MEMORY } from "./database.ts";
 
-/** Unsaved snapshots are written once they are this long, and at the end. */
+/** Unsaved snapshots are written once they are this long in all, and when the store closes. */
 const FLUSH_LENGTH = 4_000_000;
 
 function createTable(database: Database): void {
@@ -19,7 +19,7 @@ function createTable(database: Database): void {
   );
 }
 
-/** A snapshot is never needed, so no failure here is an error: the result is folded again. */
+/** No snapshot is essential, so no failure here is an error: the result is simply folded again. */
 export class Store {
   readonly #path: string;
   readonly #build: string;
@@ -33,7 +33,7 @@ export class Store {
     this.#database = this.#attempt(() => new Database(path).setUp(createTable));
   }
 
-  /** The value saved under a name, if all that it depends on is still the same. */
+  /** The value saved under a name, if its revision is still the same. */
   get<Value>(name: string, revision: string): Value | undefined {
     const text = this.getText(name, revision);
     return text === undefined ? undefined : this.#attempt(() => JSON.parse(text) as Value);
@@ -58,7 +58,7 @@ export class Store {
     if (this.#unsavedLength > FLUSH_LENGTH) this.#flush();
   }
 
-  /** Leaves no byte of any. The file is emptied in place, since other processes may have it open. */
+  /** Leaves no byte of any snapshot. The file is emptied in place, since other processes may have it open. */
   erase(): void {
     const isErased = this.#attempt(() => {
       this.#database?.script("DELETE FROM snapshots");

@@ -17,7 +17,7 @@ export class PriceError extends Data.TaggedError("PriceError")<{ readonly messag
 const tablePath = Installation.useSync(({ dataFolder }) => join(dataFolder, "prices.json"));
 
 export interface Prices {
-  /** Changes whenever a price may have. */
+  /** A text that changes whenever a price may have changed. */
   readonly revision: string;
   /** Loads the table the first time. */
   readonly list: Effect.Effect<PriceList, PriceError>;

@@ -1,4 +1,4 @@
-// Finds private work that lies under another project's path, and records it so that it stays at home.
+// Finds private work that lies under another project's path, and records it so that it is never shared.
 import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { isOnDisk, statOf } from "../../base/files/paths.ts";
@@ -23,14 +23,14 @@ export const spanOf = (times: readonly number[]): Span => ({
 
 type Folders = Pick<CatalogEntry, "cwd" | "otherFolders">;
 
-/** Under each folder that they worked in. */
+/** Indexes sessions under each folder that they worked in. */
 function byFolder<One extends Folders>(all: readonly One[]): (folder: string) => One[] {
   const visits = all.flatMap((one) => [one.cwd, ...(one.otherFolders ?? [])].map((folder) => ({ folder, one })));
   const groups = groupBy(visits, ({ folder }) => folder ?? "");
   return (folder) => groups.get(folder)?.map(({ one }) => one) ?? [];
 }
 
-/** The time before which what is on disk does not vouch for a folder's sessions. */
+/** Sessions that ran before this time may not belong to the project that is now in the folder. */
 function unprovenUntil({ folder, checkedTo }: Location, { last }: Span): number {
   // Any folder but a checkout may be what is left of a worktree.
   if (!isOnDisk(folder) || (checkedTo === undefined && !isRepository(folder))) return last + 1;
@@ -45,7 +45,7 @@ export const settleDoubts = Effect.fnUntraced(function* (
 ) {
   const privacy = yield* privacyOf(locations.all);
   const listedAt = statOf(yield* configPath)?.mtimeMs ?? 0;
-  // The time is recorded, since the next change to the file overwrites it. With `until` at 0 it places no session.
+  // The list's time is recorded, since the next change to the file overwrites it. `until: 0` places no session.
   const unseen = privacy.unseen
     .filter((path) => locations.everIn(path).every((one) => one.listedAt === undefined))
     .map((path): Location => ({ folder: path, checkout: path, project: path, identity: null, until: 0, listedAt }));

@@ -27,7 +27,7 @@ export class EarlierWork {
     );
   }
 
-  /** The locations that set such sessions apart, of those that began before `until` and were not checked yet. */
+  /** The locations that set such sessions apart. Only unchecked sessions that began before `until` are looked at. */
   among(sessions: readonly CatalogEntry[], location: Location, until: number) {
     const { folder, checkedTo = 0 } = location;
     const starts = sessions
@@ -73,13 +73,13 @@ export class EarlierWork {
   }
 
   #mayBeWorktree({ folder, checkout, project }: Location, at: number, branch: string, isOwn: boolean): boolean {
-    // A repository's sub-folder that was already there is taken at its word.
+    // A repository's sub-folder that already existed then was no worktree.
     if (isOnDisk(folder) && isRepository(checkout) && birthOf(identityOf(folder)) <= at) return false;
     const claimants = this.#private.filter((repository) => this.#branches.has(repository, branch));
     if (COMMON.test(branch)) return !isOwn && claimants.some((repository) => isNamedAfter(folder, repository));
     if (isOwn) return claimants.length > 0 && !isWithin(folder, project) && !isNamedAfter(folder, project);
     if (claimants.length > 0) return true;
-    // The branch is deleted, so it may have been that of any private repository that there was.
+    // The branch has been deleted, so it may have belonged to any private repository that existed then.
     const isKeptInside = isWithin(folder, project) && OWN_WORKTREES.test(folder.slice(project.length));
     return !isKeptInside && this.#private.some((repository) => birthOf(identityOf(repository)) <= at);
   }

@@ -31,7 +31,7 @@ function pointerOf(checkout: string): string | undefined {
   return pointer && resolve(checkout, pointer.trim());
 }
 
-/** A worktree whose repository is no longer where it points. */
+/** Whether a checkout is a worktree whose repository is no longer where it points. */
 export function isStranded(checkout: string): boolean {
   const pointer = pointerOf(checkout);
   return pointer !== undefined && !isOnDisk(pointer);

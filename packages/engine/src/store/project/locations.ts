@@ -7,26 +7,14 @@ import type { Location } from "./locate.ts";
 
 export const FOLDERS = "folders";
 
-const FIELDS = [
-  "checkout",
-  "project",
-  "identity",
-  "formerly",
-  "clone",
-  "origin",
-  "commit",
-  "until",
-  "isNew",
-  "checkedTo",
-  "listedAt",
-  "mayBe",
-] as const;
-const isSame = (a: Location, b: Location): boolean =>
-  FIELDS.every((field) => a[field] === b[field]) && a.names?.join() === b.names?.join();
+function isSame(a: Location, b: Location): boolean {
+  const fields = Object.keys({ ...a, ...b }) as (keyof Location)[];
+  return fields.every((field) => (field === "names" ? a.names?.join() === b.names?.join() : a[field] === b[field]));
+}
 
 export class Locations {
   readonly all: readonly Location[];
-  /** Earliest first. */
+  /** Each folder's locations, earliest first. */
   readonly #byFolder: ReadonlyMap<string, readonly Location[]>;
 
   constructor(events: Iterable<Event>) {
@@ -40,12 +28,12 @@ export class Locations {
     this.#byFolder = groupBy(this.all, ({ folder }) => folder);
   }
 
-  /** For work that began at some time, by default now. */
+  /** A folder's location for work that began at some time, by default now. */
   of(folder: string | null, at?: number | null): Location | undefined {
     const heldThen = ({ until }: Location): boolean => until !== undefined && (at ?? until) < until;
     const own = this.everIn(folder ?? "");
     const now = own.find(({ until }) => until === undefined);
-    // A sub-folder may have been seen first when the next project had come.
+    // A sub-folder may first have been seen after the next project had taken its checkout's path.
     return own.find(heldThen) ?? (now && this.everIn(now.checkout).find(heldThen)) ?? now;
   }
 
@@ -62,7 +50,7 @@ export class Locations {
       : folder;
   }
 
-  /** What must be recorded for these locations to hold. */
+  /** The events to record for those of these locations that are new or have changed. */
   eventsFor(locations: readonly Location[]): Event[] {
     return locations
       .filter((one) => !this.everIn(one.folder).some((last) => isSame(last, one)))

@@ -6,7 +6,7 @@ import { birthOf, entriesOf, identityOf, isRepository, type Location } from "./l
 
 const MAX_NAMES = 32;
 
-/** Hidden files are much the same everywhere. */
+/** Digests of the names in a folder, without hidden files, which are much the same everywhere. */
 const allNamesIn = (folder: string): string[] =>
   entriesOf(folder)
     .filter((name) => !name.startsWith("."))
@@ -14,14 +14,14 @@ const allNamesIn = (folder: string): string[] =>
 
 export const namesIn = (folder: string): string[] => allNamesIn(folder).slice(0, MAX_NAMES);
 
-/** A folder that was made after an entry was written is not the one that it meant. */
+/** Whether a listed folder is gone. One that was made after its entry was written is not the one that was meant. */
 export const isLost = ({ project, listedAt = Number.MAX_VALUE }: Location): boolean =>
   !isOnDisk(project) || birthOf(identityOf(project)) > listedAt;
 
-/** `firstAt` is when work began under the project's present path. */
+/** Whether a project may be a lost folder. `firstAt` is when work began under the project's present path. */
 export function mayBeLost({ project, isNew, clone }: Location, lost: Location, firstAt: number): boolean {
   const { listedAt, names, identity } = lost;
-  // A repository's copy that was seen beside it was taken for a project of its own.
+  // A copy of the lost repository that was seen beside it has been recorded as a project of its own.
   if (clone !== undefined && clone === lost.clone) return true;
   if (!isOnDisk(project)) return false;
   // The lost folder may have been the project, or have held it.
@@ -29,7 +29,7 @@ export function mayBeLost({ project, isNew, clone }: Location, lost: Location, f
     .filter((folder) => !isWithin(lost.folder, folder))
     .some((folder) => {
       const { birthtimeMs = 0, ctimeMs = 0 } = statOf(folder) ?? {};
-      // Of a folder that was never seen, all that is known is that it was there when listed, and moved later.
+      // If the lost folder was never seen, all that is known is that it existed when listed, and moved later.
       if (listedAt !== undefined) return birthtimeMs <= listedAt && ctimeMs >= listedAt && firstAt >= listedAt;
       if (names === undefined || birthtimeMs <= birthOf(identity)) return false;
       if (names.length === 0) return isNew === true && folder === project && !isRepository(folder);

@@ -2,6 +2,7 @@
 
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
+import { orUndefined } from "../../base/errors.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { GitError, runGitSync } from "../../base/git/run.ts";
 import { digest } from "../../base/text/hash.ts";
@@ -16,20 +17,15 @@ export function gitFile(project: string, name: string, maxBytes: number): string
   const path = join(project, ".git", name);
   const stats = statOf(path);
   if (!stats?.isFile()) return "";
-  try {
-    const file = openSync(path, "r");
-    const buffer = Buffer.alloc(Math.min(maxBytes, stats.size));
-    try {
-      return buffer.toString("utf8", 0, readSync(file, buffer));
-    } finally {
-      closeSync(file);
-    }
-  } catch {
-    return "";
-  }
+  const file = orUndefined(() => openSync(path, "r"));
+  if (file === undefined) return "";
+  const buffer = Buffer.alloc(Math.min(maxBytes, stats.size));
+  const length = orUndefined(() => readSync(file, buffer)) ?? 0;
+  closeSync(file);
+  return buffer.toString("utf8", 0, length);
 }
 
-/** The same over SSH and HTTPS. */
+/** A remote's address in a form that is the same over SSH and HTTPS. */
 const addressOf = (url: string): string =>
   url
     .replace(/^(?:[a-z+]+:\/\/)?(?:[^/]*@)?/, "")

@@ -8,7 +8,7 @@ import { carriesOn, displacedName, type Marks, marksOf } from "./marks.ts";
 
 const MAX_NEIGHBOURS = 2000;
 
-/** By identity, the folders in a folder and those one level further down. */
+/** The folders in a folder and those one level further down, by their identity. */
 function neighboursIn(parent: string): Map<string | null, string> {
   const inside = (folder: string): string[] => entriesOf(folder).map((name) => join(folder, name));
   const paths = inside(parent).slice(0, MAX_NEIGHBOURS);
@@ -22,7 +22,7 @@ function memoised<Value>(compute: (key: string) => Value): (key: string) => Valu
   return (key) => getOrCreate(values, key, () => compute(key));
 }
 
-/** One look at the disk. */
+/** Finds moved projects. It remembers what it sees on disk, so make a new one for each pass. */
 export class Moves {
   readonly marksOf = memoised(marksOf);
   readonly #identityOf = memoised(identityOf);
@@ -63,7 +63,7 @@ export class Moves {
     return this.#at(project, isCopy || hasItsInode ? last : { ...last, formerly: formerly ?? identity ?? undefined });
   }
 
-  /** When a checkout came to its path. One that was made elsewhere was moved there no later than its last change. */
+  /** When a checkout came to its path. If it was made elsewhere, it was moved no later than its last change. */
   arrivalOf({ checkout, project, identity }: Location, before: Location): number {
     const { birthtimeMs = 0, ctimeMs = 0 } = statOf(checkout) ?? {};
     const wasElsewhere = checkout === project && (this.#known.get(identity) ?? project) !== project;
@@ -85,7 +85,7 @@ export class Moves {
     return this.#present.get(identity);
   }
 
-  /** A move to another disk makes a copy. One that was seen beside its original is a project of its own. */
+  /** Finds a project that a move to another disk has copied. A copy that was seen beside its original is separate. */
   #copyOf({ clone }: Marks): string | undefined {
     if (clone === undefined) return undefined;
     this.#copies ??= new Map(

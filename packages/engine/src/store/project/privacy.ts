@@ -29,17 +29,17 @@ export interface Privacy {
   readonly roots: readonly string[];
   /** Each entry of the list, with the projects that it makes private. The one at its own path comes first. */
   readonly entries: readonly { readonly path: string; readonly realms: readonly string[] }[];
-  /** Of entries that match nothing. They name no path, since a misspelt one gives the right one away. */
+  /** Warnings of entries that match nothing. They name no path, since a misspelt one gives the right one away. */
   readonly warnings: readonly string[];
-  /** The innermost private project that holds any of these paths. A folder that may have been one's is its own. */
+  /** The innermost private project that holds any of these paths. A folder that may have been private is its own. */
   realmOf(...paths: readonly (string | null)[]): Realm;
-  /** Whether a project went before it was seen, and so may have been a private one or its worktree. */
+  /** Whether a project was gone before it was seen, and so may have been a private one or its worktree. */
   isUntold(project: string): boolean;
   /** The entries whose folders were never seen on disk. */
   readonly unseen: readonly string[];
   /** The entry whose lost folder a project may be. */
   mayBe(project: string): string | undefined;
-  /** Tells the paths that lie in another private project than this one. */
+  /** Gives a test for paths that lie in another private project than this one. */
   apartFrom(project: string): (path: string) => boolean;
 }
 
@@ -48,7 +48,7 @@ export const listedRoots = Effect.gen(function* () {
   return ((yield* loadConfig).private ?? []).map((path) => realPath(expandHome(path, home)));
 });
 
-/** For whatever would send history, or show it to an outsider. */
+/** Fails if `private` may be misspelt. Whatever sends history, or shows it to an outsider, runs this first. */
 export const requireClearPrivacy = Effect.gen(function* () {
   const { likePrivate } = yield* loadConfig;
   if (!likePrivate) return;
@@ -56,7 +56,7 @@ export const requireClearPrivacy = Effect.gen(function* () {
   yield* new ConfigError({ message });
 });
 
-/** With the folders that have been located, a project stays private when it is moved. */
+/** Reads which projects are private. Given the located folders, a project stays private when it is moved. */
 export const privacyOf = Effect.fnUntraced(function* (locations: readonly Location[] = []) {
   const named = yield* listedRoots;
   const file = yield* configPath;

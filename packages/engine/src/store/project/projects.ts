@@ -25,15 +25,15 @@ export const surroundings: Effect.Effect<Surroundings, never, Installation> = Ef
 });
 
 export interface Visited extends Pick<CatalogEntry, "cwd" | "repository"> {
-  /** One that ran there. */
+  /** A session that ran in the folder. */
   readonly session?: Pick<CatalogEntry, "harness" | "id"> | undefined;
-  /** The folder above it in which that session began, if it came from there. */
+  /** The folder further up in which that session began, if it came from there. */
   readonly from?: string | undefined;
 }
 
 const isWorktree = ({ checkout, project }: Location): boolean => checkout !== project;
 
-/** What the disk now says of a folder, set against what it said before. The location that holds now comes last. */
+/** Sets what the disk now says of a folder against what it said before. The current location comes last. */
 function relocated(last: Location, found: Location | undefined, moves: Moves): Location[] {
   const followed = moves.follow(last);
   if (!found) return [followed];
@@ -41,7 +41,7 @@ function relocated(last: Location, found: Location | undefined, moves: Moves): L
   const isOrphaned = isWorktree(last) && (!isRepository(found.checkout) || isStranded(found.checkout));
   if (isOrphaned && last.identity !== null) return [followed];
   const now = moves.follow(found);
-  // What was known to have gone says nothing of the folder that has come since.
+  // A record of a folder that had gone says nothing of the folder that has appeared since.
   const hasAppeared = last.identity === null && found.identity !== null;
   const isOther = followed.project !== found.project || followed.formerly !== last.formerly;
   // Otherwise the same folder has joined a project, as when a repository is made above it.
@@ -65,7 +65,7 @@ export const locateAll = Effect.fnUntraced(function* (visited: readonly Visited[
     if (isOnDisk(folder) || !known.of(folder)) found.set(folder, { ...locate(folder, repository, around), isNew });
   const projects = [...new Set([...found.values(), here].map(({ project }) => project))];
 
-  // A folder that went before it was seen may have been in a repository that was, or a worktree of one.
+  // A folder that was gone before it was seen may have been in a known repository, or a worktree of one.
   const unseen = [...found.values()].filter(({ project }) => isAbsolute(project) && !isOnDisk(project));
   const branches = new Branches();
   const repositories = unseen.length > 0 ? projects.filter(isRepository) : [];
@@ -100,7 +100,7 @@ export const locateAll = Effect.fnUntraced(function* (visited: readonly Visited[
   return locations;
 });
 
-/** What this machine keeps of a project's workflows is in a folder that is named after its path. */
+/** Renames a moved project's folder of local workflows, which is named after the project's path. */
 const moveOwnFolders = Effect.fnUntraced(function* (before: Locations, after: Locations) {
   const { dataFolder } = yield* Installation;
   for (const { folder, project, identity } of before.all) {
@@ -108,7 +108,7 @@ const moveOwnFolders = Effect.fnUntraced(function* (before: Locations, after: Lo
     if (identity === null || !now || now.project === project || identityOf(project) === identity) continue;
     const from = ownFolderOf(project, dataFolder);
     const to = ownFolderOf(now.project, dataFolder);
-    // Another process may have been first.
+    // Another process may have renamed the folder first.
     if (isOnDisk(from) && !isOnDisk(to)) yield* Effect.ignore(Effect.try(() => renameSync(from, to)));
   }
 });

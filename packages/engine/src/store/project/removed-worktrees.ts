@@ -1,4 +1,4 @@
-// Whose worktree a folder was, if it went before Escouade saw it. Git keeps nothing of it but its branch.
+// Whose worktree a folder was, if it was gone before Escouade saw it. Git keeps nothing of it but its branch.
 
 import { basename, join } from "node:path";
 import { Effect } from "effect";
@@ -12,7 +12,7 @@ const MAX_BYTES = 2 ** 22;
 /** Any repository may have a branch of such a name. */
 export const COMMON = /^(?:main|master|trunk|dev|develop|development|next|staging|gh-pages)$/;
 
-/** As `shop-fix`, `shop.worktrees/fix` and `worktrees/shop/fix` are after `shop`. */
+/** Whether a folder is named after a repository, as `shop-fix` and `worktrees/shop/fix` are after `shop`. */
 export function isNamedAfter(folder: string, repository: string): boolean {
   const name = basename(repository);
   return foldersAround(folder)
@@ -20,7 +20,7 @@ export function isNamedAfter(folder: string, repository: string): boolean {
     .some((one) => basename(one).startsWith(name) && /^(?:[-_.]|$)/.test(basename(one).slice(name.length)));
 }
 
-/** The branch that a session had in a folder. One that it only brought along from elsewhere says nothing. */
+/** The branch that a session had in a folder. A branch that it only brought from another folder proves nothing. */
 export const branchIn = Effect.fnUntraced(function* (folder: string, session: Pick<CatalogEntry, "harness" | "id">) {
   const facts = (yield* (yield* Journal).readingsOf(session.harness, session.id)).flatMap((one) => one.observations);
   const [branch] = facts.flatMap((fact) =>
@@ -35,7 +35,7 @@ export const branchIn = Effect.fnUntraced(function* (folder: string, session: Pi
   };
 });
 
-/** One look at the branches of repositories. */
+/** The branches of repositories. Each is read once, so make a new one for each pass. */
 export class Branches {
   readonly #listed = new Map<string, Set<string>>();
 

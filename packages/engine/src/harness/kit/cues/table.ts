@@ -11,18 +11,18 @@ export interface PromptCueTable {
   readonly complaint: readonly string[];
   /** Something does not work, whoever made it. */
   readonly fault: readonly string[];
-  /** It asks for a repair. */
+  /** The person asks for a repair. */
   readonly repair: readonly string[];
-  /** It speaks of a review or its remarks. */
+  /** The person speaks of a review or its remarks. */
   readonly review: readonly string[];
   /** CI, tests, a linter or a build failed. */
   readonly check: readonly string[];
-  /** It agrees, or tells the agent to go on. */
+  /** The person agrees, or tells the agent to go on. */
   readonly "go-ahead": readonly string[];
-  /** It asks, with or without a question mark. */
+  /** The person asks something, with or without a question mark. */
   readonly question: readonly string[];
-  /** It points at what was just said or done. */
+  /** The person points at what was just said or done. */
   readonly "follow-up": readonly string[];
-  /** It turns to something else. */
+  /** The person turns to something else. */
   readonly "new-topic": readonly string[];
 }
