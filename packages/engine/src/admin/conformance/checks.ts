@@ -17,22 +17,22 @@ import { SampleReader } from "./sample-reader.ts";
 import { flawsWithPartsMissing, misreadRequests } from "./stream-checks.ts";
 import { misplacedWork } from "./work-checks.ts";
 
-export interface Subject {
+export interface ConformanceSubject {
   readonly adapter: Adapter;
   readonly host: Host;
   readonly hooks: readonly HookCall[];
   readonly stream: readonly Frame[];
 }
 
-type Check = (subject: Subject) => Promise<string[]>;
+type Check = (subject: ConformanceSubject) => Promise<string[]>;
 
 /** A file up to this size is cut at every byte, and a larger one at about this many places. */
 const CUTS_PER_SOURCE = 600;
 /** The cuts of all sources together make the adapter read about this many bytes. */
 const CUTTING_BUDGET = 150e6;
 
-const newReader = ({ adapter, host }: Subject): SampleReader => new SampleReader(adapter, host);
-const sourcesOf = ({ adapter, host }: Subject): readonly Source[] => adapter.findHistory(host).sources;
+const newReader = ({ adapter, host }: ConformanceSubject): SampleReader => new SampleReader(adapter, host);
+const sourcesOf = ({ adapter, host }: ConformanceSubject): readonly Source[] => adapter.findHistory(host).sources;
 
 /** Each merged fact as text. A session may be described any number of times, and a title is its last one. */
 function summaryOf(reader: SampleReader, ignored: readonly string[] = []): string[] {
@@ -66,12 +66,12 @@ async function whileChanged<Result>(path: string, changed: Uint8Array, body: () 
 }
 
 /** A source as the adapter lists it now, since it may stamp a source in its own way. */
-const listedNow = (subject: Subject, { path }: Source): Source =>
+const listedNow = (subject: ConformanceSubject, { path }: Source): Source =>
   sourcesOf(subject).find((source) => source.path === path) ?? fileSource(path);
 
 const isJsonl = ({ path }: Source): boolean => path.endsWith(".jsonl");
 
-const readEverything = async (subject: Subject): Promise<SampleReader> =>
+const readEverything = async (subject: ConformanceSubject): Promise<SampleReader> =>
   (await newReader(subject).readAll()).readHooks(subject.hooks).readStream(subject.stream);
 
 const writesNothing: Check = async (subject) => {
@@ -123,7 +123,12 @@ const readingTwice: Check = async (subject) => {
 };
 
 /** Grows a file from nothing, as the harness would, and reads it at every size on the way. */
-function readAsItGrows(subject: Subject, source: Source, chunks: number, reader: SampleReader): Promise<SampleReader> {
+function readAsItGrows(
+  subject: ConformanceSubject,
+  source: Source,
+  chunks: number,
+  reader: SampleReader,
+): Promise<SampleReader> {
   const whole = readFileSync(source.path);
   return whileChanged(source.path, whole, async () => {
     for (let chunk = 0; chunk <= chunks; chunk++) {
@@ -261,7 +266,7 @@ const trueAbilities: Check = async (subject) => {
 };
 
 /** The counts that another channel of the same sessions must not add to. */
-function tallyOf({ adapter }: Subject, sessions: readonly Session[]): string[] {
+function tallyOf({ adapter }: ConformanceSubject, sessions: readonly Session[]): string[] {
   const counted = ["turn-started", "command-invoked", "subagent-launched"];
   if (adapter.abilities.transcript.cost) counted.push("request-made");
   const own = sessions

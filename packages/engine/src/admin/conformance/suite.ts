@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { reasonOf } from "../../base/errors.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
-import type { Subject } from "./checks.ts";
+import type { ConformanceSubject } from "./checks.ts";
 import { hookCallsOf, layOut, streamOf } from "./sample.ts";
 
 const MAX_PROBLEMS = 5;
@@ -20,7 +20,7 @@ export async function checkAdapter(adapter: Adapter, sample: string): Promise<Ch
   const home = realpathSync.native(mkdtempSync(join(tmpdir(), "escouade-sample-")));
   try {
     await layOut(sample, home);
-    const subject: Subject = {
+    const subject: ConformanceSubject = {
       adapter,
       host: { home, env: {} },
       hooks: hookCallsOf(sample, home),

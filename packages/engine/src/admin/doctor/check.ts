@@ -1,11 +1,11 @@
 // What a check is, and what it is given.
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
-import type { Installed } from "../../store/harness-setup/installed.ts";
+import type { AdditionStatus } from "../../store/harness-setup/installed.ts";
 import type { Program } from "../../store/harness-setup/launcher.ts";
 import type { LauncherTrial } from "../../store/harness-setup/launcher-trial.ts";
 import type { Listing } from "../../store/ingest/catch-up.ts";
-import type { Examined, Recorded } from "./recorded.ts";
+import type { HarnessHistory, JournalSummary } from "./recorded.ts";
 
 export interface Verdict {
   /** A note is something optional that is not in use. A warning costs history or accuracy. An error stops the work. */
@@ -23,12 +23,12 @@ export interface HarnessSubject {
   readonly now: number;
   readonly transcripts: Listing;
   readonly spool: Listing | undefined;
-  readonly installed: readonly Installed[];
+  readonly installed: readonly AdditionStatus[];
   readonly launcher: LauncherTrial;
   /** `config.yml` names this harness as one to run agents on. */
   readonly isChosen: boolean;
   /** Undefined if the journal cannot be used. */
-  readonly recorded: Recorded | undefined;
+  readonly recorded: HarnessHistory | undefined;
 }
 
 export interface MachineSubject {
@@ -36,7 +36,7 @@ export interface MachineSubject {
   readonly program: Program;
   readonly launcher: LauncherTrial;
   readonly harnesses: readonly HarnessSubject[];
-  readonly journal: Examined | Error;
+  readonly journal: JournalSummary | Error;
 }
 
 export const verdict = (status: Verdict["status"], message: string, fix: string | null = null): Verdict => ({

@@ -1,5 +1,5 @@
 // What all harnesses depend on: the data folder and the launcher.
-import { installingLauncher } from "../../store/harness-setup/change.ts";
+import { planLauncher } from "../../store/harness-setup/change.ts";
 import { isInPlace } from "../../store/harness-setup/installed.ts";
 import { launcherScripts } from "../../store/harness-setup/launcher.ts";
 import { type Check, type MachineSubject, verdict } from "./check.ts";
@@ -19,7 +19,7 @@ export const checkLauncher: Check<MachineSubject> = ({ dataFolder, program, laun
   if (launcher.fault) return [verdict("error", launcher.fault, REINSTALL)];
   const scripts = launcherScripts(dataFolder, program);
   const starts = `The launcher starts Escouade ${launcher.version}`;
-  return scripts.every((script) => installingLauncher(script).action === "keep")
+  return scripts.every((script) => planLauncher(script).action === "keep")
     ? [verdict("ok", `${starts}.`)]
     : [verdict("note", `${starts}, but was written by another copy of it or for another Node.`, REINSTALL)];
 };

@@ -12,7 +12,7 @@ import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import type { SourceLosses } from "../../store/journal/observations.ts";
 
-export interface Recorded {
+export interface HarnessHistory {
   readonly postmortem: Postmortem;
   /** The transcripts that had something new until now, and those of them that could not be read. */
   readonly wereUnread: readonly Source[];
@@ -21,8 +21,8 @@ export interface Recorded {
   readonly losses: readonly SourceLosses[];
 }
 
-export interface Examined {
-  readonly harnesses: ReadonlyMap<string, Recorded>;
+export interface JournalSummary {
+  readonly harnesses: ReadonlyMap<string, HarnessHistory>;
   readonly warnings: readonly string[];
 }
 
@@ -58,7 +58,7 @@ export const readRecorded = Effect.fnUntraced(function* (folder: string, listing
     const paths = new Set(
       channels.flatMap(({ sources, problems }) => [...sources, ...problems]).map(({ path }) => path),
     );
-    const recorded: Recorded = {
+    const recorded: HarnessHistory = {
       postmortem: postmortemOf({ sessions: own, runs, pieces, window: ALWAYS, adapters }),
       wereUnread: wereUnread[index] ?? [],
       stillUnread: yield* unreadIn(listing),
@@ -74,7 +74,7 @@ export const readRecorded = Effect.fnUntraced(function* (folder: string, listing
     };
     return [harness, recorded] as const;
   });
-  const examined: Examined = {
+  const examined: JournalSummary = {
     harnesses: new Map(yield* Effect.forEach(stored, recordedOf)),
     warnings: [...inputs.warnings, ...sessionIndex.privacy.warnings],
   };

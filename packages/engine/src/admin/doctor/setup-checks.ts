@@ -4,7 +4,7 @@ import { statOf } from "../../base/files/paths.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Source } from "../../harness/kit/contract.ts";
 import type { Obstacle } from "../../harness/kit/setup.ts";
-import { hasHooks, type Installed, isInPlace, readSettings } from "../../store/harness-setup/installed.ts";
+import { type AdditionStatus, hasHooks, isInPlace, readSettings } from "../../store/harness-setup/installed.ts";
 import { type Check, type HarnessSubject, type Verdict, verdict } from "./check.ts";
 
 /** A session's first hook and its first line are not written at the same instant. */
@@ -24,7 +24,7 @@ const obstaclesOf = ({ adapter, host, installed }: HarnessSubject): readonly Obs
   hasHooks(installed) ? (adapter.setup?.obstacles?.(host, readSettings) ?? []) : [];
 
 /** Undefined for an addition that is as it should be. */
-function shortfall(installed: Installed, what: string, { adapter }: HarnessSubject): Verdict | undefined {
+function shortfall(installed: AdditionStatus, what: string, { adapter }: HarnessSubject): Verdict | undefined {
   const install = `\`escouade install ${adapter.harness}\``;
   const { state, path } = installed;
   if (state === "unusable")

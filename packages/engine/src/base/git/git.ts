@@ -11,7 +11,7 @@ const GRACE_MS = 1000;
 /** Git's upkeep would go on in the background, under our mark, while worktrees come and go. */
 const QUIETLY = ["-c", "maintenance.auto=false", "-c", "gc.auto=0"];
 
-type Asked<Answer> = Effect.Effect<Answer, GitError>;
+type GitEffect<Answer> = Effect.Effect<Answer, GitError>;
 
 export const literal = (path: string): string => `:(literal)${path}`;
 
@@ -28,7 +28,7 @@ export class Git {
   }
 
   /** Only the time limit cuts a command short, and it finishes even if this process dies. */
-  run(folder: string, ...args: readonly string[]): Asked<string> {
+  run(folder: string, ...args: readonly string[]): GitEffect<string> {
     const endDetached = () => endTree({ mark: this.#mark }, GRACE_MS);
     const options = { env: this.#env, timeoutMs: this.#ms, endDetached };
     const running = Effect.tryPromise({
@@ -40,42 +40,42 @@ export class Git {
     );
   }
 
-  line(folder: string, ...args: readonly string[]): Asked<string> {
+  line(folder: string, ...args: readonly string[]): GitEffect<string> {
     return Effect.map(this.run(folder, ...args), (text) => text.trim());
   }
 
   /** Runs a command that was given `-z`, and gives its entries. */
-  list(folder: string, ...args: readonly string[]): Asked<string[]> {
+  list(folder: string, ...args: readonly string[]): GitEffect<string[]> {
     return Effect.map(this.run(folder, ...args), (text) => text.split("\0").filter(Boolean));
   }
 
   /** Runs a command that says no with status 1, which gives undefined. Any other failure is an error. */
-  ask(folder: string, ...args: readonly string[]): Asked<string | undefined> {
+  ask(folder: string, ...args: readonly string[]): GitEffect<string | undefined> {
     return Effect.catch(this.line(folder, ...args), (error) =>
       error.status === 1 ? Effect.succeed(undefined) : Effect.fail(error),
     );
   }
 
   /** The id of the object with a name, or undefined if there is none. */
-  resolve(folder: string, name: string): Asked<string | undefined> {
+  resolve(folder: string, name: string): GitEffect<string | undefined> {
     return this.ask(folder, "rev-parse", "--quiet", "--verify", name);
   }
 
-  contains(folder: string, tip: string, commit: string): Asked<boolean> {
+  contains(folder: string, tip: string, commit: string): GitEffect<boolean> {
     if (tip === commit) return Effect.succeed(true);
     return Effect.map(this.ask(folder, "merge-base", "--is-ancestor", commit, tip), (answer) => answer !== undefined);
   }
 
-  status(folder: string, untracked: "no" | "normal" | "all"): Asked<Status> {
+  status(folder: string, untracked: "no" | "normal" | "all"): GitEffect<Status> {
     return Effect.map(this.list(folder, "--no-optional-locks", ...STATUS, `--untracked-files=${untracked}`), statusIn);
   }
 
   /** The status of an idle worktree of ours. It updates the index, so that later calls need not read every new file. */
-  refreshedStatus(folder: string): Asked<Status> {
+  refreshedStatus(folder: string): GitEffect<Status> {
     return Effect.map(this.list(folder, ...STATUS, "--untracked-files=normal"), statusIn);
   }
 
-  changed(folder: string, from: string, to: string, ...options: readonly string[]): Asked<string[]> {
+  changed(folder: string, from: string, to: string, ...options: readonly string[]): GitEffect<string[]> {
     return this.list(folder, "diff-tree", "-r", "-z", "--no-renames", "--name-only", ...options, from, to);
   }
 }

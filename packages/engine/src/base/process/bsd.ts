@@ -1,9 +1,9 @@
 // Processes as `ps` shows them, for macOS and the BSDs.
 import { execFile, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
-import { knownByBirth } from "./birth.ts";
 import { sendSignals } from "./signals.ts";
-import { MARK, type Process, type System } from "./system.ts";
+import { identityByStartTime } from "./start-time.ts";
+import { MARK, type Process, type ProcessTable } from "./system.ts";
 
 const PS = "/bin/ps";
 /** `e` puts the environment after the command, and `ww` leaves it whole. */
@@ -24,8 +24,8 @@ function processesIn(output: string, variable: string): Process[] {
   }));
 }
 
-export const bsd: System = {
-  ...knownByBirth,
+export const bsd: ProcessTable = {
+  ...identityByStartTime,
   list: async () => processesIn((await promisify(execFile)(PS, ARGS, OPTIONS)).stdout, MARK),
   send: sendSignals,
   variableAbove(name) {

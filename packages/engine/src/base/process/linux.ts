@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { orUndefined } from "../errors.ts";
 import { sendSignals } from "./signals.ts";
-import { MARK, type Process, type System } from "./system.ts";
+import { MARK, type Process, type ProcessTable } from "./system.ts";
 
 const MAX_PASSES = 5;
 
@@ -48,7 +48,7 @@ async function list(): Promise<Process[]> {
 /** Start times count from the boot, so they repeat after a reboot unless its id is added. */
 const identityOf = ({ startedAt }: Process): string => `${read("sys/kernel/random/boot_id").trim()}:${startedAt}`;
 
-export const linux: System = {
+export const linux: ProcessTable = {
   list,
   identityOf(pid) {
     const found = processOf(pid);

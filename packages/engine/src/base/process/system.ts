@@ -14,14 +14,14 @@ export interface Process {
   readonly isZombie: boolean;
 }
 
-export type Order = "terminate" | "freeze" | "kill";
+export type SignalKind = "terminate" | "freeze" | "kill";
 
-export interface System {
+export interface ProcessTable {
   list(): Promise<readonly Process[]>;
   /** What tells a child, started a moment ago at `since`, from a later process with its pid. */
   identityOf(pid: number, since: number): string | null;
   hasIdentity(process: Process, identity: string): boolean;
-  send(order: Order, pids: readonly number[]): Promise<void>;
+  send(order: SignalKind, pids: readonly number[]): Promise<void>;
   /** A variable's value in the nearest ancestor of this process that has it. */
   variableAbove(name: string): string | undefined;
 }

@@ -1,7 +1,7 @@
 import { bsd } from "./bsd.ts";
 import { coalesce } from "./coalesce.ts";
 import { linux } from "./linux.ts";
-import type { System } from "./system.ts";
+import type { ProcessTable } from "./system.ts";
 import { windows } from "./windows.ts";
 
 const REST_MS = 15;
@@ -9,4 +9,4 @@ const REST_MS = 15;
 const system = process.platform === "linux" ? linux : process.platform === "win32" ? windows : bsd;
 
 /** Trees that end at once share each list of processes. */
-export const thisSystem: System = { ...system, list: coalesce(system.list, REST_MS) };
+export const thisSystem: ProcessTable = { ...system, list: coalesce(system.list, REST_MS) };

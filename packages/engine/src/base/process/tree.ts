@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Lineage, membersOf } from "./members.ts";
 import { forgetOrphans, orphansOf } from "./orphans.ts";
-import type { Process, System } from "./system.ts";
+import type { Process, ProcessTable } from "./system.ts";
 import { thisSystem } from "./this-system.ts";
 
 interface Tree {
@@ -22,7 +22,7 @@ const KILL_MS = 3000;
 const pidsOf = (processes: readonly Process[]): number[] => processes.map(({ pid }) => pid);
 
 /** Ends a tree, and gives the pids that survived. Any process may call it, at any time. It never rejects. */
-export async function endTree(tree: Tree, graceMs: number, system: System = thisSystem): Promise<number[]> {
+export async function endTree(tree: Tree, graceMs: number, system: ProcessTable = thisSystem): Promise<number[]> {
   const look = follow(tree, system);
   try {
     const stubborn = await terminate(look, system, graceMs);
@@ -37,7 +37,7 @@ export async function endTree(tree: Tree, graceMs: number, system: System = this
   }
 }
 
-function follow({ mark, pid, identity }: Tree, system: System): Look {
+function follow({ mark, pid, identity }: Tree, system: ProcessTable): Look {
   let lineage: Lineage = new Map();
   const isProven = (found: Process): boolean =>
     (!!mark && found.mark === mark) || (found.pid === pid && !!identity && system.hasIdentity(found, identity));
@@ -63,7 +63,7 @@ async function untilGone(look: Look, ms: number, act: (living: Process[]) => Pro
 }
 
 /** Each process is asked once, since many take a second signal as an order to skip their clean-up. */
-function terminate(look: Look, system: System, graceMs: number): Promise<Process[]> {
+function terminate(look: Look, system: ProcessTable, graceMs: number): Promise<Process[]> {
   const asked = new Set<number>();
   return untilGone(look, graceMs, (living) => {
     const parents = new Set(asked.size === 0 ? [] : pidsOf(living));
@@ -75,7 +75,7 @@ function terminate(look: Look, system: System, graceMs: number): Promise<Process
 }
 
 /** A frozen process cannot fork between a look and the kill, and leave a child that nothing ties to the tree. */
-async function freeze(look: Look, system: System, living: readonly Process[]): Promise<void> {
+async function freeze(look: Look, system: ProcessTable, living: readonly Process[]): Promise<void> {
   const frozen = new Set<number>();
   let due = pidsOf(living);
   for (let round = 0; round < MAX_FREEZES && due.length > 0; round++) {

@@ -2,8 +2,8 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { knownByBirth } from "./birth.ts";
-import type { Process, System } from "./system.ts";
+import { identityByStartTime } from "./start-time.ts";
+import type { Process, ProcessTable } from "./system.ts";
 
 const POWERSHELL = "WindowsPowerShell/v1.0/powershell.exe";
 const QUERY =
@@ -30,8 +30,8 @@ async function list(): Promise<Process[]> {
   }));
 }
 
-export const windows: System = {
-  ...knownByBirth,
+export const windows: ProcessTable = {
+  ...identityByStartTime,
   list,
   async send(order, pids) {
     if (order === "freeze" || pids.length === 0) return;

@@ -1,7 +1,7 @@
 import { addTo } from "../../base/collections.ts";
 import type { Json } from "../../base/json.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
-import { withoutKeys } from "../names.ts";
+import { withoutKeys } from "../mask-keys.ts";
 import type { Observation } from "../observation.ts";
 import type { Loss, Piece } from "./contract.ts";
 

@@ -8,9 +8,9 @@ import { ConfigError } from "./config.ts";
 const WAIT_MS = 120_000;
 
 /** Whether the lock is held already, since one change may be part of another. */
-const HasTurn = Context.Reference("escouade/HasTurn", { defaultValue: () => false });
+const HoldsLock = Context.Reference("escouade/HasTurn", { defaultValue: () => false });
 
-const takeTurn = Effect.gen(function* () {
+const acquireLock = Effect.gen(function* () {
   const { dataFolder } = yield* Installation;
   const deadline = performance.now() + WAIT_MS;
   const attempt = Effect.try({
@@ -31,10 +31,10 @@ const takeTurn = Effect.gen(function* () {
 export const inTurn = Effect.fnUntraced(function* <Result, Failure, Needs>(
   change: Effect.Effect<Result, Failure, Needs>,
 ) {
-  if (yield* HasTurn) return yield* change;
+  if (yield* HoldsLock) return yield* change;
   return yield* Effect.acquireUseRelease(
-    takeTurn,
-    () => Effect.provideService(change, HasTurn, true),
+    acquireLock,
+    () => Effect.provideService(change, HoldsLock, true),
     (release) => Effect.sync(release),
   );
 });

@@ -35,13 +35,13 @@ export const linesOf = (text = ""): string[] => (text === "" ? [] : text.trimEnd
 const actionOf = (old: string | undefined, text: string): Change["action"] =>
   old === undefined ? "create" : old === text ? "keep" : "edit";
 
-export function writing(holds: Change["holds"], { path, text }: Omit<PluginAddition, "kind">, old?: string): Change {
+export function planWrite(holds: Change["holds"], { path, text }: Omit<PluginAddition, "kind">, old?: string): Change {
   const action = actionOf(old, text);
   return { path, holds, action, before: linesOf(old), after: linesOf(text), bytes: Buffer.from(text) };
 }
 
-export function installingLauncher(script: Omit<PluginAddition, "kind">): Change {
-  const change = writing("launcher", script, readUserFile(script.path).text);
+export function planLauncher(script: Omit<PluginAddition, "kind">): Change {
+  const change = planWrite("launcher", script, readUserFile(script.path).text);
   const cannotRun = change.action === "keep" && process.platform !== "win32" && !(statSync(script.path).mode & 0o100);
   return cannotRun ? { ...change, action: "edit" } : change;
 }
@@ -57,12 +57,12 @@ function warningOf(addition: HooksAddition | ServerAddition, text: string, setti
   return undefined;
 }
 
-export function installing(addition: Addition, tools?: ToolChoice): Change {
+export function planInstall(addition: Addition, tools?: ToolChoice): Change {
   const { path, kind } = addition;
   const { text: old, encode } = readUserFile(path);
   if (kind === "plugin") {
     if (old && !callsLauncher(old)) throw new Error("Escouade did not write it, and needs its name");
-    return writing(kind, addition, old);
+    return planWrite(kind, addition, old);
   }
   const settings = parseSettings(old ?? "", addition);
   const text = withEntries(old ?? "", addition, tools);
@@ -74,7 +74,7 @@ export function installing(addition: Addition, tools?: ToolChoice): Change {
   return { path, holds: kind, action: actionOf(old, text), before, after, bytes: encode(text), warning, groups };
 }
 
-export function uninstalling(addition: Addition): Change {
+export function planUninstall(addition: Addition): Change {
   const { path, kind } = addition;
   const { text: old, encode } = readUserFile(path);
   const untouched: Change = { path, holds: kind, action: "keep", before: [], after: [] };

@@ -5,11 +5,11 @@ import { readUserFile } from "../../base/files/user-file.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import type { Addition, ReadSettings } from "../../harness/kit/setup.ts";
-import { installing } from "./change.ts";
+import { planInstall } from "./change.ts";
 import { parseSettings } from "./entries.ts";
 import { launcherIn } from "./launcher.ts";
 
-export type Installed = Pick<Addition, "kind" | "path"> &
+export type AdditionStatus = Pick<Addition, "kind" | "path"> &
   (
     | {
         /** `theirs` is an entry that the user wrote in place of ours. */
@@ -19,10 +19,10 @@ export type Installed = Pick<Addition, "kind" | "path"> &
     | { readonly state: "unusable"; readonly reason: string }
   );
 
-function installedOf(addition: Addition): Installed {
+function installedOf(addition: Addition): AdditionStatus {
   const { kind, path } = addition;
   try {
-    const { action, before, warning } = installing(addition);
+    const { action, before, warning } = planInstall(addition);
     if (before.length > 0) return { kind, path, warning, state: action === "keep" ? "current" : "outdated" };
     return { kind, path, warning, state: action === "keep" ? "theirs" : "absent" };
   } catch (error) {
@@ -30,12 +30,12 @@ function installedOf(addition: Addition): Installed {
   }
 }
 
-export const isInPlace = ({ state }: Installed): boolean => state === "current" || state === "outdated";
+export const isInPlace = ({ state }: AdditionStatus): boolean => state === "current" || state === "outdated";
 
-export const installedFor = ({ setup }: Adapter, host: Host, dataFolder: string): Installed[] =>
+export const installedFor = ({ setup }: Adapter, host: Host, dataFolder: string): AdditionStatus[] =>
   setup?.additions(host, launcherIn(dataFolder)).map(installedOf) ?? [];
 
-export const hasHooks = (installed: readonly Installed[]): boolean =>
+export const hasHooks = (installed: readonly AdditionStatus[]): boolean =>
   installed.some((one) => one.kind !== "server" && isInPlace(one));
 
 export const readSettings: ReadSettings = (file) =>

@@ -10,7 +10,7 @@ import type { Addition } from "../../harness/kit/setup.ts";
 import { inTurn } from "../config/in-turn.ts";
 import { Installation } from "../installation.ts";
 import { SKILLS } from "../shipped.ts";
-import { applyChanges, type Change, installing, installingLauncher, uninstalling } from "./change.ts";
+import { applyChanges, type Change, planInstall, planLauncher, planUninstall } from "./change.ts";
 import { removeOldDrafts } from "./drafts.ts";
 import type { SetupAdapter } from "./harnesses.ts";
 import { launcherIn, launcherScripts, type Program } from "./launcher.ts";
@@ -60,8 +60,8 @@ export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, pro
   const launcher = launcherIn(dataFolder, program.platform);
   const installs = direction === "install";
   // The launcher outlives an uninstall, since another profile of a harness may still call it.
-  const scripts = installs ? attempt(launcherScripts(dataFolder, program), installingLauncher) : [];
-  const change = (addition: Addition): Change => (installs ? installing(addition, tools) : uninstalling(addition));
+  const scripts = installs ? attempt(launcherScripts(dataFolder, program), planLauncher) : [];
+  const change = (addition: Addition): Change => (installs ? planInstall(addition, tools) : planUninstall(addition));
   const harnesses = adapters.map((adapter) => ({
     adapter,
     changes: attempt(adapter.setup.additions(host, launcher), change),

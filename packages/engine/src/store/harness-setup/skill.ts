@@ -6,7 +6,7 @@ import { checkWritable, readUserFile } from "../../base/files/user-file.ts";
 import { digest } from "../../base/text/hash.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import { shipped } from "../shipped.ts";
-import { type Change, linesOf, writing } from "./change.ts";
+import { type Change, linesOf, planWrite } from "./change.ts";
 import type { SetupAdapter } from "./harnesses.ts";
 
 const signed = (body: string): string =>
@@ -29,7 +29,7 @@ function changeTo(folder: string, name: string, isWanted: boolean): Change {
     if (old !== undefined && !isUnedited(old)) return { ...untouched, isTheirs: true };
     if (old === undefined && !isWanted) return untouched;
     const change: Change = isWanted
-      ? writing("skill", { path, text: signed(readFileSync(skillIn(shipped("skills"), name), "utf8")) }, old)
+      ? planWrite("skill", { path, text: signed(readFileSync(skillIn(shipped("skills"), name), "utf8")) }, old)
       : { ...untouched, action: "delete", before: linesOf(old) };
     if (change.action !== "keep") checkWritable(path);
     return change;

@@ -7,14 +7,14 @@ import { Installation } from "../installation.ts";
 import { Journal } from "../journal/journal.ts";
 import { blankInSpool } from "./blank-spool.ts";
 import { SPOOL_VERSION, type SpooledChannel, spoolFolder } from "./spool.ts";
-import { inReadingOrder, type Task } from "./task.ts";
+import { inReadingOrder, type ReadTask } from "./task.ts";
 
 export interface Listing extends History {
   readonly adapter: Pick<Adapter, "harness" | "version">;
   readonly channel: Channel;
 }
 
-interface Unread extends Pick<Listing, "adapter" | "channel"> {
+interface UnreadSource extends Pick<Listing, "adapter" | "channel"> {
   readonly source: Source;
   /** A new source needs no query of how far it was read. */
   readonly isNew: boolean;
@@ -70,7 +70,7 @@ export const catchUp = Effect.fnUntraced(function* (listings: readonly Listing[]
     (yield* journal.knownSources(only)).map((source) => [`${source.harness} ${source.path}`, source]),
   );
   const problems = listings.flatMap((listing) => listing.problems);
-  let unread: Unread[] = listings.flatMap(({ adapter, channel, sources }) =>
+  let unread: UnreadSource[] = listings.flatMap(({ adapter, channel, sources }) =>
     sources.flatMap((source) => {
       const last = known.get(`${adapter.harness} ${source.path}`);
       if (last?.stamp === source.stamp && last.adapterVersion >= adapter.version) return [];
@@ -95,7 +95,7 @@ export const catchUp = Effect.fnUntraced(function* (listings: readonly Listing[]
   return problems;
 });
 
-const taskFor = Effect.fnUntraced(function* ({ adapter, channel, source, isNew }: Unread) {
+const taskFor = Effect.fnUntraced(function* ({ adapter, channel, source, isNew }: UnreadSource) {
   const progress = isNew ? undefined : yield* (yield* Journal).progressOf(adapter.harness, source.path);
   const resumes = progress?.adapterVersion === adapter.version;
   return {
@@ -106,10 +106,10 @@ const taskFor = Effect.fnUntraced(function* ({ adapter, channel, source, isNew }
     expectedVersion: progress?.version ?? 0,
     position: resumes ? progress.position : null,
     unreadBytes: resumes && progress.bytes <= source.bytes ? source.bytes - progress.bytes : source.bytes,
-  } satisfies Task;
+  } satisfies ReadTask;
 });
 
-const read = Effect.fnUntraced(function* (unread: readonly Unread[]) {
+const read = Effect.fnUntraced(function* (unread: readonly UnreadSource[]) {
   const { adapters, host, readerModule, onProgress } = yield* Installation;
   const journal = yield* Journal;
   const tasks = inReadingOrder(yield* Effect.forEach(unread, taskFor));

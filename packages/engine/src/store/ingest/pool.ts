@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
-import { type Assignment, claims, type Delivery, perform, type Task } from "./task.ts";
+import { claimTasks, type ReadQueue, type ReadResult, type ReadTask, readSource } from "./task.ts";
 
 /** A thread takes about as long to start as this many bytes take to read. */
 const BYTES_PER_THREAD = 24 * 2 ** 20;
@@ -14,11 +14,11 @@ const GATHER_MS = 60;
 /** Reads on this thread and on as many others as are worth starting. Each task's deliveries come in order. */
 export async function* readAll(
   adapters: readonly Adapter[],
-  tasks: readonly Task[],
+  tasks: readonly ReadTask[],
   host: Host,
   readerModule: URL | undefined,
-): AsyncGenerator<Delivery[]> {
-  const assignment: Assignment = {
+): AsyncGenerator<ReadResult[]> {
+  const assignment: ReadQueue = {
     tasks,
     host: { home: host.home, env: { ...host.env } },
     counter: new Int32Array(new SharedArrayBuffer(4)),
@@ -26,11 +26,11 @@ export async function* readAll(
   const bytes = tasks.reduce((sum, { unreadBytes }) => sum + unreadBytes, 0);
   const worthwhile = Math.min(tasks.length - 1, Math.floor(bytes / BYTES_PER_THREAD));
   const wanted = Math.min(availableParallelism() - 1, MAX_THREADS, worthwhile);
-  const gathered: Delivery[] = [];
+  const gathered: ReadResult[] = [];
   const unfinished = new Set(tasks.keys());
   const threads = new Set<Worker>();
   let wake = (): void => {};
-  const receive = (delivery: Delivery): void => {
+  const receive = (delivery: ReadResult): void => {
     gathered.push(delivery);
     if (delivery.isLast) unfinished.delete(delivery.task);
     wake();
@@ -48,10 +48,10 @@ export async function* readAll(
     });
   }
 
-  async function* readHere(indexes: Iterable<number>): AsyncGenerator<Delivery[]> {
+  async function* readHere(indexes: Iterable<number>): AsyncGenerator<ReadResult[]> {
     let since = performance.now();
     for (const index of indexes) {
-      for await (const delivery of perform(adapters, assignment, index)) {
+      for await (const delivery of readSource(adapters, assignment, index)) {
         receive(delivery);
         if (performance.now() - since < GATHER_MS) continue;
         await setImmediate();
@@ -62,7 +62,7 @@ export async function* readAll(
   }
 
   try {
-    yield* readHere(claims(assignment));
+    yield* readHere(claimTasks(assignment));
     while (unfinished.size > 0 && threads.size > 0) {
       if (gathered.length > 0) yield gathered.splice(0);
       else await new Promise<void>((resolve) => (wake = resolve));

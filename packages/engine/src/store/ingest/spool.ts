@@ -6,7 +6,7 @@ import { asObject, asText, type Json } from "../../base/json.ts";
 import type { Channel, HookAdapter, Piece } from "../../harness/kit/contract.ts";
 import type { HookCall, Host } from "../../harness/kit/host.ts";
 import { followJsonl } from "../../harness/kit/jsonl.ts";
-import { withoutKeys } from "../../harness/names.ts";
+import { withoutKeys } from "../../harness/mask-keys.ts";
 import type { Observation } from "../../harness/observation.ts";
 
 /** A spool holds facts, not payloads, so a new version of an adapter has nothing to read again. */

@@ -8,7 +8,7 @@ import type { Host } from "../../harness/kit/host.ts";
 import { contentOf, type SourceAppend } from "../journal/append.ts";
 import { readSpool } from "./spool.ts";
 
-export interface Task {
+export interface ReadTask {
   readonly harness: string;
   readonly channel: Channel;
   readonly adapterVersion: number;
@@ -19,14 +19,14 @@ export interface Task {
   readonly unreadBytes: number;
 }
 
-export interface Assignment {
-  readonly tasks: readonly Task[];
+export interface ReadQueue {
+  readonly tasks: readonly ReadTask[];
   readonly host: Host;
   readonly counter: Int32Array;
 }
 
 /** A thread's progress on the task at an index. */
-export interface Delivery {
+export interface ReadResult {
   readonly task: number;
   readonly append: SourceAppend | null;
   readonly isLast: boolean;
@@ -34,11 +34,11 @@ export interface Delivery {
   readonly failure?: string | undefined;
 }
 
-export async function* perform(
+export async function* readSource(
   adapters: readonly Adapter[],
-  { tasks, host }: Assignment,
+  { tasks, host }: ReadQueue,
   index: number,
-): AsyncGenerator<Delivery> {
+): AsyncGenerator<ReadResult> {
   const task = tasks[index];
   const adapter = adapters.find(({ harness }) => harness === task?.harness);
   if (!task || !adapter) return;
@@ -87,7 +87,7 @@ const WARM_UP_TASKS = 16;
  * Sorts the largest first, so that no thread is left alone with a large source at the end. A few of every size go
  * ahead: code that is optimised before it has met each kind of file is thrown away and compiled again.
  */
-export function inReadingOrder(tasks: readonly Task[]): Task[] {
+export function inReadingOrder(tasks: readonly ReadTask[]): ReadTask[] {
   const stride = Math.ceil(tasks.length / WARM_UP_TASKS);
   const isSample = (index: number): boolean => index % stride === stride - 1;
   const sorted = tasks.toSorted((a, b) => b.unreadBytes - a.unreadBytes);
@@ -95,6 +95,6 @@ export function inReadingOrder(tasks: readonly Task[]): Task[] {
 }
 
 /** Threads share one counter, and each takes the next task as it comes free. */
-export function* claims({ counter, tasks }: Assignment): Generator<number> {
+export function* claimTasks({ counter, tasks }: ReadQueue): Generator<number> {
   for (let index = Atomics.add(counter, 0, 1); index < tasks.length; index = Atomics.add(counter, 0, 1)) yield index;
 }

@@ -44,7 +44,7 @@ export async function importAdapter(
   }
 }
 
-export async function checked(adapter: Adapter): Promise<Adapter> {
+export async function withValidation(adapter: Adapter): Promise<Adapter> {
   const { flawOf } = await import("../../harness/validate.ts");
   const check = (session: unknown, observation: unknown): void => {
     const flaw = flawOf(session, observation);

@@ -24,7 +24,7 @@ export const withOutsideAdapters: Effect.Effect<Installation["Service"], ConfigE
     }
 
     return yield* Effect.promise(async () => {
-      const { checked, importAdapter } = await import("./import-adapter.ts");
+      const { withValidation, importAdapter } = await import("./import-adapter.ts");
       const adapters = [...installation.adapters];
       const warnings: string[] = [];
       for (const path of paths) {
@@ -33,7 +33,7 @@ export const withOutsideAdapters: Effect.Effect<Installation["Service"], ConfigE
           const { adapter } = await importAdapter(file, installation.loadKit);
           if (adapters.some(({ harness }) => harness === adapter.harness))
             throw new Error(`${path} is a second adapter for "${adapter.harness}".`);
-          adapters.push(await checked(adapter));
+          adapters.push(await withValidation(adapter));
         } catch (error) {
           warnings.push(`${reasonOf(error)} It is listed in config.yml, and was left out.`);
         }

@@ -8,7 +8,7 @@ import { Journal, type JournalError } from "../journal/journal.ts";
 import { EarlierWork } from "./earlier-work.ts";
 import { birthOf, identityOf, isRepository, type Location } from "./locate.ts";
 import { FOLDERS, Locations } from "./locations.ts";
-import { isLost, mayBeLost, namesIn } from "./lost-folders.ts";
+import { isLost, mayBeLost, nameDigestsOf } from "./lost-folders.ts";
 import { privacyOf } from "./privacy.ts";
 
 export interface Span {
@@ -69,7 +69,7 @@ export const settleDoubts = Effect.fnUntraced(function* (
     const { folder, project, checkedTo } = location;
     let now: Location = { ...location, isNew: undefined };
     if (listed.includes(location) && location.commit === undefined && isOnDisk(project))
-      now = { ...now, names: namesIn(project) };
+      now = { ...now, names: nameDigestsOf(project) };
     if (privacy.realmOf(project, folder) === null) {
       const span = spanIn([location]);
       const until = unprovenUntil(location, span);

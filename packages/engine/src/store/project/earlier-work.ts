@@ -6,7 +6,7 @@ import { birthOf, identityOf, isRepository, type Location } from "./locate.ts";
 import type { Locations } from "./locations.ts";
 import { displacedName, marksOf } from "./marks.ts";
 import type { Privacy } from "./privacy.ts";
-import { Branches, branchIn, COMMON, isNamedAfter } from "./removed-worktrees.ts";
+import { Branches, branchIn, COMMON_BRANCH, isNamedAfter } from "./removed-worktrees.ts";
 
 /** Where a repository keeps worktrees of its own, as `.worktrees/fix` or `.trees/fix`. */
 const OWN_WORKTREES = /^[\\/](?:\.|worktrees[\\/])/;
@@ -76,7 +76,7 @@ export class EarlierWork {
     // A repository's sub-folder that already existed then was no worktree.
     if (isOnDisk(folder) && isRepository(checkout) && birthOf(identityOf(folder)) <= at) return false;
     const claimants = this.#private.filter((repository) => this.#branches.has(repository, branch));
-    if (COMMON.test(branch)) return !isOwn && claimants.some((repository) => isNamedAfter(folder, repository));
+    if (COMMON_BRANCH.test(branch)) return !isOwn && claimants.some((repository) => isNamedAfter(folder, repository));
     if (isOwn) return claimants.length > 0 && !isWithin(folder, project) && !isNamedAfter(folder, project);
     if (claimants.length > 0) return true;
     // The branch has been deleted, so it may have belonged to any private repository that existed then.

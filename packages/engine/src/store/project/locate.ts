@@ -9,14 +9,14 @@ import type { EventOf } from "../../domain/event.ts";
 
 export type Location = Omit<EventOf<"folder-located">, "type">;
 
-export interface Surroundings {
+export interface LocateContext {
   readonly home: string;
   /** Whether a folder has commands, skills or agents of its own, which makes a plain folder a project's root. */
   hasDefinitions(folder: string): boolean;
 }
 
 /** The names in a folder, in order. A folder that cannot be read has none. */
-export const entriesOf = (folder: string): string[] =>
+export const sortedNamesIn = (folder: string): string[] =>
   entriesIn(folder)
     .map(({ name }) => name)
     .sort();
@@ -32,7 +32,7 @@ function pointerOf(checkout: string): string | undefined {
 }
 
 /** Whether a checkout is a worktree whose repository is no longer where it points. */
-export function isStranded(checkout: string): boolean {
+export function hasLostRepository(checkout: string): boolean {
   const pointer = pointerOf(checkout);
   return pointer !== undefined && !isOnDisk(pointer);
 }
@@ -55,7 +55,7 @@ export function identityOf(project: string): string | null {
 export const birthOf = (identity: string | null): number => Number(identity?.split(":")[1] ?? 0);
 
 /** `repository` is the harness's own word on where the folder belongs, for when the disk no longer tells. */
-export function locate(folder: string, repository: string | null, { home, hasDefinitions }: Surroundings): Location {
+export function locate(folder: string, repository: string | null, { home, hasDefinitions }: LocateContext): Location {
   if (!isAbsolute(folder)) return { folder, checkout: folder, project: repository ?? folder, identity: null };
   const real = realPath(folder);
   // A home that is kept in git, or that has the user's own commands, is not the project of all that it holds.

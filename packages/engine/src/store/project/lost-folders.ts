@@ -2,17 +2,17 @@
 
 import { foldersAround, isOnDisk, isWithin, statOf } from "../../base/files/paths.ts";
 import { digest } from "../../base/text/hash.ts";
-import { birthOf, entriesOf, identityOf, isRepository, type Location } from "./locate.ts";
+import { birthOf, identityOf, isRepository, type Location, sortedNamesIn } from "./locate.ts";
 
 const MAX_NAMES = 32;
 
 /** Digests of the names in a folder, without hidden files, which are much the same everywhere. */
-const allNamesIn = (folder: string): string[] =>
-  entriesOf(folder)
+const allNameDigestsOf = (folder: string): string[] =>
+  sortedNamesIn(folder)
     .filter((name) => !name.startsWith("."))
     .map((name) => digest(name).slice(0, 8));
 
-export const namesIn = (folder: string): string[] => allNamesIn(folder).slice(0, MAX_NAMES);
+export const nameDigestsOf = (folder: string): string[] => allNameDigestsOf(folder).slice(0, MAX_NAMES);
 
 /** Whether a listed folder is gone. One that was made after its entry was written is not the one that was meant. */
 export const isLost = ({ project, listedAt = Number.MAX_VALUE }: Location): boolean =>
@@ -33,7 +33,7 @@ export function mayBeLost({ project, isNew, clone }: Location, lost: Location, f
       if (listedAt !== undefined) return birthtimeMs <= listedAt && ctimeMs >= listedAt && firstAt >= listedAt;
       if (names === undefined || birthtimeMs <= birthOf(identity)) return false;
       if (names.length === 0) return isNew === true && folder === project && !isRepository(folder);
-      const own = new Set(allNamesIn(folder));
+      const own = new Set(allNameDigestsOf(folder));
       return names.filter((name) => own.has(name)).length * 2 >= names.length;
     });
 }

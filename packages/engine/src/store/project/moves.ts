@@ -3,14 +3,14 @@
 import { dirname, join, sep } from "node:path";
 import { getOrCreate } from "../../base/collections.ts";
 import { foldersAround, isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
-import { birthOf, entriesOf, identityOf, type Location } from "./locate.ts";
+import { birthOf, identityOf, type Location, sortedNamesIn } from "./locate.ts";
 import { carriesOn, displacedName, type Marks, marksOf } from "./marks.ts";
 
 const MAX_NEIGHBOURS = 2000;
 
 /** The folders in a folder and those one level further down, by their identity. */
 function neighboursIn(parent: string): Map<string | null, string> {
-  const inside = (folder: string): string[] => entriesOf(folder).map((name) => join(folder, name));
+  const inside = (folder: string): string[] => sortedNamesIn(folder).map((name) => join(folder, name));
   const paths = inside(parent).slice(0, MAX_NEIGHBOURS);
   for (const path of paths.slice())
     if (paths.length < MAX_NEIGHBOURS) paths.push(...inside(path).slice(0, MAX_NEIGHBOURS));

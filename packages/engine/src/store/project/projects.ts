@@ -8,14 +8,14 @@ import type { DefinitionFolder } from "../../harness/kit/contract.ts";
 import { definitionFolders } from "../../harness/kit/definition-folders.ts";
 import { Installation } from "../installation.ts";
 import { Journal } from "../journal/journal.ts";
-import { identityOf, isRepository, isStranded, type Location, locate, type Surroundings } from "./locate.ts";
+import { hasLostRepository, identityOf, isRepository, type LocateContext, type Location, locate } from "./locate.ts";
 import { FOLDERS, Locations } from "./locations.ts";
 import { Moves } from "./moves.ts";
 import { ownFolderOf } from "./own-folder.ts";
 import { listedRoots } from "./privacy.ts";
 import { Branches, branchIn } from "./removed-worktrees.ts";
 
-export const surroundings: Effect.Effect<Surroundings, never, Installation> = Effect.gen(function* () {
+export const surroundings: Effect.Effect<LocateContext, never, Installation> = Effect.gen(function* () {
   const { adapters, host } = yield* Installation;
   const isOwn = ({ scope, path }: DefinitionFolder): boolean => scope === "project" && isOnDisk(path);
   return {
@@ -38,7 +38,7 @@ function relocated(last: Location, found: Location | undefined, moves: Moves): L
   const followed = moves.follow(last);
   if (!found) return [followed];
   // What is left of a worktree, or one whose repository has moved, no longer says whose it is.
-  const isOrphaned = isWorktree(last) && (!isRepository(found.checkout) || isStranded(found.checkout));
+  const isOrphaned = isWorktree(last) && (!isRepository(found.checkout) || hasLostRepository(found.checkout));
   if (isOrphaned && last.identity !== null) return [followed];
   const now = moves.follow(found);
   // A record of a folder that had gone says nothing of the folder that has appeared since.

@@ -10,7 +10,7 @@ import { gitFile } from "./marks.ts";
 
 const MAX_BYTES = 2 ** 22;
 /** Any repository may have a branch of such a name. */
-export const COMMON = /^(?:main|master|trunk|dev|develop|development|next|staging|gh-pages)$/;
+export const COMMON_BRANCH = /^(?:main|master|trunk|dev|develop|development|next|staging|gh-pages)$/;
 
 /** Whether a folder is named after a repository, as `shop-fix` and `worktrees/shop/fix` are after `shop`. */
 export function isNamedAfter(folder: string, repository: string): boolean {
@@ -51,7 +51,7 @@ export class Branches {
 
   /** The one repository that all signs point to, for a folder that had a branch. */
   ownerOf(folder: string, branch: string | undefined, repositories: readonly string[]): string | undefined {
-    if (branch === undefined || COMMON.test(branch)) return undefined;
+    if (branch === undefined || COMMON_BRANCH.test(branch)) return undefined;
     const namesakes = repositories.filter((repository) => isNamedAfter(folder, repository));
     // A branch of one plain word is too little to go on by itself.
     const likely = namesakes.length > 0 || !/[-_/\d]/.test(branch) ? namesakes : repositories;
