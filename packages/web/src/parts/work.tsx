@@ -15,6 +15,7 @@ import {
   plural,
   printable,
   rangesOf,
+  roundedToAddUp,
   shortId,
   type WorkEnding,
   type WorkRow,
@@ -54,7 +55,7 @@ export function Causes({ causes }: { causes: readonly CauseView[] }) {
     <Panel title="Rework came from" aside={hasInferredCause(causes) && INFERRED}>
       <Table
         name="Causes of rework"
-        rows={causes}
+        rows={roundedToAddUp(causes)}
         columns={[
           { title: "Cause", is: "wide", cell: ({ cause }) => <b>{sentenceCase(CAUSE_NAMES[cause].all)}</b> },
           { title: "Rounds", is: "figure", cell: ({ rounds }) => rounds },

@@ -8,6 +8,7 @@ import {
   type Postmortem,
   percent,
   plural,
+  roundedToAddUp,
   usd,
 } from "@escouade/engine/core";
 import { reworkFigure } from "../parts/costs.tsx";
@@ -55,7 +56,7 @@ export function figuresOf(
 
 /** The sentence that the figures lead to. */
 export function headlineOf({ causes, returns: [costliest, other], runs, plans }: Postmortem): string | undefined {
-  const [cause] = causes;
+  const [cause] = roundedToAddUp(causes);
   if (cause && cause.cause !== "return")
     return `The costliest rework came from ${CAUSE_NAMES[cause.cause].all}: ${usd(cause.costUsd)} in ${plural(cause.rounds, "round")}.`;
   if (costliest) {

@@ -73,6 +73,29 @@ describe("the overview", () => {
     expect((await ask(home, { target })).subject.kind).toBe("work");
   });
 
+  test.each([
+    [[30.288, 30.057, 6.436], "$66.78", ["$30.29", "$30.06", "$6.43"]],
+    [[3.004, 2.003, 1.002], "$6.01", ["$3.01", "$2.00", "$1.00"]],
+    [[3.006, 2.003, 1.002], "$6.01", ["$3.01", "$2.00", "$1.00"]],
+    [[1.008, 0.007, 0.006], "$1.02", ["$1.01", "$0.01", "<$0.01"]],
+  ])("rounds rework of %j so that the rows add up to %s", async (costs, total, rows) => {
+    const result = await ask(shippedWork().home);
+    const { causes, totals } = result.postmortem;
+    const postmortem = {
+      ...result.postmortem,
+      causes: causes.map((cause, index) => ({ ...cause, costUsd: costs[index] })),
+      totals: { ...totals, reworkUsd: costs.reduce((sum, cost) => sum + cost) },
+    };
+    for (const lines of [
+      replayView({ ...result, postmortem }, undefined, SETTING),
+      markdownOf({ ...result, postmortem }, SETTING),
+    ]) {
+      const first = lines.findIndex((line) => /^(?:\| )?reviews/.test(line));
+      expect(lines.slice(first, first + 3).map((line) => /<?\$[\d.]+/.exec(line)[0])).toEqual(rows);
+      expect(lines.find((line) => line.includes("was rework"))).toContain(`${total} (`);
+    }
+  });
+
   test("gives a long name a second line, within 80 columns", async () => {
     const lines = replayView(
       await ask(shippedWork(`let buyers pay with ${"very ".repeat(12)}old cards`).home),

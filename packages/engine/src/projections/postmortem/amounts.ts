@@ -2,6 +2,7 @@
 
 import { withCommas } from "../../base/text/plural.ts";
 import type { Spend } from "../documents/totals.ts";
+import { roundUsd } from "./spend.ts";
 
 const UNKNOWN = "?";
 
@@ -29,6 +30,22 @@ export const times = (count: number): string => (count === 1 ? "once" : `${withC
 export function usd(amount: number | null): string {
   if (amount === null) return UNKNOWN;
   return amount > 0 && amount < 0.005 ? "<$0.01" : `$${withCommas(amount.toFixed(2))}`;
+}
+
+/**
+ * Gives rows whose costs, as `usd` writes them, add up to their sum as it writes that. Where rounding each alone would
+ * not, the rows that were rounded furthest give or take a cent.
+ */
+export function roundedToAddUp<Row extends Pick<Spend, "costUsd">>(rows: readonly Row[]): Row[] {
+  const centsOf = (amount: number | null): number => Math.round(100 * Number((amount ?? 0).toFixed(2)));
+  const gap = rows.reduce((rest, { costUsd }) => rest - centsOf(costUsd), centsOf(roundUsd(sumBy(rows, "costUsd"))));
+  const step = Math.sign(gap);
+  const errorOf = ({ costUsd }: Row): number => step * (100 * (costUsd ?? 0) - centsOf(costUsd));
+  const moved = rows.toSorted((one, other) => errorOf(other) - errorOf(one)).slice(0, Math.abs(gap));
+  // A row that gives up its only cent still cost something, and is written `<$0.01`.
+  return rows.map((row) =>
+    moved.includes(row) ? { ...row, costUsd: (centsOf(row.costUsd) + step) / 100 || 0.001 } : row,
+  );
 }
 
 /** `~` marks an estimate, and `+` a sum that leaves out unpriced requests. */

@@ -9,6 +9,7 @@ import {
   type Postmortem,
   percent,
   pieceNamer,
+  roundedToAddUp,
   usd,
   type WorkView,
   withCommas,
@@ -52,7 +53,7 @@ const REWORK: Column<WorkView> = { ...figure("rework", reworkOf), style: () => "
 const ENDED = { title: "ended", text: endingOf };
 
 export function causesTable({ causes }: Postmortem, { screen }: Setting): Section {
-  return table(screen, causes, [
+  return table(screen, roundedToAddUp(causes), [
     { title: "rework came from", text: ({ cause }) => CAUSE_NAMES[cause].all },
     figure("rounds", ({ rounds }) => withCommas(String(rounds))),
     usdColumn,
@@ -84,7 +85,7 @@ export function workTable(postmortem: Postmortem, { title, limit, isWhole }: Lis
 }
 
 export function workPassages({ causes, work, runs }: Postmortem): Passage[] {
-  const rework = grid(causes, [
+  const rework = grid(roundedToAddUp(causes), [
     { title: "came from", text: ({ cause }) => (cause === "correction" ? "corrections" : CAUSE_NAMES[cause].all) },
     figure("rounds", ({ rounds }) => String(rounds)),
     usdColumn,
