@@ -27,4 +27,4 @@ export const COMMANDS: readonly Command[] = [
   ...SETUP_COMMANDS,
   ...SERVER_COMMANDS,
   ...HOOK_COMMANDS,
-];
+].map((command) => ({ operands: [], flags: {}, ...command }));

@@ -24,7 +24,7 @@ export type * from "./projections/documents/totals.ts";
 export type * from "./projections/documents/work.ts";
 export * from "./projections/postmortem/amounts.ts";
 export { brokenRulesIn, isSaving } from "./projections/postmortem/findings.ts";
-export { sessionSummaryOf } from "./projections/postmortem/session-summary.ts";
+export { isOneRun, sessionSummaryOf } from "./projections/postmortem/session-summary.ts";
 export { costliestFirst } from "./projections/postmortem/spend.ts";
 export * from "./projections/postmortem/stay-words.ts";
 export * from "./projections/postmortem/work-words.ts";

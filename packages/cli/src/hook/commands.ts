@@ -1,6 +1,6 @@
-import type { Command } from "../shell/arguments/command.ts";
+import type { CommandSpec } from "../shell/arguments/command.ts";
 
-export const HOOK_COMMANDS: readonly Command[] = [
+export const HOOK_COMMANDS: readonly CommandSpec[] = [
   {
     name: "hook",
     operands: ["[HARNESS]", "[EVENT]"],
@@ -10,7 +10,6 @@ export const HOOK_COMMANDS: readonly Command[] = [
       "not name it. It prints a brake's refusal in the form that the harness reads,",
       "and exits 0, or 2 to send a teammate back for its report.",
     ],
-    flags: {},
     load: async () => (await import("./command.ts")).hookCommand,
   },
 ];

@@ -1,9 +1,8 @@
-import type { Command } from "../shell/arguments/command.ts";
+import type { CommandSpec } from "../shell/arguments/command.ts";
 
-export const SERVER_COMMANDS: readonly Command[] = [
+export const SERVER_COMMANDS: readonly CommandSpec[] = [
   {
     name: "ui",
-    operands: [],
     summary: "Serve a live page of all projects, on this machine",
     details: ["It prints the page's address, which holds a token. Ctrl+C ends it."],
     flags: {
@@ -17,7 +16,6 @@ export const SERVER_COMMANDS: readonly Command[] = [
   },
   {
     name: "mcp",
-    operands: [],
     summary: "Answer agents' questions, as an MCP server",
     details: ["It serves standard input and output, for the project that it starts in."],
     flags: { tools: { value: "GROUPS", help: "Also serve tools that act: some of agents,squads,waves" } },

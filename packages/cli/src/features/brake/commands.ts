@@ -1,16 +1,13 @@
-import type { Command } from "../../shell/arguments/command.ts";
+import type { CommandSpec } from "../../shell/arguments/command.ts";
 
-export const BRAKE_COMMANDS: readonly Command[] = [
+export const BRAKE_COMMANDS: readonly CommandSpec[] = [
   {
     name: "brake",
-    operands: [],
     summary: "Show the project's brakes, and what has tripped",
-    flags: {},
     load: async () => (await import("./brake.ts")).statusCommand,
   },
   {
     name: "brake set",
-    operands: [],
     summary: "Stop agents that loop or spend too much in the project",
     details: ["It adds to the brakes that are set. They need the hooks of `escouade install`."],
     flags: {
@@ -29,7 +26,6 @@ export const BRAKE_COMMANDS: readonly Command[] = [
       "It allows the refused return, or the cap's amount once more. The brake stays",
       "set. TRIP is an id from `escouade brake`. With none, all of the project's.",
     ],
-    flags: {},
     load: async () => (await import("./brake.ts")).liftCommand,
   },
   {
@@ -37,7 +33,6 @@ export const BRAKE_COMMANDS: readonly Command[] = [
     operands: ["[BRAKE…]"],
     summary: "Turn the project's brakes off",
     details: ["BRAKE is returns, run, session or day. With none, all of them."],
-    flags: {},
     load: async () => (await import("./brake.ts")).offCommand,
   },
 ];

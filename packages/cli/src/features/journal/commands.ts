@@ -1,12 +1,11 @@
 // The commands on the journal as a whole, as the help shows them.
-import type { Command } from "../../shell/arguments/command.ts";
+import type { CommandSpec } from "../../shell/arguments/command.ts";
 
 const ONE_PROJECT = { value: "DIR", help: "Only that project (default: all)" };
 
-export const JOURNAL_COMMANDS: readonly Command[] = [
+export const JOURNAL_COMMANDS: readonly CommandSpec[] = [
   {
     name: "sync",
-    operands: [],
     summary: "Send this machine's facts to the team's database",
     details: [
       "ESCOUADE_SYNC, or `sync:` in config.yml, is the URL of a PostgreSQL database.",
@@ -34,14 +33,11 @@ export const JOURNAL_COMMANDS: readonly Command[] = [
     operands: ["FILE"],
     summary: "Add what an export holds and the journal lacks",
     details: ["FILE is - for standard input."],
-    flags: {},
     load: async () => (await import("./export.ts")).importCommand,
   },
   {
     name: "verify",
-    operands: [],
     summary: "Check the journal, and all that is made from it",
-    flags: {},
     load: async () => (await import("./verify.ts")).verifyCommand,
   },
   {
@@ -61,16 +57,12 @@ export const JOURNAL_COMMANDS: readonly Command[] = [
   },
   {
     name: "project private",
-    operands: [],
     summary: "Hide the project from other projects' agents",
-    flags: {},
     load: async () => (await import("./project.ts")).privateCommand,
   },
   {
     name: "project public",
-    operands: [],
     summary: "Stop hiding it",
-    flags: {},
     load: async () => (await import("./project.ts")).publicCommand,
   },
 ];

@@ -1,17 +1,15 @@
 import { PROJECTS_FLAGS } from "../../shell/arguments/audience.ts";
-import type { Command } from "../../shell/arguments/command.ts";
+import type { CommandSpec } from "../../shell/arguments/command.ts";
 
-export const LIVE_COMMANDS: readonly Command[] = [
+export const LIVE_COMMANDS: readonly CommandSpec[] = [
   {
     name: "agents",
-    operands: [],
     summary: "Show where each agent is now, and who needs you",
     flags: PROJECTS_FLAGS,
     load: async () => (await import("./agents.ts")).agentsCommand,
   },
   {
     name: "watch",
-    operands: [],
     summary: "Keep showing that, and ring when an agent needs you",
     details: [
       "Ctrl+C ends it. With --json it prints a line at each change.",

@@ -1,7 +1,7 @@
 import { PROJECTS_FLAGS } from "../../shell/arguments/audience.ts";
-import type { Command } from "../../shell/arguments/command.ts";
+import type { CommandSpec } from "../../shell/arguments/command.ts";
 
-export const REPLAY_COMMANDS: readonly Command[] = [
+export const REPLAY_COMMANDS: readonly CommandSpec[] = [
   {
     name: "replay",
     operands: ["[TARGET]"],

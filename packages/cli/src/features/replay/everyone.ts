@@ -3,7 +3,7 @@ import { loadEveryone, type Replay, type ReplayRequest } from "@escouade/engine/
 import type { Input } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { runEngine } from "../../shell/engine.ts";
-import { isWhose } from "./views/shares.ts";
+import { isShareKey } from "./views/shares.ts";
 
 const LISTED = 100;
 
@@ -21,11 +21,11 @@ export function everyoneAsked(input: Input): ((request: ReplayRequest) => Promis
   const by = input.value("by");
   const hasTarget = input.operands.length > 0;
   if (!input.has("everyone")) {
-    const flag = isWhose(by) ? `--by ${by}` : input.has("limit") && "--limit";
+    const flag = isShareKey(by) ? `--by ${by}` : input.has("limit") && "--limit";
     if (flag) throw new UsageError(`${flag} goes with --everyone.`);
     return undefined;
   }
-  if (hasTarget && isWhose(by)) throw new UsageError(`--by ${by} is for the team's overview. Leave out the TARGET.`);
+  if (hasTarget && isShareKey(by)) throw new UsageError(`--by ${by} is for the team's overview. Leave out the TARGET.`);
   if (!hasTarget && input.has("html"))
     throw new UsageError("With --everyone, --html needs a TARGET. `escouade ui --everyone` shows the whole.");
   if (!hasTarget && input.has("csv") && by !== "work")

@@ -21,11 +21,11 @@ import type { Setting } from "../../shell/views/setting.ts";
 import { everyoneAsked } from "./everyone.ts";
 import { asksQuestion, questionsOf } from "./questions.ts";
 import { replayView } from "./views/replay.ts";
-import { isWhose } from "./views/shares.ts";
+import { isShareKey } from "./views/shares.ts";
 import { windowOf } from "./when.ts";
 
 function groupingOf(text: string | undefined): Grouping | undefined {
-  if (isWhose(text)) return undefined;
+  if (isShareKey(text)) return undefined;
   const grouping = GROUPINGS.find((known) => known === text);
   if (text !== undefined && !grouping)
     throw new UsageError(
@@ -46,25 +46,17 @@ function answer(request: ReplayRequest, isDemo: boolean): Promise<Replay> {
   return runOnDisk(replayHistory({ ...request, targetFolder }));
 }
 
-async function viewFor(
-  input: Input,
-  by: Grouping | undefined,
-): Promise<(result: Replay, setting: Setting) => string[]> {
-  const withTurns = input.has("turns");
+type View = (result: Replay, setting: Setting, withTurns: boolean) => string[];
+
+async function viewFor(input: Input, by: Grouping | undefined): Promise<View> {
   if (input.has("csv")) {
     const { staysCsv, turnsCsv, workCsv } = await import("./views/csv.ts");
-    return withTurns ? turnsCsv : by ? workCsv : staysCsv;
+    return input.has("turns") ? turnsCsv : by ? workCsv : staysCsv;
   }
-  if (input.has("markdown")) {
-    const { markdownOf } = await import("./views/markdown.ts");
-    return (result, setting) => markdownOf(result, setting, withTurns);
-  }
-  if (asksQuestion(input)) {
-    const { answersView } = await import("./views/answers/answers.ts");
-    return (result, setting) => answersView(result, setting, withTurns);
-  }
-  const whose = input.value("by");
-  return (result, setting) => replayView(result, isWhose(whose) ? whose : by, setting, withTurns);
+  if (input.has("markdown")) return (await import("./views/markdown.ts")).markdownOf;
+  if (asksQuestion(input)) return (await import("./views/answers/answers.ts")).answersView;
+  const asked = input.value("by");
+  return (result, setting, withTurns) => replayView(result, isShareKey(asked) ? asked : by, setting, withTurns);
 }
 
 /** Turns tell which piece names a session or a turn, and which part of a timeline is rework. */
@@ -90,17 +82,16 @@ export const replayCommand: Handler = async (input) => {
   if (input.has("html")) return (await import("./html.ts")).writePage(input, request, ask);
   const result = await ask(request);
   const view = await viewFor(input, request.by);
+  const setting = {
+    home: thisHost().home,
+    folder: input.value("project") === undefined ? request.folder : undefined,
+    isDemo,
+    isEveryone: input.has("everyone"),
+    labels: new Map(result.harnesses.map(({ harness, label }) => [harness, label])),
+  };
   return {
     json: new Serialised(() => result.json),
-    text: (screen) =>
-      view(result, {
-        screen,
-        home: thisHost().home,
-        folder: input.value("project") === undefined ? request.folder : undefined,
-        isDemo,
-        isEveryone: input.has("everyone"),
-        labels: new Map(result.harnesses.map(({ harness, label }) => [harness, label])),
-      }),
+    text: (screen) => view(result, { ...setting, screen }, input.has("turns")),
     warnings: result.warnings,
     failed: input.has("check") && sessionSummaryOf(result.postmortem).brokenRules > 0,
   };

@@ -1,8 +1,8 @@
-import type { Command } from "../../shell/arguments/command.ts";
+import type { Command, CommandSpec } from "../../shell/arguments/command.ts";
 
 const flags: Command["flags"] = { yes: { help: "Make the changes without asking" } };
 
-export const SETUP_COMMANDS: readonly Command[] = [
+export const SETUP_COMMANDS: readonly CommandSpec[] = [
   {
     name: "install",
     operands: ["[HARNESS…]"],
@@ -24,17 +24,13 @@ export const SETUP_COMMANDS: readonly Command[] = [
   },
   {
     name: "doctor",
-    operands: [],
     summary: "Check each harness's history and hooks, and say what to fix",
     details: ["It saves any new history first, and changes no setting. It exits 1 on an error."],
-    flags: {},
     load: async () => (await import("./doctor.ts")).doctorCommand,
   },
   {
     name: "adapter list",
-    operands: [],
     summary: "Show what each harness lets be followed",
-    flags: {},
     load: async () => (await import("./adapter.ts")).listCommand,
   },
   {
@@ -46,12 +42,10 @@ export const SETUP_COMMANDS: readonly Command[] = [
       "SAMPLE is a folder with home/ and perhaps hooks.jsonl: sample/ beside the",
       "module by default.",
     ],
-    flags: {},
     load: async () => (await import("./adapter.ts")).testCommand,
   },
   {
     name: "prices update",
-    operands: [],
     summary: "Download the latest price table",
     flags: { from: { value: "URL|FILE", help: "Take it from there, and not from its publisher" } },
     load: async () => (await import("./prices.ts")).updateCommand,

@@ -15,7 +15,7 @@ import {
 } from "@escouade/engine/runtime";
 import { Effect, Schema } from "effect";
 import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
-import { bounded, type Call, tool } from "../../shell/mcp/tool.ts";
+import { bounded, type Call, type Tool, tool } from "../../shell/mcp/tool.ts";
 import type { Services } from "../../shell/on-disk.ts";
 
 const LONGEST_LIST = 128;
@@ -28,22 +28,35 @@ const Receipt = Schema.Struct({
   logged: about("What this added to the decision log.", Texts),
 });
 
-type Step<Result> = (caller: Caller, stream: SquadStream) => Effect.Effect<Result, Error, Services>;
-type Chosen = { readonly squad?: string };
+type Step<Input, Result> = (
+  caller: Caller,
+  stream: SquadStream,
+  input: Input,
+) => Effect.Effect<Result, Error, Services>;
 
-const on = <Result>({ as }: Call, { squad }: Chosen, step: Step<Result>): Promise<Result> =>
-  as((caller) => Effect.flatMap(findSquad(caller, squad), (stream) => step(caller, stream)));
+/** Answers with a step on the squad that the call names. */
+const onSquad =
+  <Input extends { readonly squad?: string }, Result>(step: Step<Input, Result>) =>
+  (input: Input, { as }: Call): Promise<Result> =>
+    as((caller) => Effect.flatMap(findSquad(caller, input.squad), (stream) => step(caller, stream, input)));
 
 const patienceOf = (seconds = WAIT_SECONDS) => ({ timeoutMs: seconds * 1000 });
 
 const boundedStatus = ({ state: squad }: SquadStream, taken?: Parameters<typeof statusOf>[1]): SquadStatus =>
   bounded(LONGEST_LIST, (limit) => statusOf(squad, taken, limit));
 
-/** Answers a tool that is over once its command is recorded. */
-const receiptOf = (call: Call, chosen: Chosen, step: Step<readonly string[]>): Promise<typeof Receipt.Type> =>
-  on(call, chosen, (caller, stream) =>
-    Effect.map(step(caller, stream), (logged) => ({ phase: stream.state.phase, logged })),
-  );
+/** Makes a tool that is over once its command is recorded. */
+const order = <Input extends { readonly squad?: string }>({
+  act,
+  ...rest
+}: Pick<Tool<Input>, "name" | "title" | "description" | "input"> & { act: Step<Input, readonly string[]> }) =>
+  tool({
+    ...rest,
+    output: Receipt,
+    answer: onSquad((caller, stream, input: Input) =>
+      Effect.map(act(caller, stream, input), (logged) => ({ phase: stream.state.phase, logged })),
+    ),
+  });
 
 export const LEAD_TOOLS = [
   tool({
@@ -75,7 +88,7 @@ export const LEAD_TOOLS = [
     isReadOnly: true,
     input: Schema.Struct(SQUAD),
     output: SquadStatus,
-    answer: (chosen, call) => on(call, chosen, (_, stream) => Effect.succeed(boundedStatus(stream))),
+    answer: onSquad((_, stream) => Effect.succeed(boundedStatus(stream))),
   }),
   tool({
     name: "wait_for_squad",
@@ -84,13 +97,12 @@ export const LEAD_TOOLS = [
       "Returns when the squad needs you, or at the timeout, with its status. Your messages then count as read.",
     input: Schema.Struct({ timeout_seconds: timeoutArgument, ...SQUAD }),
     output: Awaited,
-    answer: (input, call) =>
-      on(call, input, (caller, stream) =>
-        Effect.map(verbs.awaitNeed(caller, stream, patienceOf(input.timeout_seconds)), ({ messages, timedOut }) => ({
-          ...boundedStatus(stream, messages),
-          timedOut,
-        })),
-      ),
+    answer: onSquad((caller, stream, input) =>
+      Effect.map(verbs.awaitNeed(caller, stream, patienceOf(input.timeout_seconds)), ({ messages, timedOut }) => ({
+        ...boundedStatus(stream, messages),
+        timedOut,
+      })),
+    ),
   }),
   tool({
     name: "sweep_squad",
@@ -99,33 +111,27 @@ export const LEAD_TOOLS = [
       "Reads the registry back, notes who is silent, and gives the status. Sweeps also come by the clock, and two silent ones interrupt a teammate, so do not poll with this.",
     input: Schema.Struct(SQUAD),
     output: SquadStatus,
-    answer: (chosen, call) =>
-      on(call, chosen, (caller, stream) =>
-        Effect.map(verbs.sweep(caller, stream), (messages) => boundedStatus(stream, messages)),
-      ),
+    answer: onSquad((caller, stream) =>
+      Effect.map(verbs.sweep(caller, stream), (messages) => boundedStatus(stream, messages)),
+    ),
   }),
-  tool({
+  order({
     name: "message_teammate",
     title: "Message a teammate",
     description: "Sends one teammate a message, and returns at once. It lifts that teammate's blocker.",
     input: Schema.Struct({ to: about("A codename.", Name), text: Sentence, ...SQUAD }),
-    output: Receipt,
-    answer: ({ to, text, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, stream) => verbs.order(caller, stream, { type: "send", to, text })),
+    act: (caller, stream, { to, text }) => verbs.order(caller, stream, { type: "send", to, text }),
   }),
-  tool({
+  order({
     name: "answer_gate",
     title: "Approve or deny",
     description:
       "Answers a gate, or an edit to the registry that is held. Only the user can approve a gate that is `forPerson`.",
     input: Schema.Struct({ id: about("The gate's or the edit's.", Name), approve: Flag, ...SQUAD }),
-    output: Receipt,
-    answer: ({ id, approve, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, stream) =>
-        Effect.map(verbs.answer(caller, stream, id, approve), ({ logged }) => logged),
-      ),
+    act: (caller, stream, { id, approve }) =>
+      Effect.map(verbs.answer(caller, stream, id, approve), ({ logged }) => logged),
   }),
-  tool({
+  order({
     name: "rotate_teammate",
     title: "Rotate a teammate",
     description:
@@ -138,48 +144,41 @@ export const LEAD_TOOLS = [
       charter: optional("Your own text for the next charter. The Forge's must be given.", Sentence),
       ...SQUAD,
     }),
-    output: Receipt,
-    answer: ({ name, reason, strong, handoff: asksHandoff, charter, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, stream) =>
-        verbs.order(caller, stream, {
-          type: "rotate",
-          name,
-          reason,
-          tier: strong ? "strong" : undefined,
-          asksHandoff,
-          charter,
-        }),
-      ),
+    act: (caller, stream, { name, reason, strong, handoff: asksHandoff, charter }) =>
+      verbs.order(caller, stream, {
+        type: "rotate",
+        name,
+        reason,
+        tier: strong ? "strong" : undefined,
+        asksHandoff,
+        charter,
+      }),
   }),
-  tool({
+  order({
     name: "add_teammate",
     title: "Add a teammate",
     description:
       "Adds a teammate in mid-mission, with its tasks. Give more work to one that you have before you add another.",
     input: Schema.Struct({ ...GivenTeammate.fields, ...SQUAD }),
-    output: Receipt,
-    answer: (given, call) => receiptOf(call, given, (caller, stream) => planning.addTeammate(caller, stream, given)),
+    act: planning.addTeammate,
   }),
-  tool({
+  order({
     name: "plan_task",
     title: "Add, change or reassign a task",
     description:
       "Adds a task, or changes the one with that id and has it done afresh. What you leave out stays, and an empty text takes it away.",
     input: Schema.Struct({ ...GivenTask.fields, ...SQUAD }),
-    output: Receipt,
-    answer: (given, call) => receiptOf(call, given, (caller, stream) => planning.planTask(caller, stream, given)),
+    act: planning.planTask,
   }),
-  tool({
+  order({
     name: "set_ownership",
     title: "Set what a teammate owns",
     description:
       "Replaces the globs that a teammate alone may write. No file may have two owners, so narrow its present owner first.",
     input: Schema.Struct({ name: Name, owns: about("From the checkout.", Schema.Array(Name)), ...SQUAD }),
-    output: Receipt,
-    answer: ({ name, owns, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, stream) => planning.setOwnership(caller, stream, name, owns)),
+    act: (caller, stream, { name, owns }) => planning.setOwnership(caller, stream, name, owns),
   }),
-  tool({
+  order({
     name: "set_squad_budget",
     title: "Change a squad's budget",
     description: "Changes the spending cap or the message budget. Ask the user before you raise the cap.",
@@ -188,25 +187,21 @@ export const LEAD_TOOLS = [
       messages: optional("How many each teammate may send.", Count),
       ...SQUAD,
     }),
-    output: Receipt,
-    answer: (given, call) => receiptOf(call, given, (caller, stream) => planning.setBudget(caller, stream, given)),
+    act: planning.setBudget,
   }),
-  tool({
+  order({
     name: "log_decision",
     title: "Log a decision",
     description: "Records why you chose something, for whoever leads after your context is gone.",
     input: Schema.Struct({ text: Sentence, ...SQUAD }),
-    output: Receipt,
-    answer: ({ text, ...chosen }, call) =>
-      receiptOf(call, chosen, (caller, stream) => verbs.order(caller, stream, { type: "log", text })),
+    act: (caller, stream, { text }) => verbs.order(caller, stream, { type: "log", text }),
   }),
-  tool({
+  order({
     name: "take_over_squad",
     title: "Take over a squad",
     description: "Makes you the lead of a live squad, and tries again to start agents that could not be started.",
     input: Schema.Struct(SQUAD),
-    output: Receipt,
-    answer: (chosen, call) => receiptOf(call, chosen, verbs.takeOver),
+    act: (caller, stream) => verbs.takeOver(caller, stream),
   }),
   tool({
     name: "dissolve_squad",
@@ -220,12 +215,11 @@ export const LEAD_TOOLS = [
       ...SQUAD,
     }),
     output: Awaited,
-    answer: ({ abort = false, reason, timeout_seconds: seconds, ...chosen }, call) =>
-      on(call, chosen, (caller, stream) =>
-        Effect.map(verbs.dissolve(caller, stream, { abort, reason }, patienceOf(seconds)), (isOver) => ({
-          ...boundedStatus(stream),
-          timedOut: !isOver,
-        })),
-      ),
+    answer: onSquad((caller, stream, { abort = false, reason, timeout_seconds: seconds }) =>
+      Effect.map(verbs.dissolve(caller, stream, { abort, reason }, patienceOf(seconds)), (isOver) => ({
+        ...boundedStatus(stream),
+        timedOut: !isOver,
+      })),
+    ),
   }),
 ];

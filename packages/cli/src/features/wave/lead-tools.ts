@@ -38,19 +38,22 @@ const STAFFING = {
 const Violations = listOf({ rule: Text, message: Text });
 const Waves = listOf({ number: Figure, agents: listOf({ id: Text, files: Texts }) });
 
-/** Runs a step on the chosen plan. Its answer is the status, so the open gates count as seen. */
-function on<Result>(
-  { as }: Call,
-  { plan }: { readonly plan?: string },
-  step: (caller: Caller, stream: PlanStream) => Effect.Effect<Result, Error, Services>,
-): Promise<Result> {
-  const namesFor = ({ folder }: Caller): string[] => (plan === undefined ? [] : [plan, resolve(folder, plan)]);
-  return as((caller) =>
-    Effect.flatMap(findPlan(caller, ...namesFor(caller)), (stream) =>
-      Effect.tap(step(caller, stream), () => notePlanLook(caller, stream)),
-    ),
-  );
-}
+/** Answers with the status of the plan that the call names, after a step on it. Its open gates then count as seen. */
+const statusAfter =
+  <Input extends { readonly plan?: string }>(
+    step: (caller: Caller, stream: PlanStream, input: Input) => Effect.Effect<unknown, Error, Services>,
+  ) =>
+  (input: Input, { as }: Call) =>
+    as(
+      Effect.fnUntraced(function* (caller) {
+        const names = input.plan === undefined ? [] : [input.plan, resolve(caller.folder, input.plan)];
+        const stream = yield* findPlan(caller, ...names);
+        yield* step(caller, stream, input);
+        const status = boundedStatus(stream);
+        yield* notePlanLook(caller, stream);
+        return status;
+      }),
+    );
 
 /** Cuts each agent's list of files, which is what makes a large plan too long for an answer. */
 const shortened = <Wave extends (typeof Waves.Type | PlanStatus["waves"])[number]>(
@@ -165,7 +168,7 @@ export const WAVE_TOOLS = [
     isReadOnly: true,
     input: Schema.Struct(PLAN),
     output: PlanStatus,
-    answer: (chosen, call) => on(call, chosen, (_, stream) => Effect.succeed(boundedStatus(stream))),
+    answer: statusAfter(() => Effect.void),
   }),
   tool({
     name: "wait_for_plan",
@@ -175,8 +178,7 @@ export const WAVE_TOOLS = [
     isReadOnly: true,
     input: Schema.Struct({ timeout_seconds: timeoutArgument, ...PLAN }),
     output: PlanStatus,
-    answer: ({ timeout_seconds: seconds = WAIT_SECONDS, ...chosen }, call) =>
-      on(call, chosen, (_, stream) => Effect.map(followPlan(stream, seconds * 1000), () => boundedStatus(stream))),
+    answer: statusAfter((_, stream, { timeout_seconds: seconds = WAIT_SECONDS }) => followPlan(stream, seconds * 1000)),
   }),
   tool({
     name: "direct_wave_agent",
@@ -193,19 +195,13 @@ export const WAVE_TOOLS = [
       ...PLAN,
     }),
     output: PlanStatus,
-    answer: ({ agent: seat, action: type, gate, text, harness, model, ...chosen }, call) =>
-      on(
-        call,
-        chosen,
-        Effect.fnUntraced(function* (caller, stream) {
-          if (type === "approve" || type === "deny")
-            yield* answerPlanGate(caller, stream, { seat, named: gate }, type === "approve");
-          else if (type === "replace") yield* directPlan(caller, stream, { type, seat, harness, model });
-          else if (text === undefined) return yield* Effect.fail(new Error(`Give \`text\` with "${type}".`));
-          else yield* directPlan(caller, stream, { type, seat, text });
-          return boundedStatus(stream);
-        }),
-      ),
+    answer: statusAfter((caller, stream, { agent: seat, action: type, gate, text, harness, model }) => {
+      if (type === "approve" || type === "deny")
+        return answerPlanGate(caller, stream, { seat, named: gate }, type === "approve");
+      if (type === "replace") return directPlan(caller, stream, { type, seat, harness, model });
+      if (text === undefined) return Effect.fail(new Error(`Give \`text\` with "${type}".`));
+      return directPlan(caller, stream, { type, seat, text });
+    }),
   }),
   tool({
     name: "abandon_plan",
@@ -214,12 +210,10 @@ export const WAVE_TOOLS = [
       "Stops a run for good, and lands nothing. Branches and worktrees that hold work are kept. Have the user's word.",
     input: Schema.Struct(PLAN),
     output: PlanStatus,
-    answer: (chosen, call) =>
-      on(call, chosen, (caller, stream) =>
-        directPlan(caller, stream, { type: "abandon", discards: false }).pipe(
-          Effect.andThen(() => followPlan(stream, WAIT_SECONDS * 1000)),
-          Effect.map(() => boundedStatus(stream)),
-        ),
+    answer: statusAfter((caller, stream) =>
+      Effect.andThen(directPlan(caller, stream, { type: "abandon", discards: false }), () =>
+        followPlan(stream, WAIT_SECONDS * 1000),
       ),
+    ),
   }),
 ];

@@ -1,16 +1,15 @@
 // The commands that correct pieces of work and runs, as the help shows them.
-import type { Command } from "../../shell/arguments/command.ts";
+import type { CommandSpec } from "../../shell/arguments/command.ts";
 
 const WORK = "WORK is a piece's id, the start of it, its name, or `last`.";
 const TURN = "TURN is a number from `escouade replay WORK --turns`.";
 
-export const WORK_COMMANDS: readonly Command[] = [
+export const WORK_COMMANDS: readonly CommandSpec[] = [
   {
     name: "work split",
     operands: ["WORK", "TURN"],
     summary: "Make two pieces of work of one",
     details: [WORK, TURN, "That turn and all after it become the second piece."],
-    flags: {},
     load: async () => (await import("./work.ts")).splitCommand,
   },
   {
@@ -18,7 +17,6 @@ export const WORK_COMMANDS: readonly Command[] = [
     operands: ["WORK", "OTHER"],
     summary: "Make one piece of work of two",
     details: [WORK, "OTHER is another, of the same project."],
-    flags: {},
     load: async () => (await import("./work.ts")).joinCommand,
   },
   {
@@ -30,7 +28,6 @@ export const WORK_COMMANDS: readonly Command[] = [
       `${TURN} 3-5 is a range.`,
       "CAUSE is review, check or correction, or none for turns that were no rework.",
     ],
-    flags: {},
     load: async () => (await import("./work.ts")).markCommand,
   },
   {
@@ -38,14 +35,12 @@ export const WORK_COMMANDS: readonly Command[] = [
     operands: ["RUN", "STAY"],
     summary: "Make two runs of one",
     details: ["STAY is the number, in `escouade replay RUN`, at which the second run begins."],
-    flags: {},
     load: async () => (await import("./run.ts")).splitCommand,
   },
   {
     name: "run join",
     operands: ["RUN", "OTHER"],
     summary: "Make one run of two",
-    flags: {},
     load: async () => (await import("./run.ts")).joinCommand,
   },
 ];

@@ -1,7 +1,7 @@
-import type { Command } from "../../shell/arguments/command.ts";
+import type { CommandSpec } from "../../shell/arguments/command.ts";
 import { CORRECTION_COMMANDS } from "./correction-commands.ts";
 
-export const WORKFLOW_COMMANDS: readonly Command[] = [
+export const WORKFLOW_COMMANDS: readonly CommandSpec[] = [
   {
     name: "workflows",
     operands: ["[WORKFLOW]"],
@@ -21,7 +21,6 @@ export const WORKFLOW_COMMANDS: readonly Command[] = [
       "NAME is a step or a command, in any harness's spelling. With TO, it explains",
       "the way from NAME to TO and its maximum, or why there is no such way.",
     ],
-    flags: {},
     load: async () => (await import("./explain.ts")).explainCommand,
   },
   ...CORRECTION_COMMANDS,

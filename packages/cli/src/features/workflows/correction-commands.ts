@@ -1,17 +1,17 @@
 // The commands that correct a workflow, as the help shows them.
-import type { Command } from "../../shell/arguments/command.ts";
+import type { CommandSpec } from "../../shell/arguments/command.ts";
 
 type Verb = keyof typeof import("./corrections.ts").HANDLERS;
 
 const WHICH = { workflow: { value: "W", help: "Its name or id, if the project has several workflows" } };
 
-const command = (verb: Verb, rest: Omit<Command, "name" | "load">): Command => ({
+const command = (verb: Verb, rest: Omit<CommandSpec, "name" | "load">): CommandSpec => ({
   name: `workflows ${verb}`,
   ...rest,
   load: async () => (await import("./corrections.ts")).HANDLERS[verb],
 });
 
-export const CORRECTION_COMMANDS: readonly Command[] = [
+export const CORRECTION_COMMANDS: readonly CommandSpec[] = [
   command("rename", { operands: ["STEP", "NAME"], summary: "Give a step another name", flags: WHICH }),
   command("merge", {
     operands: ["STEP", "OTHER"],
@@ -61,12 +61,11 @@ export const CORRECTION_COMMANDS: readonly Command[] = [
     summary: "Make a workflow of lone commands",
     flags: { as: { value: "NAME", help: "Its name (default: the first door's)" } },
   }),
-  command("dismiss", { operands: [], summary: "Say that this is not a workflow", flags: WHICH }),
-  command("restore", { operands: [], summary: "Follow a dismissed workflow again", flags: WHICH }),
-  command("delete", { operands: [], summary: "Delete a workflow's file, with its corrections", flags: WHICH }),
+  command("dismiss", { summary: "Say that this is not a workflow", flags: WHICH }),
+  command("restore", { summary: "Follow a dismissed workflow again", flags: WHICH }),
+  command("delete", { summary: "Delete a workflow's file, with its corrections", flags: WHICH }),
   command("keep", {
     operands: ["repository|machine"],
     summary: "Choose where this project's workflow files go",
-    flags: {},
   }),
 ];

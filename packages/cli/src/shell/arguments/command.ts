@@ -44,6 +44,9 @@ export interface Command {
   load(): Promise<Handler>;
 }
 
+/** A command as its feature declares it. By default it has no operands, and no flags of its own. */
+export type CommandSpec = Omit<Command, "operands" | "flags"> & Partial<Command>;
+
 export const COMMON_FLAGS: Command["flags"] = {
   project: { value: "DIR", help: "The project (default: the one around this folder)" },
   json: { help: "Print one JSON document" },

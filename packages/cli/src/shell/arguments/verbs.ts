@@ -1,7 +1,7 @@
-import type { Command } from "./command.ts";
+import type { CommandSpec } from "./command.ts";
 
 /** A noun's commands, by their second word. */
-export function verbsOf(noun: string, commands: readonly Command[]): Map<string, Command> {
+export function verbsOf<One extends CommandSpec>(noun: string, commands: readonly One[]): Map<string, One> {
   const own = commands.filter(({ name }) => name.startsWith(`${noun} `));
   return new Map(own.map((command) => [command.name.slice(noun.length + 1), command]));
 }

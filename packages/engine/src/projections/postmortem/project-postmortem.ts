@@ -8,10 +8,9 @@ import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Grouping, Postmortem, SessionView } from "../documents/postmortem.ts";
 import { type Coverage, coverageOf } from "./coverage.ts";
 import { costliestTurns, type GroupSums, sumsBy } from "./groups.ts";
-import { type Account, accountOf, indexRuns, partOfRow, type Row, rowsOf, spendOf } from "./rows.ts";
+import { type Account, accountOf, indexRuns, partOfRow, type Row, rowsOf, sessionSpend } from "./rows.ts";
 import { findingsOf } from "./run-findings.ts";
 import { returnViews, rowsByRun, runView, type StepAccount, stepAccounts } from "./runs.ts";
-import { Tally } from "./spend.ts";
 import { PieceIndex } from "./turn-costs.ts";
 import { type ReworkAccount, workOf } from "./work.ts";
 
@@ -104,7 +103,7 @@ const turnsIn = (rows: readonly Row[]): number => rows.reduce((sum, { view }) =>
 const isUnmetered = ({ stay, view: { tokens, costUsd } }: Row, { missing }: SessionView): boolean =>
   stay.unseenSubagents > 0 || (missing.includes("cost") && tokens === null && costUsd === null);
 
-function sessionView(session: PlacedTrack, { missing, ofSession }: Coverage, rows: readonly Row[]): SessionView {
+function sessionView(session: PlacedTrack, coverage: Coverage, rows: readonly Row[]): SessionView {
   return {
     id: session.id,
     harness: session.harness,
@@ -113,12 +112,12 @@ function sessionView(session: PlacedTrack, { missing, ofSession }: Coverage, row
     branch: session.branch,
     forkedFrom: session.parent,
     teams: session.teams,
-    missing,
+    missing: coverage.missing,
     startedAt: session.startedAt,
     endedAt: session.endedAt,
     turns: turnsIn(rows),
     lastEdit: null,
-    ...(rows.length > 0 ? spendOf(rows) : new Tally().add([], ofSession).spend()),
+    ...sessionSpend(rows, coverage),
     stays: rows.filter(({ stay }) => stay !== session.remainder).map(({ view }) => view),
   };
 }

@@ -132,6 +132,10 @@ const sumsOf = (rows: readonly Row[]): Sums[] =>
 
 export const spendOf = (rows: readonly Row[]): Spend => spendOfSums(sumsOf(rows));
 
+/** A session with no stay cost nothing, as far as its channels show. */
+export const sessionSpend = (rows: readonly Row[], { ofSession }: Coverage): Spend =>
+  rows.length > 0 ? spendOf(rows) : new Tally().add([], ofSession).spend();
+
 /** What some rows cost, and how much of it was rework, in a form that adds up. */
 export interface Account {
   readonly all: readonly Sums[];

@@ -45,3 +45,7 @@ export const sessionSummaryOf = ({ everyone, sessions, runs, findings }: Postmor
     runs.length,
     brokenRulesIn(findings),
   );
+
+/** Whether a post-mortem holds one run and nothing outside it, so that it is shown as that run. */
+export const isOneRun = ({ runs, sessions }: Postmortem): boolean =>
+  runs.length === 1 && sessions.every(({ stays }) => stays.every(({ run }) => run !== null));

@@ -23,69 +23,48 @@ export interface Sums
 
 /** A running sum of ledger entries. */
 export class Tally {
-  #requests = 0;
-  #input = 0;
-  #output = 0;
-  #cacheRead = 0;
-  #cacheWrite = 0;
-  #costUsd = 0;
-  #estimatedUsd = 0;
-  #unpriced = 0;
-  #activeMs = 0;
-  #units: Spend["planUnits"] = {};
-  #showsCost = false;
-  #showsTime = false;
+  readonly #tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  readonly #sums = { requests: 0, costUsd: 0, estimatedUsd: 0, unpriced: 0, activeMs: 0, units: {} };
+  readonly #shown = { cost: false, time: false };
 
   add(
     entries: readonly (Omit<Sums, "shown"> & { readonly busyMs?: number })[],
     shown: Shown,
     time: "activeMs" | "busyMs" = "activeMs",
   ): this {
-    this.#showsCost ||= shown.cost;
-    this.#showsTime ||= shown.time;
+    this.#shown.cost ||= shown.cost;
+    this.#shown.time ||= shown.time;
     for (const entry of entries) {
-      this.#requests += entry.requests;
-      this.#input += entry.tokens.input;
-      this.#output += entry.tokens.output;
-      this.#cacheRead += entry.tokens.cacheRead;
-      this.#cacheWrite += entry.tokens.cacheWrite;
-      this.#costUsd += entry.costUsd;
-      this.#estimatedUsd += entry.estimatedUsd;
-      this.#unpriced += entry.unpriced;
-      if (entry.units) this.#units = addUnits(this.#units, entry.units);
-      if (shown.time) this.#activeMs += entry[time] ?? 0;
+      this.#sums.requests += entry.requests;
+      this.#tokens.input += entry.tokens.input;
+      this.#tokens.output += entry.tokens.output;
+      this.#tokens.cacheRead += entry.tokens.cacheRead;
+      this.#tokens.cacheWrite += entry.tokens.cacheWrite;
+      this.#sums.costUsd += entry.costUsd;
+      this.#sums.estimatedUsd += entry.estimatedUsd;
+      this.#sums.unpriced += entry.unpriced;
+      if (entry.units) this.#sums.units = addUnits(this.#sums.units, entry.units);
+      if (shown.time) this.#sums.activeMs += entry[time] ?? 0;
     }
     return this;
   }
 
-  get #tokens(): Sums["tokens"] {
-    return { input: this.#input, output: this.#output, cacheRead: this.#cacheRead, cacheWrite: this.#cacheWrite };
-  }
-
   sums(): Sums {
-    return {
-      requests: this.#requests,
-      tokens: this.#tokens,
-      costUsd: this.#costUsd,
-      estimatedUsd: this.#estimatedUsd,
-      unpriced: this.#unpriced,
-      activeMs: this.#activeMs,
-      units: this.#units,
-      shown: { cost: this.#showsCost, time: this.#showsTime },
-    };
+    return { ...this.#sums, tokens: { ...this.#tokens }, shown: { ...this.#shown } };
   }
 
   spend(): Spend {
-    const tokens = this.#tokens;
-    const isPriced = this.#showsCost && (this.#requests === 0 || this.#unpriced < this.#requests);
+    const { requests, costUsd, estimatedUsd, unpriced, activeMs, units } = this.#sums;
+    const tokens = { ...this.#tokens };
+    const isPriced = this.#shown.cost && (requests === 0 || unpriced < requests);
     return {
-      requests: this.#requests,
-      tokens: this.#showsCost && !lacksTokens({ costUsd: this.#costUsd, tokens }) ? tokens : null,
-      costUsd: isPriced ? roundUsd(this.#costUsd) : null,
-      estimatedUsd: roundUsd(this.#estimatedUsd),
-      unpricedRequests: this.#unpriced,
-      planUnits: this.#units,
-      activeMs: this.#showsTime ? this.#activeMs : null,
+      requests,
+      tokens: this.#shown.cost && !lacksTokens({ costUsd, tokens }) ? tokens : null,
+      costUsd: isPriced ? roundUsd(costUsd) : null,
+      estimatedUsd: roundUsd(estimatedUsd),
+      unpricedRequests: unpriced,
+      planUnits: units,
+      activeMs: this.#shown.time ? activeMs : null,
     };
   }
 }

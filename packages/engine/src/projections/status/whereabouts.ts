@@ -8,9 +8,8 @@ import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Position } from "../documents/board.ts";
 import type { StayView } from "../documents/postmortem.ts";
 import type { Spend } from "../documents/totals.ts";
-import { coverageOf } from "../postmortem/coverage.ts";
-import { indexRuns, type Row, type RunIndex, rowsOf, spendOf } from "../postmortem/rows.ts";
-import { Tally } from "../postmortem/spend.ts";
+import { type Coverage, coverageOf } from "../postmortem/coverage.ts";
+import { indexRuns, type Row, type RunIndex, rowsOf, sessionSpend, spendOf } from "../postmortem/rows.ts";
 
 export interface Visit extends StayView {
   /** The run's nth stay in this step. */
@@ -27,6 +26,7 @@ export interface Whereabouts {
   readonly visits: readonly Visit[];
 }
 
+type RunCost = (run: FoldedRun) => number | null;
 type Adapters = readonly Pick<Adapter, "harness" | "abilities">[];
 
 const coverageIn = (session: PlacedTrack, adapters: Adapters) =>
@@ -37,16 +37,10 @@ export function whereaboutsIn(runs: readonly FoldedRun[], adapters: Adapters): (
   const index = indexRuns(runs);
   const costs = new Map<FoldedRun, number | null>();
   const costOfRun = (run: FoldedRun) => getOrCreate(costs, run, () => costOf(run, index, adapters));
-  return (session) => whereaboutsOf(session, index, adapters, costOfRun);
+  return (session) => whereaboutsOf(session, coverageIn(session, adapters), index, costOfRun);
 }
 
-function whereaboutsOf(
-  session: PlacedTrack,
-  runs: RunIndex,
-  adapters: Adapters,
-  costOfRun: (run: FoldedRun) => number | null,
-): Whereabouts {
-  const coverage = coverageIn(session, adapters);
+function whereaboutsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex, costOfRun: RunCost): Whereabouts {
   const rows = rowsOf(session, coverage, runs, ALWAYS);
   const stays = rows.filter(({ stay }) => stay !== session.remainder);
   const visits = stays.map((row) => visitOf(row, runs));
@@ -54,7 +48,7 @@ function whereaboutsOf(
   const workflow = inRun?.graph.workflow;
   return {
     session,
-    spend: rows.length > 0 ? spendOf(rows) : new Tally().add([], coverage.ofSession).spend(),
+    spend: sessionSpend(rows, coverage),
     missing: coverage.missing,
     visits,
     position:

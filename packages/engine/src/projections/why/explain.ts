@@ -1,4 +1,5 @@
 // The requests that add up to one figure of a post-mortem.
+
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Request } from "../../domain/money/rates.ts";
 import type { PlacedTrack } from "../../domain/run/run.ts";
@@ -10,6 +11,7 @@ import type { Finding } from "../documents/finding.ts";
 import type { Postmortem, SessionView, StayView } from "../documents/postmortem.ts";
 import { isSaving } from "../postmortem/findings.ts";
 import { sumOfKnown } from "../postmortem/orchestrated.ts";
+import { isOneRun } from "../postmortem/session-summary.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { isOf, type Moment, type Trace } from "../postmortem/trace.ts";
 import { PieceIndex } from "../postmortem/turn-costs.ts";
@@ -126,9 +128,9 @@ function staysOf(one: Finding, { runs }: Postmortem, byId: ReadonlyMap<string, S
 }
 
 /** As the terminal numbers them, which it does for one run or one session. */
-function numberedIn({ runs, sessions }: Postmortem, subject: string): readonly string[] {
-  const isOneRun = runs.length === 1 && sessions.every(({ stays }) => stays.every(({ run }) => run !== null));
-  if (isOneRun && subject !== "session") return runs[0]?.stays ?? [];
+function numberedIn(postmortem: Postmortem, subject: string): readonly string[] {
+  const { runs, sessions } = postmortem;
+  if (isOneRun(postmortem) && subject !== "session") return runs[0]?.stays ?? [];
   return sessions.length === 1 ? (sessions[0]?.stays.map(({ id }) => id) ?? []) : [];
 }
 

@@ -3,6 +3,7 @@
 import {
   brokenRulesIn,
   hasInferredCause,
+  isOneRun,
   type PlanView,
   type Postmortem,
   pieceNamer,
@@ -203,8 +204,8 @@ export function pageOf(result: Replay, setting: Setting): Page {
   const [piece] = work;
   if (piece && subject.kind === "work") return piecePage(piece, result, setting);
   const lead = workSections(result, setting);
-  const isOneRun = runs.length === 1 && sessions.every(({ stays }) => stays.every((stay) => stay.run !== null));
-  if (!everyone && run && isOneRun && subject.kind !== "session") return { ...runPage(run, postmortem, setting), lead };
+  if (!everyone && run && isOneRun(postmortem) && subject.kind !== "session")
+    return { ...runPage(run, postmortem, setting), lead };
   if (!everyone && session && sessions.length === 1 && (runs.length <= 1 || subject.kind === "session"))
     return { ...sessionPage(session, postmortem, setting), lead };
   return { ...overviewPage(result, setting), lead };

@@ -9,7 +9,7 @@ import { groupsTable, sessionsTable } from "./groups.ts";
 import { headline, isWindowed, notes } from "./headline.ts";
 import { hasEveryId, pageOf, teamworkPage } from "./pages.ts";
 import { plansTable } from "./plan-replay.ts";
-import { sharesTable, type Whose, whoseIn } from "./shares.ts";
+import { peopleIn, type ShareKey, sharesTable } from "./shares.ts";
 import { squadsTable } from "./squad-replay.ts";
 import { timeTable } from "./time.ts";
 import { turnTables } from "./turns.ts";
@@ -19,7 +19,7 @@ const ALL = Number.POSITIVE_INFINITY;
 const MAX_TEAMWORK_FINDINGS = 20;
 const MAX_BRIEF_FINDINGS = 4;
 
-function groupedBy(by: Grouping | Whose, result: Replay, setting: Setting): Section {
+function groupedBy(by: Grouping | ShareKey, result: Replay, setting: Setting): Section {
   const { postmortem } = result;
   if (by === "person" || by === "machine") return sharesTable(postmortem, by, ALL, setting);
   if (by === "session") return sessionsTable(postmortem, ALL, setting);
@@ -30,7 +30,7 @@ function groupedBy(by: Grouping | Whose, result: Replay, setting: Setting): Sect
 
 export function replayView(
   result: Replay,
-  by: Grouping | Whose | undefined,
+  by: Grouping | ShareKey | undefined,
   setting: Setting,
   withTurns = false,
 ): string[] {
@@ -57,7 +57,7 @@ export function replayView(
     ...(page.notes ?? []),
   ];
   return joined([
-    headline([...page.title, whoseIn(postmortem)], postmortem, setting, page.verdict),
+    headline([...page.title, peopleIn(postmortem)], postmortem, setting, page.verdict),
     ...(isAsked ? asked : (page.lead ?? [])),
     findings(postmortem, setting, teamwork ? MAX_TEAMWORK_FINDINGS : isBrief ? MAX_BRIEF_FINDINGS : undefined),
     ...(isAsked ? [] : [...page.body, ...teams, isBrief ? [] : timeTable({ ...postmortem, time }, setting)]),

@@ -6,27 +6,27 @@ import type { Section, Setting } from "../../../shell/views/setting.ts";
 import { grid, type Passage } from "./passage.ts";
 import { activeColumn, barColumn, costColumn, reworkColumn, shortTable } from "./tables.ts";
 
-export type Whose = "person" | "machine";
+export type ShareKey = "person" | "machine";
 
-export const isWhose = (text: string | undefined): text is Whose => text === "person" || text === "machine";
+export const isShareKey = (text: string | undefined): text is ShareKey => text === "person" || text === "machine";
 
 /** For a title. Empty for this machine's own history. */
-export function whoseIn({ everyone, sessions }: Postmortem): string {
+export function peopleIn({ everyone, sessions }: Postmortem): string {
   const people = everyone ? [] : [...new Set(sessions.flatMap(({ person }) => person ?? []))];
   return people.join(", ");
 }
 
-export function sharesTable({ everyone }: Postmortem, whose: Whose, limit: number, setting: Setting): Section {
-  const all = everyone?.by[whose] ?? [];
+export function sharesTable({ everyone }: Postmortem, by: ShareKey, limit: number, setting: Setting): Section {
+  const all = everyone?.by[by] ?? [];
   const rows = all.slice(0, limit);
-  return shortTable(setting, { rows, count: all.length, how: `--by ${whose}` }, [
-    { title: whose.padEnd(20), shrinks: true, text: ({ key }) => key ?? "" },
+  return shortTable(setting, { rows, count: all.length, how: `--by ${by}` }, [
+    { title: by.padEnd(20), shrinks: true, text: ({ key }) => key ?? "" },
     figure("sessions", ({ sessions }) => withCommas(String(sessions))),
     activeColumn,
     { ...costColumn, title: "cost".padStart(9) },
     barColumn(rows),
     reworkColumn,
-    { shrinks: true, text: ({ people }) => (whose === "machine" ? people.join(", ") : ""), style: () => "dim" },
+    { shrinks: true, text: ({ people }) => (by === "machine" ? people.join(", ") : ""), style: () => "dim" },
   ]);
 }
 
