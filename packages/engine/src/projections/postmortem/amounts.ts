@@ -32,10 +32,7 @@ export function usd(amount: number | null): string {
   return amount > 0 && amount < 0.005 ? "<$0.01" : `$${withCommas(amount.toFixed(2))}`;
 }
 
-/**
- * Gives rows whose costs, as `usd` writes them, add up to their sum as it writes that. Where rounding each alone would
- * not, the rows that were rounded furthest give or take a cent.
- */
+/** Rounds the rows' costs to cents that add up to their rounded sum. The rows that were rounded furthest give way. */
 export function roundedToAddUp<Row extends Pick<Spend, "costUsd">>(rows: readonly Row[]): Row[] {
   const centsOf = (amount: number | null): number => Math.round(100 * Number((amount ?? 0).toFixed(2)));
   const gap = rows.reduce((rest, { costUsd }) => rest - centsOf(costUsd), centsOf(roundUsd(sumBy(rows, "costUsd"))));

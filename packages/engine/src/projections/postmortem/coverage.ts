@@ -1,4 +1,4 @@
-// Which figures are known. Channels can each cover a part of a session, so it is decided stay by stay.
+// Decides which figures are known. Channels can each cover a part of a session, so this is done stay by stay.
 
 import type { Stay } from "../../domain/stay/stay.ts";
 import type { Track } from "../../domain/stay/track.ts";
@@ -9,9 +9,9 @@ import { lacksTokens, type Shown } from "./spend.ts";
 const FACETS: readonly (keyof Abilities)[] = ["step", "subagent", "cost", "time"];
 
 export interface Coverage {
-  /** What is not shown of one stay or more. */
+  /** What the harness does not show of one stay or more, such as `cost` or `time`. */
   readonly missing: readonly string[];
-  /** For a session with no stay. */
+  /** What is shown of the session as a whole, for one that has no stay. */
   readonly ofSession: Shown;
   ofStay(stay: Stay): Shown;
 }
@@ -21,7 +21,7 @@ export function coverageOf(session: Track, declared: Adapter["abilities"] | unde
   const { channels, stays, remainder } = session;
   const isUnseen = (facet: keyof Abilities): boolean =>
     abilities !== undefined && channels.every((channel) => !abilities[channel]?.[facet]);
-  // No request means no cost only to a channel that shows every request.
+  // A stay with no request was free only if its channel shows every request.
   const lacksCost = ({ unmeteredIn }: Stay): boolean =>
     abilities !== undefined && unmeteredIn.some((channel) => abilities[channel]?.cost !== true);
   const lacksTime = ({ untimedIn }: Stay): boolean =>

@@ -8,7 +8,7 @@ export interface Stretch extends Link {
   readonly after: Stretch | undefined;
 }
 
-/** A shorter wait is only the time that it takes to notice, and counts with the work that follows. */
+/** A wait shorter than this is only the time taken to notice, and counts with the work that follows. */
 const NOTICE_MS = 1000;
 
 export const byEngine = (what: string): Doing => ({ who: "engine", what, session: null });
@@ -16,7 +16,7 @@ export const byPerson = (what: string): Doing => ({ who: "person", what, session
 
 const isSame = (one: Doing, other: Doing): boolean => one.who === other.who && one.what === other.what;
 
-/** From `start` to `end` with no gap and no overlap, even if the clock stepped backwards. */
+/** Gives links from `start` to `end` with no gap and no overlap, even if the clock stepped backwards. */
 export function pathTo(last: Stretch | undefined, start: number, end: number): Link[] {
   const chain: Link[] = [];
   for (let stretch = last; stretch; stretch = stretch.after) chain.push(stretch);
@@ -43,7 +43,7 @@ export function pathTo(last: Stretch | undefined, start: number, end: number): L
 /** What is under way, on lanes that each do one thing at a time. */
 export class Underway {
   readonly #open = new Map<string, Omit<Stretch, "to">>();
-  /** The last to end. */
+  /** The stretch that ended last. */
   latest: Stretch | undefined;
 
   /** Ends what a lane was doing, unless that is what it is still `doing`. */
@@ -59,13 +59,13 @@ export class Underway {
     if (doing && !this.#open.has(lane)) this.#open.set(lane, { ...doing, from: at, after });
   }
 
-  /** What a lane has done so far, for one that was set going by it before its end. */
+  /** A lane's stretch so far, for other work that it set going before it ended. */
   soFar(lane: string | undefined, at: number): Stretch | undefined {
     const open = this.#open.get(lane ?? "");
     return open && { ...open, to: at };
   }
 
-  /** Of unfinished work, that which has gone on longest. */
+  /** The unfinished stretch that has gone on longest, or else the last to end. */
   tip(at: number): Stretch | undefined {
     return this.soFar(this.lanes[0], at) ?? this.latest;
   }
@@ -96,7 +96,7 @@ export function pathOfRun({ startedAt, endedAt, stays }: RunView, { sessions }: 
   return pathTo(last, startedAt, endedAt);
 }
 
-/** For a post-mortem of one run, squad or plan: its critical path, and which of its own questions stay open. */
+/** Adds the critical path to a post-mortem of one run, squad or plan, and says which questions stay open. */
 export function ofOne(postmortem: Postmortem, criticalPath: readonly Link[] | null): Postmortem {
   const { coverage, squads, runs, plans } = postmortem;
   if (squads.length + runs.length + plans.length === 0) return postmortem;

@@ -1,4 +1,3 @@
-// Makes and ranks findings.
 import { sortedBy } from "../../base/collections.ts";
 import type { Finding, SavingKind } from "../documents/finding.ts";
 import { BROKEN_RULES, SAVINGS } from "../vocabulary.ts";

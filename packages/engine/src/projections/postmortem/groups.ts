@@ -1,4 +1,4 @@
-// The same ledger entries, gathered in other ways than by stay.
+// Groups the ledger's entries by model, day, turn and the like.
 
 import { getOrCreate, groupBy } from "../../base/collections.ts";
 import { modelFamily } from "../../domain/money/model-name.ts";

@@ -1,4 +1,4 @@
-// What squads and plans share in joining a post-mortem.
+// Helpers for adding squads and plans to a post-mortem.
 import { isAlways, isInside, type Window } from "../../domain/stay/window.ts";
 import type { Finding } from "../documents/finding.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
@@ -16,7 +16,7 @@ export function sumOfKnown(parts: readonly { readonly costUsd: number | null }[]
   return known.length === 0 ? null : roundUsd(known.reduce((sum, cost) => sum + cost, 0));
 }
 
-/** A session has an agent's last requests and today's prices, which what was measured at the time may lack. */
+/** Takes an agent's cost from its sessions, since what was measured at the time may lack its last requests. */
 export function recosting({ sessions }: Postmortem, window: Window) {
   // In a window, a session has only a part of its cost.
   const whole = new Map(isAlways(window) ? sessions.map((session) => [session.id, session]) : []);

@@ -1,4 +1,4 @@
-// A part of a post-mortem, as plain JSON whose figures can still be added to other parts'.
+// One project's part of a post-mortem, as plain JSON whose figures can still be added to other projects'.
 
 import { sortedBy } from "../../base/collections.ts";
 import type { FoldedRun, PlacedTrack } from "../../domain/run/run.ts";
@@ -16,20 +16,20 @@ import { type ReworkAccount, workOf } from "./work.ts";
 
 export interface Question {
   readonly sessions: readonly PlacedTrack[];
-  /** All the runs of their projects. */
+  /** All the runs of the sessions' projects. */
   readonly runs: readonly FoldedRun[];
-  /** All the pieces of work of their projects. */
+  /** All the pieces of work of the sessions' projects. */
   readonly pieces: readonly Piece[];
   /** Keeps only this run's stays, or this piece's turns. */
   readonly only?: FoldedRun | undefined;
   readonly onlyPiece?: Piece | undefined;
   readonly window: Window;
   readonly by?: Grouping | undefined;
-  /** They say what each channel can show. */
+  /** The adapters say what each channel can show. */
   readonly adapters: readonly Pick<Adapter, "harness" | "abilities">[];
 }
 
-/** Runs never cross projects, so each project's sessions make a chapter that can be kept while the others change. */
+/** Runs never cross projects, so one project's part can be cached while the others change. */
 export interface ProjectPostmortem
   extends Required<
     Pick<Postmortem, "work" | "turns" | "sessions" | "runs" | "returns" | "costliestTurns" | "findings">

@@ -1,4 +1,4 @@
-// The rework of all chapters together, and what could not be told of it.
+// Adds up the rework of all projects, and says what could not be judged.
 
 import { sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
@@ -9,7 +9,7 @@ import { sumBy, usd } from "./amounts.ts";
 import { spendOfSums } from "./spend.ts";
 import type { ReworkAccount } from "./work.ts";
 
-/** A few prompts of pasted output look like another language, and a rebase leaves its branch for a turn. */
+/** Gaps in fewer turns are normal: pasted output can look like another language, and a rebase leaves its branch. */
 const NOTABLE_SHARE = 0.15;
 
 interface Summary {

@@ -1,4 +1,4 @@
-// Joins what its session and its run each know of a stay.
+// A row joins what a session and a run each know of one stay.
 
 import type { FoldedRun, PlacedTrack, RunStay } from "../../domain/run/run.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
@@ -14,12 +14,12 @@ export interface Row {
   readonly session: PlacedTrack;
   readonly shown: Shown;
   readonly stay: Stay;
-  /** The part of the stay's that was asked about. */
+  /** The entries of the stay's ledger that were asked about. */
   readonly ledger: readonly LedgerEntry[];
   readonly run: FoldedRun | undefined;
-  /** Undefined when outside. */
+  /** Undefined for a stay outside every step. */
   readonly inRun: RunStay | undefined;
-  /** Whether it began inside the window. A return counts where it began. */
+  /** Whether the stay began inside the window. A return counts where it began. */
   readonly began: boolean;
   readonly view: StayView;
 }
@@ -30,7 +30,7 @@ export function indexRuns(runs: readonly FoldedRun[]): RunIndex {
   return new Map(runs.flatMap((run) => run.stays.map(({ stay }, index) => [stay, { run, index }] as const)));
 }
 
-/** The session's remainder, if it has one, is a last row that is no stay. */
+/** Usage that is known only as a sum for the session, its remainder, makes one last row. */
 export function rowsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex, window: Window): Row[] {
   const { stays, remainder } = session;
   return (remainder ? [...stays, remainder] : stays).map((stay, position) => {
@@ -39,7 +39,7 @@ export function rowsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex,
     const after = session.stays[position + 1];
     const { run: own, index = 0 } = runs.get(stay) ?? {};
     const inRun = own?.stays[index];
-    // An outside stay is shown in a run when it interrupts it.
+    // A stay outside every step is shown in the run that it interrupts.
     const around = before && runs.get(before)?.run;
     const run = own ?? (after && runs.get(after)?.run === around ? around : undefined);
     const outcome = outcomeOf(stay, after, own?.stays[index + 1]);
@@ -126,7 +126,7 @@ function viewOf(
   };
 }
 
-/** Empty for no rows, which cost nothing. That is not the same as a cost that is unknown. */
+/** No rows give no sums, which means a cost of zero and not an unknown one. */
 const sumsOf = (rows: readonly Row[]): Sums[] =>
   rows.length === 0 ? [] : [rows.reduce((tally, { ledger, shown }) => tally.add(ledger, shown), new Tally()).sums()];
 

@@ -1,4 +1,4 @@
-// What a run's way through its workflow shows, with no look at its tool calls.
+// The findings that a run's way through its workflow shows, with no look at its tool calls.
 
 import type { FoldedRun } from "../../domain/run/run.ts";
 import type { Evidence, Finding } from "../documents/finding.ts";
@@ -17,7 +17,6 @@ function about(row: Row, paid: readonly Row[]) {
   return { evidence: evidenceOf(row), costUsd, costMs, session: row.session.id, stay: row.view.id, run: row.view.run };
 }
 
-/** The rules of its workflow that a stay broke. */
 function breachesBy(row: Row, rows: readonly Row[]): Finding[] {
   const { view, inRun, began } = row;
   if (!view.overMax || !inRun || !began) return [];

@@ -1,4 +1,4 @@
-// What a post-mortem says of all its sessions, of which a team's lists only some.
+// Counts all the sessions of a post-mortem. A team's lists only some, so it carries these counts with it.
 
 import { groupBy } from "../../base/collections.ts";
 import type { Postmortem, SessionView } from "../documents/postmortem.ts";
@@ -6,7 +6,7 @@ import type { SessionSummary } from "../documents/team.ts";
 import { sumBy } from "./amounts.ts";
 import { brokenRulesIn } from "./findings.ts";
 
-/** Sessions that are alike in all this. */
+/** A number of sessions that have these fields in common. */
 export interface Cohort extends Pick<SessionView, "harness" | "project" | "missing" | "startedAt" | "endedAt"> {
   readonly sessions: number;
   readonly hasUnknownStep: boolean;

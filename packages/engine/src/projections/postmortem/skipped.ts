@@ -21,8 +21,8 @@ function leadsTo({ transitions }: Workflow, from: string, to: string, isOpen: (w
 const known = new WeakMap<Workflow, Map<string, string[]>>();
 
 /**
- * Those that every declared way between two steps goes through. A step on one way of several is a choice, and one that
- * is only reached on some condition is optional.
+ * The steps that every declared way between two steps goes through. A step on one way of several is a choice, and one
+ * that is only reached on some condition is optional.
  */
 function stepsBetween(workflow: Workflow, from: string, to: string): string[] {
   const isRequired = (name: string): boolean =>
@@ -41,7 +41,7 @@ export function skipsIn({ stays }: FoldedRun): Skip[] {
   const accounted = new Set(stays.map(({ step }) => step.name));
   return stays.flatMap((arrival, index) => {
     const from = stays[index - 1]?.step.name;
-    // A stay with no door is a guess, and one that is handed a document has what the steps before would have made.
+    // A stay with no door is a guess. A stay that is handed a document has what the steps before would have made.
     const { door, args } = arrival.stay;
     if (from === undefined || door === null || referencesIn(args).documents?.length) return [];
     const steps = stepsBetween(arrival.graph.workflow, from, arrival.step.name).filter((name) => !accounted.has(name));

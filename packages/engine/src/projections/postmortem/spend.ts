@@ -2,10 +2,10 @@ import { addUnits, tokenCount } from "../../domain/money/tokens.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
 import type { Spend } from "../documents/totals.ts";
 
-/** Sums of floats depend on their order in the last digits. Nobody is billed those. */
+/** Sums of floats differ in their last digits with the order of adding, so those digits are dropped. */
 export const roundUsd = (usd: number): number => Math.round(usd * 1e8) / 1e8;
 
-/** What the sessions behind a figure can show. Where they cannot, nothing recorded means unknown and not zero. */
+/** What the sessions behind a figure can show. Where they cannot, a figure with no records is unknown and not zero. */
 export interface Shown {
   readonly cost: boolean;
   readonly time: boolean;

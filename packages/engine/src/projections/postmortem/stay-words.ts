@@ -4,7 +4,6 @@ import type { StayView } from "../documents/postmortem.ts";
 
 type Return = NonNullable<StayView["returned"]>;
 
-/** Joins the parts that are there. */
 export const dotted = (...parts: readonly (string | null | undefined | false)[]): string =>
   parts.filter(Boolean).join(" · ");
 
@@ -29,6 +28,6 @@ export function returnLabel({ returned, overMax }: { returned: Return | null; ov
   return `return ${outOf(returned)}${overMax ? ", over the maximum" : ""}`;
 }
 
-/** The other outcomes show in what follows the stay. */
+/** The outcomes worth naming. The others are plain from what follows the stay. */
 export const notableOutcome = ({ outcome }: StayView) =>
   outcome === "failed" || outcome === "stopped" || outcome === "running" ? outcome : undefined;

@@ -11,24 +11,23 @@ import type { Evidence } from "../documents/finding.ts";
 
 export interface Moment<Fact extends Observation = Observation> {
   readonly fact: Fact;
-  /** Empty for a sum that is in no stay. */
+  /** The id of the fact's stay. Empty for a sum that is in no stay. */
   readonly stay: string;
-  /** The id of the turn that pays for it. Empty for a sum. */
+  /** The id of the turn that pays for the fact. Empty for a sum. */
   readonly turn: string;
-  /** The role of the sub-agent whose fact it is. */
   readonly role: string | undefined;
 }
 
 export interface Trace {
   readonly harness: string;
   readonly session: string;
-  /** Where it started, with forward slashes. */
+  /** The folder that the session started in, with forward slashes. */
   readonly folder: string | null;
-  /** Each agent's in its own order. */
+  /** Each agent's moments are in that agent's order. */
   readonly moments: readonly Moment[];
-  /** Undefined if it has no price. `isEstimate` says that it is a share of a total. */
+  /** Undefined if the request has no price. `isEstimate` says that the cost is a share of a total. */
   costOf(request: Request): { readonly usd: number; readonly isEstimate: boolean } | undefined;
-  /** By the price table alone, for a request that was not made. */
+  /** Prices a request by the table alone, so it also serves for one that was never made. */
   listPriceOf(request: Request): number | undefined;
   isStateFile(path: string): boolean;
   evidence(fact: Observation, what: string): Evidence;
@@ -39,7 +38,7 @@ export const isOf =
   (moment: Moment): moment is Moment<Extract<Observation, { readonly type: Type }>> =>
     moment.fact.type === type;
 
-/** It goes through the fold that makes the stays, so the two cannot disagree. */
+/** Uses the same fold that makes the stays, so that a trace and a post-mortem cannot disagree. */
 export function traceOf(
   session: Session,
   parent: Session | undefined,
@@ -80,7 +79,7 @@ export function traceOf(
   };
 }
 
-/** As a stay shows it: from the session's folder, if it is in there. */
+/** Shows a path as a stay does: relative to the session's folder, if it lies there. */
 export function shownPath({ folder }: Trace, path: string): string {
   const plain = path.replaceAll("\\", "/");
   return folder !== null && plain.startsWith(`${folder}/`) ? plain.slice(folder.length + 1) : plain;

@@ -17,11 +17,9 @@ export interface Portion {
 export interface Placement {
   readonly piece: Piece;
   readonly turn: Turn;
-  /** From 1. */
   readonly number: number;
 }
 
-/** Where each turn is, by its id. */
 export class PieceIndex {
   readonly #places = new Map<string, Placement>();
 

@@ -6,7 +6,7 @@ import type { Cause } from "../../domain/work/vocabulary.ts";
 import type { Postmortem, SessionView } from "../documents/postmortem.ts";
 import { CauseView, type WorkTurnView, type WorkView } from "../documents/work.ts";
 
-/** Of all the rounds with that cause, and of one. */
+/** Each cause's name for all its rounds, and for one round. */
 export const CAUSE_NAMES: Readonly<Record<Cause, { readonly all: string; readonly one: string }>> = {
   review: { all: "reviews", one: "review" },
   check: { all: "failed checks", one: "failed check" },
@@ -19,7 +19,7 @@ export const piecesOfWork = (count: number): string =>
 
 export type WorkEnding = Pick<WorkView, "delivered" | "pullRequests" | "reworkUnknownUsd">;
 
-/** A person may have committed by hand, so the least of these says only what was seen. */
+/** A person may have committed by hand, so a piece with no commit is only said to have none seen. */
 export function endingOf({ delivered, pullRequests, reworkUnknownUsd }: WorkEnding): string {
   const request = pullRequests.length > 0 ? `PR ${pullRequests.at(-1)}` : undefined;
   if (delivered === "merged") return request ? `${request} merged` : "merged";
@@ -27,7 +27,7 @@ export function endingOf({ delivered, pullRequests, reworkUnknownUsd }: WorkEndi
   return delivered ?? (reworkUnknownUsd > 0 ? "?" : "no commit seen");
 }
 
-/** `1-3 7`, as `escouade work mark` takes them. The numbers rise. */
+/** Writes rising numbers as `1-3 7`, which `escouade work mark` takes. */
 export function rangesOf(numbers: readonly number[]): string {
   const ranges: [number, number][] = [];
   for (const number of numbers) {
@@ -52,7 +52,7 @@ export interface Attempt extends Pick<WorkView, "costUsd" | "activeMs" | "starte
   readonly round?: WorkView["rounds"][number];
 }
 
-/** Their costs add up to the piece's. */
+/** The costs of the attempts add up to the piece's. */
 export function attemptsOf(piece: WorkView, all: readonly WorkTurnView[] = []): Attempt[] {
   const own = all.filter(({ work }) => work === piece.id);
   const part = (name: string, rework: false | null, costUsd: number | null, activeMs: number | null): Attempt => {
@@ -72,14 +72,14 @@ export function attemptsOf(piece: WorkView, all: readonly WorkTurnView[] = []): 
   ];
 }
 
-/** For a person. What they typed after a workflow's door says more than the name of a file or a command. */
+/** Names a piece for a person. What was typed after a workflow's door says more than a file's or a command's name. */
 export function pieceNamer({ runs }: Pick<Postmortem, "runs">): (piece: WorkView) => string {
   const names = new Map(runs.map(({ id, name }) => [id, name]));
   return ({ name, namedBy, runs: [run = ""] }) =>
     (["file", "command", "none"].includes(namedBy) && names.get(run)) || name;
 }
 
-/** By session, its pieces. Where the post-mortem has its turns, the one that it spent most on comes first. */
+/** Each session's pieces. If the post-mortem has turns, the piece that the session spent most on comes first. */
 export function piecesBySession({ work, turns = [] }: Pick<Postmortem, "work" | "turns">): Map<string, WorkView[]> {
   const pieces = new Map<string, WorkView[]>();
   for (const piece of work) for (const session of piece.sessions) addTo(pieces, session, piece);

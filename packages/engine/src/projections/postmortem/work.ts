@@ -1,4 +1,4 @@
-// The pieces of work of a chapter, with their rounds and their turns.
+// Makes the pieces of work of one project's post-mortem, with their rounds and their turns.
 
 import { addTo, groupBy } from "../../base/collections.ts";
 import type { PlacedTrack } from "../../domain/run/run.ts";
@@ -15,11 +15,11 @@ import type { Row } from "./rows.ts";
 import { type Sums, spendOfSums, Tally } from "./spend.ts";
 import { isRework, type PieceIndex, type Placement, type Portion } from "./turn-costs.ts";
 
-/** What a chapter says of rework, in a form that adds up. */
+/** One project's rework, in a form that adds up. */
 export interface ReworkAccount {
   readonly causes: readonly { readonly cause: Cause; readonly rounds: number; readonly sums: readonly Sums[] }[];
   readonly unknown: readonly Sums[];
-  /** How many turns there are in all, and of how many something is not known. */
+  /** How many turns there are in all, and how many have each kind of gap. */
   readonly turns: Readonly<Record<"all" | "unjudged" | "inOtherLanguage" | "onNoBranch", number>>;
 }
 
@@ -39,7 +39,7 @@ const sumsOf = (portions: readonly Portion[]): Sums[] =>
 const spendOf = (portions: readonly Portion[]): Spend => spendOfSums(sumsOf(portions));
 const unique = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
 
-/** `rows` are one session's. A turn that cost nothing is in the window where it began. */
+/** `rows` are one session's. A turn that cost nothing is listed if it began in the window. */
 function paidTurnsOf(
   session: PlacedTrack,
   rows: readonly Row[],
@@ -66,7 +66,7 @@ function paidTurnsOf(
     : turns;
 }
 
-/** A turn can hold a first try and a return. It is called by the greater part. */
+/** A turn can hold both a first try and a return. The costlier part gives its verdict. */
 function verdictOf({ portions }: PaidTurn): Portion["verdict"] {
   const weight = (own: readonly Portion[]): number => spendOf(own).costUsd || spendOf(own).requests;
   const parts = [...groupBy(portions, ({ verdict }) => verdict)].reverse();

@@ -1,4 +1,4 @@
-// What a session's last facts say that its agent is doing. It is plain JSON, and does not depend on the time.
+// A pulse is what a session's last facts say that its agent is doing. It is plain JSON, and reads no clock.
 
 import { isAboutSession, isSignal, lastTime } from "../../domain/session/facts.ts";
 import type { SessionReadings } from "../../domain/session/kin.ts";
@@ -17,25 +17,25 @@ export interface Pulse {
   /** The ids under which its sub-agents are stored as sessions of their own. */
   readonly subsessions: readonly string[];
   readonly activity: Activity;
-  /** When that began. */
+  /** When the activity began. */
   readonly since: number | null;
   readonly lastSeenAt: number | null;
   readonly lastRequestAt: number | null;
-  /** When a person last gave it a prompt. */
+  /** When a person last gave the agent a prompt. */
   readonly promptedAt: number | null;
   /** The tool that is running or waits for permission, with the program if it is a shell. */
   readonly tool: string | null;
-  /** The roles of those that are running. */
+  /** The roles of the sub-agents that are running. */
   readonly subagents: readonly string[];
   readonly model: string | null;
-  /** The latest that were written, oldest first. */
+  /** The files that were written last, oldest first. */
   readonly files: readonly string[];
 }
 
 const known = (time: number): number | null => (Number.isFinite(time) ? time : null);
 const isAfter = (fact: Observation, time: number | null): boolean => time === null || (fact.at ?? time) >= time;
 
-/** `members` are the session and its kin as they were read, with the tool calls and signals that a merge leaves out. */
+/** `members` are the readings of the session's family, with the tool calls and signals that a merge leaves out. */
 export function pulseOf(session: Session, members: readonly SessionReadings[], lastAt: number | null): Pulse {
   const agents = new Set(session.facts.map(({ agent }) => agent));
   const family = members.filter(({ id }) => id === session.id || agents.has(id));
@@ -87,7 +87,7 @@ export function pulseOf(session: Session, members: readonly SessionReadings[], l
   };
 }
 
-/** By time, so that the order in which the channels were read makes no difference. */
+/** Sorts by time, so that the order in which the channels were read makes no difference. */
 function rawFactsOf(id: string, family: readonly SessionReadings[]): Observation[] {
   return family
     .flatMap((member) => {

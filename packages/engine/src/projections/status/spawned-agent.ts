@@ -60,7 +60,7 @@ export function teamStatusOf(members: readonly Pick<SpawnedView, "status">[]): S
 
 export const wakeUpIdOf = (delegation: string): string => `wake_${delegation}`;
 
-/** It holds nothing that an agent wrote. */
+/** A wake-up holds nothing that the agent wrote, so that it cannot carry instructions. */
 export function wakeUpOf(delegation: Delegation): WakeUpView {
   const { id: delegated } = delegation.opening;
   const id = wakeUpIdOf(delegated);

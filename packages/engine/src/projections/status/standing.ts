@@ -9,10 +9,10 @@ const STALL_MS = { model: 5 * MINUTE, tool: 15 * MINUTE };
 /** A stalled agent was probably closed, and so was one that nobody has answered for half a day. */
 export const EXPIRY_MS = { stall: 60 * MINUTE, wait: 12 * 60 * MINUTE };
 
-/** So far ahead that its clock was wrong, and it says nothing of the present. */
+/** Whether a time is so far ahead that its clock was wrong, and says nothing of the present. */
 export const isAhead = (at: number, now: number): boolean => at - now > 60 * MINUTE;
 
-/** Someone who has given a prompt since a refusal knows of it. */
+/** Drops the refusals that came before the person's last prompt, since the person has seen those. */
 export const unseenTrips = ({ promptedAt }: Pulse, trips: readonly TripView[]): TripView[] =>
   trips.filter(({ enforced, at }) => !enforced || (at ?? 0) >= (promptedAt ?? 0));
 
@@ -54,7 +54,7 @@ export function standingOf(pulse: Pulse, trips: readonly TripView[], now: number
 
 const ORDER: readonly Status[] = ["waiting", "failed", "stalled", "working", "starting", "idle"];
 
-/** Those who need a person, longest waiting first. Then the busy, in an order that holds still. Then the rest, latest first. */
+/** Ranks agents: first those that need a person, longest waiting first, then the busy by their start, then the rest. */
 export function urgencyOf({ status, needsPerson, since }: Standing, startedAt: number | null): number[] {
   if (needsPerson) return [0, ORDER.indexOf(status), since ?? 0];
   return isActive(status) ? [1, 0, startedAt ?? 0] : [2, 0, -(since ?? 0)];

@@ -1,15 +1,13 @@
-// Which of a session's sub-agents are still running.
-
 import { lastTime } from "../../domain/session/facts.ts";
 import { endingOf, type Turn, turnsOf } from "../../domain/session/turns.ts";
 import { delegationsOf } from "../../domain/stay/delegations.ts";
 import { UNNAMED } from "../../domain/stay/fold.ts";
 import type { Observation } from "../../harness/observation.ts";
 
-/** One that its session has outlived by this much went with a harness that was killed, and no end will be written. */
+/** A sub-agent that has been silent this much longer than its session died with a killed harness, and gets no end. */
 const OUTLIVED_MS = 15 * 60_000;
 
-/** Their roles. `results` has the time at which each call came back, and `closedAt` is the harness's last exit. */
+/** Gives their roles. `results` says when each call came back, and `closedAt` is the harness's last exit. */
 export function runningSubagents(
   facts: readonly Observation[],
   results: ReadonlyMap<string, number | null>,
@@ -31,7 +29,7 @@ export function runningSubagents(
     if (awaited.has(call)) return true;
     const start = left.get(call);
     if (start) return lastTime([start, ...own]) > goneUntil;
-    // Any other call that has come back leaves running only a sub-agent that was heard of since.
+    // Once any other call has come back, its sub-agent still runs only if it has written something since.
     return lastTime(own) > Math.max(goneUntil, results.get(call) ?? Number.POSITIVE_INFINITY);
   };
   return [...new Set([...byCall.keys(), ...launches.keys()])].flatMap((call) => {

@@ -1,4 +1,4 @@
-// Where a session has been and is now, from its stays and their runs. It does not depend on the time.
+// Where a session has been and is now, from its stays and their runs. No clock is read.
 
 import { getOrCreate } from "../../base/collections.ts";
 import type { FoldedRun, PlacedTrack } from "../../domain/run/run.ts";

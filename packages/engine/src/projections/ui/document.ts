@@ -1,4 +1,4 @@
-// What the page is given, by `escouade ui` or inside the file of `replay --html`. Both are built with it, so this is no promise.
+// What the page is given, by `escouade ui` or `replay --html`. The page ships with them, so these shapes may change.
 
 import { Transition, type Workflow } from "../../domain/workflow/schema.ts";
 import type { AgentView } from "../documents/board.ts";
@@ -13,7 +13,7 @@ import type { WorkEnding } from "../postmortem/work-words.ts";
 export type { Act } from "../documents/page-action.ts";
 
 export interface Week {
-  /** Its Monday, as `YYYY-MM-DD` in local time. */
+  /** The week's Monday, as `YYYY-MM-DD` in local time. */
   readonly day: string;
   readonly costUsd: number;
   readonly reworkUsd: number;
@@ -45,10 +45,10 @@ export interface Overview {
   readonly everyone?: Everyone;
 }
 
-/** `GET /api/board`, and each `board` event of `GET /api/events`. A `changed` event says that the rest may have. */
+/** `GET /api/board`, and each `board` event of `GET /api/events`. A `changed` event means: fetch the rest again. */
 export interface LiveBoard {
   readonly at: number;
-  /** Those who need a person come first. `subject` is the id that opens its run, squad, plan or session. */
+  /** Agents that need a person come first. `subject` is the id that opens the agent's run, squad, plan or session. */
   readonly agents: readonly (AgentView & { readonly projectId: string | null; readonly subject: string | null })[];
   readonly more: number;
 }
@@ -62,14 +62,14 @@ interface WayFigures extends Pick<Transition, "from" | "to" | "back" | "conditio
 }
 
 export interface WorkflowPage {
-  /** As it now stands, corrections applied. */
+  /** The workflow as it now stands, with its corrections. */
   readonly workflow: Workflow;
   readonly steps: readonly Pick<StepView, "step" | "stays" | "costUsd" | "reworkUsd" | "activeMs">[];
   /** Each way that is declared or was taken. */
   readonly ways: readonly WayFigures[];
 }
 
-/** A line in a project's list of work. `id` opens its dossier. */
+/** A line in a project's list of work. `id` opens its page. */
 export interface WorkRow
   extends Pick<WorkView, "startedAt" | "costUsd" | "firstTryUsd" | "reworkUsd" | "reworkUnknownUsd"> {
   readonly kind: "work" | "run" | "session" | "squad" | "plan";
@@ -78,7 +78,7 @@ export interface WorkRow
   /** A piece's branch, a run's workflow, or the outcome or phase of a squad or a plan. */
   readonly about: string | null;
   readonly harnesses: readonly string[];
-  /** In a team's history. */
+  /** Empty unless the history is a team's. */
   readonly people: readonly string[];
   readonly elapsedMs: number | null;
   readonly rounds: readonly Pick<WorkView["rounds"][number], "cause">[];
@@ -94,9 +94,9 @@ export interface ProjectPage {
   /** Latest first. What is part of a piece of work, a squad or a plan is not listed apart. */
   readonly work: readonly WorkRow[];
   readonly moreWork: number;
-  /** The latest, for a workflow's own page. */
+  /** The latest runs, for a workflow's own page. */
   readonly runs?: readonly WorkRow[];
-  /** The costliest. */
+  /** Only the costliest findings. */
   readonly findings: readonly Finding[];
   readonly everyone?: Everyone;
 }
@@ -118,7 +118,7 @@ export interface SquadPapers {
     readonly to: string;
     readonly text: string;
   }[];
-  /** By codename, each version in order. */
+  /** Each codename's charter, with its versions in order. */
   readonly charters: readonly { readonly name: string; readonly versions: readonly string[] }[];
 }
 
@@ -134,7 +134,7 @@ export interface SubjectPage {
   /** Each session's own agent, followed by its sub-agents. Empty for a project, or for everything. */
   readonly lanes: readonly (Lane & { readonly label: string; readonly harness: string })[];
   readonly marks: readonly Mark[];
-  /** With this subject's figures alone. */
+  /** The workflows' figures count this subject alone. */
   readonly workflows: readonly WorkflowPage[];
   readonly papers: readonly SquadPapers[];
   readonly weeks: readonly Week[];
@@ -143,11 +143,10 @@ export interface SubjectPage {
 /** What comes with the page itself, as JSON in the element `#escouade`. */
 export interface Boot {
   readonly version: string;
-  /** The history is scripted, and the page says so. */
   readonly isDemo: boolean;
-  /** It is a team's history, which has no live agents and can only be looked at. */
+  /** The history is a team's, which has no live agents and can only be looked at. */
   readonly isEveryone: boolean;
-  /** By harness, its name for people. */
+  /** Each harness's name for people, by its id. */
   readonly labels: Readonly<Record<string, string>>;
   /** Set in the file of `replay --html`, which has no server. */
   readonly saved: SubjectPage | null;

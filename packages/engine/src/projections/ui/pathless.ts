@@ -6,23 +6,23 @@ import { MARKED_SPACE, marked, unmarked, withSpacesMarked } from "./spaced-paths
 const SLASH = String.raw`(?:[\\/]{1,4}|%2F|%5C)`;
 const NAME = String.raw`[^\s\\/"'\x60<>|:;,()[\]{}]+`;
 const REST = `(?:${SLASH}${NAME})*${SLASH}?`;
-/** As Windows, Git Bash, WSL and a file's URL spell it. */
+/** A drive, as Windows, Git Bash, WSL and a file's URL spell it. */
 const DRIVE = String.raw`(?:file:/{0,3})?(?:(?:\\\\[?.]\\)?(?<![a-z])[a-z](?::|%3A)|/(?:mnt/|cygdrive/)?[a-z](?=/))?`;
-/** After any of these, a slash is inside a relative path or a glob. Nor does a closing tag start a path. */
+/** Where a path can start: not inside a relative path or a glob, and not at a closing tag. */
 const START = String.raw`(?<![\p{L}\p{N}_.*~\\/)\]}-])(?!(?<=<)/[\w-]+>)`;
 const END = String.raw`(?![\p{L}\p{N}_-]|\.[\p{L}\p{N}])`;
 const ADDRESS = /\b(?!file:)([a-z][a-z\d+.-]{1,30}):\/\/([^\s/?#"'<>]*)([^\s?#"'<>]*)([^\s"'<>]*)/gi;
 /** Where a web address's own path gives way to one on a disk. */
 const DISK_IN_ADDRESS =
   /(?:\/@fs|\/(?=\/)|(?=(?:\/|%2F)(?:[a-zA-Z](?::|%3A)|Users|Volumes|home|root|tmp|var|opt|etc|usr|mnt|srv|private|workspaces)(?:\/|%2F|%5C)))/;
-/** One name after a slash is a command. */
+/** A path has at least two names, since one name after a slash is a command. */
 const ANY_PATH = new RegExp(
   String.raw`${START}(?:file:(?:/{1,3}[a-z]:)?|file%3A|[a-z](?::|%3A)|~|(?<=\s|^)-[a-z](?=/)|(?:/|%2F)${NAME}|\\\\${NAME})(?:[\\/]{1,4}|%2F|%5C)${NAME}${REST}`,
   "giu",
 );
 const ANY_HOME = /^.*?[\\/](?:Users|home)[\\/][^\\/]+/i;
 const ABSOLUTE = /^(?:[\\/]|[a-z]:[\\/])/i;
-/** These hold a path and nothing else, so it may have spaces. */
+/** These fields hold a path and nothing else, so the path may have spaces. */
 const PATH_FIELDS = new Set(["file", "path", "folder", "project"]);
 
 const namesIn = (path: string): string[] =>
@@ -31,7 +31,7 @@ const namesIn = (path: string): string[] =>
     .split(/[\\/]|%2F|%5C/i)
     .filter((name) => name !== "");
 
-/** A home's own name is its owner's. */
+/** A home folder is named after its owner, so it becomes `~`. */
 const lastPartOf = (path: string): string =>
   /^(?:Users|home)$/i.test(namesIn(path).at(-2) ?? "") ? "~" : (namesIn(path).at(-1) ?? "");
 
@@ -43,7 +43,7 @@ const spelling = (path: string): string =>
     .map((name) => SLASH + name.replace(/[ $'()*+,.?[\\\]^{|}]/g, signSpelling))
     .join("");
 
-/** The longest comes first. With none, it matches nothing. */
+/** Tries the longest spelling first. With no spellings, the pattern matches nothing. */
 const anyOf = (spellings: readonly string[]): string =>
   `(?:${[...new Set(spellings)].sort((a, b) => b.length - a.length).join("|") || "(?!)"})`;
 
@@ -96,7 +96,7 @@ export function pathRemover(projects: readonly string[], home: string): (text: s
   };
 }
 
-/** In every string and every key. */
+/** Removes the paths from every string and every key. */
 export function withoutPaths(page: SubjectPage, home: string): SubjectPage {
   const { sessions, squads, plans } = page.postmortem;
   const projects = new Set([...sessions, ...squads, ...plans].flatMap(({ project }) => project ?? []));

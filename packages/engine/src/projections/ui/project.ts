@@ -19,7 +19,6 @@ export const identityOf = (project: string | null): { id: string; name: string }
     ? { id: "unplaced", name: "No known project" }
     : { id: projectIdOf(project), name: basename(project) || project };
 
-/** With all its work. */
 export function projectPageOf(project: string | null, postmortem: Postmortem, history: WorkflowHistory): ProjectPage {
   const { sessions, runs, totals, findings } = postmortem;
   const rows = workIn(postmortem);

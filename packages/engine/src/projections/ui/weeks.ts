@@ -7,7 +7,7 @@ const MAX_WEEKS = 53;
 const DAY_MS = 86_400_000;
 const NOTHING = { costUsd: 0, reworkUsd: 0, sessions: 0, returns: 0 };
 
-/** Days are counted as UTC's, which are all of one length. */
+/** Days are counted in UTC, where they all have one length. */
 const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 const mondayBefore = (time: number): string => dayOf(time - ((new Date(time).getUTCDay() + 6) % 7) * DAY_MS);
 const weekOf = (at: number): string => mondayBefore(at - new Date(at).getTimezoneOffset() * 60_000);
@@ -32,7 +32,7 @@ export function sumOfWeeks(parts: readonly Week[]): Week[] {
   return weeks;
 }
 
-/** Cost is that of `--by day`, which the post-mortem must have. A session, a return and a round of rework count where they began. */
+/** The post-mortem must be grouped by day. A session, a return and a round of rework count where they began. */
 export function weeksOf({ by, sessions, work, window }: Postmortem): Week[] {
   const at = (time: number | null, part: Partial<Week>): Week[] =>
     time === null ? [] : [{ day: weekOf(Math.max(time, window.since ?? time)), ...NOTHING, ...part }];

@@ -1,4 +1,3 @@
-// A project's list of work.
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Postmortem, SessionView } from "../documents/postmortem.ts";
 import type { Spend } from "../documents/totals.ts";
@@ -13,7 +12,7 @@ const elapsed = ({ startedAt, endedAt }: Pick<SessionView, "startedAt" | "endedA
 
 type Rework = Pick<WorkRow, "firstTryUsd" | "reworkUsd" | "reworkUnknownUsd" | "rounds" | "ending">;
 
-/** Of a piece, or of all the pieces of a squad or a plan. */
+/** The rework of a piece, or of all the pieces of a squad or a plan. */
 function reworkOf(pieces: readonly WorkView[]): Rework {
   const sum = (key: "firstTryUsd" | "reworkUsd" | "reworkUnknownUsd"): number | null =>
     sumOfKnown(pieces.map((piece) => ({ costUsd: piece[key] })));
@@ -26,7 +25,7 @@ function reworkOf(pieces: readonly WorkView[]): Rework {
   };
 }
 
-/** Of a run or a session, whose stays tell only of returns. */
+/** The rework of a run or a session, whose stays show only returns. */
 function returnsOf({ costUsd }: Spend, reworkUsd: number | null, returns: number): Rework {
   const rounds = Array.from({ length: returns }, () => ({ cause: "return" as const }));
   const firstTryUsd = costUsd === null || reworkUsd === null ? null : roundUsd(costUsd - reworkUsd);
@@ -41,7 +40,7 @@ const authorsOf = (sessions: readonly SessionView[]): Pick<WorkRow, "harnesses" 
   people: [...new Set(sessions.flatMap(({ person }) => person ?? []))],
 });
 
-/** All that can be opened, latest first. */
+/** Lists everything that has a page of its own, latest first. */
 export function workIn(postmortem: Postmortem): WorkRow[] {
   const { work, sessions, runs, squads, plans, findings } = postmortem;
   const pieces = piecesBySession(postmortem);
@@ -120,7 +119,7 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
   return sortedBy(rows, ({ startedAt, id }) => [-(startedAt ?? 0), id]);
 }
 
-/** Without what is part of another row. */
+/** Drops the rows that are part of another row. */
 export function wholesAmong(rows: readonly WorkRow[], { work, squads, plans }: Postmortem): WorkRow[] {
   const inTeams = new Set([...squads, ...plans].flatMap(({ sessions }) => sessions));
   const parts = new Set(

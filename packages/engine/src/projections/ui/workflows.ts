@@ -8,7 +8,7 @@ import { sumBy } from "../postmortem/amounts.ts";
 import { sumOfKnown } from "../postmortem/orchestrated.ts";
 import type { WorkflowPage } from "./document.ts";
 
-/** Nothing at all costs nothing, which is not unknown. */
+/** An empty list costs zero, which is not the same as unknown. */
 const costOfAll = (parts: readonly Pick<Trip, "costUsd">[]): number | null =>
   parts.length === 0 ? 0 : sumOfKnown(parts);
 
@@ -18,7 +18,7 @@ export interface Trip {
   readonly to: string;
   readonly back: boolean;
   readonly times: number;
-  /** How many of them its run had counted against the maximum. */
+  /** How many passages the run had counted against the way's maximum. */
   readonly count: number;
   readonly isLap?: boolean;
   readonly costUsd: number | null;
@@ -89,7 +89,7 @@ function pageOf(
   };
 }
 
-/** Those that were run, the busiest first, then those of `also` that never were. */
+/** The workflows that were run, the busiest first, and then those of `also` that never were. */
 export function workflowPages(
   { sessions, runs, returns }: Postmortem,
   historyOf: (project: string | null) => Pick<WorkflowHistory, "version" | "at">,

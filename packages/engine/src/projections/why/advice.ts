@@ -9,13 +9,13 @@ import type { Fault, Incident } from "./incident.ts";
 import { CARRIED_TOKENS, FAIR_ROUNDS } from "./piece-incidents.ts";
 import type { Subject } from "./subject.ts";
 
-/** An error in fewer sessions is an accident. */
+/** An error that comes in fewer sessions than this is an accident, and makes no finding. */
 const MIN_SESSIONS = 3;
 
 interface IncidentGroup {
   readonly subject: Subject;
   readonly incidents: readonly Incident[];
-  /** The costliest. */
+  /** The costliest incident. */
   readonly worst: Incident;
   readonly sessions: number;
   readonly size: number;
@@ -94,7 +94,7 @@ const ERRORS: readonly (readonly [RegExp, string])[] = [
   ],
 ];
 
-/** Undefined where the incidents make no finding. */
+/** Each kind's advice. A kind gives undefined where its incidents make no finding. */
 export const ADVICE: Readonly<Record<SavingKind, (group: IncidentGroup) => Advice | undefined>> = {
   "cache-lost"(group) {
     const [what, action] = CACHE[group.worst.cause as CacheCause];

@@ -66,7 +66,8 @@ function causeOf(between: Between, pauseMs: number, life: keyof typeof LIFE_MS |
 
 function savingOf({ trace }: Thread, request: Request, lost: number, cause: CacheCause): number | null {
   const { input, cacheRead, cacheWrite } = request.tokens;
-  // Only these two can be avoided. For the others a smaller context is all that can be had, and that is paid for too.
+  // Only these two causes can be avoided. For the others, the saving is that of a smaller context, which is paid for
+  // too.
   const isAvoidable = cause === "tool-search" || cause === "many-calls";
   const spared = isAvoidable ? lost : Math.max(0, Math.min(lost, contextOf(request) - RESTART_TOKENS));
   const written = Math.min(spared, cacheWrite);

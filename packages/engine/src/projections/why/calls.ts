@@ -16,7 +16,7 @@ interface Maker {
 export interface Call {
   readonly start: Observed<"tool-called">;
   readonly end: Moment<Observed<"tool-ended">>;
-  /** The place of its end in the thread. */
+  /** The place of the call's end in the thread. */
   readonly index: number;
   readonly maker: Maker | undefined;
   readonly operations: readonly OperationKind[];
@@ -24,7 +24,7 @@ export interface Call {
 
 const isEnd = isOf("tool-ended");
 
-/** What a call did is told with its result. */
+/** The operations that a call did are recorded right after its result. */
 function operationsAfter(moments: readonly Moment[], index: number): OperationKind[] {
   const operations = [] as OperationKind[];
   const key = moments[index]?.fact.key;
@@ -36,7 +36,7 @@ function operationsAfter(moments: readonly Moment[], index: number): OperationKi
   return operations;
 }
 
-/** In the order that they ended. They are made anew for each reader, since a long session has too many to keep. */
+/** Gives the calls in the order that they ended. They are made anew each time, since a long session has too many to keep. */
 export function* callsOf({ moments, isSingle }: Thread): Generator<Call> {
   const open = new Map<string, Pick<Call, "start" | "maker">>();
   let maker: Maker | undefined;
@@ -58,11 +58,11 @@ export function* callsOf({ moments, isSingle }: Thread): Generator<Call> {
 export const programsOf = ({ start: { program, programs } }: Call): readonly string[] =>
   programs ?? (program === undefined ? [] : [program]);
 
-/** These only look at files, or shape another program's output. */
+/** Programs that only look at files, or shape another program's output. */
 export const LOOKS =
   /^(?:ls|cat|head|tail|tee|grep|rg|find|fd|sed|awk|wc|echo|printf|pwd|cd|which|date|tree|sort|uniq|cut|tr|jq|diff)$/;
 
-/** A shell line by all its programs, since any of them may be the one that failed. */
+/** Names a shell line by all its programs, since any of them may be the one that failed. */
 export function nameOf(call: Call): string {
   const programs = programsOf(call);
   const telling = programs.filter((program) => !LOOKS.test(program));

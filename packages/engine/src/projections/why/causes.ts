@@ -10,7 +10,7 @@ import { gather } from "./gather.ts";
 import type { Incident } from "./incident.ts";
 import type { Subject } from "./subject.ts";
 
-/** A cache or a context that saves less is not worth a change of habit. */
+/** Advice on a cache or a context that saves less than this is not worth a change of habit. */
 const MIN_USD = 0.05;
 const WITH_MINIMUM: readonly Incident["kind"][] = ["cache-lost", "large-context", "carried-context"];
 
@@ -29,7 +29,7 @@ export function findingsOfIncidents(subject: Subject, all: readonly Incident[]):
   });
 }
 
-/** The findings of runs, each with its piece of work. Those that skipped the same step become one. */
+/** Gives each finding of a run its piece of work, and merges the findings about the same skipped steps. */
 export function findingsOfRuns({ postmortem }: Subject): Finding[] {
   const piecesOf = groupBy(
     postmortem.work.flatMap(({ id, runs }) => runs.map((run) => ({ id, run }))),

@@ -1,4 +1,4 @@
-// Which times of a post-mortem run on one clock.
+// Decides which sessions of a post-mortem share a clock, so that time in which they overlap counts once.
 import { groupBy } from "../../base/collections.ts";
 import type { TimeView } from "../documents/examination.ts";
 import type { SessionView } from "../documents/postmortem.ts";
@@ -10,7 +10,7 @@ const OUTSIDE: TimePart = { workflow: null, name: null };
 export const hasTimes = ({ startedAt, missing }: SessionView): boolean =>
   startedAt !== null && !missing.includes("time");
 
-/** A run's sessions share a clock. Two stays outside may have a whole run between them, so each has its own. */
+/** A run's sessions share a clock. Each stay outside has its own, since a whole run may lie between two of them. */
 function clocksOfRuns({ postmortem, inquiry: { window }, stays }: Subject, stints: readonly Stint[]): Timespan[] {
   const stintsIn = groupBy(stints, ({ stay }) => stay);
   const inRuns = postmortem.runs.map((run) => ({
@@ -33,7 +33,7 @@ function clocksOfRuns({ postmortem, inquiry: { window }, stays }: Subject, stint
   return [...inRuns, ...outside];
 }
 
-/** Its turns, and the waits between two of them in one session. */
+/** A piece's time is its turns, and the waits between two of them in one session. */
 function clocksOfPiece(subject: Subject, stints: readonly Stint[]): Timespan[] {
   return stints.flatMap((stint, index) => {
     const next = stint.was === "idle" ? stints[index + 1] : stint;
@@ -44,7 +44,7 @@ function clocksOfPiece(subject: Subject, stints: readonly Stint[]): Timespan[] {
 export function timeIn(subject: Subject): TimeView | null {
   const { names, isOfPiece } = subject.inquiry;
   const bySession = subject.examined.map(([session, { stints }]) =>
-    // Between its turns an agent of a squad or a plan waits for others, and only within one for a person.
+    // Between its turns, an agent of a squad or a plan waits for its peers and not for a person.
     (hasTimes(session) ? stints : []).map(
       (stint): Stint => (stint.was === "idle" && names.has(session.id) ? { ...stint, was: "peer" } : stint),
     ),

@@ -16,11 +16,11 @@ function measuresOf(piece: WorkView): Measures {
   };
 }
 
-/** `all` are one project's, whole, in the order that they began. Pieces differ too much in size for this to be a finding. */
+/** `all` are a project's whole pieces, oldest first. Pieces differ too much in size for the result to be a finding. */
 export function compareWork(all: readonly WorkView[], id: string): Comparison {
   const own = all.find((piece) => piece.id === id);
   if (!own) return NO_COMPARISON;
-  // One that wrote nothing is a question or a job, and would make any real work look dear.
+  // A piece that wrote nothing is a question or a job, and would make any real work look dear.
   const earlier = all
     .slice(0, all.indexOf(own))
     .filter(({ startedAt, filesWritten }) => startedAt !== null && (filesWritten > 0 || own.filesWritten === 0))

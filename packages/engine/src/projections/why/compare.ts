@@ -9,13 +9,13 @@ import { finding } from "../postmortem/findings.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 
 export const MAX_EARLIER = 10;
-/** A median of fewer says little. */
+/** A median of fewer runs than this says little. */
 export const ENOUGH = 3;
-/** Clearly more is this many times the median, and more than this share of the runs. */
+/** A run is clearly worse at this many times the median, if it is also above this share of the runs. */
 const CLEARLY = { times: 1.5, share: 0.8 };
-/** Less is not worth a finding. */
+/** A smaller excess than this is not worth a finding. */
 const LEAST_EXCESS = { costUsd: 0.1, activeMs: 5 * 60_000 };
-/** Between versions, the lesser median is at most this share of the greater. */
+/** Two versions differ if the lesser median is at most this share of the greater. */
 const CHANGED = 0.8;
 
 type Metric = keyof typeof LEAST_EXCESS;
@@ -71,7 +71,7 @@ export const mediansOf = (all: readonly Measures[]): Measures => ({
   reworkUsd: medianOf(known(all, "reworkUsd")),
 });
 
-/** With the runs behind the median. */
+/** A contrast, with the runs behind its median. */
 interface Sample extends Contrast {
   readonly others: readonly Measures[];
 }
@@ -146,10 +146,9 @@ function byVersion(all: readonly MeasuredRun[], own: MeasuredRun): Pick<Comparis
 }
 
 interface Peers {
-  /** Of all the runs of one workflow in one project, whole. */
+  /** The post-mortem of all the runs of one workflow in one project, with no window. */
   readonly history: Postmortem;
   readonly run: string;
-  /** Where the run entered a step. */
   entriesInto(step: string): Evidence[];
 }
 

@@ -12,7 +12,7 @@ export const LARGE_TOKENS = 150_000;
 export const RESTART_TOKENS = 60_000;
 const SUMMARY_TOKENS = 5000;
 
-/** What it costs to put that into the cache, at a request's prices. */
+/** What it costs to put `RESTART_TOKENS` into the cache, at a request's prices. */
 export function restartUsd(trace: Trace, request: Request): number | null {
   const bucket = request.tokens.cacheWrite > 0 ? "cacheWrite" : "input";
   return costWith(trace, request, { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, [bucket]: RESTART_TOKENS });
@@ -20,7 +20,7 @@ export function restartUsd(trace: Trace, request: Request): number | null {
 
 const PRICE_STEP_TOKENS = 50_000;
 
-/** Gives what one cached token cost a request. Pricing each one anew would take longer than all the rest. */
+/** Gives the price of one cached token in a request. The rate is reused, since pricing each request is slow. */
 export function readRates(trace: Trace): (request: Request) => number | null {
   let [priced, rate]: [Request | undefined, number | null] = [undefined, null];
   const stepOf = (request: Request): number => Math.ceil(contextOf(request) / PRICE_STEP_TOKENS);

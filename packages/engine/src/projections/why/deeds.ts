@@ -16,14 +16,14 @@ export interface Deed {
   readonly evidence: Evidence;
 }
 
-/** Prose, pictures, data, and status, lock and settings files. */
+/** Files that need no check: prose, pictures, data, and status, lock and settings files. */
 const NO_CODE =
   /\.(?:mdx?|markdown|txt|rst|adoc|log|svg|png|jpe?g|gif|ico|[ct]sv|json[cl5]?|ya?ml|toml|ini|cfg|conf|properties|plist|lock[b]?|sum|example|sample)$|[.-]config\.\w+$|(?:^|\/)(?:\.[^/]*|[A-Z_-]+)$/;
 const REVIEWS = /review|check|verif|test|valid|audit/i;
 const TRIES_IT_OUT = /browser|playwright|puppeteer|chrome|screenshot|preview|diagnostic|lsp|test|lint|build/i;
-/** Besides those that only look, these check nothing. Any other program may. */
+/** These programs check nothing, and nor do those in `LOOKS`. Any other program may. */
 const INERT = /^(?:git|gh|glab|mkdir|rm|mv|cp|touch|chmod|sleep|open)(?: |$)/;
-/** A pipe into one of these gives the line its exit code. */
+/** A pipe into one of these programs hides the exit code of the command before it. */
 const FILTERS = /^(?:head|tail|tee|grep|rg|sed|awk|wc|sort|cat|jq|echo)$/;
 /** A commit that takes this long ran a hook. */
 const HOOK_MS = 3000;
@@ -45,7 +45,7 @@ function verdictOn(call: Call): Pick<Deed, "kind" | "name"> | undefined {
   const name = checks.join("; ") || others[0];
   if (checks.length > 0 || operations.includes("check")) {
     const isOk = end.fact.outcome === "ok";
-    // The exit code is the whole line's.
+    // The exit code is the whole line's, so it may not be the check's.
     const isClear = isOk ? !programs.some((program) => FILTERS.test(program)) : checks.length === programs.length;
     return { kind: !isClear ? "unknown" : isOk ? "passed" : "failed", name: name ?? "a command" };
   }
@@ -57,7 +57,7 @@ function verdictOn(call: Call): Pick<Deed, "kind" | "name"> | undefined {
   return operations.includes("commit") && tookMs >= HOOK_MS ? { kind: "unknown", name: "a commit's hook" } : undefined;
 }
 
-/** In order. For each stay of a turn, its last edit and the last deed of each kind and name after it. */
+/** For each stay of a turn, in order: its last edit, and the last check of each kind and name after it. */
 export function lastDeedsOf(thread: Thread, recorded: ReadonlySet<string>): Deed[] {
   const { trace, moments } = thread;
   const calls = callsOf(thread);

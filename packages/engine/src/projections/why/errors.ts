@@ -3,12 +3,12 @@
 import { type Call, callsOf, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
 import { type Fault, type Incident, placeOf, type Thread } from "./incident.ts";
 
-/** These say only that something else went wrong, or that a person stopped the call. */
+/** These errors say only that something else went wrong, or that a person stopped the call. */
 const SAYS_NOTHING = /^\W*error\W*$|^exit code|sibling|cancell?ed|interrupted|aborted|rejected|denied/i;
 const NOT_FOUND = /^exit code:? 127\b/i;
 const OF_A_SERVER = /^mcp[_-]/i;
 
-/** Its first sentence, without the paths and the numbers that differ each time. */
+/** An error's first sentence, without the paths and the numbers that differ each time. */
 const generalised = (error: string): string =>
   (error.split(/(?<=\.) /)[0] ?? "")
     .replace(/\S*[\\/]\S*/g, "…")
@@ -23,7 +23,7 @@ function causeOf(call: Call): readonly [fault: Fault, cause: string] | undefined
   if (outcome === "denied")
     return programs.length > 0 || OF_A_SERVER.test(tool) ? ["refused", `\`${nameOf(call)}\` was refused`] : undefined;
   if (error === undefined) return undefined;
-  // Of a command, only the exit code or a first line is kept, and one failure is seldom like another.
+  // Only a command's exit code or first line is kept, and one failure is seldom like another.
   if (fingerprint)
     return NOT_FOUND.test(error) && programs.length === 1
       ? ["not-found", `\`${programs[0]}\` was not found`]

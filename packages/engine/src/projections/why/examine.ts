@@ -15,12 +15,11 @@ import { type TurnNote, turnNotesOf } from "./turn-notes.ts";
 export interface Examination {
   readonly harness: string;
   readonly session: string;
-  /** Its own agent's. */
+  /** The stints of the session's own agent. */
   readonly stints: readonly Stint[];
   readonly incidents: readonly Incident[];
   readonly turns: readonly TurnNote[];
   readonly deeds: readonly Deed[];
-  /** Whether its tool calls come with their outcomes. */
   readonly showsOutcomes: boolean;
 }
 

@@ -34,7 +34,6 @@ interface Figure extends Pick<Explanation, "kind" | "name" | "costUsd"> {
   readonly portions: readonly SessionPick[];
 }
 
-/** What the post-mortem was made from. */
 interface Origin {
   readonly subject: { readonly kind: string };
   readonly history: { readonly pieces: readonly Piece[] };
@@ -44,7 +43,7 @@ interface Origin {
 
 const requestsIn = (moments: readonly Moment[]): Moment<Request>[] => moments.filter(isOf("request-made"));
 
-/** A sum over a whole session is in a row that is no stay. */
+/** A sum over a whole session belongs to no stay, so this row stands in for one. */
 const REMAINDER = { id: "", rework: false };
 type Row = Pick<StayView, "id" | "rework">;
 
@@ -62,7 +61,7 @@ class Picker {
     this.#tracks = new Map(origin.sessions.map((track) => [`${track.harness} ${track.id}`, track]));
   }
 
-  /** With `causes`, only the rework that had one of them. */
+  /** With `causes`, picks only the rework that had one of them. */
   inStays(stays: readonly Row[], causes?: readonly Cause[]): SessionPick[] {
     const { onlyPiece } = this.#origin;
     const rows = new Map(stays.map((stay) => [stay.id, stay]));
@@ -127,14 +126,14 @@ function staysOf(one: Finding, { runs }: Postmortem, byId: ReadonlyMap<string, S
   }
 }
 
-/** As the terminal numbers them, which it does for one run or one session. */
+/** The stays in the order that the terminal numbers them, which it does for one run or one session. */
 function numberedIn(postmortem: Postmortem, subject: string): readonly string[] {
   const { runs, sessions } = postmortem;
   if (isOneRun(postmortem) && subject !== "session") return runs[0]?.stays ?? [];
   return sessions.length === 1 ? (sessions[0]?.stays.map(({ id }) => id) ?? []) : [];
 }
 
-/** Or else a sentence that says which there are. */
+/** Gives the figure of that name, or else a sentence that says which figures there are. */
 export function figureNamed(name: string, postmortem: Postmortem, origin: Origin): Figure | string {
   const { sessions, totals, steps, causes, findings } = postmortem;
   const picker = new Picker(postmortem, origin);

@@ -15,7 +15,7 @@ interface Occurrence {
 type Wording = Pick<Finding, "kind" | "cause" | "message" | "action"> &
   Partial<Pick<Finding, "costUsd" | "costMs" | "work">>;
 
-/** The evidence is that of the first cases. */
+/** The finding keeps only the evidence of the first cases. */
 export function gather(subject: Subject, cases: readonly Occurrence[], wording: Wording): Finding {
   const shared = (idOf: (one: Occurrence) => string | null | undefined): string | null => {
     const ids = new Set(cases.map(idOf));

@@ -1,4 +1,4 @@
-// One time that money was lost. A finding gathers all those of one cause.
+// An incident is one time that money was lost. A finding gathers all the incidents of one cause.
 
 import { groupBy } from "../../base/collections.ts";
 import type { Request } from "../../domain/money/rates.ts";
@@ -6,26 +6,24 @@ import type { Tokens } from "../../harness/observation.ts";
 import type { Evidence, SavingKind } from "../documents/finding.ts";
 import type { Moment, Trace } from "../postmortem/trace.ts";
 
-/** The requests that paid for it: some stretches of one agent's thread, ends included, or some whole turns. */
+/** The requests that paid for an incident: stretches of one agent's thread, ends included, or whole turns. */
 type Paid =
   | { readonly agent: string | undefined; readonly stretches: readonly (readonly [from: number, to: number])[] }
   | { readonly turns: readonly string[] };
 
-/** A call was refused, its program was not found, or it failed with an error that the harness worded. */
 export type Fault = "refused" | "not-found" | "failed";
 
 export interface Incident {
   readonly kind: SavingKind;
   readonly cause: string;
-  /** Set for a `repeated-error`. */
   readonly fault?: Fault;
   readonly session: string;
   readonly stay: string;
   readonly turn: string;
   readonly evidence: readonly Evidence[];
-  /** How large it was, in its kind's own measure: tokens, tries, rounds or dollars. */
+  /** How large the incident was, in its kind's own measure: tokens, tries, rounds or dollars. */
   readonly size: number;
-  /** Null if it has no price. Below 0 where the change would have cost more. */
+  /** Null if the incident has no price. Below 0 where the change would have cost more. */
   readonly savedUsd: number | null;
   readonly lostMs?: number | undefined;
   readonly paid: Paid;
@@ -85,7 +83,6 @@ export function savedWith(trace: Trace, request: Request, tokens: Partial<Tokens
   return usd === null ? null : (trace.costOf(request)?.usd ?? 0) - usd;
 }
 
-/** The moments that some incidents of a session were paid in, each once. */
 export function momentsOf(incidents: readonly Incident[], trace: Trace): Moment[] {
   const threads = groupBy(trace.moments, ({ fact }) => fact.agent);
   const turns = groupBy(trace.moments, ({ turn }) => turn);

@@ -13,7 +13,7 @@ import { uncommittedIn } from "./uncommitted.ts";
 
 export const UNEXAMINED = "Name a run or a session to see where its time went, and all its findings.";
 
-/** Between its turns an agent of a squad or a plan waits for others, and only around a call for a person. */
+/** An agent of a squad or a plan waits for a person only around a tool call. Its other waits are for its peers. */
 export const amongPeers = (spans: Lane["spans"]): Lane["spans"] =>
   spans.map((span, index) =>
     span[2] === "person" && spans[index - 1]?.[2] !== "tools" && spans[index + 1]?.[2] !== "tools"
@@ -31,7 +31,7 @@ function unansweredIn({ postmortem, examined }: Subject): string[] {
   ];
 }
 
-/** A pure function, so examinations that were made and stored apart can be brought together anywhere. */
+/** This is pure, so examinations that were made and stored apart can be brought together anywhere. */
 export function inquire(postmortem: Postmortem, inquiry: Inquiry): Postmortem {
   const subject = new Subject(postmortem, inquiry);
   const edits = lastEditsIn(subject);

@@ -14,7 +14,7 @@ import type { Traces } from "./traces.ts";
 export type TimeOfDay = readonly [number, number, number, number];
 export type Period = readonly [from: number, to: number];
 
-/** The last time that the clock showed this during the period, or failing that on the day that it began. */
+/** The last instant of the period that has this time of day, or else that time on the period's first day. */
 export function onDayOf([from, to]: Period, time: TimeOfDay): number {
   const on = (instant: number, daysBack: number): number => {
     const date = new Date(instant);
@@ -39,15 +39,15 @@ function toolsAt({ moments }: Trace, instant: number): string[] {
 
 export interface Scene {
   readonly instant: number;
-  /** It counts nothing after the instant. */
+  /** The post-mortem of all that had happened by the instant. */
   readonly soFar: Postmortem;
   readonly runs: readonly Run[];
   readonly traces: Traces;
-  /** By session, in the squads and plans that Escouade ran. */
+  /** By session, the name of each agent that Escouade ran in a squad or a plan. */
   readonly names: ReadonlyMap<string, string>;
 }
 
-/** `session` is one of `soFar`. */
+/** `session` must be one of the sessions of `soFar`. */
 export function agentAt(session: SessionView, { instant, runs, traces, names }: Scene): AgentAt {
   const [stay, trace, name = null] = [session.stays.at(-1), traces(session), names.get(session.id)];
   const [own, ...helpers] = trace ? lanesOf(trace) : [];
@@ -69,7 +69,7 @@ export function agentAt(session: SessionView, { instant, runs, traces, names }: 
   };
 }
 
-/** Nothing, if it had not begun. */
+/** Empty if the run had not begun. */
 export function runAt(run: Run, { instant, soFar }: Scene): RunAt[] {
   const stays = run.stays.filter(({ stay }) => stay.at !== null && stay.at <= instant);
   const last = stays.at(-1);

@@ -18,7 +18,7 @@ export const isLimit = ({ status, error = "" }: Observed<"request-failed">): boo
   status === TOO_MANY_REQUESTS || LIMIT.test(error);
 /** Escouade's own tools that wait for other agents. */
 const WAITS_FOR_PEERS = /wait_for_(?:agent|team|squad|plan)/;
-/** The harness makes these whenever it likes, so their times say nothing of the agent. */
+/** The harness records these facts whenever it likes, so their times say nothing of the agent. */
 const isAside = (fact: Observation): boolean =>
   fact.type === "units-spent" ||
   fact.type === "subagent-started" ||
@@ -112,7 +112,7 @@ function endsWait(moments: readonly Moment[], index: number): boolean {
   return fact.outcome === "denied" || next?.type === "file-written";
 }
 
-/** `busy` is when its sub-agents were at work, in order and never overlapping. */
+/** `busy` is when the agent's sub-agents were at work, in order and never overlapping. */
 function spansOf(moments: readonly Moment[], busy: readonly Stretch[], isBlind: boolean): ActivitySpan[] {
   const spans = [] as ActivitySpan[];
   const doing = new Doing();
@@ -142,7 +142,7 @@ function spansOf(moments: readonly Moment[], busy: readonly Stretch[], isBlind: 
     const { at } = fact;
     if (nextSign < index)
       for (nextSign = index; moments[nextSign] && !isSign(moments[nextSign] as Moment); ) nextSign++;
-    // Times can step backwards, and the clock does not.
+    // A fact's time can step backwards, but `now` never does.
     if (at !== null && now !== undefined && at > now) {
       const answered = at - (fact.type === "permission-answered" ? (fact.waitedMs ?? 0) : 0);
       const alone = doing.kindUntil(fact, false);
@@ -187,7 +187,7 @@ interface Timeline {
 export function timelinesOf(trace: Trace): Timeline[] {
   const counted = trace.moments.filter(({ fact, stay }) => stay !== "" && !isAside(fact));
   const threads = groupBy(counted, ({ fact }) => fact.agent);
-  // Without the times of its tool calls, a model's time cannot be seen from theirs.
+  // Without the times of the tool calls, the model's time cannot be told from theirs.
   const isBlind =
     counted.some(({ fact: { type, at } }) => (type === "tool-called" || type === "request-made") && at === null) ||
     !counted.some(isOf("request-made"));

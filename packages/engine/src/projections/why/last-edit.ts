@@ -1,4 +1,3 @@
-// Whether the last edit of each piece of work was followed by a check.
 import { addTo, groupBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
 import { isInside } from "../../domain/stay/window.ts";
@@ -9,14 +8,14 @@ import { type Deed, inOrder } from "./deeds.ts";
 import { gather } from "./gather.ts";
 import type { Subject } from "./subject.ts";
 
-/** Of the deeds of other work that follow in the session, this many are looked at. */
+/** How many later checks of the session's other work may count for a piece's last edit. */
 const MAX_FOLLOWING = 20;
 
 interface Ending {
   readonly lastEdit: LastEdit;
   readonly edit: Deed;
   readonly failure: Deed | undefined;
-  /** Where its last deed was done. */
+  /** The session of the last edit or check. */
   readonly session: SessionView;
 }
 
@@ -27,7 +26,7 @@ interface DeedPlace {
   readonly showsOutcomes: boolean;
 }
 
-/** By stay, the last step after it in its run that can send work back. */
+/** For each stay, the last later step of its run that can send work back. */
 function checkingSteps({ postmortem, stays }: Subject): Map<string, string> {
   const steps = new Map<string, string>();
   for (const run of postmortem.runs) {
@@ -117,7 +116,7 @@ function findingsAmong(subject: Subject, endings: readonly Ending[]): Finding[] 
   });
 }
 
-/** By the id of each piece of work, of each run, and of each session for its work in no run. */
+/** Gives the last edit of each piece of work, of each run, and of each session's work in no run, by their ids. */
 export function lastEditsIn(subject: Subject) {
   const { window, names, unfinished } = subject.inquiry;
   const places = new Map<Deed, DeedPlace>();
@@ -134,7 +133,7 @@ export function lastEditsIn(subject: Subject) {
       // A history that was shared with no turns has no pieces.
       if (piece || deed.turn === "") addTo(byPiece, piece?.id ?? stay.run ?? session.id, deed);
       if (stay.run === null) addTo(bySession, session.id, deed);
-      // What its piece does outside every step is a run's to check too.
+      // An edit that a piece makes outside every step is also for its run to check.
       const run = stay.run ?? piece?.runs.at(-1);
       if (run !== undefined) addTo(byRun, run, deed);
     }

@@ -1,6 +1,5 @@
 import type { Postmortem } from "../documents/postmortem.ts";
 
-/** By session, the name of each agent that Escouade ran in a squad or a plan. */
 export function namesIn({ squads, plans }: Postmortem): Map<string, string> {
   const teammates = squads.flatMap(({ source, roster }) => (source === "journal" ? roster : []));
   const agents = plans.flatMap(({ waves }) => waves.flatMap((wave) => wave.agents));

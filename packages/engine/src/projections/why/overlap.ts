@@ -1,4 +1,3 @@
-// The parts of some spans of time that lie within others.
 type Timed = readonly [from: number, to: number, ...rest: unknown[]];
 
 /** Both lists are in order. Each part keeps what its span held besides its times. */

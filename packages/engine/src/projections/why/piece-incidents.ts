@@ -12,7 +12,7 @@ export const CARRIED_TOKENS = 100_000;
 /** One round, and one more to look at its repair, are to be expected. */
 export const FAIR_ROUNDS = 2;
 
-/** A piece of work that began in a session which was full of another. */
+/** Finds the pieces of work that began in a session whose context was full of another piece. */
 function carriedIn(
   subject: Subject,
   { session, turns: notes, deeds }: Examination,
@@ -56,7 +56,7 @@ function carriedIn(
   return incidents.filter(({ savedUsd }) => savedUsd > 0);
 }
 
-/** A prompt that speaks of a review may be about the last one, so only these show that there was another. */
+/** A prompt that speaks of a review may be about the last one, so only these signals prove a new round. */
 function isSure({ signal }: Round, turns: readonly WorkTurnView[]): boolean {
   if (signal === "review-read" || signal === "ci-read") return true;
   return signal === "review-command" && turns.some(({ did }) => did.includes("commit"));
@@ -94,7 +94,7 @@ function manyRounds(subject: Subject): Incident[] {
   );
 }
 
-/** All that are of the subject, its sessions' own included. */
+/** All the incidents of the subject: those that its sessions show alone, and those of its pieces. */
 export function incidentsIn(subject: Subject): Incident[] {
   const firstTurns = new Set((subject.postmortem.turns ?? []).flatMap(({ id, number }) => (number === 1 ? id : [])));
   return [

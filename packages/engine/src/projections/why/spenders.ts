@@ -17,9 +17,9 @@ import { overlapOf } from "./overlap.ts";
 export interface StayShare {
   readonly session: PlacedTrack;
   readonly stay: Stay;
-  /** It is outside, after its session's last stay in the run. A brake counts it for that session alone. */
+  /** Whether the stay is outside, after its session's last stay in the run. A brake counts it for that session alone. */
   readonly isTail: boolean;
-  /** A stay can hold several pieces of work. For a piece, these are only its own. */
+  /** A stay can hold several pieces of work. For a piece, these fields hold only its own part. */
   readonly ledger: readonly LedgerEntry[];
   readonly spans: readonly Span[];
   readonly endedAt: number | null;
@@ -30,9 +30,7 @@ export interface Spender extends Pick<Halt, "kind" | "id" | "name"> {
   readonly run?: FoldedRun;
   readonly work?: WorkView;
   readonly shares: readonly StayShare[];
-  /** Whether some of its usage was not recorded. */
   readonly isPartlySeen: boolean;
-  /** Whether the length of some of its turns was not recorded. */
   readonly isPartlyTimed: boolean;
 }
 
@@ -44,7 +42,6 @@ function shareOf(session: PlacedTrack, stay: Stay, isTail = false): StayShare {
 const wholeOf = (session: PlacedTrack): StayShare[] =>
   [...session.stays, session.remainder ?? []].flat().map((stay) => shareOf(session, stay));
 
-/** The part of a stay that some of its entries paid for. */
 function partOf(share: StayShare, ledger: readonly LedgerEntry[]): StayShare {
   if (ledger.length === share.ledger.length) return share;
   const own = [...new Set(ledger.flatMap(({ turnIndex = -1 }) => share.session.turns[turnIndex] ?? []))];
@@ -80,7 +77,7 @@ function sharesOf(run: FoldedRun, index: RunIndex): StayShare[] {
   });
 }
 
-/** The post-mortem says which, and the history has them whole, whatever its window, as are the pieces in `work`. */
+/** The post-mortem names the spenders. `history` and `work` give each one whole, whatever the window. */
 export function spendersOf(
   postmortem: Postmortem,
   history: {
@@ -124,8 +121,9 @@ export function spendersOf(
 const entriesOf = ({ shares }: Spender): LedgerEntry[] => shares.flatMap(({ ledger }) => ledger);
 
 /**
- * So that no money is listed twice. A squad or a plan stands for all that is in it. So does a run of a declared
- * workflow, which a brake can stop, if its pieces lie wholly within it. Otherwise the pieces stand for it.
+ * Drops the spenders whose money another already lists. A squad or a plan stands for all that is in it. A run of a
+ * declared workflow, which a brake can stop, stands for its pieces if they lie wholly within it. Otherwise the pieces
+ * stand for the run.
  */
 export function withoutParts(spenders: readonly Spender[]): Spender[] {
   const ofKind = (...kinds: Halt["kind"][]): Spender[] => spenders.filter(({ kind }) => kinds.includes(kind));

@@ -1,4 +1,4 @@
-// What a post-mortem is about, beside the examinations of its sessions, indexed once for all that is asked of them.
+// Indexes a post-mortem and the examinations of its sessions once, for all that is asked of them.
 
 import type { Window } from "../../domain/stay/window.ts";
 import type { Postmortem, SessionView, StayView } from "../documents/postmortem.ts";
@@ -8,7 +8,7 @@ import type { Examination } from "./examine.ts";
 export interface Inquiry {
   readonly examinations: readonly Examination[];
   readonly window: Window;
-  /** By session, the name of each agent that Escouade ran in a squad or a plan. The engine prompts and checks those. */
+  /** By session, the name of each agent that Escouade ran in a squad or a plan, where the engine does the checking. */
   readonly names: ReadonlyMap<string, string>;
   /** Set if the post-mortem is of one piece of work, and so of its turns alone. */
   readonly isOfPiece?: boolean | undefined;

@@ -14,7 +14,7 @@ import { sumOfKnown } from "../postmortem/orchestrated.ts";
 import { SquadTimeline } from "../squad/timeline.ts";
 import { needsOf, planStatusOf } from "../wave/status.ts";
 
-/** A stream is cut and never sifted, since a clock that steps back must not leave a hole in it. */
+/** The stream is cut and not filtered, since a clock that steps back must not leave a hole in it. */
 function upTo<Event extends { readonly at: number }>(events: readonly Event[], instant: number): readonly Event[] {
   const later = events.findIndex(({ at }) => at > instant);
   return later < 0 ? events : events.slice(0, later);

@@ -13,7 +13,7 @@ const FAILURES = 3;
 const REWRITES = { reported: 5, fair: 2 };
 const MAX_EVIDENCE = 10;
 
-/** The same failure in each of several stays is a matter of returns, and in several turns of a person's asking. */
+/** Failures count within one stay of one turn. Across stays they are returns, and across turns a person asked again. */
 const scopeOf = ({ stay, turn }: Moment): string => `${stay} ${turn}`;
 
 const msBetween = ({ fact: first }: Moment, { fact: last }: Moment): number | undefined =>
@@ -22,7 +22,7 @@ const msBetween = ({ fact: first }: Moment, { fact: last }: Moment): number | un
 /** Waiting for CI or a server is meant to fail until it is ready. */
 const isPolling = (call: Call): boolean => call.operations.includes("read-ci") || programsOf(call).includes("sleep");
 
-/** The same line again, with nothing done in between that could have mended it. */
+/** Finds a command that failed again and again, with nothing done in between that could have mended it. */
 export function failingCommands(thread: Thread): Incident[] {
   const { trace, moments } = thread;
   const streaks = [] as Call[][];
@@ -78,7 +78,7 @@ export function rewrittenFiles(thread: Thread): Incident[] {
     addTo(open, key, { moment, index, failures, path });
     if (open.get(key)?.length === REWRITES.reported) streaks.push(open.get(key) ?? []);
   }
-  // Files that were changed together are one struggle.
+  // Files that were changed together make one incident.
   let counted = -1;
   return streaks.flatMap((tries): Incident | [] => {
     const first = tries[0];

@@ -46,7 +46,7 @@ const rankOf = ({ was }: Stint): number => (typeof was === "string" ? WAITS.inde
 /** The part of a stint that counts. */
 type Cut = readonly [from: number, to: number, of: Stint];
 
-/** One after the other, from the first instant to the last. Between two sessions the work waits for a person. */
+/** Lays the stints end to end, from the first instant to the last. Between two sessions, the work waits for a person. */
 function flatten(stints: readonly Stint[]): Cut[] {
   const sorted = stints.toSorted((one, other) => one.from - other.from);
   const cuts: Cut[] = [];

@@ -1,4 +1,3 @@
-// Some sessions' traces, to be looked up.
 import type { Trace } from "../postmortem/trace.ts";
 
 /** Undefined for a session that was not read. */

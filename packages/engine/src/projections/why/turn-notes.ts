@@ -13,16 +13,16 @@ import { contextOf, type Thread } from "./incident.ts";
 export interface TurnNote {
   readonly turn: string;
   readonly stay: string;
-  /** Its first request, and that one's context. */
+  /** The turn's first request, whose size is `context`. */
   readonly evidence: Evidence;
   readonly context: number;
   /** What one token of that context cost to keep, up to the turn's end or its first compaction. */
   readonly usdPerToken: number;
   readonly isCompacted: boolean;
-  /** Whether a new session could have taken its prompt. */
+  /** Whether a new session could have taken the turn's prompt. */
   readonly standsAlone: boolean;
   readonly restartUsd: number;
-  /** What it spent before its first edit and after its last. */
+  /** What the turn spent before its first edit and after its last. */
   readonly aroundEditsUsd: number | null;
 }
 

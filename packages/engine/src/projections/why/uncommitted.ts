@@ -8,16 +8,16 @@ import { gather } from "./gather.ts";
 import type { Subject } from "./subject.ts";
 
 const MIN_USD = 2;
-/** Agents committed this many of the project's other pieces, and this share of them. */
+/** Agents must have committed this many of the project's other pieces, and this share of them. */
 const HABIT = { pieces: 5, share: 0.9 };
-/** The project has gone on without it for this long. */
+/** A piece counts as left once the project has gone on without it for this long. */
 const LEFT_MS = 86_400_000;
 
 function leftAmong(pieces: readonly WorkView[], turnsOf: ReadonlyMap<string | null, WorkTurnView[]>): WorkView[] {
   const editing = pieces.filter(({ filesWritten }) => filesWritten > 0);
   const committed = editing.filter(({ delivered }) => delivered !== null).length;
   if (committed < HABIT.pieces || committed < HABIT.share * (editing.length - 1)) return [];
-  // A later commit on its branch, for whatever piece, may have taken its files along.
+  // A later commit on a piece's branch, for whatever piece, may have taken its files along.
   const lastCommits = new Map<string | null, number>();
   let now = 0;
   for (const { did, branch, endedAt } of pieces.flatMap(({ id }) => turnsOf.get(id) ?? [])) {

@@ -38,7 +38,7 @@ function billOf({ shares }: Spender): { costUsd: number | null; unpriced: number
   };
 }
 
-/** From the stays alone. Only work that passes this has its requests read again. */
+/** A quick test on the stays alone. Only work that passes it has its requests read again. */
 export function mayReach(spender: Spender, { kind, amount }: Limit): boolean {
   if (kind === "usd") return (billOf(spender).costUsd ?? 0) >= amount;
   if (kind === "rounds") return (spender.work?.rounds.length ?? 0) > amount;
@@ -89,7 +89,7 @@ function stopByReturns({ run }: Spender, payments: readonly Payment[], cap: numb
   return { share: arrival, evidence, after: payments.filter((one) => (one.request.at ?? 0) > from || isRefused(one)) };
 }
 
-/** As the round that is one too many begins. */
+/** The stop comes as the first round over the cap begins. */
 function stopByRounds({ work, shares }: Spender, payments: readonly Payment[], cap: number): Stop | string | undefined {
   const round = work?.rounds[cap];
   if (!round) return undefined;
