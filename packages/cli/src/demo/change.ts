@@ -16,7 +16,7 @@ export class Change {
     this.#files = files;
   }
 
-  /** Another session takes it up. */
+  /** Goes on with the change in another session. */
   movesTo(session: Session): this {
     this.#session = session;
     return this;
@@ -55,7 +55,7 @@ export class Change {
     return this;
   }
 
-  /** A check that fails, and the build that mends its first file. */
+  /** Plays a check that fails, and the build that mends its first file. */
   sentBack(): this {
     const [file = ""] = this.#files;
     return this.check("FAIL").build((session) =>

@@ -1,4 +1,3 @@
-// Writes a session as Claude Code does.
 import { join } from "node:path";
 import type { Tokens } from "@escouade/engine/core";
 import { type Call, type Opening, Session } from "./session.ts";

@@ -1,4 +1,3 @@
-// Writes a session as Codex does.
 import { join } from "node:path";
 import type { Tokens } from "@escouade/engine/core";
 import { type Call, type Opening, Session } from "./session.ts";
@@ -14,7 +13,7 @@ export class CodexSession extends Session {
   readonly path: string;
   #turn = "";
 
-  /** `lineage` is a sub-agent's. */
+  /** Only a sub-agent has a `lineage`. */
   constructor(opening: Opening, lineage?: object) {
     super(opening);
     const { home, folder: cwd, branch } = opening;

@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** Lays a scripted history out as a home folder of its own, to be read as any is. Its journal is there too: use `onDisk`. */
+/** Writes a scripted history into a temporary home folder. Its journal is there too, so read it with `runOnDisk`. */
 export async function withDemoHome<Result>(use: (home: string, project: string) => Promise<Result>): Promise<Result> {
   const { layOutHistory } = await import("./history.ts");
   const home = realpathSync.native(mkdtempSync(join(tmpdir(), "escouade-demo-")));

@@ -8,7 +8,7 @@ function write(session: Session, ...files: string[]): Session {
   return session.run("npm test").reply("It is written, and the tests pass.");
 }
 
-/** Planned in plan mode, and then reviewed over three days. */
+/** A piece that is planned in plan mode, and then reviewed over three days. */
 function guestCheckout(studio: Studio, project: string): void {
   const guest = "src/guest.js";
   const pay = "src/checkout/form.js";
@@ -31,7 +31,7 @@ function nodeUpgrade(studio: Studio, project: string): void {
   request.failsInCi("scripts/build.js").failsInCi("src/uploads.js", "src/server.js").merge();
 }
 
-/** Corrected twice. The next piece of work then begins in the same session. */
+/** A piece that is corrected twice. The next piece then begins in the same session. */
 function cartBadge(studio: Studio, project: string): void {
   const badge = "src/header/badge.js";
   const cart = "src/cart.js";

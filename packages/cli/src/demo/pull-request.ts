@@ -12,7 +12,7 @@ export class PullRequest {
     this.#title = title;
   }
 
-  /** Another session takes it up. */
+  /** Goes on with the change in another session. */
   movesTo(session: Session): this {
     this.#session = session;
     return this;

@@ -9,7 +9,7 @@ const SYSTEM_TOKENS = 14_000;
 
 export interface Opening {
   readonly home: string;
-  /** Its id and all its chances follow from this. */
+  /** The session's id and all its random figures follow from the seed. */
   readonly seed: string;
   readonly folder: string;
   readonly branch: string;
@@ -48,15 +48,15 @@ export abstract class Session implements Performer {
   }
 
   abstract readonly path: string;
-  /** A prompt, or with a slash a step of the workflow. */
+  /** Types a prompt. One that starts with a slash enters a step of the workflow. */
   abstract type(prompt: string): this;
   abstract reply(text: string): this;
   /** Launches a sub-agent, and waits for it. */
   abstract delegate(role: string, model: string, work: (helper: Session) => void): this;
-  /** Writes the request that makes a call, and gives what writes its result. */
+  /** Writes the request that makes a call, and gives a function that writes its result. */
   protected abstract call(call: Call, tokens: Tokens): (error?: string, output?: string) => void;
 
-  /** Its file and its sub-agents'. */
+  /** The session's transcript, and those of its sub-agents. */
   files(): (readonly [path: string, text: string])[] {
     const text = this.records.map((record) => `${JSON.stringify(record)}\n`).join("");
     return [[this.path, text], ...this.helpers.flatMap((helper) => helper.files())];
@@ -124,7 +124,7 @@ export abstract class Session implements Performer {
     return tokens;
   }
 
-  /** Within a third of a figure, and the same each time that the demo is laid out. */
+  /** A random number within a third of `figure`, which is the same each time that the demo is laid out. */
   protected about(figure: number): number {
     this.#chance = (this.#chance * 48_271) % 2_147_483_647;
     return Math.round((figure * (2 + (2 * this.#chance) / 2_147_483_647)) / 3);

@@ -1,4 +1,3 @@
-// Plays a demo in a repository and a home folder of its own.
 import { fileURLToPath } from "node:url";
 import { type Caller, setDemoStage } from "@escouade/engine/runtime";
 import type { Input, Outcome } from "../shell/arguments/command.ts";

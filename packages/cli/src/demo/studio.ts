@@ -1,4 +1,3 @@
-// Opens the scripted sessions of one home folder, and saves them.
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Cast } from "@escouade/engine/runtime";
@@ -35,7 +34,7 @@ export class Studio {
     this.now = now;
   }
 
-  /** By the local clock. */
+  /** An instant on an earlier day, by the local clock. */
   daysAgo(days: number, hour: number, minute = 0): number {
     const today = new Date(this.now);
     return new Date(today.getFullYear(), today.getMonth(), today.getDate() - days, hour, minute).getTime();

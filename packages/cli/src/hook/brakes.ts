@@ -16,11 +16,10 @@ import {
 } from "@escouade/engine/hook";
 import { verdictInTime } from "./deadline.ts";
 
-/** It holds for every tool call, so it is not said at each. */
+/** A caveat holds for every tool call, so it is repeated only this often. */
 const CAVEAT_EVERY_MS = 15 * 60_000;
 
 interface Ruling {
-  /** What to record. */
   readonly facts: readonly SpooledFact[];
   readonly answer?: JsonObject | undefined;
   readonly isRefusal?: boolean;

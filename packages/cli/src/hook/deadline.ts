@@ -4,12 +4,12 @@ import { type Attempt, PidFile, type Verdict } from "@escouade/engine/hook";
 import { startDetached } from "./detached.ts";
 
 const DEFAULT_MS = 1000;
-/** For recording, answering and exiting. */
+/** The part of the deadline that is kept for recording, answering and exiting. */
 const MARGIN_MS = 50;
-/** What a timer can hold. */
+/** The longest delay that a timer can hold. */
 const MAX_MS = 2 ** 31 - 1;
 
-/** Held by the one process that may go on past its deadline, so that the next finds the work done. */
+/** One deciding process may go on past its deadline, so that the next finds the work done. It holds this file. */
 export const lateDeciderIn = (dataFolder: string): PidFile => new PidFile(join(dataFolder, "brake.pid"));
 
 function deadlineMs(): number {

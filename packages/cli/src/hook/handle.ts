@@ -20,9 +20,8 @@ import { deliveryTo, dismissListeners } from "./wake-ups.ts";
 interface HookResult {
   /** How many facts went to the spool. */
   readonly recorded: number;
-  /** For the harness to read. */
   readonly answer?: JsonObject | undefined;
-  /** Keeps the wake-ups in an answer that the harness did not get. */
+  /** Returns the wake-ups to their mailbox, if the harness did not get the answer. */
   readonly putBack?: (() => void) | undefined;
   /** Why a teammate must go back to work. */
   readonly sendBack?: string | undefined;
@@ -93,7 +92,7 @@ async function handleCall(sender: HookAdapter, call: HookCall): Promise<HookResu
   }
 }
 
-/** Takes the payload from standard input. It never fails. */
+/** Takes the payload from standard input. It never throws: a failure becomes a warning. */
 export async function handleHook(harness: string, event: string | undefined, find: Finder): Promise<HookResult> {
   const at = Date.now();
   try {

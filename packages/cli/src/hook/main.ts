@@ -9,7 +9,7 @@ import { readPayload } from "./payload.ts";
 import { sendTeammateBack } from "./reports.ts";
 import { listen } from "./wake-ups.ts";
 
-/** Only the one that is called is loaded, and only its hooks' code. */
+/** Only the adapter that is called is loaded, and only its code for hooks. */
 const BUILT_IN = new Map([
   ["claude", () => import("@escouade/adapters-claude/hook")],
   ["codex", () => import("@escouade/adapters-codex/hook")],
@@ -25,7 +25,7 @@ export const isBuiltIn = (harness: string): boolean => BUILT_IN.has(harness);
 /** False if the harness is no longer listening. */
 function print(descriptor: 1 | 2, line: string): boolean {
   try {
-    // Unlike `writeSync`, it goes on until all is written.
+    // Unlike `writeSync`, this goes on until all is written.
     writeFileSync(descriptor, `${line}\n`);
     return true;
   } catch {

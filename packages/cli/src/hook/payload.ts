@@ -5,7 +5,7 @@ const STDIN = 0;
 const MAX_BYTES = 32 * 2 ** 20;
 const CHUNK_BYTES = 2 ** 16;
 
-/** Not through `process.stdin`, which takes longer to load than the rest of a hook takes to run. */
+/** Avoids `process.stdin`, which takes longer to load than the rest of a hook takes to run. */
 function readChunk(into: Buffer): number {
   for (;;) {
     try {
@@ -25,7 +25,7 @@ export function readPayload(): JsonObject {
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   const chunks = [] as Buffer[];
   let length = 0;
-  // All of it is read, even past the limit, so that the harness does not write into a closed pipe.
+  // The whole payload is read, even past the limit, so that the harness does not write into a closed pipe.
   for (let count = readChunk(chunk); count > 0; count = readChunk(chunk)) {
     length += count;
     if (length <= MAX_BYTES) chunks.push(Buffer.from(chunk.subarray(0, count)));

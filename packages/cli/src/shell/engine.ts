@@ -1,4 +1,3 @@
-// Runs the engine for a command.
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -44,7 +43,7 @@ export async function runEngine<Result>(
   }
 }
 
-/** It need not exist: history outlives its project. */
+/** The folder need not exist, since history outlives its project. */
 export function projectFolder(input: Input): string {
   const given = input.value("project");
   if (given !== undefined && statSync(given, { throwIfNoEntry: false })?.isFile()) {

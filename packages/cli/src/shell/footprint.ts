@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 
-/** For a process that stays all day. V8 would otherwise keep the room that its first read took. */
+/** Shrinks the heap of a process that stays all day. V8 would otherwise keep the room that its first read took. */
 export function keepSmall(): void {
   setFlagsFromString("--optimize-for-size");
   setFlagsFromString("--semi-space-growth-factor=1");

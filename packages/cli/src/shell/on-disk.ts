@@ -1,4 +1,4 @@
-// Apart from `engine.ts`, so that a command which needs no journal loads none.
+// This is apart from `engine.ts`, so that a command which needs no journal loads none.
 import type { Host } from "@escouade/engine/adapter";
 import { type Installation, onDisk } from "@escouade/engine/runtime";
 import { Effect, type Layer } from "effect";
@@ -6,6 +6,5 @@ import { runEngine } from "./engine.ts";
 
 export type Services = Installation | Layer.Success<typeof onDisk>;
 
-/** Runs the engine with the journal of the data folder. */
 export const runOnDisk = <Result>(program: Effect.Effect<Result, Error, Services>, host?: Host): Promise<Result> =>
   runEngine(Effect.provide(program, onDisk), host);

@@ -25,7 +25,7 @@ export const bootOf = (harnesses: readonly Pick<Adapter, "harness" | "label">[],
   saved: null,
 });
 
-/** Only its own script runs. A saved page needs no server, and may make no request. */
+/** The policy lets only the page's own script run. A saved page has no server, and may make no request. */
 export function shellOf(boot: Boot): { readonly html: string; readonly policy: string } {
   // HTML would replace a NUL, which the graph layout has in a string, and the script would no longer match its hash.
   const script = built("page.js")

@@ -1,5 +1,3 @@
-// Handing work to background agents and teams.
-
 import { handoffTask } from "@escouade/engine/core";
 import {
   about,

@@ -50,7 +50,7 @@ export const setCommand: Handler = async (input) => {
 
 export const offCommand: Handler = async (input) => {
   const names = input.operands.length > 0 ? input.operands.map(brakeNamed) : BRAKES;
-  // Apart from the status, so that a journal that cannot be opened keeps no brake on.
+  // This runs apart from the status, so that the brakes go off even if the journal cannot be opened.
   const settings = await runEngine(turnOffBrakes(projectFolder(input), names));
   const stores = Object.keys(settings).length > 0 ? onDisk : inMemory;
   return showing(await runEngine(statusOf(input).pipe(Effect.provide(stores))));

@@ -1,4 +1,3 @@
-// The commands on the journal as a whole, as the help shows them.
 import type { CommandSpec } from "../../shell/arguments/command.ts";
 
 const ONE_PROJECT = { value: "DIR", help: "Only that project (default: all)" };

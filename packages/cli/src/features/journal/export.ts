@@ -62,7 +62,7 @@ function targetOf(given: string): string {
 
 const WAY_OUT = "Nothing was replaced. Name another file, or delete that one first.";
 
-/** What the file that would be replaced holds. Only an export may be. */
+/** Reads the file that would be replaced. Only an earlier export may be replaced. */
 async function holdingsOf(path: string, given: string) {
   const stats = statOf(path);
   if (!stats?.isFile() || stats.size === 0) return undefined;

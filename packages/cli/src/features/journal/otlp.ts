@@ -9,7 +9,7 @@ import { jsonText } from "../../shell/terminal/json.ts";
 import { untilLeft } from "../../shell/terminal/leaving.ts";
 import { warn } from "../../shell/terminal/warn.ts";
 
-/** The text is never repeated, since it may hold a password. */
+/** Errors never repeat the URL, since it may hold a password. */
 function urlOf(input: Input): URL {
   const url = URL.parse(input.value("otlp") ?? "");
   if (/%(?![\da-f]{2})/i.test(`${url?.username} ${url?.password}`))

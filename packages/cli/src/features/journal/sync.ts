@@ -24,7 +24,7 @@ export const syncCommand: Handler = async (input) => {
   return { json: synced, text: () => [...lines.map(printable), ...removal(removed, database)], warnings };
 };
 
-/** After something was forgotten or made private. That stands even if the server is away. */
+/** Removes from the team's database what was forgotten or made private. If the server is away, it only warns. */
 export async function takeBack(unknown?: string): Promise<{ readonly lines: string[]; readonly warnings: string[] }> {
   if (!(await runEngine(isSharing))) return { lines: [], warnings: [] };
   try {

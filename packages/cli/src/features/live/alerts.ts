@@ -7,7 +7,7 @@ import { needOf } from "./view.ts";
 const TIMEOUT_MS = 10_000;
 const MAX_AT_ONCE = 5;
 
-/** A need is told once, however long it lasts. */
+/** Gives a key for each of an agent's needs, so that a need rings once however long it lasts. */
 function needsOf({ harness, id, status, waitingFor, since, needsPerson, trips }: AgentView): string[] {
   const byBrake = waitingFor === "brake" || status === "working";
   const own = needsPerson && !byBrake ? [`${status} ${waitingFor} ${since}`] : [];
@@ -25,7 +25,7 @@ export class Alerts {
     this.#onEnd = onEnd;
   }
 
-  /** What the first board shows is on the screen of someone who has just asked for it. */
+  /** The first board rings no bell, since the person has just asked for it and is looking. */
   update({ agents }: Board, command: readonly [string, ...string[]] | null | undefined): void {
     const announced = this.#announced;
     this.#announced = new Set(agents.flatMap(needsOf));

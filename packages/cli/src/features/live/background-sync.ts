@@ -24,7 +24,7 @@ export class BackgroundSync {
     this.#onEnd = onEnd;
   }
 
-  /** Call it at each look. */
+  /** Starts a sync if one is due. Call it with each new board. */
   notice({ config, archive }: Look): void {
     if (syncUrlOf(config, process.env) === undefined) return void (this.problem = undefined);
     const at = performance.now();
@@ -43,7 +43,7 @@ export class BackgroundSync {
     });
   }
 
-  /** A sync can be ended at any point. */
+  /** Killing a sync is safe at any point. */
   stop(): void {
     this.#child?.kill();
   }

@@ -25,9 +25,9 @@ const FILLED = 12;
 
 interface Frame {
   readonly board: Board;
-  /** Undefined for every project. */
+  /** Undefined when the board is of all projects. */
   readonly project: string | undefined;
-  /** The lines that there is room for. */
+  /** How many lines there is room for. */
   readonly height?: number | undefined;
 }
 
@@ -110,7 +110,7 @@ function footer({ board: { elsewhere, more, agents } }: Frame, hidden: number): 
   ].filter((line) => line !== false);
 }
 
-/** As many agents as fit. In a low terminal the first of them matters more than the spacing and the notes. */
+/** Shows as many agents as fit. In a low terminal, the first agent matters more than the spacing and the notes. */
 export function agentsView(frame: Frame, setting: Setting): string[] {
   const { board, height = Number.POSITIVE_INFINITY } = frame;
   const wanted = board.agents.filter((agent, index) => index < FILLED || agent.needsPerson || isActive(agent.status));

@@ -1,4 +1,3 @@
-// `replay --everyone`.
 import { loadEveryone, type Replay, type ReplayRequest } from "@escouade/engine/runtime";
 import type { Input } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
@@ -9,14 +8,14 @@ const LISTED = 100;
 
 function limitOf(input: Input): number {
   const text = input.value("limit");
-  // The overview's own tables need only those that stand out.
+  // The overview's tables need only the sessions and pieces that stand out, which come with a limit of 0.
   if (text === undefined)
     return input.has("json") || ["session", "work"].includes(input.value("by") ?? "") ? LISTED : 0;
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   throw new UsageError(`--limit takes a whole number above 0, not "${text}".`);
 }
 
-/** What answers from the team's database, if that was asked for. */
+/** Gives a replay that answers from the team's database, if `--everyone` asks for one. */
 export function everyoneAsked(input: Input): ((request: ReplayRequest) => Promise<Replay>) | undefined {
   const by = input.value("by");
   const hasTarget = input.operands.length > 0;

@@ -76,7 +76,7 @@ export const replayCommand: Handler = async (input) => {
     ...questionsOf(input, new Date()),
   };
   const isDemo = input.has("demo");
-  // A document for a program has no place to say so.
+  // JSON and CSV have no place to say that the history is scripted.
   if (isDemo && (input.has("json") || input.has("csv"))) process.stderr.write("This history is scripted.\n");
   const ask = everyoneAsked(input) ?? ((asked: ReplayRequest) => answer(asked, isDemo));
   if (input.has("html")) return (await import("./html.ts")).writePage(input, request, ask);

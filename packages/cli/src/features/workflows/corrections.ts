@@ -32,7 +32,7 @@ function namesIn(text: string): string[] {
   return names;
 }
 
-/** The files hold no path of one machine. */
+/** Makes the path relative, since workflow files are shared between machines. */
 function fileOf(input: Input, text: string): string {
   const file = (isAbsolute(text) ? relative(projectFolder(input), text) : text)
     .replaceAll("\\", "/")
@@ -58,7 +58,7 @@ function maxOf(text: string): number | null {
 
 const said = (text: string): string[] => wrap(text, screenOf(process.stdout, process.env).width, "  ");
 
-/** On one line, so that it can be copied. */
+/** The path is not wrapped, so that it can be copied. */
 function pathLine(input: Input, verb: string, path: string): string {
   const near = relative(resolve(projectFolder(input)), path);
   return `${verb} ${printable(near.startsWith("..") ? path : near)}`;

@@ -85,7 +85,7 @@ export const workflowTool = tool({
     const hasAgents = ({ steps }: (typeof withAgents)[number]): boolean =>
       steps.some((step) => step.agentsHere.length > 0);
     return bounded(256, (limit) => {
-      // Lone commands give way long before workflows do, and workflows with agents last.
+      // To fit, lone commands are dropped first, then workflows, and workflows with agents last.
       const kept = withAgents.toSorted((a, b) => Number(hasAgents(b)) - Number(hasAgents(a))).slice(0, limit);
       const lone = alone.slice(0, Math.floor(limit ** 2 / 512));
       return {

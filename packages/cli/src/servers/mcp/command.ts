@@ -10,7 +10,7 @@ import { READ_TOOLS } from "./read-tools.ts";
 import { serve } from "./server.ts";
 
 const GROUPS = new Map<string, () => Promise<readonly Tool[]>>([
-  // Always served. Naming it says that nothing more is wanted.
+  // The reading tools are always served. Naming `read` says that nothing more is wanted.
   ["read", async () => []],
   ["agents", async () => (await import("../../features/agent/tools.ts")).DELEGATION_TOOLS],
   ["squads", async () => (await import("../../features/squad/lead-tools.ts")).LEAD_TOOLS],

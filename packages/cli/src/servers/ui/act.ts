@@ -1,4 +1,3 @@
-// Reads what the page asks to be done.
 import type { IncomingMessage } from "node:http";
 import { Act } from "@escouade/engine/documents";
 import { Result, Schema } from "effect";

@@ -1,7 +1,7 @@
-// What the address without its token leads to. It holds nothing, and goes on with the token that the page has kept.
+// The page at the address without a token. It holds no data, and redirects with the token that the browser has stored.
 import { createHash } from "node:crypto";
 
-/** The key is that of the page's `token.ts`. */
+/** The storage key is the one in the page's `token.ts`. */
 const SCRIPT = `const token = localStorage.getItem("escouade-token");
 if (token) location.replace("/?token=" + encodeURIComponent(token) + location.hash);`;
 

@@ -1,4 +1,3 @@
-// What the server answers.
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import type { Boot } from "@escouade/engine/core";
 import { NotFound, type UiBackend } from "@escouade/engine/runtime";
@@ -77,7 +76,7 @@ function refuse(request: IncomingMessage, response: ServerResponse, error: unkno
   // The engine refuses an act as it would a command.
   const failure = error instanceof UsageError ? 400 : request.method === "POST" ? 409 : 500;
   const status = error instanceof Refusal ? error.status : error instanceof NotFound ? 404 : failure;
-  // What is left of its body is not read.
+  // The rest of the request's body is not read, so the connection cannot be used again.
   if (request.method === "POST") response.setHeader("Connection", "close");
   if (request.headers["sec-fetch-dest"] !== "document")
     send(response, "application/json", JSON.stringify({ error: message }), status);

@@ -4,10 +4,10 @@ import { isMissing, readText, reasonOf } from "@escouade/engine/adapter";
 import { statOf, writeAtomically } from "@escouade/engine/runtime";
 
 const MAX_BYTES = 1024;
-/** A shorter one is from a version that put it in a cookie, where other servers could read it. */
+/** A shorter token is from a version that put it in a cookie, where other servers could read it. */
 const TOKEN = /^[\w-]{43}$/;
 
-/** One that others could read is no secret any more. */
+/** A token in a file that others could read is no secret any more, and is replaced. */
 function savedIn(path: string): string | undefined {
   if (process.platform !== "win32" && (Number(statOf(path)?.mode ?? 0) & 0o077) !== 0) return undefined;
   try {
@@ -18,7 +18,7 @@ function savedIn(path: string): string | undefined {
   }
 }
 
-/** It outlasts the server, so that bookmarks and open pages do too. */
+/** The token outlasts the server, so that bookmarks and open pages do too. */
 export function tokenIn(dataFolder: string, isRenewed: boolean): string {
   const path = join(dataFolder, "ui-token");
   try {

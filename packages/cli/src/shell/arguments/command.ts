@@ -3,7 +3,7 @@ import type { Screen } from "../terminal/screen.ts";
 import { didYouMean, UsageError } from "./usage-error.ts";
 
 interface Flag {
-  /** The name of its value. Without one it is a switch. */
+  /** The name of the flag's value. Without one, the flag is a switch. */
   readonly value?: string;
   readonly help: string;
 }
@@ -12,7 +12,7 @@ export interface Input {
   readonly operands: readonly string[];
   has(flag: string): boolean;
   value(flag: string): string | undefined;
-  /** Of a flag that may be repeated. */
+  /** All the values of a flag that may be repeated. */
   values(flag: string): string[];
 }
 
@@ -35,7 +35,7 @@ export type Handler = (input: Input) => Promise<Outcome>;
 export interface Command {
   /** One word, or a noun and a verb. */
   readonly name: string;
-  /** As shown in the help. Those in brackets may be left out, and one with `…` may be repeated. */
+  /** The operands as the help shows them. One in brackets may be left out, and one with `…` may be repeated. */
   readonly operands: readonly string[];
   readonly summary: string;
   readonly details?: readonly string[];

@@ -1,4 +1,3 @@
-// The arguments that many tools take.
 import { about, Figure } from "@escouade/engine/documents";
 import { Schema } from "effect";
 
@@ -11,7 +10,7 @@ export const Name = Schema.NonEmptyString.check(Schema.isMaxLength(4096));
 export const projectArgument = (byDefault: string) =>
   optional(`A project's name, path or id. By default, ${byDefault}.`, Name);
 
-/** Under the minute after which some harnesses give up on a tool. */
+/** A wait stays under a minute, after which some harnesses give up on a tool. */
 export const WAIT_SECONDS = 50;
 export const timeoutArgument = optional(
   `By default, ${WAIT_SECONDS}.`,

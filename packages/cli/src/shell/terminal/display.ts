@@ -5,7 +5,7 @@ const HOME = "\u001b[H";
 const CLEAR_LINE = "\u001b[2K";
 const CLEAR_REST = "\u001b[J";
 
-/** It takes the terminal's second screen, so that what was there comes back at the end. */
+/** Uses the terminal's second screen, so that what was there comes back at the end. */
 export class Display {
   readonly #stream: NodeJS.WriteStream;
   #drawn: string | undefined;

@@ -1,7 +1,7 @@
-/** What JSON leaves as it is, and a terminal would act on. */
+/** Control characters that JSON leaves as they are, and that a terminal would act on. */
 const UNESCAPED_CONTROL = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
-/** A value whose JSON is at hand already, and is large. */
+/** A large value whose JSON text is at hand already, and need not be parsed to be printed. */
 export class Serialised {
   readonly text: () => string;
 

@@ -8,7 +8,7 @@ const MIN_WIDTH = 8;
 export interface Column<Row> {
   readonly title?: string;
   readonly align?: "right";
-  /** Its text may be cut when the table is too wide. The widest such column gives way first. */
+  /** The column's text may be cut when the table is too wide. The widest such column gives way first. */
   readonly shrinks?: boolean;
   /** What does not fit goes on to a second line, and is cut only there. */
   readonly wraps?: boolean;

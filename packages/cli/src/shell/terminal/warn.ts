@@ -1,6 +1,6 @@
 import { printable } from "@escouade/engine/core";
 
-/** At once. Those of an outcome come only after the work, which may take hours. */
+/** Prints warnings at once. An outcome's warnings come only after the work, which may take hours. */
 export function warn(warnings: readonly string[]): void {
   for (const warning of warnings) process.stderr.write(`warning: ${printable(warning)}\n`);
 }

@@ -1,4 +1,3 @@
-// The parts that the views of squads and of plans are made of.
 import { printable } from "@escouade/engine/core";
 import type { Screen } from "../terminal/screen.ts";
 import { wrap } from "../terminal/text.ts";
@@ -12,7 +11,7 @@ export function prose(text: string, width: number): string[] {
   return wrap(glued, width, INDENT).map((line) => line.replaceAll("\u00a0", " "));
 }
 
-/** Behind a bar, so that another's words cannot pass for ours. */
+/** Quotes a text behind a bar, so that another's words cannot pass for ours. */
 export function quoted(text: string, screen: Screen, most = Number.POSITIVE_INFINITY): string[] {
   const lines = text.trim() === "" ? [] : text.trimEnd().split(/\r?\n/);
   return lines

@@ -1,5 +1,3 @@
-// How numbers and times are written.
-
 const UNKNOWN = "?";
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const BAR_WIDTH = 7;

@@ -1,5 +1,3 @@
-// How projects and files are named to a person.
-
 import { basename, isAbsolute, relative, sep } from "node:path";
 import { printable } from "@escouade/engine/core";
 import type { Setting } from "./setting.ts";

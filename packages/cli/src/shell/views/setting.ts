@@ -21,6 +21,6 @@ export type Section = readonly string[];
 export const dimmed = (sentences: readonly string[], { screen }: Setting): Section =>
   sentences.flatMap((one) => wrap(one, screen.width)).map((line) => screen.paint("dim", line));
 
-/** With an empty line between them. */
+/** Joins sections with an empty line between them. */
 export const joined = (sections: readonly Section[]): string[] =>
   sections.filter((one) => one.length > 0).flatMap((one, index) => (index === 0 ? one : ["", ...one]));

@@ -1,4 +1,3 @@
-// The chain of work that set the finish time.
 import { groupBy, type Link, longDuration, type Postmortem, percent, plural } from "@escouade/engine/core";
 import { figure } from "../../../shell/terminal/table.ts";
 import { wrap } from "../../../shell/terminal/text.ts";
@@ -12,7 +11,7 @@ const MAX_NAMED = 4;
 const lengthOf = (...links: readonly Link[]): number => links.reduce((sum, { from, to }) => sum + to - from, 0);
 const nameOf = (who: string): string => (who === "person" ? "a person" : who === "engine" ? "Escouade" : who);
 
-/** Enough for a run, whose stays are listed already. */
+/** One line is enough for a run, whose stays are listed already. */
 export function pathLine({ criticalPath }: Postmortem, { screen }: Setting): Section {
   const parts = Array.from(
     groupBy(criticalPath ?? [], ({ who }) => who),

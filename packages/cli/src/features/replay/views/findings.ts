@@ -1,4 +1,4 @@
-// What went wrong, what to do about it, and what that would have saved. The most comes first.
+// What went wrong, what to do about it, and what that would have saved.
 
 import { type Finding, isSaving, longDuration, type Postmortem, plural, printable, usd } from "@escouade/engine/core";
 import { wrap } from "../../../shell/terminal/text.ts";
@@ -24,8 +24,7 @@ function findingView(finding: Finding, setting: Setting): Section {
   return [
     ...wrap(text, screen.width, "  ").map((line) => screen.paint(isBrokenRule ? "red" : "yellow", line)),
     ...prose(`→ ${action}`, screen.width - 2).map((line) => `  ${line}`),
-    // It is not wrapped, since a path that is cut cannot be opened.
-    // The demo's files are gone by the time that it is read.
+    // The place is not wrapped, since a cut path cannot be opened. The demo has none, since its files are gone by then.
     ...(first && !setting.isDemo
       ? [screen.paint("dim", printable(`  ${placeOf(first.file, setting)}:${first.line}`))]
       : []),

@@ -49,7 +49,7 @@ export function groupsTable(postmortem: Postmortem, grouping: Grouping, limit: n
   ]);
 }
 
-/** By model always; by sub-agent and by command when there was one. */
+/** Always groups by model, and also by sub-agent and by command if there was one. */
 export function breakdown(postmortem: Postmortem, setting: Setting, limit = 6): Section[] {
   const groupings = (["model", "subagent", "command"] as const).filter((grouping) =>
     postmortem.by[grouping]?.some(({ key }) => key !== null),
@@ -77,7 +77,7 @@ export function sessionsTable(postmortem: Postmortem, limit: number, setting: Se
   ]);
 }
 
-/** Without the post-mortem's turns, it is known only if one piece alone was under way. */
+/** Without the post-mortem's turns, a turn's piece is known only if no other piece was under way. */
 function pieceOf({ session, startedAt: at }: TurnView, { work, turns }: Postmortem): WorkView | undefined {
   const served = turns?.find((turn) => turn.session === session && turn.at === at)?.work;
   if (served !== undefined || at === null) return work.find(({ id }) => id === served);
@@ -88,7 +88,7 @@ function pieceOf({ session, startedAt: at }: TurnView, { work, turns }: Postmort
   return other ? undefined : piece;
 }
 
-/** In one session, where its money went. Across several, each turn comes with the command that opens its session. */
+/** The costliest turns. Across several sessions, each turn comes with the command that opens its session. */
 export function turnsTable(postmortem: Postmortem, limit: number, setting: Setting): Section {
   const turns = postmortem.costliestTurns.slice(0, limit);
   if (turns.length < 2) return [];

@@ -57,7 +57,7 @@ export function harnesses(postmortem: Postmortem, { labels }: Setting): string {
   return names.length > 2 ? `${names.length} harnesses` : names.join(", ");
 }
 
-/** A team's overview lists only some. */
+/** A team's overview lists only some of its pieces, and counts them all. */
 export const piecesIn = ({ work, everyone }: Postmortem): number => everyone?.pieces ?? work.length;
 
 function spentIn({ totals }: Postmortem): string {

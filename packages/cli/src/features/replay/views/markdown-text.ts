@@ -1,6 +1,6 @@
 // Makes a line of text safe to put in a pull request: it stays text, and calls nobody.
 
-/** With one of these in it, GitHub sees no mention and no reference. It has no width. */
+/** A character with no width, which keeps GitHub from seeing a mention or a reference. */
 const JOINER = "&#8288;";
 
 export const escaped = (text: string): string =>

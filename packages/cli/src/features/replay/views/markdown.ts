@@ -1,5 +1,3 @@
-// A post-mortem as a short summary for a pull request.
-
 import { printable } from "@escouade/engine/core";
 import { pathRemover, type Replay } from "@escouade/engine/runtime";
 import { joined, type Setting } from "../../../shell/views/setting.ts";

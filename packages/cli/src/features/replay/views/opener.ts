@@ -23,7 +23,7 @@ export function opener(
     while (length < id.length && others.some((other) => other !== id && other.startsWith(id.slice(0, length))))
       length++;
     const short = id.slice(0, length);
-    // The line is there to be pasted into a shell, and an id comes from a transcript.
+    // The id comes from a transcript and the command will be pasted into a shell, so an unusual id is quoted.
     const word = /^\w[\w.-]*$/.test(short) ? short : `-- '${short.replaceAll("'", "'\\''")}'`;
     return `escouade replay ${isDemo ? "--demo " : isEveryone ? "--everyone " : ""}${word}`;
   };

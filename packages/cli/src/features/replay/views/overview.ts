@@ -1,5 +1,3 @@
-// Steps and runs at a glance.
-
 import {
   costliestFirst,
   groupBy,
@@ -28,7 +26,6 @@ const costOf = (parts: readonly Spend[]): number => sumBy(parts, "costUsd");
 const STAYS = figure("stays", ({ stays }: StepView) => String(stays));
 const RETURNS = figure("returns", ({ returns }: StepView) => String(returns || ""));
 
-/** A table for each workflow, the costliest first. */
 export function stepTables({ steps }: Postmortem, setting: Setting, limit = Number.POSITIVE_INFINITY): Section[] {
   const workflows = groupBy(steps, ({ workflow }) => workflow);
   const ranked = [...workflows].sort(([, one], [, other]) => costOf(other) - costOf(one));

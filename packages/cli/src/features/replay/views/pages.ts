@@ -41,12 +41,12 @@ const MAX_WORKFLOWS = 2;
 
 interface Page {
   readonly title: readonly string[];
-  /** What comes before the findings, and after them. */
+  /** `lead` comes before the findings, and `body` after them. */
   readonly lead?: readonly Section[];
   readonly body: readonly Section[];
-  /** Its time is given in all, and not step by step. */
+  /** An overview gives the time in all, and not step by step. */
   readonly isOverview?: boolean;
-  /** What is said before the cost, and after all else. */
+  /** `verdict` comes before the cost, and `notes` after all else. */
   readonly verdict?: string;
   readonly notes?: readonly string[];
 }
@@ -57,7 +57,7 @@ const when = (postmortem: Postmortem, startedAt: number | null): string =>
 export const hasEveryId = ({ subject, postmortem }: Replay): boolean =>
   (subject.kind === "project" || subject.kind === "everything") && !isWindowed(postmortem);
 
-/** Where the rework came from, and the pieces. Within a run or a session, each has only what was spent there. */
+/** The causes of rework, and the pieces. Within a run or a session, a piece has only what was spent there. */
 function workSections(result: Replay, setting: Setting): Section[] {
   const { postmortem, subject } = result;
   const title = "id" in subject ? `work in this ${subject.kind}` : piecesIn(postmortem) > 1 ? "costliest work" : "work";
@@ -132,7 +132,7 @@ function overviewPage({ postmortem, subject }: Replay, setting: Setting): Page {
   const inSteps = sumBy(steps, "costUsd");
   // When the workflows explain little of the bill, the rest needs explaining too.
   const isMostlyOutside = runs === 0 || inSteps < 0.8 * (totals.costUsd ?? 0);
-  // The demo's overview is a newcomer's first sight, and the pages that it leads to have the rest.
+  // The demo's overview is what a newcomer sees first, so it stays short.
   const groups = isMostlyOutside && !setting.isDemo ? breakdown(postmortem, setting, MAX_GROUPS) : [];
   const inPlaceOfWork = (): Section[] => [
     runsTable(postmortem, setting),
@@ -178,7 +178,7 @@ const planPage = (plan: PlanView, postmortem: Postmortem, setting: Setting): Pag
   notes: planNotes(plan, postmortem),
 });
 
-/** Undefined where the sessions come first, and squads and plans are only listed. */
+/** The page of a squad or a plan. Undefined where the sessions come first, and squads and plans are only listed. */
 export function teamworkPage({ postmortem, subject }: Replay, setting: Setting): Page | undefined {
   const { sessions, squads, plans } = postmortem;
   if (sessions.length > 0 && !["squad", "folder", "plan"].includes(subject.kind)) return undefined;

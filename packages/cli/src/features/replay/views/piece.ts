@@ -22,7 +22,7 @@ import { activeColumn, barColumn, costColumn, moreLine, shortTable, usdColumn } 
 const MAX_SESSIONS = 10;
 const MAX_RUNS = 5;
 
-/** How it ended, and all that it goes by. */
+/** A piece's size, its branches and tickets, and how it ended. */
 export function factsOf(piece: WorkView): string {
   const { branches, pullRequests, tickets, turns, sessions, filesWritten } = piece;
   const earlier = pullRequests.slice(0, -1);
@@ -55,7 +55,7 @@ export const roundsPassage = (piece: WorkView, { turns }: Postmortem): Passage =
   blocks: [factsOf(piece), ...grid(attemptsOf(piece, turns), [ROUND, TURNS, activeColumn, usdColumn])],
 });
 
-/** In order, each with only what it spent on the piece. */
+/** A piece's sessions in order, each with only what it spent on the piece. */
 export function pieceSessions(postmortem: Postmortem, setting: Setting): Section {
   const rows = postmortem.sessions.slice(0, MAX_SESSIONS);
   const turns = groupBy(postmortem.turns ?? [], ({ session }) => session);

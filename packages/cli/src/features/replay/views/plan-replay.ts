@@ -107,7 +107,7 @@ const needsLines = ({ needs }: PlanView, { screen }: Setting): Section =>
 export const planSections = (plan: PlanView, setting: Setting): Section[] =>
   [needsLines, wavesTable, commandsTable].map((section) => section(plan, setting));
 
-/** The first lines count sessions, and an agent's cost may be known without one. */
+/** The headline counts only sessions, and an agent's cost may be known without one. */
 export function planNotes({ costUsd }: PlanView, postmortem: Postmortem): string[] {
   if (usd(costUsd) === usd(postmortem.totals.costUsd) || costUsd === null) return [];
   const which = isWindowed(postmortem) ? "over the whole run" : "with those whose sessions were not read";

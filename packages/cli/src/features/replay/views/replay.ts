@@ -1,5 +1,3 @@
-// Puts together the post-mortem that the terminal shows.
-
 import type { Grouping } from "@escouade/engine/core";
 import type { Replay } from "@escouade/engine/runtime";
 import { joined, type Section, type Setting } from "../../../shell/views/setting.ts";

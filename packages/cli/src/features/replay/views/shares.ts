@@ -1,5 +1,3 @@
-// A team's history by person and by machine.
-
 import { type Postmortem, withCommas } from "@escouade/engine/core";
 import { figure } from "../../../shell/terminal/table.ts";
 import type { Section, Setting } from "../../../shell/views/setting.ts";
@@ -10,7 +8,7 @@ export type ShareKey = "person" | "machine";
 
 export const isShareKey = (text: string | undefined): text is ShareKey => text === "person" || text === "machine";
 
-/** For a title. Empty for this machine's own history. */
+/** Whose work it is, for a title. Empty for this machine's own history. */
 export function peopleIn({ everyone, sessions }: Postmortem): string {
   const people = everyone ? [] : [...new Set(sessions.flatMap(({ person }) => person ?? []))];
   return people.join(", ");

@@ -176,7 +176,7 @@ export const squadSections = (squad: SquadView, setting: Setting): Section[] =>
     section(squad, setting),
   );
 
-/** How far to trust the page. */
+/** Notes on where the squad was read from, and on what that leaves unknown. */
 export function squadNotes({ source, folder, roster, costUsd }: SquadView, setting: Setting): string[] {
   const place = placeOf(folder ?? "", setting);
   const origins = {

@@ -12,7 +12,7 @@ export const activeColumn = figure<Pick<Spend, "activeMs">>("active", ({ activeM
 /** Marks a cost that is an estimate, or that leaves out unpriced requests. */
 export const costColumn = figure("cost", cost);
 export const usdColumn = figure<Costed>("cost", ({ costUsd }) => usd(costUsd));
-/** Is empty, and so left out, where the cost of the whole is unknown. */
+/** A cost column that is empty, and so left out, unless the cost of the whole is known. */
 export const knownUsdColumn = (isKnown: boolean) =>
   figure<Costed>("cost", ({ costUsd }) => (isKnown ? usd(costUsd) : ""));
 

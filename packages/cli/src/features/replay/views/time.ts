@@ -48,7 +48,7 @@ export function timePassage({ time }: Postmortem): Passage {
   return { title: "Time", blocks: [`${longDuration(time.elapsedMs)} went to: ${shares.join(", ")}.`] };
 }
 
-/** Where it is a finding, that says it. */
+/** Says what checked a run's last edit. An edit that was not checked, or failed, has a finding instead. */
 export function checkedLine({ lastEdit }: Pick<RunView, "lastEdit">): string[] {
   if (!lastEdit) return [];
   const { path, check, by } = lastEdit;

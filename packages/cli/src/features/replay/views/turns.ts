@@ -35,7 +35,6 @@ const COLUMNS: readonly Column<WorkTurnView>[] = [
   { title: "did", shrinks: true, wraps: true, text: actsOf },
 ];
 
-/** A table for each piece, in the order that they began. */
 export function turnTables(postmortem: Postmortem, isOnePiece: boolean, setting: Setting): Section[] {
   const { turns = [], work } = postmortem;
   const { screen } = setting;

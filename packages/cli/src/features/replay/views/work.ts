@@ -23,7 +23,7 @@ import { openColumn } from "./opener.ts";
 import { grid, type Passage } from "./passage.ts";
 import { barColumn, costColumn, shortTable, usdColumn } from "./tables.ts";
 
-/** Less of the cost than this is not worth a line. */
+/** Spending on no piece of work gets a line only above this share of the cost. */
 const NOTABLE_SHARE = 0.05;
 
 export function inferredNote({ postmortem, subject }: Replay): string[] {
@@ -36,7 +36,7 @@ export function inferredNote({ postmortem, subject }: Replay): string[] {
   return isInferred ? [`This rework is inferred: ${how}.`] : [];
 }
 
-/** `+` says that some of its turns cannot be judged, so that there may be more. */
+/** `+` says that some of the piece's turns cannot be judged, so that there may be more. */
 function partOf({ estimatedUsd, unpricedRequests, reworkUnknownUsd }: WorkView, amount: number | null): string {
   const isPartial = reworkUnknownUsd > 0 || unpricedRequests > 0;
   if (amount === null || (amount === 0 && isPartial)) return "?";

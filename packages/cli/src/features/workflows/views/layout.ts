@@ -3,7 +3,7 @@ import { entrySteps, sideSteps, type WitnessedWorkflow } from "@escouade/engine/
 export type Step = WitnessedWorkflow["steps"][number];
 
 interface Layout {
-  /** Each step's first way forward, from an entry if one leads anywhere. */
+  /** The path along each step's first way forward, from an entry if one leads anywhere. */
   readonly main: readonly Step[];
   readonly branches: readonly Step[];
   readonly side: readonly Step[];
@@ -14,7 +14,7 @@ export function layoutOf(workflow: WitnessedWorkflow): Layout {
   const steps = workflow.steps.filter(({ name }) => !aside.has(name)).sort((a, b) => a.order - b.order);
   const longest = (paths: readonly Step[][]): Step[] => paths.reduce((a, b) => (b.length > a.length ? b : a), []);
   const onward = new Map<string, Step[]>();
-  // From the last step up, so that a circle of ways cannot be followed.
+  // Going from the last step up means that a circle of ways cannot be followed.
   for (const step of steps.toReversed()) {
     const ways = workflow.transitions.filter(({ from, back }) => from === step.name && !back);
     const paths = ways.map(({ to }) => onward.get(to) ?? []);

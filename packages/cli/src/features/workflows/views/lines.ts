@@ -1,10 +1,9 @@
-// The pieces of text that the views of workflows share.
 import { plural } from "@escouade/engine/core";
 import type { WitnessedTransition } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../../shell/terminal/screen.ts";
 import { widthOf, wrap } from "../../../shell/terminal/text.ts";
 
-/** Wraps a text after a lead of our own, and goes on under where it began. */
+/** Wraps a text after a lead, and indents its later lines to match. */
 export function hanging(screen: Screen, lead: string, text: string, style?: Style, under?: string): string[] {
   const width = widthOf(lead);
   return wrap(text, screen.width - width).map(

@@ -4,7 +4,7 @@ import { fit } from "../../../shell/terminal/text.ts";
 import { maxText, takenText } from "./lines.ts";
 
 const MAX_CONDITION = 60;
-/** All but letters, digits, spaces and a word's own punctuation. Mermaid also acts on "direction TB" inside quotes. */
+/** What is escaped: all but letters, digits, spaces and a word's punctuation, and the space in "direction TB". */
 const SYNTAX = /[^\p{L}\p{M}\p{N} ·…,./-]|(?<!\p{L})[.-]|(?<=direction) /gu;
 
 const label = (text: string): string =>

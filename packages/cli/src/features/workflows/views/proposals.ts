@@ -7,7 +7,7 @@ import type { Section } from "../../../shell/views/setting.ts";
 import { hanging } from "./lines.ts";
 
 export type Proposal = Survey["proposals"][number] & {
-  /** The arguments of `escouade` that apply it, and the same as a line for a shell. */
+  /** The arguments of `escouade` that apply the proposal. `command` is the same as a line for a shell. */
   readonly args: readonly string[];
   readonly command: string;
 };
@@ -46,7 +46,7 @@ function reasonOf(proposal: Proposal): string {
   return `${from} ${back ? "went back" : "led"} to ${to} ${taken} times out of ${outOf}, in ${plural(runs, "run")}. To declare that ${back ? "return" : "way"}:`;
 }
 
-/** It breaks only between arguments, so that it can still be pasted. */
+/** Breaks a command only between arguments, so that it can still be pasted. */
 function commandLines({ args }: Proposal, screen: Screen): string[] {
   const lines: string[] = [];
   let line = "    escouade";

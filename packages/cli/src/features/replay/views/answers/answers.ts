@@ -52,7 +52,7 @@ export function titleOf(result: Replay, setting: Setting): string[] {
 
 export function answersView(result: Replay, setting: Setting, withTurns = false): string[] {
   const { postmortem } = result;
-  // The demo's files are gone by the time that this is read.
+  // The demo's files are gone by the time that the output is read.
   const shorten = (file: string): string => (setting.isDemo ? basename(file) : placeOf(file, setting));
   return joined([
     headline(titleOf(result, setting), postmortem, setting).filter((line) => line !== ""),

@@ -1,5 +1,3 @@
-// What was true at an instant.
-
 import {
   type AgentAt,
   CAUSE_NAMES,

@@ -1,4 +1,3 @@
-// Where a cap would have stopped the work.
 import {
   groupBy,
   type Halt,
