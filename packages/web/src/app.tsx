@@ -1,4 +1,3 @@
-// The frame around every view.
 import { useErrorBoundary, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { boot, isOffline } from "./boot.ts";
 import { Notices } from "./parts/actions.tsx";
@@ -44,7 +43,7 @@ export function App() {
   const main = useRef<HTMLElement>(null);
   const place = JSON.stringify(route.path);
   const firstPlace = useRef<string | null>(place);
-  // The same element, so that a new board draws again only what reads it.
+  // The element is reused, so that a new board draws again only what reads it.
   const view = useMemo(() => <View key={place} route={route} />, [route]);
   useLayoutEffect(() => {
     if (firstPlace.current === place) return;

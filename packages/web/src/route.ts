@@ -36,7 +36,7 @@ const hashOf = (path: readonly string[], at: number | null = null): string =>
 
 const served = (hash: string): string | null => (isOffline ? null : hash);
 
-/** Null for what the page does not hold. */
+/** A link is null if it would lead out of a saved page. */
 export const linkTo = {
   projects: () => served(hashOf([])),
   project: (id: string) => served(hashOf(["project", id])),

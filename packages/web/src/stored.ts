@@ -1,4 +1,4 @@
-/** A browser may deny storage, and what it would keep then lasts as long as the page. */
+/** Uses the browser's storage. If the browser denies it, a value lasts only as long as the page. */
 export function stored(action: (storage: Storage) => string | null | void): string | null {
   try {
     return action(localStorage) ?? null;

@@ -7,5 +7,5 @@ const given = new URLSearchParams(location.search).get("token") ?? "";
 
 if (given !== "" && !isOffline) stored((storage) => storage.setItem(KEY, given));
 
-/** The latest that any tab was opened with, so that opening a new address also mends the pages that are open. */
+/** The latest token that any tab was opened with, so that opening a new address also mends the open pages. */
 export const currentToken = (): string => stored((storage) => storage.getItem(KEY)) ?? given;

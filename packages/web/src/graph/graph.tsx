@@ -1,4 +1,3 @@
-// A workflow as a graph: what each step cost, who is on it now, and how often work came back.
 import { dotted, highestCost, isActive, plural, usd, type WorkflowPage } from "@escouade/engine/core";
 import { useId, useMemo } from "preact/hooks";
 import { CostBar, Link, Tag } from "../parts/text.tsx";

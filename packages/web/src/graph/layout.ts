@@ -1,4 +1,3 @@
-// Where a workflow's steps and ways are drawn.
 import { Graph, layout } from "@dagrejs/dagre";
 import type { WorkflowPage } from "@escouade/engine/core";
 
@@ -12,7 +11,7 @@ export interface Point {
 interface Drawing {
   readonly width: number;
   readonly height: number;
-  /** Centres, in the order of the steps. */
+  /** The centre of each step, in the order of the steps. */
   readonly steps: readonly Point[];
   readonly ways: readonly { readonly way: Way; readonly path: string; readonly label: Point }[];
 }
@@ -44,7 +43,7 @@ function rounded(points: readonly Point[]): string {
 function layered(names: readonly string[], ways: readonly Way[]): Drawing {
   const graph = new Graph({ multigraph: true });
   graph.setGraph({ rankdir: "LR", nodesep: 24, ranksep: 34, marginx: MARGIN, marginy: MARGIN });
-  // Numbers for ids, since a step can have any name.
+  // The ids are numbers, since a step can have any name.
   const idOf = (name: string): string => `n${names.indexOf(name)}`;
   for (const name of names) graph.setNode(idOf(name), { ...STEP });
   const edges = ways.map((way, index) => ({ way, edge: { v: idOf(way.from), w: idOf(way.to), name: `e${index}` } }));

@@ -38,7 +38,7 @@ export function Notices() {
   );
 }
 
-/** One act at a time, so that a double click is one. */
+/** Performs one action at a time, so that a double click counts once. */
 export function useAction(): [perform: (act: Act) => Promise<void>, isBusy: boolean] {
   const [isBusy, setBusy] = useState(false);
   const perform = async (act: Act): Promise<void> => {

@@ -1,4 +1,3 @@
-// The agents of the live board, with those who need a person first.
 import { cost, dotted, isActive, type LiveBoard, printable, returnLabel } from "@escouade/engine/core";
 import { useEffect, useState } from "preact/hooks";
 import { harnessNames } from "../boot.ts";
@@ -104,7 +103,7 @@ const AgentTable = ({ name, agents }: { name: string; agents: readonly Agent[] }
   />
 );
 
-/** With `isAlways`, it also says that nobody needs a person. */
+/** With `isAlways`, the panel also says when nobody needs a person. */
 export function Agents({ where, isAlways }: { where?: (agent: Agent) => boolean; isAlways?: boolean }) {
   const board = useBoard();
   const agents = board?.agents.filter(where ?? (() => true)) ?? [];

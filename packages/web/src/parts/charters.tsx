@@ -1,4 +1,3 @@
-// Each teammate's charter, and what changed in it from one version to the next.
 import type { SquadPapers } from "@escouade/engine/core";
 import { structuredPatch } from "diff";
 import { useMemo } from "preact/hooks";

@@ -30,7 +30,7 @@ export const firstTryColumn = figure<Pick<WorkView, "firstTryUsd">>("First try",
 export const activeColumn = figure<Pick<Spend, "activeMs">>("Agent time", ({ activeMs }) => lasting(activeMs));
 export const startedColumn = figure<Pick<WorkView, "startedAt">>("Started", ({ startedAt }) => momentOf(startedAt));
 
-/** For a page whose timeline the start leads to. */
+/** A start that links to its instant on the page's timeline. */
 export const seekColumn: Column<Pick<WorkView, "startedAt">> = {
   title: "Started",
   cell: ({ startedAt }) => startedAt !== null && <Link to={linkTo.instant(startedAt)}>{momentOf(startedAt)}</Link>,
@@ -54,7 +54,7 @@ export const costColumns = <Row extends Costed>(rows: readonly Row[]): (Column<R
   rows.some(({ reworkUsd }) => reworkUsd) && reworkColumn,
 ];
 
-/** No rows add up to 0, and rows that are all unknown to null. */
+/** An empty list adds up to 0, and a list of unknown amounts to null. */
 export const sumOf = <Row,>(rows: readonly Row[], amount: (row: Row) => number | null | undefined): number | null =>
   rows.length === 0 ? 0 : total(rows.map(amount));
 

@@ -1,4 +1,3 @@
-// What went wrong, what it cost, what to do, and the lines that prove it.
 import { dotted, type Finding, isSaving, plural, printable, usd } from "@escouade/engine/core";
 import { linkTo } from "../route.ts";
 import { lasting, secondOf, sentenceCase } from "../words.ts";
@@ -6,7 +5,7 @@ import { Panel } from "./layout.tsx";
 import { useFirst } from "./table.tsx";
 import { Empty, Link, Prose, Tag } from "./text.tsx";
 
-/** `isHere`: the view's own timeline holds what the findings are about. */
+/** `isHere` says that the view's own timeline holds what the finding is about. */
 function FindingItem({ finding, isHere }: { finding: Finding; isHere: boolean }) {
   const { kind, isBrokenRule, message, action, costUsd, costMs, evidence } = finding;
   const subject = finding.plan ?? finding.squad ?? finding.run ?? finding.work ?? finding.session;

@@ -1,4 +1,4 @@
-// Approve and Deny, which answer only a gate that the person has had time to see where it stands.
+// Approve and Deny work only once the person has had time to see the gate where it stands.
 import type { Act } from "@escouade/engine/core";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "./actions.tsx";
@@ -6,7 +6,7 @@ import { useAction } from "./actions.tsx";
 const SEEN_MS = 1000;
 const LOOK_MS = 100;
 
-/** Of any gate on the page, since the next one takes the place of the one that was answered. */
+/** When any gate on the page was last answered, since the next gate moves into its place. */
 let answeredAt = Number.NEGATIVE_INFINITY;
 
 /** Gives a function that says whether the button has been in view, and in one place, for long enough. */
@@ -26,7 +26,7 @@ function watch(button: HTMLElement): () => boolean {
   };
 }
 
-/** Each gate needs one of its own, by `key`. */
+/** Give each gate's buttons a `key` of their own, so that a new gate starts unseen. */
 export function GateButtons({ answer }: { answer: (granted: boolean) => Act }) {
   const [perform, isBusy] = useAction();
   const [isReady, setReady] = useState(false);

@@ -1,4 +1,3 @@
-// How a view is laid out: its heading, its figures and its panels.
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { type Asked, refresh } from "../server.ts";

@@ -1,5 +1,3 @@
-// A team's history by person and by machine.
-
 import { type Everyone, type Share, withCommas } from "@escouade/engine/core";
 import { momentOf } from "../words.ts";
 import { activeColumn, costColumns } from "./costs.tsx";

@@ -1,4 +1,3 @@
-// The way through a workflow, a line for each stay.
 import {
   cost,
   counted,

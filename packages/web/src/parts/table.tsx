@@ -30,7 +30,7 @@ interface TableProps<Row> {
   readonly name: string;
   readonly rows: readonly Row[];
   readonly columns: readonly (Column<Row> | false)[];
-  /** For rows that can change places, so that the focus goes with them. */
+  /** Needed where rows can change places, so that the focus goes with them. */
   readonly keyOf?: (row: Row) => string;
   readonly first?: number;
 }

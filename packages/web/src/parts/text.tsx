@@ -1,4 +1,3 @@
-// The small pieces that every view is made of.
 import { printable } from "@escouade/engine/core";
 import type { ComponentChildren } from "preact";
 
@@ -32,7 +31,6 @@ const STATES: readonly (readonly [Tone, RegExp])[] = [
   ["bad", /^(?:failed|lost|denied|aborted|criteria-unmet|unmet)$/],
 ];
 
-/** The state of an agent, a task, a gate or anything else. */
 export const State = ({ is }: { is: string }) => (
   <Tag tone={STATES.find(([, words]) => words.test(is))?.[0]}>{is.replaceAll("-", " ")}</Tag>
 );

@@ -1,4 +1,3 @@
-// Where the time went, and which chain of work set the finish.
 import {
   dotted,
   type Link as PathLink,

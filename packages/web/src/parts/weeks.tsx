@@ -1,4 +1,3 @@
-// Cost and rework over the weeks.
 import { highestCost, percent, usd, type Week, withCommas } from "@escouade/engine/core";
 import { scaleLinear } from "d3-scale";
 import { dayAndMonth } from "../words.ts";

@@ -1,5 +1,3 @@
-// Pieces of work: where their rework came from, and one piece's rounds and turns.
-
 import {
   attemptsOf,
   CAUSE_NAMES,
@@ -68,7 +66,7 @@ export function Causes({ causes }: { causes: readonly CauseView[] }) {
   );
 }
 
-/** `within`: the run or the session to which their figures are confined. */
+/** `within` names the run or the session to which the pieces' figures are confined. */
 export function Pieces({ of: { work, runs }, within }: { of: Postmortem; within: string | null }) {
   if (work.length === 0) return null;
   const called = pieceNamer({ runs });

@@ -6,7 +6,7 @@ import { countUpTo, type Story } from "./story.ts";
 type Stretch = readonly [from: number, to: number];
 
 export interface Axis {
-  /** From 0 to 1. */
+  /** An instant's place on the axis, from 0 to 1. */
   readonly placeOf: (at: number) => number;
   readonly instantAt: (place: number) => number;
   readonly folds: readonly Stretch[];
@@ -17,7 +17,7 @@ export interface Axis {
 const SECOND = 1000;
 const MINUTE = 60_000;
 const HOUR = 3_600_000;
-/** Of the working time: the room that one fold takes, and that all take together. */
+/** The room that one fold takes, and that all take together, as shares of the working time. */
 const FOLD_SHARE = { each: 0.045, all: 0.25 };
 const TICK_STEPS = [
   ...[1, 2, 5, 10, 15, 30].map((count) => count * SECOND),

@@ -84,7 +84,7 @@ export function Lanes({ story, axis, zoom, place, onSeek, onZoom }: Props) {
     measure();
     return () => observer.disconnect();
   }, []);
-  // After the document has taken the theme.
+  // This effect runs after the document has taken the theme.
   useEffect(() => setPalette(canvas.current && paletteOf(canvas.current)), [theme, devicePixelRatio]);
   useLayoutEffect(() => {
     const pen = canvas.current?.getContext("2d", { alpha: false });

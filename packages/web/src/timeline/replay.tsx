@@ -43,7 +43,7 @@ function Control({ name, icon, onClick }: { name: string; icon: keyof typeof ICO
 }
 
 export function Replay({ story, route }: { story: Story; route: Route }) {
-  // Null is the end, wherever a story that goes on has taken it.
+  // Null stands for the story's end, which moves while the work goes on.
   const [chosen, setChosen] = useState(route.at);
   const [isPlaying, setPlaying] = useState(false);
   const [isFolded, setFolded] = useState(true);

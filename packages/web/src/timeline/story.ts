@@ -46,7 +46,7 @@ export interface Story {
   readonly rows: readonly Row[];
   readonly kinds: readonly TimeKind[];
   readonly bandName: string;
-  /** In order, and cut so that none overlaps the next. */
+  /** The bands are in order, and cut so that none overlaps the next. */
   readonly bands: readonly Band[];
   /** Running totals. */
   readonly spend: readonly (readonly [at: number, usd: number, reworkUsd: number])[];
@@ -174,7 +174,7 @@ function logOf({ marks, postmortem, lanes }: SubjectPage, steps: readonly Band[]
   ].sort((one, other) => one.at - other.at);
 }
 
-/** Null if nothing in it has a time. */
+/** Null if nothing on the page has a time. */
 export function storyOf(page: SubjectPage): Story | null {
   const { postmortem, lanes, marks } = page;
   if (lanes.length === 0 && marks.length === 0) return null;

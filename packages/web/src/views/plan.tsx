@@ -1,4 +1,3 @@
-// A plan's waves, and who held each barrier.
 import {
   dotted,
   type PlanView,

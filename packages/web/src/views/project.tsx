@@ -1,5 +1,3 @@
-// One project: its work, its findings and its workflows.
-
 import { dotted, type ProjectPage, plural, type WorkRow } from "@escouade/engine/core";
 import { useState } from "preact/hooks";
 import { harnessNames } from "../boot.ts";

@@ -1,4 +1,3 @@
-// All projects, with who needs a person first.
 import { dotted, type Overview, sumBy, withCommas } from "@escouade/engine/core";
 import { boot, harnessNames } from "../boot.ts";
 import { Agents } from "../parts/agents.tsx";

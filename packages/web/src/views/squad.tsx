@@ -1,4 +1,3 @@
-// A squad: its roster, tasks, gates, messages and charters.
 import {
   dotted,
   plural,

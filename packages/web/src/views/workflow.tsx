@@ -1,4 +1,3 @@
-// One workflow: its graph, its returns, its steps and its corrections.
 import { sumBy, usd, type WorkflowPage } from "@escouade/engine/core";
 import { isOverMax, WorkflowGraph } from "../graph/graph.tsx";
 import { Agents } from "../parts/agents.tsx";

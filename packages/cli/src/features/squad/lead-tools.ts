@@ -1,5 +1,3 @@
-// Leading a squad.
-
 import { about, Count, Flag, Texts } from "@escouade/engine/documents";
 import {
   type Caller,

@@ -1,5 +1,3 @@
-// Leading the waves of a plan.
-
 import { resolve } from "node:path";
 import { about, Figure, Flag, listOf, MaybeText, Text, Texts } from "@escouade/engine/documents";
 import {

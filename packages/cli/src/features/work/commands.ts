@@ -1,4 +1,3 @@
-// The commands that correct pieces of work and runs, as the help shows them.
 import type { CommandSpec } from "../../shell/arguments/command.ts";
 
 const WORK = "WORK is a piece's id, the start of it, its name, or `last`.";

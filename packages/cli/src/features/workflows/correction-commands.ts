@@ -1,4 +1,3 @@
-// The commands that correct a workflow, as the help shows them.
 import type { CommandSpec } from "../../shell/arguments/command.ts";
 
 type Verb = keyof typeof import("./corrections.ts").HANDLERS;

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { Act } from "@escouade/engine/documents";
 import { Result, Schema } from "effect";
-import { nameOf } from "../../features/workflows/corrections.ts";
+import { nameOf } from "../../features/workflows/correction-arguments.ts";
 import { Refusal } from "./refusal.ts";
 
 const MAX_BYTES = 16_384;

@@ -4,21 +4,16 @@ import type { Progress } from "@escouade/engine/runtime";
 const QUIET_MS = { terminal: 250, log: 2000 };
 const EVERY_MS = { terminal: 100, log: 5000 };
 
-interface ProgressLine {
-  show(progress: Progress): void;
-  clear(): void;
-}
-
 /** One line that is rewritten on a terminal, and a line now and then anywhere else. */
 export function progressLine(
   stream: Pick<NodeJS.WriteStream, "isTTY" | "write">,
   now: () => number = () => performance.now(),
-): ProgressLine {
+) {
   const kind = stream.isTTY ? "terminal" : "log";
   let next = now() + QUIET_MS[kind];
   let shown = 0;
   return {
-    show({ doneBytes, totalBytes }) {
+    show({ doneBytes, totalBytes }: Progress) {
       if (now() < next || doneBytes >= totalBytes) return;
       next = now() + EVERY_MS[kind];
       const text = `Reading history: ${Math.floor((100 * doneBytes) / totalBytes)}% of ${Math.ceil(totalBytes / 1e6)} MB`;

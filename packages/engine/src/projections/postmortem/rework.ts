@@ -3,8 +3,6 @@
 import { sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
 import { CAUSES } from "../../domain/work/vocabulary.ts";
-import type { Totals } from "../documents/totals.ts";
-import type { CauseView } from "../documents/work.ts";
 import { sumBy, usd } from "./amounts.ts";
 import { spendOfSums } from "./spend.ts";
 import type { ReworkAccount } from "./work.ts";
@@ -12,13 +10,7 @@ import type { ReworkAccount } from "./work.ts";
 /** Gaps in fewer turns are normal: pasted output can look like another language, and a rebase leaves its branch. */
 const NOTABLE_SHARE = 0.15;
 
-interface Summary {
-  readonly causes: CauseView[];
-  readonly totals: Pick<Totals, "reworkUsd" | "reworkMs" | "reworkUnknownUsd">;
-  readonly unanswered: string[];
-}
-
-export function reworkOf(accounts: readonly ReworkAccount[]): Summary {
+export function reworkOf(accounts: readonly ReworkAccount[]) {
   const parts = accounts.flatMap(({ causes }) => causes);
   const count = (name: keyof ReworkAccount["turns"]): number =>
     accounts.reduce((sum, { turns }) => sum + turns[name], 0);

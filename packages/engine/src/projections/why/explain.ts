@@ -47,33 +47,21 @@ const requestsIn = (moments: readonly Moment[]): Moment<Request>[] => moments.fi
 const REMAINDER = { id: "", rework: false };
 type Row = Pick<StayView, "id" | "rework">;
 
-/** Picks requests by their stay and their turn, as the post-mortem counted them. */
-class Picker {
-  readonly #postmortem: Postmortem;
-  readonly #origin: Origin;
-  readonly #pieces: PieceIndex;
-  readonly #tracks: ReadonlyMap<string, PlacedTrack>;
-
-  constructor(postmortem: Postmortem, origin: Origin) {
-    this.#postmortem = postmortem;
-    this.#origin = origin;
-    this.#pieces = new PieceIndex(origin.history.pieces);
-    this.#tracks = new Map(origin.sessions.map((track) => [`${track.harness} ${track.id}`, track]));
-  }
-
-  /** With `causes`, picks only the rework that had one of them. */
-  inStays(stays: readonly Row[], causes?: readonly Cause[]): SessionPick[] {
-    const { onlyPiece } = this.#origin;
+/** Picks the requests of some stays as the post-mortem counted them. With `causes`, only rework of those causes. */
+function stayPicker(postmortem: Postmortem, { history, sessions, onlyPiece }: Origin) {
+  const pieces = new PieceIndex(history.pieces);
+  const tracks = new Map(sessions.map((track) => [`${track.harness} ${track.id}`, track]));
+  return (stays: readonly Row[], causes?: readonly Cause[]): SessionPick[] => {
     const rows = new Map(stays.map((stay) => [stay.id, stay]));
-    return this.#postmortem.sessions.flatMap((session): SessionPick | [] => {
-      const track = this.#tracks.get(`${session.harness} ${session.id}`);
+    return postmortem.sessions.flatMap((session): SessionPick | [] => {
+      const track = tracks.get(`${session.harness} ${session.id}`);
       if (!track || !(rows.has(REMAINDER.id) || session.stays.some(({ id }) => rows.has(id)))) return [];
       const ranks = new Map(track.turns.map(({ id }, index) => [id, index]));
       const isCounted = ({ stay, turn }: Moment): boolean => {
         const view = rows.get(stay);
         const turnIndex = ranks.get(turn);
-        if (!view || (onlyPiece && this.#pieces.pieceOf(track, { turnIndex }) !== onlyPiece)) return false;
-        const verdict = causes && this.#pieces.verdictOn({ session: track, view: view as StayView }, turnIndex);
+        if (!view || (onlyPiece && pieces.pieceOf(track, { turnIndex }) !== onlyPiece)) return false;
+        const verdict = causes && pieces.verdictOn({ session: track, view: view as StayView }, turnIndex);
         return !causes || causes.some((cause) => cause === verdict);
       };
       return {
@@ -82,29 +70,29 @@ class Picker {
           requestsIn(moments).filter((one) => isInside(window, one.fact.at) && isCounted(one)),
       };
     });
-  }
+  };
+}
 
-  /** The sessions are examined again, since a finding keeps only a few of its lines. */
-  inIncidents(findings: readonly Finding[]): SessionPick[] {
-    const ids = new Set(findings.flatMap(({ sessions }) => sessions));
-    const causes = new Set(findings.map(({ kind, cause }) => `${kind} ${cause}`));
-    const sessions = this.#postmortem.sessions.filter(({ id }) => ids.has(id));
-    let bySession: Map<string, Incident[]> | undefined;
-    const find = (window: Window, traces: Traces): Map<string, Incident[]> => {
-      const examinations = sessions.flatMap((session) => traces(session) ?? []).map((trace) => examine(trace, window));
-      const inquiry = { examinations, window, names: new Map(), isOfPiece: !!this.#origin.onlyPiece };
-      const incidents = incidentsIn(new Subject(this.#postmortem, inquiry));
-      return groupBy(
-        incidents.filter(({ kind, cause }) => causes.has(`${kind} ${cause}`)),
-        ({ session }) => session,
-      );
-    };
-    return sessions.map((session) => ({
-      session,
-      pick: (trace, window, traces) =>
-        requestsIn(momentsOf((bySession ??= find(window, traces)).get(session.id) ?? [], trace)),
-    }));
-  }
+/** The sessions are examined again, since a finding keeps only a few of its lines. */
+function inIncidents(findings: readonly Finding[], postmortem: Postmortem, origin: Origin): SessionPick[] {
+  const ids = new Set(findings.flatMap(({ sessions }) => sessions));
+  const causes = new Set(findings.map(({ kind, cause }) => `${kind} ${cause}`));
+  const sessions = postmortem.sessions.filter(({ id }) => ids.has(id));
+  let bySession: Map<string, Incident[]> | undefined;
+  const find = (window: Window, traces: Traces): Map<string, Incident[]> => {
+    const examinations = sessions.flatMap((session) => traces(session) ?? []).map((trace) => examine(trace, window));
+    const inquiry = { examinations, window, names: new Map(), isOfPiece: !!origin.onlyPiece };
+    const incidents = incidentsIn(new Subject(postmortem, inquiry));
+    return groupBy(
+      incidents.filter(({ kind, cause }) => causes.has(`${kind} ${cause}`)),
+      ({ session }) => session,
+    );
+  };
+  return sessions.map((session) => ({
+    session,
+    pick: (trace, window, traces) =>
+      requestsIn(momentsOf((bySession ??= find(window, traces)).get(session.id) ?? [], trace)),
+  }));
 }
 
 /** The stays that a finding about a run was paid in. */
@@ -136,7 +124,7 @@ function numberedIn(postmortem: Postmortem, subject: string): readonly string[] 
 /** Gives the figure of that name, or else a sentence that says which figures there are. */
 export function figureNamed(name: string, postmortem: Postmortem, origin: Origin): Figure | string {
   const { sessions, totals, steps, causes, findings } = postmortem;
-  const picker = new Picker(postmortem, origin);
+  const inStays = stayPicker(postmortem, origin);
   const subject = origin.subject.kind;
   const stays = sessions.flatMap((session) => session.stays);
   const byId = new Map(stays.map((stay) => [stay.id, stay]));
@@ -144,25 +132,24 @@ export function figureNamed(name: string, postmortem: Postmortem, origin: Origin
     kind,
     name: called,
     costUsd: own.length === 0 ? 0 : sumOfKnown(own),
-    portions: picker.inStays(own),
+    portions: inStays(own),
   });
   const inStep = (step: string | null): StayView[] => stays.filter((stay) => stay.step === step);
   const all = subject === "run" ? stays : [...stays, REMAINDER];
-  if (name === "cost") return { kind: name, name, costUsd: totals.costUsd, portions: picker.inStays(all) };
-  if (name === "rework")
-    return { kind: name, name, costUsd: totals.reworkUsd, portions: picker.inStays(stays, CAUSES) };
+  if (name === "cost") return { kind: name, name, costUsd: totals.costUsd, portions: inStays(all) };
+  if (name === "rework") return { kind: name, name, costUsd: totals.reworkUsd, portions: inStays(stays, CAUSES) };
   if (name === "outside") return ofStays(name, inStep(null));
   if (steps.some(({ step }) => step === name)) return ofStays("step", inStep(name));
   const cause = CAUSES.find((one) => one === name);
   if (cause) {
     const { costUsd = totals.reworkUsd === null ? null : 0 } = causes.find((one) => one.cause === cause) ?? {};
-    return { kind: "rework", name, costUsd, portions: picker.inStays(stays, [cause]) };
+    return { kind: "rework", name, costUsd, portions: inStays(stays, [cause]) };
   }
   const found = findings.filter(({ kind }) => kind === name);
   if (found[0]) {
     const portions = isSaving(found[0].kind)
-      ? picker.inIncidents(found)
-      : found.flatMap((one) => picker.inStays(staysOf(one, postmortem, byId)));
+      ? inIncidents(found, postmortem, origin)
+      : found.flatMap((one) => inStays(staysOf(one, postmortem, byId)));
     return { kind: "finding", name, costUsd: sumOfKnown(found), portions };
   }
   const numbered = numberedIn(postmortem, subject);

@@ -1,17 +1,13 @@
 // Makes one finding of all the cases of one cause.
-import type { Evidence, Finding } from "../documents/finding.ts";
+
+import type { Finding } from "../documents/finding.ts";
 import { finding } from "../postmortem/findings.ts";
+import type { Incident } from "./incident.ts";
 import type { Subject } from "./subject.ts";
 
 const MAX_EVIDENCE = 10;
 
-interface Occurrence {
-  readonly session: string;
-  readonly stay: string;
-  readonly turn: string;
-  readonly evidence: readonly Evidence[];
-}
-
+type Occurrence = Pick<Incident, "session" | "stay" | "turn" | "evidence">;
 type Wording = Pick<Finding, "kind" | "cause" | "message" | "action"> &
   Partial<Pick<Finding, "costUsd" | "costMs" | "work">>;
 

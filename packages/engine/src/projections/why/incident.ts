@@ -11,6 +11,7 @@ type Paid =
   | { readonly agent: string | undefined; readonly stretches: readonly (readonly [from: number, to: number])[] }
   | { readonly turns: readonly string[] };
 
+/** How a tool call went wrong. For `failed`, the incident's `cause` has the harness's own words. */
 export type Fault = "refused" | "not-found" | "failed";
 
 export interface Incident {

@@ -3,6 +3,7 @@
 import type { Window } from "../../domain/stay/window.ts";
 import type { Postmortem, SessionView, StayView } from "../documents/postmortem.ts";
 import type { WorkView } from "../documents/work.ts";
+import type { Moment } from "../postmortem/trace.ts";
 import type { Examination } from "./examine.ts";
 
 export interface Inquiry {
@@ -14,11 +15,6 @@ export interface Inquiry {
   readonly isOfPiece?: boolean | undefined;
   /** The ids of the pieces that go on in turns which the post-mortem leaves out. */
   readonly unfinished?: ReadonlySet<string> | undefined;
-}
-
-interface Place {
-  readonly stay: string;
-  readonly turn: string;
 }
 
 export class Subject {
@@ -46,7 +42,7 @@ export class Subject {
   }
 
   /** A run has only some of its sessions' stays, and a piece only some of their turns. */
-  holds({ stay, turn }: Place): boolean {
+  holds({ stay, turn }: Pick<Moment, "stay" | "turn">): boolean {
     return this.stays.has(stay) && (!this.inquiry.isOfPiece || this.pieceOf(turn) !== undefined);
   }
 }

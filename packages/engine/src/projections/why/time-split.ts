@@ -15,10 +15,7 @@ export interface Stint {
   readonly was: Activity | Readonly<Partial<Record<TimeKind, number>>>;
 }
 
-export interface TimePart {
-  readonly workflow: string | null;
-  readonly name: string | null;
-}
+export type TimePart = Pick<TimeView["parts"][number], "workflow" | "name">;
 
 export function stintsOf(spans: readonly ActivitySpan[], { since, until }: Window): Stint[] {
   const stints: (Stint & { to: number })[] = [];

@@ -1,6 +1,15 @@
 // What went wrong, what to do about it, and what that would have saved.
 
-import { type Finding, isSaving, longDuration, type Postmortem, plural, printable, usd } from "@escouade/engine/core";
+import {
+  brokenRulesIn,
+  type Finding,
+  isSaving,
+  longDuration,
+  type Postmortem,
+  plural,
+  printable,
+  usd,
+} from "@escouade/engine/core";
 import { wrap } from "../../../shell/terminal/text.ts";
 import { prose } from "../../../shell/views/blocks.ts";
 import { placeOf } from "../../../shell/views/paths.ts";
@@ -42,3 +51,7 @@ export function findings({ findings: all }: Postmortem, setting: Setting, limit 
     ...(more > 0 ? [`${plural(more, "more finding")}, listed by --json.`] : []),
   ];
 }
+
+/** How many rules a squad or a plan broke. */
+export const brokenBy = (postmortem: Postmortem, { id }: { readonly id: string }): number =>
+  brokenRulesIn(postmortem.findings.filter(({ squad, plan }) => squad === id || plan === id));

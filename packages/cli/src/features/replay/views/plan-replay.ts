@@ -1,19 +1,12 @@
 // The run of a plan in a post-mortem: its waves, who held each barrier, and what was checked.
 
-import {
-  brokenRulesIn,
-  longDuration,
-  type PlanView,
-  type Postmortem,
-  plural,
-  usd,
-  type WaveAgentView,
-} from "@escouade/engine/core";
+import { longDuration, type PlanView, type Postmortem, plural, usd, type WaveAgentView } from "@escouade/engine/core";
 import { figure } from "../../../shell/terminal/table.ts";
 import { prose } from "../../../shell/views/blocks.ts";
 import { duration, moment } from "../../../shell/views/figures.ts";
 import { projectName } from "../../../shell/views/paths.ts";
 import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { brokenBy } from "./findings.ts";
 import { isWindowed } from "./headline.ts";
 import { openColumn } from "./opener.ts";
 import { grid, type Passage } from "./passage.ts";
@@ -29,9 +22,6 @@ export const planTitle = ({ project, title, startedAt }: PlanView): string[] => 
   "plan",
   moment(startedAt),
 ];
-
-const brokenBy = ({ findings }: Postmortem, { id }: PlanView): number =>
-  brokenRulesIn(findings.filter(({ plan }) => plan === id));
 
 function progressOf(plan: PlanView): [merged: number, all: number] {
   const waves = plan.waves.filter(({ number }) => number !== null);

@@ -4,7 +4,8 @@ import { joined, type Section, type Setting } from "../../../shell/views/setting
 import { emptyView } from "./empty.ts";
 import { findings } from "./findings.ts";
 import { groupsTable, sessionsTable } from "./groups.ts";
-import { headline, isWindowed, notes } from "./headline.ts";
+import { headline, isWindowed } from "./headline.ts";
+import { notes } from "./notes.ts";
 import { hasEveryId, pageOf, teamworkPage } from "./pages.ts";
 import { plansTable } from "./plan-replay.ts";
 import { peopleIn, type ShareKey, sharesTable } from "./shares.ts";

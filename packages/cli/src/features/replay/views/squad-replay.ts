@@ -1,7 +1,6 @@
 // A squad in a post-mortem: the way that it went, who was in it, and what became of its work.
 
 import {
-  brokenRulesIn,
   longDuration,
   type MemberView,
   type Postmortem,
@@ -16,6 +15,7 @@ import { fit, wrap } from "../../../shell/terminal/text.ts";
 import { duration, moment } from "../../../shell/views/figures.ts";
 import { placeOf, projectName } from "../../../shell/views/paths.ts";
 import type { Section, Setting } from "../../../shell/views/setting.ts";
+import { brokenBy } from "./findings.ts";
 import { opener } from "./opener.ts";
 import { grid, type Passage } from "./passage.ts";
 import { cappedTable, knownUsdColumn } from "./tables.ts";
@@ -35,9 +35,6 @@ export const squadTitle = ({ project, name, source, startedAt }: SquadView): str
   KINDS[source],
   moment(startedAt),
 ];
-
-const brokenBy = ({ findings }: Postmortem, { id }: SquadView): number =>
-  brokenRulesIn(findings.filter(({ squad }) => squad === id));
 
 export function verdictOn(squad: SquadView, postmortem: Postmortem): string {
   const { outcome, phase, elapsedMs } = squad;
