@@ -43,8 +43,7 @@ export class Change {
   build(work?: (session: Session) => void): this {
     const session = this.#enter("build").read(PLAN);
     if (work) work(session);
-    else
-      for (const file of this.#files) session.read(file).edit(file, file.replace(/\.js$/, ".test.js")).run("npm test");
+    else for (const file of this.#files) session.rewrite(file).run("npm test");
     session.edit(PLAN).reply("Every box is ticked.");
     return this;
   }
@@ -61,6 +60,13 @@ export class Change {
     return this.check("FAIL").build((session) =>
       session.read(".planning/CHECK.md", file).edit(file, file).run("npm test"),
     );
+  }
+
+  /** Plays the change from its scope to its merge, with `returns` checks that fail on the way. */
+  ship(number: number, { hasCritic = true, returns = 0 } = {}): void {
+    this.scope().design({ hasCritic }).build();
+    for (let count = 0; count < returns; count++) this.sentBack();
+    this.check().pullRequest(number).merge();
   }
 
   pullRequest(number: number): PullRequest {

@@ -4,8 +4,10 @@ import type { Session } from "./session.ts";
 import { lighterThan, type Studio } from "./studio.ts";
 
 function write(session: Session, ...files: string[]): Session {
-  for (const file of files) session.read(file).edit(file, file.replace(/\.js$/, ".test.js"));
-  return session.run("npm test").reply("It is written, and the tests pass.");
+  return session
+    .rewrite(...files)
+    .run("npm test")
+    .reply("It is written, and the tests pass.");
 }
 
 /** A piece that is planned in plan mode, and then reviewed over three days. */

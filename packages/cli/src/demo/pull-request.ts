@@ -27,11 +27,8 @@ export class PullRequest {
   }
 
   reviewed(...files: string[]): this {
-    return this.#repair(
-      "Address the review comments on the pull request.",
-      files,
-      `gh pr view ${this.#number} --comments`,
-    );
+    const prompt = "Address the review comments on the pull request.";
+    return this.#repair(prompt, files, `gh pr view ${this.#number} --comments`);
   }
 
   failsInCi(...files: string[]): this {
@@ -49,8 +46,7 @@ export class PullRequest {
   #repair(prompt: string, files: readonly string[], look?: string): this {
     const session = this.#session.pause(12).type(prompt);
     if (look) session.run(look);
-    for (const file of files) session.read(file).edit(file, file.replace(/\.js$/, ".test.js"));
-    session.run("npm test");
+    session.rewrite(...files).run("npm test");
     this.#push("Mend what was found").reply("It is mended and pushed.");
     return this;
   }

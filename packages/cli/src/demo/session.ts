@@ -81,6 +81,12 @@ export abstract class Session implements Performer {
     return this;
   }
 
+  /** Reads each file, and edits it and its test. */
+  rewrite(...paths: readonly string[]): this {
+    for (const path of paths) this.read(path).edit(path, path.replace(/\.js$/, ".test.js"));
+    return this;
+  }
+
   run(command: string, error?: string): this {
     this.#act({ kind: "run", command }, 300, /^(?:git|gh) /.test(command) ? 800 : 35_000, 1400, error);
     return this;

@@ -15,48 +15,29 @@ const PLAIN = { hasCritic: false };
 
 function underTheFirstVersion(studio: Studio): void {
   const rates = studio.claude(SHOP, "shipping", studio.daysAgo(38, 10, 12));
-  const shipping = new Change(rates, "charge shipping by weight", "src/shipping.js", "src/cart.js");
-  shipping.scope().design(PLAIN).build().sentBack().check().pullRequest(38).merge();
+  new Change(rates, "charge shipping by weight", "src/shipping.js", "src/cart.js").ship(38, { ...PLAIN, returns: 1 });
 
   const stock = studio.codex(SHOP, "stock", studio.daysAgo(33, 14, 5));
-  new Change(stock, "warn when stock runs low", "src/stock.js", "src/mailer.js")
-    .scope()
-    .design(PLAIN)
-    .build()
-    .check()
-    .pullRequest(40)
-    .merge();
+  new Change(stock, "warn when stock runs low", "src/stock.js", "src/mailer.js").ship(40, PLAIN);
 
   const vat = studio.claude(SHOP, "vat", studio.daysAgo(30, 9, 40));
   const invoices = new Change(vat, "show VAT on invoices", "src/invoice.js", "src/tax.js", "src/orders.js");
   invoices.scope().design(PLAIN).build().sentBack().sentBack().check().pullRequest(41).reviewed("src/tax.js").merge();
 
   const search = studio.claude(SHOP, "search", studio.daysAgo(25, 15, 20));
-  const names = new Change(search, "search products by name", "src/search.js", "src/catalogue.js");
-  names.scope().design(PLAIN).build().sentBack().check().pullRequest(43).merge();
+  new Change(search, "search products by name", "src/search.js", "src/catalogue.js").ship(43, { ...PLAIN, returns: 1 });
 }
 
 function underTheSecondVersion(studio: Studio): void {
   const wishes = studio.claude(SHOP, "wish-list", studio.daysAgo(20, 11, 2));
-  new Change(wishes, "keep a wish list", "src/wishes.js", "src/account.js")
-    .scope()
-    .design()
-    .build()
-    .check()
-    .pullRequest(44)
-    .merge();
+  new Change(wishes, "keep a wish list", "src/wishes.js", "src/account.js").ship(44);
 
   // Planned in the evening on one harness, and built the next morning on another.
   const evening = studio.claude(SHOP, "refunds", studio.daysAgo(17, 17, 35));
   const refunds = new Change(evening, "refund part of an order", "src/refunds.js", "src/orders.js", "src/invoice.js");
   refunds.scope().design();
-  refunds
-    .movesTo(studio.codex(SHOP, "refunds", studio.daysAgo(16, 9, 10)))
-    .build()
-    .sentBack()
-    .check()
-    .pullRequest(47)
-    .merge();
+  const morning = studio.codex(SHOP, "refunds", studio.daysAgo(16, 9, 10));
+  refunds.movesTo(morning).build().sentBack().check().pullRequest(47).merge();
 
   const reviews = studio.claude(SHOP, "ratings", studio.daysAgo(13, 13, 45));
   const ratings = new Change(reviews, "let buyers rate products", "src/ratings.js", "src/catalogue.js");
@@ -68,13 +49,7 @@ function underTheSecondVersion(studio: Studio): void {
   ratings.check().pullRequest(49).merge();
 
   const sorting = studio.codex(SHOP, "sorting", studio.daysAgo(10, 10, 30));
-  new Change(sorting, "sort the catalogue by price", "src/catalogue.js", "src/search.js")
-    .scope()
-    .design()
-    .build()
-    .check()
-    .pullRequest(50)
-    .merge();
+  new Change(sorting, "sort the catalogue by price", "src/catalogue.js", "src/search.js").ship(50);
 
   // In a hurry: no design, and one more edit after the check.
   const hurry = studio.claude(SHOP, "rounding", studio.daysAgo(8, 16, 48));
@@ -122,16 +97,9 @@ function theBadDay(studio: Studio): void {
 
 function inTheStorefront(studio: Studio): void {
   const dark = studio.codex(SITE, "dark", studio.daysAgo(27, 11, 15));
-  new Change(dark, "add a dark theme", "src/theme.js").scope().design(PLAIN).build().check().pullRequest(11).merge();
+  new Change(dark, "add a dark theme", "src/theme.js").ship(11, PLAIN);
   const images = studio.claude(SITE, "images", studio.daysAgo(11, 15, 5));
-  new Change(images, "load images lazily", "src/gallery.js")
-    .scope()
-    .design(PLAIN)
-    .build()
-    .sentBack()
-    .check()
-    .pullRequest(12)
-    .merge();
+  new Change(images, "load images lazily", "src/gallery.js").ship(12, { ...PLAIN, returns: 1 });
 }
 
 /** One agent runs its tests, and one has asked a question. */

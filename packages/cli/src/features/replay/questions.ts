@@ -20,18 +20,17 @@ const CLASHES: readonly (readonly [flag: string, others: readonly string[], why:
   ["everyone", ["demo"], "the demo has no team"],
 ];
 
-const DOLLARS = /^(?:usd=\$?|\$)(\d{1,9}|\d{0,9}\.\d+)$|^(\d{1,9}|\d{0,9}\.\d+) ?(?:usd|\$)$/;
-const RETURNS = /^returns?=(\d{1,6})$|^(\d{1,6}) ?returns?$/;
-const ROUNDS = /^rounds?=(\d{1,6})$|^(\d{1,6}) ?rounds?$/;
+const LIMITS: readonly (readonly [Limit["kind"], RegExp])[] = [
+  ["usd", /^(?:usd=\$?|\$)(\d{1,9}|\d{0,9}\.\d+)$|^(\d{1,9}|\d{0,9}\.\d+) ?(?:usd|\$)$/],
+  ["returns", /^returns?=(\d{1,6})$|^(\d{1,6}) ?returns?$/],
+  ["rounds", /^rounds?=(\d{1,6})$|^(\d{1,6}) ?rounds?$/],
+];
 
 function limitOf(typed: string): Limit {
-  const amountIn = (pattern: RegExp): number => Number(pattern.exec(typed.trim().toLowerCase())?.slice(1).join(""));
-  const usd = amountIn(DOLLARS);
-  const returns = amountIn(RETURNS);
-  const rounds = amountIn(ROUNDS);
-  if (usd > 0) return { kind: "usd", amount: usd };
-  if (returns >= 0) return { kind: "returns", amount: returns };
-  if (rounds >= 0) return { kind: "rounds", amount: rounds };
+  for (const [kind, pattern] of LIMITS) {
+    const amount = Number(pattern.exec(typed.trim().toLowerCase())?.slice(1).join(""));
+    if (kind === "usd" ? amount > 0 : amount >= 0) return { kind, amount };
+  }
   throw new UsageError(
     `--what-if takes dollars above 0 or a number of rounds or returns, not "${typed}". Write usd=20, rounds=3 or returns=2. A shell needs quotes around '$20'.`,
   );

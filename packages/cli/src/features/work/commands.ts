@@ -34,12 +34,12 @@ export const WORK_COMMANDS: readonly CommandSpec[] = [
     operands: ["RUN", "STAY"],
     summary: "Make two runs of one",
     details: ["STAY is the number, in `escouade replay RUN`, at which the second run begins."],
-    load: async () => (await import("./run.ts")).splitCommand,
+    load: async () => (await import("./work.ts")).splitRunCommand,
   },
   {
     name: "run join",
     operands: ["RUN", "OTHER"],
     summary: "Make one run of two",
-    load: async () => (await import("./run.ts")).joinCommand,
+    load: async () => (await import("./work.ts")).joinRunsCommand,
   },
 ];

@@ -1,5 +1,5 @@
 import { rangesOf } from "@escouade/engine/core";
-import { joinWork, markWork, splitWork } from "@escouade/engine/runtime";
+import { joinRuns, joinWork, markWork, splitRun, splitWork } from "@escouade/engine/runtime";
 import type { Handler } from "../../shell/arguments/command.ts";
 import { didYouMean, UsageError } from "../../shell/arguments/usage-error.ts";
 import { projectFolder } from "../../shell/engine.ts";
@@ -8,7 +8,7 @@ import { runOnDisk } from "../../shell/on-disk.ts";
 const MARKS = ["review", "check", "correction", "none"] as const;
 const NUMBERS = "from `escouade replay WORK --turns`";
 
-const opening = (pieces: readonly string[]): string[] => pieces.map((id) => `  escouade replay ${id}`);
+const opening = (ids: readonly string[]): string[] => ids.map((id) => `  escouade replay ${id}`);
 
 function turnsIn(text: string): number[] {
   const [, from, to = from] = /^(\d{1,5})(?:-(\d{1,5}))?$/.exec(text) ?? [];
@@ -44,4 +44,18 @@ export const markCommand: Handler = async (input) => {
   const which = turns.length === 1 ? `Turn ${turns[0]} now counts` : `Turns ${rangesOf(turns)} now count`;
   const verdict = mark === "none" ? "no rework" : `rework (${mark})`;
   return { json: result, text: () => [`${which} as ${verdict}:`, ...opening(result.work)] };
+};
+
+export const splitRunCommand: Handler = async (input) => {
+  const [run = "", stay = ""] = input.operands;
+  if (!/^\d{1,9}$/.test(stay))
+    throw new UsageError(`STAY is a number from the first column of \`escouade replay RUN\`, not "${stay}".`);
+  const result = await runOnDisk(splitRun(projectFolder(input), run, Number(stay)));
+  return { json: result, text: () => ["They are now two runs:", ...opening(result.runs)] };
+};
+
+export const joinRunsCommand: Handler = async (input) => {
+  const [one = "", other = ""] = input.operands;
+  const result = await runOnDisk(joinRuns(projectFolder(input), one, other));
+  return { json: result, text: () => ["They are now one run:", ...opening(result.runs)] };
 };

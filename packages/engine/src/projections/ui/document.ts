@@ -1,7 +1,7 @@
 // What the page is given, by `escouade ui` or `replay --html`. The page ships with them, so these shapes may change.
 
 import { Transition, type Workflow } from "../../domain/workflow/schema.ts";
-import type { AgentView } from "../documents/board.ts";
+import { type AgentView, Board } from "../documents/board.ts";
 import type { Lane } from "../documents/examination.ts";
 import type { Finding } from "../documents/finding.ts";
 import { type Postmortem, StepView } from "../documents/postmortem.ts";
@@ -46,11 +46,9 @@ export interface Overview {
 }
 
 /** `GET /api/board`, and each `board` event of `GET /api/events`. A `changed` event means: fetch the rest again. */
-export interface LiveBoard {
-  readonly at: number;
+export interface LiveBoard extends Pick<Board, "at" | "more"> {
   /** Agents that need a person come first. `subject` is the id that opens the agent's run, squad, plan or session. */
   readonly agents: readonly (AgentView & { readonly projectId: string | null; readonly subject: string | null })[];
-  readonly more: number;
 }
 
 interface WayFigures extends Pick<Transition, "from" | "to" | "back" | "condition" | "max"> {

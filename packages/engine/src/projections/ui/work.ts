@@ -1,14 +1,13 @@
 import { groupBy, sortedBy } from "../../base/collections.ts";
-import type { Postmortem, SessionView } from "../documents/postmortem.ts";
+import { PlanView } from "../documents/plan.ts";
+import { type Postmortem, RunView, type SessionView } from "../documents/postmortem.ts";
+import { SquadView } from "../documents/squad.ts";
 import type { Spend } from "../documents/totals.ts";
 import type { WorkView } from "../documents/work.ts";
 import { sumOfKnown } from "../postmortem/orchestrated.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { pieceNamer, piecesBySession, sessionNamer } from "../postmortem/work-words.ts";
 import type { WorkRow } from "./document.ts";
-
-const elapsed = ({ startedAt, endedAt }: Pick<SessionView, "startedAt" | "endedAt">): number | null =>
-  startedAt === null || endedAt === null ? null : endedAt - startedAt;
 
 type Rework = Pick<WorkRow, "firstTryUsd" | "reworkUsd" | "reworkUnknownUsd" | "rounds" | "ending">;
 
@@ -35,10 +34,21 @@ function returnsOf({ costUsd }: Spend, reworkUsd: number | null, returns: number
 export const harnessesOf = (sessions: readonly SessionView[]): string[] =>
   [...new Set(sessions.map(({ harness }) => harness))].sort();
 
-const authorsOf = (sessions: readonly SessionView[]): Pick<WorkRow, "harnesses" | "people"> => ({
-  harnesses: harnessesOf(sessions),
-  people: [...new Set(sessions.flatMap(({ person }) => person ?? []))],
-});
+type Listed = Pick<WorkRow, "id" | "startedAt" | "costUsd"> &
+  ({ readonly endedAt: number | null } | Pick<WorkRow, "elapsedMs">);
+
+/** What every kind of row has. */
+function rowOf(kind: WorkRow["kind"], view: Listed, sessions: readonly SessionView[]) {
+  const { id, startedAt, costUsd } = view;
+  const elapsedMs =
+    "elapsedMs" in view
+      ? view.elapsedMs
+      : startedAt === null || view.endedAt === null
+        ? null
+        : view.endedAt - startedAt;
+  const people = [...new Set(sessions.flatMap(({ person }) => person ?? []))];
+  return { kind, id, harnesses: harnessesOf(sessions), people, startedAt, elapsedMs, costUsd };
+}
 
 /** Lists everything that has a page of its own, latest first. */
 export function workIn(postmortem: Postmortem): WorkRow[] {
@@ -57,61 +67,45 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
   const countOf = (...ids: string[]): number =>
     new Set(ids.flatMap((id) => about.get(id) ?? []).map(({ finding }) => finding)).size;
 
-  const wholes = [
-    ...squads.map((squad) => ({ kind: "squad" as const, whole: squad, about: squad.outcome ?? squad.phase })),
-    ...plans.map((plan) => ({ kind: "plan" as const, whole: plan, about: plan.outcome ?? "running" })),
-  ];
-  const listed = new Set(wholes.flatMap(({ whole }) => whole.sessions));
+  const sessionsOf = (ids: readonly string[]): SessionView[] => ids.flatMap((id) => byId.get(id) ?? []);
+  const sessionsIn = ({ stays }: RunView): SessionView[] => stays.flatMap((id) => sessionOf.get(id) ?? []);
+  const teamRow = (kind: "squad" | "plan", team: SquadView | PlanView, state: string): WorkRow => ({
+    ...rowOf(kind, team, sessionsOf(team.sessions)),
+    name: team.name,
+    about: state,
+    ...reworkOf([...new Set(team.sessions.flatMap((one) => pieces.get(one) ?? []))]),
+    findings: countOf(team.id, ...team.sessions),
+  });
+  const listed = new Set([...squads, ...plans].flatMap((team) => team.sessions));
   const rows: WorkRow[] = [
-    ...wholes.map(({ whole: { id, name, startedAt, elapsedMs, costUsd, sessions: ids }, ...rest }) => {
-      const own = ids.flatMap((one) => byId.get(one) ?? []);
-      const figures = {
-        ...reworkOf([...new Set(ids.flatMap((one) => pieces.get(one) ?? []))]),
-        findings: countOf(id, ...ids),
-      };
-      return { ...rest, id, name, ...authorsOf(own), startedAt, elapsedMs, costUsd, ...figures };
-    }),
+    ...squads.map((squad) => teamRow("squad", squad, squad.outcome ?? squad.phase)),
+    ...plans.map((plan) => teamRow("plan", plan, plan.outcome ?? "running")),
     ...work.map((piece) => {
       const name = calledPiece(piece);
-      const { id, branches, startedAt, costUsd, delivered, pullRequests, reworkUnknownUsd } = piece;
+      const { id, branches, delivered, pullRequests, reworkUnknownUsd } = piece;
       const whole = piece.sessions.filter((one) => pieces.get(one)?.length === 1);
       return {
-        kind: "work" as const,
-        id,
+        ...rowOf("work", piece, sessionsOf(piece.sessions)),
         name,
         about: branches.find((branch) => branch !== name) ?? null,
-        ...authorsOf(piece.sessions.flatMap((one) => byId.get(one) ?? [])),
-        startedAt,
-        elapsedMs: elapsed(piece),
-        costUsd,
         ...reworkOf([piece]),
         ending: { delivered, pullRequests, reworkUnknownUsd },
         findings: countOf(id, ...piece.runs, ...whole),
       };
     }),
     ...runs.map((run) => ({
-      kind: "run" as const,
-      id: run.id,
+      ...rowOf("run", run, sessionsIn(run)),
       name: run.name,
       about: run.workflow,
-      ...authorsOf(run.stays.flatMap((id) => sessionOf.get(id) ?? [])),
-      startedAt: run.startedAt,
-      elapsedMs: elapsed(run),
-      costUsd: run.costUsd,
       ...returnsOf(run, run.reworkUsd, run.returns),
       findings: countOf(run.id),
     })),
     ...sessions
       .filter(({ id, stays }) => !listed.has(id) && stays.every(({ run }) => run === null))
       .map((session) => ({
-        kind: "session" as const,
-        id: session.id,
+        ...rowOf("session", session, [session]),
         name: called(session) ?? session.id,
         about: null,
-        ...authorsOf([session]),
-        startedAt: session.startedAt,
-        elapsedMs: elapsed(session),
-        costUsd: session.costUsd,
         ...returnsOf(session, pieces.has(session.id) ? null : 0, 0),
         findings: countOf(session.id),
       })),
@@ -122,12 +116,7 @@ export function workIn(postmortem: Postmortem): WorkRow[] {
 /** Drops the rows that are part of another row. */
 export function wholesAmong(rows: readonly WorkRow[], { work, squads, plans }: Postmortem): WorkRow[] {
   const inTeams = new Set([...squads, ...plans].flatMap(({ sessions }) => sessions));
-  const parts = new Set(
-    work.flatMap(({ id, runs, sessions }) => [
-      ...runs,
-      ...sessions,
-      ...(sessions.every((one) => inTeams.has(one)) ? [id] : []),
-    ]),
-  );
+  const parts = new Set(work.flatMap(({ runs, sessions }) => [...runs, ...sessions]));
+  for (const { id, sessions } of work) if (sessions.every((one) => inTeams.has(one))) parts.add(id);
   return rows.filter(({ id }) => !parts.has(id));
 }

@@ -1,15 +1,14 @@
 // Each time that a run went back, with its instant and the line that shows it.
 
 import type { RunStay } from "../../domain/run/run.ts";
+import { RunAt } from "../documents/answers.ts";
 import type { Evidence } from "../documents/finding.ts";
 import { maxRelaunches } from "../postmortem/rows.ts";
 
-interface TakenReturn {
+type WayCount = RunAt["returns"][number];
+
+interface TakenReturn extends WayCount {
   readonly arrival: RunStay;
-  readonly from: string;
-  readonly to: string;
-  readonly count: number;
-  readonly max: number | null;
   readonly evidence: Evidence;
 }
 
