@@ -18,7 +18,6 @@ export type { Finding } from "./projections/documents/finding.ts";
 export type * from "./projections/documents/plan.ts";
 export type * from "./projections/documents/postmortem.ts";
 export type * from "./projections/documents/squad.ts";
-export type * from "./projections/documents/status.ts";
 export type * from "./projections/documents/team.ts";
 export type * from "./projections/documents/totals.ts";
 export type * from "./projections/documents/work.ts";

@@ -1,11 +1,12 @@
 // `escouade hook` as a harness calls it, with no option. A failing hook can block every tool, so it exits 0.
-import { writeFileSync } from "node:fs";
+
 import { reasonOf } from "@escouade/engine/adapter";
 import { printable } from "@escouade/engine/core";
 import { dataFolderOf, LISTEN, WOKEN_STATUS } from "@escouade/engine/hook";
 import { thisHost } from "../shell/host.ts";
 import { handleHook } from "./handle.ts";
 import { readPayload } from "./payload.ts";
+import { print } from "./print.ts";
 import { sendTeammateBack } from "./reports.ts";
 import { listen } from "./wake-ups.ts";
 
@@ -21,17 +22,6 @@ const BUILT_IN = new Map([
 const find = (harness: string) => BUILT_IN.get(harness)?.().then(({ hookAdapter }) => hookAdapter);
 
 export const isBuiltIn = (harness: string): boolean => BUILT_IN.has(harness);
-
-/** False if the harness is no longer listening. */
-function print(descriptor: 1 | 2, line: string): boolean {
-  try {
-    // Unlike `writeSync`, this goes on until all is written.
-    writeFileSync(descriptor, `${line}\n`);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 async function runListener(harness: string): Promise<void> {
   try {

@@ -1,8 +1,9 @@
 // Holds a teammate to its report. Whatever goes wrong here, the teammate may leave.
-import { writeFileSync } from "node:fs";
+
 import { type Host, type Leaving, reasonOf } from "@escouade/engine/adapter";
 import { CHECK_REPORT, dataFolderOf, plansAround, WOKEN_STATUS } from "@escouade/engine/hook";
 import { bundled } from "../shell/build.ts";
+import { print } from "./print.ts";
 
 const SENT_BACK_STATUS = 2;
 
@@ -23,11 +24,7 @@ export async function askForReport(
 
 /** The launcher drops standard error and every status but one, so that a crash can block nothing. */
 export function sendTeammateBack(why: string, event: string | undefined): void {
-  const [descriptor, status] = event === CHECK_REPORT ? [1, WOKEN_STATUS] : [2, SENT_BACK_STATUS];
-  try {
-    writeFileSync(descriptor, `${why}\n`);
-    process.exitCode = status;
-  } catch {
-    // A teammate that cannot be told why is not held.
-  }
+  const [descriptor, status] = event === CHECK_REPORT ? ([1, WOKEN_STATUS] as const) : ([2, SENT_BACK_STATUS] as const);
+  // A teammate that cannot be told why is not held.
+  if (print(descriptor, why)) process.exitCode = status;
 }

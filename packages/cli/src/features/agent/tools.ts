@@ -24,7 +24,7 @@ import {
 } from "@escouade/engine/runtime";
 import { Schema } from "effect";
 import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
-import { type Call, tool } from "../../shell/mcp/tool.ts";
+import { type ToolContext, tool } from "../../shell/mcp/tool.ts";
 
 const MAX_RESULT_LENGTH = 60_000;
 
@@ -83,7 +83,7 @@ const TeamId = Schema.Struct({
 
 type GivenTerms = Schema.Struct<typeof TERMS>["Type"];
 
-async function spawn({ as, meanwhile }: Call, members: readonly Recruit[], isTeam: boolean, given: GivenTerms) {
+async function spawn({ as, meanwhile }: ToolContext, members: readonly Recruit[], isTeam: boolean, given: GivenTerms) {
   const { harness, model, owns, shell, max_usd: maxUsd, max_minutes: maxMinutes } = given;
   const terms: Terms = { harness, model, owns, shell, maxUsd, maxMinutes };
   const spawning = await as((caller) => spawnAgents(caller, { members, isTeam }, terms));

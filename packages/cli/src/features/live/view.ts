@@ -84,29 +84,29 @@ function detailOf(agent: AgentView): string {
   );
 }
 
+/** `2 need you, 1 working`, where `who` words the first count. */
+const tallyOf = (needing: number, who: string, working: number): string =>
+  [needing > 0 && `${who} ${needing === 1 ? "needs" : "need"} you`, working > 0 && `${working} working`]
+    .filter(Boolean)
+    .join(", ");
+
 function headline({ board: { agents }, project }: Frame, setting: Setting): string {
   const count = (test: (agent: AgentView) => boolean): number => agents.filter(test).length;
   const needing = count(({ needsPerson }) => needsPerson);
   const working = count(({ status }) => status === "working" || status === "starting");
-  const parts = [
-    needing > 0 && `${plural(needing, "agent")} ${needing === 1 ? "needs" : "need"} you`,
-    working > 0 && `${working} working`,
-  ].filter(Boolean);
+  const busy = tallyOf(needing, plural(needing, "agent"), working);
   const where = project === undefined ? "All projects" : shortPath(project, setting);
-  const state = parts.join(", ") || (agents.length > 0 ? "no agent is working" : "no agent yet");
+  const state = busy || (agents.length > 0 ? "no agent is working" : "no agent yet");
   return setting.screen.paint("bold", `${fit(where, setting.screen.width - state.length - 2)}: ${state}`);
 }
 
 function footer({ board: { elsewhere, more, agents } }: Frame, hidden: number): string[] {
   const { working, needPerson } = elsewhere;
-  const others = [
-    needPerson > 0 && `${needPerson} ${needPerson === 1 ? "needs" : "need"} you`,
-    working > 0 && `${working} working`,
-  ];
+  const others = tallyOf(needPerson, String(needPerson), working);
   return [
     agents.length === 0 && "Start one in any harness, and it shows here. `escouade doctor` says where Escouade looks.",
     hidden + more > 0 && `${hidden + more} more not shown.`,
-    others.some(Boolean) && `In other projects: ${others.filter(Boolean).join(", ")}. Add --all to see them.`,
+    others !== "" && `In other projects: ${others}. Add --all to see them.`,
   ].filter((line) => line !== false);
 }
 

@@ -13,7 +13,7 @@ import {
 } from "@escouade/engine/runtime";
 import { Effect, Schema } from "effect";
 import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
-import { bounded, type Call, type Tool, tool } from "../../shell/mcp/tool.ts";
+import { bounded, type Tool, type ToolContext, tool } from "../../shell/mcp/tool.ts";
 import type { Services } from "../../shell/on-disk.ts";
 
 const LONGEST_LIST = 128;
@@ -35,7 +35,7 @@ type Step<Input, Result> = (
 /** Answers with a step on the squad that the call names. */
 const onSquad =
   <Input extends { readonly squad?: string }, Result>(step: Step<Input, Result>) =>
-  (input: Input, { as }: Call): Promise<Result> =>
+  (input: Input, { as }: ToolContext): Promise<Result> =>
     as((caller) => Effect.flatMap(findSquad(caller, input.squad), (stream) => step(caller, stream, input)));
 
 const patienceOf = (seconds = WAIT_SECONDS) => ({ timeoutMs: seconds * 1000 });

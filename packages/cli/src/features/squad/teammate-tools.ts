@@ -5,13 +5,13 @@ import { SeatStatus, type SquadCommand, serve, TaskStatus } from "@escouade/engi
 import { Schema } from "effect";
 import { Name, optional } from "../../shell/mcp/arguments.ts";
 import { Mail } from "../../shell/mcp/mail.ts";
-import { bounded, type Call, tool } from "../../shell/mcp/tool.ts";
+import { bounded, type ToolContext, tool } from "../../shell/mcp/tool.ts";
 
 const LONGEST_LIST = 200;
 
 const Roster = listOf(pick(SeatStatus, "name", "archetype", "agent", "status", "doing", "owns"));
 
-const ask = ({ as }: Call, command?: SquadCommand) => as((caller) => serve(caller, command));
+const ask = ({ as }: ToolContext, command?: SquadCommand) => as((caller) => serve(caller, command));
 
 const NOTES = {
   list: "You are given each task of yours when its turn comes.",

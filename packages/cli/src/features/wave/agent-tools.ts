@@ -5,7 +5,7 @@ import { claimFrom, FailureType, type PlanCommand, serveWave } from "@escouade/e
 import { Schema } from "effect";
 import { Name, optional } from "../../shell/mcp/arguments.ts";
 import { Mail } from "../../shell/mcp/mail.ts";
-import { type Call, tool } from "../../shell/mcp/tool.ts";
+import { type ToolContext, tool } from "../../shell/mcp/tool.ts";
 
 const Deviation = Schema.Struct({
   description: about("What differs from the contract, exactly.", Name),
@@ -13,7 +13,7 @@ const Deviation = Schema.Struct({
   affects: about("The ids of the agents that it concerns, in this wave or a later one.", Texts),
 });
 
-const ask = ({ as }: Call, command?: PlanCommand) => as((caller) => serveWave(caller, command));
+const ask = ({ as }: ToolContext, command?: PlanCommand) => as((caller) => serveWave(caller, command));
 
 function claimOf(given: {
   readonly status: string;

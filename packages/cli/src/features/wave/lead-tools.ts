@@ -21,7 +21,7 @@ import {
 } from "@escouade/engine/runtime";
 import { Effect, Schema } from "effect";
 import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
-import { bounded, type Call, tool } from "../../shell/mcp/tool.ts";
+import { bounded, type ToolContext, tool } from "../../shell/mcp/tool.ts";
 import type { Services } from "../../shell/on-disk.ts";
 
 const LONGEST_LIST = 128;
@@ -41,7 +41,7 @@ const statusAfter =
   <Input extends { readonly plan?: string }>(
     step: (caller: Caller, stream: PlanStream, input: Input) => Effect.Effect<unknown, Error, Services>,
   ) =>
-  (input: Input, { as }: Call) =>
+  (input: Input, { as }: ToolContext) =>
     as(
       Effect.fnUntraced(function* (caller) {
         const names = input.plan === undefined ? [] : [input.plan, resolve(caller.folder, input.plan)];

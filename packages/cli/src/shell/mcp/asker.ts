@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type Client, callerIn, Installation, onDisk, openQuestions } from "@escouade/engine/runtime";
 import { Effect, Layer, ManagedRuntime, Semaphore } from "effect";
 import { installation } from "../engine.ts";
-import type { Call } from "./tool.ts";
+import type { ToolContext } from "./tool.ts";
 
 async function open(folder: string) {
   const runtime = ManagedRuntime.make(Layer.provideMerge(onDisk, Layer.succeed(Installation, await installation())));
@@ -20,7 +20,7 @@ export class Asker {
     this.#folder = folder;
   }
 
-  callBy(client: Omit<Client, "connection">, signal: AbortSignal): Call {
+  callBy(client: Omit<Client, "connection">, signal: AbortSignal): ToolContext {
     const caller = callerIn(this.#folder, { ...client, connection: this.#connection });
     return {
       ask: async (question) => {

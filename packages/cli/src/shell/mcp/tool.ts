@@ -3,7 +3,7 @@ import type { Effect, Schema } from "effect";
 import type { Services } from "../on-disk.ts";
 
 /** A tool's ways into the engine, for one call. */
-export interface Call {
+export interface ToolContext {
   ask<Answer>(
     question: (questions: Questions, caller: Caller) => Effect.Effect<Answer, Error, Services>,
   ): Promise<Answer>;
@@ -20,7 +20,7 @@ export interface Tool<Input = unknown, Output = unknown> {
   readonly isReadOnly?: true;
   readonly input: Schema.Codec<Input>;
   readonly output: Schema.Codec<Output>;
-  answer(input: Input, call: Call): Promise<NoInfer<Output>>;
+  answer(input: Input, call: ToolContext): Promise<NoInfer<Output>>;
 }
 
 /** Has the compiler check a tool's code against its schemas. */

@@ -27,27 +27,20 @@ export function reworkOf(accounts: readonly ReworkAccount[]) {
   const isKnown = unjudged < all || all === 0;
   const isNotable = (turns: number): boolean => turns > NOTABLE_SHARE * all;
   const paid = unknownUsd > 0 ? ` (${usd(unknownUsd)})` : "";
-  const notes: [boolean, string][] = [
-    [
-      unjudged > 0,
+  const notes = [
+    unjudged > 0 &&
       `Rework is unknown for ${plural(unjudged, "turn")}${paid}: what kind of prompts they had was never recorded.`,
-    ],
-    [
-      unjudged === 0 && unknownUsd > 0,
+    unjudged === 0 &&
+      unknownUsd > 0 &&
       `Rework is unknown for ${usd(unknownUsd)} that was recorded only as sessions' sums.`,
-    ],
-    [
-      isNotable(count("inOtherLanguage")),
+    isNotable(count("inOtherLanguage")) &&
       `Escouade has no cues for the language of ${plural(count("inOtherLanguage"), "prompt")}, so it misses the corrections among them.`,
-    ],
-    [
-      isNotable(count("onNoBranch")),
+    isNotable(count("onNoBranch")) &&
       `No branch is known for the edits of ${plural(count("onNoBranch"), "turn")}, so pieces of work are told apart less well.`,
-    ],
   ];
   return {
     causes: sortedBy(causes, (one) => [-(one.costUsd ?? 0), -one.rounds]),
     totals: { reworkUsd: isKnown ? costUsd : null, reworkMs: isKnown ? activeMs : null, reworkUnknownUsd: unknownUsd },
-    unanswered: notes.flatMap(([holds, note]) => (holds ? note : [])),
+    unanswered: notes.filter((note) => note !== false),
   };
 }

@@ -13,7 +13,7 @@ interface Maker {
   calls: number;
 }
 
-export interface Call {
+export interface ToolCall {
   readonly start: Observed<"tool-called">;
   readonly end: Moment<Observed<"tool-ended">>;
   /** The place of the call's end in the thread. */
@@ -37,8 +37,8 @@ function operationsAfter(moments: readonly Moment[], index: number): OperationKi
 }
 
 /** Gives the calls in the order that they ended. They are made anew each time, since a long session has too many to keep. */
-export function* callsOf({ moments, isSingle }: Thread): Generator<Call> {
-  const open = new Map<string, Pick<Call, "start" | "maker">>();
+export function* callsOf({ moments, isSingle }: Thread): Generator<ToolCall> {
+  const open = new Map<string, Pick<ToolCall, "start" | "maker">>();
   let maker: Maker | undefined;
   for (let index = 0; index < moments.length; index++) {
     const end = moments[index] as Moment;
@@ -55,7 +55,7 @@ export function* callsOf({ moments, isSingle }: Thread): Generator<Call> {
   }
 }
 
-export const programsOf = ({ start: { program, programs } }: Call): readonly string[] =>
+export const programsOf = ({ start: { program, programs } }: ToolCall): readonly string[] =>
   programs ?? (program === undefined ? [] : [program]);
 
 /** Programs that only look at files, or shape another program's output. */
@@ -63,19 +63,19 @@ export const LOOKS =
   /^(?:ls|cat|head|tail|tee|grep|rg|find|fd|sed|awk|wc|echo|printf|pwd|cd|which|date|tree|sort|uniq|cut|tr|jq|diff)$/;
 
 /** Names a shell line by all its programs, since any of them may be the one that failed. */
-export function nameOf(call: Call): string {
+export function nameOf(call: ToolCall): string {
   const programs = programsOf(call);
   const telling = programs.filter((program) => !LOOKS.test(program));
   return (telling.length > 0 ? telling : programs).join("; ") || call.start.tool;
 }
 
 /** A call's share of its request, without the new context, which the next request would have paid for. */
-export function wasteOf({ trace }: Thread, { maker }: Call): number | null {
+export function wasteOf({ trace }: Thread, { maker }: ToolCall): number | null {
   const usd = maker ? costWith(trace, maker.request, { input: 0, cacheWrite: 0 }) : null;
   return maker && usd !== null ? usd / maker.calls : null;
 }
 
-export const makersOf = ({ agent }: Thread, calls: readonly Call[]) => ({
+export const makersOf = ({ agent }: Thread, calls: readonly ToolCall[]) => ({
   agent,
   stretches: calls.flatMap(({ maker }) => (maker ? [[maker.index, maker.index] as const] : [])),
 });

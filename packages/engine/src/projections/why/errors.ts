@@ -1,6 +1,6 @@
 // Tool errors and refusals, each under a cause that is the same wherever it happens.
 
-import { type Call, callsOf, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
+import { callsOf, LOOKS, makersOf, nameOf, programsOf, type ToolCall, wasteOf } from "./calls.ts";
 import { type Fault, type Incident, placeOf, type Thread } from "./incident.ts";
 
 /** These errors say only that something else went wrong, or that a person stopped the call. */
@@ -15,7 +15,7 @@ const generalised = (error: string): string =>
     .replace(/\b\d+\b/g, "N")
     .replace(/\.$/, "");
 
-function causeOf(call: Call): readonly [fault: Fault, cause: string] | undefined {
+function causeOf(call: ToolCall): readonly [fault: Fault, cause: string] | undefined {
   const { tool, fingerprint } = call.start;
   const { outcome, error } = call.end.fact;
   const programs = programsOf(call).filter((program) => !LOOKS.test(program));
@@ -32,7 +32,7 @@ function causeOf(call: Call): readonly [fault: Fault, cause: string] | undefined
 }
 
 export function toolErrors(thread: Thread): Incident[] {
-  const failed: Call[] = [];
+  const failed: ToolCall[] = [];
   for (const call of callsOf(thread)) if (call.end.fact.outcome !== "ok") failed.push(call);
   return failed.flatMap((call): Incident | [] => {
     const [fault, cause] = causeOf(call) ?? [];

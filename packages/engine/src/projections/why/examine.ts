@@ -4,7 +4,7 @@ import { isInside, type Window } from "../../domain/stay/window.ts";
 import { isOf, type Trace } from "../postmortem/trace.ts";
 import { lostCaches } from "./cache.ts";
 import { largeContexts } from "./context.ts";
-import { type Deed, inOrder, lastDeedsOf } from "./deeds.ts";
+import { type EditOrCheck, inOrder, lastChecksOf } from "./edits-and-checks.ts";
 import { toolErrors } from "./errors.ts";
 import { type Incident, threadsOf } from "./incident.ts";
 import { timelinesOf } from "./lanes.ts";
@@ -19,7 +19,8 @@ export interface Examination {
   readonly stints: readonly Stint[];
   readonly incidents: readonly Incident[];
   readonly turns: readonly TurnNote[];
-  readonly deeds: readonly Deed[];
+  /** The last edits, and the checks that followed them, in order. */
+  readonly trail: readonly EditOrCheck[];
   readonly showsOutcomes: boolean;
 }
 
@@ -28,25 +29,15 @@ export function examine(trace: Trace, window: Window): Examination {
   const threads = threadsOf(trace);
   const own = threads.find(({ agent }) => agent === undefined);
   const recorded = new Set(threads.flatMap(({ moments }) => moments.find(isOf("tool-ended"))?.role ?? []));
-  const found = threads.map((thread) => {
-    const incidents = [
-      failingCommands(thread),
-      rewrittenFiles(thread),
-      toolErrors(thread),
-      lostCaches(thread),
-      largeContexts(thread, window),
-    ].flat();
-    return { incidents, deeds: lastDeedsOf(thread, recorded) };
-  });
+  const finders = [failingCommands, rewrittenFiles, toolErrors, lostCaches, largeContexts];
+  const incidents = threads.flatMap((thread) => finders.flatMap((find) => find(thread, window)));
   return {
     harness: trace.harness,
     session: trace.session,
     stints: stintsOf(timelinesOf(trace)[0]?.spans ?? [], window),
-    incidents: found
-      .flatMap(({ incidents }) => incidents)
-      .filter(({ evidence }) => isInside(window, evidence[0]?.at ?? null)),
+    incidents: incidents.filter(({ evidence }) => isInside(window, evidence[0]?.at ?? null)),
     turns: own ? turnNotesOf(own, window) : [],
-    deeds: inOrder(found.flatMap(({ deeds }) => deeds)),
+    trail: inOrder(threads.flatMap((thread) => lastChecksOf(thread, recorded))),
     showsOutcomes: trace.moments.some(isOf("tool-ended")) || !trace.moments.some(isOf("tool-called")),
   };
 }

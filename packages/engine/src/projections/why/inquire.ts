@@ -35,6 +35,7 @@ function unansweredIn({ postmortem, examined }: Subject): string[] {
 export function inquire(postmortem: Postmortem, inquiry: Inquiry): Postmortem {
   const subject = new Subject(postmortem, inquiry);
   const edits = lastEditsIn(subject);
+  const incidents = findingsOfIncidents(subject, incidentsIn(subject));
   const withLastEdits = <View extends { readonly id: string }>(views: readonly View[], endings: typeof edits.work) =>
     views.map((view) => ({ ...view, lastEdit: endings.get(view.id)?.lastEdit ?? null }));
   return {
@@ -43,14 +44,7 @@ export function inquire(postmortem: Postmortem, inquiry: Inquiry): Postmortem {
     sessions: withLastEdits(postmortem.sessions, edits.sessions),
     runs: withLastEdits(postmortem.runs, edits.runs),
     time: timeIn(subject),
-    findings: byCost(
-      [
-        findingsOfRuns(subject),
-        findingsOfIncidents(subject, incidentsIn(subject)),
-        edits.findings,
-        uncommittedIn(subject),
-      ].flat(),
-    ),
+    findings: byCost([...findingsOfRuns(subject), ...incidents, ...edits.findings, ...uncommittedIn(subject)]),
     coverage: {
       ...postmortem.coverage,
       examined: subject.examined.length,

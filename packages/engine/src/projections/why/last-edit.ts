@@ -4,7 +4,7 @@ import { isInside } from "../../domain/stay/window.ts";
 import type { LastEdit } from "../documents/examination.ts";
 import type { Finding } from "../documents/finding.ts";
 import type { SessionView } from "../documents/postmortem.ts";
-import { type Deed, inOrder } from "./deeds.ts";
+import { type EditOrCheck, inOrder } from "./edits-and-checks.ts";
 import { gather } from "./gather.ts";
 import type { Subject } from "./subject.ts";
 
@@ -13,15 +13,15 @@ const MAX_FOLLOWING = 20;
 
 interface Ending {
   readonly lastEdit: LastEdit;
-  readonly edit: Deed;
-  readonly failure: Deed | undefined;
+  readonly edit: EditOrCheck;
+  readonly failure: EditOrCheck | undefined;
   /** The session of the last edit or check. */
   readonly session: SessionView;
 }
 
-interface DeedPlace {
+interface TrailPlace {
   readonly session: SessionView;
-  readonly deeds: readonly Deed[];
+  readonly trail: readonly EditOrCheck[];
   readonly index: number;
   readonly showsOutcomes: boolean;
 }
@@ -40,34 +40,34 @@ function checkingSteps({ postmortem, stays }: Subject): Map<string, string> {
 }
 
 /** A command that failed is made good by a later pass of its own, or by one that may have been a check. */
-function failureAmong(after: readonly Deed[], isOwn: (deed: Deed) => boolean): Deed | undefined {
+function failureAmong(after: readonly EditOrCheck[], isOwn: (one: EditOrCheck) => boolean): EditOrCheck | undefined {
   const passed = new Set<string>();
-  for (const deed of after.toReversed()) {
-    if (deed.kind === "unknown" || deed.kind === "edit") return undefined;
-    const programs = deed.name.split("; ");
-    if (deed.kind === "passed") for (const program of programs) passed.add(program);
-    else if (isOwn(deed) && !programs.some((program) => passed.has(program))) return deed;
+  for (const one of after.toReversed()) {
+    if (one.kind === "unknown" || one.kind === "edit") return undefined;
+    const programs = one.name.split("; ");
+    if (one.kind === "passed") for (const program of programs) passed.add(program);
+    else if (isOwn(one) && !programs.some((program) => passed.has(program))) return one;
   }
   return undefined;
 }
 
 function endingOf(
-  deeds: readonly Deed[],
-  places: ReadonlyMap<Deed, DeedPlace>,
+  trail: readonly EditOrCheck[],
+  places: ReadonlyMap<EditOrCheck, TrailPlace>,
   steps: ReadonlyMap<string, string>,
 ): Ending | undefined {
-  const index = deeds.findLastIndex(({ kind }) => kind === "edit");
-  const edit = deeds[index];
-  const place = places.get(deeds.at(-1) as Deed);
+  const index = trail.findLastIndex(({ kind }) => kind === "edit");
+  const edit = trail[index];
+  const place = places.get(trail.at(-1) as EditOrCheck);
   if (!edit || !place) return undefined;
-  const own = new Set(deeds.slice(index + 1));
+  const own = new Set(trail.slice(index + 1));
   // A check that the session ran for its next piece of work covers this one's files too.
-  const after = [...own, ...place.deeds.slice(place.index + 1, place.index + 1 + MAX_FOLLOWING)];
-  const failure = failureAmong(after, (deed) => own.has(deed));
+  const after = [...own, ...place.trail.slice(place.index + 1, place.index + 1 + MAX_FOLLOWING)];
+  const failure = failureAmong(after, (one) => own.has(one));
   const latest =
-    after.findLast((deed) => deed.kind !== "edit" && own.has(deed)) ?? after.find(({ kind }) => kind !== "edit");
+    after.findLast((one) => one.kind !== "edit" && own.has(one)) ?? after.find(({ kind }) => kind !== "edit");
   const passed =
-    after.findLast((deed) => deed.kind === "passed" && own.has(deed)) ?? after.find(({ kind }) => kind === "passed");
+    after.findLast((one) => one.kind === "passed" && own.has(one)) ?? after.find(({ kind }) => kind === "passed");
   const step = steps.get(edit.stay);
   const verdict: Pick<LastEdit, "check" | "by"> = failure
     ? { check: "failed", by: failure.name }
@@ -119,30 +119,30 @@ function findingsAmong(subject: Subject, endings: readonly Ending[]): Finding[] 
 /** Gives the last edit of each piece of work, of each run, and of each session's work in no run, by their ids. */
 export function lastEditsIn(subject: Subject) {
   const { window, names, unfinished } = subject.inquiry;
-  const places = new Map<Deed, DeedPlace>();
-  const byPiece = new Map<string, Deed[]>();
-  const byRun = new Map<string, Deed[]>();
-  const bySession = new Map<string, Deed[]>();
-  for (const [session, { deeds: all, showsOutcomes }] of subject.examined) {
-    const deeds = all.filter(({ evidence }) => (evidence.at ?? 0) < window.until);
-    for (const [index, deed] of deeds.entries()) {
-      const { stay } = subject.stays.get(deed.stay) ?? {};
-      const piece = subject.pieceOf(deed.turn);
-      if (!stay || !subject.holds(deed)) continue;
-      places.set(deed, { session, deeds, index, showsOutcomes });
+  const places = new Map<EditOrCheck, TrailPlace>();
+  const byPiece = new Map<string, EditOrCheck[]>();
+  const byRun = new Map<string, EditOrCheck[]>();
+  const bySession = new Map<string, EditOrCheck[]>();
+  for (const [session, { trail: all, showsOutcomes }] of subject.examined) {
+    const trail = all.filter(({ evidence }) => (evidence.at ?? 0) < window.until);
+    for (const [index, one] of trail.entries()) {
+      const { stay } = subject.stays.get(one.stay) ?? {};
+      const piece = subject.pieceOf(one.turn);
+      if (!stay || !subject.holds(one)) continue;
+      places.set(one, { session, trail, index, showsOutcomes });
       // A history that was shared with no turns has no pieces.
-      if (piece || deed.turn === "") addTo(byPiece, piece?.id ?? stay.run ?? session.id, deed);
-      if (stay.run === null) addTo(bySession, session.id, deed);
+      if (piece || one.turn === "") addTo(byPiece, piece?.id ?? stay.run ?? session.id, one);
+      if (stay.run === null) addTo(bySession, session.id, one);
       // An edit that a piece makes outside every step is also for its run to check.
       const run = stay.run ?? piece?.runs.at(-1);
-      if (run !== undefined) addTo(byRun, run, deed);
+      if (run !== undefined) addTo(byRun, run, one);
     }
   }
   const steps = checkingSteps(subject);
-  const endingsOf = (groups: ReadonlyMap<string, Deed[]>): Map<string, Ending> =>
+  const endingsOf = (groups: ReadonlyMap<string, EditOrCheck[]>): Map<string, Ending> =>
     new Map(
-      [...groups].flatMap(([id, deeds]) => {
-        const ending = endingOf(inOrder(deeds), places, steps);
+      [...groups].flatMap(([id, trail]) => {
+        const ending = endingOf(inOrder(trail), places, steps);
         return ending ? [[id, ending] as const] : [];
       }),
     );

@@ -15,12 +15,12 @@ export const FAIR_ROUNDS = 2;
 /** Finds the pieces of work that began in a session whose context was full of another piece. */
 function carriedIn(
   subject: Subject,
-  { session, turns: notes, deeds }: Examination,
+  { session, turns: notes, trail }: Examination,
   firstTurns: ReadonlySet<string>,
 ): Incident[] {
   const incidents: (Incident & { savedUsd: number })[] = [];
   // Writing up what was just done needs the context.
-  const coding = new Set(deeds.flatMap(({ kind, turn }) => (kind === "edit" ? (subject.pieceOf(turn) ?? []) : [])));
+  const coding = new Set(trail.flatMap(({ kind, turn }) => (kind === "edit" ? (subject.pieceOf(turn) ?? []) : [])));
   const lastOf = new Map(notes.map(({ turn }, index) => [subject.pieceOf(turn), index]));
   // The last turn of the pieces met so far. A session that goes back to one of them needed its context.
   let [needed, turns]: [number, string[] | undefined] = [-1, undefined];
@@ -97,11 +97,7 @@ function manyRounds(subject: Subject): Incident[] {
 /** All the incidents of the subject: those that its sessions show alone, and those of its pieces. */
 export function incidentsIn(subject: Subject): Incident[] {
   const firstTurns = new Set((subject.postmortem.turns ?? []).flatMap(({ id, number }) => (number === 1 ? id : [])));
-  return [
-    subject.examined.flatMap(([, { incidents }]) => incidents),
-    subject.examined.flatMap(([, examination]) => carriedIn(subject, examination, firstTurns)),
-    manyRounds(subject),
-  ]
-    .flat()
-    .filter((incident) => subject.holds(incident));
+  const own = subject.examined.flatMap(([, { incidents }]) => incidents);
+  const carried = subject.examined.flatMap(([, examination]) => carriedIn(subject, examination, firstTurns));
+  return [...own, ...carried, ...manyRounds(subject)].filter((incident) => subject.holds(incident));
 }

@@ -4,8 +4,8 @@ import { addTo } from "../../base/collections.ts";
 import { isCheck } from "../../harness/kit/operations.ts";
 import { total } from "../postmortem/amounts.ts";
 import { type Moment, shownPath } from "../postmortem/trace.ts";
-import { type Call, callsOf, LOOKS, makersOf, nameOf, programsOf, wasteOf } from "./calls.ts";
-import { needsCheck } from "./deeds.ts";
+import { callsOf, LOOKS, makersOf, nameOf, programsOf, type ToolCall, wasteOf } from "./calls.ts";
+import { needsCheck } from "./edits-and-checks.ts";
 import { type Incident, placeOf, type Thread } from "./incident.ts";
 
 const FAILURES = 3;
@@ -20,13 +20,14 @@ const msBetween = ({ fact: first }: Moment, { fact: last }: Moment): number | un
   first.at === null || last.at === null ? undefined : Math.max(0, last.at - first.at);
 
 /** Waiting for CI or a server is meant to fail until it is ready. */
-const isPolling = (call: Call): boolean => call.operations.includes("read-ci") || programsOf(call).includes("sleep");
+const isPolling = (call: ToolCall): boolean =>
+  call.operations.includes("read-ci") || programsOf(call).includes("sleep");
 
 /** Finds a command that failed again and again, with nothing done in between that could have mended it. */
 export function failingCommands(thread: Thread): Incident[] {
   const { trace, moments } = thread;
-  const streaks = [] as Call[][];
-  const open = new Map<string, Call[]>();
+  const streaks = [] as ToolCall[][];
+  const open = new Map<string, ToolCall[]>();
   let seen = 0;
   for (const call of callsOf(thread)) {
     for (; seen < call.index; seen++) if (moments[seen]?.fact.type === "file-written") open.clear();

@@ -7,12 +7,8 @@ const MAX_CONDITION = 60;
 /** What is escaped: all but letters, digits, spaces and a word's punctuation, and the space in "direction TB". */
 const SYNTAX = /[^\p{L}\p{M}\p{N} ·…,./-]|(?<!\p{L})[.-]|(?<=direction) /gu;
 
-const label = (text: string): string =>
-  `"${
-    printable(text)
-      .trim()
-      .replace(SYNTAX, (sign) => `#${sign.codePointAt(0)};`) || "#32;"
-  }"`;
+const entityOf = (sign: string): string => `#${sign.codePointAt(0)};`;
+const label = (text: string): string => `"${printable(text).trim().replace(SYNTAX, entityOf) || entityOf(" ")}"`;
 
 /** Names are only ever labels: the ids are our own. */
 function chartOf(workflow: WitnessedWorkflow, prefix: string): string[] {

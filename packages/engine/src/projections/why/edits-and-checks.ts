@@ -4,10 +4,10 @@ import { groupBy } from "../../base/collections.ts";
 import { isCheck } from "../../harness/kit/operations.ts";
 import type { Evidence } from "../documents/finding.ts";
 import { shownPath, type Trace } from "../postmortem/trace.ts";
-import { type Call, callsOf, LOOKS, programsOf } from "./calls.ts";
+import { callsOf, LOOKS, programsOf, type ToolCall } from "./calls.ts";
 import type { Thread } from "./incident.ts";
 
-export interface Deed {
+export interface EditOrCheck {
   readonly kind: "edit" | "passed" | "failed" | "unknown";
   /** The file, the program or the sub-agent. */
   readonly name: string;
@@ -34,7 +34,7 @@ export function needsCheck(trace: Trace, path: string): boolean {
   return !isElsewhere && !NO_CODE.test(path) && !trace.isStateFile(path);
 }
 
-function verdictOn(call: Call): Pick<Deed, "kind" | "name"> | undefined {
+function verdictOn(call: ToolCall): Pick<EditOrCheck, "kind" | "name"> | undefined {
   const { start, end, operations } = call;
   if (end.fact.outcome === "denied") return undefined;
   if (!start.fingerprint && operations.length === 0)
@@ -58,14 +58,14 @@ function verdictOn(call: Call): Pick<Deed, "kind" | "name"> | undefined {
 }
 
 /** For each stay of a turn, in order: its last edit, and the last check of each kind and name after it. */
-export function lastDeedsOf(thread: Thread, recorded: ReadonlySet<string>): Deed[] {
+export function lastChecksOf(thread: Thread, recorded: ReadonlySet<string>): EditOrCheck[] {
   const { trace, moments } = thread;
   const calls = callsOf(thread);
   let next = calls.next();
-  const tails = new Map<string, Map<string, Deed>>();
+  const tails = new Map<string, Map<string, EditOrCheck>>();
   for (const [index, { fact, stay, turn }] of moments.entries()) {
-    const note = (kind: Deed["kind"], name: string, what: string): void => {
-      const tail = (kind !== "edit" && tails.get(`${stay} ${turn}`)) || new Map<string, Deed>();
+    const note = (kind: EditOrCheck["kind"], name: string, what: string): void => {
+      const tail = (kind !== "edit" && tails.get(`${stay} ${turn}`)) || new Map<string, EditOrCheck>();
       tail.delete(`${kind} ${name}`);
       tails.set(
         `${stay} ${turn}`,
@@ -88,7 +88,7 @@ export function lastDeedsOf(thread: Thread, recorded: ReadonlySet<string>): Deed
 }
 
 /** Sub-agents work beside their parent, so only their times give the order. */
-export const inOrder = (deeds: readonly Deed[]): Deed[] =>
-  deeds.every(({ evidence }) => evidence.at !== null)
-    ? deeds.toSorted((one, other) => (one.evidence.at ?? 0) - (other.evidence.at ?? 0))
-    : [...groupBy(deeds, ({ turn }) => turn).values()].flat();
+export const inOrder = (trail: readonly EditOrCheck[]): EditOrCheck[] =>
+  trail.every(({ evidence }) => evidence.at !== null)
+    ? trail.toSorted((one, other) => (one.evidence.at ?? 0) - (other.evidence.at ?? 0))
+    : [...groupBy(trail, ({ turn }) => turn).values()].flat();
