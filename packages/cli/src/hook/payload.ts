@@ -23,7 +23,7 @@ function readChunk(into: Buffer): number {
 export function readPayload(): JsonObject {
   if (fstatSync(STDIN).isCharacterDevice()) throw new Error("a payload is expected on standard input");
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  const chunks = [] as Buffer[];
+  const chunks: Buffer[] = [];
   let length = 0;
   // The whole payload is read, even past the limit, so that the harness does not write into a closed pipe.
   for (let count = readChunk(chunk); count > 0; count = readChunk(chunk)) {

@@ -71,7 +71,7 @@ export function axisOf({ from, to }: Story, folds: readonly Stretch[]): Axis {
 /** Round instants between two places, none in a fold, and at least `gap` apart. */
 export function ticksOf({ placeOf, instantAt, folds, lengthMs }: Axis, [left, right]: Stretch, gap: number) {
   const stepMs = TICK_STEPS.find((ms) => ms >= gap * lengthMs) ?? 24 * HOUR;
-  const ticks = [] as number[];
+  const ticks: number[] = [];
   const end = instantAt(right);
   for (let at = instantAt(left); ; ) {
     const zoneMs = new Date(at).getTimezoneOffset() * MINUTE;

@@ -68,17 +68,13 @@ const RESULT = {
   isCut: about("The whole of it is in `resultPath`.", Flag),
 };
 
+const idUnlike = (prefix: string, message: string) =>
+  Name.check(Schema.isPattern(new RegExp(`^(?!${prefix})`), { message }));
 const AgentId = Schema.Struct({
-  id: about(
-    "As `spawn_agent` gave it.",
-    Name.check(Schema.isPattern(/^(?!team_)/, { message: "Expected an agent's id, and not a team's" })),
-  ),
+  id: about("As `spawn_agent` gave it.", idUnlike("team_", "Expected an agent's id, and not a team's")),
 });
 const TeamId = Schema.Struct({
-  team_id: about(
-    "As `spawn_team` gave it.",
-    Name.check(Schema.isPattern(/^(?!agent_)/, { message: "Expected a team's id, and not an agent's" })),
-  ),
+  team_id: about("As `spawn_team` gave it.", idUnlike("agent_", "Expected a team's id, and not an agent's")),
 });
 
 type GivenTerms = Schema.Struct<typeof TERMS>["Type"];

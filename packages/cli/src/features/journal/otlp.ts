@@ -35,7 +35,7 @@ export const otlpCommand: Handler = async (input) => {
     return { json: sent, text: () => [inWords(sent.spans, sent.traces, sent.collector)], warnings: sent.warnings };
   }
 
-  let warned = [] as readonly string[];
+  let warned: readonly string[] = [];
   let isFirst = true;
   const following = followSpans(request, (news) => {
     const warnings = news instanceof Error ? [news.message] : news.warnings;

@@ -1,15 +1,13 @@
 // Helpers for adding squads and plans to a post-mortem.
+
 import { isAlways, isInside, type Window } from "../../domain/stay/window.ts";
 import type { Finding } from "../documents/finding.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
-import type { SquadView } from "../documents/squad.ts";
+import { MemberView, type SquadView } from "../documents/squad.ts";
 import { byCost } from "./findings.ts";
 import { roundUsd } from "./spend.ts";
 
-interface Costed {
-  readonly sessions: readonly string[];
-  readonly costUsd: number | null;
-}
+type Costed = Pick<MemberView, "sessions" | "costUsd">;
 
 export function sumOfKnown(parts: readonly { readonly costUsd: number | null }[]): number | null {
   const known = parts.flatMap(({ costUsd }) => costUsd ?? []);

@@ -1,6 +1,7 @@
 import { sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
 import { type Group, Grouping, type Postmortem } from "../documents/postmortem.ts";
+import { Totals } from "../documents/totals.ts";
 import { byCost } from "./findings.ts";
 import { groupsOf, TURNS_SHOWN } from "./groups.ts";
 import { groupingsOf, type ProjectPostmortem, projectPostmortemOf, type Question } from "./project-postmortem.ts";
@@ -58,12 +59,7 @@ export function bind(
 
 const share = (part: number, whole: number): number => (whole > 0 ? Math.round((part / whole) * 1e4) / 1e4 : 0);
 
-function sharesOf(
-  totals: Postmortem["totals"],
-  stays: number,
-  outside: number,
-  notes: readonly string[],
-): Postmortem["coverage"] {
+function sharesOf(totals: Totals, stays: number, outside: number, notes: readonly string[]) {
   const { costUsd, requests, unpricedRequests, unmeteredStays: unseen } = totals;
   const isLost = totals.returns > 0 && !totals.reworkUsd && (costUsd === null || unseen + unpricedRequests > 0);
   return {

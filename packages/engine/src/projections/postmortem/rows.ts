@@ -58,7 +58,8 @@ export function partOfRow(row: Row, isKept: (entry: Pick<LedgerEntry, "turnIndex
   const times = turns
     .flatMap(({ at, endedAt }) => (at === null || endedAt === null ? [] : [at, endedAt]))
     .sort((a, b) => a - b);
-  const [startedAt = null, endedAt = null] = [isKept(stay) ? stay.at : times[0], times.at(-1)];
+  const startedAt = isKept(stay) ? stay.at : (times[0] ?? null);
+  const endedAt = times.at(-1) ?? null;
   const elapsedMs = startedAt === null || endedAt === null || view.elapsedMs === null ? null : endedAt - startedAt;
   const files = [...new Set(turns.flatMap((turn) => turn.files))];
   const did = view.did.filter((act) => act.startsWith("file:") && files.includes(act.slice("file:".length)));

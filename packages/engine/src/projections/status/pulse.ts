@@ -4,7 +4,7 @@ import { isAboutSession, isSignal, lastTime } from "../../domain/session/facts.t
 import type { SessionReadings } from "../../domain/session/kin.ts";
 import type { Session } from "../../domain/session/session.ts";
 import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "../../domain/session/turns.ts";
-import type { Observation, Observed } from "../../harness/observation.ts";
+import type { Observation } from "../../harness/observation.ts";
 import { TOO_MANY_REQUESTS } from "../why/lanes.ts";
 import { runningSubagents } from "./subagents.ts";
 
@@ -97,10 +97,7 @@ function rawFactsOf(id: string, family: readonly SessionReadings[]): Observation
     .sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
 }
 
-function pendingPermission(
-  raw: readonly Observation[],
-  turnAt: number | null,
-): Observed<"permission-asked"> | undefined {
+function pendingPermission(raw: readonly Observation[], turnAt: number | null) {
   const lastWork = new Map<string | undefined, number>();
   // The call that is asked about may be written down just after the question, and its request with it.
   for (const fact of raw)

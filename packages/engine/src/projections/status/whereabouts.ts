@@ -44,7 +44,8 @@ function whereaboutsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex,
   const rows = rowsOf(session, coverage, runs, ALWAYS);
   const stays = rows.filter(({ stay }) => stay !== session.remainder);
   const visits = stays.map((row) => visitOf(row, runs));
-  const [now, { run, inRun } = {}] = [visits.at(-1), stays.findLast((row) => row.inRun)];
+  const now = visits.at(-1);
+  const { run, inRun } = stays.findLast((row) => row.inRun) ?? {};
   const workflow = inRun?.graph.workflow;
   return {
     session,

@@ -26,7 +26,7 @@ export function sumOfWeeks(parts: readonly Week[]): Week[] {
   }
   const days = [...sums.keys()].sort();
   const first = Date.parse(days[0] ?? "");
-  const weeks = [] as Week[];
+  const weeks: Week[] = [];
   for (let time = Date.parse(days.at(-1) ?? ""); time >= first && weeks.length < MAX_WEEKS; time -= 7 * DAY_MS)
     weeks.unshift({ day: dayOf(time), ...(sums.get(dayOf(time)) ?? NOTHING) });
   return weeks;

@@ -30,7 +30,7 @@ function tripsIn(stays: readonly StayView[], costs: ReadonlyMap<string, number |
   return stays.flatMap(({ id, step, returned, relaunches, lap }, index) => {
     const to = step ?? "";
     const from = stays[index - 1]?.step;
-    const trips = [] as Trip[];
+    const trips: Trip[] = [];
     const costUsd = costs.get(id) ?? null;
     if (returned) trips.push({ from: returned.from, to, back: true, times: 1, count: returned.count, costUsd });
     else if (from && from !== to) trips.push({ from, to, back: false, times: 1, count: 0, isLap: lap, costUsd: 0 });

@@ -81,7 +81,8 @@ function savingOf({ trace }: Thread, request: Request, lost: number, cause: Cach
 export function lostCaches(thread: Thread): Incident[] {
   const { trace, agent, moments } = thread;
   const incidents: Incident[] = [];
-  let [before, between]: [Request | undefined, Between] = [undefined, new Between()];
+  let before: Request | undefined;
+  let between = new Between();
   let life: keyof typeof LIFE_MS | undefined;
   for (const [index, moment] of moments.entries()) {
     const { fact } = moment;

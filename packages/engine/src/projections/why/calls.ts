@@ -26,7 +26,7 @@ const isEnd = isOf("tool-ended");
 
 /** The operations that a call did are recorded right after its result. */
 function operationsAfter(moments: readonly Moment[], index: number): OperationKind[] {
-  const operations = [] as OperationKind[];
+  const operations: OperationKind[] = [];
   const key = moments[index]?.fact.key;
   for (let at = index + 1; at < moments.length; at++) {
     const { fact } = moments[at] as Moment;

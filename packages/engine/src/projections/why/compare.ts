@@ -129,7 +129,8 @@ function byVersion(all: readonly MeasuredRun[], own: MeasuredRun): Pick<Comparis
   const groups = Array.from(
     groupBy(single, (one) => versionsIn(one).join()),
     ([version, runs]) => {
-      const [measures, since = null] = [runs.map((one) => one.measures), runs[0]?.run.startedAt];
+      const measures = runs.map((one) => one.measures);
+      const since = runs[0]?.run.startedAt ?? null;
       const view: VersionView = { version, since, runs: runs.length, median: mediansOf(measures) };
       return { view, measures };
     },

@@ -22,13 +22,14 @@ const PRICE_STEP_TOKENS = 50_000;
 
 /** Gives the price of one cached token in a request. The rate is reused, since pricing each request is slow. */
 export function readRates(trace: Trace): (request: Request) => number | null {
-  let [priced, rate]: [Request | undefined, number | null] = [undefined, null];
+  let priced: Request | undefined;
+  let rate: number | null = null;
   const stepOf = (request: Request): number => Math.ceil(contextOf(request) / PRICE_STEP_TOKENS);
   return (request) => {
-    if (priced?.model === request.model && priced.tier === request.tier && stepOf(priced) === stepOf(request))
-      return rate;
-    const saved = savedWith(trace, request, { cacheRead: request.tokens.cacheRead - 1 });
-    [priced, rate] = [request, saved];
+    if (priced?.model !== request.model || priced.tier !== request.tier || stepOf(priced) !== stepOf(request)) {
+      priced = request;
+      rate = savedWith(trace, request, { cacheRead: request.tokens.cacheRead - 1 });
+    }
     return rate;
   };
 }
@@ -41,7 +42,8 @@ export function largeContexts(thread: Thread, window: Window): Incident[] {
   const { trace, agent, moments } = thread;
   const incidents: (Incident & { size: number; savedUsd: number | null })[] = [];
   const rateOf = readRates(trace);
-  let [dropped, stretch]: [number, [number, number]] = [0, [0, 0]];
+  let dropped = 0;
+  let stretch: [number, number] = [0, 0];
   for (const [index, moment] of moments.entries()) {
     const { fact, stay, turn } = moment;
     if (fact.type === "context-compacted") dropped = 0;

@@ -2,15 +2,14 @@
 
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Request } from "../../domain/money/rates.ts";
-import type { PlacedTrack } from "../../domain/run/run.ts";
 import { isInside, type Window } from "../../domain/stay/window.ts";
-import type { Piece } from "../../domain/work/fold.ts";
 import { CAUSES, type Cause } from "../../domain/work/vocabulary.ts";
 import type { Explanation, PricedLine } from "../documents/answers.ts";
 import type { Finding } from "../documents/finding.ts";
 import type { Postmortem, SessionView, StayView } from "../documents/postmortem.ts";
 import { isSaving } from "../postmortem/findings.ts";
 import { sumOfKnown } from "../postmortem/orchestrated.ts";
+import type { Question } from "../postmortem/project-postmortem.ts";
 import { isOneRun } from "../postmortem/session-summary.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { isOf, type Moment, type Trace } from "../postmortem/trace.ts";
@@ -34,11 +33,9 @@ interface Figure extends Pick<Explanation, "kind" | "name" | "costUsd"> {
   readonly portions: readonly SessionPick[];
 }
 
-interface Origin {
+interface Origin extends Pick<Question, "sessions" | "onlyPiece"> {
   readonly subject: { readonly kind: string };
-  readonly history: { readonly pieces: readonly Piece[] };
-  readonly sessions: readonly PlacedTrack[];
-  readonly onlyPiece?: Piece | undefined;
+  readonly history: Pick<Question, "pieces">;
 }
 
 const requestsIn = (moments: readonly Moment[]): Moment<Request>[] => moments.filter(isOf("request-made"));

@@ -42,7 +42,8 @@ export interface Thread {
 /** Some harnesses tell a turn's usage once, after all of its tool calls. */
 function summedAmong(moments: readonly Moment[]): Set<Request> {
   const summed = new Set<Request>();
-  let [hasRequest, hasResult]: [boolean, boolean] = [false, false];
+  let hasRequest = false;
+  let hasResult = false;
   let first: Request | undefined;
   for (const { fact } of moments) {
     if (fact.type === "turn-started") [hasRequest, hasResult, first] = [false, false, undefined];

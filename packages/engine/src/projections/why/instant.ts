@@ -49,7 +49,9 @@ export interface Scene {
 
 /** `session` must be one of the sessions of `soFar`. */
 export function agentAt(session: SessionView, { instant, runs, traces, names }: Scene): AgentAt {
-  const [stay, trace, name = null] = [session.stays.at(-1), traces(session), names.get(session.id)];
+  const stay = session.stays.at(-1);
+  const trace = traces(session);
+  const name = names.get(session.id) ?? null;
   const [own, ...helpers] = trace ? lanesOf(trace) : [];
   const spans = own?.spans ?? [];
   const kind = kindAt(name === null ? spans : amongPeers(spans), instant);

@@ -114,9 +114,11 @@ function endsWait(moments: readonly Moment[], index: number): boolean {
 
 /** `busy` is when the agent's sub-agents were at work, in order and never overlapping. */
 function spansOf(moments: readonly Moment[], busy: readonly Stretch[], isBlind: boolean): ActivitySpan[] {
-  const spans = [] as ActivitySpan[];
+  const spans: ActivitySpan[] = [];
   const doing = new Doing();
-  let [now, stay, turn]: [number | undefined, string, string] = [undefined, "", ""];
+  let now: number | undefined;
+  let stay = "";
+  let turn = "";
   let nextSign = -1;
   let nextBusy = 0;
   let isAsking = false;

@@ -23,7 +23,8 @@ function carriedIn(
   const coding = new Set(trail.flatMap(({ kind, turn }) => (kind === "edit" ? (subject.pieceOf(turn) ?? []) : [])));
   const lastOf = new Map(notes.map(({ turn }, index) => [subject.pieceOf(turn), index]));
   // The last turn of the pieces met so far. A session that goes back to one of them needed its context.
-  let [needed, turns]: [number, string[] | undefined] = [-1, undefined];
+  let needed = -1;
+  let turns: string[] | undefined;
   for (const [index, note] of notes.entries()) {
     const { turn, stay, context, evidence } = note;
     const piece = subject.pieceOf(turn);

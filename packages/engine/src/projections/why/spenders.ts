@@ -9,6 +9,7 @@ import { PLAN_MODE } from "../../domain/workflow/plan-mode.ts";
 import type { Halt } from "../documents/answers.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
 import type { WorkView } from "../documents/work.ts";
+import type { Question } from "../postmortem/project-postmortem.ts";
 import { indexRuns, type RunIndex } from "../postmortem/rows.ts";
 import { PieceIndex } from "../postmortem/turn-costs.ts";
 import { sessionNamer } from "../postmortem/work-words.ts";
@@ -33,6 +34,8 @@ export interface Spender extends Pick<Halt, "kind" | "id" | "name"> {
   readonly isPartlySeen: boolean;
   readonly isPartlyTimed: boolean;
 }
+
+type History = Pick<Question, "sessions" | "runs" | "pieces">;
 
 function shareOf(session: PlacedTrack, stay: Stay, isTail = false): StayShare {
   const { ledger, spans, endedAt } = stay;
@@ -78,15 +81,7 @@ function sharesOf(run: FoldedRun, index: RunIndex): StayShare[] {
 }
 
 /** The post-mortem names the spenders. `history` and `work` give each one whole, whatever the window. */
-export function spendersOf(
-  postmortem: Postmortem,
-  history: {
-    readonly sessions: readonly PlacedTrack[];
-    readonly runs: readonly FoldedRun[];
-    readonly pieces: readonly Piece[];
-  },
-  work: readonly WorkView[],
-): Spender[] {
+export function spendersOf(postmortem: Postmortem, history: History, work: readonly WorkView[]): Spender[] {
   const tracks = new Map(history.sessions.map((session) => [session.id, session]));
   const runs = new Map(history.runs.map((run) => [run.id, run]));
   const index = indexRuns(history.runs);

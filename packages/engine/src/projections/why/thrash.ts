@@ -26,7 +26,7 @@ const isPolling = (call: ToolCall): boolean =>
 /** Finds a command that failed again and again, with nothing done in between that could have mended it. */
 export function failingCommands(thread: Thread): Incident[] {
   const { trace, moments } = thread;
-  const streaks = [] as ToolCall[][];
+  const streaks: ToolCall[][] = [];
   const open = new Map<string, ToolCall[]>();
   let seen = 0;
   for (const call of callsOf(thread)) {
@@ -65,7 +65,7 @@ export function rewrittenFiles(thread: Thread): Incident[] {
   const checks = new Map<number, string>();
   for (const call of callsOf(thread)) if (programsOf(call).some(isCheck)) checks.set(call.index, call.end.fact.outcome);
   type Try = { readonly moment: Moment; readonly index: number; readonly failures: number; readonly path: string };
-  const streaks = [] as Try[][];
+  const streaks: Try[][] = [];
   const open = new Map<string, Try[]>();
   let failures = 0;
   for (const [index, moment] of moments.entries()) {

@@ -47,7 +47,9 @@ type Cut = readonly [from: number, to: number, of: Stint];
 function flatten(stints: readonly Stint[]): Cut[] {
   const sorted = stints.toSorted((one, other) => one.from - other.from);
   const cuts: Cut[] = [];
-  let [open, next, now]: [Stint[], number, number] = [[], 0, sorted[0]?.from ?? 0];
+  let open: Stint[] = [];
+  let next = 0;
+  let now = sorted[0]?.from ?? 0;
   while (next < sorted.length || open.length > 0) {
     for (let stint = sorted[next]; stint && stint.from <= now; stint = sorted[++next]) open.push(stint);
     const to = open.reduce((end, stint) => Math.min(end, stint.to), sorted[next]?.from ?? Number.POSITIVE_INFINITY);

@@ -102,17 +102,12 @@ function stopByRounds({ work, shares }: Spender, payments: readonly Payment[], c
 }
 
 function haltOf(spender: Spender, cap: Limit, traces: Traces): Halt {
-  const { kind, id, name, shares, isPartlySeen, isPartlyTimed } = spender;
+  const { shares, isPartlySeen, isPartlyTimed } = spender;
   const { costUsd, unpriced } = billOf(spender);
-  const halt = (verdict: Halt["verdict"], doubt: string | null, stop: Halt["stop"] = null): Halt => ({
-    kind,
-    id,
-    name,
-    verdict,
-    doubt,
-    costUsd,
-    stop,
-  });
+  const halt = (verdict: Halt["verdict"], doubt: string | null, stop: Halt["stop"] = null): Halt => {
+    const { kind, id, name } = spender;
+    return { kind, id, name, verdict, doubt, costUsd, stop };
+  };
   const unseen = isPartlySeen ? "Some of its usage was not recorded." : null;
   const isOfCost = cap.kind === "usd";
   const leftOut = `${isOfCost ? "A cap does not count" : "The cost leaves out"} its ${plural(unpriced, "unpriced request")}.`;
