@@ -1,7 +1,4 @@
 import { spawnedAgentOf } from "@escouade/engine/runtime";
-import { listTool, summaryTool } from "../../features/live/agent-tools.ts";
-import { postmortemTool } from "../../features/replay/postmortem-tool.ts";
-import { workflowTool } from "../../features/workflows/workflow-tool.ts";
 import { type Handler, type Input, listedIn } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { projectFolder } from "../../shell/engine.ts";
@@ -9,12 +6,11 @@ import { keepSmall } from "../../shell/footprint.ts";
 import { thisHost } from "../../shell/host.ts";
 import { Asker } from "../../shell/mcp/asker.ts";
 import type { Tool } from "../../shell/mcp/tool.ts";
+import { READ_TOOLS } from "./read-tools.ts";
 import { serve } from "./server.ts";
 
-export const READ_TOOLS = [workflowTool, listTool, summaryTool, postmortemTool];
-
 const GROUPS = new Map<string, () => Promise<readonly Tool[]>>([
-  // The reading tools are always served. Naming `read` says that nothing more is wanted.
+  // Always served. Naming it says that nothing more is wanted.
   ["read", async () => []],
   ["agents", async () => (await import("../../features/agent/tools.ts")).DELEGATION_TOOLS],
   ["squads", async () => (await import("../../features/squad/lead-tools.ts")).LEAD_TOOLS],

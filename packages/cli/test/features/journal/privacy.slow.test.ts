@@ -7,7 +7,7 @@ import { SHOP } from "../../../../../test/support/workflows.ts";
 import { START } from "../../../../adapters-claude/test/transcript.ts";
 import { grow, history, scripted } from "../../../../engine/test/support/histories.ts";
 import { asking, DAY, Home } from "../../../../engine/test/support/home.ts";
-import { READ_TOOLS } from "../../../src/servers/mcp/command.ts";
+import { READ_TOOLS } from "../../../src/servers/mcp/read-tools.ts";
 import { connect } from "../../support/mcp-client.ts";
 
 afterEach(() => vi.useRealTimers());

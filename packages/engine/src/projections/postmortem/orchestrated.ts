@@ -3,7 +3,7 @@
 import { isAlways, isInside, type Window } from "../../domain/stay/window.ts";
 import type { Finding } from "../documents/finding.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
-import { MemberView, type SquadView } from "../documents/squad.ts";
+import type { MemberView, SquadView } from "../documents/squad.ts";
 import { byCost } from "./findings.ts";
 import { roundUsd } from "./spend.ts";
 

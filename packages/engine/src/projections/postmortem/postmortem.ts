@@ -1,7 +1,7 @@
 import { sortedBy } from "../../base/collections.ts";
 import { plural } from "../../base/text/plural.ts";
-import { type Group, Grouping, type Postmortem } from "../documents/postmortem.ts";
-import { Totals } from "../documents/totals.ts";
+import type { Group, Grouping, Postmortem } from "../documents/postmortem.ts";
+import type { Totals } from "../documents/totals.ts";
 import { byCost } from "./findings.ts";
 import { groupsOf, TURNS_SHOWN } from "./groups.ts";
 import { groupingsOf, type ProjectPostmortem, projectPostmortemOf, type Question } from "./project-postmortem.ts";

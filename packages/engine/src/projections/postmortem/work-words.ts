@@ -4,7 +4,7 @@ import { addTo, groupBy } from "../../base/collections.ts";
 import { withCommas } from "../../base/text/plural.ts";
 import type { Cause } from "../../domain/work/vocabulary.ts";
 import type { Postmortem, SessionView } from "../documents/postmortem.ts";
-import { CauseView, type WorkTurnView, type WorkView } from "../documents/work.ts";
+import type { CauseView, WorkTurnView, WorkView } from "../documents/work.ts";
 
 /** Each cause's name for all its rounds, and for one round. */
 export const CAUSE_NAMES: Readonly<Record<Cause, { readonly all: string; readonly one: string }>> = {

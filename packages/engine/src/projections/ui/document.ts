@@ -1,12 +1,12 @@
 // What the page is given, by `escouade ui` or `replay --html`. The page ships with them, so these shapes may change.
 
 import { Transition, type Workflow } from "../../domain/workflow/schema.ts";
-import { type AgentView, Board } from "../documents/board.ts";
+import type { AgentView, Board } from "../documents/board.ts";
 import type { Lane } from "../documents/examination.ts";
 import type { Finding } from "../documents/finding.ts";
-import { type Postmortem, StepView } from "../documents/postmortem.ts";
+import type { Postmortem, StepView } from "../documents/postmortem.ts";
 import type { Everyone } from "../documents/team.ts";
-import { Totals } from "../documents/totals.ts";
+import type { Totals } from "../documents/totals.ts";
 import type { CauseView, WorkView } from "../documents/work.ts";
 import type { WorkEnding } from "../postmortem/work-words.ts";
 

@@ -1,7 +1,7 @@
 import { groupBy, sortedBy } from "../../base/collections.ts";
-import { PlanView } from "../documents/plan.ts";
-import { type Postmortem, RunView, type SessionView } from "../documents/postmortem.ts";
-import { SquadView } from "../documents/squad.ts";
+import type { PlanView } from "../documents/plan.ts";
+import type { Postmortem, RunView, SessionView } from "../documents/postmortem.ts";
+import type { SquadView } from "../documents/squad.ts";
 import type { Spend } from "../documents/totals.ts";
 import type { WorkView } from "../documents/work.ts";
 import { sumOfKnown } from "../postmortem/orchestrated.ts";

@@ -1,7 +1,7 @@
 // Each time that a run went back, with its instant and the line that shows it.
 
 import type { RunStay } from "../../domain/run/run.ts";
-import { RunAt } from "../documents/answers.ts";
+import type { RunAt } from "../documents/answers.ts";
 import type { Evidence } from "../documents/finding.ts";
 import { maxRelaunches } from "../postmortem/rows.ts";
 

@@ -23,7 +23,7 @@ const MAX_FINDINGS = 5;
 const MAX_EVIDENCE = 3;
 
 /** A request often costs less than a cent. */
-const price = (usd: number | null): string => (usd === null ? "?" : `$${usd.toFixed(5)}`);
+const price = (amount: number | null): string => (amount === null ? "?" : `$${amount.toFixed(5)}`);
 
 function lineBlocks({ lines, differenceUsd }: Explanation): Block[] {
   const shown = heaviest(lines, MAX_LINES, ({ costUsd }) => costUsd ?? 0);
@@ -86,9 +86,9 @@ export function explainPassages(explanation: Explanation, postmortem: Postmortem
       ...evidence.slice(0, MAX_EVIDENCE),
       ...omitted(evidence.length - MAX_EVIDENCE),
     ]);
-  const figure = costUsd === null ? " is not known" : `: ${price(costUsd)}, from ${plural(lines.length, "line")}`;
+  const amount = costUsd === null ? " is not known" : `: ${price(costUsd)}, from ${plural(lines.length, "line")}`;
   return [
-    { title: titles[kind] + figure, blocks: [...lineBlocks(explanation), coverageLine(postmortem)] },
+    { title: titles[kind] + amount, blocks: [...lineBlocks(explanation), coverageLine(postmortem)] },
     ...(proofs.length > 0
       ? [{ title: "Evidence", blocks: [...proofs, ...omitted(findings.length - MAX_FINDINGS)] }]
       : []),
