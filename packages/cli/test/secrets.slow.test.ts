@@ -70,7 +70,7 @@ test("no secret in any harness's transcripts, hooks or stream is kept or shown",
       home.data,
       adapter.harness,
       0,
-      frames.flatMap((frame) => normaliser.hear(plant(frame)).facts),
+      frames.flatMap((frame) => normaliser.read(plant(frame)).facts),
       "acp",
     );
   }

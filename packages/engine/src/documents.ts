@@ -5,7 +5,7 @@ export { AgentView, Position, StateProgress } from "./projections/documents/boar
 export { TimeSplit } from "./projections/documents/examination.ts";
 export * from "./projections/documents/fields.ts";
 export { Finding } from "./projections/documents/finding.ts";
-export { Act } from "./projections/documents/page-action.ts";
+export { PageAction } from "./projections/documents/page-action.ts";
 export * from "./projections/documents/postmortem.ts";
 export * from "./projections/documents/spawned.ts";
 export { Status } from "./projections/documents/status.ts";

@@ -4,7 +4,13 @@ export { PidFile } from "./base/process/pid-file.ts";
 export { plansAround } from "./control/team-reports/plans-around.ts";
 export { type Mail, Mailbox } from "./control/wake-ups/mailbox.ts";
 export { asWakeUp } from "./harness/kit/waking.ts";
-export { type Attempt, movesOf, needsDecision, refusalsOf, type Verdict } from "./live/brake-state/attempt.ts";
+export {
+  type BrakeAttempt,
+  type BrakeVerdict,
+  movesOf,
+  needsDecision,
+  refusalsOf,
+} from "./live/brake-state/attempt.ts";
 export { lastLapse, noteLapse } from "./live/brake-state/lapse.ts";
 export { brakedAround, readBrakeSettings } from "./live/brake-state/settings.ts";
 export { TAMPERING, tampersWithBrakes } from "./live/brakes/tampering.ts";

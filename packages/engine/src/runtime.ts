@@ -3,7 +3,7 @@
 export { filesUnder } from "./admin/conformance/sample.ts";
 export * from "./admin/demo/past/index.ts";
 export { setDemoStage } from "./admin/demo/stage.ts";
-export type { Verdict } from "./admin/doctor/check.ts";
+export type { CheckVerdict } from "./admin/doctor/check.ts";
 export { type Diagnosis, examine } from "./admin/doctor/examine.ts";
 export * from "./admin/forget/index.ts";
 export * from "./admin/verify/index.ts";
@@ -11,14 +11,14 @@ export { replaceFile, writeAtomically } from "./base/files/atomic-write.ts";
 export { realPath, statOf } from "./base/files/paths.ts";
 export { decodeText } from "./base/files/read-text.ts";
 export * from "./control/agents/index.ts";
-export { draftedInWords } from "./control/planner/outcome.ts";
+export { plannerOutcomeInWords } from "./control/planner/outcome.ts";
 export { awaitPlanner, type Planning, startPlanner } from "./control/planner/planner.ts";
 export * from "./control/squad/index.ts";
 export { supervise } from "./control/supervisor/supervisor.ts";
 export { checkReport } from "./control/team-reports/check.ts";
 export * from "./control/wave/index.ts";
 export { BRAKES, type Brake, type Brakes, CAPS } from "./domain/brake/brakes.ts";
-export type { Edit } from "./domain/workflow/edits.ts";
+export type { WorkflowEdit } from "./domain/workflow/edits.ts";
 export { entrySteps } from "./domain/workflow/graph.ts";
 export { joinRuns, joinWork, markWork, splitRun, splitWork } from "./history/corrections/corrections.ts";
 export { setPrivate } from "./history/privacy/set-private.ts";
@@ -33,11 +33,11 @@ export {
   deleteWorkflow,
   keepWorkflows,
 } from "./history/workflow-usage/corrections.ts";
-export { type Explanation, explain, explainableNames } from "./history/workflow-usage/explain.ts";
+export { explain, explainableNames, type StepExplanation } from "./history/workflow-usage/explain.ts";
 export { sideSteps } from "./history/workflow-usage/step-names.ts";
 export { type Survey, survey } from "./history/workflow-usage/survey.ts";
-export type { WitnessedTransition, WitnessedWorkflow } from "./history/workflow-usage/ways-taken.ts";
-export { type Trip } from "./live/brake-state/trips.ts";
+export type { CountedTransition, CountedWorkflow } from "./history/workflow-usage/ways-taken.ts";
+export { type BrakeTrip } from "./live/brake-state/trips.ts";
 export { decide, prepareDecisions } from "./live/brakes/decide.ts";
 export { type BrakeStatus, brakeStatus, liftBrakes, setBrakes, turnOffBrakes } from "./live/brakes/panel.ts";
 export type { FollowedAgent } from "./live/follow/agents.ts";
@@ -54,7 +54,7 @@ export { saveWorkflows } from "./project-files/workflows/save-workflows.ts";
 export { projectIdOf } from "./projections/status/project-id.ts";
 export { pathRemover, withoutPaths } from "./projections/ui/pathless.ts";
 export { isSharing, syncUrlOf } from "./sharing/database/url.ts";
-export type { Change } from "./store/harness-setup/change.ts";
+export type { FileChange } from "./store/harness-setup/change.ts";
 export { hasSetup, isPresent, type SetupAdapter } from "./store/harness-setup/harnesses.ts";
 export type { Program } from "./store/harness-setup/launcher.ts";
 export { applySetup, changesIn, planSetup, type SetupPlan, type SetupRequest } from "./store/harness-setup/plan.ts";
@@ -66,14 +66,14 @@ export { dataFolderOf } from "./store/installation/data-folder.ts";
 export { importAdapter } from "./store/installation/import-adapter.ts";
 export { withOutsideAdapters } from "./store/installation/outside-adapters.ts";
 export { inMemory, onDisk } from "./store/installation/stores.ts";
-export { Installation, type Progress } from "./store/installation.ts";
+export { Installation, type ReadProgress } from "./store/installation.ts";
 export { updatePriceTable } from "./store/prices/prices.ts";
 export type { Audience } from "./store/project/privacy.ts";
 
 // Only the commands that need them pay for loading the export's schemas, OpenTelemetry and PostgreSQL's driver.
 export const loadExporter = () => import("./history/transfer/export.ts");
 export const loadImporter = () => import("./history/transfer/import.ts");
-export const loadHoldings = () => import("./history/transfer/holdings.ts");
+export const loadExportContents = () => import("./history/transfer/export-contents.ts");
 export const loadOtlp = () => import("./sharing/otlp/export.ts");
 export const loadSync = () => import("./sharing/send/sync.ts");
 export const loadEveryone = async () => ({

@@ -1,5 +1,5 @@
 // All that passes between the page and `escouade ui`.
-import type { Act, LiveBoard } from "@escouade/engine/core";
+import type { LiveBoard, PageAction } from "@escouade/engine/core";
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { isOffline } from "./boot.ts";
@@ -35,7 +35,7 @@ async function request<Answer>(path: string, init?: RequestInit): Promise<Answer
   throw new Error(error ?? `Escouade answered ${response.status}. Its terminal may say why.`);
 }
 
-export async function send(act: Act): Promise<string> {
+export async function send(act: PageAction): Promise<string> {
   const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(act) };
   return (await request<{ message: string }>("act", init)).message;
 }

@@ -1,7 +1,7 @@
 // What the brakes make of one hook. Whatever goes wrong here, the agent goes on and its user is warned.
 import { type HookAdapter, type HookCall, type Host, type JsonObject, reasonOf } from "@escouade/engine/adapter";
 import {
-  type Attempt,
+  type BrakeAttempt,
   brakedAround,
   dataFolderOf,
   lastLapse,
@@ -51,7 +51,7 @@ export async function applyBrakes(
       return { facts: sessionFacts, answer: gate.refusal(TAMPERING, false), isRefusal: true };
 
     const moves = movesOf([...(gate.effects ?? []), ...facts.map(({ observation }) => observation)]);
-    const attempt: Attempt = { ...braked, harness: adapter.harness, session, cwd, at: call.at, moves };
+    const attempt: BrakeAttempt = { ...braked, harness: adapter.harness, session, cwd, at: call.at, moves };
     if (!needsDecision(attempt)) return { facts };
 
     const verdict = await verdictInTime(attempt, dataFolder);

@@ -1,6 +1,6 @@
 // A lock or a long fold blocks its thread, and a blocked thread keeps its process from ending. So another process decides.
 import { join } from "node:path";
-import { type Attempt, PidFile, type Verdict } from "@escouade/engine/hook";
+import { type BrakeAttempt, type BrakeVerdict, PidFile } from "@escouade/engine/hook";
 import { startDetached } from "./detached.ts";
 
 const DEFAULT_MS = 1000;
@@ -18,16 +18,16 @@ function deadlineMs(): number {
 }
 
 /** The time counts from this process's own start. */
-export async function verdictInTime(attempt: Attempt, dataFolder: string): Promise<Verdict> {
+export async function verdictInTime(attempt: BrakeAttempt, dataFolder: string): Promise<BrakeVerdict> {
   const limit = deadlineMs();
   const child = await startDetached("brake-process.cjs", ["ipc"]);
   const { pid } = child;
   if (pid === undefined) return { kind: "undecided", reason: "The process that decides could not be started." };
 
-  let verdict: Verdict | undefined;
+  let verdict: BrakeVerdict | undefined;
   const hasEnded = await new Promise<boolean>((resolve) => {
     const timer = setTimeout(resolve, Math.max(0, limit - MARGIN_MS - process.uptime() * 1000), false);
-    child.once("message", (message: Verdict) => {
+    child.once("message", (message: BrakeVerdict) => {
       verdict = message;
       child.send("received");
     });

@@ -34,7 +34,7 @@ export function reasonOf(error: unknown): string {
 }
 
 /** The reason with the path that the error names, for a caller that cannot tell which file was at fault. */
-export function accountOf(error: unknown): string {
+export function reasonWithPath(error: unknown): string {
   const path = error instanceof Error && "path" in error ? String(error.path) : "";
   const reason = reasonOf(error);
   return reason.includes(path) ? reason : `${path}: ${reason}`;

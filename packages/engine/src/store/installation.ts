@@ -2,7 +2,7 @@ import { Context } from "effect";
 import type { Adapter } from "../harness/kit/contract.ts";
 import type { Host } from "../harness/kit/host.ts";
 
-export interface Progress {
+export interface ReadProgress {
   readonly doneBytes: number;
   readonly totalBytes: number;
 }
@@ -24,6 +24,6 @@ export class Installation extends Context.Service<
     readonly build: string;
     /** What went wrong in loading the outside adapters. */
     readonly warnings?: readonly string[];
-    readonly onProgress?: ((progress: Progress) => void) | undefined;
+    readonly onProgress?: ((progress: ReadProgress) => void) | undefined;
   }
 >()("escouade/Installation") {}

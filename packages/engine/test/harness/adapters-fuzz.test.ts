@@ -38,7 +38,7 @@ test.for(adapters)(
         return factsOfHook(adapter, call, host);
       });
       const normaliser = new Normaliser(adapter.dialect);
-      const streamed = frames.flatMap((frame) => normaliser.hear({ ...frame, frame: spoilObject(frame.frame) }).facts);
+      const streamed = frames.flatMap((frame) => normaliser.read({ ...frame, frame: spoilObject(frame.frame) }).facts);
 
       const facts = [...notebook.reported(), ...[...hooked, ...streamed].map((one) => [one.session, one.observation])];
       expect(facts.flatMap((fact) => flawOf(...fact) ?? [])).toEqual([]);

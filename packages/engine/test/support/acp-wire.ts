@@ -14,7 +14,7 @@ export class Wire {
 
   constructor({ dialect, session = "s", at = Date.UTC(2026, 2, 2, 9) } = {}) {
     const normaliser = new Normaliser(dialect);
-    Object.assign(this, { normaliser, session, at, read: (frame) => normaliser.hear(frame) });
+    Object.assign(this, { normaliser, session, at, read: (frame) => normaliser.read(frame) });
   }
 
   hear(dir, frame) {

@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { assert, onTestFinished, vi } from "vitest";
 import { scratch } from "../../../../test/support/scratch.ts";
-import { filesOf } from "../../src/project-files/registry/files.ts";
+import { registryFilesOf } from "../../src/project-files/registry/files.ts";
 import { registryOf } from "../../src/project-files/registry/places.ts";
 import { Registry } from "../../src/project-files/registry/registry.ts";
 import { World } from "./squad-world.ts";
@@ -81,7 +81,7 @@ export class Office extends World {
 
   expectProjected() {
     this.sync();
-    assert.deepEqual(treeOf(this.folder), filesOf(this.squad));
+    assert.deepEqual(treeOf(this.folder), registryFilesOf(this.squad));
   }
 }
 

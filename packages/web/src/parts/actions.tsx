@@ -1,5 +1,5 @@
 // What a person can do from the page, and what came of it.
-import type { Act } from "@escouade/engine/core";
+import type { PageAction } from "@escouade/engine/core";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { reasonOf, refresh, send } from "../server.ts";
 import { type Parent, Prose } from "./text.tsx";
@@ -39,9 +39,9 @@ export function Notices() {
 }
 
 /** Performs one action at a time, so that a double click counts once. */
-export function useAction(): [perform: (act: Act) => Promise<void>, isBusy: boolean] {
+export function useAction(): [perform: (act: PageAction) => Promise<void>, isBusy: boolean] {
   const [isBusy, setBusy] = useState(false);
-  const perform = async (act: Act): Promise<void> => {
+  const perform = async (act: PageAction): Promise<void> => {
     if (isBusy) return;
     setBusy(true);
     announce(

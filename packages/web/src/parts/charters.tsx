@@ -1,4 +1,4 @@
-import type { SquadPapers } from "@escouade/engine/core";
+import type { SquadRecords } from "@escouade/engine/core";
 import { structuredPatch } from "diff";
 import { useMemo } from "preact/hooks";
 import { Panel } from "./layout.tsx";
@@ -22,7 +22,7 @@ function Difference({ before, after }: { before: string; after: string }) {
   );
 }
 
-export const Charters = ({ charters }: Pick<SquadPapers, "charters">) => (
+export const Charters = ({ charters }: Pick<SquadRecords, "charters">) => (
   <Panel title="Charters">
     {charters.flatMap(({ name, versions }) =>
       versions.map((text, index) => {

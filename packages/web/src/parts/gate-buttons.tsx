@@ -1,5 +1,5 @@
 // Approve and Deny work only once the person has had time to see the gate where it stands.
-import type { Act } from "@escouade/engine/core";
+import type { PageAction } from "@escouade/engine/core";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "./actions.tsx";
 
@@ -27,7 +27,7 @@ function watch(button: HTMLElement): () => boolean {
 }
 
 /** Give each gate's buttons a `key` of their own, so that a new gate starts unseen. */
-export function GateButtons({ answer }: { answer: (granted: boolean) => Act }) {
+export function GateButtons({ answer }: { answer: (granted: boolean) => PageAction }) {
   const [perform, isBusy] = useAction();
   const [isReady, setReady] = useState(false);
   const approve = useRef<HTMLButtonElement>(null);

@@ -1,4 +1,4 @@
-import { type Everyone, type Share, withCommas } from "@escouade/engine/core";
+import { type Everyone, type TeamShare, withCommas } from "@escouade/engine/core";
 import { momentOf } from "../words.ts";
 import { activeColumn, costColumns } from "./costs.tsx";
 import { Columns, Panel } from "./layout.tsx";
@@ -8,8 +8,8 @@ import { Named } from "./text.tsx";
 interface Props {
   readonly title: string;
   readonly noun: string;
-  readonly shares: readonly Share[];
-  about(share: Share): string;
+  readonly shares: readonly TeamShare[];
+  about(share: TeamShare): string;
 }
 
 const ShareTable = ({ title, noun, shares, about }: Props) => (

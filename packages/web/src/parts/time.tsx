@@ -1,6 +1,6 @@
 import {
   dotted,
-  type Link as PathLink,
+  type PathLink,
   percent,
   TIME_KINDS,
   type TimeKind,

@@ -2,7 +2,7 @@ import {
   dotted,
   plural,
   printable,
-  type SquadPapers,
+  type SquadRecords,
   type SquadView,
   type TenureView,
   usd,
@@ -160,7 +160,7 @@ const Rotations = ({ squad: { rotations } }: Props) => (
   </Panel>
 );
 
-function Messages({ messages }: Pick<SquadPapers, "messages">) {
+function Messages({ messages }: Pick<SquadRecords, "messages">) {
   const [shown, more] = useFirst(messages, 8);
   return (
     <Panel title="Messages">
@@ -182,7 +182,7 @@ function Messages({ messages }: Pick<SquadPapers, "messages">) {
   );
 }
 
-export const Squad = ({ squad, papers, isAlone }: Props & { papers: SquadPapers | undefined; isAlone: boolean }) => (
+export const Squad = ({ squad, papers, isAlone }: Props & { papers: SquadRecords | undefined; isAlone: boolean }) => (
   <>
     {!isAlone && <h2 class="part">Squad {squad.name}</h2>}
     <Columns>

@@ -1,5 +1,5 @@
 import { printable, usd } from "@escouade/engine/core";
-import { BRAKES, type Brake, type BrakeStatus, type Trip } from "@escouade/engine/runtime";
+import { BRAKES, type Brake, type BrakeStatus, type BrakeTrip } from "@escouade/engine/runtime";
 import type { Screen } from "../../shell/terminal/screen.ts";
 import { type Column, table } from "../../shell/terminal/table.ts";
 import { wrap } from "../../shell/terminal/text.ts";
@@ -24,7 +24,7 @@ function columnOf(brake: Brake, { settings }: BrakeStatus): Column<Harness> {
   };
 }
 
-function tripLines({ id, at, harness, session, reason, enforced }: Trip, screen: Screen): string[] {
+function tripLines({ id, at, harness, session, reason, enforced }: BrakeTrip, screen: Screen): string[] {
   const who = printable(`${harness} session ${session.slice(0, 12)}`);
   const head = `${screen.paint("bold", id)}  ${moment(at)}  ${who}${enforced ? "" : "  (too late to stop it)"}`;
   return [head, ...indented(reason, screen)];
@@ -59,9 +59,9 @@ export function statusLines(status: BrakeStatus, screen: Screen): string[] {
   ];
 }
 
-export function liftLines(lifted: readonly Trip[], screen: Screen): string[] {
+export function liftLines(lifted: readonly BrakeTrip[], screen: Screen): string[] {
   if (lifted.length === 0) return ["Nothing has tripped in this project, so nothing was lifted."];
-  const grantOf = ({ brake }: Trip): string =>
+  const grantOf = ({ brake }: BrakeTrip): string =>
     brake === "returns" ? "It may do so once more." : "It may spend the cap's amount once more.";
   return [
     ...lifted.flatMap((trip) => [`Lifted ${trip.id}.`, ...indented(`${trip.reason} ${grantOf(trip)}`, screen)]),

@@ -2,7 +2,7 @@
 import { closeSync, fsyncSync, openSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { reasonOf } from "@escouade/engine/adapter";
-import { dataFolderOf, loadHoldings, realPath, replaceFile, statOf } from "@escouade/engine/runtime";
+import { dataFolderOf, loadExportContents, realPath, replaceFile, statOf } from "@escouade/engine/runtime";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { thisHost } from "../../shell/host.ts";
 
@@ -51,9 +51,9 @@ export const WAY_OUT = "Nothing was replaced. Name another file, or delete that 
 export async function holdingsOf(path: string, given: string) {
   const stats = statOf(path);
   if (!stats?.isFile() || stats.size === 0) return undefined;
-  const { Holdings } = await loadHoldings();
+  const { ExportContents } = await loadExportContents();
   try {
-    return new Holdings(path);
+    return new ExportContents(path);
   } catch (cause) {
     throw new Error(`${given} exists, and is not an export that this Escouade can read whole. ${WAY_OUT}`, { cause });
   }

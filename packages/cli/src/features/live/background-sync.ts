@@ -14,7 +14,7 @@ export class BackgroundSync {
   /** Why the last sync failed. */
   problem: string | undefined;
   #child: ChildProcess | undefined;
-  #sent: { readonly archive: WeakRef<Look["archive"]>; readonly at: number } | undefined;
+  #sent: { readonly archive: WeakRef<Look["index"]>; readonly at: number } | undefined;
   #notBefore = 0;
   #failures = 0;
   readonly #onEnd: () => void;
@@ -25,7 +25,7 @@ export class BackgroundSync {
   }
 
   /** Starts a sync if one is due. Call it with each new board. */
-  notice({ config, archive }: Look): void {
+  notice({ config, index: archive }: Look): void {
     if (syncUrlOf(config, process.env) === undefined) return void (this.problem = undefined);
     const at = performance.now();
     const isSent = this.#sent?.archive.deref() === archive && at - this.#sent.at < ROUTINE_MS;

@@ -37,7 +37,7 @@ export async function writePage(
   answer: (request: ReplayRequest) => Promise<Replay>,
 ): Promise<Outcome> {
   const file = fileOf(input);
-  const { postmortem, dossier, harnesses } = await answer({ ...request, by: "day", withPage: true });
+  const { postmortem, page: dossier, harnesses } = await answer({ ...request, by: "day", withPage: true });
   const boot = { ...bootOf(harnesses, input), saved: withoutPaths(dossier as SubjectPage, thisHost().home) };
   const { html } = shellOf(boot);
   try {

@@ -1,13 +1,18 @@
 import { plural, printable } from "@escouade/engine/core";
-import type { Diagnosis, Verdict } from "@escouade/engine/runtime";
+import type { CheckVerdict, Diagnosis } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
 import { wrap } from "../../shell/terminal/text.ts";
 import { withShortPaths } from "../../shell/views/paths.ts";
 
-const STYLES: Readonly<Record<Verdict["status"], Style>> = { ok: "cyan", note: "dim", warning: "yellow", error: "red" };
+const STYLES: Readonly<Record<CheckVerdict["status"], Style>> = {
+  ok: "cyan",
+  note: "dim",
+  warning: "yellow",
+  error: "red",
+};
 const MARGIN = "  warning  ".length;
 
-function verdictLines({ status, message, fix }: Verdict, home: string, { width, paint }: Screen): string[] {
+function verdictLines({ status, message, fix }: CheckVerdict, home: string, { width, paint }: Screen): string[] {
   return [message, ...(fix ? [`Fix: ${fix}`] : [])]
     .flatMap((text) => wrap(withShortPaths(text, home), width - MARGIN))
     .map(

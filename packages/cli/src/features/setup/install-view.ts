@@ -1,6 +1,6 @@
 // What `install` and `uninstall` change, as a document and as text.
 import { maskSecrets, printable } from "@escouade/engine/core";
-import { type Change, changesIn, type SetupPlan, type SetupRequest } from "@escouade/engine/runtime";
+import { changesIn, type FileChange, type SetupPlan, type SetupRequest } from "@escouade/engine/runtime";
 import { diffArrays } from "diff";
 import type { Screen } from "../../shell/terminal/screen.ts";
 import { wrap } from "../../shell/terminal/text.ts";
@@ -9,7 +9,7 @@ import { withShortPaths } from "../../shell/views/paths.ts";
 const MAX_DIFF_LINES = 30;
 const HEAD_LINES = 5;
 
-const CONTENTS: Readonly<Record<Change["holds"], string>> = {
+const CONTENTS: Readonly<Record<FileChange["holds"], string>> = {
   hooks: "hooks",
   server: "MCP server",
   plugin: "plugin",
@@ -18,12 +18,12 @@ const CONTENTS: Readonly<Record<Change["holds"], string>> = {
 };
 
 /** The user may have typed a secret into a script of ours. */
-const diffOf = ({ before, after }: Change): string[] =>
+const diffOf = ({ before, after }: FileChange): string[] =>
   diffArrays([...before], [...after]).flatMap(({ added, removed, value }) =>
     added || removed ? value.map((line) => (added ? `+ ${line}` : `- ${maskSecrets(line)}`)) : [],
   );
 
-const filesOf = (changes: readonly Change[]) =>
+const filesOf = (changes: readonly FileChange[]) =>
   changes.map((change) => ({ path: change.path, holds: change.holds, action: change.action, diff: diffOf(change) }));
 
 function remainsOf(plan: SetupPlan, dataFolder: string | undefined) {

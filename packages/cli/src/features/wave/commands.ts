@@ -83,7 +83,7 @@ const VERBS: readonly Command[] = [
     operands: ["[PLAN]"],
     summary: "Stop a run for good, and land nothing",
     details: ["Branches and worktrees that hold work are kept, and listed."],
-    flags: { discard: { help: "Delete those too" }, ...PLAN },
+    flags: { discard: { help: "Also delete the branches and worktrees that hold work" }, ...PLAN },
     load: step("abandonCommand"),
   },
 ];

@@ -7,13 +7,13 @@ import {
   checkoutOf,
   checkPlan,
   directPlan,
-  draftedInWords,
   findPlan,
   followPlan,
   Need,
   notePlanLook,
   PlanStatus,
   type PlanStream,
+  plannerOutcomeInWords,
   planStatusOf,
   Review,
   startPlan,
@@ -112,7 +112,7 @@ export const WAVE_TOOLS = [
     }),
     async answer({ id, timeout_seconds: seconds = WAIT_SECONDS }, { as }) {
       const planning = await as((caller) => awaitPlanner(caller, id, seconds * 1000));
-      return { ...planning, summary: planning.timedOut ? [] : draftedInWords(planning) };
+      return { ...planning, summary: planning.timedOut ? [] : plannerOutcomeInWords(planning) };
     },
   }),
   tool({

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { printable } from "@escouade/engine/core";
-import { awaitPlanner, draftedInWords, type Planning, startPlanner } from "@escouade/engine/runtime";
+import { awaitPlanner, type Planning, plannerOutcomeInWords, startPlanner } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { amountOf } from "../../shell/arguments/amount.ts";
 import type { Handler } from "../../shell/arguments/command.ts";
@@ -21,7 +21,7 @@ function linesOf(planning: Planning): string[] {
   const isKept = draftPath !== null && planning.path === null && !reason?.includes(draftPath);
   return [
     ...(status === "done" ? [] : [`The planner ${status === "failed" ? "failed" : "was canceled"}. ${reason ?? ""}`]),
-    ...draftedInWords(planning),
+    ...plannerOutcomeInWords(planning),
     ...(isKept ? [`What it wrote is in ${draftPath}.`] : []),
   ];
 }

@@ -3,11 +3,11 @@ import {
   awaitPlanner,
   type Caller,
   directPlan,
-  draftedInWords,
   findPlan,
   followPlan,
   notePlanLook,
   type PlanStream,
+  plannerOutcomeInWords,
   planStatusOf,
   type Review,
   type Started,
@@ -97,7 +97,7 @@ const run = Effect.fnUntraced(function* (input: Input, caller: Caller, typed: st
   yield* notePlanLook(caller, stream);
   if (!revision) return outcome;
   const next = revision.valid
-    ? [...draftedInWords(revision), "Read the change, then `escouade wave run` asks for your review."]
+    ? [...plannerOutcomeInWords(revision), "Read the change, then `escouade wave run` asks for your review."]
     : [`The planner did not revise the plan. \`escouade agent check ${revision.id}\` says why.`];
   return { ...outcome, text: (screen: Screen) => [...outcome.text(screen), "", ...next] };
 });

@@ -1,7 +1,7 @@
 // Reads and checks the names, files and numbers that a correction is given.
 import { isAbsolute, relative } from "node:path";
 import { printable } from "@escouade/engine/core";
-import type { Edit } from "@escouade/engine/runtime";
+import type { WorkflowEdit } from "@escouade/engine/runtime";
 import type { Input } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
 import { projectFolder } from "../../shell/engine.ts";
@@ -39,7 +39,7 @@ function fileOf(input: Input, text: string): string {
   return file;
 }
 
-export function signalOf(input: Input): Extract<Edit, { kind: "signal" }>["signal"] {
+export function signalOf(input: Input): Extract<WorkflowEdit, { kind: "signal" }>["signal"] {
   const [kind, other] = ["command", "agent", "file"].filter((name) => input.has(name));
   if (!kind || other) throw new UsageError("Give one of --command, --agent and --file.");
   const text = input.value(kind) ?? "";

@@ -1,6 +1,12 @@
 import { relative, resolve } from "node:path";
 import { printable, type Workflow } from "@escouade/engine/core";
-import { correctWorkflow, createWorkflow, deleteWorkflow, type Edit, keepWorkflows } from "@escouade/engine/runtime";
+import {
+  correctWorkflow,
+  createWorkflow,
+  deleteWorkflow,
+  keepWorkflows,
+  type WorkflowEdit,
+} from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import type { Handler, Input, Outcome } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
@@ -45,7 +51,7 @@ function report(input: Input, result: Effect.Success<ReturnType<typeof correctWo
 }
 
 const correcting =
-  (editOf: (operands: readonly string[], input: Input) => Edit): Handler =>
+  (editOf: (operands: readonly string[], input: Input) => WorkflowEdit): Handler =>
   async (input) => {
     const program = correctWorkflow(projectFolder(input), input.value("workflow"), editOf(input.operands, input));
     return report(input, await runOnDisk(program));

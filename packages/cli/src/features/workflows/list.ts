@@ -1,4 +1,4 @@
-import { type Survey, survey, type WitnessedWorkflow } from "@escouade/engine/runtime";
+import { type CountedWorkflow, type Survey, survey } from "@escouade/engine/runtime";
 import type { Handler } from "../../shell/arguments/command.ts";
 import { didYouMean, UsageError } from "../../shell/arguments/usage-error.ts";
 import { verbsOf } from "../../shell/arguments/verbs.ts";
@@ -10,7 +10,7 @@ import { mermaidView } from "./views/mermaid.ts";
 import { withCommands } from "./views/proposals.ts";
 import { surveyView } from "./views/survey.ts";
 
-function workflowsCalled({ workflows }: Survey, wanted: string): WitnessedWorkflow[] {
+function workflowsCalled({ workflows }: Survey, wanted: string): CountedWorkflow[] {
   const found = workflows.filter(({ id, name }) => id === wanted || name.toLowerCase() === wanted.toLowerCase());
   if (found.length > 0) return found;
   const names = [...new Set(workflows.map(({ name }) => name))];

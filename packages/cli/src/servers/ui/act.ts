@@ -1,12 +1,12 @@
 import type { IncomingMessage } from "node:http";
-import { Act } from "@escouade/engine/documents";
+import { PageAction } from "@escouade/engine/documents";
 import { Result, Schema } from "effect";
 import { nameOf } from "../../features/workflows/correction-arguments.ts";
 import { Refusal } from "./refusal.ts";
 
 const MAX_BYTES = 16_384;
 
-const decode = Schema.decodeUnknownResult(Schema.fromJsonString(Act));
+const decode = Schema.decodeUnknownResult(Schema.fromJsonString(PageAction));
 
 async function bodyOf(request: IncomingMessage): Promise<string> {
   if (!/^application\/json\s*(?:;|$)/i.test(request.headers["content-type"] ?? ""))
@@ -21,7 +21,7 @@ async function bodyOf(request: IncomingMessage): Promise<string> {
   return body.toString();
 }
 
-export async function actIn(request: IncomingMessage): Promise<Act> {
+export async function actIn(request: IncomingMessage): Promise<PageAction> {
   const act = Result.getOrThrowWith(
     decode(await bodyOf(request)),
     ({ message }) => new Refusal(400, `That is not an act. ${message.replace(/\s+/g, " ").slice(0, 300)}`),

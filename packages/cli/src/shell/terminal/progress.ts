@@ -1,4 +1,4 @@
-import type { Progress } from "@escouade/engine/runtime";
+import type { ReadProgress } from "@escouade/engine/runtime";
 
 /** A read that ends sooner than this shows nothing. */
 const QUIET_MS = { terminal: 250, log: 2000 };
@@ -13,7 +13,7 @@ export function progressLine(
   let next = now() + QUIET_MS[kind];
   let shown = 0;
   return {
-    show({ doneBytes, totalBytes }: Progress) {
+    show({ doneBytes, totalBytes }: ReadProgress) {
       if (now() < next || doneBytes >= totalBytes) return;
       next = now() + EVERY_MS[kind];
       const text = `Reading history: ${Math.floor((100 * doneBytes) / totalBytes)}% of ${Math.ceil(totalBytes / 1e6)} MB`;

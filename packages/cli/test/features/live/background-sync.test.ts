@@ -15,7 +15,7 @@ test("a sync that fails is told of as it ends, with no further look", async () =
   });
   const shown = await new Promise((resolve) => {
     const sync = new BackgroundSync(() => resolve(sync.problem));
-    sync.notice({ config: {}, archive: {} });
+    sync.notice({ config: {}, index: {} });
   });
   expect(shown).toBe(`Not synced. ${JSON.parse(home.escouade(["sync", "--json"], { env }).stdout).error}`);
 });

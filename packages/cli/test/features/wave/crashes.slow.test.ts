@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { removeScratch } from "../../../../../test/support/scratch.ts";
-import { thisSystem } from "../../../../engine/src/base/process/this-system.ts";
+import { processTable } from "../../../../engine/src/base/process/process-table.ts";
 import { Saboteur, step } from "../../support/crashing-wave-home.ts";
 import { agent, COMMIT, cue, PLAN_FILE, report, wavesOf, writes } from "../../support/wave-home.ts";
 
@@ -89,7 +89,7 @@ async function play({ plan, cues, meanwhile }, moment, { harness = "loading", is
     yard.out("commit --quiet --all -m 'docs: complete the plan export'");
   }
   const folder = join(yard.data, "worktrees");
-  const marked = (await thisSystem.list()).filter(({ mark }) => mark?.startsWith(status.id));
+  const marked = (await processTable.list()).filter(({ mark }) => mark?.startsWith(status.id));
   const ending = {
     outcome: status.outcome,
     needs: status.needs,

@@ -4,7 +4,7 @@ import { addTo, sortedBy } from "../../base/collections.ts";
 import type { Json } from "../../base/json.ts";
 import type { Frame } from "../../control/acp/frame.ts";
 import { Normaliser } from "../../control/acp/normaliser.ts";
-import { mergeKin } from "../../domain/session/kin.ts";
+import { mergeFamily } from "../../domain/session/family.ts";
 import type { Reading } from "../../domain/session/readings.ts";
 import type { Session } from "../../domain/session/session.ts";
 import type { Adapter, Channel, Loss, Source } from "../../harness/kit/contract.ts";
@@ -65,7 +65,7 @@ export class SampleReader {
     const normaliser = new Normaliser(this.#adapter.dialect);
     const { observations } = this.#begin("stream", "acp");
     for (const frame of stream)
-      for (const { session, observation } of normaliser.hear(frame).facts) addTo(observations, session, observation);
+      for (const { session, observation } of normaliser.read(frame).facts) addTo(observations, session, observation);
     return this;
   }
 
@@ -84,7 +84,7 @@ export class SampleReader {
         addTo(readings, id, { source, channel, number, complete, rewritten: false, observations: facts });
     });
     const members = Array.from(readings, ([id, own]) => ({ id, readings: own }));
-    return sortedBy(mergeKin(this.#adapter.harness, members), ({ id }) => [id]);
+    return sortedBy(mergeFamily(this.#adapter.harness, members), ({ id }) => [id]);
   }
 
   #begin(source: string, channel: Channel): Pass {

@@ -24,7 +24,7 @@ export function flawsWithPartsMissing(dialect: Dialect | undefined, stream: read
   return DEPTHS.flatMap((depth) => {
     const normaliser = new Normaliser(dialect);
     return stream
-      .flatMap((one) => normaliser.hear({ ...one, frame: emptiedAt(depth, one.frame) as JsonObject }).facts)
+      .flatMap((one) => normaliser.read({ ...one, frame: emptiedAt(depth, one.frame) as JsonObject }).facts)
       .flatMap(({ session, observation }) => flawOf(session, observation) ?? [])
       .map((flaw) => `from a frame with parts missing: ${flaw}`);
   });
@@ -39,7 +39,7 @@ function isJudgeable(action: Action): boolean {
 export function misreadRequests(dialect: Dialect | undefined, stream: readonly Frame[]): string[] {
   const normaliser = new Normaliser(dialect);
   return stream.flatMap((one, index) => {
-    normaliser.hear(one);
+    normaliser.read(one);
     const call = one.frame.method === "session/request_permission" && asObject(asObject(one.frame.params)?.toolCall);
     const kind = call ? asText(call.kind) : undefined;
     if (!call || kind === undefined || !ACTING_KINDS.has(kind) || isJudgeable(normaliser.actionOf(call))) return [];

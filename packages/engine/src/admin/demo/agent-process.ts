@@ -1,9 +1,10 @@
 // The scripted ACP agent of the demos. It calls no model, and plays the part that its name has in a script.
-import { execFileSync } from "node:child_process";
+
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { Readable, Writable } from "node:stream";
 import { agent, ndJsonStream, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
+import { runGitSync } from "../../base/git/run.ts";
 import { PLAN_PARTS } from "./plan.ts";
 import { PARTS } from "./script.ts";
 
@@ -20,11 +21,8 @@ agent({ name: "escouade-scripted-demo" })
       read: async (path) => (await client.request("fs/read_text_file", { sessionId, path: resolve(path) })).content,
       write: (path, content) => client.request("fs/write_text_file", { sessionId, path: resolve(path), content }),
       commit(message) {
-        for (const args of [
-          ["add", "--all"],
-          ["commit", "--message", message],
-        ])
-          execFileSync("git", args, { stdio: "pipe" });
+        runGitSync(".", ["add", "--all"]);
+        runGitSync(".", ["commit", "--message", message]);
       },
     });
     const text = reply ?? `BLOCKED The demo's script has no part for ${name}.`;

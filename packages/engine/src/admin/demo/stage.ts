@@ -1,11 +1,12 @@
 // A repository and a home folder for the demo, which share nothing with the user's own.
-import { execFileSync } from "node:child_process";
+
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { reasonOf } from "../../base/errors.ts";
 import { writeAtomically } from "../../base/files/atomic-write.ts";
+import { runGitSync } from "../../base/git/run.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import { dataFolderOf } from "../../store/installation/data-folder.ts";
 import { isSupervised } from "../../store/journal/lock.ts";
@@ -33,8 +34,7 @@ function hostIn(home: string, { env }: Host): Host {
 }
 
 function commitAll(cwd: string, { env }: Host): void {
-  const git = (...args: string[]) =>
-    execFileSync("git", args, { cwd, env: { ...env, GIT_CONFIG_NOSYSTEM: "1" }, stdio: "pipe", windowsHide: true });
+  const git = (...args: string[]) => runGitSync(cwd, args, { env: { ...env, GIT_CONFIG_NOSYSTEM: "1" } });
   git("init", "--initial-branch=main");
   git("add", ".");
   git("config", "user.name", "Demo");

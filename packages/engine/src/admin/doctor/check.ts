@@ -7,7 +7,7 @@ import type { LauncherTrial } from "../../store/harness-setup/launcher-trial.ts"
 import type { Listing } from "../../store/ingest/catch-up.ts";
 import type { HarnessHistory, JournalSummary } from "./recorded.ts";
 
-export interface Verdict {
+export interface CheckVerdict {
   /** A note is something optional that is not in use. A warning costs history or accuracy. An error stops the work. */
   readonly status: "ok" | "note" | "warning" | "error";
   readonly message: string;
@@ -15,7 +15,7 @@ export interface Verdict {
 }
 
 /** A check that has nothing to say gives no verdict. */
-export type Check<Subject> = (subject: Subject) => readonly Verdict[];
+export type Check<Subject> = (subject: Subject) => readonly CheckVerdict[];
 
 export interface HarnessSubject {
   readonly adapter: Adapter;
@@ -39,7 +39,7 @@ export interface MachineSubject {
   readonly journal: JournalSummary | Error;
 }
 
-export const verdict = (status: Verdict["status"], message: string, fix: string | null = null): Verdict => ({
+export const verdict = (status: CheckVerdict["status"], message: string, fix: string | null = null): CheckVerdict => ({
   status,
   message,
   fix,

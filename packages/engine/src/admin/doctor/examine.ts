@@ -8,7 +8,7 @@ import { tryLauncher } from "../../store/harness-setup/launcher-trial.ts";
 import { listHistory } from "../../store/ingest/catch-up.ts";
 import { onDisk } from "../../store/installation/stores.ts";
 import { Installation } from "../../store/installation.ts";
-import { type Check, type HarnessSubject, type MachineSubject, type Verdict, verdict } from "./check.ts";
+import { type Check, type CheckVerdict, type HarnessSubject, type MachineSubject, verdict } from "./check.ts";
 import { checkHistory, checkRetention, checkUnpriced, checkUnreadable } from "./history-checks.ts";
 import { checkJournal, checkLauncher } from "./machine-checks.ts";
 import { readRecorded } from "./recorded.ts";
@@ -30,7 +30,7 @@ const HARNESS_CHECKS: Checks<HarnessSubject> = {
   running: checkRunning,
 };
 
-interface Finding extends Verdict {
+interface Finding extends CheckVerdict {
   /** Null for a finding about Escouade itself. */
   readonly harness: string | null;
   readonly check: string;

@@ -5,7 +5,7 @@ import { plural } from "../../base/text/plural.ts";
 import type { Source } from "../../harness/kit/contract.ts";
 import { hasHooks, readSettings } from "../../store/harness-setup/installed.ts";
 import { lossWarnings, problemWarning } from "../../store/ingest/warnings.ts";
-import { type Check, type HarnessSubject, type Verdict, verdict } from "./check.ts";
+import { type Check, type CheckVerdict, type HarnessSubject, verdict } from "./check.ts";
 
 const DAY_MS = 86_400_000;
 const SOON_DAYS = 7;
@@ -22,7 +22,7 @@ export const checkHistory: Check<HarnessSubject> = ({ transcripts: { places, sou
   ];
 };
 
-function warningsOf(messages: readonly string[], fix: string): Verdict[] {
+function warningsOf(messages: readonly string[], fix: string): CheckVerdict[] {
   if (messages.length === 0) return [];
   const more = messages.length > MAX_LISTED ? [`There are ${messages.length - MAX_LISTED} more like these.`] : [];
   return [verdict("warning", [...messages.slice(0, MAX_LISTED), ...more].join(" "), fix)];

@@ -7,7 +7,7 @@ import { EVERYWHERE, openSessionIndex } from "../../history/sessions/session-ind
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import { catchUp, type Listing } from "../../store/ingest/catch-up.ts";
-import { discreetPath, mayHavePrivate } from "../../store/ingest/discreet.ts";
+import { mayHavePrivate, redactedPath } from "../../store/ingest/redacted-warnings.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import type { SourceLosses } from "../../store/journal/observations.ts";
@@ -35,7 +35,7 @@ const unreadIn = Effect.fnUntraced(function* ({ adapter, sources }: Listing) {
 /** Where any project is private, a path is given only if it holds a session that may be seen. */
 const shownPath = Effect.fnUntraced(function* (path: string, listing: Listing, seen: ReadonlySet<string>) {
   const sessions = yield* (yield* Journal).sessionsIn(listing.adapter.harness, path);
-  return sessions.some((id) => seen.has(id)) ? path : discreetPath(path, [listing]);
+  return sessions.some((id) => seen.has(id)) ? path : redactedPath(path, [listing]);
 });
 
 export const readRecorded = Effect.fnUntraced(function* (folder: string, listings: readonly Listing[]) {

@@ -5,7 +5,7 @@ import { plural } from "../../base/text/plural.ts";
 import type { Source } from "../../harness/kit/contract.ts";
 import type { Obstacle } from "../../harness/kit/setup.ts";
 import { type AdditionStatus, hasHooks, isInPlace, readSettings } from "../../store/harness-setup/installed.ts";
-import { type Check, type HarnessSubject, type Verdict, verdict } from "./check.ts";
+import { type Check, type CheckVerdict, type HarnessSubject, verdict } from "./check.ts";
 
 /** A session's first hook and its first line are not written at the same instant. */
 const SLACK_MS = 60_000;
@@ -24,7 +24,7 @@ const obstaclesOf = ({ adapter, host, installed }: HarnessSubject): readonly Obs
   hasHooks(installed) ? (adapter.setup?.obstacles?.(host, readSettings) ?? []) : [];
 
 /** Undefined for an addition that is as it should be. */
-function shortfall(installed: AdditionStatus, what: string, { adapter }: HarnessSubject): Verdict | undefined {
+function shortfall(installed: AdditionStatus, what: string, { adapter }: HarnessSubject): CheckVerdict | undefined {
   const install = `\`escouade install ${adapter.harness}\``;
   const { state, path } = installed;
   if (state === "unusable")

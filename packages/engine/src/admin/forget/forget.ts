@@ -8,12 +8,12 @@ import { refuse } from "../../control/agents/delegation-error.ts";
 import { mailboxOf } from "../../control/wake-ups/mailbox.ts";
 import { streamOf } from "../../domain/agent/ids.ts";
 import { lapsePathOf } from "../../live/brake-state/lapse.ts";
-import { placesOf } from "../../project-files/workflows/places.ts";
+import { workflowFoldersOf } from "../../project-files/workflows/places.ts";
 import { blankInSpool } from "../../store/ingest/blank-spool.ts";
 import { journalIn, onDisk, snapshotsIn } from "../../store/installation/stores.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
-import { Store } from "../../store/journal/snapshots.ts";
+import { SnapshotStore } from "../../store/journal/snapshots.ts";
 import { deleteRows } from "./rows.ts";
 import { findDoomed, type ToDelete } from "./to-delete.ts";
 
@@ -44,7 +44,9 @@ function deleteFiles(dataFolder: string, { project, sessions, squads, plans, del
     ...sessions
       .map(({ harness, id }) => mailboxOf(dataFolder, { harness, session: id }))
       .filter((path) => dirname(path) === join(dataFolder, "mail")),
-    ...(project === null ? [] : [dirname(placesOf(project, dataFolder).machine), lapsePathOf(dataFolder, project)]),
+    ...(project === null
+      ? []
+      : [dirname(workflowFoldersOf(project, dataFolder).machine), lapsePathOf(dataFolder, project)]),
   ];
   for (const path of paths) rmSync(path, { recursive: true, force: true });
 
@@ -82,7 +84,7 @@ export const forget = Effect.fnUntraced(function* (folder: string, session: stri
   const doomed = yield* preview(folder, session);
   const now = yield* Clock.currentTimeMillis;
   const eraseSnapshots = Effect.sync(() => {
-    const store = new Store(snapshotsIn(dataFolder), build);
+    const store = new SnapshotStore(snapshotsIn(dataFolder), build);
     store.erase();
     store.close();
   });

@@ -4,13 +4,13 @@ import { CORRECTIONS } from "../../history/sessions/fold.ts";
 import { renumber } from "../../history/transfer/merge-streams.ts";
 import { agentOfText, sieve, withoutWordsOf } from "../../store/journal/belonging.ts";
 import type { Database } from "../../store/journal/database.ts";
-import { Forgotten, isNamedAfter, markOf } from "../../store/journal/forgotten.ts";
+import { ForgottenMarks, isNamedAfter, markOf } from "../../store/journal/forgotten.ts";
 import { changedStreams, IMPORTED, readStream } from "../../store/journal/streams.ts";
 import { FOLDERS, Locations } from "../../store/project/locations.ts";
 import type { ToDelete } from "./to-delete.ts";
 
 /** Gives the marks of the sources that went whole. */
-function deleteSessions(database: Database, { sessions }: ToDelete, forgotten: Forgotten): string[] {
+function deleteSessions(database: Database, { sessions }: ToDelete, forgotten: ForgottenMarks): string[] {
   const held = new Map<number, { harness: string; path: string; ids: string[] }>();
   for (const { harness, id } of sessions) {
     const query =
@@ -38,7 +38,7 @@ function deleteSessions(database: Database, { sessions }: ToDelete, forgotten: F
   });
 }
 
-function deleteEvents(database: Database, { project }: ToDelete, forgotten: Forgotten): void {
+function deleteEvents(database: Database, { project }: ToDelete, forgotten: ForgottenMarks): void {
   const locations = new Locations(readStream(database, FOLDERS));
   const isOut = sieve({
     place: ([own], at) => locations.follow(own, at) === project,
@@ -66,7 +66,7 @@ export function deleteRows(database: Database, newId: () => string, doomed: ToDe
   // Should there be no room to vacuum, the rows are at least overwritten.
   database.script("PRAGMA secure_delete = ON");
   database.transaction(() => {
-    const forgotten = new Forgotten(database);
+    const forgotten = new ForgottenMarks(database);
     // The marks are written first, so that no later event gets a sequence that a running process has passed.
     const marks = [
       ...(doomed.project === null ? [] : [markOf("project", doomed.project)]),

@@ -11,10 +11,10 @@ import { DELEGATION } from "../../domain/agent/kind.ts";
 import { fold } from "../../domain/aggregate.ts";
 import { DRIVEN_KINDS } from "../../domain/kinds.ts";
 import type { CatalogEntry } from "../../domain/session/catalog.ts";
-import { mergeKin } from "../../domain/session/kin.ts";
+import { mergeFamily } from "../../domain/session/family.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import { plansIn } from "../../history/replay/plans.ts";
-import { runSquadsIn } from "../../history/replay/squads.ts";
+import { plansIn } from "../../history/orchestrated/plans.ts";
+import { runSquadsIn } from "../../history/orchestrated/squads.ts";
 import { findTarget, TargetError } from "../../history/replay/target.ts";
 import { foldHistory, foldInputsOf } from "../../history/sessions/fold.ts";
 import { EVERYWHERE, type Family, openSessionIndex } from "../../history/sessions/session-index.ts";
@@ -53,7 +53,7 @@ const split = Effect.fnUntraced(function* (family: Family, chosen: readonly Name
   const members = yield* Effect.forEach(family, ({ id }) =>
     Effect.map(journal.readingsOf(harness, id), (readings) => ({ id, readings })),
   );
-  const real = mergeKin(harness, members);
+  const real = mergeFamily(harness, members);
   const agents = new Set(
     real.filter(({ id }) => isIn(chosen, harness, id)).flatMap(({ facts }) => facts.map(({ agent }) => agent)),
   );

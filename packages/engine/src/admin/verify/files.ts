@@ -9,7 +9,7 @@ import { SQUAD } from "../../domain/squad/kind.ts";
 import { PLAN } from "../../domain/wave/kind.ts";
 import { progressOf } from "../../domain/wave/progress.ts";
 import { withProgress } from "../../project-files/plan/write.ts";
-import { filesOf } from "../../project-files/registry/files.ts";
+import { registryFilesOf } from "../../project-files/registry/files.ts";
 import { digestOf, RegistryFolder } from "../../project-files/registry/folder.ts";
 import { Ledger } from "../../project-files/registry/ledger.ts";
 import { Installation } from "../../store/installation.ts";
@@ -29,7 +29,7 @@ export const registries = Effect.gen(function* () {
     if (!squad || squad.archive) continue;
     const folder = new RegistryFolder(opening.registry);
     const ledger = new Ledger(dataFolder, opening.id);
-    for (const [file, text] of filesOf(squad)) {
+    for (const [file, text] of registryFilesOf(squad)) {
       const bytes = folder.read(file);
       const isBehind =
         Buffer.isBuffer(bytes) && bytes.toString() !== text && ledger.of(file).written.includes(digestOf(bytes));

@@ -8,7 +8,7 @@ import { EVERYWHERE, openSessionIndex, scopeAround } from "../../history/session
 import { snapshotsIn } from "../../store/installation/stores.ts";
 import { Installation } from "../../store/installation.ts";
 import { IN_MEMORY } from "../../store/journal/database.ts";
-import { Snapshots, Store } from "../../store/journal/snapshots.ts";
+import { SnapshotStore, Snapshots } from "../../store/journal/snapshots.ts";
 import type { Checked } from "./check.ts";
 
 /** Asks the usual questions, which fold every squad and plan too. Gives how many were asked. */
@@ -37,7 +37,7 @@ export const projections = Effect.fnUntraced(function* (scratch: string) {
   const { dataFolder, build } = yield* Installation;
   const store = (path: string) =>
     Effect.acquireRelease(
-      Effect.sync(() => new Store(path, build)),
+      Effect.sync(() => new SnapshotStore(path, build)),
       (one) => Effect.sync(() => one.close()),
     );
   const path = snapshotsIn(dataFolder);

@@ -87,7 +87,7 @@ const events = (database: Database): Checked =>
     ({ stream, version, event: text }) => {
       const event: unknown = parseObject(text);
       if (!isEvent(event)) return `Event ${version} of "${stream}" cannot be decoded.`;
-      return version === 1 && event.type !== (kindOfStream(stream) ?? event.type)
+      return version === 1 && event.type !== (kindOfStream(stream)?.opening ?? event.type)
         ? `"${stream}" has no opening.`
         : undefined;
     },

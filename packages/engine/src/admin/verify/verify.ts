@@ -1,12 +1,14 @@
 // Checks the journal, and all that is made from it. Folding records things, so that is done on a copy.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Cause, Effect } from "effect";
-import { accountOf, reasonOf } from "../../base/errors.ts";
+import { reasonOf, reasonWithPath } from "../../base/errors.ts";
+import { sqliteFault } from "../../base/sqlite-errors.ts";
 import { journalIn } from "../../store/installation/stores.ts";
 import { Installation } from "../../store/installation.ts";
-import { FormatRefusal, MIGRATIONS, versionOf } from "../../store/journal/format.ts";
-import { failure, Journal } from "../../store/journal/journal.ts";
+import { MIGRATIONS, versionOf } from "../../store/journal/format.ts";
+import { Journal, journalError } from "../../store/journal/journal.ts";
 import { hasLock, isSupervised } from "../../store/journal/lock.ts";
 import { openToRead, scratchFolder } from "../../store/journal/read-only.ts";
 import { type Checked, damage, type Flaw, RESCUE } from "./check.ts";
@@ -32,10 +34,11 @@ export const verify = Effect.gen(function* () {
     Effect.catchCause(work, (cause) =>
       Effect.succeed({
         checked: 0,
-        flaws: [{ message: `It could not be done: ${accountOf(Cause.squash(cause))}`, fix }],
+        flaws: [{ message: `It could not be done: ${reasonWithPath(Cause.squash(cause))}`, fix }],
       }),
     ).pipe(Effect.map((result) => void results.set(name, result)));
-  const attempt = <Result>(read: () => Result) => Effect.try({ try: read, catch: (cause) => failure(path, cause) });
+  const attempt = <Result>(read: () => Result) =>
+    Effect.try({ try: read, catch: (cause) => journalError(path, cause) });
 
   const checkAll = Effect.gen(function* () {
     const { database } = yield* openToRead(path, false);
@@ -51,7 +54,7 @@ export const verify = Effect.gen(function* () {
     const copy = join(folder, "journal.db");
     const mend = "Mend what it names, and verify again.";
     database.script("COMMIT");
-    yield* Effect.try({ try: () => database.run("VACUUM INTO ?", copy), catch: (cause) => failure(copy, cause) });
+    yield* Effect.try({ try: () => database.run("VACUUM INTO ?", copy), catch: (cause) => journalError(copy, cause) });
     yield* Effect.gen(function* () {
       yield* check("projections", projections(join(folder, "snapshots.db")), mend);
       if (
@@ -69,7 +72,7 @@ export const verify = Effect.gen(function* () {
 
   if (existsSync(path)) {
     yield* Effect.catch(Effect.scoped(checkAll), ({ message, cause }) => {
-      const isDamage = !(cause instanceof FormatRefusal) && /not a database|malformed/.test(message);
+      const isDamage = sqliteFault(cause) === "damaged";
       const flaws = [{ message, fix: "Do that, and verify again." }];
       return Effect.succeed(
         results.set("opening", isDamage ? damage(0, [`${path}: ${reasonOf(cause)}.`]) : { checked: 0, flaws }),

@@ -9,7 +9,7 @@ export interface Mistake {
   readonly message: string;
 }
 
-export type Path = readonly (string | number)[];
+export type YamlPath = readonly (string | number)[];
 
 const MAX_DEPTH = 100;
 /** The library looks each alias up by a walk of the whole document. */
@@ -64,13 +64,13 @@ export class YamlFile {
   }
 
   /** The line of a value or, if it is missing, of the collection that should hold it. */
-  lineOf(path: Path): number {
+  lineOf(path: YamlPath): number {
     const nodes = path.map((_, index) => this.document.getIn(path.slice(0, index + 1), true));
     return this.lineAt(nodes.filter(isNode).at(-1));
   }
 
   /** The line of a key, whose value may start on a later one. */
-  lineOfKey(path: Path): number {
+  lineOfKey(path: YamlPath): number {
     const holder = this.document.getIn(path.slice(0, -1), true);
     const key = isMap(holder) ? holder.items.find((pair) => String(pair.key) === path.at(-1))?.key : undefined;
     return isNode(key) ? this.lineAt(key) : this.lineOf(path);

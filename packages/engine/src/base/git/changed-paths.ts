@@ -2,7 +2,7 @@
 
 import { devNull } from "node:os";
 import { runGit } from "./run.ts";
-import { STATUS, type Status, statusIn } from "./status.ts";
+import { type GitStatus, STATUS, statusIn } from "./status.ts";
 
 /** These options take no lock on the index, and run no hook or monitor that the repository's settings name. */
 const UNOBTRUSIVE = ["--no-optional-locks", "-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`];
@@ -13,7 +13,7 @@ async function git(checkout: string, args: readonly string[]): Promise<string[]>
   return output.split("\0").filter(Boolean);
 }
 
-export async function statusOf(checkout: string): Promise<Status> {
+export async function statusOf(checkout: string): Promise<GitStatus> {
   return statusIn(await git(checkout, [...STATUS, "--untracked-files=all"]));
 }
 

@@ -5,7 +5,7 @@ import type { Environment } from "../environment.ts";
 import { MARK } from "../process/system.ts";
 import { endTree } from "../process/tree.ts";
 import { GitError, runGit } from "./run.ts";
-import { STATUS, type Status, statusIn } from "./status.ts";
+import { type GitStatus, STATUS, statusIn } from "./status.ts";
 
 const GRACE_MS = 1000;
 /** Git's upkeep would go on in the background, under our mark, while worktrees come and go. */
@@ -66,12 +66,12 @@ export class Git {
     return Effect.map(this.ask(folder, "merge-base", "--is-ancestor", commit, tip), (answer) => answer !== undefined);
   }
 
-  status(folder: string, untracked: "no" | "normal" | "all"): GitEffect<Status> {
+  status(folder: string, untracked: "no" | "normal" | "all"): GitEffect<GitStatus> {
     return Effect.map(this.list(folder, "--no-optional-locks", ...STATUS, `--untracked-files=${untracked}`), statusIn);
   }
 
   /** The status of an idle worktree of ours. It updates the index, so that later calls need not read every new file. */
-  refreshedStatus(folder: string): GitEffect<Status> {
+  refreshedStatus(folder: string): GitEffect<GitStatus> {
     return Effect.map(this.list(folder, ...STATUS, "--untracked-files=normal"), statusIn);
   }
 

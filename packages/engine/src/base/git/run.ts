@@ -3,7 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import type { Environment } from "../environment.ts";
 import { reasonOf } from "../errors.ts";
 import { outputTail } from "../text/output-tail.ts";
-import { undirected } from "./environment.ts";
+import { withoutGitLocation } from "./environment.ts";
 
 /** A hook may leave a process behind that holds git's output open. */
 const DRAIN_MS = 2000;
@@ -47,7 +47,7 @@ const notStarted = (error: unknown): Outcome => ({
 });
 
 const spawnOptions = ({ env = process.env }: GitOptions) => ({
-  env: undirected(env),
+  env: withoutGitLocation(env),
   stdio: ["ignore", "pipe", "pipe"] as ["ignore", "pipe", "pipe"],
   windowsHide: true,
 });

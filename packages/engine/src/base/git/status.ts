@@ -1,4 +1,4 @@
-export interface Status {
+export interface GitStatus {
   /** Undefined before the first commit. */
   readonly head: string | undefined;
   /** Undefined for a detached head. */
@@ -20,7 +20,7 @@ export const STATUS = [
 /** What comes before the path in an ordinary, an unmerged and an untracked entry. */
 const ENTRY = /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) (.+)$/s;
 
-export const statusIn = (entries: readonly string[]): Status => ({
+export const statusIn = (entries: readonly string[]): GitStatus => ({
   head: /^# branch\.oid ([\da-f]+)$/.exec(entries[0] ?? "")?.[1],
   branch: /^# branch\.head (?!\(detached\)$)(.+)$/.exec(entries[1] ?? "")?.[1],
   paths: entries.flatMap((entry) => ENTRY.exec(entry)?.[1] ?? []),

@@ -4,7 +4,7 @@ import { realPath, statOf } from "../files/paths.ts";
 import { beneath, entersGit, looksLikeFile, matcherOf } from "./globs.ts";
 import { ignoresCase, pathWithin, placesOf } from "./paths.ts";
 
-export interface Property {
+export interface OwnedPaths {
   readonly checkout: string;
   /** Absolute paths of folders that the agent owns whole. */
   readonly folders: readonly string[];
@@ -25,7 +25,7 @@ const MAX_GLOB_LENGTH = 1000;
 
 const mayBeFolder = (place: string): boolean => place.includes("*") || statOf(place)?.isDirectory() === true;
 
-export function ownershipOf({ checkout, folders, owns }: Property): Ownership {
+export function ownershipOf({ checkout, folders, owns }: OwnedPaths): Ownership {
   const root = realPath(checkout);
   const ownFolders = folders.map(realPath);
   const nocase = ignoresCase(root);

@@ -1,4 +1,4 @@
-import { thisSystem } from "./this-system.ts";
+import { processTable } from "./process-table.ts";
 
 /** The agent that this process runs under, even if a harness gave it a clean environment. */
-export const spawnedAgentAbove = (): string | undefined => thisSystem.variableAbove("ESCOUADE_AGENT_ID");
+export const spawnedAgentAbove = (): string | undefined => processTable.variableAbove("ESCOUADE_AGENT_ID");

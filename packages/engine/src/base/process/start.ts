@@ -1,8 +1,8 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import spawn from "cross-spawn";
 import { noteOrphansAtExit } from "./orphans.ts";
+import { processTable } from "./process-table.ts";
 import { MARK, type Process } from "./system.ts";
-import { thisSystem } from "./this-system.ts";
 
 interface ProcessRequest {
   readonly command: readonly string[];
@@ -30,5 +30,5 @@ export function startProcess({ command: [program = "", ...args], env, cwd, mark 
 
   // On Windows, a process may also name as its parent an earlier holder of this pid.
   noteOrphansAtExit(mark, child, ({ startedAt }: Process) => !isWindows || startedAt >= since);
-  return { child, identity: thisSystem.identityOf(child.pid, since) };
+  return { child, identity: processTable.identityOf(child.pid, since) };
 }

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Lineage, membersOf } from "./members.ts";
 import { forgetOrphans, orphansOf } from "./orphans.ts";
+import { processTable } from "./process-table.ts";
 import type { Process, ProcessTable } from "./system.ts";
-import { thisSystem } from "./this-system.ts";
 
 interface Tree {
   readonly mark: string;
@@ -22,7 +22,7 @@ const KILL_MS = 3000;
 const pidsOf = (processes: readonly Process[]): number[] => processes.map(({ pid }) => pid);
 
 /** Ends a tree, and gives the pids that survived. Any process may call it, at any time. It never rejects. */
-export async function endTree(tree: Tree, graceMs: number, system: ProcessTable = thisSystem): Promise<number[]> {
+export async function endTree(tree: Tree, graceMs: number, system: ProcessTable = processTable): Promise<number[]> {
   const look = follow(tree, system);
   try {
     const stubborn = await terminate(look, system, graceMs);

@@ -47,7 +47,7 @@ export class Normaliser {
     this.#session = new StreamedSession("", undefined, this.#dialect);
   }
 
-  hear(frame: Frame): FrameFacts {
+  read(frame: Frame): FrameFacts {
     const { observations = [], ...outcome } = this.#resultOf(frame);
     const session = this.#session.id;
     return { ...outcome, facts: session === "" ? [] : observations.map((observation) => ({ session, observation })) };

@@ -14,7 +14,7 @@ interface HarnessTerms {
 
 const UNLESS_IT_ASKS: Rules = { write: "detected", shell: "detected", mcp: "detected" };
 
-export function termsOf({ running, abilities }: Adapter, host: Host): HarnessTerms {
+export function harnessTermsOf({ running, abilities }: Adapter, host: Host): HarnessTerms {
   const isUnknown = running?.rules === undefined;
   return {
     rules: running?.rules ?? UNLESS_IT_ASKS,

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { Effect, Exit } from "effect";
-import { accountOf } from "../../base/errors.ts";
+import { reasonWithPath } from "../../base/errors.ts";
 import { startProcess } from "../../base/process/start.ts";
 import { takesTurns } from "../../domain/agent/delegation.ts";
 import { nameOf } from "../../domain/agent/intents.ts";
@@ -49,7 +49,7 @@ const prepare = Effect.fnUntraced(function* (handle: AgentHandle) {
   };
   const launch = yield* Effect.try({
     try: () => launchOf(adapters, adapter, request),
-    catch: (error) => new Error(accountOf(error)),
+    catch: (error) => new Error(reasonWithPath(error)),
   });
   return { adapter, launch };
 });

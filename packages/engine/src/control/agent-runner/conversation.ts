@@ -141,7 +141,7 @@ export class Conversation {
     const at = Date.now();
     if (dir === "from-agent") this.frames++;
     try {
-      const { facts, said, called, ran, costUsd, failure, isReplayedPrompt } = this.#normaliser.hear({
+      const { facts, said, called, ran, costUsd, failure, isReplayedPrompt } = this.#normaliser.read({
         at,
         dir,
         frame,

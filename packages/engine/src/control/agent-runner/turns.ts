@@ -82,8 +82,8 @@ const failure = Effect.fnUntraced(function* (conversation: Conversation, reason:
 });
 
 /** Sends a prompt, and goes on past a usage limit or a refusal that cuts it short. Gives why the turn stopped, or a verdict. */
-const playTurn = Effect.fnUntraced(function* (context: TurnContext, first: readonly string[], afterLimit: string) {
-  const { handle, adapter, launch, conversation, watch } = context;
+const playTurn = Effect.fnUntraced(function* (running: TurnContext, first: readonly string[], afterLimit: string) {
+  const { handle, adapter, launch, conversation, watch } = running;
   const { session, isLoadable } = handle.agent.state.context;
   for (let [texts, nudges] = [first, 0]; ; ) {
     const stop = handle.agent.state.context.prompts > 0 ? yield* capReached(handle, conversation) : undefined;
@@ -120,8 +120,8 @@ const playTurn = Effect.fnUntraced(function* (context: TurnContext, first: reado
 const verdictAfter = (outcome: Effect.Success<ReturnType<typeof playTurn>>): Verdict =>
   typeof outcome === "object" && "stopReason" in outcome ? verdictOn(outcome.stopReason ?? "") : outcome;
 
-const playTask = Effect.fnUntraced(function* (context: TurnContext) {
-  const { handle, conversation } = context;
+const playTask = Effect.fnUntraced(function* (running: TurnContext) {
+  const { handle, conversation } = running;
   const { prompts, wasLimited } = handle.agent.state.context;
   const goOn = goOnAfter(wasLimited ? "usage limit" : "crash", handle.files.task);
   // A crash can come between the intent to send a task and the sending.
@@ -131,12 +131,12 @@ const playTask = Effect.fnUntraced(function* (context: TurnContext) {
       : conversation.hasPast
         ? [goOn]
         : [...(yield* firstPrompt(handle)), goOn];
-  return verdictAfter(yield* playTurn(context, texts, goOnAfter("usage limit", handle.files.task)));
+  return verdictAfter(yield* playTurn(running, texts, goOnAfter("usage limit", handle.files.task)));
 });
 
 /** A planner is sent back, in its session, until its plan validates. Each draft is kept, so a crash repeats none. */
-const playDrafts = Effect.fnUntraced(function* (context: TurnContext) {
-  const { handle, conversation } = context;
+const playDrafts = Effect.fnUntraced(function* (running: TurnContext) {
+  const { handle, conversation } = running;
   const desk = yield* openDrafting(handle);
   for (let isCutShort = handle.agent.state.context.prompts > 0; ; isCutShort = false) {
     const step = yield* desk.next;
@@ -145,9 +145,9 @@ const playDrafts = Effect.fnUntraced(function* (context: TurnContext) {
     const cause = handle.agent.state.context.wasLimited ? "usage limit" : "crash";
     if (sendBack !== null) handle.log.note("sent back", sendBack);
     const verdict: Verdict = yield* sendBack === null
-      ? playTask(context)
+      ? playTask(running)
       : Effect.map(
-          playTurn(context, [isCutShort ? askedAgain(cause, sendBack) : sendBack], askedAgain("usage limit", sendBack)),
+          playTurn(running, [isCutShort ? askedAgain(cause, sendBack) : sendBack], askedAgain("usage limit", sendBack)),
           verdictAfter,
         );
     if (verdict === "parked" || verdict.ending !== "done") return verdict;
@@ -164,8 +164,8 @@ const recall = Effect.fnUntraced(function* ({ handle, conversation }: TurnContex
 });
 
 /** The agent of a squad or a wave takes each turn that is queued for it, and is idle in between. */
-const playQueue = Effect.fnUntraced(function* (context: TurnContext) {
-  const { handle, watch, audit } = context;
+const playQueue = Effect.fnUntraced(function* (running: TurnContext) {
+  const { handle, watch, audit } = running;
   for (;;) {
     yield* handle.until(({ state: { context } }) => context.turns.queued > context.turns.finished);
     const {
@@ -178,8 +178,8 @@ const playQueue = Effect.fnUntraced(function* (context: TurnContext) {
       const text = sent === turn ? askedAgain(wasLimited ? "usage limit" : "crash", prompt) : prompt;
       handle.log.note("turn", String(turn));
       const outcome = yield* Effect.raceFirst(
-        playTurn(context, [text], askedAgain("usage limit", prompt)),
-        recall(context),
+        playTurn(running, [text], askedAgain("usage limit", prompt)),
+        recall(running),
       );
       if (outcome === "parked" || "ending" in outcome) return outcome as Verdict;
       yield* audit;
@@ -191,8 +191,8 @@ const playQueue = Effect.fnUntraced(function* (context: TurnContext) {
   }
 });
 
-export const playTurns = Effect.fnUntraced(function* (context: TurnContext) {
-  const { handle, adapter, launch, conversation } = context;
+export const playTurns = Effect.fnUntraced(function* (running: TurnContext) {
+  const { handle, adapter, launch, conversation } = running;
   const opened = yield* attempt(() =>
     openSession(conversation.agent, adapter, launch, handle.agent.state.context.session),
   );
@@ -201,6 +201,6 @@ export const playTurns = Effect.fnUntraced(function* (context: TurnContext) {
   yield* handle.record({ type: "session-opened", ...opened });
   handle.log.note("session", opened.session);
   const { spec } = handle.agent;
-  const verdict: Verdict = yield* (takesTurns(spec) ? playQueue : spec.drafts ? playDrafts : playTask)(context);
+  const verdict: Verdict = yield* (takesTurns(spec) ? playQueue : spec.drafts ? playDrafts : playTask)(running);
   return verdict;
 });

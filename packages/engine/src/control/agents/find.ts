@@ -6,7 +6,7 @@ import { Installation } from "../../store/installation.ts";
 import { isSupervised } from "../../store/journal/lock.ts";
 import { locate } from "../../store/project/locate.ts";
 import { type Audience, maySee, privacyOf } from "../../store/project/privacy.ts";
-import { surroundings } from "../../store/project/projects.ts";
+import { locateContext } from "../../store/project/projects.ts";
 import { scopeAround } from "../../store/project/scope.ts";
 import { type Caller, isOwn } from "./caller.ts";
 import { refuse } from "./delegation-error.ts";
@@ -46,7 +46,7 @@ export const findDelegations = Effect.fnUntraced(function* (
   const streams = yield* new DelegationCache().sync;
   yield* revive(streams);
   const privacy = yield* privacyOf();
-  const { project: here } = locate(caller.folder, null, yield* surroundings);
+  const { project: here } = locate(caller.folder, null, yield* locateContext);
   const realm = privacy.realmOf(realPath(caller.folder), here);
   const scope = scopeAround(here);
   return streams.toReversed().filter(({ state: delegation }) => {

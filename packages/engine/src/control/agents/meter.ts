@@ -10,10 +10,10 @@ import { coverageOf } from "../../projections/postmortem/coverage.ts";
 import { Tally } from "../../projections/postmortem/spend.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { catchUp, listers } from "../../store/ingest/catch-up.ts";
-import { Feed, type Patience } from "../../store/ingest/feed.ts";
+import { Feed, type RelistPolicy } from "../../store/ingest/feed.ts";
 import { loadPrices } from "../../store/prices/prices.ts";
 
-const PATIENCE: Patience = { routine: (sources) => 50 + sources, prompted: (sources) => sources / 50 };
+const PATIENCE: RelistPolicy = { routine: (sources) => 50 + sources, prompted: (sources) => sources / 50 };
 const CLOCK_GRAIN_MS = 2000;
 
 interface Metered {

@@ -6,7 +6,7 @@ import { runnableIn } from "../../domain/agent/harnesses.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { Installation } from "../../store/installation.ts";
 import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
+import { locateContext } from "../../store/project/projects.ts";
 import { refuse } from "./delegation-error.ts";
 import { MAX_TASK_BYTES } from "./roster.ts";
 
@@ -16,7 +16,7 @@ type Inputs = Record<string, string | string[]>;
 const loaded = Effect.promise(() => import("../../project-files/pattern/patterns.ts"));
 
 const placesAround = Effect.fnUntraced(function* (folder: string) {
-  return [(yield* Installation).dataFolder, locate(folder, null, yield* surroundings).checkout] as const;
+  return [(yield* Installation).dataFolder, locate(folder, null, yield* locateContext).checkout] as const;
 });
 
 export const patternsAround = Effect.fnUntraced(function* (folder: string) {

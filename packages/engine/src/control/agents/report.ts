@@ -3,7 +3,7 @@ import type { Delegation } from "../../domain/agent/delegation.ts";
 import { isTeamId } from "../../domain/agent/ids.ts";
 import type { SpawnedView } from "../../projections/documents/spawned.ts";
 import type { Status } from "../../projections/documents/status.ts";
-import { teamStatusOf, viewsOf } from "../../projections/status/spawned-agent.ts";
+import { spawnedViewsOf, teamStatusOf } from "../../projections/status/spawned-agent.ts";
 import { filesOf, sharedFolderOf } from "./folders.ts";
 
 export interface AgentReport extends SpawnedView {
@@ -20,7 +20,7 @@ export interface Report {
 }
 
 export function reportOn(delegation: Delegation, id: string, dataFolder: string): Report {
-  const members = viewsOf(delegation)
+  const members = spawnedViewsOf(delegation)
     .filter((view) => isTeamId(id) || view.id === id)
     .map((view) => {
       const { folder, result } = filesOf(dataFolder, view.id);

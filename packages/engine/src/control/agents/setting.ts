@@ -5,7 +5,7 @@ import { agentSettingsOf } from "../../store/config/agent-settings.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { Installation } from "../../store/installation.ts";
 import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
+import { locateContext } from "../../store/project/projects.ts";
 import type { Caller } from "./caller.ts";
 import { refuse } from "./delegation-error.ts";
 
@@ -13,7 +13,7 @@ import { refuse } from "./delegation-error.ts";
 export const settingOf = Effect.fnUntraced(function* ({ folder, parent }: Caller) {
   const { dataFolder, adapters } = yield* Installation;
   const harness = agentSettingsOf(yield* loadConfig).harness ?? parent?.harness ?? undefined;
-  const { checkout } = locate(folder, null, yield* surroundings);
+  const { checkout } = locate(folder, null, yield* locateContext);
   return { dataFolder, checkout, folder, harness, runnable: runnableIn(adapters) };
 });
 

@@ -18,9 +18,9 @@ import { loadConfig } from "../../store/config/config.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
+import { locateContext } from "../../store/project/projects.ts";
 import { obstacleTo } from "../acp/readiness.ts";
-import { termsOf } from "../acp/terms.ts";
+import { harnessTermsOf } from "../acp/terms.ts";
 import { expectWakeUp } from "../wake-ups/mailbox.ts";
 import { wayToWake } from "../wake-ups/way.ts";
 import { type Caller, mayDelegate } from "./caller.ts";
@@ -50,7 +50,7 @@ export const runnableAdapter = Effect.fnUntraced(function* (harness: string | un
   return obstacle ? yield* refuse(`${obstacle.message} ${obstacle.fix}`) : adapter;
 });
 
-export function caveatsOf(adapter: Adapter, terms: ReturnType<typeof termsOf>, isCapped: boolean): string[] {
+export function caveatsOf(adapter: Adapter, terms: ReturnType<typeof harnessTermsOf>, isCapped: boolean): string[] {
   const { label } = adapter;
   const words = {
     write: "writes outside what it owns",
@@ -86,7 +86,7 @@ export const spawnAgents = Effect.fnUntraced(function* (
     : `There is no folder ${caller.folder} for an agent to work in.`;
   if (flaw !== undefined) return yield* refuse(flaw);
   const settings = agentSettingsOf(yield* loadConfig);
-  const { project, checkout } = locate(caller.folder, null, yield* surroundings);
+  const { project, checkout } = locate(caller.folder, null, yield* locateContext);
   const at = yield* Clock.currentTimeMillis;
   const ids = idsFor(at, randomBytes(3).toString("hex"));
   const limits = {
@@ -150,7 +150,7 @@ export const spawnAgents = Effect.fnUntraced(function* (
   yield* (yield* Journal).append({ stream: streamOf(id) ?? "", expectedVersion: 0, events: [opening] });
   yield* summonSupervisor;
 
-  const harnesses = Array.from(used.values(), (adapter) => ({ adapter, ...termsOf(adapter, host) }));
+  const harnesses = Array.from(used.values(), (adapter) => ({ adapter, ...harnessTermsOf(adapter, host) }));
   return {
     ...reportOn(new Delegation(opening), id, dataFolder),
     wake,

@@ -80,7 +80,10 @@ export const relay = Effect.fnUntraced(function* <State extends DrivenState<Own>
   const steering = conversation?.steering;
   let mail = steering?.isReady && context.gates.length === 0 ? driver.mailFor(stream.state, member()) : undefined;
   if (mail) {
-    const events = yield* stream.record((state) => ((mail = driver.mailFor(state, member())) ? [mail.move] : []));
+    const events = yield* stream.record((state) => {
+      mail = driver.mailFor(state, member());
+      return mail ? [mail.move] : [];
+    });
     if (mail && events.length > 0) steering?.offer(mail.ids, mail.text);
   }
 

@@ -12,7 +12,7 @@ import { openStream } from "../../store/journal/aggregate-stream.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { listDriven } from "../../store/journal/kinds.ts";
 import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
+import { locateContext } from "../../store/project/projects.ts";
 import type { Caller } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
 import { openDelegation } from "../agents/delegations.ts";
@@ -45,7 +45,7 @@ export function workOfKind<First extends Opening & TimedEvent, State, Event exte
 
   /** Only the caller's own project is searched, so a private project's work is found from nowhere else. */
   const around = Effect.fnUntraced(function* ({ folder }: Caller) {
-    const { project } = locate(folder, null, yield* surroundings);
+    const { project } = locate(folder, null, yield* locateContext);
     return (yield* listDriven(kind)).filter(({ opening }) => opening.project === project);
   });
 

@@ -2,7 +2,7 @@
 import { copyFileSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { Effect } from "effect";
-import { accountOf } from "../../base/errors.ts";
+import { reasonWithPath } from "../../base/errors.ts";
 import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { realPath, statOf } from "../../base/files/paths.ts";
 import { readText } from "../../base/files/read-text.ts";
@@ -14,7 +14,7 @@ import { keepText, keptText } from "../agents/texts.ts";
 import { PLANS_FOLDER } from "../team-reports/plans-around.ts";
 import { draftsIn, draftsOnDisk, fullestOf, MAX_PLAN_BYTES } from "./drafts.ts";
 import { fileAs, fileRevision, fileUnderSlug, oldPlanIn } from "./filing.ts";
-import { draftedInWords, NO_OUTCOME, type PlannerOutcome } from "./outcome.ts";
+import { NO_OUTCOME, type PlannerOutcome, plannerOutcomeInWords } from "./outcome.ts";
 import { MAX_SEND_BACKS, sendBackFor } from "./prompt.ts";
 import { type DraftReview, reviewOf } from "./review.ts";
 import { formatOf, withReportsOf } from "./revision.ts";
@@ -111,12 +111,12 @@ export const openDrafting = Effect.fnUntraced(function* (handle: AgentHandle) {
       else if (outcome.verdict !== "NOT_SUITABLE") outcome = { ...outcome, ...file(review, made) };
       removeDrafts(made, outcome.path);
     } catch (error) {
-      reason = `Its plan could not be put in the project: ${accountOf(error)}.${kept}`;
+      reason = `Its plan could not be put in the project: ${reasonWithPath(error)}.${kept}`;
     }
     yield* keepText("new plan", id, JSON.stringify(outcome));
     // The planner's parent reads the last message as the result, so the outcome is added as one.
     reply.endMessage();
-    reply.add(draftedInWords(outcome).join("\n"));
+    reply.add(plannerOutcomeInWords(outcome).join("\n"));
     return { ending: reason === null ? "done" : "failed", reason } satisfies NextStep;
   });
 

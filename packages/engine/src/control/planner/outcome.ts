@@ -26,7 +26,7 @@ export const NO_OUTCOME: PlannerOutcome = {
 };
 
 /** These lines are shown to a person, and are also the result that the planner's parent reads. */
-export function draftedInWords(outcome: PlannerOutcome): string[] {
+export function plannerOutcomeInWords(outcome: PlannerOutcome): string[] {
   const { verdict, path, waves, violations, failedQuestions, alternative, oldPlanPath } = outcome;
   if (verdict === "NOT_SUITABLE") {
     return [

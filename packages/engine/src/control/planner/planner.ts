@@ -8,7 +8,7 @@ import { readPlan } from "../../project-files/plan/read.ts";
 import { explained } from "../../project-files/reading/errors.ts";
 import type { SpawnedView } from "../../projections/documents/spawned.ts";
 import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
+import { locateContext } from "../../store/project/projects.ts";
 import type { Caller } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
 import { findDelegation } from "../agents/find.ts";
@@ -78,7 +78,7 @@ function writableIn(checkout: string, out: string | null, revises: string | null
 }
 
 export const startPlanner = Effect.fnUntraced(function* (caller: Caller, request: PlanRequest) {
-  const { checkout } = locate(caller.folder, null, yield* surroundings);
+  const { checkout } = locate(caller.folder, null, yield* locateContext);
   const absolute = (path: string | undefined): string | null => (path ? resolve(caller.folder, path) : null);
   const from = absolute(request.from);
   const revises = absolute(request.revise);

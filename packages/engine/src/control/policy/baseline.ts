@@ -5,7 +5,7 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { getOrCreate } from "../../base/collections.ts";
 import { type WalkEntry, walk } from "../../base/files/walk.ts";
 import { committedBetween, statusOf } from "../../base/git/changed-paths.ts";
-import type { Status } from "../../base/git/status.ts";
+import type { GitStatus } from "../../base/git/status.ts";
 import { entryAt } from "../../base/globs/paths.ts";
 import { coalesce } from "../../base/process/coalesce.ts";
 import { isRepository } from "../../store/project/locate.ts";
@@ -13,7 +13,7 @@ import { isRepository } from "../../store/project/locate.ts";
 interface Baseline {
   readonly at: number;
   /** Undefined for a plain folder, or a repository that git will not read. */
-  readonly status: Status | undefined;
+  readonly status: GitStatus | undefined;
   /** Has a stamp for each file that differs from the commit, or for every file of a plain folder. */
   readonly stamps: ReadonlyMap<string, string>;
 }

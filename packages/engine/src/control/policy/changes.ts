@@ -1,7 +1,7 @@
 // Compares what really changed with what an agent owns. This catches what no request for permission showed.
 import { join, sep } from "node:path";
 import { isWithin, realPath } from "../../base/files/paths.ts";
-import { ownershipOf, type Property } from "../../base/globs/ownership.ts";
+import { type OwnedPaths, ownershipOf } from "../../base/globs/ownership.ts";
 import { entryAt, pathWithin, placesOf } from "../../base/globs/paths.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import type { Action } from "../../harness/kit/action.ts";
@@ -25,7 +25,7 @@ interface Trace {
 const MAX_VIOLATIONS = 20;
 
 /** An agent's own worktree is judged by its branch, so only files outside it are watched. No promise rejects. */
-export async function watchChanges(property: Property & { readonly hasWorktree?: boolean }) {
+export async function watchChanges(property: OwnedPaths & { readonly hasWorktree?: boolean }) {
   const checkout = realPath(property.checkout);
   const since = fileTimeNow();
   const before = property.hasWorktree ? undefined : await baselineOf(checkout);

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { realPath } from "../../base/files/paths.ts";
 import { entersGit } from "../../base/globs/globs.ts";
-import { type Ownership, ownershipOf, type Property } from "../../base/globs/ownership.ts";
+import { type OwnedPaths, type Ownership, ownershipOf } from "../../base/globs/ownership.ts";
 import { pathWithin, placesOf } from "../../base/globs/paths.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
 import type { Action } from "../../harness/kit/action.ts";
@@ -11,7 +11,7 @@ import { invocationsOf, toolNameOf } from "./parse-action.ts";
 import { patternFor } from "./patterns.ts";
 import { wholeText } from "./whole-text.ts";
 
-export interface Policy extends Property {
+export interface Policy extends OwnedPaths {
   readonly shell: boolean;
   /** The agent has a worktree and a branch of its own. It may commit and delete there, and its diff is judged later. */
   readonly hasWorktree?: boolean;

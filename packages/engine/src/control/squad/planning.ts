@@ -21,12 +21,12 @@ export const addTeammate = Effect.fnUntraced(function* (caller: Caller, stream: 
 });
 
 export const planTask = Effect.fnUntraced(function* (caller: Caller, stream: SquadStream, given: GivenTask) {
-  const { assigned, defaultsOf, taskOf } = yield* recruiting;
+  const { assignTask, defaultsOf, taskOf } = yield* recruiting;
   const { tasks, seats, opening } = stream.state;
   const task = yield* checked(() => {
     const planned = taskOf(given, tasks.get(given.id)?.task);
     const owner = seats.get(planned.owner ?? "")?.teammate;
-    return owner ? assigned(planned, owner, opening.mission.name, defaultsOf(opening.mission)) : planned;
+    return owner ? assignTask(planned, owner, opening.mission.name, defaultsOf(opening.mission)) : planned;
   });
   return yield* order(caller, stream, { type: "change", change: { type: "task-planned", task } });
 });

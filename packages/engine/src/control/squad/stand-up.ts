@@ -1,10 +1,10 @@
 // Opens a squad. Its driver does the rest of the stand-up.
 
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { Clock, Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { isOnDisk, realPath } from "../../base/files/paths.ts";
+import { runGitSync } from "../../base/git/run.ts";
 import type { Lead, SquadOpening } from "../../domain/squad/events.ts";
 import type { Mission } from "../../domain/squad/mission.ts";
 import { slugOfMission } from "../../project-files/mission/names.ts";
@@ -13,7 +13,7 @@ import { lessonsIn } from "../../project-files/registry/lessons.ts";
 import { registryOf } from "../../project-files/registry/places.ts";
 import { Installation } from "../../store/installation.ts";
 import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
+import { locateContext } from "../../store/project/projects.ts";
 import { type Caller, mayDelegate } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
 import { runnableAdapter } from "../agents/spawn.ts";
@@ -53,7 +53,7 @@ const addWorktree = Effect.fnUntraced(function* (checkout: string, id: string, s
   const folder = join(realPath(dataFolder), "worktrees", id);
   const args = ["worktree", "add", "--quiet", "-b", `escouade/${slug}-${id.split("_").at(-1)}`, folder];
   yield* Effect.try({
-    try: () => execFileSync("git", args, { cwd: checkout, env: host.env, stdio: "pipe", windowsHide: true }),
+    try: () => runGitSync(checkout, args, { env: host.env }),
     catch: (error) =>
       refuse(
         `Cannot make the squad's worktree, which needs a git repository with a commit: ${reasonOf(error).trim().split("\n").at(-1)}`,
@@ -87,7 +87,7 @@ export const standUp = Effect.fnUntraced(function* (
     second,
   );
 
-  const { project, checkout: here } = locate(caller.folder, null, yield* surroundings);
+  const { project, checkout: here } = locate(caller.folder, null, yield* locateContext);
   const at = yield* Clock.currentTimeMillis;
   const id = yield* squads.nextId(project, earlier.length);
   const opening: SquadOpening = {

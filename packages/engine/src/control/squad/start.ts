@@ -9,7 +9,7 @@ import type { SquadState } from "../../domain/squad/state.ts";
 import { slugOfMission } from "../../project-files/mission/names.ts";
 import { registryWarnings } from "../../project-files/registry/places.ts";
 import { Installation } from "../../store/installation.ts";
-import { termsOf } from "../acp/terms.ts";
+import { harnessTermsOf } from "../acp/terms.ts";
 import type { Caller } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
 import { checked, settingOf } from "../agents/setting.ts";
@@ -29,7 +29,7 @@ const caveatsFor = Effect.fnUntraced(function* ({ seats, terms }: SquadState) {
   const used = new Set(Array.from(seats.values(), ({ teammate }) => teammate.harness));
   return adapters
     .filter(({ harness }) => used.has(harness))
-    .flatMap((adapter) => caveatsOf(adapter, termsOf(adapter, host), terms.budget.usd !== null));
+    .flatMap((adapter) => caveatsOf(adapter, harnessTermsOf(adapter, host), terms.budget.usd !== null));
 });
 
 /** For a lead by rule, a squad that the mission has already stood up is given in place of a new one. */

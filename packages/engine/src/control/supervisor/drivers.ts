@@ -1,6 +1,6 @@
 // Runs a driver for each live squad and plan, within the supervisor.
 import { Cause, Effect, FiberMap } from "effect";
-import { accountOf } from "../../base/errors.ts";
+import { reasonWithPath } from "../../base/errors.ts";
 import { DRIVEN_KINDS, type DrivenKindName } from "../../domain/kinds.ts";
 import { listDriven } from "../../store/journal/kinds.ts";
 import type { Drive, DriverServices } from "../driver/driver.ts";
@@ -29,7 +29,7 @@ export const drivers = Effect.gen(function* () {
   const report = (error: unknown) => {
     const text = Cause.isCause(error)
       ? Cause.pretty(error)
-      : accountOf(error instanceof Error && error.cause ? error.cause : error);
+      : reasonWithPath(error instanceof Error && error.cause ? error.cause : error);
     if (text === lastError || (Cause.isCause(error) && Cause.hasInterruptsOnly(error))) return Effect.void;
     lastError = text;
     return Effect.logError(text);

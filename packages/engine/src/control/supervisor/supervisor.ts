@@ -1,6 +1,6 @@
 // Follows the journal, carries out what it calls for, and ends when nothing is left to do.
 import { Cause, Clock, Effect, FiberMap } from "effect";
-import { accountOf } from "../../base/errors.ts";
+import { reasonWithPath } from "../../base/errors.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { type Intent, intentsOf, needsSupervisor } from "../../domain/agent/intents.ts";
 import type { Host } from "../../harness/kit/host.ts";
@@ -42,7 +42,7 @@ const wake = Effect.fnUntraced(function* (stream: DelegationStream) {
 /** Whatever goes wrong around one agent ends that agent, and no other. */
 const giveUp = Effect.fnUntraced(function* (handle: AgentHandle, cause: Cause.Cause<unknown>) {
   if (Cause.hasDies(cause)) yield* report(cause);
-  yield* handle.record({ type: "stop-asked", ending: "failed", reason: accountOf(Cause.squash(cause)) });
+  yield* handle.record({ type: "stop-asked", ending: "failed", reason: reasonWithPath(Cause.squash(cause)) });
   yield* endProcesses(handle);
   yield* settle(handle, {});
 });

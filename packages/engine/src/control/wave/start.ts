@@ -16,8 +16,8 @@ import { agentSettingsOf } from "../../store/config/agent-settings.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { Installation } from "../../store/installation.ts";
 import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
-import { termsOf } from "../acp/terms.ts";
+import { locateContext } from "../../store/project/projects.ts";
+import { harnessTermsOf } from "../acp/terms.ts";
 import { type Caller, mayDelegate } from "../agents/caller.ts";
 import { refuse } from "../agents/delegation-error.ts";
 import { checked } from "../agents/setting.ts";
@@ -75,7 +75,7 @@ const staff = Effect.fnUntraced(function* (plan: Plan, { harness, maxUsd }: Staf
   const adapters = yield* Effect.forEach(new Set(agents.map((agent) => agent.harness ?? harness)), (one) =>
     runnableAdapter(one || undefined),
   );
-  return adapters.flatMap((adapter) => caveatsOf(adapter, termsOf(adapter, host), maxUsd !== null));
+  return adapters.flatMap((adapter) => caveatsOf(adapter, harnessTermsOf(adapter, host), maxUsd !== null));
 });
 
 const resume = Effect.fnUntraced(function* (
@@ -115,7 +115,7 @@ const start = Effect.fnUntraced(function* (caller: Caller, given: string, reques
   const { dataFolder, host } = yield* Installation;
   const path = realPath(resolve(caller.folder, given));
   const git = new Git(host.env, "", GIT_MS);
-  const { project, checkout } = locate(caller.folder, null, yield* surroundings);
+  const { project, checkout } = locate(caller.folder, null, yield* locateContext);
   const earlier = yield* plans.around(caller);
   const last = earlier.findLast(({ opening }) => opening.path === path);
   const document = yield* checked(() => readPlan(path));

@@ -3,7 +3,7 @@
 import { hash } from "../../base/text/hash.ts";
 import type { Observation } from "../../harness/observation.ts";
 
-export interface Place {
+export interface BatchPlace {
   readonly cwd: string;
   readonly repository?: string | undefined;
   readonly at: number | null;
@@ -15,7 +15,7 @@ export interface Place {
 }
 
 export interface BatchIndex {
-  readonly place: Place | null;
+  readonly place: BatchPlace | null;
   /** The time of the batch's latest activity. */
   readonly lastAt: number | null;
   /** Hashes of what two sessions share when one copies or launches the other. A false match costs only time. */
@@ -31,7 +31,7 @@ export function indexBatch(
 ): BatchIndex {
   const markOf = (id: string): number => hash(`${harness} ${id}`);
   const marks = new Set([markOf(session)]);
-  let place: Place | null = null;
+  let place: BatchPlace | null = null;
   let lastAt = writtenAt;
   const folders = new Set<string>();
   for (const fact of observations) {

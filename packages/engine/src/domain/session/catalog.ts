@@ -1,6 +1,6 @@
 // What can be known of every session without reading its facts: where it ran, and which others it shares history with.
 import { getOrCreate, groupBy, sortedBy } from "../../base/collections.ts";
-import type { BatchIndex, Place } from "./batch-index.ts";
+import type { BatchIndex, BatchPlace } from "./batch-index.ts";
 import { MarkTable } from "./marks.ts";
 import { currentReading } from "./readings.ts";
 
@@ -37,7 +37,7 @@ export interface CatalogEntry {
 /** All the batches that one reading gave of one session. */
 interface Part extends ReadingId {
   complete: boolean;
-  place: Place | null;
+  place: BatchPlace | null;
   entered?: Set<string>;
   lastAt: number | null;
 }

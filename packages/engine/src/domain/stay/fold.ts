@@ -10,11 +10,11 @@ import type { StepHint } from "../workflow/graph.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
 import { PLAN_MODE } from "../workflow/plan-mode.ts";
 import { carriesOn, commandAfter, commandNamedBy, isAfter, type RunningCommand } from "./continuation.ts";
-import { delegationsOf, type SubagentIndex, type SubagentWork } from "./delegations.ts";
 import { type AgentClock, newClock, type WorkLabel } from "./ledger.ts";
 import { type StayPlace, type StepRef, stayMachine } from "./machine.ts";
 import { modeAtStart, modeEnteredBy } from "./plan-mode.ts";
 import { OpenStay, type Stay, type StaySetting, withForwardSlashes } from "./stay.ts";
+import { type SubagentIndex, type SubagentWork, subagentsOf } from "./subagents.ts";
 import { TurnLog, type TurnRecord } from "./turn-log.ts";
 
 /** The name of a sub-agent whose type is not recorded. */
@@ -81,7 +81,7 @@ class StayFold {
     this.#session = session;
     this.#workflows = workflows;
     this.#setting = setting;
-    this.#delegations = delegationsOf(session.facts);
+    this.#delegations = subagentsOf(session.facts);
     this.#log = new TurnLog(session, setting);
     this.#branch = described(session.facts, "branch");
   }

@@ -53,7 +53,7 @@ export interface Item
   readonly waitingMs?: number;
 }
 
-export type Span = readonly [from: number, to: number];
+export type TimeSpan = readonly [from: number, to: number];
 
 export interface Pricing {
   exact(request: Request): number | undefined;
@@ -115,7 +115,7 @@ export class StayLedger {
   }
 
   /** Shares out the time, and returns when anyone was at work, whatever the window. */
-  close(): Span[] {
+  close(): TimeSpan[] {
     const spans: [number, number][] = [];
     const clip = (time: number): number => Math.min(Math.max(time, this.#window.since), this.#window.until);
     for (const { from, to, entry } of this.#intervals.sort((a, b) => a.from - b.from)) {

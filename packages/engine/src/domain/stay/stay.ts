@@ -9,8 +9,8 @@ import {
   type Item,
   type LedgerEntry,
   type Pricing,
-  type Span,
   StayLedger,
+  type TimeSpan,
   type WorkLabel,
 } from "./ledger.ts";
 import type { StepRef } from "./machine.ts";
@@ -34,7 +34,7 @@ export interface Stay {
   /** Where the fact that opened it was read. */
   readonly opened: { readonly file: string; readonly line: number };
   readonly endedAt: number | null;
-  readonly spans: readonly Span[];
+  readonly spans: readonly TimeSpan[];
   readonly ending: TurnEnding;
   /** How many prompts a person gave. Like `waitingMs` and the ledger, this counts only what is inside the window. */
   readonly turns: number;
@@ -71,7 +71,7 @@ export interface StaySetting {
   readonly folder: string | null;
   sourceOf(fact: Observation): string;
   /** Called with each fact as it is given to a stay. */
-  readonly witness?: ((fact: Observation, stay: string, label: WorkLabel) => void) | undefined;
+  readonly onFact?: ((fact: Observation, stay: string, label: WorkLabel) => void) | undefined;
   readonly itemise?: ((item: Item, stay: string) => void) | undefined;
 }
 
@@ -109,7 +109,7 @@ export class OpenStay {
   }
 
   record(fact: Observation, label: WorkLabel, clock: AgentClock): void {
-    this.#setting.witness?.(fact, this.opening.id, label);
+    this.#setting.onFact?.(fact, this.opening.id, label);
     this.#checks.observe(fact);
     switch (fact.type) {
       case "request-made":

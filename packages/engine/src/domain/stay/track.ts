@@ -42,7 +42,7 @@ export interface Track {
 export const ledgerOf = ({ stays, remainder }: Track): LedgerEntry[] =>
   [...stays, ...(remainder ? [remainder] : [])].flatMap(({ ledger }) => ledger);
 
-export interface TrackSetting extends Pick<StaySetting, "witness" | "itemise"> {
+export interface TrackSetting extends Pick<StaySetting, "onFact" | "itemise"> {
   readonly prices: PriceList;
   readonly window: Window;
   workflowsOf(session: Session): WorkflowHistory;

@@ -1,14 +1,14 @@
 // Applies a person's corrections to pieces. They name turns and stays, whose ids outlast a new reading.
 import type { EventOf } from "../event.ts";
 import type { Partition } from "./partition.ts";
-import type { Turn } from "./turn.ts";
+import type { WorkTurn } from "./turn.ts";
 
 export type Correction = EventOf<"run-corrected" | "work-split" | "work-joined" | "rework-marked">;
 
 export interface TurnIndex {
-  readonly byId: ReadonlyMap<string, Turn>;
+  readonly byId: ReadonlyMap<string, WorkTurn>;
   /** The turn in which each stay began. */
-  readonly byStay: ReadonlyMap<string, Turn>;
+  readonly byStay: ReadonlyMap<string, WorkTurn>;
 }
 
 /** Applies corrections in the order that they were made. Those of other projects name no turn of this one. */

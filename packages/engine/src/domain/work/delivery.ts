@@ -2,16 +2,16 @@
 import { addTo } from "../../base/collections.ts";
 import type { TurnAct } from "../stay/turn-log.ts";
 import { type CommonNames, isTrunk } from "./common.ts";
-import { type Turn, workBranchOf } from "./turn.ts";
-import { DELIVERIES, type Delivery } from "./vocabulary.ts";
+import { type WorkTurn, workBranchOf } from "./turn.ts";
+import { DELIVERIES, type DeliveryStage } from "./vocabulary.ts";
 
 export interface DeliveryState {
-  readonly delivered: Delivery | null;
+  readonly delivered: DeliveryStage | null;
   readonly pullRequests: readonly number[];
   readonly branches: readonly string[];
 }
 
-const actsOf = (turns: readonly Turn[], ...kinds: TurnAct["kind"][]): TurnAct[] =>
+const actsOf = (turns: readonly WorkTurn[], ...kinds: TurnAct["kind"][]): TurnAct[] =>
   turns.flatMap(({ acts }) => acts.filter(({ kind, failed }) => kinds.includes(kind) && !failed));
 
 const numbersOf = (acts: readonly TurnAct[]): number[] => [
@@ -25,7 +25,7 @@ export class Deliveries {
   /** By branch, the turns that opened a pull request from it. */
   readonly #openings = new Map<string | undefined, { readonly rank: number; readonly act: TurnAct }[]>();
 
-  constructor(turns: readonly Turn[], common: CommonNames) {
+  constructor(turns: readonly WorkTurn[], common: CommonNames) {
     this.#mergedRequests = new Set(numbersOf(actsOf(turns, "see-merged", "merge-pull-request")));
     for (const { kind, pullRequests, branch, on } of actsOf(turns, "merge-pull-request", "merge-branch")) {
       const merged = kind === "merge-branch" ? on !== undefined && common.isBranch(on) && branch : !pullRequests && on;
@@ -36,12 +36,12 @@ export class Deliveries {
         if (act.on !== undefined && !isTrunk(act.on)) addTo(this.#openings, act.on, { rank: turn.rank, act });
   }
 
-  of(turns: readonly Turn[]): DeliveryState {
+  of(turns: readonly WorkTurn[]): DeliveryState {
     const has = (...kinds: TurnAct["kind"][]): boolean => actsOf(turns, ...kinds).length > 0;
     const worked = [...new Set(turns.flatMap((turn) => workBranchOf(turn) ?? []))];
     const pullRequests = this.#requestsOf(turns, worked.length > 0);
     const isMergedUnnamed = actsOf(turns, "merge-pull-request").some((act) => !act.pullRequests);
-    const reached: Record<Delivery, boolean> = {
+    const reached: Record<DeliveryStage, boolean> = {
       committed: has("commit"),
       pushed: has("push"),
       "pull-request": has("open-pull-request") || pullRequests.length > 0,
@@ -55,7 +55,7 @@ export class Deliveries {
   }
 
   /** A piece's pull requests: those it opened, else those it read if they can hold its work, else its branch's next. */
-  #requestsOf(turns: readonly Turn[], hasWorked: boolean): number[] {
+  #requestsOf(turns: readonly WorkTurn[], hasWorked: boolean): number[] {
     const last = turns.findLast((turn) => actsOf([turn], "commit").length > 0);
     const branch = last && actsOf([last], "commit").at(-1)?.on;
     const next = last && this.#openings.get(branch)?.find(({ rank }) => rank >= last.rank);

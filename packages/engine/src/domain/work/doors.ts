@@ -3,7 +3,7 @@ import { referencesIn } from "../../base/text/references.ts";
 import { phaseInArguments } from "../../harness/kit/phase.ts";
 import { isProse } from "./common.ts";
 import type { Trail } from "./trail.ts";
-import { says, type Turn } from "./turn.ts";
+import { says, type WorkTurn } from "./turn.ts";
 
 const FLAGS = /(?:^|\s)--?\S+/g;
 /** Several words, in a script with spaces or without. */
@@ -19,7 +19,7 @@ export const isRequest = (args: string): boolean => isDescription(args) || refer
  * Undefined if the turn enters no step of the trail's workflow, or if that tells nothing.
  * `asker` is the turn whose prompt led to it.
  */
-export function doorLeads(trail: Trail, turn: Turn, asker = turn): "on" | "elsewhere" | undefined {
+export function doorLeads(trail: Trail, turn: WorkTurn, asker = turn): "on" | "elsewhere" | undefined {
   const [door] = turn.steps;
   const from = trail.step?.step;
   if (!door || !from || door.graph.workflow.id !== trail.step?.graph.workflow.id) return undefined;

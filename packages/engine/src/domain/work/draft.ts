@@ -8,7 +8,7 @@ import type { CommonLists, CommonNames } from "./common.ts";
 import { type Correction, correctPieces, type TurnIndex } from "./corrections.ts";
 import type { Partition } from "./partition.ts";
 import { findPieces } from "./pieces.ts";
-import { projectTurnsOf, type Turn } from "./turn.ts";
+import { projectTurnsOf, type WorkTurn } from "./turn.ts";
 
 export interface WorkRules {
   readonly workflows: WorkflowHistory;
@@ -16,9 +16,9 @@ export interface WorkRules {
 }
 
 export class DraftPieces implements TurnIndex {
-  readonly turns: readonly Turn[];
-  readonly byId: ReadonlyMap<string, Turn>;
-  readonly byStay: ReadonlyMap<string, Turn>;
+  readonly turns: readonly WorkTurn[];
+  readonly byId: ReadonlyMap<string, WorkTurn>;
+  readonly byStay: ReadonlyMap<string, WorkTurn>;
   readonly partition: Partition;
   readonly common: CommonNames;
   /** A person's corrections of runs. */
@@ -33,7 +33,7 @@ export class DraftPieces implements TurnIndex {
     this.byId = new Map(this.turns.map((turn) => [turn.id, turn]));
     this.byStay = new Map(
       sessions.flatMap(({ stays, turns }) =>
-        stays.map(({ id, turnIndex }) => [id, this.byId.get(turns[turnIndex]?.id ?? "") as Turn] as const),
+        stays.map(({ id, turnIndex }) => [id, this.byId.get(turns[turnIndex]?.id ?? "") as WorkTurn] as const),
       ),
     );
     ({ partition: this.partition, common: this.common } = findPieces(this.turns, shared));

@@ -6,7 +6,7 @@ import { Deliveries, type DeliveryState } from "./delivery.ts";
 import { DraftPieces, type WorkRules } from "./draft.ts";
 import { nameOf, type PieceName } from "./naming.ts";
 import { findRework, type ReworkVerdict } from "./rework.ts";
-import type { Turn } from "./turn.ts";
+import type { WorkTurn } from "./turn.ts";
 
 /** A squad or a plan that Escouade ran. */
 export interface AgentGroup {
@@ -18,17 +18,17 @@ export interface AgentGroup {
 export interface Piece extends PieceName, DeliveryState {
   readonly id: string;
   readonly project: string | null;
-  readonly turns: readonly Turn[];
+  readonly turns: readonly WorkTurn[];
   /** The rework that was inferred or marked. A workflow's returns are in its runs. */
-  readonly rework: ReadonlyMap<Turn, ReworkVerdict>;
+  readonly rework: ReadonlyMap<WorkTurn, ReworkVerdict>;
   /** The turns that a person has marked as rework, or as none. */
-  readonly marked: ReadonlySet<Turn>;
+  readonly marked: ReadonlySet<WorkTurn>;
 }
 
 /** A prompt loop is one piece, and in any other run a lap begins the next. */
 function followRuns({ partition, byStay }: DraftPieces, runs: readonly Run[]): void {
   for (const { stays } of runs) {
-    const turns = stays.map(({ stay }) => byStay.get(stay.id) as Turn);
+    const turns = stays.map(({ stay }) => byStay.get(stay.id) as WorkTurn);
     if (stays[0]?.graph.workflow.kind === "prompt") partition.join(turns);
     else
       for (const [index, turn] of turns.entries()) {

@@ -5,7 +5,7 @@ import { signalOf } from "./signals.ts";
 import { ownBranchOf } from "./stretches.ts";
 import { compareSubjects, keyOf, type WorkSubject } from "./subjects.ts";
 import { Trail } from "./trail.ts";
-import { edits, type Turn, works } from "./turn.ts";
+import { edits, type WorkTurn, works } from "./turn.ts";
 
 const DAY = 86_400_000;
 /** How long a piece can lie idle and still be taken up, by each kind of evidence. */
@@ -15,10 +15,10 @@ export const MAX_RECENT = 30;
 /** A repair belongs to the piece that wrote this share of its files. */
 const SAME_FILES = 0.5;
 
-export const firstOf = ({ turns }: Trail): Turn => turns[0] as Turn;
+export const firstOf = ({ turns }: Trail): WorkTurn => turns[0] as WorkTurn;
 
 /** The turns up to the first that did any work. */
-export function openingOf({ turns }: Trail): Turn[] {
+export function openingOf({ turns }: Trail): WorkTurn[] {
   const end = turns.findIndex(works);
   return end < 0 ? turns : turns.slice(0, end + 1);
 }
@@ -142,7 +142,7 @@ export class Linker {
   }
 
   /** The latest piece in the door's workflow, if the door leads on from where that is. */
-  #inWorkflow(stretch: Trail, door: Turn, candidates: readonly Trail[]): Trail | undefined {
+  #inWorkflow(stretch: Trail, door: WorkTurn, candidates: readonly Trail[]): Trail | undefined {
     const [entered] = door.steps;
     const piece = candidates.find(({ step }) => step?.graph.workflow.id === entered?.graph.workflow.id);
     if (!piece?.step || !entered || doorLeads(piece, door, firstOf(stretch)) !== "on") return undefined;
@@ -154,7 +154,7 @@ export class Linker {
   }
 
   /** The piece that a stretch repairs, reviews or delivers. */
-  #followed(stretch: Trail, opening: readonly Turn[], candidates: readonly Trail[]): Trail | undefined {
+  #followed(stretch: Trail, opening: readonly WorkTurn[], candidates: readonly Trail[]): Trail | undefined {
     const own = [...stretch.files].filter((file) => !this.#common.isFile(file));
     const share = ({ files }: Trail): number => own.filter((file) => files.has(file)).length / (own.length || 1);
     if (opening.map(signalOf).some((signal) => signal !== undefined && signal !== "fault-named")) {

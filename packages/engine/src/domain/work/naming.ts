@@ -2,7 +2,7 @@
 import { type CommonNames, isProse } from "./common.ts";
 import { signalOf } from "./signals.ts";
 import type { WorkSubject } from "./subjects.ts";
-import { type Turn, workBranchOf, works } from "./turn.ts";
+import { type WorkTurn, workBranchOf, works } from "./turn.ts";
 import type { NameSource } from "./vocabulary.ts";
 
 /** `feat(cart): ` says what kind of change it is, and not which. */
@@ -14,19 +14,19 @@ export interface PieceName {
   readonly namedBy: NameSource;
 }
 
-const titleAmong = (turns: readonly Turn[], kind: "commit" | "open-pull-request"): string | undefined =>
+const titleAmong = (turns: readonly WorkTurn[], kind: "commit" | "open-pull-request"): string | undefined =>
   turns
     .flatMap(({ acts }) => acts)
     .find((act) => act.kind === kind && act.title && !act.failed)
     ?.title?.replace(KIND_OF_CHANGE, "");
 
-const subjectAmong = (turns: readonly Turn[], kind: WorkSubject["kind"]): string | undefined =>
+const subjectAmong = (turns: readonly WorkTurn[], kind: WorkSubject["kind"]): string | undefined =>
   turns.flatMap(({ subjects }) => subjects).find((one) => one.kind === kind)?.name;
 
-const upTo = (turns: readonly Turn[], test: (turn: Turn) => boolean): readonly Turn[] =>
+const upTo = (turns: readonly WorkTurn[], test: (turn: WorkTurn) => boolean): readonly WorkTurn[] =>
   turns.slice(0, turns.findIndex(test) + 1 || turns.length);
 
-export function nameOf(turns: readonly Turn[], common: CommonNames): PieceName {
+export function nameOf(turns: readonly WorkTurn[], common: CommonNames): PieceName {
   // A plan or a ticket that comes up once the code is being written is about a part of it.
   const opening = upTo(turns, ({ files }) => !files.every(isProse));
   const ticket = subjectAmong(upTo(turns, works), "ticket");

@@ -1,22 +1,22 @@
 // A project's turns, each in one piece at most, and the ways to move them.
-import type { Turn } from "./turn.ts";
+import type { WorkTurn } from "./turn.ts";
 
-const byRank = (one: Turn, other: Turn): number => one.rank - other.rank;
+const byRank = (one: WorkTurn, other: WorkTurn): number => one.rank - other.rank;
 
 export class Partition {
   /** The turns of a piece share one list, in the order of time. */
-  readonly #pieces = new Map<Turn, readonly Turn[]>();
+  readonly #pieces = new Map<WorkTurn, readonly WorkTurn[]>();
 
-  pieceOf(turn: Turn | undefined): readonly Turn[] | undefined {
+  pieceOf(turn: WorkTurn | undefined): readonly WorkTurn[] | undefined {
     return turn && this.#pieces.get(turn);
   }
 
-  all(): (readonly Turn[])[] {
+  all(): (readonly WorkTurn[])[] {
     return [...new Set(this.#pieces.values())].sort(([one], [other]) => (one?.rank ?? 0) - (other?.rank ?? 0));
   }
 
   /** Takes the turns from wherever they are, and makes one piece of them. */
-  gather(turns: readonly Turn[]): void {
+  gather(turns: readonly WorkTurn[]): void {
     const taken = new Set(turns);
     for (const piece of new Set(turns.map((turn) => this.pieceOf(turn) ?? [])))
       this.#set(piece.filter((turn) => !taken.has(turn)));
@@ -24,16 +24,16 @@ export class Partition {
   }
 
   /** Makes one piece of all the pieces that the turns are in. */
-  join(turns: readonly Turn[]): void {
+  join(turns: readonly WorkTurn[]): void {
     this.gather([...new Set(turns.map((turn) => this.pieceOf(turn) ?? [turn]))].flat());
   }
 
   /** The turn and all that follow it in its piece become a piece of their own, with any others that are given. */
-  split(first: Turn, others: readonly Turn[] = []): void {
+  split(first: WorkTurn, others: readonly WorkTurn[] = []): void {
     this.gather([first, ...others, ...(this.pieceOf(first) ?? []).filter(({ rank }) => rank > first.rank)]);
   }
 
-  #set(piece: readonly Turn[]): void {
+  #set(piece: readonly WorkTurn[]): void {
     for (const turn of piece) this.#pieces.set(turn, piece);
   }
 }

@@ -6,9 +6,12 @@ import { Partition } from "./partition.ts";
 import { signalOf } from "./signals.ts";
 import { stretchesOf } from "./stretches.ts";
 import type { Trail } from "./trail.ts";
-import type { Turn } from "./turn.ts";
+import type { WorkTurn } from "./turn.ts";
 
-export function findPieces(turns: readonly Turn[], known?: CommonLists): { partition: Partition; common: CommonNames } {
+export function findPieces(
+  turns: readonly WorkTurn[],
+  known?: CommonLists,
+): { partition: Partition; common: CommonNames } {
   const sessions = [...groupBy(turns, ({ session }) => session).values()];
   const cut = (common: CommonNames): Trail[] =>
     sessions.flatMap((own) => stretchesOf(own, common)).sort((one, other) => firstOf(one).rank - firstOf(other).rank);

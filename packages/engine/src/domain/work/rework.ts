@@ -3,20 +3,20 @@ import type { PlacedTrack } from "../run/run.ts";
 import { isBookkeeping } from "./common.ts";
 import { CAUSE_OF, signalOf } from "./signals.ts";
 import { planNamedBy } from "./subjects.ts";
-import { did, edits, isDelivery, says, type Turn, works } from "./turn.ts";
-import type { Cause, Signal } from "./vocabulary.ts";
+import { did, edits, isDelivery, says, type WorkTurn, works } from "./turn.ts";
+import type { ReworkCause, Signal } from "./vocabulary.ts";
 
 export interface ReworkVerdict {
-  readonly cause: Cause;
+  readonly cause: ReworkCause;
   readonly signal: Signal;
   /** The turn that showed the signal, which may be an earlier one. */
-  readonly shownBy: Turn;
+  readonly shownBy: WorkTurn;
 }
 
 /** A signal that no repair has answered yet, with the turns that have looked into it. */
 interface Pending {
   readonly verdict: ReworkVerdict;
-  readonly turns: readonly Turn[];
+  readonly turns: readonly WorkTurn[];
 }
 
 /** For how many turns a complaint or a failure waits for its repair. A review's remarks can be talked over for long. */
@@ -32,19 +32,19 @@ class Product {
     return this.#files.size + this.#plans.size > 0;
   }
 
-  add({ files, acts }: Turn): void {
+  add({ files, acts }: WorkTurn): void {
     for (const act of acts) if (act.kind === "edit" || isDelivery(act)) this.isDelivered = act.kind !== "edit";
     for (const file of files)
       if (!isBookkeeping(file)) (planNamedBy(file) === undefined ? this.#files : this.#plans).add(file);
   }
 
-  isChangedBy({ files }: Turn): boolean {
+  isChangedBy({ files }: WorkTurn): boolean {
     const own = this.#files.size > 0 ? this.#files : this.#plans;
     return files.some((file) => own.has(file));
   }
 }
 
-function isRedoing(turn: Turn, { cause, signal, shownBy }: ReworkVerdict, product: Product): boolean {
+function isRedoing(turn: WorkTurn, { cause, signal, shownBy }: ReworkVerdict, product: Product): boolean {
   if (!product.exists || did(turn, "rebase")) return false;
   const isOwn = shownBy === turn;
   if (edits(turn)) {
@@ -63,13 +63,13 @@ function isRedoing(turn: Turn, { cause, signal, shownBy }: ReworkVerdict, produc
   );
 }
 
-function carriesOver({ verdict: { cause, signal, shownBy } }: Pending, turn: Turn): boolean {
+function carriesOver({ verdict: { cause, signal, shownBy } }: Pending, turn: WorkTurn): boolean {
   if (says(turn, "new-topic") || (cause !== "review" && turn.index - shownBy.index > REACH)) return false;
   return turn.carriesOn || says(turn, "repair", "short") || signal === "review-read";
 }
 
-export function findRework(piece: readonly Turn[]): Map<Turn, ReworkVerdict> {
-  const verdicts = new Map<Turn, ReworkVerdict>();
+export function findRework(piece: readonly WorkTurn[]): Map<WorkTurn, ReworkVerdict> {
+  const verdicts = new Map<WorkTurn, ReworkVerdict>();
   const pending = new Map<PlacedTrack, Pending>();
   const product = new Product();
   for (const turn of piece) {

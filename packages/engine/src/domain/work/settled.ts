@@ -4,10 +4,10 @@ import type { PlacedTrack, Run } from "../run/run.ts";
 import type { DraftPieces } from "./draft.ts";
 import { MAX_RECENT, PATIENCE } from "./linker.ts";
 import { keyOf } from "./subjects.ts";
-import type { Turn } from "./turn.ts";
+import type { WorkTurn } from "./turn.ts";
 
 /** Hashes of everything that could link a turn to a piece. `isShared` branches link nothing. */
-export function linksOf(turn: Turn, isShared: (branch: string) => boolean): number[] {
+export function linksOf(turn: WorkTurn, isShared: (branch: string) => boolean): number[] {
   const { subjects, acts, branch, typed, steps, session } = turn;
   const branches = [branch, ...acts.flatMap((act) => [act.on, act.branch])].filter((name) => name && !isShared(name));
   const args = steps.length > 0 && typed?.args ? [typed.args] : [];
@@ -36,7 +36,7 @@ export function sessionsNeeded(
   watched: ReadonlySet<PlacedTrack>,
   at: number,
 ): NeededSessions {
-  const links = (turns: readonly Turn[]): number[] => turns.flatMap((turn) => linksOf(turn, draft.common.isBranch));
+  const links = (turns: readonly WorkTurn[]): number[] => turns.flatMap((turn) => linksOf(turn, draft.common.isBranch));
   const wanted = new Set(links(draft.turns.filter(({ session }) => watched.has(session))));
   const pieces = draft.partition.all().sort((one, other) => (other.at(-1)?.rank ?? 0) - (one.at(-1)?.rank ?? 0));
   const sessions = new Set(watched);

@@ -1,14 +1,14 @@
 // What in a turn says that earlier work was found wanting.
 import type { Cue } from "../../harness/vocabulary.ts";
 import type { TurnAct } from "../stay/turn-log.ts";
-import { edits, says, type Turn } from "./turn.ts";
-import type { Cause, Signal } from "./vocabulary.ts";
+import { edits, says, type WorkTurn } from "./turn.ts";
+import type { ReworkCause, Signal } from "./vocabulary.ts";
 
 type InferredSignal = Exclude<Signal, "marked" | "return">;
 
 const REVIEW_COMMAND = /review|feedback|comments|validat|verif|audit|critique/i;
 
-export const CAUSE_OF: Readonly<Record<InferredSignal, Cause>> = {
+export const CAUSE_OF: Readonly<Record<InferredSignal, ReworkCause>> = {
   "review-read": "review",
   "review-command": "review",
   "review-named": "review",
@@ -21,7 +21,7 @@ export const CAUSE_OF: Readonly<Record<InferredSignal, Cause>> = {
 };
 
 /** What the agent meets after its first edit is part of that attempt. */
-function actsBeforeEditing({ acts }: Turn): readonly TurnAct[] {
+function actsBeforeEditing({ acts }: WorkTurn): readonly TurnAct[] {
   const first = acts.findIndex(({ kind }) => kind === "edit");
   return first < 0 ? acts : acts.slice(0, first);
 }
@@ -30,7 +30,7 @@ function actsBeforeEditing({ acts }: Turn): readonly TurnAct[] {
 export const isWeak = (signal: Signal): boolean => signal === "fault-named" || signal === "failure-pasted";
 
 /** A commit that is made again under the same subject was refused, though a pipe or the background may hide that. */
-function isCommitRefused(turn: Turn): boolean {
+function isCommitRefused(turn: WorkTurn): boolean {
   const commits = turn.acts.filter(({ kind }) => kind === "commit");
   const first = actsBeforeEditing(turn).find(({ kind }) => kind === "commit");
   return (
@@ -40,7 +40,7 @@ function isCommitRefused(turn: Turn): boolean {
 }
 
 /** The turn's signal of rework. Of several, the surest. */
-export function signalOf(turn: Turn): InferredSignal | undefined {
+export function signalOf(turn: WorkTurn): InferredSignal | undefined {
   const met = (kind: TurnAct["kind"]): boolean => actsBeforeEditing(turn).some((act) => act.kind === kind);
   // A prompt that turns to something else says nothing of the work before it.
   const cues = says(turn, "new-topic") ? [] : (turn.cues ?? []);

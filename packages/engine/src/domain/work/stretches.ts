@@ -4,7 +4,7 @@ import { doorLeads } from "./doors.ts";
 import { isWeak, signalOf } from "./signals.ts";
 import { compareSubjects } from "./subjects.ts";
 import { Trail } from "./trail.ts";
-import { did, edits, says, type Turn, workBranchOf, works } from "./turn.ts";
+import { did, edits, says, type WorkTurn, workBranchOf, works } from "./turn.ts";
 
 /** A request goes on with the same files if this share of its own are among them. */
 const SAME_FILES = 0.75;
@@ -14,8 +14,8 @@ export const ownBranchOf = ({ branches }: Trail, common: CommonNames): string | 
 
 /** A turn, with the talk that led up to it since the last one that did any work. */
 interface Request {
-  readonly turn: Turn;
-  readonly lead: readonly Turn[];
+  readonly turn: WorkTurn;
+  readonly lead: readonly WorkTurn[];
   /** The stretch's own branch, and whether the turn works on another. */
   readonly before: string | undefined;
   readonly hasMoved: boolean;
@@ -52,7 +52,7 @@ function byContinuity(stretch: Trail, { turn, lead, hasMoved, isOnOwn }: Request
   return stretch.isDelivered || turn.plan !== null || hasMoved || turnsAway;
 }
 
-function isOtherWork(stretch: Trail, lead: readonly Turn[], turn: Turn, common: CommonNames): boolean {
+function isOtherWork(stretch: Trail, lead: readonly WorkTurn[], turn: WorkTurn, common: CommonNames): boolean {
   const before = ownBranchOf(stretch, common);
   const now = workBranchOf(turn);
   const hasMoved = before !== undefined && (now ?? before) !== before && !lead.some((one) => did(one, "rename-branch"));
@@ -60,12 +60,13 @@ function isOtherWork(stretch: Trail, lead: readonly Turn[], turn: Turn, common: 
   return byEvidence(stretch, request) ?? byContinuity(stretch, request, common);
 }
 
-const isTalk = (turn: Turn): boolean => !works(turn) && turn.steps.length + turn.subjects.length === 0 && !turn.plan;
+const isTalk = (turn: WorkTurn): boolean =>
+  !works(turn) && turn.steps.length + turn.subjects.length === 0 && !turn.plan;
 
 /** Cuts the turns of one session into stretches. */
-export function stretchesOf(turns: readonly Turn[], common: CommonNames): Trail[] {
+export function stretchesOf(turns: readonly WorkTurn[], common: CommonNames): Trail[] {
   let current = new Trail();
-  let lead = [] as Turn[];
+  let lead = [] as WorkTurn[];
   const stretches = [current];
   for (const turn of turns) {
     lead.push(turn);

@@ -1,10 +1,10 @@
 // What some turns have shown so far of the piece that they serve.
 import type { StepRef } from "../stay/machine.ts";
 import { keyOf, type WorkSubject } from "./subjects.ts";
-import { isDelivery, type Turn } from "./turn.ts";
+import { isDelivery, type WorkTurn } from "./turn.ts";
 
 export class Trail {
-  readonly turns: Turn[] = [];
+  readonly turns: WorkTurn[] = [];
   readonly subjects = new Map<string, WorkSubject>();
   readonly files = new Set<string>();
   /** The branches that the turns changed or delivered something on, the latest last. */
@@ -16,11 +16,11 @@ export class Trail {
   readonly args = new Set<string>();
   endedAt: number | null = null;
 
-  add(turns: readonly Turn[]): void {
+  add(turns: readonly WorkTurn[]): void {
     for (const turn of turns) this.#add(turn);
   }
 
-  #add(turn: Turn): void {
+  #add(turn: WorkTurn): void {
     this.turns.push(turn);
     // Once work has begun, a prompt names many things in passing.
     for (const subject of turn.subjects)

@@ -9,7 +9,7 @@ import type { WorkflowHistory } from "../workflow/history.ts";
 import { PLAN_MODE } from "../workflow/plan-mode.ts";
 import { subjectsOf, type WorkSubject } from "./subjects.ts";
 
-export interface Turn extends TurnRecord {
+export interface WorkTurn extends TurnRecord {
   readonly session: PlacedTrack;
   readonly index: number;
   /** The turn's place among the project's turns, in the order of time. */
@@ -20,7 +20,7 @@ export interface Turn extends TurnRecord {
 }
 
 /** Orders turns by time across sessions, and by position within one, even where its clock stepped back. */
-export function projectTurnsOf(sessions: readonly PlacedTrack[], workflows: WorkflowHistory): Turn[] {
+export function projectTurnsOf(sessions: readonly PlacedTrack[], workflows: WorkflowHistory): WorkTurn[] {
   const timed = sessions.flatMap((session) => {
     const entered = session.turns.map((): StepRef[] => []);
     for (const { version, step: name, turnIndex } of session.stays) {

@@ -2,7 +2,7 @@
 
 /** `return` comes from a workflow. The other causes are inferred. */
 export const CAUSES = ["review", "check", "correction", "return"] as const;
-export type Cause = (typeof CAUSES)[number];
+export type ReworkCause = (typeof CAUSES)[number];
 
 /** What marked some rework, in the words that `--explain` uses. */
 export const SIGNALS = {
@@ -22,7 +22,7 @@ export type Signal = keyof typeof SIGNALS;
 
 /** How far a piece of work can go, from the least to the most final. */
 export const DELIVERIES = ["committed", "pushed", "pull-request", "merged"] as const;
-export type Delivery = (typeof DELIVERIES)[number];
+export type DeliveryStage = (typeof DELIVERIES)[number];
 
 export const NAME_SOURCES = [
   "team",

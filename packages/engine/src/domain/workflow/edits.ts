@@ -4,7 +4,7 @@ import { type Changes, correct } from "./correct.ts";
 import { doorKey, doorNamesOf } from "./graph.ts";
 import type { Extras, Fixes, Step, StepSignal, Workflow } from "./schema.ts";
 
-export type Edit =
+export type WorkflowEdit =
   | { readonly kind: "rename"; readonly step: string; readonly name: string }
   | { readonly kind: "merge"; readonly step: string; readonly other: string; readonly name?: string | undefined }
   | { readonly kind: "order"; readonly steps: readonly string[] }
@@ -227,7 +227,7 @@ class Draft {
   }
 }
 
-export function edited(workflow: Workflow, changes: Changes, edit: Edit): Changes {
+export function edited(workflow: Workflow, changes: Changes, edit: WorkflowEdit): Changes {
   const draft = new Draft(workflow, changes);
   if (edit.kind === "rename") draft.rename(edit.step, edit.name);
   else if (edit.kind === "merge") draft.merge(edit.step, edit.other, edit.name);

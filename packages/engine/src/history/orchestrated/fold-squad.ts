@@ -6,7 +6,7 @@ import { addTo } from "../../base/collections.ts";
 import { maskTexts } from "../../base/text/texts.ts";
 import { opens } from "../../domain/kind.ts";
 import { FactMap } from "../../domain/session/facts.ts";
-import { mergeKin } from "../../domain/session/kin.ts";
+import { mergeFamily } from "../../domain/session/family.ts";
 import type { SquadEvent } from "../../domain/squad/events.ts";
 import { SQUAD } from "../../domain/squad/kind.ts";
 import type { SquadState } from "../../domain/squad/state.ts";
@@ -74,7 +74,7 @@ export const foldTeam = Effect.fnUntraced(function* (team: KnownTeam, families: 
   const found = new Map<string, TeamSession>();
   for (const family of families) {
     const members = yield* readingsOfFamily(family);
-    for (const { id, facts } of mergeKin(team.harness, members)) {
+    for (const { id, facts } of mergeFamily(team.harness, members)) {
       const files = new FactMap<string>();
       for (const { source, channel, observations } of members.find((member) => member.id === id)?.readings ?? [])
         for (const fact of observations) if (channel === "transcript" || !files.get(fact)) files.set(fact, source);

@@ -7,7 +7,7 @@ import { writeAtomically } from "../../base/files/atomic-write.ts";
 import { isOnDisk, isWithin, realPath } from "../../base/files/paths.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { ConfigError, configPath, MAX_CONFIG_BYTES } from "../../store/config/config.ts";
-import { inTurn } from "../../store/config/in-turn.ts";
+import { withSettingsLock } from "../../store/config/settings-lock.ts";
 import { listedRoots } from "../../store/project/privacy.ts";
 import { openSessionIndex } from "../sessions/session-index.ts";
 
@@ -65,7 +65,7 @@ export const setPrivate = Effect.fnUntraced(function* (folder: string, isPrivate
   // Records what the new entry is, before it can move.
   if (change.changed) yield* openSessionIndex(folder);
   return change;
-}, inTurn);
+}, withSettingsLock);
 
 /** Makes folders private, and returns those that were not yet. A path of another system's form is skipped. */
 export const keepPrivate = Effect.fnUntraced(function* (folders: readonly string[]) {
@@ -74,4 +74,4 @@ export const keepPrivate = Effect.fnUntraced(function* (folders: readonly string
   const added = [...new Set(folders)].filter((folder) => isAbsolute(folder) && !listed.includes(realPath(folder)));
   if (added.length > 0) yield* rewrite(listed, added, () => false);
   return added;
-}, inTurn);
+}, withSettingsLock);

@@ -5,21 +5,21 @@ import type { PlacedTrack } from "../../domain/run/run.ts";
 import { isAlways } from "../../domain/stay/window.ts";
 import type { Piece } from "../../domain/work/fold.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
-import { ofOne, pathOfRun } from "../../projections/postmortem/critical-path.ts";
-import { bind, postmortemOf } from "../../projections/postmortem/postmortem.ts";
+import { pathOfRun, withCriticalPath } from "../../projections/postmortem/critical-path.ts";
+import { combineProjects, postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { withSquads } from "../../projections/squad/postmortem.ts";
 import { type PlanReplay, withPlans } from "../../projections/wave/postmortem.ts";
 import { inquire } from "../../projections/why/inquire.ts";
 import { namesIn } from "../../projections/why/names.ts";
 import { Installation } from "../../store/installation.ts";
+import { plansIn, replayPlans } from "../orchestrated/plans.ts";
+import { billSquads, replaySquads, runSquadsIn, squadsIn } from "../orchestrated/squads.ts";
 import { type FoldInputs, foldHistory, foldInputsOf } from "../sessions/fold.ts";
 import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
 import { examinationsOf, examining } from "../sessions/traces.ts";
-import { plansIn, replayPlans } from "./plans.ts";
 import { projectPostmortemsOf } from "./project-postmortems.ts";
 import type { Answer, ReplayContext, ReplayRequest, ReplaySubject } from "./request.ts";
-import { billSquads, replaySquads, runSquadsIn, squadsIn } from "./squads.ts";
 import { findTarget, type Target, TargetError } from "./target.ts";
 
 interface Found extends Omit<Answer, "warnings"> {
@@ -77,7 +77,7 @@ const replayFolder = Effect.fnUntraced(function* (index: SessionIndex, { window,
   const ran = (yield* runSquadsIn(index, EVERYWHERE)).filter(({ id }) => squads.some(({ view }) => view.id === id));
   const known = { squads: ran, plans: [], registries: squads.filter(({ view }) => view.source === "registry") };
   return {
-    postmortem: squads.length === 1 ? ofOne(postmortem, squads[0]?.path ?? null) : postmortem,
+    postmortem: squads.length === 1 ? withCriticalPath(postmortem, squads[0]?.path ?? null) : postmortem,
     subject,
     sessions: sessions.length,
     inputs,
@@ -94,7 +94,7 @@ const replayScope = Effect.fnUntraced(function* (
   const inputs = known ?? (yield* foldInputsOf(index, scope));
   const subject: ReplaySubject = all ? { kind: "everything" } : { kind: "project", project: index.here };
   const parts = yield* projectPostmortemsOf(isAlways(window) ? examining(inputs) : inputs, { window, by });
-  const own = bind(parts, { window, by });
+  const own = combineProjects(parts, { window, by });
   const sessions = inputs.families.flat().filter(({ project }) => scope(project)).length;
   const squads = yield* squadsIn(index, scope, own.sessions);
   const plans = yield* plansIn(index, scope);
@@ -152,7 +152,7 @@ export function focusOn(
   const path = run ? pathOfRun(run, own) : (orchestrated[0]?.path ?? null);
   const shown = new Set(own.turns?.map(({ id }) => id));
   return {
-    postmortem: kind === "session" || kind === "work" ? whole : ofOne(whole, path),
+    postmortem: kind === "session" || kind === "work" ? whole : withCriticalPath(whole, path),
     unfinished: new Set(pieces.flatMap(({ id, turns }) => (shown.has(turns.at(-1)?.id ?? "") ? [] : id))),
   };
 }

@@ -7,10 +7,10 @@ import { isAlways } from "../../domain/stay/window.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
+import { orchestratedIn } from "../orchestrated/squads.ts";
 import { type FoldInputs, foldInputsOf, revisionOf } from "../sessions/fold.ts";
 import type { Scope, SessionIndex } from "../sessions/session-index.ts";
 import { type Answer, asksMore, type ReplayRequest } from "./request.ts";
-import { orchestratedIn } from "./squads.ts";
 
 type Body = Omit<Postmortem, "warnings">;
 

@@ -8,14 +8,14 @@ import type { Retention } from "../../harness/kit/setup.ts";
 import { localDay } from "../../projections/postmortem/groups.ts";
 import { readSettings } from "../../store/harness-setup/installed.ts";
 import { Installation } from "../../store/installation.ts";
-import type { Beginning } from "../../store/journal/beginning.ts";
+import type { HistoryStart } from "../../store/journal/history-start.ts";
 import { Journal } from "../../store/journal/journal.ts";
 
 const DAY_MS = 86_400_000;
 /** A history that begins this close to where the harness cuts was probably cut. People take a week off. */
 const NEAR_MS = 7 * DAY_MS;
 
-function wasCut({ savedAt, path, from, until }: Beginning, { days, firstUsedAt }: Retention): boolean {
+function wasCut({ savedAt, path, from, until }: HistoryStart, { days, firstUsedAt }: Retention): boolean {
   const cut = savedAt - days * DAY_MS;
   if (firstUsedAt !== undefined) return firstUsedAt < Math.min(cut, from - DAY_MS);
   if (until > cut + Math.min(NEAR_MS, (days * DAY_MS) / 2)) return false;
@@ -30,7 +30,7 @@ export const deletedIn = Effect.fnUntraced(function* ({ since, until }: Window) 
   const sentences: string[] = [];
   for (const { harness, label, setup } of adapters) {
     const retention = setup?.retention?.(host, readSettings);
-    const beginning = retention && (yield* journal.beginningOf(harness));
+    const beginning = retention && (yield* journal.historyStartOf(harness));
     if (!beginning || since >= beginning.from || until <= (retention.firstUsedAt ?? since)) continue;
     if (wasCut(beginning, retention))
       sentences.push(

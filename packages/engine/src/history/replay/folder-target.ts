@@ -4,14 +4,14 @@ import { reasonOf } from "../../base/errors.ts";
 import { realPath } from "../../base/files/paths.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { locate } from "../../store/project/locate.ts";
-import { surroundings } from "../../store/project/projects.ts";
+import { locateContext } from "../../store/project/projects.ts";
 import { registriesAt, replayRegistryFolder } from "../observed-squad/registry/folder.ts";
+import { replaySquads, runSquadsIn } from "../orchestrated/squads.ts";
 import { EVERYWHERE, type SessionIndex } from "../sessions/session-index.ts";
-import { replaySquads, runSquadsIn } from "./squads.ts";
 import { TargetError } from "./target.ts";
 
 export const squadsInFolder = Effect.fnUntraced(function* (index: SessionIndex, given: string) {
-  const around = yield* surroundings;
+  const around = yield* locateContext;
   const unreadable = (error: unknown) => new TargetError({ message: `Cannot read ${given}: ${reasonOf(error)}.` });
   const isSeen = (folder: string): boolean => {
     const { checkout, project } = locate(folder, null, around);

@@ -5,9 +5,9 @@ import { sortedBy } from "../../base/collections.ts";
 import type { Machines } from "../../domain/run/run.ts";
 import { isAlways } from "../../domain/stay/window.ts";
 import {
+  type PostmortemInputs,
   type ProjectPostmortem,
   projectPostmortemOf,
-  type Question,
 } from "../../projections/postmortem/project-postmortem.ts";
 import { Installation } from "../../store/installation.ts";
 import { snapshot } from "../../store/journal/snapshots.ts";
@@ -15,7 +15,7 @@ import { type FoldInputs, familiesByProject, foldHistory, revisionOf } from "../
 
 export const projectPostmortemsOf = Effect.fnUntraced(function* (
   inputs: FoldInputs,
-  { window, by }: Pick<Question, "window" | "by">,
+  { window, by }: Pick<PostmortemInputs, "window" | "by">,
 ) {
   const { adapters } = yield* Installation;
   const machines: Machines = new Map();

@@ -7,7 +7,7 @@ import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import type { SubjectPage } from "../../projections/ui/document.ts";
 import { catchUp, type Listing } from "../../store/ingest/catch-up.ts";
-import { discreetPath, mayHavePrivate, unreadWarnings } from "../../store/ingest/discreet.ts";
+import { mayHavePrivate, redactedPath, unreadWarnings } from "../../store/ingest/redacted-warnings.ts";
 import { lossWarnings, problemWarning } from "../../store/ingest/warnings.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
@@ -24,7 +24,7 @@ export interface Replay {
   readonly subject: ReplaySubject;
   readonly harnesses: readonly Pick<Adapter, "harness" | "label" | "abilities">[];
   /** What the page shows, if it was asked for. */
-  readonly dossier?: SubjectPage;
+  readonly page?: SubjectPage;
   /** What each stay did for pieces of work, if it was asked for. */
   readonly stayWork?: ReadonlyMap<string, StayWork>;
   /** What explains an empty post-mortem to the user. */
@@ -49,7 +49,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
   const hides = !seesAll && lossy.length > 0 && (yield* mayHavePrivate);
   const losses = lossy
     .filter(({ harness, session }) => session === null || ids.has(`${harness} ${session}`))
-    .map((one) => (hides && one.session === null ? { ...one, path: discreetPath(one.path, listings) } : one));
+    .map((one) => (hides && one.session === null ? { ...one, path: redactedPath(one.path, listings) } : one));
   const warnings = [
     ...new Set([
       ...atStart,
@@ -76,7 +76,7 @@ export const replay = Effect.fnUntraced(function* (request: ReplayRequest, listi
     warnings,
     subject,
     harnesses: adapters,
-    ...(subjectPageOf && context && { dossier: yield* subjectPageOf(context, whole()) }),
+    ...(subjectPageOf && context && { page: yield* subjectPageOf(context, whole()) }),
     ...(request.withStayWork && context && { stayWork: stayWorkOf(context, context.history.pieces, whole()) }),
     context: {
       places: listings.flatMap(({ places }) => places),

@@ -12,8 +12,8 @@ import { Journal } from "../../store/journal/journal.ts";
 import type { Snapshots } from "../../store/journal/snapshots.ts";
 import type { Audience } from "../../store/project/privacy.ts";
 import type { KnownSquad } from "../orchestrated/known-squad.ts";
+import type { KnownPlan } from "../orchestrated/plans.ts";
 import type { FoldedHistory, FoldInputs } from "../sessions/fold.ts";
-import type { KnownPlan } from "./plans.ts";
 
 export interface ReplayRequest {
   /** A folder of the project. */

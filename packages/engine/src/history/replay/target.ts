@@ -9,10 +9,10 @@ import type { Piece } from "../../domain/work/fold.ts";
 import { nameOf } from "../../projections/postmortem/runs.ts";
 import { isAhead } from "../../projections/status/standing.ts";
 import type { KnownSquad } from "../orchestrated/known-squad.ts";
+import { type KnownPlan, plansIn } from "../orchestrated/plans.ts";
+import { squadsIn } from "../orchestrated/squads.ts";
 import { type FoldedHistory, foldHistory, foldInputsOf } from "../sessions/fold.ts";
 import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
-import { type KnownPlan, plansIn } from "./plans.ts";
-import { squadsIn } from "./squads.ts";
 
 const MAX_LISTED = 8;
 

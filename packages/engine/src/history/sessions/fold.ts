@@ -3,7 +3,7 @@
 import { Effect } from "effect";
 import { addTo, groupBy } from "../../base/collections.ts";
 import type { Machines, PlacedTrack, Run } from "../../domain/run/run.ts";
-import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
+import { mergeFamily, type SessionReadings } from "../../domain/session/family.ts";
 import type { Session } from "../../domain/session/session.ts";
 import { type Track, trackSessions } from "../../domain/stay/track.ts";
 import { ALWAYS, isAlways, type Window } from "../../domain/stay/window.ts";
@@ -158,7 +158,7 @@ export const readingsOfFamily = Effect.fnUntraced(function* (family: Family) {
 
 /** The real sessions of a family, each with its own facts. */
 export const sessionsOf = Effect.fnUntraced(function* (family: Family, narrow?: FoldRules["narrow"]) {
-  const sessions = mergeKin(family[0]?.harness ?? "", yield* readingsOfFamily(family));
+  const sessions = mergeFamily(family[0]?.harness ?? "", yield* readingsOfFamily(family));
   return narrow ? sessions.map(narrow) : sessions;
 });
 

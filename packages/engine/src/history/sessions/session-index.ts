@@ -7,7 +7,6 @@ import { Catalog, type CatalogEntry } from "../../domain/session/catalog.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { Journal, type JournalError } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
-import { type Span, settleDoubts, spanOf } from "../../store/project/doubts.ts";
 import { type Location, locate } from "../../store/project/locate.ts";
 import type { Locations } from "../../store/project/locations.ts";
 import {
@@ -19,7 +18,8 @@ import {
   type Realm,
   requireClearPrivacy,
 } from "../../store/project/privacy.ts";
-import { locateAll, surroundings, type Visited } from "../../store/project/projects.ts";
+import { recordPrivateWork, spanOf, type VisitSpan } from "../../store/project/private-work.ts";
+import { locateAll, locateContext, type VisitedFolder } from "../../store/project/projects.ts";
 import { type Scope, scopeAround } from "../../store/project/scope.ts";
 
 const BATCHES_AT_ONCE = 1000;
@@ -61,13 +61,13 @@ export interface SessionIndex extends Visibility {
 }
 
 /** Sessions that ran in the same folders. */
-interface Folder extends Visited, Whereabouts {
+interface Folder extends VisitedFolder, Whereabouts {
   readonly sessions: number;
   /** When the first and the last of them began. */
-  readonly span: Span;
+  readonly span: VisitSpan;
 }
 
-export const locationOfFolder = (folder: string) => Effect.map(surroundings, (around) => locate(folder, null, around));
+export const locationOfFolder = (folder: string) => Effect.map(locateContext, (around) => locate(folder, null, around));
 
 export const placeKey = ({ cwd, repository, otherFolders = [] }: CatalogEntry): string =>
   [cwd, repository, ...otherFolders].join("\n");
@@ -89,7 +89,7 @@ export function foldersOf(families: readonly (readonly CatalogEntry[])[], locati
   });
 }
 
-const foldersEntered = ({ cwd: start, otherFolders = [], session }: Folder): Visited[] =>
+const foldersEntered = ({ cwd: start, otherFolders = [], session }: Folder): VisitedFolder[] =>
   otherFolders.map((cwd) => ({
     cwd,
     repository: null,
@@ -123,7 +123,7 @@ export const visibilityFrom = Effect.fnUntraced(function* (
   const roots = listed.filter(isOnDisk).map((cwd) => ({ cwd, repository: null }));
   const located = yield* locateAll([...roots, ...others, ...folders], found);
   const families = Effect.suspend(() => extendCatalog(new Catalog()));
-  const locations = listed.length === 0 ? located : yield* settleDoubts(located, folders, families);
+  const locations = listed.length === 0 ? located : yield* recordPrivateWork(located, folders, families);
   const privacy = yield* privacyOf(locations.all);
   const realmOf = ({ folder: cwd, checkout, project }: Location): Realm =>
     privacy.realmOf(project) ?? privacy.realmOf(cwd, checkout);
@@ -139,7 +139,7 @@ export const visibilityFrom = Effect.fnUntraced(function* (
     realmOf(one) !== null &&
     !(
       audience === "person" &&
-      privacy.isUntold(one.project) &&
+      privacy.isUnidentified(one.project) &&
       !privacy.roots.some((root) => isWithin(one.folder, root))
     );
   const closed = new Set([...hidden].filter(isClosed).map((one) => one.folder));
@@ -155,7 +155,7 @@ export const visibilityFrom = Effect.fnUntraced(function* (
   };
   const mayBePrivate = (one: Folder): boolean => {
     const location = locationOf(one);
-    return location !== undefined && hidden.has(location) && privacy.isUntold(location.project);
+    return location !== undefined && hidden.has(location) && privacy.isUnidentified(location.project);
   };
   const hasStrayed = (one: Folder): boolean =>
     projectOf(one) === here && isSeen({ ...one, otherFolders: [] }) && !isSeen(one);

@@ -4,7 +4,7 @@ import { Schema } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { parseObject } from "../../base/json.ts";
 import { hash } from "../../base/text/hash.ts";
-import type { Place } from "../../domain/session/batch-index.ts";
+import type { BatchPlace } from "../../domain/session/batch-index.ts";
 import { Catalog, type CatalogEntry } from "../../domain/session/catalog.ts";
 import type { Reading } from "../../domain/session/readings.ts";
 import { agentOfText } from "../../store/journal/belonging.ts";
@@ -32,7 +32,7 @@ export interface StoredSource {
   readonly line: LineOf<"source">;
   readonly sessions: readonly {
     readonly id: string;
-    readonly places: readonly Place[];
+    readonly places: readonly BatchPlace[];
     batches(): Iterable<LineOf<"batch">>;
   }[];
 }
@@ -93,7 +93,7 @@ export class JournalEntries {
         groupBy(own, ({ session }) => session),
         ([session, parts]) => ({
           id: session,
-          places: parts.flatMap(({ place }) => (parseObject(String(place)) as Place | undefined) ?? []),
+          places: parts.flatMap(({ place }) => (parseObject(String(place)) as BatchPlace | undefined) ?? []),
           batches: () => this.#batches(parts),
         }),
       );

@@ -5,15 +5,15 @@ import { Effect } from "effect";
 import { sortedBy } from "../../base/collections.ts";
 import { isWithin } from "../../base/files/paths.ts";
 import { plural } from "../../base/text/plural.ts";
-import type { Place } from "../../domain/session/batch-index.ts";
-import { readNews } from "../../store/ingest/discreet.ts";
+import type { BatchPlace } from "../../domain/session/batch-index.ts";
+import { catchUpAll } from "../../store/ingest/redacted-warnings.ts";
 import { journalIn, onDisk } from "../../store/installation/stores.ts";
 import { Installation } from "../../store/installation.ts";
 import { maskedIn, sieve } from "../../store/journal/belonging.ts";
 import { MIGRATIONS, versionOf } from "../../store/journal/format.ts";
-import { failure, JournalError } from "../../store/journal/journal.ts";
+import { JournalError, journalError } from "../../store/journal/journal.ts";
 import { openToRead } from "../../store/journal/read-only.ts";
-import { type Missing, openToRescue } from "../../store/journal/salvage.ts";
+import { type LostRows, openToRescue } from "../../store/journal/salvage.ts";
 import { Locations } from "../../store/project/locations.ts";
 import { type Privacy, privacyOf, requireClearPrivacy } from "../../store/project/privacy.ts";
 import { foldInputsOf } from "../sessions/fold.ts";
@@ -41,7 +41,7 @@ interface ExportResult extends Counts {
 
 /** Records what a replay would, workflows included, since they too may be gone when the export is needed. */
 const bringUpToDate = Effect.gen(function* () {
-  const warnings = yield* readNews;
+  const warnings = yield* catchUpAll;
   yield* foldInputsOf(yield* openSessionIndex((yield* Installation).host.home, "everything"), EVERYWHERE);
   return warnings;
 }).pipe(
@@ -96,13 +96,13 @@ function* chosenEntries(
       yield { ...line, version, event: maskedIn(stream, event) };
     }
   }
-  const sessionsThat = (ran: (place: Place) => boolean): Set<string> =>
+  const sessionsThat = (ran: (place: BatchPlace) => boolean): Set<string> =>
     new Set(
       sources.flatMap(({ line, sessions }) =>
         sessions.filter(({ places }) => places.some(ran)).map(({ id }) => `${line.harness} ${id}`),
       ),
     );
-  const isOwn = ({ cwd, at, isLater }: Place): boolean => !isLater && locations.of(cwd, at)?.project === project;
+  const isOwn = ({ cwd, at, isLater }: BatchPlace): boolean => !isLater && locations.of(cwd, at)?.project === project;
   const own = project === undefined ? undefined : sessionsThat(isOwn);
   const isClosed = (folder: string, at: number | null): boolean => {
     const location = locations.of(folder, at);
@@ -132,10 +132,10 @@ function* chosenEntries(
   }
 }
 
-function lossesOf({ lost: unread, unreadTables }: JournalEntries, missing: Missing | undefined) {
+function lossesOf({ lost: unread, unreadTables }: JournalEntries, missing: LostRows | undefined) {
   const lost = { ...unread };
   const uncounted = new Set(unreadTables);
-  for (const [table, rows] of Object.entries(missing ?? {}) as [keyof Missing, number | null][]) {
+  for (const [table, rows] of Object.entries(missing ?? {}) as [keyof LostRows, number | null][]) {
     if (rows === null) uncounted.add(table);
     else lost[table] += rows;
   }
@@ -163,7 +163,8 @@ export const exportJournal = Effect.fnUntraced(function* (
   const { database, found, missing } = rescues
     ? yield* openToRescue(path)
     : { ...(yield* openToRead(path, false)), found: undefined, missing: undefined };
-  const attempt = <Result>(read: () => Result) => Effect.try({ try: read, catch: (cause) => failure(path, cause) });
+  const attempt = <Result>(read: () => Result) =>
+    Effect.try({ try: read, catch: (cause) => journalError(path, cause) });
   const storedFormat = attempt(() => versionOf(found ?? database, Number.POSITIVE_INFINITY));
   const format = yield* rescues ? Effect.orElseSucceed(storedFormat, () => 0) : storedFormat;
   const isNewer = format > MIGRATIONS.length;
@@ -193,7 +194,7 @@ export const exportJournal = Effect.fnUntraced(function* (
         yield entry;
       }
     } catch (cause) {
-      throw failure(path, cause instanceof TypeError ? new SyntaxError("a row is malformed") : cause);
+      throw journalError(path, cause instanceof TypeError ? new SyntaxError("a row is malformed") : cause);
     }
   }
   yield* Effect.tryPromise({ try: () => write(counted(), privateFolders), catch: (error) => error as Error });

@@ -8,7 +8,7 @@ import { firstTime } from "../../domain/session/facts.ts";
 import { Installation } from "../../store/installation.ts";
 import { sieve, withoutWordsOf } from "../../store/journal/belonging.ts";
 import type { Database } from "../../store/journal/database.ts";
-import { Forgotten, markOf } from "../../store/journal/forgotten.ts";
+import { ForgottenMarks, markOf } from "../../store/journal/forgotten.ts";
 import { Journal, JournalError } from "../../store/journal/journal.ts";
 import { isSupervised } from "../../store/journal/lock.ts";
 import { keepPrivate } from "../privacy/set-private.ts";
@@ -60,8 +60,8 @@ function merge(
   const streams = new StreamMerger(database, newId, supervised);
   const sources = new SourceMerger(database, newId);
   // Read before the file's own marks are added, since those must not exclude the rest of the file.
-  const forgotten = new Forgotten(database);
-  const marks = new Forgotten(database);
+  const forgotten = new ForgottenMarks(database);
+  const marks = new ForgottenMarks(database);
   const wasForgotten = (project: string, at: number): boolean => at <= (forgotten.timeOf("project", project) ?? -1);
   const isOut = sieve({
     place: ([project], at) => wasForgotten(project, at),

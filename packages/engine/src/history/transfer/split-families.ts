@@ -1,7 +1,7 @@
 // An export can separate sessions that share history. Each exported session must still count only what it did before.
 
 import { FactMap, isAboutSession } from "../../domain/session/facts.ts";
-import { mergeKin, rootsAmong } from "../../domain/session/kin.ts";
+import { mergeFamily, rootsAmong } from "../../domain/session/family.ts";
 import type { Observation } from "../../harness/observation.ts";
 import type { JournalEntries } from "./entries.ts";
 
@@ -30,7 +30,7 @@ export class SplitFamilies {
       if (new Set(family.map(({ id }) => this.holds(keyOf(id)))).size < 2) continue;
       const members = family.map(({ id }) => ({ id, readings: entries.readingsOfSession(harness, id) }));
       const roots = rootsAmong(harness, members);
-      const sessions = mergeKin(harness, members);
+      const sessions = mergeFamily(harness, members);
       for (const [id, root] of roots) this.#roots.set(keyOf(id), keyOf(root));
       const elsewhere = new FactMap<true>();
       for (const { facts } of sessions.filter(({ id }) => !this.holds(keyOf(id))))

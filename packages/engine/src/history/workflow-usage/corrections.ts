@@ -4,18 +4,18 @@ import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Data, Effect } from "effect";
-import { accountOf } from "../../base/errors.ts";
+import { reasonWithPath } from "../../base/errors.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { removeIfEmpty } from "../../base/files/private-files.ts";
-import { type Edit, edited } from "../../domain/workflow/edits.ts";
-import { composed } from "../../project-files/workflows/compose.ts";
+import { edited, type WorkflowEdit } from "../../domain/workflow/edits.ts";
+import { composeWorkflow } from "../../project-files/workflows/compose.ts";
 import type { SavedFile } from "../../project-files/workflows/folder.ts";
 import { ignoreWarnings } from "../../project-files/workflows/ignored.ts";
-import { isCorrected, isUsers, type KeptWorkflow } from "../../project-files/workflows/keeping.ts";
+import { isCorrected, isUserScoped, type MergedWorkflow } from "../../project-files/workflows/merge.ts";
 import { extrasPathOf, type Place, saveSetting } from "../../project-files/workflows/places.ts";
 import type { ProjectWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
-import { inTurn } from "../../store/config/in-turn.ts";
+import { withSettingsLock } from "../../store/config/settings-lock.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { openSessionIndex } from "../sessions/session-index.ts";
 import { readOwnWorkflows } from "./survey.ts";
@@ -23,20 +23,20 @@ import { readOwnWorkflows } from "./survey.ts";
 class CorrectionError extends Data.TaggedError("CorrectionError")<{ readonly message: string }> {}
 
 const attempt = <Result>(action: () => Result) =>
-  Effect.try({ try: action, catch: (error) => new CorrectionError({ message: accountOf(error) }) });
+  Effect.try({ try: action, catch: (error) => new CorrectionError({ message: reasonWithPath(error) }) });
 
 const loadWriter = Effect.promise(() => import("../../project-files/workflows/write.ts"));
 
 const open = (folder: string) => Effect.flatMap(openSessionIndex(folder), readOwnWorkflows);
 
-const nameOf = ({ source, workflow }: KeptWorkflow): string => (source?.workflow ?? workflow).name;
+const nameOf = ({ source, workflow }: MergedWorkflow): string => (source?.workflow ?? workflow).name;
 
 /** Finds the wanted workflow. With no name, that is the only `likely` one, or else the only one. */
 function choose(
-  { kept }: ProjectWorkflows,
+  { merged: kept }: ProjectWorkflows,
   wanted: string | undefined,
   likely: readonly { id: string }[],
-): KeptWorkflow {
+): MergedWorkflow {
   const byId = kept.filter(({ workflow, source }) => [workflow.id, source?.workflow.id].includes(wanted ?? ""));
   const byName = kept.filter((one) => nameOf(one).toLowerCase() === wanted?.toLowerCase());
   const byDefault =
@@ -45,7 +45,8 @@ function choose(
   const [first] = found;
   if (first && found.length === 1) return first;
   if (kept.length === 0) throw new Error("This project has no workflow. `escouade workflows` shows what was read.");
-  const isShared = (one: KeptWorkflow): boolean => kept.some((other) => other !== one && nameOf(other) === nameOf(one));
+  const isShared = (one: MergedWorkflow): boolean =>
+    kept.some((other) => other !== one && nameOf(other) === nameOf(one));
   const choices = (first ? found : kept).map((one) => `"${isShared(one) ? one.workflow.id : nameOf(one)}"`).join(", ");
   throw new Error(
     `${first ? "Which workflow?" : `There is no workflow "${wanted}".`} Give --workflow one of ${choices}.`,
@@ -64,12 +65,16 @@ const outcome = Effect.fnUntraced(function* (folder: string, id: string, written
   };
 });
 
-export const correctWorkflow = Effect.fnUntraced(function* (folder: string, wanted: string | undefined, edit: Edit) {
+export const correctWorkflow = Effect.fnUntraced(function* (
+  folder: string,
+  wanted: string | undefined,
+  edit: WorkflowEdit,
+) {
   const { reading, places, warnings } = yield* open(folder);
   const { checkReadable, writeWorkflow } = yield* loadWriter;
   const { id, written } = yield* attempt(() => {
     // The workflow that is meant may be in the file that cannot be read.
-    if (reading.kept.length === 0 && warnings[0]) throw new Error(warnings[0]);
+    if (reading.merged.length === 0 && warnings[0]) throw new Error(warnings[0]);
     const kept = choose(reading, wanted, edit.kind === "restore" ? reading.dismissed : reading.current);
     // The steps' corrected names are in that file, so the edit cannot be judged without it.
     checkReadable(kept);
@@ -83,17 +88,17 @@ export const correctWorkflow = Effect.fnUntraced(function* (folder: string, want
     return { id: kept.workflow.id, written: isSame ? [] : writeWorkflow(places, kept, marked) };
   });
   return yield* outcome(folder, id, written);
-}, inTurn);
+}, withSettingsLock);
 
 export const createWorkflow = Effect.fnUntraced(function* (folder: string, doors: readonly string[], name?: string) {
   const { reading, places } = yield* open(folder);
   const { writeWorkflow } = yield* loadWriter;
-  const workflow = yield* attempt(() => composed(reading, doors, name));
-  const place = isUsers(workflow) ? "machine" : places.setting;
+  const workflow = yield* attempt(() => composeWorkflow(reading, doors, name));
+  const place = isUserScoped(workflow) ? "machine" : places.setting;
   const unsaved = { files: [], file: undefined, source: undefined, obstacle: undefined };
   const written = yield* attempt(() => writeWorkflow(places, { workflow, isDiscovered: false, place, ...unsaved }));
   return yield* outcome(folder, workflow.id, written);
-}, inTurn);
+}, withSettingsLock);
 
 function deleteFiles(files: readonly SavedFile[]): string[] {
   const paths = files.flatMap(({ path }) => [path, extrasPathOf(path)]).filter((path) => statOf(path));
@@ -114,7 +119,7 @@ export const deleteWorkflow = Effect.fnUntraced(function* (folder: string, wante
     return { name: nameOf(kept), deleted, isDiscovered };
   });
   return { ...result, warnings: (yield* open(folder)).warnings };
-}, inTurn);
+}, withSettingsLock);
 
 /** Moves where workflows are kept. This machine's files go once the repository has them; the repository's never go. */
 export const keepWorkflows = Effect.fnUntraced(function* (folder: string, place: Place) {
@@ -123,7 +128,7 @@ export const keepWorkflows = Effect.fnUntraced(function* (folder: string, place:
   const { project, places, reading, warnings } = yield* open(folder);
   const saved = yield* saveWorkflows(project, reading, { start: true });
   const { writeWorkflow } = yield* loadWriter;
-  for (const kept of place === "repository" ? (yield* open(folder)).reading.kept : []) {
+  for (const kept of place === "repository" ? (yield* open(folder)).reading.merged : []) {
     const { file } = kept;
     const own = kept.files.find((one) => one.place === "machine");
     if (!own || file?.place !== "repository") continue;
@@ -142,4 +147,4 @@ export const keepWorkflows = Effect.fnUntraced(function* (folder: string, place:
     written: [...new Set(saved.written)],
     warnings: [...warnings, ...saved.warnings],
   };
-}, inTurn);
+}, withSettingsLock);

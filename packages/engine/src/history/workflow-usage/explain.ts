@@ -4,9 +4,9 @@ import type { Step, Transition, Workflow } from "../../domain/workflow/schema.ts
 import type { Evidence } from "../../project-files/discovery/discovery.ts";
 import { isCalled, namesOf, sideSteps, stepsCalled } from "./step-names.ts";
 import type { Survey } from "./survey.ts";
-import type { WitnessedTransition, WitnessedWorkflow } from "./ways-taken.ts";
+import type { CountedTransition, CountedWorkflow } from "./ways-taken.ts";
 
-export interface Explanation {
+export interface StepExplanation {
   /** `set aside` is a step of the text that a correction has taken out. */
   readonly kind: "step" | "side step" | "alone" | "set aside";
   readonly name: string;
@@ -15,7 +15,7 @@ export interface Explanation {
   readonly workflow: Pick<Workflow, "id" | "name"> | null;
   readonly path: string;
   /** The ways into and out of the step, or the way that was asked about. */
-  readonly transitions: readonly WitnessedTransition[];
+  readonly transitions: readonly CountedTransition[];
   /** Why a command is left out, and what does not come from the text. */
   readonly notes: readonly string[];
   readonly evidence: readonly Evidence[];
@@ -82,7 +82,12 @@ function withoutNamesakes(survey: Survey, repo: string, evidence: readonly Evide
   return evidence.filter(({ path }) => (repos.find((one) => path.startsWith(`${one}/`)) ?? repo) === repo);
 }
 
-function explainStep(survey: Survey, workflow: WitnessedWorkflow, step: Step, other: string | undefined): Explanation {
+function explainStep(
+  survey: Survey,
+  workflow: CountedWorkflow,
+  step: Step,
+  other: string | undefined,
+): StepExplanation {
   const written = writtenAs(survey, workflow);
   const [target] = other === undefined ? [] : stepsCalled(workflow, other);
   const to = target?.name ?? other ?? null;
@@ -112,13 +117,13 @@ function explainStep(survey: Survey, workflow: WitnessedWorkflow, step: Step, ot
 }
 
 /** Explains each thing that has the name. Empty if nothing has it. */
-export function explain(survey: Survey, name: string, other?: string): Explanation[] {
+export function explain(survey: Survey, name: string, other?: string): StepExplanation[] {
   const leftOut = (
-    kind: Explanation["kind"],
+    kind: StepExplanation["kind"],
     door: { name: string; path: string; repo: string },
     workflow: Workflow | null,
     why: string,
-  ): Explanation => ({
+  ): StepExplanation => ({
     kind,
     name: door.name,
     to: other ?? null,

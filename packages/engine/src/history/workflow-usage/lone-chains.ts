@@ -3,7 +3,7 @@
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Track } from "../../domain/stay/track.ts";
 import { doorKey } from "../../domain/workflow/graph.ts";
-import type { Alone } from "../../project-files/discovery/discovery.ts";
+import type { LoneCommand } from "../../project-files/discovery/discovery.ts";
 
 /** When two commands are a habit. The share is of the uses of each, which rules out a command that follows anything. */
 const HABIT = { times: 3, sessions: 2, share: 1 / 2 };
@@ -33,7 +33,7 @@ function sequencesOf({ stays }: Track, names: ReadonlyMap<string, string>): stri
     );
 }
 
-function habitsOf(alone: readonly Alone[], sessions: readonly Track[]): Succession[] {
+function habitsOf(alone: readonly LoneCommand[], sessions: readonly Track[]): Succession[] {
   // The correction takes its doors with commas between them.
   const names = new Map(alone.filter(({ name }) => !name.includes(",")).map(({ name }) => [doorKey(name), name]));
   const uses = sortedBy(sessions, ({ startedAt, id }) => [startedAt ?? 0, id]).flatMap((session) =>
@@ -50,7 +50,7 @@ function habitsOf(alone: readonly Alone[], sessions: readonly Track[]): Successi
   );
 }
 
-export function proposeChains(alone: readonly Alone[], sessions: readonly Track[]): ChainProposal[] {
+export function proposeChains(alone: readonly LoneCommand[], sessions: readonly Track[]): ChainProposal[] {
   const habits = sortedBy(habitsOf(alone, sessions), ({ taken }) => [-taken]);
   const names = new Set(habits.flatMap(({ from, to }) => [from, to]));
   let chains = Array.from(names, (name): ChainProposal => ({ kind: "create", doors: [name], ways: [] }));

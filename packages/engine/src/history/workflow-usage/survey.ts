@@ -5,25 +5,25 @@ import { Effect } from "effect";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import type { Workflow } from "../../domain/workflow/schema.ts";
 import { definitionFolders } from "../../harness/kit/definition-folders.ts";
-import type { Alone, Discovery } from "../../project-files/discovery/discovery.ts";
+import type { Discovery, LoneCommand } from "../../project-files/discovery/discovery.ts";
 import { withLiveState } from "../../project-files/discovery/live-state.ts";
-import { placesOf } from "../../project-files/workflows/places.ts";
+import { workflowFoldersOf } from "../../project-files/workflows/places.ts";
 import { type ProjectWorkflows, readWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
-import { readNews } from "../../store/ingest/discreet.ts";
+import { catchUpAll } from "../../store/ingest/redacted-warnings.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { Installation } from "../../store/installation.ts";
 import { foldHistory, foldInputsOf } from "../sessions/fold.ts";
 import { openSessionIndex, type SessionIndex, scopeAround } from "../sessions/session-index.ts";
 import { type ChainProposal, proposeChains } from "./lone-chains.ts";
 import { stepsCalled } from "./step-names.ts";
-import { countWays, runsOf, type WayProposal, type WitnessedWorkflow } from "./ways-taken.ts";
+import { type CountedWorkflow, countWays, runsOf, type WayProposal } from "./ways-taken.ts";
 
 export interface Survey {
   readonly project: string;
-  readonly workflows: readonly WitnessedWorkflow[];
+  readonly workflows: readonly CountedWorkflow[];
   readonly dismissed: readonly Workflow[];
-  readonly alone: readonly Alone[];
+  readonly alone: readonly LoneCommand[];
   readonly proposals: readonly (WayProposal | ChainProposal)[];
   /** What the text says, before any saved file or correction. */
   readonly discovery: Discovery;
@@ -41,7 +41,7 @@ export const readOwnWorkflows = Effect.fnUntraced(function* (index: SessionIndex
   const families = yield* index.familiesIn(scopeAround(project));
   const sessions = families.flat().filter((session) => session.project === project);
   const { byProject, problems } = yield* readWorkflows(new Map([[project, sessions]]));
-  const places = placesOf(project, (yield* Installation).dataFolder);
+  const places = workflowFoldersOf(project, (yield* Installation).dataFolder);
   return {
     project,
     places,
@@ -53,7 +53,7 @@ export const readOwnWorkflows = Effect.fnUntraced(function* (index: SessionIndex
 /** `start` creates the folder of workflow files, `refresh` updates it if it exists, and `none` writes nothing. */
 export const survey = Effect.fnUntraced(function* (folder: string, saving: "start" | "refresh" | "none") {
   const { adapters, host, warnings: atStart = [] } = yield* Installation;
-  const unread = yield* readNews;
+  const unread = yield* catchUpAll;
   const index = yield* openSessionIndex(folder);
   const { project, reading, warnings: unreadable } = yield* readOwnWorkflows(index);
   const { current, dismissed, alone, discovery } = reading;

@@ -8,12 +8,12 @@ import type { LiveWorkflow } from "../../project-files/discovery/live-state.ts";
 /** When an undeclared way is common. The share is of all the times that its step was left. */
 const COMMON = { times: 3, runs: 2, share: 1 / 5 };
 
-export interface WitnessedTransition extends Transition {
+export interface CountedTransition extends Transition {
   readonly taken: number;
 }
 
-export interface WitnessedWorkflow extends Omit<LiveWorkflow, "transitions"> {
-  readonly transitions: readonly WitnessedTransition[];
+export interface CountedWorkflow extends Omit<LiveWorkflow, "transitions"> {
+  readonly transitions: readonly CountedTransition[];
   readonly runs: number;
 }
 
@@ -41,7 +41,7 @@ export function runsOf({ id }: LiveWorkflow, runs: readonly Run[], project: stri
 export function countWays(
   workflow: LiveWorkflow,
   runs: readonly Run[],
-): { workflow: WitnessedWorkflow; proposals: WayProposal[] } {
+): { workflow: CountedWorkflow; proposals: WayProposal[] } {
   const entries = runs.flatMap((run) =>
     run.stays.map(({ step, stay, passage }) => ({
       run,

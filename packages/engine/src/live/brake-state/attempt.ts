@@ -7,7 +7,7 @@ import type { BrakedProject } from "./settings.ts";
 /** A fact that can take an agent back. */
 export type BrakedMove = Observed<"turn-started" | "command-invoked" | "subagent-launched">;
 
-export interface Attempt extends BrakedProject {
+export interface BrakeAttempt extends BrakedProject {
   readonly harness: string;
   readonly session: string;
   readonly cwd: string;
@@ -16,7 +16,7 @@ export interface Attempt extends BrakedProject {
   readonly moves: readonly BrakedMove[];
 }
 
-export type Verdict =
+export type BrakeVerdict =
   | { readonly kind: "allowed"; readonly caveat?: string | undefined }
   | { readonly kind: "refused"; readonly reason: string; readonly endsTurn: boolean }
   | { readonly kind: "undecided"; readonly reason: string };
@@ -30,11 +30,11 @@ export const movesOf = (facts: readonly Observation[]): BrakedMove[] =>
   );
 
 /** Without a cap, most tool calls need no decision. */
-export const needsDecision = ({ brakes, moves }: Attempt): boolean =>
+export const needsDecision = ({ brakes, moves }: BrakeAttempt): boolean =>
   hasCap(brakes) || (brakes.returns === true && moves.length > 0);
 
 /** Refusals are recorded in place of the moves, since another channel may show those as if they had happened. */
-export function refusalsOf({ moves, at }: Attempt): Observed<"attempt-refused">[] {
+export function refusalsOf({ moves, at }: BrakeAttempt): Observed<"attempt-refused">[] {
   return moves.flatMap((move): Observed<"attempt-refused">[] => {
     const refusal = { type: "attempt-refused", key: move.key, at, line: 0, of: move.type } as const;
     if (move.type === "command-invoked") return move.by === "agent" ? [{ ...refusal, name: move.name }] : [];

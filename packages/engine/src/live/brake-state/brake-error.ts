@@ -1,6 +1,6 @@
 import { Data } from "effect";
-import { accountOf } from "../../base/errors.ts";
+import { reasonWithPath } from "../../base/errors.ts";
 
 export class BrakeError extends Data.TaggedError("BrakeError")<{ readonly message: string }> {
-  static from = (cause: unknown): BrakeError => new BrakeError({ message: accountOf(cause) });
+  static from = (cause: unknown): BrakeError => new BrakeError({ message: reasonWithPath(cause) });
 }

@@ -6,8 +6,8 @@ import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { locate } from "../../store/project/locate.ts";
 import { FOLDERS, Locations } from "../../store/project/locations.ts";
-import { locateAll, surroundings } from "../../store/project/projects.ts";
-import type { Attempt } from "./attempt.ts";
+import { locateAll, locateContext } from "../../store/project/projects.ts";
+import type { BrakeAttempt } from "./attempt.ts";
 import { BrakeError } from "./brake-error.ts";
 import { daySubject } from "./day.ts";
 import { type BrakeSettings, brakedFor, readBrakeSettings } from "./settings.ts";
@@ -15,7 +15,7 @@ import { type BrakeSettings, brakedFor, readBrakeSettings } from "./settings.ts"
 export const TRIPS = "brakes";
 
 /** `enforced` is false if the decision came too late, and the agent went on. */
-export type Trip = Omit<TripEvent, "type" | "subject" | "limit" | "figure">;
+export type BrakeTrip = Omit<TripEvent, "type" | "subject" | "limit" | "figure">;
 
 type TripEvent = EventOf<"brake-tripped">;
 type Limit = Pick<TripEvent, "project" | "brake" | "subject" | "limit">;
@@ -62,7 +62,7 @@ function standingIn(events: readonly Event[], settings: BrakeSettings, now: numb
   );
 }
 
-const viewOf = ({ id, at, project, harness, session, brake, reason, enforced }: TripEvent): Trip => ({
+const viewOf = ({ id, at, project, harness, session, brake, reason, enforced }: TripEvent): BrakeTrip => ({
   id,
   at,
   project,
@@ -86,18 +86,18 @@ export const standingTrips = Effect.gen(function* () {
   const settings = yield* usableSettings;
   if (settings.size === 0) return [];
   const events = yield* pastTrips;
-  return standingIn(events, settings, yield* Clock.currentTimeMillis).map(viewOf) as readonly Trip[];
+  return standingIn(events, settings, yield* Clock.currentTimeMillis).map(viewOf) as readonly BrakeTrip[];
 });
 
 /** An agent that keeps trying has one trip, whose figure follows what it has spent. */
 export const recordTrips = Effect.fnUntraced(function* (
-  { project, harness, session, at }: Attempt,
+  { project, harness, session, at }: BrakeAttempt,
   breaches: readonly Breach[],
   enforced: boolean,
 ) {
   // The braked folder may be one in which no session ran, and must be known before it moves.
   if (!new Locations(yield* (yield* Journal).read(FOLDERS)).of(project))
-    yield* locateAll([{ cwd: project, repository: null }], locate(project, null, yield* surroundings));
+    yield* locateAll([{ cwd: project, repository: null }], locate(project, null, yield* locateContext));
   const follow = yield* following;
   yield* (yield* Journal).decide(TRIPS, (past) =>
     breaches.flatMap((breach, index): Event[] => {

@@ -1,7 +1,7 @@
 import { Clock, Effect } from "effect";
 import { hasCap } from "../../domain/brake/brakes.ts";
 import { catchUp, listHistory } from "../../store/ingest/catch-up.ts";
-import type { Attempt, Verdict } from "../brake-state/attempt.ts";
+import type { BrakeAttempt, BrakeVerdict } from "../brake-state/attempt.ts";
 import { type Breach, isExcused, pastTrips, recordTrips } from "../brake-state/trips.ts";
 import { blindSpotIn } from "../brake-state/unpriced.ts";
 import { breachesOf } from "./breaches.ts";
@@ -10,7 +10,7 @@ import { checkpointPast, forecastOf } from "./forecast.ts";
 const ADVICE =
   "Do not retry or work around this: stop, and tell the user. Only a person may let the work go on, with `escouade brake lift` in their own terminal.";
 
-function verdictOn(breaches: readonly Breach[], caveat: string | undefined): Verdict {
+function verdictOn(breaches: readonly Breach[], caveat: string | undefined): BrakeVerdict {
   if (breaches.length === 0) return { kind: "allowed", caveat };
   return {
     kind: "refused",
@@ -21,7 +21,10 @@ function verdictOn(breaches: readonly Breach[], caveat: string | undefined): Ver
 }
 
 /** `announce` says whether the verdict came in time. Trips are written after it, so that a lock cannot delay it. */
-export const decide = Effect.fnUntraced(function* (attempt: Attempt, announce: (verdict: Verdict) => Promise<boolean>) {
+export const decide = Effect.fnUntraced(function* (
+  attempt: BrakeAttempt,
+  announce: (verdict: BrakeVerdict) => Promise<boolean>,
+) {
   yield* catchUp(yield* listHistory);
   const { forecast, upkeep } = yield* forecastOf(attempt);
   const caveat = hasCap(attempt.brakes) ? blindSpotIn(forecast.session)?.message : undefined;

@@ -11,7 +11,7 @@ import { ALWAYS } from "../../domain/stay/window.ts";
 import { type FoldRules, foldInputsFor, placedTracksOf, placeIn, sessionsOf } from "../../history/sessions/fold.ts";
 import { type Family, locationOfFolder } from "../../history/sessions/session-index.ts";
 import { scopeAround } from "../../store/project/scope.ts";
-import type { Attempt, BrakedMove } from "../brake-state/attempt.ts";
+import type { BrakeAttempt, BrakedMove } from "../brake-state/attempt.ts";
 import { dayAround } from "../brake-state/day.ts";
 import type { RunQuery } from "../follow/checkpoint.ts";
 import { currentRuns, runFolds } from "../follow/current-runs.ts";
@@ -52,7 +52,7 @@ function withMoves(session: Session, moves: readonly BrakedMove[]): Session {
 
 /** The asker's family, with and without the attempt. The asker comes first. */
 const tracksOf = Effect.fnUntraced(function* (
-  { harness, session: id, moves }: Attempt,
+  { harness, session: id, moves }: BrakeAttempt,
   family: Family,
   rules: FoldRules,
 ) {
@@ -76,13 +76,13 @@ const tracksOf = Effect.fnUntraced(function* (
 });
 
 /** At its first prompt, the journal may know nothing of a session. */
-const newcomerOf = Effect.fnUntraced(function* ({ harness, session: id, cwd }: Attempt) {
+const newcomerOf = Effect.fnUntraced(function* ({ harness, session: id, cwd }: BrakeAttempt) {
   const { project, checkout } = yield* locationOfFolder(cwd);
   const family: Family = [{ harness, id, revision: "", cwd, repository: null, lastAt: null, project, checkout }];
   return family;
 });
 
-const inputsIn = ({ families, far }: BrakedHistory, { project }: Attempt, own: Family = []) =>
+const inputsIn = ({ families, far }: BrakedHistory, { project }: BrakeAttempt, own: Family = []) =>
   foldInputsFor([...families.map(({ members }) => members), far?.places ?? [], own], scopeAround(project));
 
 const queryOf = (
@@ -100,7 +100,7 @@ const queryOf = (
 });
 
 /** Gathers all of a forecast but its runs, and the ways to fold those. */
-const prepare = Effect.fnUntraced(function* (past: BrakedHistory, attempt: Attempt) {
+const prepare = Effect.fnUntraced(function* (past: BrakedHistory, attempt: BrakeAttempt) {
   const { harness, session: id, at: now } = attempt;
   const own =
     past.families.find(({ members }) => members.some((entry) => entry.harness === harness && entry.id === id)) ??
@@ -128,14 +128,14 @@ const prepare = Effect.fnUntraced(function* (past: BrakedHistory, attempt: Attem
   return { ...folds, project, forecastWith: (runs: readonly Run[]): Forecast => ({ today, runs, session, before }) };
 });
 
-const renewCheckpoint = Effect.fnUntraced(function* (attempt: Attempt) {
+const renewCheckpoint = Effect.fnUntraced(function* (attempt: BrakeAttempt) {
   const { past, drawHorizon } = yield* wholePast(attempt);
   const { project, renew } = yield* prepare(past, attempt);
   drawHorizon(project, yield* renew);
 });
 
 /** `upkeep` spares later decisions work, and can wait until this one is out. */
-export const forecastOf = Effect.fnUntraced(function* (attempt: Attempt) {
+export const forecastOf = Effect.fnUntraced(function* (attempt: BrakeAttempt) {
   const near = yield* nearPast(attempt);
   if (near) {
     const { project, fromCheckpoint, isOld, forecastWith } = yield* prepare(near.past, attempt);
@@ -156,7 +156,7 @@ export const forecastOf = Effect.fnUntraced(function* (attempt: Attempt) {
 
 /** Settles a project's past, with no session asking. */
 export const checkpointPast = Effect.fnUntraced(function* (project: string, at: number) {
-  const attempt: Attempt = { project, brakes: {}, harness: "", session: "", cwd: project, at, moves: [] };
+  const attempt: BrakeAttempt = { project, brakes: {}, harness: "", session: "", cwd: project, at, moves: [] };
   const { past, drawHorizon } = yield* wholePast(attempt);
   const query = queryOf(project, yield* inputsIn(past, attempt), past.families, [], at);
   drawHorizon(project, (yield* currentRuns(query, new MemoryCache(), new Map())).checkpoint);

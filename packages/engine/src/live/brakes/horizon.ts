@@ -14,7 +14,7 @@ import {
 import { Journal } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { scopeAround } from "../../store/project/scope.ts";
-import type { Attempt } from "../brake-state/attempt.ts";
+import type { BrakeAttempt } from "../brake-state/attempt.ts";
 import { dayAround } from "../brake-state/day.ts";
 import type { Checkpoint, UnlistedFamilies } from "../follow/checkpoint.ts";
 import { type FollowedFamily, followFamily, revisionOfAll } from "../follow/followed-family.ts";
@@ -61,7 +61,7 @@ const marksOf = (batch: IndexedBatch): number[] => [hash(nameOf(batch)), ...batc
 const pageOf = (mark: number, pages: number): number => Math.abs(mark) % pages;
 
 /** The horizon's snapshot. Forgetting changes a session with no new batch, so it is the revision. */
-const horizonKeyOf = Effect.fnUntraced(function* ({ project, cwd }: Attempt) {
+const horizonKeyOf = Effect.fnUntraced(function* ({ project, cwd }: BrakeAttempt) {
   const journal = yield* Journal;
   return {
     name: `horizon ${JSON.stringify([project, (yield* locationOfFolder(cwd)).project])}`,
@@ -70,7 +70,7 @@ const horizonKeyOf = Effect.fnUntraced(function* ({ project, cwd }: Attempt) {
 });
 
 const arrange = Effect.fnUntraced(function* (
-  { project, cwd }: Attempt,
+  { project, cwd }: BrakeAttempt,
   batches: readonly IndexedBatch[],
   far?: FarSummary,
 ) {
@@ -88,7 +88,7 @@ const arrange = Effect.fnUntraced(function* (
 });
 
 /** History up to the horizon. Undefined if there is none, or if anything beyond may have changed or be needed. */
-export const nearPast = Effect.fnUntraced(function* (attempt: Attempt) {
+export const nearPast = Effect.fnUntraced(function* (attempt: BrakeAttempt) {
   const journal = yield* Journal;
   const snapshots = yield* Snapshots;
   const { name, revision } = yield* horizonKeyOf(attempt);
@@ -118,7 +118,7 @@ export const nearPast = Effect.fnUntraced(function* (attempt: Attempt) {
 });
 
 /** All of the past, and a way to draw the horizon around what a project's checkpoint still needs. */
-export const wholePast = Effect.fnUntraced(function* (attempt: Attempt) {
+export const wholePast = Effect.fnUntraced(function* (attempt: BrakeAttempt) {
   const journal = yield* Journal;
   const snapshots = yield* Snapshots;
   const { name, revision } = yield* horizonKeyOf(attempt);

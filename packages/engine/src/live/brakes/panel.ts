@@ -6,7 +6,7 @@ import { BRAKES, type Brake, type Brakes } from "../../domain/brake/brakes.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { foldInputsOf, placedTracksOf } from "../../history/sessions/fold.ts";
 import { locationOfFolder, openSessionIndex } from "../../history/sessions/session-index.ts";
-import { inTurn } from "../../store/config/in-turn.ts";
+import { withSettingsLock } from "../../store/config/settings-lock.ts";
 import { tryLauncher } from "../../store/harness-setup/launcher-trial.ts";
 import { catchUp, listHistory } from "../../store/ingest/catch-up.ts";
 import { Installation } from "../../store/installation.ts";
@@ -15,14 +15,14 @@ import { BrakeError } from "../brake-state/brake-error.ts";
 import { enforcementOn, type HarnessBrakes } from "../brake-state/enforcement.ts";
 import { type Lapse, lastLapse } from "../brake-state/lapse.ts";
 import { type BrakedProject, brakedFor, withBrakes, writeBrakeSettings } from "../brake-state/settings.ts";
-import { brakeSettings, liftTrips, standingTrips, type Trip } from "../brake-state/trips.ts";
+import { type BrakeTrip, brakeSettings, liftTrips, standingTrips } from "../brake-state/trips.ts";
 
 export interface BrakeStatus {
   /** The folder that the brakes are set on, which may be one above the project. */
   readonly project: string;
   readonly settings: Brakes;
   readonly harnesses: readonly HarnessBrakes[];
-  readonly trips: readonly Trip[];
+  readonly trips: readonly BrakeTrip[];
   readonly lapse: Lapse | null;
 }
 
@@ -57,7 +57,7 @@ export const brakeStatus = Effect.fnUntraced(function* (folder: string) {
   const { adapters, host, dataFolder } = yield* Installation;
   const { project, brakes } = yield* brakedAt(folder);
   const isBraked = Object.keys(brakes).length > 0;
-  if (isBraked) yield* Effect.ignore(inTurn(markEntries));
+  if (isBraked) yield* Effect.ignore(withSettingsLock(markEntries));
   const sessions = isBraked ? yield* sessionsIn(project) : [];
   const launcher = tryLauncher(dataFolder, host);
   const status: BrakeStatus = {
@@ -76,7 +76,7 @@ export const setBrakes = Effect.fnUntraced(function* (folder: string, added: Bra
   const project = yield* projectAround(folder);
   const { brakes } = yield* brakedAt(folder);
   yield* save({ project, brakes: { ...brakes, ...added } });
-}, inTurn);
+}, withSettingsLock);
 
 /** Returns the brakes that are left. */
 export const turnOffBrakes = Effect.fnUntraced(function* (folder: string, names: readonly Brake[]) {
@@ -90,7 +90,7 @@ export const turnOffBrakes = Effect.fnUntraced(function* (folder: string, names:
   const kept = Object.entries(brakes).filter(([name]) => !removed.some((one) => one === name));
   yield* save({ project, brakes: Object.fromEntries(kept) });
   return (yield* brakedAt(folder)).brakes;
-}, inTurn);
+}, withSettingsLock);
 
 export const liftBrakes = Effect.fnUntraced(function* (folder: string, id: string | undefined) {
   // Notices a move, so that the trips from before it are found.

@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { Effect } from "effect";
 import { isOnDisk, isWithin } from "../../base/files/paths.ts";
 import { definitionFolders } from "../../harness/kit/definition-folders.ts";
-import type { Whereabouts } from "../../project-files/discovery/discoverer.ts";
+import type { SessionFolders } from "../../project-files/discovery/discoverer.ts";
 import { type LiveWorkflow, withLiveState } from "../../project-files/discovery/live-state.ts";
-import { placesOf } from "../../project-files/workflows/places.ts";
+import { workflowFoldersOf } from "../../project-files/workflows/places.ts";
 import { type ProjectWorkflows, readWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
 import type { StateProgress } from "../../projections/documents/board.ts";
@@ -24,7 +24,7 @@ export interface FollowedProject {
 
 export const readFollowedProject = Effect.fnUntraced(function* (
   project: string,
-  sessions: readonly Whereabouts[],
+  sessions: readonly SessionFolders[],
   { privacy, saves, now }: { readonly privacy: Privacy; readonly saves: boolean; readonly now: number },
 ) {
   const { adapters, host, dataFolder } = yield* Installation;
@@ -33,7 +33,7 @@ export const readFollowedProject = Effect.fnUntraced(function* (
   const saved = reading && saves ? yield* saveWorkflows(project, reading, { start: false }) : undefined;
   const workflows = withLiveState(reading?.current ?? [], project, privacy.apartFrom(project));
 
-  const { repository, machine } = placesOf(project, dataFolder);
+  const { repository, machine } = workflowFoldersOf(project, dataFolder);
   const stateFiles = workflows.flatMap(({ repo, stateFiles: own }) =>
     own.map(({ file, path }) => join(project, repo, file ?? path)),
   );

@@ -12,8 +12,8 @@ import { Catalog } from "../../domain/session/catalog.ts";
 import { extendCatalog, type IndexedSession } from "../../history/sessions/session-index.ts";
 import { configPath } from "../../store/config/config.ts";
 import { catchUp, listers } from "../../store/ingest/catch-up.ts";
-import { discreetWarning, mayHavePrivate } from "../../store/ingest/discreet.ts";
-import { Feed, type Patience } from "../../store/ingest/feed.ts";
+import { Feed, type RelistPolicy } from "../../store/ingest/feed.ts";
+import { mayHavePrivate, redactedWarning } from "../../store/ingest/redacted-warnings.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { Installation } from "../../store/installation.ts";
 import type { Audience } from "../../store/project/privacy.ts";
@@ -29,7 +29,7 @@ const MAX_PROJECT_FOLDERS = 64;
 interface FollowOptions {
   readonly folder: string;
   readonly audience: Audience;
-  readonly patience: Patience;
+  readonly patience: RelistPolicy;
   /** How long a reading of a project's workflows is trusted, by whether any of its agents is active. */
   trust(isBusy: boolean): number;
   /** Whether to keep the projects' workflow files up to date. */
@@ -76,7 +76,7 @@ export const follow = Effect.fnUntraced(function* (options: FollowOptions) {
       visible = place(families) as VisibleSessions;
       projects.clear();
       const hides = audience !== "everything" && (yield* mayHavePrivate);
-      warningOf = hides ? (problem) => discreetWarning(problem, feeds) : problemWarning;
+      warningOf = hides ? (problem) => redactedWarning(problem, feeds) : problemWarning;
       placer = { at: now, stamp, place };
     }
     last = { families, visible };

@@ -1,5 +1,5 @@
 import { Effect } from "effect";
-import { mergeKin, type SessionReadings } from "../../domain/session/kin.ts";
+import { mergeFamily, type SessionReadings } from "../../domain/session/family.ts";
 import { readingsOfFamily } from "../../history/sessions/fold.ts";
 import { pulseOf } from "../../projections/status/pulse.ts";
 import { snapshot } from "../../store/journal/snapshots.ts";
@@ -18,7 +18,9 @@ const withoutTools = ({ id, readings }: SessionReadings): SessionReadings => ({
 export function pulsesOf({ members: family, key, revision }: FollowedFamily) {
   const lastAtOf = (id: string): number | null => family.find((entry) => entry.id === id)?.lastAt ?? null;
   const fold = Effect.map(readingsOfFamily(family), (members) =>
-    mergeKin(family[0]?.harness ?? "", members.map(withoutTools)).map((one) => pulseOf(one, members, lastAtOf(one.id))),
+    mergeFamily(family[0]?.harness ?? "", members.map(withoutTools)).map((one) =>
+      pulseOf(one, members, lastAtOf(one.id)),
+    ),
   );
   return snapshot(`pulses ${key}`, String(revision), fold);
 }

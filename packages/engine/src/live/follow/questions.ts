@@ -9,7 +9,7 @@ import type { ReplayRequest } from "../../history/replay/request.ts";
 import { EVERYWHERE, type Scope, scopeAround } from "../../history/sessions/session-index.ts";
 import type { Status } from "../../projections/documents/status.ts";
 import { projectIdOf } from "../../projections/status/project-id.ts";
-import type { Patience } from "../../store/ingest/feed.ts";
+import type { RelistPolicy } from "../../store/ingest/feed.ts";
 import { agentsOf, type FollowedAgent } from "./agents.ts";
 import { recentAgents } from "./board.ts";
 import { candidatesIn } from "./candidates.ts";
@@ -18,7 +18,7 @@ import type { VisibleSessions } from "./visible-sessions.ts";
 
 const MAX_LISTED = 8;
 /** A small history is listed for every question. A large one has its latest files and folders looked at in between. */
-const PATIENCE: Patience = { routine: (sources) => Math.min(sources - 500, 10_000), prompted: () => 0 };
+const PATIENCE: RelistPolicy = { routine: (sources) => Math.min(sources - 500, 10_000), prompted: () => 0 };
 const TRUST_MS = 10_000;
 const NO_TARGET = "No single piece of work, run or session matches. Ask with no target to see their ids.";
 

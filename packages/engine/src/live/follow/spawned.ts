@@ -3,7 +3,7 @@ import { type Delegation, isSettled } from "../../domain/agent/delegation.ts";
 import type { AgentView, Standing } from "../../projections/documents/board.ts";
 import type { SpawnedView } from "../../projections/documents/spawned.ts";
 import { NO_SPEND } from "../../projections/postmortem/spend.ts";
-import { viewOf } from "../../projections/status/spawned-agent.ts";
+import { spawnedViewOf } from "../../projections/status/spawned-agent.ts";
 import { EXPIRY_MS } from "../../projections/status/standing.ts";
 
 export interface SpawnedAgent {
@@ -15,7 +15,7 @@ export interface SpawnedAgent {
 export function spawnedIn(delegations: readonly Delegation[], now: number): SpawnedAgent[] {
   return delegations.flatMap((delegation) =>
     delegation.agents.map((agent) => {
-      const view = viewOf(delegation, agent);
+      const view = spawnedViewOf(delegation, agent);
       const { status, waitingFor: wait, gates, resetsAt, spawnedAt } = view;
       const since = gates[0]?.since ?? agent.state.context.since ?? spawnedAt;
       // A parent deals with its agent's failure. The failure of a person's own agent shows until they have read it.

@@ -4,7 +4,7 @@ import type { Delegation } from "../../domain/agent/delegation.ts";
 import { EVERYWHERE, type SessionIndex, scopeAround } from "../../history/sessions/session-index.ts";
 import type { Board } from "../../projections/documents/board.ts";
 import type { Settings } from "../../store/config/schema.ts";
-import type { Patience } from "../../store/ingest/feed.ts";
+import type { RelistPolicy } from "../../store/ingest/feed.ts";
 import { Installation } from "../../store/installation.ts";
 import type { Audience } from "../../store/project/privacy.ts";
 import { boardOf } from "./board.ts";
@@ -19,7 +19,7 @@ const GATHER_MS = 15;
 const MAX_PAUSE_MS = 60;
 
 /** Listing takes about 0.01 ms a source, so routine listings stay near a tenth of a per cent of a core. */
-const PATIENCE: Patience = { routine: (sources) => sources * 12, prompted: (sources) => sources / 20 };
+const PATIENCE: RelistPolicy = { routine: (sources) => sources * 12, prompted: (sources) => sources / 20 };
 const trust = (isBusy: boolean): number => (isBusy ? 30_000 : 300_000);
 
 export interface BoardRequest {
@@ -33,7 +33,7 @@ export interface Look {
   readonly project: string;
   readonly config: Settings;
   /** The same object for as long as no session and no setting changes. */
-  readonly archive: SessionIndex;
+  readonly index: SessionIndex;
   readonly delegations: readonly Delegation[];
 }
 
@@ -47,7 +47,7 @@ const lookWith = Effect.fnUntraced(function* (follower: Follower, all: boolean) 
     board: { ...board, warnings: [...new Set([...board.warnings, ...warnings])] },
     project: here,
     config: visible.config,
-    archive: visible.index,
+    index: visible.index,
     delegations: follower.delegations(),
   };
   return look;

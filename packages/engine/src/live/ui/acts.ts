@@ -8,10 +8,10 @@ import { answerGate, cancel } from "../../control/agents/manage.ts";
 import { findSquad } from "../../control/squad/squads.ts";
 import { answer } from "../../control/squad/verbs.ts";
 import { SQUAD } from "../../domain/squad/kind.ts";
-import type { Edit } from "../../domain/workflow/edits.ts";
+import type { WorkflowEdit } from "../../domain/workflow/edits.ts";
 import type { SessionIndex } from "../../history/sessions/session-index.ts";
 import { correctWorkflow } from "../../history/workflow-usage/corrections.ts";
-import type { Act } from "../../projections/ui/document.ts";
+import type { PageAction } from "../../projections/ui/document.ts";
 import { listDriven } from "../../store/journal/kinds.ts";
 import { NotFound, projectCalled } from "./page-reader.ts";
 
@@ -28,7 +28,7 @@ const personOver = Effect.fnUntraced(function* (index: SessionIndex, agent: stri
 });
 
 /** Returns what to tell the person. */
-export const perform = Effect.fnUntraced(function* (index: SessionIndex, act: Act) {
+export const perform = Effect.fnUntraced(function* (index: SessionIndex, act: PageAction) {
   switch (act.type) {
     case "answer gate": {
       const { gate } = yield* answerGate(yield* personOver(index, act.agent), act.agent, act.gate, act.granted);
@@ -49,7 +49,10 @@ export const perform = Effect.fnUntraced(function* (index: SessionIndex, act: Ac
     case "correct workflow": {
       const project = yield* projectCalled(index, act.project);
       if (project === null) return yield* new NotFound({ message: "These sessions have no project, and no workflow." });
-      const { written, warnings } = yield* correctWorkflow(project, act.workflow, { ...act, kind: act.edit } as Edit);
+      const { written, warnings } = yield* correctWorkflow(project, act.workflow, {
+        ...act,
+        kind: act.edit,
+      } as WorkflowEdit);
       return [written.length > 0 ? "The workflow is corrected." : "Nothing had to change.", ...warnings].join(" ");
     }
   }

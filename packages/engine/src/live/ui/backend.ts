@@ -2,7 +2,7 @@
 
 import { Deferred, Effect, Semaphore } from "effect";
 import type { SessionIndex } from "../../history/sessions/session-index.ts";
-import type { Act, LiveBoard, Overview } from "../../projections/ui/document.ts";
+import type { LiveBoard, Overview, PageAction } from "../../projections/ui/document.ts";
 import { identityOf } from "../../projections/ui/project.ts";
 import type { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
@@ -39,7 +39,7 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
     isChanged ||= now !== problem;
     problem = now;
     if (look instanceof Error) return;
-    isChanged ||= latest !== undefined && latest.archive !== look.archive;
+    isChanged ||= latest !== undefined && latest.index !== look.index;
     latest = look;
     Deferred.doneUnsafe(firstLook, Effect.void);
     const data = liveBoardOf(look);
@@ -65,7 +65,7 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
   const announce = Effect.gen(function* () {
     yield* Deferred.await(firstLook);
     // The page asks for the overview first, so it is made ahead. A failure is reported when the page asks.
-    yield* Effect.ignore(turn.withPermit(overviewOf((latest as Look).archive)));
+    yield* Effect.ignore(turn.withPermit(overviewOf((latest as Look).index)));
     for (let sequence = 0; ; ) {
       const streams = yield* Effect.orElseSucceed(journal.changedStreams("", sequence), () => []);
       const isNews = reader.takeDue() || isChanged || (sequence > 0 && streams.length > 0);
@@ -80,7 +80,7 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
   const withLook = <Result>(use: (look: Look) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
     Effect.runPromiseWith(context)(Effect.andThen(Deferred.await(firstLook), () => use(latest as Look)));
   const read = <Result>(use: (index: SessionIndex) => Effect.Effect<Result, Error, Services>): Promise<Result> =>
-    withLook(() => turn.withPermit(Effect.suspend(() => use((latest as Look).archive))));
+    withLook(() => turn.withPermit(Effect.suspend(() => use((latest as Look).index))));
 
   return {
     /** Runs until it is interrupted, or until the first look fails. */
@@ -100,9 +100,9 @@ export const openUiBackend = Effect.fnUntraced(function* (request: Omit<BoardReq
       return { ...overview, warnings: [...new Set(warnings)].filter((warning) => warning !== "") };
     },
     project: (id: string, limit: number) => read((index) => reader.project(index, id, limit)),
-    dossier: (id: string) => read((index) => reader.subjectPage(index, id)),
-    async act(act: Act): Promise<string> {
-      const message = await withLook((look) => perform(look.archive, act));
+    subjectPage: (id: string) => read((index) => reader.subjectPage(index, id)),
+    async act(act: PageAction): Promise<string> {
+      const message = await withLook((look) => perform(look.index, act));
       reader.expire();
       isChanged = true;
       lastOverview = undefined;

@@ -3,7 +3,7 @@ import { groupBy, sortedBy } from "../../base/collections.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { type CycleDoor, commandOf, cycleOf, type FoundWorkflow } from "./cycle.ts";
 import type { Definition } from "./definitions.ts";
-import type { Alone, Discovery, Evidence } from "./discovery.ts";
+import type { Discovery, Evidence, LoneCommand } from "./discovery.ts";
 import { type FoundDoor, findDoors } from "./doors.ts";
 import { evidenceOf } from "./evidence.ts";
 import { firstOfEach } from "./groups.ts";
@@ -129,7 +129,7 @@ function loopsIn(
   });
 }
 
-function aloneOf(member: CycleDoor, { indexes }: WayGraph): Alone {
+function aloneOf(member: CycleDoor, { indexes }: WayGraph): LoneCommand {
   const { name, description, definition, mentions } = member;
   const named = indexes.get(name);
   const why =

@@ -6,7 +6,7 @@ import { type Privacy, privacyOf } from "../../store/project/privacy.ts";
 import { DefinitionFinder, type Definitions, mergeDefinitions } from "./definitions.ts";
 import { type Discovery, NOTHING_FOUND } from "./discovery.ts";
 
-export interface Whereabouts {
+export interface SessionFolders {
   readonly cwd: string | null;
   readonly checkout: string | null;
 }
@@ -33,7 +33,7 @@ function stampOf(path: string): string {
 /** A harness also reads the folder that it starts in. A worktree is read only if its repository defines nothing. */
 function definitionsFor(
   project: string,
-  sessions: readonly Whereabouts[],
+  sessions: readonly SessionFolders[],
   finder: DefinitionFinder,
   privacy: Privacy,
 ): Definitions {
@@ -54,7 +54,7 @@ export const discoverer = Effect.gen(function* () {
   const finder = new DefinitionFinder(adapters, host);
   return Effect.fnUntraced(function* (
     project: string,
-    sessions: readonly Whereabouts[],
+    sessions: readonly SessionFolders[],
   ): Effect.fn.Return<ProjectDiscovery> {
     const { definitions, problems } = definitionsFor(project, sessions, finder, privacy);
     const name = `workflows ${project}`;

@@ -20,7 +20,7 @@ export interface Evidence {
 }
 
 /** A command or skill that is in no workflow. */
-export interface Alone {
+export interface LoneCommand {
   readonly name: string;
   readonly command: string;
   readonly harness: string | null;
@@ -32,7 +32,7 @@ export interface Alone {
 
 export interface Discovery {
   readonly workflows: readonly Workflow[];
-  readonly alone: readonly Alone[];
+  readonly alone: readonly LoneCommand[];
   readonly evidence: readonly Evidence[];
   readonly problems: readonly Problem[];
   /** When the workflows' files last changed. */

@@ -1,5 +1,5 @@
 // Checks a mission as a whole, and fills in its defaults, before anything is spent.
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 import { overlapOf } from "../../base/globs/overlap.ts";
 import { ignoresCase } from "../../base/globs/paths.ts";
 import type { Criterion, Mission, Task, Teammate, Terms } from "../../domain/squad/mission.ts";
@@ -7,7 +7,7 @@ import { at, FieldError } from "../reading/errors.ts";
 import { archetypeCalled, type LookupFolders } from "./archetypes.ts";
 import type { GivenMission } from "./format.ts";
 import { freeName, slugOfMission } from "./names.ts";
-import { agentOf, assigned, type Defaults, taskOf, teammateOf } from "./recruit.ts";
+import { agentOf, assignTask, type Defaults, taskOf, teammateOf } from "./recruit.ts";
 
 const MINUTE = 60_000;
 const DEFAULT = { messages: 15, sweepMinutes: 2, checkMinutes: 10 };
@@ -16,7 +16,7 @@ const NO_HARNESS =
   "The mission names no harness. Add `harness` to it, give --harness, or set `agents.harness` in config.yml.";
 
 interface ListedTask {
-  readonly path: Path;
+  readonly path: YamlPath;
   readonly task: Task;
 }
 
@@ -100,7 +100,7 @@ function tasksOf(given: GivenMission, teammates: readonly Teammate[], defaults: 
     const owner = teammates.find((one) => one.name === name);
     const names = teammates.map((one) => one.name).join(", ");
     if (!owner) throw new FieldError([...path, "owner"], `${name} is no teammate. Give ${task.id} to one of ${names}.`);
-    return { path, task: at(path, () => assigned(task, owner, given.name, defaults)) };
+    return { path, task: at(path, () => assignTask(task, owner, given.name, defaults)) };
   });
   if (entries.every(({ task }) => task.owner === null))
     throw new FieldError(["teammates"], "No task has an owner. Give at least one teammate a task.");

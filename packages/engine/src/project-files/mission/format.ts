@@ -1,6 +1,6 @@
 // A mission as a person writes it.
 import { Schema } from "effect";
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 
 const { optionalKey: optional } = Schema;
 
@@ -70,5 +70,5 @@ export type GivenMission = typeof GivenMission.Type;
 /** A mission as it was read. `placeOf` says where a part of it stands, as in `mission.yml, line 3`. */
 export interface MissionSource {
   readonly given: GivenMission;
-  placeOf(path: Path): string;
+  placeOf(path: YamlPath): string;
 }

@@ -1,5 +1,5 @@
 // Converts a `mission.md`, and the `tasks.md` beside it, to the shape of a YAML mission.
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 import { placeIn, quoted } from "../reading/errors.ts";
 import type { NumberedLine } from "../reading/text.ts";
 import { archetypeBehind, archetypeCalled, type LookupFolders } from "./archetypes.ts";
@@ -114,7 +114,7 @@ export function sourceOfMarkdown(
 
   const lists: Record<string, readonly Located<unknown>[]> = { tasks, teammates };
   return {
-    placeOf: ([key = "", index]: Path) =>
+    placeOf: ([key = "", index]: YamlPath) =>
       lists[key]?.[Number(index)]?.place ?? placeIn(file.name, key === "harness" ? written.harnessLine : undefined),
     given: {
       name,

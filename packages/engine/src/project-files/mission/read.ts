@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { isMissing } from "../../base/errors.ts";
 import { statOf } from "../../base/files/paths.ts";
 import { readText } from "../../base/files/read-text.ts";
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 import { noSuchHarness } from "../../domain/agent/harnesses.ts";
 import type { Mission } from "../../domain/squad/mission.ts";
 import { explained, FieldError } from "../reading/errors.ts";
@@ -39,7 +39,7 @@ function sourceAt(path: string, options: ReadOptions): MissionSource {
 }
 
 function checkHarnesses(given: GivenMission, runnable: readonly string[]): void {
-  const check = (path: Path, harness: string | undefined): void => {
+  const check = (path: YamlPath, harness: string | undefined): void => {
     if (harness !== undefined && !runnable.includes(harness))
       throw new FieldError([...path, "harness"], `${noSuchHarness(harness, runnable)}.`);
   };

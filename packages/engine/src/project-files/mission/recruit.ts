@@ -88,7 +88,7 @@ export function teammateOf(given: GivenTeammate, defaults: Defaults, places: Loo
 }
 
 /** Gives a task to an owner, who must own all that it produces. Everyone may write in the registry's `handoffs/`. */
-export function assigned(task: Task, owner: Teammate, missionName: string, defaults: Defaults): Task {
+export function assignTask(task: Task, owner: Teammate, missionName: string, defaults: Defaults): Task {
   if (task.owner !== null && task.owner !== owner.name)
     throw new FieldError(
       ["owner"],
@@ -113,6 +113,6 @@ export function recruitOf(given: GivenTeammate, mission: Mission, places: Lookup
   const defaults = defaultsOf(mission);
   if (given.name === mission.reviewer.name) throw new Error(`${given.name} is the reviewer. Choose another codename.`);
   const teammate = teammateOf(given, defaults, places);
-  const tasks = (given.tasks ?? []).map((task) => assigned(taskOf(task), teammate, mission.name, defaults));
+  const tasks = (given.tasks ?? []).map((task) => assignTask(taskOf(task), teammate, mission.name, defaults));
   return { teammate, tasks };
 }

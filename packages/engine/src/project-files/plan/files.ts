@@ -1,6 +1,6 @@
 // Converts a path as a plan writes it to a path from the root of its repository.
 import { posix } from "node:path";
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 import { entersGit, looksLikeFile } from "../../base/globs/globs.ts";
 import { backtickedIn, meansNothing, type PlanIssues, textOf, wordOf } from "./raw-plan.ts";
 
@@ -12,7 +12,7 @@ export interface PlanPath {
   readonly path: string;
   readonly repo: string | null;
   /** Where the plan names the path. */
-  readonly at: Path;
+  readonly at: YamlPath;
 }
 
 export const isRooted = (path: string): boolean => /^(?:[/~]|[a-z]:)/i.test(path) && !/^~[^/]/.test(path);
@@ -28,7 +28,7 @@ function pathsIn(text: string): string[] {
 }
 
 /** A cell may name several files. A file that no agent could own is refused and left out. */
-export type ReadFiles = (value: unknown, repository: unknown, at: Path) => PlanPath[];
+export type ReadFiles = (value: unknown, repository: unknown, at: YamlPath) => PlanPath[];
 
 /** `roots` are the repositories that the plan lists, and `home` is the one that holds it. */
 export function fileReader(roots: readonly string[], home: string | undefined, issues: PlanIssues): ReadFiles {

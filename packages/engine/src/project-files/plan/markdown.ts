@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../base/collections.ts";
 import { reasonOf } from "../../base/errors.ts";
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { placeIn } from "../reading/errors.ts";
 import { rowsIn, type TableRow } from "./outline.ts";
@@ -162,7 +162,7 @@ export function markdownIn(text: string, name: string, promptOf: PromptOf): RawP
     escouade,
   };
 
-  function placeOf(path: Path): string {
+  function placeOf(path: YamlPath): string {
     if (path[0] === "escouade" && workshop) return workshop.placeOf(path.slice("escouade" in workshop.fields ? 0 : 1));
     if (path[0] === "quality_gates" && gates) return gates.placeOf(path.slice(1));
     let value: unknown = fields;

@@ -1,5 +1,5 @@
 // A plan as its author wrote it, and the lenient reading of its values.
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 import { asObject, type JsonObject } from "../../base/json.ts";
 import type { Violation } from "../../domain/plan/plan.ts";
 import { explained } from "../reading/errors.ts";
@@ -9,7 +9,7 @@ import { openYaml, valueAsMeant } from "../reading/lenient-yaml.ts";
 export interface RawPlan {
   readonly fields: JsonObject;
   /** Gives the file and the line of a key. */
-  placeOf(path: Path): string;
+  placeOf(path: YamlPath): string;
 }
 
 /** Collects what is wrong with a plan. */
@@ -22,11 +22,11 @@ export class PlanIssues {
     this.#placeOf = placeOf;
   }
 
-  refuse(rule: string, path: Path, message: string): void {
+  refuse(rule: string, path: YamlPath, message: string): void {
     this.violations.push({ rule, message: `${this.#placeOf(path)}: ${message}` });
   }
 
-  warn(path: Path, message: string): void {
+  warn(path: YamlPath, message: string): void {
     this.warnings.push(`${this.#placeOf(path)}: ${message}`);
   }
 }

@@ -1,6 +1,6 @@
 // How a plan is to be run: its gates, its retries and Escouade's own settings.
 
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 import { asObject, type JsonObject } from "../../base/json.ts";
 import type { Plan, QualityGate, Workshop } from "../../domain/plan/plan.ts";
 import { FAILURE_TYPES, type FailureType } from "../../domain/plan/report.ts";
@@ -19,7 +19,12 @@ export const commandOf = (value: unknown): string | null =>
 const LEADING_CD = /^cd +(["']?)(\/[^"'\s;&|$`]*)\1 *&& */;
 
 /** Removes a leading `cd` to the checkout, since a test run there would pass whatever the agents did. */
-export function inWorktree(command: string, isOwn: (folder: string) => boolean, at: Path, issues: PlanIssues): string {
+export function inWorktree(
+  command: string,
+  isOwn: (folder: string) => boolean,
+  at: YamlPath,
+  issues: PlanIssues,
+): string {
   const [start = "", , target = ""] = LEADING_CD.exec(command) ?? [];
   const names = target.split("/");
   const depth = names.findIndex((_, index) => index > 0 && isOwn(names.slice(0, index + 1).join("/")));

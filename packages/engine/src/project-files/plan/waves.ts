@@ -1,7 +1,7 @@
 // The waves of a plan: who is in each, what they own and whom they wait for.
 
 import { groupBy } from "../../base/collections.ts";
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 import type { JsonObject } from "../../base/json.ts";
 import type { PlannedAgent, Wave } from "../../domain/plan/plan.ts";
 import { clashesAmong } from "./clashes.ts";
@@ -18,10 +18,10 @@ const LEAD = /^(?:orch(?:estrator)?|lead|human|scout)\b/i;
 interface WaveAgent {
   readonly id: string;
   readonly wave: number;
-  readonly at: Path;
+  readonly at: YamlPath;
   readonly fields: JsonObject;
   readonly files: PlanPath[];
-  readonly needs: { readonly text: string; readonly at: Path }[];
+  readonly needs: { readonly text: string; readonly at: YamlPath }[];
 }
 
 type Agents = readonly WaveAgent[];
@@ -32,7 +32,7 @@ interface WaveContext {
   isLockfile(path: string): boolean;
 }
 
-const needsIn = (value: unknown, at: Path): WaveAgent["needs"] =>
+const needsIn = (value: unknown, at: YamlPath): WaveAgent["needs"] =>
   listOf(value).flatMap((item) => {
     const text = (textOf(fieldsOf(item).agent ?? item) ?? "")
       .slice(0, 1000)

@@ -1,19 +1,19 @@
 // How the readers of a project's files say what is wrong, and where.
 import { reasonOf } from "../../base/errors.ts";
-import type { Path } from "../../base/files/yaml-file.ts";
+import type { YamlPath } from "../../base/files/yaml-file.ts";
 
 /** A mistake at a path of keys, with its fix. The code that read the file turns the path into a line. */
 export class FieldError extends Error {
-  readonly path: Path;
+  readonly path: YamlPath;
 
-  constructor(path: Path, message: string) {
+  constructor(path: YamlPath, message: string) {
     super(message);
     this.path = path;
   }
 }
 
 /** Runs `make`, and places any error that it throws under `path`. */
-export function at<Value>(path: Path, make: () => Value): Value {
+export function at<Value>(path: YamlPath, make: () => Value): Value {
   try {
     return make();
   } catch (error) {

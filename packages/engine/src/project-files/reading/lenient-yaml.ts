@@ -2,7 +2,7 @@
 
 import { Result, Schema, SchemaAST, type SchemaIssue } from "effect";
 import { isAlias, isPair, isScalar, visit } from "yaml";
-import { firstIssueOf, type Mistake, type Path, YamlFile } from "../../base/files/yaml-file.ts";
+import { firstIssueOf, type Mistake, YamlFile, type YamlPath } from "../../base/files/yaml-file.ts";
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { placeIn } from "./errors.ts";
 
@@ -33,7 +33,7 @@ export function valueAsMeant({ document }: YamlFile): unknown {
   return document.toJS();
 }
 
-function* unknownKeys(shape: SchemaAST.AST, value: unknown, path: Path): Generator<[Path, string]> {
+function* unknownKeys(shape: SchemaAST.AST, value: unknown, path: YamlPath): Generator<[YamlPath, string]> {
   if (typeof value !== "object" || value === null) return;
   if (SchemaAST.isUnion(shape)) for (const type of shape.types) yield* unknownKeys(type, value, path);
   else if (Array.isArray(value)) {
@@ -72,7 +72,7 @@ function causeOf(issue: SchemaIssue.Issue): SchemaIssue.Issue {
   return inner ? causeOf(inner) : issue;
 }
 
-function wordsFor(error: Schema.SchemaError): [Path, string] {
+function wordsFor(error: Schema.SchemaError): [YamlPath, string] {
   const { path, message } = firstIssueOf(error);
   const { _tag: kind, ...cause } = causeOf(error.issue);
   const key = path.findLast((part) => !/^\d+$/.test(part));
@@ -91,14 +91,14 @@ function wordsFor(error: Schema.SchemaError): [Path, string] {
 export function openYaml(text: string, name: string, ifRepeated?: string) {
   const file = new YamlFile(plainText(text));
   const mistake = file.syntaxError ?? misreadingIn(file);
-  if (!mistake) return { file, placeOf: (path: Path): string => placeIn(name, file.lineOfKey(path)) };
+  if (!mistake) return { file, placeOf: (path: YamlPath): string => placeIn(name, file.lineOfKey(path)) };
   const fix = fixFor(mistake, text.split("\n")[mistake.line - 1] ?? "", ifRepeated);
   throw new Error(`${placeIn(name, mistake.line)}: ${mistake.message}. ${fix}.`);
 }
 
 export function parseYaml<Value>(schema: Schema.Codec<Value, unknown>, text: string, name: string) {
   const { file, placeOf } = openYaml(text, name);
-  const refusal = ([path, message]: [Path, string]): Error => new Error(`${placeOf(path)}: ${message}`);
+  const refusal = ([path, message]: [YamlPath, string]): Error => new Error(`${placeOf(path)}: ${message}`);
   for (const unknown of unknownKeys(schema.ast, file.document.toJS(), [])) throw refusal(unknown);
   const decoded = Schema.decodeUnknownResult(schema)(valueAsMeant(file));
   return { given: Result.getOrThrowWith(decoded, (error) => refusal(wordsFor(error))), placeOf };

@@ -9,7 +9,7 @@ import { type NumberedLine, numbered } from "../reading/text.ts";
 import type { SyncContext } from "./context.ts";
 import type { AppendedLine } from "./ledger.ts";
 import { LINE_PAGES, type LineFile, type PageEntry } from "./line-pages.ts";
-import { isLayout, type Line, linesOf, readLine } from "./lines.ts";
+import { isLayout, type LogLine, linesOf, readLine } from "./lines.ts";
 
 /** Lines are compared without their punctuation, which a formatter or an encoding with no arrow may change. */
 const keyOf = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, "");
@@ -30,7 +30,7 @@ function senderIn(from: string, { members, seats }: SquadState): string {
 
 type TextCommand = Command & { readonly text: string };
 
-function commandOf(file: LineFile, { to, text }: Omit<Line, "line">, squad: SquadState): TextCommand | undefined {
+function commandOf(file: LineFile, { to, text }: Omit<LogLine, "line">, squad: SquadState): TextCommand | undefined {
   if (text === "") return undefined;
   if (file === "log.md") return { type: "log", text: to === null ? text : `→ ${to} — ${text}` };
   const receiver = to === null ? (file === "inbox.md" ? LEAD : undefined) : receiverIn(to, squad);

@@ -10,7 +10,7 @@ import { tasksPage } from "./tasks-page.ts";
 const withFinalNewline = (text: string): string => (text.endsWith("\n") ? text : `${text}\n`);
 
 /** Each file's text, by its path from the registry. */
-export function filesOf(squad: Squad): Map<string, string> {
+export function registryFilesOf(squad: Squad): Map<string, string> {
   const files = new Map([
     [".gitignore", "*\n"],
     ["mission.md", missionPage(squad)],

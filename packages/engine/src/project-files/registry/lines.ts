@@ -2,7 +2,7 @@
 import { plainText } from "../../harness/kit/plain-text.ts";
 import { type NumberedLine, numbered } from "../reading/text.ts";
 
-export interface Line extends NumberedLine {
+export interface LogLine extends NumberedLine {
   /** `HH:MM`, or null if the line gives no time. */
   readonly time: string | null;
   readonly from: string;
@@ -34,7 +34,7 @@ function timeIn([, hours = "", minutes, half]: RegExpExecArray): string {
   return `${String(hour).padStart(2, "0")}:${minutes}`;
 }
 
-export function readLine(written: string): Omit<Line, "line"> | undefined {
+export function readLine(written: string): Omit<LogLine, "line"> | undefined {
   const item = plainText(written).replace(/\s+/g, " ").trim().replace(BULLET, "");
   const stamp = TIME.exec(item);
   const [time, rest] = stamp ? [timeIn(stamp), item.slice(stamp[0].length)] : [null, item];
@@ -44,8 +44,8 @@ export function readLine(written: string): Omit<Line, "line"> | undefined {
   return from && text ? { time, from, to: null, text } : undefined;
 }
 
-export function readLines(text: string): { entries: Line[]; unread: UnreadLine[] } {
-  const entries: Line[] = [];
+export function readLines(text: string): { entries: LogLine[]; unread: UnreadLine[] } {
+  const entries: LogLine[] = [];
   const unread: UnreadLine[] = [];
   for (const { line, text: written } of contentLinesOf(text)) {
     const entry = readLine(written);

@@ -2,7 +2,7 @@
 import type { Squad } from "../../domain/squad/squad.ts";
 import { lastingSpellings } from "./appended.ts";
 import type { SyncContext } from "./context.ts";
-import { filesOf } from "./files.ts";
+import { registryFilesOf } from "./files.ts";
 import { decodeEdit, digestOf, type RegistryFolder } from "./folder.ts";
 import { handoffFilesOf } from "./handoffs.ts";
 import { isLineFile } from "./line-pages.ts";
@@ -56,7 +56,7 @@ export class Mirror {
 
   #filesOf(squad: Squad): ReadonlyMap<string, string> {
     const { events } = squad;
-    if (this.#projection?.events !== events) this.#projection = { events, files: filesOf(squad) };
+    if (this.#projection?.events !== events) this.#projection = { events, files: registryFilesOf(squad) };
     return this.#projection.files;
   }
 

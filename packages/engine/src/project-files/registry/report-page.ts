@@ -15,8 +15,8 @@ import {
 import { dateOf } from "./clock.ts";
 import { codes, inline, page, prose, section, table } from "./markup.ts";
 import { criterionOf } from "./mission-page.ts";
+import { pointsUnder } from "./points.ts";
 import { charterFileOf } from "./roster-page.ts";
-import { pointsUnder } from "./sections.ts";
 
 const COLUMNS = ["name", "archetype", "charter", "tasks done", "cost", "strikes", "rotations", "messages", "notes"];
 

@@ -3,7 +3,7 @@
 import type { Task } from "../../domain/squad/mission.ts";
 import type { SquadState } from "../../domain/squad/state.ts";
 import { isDone, readTasksMarkdown, type WrittenTask } from "../mission/markdown.ts";
-import { assigned, taskOf } from "../mission/recruit.ts";
+import { assignTask, taskOf } from "../mission/recruit.ts";
 import { asChange, eachSide, type FileEdit, type Sides } from "./edit.ts";
 
 /** A field that is not written is empty, which tells `taskOf` to clear it. */
@@ -23,7 +23,7 @@ function changeTask({ tasks, seats, opening }: SquadState, id: string, changes: 
   const task = taskOf({ ...changes, id }, tasks.get(id)?.task);
   const owner = seats.get(task.owner ?? "")?.teammate;
   const isHandedOver = changes.owner !== undefined || changes.produces !== undefined;
-  return owner && isHandedOver && mission.defaults ? assigned(task, owner, mission.name, mission.defaults) : task;
+  return owner && isHandedOver && mission.defaults ? assignTask(task, owner, mission.name, mission.defaults) : task;
 }
 
 function takePlan(edit: FileEdit, saved: WrittenTask, sides: Sides<WrittenTask | undefined>): void {

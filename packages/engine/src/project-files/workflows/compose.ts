@@ -2,10 +2,10 @@
 
 import { doorKey } from "../../domain/workflow/graph.ts";
 import type { Workflow } from "../../domain/workflow/schema.ts";
-import type { Alone } from "../discovery/discovery.ts";
+import type { LoneCommand } from "../discovery/discovery.ts";
 import type { ProjectWorkflows } from "./read-workflows.ts";
 
-function loneCommand({ alone, kept }: ProjectWorkflows, wanted: string): Alone {
+function loneCommand({ alone, merged: kept }: ProjectWorkflows, wanted: string): LoneCommand {
   const isIt = ({ name }: { readonly name: string }): boolean => doorKey(name) === doorKey(wanted);
   const owner = kept.find(({ workflow }) => workflow.doors.some(isIt))?.workflow;
   const found = alone.find(isIt);
@@ -17,14 +17,18 @@ function loneCommand({ alone, kept }: ProjectWorkflows, wanted: string): Alone {
   );
 }
 
-export function composed(reading: ProjectWorkflows, wanted: readonly string[], given: string | undefined): Workflow {
+export function composeWorkflow(
+  reading: ProjectWorkflows,
+  wanted: readonly string[],
+  given: string | undefined,
+): Workflow {
   const commands = [...new Set(wanted.map((name) => loneCommand(reading, name)))];
   const [first, second] = commands;
   if (!first || !second) throw new Error("A workflow has at least two steps. Give two different commands.");
   const { harness, repo } = first;
   const id = `${repo}|${harness ?? ""}|${given ?? first.name}`;
   const name = given ?? first.name;
-  if (reading.kept.some(({ workflow }) => workflow.id === id || workflow.name === name))
+  if (reading.merged.some(({ workflow }) => workflow.id === id || workflow.name === name))
     throw new Error(`There is already a workflow "${name}". Give another name with --as.`);
   return {
     id,

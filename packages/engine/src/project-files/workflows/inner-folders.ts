@@ -5,7 +5,7 @@ import { Effect } from "effect";
 import type { Problem } from "../../harness/kit/contract.ts";
 import type { Discovery } from "../discovery/discovery.ts";
 import { type FolderContents, readFolder, type SavedFile } from "./folder.ts";
-import { isCorrected, type KeptWorkflow } from "./keeping.ts";
+import { isCorrected, type MergedWorkflow } from "./merge.ts";
 import { sharedFolderOf, type WorkflowFolders } from "./places.ts";
 
 /** The file was written with its repository as the root, so its id and `repo` get that repository's folder in front. */
@@ -35,7 +35,7 @@ export const readInnerFolders = Effect.fnUntraced(function* (
 });
 
 /** The files whose corrections give way to those of the workflow's own repository. */
-export function overruledFiles({ files, source }: KeptWorkflow): Problem[] {
+export function overruledFiles({ files, source }: MergedWorkflow): Problem[] {
   if (source?.inner === undefined) return [];
   const reason = `its corrections differ from those in ${source.path}, which hold. Move them there, or delete it`;
   return files

@@ -21,7 +21,7 @@ const settingsPathOf = (machine: string): string => join(dirname(machine), "sett
 
 export const sharedFolderOf = (root: string): string => join(root, ".escouade", "workflows");
 
-export function placesOf(project: string, dataFolder: string): WorkflowFolders {
+export function workflowFoldersOf(project: string, dataFolder: string): WorkflowFolders {
   const machine = join(ownFolderOf(project, dataFolder), "workflows");
   const path = settingsPathOf(machine);
   // A settings file that is unclear must never lead to writing in the repository.

@@ -9,12 +9,12 @@ import type { Corrections, Workflow } from "../../domain/workflow/schema.ts";
 import type { Problem } from "../../harness/kit/contract.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
-import { discoverer, type ProjectDiscovery, type Whereabouts } from "../discovery/discoverer.ts";
-import type { Alone } from "../discovery/discovery.ts";
+import { discoverer, type ProjectDiscovery, type SessionFolders } from "../discovery/discoverer.ts";
+import type { LoneCommand } from "../discovery/discovery.ts";
 import { readFolder } from "./folder.ts";
 import { overruledFiles, readInnerFolders } from "./inner-folders.ts";
-import { type KeptWorkflow, mergeWorkflows } from "./keeping.ts";
-import { placesOf } from "./places.ts";
+import { type MergedWorkflow, mergeWorkflows } from "./merge.ts";
+import { workflowFoldersOf } from "./places.ts";
 
 export interface ProjectWorkflows {
   readonly history: WorkflowHistory;
@@ -23,9 +23,9 @@ export interface ProjectWorkflows {
   /** The workflows that a person has dismissed as not being workflows. */
   readonly dismissed: readonly Workflow[];
   /** The lone commands that no file or correction has made a door. */
-  readonly alone: readonly Alone[];
+  readonly alone: readonly LoneCommand[];
   /** Each workflow before its corrections, and where it is kept. */
-  readonly kept: readonly KeptWorkflow[];
+  readonly merged: readonly MergedWorkflow[];
   /** What the definitions say, before any saved file or correction. */
   readonly discovery: ProjectDiscovery;
 }
@@ -47,7 +47,7 @@ function noneShrunk(found: readonly Workflow[], before: readonly Workflow[]): Wo
   });
 }
 
-function correctionsOf({ workflow, source }: KeptWorkflow): Corrections[] {
+function correctionsOf({ workflow, source }: MergedWorkflow): Corrections[] {
   if (!source) return [];
   const { path, fixes, extras } = source;
   return [{ ...identityOf(workflow), name: source.workflow.name, path, fixes, extras }];
@@ -55,7 +55,7 @@ function correctionsOf({ workflow, source }: KeptWorkflow): Corrections[] {
 
 const readProject = Effect.fnUntraced(function* (project: string, discovery: ProjectDiscovery) {
   const now = yield* Clock.currentTimeMillis;
-  const places = placesOf(project, (yield* Installation).dataFolder);
+  const places = workflowFoldersOf(project, (yield* Installation).dataFolder);
   const folders = [
     yield* readFolder(places, "repository"),
     ...(yield* readInnerFolders(project, places, discovery)),
@@ -63,7 +63,7 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
   ];
   const unread = folders.flatMap((folder) => folder.unread);
   const isGone = !isOnDisk(project);
-  let kept: KeptWorkflow[] = [];
+  let kept: MergedWorkflow[] = [];
 
   const events = yield* (yield* Journal).decide(`workflows ${project}`, (past) => {
     const last = readingsIn(past).at(-1);
@@ -95,13 +95,13 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
   const alone = discovery.alone.filter(
     ({ name, repo }) => !graphs.some((graph) => graph.workflow.repo === repo && graph.stepEnteredBy(name)),
   );
-  const reading: ProjectWorkflows = { history, current: followed, dismissed, alone, kept, discovery };
+  const reading: ProjectWorkflows = { history, current: followed, dismissed, alone, merged: kept, discovery };
   return { reading, problems: [...unread.map(({ problem }) => problem), ...kept.flatMap(overruledFiles)] };
 });
 
 /** Reads the workflows of each project. It writes to the journal, and to no workflow file. */
 export const readWorkflows = Effect.fnUntraced(function* (
-  projects: ReadonlyMap<string | null, readonly Whereabouts[]>,
+  projects: ReadonlyMap<string | null, readonly SessionFolders[]>,
 ) {
   const discover = yield* discoverer;
   const byProject = new Map<string, ProjectWorkflows>();

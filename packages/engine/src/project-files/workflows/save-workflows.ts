@@ -2,10 +2,10 @@
 import { Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { isOnDisk } from "../../base/files/paths.ts";
-import { inTurn } from "../../store/config/in-turn.ts";
+import { withSettingsLock } from "../../store/config/settings-lock.ts";
 import { Installation } from "../../store/installation.ts";
 import { ignoreWarnings } from "./ignored.ts";
-import { type Place, placesOf } from "./places.ts";
+import { type Place, workflowFoldersOf } from "./places.ts";
 import type { ProjectWorkflows } from "./read-workflows.ts";
 
 interface SaveResult {
@@ -16,10 +16,10 @@ interface SaveResult {
 /** Without `start`, only a folder that is already there is kept up to date. */
 export const saveWorkflows = Effect.fnUntraced(function* (
   project: string,
-  { kept }: ProjectWorkflows,
+  { merged: kept }: ProjectWorkflows,
   { start }: { readonly start: boolean },
 ) {
-  const places = placesOf(project, (yield* Installation).dataFolder);
+  const places = workflowFoldersOf(project, (yield* Installation).dataFolder);
   const saved: SaveResult = { written: [], warnings: [] };
   const isShared = isOnDisk(places.repository);
   const isStarted: Record<Place, boolean> = {
@@ -30,7 +30,7 @@ export const saveWorkflows = Effect.fnUntraced(function* (
 
   const { makeFolder, writeWorkflow } = yield* Effect.promise(() => import("./write.ts"));
   const attempt = (write: () => string[]) =>
-    Effect.match(inTurn(Effect.try({ try: write, catch: (error) => error })), {
+    Effect.match(withSettingsLock(Effect.try({ try: write, catch: (error) => error })), {
       onSuccess: (paths) => saved.written.push(...paths),
       onFailure: (error) => saved.warnings.push(reasonOf(error)),
     });

@@ -11,7 +11,7 @@ import type { Extras, Workflow } from "../../domain/workflow/schema.ts";
 import { slugOf } from "../../store/project/own-folder.ts";
 import { isLink, linkOnWayTo, MAX_FILE_BYTES, readPlainFile } from "../reading/files.ts";
 import { VERSION } from "./format.ts";
-import type { KeptWorkflow } from "./keeping.ts";
+import type { MergedWorkflow } from "./merge.ts";
 import { parseFile, parseWorkflowFile } from "./parse.ts";
 import { extrasPathOf, type Place, type WorkflowFolders } from "./places.ts";
 import { rewriteFile } from "./rewrite.ts";
@@ -47,7 +47,7 @@ const outlineOf = ({ steps, transitions }: Workflow): string[] =>
   [...steps.map(({ name }) => name), ...transitions.map(({ from, to, max }) => `${from} ${to} ${max}`)].sort();
 
 /** The workflow to write, or undefined if the file's is to stay as it is. */
-function toWrite({ workflow, isDiscovered, file, source }: KeptWorkflow): Workflow | undefined {
+function toWrite({ workflow, isDiscovered, file, source }: MergedWorkflow): Workflow | undefined {
   // An inner repository's file has ids and paths from that repository, so only a reading from there updates it.
   if (file?.inner !== undefined) return undefined;
   const { id, name } = (file ?? source)?.workflow ?? workflow;
@@ -65,14 +65,14 @@ function extrasText(text: string | undefined, extras: Extras): string | null | u
   return Object.keys(value).length === 1 ? null : `${JSON.stringify(value, null, 2)}\n`;
 }
 
-export function checkReadable({ workflow, obstacle }: KeptWorkflow): void {
+export function checkReadable({ workflow, obstacle }: MergedWorkflow): void {
   if (!obstacle) return;
   const { path, reason } = obstacle.problem;
   throw new Error(`Cannot save "${workflow.name}" until ${path} can be read: ${reason}.`);
 }
 
 /** Without `changes`, the corrections in the files stay as they are. Returns the paths that changed. */
-export function writeWorkflow(places: WorkflowFolders, kept: KeptWorkflow, changes?: Changes): string[] {
+export function writeWorkflow(places: WorkflowFolders, kept: MergedWorkflow, changes?: Changes): string[] {
   checkReadable(kept);
   const { place, file } = kept;
   let path = file?.path ?? places[place];

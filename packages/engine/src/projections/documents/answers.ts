@@ -62,7 +62,7 @@ export const SeatAt = Schema.Struct({
 export type SeatAt = typeof SeatAt.Type;
 
 /** A squad or a plan. */
-export const CrewAt = Schema.Struct({
+export const TeamAt = Schema.Struct({
   ...SUBJECT,
   phase: Text,
   seats: Schema.Array(SeatAt),
@@ -73,7 +73,7 @@ export const CrewAt = Schema.Struct({
   /** The gates that were open. */
   gates: listOf({ name: Text, action: Text }),
 });
-export type CrewAt = typeof CrewAt.Type;
+export type TeamAt = typeof TeamAt.Type;
 
 export const InstantView = Schema.Struct({
   /** Null if a time of day was asked for and nothing has a date. */
@@ -84,8 +84,8 @@ export const InstantView = Schema.Struct({
   agents: Schema.Array(AgentAt),
   work: Schema.Array(WorkAt),
   runs: Schema.Array(RunAt),
-  squads: Schema.Array(CrewAt),
-  plans: Schema.Array(CrewAt),
+  squads: Schema.Array(TeamAt),
+  plans: Schema.Array(TeamAt),
   unanswered: Texts,
 });
 export type InstantView = typeof InstantView.Type;
@@ -146,7 +146,7 @@ const Stop = Schema.Struct({
 });
 
 /** What a cap would have done to one subject, whose `costUsd` is all that the cap counts. */
-export const Halt = Schema.Struct({
+export const CapOutcome = Schema.Struct({
   kind: oneOf("work", "run", "squad", "plan", "session"),
   ...SUBJECT,
   verdict: oneOf("stopped", "never", "unknown"),
@@ -154,10 +154,10 @@ export const Halt = Schema.Struct({
   doubt: MaybeText,
   stop: Schema.NullOr(Stop),
 });
-export type Halt = typeof Halt.Type;
+export type CapOutcome = typeof CapOutcome.Type;
 
 /** The subjects that spent most after their stop come first. A cap on returns has only runs, and one on rounds only pieces. */
-export const WhatIf = Schema.Struct({ cap: Limit, subjects: Schema.Array(Halt) });
+export const WhatIf = Schema.Struct({ cap: Limit, subjects: Schema.Array(CapOutcome) });
 export type WhatIf = typeof WhatIf.Type;
 
 /** A request, and where it was read. */

@@ -10,7 +10,7 @@ const correction = { type: Schema.Literal("correct workflow"), project: Name, wo
 const max = Schema.NullOr(Count.check(Schema.isLessThanOrEqualTo(MAX_MAXIMUM)));
 
 /** The body of `POST /api/act`, which answers `{ "message" }`, or `{ "error" }` with a status of 400 or more. */
-export const Act = Schema.Union([
+export const PageAction = Schema.Union([
   Schema.Struct({ type: Schema.Literal("answer gate"), agent: Name, ...answer }),
   Schema.Struct({ type: Schema.Literal("answer squad's gate"), squad: Name, ...answer }),
   Schema.Struct({ type: Schema.Literal("cancel agent"), agent: Name }),
@@ -19,4 +19,4 @@ export const Act = Schema.Union([
   Schema.Struct({ ...correction, edit: Schema.Literal("link"), from: Name, to: Name }),
   Schema.Struct({ ...correction, edit: Schema.Literal("max"), from: Name, to: Name, max }),
 ]);
-export type Act = typeof Act.Type;
+export type PageAction = typeof PageAction.Type;

@@ -107,7 +107,7 @@ export const Grouping = Schema.Literals(GROUPINGS);
 export type Grouping = typeof Grouping.Type;
 
 /** A stretch of a critical path. Each begins where the last ended. */
-export const Link = Schema.Struct({
+export const PathLink = Schema.Struct({
   from: Figure,
   to: Figure,
   /** An agent's name, a step, `person` or `engine`. */
@@ -116,7 +116,7 @@ export const Link = Schema.Struct({
   what: Text,
   session: MaybeText,
 });
-export type Link = typeof Link.Type;
+export type PathLink = typeof PathLink.Type;
 
 export const Postmortem = Schema.Struct({
   window: Schema.Struct({ since: MaybeNumber, until: MaybeNumber }),
@@ -137,7 +137,7 @@ export const Postmortem = Schema.Struct({
   squads: Schema.Array(SquadView),
   plans: Schema.Array(PlanView),
   /** For one run, squad or plan: the chain of work that set its finish time, in order. */
-  criticalPath: Schema.NullOr(Schema.Array(Link)),
+  criticalPath: Schema.NullOr(Schema.Array(PathLink)),
   /** Where the time of the examined sessions went. Null if none has times. */
   time: Schema.NullOr(TimeView),
   coverage: CoverageView,

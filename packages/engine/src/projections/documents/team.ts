@@ -18,7 +18,7 @@ export const SessionSummary = Schema.Struct({
 export type SessionSummary = typeof SessionSummary.Type;
 
 /** One person's, machine's or project's part. Its figures are those of a replay of that part alone. */
-export const Share = Schema.Struct({
+export const TeamShare = Schema.Struct({
   key: MaybeText,
   ...Totals.fields,
   ...pick(SessionSummary, "sessions", "runs", "brokenRules", "harnesses", "endedAt"),
@@ -26,7 +26,7 @@ export const Share = Schema.Struct({
   people: Texts,
   machines: Texts,
 });
-export type Share = typeof Share.Type;
+export type TeamShare = typeof TeamShare.Type;
 
 export const Everyone = Schema.Struct({
   ...SessionSummary.fields,
@@ -35,6 +35,6 @@ export const Everyone = Schema.Struct({
   /** The database's URL, with no password. */
   database: Text,
   /** Costliest first. */
-  by: Schema.Record(oneOf("person", "machine", "project"), Schema.Array(Share)),
+  by: Schema.Record(oneOf("person", "machine", "project"), Schema.Array(TeamShare)),
 });
 export type Everyone = typeof Everyone.Type;

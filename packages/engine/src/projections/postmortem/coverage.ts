@@ -2,7 +2,7 @@
 
 import type { Stay } from "../../domain/stay/stay.ts";
 import type { Track } from "../../domain/stay/track.ts";
-import { PLAIN_STREAM } from "../../harness/acp-abilities.ts";
+import { DEFAULT_ACP_ABILITIES } from "../../harness/acp-abilities.ts";
 import type { Abilities, Adapter } from "../../harness/kit/contract.ts";
 import { lacksTokens, type Shown } from "./spend.ts";
 
@@ -17,7 +17,7 @@ export interface Coverage {
 }
 
 export function coverageOf(session: Track, declared: Adapter["abilities"] | undefined): Coverage {
-  const abilities = declared && { ...declared, acp: declared.acp ?? PLAIN_STREAM };
+  const abilities = declared && { ...declared, acp: declared.acp ?? DEFAULT_ACP_ABILITIES };
   const { channels, stays, remainder } = session;
   const isUnseen = (facet: keyof Abilities): boolean =>
     abilities !== undefined && channels.every((channel) => !abilities[channel]?.[facet]);

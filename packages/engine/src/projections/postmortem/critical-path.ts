@@ -1,10 +1,10 @@
 // The chain of work that set a finish time. Each stretch of work remembers the one that it waited for.
 import { sortedBy } from "../../base/collections.ts";
-import type { Link, Postmortem, RunView } from "../documents/postmortem.ts";
+import type { PathLink, Postmortem, RunView } from "../documents/postmortem.ts";
 
-export type Doing = Pick<Link, "who" | "what" | "session">;
+export type Doing = Pick<PathLink, "who" | "what" | "session">;
 
-export interface Stretch extends Link {
+export interface Stretch extends PathLink {
   readonly after: Stretch | undefined;
 }
 
@@ -17,10 +17,10 @@ export const byPerson = (what: string): Doing => ({ who: "person", what, session
 const isSame = (one: Doing, other: Doing): boolean => one.who === other.who && one.what === other.what;
 
 /** Gives links from `start` to `end` with no gap and no overlap, even if the clock stepped backwards. */
-export function pathTo(last: Stretch | undefined, start: number, end: number): Link[] {
-  const chain: Link[] = [];
+export function pathTo(last: Stretch | undefined, start: number, end: number): PathLink[] {
+  const chain: PathLink[] = [];
   for (let stretch = last; stretch; stretch = stretch.after) chain.push(stretch);
-  const links: Link[] = [];
+  const links: PathLink[] = [];
   let now = start;
   const reach = (time: number, { who, what, session }: Doing): void => {
     const to = Math.min(time, end);
@@ -76,12 +76,12 @@ export class Underway {
 }
 
 /** A run is its stays, and the waits for a person between them. Null if a stay has no times. */
-export function pathOfRun({ startedAt, endedAt, stays }: RunView, { sessions }: Postmortem): Link[] | null {
+export function pathOfRun({ startedAt, endedAt, stays }: RunView, { sessions }: Postmortem): PathLink[] | null {
   const ids = new Set(stays);
   const own = sessions.flatMap(({ id: session, stays: all }) =>
     all.flatMap((stay) => (ids.has(stay.id) ? { stay, session } : [])),
   );
-  const links = own.flatMap(({ stay, session }): Link[] => {
+  const links = own.flatMap(({ stay, session }): PathLink[] => {
     const { startedAt: from, endedAt: to, step, returned, rework } = stay;
     const what = returned ? `rework, sent back from ${returned.from}` : rework ? "rework" : "work";
     return from === null || to === null ? [] : [{ from, to, who: step ?? "(outside)", what, session }];
@@ -97,7 +97,7 @@ export function pathOfRun({ startedAt, endedAt, stays }: RunView, { sessions }: 
 }
 
 /** Adds the critical path to a post-mortem of one run, squad or plan, and says which questions stay open. */
-export function ofOne(postmortem: Postmortem, criticalPath: readonly Link[] | null): Postmortem {
+export function withCriticalPath(postmortem: Postmortem, criticalPath: readonly PathLink[] | null): Postmortem {
   const { coverage, squads, runs, plans } = postmortem;
   if (squads.length + runs.length + plans.length === 0) return postmortem;
   const [squad] = squads;

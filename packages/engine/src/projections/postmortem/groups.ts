@@ -5,7 +5,7 @@ import { modelFamily } from "../../domain/money/model-name.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
 import type { Group, Grouping, TurnView } from "../documents/postmortem.ts";
 import { sumBy } from "./amounts.ts";
-import type { Row } from "./rows.ts";
+import type { StayRow } from "./rows.ts";
 import { costliestFirst, type Sums, spendOfSums, Tally } from "./spend.ts";
 import type { PieceIndex } from "./turn-costs.ts";
 
@@ -16,9 +16,9 @@ export function localDay(time: number): string {
   return new Date(time - offset).toISOString().slice(0, 10);
 }
 
-function keyReader(grouping: Grouping, pieces: PieceIndex): (entry: LedgerEntry, row: Row) => string | null {
+function keyReader(grouping: Grouping, pieces: PieceIndex): (entry: LedgerEntry, row: StayRow) => string | null {
   const families = new Map<string, string>();
-  const readers: Record<Grouping, (entry: LedgerEntry, row: Row) => string | null> = {
+  const readers: Record<Grouping, (entry: LedgerEntry, row: StayRow) => string | null> = {
     session: (_, { session }) => session.id,
     harness: (_, { session }) => session.harness,
     project: (_, { session }) => session.project,
@@ -34,7 +34,7 @@ function keyReader(grouping: Grouping, pieces: PieceIndex): (entry: LedgerEntry,
 
 export type GroupSums = readonly [key: string | null, sums: Sums];
 
-export function sumsBy(rows: readonly Row[], grouping: Grouping, pieces: PieceIndex): GroupSums[] {
+export function sumsBy(rows: readonly StayRow[], grouping: Grouping, pieces: PieceIndex): GroupSums[] {
   const keyOf = keyReader(grouping, pieces);
   // Models and sub-agents work at once, and each is shown with all its own time.
   const time = grouping === "model" || grouping === "subagent" ? "busyMs" : "activeMs";
@@ -61,7 +61,7 @@ export function groupsOf(all: readonly GroupSums[], grouping: Grouping): Group[]
     .sort(costliestFirst);
 }
 
-export function costliestTurns(rows: readonly Row[]): TurnView[] {
+export function costliestTurns(rows: readonly StayRow[]): TurnView[] {
   const turns = [...groupBy(rows, ({ session }) => session)].flatMap(([{ id }, own]) => {
     const ledger = own.flatMap((row) => row.ledger);
     const byTurn = [...groupBy(ledger, ({ turn }) => turn)];

@@ -4,7 +4,12 @@ import type { Group, Grouping, Postmortem } from "../documents/postmortem.ts";
 import type { Totals } from "../documents/totals.ts";
 import { byCost } from "./findings.ts";
 import { groupsOf, TURNS_SHOWN } from "./groups.ts";
-import { groupingsOf, type ProjectPostmortem, projectPostmortemOf, type Question } from "./project-postmortem.ts";
+import {
+  groupingsOf,
+  type PostmortemInputs,
+  type ProjectPostmortem,
+  projectPostmortemOf,
+} from "./project-postmortem.ts";
 import { reworkOf } from "./rework.ts";
 import { balanceOf } from "./rows.ts";
 import { stepViews } from "./runs.ts";
@@ -12,11 +17,12 @@ import { stepViews } from "./runs.ts";
 type ListKey =
   "work" | "turns" | "sessions" | "runs" | "steps" | "returns" | "costliestTurns" | "findings" | "warnings";
 
-export const postmortemOf = (question: Question): Postmortem => bind([projectPostmortemOf(question)], question);
+export const postmortemOf = (question: PostmortemInputs): Postmortem =>
+  combineProjects([projectPostmortemOf(question)], question);
 
-export function bind(
+export function combineProjects(
   parts: readonly ProjectPostmortem[],
-  { window, by: asked }: Pick<Question, "window" | "by">,
+  { window, by: asked }: Pick<PostmortemInputs, "window" | "by">,
 ): Postmortem {
   const all = <Key extends ListKey>(key: Key) =>
     parts.flatMap((part): readonly ProjectPostmortem[Key][number][] => part[key]);

@@ -8,13 +8,13 @@ import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Grouping, Postmortem, SessionView } from "../documents/postmortem.ts";
 import { type Coverage, coverageOf } from "./coverage.ts";
 import { costliestTurns, type GroupSums, sumsBy } from "./groups.ts";
-import { type Account, accountOf, indexRuns, partOfRow, type Row, rowsOf, sessionSpend } from "./rows.ts";
+import { type Account, accountOf, indexRuns, partOfRow, rowsOf, type StayRow, sessionSpend } from "./rows.ts";
 import { findingsOf } from "./run-findings.ts";
 import { returnViews, rowsByRun, runView, type StepAccount, stepAccounts } from "./runs.ts";
 import { PieceIndex } from "./turn-costs.ts";
 import { type ReworkAccount, workOf } from "./work.ts";
 
-export interface Question {
+export interface PostmortemInputs {
   readonly sessions: readonly PlacedTrack[];
   /** All the runs of the sessions' projects. */
   readonly runs: readonly FoldedRun[];
@@ -46,7 +46,7 @@ export const groupingsOf = (by: Grouping | undefined): Grouping[] => [
   ...new Set<Grouping>(["model", "subagent", "command", by ?? "model"]),
 ];
 
-export function projectPostmortemOf(question: Question): ProjectPostmortem {
+export function projectPostmortemOf(question: PostmortemInputs): ProjectPostmortem {
   const { window, only, onlyPiece } = question;
   const index = indexRuns(question.runs);
   const pieces = new PieceIndex(question.pieces);
@@ -98,12 +98,12 @@ function overlaps(window: Window, { startedAt, endedAt }: PlacedTrack): boolean 
     : startedAt < window.until && endedAt >= window.since;
 }
 
-const turnsIn = (rows: readonly Row[]): number => rows.reduce((sum, { view }) => sum + view.turns, 0);
+const turnsIn = (rows: readonly StayRow[]): number => rows.reduce((sum, { view }) => sum + view.turns, 0);
 
-const isUnmetered = ({ stay, view: { tokens, costUsd } }: Row, { missing }: SessionView): boolean =>
+const isUnmetered = ({ stay, view: { tokens, costUsd } }: StayRow, { missing }: SessionView): boolean =>
   stay.unseenSubagents > 0 || (missing.includes("cost") && tokens === null && costUsd === null);
 
-function sessionView(session: PlacedTrack, coverage: Coverage, rows: readonly Row[]): SessionView {
+function sessionView(session: PlacedTrack, coverage: Coverage, rows: readonly StayRow[]): SessionView {
   return {
     id: session.id,
     harness: session.harness,

@@ -10,7 +10,7 @@ import { sumBy } from "./amounts.ts";
 import type { Coverage } from "./coverage.ts";
 import { type Shown, type Sums, spendOfSums, Tally } from "./spend.ts";
 
-export interface Row {
+export interface StayRow {
   readonly session: PlacedTrack;
   readonly shown: Shown;
   readonly stay: Stay;
@@ -31,7 +31,7 @@ export function indexRuns(runs: readonly FoldedRun[]): RunIndex {
 }
 
 /** Usage that is known only as a sum for the session, its remainder, makes one last row. */
-export function rowsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex, window: Window): Row[] {
+export function rowsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex, window: Window): StayRow[] {
   const { stays, remainder } = session;
   return (remainder ? [...stays, remainder] : stays).map((stay, position) => {
     const shown = coverage.ofStay(stay);
@@ -49,7 +49,10 @@ export function rowsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex,
 }
 
 /** The part of a row that some turns paid for. A stay outside every step can hold several pieces of work. */
-export function partOfRow(row: Row, isKept: (entry: Pick<LedgerEntry, "turnIndex">) => boolean): Row | undefined {
+export function partOfRow(
+  row: StayRow,
+  isKept: (entry: Pick<LedgerEntry, "turnIndex">) => boolean,
+): StayRow | undefined {
   const { session, stay, shown, view } = row;
   const ledger = row.ledger.filter(isKept);
   if (ledger.length === row.ledger.length) return ledger.length > 0 || isKept(stay) ? row : undefined;
@@ -128,13 +131,13 @@ function viewOf(
 }
 
 /** No rows give no sums, which means a cost of zero and not an unknown one. */
-const sumsOf = (rows: readonly Row[]): Sums[] =>
+const sumsOf = (rows: readonly StayRow[]): Sums[] =>
   rows.length === 0 ? [] : [rows.reduce((tally, { ledger, shown }) => tally.add(ledger, shown), new Tally()).sums()];
 
-export const spendOf = (rows: readonly Row[]): Spend => spendOfSums(sumsOf(rows));
+export const spendOf = (rows: readonly StayRow[]): Spend => spendOfSums(sumsOf(rows));
 
 /** A session with no stay cost nothing, as far as its channels show. */
-export const sessionSpend = (rows: readonly Row[], { ofSession }: Coverage): Spend =>
+export const sessionSpend = (rows: readonly StayRow[], { ofSession }: Coverage): Spend =>
   rows.length > 0 ? spendOf(rows) : new Tally().add([], ofSession).spend();
 
 /** What some rows cost, and how much of it was rework, in a form that adds up. */
@@ -144,7 +147,7 @@ export interface Account {
   readonly returns: number;
 }
 
-export const accountOf = (rows: readonly Row[]): Account => ({
+export const accountOf = (rows: readonly StayRow[]): Account => ({
   all: sumsOf(rows),
   rework: sumsOf(rows.filter(({ view }) => view.rework)),
   returns: rows.reduce((sum, { began, view }) => sum + (began ? Number(view.return) + view.relaunches : 0), 0),

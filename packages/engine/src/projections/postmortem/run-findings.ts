@@ -4,20 +4,22 @@ import type { FoldedRun } from "../../domain/run/run.ts";
 import type { Evidence, Finding } from "../documents/finding.ts";
 import { times } from "./amounts.ts";
 import { finding } from "./findings.ts";
-import { isPastMax, maxRelaunches, type Row, spendOf } from "./rows.ts";
+import { isPastMax, maxRelaunches, type StayRow, spendOf } from "./rows.ts";
 import { nameOf, stretchesOf } from "./runs.ts";
 import { skipsIn } from "./skipped.ts";
 
 const BRAKE = "Have a person look at the last allowed return: `escouade brake set --returns` stops the next.";
 
-const evidenceOf = ({ stay }: Row): Evidence[] => [{ ...stay.opened, at: stay.at, what: `It entered ${stay.step}.` }];
+const evidenceOf = ({ stay }: StayRow): Evidence[] => [
+  { ...stay.opened, at: stay.at, what: `It entered ${stay.step}.` },
+];
 
-function about(row: Row, paid: readonly Row[]) {
+function about(row: StayRow, paid: readonly StayRow[]) {
   const { costUsd = null, activeMs: costMs = null } = paid.length > 0 ? spendOf(paid) : {};
   return { evidence: evidenceOf(row), costUsd, costMs, session: row.session.id, stay: row.view.id, run: row.view.run };
 }
 
-function breachesBy(row: Row, rows: readonly Row[]): Finding[] {
+function breachesBy(row: StayRow, rows: readonly StayRow[]): Finding[] {
   const { view, inRun, began } = row;
   if (!view.overMax || !inRun || !began) return [];
   const { passage, step } = inRun;
@@ -40,7 +42,7 @@ function breachesBy(row: Row, rows: readonly Row[]): Finding[] {
 }
 
 /** `rows` are the run's, in its order. */
-export function findingsOf(run: FoldedRun, rows: readonly Row[]): Finding[] {
+export function findingsOf(run: FoldedRun, rows: readonly StayRow[]): Finding[] {
   const name = run.pieceName ?? nameOf(run);
   const skips = skipsIn(run).flatMap(({ arrival, from, steps }) => {
     const row = rows.find(({ stay, began }) => stay === arrival.stay && began);

@@ -3,7 +3,7 @@ import type { FoldedRun } from "../../domain/run/run.ts";
 import { isRequest } from "../../domain/work/doors.ts";
 import type { ReturnView, RunView, StepView } from "../documents/postmortem.ts";
 import { lastEndOf, sumBy } from "./amounts.ts";
-import { type Account, accountOf, balanceOf, type Row, spendOf } from "./rows.ts";
+import { type Account, accountOf, balanceOf, type StayRow, spendOf } from "./rows.ts";
 import { skipsIn } from "./skipped.ts";
 
 /** What a run is called: by its first door's arguments, else by its first piece of work. */
@@ -13,11 +13,11 @@ export function nameOf({ stays: [first], pieceName }: FoldedRun): string {
 }
 
 /** Each run's rows in the run's own order. An outside stay follows the one that it interrupted. */
-export function rowsByRun(rows: readonly Row[]): [FoldedRun, Row[]][] {
+export function rowsByRun(rows: readonly StayRow[]): [FoldedRun, StayRow[]][] {
   return [...groupBy(rows, ({ run }) => run)].flatMap(([run, own]) => {
     if (!run) return [];
     const ranks = new Map(run.stays.map(({ stay }, index) => [stay, index]));
-    const rankOf = ({ stay, session }: Row): number => {
+    const rankOf = ({ stay, session }: StayRow): number => {
       const before = ranks.has(stay) ? undefined : session.stays[session.stays.indexOf(stay) - 1];
       return (ranks.get(before ?? stay) ?? 0) + (before ? 0.5 : 0);
     };
@@ -25,7 +25,7 @@ export function rowsByRun(rows: readonly Row[]): [FoldedRun, Row[]][] {
   });
 }
 
-export function runView(run: FoldedRun, rows: readonly Row[]): RunView {
+export function runView(run: FoldedRun, rows: readonly StayRow[]): RunView {
   const last = run.stays.at(-1);
   const { name = "", steps = [], transitions = [] } = last?.graph.workflow ?? {};
   return {
@@ -45,8 +45,8 @@ export function runView(run: FoldedRun, rows: readonly Row[]): RunView {
 }
 
 /** Each return, with all the rework up to the next. */
-export function stretchesOf(rows: readonly Row[]): Row[][] {
-  const stretches: Row[][] = [];
+export function stretchesOf(rows: readonly StayRow[]): StayRow[][] {
+  const stretches: StayRow[][] = [];
   for (const row of rows) {
     if (row.view.return) stretches.push([row]);
     else if (row.view.rework) stretches.at(-1)?.push(row);
@@ -54,7 +54,7 @@ export function stretchesOf(rows: readonly Row[]): Row[][] {
   return stretches;
 }
 
-export function returnViews(run: FoldedRun, rows: readonly Row[]): ReturnView[] {
+export function returnViews(run: FoldedRun, rows: readonly StayRow[]): ReturnView[] {
   return stretchesOf(rows).flatMap((stretch) => {
     const [{ view, began } = {}] = stretch;
     if (!view?.returned || !began) return [];
@@ -67,7 +67,7 @@ export interface StepAccount extends Account, Pick<StepView, "workflow" | "step"
   readonly order: number;
 }
 
-export function stepAccounts(rows: readonly Row[]): StepAccount[] {
+export function stepAccounts(rows: readonly StayRow[]): StepAccount[] {
   const inSteps = rows.filter(({ inRun }) => inRun !== undefined);
   return Array.from(groupBy(inSteps, ({ view }) => `${view.workflow}\n${view.step}`).values(), (own) => ({
     workflow: own[0]?.view.workflow ?? "",

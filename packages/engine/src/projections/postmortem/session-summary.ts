@@ -15,7 +15,7 @@ export interface Cohort extends Pick<SessionView, "harness" | "project" | "missi
 export const hasUnknownStep = ({ missing, stays }: Pick<SessionView, "missing" | "stays">): boolean =>
   missing.includes("cost") && stays.some((stay) => stay.step !== null && stay.tokens === null && stay.costUsd === null);
 
-export function countOf(cohorts: readonly Cohort[], runs: number, brokenRules: number): SessionSummary {
+export function summaryOfCohorts(cohorts: readonly Cohort[], runs: number, brokenRules: number): SessionSummary {
   const times = cohorts
     .flatMap(({ startedAt, endedAt }) => (startedAt === null || endedAt === null ? [] : [startedAt, endedAt]))
     .sort((a, b) => a - b);
@@ -40,7 +40,7 @@ export function countOf(cohorts: readonly Cohort[], runs: number, brokenRules: n
 
 export const sessionSummaryOf = ({ everyone, sessions, runs, findings }: Postmortem): SessionSummary =>
   everyone ??
-  countOf(
+  summaryOfCohorts(
     sessions.map((session) => ({ ...session, sessions: 1, hasUnknownStep: hasUnknownStep(session) })),
     runs.length,
     brokenRulesIn(findings),

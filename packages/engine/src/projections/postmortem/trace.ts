@@ -52,7 +52,7 @@ export function traceOf(
     prices,
     window: ALWAYS,
     workflowsOf: () => workflows,
-    witness(fact, stay, { subagent: role, turnIndex = -1 }) {
+    onFact(fact, stay, { subagent: role, turnIndex = -1 }) {
       moments.push({ fact, stay, turn: "", role });
       turnIndexes.push(turnIndex);
     },

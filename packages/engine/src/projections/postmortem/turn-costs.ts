@@ -2,21 +2,21 @@
 import type { PlacedTrack } from "../../domain/run/run.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
 import type { Piece } from "../../domain/work/fold.ts";
-import type { Turn } from "../../domain/work/turn.ts";
-import type { Cause } from "../../domain/work/vocabulary.ts";
-import type { Row } from "./rows.ts";
+import type { WorkTurn } from "../../domain/work/turn.ts";
+import type { ReworkCause } from "../../domain/work/vocabulary.ts";
+import type { StayRow } from "./rows.ts";
 
 /** Some of a turn's entries, all in one stay. */
 export interface Portion {
-  readonly row: Row;
+  readonly row: StayRow;
   readonly entries: readonly LedgerEntry[];
   /** `unknown` where the turn's facts are gone. */
-  readonly verdict: Cause | "first try" | "unknown";
+  readonly verdict: ReworkCause | "first try" | "unknown";
 }
 
 export interface Placement {
   readonly piece: Piece;
-  readonly turn: Turn;
+  readonly turn: WorkTurn;
   readonly number: number;
 }
 
@@ -40,7 +40,7 @@ export class PieceIndex {
   }
 
   /** A person's mark outranks a workflow's return, and that outranks what is inferred. */
-  verdictOn({ session, view }: Pick<Row, "session" | "view">, turnIndex: number | undefined): Portion["verdict"] {
+  verdictOn({ session, view }: Pick<StayRow, "session" | "view">, turnIndex: number | undefined): Portion["verdict"] {
     const record = session.turns[turnIndex ?? -1];
     const place = this.ofTurn(record?.id);
     const cause = place?.piece.rework.get(place.turn)?.cause;
@@ -58,5 +58,5 @@ export class PieceIndex {
   }
 }
 
-export const isRework = (portion: Portion): portion is Portion & { readonly verdict: Cause } =>
+export const isRework = (portion: Portion): portion is Portion & { readonly verdict: ReworkCause } =>
   portion.verdict !== "first try" && portion.verdict !== "unknown";

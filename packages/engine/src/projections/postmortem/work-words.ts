@@ -2,12 +2,12 @@
 
 import { addTo, groupBy } from "../../base/collections.ts";
 import { withCommas } from "../../base/text/plural.ts";
-import type { Cause } from "../../domain/work/vocabulary.ts";
+import type { ReworkCause } from "../../domain/work/vocabulary.ts";
 import type { Postmortem, SessionView } from "../documents/postmortem.ts";
 import type { CauseView, WorkTurnView, WorkView } from "../documents/work.ts";
 
 /** Each cause's name for all its rounds, and for one round. */
-export const CAUSE_NAMES: Readonly<Record<Cause, { readonly all: string; readonly one: string }>> = {
+export const CAUSE_NAMES: Readonly<Record<ReworkCause, { readonly all: string; readonly one: string }>> = {
   review: { all: "reviews", one: "review" },
   check: { all: "failed checks", one: "failed check" },
   correction: { all: "your corrections", one: "correction" },

@@ -5,19 +5,19 @@ import type { PlacedTrack } from "../../domain/run/run.ts";
 import type { TurnRecord } from "../../domain/stay/turn-log.ts";
 import { isInside, type Window } from "../../domain/stay/window.ts";
 import type { Piece } from "../../domain/work/fold.ts";
-import { isDelivery, type Turn } from "../../domain/work/turn.ts";
-import { CAUSES, type Cause, SIGNALS } from "../../domain/work/vocabulary.ts";
+import { isDelivery, type WorkTurn } from "../../domain/work/turn.ts";
+import { CAUSES, type ReworkCause, SIGNALS } from "../../domain/work/vocabulary.ts";
 import type { Spend } from "../documents/totals.ts";
 import type { Round, WorkTurnView, WorkView } from "../documents/work.ts";
 import { TURN_ACTS } from "../vocabulary.ts";
 import { lastEndOf } from "./amounts.ts";
-import type { Row } from "./rows.ts";
+import type { StayRow } from "./rows.ts";
 import { type Sums, spendOfSums, Tally } from "./spend.ts";
 import { isRework, type PieceIndex, type Placement, type Portion } from "./turn-costs.ts";
 
 /** One project's rework, in a form that adds up. */
 export interface ReworkAccount {
-  readonly causes: readonly { readonly cause: Cause; readonly rounds: number; readonly sums: readonly Sums[] }[];
+  readonly causes: readonly { readonly cause: ReworkCause; readonly rounds: number; readonly sums: readonly Sums[] }[];
   readonly unknown: readonly Sums[];
   /** How many turns there are in all, and how many have each kind of gap. */
   readonly turns: Readonly<Record<"all" | "unjudged" | "inOtherLanguage" | "onNoBranch", number>>;
@@ -42,9 +42,9 @@ const unique = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
 /** `rows` are one session's. A turn that cost nothing is listed if it began in the window. */
 function paidTurnsOf(
   session: PlacedTrack,
-  rows: readonly Row[],
+  rows: readonly StayRow[],
   index: PieceIndex,
-  isShown: (turn: TurnRecord, row: Row) => boolean,
+  isShown: (turn: TurnRecord, row: StayRow) => boolean,
 ): PaidTurn[] {
   const byTurn = new Map<number | undefined, Portion[]>();
   for (const row of rows)
@@ -54,7 +54,7 @@ function paidTurnsOf(
   let stay = 0;
   const turns = session.turns.flatMap((record, turnIndex): PaidTurn[] => {
     while ((session.stays[stay + 1]?.turnIndex ?? Number.POSITIVE_INFINITY) <= turnIndex) stay++;
-    const row = rowOf.get(session.stays[stay] as Row["stay"]);
+    const row = rowOf.get(session.stays[stay] as StayRow["stay"]);
     const unpaid = row && isShown(record, row) ? [{ row, entries: [], verdict: index.verdictOn(row, turnIndex) }] : [];
     const portions = byTurn.get(turnIndex) ?? unpaid;
     const place = index.ofTurn(record.id);
@@ -104,19 +104,19 @@ interface OpenRound extends Pick<Round, "cause" | "signal" | "evidence"> {
   readonly places: Placement[];
 }
 
-function opening({ row, verdict: cause }: Portion & { verdict: Cause }, { piece, turn }: Placement): OpenRound {
+function opening({ row, verdict: cause }: Portion & { verdict: ReworkCause }, { piece, turn }: Placement): OpenRound {
   const { signal = "return", shownBy } = (cause !== "return" && piece.rework.get(turn)) || {};
   const { file, line, at } = shownBy ?? { ...row.stay.opened, at: row.stay.at };
   return { cause, signal, evidence: { file, line, at, what: SIGNALS[signal] }, portions: [], places: [] };
 }
 
 /** A round also ends when its repair is delivered or its session is over, and a new signal follows. */
-const isNewRound = (before: Turn, turn: Turn, piece: Piece): boolean =>
+const isNewRound = (before: WorkTurn, turn: WorkTurn, piece: Piece): boolean =>
   piece.rework.get(turn)?.shownBy === turn && (before.session !== turn.session || before.acts.some(isDelivery));
 
 function roundsOf(turns: readonly PaidTurn[]): Round[] {
   const stretches: OpenRound[] = [];
-  const begun = new Set<Row>();
+  const begun = new Set<StayRow>();
   let open: OpenRound | undefined;
   for (const { place, portions } of turns) {
     if (!place) continue;
@@ -184,7 +184,7 @@ function workView(piece: Piece, own: readonly PaidTurn[]): WorkView {
 
 interface SessionRows {
   readonly session: PlacedTrack;
-  readonly rows: readonly Row[];
+  readonly rows: readonly StayRow[];
 }
 
 export function workOf(

@@ -2,7 +2,7 @@
 
 import type { Purpose, SquadEvent } from "../../domain/squad/events.ts";
 import { LEAD, openGates, type SquadMember, type SquadState, trialOf } from "../../domain/squad/state.ts";
-import type { Link } from "../documents/postmortem.ts";
+import type { PathLink } from "../documents/postmortem.ts";
 import { byEngine, byPerson, type Doing, pathTo, type Stretch, Underway } from "../postmortem/critical-path.ts";
 
 /** What the whole squad waited for, such as the end of its stand-up. */
@@ -45,7 +45,7 @@ export class SquadPath {
     this.#squad = squad;
   }
 
-  get links(): Link[] {
+  get links(): PathLink[] {
     const { opening, lastAt } = this.#squad;
     return pathTo(this.#underway.tip(lastAt), opening.at, lastAt);
   }

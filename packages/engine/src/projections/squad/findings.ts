@@ -7,7 +7,7 @@ import { clashesOf, objectionTo, RULES, type RuleName } from "../../domain/squad
 import { isStandIn } from "../../domain/squad/stand-ins.ts";
 import { attemptOf, holderOf, isMet, type SquadState } from "../../domain/squad/state.ts";
 import type { BrokenRule, Finding } from "../documents/finding.ts";
-import type { Link } from "../documents/postmortem.ts";
+import type { PathLink } from "../documents/postmortem.ts";
 import type { SquadView } from "../documents/squad.ts";
 import { finding } from "../postmortem/findings.ts";
 import type { SquadTurns } from "./coordination.ts";
@@ -23,7 +23,7 @@ export interface SquadReplay {
   readonly findings: readonly Finding[];
   readonly warnings: readonly string[];
   /** Only a squad that Escouade ran shows where its turns begin and end. */
-  readonly path?: readonly Link[];
+  readonly path?: readonly PathLink[];
   readonly turns?: SquadTurns;
   /** Snapshots leave the state out. */
   readonly state?: SquadState | undefined;

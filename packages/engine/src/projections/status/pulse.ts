@@ -1,7 +1,7 @@
 // A pulse is what a session's last facts say that its agent is doing. It is plain JSON, and reads no clock.
 
 import { isAboutSession, isSignal, lastTime } from "../../domain/session/facts.ts";
-import type { SessionReadings } from "../../domain/session/kin.ts";
+import type { SessionReadings } from "../../domain/session/family.ts";
 import type { Session } from "../../domain/session/session.ts";
 import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "../../domain/session/turns.ts";
 import type { Observation } from "../../harness/observation.ts";

@@ -17,7 +17,7 @@ function standingOf(delegation: Delegation, agent: Agent): Pick<SpawnedView, "st
   return { status: endingOf(agent) ?? (prompts > 0 ? "working" : "starting"), waitingFor: null };
 }
 
-export function viewOf(delegation: Delegation, agent: Agent): SpawnedView {
+export function spawnedViewOf(delegation: Delegation, agent: Agent): SpawnedView {
   const { id: delegated, project, at } = delegation.opening;
   const { id, role, harness, model, summary, limits } = agent.spec;
   const { session, startedAt, limit, gates, notes, stop, settlement } = agent.state.context;
@@ -48,8 +48,8 @@ export function viewOf(delegation: Delegation, agent: Agent): SpawnedView {
   };
 }
 
-export const viewsOf = (delegation: Delegation): SpawnedView[] =>
-  delegation.agents.map((agent) => viewOf(delegation, agent));
+export const spawnedViewsOf = (delegation: Delegation): SpawnedView[] =>
+  delegation.agents.map((agent) => spawnedViewOf(delegation, agent));
 
 /** A team is done only if all its members are. */
 export function teamStatusOf(members: readonly Pick<SpawnedView, "status">[]): Status {
@@ -64,7 +64,7 @@ export const wakeUpIdOf = (delegation: string): string => `wake_${delegation}`;
 export function wakeUpOf(delegation: Delegation): WakeUpView {
   const { id: delegated } = delegation.opening;
   const id = wakeUpIdOf(delegated);
-  const views = viewsOf(delegation);
+  const views = spawnedViewsOf(delegation);
   const lines = views.map(
     (view) => `- ${view.role ?? "agent"} ${view.id}: ${view.status}. Task: ${JSON.stringify(view.task)}`,
   );

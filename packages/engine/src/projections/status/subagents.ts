@@ -1,7 +1,7 @@
 import { lastTime } from "../../domain/session/facts.ts";
 import { endingOf, type Turn, turnsOf } from "../../domain/session/turns.ts";
-import { delegationsOf } from "../../domain/stay/delegations.ts";
 import { UNNAMED } from "../../domain/stay/fold.ts";
+import { subagentsOf } from "../../domain/stay/subagents.ts";
 import type { Observation } from "../../harness/observation.ts";
 
 /** A sub-agent that has been silent this much longer than its session died with a killed harness, and gets no end. */
@@ -14,7 +14,7 @@ export function runningSubagents(
   open: Turn | undefined,
   closedAt: number | null,
 ): string[] {
-  const { byCall } = delegationsOf(facts);
+  const { byCall } = subagentsOf(facts);
   const launches = new Map(facts.flatMap((fact) => (fact.type === "subagent-launched" ? [[fact.key, fact]] : [])));
   const ended = new Set(facts.flatMap((fact) => (fact.type === "work-ended" ? fact.key : [])));
   const left = new Map(

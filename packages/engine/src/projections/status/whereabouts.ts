@@ -9,7 +9,7 @@ import type { Position } from "../documents/board.ts";
 import type { StayView } from "../documents/postmortem.ts";
 import type { Spend } from "../documents/totals.ts";
 import { type Coverage, coverageOf } from "../postmortem/coverage.ts";
-import { indexRuns, type Row, type RunIndex, rowsOf, sessionSpend, spendOf } from "../postmortem/rows.ts";
+import { indexRuns, type RunIndex, rowsOf, type StayRow, sessionSpend, spendOf } from "../postmortem/rows.ts";
 
 export interface Visit extends StayView {
   /** The run's nth stay in this step. */
@@ -72,7 +72,7 @@ function whereaboutsOf(session: PlacedTrack, coverage: Coverage, runs: RunIndex,
   };
 }
 
-function visitOf({ stay, view }: Row, runs: RunIndex): Visit {
+function visitOf({ stay, view }: StayRow, runs: RunIndex): Visit {
   const { run, index = 0 } = runs.get(stay) ?? {};
   const next = run?.stays[index + 1];
   return {

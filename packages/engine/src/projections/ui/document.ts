@@ -10,7 +10,7 @@ import type { Totals } from "../documents/totals.ts";
 import type { CauseView, WorkView } from "../documents/work.ts";
 import type { WorkEnding } from "../postmortem/work-words.ts";
 
-export type { Act } from "../documents/page-action.ts";
+export type { PageAction } from "../documents/page-action.ts";
 
 export interface Week {
   /** The week's Monday, as `YYYY-MM-DD` in local time. */
@@ -107,7 +107,7 @@ export interface Mark {
 }
 
 /** What the post-mortem leaves out of a squad. */
-export interface SquadPapers {
+export interface SquadRecords {
   readonly id: string;
   readonly objective: string;
   readonly messages: readonly {
@@ -134,7 +134,7 @@ export interface SubjectPage {
   readonly marks: readonly Mark[];
   /** The workflows' figures count this subject alone. */
   readonly workflows: readonly WorkflowPage[];
-  readonly papers: readonly SquadPapers[];
+  readonly papers: readonly SquadRecords[];
   readonly weeks: readonly Week[];
 }
 

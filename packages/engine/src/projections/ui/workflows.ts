@@ -9,11 +9,11 @@ import { sumOfKnown } from "../postmortem/orchestrated.ts";
 import type { WorkflowPage } from "./document.ts";
 
 /** An empty list costs zero, which is not the same as unknown. */
-const costOfAll = (parts: readonly Pick<Trip, "costUsd">[]): number | null =>
+const costOfAll = (parts: readonly Pick<WayPassage, "costUsd">[]): number | null =>
   parts.length === 0 ? 0 : sumOfKnown(parts);
 
 /** One or more passages along a way. */
-export interface Trip {
+export interface WayPassage {
   readonly from: string;
   readonly to: string;
   readonly back: boolean;
@@ -24,13 +24,14 @@ export interface Trip {
   readonly costUsd: number | null;
 }
 
-const keyOf = ({ from, to, back }: Pick<Trip, "from" | "to" | "back">): string => JSON.stringify([from, to, back]);
+const keyOf = ({ from, to, back }: Pick<WayPassage, "from" | "to" | "back">): string =>
+  JSON.stringify([from, to, back]);
 
-function tripsIn(stays: readonly StayView[], costs: ReadonlyMap<string, number | null>): Trip[] {
+function tripsIn(stays: readonly StayView[], costs: ReadonlyMap<string, number | null>): WayPassage[] {
   return stays.flatMap(({ id, step, returned, relaunches, lap }, index) => {
     const to = step ?? "";
     const from = stays[index - 1]?.step;
-    const trips: Trip[] = [];
+    const trips: WayPassage[] = [];
     const costUsd = costs.get(id) ?? null;
     if (returned) trips.push({ from: returned.from, to, back: true, times: 1, count: returned.count, costUsd });
     else if (from && from !== to) trips.push({ from, to, back: false, times: 1, count: 0, isLap: lap, costUsd: 0 });
@@ -39,7 +40,7 @@ function tripsIn(stays: readonly StayView[], costs: ReadonlyMap<string, number |
   });
 }
 
-export function waysOf({ steps, transitions }: Workflow, trips: readonly Trip[]): WorkflowPage["ways"] {
+export function waysOf({ steps, transitions }: Workflow, trips: readonly WayPassage[]): WorkflowPage["ways"] {
   const names = new Set(steps.map(({ name }) => name));
   const declared = new Map(transitions.map((way) => [keyOf(way), way]));
   // A lap starts the next piece of work, and is no way of its own.
@@ -50,7 +51,7 @@ export function waysOf({ steps, transitions }: Workflow, trips: readonly Trip[])
   return [...new Set([...declared.keys(), ...taken.keys()])].map((key) => {
     const way = declared.get(key);
     const own = taken.get(key) ?? [];
-    const { from, to, back } = way ?? (own[0] as Trip);
+    const { from, to, back } = way ?? (own[0] as WayPassage);
     return {
       from,
       to,

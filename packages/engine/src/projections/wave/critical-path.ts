@@ -4,7 +4,7 @@ import type { PlanEvent, Purpose } from "../../domain/wave/events.ts";
 import type { PlanRun } from "../../domain/wave/plan-run.ts";
 import { holderOf, isSettled, type Seat, seatsAtWork, type WaveState } from "../../domain/wave/state.ts";
 import { waveName } from "../../domain/wave/words.ts";
-import type { Link } from "../documents/postmortem.ts";
+import type { PathLink } from "../documents/postmortem.ts";
 import { byEngine, byPerson, type Doing, pathTo, Underway } from "../postmortem/critical-path.ts";
 
 /** The lane of the run as a whole. No agent's id has a space. */
@@ -59,7 +59,7 @@ export class PlanPath {
     this.enter(run.opening);
   }
 
-  get links(): Link[] {
+  get links(): PathLink[] {
     return pathTo(this.#underway.tip(this.#now), this.#run.opening.at, this.#now);
   }
 

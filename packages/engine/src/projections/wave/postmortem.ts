@@ -2,7 +2,7 @@
 import type { Window } from "../../domain/stay/window.ts";
 import type { Finding } from "../documents/finding.ts";
 import type { PlanView } from "../documents/plan.ts";
-import type { Link, Postmortem } from "../documents/postmortem.ts";
+import type { PathLink, Postmortem } from "../documents/postmortem.ts";
 import { findingsWith, overlaps, recosting, sumOfKnown } from "../postmortem/orchestrated.ts";
 
 export interface PlanReplay {
@@ -14,7 +14,7 @@ export interface PlanReplay {
     readonly costUsd: number | null;
   }[];
   readonly findings: readonly Finding[];
-  readonly path: readonly Link[];
+  readonly path: readonly PathLink[];
 }
 
 export function withPlans(postmortem: Postmortem, plans: readonly PlanReplay[], window: Window): Postmortem {

@@ -7,13 +7,13 @@ import { type CacheCause, MANY_CALLS } from "./cache.ts";
 import { LARGE_TOKENS } from "./context.ts";
 import type { Fault, Incident } from "./incident.ts";
 import { CARRIED_TOKENS, FAIR_ROUNDS } from "./piece-incidents.ts";
-import type { Subject } from "./subject.ts";
+import type { ExaminedPostmortem } from "./subject.ts";
 
 /** An error that comes in fewer sessions than this is an accident, and makes no finding. */
 const MIN_SESSIONS = 3;
 
 interface IncidentGroup {
-  readonly subject: Subject;
+  readonly subject: ExaminedPostmortem;
   readonly incidents: readonly Incident[];
   /** The costliest incident. */
   readonly worst: Incident;

@@ -8,13 +8,13 @@ import { roundUsd } from "../postmortem/spend.ts";
 import { ADVICE } from "./advice.ts";
 import { gather } from "./gather.ts";
 import type { Incident } from "./incident.ts";
-import type { Subject } from "./subject.ts";
+import type { ExaminedPostmortem } from "./subject.ts";
 
 /** Advice on a cache or a context that saves less than this is not worth a change of habit. */
 const MIN_USD = 0.05;
 const WITH_MINIMUM: readonly Incident["kind"][] = ["cache-lost", "large-context", "carried-context"];
 
-export function findingsOfIncidents(subject: Subject, all: readonly Incident[]): Finding[] {
+export function findingsOfIncidents(subject: ExaminedPostmortem, all: readonly Incident[]): Finding[] {
   return [...groupBy(all, ({ kind, cause }) => `${kind} ${cause}`).values()].flatMap((own) => {
     const incidents = sortedBy(own, ({ savedUsd }) => [-(savedUsd ?? 0)]);
     const worst = incidents[0] as Incident;
@@ -30,7 +30,7 @@ export function findingsOfIncidents(subject: Subject, all: readonly Incident[]):
 }
 
 /** Gives each finding of a run its piece of work, and merges the findings about the same skipped steps. */
-export function findingsOfRuns({ postmortem }: Subject): Finding[] {
+export function findingsOfRuns({ postmortem }: ExaminedPostmortem): Finding[] {
   const piecesOf = groupBy(
     postmortem.work.flatMap(({ id, runs }) => runs.map((run) => ({ id, run }))),
     ({ run }) => run,

@@ -2,7 +2,7 @@
 import { groupBy } from "../../base/collections.ts";
 import type { TimeView } from "../documents/examination.ts";
 import type { SessionView } from "../documents/postmortem.ts";
-import type { Subject } from "./subject.ts";
+import type { ExaminedPostmortem } from "./subject.ts";
 import { type Stint, type TimePart, type Timespan, timeOf } from "./time-split.ts";
 
 const OUTSIDE: TimePart = { workflow: null, name: null };
@@ -11,7 +11,10 @@ export const hasTimes = ({ startedAt, missing }: SessionView): boolean =>
   startedAt !== null && !missing.includes("time");
 
 /** A run's sessions share a clock. Each stay outside has its own, since a whole run may lie between two of them. */
-function clocksOfRuns({ postmortem, inquiry: { window }, stays }: Subject, stints: readonly Stint[]): Timespan[] {
+function clocksOfRuns(
+  { postmortem, inquiry: { window }, stays }: ExaminedPostmortem,
+  stints: readonly Stint[],
+): Timespan[] {
   const stintsIn = groupBy(stints, ({ stay }) => stay);
   const inRuns = postmortem.runs.map((run) => ({
     // Waiting after a run's last work is not part of it, and nor is a time that stepped back before its start.
@@ -34,14 +37,14 @@ function clocksOfRuns({ postmortem, inquiry: { window }, stays }: Subject, stint
 }
 
 /** A piece's time is its turns, and the waits between two of them in one session. */
-function clocksOfPiece(subject: Subject, stints: readonly Stint[]): Timespan[] {
+function clocksOfPiece(subject: ExaminedPostmortem, stints: readonly Stint[]): Timespan[] {
   return stints.flatMap((stint, index) => {
     const next = stint.was === "idle" ? stints[index + 1] : stint;
     return next && subject.holds(stint) && subject.holds(next) ? { ...subject.inquiry.window, stints: [stint] } : [];
   });
 }
 
-export function timeIn(subject: Subject): TimeView | null {
+export function timeIn(subject: ExaminedPostmortem): TimeView | null {
   const { names, isOfPiece } = subject.inquiry;
   const bySession = subject.examined.map(([session, { stints }]) =>
     // Between its turns, an agent of a squad or a plan waits for its peers and not for a person.

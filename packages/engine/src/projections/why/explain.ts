@@ -3,13 +3,13 @@
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Request } from "../../domain/money/rates.ts";
 import { isInside, type Window } from "../../domain/stay/window.ts";
-import { CAUSES, type Cause } from "../../domain/work/vocabulary.ts";
+import { CAUSES, type ReworkCause } from "../../domain/work/vocabulary.ts";
 import type { Explanation, PricedLine } from "../documents/answers.ts";
 import type { Finding } from "../documents/finding.ts";
 import type { Postmortem, SessionView, StayView } from "../documents/postmortem.ts";
 import { isSaving } from "../postmortem/findings.ts";
 import { sumOfKnown } from "../postmortem/orchestrated.ts";
-import type { Question } from "../postmortem/project-postmortem.ts";
+import type { PostmortemInputs } from "../postmortem/project-postmortem.ts";
 import { isOneRun } from "../postmortem/session-summary.ts";
 import { roundUsd } from "../postmortem/spend.ts";
 import { isOf, type Moment, type Trace } from "../postmortem/trace.ts";
@@ -17,7 +17,7 @@ import { PieceIndex } from "../postmortem/turn-costs.ts";
 import { examine } from "./examine.ts";
 import { type Incident, momentsOf } from "./incident.ts";
 import { incidentsIn } from "./piece-incidents.ts";
-import { Subject } from "./subject.ts";
+import { ExaminedPostmortem } from "./subject.ts";
 import type { Traces } from "./traces.ts";
 
 /** Sums that are rounded apart can differ by this much. */
@@ -33,9 +33,9 @@ interface Figure extends Pick<Explanation, "kind" | "name" | "costUsd"> {
   readonly portions: readonly SessionPick[];
 }
 
-interface Origin extends Pick<Question, "sessions" | "onlyPiece"> {
+interface Origin extends Pick<PostmortemInputs, "sessions" | "onlyPiece"> {
   readonly subject: { readonly kind: string };
-  readonly history: Pick<Question, "pieces">;
+  readonly history: Pick<PostmortemInputs, "pieces">;
 }
 
 const requestsIn = (moments: readonly Moment[]): Moment<Request>[] => moments.filter(isOf("request-made"));
@@ -48,7 +48,7 @@ type Row = Pick<StayView, "id" | "rework">;
 function stayPicker(postmortem: Postmortem, { history, sessions, onlyPiece }: Origin) {
   const pieces = new PieceIndex(history.pieces);
   const tracks = new Map(sessions.map((track) => [`${track.harness} ${track.id}`, track]));
-  return (stays: readonly Row[], causes?: readonly Cause[]): SessionPick[] => {
+  return (stays: readonly Row[], causes?: readonly ReworkCause[]): SessionPick[] => {
     const rows = new Map(stays.map((stay) => [stay.id, stay]));
     return postmortem.sessions.flatMap((session): SessionPick | [] => {
       const track = tracks.get(`${session.harness} ${session.id}`);
@@ -79,7 +79,7 @@ function inIncidents(findings: readonly Finding[], postmortem: Postmortem, origi
   const find = (window: Window, traces: Traces): Map<string, Incident[]> => {
     const examinations = sessions.flatMap((session) => traces(session) ?? []).map((trace) => examine(trace, window));
     const inquiry = { examinations, window, names: new Map(), isOfPiece: !!origin.onlyPiece };
-    const incidents = incidentsIn(new Subject(postmortem, inquiry));
+    const incidents = incidentsIn(new ExaminedPostmortem(postmortem, inquiry));
     return groupBy(
       incidents.filter(({ kind, cause }) => causes.has(`${kind} ${cause}`)),
       ({ session }) => session,

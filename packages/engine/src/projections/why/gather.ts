@@ -3,7 +3,7 @@
 import type { Finding } from "../documents/finding.ts";
 import { finding } from "../postmortem/findings.ts";
 import type { Incident } from "./incident.ts";
-import type { Subject } from "./subject.ts";
+import type { ExaminedPostmortem } from "./subject.ts";
 
 const MAX_EVIDENCE = 10;
 
@@ -12,7 +12,7 @@ type Wording = Pick<Finding, "kind" | "cause" | "message" | "action"> &
   Partial<Pick<Finding, "costUsd" | "costMs" | "work">>;
 
 /** The finding keeps only the evidence of the first cases. */
-export function gather(subject: Subject, cases: readonly Occurrence[], wording: Wording): Finding {
+export function gather(subject: ExaminedPostmortem, cases: readonly Occurrence[], wording: Wording): Finding {
   const shared = (idOf: (one: Occurrence) => string | null | undefined): string | null => {
     const ids = new Set(cases.map(idOf));
     return (ids.size === 1 && [...ids][0]) || null;

@@ -8,7 +8,7 @@ import { findingsOfIncidents, findingsOfRuns } from "./causes.ts";
 import { hasTimes, timeIn } from "./clocks.ts";
 import { lastEditsIn } from "./last-edit.ts";
 import { incidentsIn } from "./piece-incidents.ts";
-import { type Inquiry, Subject } from "./subject.ts";
+import { ExaminedPostmortem, type Inquiry } from "./subject.ts";
 import { uncommittedIn } from "./uncommitted.ts";
 
 export const UNEXAMINED = "Name a run or a session to see where its time went, and all its findings.";
@@ -21,7 +21,7 @@ export const amongPeers = (spans: Lane["spans"]): Lane["spans"] =>
       : span,
   );
 
-function unansweredIn({ postmortem, examined }: Subject): string[] {
+function unansweredIn({ postmortem, examined }: ExaminedPostmortem): string[] {
   const blind = examined.filter(([, { showsOutcomes }]) => !showsOutcomes).length;
   const untimed = examined.filter(([session]) => !hasTimes(session)).length;
   return [
@@ -33,7 +33,7 @@ function unansweredIn({ postmortem, examined }: Subject): string[] {
 
 /** This is pure, so examinations that were made and stored apart can be brought together anywhere. */
 export function inquire(postmortem: Postmortem, inquiry: Inquiry): Postmortem {
-  const subject = new Subject(postmortem, inquiry);
+  const subject = new ExaminedPostmortem(postmortem, inquiry);
   const edits = lastEditsIn(subject);
   const incidents = findingsOfIncidents(subject, incidentsIn(subject));
   const withLastEdits = <View extends { readonly id: string }>(views: readonly View[], endings: typeof edits.work) =>

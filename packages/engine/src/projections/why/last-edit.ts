@@ -6,7 +6,7 @@ import type { Finding } from "../documents/finding.ts";
 import type { SessionView } from "../documents/postmortem.ts";
 import { type EditOrCheck, inOrder } from "./edits-and-checks.ts";
 import { gather } from "./gather.ts";
-import type { Subject } from "./subject.ts";
+import type { ExaminedPostmortem } from "./subject.ts";
 
 /** How many later checks of the session's other work may count for a piece's last edit. */
 const MAX_FOLLOWING = 20;
@@ -27,7 +27,7 @@ interface TrailPlace {
 }
 
 /** For each stay, the last later step of its run that can send work back. */
-function checkingSteps({ postmortem, stays }: Subject): Map<string, string> {
+function checkingSteps({ postmortem, stays }: ExaminedPostmortem): Map<string, string> {
   const steps = new Map<string, string>();
   for (const run of postmortem.runs) {
     let later: string | undefined;
@@ -79,7 +79,7 @@ function endingOf(
   return { lastEdit: { path: edit.name, at: edit.evidence.at, ...verdict }, edit, failure, session: place.session };
 }
 
-function findingsAmong(subject: Subject, endings: readonly Ending[]): Finding[] {
+function findingsAmong(subject: ExaminedPostmortem, endings: readonly Ending[]): Finding[] {
   const nameOf = ({ edit }: Ending): string => {
     const piece = subject.pieceOf(edit.turn);
     return piece ? `"${piece.name}"` : "the work";
@@ -117,7 +117,7 @@ function findingsAmong(subject: Subject, endings: readonly Ending[]): Finding[] 
 }
 
 /** Gives the last edit of each piece of work, of each run, and of each session's work in no run, by their ids. */
-export function lastEditsIn(subject: Subject) {
+export function lastEditsIn(subject: ExaminedPostmortem) {
   const { window, names, unfinished } = subject.inquiry;
   const places = new Map<EditOrCheck, TrailPlace>();
   const byPiece = new Map<string, EditOrCheck[]>();

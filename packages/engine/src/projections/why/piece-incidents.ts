@@ -6,7 +6,7 @@ import { total } from "../postmortem/amounts.ts";
 import { RESTART_TOKENS } from "./context.ts";
 import type { Examination } from "./examine.ts";
 import type { Incident } from "./incident.ts";
-import type { Subject } from "./subject.ts";
+import type { ExaminedPostmortem } from "./subject.ts";
 
 export const CARRIED_TOKENS = 100_000;
 /** One round, and one more to look at its repair, are to be expected. */
@@ -14,7 +14,7 @@ export const FAIR_ROUNDS = 2;
 
 /** Finds the pieces of work that began in a session whose context was full of another piece. */
 function carriedIn(
-  subject: Subject,
+  subject: ExaminedPostmortem,
   { session, turns: notes, trail }: Examination,
   firstTurns: ReadonlySet<string>,
 ): Incident[] {
@@ -64,7 +64,7 @@ function isSure({ signal }: Round, turns: readonly WorkTurnView[]): boolean {
 }
 
 /** The repairs would have been made in any case. What a round adds is reading up, checking and delivering again. */
-function manyRounds(subject: Subject): Incident[] {
+function manyRounds(subject: ExaminedPostmortem): Incident[] {
   const notes = new Map(subject.examined.flatMap(([, { turns }]) => turns.map((note) => [note.turn, note] as const)));
   const numbered = new Map((subject.postmortem.turns ?? []).map((turn) => [`${turn.work} ${turn.number}`, turn]));
   const sure = subject.postmortem.work.flatMap(({ id, rounds }) =>
@@ -96,7 +96,7 @@ function manyRounds(subject: Subject): Incident[] {
 }
 
 /** All the incidents of the subject: those that its sessions show alone, and those of its pieces. */
-export function incidentsIn(subject: Subject): Incident[] {
+export function incidentsIn(subject: ExaminedPostmortem): Incident[] {
   const firstTurns = new Set((subject.postmortem.turns ?? []).flatMap(({ id, number }) => (number === 1 ? id : [])));
   const own = subject.examined.flatMap(([, { incidents }]) => incidents);
   const carried = subject.examined.flatMap(([, examination]) => carriedIn(subject, examination, firstTurns));

@@ -2,14 +2,14 @@
 
 import { addTo, groupBy } from "../../base/collections.ts";
 import type { FoldedRun, PlacedTrack } from "../../domain/run/run.ts";
-import type { LedgerEntry, Span } from "../../domain/stay/ledger.ts";
+import type { LedgerEntry, TimeSpan } from "../../domain/stay/ledger.ts";
 import type { Stay } from "../../domain/stay/stay.ts";
 import type { Piece } from "../../domain/work/fold.ts";
 import { PLAN_MODE } from "../../domain/workflow/plan-mode.ts";
-import type { Halt } from "../documents/answers.ts";
+import type { CapOutcome } from "../documents/answers.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
 import type { WorkView } from "../documents/work.ts";
-import type { Question } from "../postmortem/project-postmortem.ts";
+import type { PostmortemInputs } from "../postmortem/project-postmortem.ts";
 import { indexRuns, type RunIndex } from "../postmortem/rows.ts";
 import { PieceIndex } from "../postmortem/turn-costs.ts";
 import { sessionNamer } from "../postmortem/work-words.ts";
@@ -22,12 +22,12 @@ export interface StayShare {
   readonly isTail: boolean;
   /** A stay can hold several pieces of work. For a piece, these fields hold only its own part. */
   readonly ledger: readonly LedgerEntry[];
-  readonly spans: readonly Span[];
+  readonly spans: readonly TimeSpan[];
   readonly endedAt: number | null;
   readonly turns?: ReadonlySet<string>;
 }
 
-export interface Spender extends Pick<Halt, "kind" | "id" | "name"> {
+export interface Spender extends Pick<CapOutcome, "kind" | "id" | "name"> {
   readonly run?: FoldedRun;
   readonly work?: WorkView;
   readonly shares: readonly StayShare[];
@@ -35,7 +35,7 @@ export interface Spender extends Pick<Halt, "kind" | "id" | "name"> {
   readonly isPartlyTimed: boolean;
 }
 
-type History = Pick<Question, "sessions" | "runs" | "pieces">;
+type History = Pick<PostmortemInputs, "sessions" | "runs" | "pieces">;
 
 function shareOf(session: PlacedTrack, stay: Stay, isTail = false): StayShare {
   const { ledger, spans, endedAt } = stay;
@@ -48,7 +48,7 @@ const wholeOf = (session: PlacedTrack): StayShare[] =>
 function partOf(share: StayShare, ledger: readonly LedgerEntry[]): StayShare {
   if (ledger.length === share.ledger.length) return share;
   const own = [...new Set(ledger.flatMap(({ turnIndex = -1 }) => share.session.turns[turnIndex] ?? []))];
-  const times = own.flatMap(({ at, endedAt }): Span[] => (at === null || endedAt === null ? [] : [[at, endedAt]]));
+  const times = own.flatMap(({ at, endedAt }): TimeSpan[] => (at === null || endedAt === null ? [] : [[at, endedAt]]));
   return {
     ...share,
     ledger,
@@ -89,7 +89,7 @@ export function spendersOf(postmortem: Postmortem, history: History, work: reado
     new Set(postmortem.sessions.flatMap(({ id, missing }) => (missing.includes(what) ? id : [])));
   const unseen = lacking("cost");
   const untimed = lacking("time");
-  const spender = (kind: Halt["kind"], id: string, name: string, shares: readonly StayShare[]): Spender => ({
+  const spender = (kind: CapOutcome["kind"], id: string, name: string, shares: readonly StayShare[]): Spender => ({
     kind,
     id,
     name,
@@ -121,7 +121,7 @@ const entriesOf = ({ shares }: Spender): LedgerEntry[] => shares.flatMap(({ ledg
  * stand for the run.
  */
 export function withoutParts(spenders: readonly Spender[]): Spender[] {
-  const ofKind = (...kinds: Halt["kind"][]): Spender[] => spenders.filter(({ kind }) => kinds.includes(kind));
+  const ofKind = (...kinds: CapOutcome["kind"][]): Spender[] => spenders.filter(({ kind }) => kinds.includes(kind));
   const pieceOf = new Map(ofKind("work").flatMap((piece) => entriesOf(piece).map((entry) => [entry, piece] as const)));
   const holdsItsPieces = (run: Spender): boolean =>
     [...groupBy(entriesOf(run), (entry) => pieceOf.get(entry))].every(

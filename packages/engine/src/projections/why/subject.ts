@@ -17,7 +17,7 @@ export interface Inquiry {
   readonly unfinished?: ReadonlySet<string> | undefined;
 }
 
-export class Subject {
+export class ExaminedPostmortem {
   readonly postmortem: Postmortem;
   readonly inquiry: Inquiry;
   readonly examined: readonly (readonly [SessionView, Examination])[];

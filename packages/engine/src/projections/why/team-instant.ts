@@ -8,7 +8,7 @@ import { holderOf } from "../../domain/squad/state.ts";
 import { waveAggregate } from "../../domain/wave/aggregate.ts";
 import type { PlanEvent } from "../../domain/wave/events.ts";
 import { MAX_NOTES } from "../../domain/wave/state.ts";
-import type { CrewAt, SeatAt } from "../documents/answers.ts";
+import type { SeatAt, TeamAt } from "../documents/answers.ts";
 import type { Postmortem } from "../documents/postmortem.ts";
 import { sumOfKnown } from "../postmortem/orchestrated.ts";
 import { SquadTimeline } from "../squad/timeline.ts";
@@ -25,7 +25,7 @@ const costOf = ({ sessions }: Postmortem, own: readonly (string | null)[], measu
   costUsd: sumOfKnown(sessions.filter(({ id }) => own.includes(id))) ?? measured,
 });
 
-export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: Postmortem): CrewAt[] {
+export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: Postmortem): TeamAt[] {
   const [opening, ...events] = upTo(stream, instant);
   if (!opens(SQUAD, opening)) return [];
   const timeline = new SquadTimeline(opening);
@@ -60,7 +60,7 @@ export function squadAt(stream: readonly SquadEvent[], instant: number, soFar: P
   ];
 }
 
-export function planAt(stream: readonly PlanEvent[], instant: number, soFar: Postmortem): CrewAt[] {
+export function planAt(stream: readonly PlanEvent[], instant: number, soFar: Postmortem): TeamAt[] {
   const run = fold(waveAggregate, upTo(stream, instant));
   if (!run) return [];
   const { id, name, phase, waves } = planStatusOf(run);

@@ -5,7 +5,7 @@ import type { Finding } from "../documents/finding.ts";
 import type { WorkTurnView, WorkView } from "../documents/work.ts";
 import { usd } from "../postmortem/amounts.ts";
 import { gather } from "./gather.ts";
-import type { Subject } from "./subject.ts";
+import type { ExaminedPostmortem } from "./subject.ts";
 
 const MIN_USD = 2;
 /** Agents must have committed this many of the project's other pieces, and this share of them. */
@@ -36,7 +36,7 @@ function leftAmong(pieces: readonly WorkView[], turnsOf: ReadonlyMap<string | nu
   });
 }
 
-export function uncommittedIn(subject: Subject): Finding[] {
+export function uncommittedIn(subject: ExaminedPostmortem): Finding[] {
   const { postmortem, inquiry } = subject;
   if (Number.isFinite(inquiry.window.until)) return [];
   const turnsOf = groupBy(postmortem.turns ?? [], ({ work }) => work);

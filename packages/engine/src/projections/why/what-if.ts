@@ -4,7 +4,7 @@ import { groupBy, sortedBy } from "../../base/collections.ts";
 import { dollars } from "../../base/text/dollars.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Request } from "../../domain/money/rates.ts";
-import type { Halt, Limit, WhatIf } from "../documents/answers.ts";
+import type { CapOutcome, Limit, WhatIf } from "../documents/answers.ts";
 import type { Evidence } from "../documents/finding.ts";
 import { sumBy } from "../postmortem/amounts.ts";
 import { roundUsd } from "../postmortem/spend.ts";
@@ -101,10 +101,10 @@ function stopByRounds({ work, shares }: Spender, payments: readonly Payment[], c
   return share ? { share, evidence: { ...round.evidence, at }, after } : NO_TIMES;
 }
 
-function haltOf(spender: Spender, cap: Limit, traces: Traces): Halt {
+function haltOf(spender: Spender, cap: Limit, traces: Traces): CapOutcome {
   const { shares, isPartlySeen, isPartlyTimed } = spender;
   const { costUsd, unpriced } = billOf(spender);
-  const halt = (verdict: Halt["verdict"], doubt: string | null, stop: Halt["stop"] = null): Halt => {
+  const halt = (verdict: CapOutcome["verdict"], doubt: string | null, stop: CapOutcome["stop"] = null): CapOutcome => {
     const { kind, id, name } = spender;
     return { kind, id, name, verdict, doubt, costUsd, stop };
   };

@@ -1,7 +1,7 @@
 // A connection to the team's database.
 import { Effect } from "effect";
 import { Client } from "pg";
-import { accountOf } from "../../base/errors.ts";
+import { reasonWithPath } from "../../base/errors.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { Installation } from "../../store/installation.ts";
 import { SyncError, syncErrorOf } from "./errors.ts";
@@ -42,7 +42,7 @@ export function clientFor(url: string, isPlain = false): Client {
   } catch (error) {
     if (error instanceof TypeError || error instanceof URIError) throw malformed;
     throw new SyncError({
-      message: `${where} cannot be used. Check its sslmode and its certificates: ${accountOf(error)}.`,
+      message: `${where} cannot be used. Check its sslmode and its certificates: ${reasonWithPath(error)}.`,
     });
   }
 }

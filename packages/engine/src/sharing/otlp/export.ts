@@ -13,7 +13,7 @@ import { coverageOf } from "../../projections/postmortem/coverage.ts";
 import { indexRuns, rowsOf } from "../../projections/postmortem/rows.ts";
 import { workOf } from "../../projections/postmortem/work.ts";
 import { loadConfig } from "../../store/config/config.ts";
-import { readNews } from "../../store/ingest/discreet.ts";
+import { catchUpAll } from "../../store/ingest/redacted-warnings.ts";
 import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { NOTHING_SENT, openOutgoing } from "../redact/outgoing.ts";
@@ -147,7 +147,7 @@ const sendOwed = Effect.fnUntraced(function* (
 
 export const exportSpans = Effect.fnUntraced(function* (request: OtlpRequest) {
   const connection = yield* connect(request.url);
-  const unread = yield* readNews;
+  const unread = yield* catchUpAll;
   const delivery = yield* sendOwed(connection, request, false);
   return { ...delivery, warnings: [...unread, ...delivery.warnings] } satisfies SendResult;
 }, Effect.scoped);
@@ -160,7 +160,7 @@ export const followSpans = Effect.fnUntraced(function* (
   const connection = yield* connect(request.url);
   const journal = yield* Journal;
   for (let last = { revision: "", at: 0 }; ; yield* Effect.sleep(POLL_MS)) {
-    const unread = yield* readNews;
+    const unread = yield* catchUpAll;
     const next = { revision: yield* journal.observationsRevision(), at: yield* Clock.currentTimeMillis };
     if (next.revision === last.revision && Math.abs(next.at - last.at) < RELEASE_MS) continue;
     const news = yield* Effect.catch(sendOwed(connection, request, true), (error) => Effect.succeed<Error>(error));

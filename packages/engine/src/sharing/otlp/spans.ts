@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections.ts";
 import { sha256Of } from "../../base/text/sha256.ts";
 import { UNNAMED } from "../../domain/stay/fold.ts";
 import type { Tokens } from "../../harness/observation.ts";
-import type { Row } from "../../projections/postmortem/rows.ts";
+import type { StayRow } from "../../projections/postmortem/rows.ts";
 import { isOf, type Moment, type Trace } from "../../projections/postmortem/trace.ts";
 
 /** Nothing says that work is over for good, so this much silence is taken as its end. */
@@ -32,13 +32,13 @@ export const hex = (digits: number, parts: readonly unknown[]): string => sha256
 export const idOf = (...parts: readonly unknown[]): string => hex(16, parts);
 
 /** Work outside any workflow is in a trace of its session. */
-const traceOf = ({ run, inRun, session }: Row): string =>
+const traceOf = ({ run, inRun, session }: StayRow): string =>
   hex(32, run && inRun ? ["run", run.id] : ["session", session.harness, session.id]);
 
-const isStay = ({ stay, session }: Row): boolean => stay !== session.remainder;
+const isStay = ({ stay, session }: StayRow): boolean => stay !== session.remainder;
 
 /** A sum over a whole session is in no stay, and hangs from the root. */
-const placeOf = (row: Row): string => (isStay(row) ? idOf(traceOf(row), row.stay.id) : idOf(traceOf(row)));
+const placeOf = (row: StayRow): string => (isStay(row) ? idOf(traceOf(row), row.stay.id) : idOf(traceOf(row)));
 
 export function extent(times: readonly (number | null)[], fallback: number): Pick<TraceSpan, "from" | "to"> {
   const known = times.filter((time) => time !== null);
@@ -46,15 +46,15 @@ export function extent(times: readonly (number | null)[], fallback: number): Pic
   return { from: known.reduce((a, b) => Math.min(a, b)), to: known.reduce((a, b) => Math.max(a, b)) };
 }
 
-const timesOf = ({ stay }: Row): (number | null)[] => [stay.at, stay.endedAt];
+const timesOf = ({ stay }: StayRow): (number | null)[] => [stay.at, stay.endedAt];
 
 export const isRecent = (times: readonly (number | null)[], now: number): boolean =>
   times.some((time) => time !== null && now - time < QUIET_MS);
 
-const mayGrow = (row: Row, now: number): boolean =>
+const mayGrow = (row: StayRow, now: number): boolean =>
   row.stay === row.session.stays.at(-1) && isRecent(timesOf(row), now);
 
-const contextOf = ({ session, view }: Row): Attributes => ({
+const contextOf = ({ session, view }: StayRow): Attributes => ({
   "gen_ai.conversation.id": session.id,
   "gen_ai.workflow.name": view.workflow,
   "escouade.harness": session.harness,
@@ -63,7 +63,7 @@ const contextOf = ({ session, view }: Row): Attributes => ({
   "escouade.rework": view.rework,
 });
 
-function staySpan(row: Row, now: number): TraceSpan {
+function staySpan(row: StayRow, now: number): TraceSpan {
   const { view, stay, session } = row;
   return {
     trace: traceOf(row),
@@ -87,7 +87,7 @@ function staySpan(row: Row, now: number): TraceSpan {
 }
 
 /** The root of each trace, and its stays. */
-export function outlineOf(rows: readonly Row[], now: number): TraceSpan[] {
+export function outlineOf(rows: readonly StayRow[], now: number): TraceSpan[] {
   return [...groupBy(rows, traceOf)].flatMap(([trace, own]) => {
     const [first] = own;
     if (!first) return [];
@@ -112,10 +112,10 @@ export function outlineOf(rows: readonly Row[], now: number): TraceSpan[] {
 }
 
 /** What a span says of the turn, in a row, that pays for a moment. */
-type OfTurn = (row: Row, moment: Moment | undefined) => Attributes;
+type OfTurn = (row: StayRow, moment: Moment | undefined) => Attributes;
 
 /** One agent's requests in one stay, under a span of its own if it is a sub-agent. */
-function threadOf(trace: Trace, row: Row, moments: readonly Moment[], ofTurn: OfTurn, now: number): TraceSpan[] {
+function threadOf(trace: Trace, row: StayRow, moments: readonly Moment[], ofTurn: OfTurn, now: number): TraceSpan[] {
   const agent = moments[0]?.fact.agent;
   const role = moments[0]?.role ?? UNNAMED;
   const context = contextOf(row);
@@ -166,8 +166,8 @@ function threadOf(trace: Trace, row: Row, moments: readonly Moment[], ofTurn: Of
 /** The spans of a session's sub-agents and requests. `rows` are that session's. */
 export function detailOf(
   trace: Trace,
-  rows: readonly Row[],
-  work: { ofTurn(row: Row, turnIndex: number | undefined): Attributes },
+  rows: readonly StayRow[],
+  work: { ofTurn(row: StayRow, turnIndex: number | undefined): Attributes },
   now: number,
 ): TraceSpan[] {
   const indexes = new Map(rows[0]?.session.turns.map(({ id }, index) => [id, index]));

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { Piece } from "../../domain/work/fold.ts";
 import { CAUSES } from "../../domain/work/vocabulary.ts";
 import type { WorkView } from "../../projections/documents/work.ts";
-import type { Row } from "../../projections/postmortem/rows.ts";
+import type { StayRow } from "../../projections/postmortem/rows.ts";
 import { PieceIndex } from "../../projections/postmortem/turn-costs.ts";
 import type { RedactedWork } from "../redact/redacted-work.ts";
 import { type Attributes, extent, hex, idOf, isRecent, type TraceSpan } from "./spans.ts";
@@ -18,7 +18,7 @@ export class WorkSpans {
   }
 
   /** What a span says of the turn that pays for it. A sum over a whole session has none. */
-  ofTurn(row: Row, turnIndex: number | undefined): Attributes {
+  ofTurn(row: StayRow, turnIndex: number | undefined): Attributes {
     const verdict = this.index.verdictOn(row, turnIndex);
     const cause = CAUSES.find((one) => one === verdict);
     return {

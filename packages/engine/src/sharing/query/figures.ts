@@ -2,10 +2,10 @@
 import { Effect } from "effect";
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Grouping } from "../../projections/documents/postmortem.ts";
-import type { Everyone, SessionSummary, Share } from "../../projections/documents/team.ts";
+import type { Everyone, SessionSummary, TeamShare } from "../../projections/documents/team.ts";
 import { localDay } from "../../projections/postmortem/groups.ts";
 import type { ProjectPostmortem } from "../../projections/postmortem/project-postmortem.ts";
-import { type Cohort, countOf } from "../../projections/postmortem/session-summary.ts";
+import { type Cohort, summaryOfCohorts } from "../../projections/postmortem/session-summary.ts";
 import { costliestFirst } from "../../projections/postmortem/spend.ts";
 import { SUMS } from "../database/schema/tables.ts";
 import type { Server } from "../database/server.ts";
@@ -34,14 +34,14 @@ interface Parts {
 
 const summaryOf = ({ sums, cohorts, counts, work }: Parts): SessionSummary & Pick<Everyone, "pieces"> => ({
   pieces: work.reduce((sum, { pieces = 0 }) => sum + pieces, 0),
-  ...countOf(
+  ...summaryOfCohorts(
     cohorts,
     counts.reduce((sum, { runs }) => sum + runs, 0),
     countIn([...sums, ...counts], "broken"),
   ),
 });
 
-function sharesOf(parts: Parts, of: keyof Owner): Share[] {
+function sharesOf(parts: Parts, of: keyof Owner): TeamShare[] {
   const keyOf = (row: Owner): string | null => row[of];
   const sums = groupBy(parts.sums, keyOf);
   const cohorts = groupBy(parts.cohorts, keyOf);

@@ -6,12 +6,12 @@ import type { Window } from "../../domain/stay/window.ts";
 import type { Grouping, Postmortem } from "../../projections/documents/postmortem.ts";
 import { byCost } from "../../projections/postmortem/findings.ts";
 import { TURNS_SHOWN } from "../../projections/postmortem/groups.ts";
-import { bind } from "../../projections/postmortem/postmortem.ts";
+import { combineProjects } from "../../projections/postmortem/postmortem.ts";
 import { projectPostmortemOf } from "../../projections/postmortem/project-postmortem.ts";
 import { costliestFirst } from "../../projections/postmortem/spend.ts";
 import { findingsOfRuns } from "../../projections/why/causes.ts";
 import { UNEXAMINED } from "../../projections/why/inquire.ts";
-import { Subject } from "../../projections/why/subject.ts";
+import { ExaminedPostmortem } from "../../projections/why/subject.ts";
 import type { Server } from "../database/server.ts";
 import { figuresOf } from "./figures.ts";
 import { completed, fetchRecords, questionOf, type RecordRef } from "./records.ts";
@@ -85,7 +85,7 @@ export const overviewOf = Effect.fnUntraced(function* (server: Server, selection
     ...question.runs.filter(({ stays }) => stays.every(isListed)).map(({ id }) => id),
     ...question.pieces.filter(({ turns }) => turns.every(isListed)).map(({ id }) => id),
   ]);
-  const postmortem = bind(
+  const postmortem = combineProjects(
     [
       {
         ...figures,
@@ -102,7 +102,9 @@ export const overviewOf = Effect.fnUntraced(function* (server: Server, selection
     { window, by },
   );
   const merged = completed(postmortem, fetched);
-  const findings = byCost(findingsOfRuns(new Subject(merged, { examinations: [], window, names: new Map() })));
+  const findings = byCost(
+    findingsOfRuns(new ExaminedPostmortem(merged, { examinations: [], window, names: new Map() })),
+  );
   const isPartial = merged.runs.length < everyone.runs && findings.length > 0;
   const unanswered = [
     ...merged.coverage.unanswered,

@@ -3,13 +3,13 @@ import { Effect } from "effect";
 import { groupBy } from "../../base/collections.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { NotFound } from "../../live/ui/page-reader.ts";
-import type { Share } from "../../projections/documents/team.ts";
-import { bind } from "../../projections/postmortem/postmortem.ts";
+import type { TeamShare } from "../../projections/documents/team.ts";
+import { combineProjects } from "../../projections/postmortem/postmortem.ts";
 import type { Overview, ProjectPage, ProjectSummary, Week, WorkRow } from "../../projections/ui/document.ts";
 import { identityOf, MAX_FINDINGS } from "../../projections/ui/project.ts";
 import { sumOfWeeks } from "../../projections/ui/weeks.ts";
 import { workIn } from "../../projections/ui/work.ts";
-import { type Trip, waysOf } from "../../projections/ui/workflows.ts";
+import { type WayPassage, waysOf } from "../../projections/ui/workflows.ts";
 import { DAY_MS, DAY_ZERO } from "../database/schema/tables.ts";
 import type { Server } from "../database/server.ts";
 import { figuresOf } from "./figures.ts";
@@ -41,7 +41,7 @@ const weeksIn = Effect.fnUntraced(function* (server: Server, { inProject, projec
   return groupBy(weeks, (week) => week.project);
 });
 
-function summaryOf(share: Share, weeks: readonly Week[] = []): ProjectSummary {
+function summaryOf(share: TeamShare, weeks: readonly Week[] = []): ProjectSummary {
   const { key, harnesses, sessions, runs, pieces, costUsd, reworkUsd, reworkUnknownUsd, brokenRules } = share;
   const figures = { harnesses, sessions, runs, pieces, costUsd, reworkUsd, reworkUnknownUsd, brokenRules };
   return {
@@ -63,7 +63,7 @@ export const overviewPage = Effect.fnUntraced(function* (server: Server, folder:
     here: here === undefined ? "" : identityOf(here).id,
     projects: everyone.by.project.map((share) => summaryOf(share, weeks.get(share.key))),
     weeks: sumOfWeeks([...weeks.values()].flat()),
-    warnings: bind([figures], { window: ALWAYS }).warnings,
+    warnings: combineProjects([figures], { window: ALWAYS }).warnings,
     everyone,
   };
   return overview;
@@ -108,7 +108,7 @@ export const projectPage = Effect.fnUntraced(function* (server: Server, id: stri
   const also = [...latest, ...runs, ...ofGraphs];
   const { postmortem, fetched } = yield* overviewOf(server, selection, { limit: 0, also });
   const trips = groupBy(
-    yield* server.all<Trip & { workflow: string }>(TRIPS, selection.project),
+    yield* server.all<WayPassage & { workflow: string }>(TRIPS, selection.project),
     (trip) => trip.workflow,
   );
 
@@ -129,7 +129,7 @@ export const projectPage = Effect.fnUntraced(function* (server: Server, id: stri
     return rows.filter((row) => ids.has(row.id));
   };
   const page: ProjectPage = {
-    project: summaryOf(everyone.by.project[0] as Share, (yield* weeksIn(server, selection)).get(project)),
+    project: summaryOf(everyone.by.project[0] as TeamShare, (yield* weeksIn(server, selection)).get(project)),
     workflows,
     causes: postmortem.causes,
     work: rowsOf(latest),

@@ -3,7 +3,7 @@ import { Effect } from "effect";
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { PlacedTrack } from "../../domain/run/run.ts";
 import type { Piece } from "../../domain/work/fold.ts";
-import type { Turn } from "../../domain/work/turn.ts";
+import type { WorkTurn } from "../../domain/work/turn.ts";
 import type { Server } from "../database/server.ts";
 import type { SessionBody } from "../rows/session-rows.ts";
 
@@ -18,7 +18,7 @@ export const piecesOf = Effect.fnUntraced(function* (
     session.turns.flatMap((record, index) => {
       const place = session.turnPlaces[index];
       if (!place) return [];
-      const turn: Turn = { ...record, session, index, rank: place.number, steps: [], subjects: [] };
+      const turn: WorkTurn = { ...record, session, index, rank: place.number, steps: [], subjects: [] };
       return { ...place, turn };
     }),
   );

@@ -12,7 +12,7 @@ import { PLAN_MODE } from "../../domain/workflow/plan-mode.ts";
 import { isCut } from "../../history/sessions/fold.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { finding } from "../../projections/postmortem/findings.ts";
-import type { Question } from "../../projections/postmortem/project-postmortem.ts";
+import type { PostmortemInputs } from "../../projections/postmortem/project-postmortem.ts";
 import { PieceIndex } from "../../projections/postmortem/turn-costs.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { withSquads } from "../../projections/squad/postmortem.ts";
@@ -39,7 +39,7 @@ interface SharedSession
   readonly isOld: boolean;
 }
 
-interface FetchedRecords extends Pick<Question, "adapters" | "window"> {
+interface FetchedRecords extends Pick<PostmortemInputs, "adapters" | "window"> {
   /** The sessions that were named, and those of the named pieces, runs, squads and plans. */
   readonly sessions: readonly SharedSession[];
   /** Each run and each piece that any of the sessions worked on, by key. */
@@ -185,7 +185,7 @@ export const fetchRecords = Effect.fnUntraced(function* (
   return fetched;
 });
 
-export const questionOf = (fetched: FetchedRecords): Question => ({
+export const questionOf = (fetched: FetchedRecords): PostmortemInputs => ({
   ...fetched,
   runs: [...fetched.runs.values()],
   pieces: [...fetched.pieces.values()],

@@ -71,7 +71,7 @@ export const replayEveryone = (request: EveryoneRequest) =>
         warnings: postmortem.warnings,
         subject: one?.subject ?? (project === undefined ? { kind: "everything" } : { kind: "project", project }),
         harnesses: (yield* Installation).adapters,
-        ...(one && withPage && { dossier: one.subjectPage() }),
+        ...(one && withPage && { page: one.subjectPage() }),
         ...(one && request.withStayWork && { stayWork: one.stayWork() }),
         context: {
           places: [server.name],

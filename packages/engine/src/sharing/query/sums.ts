@@ -1,6 +1,6 @@
 // The server's sums, in the forms that a post-mortem adds up.
 import { groupBy } from "../../base/collections.ts";
-import { CAUSES, type Cause } from "../../domain/work/vocabulary.ts";
+import { CAUSES, type ReworkCause } from "../../domain/work/vocabulary.ts";
 import type { Totals } from "../../projections/documents/totals.ts";
 import type { GroupSums } from "../../projections/postmortem/groups.ts";
 import { reworkOf } from "../../projections/postmortem/rework.ts";
@@ -48,7 +48,7 @@ export const accountOf = (rows: readonly SumRow[]): Account => ({
 export interface WorkCounts extends Owner {
   readonly pieces?: number;
   readonly turns?: ReworkAccount["turns"];
-  readonly rounds?: Partial<Record<Cause, number>>;
+  readonly rounds?: Partial<Record<ReworkCause, number>>;
 }
 
 export function reworkAccountOf(rows: readonly SumRow[], counts: readonly WorkCounts[]): ReworkAccount {

@@ -6,7 +6,7 @@ import { stayWorkOf } from "../../history/replay/page/stay-work.ts";
 import { lanesIn, subjectOf } from "../../history/replay/page/subject-page.ts";
 import { ambiguity, TargetError } from "../../history/replay/target.ts";
 import type { Grouping } from "../../projections/documents/postmortem.ts";
-import { bind } from "../../projections/postmortem/postmortem.ts";
+import { combineProjects } from "../../projections/postmortem/postmortem.ts";
 import { projectPostmortemOf } from "../../projections/postmortem/project-postmortem.ts";
 import type { SubjectPage } from "../../projections/ui/document.ts";
 import { identityOf } from "../../projections/ui/project.ts";
@@ -77,7 +77,7 @@ export const openTarget = Effect.fnUntraced(function* (
   const only = target.kind === "run" ? fetched.runs.get(target.key) : undefined;
   const onlyPiece = target.kind === "work" ? fetched.pieces.get(target.key) : undefined;
   const question = { ...questionOf(fetched), only, onlyPiece, by };
-  const own = bind([withOldRounds(projectPostmortemOf(question), sessions)], question);
+  const own = combineProjects([withOldRounds(projectPostmortemOf(question), sessions)], question);
   const { postmortem: merged, unfinished } = focusOn(
     target.kind,
     own,

@@ -50,7 +50,7 @@ export const openTeamUiBackend = Effect.fnUntraced(function* (folder: string) {
     board: async () => board,
     overview: () => ask((server) => overviewPage(server, folder)),
     project: (id, limit) => ask((server) => projectPage(server, id, limit)),
-    dossier: (id) => ask((server) => findSubjectPage(server, id)),
+    subjectPage: (id) => ask((server) => findSubjectPage(server, id)),
     act: () =>
       Promise.reject(
         new NotFound({

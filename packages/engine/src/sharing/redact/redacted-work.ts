@@ -5,7 +5,7 @@ import type { PlacedTrack } from "../../domain/run/run.ts";
 import type { TurnRecord } from "../../domain/stay/turn-log.ts";
 import type { Piece } from "../../domain/work/fold.ts";
 import type { PieceName } from "../../domain/work/naming.ts";
-import type { Turn } from "../../domain/work/turn.ts";
+import type { WorkTurn } from "../../domain/work/turn.ts";
 import type { NameSource } from "../../domain/work/vocabulary.ts";
 import type { Privacy } from "../../store/project/privacy.ts";
 import { Redactor, type Sharer } from "./redactor.ts";
@@ -85,7 +85,7 @@ function redactedName(
   if (!IS_EXCERPT[namedBy]) return { name, namedBy };
   const redacted = redactors.values().next().value?.excerpt(name);
   if (redacted === undefined) return undefined;
-  const namesOutside = ({ session, documents = [], files }: Turn): boolean =>
+  const namesOutside = ({ session, documents = [], files }: WorkTurn): boolean =>
     [...documents, ...files].some(
       (path) => path.includes(name) && !redactors.get(session as PlacedTrack)?.isInside(path),
     );

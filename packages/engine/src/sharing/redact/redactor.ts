@@ -10,7 +10,7 @@ import type { Passage } from "../../domain/workflow/machine.ts";
 import type { Workflow } from "../../domain/workflow/schema.ts";
 import type { Observation } from "../../harness/observation.ts";
 import type { Finding } from "../../projections/documents/finding.ts";
-import type { Link } from "../../projections/documents/postmortem.ts";
+import type { PathLink } from "../../projections/documents/postmortem.ts";
 import { isLimit, TOO_MANY_REQUESTS } from "../../projections/why/lanes.ts";
 import type { Privacy } from "../../store/project/privacy.ts";
 
@@ -178,7 +178,7 @@ export class Redactor {
     return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.teamwork(item, name)])) as Value;
   }
 
-  link(link: Link): Link {
+  link(link: PathLink): PathLink {
     return { ...this.teamwork(link), what: this.excerpt(link.what) ?? maskSecrets(link.what.replace(/: [^]*/, "")) };
   }
 

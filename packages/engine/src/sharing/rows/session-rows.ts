@@ -12,7 +12,7 @@ import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { coverageOf } from "../../projections/postmortem/coverage.ts";
 import { costliestTurns } from "../../projections/postmortem/groups.ts";
-import { type Row, type RunIndex, rowsOf, spendOf } from "../../projections/postmortem/rows.ts";
+import { type RunIndex, rowsOf, type StayRow, spendOf } from "../../projections/postmortem/rows.ts";
 import { nameOf } from "../../projections/postmortem/runs.ts";
 import { hasUnknownStep } from "../../projections/postmortem/session-summary.ts";
 import type { Trace } from "../../projections/postmortem/trace.ts";
@@ -69,7 +69,7 @@ export class SessionRows {
   readonly #origin: RowOrigin;
   readonly #redactor: Redactor;
   readonly #key: string;
-  readonly #rows: readonly Row[];
+  readonly #rows: readonly StayRow[];
   readonly #body: string;
   readonly #labels = new Map<string, LabelRow>();
   readonly #labelKeys = new Map<string, string>();
@@ -184,7 +184,7 @@ export class SessionRows {
     });
   }
 
-  #stayRow(row: Row, index: number, verdicts: ProjectVerdicts, missing: readonly string[]) {
+  #stayRow(row: StayRow, index: number, verdicts: ProjectVerdicts, missing: readonly string[]) {
     const { session, view, run, inRun, stay } = row;
     const isUnmetered =
       stay.unseenSubagents > 0 || (missing.includes("cost") && view.tokens === null && view.costUsd === null);
@@ -224,7 +224,7 @@ export class SessionRows {
     };
   }
 
-  #amountRow(row: Row, index: number, item: Item) {
+  #amountRow(row: StayRow, index: number, item: Item) {
     const { at, until, entry, requests, unpriced } = item;
     const piece = entry && this.#work.index.pieceOf(row.session, entry);
     const verdict = entry ? this.#work.index.verdictOn(row, entry.turnIndex) : null;
@@ -254,7 +254,7 @@ export class SessionRows {
   }
 
   #labelOf(
-    { session, view, shown, inRun }: Row,
+    { session, view, shown, inRun }: StayRow,
     index: number,
     verdict: Portion["verdict"] | null = null,
     entry?: LedgerEntry,

@@ -4,9 +4,9 @@ import type { PlacedTrack } from "../../domain/run/run.ts";
 import type { Stay } from "../../domain/stay/stay.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import type { Piece } from "../../domain/work/fold.ts";
-import type { Cause, Signal } from "../../domain/work/vocabulary.ts";
+import type { ReworkCause, Signal } from "../../domain/work/vocabulary.ts";
 import type { Round, WorkView } from "../../projections/documents/work.ts";
-import type { Row } from "../../projections/postmortem/rows.ts";
+import type { StayRow } from "../../projections/postmortem/rows.ts";
 import { PieceIndex } from "../../projections/postmortem/turn-costs.ts";
 import { workOf } from "../../projections/postmortem/work.ts";
 import { RedactedWork } from "../redact/redacted-work.ts";
@@ -19,7 +19,7 @@ export interface TurnPlace {
   readonly piece: string;
   readonly number: number;
   /** `shownBy` is a turn's id. */
-  readonly rework?: { readonly cause: Cause; readonly signal: Signal; readonly shownBy: string } | undefined;
+  readonly rework?: { readonly cause: ReworkCause; readonly signal: Signal; readonly shownBy: string } | undefined;
   readonly isMarked?: true | undefined;
 }
 
@@ -55,7 +55,7 @@ export class ProjectWork {
   }
 
   /** `rows` are the session's, and `key` is that of its record. */
-  rowsOf(session: PlacedTrack, rows: readonly Row[], key: string) {
+  rowsOf(session: PlacedTrack, rows: readonly StayRow[], key: string) {
     const { work, rework } = workOf([{ session, rows }], this.index, ALWAYS, undefined);
     const { all: turns, unjudged, inOtherLanguage: in_other_language, onNoBranch: on_no_branch } = rework.turns;
     return {

@@ -3,12 +3,12 @@
 import { Clock, Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
 import { isOnDisk } from "../../base/files/paths.ts";
-import { orchestratedIn } from "../../history/replay/squads.ts";
+import { orchestratedIn } from "../../history/orchestrated/squads.ts";
 import { type FoldInputs, familiesByProject, foldInputsOf, revisionOf } from "../../history/sessions/fold.ts";
 import { type Family, scopeAround } from "../../history/sessions/session-index.ts";
 import { longDuration } from "../../projections/postmortem/amounts.ts";
 import { loadConfig } from "../../store/config/config.ts";
-import { readNews } from "../../store/ingest/discreet.ts";
+import { catchUpAll } from "../../store/ingest/redacted-warnings.ts";
 import { Installation } from "../../store/installation.ts";
 import { takeLock } from "../../store/journal/lock.ts";
 import { SyncError } from "../database/errors.ts";
@@ -63,7 +63,7 @@ const clockWarnings = Effect.fnUntraced(function* (server: Server) {
 export const sync = Effect.fnUntraced(function* (folder: string | undefined) {
   const { host, build, adapters } = yield* Installation;
   // History is read first, so that it is saved even while the server is away.
-  const unread = yield* readNews;
+  const unread = yield* catchUpAll;
   yield* takeTurn;
   const server = yield* connect;
   const sender = yield* thisSender;

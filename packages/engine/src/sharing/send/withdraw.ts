@@ -1,7 +1,7 @@
 // Takes out of the team's database what this person has forgotten, or made private.
 
 import { Effect } from "effect";
-import { orchestratedIn } from "../../history/replay/squads.ts";
+import { orchestratedIn } from "../../history/orchestrated/squads.ts";
 import { EVERYWHERE, openSessionIndex, type Scope, type SessionIndex } from "../../history/sessions/session-index.ts";
 import { Installation } from "../../store/installation.ts";
 import { markOf } from "../../store/journal/forgotten.ts";

@@ -12,7 +12,7 @@ import { hasComments } from "./json-text.ts";
 import { callsLauncher } from "./launcher.ts";
 import { type ToolChoice, toolsIn } from "./server-tools.ts";
 
-export interface Change {
+export interface FileChange {
   readonly path: string;
   readonly holds: Addition["kind"] | "launcher" | "skill";
   readonly action: "create" | "edit" | "delete" | "keep";
@@ -32,15 +32,19 @@ export interface Change {
 const LAUNCHER_MODE = 0o700;
 
 export const linesOf = (text = ""): string[] => (text === "" ? [] : text.trimEnd().split(/\r?\n/));
-const actionOf = (old: string | undefined, text: string): Change["action"] =>
+const actionOf = (old: string | undefined, text: string): FileChange["action"] =>
   old === undefined ? "create" : old === text ? "keep" : "edit";
 
-export function planWrite(holds: Change["holds"], { path, text }: Omit<PluginAddition, "kind">, old?: string): Change {
+export function planWrite(
+  holds: FileChange["holds"],
+  { path, text }: Omit<PluginAddition, "kind">,
+  old?: string,
+): FileChange {
   const action = actionOf(old, text);
   return { path, holds, action, before: linesOf(old), after: linesOf(text), bytes: Buffer.from(text) };
 }
 
-export function planLauncher(script: Omit<PluginAddition, "kind">): Change {
+export function planLauncher(script: Omit<PluginAddition, "kind">): FileChange {
   const change = planWrite("launcher", script, readUserFile(script.path).text);
   const cannotRun = change.action === "keep" && process.platform !== "win32" && !(statSync(script.path).mode & 0o100);
   return cannotRun ? { ...change, action: "edit" } : change;
@@ -57,7 +61,7 @@ function warningOf(addition: HooksAddition | ServerAddition, text: string, setti
   return undefined;
 }
 
-export function planInstall(addition: Addition, tools?: ToolChoice): Change {
+export function planInstall(addition: Addition, tools?: ToolChoice): FileChange {
   const { path, kind } = addition;
   const { text: old, encode } = readUserFile(path);
   if (kind === "plugin") {
@@ -74,10 +78,10 @@ export function planInstall(addition: Addition, tools?: ToolChoice): Change {
   return { path, holds: kind, action: actionOf(old, text), before, after, bytes: encode(text), warning, groups };
 }
 
-export function planUninstall(addition: Addition): Change {
+export function planUninstall(addition: Addition): FileChange {
   const { path, kind } = addition;
   const { text: old, encode } = readUserFile(path);
-  const untouched: Change = { path, holds: kind, action: "keep", before: [], after: [] };
+  const untouched: FileChange = { path, holds: kind, action: "keep", before: [], after: [] };
   if (old === undefined || !callsLauncher(old)) return untouched;
   if (kind === "plugin") return { ...untouched, action: "delete", before: linesOf(old) };
 
@@ -92,7 +96,7 @@ export function planUninstall(addition: Addition): Change {
 const isEmptyFolder = (path: string): boolean => lstatSync(path).isDirectory() && readdirSync(path).length === 0;
 
 /** Every draft is written before any takes its file's place, so a full disk changes nothing. */
-export function applyChanges(changes: readonly Change[]): void {
+export function applyChanges(changes: readonly FileChange[]): void {
   const steps = changes
     .filter(({ action }) => action !== "keep")
     .map((change) => {

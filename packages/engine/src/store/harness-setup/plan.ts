@@ -3,14 +3,14 @@
 import { constants } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Data, Effect } from "effect";
-import { accountOf, reasonOf } from "../../base/errors.ts";
+import { reasonOf, reasonWithPath } from "../../base/errors.ts";
 import { canAccess } from "../../base/files/paths.ts";
 import { checkWritable, targetOf } from "../../base/files/user-file.ts";
 import type { Addition } from "../../harness/kit/setup.ts";
-import { inTurn } from "../config/in-turn.ts";
+import { withSettingsLock } from "../config/settings-lock.ts";
 import { Installation } from "../installation.ts";
 import { SKILLS } from "../shipped.ts";
-import { applyChanges, type Change, planInstall, planLauncher, planUninstall } from "./change.ts";
+import { applyChanges, type FileChange, planInstall, planLauncher, planUninstall } from "./change.ts";
 import { removeOldDrafts } from "./drafts.ts";
 import type { SetupAdapter } from "./harnesses.ts";
 import { launcherIn, launcherScripts, type Program } from "./launcher.ts";
@@ -28,11 +28,11 @@ export interface SetupRequest {
 }
 
 export interface SetupPlan {
-  readonly launcher: readonly Change[];
-  readonly harnesses: readonly { readonly adapter: SetupAdapter; readonly changes: readonly Change[] }[];
+  readonly launcher: readonly FileChange[];
+  readonly harnesses: readonly { readonly adapter: SetupAdapter; readonly changes: readonly FileChange[] }[];
 }
 
-export const changesIn = ({ launcher, harnesses }: SetupPlan): Change[] => [
+export const changesIn = ({ launcher, harnesses }: SetupPlan): FileChange[] => [
   ...launcher,
   ...harnesses.flatMap(({ changes }) => changes),
 ];
@@ -40,8 +40,8 @@ export const changesIn = ({ launcher, harnesses }: SetupPlan): Change[] => [
 export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, program, tools }: SetupRequest) {
   const { host, dataFolder, adapters: known } = yield* Installation;
   const refusals: string[] = [];
-  const byTarget = new Map<string, Change>();
-  const attempt = <File extends Pick<Addition, "path">>(files: readonly File[], change: (file: File) => Change) =>
+  const byTarget = new Map<string, FileChange>();
+  const attempt = <File extends Pick<Addition, "path">>(files: readonly File[], change: (file: File) => FileChange) =>
     files.flatMap((file) => {
       try {
         const planned = change(file);
@@ -61,7 +61,8 @@ export const planSetup = Effect.fnUntraced(function* ({ direction, adapters, pro
   const installs = direction === "install";
   // The launcher outlives an uninstall, since another profile of a harness may still call it.
   const scripts = installs ? attempt(launcherScripts(dataFolder, program), planLauncher) : [];
-  const change = (addition: Addition): Change => (installs ? planInstall(addition, tools) : planUninstall(addition));
+  const change = (addition: Addition): FileChange =>
+    installs ? planInstall(addition, tools) : planUninstall(addition);
   const harnesses = adapters.map((adapter) => ({
     adapter,
     changes: attempt(adapter.setup.additions(host, launcher), change),
@@ -92,10 +93,10 @@ export const applySetup = Effect.fnUntraced(function* (request: SetupRequest) {
   const apply = Effect.tap(planSetup(request), (plan) =>
     Effect.try({
       try: () => applyChanges(changesIn(plan)),
-      catch: (error) => new SetupError({ message: accountOf(error) }),
+      catch: (error) => new SetupError({ message: reasonWithPath(error) }),
     }),
   );
   // The lock is in the data folder, which an uninstall must neither need nor bring back.
   const takesTurn = request.direction === "install" || canAccess((yield* Installation).dataFolder, constants.W_OK);
-  return yield* takesTurn ? inTurn(apply) : apply;
+  return yield* takesTurn ? withSettingsLock(apply) : apply;
 });

@@ -6,7 +6,7 @@ import { checkWritable, readUserFile } from "../../base/files/user-file.ts";
 import { digest } from "../../base/text/hash.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import { shipped } from "../shipped.ts";
-import { type Change, linesOf, planWrite } from "./change.ts";
+import { type FileChange, linesOf, planWrite } from "./change.ts";
 import type { SetupAdapter } from "./harnesses.ts";
 
 const signed = (body: string): string =>
@@ -21,14 +21,14 @@ function isUnedited(text: string): boolean {
 const skillIn = (folder: string, name: string): string => join(folder, name, "SKILL.md");
 const resolved = (folder: string): string => (existsSync(folder) ? realpathSync(folder) : folder);
 
-function changeTo(folder: string, name: string, isWanted: boolean): Change {
+function changeTo(folder: string, name: string, isWanted: boolean): FileChange {
   const path = skillIn(folder, name);
-  const untouched: Change = { path, holds: "skill", action: "keep", before: [], after: [] };
+  const untouched: FileChange = { path, holds: "skill", action: "keep", before: [], after: [] };
   try {
     const { text: old } = readUserFile(path);
     if (old !== undefined && !isUnedited(old)) return { ...untouched, isTheirs: true };
     if (old === undefined && !isWanted) return untouched;
-    const change: Change = isWanted
+    const change: FileChange = isWanted
       ? planWrite("skill", { path, text: signed(readFileSync(skillIn(shipped("skills"), name), "utf8")) }, old)
       : { ...untouched, action: "delete", before: linesOf(old) };
     if (change.action !== "keep") checkWritable(path);
@@ -48,9 +48,9 @@ export function skillChanges(
   adapters: readonly SetupAdapter[],
   wanting: readonly SetupAdapter[],
   host: Host,
-): Map<SetupAdapter, Change> {
+): Map<SetupAdapter, FileChange> {
   const planned = new Map<string, boolean>();
-  const changes = new Map<SetupAdapter, Change>();
+  const changes = new Map<SetupAdapter, FileChange>();
   const homes = adapters.flatMap((adapter) => {
     const own = adapter.setup.skills?.(host);
     if (own === undefined) return [];

@@ -17,7 +17,7 @@ const CLOCK_GRAIN_MS = 20;
 const RETRY_MS = { first: 2000, longest: 600_000 };
 
 /** How long a listing of so many sources is trusted: as a rule, and once something has been seen to change. */
-export interface Patience {
+export interface RelistPolicy {
   routine(sources: number): number;
   prompted(sources: number): number;
 }
@@ -67,7 +67,7 @@ export class Feed {
   }
 
   /** The sources to read now. They are given again until they are passed to `settle`. */
-  changes(now: number, { routine, prompted }: Patience): Listing {
+  changes(now: number, { routine, prompted }: RelistPolicy): Listing {
     const age = Math.abs(now - this.#listedAt);
     const size = this.#stamps.size;
     const isDue = age >= routine(size) || (age >= prompted(size) && this.#hasNewFiles());

@@ -1,6 +1,6 @@
 // The `harnesses` of `config.yml`: any ACP agent, or another command for a harness that has an adapter.
 import { expandHome } from "../../base/files/paths.ts";
-import { PLAIN_STREAM } from "../../harness/acp-abilities.ts";
+import { DEFAULT_ACP_ABILITIES } from "../../harness/acp-abilities.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import type { Running } from "../../harness/kit/running.ts";
@@ -13,7 +13,7 @@ const acpAgent = (harness: string): Adapter => ({
   version: 1,
   abilities: {
     transcript: { step: false, subagent: false, cost: false, time: false },
-    acp: PLAIN_STREAM,
+    acp: DEFAULT_ACP_ABILITIES,
   },
   findHistory: () => ({ places: [], sources: [], problems: [] }),
   read: () => [],

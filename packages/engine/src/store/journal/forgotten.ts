@@ -15,7 +15,7 @@ export const markOf = (kind: Forgettable, ...name: string[]): string => sha256Of
 /** A file that is named after a session is that session's alone, on any machine. Any other may be shared. */
 export const isNamedAfter = (path: string, session: string): boolean => path.includes(session);
 
-export class Forgotten {
+export class ForgottenMarks {
   readonly #database: Database;
   readonly #times: Map<string, number>;
 

@@ -4,10 +4,10 @@ import { codeOf, reasonOf } from "../../base/errors.ts";
 import { sqliteFault } from "../../base/sqlite-errors.ts";
 import type { Event } from "../../domain/event.ts";
 import type { SourceAppend } from "./append.ts";
-import { beginningOf } from "./beginning.ts";
 import { Database } from "./database.ts";
-import { countForgotten, Forgotten } from "./forgotten.ts";
+import { countForgotten, ForgottenMarks } from "./forgotten.ts";
 import { checkFormat, FormatRefusal, migrate } from "./format.ts";
+import { historyStartOf } from "./history-start.ts";
 import * as observations from "./observations.ts";
 import {
   appendToStream,
@@ -36,7 +36,7 @@ function adviceFor(cause: unknown): string {
   return "Check that the folder is yours and writable, or set ESCOUADE_HOME to one that is. `escouade export FILE` needs only to read it";
 }
 
-export function failure(path: string, cause: unknown): JournalError {
+export function journalError(path: string, cause: unknown): JournalError {
   if (cause instanceof JournalError) return cause;
   const advice = cause instanceof FormatRefusal ? "" : `. ${adviceFor(cause)}`;
   return new JournalError({ message: `Cannot use the journal ${path}: ${reasonOf(cause)}${advice}.`, cause });
@@ -44,7 +44,7 @@ export function failure(path: string, cause: unknown): JournalError {
 
 /** Runs an action on the journal at a path, and explains its failure. */
 export const tryJournal = <Result>(path: string, action: () => Result): Effect.Effect<Result, JournalError> =>
-  Effect.try({ try: action, catch: (cause) => failure(path, cause) });
+  Effect.try({ try: action, catch: (cause) => journalError(path, cause) });
 
 /** Opens a connection that is closed when the scope ends. */
 export const scopedDatabase = (path: string, open = () => new Database(path)) =>
@@ -88,7 +88,7 @@ function operationsOn(database: Database) {
       attempt(() =>
         database.transaction(() => {
           const refused: SourceAppend[] = [];
-          const forgotten = new Forgotten(database);
+          const forgotten = new ForgottenMarks(database);
           for (const whole of appends) {
             const next = forgotten.admit(whole, newId);
             if (!next) continue;
@@ -103,12 +103,12 @@ function operationsOn(database: Database) {
     /** Runs work on the journal as a whole, which brings its own queries. */
     withTables: <Result>(work: (database: Database, newId: () => string) => Result) =>
       attempt(() => work(database, newId)),
-    forgotten: query(() => new Forgotten(database)),
+    forgotten: query(() => new ForgottenMarks(database)),
     countForgotten: query(countForgotten),
     isImported: query(isImported),
     changedStreams: query(changedStreams),
     lastOf: query(lastOf),
-    beginningOf: query(beginningOf),
+    historyStartOf: query(historyStartOf),
     knownSources: query(observations.knownSources),
     progressOf: query(observations.progressOf),
     sourceLosses: query(observations.sourceLosses),

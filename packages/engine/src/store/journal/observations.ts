@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../base/collections.ts";
 import type { Json } from "../../base/json.ts";
-import type { Place } from "../../domain/session/batch-index.ts";
+import type { BatchPlace } from "../../domain/session/batch-index.ts";
 import type { IndexedBatch, ReadingId } from "../../domain/session/catalog.ts";
 import { lastTime } from "../../domain/session/facts.ts";
 import type { Reading } from "../../domain/session/readings.ts";
@@ -211,7 +211,7 @@ function batchesWhere(database: Database, clause: string, ...values: (string | n
       source,
       reading,
       complete: complete === 1,
-      place: place === null ? null : (JSON.parse(place) as Place),
+      place: place === null ? null : (JSON.parse(place) as BatchPlace),
       // The copy is aligned, which SQLite's bytes need not be.
       marks: new Float64Array(new Uint8Array(marks).buffer),
     }));

@@ -19,7 +19,7 @@ const INDEXES = {
 type Table = keyof typeof INDEXES;
 
 /** How many rows of each table are lost, or null if that cannot be told. */
-export type Missing = Record<Table, number | null>;
+export type LostRows = Record<Table, number | null>;
 
 function countIn(database: Database, table: Table): number | undefined {
   const [index, column] = INDEXES[table];
@@ -68,6 +68,6 @@ export const openToRescue = Effect.fnUntraced(function* (path: string) {
     const total = found && countIn(found, table);
     return total === undefined ? null : Math.max(0, total - saved(table));
   };
-  const missing: Missing = { events: lostOf("events"), sources: lostOf("sources"), batches: lostOf("batches") };
+  const missing: LostRows = { events: lostOf("events"), sources: lostOf("sources"), batches: lostOf("batches") };
   return { database, found, missing };
 });

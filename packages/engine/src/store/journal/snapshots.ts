@@ -20,7 +20,7 @@ function createTable(database: Database): void {
 }
 
 /** No snapshot is essential, so no failure here is an error: the result is simply folded again. */
-export class Store {
+export class SnapshotStore {
   readonly #path: string;
   readonly #build: string;
   readonly #unsaved = new Map<string, { readonly key: string; readonly value: string }>();
@@ -116,11 +116,11 @@ export const snapshot = <Value, Failure = never, Needs = never>(
 ): Effect.Effect<Value, Failure, Needs | Snapshots> =>
   Snapshots.use((snapshots) => cached(snapshots, name, revision, compute));
 
-export class Snapshots extends Context.Service<Snapshots, Pick<Store, "get" | "put" | "getText" | "putText">>()(
+export class Snapshots extends Context.Service<Snapshots, Pick<SnapshotStore, "get" | "put" | "getText" | "putText">>()(
   "escouade/Snapshots",
 ) {
   static layer(path: string, build: string): Layer.Layer<Snapshots> {
-    const open = Effect.sync(() => new Store(path, build));
+    const open = Effect.sync(() => new SnapshotStore(path, build));
     return Layer.effect(
       Snapshots,
       Effect.acquireRelease(open, (store) => Effect.sync(() => store.close())),

@@ -34,7 +34,7 @@ export interface Privacy {
   /** The innermost private project that holds any of these paths. A folder that may have been private is its own. */
   realmOf(...paths: readonly (string | null)[]): Realm;
   /** Whether a project was gone before it was seen, and so may have been a private one or its worktree. */
-  isUntold(project: string): boolean;
+  isUnidentified(project: string): boolean;
   /** The entries whose folders were never seen on disk. */
   readonly unseen: readonly string[];
   /** The entry whose lost folder a project may be. */
@@ -107,7 +107,7 @@ export const privacyOf = Effect.fnUntraced(function* (locations: readonly Locati
       .map(warningOf)
       .flatMap((warning, index) => (warning ? `Entry ${index + 1} of \`private\` in ${file} ${warning}` : [])),
     realmOf,
-    isUntold: (project) => unidentified.has(project),
+    isUnidentified: (project) => unidentified.has(project),
     unseen: entries.flatMap(({ path, wasSeen }) => (wasSeen ? [] : path)),
     mayBe: (project) => suspects.get(project),
     apartFrom(project) {

@@ -15,7 +15,7 @@ import { ownFolderOf } from "./own-folder.ts";
 import { listedRoots } from "./privacy.ts";
 import { Branches, branchIn } from "./removed-worktrees.ts";
 
-export const surroundings: Effect.Effect<LocateContext, never, Installation> = Effect.gen(function* () {
+export const locateContext: Effect.Effect<LocateContext, never, Installation> = Effect.gen(function* () {
   const { adapters, host } = yield* Installation;
   const isOwn = ({ scope, path }: DefinitionFolder): boolean => scope === "project" && isOnDisk(path);
   return {
@@ -24,7 +24,7 @@ export const surroundings: Effect.Effect<LocateContext, never, Installation> = E
   };
 });
 
-export interface Visited extends Pick<CatalogEntry, "cwd" | "repository"> {
+export interface VisitedFolder extends Pick<CatalogEntry, "cwd" | "repository"> {
   /** A session that ran in the folder. */
   readonly session?: Pick<CatalogEntry, "harness" | "id"> | undefined;
   /** The folder further up in which that session began, if it came from there. */
@@ -53,11 +53,11 @@ function relocated(last: Location, found: Location | undefined, moves: Moves): L
 }
 
 /** Locates folders. `here` is where the user is, which may be a project that has moved. */
-export const locateAll = Effect.fnUntraced(function* (visited: readonly Visited[], here: Location) {
-  const around = yield* surroundings;
+export const locateAll = Effect.fnUntraced(function* (visited: readonly VisitedFolder[], here: Location) {
+  const around = yield* locateContext;
   const journal = yield* Journal;
   const known = new Locations(yield* journal.read(FOLDERS));
-  const folders = new Map<string, Visited>();
+  const folders = new Map<string, VisitedFolder>();
   for (const one of visited) if (one.cwd !== null && !folders.get(one.cwd)?.repository) folders.set(one.cwd, one);
   const found = new Map<string, Location>();
   const isNew = (yield* listedRoots).length > 0 || undefined;

@@ -11,8 +11,8 @@ import { put, scratch } from "../../../../../test/support/scratch.ts";
 import { bsd } from "../../../src/base/process/bsd.ts";
 import { coalesce } from "../../../src/base/process/coalesce.ts";
 import { membersOf } from "../../../src/base/process/members.ts";
+import { processTable } from "../../../src/base/process/process-table.ts";
 import { startProcess } from "../../../src/base/process/start.ts";
-import { thisSystem } from "../../../src/base/process/this-system.ts";
 import { endTree } from "../../../src/base/process/tree.ts";
 
 /** Longer than any test may take, so a test that waits for it fails. */
@@ -44,7 +44,7 @@ const DEAF = `sh -c 'trap "" TERM; echo $$; exec sleep 120'`;
 const APART = `node -e 'require("child_process").spawn(process.argv[1], process.argv.slice(2), { detached: true, stdio: "inherit" }).unref()' --`;
 
 describe.skipIf(process.platform === "win32").each([
-  ["this system", thisSystem],
+  ["this system", processTable],
   ["ps", bsd],
 ])("ending a tree through %s", (_, system) => {
   test("ends children, orphans, and those that left the group or lost the mark, and no other tree", async () => {
@@ -110,9 +110,9 @@ describe.skipIf(process.platform === "win32")("a tree", () => {
     async function send(order, pids) {
       if (order === "kill")
         states.push(execFileSync("ps", ["-o", "state=", "-p", pids.join(",")], { encoding: "utf8" })[0]);
-      await thisSystem.send(order, pids);
+      await processTable.send(order, pids);
     }
-    expect(await endTree(tree, 0, { ...thisSystem, send })).toEqual([]);
+    expect(await endTree(tree, 0, { ...processTable, send })).toEqual([]);
     expect(states[0]).toBe("T");
   });
 
@@ -124,7 +124,7 @@ describe.skipIf(process.platform === "win32")("a tree", () => {
 
   test("reports what outlives the kill, and what could not be looked for", async () => {
     const { tree } = await start(SLEEPER);
-    expect(await endTree(tree, 0, { ...thisSystem, list: () => Promise.reject(new Error("No ps")) })).toEqual([
+    expect(await endTree(tree, 0, { ...processTable, list: () => Promise.reject(new Error("No ps")) })).toEqual([
       tree.pid,
     ]);
     const { tree: other, pids } = await start(`exec ${SLEEPER}`);

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { put, putAll } from "../../../../../test/support/scratch.ts";
 import { launchOf } from "../../../src/control/acp/launch.ts";
 import { obstacleTo } from "../../../src/control/acp/readiness.ts";
-import { termsOf } from "../../../src/control/acp/terms.ts";
+import { harnessTermsOf } from "../../../src/control/acp/terms.ts";
 import { Home } from "../../support/home.ts";
 
 const KEY = "sk-ant-0123456789abcdefghijklmnop";
@@ -36,7 +36,7 @@ async function machine({ files = {}, env = {}, config } = {}) {
     add,
     scratch: request.scratch,
     obstacle: (name) => Object.values(obstacleTo(adapterOf(name), host) ?? {}).join(" "),
-    terms: (name) => termsOf(adapterOf(name), host),
+    terms: (name) => harnessTermsOf(adapterOf(name), host),
     launch: (name) => launchOf(adapters, adapterOf(name), request),
   };
 }

@@ -27,7 +27,7 @@ const isPrompt = ({ frame }) => frame.method === "session/prompt";
 
 function hear(harness, frames) {
   const normaliser = new Normaliser(adapterOf(harness).dialect);
-  return frames.map((frame) => normaliser.hear(frame));
+  return frames.map((frame) => normaliser.read(frame));
 }
 
 function spool(home, harness, heard) {
@@ -312,7 +312,7 @@ test.each(adapters.map(({ harness }) => harness))("no junk in the frames of %s g
       const normaliser = new Normaliser(isGeneric ? undefined : adapterOf(harness).dialect);
       const flaws = frames.flatMap((one) => {
         normaliser.actionOf(Object(one.frame.params?.toolCall));
-        return normaliser.hear(one).facts.flatMap(({ session, observation }) => flawOf(session, observation) ?? []);
+        return normaliser.read(one).facts.flatMap(({ session, observation }) => flawOf(session, observation) ?? []);
       });
       expect(flaws).toEqual([]);
     }),

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { delegationAggregate } from "../../../src/domain/agent/aggregate.ts";
 import { Delegation, isSettled } from "../../../src/domain/agent/delegation.ts";
 import { intentsOf, needsSupervisor } from "../../../src/domain/agent/intents.ts";
-import { viewsOf } from "../../../src/projections/status/spawned-agent.ts";
+import { spawnedViewsOf } from "../../../src/projections/status/spawned-agent.ts";
 
 const SLOTS = 2;
 
@@ -85,7 +85,7 @@ test("in any order of events and crashes, each agent settles once, in its turn, 
 
     expect([delegation.isOver, needsSupervisor(delegation)]).toEqual([true, false]);
     const indexOf = (type, agent) => taken.findIndex((event) => event.type === type && event.agent === agent);
-    const views = viewsOf(delegation);
+    const views = spawnedViewsOf(delegation);
     for (const [rank, { id, status }] of views.entries()) {
       expect(taken.filter(({ type, agent }) => type === "agent-settled" && agent === id)).toHaveLength(1);
       // The first word on how it ends stands. With none, its supervisor died.
@@ -107,7 +107,7 @@ test.each([true, false])("at the end of a usage limit it goes on by itself only 
   act();
   for (const event of [STEPS[0], STEPS[2], { type: "usage-limit-hit", resetsAt: 100, ranMs: 5 }, STEPS[7]])
     record({ ...event, agent: "a0" });
-  expect([viewsOf(delegation)[0].resetsAt, needsSupervisor(delegation)]).toEqual([100, resumes]);
+  expect([spawnedViewsOf(delegation)[0].resetsAt, needsSupervisor(delegation)]).toEqual([100, resumes]);
   for (const now of [99, 99]) act(now);
   expect(attended.size).toBe(0);
   for (const now of [100, 100]) act(now);
@@ -122,7 +122,7 @@ test("an agent whose supervisor dies each time is given up", () => {
     attended.clear();
   }
   expect(taken.filter(({ type }) => type === "launch-begun")).toHaveLength(4);
-  expect([delegation.agents.every(isSettled), viewsOf(delegation)[0].reason]).toEqual([
+  expect([delegation.agents.every(isSettled), spawnedViewsOf(delegation)[0].reason]).toEqual([
     true,
     "Its supervisor died 4 times.",
   ]);

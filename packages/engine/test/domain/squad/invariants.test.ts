@@ -4,7 +4,7 @@ import picomatch from "picomatch";
 import { describe, expect, test } from "vitest";
 import { isAtRest, needsOf } from "../../../src/domain/squad/needs.ts";
 import { RULES } from "../../../src/domain/squad/rules.ts";
-import { filesOf } from "../../../src/project-files/registry/files.ts";
+import { registryFilesOf } from "../../../src/project-files/registry/files.ts";
 import { heard } from "../../support/kept-registry.ts";
 import { task, teammate, World } from "../../support/squad-world.ts";
 
@@ -225,7 +225,7 @@ const INVARIANTS = {
       const open = ids.filter((one) => !events.some((event) => event.type === "task-completed" && event.task === one));
       // What is not done is carried in the report, or somebody is told what it waits for.
       if (squad.phase === "dissolved")
-        return open.find((one) => !filesOf(squad).get("AAR.md").split("Unfinished")[1].includes(one));
+        return open.find((one) => !registryFilesOf(squad).get("AAR.md").split("Unfinished")[1].includes(one));
       return !isAtRest(squad) || needsOf(squad).length === 0
         ? "It rests with work left, and asks for nothing"
         : undefined;
@@ -244,10 +244,12 @@ const INVARIANTS = {
 };
 
 function registryDiffers(world, forget = () => false) {
-  const before = filesOf(world.squad);
+  const before = registryFilesOf(world.squad);
   world.events = world.events.filter((event) => !forget(event));
   world.crash();
-  return JSON.stringify([...filesOf(world.squad)]) === JSON.stringify([...before]) ? undefined : "The registry differs";
+  return JSON.stringify([...registryFilesOf(world.squad)]) === JSON.stringify([...before])
+    ? undefined
+    : "The registry differs";
 }
 
 function search(breach, rules, numRuns) {
@@ -284,7 +286,7 @@ test("every invariant holds, and the registry rebuilt from the journal is the sa
 
 test("its registry, read as if it were kept by hand, is understood and gives no finding", () => {
   const misread = ({ squad }) => {
-    const { findings, warnings } = heard(filesOf(squad), squad.phase === "dissolved");
+    const { findings, warnings } = heard(registryFilesOf(squad), squad.phase === "dissolved");
     return findings[0] ?? warnings[0];
   };
   expect(fc.defaultReportMessage(search(misread, undefined, RUNS / 4))).toBeUndefined();

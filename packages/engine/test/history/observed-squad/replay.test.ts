@@ -5,7 +5,7 @@ import { Effect } from "effect";
 import { describe, expect, test } from "vitest";
 import { ENCODINGS, putAll } from "../../../../../test/support/scratch.ts";
 import { START } from "../../../../adapters-claude/test/transcript.ts";
-import { filesOf } from "../../../src/project-files/registry/files.ts";
+import { registryFilesOf } from "../../../src/project-files/registry/files.ts";
 import { Journal } from "../../../src/store/journal/journal.ts";
 import { Home } from "../../support/home.ts";
 import { CLEAN, lines } from "../../support/kept-registry.ts";
@@ -223,7 +223,10 @@ describe("a squad that Escouade ran", () => {
     const world = new World();
     const isFirstMason = () => world.squad.seats.get("mason").members.length === 1;
     world.run(({ what, name }) => (what === "check" && name === "T1" && isFirstMason() ? "bad" : "good"));
-    const archive = putAll(join(home.project, ".escouade-archive", "export"), Object.fromEntries(filesOf(world.squad)));
+    const archive = putAll(
+      join(home.project, ".escouade-archive", "export"),
+      Object.fromEntries(registryFilesOf(world.squad)),
+    );
     const events = JSON.parse(
       JSON.stringify(world.events).replaceAll("/shop/archive", archive).replaceAll('"/shop', `"${home.project}`),
     );

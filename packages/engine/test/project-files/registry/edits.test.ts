@@ -2,7 +2,7 @@ import { appendFileSync, closeSync, openSync, rmSync, writeSync } from "node:fs"
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ENCODINGS } from "../../../../../test/support/scratch.ts";
-import { filesOf } from "../../../src/project-files/registry/files.ts";
+import { registryFilesOf } from "../../../src/project-files/registry/files.ts";
 import { atWork, diesAt, Office, withFs, working } from "../../support/registry-on-disk.ts";
 import { task } from "../../support/squad-world.ts";
 
@@ -297,7 +297,9 @@ test("an untouched projection reads back as no command, however old and however 
         office.run(() => left.shift() ?? "hold").sync();
       };
       go(before);
-      const old = [...filesOf(office.squad)].filter(([file]) => /^(?:tasks|mission|inbox|msg-log|log)\.md$/.test(file));
+      const old = [...registryFilesOf(office.squad)].filter(([file]) =>
+        /^(?:tasks|mission|inbox|msg-log|log)\.md$/.test(file),
+      );
       go(after);
       for (const [file, content] of old) office.write(file, encode(content));
       office.restart().sync().expectProjected();

@@ -2,13 +2,13 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { readMissionMarkdown, readTasksMarkdown } from "../../../src/project-files/mission/markdown.ts";
-import { filesOf } from "../../../src/project-files/registry/files.ts";
+import { registryFilesOf } from "../../../src/project-files/registry/files.ts";
 import { readLines } from "../../../src/project-files/registry/lines.ts";
 import { readRoster } from "../../../src/project-files/registry/roster-table.ts";
 import { atWork } from "../../support/registry-on-disk.ts";
 import { task, World } from "../../support/squad-world.ts";
 
-const fileOf = (world, file) => filesOf(world.squad).get(file);
+const fileOf = (world, file) => registryFilesOf(world.squad).get(file);
 const idOf = (world, name) => world.squad.seats.get(name).members.at(-1).id;
 const rowsOf = (world) => readRoster(fileOf(world, "roster.md")).rows;
 const rotate = (world, name, more) => world.command({ type: "rotate", name, reason: "it drifts", ...more });
@@ -66,9 +66,9 @@ describe("the projection", () => {
     const world = new World().run(atWork);
     rotate(world, "mason");
     expect(fileOf(world, "AAR.md")).toBeUndefined();
-    const files = filesOf(world.run().squad);
+    const files = registryFilesOf(world.run().squad);
     world.crash();
-    expect(filesOf(world.squad)).toEqual(files);
+    expect(registryFilesOf(world.squad)).toEqual(files);
     expect([...files.keys()].sort().join(" ")).toBe(
       ".gitignore AAR.md charters/forge-v1.md charters/mason-v1.md charters/mason-v2.md charters/tiler-v1.md " +
         "handoffs/mason.md inbox.md log.md mission.md msg-log.md roster.md tasks.md",
@@ -217,7 +217,7 @@ function filesWith(text) {
     { type: "agent-gone", agent: mason.agent, reason: text },
   ]);
   world.command({ type: "dissolve", abort: true, reason: text });
-  return filesOf(world.squad);
+  return registryFilesOf(world.squad);
 }
 
 test("no text can forge a line, a row, a field or a heading", () => {

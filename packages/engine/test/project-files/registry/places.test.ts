@@ -12,7 +12,7 @@ import {
 import { dirname, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { put, putAll, scratch } from "../../../../../test/support/scratch.ts";
-import { filesOf } from "../../../src/project-files/registry/files.ts";
+import { registryFilesOf } from "../../../src/project-files/registry/files.ts";
 import { lessonsIn } from "../../../src/project-files/registry/lessons.ts";
 import { registryWarnings } from "../../../src/project-files/registry/places.ts";
 import { diesAt, Office, treeOf, withFs, working } from "../../support/registry-on-disk.ts";
@@ -67,7 +67,7 @@ describe("writing", () => {
       outside,
       join(outside, "notes.md"),
     ]);
-    for (const [file, text] of filesOf(office.squad)) expect(office.read(file)).toBe(text);
+    for (const [file, text] of registryFilesOf(office.squad)) expect(office.read(file)).toBe(text);
   });
 
   test("is refused through a linked .escouade, and in a project that is gone", () => {
@@ -120,7 +120,7 @@ describe("archiving", () => {
     office.play([{ type: "archive-begun", path: office.archive }]);
     return office;
   }
-  const allOf = (office) => filesOf(office.squad).set("handoffs/csv-findings.md", "Found");
+  const allOf = (office) => registryFilesOf(office.squad).set("handoffs/csv-findings.md", "Found");
 
   test("moves everything to a free folder named after the mission and the day", () => {
     const office = dissolving();

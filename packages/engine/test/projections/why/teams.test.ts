@@ -8,7 +8,7 @@ import { describe, expect, test } from "vitest";
 import { putAll } from "../../../../../test/support/scratch.ts";
 import { START } from "../../../../adapters-claude/test/transcript.ts";
 import { answer } from "../../../src/history/replay/answer.ts";
-import { marksOf, papersOf } from "../../../src/history/replay/papers.ts";
+import { marksOf, squadRecordsOf } from "../../../src/history/replay/page/squad-records.ts";
 import { EVERYWHERE, openSessionIndex } from "../../../src/history/sessions/session-index.ts";
 import { PlanTimeline } from "../../../src/projections/wave/timeline.ts";
 import { Journal } from "../../../src/store/journal/journal.ts";
@@ -182,7 +182,7 @@ describe("a squad", () => {
       "9-12 tiler: working on T2",
       "12-18 mason: reading its messages",
     ]);
-    expect((await onCase(home, "export", papersOf))[0].messages.at(-1)).toEqual({
+    expect((await onCase(home, "export", squadRecordsOf))[0].messages.at(-1)).toEqual({
       at: at(12),
       from: "tiler",
       to: "mason",
@@ -221,7 +221,7 @@ describe("a squad", () => {
       ["handoff", 1],
     ]);
     expect([coordination.share, found.findings, found.coverage.unanswered]).toEqual([0.3, [], []]);
-    expect(await onCase(home, "export", papersOf)).toMatchObject([
+    expect(await onCase(home, "export", squadRecordsOf)).toMatchObject([
       { id: "squad_1", charters: [{ name: "mason", versions: ["Encode.", "Mind the commas."] }] },
     ]);
     expect(await onCase(home, "export", marksOf)).toContainEqual({

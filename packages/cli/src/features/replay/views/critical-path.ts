@@ -1,4 +1,4 @@
-import { groupBy, type Link, longDuration, type Postmortem, percent, plural } from "@escouade/engine/core";
+import { groupBy, longDuration, type PathLink, type Postmortem, percent, plural } from "@escouade/engine/core";
 import { figure } from "../../../shell/terminal/table.ts";
 import { wrap } from "../../../shell/terminal/text.ts";
 import { bar, clock, duration } from "../../../shell/views/figures.ts";
@@ -8,7 +8,7 @@ import { heaviest, shortTable } from "./tables.ts";
 const MAX_LINKS = 12;
 const MAX_NAMED = 4;
 
-const lengthOf = (...links: readonly Link[]): number => links.reduce((sum, { from, to }) => sum + to - from, 0);
+const lengthOf = (...links: readonly PathLink[]): number => links.reduce((sum, { from, to }) => sum + to - from, 0);
 const nameOf = (who: string): string => (who === "person" ? "a person" : who === "engine" ? "Escouade" : who);
 
 /** One line is enough for a run, whose stays are listed already. */

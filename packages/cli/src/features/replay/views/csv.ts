@@ -1,5 +1,5 @@
 // The stays, the pieces of work or the turns of a post-mortem, as RFC 4180 has it. Programs rely on the columns: add at the end, never change.
-import { CAUSES, type Cause, printable, type StayView, type WorkView } from "@escouade/engine/core";
+import { CAUSES, printable, type ReworkCause, type StayView, type WorkView } from "@escouade/engine/core";
 import type { Replay } from "@escouade/engine/runtime";
 
 type Value = string | number | boolean | null | undefined | readonly (string | number)[];
@@ -73,7 +73,7 @@ export function staysCsv({ postmortem: { sessions, runs, work }, stayWork }: Rep
 export function workCsv({ postmortem: { work } }: Replay): string[] {
   const rows = work.map((piece) => {
     const isUnknown = piece.rounds.length === 0 && piece.reworkUsd === null;
-    const count = (cause?: Cause): Value =>
+    const count = (cause?: ReworkCause): Value =>
       isUnknown ? null : piece.rounds.filter((one) => !cause || one.cause === cause).length;
     const byCause = Object.fromEntries(CAUSES.map((cause) => [`${cause}Rounds`, count(cause)]));
     return {
@@ -81,7 +81,7 @@ export function workCsv({ postmortem: { work } }: Replay): string[] {
       ...flattened(piece),
       work: piece.id,
       rounds: count(),
-      ...(byCause as Record<`${Cause}Rounds`, Value>),
+      ...(byCause as Record<`${ReworkCause}Rounds`, Value>),
     };
   });
   const names = ["work", "name", "project", "sessions", "branches", "pullRequests", "tickets", "delivered"] as const;

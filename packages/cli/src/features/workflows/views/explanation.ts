@@ -1,5 +1,5 @@
 import { dotted, groupBy } from "@escouade/engine/core";
-import type { Evidence, Explanation } from "@escouade/engine/runtime";
+import type { Evidence, StepExplanation } from "@escouade/engine/runtime";
 import type { Screen } from "../../../shell/terminal/screen.ts";
 import { joined, type Section } from "../../../shell/views/setting.ts";
 import { hanging, maxText, takenText } from "./lines.ts";
@@ -14,7 +14,7 @@ const TOPICS: Readonly<Record<Evidence["about"], (evidence: Evidence) => string>
   ignored: ({ step, to }) => `Not taken for a way from ${step} to ${to}`,
 };
 
-function verdictOf({ kind, name, to, workflow, transitions }: Explanation): string {
+function verdictOf({ kind, name, to, workflow, transitions }: StepExplanation): string {
   if (!workflow || kind === "set aside") return `${name} is in no workflow.`;
   if (to === null) return `${name} is a ${kind} of the workflow ${workflow.name}.`;
   const [way] = transitions;
@@ -38,7 +38,7 @@ function evidenceView(evidence: readonly Evidence[], screen: Screen): Section[] 
   );
 }
 
-export function explanationView(explanations: readonly Explanation[], screen: Screen): string[] {
+export function explanationView(explanations: readonly StepExplanation[], screen: Screen): string[] {
   return joined(
     explanations.flatMap((explanation) => {
       const { name, to, path, transitions, notes, evidence } = explanation;

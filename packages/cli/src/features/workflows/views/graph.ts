@@ -1,6 +1,6 @@
 // One workflow, top to bottom. A way off the main path is named and not drawn, so that no lines cross.
 import { dotted, plural } from "@escouade/engine/core";
-import type { LiveStateFile, WitnessedTransition, WitnessedWorkflow } from "@escouade/engine/runtime";
+import type { CountedTransition, CountedWorkflow, LiveStateFile } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../../shell/terminal/screen.ts";
 import type { Section, Setting } from "../../../shell/views/setting.ts";
 import { layoutOf, type Step } from "./layout.ts";
@@ -10,7 +10,7 @@ const MAX_LISTED = 4;
 const LABEL_WIDTH = 9;
 
 interface Drawing {
-  readonly workflow: WitnessedWorkflow;
+  readonly workflow: CountedWorkflow;
   readonly screen: Screen;
   readonly inFull: boolean;
 }
@@ -21,14 +21,14 @@ function listed(names: readonly string[], { inFull }: Drawing): string {
 }
 
 /** With no run at all, "never taken" would say nothing of the way. */
-const takenIn = ({ workflow }: Drawing, way: WitnessedTransition): string => (workflow.runs > 0 ? takenText(way) : "");
+const takenIn = ({ workflow }: Drawing, way: CountedTransition): string => (workflow.runs > 0 ? takenText(way) : "");
 
 function stepLines(step: Step, drawing: Drawing, place: { mark: string; next?: Step | undefined }): string[] {
   const { workflow, screen } = drawing;
   const rail = place.next ? "│" : " ";
   const row = (label: string, text: string, style?: Style): string[] =>
     text === "" ? [] : hanging(screen, `${rail}   ${label.padEnd(LABEL_WIDTH)}`, text, style, rail);
-  const noted = (way: WitnessedTransition): string => {
+  const noted = (way: CountedTransition): string => {
     const notes = dotted(way.condition, maxText(way), takenIn(drawing, way));
     return notes === "" ? way.to : `${way.to} (${notes})`;
   };
@@ -41,7 +41,7 @@ function stepLines(step: Step, drawing: Drawing, place: { mark: string; next?: S
   const agents = step.agents.map(({ name }) => name);
   const others = out.filter((way) => !way.back && way !== onward).map(noted);
   const isPlain = workflow.kind === "prompt" || step.command === "" || step.command.replace(/^[/$]/, "") === step.name;
-  const backTo = (way: WitnessedTransition): string =>
+  const backTo = (way: CountedTransition): string =>
     dotted(`to ${way.to === step.name ? "itself" : way.to}`, maxText(way), takenIn(drawing, way));
   const returns = out
     .filter(({ back }) => back)
@@ -84,7 +84,7 @@ function stateLines(drawing: Drawing): Section {
 const titled = (title: string, lines: readonly string[], screen: Screen): Section =>
   lines.length > 0 ? [screen.paint("bold", title), ...lines] : [];
 
-export function graphView(workflow: WitnessedWorkflow, inFull: boolean, { screen, labels }: Setting): Section[] {
+export function graphView(workflow: CountedWorkflow, inFull: boolean, { screen, labels }: Setting): Section[] {
   const drawing = { workflow, screen, inFull };
   const { name, harness, repo, runs, exit, promptLoop } = workflow;
   const { main, branches, side } = layoutOf(workflow);

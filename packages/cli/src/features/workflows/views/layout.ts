@@ -1,6 +1,6 @@
-import { entrySteps, sideSteps, type WitnessedWorkflow } from "@escouade/engine/runtime";
+import { type CountedWorkflow, entrySteps, sideSteps } from "@escouade/engine/runtime";
 
-export type Step = WitnessedWorkflow["steps"][number];
+export type Step = CountedWorkflow["steps"][number];
 
 interface Layout {
   /** The path along each step's first way forward, from an entry if one leads anywhere. */
@@ -9,7 +9,7 @@ interface Layout {
   readonly side: readonly Step[];
 }
 
-export function layoutOf(workflow: WitnessedWorkflow): Layout {
+export function layoutOf(workflow: CountedWorkflow): Layout {
   const aside = sideSteps(workflow);
   const steps = workflow.steps.filter(({ name }) => !aside.has(name)).sort((a, b) => a.order - b.order);
   const longest = (paths: readonly Step[][]): Step[] => paths.reduce((a, b) => (b.length > a.length ? b : a), []);

@@ -1,5 +1,5 @@
 import { plural } from "@escouade/engine/core";
-import type { WitnessedTransition } from "@escouade/engine/runtime";
+import type { CountedTransition } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../../shell/terminal/screen.ts";
 import { widthOf, wrap } from "../../../shell/terminal/text.ts";
 
@@ -11,8 +11,8 @@ export function hanging(screen: Screen, lead: string, text: string, style?: Styl
   );
 }
 
-export const takenText = ({ taken }: WitnessedTransition): string =>
+export const takenText = ({ taken }: CountedTransition): string =>
   taken === 0 ? "never taken" : `taken ${plural(taken, "time")}`;
 
-export const maxText = ({ max }: WitnessedTransition): string | null =>
+export const maxText = ({ max }: CountedTransition): string | null =>
   max === null ? null : `at most ${plural(max, "time")}`;

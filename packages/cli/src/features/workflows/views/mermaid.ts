@@ -1,5 +1,5 @@
 import { dotted, printable } from "@escouade/engine/core";
-import { sideSteps, type WitnessedWorkflow } from "@escouade/engine/runtime";
+import { type CountedWorkflow, sideSteps } from "@escouade/engine/runtime";
 import { fit } from "../../../shell/terminal/text.ts";
 import { maxText, takenText } from "./lines.ts";
 
@@ -11,7 +11,7 @@ const entityOf = (sign: string): string => `#${sign.codePointAt(0)};`;
 const label = (text: string): string => `"${printable(text).trim().replace(SYNTAX, entityOf) || entityOf(" ")}"`;
 
 /** Names are only ever labels: the ids are our own. */
-function chartOf(workflow: WitnessedWorkflow, prefix: string): string[] {
+function chartOf(workflow: CountedWorkflow, prefix: string): string[] {
   const ids = new Map(workflow.steps.map(({ name }, index) => [name, `${prefix}s${index + 1}`]));
   const side = sideSteps(workflow);
   const nodes = Array.from(ids, ([name, id]) => (side.has(name) ? `${id}([${label(name)}])` : `${id}[${label(name)}]`));
@@ -24,7 +24,7 @@ function chartOf(workflow: WitnessedWorkflow, prefix: string): string[] {
   return [`subgraph ${prefix}[${label(workflow.name)}]`, ...[...nodes, ...edges].map((line) => `  ${line}`), "end"];
 }
 
-export function mermaidView(workflows: readonly WitnessedWorkflow[]): string[] {
+export function mermaidView(workflows: readonly CountedWorkflow[]): string[] {
   const charts = workflows.flatMap((workflow, index) => chartOf(workflow, `w${index + 1}`));
   return ["flowchart TD", ...(charts.length > 0 ? charts : ['none["No workflow found"]']).map((line) => `  ${line}`)];
 }

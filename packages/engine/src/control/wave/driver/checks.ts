@@ -50,7 +50,7 @@ const remakeLockfiles = Effect.fnUntraced(function* (context: JobContext, place:
         `${path} could not be made again:\n${output}`,
         "Mend that, or give another command under `escouade.lockfiles` in the plan",
       );
-    yield* keepChanges(context, place, [path], `job: make ${path} again`);
+    yield* keepChanges(context, place, [path], `chore: make ${path} again`);
   }
 });
 

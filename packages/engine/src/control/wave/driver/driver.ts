@@ -2,7 +2,7 @@
 
 import { Effect } from "effect";
 import type { Environment } from "../../../base/environment.ts";
-import { thisSystem } from "../../../base/process/this-system.ts";
+import { processTable } from "../../../base/process/process-table.ts";
 import { endTree } from "../../../base/process/tree.ts";
 import { waveAggregate } from "../../../domain/wave/aggregate.ts";
 import { type Job, jobsOf } from "../../../domain/wave/duties.ts";
@@ -24,7 +24,7 @@ const LANDING_MS = 30_000;
 
 const untilGone = Effect.fnUntraced(function* (mark: string) {
   const living = Effect.orElseSucceed(
-    Effect.tryPromise(() => thisSystem.list()),
+    Effect.tryPromise(() => processTable.list()),
     () => [],
   );
   while ((yield* living).some((one) => one.mark === mark && !one.isZombie)) yield* Effect.sleep(POLL_MS);

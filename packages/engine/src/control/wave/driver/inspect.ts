@@ -4,7 +4,7 @@ import { Effect } from "effect";
 import { statOf } from "../../../base/files/paths.ts";
 import { diffOf } from "../../../base/git/diff.ts";
 import { literal } from "../../../base/git/git.ts";
-import type { Status } from "../../../base/git/status.ts";
+import type { GitStatus } from "../../../base/git/status.ts";
 import { isWorktree } from "../../../base/git/worktrees.ts";
 import type { Claim } from "../../../domain/plan/report.ts";
 import type { Inspection, Move } from "../../../domain/wave/events.ts";
@@ -15,7 +15,7 @@ import { safeClaim } from "../../../project-files/plan/claims.ts";
 import { readPlan } from "../../../project-files/plan/read.ts";
 import type { JobContext } from "./job-context.ts";
 
-export const unsavedIn = (run: WaveState, seat: Seat, { paths }: Status): string[] =>
+export const unsavedIn = (run: WaveState, seat: Seat, { paths }: GitStatus): string[] =>
   paths.filter((path) => !seat.litter?.includes(path) && !isUnowned(run, seat, path));
 
 /** Files that the plan names and a .gitignore hides, which would go with the worktree. */

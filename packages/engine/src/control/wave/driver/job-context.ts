@@ -1,6 +1,6 @@
 // What every job works with.
 import { Clock, Data, Effect } from "effect";
-import { undirected } from "../../../base/git/environment.ts";
+import { withoutGitLocation } from "../../../base/git/environment.ts";
 import { Git } from "../../../base/git/git.ts";
 import { runCommand } from "../../../base/process/command.ts";
 import type { Move, Stop } from "../../../domain/wave/events.ts";
@@ -33,7 +33,7 @@ export class JobContext {
   constructor(run: WaveState, env: Host["env"], record: JobContext["record"]) {
     this.run = run;
     this.record = record;
-    this.#env = undirected(env);
+    this.#env = withoutGitLocation(env);
     this.#ms = (run.plan.workshop.checkMinutes ?? CHECK_MINUTES) * 60_000;
     const gitMs = Math.max(this.#ms, CHECK_MINUTES * 60_000);
     this.git = new Git(env, gitMarkOf(run), gitMs);

@@ -1,6 +1,6 @@
 // Does a job, and turns whatever goes wrong into a stop with its reason and the way on.
 import { Cause, Effect, Semaphore } from "effect";
-import { accountOf, reasonOf } from "../../../base/errors.ts";
+import { reasonOf, reasonWithPath } from "../../../base/errors.ts";
 import { GitError } from "../../../base/git/run.ts";
 import type { Job } from "../../../domain/wave/duties.ts";
 import type { Move, Stop } from "../../../domain/wave/events.ts";
@@ -54,7 +54,7 @@ function stopFor(error: unknown): Stop {
   if (error instanceof GitError)
     return halt("git", error.message, "Nothing is lost. Mend what git names, which may be a hook of the repository")
       .stop;
-  return halt("error", `${accountOf(error)}.`, "Mend that").stop;
+  return halt("error", `${reasonWithPath(error)}.`, "Mend that").stop;
 }
 
 /** `isFirst` says that the last job may have been cut short by a crash. */

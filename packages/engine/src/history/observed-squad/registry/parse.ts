@@ -11,7 +11,7 @@ import {
   type WrittenMission,
   type WrittenTask,
 } from "../../../project-files/mission/markdown.ts";
-import { type Line, readLine, readLines, type UnreadLine } from "../../../project-files/registry/lines.ts";
+import { type LogLine, readLine, readLines, type UnreadLine } from "../../../project-files/registry/lines.ts";
 import { type RosterRow, readRoster } from "../../../project-files/registry/roster-table.ts";
 import type { Evidence } from "../../../projections/squad/findings.ts";
 import { mentions, wordsIn } from "./phrases.ts";
@@ -125,7 +125,7 @@ export class ParsedRegistry {
 
   #readLogFile(file: string, rows: readonly RosterRow[]): LogFile {
     const { entries, unread } = readLines(this.textOf(file));
-    const lines: Line[] = [];
+    const lines: LogLine[] = [];
     const rest: UnreadLine[] = [];
     // With no time and no known writer, `Note: …` is prose. In the log, `state: …` is the lead's.
     for (const entry of entries)

@@ -1,6 +1,6 @@
 // Puts the lines of a registry's files in one order. They give times of day, and no dates.
 import { sortedBy } from "../../../base/collections.ts";
-import type { Line } from "../../../project-files/registry/lines.ts";
+import type { LogLine } from "../../../project-files/registry/lines.ts";
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -11,7 +11,7 @@ export const TALLY = "msg-log.md";
 export const INBOX = "inbox.md";
 export const LOG = "log.md";
 
-export interface LogEntry extends Line {
+export interface LogEntry extends LogLine {
   readonly file: string;
   /** Milliseconds since the first day's midnight. */
   readonly at: number;
@@ -19,10 +19,10 @@ export interface LogEntry extends Line {
 
 export interface LogFile {
   readonly file: string;
-  readonly lines: readonly Line[];
+  readonly lines: readonly LogLine[];
 }
 
-const timeOf = ({ time }: Line): number | null =>
+const timeOf = ({ time }: LogLine): number | null =>
   time === null ? null : (Number(time.slice(0, 2)) * 60 + Number(time.slice(3))) * MINUTE;
 
 const since = (from: number, time: number): number => (((time - from) % DAY) + DAY) % DAY;

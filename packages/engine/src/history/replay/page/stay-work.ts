@@ -3,7 +3,7 @@
 import { groupBy, sortedBy } from "../../../base/collections.ts";
 import type { LedgerEntry } from "../../../domain/stay/ledger.ts";
 import type { Piece } from "../../../domain/work/fold.ts";
-import { CAUSES, type Cause } from "../../../domain/work/vocabulary.ts";
+import { CAUSES, type ReworkCause } from "../../../domain/work/vocabulary.ts";
 import type { Postmortem } from "../../../projections/documents/postmortem.ts";
 import { roundUsd } from "../../../projections/postmortem/spend.ts";
 import { PieceIndex } from "../../../projections/postmortem/turn-costs.ts";
@@ -14,7 +14,7 @@ export interface StayWork {
   readonly work: string | null;
   /** The cost of rework of any cause. Null if a part of the stay cannot be judged, or its cost is not known. */
   readonly reworkUsd: number | null;
-  readonly causes: readonly Cause[];
+  readonly causes: readonly ReworkCause[];
 }
 
 const costOf = (entries: readonly LedgerEntry[]): number =>

@@ -15,8 +15,8 @@ import { amongPeers } from "../../../projections/why/inquire.ts";
 import { lanesOf } from "../../../projections/why/lanes.ts";
 import { overlapOf } from "../../../projections/why/overlap.ts";
 import { tracesOf } from "../../sessions/traces.ts";
-import { marksOf, papersOf } from "../papers.ts";
 import type { ReplayContext, ReplaySubject } from "../request.ts";
+import { marksOf, squadRecordsOf } from "./squad-records.ts";
 
 export function subjectOf(subject: ReplaySubject, postmortem: Postmortem): SubjectPage["subject"] {
   const { work, sessions, runs, squads, plans } = postmortem;
@@ -128,7 +128,7 @@ export const subjectPageOf = Effect.fnUntraced(function* (found: ReplayContext, 
       : lanesIn(postmortem, yield* tracesOf(found.inputs, sessions), found.window, found.subject.kind),
     marks: yield* marksOf(found),
     workflows: workflowPages(postmortem, found.inputs.workflowsOf),
-    papers: isWhole ? [] : yield* papersOf(found),
+    papers: isWhole ? [] : yield* squadRecordsOf(found),
     weeks: weeksOf(postmortem),
   };
   return page;

@@ -8,7 +8,7 @@ import { SQUAD } from "../../../domain/squad/kind.ts";
 import { ALWAYS, type Window } from "../../../domain/stay/window.ts";
 import type { PlanEvent } from "../../../domain/wave/events.ts";
 import { PLAN } from "../../../domain/wave/kind.ts";
-import type { CrewAt, InstantView, WorkAt } from "../../../projections/documents/answers.ts";
+import type { InstantView, TeamAt, WorkAt } from "../../../projections/documents/answers.ts";
 import type { Postmortem } from "../../../projections/documents/postmortem.ts";
 import { hasTimes } from "../../../projections/why/clocks.ts";
 import { agentAt, onDayOf, type Period, runAt, type Scene, type TimeOfDay } from "../../../projections/why/instant.ts";
@@ -80,8 +80,8 @@ const sceneAt = Effect.fnUntraced(function* (whole: Answer, soFar: Postmortem, i
   const traces = indexTraces(yield* tracesOf(inputs, sessions));
   const scene: Scene = { instant, soFar, runs: history.runs, traces, names: namesIn(whole.postmortem) };
 
-  const squads: CrewAt[] = [];
-  const plans: CrewAt[] = [];
+  const squads: TeamAt[] = [];
+  const plans: TeamAt[] = [];
   for (const { id } of allSquads.filter((one) => one.source === "journal" && (one.outcome === null || isShown(one))))
     squads.push(...squadAt(maskTexts(yield* journal.read(SQUAD.prefix + id)) as SquadEvent[], instant, soFar));
   for (const { id } of allPlans.filter((one) => one.outcome === null || one.outcome === "blocked" || isShown(one)))

@@ -1,13 +1,13 @@
 import {
   type AgentAt,
   CAUSE_NAMES,
-  type CrewAt,
   type InstantView,
   outOf,
   type Postmortem,
   type RunAt,
   sessionNamer,
   shortId,
+  type TeamAt,
   usd,
   type WorkAt,
 } from "@escouade/engine/core";
@@ -45,7 +45,7 @@ function workLine({ name, turn, round, cause, costUsd, reworkUsd }: WorkAt): str
   return `"${name}" had come to turn ${turn ?? "?"}${stage} and spent ${usd(costUsd)}${rework}.`;
 }
 
-function teamBlocks({ name, phase, seats, tasks, budget, gates, costUsd }: CrewAt, kind: "Squad" | "Plan"): Block[] {
+function teamBlocks({ name, phase, seats, tasks, budget, gates, costUsd }: TeamAt, kind: "Squad" | "Plan"): Block[] {
   const allowed = kind === "Squad" ? ` of ${usd(budget.usd)}` : `, with ${usd(budget.usd)} allowed per agent`;
   const cap = budget.usd === null ? "" : allowed;
   const spent =

@@ -1,6 +1,6 @@
 import {
+  type CapOutcome,
   groupBy,
-  type Halt,
   longDuration,
   piecesOfWork,
   plural,
@@ -14,14 +14,14 @@ import { duration, moment } from "../../../../shell/views/figures.ts";
 import { type Block, grid, type Passage } from "../passage.ts";
 import { instant } from "./at.ts";
 
-const called = ({ kind, id, name }: Halt): string =>
+const called = ({ kind, id, name }: CapOutcome): string =>
   kind === "work" ? `"${name}"` : `${kind} ${shortId(id)}${name === "" ? "" : ` "${name}"`}`;
 
 const money = (value: number | null): string => (value === null ? "an unknown sum" : usd(value));
 const whatCame = (afterUsd: number | null, activeMs: number | null): string =>
   `After that came ${money(afterUsd)}${activeMs === null ? "" : ` and ${longDuration(activeMs)} of agent time`}`;
 
-function oneHalt(halt: Halt): Block[] {
+function oneHalt(halt: CapOutcome): Block[] {
   const { verdict, stop, doubt, costUsd } = halt;
   const doubts = doubt === null ? [] : [doubt];
   if (verdict === "unknown")
@@ -36,7 +36,7 @@ function oneHalt(halt: Halt): Block[] {
   ];
 }
 
-function manyHalts(subjects: readonly Halt[]): Block[] {
+function manyHalts(subjects: readonly CapOutcome[]): Block[] {
   const stopped = subjects.flatMap((halt) => (halt.stop ? { ...halt, stop: halt.stop } : []));
   const unknown = subjects.filter(({ verdict }) => verdict === "unknown").length;
   const partial = subjects.filter(({ verdict, doubt }) => verdict !== "unknown" && doubt !== null).length;

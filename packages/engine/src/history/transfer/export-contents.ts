@@ -24,7 +24,7 @@ function namer(): (entry: ExportEntry) => number[] {
   };
 }
 
-export class Holdings {
+export class ExportContents {
   readonly #unmatched = new Set<number>();
 
   /** Throws if the file is no whole export. */

@@ -14,13 +14,13 @@ export const mayHavePrivate = loadConfig.pipe(
 );
 
 /** A transcript's path, cut to the harness's own folder. */
-export function discreetPath(path: string, listings: readonly Pick<Listing, "places">[]): string {
+export function redactedPath(path: string, listings: readonly Pick<Listing, "places">[]): string {
   const place = listings.flatMap(({ places }) => places).find((folder) => isWithin(path, folder));
   return place === undefined || place === path ? path : join(place, "…");
 }
 
-export function discreetWarning({ path, reason }: Problem, listings: readonly Pick<Listing, "places">[]): string {
-  const safe = discreetPath(path, listings);
+export function redactedWarning({ path, reason }: Problem, listings: readonly Pick<Listing, "places">[]): string {
+  const safe = redactedPath(path, listings);
   const warning = problemWarning({ path: safe, reason: reason.replaceAll(path, safe) });
   return safe === path ? warning : `${warning} \`escouade replay --all --private\` names it.`;
 }
@@ -29,12 +29,12 @@ export function discreetWarning({ path, reason }: Problem, listings: readonly Pi
 export const unreadWarnings = Effect.fnUntraced(function* (problems: readonly Problem[], listings: readonly Listing[]) {
   const hides = problems.length > 0 && (yield* mayHavePrivate);
   return [
-    ...new Set(problems.map((problem) => (hides ? discreetWarning(problem, listings) : problemWarning(problem)))),
+    ...new Set(problems.map((problem) => (hides ? redactedWarning(problem, listings) : problemWarning(problem)))),
   ];
 });
 
 /** Brings the journal up to date, and gives the warnings. */
-export const readNews = Effect.gen(function* () {
+export const catchUpAll = Effect.gen(function* () {
   const listings = yield* listHistory;
   return yield* unreadWarnings(yield* catchUp(listings), listings);
 });

@@ -8,10 +8,10 @@ import type { SessionView } from "../../projections/documents/postmortem.ts";
 import type { SquadReplay } from "../../projections/squad/findings.ts";
 import { streamsOf } from "../../store/journal/kinds.ts";
 import { snapshot } from "../../store/journal/snapshots.ts";
-import type { KnownSquad, KnownTeam, RunSquad } from "../orchestrated/known-squad.ts";
 import { type FoldInputs, familyRevision, foldInputsOf } from "../sessions/fold.ts";
 import type { Family, Scope, SessionIndex } from "../sessions/session-index.ts";
 import { tracesOf } from "../sessions/traces.ts";
+import type { KnownSquad, KnownTeam, RunSquad } from "./known-squad.ts";
 import { plansIn } from "./plans.ts";
 
 type Participant = Pick<SessionView, "id" | "harness" | "project" | "startedAt" | "teams">;
@@ -67,7 +67,7 @@ const familiesOf = (squad: KnownSquad, inputs: FoldInputs | undefined): Family[]
 
 /** A team needs the inputs of its project. */
 export const foldSquad = Effect.fnUntraced(function* (squad: KnownSquad, inputs: FoldInputs | undefined) {
-  const { foldRunSquad, foldTeam } = yield* Effect.promise(() => import("../orchestrated/fold-squad.ts"));
+  const { foldRunSquad, foldTeam } = yield* Effect.promise(() => import("./fold-squad.ts"));
   if ("stream" in squad) return yield* foldRunSquad(squad);
   return inputs && (yield* foldTeam(squad, familiesOf(squad, inputs), inputs.prices));
 });

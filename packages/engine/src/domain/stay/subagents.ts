@@ -22,7 +22,7 @@ export interface SubagentIndex {
 
 type Launch = Observed<"subagent-launched">;
 
-export function delegationsOf(facts: readonly Observation[]): SubagentIndex {
+export function subagentsOf(facts: readonly Observation[]): SubagentIndex {
   const calls = new Map<string, Observation>();
   const links = new Map<string, string[]>();
   const byTask = new Map<string, Launch[]>();

@@ -1,12 +1,12 @@
 // What the page shows of a squad or a plan beyond its post-mortem: its log, its messages and its charters.
 
 import { Effect } from "effect";
-import { maskTexts } from "../../base/text/texts.ts";
-import type { SquadState } from "../../domain/squad/state.ts";
-import type { Mark, SquadPapers } from "../../projections/ui/document.ts";
-import { timelineOfPlan } from "./plans.ts";
-import type { ReplayContext } from "./request.ts";
-import { foldSquad } from "./squads.ts";
+import { maskTexts } from "../../../base/text/texts.ts";
+import type { SquadState } from "../../../domain/squad/state.ts";
+import type { Mark, SquadRecords } from "../../../projections/ui/document.ts";
+import { timelineOfPlan } from "../../orchestrated/plans.ts";
+import { foldSquad } from "../../orchestrated/squads.ts";
+import type { ReplayContext } from "../request.ts";
 
 /** The log of the subject's squads and plans. A squad that Escouade did not run has no log with dates. */
 export const marksOf = Effect.fnUntraced(function* ({ subject, inputs, squads, plans }: ReplayContext) {
@@ -23,7 +23,7 @@ export const marksOf = Effect.fnUntraced(function* ({ subject, inputs, squads, p
   return logs.flat().toSorted((one, other) => one.at - other.at);
 });
 
-const papersIn = ({ opening, terms, messages, seats }: SquadState, hasDates: boolean): SquadPapers => ({
+const recordsIn = ({ opening, terms, messages, seats }: SquadState, hasDates: boolean): SquadRecords => ({
   id: opening.id,
   objective: terms.objective,
   messages: messages.map(({ at, from, to, text }) => ({ at: hasDates ? at : null, from, to, text })),
@@ -32,9 +32,9 @@ const papersIn = ({ opening, terms, messages, seats }: SquadState, hasDates: boo
   ),
 });
 
-export const papersOf = Effect.fnUntraced(function* ({ inputs, squads, registries = [] }: ReplayContext) {
+export const squadRecordsOf = Effect.fnUntraced(function* ({ inputs, squads, registries = [] }: ReplayContext) {
   const folded = yield* Effect.forEach(squads, (squad) => foldSquad(squad, inputs));
   return [...folded, ...registries].flatMap((squad) =>
-    squad?.state ? maskTexts(papersIn(squad.state, squad.view.startedAt !== null)) : [],
+    squad?.state ? maskTexts(recordsIn(squad.state, squad.view.startedAt !== null)) : [],
   );
 });

@@ -28,7 +28,7 @@ const acquireLock = Effect.gen(function* () {
 });
 
 /** Runs a change under the lock. The change must do its reading there as well as its writing. */
-export const inTurn = Effect.fnUntraced(function* <Result, Failure, Needs>(
+export const withSettingsLock = Effect.fnUntraced(function* <Result, Failure, Needs>(
   change: Effect.Effect<Result, Failure, Needs>,
 ) {
   if (yield* HoldsLock) return yield* change;

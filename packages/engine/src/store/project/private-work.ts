@@ -11,12 +11,12 @@ import { FOLDERS, Locations } from "./locations.ts";
 import { isLost, mayBeLost, nameDigestsOf } from "./lost-folders.ts";
 import { privacyOf } from "./privacy.ts";
 
-export interface Span {
+export interface VisitSpan {
   readonly first: number;
   readonly last: number;
 }
 
-export const spanOf = (times: readonly number[]): Span => ({
+export const spanOf = (times: readonly number[]): VisitSpan => ({
   first: times.reduce((a, b) => Math.min(a, b), Number.MAX_VALUE),
   last: times.reduce((a, b) => Math.max(a, b), 0),
 });
@@ -31,16 +31,16 @@ function byFolder<One extends Folders>(all: readonly One[]): (folder: string) =>
 }
 
 /** Sessions that ran before this time may not belong to the project that is now in the folder. */
-function unprovenUntil({ folder, checkedTo }: Location, { last }: Span): number {
+function unprovenUntil({ folder, checkedTo }: Location, { last }: VisitSpan): number {
   // Any folder but a checkout may be what is left of a worktree.
   if (!isOnDisk(folder) || (checkedTo === undefined && !isRepository(folder))) return last + 1;
   return Math.floor(birthOf(identityOf(folder)));
 }
 
 /** `families` is run only when some sessions have yet to be checked. */
-export const settleDoubts = Effect.fnUntraced(function* (
+export const recordPrivateWork = Effect.fnUntraced(function* (
   locations: Locations,
-  folders: readonly (Folders & { readonly span: Span })[],
+  folders: readonly (Folders & { readonly span: VisitSpan })[],
   families: Effect.Effect<readonly (readonly CatalogEntry[])[], JournalError, Journal>,
 ) {
   const privacy = yield* privacyOf(locations.all);
@@ -53,7 +53,7 @@ export const settleDoubts = Effect.fnUntraced(function* (
   const lost = listed.filter(isLost);
 
   const visitsTo = byFolder(folders);
-  const spanIn = (all: readonly Location[]): Span =>
+  const spanIn = (all: readonly Location[]): VisitSpan =>
     spanOf(
       all
         .flatMap(({ folder }) => visitsTo(folder))

@@ -9,4 +9,4 @@ const REST_MS = 15;
 const system = process.platform === "linux" ? linux : process.platform === "win32" ? windows : bsd;
 
 /** Trees that end at once share each list of processes. */
-export const thisSystem: ProcessTable = { ...system, list: coalesce(system.list, REST_MS) };
+export const processTable: ProcessTable = { ...system, list: coalesce(system.list, REST_MS) };

@@ -13,7 +13,7 @@ import { MAX_FILE_BYTES } from "../reading/files.ts";
 import type { FolderContents, SavedFile, UnreadFile } from "./folder.ts";
 import type { Place, WorkflowFolders } from "./places.ts";
 
-export interface KeptWorkflow {
+export interface MergedWorkflow {
   /** The workflow before any correction. */
   readonly workflow: Workflow;
   readonly isDiscovered: boolean;
@@ -30,7 +30,7 @@ export interface KeptWorkflow {
 
 export const isCorrected = ({ fixes, extras }: SavedFile): boolean => Object.keys({ ...fixes, ...extras }).length > 0;
 
-export function isUsers({ doors }: Workflow): boolean {
+export function isUserScoped({ doors }: Workflow): boolean {
   const entries = doors.filter(({ role }) => role === "entry");
   return doors.length > 0 && (entries.length > 0 ? entries : doors).every(({ scope }) => scope === "user");
 }
@@ -38,7 +38,7 @@ export function isUsers({ doors }: Workflow): boolean {
 /** Keeps the saved steps that discovery cannot see here: a teammate's own skill, or a step from the desktop app. */
 function withUnseen(found: Workflow, saved: Workflow, here: ReadonlySet<string>): Workflow {
   const isTheirs = (name: string): boolean =>
-    !here.has(name) && saved.doors.some((door) => door.name === name && door.scope === "user") && !isUsers(saved);
+    !here.has(name) && saved.doors.some((door) => door.name === name && door.scope === "user") && !isUserScoped(saved);
   const unseen = saved.steps.filter(
     ({ name, guessed }) => (guessed || isTheirs(name)) && !found.steps.some((step) => step.name === name),
   );
@@ -104,7 +104,7 @@ export function mergeWorkflows(
   remembered: readonly Workflow[],
   places: WorkflowFolders,
   folders: readonly FolderContents[],
-): KeptWorkflow[] {
+): MergedWorkflow[] {
   const groups = discovery.workflows
     .map(inSharedShape)
     .map((workflow) => ({ workflow, isDiscovered: true, files: [] as SavedFile[] }));
@@ -136,13 +136,13 @@ export function mergeWorkflows(
     const usable = all.filter((file) => !blocking || file.place === "machine");
     const files = sortedBy(usable, (file) => [Number(file.inner === undefined)]);
     const shared = all.find((file) => file.place === "repository");
-    const place = isUsers(found) && !shared ? "machine" : places.setting;
+    const place = isUserScoped(found) && !shared ? "machine" : places.setting;
     const own = files.filter((file) => file.place === place);
     const candidates = place === "repository" && shared ? own : [...own, ...files];
     const source = candidates.find(isCorrected) ?? candidates[0];
     const file = own.find(isCorrected) ?? own[0];
     // A user's own copy of a workflow must not overwrite the repository's version.
-    const yields = shared !== undefined && isUsers(found);
+    const yields = shared !== undefined && isUserScoped(found);
     const saved = (shared ?? source)?.workflow;
     const isFresh = isDiscovered && !yields;
     const workflow = !saved || !isDiscovered ? found : yields ? saved : withUnseen(found, saved, here);

@@ -13,7 +13,7 @@ export interface SessionReadings {
 }
 
 /** Merges the readings of a family into its real sessions, each with only its own facts. */
-export function mergeKin(harness: string, members: readonly SessionReadings[]): readonly Session[] {
+export function mergeFamily(harness: string, members: readonly SessionReadings[]): readonly Session[] {
   const sessions = members.map(({ id, readings }) => mergeSession(harness, id, readings));
   if (sessions.length < 2) return sessions;
   const launchers = launchersOf(sessions);
