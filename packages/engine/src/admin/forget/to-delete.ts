@@ -4,7 +4,7 @@ import { Effect } from "effect";
 import { spawnedAgentOf } from "../../control/agents/caller.ts";
 import { refuse } from "../../control/agents/delegation-error.ts";
 import { delegationAggregate } from "../../domain/agent/aggregate.ts";
-import { Delegation, isSettled } from "../../domain/agent/delegation.ts";
+import { Delegation, drivenWorkOf, isSettled } from "../../domain/agent/delegation.ts";
 import type { DelegationEvent } from "../../domain/agent/events.ts";
 import { streamOf } from "../../domain/agent/ids.ts";
 import { DELEGATION } from "../../domain/agent/kind.ts";
@@ -138,7 +138,7 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
     const isParent = one.parent !== null && isIn(sessions, one.parent.harness, one.parent.session);
     return own.length > 0 || isParent ? [{ ...one, own, isWhole: own.length === one.agents.length }] : [];
   });
-  const hosts = new Set(touched.flatMap(({ own }) => own.flatMap(({ squad, plan }) => squad?.id ?? plan ?? [])));
+  const hosts = new Set(touched.flatMap(({ own }) => own.flatMap((spec) => drivenWorkOf(spec) ?? [])));
   let busy: string | undefined;
   for (const kind of DRIVEN_KINDS)
     for (const { opening, isOpen } of yield* listDriven(kind))

@@ -137,7 +137,7 @@ export class Conversation {
   }
 
   #hear(dir: "to-agent" | "from-agent", frame: JsonObject): void {
-    const { reply, log, services: station } = this.#handle;
+    const { reply, log, services } = this.#handle;
     const at = Date.now();
     if (dir === "from-agent") this.frames++;
     try {
@@ -149,7 +149,7 @@ export class Conversation {
       this.#unwritten.push(...facts);
       // A session whose handshake fails is tied to no agent, and would show as another that is starting.
       if (this.#handle.agent.state.context.session !== null)
-        appendToSpool(station.dataFolder, this.#adapter.harness, at, this.#unwritten.splice(0), "acp");
+        appendToSpool(services.dataFolder, this.#adapter.harness, at, this.#unwritten.splice(0), "acp");
       this.costUsd = costUsd ?? this.costUsd;
       this.#turnFailure ??= failure;
       this.contextTokens = asCount(asObject(asObject(frame.params)?.update)?.used) ?? this.contextTokens;

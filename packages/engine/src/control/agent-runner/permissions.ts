@@ -12,9 +12,9 @@ import type { Permission } from "./requests.ts";
 const MAX_GATES = 100;
 const CANCELLED: Permission = { kind: "cancelled" };
 
-export function policyOf({ agent: { spec, state }, stream, files, services: station }: AgentHandle): Policy {
+export function policyOf({ agent: { spec, state }, stream, files, services }: AgentHandle): Policy {
   const { id, checkout } = stream.state.opening;
-  const shared = spec.squad?.folder ?? sharedFolderOf(station.dataFolder, id);
+  const shared = spec.squad?.folder ?? sharedFolderOf(services.dataFolder, id);
   const { owns = spec.owns, allow = [], gates = [], humanGates = [] } = state.context.terms ?? {};
   return {
     checkout,
@@ -22,8 +22,8 @@ export function policyOf({ agent: { spec, state }, stream, files, services: stat
     owns,
     shell: spec.shell,
     hasWorktree: spec.plan !== undefined,
-    allow: [...station.settings.allow, ...allow],
-    gates: [...station.settings.gates, ...gates, ...humanGates],
+    allow: [...services.settings.allow, ...allow],
+    gates: [...services.settings.gates, ...gates, ...humanGates],
   };
 }
 

@@ -196,7 +196,7 @@ export const playTurns = Effect.fnUntraced(function* (running: TurnContext) {
   const opened = yield* attempt(() =>
     openSession(conversation.agent, adapter, launch, handle.agent.state.context.session),
   );
-  context.undoRewrites();
+  running.undoRewrites();
   if (opened instanceof Error) return yield* failure(conversation, opened.message);
   yield* handle.record({ type: "session-opened", ...opened });
   handle.log.note("session", opened.session);

@@ -13,8 +13,11 @@ export interface Agent {
 /** A delegation has one wake-up. It is due once all its agents have settled, unless the work was canceled. */
 type WakeUp = "pending" | "due" | "posted" | "closed";
 
+/** The id of the squad or of the plan's run that an agent is a member of. */
+export const drivenWorkOf = ({ squad, plan }: AgentSpec): string | undefined => squad?.id ?? plan;
+
 /** The agent of a squad or a wave has no task of its own, and takes turns as they are queued. */
-export const takesTurns = ({ squad, plan }: AgentSpec): boolean => squad !== undefined || plan !== undefined;
+export const takesTurns = (spec: AgentSpec): boolean => drivenWorkOf(spec) !== undefined;
 
 export const isSettled = ({ state }: Agent): boolean => state.matches("settled");
 

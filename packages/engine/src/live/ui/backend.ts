@@ -1,6 +1,7 @@
 // Follows the agents for as long as the page is served, and answers it from what was last seen.
 
 import { Deferred, Effect, Semaphore } from "effect";
+import { drivenWorkOf } from "../../domain/agent/delegation.ts";
 import type { SessionIndex } from "../../history/sessions/session-index.ts";
 import type { LiveBoard, Overview, PageAction } from "../../projections/ui/document.ts";
 import { identityOf } from "../../projections/ui/project.ts";
@@ -122,7 +123,7 @@ function liveBoardOf({ board: { at, agents, more }, delegations }: Look): LiveBo
       return {
         ...agent,
         projectId: agent.project === null ? null : identityOf(agent.project).id,
-        subject: spec?.squad?.id ?? spec?.plan ?? agent.workflow?.run ?? agent.session,
+        subject: (spec && drivenWorkOf(spec)) ?? agent.workflow?.run ?? agent.session,
       };
     }),
     more,
