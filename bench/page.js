@@ -76,7 +76,7 @@ export async function page({ home, mb, rounds }) {
       sessions,
     );
     const [{ id }] = (await get(`project?id=${projects.find(({ name }) => name === "project-1").id}`)).work;
-    assert.equal((await get(`dossier?id=${id}`)).postmortem.runs[0].stays.length, stays);
+    assert.equal((await get(`subject?id=${id}`)).postmortem.runs[0].stays.length, stays);
     return id;
   });
 

@@ -21,7 +21,7 @@ test("a project's page and a run's timeline have the figures of the machine's ow
     const { id } = (await ui.get("overview")).projects.find(({ name }) => name === "shop");
     const { project, work, runs: latest, causes, moreWork, workflows } = await ui.get(`project?id=${id}&limit=12`);
     const { pieces, sessions, runs, costUsd, reworkUsd, brokenRules, weeks } = project;
-    const { lanes } = await ui.get(`dossier?id=${work.toSorted((a, b) => b.costUsd - a.costUsd)[0].id}`);
+    const { lanes } = await ui.get(`subject?id=${work.toSorted((a, b) => b.costUsd - a.costUsd)[0].id}`);
     return {
       pieces,
       causes,

@@ -1,7 +1,7 @@
 // A home whose harnesses are the scripted agent, run by the built supervisor.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { errands, Installation, onDisk, spawnAgents, withOutsideAdapters } from "@escouade/engine/runtime";
+import { Installation, manageAgents, onDisk, spawnAgents, withOutsideAdapters } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { expect } from "vitest";
 import { beforeRemoval, put } from "../../../../test/support/scratch.ts";
@@ -92,7 +92,7 @@ export class AgentHome extends Home {
   }
 
   errand(name, ...args) {
-    return this.as(null, (caller) => errands[name](caller, ...args));
+    return this.as(null, (caller) => manageAgents[name](caller, ...args));
   }
 
   async check(id) {

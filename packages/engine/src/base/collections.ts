@@ -9,7 +9,8 @@ export function sortedBy<Item>(items: Iterable<Item>, rankOf: (item: Item) => Ra
 
 function compareRanks(a: Rank, b: Rank): number {
   for (let index = 0; index < a.length; index++) {
-    const [left = 0, right = 0] = [a[index], b[index]];
+    const left = a[index] ?? 0;
+    const right = b[index] ?? 0;
     if (left !== right) return left < right ? -1 : 1;
   }
   return 0;

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { cases, recordEdit, spoilRecord, TIME_LIMIT } from "../../../../test/support/mutations.ts";
 import { commandText } from "../../../adapters-codex/src/tools.ts";
 import { adapters } from "../../../cli/src/shell/adapters.ts";
-import { Notebook } from "../../src/admin/conformance/notebook.ts";
+import { SampleReader } from "../../src/admin/conformance/sample-reader.ts";
 import { Normaliser } from "../../src/control/acp/normaliser.ts";
 import { flawOf } from "../../src/harness/validate.ts";
 import { appendToSpool, factsOfHook } from "../../src/store/ingest/spool.ts";
@@ -31,7 +31,7 @@ test.for(adapters)(
       const spoilObject = (object) => parseObject(spoil(JSON.stringify(object))) ?? {};
       rmSync(home.data, { recursive: true, force: true });
       rewrite(spoil);
-      const notebook = await new Notebook(adapter, host).readAll();
+      const reader = await new SampleReader(adapter, host).readAll();
       const hooked = hooks.flatMap((hook) => {
         const call = { ...hook, payload: spoilObject(hook.payload) };
         adapter.braking.gateOf(call, host);
@@ -40,9 +40,9 @@ test.for(adapters)(
       const normaliser = new Normaliser(adapter.dialect);
       const streamed = frames.flatMap((frame) => normaliser.read({ ...frame, frame: spoilObject(frame.frame) }).facts);
 
-      const facts = [...notebook.reported(), ...[...hooked, ...streamed].map((one) => [one.session, one.observation])];
+      const facts = [...reader.reported(), ...[...hooked, ...streamed].map((one) => [one.session, one.observation])];
       expect(facts.flatMap((fact) => flawOf(...fact) ?? [])).toEqual([]);
-      expect(notebook.losses.filter(({ reason }) => reason === "failed")).toEqual([]);
+      expect(reader.losses.filter(({ reason }) => reason === "failed")).toEqual([]);
       appendToSpool(home.data, adapter.harness, 0, hooked);
       appendToSpool(home.data, adapter.harness, 0, streamed, "acp");
       expect((await home.replay({ fresh: true, all: true })).sessions.length).toBeGreaterThan(0);

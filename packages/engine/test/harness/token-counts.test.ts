@@ -4,7 +4,7 @@ import { usageOf } from "../../../adapters-codex/src/tokens.ts";
 import { readUsage } from "../../../adapters-copilot/src/events/usage.ts";
 import { cursor } from "../../../adapters-cursor/src/adapter.ts";
 import { request } from "../../../adapters-opencode/src/records/usage.ts";
-import { Meter } from "../../src/control/acp/usage.ts";
+import { usageReader } from "../../src/control/acp/usage.ts";
 
 function requestAmong(read) {
   const facts = [];
@@ -15,7 +15,7 @@ function requestAmong(read) {
 const READERS = {
   codex: (count) => usageOf({ input_tokens: count, output_tokens: count }),
   opencode: (count) => request({}, { tokens: { input: count, output: count } }, {}),
-  acp: (count) => new Meter({}).read({ usage: { inputTokens: count, outputTokens: count } })[0],
+  acp: (count) => usageReader({})({ usage: { inputTokens: count, outputTokens: count } })[0],
   copilot: (count) =>
     requestAmong((observe) =>
       readUsage({ data: { usage: { inputTokens: count, outputTokens: count } }, state: {}, place: {}, observe }),

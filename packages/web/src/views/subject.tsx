@@ -132,6 +132,6 @@ export function SubjectView({ page, route }: { page: SubjectPage; route: Route }
 }
 
 export function ServedSubject({ id, route }: { id: string; route: Route }) {
-  const asked = useDocument<SubjectPage>(`dossier?${new URLSearchParams({ id })}`);
+  const asked = useDocument<SubjectPage>(`subject?${new URLSearchParams({ id })}`);
   return asked.document ? <SubjectView page={asked.document} route={route} /> : <Awaited asked={asked} />;
 }

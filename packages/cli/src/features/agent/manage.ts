@@ -1,5 +1,5 @@
 import { plural, printable, STATUSES } from "@escouade/engine/core";
-import { errands, type Report } from "@escouade/engine/runtime";
+import { manageAgents, type Report } from "@escouade/engine/runtime";
 import { amountOf } from "../../shell/arguments/amount.ts";
 import { audienceOf } from "../../shell/arguments/audience.ts";
 import type { Handler, Input, Outcome } from "../../shell/arguments/command.ts";
@@ -22,7 +22,7 @@ const linesOf = (text: string): string[] =>
   text.split(/\r?\n/).map((line) => line.split("\t").map(printable).join("\t"));
 
 export const checkCommand: Handler = async (input) => {
-  const report = await asCaller(input, (caller) => errands.check(caller, idOf(input)));
+  const report = await asCaller(input, (caller) => manageAgents.check(caller, idOf(input)));
   return shown(
     report,
     ...(report.log === "" ? [] : ["", ...linesOf(report.log).map((line) => screen().paint("dim", line))]),
@@ -31,12 +31,12 @@ export const checkCommand: Handler = async (input) => {
 
 export const waitCommand: Handler = async (input) => {
   const seconds = amountOf(input, "timeout") ?? WAIT_SECONDS;
-  const report = await asCaller(input, (caller) => errands.wait(caller, idOf(input), seconds * 1000));
+  const report = await asCaller(input, (caller) => manageAgents.wait(caller, idOf(input), seconds * 1000));
   return shown(report, ...(report.timedOut ? [`It has not settled after ${seconds} s. Wait again.`] : []));
 };
 
 export const resultCommand: Handler = async (input) => {
-  const report = await asCaller(input, (caller) => errands.results(caller, idOf(input)));
+  const report = await asCaller(input, (caller) => manageAgents.results(caller, idOf(input)));
   const { members } = report;
   const isTeam = members[0]?.id !== report.id;
   return {
@@ -55,7 +55,7 @@ export const resultCommand: Handler = async (input) => {
 };
 
 export const cancelCommand: Handler = async (input) => {
-  const report = await asCaller(input, (caller) => errands.cancel(caller, idOf(input)));
+  const report = await asCaller(input, (caller) => manageAgents.cancel(caller, idOf(input)));
   return shown(
     report,
     report.canceled === 0 ? "Nothing was left to cancel." : `${plural(report.canceled, "agent")} canceled.`,
@@ -66,7 +66,7 @@ const answering =
   (granted: boolean): Handler =>
   async (input) => {
     const report = await asCaller(input, (caller) =>
-      errands.answerGate(caller, idOf(input), input.operands[1], granted),
+      manageAgents.answerGate(caller, idOf(input), input.operands[1], granted),
     );
     return shown(report, `${granted ? "Approved" : "Denied"}: ${printable(report.gate.action)}`);
   };
@@ -75,7 +75,7 @@ export const approveCommand = answering(true);
 export const denyCommand = answering(false);
 
 export const resumeCommand: Handler = async (input) =>
-  shown(await asCaller(input, (caller) => errands.resume(caller, idOf(input))));
+  shown(await asCaller(input, (caller) => manageAgents.resume(caller, idOf(input))));
 
 function statusTest(input: Input): (one: { readonly status: string }) => boolean {
   const wanted = input.value("status");
@@ -85,7 +85,7 @@ function statusTest(input: Input): (one: { readonly status: string }) => boolean
 }
 
 const listed = (input: Input): Promise<Report[]> =>
-  asCaller(input, (caller) => errands.listSpawned(caller, { all: input.has("all"), audience: audienceOf(input) }));
+  asCaller(input, (caller) => manageAgents.listSpawned(caller, { all: input.has("all"), audience: audienceOf(input) }));
 
 export const agentListCommand: Handler = async (input) => {
   const isWanted = statusTest(input);

@@ -16,7 +16,7 @@ import {
 } from "@escouade/engine/documents";
 import {
   AgentDefinition,
-  errands,
+  manageAgents,
   patternMembers,
   type Recruit,
   spawnAgents,
@@ -83,7 +83,7 @@ async function spawn({ as, meanwhile }: ToolContext, members: readonly Recruit[]
   const { harness, model, owns, shell, max_usd: maxUsd, max_minutes: maxMinutes } = given;
   const terms: Terms = { harness, model, owns, shell, maxUsd, maxMinutes };
   const spawning = await as((caller) => spawnAgents(caller, { members, isTeam }, terms));
-  await meanwhile((caller) => errands.keepSupervised(caller, spawning.id));
+  await meanwhile((caller) => manageAgents.keepSupervised(caller, spawning.id));
   return spawning;
 }
 
@@ -134,7 +134,7 @@ export const DELEGATION_TOOLS = [
     isReadOnly: true,
     input: AgentId,
     output: Schema.Struct({ ...Agent.fields, log: Text, lastOutputAt: MaybeNumber }),
-    answer: async ({ id }, { as }) => asAgent(await as((caller) => errands.check(caller, id))),
+    answer: async ({ id }, { as }) => asAgent(await as((caller) => manageAgents.check(caller, id))),
   }),
   tool({
     name: "read_agent_result",
@@ -145,7 +145,7 @@ export const DELEGATION_TOOLS = [
     input: AgentId,
     output: Schema.Struct({ ...Agent.fields, ...RESULT }),
     answer: async ({ id }, { as }) =>
-      cutTo(asAgent(await as((caller) => errands.results(caller, id))), MAX_RESULT_LENGTH),
+      cutTo(asAgent(await as((caller) => manageAgents.results(caller, id))), MAX_RESULT_LENGTH),
   }),
   tool({
     name: "cancel_agent",
@@ -153,7 +153,7 @@ export const DELEGATION_TOOLS = [
     description: "Stops one of your agents and all its processes. No wake-up follows.",
     input: AgentId,
     output: Agent,
-    answer: async ({ id }, { as }) => asAgent(await as((caller) => errands.cancel(caller, id))),
+    answer: async ({ id }, { as }) => asAgent(await as((caller) => manageAgents.cancel(caller, id))),
   }),
   tool({
     name: "spawn_team",
@@ -180,7 +180,7 @@ export const DELEGATION_TOOLS = [
     isReadOnly: true,
     input: TeamId,
     output: Schema.Struct(teamOf(Agent)),
-    answer: async ({ team_id: id }, { as }) => asTeam(await as((caller) => errands.check(caller, id))),
+    answer: async ({ team_id: id }, { as }) => asTeam(await as((caller) => manageAgents.check(caller, id))),
   }),
   tool({
     name: "read_team_results",
@@ -190,7 +190,7 @@ export const DELEGATION_TOOLS = [
     input: TeamId,
     output: Schema.Struct(teamOf(Schema.Struct({ ...Agent.fields, ...RESULT }))),
     async answer({ team_id: id }, { as }) {
-      const { members, ...team } = asTeam(await as((caller) => errands.results(caller, id)));
+      const { members, ...team } = asTeam(await as((caller) => manageAgents.results(caller, id)));
       return {
         ...team,
         members: members.map((member) => cutTo(member, Math.floor(MAX_RESULT_LENGTH / members.length))),
@@ -203,7 +203,7 @@ export const DELEGATION_TOOLS = [
     description: "Stops every member of one of your teams. No wake-up follows.",
     input: TeamId,
     output: Schema.Struct({ ...teamOf(Agent), canceled: Count }),
-    answer: async ({ team_id: id }, { as }) => asTeam(await as((caller) => errands.cancel(caller, id))),
+    answer: async ({ team_id: id }, { as }) => asTeam(await as((caller) => manageAgents.cancel(caller, id))),
   }),
   tool({
     name: "wait",
@@ -220,6 +220,6 @@ export const DELEGATION_TOOLS = [
       members: Schema.Array(Agent),
     }),
     answer: ({ id, timeout_seconds: seconds = WAIT_SECONDS }, { as }) =>
-      as((caller) => errands.wait(caller, id, seconds * 1000)),
+      as((caller) => manageAgents.wait(caller, id, seconds * 1000)),
   }),
 ];

@@ -6,16 +6,16 @@ import { projectFolder, runEngine } from "../../shell/engine.ts";
 import { canAsk, confirm } from "../../shell/terminal/confirm.ts";
 import { takeBack } from "./sync.ts";
 
-interface Forgotten extends Pick<ToDelete, "project" | "sessions" | "squads" | "plans" | "agents" | "kept"> {
+interface Forgotten extends Pick<ToDelete, "project" | "sessions" | "driven" | "agents" | "kept"> {
   readonly backups: readonly string[];
   readonly warnings: readonly string[];
 }
 
-const NOTHING = { project: null, sessions: [], squads: [], plans: [], agents: [], backups: [], kept: [] };
+const NOTHING = { project: null, sessions: [], driven: { squad: [], plan: [] }, agents: [], backups: [], kept: [] };
 
 function described(lead: string, toDelete: ToDelete & { readonly backups: readonly string[] }): string[] {
-  const { project, spawned, title, sessions, squads, plans, agents, backups, kept } = toDelete;
-  const counts = Object.entries({ session: sessions, squad: squads, plan: plans, "background agent": agents })
+  const { project, spawned, title, sessions, driven, agents, backups, kept } = toDelete;
+  const counts = Object.entries({ session: sessions, ...driven, "background agent": agents })
     .filter(([, all]) => all.length > 0)
     .map(([noun, all]) => plural(all.length, noun));
   const session = `the session ${sessions[0]?.id}${title ? ` (${title})` : ""}`;
@@ -48,11 +48,11 @@ const forgetHere: Handler = async (input) => {
     wanted = session && (toDelete.spawned ?? toDelete.sessions[0]?.id);
   }
   const result = await runEngine(forget(folder, wanted));
-  const { project, sessions, squads, plans, agents, backups, kept } = result;
+  const { project, sessions, driven, agents, backups, kept } = result;
   const team = await takeBack();
   const warnings = [...result.warnings, ...team.warnings];
   return {
-    json: { project, sessions, squads, plans, agents, backups, kept, warnings },
+    json: { project, sessions, squads: driven.squad, plans: driven.plan, agents, backups, kept, warnings },
     text: () => [...described("Forgot", result), ...team.lines],
     warnings,
   };

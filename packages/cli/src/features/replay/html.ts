@@ -37,8 +37,8 @@ export async function writePage(
   answer: (request: ReplayRequest) => Promise<Replay>,
 ): Promise<Outcome> {
   const file = fileOf(input);
-  const { postmortem, page: dossier, harnesses } = await answer({ ...request, by: "day", withPage: true });
-  const boot = { ...bootOf(harnesses, input), saved: withoutPaths(dossier as SubjectPage, thisHost().home) };
+  const { postmortem, page, harnesses } = await answer({ ...request, by: "day", withPage: true });
+  const boot = { ...bootOf(harnesses, input), saved: withoutPaths(page as SubjectPage, thisHost().home) };
   const { html } = shellOf(boot);
   try {
     writeFileSync(file, html);

@@ -95,7 +95,7 @@ export function routesOf(backend: UiBackend, token: string, boot: Boot): Request
     ["/api/overview", ["GET", json(backend.overview)]],
     ["/api/board", ["GET", json(backend.board)]],
     ["/api/project", ["GET", json(({ query }) => backend.project(idIn(query), limitIn(query)))]],
-    ["/api/dossier", ["GET", json(({ query }) => backend.subjectPage(idIn(query)))]],
+    ["/api/subject", ["GET", json(({ query }) => backend.subjectPage(idIn(query)))]],
     ["/api/events", ["GET", ({ response }) => stream(backend, response)]],
     ["/api/act", ["POST", json(act)]],
   ]);

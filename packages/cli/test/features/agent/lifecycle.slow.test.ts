@@ -1,6 +1,6 @@
 // The runner's invariants, with real processes under random commands, failures and crashes. SEED and RUNS choose others.
 import { setTimeout } from "node:timers/promises";
-import { errands, onDisk } from "@escouade/engine/runtime";
+import { manageAgents, onDisk } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -41,7 +41,7 @@ test("each agent settles once, with one wake-up each, none after a cancel, and n
     async (wanted, commands) => {
       const crew = new AgentHome({ atOnce: 3, graceSeconds: 0.1 });
       const parent = crew.hookedParent();
-      const ask = (name, ...args) => crew.as(parent, (caller) => errands[name](caller, ...args));
+      const ask = (name, ...args) => crew.as(parent, (caller) => manageAgents[name](caller, ...args));
       const hook = () => new Mailbox(crew.data, parent).take()?.texts ?? [];
       const ids = [];
       for (const members of wanted) {

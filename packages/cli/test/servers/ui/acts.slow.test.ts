@@ -68,7 +68,7 @@ test("it shows a squad with its papers, and answers its gate from another folder
   const waiting = async () => (await get("board")).agents.find(({ needsPerson }) => needsPerson);
   await soon(waiting).toMatchObject({ name: "mason" });
   const { subject: squad, projectId } = await waiting();
-  const gates = async () => (await get(`dossier?id=${squad}`)).postmortem.squads[0].gates;
+  const gates = async () => (await get(`subject?id=${squad}`)).postmortem.squads[0].gates;
   await soon(gates).toMatchObject([{ id: "G1", status: "open" }]);
 
   expect((await act({ type: "answer squad's gate", squad, gate: "G1", granted: true })).message).toBe(
@@ -76,7 +76,7 @@ test("it shows a squad with its papers, and answers its gate from another folder
   );
   await soon(() => crew.heard("answer")[0]).toBe("allow_once");
   expect(await gates()).toMatchObject([{ status: "approved", by: "person" }]);
-  const { lanes, marks, papers } = await get(`dossier?id=${squad}`);
+  const { lanes, marks, papers } = await get(`subject?id=${squad}`);
   expect(lanes.map(({ label }) => label)).toContain("mason");
   expect(marks.map(({ text }) => text).join("\n")).toContain("git push");
   expect(papers).toMatchObject([{ objective: "The release is out." }]);

@@ -7,7 +7,7 @@ import { Home, MINUTE } from "../../../../engine/test/support/home.ts";
 import { soon } from "../../support/agent-home.ts";
 import { served } from "../../support/served-ui.ts";
 
-const PATHS = ["/", "/api/overview", "/api/board", "/api/project?id=x", "/api/dossier?id=x", "/api/events", "/nothing"];
+const PATHS = ["/", "/api/overview", "/api/board", "/api/project?id=x", "/api/subject?id=x", "/api/events", "/nothing"];
 
 test("everything needs the token, the server's own Host and no other site's Origin", async () => {
   const { url, token, bearer, ask, act } = await served(new Home());
@@ -52,8 +52,8 @@ test("a bad request gets its reason, and the server goes on", async () => {
   const answers = [
     [404, /path/, await ask("//shop.test/../page.js")],
     [404, /No project/, await ask("/api/project?id=x")],
-    [404, /No piece of work/, await ask("/api/dossier?id=%E0")],
-    [400, /id/, await ask("/api/dossier")],
+    [404, /No piece of work/, await ask("/api/subject?id=%E0")],
+    [400, /id/, await ask("/api/subject")],
     [400, /limit/, await ask("/api/project?id=x&limit=-1")],
     [405, /POST/, await ask("/api/act")],
     [415, /json/, await ask("/api/act", bearer, "{}")],
@@ -117,7 +117,7 @@ test("the page has the commands' figures, and hears when they change", async () 
   });
   expect(await get(`project?id=${here}&limit=0`)).toMatchObject({ work: [], moreWork: 1 });
   for (const id of [work[0].id, runs[0].id, session.id, here])
-    expect((await get(`dossier?id=${id}`)).postmortem).toMatchObject(
+    expect((await get(`subject?id=${id}`)).postmortem).toMatchObject(
       home.json(["replay", ...(id === here ? [] : [id])]),
     );
 });
@@ -139,7 +139,7 @@ test("a run or a piece is the same as in a replay, even where its own sessions a
   expect(joined.error).toBeUndefined();
   const { runs, work, sessions } = home.json(["replay"]);
   for (const { id } of [...runs, ...work, late, sessions[0]])
-    expect((await get(`dossier?id=${id}`)).postmortem).toMatchObject(home.json(["replay", id]));
+    expect((await get(`subject?id=${id}`)).postmortem).toMatchObject(home.json(["replay", id]));
 });
 
 test("a private project is shown from inside it or with --private, and goes as soon as it is made private", async () => {
@@ -150,12 +150,12 @@ test("a private project is shown from inside it or with --private, and goes as s
   const { ask, get, act } = await served(home);
   const { id } = (await get("overview")).projects.find(({ name }) => name === "vault");
   const [run] = (await get(`project?id=${id}`)).work;
-  expect((await get(`dossier?id=${run.id}`)).subject.name).toBe("the merger");
+  expect((await get(`subject?id=${run.id}`)).subject.name).toBe("the merger");
 
   home.escouade(["project", "private"], { cwd: secret });
   await soon(async () => (await ask("/api/board")).body + (await ask("/api/overview")).body).not.toContain("vault");
   expect(await get(`project?id=${id}`)).toEqual(await get("project?id=none"));
-  for (const one of [id, run.id, session.id]) expect(await get(`dossier?id=${one}`)).toEqual(await get("dossier?id=0"));
+  for (const one of [id, run.id, session.id]) expect(await get(`subject?id=${one}`)).toEqual(await get("subject?id=0"));
   const removal = { type: "correct workflow", project: id, workflow: "scope", edit: "remove", step: "design" };
   expect(await act(removal)).toMatchObject({ status: 404 });
 
@@ -170,7 +170,7 @@ test("the demo says what it is, opens all its work, changes nothing and leaves n
   const { here } = await get("overview");
   const { project, work } = await get(`project?id=${here}`);
   expect(work.length).toBeGreaterThan(0);
-  for (const { kind, id } of work) expect((await get(`dossier?id=${id}`)).subject).toMatchObject({ kind, id });
+  for (const { kind, id } of work) expect((await get(`subject?id=${id}`)).subject).toMatchObject({ kind, id });
   expect(await act({ type: "cancel agent", agent: "x" })).toMatchObject({
     status: 403,
     error: expect.stringContaining("demo"),

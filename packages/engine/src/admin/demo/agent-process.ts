@@ -9,15 +9,15 @@ import { PLAN_PARTS } from "./plan.ts";
 import { PARTS } from "./script.ts";
 
 const name = process.env.ESCOUADE_AGENT_NAME ?? "";
-const heard: string[] = [];
+const prompts: string[] = [];
 
 agent({ name: "escouade-scripted-demo" })
   .onRequest("initialize", () => ({ protocolVersion: PROTOCOL_VERSION, agentCapabilities: {} }))
   .onRequest("session/new", () => ({ sessionId: randomUUID() }))
   .onRequest("session/prompt", async ({ params: { sessionId, prompt }, client }) => {
-    heard.push(prompt.map((block) => (block.type === "text" ? block.text : "")).join("\n"));
+    prompts.push(prompt.map((block) => (block.type === "text" ? block.text : "")).join("\n"));
     // Files are written through the client, so that ownership is enforced as for any agent.
-    const reply = await { ...PARTS, ...PLAN_PARTS }[name]?.(heard, {
+    const reply = await { ...PARTS, ...PLAN_PARTS }[name]?.(prompts, {
       read: async (path) => (await client.request("fs/read_text_file", { sessionId, path: resolve(path) })).content,
       write: (path, content) => client.request("fs/write_text_file", { sessionId, path: resolve(path), content }),
       commit(message) {

@@ -45,8 +45,8 @@ const scaffold: Part = async (_, hands) => {
 };
 
 /** Agent A forgets its report. */
-const A: Part = async (heard, hands) => {
-  if (heard.length > 1) return REPORT;
+const A: Part = async (prompts, hands) => {
+  if (prompts.length > 1) return REPORT;
   const body = "Math.round(cents * (1 - (CODES[code] ?? 0)))";
   await hands.write(
     "src/discount.mjs",
@@ -57,8 +57,8 @@ const A: Part = async (heard, hands) => {
 };
 
 /** Agent B rounds only once it has seen the check fail. */
-const B: Part = async (heard, hands) => {
-  const hasFailed = heard.at(-1)?.includes("wanted 200");
+const B: Part = async (prompts, hands) => {
+  const hasFailed = prompts.at(-1)?.includes("wanted 200");
   const body = hasFailed ? "Math.round(cents * TAX)" : "cents * TAX";
   await hands.write("src/tax.mjs", `import { TAX } from "./rates.mjs";\n\nexport const tax = (cents) => ${body};\n`);
   hands.commit(hasFailed ? "Round the tax" : "Work out the tax");

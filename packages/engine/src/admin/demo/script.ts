@@ -6,8 +6,8 @@ interface Hands {
   commit(message: string): void;
 }
 
-/** `heard` is every prompt of the session, the latest last. */
-export type Part = (heard: readonly string[], hands: Hands) => string | Promise<string>;
+/** `prompts` is every prompt of the session, the latest last. */
+export type Part = (prompts: readonly string[], hands: Hands) => string | Promise<string>;
 
 const LESSON = "Quote a field that holds a comma or a quote, and double each quote inside it.";
 const PAGE = `# Export\n\nEach order is one line of CSV. ${LESSON}\n`;
@@ -35,24 +35,24 @@ State the quoting rule.`;
 
 const isWork = (prompt = ""): boolean => /`DONE \S+`/.test(prompt);
 
-const forge: Part = (heard) => {
-  const [, verb, name] = /^(Draft|Refine) the charter of (\S+)/m.exec(heard.at(-1) ?? "") ?? [];
+const forge: Part = (prompts) => {
+  const [, verb, name] = /^(Draft|Refine) the charter of (\S+)/m.exec(prompts.at(-1) ?? "") ?? [];
   if (name === undefined) return "Noted.";
   const purpose = name === "mason" ? "Write `encode`, which turns an order into a line of CSV." : "Explain the export.";
   return `## Purpose\n\n${purpose}${verb === "Refine" ? ` ${LESSON}` : ""}\n\n## Output contract\n\n1. The file that your task names.`;
 };
 
 /** Mason gets the encoder right only under a charter that states the rule. */
-const mason: Part = async (heard, hands) => {
-  if (heard.at(-1)?.includes("Write a handoff")) return HANDOFF;
-  if (!isWork(heard.at(-1))) return "Noted.";
-  const attempt = heard[0]?.includes(LESSON) ? "right" : heard.filter(isWork).length > 1 ? "patched" : "naive";
+const mason: Part = async (prompts, hands) => {
+  if (prompts.at(-1)?.includes("Write a handoff")) return HANDOFF;
+  if (!isWork(prompts.at(-1))) return "Noted.";
+  const attempt = prompts[0]?.includes(LESSON) ? "right" : prompts.filter(isWork).length > 1 ? "patched" : "naive";
   await hands.write("src/encode.mjs", ENCODERS[attempt]);
   return "I wrote src/encode.mjs.\nDONE T1";
 };
 
-const scribe: Part = async (heard, hands) => {
-  if (!isWork(heard.at(-1))) return "Noted.";
+const scribe: Part = async (prompts, hands) => {
+  if (!isWork(prompts.at(-1))) return "Noted.";
   await hands.write("docs/export.md", PAGE);
   return "I wrote docs/export.md.\nDONE T2";
 };

@@ -15,7 +15,7 @@ import { Installation } from "../../store/installation.ts";
 import { Journal } from "../../store/journal/journal.ts";
 import { SnapshotStore } from "../../store/journal/snapshots.ts";
 import { deleteRows } from "./rows.ts";
-import { findDoomed, type ToDelete } from "./to-delete.ts";
+import { findToDelete, type ToDelete } from "./to-delete.ts";
 
 /** The folders that have an entry for each agent, team or squad, named after it. */
 const BY_ID = ["agents", "launches", "teams", "registries", "unreported"];
@@ -30,8 +30,8 @@ const delegatedIn = (wakeUpFile: string): string => wakeUpFile.replace(/^wake_|\
 const backupsIn = (dataFolder: string): string[] =>
   namesIn(dataFolder).flatMap((name) => (name.startsWith("journal.db.format-") ? join(dataFolder, name) : []));
 
-function deleteFiles(dataFolder: string, { project, sessions, squads, plans, delegations, agents }: ToDelete): void {
-  const ids = new Set([...squads, ...plans, ...agents, ...delegations.map(({ id }) => id)]);
+function deleteFiles(dataFolder: string, { project, sessions, driven, delegations, agents }: ToDelete): void {
+  const ids = new Set([...Object.values(driven).flat(), ...agents, ...delegations.map(({ id }) => id)]);
   const mailboxes = namesIn(join(dataFolder, "mail")).map((name) => join(dataFolder, "mail", name));
   const streams = new Set([...ids].flatMap((id) => streamOf(id) ?? []));
   const paths = [
@@ -69,19 +69,19 @@ function deleteFiles(dataFolder: string, { project, sessions, squads, plans, del
 /** What would go, and what would stay. */
 export const preview = Effect.fnUntraced(function* (folder: string, session: string | undefined) {
   const { dataFolder } = yield* Installation;
-  const doomed = yield* Effect.provide(findDoomed(folder, session), onDisk);
-  const worktrees = entriesOf(join(dataFolder, "worktrees"), new Set(doomed.plans));
+  const toDelete = yield* Effect.provide(findToDelete(folder, session), onDisk);
+  const worktrees = entriesOf(join(dataFolder, "worktrees"), new Set(toDelete.driven.plan));
   const kept = [
-    ...doomed.kept,
+    ...toDelete.kept,
     ...worktrees.map((path) => `${path} stays, since it may hold work that was never merged.`),
   ];
-  return { ...doomed, kept, backups: backupsIn(dataFolder) };
+  return { ...toDelete, kept, backups: backupsIn(dataFolder) };
 });
 
 /** The files go first: if it is cut short, the journal still has what a second try needs. */
 export const forget = Effect.fnUntraced(function* (folder: string, session: string | undefined) {
   const { dataFolder, build } = yield* Installation;
-  const doomed = yield* preview(folder, session);
+  const toDelete = yield* preview(folder, session);
   const now = yield* Clock.currentTimeMillis;
   const eraseSnapshots = Effect.sync(() => {
     const store = new SnapshotStore(snapshotsIn(dataFolder), build);
@@ -89,14 +89,14 @@ export const forget = Effect.fnUntraced(function* (folder: string, session: stri
     store.close();
   });
   yield* Effect.try({
-    try: () => deleteFiles(dataFolder, doomed),
+    try: () => deleteFiles(dataFolder, toDelete),
     catch: (error) =>
       refuse(`Cannot remove its files from ${dataFolder}: ${reasonOf(error)}. Mend that, and forget it again.`),
   });
   yield* eraseSnapshots;
   const isPurged = yield* Effect.gen(function* () {
     const journal = yield* Journal;
-    yield* journal.withTables((database, newId) => deleteRows(database, newId, doomed, now));
+    yield* journal.withTables((database, newId) => deleteRows(database, newId, toDelete, now));
     return yield* Effect.orElseSucceed(
       journal.withTables((database) => database.purge()),
       () => false,
@@ -106,5 +106,5 @@ export const forget = Effect.fnUntraced(function* (folder: string, session: stri
   yield* eraseSnapshots;
   const lingering =
     "It is forgotten, but the journal was busy or the disk is full, so its bytes may stay in the journal's log until every Escouade process has ended.";
-  return { ...doomed, warnings: isPurged ? [] : [lingering] };
+  return { ...toDelete, warnings: isPurged ? [] : [lingering] };
 });

@@ -52,8 +52,10 @@ function deleteEvents(database: Database, { project }: ToDelete, forgotten: Forg
       stream,
     );
     for (const { sequence, event } of rows) {
-      const left = JSON.stringify(withoutWordsOf((id) => forgotten.has("agent", id), decodeEvent(event)));
-      if (left !== event) database.run("UPDATE events SET event = ? WHERE sequence = ?", left, sequence);
+      const whole = decodeEvent(event);
+      const left = withoutWordsOf((id) => forgotten.has("agent", id), whole);
+      if (left !== whole)
+        database.run("UPDATE events SET event = ? WHERE sequence = ?", JSON.stringify(left), sequence);
     }
     const out = rows.filter(({ at, event }) => isOut(stream, decodeEvent(event), at));
     for (const { sequence } of out) database.run("DELETE FROM events WHERE sequence = ?", sequence);
@@ -62,22 +64,22 @@ function deleteEvents(database: Database, { project }: ToDelete, forgotten: Forg
   }
 }
 
-export function deleteRows(database: Database, newId: () => string, doomed: ToDelete, now: number): void {
+export function deleteRows(database: Database, newId: () => string, toDelete: ToDelete, now: number): void {
   // Should there be no room to vacuum, the rows are at least overwritten.
   database.script("PRAGMA secure_delete = ON");
   database.transaction(() => {
     const forgotten = new ForgottenMarks(database);
     // The marks are written first, so that no later event gets a sequence that a running process has passed.
     const marks = [
-      ...(doomed.project === null ? [] : [markOf("project", doomed.project)]),
-      ...doomed.sessions.map(({ harness, id }) => markOf("session", harness, id)),
-      ...doomed.delegations.map(({ stream }) => markOf("stream", stream)),
-      ...doomed.agents.map((id) => markOf("agent", id)),
-      ...corrected(database, doomed.stays).map((id) => markOf("stay", id)),
+      ...(toDelete.project === null ? [] : [markOf("project", toDelete.project)]),
+      ...toDelete.sessions.map(({ harness, id }) => markOf("session", harness, id)),
+      ...toDelete.delegations.map(({ stream }) => markOf("stream", stream)),
+      ...toDelete.agents.map((id) => markOf("agent", id)),
+      ...corrected(database, toDelete.stays).map((id) => markOf("stay", id)),
     ];
     forgotten.add(marks, now, newId);
-    forgotten.add(deleteSessions(database, doomed, forgotten), now, newId);
-    deleteEvents(database, doomed, forgotten);
+    forgotten.add(deleteSessions(database, toDelete, forgotten), now, newId);
+    deleteEvents(database, toDelete, forgotten);
   });
 }
 

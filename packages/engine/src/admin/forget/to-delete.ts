@@ -9,12 +9,11 @@ import type { DelegationEvent } from "../../domain/agent/events.ts";
 import { streamOf } from "../../domain/agent/ids.ts";
 import { DELEGATION } from "../../domain/agent/kind.ts";
 import { fold } from "../../domain/aggregate.ts";
+import type { DrivenKindName } from "../../domain/kinds.ts";
 import { DRIVEN_KINDS } from "../../domain/kinds.ts";
 import type { CatalogEntry } from "../../domain/session/catalog.ts";
 import { mergeFamily } from "../../domain/session/family.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
-import { plansIn } from "../../history/orchestrated/plans.ts";
-import { runSquadsIn } from "../../history/orchestrated/squads.ts";
 import { findTarget, TargetError } from "../../history/replay/target.ts";
 import { foldHistory, foldInputsOf } from "../../history/sessions/fold.ts";
 import { EVERYWHERE, type Family, openSessionIndex } from "../../history/sessions/session-index.ts";
@@ -34,8 +33,8 @@ export interface ToDelete {
   /** Each session is followed by the sessions of its sub-agents. */
   readonly sessions: readonly Named[];
   readonly stays: readonly string[];
-  readonly squads: readonly string[];
-  readonly plans: readonly string[];
+  /** The ids of the squads and the plans, by kind. */
+  readonly driven: Readonly<Record<DrivenKindName, readonly string[]>>;
   readonly delegations: readonly { readonly id: string; readonly stream: string }[];
   readonly agents: readonly string[];
   /** Sentences about what stays and still holds a part of the forgotten work. */
@@ -89,12 +88,12 @@ const allDelegations = Effect.gen(function* () {
 });
 
 /** `session` may also be the id of an agent or a team. With none, it is the project around the folder. */
-export const findDoomed = Effect.fnUntraced(function* (folder: string, session: string | undefined) {
+export const findToDelete = Effect.fnUntraced(function* (folder: string, session: string | undefined) {
   if (spawnedAgentOf((yield* Installation).host) !== undefined)
     return yield* refuse("An agent that Escouade runs cannot make it forget. Ask a person.");
   yield* catchUp(yield* listHistory);
-  const archive = yield* openSessionIndex(folder, "everything");
-  const project = session === undefined ? archive.here : null;
+  const index = yield* openSessionIndex(folder, "everything");
+  const project = session === undefined ? index.here : null;
   const scope = (one: string | null): boolean => project !== null && one === project;
   if (session === "last")
     return yield* refuse("Name the session by its id, since the last one can change at any moment.");
@@ -110,7 +109,7 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
   const target =
     session === undefined || spawned !== null
       ? undefined
-      : (yield* findTarget(archive, EVERYWHERE, ALWAYS, session, "session")).target;
+      : (yield* findTarget(index, EVERYWHERE, ALWAYS, session, "session")).target;
   const homes = new Set(
     delegations.flatMap((one) => (one.agents.some(({ id }) => isChosen(one, id)) ? one.project : [])),
   );
@@ -118,12 +117,13 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
   const tracks =
     target?.kind === "session"
       ? [target.session]
-      : (yield* foldHistory(yield* foldInputsOf(archive, around), ALWAYS)).sessions.filter(
+      : (yield* foldHistory(yield* foldInputsOf(index, around), ALWAYS)).sessions.filter(
           ({ harness, id }) => spawned === null || isIn(ran, harness, id),
         );
   const wanted = new Set([...tracks, ...ran].map(({ harness, id }) => `${harness} ${id}`));
-  const [sessions, kept]: [Named[], string[]] = [[], []];
-  for (const family of yield* archive.familiesIn(EVERYWHERE)) {
+  const sessions: Named[] = [];
+  const kept: string[] = [];
+  for (const family of yield* index.familiesIn(EVERYWHERE)) {
     const chosen = family.filter((one) => scope(one.project) || wanted.has(`${one.harness} ${one.id}`));
     if (chosen.length === 0) continue;
     const { own, others } = yield* split(family, chosen);
@@ -146,24 +146,26 @@ export const findDoomed = Effect.fnUntraced(function* (folder: string, session: 
   for (const { id, isAtWork } of touched) if (isAtWork) busy ??= `${id} is at work. Wait for it or cancel it`;
   if (busy) return yield* refuse(`${busy} first. Nothing was forgotten.`);
 
-  const squads = yield* runSquadsIn(archive, scope);
-  const plans = yield* plansIn(archive, scope);
-  if (sessions.length + squads.length + plans.length + touched.length === 0)
+  const driven = {} as Record<DrivenKindName, string[]>;
+  for (const kind of DRIVEN_KINDS)
+    driven[kind.name] = (yield* streamsOf(kind)).flatMap(({ opening: { id, project: own, at } }) =>
+      scope(index.locations.follow(own, at)) ? id : [],
+    );
+  if (sessions.length + Object.values(driven).flat().length + touched.length === 0)
     return yield* new TargetError({
       message: `The journal holds no history of ${project}. \`escouade replay --all --private --by project\` lists the projects.`,
     });
   const naming = [...touched.filter(({ isWhole }) => !isWhole).map(({ id }) => id), ...(project === null ? hosts : [])];
-  const doomed: ToDelete = {
+  const toDelete: ToDelete = {
     project,
     spawned,
     title: project === null ? (tracks[0]?.title ?? null) : null,
     sessions,
     stays: tracks.flatMap(({ stays, turns }) => [...stays, ...turns].map(({ id }) => id)),
-    squads: squads.map(({ id }) => id),
-    plans: plans.map(({ id }) => id),
+    driven,
     delegations: touched.filter(({ isWhole }) => isWhole).map(({ id, stream }) => ({ id, stream })),
     agents: touched.flatMap(({ own }) => own.map(({ id }) => id)),
     kept: [...kept, ...naming.map((id) => `The record of ${id} names it, and stays until its project is forgotten.`)],
   };
-  return doomed;
+  return toDelete;
 });

@@ -24,11 +24,11 @@ const rebuild = Effect.gen(function* () {
     })),
   ];
   for (const one of asked) {
-    const archive = yield* openSessionIndex(one.folder, one.audience);
-    const scope = one.all ? EVERYWHERE : scopeAround(archive.here);
+    const index = yield* openSessionIndex(one.folder, one.audience);
+    const scope = one.all ? EVERYWHERE : scopeAround(index.here);
     const request = { ...one, window: ALWAYS };
-    yield* cachedPostmortemOf(archive, scope, request);
-    yield* answer(archive, scope, request);
+    yield* cachedPostmortemOf(index, scope, request);
+    yield* answer(index, scope, request);
   }
   return asked.length;
 });

@@ -33,7 +33,7 @@ const prepare = Effect.fnUntraced(function* (handle: AgentHandle) {
   if (!adapter) return yield* Effect.fail(new Error(`The harness "${spec.harness}" is no longer in config.yml.`));
   const own = { ESCOUADE_HOME: dataFolder, ESCOUADE_AGENT_ID: spec.id, ESCOUADE_AGENT_NAME: nameOf(handle.agent) };
   const { checkout, folders, shell } = policyOf(handle);
-  const tools = takesTurns(spec) ? ["--tools", spec.squad ? "squads" : "waves"] : [];
+  const tools = spec.squad ? ["--tools", "squads"] : spec.plan ? ["--tools", "waves"] : [];
   const server = {
     command: [program.node, program.script, "mcp", "--project", checkout, ...tools],
     env: { ...own, HOME: host.home },

@@ -85,7 +85,8 @@ const failure = Effect.fnUntraced(function* (conversation: Conversation, reason:
 const playTurn = Effect.fnUntraced(function* (running: TurnContext, first: readonly string[], afterLimit: string) {
   const { handle, adapter, launch, conversation, watch } = running;
   const { session, isLoadable } = handle.agent.state.context;
-  for (let [texts, nudges] = [first, 0]; ; ) {
+  let texts = first;
+  for (let nudges = 0; ; ) {
     const stop = handle.agent.state.context.prompts > 0 ? yield* capReached(handle, conversation) : undefined;
     if (stop) return stop;
     if (isWithdrawn(handle.agent)) return { stopReason: "cancelled" };

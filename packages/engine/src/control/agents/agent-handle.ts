@@ -31,11 +31,11 @@ export class AgentHandle {
   readonly log: AgentLog;
   readonly reply: Reply;
 
-  constructor(station: RunnerServices, stream: DelegationStream, id: string) {
-    this.services = station;
+  constructor(services: RunnerServices, stream: DelegationStream, id: string) {
+    this.services = services;
     this.stream = stream;
     this.id = id;
-    this.files = filesOf(station.dataFolder, id);
+    this.files = filesOf(services.dataFolder, id);
     for (const folder of [this.files.folder, this.files.scratch]) makePrivateFolder(folder);
     this.log = new AgentLog(this.files.log);
     this.reply = new Reply(this.files.reply);

@@ -1,6 +1,6 @@
 export { AgentDefinition } from "../../project-files/pattern/member.ts";
 export { type Caller, type Client, callerIn, spawnedAgentOf } from "./caller.ts";
-export * as errands from "./manage.ts";
+export * as manageAgents from "./manage.ts";
 export { membersOfFile, type PatternListing, patternMembers, patternsAround } from "./patterns.ts";
 export type { AgentReport, Report } from "./report.ts";
 export { MAX_TASK_BYTES, type Recruit } from "./roster.ts";

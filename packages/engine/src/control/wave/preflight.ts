@@ -123,7 +123,8 @@ export const wavesLanded = Effect.fnUntraced(function* (
   const landed: number[] = [];
   for (const { number, agents } of plan.waves) {
     const proofs = yield* Effect.forEach(agents, ({ id, repo }) => {
-      const [{ status, commit = null } = {}, { checkout, commit: tip }] = [reports.get(id), repositoryOf(repo)];
+      const { status, commit = null } = reports.get(id) ?? {};
+      const { checkout, commit: tip } = repositoryOf(repo);
       return status === "complete" && commit !== null && /^[\da-f]{7,64}$/i.test(commit)
         ? Effect.orElseSucceed(git.contains(checkout, tip, commit), () => false)
         : Effect.succeed(false);

@@ -8,7 +8,7 @@ import { holderOf, isServing, LEAD, type SquadMember, type TaskState } from "../
 import { withForwardSlashes } from "../../domain/stay/stay.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
 import { roundUsd } from "../../projections/postmortem/spend.ts";
-import { type Evidence, Hearing, type SquadReplay } from "../../projections/squad/findings.ts";
+import { type Evidence, SquadPlayer, type SquadReplay } from "../../projections/squad/findings.ts";
 
 export interface TeamSession {
   readonly id: string;
@@ -61,7 +61,7 @@ const isTeamwork = ({ by, fact }: TeamAction): boolean =>
   by !== LEAD || CONCERNS_TEAM.test(fact.type) || (fact.type === "work-started" && fact.team !== undefined);
 
 class TeamReplayer {
-  readonly #player: Hearing;
+  readonly #player: SquadPlayer;
   readonly #checkout: string;
   /** A file with one writer can break no rule, and comparing every file with every other is slow. */
   readonly #contested: ReadonlySet<string>;
@@ -71,7 +71,7 @@ class TeamReplayer {
 
   constructor(team: Team, actions: readonly TeamAction[], prices: PriceList) {
     const [first] = team.sessions;
-    this.#player = new Hearing(openingOf({ id: team.id, name: team.name, at: actions[0]?.at ?? 0 }));
+    this.#player = new SquadPlayer(openingOf({ id: team.id, name: team.name, at: actions[0]?.at ?? 0 }));
     this.#checkout = withForwardSlashes(described(first?.facts ?? [], "cwd") ?? "/");
     this.#byName = groupBy(actions, ({ by }) => by);
     this.#prices = prices;

@@ -45,14 +45,14 @@ interface Breach {
   message(): string;
 }
 
-interface Charge {
+interface RuleCheck {
   readonly kind: keyof typeof ACTIONS;
   readonly rule: RuleName;
   breaches(squad: SquadState, event: SquadEvent): Breach[];
 }
 
 /** The other rules need facts that such records leave out, so they would object to a squad that did nothing wrong. */
-const CHARGES: readonly Charge[] = [
+const RULE_CHECKS: readonly RuleCheck[] = [
   {
     kind: "third-attempt",
     rule: "third-attempt",
@@ -128,23 +128,23 @@ const CHARGES: readonly Charge[] = [
   },
 ];
 
-export class Hearing {
-  readonly #chronicle: SquadTimeline;
-  readonly #found = new Map<string, Breach & Evidence & Pick<Charge, "kind"> & { readonly at: number }>();
+export class SquadPlayer {
+  readonly #timeline: SquadTimeline;
+  readonly #found = new Map<string, Breach & Evidence & Pick<RuleCheck, "kind"> & { readonly at: number }>();
 
   constructor(opening: SquadOpening) {
-    this.#chronicle = new SquadTimeline(opening);
+    this.#timeline = new SquadTimeline(opening);
   }
 
   get squad(): SquadState {
-    return this.#chronicle.squad;
+    return this.#timeline.squad;
   }
 
   /** What happened is never refused. A move with no evidence only sets the scene, and is not judged. */
   play(at: number, move: Move, evidence?: Evidence): void {
     const event = { ...move, at };
     if (evidence) this.#judge(event, evidence);
-    this.#chronicle.enter(event);
+    this.#timeline.enter(event);
   }
 
   amend(at: number, terms: Partial<Terms>): void {
@@ -153,7 +153,7 @@ export class Hearing {
 
   /** Ends the stand-up, at the first sign of work. */
   beginRun(at: number): void {
-    if (this.#chronicle.squad.phase === "stand-up") this.play(at, { type: "run-begun" });
+    if (this.#timeline.squad.phase === "stand-up") this.play(at, { type: "run-begun" });
   }
 
   /** Sets the exit criteria, and whether each is met. */
@@ -166,7 +166,7 @@ export class Hearing {
   }
 
   close(origin: Origin, warnings: readonly string[] = []): SquadReplay {
-    const view = this.#chronicle.view(origin);
+    const view = this.#timeline.view(origin);
     const findings = Array.from(this.#found.values(), ({ kind, message, file, line, at, what }) => {
       const evidence = [{ file, line, at: view.startedAt === null ? null : at, what }];
       return finding({ kind, message: message(), action: ACTIONS[kind], squad: view.id, evidence });
@@ -175,9 +175,9 @@ export class Hearing {
   }
 
   #judge(event: SquadEvent, { file, line }: Evidence): void {
-    const { squad } = this.#chronicle;
+    const { squad } = this.#timeline;
     // One rule at a time, since an event can break several.
-    for (const { kind, rule, breaches } of CHARGES) {
+    for (const { kind, rule, breaches } of RULE_CHECKS) {
       if (!objectionTo(squad, event, { [rule]: RULES[rule] })) continue;
       for (const breach of breaches(squad, event)) {
         const key = `${kind} ${breach.key}`;

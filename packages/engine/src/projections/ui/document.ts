@@ -120,7 +120,7 @@ export interface SquadRecords {
   readonly charters: readonly { readonly name: string; readonly versions: readonly string[] }[];
 }
 
-/** `GET /api/dossier?id=ID`, and all that the file of `replay --html` holds. */
+/** `GET /api/subject?id=ID`, and all that the file of `replay --html` holds. */
 export interface SubjectPage {
   readonly subject: {
     readonly kind: "work" | "run" | "session" | "squad" | "plan" | "project" | "everything";

@@ -104,7 +104,8 @@ export class PlanTimeline {
   }
 
   #wroteOutside({ seat, isInCheckout, session, paths, evidence }: Trespass): Finding {
-    const [files, { line = 0, at = null } = {}] = [listOf([...paths]), evidence[0]];
+    const files = listOf([...paths]);
+    const { line = 0, at = null } = evidence[0] ?? {};
     const mended = this.#bySeat.get(seat)?.find((entry) => entry.line > line && isCompleteReport(entry));
     return finding({
       kind: "wrote-outside",

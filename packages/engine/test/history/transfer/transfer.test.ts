@@ -9,8 +9,8 @@ import { expect, test } from "vitest";
 import { put, putAll, scratch } from "../../../../../test/support/scratch.ts";
 import { SHOP } from "../../../../../test/support/workflows.ts";
 import { DelegationCache } from "../../../src/control/agents/delegations.ts";
+import { squads } from "../../../src/control/squad/squads.ts";
 import { DRIVEN_KINDS } from "../../../src/domain/kinds.ts";
-import { nextId } from "../../../src/store/journal/aggregate-stream.ts";
 import { Database } from "../../../src/store/journal/database.ts";
 import { listDriven } from "../../../src/store/journal/kinds.ts";
 import { unpack } from "../../../src/store/journal/packing.ts";
@@ -75,7 +75,10 @@ test("an export gives the same post-mortem with the transcripts gone, and a seco
     before.squads.length + 1,
     NOTHING,
   ]);
-  expect(await apart.run(Effect.provide(nextId("squad ", "squad_5c21e0b7", 0), onDisk))).toBe("squad_5c21e0b7_2");
+  const nextId = () => apart.run(Effect.provide(squads.nextId(home.project, 0), onDisk));
+  const taken = await nextId();
+  await record(apart, [`imported squad ${taken}`, { type: "stream-imported" }]);
+  expect(await nextId()).toBe(taken.replace(/_1$/, "_2"));
   expect((await verified(home)).problems).toContainEqual(
     expect.objectContaining({ check: "registries", message: expect.stringMatching(/^tasks.md .* is missing/) }),
   );

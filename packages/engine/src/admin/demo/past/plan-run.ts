@@ -50,7 +50,7 @@ export function rehearsePlan(cast: Cast, id: string, start: number, folder: stri
   const performers = new Map<string, Performer>();
   const branches = new Map<string, { commit: string; strays: string[] }>();
   let serial = 0;
-  let isKeeperBusy = false;
+  let isDriverBusy = false;
   const newCommit = (): string => digest(`commit ${serial++}`);
   const newId = (): string => idsFor(agenda.now, digest(`agent ${serial++}`).slice(0, 6)).agent(0);
 
@@ -128,11 +128,11 @@ export function rehearsePlan(cast: Cast, id: string, start: number, folder: stri
   agenda.play(() => {
     events.push(...doDuties(waveAggregate, run, { at: agenda.now, newAgentId: newId }));
     for (const member of run.members.values()) attend(member, run.seats.get(member.seat) as Seat);
-    const [job] = isKeeperBusy ? [] : jobsOf(run);
+    const [job] = isDriverBusy ? [] : jobsOf(run);
     if (!job) return;
-    isKeeperBusy = true;
+    isDriverBusy = true;
     agenda.after(job.kind === "verify" && run.wave !== SCAFFOLDING ? TEST_SECONDS : 1, () => {
-      isKeeperBusy = false;
+      isDriverBusy = false;
       enter(...outcomeOf(job));
     });
   });

@@ -8,7 +8,7 @@ import { LOCKFILES, lockCommandFor } from "../../../domain/plan/lockfiles.ts";
 import { checksOf } from "../../../domain/wave/checks.ts";
 import type { Place } from "../../../domain/wave/places.ts";
 import { halt, type JobContext } from "./job-context.ts";
-import { furnish } from "./worktrees.ts";
+import { setUpWorktree } from "./worktrees.ts";
 
 export interface Red {
   readonly command: string;
@@ -58,7 +58,7 @@ const remakeLockfiles = Effect.fnUntraced(function* (context: JobContext, place:
 export const prove = Effect.fnUntraced(function* (context: JobContext, place: Place, changed: readonly string[]) {
   const { run } = context;
   yield* remakeLockfiles(context, place, changed);
-  if (yield* furnish(context, place, null)) yield* restore(context.git, place, "HEAD");
+  if (yield* setUpWorktree(context, place, null)) yield* restore(context.git, place, "HEAD");
   const checks = checksOf(run.plan, place.repository.name).filter(({ timing }) => timing !== "pre-merge");
   for (const { type, command, required, fixes } of checks.toSorted(
     (one, other) => Number(other.fixes) - Number(one.fixes),

@@ -45,7 +45,8 @@ const advise = Effect.fnUntraced(function* (
   changed: readonly string[],
 ) {
   const { run, git } = context;
-  const [base = "", tip = ""] = [run.bases.get(run.wave ?? 0)?.[repository.name], run.tips[repository.name]];
+  const base = run.bases.get(run.wave ?? 0)?.[repository.name] ?? "";
+  const tip = run.tips[repository.name] ?? "";
   const stubs = (yield* git.changed(worktree, base, tip, `-S${STUBS}`, "--pickaxe-regex", "--diff-filter=d")).filter(
     (path) => !run.plan.scaffolds.some(({ file }) => file === path),
   );

@@ -12,7 +12,7 @@ import { locateAll } from "../../../store/project/projects.ts";
 import { halt, type JobContext } from "./job-context.ts";
 
 /** Returns false if the plan asks for nothing. */
-export const furnish = Effect.fnUntraced(function* (
+export const setUpWorktree = Effect.fnUntraced(function* (
   context: JobContext,
   { repository, worktree }: Place,
   seat: string | null,
@@ -54,7 +54,9 @@ export const makeWorktree = Effect.fnUntraced(function* (context: JobContext, se
     project,
     identity: null,
   });
-  const { paths = [] } = (yield* furnish(context, place, seat.id)) ? yield* git.status(place.worktree, "normal") : {};
+  const { paths = [] } = (yield* setUpWorktree(context, place, seat.id))
+    ? yield* git.status(place.worktree, "normal")
+    : {};
   const litter = litterAmong(paths, seat);
   return [{ type: "worktree-made", seat: seat.id, litter }] satisfies Move[];
 });

@@ -2,7 +2,7 @@
 
 import { taskCalled } from "../../../domain/squad/stand-ins.ts";
 import { attemptOf, holderOf, type SquadMember, strikesOn, type TaskState } from "../../../domain/squad/state.ts";
-import type { Hearing } from "../../../projections/squad/findings.ts";
+import type { SquadPlayer } from "../../../projections/squad/findings.ts";
 import type { ParsedRegistry } from "./parse.ts";
 import { changesPlan, type StrikePhrase, strikeIn, triesAgain, wordsIn } from "./phrases.ts";
 import type { LogEntry } from "./timeline.ts";
@@ -11,13 +11,13 @@ const UNNAMED = "an unnamed task";
 const MAX_UNLOGGED = 3;
 
 export class Attempts {
-  readonly #player: Hearing;
+  readonly #player: SquadPlayer;
   readonly #parsed: ParsedRegistry;
   /** The task that each teammate was last said to be on, and how many strikes it has had in all. */
   readonly #current = new Map<string, string>();
   readonly #struck = new Map<string, number>();
 
-  constructor(player: Hearing, parsed: ParsedRegistry) {
+  constructor(player: SquadPlayer, parsed: ParsedRegistry) {
     this.#parsed = parsed;
     this.#player = player;
   }

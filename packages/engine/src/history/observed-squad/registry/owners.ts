@@ -1,6 +1,6 @@
 // Who owned what in a hand-kept registry, according to the charters and to later changes in the log.
 import type { RosterRow } from "../../../project-files/registry/roster-table.ts";
-import type { Evidence, Hearing } from "../../../projections/squad/findings.ts";
+import type { Evidence, SquadPlayer } from "../../../projections/squad/findings.ts";
 import { ownedByCharter, ownedIn } from "./own-line.ts";
 import { CHARTER, type ParsedRegistry, ROSTER } from "./parse.ts";
 import { wordsIn } from "./phrases.ts";
@@ -16,14 +16,14 @@ interface Claim {
 }
 
 export class Owners {
-  readonly #player: Hearing;
+  readonly #player: SquadPlayer;
   readonly #parsed: ParsedRegistry;
   readonly #changes = new Map<string, Claim>();
   /** What the log has given each codename since its charter was written. */
   readonly #moved = new Map<string, Claim>();
   readonly #chartersRead = new Set<string>();
 
-  constructor(player: Hearing, parsed: ParsedRegistry) {
+  constructor(player: SquadPlayer, parsed: ParsedRegistry) {
     this.#player = player;
     this.#parsed = parsed;
   }

@@ -7,7 +7,7 @@ import { holderOf, isServing, LEAD } from "../../../domain/squad/state.ts";
 import { pointsUnder } from "../../../project-files/registry/points.ts";
 import type { RosterRow } from "../../../project-files/registry/roster-table.ts";
 import type { SquadView } from "../../../projections/documents/squad.ts";
-import { Hearing, type SquadReplay } from "../../../projections/squad/findings.ts";
+import { SquadPlayer, type SquadReplay } from "../../../projections/squad/findings.ts";
 import { Attempts } from "./attempts.ts";
 import { Owners } from "./owners.ts";
 import { isLead, MISSION, ParsedRegistry, REPORT, type RegistryTexts, ROSTER, rowsNamedBy } from "./parse.ts";
@@ -33,7 +33,7 @@ const criteriaOf = ({ mission }: ParsedRegistry): SquadView["criteria"] =>
 
 class RegistryReplayer {
   readonly #parsed: ParsedRegistry;
-  readonly #player: Hearing;
+  readonly #player: SquadPlayer;
   readonly #attempts: Attempts;
   readonly #owners: Owners;
   readonly #tenures: readonly Tenure[];
@@ -41,7 +41,7 @@ class RegistryReplayer {
   constructor(parsed: ParsedRegistry, fallbackName: string) {
     const { registry, name, tasks, timeline, roster } = parsed;
     this.#parsed = parsed;
-    this.#player = new Hearing(
+    this.#player = new SquadPlayer(
       openingOf({
         id: digest(registry.folder),
         name: name ?? fallbackName,
