@@ -33,6 +33,8 @@ class Machine extends Home {
   }
 
   move(from, name) {
+    // A folder's birth time can lag the clock by some milliseconds, and a newcomer must be born after what was recorded.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
     renameSync(from, this.at(name));
     return this.at(name);
   }
