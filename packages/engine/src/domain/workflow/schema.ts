@@ -51,6 +51,10 @@ export const Transition = Schema.Struct({
   max: Schema.NullOr(Schema.Natural),
   /** For a step's return to itself, the sub-agent whose relaunches count. */
   checker: Schema.optionalKey(Schema.String),
+  /** What shows that the way exists. Absent means the text alone. */
+  witness: Schema.optionalKey(Schema.Literals(["text", "history", "both"])),
+  /** A doubtful way is shown only on request, and never makes rework or a broken rule. */
+  isDoubtful: Schema.optionalKey(Schema.Boolean),
   /** The line that declares it. */
   source: Schema.optionalKey(Schema.Struct({ path: Schema.String, line: Schema.Natural })),
 });
