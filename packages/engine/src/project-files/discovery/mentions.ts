@@ -5,6 +5,7 @@ import { anyName, type Cues, OTHER, THIS } from "./cues/cues.ts";
 import type { FoundDoor } from "./doors.ts";
 import { conditionOf, maximumIn } from "./limits.ts";
 import type { Sentence } from "./markdown.ts";
+import { Spellings } from "./spellings.ts";
 import type { Text } from "./text.ts";
 
 /**
@@ -62,9 +63,11 @@ interface NameMatch {
 export class MentionFinder {
   readonly #doors = new Map<string, string>();
   readonly #pattern: RegExp;
+  readonly #spellings: Spellings;
   readonly #found = new Map<Text, readonly Mention[]>();
 
   constructor(doors: readonly FoundDoor[]) {
+    this.#spellings = new Spellings(doors);
     // A plugin's own texts leave out its prefix.
     for (const { name, definition } of doors)
       if (definition.prefix) this.#doors.set(doorKey(name.slice(definition.prefix.length + 1)), name);
@@ -83,7 +86,7 @@ export class MentionFinder {
     const mentions = this.#handoffs(text);
     const closed = new Set<number>();
     text.sentences.forEach((sentence, index) => {
-      const spots = this.#spotsIn(sentence);
+      const spots = this.#spotsIn(sentence, text);
       for (const spot of spots) {
         const marked = markNames(sentence, spots, spot);
         const isWord = !spot.isMarked && !text.cues.has("door", marked);
@@ -98,7 +101,7 @@ export class MentionFinder {
           meaning === "back" &&
           after?.section === sentence.section &&
           after.text.length < 60 &&
-          this.#spotsIn(after).length === 0
+          this.#spotsIn(after, text).length === 0
             ? after.text
             : "";
         const max = isWay ? (maximumIn(`${marked} ${trailing}`, text.cues, meaning === "back") ?? null) : null;
@@ -132,7 +135,7 @@ export class MentionFinder {
     });
   }
 
-  #spotsIn({ text }: Sentence): NameMatch[] {
+  #spotsIn({ text }: Sentence, within: Text): NameMatch[] {
     const spots: NameMatch[] = [];
     this.#pattern.lastIndex = 0;
     for (let found = this.#pattern.exec(text); found; found = this.#pattern.exec(text)) {
@@ -146,7 +149,14 @@ export class MentionFinder {
       const args = isMarked ? (ARGUMENTS.exec(text.slice(start + whole.length))?.[0] ?? "") : "";
       spots.push({ door, start, end: start + whole.length + args.length, args, isMarked });
     }
-    return spots;
+    const others = this.#spellings
+      .in(text, within)
+      .filter(({ start, end }) => !spots.some((spot) => spot.start < end && start < spot.end))
+      .map(({ door, start, end }) => {
+        const args = ARGUMENTS.exec(text.slice(end))?.[0] ?? "";
+        return { door, start, end: end + args.length, args, isMarked: true };
+      });
+    return [...spots, ...others].sort((a, b) => a.start - b.start);
   }
 }
 
