@@ -24,7 +24,9 @@ export function doorLeads(trail: Trail, turn: WorkTurn, asker = turn): "on" | "e
   const from = trail.step?.step;
   if (!door || !from || door.graph.workflow.id !== trail.step?.graph.workflow.id) return undefined;
   const { graph, step } = door;
-  const isDeclared = graph.workflow.transitions.some((way) => way.from === from.name && way.to === step.name);
+  const isDeclared = graph.workflow.transitions.some(
+    (way) => !way.isDoubtful && way.from === from.name && way.to === step.name,
+  );
   const isSame = step.name === from.name;
   if (graph.workflow.kind === "prompt" || (isDeclared && !isSame)) return "on";
   if (graph.isEntry(step) && step.order < from.order) return "elsewhere";

@@ -121,9 +121,16 @@ function transitionsOf(
   });
   // Of the ways that now have the same ends, the most detailed one is kept.
   return [...groupBy(ways, ({ from, to }) => JSON.stringify([from, to])).values()].flatMap((same) => {
+    const isVouchedFor = same.some(({ isDoubtful }) => !isDoubtful);
     const checked = same.filter(({ checker }) => checker !== undefined);
-    const fullest = sortedBy(same, ({ max, condition }) => [Number(max === null), Number(condition === null)]);
-    return (checked.length > 0 ? checked : fullest.slice(0, 1)).map((way) => {
+    const fullest = sortedBy(same, ({ max, condition, isDoubtful = false }) => [
+      Number(max === null || isDoubtful),
+      Number(condition === null),
+    ]);
+    return (checked.length > 0 ? checked : fullest.slice(0, 1)).map((kept) => {
+      const { isDoubtful, ...firm } = kept;
+      // A link settles that the way exists, but not the maximum that doubtful text gave it.
+      const way = isDoubtful && isVouchedFor ? { ...firm, max: null } : kept;
       const set = maxima.findLast(({ from, to }) => current(from) === way.from && current(to) === way.to);
       return set && way.back ? { ...way, max: set.max } : way;
     });

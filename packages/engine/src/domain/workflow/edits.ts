@@ -112,7 +112,7 @@ class Draft {
   link(start: string, end: string): void {
     const from = this.#step(start).name;
     const to = this.#step(end).name;
-    if (this.#now.transitions.some((way) => way.from === from && way.to === to)) return;
+    if (this.#now.transitions.some((way) => !way.isDoubtful && way.from === from && way.to === to)) return;
     this.#extras = { ...this.#extras, links: [...(this.#extras.links ?? []), { from, to }] };
   }
 

@@ -1,7 +1,7 @@
 // A workflow made quick to ask: which step a door enters, and which steps mention a sub-agent or a file.
 
 import picomatch from "picomatch/posix.js";
-import { getOrCreate } from "../../base/collections.ts";
+import { getOrCreate, groupBy } from "../../base/collections.ts";
 import { digest } from "../../base/text/hash.ts";
 import type { Step, Transition, Workflow } from "./schema.ts";
 
@@ -116,9 +116,20 @@ export class WorkflowGraph {
   }
 
   declaredReturn(from: string | null, to: string): Transition | undefined {
-    return this.workflow.transitions.find(
-      (transition) => transition.back && transition.from === from && transition.to === to,
-    );
+    return this.workflow.transitions.find((way) => way.back && !way.isDoubtful && way.from === from && way.to === to);
+  }
+
+  /**
+   * Whether going back to `to` does work again, though no return is declared. That rests on the order alone, so
+   * well-founded ways must lead from `to` to `from`, and the way back must not be a doubtful one.
+   */
+  isSurelyBehind(from: string | null, to: string): boolean {
+    const { transitions } = this.workflow;
+    if (transitions.some((way) => way.isDoubtful && way.from === from && way.to === to)) return false;
+    const leaving = groupBy(transitions, (way) => way.from);
+    const reached = new Set([to]);
+    for (const name of reached) for (const way of leaving.get(name) ?? []) if (!way.isDoubtful) reached.add(way.to);
+    return from !== null && reached.has(from);
   }
 
   /** `path` must have forward slashes. */

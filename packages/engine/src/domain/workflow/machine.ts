@@ -1,4 +1,4 @@
-// One run's way through a workflow. Each step is a state, and each declared return is a transition of its own.
+// One run's way through a workflow. Each step is a state, and each well-founded return is a transition of its own.
 import { and, assign, not, setup } from "xstate";
 import { phaseInArguments } from "../../harness/kit/phase.ts";
 import type { WorkflowGraph } from "./graph.ts";
@@ -122,6 +122,7 @@ export function createWorkflowMachine(graph: WorkflowGraph) {
       goesBack: onEntry((context, { step }) => step.order < orderOf(context.step)),
       goesNoFurther: onEntry((context, { step }) => step.order < orderOf(context.step) || step.name === context.step),
       wasPassed: onEntry((context, { step }) => context.passed.has(step.name)),
+      isSurelyBehind: onEntry((context, { step }) => graph.isSurelyBehind(context.step, step.name)),
       hasMovedOn: onEntry(hasMovedOn),
     },
     actions: {
@@ -186,7 +187,11 @@ export function createWorkflowMachine(graph: WorkflowGraph) {
       ...(graph.isEntry(step) ? ([{ guard: and(["goesBack", not("isJoined")]), target: "#run.over" }] as const) : []),
       { guard: and(["goesNoFurther", "hasMovedOn"]), target: target(name), actions: "startLap" },
       { guard: "isNextPiece", target: "#run.over" },
-      { guard: and(["goesBack", "wasPassed"]), target: target(name), actions: { type: "goBack", params: null } },
+      {
+        guard: and(["goesBack", "wasPassed", "isSurelyBehind"]),
+        target: target(name),
+        actions: { type: "goBack", params: null },
+      },
       { target: target(name), actions: "goOn" },
     ];
   };
@@ -196,7 +201,9 @@ export function createWorkflowMachine(graph: WorkflowGraph) {
     { target: target(transition.to), actions: { type: "goBack", params: transition } },
   ];
   const returnsFrom = ({ name }: Step): Transition[] =>
-    transitions.filter(({ from, to, back }) => back && from === name && to !== name && graph.step(to));
+    transitions.filter(
+      ({ from, to, back, isDoubtful }) => back && !isDoubtful && from === name && to !== name && graph.step(to),
+    );
 
   return kit.createMachine({
     id: "run",

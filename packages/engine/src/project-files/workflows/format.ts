@@ -36,6 +36,8 @@ export const SavedWorkflow = Schema.Struct({
       ...Door.fields,
       /** The checkers of the step's returns to itself. They are here because only a door may have keys of our own. */
       checkers: Schema.optionalKey(Schema.Array(Schema.NullOr(Schema.String))),
+      /** The steps to which this one has a doubtful way. */
+      doubtful: Schema.optionalKey(Schema.Array(Schema.String)),
     }),
   ),
   steps: Schema.Array(

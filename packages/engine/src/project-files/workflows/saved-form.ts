@@ -30,6 +30,9 @@ export function toSaved(workflow: Workflow): SavedWorkflow {
       const checkers = transitions
         .filter(({ from, to }) => from === door.name && to === from)
         .map(({ checker }) => checker ?? null);
+      const doubtful = transitions
+        .filter(({ from, isDoubtful }) => from === door.name && isDoubtful)
+        .map(({ to }) => to);
       return {
         name: door.name,
         command: door.command,
@@ -40,6 +43,7 @@ export function toSaved(workflow: Workflow): SavedWorkflow {
         role: door.role,
         enters: door.enters,
         ...(checkers.some(Boolean) && { checkers }),
+        ...(doubtful.length > 0 && { doubtful }),
       };
     }),
     steps: steps.map((step) => ({
@@ -82,17 +86,19 @@ const wholeTransition = (transition: SavedWorkflow["transitions"][number]): Tran
 export function fromSaved(saved: SavedWorkflow): Workflow {
   const { promptLoop: loop } = saved;
   const checkersOf = new Map(saved.doors.map(({ name, checkers = [] }) => [name, [...checkers]]));
+  const doubtfulFrom = new Map(saved.doors.map(({ name, doubtful }) => [name, doubtful]));
   return {
     ...saved,
     harness: saved.harness ?? null,
-    doors: saved.doors.map(({ checkers: _checkers, ...door }) => door),
+    doors: saved.doors.map(({ checkers: _checkers, doubtful: _doubtful, ...door }) => door),
     steps: saved.steps.map((step) => ({
       ...step,
       agents: step.agents.map((agent) => ({ ...agent, path: agent.path ?? null })),
     })),
     transitions: saved.transitions.map((transition) => {
       const checker = transition.from === transition.to ? checkersOf.get(transition.from)?.shift() : undefined;
-      return { ...wholeTransition(transition), ...(checker ? { checker } : {}) };
+      const isDoubtful = doubtfulFrom.get(transition.from)?.includes(transition.to);
+      return { ...wholeTransition(transition), ...(checker ? { checker } : {}), ...(isDoubtful && { isDoubtful }) };
     }),
     exit: saved.exit ?? null,
     promptLoop: loop

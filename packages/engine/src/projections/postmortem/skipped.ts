@@ -29,7 +29,7 @@ function stepsBetween(workflow: Workflow, from: string, to: string): string[] {
     name !== from &&
     name !== to &&
     !leadsTo(workflow, from, to, (way) => way.to !== name) &&
-    leadsTo(workflow, from, name, ({ condition }) => condition === null);
+    leadsTo(workflow, from, name, ({ condition, isDoubtful }) => condition === null && !isDoubtful);
   const byEnds = getOrCreate(known, workflow, () => new Map<string, string[]>());
   return getOrCreate(byEnds, `${from}\n${to}`, () =>
     leadsTo(workflow, from, to, () => true) ? workflow.steps.map(({ name }) => name).filter(isRequired) : [],
