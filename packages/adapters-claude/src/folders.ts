@@ -11,7 +11,7 @@ import {
   type Host,
   type Source,
 } from "@escouade/engine/adapter";
-import { findPlugins } from "./plugins.ts";
+import { pluginFolders } from "./plugins.ts";
 
 export function configFolder(host: Host): string {
   return host.env.CLAUDE_CONFIG_DIR ? resolve(host.env.CLAUDE_CONFIG_DIR) : join(host.home, ".claude");
@@ -45,12 +45,12 @@ function holdsConversation(path: string): boolean {
 
 export function findDefinitions(host: Host, project: string): DefinitionFolder[] {
   const config = configFolder(host);
-  const foldersIn = (root: string, scope: DefinitionFolder["scope"], prefix?: string): DefinitionFolder[] =>
-    (["command", "skill", "agent"] as const).map((kind) => ({ path: join(root, `${kind}s`), kind, scope, prefix }));
+  const foldersIn = (root: string, scope: DefinitionFolder["scope"]): DefinitionFolder[] =>
+    (["command", "skill", "agent"] as const).map((kind) => ({ path: join(root, `${kind}s`), kind, scope }));
   return [
     ...foldersIn(join(project, ".claude"), "project"),
     ...foldersIn(config, "user"),
-    ...findPlugins(config, project).flatMap(({ name, folder }) => foldersIn(folder, "user", name)),
+    ...pluginFolders(config, project),
   ];
 }
 

@@ -1,18 +1,59 @@
-// The plugins that are installed and enabled, each with the folder that it is loaded from.
+// The plugins that are installed and enabled, each with the places that its definitions are loaded from.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { asObject, asObjects, asText, type JsonObject, parseObject, readText } from "@escouade/engine/adapter";
+import { join, resolve, sep } from "node:path";
+import {
+  asObject,
+  asObjects,
+  asText,
+  type DefinitionFolder,
+  type JsonObject,
+  parseObject,
+  readText,
+} from "@escouade/engine/adapter";
 
-interface Plugin {
-  readonly name: string;
-  readonly folder: string;
-}
+const KINDS = ["command", "skill", "agent"] as const;
+const MAX_PATHS = 200;
 
 function readJson(path: string): JsonObject {
   return (existsSync(path) && parseObject(readText(path, 2 ** 22))) || {};
 }
 
-export function findPlugins(config: string, project: string): Plugin[] {
+/** A manifest that cannot be read leaves the plugin its usual folders. */
+function readManifest(folder: string, name: string): JsonObject {
+  try {
+    return readJson(join(folder, ".claude-plugin", name));
+  } catch {
+    return {};
+  }
+}
+
+/** A manifest gives one path, a list of them, or a table of entries that each have a `source`. */
+function pathsIn(value: unknown): string[] {
+  const written = Array.isArray(value)
+    ? value
+    : [value, ...asObjects(Object.values(asObject(value) ?? {})).map(({ source }) => source)];
+  return written.slice(0, MAX_PATHS).flatMap((path) => asText(path) ?? []);
+}
+
+/** The usual folders, then what the plugin's manifest or its entry in a marketplace adds from within the plugin. */
+function foldersOf(config: string, id: string, root: string): DefinitionFolder[] {
+  const [prefix = "", market = ""] = id.split("@");
+  const entry = [join(config, "plugins", "marketplaces", market), root]
+    .flatMap((folder) => asObjects(readManifest(folder, "marketplace.json").plugins))
+    .find(({ name }) => name === prefix);
+  const manifests = [readManifest(root, "plugin.json"), entry ?? {}];
+  const isIn = (path: string, folder: string): boolean => (path + sep).startsWith(folder + sep);
+  return KINDS.flatMap((kind) => {
+    const usual = join(root, `${kind}s`);
+    const added = manifests
+      .flatMap((manifest) => pathsIn(manifest[`${kind}s`]))
+      .map((path) => resolve(root, path))
+      .filter((path) => isIn(path, root) && !isIn(path, usual));
+    return Array.from(new Set([usual, ...added]), (path) => ({ path, kind, scope: "user" as const, prefix }));
+  });
+}
+
+export function pluginFolders(config: string, project: string): DefinitionFolder[] {
   const installed = Object.entries(asObject(readJson(join(config, "plugins", "installed_plugins.json")).plugins) ?? {});
   if (installed.length === 0) return [];
   const settings = [
@@ -28,6 +69,6 @@ export function findPlugins(config: string, project: string): Plugin[] {
     const folder = paths
       .flatMap((path) => [path, join(config, /[\\/](plugins[\\/].*)/.exec(path)?.[1] ?? id)])
       .find(existsSync);
-    return enabled[id] === true && folder ? [{ name: id.replace(/@.*/, ""), folder }] : [];
+    return enabled[id] === true && folder ? foldersOf(config, id, resolve(folder)) : [];
   });
 }

@@ -118,6 +118,7 @@ export interface Loss {
 }
 
 export interface DefinitionFolder {
+  /** With a `prefix`, this may also be a single file, or the folder of a single skill. */
   readonly path: string;
   /** Commands, prompt files among them, and agents are files at any depth; a skill is a folder with a `SKILL.md`. */
   readonly kind: "command" | "skill" | "agent";

@@ -1,7 +1,7 @@
 // A prompt can look like a command and be none. What follows a name may be kept only if a file defines that name.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { entriesIn } from "../../base/files/walk.ts";
 import type { DefinitionFolder } from "./contract.ts";
 import { definitionsIn } from "./definitions.ts";
@@ -18,13 +18,17 @@ function skillsIn(folder: string, depth: number): string[] {
   });
 }
 
+const skillsOf = ({ path, prefix }: DefinitionFolder): string[] => [
+  ...(prefix && existsSync(join(path, "SKILL.md")) ? [basename(path)] : []),
+  ...skillsIn(path, 1),
+];
+
 /** The names of the commands and skills in some folders. It opens no file, and is cheap enough for a hook. */
 export function definedNames(folders: readonly DefinitionFolder[]): ReadonlySet<string> {
   return new Set(
     folders.flatMap((folder) => {
       if (folder.kind === "agent") return [];
-      const names =
-        folder.kind === "skill" ? skillsIn(folder.path, 1) : definitionsIn(folder).files.map(({ name }) => name);
+      const names = folder.kind === "skill" ? skillsOf(folder) : definitionsIn(folder).files.map(({ name }) => name);
       return folder.prefix ? [...names, ...names.map((name) => `${folder.prefix}:${name}`)] : names;
     }),
   );

@@ -106,9 +106,10 @@ export class DefinitionFinder {
       { folder: base, shown: "" },
       ...(root === base ? [] : [{ folder: root, shown: relative(base, root) }]),
     ];
-    const homes = [
-      ...new Set(folders.filter(({ folder }) => folder.scope === "user").map(({ folder }) => dirname(folder.path))),
-    ];
+    const userFolders = folders.flatMap(({ folder }) => (folder.scope === "user" ? folder.path : []));
+    const parents = new Set(userFolders.map((path) => dirname(path)));
+    // A plugin may give its own root as a folder, and what lies above that is not the plugin's.
+    const homes = [...new Set(userFolders.flatMap((path) => (parents.has(path) ? [] : dirname(path))))];
     const userReach = homes
       .filter((folder) => folder !== this.#host.home)
       .map((folder) => ({ folder, shown: this.#fromHome(folder) }));
@@ -120,7 +121,10 @@ export class DefinitionFinder {
       const { kind, scope, prefix, sigil = "/" } = folder;
       const { files, problems } = this.#list(folder);
       found.problems.push(...problems);
-      const own = userReach.filter((home) => home.folder === dirname(folder.path));
+      const own = sortedBy(
+        userReach.filter((home) => isWithin(folder.path, home.folder)),
+        (home) => [-home.folder.length],
+      );
       // Escouade's own skill is a way of working within any step, and no step itself.
       for (const { name, path, stamp } of files.filter((file) => !seen.has(file.path) && !SKILLS.has(file.name))) {
         seen.add(path);
@@ -153,7 +157,7 @@ export class DefinitionFinder {
   }
 
   #list(folder: DefinitionFolder): ReturnType<typeof definitionsIn> {
-    const key = `${folder.kind} ${folder.suffix} ${folder.separator} ${folder.path}`;
+    const key = `${folder.kind} ${folder.suffix} ${folder.separator} ${folder.prefix} ${folder.path}`;
     return getOrCreate(this.#listed, key, () => definitionsIn(folder));
   }
 }
