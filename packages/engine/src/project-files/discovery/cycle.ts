@@ -1,6 +1,7 @@
 // Puts a group of doors together as a workflow.
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Door, Step, Transition, Workflow } from "../../domain/workflow/schema.ts";
+import { wholeClause } from "./clause.ts";
 import type { Evidence } from "./discovery.ts";
 import type { FoundDoor, Subagent } from "./doors.ts";
 import { evidenceOf, sourceOf } from "./evidence.ts";
@@ -75,7 +76,7 @@ function loopWithin(
       from: name,
       to: name,
       back: true,
-      condition,
+      condition: wholeClause(condition, sentence.text, text),
       max,
       ...(checker ? { checker } : {}),
       source: sourceOf(found),
@@ -134,7 +135,9 @@ export function cycleOf(
         from,
         to,
         back,
-        condition: mention.condition ?? (mention.meaning === "lap" ? "the next piece of work" : null),
+        condition:
+          wholeClause(mention.condition, mention.sentence.text, mention.text) ??
+          (mention.meaning === "lap" ? "the next piece of work begins" : null),
         max,
         source: sourceOf(mention),
       };

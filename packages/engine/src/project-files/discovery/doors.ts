@@ -21,6 +21,11 @@ export interface Subagent {
   readonly description: string;
 }
 
+/** A sub-agent that has a file, which may give it a title with spaces in it. */
+export interface DefinedSubagent extends Subagent {
+  readonly title: string;
+}
+
 export interface FoundDoor {
   readonly name: string;
   readonly also: readonly string[];
@@ -45,7 +50,7 @@ const fieldOf = ({ whole }: Text, field: string): string | undefined =>
 export function findDoors(
   definitions: readonly Definition[],
   loader: TextLoader,
-): { doors: FoundDoor[]; agents: Map<string, Subagent> } {
+): { doors: FoundDoor[]; agents: Map<string, DefinedSubagent> } {
   const opened = sortedBy(definitions, ({ scope, kind }) => [scope, kind === "command" ? 0 : 1]).flatMap(
     (definition) => {
       const text = loader.open(definition.path, definition.shownPath);
@@ -116,7 +121,12 @@ export function findDoors(
     agents: new Map(
       Array.from(agentFiles, ([name, { text }]) => [
         name,
-        { name, path: text.shownPath, description: excerpt(fieldOf(text, "description")) ?? "" },
+        {
+          name,
+          title: fieldOf(text, "name") ?? name,
+          path: text.shownPath,
+          description: excerpt(fieldOf(text, "description")) ?? "",
+        },
       ]),
     ),
   };
@@ -135,6 +145,11 @@ function isOthers({ path, shownPath }: Text, { path: door }: Definition): boolea
   );
 }
 
+/** Commands in one folder, or of one plugin, are different commands, however alike. */
+const areSiblings = (one: Definition | undefined, other: Definition): boolean =>
+  one?.folder === other.folder ||
+  (other.prefix !== undefined && one?.prefix === other.prefix && one.kind === other.kind);
+
 function withoutCopies(drafts: readonly DoorDraft[]): DoorDraft[] {
   const named = firstOfEach(drafts, ({ definition }) => doorKey(definition.name));
   if (named.every(({ definition }) => definition.folder === named[0]?.definition.folder)) return named;
@@ -151,14 +166,13 @@ function withoutCopies(drafts: readonly DoorDraft[]): DoorDraft[] {
     const shared = new Map<number, number>();
     for (const line of lines)
       for (const index of holders.get(line)?.slice(0, 20) ?? []) shared.set(index, (shared.get(index) ?? 0) + 1);
-    // Commands in one folder are different commands, however alike.
     const [index] = [...shared]
       .sort((a, b) => b[1] - a[1])
       .find(
         ([other, count]) =>
           count >= MIN_COPY_LINES &&
           count >= COPY_SHARE * Math.max(lines.size, sizes[other] ?? 0) &&
-          originals[other]?.definition.folder !== draft.definition.folder,
+          !areSiblings(originals[other]?.definition, draft.definition),
       ) ?? [-1];
     const original = originals[index];
     if (original) original.names.add(draft.definition.name);

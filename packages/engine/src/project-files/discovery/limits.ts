@@ -11,6 +11,13 @@ const MAX_ROUNDS = 50;
 const SETTING =
   /\bMAX_(?:\w+_)?(?:CYCLES|ITERATIONS|ITERS?|ROUNDS|ATTEMPTS|RETRIES|TRIES|LOOPS)"? ?[=:] ?"?(?:\$\{\w+:-)?(\d{1,3})\b/;
 const CLAUSE_END = /[,;:，、；：(){}则則]|\. |\.$|。| [—→-] | ->/;
+/** After these words, "if" or "when" opens a question or a concession, and no condition. */
+const NOT_CONDITIONAL = /\b(?:even|as|ask|asks|check|checks|see|decide|determine|know|at) $/;
+const OUTCOME = /^(?:[a-z]+(?:_[a-z]+)+|[A-Z][A-Z_-]+)$/;
+const SAMPLE = /\b(?:samples?|examples?|illustrations?|model (?:answer|explanation|reply|response|output))\b/;
+/** Prose that tells what some program does, where an instruction would tell the agent what to do. */
+const NARRATION =
+  /\b(?:it|which|and|then) (?:retries|tries|waits|reconnects|polls)\b|\bback-?off\b|^(?:for example|for instance|e\.g\.)/;
 const HAS_NUMBER = /[\d０-９]/;
 
 export interface Sourced<Value> {
@@ -44,12 +51,14 @@ export function maximumIn(text: string, cues: Cues, isRepeated: boolean): number
 const tidy = (text: string): string | null =>
   excerpt(text.replace(/[`*"]/g, "").replace(/^[\s>|:：,-]+|[\s|.。,]+$/g, "")) ?? null;
 
-/** Finds the clause that gives the condition, in the sentence, its table row or the line that introduces it. */
+/** Finds the words that give the condition, in the sentence, its table row or the line that introduces it. */
 export function conditionOf({ text, lead }: Sentence, start: number, end: number, cues: Cues): string | null {
   for (const part of [text.slice(0, start), text.slice(end), lead]) {
     const lower = part.toLowerCase();
     const [cue] = cues.all("condition", lower);
     if (!cue) continue;
+    if (NOT_CONDITIONAL.test(lower.slice(0, cue.index))) continue;
+    if (cue[0] === "on failure") return "the step fails";
     const after = part.slice(cue.index + cue[0].length);
     const before =
       part
@@ -66,7 +75,16 @@ export function conditionOf({ text, lead }: Sentence, start: number, end: number
     if (condition && !/&&|\|\||^[A-Z_]+$/.test(condition))
       return cue[0].startsWith("unless") ? `unless ${condition}` : condition;
   }
-  return text.startsWith("|") && text.indexOf("|", 1) < start ? tidy(text.slice(1, text.indexOf("|", 1))) : null;
+  const cell = text.startsWith("|") && text.indexOf("|", 1) < start ? tidy(text.slice(1, text.indexOf("|", 1))) : null;
+  return cell !== null && OUTCOME.test(cell) ? `the outcome is ${cell}` : cell;
+}
+
+/** A number in a sample, or in an account of some program, is no rule for the step. */
+function isSample({ text, heading, outerHeadings, lead }: Sentence, cues: Cues): boolean {
+  const isUnderSample = [heading, outerHeadings, lead].some(
+    (above) => SAMPLE.test(above) || cues.has("example", above),
+  );
+  return isUnderSample || NARRATION.test(text.toLowerCase());
 }
 
 /** The maximum of a loop within a step is the one that its texts give most often. `isTaken` skips lines on returns. */
@@ -79,7 +97,8 @@ export function ownMaximum(
     const found: Sourced<number>[] = [];
     text.sentences.forEach((sentence, index) => {
       const value = settingIn(sentence.text) ?? maximumIn(sentence.text, text.cues, false);
-      if (value !== undefined && !isTaken(text, index)) found.push({ value, text, sentence });
+      if (value !== undefined && !isTaken(text, index) && !isSample(sentence, text.cues))
+        found.push({ value, text, sentence });
     });
     if (found.length > 0) return largestGroup(found, ({ value }) => value)[0];
   }

@@ -9,6 +9,8 @@ export interface Sentence {
   readonly line: number;
   /** The nearest heading or tag above the sentence, in lower case. */
   readonly heading: string;
+  /** The headings that the nearest one lies under, in lower case, but for the title. */
+  readonly outerHeadings: string;
   /** The line that introduces the sentence's list or fence and ends in a colon, in lower case. */
   readonly lead: string;
   /** Sentences with the same number lie under the same heading. */
@@ -51,9 +53,9 @@ const markdown = MarkdownIt({ maxNesting: 20 }).disable([
 
 /** Makes tokens with only the fields that blocks use. The parser's own tokens take a third of a parse's time. */
 markdown.block.State = class extends markdown.block.State {
-  override push(type: string, _tag: string, nesting: -1 | 0 | 1): Token {
+  override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
     if (nesting < 0) this.level--;
-    const token = { type, level: this.level, content: "", info: "", map: null } as Token;
+    const token = { type, tag, level: this.level, content: "", info: "", map: null } as Token;
     if (nesting > 0) this.level++;
     this.tokens.push(token);
     return token;
@@ -117,13 +119,19 @@ export function parsePage(text: string): ParsedMarkdown {
   const skipped = head ? head[0].split("\n").length - 1 : 0;
   const sentences: Sentence[] = [];
   let heading = "";
+  let outerHeadings = "";
+  const outline: string[] = [];
   let lead = "";
   let section = 0;
   let listDepth = 0;
   let leadIsSpent = false;
   let inHeading = false;
 
-  for (const { type, content, map, info } of markdown.parse(text.slice(head?.[0].length ?? 0), {})) {
+  for (const { type, tag, content, map, info } of markdown.parse(text.slice(head?.[0].length ?? 0), {})) {
+    if (type === "heading_open") {
+      outline.length = Number(tag.slice(1));
+      outerHeadings = outline.slice(2).join(" ");
+    } else if (type === "inline" && inHeading) outline.push(content.slice(0, 80).toLowerCase());
     if (type === "heading_open" || type === "heading_close") inHeading = type === "heading_open";
     else if (type === "list_item_open") listDepth++;
     else if (type === "list_item_close") listDepth--;
@@ -150,6 +158,7 @@ export function parsePage(text: string): ParsedMarkdown {
           text: part.slice(0, MAX_SENTENCE),
           line: run.line,
           heading,
+          outerHeadings,
           lead,
           section,
           isHeading,

@@ -6,8 +6,18 @@ import { largestGroup } from "./groups.ts";
 import type { Sourced } from "./limits.ts";
 import type { Text } from "./text.ts";
 
-const PLACEHOLDER =
-  /\$?\{[^{}\s]{0,40}\}|\[[^[\]\s]{1,40}\](?!\()|<[^<>\s]{1,40}>|\$[A-Za-z_]+|YYYY-MM-DD|\bN{2,3}\b|\bX{2,3}\b|\b[A-Z]+(?:_[A-Z]+)*_DIR(?:ECTORY)?\b/g;
+const PLACEHOLDER = new RegExp(
+  [
+    /\$?\{\{[^{}]{0,60}\}\}|\$?\{[^{}\s]{0,40}\}|\[[^[\]\s]{1,40}\](?!\()|<[^<>\s]{1,40}>/,
+    // Words in brackets are a placeholder only as a part of a path.
+    /(?:\{[\w -]{1,40}\}|\[[\w -]{1,40}\]|<[\w -]{1,40}>)(?=[\w/-]|\.\w)/,
+    /\$\([^()./]{1,40}\)|\$[A-Za-z_]+|\$\d|%[A-Z_]{2,40}%/,
+    /YYYY-?MM-?DD|\bN{2,4}\b|\bX{2,4}\b|\b[A-Z]+(?:_[A-Z]+)*_DIR(?:ECTORY)?\b/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
 const EXTENSION = /\.(?:md|txt|json|ya?ml|toml)\b/;
 const PATH =
   /(?<![\w./*~:\u00c0-\u024f-])(?:\.\/)?((?:[\w.*\u00c0-\u024f-]{1,60}\/){0,8}[\w*\u00c0-\u024f-][\w.*\u00c0-\u024f-]{0,80}\.(?:md|txt|json|ya?ml|toml))(?![\w-])/g;
@@ -55,7 +65,7 @@ function findUses(text: Text): FileUse[] {
       const line = sentence.text.replace(PLACEHOLDER, "*");
       const paths = matchesOf(PATH, line);
       return paths.flatMap(({ 0: whole, 1: written = "", index }, rank) => {
-        const value = written.replace(/\*[*-]*\*/g, "*").replace(/^(?:\*\/)+/, "");
+        const value = written.replace(/\*[*_-]*\*/g, "*").replace(/^(?:\*\/)+/, "");
         if (COMMONPLACE.test(value) || value.split("/").includes("..")) return [];
         // In a language where the verb comes last, the verb before a name belongs to the previous name.
         const isVerbLast = /[\u3040-\u30ff]/.test(line);

@@ -1,10 +1,12 @@
 // Which sub-agents a door launches.
 import { basename } from "node:path";
+import { getOrCreate } from "../../base/collections.ts";
 import { roleKey } from "../../domain/workflow/graph.ts";
-import { anyName, THIS } from "./cues/cues.ts";
-import type { FoundDoor, Subagent } from "./doors.ts";
+import { anyName, matchesOf, THIS } from "./cues/cues.ts";
+import type { DefinedSubagent, FoundDoor, Subagent } from "./doors.ts";
 import { firstOfEach } from "./groups.ts";
 import type { Sourced } from "./limits.ts";
+import type { Sentence } from "./markdown.ts";
 import type { Text } from "./text.ts";
 import type { TextLoader } from "./text-loader.ts";
 
@@ -12,15 +14,54 @@ const TYPE = /\b(?:subagent|agent)_type["']? ?[=:] ?["'`]([\w:.-]+)["'`]/g;
 /** Harnesses' own all-purpose agents, which say nothing of a step. */
 const GENERIC = /^(?:general(?:-?purpose)?|default)$/i;
 
+const AGENTS = /agent|エージェント|代理/;
+/** What may come before a name that opens an item of a list or a row of a table. */
+const ITEM_START = /^(?:[-*+>|\s`"[(]|\d+[.)])*(?:[\w.-]+:){0,3}$/;
+const USED =
+  /\b(?:use|using|run|invoke|call|ask|task|consult|engage)[ (]+(?:the |an? |one |\d+ )?[`"]?(?:[\w.-]+:){0,3}$/;
+
+const bold = new WeakMap<Text, ReadonlySet<string>>();
+
+/** Sentences have lost their asterisks, so what is in bold is read from the whole text. */
+const boldIn = (text: Text): ReadonlySet<string> =>
+  getOrCreate(
+    bold,
+    text,
+    () => new Set(matchesOf(/\*\*([^*\n]{1,60}?):?\*\*/g, text.whole).map(([, name = ""]) => name)),
+  );
+
+/** Whether a sentence launches the agent that it names at this spot. */
+function isLaunch(text: Text, sentence: Sentence, { 0: written, index }: RegExpExecArray): boolean {
+  const { cues } = text;
+  const { text: line, lead, heading } = sentence;
+  const before = line.slice(0, index).toLowerCase();
+  const after = line.slice(index + written.length).toLowerCase();
+  if (cues.forbids(before + THIS + after) || cues.has("provenance", before + THIS + after)) return false;
+  if (before.endsWith("@") || line.includes("agents/")) return true;
+  const isSetApart = /[-._]|[A-Z]\w* [A-Z]/.test(written) || before.endsWith("`") || boldIn(text).has(written);
+  // Plain words that happen to spell a name, as "code review" may, need the word "agent" just after them.
+  if (written.includes(" ") && !isSetApart) return /^ (?:sub-?)?agent/.test(after);
+  if (cues.has("launch", line.toLowerCase()) || /^`? agents\b/.test(after)) return true;
+  if (isSetApart && USED.test(before)) return true;
+  const isItem = ITEM_START.test(before) && (isSetApart || /^(?:$| ?[-:(|—–])/.test(after));
+  const above = lead || heading;
+  const isAside = cues.forbids(above + THIS) || cues.has("related", above) || cues.has("example", above);
+  return isItem && !isAside && (AGENTS.test(above) || cues.has("launch", above));
+}
+
 export class SubagentFinder {
   readonly #agents: ReadonlyMap<string, Subagent>;
   readonly #loader: TextLoader;
   readonly #pattern: RegExp;
 
-  constructor(agents: ReadonlyMap<string, Subagent>, loader: TextLoader) {
-    this.#agents = new Map(Array.from(agents.values(), (agent) => [roleKey(agent.name), agent]));
+  constructor(agents: ReadonlyMap<string, DefinedSubagent>, loader: TextLoader) {
+    const all = Array.from(agents.values(), ({ title, ...agent }) => ({ title, agent }));
+    this.#agents = new Map([
+      ...all.map(({ title, agent }) => [roleKey(title), agent] as const).filter(([key]) => key !== ""),
+      ...all.map(({ agent }) => [roleKey(agent.name), agent] as const),
+    ]);
     this.#loader = loader;
-    this.#pattern = new RegExp(`(?<![\\w-])(?:${anyName(this.#agents.keys(), "[-._]")})(?![\\w-])`, "gi");
+    this.#pattern = new RegExp(`(?<![\\w-])(?:${anyName(this.#agents.keys(), "[-._ ]")})(?![\\w-])`, "gi");
   }
 
   /** Lists each sub-agent once, in the order of first launch. */
@@ -41,12 +82,9 @@ export class SubagentFinder {
       const typed = line.includes("_type")
         ? Array.from(line.matchAll(TYPE), ([, name = ""]) => name).filter((name) => !GENERIC.test(name))
         : [];
-      const named = this.namedIn(line).filter((agent) => {
-        const lower = line.toLowerCase();
-        const marked = lower.replace(roleKey(agent.name), THIS);
-        const isLaunch = line.includes(`@${agent.name}`) || /agents\//.test(line) || text.cues.has("launch", lower);
-        return isLaunch && !text.cues.forbids(marked) && !text.cues.has("provenance", marked);
-      });
+      const named = matchesOf(this.#pattern, line)
+        .filter((spot) => isLaunch(text, sentence, spot))
+        .flatMap(([name]) => this.#agents.get(roleKey(name)) ?? []);
       const agents = [
         ...typed.map((name) => this.#agents.get(roleKey(name)) ?? { name, path: null, description: "" }),
         ...named,
@@ -61,12 +99,7 @@ export class SubagentFinder {
       const opening = target.whole.slice(0, 300).toLowerCase();
       const isPrompt =
         /prompt|template|modèle|plantilla|vorlage|modelo|テンプレート|模板/.test(opening) && !opening.startsWith("---");
-      if (
-        !isPrompt ||
-        !/agent|エージェント|代理/.test(opening) ||
-        !text.cues.has("launch", opening.replaceAll(" agent", ""))
-      )
-        return [];
+      if (!isPrompt || !AGENTS.test(opening) || !text.cues.has("launch", opening.replaceAll(" agent", ""))) return [];
       const name = basename(target.path).replace(/(?:[-_.]prompt)?\.md$/, "");
       return [{ value: { name, path: target.shownPath, description: "" }, text, sentence }];
     });

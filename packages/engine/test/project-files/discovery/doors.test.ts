@@ -56,3 +56,70 @@ describe("a command's other spellings", () => {
     expect(ways({ "shop/cut": "Then write plan.md. Then write docs/shop/plan.md.", "shop/plan": "" })).toEqual([]);
   });
 });
+
+const withSew = (sew, more = {}) => workflowsOf({ cut: "Next step: `/sew`.", sew, ...more })[0];
+
+describe("a maximum within a step", () => {
+  const maximum = (text) => withSew(text).transitions.find(({ from, to }) => from === to)?.max;
+
+  test.each([
+    "## A model answer\n\nRepeat the stitch, up to three attempts.",
+    "## Examples\n\n### A hem\n\nRepeat the stitch, up to three attempts.",
+    "Write something like this sample:\n\n- Repeat the stitch, up to three attempts.",
+    "The motor jams, so it waits and tries again, up to three attempts.",
+  ])("is not taken from %j", (text) => expect(maximum(text)).toBeUndefined());
+
+  test("is taken from an instruction after the examples", () => {
+    expect(maximum("## Examples\n\n### A hem\n\n## Check\n\nIf it fails, sew again, up to three attempts.")).toBe(3);
+  });
+});
+
+test.each([
+  "{{date}}",
+  "{{ run.date }}",
+  "<the date>",
+  "[the date]",
+  "{the date}",
+  "$(date +%F)",
+  "%DATE%",
+  "YYYYMMDD",
+])("%s in a state file's path stands for any name", (part) => {
+  const { stateFiles } = withSew(`Write \`.shop/${part}/${part}-seam.md\`.`);
+  expect(stateFiles.map(({ path }) => path)).toEqual([".shop/*/*-seam.md"]);
+});
+
+describe("a sub-agent", () => {
+  const agents = { "agents/seam-checker.md": "---\nname: Stitch Inspector\n---\n", "agents/presser.md": "" };
+  const launched = (text) => withSew(text, agents).steps[1].agents.map(({ name }) => name);
+
+  test.each([
+    ["Use one or more `Seam Checker` subagents.", ["seam-checker"]],
+    ["Dispatch Stitch Inspector on each seam.", ["seam-checker"]],
+    ["Hand it to the seam checker agent.", ["seam-checker"]],
+    ["Use **presser** on each seam.", ["presser"]],
+    ["Task shop:seam-checker(the hem)", ["seam-checker"]],
+    ["Run these agents together:\n\n1. **presser** for the hem\n2. seam-checker", ["presser", "seam-checker"]],
+    ["## Agents\n\n| Name | Job |\n| - | - |\n| presser | Hems |", ["presser"]],
+    ["Use the presser on each seam.", []],
+    ["The agent is its own seam checker here.", []],
+    ["Do not launch Seam Checker.", []],
+    ["Never launch these:\n\n- seam-checker", []],
+    ["## Related agents\n\n- seam-checker", []],
+  ])("in %j is %j", (text, names) => expect(launched(text)).toEqual(names));
+});
+
+test.each([
+  ["If the seam is crooked, go back to `/cut`.", "the seam is crooked"],
+  ["Go back to `/cut` if any tests fail.", "any tests fail"],
+  ["Go back to `/cut` unless you like it.", "unless you like it"],
+  ["On failure, go back to `/cut`.", "the step fails"],
+  ["| `too_short` | Go back to `/cut` |", "the outcome is too_short"],
+  ["Go back to `/cut` (default: true if absent).", null],
+  ["Go back to `/cut` if needed.", null],
+  ["Go back to `/cut` (if frontend work).", null],
+  ["If the sleeves, the hem or the collar are short, go back to `/cut`.", null],
+  ["Go back to `/cut` even if the seam is straight.", null],
+  ["| 60% | Go back to `/cut` |", null],
+])("the condition of %j is %j", (text, condition) => {
+  expect(withSew(text).transitions.find(({ back }) => back).condition).toBe(condition);
+});
