@@ -11,14 +11,15 @@ import { edited, type WorkflowEdit } from "../../domain/workflow/edits.ts";
 import { composeWorkflow } from "../../project-files/workflows/compose.ts";
 import type { SavedFile } from "../../project-files/workflows/folder.ts";
 import { ignoreWarnings } from "../../project-files/workflows/ignored.ts";
-import { isCorrected, isUserScoped, type MergedWorkflow } from "../../project-files/workflows/merge.ts";
+import { isCorrected, type MergedWorkflow } from "../../project-files/workflows/merge.ts";
 import { extrasPathOf, type Place, saveSetting } from "../../project-files/workflows/places.ts";
 import type { ProjectWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
 import { withSettingsLock } from "../../store/config/settings-lock.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { openSessionIndex } from "../sessions/session-index.ts";
-import { readOwnWorkflows } from "./survey.ts";
+import { unsaved } from "./save-mined.ts";
+import { readOwnWorkflows, readShownWorkflows } from "./survey.ts";
 
 class CorrectionError extends Data.TaggedError("CorrectionError")<{ readonly message: string }> {}
 
@@ -70,7 +71,7 @@ export const correctWorkflow = Effect.fnUntraced(function* (
   wanted: string | undefined,
   edit: WorkflowEdit,
 ) {
-  const { reading, places, warnings } = yield* open(folder);
+  const { reading, places, warnings } = yield* readShownWorkflows(yield* openSessionIndex(folder), wanted);
   const { checkReadable, writeWorkflow } = yield* loadWriter;
   const { id, written } = yield* attempt(() => {
     // The workflow that is meant may be in the file that cannot be read.
@@ -94,9 +95,7 @@ export const createWorkflow = Effect.fnUntraced(function* (folder: string, doors
   const { reading, places } = yield* open(folder);
   const { writeWorkflow } = yield* loadWriter;
   const workflow = yield* attempt(() => composeWorkflow(reading, doors, name));
-  const place = isUserScoped(workflow) ? "machine" : places.setting;
-  const unsaved = { files: [], file: undefined, source: undefined, obstacle: undefined };
-  const written = yield* attempt(() => writeWorkflow(places, { workflow, isDiscovered: false, place, ...unsaved }));
+  const written = yield* attempt(() => writeWorkflow(places, unsaved(workflow, places)));
   return yield* outcome(folder, workflow.id, written);
 }, withSettingsLock);
 

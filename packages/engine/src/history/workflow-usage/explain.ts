@@ -44,6 +44,9 @@ function originalsOf(workflow: Workflow, written: Workflow | undefined, name: st
 }
 
 function stepNotes(workflow: Workflow, written: Workflow | undefined, { name }: Step): string[] {
+  const isMined = workflow.transitions.some((way) => way.witness === "history" && [way.from, way.to].includes(name));
+  if (isMined && originalsOf(workflow, written, name).length === 0)
+    return ["History shows this step: no text on this machine puts it in a workflow."];
   if (!written) return [`The workflow ${NOT_FROM_TEXT}: no text on this machine declares it.`];
   const originals = originalsOf(workflow, written, name).map((step) => step.name);
   if (originals.length === 0) return [`The step ${NOT_FROM_TEXT}, and not from the text.`];
@@ -59,6 +62,7 @@ function wayNotes(workflow: Workflow, written: Workflow, from: string, to: strin
   const way = workflow.transitions.find((one) => one.from === from && one.to === to);
   const label = `from ${from} to ${to}`;
   if (!way) return declared.length > 0 ? [`The text has a way ${label}. Its removal ${NOT_FROM_TEXT}.`] : [];
+  if (way.witness === "history") return [`History shows the way ${label}, and the text does not.`];
   if (declared.length === 0) return [`The way ${label} ${NOT_FROM_TEXT}, and not from the text.`];
   const differs = (key: keyof Transition): boolean => declared.every((one) => one[key] !== way[key]);
   return [

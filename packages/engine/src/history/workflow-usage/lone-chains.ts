@@ -1,4 +1,4 @@
-// Finds lone commands that keep following each other, and so may be a workflow that nobody wrote down.
+// Finds lone commands that have begun to follow each other, though too seldom yet for history to join them itself.
 
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Track } from "../../domain/stay/track.ts";

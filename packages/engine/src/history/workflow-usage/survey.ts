@@ -16,12 +16,16 @@ import { Installation } from "../../store/installation.ts";
 import { foldHistory, foldInputsOf } from "../sessions/fold.ts";
 import { openSessionIndex, type SessionIndex, scopeAround } from "../sessions/session-index.ts";
 import { type ChainProposal, proposeChains } from "./lone-chains.ts";
+import { isSameWay, type MinedHistory, mineHistory } from "./mine.ts";
+import { saveMined, unsaved } from "./save-mined.ts";
 import { stepsCalled } from "./step-names.ts";
 import { type CountedWorkflow, countWays, runsOf, type WayProposal } from "./ways-taken.ts";
 
 export interface Survey {
   readonly project: string;
   readonly workflows: readonly CountedWorkflow[];
+  /** The ids of those that history has made or changed, in ways that no file keeps yet. */
+  readonly mined: readonly string[];
   readonly dismissed: readonly Workflow[];
   readonly alone: readonly LoneCommand[];
   readonly proposals: readonly (WayProposal | ChainProposal)[];
@@ -50,37 +54,89 @@ export const readOwnWorkflows = Effect.fnUntraced(function* (index: SessionIndex
   };
 });
 
+const askHistory = Effect.fnUntraced(function* (index: SessionIndex, reading: ProjectWorkflows) {
+  const inputs = yield* foldInputsOf(index, scopeAround(index.here));
+  const history = yield* foldHistory(inputs, ALWAYS);
+  const mined = mineHistory(
+    reading,
+    history.pieces.filter(({ project }) => project === index.here),
+  );
+  return { history, mined, warnings: inputs.warnings };
+});
+
+/**
+ * As `readOwnWorkflows`, with those that only history shows, so that a person can correct or dismiss one. Folding
+ * history is slow, so it is asked only if `wanted` can be no other workflow.
+ */
+export const readShownWorkflows = Effect.fnUntraced(function* (index: SessionIndex, wanted: string | undefined) {
+  const own = yield* readOwnWorkflows(index);
+  const isWanted = ({ id, name }: Workflow): boolean => wanted === undefined || [id, name].includes(wanted);
+  if (own.reading.current.some(isWanted)) return own;
+  const found = (yield* askHistory(index, own.reading)).mined.found.map(({ workflow }) => workflow);
+  const reading: ProjectWorkflows = {
+    ...own.reading,
+    current: [...own.reading.current, ...found],
+    merged: [...own.reading.merged, ...found.map((workflow) => unsaved(workflow, own.places))],
+  };
+  return { ...own, reading };
+});
+
+const keepMined = Effect.fnUntraced(function* (index: SessionIndex) {
+  const { places, reading } = yield* readOwnWorkflows(index);
+  return yield* saveMined(places, (yield* askHistory(index, reading)).mined);
+});
+
+/** No run follows what is not saved yet, so history's own counts stand in. */
+function withVotes(workflow: CountedWorkflow, { found, successions }: MinedHistory): CountedWorkflow {
+  const transitions = workflow.transitions.map((way) =>
+    way.witness === "history" && way.taken === 0
+      ? { ...way, taken: successions.find((one) => isSameWay(one, way))?.votes ?? 0 }
+      : way,
+  );
+  return {
+    ...workflow,
+    transitions,
+    runs: found.find((one) => one.workflow.id === workflow.id)?.runs ?? workflow.runs,
+  };
+}
+
+const NOT_SAVED = { written: [], warnings: [] };
+
 /** `start` creates the folder of workflow files, `refresh` updates it if it exists, and `none` writes nothing. */
 export const survey = Effect.fnUntraced(function* (folder: string, saving: "start" | "refresh" | "none") {
   const { adapters, host, warnings: atStart = [] } = yield* Installation;
   const unread = yield* catchUpAll;
   const index = yield* openSessionIndex(folder);
+  const kept = saving === "start" ? yield* keepMined(index) : NOT_SAVED;
   const { project, reading, warnings: unreadable } = yield* readOwnWorkflows(index);
-  const { current, dismissed, alone, discovery } = reading;
-  const saved =
-    saving === "none"
-      ? { written: [], warnings: [] }
-      : yield* saveWorkflows(project, reading, { start: saving === "start" });
+  const { dismissed, discovery } = reading;
+  const saved = saving === "none" ? NOT_SAVED : yield* saveWorkflows(project, reading, { start: saving === "start" });
 
-  const inputs = yield* foldInputsOf(index, scopeAround(project));
-  const history = yield* foldHistory(inputs, ALWAYS);
-  const counted = withLiveState(current, project, index.privacy.apartFrom(project)).map((workflow) =>
+  const { history, mined, warnings: ofHistory } = yield* askHistory(index, reading);
+  const found = mined.found.map(({ workflow }) => workflow);
+  const shown = [...mined.witnessed, ...found];
+  const counted = withLiveState(shown, project, index.privacy.apartFrom(project)).map((workflow) =>
     countWays(workflow, runsOf(workflow, history.runs, project)),
+  );
+  const minedIds = [...mined.amendments.map((one) => one.kept.workflow), ...found].map(({ id }) => id);
+  const alone = reading.alone.filter(({ name }) =>
+    shown.every((workflow) => !minedIds.includes(workflow.id) || stepsCalled(workflow, name).length === 0),
   );
   // What a person has said is no workflow is not proposed again.
   const candidates = alone.filter(({ name }) =>
     dismissed.every((workflow) => stepsCalled(workflow, name).length === 0),
   );
   const folders = adapters.flatMap((adapter) => definitionFolders(adapter, host, project));
-  const warnings = [...atStart, ...unreadable, ...unread, ...saved.warnings, ...inputs.warnings];
+  const warnings = [...atStart, ...unreadable, ...unread, ...kept.warnings, ...saved.warnings, ...ofHistory];
   const result: Survey = {
     project,
-    workflows: counted.map(({ workflow }) => workflow),
+    workflows: counted.map(({ workflow }) => withVotes(workflow, mined)),
+    mined: minedIds,
     dismissed,
     alone,
     proposals: [...counted.flatMap(({ proposals }) => proposals), ...proposeChains(candidates, history.sessions)],
     discovery,
-    written: saved.written,
+    written: [...new Set([...kept.written, ...saved.written])],
     places: [...new Set([...folders.map(({ path }) => path), join(project, ".agents"), join(host.home, ".agents")])],
     labels: new Map(adapters.map(({ harness, label }) => [harness, label])),
     warnings: [...new Set(warnings)],

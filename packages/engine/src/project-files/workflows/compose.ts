@@ -25,13 +25,21 @@ export function composeWorkflow(
   const commands = [...new Set(wanted.map((name) => loneCommand(reading, name)))];
   const [first, second] = commands;
   if (!first || !second) throw new Error("A workflow has at least two steps. Give two different commands.");
-  const { harness, repo } = first;
-  const id = `${repo}|${harness ?? ""}|${given ?? first.name}`;
   const name = given ?? first.name;
-  if (reading.merged.some(({ workflow }) => workflow.id === id || workflow.name === name))
+  const composed = workflowOfCommands(first, commands, name);
+  if (reading.merged.some(({ workflow }) => workflow.id === composed.id || workflow.name === name))
     throw new Error(`There is already a workflow "${name}". Give another name with --as.`);
+  return composed;
+}
+
+/** A workflow in which each command leads to the next. */
+export function workflowOfCommands(
+  { harness, repo }: LoneCommand,
+  commands: readonly LoneCommand[],
+  name: string,
+): Workflow {
   return {
-    id,
+    id: `${repo}|${harness ?? ""}|${name}`,
     name,
     kind: "cycle",
     harness,

@@ -46,6 +46,15 @@ export function surveyView(
   return joined([
     ...(workflows.length === 0 ? nothingFound(survey, setting) : []),
     ...workflows.flatMap((workflow) => graphView(workflow, inFull, setting)),
+    ...workflows
+      .filter(({ id }) => survey.mined.includes(id))
+      .map(({ name }) =>
+        hanging(
+          screen,
+          "",
+          `What history shows of ${name} is not saved. Replays and brakes follow it after \`escouade workflows --save\`.`,
+        ),
+      ),
     aloneView(survey, setting),
     proposalsView(proposals, screen),
     written.flatMap((path) => hanging(screen, "Saved ", shown(path, survey, setting))),

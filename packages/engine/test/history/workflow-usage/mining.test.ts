@@ -1,0 +1,111 @@
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { Effect } from "effect";
+import { describe, expect, test } from "vitest";
+import { SHOP } from "../../../../../test/support/workflows.ts";
+import { START } from "../../../../adapters-claude/test/transcript.ts";
+import { correct } from "../../../src/domain/workflow/correct.ts";
+import { PLAN_MODE, PLANNING } from "../../../src/domain/workflow/plan-mode.ts";
+import { correctWorkflow } from "../../../src/history/workflow-usage/corrections.ts";
+import { amendmentOf } from "../../../src/history/workflow-usage/mined-order.ts";
+import { clearSuccessions } from "../../../src/history/workflow-usage/successions.ts";
+import { survey } from "../../../src/history/workflow-usage/survey.ts";
+import { onDisk } from "../../../src/store/installation/stores.ts";
+import { DAY, Home } from "../../support/home.ts";
+
+const times = (count, text) => Array(count).fill(text);
+
+describe("history is clear about", () => {
+  const clearIn = (texts) => clearSuccessions(texts.map((text) => [...text])).map(({ from, to }) => from + to);
+
+  test.each([
+    ["seven votes to none", times(7, "ab"), ["ab"]],
+    ["nothing at six", times(6, "ab"), []],
+    ["nothing against a common reverse", [...times(14, "ab"), ...times(6, "ba")], []],
+    ["nothing that one piece repeats", ["ab".repeat(20)], []],
+    ["the order of a loop", times(7, "abcabc"), ["ab", "bc"]],
+    ["a choice", [...times(8, "ab"), ...times(7, "ac")], ["ab", "ac"]],
+    ["a rarer way next to a sure one", [...times(5, "abc"), ...times(3, "ab")], ["ab", "bc"]],
+    ["no command that follows anything", [...times(8, "ac"), ...times(9, "c")], []],
+    ["thousands of votes", times(3000, "ab"), ["ab"]],
+    ["no tie of thousands", [...times(3000, "ab"), ...times(2990, "ba")], []],
+  ])("%s", (_, texts, expected) => {
+    expect(clearIn(texts)).toEqual(expected);
+  });
+});
+
+test.each([
+  [true, "a c b"],
+  [false, undefined],
+])("history reverses a way only if it is doubtful: %s", (isDoubtful, expected) => {
+  const way = (from, to) => ({ from, to, back: false, condition: null, max: null });
+  const steps = ["a", "b", "c"].map((name, order) => ({ ...PLANNING, name, order }));
+  const workflow = { ...PLAN_MODE.workflow, steps, transitions: [way("a", "b"), { ...way("b", "c"), isDoubtful }] };
+  const changes = amendmentOf(workflow, [way("c", "b")]);
+  expect(
+    changes &&
+      correct(workflow, changes)
+        .steps.map(({ name }) => name)
+        .join(" "),
+  ).toBe(expected);
+});
+
+function homeAfter(prompts) {
+  const home = new Home(SHOP);
+  for (let index = 1; index <= 7; index++)
+    home
+      .session({ at: START - index * 10 * DAY })
+      .play(...prompts.split(" "))
+      .save();
+  return home;
+}
+const run = (home, program) => home.run(Effect.provide(program, onDisk));
+const look = (home, saving = "refresh") => run(home, survey(home.project, saving));
+const waysOf = ({ transitions }) =>
+  transitions.map(({ from, to, witness, taken }) => `${from} ${to} ${witness} ${taken}`);
+
+test("commands with no files become a workflow, which is written and followed only once saved", async () => {
+  const home = homeAfter("/draft /polish /draft /polish");
+  const folder = join(home.project, ".escouade/workflows");
+  mkdirSync(folder, { recursive: true });
+  const { workflows, proposals } = await look(home);
+  expect([workflows[1].runs, waysOf(workflows[1]), proposals]).toEqual([7, ["draft polish history 7"], []]);
+  expect([readdirSync(folder).length, (await home.replay()).runs]).toEqual([1, []]);
+
+  const saved = await look(home, "start");
+  expect([saved.workflows.length, saved.mined, readdirSync(folder).length]).toEqual([2, [], 2]);
+  expect((await home.replay()).runs).toHaveLength(14);
+});
+
+test("a workflow from history can be dismissed", async () => {
+  const home = homeAfter("/draft /polish");
+  expect((await look(home)).workflows.map(({ name }) => name)).toEqual(["scope", "draft"]);
+  await run(home, correctWorkflow(home.project, "draft", { kind: "dismiss" }));
+  expect((await look(home)).workflows.map(({ name }) => name)).toEqual(["scope"]);
+});
+
+describe("a command that always follows a step", () => {
+  const PROMPTS = "/scope /design /build /check /ship";
+
+  test("joins its workflow, and each way names its witness", async () => {
+    const home = homeAfter(PROMPTS);
+    const expected = [
+      "scope design both 7",
+      "design build both 7",
+      "build check both 7",
+      "check build undefined 0",
+      "check ship history 7",
+    ];
+    expect((await look(home)).workflows.map(waysOf)).toEqual([expected]);
+    expect(existsSync(join(home.project, ".escouade"))).toBe(false);
+    const saved = await look(home, "start");
+    expect([saved.workflows.map(waysOf), saved.mined]).toEqual([[expected], []]);
+  });
+
+  test("does not join steps that a person has corrected", async () => {
+    const home = homeAfter(PROMPTS);
+    await run(home, correctWorkflow(home.project, undefined, { kind: "remove", step: "design" }));
+    const { workflows } = await look(home);
+    expect(workflows.map(({ steps }) => steps.map(({ name }) => name))).toEqual([["scope", "build", "check"]]);
+  });
+});
