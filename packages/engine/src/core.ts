@@ -1,6 +1,6 @@
 // The engine without I/O: what can also run in a browser.
 
-export { groupBy } from "./base/collections.ts";
+export { groupBy, sortedBy } from "./base/collections.ts";
 export { plural, withCommas } from "./base/text/plural.ts";
 export { printable } from "./base/text/printable.ts";
 export { maskSecrets } from "./base/text/secrets.ts";

@@ -6,8 +6,12 @@ export const WORKFLOW_COMMANDS: readonly CommandSpec[] = [
     name: "workflows",
     operands: ["[WORKFLOW]"],
     summary: "Show, explain and correct the project's workflows",
-    details: ["WORKFLOW is a name or an id: only that one is shown, with no list cut short."],
+    details: [
+      "A large workflow is shown as its main path and the returns that matter.",
+      "WORKFLOW is a name or an id: that one is shown in full, with doubtful ways.",
+    ],
     flags: {
+      full: { help: "Show every workflow and lone command in full" },
       save: { help: "Start keeping them in .escouade/workflows/, to share" },
       mermaid: { help: "Print a Mermaid flowchart" },
     },

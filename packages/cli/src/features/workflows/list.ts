@@ -6,6 +6,7 @@ import { projectFolder } from "../../shell/engine.ts";
 import { thisHost } from "../../shell/host.ts";
 import { runOnDisk } from "../../shell/on-disk.ts";
 import { CORRECTION_COMMANDS } from "./correction-commands.ts";
+import { withoutDoubts } from "./views/layout.ts";
 import { mermaidView } from "./views/mermaid.ts";
 import { withCommands } from "./views/proposals.ts";
 import { surveyView } from "./views/survey.ts";
@@ -32,8 +33,9 @@ export const workflowsCommand: Handler = async (input) => {
     (proposal) => isWhole || (proposal.kind === "link" && workflows.some(({ id }) => id === proposal.workflow)),
   );
   const { written, warnings, labels } = whole;
-  const mermaid = input.has("mermaid") ? mermaidView(workflows) : undefined;
-  const options = { inFull: !isWhole, saves: input.has("save") };
+  const inFull = !isWhole || input.has("full");
+  const mermaid = input.has("mermaid") ? mermaidView(inFull ? workflows : workflows.map(withoutDoubts)) : undefined;
+  const options = { inFull, saves: input.has("save") };
   return {
     json: { workflows, alone, proposals, written, warnings, mermaid: mermaid?.join("\n") },
     text: (screen) =>

@@ -2,7 +2,7 @@ import { dotted, groupBy } from "@escouade/engine/core";
 import type { Evidence, StepExplanation } from "@escouade/engine/runtime";
 import type { Screen } from "../../../shell/terminal/screen.ts";
 import { joined, type Section } from "../../../shell/views/setting.ts";
-import { hanging, maxText, takenText } from "./lines.ts";
+import { doubtText, hanging, maxText, takenText, witnessText } from "./lines.ts";
 
 const TOPICS: Readonly<Record<Evidence["about"], (evidence: Evidence) => string>> = {
   step: ({ step }) => `What makes ${step} a step`,
@@ -50,6 +50,8 @@ export function explanationView(explanations: readonly StepExplanation[], screen
           way.condition && `when: ${way.condition}`,
           maxText(way) ?? (way.back && "no maximum"),
           takenText(way),
+          witnessText(way),
+          doubtText(way),
         ),
       );
       return [

@@ -3,11 +3,16 @@ import { type CountedWorkflow, entrySteps, sideSteps } from "@escouade/engine/ru
 export type Step = CountedWorkflow["steps"][number];
 
 interface Layout {
-  /** The path along each step's first way forward, from an entry if one leads anywhere. */
+  /** The path along each step's first sure way forward, from an entry if one leads anywhere. */
   readonly main: readonly Step[];
   readonly branches: readonly Step[];
   readonly side: readonly Step[];
 }
+
+export const withoutDoubts = (workflow: CountedWorkflow): CountedWorkflow => ({
+  ...workflow,
+  transitions: workflow.transitions.filter(({ isDoubtful }) => !isDoubtful),
+});
 
 export function layoutOf(workflow: CountedWorkflow): Layout {
   const aside = sideSteps(workflow);
@@ -16,7 +21,9 @@ export function layoutOf(workflow: CountedWorkflow): Layout {
   const onward = new Map<string, Step[]>();
   // Going from the last step up means that a circle of ways cannot be followed.
   for (const step of steps.toReversed()) {
-    const ways = workflow.transitions.filter(({ from, back }) => from === step.name && !back);
+    const ways = workflow.transitions.filter(
+      ({ from, back, isDoubtful }) => from === step.name && !back && !isDoubtful,
+    );
     const paths = ways.map(({ to }) => onward.get(to) ?? []);
     // Steps of one depth are alternatives, and a path through them all would be one that nobody takes.
     onward.set(step.name, [step, ...(paths.find(([next]) => next && next.order > step.order) ?? [])]);

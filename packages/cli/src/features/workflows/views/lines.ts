@@ -16,3 +16,17 @@ export const takenText = ({ taken }: CountedTransition): string =>
 
 export const maxText = ({ max }: CountedTransition): string | null =>
   max === null ? null : `at most ${plural(max, "time")}`;
+
+const WITNESSES = { text: null, history: "from history", both: "from text and history" } as const;
+
+/** Most ways come from the text alone, which goes without saying. */
+export const witnessText = ({ witness = "text" }: CountedTransition): string | null => WITNESSES[witness];
+
+export const doubtText = ({ isDoubtful }: CountedTransition): string | null => (isDoubtful ? "doubtful" : null);
+
+const MAX_LISTED = 4;
+
+export function listed(names: readonly string[], inFull = false): string {
+  const more = names.length - MAX_LISTED;
+  return inFull || more < 2 ? names.join(", ") : `${names.slice(0, MAX_LISTED).join(", ")} and ${more} more`;
+}

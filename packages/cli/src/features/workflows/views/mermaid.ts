@@ -1,7 +1,7 @@
 import { dotted, printable } from "@escouade/engine/core";
 import { type CountedWorkflow, sideSteps } from "@escouade/engine/runtime";
 import { fit } from "../../../shell/terminal/text.ts";
-import { maxText, takenText } from "./lines.ts";
+import { doubtText, maxText, takenText, witnessText } from "./lines.ts";
 
 const MAX_CONDITION = 60;
 /** What is escaped: all but letters, digits, spaces and a word's punctuation, and the space in "direction TB". */
@@ -18,7 +18,13 @@ function chartOf(workflow: CountedWorkflow, prefix: string): string[] {
   const edges = workflow.transitions
     .filter(({ from, to }) => ids.has(from) && ids.has(to))
     .map((way) => {
-      const text = dotted(fit(way.condition ?? "", MAX_CONDITION), maxText(way), way.taken > 0 && takenText(way));
+      const text = dotted(
+        fit(way.condition ?? "", MAX_CONDITION),
+        maxText(way),
+        way.taken > 0 && takenText(way),
+        witnessText(way),
+        doubtText(way),
+      );
       return `${ids.get(way.from)} ${way.back ? "-.->" : "-->"}${text === "" ? "" : `|${label(text)}|`} ${ids.get(way.to)}`;
     });
   return [`subgraph ${prefix}[${label(workflow.name)}]`, ...[...nodes, ...edges].map((line) => `  ${line}`), "end"];

@@ -2,10 +2,16 @@ import { relative, sep } from "node:path";
 import type { Survey } from "@escouade/engine/runtime";
 import { table } from "../../../shell/terminal/table.ts";
 import { shortPath } from "../../../shell/views/paths.ts";
-import { joined, type Section, type Setting } from "../../../shell/views/setting.ts";
+import { dimmed, joined, type Section, type Setting } from "../../../shell/views/setting.ts";
 import { graphView } from "./graph.ts";
-import { hanging } from "./lines.ts";
+import { hanging, listed } from "./lines.ts";
+import { outlinesView } from "./outline.ts";
 import { type Proposal, proposalsView } from "./proposals.ts";
+
+/** Past this many lines, workflows are outlined and not drawn. */
+const MAX_DRAWN = 36;
+/** Past this many, lone commands are only named. */
+const MAX_DESCRIBED = 5;
 
 const shown = (path: string, { project }: Survey, setting: Setting): string =>
   path.startsWith(project + sep) ? relative(project, path) : shortPath(path, setting);
@@ -25,10 +31,13 @@ function nothingFound(survey: Survey, setting: Setting): Section[] {
   ];
 }
 
-function aloneView({ alone }: Survey, { screen }: Setting): Section {
+function aloneView({ alone }: Survey, inFull: boolean, { screen }: Setting): Section {
   if (alone.length === 0) return [];
+  const typed = ({ command, name, repo }: Survey["alone"][number]): string =>
+    (command || name) + (repo === "" ? "" : ` (${repo})`);
+  if (!inFull && alone.length > MAX_DESCRIBED) return hanging(screen, "In no workflow: ", listed(alone.map(typed)));
   const rows = table({ ...screen, width: screen.width - 2 }, alone, [
-    { shrinks: true, text: ({ command, name, repo }) => (command || name) + (repo === "" ? "" : ` (${repo})`) },
+    { shrinks: true, text: typed },
     { shrinks: true, text: ({ description }) => description, style: () => "dim" },
   ]);
   return [screen.paint("bold", "In no workflow"), ...rows.map((row) => `  ${row}`)];
@@ -42,10 +51,18 @@ export function surveyView(
 ): string[] {
   const { workflows, alone, written } = survey;
   const { screen } = setting;
-  const hint = "`escouade workflows explain NAME` shows why a command is or is not a step.";
+  const drawn = workflows.flatMap((workflow) => graphView(workflow, inFull, setting));
+  const isOutlined = !inFull && joined(drawn).length > MAX_DRAWN;
+  const listsAlone = inFull || workflows.length === 0;
+  const hasDoubts = workflows.some(({ transitions }) => transitions.some(({ isDoubtful }) => isDoubtful));
+  const isCut = isOutlined || (!inFull && hasDoubts) || (!listsAlone && alone.length > MAX_DESCRIBED);
+  const hints = [
+    ...(isCut ? ["`escouade workflows NAME` shows a whole workflow, and `--full` all of them."] : []),
+    "`escouade workflows explain NAME` shows why a command is or is not a step.",
+  ];
   return joined([
     ...(workflows.length === 0 ? nothingFound(survey, setting) : []),
-    ...workflows.flatMap((workflow) => graphView(workflow, inFull, setting)),
+    ...(isOutlined ? outlinesView(workflows, setting) : drawn),
     ...workflows
       .filter(({ id }) => survey.mined.includes(id))
       .map(({ name }) =>
@@ -55,10 +72,10 @@ export function surveyView(
           `What history shows of ${name} is not saved. Replays and brakes follow it after \`escouade workflows --save\`.`,
         ),
       ),
-    aloneView(survey, setting),
+    aloneView(survey, listsAlone, setting),
     proposalsView(proposals, screen),
     written.flatMap((path) => hanging(screen, "Saved ", shown(path, survey, setting))),
     saves && written.length === 0 ? ["No workflow file was written."] : [],
-    workflows.length + alone.length > 0 ? hanging(screen, "", hint, "dim") : [],
+    workflows.length + alone.length > 0 ? dimmed(hints, setting) : [],
   ]);
 }
