@@ -31,7 +31,12 @@ const boldIn = (text: Text): ReadonlySet<string> =>
   );
 
 /** Whether a sentence launches the agent that it names at this spot. */
-function isLaunch(text: Text, sentence: Sentence, { 0: written, index }: RegExpExecArray): boolean {
+function isLaunch(
+  text: Text,
+  sentence: Sentence,
+  { 0: written, index }: RegExpExecArray,
+  isIncluded: boolean,
+): boolean {
   const { cues } = text;
   const { text: line, lead, heading } = sentence;
   const before = line.slice(0, index).toLowerCase();
@@ -41,12 +46,14 @@ function isLaunch(text: Text, sentence: Sentence, { 0: written, index }: RegExpE
   const isSetApart = /[-._]|[A-Z]\w* [A-Z]/.test(written) || before.endsWith("`") || boldIn(text).has(written);
   // Plain words that happen to spell a name, as "code review" may, need the word "agent" just after them.
   if (written.includes(" ") && !isSetApart) return /^ (?:sub-?)?agent/.test(after);
-  if (cues.has("launch", line.toLowerCase()) || /^`? agents\b/.test(after)) return true;
+  if (cues.has("launch", before + THIS + after) || /^`? agents\b/.test(after)) return true;
   if (isSetApart && USED.test(before)) return true;
   const isItem = ITEM_START.test(before) && (isSetApart || /^(?:$| ?[-:(|—–])/.test(after));
   const above = lead || heading;
   const isAside = cues.forbids(above + THIS) || cues.has("related", above) || cues.has("example", above);
-  return isItem && !isAside && (AGENTS.test(above) || cues.has("launch", above));
+  const hasVerb = cues.has("launch", above.replace(/(?:sub-?)?agent\w*/g, "")) || cues.has("run", above + THIS);
+  // An included file may be a catalogue of all the agents, so a list there must be said to be launched.
+  return isItem && !isAside && (hasVerb || (!isIncluded && AGENTS.test(above)));
 }
 
 export class SubagentFinder {
@@ -66,7 +73,10 @@ export class SubagentFinder {
 
   /** Lists each sub-agent once, in the order of first launch. */
   launchedBy({ texts, definition }: FoundDoor): Sourced<Subagent>[] {
-    const all = texts.flatMap((text) => [...this.#named(text), ...this.#fromTemplates(text, definition)]);
+    const all = texts.flatMap((text, index) => [
+      ...this.#named(text, index > 0),
+      ...this.#fromTemplates(text, definition),
+    ]);
     return firstOfEach(all, ({ value }) => value.name);
   }
 
@@ -75,7 +85,7 @@ export class SubagentFinder {
     return (line.match(this.#pattern) ?? []).flatMap((name) => this.#agents.get(roleKey(name)) ?? []);
   }
 
-  #named(text: Text): Sourced<Subagent>[] {
+  #named(text: Text, isIncluded: boolean): Sourced<Subagent>[] {
     const mayName = (line: string): boolean => line.includes("_type") || line.search(this.#pattern) >= 0;
     return (mayName(text.whole) ? text.sentences.filter((one) => mayName(one.text)) : []).flatMap((sentence) => {
       const line = sentence.text;
@@ -83,7 +93,7 @@ export class SubagentFinder {
         ? Array.from(line.matchAll(TYPE), ([, name = ""]) => name).filter((name) => !GENERIC.test(name))
         : [];
       const named = matchesOf(this.#pattern, line)
-        .filter((spot) => isLaunch(text, sentence, spot))
+        .filter((spot) => isLaunch(text, sentence, spot, isIncluded))
         .flatMap(([name]) => this.#agents.get(roleKey(name)) ?? []);
       const agents = [
         ...typed.map((name) => this.#agents.get(roleKey(name)) ?? { name, path: null, description: "" }),

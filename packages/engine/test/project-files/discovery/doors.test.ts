@@ -106,6 +106,17 @@ describe("a sub-agent", () => {
     ["Never launch these:\n\n- seam-checker", []],
     ["## Related agents\n\n- seam-checker", []],
   ])("in %j is %j", (text, names) => expect(launched(text)).toEqual(names));
+
+  test.each([
+    ["Agent registry", []],
+    ["Agents to launch", ["presser"]],
+  ])("in an included list under %j is %j", (heading, names) => {
+    const { steps } = withSew("@.claude/notes/crew.md", {
+      ...agents,
+      "notes/crew.md": `## ${heading}\n\n- presser: hems`,
+    });
+    expect(steps[1].agents.map(({ name }) => name)).toEqual(names);
+  });
 });
 
 test.each([
