@@ -1,25 +1,20 @@
 // Puts a group of doors together as a workflow.
-import { groupBy, sortedBy } from "../../base/collections.ts";
+import { getOrCreate, groupBy, sortedBy } from "../../base/collections.ts";
 import type { Door, Step, Transition, Workflow } from "../../domain/workflow/schema.ts";
 import { wholeClause } from "./clause.ts";
+import type { CycleDoor } from "./cycle-door.ts";
 import type { Evidence } from "./discovery.ts";
 import type { FoundDoor, Subagent } from "./doors.ts";
 import { evidenceOf, sourceOf } from "./evidence.ts";
 import { conditionOf, exitIn, ownMaximum, type Sourced } from "./limits.ts";
-import { MEANINGS, type Mention } from "./mentions.ts";
-import { layOutSteps } from "./ordering.ts";
-import { type FileUse, stateFilesOf } from "./state-files.ts";
-import type { Way, WayGraph } from "./ways.ts";
+import type { Way } from "./mentions.ts";
+import { MEANINGS } from "./mentions.ts";
+import { layOutSteps, reachable } from "./ordering.ts";
+import { stateFilesOf } from "./state-files.ts";
+import type { WayGraph } from "./ways.ts";
 
 /** Past this many ways per step, on average, the most doubtful are left out so that the graph can be read. */
 const MAX_DENSITY = 3;
-
-/** A door with all that its texts say. */
-export interface CycleDoor extends FoundDoor {
-  readonly mentions: readonly Mention[];
-  readonly agents: readonly Sourced<Subagent>[];
-  readonly files: readonly FileUse[];
-}
 
 export interface FoundWorkflow {
   readonly workflow: Workflow;
@@ -45,10 +40,17 @@ function bestOf(ways: readonly Way[], back: boolean): Way | undefined {
         Number(meaning === "lap")
       : Math.abs(MEANINGS[meaning].order);
   const fitting = ways.filter(
-    ({ mention: { meaning } }) => !back || !["call", "precedes", "follows", "aside"].includes(meaning),
+    ({ mention: { meaning } }) =>
+      !back || !["call", "precedes", "follows", "aside", "listed", "file"].includes(meaning),
   );
   return fitting.toSorted((a, b) => merit(b) - merit(a))[0];
 }
+
+/** A return is well founded if the text says to go back, limits it, or gives it as an outcome at the end of the step. */
+const isFounded = ({ mention: { meaning, max, condition, isLate } }: Way): boolean =>
+  ["back", "lap", "handoff", "closing", "next", "option"].includes(meaning) ||
+  max !== null ||
+  (isLate && condition !== null);
 
 function loopWithin(
   member: CycleDoor,
@@ -98,6 +100,8 @@ export function cycleOf(
   const members = sortedBy(group, ({ name }) => [orderOf(name), Number(!mainPath.includes(name)), name]);
   const evidence: Evidence[] = [];
 
+  const next = groupBy(graph.links.filter(isMember), ({ from }) => from);
+  const onward = new Map<string, Set<string>>();
   const found = graph.ways.flatMap((ways) => {
     const [first] = ways;
     if (!first || !isMember(first)) return [];
@@ -109,8 +113,21 @@ export function cycleOf(
       (most, { mention }) => Math.max(most, Math.abs(MEANINGS[mention.meaning].order) || 3),
       0,
     );
-    return way
-      ? [{ ...way, back, sureness: sureness + Number(mainPath.includes(way.from)) + Number(mainPath.includes(way.to)) }]
+    // A step that the other does not lead to cannot go back to it, unless the text says so in as many words.
+    const closesCircle = (): boolean =>
+      getOrCreate(onward, first.to, () => reachable(first.to, next, 0)).has(first.from);
+    const isSaid = ways.some(({ mention }) => mention.meaning === "back" || mention.max !== null);
+    const isWeak = back && !ways.some(isFounded);
+    const isAstray = back && !isSaid && !closesCircle();
+    return way && !(isWeak && isAstray)
+      ? [
+          {
+            ...way,
+            back,
+            isDoubtful: isWeak || isAstray,
+            sureness: sureness + Number(mainPath.includes(way.from)) + Number(mainPath.includes(way.to)),
+          },
+        ]
       : [];
   });
   const surest = new Set(found.toSorted((a, b) => b.sureness - a.sureness).slice(0, MAX_DENSITY * names.length));
@@ -127,7 +144,7 @@ export function cycleOf(
       Number(to !== main),
       -sureness,
     ]);
-    const own = ways.map(({ from, to, back, mention }): Transition => {
+    const own = ways.map(({ from, to, back, isDoubtful, mention }): Transition => {
       const max = back ? mention.max : null;
       evidence.push(evidenceOf(from, "way", to, mention, MEANINGS[mention.meaning].why));
       if (max !== null) evidence.push(evidenceOf(from, "max", to, mention, "a maximum beside the return"));
@@ -139,6 +156,7 @@ export function cycleOf(
           wholeClause(mention.condition, mention.sentence.text, mention.text) ??
           (mention.meaning === "lap" ? "the next piece of work begins" : null),
         max,
+        ...(isDoubtful ? { isDoubtful } : {}),
         source: sourceOf(mention),
       };
     });

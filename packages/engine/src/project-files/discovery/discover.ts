@@ -1,14 +1,18 @@
 // Works out the workflows that some definitions describe. It uses no model, and knows no framework by name.
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import { statOf } from "../../base/files/paths.ts";
-import { type CycleDoor, commandOf, cycleOf, type FoundWorkflow } from "./cycle.ts";
+import { statedOrderOf } from "./conductors.ts";
+import { commandOf, cycleOf, type FoundWorkflow } from "./cycle.ts";
+import type { CycleDoor } from "./cycle-door.ts";
 import type { Definition } from "./definitions.ts";
 import type { Discovery, Evidence, LoneCommand } from "./discovery.ts";
 import { type FoundDoor, findDoors } from "./doors.ts";
 import { evidenceOf } from "./evidence.ts";
 import { firstOfEach } from "./groups.ts";
+import { handOversOf } from "./hand-overs.ts";
 import { MEANINGS, MentionFinder } from "./mentions.ts";
 import { loopOf, loopScriptIn } from "./prompt-loop.ts";
+import { withoutRepeatedText } from "./repeated.ts";
 import { filesIn } from "./state-files.ts";
 import { SubagentFinder } from "./subagents.ts";
 import { TextLoader } from "./text-loader.ts";
@@ -72,13 +76,19 @@ function discoverIn(definitions: readonly Definition[], loader: TextLoader): Par
     agents: subagents.launchedBy(door),
     files: door.texts.flatMap(filesIn),
   });
-  const members = doors.map(memberOf);
-  const graph = buildWayGraph(members.map(factsOf));
+  const members = withoutRepeatedText(doors.map(memberOf));
   const instructions = new Set(members.flatMap(({ texts }) => texts.map(({ shownPath }) => shownPath)));
   const endings = new Set(
     [...instructions].flatMap((path) => path.split("/").map((_, index, parts) => parts.slice(index).join("/"))),
   );
   const isDefinition = (path: string): boolean => endings.has(path);
+  const folders = firstOfEach(doors, ({ definition }) => definition.folder);
+  const guides = new Set(folders.flatMap(({ definition }) => loader.guidesOf(definition)));
+  const graph = buildWayGraph(
+    members,
+    statedOrderOf(members, [...guides], mentions),
+    handOversOf(members, isDefinition),
+  );
 
   const cycles = graph.groups.map((group) =>
     cycleOf(
@@ -95,19 +105,6 @@ function discoverIn(definitions: readonly Definition[], loader: TextLoader): Par
     workflows: assembled.map(({ workflow }) => workflow),
     alone: members.filter(({ name }) => !placed.has(name)).map((member) => aloneOf(member, graph)),
     evidence: [...members.flatMap((member) => evidenceFor(member, ways, graph)), ...ways],
-  };
-}
-
-function factsOf({ name, mentions, agents, files }: CycleDoor): Parameters<typeof buildWayGraph>[0][number] {
-  const named = (isWrite: boolean): string[] =>
-    files.filter((use) => use.isWrite === isWrite).map(({ value }) => value.slice(value.lastIndexOf("/") + 1));
-  const writes = new Set(named(true));
-  return {
-    name,
-    mentions,
-    launchesSubagents: agents.length > 0,
-    writes,
-    reads: new Set(named(false).filter((file) => !writes.has(file))),
   };
 }
 
@@ -129,11 +126,12 @@ function loopsIn(
   });
 }
 
-function aloneOf(member: CycleDoor, { indexes }: WayGraph): LoneCommand {
+function aloneOf(member: CycleDoor, { indexes, conductors }: WayGraph): LoneCommand {
   const { name, description, definition, mentions } = member;
   const named = indexes.get(name);
-  const why =
-    named !== undefined
+  const why = conductors.has(name)
+    ? "it gives the order of other commands, and is not one of the steps"
+    : named !== undefined
       ? `it names ${named} other commands, so it is an index of them and not a step`
       : mentions.length > 0
         ? "it names other commands, but not as the next step, and none leads to it"

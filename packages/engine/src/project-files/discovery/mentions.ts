@@ -13,17 +13,21 @@ import type { Text } from "./text.ts";
  * if it says that the named door comes later, negative if earlier, and larger the surer it is.
  */
 export const MEANINGS = {
+  listed: { way: "to", order: 7, why: "next in a numbered list, a chain of arrows or the numbers of the files" },
   handoff: { way: "to", order: 6, why: "a handoff in the front matter" },
   closing: { way: "to", order: 6, why: "the first command given as next" },
   next: { way: "to", order: 4, why: "named as the next step" },
   call: { way: "to", order: 3, why: "called" },
-  precedes: { way: "to", order: 3, why: "said to come later" },
+  precedes: { way: "to", order: 4, why: "said to come later" },
   run: { way: "to", order: 2, why: "the text says to run it" },
   option: { way: "to", order: 2, why: "another of the next steps" },
+  file: { way: "to", order: 2, why: "it reads a file that the other step writes" },
   back: { way: "to", order: -3, why: "the text says to go back to it" },
-  lap: { way: "to", order: -4, why: "run again for the next piece of work" },
+  lap: { way: "to", order: 0, why: "run again for the next piece of work" },
   follows: { way: "from", order: -5, why: "said to come just before" },
   aside: { way: "to", order: 1, why: "offered beside the next step" },
+  helper: { way: "to", order: 1, why: "used midway, after which the step goes on" },
+  detour: { way: "to", order: 1, why: "a helper or a way out, on some condition" },
   prerequisite: { way: null, order: -2, why: "a prerequisite, which only tells the order" },
   provenance: { way: null, order: -1, why: "it only says where something came from" },
   related: { way: null, order: 0, why: "named as related, not as next" },
@@ -32,6 +36,9 @@ export const MEANINGS = {
   plain: { way: null, order: 0, why: "nothing says that it comes next" },
 } as const;
 
+/** From this `order` up, a mention says outright what comes next. */
+export const SURE = 4;
+
 type Meaning = keyof typeof MEANINGS;
 
 export interface Mention {
@@ -39,10 +46,19 @@ export interface Mention {
   readonly meaning: Meaning;
   /** The name is written as an ordinary word, so it may not be meant as a door. */
   readonly isWord: boolean;
+  /** The mention is near the end of its text, where a step hands over. */
+  readonly isLate: boolean;
   readonly condition: string | null;
   readonly max: number | null;
   readonly text: Text;
   readonly sentence: Pick<Sentence, "text" | "line">;
+}
+
+/** A mention that leads from one door to another. */
+export interface Way {
+  readonly from: string;
+  readonly to: string;
+  readonly mention: Mention;
 }
 
 const NAME_CHARACTER = "A-Za-z0-9_\\u00c0-\\u024f";
@@ -50,6 +66,13 @@ const NAME_CHARACTER = "A-Za-z0-9_\\u00c0-\\u024f";
 const ARGUMENTS =
   /^(?: +(?:--?[a-z][\w-]*|\$?\{[^{}]{0,40}\}|\[[^[\]]{0,40}\]|<[^<>]{0,40}>|\$[A-Z_]+|\d+\b|[A-Z]\b(?! [a-z]))){0,8}/;
 const CALL = /(?:Skill|SlashCommand)\((?:\w+ ?[=:] ?)?["'`]?$/;
+
+/** The end of a text is its last third, and at least this many sentences. */
+const LAST_SENTENCES = 4;
+/** A sentence that offers this many doors is a list of choices. */
+const MIN_CHOICES = 3;
+/** A verb is about a name that follows within this many words. */
+const MAX_REACH = 4;
 
 interface NameMatch {
   readonly door: string;
@@ -86,12 +109,15 @@ export class MentionFinder {
     const mentions = this.#handoffs(text);
     const closed = new Set<number>();
     text.sentences.forEach((sentence, index) => {
-      const spots = this.#spotsIn(sentence, text);
+      const spots = this.#spotsIn(sentence.text, text);
+      const isLate = text.sentences.length - index <= Math.max(LAST_SENTENCES, text.sentences.length / 3);
       for (const spot of spots) {
         const marked = markNames(sentence, spots, spot);
         const isWord = !spot.isMarked && !text.cues.has("door", marked);
         let meaning = isWord ? meaningOfWord(marked, text.cues) : meaningOf(marked, sentence, spot, text.cues);
         if (!meaning) continue;
+        const condition = conditionOf(sentence, spot.start, spot.end, text.cues);
+        meaning = meaningInPlace(meaning, { text, index, sentence, spots, spot, isLate, condition }, mentions.at(-1));
         if (meaning === "closing" && closed.has(sentence.section)) meaning = "option";
         if (meaning === "closing") closed.add(sentence.section);
         const isWay = MEANINGS[meaning].way === "to";
@@ -101,7 +127,7 @@ export class MentionFinder {
           meaning === "back" &&
           after?.section === sentence.section &&
           after.text.length < 60 &&
-          this.#spotsIn(after, text).length === 0
+          this.#spotsIn(after.text, text).length === 0
             ? after.text
             : "";
         const max = isWay ? (maximumIn(`${marked} ${trailing}`, text.cues, meaning === "back") ?? null) : null;
@@ -109,15 +135,29 @@ export class MentionFinder {
           to: spot.door,
           meaning,
           isWord,
-          condition: isWay ? conditionOf(sentence, spot.start, spot.end, text.cues) : null,
+          isLate,
+          condition: isWay ? condition : null,
           max,
           text,
           sentence,
         });
       }
     });
-    this.#found.set(text, mentions);
-    return mentions;
+    // Beside a step that is named as next, one that is run on some condition is a way out.
+    const hasNext = mentions.some(({ meaning, isWord }) => !isWord && MEANINGS[meaning].order >= SURE);
+    const settled = mentions.map(
+      (one): Mention =>
+        hasNext && one.meaning === "run" && one.condition !== null ? { ...one, meaning: "detour" } : one,
+    );
+    this.#found.set(text, settled);
+    return settled;
+  }
+
+  /** The first or last door that a part of a sentence names. A plain word counts if the part has nothing else. */
+  doorIn(part: string, within: Text, isLast: boolean): string | undefined {
+    const named = this.#spotsIn(part, within).filter(({ isMarked }) => isMarked);
+    const word = (isLast ? part.slice(part.lastIndexOf(": ") + 1) : part).replace(/\([^()]*\)|[`.[\]]/g, "").trim();
+    return named.at(isLast ? -1 : 0)?.door ?? this.#doors.get(doorKey(word));
   }
 
   #handoffs(text: Text): Mention[] {
@@ -130,12 +170,21 @@ export class MentionFinder {
       const line = lines.findIndex((one) => /^\s*(?:- |agent:|next:)/.test(one) && one.includes(String(written)));
       const sentence = { text: lines[line] ?? "", line: line + 1 };
       return [
-        { to, meaning: index === 0 ? "handoff" : "next", isWord: false, condition: null, max: null, text, sentence },
+        {
+          to,
+          meaning: index === 0 ? "handoff" : "next",
+          isWord: false,
+          isLate: true,
+          condition: null,
+          max: null,
+          text,
+          sentence,
+        },
       ];
     });
   }
 
-  #spotsIn({ text }: Sentence, within: Text): NameMatch[] {
+  #spotsIn(text: string, within: Text): NameMatch[] {
     const spots: NameMatch[] = [];
     this.#pattern.lastIndex = 0;
     for (let found = this.#pattern.exec(text); found; found = this.#pattern.exec(text)) {
@@ -174,7 +223,9 @@ function markNames({ text }: Sentence, spots: readonly NameMatch[], subject: Nam
 /** `plan` and `review` are everywhere. Such a word counts only at the end of a cued clause: "go back to build,". */
 function meaningOfWord(marked: string, cues: Cues): Meaning | undefined {
   const isTight = (cue: "back" | "next"): boolean =>
-    cues.all(cue, marked).some(([phrase]) => phrase.length <= 24 && phrase.includes(THIS));
+    cues
+      .all(cue, marked)
+      .some(([phrase]) => phrase.trim().split(" ").length <= 3 && phrase.length <= 24 && phrase.includes(THIS));
   const endsClause =
     !/^ *[a-z\u00c0-\u024f(]/.test(marked.slice(marked.indexOf(THIS) + 1)) &&
     !/\b(?:the|a|an|your|this) $/.test(marked.slice(0, marked.indexOf(THIS)));
@@ -186,13 +237,20 @@ function meaningOf(marked: string, sentence: Sentence, spot: NameMatch, cues: Cu
   const { heading, lead } = sentence;
   if (cues.forbids(marked)) return "negated";
   if ([marked, lead, heading].some((text) => cues.has("example", text))) return "example";
+  if ([lead, heading].some((text) => cues.has("outOfScope", text))) return "negated";
   if (cues.has("follows", marked)) return "follows";
   if (cues.has("precedes", marked)) return "precedes";
   // A line that is only a command takes its sense from the line that introduces it.
   const isAlone = /^(?:[-*+>|\s`"(]|\d+[.)])*$/.test(marked.slice(0, marked.indexOf(THIS)));
   const led = isAlone && lead !== "" ? `${lead.replace(/[:：]$/, "")} ${marked.slice(marked.indexOf(THIS))}` : marked;
-  const isUnderNext = cues.has("nextHeading", heading) || cues.has("nextHeading", lead);
-  const isLap = /\+ ?1/.test(spot.args) || cues.has("lap", spot.args.toLowerCase().replaceAll("_", " "));
+  // A command that is called `/next` or `/handoff` does not announce the next steps.
+  const isLedOn = cues.has("nextHeading", lead.replace(/(?<!\w)\/[\w:.-]+/g, ""));
+  // A heading does not make a next step of "/ship's log".
+  const isUnderNext = (isLedOn || cues.has("nextHeading", heading)) && !marked.includes(`${THIS}'s`);
+  const isLap =
+    /\+ ?1/.test(spot.args) ||
+    cues.has("lap", spot.args.toLowerCase().replaceAll("_", " ")) ||
+    cues.has("nextPiece", marked);
   if (isLap) return "lap";
   if ((!isUnderNext && cues.has("prerequisite", led)) || cues.has("prerequisite", heading)) return "prerequisite";
   if (cues.has("provenance", marked)) return "provenance";
@@ -202,8 +260,66 @@ function meaningOf(marked: string, sentence: Sentence, spot: NameMatch, cues: Cu
   if (CALL.test(sentence.text.slice(Math.max(0, spot.start - 30), spot.start))) return "call";
   const isNext = cues.has("next", led);
   // A flag asks for a special case of the step, which is seldom the main way.
-  if (isUnderNext && (isAlone || isNext || cues.has("nextHeading", lead)))
-    return spot.args.includes(" --") ? "option" : "closing";
+  if (isUnderNext && (isAlone || isNext || isLedOn))
+    return spot.args.includes(" --") || isBracketed(sentence, spot) ? "option" : "closing";
   if (isNext) return "next";
-  return cues.has("run", led) ? "run" : "plain";
+  // Under the next steps, a command that the user can type is on offer, whatever words lead up to it.
+  if (isUnderNext && (sentence.text[spot.start] === "/" || cues.has("run", led))) return "option";
+  // A verb that is far from the name is likelier to be about something else.
+  const at = led.indexOf(THIS);
+  const near =
+    led
+      .slice(0, at)
+      .split(" ")
+      .slice(-MAX_REACH - 1)
+      .join(" ") + led.slice(at);
+  return cues.has("run", near) ? "run" : "plain";
+}
+
+interface Place {
+  readonly text: Text;
+  /** The sentence's number in the text. */
+  readonly index: number;
+  readonly sentence: Sentence;
+  readonly spots: readonly NameMatch[];
+  readonly spot: NameMatch;
+  readonly isLate: boolean;
+  readonly condition: string | null;
+}
+
+const isBracketed = ({ text }: Sentence, { start }: NameMatch): boolean =>
+  text.lastIndexOf("(", start) > text.lastIndexOf(")", start);
+const labelOf = ({ text }: Sentence): string => /^[^:：]{1,24}(?=[:：])/.exec(text)?.[0].toLowerCase() ?? "";
+
+/** In `ship.md`, "run /review before shipping" is about what should have been done. */
+function comesBeforeOwnStep({ shownPath, cues }: Text, rest: string): boolean {
+  const own = /([a-z]{3,30})(?:\/SKILL)?\.md$/.exec(shownPath.slice(-50))?.[1];
+  return own !== undefined && cues.has("precedes", rest.toLowerCase().replace(new RegExp(`\\b${own}[a-z]*`), THIS));
+}
+
+/** Corrects what the words say by where the name stands: after a label, in brackets, among choices, or midway. */
+function meaningInPlace(meaning: Meaning, place: Place, previous: Mention | undefined): Meaning {
+  if (!["plain", "run", "next"].includes(meaning)) return meaning;
+  const { text, index, sentence, spots, spot, isLate, condition } = place;
+  const isTyped = sentence.text[spot.start] === "/";
+  const isSameLine = previous?.sentence.line === sentence.line;
+  // The agent is not to run the step, but to name its command: it is the user's next step.
+  if (isTyped && isSameLine && previous.meaning === "negated" && previous.to === spot.door) return "next";
+  const isLabelled = [text.sentences[index - 1], sentence].some(
+    (one) => one?.line === sentence.line && text.cues.has("nextHeading", labelOf(one)),
+  );
+  if (isLabelled) return meaning === "next" || !isSameLine ? "next" : "option";
+  if (meaning === "plain") return meaning;
+  const isChoice = new Set(spots.filter(({ isMarked }) => isMarked).map(({ door }) => door)).size >= MIN_CHOICES;
+  // A chain of arrows says what follows the name before it, and not what follows this text.
+  if (isChoice && /(?:→|->)[ `]*$/.test(sentence.text.slice(0, spot.start))) return "related";
+  if (isChoice && !isLate && /[;/] /.test(sentence.text)) return "related";
+  if (meaning === "next") return meaning;
+  if (comesBeforeOwnStep(text, sentence.text.slice(spot.end))) return "prerequisite";
+  if (isBracketed(sentence, spot)) return "aside";
+  // A skill that the agent invokes comes back. A command for the user ends the step, if the text ends there.
+  if (condition !== null) return isLate && isTyped ? "run" : "detour";
+  const isPhase = !isTyped && /\d/.test(sentence.heading) && text.cues.has("sequence", sentence.heading);
+  const isLast = isTyped ? isLate : text.sentences.length - index <= LAST_SENTENCES;
+  return isLast || isPhase ? "run" : "helper";
 }

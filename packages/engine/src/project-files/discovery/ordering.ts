@@ -1,10 +1,12 @@
 // Turns weighted ways between doors into groups of steps, and gives each step its depth.
 import { addTo, groupBy } from "../../base/collections.ts";
+import { SURE } from "./mentions.ts";
 
 /** A door is the entry if this many others need it, and it needs no other such door. */
 const MIN_DEPENDANTS = 3;
 
-const SURE = 4;
+/** A lighter link than this is to a helper or a way out, which the main path does not take. */
+const LEAST_ONWARD = 2;
 
 export interface Ends {
   readonly from: string;
@@ -39,7 +41,7 @@ interface Layout {
   readonly mainPath: readonly string[];
 }
 
-function reachable(start: string, next: Successors, least: number): Set<string> {
+export function reachable(start: string, next: Successors, least: number): Set<string> {
   const seen = new Set([start]);
   for (const step of seen) for (const { to, weight } of next.get(step) ?? []) if (weight >= least) seen.add(to);
   return seen;
@@ -105,7 +107,7 @@ function mainPathFrom(entry: string, next: Successors, orders: ReadonlyMap<strin
     const isOnward = ({ to }: Link): boolean => (orders.get(to) ?? 0) > order;
     const onward = all[0] && isOnward(all[0]) ? all.filter(isOnward) : [];
     // A step with no sure way goes on by its likeliest way. A step whose surest way leads back is the end.
-    const least = Math.min(SURE, all[0]?.weight ?? 0);
+    const least = Math.max(step === entry ? 0 : LEAST_ONWARD, Math.min(SURE, all[0]?.weight ?? 0));
     const rests = onward.filter(({ weight }) => weight >= least).map(({ to }) => paths.get(to) ?? []);
     paths.set(step, [step, ...rests.reduce((a, b) => (b.length > a.length ? b : a), [])]);
   }

@@ -41,6 +41,17 @@ export class TextLoader {
     return this.#texts.get(path);
   }
 
+  /** The READMEs of the definition's repository, and of the folder or plugin that it comes in. */
+  guidesOf({ scope, repo, folder, reach }: Definition): Text[] {
+    const roots = scope === "project" ? reach.slice(0, 1).map((root) => join(root.folder, repo)) : [];
+    return [...roots, dirname(folder)].flatMap((root) => {
+      const path = join(root, "README.md");
+      this.consulted.add(path);
+      // A README is no definition, so one that is too large is not a problem to report.
+      return ((statOf(path)?.size ?? 0) <= MAX_DEFINITION_BYTES && this.#openWithin(path, reach)) || [];
+    });
+  }
+
   shownPathOf(path: string): string | undefined {
     return this.#texts.get(path)?.shownPath;
   }
@@ -136,17 +147,22 @@ export class TextLoader {
     // If an include that is missing turns up, the result changes.
     if (isMarked) for (const candidate of candidates.slice(0, bases.length + 3)) this.consulted.add(candidate);
     for (const candidate of candidates) {
-      if (!reach.some(({ folder: root }) => isWithin(candidate, root)) || !this.#exists(candidate)) continue;
-      // A link may lead out of the allowed folders.
-      const real = realPath(candidate);
-      const root = reach.find(({ folder: allowed }) => isWithin(real, this.#realRoot(allowed) ?? allowed));
-      if (root)
-        return this.open(
-          candidate,
-          join(root.shown, relative(this.#realRoot(root.folder) ?? root.folder, real)).replaceAll(sep, "/"),
-        );
+      const text = this.#openWithin(candidate, reach);
+      if (text) return text;
     }
     return undefined;
+  }
+
+  #openWithin(path: string, reach: Definition["reach"]): Text | undefined {
+    if (!reach.some(({ folder }) => isWithin(path, folder)) || !this.#exists(path)) return undefined;
+    // A link may lead out of the allowed folders.
+    const real = realPath(path);
+    const root = reach.find(({ folder }) => isWithin(real, this.#realRoot(folder) ?? folder));
+    if (!root) return undefined;
+    return this.open(
+      path,
+      join(root.shown, relative(this.#realRoot(root.folder) ?? root.folder, real)).replaceAll(sep, "/"),
+    );
   }
 
   #exists(path: string): boolean {

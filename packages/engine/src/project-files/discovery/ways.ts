@@ -1,7 +1,11 @@
 // Weighs all that the doors say about each other, and keeps the ways that the evidence supports.
-import { groupBy } from "../../base/collections.ts";
-import { MEANINGS, type Mention } from "./mentions.ts";
-import { connectedGroups, type Ends, type Link } from "./ordering.ts";
+import { getOrCreate, groupBy } from "../../base/collections.ts";
+import type { StatedOrder } from "./conductors.ts";
+import type { CycleDoor } from "./cycle-door.ts";
+import { groupsOf, isSlight } from "./grouping.ts";
+import { filePassing } from "./hand-overs.ts";
+import { MEANINGS, type Mention, SURE, type Way } from "./mentions.ts";
+import { type Ends, type Link, reachable } from "./ordering.ts";
 
 /** A door that leads to more doors than this, and launches no sub-agent, is an index of the others. */
 const MAX_FAN_OUT = 6;
@@ -10,22 +14,6 @@ const MAX_NAMED = 18;
 
 /** A door that names this many doors, all of them in a table, is an index. */
 const MIN_TABLE = 4;
-
-interface DoorFacts {
-  readonly name: string;
-  readonly mentions: readonly Mention[];
-  readonly launchesSubagents: boolean;
-  /** `writes` are the files that the door writes, and `reads` those that it only reads. */
-  readonly writes: ReadonlySet<string>;
-  readonly reads: ReadonlySet<string>;
-}
-
-/** A mention that leads from one door to another. */
-export interface Way {
-  readonly from: string;
-  readonly to: string;
-  readonly mention: Mention;
-}
 
 export interface WayGraph {
   readonly groups: readonly (readonly string[])[];
@@ -36,52 +24,72 @@ export interface WayGraph {
   readonly needs: readonly Ends[];
   /** How many doors each index leads to or names. */
   readonly indexes: ReadonlyMap<string, number>;
+  readonly conductors: StatedOrder["conductors"];
 }
 
 const pairOf = (a: string, b: string): string => `${a}\n${b}`;
 const distinct = (mentions: readonly Mention[]): number => new Set(mentions.map(({ to }) => to)).size;
-/** A slight mention counts within a workflow, but cannot make one. */
-const isSlight = ({ meaning, isWord }: Mention): boolean => meaning === "aside" || isWord;
+const isLap = ({ mention }: Way): boolean => mention.meaning === "lap";
+const isSure = ({ mention }: Way): boolean => Math.abs(MEANINGS[mention.meaning].order) >= SURE;
 
-export function buildWayGraph(doors: readonly DoorFacts[]): WayGraph {
+function indexesAmong(doors: readonly CycleDoor[]): Map<string, number> {
   const indexes = new Map<string, number>();
-  for (const { name, mentions, launchesSubagents } of doors) {
-    const fanOut = distinct(mentions.filter((mention) => MEANINGS[mention.meaning].way === "to" && !isSlight(mention)));
+  for (const { name, mentions, agents } of doors) {
+    const onward = mentions.filter((mention) => MEANINGS[mention.meaning].way === "to" && !isSlight(mention));
+    // A step that says what comes next, or what it follows, may also use many helpers.
+    const sure = distinct(mentions.filter(({ meaning }) => Math.abs(MEANINGS[meaning].order) >= SURE));
+    const isStep = sure > 0 && sure <= MAX_FAN_OUT / 2 && distinct(mentions) <= MAX_FAN_OUT * 2;
+    const fanOut = distinct(
+      isStep ? onward.filter(({ meaning }) => !["helper", "run", "back"].includes(meaning)) : onward,
+    );
     const named = distinct(mentions);
     const rows = distinct(mentions.filter(({ sentence }) => sentence.text.startsWith("|")));
-    const isTable = rows >= MIN_TABLE && rows === named && !launchesSubagents;
-    if (named > MAX_NAMED || isTable || (fanOut > MAX_FAN_OUT && !launchesSubagents)) indexes.set(name, named);
+    const isTable = rows >= MIN_TABLE && rows === named;
+    if (named > MAX_NAMED || (agents.length === 0 && (isTable || fanOut > MAX_FAN_OUT))) indexes.set(name, named);
   }
+  return indexes;
+}
 
-  const allMentions = doors.flatMap(({ name, mentions }) =>
-    indexes.has(name)
-      ? []
-      : mentions.filter(({ to }) => !indexes.has(to)).map((mention) => ({ inDoor: name, mention })),
+export function buildWayGraph(doors: readonly CycleDoor[], order: StatedOrder, handOvers: readonly Way[]): WayGraph {
+  const { conductors } = order;
+  const listed = new Set(order.ways.flatMap(({ from, to }) => [from, to]));
+  const indexes = indexesAmong(doors.filter(({ name }) => !listed.has(name)));
+  const isStep = (name: string): boolean => !indexes.has(name) && !conductors.has(name);
+  const said = doors.flatMap(({ name, mentions }) =>
+    isStep(name) ? mentions.filter(({ to }) => isStep(to)).map((mention) => ({ inDoor: name, mention })) : [],
   );
-  const byName = new Map(doors.map((inDoor) => [inDoor.name, inDoor]));
-  const passesFile = (from: string, to: string): boolean =>
-    [...(byName.get(from)?.writes ?? [])].some((file) => byName.get(to)?.reads.has(file));
-  const stated = allMentions.flatMap(({ inDoor, mention }): Way[] => {
-    const { way } = MEANINGS[mention.meaning];
-    const [from, to] = way === "to" ? [inDoor, mention.to] : [mention.to, inDoor];
-    return way === null ? [] : [{ mention, from, to }];
-  });
+  const passesFile = filePassing(doors);
+  const stated = [
+    ...said.flatMap(({ inDoor, mention }): Way[] => {
+      const { way } = MEANINGS[mention.meaning];
+      const [from, to] = way === "to" ? [inDoor, mention.to] : [mention.to, inDoor];
+      return way === null ? [] : [{ mention, from, to }];
+    }),
+    ...order.ways,
+  ];
   // If nothing leads to a door, its prerequisite does, provided that it writes a file that the door reads.
-  const ledTo = new Set(stated.map(({ to }) => to));
-  const implied = allMentions
+  const ledTo = new Set(stated.filter(({ mention }) => !isSlight(mention)).map(({ to }) => to));
+  const implied = said
     .filter(
       ({ inDoor, mention }) =>
         mention.meaning === "prerequisite" && !ledTo.has(inDoor) && passesFile(mention.to, inDoor),
     )
     .map(({ inDoor, mention }): Way => ({ mention, from: mention.to, to: inDoor }));
-  const all = [...stated, ...implied];
-  // A plain word does name a door if that door reads a file that this one writes.
-  const groups = connectedGroups(
-    withoutPassingAdvice(
-      all.filter(({ from, to, mention }) => !isSlight(mention) || (mention.isWord && passesFile(from, to))),
-      passesFile,
-    ),
+  // A file speaks only where the text says neither what follows its writer nor what leads to its reader.
+  const leading = new Set(stated.filter(isSure).map(({ from }) => from));
+  const spoken = new Set(stated.flatMap(({ from, to }) => [pairOf(from, to), pairOf(to, from)]));
+  const handed = handOvers.filter(
+    ({ from, to }) =>
+      isStep(from) &&
+      isStep(to) &&
+      !leading.has(from) &&
+      !ledTo.has(to) &&
+      !spoken.has(pairOf(from, to)) &&
+      !passesFile(to, from),
   );
+  const all = [...stated, ...implied, ...handed];
+  const allMentions = [...said, ...[...order.ways, ...handed].map(({ from, mention }) => ({ inDoor: from, mention }))];
+  const groups = groupsOf(all, passesFile);
   const groupOf = new Map(groups.flatMap((group) => group.map((name) => [name, group])));
   const ways = [
     ...groupBy(
@@ -95,11 +103,21 @@ export function buildWayGraph(doors: readonly DoorFacts[]): WayGraph {
     allMentions.filter(({ mention }) => MEANINGS[mention.meaning].order !== 0),
     ({ inDoor, mention: { to, meaning } }) => (MEANINGS[meaning].order > 0 ? pairOf(inDoor, to) : pairOf(to, inDoor)),
   );
+  // A way to the next piece of work sets no order, but it confirms a way that is stated in the other direction.
+  const lapping = new Set(all.filter(isLap).map(({ from, to }) => pairOf(to, from)));
+  const confirmed = new Set(
+    stated
+      .filter((way) => !isLap(way) && !isSlight(way.mention))
+      .map(({ from, to }) => pairOf(from, to))
+      .filter((pair) => lapping.has(pair)),
+  );
   const vote = (from: string, to: string): number => {
     const weights = (votes.get(pairOf(from, to)) ?? []).map(({ mention }) => Math.abs(MEANINGS[mention.meaning].order));
     const others = Math.min(Math.max(weights.length - 1, 0), 8) / 10;
     return (
-      weights.reduce((a, b) => Math.max(a, b), 0) + others + (passesFile(from, to) && !passesFile(to, from) ? 0.5 : 0)
+      weights.reduce((a, b) => Math.max(a, b), confirmed.has(pairOf(from, to)) ? SURE + 1 : 0) +
+      others +
+      (passesFile(from, to) && !passesFile(to, from) ? 0.5 : 0)
     );
   };
   const unconditional = new Set(
@@ -113,27 +131,15 @@ export function buildWayGraph(doors: readonly DoorFacts[]): WayGraph {
     const isKnown = links.has(pairOf(from, to)) || links.has(pairOf(to, from));
     if (!isKnown && link.weight > 0) links.set(pairOf(link.from, link.to), link);
   }
+  // A way to the next piece of work closes a circle. If there is none to close, it is how the work starts.
+  const next = groupBy([...links.values()], ({ from }) => from);
+  const laps = ways.flatMap((own) => own.find(isLap) ?? []);
+  const onward = new Map<string, Set<string>>();
+  for (const { from, to } of laps)
+    if (!links.has(pairOf(from, to)) && !getOrCreate(onward, to, () => reachable(to, next, 0)).has(from))
+      links.set(pairOf(from, to), { from, to, weight: MEANINGS.run.order });
   const needs = allMentions
     .filter(({ mention }) => mention.meaning === "prerequisite")
     .map(({ inDoor, mention }) => ({ from: mention.to, to: inDoor }));
-  return { groups, ways, links: [...links.values()], needs, indexes };
-}
-
-/** Leaves out a door that nothing leads to, and that only advises, on some condition, one step that others lead to. */
-function withoutPassingAdvice(ways: readonly Way[], passesFile: (from: string, to: string) => boolean): Way[] {
-  const entering = groupBy(ways, ({ to }) => to);
-  const isAdvice = ({ from, to, mention }: Way): boolean =>
-    mention.meaning === "run" &&
-    mention.condition !== null &&
-    !passesFile(from, to) &&
-    !passesFile(to, from) &&
-    !!entering
-      .get(to)
-      ?.some(
-        (other) => other.from !== from && other.mention.condition === null && MEANINGS[other.mention.meaning].order > 0,
-      );
-  const advisers = [...groupBy(ways, ({ from }) => from)]
-    .filter(([door, own]) => !entering.has(door) && own.every(isAdvice) && own.every(({ to }) => to === own[0]?.to))
-    .map(([door]) => door);
-  return ways.filter(({ from }) => !advisers.includes(from));
+  return { groups, ways, links: [...links.values()], needs, indexes, conductors };
 }

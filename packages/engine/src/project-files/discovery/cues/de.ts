@@ -230,6 +230,9 @@ export const de: CueTable = {
     "mit {}",
   ],
   lap: ["nächste*", "naechste*"],
+  nextPiece: ["für die nächste phase … {}"],
+  outOfScope: ["nicht im umfang", "nicht-ziele"],
+  sequence: ["ablauf*", "arbeitsablauf*", "reihenfolge", "schritt*"],
 
   condition: ["wenn", "^falls", ", falls", "sobald", "sofern", "solange", "im fall*", "^bei"],
   maximum: [

@@ -232,6 +232,9 @@ export const es: CueTable = {
     "con {}",
   ],
   lap: ["siguiente*", "próxim*", "proxim*"],
+  nextPiece: ["para la siguiente fase … {}"],
+  outOfScope: ["fuera de* alcance"],
+  sequence: ["flujo*", "orden", "paso*", "fase*"],
 
   condition: ["si", "cuando", "en caso de", "a menos que", "salvo que", "una vez que", "en cuanto", "mientras"],
   maximum: [

@@ -248,6 +248,9 @@ export const fr: CueTable = {
     "avec {}",
   ],
   lap: ["suivant*", "prochain*"],
+  nextPiece: ["pour la phase suivante … {}"],
+  outOfScope: ["hors périmètre"],
+  sequence: ["déroulement", "ordre", "étape*", "flux"],
 
   condition: [
     "si",

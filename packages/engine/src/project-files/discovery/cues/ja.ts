@@ -177,6 +177,9 @@ export const ja: CueTable = {
     "{}で",
   ],
   lap: ["次の"],
+  nextPiece: ["次のフェーズでは{}"],
+  outOfScope: ["対象外", "スコープ外"],
+  sequence: ["流れ", "フロー", "手順", "ステップ", "フェーズ"],
 
   condition: ["… 場合", "… なら", "… たら", "… れば", "… とき", "… 時は", "… 際は"],
   maximum: [

@@ -249,6 +249,9 @@ export const pt: CueTable = {
     "com o {}",
   ],
   lap: ["próxim*", "proxim*", "seguinte*"],
+  nextPiece: ["para a próxima fase … {}"],
+  outOfScope: ["fora d* escopo"],
+  sequence: ["fluxo*", "ordem", "passo*", "etapa*", "fase*"],
 
   condition: ["se", "caso", "quando", "em caso de", "a menos que", "assim que", "depois que", "enquanto"],
   maximum: [

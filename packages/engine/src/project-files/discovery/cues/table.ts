@@ -43,6 +43,12 @@ export interface CueTable {
   readonly run: readonly string[];
   /** In a door's arguments, these words say that it is run for the next piece of work. */
   readonly lap: readonly string[];
+  /** The sentence says that the named door is run for the next piece of work. */
+  readonly nextPiece: readonly string[];
+  /** A heading, or an introducing line, over what the step does not do. */
+  readonly outOfScope: readonly string[];
+  /** A heading, or an introducing line, that makes the numbers under it an order of work. */
+  readonly sequence: readonly string[];
 
   /** Words that open a condition or, after `…`, close one. */
   readonly condition: readonly string[];

@@ -186,6 +186,9 @@ export const zh: CueTable = {
     "透過{}",
   ],
   lap: ["下一"],
+  nextPiece: ["对下一阶段运行{}"],
+  outOfScope: ["范围之外", "範圍之外"],
+  sequence: ["流程", "工作流", "顺序", "順序", "步骤", "步驟", "阶段", "階段"],
 
   condition: [
     "如果",

@@ -1,0 +1,74 @@
+// Decides which stated sequences give the order of a workflow, and which doors only conduct it.
+import { getOrCreate } from "../../base/collections.ts";
+import type { CycleDoor } from "./cycle-door.ts";
+import type { Way } from "./mentions.ts";
+import { MEANINGS, type MentionFinder, SURE } from "./mentions.ts";
+import { listedAt, numberedNames, type Sequence, sequencesIn } from "./sequences.ts";
+import type { Text } from "./text.ts";
+
+export interface StatedOrder {
+  /** A way from each step of a sequence to the next. */
+  readonly ways: readonly Way[];
+  /** The doors that lay out the steps without being one: they run them in turn, or tell the user to. */
+  readonly conductors: ReadonlySet<string>;
+}
+
+export function statedOrderOf(
+  doors: readonly CycleDoor[],
+  guides: readonly Text[],
+  finder: MentionFinder,
+): StatedOrder {
+  const leaders = new Map<string, string[]>();
+  for (const { name, mentions } of doors)
+    for (const { to, meaning } of mentions)
+      if (MEANINGS[meaning].order >= SURE) getOrCreate(leaders, to, () => []).push(name);
+
+  const sequences = [...guides.flatMap((text) => sequencesIn(text, finder, true)), ...numberedNames(doors)];
+  const conductors = new Set<string>();
+  for (const { name, texts, mentions } of doors) {
+    for (const sequence of texts.flatMap((text) => sequencesIn(text, finder, false))) {
+      const names = sequence.steps.map(({ to }) => to);
+      const isAround = sequence.isOutline && !names.includes(name);
+      // The phases of a door that others lead to are the helpers of one step.
+      if (isAround && leaders.get(name)?.some((leader) => !names.includes(leader))) continue;
+      sequences.push(sequence);
+      const handsOver = mentions.some(
+        ({ to, meaning }) => (meaning === "handoff" || meaning === "closing") && !names.includes(to),
+      );
+      if (isAround && !handsOver) conductors.add(name);
+    }
+  }
+  const commands = commandsBySkill(doors, finder);
+  const ways = sequences
+    .map((sequence) => asTyped(sequence, commands))
+    .flatMap((steps) =>
+      steps.flatMap(({ to, text, sentence }, index) => {
+        const from = steps[index - 1]?.to;
+        return from === undefined || from === to ? [] : { from, to, mention: listedAt(to, text, sentence) };
+      }),
+    );
+  for (const { from, to } of ways) for (const step of [from, to]) conductors.delete(step);
+  return { ways, conductors };
+}
+
+/** A command that opens by invoking a skill is how the user starts that skill. */
+function commandsBySkill(doors: readonly CycleDoor[], finder: MentionFinder): Map<string, string> {
+  const skills = new Set(doors.filter(({ definition }) => definition.kind === "skill").map(({ name }) => name));
+  return new Map(
+    doors.flatMap(({ name, definition, texts: [text] }) => {
+      const opening = definition.kind === "command" && text?.sentences.find(({ isHeading }) => !isHeading);
+      // The skill may have the prefix of a plugin, although it was copied out of it.
+      const skill = text && opening && finder.doorIn(opening.text.replace(/(?<= )[\w-]+:(?=\w)/g, ""), text, false);
+      return skill && skills.has(skill) ? [[skill, name] as const] : [];
+    }),
+  );
+}
+
+/** Where most of a sequence's skills have a command, the commands are the steps and the other skills help them. */
+function asTyped({ steps }: Sequence, commands: ReadonlyMap<string, string>): Sequence["steps"] {
+  const typed = steps.flatMap((step) => {
+    const to = commands.get(step.to);
+    return to === undefined ? [] : { ...step, to };
+  });
+  return typed.length * 2 > steps.length ? typed : steps;
+}

@@ -1,0 +1,161 @@
+// Finds the orders that are stated outright: numbered phases, chains of arrows and numbered file names.
+import { groupBy } from "../../base/collections.ts";
+import type { FoundDoor } from "./doors.ts";
+import { firstOfEach } from "./groups.ts";
+import type { Mention, MentionFinder } from "./mentions.ts";
+import type { Text } from "./text.ts";
+
+/** Two names in a row are too often a choice, or an old name and a new one. */
+const MIN_LENGTH = 3;
+/** A text with more sequences than this is a book of recipes, and none of them is the main path. */
+const MAX_PER_TEXT = 4;
+const ARROW = /→|⟶|➜|➔|⇒|-{1,2}>|=>|─[>▶►]/;
+/** The groups are what sets the level of the item, and its number, which may follow a word such as "Phase". */
+const NUMBERED = /^(#{1,6} |\| ?|[ \t]{0,8})\*{0,2}(?:\p{L}{2,12} )?(\d{1,2})\*{0,2}(?:[.):](?!\d)| ?[|—–-] |$)/u;
+const NUMBERED_NAME = /(?:^|[:/])(\p{L}{1,20}[-_.]?)?(\d{1,3})[-_.]\p{L}[^:/]*$/u;
+
+export interface Sequence {
+  /** The mention of each step, in order. */
+  readonly steps: readonly Mention[];
+  /** The sequence is the outline of the text that holds it, and not only a line of it. */
+  readonly isOutline: boolean;
+}
+
+interface Item {
+  readonly line: number;
+  /** The item's last line. */
+  end: number;
+}
+
+interface NumberedList {
+  readonly items: Item[];
+  readonly isOfHeadings: boolean;
+  last: number;
+}
+
+const isLongEnough = ({ steps }: Sequence): boolean => steps.length >= MIN_LENGTH;
+const distinct = (steps: readonly Mention[]): Mention[] => firstOfEach(steps, ({ to }) => to);
+const isOrder = ({ meaning }: Mention): boolean => ["run", "helper", "call", "next"].includes(meaning);
+
+export const listedAt = (to: string, text: Text, sentence: Mention["sentence"]): Mention => ({
+  to,
+  meaning: "listed",
+  isWord: false,
+  isLate: false,
+  condition: null,
+  max: null,
+  text,
+  sentence,
+});
+
+/** `isGuide` is for a README, where an example of use is the workflow itself. */
+export function sequencesIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence[] {
+  const found = [...chainsIn(text, finder, isGuide), ...phasesIn(text, finder, isGuide)].filter(isLongEnough);
+  const all = firstOfEach(found, ({ steps }) => steps.map(({ to }) => to).join("\n"));
+  if (all.length <= MAX_PER_TEXT) return all;
+  // A README gives its main path before its variants.
+  return isGuide
+    ? all.toSorted((a, b) => (a.steps[0]?.sentence.line ?? 0) - (b.steps[0]?.sentence.line ?? 0)).slice(0, 1)
+    : [];
+}
+
+function chainsIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence[] {
+  return text.sentences.flatMap((sentence) => {
+    const links = sentence.text.split(ARROW);
+    if (links.length < MIN_LENGTH) return [];
+    if (!isGuide && [sentence.lead, sentence.heading].some((above) => text.cues.has("example", above))) return [];
+    // "Bugs → /debug; ideas → /plan" is a list of choices, in which a label stands between a name and the next arrow.
+    if (links.slice(1, -1).some((link) => /[;,] /.test(link.replace(/\([^()]*\)/g, "")))) return [];
+    const named = links.map((link, index) => finder.doorIn(link, text, index === 0));
+    // A command that shows a chain through one that does not exist is showing a sample.
+    if (!isGuide && links.some((link, index) => named[index] === undefined && /^[ `]*\/\w+[:.-]/.test(link))) return [];
+    const names = named.filter((name) => name !== undefined);
+    if (names.length * 2 <= links.length) return [];
+    return { steps: distinct(names.map((name) => listedAt(name, text, sentence))), isOutline: false };
+  });
+}
+
+/** Lists, headings and rows whose numbers count up by one. An item ends at the next of its level, or at a heading. */
+function numberedListsIn({ whole }: Text): NumberedList[] {
+  const lists: NumberedList[] = [];
+  const open = new Map<string, NumberedList>();
+  whole.split("\n").forEach((line, index) => {
+    const { 1: level, 2: written } = NUMBERED.exec(line) ?? [];
+    const depth = /^(#{1,6}) /.exec(line)?.[1]?.length;
+    const isItem = level !== undefined;
+    for (const [key, { isOfHeadings }] of open) {
+      const isOver = isOfHeadings
+        ? depth !== undefined && depth < key.length
+        : /^[^\s`]/.test(line) || (isItem && level.length < key.length);
+      if (isOver && key !== level) open.delete(key);
+    }
+    if (isItem) {
+      const known = open.get(level);
+      const list =
+        known?.last === Number(written) - 1 ? known : { items: [], isOfHeadings: depth !== undefined, last: 0 };
+      if (list !== known) lists.push(list);
+      list.last = Number(written);
+      list.items.push({ line: index + 1, end: index + 1 });
+      open.set(level, list);
+    }
+    for (const { items } of open.values()) for (const item of items.slice(-1)) item.end = index + 1;
+  });
+  return lists.filter(({ items }) => items.length >= MIN_LENGTH);
+}
+
+function phasesIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence[] {
+  const unfit = isGuide ? ["negated"] : ["negated", "example", "related", "aside"];
+  const mentions = finder.mentionsIn(text).filter(({ meaning }) => !unfit.includes(meaning));
+  if (mentions.length < MIN_LENGTH) return [];
+  const byLine = groupBy(mentions, ({ sentence }) => sentence.line);
+  const places = new Map(
+    text.sentences.toReversed().map((sentence, index) => [sentence.line, text.sentences.length - 1 - index]),
+  );
+  return numberedListsIn(text).flatMap(({ items, isOfHeadings }) => {
+    const place = places.get(items[0]?.line ?? 0) ?? 0;
+    const { heading = "", lead = "" } = text.sentences[place] ?? {};
+    const above = `${heading}\n${isOfHeadings ? (text.sentences[place - 1]?.heading ?? "") : lead}`;
+    // A step's list of what may come next is a menu.
+    if (!isGuide && text.cues.has("nextHeading", above)) return [];
+    const phases = items
+      .map(({ line, end }) => {
+        const named = Array.from({ length: end - line + 1 }, (_, offset) => byLine.get(line + offset) ?? []).flat();
+        // Below a command's own heading, a name counts if it is run there, and is not just shown in a sample.
+        const isRun = (one: Mention): boolean =>
+          one.meaning === "call" ||
+          ((!isOfHeadings || isOrder(one)) && !text.sentences[places.get(one.sentence.line) ?? 0]?.isCode);
+        const [first, ...rest] = named.filter((one) => isGuide || one.sentence.line === line || isRun(one));
+        if (!first || isBranch(first)) return [];
+        return [first, ...rest.filter(({ meaning }) => meaning === "next" && !isOfHeadings)];
+      })
+      .filter((phase) => phase.length > 0);
+    const steps = distinct(phases.flat());
+    // Numbers alone may only count the entries of a catalogue.
+    const isInOrder = text.cues.has("sequence", above) || steps.every(isOrder);
+    return isInOrder && phases.length > 1 && phases.length * 2 >= items.length ? { steps, isOutline: true } : [];
+  });
+}
+
+/** A phase that opens with a condition is off the main path. */
+function isBranch({ text, sentence }: Mention): boolean {
+  const [cue] = text.cues.all("condition", sentence.text.toLowerCase());
+  return cue?.index === 0;
+}
+
+/** Commands of one folder, such as `1-plan` and `2-build`, with no number used twice. */
+export function numberedNames(doors: readonly FoundDoor[]): Sequence[] {
+  const numbered = doors.flatMap(({ name, definition: { folder }, texts: [text] }) => {
+    const found = NUMBERED_NAME.exec(name);
+    if (!text || !found) return [];
+    const { index, 1: word = "", 2: written } = found;
+    const step = listedAt(name, text, { text: name, line: 1 });
+    return { family: `${folder}\n${name.slice(0, index)}\n${word}`, number: Number(written), step };
+  });
+  return [...groupBy(numbered, ({ family }) => family).values()]
+    .filter((family) => new Set(family.map(({ number }) => number)).size === family.length)
+    .map((family) => ({
+      steps: family.toSorted((a, b) => a.number - b.number).map(({ step }) => step),
+      isOutline: false,
+    }))
+    .filter(isLongEnough);
+}
