@@ -119,12 +119,15 @@ export function cycleOf(
     const isSaid = ways.some(({ mention }) => mention.meaning === "back" || mention.max !== null);
     const isWeak = back && !ways.some(isFounded);
     const isAstray = back && !isSaid && !closesCircle();
+    // If a side step's only word is "next", it is likelier to be misplaced than to send work back.
+    const isPlainNext = ({ mention }: Way): boolean => mention.condition === null && mention.meaning !== "lap";
+    const isMisplaced = back && !isSaid && !mainPath.includes(first.from) && ways.every(isPlainNext);
     return way && !(isWeak && isAstray)
       ? [
           {
             ...way,
             back,
-            isDoubtful: isWeak || isAstray,
+            isDoubtful: isWeak || isAstray || isMisplaced,
             sureness: sureness + Number(mainPath.includes(way.from)) + Number(mainPath.includes(way.to)),
           },
         ]

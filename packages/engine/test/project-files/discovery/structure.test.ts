@@ -166,3 +166,17 @@ test.each([
 ])("a return that %s", (_, bake, way) => {
   expect(ways({ draft: DRAFT, bake })).toEqual(["draft → bake", way]);
 });
+
+test("a side step that only names an earlier step as next makes a doubtful return", () => {
+  const withTaste = (taste) =>
+    ways({
+      draft: "Write the recipe.\n\nNext step: `/shop`.",
+      shop: "Buy what it needs.\n\nNext step: `/bake`.",
+      bake: "Bake it.\n\nThen run `/taste`.\n\n## Next steps\n\n`/serve`",
+      serve: "Serve it.\n\nNext step: `/wash`.",
+      wash: "Wash up.",
+      taste,
+    }).filter((way) => way.startsWith("taste"));
+  expect(withTaste("Taste it.\n\nNext step: `/shop`.")).toEqual(["taste ↩ shop?"]);
+  expect(withTaste("Taste it.\n\nIf it is bland, go back to `/shop`.")).toEqual(["taste ↩ shop"]);
+});
