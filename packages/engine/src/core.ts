@@ -1,6 +1,8 @@
 // The engine without I/O: what can also run in a browser.
 
 export { groupBy, sortedBy } from "./base/collections.ts";
+export { reasonOf } from "./base/errors.ts";
+export { dollars } from "./base/text/dollars.ts";
 export { plural, withCommas } from "./base/text/plural.ts";
 export { printable } from "./base/text/printable.ts";
 export { maskSecrets } from "./base/text/secrets.ts";

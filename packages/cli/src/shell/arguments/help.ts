@@ -15,7 +15,7 @@ function columns(rows: readonly Row[], width = widestName(rows)): string[] {
 
 /** The headings of the first page, each with the first words of its commands. A new command needs a place here. */
 const TASKS = [
-  { title: "See where the money went", nouns: ["replay", "work", "run", "workflows"] },
+  { title: "See where the money went", nouns: ["replay", "work", "run", "workflows", "refine"] },
   { title: "Follow agents live, and limit them", nouns: ["agents", "watch", "ui", "brake"] },
   { title: "Run agents", nouns: ["agent", "team", "squad", "wave"] },
   { title: "Keep and share your history", nouns: ["export", "import", "verify", "forget", "sync", "project"] },

@@ -38,7 +38,8 @@ export const settle = Effect.fnUntraced(function* (
     Effect.try(() => resultOf(handle)),
     () => undefined,
   );
-  const result = yield* keepText("result", handle.id, own ?? reply.text("all"));
+  const said = own ?? reply.text("all");
+  const result = handle.agent.spec.isOffRecord ? said : yield* keepText("result", handle.id, said);
   // A file that could not be read is not written over.
   if (own !== undefined) yield* Effect.ignore(Effect.try(() => writeAtomically(files.result, result)));
   const costUsd = yield* Effect.orElseSucceed(costOf(handle, statedUsd, true), () => statedUsd ?? null);

@@ -77,7 +77,7 @@ export function caveatsOf(adapter: Adapter, terms: ReturnType<typeof harnessTerm
 export const spawnAgents = Effect.fnUntraced(function* (
   caller: Caller,
   { members, isTeam }: { readonly members: readonly Recruit[]; readonly isTeam: boolean },
-  terms: Terms & Pick<AgentSpec, "drafts">,
+  terms: Terms & Pick<AgentSpec, "drafts" | "isOffRecord">,
 ) {
   yield* mayDelegate(caller);
   const { adapters, host, dataFolder } = yield* Installation;
@@ -121,6 +121,7 @@ export const spawnAgents = Effect.fnUntraced(function* (
       limits,
       resumes: terms.resume ?? false,
       ...(terms.drafts && { drafts: terms.drafts }),
+      ...(terms.isOffRecord && { isOffRecord: true }),
     });
   }
 

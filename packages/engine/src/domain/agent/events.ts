@@ -26,6 +26,8 @@ export const AgentSpec = Schema.Struct({
   plan: Schema.optionalKey(Schema.String),
   /** A planner is sent back until its plan validates. These are the file that was named for it, and the one it revises. */
   drafts: Schema.optionalKey(Schema.Struct({ out: MaybeText, revises: MaybeText })),
+  /** The agent reads private material and may repeat it, so its result goes only to its file. */
+  isOffRecord: Schema.optionalKey(Schema.Boolean),
 });
 export type AgentSpec = typeof AgentSpec.Type;
 
