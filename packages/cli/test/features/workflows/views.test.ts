@@ -57,6 +57,14 @@ In no workflow: /lone-aid0, /lone-aid1, /lone-aid2, /lone-aid3 and 36 more
   expect(shown([large], true, alone).match(/^○ aid|^ {2}\/lone/gm)).toHaveLength(80);
 });
 
+test("a conductor is said to run its workflow, and is not listed as a lone command", () => {
+  const conductor = { name: "post-all", command: "/post-all", repo: "", description: "", runs: ["wrap", "send"] };
+  const doors = [{ name: "wrap", role: "entry", enters: ["wrap"] }];
+  const text = shown([{ ...workflowOf("post", ["wrap", "send"], [], []), doors }], false, [conductor]);
+  expect(text).toContain("/post-all runs the workflow post.");
+  expect(text).not.toContain("In no workflow");
+});
+
 test("an outline keeps the seven returns that matter most, with those that were taken first", () => {
   const path = [..."abcdefghij"];
   const returns = path

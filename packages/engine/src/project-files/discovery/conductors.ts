@@ -1,16 +1,16 @@
 // Decides which stated sequences give the order of a workflow, and which doors only conduct it.
 import { getOrCreate } from "../../base/collections.ts";
 import type { CycleDoor } from "./cycle-door.ts";
-import type { Way } from "./mentions.ts";
-import { MEANINGS, type MentionFinder, SURE } from "./mentions.ts";
-import { listedAt, numberedNames, type Sequence, sequencesIn } from "./sequences.ts";
+import type { MentionFinder } from "./mention-finder.ts";
+import { MEANINGS, SURE, type Way } from "./mentions.ts";
+import { isOrder, listedAt, numberedNames, type Sequence, sequencesIn } from "./sequences.ts";
 import type { Text } from "./text.ts";
 
 export interface StatedOrder {
   /** A way from each step of a sequence to the next. */
   readonly ways: readonly Way[];
-  /** The doors that lay out the steps without being one: they run them in turn, or tell the user to. */
-  readonly conductors: ReadonlySet<string>;
+  /** The doors that lay out the steps without being one, each with the steps that it runs. A mere guide runs none. */
+  readonly conductors: ReadonlyMap<string, readonly string[]>;
 }
 
 export function statedOrderOf(
@@ -24,7 +24,8 @@ export function statedOrderOf(
       if (MEANINGS[meaning].order >= SURE) getOrCreate(leaders, to, () => []).push(name);
 
   const sequences = [...guides.flatMap((text) => sequencesIn(text, finder, true)), ...numberedNames(doors)];
-  const conductors = new Set<string>();
+  const conductors = new Map<string, readonly string[]>();
+  const openings: Way[] = [];
   for (const { name, texts, mentions } of doors) {
     for (const sequence of texts.flatMap((text) => sequencesIn(text, finder, false))) {
       const names = sequence.steps.map(({ to }) => to);
@@ -35,7 +36,12 @@ export function statedOrderOf(
       const handsOver = mentions.some(
         ({ to, meaning }) => (meaning === "handoff" || meaning === "closing") && !names.includes(to),
       );
-      if (isAround && !handsOver) conductors.add(name);
+      if (isAround && !handsOver && !conductors.get(name)?.length)
+        conductors.set(name, sequence.steps.filter(isOrder).length * 2 > names.length ? names : []);
+      // A step that invokes skills as its phases before it hands over comes before them.
+      const [first] = sequence.steps;
+      if (isAround && handsOver && first && first.form !== "typed")
+        openings.push({ from: name, to: first.to, mention: { ...first, meaning: "call" } });
     }
   }
   const commands = commandsBySkill(doors, finder);
@@ -48,7 +54,7 @@ export function statedOrderOf(
       }),
     );
   for (const { from, to } of ways) for (const step of [from, to]) conductors.delete(step);
-  return { ways, conductors };
+  return { ways: [...ways, ...openings], conductors };
 }
 
 /** A command that opens by invoking a skill is how the user starts that skill. */

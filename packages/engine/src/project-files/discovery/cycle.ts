@@ -10,6 +10,7 @@ import { conditionOf, exitIn, ownMaximum, type Sourced } from "./limits.ts";
 import type { Way } from "./mentions.ts";
 import { MEANINGS } from "./mentions.ts";
 import { layOutSteps, reachable } from "./ordering.ts";
+import { boilerplateAmong } from "./repeated.ts";
 import { stateFilesOf } from "./state-files.ts";
 import type { WayGraph } from "./ways.ts";
 
@@ -95,7 +96,12 @@ export function cycleOf(
 ): FoundWorkflow {
   const names = group.map(({ name }) => name).sort();
   const isMember = ({ from }: { readonly from: string }): boolean => names.includes(from);
-  const { orders, mainPath } = layOutSteps(names, graph.links.filter(isMember), graph.needs.filter(isMember));
+  const { orders, mainPath } = layOutSteps(
+    names,
+    graph.links.filter(isMember),
+    graph.needs.filter(isMember),
+    graph.renown,
+  );
   const orderOf = (name: string): number => orders.get(name) ?? 0;
   const members = sortedBy(group, ({ name }) => [orderOf(name), Number(!mainPath.includes(name)), name]);
   const evidence: Evidence[] = [];
@@ -139,6 +145,8 @@ export function cycleOf(
     ({ from }) => from,
   );
 
+  const loops = new Map(members.map((member) => [member, loopWithin(member, namedIn)]));
+  const isBoilerplate = boilerplateAmong([...loops.values()].flatMap((loop) => loop?.found.sentence.text ?? []));
   const transitions = members.flatMap((member) => {
     const main = mainPath.includes(member.name) ? mainPath[mainPath.indexOf(member.name) + 1] : undefined;
     // The first way forward is the main one.
@@ -163,8 +171,8 @@ export function cycleOf(
         source: sourceOf(mention),
       };
     });
-    const loop = loopWithin(member, namedIn);
-    if (!loop) return own;
+    const loop = loops.get(member);
+    if (!loop || isBoilerplate(loop.found.sentence.text)) return own;
     for (const about of ["way", "max"] as const)
       evidence.push(evidenceOf(member.name, about, member.name, loop.found, "a maximum of rounds within the step"));
     return [...own, loop.transition];

@@ -1,6 +1,7 @@
 // Works out the workflows that some definitions describe. It uses no model, and knows no framework by name.
+import { dirname } from "node:path";
 import { groupBy, sortedBy } from "../../base/collections.ts";
-import { statOf } from "../../base/files/paths.ts";
+import { isWithin, statOf } from "../../base/files/paths.ts";
 import { statedOrderOf } from "./conductors.ts";
 import { commandOf, cycleOf, type FoundWorkflow } from "./cycle.ts";
 import type { CycleDoor } from "./cycle-door.ts";
@@ -10,7 +11,9 @@ import { type FoundDoor, findDoors } from "./doors.ts";
 import { evidenceOf } from "./evidence.ts";
 import { firstOfEach } from "./groups.ts";
 import { handOversOf } from "./hand-overs.ts";
-import { MEANINGS, MentionFinder } from "./mentions.ts";
+import { inContext } from "./in-context.ts";
+import { MentionFinder } from "./mention-finder.ts";
+import { MEANINGS } from "./mentions.ts";
 import { loopOf, loopScriptIn } from "./prompt-loop.ts";
 import { withoutRepeatedText } from "./repeated.ts";
 import { filesIn } from "./state-files.ts";
@@ -76,8 +79,8 @@ function discoverIn(definitions: readonly Definition[], loader: TextLoader): Par
     agents: subagents.launchedBy(door),
     files: door.texts.flatMap(filesIn),
   });
-  const members = withoutRepeatedText(doors.map(memberOf));
-  const instructions = new Set(members.flatMap(({ texts }) => texts.map(({ shownPath }) => shownPath)));
+  const members = inContext(withoutRepeatedText(doors.map(memberOf)));
+  const instructions = new Set(members.flatMap((member) => ownFilesOf(member, loader)));
   const endings = new Set(
     [...instructions].flatMap((path) => path.split("/").map((_, index, parts) => parts.slice(index).join("/"))),
   );
@@ -108,6 +111,15 @@ function discoverIn(definitions: readonly Definition[], loader: TextLoader): Par
   };
 }
 
+/** A door's texts, and the files that come with a skill, hold no state of the work. */
+function ownFilesOf({ texts, definition }: FoundDoor, loader: TextLoader): string[] {
+  const named = texts
+    .slice(0, definition.kind === "skill" ? 1 : 0)
+    .flatMap((text) => loader.referencesIn(text, definition));
+  const shipped = named.map(({ target }) => target).filter(({ path }) => isWithin(path, dirname(definition.path)));
+  return [...texts, ...shipped].map(({ shownPath }) => shownPath);
+}
+
 function loopsIn(
   definitions: readonly Definition[],
   loader: TextLoader,
@@ -129,8 +141,9 @@ function loopsIn(
 function aloneOf(member: CycleDoor, { indexes, conductors }: WayGraph): LoneCommand {
   const { name, description, definition, mentions } = member;
   const named = indexes.get(name);
-  const why = conductors.has(name)
-    ? "it gives the order of other commands, and is not one of the steps"
+  const runs = conductors.get(name);
+  const why = runs
+    ? `it ${runs.length > 0 ? `runs ${runs.join(", ")} in turn` : "gives the order of other commands"}, and is not one of the steps`
     : named !== undefined
       ? `it names ${named} other commands, so it is an index of them and not a step`
       : mentions.length > 0
@@ -143,6 +156,7 @@ function aloneOf(member: CycleDoor, { indexes, conductors }: WayGraph): LoneComm
     repo: definition.repo,
     path: definition.shownPath,
     description,
+    ...(runs?.length ? { runs } : {}),
     why,
   };
 }

@@ -27,6 +27,8 @@ export interface LoneCommand {
   readonly repo: string;
   readonly path: string;
   readonly description: string;
+  /** The steps that a conductor runs in turn. */
+  readonly runs?: readonly string[];
   readonly why: string;
 }
 

@@ -47,6 +47,12 @@ const descriptionOf = ({ frontMatter }: Text): string => excerpt(asText(frontMat
 const fieldOf = ({ whole }: Text, field: string): string | undefined =>
   new RegExp(`^${field} ?[:=] *["']?([^"'\\n]+)`, "m").exec(whole.slice(0, 2000))?.[1]?.trim();
 
+/** A skill may call itself by another name than that of its folder. */
+function declaredNames({ kind, prefix }: Definition, { frontMatter }: Text): string[] {
+  const name = kind === "skill" ? (asText(frontMatter.name) ?? "") : "";
+  return /^[\w.:-]{1,64}$/.test(name) ? [prefix && !name.includes(":") ? `${prefix}:${name}` : name] : [];
+}
+
 export function findDoors(
   definitions: readonly Definition[],
   loader: TextLoader,
@@ -75,7 +81,7 @@ export function findDoors(
     drafts.push({
       definition,
       text: (isShell && agentFiles.get(agent)?.text) || text,
-      names: new Set([definition.name]),
+      names: new Set([definition.name, ...declaredNames(definition, text)]),
     });
     if (isShell) agentFiles.delete(agent);
   }

@@ -1,6 +1,6 @@
 // Turns weighted ways between doors into groups of steps, and gives each step its depth.
-import { addTo, groupBy } from "../../base/collections.ts";
-import { SURE } from "./mentions.ts";
+import { addTo, groupBy, sortedBy } from "../../base/collections.ts";
+import { MEANINGS, SURE } from "./mentions.ts";
 
 /** A door is the entry if this many others need it, and it needs no other such door. */
 const MIN_DEPENDANTS = 3;
@@ -48,18 +48,26 @@ export function reachable(start: string, next: Successors, least: number): Set<s
 }
 
 /** `links` has at most one link per pair of steps, in the direction that the evidence favours. */
-export function layOutSteps(steps: readonly string[], links: readonly Link[], needs: readonly Ends[]): Layout {
+export function layOutSteps(
+  steps: readonly string[],
+  links: readonly Link[],
+  needs: readonly Ends[],
+  renown: ReadonlyMap<string, number>,
+): Layout {
   // Of equally sure ways, the last in the text is where the step ends.
   const next = groupBy(
     links.toReversed().toSorted((a, b) => b.weight - a.weight),
     ({ from }) => from,
   );
-  const strongestIn = (step: string): number =>
-    links.reduce((most, { to, weight }) => (to === step ? Math.max(most, weight) : most), 0);
+  const entering = groupBy(links, ({ to }) => to);
+  const strongestIn = (step: string): number => Math.max(0, ...(entering.get(step) ?? []).map(({ weight }) => weight));
   const strongestOut = (step: string): number => next.get(step)?.[0]?.weight ?? 0;
-  // The entry is the step whose sure ways reach the most steps, and that little leads to.
+  // The entry is the step whose sure ways reach the most steps, and that little leads to. Of equals, it is the best known.
   const merit = (step: string): number =>
-    (reachable(step, next, 3).size + reachable(step, next, 0).size / 100 + strongestOut(step) / 10) *
+    (reachable(step, next, 3).size +
+      reachable(step, next, 0).size / 100 +
+      strongestOut(step) / 10 +
+      Math.min(renown.get(step) ?? 0, 2) / 3) *
     (strongestIn(step) >= strongestOut(step) ? 0.5 : 1);
   const needsOf = groupBy(needs, ({ from }) => from);
   const dependants = (step: string): number => new Set(needsOf.get(step)?.map(({ to }) => to)).size;
@@ -70,11 +78,14 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
       : 0;
   const merits = new Map(steps.map((step) => [step, merit(step) + foundationScore(step)]));
   const byMerit = steps.toSorted((a, b) => (merits.get(b) ?? 0) - (merits.get(a) ?? 0));
-  // If just one door leads to the likeliest entry, and leads nowhere else, that door is the true entry.
+  // If just one door leads to the likeliest entry, and mostly leads onto its path, that door is the true entry.
   for (let [entry = ""] = byMerit; foundationScore(entry) === 0; ) {
     const [only, ...others] = links.filter(({ to, weight }) => to === entry && weight >= 2);
-    if (!only || others.length > 0 || next.get(only.from)?.length !== 1 || reachable(entry, next, 0).has(only.from))
-      break;
+    if (!only || others.length > 0) break;
+    const onward = reachable(entry, next, 0);
+    const ways = next.get(only.from) ?? [];
+    const isAbove = ways.filter(({ to }) => onward.has(to)).length * 2 >= ways.length;
+    if (!isAbove || onward.has(only.from)) break;
     entry = only.from;
     byMerit.unshift(entry);
   }
@@ -83,14 +94,21 @@ export function layOutSteps(steps: readonly string[], links: readonly Link[], ne
   for (const root of byMerit) {
     if (orders.has(root)) continue;
     // The root's prerequisites come before it, even if a later step also leads to them.
-    const needed = needs.filter(({ to }) => to === root).map(({ from }) => from);
+    const needed = needs
+      .filter(({ from, to }) => to === root && !needsOf.get(root)?.some((need) => need.to === from))
+      .map(({ from }) => from);
     const part = depthsFrom(root, next, new Set([...orders.keys(), ...needed]));
     // Steps that the entry does not lead to are placed just before the step where they join in.
     const joins = [...part].flatMap(([step, depth]) =>
       (next.get(step) ?? []).filter(({ to }) => orders.has(to)).map((link) => ({ ...link, depth })),
     );
-    const [join] = joins.sort((a, b) => b.weight - a.weight);
-    const shift = join ? (orders.get(join.to) ?? 0) - join.depth - 1 : 0;
+    const [join] = sortedBy(joins, ({ weight, to }) => [-weight, orders.get(to) ?? 0]);
+    const place = orders.get(join?.to ?? "") ?? 0;
+    // The surest way into a step comes from the step just before it, so the others there come earlier still.
+    const isNearest = !entering
+      .get(join?.to ?? "")
+      ?.some(({ from, weight }) => orders.get(from) === place - 1 && weight >= Math.min(SURE, join?.weight ?? 0));
+    const shift = join ? place - join.depth - (isNearest ? 0.5 : 1) : 0;
     for (const [step, depth] of part) orders.set(step, depth + shift);
   }
   const used = [...new Set(orders.values())].sort((a, b) => a - b);
@@ -118,6 +136,11 @@ function mainPathFrom(entry: string, next: Successors, orders: ReadonlyMap<strin
 function depthsFrom(root: string, next: Successors, barred: ReadonlySet<string>): Map<string, number> {
   // The surest ways are taken first, so that the way dropped for closing a circle is a doubtful one.
   const taken = new Map<string, Link[]>();
+  // No way is taken against an order that is stated outright, even before the walk has come to that order.
+  const binding = groupBy(
+    [...next.values()].flat().filter(({ weight }) => weight >= MEANINGS.listed.order),
+    ({ from }) => from,
+  );
   const reached = new Set([root]);
   const waiting = [...(next.get(root) ?? [])];
   while (waiting.length > 0) {
@@ -125,8 +148,11 @@ function depthsFrom(root: string, next: Successors, barred: ReadonlySet<string>)
       waiting.reduce((best, { weight }, index) => (weight > (waiting[best]?.weight ?? 0) ? index : best), 0),
       1,
     )[0];
-    if (!link || barred.has(link.to) || reachable(link.to, taken, 0).has(link.from)) continue;
+    if (!link || barred.has(link.to)) continue;
+    const isStated = link.weight >= MEANINGS.listed.order;
+    if (reachable(link.to, isStated ? taken : binding, 0).has(link.from)) continue;
     addTo(taken, link.from, link);
+    if (!isStated) addTo(binding, link.from, link);
     if (!reached.has(link.to)) waiting.push(...(next.get(link.to) ?? []));
     reached.add(link.to);
   }

@@ -6,12 +6,17 @@ import type { Mention } from "./mentions.ts";
 /** A sentence that more doors than this have says nothing about any one of them. */
 const MAX_HOLDERS = 4;
 
+/** `said` has a sentence once for each door that holds it. */
+export function boilerplateAmong(said: readonly string[]): (sentence: string) => boolean {
+  const holders = groupBy(said, (text) => text);
+  return (sentence) => (holders.get(sentence)?.length ?? 0) > MAX_HOLDERS;
+}
+
 export function withoutRepeatedText(doors: readonly CycleDoor[]): CycleDoor[] {
   const said = doors.flatMap(({ mentions }) => [...new Set(mentions.map(({ sentence }) => sentence.text))]);
-  const holders = groupBy(said, (text) => text);
+  const isBoilerplate = boilerplateAmong(said);
   // A line that is only a command is the same everywhere, and takes its sense from its place.
   const isOwn = ({ sentence: { text }, meaning }: Mention): boolean =>
-    (holders.get(text)?.length ?? 0) <= MAX_HOLDERS ||
-    (text.split(" ").length < 4 && meaning !== "helper" && meaning !== "run");
+    !isBoilerplate(text) || (text.split(" ").length < 4 && !["helper", "phase", "run"].includes(meaning));
   return doors.map((door) => ({ ...door, mentions: door.mentions.filter(isOwn) }));
 }

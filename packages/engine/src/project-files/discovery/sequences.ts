@@ -2,7 +2,9 @@
 import { groupBy } from "../../base/collections.ts";
 import type { FoundDoor } from "./doors.ts";
 import { firstOfEach } from "./groups.ts";
-import type { Mention, MentionFinder } from "./mentions.ts";
+import type { MentionFinder } from "./mention-finder.ts";
+import type { Mention } from "./mentions.ts";
+import { numberedListsIn } from "./numbered-lists.ts";
 import type { Text } from "./text.ts";
 
 /** Two names in a row are too often a choice, or an old name and a new one. */
@@ -10,8 +12,6 @@ const MIN_LENGTH = 3;
 /** A text with more sequences than this is a book of recipes, and none of them is the main path. */
 const MAX_PER_TEXT = 4;
 const ARROW = /→|⟶|➜|➔|⇒|-{1,2}>|=>|─[>▶►]/;
-/** The groups are what sets the level of the item, and its number, which may follow a word such as "Phase". */
-const NUMBERED = /^(#{1,6} |\| ?|[ \t]{0,8})\*{0,2}(?:\p{L}{2,12} )?(\d{1,2})\*{0,2}(?:[.):](?!\d)| ?[|—–-] |$)/u;
 const NUMBERED_NAME = /(?:^|[:/])(\p{L}{1,20}[-_.]?)?(\d{1,3})[-_.]\p{L}[^:/]*$/u;
 
 export interface Sequence {
@@ -21,25 +21,14 @@ export interface Sequence {
   readonly isOutline: boolean;
 }
 
-interface Item {
-  readonly line: number;
-  /** The item's last line. */
-  end: number;
-}
-
-interface NumberedList {
-  readonly items: Item[];
-  readonly isOfHeadings: boolean;
-  last: number;
-}
-
 const isLongEnough = ({ steps }: Sequence): boolean => steps.length >= MIN_LENGTH;
 const distinct = (steps: readonly Mention[]): Mention[] => firstOfEach(steps, ({ to }) => to);
-const isOrder = ({ meaning }: Mention): boolean => ["run", "helper", "call", "next"].includes(meaning);
+export const isOrder = ({ meaning }: Mention): boolean => ["run", "phase", "helper", "call", "next"].includes(meaning);
 
 export const listedAt = (to: string, text: Text, sentence: Mention["sentence"]): Mention => ({
   to,
   meaning: "listed",
+  form: "typed",
   isWord: false,
   isLate: false,
   condition: null,
@@ -73,34 +62,6 @@ function chainsIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence
     if (names.length * 2 <= links.length) return [];
     return { steps: distinct(names.map((name) => listedAt(name, text, sentence))), isOutline: false };
   });
-}
-
-/** Lists, headings and rows whose numbers count up by one. An item ends at the next of its level, or at a heading. */
-function numberedListsIn({ whole }: Text): NumberedList[] {
-  const lists: NumberedList[] = [];
-  const open = new Map<string, NumberedList>();
-  whole.split("\n").forEach((line, index) => {
-    const { 1: level, 2: written } = NUMBERED.exec(line) ?? [];
-    const depth = /^(#{1,6}) /.exec(line)?.[1]?.length;
-    const isItem = level !== undefined;
-    for (const [key, { isOfHeadings }] of open) {
-      const isOver = isOfHeadings
-        ? depth !== undefined && depth < key.length
-        : /^[^\s`]/.test(line) || (isItem && level.length < key.length);
-      if (isOver && key !== level) open.delete(key);
-    }
-    if (isItem) {
-      const known = open.get(level);
-      const list =
-        known?.last === Number(written) - 1 ? known : { items: [], isOfHeadings: depth !== undefined, last: 0 };
-      if (list !== known) lists.push(list);
-      list.last = Number(written);
-      list.items.push({ line: index + 1, end: index + 1 });
-      open.set(level, list);
-    }
-    for (const { items } of open.values()) for (const item of items.slice(-1)) item.end = index + 1;
-  });
-  return lists.filter(({ items }) => items.length >= MIN_LENGTH);
 }
 
 function phasesIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence[] {
@@ -148,7 +109,7 @@ export function numberedNames(doors: readonly FoundDoor[]): Sequence[] {
     const found = NUMBERED_NAME.exec(name);
     if (!text || !found) return [];
     const { index, 1: word = "", 2: written } = found;
-    const step = listedAt(name, text, { text: name, line: 1 });
+    const step = listedAt(name, text, { text: name, line: 1, section: 0 });
     return { family: `${folder}\n${name.slice(0, index)}\n${word}`, number: Number(written), step };
   });
   return [...groupBy(numbered, ({ family }) => family).values()]

@@ -1,5 +1,5 @@
 // Opens the files that discovery reads, each once, and follows their includes within the allowed folders.
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { getOrCreate } from "../../base/collections.ts";
 import { reasonOf } from "../../base/errors.ts";
 import { isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
@@ -95,9 +95,11 @@ export class TextLoader {
         if (at === "@") return [{ target, sentence, isInclude: true }];
         const before = `${sentence.lead} ${sentence.text.slice(0, index)}`.toLowerCase();
         const isAside = (["negation", "related", "example"] as const).some((cue) => text.cues.has(cue, before + THIS));
+        // The words of the path itself are no instruction, and a path with a line's number is a citation.
+        const after = sentence.text.slice(index + written.length).toLowerCase();
         const isInstruction =
-          text.cues.has("include", `${sentence.lead} ${sentence.text}`.toLowerCase()) ||
-          sentence.text.length < written.length + 8;
+          !/^:\d/.test(after) &&
+          (text.cues.has("include", `${before} ${after}`) || sentence.text.length < written.length + 8);
         return [{ target, sentence, isInclude: isInstruction && !isAside }];
       });
     });
@@ -135,6 +137,9 @@ export class TextLoader {
     const tail = /(?:^|\/)(\.[a-z][\w-]*\/.+)$/.exec(rest)?.[1];
     const folder = dirname(from.path);
     const bases = rest !== path || isAbsolute(path) ? [] : [folder, dirname(folder), dirname(dirname(folder))];
+    // A skill finds its own files below its folder, wherever it believes that folder to be.
+    const [, below] = path.split(`/${basename(folder)}/`);
+    const own = basename(from.path) === "SKILL.md" ? (below ?? (path.startsWith("${") ? rest : undefined)) : undefined;
     const candidates = [
       ...bases.map((base) => resolve(base, path)),
       ...reach
@@ -143,6 +148,7 @@ export class TextLoader {
           resolve(root, rest),
           ...(tail ? [join(root, tail), join(dirname(root), tail)] : []),
         ]),
+      ...(own === undefined ? [] : [resolve(folder, own)]),
     ];
     // If an include that is missing turns up, the result changes.
     if (isMarked) for (const candidate of candidates.slice(0, bases.length + 3)) this.consulted.add(candidate);

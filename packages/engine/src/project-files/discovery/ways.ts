@@ -2,8 +2,9 @@
 import { getOrCreate, groupBy } from "../../base/collections.ts";
 import type { StatedOrder } from "./conductors.ts";
 import type { CycleDoor } from "./cycle-door.ts";
-import { groupsOf, isSlight } from "./grouping.ts";
+import { groupsOf, isSlight, withoutWaysFromHelpers } from "./grouping.ts";
 import { filePassing } from "./hand-overs.ts";
+import { offeredInOrder, waysFromPrerequisites } from "./implied-order.ts";
 import { MEANINGS, type Mention, SURE, type Way } from "./mentions.ts";
 import { type Ends, type Link, reachable } from "./ordering.ts";
 
@@ -24,11 +25,14 @@ export interface WayGraph {
   readonly needs: readonly Ends[];
   /** How many doors each index leads to or names. */
   readonly indexes: ReadonlyMap<string, number>;
+  /** How many other doors name each door, for whatever reason. */
+  readonly renown: ReadonlyMap<string, number>;
   readonly conductors: StatedOrder["conductors"];
 }
 
 const pairOf = (a: string, b: string): string => `${a}\n${b}`;
 const distinct = (mentions: readonly Mention[]): number => new Set(mentions.map(({ to }) => to)).size;
+const headsRow = ({ form, sentence }: Mention): boolean => form === "typed" && /^\| *`?[/$]/.test(sentence.text);
 const isLap = ({ mention }: Way): boolean => mention.meaning === "lap";
 const isSure = ({ mention }: Way): boolean => Math.abs(MEANINGS[mention.meaning].order) >= SURE;
 
@@ -40,12 +44,15 @@ function indexesAmong(doors: readonly CycleDoor[]): Map<string, number> {
     const sure = distinct(mentions.filter(({ meaning }) => Math.abs(MEANINGS[meaning].order) >= SURE));
     const isStep = sure > 0 && sure <= MAX_FAN_OUT / 2 && distinct(mentions) <= MAX_FAN_OUT * 2;
     const fanOut = distinct(
-      isStep ? onward.filter(({ meaning }) => !["helper", "run", "back"].includes(meaning)) : onward,
+      isStep ? onward.filter(({ meaning }) => !["helper", "phase", "run", "back"].includes(meaning)) : onward,
     );
     const named = distinct(mentions);
     const rows = distinct(mentions.filter(({ sentence }) => sentence.text.startsWith("|")));
+    const handsOver = mentions.some(({ meaning }) => meaning === "closing" || meaning === "handoff");
     const isTable = rows >= MIN_TABLE && rows === named;
-    if (named > MAX_NAMED || (agents.length === 0 && (isTable || fanOut > MAX_FAN_OUT))) indexes.set(name, named);
+    const isCatalogue = new Set(mentions.filter(headsRow).map(({ to }) => to)).size > MAX_FAN_OUT && !handsOver;
+    if (named > MAX_NAMED || isCatalogue || (agents.length === 0 && (isTable || fanOut > MAX_FAN_OUT)))
+      indexes.set(name, named);
   }
   return indexes;
 }
@@ -67,14 +74,11 @@ export function buildWayGraph(doors: readonly CycleDoor[], order: StatedOrder, h
     }),
     ...order.ways,
   ];
-  // If nothing leads to a door, its prerequisite does, provided that it writes a file that the door reads.
   const ledTo = new Set(stated.filter(({ mention }) => !isSlight(mention)).map(({ to }) => to));
-  const implied = said
-    .filter(
-      ({ inDoor, mention }) =>
-        mention.meaning === "prerequisite" && !ledTo.has(inDoor) && passesFile(mention.to, inDoor),
-    )
+  const needed = said
+    .filter(({ mention }) => mention.meaning === "prerequisite")
     .map(({ inDoor, mention }): Way => ({ mention, from: mention.to, to: inDoor }));
+  const implied = waysFromPrerequisites(needed, ledTo, passesFile);
   // A file speaks only where the text says neither what follows its writer nor what leads to its reader.
   const leading = new Set(stated.filter(isSure).map(({ from }) => from));
   const spoken = new Set(stated.flatMap(({ from, to }) => [pairOf(from, to), pairOf(to, from)]));
@@ -87,7 +91,7 @@ export function buildWayGraph(doors: readonly CycleDoor[], order: StatedOrder, h
       !spoken.has(pairOf(from, to)) &&
       !passesFile(to, from),
   );
-  const all = [...stated, ...implied, ...handed];
+  const all = withoutWaysFromHelpers([...stated, ...implied, ...handed]);
   const allMentions = [...said, ...[...order.ways, ...handed].map(({ from, mention }) => ({ inDoor: from, mention }))];
   const groups = groupsOf(all, passesFile);
   const groupOf = new Map(groups.flatMap((group) => group.map((name) => [name, group])));
@@ -107,7 +111,7 @@ export function buildWayGraph(doors: readonly CycleDoor[], order: StatedOrder, h
   const lapping = new Set(all.filter(isLap).map(({ from, to }) => pairOf(to, from)));
   const confirmed = new Set(
     stated
-      .filter((way) => !isLap(way) && !isSlight(way.mention))
+      .filter((way) => !isLap(way) && (!isSlight(way.mention) || way.mention.meaning === "aside"))
       .map(({ from, to }) => pairOf(from, to))
       .filter((pair) => lapping.has(pair)),
   );
@@ -138,8 +142,14 @@ export function buildWayGraph(doors: readonly CycleDoor[], order: StatedOrder, h
   for (const { from, to } of laps)
     if (!links.has(pairOf(from, to)) && !getOrCreate(onward, to, () => reachable(to, next, 0)).has(from))
       links.set(pairOf(from, to), { from, to, weight: MEANINGS.run.order });
-  const needs = allMentions
-    .filter(({ mention }) => mention.meaning === "prerequisite")
-    .map(({ inDoor, mention }) => ({ from: mention.to, to: inDoor }));
-  return { groups, ways, links: [...links.values()], needs, indexes, conductors };
+  const ties = offeredInOrder(doors).filter(
+    ({ from, to }) =>
+      groupOf.get(from) === groupOf.get(to) && !votes.has(pairOf(from, to)) && !votes.has(pairOf(to, from)),
+  );
+  const named = groupBy(
+    doors.flatMap(({ mentions }) => [...new Set(mentions.map(({ to }) => to))]),
+    (name) => name,
+  );
+  const renown = new Map(Array.from(named, ([name, { length }]) => [name, length]));
+  return { groups, ways, links: [...links.values(), ...ties], needs: needed, renown, indexes, conductors };
 }

@@ -2,34 +2,9 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { putAll, scratch } from "../../../../../test/support/scratch.ts";
-import { DefinitionFinder } from "../../../src/project-files/discovery/definitions.ts";
-import { discover } from "../../../src/project-files/discovery/discover.ts";
+import { DRAFT, each, lay, NOTES, read, readIn, SILENT, ways } from "../../support/discovered.ts";
 
-const HARNESS = {
-  harness: "claude",
-  findDefinitions: (_, project) =>
-    ["command", "skill"].map((kind) => ({ path: join(project, ".claude", `${kind}s`), kind, scope: "project" })),
-};
-const readIn = (project) =>
-  discover(new DefinitionFinder([HARNESS], { home: "/nowhere", env: {} }).inProject(project).definitions);
-const lay = (texts) =>
-  putAll(
-    scratch(),
-    Object.fromEntries(
-      Object.entries(texts).map(([name, text]) => [name.includes(".") ? name : `.claude/commands/${name}.md`, text]),
-    ),
-  );
-const read = (texts) => readIn(lay(texts));
-const ways = (texts) =>
-  read(texts).workflows.flatMap(({ transitions }) =>
-    transitions.map(({ from, to, back, isDoubtful }) => `${from} ${back ? "↩" : "→"} ${to}${isDoubtful ? "?" : ""}`),
-  );
-const each = (names, text) => Object.fromEntries(names.map((name) => [name, text]));
-
-const SILENT = { draft: "Write the recipe.", shop: "Buy what it needs.", bake: "Bake it." };
 const IN_ORDER = ["draft → shop", "shop → bake"];
-const DRAFT = "Write the recipe.\n\nNext step: `/bake`.";
-const NOTES = "\n\nKeep the kitchen clean.".repeat(8);
 
 describe("a stated sequence", () => {
   test.each([
@@ -59,7 +34,7 @@ describe("a stated sequence", () => {
   test("is cited by its line, and its conductor is no step", () => {
     const { workflows, alone } = read({ ...SILENT, dinner: "1. Run `/draft`.\n2. Run `/shop`.\n3. Run `/bake`." });
     expect(workflows[0].transitions[0].source).toEqual({ path: ".claude/commands/dinner.md", line: 2 });
-    expect(alone).toMatchObject([{ name: "dinner", why: expect.stringContaining("gives the order") }]);
+    expect(alone).toMatchObject([{ name: "dinner", runs: ["draft", "shop", "bake"] }]);
   });
 
   test("outweighs a sentence, which becomes a return", () => {

@@ -31,10 +31,22 @@ function nothingFound(survey: Survey, setting: Setting): Section[] {
   ];
 }
 
-function aloneView({ alone }: Survey, inFull: boolean, { screen }: Setting): Section {
+type Lone = Survey["alone"][number];
+
+const typed = ({ command, name, repo }: Lone): string => (command || name) + (repo === "" ? "" : ` (${repo})`);
+
+/** The name of the workflow that a command runs, if it is a conductor. */
+const conductedBy = ({ runs, repo }: Lone, { workflows }: Survey): string | undefined =>
+  runs && workflows.find((one) => one.repo === repo && one.doors.some(({ name }) => runs.includes(name)))?.name;
+
+const conductorsView = (survey: Survey, { screen }: Setting): Section =>
+  survey.alone.flatMap((lone) => {
+    const workflow = conductedBy(lone, survey);
+    return workflow === undefined ? [] : hanging(screen, "", `${typed(lone)} runs the workflow ${workflow}.`);
+  });
+
+function aloneView(alone: readonly Lone[], inFull: boolean, { screen }: Setting): Section {
   if (alone.length === 0) return [];
-  const typed = ({ command, name, repo }: Survey["alone"][number]): string =>
-    (command || name) + (repo === "" ? "" : ` (${repo})`);
   if (!inFull && alone.length > MAX_DESCRIBED) return hanging(screen, "In no workflow: ", listed(alone.map(typed)));
   const rows = table({ ...screen, width: screen.width - 2 }, alone, [
     { shrinks: true, text: typed },
@@ -49,7 +61,8 @@ export function surveyView(
   { inFull, saves }: { inFull: boolean; saves: boolean },
   setting: Setting,
 ): string[] {
-  const { workflows, alone, written } = survey;
+  const { workflows, written } = survey;
+  const alone = survey.alone.filter((lone) => conductedBy(lone, survey) === undefined);
   const { screen } = setting;
   const drawn = workflows.flatMap((workflow) => graphView(workflow, inFull, setting));
   const isOutlined = !inFull && joined(drawn).length > MAX_DRAWN;
@@ -72,7 +85,8 @@ export function surveyView(
           `What history shows of ${name} is not saved. Replays and brakes follow it after \`escouade workflows --save\`.`,
         ),
       ),
-    aloneView(survey, listsAlone, setting),
+    conductorsView(survey, setting),
+    aloneView(alone, listsAlone, setting),
     proposalsView(proposals, screen),
     written.flatMap((path) => hanging(screen, "Saved ", shown(path, survey, setting))),
     saves && written.length === 0 ? ["No workflow file was written."] : [],

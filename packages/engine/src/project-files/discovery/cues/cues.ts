@@ -13,7 +13,7 @@ export const OTHER = "\uf8f1";
 const LETTER = "a-z\\u00c0-\\u024f";
 const STARTS_WORD = new RegExp(`^[${LETTER}]`);
 const ENDS_WORD = new RegExp(`[${LETTER}]$`);
-const QUOTES = " `\"'“”«»「」()\\[\\]";
+const QUOTES = " `\"'“”«»「」（）()\\[\\]";
 const GAP = `(?:[^${THIS}.;!?。；]|\\.(?! )){0,50}?`;
 
 const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
