@@ -1,4 +1,4 @@
-// The one loop that drives every kind of work. It remembers nothing that the journal does not hold.
+// The one loop that drives work made of several agents. It remembers nothing that the journal does not hold.
 
 import { Effect, FiberMap, Latch } from "effect";
 import { Installation } from "../../store/installation.ts";

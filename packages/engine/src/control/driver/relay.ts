@@ -71,10 +71,12 @@ export const relay = Effect.fnUntraced(function* <State extends DrivenState<Own>
 
   if (driver.observe) yield* driver.observe(member(), agent);
   const reply = hasAnswered() ? ((yield* keptText(`reply ${context.turns.finished}`, id)) ?? "") : undefined;
-  yield* stream.record(function* (state) {
+  function* news(state: State) {
     if (reply !== undefined && hasAnswered()) yield* driver.afterTurn(state, member(), reply, agent);
     yield* driver.passUp(state, member(), agent);
-  });
+  }
+  // Recording reads the journal first, and on most ticks a member has no news.
+  if (!news(stream.state).next().done) yield* stream.record(news);
   if (member().isGone) return;
 
   const steering = conversation?.steering;

@@ -32,10 +32,11 @@ export const openStream = Effect.fnUntraced(function* <State, Own extends TimedE
   name: string,
 ) {
   const journal = yield* Journal;
+  if (yield* journal.isImported(name)) return undefined;
   const read = (after: number) => Effect.map(journal.read(name, after), (events) => events as Own[]);
   const past = yield* read(0);
   const folded = fold(aggregate, past);
-  if (!folded || (yield* journal.isImported(name))) return undefined;
+  if (!folded) return undefined;
   const listeners = new Set<() => void>();
   let state: State = folded;
   /** Zero while the state may hold events that the journal does not. */
