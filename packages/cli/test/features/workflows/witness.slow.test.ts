@@ -63,13 +63,13 @@ describe("an undeclared way", () => {
 
 describe("lone commands", () => {
   test("that keep following each other are proposed as one workflow", () => {
-    const home = homeAfter(["/tidy thanks /lint /lint /push /tidy /lint /push", "/tidy /model /lint /push"]);
+    const home = homeAfter(["/tidy thanks /lint /lint /push", "/tidy /lint /push", "hello /tidy /lint /push"]);
     expect(home.json(["workflows"]).proposals).toMatchObject([
       {
         kind: "create",
         ways: [
-          { from: "tidy", to: "lint", taken: 3, sessions: 2 },
-          { from: "lint", to: "push", taken: 3, sessions: 2 },
+          { from: "tidy", to: "lint", taken: 3, sessions: 3 },
+          { from: "lint", to: "push", taken: 3, sessions: 3 },
         ],
         command: "escouade workflows create tidy,lint,push",
       },

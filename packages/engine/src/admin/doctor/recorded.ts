@@ -2,8 +2,9 @@
 import { Effect } from "effect";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import type { Problem, Source } from "../../harness/kit/contract.ts";
-import { foldHistory, foldInputsOf } from "../../history/sessions/fold.ts";
+import { foldHistory } from "../../history/sessions/fold.ts";
 import { EVERYWHERE, openSessionIndex } from "../../history/sessions/session-index.ts";
+import { replayInputsOf } from "../../history/workflow-usage/with-mined.ts";
 import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { postmortemOf } from "../../projections/postmortem/postmortem.ts";
 import { catchUp, type Listing } from "../../store/ingest/catch-up.ts";
@@ -45,7 +46,7 @@ export const readRecorded = Effect.fnUntraced(function* (folder: string, listing
   const wereUnread = yield* Effect.forEach(stored, unreadIn);
   const allProblems = yield* catchUp(listings);
   const sessionIndex = yield* openSessionIndex(folder, "public");
-  const inputs = yield* foldInputsOf(sessionIndex, EVERYWHERE);
+  const inputs = yield* replayInputsOf(sessionIndex, EVERYWHERE);
   const { sessions, runs, pieces } = yield* foldHistory(inputs, ALWAYS);
   const allLosses = yield* (yield* Journal).sourceLosses();
 

@@ -109,7 +109,7 @@ class StayFold {
     const commands = facts.filter((fact) => fact.type === "command-invoked").filter(({ by }) => by === "person");
     const typed = commands.find((command) => this.#doorOf(command));
     const lead = typed ?? commands[0];
-    const door = typed ? this.#doorOf(typed) : this.#loopOf(turn);
+    const door = typed ? this.#doorOf(typed) : (this.#loopOf(turn) ?? this.#scriptedDoorOf(turn, facts));
     const goesOn = carriesOn(turn, previous);
     const isPrompted = start?.origin === "person";
     if (isPrompted || this.#log.last < 0) this.#log.open(first, lead, goesOn);
@@ -220,11 +220,21 @@ class StayFold {
     };
   }
 
-  /** A door that several workflows share enters the one that the agent is in. */
   #doorOf(fact: Observation): StepRef | undefined {
-    if (fact.type !== "command-invoked") return undefined;
-    const doors = this.#workflows.at(fact.at).flatMap((graph) => {
-      const step = graph.stepEnteredBy(fact.name);
+    return fact.type === "command-invoked" ? this.#doorCalled(fact.name, fact.at) : undefined;
+  }
+
+  /** A script opens a session by naming a step's file. Later in a session, a person may only be talking about it. */
+  #scriptedDoorOf(turn: Turn, facts: readonly Observation[]): StepRef | undefined {
+    const name = this.#place ? undefined : commandNamedBy(turn);
+    if (name === undefined || facts.some((fact) => this.#doorOf(fact))) return undefined;
+    return this.#doorCalled(name, turn.start?.at ?? null);
+  }
+
+  /** A door that several workflows share enters the one that the agent is in. */
+  #doorCalled(name: string, at: number | null): StepRef | undefined {
+    const doors = this.#workflows.at(at).flatMap((graph) => {
+      const step = graph.stepEnteredBy(name);
       return step ? [{ graph, step }] : [];
     });
     return doors.find(({ graph }) => graph.workflow.id === this.#place?.in?.graph.workflow.id) ?? doors[0];

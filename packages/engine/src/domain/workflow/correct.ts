@@ -89,9 +89,13 @@ function joins(steps: readonly Step[], ways: readonly Transition[]): Transition[
     if (parts?.length !== 0) return [];
     const waysIn = (levels.get(order - 1) ?? []).map((step) => ({ from: step.name, to: name }));
     const waysOut = (levels.get(order + 1) ?? []).map((step) => ({ from: name, to: step.name }));
+    // Nobody chose the neighbours of a step that history added.
+    const doubt = ways.some((way) => way.witness === "history" && [way.from, way.to].includes(name)) && {
+      isDoubtful: true,
+    };
     return [waysIn, waysOut]
       .filter((side) => !side.some(({ from, to }) => ways.some((way) => way.from === from && way.to === to)))
-      .flatMap((side) => side.map((ends) => ({ ...ends, back: false, condition: null, max: null })));
+      .flatMap((side) => side.map((ends) => ({ ...ends, back: false, condition: null, max: null, ...doubt })));
   });
 }
 
@@ -112,7 +116,7 @@ function transitionsOf(
   const linked = links.map((link): Transition => {
     const from = current(link.from);
     const to = current(link.to);
-    return { from, to, back: from === to, condition: null, max: null };
+    return { from, to, back: from === to, condition: null, max: null, ...(link.witness && { witness: link.witness }) };
   });
   const ways = [...remapped, ...linked, ...joins(steps, linked)].flatMap((way) => {
     const from = orders.get(way.from);
@@ -123,9 +127,10 @@ function transitionsOf(
   return [...groupBy(ways, ({ from, to }) => JSON.stringify([from, to])).values()].flatMap((same) => {
     const isVouchedFor = same.some(({ isDoubtful }) => !isDoubtful);
     const checked = same.filter(({ checker }) => checker !== undefined);
-    const fullest = sortedBy(same, ({ max, condition, isDoubtful = false }) => [
+    const fullest = sortedBy(same, ({ max, condition, witness, isDoubtful = false }) => [
       Number(max === null || isDoubtful),
       Number(condition === null),
+      Number(witness === "history"),
     ]);
     return (checked.length > 0 ? checked : fullest.slice(0, 1)).map((kept) => {
       const { isDoubtful, ...firm } = kept;

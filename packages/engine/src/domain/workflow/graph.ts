@@ -121,14 +121,18 @@ export class WorkflowGraph {
 
   /**
    * Whether going back to `to` does work again, though no return is declared. That rests on the order alone, so
-   * well-founded ways must lead from `to` to `from`, and the way back must not be a doubtful one.
+   * well-founded ways must lead from `to` to `from`, and the way back must not be a doubtful one. A habit
+   * that only history shows does not say that going back is a fault.
    */
   isSurelyBehind(from: string | null, to: string): boolean {
     const { transitions } = this.workflow;
     if (transitions.some((way) => way.isDoubtful && way.from === from && way.to === to)) return false;
-    const leaving = groupBy(transitions, (way) => way.from);
+    const leaving = groupBy(
+      transitions.filter((way) => !way.isDoubtful && way.witness !== "history"),
+      (way) => way.from,
+    );
     const reached = new Set([to]);
-    for (const name of reached) for (const way of leaving.get(name) ?? []) if (!way.isDoubtful) reached.add(way.to);
+    for (const name of reached) for (const way of leaving.get(name) ?? []) reached.add(way.to);
     return from !== null && reached.has(from);
   }
 

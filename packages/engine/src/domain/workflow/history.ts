@@ -42,6 +42,12 @@ export class WorkflowHistory {
     return (period ?? this.#periods[0])?.graphs ?? [];
   }
 
+  /** The same periods, each with the workflows that `change` makes of its own. */
+  changed(change: (graphs: readonly WorkflowGraph[]) => Workflow[]): WorkflowHistory {
+    const periods = this.#periods.length > 0 ? this.#periods : [{ since: 0, graphs: [] }];
+    return new WorkflowHistory(periods.map(({ since, graphs }) => ({ since, workflows: change(graphs) })));
+  }
+
   version(version: string): WorkflowGraph | undefined {
     return this.#versions.get(version);
   }

@@ -112,7 +112,9 @@ const Ends = { from: Schema.String, to: Schema.String };
 
 /** The corrections that the shared format cannot hold. They name steps as `fixes` leaves them. */
 export const Extras = Schema.Struct({
-  links: Schema.optionalKey(Schema.Array(Schema.Struct(Ends))),
+  links: Schema.optionalKey(
+    Schema.Array(Schema.Struct({ ...Ends, witness: Schema.optionalKey(Schema.Literal("history")) })),
+  ),
   maxima: Schema.optionalKey(Schema.Array(Schema.Struct({ ...Ends, max: Schema.NullOr(Schema.Natural) }))),
   /** Neighbours in `fixes.steps` that share an order. */
   ties: Schema.optionalKey(Schema.Array(Names)),

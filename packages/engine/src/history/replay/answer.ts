@@ -15,9 +15,10 @@ import { namesIn } from "../../projections/why/names.ts";
 import { Installation } from "../../store/installation.ts";
 import { plansIn, replayPlans } from "../orchestrated/plans.ts";
 import { billSquads, replaySquads, runSquadsIn, squadsIn } from "../orchestrated/squads.ts";
-import { type FoldInputs, foldHistory, foldInputsOf } from "../sessions/fold.ts";
+import { type FoldInputs, foldHistory } from "../sessions/fold.ts";
 import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
 import { examinationsOf, examining } from "../sessions/traces.ts";
+import { replayInputsOf } from "../workflow-usage/with-mined.ts";
 import { projectPostmortemsOf } from "./project-postmortems.ts";
 import type { Answer, ReplayContext, ReplayRequest, ReplaySubject } from "./request.ts";
 import { findTarget, type Target, TargetError } from "./target.ts";
@@ -68,7 +69,7 @@ const replayFolder = Effect.fnUntraced(function* (index: SessionIndex, { window,
   const squads = yield* squadsInFolder(index, folder);
   if (squads.length === 0) return undefined;
   const projects = new Set(squads.flatMap(({ view }) => (view.sessions.length > 0 ? [view.project] : [])));
-  const inputs = yield* foldInputsOf(index, (project) => projects.has(project));
+  const inputs = yield* replayInputsOf(index, (project) => projects.has(project));
   const history = yield* foldHistory(inputs, window);
   const sessions = sessionsIn(squads, history.sessions);
   const subject: ReplaySubject = { kind: "folder" };
@@ -91,7 +92,7 @@ const replayScope = Effect.fnUntraced(function* (
   { all, window, by }: ReplayRequest,
   known?: FoldInputs,
 ) {
-  const inputs = known ?? (yield* foldInputsOf(index, scope));
+  const inputs = known ?? (yield* replayInputsOf(index, scope));
   const subject: ReplaySubject = all ? { kind: "everything" } : { kind: "project", project: index.here };
   const parts = yield* projectPostmortemsOf(isAlways(window) ? examining(inputs) : inputs, { window, by });
   const own = combineProjects(parts, { window, by });

@@ -8,8 +8,9 @@ import type { Postmortem } from "../../projections/documents/postmortem.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { orchestratedIn } from "../orchestrated/squads.ts";
-import { type FoldInputs, foldInputsOf, revisionOf } from "../sessions/fold.ts";
+import { type FoldInputs, revisionOf } from "../sessions/fold.ts";
 import type { Scope, SessionIndex } from "../sessions/session-index.ts";
+import { replayInputsOf } from "../workflow-usage/with-mined.ts";
 import { type Answer, asksMore, type ReplayRequest } from "./request.ts";
 
 type Body = Omit<Postmortem, "warnings">;
@@ -70,7 +71,7 @@ export const cachedPostmortemOf = Effect.fnUntraced(function* (
   if (!isUsual(request)) return withText(yield* answerAll(index, scope, request), request);
   const { adapters } = yield* Installation;
   const snapshots = yield* Snapshots;
-  const inputs = yield* foldInputsOf(index, scope);
+  const inputs = yield* replayInputsOf(index, scope);
   const name = request.all ? "everything" : index.here;
   const abilities = adapters.map((adapter) => adapter.abilities);
   const revision = revisionOf(inputs) + JSON.stringify([abilities, yield* orchestratedIn(index, scope)]);

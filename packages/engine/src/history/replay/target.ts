@@ -11,8 +11,9 @@ import { isAhead } from "../../projections/status/standing.ts";
 import type { KnownSquad } from "../orchestrated/known-squad.ts";
 import { type KnownPlan, plansIn } from "../orchestrated/plans.ts";
 import { squadsIn } from "../orchestrated/squads.ts";
-import { type FoldedHistory, foldHistory, foldInputsOf } from "../sessions/fold.ts";
+import { type FoldedHistory, foldHistory } from "../sessions/fold.ts";
 import { EVERYWHERE, type Scope, type SessionIndex } from "../sessions/session-index.ts";
+import { replayInputsOf } from "../workflow-usage/with-mined.ts";
 
 const MAX_LISTED = 8;
 
@@ -81,7 +82,7 @@ export const findTarget = Effect.fnUntraced(function* (
 ) {
   const now = yield* Clock.currentTimeMillis;
   const search = Effect.fnUntraced(function* (within: Scope) {
-    const inputs = yield* foldInputsOf(index, within);
+    const inputs = yield* replayInputsOf(index, within);
     const history = yield* foldHistory(inputs, window);
     const squads = yield* squadsIn(index, within, history.sessions);
     const plans = yield* plansIn(index, within);

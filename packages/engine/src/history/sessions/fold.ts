@@ -10,7 +10,7 @@ import { ALWAYS, isAlways, type Window } from "../../domain/stay/window.ts";
 import type { Correction } from "../../domain/work/corrections.ts";
 import { type AgentGroup, foldWork, type Piece } from "../../domain/work/fold.ts";
 import { WorkflowHistory } from "../../domain/workflow/history.ts";
-import { readWorkflows } from "../../project-files/workflows/read-workflows.ts";
+import { type ProjectWorkflows, readWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { Journal, type JournalError } from "../../store/journal/journal.ts";
@@ -30,6 +30,8 @@ export interface FoldRules {
   readonly prices: Prices;
   readonly corrections: readonly Correction[];
   workflowsOf(project: string | null): WorkflowHistory;
+  /** The projects whose workflows include what was mined from their history. */
+  readonly mined?: ReadonlySet<string | null>;
   /** Leaves facts out of a session before it is folded. The session's revision must then differ too. */
   readonly narrow?: (session: Session) => Session;
   /** Replaces the fold of a family, for a caller that wants more from the same pass than its tracks. */
@@ -40,6 +42,8 @@ export interface FoldRules {
 export interface FoldInputs extends FoldRules {
   readonly families: readonly Family[];
   readonly groups: readonly AgentGroup[];
+  /** What each project's files declare. */
+  readonly declared: ReadonlyMap<string, ProjectWorkflows>;
   readonly warnings: readonly string[];
 }
 
@@ -62,6 +66,7 @@ export const foldInputsFor = Effect.fnUntraced(function* (families: readonly Fam
   const inputs: FoldInputs = {
     scope,
     families,
+    declared: byProject,
     prices: yield* loadPrices(config),
     corrections: yield* readCorrections,
     groups: yield* readAgentGroups(),
@@ -106,7 +111,7 @@ export function revisionOf(inputs: FoldInputs): string {
 /** The tracks of those sessions of a family that are in the scope. */
 export const placedTracksOf = Effect.fnUntraced(function* (family: Family, inputs: FoldRules, window: Window) {
   const fold = inputs.track?.(family) ?? trackFamily(family, inputs, ALWAYS);
-  let tracks = yield* snapshot(`tracks ${familyKey(family)}`, familyRevision(family, inputs), fold);
+  let tracks = yield* snapshot(`tracks ${snapshotKey(family, inputs)}`, familyRevision(family, inputs), fold);
   // A future-dated fact lies outside every window, wherever the rest of its session lies.
   if (!isAlways(window) && tracks.some((track) => isCut(window, track) || track.doubts?.length))
     tracks = yield* trackFamily(family, inputs, window);
@@ -142,6 +147,10 @@ export function isCut({ since, until }: Window, { startedAt, endedAt }: Pick<Tra
 }
 
 export const familyKey = ([first]: Family): string => `${first?.harness} ${first?.id}`;
+
+/** Mining needs the fold without what it finds, so the two folds of a family must not replace each other. */
+export const snapshotKey = (family: Family, { mined }: FoldRules): string =>
+  `${family.some(({ project }) => mined?.has(project)) ? "mined" : "declared"} ${familyKey(family)}`;
 
 /** Where one of a family's sessions ran. */
 export function placeIn(family: Family, { id }: { readonly id: string }): Pick<PlacedTrack, "project" | "checkout"> {

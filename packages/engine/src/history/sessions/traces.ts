@@ -7,7 +7,7 @@ import { ALWAYS, type Window } from "../../domain/stay/window.ts";
 import { type Trace, traceOf } from "../../projections/postmortem/trace.ts";
 import { type Examination, examine } from "../../projections/why/examine.ts";
 import { snapshot } from "../../store/journal/snapshots.ts";
-import { type FoldInputs, familyKey, familyRevision, isCut, placeIn, sessionsOf } from "./fold.ts";
+import { type FoldInputs, familyRevision, isCut, placeIn, sessionsOf, snapshotKey } from "./fold.ts";
 import type { Family } from "./session-index.ts";
 
 interface SessionId {
@@ -47,7 +47,7 @@ export const tracesOf = Effect.fnUntraced(function* (inputs: FoldInputs, session
 
 const cachedExaminations = (family: Family, inputs: FoldInputs, traces: ReturnType<typeof traceFamily>) => {
   const examineAll = Effect.map(traces, (all) => all.map((trace) => examine(trace, ALWAYS)));
-  return snapshot(`examined ${familyKey(family)}`, familyRevision(family, inputs), examineAll);
+  return snapshot(`examined ${snapshotKey(family, inputs)}`, familyRevision(family, inputs), examineAll);
 };
 
 /** With these inputs, a session that has to be folded is examined in the same pass. */

@@ -1,7 +1,9 @@
 // Why a name is a step, why one step leads to another, or why a command is in no workflow.
 
+import { doorKey, roleKey } from "../../domain/workflow/graph.ts";
 import type { Step, Transition, Workflow } from "../../domain/workflow/schema.ts";
 import type { Evidence } from "../../project-files/discovery/discovery.ts";
+import { isSameWay } from "./mine.ts";
 import { isCalled, namesOf, sideSteps, stepsCalled } from "./step-names.ts";
 import type { Survey } from "./survey.ts";
 import type { CountedTransition, CountedWorkflow } from "./ways-taken.ts";
@@ -62,13 +64,21 @@ function wayNotes(workflow: Workflow, written: Workflow, from: string, to: strin
   const way = workflow.transitions.find((one) => one.from === from && one.to === to);
   const label = `from ${from} to ${to}`;
   if (!way) return declared.length > 0 ? [`The text has a way ${label}. Its removal ${NOT_FROM_TEXT}.`] : [];
-  if (way.witness === "history") return [`History shows the way ${label}, and the text does not.`];
+  if (way.witness === "history") return [];
   if (declared.length === 0) return [`The way ${label} ${NOT_FROM_TEXT}, and not from the text.`];
   const differs = (key: keyof Transition): boolean => declared.every((one) => one[key] !== way[key]);
   return [
     ...(differs("max") ? [`The maximum ${label} ${NOT_FROM_TEXT}. The text gives ${declared[0]?.max ?? "none"}.`] : []),
     ...(differs("back") ? [`Whether the way ${label} is a return ${NOT_FROM_TEXT}.`] : []),
   ];
+}
+
+function historyNotes({ successions }: Survey, way: Transition): string[] {
+  const label = `the way from ${way.from} to ${way.to}`;
+  const clear = successions.find((one) => isSameWay(one, way));
+  if (!clear) return way.witness === "history" ? [`History showed ${label} when the workflow was saved.`] : [];
+  const text = way.witness === "history" ? ", and the text does not" : " too";
+  return [`History shows ${label}${text}: ${clear.votes} pieces of work vote for it, and ${clear.against} against.`];
 }
 
 /** The lines about a door and those that mention it; with `others`, only its own lines about them. */
@@ -115,13 +125,13 @@ function explainStep(
         (signal) => `Its signal, the ${Object.entries(signal).flat().join(" ")}, ${NOT_FROM_TEXT}.`,
       ),
       ...(written ? ways.flatMap((way) => wayNotes(workflow, written, way.from, way.to)) : []),
+      ...transitions.flatMap((way) => historyNotes(survey, way)),
     ],
     evidence: withoutNamesakes(survey, workflow.repo, evidenceOf(survey, doorNames(step), others)),
   };
 }
 
-/** Explains each thing that has the name. Empty if nothing has it. */
-export function explain(survey: Survey, name: string, other?: string): StepExplanation[] {
+function explainNamed(survey: Survey, name: string, other: string | undefined): StepExplanation[] {
   const leftOut = (
     kind: StepExplanation["kind"],
     door: { name: string; path: string; repo: string },
@@ -153,4 +163,16 @@ export function explain(survey: Survey, name: string, other?: string): StepExpla
     .filter((door) => isCalled([door.name, door.command], name))
     .map((door) => leftOut("alone", door, null, door.why));
   return [...steps, ...setAside, ...alone];
+}
+
+/** A name that nothing has may be that of a plugin's command, without its prefix. */
+function fullNamesOf(survey: Survey, name: string): string[] {
+  if (explainNamed(survey, name, undefined).length > 0) return [name];
+  return explainableNames(survey).filter((full) => roleKey(full) === doorKey(name));
+}
+
+/** Explains each thing that has the name. Empty if nothing has it. */
+export function explain(survey: Survey, name: string, other?: string): StepExplanation[] {
+  const [to = other, ...more] = other === undefined ? [] : fullNamesOf(survey, other);
+  return fullNamesOf(survey, name).flatMap((full) => explainNamed(survey, full, more.length > 0 ? other : to));
 }

@@ -1,6 +1,5 @@
 // History as a witness: the workflows and the ways that a project's pieces of work show. Nothing here is stored.
 import { groupBy, sortedBy } from "../../base/collections.ts";
-import type { Piece } from "../../domain/work/fold.ts";
 import { type Changes, correct } from "../../domain/workflow/correct.ts";
 import { doorKey } from "../../domain/workflow/graph.ts";
 import type { Transition, Workflow } from "../../domain/workflow/schema.ts";
@@ -8,43 +7,39 @@ import type { LoneCommand } from "../../project-files/discovery/discovery.ts";
 import { workflowOfCommands } from "../../project-files/workflows/compose.ts";
 import type { MergedWorkflow } from "../../project-files/workflows/merge.ts";
 import type { ProjectWorkflows } from "../../project-files/workflows/read-workflows.ts";
-import { commandTracesOf } from "./command-traces.ts";
-import { amendmentOf, ordersOf, withoutCircles } from "./mined-order.ts";
+import { amendmentOf, byName, ordersOf, withoutCircles } from "./mined-order.ts";
 import { namesOf } from "./step-names.ts";
-import { clearSuccessions, type Ends, groupsOf, type Succession } from "./successions.ts";
-
-/** The strongest ways are kept, so that a workflow's file stays under its limit of steps. */
-const MAX_WAYS = 200;
+import { type Ends, groupsOf, type Succession } from "./successions.ts";
 
 export interface MinedHistory {
   /** The workflows in force, with what history adds, and with each way's witness. */
   readonly witnessed: readonly Workflow[];
-  /** The corrections that would keep those additions. */
-  readonly amendments: readonly { readonly kept: MergedWorkflow; readonly changes: Changes }[];
-  /** The workflows that only history shows, each with the number of traces that took one of its ways. */
-  readonly found: readonly { readonly workflow: Workflow; readonly runs: number }[];
-  readonly successions: readonly Succession[];
+  /** What history adds to a workflow, and all the corrections that its file would then hold. */
+  readonly amendments: readonly { readonly kept: MergedWorkflow; readonly added: Changes; readonly changes: Changes }[];
+  /** The workflows that only history shows. */
+  readonly found: readonly Workflow[];
 }
 
 const hasStep = ({ steps }: Workflow, name: string): boolean => steps.some((step) => step.name === name);
 export const isSameWay = (one: Ends, other: Ends): boolean => one.from === other.from && one.to === other.to;
 
-/** Gives each spelling of a command one name. What a person has dismissed or removed has none. */
-function namer({ current, dismissed, merged, alone }: ProjectWorkflows): (command: string) => string | undefined {
+/** The one name of each known spelling of a command, by its `doorKey`. What a person has dismissed or removed has none. */
+export function commandNamesOf({
+  current,
+  dismissed,
+  merged,
+  alone,
+}: ProjectWorkflows): Map<string, string | undefined> {
   const names = new Map<string, string | undefined>(alone.map(({ name }) => [doorKey(name), name]));
   for (const workflow of [...merged.map((one) => one.workflow), ...dismissed])
     for (const step of workflow.steps) for (const name of namesOf(workflow, step)) names.set(doorKey(name), undefined);
   for (const workflow of current.filter(({ kind }) => kind === "cycle"))
     for (const step of workflow.steps) for (const name of namesOf(workflow, step)) names.set(doorKey(name), step.name);
-  return (command) => {
-    const key = doorKey(command);
-    if (key !== "" && !names.has(key)) names.set(key, command);
-    return names.get(key);
-  };
+  return names;
 }
 
 function workflowOf(mined: readonly Succession[], { alone, merged }: ProjectWorkflows): Workflow {
-  const ways = withoutCircles(mined);
+  const ways = byName(withoutCircles(mined));
   const orders = ordersOf(ways);
   const gone = { harness: null, repo: "", path: "", description: "", why: "" };
   const commands = sortedBy(orders.keys(), (name) => [orders.get(name) ?? 0]).map(
@@ -71,25 +66,14 @@ function workflowOf(mined: readonly Succession[], { alone, merged }: ProjectWork
 /** A person's order, and a list of steps that they have shortened, are final. */
 const isAmendable = ({ source }: MergedWorkflow): boolean => !source?.fixes.steps && !source?.fixes.removed;
 
-function withWitnesses(
-  workflow: Workflow,
-  before: Workflow,
-  written: readonly Ends[],
-  mined: readonly Ends[],
-): Workflow {
-  const witnessed = (way: Transition): Transition => {
-    const isThis = (other: Ends): boolean => isSameWay(way, other);
-    // A way that neither witness has was put beside an added step, for its place alone.
-    if (!mined.some(isThis)) return before.transitions.some(isThis) ? way : { ...way, isDoubtful: true };
-    return { ...way, witness: way.source || written.some(isThis) ? "both" : "history" };
-  };
+function withWitnesses(workflow: Workflow, mined: readonly Ends[]): Workflow {
+  const witnessed = (way: Transition): Transition =>
+    way.witness !== "history" && mined.some((other) => isSameWay(way, other)) ? { ...way, witness: "both" } : way;
   return { ...workflow, transitions: workflow.transitions.map(witnessed) };
 }
 
-export function mineHistory(reading: ProjectWorkflows, pieces: readonly Piece[]): MinedHistory {
-  const { current, merged, discovery } = reading;
-  const traces = commandTracesOf(pieces, namer(reading));
-  const successions = clearSuccessions(traces).slice(0, MAX_WAYS);
+export function mineHistory(reading: ProjectWorkflows, successions: readonly Succession[]): MinedHistory {
+  const { current, merged } = reading;
   const ownersOf = (name: string): Workflow[] => current.filter((workflow) => hasStep(workflow, name));
   const isLone = (name: string): boolean => ownersOf(name).length === 0;
   const keptAs = ({ id }: Workflow) => merged.find((one) => one.workflow.id === id && isAmendable(one));
@@ -106,32 +90,28 @@ export function mineHistory(reading: ProjectWorkflows, pieces: readonly Piece[])
   const lone = new Set(successions.flatMap(({ from, to }) => [from, to]).filter(isLone));
   const hosts = new Map([...lone].map((name) => [name, hostOf(name)]));
 
-  const written = discovery.workflows.flatMap(({ transitions }) => transitions);
   const amended = current.map((workflow) => {
     const isIn = (name: string): boolean => hasStep(workflow, name) || hosts.get(name) === workflow;
     const own = successions.filter(({ from, to }) => isIn(from) && isIn(to));
     const kept = keptAs(workflow);
     const added = kept && amendmentOf(workflow, own);
-    if (!added) return { workflow: withWitnesses(workflow, workflow, written, own), amendments: [] };
+    if (!added) return { workflow: withWitnesses(workflow, own), amendments: [] };
     const { fixes = {}, extras = {} } = kept.source ?? {};
     const links = [...(extras.links ?? []), ...(added.extras.links ?? [])];
     const changes = { fixes: { ...fixes, ...added.fixes }, extras: { ...extras, ...added.extras, links } };
     return {
-      workflow: withWitnesses(correct(workflow, added), workflow, written, own),
-      amendments: [{ kept, changes }],
+      workflow: withWitnesses(correct(workflow, added), own),
+      amendments: [{ kept, added, changes }],
     };
   });
 
   const unhosted = amongLone.filter(({ from }) => !hosts.get(from));
-  const found = [...groupBy(unhosted, ({ from }) => groups.get(from)).values()].map((ways) => {
-    const takes = (trace: readonly string[]): boolean =>
-      trace.some((from, index) => ways.some((way) => way.from === from && way.to === trace[index + 1]));
-    return { workflow: workflowOf(ways, reading), runs: traces.filter(takes).length };
-  });
+  const found = Array.from(groupBy(unhosted, ({ from }) => groups.get(from)).values(), (ways) =>
+    workflowOf(ways, reading),
+  );
   return {
     witnessed: amended.map(({ workflow }) => workflow),
     amendments: amended.flatMap(({ amendments }) => amendments),
-    found,
-    successions,
+    found: sortedBy(found, ({ id }) => [id]),
   };
 }

@@ -11,6 +11,9 @@ export function withoutCircles<Way extends Ends>(ways: readonly Way[], settled: 
   return kept;
 }
 
+/** Further votes then leave a workflow as it is, and with it all that was folded under it. */
+export const byName = <Way extends Ends>(ways: readonly Way[]): Way[] => sortedBy(ways, ({ from, to }) => [from, to]);
+
 /** Moves each name after all that lead to it, and no further. The ways must have no circle. */
 export function ordersOf(ways: readonly Ends[], start: ReadonlyMap<string, number> = new Map()): Map<string, number> {
   const into = groupBy(ways, ({ to }) => to);
@@ -35,14 +38,20 @@ export function amendmentOf({ steps, transitions }: Workflow, mined: readonly En
     isDoubtful ? [] : back ? { from: to, to: from } : { from, to },
   );
   const isOpen = ({ from, to }: Ends): boolean => !reachedFrom(from, declared).has(to);
-  const links = withoutCircles(mined.filter(isOpen), declared).map(({ from, to }) => ({ from, to }));
+  const links = byName(withoutCircles(mined.filter(isOpen), declared)).map(({ from, to }) => ({
+    from,
+    to,
+    witness: "history" as const,
+  }));
   if (links.length === 0) return undefined;
   // Saved steps would override the text's order from then on, so they are listed only if one is new or moves.
   if (links.every((way) => before.has(way.from) && rises(way))) return { fixes: {}, extras: { links } };
 
   const settled = [...declared.filter(rises), ...links];
+  // A declared way between tied steps must not turn into a return.
+  const tied = declared.filter(({ from, to }) => before.get(from) === before.get(to));
   const doubtful = transitions.filter((way) => way.isDoubtful && rises(way));
-  const orders = ordersOf([...settled, ...withoutCircles(doubtful, settled)], before);
+  const orders = ordersOf([...settled, ...withoutCircles([...tied, ...doubtful], settled)], before);
   // A new step that nothing leads to stands just before what it leads to, and not at the very start.
   for (const [name, ways] of groupBy(links, ({ from }) => from))
     if (!before.has(name) && !links.some(({ to }) => to === name))

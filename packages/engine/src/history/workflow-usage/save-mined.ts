@@ -21,7 +21,7 @@ export const unsaved = (workflow: Workflow, { setting }: WorkflowFolders): Merge
 export const saveMined = Effect.fnUntraced(function* (places: WorkflowFolders, { found, amendments }: MinedHistory) {
   const { writeWorkflow } = yield* Effect.promise(() => import("../../project-files/workflows/write.ts"));
   const saved = { written: [] as string[], warnings: [] as string[] };
-  const fresh = found.map(({ workflow }) => ({ kept: unsaved(workflow, places), changes: undefined }));
+  const fresh = found.map((workflow) => ({ kept: unsaved(workflow, places), changes: undefined }));
   for (const { kept, changes } of [...fresh, ...amendments]) {
     const write = Effect.try({ try: () => writeWorkflow(places, kept, changes), catch: (error) => error });
     yield* Effect.match(withSettingsLock(write), {

@@ -13,19 +13,23 @@ import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
 import { catchUpAll } from "../../store/ingest/redacted-warnings.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { Installation } from "../../store/installation.ts";
-import { foldHistory, foldInputsOf } from "../sessions/fold.ts";
+import { familiesByProject, foldHistory, foldInputsOf } from "../sessions/fold.ts";
 import { openSessionIndex, type SessionIndex, scopeAround } from "../sessions/session-index.ts";
-import { type ChainProposal, proposeChains } from "./lone-chains.ts";
-import { isSameWay, type MinedHistory, mineHistory } from "./mine.ts";
+import { mineHistory } from "./mine.ts";
+import { type ChainProposal, proposeChains } from "./proposed-chains.ts";
 import { saveMined, unsaved } from "./save-mined.ts";
 import { stepsCalled } from "./step-names.ts";
+import type { Succession } from "./successions.ts";
 import { type CountedWorkflow, countWays, runsOf, type WayProposal } from "./ways-taken.ts";
+import { votesIn, withMined } from "./with-mined.ts";
 
 export interface Survey {
   readonly project: string;
   readonly workflows: readonly CountedWorkflow[];
   /** The ids of those that history has made or changed, in ways that no file keeps yet. */
   readonly mined: readonly string[];
+  /** What history is clear about, with its votes. */
+  readonly successions: readonly Succession[];
   readonly dismissed: readonly Workflow[];
   readonly alone: readonly LoneCommand[];
   readonly proposals: readonly (WayProposal | ChainProposal)[];
@@ -56,12 +60,8 @@ export const readOwnWorkflows = Effect.fnUntraced(function* (index: SessionIndex
 
 const askHistory = Effect.fnUntraced(function* (index: SessionIndex, reading: ProjectWorkflows) {
   const inputs = yield* foldInputsOf(index, scopeAround(index.here));
-  const history = yield* foldHistory(inputs, ALWAYS);
-  const mined = mineHistory(
-    reading,
-    history.pieces.filter(({ project }) => project === index.here),
-  );
-  return { history, mined, warnings: inputs.warnings };
+  const votes = yield* votesIn(inputs, index.here, familiesByProject(inputs).get(index.here) ?? [], reading);
+  return { inputs, votes, mined: mineHistory(reading, votes.clear) };
 });
 
 /**
@@ -72,7 +72,7 @@ export const readShownWorkflows = Effect.fnUntraced(function* (index: SessionInd
   const own = yield* readOwnWorkflows(index);
   const isWanted = ({ id, name }: Workflow): boolean => wanted === undefined || [id, name].includes(wanted);
   if (own.reading.current.some(isWanted)) return own;
-  const found = (yield* askHistory(index, own.reading)).mined.found.map(({ workflow }) => workflow);
+  const { found } = (yield* askHistory(index, own.reading)).mined;
   const reading: ProjectWorkflows = {
     ...own.reading,
     current: [...own.reading.current, ...found],
@@ -86,20 +86,6 @@ const keepMined = Effect.fnUntraced(function* (index: SessionIndex) {
   return yield* saveMined(places, (yield* askHistory(index, reading)).mined);
 });
 
-/** No run follows what is not saved yet, so history's own counts stand in. */
-function withVotes(workflow: CountedWorkflow, { found, successions }: MinedHistory): CountedWorkflow {
-  const transitions = workflow.transitions.map((way) =>
-    way.witness === "history" && way.taken === 0
-      ? { ...way, taken: successions.find((one) => isSameWay(one, way))?.votes ?? 0 }
-      : way,
-  );
-  return {
-    ...workflow,
-    transitions,
-    runs: found.find((one) => one.workflow.id === workflow.id)?.runs ?? workflow.runs,
-  };
-}
-
 const NOT_SAVED = { written: [], warnings: [] };
 
 /** `start` creates the folder of workflow files, `refresh` updates it if it exists, and `none` writes nothing. */
@@ -112,8 +98,9 @@ export const survey = Effect.fnUntraced(function* (folder: string, saving: "star
   const { dismissed, discovery } = reading;
   const saved = saving === "none" ? NOT_SAVED : yield* saveWorkflows(project, reading, { start: saving === "start" });
 
-  const { history, mined, warnings: ofHistory } = yield* askHistory(index, reading);
-  const found = mined.found.map(({ workflow }) => workflow);
+  const { inputs, votes, mined } = yield* askHistory(index, reading);
+  const history = yield* foldHistory(yield* withMined(inputs), ALWAYS);
+  const { found } = mined;
   const shown = [...mined.witnessed, ...found];
   const counted = withLiveState(shown, project, index.privacy.apartFrom(project)).map((workflow) =>
     countWays(workflow, runsOf(workflow, history.runs, project)),
@@ -122,19 +109,16 @@ export const survey = Effect.fnUntraced(function* (folder: string, saving: "star
   const alone = reading.alone.filter(({ name }) =>
     shown.every((workflow) => !minedIds.includes(workflow.id) || stepsCalled(workflow, name).length === 0),
   );
-  // What a person has said is no workflow is not proposed again.
-  const candidates = alone.filter(({ name }) =>
-    dismissed.every((workflow) => stepsCalled(workflow, name).length === 0),
-  );
   const folders = adapters.flatMap((adapter) => definitionFolders(adapter, host, project));
-  const warnings = [...atStart, ...unreadable, ...unread, ...kept.warnings, ...saved.warnings, ...ofHistory];
+  const warnings = [...atStart, ...unreadable, ...unread, ...kept.warnings, ...saved.warnings, ...inputs.warnings];
   const result: Survey = {
     project,
-    workflows: counted.map(({ workflow }) => withVotes(workflow, mined)),
+    workflows: counted.map(({ workflow }) => workflow),
     mined: minedIds,
+    successions: votes.clear,
     dismissed,
     alone,
-    proposals: [...counted.flatMap(({ proposals }) => proposals), ...proposeChains(candidates, history.sessions)],
+    proposals: [...counted.flatMap(({ proposals }) => proposals), ...proposeChains(alone, votes)],
     discovery,
     written: [...new Set([...kept.written, ...saved.written])],
     places: [...new Set([...folders.map(({ path }) => path), join(project, ".agents"), join(host.home, ".agents")])],

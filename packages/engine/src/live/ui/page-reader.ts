@@ -7,8 +7,9 @@ import { ALWAYS } from "../../domain/stay/window.ts";
 import { orchestratedIn } from "../../history/orchestrated/squads.ts";
 import { answer } from "../../history/replay/answer.ts";
 import { subjectPageOf } from "../../history/replay/page/subject-page.ts";
-import { foldInputsOf, revisionOf } from "../../history/sessions/fold.ts";
+import { revisionOf } from "../../history/sessions/fold.ts";
 import { EVERYWHERE, type Scope, type SessionIndex } from "../../history/sessions/session-index.ts";
+import { replayInputsOf } from "../../history/workflow-usage/with-mined.ts";
 import type { Overview, ProjectPage, SubjectPage } from "../../projections/ui/document.ts";
 import { identityOf, projectPageOf } from "../../projections/ui/project.ts";
 import { sumOfWeeks } from "../../projections/ui/weeks.ts";
@@ -56,7 +57,7 @@ const inputsByProject = Effect.fnUntraced(function* (index: SessionIndex, projec
   );
   const { adapters } = yield* Installation;
   const common = [adapters.map(({ abilities }) => abilities), Intl.DateTimeFormat().resolvedOptions().timeZone];
-  const all = yield* foldInputsOf(index, (project) => wanted.has(project));
+  const all = yield* replayInputsOf(index, (project) => wanted.has(project));
   return yield* Effect.forEach(projects, (project) =>
     Effect.map(index.familiesIn(only(project)), (families) => {
       const inputs = { ...all, scope: only(project), families };

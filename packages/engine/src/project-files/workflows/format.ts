@@ -38,6 +38,8 @@ export const SavedWorkflow = Schema.Struct({
       checkers: Schema.optionalKey(Schema.Array(Schema.NullOr(Schema.String))),
       /** The steps to which this one has a doubtful way. */
       doubtful: Schema.optionalKey(Schema.Array(Schema.String)),
+      /** The steps to which only history showed a way. */
+      mined: Schema.optionalKey(Schema.Array(Schema.String)),
     }),
   ),
   steps: Schema.Array(

@@ -33,6 +33,9 @@ export function toSaved(workflow: Workflow): SavedWorkflow {
       const doubtful = transitions
         .filter(({ from, isDoubtful }) => from === door.name && isDoubtful)
         .map(({ to }) => to);
+      const mined = transitions
+        .filter(({ from, witness }) => from === door.name && witness === "history")
+        .map(({ to }) => to);
       return {
         name: door.name,
         command: door.command,
@@ -44,6 +47,7 @@ export function toSaved(workflow: Workflow): SavedWorkflow {
         enters: door.enters,
         ...(checkers.some(Boolean) && { checkers }),
         ...(doubtful.length > 0 && { doubtful }),
+        ...(mined.length > 0 && { mined }),
       };
     }),
     steps: steps.map((step) => ({
@@ -86,19 +90,24 @@ const wholeTransition = (transition: SavedWorkflow["transitions"][number]): Tran
 export function fromSaved(saved: SavedWorkflow): Workflow {
   const { promptLoop: loop } = saved;
   const checkersOf = new Map(saved.doors.map(({ name, checkers = [] }) => [name, [...checkers]]));
-  const doubtfulFrom = new Map(saved.doors.map(({ name, doubtful }) => [name, doubtful]));
+  const doors = new Map(saved.doors.map((door) => [door.name, door]));
   return {
     ...saved,
     harness: saved.harness ?? null,
-    doors: saved.doors.map(({ checkers: _checkers, doubtful: _doubtful, ...door }) => door),
+    doors: saved.doors.map(({ checkers: _checkers, doubtful: _doubtful, mined: _mined, ...door }) => door),
     steps: saved.steps.map((step) => ({
       ...step,
       agents: step.agents.map((agent) => ({ ...agent, path: agent.path ?? null })),
     })),
     transitions: saved.transitions.map((transition) => {
       const checker = transition.from === transition.to ? checkersOf.get(transition.from)?.shift() : undefined;
-      const isDoubtful = doubtfulFrom.get(transition.from)?.includes(transition.to);
-      return { ...wholeTransition(transition), ...(checker ? { checker } : {}), ...(isDoubtful && { isDoubtful }) };
+      const { doubtful, mined } = doors.get(transition.from) ?? {};
+      return {
+        ...wholeTransition(transition),
+        ...(checker ? { checker } : {}),
+        ...(mined?.includes(transition.to) && { witness: "history" as const }),
+        ...(doubtful?.includes(transition.to) && { isDoubtful: true }),
+      };
     }),
     exit: saved.exit ?? null,
     promptLoop: loop

@@ -4,11 +4,15 @@ import { Effect } from "effect";
 import { describe, expect, test } from "vitest";
 import { SHOP } from "../../../../../test/support/workflows.ts";
 import { START } from "../../../../adapters-claude/test/transcript.ts";
+import { ALWAYS } from "../../../src/domain/stay/window.ts";
 import { correct } from "../../../src/domain/workflow/correct.ts";
 import { PLAN_MODE, PLANNING } from "../../../src/domain/workflow/plan-mode.ts";
+import { foldHistory, foldInputsOf } from "../../../src/history/sessions/fold.ts";
+import { openSessionIndex, scopeAround } from "../../../src/history/sessions/session-index.ts";
 import { correctWorkflow } from "../../../src/history/workflow-usage/corrections.ts";
+import { explain } from "../../../src/history/workflow-usage/explain.ts";
 import { amendmentOf } from "../../../src/history/workflow-usage/mined-order.ts";
-import { clearSuccessions } from "../../../src/history/workflow-usage/successions.ts";
+import { votesOf } from "../../../src/history/workflow-usage/successions.ts";
 import { survey } from "../../../src/history/workflow-usage/survey.ts";
 import { onDisk } from "../../../src/store/installation/stores.ts";
 import { DAY, Home } from "../../support/home.ts";
@@ -16,7 +20,8 @@ import { DAY, Home } from "../../support/home.ts";
 const times = (count, text) => Array(count).fill(text);
 
 describe("history is clear about", () => {
-  const clearIn = (texts) => clearSuccessions(texts.map((text) => [...text])).map(({ from, to }) => from + to);
+  const clearIn = (texts) =>
+    votesOf(texts.map((text) => ({ session: "s", commands: [...text] }))).clear.map(({ from, to }) => from + to);
 
   test.each([
     ["seven votes to none", times(7, "ab"), ["ab"]],
@@ -64,17 +69,61 @@ const look = (home, saving = "refresh") => run(home, survey(home.project, saving
 const waysOf = ({ transitions }) =>
   transitions.map(({ from, to, witness, taken }) => `${from} ${to} ${witness} ${taken}`);
 
-test("commands with no files become a workflow, which is written and followed only once saved", async () => {
+/** The runs that brakes and `sync` go by. */
+const declaredRuns = (home) =>
+  run(
+    home,
+    Effect.gen(function* () {
+      const inputs = yield* foldInputsOf(yield* openSessionIndex(home.project), scopeAround(home.project));
+      return (yield* foldHistory(inputs, ALWAYS)).runs;
+    }),
+  );
+
+test("commands with no files become a workflow, which only replays follow until it is saved", async () => {
   const home = homeAfter("/draft /polish /draft /polish");
   const folder = join(home.project, ".escouade/workflows");
   mkdirSync(folder, { recursive: true });
+  const { runs } = await home.replay();
+  expect([runs.length, await declaredRuns(home)]).toEqual([14, []]);
   const { workflows, proposals } = await look(home);
-  expect([workflows[1].runs, waysOf(workflows[1]), proposals]).toEqual([7, ["draft polish history 7"], []]);
-  expect([readdirSync(folder).length, (await home.replay()).runs]).toEqual([1, []]);
+  expect([workflows[1].runs, waysOf(workflows[1]), proposals]).toEqual([14, ["draft polish history 14"], []]);
+  expect([readdirSync(folder).length, (await home.replay()).runs]).toEqual([1, runs]);
 
   const saved = await look(home, "start");
   expect([saved.workflows.length, saved.mined, readdirSync(folder).length]).toEqual([2, [], 2]);
-  expect((await home.replay()).runs).toHaveLength(14);
+  expect(saved.workflows.flatMap(waysOf)).toContain("draft polish history 14");
+  expect(await declaredRuns(home)).toHaveLength(14);
+});
+
+test("going back in a mined order is rework only once a person declares the return", async () => {
+  const home = homeAfter("/draft /polish /proof /polish /proof");
+  const returns = async () => (await home.replay()).returns.length;
+  expect([await returns(), (await home.replay()).runs.length]).toEqual([0, 7]);
+  await look(home, "start");
+  expect(await returns()).toBe(0);
+  await run(home, correctWorkflow(home.project, "draft", { kind: "link", from: "proof", to: "polish" }));
+  expect(await returns()).toBeGreaterThan(0);
+});
+
+test("a session that a script opens by naming a step's file is in that step", async () => {
+  const home = new Home(SHOP);
+  const prompt = "Follow .claude/skills/build/SKILL.md for story 2.";
+  home.session().play(prompt).save();
+  home
+    .session({ at: START + DAY })
+    .play("hello", prompt)
+    .save();
+  const { sessions } = await home.replay();
+  expect(sessions.flatMap(({ stays }) => stays.map(({ step }) => step)).sort()).toEqual(["build", null]);
+});
+
+test("explain gives a mined way's votes, and finds a command without its prefix", async () => {
+  const found = await look(homeAfter("/kit:draft /kit:polish"));
+  expect(explain(found, "draft", "polish")[0].notes).toContain(
+    "History shows the way from kit:draft to kit:polish, and the text does not: 7 pieces of work vote for it, and 0 against.",
+  );
+  const alone = [{ name: "kit:tidy", command: "/kit:tidy", repo: "", path: "", why: "" }];
+  expect(explain({ ...found, alone }, "tidy")).toMatchObject([{ kind: "alone", name: "kit:tidy" }]);
 });
 
 test("a workflow from history can be dismissed", async () => {

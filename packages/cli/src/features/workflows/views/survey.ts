@@ -82,7 +82,7 @@ export function surveyView(
         hanging(
           screen,
           "",
-          `What history shows of ${name} is not saved. Replays and brakes follow it after \`escouade workflows --save\`.`,
+          `What history shows of ${name} stays on this machine. \`escouade workflows --save\` writes it down for your team.`,
         ),
       ),
     conductorsView(survey, setting),
