@@ -22,7 +22,8 @@ export const claude: Adapter = {
   dialect,
   findHistory,
   findTranscript,
-  read: (source, position, host) => followJsonl(source.path, position, transcriptFormat(source.path, definedOn(host))),
+  read: ({ path }, position, host) =>
+    followJsonl(path, position, transcriptFormat(path, definedOn(host), host.overhear)),
   findDefinitions,
   running,
 };

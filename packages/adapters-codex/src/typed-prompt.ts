@@ -17,10 +17,14 @@ export function handOverIn(text: string): Acceptance | undefined {
   return opening === undefined ? undefined : { accepted: true, title: planTitle(text.slice(opening.length)) };
 }
 
+export function requestIn(text: string): string {
+  const request = text.startsWith("# ") ? REQUEST.exec(text) : null;
+  return request ? text.slice(request.index + request[0].length) : text;
+}
+
 export function factsOfTyped(text: string, hasImage = false): PromptFacts {
   const handOver = handOverIn(text);
   // A plan is the agent's own text, so only its title can tell what the person wanted.
   if (handOver) return promptFacts(handOver.title ?? "");
-  const request = text.startsWith("# ") ? REQUEST.exec(text) : null;
-  return promptFacts(withoutMentions(request ? text.slice(request.index + request[0].length) : text), { hasImage });
+  return promptFacts(withoutMentions(requestIn(text)), { hasImage });
 }

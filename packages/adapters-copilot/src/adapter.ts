@@ -17,7 +17,7 @@ export const copilot: Adapter = {
   dialect,
   findHistory,
   findTranscript,
-  read: (source, position) => followJsonl(source.path, position, eventsFormat(source.path)),
+  read: ({ path }, position, host) => followJsonl(path, position, eventsFormat(path, host.overhear)),
   findDefinitions,
   running,
 };

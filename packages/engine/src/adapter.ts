@@ -36,7 +36,7 @@ export type {
 export type { Child, Dialect, Meaning, NamedCommand, ToolCall } from "./harness/kit/dialect.ts";
 export { fileSource, findFiles } from "./harness/kit/files.ts";
 export type { Braking, Gate } from "./harness/kit/gate.ts";
-export type { HookCall, Host } from "./harness/kit/host.ts";
+export type { HookCall, Host, Overhear, Said } from "./harness/kit/host.ts";
 export { followJsonl, type JsonlFormat, readJsonl } from "./harness/kit/jsonl.ts";
 export { callTimed, isLongCall } from "./harness/kit/long-call.ts";
 export { definedNames } from "./harness/kit/names.ts";

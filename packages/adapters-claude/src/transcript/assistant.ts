@@ -33,6 +33,7 @@ export function readAssistant(record: JsonObject, line: Line): void {
     else if (block.type === "text") reply = asText(block.text) ?? "";
   }
   if (reply === undefined) return;
+  if (agent === undefined) line.overhear?.({ session: line.session, line: line.line, by: "agent", text: reply });
   if (agent === undefined && asksQuestion(reply))
     line.observe({ type: "question-asked", key: line.key, at, line: line.line });
   if (message.stop_reason === "end_turn" || message.stop_reason === "stop_sequence") endTurn(line, line.key, "done");

@@ -1,6 +1,6 @@
 // Sends each record of a transcript to the code that knows its type.
 
-import { asObject, asText, asTime, type JsonlFormat, type JsonObject } from "@escouade/engine/adapter";
+import { asObject, asText, asTime, type JsonlFormat, type JsonObject, type Overhear } from "@escouade/engine/adapter";
 import type { IsDefined } from "../folders.ts";
 import { readAssistant } from "./assistant.ts";
 import { readAttachment, readCostState, readSystem, readTitle } from "./bookkeeping.ts";
@@ -37,7 +37,7 @@ const READERS: ReadonlyMap<string, Reader> = new Map([
 const FACTLESS =
   /^(?:api-request.*|file-history-.*|summary|last-prompt|mode|permission-mode|atis-latch|tools-used|agent-(?:name|color|setting)|worktree-state|pr-link|tag|bridge-session|attribution-snapshot|content-replacement)$/;
 
-export function transcriptFormat(path: string, isDefined: IsDefined): JsonlFormat<State> {
+export function transcriptFormat(path: string, isDefined: IsDefined, overhear?: Overhear): JsonlFormat<State> {
   // A `.record` file has its facts in attachments, which skimming passes over.
   const holdsSideRequests = path.endsWith(".record");
   return {
@@ -65,6 +65,7 @@ export function transcriptFormat(path: string, isDefined: IsDefined): JsonlForma
         line: number,
         agent: read && agentOf(path, record, state),
         isDefined,
+        overhear,
         observe: (observation) => report.observe(session, observation),
       };
       enterSession(record, line, isConversation);

@@ -141,6 +141,12 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
 
   const tagged =
     /^<command-(?:message|name)>/.test(text) && commandOf(tag(text, "command-name"), tag(text, "command-args"));
+  line.overhear?.({
+    session: line.session,
+    line: line.line,
+    by: "person",
+    text: tagged ? `/${tagged.name} ${tag(text, "command-args") ?? ""}` : text,
+  });
   if (tagged) return readTaggedCommand(record, text, tagged, line);
   // A skill that runs in a forked context leaves no tags.
   const bare = ROOT_FOLDER.test(text) ? undefined : bareCommand(text);

@@ -1,4 +1,4 @@
-import type { Observation, Observed, Operation, PromptFacts, Write } from "@escouade/engine/adapter";
+import type { Observation, Observed, Operation, Overhear, PromptFacts, Write } from "@escouade/engine/adapter";
 import type { IsDefined } from "../folders.ts";
 
 /** A tool call whose result has not come yet. */
@@ -126,6 +126,7 @@ export interface Line {
   readonly line: number;
   readonly agent: string | undefined;
   readonly isDefined: IsDefined;
+  readonly overhear?: Overhear | undefined;
   observe(observation: Observation): void;
 }
 

@@ -15,6 +15,7 @@ import { initialState, type Line, type State } from "./state.ts";
 import { assumeThread, endsCopy } from "./thread.ts";
 
 export function rolloutFormat(path: string, host: Host): JsonlFormat<State> {
+  const { overhear } = host;
   let matcher: ReturnType<typeof expansionMatcher> | undefined;
   const expansionOf: Line["expansionOf"] = (prompt, folder) => {
     matcher ??= expansionMatcher(findDefinitions(host, folder ?? host.home).filter(({ kind }) => kind === "command"));
@@ -22,10 +23,11 @@ export function rolloutFormat(path: string, host: Host): JsonlFormat<State> {
   };
   return {
     start: initialState,
-    skim,
+    // Skimming passes over replies.
+    skim: overhear ? undefined : skim,
     stored: (state) => withoutPlainText(state, host),
     record: (record, state, report, line) =>
-      readRecord(path, record, { state, report, at: asTime(record.timestamp) ?? null, line, expansionOf }),
+      readRecord(path, record, { state, report, at: asTime(record.timestamp) ?? null, line, expansionOf, overhear }),
   };
 }
 

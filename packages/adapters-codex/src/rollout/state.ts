@@ -1,5 +1,5 @@
 // What is remembered between the lines of a rollout. It is stored, so its only texts are excerpts and fingerprints.
-import type { Expansion, Observation, Operation, PromptFacts, Report, Write } from "@escouade/engine/adapter";
+import type { Expansion, Observation, Operation, Overhear, PromptFacts, Report, Write } from "@escouade/engine/adapter";
 import type { Acceptance } from "../typed-prompt.ts";
 
 export interface OpenCall {
@@ -113,6 +113,7 @@ export interface Line {
   readonly at: number | null;
   readonly line: number;
   readonly expansionOf: (prompt: string, folder: string | undefined) => Expansion | undefined;
+  readonly overhear?: Overhear | undefined;
 }
 
 /** A key for a fact that has no id. */

@@ -13,7 +13,7 @@ import {
   planTitle,
 } from "@escouade/engine/adapter";
 import { mentionsIn, skillKey } from "../skills.ts";
-import { factsOfTyped, handOverIn, isAcceptance } from "../typed-prompt.ts";
+import { factsOfTyped, handOverIn, isAcceptance, requestIn } from "../typed-prompt.ts";
 import { keyOf, type Line, type PendingSkill, type Prompt, placeOf, type Turn } from "./state.ts";
 
 const MAX_HELD = 200;
@@ -103,8 +103,9 @@ export function readError(error: JsonObject, line: Line): void {
 }
 
 /** A turn with a marked end has its last reply there. */
-export function readReply(text: string | undefined, { state }: Line): void {
+export function readReply(text: string | undefined, { state, line, overhear }: Line): void {
   state.inheritsTotal = false;
+  if (text && state.agent === undefined) overhear?.({ session: state.session, line, by: "agent", text });
   if (state.turn && !state.turn.isMarked) state.turn.asks = asksQuestion(text ?? "");
 }
 
@@ -133,6 +134,12 @@ export function readPrompt(text: string, hasImage: boolean, line: Line): void {
   const at = turn.opened ? line.at : turn.at;
   turn.opened = "prompted";
   const expansion = state.expandsPrompts ? line.expansionOf(text, state.cwd) : undefined;
+  line.overhear?.({
+    session: state.session,
+    line: line.line,
+    by: "person",
+    text: expansion ? `/${expansion.name} ${expansion.args ?? ""}` : requestIn(text),
+  });
   const facts = factsOfTyped(expansion ? (expansion.args ?? "") : text, hasImage);
   if (!steers) emit(line, { type: "turn-started", key, at, line: line.line, origin: "person", prompt, ...facts });
   const accepts = state.plan && isAcceptance(text) ? ({ accepted: true, ...state.plan } as const) : handOverIn(text);

@@ -1,5 +1,13 @@
 // Sends each event to the code that knows its type.
-import { asObject, asText, asTime, type JsonlFormat, type JsonObject } from "@escouade/engine/adapter";
+import {
+  asObject,
+  asText,
+  asTime,
+  type JsonlFormat,
+  type JsonObject,
+  type Overhear,
+  type Said,
+} from "@escouade/engine/adapter";
 import { sessionOfPath } from "../folders.ts";
 import { readHookEnd, readPrompt, readSkill } from "./prompts.ts";
 import {
@@ -50,6 +58,11 @@ const READERS = new Map<string, (event: Event) => void>([
   ["system.notification", readNotice],
 ]);
 
+const SPEAKERS = new Map<string, Said["by"]>([
+  ["user.message", "person"],
+  ["assistant.message", "agent"],
+]);
+
 /** Types that are known to hold no fact of their own. `model.*` repeats usage that is also written elsewhere. */
 const FACTLESS = new RegExp(
   `^(?:${[
@@ -70,7 +83,7 @@ function agentOf(type: string, record: JsonObject, data: JsonObject): string | u
   return asText(record.agentId) ?? asText(type.startsWith("subagent.") ? data.toolCallId : data.parentToolCallId);
 }
 
-export function eventsFormat(path: string): JsonlFormat<State> {
+export function eventsFormat(path: string, overhear?: Overhear): JsonlFormat<State> {
   let hasReadTitle = false;
   return {
     start: initialState,
@@ -96,6 +109,8 @@ export function eventsFormat(path: string): JsonlFormat<State> {
         },
       };
       read(event);
+      const by = SPEAKERS.get(type);
+      if (by && event.place.agent === undefined) overhear?.({ session, line, by, text: asText(data.content) ?? "" });
       state.at = at ?? state.at;
       if (!hasReadTitle) readTitle(path, event);
       hasReadTitle = true;

@@ -6,8 +6,10 @@ import {
   fingerprint,
   type Observation,
   type Observed,
+  type Overhear,
   operationsDone,
   type Reporter,
+  type Said,
 } from "@escouade/engine/adapter";
 import { type Matcher, type Prompt, typedTurn } from "../commands.ts";
 import { callFacts, isQuestion, operationsOf, type Place, skillFacts, writesOf } from "../tools.ts";
@@ -40,6 +42,7 @@ export interface ChatContext {
   readonly chat: Chat;
   readonly cwd: string | undefined;
   readonly match: Matcher;
+  readonly overhear?: Overhear | undefined;
 }
 
 function newTurn(number: number, query: string, at: number | null): Turn {
@@ -96,6 +99,7 @@ export class Conversation {
     if (turn.outcome === null) this.end(this.isHandedOver ? "done" : "interrupted", line);
     this.#introduce(line, at, print);
     state.turn = newTurn(turn.number + 1, print, at);
+    this.#pass("person", query, line);
     const place = { ...this.#place(line), at };
     if (place.agent !== undefined) this.#observe({ type: "turn-started", ...place, origin: "parent" });
     else this.#observe(...typedTurn(place, prompt, this.#context.match));
@@ -105,6 +109,7 @@ export class Conversation {
     const reply = text.replaceAll("[REDACTED]", "").trim();
     if (reply === "" && calls.length === 0) return;
     this.#introduce(line, null, undefined);
+    this.#pass("agent", reply, line);
     const { turn } = this.#state;
     if (turn.openQuestion) this.#observe({ type: "question-answered", ...this.#place(line), key: turn.openQuestion });
     turn.openQuestion = null;
@@ -131,6 +136,11 @@ export class Conversation {
     const place = { key: chat.id, at, line, agent: chat.agent };
     if (chat.agent === undefined) this.#observe({ type: "session-seen", ...place, cwd, task });
     else this.#observe({ type: "session-seen", ...place, cwd }, { type: "subagent-started", ...place, task });
+  }
+
+  #pass(by: Said["by"], text: string, line: number): void {
+    const { chat, overhear } = this.#context;
+    if (chat.agent === undefined) overhear?.({ session: chat.session, line, by, text });
   }
 
   #absolute(path: string): string {

@@ -57,7 +57,12 @@ function plainTextPiece(path: string, position: Json, context: ChatContext): Pie
 export function* readTranscript({ path }: Source, position: Json | null, host: Host): Iterable<Piece> {
   const saved = position as Position | null;
   const folder = workingFolder(path, host, saved?.folder);
-  const context = { chat: chatAt(path), cwd: folder.path, match: matcherFor(host, folder.path) };
+  const context = {
+    chat: chatAt(path),
+    cwd: folder.path,
+    match: matcherFor(host, folder.path),
+    overhear: host.overhear,
+  };
   // The first folder reported is the one that counts, so putting it right takes a new reading.
   let hasMoved = saved !== null && saved.folder.path !== folder.path;
   const from = saved === null || hasMoved ? null : saved.file;

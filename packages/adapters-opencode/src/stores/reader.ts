@@ -118,6 +118,11 @@ export class StoreReader {
       if (!isLast) this.#report.lose("damaged", line);
       return { facts: [], isSettled: !isLast };
     }
+    if (agent === undefined && this.#host.overhear && !isSummary(message)) {
+      const by = message.role === "user" ? "person" : "agent";
+      const text = by === "person" ? promptText(parts) : asText(parts.findLast(({ type }) => type === "text")?.text);
+      this.#host.overhear({ session: session.id, line, by, text: text ?? "" });
+    }
     if (message.role === "user") {
       // A message is stored before its parts, and they are stored one by one.
       if (isLast && promptText(parts) === "") return { facts: [], isSettled: false };

@@ -6,6 +6,9 @@ import { SquadEvent } from "./squad/events.ts";
 import { PlanEvent } from "./wave/events.ts";
 import { Corrections, Workflow } from "./workflow/schema.ts";
 
+/** Null says that the turn is no rework. */
+const ReworkMark = Schema.NullOr(Schema.Literals(["review", "check", "correction"]));
+
 export const Event = Schema.Union([
   Schema.Struct({
     type: Schema.Literal("folder-located"),
@@ -59,9 +62,22 @@ export const Event = Schema.Union([
   Schema.Struct({
     type: Schema.Literal("rework-marked"),
     turn: Schema.String,
-    /** Null says that the turn is no rework. */
-    cause: Schema.NullOr(Schema.Literals(["review", "check", "correction"])),
+    cause: ReworkMark,
   }),
+  /** A model's reading of some turns. It replaces earlier readings of those turns, and holds none of its words. */
+  Schema.Struct({
+    type: Schema.Literal("work-refined"),
+    turns: Schema.Array(
+      Schema.Struct({
+        id: Schema.String,
+        /** Turns with the same number are one piece of work. Null says that the turn serves none. */
+        piece: Schema.NullOr(Schema.Natural),
+        cause: ReworkMark,
+      }),
+    ),
+  }),
+  /** What models have said of these turns no longer counts. */
+  Schema.Struct({ type: Schema.Literal("work-refinement-dropped"), turns: Schema.Array(Schema.String) }),
   Schema.Struct({
     type: Schema.Literal("brake-tripped"),
     /** A later event with the same id brings the trip up to date. */

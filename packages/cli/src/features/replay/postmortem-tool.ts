@@ -22,9 +22,9 @@ import {
 } from "@escouade/engine/documents";
 import { projectIdOf } from "@escouade/engine/runtime";
 import { Schema } from "effect";
+import { windowOf } from "../../shell/arguments/when.ts";
 import { Name, optional, projectArgument } from "../../shell/mcp/arguments.ts";
 import { bounded, tool } from "../../shell/mcp/tool.ts";
-import { windowOf } from "./when.ts";
 
 const LONGEST_LIST = 100;
 

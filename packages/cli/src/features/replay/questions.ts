@@ -3,7 +3,7 @@ import type { Limit } from "@escouade/engine/core";
 import type { ReplayRequest } from "@escouade/engine/runtime";
 import type { Input } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
-import { momentOf } from "./when.ts";
+import { momentOf } from "../../shell/arguments/when.ts";
 
 const QUESTIONS = ["at", "compare", "what-if", "explain", "figure"];
 const CLASHES: readonly (readonly [flag: string, others: readonly string[], why: string])[] = [

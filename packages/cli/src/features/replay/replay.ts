@@ -13,6 +13,7 @@ import { withDemoHome } from "../../demo/demo-home.ts";
 import { audienceOf } from "../../shell/arguments/audience.ts";
 import type { Handler, Input } from "../../shell/arguments/command.ts";
 import { UsageError } from "../../shell/arguments/usage-error.ts";
+import { windowOf } from "../../shell/arguments/when.ts";
 import { projectFolder, runEngine } from "../../shell/engine.ts";
 import { thisHost } from "../../shell/host.ts";
 import { runOnDisk } from "../../shell/on-disk.ts";
@@ -22,7 +23,6 @@ import { everyoneAsked } from "./everyone.ts";
 import { asksQuestion, questionsOf } from "./questions.ts";
 import { replayView } from "./views/replay.ts";
 import { isShareKey } from "./views/shares.ts";
-import { windowOf } from "./when.ts";
 
 function groupingOf(text: string | undefined): Grouping | undefined {
   if (isShareKey(text)) return undefined;

@@ -53,8 +53,8 @@ function withoutTimes(home) {
   home.adapters = [
     {
       ...own,
-      *read(source, position) {
-        for (const piece of own.read(source, position))
+      *read(source, position, host) {
+        for (const piece of own.read(source, position, host))
           yield { ...piece, observations: new Map([...piece.observations].map(([id, facts]) => [id, untimed(facts)])) };
       },
     },

@@ -42,8 +42,8 @@ function withoutCues(home, isOld = () => true) {
       .filter((fact) => !/"read-(review|ci)"/.test(JSON.stringify(fact)))
       .map((fact) => ({ ...fact, cues: undefined }));
   const strip = ([id, facts]) => [id, isOld(id) ? old([...facts]) : facts];
-  function* read(source, position) {
-    for (const piece of own.read(source, position))
+  function* read(source, position, host) {
+    for (const piece of own.read(source, position, host))
       yield { ...piece, observations: new Map([...piece.observations].map(strip)) };
   }
   home.adapters = [{ ...own, read }];

@@ -14,9 +14,20 @@ export function excerpt(text: string | undefined): string | undefined {
       ?.trimStart()
       .slice(0, MASKED_LENGTH)
       .split(/[\r\n]/, 1)[0] ?? "";
+  return shortened(line, EXCERPT_LENGTH);
+}
+
+/** The start of a text on one line, made as an excerpt is. It is for showing, and too long to be kept. */
+export function openingOf(text: string, length: number): string | undefined {
+  const start = text.trimStart().slice(0, length + MASKED_LENGTH);
+  // Some secrets are known by their lines, so they are masked before the lines are joined, too.
+  return shortened(maskSecrets(start).replace(/\s+/g, " "), length);
+}
+
+function shortened(line: string, length: number): string | undefined {
   const clean = maskSecrets(printable(line)).replace(/\s+/g, " ").trim();
-  if (clean.length <= EXCERPT_LENGTH) return clean || undefined;
-  return `${clean.slice(0, EXCERPT_LENGTH - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+  if (clean.length <= length) return clean || undefined;
+  return `${clean.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 /** A hash that is equal for texts that differ only in white space. The text cannot be had back from it. */

@@ -3,7 +3,9 @@ import type { EventOf } from "../event.ts";
 import type { Partition } from "./partition.ts";
 import type { WorkTurn } from "./turn.ts";
 
-export type Correction = EventOf<"run-corrected" | "work-split" | "work-joined" | "rework-marked">;
+export type Correction = EventOf<
+  "run-corrected" | "work-split" | "work-joined" | "rework-marked" | "work-refined" | "work-refinement-dropped"
+>;
 
 export interface TurnIndex {
   readonly byId: ReadonlyMap<string, WorkTurn>;
@@ -18,7 +20,6 @@ export function correctPieces(
   { byId, byStay }: TurnIndex,
 ): void {
   for (const correction of corrections) {
-    if (correction.type === "rework-marked") continue;
     if (correction.type === "run-corrected") {
       const turn = byStay.get(correction.stay);
       const other = byStay.get(correction.joins ?? "");
@@ -26,6 +27,7 @@ export function correctPieces(
       else if (turn && other && partition.pieceOf(turn) !== partition.pieceOf(other)) partition.join([turn, other]);
       continue;
     }
+    if (correction.type !== "work-split" && correction.type !== "work-joined") continue;
     const [first, ...others] = correction.turns.flatMap((id) => byId.get(id) ?? []);
     if (first && correction.type === "work-split") partition.split(first, others);
     else if (first) partition.join([first, ...others]);

@@ -5,6 +5,7 @@ import { correctPieces } from "./corrections.ts";
 import { Deliveries, type DeliveryState } from "./delivery.ts";
 import { DraftPieces, type WorkRules } from "./draft.ts";
 import { nameOf, type PieceName } from "./naming.ts";
+import { refinementsIn, refinePieces } from "./refinements.ts";
 import { findRework, type ReworkVerdict } from "./rework.ts";
 import type { WorkTurn } from "./turn.ts";
 
@@ -23,6 +24,8 @@ export interface Piece extends PieceName, DeliveryState {
   readonly rework: ReadonlyMap<WorkTurn, ReworkVerdict>;
   /** The turns that a person has marked as rework, or as none. */
   readonly marked: ReadonlySet<WorkTurn>;
+  /** The turns that a model has read. A team's database does not say. */
+  readonly refined?: ReadonlySet<WorkTurn>;
 }
 
 /** A prompt loop is one piece, and in any other run a lap begins the next. */
@@ -49,25 +52,30 @@ export function foldWork(
   const { partition, common, turns: all } = draft;
   const runs = draft.runsOf(sessions, machines);
   followRuns(draft, runs);
+  const marks = new Map(
+    rules.corrections.flatMap((one) => (one.type === "rework-marked" ? [[one.turn, one.cause] as const] : [])),
+  );
+  // A model's reading comes after the runs, so that it never changes what a brake counts.
+  const refinements = refinementsIn(rules.corrections, draft.byId);
+  for (const refinement of refinements) refinePieces(partition, refinement, ({ id }) => marks.has(id));
+  const labels = new Map(refinements.flatMap((refinement) => [...refinement]));
   const bySession = groupBy(all, ({ session }) => session.id);
   for (const group of groups) partition.gather(group.sessions.flatMap((id) => bySession.get(id) ?? []));
-  // A person's corrections also outrank runs, squads and plans. Corrections of runs have already been applied.
+  // A person's corrections also outrank all of these. Corrections of runs have already been applied.
   const ofPieces = rules.corrections.filter(({ type }) => type !== "run-corrected");
   correctPieces(partition, ofPieces, draft);
 
   const groupOf = new Map(groups.flatMap(({ name, sessions: ids }) => ids.map((id) => [id, name] as const)));
-  const marks = new Map(
-    rules.corrections.flatMap((one) => (one.type === "rework-marked" ? [[one.turn, one.cause] as const] : [])),
-  );
   const deliveries = new Deliveries(all, common);
   const pieces = partition.all().map((turns): Piece => {
     const group = groupOf.get(turns[0]?.session.id ?? "");
     // The engine writes the prompts of a squad or a plan, whose own post-mortem shows the strikes.
     const rework = findRework(turns.filter(({ session }) => !groupOf.has(session.id)));
     const marked = new Set(turns.filter(({ id }) => marks.has(id)));
-    for (const turn of marked) {
-      const cause = marks.get(turn.id);
-      if (cause) rework.set(turn, { cause, signal: "marked", shownBy: turn });
+    const refined = new Set(turns.filter((turn) => labels.has(turn)));
+    for (const turn of [...refined, ...marked]) {
+      const cause = marked.has(turn) ? marks.get(turn.id) : labels.get(turn)?.cause;
+      if (cause) rework.set(turn, { cause, signal: marked.has(turn) ? "marked" : "model", shownBy: turn });
       else rework.delete(turn);
     }
     const name: PieceName = group === undefined ? nameOf(turns, common) : { name: group, namedBy: "team" };
@@ -79,6 +87,7 @@ export function foldWork(
       ...deliveries.of(turns),
       rework,
       marked,
+      refined,
     };
   });
   const names = new Map(pieces.map(({ id, name }) => [id, name]));

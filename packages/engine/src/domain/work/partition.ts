@@ -23,6 +23,12 @@ export class Partition {
     this.#set([...taken].sort(byRank));
   }
 
+  /** Takes the turns out of their pieces. */
+  release(turns: readonly WorkTurn[]): void {
+    this.gather(turns);
+    for (const turn of turns) this.#pieces.delete(turn);
+  }
+
   /** Makes one piece of all the pieces that the turns are in. */
   join(turns: readonly WorkTurn[]): void {
     this.gather([...new Set(turns.map((turn) => this.pieceOf(turn) ?? [turn]))].flat());

@@ -4,7 +4,7 @@ import type { TurnAct } from "../stay/turn-log.ts";
 import { edits, says, type WorkTurn } from "./turn.ts";
 import type { ReworkCause, Signal } from "./vocabulary.ts";
 
-type InferredSignal = Exclude<Signal, "marked" | "return">;
+type InferredSignal = Exclude<Signal, "marked" | "model" | "return">;
 
 const REVIEW_COMMAND = /review|feedback|comments|validat|verif|audit|critique/i;
 

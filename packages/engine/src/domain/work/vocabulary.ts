@@ -17,6 +17,7 @@ export const SIGNALS = {
   "fault-named": "The prompt said that something did not work.",
   return: "The run went back to an earlier step.",
   marked: "A person marked it.",
+  model: "A model judged it so, in `escouade refine work`.",
 } as const;
 export type Signal = keyof typeof SIGNALS;
 

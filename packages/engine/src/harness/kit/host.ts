@@ -5,7 +5,20 @@ import type { JsonObject } from "../../base/json.ts";
 export interface Host {
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
+  /** Set only while `escouade refine work` reads a source again. `read` then passes it each prompt and each reply. */
+  readonly overhear?: Overhear | undefined;
 }
+
+/** A prompt or a reply of a session's own agent. It is no observation, and is never stored. */
+export interface Said {
+  readonly session: string;
+  /** For a prompt, the `line` of its `turn-started`. */
+  readonly line: number;
+  readonly by: "person" | "agent";
+  readonly text: string;
+}
+
+export type Overhear = (said: Said) => void;
 
 export interface HookCall {
   readonly payload: JsonObject;

@@ -24,7 +24,7 @@ function findAll<Kind extends Target["kind"], Names extends string[]>(folder: st
   });
 }
 
-const record = (events: readonly Correction[]) =>
+export const recordCorrections = (events: readonly Correction[]) =>
   Effect.flatMap(Effect.service(Journal), (journal) => journal.decide(CORRECTIONS, () => events));
 
 const refuse = (message: string): TargetError => new TargetError({ message });
@@ -43,7 +43,7 @@ export const splitRun = Effect.fnUntraced(function* (folder: string, wanted: str
     return yield* refuse(
       `Run ${run.id} cannot be split at stay ${number}. Give the number of a step after its first, from \`escouade replay ${run.id}\`.`,
     );
-  yield* record(pins(run.stays.slice(index), (stay) => (stay === first ? null : first)));
+  yield* recordCorrections(pins(run.stays.slice(index), (stay) => (stay === first ? null : first)));
   return { runs: [run.id, first] };
 });
 
@@ -61,7 +61,7 @@ export const joinRuns = Effect.fnUntraced(function* (folder: string, one: string
     return yield* refuse(
       `Runs ${earlier.id} and ${later.id} cannot be joined: they are not of one workflow in one project.`,
     );
-  yield* record(pins(later.stays, () => earlier.id));
+  yield* recordCorrections(pins(later.stays, () => earlier.id));
   return { runs: [earlier.id] };
 });
 
@@ -79,7 +79,7 @@ export const splitWork = Effect.fnUntraced(function* (folder: string, wanted: st
   const [{ piece }] = yield* findAll(folder, "work", wanted);
   if (number < 2 || number > piece.turns.length) return yield* noSuchTurn(piece, number, 2);
   const turns = idsOf(piece.turns.slice(number - 1));
-  yield* record([{ type: "work-split", turns }]);
+  yield* recordCorrections([{ type: "work-split", turns }]);
   return { work: [piece.id, ...turns.slice(0, 1)] };
 });
 
@@ -90,7 +90,7 @@ export const joinWork = Effect.fnUntraced(function* (folder: string, one: string
   if (first.project !== second.project)
     return yield* refuse(`The pieces ${first.id} and ${second.id} cannot be joined: they are in two projects.`);
   const turns = idsOf([...first.turns, ...second.turns].sort((a, b) => a.rank - b.rank));
-  yield* record([{ type: "work-joined", turns }]);
+  yield* recordCorrections([{ type: "work-joined", turns }]);
   return { work: turns.slice(0, 1) };
 });
 
@@ -105,6 +105,6 @@ export const markWork = Effect.fnUntraced(function* (
   const missing = numbers.find((number) => !piece.turns[number - 1]);
   if (missing !== undefined) return yield* noSuchTurn(piece, missing, 1);
   const turns = idsOf(numbers.flatMap((number) => piece.turns[number - 1] ?? []));
-  yield* record(turns.map((turn) => ({ type: "rework-marked", turn, cause })));
+  yield* recordCorrections(turns.map((turn) => ({ type: "rework-marked", turn, cause })));
   return { work: [piece.id], turns: numbers, cause };
 });

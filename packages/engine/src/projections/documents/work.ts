@@ -37,6 +37,8 @@ export const WorkView = Schema.Struct({
   delivered: about("Null if no session shows a commit.", Schema.NullOr(Schema.Literals(DELIVERIES))),
   ...TIMES,
   turns: Count,
+  /** How many of its turns a model has read, in `escouade refine work`. Absent if none. */
+  refinedTurns: Schema.optional(Count),
   filesWritten: Count,
   ...Spend.fields,
   /** `firstTryUsd`, `reworkUsd` and `reworkUnknownUsd` add up to `costUsd`. The first two are null if no turn can be judged. */

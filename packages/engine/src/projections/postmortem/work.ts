@@ -155,6 +155,7 @@ function workView(piece: Piece, own: readonly PaidTurn[]): WorkView {
   const rework = spent(isRework);
   const isJudged = portions.some(({ verdict }) => verdict !== "unknown");
   const isPriced = isJudged && all.costUsd !== null;
+  const refinedTurns = paid.filter(({ place }) => place && piece.refined?.has(place.turn)).length;
   return {
     id: piece.id,
     name: piece.name,
@@ -171,6 +172,7 @@ function workView(piece: Piece, own: readonly PaidTurn[]): WorkView {
     startedAt: turns[0]?.at ?? null,
     endedAt: lastEndOf(turns),
     turns: turns.length,
+    ...(refinedTurns > 0 && { refinedTurns }),
     filesWritten: new Set(turns.flatMap(({ files }) => files)).size,
     ...all,
     firstTryUsd: isPriced ? spent(({ verdict }) => verdict === "first try").costUsd : null,

@@ -37,9 +37,9 @@ describe("transcripts", () => {
     const { home, session } = homeWithRun();
     const [claude] = home.adapters;
     const offsets = [];
-    const read = (source, position) => {
+    const read = (source, position, host) => {
       offsets.push(position?.bookmark.offset);
-      return claude.read(source, position);
+      return claude.read(source, position, host);
     };
     await home.replay();
     home.adapters = [{ ...claude, read }];
@@ -117,8 +117,8 @@ describe("an adapter's new version", () => {
   const edited = (adapter, version, edit) => ({
     ...adapter,
     version,
-    *read(source, position) {
-      for (const piece of adapter.read(source, position)) {
+    *read(source, position, host) {
+      for (const piece of adapter.read(source, position, host)) {
         yield* edit({
           ...piece,
           observations: new Map([...piece.observations].map(([id, facts]) => [id, [...facts]])),

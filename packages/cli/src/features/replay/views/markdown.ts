@@ -14,7 +14,7 @@ import { peoplePassage } from "./shares.ts";
 import { squadPassage } from "./squad-replay.ts";
 import { timePassage } from "./time.ts";
 import { turnsPassage } from "./turns.ts";
-import { inferredNote, workPassages } from "./work.ts";
+import { inferredNote, refinedNote, workPassages } from "./work.ts";
 
 const MAX_FINDINGS = 10;
 const MAX_TEAMS = 3;
@@ -57,7 +57,7 @@ export function markdownOf(result: Replay, given: Setting, withTurns = false): s
     ...passagesOf(result),
     ...(withTurns ? [turnsPassage(postmortem)] : []),
   ];
-  const small = notes(postmortem, inferredNote(result), setting).join(" ");
+  const small = notes(postmortem, [...inferredNote(result), ...refinedNote(result)], setting).join(" ");
   const piece = pieceIn(result);
   const sectionsOf = ({ title: heading, blocks }: Passage): string[][] =>
     blocks.length > 0 ? [[`### ${prose(heading)}`], ...blocks.map(linesOf)] : [];

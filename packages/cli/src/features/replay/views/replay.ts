@@ -12,7 +12,7 @@ import { peopleIn, type ShareKey, sharesTable } from "./shares.ts";
 import { squadsTable } from "./squad-replay.ts";
 import { timeTable } from "./time.ts";
 import { turnTables } from "./turns.ts";
-import { inferredNote, noPieceLine, workTable } from "./work.ts";
+import { inferredNote, noPieceLine, refinedNote, workTable } from "./work.ts";
 
 const ALL = Number.POSITIVE_INFINITY;
 const MAX_TEAMWORK_FINDINGS = 20;
@@ -52,6 +52,7 @@ export function replayView(
   const sameWindow = "Give those commands the same --since and --until to see the same figures.";
   const first = [
     ...(isAsked || !page.lead ? inferredNote(result) : []),
+    ...refinedNote(result),
     ...(offersCommands && isWindowed(postmortem) ? [sameWindow] : []),
     ...(page.notes ?? []),
   ];

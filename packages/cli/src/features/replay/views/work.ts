@@ -9,6 +9,7 @@ import {
   type Postmortem,
   percent,
   pieceNamer,
+  plural,
   roundedToAddUp,
   usd,
   type WorkView,
@@ -34,6 +35,15 @@ export function inferredNote({ postmortem, subject }: Replay): string[] {
       ? "--explain shows why, `escouade work mark` corrects it"
       : "--explain on a piece of work shows from what";
   return isInferred ? [`This rework is inferred: ${how}.`] : [];
+}
+
+export function refinedNote({ postmortem }: Replay): string[] {
+  const turns = postmortem.work.reduce((sum, { refinedTurns = 0 }) => sum + refinedTurns, 0);
+  return turns > 0
+    ? [
+        `A model's corrections of ${plural(turns, "turn")} are in these figures. \`escouade refine work --drop\` removes them.`,
+      ]
+    : [];
 }
 
 /** `+` says that some of the piece's turns cannot be judged, so that there may be more. */

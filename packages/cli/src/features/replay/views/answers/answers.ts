@@ -10,7 +10,7 @@ import { harnesses, headline, period } from "../headline.ts";
 import { notes } from "../notes.ts";
 import { type Passage, passageView } from "../passage.ts";
 import { turnTables } from "../turns.ts";
-import { inferredNote } from "../work.ts";
+import { inferredNote, refinedNote } from "../work.ts";
 import { atPassage } from "./at.ts";
 import { comparePassage } from "./compare.ts";
 import { explainPassages, signalsPassage } from "./explain.ts";
@@ -60,6 +60,6 @@ export function answersView(result: Replay, setting: Setting, withTurns = false)
     ...passagesOf(result).map((passage) => passageView(passage, setting.screen, shorten)),
     ...(withTurns ? turnTables(postmortem, result.subject.kind === "work", setting) : []),
     findings(postmortem, setting),
-    notes(postmortem, inferredNote(result), setting),
+    notes(postmortem, [...inferredNote(result), ...refinedNote(result)], setting),
   ]);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { windowOf } from "../../../src/features/replay/when.ts";
+import { windowOf } from "../../../src/shell/arguments/when.ts";
 
 // A Wednesday.
 const NOW = new Date("2026-03-04T15:00:00Z");

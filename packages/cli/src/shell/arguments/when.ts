@@ -1,6 +1,6 @@
 // The times that people type. All are local, unless they carry a zone.
 import { ALWAYS, type TimeOfDay, type Window } from "@escouade/engine/core";
-import { UsageError } from "../../shell/arguments/usage-error.ts";
+import { UsageError } from "./usage-error.ts";
 
 const UNIT_MS: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
