@@ -14,6 +14,7 @@ const MAX_READERS = 2;
 /** So is a folder in which more doors than this name a file. */
 const MAX_VISITORS = 4;
 
+const FOLDER_END = /\w\/(?:[`\s,)]|\.?$)/;
 const FOLDER = /(?<![\w./*~:{}$-])(?:[\w.-]{1,60}\/){2,8}(?=[`\s,)]|\.?$)/g;
 
 const nameOf = ({ value }: FileUse): string => value.slice(value.lastIndexOf("/") + 1);
@@ -39,7 +40,7 @@ const lastPartOf = (key: string): string => key.slice(key.lastIndexOf("/", key.l
 /** The folders that a text names without a file, as places to read from. */
 function foldersIn(text: Text): FileUse[] {
   return text.sentences
-    .filter((sentence) => !sentence.isCode && sentence.text.includes("/"))
+    .filter((sentence) => !sentence.isCode && FOLDER_END.test(sentence.text))
     .flatMap((sentence) =>
       matchesOf(FOLDER, sentence.text).map(({ 0: value }) => ({
         value,

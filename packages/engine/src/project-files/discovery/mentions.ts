@@ -7,7 +7,11 @@ import type { Text } from "./text.ts";
  * if it says that the named door comes later, negative if earlier, and larger the surer it is.
  */
 export const MEANINGS = {
-  listed: { way: "to", order: 7, why: "next in a numbered list, a chain of arrows or the numbers of the files" },
+  listed: {
+    way: "to",
+    order: 7,
+    why: "next in a numbered list, a chain of arrows, a drawing or the numbers of the commands",
+  },
   handoff: { way: "to", order: 6, why: "a handoff in the front matter" },
   closing: { way: "to", order: 6, why: "the first command given as next" },
   next: { way: "to", order: 4, why: "named as the next step" },

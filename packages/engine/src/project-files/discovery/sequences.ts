@@ -1,6 +1,7 @@
-// Finds the orders that are stated outright: numbered phases, chains of arrows and numbered file names.
+// Finds the orders that are stated outright: numbered phases, chains of arrows, drawings and numbered commands.
 import { groupBy } from "../../base/collections.ts";
 import type { FoundDoor } from "./doors.ts";
+import { pathsDrawnIn } from "./drawings.ts";
 import { firstOfEach } from "./groups.ts";
 import type { MentionFinder } from "./mention-finder.ts";
 import type { Mention } from "./mentions.ts";
@@ -13,6 +14,7 @@ const MIN_LENGTH = 3;
 const MAX_PER_TEXT = 4;
 const ARROW = /→|⟶|➜|➔|⇒|-{1,2}>|=>|─[>▶►]/;
 const NUMBERED_NAME = /(?:^|[:/])(\p{L}{1,20}[-_.]?)?(\d{1,3})[-_.]\p{L}[^:/]*$/u;
+const OWN_NUMBER = /(?:^|[([]|[-–—:] )(\p{L}{2,12}) (\d{1,2})(?: of \d|\/\d|[:)\]]| [-–—]|$)/u;
 
 export interface Sequence {
   /** The mention of each step, in order. */
@@ -39,7 +41,11 @@ export const listedAt = (to: string, text: Text, sentence: Mention["sentence"]):
 
 /** `isGuide` is for a README, where an example of use is the workflow itself. */
 export function sequencesIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence[] {
-  const found = [...chainsIn(text, finder, isGuide), ...phasesIn(text, finder, isGuide)].filter(isLongEnough);
+  const found = [
+    ...chainsIn(text, finder, isGuide),
+    ...drawingsIn(text, finder, isGuide),
+    ...phasesIn(text, finder, isGuide),
+  ].filter(isLongEnough);
   const all = firstOfEach(found, ({ steps }) => steps.map(({ to }) => to).join("\n"));
   if (all.length <= MAX_PER_TEXT) return all;
   // A README gives its main path before its variants.
@@ -50,7 +56,7 @@ export function sequencesIn(text: Text, finder: MentionFinder, isGuide: boolean)
 
 function chainsIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence[] {
   return text.sentences.flatMap((sentence) => {
-    const links = sentence.text.split(ARROW);
+    const links = ARROW.test(sentence.text) ? sentence.text.split(ARROW) : [];
     if (links.length < MIN_LENGTH) return [];
     if (!isGuide && [sentence.lead, sentence.heading].some((above) => text.cues.has("example", above))) return [];
     // "Bugs → /debug; ideas → /plan" is a list of choices, in which a label stands between a name and the next arrow.
@@ -62,6 +68,15 @@ function chainsIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence
     if (names.length * 2 <= links.length) return [];
     return { steps: distinct(names.map((name) => listedAt(name, text, sentence))), isOutline: false };
   });
+}
+
+function drawingsIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence[] {
+  return pathsDrawnIn(text, (label) => finder.doorIn(label, text, false))
+    .filter(({ heading }) => isGuide || !text.cues.has("example", heading))
+    .map(({ boxes }) => ({
+      steps: distinct(boxes.map(({ door, ...line }) => listedAt(door, text, { ...line, section: 0 }))),
+      isOutline: false,
+    }));
 }
 
 function phasesIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence[] {
@@ -103,14 +118,34 @@ function isBranch({ text, sentence }: Mention): boolean {
   return cue?.index === 0;
 }
 
+/** The number that a door has in its name, or that it gives itself in its description or title, as in "Step 2". */
+function numberOf({ name, description }: FoundDoor, text: Text): { series: string; number: number } | undefined {
+  const named = NUMBERED_NAME.exec(name);
+  if (named) return { series: `${name.slice(0, named.index)}\n${named[1] ?? ""}`, number: Number(named[2]) };
+  const [first] = text.sentences;
+  // A heading that opens the text's own numbered phases is no title.
+  const isTitle =
+    first?.isHeading &&
+    OWN_NUMBER.test(first.text) &&
+    !numberedListsIn(text).some(({ items }) => items[0]?.line === first.line);
+  const said = OWN_NUMBER.exec(description) ?? (isTitle ? OWN_NUMBER.exec(first.text) : null);
+  const word = said?.[1]?.toLowerCase() ?? "";
+  const series = `${name.slice(0, name.lastIndexOf(":") + 1)} ${word}`;
+  return said && text.cues.has("sequence", word) ? { series, number: Number(said[2]) } : undefined;
+}
+
 /** Commands of one folder, such as `1-plan` and `2-build`, with no number used twice. */
 export function numberedNames(doors: readonly FoundDoor[]): Sequence[] {
-  const numbered = doors.flatMap(({ name, definition: { folder }, texts: [text] }) => {
-    const found = NUMBERED_NAME.exec(name);
+  const numbered = doors.flatMap((door) => {
+    const {
+      name,
+      definition,
+      texts: [text],
+    } = door;
+    const found = text && numberOf(door, text);
     if (!text || !found) return [];
-    const { index, 1: word = "", 2: written } = found;
     const step = listedAt(name, text, { text: name, line: 1, section: 0 });
-    return { family: `${folder}\n${name.slice(0, index)}\n${word}`, number: Number(written), step };
+    return { family: `${definition.folder}\n${found.series}`, number: found.number, step };
   });
   return [...groupBy(numbered, ({ family }) => family).values()]
     .filter((family) => new Set(family.map(({ number }) => number)).size === family.length)

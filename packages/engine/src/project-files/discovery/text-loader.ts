@@ -14,6 +14,8 @@ import { Text } from "./text.ts";
 const MAX_DEPTH = 4;
 const MAX_INCLUDES = 60;
 const MAX_TOTAL_BYTES = 64 * 2 ** 20;
+/** The files that tell people and agents how the commands are used. */
+const GUIDES = ["README.md", "AGENTS.md", "CLAUDE.md"];
 const MARKDOWN_PATH =
   /(?<![\w./~$}-])(@?)((?:~|\$HOME|\$\{\w+\}|[A-Za-z]:)?[\w./\\\u00c0-\u1fff\u3040-\ud7af-]{1,240}\.md)(?![\w-])/g;
 
@@ -41,13 +43,13 @@ export class TextLoader {
     return this.#texts.get(path);
   }
 
-  /** The READMEs of the definition's repository, and of the folder or plugin that it comes in. */
+  /** The guides of the definition's repository, and of the folder or plugin that it comes in. */
   guidesOf({ scope, repo, folder, reach }: Definition): Text[] {
     const roots = scope === "project" ? reach.slice(0, 1).map((root) => join(root.folder, repo)) : [];
-    return [...roots, dirname(folder)].flatMap((root) => {
-      const path = join(root, "README.md");
+    const paths = [...roots, dirname(folder)].flatMap((root) => GUIDES.map((name) => join(root, name)));
+    return paths.flatMap((path) => {
       this.consulted.add(path);
-      // A README is no definition, so one that is too large is not a problem to report.
+      // A guide is no definition, so one that is too large is not a problem to report.
       return ((statOf(path)?.size ?? 0) <= MAX_DEFINITION_BYTES && this.#openWithin(path, reach)) || [];
     });
   }

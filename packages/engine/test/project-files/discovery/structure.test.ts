@@ -18,6 +18,13 @@ describe("a stated sequence", () => {
     ["a README's arrows", "README.md", "```\n/draft → /shop → /bake\n```"],
     ["a README's arrows between plain words", "README.md", "The order: draft -> shop -> bake."],
     ["a README's table", "README.md", "## Workflow\n\n| 1 | `/draft` |\n| 2 | `/shop` |\n| 3 | `/bake` |"],
+    ["the agents' instructions", "AGENTS.md", "Work in this order: /draft → /shop → /bake"],
+    ["a column of arrows", "README.md", "```\n/draft\n  writes for /bake\n  ↓\n/shop\n  |\n  v\n/bake\n```"],
+    [
+      "a flowchart",
+      "README.md",
+      '```mermaid\nflowchart TD\nA["/draft"] --> B["/shop"]\nB --> C{All there?}\nC -->|no| B\nC -- yes --> D["/bake"]\n```',
+    ],
     ["the README of the harness's folder", ".claude/README.md", "/draft → /shop → /bake"],
   ])("in %s gives the order", (_, name, text) => {
     expect(ways({ ...SILENT, [name]: text })).toEqual(IN_ORDER);
@@ -26,6 +33,12 @@ describe("a stated sequence", () => {
   test.each([
     ["a catalogue", "README.md", "## Commands\n\n1. `/draft` writes.\n2. `/shop` buys.\n3. `/bake` cooks."],
     ["a list of choices", "README.md", "Ideas → /draft; errands → /shop; hunger → /bake"],
+    ["a column that forks", "README.md", "```\n/draft\n↓      ↓\n/shop\n↓\n/bake\n```"],
+    [
+      "a flowchart that fans out",
+      "README.md",
+      "```mermaid\ngraph LR\ndraft --> shop\ndraft --> bake\nshop --> bake\n```",
+    ],
     ["a command's example", "guide", "## Examples\n\n/draft → /shop → /bake"],
   ])("is not read into %s", (_, name, text) => {
     expect(ways({ ...SILENT, [name]: text })).toEqual([]);
@@ -46,6 +59,12 @@ describe("a stated sequence", () => {
 
   test("is in the numbers of the files", () => {
     expect(ways(each(["1-draft", "2-shop", "10-bake"], "Do it."))).toEqual(["1-draft → 2-shop", "2-shop → 10-bake"]);
+  });
+
+  test("is in the numbers that the commands give themselves", () => {
+    const shop = "---\ndescription: Buy it (step 2 of 3)\n---\nGo.";
+    expect(ways({ draft: "# Step 1: Write", shop, bake: "# Step 3 - Bake" })).toEqual(IN_ORDER);
+    expect(ways({ draft: "# Python 1", shop: "# Python 2", bake: "# Python 3" })).toEqual([]);
   });
 
   test("of skills is that of the commands that start them", () => {
