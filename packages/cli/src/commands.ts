@@ -4,7 +4,7 @@ import { AGENT_COMMANDS } from "./features/agent/commands.ts";
 import { BRAKE_COMMANDS } from "./features/brake/commands.ts";
 import { JOURNAL_COMMANDS } from "./features/journal/commands.ts";
 import { LIVE_COMMANDS } from "./features/live/commands.ts";
-import { REFINE_WORK_COMMANDS } from "./features/refine/work-commands.ts";
+import { REFINE_COMMANDS } from "./features/refine/commands.ts";
 import { REPLAY_COMMANDS } from "./features/replay/commands.ts";
 import { SETUP_COMMANDS } from "./features/setup/commands.ts";
 import { SQUAD_COMMANDS } from "./features/squad/commands.ts";
@@ -18,10 +18,10 @@ import type { Command } from "./shell/arguments/command.ts";
 export const COMMANDS: readonly Command[] = [
   ...REPLAY_COMMANDS,
   ...WORK_COMMANDS,
-  ...REFINE_WORK_COMMANDS,
   ...LIVE_COMMANDS,
   ...BRAKE_COMMANDS,
   ...WORKFLOW_COMMANDS,
+  ...REFINE_COMMANDS,
   ...AGENT_COMMANDS,
   ...SQUAD_COMMANDS,
   ...WAVE_COMMANDS,

@@ -71,10 +71,12 @@ export { Installation, type ReadProgress } from "./store/installation.ts";
 export { updatePriceTable } from "./store/prices/prices.ts";
 export type { Audience } from "./store/project/privacy.ts";
 
-// Only the commands that need them pay for loading the export's schemas, OpenTelemetry and PostgreSQL's driver.
+// Only the commands that need them pay for loading the export's schemas, discovery's parsers,
+// OpenTelemetry and PostgreSQL's driver.
 export const loadExporter = () => import("./history/transfer/export.ts");
 export const loadImporter = () => import("./history/transfer/import.ts");
 export const loadExportContents = () => import("./history/transfer/export-contents.ts");
+export const loadWorkflowRefiner = () => import("./control/refine/workflows/refiner.ts");
 export const loadOtlp = () => import("./sharing/otlp/export.ts");
 export const loadSync = () => import("./sharing/send/sync.ts");
 export const loadEveryone = async () => ({

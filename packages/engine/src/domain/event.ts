@@ -4,7 +4,7 @@ import { DelegationEvent, TextKept } from "./agent/events.ts";
 import { BRAKES } from "./brake/brakes.ts";
 import { SquadEvent } from "./squad/events.ts";
 import { PlanEvent } from "./wave/events.ts";
-import { Corrections, Workflow } from "./workflow/schema.ts";
+import { Corrections, Refinement, Workflow } from "./workflow/schema.ts";
 
 /** Null says that the turn is no rework. */
 const ReworkMark = Schema.NullOr(Schema.Literals(["review", "check", "correction"]));
@@ -49,6 +49,8 @@ export const Event = Schema.Union([
     /** All the corrections that the project's workflow files held. The list replaces any earlier one. */
     corrections: Schema.Array(Corrections),
   }),
+  /** A model's reading of the project's workflows. It replaces any earlier one, and an empty one drops that. */
+  Schema.Struct({ type: Schema.Literal("workflows-refined"), project: Schema.String, refinement: Refinement }),
   Schema.Struct({
     type: Schema.Literal("run-corrected"),
     stay: Schema.String,

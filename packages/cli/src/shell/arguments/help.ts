@@ -34,6 +34,7 @@ export const byTask = (commands: readonly Command[]): { title: string; commands:
 const NOUNS = new Map([
   ["agent", "Hand a task to a background agent, and follow it"],
   ["team", "Start several agents with a shared folder, and follow them"],
+  ["refine", "Have a model take a second look, and keep what holds"],
   ["work", "Correct a piece of work: split it, join two, or mark rework"],
 ]);
 

@@ -2,6 +2,8 @@ import { Schema } from "effect";
 
 const Text = Schema.NullOr(Schema.String);
 const Names = Schema.Array(Schema.String);
+/** A model's reading added or changed this. */
+const isRefined = Schema.optionalKey(Schema.Boolean);
 
 export const Door = Schema.Struct({
   name: Schema.String,
@@ -30,7 +32,7 @@ export const Step = Schema.Struct({
   order: Schema.Natural,
   description: Schema.String,
   path: Schema.String,
-  agents: Schema.Array(Schema.Struct({ name: Schema.String, path: Text, description: Schema.String })),
+  agents: Schema.Array(Schema.Struct({ name: Schema.String, path: Text, description: Schema.String, isRefined })),
   reads: Names,
   writes: Names,
   /** The desktop app's model added this step. */
@@ -40,6 +42,7 @@ export const Step = Schema.Struct({
   /** After a correction, the steps that it was made of. Its own name then opens no door. */
   from: Schema.optionalKey(Names),
   signals: Schema.optionalKey(Schema.Array(StepSignal)),
+  isRefined,
 });
 export type Step = typeof Step.Type;
 
@@ -57,6 +60,7 @@ export const Transition = Schema.Struct({
   isDoubtful: Schema.optionalKey(Schema.Boolean),
   /** The line that declares it. */
   source: Schema.optionalKey(Schema.Struct({ path: Schema.String, line: Schema.Natural })),
+  isRefined,
 });
 export type Transition = typeof Transition.Type;
 
@@ -89,6 +93,7 @@ export const Workflow = Schema.Struct({
   stateFiles: Schema.Array(StateFile),
   exit: Text,
   promptLoop: Schema.NullOr(PromptLoop),
+  isRefined,
 });
 export type Workflow = typeof Workflow.Type;
 
@@ -132,3 +137,11 @@ export const Corrections = Schema.Struct({
   extras: Extras,
 });
 export type Corrections = typeof Corrections.Type;
+
+/** What held of a model's answer. Each workflow has only the steps that it listed and the ways that it cited. */
+export const Refinement = Schema.Struct({
+  workflows: Schema.Array(Workflow),
+  notSteps: Schema.Array(Schema.Struct({ repo: Schema.String, name: Schema.String })),
+  notWays: Schema.Array(Schema.Struct({ repo: Schema.String, ...Ends })),
+});
+export type Refinement = typeof Refinement.Type;

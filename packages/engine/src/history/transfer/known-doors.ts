@@ -8,8 +8,8 @@ import type { LineOf } from "./lines.ts";
 const keyOf = (project: string, name: string): string => `${project}\n${doorKey(name)}`;
 
 function doorsIn(event: Event): string[] {
-  if (event.type === "workflows-read")
-    return event.workflows.flatMap(({ doors, steps }) => [
+  if (event.type === "workflows-read" || event.type === "workflows-refined")
+    return (event.type === "workflows-read" ? event : event.refinement).workflows.flatMap(({ doors, steps }) => [
       ...doors.map(({ name }) => name),
       ...steps.flatMap(doorNamesOf),
     ]);

@@ -11,14 +11,13 @@ import { edited, type WorkflowEdit } from "../../domain/workflow/edits.ts";
 import { composeWorkflow } from "../../project-files/workflows/compose.ts";
 import type { SavedFile } from "../../project-files/workflows/folder.ts";
 import { ignoreWarnings } from "../../project-files/workflows/ignored.ts";
-import { isCorrected, type MergedWorkflow } from "../../project-files/workflows/merge.ts";
+import { isCorrected, type MergedWorkflow, unsaved } from "../../project-files/workflows/merge.ts";
 import { extrasPathOf, type Place, saveSetting } from "../../project-files/workflows/places.ts";
 import type { ProjectWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
 import { withSettingsLock } from "../../store/config/settings-lock.ts";
 import { problemWarning } from "../../store/ingest/warnings.ts";
 import { openSessionIndex } from "../sessions/session-index.ts";
-import { unsaved } from "./save-mined.ts";
 import { readOwnWorkflows, readShownWorkflows } from "./survey.ts";
 
 class CorrectionError extends Data.TaggedError("CorrectionError")<{ readonly message: string }> {}

@@ -24,6 +24,7 @@ export interface StepExplanation {
 }
 
 const NOT_FROM_TEXT = "comes from a saved file or a correction";
+const FROM_MODEL = "comes from a model's reading, which `escouade refine workflows --drop` drops";
 
 const allWorkflows = ({ workflows, discovery }: Survey): Workflow[] => [...workflows, ...discovery.workflows];
 
@@ -45,7 +46,8 @@ function originalsOf(workflow: Workflow, written: Workflow | undefined, name: st
   return written?.steps.filter((step) => names.includes(step.name)) ?? [];
 }
 
-function stepNotes(workflow: Workflow, written: Workflow | undefined, { name }: Step): string[] {
+function stepNotes(workflow: Workflow, written: Workflow | undefined, { name, isRefined }: Step): string[] {
+  if (isRefined) return [`The step ${FROM_MODEL}.`];
   const isMined = workflow.transitions.some((way) => way.witness === "history" && [way.from, way.to].includes(name));
   if (isMined && originalsOf(workflow, written, name).length === 0)
     return ["History shows this step: no text on this machine puts it in a workflow."];
@@ -63,8 +65,9 @@ function wayNotes(workflow: Workflow, written: Workflow, from: string, to: strin
   const declared = written.transitions.filter((way) => has(starts, way.from) && has(ends, way.to));
   const way = workflow.transitions.find((one) => one.from === from && one.to === to);
   const label = `from ${from} to ${to}`;
-  if (!way) return declared.length > 0 ? [`The text has a way ${label}. Its removal ${NOT_FROM_TEXT}.`] : [];
-  if (way.witness === "history") return [];
+  const removal = workflow.isRefined ? FROM_MODEL : NOT_FROM_TEXT;
+  if (!way) return declared.length > 0 ? [`The text has a way ${label}. Its removal ${removal}.`] : [];
+  if (way.isRefined || way.witness === "history") return [];
   if (declared.length === 0) return [`The way ${label} ${NOT_FROM_TEXT}, and not from the text.`];
   const differs = (key: keyof Transition): boolean => declared.every((one) => one[key] !== way[key]);
   return [
@@ -124,6 +127,12 @@ function explainStep(
       ...(to === null ? (step.signals ?? []) : []).map(
         (signal) => `Its signal, the ${Object.entries(signal).flat().join(" ")}, ${NOT_FROM_TEXT}.`,
       ),
+      ...(to === null ? step.agents : []).flatMap(({ name, isRefined }) =>
+        isRefined ? `Its sub-agent ${name} ${FROM_MODEL}.` : [],
+      ),
+      ...transitions.flatMap(({ from, to: end, source, isRefined }) =>
+        isRefined && source ? `A model read the way from ${from} to ${end} in ${source.path}:${source.line}.` : [],
+      ),
       ...(written ? ways.flatMap((way) => wayNotes(workflow, written, way.from, way.to)) : []),
       ...transitions.flatMap((way) => historyNotes(survey, way)),
     ],
@@ -153,6 +162,9 @@ function explainNamed(survey: Survey, name: string, other: string | undefined): 
   const setAside = survey.discovery.workflows.flatMap((written) => {
     const inForce = survey.workflows.find((workflow) => writtenAs(survey, workflow) === written);
     if (inForce && stepsCalled(inForce, name).length > 0) return [];
+    // A step that a model has moved or taken out is explained where it now is.
+    const isMoved = survey.workflows.some((one) => stepsCalled(one, name).some(({ isRefined }) => isRefined));
+    if (isMoved || survey.alone.some((door) => door.repo === written.repo && isCalled([door.name], name))) return [];
     const what = inForce ? "the step" : "that workflow";
     const why = `The text makes it a step of ${written.name}, but a saved file or a correction sets ${what} aside.`;
     return stepsCalled(written, name).map((step) =>

@@ -1,22 +1,10 @@
 // Writes what history shows to workflow files. Only a person's request leads here, and never a refresh.
 import { Effect } from "effect";
 import { reasonOf } from "../../base/errors.ts";
-import type { Workflow } from "../../domain/workflow/schema.ts";
-import { isUserScoped, type MergedWorkflow } from "../../project-files/workflows/merge.ts";
+import { unsaved } from "../../project-files/workflows/merge.ts";
 import type { WorkflowFolders } from "../../project-files/workflows/places.ts";
 import { withSettingsLock } from "../../store/config/settings-lock.ts";
 import type { MinedHistory } from "./mine.ts";
-
-/** A workflow that has no file yet. */
-export const unsaved = (workflow: Workflow, { setting }: WorkflowFolders): MergedWorkflow => ({
-  workflow,
-  isDiscovered: false,
-  place: isUserScoped(workflow) ? "machine" : setting,
-  files: [],
-  file: undefined,
-  source: undefined,
-  obstacle: undefined,
-});
 
 export const saveMined = Effect.fnUntraced(function* (places: WorkflowFolders, { found, amendments }: MinedHistory) {
   const { writeWorkflow } = yield* Effect.promise(() => import("../../project-files/workflows/write.ts"));

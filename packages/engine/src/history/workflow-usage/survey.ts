@@ -7,6 +7,7 @@ import type { Workflow } from "../../domain/workflow/schema.ts";
 import { definitionFolders } from "../../harness/kit/definition-folders.ts";
 import type { Discovery, LoneCommand } from "../../project-files/discovery/discovery.ts";
 import { withLiveState } from "../../project-files/discovery/live-state.ts";
+import { unsaved } from "../../project-files/workflows/merge.ts";
 import { workflowFoldersOf } from "../../project-files/workflows/places.ts";
 import { type ProjectWorkflows, readWorkflows } from "../../project-files/workflows/read-workflows.ts";
 import { saveWorkflows } from "../../project-files/workflows/save-workflows.ts";
@@ -17,7 +18,7 @@ import { familiesByProject, foldHistory, foldInputsOf } from "../sessions/fold.t
 import { openSessionIndex, type SessionIndex, scopeAround } from "../sessions/session-index.ts";
 import { mineHistory } from "./mine.ts";
 import { type ChainProposal, proposeChains } from "./proposed-chains.ts";
-import { saveMined, unsaved } from "./save-mined.ts";
+import { saveMined } from "./save-mined.ts";
 import { stepsCalled } from "./step-names.ts";
 import type { Succession } from "./successions.ts";
 import { type CountedWorkflow, countWays, runsOf, type WayProposal } from "./ways-taken.ts";

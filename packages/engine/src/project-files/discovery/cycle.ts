@@ -25,7 +25,7 @@ export interface FoundWorkflow {
 export const commandOf = ({ name, definition }: FoundDoor): string => `${definition.sigil}${name}`;
 
 /** The namespace that all the steps share, such as `gsd` in `gsd:plan`; failing that, the entry's name. */
-function familyOf(names: readonly string[], entry: string): string {
+export function familyOf(names: readonly string[], entry: string): string {
   const [prefix = "", ...rest] = entry.split(/[:./_-]/);
   const sharers = names.filter((name) => name.split(/[:./_-]/)[0] === prefix && name !== prefix);
   return rest.length > 0 && sharers.length * 2 > names.length && sharers.length > 1 ? prefix : entry;
@@ -219,7 +219,7 @@ export function cycleOf(
   };
 }
 
-function doorOf(member: CycleDoor, role: Door["role"]): Door {
+export function doorOf(member: CycleDoor, role: Door["role"]): Door {
   const { name, description, definition } = member;
   const { kind, scope, shownPath: path } = definition;
   return {

@@ -22,7 +22,7 @@ import { TextLoader } from "./text-loader.ts";
 import { buildWayGraph, type WayGraph } from "./ways.ts";
 
 /** Past this many commands and skills in one repository, the rest are not read. */
-const MAX_DOORS = 1000;
+export const MAX_DOORS = 1000;
 
 type Part = Pick<Discovery, "workflows" | "alone" | "evidence">;
 

@@ -3,7 +3,7 @@ import { isOnDisk, realPath, statOf } from "../../base/files/paths.ts";
 import { Installation } from "../../store/installation.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
 import { type Privacy, privacyOf } from "../../store/project/privacy.ts";
-import { DefinitionFinder, type Definitions, mergeDefinitions } from "./definitions.ts";
+import { type Definition, DefinitionFinder, type Definitions, mergeDefinitions } from "./definitions.ts";
 import { type Discovery, NOTHING_FOUND } from "./discovery.ts";
 
 export interface SessionFolders {
@@ -16,6 +16,7 @@ export interface ProjectDiscovery extends Discovery {
   readonly isOutOfReach: boolean;
   /** The definition files that the result comes from. */
   readonly files: readonly string[];
+  readonly definitions: readonly Definition[];
 }
 
 interface CachedDiscovery {
@@ -76,6 +77,7 @@ export const discoverer = Effect.gen(function* () {
       ...found,
       problems: [...problems, ...found.problems],
       files: definitions.map(({ path }) => path),
+      definitions,
       isOutOfReach: problems.length > 0 || !isOnDisk(project),
     };
   });

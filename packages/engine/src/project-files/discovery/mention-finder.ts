@@ -89,6 +89,11 @@ export class MentionFinder {
     return named.at(isLast ? -1 : 0)?.door ?? this.#doors.get(doorKey(word));
   }
 
+  /** Each place where a line spells a door's name, whatever the line says of it. */
+  namesIn(line: string, within: Text): readonly NameMatch[] {
+    return this.#spotsIn(line, within);
+  }
+
   #handoffs(text: Text): Mention[] {
     const { handoffs, next } = text.frontMatter;
     const names = [...asObjects(handoffs).map(({ agent }) => agent), ...(Array.isArray(next) ? next : [next])];

@@ -23,12 +23,13 @@ export const HEADER = [
 const Text = Schema.optionalKey(Schema.NullOr(Schema.String));
 const Count = Schema.optionalKey(Schema.NullOr(Schema.Natural));
 
-const { from: _from, signals: _signals, ...step } = Step.fields;
+const { from: _from, signals: _signals, isRefined: _ofStep, ...step } = Step.fields;
+const { isRefined: _ofWorkflow, ...workflow } = Workflow.fields;
 const { from, to, back } = Transition.fields;
 const SavedTransition = Schema.Struct({ from, to, back, condition: Text, max: Count });
 
 export const SavedWorkflow = Schema.Struct({
-  ...Workflow.fields,
+  ...workflow,
   id: Schema.NonEmptyString,
   harness: Text,
   doors: Schema.Array(

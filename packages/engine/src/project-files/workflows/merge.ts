@@ -14,8 +14,10 @@ import type { FolderContents, SavedFile, UnreadFile } from "./folder.ts";
 import type { Place, WorkflowFolders } from "./places.ts";
 
 export interface MergedWorkflow {
-  /** The workflow before any correction. */
+  /** The workflow before a person's corrections. */
   readonly workflow: Workflow;
+  /** The same before a model's too, which is what its file holds. */
+  readonly unrefined?: Workflow;
   readonly isDiscovered: boolean;
   /** Where the workflow's file is, or will be. */
   readonly place: Place;
@@ -34,6 +36,17 @@ export function isUserScoped({ doors }: Workflow): boolean {
   const entries = doors.filter(({ role }) => role === "entry");
   return doors.length > 0 && (entries.length > 0 ? entries : doors).every(({ scope }) => scope === "user");
 }
+
+/** A workflow that has no file yet. */
+export const unsaved = (workflow: Workflow, { setting }: WorkflowFolders): MergedWorkflow => ({
+  workflow,
+  isDiscovered: false,
+  place: isUserScoped(workflow) ? "machine" : setting,
+  files: [],
+  file: undefined,
+  source: undefined,
+  obstacle: undefined,
+});
 
 /** Keeps the saved steps that discovery cannot see here: a teammate's own skill, or a step from the desktop app. */
 function withUnseen(found: Workflow, saved: Workflow, here: ReadonlySet<string>): Workflow {

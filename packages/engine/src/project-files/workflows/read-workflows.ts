@@ -15,6 +15,7 @@ import { readFolder } from "./folder.ts";
 import { overruledFiles, readInnerFolders } from "./inner-folders.ts";
 import { type MergedWorkflow, mergeWorkflows } from "./merge.ts";
 import { workflowFoldersOf } from "./places.ts";
+import { refinementIn, withRefinement } from "./refined.ts";
 
 export interface ProjectWorkflows {
   readonly history: WorkflowHistory;
@@ -87,15 +88,16 @@ const readProject = Effect.fnUntraced(function* (project: string, discovery: Pro
     return decided;
   });
 
-  const readings = readingsIn(events);
   const corrections = correctionsIn(events);
+  const layers = { readings: readingsIn(events), merged: kept, alone: discovery.alone };
+  const { readings, merged, alone: lone } = withRefinement(layers, refinementIn(events), corrections, places);
   const { followed, dismissed } = correctAll(readings.at(-1)?.workflows ?? [], corrections);
   const history = new WorkflowHistory(readings, corrections);
   const graphs = history.at(Number.POSITIVE_INFINITY);
-  const alone = discovery.alone.filter(
+  const alone = lone.filter(
     ({ name, repo }) => !graphs.some((graph) => graph.workflow.repo === repo && graph.stepEnteredBy(name)),
   );
-  const reading: ProjectWorkflows = { history, current: followed, dismissed, alone, merged: kept, discovery };
+  const reading: ProjectWorkflows = { history, current: followed, dismissed, alone, merged, discovery };
   return { reading, problems: [...unread.map(({ problem }) => problem), ...kept.flatMap(overruledFiles)] };
 });
 

@@ -47,7 +47,8 @@ const outlineOf = ({ steps, transitions }: Workflow): string[] =>
   [...steps.map(({ name }) => name), ...transitions.map(({ from, to, max }) => `${from} ${to} ${max}`)].sort();
 
 /** The workflow to write, or undefined if the file's is to stay as it is. */
-function toWrite({ workflow, isDiscovered, file, source }: MergedWorkflow): Workflow | undefined {
+function toWrite(kept: MergedWorkflow): Workflow | undefined {
+  const { unrefined: workflow = kept.workflow, isDiscovered, file, source } = kept;
   // An inner repository's file has ids and paths from that repository, so only a reading from there updates it.
   if (file?.inner !== undefined) return undefined;
   const { id, name } = (file ?? source)?.workflow ?? workflow;

@@ -33,7 +33,7 @@ function stepLines(step: Step, drawing: Drawing, place: { mark: string; next?: S
   const sources = workflow.transitions.flatMap(({ from, to, back, isDoubtful }) =>
     !isOnMainPath && !back && to === step.name ? from + (isDoubtful ? " (doubtful)" : "") : [],
   );
-  const agents = step.agents.map(({ name }) => name);
+  const agents = step.agents.map(({ name, isRefined }) => (isRefined ? `${name} (from a model)` : name));
   const others = out.filter((way) => !way.back && way !== onward).map(noted);
   const isPlain = workflow.kind === "prompt" || step.command === "" || step.command.replace(/^[/$]/, "") === step.name;
   const backTo = (way: CountedTransition): string =>
@@ -80,7 +80,7 @@ const titled = (title: string, lines: readonly string[], screen: Screen): Sectio
   lines.length > 0 ? [screen.paint("bold", title), ...lines] : [];
 
 export const headingOf = (
-  { name, harness, repo, runs, steps, promptLoop }: CountedWorkflow,
+  { name, harness, repo, runs, steps, promptLoop, isRefined }: CountedWorkflow,
   { labels }: Setting,
 ): string =>
   dotted(
@@ -89,6 +89,7 @@ export const headingOf = (
     harness && (labels.get(harness) ?? harness),
     promptLoop ? "a prompt loop" : plural(steps.length, "step"),
     runs > 0 ? plural(runs, "run") : "no run yet",
+    isRefined === true && "refined by a model",
   );
 
 export function graphView(whole: CountedWorkflow, inFull: boolean, setting: Setting): Section[] {

@@ -20,7 +20,8 @@ export const maxText = ({ max }: CountedTransition): string | null =>
 const WITNESSES = { text: null, history: "from history", both: "from text and history" } as const;
 
 /** Most ways come from the text alone, which goes without saying. */
-export const witnessText = ({ witness = "text" }: CountedTransition): string | null => WITNESSES[witness];
+export const witnessText = ({ witness = "text", isRefined }: CountedTransition): string | null =>
+  isRefined ? `from a model${witness === "text" ? "" : " and history"}` : WITNESSES[witness];
 
 export const doubtText = ({ isDoubtful }: CountedTransition): string | null => (isDoubtful ? "doubtful" : null);
 

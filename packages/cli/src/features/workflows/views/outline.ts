@@ -73,10 +73,11 @@ function outlineOf(workflow: CountedWorkflow, setting: Setting): Section[] {
 }
 
 function summaryOf(workflow: CountedWorkflow, screen: Screen): Section {
-  const { name, repo, steps } = workflow;
+  const { name, repo, steps, isRefined } = workflow;
   const path = layoutOf(workflow).main.map((step) => step.name);
   const title = repo === "" ? name : `${name} in ${repo}`;
-  return hanging(screen, "  ", `${title} (${plural(steps.length, "step")}): ${path.join(" → ")}`);
+  const mark = isRefined ? ", refined by a model" : "";
+  return hanging(screen, "  ", `${title} (${plural(steps.length, "step")}${mark}): ${path.join(" → ")}`);
 }
 
 /** The largest workflow and those in use get an outline. Each of the others gets a line. */

@@ -1,7 +1,17 @@
 import type { CommandSpec } from "../../shell/arguments/command.ts";
 import { REFINE_FLAGS } from "./flags.ts";
 
-export const REFINE_WORK_COMMANDS: readonly CommandSpec[] = [
+export const REFINE_COMMANDS: readonly CommandSpec[] = [
+  {
+    name: "refine workflows",
+    summary: "Have a model read your commands, and correct the workflows",
+    details: [
+      "Give one of --harness, --prompt, --from and --drop. Only what cites a real line",
+      "is kept, and your own corrections always win.",
+    ],
+    flags: REFINE_FLAGS,
+    load: async () => (await import("./workflows.ts")).refineWorkflowsCommand,
+  },
   {
     name: "refine work",
     operands: ["[TARGET]"],
