@@ -47,7 +47,7 @@ export function digestOf({ turns }: Batch, words: ReadonlyMap<string, Words>, pi
     const time = turn.at !== null && new Date(turn.at).toISOString().slice(0, 16).replace("T", " ");
     const branch = turn.branch !== null && turn.branch !== before?.branch && `on ${short(turn.branch)}`;
     const typed = turn.typed && `/${turn.typed.name} ${turn.typed.args}`;
-    const kinds = turn.cues?.length ? `(words gone; kind: ${turn.cues.join(", ")})` : "(words gone)";
+    const kinds = turn.cues?.length ? `(no words; kind: ${turn.cues.join(", ")})` : "(no words)";
     const image = prompt !== undefined && turn.cues?.includes("image") ? " (with an image)" : "";
     const facts = factsOf(turn);
     return [

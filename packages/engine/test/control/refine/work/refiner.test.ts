@@ -67,7 +67,7 @@ test.each(adapters)("$label's prompts and replies are read", async (adapter) => 
   home.project = (await home.replay({ all: true })).sessions[0].project;
   const { prompt, cuts } = await ask(home);
   expect(prompt).toMatch(/^ person: [^(].*\n(?: did: .*\n)? agent: ./m);
-  expect(prompt).not.toContain("(words gone");
+  expect(prompt).not.toContain("(no words");
   expect(cuts).toEqual([]);
 });
 
@@ -92,7 +92,7 @@ test("a turn whose transcript is gone is shown by its facts", async () => {
   await home.replay();
   rmSync(first.path);
   const { prompt, cuts, files } = await ask(home);
-  expect(prompt).toMatch(/^\[1\] .*\n person: \(words gone.*\n did: edit cards\.js\n\[2\]/m);
+  expect(prompt).toMatch(/^\[1\] .*\n person: \(no words.*\n did: edit cards\.js\n\[2\]/m);
   expect(cuts).toEqual(["No transcript has the words of 2 turns, so only the facts are sent."]);
   expect(files).toHaveLength(1);
 });
