@@ -20,10 +20,10 @@ const PLACEHOLDER = new RegExp(
 );
 const EXTENSION = /\.(?:md|txt|json|ya?ml|toml)\b/;
 const PATH =
-  /(?<![\w./*~:\u00c0-\u024f-])(?:\.\/)?((?:[\w.*\u00c0-\u024f-]{1,60}\/){0,8}[\w*\u00c0-\u024f-][\w.*\u00c0-\u024f-]{0,80}\.(?:md|txt|json|ya?ml|toml))(?![\w-])/g;
-/** Every project has these files, whatever its workflow. */
+  /(?<![\w./*~:\u00c0-\u024f-])(?:\.\/)?((?:[\w.*\u00c0-\u024f-]{1,60}\/){0,8}\.?[\w*\u00c0-\u024f-][\w.*\u00c0-\u024f-]{0,80}\.(?:md|txt|json|ya?ml|toml))(?![\w-])/g;
+/** Every project has these files, whatever its workflow. Tools' settings and a framework's own texts are among them. */
 const COMMONPLACE =
-  /(?:^|\/)(?:readme|changelog|contributing|license|claude|agents?|gemini|skill|package(?:-lock)?|[tj]sconfig|settings|config|pyproject|cargo)\.\w+$|templates?\b|^[*/.-]*\.\w+$/i;
+  /(?:^|\/)(?:readme|changelog|contributing|license|claude|agents?|gemini|skill|package(?:-lock)?|[tj]sconfig|settings|config|pyproject|cargo)\.\w+$|(?:^|\/)(?:(?:agents|commands)\/[^/]+|\.(?:mcp|\w+rc|[\w-]+-(?:ci|config))\.\w+)$|^references\/|templates?\b|^[*/.-]*\.\w+$/i;
 /** With more candidates than this, a file must concern two steps. */
 const FEW = 10;
 const MAX_PATTERNS = 200;
@@ -94,13 +94,13 @@ export function stateFilesOf(
   steps: ReadonlyMap<string, readonly FileUse[]>,
   isDefinition: (path: string) => boolean,
 ): { file: StateFile; first: FileUse; step: string }[] {
-  const all = [...steps].flatMap(([step, own]) =>
-    own.filter(({ value }) => !isDefinition(value)).map((use) => ({ step, use })),
-  );
+  const named = [...steps].flatMap(([step, own]) => own.map((use) => ({ step, use })));
   const full = groupBy(
-    all.map(({ use }) => use.value).filter((path) => path.includes("/")),
+    named.map(({ use }) => use.value).filter((path) => path.includes("/") && !isDefinition(path)),
     nameOf,
   );
+  // A command is often named after the file that it writes, as `tasks.md` is after `specs/tasks.md`.
+  const all = named.filter(({ use }) => !isDefinition(use.value) || full.has(use.value));
   const byValue = groupBy(all, ({ use }) => use.value);
   const patterns = [...new Set([...full.values()].flat())].filter((path) => path.includes("*")).slice(0, MAX_PATTERNS);
   const pathOf = (value: string): string => {

@@ -15,10 +15,14 @@ const TYPE = /\b(?:subagent|agent)_type["']? ?[=:] ?["'`]([\w:.-]+)["'`]/g;
 const GENERIC = /^(?:general(?:-?purpose)?|default)$/i;
 
 const AGENTS = /agent|エージェント|代理/;
+const WORKERS = /agents|sub-?tasks/;
 /** What may come before a name that opens an item of a list or a row of a table. */
 const ITEM_START = /^(?:[-*+>|\s`"[(]|\d+[.)])*(?:[\w.-]+:){0,3}$/;
 const USED =
   /\b(?:use|using|run|invoke|call|ask|task|consult|engage)[ (]+(?:the |an? |one |\d+ )?[`"]?(?:[\w.-]+:){0,3}$/;
+
+/** An item that names a setting and gives its default says what the setting does elsewhere. */
+const SETTING = /^[-*+|\s]*`[\w.]+` ?[-:|—–].*\bdefaults?\b/i;
 
 const bold = new WeakMap<Text, ReadonlySet<string>>();
 
@@ -29,6 +33,19 @@ const boldIn = (text: Text): ReadonlySet<string> =>
     text,
     () => new Set(matchesOf(/\*\*([^*\n]{1,60}?):?\*\*/g, text.whole).map(([, name = ""]) => name)),
   );
+
+const launchLines = new WeakMap<Text, ReadonlyMap<number, number>>();
+
+/** For each section that says to launch agents without naming them, the first line that says so. */
+const launchLinesIn = (text: Text): ReadonlyMap<number, number> =>
+  getOrCreate(launchLines, text, () => {
+    const launches = text.sentences.filter((sentence) => {
+      const line = sentence.text.toLowerCase();
+      const verbs = line.replace(/(?:sub-?)?agent\w*/g, "");
+      return WORKERS.test(line) && text.cues.has("launch", verbs) && !text.cues.forbids(line + THIS);
+    });
+    return new Map(launches.reverse().map(({ section, line }) => [section, line]));
+  });
 
 /** Whether a sentence launches the agent that it names at this spot. */
 function isLaunch(
@@ -42,6 +59,7 @@ function isLaunch(
   const before = line.slice(0, index).toLowerCase();
   const after = line.slice(index + written.length).toLowerCase();
   if (cues.forbids(before + THIS + after) || cues.has("provenance", before + THIS + after)) return false;
+  if (SETTING.test(line) && /^[^`]*`[^`]*`/.test(before)) return false;
   if (before.endsWith("@") || line.includes("agents/")) return true;
   const isSetApart = /[-._]|[A-Z]\w* [A-Z]/.test(written) || before.endsWith("`") || boldIn(text).has(written);
   // Plain words that happen to spell a name, as "code review" may, need the word "agent" just after them.
@@ -52,8 +70,9 @@ function isLaunch(
   const above = lead || heading;
   const isAside = cues.forbids(above + THIS) || cues.has("related", above) || cues.has("example", above);
   const hasVerb = cues.has("launch", above.replace(/(?:sub-?)?agent\w*/g, "")) || cues.has("run", above + THIS);
+  const isAnnounced = (): boolean => (launchLinesIn(text).get(sentence.section) ?? sentence.line) < sentence.line;
   // An included file may be a catalogue of all the agents, so a list there must be said to be launched.
-  return isItem && !isAside && (hasVerb || (!isIncluded && AGENTS.test(above)));
+  return isItem && !isAside && (hasVerb || (!isIncluded && (AGENTS.test(above) || isAnnounced())));
 }
 
 export class SubagentFinder {

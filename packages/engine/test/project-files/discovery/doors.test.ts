@@ -134,3 +134,44 @@ test.each([
 ])("the condition of %j is %j", (text, condition) => {
   expect(withSew(text).transitions.find(({ back }) => back).condition).toBe(condition);
 });
+
+test("a skill also answers to the name in its front matter", () => {
+  const [{ steps }] = workflowsOf({
+    cut: "Next step: `/tailor.stitch`.",
+    "skills/sew/SKILL.md": "---\nname: tailor.stitch\n---\nSew.",
+  });
+  expect(steps.map(({ name, also = [] }) => [name, ...also])).toEqual([["cut"], ["sew", "tailor.stitch"]]);
+});
+
+test("a setting that describes a sub-agent does not launch it", () => {
+  const [{ steps }] = workflowsOf({
+    cut: "- `shop.checks` — run seam-checker after sewing (default: true)\n\nNext step: `/sew`.",
+    sew: "Launch these agents:\n\n- `seam-checker` — checks the seams by default",
+    "agents/seam-checker.md": "Check.",
+  });
+  expect(steps.map(({ agents }) => agents.map(({ name }) => name))).toEqual([[], ["seam-checker"]]);
+});
+
+test("a state file may be hidden, or have a command's name", () => {
+  const [{ stateFiles }] = workflowsOf({
+    cut: "Write `work/cut.md`. Update `.progress.json`. Update `.mcp.json`.\n\nNext step: `/sew`.",
+    sew: "Read `cut.md`.",
+  });
+  expect(stateFiles.map(({ path, readBy }) => [path, ...readBy])).toEqual([
+    ["work/cut.md", "sew"],
+    ["**/.progress.json"],
+  ]);
+});
+
+test.each([
+  ["Spawn agents in parallel.", ["seam-checker"]],
+  ["Never spawn agents here.", []],
+  ["Spawn agents in parallel.\n\n## Glossary", []],
+])("a list of sub-agents is launched if its section says so: %s", (opening, expected) => {
+  const [{ steps }] = workflowsOf({
+    cut: `${opening}\n\nFor the seams:\n\n- **seam-checker** - To find gaps\n\nNext step: \`/sew\`.`,
+    sew: "",
+    "agents/seam-checker.md": "Check.",
+  });
+  expect(steps[0].agents.map(({ name }) => name)).toEqual(expected);
+});
