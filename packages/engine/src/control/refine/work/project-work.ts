@@ -5,8 +5,9 @@ import type { Correction } from "../../../domain/work/corrections.ts";
 import { foldWork, type Piece } from "../../../domain/work/fold.ts";
 import { projectTurnsOf, type WorkTurn } from "../../../domain/work/turn.ts";
 import { findTarget, type Target } from "../../../history/replay/target.ts";
-import { foldHistory, foldInputsOf } from "../../../history/sessions/fold.ts";
+import { foldHistory } from "../../../history/sessions/fold.ts";
 import { openSessionIndex, type Scope } from "../../../history/sessions/session-index.ts";
+import { replayInputsOf } from "../../../history/workflow-usage/with-mined.ts";
 import type { Postmortem } from "../../../projections/documents/postmortem.ts";
 import { postmortemOf } from "../../../projections/postmortem/postmortem.ts";
 import { catchUp, type Listing, listHistory } from "../../../store/ingest/catch-up.ts";
@@ -39,7 +40,7 @@ export const openProjectWork = Effect.fnUntraced(function* (folder: string, audi
       message: `${index.here} is private, so no model is shown its conversations. \`escouade work\` corrects it by hand.`,
     });
   const scope: Scope = (project) => project === index.here;
-  const inputs = yield* foldInputsOf(index, scope);
+  const inputs = yield* replayInputsOf(index, scope);
   const { sessions } = yield* foldHistory(inputs, ALWAYS);
   const { corrections, groups } = inputs;
   const workflows = inputs.workflowsOf(index.here);
