@@ -2,7 +2,7 @@
 import { getOrCreate } from "../../base/collections.ts";
 import type { CycleDoor } from "./cycle-door.ts";
 import type { MentionFinder } from "./mention-finder.ts";
-import { MEANINGS, SURE, type Way } from "./mentions.ts";
+import { MEANINGS, type Mention, SURE, type Way } from "./mentions.ts";
 import { isOrder, listedAt, numberedNames, type Sequence, sequencesIn } from "./sequences.ts";
 import type { Text } from "./text.ts";
 
@@ -12,6 +12,9 @@ export interface StatedOrder {
   /** The doors that lay out the steps without being one, each with the steps that it runs. A mere guide runs none. */
   readonly conductors: ReadonlyMap<string, readonly string[]>;
 }
+
+/** A guide says which step is next, and a conductor runs it. */
+const isRun = (step: Mention): boolean => isOrder(step) && step.meaning !== "next";
 
 export function statedOrderOf(
   doors: readonly CycleDoor[],
@@ -37,7 +40,7 @@ export function statedOrderOf(
         ({ to, meaning }) => (meaning === "handoff" || meaning === "closing") && !names.includes(to),
       );
       if (isAround && !handsOver && !conductors.get(name)?.length)
-        conductors.set(name, sequence.steps.filter(isOrder).length * 2 > names.length ? names : []);
+        conductors.set(name, sequence.steps.filter(isRun).length * 2 > names.length ? names : []);
       // A step that invokes skills as its phases before it hands over comes before them.
       const [first] = sequence.steps;
       if (isAround && handsOver && first && first.form !== "typed")

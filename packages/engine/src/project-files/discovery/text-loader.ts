@@ -86,8 +86,12 @@ export class TextLoader {
   }
 
   #findReferences(text: Text, definition: Definition): Reference[] {
-    const naming = text.whole.includes(".md") ? text.sentences.filter((one) => one.text.includes(".md")) : [];
-    return naming.flatMap((sentence) => {
+    return (text.whole.includes(".md") ? text.sentences : []).flatMap((sentence, place, sentences) => {
+      if (!sentence.text.includes(".md")) return [];
+      // A long path is often wrapped onto a line of its own, away from its verb.
+      const above = sentences[place - 1];
+      const wrapped =
+        above?.line === sentence.line - 1 && !above.isHeading && /[a-z]$/.test(above.text) ? above.text : "";
       return matchesOf(MARKDOWN_PATH, sentence.text).flatMap(({ 1: at, 2: written = "", index }) => {
         const isLink = sentence.text.endsWith("](", index);
         const isMarked = at === "@" || isLink;
@@ -95,7 +99,7 @@ export class TextLoader {
           isMarked || written.includes("/") ? this.#resolve(written, at === "@", text, definition) : undefined;
         if (!target || target === text) return [];
         if (at === "@") return [{ target, sentence, isInclude: true }];
-        const before = `${sentence.lead} ${sentence.text.slice(0, index)}`.toLowerCase();
+        const before = `${sentence.lead} ${index <= 1 ? wrapped : ""} ${sentence.text.slice(0, index)}`.toLowerCase();
         const isAside = (["negation", "related", "example"] as const).some((cue) => text.cues.has(cue, before + THIS));
         // The words of the path itself are no instruction, and a path with a line's number is a citation.
         const after = sentence.text.slice(index + written.length).toLowerCase();

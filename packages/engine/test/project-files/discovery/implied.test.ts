@@ -41,6 +41,11 @@ describe("the next step is found", () => {
     ).toEqual(["draft → bake"]);
   });
 
+  test("in a file whose path is wrapped onto the next line", () => {
+    const draft = "Follow the steps in\n`.claude/steps/end.md` to the very last one.";
+    expect(ways({ draft, ".claude/steps/end.md": DRAFT, bake: "" })).toEqual(["draft → bake"]);
+  });
+
   test("by a folder that one step fills and another reads, unless many use it", () => {
     const pair = { draft: "Write it to `kitchen/recipes/{dish}.md`.", bake: "Take a recipe from `kitchen/recipes/`." };
     expect(ways(pair)).toEqual(["draft → bake"]);
