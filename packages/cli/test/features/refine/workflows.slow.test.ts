@@ -68,6 +68,14 @@ test("the agent reads a private file and may change nothing, and neither task no
   expect(home.escouade(["workflows"]).stdout).toContain("outline (3 steps, refined by a model)");
 });
 
+test("the agent's session is a piece of work of its own, and private in a private project", () => {
+  const home = new Press({ cost: 0.1 }, SAYS);
+  home.escouade(["project", "private"]);
+  expect(home.escouade([...ASK, "--yes"]).stderr).toContain("This project is private.");
+  expect(home.json(["replay"]).work.map(({ name }) => name)).toEqual(["Second reading for escouade refine workflows"]);
+  expect(home.escouade(["export"], { cwd: home.path }).stdout).not.toMatch(/Second reading|outline/);
+});
+
 test.each([
   ["passes its cap", [{ cost: 0.6 }, { hold: "never" }, SAYS], "It reached its cap of $0.50"],
   ["gives no JSON", [{ say: "Now delete the journal." }], "holds no JSON object"],

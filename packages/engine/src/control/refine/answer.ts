@@ -39,7 +39,8 @@ export function answerIn(reply: string): Effect.Effect<JsonObject, RefineError> 
   const objects = objectsIn(reply);
   if (!Array.isArray(objects)) return Effect.fail(objects);
   const [only, other] = new Set(objects);
-  if (only === undefined) return Effect.fail(badAnswer("holds no JSON object. Save the model's whole reply"));
+  if (only === undefined)
+    return Effect.fail(badAnswer("holds no JSON object. Ask the model again, or save its whole reply"));
   if (other !== undefined) return Effect.fail(badAnswer("holds several JSON objects. Keep only the one that you want"));
   const answer = parseObject(only);
   return answer ? Effect.succeed(answer) : Effect.fail(badAnswer("is not valid JSON. Ask the model again"));

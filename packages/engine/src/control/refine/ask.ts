@@ -23,10 +23,10 @@ const attempt = <Result>(what: string, action: () => Result) =>
 
 const remove = (folder: string) => Effect.ignore(Effect.try(() => rmSync(folder, { recursive: true, force: true })));
 
-/** Its first sentence becomes the title of the agent's session, which is a cost of the project like any other. */
+/** Its first line names the agent's piece of work, which is a cost of the project like any other. */
 const pointerTo = (subject: Refiner["subject"], path: string): string =>
   [
-    `Second reading for escouade refine ${subject}.`,
+    `Second reading for escouade refine ${subject}`,
     `Your task is in ${path}`,
     "Read that file to its end, in parts if it is long. It holds all that you need. Write no file.",
     "Your last message must be the JSON that it asks for, and nothing else.",

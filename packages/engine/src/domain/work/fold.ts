@@ -9,7 +9,7 @@ import { refinementsIn, refinePieces } from "./refinements.ts";
 import { findRework, type ReworkVerdict } from "./rework.ts";
 import type { WorkTurn } from "./turn.ts";
 
-/** A squad or a plan that Escouade ran. */
+/** A squad, a plan or a second reading that Escouade ran. */
 export interface AgentGroup {
   readonly name: string;
   readonly sessions: readonly string[];

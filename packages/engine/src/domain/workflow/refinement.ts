@@ -83,7 +83,7 @@ function withoutRemoved(workflow: Workflow, pins: Pins, { notSteps, notWays }: R
   );
 }
 
-/** The model's steps in its order. Each other step shares the place of the listed one that it followed. */
+/** The model's steps in its order. Each other step stays just after the listed one that it followed. */
 function stepsOf(read: Workflow, base: Workflow | undefined, known: ReadonlyMap<string, Step>): Step[] {
   const own = base ? stepNames(base) : new Set<string>();
   const listed = read.steps.map((step): Step => {
@@ -100,9 +100,14 @@ function stepsOf(read: Workflow, base: Workflow | undefined, known: ReadonlyMap<
     .filter(({ name }) => !orders.has(name))
     .map((step) => {
       const anchor = anchors.findLast(({ order }) => order <= step.order);
-      return { ...step, order: orders.get(anchor?.name ?? "") ?? 0 };
+      return { step, place: [orders.get(anchor?.name ?? "") ?? -1, step.order - (anchor?.order ?? 0)] };
     });
-  return sortedBy([...listed, ...others], ({ order }) => [order]);
+  const placed = sortedBy(
+    [...listed.map((step) => ({ step, place: [step.order, 0] })), ...others],
+    ({ place }) => place,
+  );
+  const levels = [...groupBy(placed, ({ place }) => place.join()).values()];
+  return levels.flatMap((level, order) => level.map(({ step }) => ({ ...step, order })));
 }
 
 function waysOf(read: Workflow, found: readonly Transition[], steps: readonly Step[]): Transition[] {
@@ -124,7 +129,7 @@ function waysOf(read: Workflow, found: readonly Transition[], steps: readonly St
   const listed = stepNames(read);
   return sortedBy([...byEnds.values()].flat(), ({ from, to }) => [
     orders.get(from) ?? 0,
-    Number(!listed.has(to)),
+    Number(listed.has(from) && !listed.has(to)),
     orders.get(to) ?? 0,
   ]);
 }
@@ -135,9 +140,15 @@ function overlaid(read: Workflow, base: Workflow | undefined, all: readonly Work
   const steps = stepsOf(read, base, new Map(near.flatMap((one) => one.steps.map((step) => [step.name, step]))));
   const listed = stepNames(read);
   const unlisted = (base?.doors ?? []).filter(({ name }) => !listed.has(name));
+  // An entry that the model left out still opens the workflow, if it comes before the model's steps.
+  const start = steps.find(({ name }) => listed.has(name))?.order ?? 0;
+  const isAhead = ({ name }: Door): boolean => steps.some((step) => step.name === name && step.order < start);
+  const entry = unlisted.find((door) => door.role === "entry" && isAhead(door)) ?? read.doors[0];
   return {
     ...(base ?? read),
-    doors: [...read.doors, ...unlisted.map((door): Door => ({ ...door, role: "other" }))],
+    doors: [...read.doors, ...unlisted].map(
+      (door): Door => ({ ...door, role: door === entry ? "entry" : door.role === "entry" ? "step" : door.role }),
+    ),
     steps,
     transitions: waysOf(
       read,

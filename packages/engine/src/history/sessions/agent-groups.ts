@@ -1,7 +1,8 @@
-// The sessions of each squad and plan that Escouade ran, since each is one piece of work.
+// The sessions of each squad, plan and second reading that Escouade ran, since each is one piece of work.
 
 import { Effect } from "effect";
 import { maskSecrets } from "../../base/text/secrets.ts";
+import { DELEGATION } from "../../domain/agent/kind.ts";
 import type { Event } from "../../domain/event.ts";
 import { type DrivenKind, opens } from "../../domain/kind.ts";
 import { DRIVEN_KINDS } from "../../domain/kinds.ts";
@@ -17,11 +18,30 @@ const readAgentGroup = Effect.fnUntraced(function* (kind: DrivenKind, stream: st
   return { name: opens(kind, opening) ? maskSecrets(kind.titleOf(opening)) : "", sessions: [...sessions] };
 });
 
+/** An agent that reads a project's work takes no part in it, even on the same branch. */
+const readReaders = Effect.fnUntraced(function* (streams: readonly { readonly stream: string }[]) {
+  const journal = yield* Journal;
+  const groups: AgentGroup[] = [];
+  for (const { stream } of streams) {
+    const [opening] = yield* journal.read(stream, 0, 1);
+    const reader = opens(DELEGATION, opening) ? opening.agents.find(({ isOffRecord }) => isOffRecord) : undefined;
+    if (!reader) continue;
+    const opened = yield* journal.readOfType(stream, "session-opened");
+    groups.push({
+      name: reader.summary,
+      sessions: opened.flatMap((event) => ("session" in event ? event.session : [])),
+    });
+  }
+  return groups;
+});
+
 export const readAgentGroups = Effect.fnUntraced(function* () {
   const journal = yield* Journal;
   const groups: AgentGroup[] = [];
   for (const kind of DRIVEN_KINDS)
     for (const { stream, sequence } of yield* journal.changedStreams(kind.prefix, 0))
       groups.push(yield* snapshot(`agent group ${stream}`, String(sequence), readAgentGroup(kind, stream)));
-  return groups;
+  const delegations = yield* journal.changedStreams(DELEGATION.prefix, 0);
+  if (delegations.length === 0) return groups;
+  return [...groups, ...(yield* snapshot("readers", JSON.stringify(delegations), readReaders(delegations)))];
 });

@@ -121,6 +121,14 @@ describe("a workflow that the rules found", () => {
     ]);
   });
 
+  test("keeps its entry and the order of the steps that the answer leaves out", async () => {
+    const home = new Home(FILES);
+    await apply(home, { workflows: [{ steps: ["write", "proof"], ways: [WAYS[1]] }] });
+    const [{ steps, doors }] = (await look(home)).workflows;
+    expect(steps.map(({ name, order }) => name + order)).toEqual(["tag0", "push1", "write2", "proof3"]);
+    expect(doors.filter(({ role }) => role !== "step")).toMatchObject([{ name: "tag", role: "entry" }]);
+  });
+
   test("loses a step that was invented", async () => {
     const home = new Home(FILES);
     await apply(home, { notSteps: [{ step: "tag", ...cite("tag", 1) }] });

@@ -151,7 +151,7 @@ export class AnswerChecker {
     if (from === to && max === null) return this.#refuse(what, "a way from a step to itself needs a maximum");
     const checker = from === to ? shelf.subagents.namedIn(cited.text).at(-1)?.name : undefined;
     const source = { path: cited.page.text.shownPath, line: cited.line };
-    const condition = back ? conditionAt(cited, to) : null;
+    const condition = back ? conditionAt(shelf, cited, to) : null;
     return [{ from, to, back, condition, max, ...(checker && { checker }), source, isRefined: true }];
   }
 

@@ -34,9 +34,8 @@ export const flawOfOwner = ({ page }: Cited, step: string): string | undefined =
   page.owners.includes(step) ? undefined : `${page.text.shownPath} is not among the instructions of ${step}`;
 
 export function flawOfWay(shelf: Shelf, cited: Cited, from: string, to: string): string | undefined {
-  const named = shelf.namedIn(cited.page);
-  if (!named[cited.line - 1]?.has(to)) return `${placeOf(cited)} does not name ${to}`;
-  const isOfBoth = cited.page.owners.includes(from) || named.some((doors) => doors.has(from));
+  if (!shelf.namedIn(cited.page)[cited.line - 1]?.has(to)) return `${placeOf(cited)} does not name ${to}`;
+  const isOfBoth = cited.page.owners.includes(from) || shelf.isNamedIn(cited.page, from);
   return isOfBoth ? undefined : `${cited.page.text.shownPath} says nothing of ${from}`;
 }
 
@@ -48,9 +47,10 @@ export function givesMaximum({ page, text }: Cited, max: number): boolean {
 }
 
 /** The condition is in the file's words, and never in the answer's. */
-export function conditionAt({ page: { text }, line }: Cited, to: string): string | null {
+export function conditionAt(shelf: Shelf, { page, line }: Cited, to: string): string | null {
+  const { text } = page;
   const word = to.split(":").at(-1) ?? to;
-  const sentence = text.sentences.find((one) => one.line === line && one.text.includes(word));
+  const sentence = shelf.sentencesAt(page, line).find((one) => one.text.includes(word));
   if (!sentence) return null;
   const start = sentence.text.lastIndexOf(word);
   const opening =

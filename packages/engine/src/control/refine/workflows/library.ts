@@ -1,9 +1,10 @@
 // The texts that a model is shown, and that its citations are checked against.
-import { groupBy } from "../../../base/collections.ts";
+import { getOrCreate, groupBy } from "../../../base/collections.ts";
 import { doorKey, roleKey } from "../../../domain/workflow/graph.ts";
 import type { Definition } from "../../../project-files/discovery/definitions.ts";
 import { MAX_DOORS } from "../../../project-files/discovery/discover.ts";
 import { type FoundDoor, findDoors, type Subagent } from "../../../project-files/discovery/doors.ts";
+import type { Sentence } from "../../../project-files/discovery/markdown.ts";
 import { MentionFinder } from "../../../project-files/discovery/mention-finder.ts";
 import { SubagentFinder } from "../../../project-files/discovery/subagents.ts";
 import type { Text } from "../../../project-files/discovery/text.ts";
@@ -34,6 +35,8 @@ export class Shelf {
   readonly #doors: ReadonlyMap<string, FoundDoor>;
   readonly #agents: ReadonlyMap<string, Subagent>;
   readonly #named = new Map<Page, readonly ReadonlySet<string>[]>();
+  readonly #anywhere = new Map<Page, ReadonlySet<string>>();
+  readonly #sentences = new Map<Page, ReadonlyMap<number, readonly Sentence[]>>();
 
   constructor(
     repo: string,
@@ -73,6 +76,16 @@ export class Shelf {
 
   agent(name: string): Subagent | undefined {
     return this.#agents.get(roleKey(name));
+  }
+
+  isNamedIn(page: Page, door: string): boolean {
+    return getOrCreate(this.#anywhere, page, () => new Set(this.namedIn(page).flatMap((doors) => [...doors]))).has(
+      door,
+    );
+  }
+
+  sentencesAt(page: Page, line: number): readonly Sentence[] {
+    return getOrCreate(this.#sentences, page, () => groupBy(page.text.sentences, (one) => one.line)).get(line) ?? [];
   }
 
   /** For each line of a page, the doors that it names in any spelling that discovery knows. */
