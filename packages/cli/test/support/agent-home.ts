@@ -56,6 +56,11 @@ export class AgentHome extends Home {
     }
   }
 
+  /** Until its supervisor has gone, the files of the data folder may come and go. */
+  untilQuiet() {
+    return soon(() => this.heard("supervisor").some((pid) => this.runs(pid))).toBe(false);
+  }
+
   get survivors() {
     return this.heard("pid").filter((pid) => this.runs(pid));
   }

@@ -34,5 +34,6 @@ test("an agent answers, and no word of a prompt or of its reply is stored", asyn
   const { status, stderr } = await home.start(["refine", "work", "--harness", "scripted", "--yes"]);
   expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining("This sends a digest of 2 turns") });
   expect(rework()).toBe(3);
+  await home.untilQuiet();
   for (const file of filesUnder(home.data)) expect(readFileSync(file, "latin1")).not.toMatch(/quokka|wombat/);
 });

@@ -59,6 +59,7 @@ test("the agent reads a private file and may change nothing, and neither task no
 
   const result = JSON.parse((await running).stdout);
   expect(result).toMatchObject({ kept: true, refused: [], agent: { harness: "scripted", maxUsd: 3 } });
+  await home.untilQuiet();
   expect(home.heard("answer")).toEqual(["reject_once", "reject_once"]);
   expect([existsSync(join(home.project, "notes.md")), home.tasks, home.keeps("style sheet")]).toEqual([
     false,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Effect } from "effect";
 import { describe, expect, test } from "vitest";
 import { ANSWER, cite, PRESS, WAYS } from "../../../../../test/support/refinable.ts";
+import { looseNamesAmong } from "../../../src/control/refine/workflows/loose-names.ts";
 import { workflowRefiner } from "../../../src/control/refine/workflows/refiner.ts";
 import { correctWorkflow, createWorkflow } from "../../../src/history/workflow-usage/corrections.ts";
 import { explain } from "../../../src/history/workflow-usage/explain.ts";
@@ -198,4 +199,13 @@ test.each([
   const { message } = await run(home, Effect.flip((await taskOf(home)).check(answer)));
   expect(message).toContain(flaw);
   expect(message).not.toContain("delete");
+});
+
+test.each([
+  ["Run /other.plan.", ["plan"]],
+  ["Then `make-story`, or /ship.", ["kit-make-story", "kit:ship"]],
+  ["Open docs/plan, /src/ship, `app.plan` or /ship/log.", []],
+  ["Run /test, which two commands end in.", []],
+])("a line may write a command under another prefix, or none: %s", (line, expected) => {
+  expect(looseNamesAmong(["plan", "kit-make-story", "kit:ship", "a:test", "b:test"])(line)).toEqual(expected);
 });

@@ -9,6 +9,7 @@ import { MentionFinder } from "../../../project-files/discovery/mention-finder.t
 import { SubagentFinder } from "../../../project-files/discovery/subagents.ts";
 import type { Text } from "../../../project-files/discovery/text.ts";
 import { TextLoader } from "../../../project-files/discovery/text-loader.ts";
+import { looseNamesAmong } from "./loose-names.ts";
 
 /** Only this much of a line is shown, so only this much can be cited. */
 export const MAX_LINE = 600;
@@ -32,6 +33,7 @@ export class Shelf {
   readonly pages: ReadonlyMap<string, Page>;
   readonly subagents: SubagentFinder;
   readonly #mentions: MentionFinder;
+  readonly #looseNamesIn: (line: string) => string[];
   readonly #doors: ReadonlyMap<string, FoundDoor>;
   readonly #agents: ReadonlyMap<string, Subagent>;
   readonly #named = new Map<Page, readonly ReadonlySet<string>[]>();
@@ -66,6 +68,7 @@ export class Shelf {
     );
     this.subagents = new SubagentFinder(agents, loader);
     this.#mentions = new MentionFinder(doors);
+    this.#looseNamesIn = looseNamesAmong(doors.map(({ name }) => name));
     this.#doors = new Map(doors.map((door) => [doorKey(door.name), door]));
     this.#agents = new Map(this.agents.map((agent) => [roleKey(agent.name), agent]));
   }
@@ -88,7 +91,7 @@ export class Shelf {
     return getOrCreate(this.#sentences, page, () => groupBy(page.text.sentences, (one) => one.line)).get(line) ?? [];
   }
 
-  /** For each line of a page, the doors that it names in any spelling that discovery knows. */
+  /** For each line of a page, the doors that it names. */
   namedIn(page: Page): readonly ReadonlySet<string>[] {
     const known = this.#named.get(page);
     if (known) return known;
@@ -103,7 +106,7 @@ export class Shelf {
             APART_AFTER.test(line.slice(end, end + 12)) ||
             mentioned.get(index + 1)?.some(({ to }) => to === door),
         );
-      return new Set(spots.map(({ door }) => door));
+      return new Set([...spots.map(({ door }) => door), ...this.#looseNamesIn(line)]);
     });
     this.#named.set(page, named);
     return named;
