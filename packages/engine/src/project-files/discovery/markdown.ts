@@ -93,7 +93,8 @@ function runsOf(lines: readonly string[], first: number, isCode: boolean): { tex
     const last = isCode || index === 0 ? undefined : runs.at(-1);
     const isWrapped =
       last &&
-      last.text.length > 40 &&
+      // A short line is wrapped too if the next word, such as a long path, would not have fitted on it.
+      (last.text.length > 40 || (last.text.includes(" ") && last.text.length + `${text} `.indexOf(" ") > 80)) &&
       last.text.length < 4 * MAX_SENTENCE &&
       !/[.:!?|>。：]$/.test(last.text) &&
       /^[a-zà-ÿ`([]/.test(text);

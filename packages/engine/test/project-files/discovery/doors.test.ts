@@ -175,3 +175,9 @@ test.each([
   });
   expect(steps[0].agents.map(({ name }) => name)).toEqual(expected);
 });
+
+test("an instruction goes on past a line that a long path cut short", () => {
+  const path = "notes/of-the-work-that-is-done-before-anything-is-sewn/detail.md";
+  const cut = `Load and follow the steps in\n\`.claude/${path}\` to the letter, with no change.`;
+  expect(ways({ cut, [path]: "Next step: `/sew`.", sew: "" })).toEqual(["cut → sew"]);
+});
