@@ -88,3 +88,14 @@ test("a doubtful way is never the main path", () => {
   const workflow = workflowOf("shop", ["cut", "sew"], ["aid"], [way("cut", "aid", { isDoubtful: true })]);
   expect(shown([workflow], true).match(/^● .*/gm)).toEqual(["● cut", "● sew"]);
 });
+
+test("of the ways that only history shows, the most taken is the main path", () => {
+  const ways = [
+    way("cut", "glue", { witness: "history", taken: 8 }),
+    way("cut", "sew", { witness: "history", taken: 20 }),
+  ];
+  expect(shown([workflowOf("shop", ["cut"], ["glue", "sew"], ways)], true).match(/^● .*/gm)).toEqual([
+    "● cut",
+    "● sew",
+  ]);
+});

@@ -164,8 +164,9 @@ export function cycleOf(
         to,
         back,
         condition:
-          wholeClause(mention.condition, mention.sentence.text, mention.text) ??
-          (mention.meaning === "lap" ? "the next piece of work begins" : null),
+          mention.meaning === "lap"
+            ? "the next piece of work begins"
+            : wholeClause(mention.condition, mention.sentence.text, mention.text),
         max,
         ...(isDoubtful ? { isDoubtful } : {}),
         source: sourceOf(mention),

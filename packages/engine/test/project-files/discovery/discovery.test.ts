@@ -177,6 +177,17 @@ describe("the order", () => {
     ]);
   });
 
+  test("says that the way to the next piece of work is one, whatever condition stands over it", () => {
+    const [{ transitions }] = commands({
+      write: "Then run /test.",
+      test: "Then run /ship.",
+      ship: "## Next\n\nIf no issue was found, run /write {next}.",
+    });
+    expect(transitions.filter(({ back }) => back).map(({ condition }) => condition)).toEqual([
+      "the next piece of work begins",
+    ]);
+  });
+
   test("has the step that others need as its entry, after what prepares for it", () => {
     const needs = "Run /init first.\n\n";
     const [{ steps, doors }] = commands({

@@ -1,3 +1,4 @@
+import { sortedBy } from "@escouade/engine/core";
 import { type CountedWorkflow, entrySteps, sideSteps } from "@escouade/engine/runtime";
 
 export type Step = CountedWorkflow["steps"][number];
@@ -24,7 +25,9 @@ export function layoutOf(workflow: CountedWorkflow): Layout {
     const ways = workflow.transitions.filter(
       ({ from, back, isDoubtful }) => from === step.name && !back && !isDoubtful,
     );
-    const paths = ways.map(({ to }) => onward.get(to) ?? []);
+    // The text ranks its own ways. History's have no rank but their use.
+    const ranked = sortedBy(ways, ({ witness, taken }) => (witness === "history" ? [1, -taken] : [0, 0]));
+    const paths = ranked.map(({ to }) => onward.get(to) ?? []);
     // Steps of one depth are alternatives, and a path through them all would be one that nobody takes.
     onward.set(step.name, [step, ...(paths.find(([next]) => next && next.order > step.order) ?? [])]);
   }
