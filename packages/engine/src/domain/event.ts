@@ -69,6 +69,7 @@ export const Event = Schema.Union([
   /** A model's reading of some turns. It replaces earlier readings of those turns, and holds none of its words. */
   Schema.Struct({
     type: Schema.Literal("work-refined"),
+    project: Schema.String,
     turns: Schema.Array(
       Schema.Struct({
         id: Schema.String,
@@ -79,7 +80,11 @@ export const Event = Schema.Union([
     ),
   }),
   /** What models have said of these turns no longer counts. */
-  Schema.Struct({ type: Schema.Literal("work-refinement-dropped"), turns: Schema.Array(Schema.String) }),
+  Schema.Struct({
+    type: Schema.Literal("work-refinement-dropped"),
+    project: Schema.String,
+    turns: Schema.Array(Schema.String),
+  }),
   Schema.Struct({
     type: Schema.Literal("brake-tripped"),
     /** A later event with the same id brings the trip up to date. */

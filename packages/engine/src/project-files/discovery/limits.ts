@@ -8,6 +8,8 @@ import type { Text } from "./text.ts";
 
 /** A number above this is a limit on something other than rounds. */
 const MAX_ROUNDS = 50;
+/** "Stop when blocked" gives up on the work, and does not finish it. */
+const BAIL_OUT = /^(?:you(?: are|['’]re| get) )?(?:blocked|stuck|unsure|uncertain|confused|in doubt)\b/i;
 const SETTING =
   /\bMAX_(?:\w+_)?(?:CYCLES|ITERATIONS|ITERS?|ROUNDS|ATTEMPTS|RETRIES|TRIES|LOOPS)"? ?[=:] ?"?(?:\$\{\w+:-)?(\d{1,3})\b/;
 const CLAUSE_END = /[,;:，、；：(){}则則]|\. |\.$|。| [—→-] | ->/;
@@ -122,7 +124,7 @@ export function exitIn(text: Text): Sourced<string> | undefined {
       (!text.cues.has("condition", cue[0]) && !/^\s*[:：]/.test(rest)) ||
       cue[0].includes("_");
     const value = tidy(listed?.text ?? (isWhole ? sentence.text : rest));
-    if (value) return { value, text, sentence: listed ?? sentence };
+    if (value && !BAIL_OUT.test(value)) return { value, text, sentence: listed ?? sentence };
   }
   return undefined;
 }

@@ -29,7 +29,10 @@ export function withRefinement(
     doors
       .filter(({ name }) => !kept[index]?.doors.some((door) => door.name === name))
       .map(({ name, command, path, description }) => {
-        return { name, command, harness, repo, path, description, why: "a model's reading says that it is no step" };
+        const why = refinement.notSteps.some((step) => step.repo === repo && step.name === name)
+          ? "a model's reading says that it is no step"
+          : "a model's reading leaves no way between it and another step";
+        return { name, command, harness, repo, path, description, why };
       }),
   );
   return {

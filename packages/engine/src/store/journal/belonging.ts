@@ -53,8 +53,11 @@ export function sieve({ place, named = () => false }: Unwanted) {
     if (event.type === "run-corrected")
       return named("stay", event.stay) || (event.joins !== null && named("stay", event.joins));
     if (event.type === "rework-marked") return named("stay", event.turn);
-    if (event.type === "work-refined") return event.turns.every(({ id }) => named("stay", id));
-    if (event.type === "work-split" || event.type === "work-joined" || event.type === "work-refinement-dropped")
+    if (event.type === "work-refined")
+      return place([event.project], recordedAt) || event.turns.every(({ id }) => named("stay", id));
+    if (event.type === "work-refinement-dropped")
+      return place([event.project], recordedAt) || event.turns.every((id) => named("stay", id));
+    if (event.type === "work-split" || event.type === "work-joined")
       return event.turns.every((id) => named("stay", id));
     const paths = placesOf(stream, event);
     const isOut =

@@ -75,7 +75,9 @@ test("what holds is shown, marked, followed by past history, and dropped togethe
   expect(explain(shown, "proof", "write")[0].notes).toContain(
     "A model read the way from proof to write in .claude/commands/proof.md:5.",
   );
-  expect(explain(shown, "tag").map(({ notes }) => notes)).toEqual([["a model's reading says that it is no step"]]);
+  expect(explain(shown, "tag").map(({ notes }) => notes)).toEqual([
+    ["a model's reading leaves no way between it and another step"],
+  ]);
   expect((await home.replay()).runs).toHaveLength(1);
 
   const drop = () => run(home, workflowRefiner.drop(home.project));
@@ -134,6 +136,22 @@ describe("a workflow that the rules found", () => {
     const home = new Home(FILES);
     await apply(home, { notSteps: [{ step: "tag", ...cite("tag", 1) }] });
     expect(await stepsOf(home)).toEqual(["push write"]);
+  });
+
+  test("loses no step to a citation of an empty line", async () => {
+    await expect(check(new Home(FILES), { notSteps: [{ step: "tag", ...cite("tag", 2) }] })).rejects.toThrow(
+      ".claude/commands/tag.md:2 has no words",
+    );
+  });
+
+  test("tells a step that the model took out from one that this left alone", async () => {
+    const home = new Home(FILES);
+    await apply(home, { notSteps: [{ step: "push", ...cite("push", 1) }] });
+    const shown = await look(home);
+    expect(["push", "tag"].map((name) => explain(shown, name)[0].notes)).toEqual([
+      ["a model's reading says that it is no step"],
+      ["a model's reading leaves no way between it and another step"],
+    ]);
   });
 
   test("keeps a person's order", async () => {

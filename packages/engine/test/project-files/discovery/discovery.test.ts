@@ -52,6 +52,11 @@ test("a plainly written workflow gives its steps, sub-agents, files, return and 
   expect(exit).toBe("the verdict is PASS");
 });
 
+test("giving up is not the exit", () => {
+  const bake = "Stop when you are stuck.\n\nDone when the loaf is brown.";
+  expect(commands({ knead: "Next step: `/bake`.", bake })).toMatchObject([{ exit: "the loaf is brown" }]);
+});
+
 test.each(Object.entries(ENCODINGS))("%s gives the same workflow", (_, encode) => {
   expect(read(Object.fromEntries(Object.entries(SHOP).map(([name, text]) => [name, encode(text)])))).toEqual(
     read(SHOP),

@@ -17,8 +17,9 @@ import { openProjectWork, type ProjectWork } from "./project-work.ts";
 import { workPrompt } from "./prompt.ts";
 import { readWords } from "./words.ts";
 
-const dropOf = (turns: readonly { readonly id: string }[]): Correction => ({
+const dropOf = (project: string, turns: readonly { readonly id: string }[]): Correction => ({
   type: "work-refinement-dropped",
+  project,
   turns: turns.map(({ id }) => id),
 });
 
@@ -47,10 +48,10 @@ const check = Effect.fnUntraced(function* (work: ProjectWork, json: JsonObject) 
 
   const labelled = new Set(labels.map(({ id }) => id));
   const replaced = refinedAmong(batch.turns, work.corrections).filter(({ id }) => labelled.has(id));
-  const event: Correction = { type: "work-refined", turns: labels };
+  const event: Correction = { type: "work-refined", project: work.project, turns: labels };
   const changes = [
     ...differenceOf(
-      work.foldUnder([...work.corrections, dropOf(labels)]),
+      work.foldUnder([...work.corrections, dropOf(work.project, labels)]),
       work.foldUnder([...work.corrections, event]),
     ),
     ...(replaced.length > 0 ? [`Replaces an earlier reading of ${plural(replaced.length, "turn")}`] : []),
@@ -78,7 +79,7 @@ const taskFor = Effect.fnUntraced(function* (folder: string, target: string | un
   const words = yield* readWords(batch.turns, work.listings);
   const wordless = batch.turns.filter(({ id }) => !words.has(id));
   // An earlier model's reading is left out of the guess, so that each reading is a fresh one.
-  const { pieces } = work.foldUnder([...work.corrections, dropOf(work.turns)]);
+  const { pieces } = work.foldUnder([...work.corrections, dropOf(work.project, work.turns)]);
   const task: RefineTask = {
     prompt: workPrompt(batch, digestOf(batch, words, pieces)),
     holds: `a digest of ${plural(batch.turns.length, "turn")}, with the start of each prompt and reply`,
@@ -99,9 +100,9 @@ export const workRefiner = (target: string | undefined, window: Window): Refiner
   subject: "work",
   task: (folder) => taskFor(folder, target, window),
   drop: Effect.fnUntraced(function* (folder: string) {
-    const { turns, corrections } = yield* openProjectWork(folder, "person", target);
+    const { project, turns, corrections } = yield* openProjectWork(folder, "person", target);
     const refined = refinedAmong(turns, corrections).filter(({ at }) => isInside(window, at));
-    if (refined.length > 0) yield* recordCorrections([dropOf(refined)]);
+    if (refined.length > 0) yield* recordCorrections([dropOf(project, refined)]);
     return refined.length > 0;
   }),
 });

@@ -3,7 +3,7 @@ import { roleKey } from "../../../domain/workflow/graph.ts";
 import { wholeClause } from "../../../project-files/discovery/clause.ts";
 import type { Subagent } from "../../../project-files/discovery/doors.ts";
 import { conditionOf, maximumIn } from "../../../project-files/discovery/limits.ts";
-import type { Page, Shelf } from "./library.ts";
+import { hasWords, type Page, type Shelf } from "./library.ts";
 
 const MAX_ROUNDS = 50;
 const LIST_NUMBER = /^[\s#>*-]*(?:(?:step|phase) )?\d+[.):]/i;
@@ -25,7 +25,8 @@ export function lookUp(shelf: Shelf, { file, line }: Citation): Cited | string {
   const page = shelf.pages.get(file.replaceAll("\\", "/").replace(/^\.\//, ""));
   if (!page) return "it cites a file that is not among the definitions";
   const text = page.lines[line - 1];
-  return text === undefined ? `${page.text.shownPath} has no line ${line}` : { page, line, text };
+  if (text === undefined) return `${page.text.shownPath} has no line ${line}`;
+  return hasWords(text) ? { page, line, text } : `${page.text.shownPath}:${line} has no words`;
 }
 
 export const placeOf = ({ page, line }: Cited): string => `${page.text.shownPath}:${line}`;

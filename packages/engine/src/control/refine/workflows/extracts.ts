@@ -1,7 +1,7 @@
 // Chooses the lines that fit in a prompt. Those that name another command go first, and every file gets its turn.
 import { groupBy, sortedBy } from "../../../base/collections.ts";
 import { maskSecrets } from "../../../base/text/secrets.ts";
-import type { Page, Shelf } from "./library.ts";
+import { hasWords, type Page, type Shelf } from "./library.ts";
 
 /** A line that more files than this repeat is boilerplate. */
 const MAX_COPIES = 4;
@@ -30,9 +30,7 @@ function linesOf(shelf: Shelf, page: Page, isBoilerplate: (line: string) => bool
     return HEADING.test(line) || index < OPENING_LINES || index >= lines.length - CLOSING_LINES ? 3 : 4;
   };
   return lines.flatMap((line, index) =>
-    /[\p{L}\p{N}]/u.test(line)
-      ? { page, number: index + 1, shown: `${index + 1}: ${line.trim()}`, tier: tierOf(line, index) }
-      : [],
+    hasWords(line) ? { page, number: index + 1, shown: `${index + 1}: ${line.trim()}`, tier: tierOf(line, index) } : [],
   );
 }
 

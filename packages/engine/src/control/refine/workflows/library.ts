@@ -17,6 +17,9 @@ export const MAX_LINE = 600;
 const APART_BEFORE = /(?:\*\*|["“|→⇒]|->|=>|^\s*(?:[-*#]+|\d+[.)]))\s*$/;
 const APART_AFTER = /^\s*(?:\*\*|["”|→⇒]|->|=>|(?:command|skill|phase|step|workflow)\b)/i;
 
+/** A line without words is not shown, so it cannot be cited. */
+export const hasWords = (line: string): boolean => /[\p{L}\p{N}]/u.test(line);
+
 export interface Page {
   readonly text: Text;
   readonly lines: readonly string[];

@@ -120,6 +120,19 @@ test("a private project is refused", async () => {
   await expect(ask(home)).rejects.toThrow("is private, so no model is shown its conversations");
 });
 
+test("an export leaves out the readings of a project that became private", async () => {
+  const { home } = shippedWork();
+  await answer(home, READING);
+  await drop(home);
+  home.configure(JSON.stringify({ private: [home.project] }));
+  const held = async (request) =>
+    readFileSync((await exported(home, request)).file, "utf8").match(/work-refine[\w-]+/g);
+  expect([await held(), await held({ withPrivate: true })]).toEqual([
+    null,
+    ["work-refined", "work-refinement-dropped"],
+  ]);
+});
+
 test("what holds is shown, kept as a model's, replaced and dropped", async () => {
   const { home } = shippedWork();
   expect(await shape(home)).toBe(BY_RULES);
