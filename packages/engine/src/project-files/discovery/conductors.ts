@@ -7,7 +7,7 @@ import { isOrder, listedAt, numberedNames, type Sequence, sequencesIn } from "./
 import type { Text } from "./text.ts";
 
 export interface StatedOrder {
-  /** A way from each step of a sequence to the next. */
+  /** A way from each step of a sequence to the next, and each return that the sequence gives. */
   readonly ways: readonly Way[];
   /** The doors that lay out the steps without being one, each with the steps that it runs. A mere guide runs none. */
   readonly conductors: ReadonlyMap<string, readonly string[]>;
@@ -39,7 +39,10 @@ export function statedOrderOf(
       const handsOver = mentions.some(
         ({ to, meaning }) => (meaning === "handoff" || meaning === "closing") && !names.includes(to),
       );
-      if (isAround && !handsOver && !conductors.get(name)?.length)
+      // A door that does the list's first phase itself, and then hands over to the second, is the first step.
+      const isFirst =
+        sequence.opensWithoutDoor && mentions.some(({ to, meaning }) => meaning === "closing" && to === names[0]);
+      if (isAround && !handsOver && !isFirst && !conductors.get(name)?.length)
         conductors.set(name, sequence.steps.filter(isRun).length * 2 > names.length ? names : []);
       // A step that invokes skills as its phases before it hands over comes before them.
       const [first] = sequence.steps;
@@ -57,7 +60,11 @@ export function statedOrderOf(
       }),
     );
   for (const { from, to } of ways) for (const step of [from, to]) conductors.delete(step);
-  return { ways: [...ways, ...openings], conductors };
+  const listed = new Set(ways.flatMap(({ from, to }) => [from, to]));
+  const returns = sequences
+    .flatMap((sequence) => sequence.returns ?? [])
+    .filter(({ from, to }) => listed.has(from) && listed.has(to));
+  return { ways: [...ways, ...openings, ...returns], conductors };
 }
 
 /** A command that opens by invoking a skill is how the user starts that skill. */

@@ -7,7 +7,7 @@ import type { Evidence } from "./discovery.ts";
 import type { FoundDoor, Subagent } from "./doors.ts";
 import { evidenceOf, sourceOf } from "./evidence.ts";
 import { conditionOf, exitIn, ownMaximum, type Sourced } from "./limits.ts";
-import type { Way } from "./mentions.ts";
+import type { Mention, Way } from "./mentions.ts";
 import { MEANINGS } from "./mentions.ts";
 import { layOutSteps, reachable } from "./ordering.ts";
 import { boilerplateAmong } from "./repeated.ts";
@@ -20,6 +20,15 @@ const MAX_DENSITY = 3;
 export interface FoundWorkflow {
   readonly workflow: Workflow;
   readonly evidence: readonly Evidence[];
+}
+
+/** What a group's workflow takes from the definitions around it. */
+interface Surroundings {
+  readonly namedIn: (line: string) => readonly Subagent[];
+  readonly isDefinition: (path: string) => boolean;
+  readonly isRepeated: (sentence: string) => boolean;
+  /** The guides' mentions of going back to a door at most so many times, by that door. */
+  readonly guideLimits: ReadonlyMap<string, readonly Mention[]>;
 }
 
 export const commandOf = ({ name, definition }: FoundDoor): string => `${definition.sigil}${name}`;
@@ -91,8 +100,7 @@ function loopWithin(
 export function cycleOf(
   group: readonly CycleDoor[],
   graph: WayGraph,
-  namedIn: (line: string) => readonly Subagent[],
-  isDefinition: (path: string) => boolean,
+  { namedIn, isDefinition, isRepeated, guideLimits }: Surroundings,
 ): FoundWorkflow {
   const names = group.map(({ name }) => name).sort();
   const isMember = ({ from }: { readonly from: string }): boolean => names.includes(from);
@@ -145,6 +153,19 @@ export function cycleOf(
     ({ from }) => from,
   );
 
+  // A guide seldom says where a return starts, so its maximum counts only if one return fits it.
+  const returnsTo = groupBy(
+    found.filter(({ back, isDoubtful, mention }) => back && !isDoubtful && mention.meaning !== "lap"),
+    ({ to }) => to,
+  );
+  const limitInGuide = (from: string, to: string): Mention | undefined => {
+    const [only, ...others] = returnsTo.get(to) ?? [];
+    const limits = guideLimits.get(to) ?? [];
+    return only?.from === from && others.length === 0 && new Set(limits.map(({ max }) => max)).size === 1
+      ? limits[0]
+      : undefined;
+  };
+
   const loops = new Map(members.map((member) => [member, loopWithin(member, namedIn)]));
   const isBoilerplate = boilerplateAmong([...loops.values()].flatMap((loop) => loop?.found.sentence.text ?? []));
   const transitions = members.flatMap((member) => {
@@ -156,9 +177,10 @@ export function cycleOf(
       -sureness,
     ]);
     const own = ways.map(({ from, to, back, isDoubtful, mention }): Transition => {
-      const max = back ? mention.max : null;
+      const limit = mention.max === null ? (limitInGuide(from, to) ?? mention) : mention;
+      const max = back ? limit.max : null;
       evidence.push(evidenceOf(from, "way", to, mention, MEANINGS[mention.meaning].why));
-      if (max !== null) evidence.push(evidenceOf(from, "max", to, mention, "a maximum beside the return"));
+      if (max !== null) evidence.push(evidenceOf(from, "max", to, limit, "a maximum beside the return"));
       return {
         from,
         to,
@@ -173,7 +195,7 @@ export function cycleOf(
       };
     });
     const loop = loops.get(member);
-    if (!loop || isBoilerplate(loop.found.sentence.text)) return own;
+    if (!loop || isBoilerplate(loop.found.sentence.text) || isRepeated(loop.found.sentence.text)) return own;
     for (const about of ["way", "max"] as const)
       evidence.push(evidenceOf(member.name, about, member.name, loop.found, "a maximum of rounds within the step"));
     return [...own, loop.transition];

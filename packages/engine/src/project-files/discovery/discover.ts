@@ -15,7 +15,7 @@ import { inContext } from "./in-context.ts";
 import { MentionFinder } from "./mention-finder.ts";
 import { MEANINGS } from "./mentions.ts";
 import { loopOf, loopScriptIn } from "./prompt-loop.ts";
-import { withoutRepeatedText } from "./repeated.ts";
+import { boilerplateOf, withoutRepeatedText } from "./repeated.ts";
 import { filesIn } from "./state-files.ts";
 import { SubagentFinder } from "./subagents.ts";
 import { TextLoader } from "./text-loader.ts";
@@ -93,12 +93,20 @@ function discoverIn(definitions: readonly Definition[], loader: TextLoader): Par
     handOversOf(members, isDefinition),
   );
 
+  const limits = [...guides]
+    .flatMap((text) => mentions.mentionsIn(text))
+    .filter(({ meaning, max }) => meaning === "back" && max !== null);
+  const surroundings = {
+    namedIn: (line: string) => subagents.namedIn(line),
+    isDefinition,
+    isRepeated: boilerplateOf(members),
+    guideLimits: groupBy(limits, ({ to }) => to),
+  };
   const cycles = graph.groups.map((group) =>
     cycleOf(
       members.filter(({ name }) => group.includes(name)),
       graph,
-      (line) => subagents.namedIn(line),
-      isDefinition,
+      surroundings,
     ),
   );
   const assembled = [...cycles, ...loopsIn(definitions, loader, memberOf)];

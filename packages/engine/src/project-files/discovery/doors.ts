@@ -47,9 +47,9 @@ const descriptionOf = ({ frontMatter }: Text): string => excerpt(asText(frontMat
 const fieldOf = ({ whole }: Text, field: string): string | undefined =>
   new RegExp(`^${field} ?[:=] *["']?([^"'\\n]+)`, "m").exec(whole.slice(0, 2000))?.[1]?.trim();
 
-/** A skill may call itself by another name than that of its folder. */
-function declaredNames({ kind, prefix }: Definition, { frontMatter }: Text): string[] {
-  const name = kind === "skill" ? (asText(frontMatter.name) ?? "") : "";
+/** A skill or a prompt file may call itself by another name than that of its folder or file. */
+function declaredNames({ kind, prefix, path }: Definition, { frontMatter }: Text): string[] {
+  const name = kind === "skill" || path.endsWith(".prompt.md") ? (asText(frontMatter.name) ?? "") : "";
   return /^[\w.:-]{1,64}$/.test(name) ? [prefix && !name.includes(":") ? `${prefix}:${name}` : name] : [];
 }
 

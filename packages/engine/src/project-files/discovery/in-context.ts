@@ -1,13 +1,15 @@
 // Corrects each mention by what the rest of its door, and the other doors, say.
 import { addTo, groupBy } from "../../base/collections.ts";
+import { matchesOf } from "./cues/cues.ts";
 import type { CycleDoor } from "./cycle-door.ts";
 import { MEANINGS, type Mention, SURE } from "./mentions.ts";
 
 /** A command with more sentences than this does some work of its own. */
 const MAX_WRAPPER = 4;
+const EITHER = /[/$]([\w:.-]{1,64})`? (?:or|oder|ou|o) `?[/$]([\w:.-]{0,63}\w)/g;
 
 export const inContext = (doors: readonly CycleDoor[]): CycleDoor[] =>
-  withReturnsOfPhases(withWrappers(withoutBareWords(doors)).map(withOwnHelpers).map(withWaysOut));
+  withReturnsOfPhases(withWrappers(withoutBareWords(doors)).map(withVariants).map(withOwnHelpers).map(withWaysOut));
 
 const isTyped = ({ form }: Mention): boolean => form === "typed";
 
@@ -31,6 +33,14 @@ function withWrappers(doors: readonly CycleDoor[]): CycleDoor[] {
       ? { ...door, mentions: [{ ...only, meaning: "call" }] }
       : door;
   });
+}
+
+/** In `/check`, "/check or /check-only" names a variant of the step, and not one that follows it. */
+function withVariants(door: CycleDoor): CycleDoor {
+  const isVariant = ({ to, meaning, sentence }: Mention): boolean =>
+    ["run", "helper", "detour"].includes(meaning) &&
+    matchesOf(EITHER, sentence.text).some(([, a, b]) => (a === door.name && b === to) || (a === to && b === door.name));
+  return { ...door, mentions: door.mentions.map((one) => (isVariant(one) ? { ...one, meaning: "related" } : one)) };
 }
 
 /** "After the helper has finished" is about a part of the step, and not about the step before. */

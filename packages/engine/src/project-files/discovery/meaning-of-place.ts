@@ -47,7 +47,9 @@ export function meaningInPlace(meaning: Meaning, place: Place, previous: Mention
   const labels = [text.sentences[index - 1], sentence].map((one) => (one?.line === sentence.line ? labelOf(one) : ""));
   const isLabelled = [...labels, labelBefore(sentence, spot)].some((label) => text.cues.has("nextHeading", label));
   if (isLabelled) return meaning === "next" || !isSameLine ? "next" : "option";
-  if (meaning === "plain") return meaning;
+  // A block at the end of a step that holds another door's file is there for the user to paste.
+  const isPasted = isLate && sentence.isCode && spot.end === sentence.text.length && sentence.text.endsWith(".md");
+  if (meaning === "plain") return isPasted ? "next" : meaning;
   const isChoice = new Set(spots.filter(({ isMarked }) => isMarked).map(({ door }) => door)).size >= MIN_CHOICES;
   // A chain of arrows says what follows the name before it, and not what follows this text.
   if (isChoice && /(?:→|->)[ `]*$/.test(sentence.text.slice(0, spot.start))) return "related";

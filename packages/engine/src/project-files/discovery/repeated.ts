@@ -12,6 +12,10 @@ export function boilerplateAmong(said: readonly string[]): (sentence: string) =>
   return (sentence) => (holders.get(sentence)?.length ?? 0) > MAX_HOLDERS;
 }
 
+/** Whether a sentence is in the own files of too many doors, of whatever workflow. */
+export const boilerplateOf = (doors: readonly CycleDoor[]): ((sentence: string) => boolean) =>
+  boilerplateAmong(doors.flatMap(({ texts: [own] }) => [...new Set(own?.sentences.map(({ text }) => text))]));
+
 export function withoutRepeatedText(doors: readonly CycleDoor[]): CycleDoor[] {
   const said = doors.flatMap(({ mentions }) => [...new Set(mentions.map(({ sentence }) => sentence.text))]);
   const isBoilerplate = boilerplateAmong(said);

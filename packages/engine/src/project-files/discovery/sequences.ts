@@ -4,8 +4,9 @@ import type { FoundDoor } from "./doors.ts";
 import { pathsDrawnIn } from "./drawings.ts";
 import { firstOfEach } from "./groups.ts";
 import type { MentionFinder } from "./mention-finder.ts";
-import type { Mention } from "./mentions.ts";
+import type { Mention, Way } from "./mentions.ts";
 import { numberedListsIn } from "./numbered-lists.ts";
+import { returnsAmong } from "./numbered-returns.ts";
 import type { Text } from "./text.ts";
 
 /** Two names in a row are too often a choice, or an old name and a new one. */
@@ -21,6 +22,10 @@ export interface Sequence {
   readonly steps: readonly Mention[];
   /** The sequence is the outline of the text that holds it, and not only a line of it. */
   readonly isOutline: boolean;
+  /** The list's first phase names no door. */
+  readonly opensWithoutDoor?: boolean;
+  /** The returns that the list gives by the numbers of its phases. */
+  readonly returns?: readonly Way[];
 }
 
 const isLongEnough = ({ steps }: Sequence): boolean => steps.length >= MIN_LENGTH;
@@ -87,28 +92,35 @@ function phasesIn(text: Text, finder: MentionFinder, isGuide: boolean): Sequence
   const places = new Map(
     text.sentences.toReversed().map((sentence, index) => [sentence.line, text.sentences.length - 1 - index]),
   );
+  const sentencesAt = groupBy(text.sentences, ({ line }) => line);
+  const lines = text.whole.split("\n");
   return numberedListsIn(text).flatMap(({ items, isOfHeadings }) => {
     const place = places.get(items[0]?.line ?? 0) ?? 0;
     const { heading = "", lead = "" } = text.sentences[place] ?? {};
     const above = `${heading}\n${isOfHeadings ? (text.sentences[place - 1]?.heading ?? "") : lead}`;
     // A step's list of what may come next is a menu.
     if (!isGuide && text.cues.has("nextHeading", above)) return [];
-    const phases = items
-      .map(({ line, end }) => {
-        const named = Array.from({ length: end - line + 1 }, (_, offset) => byLine.get(line + offset) ?? []).flat();
-        // Below a command's own heading, a name counts if it is run there, and is not just shown in a sample.
-        const isRun = (one: Mention): boolean =>
-          one.meaning === "call" ||
-          ((!isOfHeadings || isOrder(one)) && !text.sentences[places.get(one.sentence.line) ?? 0]?.isCode);
-        const [first, ...rest] = named.filter((one) => isGuide || one.sentence.line === line || isRun(one));
-        if (!first || isBranch(first)) return [];
-        return [first, ...rest.filter(({ meaning }) => meaning === "next" && !isOfHeadings)];
-      })
-      .filter((phase) => phase.length > 0);
+    const byItem = items.map(({ line, end }) => {
+      const named = Array.from({ length: end - line + 1 }, (_, offset) => byLine.get(line + offset) ?? []).flat();
+      // Below a command's own heading, a name counts if it is run there, and is not just shown in a sample.
+      const isRun = (one: Mention): boolean =>
+        one.meaning === "call" ||
+        ((!isOfHeadings || isOrder(one)) && !text.sentences[places.get(one.sentence.line) ?? 0]?.isCode);
+      const [first, ...rest] = named.filter((one) => isGuide || one.sentence.line === line || isRun(one));
+      if (!first || isBranch(first)) return [];
+      return [first, ...rest.filter(({ meaning }) => meaning === "next" && !isOfHeadings)];
+    });
+    const phases = byItem.filter((phase) => phase.length > 0);
     const steps = distinct(phases.flat());
     // Numbers alone may only count the entries of a catalogue.
     const isInOrder = text.cues.has("sequence", above) || steps.every(isOrder);
-    return isInOrder && phases.length > 1 && phases.length * 2 >= items.length ? { steps, isOutline: true } : [];
+    if (!isInOrder || phases.length < 2 || phases.length * 2 < items.length) return [];
+    const numbered = items.map(({ line, end }, index) => ({
+      sentences: Array.from({ length: end - line + 1 }, (_, offset) => sentencesAt.get(line + offset) ?? []).flat(),
+      number: Number(/\d+/.exec(lines[line - 1] ?? "")?.[0]),
+      door: byItem[index]?.[0]?.to,
+    }));
+    return { steps, isOutline: true, opensWithoutDoor: byItem[0]?.length === 0, returns: returnsAmong(numbered, text) };
   });
 }
 

@@ -15,7 +15,7 @@ const MAX_DEPTH = 4;
 const MAX_INCLUDES = 60;
 const MAX_TOTAL_BYTES = 64 * 2 ** 20;
 /** The files that tell people and agents how the commands are used. */
-const GUIDES = ["README.md", "AGENTS.md", "CLAUDE.md"];
+const GUIDES = ["README.md", "AGENTS.md", "CLAUDE.md", "QUICKSTART.md", "QUICK-START.md"];
 const MARKDOWN_PATH =
   /(?<![\w./~$}-])(@?)((?:~|\$HOME|\$\{\w+\}|[A-Za-z]:)?[\w./\\\u00c0-\u1fff\u3040-\ud7af-]{1,240}\.md)(?![\w-])/g;
 

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { DRAFT, each, NOTES, read, SILENT, ways } from "../../support/discovered.ts";
+
+const FLOW = "## Workflow\n\n1. `/draft` writes.\n2. `/shop` buys.\n3. `/bake` cooks.\n";
+const returns = (texts) =>
+  read(texts).workflows.flatMap(({ transitions }) =>
+    transitions.filter(({ back }) => back).map(({ from, to, condition, max }) => [from, to, condition, max]),
+  );
+
+test.each([
+  ["4. If the cake is flat, go back to step 2, at most 3 times.", [["bake", "shop", "the cake is flat", 3]]],
+  ["4. Repeat steps 1-3 for the other cakes.", [["bake", "draft", "the next piece of work begins", null]]],
+  ["4. Never go back to step 2.", []],
+  ["4. If the cake is flat, go back to shelf 2.", []],
+])("a list of phases that ends in %j", (last, expected) => {
+  expect(returns({ ...SILENT, "README.md": FLOW + last })).toEqual(expected);
+});
+
+test("a guide's maximum goes to the one return that fits it", () => {
+  const back = "If the cake is flat, go back to `/draft`.";
+  const texts = { ...SILENT, bake: back, "README.md": FLOW, "QUICKSTART.md": "Re-run `/draft` at most 2 times." };
+  expect(returns(texts)).toEqual([["bake", "draft", "the cake is flat", 2]]);
+  expect(returns({ ...texts, shop: back }).map((one) => one[3])).toEqual([null, null]);
+});
+
+test("a maximum that many commands repeat is no loop, even in a small workflow", () => {
+  const rule = "Give up after 3 failed attempts.";
+  const texts = { draft: DRAFT, bake: rule };
+  expect(returns(texts).map((one) => one[3])).toEqual([3]);
+  expect(returns({ ...texts, ...each(["sweep", "mop", "dust", "air"], rule) })).toEqual([]);
+});
+
+test("a command that is named as an alternative to this one does not follow it", () => {
+  expect(ways({ bake: "Use /bake or /bake-small for cakes.", "bake-small": "Bake a little." })).toEqual([]);
+});
+
+test("a command that does the first phase of its own list is the first step", () => {
+  const pick =
+    "## Workflow\n\n1. Choose a cake (here)\n2. `/draft` writes\n3. `/shop` buys\n4. `/bake` cooks\n\n## Next steps\n\nProceed to `/draft`.";
+  expect(ways({ ...SILENT, pick })).toEqual(["pick → draft", "draft → shop", "shop → bake"]);
+});
+
+test("a block at the end that holds another command's file hands over to it", () => {
+  const draft = `Write the recipe.${NOTES}\n\n\`\`\`\n@Cook\n#read .claude/commands/bake.md\n\`\`\``;
+  expect(ways({ ...SILENT, draft })).toEqual(["draft → bake"]);
+});
