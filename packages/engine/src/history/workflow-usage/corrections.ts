@@ -85,7 +85,10 @@ export const correctWorkflow = Effect.fnUntraced(function* (
       kept.place === "machine" && kept.files.some((file) => file.place !== "machine" && isCorrected(file));
     const marked = isOverridden ? { ...changes, fixes: { dismissed: false, ...changes.fixes } } : changes;
     const isSame = isDeepStrictEqual(changes, { fixes, extras });
-    return { id: kept.workflow.id, written: isSame ? [] : writeWorkflow(places, kept, marked) };
+    // Turning down what only history or a model found must not hand it to the team.
+    const isOwnGuess = edit.kind === "dismiss" && !kept.isDiscovered && kept.files.length === 0;
+    const placed: MergedWorkflow = isOwnGuess ? { ...kept, place: "machine" } : kept;
+    return { id: kept.workflow.id, written: isSame ? [] : writeWorkflow(places, placed, marked) };
   });
   return yield* outcome(folder, id, written);
 }, withSettingsLock);

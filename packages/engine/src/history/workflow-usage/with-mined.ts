@@ -32,14 +32,18 @@ export function votesIn(inputs: FoldInputs, project: string, families: readonly 
 }
 
 const following = (history: WorkflowHistory, { amendments, found }: MinedHistory): WorkflowHistory =>
-  history.changed((graphs) => [
-    ...graphs.map(({ workflow }) => {
-      const amendment = amendments.find(({ kept }) => kept.workflow.id === workflow.id);
-      return amendment ? correct(workflow, amendment.added) : workflow;
-    }),
-    // While its commands still had files that declared a workflow, those files hold.
-    ...found.filter(({ steps }) => !steps.some(({ name }) => graphs.some((graph) => graph.stepEnteredBy(name)))),
-  ]);
+  history.changed((all) => {
+    // A mined workflow that was saved and then deleted has left an older version of itself.
+    const graphs = all.filter(({ workflow }) => !found.some(({ id }) => id === workflow.id));
+    return [
+      ...graphs.map(({ workflow }) => {
+        const amendment = amendments.find(({ kept }) => kept.workflow.id === workflow.id);
+        return amendment ? correct(workflow, amendment.added) : workflow;
+      }),
+      // While its commands still had files that declared a workflow, those files hold.
+      ...found.filter(({ steps }) => !steps.some(({ name }) => graphs.some((graph) => graph.stepEnteredBy(name)))),
+    ];
+  });
 
 export const withMined = Effect.fnUntraced(function* (inputs: FoldInputs) {
   const histories = new Map<string | null, WorkflowHistory>();

@@ -9,7 +9,7 @@ import { correct } from "../../../src/domain/workflow/correct.ts";
 import { PLAN_MODE, PLANNING } from "../../../src/domain/workflow/plan-mode.ts";
 import { foldHistory, foldInputsOf } from "../../../src/history/sessions/fold.ts";
 import { openSessionIndex, scopeAround } from "../../../src/history/sessions/session-index.ts";
-import { correctWorkflow } from "../../../src/history/workflow-usage/corrections.ts";
+import { correctWorkflow, deleteWorkflow } from "../../../src/history/workflow-usage/corrections.ts";
 import { explain } from "../../../src/history/workflow-usage/explain.ts";
 import { amendmentOf } from "../../../src/history/workflow-usage/mined-order.ts";
 import { votesOf } from "../../../src/history/workflow-usage/successions.ts";
@@ -129,8 +129,18 @@ test("explain gives a mined way's votes, and finds a command without its prefix"
 test("a workflow from history can be dismissed", async () => {
   const home = homeAfter("/draft /polish");
   expect((await look(home)).workflows.map(({ name }) => name)).toEqual(["scope", "draft"]);
-  await run(home, correctWorkflow(home.project, "draft", { kind: "dismiss" }));
+  const { written } = await run(home, correctWorkflow(home.project, "draft", { kind: "dismiss" }));
+  expect(written.map((path) => path.startsWith(home.data))).toEqual([true]);
   expect((await look(home)).workflows.map(({ name }) => name)).toEqual(["scope"]);
+});
+
+test("a workflow from history is followed as before, once its file is deleted", async () => {
+  const home = homeAfter("/draft /polish /publish");
+  const ways = async () => (await look(home)).workflows.at(-1).transitions.map(({ to, taken }) => `${to} ${taken}`);
+  expect(await ways()).toEqual(["polish 7", "publish 7"]);
+  await run(home, correctWorkflow(home.project, "draft", { kind: "rename", step: "polish", name: "Shine" }));
+  await run(home, deleteWorkflow(home.project, "draft"));
+  expect(await ways()).toEqual(["polish 7", "publish 7"]);
 });
 
 describe("a command that always follows a step", () => {
