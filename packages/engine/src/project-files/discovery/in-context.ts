@@ -40,7 +40,13 @@ function withVariants(door: CycleDoor): CycleDoor {
   const isVariant = ({ to, meaning, sentence }: Mention): boolean =>
     ["run", "helper", "detour"].includes(meaning) &&
     matchesOf(EITHER, sentence.text).some(([, a, b]) => (a === door.name && b === to) || (a === to && b === door.name));
-  return { ...door, mentions: door.mentions.map((one) => (isVariant(one) ? { ...one, meaning: "related" } : one)) };
+  // So does a command that is offered midway, and whose name only adds to this one's.
+  const isOffshoot = ({ to, meaning, form }: Mention): boolean =>
+    meaning === "helper" && form === "typed" && to.startsWith(`${door.name}-`);
+  return {
+    ...door,
+    mentions: door.mentions.map((one) => (isVariant(one) || isOffshoot(one) ? { ...one, meaning: "related" } : one)),
+  };
 }
 
 /** "After the helper has finished" is about a part of the step, and not about the step before. */

@@ -30,8 +30,12 @@ test("a maximum that many commands repeat is no loop, even in a small workflow",
   expect(returns({ ...texts, ...each(["sweep", "mop", "dust", "air"], rule) })).toEqual([]);
 });
 
-test("a command that is named as an alternative to this one does not follow it", () => {
-  expect(ways({ bake: "Use /bake or /bake-small for cakes.", "bake-small": "Bake a little." })).toEqual([]);
+test.each([
+  "Use /bake or /bake-small for cakes.",
+  `For muffins, use /bake-small.${NOTES}`,
+  "The user invoked /bake-small because they are hungry.",
+])("a variant that is named as in %j does not follow", (bake) => {
+  expect(ways({ bake, "bake-small": "Bake a little." })).toEqual([]);
 });
 
 test("a command that does the first phase of its own list is the first step", () => {

@@ -62,6 +62,8 @@ export const en: CueTable = {
     "has not been run",
   ],
   provenance: [
+    "user invoked {}",
+    "user ran {}",
     "from {}",
     "by {}",
     "via {}",
