@@ -6,6 +6,9 @@ import { SquadEvent } from "./squad/events.ts";
 import { PlanEvent } from "./wave/events.ts";
 import { Corrections, Refinement, Workflow } from "./workflow/schema.ts";
 
+/** The project of a person's correction, so that it stays as private as the work. Some sessions have none. */
+const Corrected = Schema.optionalKey(Schema.String);
+
 /** Null says that the turn is no rework. */
 const ReworkMark = Schema.NullOr(Schema.Literals(["review", "check", "correction"]));
 
@@ -53,16 +56,18 @@ export const Event = Schema.Union([
   Schema.Struct({ type: Schema.Literal("workflows-refined"), project: Schema.String, refinement: Refinement }),
   Schema.Struct({
     type: Schema.Literal("run-corrected"),
+    project: Corrected,
     stay: Schema.String,
     /** A stay of the run that this one belongs to, or null when it starts a run. */
     joins: Schema.NullOr(Schema.String),
   }),
   /** The first of these turns starts a piece of work, with the others and with all that follows it in its piece. */
-  Schema.Struct({ type: Schema.Literal("work-split"), turns: Schema.Array(Schema.String) }),
+  Schema.Struct({ type: Schema.Literal("work-split"), project: Corrected, turns: Schema.Array(Schema.String) }),
   /** The pieces that hold these turns are one. */
-  Schema.Struct({ type: Schema.Literal("work-joined"), turns: Schema.Array(Schema.String) }),
+  Schema.Struct({ type: Schema.Literal("work-joined"), project: Corrected, turns: Schema.Array(Schema.String) }),
   Schema.Struct({
     type: Schema.Literal("rework-marked"),
+    project: Corrected,
     turn: Schema.String,
     cause: ReworkMark,
   }),

@@ -29,8 +29,15 @@ export const recordCorrections = (events: readonly Correction[]) =>
 
 const refuse = (message: string): TargetError => new TargetError({ message });
 
+const placeOf = ({ project }: { readonly project: string | null }) => (project === null ? {} : { project });
+
 const pins = (stays: Run["stays"], joins: (stay: string) => string | null): Correction[] =>
-  stays.map(({ stay }) => ({ type: "run-corrected", stay: stay.id, joins: joins(stay.id) }));
+  stays.map(({ stay, session }) => ({
+    type: "run-corrected",
+    ...placeOf(session),
+    stay: stay.id,
+    joins: joins(stay.id),
+  }));
 
 /** The stay with that number in the run's post-mortem, and all after it, become a run of their own. */
 export const splitRun = Effect.fnUntraced(function* (folder: string, wanted: string, number: number) {
@@ -79,7 +86,7 @@ export const splitWork = Effect.fnUntraced(function* (folder: string, wanted: st
   const [{ piece }] = yield* findAll(folder, "work", wanted);
   if (number < 2 || number > piece.turns.length) return yield* noSuchTurn(piece, number, 2);
   const turns = idsOf(piece.turns.slice(number - 1));
-  yield* recordCorrections([{ type: "work-split", turns }]);
+  yield* recordCorrections([{ type: "work-split", ...placeOf(piece), turns }]);
   return { work: [piece.id, ...turns.slice(0, 1)] };
 });
 
@@ -90,7 +97,7 @@ export const joinWork = Effect.fnUntraced(function* (folder: string, one: string
   if (first.project !== second.project)
     return yield* refuse(`The pieces ${first.id} and ${second.id} cannot be joined: they are in two projects.`);
   const turns = idsOf([...first.turns, ...second.turns].sort((a, b) => a.rank - b.rank));
-  yield* recordCorrections([{ type: "work-joined", turns }]);
+  yield* recordCorrections([{ type: "work-joined", ...placeOf(first), turns }]);
   return { work: turns.slice(0, 1) };
 });
 
@@ -105,6 +112,6 @@ export const markWork = Effect.fnUntraced(function* (
   const missing = numbers.find((number) => !piece.turns[number - 1]);
   if (missing !== undefined) return yield* noSuchTurn(piece, missing, 1);
   const turns = idsOf(numbers.flatMap((number) => piece.turns[number - 1] ?? []));
-  yield* recordCorrections(turns.map((turn) => ({ type: "rework-marked", turn, cause })));
+  yield* recordCorrections(turns.map((turn) => ({ type: "rework-marked", ...placeOf(piece), turn, cause })));
   return { work: [piece.id], turns: numbers, cause };
 });

@@ -29,7 +29,7 @@ export class KnownDoors {
   }
 
   learn({ event, recordedAt }: LineOf<"event">): void {
-    if (!("project" in event)) return;
+    if (!("project" in event) || event.project === undefined) return;
     const projects = [event.project, this.#locations.follow(event.project, recordedAt)];
     for (const name of doorsIn(event)) for (const project of projects) this.#keys.add(keyOf(project, name));
   }

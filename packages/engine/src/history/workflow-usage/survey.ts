@@ -73,7 +73,8 @@ export const readShownWorkflows = Effect.fnUntraced(function* (index: SessionInd
   const own = yield* readOwnWorkflows(index);
   const isWanted = ({ id, name }: Workflow): boolean => wanted === undefined || [id, name].includes(wanted);
   if (own.reading.current.some(isWanted)) return own;
-  const { found } = (yield* askHistory(index, own.reading)).mined;
+  yield* catchUpAll;
+  const { found } = (yield* askHistory(yield* openSessionIndex(index.here), own.reading)).mined;
   const reading: ProjectWorkflows = {
     ...own.reading,
     current: [...own.reading.current, ...found],

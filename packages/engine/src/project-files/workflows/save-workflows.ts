@@ -42,6 +42,8 @@ export const saveWorkflows = Effect.fnUntraced(function* (
   }
   for (const one of kept) {
     if (!one.isDiscovered && !one.source) continue;
+    // A guess that was turned down on this machine is nothing for the team.
+    if (!one.isDiscovered && one.source?.place === "machine" && one.source.fixes.dismissed) continue;
     // `readWorkflows` has already warned of the file that is in the way.
     if (!isStarted[one.place] || (one.obstacle && !start)) continue;
     // Corrections are copied when a workflow moves to the repository. When it moves out, they are read in place.

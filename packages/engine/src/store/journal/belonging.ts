@@ -30,9 +30,27 @@ export function withoutWordsOf(isForgotten: (agent: string) => boolean, event: E
 /** The folders that an event belongs to, with its project first. */
 function placesOf(stream: string, event: Event): [project: string, ...others: string[]] | undefined {
   if (event.type === "folder-located") return [event.project, event.checkout, event.folder];
-  if (!("project" in event)) return undefined;
+  if (!("project" in event) || event.project === undefined) return undefined;
   const kind = kindOfStream(stream);
   return [event.project, ...(kind && opens(kind, event) ? kind.checkoutsOf(event) : [])];
+}
+
+/** Whether an event is a correction that means nothing without the named turns and stays. */
+function correctsOnly(isNamed: (id: string) => boolean, event: Event): boolean {
+  switch (event.type) {
+    case "run-corrected":
+      return isNamed(event.stay) || (event.joins !== null && isNamed(event.joins));
+    case "rework-marked":
+      return isNamed(event.turn);
+    case "work-refined":
+      return event.turns.every(({ id }) => isNamed(id));
+    case "work-split":
+    case "work-joined":
+    case "work-refinement-dropped":
+      return event.turns.every(isNamed);
+    default:
+      return false;
+  }
 }
 
 interface Unwanted {
@@ -50,18 +68,10 @@ export function sieve({ place, named = () => false }: Unwanted) {
     if (agent) return streams.has(streamOf(agent) ?? "") || named("agent", agent);
     if (streams.has(stream)) return true;
     if (event.type === "brake-lifted") return trips.has(event.trip);
-    if (event.type === "run-corrected")
-      return named("stay", event.stay) || (event.joins !== null && named("stay", event.joins));
-    if (event.type === "rework-marked") return named("stay", event.turn);
-    if (event.type === "work-refined")
-      return place([event.project], recordedAt) || event.turns.every(({ id }) => named("stay", id));
-    if (event.type === "work-refinement-dropped")
-      return place([event.project], recordedAt) || event.turns.every((id) => named("stay", id));
-    if (event.type === "work-split" || event.type === "work-joined")
-      return event.turns.every((id) => named("stay", id));
     const paths = placesOf(stream, event);
     const isOut =
       (paths !== undefined && place(paths, recordedAt)) ||
+      correctsOnly((id) => named("stay", id), event) ||
       (event.type === "brake-tripped" && named("session", event.harness, event.session)) ||
       (opens(DELEGATION, event) && named("stream", stream));
     if (isOut && event.type === "brake-tripped") trips.add(event.id);

@@ -126,11 +126,12 @@ test("explain gives a mined way's votes, and finds a command without its prefix"
   expect(explain({ ...found, alone }, "tidy")).toMatchObject([{ kind: "alone", name: "kit:tidy" }]);
 });
 
-test("a workflow from history can be dismissed", async () => {
+test("a workflow from history can be dismissed at once, and is then never saved for the team", async () => {
   const home = homeAfter("/draft /polish");
-  expect((await look(home)).workflows.map(({ name }) => name)).toEqual(["scope", "draft"]);
   const { written } = await run(home, correctWorkflow(home.project, "draft", { kind: "dismiss" }));
   expect(written.map((path) => path.startsWith(home.data))).toEqual([true]);
+  await run(home, survey(home.project, "start"));
+  expect(readdirSync(join(home.project, ".escouade/workflows"))).toEqual(["claude-scope.yml"]);
   expect((await look(home)).workflows.map(({ name }) => name)).toEqual(["scope"]);
 });
 

@@ -120,16 +120,18 @@ test("a private project is refused", async () => {
   await expect(ask(home)).rejects.toThrow("is private, so no model is shown its conversations");
 });
 
-test("an export leaves out the readings of a project that became private", async () => {
+test("an export leaves out the readings and corrections of a project that became private", async () => {
   const { home } = shippedWork();
   await answer(home, READING);
   await drop(home);
+  await stored(home, markWork(home.project, "gift cards", [2], "check"));
+  await stored(home, splitWork(home.project, "gift cards", 5));
   home.configure(JSON.stringify({ private: [home.project] }));
   const held = async (request) =>
-    readFileSync((await exported(home, request)).file, "utf8").match(/work-refine[\w-]+/g);
+    readFileSync((await exported(home, request)).file, "utf8").match(/(?:re)?work-(?:refine|split|marked)[\w-]*/g);
   expect([await held(), await held({ withPrivate: true })]).toEqual([
     null,
-    ["work-refined", "work-refinement-dropped"],
+    ["work-refined", "work-refinement-dropped", "rework-marked", "work-split"],
   ]);
 });
 
