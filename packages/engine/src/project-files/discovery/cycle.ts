@@ -46,8 +46,7 @@ function bestOf(ways: readonly Way[], back: boolean): Way | undefined {
     back
       ? Number(max !== null) * 8 +
         Number(meaning === "back") * 4 +
-        Number(condition !== null) * 2 -
-        Number(meaning === "lap")
+        (meaning === "lap" ? 1 : Number(condition !== null) * 2)
       : Math.abs(MEANINGS[meaning].order);
   const fitting = ways.filter(
     ({ mention: { meaning } }) =>
@@ -61,6 +60,14 @@ const isFounded = ({ mention: { meaning, max, condition, isLate } }: Way): boole
   ["back", "lap", "handoff", "closing", "next", "option"].includes(meaning) ||
   max !== null ||
   (isLate && condition !== null);
+
+/** A step that gives up before its end has judged no work, so it sends none back. */
+const isBailOut = ({ mention: { isLate, max, sentence, text } }: Way): boolean =>
+  !isLate && max === null && text.cues.has("bailOut", sentence.text.toLowerCase());
+
+/** Whether a step begins a piece of work, as `/new-sprint` does. */
+const opensWork = ({ name, description, texts: [text] }: CycleDoor): boolean =>
+  [name.replace(/^.*[:./]/, ""), description ?? ""].some((words) => text?.cues.has("opening", words.toLowerCase()));
 
 function loopWithin(
   member: CycleDoor,
@@ -116,13 +123,15 @@ export function cycleOf(
 
   const next = groupBy(graph.links.filter(isMember), ({ from }) => from);
   const onward = new Map<string, Set<string>>();
+  const openers = new Set(group.filter(opensWork).map(({ name }) => name));
   const found = graph.ways.flatMap((ways) => {
     const [first] = ways;
     if (!first || !isMember(first)) return [];
     const isLevel = orderOf(first.to) === orderOf(first.from);
     const back =
       orderOf(first.to) < orderOf(first.from) || (isLevel && ways.some(({ mention }) => mention.meaning === "back"));
-    const way = bestOf(ways, back);
+    const meant = ways.filter((one) => !isBailOut(one));
+    const way = bestOf(meant, back) ?? bestOf(ways, back);
     const sureness = ways.reduce(
       (most, { mention }) => Math.max(most, Math.abs(MEANINGS[mention.meaning].order) || 3),
       0,
@@ -136,12 +145,16 @@ export function cycleOf(
     // If a side step's only word is "next", it is likelier to be misplaced than to send work back.
     const isPlainNext = ({ mention }: Way): boolean => mention.condition === null && mention.meaning !== "lap";
     const isMisplaced = back && !isSaid && !mainPath.includes(first.from) && ways.every(isPlainNext);
+    const isGivingUp = back && meant.length < ways.length && !meant.some(isFounded);
+    // Unless the arguments name the next piece of work, a run could not tell going on to it from rework.
+    const isBlindLap = way?.mention.meaning === "lap" && !ways.some(({ mention }) => mention.hasNextPiece);
+    const goesOn = back && !isSaid && (isBlindLap || openers.has(first.from));
     return way && !(isWeak && isAstray)
       ? [
           {
             ...way,
             back,
-            isDoubtful: isWeak || isAstray || isMisplaced,
+            isDoubtful: isWeak || isAstray || isMisplaced || isGivingUp || goesOn,
             sureness: sureness + Number(mainPath.includes(way.from)) + Number(mainPath.includes(way.to)),
           },
         ]

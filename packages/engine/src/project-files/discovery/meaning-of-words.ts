@@ -19,6 +19,8 @@ export const isCalledAt = (line: string, start: number): boolean =>
   CALL.test(line.slice(Math.max(0, start - 30), start));
 export const isBracketed = ({ text }: Sentence, { start }: NameMatch): boolean =>
   text.lastIndexOf("(", start) > text.lastIndexOf(")", start);
+export const namesNextPiece = ({ args }: NameMatch, cues: Cues): boolean =>
+  /\+ ?1/.test(args) || cues.has("lap", args.toLowerCase().replaceAll("_", " "));
 
 /** `plan` and `review` are everywhere. Such a word counts only at the end of a cued clause: "go back to build,". */
 export function meaningOfWord(marked: string, cues: Cues): Meaning | undefined {
@@ -47,11 +49,7 @@ export function meaningOf(marked: string, sentence: Sentence, spot: NameMatch, c
   const isLedOn = cues.has("nextHeading", lead.replace(/(?<!\w)\/[\w:.-]+/g, ""));
   // A heading does not make a next step of "/ship's log".
   const isUnderNext = (isLedOn || cues.has("nextHeading", heading)) && !marked.includes(`${THIS}'s`);
-  const isLap =
-    /\+ ?1/.test(spot.args) ||
-    cues.has("lap", spot.args.toLowerCase().replaceAll("_", " ")) ||
-    cues.has("nextPiece", marked);
-  if (isLap) return "lap";
+  if (namesNextPiece(spot, cues) || cues.has("nextPiece", marked)) return "lap";
   if ((!isUnderNext && cues.has("prerequisite", led.replaceAll("the first ", ""))) || cues.has("prerequisite", heading))
     return "prerequisite";
   if (cues.has("provenance", led)) return "provenance";

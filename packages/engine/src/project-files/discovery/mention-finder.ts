@@ -6,7 +6,7 @@ import type { FoundDoor } from "./doors.ts";
 import { conditionOf, maximumIn } from "./limits.ts";
 import type { Sentence } from "./markdown.ts";
 import { isLateIn, meaningInPlace } from "./meaning-of-place.ts";
-import { isCalledAt, meaningOf, meaningOfWord, type NameMatch } from "./meaning-of-words.ts";
+import { isCalledAt, meaningOf, meaningOfWord, type NameMatch, namesNextPiece } from "./meaning-of-words.ts";
 import { MEANINGS, type Mention } from "./mentions.ts";
 import { Spellings } from "./spellings.ts";
 import type { Text } from "./text.ts";
@@ -71,6 +71,7 @@ export class MentionFinder {
           form: "/$".includes(sentence.text.charAt(spot.start)) ? "typed" : spot.isMarked ? "name" : "bare",
           isWord,
           isLate,
+          hasNextPiece: meaning === "lap" && namesNextPiece(spot, text.cues),
           condition: isWay ? condition : null,
           max,
           text,

@@ -49,6 +49,8 @@ export interface Mention {
   readonly isWord: boolean;
   /** The mention is near the end of its text, where a step hands over. */
   readonly isLate: boolean;
+  /** The arguments name the next piece of work, as in `/plan {N+1}`. */
+  readonly hasNextPiece?: boolean;
   readonly condition: string | null;
   readonly max: number | null;
   readonly text: Text;

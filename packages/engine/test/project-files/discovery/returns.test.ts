@@ -48,3 +48,35 @@ test("a block at the end that holds another command's file hands over to it", ()
   const draft = `Write the recipe.${NOTES}\n\n\`\`\`\n@Cook\n#read .claude/commands/bake.md\n\`\`\``;
   expect(ways({ ...SILENT, draft })).toEqual(["draft → bake"]);
 });
+
+const CHAIN = { draft: "Next step: `/shop`.", shop: "Next step: `/bake`." };
+const waysBack = (texts) => ways({ ...CHAIN, "README.md": FLOW, ...texts }).filter((way) => way.includes("↩"));
+
+test.each([
+  ["To continue: `/shop`\n\nGo on with the next phase: `/shop`", "bake ↩ shop?"],
+  ["To continue: `/shop {N+1}`", "bake ↩ shop"],
+  ["If the cake is flat, go back to `/shop`.\n\nGo on with the next phase: `/shop`", "bake ↩ shop"],
+])("a way to the next phase is doubtful if a run would take it for rework: %j", (bake, expected) => {
+  expect(waysBack({ bake })).toEqual([expected]);
+});
+
+test("a step that gives up before its end sends no work back", () => {
+  const bake = `If the list is unreadable, abort and re-run \`/shop\`.${NOTES}`;
+  expect(waysBack({ bake })).toEqual(["bake ↩ shop?"]);
+  const judged = { ...CHAIN, "README.md": FLOW, bake: `${bake}\n\nIf the cake is flat, go back to \`/shop\`.` };
+  expect(returns(judged)).toEqual([["bake", "shop", "the cake is flat", null]]);
+  expect(waysBack(judged)).toEqual(["bake ↩ shop"]);
+});
+
+test.each([
+  ["new-menu", "Choose dishes", "?"],
+  ["menu", "Start the next menu", "?"],
+  ["menu", "Taste the new cake", ""],
+])("a step that begins new work goes on to an earlier one: %s, %j", (name, description, mark) => {
+  const texts = {
+    "README.md": `${FLOW}4. \`/${name}\` follows.`,
+    bake: `Next step: \`/${name}\`.`,
+    [name]: `---\ndescription: ${description}\n---\nNext step: \`/shop\`.`,
+  };
+  expect(waysBack(texts)).toEqual([`${name} ↩ shop${mark}`]);
+});

@@ -141,7 +141,7 @@ describe("a way to the next piece of work", () => {
     const bake = "### Next Steps\n\n1. Taste it\n2. Continue with next phase: `/draft {menu}`";
     expect(ways({ draft: "**Next Step**: To cook it, run: `/bake recipe.md`", bake })).toEqual([
       "draft → bake",
-      "bake ↩ draft",
+      "bake ↩ draft?",
     ]);
   });
 

@@ -231,6 +231,8 @@ export const de: CueTable = {
   ],
   lap: ["nächste*", "naechste*"],
   nextPiece: ["für die nächste phase … {}"],
+  opening: ["^neue*", "^start* … neue*", "^beginn* … neue*"],
+  bailOut: ["abbrechen", "brich … ab"],
   outOfScope: ["nicht im umfang", "nicht-ziele"],
   sequence: ["ablauf*", "arbeitsablauf*", "reihenfolge", "schritt*"],
 

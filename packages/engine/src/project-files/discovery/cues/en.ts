@@ -157,6 +157,16 @@ export const en: CueTable = {
     "next feature … {}",
     "next story … {}",
   ],
+  opening: [
+    "^new",
+    "^start* … new",
+    "^start* … next",
+    "^begin* … new",
+    "^begin* … next",
+    "^open* … next",
+    "^kick* off … next",
+  ],
+  bailOut: ["abort*", "bail*", "exit with", "cannot proceed", "cannot continue"],
   outOfScope: ["will not", "won't", "out of scope", "non-goal*", "when not to", "not for"],
   sequence: [
     "flow*",

@@ -233,6 +233,8 @@ export const es: CueTable = {
   ],
   lap: ["siguiente*", "próxim*", "proxim*"],
   nextPiece: ["para la siguiente fase … {}"],
+  opening: ["^nuev*", "^inici* … nuev*", "^empie* … nuev*"],
+  bailOut: ["abort*"],
   outOfScope: ["fuera de* alcance"],
   sequence: ["flujo*", "orden", "paso*", "fase*"],
 

@@ -249,6 +249,8 @@ export const fr: CueTable = {
   ],
   lap: ["suivant*", "prochain*"],
   nextPiece: ["pour la phase suivante … {}"],
+  opening: ["^nouve*", "^démarr* … nouve*", "^commenc* … nouve*"],
+  bailOut: ["abandonn*"],
   outOfScope: ["hors périmètre"],
   sequence: ["déroulement", "ordre", "étape*", "flux"],
 

@@ -178,6 +178,8 @@ export const ja: CueTable = {
   ],
   lap: ["次の"],
   nextPiece: ["次のフェーズでは{}"],
+  opening: ["新しい … 開始"],
+  bailOut: ["中止"],
   outOfScope: ["対象外", "スコープ外"],
   sequence: ["流れ", "フロー", "手順", "ステップ", "フェーズ"],
 

@@ -250,6 +250,8 @@ export const pt: CueTable = {
   ],
   lap: ["próxim*", "proxim*", "seguinte*"],
   nextPiece: ["para a próxima fase … {}"],
+  opening: ["^novo", "^nova", "^inici* … nov*", "^começ* … nov*"],
+  bailOut: ["abort*"],
   outOfScope: ["fora d* escopo"],
   sequence: ["fluxo*", "ordem", "passo*", "etapa*", "fase*"],
 

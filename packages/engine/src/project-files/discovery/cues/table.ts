@@ -45,6 +45,10 @@ export interface CueTable {
   readonly lap: readonly string[];
   /** The sentence says that the named door is run for the next piece of work. */
   readonly nextPiece: readonly string[];
+  /** In a door's name or description, these words say that it begins a piece of work. */
+  readonly opening: readonly string[];
+  /** The step gives up without doing its work. */
+  readonly bailOut: readonly string[];
   /** A heading, or an introducing line, over what the step does not do. */
   readonly outOfScope: readonly string[];
   /** A heading, or an introducing line, that makes the numbers under it an order of work. */

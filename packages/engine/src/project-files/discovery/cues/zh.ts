@@ -187,6 +187,8 @@ export const zh: CueTable = {
   ],
   lap: ["下一"],
   nextPiece: ["对下一阶段运行{}"],
+  opening: ["开始新", "開始新"],
+  bailOut: ["中止"],
   outOfScope: ["范围之外", "範圍之外"],
   sequence: ["流程", "工作流", "顺序", "順序", "步骤", "步驟", "阶段", "階段"],
 
