@@ -116,6 +116,7 @@ export const Observation = Schema.Union([
     longCacheWrite: maybe("The part of `cacheWrite` that is kept for an hour.", Count),
     searches: maybe("Web searches, which are billed apart.", Count),
     tier: maybe("A service tier with its own price, such as `fast`.", Name),
+    region: maybe("Where it was pinned to run, such as `us`, which may cost more. Absent for anywhere.", Name),
     costUsd: maybe("The harness's own figure. 0 says that the request was free.", Amount),
     sums: maybe("It is the sum of this many requests from all over the session, so it belongs to no one step.", Count),
   }),
