@@ -34,6 +34,7 @@ export type {
   Source,
 } from "./harness/kit/contract.ts";
 export type { Child, Dialect, Meaning, NamedCommand, ToolCall } from "./harness/kit/dialect.ts";
+export { editorUserFolders, pathOfEditorUri, workspaceFolders } from "./harness/kit/editor-folders.ts";
 export { fileSource, findFiles } from "./harness/kit/files.ts";
 export type { Braking, Gate } from "./harness/kit/gate.ts";
 export type { HookCall, Host, Overhear, Said } from "./harness/kit/host.ts";
