@@ -15,6 +15,7 @@ export const PROGRAMS = {
   claude: inPackage("@anthropic-ai/claude-code", "claude"),
   codex: inPackage("@openai/codex", `${codexTarget}/bin/codex`),
   opencode: inPackage("opencode", "bin/opencode"),
+  opencode2: inPackage("@opencode/cli", "bin/opencode"),
   copilot: inPackage("@github/copilot", "copilot"),
   // OpenCode downloads ripgrep unless it is on the PATH, and Codex brings one.
   rg: inPackage("@openai/codex", `${codexTarget}/codex-path/rg`),
