@@ -10,7 +10,7 @@ import { readSessionFiles } from "./stores/files.ts";
 export const opencode: Adapter = {
   ...hookAdapter,
   label: "OpenCode",
-  version: 3,
+  version: 4,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: {

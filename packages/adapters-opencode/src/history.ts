@@ -43,6 +43,6 @@ export function findHistory(host: Host): History {
 export function findTranscript(path: string): Source[] {
   if (path.endsWith(".json")) return familyOf(path).map(sessionSource);
   const head = headOf(path, SCHEMA_BYTES).toString("latin1");
-  const isOurs = DATABASE_NAME.test(basename(path)) || head.includes("part_session_idx");
+  const isOurs = DATABASE_NAME.test(basename(path)) || /part_session_idx|session_v2_project_idx/.test(head);
   return isOurs && head.startsWith("SQLite format 3\0") ? [databaseSource(path)] : [];
 }

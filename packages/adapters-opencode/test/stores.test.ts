@@ -106,22 +106,12 @@ test("a write under way is neither waited for nor seen", async () => {
 test.each([
   ["locked", ({ db }) => db.exec("PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE")],
   ["damaged", ({ db, path }) => [db.close(), writeFileSync(path, "nonsense ".repeat(999))]],
-  ["OpenCode 2", ({ db }) => db.exec("DROP TABLE message; CREATE TABLE session_v2 (id)")],
+  ["upgrade Escouade", ({ db }) => db.exec("DROP TABLE message; CREATE TABLE session_v3 (id)")],
+  ["not those of OpenCode 1 or 2", ({ db }) => db.exec("CREATE TABLE session_v2 (id)")],
 ])("a database that cannot be read is named: %s", async (reason, spoil) => {
   const store = oneTurn();
   spoil(store);
   await expect(store.read()).rejects.toThrow(reason);
-});
-
-test("an upgraded database gives its 1.x history, and a warning each time", async () => {
-  const store = oneTurn();
-  store.db.exec("CREATE TABLE session_v2 (id); INSERT INTO session_v2 VALUES ('ses_a')");
-  for (const requests of [1, 2]) {
-    const postmortem = await store.home.replay();
-    expect(postmortem.sessions.map(bill)).toEqual([`-:${requests}`]);
-    expect(postmortem.warnings.join()).toContain("OpenCode 2");
-    store.reply();
-  }
 });
 
 test("the environment moves the stores and the definitions", () => {

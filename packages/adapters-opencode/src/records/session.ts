@@ -5,6 +5,9 @@ import { asObject, asText, asTime, excerpt, fingerprint } from "@escouade/engine
 
 const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
 
+/** A tuple, since the position keeps one for every session. */
+export type Spend = readonly [input: number, output: number, cacheRead: number, cacheWrite: number, cost: number];
+
 export interface Session {
   readonly id: string;
   /** The session that launched this one as a sub-agent. A fork has none. */
@@ -15,6 +18,10 @@ export interface Session {
   readonly version: string | undefined;
   readonly created: number | undefined;
   readonly updated: number | undefined;
+  /** From OpenCode 2: the session that it was forked from, its agent, and its totals without copies and children. */
+  readonly origin?: string | undefined;
+  readonly role?: string | undefined;
+  readonly spent?: Spend | undefined;
 }
 
 export function sessionOf(id: string, record: JsonObject, worktree?: string): Session {

@@ -12,7 +12,7 @@ import {
 
 function requestedWrites(tool: string, input: JsonObject): Write[] {
   if (tool === "apply_patch" || tool === "patch") return writesOfPatch(asText(input.patchText) ?? "", undefined);
-  const path = asText(input.filePath);
+  const path = asText(input.filePath) ?? asText(input.path);
   if (path === undefined || !(tool === "write" || tool === "edit" || tool === "multiedit")) return [];
   const edits = [input, ...asObjects(input.edits)];
   const texts = (field: string): string => edits.flatMap((edit) => asText(edit[field]) ?? []).join("\n");

@@ -59,7 +59,7 @@ class FileStore implements Store {
   /** Early sessions do not say where they ran, but their replies do. */
   located(session: Session, messages: readonly Entry[]): Session {
     let { cwd } = session;
-    for (const { id } of messages) cwd ??= asText(asObject(this.message(session.id, id)?.path)?.cwd);
+    for (const entry of messages) cwd ??= asText(asObject(this.message(session.id, entry)?.path)?.cwd);
     const worktree = asText(recordAt(join(this.#root, "project", `${basename(this.#folder)}.json`))?.worktree);
     return { ...session, cwd, repository: worktree === "/" ? undefined : worktree };
   }
@@ -76,7 +76,7 @@ class FileStore implements Store {
     return entries.sort((a, b) => a.created - b.created);
   }
 
-  message(session: string, id: string): JsonObject | undefined {
+  message(session: string, { id }: Entry): JsonObject | undefined {
     return recordAt(join(this.messageFolder(session), `${id}.json`));
   }
 
@@ -115,6 +115,6 @@ export function* readSessionFiles(path: string, position: Json | null, host: Hos
   const session = store.located(sessionOf(idOf(path), record), messages);
   // The folder is reported once, so an early session waits for the reply that names it.
   const isReady = session.cwd !== undefined || messages.length > 1;
-  const listing = { session, count: messages.length, last: messages.at(-1)?.created ?? 0 };
+  const listing = { session, revision: `${messages.length}:${messages.at(-1)?.created}` };
   yield* new StoreReader(store, position, host).read(isReady ? [listing] : []);
 }

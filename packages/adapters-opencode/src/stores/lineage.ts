@@ -16,8 +16,9 @@ export function rootOf(store: Store, session: Session): string {
 /** A fork's copies get new ids, but keep their times. */
 export const isCopy = (session: Session, { created }: Entry): boolean => created < (session.created ?? 0);
 
-/** No record names a fork's origin. It is the session in which the last copied message was written. */
+/** Version 1 does not name a fork's origin. It is the session in which the last copied message was written. */
 export function originOf(store: Store, fork: Session, messages: readonly Entry[]): string | undefined {
+  if (fork.origin !== undefined) return fork.origin;
   const time = messages.findLast((entry) => isCopy(fork, entry))?.created;
   if (time === undefined) return undefined;
   return [...store.neighbours()]

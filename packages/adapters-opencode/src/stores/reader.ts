@@ -8,10 +8,12 @@ import { definitionsSeenFrom } from "../definitions.ts";
 import type { Place } from "../records/place.ts";
 import { isPlanning, isPrompt, type Matcher, promptText, turnFacts } from "../records/prompt.ts";
 import { compactionFacts, completionOf, isSummary, replyFacts } from "../records/reply.ts";
-import { type Session, sessionSeen, sessionTitled } from "../records/session.ts";
+import { type Session, type Spend, sessionSeen, sessionTitled } from "../records/session.ts";
+import { NO_SPEND, plus, spendOf, unlistedRequest } from "../records/unlisted.ts";
 import type { CommandLog } from "./command-log.ts";
 import { isCopy, originOf, rootOf } from "./lineage.ts";
-import type { Entry, Store } from "./store.ts";
+import { type RowContext, RowReader } from "./row-reader.ts";
+import type { Entry, Listing, Store, Thread } from "./store.ts";
 
 const PIECE_RECORDS = 20_000;
 const PART_TYPES = new Set(
@@ -19,24 +21,25 @@ const PART_TYPES = new Set(
 );
 
 /**
- * How far a session has been read: how many messages are settled and when the last of them was created, then
- * digests of the title and of the facts of the message under way. A tuple, since there is one for every session.
+ * How far a session has been read: how many messages are settled and when the last of them was created, then digests
+ * of the title, of the facts of the message under way, and of the revision that was read to its end. Last comes what
+ * its rows have cost. A tuple, since there is one for every session.
  */
-type Mark = [settled: number, last: number, title: string, underWay: string];
+type Mark = [settled: number, last: number, title: string, underWay: string, revision: string, listed?: Spend];
 
-/** A session, with enough about its messages to tell whether any is new. */
-export interface Listing {
-  readonly session: Session;
-  readonly count: number;
-  readonly last: number;
+interface Position {
+  readonly marks: readonly [string, Mark][];
+  /** The unread tables that have been reported. */
+  readonly unread: readonly string[];
 }
 
-interface Thread {
-  readonly session: Session;
-  readonly root: string;
-  readonly agent: string | undefined;
-  readonly messages: readonly Entry[];
+interface Reading {
+  readonly facts: readonly Observation[];
+  readonly isSettled: boolean;
+  readonly spend?: Spend;
 }
+
+const SKIPPED: Reading = { facts: [], isSettled: true };
 
 const digestOf = (text: string | undefined): string => (text ? fingerprint(text).slice(0, 6) : "");
 
@@ -46,6 +49,7 @@ export class StoreReader {
   readonly #log: CommandLog | undefined;
   readonly #report = new Report();
   readonly #marks: Map<string, Mark>;
+  readonly #unread: Set<string>;
   readonly #matchers = new Map<string | undefined, Matcher>();
   readonly #configs = new Map<string | undefined, Config>();
   #records = 0;
@@ -54,33 +58,46 @@ export class StoreReader {
     this.#store = store;
     this.#host = host;
     this.#log = log;
-    this.#marks = new Map(structuredClone(position) as [string, Mark][] | null);
+    const stored = structuredClone(position) as Position | null;
+    this.#marks = new Map(stored?.marks);
+    this.#unread = new Set(stored?.unread);
   }
 
-  *read(listings: readonly Listing[]): Generator<Piece> {
+  /** `unread` names the tables that hold something and are not understood. */
+  *read(listings: readonly Listing[], unread: readonly string[] = []): Generator<Piece> {
+    for (const table of unread) {
+      if (!this.#unread.has(table)) this.#report.lose("unknown", 1, table);
+      this.#unread.add(table);
+    }
     const present = new Set(listings.map(({ session }) => session.id));
     for (const id of this.#marks.keys()) if (!present.has(id)) this.#marks.delete(id);
-    for (const { session, count, last } of listings) {
-      const mark = this.#marks.get(session.id);
-      if (mark?.[0] !== count || mark[1] !== last || mark[2] !== digestOf(session.title)) yield* this.#follow(session);
+    for (const listing of listings) {
+      const mark = this.#marks.get(listing.session.id);
+      if (mark?.[4] !== fingerprint(listing.revision) || mark[2] !== digestOf(listing.session.title))
+        yield* this.#follow(listing);
     }
     yield this.#piece();
   }
 
   #piece(): Piece {
     this.#records = 0;
-    return this.#report.piece([...this.#marks]);
+    return this.#report.piece({ marks: [...this.#marks], unread: [...this.#unread] });
   }
 
-  *#follow(session: Session): Generator<Piece> {
+  *#follow({ session, revision }: Listing): Generator<Piece> {
     const messages = this.#store.messagesOf(session.id);
     if (messages.length === 0) return;
     const root = rootOf(this.#store, session);
-    const thread = { session, root, agent: root === session.id ? undefined : session.id, messages };
-    const mark = this.#marks.get(session.id) ?? [0, 0, "", ""];
+    const moves = messages.filter((entry) => entry.type === "location-switched" && !isCopy(session, entry));
+    const thread = { session, agent: root === session.id ? undefined : session.id, messages, moves };
+    const mark: Mark = this.#marks.get(session.id) ?? [0, 0, "", "", ""];
     // An undo deletes messages. What they cost was spent, so their facts stay, and the rest repeat under their keys.
-    if ((messages[mark[0] - 1]?.created ?? 0) !== mark[1]) mark.splice(0, 2, 0, 0);
+    const hasShifted = (messages[mark[0] - 1]?.created ?? 0) !== mark[1];
+    // A row must not repeat: its cost has been added up, and it may be the copy of a deleted message of version 1.
+    const rowsReadUntil = hasShifted ? mark[1] : -1;
+    if (hasShifted) mark.splice(0, 2, 0, 0);
     const from = mark[0];
+    mark[4] = "";
 
     const hasCopies = messages.slice(from, from + 1).some((entry) => isCopy(session, entry));
     if (thread.agent === undefined && (!this.#marks.has(session.id) || hasCopies))
@@ -91,25 +108,51 @@ export class StoreReader {
     this.#marks.set(session.id, mark);
 
     for (const [offset, entry] of messages.slice(from).entries()) {
-      if (this.#records >= PIECE_RECORDS) yield this.#piece();
+      if (this.#records >= PIECE_RECORDS && entry.created > rowsReadUntil) yield this.#piece();
       const rank = from + offset + 1;
-      const { facts, isSettled } = isCopy(session, entry)
-        ? { facts: [], isSettled: true }
-        : this.#readMessage(thread, entry, rank);
+      const isSkipped = isCopy(session, entry) || (entry.type !== undefined && entry.created <= rowsReadUntil);
+      const { facts, isSettled, spend } = isSkipped ? SKIPPED : this.#readEntry(thread, entry, rank);
       const underWay = isSettled ? "" : digestOf(JSON.stringify(facts));
       if (isSettled || underWay !== mark[3]) for (const fact of facts) this.#report.observe(root, fact);
       mark[3] = underWay;
       if (!isSettled) return;
       mark.splice(0, 2, rank, entry.created);
+      if (spend && session.spent) mark[5] = plus(mark[5] ?? NO_SPEND, spend);
     }
+    mark[4] = fingerprint(revision);
+    const start = messages.find((entry) => entry.type === "assistant" && !isCopy(session, entry));
+    const unlisted = start && unlistedRequest(session, mark[5] ?? NO_SPEND, start.created);
+    if (unlisted) this.#report.observe(root, thread.agent ? { ...unlisted, agent: thread.agent } : unlisted);
   }
 
-  #readMessage(thread: Thread, { id, created }: Entry, line: number): { facts: Observation[]; isSettled: boolean } {
+  #readEntry(thread: Thread, entry: Entry, line: number): Reading {
+    const { session, agent } = thread;
+    const record = this.#store.message(session.id, entry);
+    const place = { key: entry.id, at: asTime(entry.created) ?? null, line, agent };
+    if (entry.type === undefined) return this.#readMessage(thread, record, place);
+    if (!record) {
+      this.#report.lose("damaged", line);
+      return SKIPPED;
+    }
+    const context: RowContext = {
+      store: this.#store,
+      thread,
+      match: (text) => this.#matcherFor(session)(text),
+      portOf: (provider) => this.#configFor(session).loopbackPorts.get(provider),
+      overhear: this.#host.overhear,
+      lose: (reason, detail) => this.#report.lose(reason, line, detail),
+    };
+    const reader = new RowReader(context, record, place);
+    const facts = reader.facts(entry.type);
+    this.#records += 1 + facts.length;
+    return { facts, isSettled: reader.isSettled(entry.type), spend: spendOf(record) };
+  }
+
+  #readMessage(thread: Thread, message: JsonObject | undefined, place: Place): Reading {
     const { session, agent, messages } = thread;
-    const message = this.#store.message(session.id, id);
+    const { key: id, line } = place;
     const records = this.#store.partsOf(session.id, id);
     const parts = records.filter((part) => part !== undefined);
-    const place = { key: id, at: asTime(created) ?? null, line, agent };
     const isLast = line === messages.length;
     this.#records += 1 + records.length;
 
@@ -136,7 +179,9 @@ export class StoreReader {
     // A prompt can be queued behind a reply under way, so only a later reply shows that one was abandoned.
     const isSettled =
       completionOf(message) !== undefined ||
-      messages.slice(line).some((later) => this.#store.message(session.id, later.id)?.role === "assistant");
+      messages
+        .slice(line)
+        .some((later) => (later.type ?? this.#store.message(session.id, later)?.role) === "assistant");
     if (isSettled) this.#countLosses(records, line);
     return { facts: this.#replyFacts(thread, message, parts, place), isSettled };
   }
@@ -152,7 +197,9 @@ export class StoreReader {
   /** The message before this rank, but for summaries, which have an agent of their own. */
   #before({ session, messages }: Thread, rank: number): JsonObject | undefined {
     for (let index = rank - 2; index >= 0; index--) {
-      const message = this.#store.message(session.id, messages[index]?.id ?? "");
+      const entry = messages[index];
+      if (entry?.type !== undefined && entry.type !== "assistant") continue;
+      const message = entry && this.#store.message(session.id, entry);
       if (!message || !isSummary(message)) return message;
     }
     return undefined;

@@ -40,7 +40,7 @@ export const checkUnreadable: Check<HarnessSubject> = ({ recorded }) => {
   return [
     ...warningsOf(
       (recorded?.problems ?? []).map(problemWarning),
-      "Make it readable, or move it away. The rest is read.",
+      "Make it readable, or upgrade Escouade if a newer release of the harness wrote it. The rest is read.",
     ),
     ...warningsOf(skipped("damaged", "oversized"), "Restore the file if you have a copy. Its other lines are read."),
     ...warningsOf(skipped("unknown", "failed"), "Upgrade Escouade: the harness's format may have changed."),
