@@ -33,6 +33,8 @@ export type {
   Reporter,
   Source,
 } from "./harness/kit/contract.ts";
+export { type Database, followDatabase } from "./harness/kit/database.ts";
+export { databaseSource, headOf } from "./harness/kit/database-file.ts";
 export type { Child, Dialect, Meaning, NamedCommand, ToolCall } from "./harness/kit/dialect.ts";
 export { editorUserFolders, pathOfEditorUri, workspaceFolders } from "./harness/kit/editor-folders.ts";
 export { fileSource, findFiles } from "./harness/kit/files.ts";

@@ -119,6 +119,10 @@ export const Observation = Schema.Union([
     region: maybe("Where it was pinned to run, such as `us`, which may cost more. Absent for anywhere.", Name),
     costUsd: maybe("The harness's own figure. 0 says that the request was free.", Amount),
     sums: maybe("It is the sum of this many requests from all over the session, so it belongs to no one step.", Count),
+    wholeTurn: maybe(
+      "It is the sum of a turn's requests, so it never gets a long prompt's rate.",
+      Schema.Literal(true),
+    ),
   }),
   observation("units-spent", "The account's plan was charged in units of its own, since the last such fact.", {
     unit: about("In the plural, such as `AI credits`.", Name),

@@ -30,8 +30,8 @@ function rateFor(rate: Rate, prompt: number): number {
   return chosen.price;
 }
 
-export function costAt(rates: Rates, { tokens, longCacheWrite = 0, searches = 0, sums }: Request): number {
-  const prompt = (tokens.input + tokens.cacheRead + tokens.cacheWrite) / (sums || 1);
+export function costAt(rates: Rates, { tokens, longCacheWrite = 0, searches = 0, sums, wholeTurn }: Request): number {
+  const prompt = wholeTurn ? 0 : (tokens.input + tokens.cacheRead + tokens.cacheWrite) / (sums || 1);
   const microdollars =
     tokens.input * rateFor(rates.input, prompt) +
     tokens.output * rateFor(rates.output, prompt) +

@@ -67,7 +67,8 @@ class Packer {
     }
     if (
       fact.type !== "request-made" ||
-      (fact.searches ?? fact.tier ?? fact.region ?? fact.costUsd ?? fact.sums ?? fact.unreadable) !== undefined
+      (fact.searches ?? fact.tier ?? fact.region ?? fact.costUsd ?? fact.sums ?? fact.wholeTurn ?? fact.unreadable) !==
+        undefined
     )
       return undefined;
     const { key, line, agent, model, tokens, longCacheWrite = -1 } = fact;
