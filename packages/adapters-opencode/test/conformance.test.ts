@@ -3,7 +3,7 @@ import { checkAdapter } from "@escouade/engine/adapter";
 import { expect, test } from "vitest";
 import { opencode } from "../src/adapter.ts";
 
-test.each(["shop", "legacy-shop"])(
+test.each(["shop", "legacy-shop", "forks-v2"])(
   "the adapter passes the conformance suite on %s",
   async (name) => {
     const results = await checkAdapter(opencode, fileURLToPath(new URL(`fixtures/${name}`, import.meta.url)));

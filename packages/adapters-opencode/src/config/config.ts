@@ -56,7 +56,7 @@ export function configSeenFrom(host: Host, cwd: string | undefined, repository?:
   const providers = new Map<string, number | undefined>();
   for (const path of new Set(configFiles(host, projectFolders(cwd, repository)))) {
     const record = configAt(path);
-    for (const [name, command] of Object.entries(asObject(record?.command) ?? {})) {
+    for (const [name, command] of Object.entries({ ...asObject(record?.command), ...asObject(record?.commands) })) {
       const template = asText(asObject(command)?.template);
       if (name !== "" && template !== undefined) commands.push({ name, template });
     }

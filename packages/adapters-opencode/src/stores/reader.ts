@@ -13,7 +13,7 @@ import { NO_SPEND, plus, spendOf, unlistedRequest } from "../records/unlisted.ts
 import type { CommandLog } from "./command-log.ts";
 import { isCopy, originOf, rootOf } from "./lineage.ts";
 import { type RowContext, RowReader } from "./row-reader.ts";
-import type { Entry, Listing, Store, Thread } from "./store.ts";
+import { CHILD, type Entry, type Listing, type Store, type Thread } from "./store.ts";
 
 const PIECE_RECORDS = 20_000;
 const PART_TYPES = new Set(
@@ -110,7 +110,8 @@ export class StoreReader {
     for (const [offset, entry] of messages.slice(from).entries()) {
       if (this.#records >= PIECE_RECORDS && entry.created > rowsReadUntil) yield this.#piece();
       const rank = from + offset + 1;
-      const isSkipped = isCopy(session, entry) || (entry.type !== undefined && entry.created <= rowsReadUntil);
+      const isRow = entry.type !== undefined && entry.type !== CHILD;
+      const isSkipped = isCopy(session, entry) || (isRow && entry.created <= rowsReadUntil);
       const { facts, isSettled, spend } = isSkipped ? SKIPPED : this.#readEntry(thread, entry, rank);
       const underWay = isSettled ? "" : digestOf(JSON.stringify(facts));
       if (isSettled || underWay !== mark[3]) for (const fact of facts) this.#report.observe(root, fact);

@@ -45,13 +45,11 @@ export class RowReader {
 
   /** A row is rewritten until it is complete, or until later work shows that it was abandoned. */
   isSettled(type: string): boolean {
-    const { messages } = this.#thread;
-    if (type === CHILD) return this.#index === messages.length - 1 ? this.#taskOf(this.#place.key) !== undefined : true;
+    // A reply's row is written some time after it began, so it may yet come before a child.
+    if (type === CHILD) return this.#isFollowedBy((next) => next !== CHILD);
     const isRunning =
       type === "assistant" ? !completionOf(this.#row) : type === "compaction" && this.#row.status === "running";
-    const supersedes = (later: Entry) =>
-      later.type === undefined || later.type === "assistant" || later.type === "idle";
-    return !isRunning || messages.slice(this.#index + 1).some(supersedes);
+    return !isRunning || this.#isFollowedBy((next) => next === undefined || next === "assistant" || next === "idle");
   }
 
   facts(type: string): Observation[] {
@@ -73,6 +71,18 @@ export class RowReader {
       const entry = this.#thread.messages[index];
       if (entry) yield entry;
     }
+  }
+
+  *#later(): Generator<Entry> {
+    for (let index = this.#index + 1; index < this.#thread.messages.length; index++) {
+      const entry = this.#thread.messages[index];
+      if (entry) yield entry;
+    }
+  }
+
+  #isFollowedBy(matches: (type: Entry["type"]) => boolean): boolean {
+    for (const { type } of this.#later()) if (matches(type)) return true;
+    return false;
   }
 
   #latest(matches: (entry: Entry) => boolean): Entry | undefined {
@@ -139,7 +149,8 @@ export class RowReader {
   #replyFacts(): Observation[] {
     const move = this.#thread.moves.findLast(({ created }) => created <= (this.#place.at ?? 0));
     const cwd = folderIn(this.#recordOf(move)) ?? this.#thread.session.cwd;
-    const parts = replyPartsOf(this.#row, this.#place.key);
+    const named = new Set(this.#launchesIn(this.#thread.messages[this.#index]).map(childOf));
+    const parts = replyPartsOf(this.#row, this.#place.key).map((part) => this.#withChild(part, named));
     this.#hear("agent", asText(parts.findLast(({ type }) => type === "text")?.text));
     if (completionOf(this.#row))
       for (const { type } of asObjects(this.#row.content))
@@ -148,6 +159,20 @@ export class RowReader {
       ...this.#openingFacts(),
       ...replyFacts(messageOf(this.#row, cwd), parts, this.#place, this.#context.portOf),
     ];
+  }
+
+  /** A call names its sub-agent only when it comes back. Until then, the child is the new session with its prompt. */
+  #withChild(part: JsonObject, named: Set<string | undefined>): JsonObject {
+    const call = callOf(part);
+    if (!call || !LAUNCHERS.has(call.tool) || call.state.status !== "running" || call.input.background === true)
+      return part;
+    for (const { id, type } of this.#later()) {
+      if (type !== CHILD || named.has(id) || promptText(this.#taskOf(id) ?? []) !== asText(call.input.prompt)?.trim())
+        continue;
+      named.add(id);
+      return { ...part, state: { ...call.state, metadata: { sessionID: id } } };
+    }
+    return part;
   }
 
   /** Only a turn's first reply shows the prompt's mode, or that a note of the harness's own woke the agent. */
@@ -161,6 +186,8 @@ export class RowReader {
     }
     const note = this.#latest((entry) => entry === previous || entry.type === "synthetic");
     if (!note || note === previous || !this.#hasEnded(previous)) return [];
+    // After a broken or cut-off answer, the harness asks for the rest within the same turn.
+    if (previous?.type === "assistant" && this.#recordOf(previous).finish !== "stop") return [];
     const { source, childID, jobID } = asObject(this.#recordOf(note).metadata) ?? {};
     const from = asText(childID);
     const origin = from || jobID || source === "shell" ? "notice" : "harness";
@@ -240,6 +267,7 @@ export class RowReader {
     const parts = isCalled ? undefined : this.#taskOf(child);
     const typed = parts && place.agent === undefined ? turnFacts(parts, place, this.#context.match) : [];
     if (!parts || !typed.some(({ type }) => type === "command-invoked")) return [];
+    this.#hear("person", promptText(parts));
     const role = excerpt(this.#context.store.session(child)?.role);
     return [
       ...typed,

@@ -18,9 +18,11 @@ const SESSIONS = `
   LEFT JOIN (SELECT session_id, count(*) AS count, max(seq) AS last FROM session_message GROUP BY session_id) m
     ON m.session_id = s.id
   ORDER BY s.time_created, s.id`;
+/** The join has SQLite look into each session by its index, and not through every row. */
 const MOVES = `
-  SELECT session_id AS session, time_created AS created, data FROM session_message
-  WHERE type = 'location-switched' ORDER BY seq`;
+  SELECT s.id AS session, m.data FROM session_v2 s CROSS JOIN session_message m
+    ON m.session_id = s.id AND m.type = 'location-switched'
+  WHERE m.time_created >= s.time_created ORDER BY m.seq`;
 
 export const folderIn = (record: JsonObject | undefined): string | undefined =>
   asText(asObject(record?.location)?.directory);
@@ -53,8 +55,7 @@ function sessionsIn(database: DatabaseSyncInstance): Map<string, Listing> {
     const listing = listings.get(String(row.session));
     const previous = asObject(parseObject(String(row.data))?.previous);
     const cwd = folderIn(previous);
-    if (!listing || !cwd || moved.has(listing.session.id) || Number(row.created) < (listing.session.created ?? 0))
-      continue;
+    if (!listing || !cwd || moved.has(listing.session.id)) continue;
     const repository = asText((worktree.get(asText(previous?.projectID) ?? "") as Row | undefined)?.worktree);
     moved.add(listing.session.id);
     listings.set(listing.session.id, { ...listing, session: { ...listing.session, cwd, repository } });
