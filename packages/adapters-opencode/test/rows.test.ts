@@ -5,6 +5,7 @@ import { layOut } from "@escouade/engine/adapter";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, test } from "vitest";
 import { put } from "../../../test/support/scratch.ts";
+import { checkUnreadable } from "../../engine/src/admin/doctor/history-checks.ts";
 import { bill, Home } from "../../engine/test/support/home.ts";
 import { opencode } from "../src/adapter.ts";
 import { Store, tool } from "./store.ts";
@@ -224,6 +225,23 @@ test("what a later release may add is reported once, and the rest is read", asyn
   ]);
   expect(of("request-made")).toHaveLength(1);
   expect((await store.reply().read()).losses).toEqual([]);
+});
+
+test("doctor's advice for a layout that is not known is to upgrade, and never to move the database", async () => {
+  const store = session();
+  store.db.exec("ALTER TABLE session_message DROP COLUMN seq");
+  const reason = await store.read().catch(({ message }) => message);
+  const advice = JSON.stringify(checkUnreadable({ recorded: { problems: [{ path: "opencode.db", reason }] } }));
+  expect(advice).toMatch(/not those of OpenCode 1 or 2.*upgrade Escouade/);
+  expect(advice).not.toMatch(/\bmove\b/i);
+});
+
+test("a model that version 2's settings put on this computer is free", async () => {
+  const store = session().user("Go");
+  const providers = { mine: { settings: { baseURL: "http://127.0.0.1:11434/v1" } } };
+  put(join(store.home.project, "opencode.json"), JSON.stringify({ providers }));
+  store.reply(undefined, { model: { id: "coder", providerID: "mine" }, cost: 0 });
+  expect((await store.read()).of("request-made")).toMatchObject([{ costUsd: 0 }]);
 });
 
 test("prompts and replies are overheard at their turn's line, without those of sub-agents", async () => {

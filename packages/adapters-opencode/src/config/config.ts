@@ -56,12 +56,14 @@ export function configSeenFrom(host: Host, cwd: string | undefined, repository?:
   const providers = new Map<string, number | undefined>();
   for (const path of new Set(configFiles(host, projectFolders(cwd, repository)))) {
     const record = configAt(path);
+    // OpenCode 2 has `commands`, `providers` and `settings`, and still reads the names that version 1 gave them.
     for (const [name, command] of Object.entries({ ...asObject(record?.command), ...asObject(record?.commands) })) {
       const template = asText(asObject(command)?.template);
       if (name !== "" && template !== undefined) commands.push({ name, template });
     }
-    for (const [id, provider] of Object.entries(asObject(record?.provider) ?? {})) {
-      const url = asText(asObject(asObject(provider)?.options)?.baseURL);
+    for (const [id, provider] of Object.entries({ ...asObject(record?.provider), ...asObject(record?.providers) })) {
+      const { options, settings = options } = asObject(provider) ?? {};
+      const url = asText(asObject(settings)?.baseURL);
       if (url !== undefined && !providers.has(id)) providers.set(id, loopbackPortOf(url));
     }
   }
