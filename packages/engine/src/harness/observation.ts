@@ -46,6 +46,8 @@ export const Observation = Schema.Union([
   observation("session-seen", "The session exists. For each field, the first value reported counts.", {
     cwd: maybe("The folder that it started in.", Name),
     repository: maybe("Its repository, for when the disk can no longer tell.", Name),
+    remote: maybe("What `remoteKey` gives for its repository's URL, by which a removed worktree is known.", Name),
+    commit: maybe("The commit that it started on.", Name),
     branch: Schema.optional(Name),
     version: maybe("The harness's version.", Name),
     parent: maybe("The session that this one was forked from.", Name),
@@ -81,6 +83,7 @@ export const Observation = Schema.Union([
   observation("place-changed", "From here on, the agent works on this branch and in this folder.", {
     branch: maybe("Absent on a detached head, and outside a repository.", Name),
     folder: maybe("Absent if it has not changed.", Name),
+    moved: maybe("The session itself was moved to `folder`, which no `cd` in a shell does.", Schema.Literal(true)),
   }),
   observation("planning-started", "The agent went into the harness's plan mode.", {}),
   observation("plan-proposed", "The agent showed its plan.", { title: maybe("An excerpt of its title.", Name) }),

@@ -28,6 +28,7 @@ const FIELDS: Readonly<Record<FieldOf<Observation>, "fact" | "excerpt" | "path" 
   ...each("path", "path"),
   ...each("numbered", "key", "id", "call", "fingerprint", "prompt", "task", "details"),
   ...each("never", "cwd", "repository", "folder", "documents", "tickets", "ticket"),
+  ...each("never", "remote", "commit", "moved"),
 };
 
 const VERDICTS = new Map(Object.entries(FIELDS));
