@@ -8,7 +8,7 @@ import { transcriptFormat } from "./transcript/format.ts";
 export const claude: Adapter = {
   ...hookAdapter,
   label: "Claude Code",
-  version: 5,
+  version: 6,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: {

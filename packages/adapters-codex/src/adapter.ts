@@ -11,7 +11,7 @@ import { decompressed } from "./zstd.ts";
 export const codex: Adapter = {
   ...hookAdapter,
   label: "Codex",
-  version: 3,
+  version: 4,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: {

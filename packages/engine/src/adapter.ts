@@ -4,6 +4,7 @@ export { hookCallsOf, layOut } from "./admin/conformance/sample.ts";
 export { type CheckResult, checkAdapter } from "./admin/conformance/suite.ts";
 export { isMissing, reasonOf } from "./base/errors.ts";
 export { readText } from "./base/files/read-text.ts";
+export { remoteKey } from "./base/git/remote.ts";
 export type { Json, JsonObject } from "./base/json.ts";
 export {
   asAmount,

@@ -13,7 +13,7 @@ import {
 } from "@escouade/engine/adapter";
 import { endByNotice } from "./background.ts";
 import { handOverOf, readMode } from "./plan-mode.ts";
-import { branchOf } from "./session.ts";
+import { branchOf, readMove, readPlace } from "./session.ts";
 import { type Command, type Line, placeOf } from "./state.ts";
 import { tag } from "./tag.ts";
 
@@ -55,10 +55,12 @@ type Start = Pick<Observed<"turn-started">, "origin" | "prompt" | "call" | "from
 
 function startTurn(record: JsonObject, line: Line, start: Start, command?: Command): void {
   const { agent, state } = line;
+  const wasResting = !state.turnIsOpen;
   if (agent === undefined) Object.assign(state, { turnIsOpen: true, branch: branchOf(record) ?? state.branch });
   const id = agent ? undefined : asText(record.promptId);
   line.observe({ type: "turn-started", ...placeOf(line), id, branch: branchOf(record), ...start });
   if (command) line.observe({ type: "command-invoked", ...placeOf(line), ...command, by: "person" });
+  if (wasResting) readMove(record, line);
   if (start.origin === "person") readMode(record, line);
 }
 
@@ -130,7 +132,11 @@ export function readPrompt(record: JsonObject, content: unknown, line: Line): vo
   if (isLocalOutput) return;
 
   if (!isTyped) {
-    if (text.startsWith("[Request interrupted by user")) return endTurn(line, line.key, "interrupted");
+    if (text.startsWith("[Request interrupted by user")) {
+      // A shell may have changed folder since the last reply, which the next prompt must not take for a move.
+      if (record.cwd !== line.state.folder) readPlace(record, line);
+      return endTurn(line, line.key, "interrupted");
+    }
     if (text.startsWith("<task-notification>") || origin?.startsWith("task")) {
       startTurn(record, line, { origin: "notice", ...readNotice(text, line) });
       return endByNotice(text, line);

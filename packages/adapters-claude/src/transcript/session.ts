@@ -53,6 +53,16 @@ export function readPlace(record: JsonObject, line: Line): void {
   Object.assign(state, { folder, branch: branch ?? "" });
 }
 
+/** Reports a folder that changed between two turns, which only `/cd` or a resumption elsewhere does. */
+export function readMove(record: JsonObject, line: Line): void {
+  const { state, key, at, agent } = line;
+  const folder = asText(record.cwd);
+  if (agent !== undefined || folder === undefined || folder === (state.folder ?? folder)) return;
+  const branch = branchOf(record);
+  line.observe({ type: "place-changed", key, at, line: line.line, branch, folder, moved: true });
+  Object.assign(state, { folder, branch: branch ?? "" });
+}
+
 /** A fork opens with its parent's lines. The replies among them name the session that paid. */
 export function isCopy(record: JsonObject, line: Line): boolean {
   const from =

@@ -1,5 +1,5 @@
 // Whose rollout this is, and which of its records are a copy of its parent's.
-import { asCount, asObject, asText, excerpt, type JsonObject } from "@escouade/engine/adapter";
+import { asCount, asObject, asText, excerpt, type JsonObject, remoteKey } from "@escouade/engine/adapter";
 import { threadInName } from "../folders.ts";
 import { lineageOf } from "../lineage.ts";
 import { type Line, placeOf } from "./state.ts";
@@ -41,8 +41,17 @@ export function readMeta(meta: JsonObject, { state, report, at, line }: Line): v
   if (end !== undefined || (origin !== undefined && !state.inheritsTotal)) state.copy = { end, at };
 
   const place = { key: thread, at, line, agent };
-  const branch = asText(asObject(meta.git)?.branch);
-  report.observe(session, { type: "session-seen", ...place, cwd, branch, version, parent: agent ? undefined : origin });
+  const git = asObject(meta.git);
+  const url = asText(git?.repository_url);
+  const checkout = { branch: asText(git?.branch), remote: url && remoteKey(url), commit: asText(git?.commit_hash) };
+  report.observe(session, {
+    type: "session-seen",
+    ...place,
+    cwd,
+    ...checkout,
+    version,
+    parent: agent ? undefined : origin,
+  });
   if (agent)
     report.observe(session, { type: "subagent-started", ...place, role, name: excerpt(asText(meta.agent_path)) });
 }

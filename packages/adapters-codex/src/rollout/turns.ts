@@ -193,7 +193,7 @@ function reportSettings({ key, at, line: promptLine, accepts }: Prompt, line: Li
   const { cwd, isPlanning = false, wasPlanning = false } = state;
   const place = { key, at, line: promptLine };
   // Codex names a branch only when the thread starts, so that of another folder is unknown.
-  if (cwd !== state.folder) emit(line, { type: "place-changed", ...place, folder: cwd });
+  if (cwd !== state.folder) emit(line, { type: "place-changed", ...place, folder: cwd, moved: true });
   if (accepts && !isPlanning) emit(line, { type: "planning-ended", ...place, ...accepts });
   else for (const fact of modeFacts({ isPlanning, wasPlanning }, place)) emit(line, fact);
   Object.assign(state, { folder: cwd, wasPlanning: isPlanning, plan: isPlanning ? state.plan : undefined });

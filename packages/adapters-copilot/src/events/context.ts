@@ -13,6 +13,7 @@ export function readContext(context: JsonObject | undefined, { place, state }: E
 export function reportContext({ place, state, observe }: Event): void {
   const { context, cwd, folder } = state;
   if (!context || place.agent !== undefined) return;
-  observe({ type: "place-changed", ...place, branch: context.branch, folder: cwd === folder ? undefined : cwd });
+  const move = cwd === folder ? {} : ({ folder: cwd, moved: true } as const);
+  observe({ type: "place-changed", ...place, branch: context.branch, ...move });
   [state.context, state.folder] = [undefined, cwd];
 }

@@ -38,6 +38,8 @@ export const Event = Schema.Union([
     listedAt: Schema.optional(Schema.Finite),
     /** The entry of `private` whose lost folder this project may be. */
     mayBe: Schema.optional(Schema.String),
+    /** The folder was gone before it was seen, and only clues give its project. They are weighed anew each time. */
+    isInferred: Schema.optional(Schema.Boolean),
   }),
   Schema.Struct({
     type: Schema.Literal("workflows-read"),

@@ -30,6 +30,10 @@ const said = ({ status, waitingFor, needsPerson }) =>
 const typed = (session) => session.type("/scope");
 const inTool = (session) => typed(session).ask("Bash", { command: "npm test" });
 const asked = (session) => inTool(session).hook("PermissionRequest", { tool_name: "Bash" });
+const hookCalls = (session, tool_name, event = "PreToolUse") =>
+  session.hook(event, { tool_name, tool_use_id: "toolu_late", tool_input: {} });
+const hookPrompted = (session) => typed(session).hook("UserPromptSubmit", { prompt: "/scope" });
+const hookAsks = (session) => hookCalls(hookPrompted(session), "AskUserQuestion");
 const limited = (session) => {
   Object.assign(typed(session).fail().records.at(-1), { apiErrorStatus: 429 });
   return session;
@@ -46,6 +50,32 @@ describe("status", () => {
     ["a request for permission", "waiting permission !", HOUR, asked],
     ["the tool that was allowed", "working", MINUTE, (session) => asked(session).result()],
     ["a refusal to allow it", "idle", MINUTE, (session) => asked(session).interrupt()],
+    ["a question that only a hook has seen", "waiting question !", HOUR, hookAsks],
+    [
+      "that question, put as a request for permission",
+      "waiting question !",
+      HOUR,
+      (session) => hookAsks(session).hook("PermissionRequest", { tool_name: "AskUserQuestion" }),
+    ],
+    [
+      "its answer, by a hook",
+      "working",
+      MINUTE,
+      (session) => hookCalls(hookAsks(session), "AskUserQuestion", "PostToolUse"),
+    ],
+    ["its interruption", "idle", MINUTE, (session) => hookAsks(session).interrupt()],
+    [
+      "a question in a reply that only a hook has seen",
+      "waiting question !",
+      HOUR,
+      (session) => hookPrompted(session).hook("Stop", { last_assistant_message: "Which?" }),
+    ],
+    [
+      "a request for permission after the transcript's last reply",
+      "waiting permission !",
+      HOUR,
+      (session) => hookCalls(typed(session).reply(), "Bash").hook("PermissionRequest", { tool_name: "Bash" }),
+    ],
     ["a failed turn", "failed !", HOUR, (session) => typed(session).fail()],
     ["a usage limit", "waiting usage limit", HOUR, limited],
     ["the harness's start", "starting", MINUTE, (session) => session.hook("SessionStart")],

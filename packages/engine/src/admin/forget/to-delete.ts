@@ -13,6 +13,7 @@ import type { DrivenKindName } from "../../domain/kinds.ts";
 import { DRIVEN_KINDS } from "../../domain/kinds.ts";
 import type { CatalogEntry } from "../../domain/session/catalog.ts";
 import { mergeFamily } from "../../domain/session/family.ts";
+import { sessionIdOf } from "../../domain/session/legs.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { findTarget, TargetError } from "../../history/replay/target.ts";
 import { foldHistory, foldInputsOf } from "../../history/sessions/fold.ts";
@@ -123,9 +124,15 @@ export const findToDelete = Effect.fnUntraced(function* (folder: string, session
   const wanted = new Set([...tracks, ...ran].map(({ harness, id }) => `${harness} ${id}`));
   const sessions: Named[] = [];
   const kept: string[] = [];
-  for (const family of yield* index.familiesIn(EVERYWHERE)) {
-    const chosen = family.filter((one) => scope(one.project) || wanted.has(`${one.harness} ${one.id}`));
-    if (chosen.length === 0) continue;
+  for (const members of yield* index.familiesIn(EVERYWHERE)) {
+    const asked = members.filter((one) => scope(one.project) || wanted.has(`${one.harness} ${one.id}`));
+    if (asked.length === 0) continue;
+    // The journal holds a moved session as one, so all its legs go together.
+    const ids = new Set(asked.map(sessionIdOf));
+    const family = members.filter(({ leg }) => !leg);
+    const chosen = family.filter(({ id }) => ids.has(id));
+    for (const id of new Set(members.filter((one) => !asked.includes(one)).map(sessionIdOf)))
+      if (ids.has(id)) kept.push(`Session ${id} also worked in another project, and is forgotten there too.`);
     const { own, others } = yield* split(family, chosen);
     sessions.push(...own.map(({ harness, id }) => ({ harness, id })));
     kept.push(...others.map(({ id }) => `Session ${id} shares history with it, and keeps its own copy.`));

@@ -6,10 +6,14 @@ import type { Observation } from "../../harness/observation.ts";
 export interface BatchPlace {
   readonly cwd: string;
   readonly repository?: string | undefined;
+  readonly remote?: string | undefined;
+  readonly commit?: string | undefined;
   readonly at: number | null;
   readonly isSubagent: boolean;
   /** The folders that the session changed into. */
   readonly entered?: readonly string[];
+  /** Those of `entered` that the session itself was moved to. */
+  readonly movedTo?: readonly string[];
   /** The batch does not say where the session began, and `cwd` is only the first of `entered`. */
   readonly isLater?: true;
 }
@@ -34,6 +38,7 @@ export function indexBatch(
   let place: BatchPlace | null = null;
   let lastAt = writtenAt;
   const folders = new Set<string>();
+  const moves = new Set<string>();
   for (const fact of observations) {
     if (fact.at !== null && (lastAt === null || fact.at > lastAt)) lastAt = fact.at;
     if (fact.type === "request-made" || fact.type === "turn-started") marks.add(hash(fact.key));
@@ -41,17 +46,21 @@ export function indexBatch(
     else if (fact.type === "subagent-started" && fact.agent) marks.add(markOf(fact.agent));
     else if (fact.type === "work-started" && fact.child) marks.add(markOf(fact.child));
     else if (fact.type === "subagent-launched" && fact.apart && fact.task) marks.add(markOf(fact.task));
-    else if (fact.type === "place-changed" && fact.folder) folders.add(fact.folder);
-    else if (fact.type === "session-seen") {
+    else if (fact.type === "place-changed" && fact.folder) {
+      folders.add(fact.folder);
+      if (fact.moved && fact.agent === undefined) moves.add(fact.folder);
+    } else if (fact.type === "session-seen") {
       if (fact.task) marks.add(markOf(fact.task));
       if (fact.parent) marks.add(markOf(fact.parent));
       const isSubagent = fact.agent !== undefined;
       if (fact.cwd && (!place || (place.isSubagent && !isSubagent))) {
-        place = { cwd: fact.cwd, repository: fact.repository, at: fact.at, isSubagent };
+        const { cwd, repository, remote, commit, at } = fact;
+        place = { cwd, repository, remote, commit, at, isSubagent };
       }
     }
   }
   const entered = [...folders];
   if (entered[0]) place = { ...(place ?? { cwd: entered[0], at: null, isSubagent: false, isLater: true }), entered };
+  if (place && moves.size > 0) place = { ...place, movedTo: [...moves] };
   return { place, lastAt, marks: Float64Array.from(marks) };
 }

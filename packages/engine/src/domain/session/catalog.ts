@@ -26,6 +26,11 @@ export interface CatalogEntry {
   readonly revision: string;
   readonly cwd: string | null;
   readonly repository: string | null;
+  /** The key of the repository's URL, and the commit that the session started on, if the harness says. */
+  readonly remote?: string | undefined;
+  readonly commit?: string | undefined;
+  /** Those of its folders that the session itself was moved to, in order. */
+  readonly movedTo?: readonly string[] | undefined;
   /** Where else the session worked: in a sub-agent, or after a change of folder. */
   readonly otherFolders?: readonly string[];
   /** When the session began in `cwd`. */
@@ -39,6 +44,7 @@ interface Part extends ReadingId {
   complete: boolean;
   place: BatchPlace | null;
   entered?: Set<string>;
+  movedTo?: Set<string>;
   lastAt: number | null;
 }
 
@@ -114,6 +120,7 @@ export class Catalog {
     if (!part) member.parts.push((part = { source, reading, complete, place: null, lastAt: null }));
     if (!batch.place?.isLater) part.place ??= batch.place;
     for (const folder of batch.place?.entered ?? []) (part.entered ??= new Set()).add(folder);
+    for (const folder of batch.place?.movedTo ?? []) (part.movedTo ??= new Set()).add(folder);
     part.lastAt = later(part.lastAt, batch.lastAt);
     if (!part.complete) this.#unfinished.set(part, member);
     for (const mark of batch.marks) {
@@ -175,9 +182,16 @@ function entryOf({ harness, id, parts, lastBatch, dueAt }: CatalogSession): Cata
   // Work that only an earlier reading holds still counts, and so does where and when it was done.
   const visited = parts.flatMap((part) => [part.place?.cwd ?? [], ...(part.entered ?? [])].flat());
   const otherFolders = [...new Set(visited)].filter((cwd) => cwd !== place?.cwd);
+  const movedTo = [...new Set(parts.flatMap((part) => [...(part.movedTo ?? [])]))];
+  // A hook may be the first to place a session, and says less of it than the transcript.
+  const { remote, commit } =
+    current.find((one) => one.place?.commit && one.place.cwd === place?.cwd)?.place ?? place ?? {};
   return {
     harness,
     id,
+    ...(remote && { remote }),
+    ...(commit && { commit }),
+    ...(movedTo.length > 0 && { movedTo }),
     ...(otherFolders.length > 0 && { otherFolders }),
     revision: `${lastBatch}.${parts.filter(({ complete }) => complete).length}${dueAt === undefined ? "" : ` until ${dueAt}`}`,
     cwd: place?.cwd ?? null,

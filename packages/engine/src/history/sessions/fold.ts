@@ -4,6 +4,7 @@ import { Effect } from "effect";
 import { addTo, groupBy } from "../../base/collections.ts";
 import type { Machines, PlacedTrack, Run } from "../../domain/run/run.ts";
 import { mergeFamily, type SessionReadings } from "../../domain/session/family.ts";
+import { legsOf } from "../../domain/session/legs.ts";
 import type { Session } from "../../domain/session/session.ts";
 import { type Track, trackSessions } from "../../domain/stay/track.ts";
 import { ALWAYS, isAlways, type Window } from "../../domain/stay/window.ts";
@@ -161,13 +162,15 @@ export function placeIn(family: Family, { id }: { readonly id: string }): Pick<P
 export const readingsOfFamily = Effect.fnUntraced(function* (family: Family) {
   const journal = yield* Journal;
   const members: SessionReadings[] = [];
-  for (const { harness, id } of family) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
+  for (const { harness, id, leg } of family)
+    if (!leg) members.push({ id, readings: yield* journal.readingsOf(harness, id) });
   return members;
 });
 
-/** The real sessions of a family, each with its own facts. */
+/** The real sessions of a family and their legs, each with its own facts. */
 export const sessionsOf = Effect.fnUntraced(function* (family: Family, narrow?: FoldRules["narrow"]) {
-  const sessions = mergeFamily(family[0]?.harness ?? "", yield* readingsOfFamily(family));
+  const whole = mergeFamily(family[0]?.harness ?? "", yield* readingsOfFamily(family));
+  const sessions = whole.flatMap((session) => legsOf(session, family));
   return narrow ? sessions.map(narrow) : sessions;
 });
 

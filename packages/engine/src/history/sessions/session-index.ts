@@ -4,6 +4,7 @@ import { cached } from "../../base/cache.ts";
 import { groupBy } from "../../base/collections.ts";
 import { isOnDisk, isWithin, realPath } from "../../base/files/paths.ts";
 import { Catalog, type CatalogEntry } from "../../domain/session/catalog.ts";
+import type { Leg } from "../../domain/session/legs.ts";
 import { loadConfig } from "../../store/config/config.ts";
 import { Journal, type JournalError } from "../../store/journal/journal.ts";
 import { Snapshots } from "../../store/journal/snapshots.ts";
@@ -21,6 +22,8 @@ import {
 import { recordPrivateWork, spanOf, type VisitSpan } from "../../store/project/private-work.ts";
 import { locateAll, locateContext, type VisitedFolder } from "../../store/project/projects.ts";
 import { type Scope, scopeAround } from "../../store/project/scope.ts";
+import { placeRemovedWorktrees } from "../../store/project/worktree-clues.ts";
+import { legEntries, type Move, movesAmong } from "./moved-sessions.ts";
 
 const BATCHES_AT_ONCE = 1000;
 const UNPLACED_WARNING =
@@ -30,12 +33,14 @@ const STRAYED_WARNING = "Sessions that went on in a private project are left out
 export interface IndexedSession extends CatalogEntry {
   readonly project: string | null;
   readonly checkout: string | null;
+  /** Set on an entry that stands for a session's turns in a project that it was moved to. */
+  readonly leg?: Leg;
 }
 
 /** Sessions that share history. */
 export type Family = readonly IndexedSession[];
 
-type Whereabouts = Pick<CatalogEntry, "cwd" | "otherFolders" | "firstAt">;
+type Whereabouts = Pick<CatalogEntry, "cwd" | "otherFolders" | "movedTo" | "firstAt">;
 
 /** Where the asker is, and where each session belongs. */
 interface Visibility {
@@ -47,6 +52,8 @@ interface Visibility {
   readonly locations: Locations;
   projectOf(entry: Whereabouts): string | null;
   isSeen(entry: Whereabouts): boolean;
+  /** The other projects that a session was moved to. */
+  movesOf(entry: Whereabouts): readonly Move[];
   /** Whether the asker may see what goes on in a place, given by any of its paths. */
   sees(...paths: string[]): boolean;
   /** Places a family, without the members that the asker may not see, as if those had never run. */
@@ -69,17 +76,21 @@ interface Folder extends VisitedFolder, Whereabouts {
 
 export const locationOfFolder = (folder: string) => Effect.map(locateContext, (around) => locate(folder, null, around));
 
-export const placeKey = ({ cwd, repository, otherFolders = [] }: CatalogEntry): string =>
-  [cwd, repository, ...otherFolders].join("\n");
+export const placeKey = ({ cwd, repository, otherFolders = [], movedTo = [] }: CatalogEntry): string =>
+  [cwd, repository, ...otherFolders, "", ...movedTo].join("\n");
 
 /** Groups sessions by folder. With `locations`, a folder that has held several projects has a group for each. */
 export function foldersOf(families: readonly (readonly CatalogEntry[])[], locations?: Locations): Folder[] {
   const keyOf = (entry: CatalogEntry): string => `${locations?.of(entry.cwd, entry.firstAt)?.until} ${placeKey(entry)}`;
   return Array.from(groupBy(families.flat(), keyOf).values(), (own) => {
-    const { harness, id, cwd, repository, otherFolders = [], firstAt = null } = own[0] as CatalogEntry;
+    const { harness, id, cwd, repository, otherFolders = [], movedTo, firstAt = null } = own[0] as CatalogEntry;
+    const { remote, commit } = own.find((one) => one.remote ?? one.commit) ?? {};
     return {
       cwd,
       repository,
+      remote,
+      commit,
+      movedTo,
       otherFolders,
       firstAt,
       session: { harness, id },
@@ -89,8 +100,8 @@ export function foldersOf(families: readonly (readonly CatalogEntry[])[], locati
   });
 }
 
-const foldersEntered = ({ cwd: start, otherFolders = [], session }: Folder): VisitedFolder[] =>
-  otherFolders.map((cwd) => ({
+const foldersEntered = ({ cwd: start, session }: Folder, entered: readonly string[] = []): VisitedFolder[] =>
+  entered.map((cwd) => ({
     cwd,
     repository: null,
     session,
@@ -118,10 +129,11 @@ export const visibilityFrom = Effect.fnUntraced(function* (
   if (audience === "agent" || audience === "public") yield* requireClearPrivacy;
   const found: Location = yield* locationOfFolder(folder);
   const listed = yield* listedRoots;
-  // Other folders matter only to privacy.
-  const others = listed.length === 0 ? [] : folders.flatMap(foldersEntered);
+  // A folder that a shell or a sub-agent entered matters only to privacy.
+  const others = folders.flatMap((one) => foldersEntered(one, listed.length === 0 ? one.movedTo : one.otherFolders));
   const roots = listed.filter(isOnDisk).map((cwd) => ({ cwd, repository: null }));
-  const located = yield* locateAll([...roots, ...others, ...folders], found);
+  const visited = [...roots, ...others, ...folders];
+  const located = yield* placeRemovedWorktrees(yield* locateAll(visited, found), visited, found);
   const families = Effect.suspend(() => extendCatalog(new Catalog()));
   const locations = listed.length === 0 ? located : yield* recordPrivateWork(located, folders, families);
   const privacy = yield* privacyOf(locations.all);
@@ -153,6 +165,14 @@ export const visibilityFrom = Effect.fnUntraced(function* (
     // A session that does not say where it ran may be any project's, so no agent is told of it.
     return location ? !hidden.has(location) : audience !== "agent";
   };
+  const movesOf: Visibility["movesOf"] = (entry) => {
+    const start = entry.movedTo && locationOf(entry);
+    if (!start) return [];
+    // All that follows a private start is as private, wherever it happens.
+    const mayFollow = (one: Location): boolean =>
+      !hidden.has(one) && (realmOf(start) === null || realmOf(one) === realmOf(start));
+    return movesAmong(start, entry, locations).filter(({ location }) => mayFollow(location));
+  };
   const mayBePrivate = (one: Folder): boolean => {
     const location = locationOf(one);
     return location !== undefined && hidden.has(location) && privacy.isUnidentified(location.project);
@@ -177,13 +197,15 @@ export const visibilityFrom = Effect.fnUntraced(function* (
     ],
     projectOf,
     isSeen,
+    movesOf,
     sees: (...paths) => maySee(audience, realm, privacy.realmOf(...paths)) && paths.some(isNear),
     place: (family) =>
-      family.filter(isSeen).map((entry) => ({
-        ...entry,
-        project: projectOf(entry),
-        checkout: locationOf(entry)?.checkout ?? null,
-      })),
+      family
+        .filter(isSeen)
+        .flatMap((entry) => [
+          { ...entry, project: projectOf(entry), checkout: locationOf(entry)?.checkout ?? null },
+          ...legEntries(entry, movesOf(entry)),
+        ]),
   };
   return visibility;
 });
@@ -210,7 +232,11 @@ export const openSessionIndex = Effect.fnUntraced(function* (folder: string, aud
   const catalog = yield* Effect.cached(cached(snapshots, "catalog", revision, readFresh));
   const visited = yield* cached(snapshots, "folder spans", revision, Effect.map(catalog, foldersOf));
   const visibility = yield* visibilityFrom(folder, audience, visited);
-  const { here, locations, projectOf, isSeen, place } = visibility;
+  const { here, locations, projectOf, isSeen, movesOf, place } = visibility;
+  const projectsOf = (entry: Whereabouts) => [
+    projectOf(entry),
+    ...movesOf(entry).map(({ location }) => location.project),
+  ];
   const ends = locations.all.flatMap(({ folder: cwd, until }) => (until === undefined ? [] : [cwd, until]));
   const overTime = Effect.map(catalog, (all) => foldersOf(all, locations));
   const folders =
@@ -220,9 +246,11 @@ export const openSessionIndex = Effect.fnUntraced(function* (folder: string, aud
 
   const index: SessionIndex = {
     ...visibility,
-    folders: folders.filter(isSeen).map((one) => ({ project: projectOf(one), sessions: one.sessions })),
+    folders: folders
+      .filter(isSeen)
+      .flatMap((one) => projectsOf(one).map((project) => ({ project, sessions: one.sessions }))),
     familiesIn(scope) {
-      const isIn = (entry: Whereabouts): boolean => isSeen(entry) && scope(projectOf(entry));
+      const isIn = (entry: Whereabouts): boolean => isSeen(entry) && projectsOf(entry).some(scope);
       const inScope = folders.filter(isIn).map(({ session }) => session);
       const chosen = Effect.map(catalog, (all) => all.filter((family) => family.some(isIn)));
       const families =

@@ -2,8 +2,11 @@
 
 import { Effect } from "effect";
 import { MemoryCache } from "../../base/cache.ts";
+import { sortedBy } from "../../base/collections.ts";
 import { NO_TOKENS } from "../../domain/money/tokens.ts";
 import type { PlacedTrack, Run } from "../../domain/run/run.ts";
+import { lastTime } from "../../domain/session/facts.ts";
+import { sessionIdOf } from "../../domain/session/legs.ts";
 import { withoutLastPrompt } from "../../domain/session/refusals.ts";
 import { mergeSession, type Session } from "../../domain/session/session.ts";
 import { trackSessions } from "../../domain/stay/track.ts";
@@ -57,11 +60,15 @@ const tracksOf = Effect.fnUntraced(function* (
   rules: FoldRules,
 ) {
   const sessions = yield* sessionsOf(family);
+  const ids = new Set(family.filter((entry) => sessionIdOf(entry) === id).map((entry) => entry.id));
+  // Of a session that was moved, the latest leg under these brakes is the one that asks.
+  const leg = sortedBy(
+    sessions.filter((one) => ids.has(one.id)),
+    (one) => [Number(rules.scope(placeIn(family, one).project)), lastTime(one.facts)],
+  ).at(-1);
   // Some harnesses give a sub-agent's hooks its own id.
   const asker =
-    sessions.find((one) => one.id === id) ??
-    sessions.find(({ facts }) => facts.some(({ agent }) => agent === id)) ??
-    mergeSession(harness, id, []);
+    leg ?? sessions.find(({ facts }) => facts.some(({ agent }) => agent === id)) ?? mergeSession(harness, id, []);
 
   const prices = yield* rules.prices.list;
   const trackedAs = (own: Session): PlacedTrack[] =>
@@ -70,7 +77,7 @@ const tracksOf = Effect.fnUntraced(function* (
       window: ALWAYS,
       workflowsOf: (one) => rules.workflowsOf(placeIn(family, one).project),
     }).map((track) => ({ ...track, ...placeIn(family, track) }));
-  const own = asker.id === id ? moves : [];
+  const own = ids.has(asker.id) ? moves : [];
   const bare = withoutMoves(asker, own);
   return { after: trackedAs(withMoves(bare, own)), before: () => trackedAs(bare)[0] };
 });

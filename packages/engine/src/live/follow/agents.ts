@@ -87,8 +87,9 @@ const agentsOfProject = Effect.fnUntraced(function* (
 
   const agents: FollowedAgent[] = [];
   for (const { entry, pulse, ...candidate } of candidates) {
-    const { id, harness } = entry;
-    const whereabouts = places.get(`${harness} ${id}`);
+    const { harness } = entry;
+    const { id } = pulse;
+    const whereabouts = places.get(`${harness} ${entry.id}`);
     if (!whereabouts) continue;
     const { session, spend, missing, position, visits } = whereabouts;
     const isAtWork = isActive(candidate.standing.status);

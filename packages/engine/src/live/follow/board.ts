@@ -45,7 +45,7 @@ const entriesIn = Effect.fnUntraced(function* (
   const bySession = new Map(spawned.map((one) => [`${one.view.harness} ${one.view.session}`, one]));
   const unmatched = new Set(spawned);
   const sessions = (yield* recentCandidates(visible, scope, least, follower.cache)).map((candidate): Entry => {
-    const one = bySession.get(`${candidate.entry.harness} ${candidate.entry.id}`);
+    const one = bySession.get(`${candidate.entry.harness} ${candidate.pulse.id}`);
     // A person may take up the session of an agent that has settled.
     const isTakenUp = (candidate.pulse.promptedAt ?? 0) > (one?.view.endedAt ?? Number.POSITIVE_INFINITY);
     if (!one || isTakenUp) return { candidate, spawned: undefined, standing: candidate.standing };
@@ -75,7 +75,7 @@ export const recentAgents = Effect.fnUntraced(function* (
   );
   const bySession = new Map(placed.agents.map((agent) => [`${agent.view.harness} ${agent.view.id}`, agent]));
   const agents = listed.flatMap(({ candidate, spawned }): FollowedAgent[] => {
-    const agent = candidate && bySession.get(`${candidate.entry.harness} ${candidate.entry.id}`);
+    const agent = candidate && bySession.get(`${candidate.entry.harness} ${candidate.pulse.id}`);
     if (!spawned) return agent ? [agent] : [];
     const isCallers = caller !== undefined && isOwn(caller, spawned.delegation);
     return [{ visits: [], files: [], ...agent, view: withSpawned(spawned, agent?.view), isOwn: isCallers }];

@@ -3,6 +3,7 @@
 import { Clock, Effect } from "effect";
 import { cached, MemoryCache } from "../../base/cache.ts";
 import { sortedBy } from "../../base/collections.ts";
+import { memberAt } from "../../domain/session/legs.ts";
 import type { IndexedSession, Scope } from "../../history/sessions/session-index.ts";
 import type { Standing, TripView } from "../../projections/documents/board.ts";
 import type { Pulse } from "../../projections/status/pulse.ts";
@@ -29,12 +30,12 @@ export const candidatesIn = Effect.fnUntraced(function* (families: readonly Foll
   const candidates: Candidate[] = [];
   for (const family of families) {
     for (const pulse of yield* cached(cache, `pulses ${family.key}`, String(family.revision), pulsesOf(family))) {
-      const entry = family.members.find(({ id }) => id === pulse.id);
+      const entry = memberAt(family.members, pulse.id, pulse.movedTo);
       if (!entry) continue;
       // Some harnesses give a sub-agent's hooks its own id.
       const trips = unseenTrips(
         pulse,
-        [entry.id, ...pulse.subsessions].flatMap((id) => tripsOf(entry.harness, id)),
+        [pulse.id, ...pulse.subsessions].flatMap((id) => tripsOf(entry.harness, id)),
       );
       candidates.push({ family, entry, pulse, trips, standing: standingOf(pulse, trips, now) });
     }

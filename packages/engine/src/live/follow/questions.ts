@@ -4,8 +4,10 @@ import { basename, isAbsolute, relative, sep } from "node:path";
 import { Data, Effect } from "effect";
 import { isWithin } from "../../base/files/paths.ts";
 import type { Caller } from "../../control/agents/caller.ts";
+import { sessionIdOf } from "../../domain/session/legs.ts";
 import { answer } from "../../history/replay/answer.ts";
 import type { ReplayRequest } from "../../history/replay/request.ts";
+import type { IndexedSession } from "../../history/sessions/session-index.ts";
 import { EVERYWHERE, type Scope, scopeAround } from "../../history/sessions/session-index.ts";
 import type { Status } from "../../projections/documents/status.ts";
 import { projectIdOf } from "../../projections/status/project-id.ts";
@@ -86,7 +88,7 @@ export const openQuestions = Effect.fnUntraced(function* (folder: string) {
   const agent = Effect.fnUntraced(function* (name: string, wanted: string | undefined, caller?: Caller) {
     const { visible, scope } = yield* ask(wanted);
     const byId = Effect.fnUntraced(function* (test: (id: string) => boolean) {
-      const isIt = (entry: { id: string; project: string | null }): boolean => test(entry.id) && scope(entry.project);
+      const isIt = (entry: IndexedSession): boolean => test(sessionIdOf(entry)) && scope(entry.project);
       const families = visible.families.filter(({ members }) => members.some(isIt)).slice(0, MAX_LISTED);
       const candidates = (yield* candidatesIn(families, follower.cache)).filter(({ entry }) => isIt(entry));
       return (yield* agentsOf(follower, visible, candidates)).agents;

@@ -2,10 +2,12 @@
 
 import { isAboutSession, isSignal, lastTime } from "../../domain/session/facts.ts";
 import type { SessionReadings } from "../../domain/session/family.ts";
+import { foldersOfTurns } from "../../domain/session/legs.ts";
 import type { Session } from "../../domain/session/session.ts";
 import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "../../domain/session/turns.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { TOO_MANY_REQUESTS } from "../why/lanes.ts";
+import { withHooksAhead } from "./lag.ts";
 import { runningSubagents } from "./subagents.ts";
 
 const MAX_FILES = 100;
@@ -16,6 +18,8 @@ export interface Pulse {
   readonly id: string;
   /** The ids under which its sub-agents are stored as sessions of their own. */
   readonly subsessions: readonly string[];
+  /** The folder that the session had been moved to by its last turn. */
+  readonly movedTo: string | null;
   readonly activity: Activity;
   /** When the activity began. */
   readonly since: number | null;
@@ -41,20 +45,27 @@ export function pulseOf(session: Session, members: readonly SessionReadings[], l
   const family = members.filter(({ id }) => id === session.id || agents.has(id));
   const raw = rawFactsOf(session.id, family);
   const own = session.facts.filter(({ agent }) => agent === undefined);
-  const turns = turnsOf(own);
+  const turns = withHooksAhead(turnsOf(own), members.find(({ id }) => id === session.id)?.readings ?? []);
   const turn = turns.at(-1);
-  const isOpen = turn !== undefined && endingOf(turn) === "open";
   const startedAt = turn?.facts[0]?.at ?? null;
   const results = new Map(raw.flatMap((fact) => (fact.type === "tool-ended" ? [[fact.key, fact.at]] : [])));
+  const calls = raw.filter((fact) => fact.type === "tool-called");
+  const endedAt = turn?.facts.findLast(({ type }) => type === "turn-ended")?.at ?? Number.POSITIVE_INFINITY;
+  // A hook can show a call that came after the last end that the transcript has.
+  const goesOn = calls.some(({ key, at, agent }) => agent === undefined && !results.has(key) && (at ?? 0) > endedAt);
+  const isOpen = turn !== undefined && (goesOn || endingOf(turn) === "open");
   const closing = raw.findLast((fact) => fact.type === "session-ended" && fact.agent === undefined);
   const subagents = runningSubagents(session.facts, results, isOpen ? turn : undefined, closing?.at ?? null);
-  const calls = raw.filter((fact) => fact.type === "tool-called");
   const call =
     isOpen || subagents.length > 0
       ? calls.findLast((fact) => !results.has(fact.key) && isAfter(fact, startedAt))
       : undefined;
 
-  const permission = pendingPermission(raw, startedAt);
+  const question = isOpen ? pendingQuestion(turn, results) : undefined;
+  const asked = pendingPermission(raw, startedAt);
+  // A harness may ask a question by way of its request for permission.
+  const isQuestion = question && calls.some(({ key, tool }) => key === question.key && tool === asked?.tool);
+  const permission = isQuestion ? undefined : asked;
   const resting = restingOf(turns);
   const isBusy = subagents.length > 0 && resting.activity === "idle";
   const { activity, since }: Pick<Pulse, "activity" | "since"> =
@@ -63,7 +74,7 @@ export function pulseOf(session: Session, members: readonly SessionReadings[], l
       : permission && (isOpen || permission.agent !== undefined)
         ? { activity: "permission", since: permission.at }
         : isOpen
-          ? busyIn(turn)
+          ? busyIn(turn, question)
           : isBusy
             ? { activity: "working", since: startedAt }
             : resting;
@@ -75,6 +86,7 @@ export function pulseOf(session: Session, members: readonly SessionReadings[], l
   return {
     id: session.id,
     subsessions: family.map(({ id }) => id).filter((id) => id !== session.id),
+    movedTo: foldersOfTurns(turns).at(-1) ?? null,
     activity,
     since: since ?? lastAt,
     lastSeenAt: known(Math.max(lastAt ?? Number.NEGATIVE_INFINITY, lastTime(raw))),
@@ -116,14 +128,18 @@ function isLimited({ facts }: Turn): Observation | undefined {
   return last?.type === "request-failed" && last.status === TOO_MANY_REQUESTS ? last : undefined;
 }
 
-function busyIn(turn: Turn): Pick<Pulse, "activity" | "since"> {
-  const limit = isLimited(turn);
-  if (limit) return { activity: "usage limit", since: limit.at };
-  const index = turn.facts.findLastIndex((fact) => fact.type === "question-asked" && fact.call !== undefined);
-  const question = turn.facts[index];
+function pendingQuestion({ facts }: Turn, results: ReadonlyMap<string, unknown>): Observation | undefined {
+  const index = facts.findLastIndex((fact) => fact.type === "question-asked" && fact.call !== undefined);
+  const question = facts[index];
   // A question that was declined gets no answer, and the agent goes on.
   const isOver = ({ type }: Observation): boolean => type === "question-answered" || type === "request-made";
-  return question && !turn.facts.slice(index + 1).some(isOver)
+  return question && !results.has(question.key) && !facts.slice(index + 1).some(isOver) ? question : undefined;
+}
+
+function busyIn(turn: Turn, question: Observation | undefined): Pick<Pulse, "activity" | "since"> {
+  const limit = isLimited(turn);
+  if (limit) return { activity: "usage limit", since: limit.at };
+  return question
     ? { activity: "question", since: question.at }
     : { activity: "working", since: turn.facts[0]?.at ?? null };
 }

@@ -1,7 +1,7 @@
 // Which project a folder belongs to. It reads git's files and runs nothing.
 
 import { readFileSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { orUndefined } from "../../base/errors.ts";
 import { foldersAround, isOnDisk, isWithin, realPath, statOf } from "../../base/files/paths.ts";
 import { entriesIn } from "../../base/files/walk.ts";
@@ -37,12 +37,36 @@ export function hasLostRepository(checkout: string): boolean {
   return pointer !== undefined && !isOnDisk(pointer);
 }
 
+/** Where git keeps a checkout's own files. A submodule's are in the repository that holds it. */
+export const gitFolderOf = (checkout: string): string => pointerOf(checkout) ?? join(checkout, ".git");
+
+const IN_MODULES = /[\\/]modules[\\/]/;
+const MODULE_OF_WORKTREE = /[\\/]worktrees[\\/][^\\/]+[\\/]modules[\\/]/;
+
+/** A submodule's settings say where it is checked out, since its git folder lies elsewhere. */
+function submoduleOf(store: string): string | undefined {
+  const text = IN_MODULES.test(store) ? orUndefined(() => readFileSync(join(store, "config"), "utf8")) : undefined;
+  const path = /^\s*worktree *= *"?(.+?)"?\s*$/m.exec(text ?? "")?.[1];
+  return path && realPath(resolve(store, path));
+}
+
 function repositoryOf(checkout: string): string {
   const pointer = pointerOf(checkout);
-  const worktrees = pointer && dirname(pointer);
-  if (!worktrees || basename(worktrees) !== "worktrees") return checkout;
-  const store = realPath(dirname(worktrees));
+  if (pointer === undefined) return checkout;
+  if (basename(dirname(pointer)) !== "worktrees") return withMainCheckout(checkout, pointer);
+  const store = realPath(dirname(dirname(pointer)));
+  const submodule = submoduleOf(store);
+  if (submodule) return withMainCheckout(submodule, store);
   return basename(store).startsWith(".") ? dirname(store) : store;
+}
+
+/** A submodule in a worktree is the same project as in the main checkout. If that lacks it, it is part of the whole. */
+function withMainCheckout(submodule: string, store: string): string {
+  const holder = MODULE_OF_WORKTREE.test(store) ? foldersAround(submodule).slice(1).find(isRepository) : undefined;
+  if (holder === undefined) return submodule;
+  const whole = repositoryOf(holder);
+  const twin = join(whole, relative(holder, submodule));
+  return isRepository(twin) ? twin : whole;
 }
 
 export function identityOf(project: string): string | null {

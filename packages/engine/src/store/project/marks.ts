@@ -4,9 +4,10 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { orUndefined } from "../../base/errors.ts";
 import { statOf } from "../../base/files/paths.ts";
+import { remoteKey } from "../../base/git/remote.ts";
 import { GitError, runGitSync } from "../../base/git/run.ts";
 import { digest } from "../../base/text/hash.ts";
-import { identityOf, isRepository, type Location } from "./locate.ts";
+import { gitFolderOf, identityOf, isRepository, type Location } from "./locate.ts";
 
 export type Marks = Pick<Location, "identity" | "clone" | "origin" | "commit">;
 
@@ -14,7 +15,7 @@ const GIT_TIMEOUT_MS = 5000;
 
 /** The start of one of git's own files, or nothing. */
 export function gitFile(project: string, name: string, maxBytes: number): string {
-  const path = join(project, ".git", name);
+  const path = join(gitFolderOf(project), name);
   const stats = statOf(path);
   if (!stats?.isFile()) return "";
   const file = orUndefined(() => openSync(path, "r"));
@@ -25,14 +26,6 @@ export function gitFile(project: string, name: string, maxBytes: number): string
   return buffer.toString("utf8", 0, length);
 }
 
-/** A remote's address in a form that is the same over SSH and HTTPS. */
-const addressOf = (url: string): string =>
-  url
-    .replace(/^(?:[a-z+]+:\/\/)?(?:[^/]*@)?/, "")
-    .replace(/(?:\.git)?\/*$/, "")
-    .replace(":", "/")
-    .toLowerCase();
-
 export function marksOf(project: string): Marks {
   // The first line of the log says who made or cloned the repository, when, and at which commit.
   const [first = ""] = gitFile(project, "logs/HEAD", 1024).split("\n");
@@ -41,7 +34,7 @@ export function marksOf(project: string): Marks {
   return {
     identity: identityOf(project),
     ...(commit && { clone: digest(first), commit }),
-    ...(url && { origin: digest(addressOf(url)) }),
+    ...(url && { origin: remoteKey(url) }),
   };
 }
 

@@ -24,7 +24,7 @@ export const locateContext: Effect.Effect<LocateContext, never, Installation> = 
   };
 });
 
-export interface VisitedFolder extends Pick<CatalogEntry, "cwd" | "repository"> {
+export interface VisitedFolder extends Pick<CatalogEntry, "cwd" | "repository" | "remote" | "commit"> {
   /** A session that ran in the folder. */
   readonly session?: Pick<CatalogEntry, "harness" | "id"> | undefined;
   /** The folder further up in which that session began, if it came from there. */

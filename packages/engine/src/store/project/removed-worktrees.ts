@@ -6,9 +6,15 @@ import { getOrCreate } from "../../base/collections.ts";
 import { foldersAround, isWithin, statOf } from "../../base/files/paths.ts";
 import type { CatalogEntry } from "../../domain/session/catalog.ts";
 import { Journal } from "../journal/journal.ts";
+import { gitFolderOf } from "./locate.ts";
 import { gitFile } from "./marks.ts";
 
 const MAX_BYTES = 2 ** 22;
+
+/** Where a repository's branches point, and where its checkout has been. */
+export const pastOf = (repository: string): string =>
+  gitFile(repository, "packed-refs", MAX_BYTES) + gitFile(repository, "logs/HEAD", MAX_BYTES);
+
 /** Any repository may have a branch of such a name. */
 export const COMMON_BRANCH = /^(?:main|master|trunk|dev|develop|development|next|staging|gh-pages)$/;
 
@@ -42,11 +48,10 @@ export class Branches {
   /** Whether a repository has a branch, or remembers it. */
   has(repository: string, branch: string): boolean {
     const listed = getOrCreate(this.#listed, repository, () => {
-      const text = gitFile(repository, "packed-refs", MAX_BYTES) + gitFile(repository, "logs/HEAD", MAX_BYTES);
-      const names = text.matchAll(/ refs\/heads\/(\S+)|\tmerge (\S+):|\tcheckout: moving from (\S+)/g);
+      const names = pastOf(repository).matchAll(/ refs\/heads\/(\S+)|\tmerge (\S+):|\tcheckout: moving from (\S+)/g);
       return new Set(Array.from(names, ([, packed, merged, left]) => packed ?? merged ?? left ?? ""));
     });
-    return listed.has(branch) || statOf(join(repository, ".git/refs/heads", branch))?.isFile() === true;
+    return listed.has(branch) || statOf(join(gitFolderOf(repository), "refs/heads", branch))?.isFile() === true;
   }
 
   /** The one repository that all signs point to, for a folder that had a branch. */
