@@ -63,7 +63,8 @@ function keepBytecode() {
     encoding: "utf8",
   });
   if (status !== 0) console.error(`warning: No bytecode was kept.\n${stderr}`);
-  rmSync(home, { recursive: true, force: true });
+  // Windows may hold a file for a moment after its process has ended.
+  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 }
 
 export async function bundle(sourceHash) {

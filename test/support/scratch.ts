@@ -8,7 +8,8 @@ const endings = (globalThis.scratchEndings ??= []);
 
 /** A new folder, removed after the test. */
 export function scratch() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "escouade-test-")));
+  // Only the native call expands a short name of Windows, such as `RUNNER~1`, as the product does.
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "escouade-test-")));
   made.push(folder);
   return folder;
 }
@@ -18,7 +19,7 @@ export const beforeRemoval = (action) => endings.push(action);
 
 export async function removeScratch() {
   for (const end of endings.splice(0).reverse()) await end();
-  for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true });
+  for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }
 
 export function put(path, content) {

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { asCount, asTime, type Host, type Setup } from "@escouade/engine/adapter";
 import { configFolder } from "./folders.ts";
+import { hookShell } from "./hook-shell.ts";
 import { EVENTS } from "./hooks.ts";
 import { LEAVING_EVENTS } from "./reporting.ts";
 
@@ -22,11 +23,17 @@ export const setup: Setup = {
   folder: configFolder,
   skills: (host) => join(configFolder(host), "skills"),
   additions(host, launcher) {
-    // The line is for `sh` on Windows too, where hooks run in Git Bash.
-    const handler = { type: "command", command: launcher.hook("sh", "claude"), timeout: 10 };
+    const { shell, fields } = hookShell(host, launcher);
+    const handler = { type: "command", command: launcher.hook(shell, "claude"), timeout: 10, ...fields };
     // The listener runs in the background, and its exit status 2 starts a turn.
-    const listener = { type: "command", command: launcher.listener("claude"), asyncRewake: true, timeout: DAY_SECONDS };
-    const check = { ...handler, command: launcher.reportCheck("claude") };
+    const listener = {
+      type: "command",
+      command: launcher.listener("claude", shell),
+      asyncRewake: true,
+      timeout: DAY_SECONDS,
+      ...fields,
+    };
+    const check = { ...handler, command: launcher.reportCheck("claude", shell) };
     const [command, ...args] = launcher.argv("mcp");
     return [
       {

@@ -10,6 +10,7 @@ export * from "./admin/verify/index.ts";
 export { replaceFile, writeAtomically } from "./base/files/atomic-write.ts";
 export { realPath, statOf } from "./base/files/paths.ts";
 export { decodeText, readText } from "./base/files/read-text.ts";
+export { spawnProgram } from "./base/process/spawn.ts";
 export * from "./control/agents/index.ts";
 export { plannerOutcomeInWords } from "./control/planner/outcome.ts";
 export { awaitPlanner, type Planning, startPlanner } from "./control/planner/planner.ts";

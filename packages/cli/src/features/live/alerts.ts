@@ -1,7 +1,7 @@
 // Tells a person that an agent has come to need them.
-import { spawn } from "node:child_process";
 import { reasonOf } from "@escouade/engine/adapter";
 import { type AgentView, type Board, printable } from "@escouade/engine/core";
+import { spawnProgram } from "@escouade/engine/runtime";
 import { needOf } from "./view.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -49,7 +49,12 @@ export class Alerts {
     };
     try {
       const filled = args.map((arg) => (arg === "{message}" ? message : arg));
-      spawn(program, filled, { env, stdio: "ignore", signal: AbortSignal.timeout(TIMEOUT_MS), windowsHide: true })
+      spawnProgram(program, filled, {
+        env,
+        stdio: "ignore",
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+        windowsHide: true,
+      })
         .on("error", (error) => end(reasonOf(error)))
         .on("exit", (status) => end(status === 0 ? undefined : `it ended with status ${status}`))
         .unref();

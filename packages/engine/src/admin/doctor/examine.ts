@@ -10,14 +10,18 @@ import { onDisk } from "../../store/installation/stores.ts";
 import { Installation } from "../../store/installation.ts";
 import { type Check, type CheckVerdict, type HarnessSubject, type MachineSubject, verdict } from "./check.ts";
 import { checkHistory, checkRetention, checkUnpriced, checkUnreadable } from "./history-checks.ts";
-import { checkJournal, checkLauncher } from "./machine-checks.ts";
+import { checkJournal, checkLauncher, checkNetwork } from "./machine-checks.ts";
 import { readRecorded } from "./recorded.ts";
 import { checkRunning } from "./running-check.ts";
 import { checkHooks, checkServer, checkSettings } from "./setup-checks.ts";
 
 type Checks<Subject> = Readonly<Record<string, Check<Subject>>>;
 
-const MACHINE_CHECKS: Checks<MachineSubject> = { journal: checkJournal, launcher: checkLauncher };
+const MACHINE_CHECKS: Checks<MachineSubject> = {
+  journal: checkJournal,
+  network: checkNetwork,
+  launcher: checkLauncher,
+};
 
 const HARNESS_CHECKS: Checks<HarnessSubject> = {
   history: checkHistory,

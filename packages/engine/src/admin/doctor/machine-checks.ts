@@ -1,4 +1,7 @@
 // What all harnesses depend on: the data folder and the launcher.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { networkKindOf } from "../../base/files/network.ts";
 import { planLauncher } from "../../store/harness-setup/change.ts";
 import { isInPlace } from "../../store/harness-setup/installed.ts";
 import { launcherScripts } from "../../store/harness-setup/launcher.ts";
@@ -13,6 +16,21 @@ export const checkJournal: Check<MachineSubject> = ({ dataFolder, journal }) =>
         verdict("ok", `The journal in ${dataFolder} is up to date.`),
         ...journal.warnings.map((warning) => verdict("warning", warning)),
       ];
+
+export const checkNetwork: Check<MachineSubject> = ({ dataFolder }) => {
+  const kind = networkKindOf(dataFolder);
+  if (kind === undefined) return [];
+  const place = `${dataFolder} is a network folder (${kind})`;
+  // The journal has just been opened, which ends its log unless another process holds that.
+  if (existsSync(join(dataFolder, "journal.db-wal"))) {
+    const message = `${place}, and another process keeps the journal in WAL mode, which can damage it there.`;
+    return [
+      verdict("warning", message, "Stop every Escouade that uses this folder, then run `escouade doctor` again."),
+    ];
+  }
+  const message = `${place}, so its databases do not use WAL, and commands may wait for each other.`;
+  return [verdict("note", message, "For more speed, set ESCOUADE_HOME to a folder on a local disk.")];
+};
 
 export const checkLauncher: Check<MachineSubject> = ({ dataFolder, program, launcher, harnesses }) => {
   if (!harnesses.some(({ installed }) => installed.some(isInPlace))) return [];

@@ -2,7 +2,8 @@
 
 import { Effect } from "effect";
 import type { Environment } from "../environment.ts";
-import { MARK } from "../process/system.ts";
+import { processTable } from "../process/process-table.ts";
+import { MARK, type ProcessTable } from "../process/system.ts";
 import { endTree } from "../process/tree.ts";
 import { GitError, runGit } from "./run.ts";
 import { type GitStatus, STATUS, statusIn } from "./status.ts";
@@ -19,18 +20,24 @@ export class Git {
   readonly #env: Environment;
   readonly #mark: string;
   readonly #ms: number;
+  readonly #system: ProcessTable;
 
   /** Each git process carries `mark`, and may take `ms`. */
-  constructor(env: Environment, mark: string, ms: number) {
+  constructor(env: Environment, mark: string, ms: number, system = processTable) {
     this.#env = { ...env, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true", [MARK]: mark };
     this.#mark = mark;
     this.#ms = ms;
+    this.#system = system;
   }
 
   /** Only the time limit cuts a command short, and it finishes even if this process dies. */
   run(folder: string, ...args: readonly string[]): GitEffect<string> {
-    const endDetached = () => endTree({ mark: this.#mark }, GRACE_MS);
-    const options = { env: this.#env, timeoutMs: this.#ms, endDetached };
+    // Windows shows no marks, so there git and its hooks are found by its pid alone.
+    const detach = (pid: number, since: number) => {
+      const tree = { mark: this.#mark, pid, identity: this.#system.identityOf(pid, since) };
+      return () => endTree(tree, GRACE_MS, this.#system);
+    };
+    const options = { env: this.#env, timeoutMs: this.#ms, detach };
     const running = Effect.tryPromise({
       try: () => runGit(folder, [...QUIETLY, ...args], options),
       catch: (error) => error,

@@ -16,8 +16,8 @@ interface GitOptions {
 interface AsyncGitOptions extends GitOptions {
   /** Git is stopped once it has printed more than this many characters. */
   readonly maxLength?: number;
-  /** With this, git outlives us in a process group of its own, and the caller must end it when its time is up. */
-  readonly endDetached?: () => unknown;
+  /** With this, git outlives us in a group of its own. It is told of the start, and gives the way to end all of git. */
+  readonly detach?: (pid: number, since: number) => () => Promise<unknown>;
 }
 
 interface Outcome {
@@ -60,10 +60,12 @@ export function runGitSync(folder: string, args: readonly string[], options: Git
 }
 
 export function runGit(folder: string, args: readonly string[], options: AsyncGitOptions = {}): Promise<string> {
-  const { timeoutMs, maxLength = Number.POSITIVE_INFINITY, endDetached } = options;
+  const { timeoutMs, maxLength = Number.POSITIVE_INFINITY, detach } = options;
   return new Promise((resolve, reject) => {
-    const detached = endDetached !== undefined && process.platform !== "win32";
+    const detached = detach !== undefined && process.platform !== "win32";
+    const since = Date.now();
     const child = spawn("git", ["-C", folder, ...args], { ...spawnOptions(options), detached });
+    const endAll = child.pid === undefined ? undefined : detach?.(child.pid, since);
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const)
       child[name].setEncoding("utf8").on("data", (text: string) => {
@@ -74,7 +76,8 @@ export function runGit(folder: string, args: readonly string[], options: AsyncGi
       timeoutMs &&
       setTimeout(() => {
         output.stderr += `\nIt was stopped after ${timeoutMs / 1000} s.`;
-        if (endDetached) endDetached();
+        // Where processes cannot be listed, git itself can still be ended.
+        if (endAll) void endAll().then(() => child.kill());
         else child.kill();
       }, timeoutMs);
     const end = (outcome: Outcome): void => {

@@ -4,6 +4,7 @@ import { Effect } from "effect";
 import type { Environment } from "../environment.ts";
 import { reasonOf } from "../errors.ts";
 import { outputTail, TAIL_READ_LENGTH } from "../text/output-tail.ts";
+import { shellCallFor } from "./shell.ts";
 import { startProcess } from "./start.ts";
 import { endTree } from "./tree.ts";
 
@@ -16,9 +17,6 @@ export interface CommandResult {
   readonly output: string;
 }
 
-const shellFor = (command: string): string[] =>
-  process.platform === "win32" ? ["cmd", "/d", "/s", "/c", command] : ["/bin/sh", "-c", command];
-
 interface Command {
   readonly command: string;
   readonly cwd: string;
@@ -28,12 +26,17 @@ interface Command {
 }
 
 export const runCommand = Effect.fnUntraced(function* ({ command, cwd, env, mark, ms }: Command) {
+  const call = shellCallFor(command, process.platform, process.env.SystemRoot);
+  if (!call) {
+    const output = `\`${command}\` has several lines, which Windows cannot run. Join them with &&, or call a script.`;
+    return { passed: false, output } satisfies CommandResult;
+  }
   // A supervisor that died may have left this very command running.
   yield* Effect.promise(() => endTree({ mark }, GRACE_MS));
   // What it runs is the agents' code, which may no more spawn or approve than they may.
   const own = Object.fromEntries(Object.entries({ ...env, ESCOUADE_AGENT_ID: "check", ESCOUADE_AGENT_NAME: "check" }));
   const { child } = yield* Effect.acquireRelease(
-    Effect.sync(() => startProcess({ command: shellFor(command), env: own as Record<string, string>, cwd, mark })),
+    Effect.sync(() => startProcess({ ...call, env: own as Record<string, string>, cwd, mark })),
     ({ child: { pid }, identity }) => Effect.promise(() => endTree({ mark, pid, identity }, GRACE_MS)),
   );
   let output = "";

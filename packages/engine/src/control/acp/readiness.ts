@@ -1,6 +1,6 @@
 // Finds what would stop a harness from running, without starting it.
-import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readSync, realpathSync } from "node:fs";
+import { spawnProgram } from "../../base/process/spawn.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import type { Running } from "../../harness/kit/running.ts";
@@ -28,7 +28,7 @@ function nodeOnPath(host: Host): string | undefined {
   const node = findProgram("node", host);
   if (node === undefined) return undefined;
   if (realpathSync(node) === realpathSync(process.execPath)) return process.versions.node;
-  const { stdout } = spawnSync(node, ["--version"], { env: host.env, encoding: "utf8", timeout: 5000 });
+  const { stdout } = spawnProgram.sync(node, ["--version"], { env: host.env, encoding: "utf8", timeout: 5000 });
   return /^v([\d.]+)/.exec(stdout ?? "")?.[1];
 }
 

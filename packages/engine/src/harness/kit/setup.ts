@@ -26,10 +26,10 @@ export interface Launcher {
   argv(...args: string[]): [string, ...string[]];
   /** A command line that runs `escouade hook`, and succeeds even if the launcher has been deleted. */
   hook(shell: Shell, harness: string, event?: string): string;
-  /** A line for `sh` that waits while a wake-up is expected. With one, it prints it on standard error and exits 2. */
-  listener(harness: string): string;
-  /** A line for `sh`, for the hooks that `Reporting` reads. To send back, it prints why on standard error and exits 2. */
-  reportCheck(harness: string): string;
+  /** A line, by default for `sh`, that waits while a wake-up is expected. It prints one on standard error and exits 2. */
+  listener(harness: string, shell?: Shell): string;
+  /** Such a line for the hooks that `Reporting` reads. To send back, it prints why on standard error and exits 2. */
+  reportCheck(harness: string, shell?: Shell): string;
 }
 
 export type Shell = "sh" | "powershell";

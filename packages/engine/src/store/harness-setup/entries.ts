@@ -52,7 +52,9 @@ export const serverIn = (settings: JsonObject, { table }: ServerAddition): JsonO
 function staleFields(present: JsonObject, wanted: JsonObject): [string, Json][] {
   return Object.entries(wanted).flatMap(([key, value = null]): [string, Json][] => {
     const fresh = Array.isArray(value) ? [...value, ...listOf(present[key]).slice(value.length)] : value;
-    const isStale = present[key] === undefined || (callsLauncher(value) && !isDeepStrictEqual(present[key], fresh));
+    // A command line is written for one shell, so the two change together.
+    const isOurs = callsLauncher(value) || key === "shell";
+    const isStale = present[key] === undefined || (isOurs && !isDeepStrictEqual(present[key], fresh));
     return isStale ? [[key, fresh]] : [];
   });
 }

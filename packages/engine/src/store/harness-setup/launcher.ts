@@ -1,6 +1,6 @@
 // The script that harnesses call. Its path never changes, so an upgrade needs no new settings and no new trust.
 import { join } from "node:path";
-import type { Launcher } from "../../harness/kit/setup.ts";
+import type { Launcher, Shell } from "../../harness/kit/setup.ts";
 
 const NAME = "escouade-launcher";
 
@@ -21,16 +21,22 @@ export interface Program {
 /** How our entries are told from the user's, whichever data folder they were installed from. */
 export const callsLauncher = (value: unknown): boolean => JSON.stringify(value ?? null).includes(NAME);
 
-const HOOK_LINE = new RegExp(`^(?:test ! -x|&) .*${NAME}(?:\\.cmd)?'? hook(?: [\\w.-]+){1,2}(?:; exit 0| >&2)?$`, "s");
+/** How a line ends that must pass on a message and the status 2. The batch file sends the message to standard error. */
+const WAKING_END: Readonly<Record<Shell, string>> = { sh: " >&2", powershell: "; exit $LASTEXITCODE" };
+
+const HOOK_LINE = new RegExp(
+  `^(?:test ! -x|&) .*${NAME}(?:\\.cmd)?'? hook(?: [\\w.-]+){1,2}(?:; exit 0|; exit \\$LASTEXITCODE| >&2)?$`,
+  "s",
+);
 
 /** Whether a command line is exactly one of ours. A hook that the user wrote may call the launcher too. */
 export const isHookLine = (value: unknown): boolean => typeof value === "string" && HOOK_LINE.test(value);
 
 export const isListenerLine = (value: unknown): boolean =>
-  isHookLine(value) && String(value).endsWith(` ${LISTEN} >&2`);
+  isHookLine(value) && Object.values(WAKING_END).some((end) => String(value).endsWith(` ${LISTEN}${end}`));
 
 const forSh = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-const forPowerShell = (word: string): string => `'${word.replace(/['‘’]/g, "$&$&")}'`;
+const forPowerShell = (word: string): string => `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`;
 const forBatch = (word: string): string => word.replaceAll("%", "%%");
 
 export function pathsIn(dataFolder: string, platform: NodeJS.Platform) {
@@ -41,22 +47,19 @@ export function pathsIn(dataFolder: string, platform: NodeJS.Platform) {
 
 export function launcherIn(dataFolder: string, platform = process.platform): Launcher {
   const { sh, batch } = pathsIn(dataFolder, platform);
+  const call = (shell: Shell, harness: string, event?: string): string => {
+    const args = ["hook", harness, ...(event ? [event] : [])].map(forSh).join(" ");
+    // The guard comes first, since a harness may append a redirection that carries the payload.
+    return shell === "sh"
+      ? `test ! -x ${forSh(sh)} || ${forSh(sh)} ${args}`
+      : `& ${forPowerShell(batch ?? sh)} ${args}`;
+  };
   return {
     shell: batch ? "powershell" : "sh",
     argv: (...args) => (batch ? ["cmd", "/d", "/c", "call", batch, ...args] : [sh, ...args]),
-    hook(shell, harness, event) {
-      const args = ["hook", harness, ...(event ? [event] : [])].map(forSh).join(" ");
-      // The guard comes first, since a harness may append a redirection that carries the payload.
-      return shell === "sh"
-        ? `test ! -x ${forSh(sh)} || ${forSh(sh)} ${args}`
-        : `& ${forPowerShell(batch ?? sh)} ${args}; exit 0`;
-    },
-    listener(harness) {
-      return `${this.hook("sh", harness, LISTEN)} >&2`;
-    },
-    reportCheck(harness) {
-      return `${this.hook("sh", harness, CHECK_REPORT)} >&2`;
-    },
+    hook: (shell, harness, event) => call(shell, harness, event) + (shell === "sh" ? "" : "; exit 0"),
+    listener: (harness, shell = "sh") => call(shell, harness, LISTEN) + WAKING_END[shell],
+    reportCheck: (harness, shell = "sh") => call(shell, harness, CHECK_REPORT) + WAKING_END[shell],
   };
 }
 
@@ -91,7 +94,13 @@ if defined ESCOUADE_START_IN cd /d "%ESCOUADE_START_IN%" 2>nul
 "%node%" "%escouade%" %*
 exit /b
 :hook
+if "%~3"=="${LISTEN}" goto wake
+if "%~3"=="${CHECK_REPORT}" goto wake
 "%node%" "%escouade%" %* 2>nul
+exit /b 0
+:wake
+"%node%" "%escouade%" %* 1>&2 2>nul
+if "%errorlevel%"=="${WOKEN_STATUS}" exit /b 2
 exit /b 0
 `.replaceAll("\n", "\r\n");
 

@@ -4,16 +4,21 @@ import { closeSync, existsSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 import { getOrCreate } from "../../base/collections.ts";
+import { networkKindOf } from "../../base/files/network.ts";
 import { makePrivateFolder } from "../../base/files/private-files.ts";
 import { sqliteFault } from "../../base/sqlite-errors.ts";
 
 export const IN_MEMORY = ":memory:";
 const BUSY_TIMEOUT_MS = 30_000;
+/** A process that keeps a write-ahead log open may do so for hours, so it is hardly waited for. */
+const LEAVING_TIMEOUT_MS = 250;
 
 type Value = string | number | null | Uint8Array;
 
 export class Database {
   readonly path: string;
+  /** The file is in a network folder, where a write-ahead log can damage it. */
+  isOnNetwork = false;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
   #guard = (): unknown => undefined;
@@ -28,6 +33,15 @@ export class Database {
     this.#connection = new DatabaseSync(path, { timeout, readOnly });
   }
 
+  /** Opens a file that may have a write-ahead log. In a network folder, the log is first merged into the file. */
+  static shared(
+    path: string,
+    isOnNetwork = path !== IN_MEMORY && networkKindOf(dirname(path)) !== undefined,
+  ): Database {
+    if (isOnNetwork && existsSync(path)) leaveWriteAheadLog(path);
+    return Object.assign(new Database(path), { isOnNetwork });
+  }
+
   /** Runs a new connection's first statements, and closes it if they fail. */
   setUp(statements: (database: this) => unknown): this {
     try {
@@ -39,8 +53,13 @@ export class Database {
     }
   }
 
-  /** Lets readers and a writer work at once. */
+  get hasWriteAheadLog(): boolean {
+    return this.one<{ journal_mode: string }>("PRAGMA journal_mode")?.journal_mode === "wal";
+  }
+
+  /** Lets readers and a writer work at once, except in a network folder. */
   useWriteAheadLog(): void {
+    if (this.isOnNetwork) return;
     const deadline = performance.now() + BUSY_TIMEOUT_MS;
     for (;;) {
       try {
@@ -105,5 +124,18 @@ export class Database {
 
   #prepare(sql: string): StatementSyncInstance {
     return getOrCreate(this.#statements, sql, () => this.#connection.prepare(sql));
+  }
+}
+
+/** While another process has the file open, the log stays, and the next connection tries again. */
+function leaveWriteAheadLog(path: string): void {
+  const database = new Database(path, LEAVING_TIMEOUT_MS);
+  try {
+    // With the file to itself, SQLite reads the log without the shared memory that a network folder may refuse.
+    database.script("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE");
+  } catch (error) {
+    if (sqliteFault(error) !== "locked") throw error;
+  } finally {
+    database.close();
   }
 }

@@ -125,10 +125,10 @@ function operationsOn(database: Database) {
 export class Journal extends Context.Service<Journal, ReturnType<typeof operationsOn>>()("escouade/Journal") {
   static layer(path: string): Layer.Layer<Journal, JournalError> {
     const open = () =>
-      new Database(path).setUp((database) => {
+      Database.shared(path).setUp((database) => {
         migrate(database);
         // With these settings a power cut can lose the last commits, which are read again, but cannot damage the file.
-        database.script("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000");
+        if (database.hasWriteAheadLog) database.script("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000");
       });
     return Layer.effect(Journal, Effect.map(scopedDatabase(path, open), operationsOn));
   }

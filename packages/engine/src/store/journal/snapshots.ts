@@ -30,7 +30,7 @@ export class SnapshotStore {
   constructor(path: string, build: string) {
     this.#path = path;
     this.#build = build;
-    this.#database = this.#attempt(() => new Database(path).setUp(createTable));
+    this.#database = this.#attempt(() => Database.shared(path).setUp(createTable));
   }
 
   /** The value saved under a name, if its revision is still the same. */
