@@ -8,6 +8,7 @@ import { claude } from "./rig/harnesses/claude.ts";
 import { codex } from "./rig/harnesses/codex.ts";
 import { copilot } from "./rig/harnesses/copilot.ts";
 import { opencode } from "./rig/harnesses/opencode.ts";
+import { opencode2 } from "./rig/harnesses/opencode2.ts";
 import { HARNESSES } from "./rig/harnesses.ts";
 import { billed, changing, delegate, fail, mcp, say, shell, stall, write } from "./rig/model/script.ts";
 import { DONE } from "./shop.ts";
@@ -28,7 +29,7 @@ async function addRemote(sandbox) {
 const push = (branch) => changing(`git push origin HEAD:refs/heads/${branch}`);
 const waitingAt = (action) => ({ status: "waiting", gates: [{ action: expect.stringContaining(action) }] });
 
-describe.for(HARNESSES)("$name", (harness) => {
+describe.for(HARNESSES)("$program", (harness) => {
   test("a push and an unknown MCP tool wait at gates, and other commands run", async () => {
     const { sandbox, escouade, spawn, outcome, has } = await permissiveShop(harness);
     const pushed = await addRemote(sandbox);
@@ -151,8 +152,8 @@ test("Codex runs a command that its user's rules allow without asking, and that 
   expect(await pushed()).toBe("unasked");
 });
 
-test("OpenCode keeps its user's model, and what its user denies", async () => {
-  const { sandbox, model, spawn, outcome, has } = await permissiveShop(opencode);
+test.for([opencode, opencode2])("$program keeps its user's model, and what its user denies", async (harness) => {
+  const { sandbox, model, spawn, outcome, has } = await permissiveShop(harness);
   const permission = { bash: { "*": "allow", "touch denied*": "deny" } };
   const agent = { build: { permission: { bash: { "touch barred*": "deny" } } } };
   put(join(sandbox.project, "opencode.json"), JSON.stringify({ permission, agent }));
@@ -165,4 +166,12 @@ test("OpenCode keeps its user's model, and what its user denies", async () => {
   expect(await outcome(id)).toMatchObject({ status: "done" });
   expect(["denied.txt", "barred.txt", "stock.txt"].filter(has)).toEqual(["stock.txt"]);
   expect(model.requests[0].model).toBe("claude-sonnet-5-5");
+});
+
+test("opencode2 asks for a command that is only a redirection, and runs no script in Code Mode", async () => {
+  const { model, spawn, outcome, has } = await permissiveShop(opencode2);
+  const { id } = await spawn([], () => [shell("> stock.txt"), DONE]);
+  expect(await outcome(id)).toMatchObject({ status: "done", refusals: [expect.anything()], violations: [] });
+  expect(has("stock.txt")).toBe(false);
+  expect(JSON.parse(model.requests[0].text).tools.map(({ name }) => name)).not.toContain("execute");
 });

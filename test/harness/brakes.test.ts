@@ -1,8 +1,11 @@
 // A brake that `escouade brake` calls enforced does stop the real harness, until a person lifts it.
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { put } from "../support/scratch.ts";
 import { claude } from "./rig/harnesses/claude.ts";
 import { codex } from "./rig/harnesses/codex.ts";
+import { opencode2 } from "./rig/harnesses/opencode2.ts";
 import { HARNESSES } from "./rig/harnesses.ts";
 import { billed, delegate, shell, skill } from "./rig/model/script.ts";
 import { BUILD_TEXT, DONE, installedShop, openShop, REFUSAL, ways } from "./shop.ts";
@@ -35,7 +38,7 @@ const trippedOnce = ({ name }, brake) => ({
   lapse: null,
 });
 
-describe.for(HARNESSES)("$name", (harness) => {
+describe.for(HARNESSES)("$program", (harness) => {
   const kinds = ["skills", "commands"].filter((doors) => harness[doors]);
 
   test.for(kinds)("a typed return past the maximum is refused until it is lifted, with %s", async (doors) => {
@@ -104,6 +107,16 @@ describe.for(HARNESSES)("$name", (harness) => {
     await agent.type("build", helper, shell("touch parent"), DONE);
     expect(madeIn(sandbox)).toEqual(["under"]);
   });
+});
+
+test("opencode2 does not name a typed command, so a very short one is no door, and doctor says so", async () => {
+  const { agent, escouade, sandbox } = await installedShop(opencode2, "commands");
+  put(join(sandbox.project, opencode2.commands, "build.md"), "Build.");
+  await agent.type("build", DONE);
+  expect(ways(await escouade.json(["replay"]))).toEqual(["-"]);
+  expect((await escouade.doctor()).findings).toContainEqual(
+    expect.objectContaining({ harness: "opencode", status: "note", fix: expect.stringContaining("12 characters") }),
+  );
 });
 
 test("until Codex trusts the hooks, a brake stops nothing and is called only observed", async () => {

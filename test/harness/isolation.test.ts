@@ -7,7 +7,7 @@ import { interfacesIn, requireLoopbackAlone } from "./rig/namespace.js";
 import { Sandbox } from "./rig/sandbox.ts";
 import { DONE, openShop } from "./shop.ts";
 
-test.for(HARNESSES)("$name has loopback alone, its own home and none of our variables", async (harness) => {
+test.for(HARNESSES)("$program has loopback alone, its own home and none of our variables", async (harness) => {
   vi.stubEnv("DEVELOPERS_OWN", "1");
   onTestFinished(vi.unstubAllEnvs);
   const { agent, sandbox } = await openShop(harness);

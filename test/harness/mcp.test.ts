@@ -11,7 +11,7 @@ const everyTool = ({ session }) => [
   mcp("escouade", "get_postmortem"),
 ];
 
-describe.for(HARNESSES)("$name", (harness) => {
+describe.for(HARNESSES)("$program", (harness) => {
   test("the agent reads this project's workflow, and finds itself at work in its step", async () => {
     const { agent, escouade } = await installedShop(harness);
     await agent.type("design", DONE);

@@ -21,7 +21,7 @@ function expectTheWork(replay, { session, harness }) {
   expect(replay.sessions[0].stays.map(({ subagents }) => subagents.length)).toEqual([0, 0, 1, 0]);
 }
 
-describe.for(HARNESSES)("$name", (harness) => {
+describe.for(HARNESSES)("$program", (harness) => {
   test("the transcripts alone give the steps, and the tokens that were billed", async () => {
     const { agent, model, escouade } = await openShop(harness);
     await work(agent);

@@ -11,7 +11,7 @@ const REMOVALS = [
   { how: "`escouade uninstall` has run", remove: (escouade) => escouade.run(["uninstall", "--yes"]) },
 ];
 
-describe.for(HARNESSES)("$name", (harness) => {
+describe.for(HARNESSES)("$program", (harness) => {
   test.for(REMOVALS)("tools still run, and no hook fails, once $how", async ({ remove }) => {
     const { agent, escouade } = await installedShop(harness);
     await remove(escouade);

@@ -4,7 +4,7 @@ import { HARNESSES } from "./rig/harnesses.ts";
 import { mcp, skill } from "./rig/model/script.ts";
 import { answerIn, BUILD_TEXT, DONE, installedShop, REFUSAL, ways } from "./shop.ts";
 
-test.for(HARNESSES)("$name fires the hooks, reads the workflow, and is stopped at the door", async (harness) => {
+test.for(HARNESSES)("$program fires the hooks, reads the workflow, and is stopped at the door", async (harness) => {
   const { agent, model, escouade } = await installedShop(harness);
   const loop = [skill("check"), skill("build"), skill("check")];
   const { results } = await agent.type("build", mcp("escouade", "get_workflow"), ...loop, DONE);

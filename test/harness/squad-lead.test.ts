@@ -13,7 +13,7 @@ const MISSION = {
   teammates: [{ name: "mason", archetype: "implementer", owns: ["src/**"], tasks: [{ id: "T1", title: "Tidy up" }] }],
 };
 
-describe.for(HARNESSES)("$name", (harness) => {
+describe.for(HARNESSES)("$program", (harness) => {
   test("the agent stands a squad up, waits for it and dissolves it", async () => {
     const { agent, sandbox } = await shopWithAgents(harness);
     put(join(sandbox.project, "tidy.yml"), JSON.stringify(MISSION));

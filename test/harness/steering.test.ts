@@ -45,7 +45,7 @@ async function steered(harness, scriptIn) {
   return { model, escouade, log: readFileSync(join(status.archive, "log.md"), "utf8") };
 }
 
-test.for([claude, codex])("$name is steered, and neither a tool nor the next turn repeats it", async (harness) => {
+test.for([claude, codex])("$program is steered, and neither a tool nor the next turn repeats it", async (harness) => {
   const { model, escouade, log } = await steered(harness, () => [INBOX]);
   expect(model.requests.map(({ text }) => text.split(NOTE).length - 1)).toEqual([0, 1, 1, 1, 1]);
   expect(log).not.toContain("checkpoint");

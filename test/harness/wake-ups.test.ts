@@ -9,6 +9,7 @@ import { expectWakeUp, postWakeUp } from "../../packages/engine/src/control/wake
 import { put } from "../support/scratch.ts";
 import { claude } from "./rig/harnesses/claude.ts";
 import { opencode } from "./rig/harnesses/opencode.ts";
+import { opencode2, openSession } from "./rig/harnesses/opencode2.ts";
 import { HARNESSES } from "./rig/harnesses.ts";
 import { connect } from "./rig/json-rpc.ts";
 import { delegate, mcp, say, sayAfter, shell } from "./rig/model/script.ts";
@@ -38,7 +39,7 @@ async function expectTurnsAndTokens({ escouade, model }, turns) {
   expect(totals.tokens).toEqual(model.billed);
 }
 
-describe.for(HARNESSES)("$name", (harness) => {
+describe.for(HARNESSES)("$program", (harness) => {
   test.for([
     { who: "its agent", action: SPAWN },
     { who: "a sub-agent", action: delegate("Help", SPAWN, DONE) },
@@ -54,7 +55,7 @@ describe.for(HARNESSES)("$name", (harness) => {
     }
     const results = model.requests.flatMap(({ toolResults }) => toolResults);
     const { id, wake } = answerIn(results.find((result) => result.includes('"wake"')));
-    expect(wake.way).toBe(harness === claude ? "prompt" : "hook");
+    expect(wake.way).toBe([claude, opencode2].includes(harness) ? "prompt" : "hook");
     expect(model.requests.at(-1).text.match(/<escouade-wake-up>.*?<\//g)).toEqual([expect.stringContaining(id)]);
   });
 
@@ -80,7 +81,7 @@ describe.for(HARNESSES)("$name", (harness) => {
     await expectTurnsAndTokens(shop, 3);
   });
 
-  // No hook of OpenCode's can hold a stop back.
+  // No hook of OpenCode 1 can hold a stop back.
   test.skipIf(harness === opencode)(
     "one that comes during a turn is given at its end, and to no sub-agent",
     async () => {
@@ -124,12 +125,13 @@ const STAYING = {
     const prompt = (text) => agent.request("session/prompt", { sessionId, prompt: [{ type: "text", text }] });
     return { session: sessionId, prompt, close: agent.close };
   },
+  opencode2: openSession,
 };
 
-describe.for([claude, opencode])("$name, left open", (harness) => {
+describe.for([claude, opencode, opencode2])("$program, left open", (harness) => {
   test("an idle session is woken by a prompt that is no person's turn", async () => {
     const { sandbox, model, escouade } = await shopWithAgents(harness);
-    const { session, prompt, close } = await STAYING[harness.name](sandbox);
+    const { session, prompt, close } = await STAYING[harness.program](sandbox);
     model.follow([SPAWN, say("Spawned."), DONE, say("Noted.")]);
     await prompt("Start");
     expect(answerIn(model.requests[1].toolResults[0]).wake.way).toBe("prompt");

@@ -15,7 +15,7 @@ export const opencode: Adapter = {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: {
       step: true,
-      subagent: "launches only, not the work of each",
+      subagent: "in version 1, launches only",
       cost: "dollars per turn, without sub-agents",
       time: true,
     },

@@ -1,10 +1,11 @@
-// What a plugin is handed: a hook's `{ input, output }`, or a bus event's `{ type, properties }`.
+// What a plugin is handed in OpenCode 1: a hook's `{ input, output }`, or a bus event's `{ type, properties }`.
 
 import type { DefinitionFolder, HookCall, Host, JsonObject, Observation, Reporter } from "@escouade/engine/adapter";
 import { asksQuestion, asObject, asObjects, asText, asTime, excerpt } from "@escouade/engine/adapter";
 import { type Config, configSeenFrom } from "./config/config.ts";
 import { commandMatcher, isRecognisable } from "./config/templates.ts";
 import { definitionsSeenFrom, isDefinedIn } from "./definitions.ts";
+import { readHook2, rootOf } from "./hooks-2.ts";
 import type { Place } from "./records/place.ts";
 import { argumentsOf, isPlanning, turnFacts } from "./records/prompt.ts";
 import { compactionFacts, completionOf, endFacts, isSummary } from "./records/reply.ts";
@@ -161,7 +162,7 @@ const HANDLERS = new Map<string | undefined, Handler>([
 /** A plugin runs inside OpenCode, so its hook starts in the session's folder unless the plugin names another. */
 export const folderOf = (payload: JsonObject): string => asText(payload.directory) ?? process.cwd();
 
-export function readHook({ payload, event, at }: HookCall, report: Reporter, host: Host): void {
+function readHook1({ payload, event, at }: HookCall, report: Reporter, host: Host): void {
   const handler = HANDLERS.get(asText(payload.type) ?? event);
   const body = asObject(payload.properties) ?? asObject(payload.output);
   if (!handler || !body) return;
@@ -171,4 +172,10 @@ export function readHook({ payload, event, at }: HookCall, report: Reporter, hos
   const definitions = () => definitionsSeenFrom(host, folderOf(payload));
   const config = (cwd = folderOf(payload)) => configSeenFrom(host, cwd);
   for (const fact of handler(body, { session, at, definitions, config })) report.observe(session, fact);
+}
+
+export function readHook(call: HookCall, report: Reporter, host: Host): void {
+  const root = rootOf(call.payload);
+  if (root === undefined) readHook1(call, report, host);
+  else readHook2(call, root, report, host);
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { readText, type Setup } from "@escouade/engine/adapter";
 import { filesIn, MAX_CONFIG_BYTES } from "./config/config.ts";
 import { configFolder } from "./folders.ts";
-import { pluginText } from "./plugin.ts";
+import { pluginText } from "./plugins/reporting.ts";
 
 function hasServer(path: string): boolean {
   try {
@@ -24,6 +24,11 @@ export const setup: Setup = {
   programs: ["opencode"],
   folder: configFolder,
   skills: (host) => join(configFolder(host), "skills"),
+  shortfall: {
+    message:
+      "OpenCode 2 does not name a typed command, so it is recognised by its text. It also shows no warning from a brake.",
+    fix: "Give each command at least 12 characters of fixed text. Run `escouade brake` to see what went unchecked.",
+  },
   additions(host, launcher) {
     const folder = configFolder(host);
     return [

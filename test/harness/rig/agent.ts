@@ -7,6 +7,7 @@ import { ScriptedModel } from "./model/server.ts";
 export async function startModel(sandbox, harness) {
   const model = await new ScriptedModel(harness).listen();
   onTestFinished(() => model.close());
+  sandbox.provide(harness);
   const { env, files } = harness.setUp(model.url, sandbox.project);
   Object.assign(sandbox.env, env);
   putAll(sandbox.home, files);
@@ -29,7 +30,7 @@ export class Agent {
     const { sandbox, harness, model } = this;
     const before = model.requests.length;
     model.follow(script);
-    const { session, shown } = await harness.prompt(sandbox, text, this.session);
+    const { session, shown } = await harness.prompt(sandbox, text, this.session, script);
     if (model.surprises.length > 0) throw new Error(`${model.surprises.join("\n")}\n${shown}`);
     this.session = session;
     const requests = model.requests.slice(before);

@@ -1,7 +1,7 @@
 // A throw-away home with a project folder in it, and the only environment that its processes get.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -37,6 +37,13 @@ export class Sandbox {
     };
     onTestFinished(() => this.killAll());
     onTestFailed(() => this.#keep());
+  }
+
+  /** Makes the harness's command start this build of it. */
+  provide({ name, program }) {
+    const link = join(this.folder, "bin", name);
+    rmSync(link);
+    symlinkSync(PROGRAMS[program], link);
   }
 
   /** Puts the ACP bridges on the PATH, with a Node that they run on. */

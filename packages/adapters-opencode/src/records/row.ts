@@ -1,6 +1,15 @@
 // OpenCode 2 keeps a message and all its content in one row. These give a row the shapes of version 1's records.
 
-import { asCount, asObject, asObjects, asText, type JsonObject } from "@escouade/engine/adapter";
+import {
+  asCount,
+  asObject,
+  asObjects,
+  asText,
+  excerpt,
+  type JsonObject,
+  type Observation,
+} from "@escouade/engine/adapter";
+import type { Place } from "./place.ts";
 
 const SUBAGENT_PREAMBLE = /^You are a subagent spawned by another session\.\n/;
 
@@ -8,6 +17,17 @@ const SUBAGENT_PREAMBLE = /^You are a subagent spawned by another session\.\n/;
 export function promptPartsOf(row: JsonObject): JsonObject[] {
   const files = asObjects(row.files).map(({ mime = null }) => ({ type: "file", mime }));
   return [{ type: "text", text: asText(row.text)?.replace(SUBAGENT_PREAMBLE, "") ?? "" }, ...files];
+}
+
+/** A prompt's facts, and after its command the skills that the person picked with `@`. */
+export function withSkills(facts: readonly Observation[], row: JsonObject, place: Place): Observation[] {
+  const typed = facts.filter((fact) => fact.type === "command-invoked").map(({ name }) => name);
+  const skills = asObjects(row.skills).flatMap(({ id, name }) => excerpt(asText(id) ?? asText(name)) ?? []);
+  const picked = [...new Set([...typed, ...skills])].map((name, rank): Observation => {
+    const key = rank === 0 ? place.key : `${place.key}/${rank}`;
+    return { type: "command-invoked", ...place, key, name, by: "person" };
+  });
+  return [...facts, ...picked.slice(typed.length)];
 }
 
 /** An item of a reply's `content`. A call's id is unique only in its message. */

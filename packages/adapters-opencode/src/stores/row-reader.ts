@@ -6,7 +6,7 @@ import type { LoopbackPort } from "../records/local-model.ts";
 import type { Place } from "../records/place.ts";
 import { isPlanning, type Matcher, promptText, turnFacts } from "../records/prompt.ts";
 import { completionOf, endFacts, isSummary, replyFacts } from "../records/reply.ts";
-import { errorOf, messageOf, promptPartsOf, replyPartsOf } from "../records/row.ts";
+import { errorOf, messageOf, promptPartsOf, replyPartsOf, withSkills } from "../records/row.ts";
 import { callOf, childOf, LAUNCHERS } from "../records/tool.ts";
 import { hasUsage, request } from "../records/usage.ts";
 import { isCopy } from "./lineage.ts";
@@ -120,15 +120,7 @@ export class RowReader {
     const parts = promptPartsOf(this.#row);
     const facts = turnFacts(parts, place, this.#context.match);
     this.#hear("person", promptText(parts));
-    if (place.agent === undefined) {
-      const typed = facts.filter((fact) => fact.type === "command-invoked").map(({ name }) => name);
-      const skills = asObjects(this.#row.skills).flatMap(({ id, name }) => excerpt(asText(id) ?? asText(name)) ?? []);
-      for (const [rank, name] of [...new Set([...typed, ...skills])].entries()) {
-        const key = rank === 0 ? place.key : `${place.key}/${rank}`;
-        if (rank >= typed.length) facts.push({ type: "command-invoked", ...place, key, name, by: "person" });
-      }
-      return facts;
-    }
+    if (place.agent === undefined) return withSkills(facts, this.#row, place);
     const previous = this.#previous();
     if (previous && !isCopy(session, previous)) return facts;
     const task = fingerprint(promptText(parts));

@@ -7,6 +7,7 @@ const PERMISSIONS = ["--permission-mode", "default", "--allowedTools", "Bash,Ski
 
 export const claude = {
   name: "claude",
+  program: "claude",
   skills: ".claude/skills",
   commands: ".claude/commands",
   door: (step) => `/${step}`,

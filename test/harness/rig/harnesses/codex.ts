@@ -46,6 +46,7 @@ async function appServer(sandbox, handlers) {
 
 export const codex = {
   name: "codex",
+  program: "codex",
   skills: SKILLS,
   door: (step) => `$${step}`,
 

@@ -9,6 +9,7 @@ const SUBAGENT_MARK = "You are the sub-agent.";
 
 export const copilot = {
   name: "copilot",
+  program: "copilot",
   skills: ".github/skills",
   door: (step) => `/${step}`,
 

@@ -15,6 +15,7 @@ const config = (url) => ({
 
 export const opencode = {
   name: "opencode",
+  program: "opencode",
   skills: ".opencode/skills",
   commands: ".opencode/commands",
   door: (step) => `/${step}`,

@@ -111,6 +111,7 @@ export class ScriptedModel {
       toolResults: api.toolResults(request.body),
       tokens,
     });
-    return { ...reply, tokens };
+    const isOffered = request.body.tools?.some(({ name }) => name === reply.call?.name);
+    return { ...reply, call: (!isOffered && reply.call?.otherwise) || reply.call, tokens };
   }
 }

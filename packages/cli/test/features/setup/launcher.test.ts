@@ -100,8 +100,8 @@ describe("OpenCode's plugin", () => {
   function play(home, calls) {
     copyFileSync(join(home.path, ".config/opencode/plugins/escouade.js"), join(home.path, "plugin.mjs"));
     const driver = `import { readFileSync } from "node:fs";
-      import { Escouade } from "./plugin.mjs";
-      const hooks = await Escouade({ directory: process.cwd() });
+      import plugin from "./plugin.mjs";
+      const hooks = await plugin.server({ directory: process.cwd() });
       for (const { event, payload } of JSON.parse(readFileSync(0))) {
         const call = payload.type ? hooks.event({ event: payload }) : hooks[event]?.(payload.input, payload.output);
         await call?.catch((error) => console.log(error.message));

@@ -62,8 +62,14 @@ export const checkHooks: Check<HarnessSubject> = (subject) => {
   return [verdict("note", "Hooks: installed, and not seen to fire yet.", fix)];
 };
 
+function limitsOf({ adapter, installed }: HarnessSubject): CheckVerdict[] {
+  const limit = adapter.setup?.shortfall;
+  return limit && hasHooks(installed) ? [verdict("note", limit.message, limit.fix)] : [];
+}
+
 export const checkSettings: Check<HarnessSubject> = (subject) => [
   ...obstaclesOf(subject).map(({ message, fix }) => verdict("warning", message, fix)),
+  ...limitsOf(subject),
   ...subject.installed.flatMap((one) =>
     one.state !== "unusable" && isInPlace(one) && one.warning ? [verdict("warning", one.warning)] : [],
   ),

@@ -31,7 +31,7 @@ const ifDone =
     error ? {} : { observations: then(asObject(result) ?? {}, at) };
 
 export class Normaliser {
-  readonly #dialect: Dialect;
+  #dialect: Dialect;
   /** Each side numbers its own requests. */
   readonly #unanswered = {
     "to-agent": new BoundedMap<Exchange["answer"]>(MAX_UNANSWERED),
@@ -76,6 +76,13 @@ export class Normaliser {
     const id = asId(params.sessionId);
     const cwd = asText(params.cwd);
     switch (method) {
+      case "initialize":
+        return {
+          answer: ifDone(({ agentInfo }) => {
+            this.#dialect = this.#dialect.ofRelease?.(asText(asObject(agentInfo)?.version) ?? "") ?? this.#dialect;
+            return [];
+          }),
+        };
       case "session/new":
         return { answer: ifDone((result, answeredAt) => this.#open(asId(result.sessionId), cwd, result, answeredAt)) };
       case "session/load":

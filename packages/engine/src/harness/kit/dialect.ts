@@ -4,6 +4,8 @@ import type { JsonObject } from "../../base/json.ts";
 import type { Action } from "./action.ts";
 
 export interface Dialect {
+  /** The dialect of the release that the agent names in its handshake, if it differs from this one. */
+  ofRelease?(version: string): Dialect | undefined;
   /** What a call means. It is asked again as the call's updates come in, so it must cope with an incomplete call. */
   meaningOf?(call: ToolCall): Meaning;
   /** The commands that a prompt names, if they are not a leading `/name`. */

@@ -12,6 +12,8 @@ export interface Setup {
   skills?(host: Host): string;
   /** What the user must still do in the harness, before it uses what was added. */
   readonly trust?: string;
+  /** What the hooks cannot do, even when all is in place. `doctor` gives it as a note. */
+  readonly shortfall?: Obstacle;
   /** What in the harness's settings keeps installed hooks from running. */
   obstacles?(host: Host, read: ReadSettings): readonly Obstacle[];
   /** How long the harness keeps transcripts, if it deletes old ones. */

@@ -1,19 +1,7 @@
-// The plugin's source. It runs inside OpenCode, so it imports nothing but Node and lets no failure of its own out.
+// The reporting plugin's half for OpenCode 1.
+import { LISTENS_VARIABLE, SESSION_KEY, SESSION_VARIABLE } from "./names.ts";
 
-/** Where the plugin names the session: for a shell command, and in the `_meta` of a call to Escouade's tools. */
-export const SESSION_VARIABLE = "ESCOUADE_OPENCODE_SESSION";
-export const SESSION_KEY = "escouade/opencode-session";
-export const LISTENS_VARIABLE = "ESCOUADE_OPENCODE_LISTENS";
-
-export const pluginText = (command: readonly string[]): string =>
-  `// Written by \`escouade install\`, and removed by \`escouade uninstall\`.
-import { spawn, spawnSync } from "node:child_process";
-
-const [program, ...args] = ${JSON.stringify(command)};
-const TIMEOUT_MS = 10_000;
-const MAX_WAITING = 200;
-
-// \`opencode run\` has no screen, and exits as soon as the turn ends.
+export const REPORTING_1 = `// \`opencode run\` has no screen, and exits as soon as the turn ends.
 const isHeadless = process.argv.includes("run");
 process.env.${LISTENS_VARIABLE} = isHeadless ? "0" : "1";
 
@@ -42,55 +30,7 @@ function isNew(id, state) {
   return true;
 }
 
-const run = ({ name, input }) =>
-  new Promise((resolve) => {
-    const child = spawn(program, [...args, name], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
-    const timer = setTimeout(() => (child.kill(), resolve("")), TIMEOUT_MS);
-    const end = (answer) => (clearTimeout(timer), resolve(answer));
-    let output = "";
-    child.on("error", () => end("")).on("close", () => end(output));
-    child.stdout.setEncoding("utf8").on("data", (text) => (output += text));
-    child.stdin.on("error", () => {}).end(input);
-  }).catch(() => "");
-
-// One at a time, so that they are recorded in order.
-const waiting = [];
-let queue = Promise.resolve();
-function send(name, payload) {
-  if (waiting.length >= MAX_WAITING) return "";
-  waiting.push({ name, input: JSON.stringify(payload) });
-  return (queue = queue.then(() => run(waiting.shift())));
-}
-
-// Gives the session's next wake-up, or nothing as soon as none is expected.
-const listen = (sessionID) =>
-  new Promise((resolve) => {
-    const child = spawn(program, [...args, "listen"], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
-    let output = "";
-    child.on("error", () => resolve("")).on("close", () => resolve(output.trim()));
-    child.stdout.setEncoding("utf8").on("data", (text) => (output += text));
-    child.stdin.on("error", () => {}).end(JSON.stringify({ sessionID }));
-  });
-
-process.once("exit", () => {
-  const deadline = Date.now() + TIMEOUT_MS;
-  for (const { name, input } of waiting.splice(0))
-    if (Date.now() < deadline) spawnSync(program, [...args, name], { input, timeout: TIMEOUT_MS, windowsHide: true });
-});
-
-async function answerTo(name, payload) {
-  let timer;
-  const late = new Promise((resolve) => (timer = setTimeout(resolve, TIMEOUT_MS, "")));
-  try {
-    return JSON.parse(await Promise.race([send(name, payload), late])) ?? {};
-  } catch {
-    return {};
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-export const Escouade = async ({ client, directory }) => {
+const server = async ({ client, directory }) => {
   const show = (message, variant) => {
     if (isHeadless) console.error(message);
     (async () => client.tui.showToast({ body: { message, variant } }))().catch(() => {});

@@ -1,16 +1,7 @@
-// The plugin that makes OpenCode ask. Settings alone cannot: they would lose to the user's, or undo the user's `deny`.
+// The asking plugin's half for OpenCode 1. Its agent is a copy of the user's usual one, with tighter rules.
+import { ASKING_AGENT, LIMIT_NOTICE, LONGEST_RETRY_MS } from "./names.ts";
 
-/** The agent that the plugin adds, a copy of the user's usual one. If it did not load, no session can be put in this mode, and none starts. */
-export const ASKING_AGENT = "escouade";
-
-/** What the plugin says before it ends a turn, with a time after it. */
-export const LIMIT_NOTICE = "Escouade: the provider takes no request until";
-
-/** A shorter wait is a passing fault, which OpenCode retries by itself. */
-const LONGEST_RETRY_MS = 60_000;
-
-export const ASKING_PLUGIN = `// Written by Escouade for one agent.
-const READING = ["read", "glob", "grep", "list", "lsp", "skill", "todowrite", "webfetch", "websearch", "external_directory", "task"];
+export const ASKING_1 = `const READING = ["read", "glob", "grep", "list", "lsp", "skill", "todowrite", "webfetch", "websearch", "external_directory", "task"];
 
 const tableOf = (rules) => (typeof rules === "string" ? { "*": rules } : (rules ?? {}));
 const mapValues = (table, change) => Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value, key)]));
@@ -42,7 +33,7 @@ const together = (general, own) => ({
 
 let session;
 
-export const EscouadeAsks = async ({ client }) => ({
+const server = async ({ client }) => ({
   async "chat.message"({ sessionID }) {
     session ??= sessionID;
   },
