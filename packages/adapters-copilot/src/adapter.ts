@@ -1,14 +1,14 @@
-import { type Adapter, followJsonl } from "@escouade/engine/adapter";
+import type { Adapter } from "@escouade/engine/adapter";
 import { dialect } from "./dialect.ts";
-import { eventsFormat } from "./events/format.ts";
-import { findDefinitions, findHistory, findTranscript } from "./folders.ts";
+import { findDefinitions } from "./folders.ts";
+import { findHistory, findTranscript, read } from "./history.ts";
 import { hookAdapter } from "./hook-adapter.ts";
 import { running } from "./running.ts";
 
 export const copilot: Adapter = {
   ...hookAdapter,
   label: "Copilot CLI",
-  version: 4,
+  version: 5,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: { step: true, subagent: true, cost: "tokens per turn, with no model", time: true },
@@ -17,7 +17,7 @@ export const copilot: Adapter = {
   dialect,
   findHistory,
   findTranscript,
-  read: ({ path }, position, host) => followJsonl(path, position, eventsFormat(path, host.overhear)),
+  read,
   findDefinitions,
   running,
 };

@@ -16,17 +16,23 @@ import {
 export type Place = Pick<Observation, "key" | "at" | "line" | "agent">;
 
 const PLAN = "exit_plan_mode";
-const EXIT_CODE = /exit code (-?\d+)>\s*$/;
+const EXIT_CODE = /(?:exit code (-?\d+)>|Command exited with code (-?\d+))\s*$/;
+/** The editor has names of its own for the tools. */
+export const TERMINAL_TOOL = "run_in_terminal";
+export const SUBAGENT_TOOL = "runSubagent";
+const SHELLS = new Set(["bash", "powershell", TERMINAL_TOOL]);
+const QUESTIONS = new Set(["ask_user", PLAN, "ask_questions", "vscode_askQuestions"]);
 
-export const isShell = (tool: string): boolean => tool === "bash" || tool === "powershell";
-export const isQuestion = (tool: string): boolean => tool === "ask_user" || tool === PLAN;
+export const isShell = (tool: string): boolean => SHELLS.has(tool);
+export const isQuestion = (tool: string): boolean => QUESTIONS.has(tool);
+export const roleOf = (args: JsonObject): string | undefined => asText(args.agent_type ?? args.agentName);
 
 export const shellOf = (tool: string, args: JsonObject): string | undefined =>
   isShell(tool) ? asText(args.command) : undefined;
 
 /** For the harness, a command that ran is a success however it ended. The end of its output says how. */
 export function exitCodeIn(output: string): number | undefined {
-  const code = EXIT_CODE.exec(output.slice(-1000))?.[1];
+  const [, inCli, code = inCli] = EXIT_CODE.exec(output.slice(-1000)) ?? [];
   return code === undefined ? undefined : Number(code);
 }
 
@@ -50,8 +56,13 @@ export function factsOfCall(tool: string, args: JsonObject, place: Place): Obser
   const called: Observation = { type: "tool-called", ...place, tool, ...shellFacts(shellOf(tool, args)) };
   if (tool === PLAN && place.agent === undefined)
     return [called, { type: "plan-proposed", ...place, title: titleOf(tool, args) }];
-  if (tool !== "task") return [called];
+  if (tool !== "task" && tool !== SUBAGENT_TOOL) return [called];
   const prompt = asText(args.prompt);
-  const role = excerpt(asText(args.agent_type));
+  const role = excerpt(roleOf(args));
   return [called, { type: "subagent-launched", ...place, role, task: prompt && fingerprint(prompt) }];
+}
+
+export function skillFacts(tool: string, args: JsonObject, place: Place): Observation[] {
+  const name = tool === "skill" ? excerpt(asText(args.skill)) : undefined;
+  return name === undefined ? [] : [{ type: "command-invoked", ...place, name, by: "agent" }];
 }

@@ -2,11 +2,8 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import {
-  asObject,
-  asText,
   type DefinitionFolder,
   fileSource,
-  followJsonl,
   type History,
   type Host,
   isMissing,
@@ -14,7 +11,9 @@ import {
   reasonOf,
   type Source,
 } from "@escouade/engine/adapter";
+import { userFolders } from "./editor/folders.ts";
 
+const SESSIONS = "session-state";
 const EVENTS = "events.jsonl";
 
 export function configFolder(host: Host): string {
@@ -25,13 +24,19 @@ export function configFolder(host: Host): string {
 
 export const hasOwnFolder = (path: string): boolean => basename(path) === EVENTS;
 
+export const isInSessionFolder = (path: string): boolean => hasOwnFolder(path) || basename(dirname(path)) === SESSIONS;
+
+/** Where the store of a session's requests would be. */
+export const storeOf = (path: string): string =>
+  join(dirname(dirname(hasOwnFolder(path) ? dirname(path) : path)), "session-store.db");
+
 /** The session's id by its path, for a file whose first line is lost. */
 export const sessionOfPath = (path: string): string =>
   (hasOwnFolder(path) ? basename(dirname(path)) : basename(path, ".jsonl")) || path;
 
 /** A session's folder also holds snapshots and whatever the agent saved there, so it is not searched. */
-export function findHistory(host: Host): History {
-  const root = join(configFolder(host), "session-state");
+export function findSessions(host: Host): History {
+  const root = join(configFolder(host), SESSIONS);
   const sources: Source[] = [];
   const problems: Problem[] = [];
   const attempt = (path: string, action: () => void): void => {
@@ -51,19 +56,6 @@ export function findHistory(host: Host): History {
   return { places: [root], sources, problems };
 }
 
-export function findTranscript(path: string): Source[] {
-  let found = false;
-  const [firstPiece] = followJsonl(path, null, {
-    start: () => null,
-    skim: () => (found ? null : undefined),
-    record({ type, data }) {
-      const { sessionId, copilotVersion } = asObject(data) ?? {};
-      found ||= type === "session.start" && asText(sessionId) !== undefined && copilotVersion !== undefined;
-    },
-  });
-  return firstPiece && found ? [fileSource(path)] : [];
-}
-
 export function findDefinitions(host: Host, project: string): DefinitionFolder[] {
   const config = configFolder(host);
   return [
@@ -79,5 +71,13 @@ export function findDefinitions(host: Host, project: string): DefinitionFolder[]
     { path: join(host.home, ".agents", "skills"), kind: "skill", scope: "user" },
     { path: join(config, "agents"), kind: "agent", scope: "user", suffix: ".agent.md" },
     { path: join(config, "agents"), kind: "agent", scope: "user" },
+    ...userFolders(host).map(
+      (user): DefinitionFolder => ({
+        path: join(user, "prompts"),
+        kind: "command",
+        scope: "user",
+        suffix: ".prompt.md",
+      }),
+    ),
   ];
 }

@@ -1,4 +1,4 @@
-// Hook payloads, in Copilot's own shape and in the one that it gives to hooks written for Claude Code.
+// Hook payloads: the CLI's own, those that it gives to hooks written for Claude Code, and VS Code's.
 import {
   asObject,
   asText,
@@ -8,7 +8,6 @@ import {
   type HookCall,
   isWakeUp,
   type Json,
-  type JsonObject,
   jsonText,
   type Observation,
   operationsDone,
@@ -24,8 +23,10 @@ import {
   isQuestion,
   type Place,
   shellOf,
+  skillFacts,
   titleOf,
 } from "./calls.ts";
+import { factsOfPrompt } from "./editor/typed-prompt.ts";
 import { promptOf, skillExpandedIn } from "./typed-skill.ts";
 import { factsOfWrites, writesOf } from "./writes.ts";
 
@@ -40,11 +41,15 @@ const OWN_TOOL_NAMES: ReadonlyMap<string, string> = new Map([
   ["Write", "create"],
 ]);
 
+/** In VS Code, a sub-agent may send the id of the call that launched it as its session. */
+const CALL_ID = /^(?:toolu|call)_/;
+
 export interface Hook {
   /** Takes a name in camel case, and finds it in snake case too. */
   field(name: string): Json | undefined;
   /** The event's name, in lower case. */
   readonly event: string;
+  readonly isFromEditor: boolean;
   readonly session: string;
   /** The session's or sub-agent's id. */
   readonly owner: string;
@@ -71,6 +76,7 @@ function prompt(hook: Hook): Observation[] {
     ];
   }
   const skill = skillExpandedIn(text);
+  if (hook.isFromEditor && !skill && !isNotice(text)) return [...sessionStart(hook), ...factsOfPrompt({ text }, place)];
   const origin = isNotice(text) ? "notice" : "person";
   const facts = sessionStart(hook);
   const kind = origin === "person" ? promptFacts(skill?.args ?? text) : {};
@@ -99,16 +105,11 @@ function beforeTool(hook: Hook): Observation[] {
   return facts;
 }
 
-export function skillFacts(tool: string, args: JsonObject, place: Place): Observation[] {
-  const name = tool === "skill" ? excerpt(asText(args.skill)) : undefined;
-  return name === undefined ? [] : [{ type: "command-invoked", ...place, name, by: "agent" }];
-}
-
 function afterTool(hook: Hook): Observation[] {
   const call = callOf(hook);
   if (!call || (fieldIn(hook.field("toolResult"), "resultType") ?? "success") !== "success") return [];
   const { tool, args, place } = call;
-  const output = asText(fieldIn(hook.field("toolResult"), "textResultForLlm")) ?? "";
+  const output = asText(fieldIn(hook.field("toolResult"), "textResultForLlm") ?? hook.field("toolResponse")) ?? "";
   if (isQuestion(tool))
     return [{ type: "question-answered", ...place }, ...factsOfApproval(tool, output, titleOf(tool, args), place)];
   const operations = operationsOfCall(tool, args, shellOf(tool, args));
@@ -154,6 +155,13 @@ const READERS: ReadonlyMap<string, (hook: Hook) => Observation[]> = new Map([
   ["sessionend", sessionEnd],
 ]);
 
+/** The CLI names a prompt's or a call's event only to hooks written for Claude Code, and gives no call an id. */
+function isFromEditor(field: Hook["field"], event = ""): boolean {
+  if (field("hookEventName") === undefined) return false;
+  const isInEditorFolder = /copilot-chat[\\/]/i.test(asText(field("transcriptPath")) ?? "");
+  return /^[a-z]/.test(event) || isInEditorFolder || field("toolUseId") !== undefined;
+}
+
 export function hookOf({ payload, event, at: calledAt }: HookCall): Hook | undefined {
   const field = (name: string): Json | undefined => fieldIn(payload, name);
   const id = asText(field("sessionId"));
@@ -163,7 +171,8 @@ export function hookOf({ payload, event, at: calledAt }: HookCall): Hook | undef
   const owner = agent ?? id;
   return {
     field,
-    event: (asText(payload.hook_event_name) ?? event ?? "").toLowerCase(),
+    event: (asText(field("hookEventName")) ?? event ?? "").toLowerCase(),
+    isFromEditor: isFromEditor(field, event),
     // A nested sub-agent names only its own parent, which the engine knows as a sub-agent of the session.
     session: agent === id ? (asText(field("parentAgentId")) ?? id) : id,
     owner,
@@ -173,5 +182,6 @@ export function hookOf({ payload, event, at: calledAt }: HookCall): Hook | undef
 
 export function readHook(call: HookCall, report: Reporter): void {
   const hook = hookOf(call);
-  if (hook) for (const fact of READERS.get(hook.event)?.(hook) ?? []) report.observe(hook.session, fact);
+  if (!hook || (hook.isFromEditor && CALL_ID.test(hook.session))) return;
+  for (const fact of READERS.get(hook.event)?.(hook) ?? []) report.observe(hook.session, fact);
 }

@@ -1,6 +1,7 @@
 // The files that a call's arguments ask to write.
 import {
   absolutePath,
+  asObjects,
   asText,
   type JsonObject,
   type Observation,
@@ -11,8 +12,23 @@ import {
 import type { Place } from "./calls.ts";
 
 const EDITORS = new Set(["create", "edit", "str_replace", "str_replace_editor", "insert"]);
+const VS_CODE_EDITORS = new Set([
+  "create_file",
+  "replace_string_in_file",
+  "multi_replace_string_in_file",
+  "insert_edit_into_file",
+  "edit_notebook_file",
+]);
+
+function writesInEditor(args: JsonObject, cwd: string | undefined): Write[] {
+  return [args, ...asObjects(args.replacements)].flatMap(({ filePath, content, newString, code, oldString }) => {
+    const path = asText(filePath);
+    return path ? writeOfText(absolutePath(path, cwd), asText(content ?? newString ?? code), asText(oldString)) : [];
+  });
+}
 
 export function writesOf(tool: string, args: JsonObject, cwd: string | undefined): Write[] {
+  if (VS_CODE_EDITORS.has(tool)) return writesInEditor(args, cwd);
   if (!EDITORS.has(tool) && tool !== "apply_patch") return [];
   const path = asText(args.path);
   if (path === undefined) return writesOfPatch(asText(args.input) ?? asText(args.patch) ?? "", cwd);

@@ -6,6 +6,7 @@ import {
   type JsonlFormat,
   type JsonObject,
   type Overhear,
+  type Report,
   type Said,
 } from "@escouade/engine/adapter";
 import { sessionOfPath } from "../folders.ts";
@@ -19,7 +20,9 @@ import {
   readShutdown,
   readStart,
 } from "./session.ts";
+import type { StoredRequest } from "./session-store.ts";
 import { type Event, initialState, type State } from "./state.ts";
+import { countReply, reportSoFar } from "./stretch.ts";
 import { readTitle } from "./title.ts";
 import { readCall, readPermissionAnswer, readPermissionRequest, readResult } from "./tools.ts";
 import { endTurn, readError, readReply, readRequestEnd, readRequestStart, readTaskComplete } from "./turns.ts";
@@ -45,7 +48,13 @@ const READERS = new Map<string, (event: Event) => void>([
   ["skill.invoked_ref", readSkill],
   ["hook.end", readHookEnd],
   ["assistant.turn_start", readRequestStart],
-  ["assistant.message", readReply],
+  [
+    "assistant.message",
+    (event) => {
+      readReply(event);
+      countReply(event);
+    },
+  ],
   ["assistant.turn_end", readRequestEnd],
   ["abort", (event) => endTurn(event, "interrupted")],
   ["tool.execution_start", readCall],
@@ -83,8 +92,22 @@ function agentOf(type: string, record: JsonObject, data: JsonObject): string | u
   return asText(record.agentId) ?? asText(type.startsWith("subagent.") ? data.toolCallId : data.parentToolCallId);
 }
 
-export function eventsFormat(path: string, overhear?: Overhear): JsonlFormat<State> {
+export function eventsFormat(path: string, rows: readonly StoredRequest[], overhear?: Overhear): JsonlFormat<State> {
   let hasReadTitle = false;
+  let nextRow = 0;
+  const contextOf = (session: string, state: State, report: Report): Omit<Event, "data" | "place"> => ({
+    session,
+    state,
+    observe(fact) {
+      if (fact.agent !== undefined && state.agents.lastIndexOf(fact.agent) < 0) state.agents.push(fact.agent);
+      report.observe(session, fact);
+    },
+    rowsUntil(time) {
+      const first = nextRow;
+      while (nextRow < rows.length && (rows[nextRow]?.at ?? 0) <= time) nextRow++;
+      return rows.slice(first, nextRow);
+    },
+  });
   return {
     start: initialState,
     record(record, state, report, line) {
@@ -101,19 +124,21 @@ export function eventsFormat(path: string, overhear?: Overhear): JsonlFormat<Sta
       const event: Event = {
         data,
         place: { key: asText(record.id) ?? `${session}:${line}`, at, line, agent: agentOf(type, record, data) },
-        session,
-        state,
-        observe(fact) {
-          if (fact.agent !== undefined && state.agents.lastIndexOf(fact.agent) < 0) state.agents.push(fact.agent);
-          report.observe(session, fact);
-        },
+        ...contextOf(session, state, report),
       };
       read(event);
       const by = SPEAKERS.get(type);
       if (by && event.place.agent === undefined) overhear?.({ session, line, by, text: asText(data.content) ?? "" });
       state.at = at ?? state.at;
+      state.line = line;
       if (!hasReadTitle) readTitle(path, event);
       hasReadTitle = true;
+    },
+    atEnd(state, report) {
+      const { session, at, line, stretch } = state;
+      if (session === undefined || !stretch.isOpen) return;
+      const place = { key: session, at, line };
+      reportSoFar({ data: {}, place, ...contextOf(session, state, report) }, Number.POSITIVE_INFINITY);
     },
   };
 }

@@ -1,10 +1,10 @@
 // A session's start, resumption, fork and shutdown.
 import { asObject, asText } from "@escouade/engine/adapter";
 import { readContext, reportContext } from "./context.ts";
-import type { Event } from "./state.ts";
+import { type Event, newStretch } from "./state.ts";
+import { endStretch, startStretch } from "./stretch.ts";
 import { cutTurns, turnOf } from "./turns.ts";
 import { readRunningTotals } from "./units.ts";
-import { readModelTotals } from "./usage.ts";
 
 const FIRST_WITH_PERMISSIONS = "1.0.77";
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
@@ -45,7 +45,10 @@ export function readStart(event: Event): void {
 
 export function readResume(event: Event): void {
   // A turn that is still open died with its process, no later than the last thing that it wrote.
-  if (event.data.sessionWasActive !== true) cutTurns(event, event.state.at);
+  if (event.data.sessionWasActive !== true) {
+    startStretch(event);
+    cutTurns(event, event.state.at);
+  }
   readStart(event);
 }
 
@@ -62,7 +65,7 @@ export function readInfo({ data, place, session, state, observe }: Event): void 
   for (const agent of [undefined, ...state.agents]) {
     observe({ type: "history-copied", ...place, key: `${session}:${place.line}:${agent ?? ""}`, agent, from });
   }
-  state.inherited = state.totals;
+  state.stretch = { ...newStretch(state.stretch.rank + 1), isForked: true };
   state.turns = [];
   state.skills = [];
   state.work = [];
@@ -71,7 +74,7 @@ export function readInfo({ data, place, session, state, observe }: Event): void 
 
 export function readShutdown(event: Event): void {
   if (event.place.agent !== undefined) return;
+  endStretch(event);
   cutTurns(event, event.place.at);
-  readModelTotals(event);
   readRunningTotals(event);
 }

@@ -1,6 +1,7 @@
 // What is remembered from one event to the next.
-import type { JsonObject, Observation, Operation, Usage, Write } from "@escouade/engine/adapter";
+import type { JsonObject, Observation, Operation, Tokens, Usage, Write } from "@escouade/engine/adapter";
 import type { Place } from "../calls.ts";
+import type { StoredRequest } from "./session-store.ts";
 
 /** Calls and work whose end never shows are forgotten past this many. */
 const MAX_REMEMBERED = 200;
@@ -50,6 +51,34 @@ export interface ModelTotal extends Usage {
   readonly requests: number;
 }
 
+/** What is known of one model's requests in a stretch, apart from any total. */
+export interface Tally {
+  readonly model: string;
+  /** The requests came before the stretch's last compaction. */
+  readonly isCompacted: boolean;
+  replies: number;
+  output: number;
+  rows: number;
+  stored: Tokens;
+}
+
+/** The part of a session that one process ran. */
+interface Stretch {
+  readonly rank: number;
+  readonly tallies: Tally[];
+  /** False from a shutdown until the next start. */
+  isOpen: boolean;
+  /** Its replies' output has been reported as an incomplete figure. */
+  hasGap?: true;
+  /** It began at a fork, so its totals may hold work of the parent's that no shutdown has summed. */
+  isForked?: true;
+  /** The request that the last reply came from. */
+  call?: string | undefined;
+  compaction?: ModelTotal | undefined;
+}
+
+export const newStretch = (rank: number): Stretch => ({ rank, tallies: [], isOpen: true });
+
 export interface Meter {
   /** The last running total. */
   total: number;
@@ -74,6 +103,8 @@ export interface State {
   title?: string;
   /** The time of the event before. */
   at: number | null;
+  /** The line of the event before. */
+  line: number;
   /** The sub-agents that have facts. A fork marks each one's as copied. */
   agents: string[];
   turns: OpenTurn[];
@@ -87,15 +118,21 @@ export interface State {
   /** The fingerprint of the text with which a stop hook sent the agent back. */
   feedback?: string | undefined;
   hasUsageRecords: boolean;
-  /** The models' totals at the last shutdown, and at the last one before the fork. */
+  /** The models' totals at the last shutdown. */
   totals: ModelTotal[];
-  inherited: ModelTotal[];
+  stretch: Stretch;
+  /** The last row of the store that was passed, and the signature of the last one that was reported. */
+  rowId: number;
+  lastRow?: string | undefined;
+  /** The signatures of the compactions, whose rows an older store does not label. */
+  compactions: string[];
   nanoCredits: Meter;
   premiumRequests: Meter;
 }
 
 export const initialState = (): State => ({
   at: null,
+  line: 0,
   agents: [],
   turns: [],
   calls: [],
@@ -104,7 +141,9 @@ export const initialState = (): State => ({
   skills: [],
   hasUsageRecords: false,
   totals: [],
-  inherited: [],
+  stretch: newStretch(0),
+  rowId: 0,
+  compactions: [],
   nanoCredits: { total: 0, ahead: 0 },
   premiumRequests: { total: 0, ahead: 0 },
 });
@@ -115,6 +154,8 @@ export interface Event {
   readonly session: string;
   readonly state: State;
   observe(observation: Observation): void;
+  /** Takes the session's next rows from the store. */
+  rowsUntil(time: number): readonly StoredRequest[];
 }
 
 export function remember<Item>(list: Item[], item: Item): void {

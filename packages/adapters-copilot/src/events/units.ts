@@ -1,9 +1,9 @@
 // The plan's own units, credits and premium requests. Both measure the same work, and 0 means unknown.
 import { asAmount, asObject, type JsonObject } from "@escouade/engine/adapter";
 import type { Place } from "../calls.ts";
+import { CREDITS } from "../usage.ts";
 import type { Event, Meter } from "./state.ts";
 
-const CREDITS = "AI credits";
 const NANO = 1e9;
 
 function spend(event: Event, place: Place, unit: string, exact: number): void {
@@ -21,11 +21,15 @@ function advance(meter: Meter, total: number | undefined): number {
 }
 
 /** A request's own figure puts the credits in the right step, and on the right side of a fork. */
-export function readRequestCredits(event: Event, usage: JsonObject, place: Place): void {
-  const nano = asAmount(asObject(usage.copilotUsage)?.totalNanoAiu);
-  if (nano === undefined || usage.aiCreditsStatus === "unavailable") return;
+export function spendCredits(event: Event, nano: number | undefined, place: Place): void {
+  if (nano === undefined) return;
   event.state.nanoCredits.ahead += nano;
   spend(event, place, CREDITS, nano / NANO);
+}
+
+export function readRequestCredits(event: Event, usage: JsonObject, place: Place): void {
+  if (usage.aiCreditsStatus !== "unavailable")
+    spendCredits(event, asAmount(asObject(usage.copilotUsage)?.totalNanoAiu), place);
 }
 
 export function readRunningTotals(event: Event): void {

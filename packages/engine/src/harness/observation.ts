@@ -116,6 +116,10 @@ export const Observation = Schema.Union([
     model: Schema.NullOr(Name),
     tokens: Tokens,
     unreadable: maybe("A count could not be read, so `tokens` is too low and gives no price.", Schema.Literal(true)),
+    partial: maybe(
+      "With `unreadable`: the harness never recorded the rest, so nothing is damaged.",
+      Schema.Literal(true),
+    ),
     longCacheWrite: maybe("The part of `cacheWrite` that is kept for an hour.", Count),
     searches: maybe("Web searches, which are billed apart.", Count),
     tier: maybe("A service tier with its own price, such as `fast`.", Name),

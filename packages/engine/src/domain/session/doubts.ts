@@ -11,7 +11,7 @@ export function doubtsAbout(
   sourceOf: (fact: Observation) => string,
 ): string[] {
   const unreadable = groupBy(
-    facts.filter((fact) => fact.type === "request-made" && fact.unreadable),
+    facts.filter((fact) => fact.type === "request-made" && fact.unreadable && !fact.partial),
     sourceOf,
   );
   return [

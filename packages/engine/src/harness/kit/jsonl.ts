@@ -24,6 +24,8 @@ export interface JsonlFormat<State> {
    * `record` must leave the state fit to see it twice or to see another line in its place.
    */
   isProvisional?(record: JsonObject): boolean;
+  /** Reports what the state holds back for a record that may never come. It runs each time the end is reached. */
+  atEnd?(state: State, report: Report): void;
   /** The state as the position may keep it, if it holds text that only a later line can show to be a command's. */
   stored?(state: State): State;
 }
@@ -50,6 +52,7 @@ export function* followJsonl<State>(path: string, position: Json | null, format:
     for (let atEnd = false; !atEnd; ) {
       atEnd = reader.read(handler, PIECE_BYTES);
       if (atEnd) reader.unread(provisionalLine);
+      if (atEnd) format.atEnd?.(state, report);
       yield report.piece({
         bookmark: reader.bookmark(),
         state: format.stored?.(state) ?? state,
@@ -71,7 +74,8 @@ export function* readJsonl<State>(
 ): Iterable<Piece> {
   const report = new Report();
   if (position !== null) report.restart();
-  const handler = recordHandler(format, format.start(), report);
+  const state = format.start();
+  const handler = recordHandler(format, state, report);
   let partial: Buffer[] = [];
   let partialBytes = 0;
   let lines = 0;
@@ -94,6 +98,7 @@ export function* readJsonl<State>(
   }
   if (partialBytes > MAX_LINE_BYTES) handler.oversized(lines + 1);
   else handler.rest(Buffer.concat(partial).toString(), lines + 1);
+  format.atEnd?.(state, report);
   yield report.piece({ lines });
 }
 
