@@ -1,4 +1,5 @@
 import { type Adapter, followJsonl } from "@escouade/engine/adapter";
+import { isDescription, readDescription } from "./desktop.ts";
 import { dialect } from "./dialect.ts";
 import { definedOn, findDefinitions, findHistory, findTranscript } from "./folders.ts";
 import { hookAdapter } from "./hook-adapter.ts";
@@ -8,7 +9,7 @@ import { transcriptFormat } from "./transcript/format.ts";
 export const claude: Adapter = {
   ...hookAdapter,
   label: "Claude Code",
-  version: 6,
+  version: 7,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: {
@@ -23,7 +24,9 @@ export const claude: Adapter = {
   findHistory,
   findTranscript,
   read: ({ path }, position, host) =>
-    followJsonl(path, position, transcriptFormat(path, definedOn(host), host.overhear)),
+    isDescription(path)
+      ? readDescription(path, position)
+      : followJsonl(path, position, transcriptFormat(path, definedOn(host), host.overhear)),
   findDefinitions,
   running,
 };

@@ -11,6 +11,7 @@ import {
   type Host,
   type Source,
 } from "@escouade/engine/adapter";
+import { findDesktopHistory } from "./desktop.ts";
 import { pluginFolders } from "./plugins.ts";
 
 export function configFolder(host: Host): string {
@@ -23,7 +24,13 @@ const isTranscript = (name: string): boolean =>
 
 export function findHistory(host: Host): History {
   const projects = join(configFolder(host), "projects");
-  return { places: [projects], ...findFiles(projects, isTranscript) };
+  const { sources, problems } = findFiles(projects, isTranscript);
+  const desktop = findDesktopHistory(host, isTranscript);
+  return {
+    places: [projects, ...desktop.places],
+    sources: sources.concat(desktop.sources),
+    problems: problems.concat(desktop.problems),
+  };
 }
 
 export function findTranscript(path: string): Source[] {

@@ -96,6 +96,7 @@ const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
   ["PostCompact", readCompaction],
   ["Stop", readStop],
   ["StopFailure", readStop],
+  ["Interrupt", (_, line) => endTurn(line, `${line.key}:interrupt:${line.at}`, "interrupted")],
   ["SessionEnd", readSessionEnd],
 ]);
 

@@ -5,10 +5,24 @@ import { asCount, asTime, type Host, type Setup } from "@escouade/engine/adapter
 import { configFolder } from "./folders.ts";
 import { hookShell } from "./hook-shell.ts";
 import { EVENTS } from "./hooks.ts";
+import { compareReleases, installedRelease } from "./release.ts";
 import { LEAVING_EVENTS } from "./reporting.ts";
 
 const DAY_SECONDS = 24 * 3600;
 const DEFAULT_RETENTION_DAYS = 30;
+
+const FIRST_WITH_INTERRUPT = "2.1.335";
+/** Before this release, one unknown event makes Claude Code ignore the whole settings file. */
+const FIRST_TO_SKIP_UNKNOWN_EVENTS = "2.1.101";
+const EARLY_EVENTS = /^(?:Session(?:Start|End)|UserPromptSubmit|(?:Pre|Post)ToolUse|(?:Subagent)?Stop)$/;
+
+/** A release that cannot be told is taken for a recent one, though not for one with `Interrupt`. */
+function knows(release: string | undefined, event: string): boolean {
+  const isFrom = (first: string): boolean => compareReleases(release ?? FIRST_TO_SKIP_UNKNOWN_EVENTS, first) >= 0;
+  return (
+    EARLY_EVENTS.test(event) || isFrom(event === "Interrupt" ? FIRST_WITH_INTERRUPT : FIRST_TO_SKIP_UNKNOWN_EVENTS)
+  );
+}
 
 export const stateOf = (host: Host) =>
   ({
@@ -34,14 +48,16 @@ export const setup: Setup = {
       ...fields,
     };
     const check = { ...handler, command: launcher.reportCheck("claude", shell) };
+    const release = installedRelease(host);
+    const isKnown = (event: string): boolean => knows(release, event);
     const [command, ...args] = launcher.argv("mcp");
     return [
       {
         kind: "hooks",
         ...settingsOf(host),
         handlers: Object.fromEntries([
-          ...EVENTS.map((event) => [event, handler]),
-          ...LEAVING_EVENTS.map((event) => [event, check]),
+          ...EVENTS.filter(isKnown).map((event) => [event, handler]),
+          ...LEAVING_EVENTS.filter(isKnown).map((event) => [event, check]),
         ]),
         listeners: { Stop: listener },
         isGrouped: true,

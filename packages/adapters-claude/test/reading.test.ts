@@ -103,9 +103,10 @@ describe("requests", () => {
     const reply = session()
       .request(blocks, { id: "m", tokens: { output: 2 }, stop: null })
       .reply("b", { id: "m", tokens: { output: 90 } });
+    const { uuid } = reply.records.find(({ type }) => type === "assistant");
     expect(ofType(reply, "request-made").map(({ key, tokens }) => [key, tokens.output])).toEqual([
-      ["m", 2],
-      ["m", 90],
+      [uuid, 2],
+      [uuid, 90],
     ]);
   });
 

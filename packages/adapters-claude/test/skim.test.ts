@@ -117,17 +117,15 @@ test("a line that a crash cut short never hides the reply written after it", () 
   transcript
     .row({ attachment: { type: "file", text: "x" }, type: "attachment" })
     .reply("a")
-    .reply("b", { id: "wanted" });
+    .reply("b", { model: "wanted" });
   const [prompt, call, ...rest] = transcript.text().split("\n");
   for (const line of rest.slice(0, 3)) {
     for (let cut = 1; cut < line.length; cut += 3) {
       put(path, `${prompt}\n${call}\n${line.slice(0, cut)}${rest[3]}\n`);
       const [{ observations, losses }] = bothWays(path).fast;
-      expect([cut, observations.get(transcript.id).some(({ key }) => key === "wanted"), losses[0]?.reason]).toEqual([
-        cut,
-        true,
-        "damaged",
-      ]);
+      expect([cut, observations.get(transcript.id).some(({ model }) => model === "wanted"), losses[0]?.reason]).toEqual(
+        [cut, true, "damaged"],
+      );
     }
   }
 });

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { type Adapter, followJsonl, readJsonl } from "@escouade/engine/adapter";
 import { dialect } from "./dialect.ts";
-import { findDefinitions, findHistory, findTranscript, isCompressed, TITLES_FILE } from "./folders.ts";
+import { findDefinitions, findHistory, findTranscript, IMPORTS_FILE, isCompressed, TITLES_FILE } from "./folders.ts";
 import { hookAdapter } from "./hook-adapter.ts";
+import { readImports } from "./imports.ts";
 import { rolloutFormat } from "./rollout/format.ts";
 import { running } from "./running.ts";
 import { titlesFormat } from "./titles.ts";
@@ -11,7 +12,7 @@ import { decompressed } from "./zstd.ts";
 export const codex: Adapter = {
   ...hookAdapter,
   label: "Codex",
-  version: 4,
+  version: 5,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: {
@@ -27,6 +28,7 @@ export const codex: Adapter = {
   findTranscript,
   read({ path }, position, host) {
     if (basename(path) === TITLES_FILE) return followJsonl(path, position, titlesFormat(host));
+    if (basename(path) === IMPORTS_FILE) return readImports(path, position, host);
     const format = rolloutFormat(path, host);
     if (!isCompressed(path)) return followJsonl(path, position, format);
     return (async function* () {

@@ -18,6 +18,7 @@ import {
 import { type Lineage, lineageOf } from "./lineage.ts";
 
 export const TITLES_FILE = "session_index.jsonl";
+export const IMPORTS_FILE = "external_agent_session_imports.json";
 const ROLLOUT = /^rollout-.*\.json(?:l|l\.zst)?$/;
 const MAX_FIRST_LINE_BYTES = 512 * 1024;
 
@@ -41,14 +42,19 @@ export function findHistory(host: Host): History {
   const sources = files.filter(
     (file) => !isWholeFile(file) && !(isCompressed(file.path) && paths.has(file.path.slice(0, -".zst".length))),
   );
-  const titles = join(home, TITLES_FILE);
-  try {
-    if (sources.length > 0) sources.push(fileSource(titles));
-  } catch (error) {
-    if (!isMissing(error)) problems.push({ path: titles, reason: reasonOf(error) });
+  for (const path of sources.length > 0 ? [join(home, TITLES_FILE), join(home, IMPORTS_FILE)] : []) {
+    try {
+      sources.push(fileSource(path));
+    } catch (error) {
+      if (!isMissing(error)) problems.push({ path, reason: reasonOf(error) });
+    }
   }
   return { places, sources, problems };
 }
+
+/** Codex's lists of threads outlive a deleted rollout, which would then show as an empty session. */
+export const threadsOnDisk = (host: Host): ReadonlySet<string> =>
+  new Set(findHistory(host).sources.flatMap(({ path }) => threadInName(path) ?? []));
 
 /** Gives one problem for all the old files, since it is shown at every command. */
 function unreadable([first, ...others]: readonly Source[]): Problem[] {

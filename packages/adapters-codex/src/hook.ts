@@ -20,9 +20,9 @@ import {
 import { skillsAround } from "./folders.ts";
 import { outputText } from "./rollout/output.ts";
 import type { Place } from "./rollout/state.ts";
-import { unpromptedKey } from "./rollout/turns.ts";
+import { turnKey, unpromptedKey } from "./rollout/turns.ts";
 import { mentionsIn, skillKey, skillReadBy } from "./skills.ts";
-import { usageOf } from "./tokens.ts";
+import { requestKey, requestMark, usageOf } from "./tokens.ts";
 import { commandText, PATCH, QUESTION, roleOf, SHELL, SPAWN, toolName } from "./tools.ts";
 import { factsOfTyped, handOverIn } from "./typed-prompt.ts";
 import { distinctWrites } from "./writes.ts";
@@ -66,7 +66,12 @@ const readRequest: Reader = (payload, place) => {
   const attempt = `${asText(payload.request_id) ?? `${place.key}:${place.at}`}:${asCount(payload.attempt_number) ?? 1}`;
   const usage = usageOf(payload.token_usage);
   const model = asText(payload.model) ?? null;
-  if (usage) return [{ type: "request-made", ...place, key: asText(payload.response_id) ?? attempt, model, ...usage }];
+  if (usage) {
+    const response = asText(payload.response_id);
+    const turn = turnKey(place.agent ?? asText(payload.session_id) ?? "", place.key);
+    const key = response === undefined ? attempt : requestKey(response, requestMark(turn, usage));
+    return [{ type: "request-made", ...place, key, model, ...usage }];
+  }
   if (payload.status !== "failed") return [];
   const error = asText(payload.error);
   const message = asText(asObject(parseObject(error ?? "")?.error)?.message) ?? error;

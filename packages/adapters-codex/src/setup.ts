@@ -26,6 +26,16 @@ function isTrusted(host: Host, read: ReadSettings): boolean {
   });
 }
 
+/** `hooks.state` holds Codex's trust, and no hook. Ours stay in `hooks.json`, so that no hook of the user's is rewritten. */
+function configHooksWarning(host: Host, read: ReadSettings): string | undefined {
+  const config = configOf(host);
+  const groups = Object.values(asObject(read(config).hooks) ?? {}).flatMap(asObjects);
+  if (groups.length === 0) return undefined;
+  if (/\bescouade hook /.test(JSON.stringify(groups)))
+    return `${config.path} has hooks of yours that run \`escouade hook\`. Remove them, or events are recorded twice.`;
+  return `${config.path} has hooks of yours, and Escouade's go in ${hooksOf(host).path}. Codex runs the hooks of both files, but may warn about it at each start. To end that, move yours to hooks.json.`;
+}
+
 export const setup: Setup = {
   programs: ["codex"],
   folder: codexHome,
@@ -41,6 +51,7 @@ export const setup: Setup = {
           EVENTS.map((event) => [event, { ...handler, timeout: SHORT_TIMEOUT.has(event) ? 3 : 10 }]),
         ),
         isGrouped: true,
+        warning: (read) => configHooksWarning(host, read),
       },
       {
         kind: "server",

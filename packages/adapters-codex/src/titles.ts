@@ -1,16 +1,15 @@
 // Codex keeps the names of threads in one file, apart from their rollouts. A rename adds a line.
 import { asText, asTime, excerpt, type Host, type JsonlFormat } from "@escouade/engine/adapter";
-import { findHistory, threadInName } from "./folders.ts";
+import { threadsOnDisk } from "./folders.ts";
 
 export function titlesFormat(host: Host): JsonlFormat<null> {
-  let threads: Set<string | undefined> | undefined;
+  let threads: ReadonlySet<string> | undefined;
   return {
     start: () => null,
     record(record, _, report, line) {
       const id = asText(record.id);
       if (id === undefined) return report.lose("unknown", line, asText(record.type));
-      // A name outlives a deleted rollout, and would show as an empty session.
-      threads ??= new Set(findHistory(host).sources.map(({ path }) => threadInName(path)));
+      threads ??= threadsOnDisk(host);
       const title = threads.has(id) ? excerpt(asText(record.thread_name)) : undefined;
       const at = asTime(record.updated_at) ?? null;
       if (title)

@@ -1,4 +1,4 @@
-import { isBilled, TokenCounts, type Usage } from "@escouade/engine/adapter";
+import { fingerprint, isBilled, TokenCounts, type Usage } from "@escouade/engine/adapter";
 
 /** Codex's input includes what was read from the cache and written to it. Undefined if nothing was billed. */
 export function usageOf(value: unknown): Usage | undefined {
@@ -12,3 +12,13 @@ export function usageOf(value: unknown): Usage | undefined {
   const usage = { tokens, unreadable: counts.unreadable };
   return isBilled(usage) ? usage : undefined;
 }
+
+const OPENAI_ID = /^resp_(?!(.)\1{7})[\da-f]{48,}$/;
+
+/** What tells a request from most others, and is the same in a hook and in a rollout. */
+export const requestMark = (turn: string | undefined, { tokens }: Usage): string =>
+  fingerprint([turn, tokens.input, tokens.cacheRead, tokens.cacheWrite, tokens.output].join(" "));
+
+/** OpenAI gives each response its own id, but a relay may give one id to them all. */
+export const requestKey = (response: string, mark: string): string =>
+  OPENAI_ID.test(response) ? response : `${response}:${mark}`;

@@ -68,3 +68,4 @@ export {
   writesOfPatch,
 } from "./harness/kit/writes.ts";
 export type { Observation, Observed, Tokens } from "./harness/observation.ts";
+export { findProgram } from "./store/installation/programs.ts";

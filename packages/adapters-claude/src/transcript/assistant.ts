@@ -24,8 +24,7 @@ export function readAssistant(record: JsonObject, line: Line): void {
   state.loaded = null;
   if (agent === undefined) state.turnIsOpen = true;
   readPlace(record, line);
-  const id = asText(message.id) ?? asText(record.requestId) ?? line.key;
-  readUsage(record, message, id, line);
+  readUsage(record, message, line);
 
   let reply = asText(message.content);
   for (const block of asObjects(message.content)) {

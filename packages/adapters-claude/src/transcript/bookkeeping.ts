@@ -1,6 +1,6 @@
 // The records around the conversation that hold a fact.
 
-import { asAmount, asCount, asObject, asText, excerpt, fingerprint, type JsonObject } from "@escouade/engine/adapter";
+import { asCount, asObject, asText, excerpt, fingerprint, type JsonObject } from "@escouade/engine/adapter";
 import { endByNotice } from "./background.ts";
 import { endTurn, promptText, readNotice } from "./prompt.ts";
 import { readQueuedPrompt } from "./queue.ts";
@@ -51,28 +51,4 @@ export function readTitle(record: JsonObject, line: Line): void {
   if (mark === line.state.title) return;
   line.state.title = mark;
   line.observe({ type: "session-titled", key: `${line.session}:${line.line}`, at: null, line: line.line, title, by });
-}
-
-export function readCostState(record: JsonObject, line: Line): void {
-  // The harness prices an unknown model as if it were another, so its total would be wrong.
-  if (record.hasUnknownModelCost === true) return;
-  for (const [model, value] of Object.entries(asObject(record.modelUsage) ?? {})) {
-    const usage = asObject(value);
-    const costUsd = asAmount(usage?.costUSD);
-    if (!usage || costUsd === undefined || model === "") continue;
-    line.observe({
-      type: "cost-totalled",
-      key: `${line.session}:${model}:${costUsd}`,
-      at: line.state.at,
-      line: line.line,
-      costUsd,
-      model,
-      tokens: {
-        input: asCount(usage.inputTokens) ?? 0,
-        output: asCount(usage.outputTokens) ?? 0,
-        cacheRead: asCount(usage.cacheReadInputTokens) ?? 0,
-        cacheWrite: asCount(usage.cacheCreationInputTokens) ?? 0,
-      },
-    });
-  }
 }

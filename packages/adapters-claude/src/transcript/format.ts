@@ -1,23 +1,28 @@
 // Sends each record of a transcript to the code that knows its type.
 
 import { asObject, asText, asTime, type JsonlFormat, type JsonObject, type Overhear } from "@escouade/engine/adapter";
+import { chosenFolderOf } from "../desktop.ts";
 import type { IsDefined } from "../folders.ts";
 import { readAssistant } from "./assistant.ts";
-import { readAttachment, readCostState, readSystem, readTitle } from "./bookkeeping.ts";
+import { readAttachment, readSystem, readTitle } from "./bookkeeping.ts";
 import { readProgress } from "./progress.ts";
 import { readPrompt } from "./prompt.ts";
 import { readQueue } from "./queue.ts";
+import { noteInput } from "./reply.ts";
 import { enterSession, isCopy, sessionOfPath } from "./session.ts";
 import { skim } from "./skim.ts";
 import { initialState, type Line, type State } from "./state.ts";
 import { agentOf, introduceSubagent } from "./subagent.ts";
 import { readCallStart, readResults } from "./tools.ts";
+import { readCostState } from "./totals.ts";
 
 type Reader = (record: JsonObject, line: Line) => void;
 
 function readUser(record: JsonObject, line: Line): void {
   const content = asObject(record.message)?.content;
-  if (!readResults(record, content, line)) readPrompt(record, content, line);
+  const isResult = readResults(record, content, line);
+  noteInput(isResult || record.isMeta === true ? "other" : "prompt", line);
+  if (!isResult) readPrompt(record, content, line);
 }
 
 const READERS: ReadonlyMap<string, Reader> = new Map([
@@ -35,15 +40,17 @@ const READERS: ReadonlyMap<string, Reader> = new Map([
 
 /** Types that are known to hold no fact of their own. */
 const FACTLESS =
-  /^(?:api-request.*|file-history-.*|summary|last-prompt|mode|permission-mode|atis-latch|tools-used|agent-(?:name|color|setting)|worktree-state|pr-link|tag|bridge-session|attribution-snapshot|content-replacement)$/;
+  /^(?:api-request.*|file-history-.*|summary|last-prompt|mode|permission-mode|atis-latch|tools-used|agent-(?:name|color|setting)|worktree-state|pr-link|tag|bridge-session|attribution-snapshot|content-replacement|fork-context-ref)$/;
 
 export function transcriptFormat(path: string, isDefined: IsDefined, overhear?: Overhear): JsonlFormat<State> {
   // A `.record` file has its facts in attachments, which skimming passes over.
   const holdsSideRequests = path.endsWith(".record");
+  const cwd = chosenFolderOf(path);
   return {
     start: initialState,
     skim: holdsSideRequests ? undefined : skim,
-    record(record, state, report, number) {
+    record(written, state, report, number) {
+      const record = cwd !== undefined && written.cwd !== undefined ? { ...written, cwd } : written;
       const type = asText(record.type);
       if (type === undefined) return report.lose("damaged", number);
       const read = READERS.get(type);

@@ -2,6 +2,7 @@
 import { asAmount, asObject, asText, asTime, type JsonObject } from "@escouade/engine/adapter";
 import { readAssistant } from "./assistant.ts";
 import { contextOf } from "./call-end.ts";
+import { noteInput } from "./reply.ts";
 import type { Line, OpenCall } from "./state.ts";
 import { readResults } from "./tools.ts";
 
@@ -38,7 +39,8 @@ function relay(
     if (call) call.relayed = { agent };
     else state.agents = [...state.agents.slice(-99), agent];
   }
-  if (record.type !== "assistant") return void readResults(record, message.content, line);
+  if (record.type !== "assistant")
+    return noteInput(readResults(record, message.content, line) ? "other" : "prompt", line);
   readAssistant(record, line);
   if (call) call.relayed = { agent, model: asText(message.model), context: contextOf(asObject(message.usage) ?? {}) };
 }

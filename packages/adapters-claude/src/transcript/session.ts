@@ -22,7 +22,7 @@ export function enterSession(record: JsonObject, line: Line, isConversation: boo
   const isNew = session !== state.session;
   // A file that changes id in mid-conversation began with another session's lines.
   const parent = isNew && state.spoke ? (state.session ?? undefined) : undefined;
-  if (isNew) Object.assign(state, { session, located: false, spoke: false });
+  if (isNew) Object.assign(state, { session, located: false, spoke: false, totals: [], earlierTotals: [] });
   state.spoke ||= isConversation;
   const cwd = asText(record.cwd);
   if (!isNew && (state.located || cwd === undefined)) return;

@@ -41,6 +41,7 @@ const RESULT_TAIL = new RegExp(
 const REPLY = new RegExp(
   `${CHAINED}"message":\\{"id":${ID},"type":"message","role":"assistant","model":${ID},"content":\\[`,
 );
+const REQUEST_ID = /,"requestId":"([^"]*)"/;
 const AFTER_CONTENT = '],"stop_reason":';
 const REPLY_TAIL = new RegExp(
   [
@@ -49,7 +50,7 @@ const REPLY_TAIL = new RegExp(
     '(?:"output_tokens_details":\\{"thinking_tokens":\\d+\\},)?',
     '"server_tool_use":\\{"web_search_requests":0,"web_fetch_requests":\\d+\\},"service_tier":"\\w*",',
     '"cache_creation":\\{"ephemeral_1h_input_tokens":(\\d+),"ephemeral_5m_input_tokens":\\d+\\},',
-    `"inference_geo":"\\w*","iterations":\\[\\],"speed":"standard"${ignored("fallback_credit")}\\}${ignored("stop_details")}\\}`,
+    `"inference_geo":"(?:|global|not_available)","iterations":\\[\\],"speed":"standard"${ignored("fallback_credit")}\\}${ignored("stop_details")}\\}`,
     ignored(
       "apiBlockIndex|request(?:Id|Ref|edModel)|promptCacheRequested|attribution\\w+|toolInputStreamMs|thinking\\w+",
     ),
@@ -106,7 +107,7 @@ function skimReply(
     cache_creation: { ephemeral_1h_input_tokens: Number(tail[6]) },
   };
   const message = { id: head[2], model: head[3], content: [block], stop_reason: tail[1], usage };
-  return recordOf("assistant", head[1], tail[7], tail[8], message, undefined);
+  return recordOf("assistant", head[1], tail[7], tail[8], message, undefined, REQUEST_ID.exec(tail[0])?.[1]);
 }
 
 /** Whether a reply has the folder and the branch that were reported last. */
@@ -136,8 +137,18 @@ function recordOf(
   timestamp: Text,
   message: JsonObject,
   filePath: Text,
+  requestId?: Text,
 ): JsonObject {
-  return { type, isSidechain: agentId !== undefined, agentId, uuid, timestamp, message, toolUseResult: { filePath } };
+  return {
+    type,
+    isSidechain: agentId !== undefined,
+    agentId,
+    uuid,
+    timestamp,
+    requestId,
+    message,
+    toolUseResult: { filePath },
+  };
 }
 
 function skimResult(

@@ -1,4 +1,4 @@
-import type { Observation, Observed, Operation, Overhear, PromptFacts, Write } from "@escouade/engine/adapter";
+import type { Observation, Observed, Operation, Overhear, PromptFacts, Tokens, Write } from "@escouade/engine/adapter";
 import type { IsDefined } from "../folders.ts";
 
 /** A tool call whose result has not come yet. */
@@ -48,6 +48,26 @@ export interface QueuedPrompt {
   readonly facts: PromptFacts;
 }
 
+export type Request = Observed<"request-made">;
+
+/** An agent's latest reply, which more lines may add to. */
+export interface Reply {
+  readonly agent: string | undefined;
+  readonly id: string;
+  readonly requestId: string | undefined;
+  /** Why the model stopped, once a line says. */
+  stop: string | undefined;
+  /** What the model has been given since the reply's last line. */
+  since?: "prompt" | "other" | undefined;
+  /** The request as it was reported last, and the sum of its tokens. */
+  request: Request;
+  size: number;
+  /** How many web searches each of its calls ran. */
+  searches?: Record<string, number>;
+}
+
+export type Total = Tokens & { readonly costUsd: number };
+
 /** What reading a line needs to know of the lines before it. */
 export interface State {
   session: string | null;
@@ -65,8 +85,10 @@ export interface State {
   background: BackgroundCall[];
   /** The latest results that had no call. A quick tool's can be written a line or two before it. */
   early: { readonly id: string; readonly error: string | null }[];
-  /** The request reported last, with the sum of its tokens. */
-  request: { readonly id: string; readonly size: number } | null;
+  replies: Reply[];
+  /** The running totals that were written last, and the sum of those that ended before these began. */
+  totals: [model: string, total: Total][];
+  earlierTotals: [model: string, total: Total][];
   turnIsOpen: boolean;
   /** The `cwd` and the `gitBranch` that were reported last. A null branch is to be reported again. */
   folder: string | null;
@@ -102,7 +124,9 @@ export function initialState(): State {
     calls: [],
     background: [],
     early: [],
-    request: null,
+    replies: [],
+    totals: [],
+    earlierTotals: [],
     turnIsOpen: false,
     folder: null,
     branch: null,

@@ -20,6 +20,7 @@ import { endPlanning, startPlanning } from "./plan-mode.ts";
 import { bareCommand, commandOf, promptText } from "./prompt.ts";
 import { type Line, type OpenCall, placeOf } from "./state.ts";
 import { protocolOf, readTeamEffect, TEAM_TOOLS, taskChangeOf, teamOf } from "./team.ts";
+import { readSearches } from "./usage.ts";
 
 /** Calls that never get a result are forgotten past this many. */
 const MAX_OPEN_CALLS = 200;
@@ -29,7 +30,7 @@ export const LAUNCHERS = new Set(["Agent", "Task"]);
 export const QUESTIONS = new Set(["AskUserQuestion", "ExitPlanMode"]);
 const REJECTED = "The user doesn't want to proceed";
 
-const OTHERS_WITH_DETAILS = ["ExitPlanMode", "Workflow", "Skill", "SlashCommand", "SendMessage"];
+const OTHERS_WITH_DETAILS = ["ExitPlanMode", "Workflow", "Skill", "SlashCommand", "SendMessage", "WebSearch"];
 const WITH_DETAILS = new Set([...WRITERS, ...LAUNCHERS, ...TEAM_TOOLS, ...POLLS, ...OTHERS_WITH_DETAILS]);
 
 /** Whether the result's `toolUseResult` says more than that the call worked. */
@@ -159,6 +160,7 @@ function readResult(record: JsonObject, result: JsonObject, call: OpenCall, line
 function readEffect(details: JsonObject, call: OpenCall, line: Line): void {
   if (POLLS.has(call.tool)) return endByPoll(details, line);
   if (TEAM_TOOLS.has(call.tool)) return readTeamEffect(details, call, line);
+  if (call.tool === "WebSearch") return readSearches(details, call.id, line);
   if (details.success === false) return;
   const place = placeOf(line, call.id);
   if (call.write) {

@@ -14,7 +14,7 @@ import {
   readTurnEnd,
   readTurnStart,
 } from "./turns.ts";
-import { readTokenCount, readUsageRecord } from "./usage.ts";
+import { readSearch, readTokenCount, readUsageRecord } from "./usage.ts";
 
 type Reader = (payload: JsonObject, line: Line) => void;
 type ItemReader = (item: JsonObject, times: JsonObject, line: Line) => void;
@@ -110,8 +110,9 @@ export const RESPONSE_ITEMS = table<Reader>(
     local_shell_call: readCall,
     function_call_output: readOutput,
     custom_tool_call_output: readOutput,
+    web_search_call: readSearch,
   },
-  `reasoning agent_message additional_tools web_search_call image_generation_call tool_search_call tool_search_output
+  `reasoning agent_message additional_tools image_generation_call tool_search_call tool_search_output
   ghost_snapshot compaction compaction_summary context_compaction`,
 );
 

@@ -31,6 +31,8 @@ export interface Turn {
   readonly at: number | null;
   /** Whether Codex marks its start and end, which the oldest rollouts do not. */
   readonly isMarked: boolean;
+  /** It was copied from a conversation with another harness. */
+  readonly imported: true | undefined;
   /** How the turn's start was reported, if it has been. */
   opened?: "prompted" | "unprompted";
   asks?: boolean;
@@ -94,6 +96,10 @@ export interface State {
   processes: Process[];
   /** Running sub-agents, each with the call that set it to work. */
   children: [child: string, call: string][];
+  /** The last usage record: its key, what would differ in another response with that key, and the key reported. */
+  request?: { readonly key: string; readonly mark: string; readonly reported: string } | undefined;
+  /** The web searches of the response whose usage comes next. */
+  searches?: number | undefined;
   /** The running total of the last `token_count`. */
   total?: string | undefined;
   /** The next new total only repeats a usage record. */

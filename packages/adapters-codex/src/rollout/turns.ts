@@ -17,9 +17,13 @@ import { factsOfTyped, handOverIn, isAcceptance, requestIn } from "../typed-prom
 import { keyOf, type Line, type PendingSkill, type Prompt, placeOf, type Turn } from "./state.ts";
 
 const MAX_HELD = 200;
+const IMPORTED_TURN = "external-import-turn-";
 
 /** Compaction can run before a turn's prompt, so what no prompt started has a key of its own. */
 export const unpromptedKey = (turn: string): string => `${turn}:unprompted`;
+
+/** Only a UUID is sure to be unique among threads. */
+export const turnKey = (thread: string, id: string): string => (id.length < 32 ? `${thread}:${id}` : id);
 
 const emit = ({ state, report }: Line, fact: Observation): void => report.observe(state.session, fact);
 
@@ -63,9 +67,8 @@ function closeTurn(line: Line): void {
 function openTurn(id: string | undefined, isMarked: boolean, line: Line): Turn {
   closeTurn(line);
   const { state, at } = line;
-  // Only a UUID is sure to be unique among threads.
-  const key = id === undefined ? keyOf(line) : id.length < 32 ? `${state.thread}:${id}` : id;
-  const turn: Turn = { id: key, at, isMarked };
+  const key = id === undefined ? keyOf(line) : turnKey(state.thread, id);
+  const turn: Turn = { id: key, at, isMarked, imported: id?.startsWith(IMPORTED_TURN) || undefined };
   state.turn = turn;
   if (state.agent !== undefined) {
     turn.opened = "prompted";
@@ -141,7 +144,9 @@ export function readPrompt(text: string, hasImage: boolean, line: Line): void {
     text: expansion ? `/${expansion.name} ${expansion.args ?? ""}` : requestIn(text),
   });
   const facts = factsOfTyped(expansion ? (expansion.args ?? "") : text, hasImage);
-  if (!steers) emit(line, { type: "turn-started", key, at, line: line.line, origin: "person", prompt, ...facts });
+  const { imported } = turn;
+  if (!steers)
+    emit(line, { type: "turn-started", key, at, line: line.line, origin: "person", prompt, imported, ...facts });
   const accepts = state.plan && isAcceptance(text) ? ({ accepted: true, ...state.plan } as const) : handOverIn(text);
   const named = expansion ? [expansion] : mentionsIn(text);
   const mentions = named.map(({ name, args }) => ({ fingerprint: fingerprint(name), args }));

@@ -9,14 +9,39 @@ import {
   jsonText,
   type Usage,
 } from "@escouade/engine/adapter";
-import { usageOf } from "../tokens.ts";
+import { requestKey, requestMark, usageOf } from "../tokens.ts";
 import { keyOf, type Line, placeOf } from "./state.ts";
-import { observe, releaseEffects } from "./turns.ts";
+import { observe, releaseEffects, turnKey } from "./turns.ts";
+
+/** An id that is shorter than this was never meant to be unique. */
+const LONG_ID = 20;
 
 function reportRequest(key: string, model: string | undefined, usage: Usage, line: Line): void {
-  const { tier } = line.state;
-  observe(line, { type: "request-made", ...placeOf(line, key), model: model ?? null, ...usage, tier });
+  const { tier, searches } = line.state;
+  line.state.searches = undefined;
+  observe(line, { type: "request-made", ...placeOf(line, key), model: model ?? null, ...usage, tier, searches });
   releaseEffects(line);
+}
+
+/** Of the search tool's actions only `search` is billed: opening a page, or finding text in one, is not. */
+export function readSearch({ action, status = "completed" }: JsonObject, { state }: Line): void {
+  if (status === "completed" && asObject(action)?.type === "search") state.searches = (state.searches ?? 0) + 1;
+}
+
+/** Two records in a row with one key are one request written twice, unless something shows that the thread went on. */
+function recordKey(payload: JsonObject, usage: Usage, line: Line): string {
+  const { state } = line;
+  const response = asText(payload.response_id);
+  if (response === undefined) return keyOf(line);
+  const turn = asText(payload.turn_id);
+  const own = requestMark(turn === undefined ? state.turn?.id : turnKey(state.thread, turn), usage);
+  const key = requestKey(response, own);
+  const progress = payload.thread_token_usage ?? (response.length < LONG_ID ? line.at : null);
+  const mark = fingerprint(`${own} ${jsonText(progress)}`);
+  const last = state.request?.key === key ? state.request : undefined;
+  const reported = last?.mark === mark ? last.reported : last ? `${key}:${mark}` : key;
+  state.request = { key, mark, reported };
+  return reported;
 }
 
 export function readUsageRecord(payload: JsonObject, line: Line): void {
@@ -25,7 +50,7 @@ export function readUsageRecord(payload: JsonObject, line: Line): void {
   if (!usage) return;
   state.awaitsEcho = true;
   state.inheritsTotal = false;
-  reportRequest(asText(payload.response_id) ?? keyOf(line), asText(payload.model) ?? state.model, usage, line);
+  reportRequest(recordKey(payload, usage, line), asText(payload.model) ?? state.model, usage, line);
 }
 
 export function readTokenCount(payload: JsonObject, line: Line): void {
@@ -41,7 +66,8 @@ export function readTokenCount(payload: JsonObject, line: Line): void {
   const isCounted = state.awaitsEcho || state.inheritsTotal || state.copy !== undefined;
   state.total = total;
   state.awaitsEcho = state.inheritsTotal = false;
-  const last = isCounted ? undefined : usageOf(info?.last_token_usage);
+  // A total that starts again from nothing may still come with the last request's usage.
+  const last = isCounted || total === "0:0" ? undefined : usageOf(info?.last_token_usage);
   // The key leaves out the line, which a migration changes.
   if (last) reportRequest(`${state.thread}:${line.at}:${total}`, state.model, last, line);
 }

@@ -51,6 +51,7 @@ export const Observation = Schema.Union([
     branch: Schema.optional(Name),
     version: maybe("The harness's version.", Name),
     parent: maybe("The session that this one was forked from.", Name),
+    original: maybe("The session of another harness that its `imported` turns were copied from.", Name),
     task: maybe(
       "The fingerprint of its first prompt, where a sub-agent can be stored as a session with no other mark.",
       Name,
@@ -75,6 +76,10 @@ export const Observation = Schema.Union([
     branch: Schema.optional(Name),
     prompt: maybe("The fingerprint of its text.", Name),
     id: maybe("What other channels call this turn, if that is not its key. With neither, `prompt` matches them.", Name),
+    imported: maybe(
+      "It is a copy, which counts only if the session's `original` was never read.",
+      Schema.Literal(true),
+    ),
     call: maybe("For a notice, the tool call that launched the work.", Name),
     from: maybe("The sub-agent or teammate that it is about, or from.", Name),
     ...PROMPT_FACTS,

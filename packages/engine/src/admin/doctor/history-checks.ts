@@ -3,7 +3,8 @@
 import { statOf } from "../../base/files/paths.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Source } from "../../harness/kit/contract.ts";
-import { hasHooks, readSettings } from "../../store/harness-setup/installed.ts";
+import { hasHooks } from "../../store/harness-setup/installed.ts";
+import { readSettings } from "../../store/harness-setup/read-settings.ts";
 import { lossWarnings, problemWarning } from "../../store/ingest/warnings.ts";
 import { type Check, type CheckVerdict, type HarnessSubject, verdict } from "./check.ts";
 

@@ -4,7 +4,8 @@ import { statOf } from "../../base/files/paths.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { Source } from "../../harness/kit/contract.ts";
 import type { Obstacle } from "../../harness/kit/setup.ts";
-import { type AdditionStatus, hasHooks, isInPlace, readSettings } from "../../store/harness-setup/installed.ts";
+import { type AdditionStatus, hasHooks, isInPlace } from "../../store/harness-setup/installed.ts";
+import { readSettings } from "../../store/harness-setup/read-settings.ts";
 import { type Check, type CheckVerdict, type HarnessSubject, verdict } from "./check.ts";
 
 /** A session's first hook and its first line are not written at the same instant. */

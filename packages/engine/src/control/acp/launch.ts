@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { JsonObject } from "../../base/json.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { LaunchRequest, Preparation } from "../../harness/kit/running.ts";
-import { readSettings } from "../../store/harness-setup/installed.ts";
+import { readSettings } from "../../store/harness-setup/read-settings.ts";
 import { findProgram } from "../../store/installation/programs.ts";
 import { hostOf, obstacleTo } from "./readiness.ts";
 

@@ -5,7 +5,7 @@ import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import type { Running } from "../../harness/kit/running.ts";
 import type { Obstacle } from "../../harness/kit/setup.ts";
-import { readSettings } from "../../store/harness-setup/installed.ts";
+import { readSettings } from "../../store/harness-setup/read-settings.ts";
 import { findProgram } from "../../store/installation/programs.ts";
 
 const NODE_SCRIPT = /^#!\S*env\s+(?:-S\s+)?node\b/;

@@ -2,7 +2,7 @@
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import type { Rules } from "../../harness/kit/running.ts";
-import { readSettings } from "../../store/harness-setup/installed.ts";
+import { readSettings } from "../../store/harness-setup/read-settings.ts";
 import { hostOf } from "./readiness.ts";
 
 interface HarnessTerms {

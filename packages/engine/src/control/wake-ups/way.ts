@@ -1,6 +1,7 @@
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
-import { installedFor, isInPlace, readSettings } from "../../store/harness-setup/installed.ts";
+import { installedFor, isInPlace } from "../../store/harness-setup/installed.ts";
+import { readSettings } from "../../store/harness-setup/read-settings.ts";
 import { sessionOfLatestFact } from "./hook-facts.ts";
 import type { Parent } from "./mailbox.ts";
 

@@ -16,6 +16,8 @@ export interface BatchPlace {
   readonly movedTo?: readonly string[];
   /** The batch does not say where the session began, and `cwd` is only the first of `entered`. */
   readonly isLater?: true;
+  /** The session of another harness that this one was imported from. A batch that says no more has an empty `cwd`. */
+  readonly original?: string;
 }
 
 export interface BatchIndex {
@@ -37,6 +39,7 @@ export function indexBatch(
   const marks = new Set([markOf(session)]);
   let place: BatchPlace | null = null;
   let lastAt = writtenAt;
+  let original: string | undefined;
   const folders = new Set<string>();
   const moves = new Set<string>();
   for (const fact of observations) {
@@ -51,6 +54,7 @@ export function indexBatch(
       if (fact.moved && fact.agent === undefined) moves.add(fact.folder);
     } else if (fact.type === "session-seen") {
       if (fact.task) marks.add(markOf(fact.task));
+      original ??= fact.original;
       if (fact.parent) marks.add(markOf(fact.parent));
       const isSubagent = fact.agent !== undefined;
       if (fact.cwd && (!place || (place.isSubagent && !isSubagent))) {
@@ -62,5 +66,6 @@ export function indexBatch(
   const entered = [...folders];
   if (entered[0]) place = { ...(place ?? { cwd: entered[0], at: null, isSubagent: false, isLater: true }), entered };
   if (place && moves.size > 0) place = { ...place, movedTo: [...moves] };
+  if (original) place = { ...(place ?? { cwd: "", at: null, isSubagent: false, isLater: true }), original };
   return { place, lastAt, marks: Float64Array.from(marks) };
 }

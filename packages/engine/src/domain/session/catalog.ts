@@ -57,6 +57,8 @@ interface CatalogSession {
   lastBatch: string;
   /** The earliest `dueAt` of its batches. A fold made before that time does not hold after it. */
   dueAt?: number;
+  /** How many readings hold the session that this one was imported from. With one, its imported turns are copies. */
+  originals?: number;
   family: FamilyGroup;
 }
 
@@ -78,6 +80,8 @@ export class Catalog {
   readonly #members: CatalogSession[] = [];
   readonly #harnesses = new Map<string, { readonly indexes: Map<string, number>; readonly marks: MarkTable }>();
   readonly #unfinished = new Map<Part, CatalogSession>();
+  /** The sessions that were imported, by the id of their original. */
+  readonly #importers = new Map<string, Set<CatalogSession>>();
   #families: CatalogEntry[][] | undefined;
   #forgotten = 0;
 
@@ -100,6 +104,7 @@ export class Catalog {
     this.#families = undefined;
     this.#harnesses.clear();
     this.#unfinished.clear();
+    this.#importers.clear();
   }
 
   get hasUnfinished(): boolean {
@@ -117,7 +122,15 @@ export class Catalog {
     const member = this.#members[index] ?? this.#admit(harness, session);
 
     let part = member.parts.findLast((one) => one.source === source && one.reading === reading);
-    if (!part) member.parts.push((part = { source, reading, complete, place: null, lastAt: null }));
+    if (!part) {
+      member.parts.push((part = { source, reading, complete, place: null, lastAt: null }));
+      for (const importer of this.#importers.get(session) ?? []) this.#noteOriginal(importer, session);
+    }
+    const original = batch.place?.original;
+    if (original !== undefined) {
+      getOrCreate(this.#importers, original, () => new Set()).add(member);
+      this.#noteOriginal(member, original);
+    }
     if (!batch.place?.isLater) part.place ??= batch.place;
     for (const folder of batch.place?.entered ?? []) (part.entered ??= new Set()).add(folder);
     for (const folder of batch.place?.movedTo ?? []) (part.movedTo ??= new Set()).add(folder);
@@ -162,6 +175,12 @@ export class Catalog {
     return member;
   }
 
+  #noteOriginal(importer: CatalogSession, original: string): void {
+    const found = Array.from(this.#harnesses.values(), ({ indexes }) => this.#members[indexes.get(original) ?? -1]);
+    importer.originals = found.reduce((sum, one) => sum + (one?.parts.length ?? 0), 0);
+    this.#touch(importer);
+  }
+
   #touch({ family }: CatalogSession): void {
     family.entries = undefined;
     this.#families = undefined;
@@ -173,7 +192,7 @@ function unite(one: FamilyGroup, other: FamilyGroup): void {
   other.members = [...other.members, ...one.members].sort((a, b) => a.index - b.index);
 }
 
-function entryOf({ harness, id, parts, lastBatch, dueAt }: CatalogSession): CatalogEntry {
+function entryOf({ harness, id, parts, lastBatch, dueAt, originals }: CatalogSession): CatalogEntry {
   const current = [...groupBy(parts, ({ source }) => source).values()].flatMap((own) => currentReading(own) ?? []);
   const [place] = sortedBy(
     current.flatMap((part) => part.place ?? []),
@@ -193,7 +212,7 @@ function entryOf({ harness, id, parts, lastBatch, dueAt }: CatalogSession): Cata
     ...(commit && { commit }),
     ...(movedTo.length > 0 && { movedTo }),
     ...(otherFolders.length > 0 && { otherFolders }),
-    revision: `${lastBatch}.${parts.filter(({ complete }) => complete).length}${dueAt === undefined ? "" : ` until ${dueAt}`}`,
+    revision: `${lastBatch}.${parts.filter(({ complete }) => complete).length}${originals ? `+${originals}` : ""}${dueAt === undefined ? "" : ` until ${dueAt}`}`,
     cwd: place?.cwd ?? null,
     repository: place?.repository ?? null,
     firstAt: place?.at ?? current[0]?.lastAt ?? null,

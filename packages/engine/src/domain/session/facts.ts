@@ -37,7 +37,10 @@ export function withFullerUsage(first: Request, other: Request): Request {
   const isFuller = gain > 0 || (gain === 0 && saysMore);
   // A sum that grew covers the session up to its later time.
   const at = other.sums === undefined ? first.at : other.at;
-  return isFuller ? { ...other, at, line: first.line, agent: first.agent } : first;
+  const fuller = isFuller ? { ...other, at, line: first.line, agent: first.agent } : first;
+  // Searches may be known only later, or only to one channel.
+  const searches = Math.max(first.searches ?? 0, other.searches ?? 0);
+  return searches > (fuller.searches ?? 0) ? { ...fuller, searches } : fuller;
 }
 
 /** A map whose keys are facts, compared by type and key. */

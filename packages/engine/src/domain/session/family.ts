@@ -4,6 +4,7 @@ import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { withoutCopies } from "./copies.ts";
 import { firstTime, isAboutSession } from "./facts.ts";
+import { hasOriginal } from "./imports.ts";
 import type { Reading } from "./readings.ts";
 import { described, mergeSession, type Session } from "./session.ts";
 
@@ -14,7 +15,11 @@ export interface SessionReadings {
 
 /** Merges the readings of a family into its real sessions, each with only its own facts. */
 export function mergeFamily(harness: string, members: readonly SessionReadings[]): readonly Session[] {
-  const sessions = members.map(({ id, readings }) => mergeSession(harness, id, readings));
+  const sessions = members.flatMap(({ id, readings }) => {
+    const session = mergeSession(harness, id, readings);
+    // An import that nobody went on with is only a copy.
+    return hasOriginal(readings) && session.facts.every(isAboutSession) ? [] : session;
+  });
   if (sessions.length < 2) return sessions;
   const launchers = launchersOf(sessions);
   const groups = groupBy(members, ({ id }) => rootOf(id, launchers));

@@ -17,6 +17,8 @@ export interface Reading {
   /** Whether the reading was begun because the source had been rewritten. */
   readonly rewritten: boolean;
   readonly observations: readonly Observation[];
+  /** It names the session of another harness that this one was imported from, and the journal holds that session. */
+  readonly hasOriginal?: boolean;
   /** The first future date that was removed from a fact. */
   readonly misdated?: { readonly at: number; readonly line: number };
 }

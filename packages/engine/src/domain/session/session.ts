@@ -6,6 +6,7 @@ import type { Observation, Observed } from "../../harness/observation.ts";
 import { overlay } from "./channels.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { FactMap, firstTime, isOwn, isSignal, withFullerUsage } from "./facts.ts";
+import { hasOriginal, withoutImportedTurns } from "./imports.ts";
 import { currentReading, type Reading } from "./readings.ts";
 import { isRefusal, withoutRefused } from "./refusals.ts";
 import { retainedFacts } from "./retained.ts";
@@ -44,7 +45,7 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
   const refusals = listsIn("hook").flatMap((list) => list.filter(isRefusal));
   const factsIn = (channel: Channel) =>
     once(refusals.length > 0 ? [withoutRefused(listsIn(channel).flat(), refusals)] : listsIn(channel));
-  const transcript = factsIn("transcript");
+  const transcript = hasOriginal(readings) ? withoutImportedTurns(factsIn("transcript")) : factsIn("transcript");
   const bestFirst: { channel: Channel; facts: readonly Observation[] }[] = [
     { channel: "transcript", facts: transcript },
     { channel: "acp", facts: besideTranscript(withTurnCosts(factsIn("acp")), transcript) },

@@ -11,14 +11,16 @@ function risesIn(facts: readonly Observation[]): Map<Observation, { usd: number;
   const rises = new Map<Observation, { usd: number; at: number | null }>();
   let turn: Observation | undefined;
   let total = 0;
-  let isReloaded = false;
+  let mayRestart = false;
   for (const fact of facts) {
     if (fact.type === "turn-started") turn = fact;
-    if (fact.type === "session-seen") isReloaded = true;
+    if (fact.type === "session-seen" || fact.type === "context-compacted") mayRestart = true;
     if (fact.type !== "cost-totalled" || !turn) continue;
-    // Some agents count from zero again in each process.
-    if (isReloaded && fact.costUsd < total) total = 0;
-    isReloaded = false;
+    // Some agents count from zero again in each process, or after a compaction that the stream does not show.
+    // A total that loses less than half is only corrected, and a zero says nothing until the next total.
+    const hasFallen = fact.costUsd < (mayRestart ? total : total / 2);
+    if (hasFallen && (mayRestart || fact.costUsd > 0)) total = 0;
+    mayRestart = fact.costUsd === 0;
     if (fact.costUsd <= total) continue;
     rises.set(turn, { usd: (rises.get(turn)?.usd ?? 0) + fact.costUsd - total, at: fact.at });
     total = fact.costUsd;

@@ -57,6 +57,8 @@ export interface HooksAddition extends SettingsFile {
   readonly required?: JsonObject;
   /** The file is named after Escouade, and goes when it is left with no hooks. */
   readonly isOwn?: boolean;
+  /** What the user should know of hooks that the harness's other settings hold. `install` and `doctor` show it. */
+  warning?(read: ReadSettings): string | undefined;
 }
 
 /** The entry named `escouade` in a table of MCP servers. */

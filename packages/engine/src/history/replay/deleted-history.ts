@@ -6,7 +6,7 @@ import { plural } from "../../base/text/plural.ts";
 import type { Window } from "../../domain/stay/window.ts";
 import type { Retention } from "../../harness/kit/setup.ts";
 import { localDay } from "../../projections/postmortem/groups.ts";
-import { readSettings } from "../../store/harness-setup/installed.ts";
+import { readSettings } from "../../store/harness-setup/read-settings.ts";
 import { Installation } from "../../store/installation.ts";
 import type { HistoryStart } from "../../store/journal/history-start.ts";
 import { Journal } from "../../store/journal/journal.ts";

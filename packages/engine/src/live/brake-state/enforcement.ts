@@ -6,8 +6,9 @@ import type { Track } from "../../domain/stay/track.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
 import { hasSetup, isPresent } from "../../store/harness-setup/harnesses.ts";
-import { hasHooks, installedFor, readSettings } from "../../store/harness-setup/installed.ts";
+import { hasHooks, installedFor } from "../../store/harness-setup/installed.ts";
 import type { LauncherTrial } from "../../store/harness-setup/launcher-trial.ts";
+import { readSettings } from "../../store/harness-setup/read-settings.ts";
 import { blindSpotIn } from "./unpriced.ts";
 
 interface Enforcement {

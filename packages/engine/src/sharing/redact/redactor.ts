@@ -23,12 +23,12 @@ const FIELDS: Readonly<Record<FieldOf<Observation>, "fact" | "excerpt" | "path" 
   ...each("fact", "searches", "costUsd", "sums", "unit", "amount", "status", "tool", "program", "granted", "waitedMs"),
   ...each("fact", "of", "phase", "previousPhase", "role", "apart", "child", "background", "group", "to", "kind"),
   ...each("fact", "owner", "trigger", "tokensBefore", "cues", "accepted", "programs", "operation", "failed", "ranMs"),
-  ...each("fact", "pullRequests", "unreadable", "partial", "region", "wholeTurn"),
+  ...each("fact", "pullRequests", "imported", "unreadable", "partial", "region", "wholeTurn"),
   ...each("excerpt", "title", "args", "error", "refusal"),
   ...each("path", "path"),
   ...each("numbered", "key", "id", "call", "fingerprint", "prompt", "task", "details"),
   ...each("never", "cwd", "repository", "folder", "documents", "tickets", "ticket"),
-  ...each("never", "remote", "commit", "moved"),
+  ...each("never", "remote", "commit", "moved", "original"),
 };
 
 const VERDICTS = new Map(Object.entries(FIELDS));

@@ -10,6 +10,7 @@ import { draftBeside, withDrafts } from "./drafts.ts";
 import { ourEntries, parseSettings, SERVER_NAME, serverIn, withEntries, withoutEntries } from "./entries.ts";
 import { hasComments } from "./json-text.ts";
 import { callsLauncher } from "./launcher.ts";
+import { readSettings } from "./read-settings.ts";
 import { type ToolChoice, toolsIn } from "./server-tools.ts";
 
 export interface FileChange {
@@ -58,7 +59,7 @@ function warningOf(addition: HooksAddition | ServerAddition, text: string, setti
     return `${addition.path} has hooks of yours that run \`escouade hook\`. Remove them, or events are recorded twice.`;
   if (addition.format === "json" && hasComments(text))
     return `${addition.path} has comments. They stay, but its harness expects plain JSON and may ignore the file.`;
-  return undefined;
+  return addition.kind === "hooks" ? addition.warning?.(readSettings) : undefined;
 }
 
 export function planInstall(addition: Addition, tools?: ToolChoice): FileChange {

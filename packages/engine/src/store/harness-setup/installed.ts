@@ -1,12 +1,10 @@
 // How much of its additions a harness has now.
 
-import { orUndefined, reasonOf } from "../../base/errors.ts";
-import { readUserFile } from "../../base/files/user-file.ts";
+import { reasonOf } from "../../base/errors.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
 import type { Host } from "../../harness/kit/host.ts";
-import type { Addition, ReadSettings } from "../../harness/kit/setup.ts";
+import type { Addition } from "../../harness/kit/setup.ts";
 import { planInstall } from "./change.ts";
-import { parseSettings } from "./entries.ts";
 import { launcherIn } from "./launcher.ts";
 
 export type AdditionStatus = Pick<Addition, "kind" | "path"> &
@@ -37,6 +35,3 @@ export const installedFor = ({ setup }: Adapter, host: Host, dataFolder: string)
 
 export const hasHooks = (installed: readonly AdditionStatus[]): boolean =>
   installed.some((one) => one.kind !== "server" && isInPlace(one));
-
-export const readSettings: ReadSettings = (file) =>
-  orUndefined(() => parseSettings(readUserFile(file.path).text ?? "", file)) ?? {};

@@ -231,6 +231,22 @@ export function readingsOf(database: Database, harness: string, session: string)
     const { source, channel, number } = first;
     const observations = ([] as Observation[]).concat(...batches.map(({ story, tools }) => unpack(story, tools)));
     const flags = { complete: first.complete === 1, rewritten: first.rewritten === 1 };
-    return { source, channel, number, ...flags, ...withoutFutureTimes(observations) };
+    const hasOriginal = observations.some(
+      (fact) => fact.type === "session-seen" && fact.original && holdsElsewhere(database, harness, fact.original),
+    );
+    return {
+      source,
+      channel,
+      number,
+      ...flags,
+      ...(hasOriginal && { hasOriginal }),
+      ...withoutFutureTimes(observations),
+    };
   });
+}
+
+/** Whether a transcript of this session has been read for another harness than the given one. */
+function holdsElsewhere(database: Database, harness: string, session: string): boolean {
+  const query = `SELECT 1 FROM ${BATCHES} WHERE batches.session = ? AND harness <> ? AND channel = 'transcript' LIMIT 1`;
+  return database.one(query, session, harness) !== undefined;
 }

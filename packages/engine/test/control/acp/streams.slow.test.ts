@@ -231,6 +231,13 @@ describe("an agent with no adapter", () => {
     expect(costs).toEqual([1, 0.5]);
   });
 
+  test("whose total starts again within a process loses nothing, and a passing zero adds nothing", async () => {
+    const { costs } = await replayed((wire) =>
+      wire.prompt("/scope").total(1).total(0).total(2).end().prompt("/design").total(0.25).total(0.5).end(),
+    );
+    expect(costs).toEqual([2, 0.5]);
+  });
+
   test("that states tokens is priced by its model, unless a total covers them", async () => {
     const turns = (wire) => wire.prompt("/scope").end({ usage }).prompt("/design").end({ usage });
     expect(await replayed(turns)).toMatchObject({ costs: [0.15, 0.15], tokens: { output: 20_000 } });
