@@ -8,7 +8,7 @@ import { running } from "./running.ts";
 export const copilot: Adapter = {
   ...hookAdapter,
   label: "Copilot CLI",
-  version: 5,
+  version: 6,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },
     acp: { step: true, subagent: true, cost: "tokens per turn, with no model", time: true },

@@ -164,6 +164,17 @@ test("a chat that is read as it grows counts once, though its log comes late and
   expect(await figures()).toEqual([2, 3, 35, 1]);
 });
 
+test("in a workspace of several folders, a chat belongs to the one that it edits", async () => {
+  const { home, storage, save } = editor();
+  const folders = [{ path: "notes" }, { path: home.project }];
+  const file = put(join(home.path, "all.code-workspace"), JSON.stringify({ folders }));
+  put(join(home.path, "notes", "todo.md"), "");
+  put(join(storage, "workspace.json"), JSON.stringify({ workspace: pathToFileURL(file).href }));
+  const uri = pathToFileURL(join(home.project, "cart.js")).href;
+  save([turn(0, "/build", { response: [{ kind: "textEditGroup", uri }] })]);
+  expect((await home.replay()).sessions.map(way)).toEqual(["build"]);
+});
+
 const hookCall = (event, name, fields) => ({
   event,
   at: START,

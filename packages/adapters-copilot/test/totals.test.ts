@@ -117,6 +117,18 @@ test.each([
   expect(await figuresOf(home)).toEqual(figures);
 });
 
+test("rows that were read before their usage records were written count once", async () => {
+  const { home, path } = homeWith((events) => {
+    for (const outputTokens of [5, 7]) events.reply("Done.", { inputTokens: 100, outputTokens }).row(100, outputTokens);
+    return events;
+  });
+  const lines = readFileSync(path, "utf8").split(/(?<=\n)/);
+  writeFileSync(path, lines.slice(0, 2).join(""));
+  await home.replay();
+  appendFileSync(path, lines.slice(2).join(""));
+  expect(await figuresOf(home)).toEqual({ requests: 2, input: 200, output: 12, isWhole: true });
+});
+
 test("the store splits the cost by step, and a damaged one loses no session", async () => {
   const play = (events) => events.answer(1, 100).type("scope").answer(5, 100).type("design").answer(7, 200);
   expect(bill((await homeWith(play).home.replay()).sessions[0])).toBe("-:1 scope:1 design:1");

@@ -121,7 +121,7 @@ export function* readChat(path: string, position: Json | null, overhear?: Overhe
     const hasMoved = folder !== (places[index - 1] ?? folders[0]);
     const facts: Observation[] = [
       ...openingOf(turn),
-      ...(hasMoved ? [{ type: "place-changed" as const, key, at, line, folder }] : []),
+      ...(hasMoved ? [{ type: "place-changed" as const, key, at, line, folder, moved: true as const }] : []),
       ...work.facts,
       ...closingOf(turn, credits[index] ?? 0, work.facts.at(-1)?.at ?? at),
     ];

@@ -66,6 +66,8 @@ export interface Tally {
 interface Stretch {
   readonly rank: number;
   readonly tallies: Tally[];
+  /** The signatures of the latest rows that were reported. */
+  readonly rows: string[];
   /** False from a shutdown until the next start. */
   isOpen: boolean;
   /** Its replies' output has been reported as an incomplete figure. */
@@ -77,7 +79,7 @@ interface Stretch {
   compaction?: ModelTotal | undefined;
 }
 
-export const newStretch = (rank: number): Stretch => ({ rank, tallies: [], isOpen: true });
+export const newStretch = (rank: number): Stretch => ({ rank, tallies: [], rows: [], isOpen: true });
 
 export interface Meter {
   /** The last running total. */
@@ -121,9 +123,8 @@ export interface State {
   /** The models' totals at the last shutdown. */
   totals: ModelTotal[];
   stretch: Stretch;
-  /** The last row of the store that was passed, and the signature of the last one that was reported. */
+  /** The last row of the store that was passed. */
   rowId: number;
-  lastRow?: string | undefined;
   /** The signatures of the compactions, whose rows an older store does not label. */
   compactions: string[];
   nanoCredits: Meter;

@@ -3,7 +3,7 @@
 import { asCount, asObject, asText, isBilled, type Observation, type Tokens } from "@escouade/engine/adapter";
 import { PARTIAL, signatureOf, usageOf } from "../usage.ts";
 import type { StoredRequest } from "./session-store.ts";
-import { type Event, type ModelTotal, newStretch, type State, type Tally } from "./state.ts";
+import { type Event, type ModelTotal, newStretch, remember, type State, type Tally } from "./state.ts";
 import { turnOf } from "./turns.ts";
 import { spendCredits } from "./units.ts";
 
@@ -40,7 +40,7 @@ function reportRow(event: Event, { id, at, agent, model, usage, nanoCredits }: S
   const tally = tallyOf(event.state, model ?? "");
   tally.rows++;
   tally.stored = combined(tally.stored, usage.tokens, 1);
-  event.state.lastRow = signatureOf(usage);
+  remember(event.state.stretch.rows, signatureOf(usage));
 }
 
 /** Passes the store's rows up to a time, and reports those that nothing else has. */

@@ -2,7 +2,7 @@
 import { asCount, asObject, asText, excerpt, type JsonObject } from "@escouade/engine/adapter";
 import type { Place } from "../calls.ts";
 import { signatureOf, usageOf } from "../usage.ts";
-import { type Event, remember } from "./state.ts";
+import { type Event, remember, take } from "./state.ts";
 import { countCompaction } from "./stretch.ts";
 import { turnOf } from "./turns.ts";
 import { readRequestCredits } from "./units.ts";
@@ -11,10 +11,8 @@ function readRequest(event: Event, usage: JsonObject, place: Place): void {
   const chosen = event.place.agent === undefined && event.state.model !== "auto" ? event.state.model : undefined;
   const model = asText(usage.model) ?? chosen ?? null;
   const counts = usageOf(usage);
-  // A request's row can be read just before its event is written.
-  const isReported = event.state.lastRow === signatureOf(counts);
-  event.state.lastRow = undefined;
-  if (isReported) return;
+  // A request's row can be read before its event is written.
+  if (take(event.state.stretch.rows, (signature) => signature === signatureOf(counts))) return;
   event.observe({ type: "request-made", ...place, model, ...counts });
   readRequestCredits(event, usage, place);
 }
