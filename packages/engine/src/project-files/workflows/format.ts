@@ -56,7 +56,8 @@ export const SavedWorkflow = Schema.Struct({
     Schema.NullOr(
       Schema.Struct({
         ...PromptLoop.fields,
-        list: Text,
+        /** Release 0.1.0 wrote only the path, which the desktop app cannot read. */
+        list: Schema.optionalKey(Schema.NullOr(Schema.Union([StateFile, Schema.String]))),
         returns: Schema.optionalKey(Schema.Array(SavedTransition)),
         fingerprint: Schema.optionalKey(Schema.String),
         maxTurns: Count,

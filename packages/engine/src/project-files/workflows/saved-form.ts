@@ -1,5 +1,5 @@
 // Converts a workflow to and from its file's form, which has keys in a fixed order and no machine's paths.
-import type { Transition, Workflow } from "../../domain/workflow/schema.ts";
+import type { StateFile, Transition, Workflow } from "../../domain/workflow/schema.ts";
 import type { SavedWorkflow } from "./format.ts";
 
 const ABSOLUTE = /^(?:[/\\]|[a-z]:[/\\])/i;
@@ -17,6 +17,16 @@ const savedTransition = ({ from, to, back, condition, max }: Transition): Transi
   condition: condition && prose(condition),
   max,
 });
+
+const savedFile = ({ path, writtenBy, readBy }: StateFile): StateFile => ({
+  path: withoutFolders(path),
+  writtenBy,
+  readBy,
+});
+
+/** A loop names its list by a path, and its file holds that whole state file. */
+const savedList = (list: string, stateFiles: readonly StateFile[]): StateFile =>
+  savedFile(stateFiles.find(({ path }) => path === list) ?? { path: list, writtenBy: [], readBy: [] });
 
 export function toSaved(workflow: Workflow): SavedWorkflow {
   const { id, name, kind, harness, repo, doors, steps, transitions, stateFiles, exit, promptLoop: loop } = workflow;
@@ -67,12 +77,12 @@ export function toSaved(workflow: Workflow): SavedWorkflow {
       ...(!!step.also?.length && { also: step.also }),
     })),
     transitions: transitions.map(savedTransition),
-    stateFiles: stateFiles.map(({ path, writtenBy, readBy }) => ({ path: withoutFolders(path), writtenBy, readBy })),
+    stateFiles: stateFiles.map(savedFile),
     exit: exit && prose(exit),
     promptLoop: loop && {
       via: loop.via,
       prompt: withoutFolders(loop.prompt),
-      list: loop.list && withoutFolders(loop.list),
+      list: loop.list ? savedList(loop.list, stateFiles) : null,
       steps: (loop.steps ?? []).map(({ n, text }) => ({ n, text: prose(text) })),
       returns: (loop.returns ?? []).map(savedTransition),
       maxTurns: loop.maxTurns,
@@ -113,7 +123,7 @@ export function fromSaved(saved: SavedWorkflow): Workflow {
     promptLoop: loop
       ? {
           ...loop,
-          list: loop.list ?? null,
+          list: typeof loop.list === "string" ? loop.list : (loop.list?.path ?? null),
           steps: loop.steps ?? [],
           returns: (loop.returns ?? []).map(wholeTransition),
           maxTurns: loop.maxTurns ?? null,

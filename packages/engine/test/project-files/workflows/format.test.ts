@@ -1,9 +1,13 @@
 import { expect, test } from "vitest";
+import { parse, stringify } from "yaml";
 import { WorkflowGraph } from "../../../src/domain/workflow/graph.ts";
 import { workflowJsonSchema } from "../../../src/project-files/workflows/format.ts";
+import { parseWorkflowFile } from "../../../src/project-files/workflows/parse.ts";
+import { rewriteFile } from "../../../src/project-files/workflows/rewrite.ts";
+import { toSaved } from "../../../src/project-files/workflows/saved-form.ts";
 import { slugOf } from "../../../src/store/project/own-folder.ts";
 
-test("the shipped JSON Schema is the Effect Schema's (`npm test -- workflow-format -u` writes it)", async () => {
+test("the shipped JSON Schema is the Effect Schema's (`npm test -- workflows/format -u` writes it)", async () => {
   await expect(`${JSON.stringify(workflowJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
     "../../../../../schemas/escouade-workflow.schema.json",
   );
@@ -18,6 +22,18 @@ test.each([
   ["x".repeat(90), "x".repeat(80)],
 ])("the file of %s is named %s", (id, name) => {
   expect(slugOf(id)).toBe(name);
+});
+
+test("a loop's list is read as a path or as a state file, and written as a state file", () => {
+  const list = { path: "TODO.md", writtenBy: ["PROMPT.md"], readBy: ["PROMPT.md"] };
+  const loop = { id: "||PROMPT.md", name: "loop", kind: "prompt", repo: "", doors: [], steps: [], transitions: [] };
+  for (const saved of [list, list.path]) {
+    const promptLoop = { via: "file", prompt: "PROMPT.md", list: saved };
+    const text = stringify({ version: 1, workflow: { ...loop, stateFiles: [{ ...list }], promptLoop } });
+    const { workflow } = parseWorkflowFile(text);
+    expect(workflow.promptLoop.list).toBe("TODO.md");
+    expect(parse(rewriteFile(text, { workflow: toSaved(workflow) })).workflow.promptLoop.list).toEqual(list);
+  }
 });
 
 const graphOf = (parts) => new WorkflowGraph({ kind: "cycle", doors: [], steps: [], stateFiles: [], ...parts });
