@@ -76,7 +76,7 @@ export const sumOf = (spans, name) => spans.reduce((sum, span) => sum + (span[na
 
 /** In the post-mortem's four buckets. */
 export function tokensOf(spans) {
-  const [input, output, cacheRead, cacheWrite] = ["input", "output", "cache_read.input", "cache_creation.input"].map(
+  const [input, output, cacheRead, cacheWrite] = ["input", "output", "cache_read.input", "cache_write.input"].map(
     (name) => sumOf(spans, `gen_ai.usage.${name}_tokens`),
   );
   return { input: input - cacheRead - cacheWrite, output, cacheRead, cacheWrite };

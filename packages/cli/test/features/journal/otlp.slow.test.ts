@@ -111,7 +111,11 @@ test("a later export sends what is new, and what a request has gained", async ()
     .save();
   await send(home, receiver);
   expect(names(receiver)).toEqual(["build", "chat", "chat"]);
-  expect(receiver.spans[1]).toMatchObject({ "gen_ai.usage.output_tokens": 60, "escouade.requests": 0 });
+  expect(receiver.spans[1]).toMatchObject({
+    "gen_ai.provider.name": "anthropic",
+    "gen_ai.usage.output_tokens": 60,
+    "escouade.requests": 0,
+  });
   expect(tokensOf([...first, ...receiver.spans])).toEqual((await home.replay()).totals.tokens);
 });
 

@@ -19,7 +19,7 @@ function usageAttributes({ usage }: TraceSpan): Attributes {
     "gen_ai.usage.input_tokens": input + cacheRead + cacheWrite,
     "gen_ai.usage.output_tokens": output,
     "gen_ai.usage.cache_read.input_tokens": cacheRead,
-    "gen_ai.usage.cache_creation.input_tokens": cacheWrite,
+    "gen_ai.usage.cache_write.input_tokens": cacheWrite,
     "escouade.cost.usd": usage.usd,
   };
 }

@@ -6,6 +6,7 @@ import { UNNAMED } from "../../domain/stay/fold.ts";
 import type { Tokens } from "../../harness/observation.ts";
 import type { StayRow } from "../../projections/postmortem/rows.ts";
 import { isOf, type Moment, type Trace } from "../../projections/postmortem/trace.ts";
+import { providerOf } from "./provider.ts";
 
 /** Nothing says that work is over for good, so this much silence is taken as its end. */
 const QUIET_MS = 30 * 60_000;
@@ -141,6 +142,7 @@ function threadOf(trace: Trace, row: StayRow, moments: readonly Moment[], ofTurn
           ...ofTurn(row, moment),
           ...named,
           "gen_ai.operation.name": "chat",
+          "gen_ai.provider.name": providerOf(model),
           "gen_ai.request.model": model,
           "escouade.requests": sums || 1,
           "escouade.cost.estimated": cost?.isEstimate,
