@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, mkdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { checkAdapter } from "@escouade/engine/adapter";
 import { expect, test } from "vitest";
@@ -14,6 +14,13 @@ test("the adapter passes the conformance suite", async () => {
     cpSync(part, sample, { recursive: true });
   const results = await checkAdapter(claude, sample);
   expect(results.filter(({ problems }) => problems.length > 0)).toEqual([]);
+});
+
+test("with nothing to look at, no check passes", async () => {
+  const sample = scratch();
+  mkdirSync(`${sample}/home`);
+  const results = await checkAdapter(claude, sample);
+  expect(results.filter(({ problems, notTested }) => problems.length === 0 && !notTested)).toEqual([]);
 });
 
 const { gateOf } = claude.braking;

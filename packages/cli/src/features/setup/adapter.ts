@@ -50,15 +50,18 @@ export const testCommand: Handler = async ({ operands: [path = "", given] }) => 
   }
   const checks = await checkAdapter(adapter, sample);
   const failed = checks.filter(({ problems }) => problems.length > 0).length;
+  const untested = checks.filter(({ notTested }) => notTested !== undefined).length;
   return {
     json: { harness: adapter.harness, passed: failed === 0, checks },
     text: () => [
-      ...checks.flatMap(({ name, problems }) => [
-        `${problems.length === 0 ? "pass" : "FAIL"}  ${name}`,
+      ...checks.flatMap(({ name, problems, notTested }) => [
+        notTested === undefined
+          ? `${problems.length === 0 ? "pass" : "FAIL"}  ${name}`
+          : `not tested  ${name}: ${printable(notTested)}`,
         ...problems.map((problem) => `      ${printable(problem)}`),
       ]),
       "",
-      `${checks.length - failed} passed, ${failed} failed`,
+      `${checks.length - failed - untested} passed, ${failed} failed${untested > 0 ? `, ${untested} not tested` : ""}`,
     ],
     failed: failed > 0,
   };

@@ -28,7 +28,7 @@ test("the example passes the suite, and is replayed with a run that goes on in a
   const { home, folder } = await withScribe();
   expect(home.escouade(["adapter", "test", folder])).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining("14 passed, 0 failed"),
+    stdout: expect.stringContaining("12 passed, 0 failed, 2 not tested"),
   });
   home
     .session({ at: START + HOUR })

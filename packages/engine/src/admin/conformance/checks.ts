@@ -4,25 +4,29 @@ import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { groupBy } from "../../base/collections.ts";
 import { type JsonObject, parseObject } from "../../base/json.ts";
 import { excerpt } from "../../base/text/excerpt.ts";
-import type { Frame } from "../../control/acp/frame.ts";
 import type { Session } from "../../domain/session/session.ts";
-import type { Abilities, Adapter, Source } from "../../harness/kit/contract.ts";
+import type { Abilities, Source } from "../../harness/kit/contract.ts";
 import { fileSource } from "../../harness/kit/files.ts";
-import type { HookCall, Host } from "../../harness/kit/host.ts";
+import type { HookCall } from "../../harness/kit/host.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { flawOf } from "../../harness/validate.ts";
 import { movesOf } from "../../live/brake-state/attempt.ts";
+import {
+  type Gap,
+  isJsonl,
+  noGate,
+  noHistory,
+  noJsonl,
+  noRequest,
+  noSharedHooks,
+  noSharedStream,
+  noWork,
+} from "./gaps.ts";
 import { filesUnder } from "./sample.ts";
 import { SampleReader } from "./sample-reader.ts";
 import { flawsWithPartsMissing, misreadRequests } from "./stream-checks.ts";
+import type { ConformanceSubject } from "./subject.ts";
 import { misplacedWork } from "./work-checks.ts";
-
-export interface ConformanceSubject {
-  readonly adapter: Adapter;
-  readonly host: Host;
-  readonly hooks: readonly HookCall[];
-  readonly stream: readonly Frame[];
-}
 
 type Check = (subject: ConformanceSubject) => Promise<string[]>;
 
@@ -68,8 +72,6 @@ async function whileChanged<Result>(path: string, changed: Uint8Array, body: () 
 /** A source as the adapter lists it now, since it may stamp a source in its own way. */
 const listedNow = (subject: ConformanceSubject, { path }: Source): Source =>
   sourcesOf(subject).find((source) => source.path === path) ?? fileSource(path);
-
-const isJsonl = ({ path }: Source): boolean => path.endsWith(".jsonl");
 
 const readEverything = async (subject: ConformanceSubject): Promise<SampleReader> =>
   (await newReader(subject).readAll()).readHooks(subject.hooks).readStream(subject.stream);
@@ -334,19 +336,22 @@ const workInPlace: Check = async (subject) => [
   ...misplacedWork(newReader(subject).readHooks(subject.hooks).reported(), false),
 ];
 
-export const CHECKS: Readonly<Record<string, Check>> = {
-  "writes nothing": writesNothing,
-  "valid events": validEvents,
-  "stable keys": stableKeys,
-  "reading twice": readingTwice,
-  "any chunking": anyChunking,
-  "truncation at any byte": truncation,
-  "unknown records": unknownRecords,
-  "no conversation text kept": noConversation,
-  "facts of the work in place": workInPlace,
-  "declared abilities true": trueAbilities,
-  "hooks and history count once": hooksCountOnce,
-  "gates come before doors": gatesFirst,
-  "stream and history count once": streamCountsOnce,
-  "requests can be judged": async ({ adapter, stream }) => misreadRequests(adapter.dialect, stream),
+const judgeableRequests: Check = async ({ adapter, stream }) => misreadRequests(adapter.dialect, stream);
+
+/** Each check, with what may leave it nothing to look at. */
+export const CHECKS: Readonly<Record<string, readonly [Check, Gap?]>> = {
+  "writes nothing": [writesNothing, noHistory],
+  "valid events": [validEvents],
+  "stable keys": [stableKeys, noHistory],
+  "reading twice": [readingTwice, noHistory],
+  "any chunking": [anyChunking, noJsonl],
+  "truncation at any byte": [truncation, noHistory],
+  "unknown records": [unknownRecords, noJsonl],
+  "no conversation text kept": [noConversation, noHistory],
+  "facts of the work in place": [workInPlace, noWork],
+  "declared abilities true": [trueAbilities, noHistory],
+  "hooks and history count once": [hooksCountOnce, noSharedHooks],
+  "gates come before doors": [gatesFirst, noGate],
+  "stream and history count once": [streamCountsOnce, noSharedStream],
+  "requests can be judged": [judgeableRequests, noRequest],
 };

@@ -35,14 +35,19 @@ function isJudgeable(action: Action): boolean {
   return action.kind === "mcp" || (action.kind === "shell" && asText(action.command) !== undefined);
 }
 
+/** The edit or the command that a frame asks leave for. */
+export function actingCallOf({ frame }: Frame): JsonObject | undefined {
+  const call = frame.method === "session/request_permission" ? asObject(asObject(frame.params)?.toolCall) : undefined;
+  return ACTING_KINDS.has(asText(call?.kind) ?? "") ? call : undefined;
+}
+
 /** A policy would let a misread edit or command through, or hold up every one of them. */
 export function misreadRequests(dialect: Dialect | undefined, stream: readonly Frame[]): string[] {
   const normaliser = new Normaliser(dialect);
   return stream.flatMap((one, index) => {
     normaliser.read(one);
-    const call = one.frame.method === "session/request_permission" && asObject(asObject(one.frame.params)?.toolCall);
-    const kind = call ? asText(call.kind) : undefined;
-    if (!call || kind === undefined || !ACTING_KINDS.has(kind) || isJudgeable(normaliser.actionOf(call))) return [];
-    return `frame ${index + 1}: a call of kind "${kind}" gives no path, command or MCP tool to judge`;
+    const call = actingCallOf(one);
+    if (!call || isJudgeable(normaliser.actionOf(call))) return [];
+    return `frame ${index + 1}: a call of kind "${asText(call.kind)}" gives no path, command or MCP tool to judge`;
   });
 }

@@ -3,15 +3,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { reasonOf } from "../../base/errors.ts";
 import type { Adapter } from "../../harness/kit/contract.ts";
-import type { ConformanceSubject } from "./checks.ts";
 import { hookCallsOf, layOut, streamOf } from "./sample.ts";
+import type { ConformanceSubject } from "./subject.ts";
 
 const MAX_PROBLEMS = 5;
 
 export interface CheckResult {
   readonly name: string;
-  /** Empty if the check passed. */
+  /** Empty unless the check failed. */
   readonly problems: readonly string[];
+  /** What the sample lacks, if the check had nothing to look at. It has then neither passed nor failed. */
+  readonly notTested?: string;
 }
 
 /** Runs the conformance suite on a copy of a sample: a folder with `home/` and, optionally, `hooks.jsonl` and `acp.jsonl`. */
@@ -27,10 +29,12 @@ export async function checkAdapter(adapter: Adapter, sample: string): Promise<Ch
       stream: streamOf(sample, home),
     };
     const results: CheckResult[] = [];
-    for (const [name, check] of Object.entries(CHECKS)) {
+    for (const [name, [check, gap]] of Object.entries(CHECKS)) {
       const problems = await check(subject).catch((error: unknown) => [`it threw: ${reasonOf(error)}`]);
+      const notTested = problems.length === 0 ? await gap?.(subject).catch(reasonOf) : undefined;
       results.push({
         name,
+        ...(notTested !== undefined && { notTested }),
         problems: [...new Set(problems)].slice(0, MAX_PROBLEMS).map((problem) => problem.replaceAll(home, "~")),
       });
     }

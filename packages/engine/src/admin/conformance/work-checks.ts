@@ -3,6 +3,11 @@
 import { groupBy } from "../../base/collections.ts";
 import type { Observation } from "../../harness/observation.ts";
 
+const WORK_FACTS = new Set(["operation-done", "call-timed", "planning-started", "planning-ended"]);
+
+export const isOfWork = (fact: Observation): boolean =>
+  fact.type === "turn-started" ? fact.cues !== undefined : WORK_FACTS.has(fact.type);
+
 const keysOf = (facts: readonly Observation[], matches: (fact: Observation) => boolean): Set<string> =>
   new Set(facts.filter(matches).map(({ key }) => key));
 
