@@ -4,6 +4,7 @@ export { groupBy, sortedBy } from "./base/collections.ts";
 export { reasonOf } from "./base/errors.ts";
 export { dollars } from "./base/text/dollars.ts";
 export { plural, withCommas } from "./base/text/plural.ts";
+export { headOf } from "./base/text/portions.ts";
 export { printable } from "./base/text/printable.ts";
 export { maskSecrets } from "./base/text/secrets.ts";
 export { maskTexts } from "./base/text/texts.ts";

@@ -17,7 +17,11 @@ export async function connect(home, cwd = home.project, args = [], env = {}, { a
   beforeRemoval(() => client.close());
   // The client holds answers to the schemas of the tools that it has listed.
   const { tools } = await client.listTools();
-  const call = (name, input = {}) => client.callTool({ name, arguments: input });
+  const call = async (name, input = {}) => {
+    const result = await client.callTool({ name, arguments: input });
+    expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThan(40_000);
+    return result;
+  };
   return {
     tools,
     call,

@@ -1,4 +1,4 @@
-import { handoffTask } from "@escouade/engine/core";
+import { handoffTask, headOf } from "@escouade/engine/core";
 import {
   about,
   Count,
@@ -24,8 +24,9 @@ import {
 } from "@escouade/engine/runtime";
 import { Schema } from "effect";
 import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
-import { type ToolContext, tool } from "../../shell/mcp/tool.ts";
+import { Bounded, type ToolContext, tool } from "../../shell/mcp/tool.ts";
 
+/** With `read_more`. Past that, the file is the better way. */
 const MAX_RESULT_LENGTH = 60_000;
 
 const Prose = Text.check(Schema.isMinLength(10));
@@ -96,7 +97,7 @@ const asTeam = <Whole extends { readonly id: string }>(whole: Whole) => ({ ...wh
 
 const cutTo = <One extends { readonly result: string | null }>(one: One, length: number) => ({
   ...one,
-  result: one.result?.slice(0, length) ?? null,
+  result: one.result && headOf(one.result, length),
   isCut: (one.result?.length ?? 0) > length,
 });
 
@@ -144,8 +145,10 @@ export const DELEGATION_TOOLS = [
     isReadOnly: true,
     input: AgentId,
     output: Schema.Struct({ ...Agent.fields, ...RESULT }),
-    answer: async ({ id }, { as }) =>
-      cutTo(asAgent(await as((caller) => manageAgents.results(caller, id))), MAX_RESULT_LENGTH),
+    async answer({ id }, { as }) {
+      const agent = asAgent(await as((caller) => manageAgents.results(caller, id)));
+      return new Bounded(MAX_RESULT_LENGTH, (length) => cutTo(agent, length));
+    },
   }),
   tool({
     name: "cancel_agent",
@@ -191,10 +194,10 @@ export const DELEGATION_TOOLS = [
     output: Schema.Struct(teamOf(Schema.Struct({ ...Agent.fields, ...RESULT }))),
     async answer({ team_id: id }, { as }) {
       const { members, ...team } = asTeam(await as((caller) => manageAgents.results(caller, id)));
-      return {
+      return new Bounded(Math.floor(MAX_RESULT_LENGTH / members.length), (length) => ({
         ...team,
-        members: members.map((member) => cutTo(member, Math.floor(MAX_RESULT_LENGTH / members.length))),
-      };
+        members: members.map((member) => cutTo(member, length)),
+      }));
     },
   }),
   tool({

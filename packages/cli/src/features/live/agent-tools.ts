@@ -18,7 +18,7 @@ import {
 import { type FollowedAgent, projectIdOf } from "@escouade/engine/runtime";
 import { Schema } from "effect";
 import { Name, optional, projectArgument } from "../../shell/mcp/arguments.ts";
-import { tool } from "../../shell/mcp/tool.ts";
+import { Bounded, tool } from "../../shell/mcp/tool.ts";
 
 const MAX_STAYS = 100;
 const MAX_PATH = 160;
@@ -132,7 +132,10 @@ export const listTool = tool({
       oneOf(...new Set([...WORDS, ...STATUSES, "pending"])),
     ),
   }),
-  output: Schema.Struct({ agents: Schema.Array(Agent), omitted: about("Agents that did not fit.", Count) }),
+  output: Schema.Struct({
+    agents: Schema.Array(Agent),
+    omitted: about("Agents that did not fit. Give `project` or `status` to see them.", Count),
+  }),
   async answer({ project, status }, call) {
     const isWanted = (own: Status): boolean =>
       status === undefined ||
@@ -140,10 +143,14 @@ export const listTool = tool({
       status === WORD_FOR[own] ||
       (status === "pending" && own === "starting");
     const { agents, more } = await call.ask((questions, caller) => questions.agents(project, isWanted, caller));
-    const oldestFirst = agents.toSorted(
-      ({ view: a }, { view: b }) => (a.startedAt ?? 0) - (b.startedAt ?? 0) || (a.id < b.id ? -1 : 1),
-    );
-    return { agents: oldestFirst.map(agentOf), omitted: more };
+    // The engine gives those that matter most first, so the last are dropped.
+    return new Bounded(agents.length, (limit) => ({
+      agents: agents
+        .slice(0, limit)
+        .toSorted(({ view: a }, { view: b }) => (a.startedAt ?? 0) - (b.startedAt ?? 0) || (a.id < b.id ? -1 : 1))
+        .map(agentOf),
+      omitted: more + Math.max(0, agents.length - limit),
+    }));
   },
 });
 
@@ -182,11 +189,16 @@ export const summaryTool = tool({
       return cut(own.startsWith("..") ? path : own);
     };
     const doing = view.subagents[0] ?? view.tool;
-    const history = visits.map((visit, index) => stayOf(visit, index, doing)).slice(-MAX_STAYS);
-    return {
+    const history = visits.map((visit, index) => stayOf(visit, index, doing));
+    return new Bounded(MAX_STAYS, (limit) => ({
       ...agent,
-      touchedFiles: files.map(shown),
-      workflow: agent.workflow && { ...agent.workflow, ms: sum("activeMs"), cost: sum("costUsd"), history },
-    };
+      touchedFiles: files.slice(-limit).map(shown),
+      workflow: agent.workflow && {
+        ...agent.workflow,
+        ms: sum("activeMs"),
+        cost: sum("costUsd"),
+        history: history.slice(-limit),
+      },
+    }));
   },
 });

@@ -24,7 +24,7 @@ import { projectIdOf } from "@escouade/engine/runtime";
 import { Schema } from "effect";
 import { windowOf } from "../../shell/arguments/when.ts";
 import { Name, optional, projectArgument } from "../../shell/mcp/arguments.ts";
-import { bounded, tool } from "../../shell/mcp/tool.ts";
+import { Bounded, tool } from "../../shell/mcp/tool.ts";
 
 const LONGEST_LIST = 100;
 
@@ -123,9 +123,9 @@ export const postmortemTool = tool({
     const request = { target, by: by === "model" ? undefined : by, window: windowOf({ since, until }, new Date()) };
     const { project, postmortem } = await call.ask((questions) => questions.postmortem(request, input.project));
     const named = { project: basename(project), projectId: projectIdOf(project) };
-    const only = Schema.decodeUnknownSync(Answer);
-    return bounded(LONGEST_LIST, (limit) =>
-      only({ ...named, ...shortened(postmortem, postmortem.by[by] ?? [], limit) }),
-    );
+    return new Bounded(LONGEST_LIST, (limit) => ({
+      ...named,
+      ...shortened(postmortem, postmortem.by[by] ?? [], limit),
+    }));
   },
 });

@@ -13,7 +13,7 @@ import {
 } from "@escouade/engine/runtime";
 import { Effect, Schema } from "effect";
 import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
-import { bounded, type Tool, type ToolContext, tool } from "../../shell/mcp/tool.ts";
+import { Bounded, type Tool, type ToolContext, tool } from "../../shell/mcp/tool.ts";
 import type { Services } from "../../shell/on-disk.ts";
 
 const LONGEST_LIST = 128;
@@ -40,8 +40,11 @@ const onSquad =
 
 const patienceOf = (seconds = WAIT_SECONDS) => ({ timeoutMs: seconds * 1000 });
 
-const boundedStatus = ({ state: squad }: SquadStream, taken?: Parameters<typeof statusOf>[1]): SquadStatus =>
-  bounded(LONGEST_LIST, (limit) => statusOf(squad, taken, limit));
+const boundedStatus = <More extends object>(
+  { state: squad }: SquadStream,
+  more: More,
+  taken?: Parameters<typeof statusOf>[1],
+) => new Bounded(LONGEST_LIST, (limit) => ({ ...statusOf(squad, taken, limit), ...more }));
 
 /** Makes a tool that is over once its command is recorded. */
 const order = <Input extends { readonly squad?: string }>({
@@ -75,7 +78,7 @@ export const LEAD_TOOLS = [
         field(caller, mission, { lead: "agent", harness, force, second }),
       );
       const timedOut = !(await as(() => verbs.awaitRun(stream, patienceOf(seconds))));
-      return { ...boundedStatus(stream), timedOut, warnings };
+      return boundedStatus(stream, { timedOut, warnings });
     },
   }),
   tool({
@@ -86,7 +89,7 @@ export const LEAD_TOOLS = [
     isReadOnly: true,
     input: Schema.Struct(SQUAD),
     output: SquadStatus,
-    answer: onSquad((_, stream) => Effect.succeed(boundedStatus(stream))),
+    answer: onSquad((_, stream) => Effect.succeed(boundedStatus(stream, {}))),
   }),
   tool({
     name: "wait_for_squad",
@@ -96,10 +99,9 @@ export const LEAD_TOOLS = [
     input: Schema.Struct({ timeout_seconds: timeoutArgument, ...SQUAD }),
     output: Awaited,
     answer: onSquad((caller, stream, input) =>
-      Effect.map(verbs.awaitNeed(caller, stream, patienceOf(input.timeout_seconds)), ({ messages, timedOut }) => ({
-        ...boundedStatus(stream, messages),
-        timedOut,
-      })),
+      Effect.map(verbs.awaitNeed(caller, stream, patienceOf(input.timeout_seconds)), ({ messages, timedOut }) =>
+        boundedStatus(stream, { timedOut }, messages),
+      ),
     ),
   }),
   tool({
@@ -110,7 +112,7 @@ export const LEAD_TOOLS = [
     input: Schema.Struct(SQUAD),
     output: SquadStatus,
     answer: onSquad((caller, stream) =>
-      Effect.map(verbs.sweep(caller, stream), (messages) => boundedStatus(stream, messages)),
+      Effect.map(verbs.sweep(caller, stream), (messages) => boundedStatus(stream, {}, messages)),
     ),
   }),
   order({
@@ -214,10 +216,9 @@ export const LEAD_TOOLS = [
     }),
     output: Awaited,
     answer: onSquad((caller, stream, { abort = false, reason, timeout_seconds: seconds }) =>
-      Effect.map(verbs.dissolve(caller, stream, { abort, reason }, patienceOf(seconds)), (isOver) => ({
-        ...boundedStatus(stream),
-        timedOut: !isOver,
-      })),
+      Effect.map(verbs.dissolve(caller, stream, { abort, reason }, patienceOf(seconds)), (isOver) =>
+        boundedStatus(stream, { timedOut: !isOver }),
+      ),
     ),
   }),
 ];

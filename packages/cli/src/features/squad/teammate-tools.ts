@@ -5,7 +5,7 @@ import { SeatStatus, type SquadCommand, serve, TaskStatus } from "@escouade/engi
 import { Schema } from "effect";
 import { Name, optional } from "../../shell/mcp/arguments.ts";
 import { Mail } from "../../shell/mcp/mail.ts";
-import { bounded, type ToolContext, tool } from "../../shell/mcp/tool.ts";
+import { Bounded, type ToolContext, tool } from "../../shell/mcp/tool.ts";
 
 const LONGEST_LIST = 200;
 
@@ -32,19 +32,15 @@ export const TEAMMATE_TOOLS = [
     async answer({ action = "list", task }, call) {
       if (action !== "list" && task === undefined) throw new Error(`Give \`task\` with "${action}", as in "T1".`);
       const type = action === "claim" ? "claim" : "report done";
-      const { you, tasks, messages, messagesLeft } = await ask(
-        call,
-        action === "list" || !task ? undefined : { type, task },
-      );
+      const { you, tasks, ...mail } = await ask(call, action === "list" || !task ? undefined : { type, task });
       const wanted = tasks
         .filter(({ id }) => (task ?? id) === id)
         .toSorted((one, other) => Number(other.owner === you) - Number(one.owner === you));
-      return bounded(LONGEST_LIST, (limit) => ({
+      return new Bounded(LONGEST_LIST, (limit) => ({
+        ...mail,
         note: NOTES[action],
         tasks: wanted.slice(0, limit),
         omitted: Math.max(0, wanted.length - limit),
-        messages,
-        messagesLeft,
       }));
     },
   }),

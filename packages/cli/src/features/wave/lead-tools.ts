@@ -21,7 +21,7 @@ import {
 } from "@escouade/engine/runtime";
 import { Effect, Schema } from "effect";
 import { Name, optional, Positive, timeoutArgument, WAIT_SECONDS } from "../../shell/mcp/arguments.ts";
-import { bounded, type ToolContext, tool } from "../../shell/mcp/tool.ts";
+import { Bounded, type ToolContext, tool } from "../../shell/mcp/tool.ts";
 import type { Services } from "../../shell/on-disk.ts";
 
 const LONGEST_LIST = 128;
@@ -63,9 +63,9 @@ const shortened = <Wave extends (typeof Waves.Type | PlanStatus["waves"])[number
     agents: wave.agents.map((agent) => ({ ...agent, files: agent.files.slice(0, limit) })),
   }));
 
-function boundedStatus({ state: fold }: PlanStream): PlanStatus {
+function boundedStatus({ state: fold }: PlanStream): Bounded<PlanStatus> {
   const status = planStatusOf(fold);
-  return bounded(LONGEST_LIST, (limit) => ({
+  return new Bounded(LONGEST_LIST, (limit) => ({
     ...status,
     waves: shortened(status.waves, limit),
     needs: status.needs.slice(0, limit + 1),
@@ -125,7 +125,7 @@ export const WAVE_TOOLS = [
     async answer({ plan }, { as }) {
       const { folder } = await as(Effect.succeed);
       const check = checkPlan(resolve(folder, plan), checkoutOf(folder) ?? folder);
-      return bounded(LONGEST_LIST, (limit) => ({ ...check, waves: shortened(check.waves, limit) }));
+      return new Bounded(LONGEST_LIST, (limit) => ({ ...check, waves: shortened(check.waves, limit) }));
     },
   }),
   tool({

@@ -21,7 +21,7 @@ import {
 import { type FollowedAgent, projectIdOf, workflowIdFrom } from "@escouade/engine/runtime";
 import { Schema } from "effect";
 import { projectArgument } from "../../shell/mcp/arguments.ts";
-import { bounded, tool } from "../../shell/mcp/tool.ts";
+import { Bounded, tool } from "../../shell/mcp/tool.ts";
 
 const WHO = { ...pick(AgentView, "id", "name"), state: Status };
 const Here = Schema.Struct({
@@ -84,7 +84,7 @@ export const workflowTool = tool({
     }));
     const hasAgents = ({ steps }: (typeof withAgents)[number]): boolean =>
       steps.some((step) => step.agentsHere.length > 0);
-    return bounded(256, (limit) => {
+    return new Bounded(256, (limit) => {
       // To fit, lone commands are dropped first, then workflows, and workflows with agents last.
       const kept = withAgents.toSorted((a, b) => Number(hasAgents(b)) - Number(hasAgents(a))).slice(0, limit);
       const lone = alone.slice(0, Math.floor(limit ** 2 / 512));

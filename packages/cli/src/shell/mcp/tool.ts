@@ -12,6 +12,17 @@ export interface ToolContext {
   meanwhile(action: (caller: Caller) => Effect.Effect<void, Error, Services>): Promise<void>;
 }
 
+/** An answer that knows what matters least in it. The server picks the highest limit, from 1 up, at which it fits. */
+export class Bounded<Answer> {
+  readonly longest: number;
+  readonly make: (limit: number) => Answer;
+
+  constructor(longest: number, make: (limit: number) => Answer) {
+    this.longest = longest;
+    this.make = make;
+  }
+}
+
 /** An answer holds what its schema names, and nothing else. */
 export interface Tool<Input = unknown, Output = unknown> {
   readonly name: string;
@@ -19,20 +30,9 @@ export interface Tool<Input = unknown, Output = unknown> {
   readonly description: string;
   readonly isReadOnly?: true;
   readonly input: Schema.Codec<Input>;
-  readonly output: Schema.Codec<Output>;
-  answer(input: Input, call: ToolContext): Promise<NoInfer<Output>>;
+  readonly output: Schema.Codec<Output> & { readonly fields: Readonly<Record<string, Schema.Codec<unknown>>> };
+  answer(input: Input, call: ToolContext): Promise<NoInfer<Output> | Bounded<NoInfer<Output>>>;
 }
 
 /** Has the compiler check a tool's code against its schemas. */
 export const tool = <Input, Output>(definition: Tool<Input, Output>): Tool => definition;
-
-/** About 20,000 tokens, which every harness passes on whole. */
-const MAX_ANSWER_LENGTH = 70_000;
-
-/** Makes an answer with ever shorter lists, until it fits. */
-export function bounded<Answer>(longest: number, make: (limit: number) => Answer): Answer {
-  const answer = make(longest);
-  return longest === 0 || JSON.stringify(answer).length <= MAX_ANSWER_LENGTH
-    ? answer
-    : bounded(Math.floor(longest / 2), make);
-}

@@ -66,8 +66,10 @@ test("a handoff carries all three texts, and a long result is cut with the way t
 
   const long = await ask("spawn_agent", { task: script({ say: "x".repeat(70_000) }) });
   await ask("wait", { id: long.id });
-  const { result, isCut } = await ask("read_agent_result", { id: long.id });
-  expect([result.length, isCut, (await crew.outcome(long.id)).result.length]).toEqual([60_000, true, 70_000]);
+  const { result, isCut, cut } = await ask("read_agent_result", { id: long.id });
+  expect([result.length > 17_000, isCut, (await crew.outcome(long.id)).result.length]).toEqual([true, true, 70_000]);
+  const more = await ask("read_more", { ...JSON.parse(/\{.*\}/.exec(cut)[0]), from: 59_000 });
+  expect(more).toEqual({ text: "x".repeat(1000), next: null, length: 60_000 });
 });
 
 test("a team is spawned from members or a pattern, read before it ends, and canceled with no wake-up", async () => {

@@ -160,9 +160,10 @@ test("an agent leads over MCP, and teammates have only their own few tools", LON
   expect(phase).toBe("run");
   const env = { ESCOUADE_AGENT_ID: roster.find(({ name }) => name === "mason").agent };
   const mason = await connect(field, field.project, ["--tools", "agents,squads"], env);
-  expect(mason.tools.map(({ name }) => name).sort()).toEqual(
-    ["inbox", "message", "request_gate", "roster", "tasks"].map((name) => `squad_${name}`),
-  );
+  expect(mason.tools.map(({ name }) => name).sort()).toEqual([
+    "read_more",
+    ...["inbox", "message", "request_gate", "roster", "tasks"].map((name) => `squad_${name}`),
+  ]);
   // Some models' APIs refuse a tool whose schema lists no properties.
   expect([...lead.tools, ...mason.tools].filter(({ inputSchema }) => !inputSchema.properties)).toEqual([]);
   for (const args of [["dissolve", "--abort"], ["run", "mission.yml"], ["take-over"]])
@@ -189,6 +190,13 @@ test("an agent leads over MCP, and teammates have only their own few tools", LON
   ]);
   expect((await lead.ask("wait_for_squad")).messages).toMatchObject([{ from: "mason", text: "I will not push." }]);
   expect((await lead.ask("get_squad_status")).messages).toEqual([]);
+
+  for (const text of ["語".repeat(3000), "文".repeat(3000)]) await lead.ask("message_teammate", { to: "mason", text });
+  expect(await mason.ask("squad_inbox")).toMatchObject({
+    messages: [expect.stringMatching(/語{3000}/)],
+    messagesWaiting: 1,
+  });
+  expect((await mason.ask("squad_inbox")).messages).toEqual([expect.stringMatching(/文{3000}/)]);
 
   await lead.ask("plan_task", { id: "T3", title: "Tidy up" });
   expect(await lead.ask("wait_for_squad", { timeout_seconds: 0.1 })).toMatchObject({ timedOut: true, needs: [] });

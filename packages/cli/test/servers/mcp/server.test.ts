@@ -14,10 +14,16 @@ const titled = (session, aiTitle) => session.raw({ type: "ai-title", aiTitle, se
 const stepsOf = ({ workflows: [{ steps }] }) =>
   Object.fromEntries(steps.map(({ name, agentsHere }) => [name, agentsHere.map(({ id }) => id)]));
 
-test("there are four tools, all marked read-only, with schemas that a later field does not break", async () => {
+test("there are five tools, all marked read-only, with schemas that a later field does not break", async () => {
   const home = new Home();
   const { tools } = await connect(home);
-  expect(tools.map(({ name }) => name)).toEqual(["get_workflow", "list_agents", "get_agent_summary", "get_postmortem"]);
+  expect(tools.map(({ name }) => name)).toEqual([
+    "get_workflow",
+    "list_agents",
+    "get_agent_summary",
+    "get_postmortem",
+    "read_more",
+  ]);
   for (const { annotations, inputSchema, outputSchema } of tools) {
     expect(annotations).toMatchObject({ readOnlyHint: true, destructiveHint: false });
     expect([inputSchema.type, outputSchema.type]).toEqual(["object", "object"]);
@@ -166,17 +172,19 @@ test("answers are bounded, and say what they leave out", async () => {
       .session({ at: Date.now() - 10 * HOUR + n * MINUTE })
       .play("/scope", "/design", "/build", "/check")
       .save();
-  const { ask } = await connect(home);
+  const { ask, refusal } = await connect(home);
   const agents = await ask("list_agents");
   const postmortem = await ask("get_postmortem");
   const workflow = await ask("get_workflow");
 
-  expect([agents.agents.length, agents.omitted]).toEqual([100, 30]);
+  expect(agents.agents.length + agents.omitted).toBe(130);
   expect(postmortem.sessions.length + postmortem.omitted.sessions).toBe(130);
   expect(postmortem.work.length + postmortem.omitted.work).toBe(130);
   expect(postmortem.totals.requests).toBe(520);
   expect([workflow.workflows.length, workflow.alone.length + workflow.omitted.alone]).toEqual([1, 401]);
-  for (const answer of [agents, postmortem, workflow]) expect(JSON.stringify(answer).length).toBeLessThan(70_000);
+  expect(workflow.cut).toContain('read_more, as in {"answer":3,"field":"alone"}');
+  expect((await ask("read_more", { answer: 3, field: "alone" })).text).toMatch(/^\[\{"name":/);
+  expect(await refusal("list_agents", { status: "語".repeat(50_000) })).toContain("status");
 });
 
 test("no answer holds a prompt, a reply, a tool's output or a file, and none writes in the project", async () => {

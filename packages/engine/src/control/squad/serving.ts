@@ -3,7 +3,7 @@
 import { Effect } from "effect";
 import type { Command } from "../../domain/squad/command.ts";
 import { messageBlock } from "../../domain/squad/prompts.ts";
-import { teammatesOf } from "../../domain/squad/state.ts";
+import { teammatesOf, unsteeredFor } from "../../domain/squad/state.ts";
 import { seatStatusOf, taskStatusOf } from "../../projections/squad/status.ts";
 import type { Caller } from "../agents/caller.ts";
 import { direct } from "./direct.ts";
@@ -16,11 +16,14 @@ export const serve = Effect.fnUntraced(function* (caller: Caller, command?: Comm
   const events = command ? yield* direct(caller, stream, command) : [];
   const messages = (yield* takeMessages(caller, stream)).map(messageBlock);
   const squad = stream.state;
-  const you = squad.members.get(caller.spawned ?? "")?.name ?? "";
+  const member = squad.members.get(caller.spawned ?? "");
+  const you = member?.name ?? "";
+  const messagesWaiting = messages.length === 0 ? 0 : unsteeredFor(squad, you, member).length;
   return {
     you,
     events,
     messages,
+    ...(messagesWaiting > 0 && { messagesWaiting }),
     messagesLeft: Math.max(0, squad.terms.budget.messages - (squad.seats.get(you)?.sent ?? 0)),
     tasks: Array.from(squad.tasks.values(), taskStatusOf),
     roster: teammatesOf(squad).map((seat) => seatStatusOf(squad, seat)),

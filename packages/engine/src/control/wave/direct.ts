@@ -6,7 +6,7 @@ import { type Actor, type Command, notesLeft } from "../../domain/wave/decide.ts
 import type { Staffing } from "../../domain/wave/events.ts";
 import type { PlanRun } from "../../domain/wave/plan-run.ts";
 import { noteBlock } from "../../domain/wave/requests.ts";
-import { holderOf, seatsAtWork, type WaveMember } from "../../domain/wave/state.ts";
+import { holderOf, seatsAtWork, unsteeredFor, type WaveMember } from "../../domain/wave/state.ts";
 import { outcomeOf } from "../../projections/wave/status.ts";
 import { Installation } from "../../store/installation.ts";
 import { type Caller, mayDelegate } from "../agents/caller.ts";
@@ -100,8 +100,12 @@ export const serveWave = Effect.fnUntraced(function* (caller: Caller, command?: 
   const events = yield* directPlan(caller, stream, { type: "take notes" });
   const ids = events.flatMap((event) => (event.type === "notes-delivered" ? event.notes : []));
   const run = stream.state;
+  const agent = caller.spawned ?? "";
+  const seat = run.members.get(agent)?.seat ?? "";
+  const messagesWaiting = unsteeredFor(run, seat, agent).length;
   return {
+    ...(messagesWaiting > 0 && { messagesWaiting }),
     messages: run.notes.filter(({ id }) => ids.includes(id)).map(noteBlock),
-    messagesLeft: notesLeft(run, run.members.get(caller.spawned ?? "")?.seat ?? ""),
+    messagesLeft: notesLeft(run, seat),
   };
 });

@@ -1,5 +1,6 @@
 // Turns a command into moves, or says why not.
 
+import { mailForOneAnswer } from "../../base/text/portions.ts";
 import { charterOf } from "./charter.ts";
 import type { Actor, Command } from "./command.ts";
 import type { Change, Move } from "./events.ts";
@@ -186,7 +187,7 @@ const reviewingAgain = ({ tasks, seats }: SquadState): Move[] =>
     return owner ? { type: "task-reported", task: task.id, agent: owner.id } : [];
   });
 
-/** Takes as many messages as one tool result or one steer can carry. The rest wait for the next. */
+/** Takes as many messages as one steer can carry. The rest wait for the next. */
 export function batchOf(mail: readonly Message[]): Message[] {
   let length = 0;
   return mail.filter(({ text }) => (length += Math.max(text.length, 200)) <= MAX_BATCH);
@@ -225,7 +226,9 @@ function movesFor(squad: Squad, asker: Asker, command: Command, at: number): Out
     case "take messages": {
       const isLeaving =
         member !== undefined && (member.kind !== "teammate" || squad.seats.get(name)?.rotation?.leaver === member.id);
-      const messages = isLeaving ? [] : batchOf(unsteeredFor(squad, name, member)).map(({ message }) => message);
+      const messages = isLeaving
+        ? []
+        : mailForOneAnswer(unsteeredFor(squad, name, member)).map(({ message }) => message);
       return messages.length === 0
         ? []
         : [{ type: "messages-delivered", to: name, agent: member?.id ?? null, messages }];

@@ -1,5 +1,6 @@
 // What a lead or an agent asks of a run, and the moves or the refusal that follow.
 
+import { mailForOneAnswer } from "../../base/text/portions.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Claim, Deviation } from "../plan/report.ts";
 import type { Move, Staffing } from "./events.ts";
@@ -8,10 +9,10 @@ import {
   isSame,
   LEAD,
   MAX_NOTES,
-  mailFor,
   type Seat,
   seatsAtWork,
   staffingOf,
+  unsteeredFor,
   type WaveState,
   wavesOf,
 } from "./state.ts";
@@ -83,7 +84,7 @@ function ofAgent(run: WaveState, agent: string, command: Command): Proposal {
     case "send":
       return noteFrom(run, seat.id, command.seat, command.text);
     case "take notes": {
-      const notes = mailFor(run, seat.id).flatMap(({ id, steeredTo }) => (steeredTo === agent ? [] : id));
+      const notes = mailForOneAnswer(unsteeredFor(run, seat.id, agent)).map(({ id }) => id);
       return notes.length > 0 ? [{ type: "notes-delivered", notes }] : [];
     }
     default:

@@ -162,6 +162,10 @@ export const holderOf = ({ member }: Seat): WaveMember | undefined =>
 export const mailFor = ({ notes }: WaveState, seat: string): Note[] =>
   notes.filter(({ to, isDelivered }) => to === seat && !isDelivered);
 
+/** What is steered into an agent's turn is on its way there already. */
+export const unsteeredFor = (run: WaveState, seat: string, agent: string): Note[] =>
+  mailFor(run, seat).filter(({ steeredTo }) => steeredTo !== agent);
+
 /** A seat is settled once it has reported, and nothing is on its way that could change its branch. */
 export const isSettled = (run: WaveState, seat: Seat): boolean =>
   seat.isReady && seat.due === null && seat.hold === null && mailFor(run, seat.id).length === 0;
