@@ -157,7 +157,8 @@ export const listTool = tool({
 export const summaryTool = tool({
   name: "get_agent_summary",
   title: "One agent",
-  description: "One agent's status, the files that it wrote, and its latest 100 stays in its workflow, oldest first.",
+  description:
+    "One agent's status, the files that it wrote, and up to 100 of its latest stays in its workflow, oldest first.",
   isReadOnly: true,
   input: Schema.Struct({
     agent: about("Its id, the start of it, or its name.", Name),

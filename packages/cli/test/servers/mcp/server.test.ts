@@ -99,7 +99,7 @@ test("list_agents gives every project's, oldest first, and filters by project an
   expect(await refusal("list_agents", { status: "asleep" })).toMatch(/status/);
 });
 
-test("get_agent_summary gives the latest 100 stays, oldest first", async () => {
+test("get_agent_summary gives the latest stays that fit, oldest first", async () => {
   const home = new Home();
   const session = titled(home.session(), "Long haul").type("/scope").write("a.js").reply().play("/design");
   for (let round = 0; round < 60; round++) session.play("/build", "/check");
@@ -112,9 +112,11 @@ test("get_agent_summary gives the latest 100 stays, oldest first", async () => {
       .save();
   const { ask, refusal } = await connect(home);
 
-  const { name, touchedFiles, workflow, cost } = await ask("get_agent_summary", { agent: session.id });
+  const { name, touchedFiles, workflow, cost, cut } = await ask("get_agent_summary", { agent: session.id });
   expect([name, touchedFiles, workflow.cost]).toEqual(["Long haul", ["a.js"], cost]);
-  expect(workflow.history.map(({ n }) => n)).toEqual(Array.from({ length: 100 }, (_, index) => index + 23));
+  const latest = Array.from({ length: 100 }, (_, index) => index + 23);
+  expect(workflow.history.map(({ n }) => n)).toEqual(latest.slice(-Math.max(50, workflow.history.length)));
+  expect(cut).toContain("cut short: workflow.");
   expect(workflow.history.slice(-3)).toMatchObject([
     { step: "check", pass: 59, outcome: "back", backTo: "build", reason: expect.stringContaining("FAIL") },
     { step: "build", pass: 60, outcome: "done", backTo: null, cost: 0.00183, ms: 1000 },
