@@ -1,8 +1,7 @@
-// Installs the pinned harnesses, then runs their tests where nothing but loopback can be reached.
+// Installs the pinned harnesses, or with `--latest` the newest, then runs their tests where only loopback is reached.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { isolated, requireNamespace } from "../test/harness/rig/namespace.js";
-import { installPrograms } from "../test/harness/rig/programs.js";
 import { root } from "./pnpm.js";
 
 async function runTests(filters) {
@@ -16,9 +15,12 @@ async function runTests(filters) {
 }
 
 try {
+  const args = process.argv.slice(2);
+  process.env.HARNESS_RELEASES = args.includes("--latest") ? "latest" : "pinned";
   requireNamespace();
+  const { installPrograms } = await import("../test/harness/rig/programs.js");
   installPrograms();
-  process.exitCode = await runTests(process.argv.slice(2));
+  process.exitCode = await runTests(args.filter((arg) => arg !== "--latest"));
 } catch (error) {
   console.error(`error: ${error.message}`);
   process.exitCode = 1;

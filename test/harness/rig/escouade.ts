@@ -1,5 +1,5 @@
 // A copy of the built package in a sandbox, which a test can take away as a user would.
-import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
@@ -52,6 +52,18 @@ export class Escouade {
   spooled() {
     const spool = join(this.data, "spool");
     return existsSync(spool) ? readdirSync(spool) : [];
+  }
+
+  /** From now on, the event of each hook is noted for `fired`. */
+  tapHooks() {
+    const bin = join(this.#folder, "bin");
+    renameSync(join(bin, "escouade.cjs"), join(bin, "real.cjs"));
+    cpSync(fileURLToPath(new URL("hook-tap.cjs", import.meta.url)), join(bin, "escouade.cjs"));
+    writeFileSync(join(bin, "fired"), "");
+  }
+
+  fired() {
+    return new Set(readFileSync(join(this.#folder, "bin/fired"), "utf8").split("\n"));
   }
 
   remove() {

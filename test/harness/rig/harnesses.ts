@@ -7,6 +7,7 @@
 // - `prompt(sandbox, text, earlier, script)`: one turn, in a new session or an earlier one.
 // - `permitAll(sandbox, command)`: settings of the user and the project that allow everything, and the MCP server `notes`.
 // - `otherModel`: what to ask for, and what its requests then name. `limit(resetsAt)`: a reply that is a usage limit.
+// - `unsetModel(sandbox)`, if it has a default model: takes the model out of what `setUp` gave.
 // - `trustHooks(sandbox)`, if it waits for the user's trust.
 import { claude } from "./harnesses/claude.ts";
 import { codex } from "./harnesses/codex.ts";

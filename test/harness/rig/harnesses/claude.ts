@@ -55,6 +55,10 @@ export const claude = {
     files: {},
   }),
 
+  unsetModel({ env }) {
+    delete env.ANTHROPIC_MODEL;
+  },
+
   permitAll({ home, project }, [command, ...args]) {
     const allow = ["Bash", "Edit", "Write", "Read", "mcp__notes"];
     const settings = JSON.stringify({ permissions: { allow, defaultMode: "bypassPermissions" } });

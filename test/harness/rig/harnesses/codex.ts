@@ -77,6 +77,11 @@ export const codex = {
     files: { ".codex/config.toml": config(url, project) },
   }),
 
+  unsetModel({ home }) {
+    const path = join(home, ".codex/config.toml");
+    writeFileSync(path, readFileSync(path, "utf8").replace(/^model = .*\n/m, ""));
+  },
+
   permitAll({ home, project }, [command, ...args]) {
     const path = join(home, ".codex/config.toml");
     const all = 'sandbox_mode = "danger-full-access"\n';

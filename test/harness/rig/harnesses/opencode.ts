@@ -51,6 +51,11 @@ export const opencode = {
     files: { ".config/opencode/opencode.json": `${JSON.stringify(config(url), null, 2)}\n` },
   }),
 
+  unsetModel({ home }) {
+    const path = join(home, ".config/opencode/opencode.json");
+    writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, "utf8")), model: undefined }));
+  },
+
   permitAll({ home, project }, command) {
     const path = join(home, ".config/opencode/opencode.json");
     const permission = { bash: { "git *": "allow", "*": "allow" }, edit: "allow", "*": "allow" };

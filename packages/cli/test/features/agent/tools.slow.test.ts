@@ -20,6 +20,7 @@ test("the tools that act are served only when asked for, and are not marked read
     "read_team_results",
     "cancel_team!",
     "wait",
+    "read_more",
   ]);
   expect(crew.escouade(["mcp", "--tools", "agents,nope"], { input: "" })).toMatchObject({ status: 2 });
 });
