@@ -1,5 +1,6 @@
 import type { Adapter } from "@escouade/engine/adapter";
 import { dialect } from "./dialect.ts";
+import { isEditorDatabase, readEditor } from "./editor/read.ts";
 import { findDefinitions } from "./folders.ts";
 import { findHistory, findTranscript } from "./history.ts";
 import { hookAdapter } from "./hook-adapter.ts";
@@ -9,9 +10,9 @@ import { readTranscript } from "./transcript/read.ts";
 export const cursor: Adapter = {
   ...hookAdapter,
   label: "Cursor",
-  version: 3,
+  version: 4,
   abilities: {
-    transcript: { step: true, subagent: true, cost: false, time: false },
+    transcript: { step: true, subagent: true, cost: false, time: "editor only" },
     acp: { step: true, subagent: true, cost: false, time: true },
     hook: {
       step: true,
@@ -23,7 +24,8 @@ export const cursor: Adapter = {
   dialect,
   findHistory,
   findTranscript,
-  read: readTranscript,
+  read: (source, position, host) =>
+    (isEditorDatabase(source.path) ? readEditor : readTranscript)(source, position, host),
   findDefinitions,
   running,
 };

@@ -18,6 +18,12 @@ import type { Place } from "./tools.ts";
 const SLASH_COMMAND = /^\/([\p{L}\p{N}][\p{L}\p{N}:._/-]*?)(?:\.md)?(?:\s+([^]*))?$/u;
 /** Cursor sends this, below the plan's title, when a plan is accepted. */
 const ACCEPTANCE = /^Implement the plan as specified, it is attached for your reference\./m;
+/** How Cursor's own prompts begin, which it sends when background work ends. */
+const FOLLOW_UPS = [
+  /^Perform any necessary follow-up actions in response to/,
+  /^Briefly inform the user about the task result/,
+  /^The (?:beginning of the )?above subagent result is already visible/,
+];
 
 /** Matches a prompt against the commands and skills on the disk. */
 export interface Matcher {
@@ -59,18 +65,19 @@ function slashCommand(query: string, match: Matcher): Command[] {
   return name.includes("/") ? [] : [{ name, guessed: true }];
 }
 
-/** The start of a turn that a person prompted, and the commands in its prompt. */
+/** The start of a turn of the chat's own agent, and the commands that a person typed in its prompt. */
 export function typedTurn(
   place: Place,
-  { query, attached, hasImage }: Omit<Prompt, "at">,
+  { query, attached, hasImage, isSimulated }: Omit<Prompt, "at">,
   match: Matcher,
 ): Observation[] {
-  if (isWakeUp(query)) return [{ type: "turn-started", ...place, origin: "notice", prompt: fingerprint(query) }];
+  const acceptance = ACCEPTANCE.exec(query);
+  const isNotice = isWakeUp(query) || (isSimulated && !acceptance) || FOLLOW_UPS.some((opening) => opening.test(query));
+  if (isNotice) return [{ type: "turn-started", ...place, origin: "notice", prompt: fingerprint(query) }];
   const named = attached.length > 0 ? attachedCommands(query, attached) : slashCommand(query, match);
   const expansion = named.length > 0 ? undefined : match.expansionOf(query);
   // One channel may have the file's text where the other has what was typed, and both must name the same prompt.
   const prompt = fingerprint(expansion ? `/${expansion.name} ${expansion.args ?? ""}` : query);
-  const acceptance = ACCEPTANCE.exec(query);
   const names = named.map(({ name }) => name);
   const words = withoutMentions(query.slice(0, acceptance?.index), names);
   // Some versions put the person's earlier words where others put the title, so only a heading is taken for one.
@@ -95,4 +102,6 @@ export interface Prompt {
   /** The commands and skills that came with the prompt. */
   readonly attached: readonly string[];
   readonly hasImage: boolean;
+  /** Whether Cursor says that it wrote the prompt itself. */
+  readonly isSimulated?: boolean;
 }

@@ -2,8 +2,10 @@
 import { dirname, join, resolve } from "node:path";
 import type { DefinitionFolder, Host } from "@escouade/engine/adapter";
 
-export function configFolder(host: Host): string {
-  return host.env.CURSOR_CONFIG_DIR ? resolve(host.env.CURSOR_CONFIG_DIR) : join(host.home, ".cursor");
+/** Either variable moves the CLI's own store. Whether transcripts go with it is not known, so all are tried. */
+export function userFolders({ home, env }: Host): string[] {
+  const moved = [env.CURSOR_CONFIG_DIR, env.XDG_CONFIG_HOME && join(env.XDG_CONFIG_HOME, "cursor")];
+  return [...new Set([join(home, ".cursor"), ...moved.flatMap((folder) => (folder ? resolve(folder) : []))])];
 }
 
 const BORROWED = [

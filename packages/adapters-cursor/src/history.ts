@@ -1,5 +1,5 @@
-// Where Cursor keeps its transcripts.
-import { readdirSync } from "node:fs";
+// Where Cursor keeps its transcripts, and its editor's database.
+import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import {
   fileSource,
@@ -11,12 +11,10 @@ import {
   reasonOf,
   type Source,
 } from "@escouade/engine/adapter";
-import { configFolder } from "./folders.ts";
+import { editorDatabases, editorSource } from "./editor/read.ts";
+import { userFolders } from "./folders.ts";
 import { chatAt, isPlainText, isTranscriptName, SUBAGENTS, TRANSCRIPTS } from "./transcript/chat.ts";
 import { holdsConversation } from "./transcript/sniff.ts";
-
-/** `CURSOR_CONFIG_DIR` is known to move the CLI's own store. Whether transcripts go with it is not, so try both. */
-const userFolders = (host: Host): string[] => [...new Set([join(host.home, ".cursor"), configFolder(host)])];
 
 export function findHistory(host: Host): History {
   const places = userFolders(host).map((folder) => join(folder, "projects"));
@@ -33,9 +31,10 @@ export function findHistory(host: Host): History {
   };
   // A project's other folders hold text files too, such as the output of terminals.
   const found = places.flatMap(projectsIn).map((project) => findFiles(join(project, TRANSCRIPTS), isTranscriptName));
+  const databases = editorDatabases(host).filter(existsSync);
   return {
-    places,
-    sources: onePerChat(found.flatMap(({ sources }) => sources)),
+    places: [...places, ...databases.map((path) => dirname(path))],
+    sources: [...onePerChat(found.flatMap(({ sources }) => sources)), ...databases.map(editorSource)],
     problems: [...problems, ...found.flatMap((files) => files.problems)],
   };
 }
@@ -44,10 +43,12 @@ export function findHistory(host: Host): History {
 function onePerChat(sources: readonly Source[]): Source[] {
   const best = new Map<string, { source: Source; rank: number }>();
   for (const source of sources) {
-    const { id, agent } = chatAt(source.path);
+    const { id, agent, slug } = chatAt(source.path);
+    // A chat that is resumed in another folder keeps its id, and has other turns there.
+    const key = `${slug} ${id}`;
     const rank = (isPlainText(source.path) ? 0 : 2) + (agent === undefined ? 0 : 1);
-    const rival = best.get(id);
-    if (!rival || (rank - rival.rank || source.bytes - rival.source.bytes) > 0) best.set(id, { source, rank });
+    const rival = best.get(key);
+    if (!rival || (rank - rival.rank || source.bytes - rival.source.bytes) > 0) best.set(key, { source, rank });
   }
   return [...best.values()].map(({ source }) => source);
 }

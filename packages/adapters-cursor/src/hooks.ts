@@ -3,7 +3,6 @@ import {
   asAmount,
   asCount,
   asksQuestion,
-  asObject,
   asObjects,
   asText,
   callTimed,
@@ -21,18 +20,25 @@ import {
   TokenCounts,
 } from "@escouade/engine/adapter";
 import { matcherFor, typedTurn } from "./commands.ts";
-import type { Call } from "./tools.ts";
+import { modelOfHook, modelUsed } from "./models.ts";
 import {
+  type Call,
   callFacts,
   editOf,
   isQuestion,
   isReader,
   launch,
+  objectIn,
   operationsOf,
+  operationsRefused,
   type Place,
   skillFacts,
+  unwrapped,
   writesOf,
 } from "./tools.ts";
+
+/** A thought's `generation_id` is its turn's, followed by the request's rank and a few letters. */
+const REQUEST_SUFFIX = /-\d+-[a-z\d]{4}$/;
 
 const isImagePath = (path: string): boolean => /\.(?:png|jpe?g|gif|webp)$/i.test(path);
 
@@ -62,18 +68,19 @@ function usage(place: Place, payload: JsonObject): Observation[] {
   const cacheRead = counts.count(payload.cache_read_tokens);
   const cacheWrite = counts.count(payload.cache_write_tokens);
   const tokens = { input: Math.max(0, prompt - cacheRead - cacheWrite), output, cacheRead, cacheWrite };
-  // `default` is Auto, which does not say what it chose.
-  const model = payload.model === "default" ? undefined : excerpt(asText(payload.model));
-  return [{ type: "request-made", ...place, model: model ?? null, tokens, unreadable: counts.unreadable }];
+  const { unreadable } = counts;
+  return [
+    { type: "request-made", ...place, model: null, ...modelOfHook(payload), tokens, unreadable, wholeTurn: true },
+  ];
 }
 
 export function callIn(payload: JsonObject, at: Place["at"]): { call: Call; place: Place } | undefined {
   const id = callId(payload.tool_use_id);
   const tool = asText(payload.tool_name);
   if (id === undefined || tool === undefined) return undefined;
-  const call = { tool, input: asObject(payload.tool_input) ?? parseObject(asText(payload.tool_input) ?? "") ?? {} };
+  const call = unwrapped({ tool, input: objectIn(payload.tool_input) });
   // An edit first reads its file, under its own id.
-  return { call, place: { key: isReader(tool) ? `${id} read` : id, at, line: 0 } };
+  return { call, place: { key: isReader(call.tool) ? `${id} read` : id, at, line: 0 } };
 }
 
 function toolFacts(event: string, turn: Place, payload: JsonObject): Observation[] {
@@ -90,7 +97,8 @@ function toolFacts(event: string, turn: Place, payload: JsonObject): Observation
     const error = asText(payload.error_message);
     // An edit's first read fails for every new file, and nothing has gone wrong.
     if (isReader(tool) && error?.startsWith("File not found")) return [];
-    if (payload.failure_type === "permission_denied") return [{ type: "tool-ended", ...place, outcome: "denied" }];
+    if (payload.failure_type === "permission_denied")
+      return [{ type: "tool-ended", ...place, outcome: "denied" }, ...operationsRefused(call, place)];
     const done = operationsDone(operations, { ...place, failed: true, output: error });
     return [...timed, { type: "tool-ended", ...place, outcome: "failed", error: excerpt(error) }, ...done];
   }
@@ -112,6 +120,8 @@ function factsOf(event: string | undefined, session: string, { payload, at }: Ho
   const generation = asText(payload.generation_id);
   const turn: Place = { key: generation ?? `${session}:${at}`, at, line: 0 };
   const subagent = callId(payload.subagent_id);
+  // A sub-agent's hooks come under its own id. Nothing in them tells it from a chat that runs with `-p`.
+  const maybeSeen = (): Observation => ({ ...sessionSeen({ ...turn, key: session }, payload), unconfirmed: true });
   switch (event) {
     case "sessionStart":
       return [sessionSeen({ ...turn, key: session }, payload)];
@@ -123,7 +133,12 @@ function factsOf(event: string | undefined, session: string, { payload, at }: Ho
       const prompt = { query: asText(payload.prompt)?.trim() ?? "", attached: [], hasImage };
       return [seen, ...typedTurn(turn, prompt, matcherFor(host, seen.cwd))];
     }
+    case "afterAgentThought": {
+      const key = turn.key.replace(REQUEST_SUFFIX, "");
+      return [...modelUsed({ ...turn, key }, modelOfHook(payload)), maybeSeen()];
+    }
     case "preToolUse":
+      return [...toolFacts(event, turn, payload), maybeSeen()];
     case "postToolUse":
     case "postToolUseFailure":
       return toolFacts(event, turn, payload);
@@ -145,21 +160,14 @@ function factsOf(event: string | undefined, session: string, { payload, at }: Ho
       const facts = generation ? usage(turn, payload) : [];
       return asksQuestion(asText(payload.text) ?? "") ? [...facts, { type: "question-asked", ...turn }] : facts;
     }
-    case "stop":
+    case "stop": {
+      const followUp = asCount(payload.loop_count) ? true : undefined;
       // An interruption stops twice, `aborted` and then `error`. They share a key, so the first counts.
-      return [...usage(turn, payload), { type: "turn-ended", ...turn, outcome: outcomeOf(payload) }];
+      return [...usage(turn, payload), { type: "turn-ended", ...turn, outcome: outcomeOf(payload), followUp }];
+    }
     default:
       return [];
   }
-}
-
-/**
- * A sub-agent's tools fire under its own id, with no turn, no transcript and no word of its parent. Reported, they
- * would make it a session.
- */
-export function isFromSubagent(event: string | undefined, payload: JsonObject): boolean {
-  const isWork = /ToolUse|^afterFileEdit$/.test(event ?? "");
-  return isWork && payload.transcript_path === null && payload.generation_id === payload.conversation_id;
 }
 
 export const eventOf = ({ payload, event }: HookCall): string | undefined => asText(payload.hook_event_name) ?? event;
@@ -172,6 +180,6 @@ export function readHook(call: HookCall, report: Reporter, host: Host): void {
   const event = eventOf(call);
   const parent = event?.startsWith("subagent") ? asText(payload.parent_conversation_id) : undefined;
   const session = parent ?? sessionOf(payload);
-  if (session === undefined || isFromSubagent(event, payload)) return;
+  if (session === undefined) return;
   for (const fact of factsOf(event, session, call, host)) report.observe(session, fact);
 }

@@ -13,6 +13,7 @@ const EVENTS = [
   "subagentStart",
   "subagentStop",
   "preCompact",
+  "afterAgentThought",
   "afterAgentResponse",
   "stop",
   "sessionEnd",

@@ -8,7 +8,9 @@ import {
   type JsonObject,
   type Observation,
   type Operation,
+  operationsDone,
   operationsOfCall,
+  parseObject,
   planTitle,
   shellFacts,
   type Write,
@@ -29,6 +31,19 @@ export const isQuestion = (tool: string): boolean => tool === "AskQuestion";
 const pathOf = (input: JsonObject): string | undefined =>
   asText(input.path) ?? asText(input.file_path) ?? asText(input.target_notebook);
 
+/** Cursor gives some objects as their JSON text. */
+export const objectIn = (value: unknown): JsonObject => asObject(value) ?? parseObject(asText(value) ?? "") ?? {};
+
+/** A tool that is loaded on demand is called through another. Outside Cursor's own namespace, it is an MCP server's. */
+export function unwrapped(call: Call): Call {
+  const tool = call.tool === "CallDynamicTool" ? asText(call.input.toolName) : undefined;
+  if (tool === undefined) return call;
+  const input = objectIn(call.input.arguments);
+  return call.input.namespace === "cursor"
+    ? { tool, input }
+    : { tool: "CallMcpTool", input: { toolName: tool, arguments: input } };
+}
+
 export function launch(place: Place, role: string | undefined, prompt: string | undefined): Observation {
   const task = prompt && fingerprint(prompt);
   return { type: "subagent-launched", ...place, role: excerpt(role) ?? GENERAL_ROLE, task, apart: true };
@@ -48,6 +63,12 @@ export function operationsOf(call: Call): Operation[] | undefined {
     : operationsOfCall(tool, input, shellOf(call));
 }
 
+/** A refused commit or push did not work. A refused check did not run, so it did not fail either. */
+export function operationsRefused(call: Call, place: Place): Observation[] {
+  const operations = operationsOf(call)?.filter(({ operation }) => operation !== "check");
+  return operationsDone(operations, { ...place, failed: true });
+}
+
 export function callFacts(place: Place, call: Call): Observation[] {
   const { tool, input } = call;
   const called: Observation = {
@@ -60,7 +81,10 @@ export function callFacts(place: Place, call: Call): Observation[] {
     return [called, { type: "plan-proposed", ...place, title: titleOfPlan(input) }];
   if (isQuestion(tool)) return [called, { type: "question-asked", ...place, call: place.key }];
   if (tool !== "Task" && tool !== "Subagent") return [called];
-  return [called, launch(place, asText(input.subagent_type), asText(input.prompt))];
+  const role = asText(input.subagent_type);
+  const prompt = asText(input.prompt);
+  // Cursor turns down a call that asks for nothing.
+  return (role ?? prompt) === undefined ? [called] : [called, launch(place, role, prompt)];
 }
 
 /** There is no tool for skills: the agent takes one up by reading its file. */

@@ -7,6 +7,12 @@ import { cursor } from "../src/adapter.ts";
 export const TIME = "Tuesday, Oct 27, 2026, 10:12 AM (UTC+1)";
 export const ENDED = { type: "turn_ended", status: "success" };
 
+export const COMMANDS = {
+  ".cursor/commands/scope.md": "Write SCOPE.md. Next step: /design",
+  ".cursor/commands/design.md": "Read SCOPE.md, and write DESIGN.md. Next step: /build",
+  ".cursor/commands/build.md": "Read DESIGN.md, and build it.",
+};
+
 export const user = (text) => ({ role: "user", message: { content: [{ type: "text", text }] } });
 export const prompt = (query, before = "", time = TIME) =>
   user(`${before}<timestamp>${time}</timestamp>\n<user_query>\n${query}\n</user_query>`);

@@ -76,5 +76,6 @@ test("hooks give a prompt's cues, and a call's time and operations with their ou
   ]);
   expect(hook("postToolUseFailure", { ...shell, failure_type: "permission_denied" })).toMatchObject([
     { outcome: "denied" },
+    { operation: "open-pull-request", failed: true },
   ]);
 });

@@ -91,7 +91,9 @@ export class Conversation {
     const state = this.#state;
     const { turn } = state;
     const print = fingerprint(query);
-    if (state.followsContext && turn.outcome === null && turn.query === print && turn.at === at) {
+    // A compaction writes the open prompt again, with or without a record of context before it.
+    const isCompacted = turn.at === at && (state.followsContext || turn.last === "call");
+    if (isCompacted && turn.outcome === null && turn.query === print) {
       this.#observe({ type: "context-compacted", ...this.#place(line, `:${turn.calls}`) });
       return;
     }

@@ -1,7 +1,7 @@
 // The one shape that both formats are read into.
 
 import { asObject, asObjects, asText, type JsonObject } from "@escouade/engine/adapter";
-import type { Call } from "../tools.ts";
+import { type Call, unwrapped } from "../tools.ts";
 
 export interface Message {
   readonly role: "user" | "assistant";
@@ -20,5 +20,5 @@ export function messageOf({ role, message }: JsonObject): Message | undefined {
   if ((role !== "user" && role !== "assistant") || content === undefined) return undefined;
   const parts = asObjects(content);
   const text = asText(content) ?? parts.flatMap((part) => (part.type === "text" && asText(part.text)) || []).join("\n");
-  return { role, text, calls: parts.flatMap(callOf) };
+  return { role, text, calls: parts.flatMap(callOf).map(unwrapped) };
 }

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { Host } from "@escouade/engine/adapter";
-import { configFolder } from "../folders.ts";
+import { userFolders } from "../folders.ts";
 import { pathsIn } from "../tools.ts";
 import { chatAt } from "./chat.ts";
 import { firstIn } from "./sniff.ts";
@@ -58,7 +58,9 @@ function foldersOnDisk(slug: string, { home }: Host): string[] {
 function likeliest(folders: readonly string[], id: string, host: Host): string | undefined {
   if (folders.length < 2) return folders[0];
   const hasChat = (folder: string): boolean =>
-    existsSync(join(configFolder(host), "chats", createHash("md5").update(folder).digest("hex"), id));
+    userFolders(host).some((root) =>
+      existsSync(join(root, "chats", createHash("md5").update(folder).digest("hex"), id)),
+    );
   const isProject = (folder: string): boolean =>
     folder !== host.home && [".cursor", ".git"].some((name) => existsSync(join(folder, name)));
   const sorted = folders.toSorted();

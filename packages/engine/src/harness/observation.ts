@@ -58,6 +58,10 @@ export const Observation = Schema.Union([
     ),
     team: maybe("The harness's own team that it works in.", Name),
     name: maybe("Its name in that team.", Name),
+    unconfirmed: maybe(
+      "The id may be a sub-agent's. It is no session until it is seen without this mark, has a prompt or has spent.",
+      Schema.Literal(true),
+    ),
   }),
   observation("session-titled", "The session got a title. A person's title outlasts the harness's.", {
     title: Name,
@@ -82,6 +86,10 @@ export const Observation = Schema.Union([
     ),
     call: maybe("For a notice, the tool call that launched the work.", Name),
     from: maybe("The sub-agent or teammate that it is about, or from.", Name),
+    primary: maybe(
+      "It comes from the harness's fuller store. A transcript of the same session then only fills its gaps.",
+      Schema.Literal(true),
+    ),
     ...PROMPT_FACTS,
   }),
   observation("prompt-added", "A person wrote while the agent worked, and it joined the turn under way.", PROMPT_FACTS),
@@ -99,6 +107,10 @@ export const Observation = Schema.Union([
   }),
   observation("turn-ended", "The agent stopped.", {
     outcome: Schema.Literals(["done", "interrupted", "failed"]),
+    followUp: maybe(
+      "A hook began this turn as the last one ended, and nothing showed its start.",
+      Schema.Literal(true),
+    ),
   }),
   observation(
     "command-invoked",
@@ -135,6 +147,10 @@ export const Observation = Schema.Union([
       "It is the sum of a turn's requests, so it never gets a long prompt's rate.",
       Schema.Literal(true),
     ),
+  }),
+  observation("model-used", "A model worked in this turn, for a harness whose usage may name none.", {
+    model: Name,
+    tier: maybe("A service tier with its own price, such as `fast`.", Name),
   }),
   observation("units-spent", "The account's plan was charged in units of its own, since the last such fact.", {
     unit: about("In the plural, such as `AI credits`.", Name),

@@ -37,7 +37,7 @@ function shortfall(installed: AdditionStatus, what: string, { adapter }: Harness
 
 /** When the latest session began. Where transcripts hold no times, their files' times have to do. */
 function latestSessionAt({ adapter, transcripts, recorded }: HarnessSubject): number {
-  if (!adapter.abilities.transcript.time)
+  if (adapter.abilities.transcript.time !== true)
     return latest(transcripts.sources.map(({ path }) => statOf(path)?.birthtimeMs ?? 0));
   return latest((recorded?.postmortem.sessions ?? []).map(({ startedAt, turns }) => (turns > 0 && startedAt) || 0));
 }

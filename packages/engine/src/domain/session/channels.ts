@@ -4,7 +4,9 @@ import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Channel } from "../../harness/kit/contract.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
 import { firstTime, isAboutSession, isOwn, isTimedEnd, isTyped, lastTime } from "./facts.ts";
+import { isFollowUp } from "./follow-ups.ts";
 import { callKindOf, withoutRefusedCalls } from "./refusals.ts";
+import { isModelUse } from "./turn-models.ts";
 import { isUnprompted, type Turn, turnsOf } from "./turns.ts";
 
 /** Two channels' times for one prompt are no further apart than this, even where one knows only the minute. */
@@ -22,9 +24,10 @@ export function overlay(
   lesser: readonly Observation[],
   channels: TurnChannels,
 ): Observation[] {
-  const own = better.filter(isOwn);
+  const lesserOwn = lesser.filter(isOwn);
+  const own = withUnpromptedResults(better.filter(isOwn), lesserOwn);
   const turns = turnsOf(own);
-  const lesserTurns = turnsOf(lesser.filter(isOwn));
+  const lesserTurns = turnsOf(lesserOwn);
   const pairs = pair(turns, lesserTurns, channels);
   const paired = new Set(pairs.values());
   // Within the time that the better channel covers, a turn that it lacks is more likely misread than missed.
@@ -46,6 +49,20 @@ export function overlay(
   ];
 }
 
+/** Merges two stores of one session. They may word a prompt differently, so the lesser adds only later turns. */
+export function underPrimary(primary: readonly Observation[], lesser: readonly Observation[]): Observation[] {
+  const own = primary.filter(isOwn);
+  if (own.length === 0) return overlay(primary, lesser, new Map());
+  const byPrompt = groupBy(turnsOf(own), ({ start }) => start?.prompt);
+  const end = lastTime(own);
+  const isLater = (at: number | null): boolean => at !== null && Number.isFinite(end) && at > end;
+  const kept = turnsOf(lesser.filter(isOwn)).filter(
+    ({ start }) => start && (isLater(start.at) || byPrompt.get(start.prompt)?.pop()),
+  );
+  const facts = [...lesser.filter((fact) => !isOwn(fact)), ...kept.flatMap((turn) => turn.facts)];
+  return overlay(primary, facts, new Map());
+}
+
 /** Pairs turns by id where the channels share one, else by the prompt, else by the time that a stream's turn took. */
 function pair(turns: readonly Turn[], lesserTurns: readonly Turn[], channels: TurnChannels): Map<Turn, Turn> {
   const pairs = new Map<Turn, Turn>();
@@ -59,15 +76,20 @@ function pair(turns: readonly Turn[], lesserTurns: readonly Turn[], channels: Tu
         index >= from && (isStreamed(lesser) ? holds(lesser, turn) : isStreamed(turn) && holds(turn, lesser)),
     );
   let next = 0;
-  for (const lesser of lesserTurns) {
+  let paired: number | undefined;
+  for (const [rank, lesser] of lesserTurns.entries()) {
     if (!lesser.start) continue;
     const { key, id = key } = lesser.start;
+    const follows = isFollowUp(lesser.start) && paired === rank - 1;
     const index =
-      indexes.get(key) ?? indexes.get(id) ?? samePrompt(turns, next, lesser.start) ?? sameTime(next, lesser);
+      indexes.get(key) ??
+      indexes.get(id) ??
+      (follows ? next : (samePrompt(turns, next, lesser.start) ?? sameTime(next, lesser)));
     const turn = turns[index];
     if (!turn || pairs.has(turn)) continue;
     pairs.set(turn, lesser);
     next = index + 1;
+    paired = rank;
   }
   return pairs;
 }
@@ -122,32 +144,62 @@ function doorsAhead({ facts }: Turn, lesser: Turn): Observation[] {
   return isBehind ? inLesser.slice(inBetter.length) : [];
 }
 
-/** A transcript with no results cannot say how a check ended, or which pull request was opened. */
-function withResults(facts: readonly Observation[], lesser: Turn): readonly Observation[] {
-  if (facts.some(({ type }) => type === "tool-ended")) return facts;
-  const inLesser = groupBy(
-    lesser.facts.filter((fact) => fact.type === "operation-done"),
+const operationsIn = (facts: readonly Observation[]) =>
+  groupBy(
+    facts.filter((fact) => fact.type === "operation-done"),
     ({ operation }) => operation,
   );
+
+/** A transcript with no results cannot say how a check ended, or which pull request was opened. */
+function withResults(facts: readonly Observation[], lesser: readonly Observation[]): readonly Observation[] {
+  if (facts.some(({ type }) => type === "tool-ended")) return facts;
+  const inLesser = operationsIn(lesser);
   return facts.map((fact) => {
     const fuller = fact.type === "operation-done" ? inLesser.get(fact.operation)?.shift() : undefined;
     return fuller ? { ...fuller, key: fact.key, at: fact.at, line: fact.line } : fact;
   });
 }
 
-/** Fills a turn's missing commands, requests, end and times from the lesser channel. */
+/** Hooks that show no prompt pair with no turn. Their results fit only where both channels saw as many of a kind. */
+function withUnpromptedResults(facts: readonly Observation[], lesser: readonly Observation[]): readonly Observation[] {
+  if (lesser.some(({ type }) => type === "turn-started")) return facts;
+  const inBetter = operationsIn(facts);
+  const fitting = [...operationsIn(lesser)].filter(([kind, all]) => inBetter.get(kind)?.length === all.length);
+  return withResults(
+    facts,
+    fitting.flatMap(([, all]) => all),
+  );
+}
+
+/** A compaction that a person asks for comes between turns, so an end that follows it is not the turn's. */
+function endFrom({ facts }: Turn, lesser: Turn): Observation | undefined {
+  if (facts.some(isTimedEnd)) return undefined;
+  const cut = lesser.facts.findIndex((fact) => fact.type === "context-compacted" && fact.trigger === "manual");
+  const isEnd = ({ type }: Observation): boolean => type === "turn-ended";
+  const timed = lesser.facts.slice(0, Math.max(0, cut)).findLast(isTimedEnd) ?? lesser.facts.findLast(isTimedEnd);
+  return timed ?? (facts.some(isEnd) ? undefined : lesser.facts.findLast(isEnd));
+}
+
+function startFrom(start: Observed<"turn-started">, lesser: Observed<"turn-started"> | null): Observation {
+  const { type, key, at, line, prompt } = start;
+  return lesser && isFollowUp(lesser) ? { type, key, at, line, prompt, origin: "notice" } : start;
+}
+
+/** Fills a turn's missing commands, requests, models, end and times from the lesser channel. */
 function filled(turn: Turn, lesser: Turn | undefined): readonly Observation[] {
   if (!lesser) return turn.facts;
-  const end = turn.facts.some(isTimedEnd) ? undefined : lesser.facts.findLast(isTimedEnd);
+  const end = endFrom(turn, lesser);
   const startsAt = turn.start?.at ?? null;
   const hasTimes = turn.facts.some(({ at }) => at !== null && at !== startsAt);
   const facts = [
-    ...withoutRefusedCalls(withResults(withCommands(turn, lesser), lesser), lesser.facts),
+    ...withoutRefusedCalls(withResults(withCommands(turn, lesser), lesser.facts), lesser.facts),
     ...doorsAhead(turn, lesser),
   ]
     .filter(({ type }) => !end || type !== "turn-ended")
+    .map((fact) => (fact.type === "turn-started" ? startFrom(fact, lesser.start) : fact))
     .map((fact) => (!hasTimes && fact.key === turn.start?.key ? { ...fact, at: lesser.start?.at ?? fact.at } : fact));
   const closing = facts.findLastIndex(({ type }) => type !== "turn-ended" && type !== "question-asked") + 1;
   const requests = facts.some(isRequest) ? [] : lesser.facts.filter(isRequest);
-  return [...facts.slice(0, closing), ...requests, ...facts.slice(closing), ...(end ? [end] : [])];
+  const models = lesser.facts.filter(isModelUse);
+  return [...facts.slice(0, closing), ...models, ...requests, ...facts.slice(closing), ...(end ? [end] : [])];
 }

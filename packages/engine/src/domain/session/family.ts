@@ -20,22 +20,30 @@ export function mergeFamily(harness: string, members: readonly SessionReadings[]
     // An import that nobody went on with is only a copy.
     return hasOriginal(readings) && session.facts.every(isAboutSession) ? [] : session;
   });
-  if (sessions.length < 2) return sessions;
-  const launchers = launchersOf(sessions);
+  if (sessions.length < 2) return sessions.filter(isConfirmed);
+  const launchers = launchersOf(sessions, members);
   const groups = groupBy(members, ({ id }) => rootOf(id, launchers));
   return withoutCopies(
     sessions.flatMap((session) => {
       const group = groups.get(session.id) ?? [];
-      if (group.length < 2) return group.map(() => session);
+      if (group.length < 2) return group.map(() => session).filter(isConfirmed);
       const readings = group.flatMap((member) => (member.id === session.id ? member.readings : asSubagent(member)));
       return [mergeSession(harness, session.id, readings)];
     }),
   );
 }
 
+/** A sub-agent's hooks may come under its own id before anything ties it to its parent. */
+function isConfirmed({ facts }: Session): boolean {
+  const confirms = (fact: Observation): boolean =>
+    fact.type === "session-seen" ? !fact.unconfirmed : fact.type === "turn-started" || fact.type === "request-made";
+  return facts.some(confirms) || !facts.some(({ type }) => type === "session-seen");
+}
+
 /** For each member, the real session that counts its work: itself, unless it is a sub-agent. */
 export function rootsAmong(harness: string, members: readonly SessionReadings[]): Map<string, string> {
-  const launchers = launchersOf(members.map(({ id, readings }) => mergeSession(harness, id, readings)));
+  const sessions = members.map(({ id, readings }) => mergeSession(harness, id, readings));
+  const launchers = launchersOf(sessions, members);
   return new Map(members.map(({ id }) => [id, rootOf(id, launchers)]));
 }
 
@@ -45,7 +53,7 @@ function rootOf(id: string, launchers: ReadonlyMap<string, string>): string {
 }
 
 /** For each session that is a sub-agent, the session that launched it. */
-function launchersOf(family: readonly Session[]): Map<string, string> {
+function launchersOf(family: readonly Session[], members: readonly SessionReadings[]): Map<string, string> {
   const sessions = sortedBy(family, ({ facts, id }) => [firstTime(facts), id]);
   const launchers = new Map<string, string>();
   const ids = new Set(sessions.map(({ id }) => id));
@@ -62,16 +70,26 @@ function launchersOf(family: readonly Session[]): Map<string, string> {
   const byTask = groupBy(sessions, ({ facts }) => described(facts, "task"));
   const isElsewhere = (...both: Session[]): boolean =>
     new Set(both.flatMap(({ facts }) => described(facts, "cwd") ?? [])).size > 1;
+  const readings = new Map(members.map((member) => [member.id, member.readings]));
   for (const session of sessions) {
     const found = session.facts.flatMap((fact) => (fact.type === "subagent-started" && fact.task) || []);
-    for (const fact of session.facts) {
-      if (fact.type !== "subagent-launched" || !fact.apart || !fact.task) continue;
-      const index = found.indexOf(fact.task);
+    for (const task of tasksLaunchedBy(session, readings.get(session.id) ?? [])) {
+      const index = found.indexOf(task);
       if (index >= 0) found.splice(index, 1);
-      else byTask.get(fact.task)?.some((child) => !isElsewhere(child, session) && adopt(child.id, session.id));
+      else byTask.get(task)?.some((child) => !isElsewhere(child, session) && adopt(child.id, session.id));
     }
   }
   return launchers;
+}
+
+/** A transcript may get a launch only once the sub-agent has finished. Until then, only a hook has seen it. */
+function tasksLaunchedBy({ facts }: Session, readings: readonly Reading[]): string[] {
+  const tasksIn = (list: readonly Observation[]): string[] =>
+    list.flatMap((fact) => (fact.type === "subagent-launched" && fact.apart && fact.task) || []);
+  const tasks = tasksIn(facts);
+  const known = new Set(tasks);
+  const hooked = readings.flatMap(({ channel, observations }) => (channel === "hook" ? tasksIn(observations) : []));
+  return [...tasks, ...hooked.filter((task) => !known.has(task))];
 }
 
 function asSubagent({ id, readings }: SessionReadings): Reading[] {

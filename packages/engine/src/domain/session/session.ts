@@ -3,14 +3,16 @@
 import { groupBy, sortedBy } from "../../base/collections.ts";
 import type { Channel } from "../../harness/kit/contract.ts";
 import type { Observation, Observed } from "../../harness/observation.ts";
-import { overlay } from "./channels.ts";
+import { overlay, underPrimary } from "./channels.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { FactMap, firstTime, isOwn, isSignal, withFullerUsage } from "./facts.ts";
+import { withFollowUps } from "./follow-ups.ts";
 import { hasOriginal, withoutImportedTurns } from "./imports.ts";
 import { currentReading, type Reading } from "./readings.ts";
 import { isRefusal, withoutRefused } from "./refusals.ts";
 import { retainedFacts } from "./retained.ts";
 import { besideTranscript, withTurnCosts } from "./streams.ts";
+import { withTurnModels } from "./turn-models.ts";
 
 export interface Session {
   readonly harness: string;
@@ -43,13 +45,20 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
   const listsIn = (channel: Channel) =>
     withoutRelayed(ordered.flatMap(({ current, facts }) => (current.channel === channel ? [facts] : [])));
   const refusals = listsIn("hook").flatMap((list) => list.filter(isRefusal));
-  const factsIn = (channel: Channel) =>
-    once(refusals.length > 0 ? [withoutRefused(listsIn(channel).flat(), refusals)] : listsIn(channel));
-  const transcript = hasOriginal(readings) ? withoutImportedTurns(factsIn("transcript")) : factsIn("transcript");
+  const factsOf = (lists: readonly (readonly Observation[])[]) =>
+    once(refusals.length > 0 ? [withoutRefused(lists.flat(), refusals)] : lists);
+  const factsIn = (channel: Channel) => factsOf(listsIn(channel));
+  const stored = listsIn("transcript");
+  const primary = stored.length > 1 ? stored.filter(isPrimary) : [];
+  const whole =
+    primary.length === 0
+      ? factsOf(stored)
+      : once([underPrimary(factsOf(primary), factsOf(stored.filter((list) => !primary.includes(list))))]);
+  const transcript = hasOriginal(readings) ? withoutImportedTurns(whole) : whole;
   const bestFirst: { channel: Channel; facts: readonly Observation[] }[] = [
     { channel: "transcript", facts: transcript },
     { channel: "acp", facts: besideTranscript(withTurnCosts(factsIn("acp")), transcript) },
-    { channel: "hook", facts: factsIn("hook") },
+    { channel: "hook", facts: withFollowUps(factsIn("hook")) },
   ];
   const turnChannels = new Map<string, Channel>();
   for (const { channel, facts } of bestFirst.toReversed())
@@ -59,7 +68,7 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
     .reduce((better, lesser) =>
       better.length === 0 ? lesser : lesser.length === 0 ? better : once([overlay(better, lesser, turnChannels)]),
     );
-  const facts = refusals.length > 0 ? merged.filter((fact) => !isRefusal(fact)) : merged;
+  const facts = withTurnModels(refusals.length > 0 ? merged.filter((fact) => !isRefusal(fact)) : merged);
   const copiedFrom = ordered.find((source) => source.copiedFrom !== undefined)?.copiedFrom;
   const sourceOf = sourcesAmong(ordered);
   const used = ordered.map(({ current }) => current);
@@ -74,6 +83,9 @@ export function mergeSession(harness: string, id: string, readings: readonly Rea
     doubts: doubtsAbout(used, facts, sourceOf),
   };
 }
+
+const isPrimary = (facts: readonly Observation[]): boolean =>
+  facts.find((fact) => fact.type === "turn-started")?.primary === true;
 
 /** Traces a fact to the best channel that saw it. Most sessions have one source, which spares the search. */
 function sourcesAmong(
@@ -94,7 +106,7 @@ function sourcesAmong(
   };
 }
 
-type Description = Omit<Observed<"session-seen">, "type" | "key" | "at" | "line" | "agent">;
+type Description = Omit<Observed<"session-seen">, "type" | "key" | "at" | "line" | "agent" | "unconfirmed">;
 
 /** The first value that the session's own agent reported for a field. */
 export function described(facts: readonly Observation[], field: keyof Description): string | undefined {

@@ -95,6 +95,8 @@ export interface Source {
   readonly stamp: string;
   /** The source's rough size, for sharing out the work and showing progress. */
   readonly bytes: number;
+  /** Its facts carry their own times, though the harness's other sources are dated by their files. */
+  readonly isTimed?: boolean;
 }
 
 /** A part of a reading. Its observations and its position are committed together. */

@@ -25,7 +25,7 @@ export function coverageOf(session: Track, declared: Adapter["abilities"] | unde
   const lacksCost = ({ unmeteredIn }: Stay): boolean =>
     abilities !== undefined && unmeteredIn.some((channel) => abilities[channel]?.cost !== true);
   const lacksTime = ({ untimedIn }: Stay): boolean =>
-    abilities !== undefined && untimedIn.some((channel) => !abilities[channel]?.time);
+    abilities !== undefined && untimedIn.some((channel) => abilities[channel]?.time !== true);
   const lacks: Partial<Record<keyof Abilities, boolean>> = {
     cost: remainder !== null || stays.some(lacksCost),
     time: stays.some(lacksTime),

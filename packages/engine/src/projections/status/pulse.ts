@@ -4,6 +4,7 @@ import { isAboutSession, isSignal, lastTime } from "../../domain/session/facts.t
 import type { SessionReadings } from "../../domain/session/family.ts";
 import { foldersOfTurns } from "../../domain/session/legs.ts";
 import type { Session } from "../../domain/session/session.ts";
+import { isModelUse } from "../../domain/session/turn-models.ts";
 import { awaitsPrompt, endingOf, isUnprompted, type Turn, turnsOf } from "../../domain/session/turns.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { TOO_MANY_REQUESTS } from "../why/lanes.ts";
@@ -94,7 +95,7 @@ export function pulseOf(session: Session, members: readonly SessionReadings[], l
     promptedAt: turns.findLast(({ start }) => start?.origin === "person")?.start?.at ?? null,
     tool: isActive ? (tool ?? permission?.tool ?? null) : null,
     subagents: activity === "done" ? [] : subagents,
-    model: request?.model ?? null,
+    model: request?.model ?? raw.filter(isModelUse).findLast(({ agent }) => agent === undefined)?.model ?? null,
     files: [...new Set(written.reverse())].slice(0, MAX_FILES).reverse(),
   };
 }

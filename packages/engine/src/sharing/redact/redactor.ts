@@ -24,6 +24,7 @@ const FIELDS: Readonly<Record<FieldOf<Observation>, "fact" | "excerpt" | "path" 
   ...each("fact", "of", "phase", "previousPhase", "role", "apart", "child", "background", "group", "to", "kind"),
   ...each("fact", "owner", "trigger", "tokensBefore", "cues", "accepted", "programs", "operation", "failed", "ranMs"),
   ...each("fact", "pullRequests", "imported", "unreadable", "partial", "region", "wholeTurn"),
+  ...each("fact", "unconfirmed", "primary", "followUp"),
   ...each("excerpt", "title", "args", "error", "refusal"),
   ...each("path", "path"),
   ...each("numbered", "key", "id", "call", "fingerprint", "prompt", "task", "details"),

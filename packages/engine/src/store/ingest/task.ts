@@ -43,7 +43,7 @@ export async function* readSource(
   const adapter = adapters.find(({ harness }) => harness === task?.harness);
   if (!task || !adapter) return;
   const { harness, channel, adapterVersion, source, position } = task;
-  const isUntimed = channel === "transcript" && !adapter.abilities.transcript.time;
+  const isUntimed = channel === "transcript" && adapter.abilities.transcript.time !== true && !source.isTimed;
   let count = 0;
   const appendOf = (piece: Piece, isEnd: boolean): SourceAppend => ({
     harness,
