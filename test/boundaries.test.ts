@@ -50,9 +50,11 @@ test.each(packages)("%s imports only what it may", (name) => {
 });
 
 test("the engine names no harness", () => {
-  // Its price code knows the Claude models, and its kit gives one harness as an example of a name.
+  // Prices are exempt: a harness's maker may sell models under names of its own, or be the source of a rate.
+  const isOfPrices = /(?:money.model-name|prices.lookup|prices.supplement)\.ts$/;
   const named = /\b(?:codex|opencode|copilot|cursor)\b|\.claude\b|Claude Code/i;
-  expect(sourcesOf("engine").filter((file) => named.test(read(file).replace(/\/\*\*[^]*?\*\//g, "")))).toEqual([]);
+  const naming = sourcesOf("engine").filter((file) => named.test(read(file).replace(/\/\*\*[^]*?\*\//g, "")));
+  expect(naming.filter((file) => !isOfPrices.test(file))).toEqual([]);
 });
 
 /** From the lowest. The files at the root of `src` are the entry points, above them all. */

@@ -133,7 +133,7 @@ test("until Codex trusts the hooks, a brake stops nothing and is called only obs
 
 test("on a model with no price, a cap stops nothing and is not called enforced", async () => {
   const { agent, escouade, sandbox } = await installedShop(claude);
-  sandbox.env.ANTHROPIC_MODEL = "claude-unlisted-9";
+  sandbox.env.ANTHROPIC_MODEL = "house-model-9";
   await escouade.run(["brake", "set", "--session-usd", CAP_USD]);
   await agent.type("build", DEAR, shell("touch over"), DONE);
   expect(madeIn(sandbox)).toEqual(["over"]);

@@ -37,7 +37,7 @@ function summaryOf({ sessions, totals, warnings }) {
   return {
     sessions: shown.sort((a, b) => a.id.localeCompare(b.id)),
     totals: totals.tokens,
-    warnings: warnings.filter((warning) => !warning.startsWith("No price for")),
+    warnings,
   };
 }
 

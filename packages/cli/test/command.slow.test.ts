@@ -22,7 +22,7 @@ describe("the demo", () => {
     expect(way(sessions[0])).toBe("scope design build check build^ - check");
     expect(sessions[0].stays.map(({ tokens }) => tokens.output)).toEqual([3445, 2312, 1714, 3349, 1177, 1081, 3486]);
     expect(totals.tokens).toEqual({ input: 4992, output: 16564, cacheRead: 564771, cacheWrite: 48007 });
-    expect(totals.costUsd).toBeCloseTo(0.67159, 5);
+    expect(totals.costUsd).toBeCloseTo(0.65653, 5);
     expect([warnings, existsSync(join(home.data, "journal.db"))]).toEqual([[], false]);
   });
 

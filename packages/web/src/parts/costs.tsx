@@ -1,6 +1,6 @@
 // The columns and figures that every view shows in the same way.
 
-import { highestCost, percent, type Spend, total, usd, type WorkView } from "@escouade/engine/core";
+import { cost, highestCost, percent, type Spend, total, usd, type WorkView } from "@escouade/engine/core";
 import { linkTo } from "../route.ts";
 import { lasting, momentOf } from "../words.ts";
 import type { Figure } from "./layout.tsx";
@@ -9,6 +9,8 @@ import { CostBar, Link } from "./text.tsx";
 
 interface Costed {
   readonly costUsd: number | null;
+  readonly estimatedUsd?: number;
+  readonly unpricedRequests?: number;
   readonly reworkUsd?: number | null;
   readonly reworkUnknownUsd?: number;
   readonly unmeteredStays?: number;
@@ -24,7 +26,10 @@ function reworkCell({ reworkUsd, reworkUnknownUsd = 0 }: Costed) {
 
 const figure = <Row,>(title: string, cell: Column<Row>["cell"]): Column<Row> => ({ title, is: "figure", cell });
 
-export const usdColumn = figure<Costed>("Cost", ({ costUsd }) => usd(costUsd));
+const marked = ({ costUsd, estimatedUsd = 0, unpricedRequests = 0 }: Costed): string =>
+  cost({ costUsd, estimatedUsd, unpricedRequests });
+
+export const usdColumn = figure<Costed>("Cost", marked);
 export const reworkColumn = figure("Rework", reworkCell);
 export const firstTryColumn = figure<Pick<WorkView, "firstTryUsd">>("First try", ({ firstTryUsd }) => usd(firstTryUsd));
 export const activeColumn = figure<Pick<Spend, "activeMs">>("Agent time", ({ activeMs }) => lasting(activeMs));
@@ -67,8 +72,12 @@ export const reworkFigure = ({ costUsd, reworkUsd = null, reworkUnknownUsd = 0 }
 
 export function costFigures(rows: readonly Costed[]): Figure[] {
   const costUsd = sumOf(rows, (row) => row.costUsd);
+  const estimatedUsd = sumOf(rows, (row) => row.estimatedUsd) ?? 0;
   return [
-    { name: costUsd && rows.some((row) => row.unmeteredStays) ? "Cost, at least" : "Cost", value: usd(costUsd) },
+    {
+      name: costUsd && rows.some((row) => row.unmeteredStays) ? "Cost, at least" : "Cost",
+      value: marked({ costUsd, estimatedUsd }),
+    },
     reworkFigure({
       costUsd,
       reworkUsd: sumOf(rows, (row) => row.reworkUsd),

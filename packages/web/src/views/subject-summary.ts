@@ -78,7 +78,8 @@ export function notesOf({ coverage, totals, warnings }: Postmortem): string[] {
     unpriced > 0 && `${percent(unpriced, 1)} of the requests have no price, and + or ? marks what leaves them out.`,
     unseen > 0 && `The usage of ${percent(unseen, 1)} of the stays was not all recorded.`,
     outside !== null && outside > 0 && outside < 1 && `${percent(outside, 1)} of the cost was spent in no step.`,
-    totals.estimatedUsd > 0 && `${usd(totals.estimatedUsd)}, marked ~, is a share of a harness's own total.`,
+    totals.estimatedUsd > 0 &&
+      `${usd(totals.estimatedUsd)}, marked ~, is an estimate for a model with no listed price.`,
     ...unanswered,
     ...warnings,
   ].filter((note) => note !== false);

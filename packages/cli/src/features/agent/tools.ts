@@ -49,7 +49,7 @@ const Agent = Schema.Struct({
     "What waits for a person, who answers with `escouade agent approve ID` or `deny`. Tell them.",
     listOf(pick(GateView, "id", "action", "reason")),
   ),
-  ...pick(SpawnedView, "refusals", "violations", "warnings", "exitCode", "costUsd", "overshootUsd"),
+  ...pick(SpawnedView, "refusals", "violations", "warnings", "exitCode", "costUsd", "isEstimate", "overshootUsd"),
   resultPath: Text,
 });
 const teamOf = <S extends Schema.Top>(member: S) => ({

@@ -1,5 +1,5 @@
 // The terminal view of background agents and teams.
-import { usd } from "@escouade/engine/core";
+import { costSoFar, usd } from "@escouade/engine/core";
 import type { AgentReport, PatternListing, Report, Spawning } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
 import { table } from "../../shell/terminal/table.ts";
@@ -20,7 +20,6 @@ function styleOf({ status }: Pick<AgentReport, "status">): Style | undefined {
 
 const timeOf = ({ startedAt, endedAt }: AgentReport): string =>
   startedAt === null ? "" : duration((endedAt ?? Date.now()) - startedAt);
-const costOf = ({ costUsd }: AgentReport): string => (costUsd === null ? "" : usd(costUsd));
 
 function waitOf({ id, waitingFor, resetsAt, status }: AgentReport): string[] {
   if (waitingFor === "slot") return ["It is in the queue."];
@@ -58,7 +57,7 @@ export function listView(agents: readonly AgentReport[], screen: Screen): string
     { title: "status", text: ({ status }) => status, style: styleOf },
     { title: "role", shrinks: true, text: ({ role }) => role ?? "" },
     { title: "time", align: "right", text: timeOf },
-    { title: "cost", align: "right", text: costOf },
+    { title: "cost", align: "right", text: costSoFar },
     { title: "task", shrinks: true, text: ({ task }) => task },
   ]);
 }
@@ -78,7 +77,7 @@ export function reportView({ id, status, members, sharedFolder }: Report, screen
   const { role, harness, model, task, endedAt, resultPath } = agent;
   return [
     head,
-    fit([role, harness, model, timeOf(agent), costOf(agent)].filter(Boolean).join(" · "), screen.width),
+    fit([role, harness, model, timeOf(agent), costSoFar(agent)].filter(Boolean).join(" · "), screen.width),
     fit(`Task: ${task}`, screen.width),
     ...wrapped(notesOf(agent)),
     ...(endedAt === null ? [] : [`Result: ${resultPath}`]),

@@ -56,6 +56,7 @@ const Agent = Schema.Struct({
   ticket: Schema.Null,
   account: Schema.Null,
   cost: MaybeNumber,
+  estimatedUsd: about("The part of `cost` that is an estimate.", AgentView.fields.estimatedUsd),
   unpricedRequests: about("Requests that `cost` leaves out, since their model has no known price.", Count),
   ...pick(AgentView, "subagents", "startedAt", "lastSeenAt"),
   workflow: Schema.NullOr(Place),

@@ -28,8 +28,8 @@ import { Bounded, tool } from "../../shell/mcp/tool.ts";
 
 const LONGEST_LIST = 100;
 
-const COST = ["requests", "costUsd", "activeMs"] as const;
-const SPEND = [...COST, "tokens", "estimatedUsd", "unpricedRequests"] as const;
+const COST = ["requests", "costUsd", "estimatedUsd", "activeMs"] as const;
+const SPEND = [...COST, "tokens", "unpricedRequests"] as const;
 const REWORK = ["returns", "reworkUsd", "reworkMs"] as const;
 const TIMES = ["startedAt", "endedAt"] as const;
 const LATEST = "The latest, oldest first.";

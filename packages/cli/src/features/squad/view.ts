@@ -1,7 +1,7 @@
 // The terminal view of a squad. What needs the lead comes last, where the eye ends.
 
 import { join } from "node:path";
-import { plural, printable, usd } from "@escouade/engine/core";
+import { costSoFar, plural, printable, usd } from "@escouade/engine/core";
 import type { SquadStatus } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
 import { table } from "../../shell/terminal/table.ts";
@@ -32,9 +32,10 @@ export const logView = ({ at, by, text }: SquadStatus["log"][number], screen: Sc
 export const needView = ({ message }: SquadStatus["needs"][number], { width }: Screen): string[] =>
   prose(message, width);
 
-function spendOf({ costUsd, budget }: SquadStatus): string {
+function spendOf(squad: SquadStatus): string {
+  const { costUsd, budget } = squad;
   if (costUsd === null) return budget.usd === null ? "" : `no cost seen, cap ${usd(budget.usd)}`;
-  return budget.usd === null ? usd(costUsd) : `${usd(costUsd)} of ${usd(budget.usd)}`;
+  return budget.usd === null ? costSoFar(squad) : `${costSoFar(squad)} of ${usd(budget.usd)}`;
 }
 
 function headOf(status: SquadStatus, screen: Screen): string {
@@ -63,7 +64,7 @@ function rosterOf({ roster, budget }: SquadStatus, screen: Screen): string[] {
       align: "right",
       text: ({ messagesUsed }) => (messagesUsed === 0 ? "" : `${messagesUsed}/${budget.messages}`),
     },
-    { title: "cost", align: "right", text: ({ costUsd }) => (costUsd === null ? "" : usd(costUsd)) },
+    { title: "cost", align: "right", text: costSoFar },
   ]);
   const signals = roster.flatMap(({ name, strikes, compactions, violations, latestViolations }) => {
     const seen = Object.entries({ strike: strikes, compaction: compactions, violation: violations })

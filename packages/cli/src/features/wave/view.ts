@@ -1,5 +1,5 @@
 // The terminal view of a plan's run. What needs the lead comes last, where the eye ends.
-import { plural, printable, usd } from "@escouade/engine/core";
+import { costSoFar, plural, printable } from "@escouade/engine/core";
 import type { Need, PlanStatus, Review } from "@escouade/engine/runtime";
 import type { Screen, Style } from "../../shell/terminal/screen.ts";
 import { table } from "../../shell/terminal/table.ts";
@@ -49,9 +49,10 @@ export function reviewView({ title, waves, commands, copies, landsOn }: Review, 
   ];
 }
 
-function headOf({ title, phase, outcome, startedAt, lastAt, costUsd }: PlanStatus, screen: Screen): string {
+function headOf(plan: PlanStatus, screen: Screen): string {
+  const { title, phase, outcome, startedAt, lastAt, costUsd } = plan;
   const elapsed = duration((outcome === null ? Date.now() : lastAt) - startedAt);
-  const facts = [outcome ?? phase, elapsed, ...(costUsd === null ? [] : [usd(costUsd)])];
+  const facts = [outcome ?? phase, elapsed, ...(costUsd === null ? [] : [costSoFar(plan)])];
   return `${screen.paint("bold", printable(title))}: ${facts.join(" · ")}`;
 }
 
@@ -65,7 +66,7 @@ function agentsOf({ waves }: PlanStatus, screen: Screen): string[] {
     { title: "Status", text: ({ status }) => status, style: ({ status }) => STYLES[status] },
     { title: "On", shrinks: true, text: ({ harness, model }) => [harness, model].filter(Boolean).join(" ") },
     { title: "Turns", align: "right", text: ({ turns }) => (turns === 0 ? "" : String(turns)) },
-    { title: "Cost", align: "right", text: ({ costUsd }) => (costUsd === null ? "" : usd(costUsd)) },
+    { title: "Cost", align: "right", text: costSoFar },
     { title: "Commit", text: ({ commit }) => commit?.slice(0, 7) ?? "" },
     { title: "Files", shrinks: true, text: ({ files }) => files.join(", ") },
   ]);

@@ -195,6 +195,23 @@ describe("limits", () => {
     expect((await crew.replay()).totals).toMatchObject({ requests: 3, costUsd: 0.00549 });
   });
 
+  test("a cap holds on a model with no price, whose cost is marked as an estimate", async () => {
+    const crew = new AgentHome({}, { claude: ["--named"] });
+    crew
+      .session({ id: "spender", model: "claude-sonnet-4-9", at: Date.now() - MINUTE })
+      .type("Work.")
+      .wait(5 * MINUTE)
+      .ask("Read", {})
+      .save();
+    const id = await crew.spawn(script({ hold: "never" }), { harness: "claude", role: "spender", maxUsd: 0.001 });
+    expect(await crew.outcome(id)).toMatchObject({
+      status: "failed",
+      costUsd: 0.00183,
+      isEstimate: true,
+      warnings: [expect.stringContaining("set `claude-sonnet-4-9` under")],
+    });
+  });
+
   test("a cap follows an agent's own total where it leaves no transcript", async () => {
     const outcome = await new AgentHome().play([{ cost: 0.5 }, { cost: 1.25 }, { hold: "never" }], { maxUsd: 1 });
     expect(outcome).toMatchObject({ status: "failed", costUsd: 1.25, overshootUsd: 0.25 });

@@ -2,6 +2,7 @@
 
 import { statOf } from "../../base/files/paths.ts";
 import { plural } from "../../base/text/plural.ts";
+import { gapFix, gapMessage } from "../../domain/money/gaps.ts";
 import type { Source } from "../../harness/kit/contract.ts";
 import { hasHooks } from "../../store/harness-setup/installed.ts";
 import { readSettings } from "../../store/harness-setup/read-settings.ts";
@@ -49,14 +50,10 @@ export const checkUnreadable: Check<HarnessSubject> = ({ recorded }) => {
 };
 
 export const checkUnpriced: Check<HarnessSubject> = ({ recorded }) =>
-  (recorded?.postmortem.by.model ?? [])
-    .filter(({ unpricedRequests }) => unpricedRequests > 0)
-    .map(({ key, unpricedRequests }) => {
-      const message = `No price for ${plural(unpricedRequests, "request")} to ${key ?? "an unnamed model"}.`;
-      return key === null
-        ? verdict("note", message)
-        : verdict("warning", message, "Run `escouade prices update`, or set its price in config.yml.");
-    });
+  (recorded?.postmortem.missingPrices ?? []).map((gap) => {
+    if (gap.key === null) return verdict("note", gapMessage(gap));
+    return verdict(gap.basis === "total" ? "note" : "warning", gapMessage(gap), gapFix([gap.key]));
+  });
 
 export const checkRetention: Check<HarnessSubject> = (subject) => {
   const { adapter, host, now, transcripts, recorded, installed, launcher } = subject;

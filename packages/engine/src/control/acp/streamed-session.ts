@@ -164,6 +164,7 @@ export class StreamedSession {
         ...placeOf(`${turn}/${rank}`, at),
         model: excerpt(model) ?? this.#model ?? null,
         ...usage,
+        wholeTurn: true,
       }),
     );
     // An answer that comes after the next prompt ends nothing, but its tokens were spent.

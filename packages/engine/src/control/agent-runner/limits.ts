@@ -3,6 +3,7 @@
 import { Effect } from "effect";
 import { dollars } from "../../base/text/dollars.ts";
 import type { Stop, StopCause } from "../../domain/agent/events.ts";
+import { gapFix, type Marked, markOf } from "../../domain/money/gaps.ts";
 import type { AgentHandle } from "../agents/agent-handle.ts";
 import type { Conversation } from "./conversation.ts";
 
@@ -15,18 +16,27 @@ const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 const inWords = (ms: number): string =>
   ms < 120_000 ? `${Math.round(ms / 100) / 10} s` : `${Math.round(ms / 60_000)} minutes`;
 
+interface Cost extends Marked {
+  readonly costUsd: number | null;
+}
+
 /** An agent's cost is its transcript's figure, or its own stated total where that is higher. */
 export const costOf = Effect.fnUntraced(function* (handle: AgentHandle, stated: number | undefined, isFinal = false) {
   const { spec, state } = handle.agent;
   const { session } = state.context;
-  if (session === null) return null;
-  const { costUsd, unpricedRequests } = yield* handle.services.meter(spec.harness, session, isFinal);
-  if (unpricedRequests > 0 && spec.limits.usd !== null && !isFinal)
-    yield* handle.note(
-      "warning",
-      "Its model has no known price, so the cap may not hold. Set the price in config.yml.",
-    );
-  return costUsd === null && stated === undefined ? null : Math.max(costUsd ?? 0, stated ?? 0);
+  if (session === null) return { costUsd: null };
+  const metered = yield* handle.services.meter(spec.harness, session, isFinal);
+  const { costUsd, gaps } = metered;
+  for (const { basis, key, relative } of gaps) {
+    const fix = key === null ? "" : ` ${gapFix([key])}`;
+    if (basis === "relative")
+      yield* handle.note("warning", `Its model has no known price, so its cost is estimated from ${relative}.${fix}`);
+    if (basis === "none" && spec.limits.usd !== null && !isFinal)
+      yield* handle.note("warning", `Its model has no known price, so the cap may not hold.${fix}`);
+  }
+  const cost: Cost =
+    stated !== undefined && stated >= (costUsd ?? 0) ? { costUsd: stated } : { costUsd, ...markOf(metered) };
+  return cost;
 });
 
 export const failed = (reason: string, cause?: StopCause): Stop => ({
@@ -38,10 +48,11 @@ export const failed = (reason: string, cause?: StopCause): Stop => ({
 /** Gives the stop for an agent that has reached its cap. */
 export const capReached = Effect.fnUntraced(function* (handle: AgentHandle, { costUsd: stated }: Conversation) {
   const { usd } = handle.agent.spec.limits;
-  const cost = usd === null ? null : yield* costOf(handle, stated);
-  return usd !== null && cost !== null && cost >= usd
-    ? failed(`It reached its cap of ${dollars(usd)}, having spent ${dollars(cost)}.`, "cap")
-    : undefined;
+  if (usd === null) return undefined;
+  const { costUsd, isEstimate }: Cost = yield* costOf(handle, stated);
+  if (costUsd === null || costUsd < usd) return undefined;
+  const spent = `${isEstimate ? "an estimated " : ""}${dollars(costUsd)}`;
+  return failed(`It reached its cap of ${dollars(usd)}, having spent ${spent}.`, "cap");
 });
 
 /** The working time of one launch. */

@@ -42,10 +42,10 @@ export const settle = Effect.fnUntraced(function* (
   const result = handle.agent.spec.isOffRecord ? said : yield* keepText("result", handle.id, said);
   // A file that could not be read is not written over.
   if (own !== undefined) yield* Effect.ignore(Effect.try(() => writeAtomically(files.result, result)));
-  const costUsd = yield* Effect.orElseSucceed(costOf(handle, statedUsd, true), () => statedUsd ?? null);
+  const cost = yield* Effect.orElseSucceed(costOf(handle, statedUsd, true), () => ({ costUsd: statedUsd ?? null }));
   const { ending, reason } = handle.agent.state.context.stop ?? {};
   log.note("ends", [ending, reason].filter(Boolean).join(". "));
-  yield* handle.record({ type: "agent-settled", exitCode, costUsd });
+  yield* handle.record({ type: "agent-settled", exitCode, ...cost });
   rmSync(files.scratch, { recursive: true, force: true });
 });
 

@@ -1,5 +1,6 @@
 // What a session has spent, by its transcript. ACP gives cost late or never.
 import { Clock, Effect, Semaphore } from "effect";
+import type { Marked, PriceGap } from "../../domain/money/gaps.ts";
 import { Catalog, type CatalogEntry } from "../../domain/session/catalog.ts";
 import { ledgerOf } from "../../domain/stay/track.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
@@ -16,15 +17,15 @@ import { loadPrices } from "../../store/prices/prices.ts";
 const PATIENCE: RelistPolicy = { routine: (sources) => 50 + sources, prompted: (sources) => sources / 50 };
 const CLOCK_GRAIN_MS = 2000;
 
-interface Metered {
+interface Metered extends Marked {
   readonly costUsd: number | null;
-  readonly unpricedRequests: number;
+  readonly gaps: readonly PriceGap[];
   readonly compactions: number;
   /** When the session's transcript, or a sub-agent's, last had a fact. */
   readonly lastAt: number | null;
 }
 
-const NOTHING: Metered = { costUsd: null, unpricedRequests: 0, compactions: 0, lastAt: null };
+const NOTHING: Metered = { costUsd: null, gaps: [], compactions: 0, lastAt: null };
 
 export const openMeter = Effect.gen(function* () {
   // Older files are left to the next replay, since a first read of them would hold up every agent.
@@ -49,8 +50,11 @@ export const openMeter = Effect.gen(function* () {
       const members = family.map((entry) => ({ ...entry, project: null, checkout: null }));
       const rules = { prices: yield* prices, workflowsOf: () => NO_WORKFLOWS };
       const tracks = (yield* trackFamily(members, rules, ALWAYS)).map((track) => {
-        const spend = new Tally().add(ledgerOf(track), coverageOf(track, undefined).ofSession).spend();
-        return [track.id, { ...spend, compactions: track.compactions, lastAt: track.endedAt }] as const;
+        const tally = new Tally().add(ledgerOf(track), coverageOf(track, undefined).ofSession);
+        const { costUsd } = tally.spend();
+        const { gaps = [] } = tally.sums();
+        const mark: Marked = gaps.some(({ basis }) => basis === "relative") ? { isEstimate: true } : {};
+        return [track.id, { costUsd, ...mark, gaps, compactions: track.compactions, lastAt: track.endedAt }] as const;
       });
       known.set(family, new Map(tracks));
     }

@@ -3,7 +3,7 @@
 import { Schema } from "effect";
 import type { Untimed } from "../define-event.ts";
 import { event } from "../define-event.ts";
-import { MaybeNumber, MaybeText, Texts } from "../schemas.ts";
+import { ESTIMATE_MARK, MaybeNumber, MaybeText, Texts } from "../schemas.ts";
 
 export const AgentSpec = Schema.Struct({
   id: Schema.String,
@@ -84,7 +84,7 @@ export const AgentEvent = Schema.Union([
   /** An intent. The first one decides how the agent ends. */
   ofAgent("stop-asked", { ending: Ending, reason: MaybeText, cause: Schema.optionalKey(StopCause) }),
   /** No process of the agent is left. */
-  ofAgent("agent-settled", { exitCode: MaybeNumber, costUsd: MaybeNumber }),
+  ofAgent("agent-settled", { exitCode: MaybeNumber, costUsd: MaybeNumber, ...ESTIMATE_MARK }),
 ]);
 export type AgentEvent = typeof AgentEvent.Type;
 

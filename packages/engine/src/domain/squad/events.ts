@@ -2,7 +2,7 @@
 import { Schema } from "effect";
 import { Parent } from "../agent/events.ts";
 import { event, type Untimed } from "../define-event.ts";
-import { MaybeText, Texts } from "../schemas.ts";
+import { ESTIMATE_MARK, MaybeText, Texts } from "../schemas.ts";
 import { Mission, Task, Teammate, Terms, Tier } from "./mission.ts";
 
 const { String: Name, Boolean: Flag, Finite: Figure } = Schema;
@@ -83,6 +83,7 @@ export const SquadEvent = Schema.Union([
   event("agent-measured", {
     agent: Name,
     costUsd: Schema.NullOr(Figure),
+    ...ESTIMATE_MARK,
     contextTokens: Schema.NullOr(Figure),
     compactions: Figure,
     violations: Texts,

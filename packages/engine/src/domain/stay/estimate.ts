@@ -1,17 +1,55 @@
-// The last resort for a request that has no price: its share of a total that the harness wrote.
+// A request that has no price gets its share of a total that the harness wrote, or else a relative's rates.
 
-import { groupBy } from "../../base/collections.ts";
+import { getOrCreate, groupBy } from "../../base/collections.ts";
 import type { Observed } from "../../harness/observation.ts";
-import { modelFamily } from "../money/model-name.ts";
-import { exactCost, type PriceList, type Request } from "../money/rates.ts";
+import type { PriceGap } from "../money/gaps.ts";
+import { modelFamily, parseModelName, priceKey } from "../money/model-name.ts";
+import { exactCost, nearestCost, type PriceList, type Request } from "../money/rates.ts";
 import { addTokens, tokenCount, tokensIn } from "../money/tokens.ts";
 import { firstTime, isAboutSession } from "../session/facts.ts";
 import type { Session } from "../session/session.ts";
 
 type Total = Observed<"cost-totalled">;
 
+export interface Price {
+  /** Undefined if the request has no price. */
+  readonly usd: number | undefined;
+  /** Set if `usd` is an estimate, or missing. */
+  readonly gap?: PriceGap;
+}
+
+export type Pricing = (request: Request) => Price;
+
+/** Prices the requests of one session. */
+export function pricingOf(session: Session, parent: Session | undefined, prices: PriceList): Pricing {
+  let shares: ReadonlyMap<Request, number> | undefined;
+  const names = new Map<string, Pick<PriceGap, "model" | "key">>();
+  const namesOf = (model: string, tier: string | undefined) =>
+    getOrCreate(names, `${model} ${tier}`, () => ({
+      model: modelFamily(model),
+      key: priceKey(parseModelName(model), tier),
+    }));
+  return (request) => {
+    const exact = exactCost(prices, request);
+    if (exact !== undefined) return { usd: exact };
+    const share = (shares ??= sharesOf(session, parent, prices)).get(request);
+    const usd = share ?? nearestCost(prices, request);
+    const named = request.model === null ? undefined : namesOf(request.model, request.tier);
+    // No rate can price tokens that were not read.
+    const isMendable = !request.unreadable;
+    const gap: PriceGap = {
+      model: named?.model ?? null,
+      key: (isMendable && named?.key) || null,
+      basis: share !== undefined ? "total" : usd === undefined ? "none" : "relative",
+      relative: (isMendable && prices.nearest(request)?.relative) || null,
+      requests: request.sums || 1,
+    };
+    return { usd, gap };
+  };
+}
+
 /** Estimated dollars, for the session's requests that `exactCost` cannot price and a total covers. */
-export function estimates(session: Session, parent: Session | undefined, prices: PriceList): Map<Request, number> {
+function sharesOf(session: Session, parent: Session | undefined, prices: PriceList): Map<Request, number> {
   const shares = new Map<Request, number>();
   const requests = session.facts.filter((fact) => fact.type === "request-made");
   const bornAt = firstTime(session.facts.filter((fact) => !isAboutSession(fact)));

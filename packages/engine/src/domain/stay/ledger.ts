@@ -1,7 +1,9 @@
 // Adds up a stay's requests and time, finely enough to be regrouped by day, model, sub-agent, command or turn.
 import type { Observed, Tokens } from "../../harness/observation.ts";
+import { addGaps, type PriceGap } from "../money/gaps.ts";
 import type { Request } from "../money/rates.ts";
 import { addTokens, addUnits, NO_TOKENS } from "../money/tokens.ts";
+import type { Pricing } from "./estimate.ts";
 import { isInside, type Window } from "./window.ts";
 
 /** Every time zone is a whole number of slots from UTC, so a slot lies within one local day. */
@@ -28,9 +30,11 @@ export interface LedgerEntry extends WorkLabel {
   requests: number;
   tokens: Tokens;
   costUsd: number;
-  /** The part of `costUsd` that is a share of a total. */
+  /** The part of `costUsd` that is an estimate. */
   estimatedUsd: number;
   unpriced: number;
+  /** The requests that are estimated or unpriced. */
+  gaps?: readonly PriceGap[] | undefined;
   /** What a plan charged in units of its own, by unit. */
   units?: Readonly<Record<string, number>>;
   /** The entry's part of the stay's active time, in which agents that work at once count once. */
@@ -54,11 +58,6 @@ export interface Item
 }
 
 export type TimeSpan = readonly [from: number, to: number];
-
-export interface Pricing {
-  exact(request: Request): number | undefined;
-  estimated(request: Request): number | undefined;
-}
 
 /** One agent's progress through its facts. */
 export interface AgentClock {
@@ -94,11 +93,11 @@ export class StayLedger {
     if (at !== null && at > this.lastRequestAt && request.sums === undefined) this.lastRequestAt = at;
     if (!isInside(this.#window, at)) return;
     const entry = this.#entry(at, label, clock);
-    const exact = this.#pricing.exact(request);
-    const cost = exact ?? this.#pricing.estimated(request);
+    const { usd: cost, gap } = this.#pricing(request);
     const costUsd = cost ?? 0;
     const unpriced = cost === undefined ? count : 0;
-    const estimatedUsd = exact === undefined ? costUsd : 0;
+    const estimatedUsd = gap ? costUsd : 0;
+    if (gap) entry.gaps = addGaps(entry.gaps ?? [], [gap]);
     entry.requests += count;
     entry.tokens = addTokens(entry.tokens, tokens);
     entry.costUsd += costUsd;

@@ -4,15 +4,8 @@ import { isTimedEnd } from "../session/facts.ts";
 import type { Turn, TurnEnding } from "../session/turns.ts";
 import { roleKey } from "../workflow/graph.ts";
 import { type CheckerLaunch, CheckerLaunches } from "./checker.ts";
-import {
-  type AgentClock,
-  type Item,
-  type LedgerEntry,
-  type Pricing,
-  StayLedger,
-  type TimeSpan,
-  type WorkLabel,
-} from "./ledger.ts";
+import type { Pricing } from "./estimate.ts";
+import { type AgentClock, type Item, type LedgerEntry, StayLedger, type TimeSpan, type WorkLabel } from "./ledger.ts";
 import type { StepRef } from "./machine.ts";
 import { isInside, type Window } from "./window.ts";
 

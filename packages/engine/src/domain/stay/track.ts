@@ -1,12 +1,12 @@
 // All that a post-mortem needs of one session. It is plain JSON, so that it can be kept as a snapshot.
 import type { Channel } from "../../harness/kit/contract.ts";
 import type { Observed } from "../../harness/observation.ts";
-import { exactCost, type PriceList, type Request } from "../money/rates.ts";
+import type { PriceList } from "../money/rates.ts";
 import { described, type Session } from "../session/session.ts";
 import type { WorkflowHistory } from "../workflow/history.ts";
-import { estimates } from "./estimate.ts";
+import { pricingOf } from "./estimate.ts";
 import { foldStays } from "./fold.ts";
-import type { LedgerEntry, Pricing } from "./ledger.ts";
+import type { LedgerEntry } from "./ledger.ts";
 import { type Stay, type StaySetting, withForwardSlashes } from "./stay.ts";
 import type { TurnRecord } from "./turn-log.ts";
 import type { Window } from "./window.ts";
@@ -57,12 +57,7 @@ export const parentAmong = (family: readonly Session[], { parent }: Session) => 
 
 export function trackSession(session: Session, parent: Session | undefined, setting: TrackSetting): Track {
   const { facts } = session;
-  const { prices } = setting;
-  let shares: ReadonlyMap<Request, number> | undefined;
-  const pricing: Pricing = {
-    exact: (request) => exactCost(prices, request),
-    estimated: (request) => (shares ??= estimates(session, parent, prices)).get(request),
-  };
+  const pricing = pricingOf(session, parent, setting.prices);
   const cwd = described(facts, "cwd");
   const folder = cwd === undefined ? null : withForwardSlashes(cwd);
   const staySetting = { ...setting, pricing, folder, sourceOf: session.sourceOf };

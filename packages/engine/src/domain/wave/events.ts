@@ -4,7 +4,7 @@ import { Parent } from "../agent/events.ts";
 import { event, type Untimed } from "../define-event.ts";
 import { Plan } from "../plan/plan.ts";
 import { Claim, Deviation, FailureType, Report } from "../plan/report.ts";
-import { MaybeNumber, MaybeText, Texts } from "../schemas.ts";
+import { ESTIMATE_MARK, MaybeNumber, MaybeText, Texts } from "../schemas.ts";
 
 const seat = Schema.String;
 const agent = Schema.String;
@@ -130,7 +130,7 @@ export const PlanEvent = Schema.Union([
   /** `trespasses` are the agent's writes in the user's checkout. */
   event("seat-answered", { agent, flaw: MaybeText, trespasses: Texts }),
   event("seat-dismissed", { agent }),
-  event("seat-vacated", { agent, cause: Cause, reason: MaybeText, costUsd: MaybeNumber }),
+  event("seat-vacated", { agent, cause: Cause, reason: MaybeText, costUsd: MaybeNumber, ...ESTIMATE_MARK }),
   /** `claim` is the report in the seat's copy of the plan. */
   event("seat-inspected", { seat, inspection: Inspection, claim: Schema.optionalKey(Claim) }),
   event("seat-sent-back", { seat, flaws: Texts }),

@@ -1,4 +1,5 @@
 // Applies each event to the state of a plan's run.
+import { markOf } from "../money/gaps.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { PlanEvent, PlanOpening } from "./events.ts";
 import { logLineOf } from "./log.ts";
@@ -121,7 +122,7 @@ function enterForMember(run: WaveState, member: WaveMember, event: PlanEvent): v
     case "seat-vacated":
       if (one && member.turn && !member.isDismissed && one.due === null)
         one.failure = { cause: event.cause, reason: event.reason ?? "It was stopped." };
-      Object.assign(member, { turn: null, pause: null, isGone: true, costUsd: event.costUsd });
+      Object.assign(member, { turn: null, pause: null, isGone: true, costUsd: event.costUsd }, markOf(event));
       return;
     case "notes-steered":
       for (const note of run.notes) if (event.notes.includes(note.id)) note.steeredTo = member.id;

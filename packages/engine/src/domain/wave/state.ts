@@ -40,6 +40,7 @@ export interface WaveMember {
   /** No process of the agent is left. */
   isGone: boolean;
   costUsd: number | null;
+  isEstimate?: true;
 }
 
 export interface Seat {

@@ -1,4 +1,5 @@
-// A cap cannot see what a model with no price spends. A harness's own total comes only as the session ends.
+// A cap cannot see what a model with no price and no relative spends. A harness's own total comes only as the session ends.
+import { gapFix, type PriceGap } from "../../domain/money/gaps.ts";
 import { tokensIn } from "../../domain/money/tokens.ts";
 import { ledgerOf, type Track } from "../../domain/stay/track.ts";
 
@@ -8,14 +9,15 @@ interface BlindSpot {
   readonly message: string;
 }
 
+const isUnseen = ({ relative }: PriceGap): boolean => relative === null;
+
 export function blindSpotIn(session: Track): BlindSpot | undefined {
   const entries = ledgerOf(session).filter(({ requests }) => requests > 0);
-  const unseen = entries.filter(({ unpriced, estimatedUsd }) => unpriced > 0 || estimatedUsd > 0);
+  const unseen = entries.filter(({ gaps }) => gaps?.some(isUnseen));
   if (unseen.length === 0) return undefined;
   const models = [...new Set(unseen.map(({ model }) => model ?? "an unnamed model"))].join(", ");
-  const fix = unseen.some(({ model }) => model !== null)
-    ? " Run `escouade prices update`, or set a price in config.yml."
-    : "";
+  const keys = new Set(unseen.flatMap(({ gaps = [] }) => gaps.filter(isUnseen).flatMap(({ key }) => key ?? [])));
+  const fix = keys.size > 0 ? ` ${gapFix([...keys])}` : "";
   return {
     isMost: tokensIn(unseen) * 2 > tokensIn(entries),
     message: `No cap counts ${models} in mid-session, for lack of a price.${fix}`,

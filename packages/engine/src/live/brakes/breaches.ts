@@ -84,7 +84,8 @@ export function breachesOf(forecast: Forecast, brakes: Brakes, at: number): Brea
     if (limit === undefined || !spender) return [];
     const figure = roundUsd(spender.entries.reduce((sum, { costUsd }) => sum + costUsd, 0));
     if (!passedBrakes(brakes, { [brake]: figure }).includes(brake)) return [];
-    const reason = `${spender.words} has cost ${dollars(figure)}, and the cap per ${brake} is ${dollars(limit)}.`;
+    const spent = `${spender.entries.some(({ estimatedUsd }) => estimatedUsd > 0) ? "an estimated " : ""}${dollars(figure)}`;
+    const reason = `${spender.words} has cost ${spent}, and the cap per ${brake} is ${dollars(limit)}.`;
     return [{ brake, subject: spender.subject, limit, figure, reason }];
   });
   const overMax = brakes.returns ? returnBreach(forecast, runs) : undefined;

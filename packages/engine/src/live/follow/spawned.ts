@@ -39,6 +39,7 @@ export function withSpawned({ view, standing }: SpawnedAgent, session: AgentView
     model,
     startedAt: startedAt ?? view.spawnedAt,
     costUsd,
+    estimatedUsd: view.isEstimate ? (costUsd ?? 0) : 0,
     tokens: null,
     branch: null,
     lastSeenAt: null,

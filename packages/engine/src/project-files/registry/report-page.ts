@@ -29,8 +29,9 @@ function costOf(members: readonly SquadMember[]): string {
     .filter(({ turns, measures }) => turns > 0 || measures.costUsd !== null)
     .map(({ measures }) => measures.costUsd);
   const sum = costs.reduce<number>((total, cost) => total + (cost ?? 0), 0);
-  if (costs.includes(null)) return sum > 0 ? `at least ${dollars(sum)}` : "unknown";
-  return sum > 0 ? dollars(sum) : "$0.00";
+  const amount = `${members.some(({ measures }) => measures.isEstimate) ? "~" : ""}${dollars(sum)}`;
+  if (costs.includes(null)) return sum > 0 ? `at least ${amount}` : "unknown";
+  return sum > 0 ? amount : "$0.00";
 }
 
 function durationOf(ms: number): string {

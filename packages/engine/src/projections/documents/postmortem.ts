@@ -118,6 +118,18 @@ export const PathLink = Schema.Struct({
 });
 export type PathLink = typeof PathLink.Type;
 
+const MissingPrice = Schema.Struct({
+  /** As in `by.model`. */
+  model: MaybeText,
+  /** The key to set under `prices`. Null if no price would help. */
+  key: MaybeText,
+  /** What the requests were priced by: a relative's rates, a share of the harness's total, or nothing. */
+  basis: Schema.Literals(["relative", "total", "none"]),
+  /** The model whose rates can stand in. */
+  relative: MaybeText,
+  requests: Count,
+});
+
 export const Postmortem = Schema.Struct({
   window: Schema.Struct({ since: MaybeNumber, until: MaybeNumber }),
   /** In the order that the pieces began. */
@@ -134,6 +146,8 @@ export const Postmortem = Schema.Struct({
   /** Always by model, sub-agent and command, and also by what `--by` asks for. */
   by: Schema.Record(Grouping, Schema.optionalKey(Schema.Array(Group))),
   totals: Totals,
+  /** Set if any request is estimated or unpriced. */
+  missingPrices: Schema.optionalKey(Schema.Array(MissingPrice)),
   squads: Schema.Array(SquadView),
   plans: Schema.Array(PlanView),
   /** For one run, squad or plan: the chain of work that set its finish time, in order. */

@@ -1,5 +1,7 @@
 // Background agents and teams as commands and tools give them.
+
 import { Schema } from "effect";
+import { ESTIMATE_MARK } from "../../domain/schemas.ts";
 import { about, Figure, MaybeNumber, MaybeText, oneOf, Text, Texts } from "./fields.ts";
 import { Status } from "./status.ts";
 
@@ -29,10 +31,11 @@ export const SpawnedView = Schema.Struct({
   refusals: Texts,
   violations: about("What it changed outside what it owns.", Texts),
   warnings: Texts,
-  /** The last three fields are known once the agent has settled. */
+  /** These last fields are known once the agent has settled. */
   exitCode: MaybeNumber,
   costUsd: MaybeNumber,
   overshootUsd: MaybeNumber,
+  ...ESTIMATE_MARK,
 });
 export type SpawnedView = typeof SpawnedView.Type;
 

@@ -12,7 +12,7 @@ export const Spend = Schema.Struct({
   tokens: Schema.NullOr(TokenSums),
   /** At list prices. Unpriced requests are left out, and the cost is null if all are unpriced. */
   costUsd: MaybeNumber,
-  /** The part of `costUsd` that is a share of the harness's own session total. */
+  /** The part of `costUsd` that is an estimate, for requests whose model has no price. */
   estimatedUsd: Figure,
   unpricedRequests: Count,
   /** What a subscription charged in units of its own, such as `{ "premium requests": 3 }`. */

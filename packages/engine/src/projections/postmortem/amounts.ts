@@ -1,6 +1,7 @@
 // How money, time and shares are added up and written, in a terminal and on the page.
 
 import { withCommas } from "../../base/text/plural.ts";
+import type { Marked } from "../../domain/money/gaps.ts";
 import type { Spend } from "../documents/totals.ts";
 import { roundUsd } from "./spend.ts";
 
@@ -46,10 +47,18 @@ export function roundedToAddUp<Row extends Pick<Spend, "costUsd">>(rows: readonl
 }
 
 /** `~` marks an estimate, and `+` a sum that leaves out unpriced requests. */
-export function cost({ costUsd, estimatedUsd, unpricedRequests }: Spend): string {
+export function cost({
+  costUsd,
+  estimatedUsd,
+  unpricedRequests,
+}: Pick<Spend, "costUsd" | "estimatedUsd" | "unpricedRequests">): string {
   if (costUsd === null) return UNKNOWN;
   return `${estimatedUsd > 0 && costUsd >= 0.005 ? "~" : ""}${usd(costUsd)}${unpricedRequests > 0 ? "+" : ""}`;
 }
+
+/** An agent's, a squad's or a plan's cost, or nothing while it is unknown. */
+export const costSoFar = ({ costUsd, isEstimate }: Pick<Spend, "costUsd"> & Marked): string =>
+  costUsd === null ? "" : `${isEstimate && costUsd >= 0.005 ? "~" : ""}${usd(costUsd)}`;
 
 /** For a sentence: `42 s`, `38 min`, `2 h 05`. */
 export function longDuration(ms: number): string {

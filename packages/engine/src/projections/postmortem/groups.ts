@@ -1,6 +1,7 @@
 // Groups the ledger's entries by model, day, turn and the like.
 
-import { getOrCreate, groupBy } from "../../base/collections.ts";
+import { getOrCreate, groupBy, sortedBy } from "../../base/collections.ts";
+import { addGaps, type PriceGap } from "../../domain/money/gaps.ts";
 import { modelFamily } from "../../domain/money/model-name.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
 import type { Group, Grouping, TurnView } from "../documents/postmortem.ts";
@@ -59,6 +60,14 @@ export function groupsOf(all: readonly GroupSums[], grouping: Grouping): Group[]
   return groups
     .filter(({ key, requests }) => grouping !== "model" || key !== null || requests > 0)
     .sort(costliestFirst);
+}
+
+/** The gaps in sums by model. A team's sums say only how many requests are unpriced, since others priced them. */
+export function gapsOf(byModel: readonly GroupSums[]): PriceGap[] {
+  const gaps = byModel.flatMap(([model, { gaps: own, unpriced: requests }]): readonly PriceGap[] => {
+    return own ?? (requests > 0 ? [{ model, key: null, basis: "none", relative: null, requests }] : []);
+  });
+  return sortedBy(addGaps([], gaps), ({ requests, model, key, basis }) => [-requests, model ?? "", key ?? "", basis]);
 }
 
 export function costliestTurns(rows: readonly StayRow[]): TurnView[] {

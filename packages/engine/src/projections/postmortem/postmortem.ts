@@ -1,9 +1,9 @@
 import { sortedBy } from "../../base/collections.ts";
-import { plural } from "../../base/text/plural.ts";
-import type { Group, Grouping, Postmortem } from "../documents/postmortem.ts";
+import { gapFix, gapMessage, type PriceGap } from "../../domain/money/gaps.ts";
+import type { Grouping, Postmortem } from "../documents/postmortem.ts";
 import type { Totals } from "../documents/totals.ts";
 import { byCost } from "./findings.ts";
-import { groupsOf, TURNS_SHOWN } from "./groups.ts";
+import { gapsOf, groupsOf, TURNS_SHOWN } from "./groups.ts";
 import {
   groupingsOf,
   type PostmortemInputs,
@@ -31,6 +31,7 @@ export function combineProjects(
   const sumsBy = (grouping: Grouping) => parts.flatMap((part) => part.by[grouping] ?? []);
   const by = Object.fromEntries(groupingsOf(asked).map((grouping) => [grouping, groupsOf(sumsBy(grouping), grouping)]));
   const rework = reworkOf(parts.map((part) => part.rework));
+  const gaps = gapsOf(sumsBy("model"));
   const totals = {
     ...balanceOf(parts.map(({ account }) => account)),
     ...rework.totals,
@@ -53,13 +54,14 @@ export function combineProjects(
     costliestTurns: sortedBy(all("costliestTurns"), ({ costUsd }) => [-(costUsd ?? 0)]).slice(0, TURNS_SHOWN),
     by,
     totals,
+    ...(gaps.length > 0 && { missingPrices: gaps }),
     squads: [],
     plans: [],
     criticalPath: null,
     time: null,
     coverage: sharesOf(totals, count("rows"), count("outsideUsd"), rework.unanswered),
     findings: byCost(all("findings")),
-    warnings: [...all("warnings"), ...(by.model ?? []).flatMap(unpricedWarning)],
+    warnings: [...all("warnings"), ...gaps.flatMap(gapWarning)],
   };
 }
 
@@ -80,10 +82,8 @@ function sharesOf(totals: Totals, stays: number, outside: number, notes: readonl
   };
 }
 
-function unpricedWarning({ key, unpricedRequests }: Group): string[] {
-  if (unpricedRequests === 0) return [];
-  const fix = key === null ? "" : " Run `escouade prices update`, or set its price in config.yml.";
-  return [
-    `No price for ${plural(unpricedRequests, "request")} to ${key ?? "an unnamed model"}, so the cost is incomplete.${fix}`,
-  ];
+/** A harness's own total is the best figure that there is, so a share of it needs no warning. */
+function gapWarning(gap: PriceGap): string[] {
+  if (gap.basis === "total") return [];
+  return [gap.key === null ? gapMessage(gap) : `${gapMessage(gap)} ${gapFix([gap.key])}`];
 }

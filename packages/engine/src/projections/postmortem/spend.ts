@@ -1,3 +1,4 @@
+import { addGaps, type PriceGap } from "../../domain/money/gaps.ts";
 import { addUnits, tokenCount } from "../../domain/money/tokens.ts";
 import type { LedgerEntry } from "../../domain/stay/ledger.ts";
 import type { Spend } from "../documents/totals.ts";
@@ -17,7 +18,10 @@ export const lacksTokens = ({ costUsd, tokens }: Pick<LedgerEntry, "costUsd" | "
 
 /** A tally as plain JSON, which can be added to another with nothing lost. */
 export interface Sums
-  extends Pick<LedgerEntry, "requests" | "tokens" | "costUsd" | "estimatedUsd" | "unpriced" | "activeMs" | "units"> {
+  extends Pick<
+    LedgerEntry,
+    "requests" | "tokens" | "costUsd" | "estimatedUsd" | "unpriced" | "gaps" | "activeMs" | "units"
+  > {
   readonly shown: Shown;
 }
 
@@ -26,6 +30,7 @@ export class Tally {
   readonly #tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
   readonly #sums = { requests: 0, costUsd: 0, estimatedUsd: 0, unpriced: 0, activeMs: 0, units: {} };
   readonly #shown = { cost: false, time: false };
+  #gaps: readonly PriceGap[] | undefined;
 
   add(
     entries: readonly (Omit<Sums, "shown"> & { readonly busyMs?: number })[],
@@ -43,6 +48,7 @@ export class Tally {
       this.#sums.costUsd += entry.costUsd;
       this.#sums.estimatedUsd += entry.estimatedUsd;
       this.#sums.unpriced += entry.unpriced;
+      if (entry.gaps) this.#gaps = addGaps(this.#gaps ?? [], entry.gaps);
       if (entry.units) this.#sums.units = addUnits(this.#sums.units, entry.units);
       if (shown.time) this.#sums.activeMs += entry[time] ?? 0;
     }
@@ -50,7 +56,12 @@ export class Tally {
   }
 
   sums(): Sums {
-    return { ...this.#sums, tokens: { ...this.#tokens }, shown: { ...this.#shown } };
+    return {
+      ...this.#sums,
+      ...(this.#gaps && { gaps: this.#gaps }),
+      tokens: { ...this.#tokens },
+      shown: { ...this.#shown },
+    };
   }
 
   spend(): Spend {

@@ -1,8 +1,8 @@
 // A session's facts, tool calls included, each with its stay, its price and the place where it was read.
 
-import { exactCost, type PriceList, type Request } from "../../domain/money/rates.ts";
+import { listPrice, type PriceList, type Request } from "../../domain/money/rates.ts";
 import type { Session } from "../../domain/session/session.ts";
-import { estimates } from "../../domain/stay/estimate.ts";
+import { pricingOf } from "../../domain/stay/estimate.ts";
 import { type Track, type TrackSetting, trackSession } from "../../domain/stay/track.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import type { WorkflowHistory } from "../../domain/workflow/history.ts";
@@ -25,7 +25,7 @@ export interface Trace {
   readonly folder: string | null;
   /** Each agent's moments are in that agent's order. */
   readonly moments: readonly Moment[];
-  /** Undefined if the request has no price. `isEstimate` says that the cost is a share of a total. */
+  /** Undefined if the request has no price. */
   costOf(request: Request): { readonly usd: number; readonly isEstimate: boolean } | undefined;
   /** Prices a request by the table alone, so it also serves for one that was never made. */
   listPriceOf(request: Request): number | undefined;
@@ -61,7 +61,7 @@ export function traceOf(
   const { startedAt, endedAt, folder, turns } = track;
   for (const [index, moment] of moments.entries()) moment.turn = turns[turnIndexes[index] ?? -1]?.id ?? "";
   const graphs = [...new Set([...workflows.at(startedAt), ...workflows.at(endedAt)])];
-  let shares: ReadonlyMap<Request, number> | undefined;
+  const priceOf = pricingOf(session, parent, prices);
   return {
     track,
     harness: session.harness,
@@ -69,11 +69,10 @@ export function traceOf(
     folder,
     moments,
     costOf(request) {
-      const exact = exactCost(prices, request);
-      const usd = exact ?? (shares ??= estimates(session, parent, prices)).get(request);
-      return usd === undefined ? undefined : { usd, isEstimate: exact === undefined };
+      const { usd, gap } = priceOf(request);
+      return usd === undefined ? undefined : { usd, isEstimate: gap !== undefined };
     },
-    listPriceOf: (request) => exactCost(prices, { ...request, costUsd: undefined }),
+    listPriceOf: (request) => listPrice(prices, request),
     isStateFile: (path) => graphs.some((graph) => graph.isStateFile(path)),
     evidence: (fact, what) => ({ file: session.sourceOf(fact), line: fact.line, at: fact.at, what }),
   };

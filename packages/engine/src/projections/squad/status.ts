@@ -2,7 +2,8 @@
 
 import { Schema } from "effect";
 import { maskTexts } from "../../base/text/texts.ts";
-import { MaybeText } from "../../domain/schemas.ts";
+import { markOf } from "../../domain/money/gaps.ts";
+import { ESTIMATE_MARK, MaybeText } from "../../domain/schemas.ts";
 import { Lead } from "../../domain/squad/events.ts";
 import { Criterion, Task, Terms, Tier } from "../../domain/squad/mission.ts";
 import { isAtRest, needsOf } from "../../domain/squad/needs.ts";
@@ -50,6 +51,7 @@ export const SeatStatus = Schema.Struct({
   latestViolations: Schema.Array(Name),
   messagesUsed: Count,
   costUsd: about("Its predecessors included.", Schema.NullOr(Figure)),
+  ...ESTIMATE_MARK,
 });
 
 export const TaskStatus = Schema.Struct({
@@ -99,6 +101,7 @@ export const SquadStatus = Schema.Struct({
   registry: Name,
   archive: MaybeText,
   costUsd: Schema.NullOr(Figure),
+  ...ESTIMATE_MARK,
   budget: Terms.fields.budget,
   needs: about(
     "What waits for the lead or a person, and what to do about it.",
@@ -170,6 +173,7 @@ export function seatStatusOf(squad: SquadState, seat: Seat): typeof SeatStatus.T
     latestViolations: violations.slice(-LATEST_VIOLATIONS).map(startOf),
     messagesUsed: seat.sent,
     costUsd: costOf(seat.members),
+    ...markOf(...seat.members.map(({ measures }) => measures)),
   };
 }
 
@@ -235,6 +239,7 @@ export function statusOf(squad: Squad, taken: readonly Message[] = [], limit = L
     registry,
     archive: phase === "dissolved" ? (squad.archive?.path ?? null) : null,
     costUsd: costOf([...squad.members.values()]) === null ? null : spentBy(squad),
+    ...markOf(...Array.from(squad.members.values(), ({ measures }) => measures)),
     budget: squad.terms.budget,
     needs: take("needs", needsOf(squad)),
     criteria: take("criteria", squad.criteria).map((state) => criterionStatusOf(squad, state)),

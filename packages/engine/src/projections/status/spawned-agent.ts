@@ -1,6 +1,7 @@
 import { maskSecrets } from "../../base/text/secrets.ts";
 import { type Agent, type Delegation, endingOf, takesTurns } from "../../domain/agent/delegation.ts";
 import { isTeamId } from "../../domain/agent/ids.ts";
+import { markOf } from "../../domain/money/gaps.ts";
 import type { SpawnedView, WakeUpView } from "../documents/spawned.ts";
 import type { Status } from "../documents/status.ts";
 import { roundUsd } from "../postmortem/spend.ts";
@@ -44,6 +45,7 @@ export function spawnedViewOf(delegation: Delegation, agent: Agent): SpawnedView
     warnings: noted("warning"),
     exitCode: settlement?.exitCode ?? null,
     costUsd,
+    ...markOf(settlement),
     overshootUsd: costUsd === null || limits.usd === null ? null : roundUsd(Math.max(0, costUsd - limits.usd)),
   };
 }

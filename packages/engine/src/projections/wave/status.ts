@@ -2,7 +2,8 @@
 
 import { Schema } from "effect";
 import { maskTexts } from "../../base/text/texts.ts";
-import { MaybeNumber, MaybeText, Texts } from "../../domain/schemas.ts";
+import { markOf } from "../../domain/money/gaps.ts";
+import { ESTIMATE_MARK, MaybeNumber, MaybeText, Texts } from "../../domain/schemas.ts";
 import { placeOf } from "../../domain/wave/places.ts";
 import type { PlanRun } from "../../domain/wave/plan-run.ts";
 import {
@@ -38,6 +39,7 @@ const WaveAgent = Schema.Struct({
   turns: Schema.Natural,
   /** The cost of the seat's agents that have ended. */
   costUsd: MaybeNumber,
+  ...ESTIMATE_MARK,
 });
 
 export const PlanStatus = Schema.Struct({
@@ -62,6 +64,7 @@ export const PlanStatus = Schema.Struct({
   kept: Texts,
   warnings: Texts,
   costUsd: MaybeNumber,
+  ...ESTIMATE_MARK,
   startedAt: Schema.Finite,
   lastAt: Schema.Finite,
   log: Schema.Array(Schema.Struct({ at: Schema.Finite, seat: MaybeText, text: Schema.String })),
@@ -123,6 +126,7 @@ function agentOf(run: WaveState, seat: Seat): typeof WaveAgent.Type {
     commit: report?.commit ?? null,
     turns: members.reduce((sum, { turns }) => sum + turns, 0),
     costUsd: costOf(members),
+    ...markOf(...members),
   };
 }
 
@@ -147,6 +151,7 @@ export function planStatusOf(run: PlanRun): PlanStatus {
     kept: run.kept,
     warnings: run.warnings,
     costUsd: costOf([...run.members.values()]),
+    ...markOf(...run.members.values()),
     startedAt: opening.at,
     lastAt: log.at(-1)?.at ?? opening.at,
     log: log.slice(-LATEST),

@@ -1,6 +1,6 @@
 // A session's facts as the team's database keeps them: counted once, redacted, and each with its stay and its price.
 
-import { exactCost, type PriceList } from "../../domain/money/rates.ts";
+import { listPrice, type PriceList } from "../../domain/money/rates.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { isOf, type Trace } from "../../projections/postmortem/trace.ts";
 import { type PackedBatch, pack, unpack } from "../../store/journal/packing.ts";
@@ -66,7 +66,7 @@ export function unpackFacts(text: string, of: Pick<Trace, "harness" | "session" 
       const cost = paid.get(request);
       return cost ? { usd: cost[0], isEstimate: cost[1] === 1 } : undefined;
     },
-    listPriceOf: (request) => exactCost(prices, { ...request, costUsd: undefined }),
+    listPriceOf: (request) => listPrice(prices, request),
     isStateFile: (path) => stateFiles.includes(path),
     evidence: (fact, what) => ({ file: sources.get(fact) ?? "", line: fact.line, at: fact.at, what }),
   };

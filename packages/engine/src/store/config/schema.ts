@@ -11,6 +11,8 @@ const Override = Schema.Struct({
   cacheRead: Schema.optionalKey(Price),
   cacheWrite: Schema.optionalKey(Price),
   cacheWrite1h: Schema.optionalKey(Price),
+  /** Dollars per thousand web searches. */
+  searches: Schema.optionalKey(Price),
 });
 export type Override = typeof Override.Type;
 

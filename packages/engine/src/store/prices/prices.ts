@@ -30,13 +30,10 @@ export const loadPrices = Effect.fnUntraced(function* (config: Config): Effect.f
   const list = yield* Effect.cached(
     Effect.tryPromise({
       async try(): Promise<PriceList> {
-        const { tableLookup, useTable } = await import("./table.ts");
+        const { priceListWith } = await import("./lookup.ts");
+        const { useTable } = await import("./table.ts");
         await useTable(downloaded && JSON.parse(readText(path, MAX_TABLE_BYTES)));
-        const lookUp = tableLookup();
-        return {
-          override: overrideLookup(overrides),
-          listed: ({ model, tier, at }) => (model === null ? undefined : lookUp(model, tier, at)),
-        };
+        return priceListWith(overrideLookup(overrides));
       },
       catch: (error) =>
         new PriceError({

@@ -10,18 +10,19 @@ import {
   waitForUpdate,
 } from "@pydantic/genai-prices";
 import { orUndefined } from "../../base/errors.ts";
-import { plainModelName } from "../../domain/money/model-name.ts";
-import type { Rate, Rates } from "../../domain/money/rates.ts";
+import { type Rates, scaled } from "../../domain/money/rates.ts";
 
 export const PUBLISHED_TABLE: string = REMOTE_DATA_JSON_URL;
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const MINUTE_MS = 60_000;
 
 const bundledTable = waitForUpdate();
 let isBundledInUse = true;
+let providersInUse: readonly Provider[] = [];
 
 function use(providers: Provider[]): void {
+  providersInUse = providers;
   updatePrices(({ setProviderData }) => setProviderData(providers));
 }
 
@@ -30,6 +31,7 @@ export async function useTable(downloaded: unknown): Promise<number> {
   const bundled = (await bundledTable) ?? [];
   if (downloaded === undefined) {
     if (!isBundledInUse) use([...bundled]);
+    providersInUse = bundled;
     isBundledInUse = true;
     return bundled.flatMap(({ models }) => models).length;
   }
@@ -53,10 +55,8 @@ function isTable(value: unknown): value is Provider[] {
   return Array.isArray(value) && value.length > 0 && value.every(isProvider);
 }
 
-function scaled(rate: Rate, factor: number): Rate {
-  if (typeof rate === "number") return rate * factor;
-  return { base: rate.base * factor, tiers: rate.tiers.map(({ start, price }) => ({ start, price: price * factor })) };
-}
+export const modelsOf = (provider: string): string[] =>
+  providersInUse.find(({ id }) => id === provider)?.models.map(({ id }) => id.toLowerCase()) ?? [];
 
 function ratesOf(price: ModelPrice, isClaude: boolean): Rates | undefined {
   const { input_mtok: input, output_mtok: output, web_searches_kcount: searches } = price;
@@ -68,43 +68,38 @@ function ratesOf(price: ModelPrice, isClaude: boolean): Rates | undefined {
     cacheRead: price.cache_read_mtok ?? input,
     cacheWrite,
     longCacheWrite: price.cache_write_1h_mtok ?? (isClaude ? scaled(input, 2) : cacheWrite),
-    searches: typeof searches === "number" ? searches : 0,
+    searches: typeof searches === "number" ? searches : undefined,
   };
 }
 
-interface Quote {
-  readonly rates: Rates | undefined;
+export interface Quote {
+  /** The entry that matched. */
+  readonly id: string;
+  readonly rates: Rates;
   /** For how long the rates hold, from a multiple of this. */
   readonly periodMs: number;
 }
 
-function quote(model: string, tier: string | undefined, at: number | null): Quote {
-  const name = plainModelName(model);
+/** A name's rates at a date. Without a provider, its maker's. */
+export function quote(
+  name: string,
+  tier: string | undefined,
+  at: number | null,
+  providerId?: string,
+): Quote | undefined {
   const options = {
+    providerId,
     timestamp: at === null ? undefined : new Date(at),
     priceContext: tier ? { service_tier: tier, speed: tier } : undefined,
   };
   // A downloaded entry that this version cannot read leaves its model unpriced.
   const found = orUndefined(() => calcPrice({}, name, options));
-  const { prices, price_variants: variants = [] } = found?.model ?? {};
-  const variesByHour = Array.isArray(prices) && prices.some(({ constraint }) => constraint?.type === "time_of_date");
+  if (!found) return undefined;
+  const { id, prices, price_variants: variants = [] } = found.model;
   // The ordinary price of a tier that the table does not list would be a made-up figure.
-  const hasTier = !tier || variants.some(({ when }) => Object.values(when).includes(tier));
-  return {
-    rates: found && hasTier ? ratesOf(found.model_price, name.includes("claude")) : undefined,
-    periodMs: variesByHour ? MINUTE_MS : DAY_MS,
-  };
-}
-
-/** Looking a model up costs a hundred times more than pricing a request, so it is done once per model and day. */
-export function tableLookup(): (model: string, tier: string | undefined, at: number | null) => Rates | undefined {
-  const quotes = new Map<string, { readonly periodMs: number; readonly byPeriod: Map<number, Rates | undefined> }>();
-  return (model, tier, at) => {
-    const name = tier ? `${model} ${tier}` : model;
-    let known = quotes.get(name);
-    if (!known) quotes.set(name, (known = { periodMs: quote(model, tier, at).periodMs, byPeriod: new Map() }));
-    const period = at === null ? -1 : Math.floor(at / known.periodMs);
-    if (!known.byPeriod.has(period)) known.byPeriod.set(period, quote(model, tier, at).rates);
-    return known.byPeriod.get(period);
-  };
+  if (tier && !variants.some(({ when }) => Object.values(when).includes(tier)))
+    return tier === "fast" ? quote(name, "priority", at, providerId) : undefined;
+  const rates = ratesOf(found.model_price, name.includes("claude"));
+  const variesByHour = Array.isArray(prices) && prices.some(({ constraint }) => constraint?.type === "time_of_date");
+  return rates && { id, rates, periodMs: variesByHour ? MINUTE_MS : DAY_MS };
 }

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { ENCODINGS, put } from "../../../../../test/support/scratch.ts";
 import { Home, replayed, staysOf } from "../../support/home.ts";
 
-const NOVA = { model: "claude-nova-9" };
+const NOVA = { model: "house-nova-9" };
 const costs = (postmortem) => staysOf(postmortem).map(({ costUsd }) => costUsd);
 
 test("a model with no price is unpriced, never $0", async () => {
@@ -13,8 +13,24 @@ test("a model with no price is unpriced, never $0", async () => {
   expect(costs(postmortem)).toEqual([0.00183, null]);
   expect(postmortem.totals).toMatchObject({ costUsd: 0.00183, unpricedRequests: 1, tokens: { output: 200 } });
   expect(postmortem.warnings).toEqual([
-    expect.stringContaining("No price for 1 request to claude-nova-9, so the cost is incomplete"),
+    expect.stringContaining("No price for 1 request to house-nova-9, so the cost is incomplete"),
   ]);
+});
+
+test.each([
+  ["claude-opus-9-20290101", "claude-opus-9"],
+  ["claude-9-opus-thinking-high-fast", "claude-opus-9-fast"],
+])("%s is a marked estimate, until the key that the warning names is set", async (model, key) => {
+  const home = new Home();
+  home.session({ model }).play("/scope").save();
+  const { totals, missingPrices, warnings } = await home.replay();
+  expect(totals.costUsd).toBeGreaterThan(0);
+  expect(totals).toMatchObject({ estimatedUsd: totals.costUsd, unpricedRequests: 0 });
+  expect(missingPrices).toMatchObject([{ key, basis: "relative", relative: "claude-opus-5-6", requests: 1 }]);
+  expect(warnings).toEqual([expect.stringContaining(`set \`${key}\` under`)]);
+
+  home.configure(`prices:\n  ${key}: { input: 10, output: 0 }\n`);
+  expect(await home.replay()).toMatchObject({ totals: { costUsd: 0.0011, estimatedUsd: 0 }, warnings: [] });
 });
 
 test("an override comes before the harness's figure, which comes before the table", async () => {
@@ -33,8 +49,8 @@ describe("the harness's session total", () => {
         .reply("a", { ...NOVA, tokens: { cacheRead: 3220 } })
         .play("/build");
       return s
-        .total(0.8, undefined, "claude-nova-9[1m]")
-        .total(0.8, undefined, "claude-nova-9[1m]")
+        .total(0.8, undefined, "house-nova-9[1m]")
+        .total(0.8, undefined, "house-nova-9[1m]")
         .type("/check")
         .reply("a", NOVA);
     });
@@ -68,7 +84,7 @@ describe("config.yml", () => {
 
   test.each(Object.entries(ENCODINGS))("can be saved as %s, with sections of later versions", async (_, encode) => {
     const home = priced();
-    home.configure(encode("# prix à jour\nlater: [a]\nprices:\n  Claude-Nova-9:\n    input: 10\n    output: 0\n"));
+    home.configure(encode("# prix à jour\nlater: [a]\nprices:\n  House-Nova-9:\n    input: 10\n    output: 0\n"));
     expect(await home.replay()).toMatchObject({
       totals: { costUsd: 0.0011 },
       warnings: [expect.stringContaining('"later" in config.yml')],
@@ -91,12 +107,18 @@ describe("config.yml", () => {
 
 describe("prices update", () => {
   const model = {
-    id: "claude-nova-9",
-    match: { equals: "claude-nova-9" },
+    id: "house-nova-9",
+    match: { equals: "house-nova-9" },
     prices: { input_mtok: 1000, output_mtok: 0, cache_read_mtok: 0 },
   };
   const table = JSON.stringify([
-    { id: "anthropic", name: "Anthropic", api_pattern: "x", model_match: { contains: "claude" }, models: [model] },
+    {
+      id: "anthropic",
+      name: "Anthropic",
+      api_pattern: "x",
+      model_match: { or: [{ contains: "claude" }, { contains: "house" }] },
+      models: [model],
+    },
   ]);
 
   async function serving(status, body) {

@@ -46,7 +46,7 @@ export function notes(postmortem: Postmortem, first: readonly string[], setting:
     lines.push(`Within their turns, agents waited at least ${longDuration(totals.waitingMs)} for a person.`);
   lines.push(...gapNotes(postmortem, setting), ...coverage.unanswered);
   if (totals.costUsd) lines.push("Dollars are list prices, not a subscriber's bill.");
-  if (totals.estimatedUsd > 0) lines.push("~ is a share of the harness's own total, for a model with no listed price.");
+  if (totals.estimatedUsd > 0) lines.push("~ includes an estimate, for a model with no listed price.");
   if (totals.unpricedRequests > 0)
     lines.push(`+ and ? leave out ${plural(totals.unpricedRequests, "unpriced request")}.`);
   if (setting.isDemo) lines.push("This history is scripted: no model did the work, and nothing was spent.");

@@ -2,7 +2,7 @@
 
 import { costAt } from "../../../domain/money/rates.ts";
 import type { Tokens } from "../../../harness/observation.ts";
-import { tableLookup } from "../../../store/prices/table.ts";
+import { listedLookup } from "../../../store/prices/lookup.ts";
 
 /** A scripted agent. Each action moves its clock on. */
 export interface Performer {
@@ -33,12 +33,12 @@ export interface Cast {
   hire(harness: string, model: string | null, folder: string, at: number): Performer;
 }
 
-const ratesOf = tableLookup();
+const ratesOf = listedLookup();
 
 /** What a supervisor's meter would show. */
 export const billOf = ({ model, requests }: Performer): number =>
   requests.reduce((sum, { at, tokens }) => {
-    const rates = ratesOf(model, undefined, at);
+    const rates = ratesOf({ model, at });
     const request = { type: "request-made", key: "", line: 0, at, model, tokens } as const;
     return sum + (rates ? costAt(rates, { ...request, longCacheWrite: tokens.cacheWrite }) : 0);
   }, 0);

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Clock, Effect } from "effect";
 import type { Environment } from "../../../base/environment.ts";
 import type { Agent } from "../../../domain/agent/delegation.ts";
+import { markOf } from "../../../domain/money/gaps.ts";
 import { isAtRest } from "../../../domain/squad/needs.ts";
 import type { Squad } from "../../../domain/squad/squad.ts";
 import type { SquadMember } from "../../../domain/squad/state.ts";
@@ -49,8 +50,10 @@ export const driveSquad: Drive = Effect.fnUntraced(function* (id, services) {
         ? undefined
         : yield* Effect.orElseSucceed(meter(spec.harness, session), () => undefined);
     const costs = [metered, conversation, settlement, measures].flatMap((source) => source?.costUsd ?? []);
+    const costUsd = costs.length > 0 ? Math.max(...costs) : null;
     const fresh = {
-      costUsd: costs.length > 0 ? Math.max(...costs) : null,
+      costUsd,
+      ...markOf(...[metered, settlement, measures].filter((source) => source?.costUsd === costUsd)),
       contextTokens: conversation?.contextTokens ?? measures.contextTokens,
       compactions: metered?.compactions ?? measures.compactions,
       violations: notes.flatMap(({ kind, text }) => (kind === "violation" ? text : [])),

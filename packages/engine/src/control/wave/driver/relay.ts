@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { excerpt } from "../../../base/text/excerpt.ts";
 import { type Agent, isSettled } from "../../../domain/agent/delegation.ts";
 import type { AgentContext } from "../../../domain/agent/machine.ts";
+import { markOf } from "../../../domain/money/gaps.ts";
 import type { Cause, Move, Pause, PlanEvent } from "../../../domain/wave/events.ts";
 import { writableBy } from "../../../domain/wave/ownership.ts";
 import { placeOf } from "../../../domain/wave/places.ts";
@@ -65,7 +66,7 @@ export const waveRelay = ({ conversations }: DriverServices): Relay<PlanRun, Pla
     const { stop, settlement } = agent.state.context;
     yield* standingOf(member, agent.state.context);
     const end = { cause: causeOf(stop), reason: stop?.reason ?? null, costUsd: settlement?.costUsd ?? null };
-    if (isSettled(agent)) yield { type: "seat-vacated", agent: member.id, ...end };
+    if (isSettled(agent)) yield { type: "seat-vacated", agent: member.id, ...end, ...markOf(settlement) };
   },
   *afterTurn(run, member, reply, agent) {
     const { id, seat } = member;

@@ -1,5 +1,6 @@
 // Applies the events of one agent.
 
+import { markOf } from "../../money/gaps.ts";
 import type { Happening, SquadEvent } from "../events.ts";
 import { attemptOf, isServing, type SquadMember, type SquadState, trialOf } from "../state.ts";
 import { deliver } from "./mail.ts";
@@ -96,7 +97,7 @@ export function enterMember(squad: SquadState, member: SquadMember, event: Squad
     }
     case "agent-measured": {
       const { costUsd, contextTokens, compactions, violations, isPaused } = event;
-      member.measures = { costUsd, contextTokens, compactions, violations, isPaused };
+      member.measures = { costUsd, ...markOf(event), contextTokens, compactions, violations, isPaused };
       return;
     }
     case "turn-asked":
