@@ -8,7 +8,7 @@ import type { PlacedTrack, Run } from "../../domain/run/run.ts";
 import { lastTime } from "../../domain/session/facts.ts";
 import { sessionIdOf } from "../../domain/session/legs.ts";
 import { withoutLastPrompt } from "../../domain/session/refusals.ts";
-import { mergeSession, type Session } from "../../domain/session/session.ts";
+import { described, mergeSession, type Session } from "../../domain/session/session.ts";
 import { trackSessions } from "../../domain/stay/track.ts";
 import { ALWAYS } from "../../domain/stay/window.ts";
 import { type FoldRules, foldInputsFor, placedTracksOf, placeIn, sessionsOf } from "../../history/sessions/fold.ts";
@@ -58,8 +58,11 @@ const tracksOf = Effect.fnUntraced(function* (
   { harness, session: id, moves }: BrakeAttempt,
   family: Family,
   rules: FoldRules,
+  isNewcomer: boolean,
 ) {
-  const sessions = yield* sessionsOf(family);
+  // A prompt from a session that has only worked elsewhere follows a move, and opens a leg that has spent nothing.
+  const hasMoved = isNewcomer && moves.some(({ type }) => type === "turn-started");
+  const sessions = (yield* sessionsOf(family)).filter(({ facts }) => !hasMoved || !described(facts, "cwd"));
   const ids = new Set(family.filter((entry) => sessionIdOf(entry) === id).map((entry) => entry.id));
   // Of a session that was moved, the latest leg under these brakes is the one that asks.
   const leg = sortedBy(
@@ -109,13 +112,14 @@ const queryOf = (
 /** Gathers all of a forecast but its runs, and the ways to fold those. */
 const prepare = Effect.fnUntraced(function* (past: BrakedHistory, attempt: BrakeAttempt) {
   const { harness, session: id, at: now } = attempt;
-  const own =
-    past.families.find(({ members }) => members.some((entry) => entry.harness === harness && entry.id === id)) ??
-    followFamily(yield* newcomerOf(attempt));
+  const known = past.families.find(({ members }) =>
+    members.some((entry) => entry.harness === harness && entry.id === id),
+  );
+  const own = known ?? followFamily(yield* newcomerOf(attempt));
   const others = past.families.filter((one) => one !== own);
   const inputs = yield* inputsIn(past, attempt, own.members);
 
-  const { after, before } = yield* tracksOf(attempt, own.members, inputs);
+  const { after, before } = yield* tracksOf(attempt, own.members, inputs, !known);
   const session = after[0] as PlacedTrack;
   const { project } = session;
   const folds = yield* runFolds(

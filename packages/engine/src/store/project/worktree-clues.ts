@@ -89,7 +89,9 @@ export const placeRemovedWorktrees = Effect.fnUntraced(function* (
   const unplaced = current.filter((one) => visits.has(one.folder) && isUnplaced(one) && !isOnDisk(one.folder));
   if (unplaced.length === 0) return locations;
 
-  const known = [...current, { ...here, ...marksOf(here.project) }].filter(({ commit }) => commit !== undefined);
+  const known = [...current, { ...here, ...marksOf(here.project) }].filter(
+    ({ commit, origin }) => (commit ?? origin) !== undefined,
+  );
   const repositories = [...new Map(known.map((one) => [one.project, one])).values()];
   const claims = new Claims(repositories, yield* privacyOf(locations.all.filter(({ isInferred }) => !isInferred)));
   const around = yield* locateContext;

@@ -1,9 +1,11 @@
 import { join } from "node:path";
-import { lookOnce, onDisk } from "@escouade/engine/runtime";
+import { decide, loadForgetter, lookOnce, onDisk } from "@escouade/engine/runtime";
 import { Effect } from "effect";
-import { expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { putAll } from "../../../../../test/support/scratch.ts";
 import { Home } from "../../support/home.ts";
+
+afterEach(() => vi.useRealTimers());
 
 const inFolder = (session, cwd) => Object.assign(session, { cwd });
 
@@ -69,4 +71,37 @@ test("a move into a private project shows only there", async () => {
     await requests({ folder: other }),
     await requests({ folder: home.path, all: true }),
   ]).toEqual([[], ["id~2:2"], []]);
+});
+
+test("a project's cap counts only the turns that a moved session had in it, from its first prompt there", async () => {
+  const DOLLAR = { tokens: { input: 0, cacheRead: 0, output: 1e6 }, model: "dollar" };
+  const { home, other, session } = twoProjects((one) => one.type("spend").reply("Done.", DOLLAR).builtIn("cd"));
+  home.configure("prices: { dollar: { input: 0, output: 1 } }");
+  const refusal = async () => {
+    const at = session.at + 1000;
+    vi.setSystemTime(at);
+    const moves = [{ type: "turn-started", key: `prompt ${at}`, at, line: 0, origin: "person" }];
+    const attempt = {
+      project: other,
+      brakes: { day: 0.5 },
+      harness: "claude",
+      session: session.id,
+      cwd: other,
+      at,
+      moves,
+    };
+    const reasons = [];
+    const announce = async ({ reason }) => reasons.push(reason) > 0;
+    await home.run(Effect.provide(decide(attempt, announce), onDisk));
+    return reasons[0];
+  };
+  expect(await refusal()).toBeUndefined();
+  inFolder(session, other).type("spend here").reply("Done.", DOLLAR).save();
+  expect(await refusal()).toContain("$1.00");
+});
+
+test("forgetting either project erases a moved session from both", async () => {
+  const { home, other, requests } = twoProjects(movedOnce);
+  await home.run((await loadForgetter()).forget(other, undefined));
+  expect(await requests({ all: true })).toEqual([]);
 });
