@@ -40,12 +40,13 @@ importers:
       '@escouade/engine':
         specifier: workspace:*
         version: link:../engine
-      '@photostructure/sqlite':
-        specifier: 1.2.1
-        version: 1.2.1
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
+    devDependencies:
+      '@photostructure/sqlite':
+        specifier: 1.2.1
+        version: 1.2.1
 
   packages/cli:
     dependencies:

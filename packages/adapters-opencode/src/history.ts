@@ -1,9 +1,17 @@
 // Where OpenCode keeps its sessions.
 import { readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { type History, type Host, isMissing, type Problem, reasonOf, type Source } from "@escouade/engine/adapter";
+import {
+  databaseSource,
+  type History,
+  type Host,
+  headOf,
+  isMissing,
+  type Problem,
+  reasonOf,
+  type Source,
+} from "@escouade/engine/adapter";
 import { dataFolder } from "./folders.ts";
-import { databaseSource, headOf } from "./stores/database-file.ts";
 import { familyOf, sessionSource } from "./stores/files.ts";
 
 const DATABASE_NAME = /^opencode(?:-.+)?\.db$/;

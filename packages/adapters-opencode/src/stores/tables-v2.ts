@@ -1,6 +1,7 @@
 // The tables of OpenCode 2, alone or beside those of version 1.
+
+import type { Database } from "@escouade/engine/adapter";
 import { asObject, asText, type JsonObject, parseObject } from "@escouade/engine/adapter";
-import type { DatabaseSyncInstance } from "@photostructure/sqlite";
 import { type Session, sessionOf } from "../records/session.ts";
 import { spendOf } from "../records/unlisted.ts";
 import { CHILD, type Entry, type Listing } from "./store.ts";
@@ -39,7 +40,7 @@ function interleaved(first: readonly Entry[], second: readonly Entry[]): Entry[]
 }
 
 /** A session's columns say where it is now. Its first move says where it began. */
-function sessionsIn(database: DatabaseSyncInstance): Map<string, Listing> {
+function sessionsIn(database: Database): Map<string, Listing> {
   const listings = new Map<string, Listing>();
   for (const row of database.prepare(SESSIONS).all() as Row[]) {
     const own = sessionOf(String(row.id), { ...row, time: row }, asText(row.worktree));
@@ -72,7 +73,7 @@ function merged(old: Session, session: Session): Session {
  * An upgrade copies version 1's messages under the same ids, and either version may go on with a session. The copies
  * lack the cost of summaries and the names of subtasks, so a message that both have is read from the old tables.
  */
-export function secondTables(database: DatabaseSyncInstance, old: Tables | undefined): Tables {
+export function secondTables(database: Database, old: Tables | undefined): Tables {
   const listings = sessionsIn(database);
   const children = new Map<string, Entry[]>();
   for (const { session } of listings.values()) {

@@ -1,6 +1,7 @@
 // The database's tables. It also holds accounts and credentials, so every query names its table and its columns.
+
+import type { Database } from "@escouade/engine/adapter";
 import { asText, parseObject } from "@escouade/engine/adapter";
-import type { DatabaseSyncInstance } from "@photostructure/sqlite";
 import { sessionOf } from "../records/session.ts";
 import type { Entry, Listing, Store } from "./store.ts";
 
@@ -23,7 +24,7 @@ export function listed(listings: readonly Listing[]): Pick<Tables, "listings" | 
   return { listings, session: (id) => sessions.get(id), neighbours: () => sessions.values() };
 }
 
-export function firstTables(database: DatabaseSyncInstance): Tables {
+export function firstTables(database: Database): Tables {
   const listings = (database.prepare(SESSIONS).all() as Row[]).map((row) => ({
     session: sessionOf(String(row.id), { ...row, time: row }, asText(row.worktree)),
     revision: `${row.count}:${row.last}`,
