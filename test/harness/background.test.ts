@@ -1,4 +1,5 @@
 // Background agents on the real harnesses, whose users allow everything.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { adapters } from "../../packages/cli/src/shell/adapters.ts";
@@ -157,6 +158,9 @@ test.for([opencode, opencode2])("$program keeps its user's model, and what its u
   const permission = { bash: { "*": "allow", "touch denied*": "deny" } };
   const agent = { build: { permission: { bash: { "touch barred*": "deny" } } } };
   put(join(sandbox.project, "opencode.json"), JSON.stringify({ permission, agent }));
+  // An agent's own rules come last, so those that allow it everything would undo the general `deny`.
+  const own = join(sandbox.home, ".config/opencode/opencode.json");
+  put(own, JSON.stringify({ ...JSON.parse(readFileSync(own, "utf8")), agent: undefined }));
   const { id } = await spawn(["--shell", "--owns", "*.txt"], () => [
     shell("touch denied.txt"),
     shell("touch barred.txt"),

@@ -6,6 +6,7 @@ import { put } from "../support/scratch.ts";
 import { permissiveShop } from "./background.ts";
 import { claude } from "./rig/harnesses/claude.ts";
 import { codex } from "./rig/harnesses/codex.ts";
+import { opencode2 } from "./rig/harnesses/opencode2.ts";
 import { billed, mcp, say, sayAfter, write } from "./rig/model/script.ts";
 
 const NOTE = "Count the cellar too";
@@ -55,4 +56,15 @@ test.for([claude, codex])("$program is steered, and neither a tool nor the next 
 test("a steer that Codex has read is not repeated when a refusal cancels its turn", async () => {
   const { model } = await steered(codex, (inProject) => [INBOX, write(inProject("prices.txt"), "mine now")]);
   expect(model.requests.map(({ text }) => text.split(NOTE).length - 1)).toEqual([0, 1, 1, 1, 1, 1]);
+});
+
+// Over ACP it refuses a second prompt while one is open.
+test("opencode2 cannot be steered, so it gets the message once, with its next turn", async () => {
+  const { sandbox, model, escouade, inProject } = await permissiveShop(opencode2);
+  const send = () => escouade.run(["squad", "send", "counter", NOTE]);
+  model.follow([write(inProject("stock.txt"), "7"), sayAfter(send, "DONE T1"), say("DONE T2")]);
+  put(join(sandbox.home, "stock.yml"), missionFor(opencode2));
+  const status = await escouade.answer(["squad", "run", join(sandbox.home, "stock.yml"), "--force"]);
+  expect([status.outcome, model.surprises]).toEqual(["complete", []]);
+  expect(model.requests.map(({ text }) => text.split(NOTE).length - 1)).toEqual([0, 0, 1]);
 });

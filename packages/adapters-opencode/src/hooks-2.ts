@@ -1,5 +1,5 @@
 // What the plugin sends from OpenCode 2: `{ version, root, directory, data }`, where `root` is the session that a
-// sub-agent works for. The facts get the keys that the history gives them.
+// sub-agent works for. Prompts, requests and calls get the keys that the history gives them.
 
 import type { HookCall, Host, JsonObject, Observation, Reporter } from "@escouade/engine/adapter";
 import { asksQuestion, asObject, asText, asTime, excerpt, fingerprint } from "@escouade/engine/adapter";
@@ -82,8 +82,8 @@ const onRetry: Handler = ({ error, attempt }, { place }) => {
   return [{ type: "request-failed", ...place, key, error: excerpt(asText(asObject(error)?.message)) }];
 };
 
-const onPermissionAsked: Handler = ({ id, action }, { place }) => [
-  { type: "permission-asked", ...place, key: asText(id) ?? place.key, tool: excerpt(asText(action)) },
+const onPermissionAsked: Handler = ({ id, tool, action }, { place }) => [
+  { type: "permission-asked", ...place, key: asText(id) ?? place.key, tool: excerpt(asText(tool ?? action)) },
 ];
 
 /** A refusal shows in the call's own result. */

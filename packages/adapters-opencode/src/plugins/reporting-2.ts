@@ -17,7 +17,7 @@ async function promptRefusal(message) {
 async function setup(ctx) {
   const { directory } = ctx.location;
   const closing = new AbortController();
-  // The sessions at work in this folder. An event tells only what is new, so each keeps what its earlier ones said.
+  // The sessions that have worked in this folder. An event tells only what is new, so each keeps what its earlier ones said.
   const sessions = new Map();
 
   const rootOf = async (sessionID) => {
@@ -95,9 +95,10 @@ async function setup(ctx) {
       case "session.renamed":
       case "session.deleted":
       case "session.retry.scheduled":
-      case "permission.asked":
       case "permission.replied":
         return {};
+      case "permission.asked":
+        return { tool: calls.get(data.source?.id)?.name };
     }
   }
   function hear(event) {
@@ -108,8 +109,10 @@ async function setup(ctx) {
     if (!report) return;
     send(type, { ...payloadOf({ ...data, ...report }, session.root), id, created });
     if (!type.startsWith("session.execution.")) return;
+    // Events lag behind hooks, so a session that may already be in its next turn is kept.
+    session.reply = "";
     if (session.root === data.sessionID) wake(data.sessionID);
-    sessions.delete(data.sessionID);
+    else sessions.delete(data.sessionID);
   }
   (async () => {
     for await (const event of ctx.event.subscribe({ signal: closing.signal })) {
