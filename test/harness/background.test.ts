@@ -179,3 +179,11 @@ test("opencode2 asks for a command that is only a redirection, and runs no scrip
   expect(has("stock.txt")).toBe(false);
   expect(JSON.parse(model.requests[0].text).tools.map(({ name }) => name)).not.toContain("execute");
 });
+
+test("opencode2 is waited for when its plugins load more slowly than it allows", async () => {
+  const { sandbox, spawn, outcome } = await permissiveShop(opencode2);
+  const slow = 'export default { id: "slow", setup: () => new Promise((resolve) => setTimeout(resolve, 15_000)) };';
+  put(join(sandbox.home, ".config/opencode/plugins/slow.js"), slow);
+  const { id } = await spawn([], () => [DONE]);
+  expect(await outcome(id)).toMatchObject({ status: "done", reason: null });
+});

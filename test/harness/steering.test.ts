@@ -6,7 +6,7 @@ import { put } from "../support/scratch.ts";
 import { permissiveShop } from "./background.ts";
 import { claude } from "./rig/harnesses/claude.ts";
 import { codex } from "./rig/harnesses/codex.ts";
-import { opencode2 } from "./rig/harnesses/opencode2.ts";
+import { opencode2, openSession } from "./rig/harnesses/opencode2.ts";
 import { billed, mcp, say, sayAfter, write } from "./rig/model/script.ts";
 
 const NOTE = "Count the cellar too";
@@ -61,6 +61,8 @@ test("a steer that Codex has read is not repeated when a refusal cancels its tur
 // Over ACP it refuses a second prompt while one is open.
 test("opencode2 cannot be steered, so it gets the message once, with its next turn", async () => {
   const { sandbox, model, escouade, inProject } = await permissiveShop(opencode2);
+  // Two that start at once would both create the database, which a user's login has already done.
+  await (await openSession(sandbox, undefined, false)).close();
   const send = () => escouade.run(["squad", "send", "counter", NOTE]);
   model.follow([write(inProject("stock.txt"), "7"), sayAfter(send, "DONE T1"), say("DONE T2")]);
   put(join(sandbox.home, "stock.yml"), missionFor(opencode2));

@@ -33,6 +33,8 @@ export const running: Running = {
   refusalEndsTurn: true,
   // OpenCode adds `$schema` to settings that have none.
   rewrites: ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
+  // On a busy machine, OpenCode 2 gives up waiting for its plugins, which go on loading.
+  isStarting: ({ errorName }) => errorName === "ServiceUnavailableError" || errorName === "CatalogNotReady",
   usageLimitIn({ error, reply }, now) {
     const notice = new RegExp(`${LIMIT_NOTICE} [\\w:.-]+${error === undefined ? "$" : ""}`).exec(
       error ?? reply.trimEnd(),

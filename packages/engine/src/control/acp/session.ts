@@ -16,6 +16,7 @@ import { chooseModel } from "./model.ts";
 export { usageLimitIn } from "./usage-limit.ts";
 
 const AUTH_REQUIRED = RequestError.authRequired().code;
+const MAX_OPENINGS = 4;
 
 function serversOf({ server }: Launch) {
   const [command, ...args] = server?.command ?? [];
@@ -23,7 +24,18 @@ function serversOf({ server }: Launch) {
   return command === undefined ? [] : [{ name: "escouade", command, args, env }];
 }
 
-async function handshake(agent: ClientContext, { label }: Adapter, launch: Launch, earlier: string | null) {
+async function onceStarted<Result>(running: Adapter["running"], open: () => Promise<Result>): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await open();
+    } catch (error) {
+      const isStarting = error instanceof RequestError && running?.isStarting?.(asObject(error.data) ?? {});
+      if (!isStarting || tries === MAX_OPENINGS) throw error;
+    }
+  }
+}
+
+async function handshake(agent: ClientContext, { label, running }: Adapter, launch: Launch, earlier: string | null) {
   const initialised = await agent.request<InitializeResponse | null>("initialize", {
     protocolVersion: PROTOCOL_VERSION,
     clientCapabilities: { fs: { readTextFile: true, writeTextFile: true } },
@@ -39,9 +51,11 @@ async function handshake(agent: ClientContext, { label }: Adapter, launch: Launc
 
   const where = { cwd: launch.cwd, mcpServers: serversOf(launch), ...(launch.meta && { _meta: launch.meta }) };
   // An agent that has nothing to tell of a loaded session may answer null.
-  const opened: Partial<NewSessionResponse> | null = await (earlier === null
-    ? agent.request("session/new", where)
-    : agent.request<LoadSessionResponse | null>("session/load", { ...where, sessionId: earlier }));
+  const opened: Partial<NewSessionResponse> | null = await onceStarted(running, () =>
+    earlier === null
+      ? agent.request<LoadSessionResponse | null>("session/new", where)
+      : agent.request<LoadSessionResponse | null>("session/load", { ...where, sessionId: earlier }),
+  );
   const sessionId = earlier ?? asText(opened?.sessionId);
   if (sessionId === undefined) throw new Error(`${label} gave its session no id.`);
 

@@ -24,6 +24,8 @@ export interface Running {
   readonly rewrites?: readonly string[];
   /** The harness takes `_session/steering` in mid-turn, and can be told not to start a turn for one. */
   readonly steers?: boolean;
+  /** Whether the data of an error in opening a session says only that the harness is not ready yet. It is asked again. */
+  isStarting?(data: JsonObject): boolean;
   /** Throws an error that says the fix, if the harness cannot be started as asked. */
   prepare?(request: LaunchRequest, read: ReadSettings): Preparation;
   /** A usage limit that the harness tells in words of its own. */
