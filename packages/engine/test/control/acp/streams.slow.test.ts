@@ -39,7 +39,7 @@ describe("a recorded stream alone gives its story", () => {
   const roles = ["scout", "reviewer"];
   test.each([
     ["claude", "scope design build check build^ - check -", [...roles, "reviewer"], 0.79959931, ["cost"]],
-    ["codex", "scope design build check build^ -", ["sub-agent", "sub-agent"], null, ["cost"]],
+    ["codex", "scope design build check build^ -", ["sub-agent", "sub-agent"], 0.1662182, ["cost"]],
     ["copilot", "scope design build check build^", roles, null, ["cost"]],
     ["cursor", "scope design build check build^", roles, null, ["cost"]],
     ["opencode", "scope design build check build^ -", roles, 0.0970581, ["cost", "tokens"]],
