@@ -31,7 +31,7 @@ const act = fc.oneof(
     arbitrary: fc.record({
       reply: fc.constantFrom("Done.", "Which?"),
       tokens,
-      model: fc.constantFrom(undefined, "claude-nova-9"),
+      model: fc.constantFrom(undefined, "claude-nova-9", "house-model"),
     }),
   },
   fc.record({ skill: door }),
