@@ -129,7 +129,7 @@ test("a bad file is refused with its line and adds nothing, and any encoding is 
     [lines.slice(0, -1).join("\n"), `line ${lines.length}: the file was cut short`],
     [text.slice(0, -9), `line ${lines.length}: it is not a JSON object`],
     [lines.toSpliced(-2, 1).join("\n"), `line ${lines.length - 1}: it counts 1 batches`],
-    [text.replace(/"output":\d+/, '"output":-1'), new RegExp(`line ${lines.length - 1}: .*output`)],
+    [text.replace(/("kind":"batch".*?"output":)\d+/, "$1-1"), new RegExp(`line ${lines.length - 1}: .*output`)],
     [text + text, `line ${lines.length + 1}: a file holds one export`],
   ]) {
     writeFileSync(file, bad);
