@@ -157,6 +157,27 @@ test("a session whose agent changes into a private project stays at home from th
   expect([idsIn(database), found(database.dump(), "covert")]).toEqual([[plain.id], []]);
 });
 
+test("both parts of a moved session are taken back, when either project becomes private or it is forgotten", async () => {
+  const database = cluster.database();
+  const home = machine(database, "one");
+  const other = scratch();
+  const session = home.session().play("hello").builtIn("cd");
+  Object.assign(session, { cwd: other }).play("look there").save();
+  const idsUnder = async (settings) => {
+    home.configure(settings);
+    await home.sync();
+    return idsIn(database);
+  };
+  const both = [session.id, `${session.id}~2`];
+  expect(await idsUnder("private: []")).toEqual(both);
+  for (const project of [home.project, other]) {
+    expect(await idsUnder(`private: [${JSON.stringify(project)}]`)).toEqual([]);
+    expect(await idsUnder("private: []")).toEqual(both);
+  }
+  await home.ok(["forget", session.id, "--yes"]);
+  expect(idsIn(database)).toEqual([]);
+});
+
 test("an excerpt keeps the paths of its own folder, and no others", async () => {
   const database = cluster.database();
   const home = machine(database, "one");

@@ -35,6 +35,9 @@ export function movesAmong(
   }));
 }
 
+/** The session that a leg's id names, for where no entry is left to say. Any other id is returned as it is. */
+export const withoutLegNumber = (id: string): string => id.replace(/~\d+$/, "");
+
 export const legEntries = (entry: CatalogEntry, moves: readonly Move[]) =>
   moves.map(({ number, location: { project, checkout }, folders }) => ({
     ...entry,

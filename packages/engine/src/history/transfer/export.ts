@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { Effect } from "effect";
 import { sortedBy } from "../../base/collections.ts";
 import { isWithin } from "../../base/files/paths.ts";
+import { hash } from "../../base/text/hash.ts";
 import { plural } from "../../base/text/plural.ts";
 import type { BatchPlace } from "../../domain/session/batch-index.ts";
 import { catchUpAll } from "../../store/ingest/redacted-warnings.ts";
@@ -21,6 +22,7 @@ import { EVERYWHERE, locationOfFolder, openSessionIndex } from "../sessions/sess
 import { JournalEntries, type StoredSource } from "./entries.ts";
 import { KnownDoors } from "./known-doors.ts";
 import { type Counts, count, EXPORT_VERSION, type ExportEntry, type ExportLine, noCounts } from "./lines.ts";
+import { factsAtHome } from "./moved-away.ts";
 import { SplitFamilies } from "./split-families.ts";
 import { inChunks } from "./text-lines.ts";
 
@@ -59,18 +61,18 @@ interface Choice {
   readonly rescues: boolean;
 }
 
-/** The project in which each session began, by its harness and id. */
-function projectsOf(sources: readonly StoredSource[], locations: Locations): Map<string, string | undefined> {
+/** Where each session began, by its harness and id. */
+function startsOf(sources: readonly StoredSource[]): Map<string, BatchPlace> {
   const starts = sources.flatMap(({ line, sessions }) =>
     sessions.flatMap(({ id, places }) => places.map((place) => ({ key: `${line.harness} ${id}`, ...place }))),
   );
-  const projects = new Map<string, string | undefined>();
-  for (const { key, cwd, at, isLater } of sortedBy(starts, (one) => [
+  const first = new Map<string, BatchPlace>();
+  for (const { key, ...place } of sortedBy(starts, (one) => [
     Number(one.isSubagent),
     one.at ?? Number.POSITIVE_INFINITY,
   ]))
-    if (!isLater && !projects.has(key)) projects.set(key, locations.of(cwd, at)?.project);
-  return projects;
+    if (!place.isLater && !first.has(key)) first.set(key, place);
+  return first;
 }
 
 function* chosenEntries(
@@ -112,20 +114,33 @@ function* chosenEntries(
     ({ cwd, at, repository = null, entered = [] }) =>
       isClosed(cwd, at) || realmOf(repository) !== null || entered.some((folder) => isClosed(folder, at)),
   );
-  const projects = projectsOf(sources, locations);
+  const starts = startsOf(sources);
+  const projects = new Map(Array.from(starts, ([key, { cwd, at }]) => [key, locations.of(cwd, at)?.project]));
+  const atHome = project === undefined ? undefined : factsAtHome(entries, sources, starts, locations, project);
   const isChosen = (key: string): boolean => own?.has(key) ?? true;
   leftOut.privateSessions = [...hidden].filter(isChosen).length;
   const split = own || hidden.size > 0 ? new SplitFamilies(entries, isChosen, (key) => hidden.has(key)) : undefined;
   for (const { line, sessions } of sources) {
-    const shown = sessions.filter(({ id }) => split?.holds(`${line.harness} ${id}`) ?? true);
+    const testOf = (id: string) => atHome?.get(`${line.harness} ${id}`);
+    const shown = sessions.filter(({ id, batches }) => {
+      if (split && !split.holds(`${line.harness} ${id}`)) return false;
+      const isKept = testOf(id);
+      return !isKept || [...batches()].some(({ observations }) => observations.some(isKept));
+    });
     // Even the path of a source that holds nothing may name another project.
     if (split && shown.length === 0) continue;
     // A source that may have lost facts gets no position, so that it is read again if it is still there.
-    yield shown.length === sessions.length && !rescues ? line : { ...line, stamp: null, position: null };
+    const isCut = shown.some(({ id }) => testOf(id));
+    // A harness may file a transcript under the project that it was moved to.
+    const path = isCut && line.channel === "transcript" ? `moved source ${hash(line.path)}` : line.path;
+    yield shown.length === sessions.length && !rescues && !isCut
+      ? line
+      : { ...line, path, stamp: null, position: null };
     for (const session of shown) {
       const key = `${line.harness} ${session.id}`;
       for (const batch of session.batches()) {
-        const facts = split?.ownAmong(key, batch.observations) ?? batch.observations;
+        const kept = batch.observations.filter(testOf(session.id) ?? (() => true));
+        const facts = split?.ownAmong(key, kept) ?? kept;
         yield { ...batch, observations: facts.map((fact) => doors.withoutStrayWords(fact, projects.get(key))) };
       }
     }

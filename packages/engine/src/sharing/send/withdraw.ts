@@ -2,6 +2,7 @@
 
 import { Effect } from "effect";
 import { orchestratedIn } from "../../history/orchestrated/squads.ts";
+import { withoutLegNumber } from "../../history/sessions/moved-sessions.ts";
 import { EVERYWHERE, openSessionIndex, type Scope, type SessionIndex } from "../../history/sessions/session-index.ts";
 import { Installation } from "../../store/installation.ts";
 import { markOf } from "../../store/journal/forgotten.ts";
@@ -60,11 +61,14 @@ export const withdraw = Effect.fnUntraced(function* (server: Server, sender: Sen
   const withdrawn = stored.flatMap(({ key, subject, kind, id, harness, clone, began, isOwn }): Withdrawal | [] => {
     if (shared.has(subject)) return [];
     const forgottenAt = isOwn ? forgotten.timeOfMark(clone) : undefined;
+    // A leg goes with its session: it has no mark of its own, and no entry once the session's start is private.
+    const session = kind === "session" ? { harness: harness ?? "", id: withoutLegNumber(id) } : undefined;
+    const isKeptBack = session !== undefined && known.has(sessionKey(session)) && !shared.has(sessionKey(session));
     const isForGood =
       id === unknown ||
-      (kind === "session" && forgotten.has("session", harness ?? "", id)) ||
+      (session !== undefined && (session.id === unknown || forgotten.has("session", session.harness, session.id))) ||
       (forgottenAt !== undefined && !known.has(subject) && (began ?? 0) <= forgottenAt);
-    return isForGood || known.has(subject) || (isOwn && hidden.has(clone)) ? { key, isForGood } : [];
+    return isForGood || isKeptBack || known.has(subject) || (isOwn && hidden.has(clone)) ? { key, isForGood } : [];
   });
   const keys = new Set(withdrawn.map(({ key }) => key));
   // What is left of a harness's own team is sent again.

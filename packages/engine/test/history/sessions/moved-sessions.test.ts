@@ -1,9 +1,12 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decide, loadForgetter, lookOnce, onDisk } from "@escouade/engine/runtime";
+import { ALWAYS } from "@escouade/engine/core";
+import { decide, loadForgetter, lookOnce, onDisk, workRefiner } from "@escouade/engine/runtime";
 import { Effect } from "effect";
 import { afterEach, expect, test, vi } from "vitest";
 import { putAll } from "../../../../../test/support/scratch.ts";
 import { Home } from "../../support/home.ts";
+import { elsewhere, exported, imported } from "../../support/journals.ts";
 
 afterEach(() => vi.useRealTimers());
 
@@ -104,4 +107,47 @@ test("forgetting either project erases a moved session from both", async () => {
   const { home, other, requests } = twoProjects(movedOnce);
   await home.run((await loadForgetter()).forget(other, undefined));
   expect(await requests({ all: true })).toEqual([]);
+});
+
+function thereAndBack(session, other, home) {
+  inFolder(session.builtIn("cd"), other).type("see ZEBRA");
+  session
+    .ask("Write", { file_path: join(other, "ZEBRA.md"), content: "" })
+    .result()
+    .reply("ZEBRA is written.");
+  return inFolder(session.builtIn("cd"), home.project).type("back").reply("Home again.");
+}
+
+const digestIn = async (home, folder) =>
+  (await home.run(Effect.provide(workRefiner(undefined, ALWAYS).task(folder), onDisk))).prompt;
+
+test("refine work gives each project the words of its own turns", async () => {
+  const { home, other } = twoProjects(thereAndBack);
+  const first = await digestIn(home, home.project);
+  expect(first).toContain(" person: back\n agent: Home again.");
+  expect(first).not.toContain("ZEBRA");
+  const second = await digestIn(home, other);
+  expect(second).toMatch(/ person: see ZEBRA\n.*\n agent: ZEBRA is written\./);
+  expect(second).not.toMatch(/Home again|look here/);
+});
+
+test("an export of one project holds nothing of the other", async () => {
+  const { home, other, session } = twoProjects(thereAndBack);
+  const { file } = await exported(home, { folder: home.project });
+  expect(readFileSync(file, "utf8")).not.toMatch(/ZEBRA|blog/);
+  expect(readFileSync((await exported(home, { folder: other })).file, "utf8")).not.toContain(session.id);
+  const copy = Object.assign(elsewhere(home), { adapters: [] });
+  await imported(copy, file);
+  expect((await copy.replay({ all: true })).sessions).toMatchObject([{ id: session.id, turns: 2, requests: 2 }]);
+});
+
+test.each(["out of", "into"])("a move %s a private project leaves nothing to export or refine", async (way) => {
+  const { home, other, session } = twoProjects(thereAndBack);
+  const [closed, open] = way === "into" ? [other, home.project] : [home.project, other];
+  home.configure(`private:\n  - ${closed}\n`);
+  for (const request of [{}, { folder: open }])
+    expect(readFileSync((await exported(home, request)).file, "utf8")).not.toContain(session.id);
+  await expect(digestIn(home, open)).rejects.toThrow("no turn to refine");
+  const { file } = await exported(home, { folder: open, withPrivate: true });
+  expect(readFileSync(file, "utf8")).not.toContain(closed);
 });

@@ -1,12 +1,13 @@
 // One project's turns, and its pieces of work under any corrections.
 import { Effect } from "effect";
+import { sessionIdOf } from "../../../domain/session/legs.ts";
 import { ALWAYS } from "../../../domain/stay/window.ts";
 import type { Correction } from "../../../domain/work/corrections.ts";
 import { foldWork, type Piece } from "../../../domain/work/fold.ts";
 import { projectTurnsOf, type WorkTurn } from "../../../domain/work/turn.ts";
 import { findTarget, type Target } from "../../../history/replay/target.ts";
-import { foldHistory } from "../../../history/sessions/fold.ts";
-import { openSessionIndex, type Scope } from "../../../history/sessions/session-index.ts";
+import { type FoldInputs, foldHistory, placedTracksOf } from "../../../history/sessions/fold.ts";
+import { EVERYWHERE, openSessionIndex, type Scope } from "../../../history/sessions/session-index.ts";
 import { replayInputsOf } from "../../../history/workflow-usage/with-mined.ts";
 import type { Postmortem } from "../../../projections/documents/postmortem.ts";
 import { postmortemOf } from "../../../projections/postmortem/postmortem.ts";
@@ -14,6 +15,7 @@ import { catchUp, type Listing, listHistory } from "../../../store/ingest/catch-
 import { Installation } from "../../../store/installation.ts";
 import type { Audience } from "../../../store/project/privacy.ts";
 import { RefineError } from "../task.ts";
+import type { MovedSession, MovedSessions } from "./words.ts";
 
 export interface FoldedWork {
   readonly pieces: readonly Piece[];
@@ -25,9 +27,24 @@ export interface ProjectWork {
   readonly listings: readonly Listing[];
   /** The turns that a model may judge, oldest first. */
   readonly turns: readonly WorkTurn[];
+  readonly moved: MovedSessions;
   readonly corrections: readonly Correction[];
   foldUnder(corrections: readonly Correction[]): FoldedWork;
 }
+
+const movedSessionsIn = Effect.fnUntraced(function* (inputs: FoldInputs) {
+  const moved = new Map<string, MovedSession>();
+  for (const family of inputs.families.filter((members) => members.some(({ leg }) => leg))) {
+    const tracks = yield* placedTracksOf(family, { ...inputs, scope: EVERYWHERE }, ALWAYS);
+    for (const member of family) {
+      const id = sessionIdOf(member);
+      const others = new Set(family.flatMap((one) => (one !== member && sessionIdOf(one) === id ? one.id : [])));
+      const elsewhere = tracks.flatMap((track) => (others.has(track.id) ? track.turns : []));
+      moved.set(`${member.harness} ${member.id}`, { id, elsewhere });
+    }
+  }
+  return moved;
+});
 
 /** With a target, only its turns may be judged. */
 export const openProjectWork = Effect.fnUntraced(function* (folder: string, audience: Audience, wanted?: string) {
@@ -65,6 +82,7 @@ export const openProjectWork = Effect.fnUntraced(function* (folder: string, audi
     project: index.here,
     listings,
     turns,
+    moved: yield* movedSessionsIn(inputs),
     corrections,
     foldUnder,
   };

@@ -76,7 +76,7 @@ const taskFor = Effect.fnUntraced(function* (folder: string, target: string | un
     return yield* new RefineError({
       message: `There is no turn to refine in ${work.project}${isAlways(window) ? "" : " in that time"}. \`escouade replay --all\` lists what there is.`,
     });
-  const words = yield* readWords(batch.turns, work.listings);
+  const words = yield* readWords(batch.turns, work.listings, work.moved);
   const wordless = batch.turns.filter(({ id }) => !words.has(id));
   // An earlier model's reading is left out of the guess, so that each reading is a fresh one.
   const { pieces } = work.foldUnder([...work.corrections, dropOf(work.project, work.turns)]);

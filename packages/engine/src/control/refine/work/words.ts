@@ -16,23 +16,51 @@ export interface Words {
   reply?: string | undefined;
 }
 
-/** The turn that was open at a line. `turns` are in the order of their lines. */
-function openAt(turns: readonly WorkTurn[], line: number): WorkTurn | undefined {
-  let [low, high] = [0, turns.length];
+/** A session that was moved, as one of its legs sees it. */
+export interface MovedSession {
+  /** The id that the transcript gives it. */
+  readonly id: string;
+  /** Where the turns of its other legs begin. */
+  readonly elsewhere: readonly Pick<WorkTurn, "file" | "line">[];
+}
+
+/** By the harness and id of each leg. */
+export type MovedSessions = ReadonlyMap<string, MovedSession>;
+
+/** Where a turn begins. Another project's has no `turn`, so that its words go to none. */
+interface Opening {
+  readonly session: string;
+  readonly line: number;
+  readonly turn?: WorkTurn;
+}
+
+function openingsOf(turns: readonly WorkTurn[], path: string, moved: MovedSessions): Opening[] {
+  return [...groupBy(turns, ({ session }) => `${session.harness} ${session.id}`)].flatMap(([key, own]) => {
+    const { id = own[0]?.session.id ?? "", elsewhere = [] } = moved.get(key) ?? {};
+    return [
+      ...elsewhere.filter(({ file }) => file === path).map(({ line }) => ({ session: id, line })),
+      ...own.map((turn) => ({ session: id, line: turn.line, turn })),
+    ];
+  });
+}
+
+/** The turn that was open at a line. `openings` are in the order of their lines. */
+function openAt(openings: readonly Opening[], line: number): WorkTurn | undefined {
+  let [low, high] = [0, openings.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((turns[middle]?.line ?? 0) <= line) low = middle + 1;
+    if ((openings[middle]?.line ?? 0) <= line) low = middle + 1;
     else high = middle;
   }
-  const turn = turns[low - 1];
+  const turn = openings[low - 1]?.turn;
   const next = turn?.session.turns[turn.index + 1];
   return next && next.file === turn?.file && next.line <= line ? undefined : turn;
 }
 
-async function wordsIn(adapter: Adapter, source: Source, host: Host, turns: readonly WorkTurn[]) {
+async function wordsIn(adapter: Adapter, source: Source, host: Host, openings: readonly Opening[]) {
   const bySession = groupBy(
-    turns.toSorted((one, other) => one.line - other.line),
-    ({ session }) => session.id,
+    openings.toSorted((one, other) => one.line - other.line),
+    ({ session }) => session,
   );
   const words = new Map<string, Words>();
   const overhear = ({ session, line, by, text }: Said): void => {
@@ -48,7 +76,11 @@ async function wordsIn(adapter: Adapter, source: Source, host: Host, turns: read
 }
 
 /** By the turns' ids. A turn whose transcript is gone or cannot be read has no words. */
-export const readWords = Effect.fnUntraced(function* (turns: readonly WorkTurn[], listings: readonly Listing[]) {
+export const readWords = Effect.fnUntraced(function* (
+  turns: readonly WorkTurn[],
+  listings: readonly Listing[],
+  moved: MovedSessions,
+) {
   const { adapters, host } = yield* Installation;
   const byFile = groupBy(turns, ({ session, file }) => `${session.harness} ${file}`);
   const words = new Map<string, Words>();
@@ -57,7 +89,9 @@ export const readWords = Effect.fnUntraced(function* (turns: readonly WorkTurn[]
     if (!adapter || listing.channel !== "transcript") continue;
     for (const source of listing.sources) {
       const own = byFile.get(`${adapter.harness} ${source.path}`);
-      const found = own ? yield* Effect.promise(() => wordsIn(adapter, source, host, own).catch(() => [])) : [];
+      if (!own) continue;
+      const openings = openingsOf(own, source.path, moved);
+      const found = yield* Effect.promise(() => wordsIn(adapter, source, host, openings).catch(() => []));
       for (const [id, said] of found) words.set(id, said);
     }
   }
