@@ -10,7 +10,7 @@ import { readTranscript } from "./transcript/read.ts";
 export const cursor: Adapter = {
   ...hookAdapter,
   label: "Cursor",
-  version: 4,
+  version: 5,
   abilities: {
     transcript: { step: true, subagent: true, cost: false, time: "editor only" },
     acp: { step: true, subagent: true, cost: false, time: true },

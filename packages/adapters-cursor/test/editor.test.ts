@@ -165,13 +165,15 @@ test("a reading reports only what is new, and a call's result once it has come",
   const running = uses(41, "run_terminal_command_v2", { command: "ls" }, { status: "loading" });
   editor.save("old", TWO_TURNS);
   editor.save("chat", [...TWO_TURNS.slice(0, 3), running], { status: "aborted" });
-  expect((await editor.read()).of("turn-ended")).toHaveLength(3);
+  const first = await editor.read();
+  expect(first.of("turn-ended")).toHaveLength(3);
+  const { key } = first.of("tool-called")[0];
   await editor.read();
   editor.set("bubbleId:old:b1", "{ never opened again");
   expect(await editor.read()).toMatchObject({ facts: [], losses: [] });
 
   editor.set("bubbleId:chat:b3", uses(41, "run_terminal_command_v2", { command: "ls" }));
-  expect((await editor.read()).of("tool-ended")).toMatchObject([{ key: "chat:b3", outcome: "ok" }]);
+  expect((await editor.read()).of("tool-ended")).toMatchObject([{ key, outcome: "ok" }]);
 });
 
 test("a rewind keeps the turns that it undid, and doubles none", async () => {
@@ -197,4 +199,24 @@ test("a damaged chat is reported, and the rest is read", async () => {
   editor.save("chat", TWO_TURNS);
   const { losses, of } = await editor.read();
   expect([losses, of("turn-started").length]).toMatchObject([[{ reason: "damaged", count: 1 }], 2]);
+});
+
+test.each([
+  ["keeps", (message) => message],
+  ["renews", (message, index) => ({ ...message, bubbleId: `copy${index}` })],
+])("a fork that %s its messages' ids counts only what it adds", async (_, copy) => {
+  const editor = new Editor();
+  const history = TWO_TURNS.with(1, says(25, "Done.", { tokenCount: { inputTokens: 100, outputTokens: 10 } }));
+  editor.save("chat", history);
+  await editor.sessions();
+  editor.save("fork", [...history.map(copy), asks(70, "/design"), says(75, "Done.")], { createdAt: START + 60_000 });
+  editor.transcript(
+    "fork/fork.jsonl",
+    ["/scope a code", "/design", "/design"].flatMap((text) => [prompt(text), reply("Done.")]),
+  );
+  const counts = (await editor.sessions()).map(({ id, turns, requests, activeMs }) => [id, turns, requests, activeMs]);
+  expect(counts.sort()).toEqual([
+    ["chat", 2, 1, 30_000],
+    ["fork", 1, 0, 5000],
+  ]);
 });

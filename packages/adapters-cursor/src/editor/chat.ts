@@ -62,6 +62,18 @@ function messagesFrom(start: number, id: string, headers: readonly JsonObject[],
   return messages.slice(0, saved);
 }
 
+/**
+ * A fork copies messages, and may give them new ids. So a message is known by its time, its rank and its prompt,
+ * which the fork shares with its original, and counts once.
+ */
+function withSharedKeys(turn: readonly Message[]): Message[] {
+  const prompt = turn[0] && textOf(turn[0]);
+  return turn.map((message) => {
+    const at = asTime(message.record.createdAt);
+    return at === undefined ? message : { ...message, key: `${at}:${message.line}:${short(prompt)}` };
+  });
+}
+
 function turnsIn(messages: readonly Message[]): Message[][] {
   const turns: Message[][] = [];
   for (const message of messages)
@@ -112,7 +124,7 @@ export function readChat(id: string, chat: JsonObject, before: Progress | undefi
   const first = known === 0 ? messages[0] : undefined;
   if (first || (cwd !== undefined && known > 0 && !before?.isPlaced))
     facts.push({ type: "session-seen", ...place, cwd, task: first && fingerprint(textOf(first)) });
-  const turns = turnsIn(messages);
+  const turns = parent ? turnsIn(messages) : turnsIn(messages).map(withSharedKeys);
   const isWhole = (messages.at(-1)?.line ?? 0) === headers.length;
   const lastTurn = turns.at(-1);
   const open = lastTurn && !(isWhole && hasFinished(chat, lastTurn)) ? lastTurn : undefined;
