@@ -45,6 +45,17 @@ export function pathsIn(dataFolder: string, platform: NodeJS.Platform) {
   return platform === "win32" ? { sh: sh.replaceAll("\\", "/"), batch: `${sh}.cmd` } : { sh };
 }
 
+/**
+ * The words that make `cmd` run the batch file. A harness quotes only a word with a space, and unquoted, `cmd` reads
+ * `&` and its like as syntax. So such a path gains a space, in a step that Windows drops before it looks at the disk.
+ */
+function throughCmd(batch: string): [string, ...string[]] {
+  const isExposed = /[&^()%!,;=]/.test(batch) && !batch.includes(" ");
+  const path = isExposed ? batch.replace(/[^\\/]+$/, "in quotes\\..\\$&") : batch;
+  // A word must come first, or `cmd` strips the quotes. `call` would double each `^`.
+  return ["cmd", "/d", "/c", batch.includes("^") ? "@" : "call", path];
+}
+
 export function launcherIn(dataFolder: string, platform = process.platform): Launcher {
   const { sh, batch } = pathsIn(dataFolder, platform);
   const call = (shell: Shell, harness: string, event?: string): string => {
@@ -56,7 +67,7 @@ export function launcherIn(dataFolder: string, platform = process.platform): Lau
   };
   return {
     shell: batch ? "powershell" : "sh",
-    argv: (...args) => (batch ? ["cmd", "/d", "/c", "call", batch, ...args] : [sh, ...args]),
+    argv: (...args) => (batch ? [...throughCmd(batch), ...args] : [sh, ...args]),
     hook: (shell, harness, event) => call(shell, harness, event) + (shell === "sh" ? "" : "; exit 0"),
     listener: (harness, shell = "sh") => call(shell, harness, LISTEN) + WAKING_END[shell],
     reportCheck: (harness, shell = "sh") => call(shell, harness, CHECK_REPORT) + WAKING_END[shell],
