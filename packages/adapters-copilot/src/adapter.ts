@@ -7,7 +7,7 @@ import { running } from "./running.ts";
 
 export const copilot: Adapter = {
   ...hookAdapter,
-  label: "Copilot CLI",
+  label: "Copilot",
   version: 6,
   abilities: {
     transcript: { step: true, subagent: true, cost: true, time: true },

@@ -9,6 +9,6 @@ test("an agent whose dialect tells of a failed request has failed, though it ans
   crew.escouade(["agent", "wait", id]);
   expect(crew.json(["agent", "check", id])).toMatchObject({
     status: "failed",
-    reason: "Copilot CLI answered: 400 Bad request",
+    reason: "Copilot answered: 400 Bad request",
   });
 });

@@ -129,6 +129,6 @@ test("a parent is known by a client that makes no handshake", async () => {
   const client = { as: "copilot-cli", versionNegotiation: { mode: { pin: "2026-07-28" } } };
   const { ask } = await connect(crew, crew.project, ["--tools", "agents"], { COPILOT_AGENT_SESSION_ID: "s" }, client);
   const { id, wake } = await ask("spawn_agent", { task: script({ say: "Done." }), harness });
-  expect(wake.note).toContain("has not added hooks to Copilot CLI");
+  expect(wake.note).toContain("has not added hooks to Copilot");
   await ask("wait", { id });
 });

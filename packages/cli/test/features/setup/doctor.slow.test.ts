@@ -19,7 +19,7 @@ test("it shows what was found of each harness", () => {
   const { status, stdout } = run(home, "doctor");
   expect(stdout).toContain("Claude Code\n  ok       1 session in the journal, from ~/.claude/projects.\n");
   expect(stdout).toContain("  note     Hooks: not installed.\n           Fix: Run `escouade install claude`.\n");
-  expect(stdout).toMatch(/Not on this machine: Codex, OpenCode, Copilot CLI, Cursor\.\nNothing is wrong\.\n$/);
+  expect(stdout).toMatch(/Not on this machine: Codex, OpenCode, Copilot, Cursor\.\nNothing is wrong\.\n$/);
   expect(status).toBe(0);
 });
 
