@@ -18,7 +18,12 @@ const READERS = {
   acp: (count) => usageReader({})({ usage: { inputTokens: count, outputTokens: count } })[0],
   copilot: (count) =>
     requestAmong((observe) =>
-      readUsage({ data: { usage: { inputTokens: count, outputTokens: count } }, state: {}, place: {}, observe }),
+      readUsage({
+        data: { usage: { inputTokens: count, outputTokens: count } },
+        state: { stretch: { rows: [] } },
+        place: {},
+        observe,
+      }),
     ),
   cursor(count) {
     const ids = { hook_event_name: "stop", conversation_id: "c", generation_id: "g", status: "completed" };

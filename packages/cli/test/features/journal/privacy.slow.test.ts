@@ -8,6 +8,7 @@ import { START } from "../../../../adapters-claude/test/transcript.ts";
 import { grow, history, scripted } from "../../../../engine/test/support/histories.ts";
 import { asking, DAY, Home } from "../../../../engine/test/support/home.ts";
 import { READ_TOOLS } from "../../../src/servers/mcp/read-tools.ts";
+import { Bounded } from "../../../src/shell/mcp/tool.ts";
 import { connect } from "../../support/mcp-client.ts";
 
 afterEach(() => vi.useRealTimers());
@@ -21,6 +22,7 @@ function twoProjects() {
 }
 
 const idsIn = (list) => list.map(({ id }) => id);
+const whole = (answer) => (answer instanceof Bounded ? answer.make(Math.max(1, answer.longest)) : answer);
 
 test("whether a private project exists changes no answer that an outsider gets", async () => {
   const where = fc.constantFrom("beside", "inside");
@@ -49,7 +51,7 @@ test("whether a private project exists changes no answer that an outsider gets",
         for (const tool of READ_TOOLS) {
           const named = /summary|postmortem/.test(tool.name) ? targets.map((id) => ({ agent: id, target: id })) : [];
           for (const input of [...projects.map((project) => ({ project, agent: "0" })), ...named])
-            all.push(await tool.answer(input, follower).catch(({ message }) => message));
+            all.push(await tool.answer(input, follower).then(whole, ({ message }) => message));
         }
         await follower.close();
         return all;
