@@ -3,21 +3,44 @@
 import { sortedBy } from "../../base/collections.ts";
 import type { Observation } from "../../harness/observation.ts";
 import { tokenCount } from "../money/tokens.ts";
-import { FactMap, firstTime, isAboutSession, withFullerUsage } from "./facts.ts";
+import { FactMap, firstTime, isAboutSession, isOwn, withFullerUsage } from "./facts.ts";
 import type { Session } from "./session.ts";
+
+interface Owner {
+  readonly session: string;
+  readonly facts: Observation[];
+  readonly index: number;
+}
+
+/**
+ * An adapter's new version may key a request anew, while its original, whose file has gone, keeps the old key. In a
+ * copied turn, the request's time and model then tell that it is the same one.
+ */
+const momentOf = (session: string | undefined, fact: Observation): string | undefined =>
+  session !== undefined && fact.type === "request-made" && fact.at !== null && fact.sums === undefined
+    ? JSON.stringify([session, fact.at, fact.model, fact.agent])
+    : undefined;
 
 /** Removes from each session the facts that an older one also has. The result has the oldest first. */
 export function withoutCopies(family: readonly Session[]): readonly Session[] {
   if (family.length < 2) return family;
-  const owners = new FactMap<{ session: string; facts: Observation[]; index: number }>();
+  const owners = new FactMap<Owner>();
+  const byMoment = new Map<string | undefined, Owner>();
   return oldestFirst(family).map((session) => {
     const facts: Observation[] = [];
     let copiedFrom: string | null = null;
+    let turnFrom: string | undefined;
     for (const fact of session.facts) {
-      const owner = isAboutSession(fact) ? undefined : owners.get(fact);
+      const owner = isAboutSession(fact) ? undefined : (owners.get(fact) ?? byMoment.get(momentOf(turnFrom, fact)));
+      if (fact.type === "turn-started" && isOwn(fact))
+        turnFrom = owner?.session === session.id ? undefined : owner?.session;
       const original = owner?.facts[owner.index];
-      if (!owner) owners.set(fact, { session: session.id, facts, index: facts.push(fact) - 1 });
-      else if (original?.type === "request-made" && fact.type === "request-made") {
+      if (!owner) {
+        const own = { session: session.id, facts, index: facts.push(fact) - 1 };
+        const moment = momentOf(session.id, fact);
+        owners.set(fact, own);
+        if (moment !== undefined) byMoment.set(moment, own);
+      } else if (original?.type === "request-made" && fact.type === "request-made") {
         owner.facts[owner.index] = withFullerUsage(original, fact);
       }
       copiedFrom = owner?.session ?? copiedFrom;

@@ -1,5 +1,5 @@
 // Every billed request counts exactly once, in the session that paid for it.
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { put } from "../../../../../test/support/scratch.ts";
@@ -22,6 +22,19 @@ test("a reply counts at its fullest usage, even when that line comes in a later 
     .reply("c", { id: "m", tokens: { output: 3 } })
     .save();
   expect((await home.replay()).totals).toMatchObject({ requests: 1, tokens: { ...TOKENS, output: 400 } });
+});
+
+test("a fork's copy counts once when an adapter keys it anew, after the parent's file has gone", async () => {
+  const home = new Home();
+  const parent = home.session({ id: "z-parent" }).play("/scope").play("/design").save();
+  const fork = parent.fork({ marked: false, id: "a-fork" }).play("/build").save();
+  await home.replay();
+  rmSync(parent.path);
+  const rekeyed = readFileSync(fork.path, "utf8").replaceAll(/"id":"msg_/g, '"id":"new_');
+  expect(rekeyed).toContain('"id":"new_');
+  put(fork.path, rekeyed);
+  home.adapters = home.adapters.map((adapter) => ({ ...adapter, version: adapter.version + 1 }));
+  expect(billsOf(await home.replay(), parent, fork)).toEqual(["scope:1 design:1", "build:1"]);
 });
 
 describe.each([
