@@ -77,6 +77,18 @@ export function priceKey(name: ModelName, reported: string | undefined): string 
   return tier ? `${name.base}-${tier}` : name.base;
 }
 
+/** OpenRouter's variants of a paid model. Any other tag may be a local server's. */
+const ROUTE = /:(?:thinking|online|nitro|floor|exacto|extended|beta)$/;
+/** What a gateway or a deployment puts before a model, as in `databricks-claude-opus-5-6`. */
+const DEPLOYMENT = /^.*?[-_.](?=claude-(?:opus|sonnet|haiku|fable)-\d|(?:gpt|gemini|grok)-\d)/;
+
+/** The name whose relatives stand in for a model. It is only a guess, so it never gives an exact price. */
+export const likelyName = (base: string): string =>
+  base
+    .replace(ROUTE, "")
+    .replace(DEPLOYMENT, "")
+    .replace(/^codex-.*/, "gpt-codex");
+
 /** `claude-opus-4-8` is of the family `claude` and the line `opus`. */
 export interface Lineage {
   readonly family: string;
@@ -90,7 +102,8 @@ const NO_PART_OF_A_LINE = /^(?:[kmv]?|preview|latest|exp)$/;
 
 export function lineageOf(base: string): Lineage {
   const [family = "", ...words] = base.split(/[^a-z]+/);
-  const [, major, minor = 0] = VERSION.exec(base) ?? [];
+  // xAI's versions are decimals, so 4.20 came before 4.3.
+  const [, major, minor = 0] = VERSION.exec(base.replace(/^(grok-\d+[.-]\d)0\b/, "$1")) ?? [];
   return {
     family,
     line: words.filter((word) => !NO_PART_OF_A_LINE.test(word)).join("-"),

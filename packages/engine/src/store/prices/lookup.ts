@@ -2,6 +2,7 @@
 
 import { getOrCreate } from "../../base/collections.ts";
 import {
+  likelyName,
   lineageOf,
   type ModelName,
   parseModelName,
@@ -155,7 +156,8 @@ export function listedLookup(): (asked: Asked) => Rates | undefined {
 function nearestLookup(): PriceList["nearest"] {
   const families = new Map<string, Relative[]>();
   return remembered((model, { tier: reported, region, at }) => {
-    const name = parseModelName(model);
+    const spelled = parseModelName(model);
+    const name = parseModelName(likelyName(spelled.base));
     if (mayBeLocal(name.base)) return undefined;
     const lineage = lineageOf(name.base);
     const family = getOrCreate(families, lineage.family, () => familyOf(lineage.family));
@@ -164,7 +166,7 @@ function nearestLookup(): PriceList["nearest"] {
     const relative = published(name.base, undefined, at) ? name.base : relatives[0];
     const rates = relative === undefined ? undefined : published(relative, undefined, at)?.rates;
     if (relative === undefined || !rates) return undefined;
-    const tier = tierOf(name, reported);
+    const tier = spelled.tier ?? tierOf(name, reported);
     const factor = (tier && tierFactor(relatives, tier, at)) || 1;
     return { relative, rates: scaledRates(rates, factor * premiumOf(model, region)) };
   });

@@ -111,6 +111,12 @@ test.each([
   ["claude-sonnet-5-6", { tier: "unheard-of" }, "claude-sonnet-5-6", 0.3],
   ["sonnet", {}, "claude-sonnet-5-6", 0.3],
   ["composer-3-fast", {}, "composer-2.5", 0.45],
+  ["anthropic/claude-opus-5.6:thinking", {}, "claude-opus-5-6", 0.6],
+  ["openai/gpt-6.3-astra:online", {}, "gpt-6.2-astra", 1.2],
+  ["databricks-claude-opus-5-6-fast", {}, "claude-opus-5-6", 1.2],
+  ["prod-eu-gpt-6.2-sol", {}, "gpt-6.2-sol", 0.3],
+  ["grok-9", {}, "grok-4.7", 0.26],
+  ["codex-auto-review", {}, "gpt-5.3-codex", 0.315],
 ])("%s with %j has no price, and is estimated from %s at $%d", (model, fields, relative, usd) => {
   const prices = pricesWith();
   const request = requestOf(model, fields);
