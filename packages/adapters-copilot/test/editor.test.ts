@@ -63,6 +63,8 @@ test.each([
   put(join(storage, "chatSessions", "empty.json"), JSON.stringify({ requests: [] }));
   const { sessions, totals, warnings } = await home.replay();
   expect(warnings.join()).not.toContain("old.json");
+  expect(warnings).toContainEqual(expect.stringMatching(/^No full token count for \d requests? to /));
+  expect(warnings.join()).not.toContain("No price");
   expect(sessions).toMatchObject([{ id: "old", title: "Cart" }]);
   expect(way(sessions[0])).toBe("scope design");
   expect(totals).toMatchObject({ turns: 2, activeMs: 20_000, unpricedRequests: 2 });

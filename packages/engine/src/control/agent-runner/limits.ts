@@ -27,12 +27,13 @@ export const costOf = Effect.fnUntraced(function* (handle: AgentHandle, stated: 
   if (session === null) return { costUsd: null };
   const metered = yield* handle.services.meter(spec.harness, session, isFinal);
   const { costUsd, gaps } = metered;
-  for (const { basis, key, relative } of gaps) {
+  for (const { basis, key, relative, lacksTokens } of gaps) {
     const fix = key === null ? "" : ` ${gapFix([key])}`;
     if (basis === "relative")
       yield* handle.note("warning", `Its model has no known price, so its cost is estimated from ${relative}.${fix}`);
+    const lack = lacksTokens ? "Some of its tokens were not recorded" : "Its model has no known price";
     if (basis === "none" && spec.limits.usd !== null && !isFinal)
-      yield* handle.note("warning", `Its model has no known price, so the cap may not hold.${fix}`);
+      yield* handle.note("warning", `${lack}, so the cap may not hold.${fix}`);
   }
   const cost: Cost =
     stated !== undefined && stated >= (costUsd ?? 0) ? { costUsd: stated } : { costUsd, ...markOf(metered) };

@@ -10,24 +10,27 @@ export interface PriceGap {
   /** The model whose rates can stand in. */
   readonly relative: string | null;
   readonly requests: number;
+  /** Set if what they lack is a count of tokens, which no rate makes up for. */
+  readonly lacksTokens?: true;
 }
 
 export function addGaps(gaps: readonly PriceGap[], more: readonly PriceGap[]): PriceGap[] {
   const sums = new Map<string, PriceGap>();
   for (const gap of [...gaps, ...more]) {
-    const id = JSON.stringify([gap.model, gap.key, gap.basis, gap.relative]);
+    const id = JSON.stringify([gap.model, gap.key, gap.basis, gap.relative, gap.lacksTokens]);
     sums.set(id, { ...gap, requests: gap.requests + (sums.get(id)?.requests ?? 0) });
   }
   return [...sums.values()];
 }
 
-export function gapMessage({ model, key, basis, relative, requests }: PriceGap): string {
+export function gapMessage({ model, key, basis, relative, requests, lacksTokens }: PriceGap): string {
   const outcome = {
     relative: `is estimated from ${relative}`,
     total: "is a share of the harness's total",
     none: "is incomplete",
   }[basis];
-  return `No price for ${plural(requests, "request")} to ${key ?? model ?? "an unnamed model"}, so the cost ${outcome}.`;
+  const lack = lacksTokens ? "No full token count" : "No price";
+  return `${lack} for ${plural(requests, "request")} to ${key ?? model ?? "an unnamed model"}, so the cost ${outcome}.`;
 }
 
 export const gapFix = (keys: readonly string[]): string =>

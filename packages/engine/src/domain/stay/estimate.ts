@@ -43,6 +43,7 @@ export function pricingOf(session: Session, parent: Session | undefined, prices:
       basis: share !== undefined ? "total" : usd === undefined ? "none" : "relative",
       relative: (isMendable && prices.nearest(request)?.relative) || null,
       requests: request.sums || 1,
+      ...(!isMendable && { lacksTokens: true }),
     };
     return { usd, gap };
   };

@@ -18,8 +18,9 @@ export function blindSpotIn(session: Track): BlindSpot | undefined {
   const models = [...new Set(unseen.map(({ model }) => model ?? "an unnamed model"))].join(", ");
   const keys = new Set(unseen.flatMap(({ gaps = [] }) => gaps.filter(isUnseen).flatMap(({ key }) => key ?? [])));
   const fix = keys.size > 0 ? ` ${gapFix([...keys])}` : "";
+  const lacksTokens = unseen.every(({ gaps = [] }) => gaps.filter(isUnseen).every((gap) => gap.lacksTokens));
   return {
     isMost: tokensIn(unseen) * 2 > tokensIn(entries),
-    message: `No cap counts ${models} in mid-session, for lack of a price.${fix}`,
+    message: `No cap counts ${models} in mid-session, for lack of ${lacksTokens ? "a full token count" : "a price"}.${fix}`,
   };
 }

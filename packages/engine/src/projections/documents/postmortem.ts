@@ -128,6 +128,8 @@ const MissingPrice = Schema.Struct({
   /** The model whose rates can stand in. */
   relative: MaybeText,
   requests: Count,
+  /** Set if what the requests lack is a count of tokens. */
+  lacksTokens: Schema.optionalKey(Schema.Literal(true)),
 });
 
 export const Postmortem = Schema.Struct({
