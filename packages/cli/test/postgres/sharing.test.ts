@@ -149,12 +149,12 @@ test("a session whose agent changes into a private project stays at home from th
   const session = home.session().play("hello").save();
   const plain = home.session().play("hi");
   Object.assign(plain, { cwd: scratch() }).play("look here").save();
-  expect(await home.sync()).toMatchObject({ sessions: 2 });
+  expect(await home.sync()).toMatchObject({ sessions: 3 });
   Object.assign(session, { cwd: join(hush, "src"), branch: "covert" })
     .play("look there")
     .save();
   expect(await home.sync()).toMatchObject({ sessions: 0, removed: 1 });
-  expect([idsIn(database), found(database.dump(), "covert")]).toEqual([[plain.id], []]);
+  expect([idsIn(database), found(database.dump(), "covert")]).toEqual([[plain.id, `${plain.id}~2`], []]);
 });
 
 test("both parts of a moved session are taken back, when either project becomes private or it is forgotten", async () => {
