@@ -22,7 +22,7 @@ import { EVERYWHERE, locationOfFolder, openSessionIndex } from "../sessions/sess
 import { JournalEntries, type StoredSource } from "./entries.ts";
 import { KnownDoors } from "./known-doors.ts";
 import { type Counts, count, EXPORT_VERSION, type ExportEntry, type ExportLine, noCounts } from "./lines.ts";
-import { factsAtHome } from "./moved-away.ts";
+import { factsAtHome, movedAcross } from "./moved-away.ts";
 import { SplitFamilies } from "./split-families.ts";
 import { inChunks } from "./text-lines.ts";
 
@@ -79,7 +79,7 @@ function* chosenEntries(
   entries: JournalEntries,
   sources: readonly StoredSource[],
   { privacy: { realmOf }, locations, project, rescues }: Choice,
-  leftOut: { privateSessions: number; privateEvents: number },
+  leftOut: { privateSessions: number; privateEvents: number; movedSessions: number },
 ): Generator<ExportEntry> {
   const isOther = sieve({ place: ([own], at) => project !== undefined && locations.follow(own, at) !== project });
   const isPrivate = sieve({ place: (paths, at) => realmOf(...paths, locations.follow(paths[0], at)) !== null });
@@ -119,6 +119,8 @@ function* chosenEntries(
   const atHome = project === undefined ? undefined : factsAtHome(entries, sources, starts, locations, project);
   const isChosen = (key: string): boolean => own?.has(key) ?? true;
   leftOut.privateSessions = [...hidden].filter(isChosen).length;
+  if (project !== undefined)
+    leftOut.movedSessions = movedAcross(sources, starts, locations, project).filter((key) => !hidden.has(key)).length;
   const split = own || hidden.size > 0 ? new SplitFamilies(entries, isChosen, (key) => hidden.has(key)) : undefined;
   for (const { line, sessions } of sources) {
     const testOf = (id: string) => atHome?.get(`${line.harness} ${id}`);
@@ -201,7 +203,7 @@ export const exportJournal = Effect.fnUntraced(function* (
   const isHeld = (root: string): boolean => project === undefined || isWithin(project, root) || isWithin(root, project);
   const privateFolders = hidesPrivate ? [] : (privacy?.roots ?? []).filter(isHeld);
   const counts = noCounts();
-  const leftOut = { privateSessions: 0, privateEvents: 0 };
+  const leftOut = { privateSessions: 0, privateEvents: 0, movedSessions: 0 };
   function* counted(): Generator<ExportEntry> {
     try {
       for (const entry of chosenEntries(entries, sources, choice, leftOut)) {
@@ -218,10 +220,15 @@ export const exportJournal = Effect.fnUntraced(function* (
     warnings.push(
       `Private projects were left out (${plural(leftOut.privateSessions, "session")}). For a backup, add --private.`,
     );
+  const { movedSessions, ...hidden } = leftOut;
+  if (movedSessions > 0)
+    warnings.push(
+      `Turns after a move between projects were left out (${plural(movedSessions, "session")}). To keep them, export without --project.`,
+    );
   if (hidesPrivate) warnings.push(...privacy.warnings);
   if (rescues && !withPrivate) warnings.push("A rescue holds private projects too.");
   const losses = lossesOf(entries, missing);
-  const exported: ExportResult = { ...counts, leftOut, ...losses, warnings: [...warnings, ...losses.warnings] };
+  const exported: ExportResult = { ...counts, leftOut: hidden, ...losses, warnings: [...warnings, ...losses.warnings] };
   return exported;
 }, Effect.scoped);
 

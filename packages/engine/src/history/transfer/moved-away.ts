@@ -33,6 +33,19 @@ function departuresIn(sources: readonly StoredSource[], starts: Starts, location
 
 type Starts = ReadonlyMap<string, { readonly cwd: string; readonly at: number | null }>;
 
+/** The sessions that were moved out of a project or into it, by their harness and id. */
+export function movedAcross(
+  sources: readonly StoredSource[],
+  starts: Starts,
+  locations: Locations,
+  project: string,
+): string[] {
+  return Array.from(departuresIn(sources, starts, locations)).flatMap(([key, folders]) => {
+    const { cwd = null, at = null } = starts.get(key) ?? {};
+    return [cwd, ...folders].some((folder) => locations.of(folder, at)?.project === project) ? key : [];
+  });
+}
+
 /**
  * For each session that was moved, and each of its sub-agents, tests whether a fact is the project's.
  * A session that began elsewhere has none.

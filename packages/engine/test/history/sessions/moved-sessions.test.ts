@@ -141,6 +141,14 @@ test("an export of one project holds nothing of the other", async () => {
   expect((await copy.replay({ all: true })).sessions).toMatchObject([{ id: session.id, turns: 2, requests: 2 }]);
 });
 
+test("an export of either project warns that it lacks the turns after a move, and a whole one does not", async () => {
+  const { home, other } = twoProjects(movedOnce);
+  const warning =
+    "Turns after a move between projects were left out (1 session). To keep them, export without --project.";
+  for (const folder of [home.project, other]) expect((await exported(home, { folder })).warnings).toEqual([warning]);
+  expect((await exported(home)).warnings).toEqual([]);
+});
+
 test.each(["out of", "into"])("a move %s a private project leaves nothing to export or refine", async (way) => {
   const { home, other, session } = twoProjects(thereAndBack);
   const [closed, open] = way === "into" ? [other, home.project] : [home.project, other];
