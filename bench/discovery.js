@@ -41,14 +41,16 @@ function framework() {
   for (let n = 0; n < COMMANDS; n++) {
     const next = n + 1 < STEPS ? `\n## Next\n\n\`/kit:step-${n + 1}\`\n` : "";
     const back = n > 0 && n < STEPS ? `\nIf it fails, go back to \`/kit:step-${n - 1}\`, at most 2 times.\n` : "";
+    // A number in a title gives an order, so only the steps have one.
+    const title = n < STEPS ? `Step ${n}` : "Aid";
     const references = [n, n + COMMANDS].map((index) => `@.claude/kit/references/part-${index}.md`).join("\n");
     files.set(
-      `commands/kit/step-${n}.md`,
-      `---\ndescription: Step ${n}\nallowed-tools:\n  - Read\n  - Bash\n---\n@.claude/kit/workflows/step-${n}.md\n${prose(`Command ${n}`, 3)}`,
+      `commands/kit/${n < STEPS ? `step-${n}` : `aid${n}`}.md`,
+      `---\ndescription: ${title}\nallowed-tools:\n  - Read\n  - Bash\n---\n@.claude/kit/workflows/step-${n}.md\n${prose(`Command ${n}`, 3)}`,
     );
     files.set(
       `kit/workflows/step-${n}.md`,
-      `${references}\n\nLaunch the \`kit-agent-${n % AGENTS}\` sub-agent.\n${prose(`Step ${n}`, 30)}${back}${next}`,
+      `${references}\n\nLaunch the \`kit-agent-${n % AGENTS}\` sub-agent.\n${prose(title, 30)}${back}${next}`,
     );
   }
   for (let n = 0; n < AGENTS; n++) files.set(`agents/kit-agent-${n}.md`, prose(`Agent ${n}`, 27));

@@ -14,6 +14,12 @@ import { boilerplateAmong } from "./repeated.ts";
 import { stateFilesOf } from "./state-files.ts";
 import type { WayGraph } from "./ways.ts";
 
+function conditionOfWay({ meaning, condition, sentence, text }: Way["mention"], isBack: boolean): string | null {
+  if (meaning === "lap") return "the next piece of work begins";
+  // A way onward with no condition makes its target a required step, so "if needed" must still leave one.
+  return wholeClause(condition, sentence.text, text) ?? (condition === null || isBack ? null : "the step calls for it");
+}
+
 /** Past this many ways per step, on average, the most doubtful are left out so that the graph can be read. */
 const MAX_DENSITY = 3;
 
@@ -198,10 +204,7 @@ export function cycleOf(
         from,
         to,
         back,
-        condition:
-          mention.meaning === "lap"
-            ? "the next piece of work begins"
-            : wholeClause(mention.condition, mention.sentence.text, mention.text),
+        condition: conditionOfWay(mention, back),
         max,
         ...(isDoubtful ? { isDoubtful } : {}),
         source: sourceOf(mention),

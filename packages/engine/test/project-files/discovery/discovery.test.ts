@@ -193,6 +193,15 @@ describe("the order", () => {
     ]);
   });
 
+  test("keeps a step optional when the condition before it is a fragment", () => {
+    const [{ transitions }] = commands({
+      mend: "Ask whether to tidy up. If yes, run `/tidy`.",
+      tidy: "Next step: `/ship`.",
+      ship: "Send it.",
+    });
+    expect(transitions.map(({ condition }) => condition)).toEqual(["the step calls for it", null]);
+  });
+
   test("has the step that others need as its entry, after what prepares for it", () => {
     const needs = "Run /init first.\n\n";
     const [{ steps, doors }] = commands({
