@@ -1,5 +1,7 @@
 // The only forms in which a conversation's text may be kept.
+
 import { digest } from "./hash.ts";
+import { headOf } from "./portions.ts";
 import { printable } from "./printable.ts";
 import { maskSecrets } from "./secrets.ts";
 
@@ -27,7 +29,7 @@ export function openingOf(text: string, length: number): string | undefined {
 function shortened(line: string, length: number): string | undefined {
   const clean = maskSecrets(printable(line)).replace(/\s+/g, " ").trim();
   if (clean.length <= length) return clean || undefined;
-  return `${clean.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+  return `${headOf(clean, length - 1)}…`;
 }
 
 /** A hash that is equal for texts that differ only in white space. The text cannot be had back from it. */

@@ -22,7 +22,7 @@ import { EVERYWHERE, locationOfFolder, openSessionIndex } from "../sessions/sess
 import { JournalEntries, type StoredSource } from "./entries.ts";
 import { KnownDoors } from "./known-doors.ts";
 import { type Counts, count, EXPORT_VERSION, type ExportEntry, type ExportLine, noCounts } from "./lines.ts";
-import { factsAtHome, movedAcross } from "./moved-away.ts";
+import { departuresIn, factsAtHome, movedAcross } from "./moved-away.ts";
 import { SplitFamilies } from "./split-families.ts";
 import { inChunks } from "./text-lines.ts";
 
@@ -116,11 +116,14 @@ function* chosenEntries(
   );
   const starts = startsOf(sources);
   const projects = new Map(Array.from(starts, ([key, { cwd, at }]) => [key, locations.of(cwd, at)?.project]));
-  const atHome = project === undefined ? undefined : factsAtHome(entries, sources, starts, locations, project);
+  const departures = departuresIn(project === undefined ? [] : sources, starts, locations);
+  const atHome = project === undefined ? undefined : factsAtHome(entries, departures, starts, locations, project);
   const isChosen = (key: string): boolean => own?.has(key) ?? true;
   leftOut.privateSessions = [...hidden].filter(isChosen).length;
   if (project !== undefined)
-    leftOut.movedSessions = movedAcross(sources, starts, locations, project).filter((key) => !hidden.has(key)).length;
+    leftOut.movedSessions = movedAcross(departures, starts, locations, project).filter(
+      (key) => !hidden.has(key),
+    ).length;
   const split = own || hidden.size > 0 ? new SplitFamilies(entries, isChosen, (key) => hidden.has(key)) : undefined;
   for (const { line, sessions } of sources) {
     const testOf = (id: string) => atHome?.get(`${line.harness} ${id}`);

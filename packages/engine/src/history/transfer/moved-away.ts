@@ -9,10 +9,15 @@ import type { Locations } from "../../store/project/locations.ts";
 import { movesAmong } from "../sessions/moved-sessions.ts";
 import type { JournalEntries, StoredSource } from "./entries.ts";
 
+type Departures = ReadonlyMap<string, readonly string[]>;
 type FactTest = (fact: Observation) => boolean;
 
 /** The folders of other projects that each session was moved to, by its harness and id. */
-function departuresIn(sources: readonly StoredSource[], starts: Starts, locations: Locations): Map<string, string[]> {
+export function departuresIn(
+  sources: readonly StoredSource[],
+  starts: Starts,
+  locations: Locations,
+): Map<string, string[]> {
   const parts = sources.flatMap(({ line, sessions }) =>
     sessions.map(({ id, places }) => ({ key: `${line.harness} ${id}`, places })),
   );
@@ -34,13 +39,8 @@ function departuresIn(sources: readonly StoredSource[], starts: Starts, location
 type Starts = ReadonlyMap<string, { readonly cwd: string; readonly at: number | null }>;
 
 /** The sessions that were moved out of a project or into it, by their harness and id. */
-export function movedAcross(
-  sources: readonly StoredSource[],
-  starts: Starts,
-  locations: Locations,
-  project: string,
-): string[] {
-  return Array.from(departuresIn(sources, starts, locations)).flatMap(([key, folders]) => {
+export function movedAcross(departures: Departures, starts: Starts, locations: Locations, project: string): string[] {
+  return Array.from(departures).flatMap(([key, folders]) => {
     const { cwd = null, at = null } = starts.get(key) ?? {};
     return [cwd, ...folders].some((folder) => locations.of(folder, at)?.project === project) ? key : [];
   });
@@ -52,12 +52,11 @@ export function movedAcross(
  */
 export function factsAtHome(
   entries: JournalEntries,
-  sources: readonly StoredSource[],
+  departures: Departures,
   starts: Starts,
   locations: Locations,
   project: string,
 ): Map<string, FactTest> {
-  const departures = departuresIn(sources, starts, locations);
   const isHome = (folder: string | undefined, at: number | null): boolean =>
     locations.of(folder ?? null, at)?.project === project;
   const tests = new Map<string, FactTest>();
